@@ -1,0 +1,61 @@
+// Package web serves the browser app and the API docs page from inside the binary.
+package web
+
+import (
+	"embed"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/gzhttp"
+)
+
+// dist always holds unbuilt.html, and holds app/ once `npm run build` has run.
+//
+//go:embed all:dist
+var dist embed.FS
+
+// Handler serves the web app. basePath is "" or a prefix such as "/todo",
+// which the caller has already stripped from each request's path.
+func Handler(basePath string) http.Handler {
+	return newHandler(dist, basePath)
+}
+
+func newHandler(files fs.FS, basePath string) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /assets/", assets(files))
+	mux.Handle("GET /docs", page(files, "docs.html", basePath))
+	mux.Handle("GET /", appRoutes(page(files, "index.html", basePath)))
+
+	return gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		mux.ServeHTTP(w, r)
+	}))
+}
+
+// assets serves the build's files. Their names carry a hash of their content,
+// so browsers may keep them for good.
+func assets(files fs.FS) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		name := path.Join("dist/app", r.URL.Path)
+		if info, err := fs.Stat(files, name); err != nil || info.IsDir() {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+		http.ServeFileFS(w, r, files, name)
+	}
+}
+
+// appRoutes hands deep links to the app, which routes them in the browser.
+// A mistyped file name or API call must not be answered with a page and 200.
+func appRoutes(app http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if path.Ext(r.URL.Path) != "" || strings.HasPrefix(r.URL.Path, "/api/") {
+			http.NotFound(w, r)
+			return
+		}
+		app.ServeHTTP(w, r)
+	}
+}
