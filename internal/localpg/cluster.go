@@ -1,0 +1,135 @@
+// Package localpg runs Laneway's private PostgreSQL: a cluster in the data
+// folder, started from the installed programs and reached only through a Unix
+// socket that no other account can open.
+package localpg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+)
+
+// ErrInUse means that another server owns the data folder.
+var ErrInUse = errors.New("another Laneway server is using this data folder")
+
+// exitGrace is how long a server that was just killed gets to drop its locks.
+const exitGrace = time.Second
+
+// Cluster is a running PostgreSQL.
+type Cluster struct {
+	url  string
+	done <-chan struct{}
+	stop func() error
+}
+
+// URL connects to the database "laneway" as its owner, who may create
+// databases and roles but is no superuser.
+func (c *Cluster) URL() string { return c.url }
+
+// Done is closed when PostgreSQL exits. It is never closed for a cluster that
+// belongs to another process.
+func (c *Cluster) Done() <-chan struct{} { return c.done }
+
+// Stop shuts PostgreSQL down cleanly and frees the data folder. It reports a
+// PostgreSQL that had crashed, and is safe to call again.
+func (c *Cluster) Stop() error { return c.stop() }
+
+// Start runs the cluster in dir for a server, creating it if need be. The
+// context bounds the start only: PostgreSQL runs until Stop is called or this
+// process ends, however it ends.
+func Start(ctx context.Context, dir string) (*Cluster, error) {
+	f, turn, err := takeTurn(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer release(turn)
+
+	owner, err := f.lockWithin(ctx, ownerLock, exitGrace)
+	if errors.Is(err, errLocked) {
+		return nil, fmt.Errorf("%s: %w; stop it, or choose another --data-dir", dir, ErrInUse)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f.run(ctx, owner)
+}
+
+// Join is Start for one-off commands. Beside a running server it shares that
+// server's cluster, and Stop does nothing. Otherwise it runs the cluster
+// itself, and other callers of Start and Join wait until it is stopped.
+func Join(ctx context.Context, dir string) (*Cluster, error) {
+	f, turn, err := takeTurn(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	owner, err := f.tryLock(ownerLock)
+	if err == nil {
+		return f.run(ctx, owner, turn)
+	}
+	defer release(turn)
+	if !errors.Is(err, errLocked) {
+		return nil, err
+	}
+
+	url, err := RunningURL(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Cluster{url: url, stop: func() error { return nil }}, nil
+}
+
+func takeTurn(ctx context.Context, dir string) (folder, *os.File, error) {
+	f, err := openFolder(dir)
+	if err != nil {
+		return folder{}, nil, err
+	}
+	turn, err := f.lock(ctx, turnLock)
+	return f, turn, err
+}
+
+// run starts PostgreSQL, and keeps the given locks until it is stopped.
+func (f folder) run(ctx context.Context, locks ...*os.File) (_ *Cluster, err error) {
+	defer func() {
+		if err != nil {
+			release(locks...)
+		}
+	}()
+
+	pg, err := f.installation()
+	if err != nil {
+		return nil, err
+	}
+	alive, err := f.awaitPrevious(ctx, pg)
+	if err != nil {
+		return nil, err
+	}
+	defer release(alive)
+
+	r := runner{folder: f, pg: pg, alive: alive}
+	if err := r.createIfNew(ctx); err != nil {
+		return nil, err
+	}
+	sockets, err := f.socketDir()
+	if err != nil {
+		return nil, err
+	}
+	server, err := r.serve(ctx, sockets)
+	if err != nil {
+		return nil, err
+	}
+	return &Cluster{
+		url:  connectionURL(sockets),
+		done: server.done,
+		stop: sync.OnceValue(func() error {
+			defer release(locks...)
+			err := server.stop()
+			if sockets != f.path {
+				_ = os.Remove(sockets) // Not empty after a crash; the next start reuses it.
+			}
+			return err
+		}),
+	}, nil
+}
