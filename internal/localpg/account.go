@@ -35,13 +35,21 @@ func accountFor(paths ...string) (account, error) {
 		}
 	}
 	for _, name := range []string{"laneway", "postgres", "nobody"} {
-		if found, err := user.Lookup(name); err == nil {
-			uid, uidErr := strconv.Atoi(found.Uid)
-			gid, gidErr := strconv.Atoi(found.Gid)
-			return account{uid: uid, gid: gid}, errors.Join(uidErr, gidErr)
+		if found, err := lookUpAccount(name); err == nil {
+			return found, nil
 		}
 	}
 	return account{}, errors.New("PostgreSQL does not run as root: add an account for it with `useradd --system laneway`")
+}
+
+func lookUpAccount(name string) (account, error) {
+	found, err := user.Lookup(name)
+	if err != nil {
+		return account{}, err
+	}
+	uid, uidErr := strconv.Atoi(found.Uid)
+	gid, gidErr := strconv.Atoi(found.Gid)
+	return account{uid: uid, gid: gid}, errors.Join(uidErr, gidErr)
 }
 
 // credential is nil unless there are privileges to drop.

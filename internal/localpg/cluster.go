@@ -15,8 +15,12 @@ import (
 // ErrInUse means that another server owns the data folder.
 var ErrInUse = errors.New("another Laneway server is using this data folder")
 
-// exitGrace is how long a server that was just killed gets to drop its locks.
-const exitGrace = time.Second
+// A server that was just killed takes a moment to drop its locks. Commands
+// allow it less, since they wait this long beside every healthy server too.
+const (
+	exitGrace = 2 * time.Second
+	joinGrace = 100 * time.Millisecond
+)
 
 // Cluster is a running PostgreSQL.
 type Cluster struct {
@@ -65,20 +69,21 @@ func Join(ctx context.Context, dir string) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	owner, err := f.tryLock(ownerLock)
-	if err == nil {
-		return f.run(ctx, owner, turn)
+	for {
+		owner, err := f.lockWithin(ctx, ownerLock, joinGrace)
+		if err == nil {
+			return f.run(ctx, owner, turn)
+		}
+		if !errors.Is(err, errLocked) {
+			release(turn)
+			return nil, err
+		}
+		// With no URL the server is on its way out, and the lock will come free.
+		if url, err := RunningURL(dir); err == nil {
+			release(turn)
+			return &Cluster{url: url, stop: func() error { return nil }}, nil
+		}
 	}
-	defer release(turn)
-	if !errors.Is(err, errLocked) {
-		return nil, err
-	}
-
-	url, err := RunningURL(dir)
-	if err != nil {
-		return nil, err
-	}
-	return &Cluster{url: url, stop: func() error { return nil }}, nil
 }
 
 func takeTurn(ctx context.Context, dir string) (folder, *os.File, error) {
