@@ -1,0 +1,113 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX  ?= /usr/local
+
+WEB     := internal/web
+TOOLS   := internal/tools
+SETUP   := sh $(TOOLS)/setup.sh
+NPM     := cd $(WEB) && npm
+COMPILE  = go build -buildvcs=false -ldflags "-X main.version=$(VERSION)"
+RELEASE  = laneway-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+APP        := $(WEB)/dist/app/index.html
+PACKAGES   := $(WEB)/node_modules/.package-lock.json
+# Folders are inputs too, so that deleting a file counts as a change.
+APP_INPUTS := $(shell find $(wildcard $(WEB)/src $(WEB)/public $(WEB)/*.html $(WEB)/*.json $(WEB)/vite.config.*))
+
+# The set-up script puts Node here when the system has none new enough.
+export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH)
+
+.NOTPARALLEL:
+.PHONY: help run build install dist bench test test-go test-web test-browser check check-go check-web \
+	check-generated generate migration fmt clean need-node need-postgres need-compiler need-chromium
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
+
+run: build ## Set up what is missing, build and serve (ARGS go to `laneway serve`)
+	@$(if $(DATABASE_URL)$(LANEWAY_DATABASE_URL)$(findstring --database-url,$(ARGS)),:,$(SETUP) postgres)
+	@exec bin/laneway serve $(ARGS)
+
+build: $(APP) ## Build bin/laneway, with the web app inside
+	$(COMPILE) -o bin/laneway ./cmd/laneway
+
+install: build ## Copy it into PREFIX/bin
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/laneway "$(DESTDIR)$(PREFIX)/bin/laneway"
+
+dist: $(APP) ## Pack a release archive into dist/ (for GOOS and GOARCH, if set)
+	rm -rf dist/$(RELEASE)
+	CGO_ENABLED=0 $(COMPILE) -trimpath -o dist/$(RELEASE)/laneway ./cmd/laneway
+	cp -R LICENSE docs $(wildcard README.md CHANGELOG.md) dist/$(RELEASE)
+	tar -czf dist/$(RELEASE).tar.gz -C dist $(RELEASE)
+	rm -r dist/$(RELEASE)
+
+bench: build need-postgres ## Measure the server beside pgbench (ARGS go to the benchmark)
+	go run ./internal/bench $(ARGS)
+
+test: test-go test-web test-browser ## Set up what is missing and run every test
+
+test-go: need-postgres need-compiler ## ... only the Go tests
+	go test -race ./...
+	go test -C $(TOOLS) -race ./...
+
+test-web: $(PACKAGES) need-node ## ... only the web app's unit tests
+	$(NPM) test
+
+test-browser: build need-node need-postgres need-chromium ## ... only the browser tests
+	$(NPM) run e2e
+
+check: check-generated check-go check-web ## Lint, check types and look for stale generated files
+
+check-go: bin/tools/golangci-lint
+	bin/tools/golangci-lint run
+	cd $(TOOLS) && ../../bin/tools/golangci-lint run
+	go mod tidy -diff
+
+check-web: $(PACKAGES) need-node
+	$(NPM) run lint
+	$(NPM) run typecheck
+
+check-generated: bin/tools/migration bin/tools/sqlc $(PACKAGES) need-node
+	bin/tools/migration -check
+	sh $(TOOLS)/check-generated.sh
+
+generate: bin/tools/sqlc $(PACKAGES) need-node ## Regenerate the query code, the OpenAPI document and the client types
+	bin/tools/sqlc generate
+	go run ./cmd/laneway openapi > bin/openapi.json
+	mkdir -p openapi && mv bin/openapi.json openapi/openapi.json
+	$(NPM) run generate
+
+migration: bin/tools/migration ## Copy changed SQL functions and views into a new migration (NAME=what_changed)
+	@bin/tools/migration -- "$$NAME"
+
+fmt: bin/tools/golangci-lint $(PACKAGES) need-node ## Format the Go and TypeScript code
+	bin/tools/golangci-lint fmt
+	$(NPM) run format
+
+clean: ## Remove what was built or downloaded into this folder; never any data
+	rm -rf bin/laneway bin/tools dist $(WEB)/dist/app $(WEB)/node_modules
+
+need-node need-postgres need-compiler need-chromium:
+	@$(SETUP) $(@:need-%=%)
+
+$(APP): $(PACKAGES) $(APP_INPUTS)
+	@$(SETUP) node
+	$(NPM) run build
+
+# `npm ci` would empty node_modules under a running editor or dev server.
+$(PACKAGES): $(WEB)/package.json $(WEB)/package-lock.json
+	@$(SETUP) node
+	$(NPM) $(if $(wildcard $@),install --no-save,ci) --include=dev --no-audit --no-fund
+	@touch $@
+
+bin/tools/sqlc: $(TOOLS)/go.mod $(TOOLS)/go.sum
+	go build -C $(TOOLS) -buildvcs=false -o ../../$@ github.com/sqlc-dev/sqlc/cmd/sqlc
+	@touch $@
+
+bin/tools/golangci-lint: $(TOOLS)/lint/go.mod $(TOOLS)/lint/go.sum
+	go build -C $(TOOLS)/lint -buildvcs=false -o ../../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+	@touch $@
+
+bin/tools/migration: $(wildcard $(TOOLS)/migration/*.go)
+	go build -C $(TOOLS) -buildvcs=false -o ../../$@ ./migration
+	@touch $@

@@ -1,0 +1,214 @@
+#!/bin/sh
+# Usage, from the Makefile: setup.sh postgres|node|compiler|chromium
+#
+# Silent when the program is there. Otherwise installs it, saying how, or prints
+# the command that would.
+set -eu
+
+node_home=bin/tools/node
+node_release=24.11.1
+
+main() {
+	need=$1
+	"have_$need" && return
+	manager=$(package_manager)
+	"get_$need"
+	hash -r
+	"have_$need" || "explain_$need"
+}
+
+# PostgreSQL
+
+have_postgres() {
+	program=$(go run ./internal/localpg/which postgres 2>/dev/null) || return 1
+	bin=${program%/*}
+	# Some systems package the extensions apart from the server.
+	for module in "$bin"/../lib*/pg_trgm.* "$bin"/../lib*/p*sql*/pg_trgm.* "$bin"/../../lib/postgresql*/pg_trgm.*; do
+		[ -e "$module" ] && return
+	done
+	return 1
+}
+
+get_postgres() {
+	# No package would change what that variable points at.
+	[ -z "${LANEWAY_POSTGRES_BIN:-}" ] ||
+		fail "LANEWAY_POSTGRES_BIN ($LANEWAY_POSTGRES_BIN) holds no PostgreSQL 15 or later with pg_trgm. Correct it, or run:" \
+			"unset LANEWAY_POSTGRES_BIN"
+	say "Laneway needs PostgreSQL 15 or later, with its contrib extensions."
+	case $manager in
+	apt-get) if apt_offers postgresql 15; then install_packages postgresql; fi ;;
+	dnf) install_packages postgresql-server postgresql-contrib ;;
+	apk) install_packages postgresql postgresql-contrib icu-data-full ;;
+	pacman) install_packages postgresql ;;
+	brew) install_packages postgresql@17 ;;
+	esac
+}
+
+explain_postgres() {
+	case $manager in
+	apt-get)
+		fail "This system's own PostgreSQL will not do. Install the PostgreSQL project's, then run make again:" \
+			"sudo apt-get install -y postgresql-common" \
+			"sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y" \
+			"sudo apt-get install -y postgresql-17"
+		;;
+	dnf)
+		fail "This system's default PostgreSQL is too old. Switch to a newer one, then run make again:" \
+			"sudo dnf module switch-to -y postgresql:16"
+		;;
+	*)
+		fail "Install it (https://www.postgresql.org/download/), say where its programs are, then run make again:" \
+			"export LANEWAY_POSTGRES_BIN=/the/folder/that/holds/initdb"
+		;;
+	esac
+}
+
+# Node
+
+have_node() {
+	have npm && have node && node -e '
+		const [major, minor] = process.versions.node.split(".").map(Number);
+		process.exit(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19) ? 0 : 1);'
+}
+
+get_node() {
+	say "Building the web app needs npm and Node 20.19, or 22.12 or later."
+	# A private copy comes first: it needs no root, and replaces nobody's Node.
+	if have micromamba; then
+		run micromamba create --yes --quiet --prefix "$PWD/$node_home" --override-channels --channel conda-forge "nodejs>=22.12" && return
+		say "That failed, so trying the system's packages."
+	fi
+	case $manager in
+	apt-get) if apt_offers nodejs 20.19; then install_packages nodejs npm; fi ;;
+	dnf | apk | pacman) install_packages nodejs npm ;;
+	brew) install_packages node ;;
+	esac
+}
+
+explain_node() {
+	system=$(go env GOHOSTOS)-$(go env GOHOSTARCH | sed s/amd64/x64/)
+	fail "This system has no package that is new enough. Unpack the official build for this checkout, then run make again:" \
+		"mkdir -p $node_home" \
+		"curl -fsSL https://nodejs.org/dist/v$node_release/node-v$node_release-$system.tar.gz | tar -xz --strip-components=1 -C $node_home"
+}
+
+# C compiler
+
+have_compiler() {
+	compiler=$(go env CC)
+	echo '#include <stdlib.h>' | $compiler -E - >/dev/null 2>&1
+}
+
+get_compiler() {
+	say "Go's race detector needs a C compiler."
+	case $manager in
+	apt-get) install_packages gcc libc6-dev ;;
+	dnf | pacman) install_packages gcc ;;
+	apk) install_packages gcc musl-dev ;;
+	esac
+}
+
+explain_compiler() {
+	[ "$(uname)" != Darwin ] || fail "Install Apple's, then run make again:" "xcode-select --install"
+	fail "Install gcc or clang with the C library's headers, name it, then run make again:" "export CC=gcc"
+}
+
+# Chromium
+
+have_chromium() {
+	have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome
+}
+
+get_chromium() {
+	say "The browser tests need Chromium."
+	case $manager in
+	brew) install_packages --cask chromium ;;
+	?*) install_packages chromium ;;
+	esac
+}
+
+explain_chromium() {
+	fail "Install Chromium or Chrome, say where it is, then run make again:" "export CHROMIUM=/path/to/chromium"
+}
+
+# Package managers
+
+package_manager() {
+	for candidate in apt-get dnf apk pacman brew; do
+		if have $candidate; then
+			echo $candidate
+			return
+		fi
+	done
+}
+
+install_packages() {
+	case $manager in
+	apt-get) set -- apt-get install -y --no-install-recommends "$@" ;;
+	dnf) set -- dnf install -y "$@" ;;
+	apk) set -- apk add "$@" ;;
+	pacman) set -- pacman -S --needed --noconfirm "$@" ;;
+	brew)
+		run brew install "$@" || fail "Homebrew failed. Once this works, run make again:" "brew install $*"
+		return
+		;;
+	esac
+	if ! can_be_root; then
+		[ "$manager" != apt-get ] || set -- apt-get update '&&' "$@"
+		fail "Installing it takes root, and sudo is not usable here. Run this as root, then run make again:" "$*"
+	fi
+	refresh_apt
+	as_root "$@" || fail "The installation failed. Once this works as root, run make again:" "$*"
+}
+
+# apt_offers PACKAGE VERSION fails only if the package is known to be older.
+apt_offers() {
+	if can_be_root; then refresh_apt; fi
+	offered=$(LC_ALL=C apt-cache policy "$1" | sed -n 's/^ *Candidate: \([0-9]\)/\1/p')
+	[ -z "$offered" ] || dpkg --compare-versions "$offered" ge "$2"
+}
+
+# A new system has no package lists. One unreachable source is no reason to stop.
+refresh_apt() {
+	[ "$manager" = apt-get ] && [ -z "${refreshed:-}" ] || return 0
+	refreshed=yes
+	as_root apt-get update -qq || true
+}
+
+# can_be_root asks for a password only where someone can type it, and only once.
+can_be_root() {
+	if [ -z "${root:-}" ]; then
+		root=no
+		if [ "$(id -u)" = 0 ]; then
+			root=already
+		elif have sudo && { sudo -n true 2>/dev/null || { [ -t 0 ] && sudo -v; }; }; then
+			root=sudo
+		fi
+	fi
+	[ $root != no ]
+}
+
+as_root() {
+	[ "$manager" != apt-get ] || set -- env DEBIAN_FRONTEND=noninteractive "$@"
+	[ "$root" != sudo ] || set -- sudo "$@"
+	run "$@"
+}
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+say() { printf '==> %s\n' "$1" >&2; }
+
+run() {
+	say "Running: $*"
+	"$@"
+}
+
+# fail MESSAGE COMMAND...
+fail() {
+	say "$1"
+	shift
+	printf '      %s\n' "$@" >&2
+	exit 1
+}
+
+main "$@"
