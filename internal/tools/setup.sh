@@ -75,9 +75,11 @@ get_node() {
 	say "Building the web app needs npm and Node 20.19, or 22.12 or later."
 	# A private copy comes first: it needs no root, and replaces nobody's Node.
 	if have micromamba; then
-		run micromamba create --yes --quiet --prefix "$PWD/$node_home" --override-channels --channel conda-forge "nodejs>=22.12" && return
+		run micromamba create --yes --prefix "$PWD/$node_home" --override-channels --channel conda-forge "nodejs=${node_release%%.*}" && return
 		say "That failed, so trying the system's packages."
 	fi
+	# The official build needs no root either, so it is the better advice.
+	[ "$manager" = brew ] || can_be_root || return 0
 	case $manager in
 	apt-get) if apt_offers nodejs 20.19; then install_packages nodejs npm; fi ;;
 	dnf | apk | pacman) install_packages nodejs npm ;;
@@ -87,7 +89,7 @@ get_node() {
 
 explain_node() {
 	system=$(go env GOHOSTOS)-$(go env GOHOSTARCH | sed s/amd64/x64/)
-	fail "This system has no package that is new enough. Unpack the official build for this checkout, then run make again:" \
+	fail "No package that is new enough can be installed here. Unpack the official build for this checkout, then run make again:" \
 		"mkdir -p $node_home" \
 		"curl -fsSL https://nodejs.org/dist/v$node_release/node-v$node_release-$system.tar.gz | tar -xz --strip-components=1 -C $node_home"
 }
@@ -135,8 +137,8 @@ explain_chromium() {
 
 package_manager() {
 	for candidate in apt-get dnf apk pacman brew; do
-		if have $candidate; then
-			echo $candidate
+		if have "$candidate"; then
+			echo "$candidate"
 			return
 		fi
 	done
@@ -185,7 +187,7 @@ can_be_root() {
 			root=sudo
 		fi
 	fi
-	[ $root != no ]
+	[ "$root" != no ]
 }
 
 as_root() {
