@@ -73,6 +73,7 @@ check-generated: bin/tools/migration bin/tools/sqlc $(PACKAGES) need-node
 
 generate: bin/tools/sqlc $(PACKAGES) need-node ## Regenerate the query code, the OpenAPI document and the client types
 	bin/tools/sqlc generate
+	@for file in internal/dbgen/*.sql.go; do [ -e "queries/$$(basename $$file .go)" ] || rm -v $$file; done
 	go run ./cmd/laneway openapi > bin/openapi.json
 	mkdir -p openapi && mv bin/openapi.json openapi/openapi.json
 	$(NPM) run generate
