@@ -1,0 +1,40 @@
+-- A change to the board itself, or to its columns, members or labels, has every screen reload.
+CREATE OR REPLACE FUNCTION announce_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'DELETE' THEN
+        -- No row is left to carry a revision. Rooms look, find no members, and close.
+        PERFORM send_signal(jsonb_build_object('board', OLD.id, 'rev', OLD.rev + 1));
+    ELSE
+        PERFORM announce(NEW.id, NULL);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, archived_at ON boards
+    FOR EACH ROW EXECUTE FUNCTION announce_board();
+
+CREATE OR REPLACE FUNCTION announce_board_of_row() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF OLD IS DISTINCT FROM NEW THEN
+        PERFORM announce(board_id, NULL) FROM unnest(ARRAY[OLD.board_id, NEW.board_id]) AS board_id WHERE board_id IS NOT NULL;
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- Not card_count: counts travel with the cards that changed them.
+CREATE OR REPLACE TRIGGER announce
+    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, wip_limit, wip_mode, archived_at, deleted_at ON columns
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON members
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+
+CREATE OR REPLACE FUNCTION announce_boards_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(board_id, NULL) FROM members WHERE user_id = NEW.id ORDER BY board_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle ON users
+    FOR EACH ROW EXECUTE FUNCTION announce_boards_of_user();

@@ -1,0 +1,69 @@
+-- Every command starts here. What the actor may not see looks exactly like what does not exist.
+CREATE OR REPLACE FUNCTION authorize(
+    _actor bigint, _board_id bigint, _needs board_role,
+    _noun text DEFAULT 'board', _even_if_archived boolean DEFAULT false
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _role     board_role;
+    _archived boolean;
+BEGIN
+    SELECT m.role, b.archived_at IS NOT NULL INTO _role, _archived
+    FROM members m JOIN boards b ON b.id = m.board_id
+    WHERE m.board_id = _board_id AND m.user_id = _actor;
+
+    IF NOT FOUND THEN
+        RAISE 'There is no such %.', _noun USING ERRCODE = 'LW001';
+    ELSIF _role < _needs THEN
+        RAISE 'This needs the % role on the board.', _needs USING ERRCODE = 'LW002';
+    ELSIF _archived AND NOT _even_if_archived THEN
+        RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+
+    PERFORM set_config('laneway.actor', _actor::text, true);
+END $$;
+
+-- Returns the card's board.
+CREATE OR REPLACE FUNCTION authorize_card(
+    _actor bigint, _card_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _archived boolean;
+BEGIN
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id;
+    PERFORM authorize(_actor, _board_id, _needs, 'card');
+    IF _archived AND NOT _even_if_archived THEN
+        RAISE 'The card is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
+END $$;
+
+-- Returns the column's board.
+CREATE OR REPLACE FUNCTION authorize_column(
+    _actor bigint, _column_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _archived boolean;
+BEGIN
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived
+    FROM columns WHERE id = _column_id AND deleted_at IS NULL;
+    PERFORM authorize(_actor, _board_id, _needs, 'column');
+    IF _archived AND NOT _even_if_archived THEN
+        RAISE 'The column is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION authorize_admin(_actor bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM users WHERE id = _actor AND is_admin) THEN
+        RAISE 'Only an admin can do this.' USING ERRCODE = 'LW002';
+    END IF;
+END $$;
+
+-- Who was last authorized in this transaction, for triggers that record history.
+-- Null when the change was typed straight into the database.
+CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT nullif(current_setting('laneway.actor', true), '')::bigint
+$$;

@@ -1,0 +1,13 @@
+-- A batch is addressed to one board, and every card in it must be there.
+CREATE OR REPLACE FUNCTION authorize_batch(_actor bigint, _board_id bigint, _card_ids bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _stranger bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    SELECT asked INTO _stranger FROM unnest(_card_ids) AS asked
+    WHERE NOT EXISTS (SELECT FROM cards WHERE id = asked AND board_id = _board_id) LIMIT 1;
+    IF FOUND THEN
+        RAISE 'There is no card % on this board.', _stranger USING ERRCODE = 'LW001';
+    END IF;
+END $$;

@@ -1,0 +1,22 @@
+-- Opening a board reads all its columns, labels and members, so each has a ceiling.
+CREATE OR REPLACE FUNCTION limit_rows_per_board() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _limit constant integer := TG_ARGV[0];
+    _most  bigint;
+BEGIN
+    EXECUTE format(
+        'SELECT count(*) FROM %I WHERE board_id IN (SELECT board_id FROM new_rows) AND %s GROUP BY board_id ORDER BY 1 DESC',
+        TG_TABLE_NAME, coalesce(TG_ARGV[1], 'true')
+    ) INTO _most;
+    IF _most > _limit THEN
+        RAISE 'A board can have at most % %.', _limit, TG_TABLE_NAME USING ERRCODE = 'LW009';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON columns
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'deleted_at IS NULL');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON labels
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON members
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);

@@ -1,0 +1,65 @@
+CREATE OR REPLACE FUNCTION create_column(_actor bigint, _board_id bigint, _name text, _kind column_kind DEFAULT 'todo')
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _column_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO columns (board_id, name, kind, position)
+    SELECT _board_id, _name, _kind, coalesce(max(position), 0) + 1 FROM columns WHERE board_id = _board_id
+    RETURNING id INTO _column_id;
+    RETURN _column_id;
+END $$;
+
+-- Applies the fields present in _patch, where null clears.
+CREATE OR REPLACE FUNCTION edit_column(_actor bigint, _column_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'editor');
+    UPDATE columns c
+    SET (name, kind, wip_limit, wip_mode) = (SELECT name, kind, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
+    WHERE id = _column_id;
+END $$;
+
+-- Boards have few columns, so they are simply numbered again. Archived ones keep their turn.
+CREATE OR REPLACE FUNCTION move_column(_actor bigint, _column_id bigint, _before_id bigint, _after_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id  bigint := authorize_column(_actor, _column_id, 'editor');
+    _anchor_id bigint := coalesce(_before_id, _after_id);
+    _order     bigint[] := ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND id <> _column_id ORDER BY position, id);
+    _ahead     integer := cardinality(_order);
+BEGIN
+    IF _before_id IS NOT NULL AND _after_id IS NOT NULL THEN
+        RAISE 'Give before_id or after_id, not both.' USING ERRCODE = 'LW003';
+    ELSIF _anchor_id = _column_id THEN
+        RETURN;
+    ELSIF _anchor_id IS NOT NULL THEN
+        IF NOT EXISTS (SELECT FROM columns WHERE id = _anchor_id AND board_id = _board_id AND archived_at IS NULL) THEN
+            RAISE 'The column to drop beside is not on the board.' USING ERRCODE = 'LW006';
+        END IF;
+        _ahead := array_position(_order, _anchor_id) - (_before_id IS NOT NULL)::integer;
+    END IF;
+
+    UPDATE columns c SET position = wanted.position
+    FROM unnest(_order[:_ahead] || _column_id || _order[_ahead + 1:]) WITH ORDINALITY AS wanted (id, position)
+    WHERE c.id = wanted.id AND c.position <> wanted.position;
+END $$;
+
+-- Its cards stay in it, out of sight, and come back with it.
+CREATE OR REPLACE FUNCTION set_column_archived(_actor bigint, _column_id bigint, _archived boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'editor', _even_if_archived => true);
+    UPDATE columns SET archived_at = CASE WHEN _archived THEN clock_timestamp() END
+    WHERE id = _column_id AND (archived_at IS NOT NULL) <> _archived;
+END $$;
+
+-- Takes the cards that are in it along. Those that only passed through keep their history.
+CREATE OR REPLACE FUNCTION delete_column(_actor bigint, _column_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'owner', _even_if_archived => true);
+    UPDATE columns SET deleted_at = clock_timestamp() WHERE id = _column_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the column before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
+    DELETE FROM cards WHERE id IN (SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL);
+END $$;

@@ -1,0 +1,63 @@
+CREATE OR REPLACE FUNCTION add_comment(_actor bigint, _card_id bigint, _body text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id   bigint := authorize_card(_actor, _card_id, 'editor');
+    _comment_id bigint;
+BEGIN
+    INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
+    PERFORM deliver_mentions(_comment_id, _board_id);
+    RETURN _comment_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := (SELECT c.board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id);
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor', 'comment');
+    UPDATE comments SET body = _body, edited_at = clock_timestamp() WHERE id = _comment_id AND author_id = _actor;
+    IF NOT FOUND THEN
+        RAISE 'Only its author can edit a comment.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM deliver_mentions(_comment_id, _board_id);
+END $$;
+
+-- Authors delete their own comments, and owners anyone's.
+CREATE OR REPLACE FUNCTION delete_comment(_actor bigint, _comment_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _needs    board_role;
+BEGIN
+    SELECT c.board_id, CASE WHEN author_id = _actor THEN 'editor' ELSE 'owner' END INTO _board_id, _needs
+    FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id;
+    PERFORM authorize(_actor, _board_id, _needs, 'comment');
+    DELETE FROM comments WHERE id = _comment_id;
+END $$;
+
+-- Tells each member whose @handle is in the comment, outside code, once.
+CREATE OR REPLACE FUNCTION deliver_mentions(_comment_id bigint, _board_id bigint) RETURNS void LANGUAGE sql AS $$
+    INSERT INTO inbox_items (user_id, card_id, comment_id, actor_id)
+    SELECT DISTINCT u.id, c.card_id, c.id, c.author_id
+    FROM comments c
+    CROSS JOIN regexp_matches(
+        regexp_replace(c.body, '`[^`]*`', ' ', 'g'), '(?<![A-Za-z0-9/])@(' || handle_pattern() || ')', 'g'
+    ) AS mention
+    JOIN users u ON u.handle = rtrim(fold_text(mention[1]), '-')
+    JOIN members m ON m.board_id = _board_id AND m.user_id = u.id
+    WHERE c.id = _comment_id AND u.id <> c.author_id
+    ON CONFLICT DO NOTHING
+$$;
+
+-- Also for edits, which leave the count alone: touching the card is what announces them.
+CREATE OR REPLACE FUNCTION count_comments() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE cards c SET comment_count = comment_count + changed.comments * TG_ARGV[0]::integer
+    FROM (SELECT card_id, count(*) AS comments FROM changed_rows GROUP BY card_id) changed
+    WHERE c.id = changed.card_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('1');
+CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('0');
+CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_comments('-1');

@@ -1,0 +1,33 @@
+CREATE OR REPLACE FUNCTION create_invitation(_actor bigint, _secret_hash bytea, _board_id bigint, _role board_role)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _invitation_id bigint;
+BEGIN
+    PERFORM authorize_admin(_actor);
+    IF _board_id IS NOT NULL THEN
+        PERFORM authorize(_actor, _board_id, 'owner');
+    END IF;
+    INSERT INTO invitations (secret_hash, invited_by, board_id, role) VALUES (_secret_hash, _actor, _board_id, _role)
+    RETURNING id INTO _invitation_id;
+    RETURN _invitation_id;
+END $$;
+
+-- Uses up the invitation, and returns the new user.
+CREATE OR REPLACE FUNCTION accept_invitation(_secret_hash bytea, _email text, _name text, _password_hash text)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _invitation record;
+    _user_id    bigint;
+BEGIN
+    SELECT * INTO _invitation FROM open_invitations WHERE secret_hash = _secret_hash;
+    IF NOT FOUND THEN
+        RAISE 'This link has been used, withdrawn or has expired. Ask for a new one.' USING ERRCODE = 'LW010';
+    END IF;
+    DELETE FROM invitations WHERE id = _invitation.id;
+
+    _user_id := create_user(_email, _name, _password_hash, _is_admin => _invitation.invited_by IS NULL);
+    IF _invitation.board_id IS NOT NULL THEN
+        INSERT INTO members (board_id, user_id, role) VALUES (_invitation.board_id, _user_id, _invitation.role);
+    END IF;
+    RETURN _user_id;
+END $$;

@@ -1,0 +1,43 @@
+-- The best matches on the user's boards: by number, then in the title, then anywhere,
+-- and newest first within each. Archived boards are left out, but not archived cards.
+-- Each tier stops at the limit, so a common word costs no more than a rare one.
+CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _board_ids bigint[] := ARRAY(
+        SELECT b.id FROM members m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
+    );
+    _tier  text;
+    _more  bigint[];
+    _found bigint[] := '{}';
+BEGIN
+    FOREACH _tier IN ARRAY ARRAY[
+        format('c.number = %L', card_number_in(_query)),
+        words_condition('title_key', _query),
+        words_condition('search_text', _query)
+    ] LOOP
+        EXECUTE format(
+            'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s ORDER BY c.id DESC LIMIT $3)',
+            _tier
+        ) INTO _more USING _board_ids, _found, _limit - cardinality(_found);
+        _found := _found || _more;
+        EXIT WHEN cardinality(_found) = _limit;
+    END LOOP;
+    RETURN _found;
+END $$;
+
+-- A board's archived cards, latest first, that were archived before (_before_at, _before_id).
+CREATE OR REPLACE FUNCTION archived_card_ids(_board_id bigint, _query text, _before_at timestamptz, _before_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    EXECUTE format(
+        'SELECT ARRAY(
+            SELECT c.id FROM cards c
+            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR c.number = %L)
+            ORDER BY c.archived_at DESC, c.id DESC LIMIT $4
+        )', words_condition('search_text', _query), card_number_in(_query)
+    ) INTO _ids USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit;
+    RETURN _ids;
+END $$;

@@ -1,0 +1,49 @@
+-- Other logins on this database must not be able to call our commands.
+ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC;
+
+-- Random values that all instances share. Any database login may LISTEN and take
+-- advisory locks, so the channel's name and the lock keys must not be guessable.
+CREATE TABLE secrets (
+    only_row    boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    signing_key bytea NOT NULL DEFAULT uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()),
+    channel     text  NOT NULL DEFAULT 'laneway_' || replace(gen_random_uuid()::text, '-', ''),
+    lock_salt   text  NOT NULL DEFAULT gen_random_uuid()::text
+);
+INSERT INTO secrets DEFAULT VALUES;
+
+CREATE TABLE users (
+    id             bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    email          text NOT NULL CONSTRAINT users_email_valid CHECK (email ~ '^[^@\s]+@[^@\s]+$' AND length(email) <= 254),
+    name           text NOT NULL CONSTRAINT users_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
+    handle         text NOT NULL UNIQUE, -- what follows the @ in a mention
+    password_hash  text NOT NULL,
+    is_admin       boolean NOT NULL DEFAULT false,
+    created_at     timestamptz NOT NULL DEFAULT clock_timestamp(),
+    deactivated_at timestamptz
+);
+CREATE UNIQUE INDEX users_email_key ON users (lower(email));
+
+-- A sign-in. Access tokens name their session, so deleting the row revokes them.
+CREATE TABLE sessions (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    user_id     bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    secret_hash bytea NOT NULL UNIQUE,
+    created_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
+    expires_at  timestamptz NOT NULL
+);
+CREATE INDEX sessions_by_user ON sessions (user_id);
+
+-- Leaky buckets of failed sign-ins. Each failure pushes drained_at further out.
+CREATE TABLE sign_in_failures (
+    bucket     bytea PRIMARY KEY,
+    drained_at timestamptz NOT NULL
+);
+
+CREATE TABLE idempotency_keys (
+    user_id      bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    key          text NOT NULL,
+    request_hash bytea NOT NULL,
+    reply        jsonb, -- null only inside the transaction that claims the key
+    created_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (user_id, key)
+);

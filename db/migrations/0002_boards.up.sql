@@ -1,0 +1,177 @@
+CREATE EXTENSION IF NOT EXISTS pg_trgm;
+
+CREATE TYPE board_role AS ENUM ('viewer', 'editor', 'owner'); -- weakest first, so roles compare
+CREATE TYPE column_kind AS ENUM ('todo', 'doing', 'done', 'dropped');
+CREATE TYPE wip_mode AS ENUM ('soft', 'hard');
+CREATE TYPE label_color AS ENUM ('gray', 'red', 'orange', 'yellow', 'green', 'teal', 'blue', 'purple', 'pink');
+
+-- Every write updates its board's row and most update a column's, so both tables
+-- leave room on the page for those updates to skip the indexes.
+CREATE TABLE boards (
+    id               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name             text NOT NULL CONSTRAINT boards_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
+    time_zone        text NOT NULL DEFAULT 'UTC',
+    rev              bigint NOT NULL DEFAULT 0, -- rises by one with each transaction that changes the board
+    last_card_number bigint NOT NULL DEFAULT 0,
+    created_at       timestamptz NOT NULL DEFAULT clock_timestamp(),
+    archived_at      timestamptz
+) WITH (fillfactor = 50);
+
+CREATE TABLE members (
+    board_id bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    user_id  bigint NOT NULL CONSTRAINT members_user_exists REFERENCES users,
+    role     board_role NOT NULL,
+    PRIMARY KEY (board_id, user_id)
+);
+CREATE INDEX members_by_user ON members (user_id, board_id);
+
+CREATE TABLE invitations (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    secret_hash bytea NOT NULL UNIQUE,
+    invited_by  bigint REFERENCES users ON DELETE CASCADE, -- null for the link that creates the first admin
+    board_id    bigint REFERENCES boards ON DELETE SET NULL,
+    role        board_role NOT NULL DEFAULT 'editor',
+    created_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
+    expires_at  timestamptz NOT NULL DEFAULT clock_timestamp() + interval '7 days'
+);
+
+CREATE TABLE columns (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    board_id    bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    name        text NOT NULL CONSTRAINT columns_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
+    kind        column_kind NOT NULL DEFAULT 'todo',
+    position    integer NOT NULL,
+    card_count  integer NOT NULL DEFAULT 0, -- live memberships, kept by trigger
+    wip_limit   integer CHECK (wip_limit > 0),
+    wip_mode    wip_mode NOT NULL DEFAULT 'soft',
+    archived_at timestamptz,
+    deleted_at  timestamptz, -- the row stays, because other cards' history passes through it
+    UNIQUE (board_id, id),
+    CHECK (deleted_at IS NULL OR archived_at IS NOT NULL)
+) WITH (fillfactor = 50);
+
+CREATE TABLE cards (
+    id                   bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    board_id             bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    number               bigint NOT NULL,
+    title                text NOT NULL CONSTRAINT cards_title_valid CHECK (title ~ '\S' AND length(title) <= 1000),
+    description          text NOT NULL DEFAULT '' CONSTRAINT cards_description_valid CHECK (octet_length(description) <= 1000000),
+    version              bigint NOT NULL DEFAULT 1, -- of the title and description; kept by trigger, like the next two
+    title_key            text COLLATE "C" NOT NULL,
+    search_text          text COLLATE "C" NOT NULL,
+    due_date             date CONSTRAINT cards_due_date_valid CHECK (due_date BETWEEN '1900-01-01' AND '9999-12-31'),
+    estimate             numeric CONSTRAINT cards_estimate_valid CHECK (estimate BETWEEN 0 AND 1000000 AND estimate = round(estimate, 2)),
+    blocked              boolean NOT NULL DEFAULT false,
+    blocked_reason       text NOT NULL DEFAULT '' CONSTRAINT cards_blocked_reason_valid CHECK (blocked OR blocked_reason = ''),
+    comment_count        integer NOT NULL DEFAULT 0, -- kept by trigger
+    -- Whole milliseconds, so that a browser can sort by it exactly as we do.
+    created_at           timestamptz(3) NOT NULL DEFAULT date_trunc('milliseconds', clock_timestamp()),
+    created_at_estimated boolean NOT NULL DEFAULT false, -- an import had to infer it
+    archived_at          timestamptz,
+    UNIQUE (board_id, number),
+    UNIQUE (board_id, id)
+) WITH (fillfactor = 90);
+CREATE INDEX cards_by_due_date ON cards (board_id, coalesce(due_date, 'infinity'), id);
+CREATE INDEX cards_by_creation ON cards (board_id, created_at, id);
+CREATE INDEX cards_by_title ON cards (board_id, title_key, id);
+CREATE INDEX cards_archived ON cards (board_id, archived_at, id) WHERE archived_at IS NOT NULL;
+-- Every search reads the pending list in full, so it is kept short.
+CREATE INDEX cards_title_trigrams ON cards USING gin (title_key gin_trgm_ops) WITH (gin_pending_list_limit = 256);
+CREATE INDEX cards_text_trigrams ON cards USING gin (search_text gin_trgm_ops) WITH (gin_pending_list_limit = 256);
+
+-- One stay of a card in a column. The live row says where the card is, and all
+-- the rows together are its history.
+CREATE TABLE memberships (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    board_id        bigint NOT NULL,
+    column_id       bigint NOT NULL,
+    card_id         bigint NOT NULL REFERENCES cards ON DELETE CASCADE,
+    position        bigint NOT NULL CHECK (abs(position) < 1::bigint << 53), -- exact in JavaScript
+    entered_at      timestamptz NOT NULL DEFAULT clock_timestamp(),
+    left_at         timestamptz CHECK (left_at >= entered_at),
+    moved_by        bigint REFERENCES users,
+    moved_by_name   text, -- for an imported move by someone with no account
+    history_missing boolean NOT NULL DEFAULT false, -- the import lacked what came just before this stay
+    FOREIGN KEY (board_id, column_id) REFERENCES columns (board_id, id) ON DELETE CASCADE
+);
+CREATE UNIQUE INDEX memberships_one_live_per_card ON memberships (card_id) INCLUDE (column_id) WHERE left_at IS NULL;
+CREATE INDEX memberships_in_order ON memberships (column_id, position, card_id) WHERE left_at IS NULL;
+CREATE INDEX memberships_latest_first ON memberships (card_id, left_at DESC, id DESC);
+CREATE INDEX memberships_by_column ON memberships (board_id, column_id);
+
+CREATE TABLE labels (
+    id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    board_id bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    name     text NOT NULL CONSTRAINT labels_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
+    color    label_color NOT NULL DEFAULT 'gray',
+    UNIQUE (board_id, id)
+);
+CREATE UNIQUE INDEX labels_name_key ON labels (board_id, lower(name COLLATE "und-x-icu"));
+
+-- The composite keys of these two tables are what keeps a card's labels and
+-- assignees on the card's own board.
+CREATE TABLE card_labels (
+    board_id bigint NOT NULL,
+    card_id  bigint NOT NULL,
+    label_id bigint NOT NULL,
+    PRIMARY KEY (card_id, label_id),
+    FOREIGN KEY (board_id, card_id) REFERENCES cards (board_id, id) ON DELETE CASCADE,
+    CONSTRAINT card_labels_label_on_board FOREIGN KEY (board_id, label_id) REFERENCES labels (board_id, id) ON DELETE CASCADE
+);
+CREATE INDEX card_labels_by_label ON card_labels (board_id, label_id, card_id);
+
+CREATE TABLE card_assignees (
+    board_id bigint NOT NULL,
+    card_id  bigint NOT NULL,
+    user_id  bigint NOT NULL,
+    PRIMARY KEY (card_id, user_id),
+    FOREIGN KEY (board_id, card_id) REFERENCES cards (board_id, id) ON DELETE CASCADE,
+    CONSTRAINT card_assignees_member_of_board FOREIGN KEY (board_id, user_id) REFERENCES members ON DELETE CASCADE
+);
+CREATE INDEX card_assignees_by_member ON card_assignees (board_id, user_id, card_id);
+
+CREATE TABLE comments (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    card_id     bigint NOT NULL REFERENCES cards ON DELETE CASCADE,
+    author_id   bigint REFERENCES users,
+    author_name text, -- for an imported comment by someone with no account
+    body        text NOT NULL CONSTRAINT comments_body_valid CHECK (body ~ '\S' AND length(body) <= 65536),
+    created_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
+    edited_at   timestamptz
+);
+CREATE INDEX comments_by_card ON comments (card_id, created_at, id);
+
+-- Changes to a card's fields, written by trigger. Moves are in memberships.
+CREATE TABLE card_changes (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    card_id    bigint NOT NULL REFERENCES cards ON DELETE CASCADE,
+    board_id   bigint NOT NULL, -- where the card was then; that board may be gone
+    field      text NOT NULL,
+    old_value  text,
+    new_value  text,
+    changed_by bigint REFERENCES users, -- null for a change made directly in the database
+    changed_at timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+CREATE INDEX card_changes_by_card ON card_changes (card_id, changed_at, id);
+
+CREATE TABLE inbox_items (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    user_id    bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    card_id    bigint NOT NULL REFERENCES cards ON DELETE CASCADE,
+    comment_id bigint REFERENCES comments ON DELETE CASCADE, -- set for a mention, null for an assignment
+    actor_id   bigint REFERENCES users,
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    read_at    timestamptz,
+    UNIQUE (comment_id, user_id)
+);
+CREATE INDEX inbox_items_by_user ON inbox_items (user_id, id);
+CREATE INDEX inbox_items_by_card ON inbox_items (card_id);
+
+-- Who has a board open, as its room on each instance last reported. Worthless after a crash.
+CREATE UNLOGGED TABLE presence (
+    board_id   bigint NOT NULL,
+    room       text NOT NULL,
+    user_ids   bigint[] NOT NULL,
+    expires_at timestamptz NOT NULL,
+    PRIMARY KEY (board_id, room)
+);

@@ -1,0 +1,1417 @@
+-- Files are copied in alphabetical order, so a body may call a function defined further down.
+SET LOCAL check_function_bodies = off;
+
+-- source: db/functions/announce.sql
+-- Notes that these cards changed, or with null that the whole board must be read again.
+-- The first call for a board in a transaction raises its revision, and that update
+-- queues the one notification, which goes out at commit.
+--
+-- The notes live in a transaction-local setting, as {"board id": [card ids] or null},
+-- so they vanish with a rollback, to a savepoint too.
+CREATE OR REPLACE FUNCTION announce(_board_id bigint, _card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _max_ids constant integer := 200; -- fits NOTIFY's 8,000 bytes, and one read by ids
+    _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
+    _noted   jsonb := _pending -> _board_id::text;
+    _ids     jsonb := 'null';
+BEGIN
+    IF _noted = 'null' OR _noted @> to_jsonb(_card_ids) THEN
+        RETURN;
+    END IF;
+
+    IF cardinality(_card_ids) <= _max_ids THEN
+        SELECT CASE WHEN count(DISTINCT id) <= _max_ids THEN jsonb_agg(DISTINCT id) ELSE 'null' END INTO _ids
+        FROM jsonb_array_elements(coalesce(_noted, '[]') || to_jsonb(_card_ids)) AS id;
+    END IF;
+    PERFORM set_config('laneway.pending', (_pending || jsonb_build_object(_board_id, _ids))::text, true);
+
+    IF _noted IS NULL THEN
+        UPDATE boards SET rev = rev + 1 WHERE id = _board_id;
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION send_announcement() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
+    _ids     jsonb := nullif(_pending -> NEW.id::text, 'null');
+BEGIN
+    -- Under SET CONSTRAINTS IMMEDIATE this runs early, and later changes must start afresh.
+    PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true);
+    PERFORM send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev, 'cards', _ids));
+
+    IF _ids IS NULL THEN
+        PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
+    ELSE
+        PERFORM signal_ids('users', array_agg(DISTINCT a.user_id))
+        FROM card_assignees a
+        WHERE a.card_id = ANY (ARRAY(SELECT jsonb_array_elements(_ids)::bigint))
+        HAVING count(*) > 0;
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- Constraint triggers have no OR REPLACE.
+DROP TRIGGER IF EXISTS send_announcement ON boards;
+CREATE CONSTRAINT TRIGGER send_announcement AFTER UPDATE OF rev ON boards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION send_announcement();
+
+-- source: db/functions/announce_board.sql
+-- A change to the board itself, or to its columns, members or labels, has every screen reload.
+CREATE OR REPLACE FUNCTION announce_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'DELETE' THEN
+        -- No row is left to carry a revision. Rooms look, find no members, and close.
+        PERFORM send_signal(jsonb_build_object('board', OLD.id, 'rev', OLD.rev + 1));
+    ELSE
+        PERFORM announce(NEW.id, NULL);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, archived_at ON boards
+    FOR EACH ROW EXECUTE FUNCTION announce_board();
+
+CREATE OR REPLACE FUNCTION announce_board_of_row() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF OLD IS DISTINCT FROM NEW THEN
+        PERFORM announce(board_id, NULL) FROM unnest(ARRAY[OLD.board_id, NEW.board_id]) AS board_id WHERE board_id IS NOT NULL;
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- Not card_count: counts travel with the cards that changed them.
+CREATE OR REPLACE TRIGGER announce
+    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, wip_limit, wip_mode, archived_at, deleted_at ON columns
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON members
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+
+CREATE OR REPLACE FUNCTION announce_boards_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(board_id, NULL) FROM members WHERE user_id = NEW.id ORDER BY board_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle ON users
+    FOR EACH ROW EXECUTE FUNCTION announce_boards_of_user();
+
+-- source: db/functions/announce_cards.sql
+-- These triggers announce every change to a card, whoever makes it. An update
+-- announces its old rows too, since a card may have left for another board.
+CREATE OR REPLACE FUNCTION announce_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        PERFORM announce(board_id, array_agg(id)) FROM old_rows GROUP BY board_id ORDER BY board_id;
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        PERFORM announce(board_id, array_agg(id)) FROM new_rows GROUP BY board_id ORDER BY board_id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- The same, for tables with a board_id and a card_id.
+CREATE OR REPLACE FUNCTION announce_cards_of_rows() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        PERFORM announce(board_id, array_agg(DISTINCT card_id)) FROM old_rows GROUP BY board_id;
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        PERFORM announce(board_id, array_agg(DISTINCT card_id)) FROM new_rows GROUP BY board_id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON cards
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
+CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON cards
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
+CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON cards
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards();
+
+CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
+CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON memberships
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
+CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON memberships
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards_of_rows();
+
+CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON card_labels
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
+CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON card_labels
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
+CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON card_labels
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards_of_rows();
+
+CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON card_assignees
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
+CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON card_assignees
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
+CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON card_assignees
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards_of_rows();
+
+-- source: db/functions/archive_card.sql
+-- Archiving and restoring are both safe to repeat.
+CREATE OR REPLACE FUNCTION archive_card(_actor bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _now timestamptz;
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor', _even_if_archived => true);
+    UPDATE memberships SET left_at = greatest(clock_timestamp(), entered_at)
+    WHERE card_id = _card_id AND left_at IS NULL
+    RETURNING left_at INTO _now;
+    IF FOUND THEN
+        UPDATE cards SET archived_at = _now WHERE id = _card_id;
+    END IF;
+END $$;
+
+-- The card returns to its old place, or to the end of the first column if its own is gone.
+CREATE OR REPLACE FUNCTION restore_card(_actor bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id  bigint := authorize_card(_actor, _card_id, 'editor', _even_if_archived => true);
+    _last      memberships;
+    _column_id bigint;
+BEGIN
+    SELECT * INTO _last FROM memberships WHERE card_id = _card_id ORDER BY left_at DESC, id DESC LIMIT 1;
+    IF _last.left_at IS NULL THEN
+        RETURN;
+    END IF;
+
+    SELECT id INTO _column_id FROM columns
+    WHERE board_id = _board_id AND archived_at IS NULL
+    ORDER BY id <> _last.column_id, position, id LIMIT 1;
+    IF NOT FOUND THEN
+        RAISE 'The board has no column to restore the card to.' USING ERRCODE = 'LW004';
+    ELSIF _column_id <> _last.column_id THEN
+        _last.position := find_position(_column_id, _card_id, NULL, NULL);
+    END IF;
+
+    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
+    VALUES (_board_id, _column_id, _card_id, _last.position, greatest(clock_timestamp(), _last.left_at), _actor);
+    UPDATE cards SET archived_at = NULL WHERE id = _card_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_card(_actor bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'owner', _even_if_archived => true);
+    DELETE FROM cards WHERE id = _card_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the card before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
+END $$;
+
+-- source: db/functions/authorize.sql
+-- Every command starts here. What the actor may not see looks exactly like what does not exist.
+CREATE OR REPLACE FUNCTION authorize(
+    _actor bigint, _board_id bigint, _needs board_role,
+    _noun text DEFAULT 'board', _even_if_archived boolean DEFAULT false
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _role     board_role;
+    _archived boolean;
+BEGIN
+    SELECT m.role, b.archived_at IS NOT NULL INTO _role, _archived
+    FROM members m JOIN boards b ON b.id = m.board_id
+    WHERE m.board_id = _board_id AND m.user_id = _actor;
+
+    IF NOT FOUND THEN
+        RAISE 'There is no such %.', _noun USING ERRCODE = 'LW001';
+    ELSIF _role < _needs THEN
+        RAISE 'This needs the % role on the board.', _needs USING ERRCODE = 'LW002';
+    ELSIF _archived AND NOT _even_if_archived THEN
+        RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+
+    PERFORM set_config('laneway.actor', _actor::text, true);
+END $$;
+
+-- Returns the card's board.
+CREATE OR REPLACE FUNCTION authorize_card(
+    _actor bigint, _card_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _archived boolean;
+BEGIN
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id;
+    PERFORM authorize(_actor, _board_id, _needs, 'card');
+    IF _archived AND NOT _even_if_archived THEN
+        RAISE 'The card is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
+END $$;
+
+-- Returns the column's board.
+CREATE OR REPLACE FUNCTION authorize_column(
+    _actor bigint, _column_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _archived boolean;
+BEGIN
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived
+    FROM columns WHERE id = _column_id AND deleted_at IS NULL;
+    PERFORM authorize(_actor, _board_id, _needs, 'column');
+    IF _archived AND NOT _even_if_archived THEN
+        RAISE 'The column is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION authorize_admin(_actor bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM users WHERE id = _actor AND is_admin) THEN
+        RAISE 'Only an admin can do this.' USING ERRCODE = 'LW002';
+    END IF;
+END $$;
+
+-- Who was last authorized in this transaction, for triggers that record history.
+-- Null when the change was typed straight into the database.
+CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT nullif(current_setting('laneway.actor', true), '')::bigint
+$$;
+
+-- source: db/functions/authorize_batch.sql
+-- A batch is addressed to one board, and every card in it must be there.
+CREATE OR REPLACE FUNCTION authorize_batch(_actor bigint, _board_id bigint, _card_ids bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _stranger bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    SELECT asked INTO _stranger FROM unnest(_card_ids) AS asked
+    WHERE NOT EXISTS (SELECT FROM cards WHERE id = asked AND board_id = _board_id) LIMIT 1;
+    IF FOUND THEN
+        RAISE 'There is no card % on this board.', _stranger USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- source: db/functions/board_limits.sql
+-- Opening a board reads all its columns, labels and members, so each has a ceiling.
+CREATE OR REPLACE FUNCTION limit_rows_per_board() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _limit constant integer := TG_ARGV[0];
+    _most  bigint;
+BEGIN
+    EXECUTE format(
+        'SELECT count(*) FROM %I WHERE board_id IN (SELECT board_id FROM new_rows) AND %s GROUP BY board_id ORDER BY 1 DESC',
+        TG_TABLE_NAME, coalesce(TG_ARGV[1], 'true')
+    ) INTO _most;
+    IF _most > _limit THEN
+        RAISE 'A board can have at most % %.', _limit, TG_TABLE_NAME USING ERRCODE = 'LW009';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON columns
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'deleted_at IS NULL');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON labels
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON members
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+
+-- source: db/functions/boards.sql
+CREATE OR REPLACE FUNCTION create_board(_actor bigint, _name text, _time_zone text DEFAULT 'UTC')
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+BEGIN
+    INSERT INTO boards (name, time_zone) VALUES (_name, _time_zone) RETURNING id INTO _board_id;
+    INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _actor, 'owner');
+    RETURN _board_id;
+END $$;
+
+-- Applies the fields present in _patch.
+CREATE OR REPLACE FUNCTION edit_board(_actor bigint, _board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    UPDATE boards b SET (name, time_zone) = (SELECT name, time_zone FROM jsonb_populate_record(b, _patch))
+    WHERE id = _board_id AND jsonb_populate_record(b, _patch) IS DISTINCT FROM b;
+END $$;
+
+CREATE OR REPLACE FUNCTION set_board_archived(_actor bigint, _board_id bigint, _archived boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    UPDATE boards SET archived_at = CASE WHEN _archived THEN clock_timestamp() END
+    WHERE id = _board_id AND (archived_at IS NOT NULL) <> _archived;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_board(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    DELETE FROM boards WHERE id = _board_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the board before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
+END $$;
+
+-- source: db/functions/card_filter.sql
+-- Listings build their SQL, because the planner can only pick the right index for a
+-- filter when it sees just the conditions in use, with their values. Every value goes
+-- through format's %L or a cast.
+
+-- The condition, on a live membership m and its card c, that a filter stands for.
+--   {"q": text, "due": text, "tags": [{"kind": "label" or "assignee", "ids": [], "none": bool}]}
+-- A card must match each of the tags, by having any of its ids, or none of that kind.
+CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _conditions text[] := '{true}';
+    _tag        record;
+BEGIN
+    FOR _tag IN SELECT * FROM jsonb_to_recordset(_filter -> 'tags') AS (kind text, ids bigint[], "none" boolean) LOOP
+        _conditions := _conditions || tag_condition(_board_id, _tag.kind, coalesce(_tag.ids, '{}'), _tag.none);
+    END LOOP;
+    IF _filter ? 'q' THEN
+        _conditions := _conditions || format('c.board_id = %s AND (%s OR c.number = %L)',
+            _board_id, words_condition('search_text', _filter ->> 'q'), card_number_in(_filter ->> 'q'));
+    END IF;
+    IF _filter ? 'due' THEN
+        _conditions := _conditions || format('c.board_id = %s AND %s', _board_id, due_condition(_board_id, _filter ->> 'due'));
+    END IF;
+    RETURN array_to_string(_conditions, ' AND ');
+END $$;
+
+CREATE OR REPLACE FUNCTION tag_condition(_board_id bigint, _kind text, _ids bigint[], _none boolean)
+RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _table  text := CASE _kind WHEN 'label' THEN 'card_labels' ELSE 'card_assignees' END;
+    _column text := CASE _kind WHEN 'label' THEN 'label_id' ELSE 'user_id' END;
+    _rows   text := format('SELECT FROM %I t WHERE t.board_id = %s AND t.card_id = m.card_id', _table, _board_id);
+    _known  bigint[] := ARRAY(
+        SELECT id FROM labels WHERE _kind = 'label' AND board_id = _board_id
+        UNION ALL
+        SELECT user_id FROM members WHERE _kind = 'assignee' AND board_id = _board_id
+    );
+BEGIN
+    IF NOT _ids <@ _known THEN
+        RAISE 'The filter names % that this board does not have.', CASE _kind WHEN 'label' THEN 'a label' ELSE 'a member' END
+            USING ERRCODE = 'LW003';
+    END IF;
+    RETURN '(' || concat_ws(' OR ',
+        CASE WHEN _ids <> '{}' THEN format('EXISTS (%s AND t.%I = ANY (%L))', _rows, _column, _ids) END,
+        CASE WHEN _none THEN format('NOT EXISTS (%s)', _rows) END
+    ) || ')';
+END $$;
+
+CREATE OR REPLACE FUNCTION due_condition(_board_id bigint, _due text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT 'coalesce(c.due_date, ''infinity'') ' || CASE _due
+        WHEN 'none' THEN '= ''infinity'''
+        WHEN 'any' THEN '< ''infinity'''
+        WHEN 'today' THEN format('= %L', today)
+        WHEN 'week' THEN format('BETWEEN %L AND %L', today, today + 6)
+        WHEN 'overdue' THEN format('< %L AND m.column_id = ANY (%L)', today,
+            ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND kind IN ('todo', 'doing')))
+    END
+    FROM boards, today_in(time_zone) AS today WHERE id = _board_id
+$$;
+
+-- True where the card's folded text holds every word. LIKE's wildcards are plain characters.
+CREATE OR REPLACE FUNCTION words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '(' || coalesce(string_agg(format('c.%I LIKE %L', _column, like_pattern(word)), ' AND '), 'true') || ')'
+    FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
+    WHERE word <> ''
+$$;
+
+CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
+$$;
+
+-- 12 for "12" and "#12", else null.
+CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+    SELECT substring(_query FROM '^\s*#?([0-9]{1,15})\s*$')::bigint
+$$;
+
+-- source: db/functions/card_history.sql
+CREATE OR REPLACE FUNCTION record_card_changes() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO card_changes (card_id, board_id, field, old_value, new_value, changed_by)
+    SELECT NEW.id, NEW.board_id, field, old_value, new_value, current_actor()
+    FROM (VALUES
+        ('title', OLD.title, NEW.title),
+        ('due_date', to_char(OLD.due_date, 'YYYY-MM-DD'), to_char(NEW.due_date, 'YYYY-MM-DD')),
+        ('estimate', trim_scale(OLD.estimate)::text, trim_scale(NEW.estimate)::text),
+        ('blocked', OLD.blocked::text, NEW.blocked::text),
+        ('blocked_reason', nullif(OLD.blocked_reason, ''), nullif(NEW.blocked_reason, '')),
+        ('archived', (OLD.archived_at IS NOT NULL)::text, (NEW.archived_at IS NOT NULL)::text)
+    ) AS change (field, old_value, new_value)
+    WHERE old_value IS DISTINCT FROM new_value
+    UNION ALL
+    SELECT NEW.id, NEW.board_id, 'description', NULL, NULL, current_actor()
+    WHERE NEW.version <> OLD.version AND NEW.description <> OLD.description;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_changes
+    AFTER UPDATE OF title, description, due_date, estimate, blocked, blocked_reason, archived_at ON cards
+    FOR EACH ROW EXECUTE FUNCTION record_card_changes();
+
+-- History keeps names, since a label may be renamed or deleted later. Nothing is
+-- recorded when the label or the card itself is what was deleted.
+CREATE OR REPLACE FUNCTION record_tag_changes() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF importing() THEN
+        RETURN NULL;
+    END IF;
+    INSERT INTO card_changes (card_id, board_id, field, old_value, new_value, changed_by)
+    SELECT r.card_id, r.board_id, TG_ARGV[0],
+           CASE TG_OP WHEN 'DELETE' THEN tag.name END, CASE TG_OP WHEN 'INSERT' THEN tag.name END, current_actor()
+    FROM changed_rows r
+    JOIN cards c ON c.id = r.card_id
+    CROSS JOIN LATERAL (
+        SELECT name FROM labels WHERE id = (to_jsonb(r) ->> 'label_id')::bigint
+        UNION ALL
+        SELECT name FROM users WHERE id = (to_jsonb(r) ->> 'user_id')::bigint
+    ) tag;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_insert AFTER INSERT ON card_labels
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION record_tag_changes('label');
+CREATE OR REPLACE TRIGGER record_delete AFTER DELETE ON card_labels
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION record_tag_changes('label');
+CREATE OR REPLACE TRIGGER record_insert AFTER INSERT ON card_assignees
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION record_tag_changes('assignee');
+CREATE OR REPLACE TRIGGER record_delete AFTER DELETE ON card_assignees
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION record_tag_changes('assignee');
+
+-- An import sets this for its transaction: what it brings in did not happen just now.
+CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT coalesce(current_setting('laneway.importing', true) = 'on', false)
+$$;
+
+-- source: db/functions/card_placement.sql
+-- The partial unique index allows a card at most one live membership. This adds the
+-- other half at commit: it has one, on its own board, unless it is archived.
+CREATE OR REPLACE FUNCTION check_card_placement() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _card_id bigint;
+BEGIN
+    IF TG_TABLE_NAME = 'cards' THEN
+        _card_id := NEW.id;
+    ELSE
+        _card_id := coalesce(OLD.card_id, NEW.card_id);
+    END IF;
+
+    PERFORM FROM cards c
+    LEFT JOIN LATERAL (
+        SELECT board_id, left_at FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1
+    ) latest ON true
+    WHERE c.id = _card_id
+      AND (latest.board_id IS DISTINCT FROM c.board_id OR (latest.left_at IS NULL) <> (c.archived_at IS NULL));
+    IF FOUND THEN
+        RAISE 'card % must have a live membership on its board, or be archived and have left its last one', _card_id
+            USING ERRCODE = 'integrity_constraint_violation',
+                  HINT = 'Use create_card, move_card, archive_card or restore_card.';
+    END IF;
+    RETURN NULL;
+END $$;
+
+DROP TRIGGER IF EXISTS check_placement ON cards;
+CREATE CONSTRAINT TRIGGER check_placement AFTER INSERT OR UPDATE OF board_id, archived_at ON cards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION check_card_placement();
+
+DROP TRIGGER IF EXISTS check_placement ON memberships;
+CREATE CONSTRAINT TRIGGER check_placement AFTER DELETE OR UPDATE OF board_id, card_id, left_at ON memberships
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION check_card_placement();
+
+-- source: db/functions/card_text.sql
+-- Keeps what derives from a card's text. Because a trigger raises the version, an edit
+-- typed in psql makes open editors stale too, instead of being overwritten by them.
+CREATE OR REPLACE FUNCTION derive_from_card_text() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'UPDATE' THEN
+        IF (NEW.title, NEW.description) = (OLD.title, OLD.description) THEN
+            RETURN NEW;
+        END IF;
+        NEW.version := OLD.version + 1;
+    END IF;
+    NEW.title_key := left(btrim(fold_text(NEW.title)), 500); -- at most 2,000 bytes, to fit an index entry
+    NEW.search_text := fold_text(NEW.title || E'\n' || NEW.description);
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER derive_from_text BEFORE INSERT OR UPDATE OF title, description ON cards
+    FOR EACH ROW EXECUTE FUNCTION derive_from_card_text();
+
+-- source: db/functions/column_counts.sql
+-- Adds differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
+CREATE OR REPLACE FUNCTION count_live_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'INSERT' THEN
+        PERFORM add_to_column_count(column_id, count(*)) FROM new_rows WHERE left_at IS NULL GROUP BY column_id;
+    ELSIF TG_OP = 'DELETE' THEN
+        PERFORM add_to_column_count(column_id, -count(*)) FROM old_rows WHERE left_at IS NULL GROUP BY column_id;
+    ELSE
+        PERFORM add_to_column_count(column_id, sum(change))
+        FROM (
+            SELECT column_id, 1 AS change FROM new_rows WHERE left_at IS NULL
+            UNION ALL
+            SELECT column_id, -1 FROM old_rows WHERE left_at IS NULL
+        ) changes
+        GROUP BY column_id
+        HAVING sum(change) <> 0;
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
+CREATE OR REPLACE FUNCTION add_to_column_count(_column_id bigint, _change bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _column columns;
+BEGIN
+    UPDATE columns SET card_count = card_count + _change WHERE id = _column_id RETURNING * INTO _column;
+    IF _change > 0 AND _column.wip_mode = 'hard' AND _column.card_count > _column.wip_limit THEN
+        RAISE '“%” is full: its limit is %.', _column.name, _column.wip_limit USING ERRCODE = 'LW008';
+    END IF;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_live_memberships();
+CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON memberships
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION count_live_memberships();
+CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON memberships
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION count_live_memberships();
+
+-- source: db/functions/columns.sql
+CREATE OR REPLACE FUNCTION create_column(_actor bigint, _board_id bigint, _name text, _kind column_kind DEFAULT 'todo')
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _column_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO columns (board_id, name, kind, position)
+    SELECT _board_id, _name, _kind, coalesce(max(position), 0) + 1 FROM columns WHERE board_id = _board_id
+    RETURNING id INTO _column_id;
+    RETURN _column_id;
+END $$;
+
+-- Applies the fields present in _patch, where null clears.
+CREATE OR REPLACE FUNCTION edit_column(_actor bigint, _column_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'editor');
+    UPDATE columns c
+    SET (name, kind, wip_limit, wip_mode) = (SELECT name, kind, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
+    WHERE id = _column_id;
+END $$;
+
+-- Boards have few columns, so they are simply numbered again. Archived ones keep their turn.
+CREATE OR REPLACE FUNCTION move_column(_actor bigint, _column_id bigint, _before_id bigint, _after_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id  bigint := authorize_column(_actor, _column_id, 'editor');
+    _anchor_id bigint := coalesce(_before_id, _after_id);
+    _order     bigint[] := ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND id <> _column_id ORDER BY position, id);
+    _ahead     integer := cardinality(_order);
+BEGIN
+    IF _before_id IS NOT NULL AND _after_id IS NOT NULL THEN
+        RAISE 'Give before_id or after_id, not both.' USING ERRCODE = 'LW003';
+    ELSIF _anchor_id = _column_id THEN
+        RETURN;
+    ELSIF _anchor_id IS NOT NULL THEN
+        IF NOT EXISTS (SELECT FROM columns WHERE id = _anchor_id AND board_id = _board_id AND archived_at IS NULL) THEN
+            RAISE 'The column to drop beside is not on the board.' USING ERRCODE = 'LW006';
+        END IF;
+        _ahead := array_position(_order, _anchor_id) - (_before_id IS NOT NULL)::integer;
+    END IF;
+
+    UPDATE columns c SET position = wanted.position
+    FROM unnest(_order[:_ahead] || _column_id || _order[_ahead + 1:]) WITH ORDINALITY AS wanted (id, position)
+    WHERE c.id = wanted.id AND c.position <> wanted.position;
+END $$;
+
+-- Its cards stay in it, out of sight, and come back with it.
+CREATE OR REPLACE FUNCTION set_column_archived(_actor bigint, _column_id bigint, _archived boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'editor', _even_if_archived => true);
+    UPDATE columns SET archived_at = CASE WHEN _archived THEN clock_timestamp() END
+    WHERE id = _column_id AND (archived_at IS NOT NULL) <> _archived;
+END $$;
+
+-- Takes the cards that are in it along. Those that only passed through keep their history.
+CREATE OR REPLACE FUNCTION delete_column(_actor bigint, _column_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'owner', _even_if_archived => true);
+    UPDATE columns SET deleted_at = clock_timestamp() WHERE id = _column_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the column before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
+    DELETE FROM cards WHERE id IN (SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL);
+END $$;
+
+-- source: db/functions/comments.sql
+CREATE OR REPLACE FUNCTION add_comment(_actor bigint, _card_id bigint, _body text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id   bigint := authorize_card(_actor, _card_id, 'editor');
+    _comment_id bigint;
+BEGIN
+    INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
+    PERFORM deliver_mentions(_comment_id, _board_id);
+    RETURN _comment_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := (SELECT c.board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id);
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor', 'comment');
+    UPDATE comments SET body = _body, edited_at = clock_timestamp() WHERE id = _comment_id AND author_id = _actor;
+    IF NOT FOUND THEN
+        RAISE 'Only its author can edit a comment.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM deliver_mentions(_comment_id, _board_id);
+END $$;
+
+-- Authors delete their own comments, and owners anyone's.
+CREATE OR REPLACE FUNCTION delete_comment(_actor bigint, _comment_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _needs    board_role;
+BEGIN
+    SELECT c.board_id, CASE WHEN author_id = _actor THEN 'editor' ELSE 'owner' END INTO _board_id, _needs
+    FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id;
+    PERFORM authorize(_actor, _board_id, _needs, 'comment');
+    DELETE FROM comments WHERE id = _comment_id;
+END $$;
+
+-- Tells each member whose @handle is in the comment, outside code, once.
+CREATE OR REPLACE FUNCTION deliver_mentions(_comment_id bigint, _board_id bigint) RETURNS void LANGUAGE sql AS $$
+    INSERT INTO inbox_items (user_id, card_id, comment_id, actor_id)
+    SELECT DISTINCT u.id, c.card_id, c.id, c.author_id
+    FROM comments c
+    CROSS JOIN regexp_matches(
+        regexp_replace(c.body, '`[^`]*`', ' ', 'g'), '(?<![A-Za-z0-9/])@(' || handle_pattern() || ')', 'g'
+    ) AS mention
+    JOIN users u ON u.handle = rtrim(fold_text(mention[1]), '-')
+    JOIN members m ON m.board_id = _board_id AND m.user_id = u.id
+    WHERE c.id = _comment_id AND u.id <> c.author_id
+    ON CONFLICT DO NOTHING
+$$;
+
+-- Also for edits, which leave the count alone: touching the card is what announces them.
+CREATE OR REPLACE FUNCTION count_comments() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE cards c SET comment_count = comment_count + changed.comments * TG_ARGV[0]::integer
+    FROM (SELECT card_id, count(*) AS comments FROM changed_rows GROUP BY card_id) changed
+    WHERE c.id = changed.card_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('1');
+CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('0');
+CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_comments('-1');
+
+-- source: db/functions/count_cards.sql
+-- Exact counts of the cards that pass a filter, for every column in sight.
+CREATE OR REPLACE FUNCTION count_cards(_board_id bigint, _filter jsonb)
+RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF _filter = '{}' THEN
+        RETURN QUERY SELECT id, card_count::bigint FROM columns WHERE board_id = _board_id AND archived_at IS NULL;
+        RETURN;
+    END IF;
+    RETURN QUERY EXECUTE format(
+        'SELECT id, coalesce(matches.cards, 0)
+         FROM unnest($1) AS id
+         LEFT JOIN (
+             SELECT m.column_id, count(*) AS cards FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+             WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY m.column_id
+         ) matches ON matches.column_id = id', card_filter(_board_id, _filter)
+    ) USING open_column_ids(_board_id);
+END $$;
+
+-- The same for each swimlane that has cards. A card is in the lane of each of its
+-- labels or assignees, or with none in lane 0.
+CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _filter jsonb, _kind text)
+RETURNS TABLE (lane_id bigint, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY EXECUTE format(
+        'SELECT coalesce(lane.%I, 0), m.column_id, count(*)
+         FROM memberships m
+         LEFT JOIN cards c ON c.id = m.card_id
+         LEFT JOIN %I lane ON lane.card_id = m.card_id AND lane.board_id = $2
+         WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY 1, 2 ORDER BY 1, 2',
+        CASE _kind WHEN 'label' THEN 'label_id' ELSE 'user_id' END,
+        CASE _kind WHEN 'label' THEN 'card_labels' ELSE 'card_assignees' END,
+        card_filter(_board_id, _filter)
+    ) USING open_column_ids(_board_id), _board_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION open_column_ids(_board_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND archived_at IS NULL)
+$$;
+
+-- source: db/functions/create_card.sql
+CREATE OR REPLACE FUNCTION create_card(
+    _actor bigint, _column_id bigint, _title text, _description text DEFAULT '',
+    _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
+    _position bigint := find_position(_column_id, NULL, _before_id, _after_id);
+    _card_id  bigint;
+BEGIN
+    INSERT INTO cards (board_id, number, title, description)
+    VALUES (_board_id, next_card_number(_board_id), _title, _description)
+    RETURNING id INTO _card_id;
+
+    INSERT INTO memberships (board_id, column_id, card_id, position, moved_by)
+    VALUES (_board_id, _column_id, _card_id, _position, _actor);
+    RETURN _card_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LANGUAGE sql AS $$
+    UPDATE boards SET last_card_number = last_card_number + 1 WHERE id = _board_id RETURNING last_card_number
+$$;
+
+-- source: db/functions/edit_card.sql
+-- Applies the fields present in _patch, where null clears. The version is checked by
+-- the statement that writes, so no edit can slip in between. Returns false if the card
+-- is at none of _versions; null accepts any.
+CREATE OR REPLACE FUNCTION edit_card(_actor bigint, _card_id bigint, _patch jsonb, _versions bigint[] DEFAULT NULL)
+RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _new cards;
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor');
+    _new := jsonb_populate_record(NULL::cards, _patch);
+
+    UPDATE cards SET
+        title          = coalesce(_new.title, title),
+        description    = CASE WHEN _patch ? 'description' THEN coalesce(_new.description, '') ELSE description END,
+        due_date       = CASE WHEN _patch ? 'due_date' THEN _new.due_date ELSE due_date END,
+        estimate       = CASE WHEN _patch ? 'estimate' THEN _new.estimate ELSE estimate END,
+        -- A reason blocks the card, and unblocking drops the reason.
+        blocked        = coalesce(_new.blocked, blocked OR coalesce(_new.blocked_reason, '') <> ''),
+        blocked_reason = CASE WHEN _patch ? 'blocked_reason' OR NOT _new.blocked THEN coalesce(_new.blocked_reason, '') ELSE blocked_reason END
+    WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions));
+    RETURN FOUND;
+END $$;
+
+-- source: db/functions/find_position.sql
+-- Where a card goes when dropped before or after an anchor, or at the end with neither.
+-- A card that is already there gets the position it has. _card_id is null for a new card.
+CREATE OR REPLACE FUNCTION find_position(_column_id bigint, _card_id bigint, _before_id bigint, _after_id bigint)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _gap    constant bigint := 1 << 20;
+    _bound  constant bigint := 1::bigint << 53;
+    _anchor memberships;
+    _lower  memberships;
+    _upper  memberships;
+    _position bigint;
+BEGIN
+    IF _before_id IS NOT NULL AND _after_id IS NOT NULL THEN
+        RAISE 'Give before_id or after_id, not both.' USING ERRCODE = 'LW003';
+    END IF;
+    IF coalesce(_before_id, _after_id) IS NOT NULL THEN
+        SELECT * INTO _anchor FROM memberships WHERE card_id = coalesce(_before_id, _after_id) AND left_at IS NULL;
+        IF _anchor.column_id IS DISTINCT FROM _column_id THEN
+            RAISE 'The card to drop beside is not in that column.' USING ERRCODE = 'LW006';
+        END IF;
+    END IF;
+
+    IF _after_id IS NOT NULL THEN
+        _lower := _anchor;
+        SELECT * INTO _upper FROM memberships
+        WHERE column_id = _column_id AND left_at IS NULL AND (position, card_id) > (_lower.position, _lower.card_id)
+        ORDER BY position, card_id LIMIT 1;
+    ELSE
+        _upper := _anchor;
+        SELECT * INTO _lower FROM memberships
+        WHERE column_id = _column_id AND left_at IS NULL
+          AND (position, card_id) < (coalesce(_upper.position, _bound), coalesce(_upper.card_id, 0))
+        ORDER BY position DESC, card_id DESC LIMIT 1;
+    END IF;
+
+    _position := CASE
+        WHEN _lower.card_id = _card_id THEN _lower.position
+        WHEN _upper.card_id = _card_id THEN _upper.position
+        WHEN _upper.id IS NULL THEN coalesce(_lower.position, 0) + _gap
+        WHEN _lower.id IS NULL THEN _upper.position - _gap
+        WHEN _upper.position - _lower.position > 1 THEN _lower.position + (_upper.position - _lower.position) / 2
+    END;
+    IF abs(_position) < _bound THEN
+        RETURN _position;
+    END IF;
+    RETURN make_room(_column_id, _card_id, coalesce(_lower.position, -_bound), coalesce(_lower.card_id, 0));
+END $$;
+
+-- source: db/functions/fold_text.sql
+-- The form in which text is searched and sorted: one letter case, no accents, and
+-- plain forms of ligatures and full-width letters. ICU does the case folding, so the
+-- result does not depend on the database's locale.
+-- Cards store the result: a migration that changes this must refresh them.
+CREATE OR REPLACE FUNCTION fold_text(_text text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+    IF octet_length(_text) = length(_text) THEN
+        RETURN lower(_text COLLATE "C");
+    END IF;
+    _text := lower(normalize(_text, NFKD) COLLATE "und-x-icu");
+    _text := normalize(regexp_replace(_text, '[\u0300-\u036f]', '', 'g'), NFC);
+    RETURN replace(replace(replace(translate(_text, 'ςıøłđ', 'σiold'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
+END $$;
+
+-- source: db/functions/invitations.sql
+CREATE OR REPLACE FUNCTION create_invitation(_actor bigint, _secret_hash bytea, _board_id bigint, _role board_role)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _invitation_id bigint;
+BEGIN
+    PERFORM authorize_admin(_actor);
+    IF _board_id IS NOT NULL THEN
+        PERFORM authorize(_actor, _board_id, 'owner');
+    END IF;
+    INSERT INTO invitations (secret_hash, invited_by, board_id, role) VALUES (_secret_hash, _actor, _board_id, _role)
+    RETURNING id INTO _invitation_id;
+    RETURN _invitation_id;
+END $$;
+
+-- Uses up the invitation, and returns the new user.
+CREATE OR REPLACE FUNCTION accept_invitation(_secret_hash bytea, _email text, _name text, _password_hash text)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _invitation record;
+    _user_id    bigint;
+BEGIN
+    SELECT * INTO _invitation FROM open_invitations WHERE secret_hash = _secret_hash;
+    IF NOT FOUND THEN
+        RAISE 'This link has been used, withdrawn or has expired. Ask for a new one.' USING ERRCODE = 'LW010';
+    END IF;
+    DELETE FROM invitations WHERE id = _invitation.id;
+
+    _user_id := create_user(_email, _name, _password_hash, _is_admin => _invitation.invited_by IS NULL);
+    IF _invitation.board_id IS NOT NULL THEN
+        INSERT INTO members (board_id, user_id, role) VALUES (_invitation.board_id, _user_id, _invitation.role);
+    END IF;
+    RETURN _user_id;
+END $$;
+
+-- source: db/functions/labels.sql
+CREATE OR REPLACE FUNCTION create_label(_actor bigint, _board_id bigint, _name text, _color label_color DEFAULT 'gray')
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _label_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO labels (board_id, name, color) VALUES (_board_id, _name, _color) RETURNING id INTO _label_id;
+    RETURN _label_id;
+END $$;
+
+-- Applies the fields present in _patch.
+CREATE OR REPLACE FUNCTION edit_label(_actor bigint, _label_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, (SELECT board_id FROM labels WHERE id = _label_id), 'editor', 'label');
+    UPDATE labels l SET (name, color) = (SELECT name, color FROM jsonb_populate_record(l, _patch)) WHERE id = _label_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_label(_actor bigint, _label_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, (SELECT board_id FROM labels WHERE id = _label_id), 'editor', 'label');
+    DELETE FROM labels WHERE id = _label_id;
+END $$;
+
+-- source: db/functions/list_cards.sql
+-- Callers have already checked that the user may see the board. In each query the
+-- planner drops the join to cards when nothing reads c.
+
+-- The ids of a column's next cards after (_after_key, _after_id), in order.
+CREATE OR REPLACE FUNCTION page_card_ids(
+    _board_id bigint, _column_id bigint, _filter jsonb, _sort text, _after_key text, _after_id bigint, _limit integer
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _order text := CASE _sort
+        WHEN 'manual' THEN 'm.position, m.card_id'
+        WHEN 'due' THEN 'coalesce(c.due_date, ''infinity''), c.id'
+        WHEN 'created' THEN 'c.created_at, c.id'
+        WHEN 'title' THEN 'c.title_key, c.id'
+    END;
+    _ids bigint[];
+BEGIN
+    -- Opening a board is common enough to deserve a plan that is kept.
+    IF _filter = '{}' AND _sort = 'manual' AND _after_id IS NULL THEN
+        RETURN ARRAY(
+            SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL
+            ORDER BY position, card_id LIMIT _limit
+        );
+    END IF;
+
+    EXECUTE format(
+        'SELECT ARRAY(
+            SELECT m.card_id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+            WHERE m.column_id = %s AND m.left_at IS NULL AND %s ORDER BY %s LIMIT %s
+        )',
+        _column_id,
+        concat_ws(' AND ',
+            card_filter(_board_id, _filter),
+            CASE WHEN _sort <> 'manual' THEN format('c.board_id = %s', _board_id) END,
+            CASE WHEN _after_id IS NOT NULL THEN format('(%s) > (%L, %s)', _order, _after_key, _after_id) END),
+        _order, _limit
+    ) INTO _ids;
+    RETURN _ids;
+END $$;
+
+-- Those of _card_ids that are on the board, in sight, and pass the filter.
+CREATE OR REPLACE FUNCTION matching_card_ids(_board_id bigint, _card_ids bigint[], _filter jsonb)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _ids bigint[] := ARRAY(
+        SELECT m.card_id FROM memberships m JOIN columns col ON col.id = m.column_id
+        WHERE m.card_id = ANY (_card_ids) AND m.left_at IS NULL AND col.board_id = _board_id AND col.archived_at IS NULL
+        ORDER BY m.card_id
+    );
+BEGIN
+    IF _filter <> '{}' THEN
+        EXECUTE format(
+            'SELECT ARRAY(
+                SELECT m.card_id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+                WHERE m.card_id = ANY ($1) AND m.left_at IS NULL AND %s ORDER BY m.card_id
+            )', card_filter(_board_id, _filter)
+        ) INTO _ids USING _ids;
+    END IF;
+    RETURN _ids;
+END $$;
+
+-- source: db/functions/lock_boards.sql
+-- The boards that a write naming these things can change, in locking order.
+-- Only the actor's own count, so that a stranger cannot fill a board's queue.
+CREATE OR REPLACE FUNCTION touched_boards(
+    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[], _label_id bigint, _comment_id bigint
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT m.board_id
+        FROM members m
+        WHERE m.user_id = _actor AND m.board_id = ANY (ARRAY(
+            SELECT _board_id
+            UNION ALL SELECT board_id FROM columns WHERE id = ANY (_column_ids)
+            UNION ALL SELECT board_id FROM cards WHERE id = ANY (_card_ids)
+            UNION ALL SELECT board_id FROM labels WHERE id = _label_id
+            UNION ALL SELECT c.board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
+        ))
+        ORDER BY m.board_id
+    );
+END $$;
+
+-- Takes connection-level locks, so call it before BEGIN: a serializable snapshot taken
+-- before the wait would be out of date after it, and abort.
+CREATE OR REPLACE FUNCTION lock_boards(_board_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+BEGIN
+    FOREACH _board_id IN ARRAY _board_ids LOOP
+        PERFORM pg_advisory_lock(hashtextextended(lock_salt, _board_id)) FROM secrets WHERE only_row;
+    END LOOP;
+END $$;
+
+-- source: db/functions/make_room.sql
+-- Spreads out the cards around the spot just after (_position, _after_id), and returns
+-- the position left free there. The window doubles until it can be made sparse, so the
+-- cost follows the crowding and not the length of the column.
+CREATE OR REPLACE FUNCTION make_room(_column_id bigint, _moving_id bigint, _position bigint, _after_id bigint)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _gap     constant bigint := 1 << 20;
+    _bound   constant bigint := 1::bigint << 53;
+    _reach   integer := 8;
+    _below   bigint[]; -- membership ids, nearest the spot first
+    _above   bigint[];
+    _floor   bigint;   -- the positions just outside the window, which stay put
+    _ceiling bigint;
+    _slots   integer;
+    _step    bigint;
+    _spot    bigint;
+BEGIN
+    LOOP
+        SELECT coalesce((array_agg(id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _below, _floor
+        FROM (
+            SELECT id, position FROM memberships
+            WHERE column_id = _column_id AND left_at IS NULL AND card_id IS DISTINCT FROM _moving_id
+              AND (position, card_id) <= (_position, _after_id)
+            ORDER BY position DESC, card_id DESC LIMIT _reach + 1
+        ) nearest;
+        SELECT coalesce((array_agg(id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _above, _ceiling
+        FROM (
+            SELECT id, position FROM memberships
+            WHERE column_id = _column_id AND left_at IS NULL AND card_id IS DISTINCT FROM _moving_id
+              AND (position, card_id) > (_position, _after_id)
+            ORDER BY position, card_id LIMIT _reach + 1
+        ) nearest;
+
+        -- A window that reaches an end of the column can spread past it.
+        _slots := cardinality(_below) + cardinality(_above) + 2;
+        _floor := greatest(coalesce(_floor, _ceiling - _slots * _gap, 0), -_bound);
+        _ceiling := least(coalesce(_ceiling, _floor + _slots * _gap), _bound);
+        _step := (_ceiling - _floor) / _slots;
+
+        -- Wider windows must come out sparser, or they would soon be needed again.
+        EXIT WHEN _step >= least(_reach * 64, _gap / 2);
+        _reach := _reach * 2;
+    END LOOP;
+
+    _spot := _floor + (cardinality(_below) + 1) * _step;
+    UPDATE memberships m
+    SET position = _spot + spread.distance * _step
+    FROM (
+        SELECT id, -n AS distance FROM unnest(_below) WITH ORDINALITY AS below (id, n)
+        UNION ALL
+        SELECT id, n FROM unnest(_above) WITH ORDINALITY AS above (id, n)
+    ) spread
+    WHERE m.id = spread.id AND m.position <> _spot + spread.distance * _step;
+    RETURN _spot;
+END $$;
+
+-- source: db/functions/members.sql
+CREATE OR REPLACE FUNCTION set_member(_actor bigint, _board_id bigint, _user_id bigint, _role board_role)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _user_id, _role)
+    ON CONFLICT (board_id, user_id) DO UPDATE SET role = _role WHERE members.role <> _role;
+END $$;
+
+-- Anyone may leave; only an owner removes others.
+CREATE OR REPLACE FUNCTION remove_member(_actor bigint, _board_id bigint, _user_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, CASE WHEN _user_id = _actor THEN 'viewer' ELSE 'owner' END::board_role,
+                      _even_if_archived => true);
+    DELETE FROM members WHERE board_id = _board_id AND user_id = _user_id;
+    IF NOT FOUND THEN
+        RAISE 'There is no such member.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id)
+       AND NOT EXISTS (SELECT FROM members WHERE board_id = OLD.board_id AND role = 'owner') THEN
+        RAISE 'A board needs an owner. Make someone else an owner first.' USING ERRCODE = 'LW007';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_an_owner AFTER UPDATE OR DELETE ON members
+    FOR EACH ROW WHEN (OLD.role = 'owner') EXECUTE FUNCTION keep_an_owner();
+
+-- source: db/functions/move_card.sql
+-- Last write wins: a move names a neighbour, needs no version, and raises none.
+CREATE OR REPLACE FUNCTION move_card(
+    _actor bigint, _card_id bigint, _column_id bigint, _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _from_board bigint := authorize_card(_actor, _card_id, 'editor');
+    _to_board   bigint := authorize_column(_actor, _column_id, 'editor');
+    _position   bigint := find_position(_column_id, _card_id, _before_id, _after_id);
+    _current    memberships;
+    _now        timestamptz;
+BEGIN
+    SELECT * INTO STRICT _current FROM memberships WHERE card_id = _card_id AND left_at IS NULL;
+
+    IF _current.column_id = _column_id THEN
+        IF _current.position <> _position THEN
+            UPDATE memberships SET position = _position WHERE id = _current.id;
+        END IF;
+        RETURN;
+    END IF;
+
+    _now := greatest(clock_timestamp(), _current.entered_at);
+    UPDATE memberships SET left_at = _now WHERE id = _current.id;
+    IF _to_board <> _from_board THEN
+        PERFORM change_card_board(_card_id, _to_board);
+    END IF;
+    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
+    VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
+END $$;
+
+-- The card takes a new number, and keeps only the assignees who are members there too.
+CREATE OR REPLACE FUNCTION change_card_board(_card_id bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM card_labels WHERE card_id = _card_id;
+    DELETE FROM card_assignees a
+    WHERE a.card_id = _card_id AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = a.user_id);
+
+    -- One statement, so that the assignees' keys are checked with the card already moved.
+    WITH assignees AS (UPDATE card_assignees SET board_id = _board_id WHERE card_id = _card_id)
+    UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id) WHERE id = _card_id;
+END $$;
+
+-- source: db/functions/presence.sql
+-- A room reports who is in it. Others hear of it only when that changes.
+CREATE OR REPLACE FUNCTION report_presence(_room text, _board_id bigint, _user_ids bigint[], _ttl interval)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _before bigint[];
+BEGIN
+    DELETE FROM presence WHERE board_id = _board_id AND room = _room
+    RETURNING CASE WHEN expires_at > clock_timestamp() THEN user_ids END INTO _before;
+    IF cardinality(_user_ids) > 0 THEN
+        INSERT INTO presence VALUES (_board_id, _room, _user_ids, clock_timestamp() + _ttl);
+    END IF;
+    IF coalesce(_before, '{}') <> coalesce(_user_ids, '{}') THEN
+        PERFORM send_signal(jsonb_build_object('presence', _board_id));
+    END IF;
+END $$;
+
+-- source: db/functions/search_cards.sql
+-- The best matches on the user's boards: by number, then in the title, then anywhere,
+-- and newest first within each. Archived boards are left out, but not archived cards.
+-- Each tier stops at the limit, so a common word costs no more than a rare one.
+CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _board_ids bigint[] := ARRAY(
+        SELECT b.id FROM members m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
+    );
+    _tier  text;
+    _more  bigint[];
+    _found bigint[] := '{}';
+BEGIN
+    FOREACH _tier IN ARRAY ARRAY[
+        format('c.number = %L', card_number_in(_query)),
+        words_condition('title_key', _query),
+        words_condition('search_text', _query)
+    ] LOOP
+        EXECUTE format(
+            'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s ORDER BY c.id DESC LIMIT $3)',
+            _tier
+        ) INTO _more USING _board_ids, _found, _limit - cardinality(_found);
+        _found := _found || _more;
+        EXIT WHEN cardinality(_found) = _limit;
+    END LOOP;
+    RETURN _found;
+END $$;
+
+-- A board's archived cards, latest first, that were archived before (_before_at, _before_id).
+CREATE OR REPLACE FUNCTION archived_card_ids(_board_id bigint, _query text, _before_at timestamptz, _before_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    EXECUTE format(
+        'SELECT ARRAY(
+            SELECT c.id FROM cards c
+            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR c.number = %L)
+            ORDER BY c.archived_at DESC, c.id DESC LIMIT $4
+        )', words_condition('search_text', _query), card_number_in(_query)
+    ) INTO _ids USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit;
+    RETURN _ids;
+END $$;
+
+-- source: db/functions/sign_in_throttle.sql
+-- A failure counts against three buckets. The tight one is per account and address, so
+-- that a stranger guessing from elsewhere does not readily lock the owner out.
+CREATE OR REPLACE FUNCTION sign_in_buckets(_email text, _address text)
+RETURNS TABLE (bucket bytea, size integer, drip interval) LANGUAGE sql IMMUTABLE AS $$
+    SELECT sha256(convert_to(name, 'UTF8')), size, drip
+    FROM (VALUES
+        ('both ' || _address || ' ' || lower(_email), 10, interval '1 minute'),
+        ('account ' || lower(_email), 100, interval '30 seconds'),
+        ('address ' || _address, 200, interval '2 seconds')
+    ) AS buckets (name, size, drip)
+$$;
+
+-- Seconds until the next attempt is allowed.
+CREATE OR REPLACE FUNCTION sign_in_wait(_email text, _address text) RETURNS integer LANGUAGE sql AS $$
+    SELECT greatest(ceil(extract(epoch FROM max(f.drained_at - (b.size - 1) * b.drip) - clock_timestamp())), 0)::integer
+    FROM sign_in_buckets(_email, _address) b JOIN sign_in_failures f USING (bucket)
+$$;
+
+CREATE OR REPLACE FUNCTION record_sign_in_failure(_email text, _address text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _bucket record;
+BEGIN
+    FOR _bucket IN SELECT * FROM sign_in_buckets(_email, _address) LOOP
+        INSERT INTO sign_in_failures AS f VALUES (_bucket.bucket, clock_timestamp() + _bucket.drip)
+        ON CONFLICT (bucket) DO UPDATE SET drained_at = greatest(f.drained_at, clock_timestamp()) + _bucket.drip;
+    END LOOP;
+END $$;
+
+-- source: db/functions/signal.sql
+-- Sends a hint to every instance, in commit order. internal/realtime/signal.go reads these.
+CREATE OR REPLACE FUNCTION send_signal(_payload jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_notify(channel, _payload::text) FROM secrets WHERE only_row;
+END $$;
+
+-- Sends {kind: [ids]}, in as many pieces as NOTIFY's size limit calls for.
+CREATE OR REPLACE FUNCTION signal_ids(_kind text, _ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    FOR _first IN 1..cardinality(_ids) BY 300 LOOP
+        PERFORM send_signal(jsonb_build_object(_kind, _ids[_first:_first + 299]));
+    END LOOP;
+END $$;
+
+-- For tables with a user_id: tells those users that their boards, cards or inbox changed.
+CREATE OR REPLACE FUNCTION signal_users_of_rows() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT DISTINCT user_id FROM changed_rows));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON members
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON card_assignees
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+CREATE OR REPLACE TRIGGER signal_insert AFTER INSERT ON inbox_items
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON inbox_items
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON inbox_items
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+
+-- source: db/functions/tag_cards.sql
+-- Adds and removes labels and assignees, rather than replacing the sets, so that two
+-- people tagging one card at once both get their way. Foreign keys refuse a label or
+-- a person from outside the board.
+CREATE OR REPLACE FUNCTION tag_cards(
+    _actor bigint, _card_ids bigint[],
+    _add_labels bigint[], _remove_labels bigint[], _add_assignees bigint[], _remove_assignees bigint[]
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, id, 'editor') FROM unnest(_card_ids) AS id;
+
+    DELETE FROM card_labels WHERE card_id = ANY (_card_ids) AND label_id = ANY (_remove_labels);
+    INSERT INTO card_labels (board_id, card_id, label_id)
+    SELECT c.board_id, c.id, label_id FROM cards c, unnest(_add_labels) AS label_id WHERE c.id = ANY (_card_ids)
+    ON CONFLICT DO NOTHING;
+
+    DELETE FROM card_assignees WHERE card_id = ANY (_card_ids) AND user_id = ANY (_remove_assignees);
+    WITH assigned AS (
+        INSERT INTO card_assignees (board_id, card_id, user_id)
+        SELECT c.board_id, c.id, user_id FROM cards c, unnest(_add_assignees) AS user_id WHERE c.id = ANY (_card_ids)
+        ON CONFLICT DO NOTHING
+        RETURNING card_id, user_id
+    )
+    INSERT INTO inbox_items (user_id, card_id, actor_id)
+    SELECT user_id, card_id, _actor FROM assigned WHERE user_id <> _actor;
+END $$;
+
+-- source: db/functions/time_zone.sql
+CREATE OR REPLACE FUNCTION today_in(_time_zone text) RETURNS date LANGUAGE sql STABLE AS $$
+    SELECT (now() AT TIME ZONE _time_zone)::date
+$$;
+
+-- AT TIME ZONE also takes abbreviations and POSIX offsets, whose sign is the reverse of
+-- what people mean. Only names of the Area/Place form are allowed, and UTC.
+CREATE OR REPLACE FUNCTION check_time_zone() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.time_zone !~ '^(UTC|Etc/GMT[+-]\d\d?|[A-Z][A-Za-z]+(/[A-Z][A-Za-z_-]+){1,2})$' THEN
+        RAISE invalid_parameter_value;
+    END IF;
+    PERFORM today_in(NEW.time_zone);
+    RETURN NEW;
+EXCEPTION WHEN invalid_parameter_value THEN
+    RAISE 'The time zone is not known. Use a name such as Europe/Berlin, or UTC.' USING ERRCODE = 'LW003';
+END $$;
+
+CREATE OR REPLACE TRIGGER check_time_zone BEFORE INSERT OR UPDATE OF time_zone ON boards
+    FOR EACH ROW EXECUTE FUNCTION check_time_zone();
+
+-- source: db/functions/users.sql
+CREATE OR REPLACE FUNCTION create_user(_email text, _name text, _password_hash text, _is_admin boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _words   text[] := ARRAY(SELECT (regexp_matches(replace(fold_text(_name), '-', ' '), handle_pattern(), 'g'))[1]);
+    _handle  text := coalesce(nullif(rtrim(left(array_to_string(_words, '-'), 40), '-'), ''), 'user');
+    _user_id bigint;
+BEGIN
+    FOR _try IN 1..100000 LOOP
+        INSERT INTO users (email, name, handle, password_hash, is_admin)
+        VALUES (_email, _name, _handle || CASE WHEN _try > 1 THEN _try::text ELSE '' END, _password_hash, _is_admin)
+        ON CONFLICT (handle) DO NOTHING
+        RETURNING id INTO _user_id;
+        EXIT WHEN FOUND;
+    END LOOP;
+    RETURN _user_id;
+END $$;
+
+-- ASCII letters, digits and hyphens, and the letters of other scripts: everything
+-- from U+00C0 on, less the blocks of punctuation, symbols and emoji.
+CREATE OR REPLACE FUNCTION handle_pattern() RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '[-A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]+'
+$$;
+
+CREATE OR REPLACE FUNCTION end_sessions_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM sessions WHERE user_id = NEW.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER end_sessions AFTER UPDATE OF password_hash, deactivated_at ON users
+    FOR EACH ROW WHEN (NEW.password_hash <> OLD.password_hash OR NEW.deactivated_at IS NOT NULL)
+    EXECUTE FUNCTION end_sessions_of_user();
+
+CREATE OR REPLACE FUNCTION signal_ended_sessions() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('ended_sessions', ARRAY(SELECT id FROM old_rows));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON sessions
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_sessions();
+
+-- source: db/views/card_events.sql
+-- A card's history as each reader may see it. The card's own fields are seen through
+-- the board that it is on now. Columns, labels and assignees belong to a board, and are
+-- seen only through that one. seq is odd for changes and even for moves, to be unique.
+CREATE OR REPLACE VIEW card_events AS
+SELECT ch.card_id, reader.user_id AS reader_id, (ch.id * 2 + 1)::bigint AS seq, ch.changed_at AS at,
+       ch.field, ch.old_value, ch.new_value, ch.changed_by AS actor_id, NULL::text AS actor_name, false AS history_missing
+FROM card_changes ch
+JOIN cards c ON c.id = ch.card_id
+JOIN members reader ON reader.board_id = CASE WHEN ch.field IN ('label', 'assignee') THEN ch.board_id ELSE c.board_id END
+UNION ALL
+SELECT visit.card_id, reader.user_id, visit.id * 2, visit.entered_at,
+       CASE WHEN visit.previous_column_id IS NULL AND NOT visit.history_missing THEN 'created' ELSE 'column' END,
+       (SELECT previous.name FROM columns previous JOIN members m ON m.board_id = previous.board_id
+        WHERE previous.id = visit.previous_column_id AND m.user_id = reader.user_id),
+       col.name, visit.moved_by, visit.moved_by_name, visit.history_missing
+FROM (
+    SELECT memberships.*, lag(column_id) OVER (PARTITION BY card_id ORDER BY entered_at, id) AS previous_column_id FROM memberships
+) visit
+JOIN columns col ON col.id = visit.column_id
+JOIN members reader ON reader.board_id = visit.board_id
+WHERE visit.previous_column_id IS DISTINCT FROM visit.column_id; -- a restore is not a move
+
+-- source: db/views/card_summaries.sql
+-- A card as the API shows it, which is the same for every member of its board.
+-- An archived card shows the place that it last had.
+CREATE OR REPLACE VIEW card_summaries AS
+SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position, c.version, b.rev,
+       (c.description <> '')::boolean AS has_description,
+       c.due_date,
+       (c.due_date IS NOT NULL AND c.archived_at IS NULL AND c.due_date < today_in(b.time_zone)
+            AND EXISTS (SELECT FROM columns col WHERE col.id = m.column_id AND col.kind IN ('todo', 'doing')))::boolean AS overdue,
+       c.estimate, c.blocked, c.blocked_reason, c.comment_count,
+       ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
+       ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
+       c.created_at, c.archived_at
+FROM cards c
+JOIN boards b ON b.id = c.board_id
+JOIN memberships m ON m.id = (
+    SELECT latest.id FROM memberships latest WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
+);
+
+-- source: db/views/open_invitations.sql
+-- Invitations that can still be accepted. One lends its sender's authority, so it lasts
+-- only while they are an active admin, and names its board only while they own it.
+-- A set-up link lasts only while there is no admin.
+CREATE OR REPLACE VIEW open_invitations AS
+SELECT i.id, i.secret_hash, i.invited_by, sender.name AS invited_by_name,
+       b.id AS board_id, b.name AS board_name, i.role, i.created_at, i.expires_at
+FROM invitations i
+LEFT JOIN users sender ON sender.id = i.invited_by
+LEFT JOIN members m ON m.board_id = i.board_id AND m.user_id = i.invited_by AND m.role = 'owner'
+LEFT JOIN boards b ON b.id = m.board_id
+WHERE i.expires_at > clock_timestamp()
+  AND CASE
+      WHEN i.invited_by IS NULL THEN NOT EXISTS (SELECT FROM users WHERE is_admin)
+      ELSE sender.is_admin AND sender.deactivated_at IS NULL
+  END;
+

@@ -1,0 +1,17 @@
+-- A card as the API shows it, which is the same for every member of its board.
+-- An archived card shows the place that it last had.
+CREATE OR REPLACE VIEW card_summaries AS
+SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position, c.version, b.rev,
+       (c.description <> '')::boolean AS has_description,
+       c.due_date,
+       (c.due_date IS NOT NULL AND c.archived_at IS NULL AND c.due_date < today_in(b.time_zone)
+            AND EXISTS (SELECT FROM columns col WHERE col.id = m.column_id AND col.kind IN ('todo', 'doing')))::boolean AS overdue,
+       c.estimate, c.blocked, c.blocked_reason, c.comment_count,
+       ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
+       ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
+       c.created_at, c.archived_at
+FROM cards c
+JOIN boards b ON b.id = c.board_id
+JOIN memberships m ON m.id = (
+    SELECT latest.id FROM memberships latest WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
+);

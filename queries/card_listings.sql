@@ -1,0 +1,55 @@
+-- The queries here that take no user trust the caller to have checked access in the same snapshot.
+
+-- name: CardListPages :many
+SELECT s.*
+FROM unnest(@column_ids::bigint[]) AS col (id)
+CROSS JOIN unnest(page_card_ids(@board_id, col.id, @filter, @sort, sqlc.narg(after_key), sqlc.narg(after_id), @page_size))
+    WITH ORDINALITY AS page (id, n)
+JOIN card_summaries s ON s.id = page.id
+ORDER BY page.n;
+
+-- name: CardListMatching :many
+SELECT s.* FROM unnest(matching_card_ids(@board_id, @card_ids::bigint[], @filter)) AS matching (id)
+JOIN card_summaries s ON s.id = matching.id
+ORDER BY s.id;
+
+-- name: CardListArchived :many
+SELECT s.*
+FROM unnest(archived_card_ids(@board_id, @query, sqlc.narg(before_at), @before_id, @page_size)) WITH ORDINALITY AS page (id, n)
+JOIN card_summaries s ON s.id = page.id
+ORDER BY page.n;
+
+-- name: CardCount :many
+SELECT column_id::bigint, cards::bigint FROM count_cards(@board_id, @filter);
+
+-- name: CardCountByLane :many
+SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @filter, @kind);
+
+-- name: CardSearch :many
+SELECT sqlc.embed(s), b.name AS board_name, col.name AS column_name, col.kind AS column_kind
+FROM unnest(search_card_ids(@user_id, @query, @page_size)) WITH ORDINALITY AS found (id, n)
+JOIN card_summaries s ON s.id = found.id
+JOIN boards b ON b.id = s.board_id
+JOIN columns col ON col.id = s.column_id
+ORDER BY found.n;
+
+-- Unfinished cards first, then by due date.
+-- name: CardListAssigned :many
+WITH page AS (
+    SELECT c.id, b.name AS board_name, col.name AS column_name, col.kind AS column_kind,
+           col.kind IN ('done', 'dropped') AS closed, coalesce(c.due_date, '9999-12-31') AS due
+    FROM members me
+    JOIN boards b ON b.id = me.board_id AND b.archived_at IS NULL
+    JOIN card_assignees a ON a.board_id = me.board_id AND a.user_id = me.user_id
+    JOIN cards c ON c.id = a.card_id
+    JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL
+    JOIN columns col ON col.id = m.column_id AND col.archived_at IS NULL
+    WHERE me.user_id = @user_id
+      AND (col.kind IN ('done', 'dropped'), coalesce(c.due_date, '9999-12-31'), c.id)
+        > (@after_closed::boolean, @after_due::date, @after_id::bigint)
+    ORDER BY 5, 6, 1
+    LIMIT @page_size
+)
+SELECT sqlc.embed(s), page.board_name, page.column_name, page.column_kind
+FROM page JOIN card_summaries s ON s.id = page.id
+ORDER BY page.closed, page.due, page.id;

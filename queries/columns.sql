@@ -1,0 +1,22 @@
+-- name: ColumnCreate :one
+SELECT create_column(@actor, @board_id, @name, @kind)::bigint;
+
+-- name: ColumnGet :one
+SELECT sqlc.embed(c), b.rev
+FROM columns c JOIN boards b ON b.id = c.board_id JOIN members m ON m.board_id = c.board_id
+WHERE c.id = @column_id AND c.deleted_at IS NULL AND m.user_id = @user_id;
+
+-- name: ColumnList :many
+SELECT * FROM columns WHERE board_id = @board_id AND deleted_at IS NULL ORDER BY position, id;
+
+-- name: ColumnEdit :exec
+SELECT edit_column(@actor, @column_id, @patch);
+
+-- name: ColumnMove :exec
+SELECT move_column(@actor, @column_id, sqlc.narg(before_id), sqlc.narg(after_id));
+
+-- name: ColumnSetArchived :exec
+SELECT set_column_archived(@actor, @column_id, @archived);
+
+-- name: ColumnDelete :exec
+SELECT delete_column(@actor, @column_id);

@@ -1,0 +1,20 @@
+-- name: CommentCreate :one
+SELECT add_comment(@actor, @card_id, @body)::bigint;
+
+-- name: CommentGet :one
+SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
+FROM comments c LEFT JOIN users u ON u.id = c.author_id
+WHERE c.id = @id;
+
+-- name: CommentList :many
+SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
+FROM comments c LEFT JOIN users u ON u.id = c.author_id
+WHERE c.card_id = @card_id AND (c.created_at, c.id) > (@after_at::timestamptz, @after_id::bigint)
+ORDER BY c.created_at, c.id
+LIMIT @page_size;
+
+-- name: CommentEdit :exec
+SELECT edit_comment(@actor, @comment_id, @body);
+
+-- name: CommentDelete :exec
+SELECT delete_comment(@actor, @comment_id);

@@ -1,0 +1,8 @@
+-- name: LocksFind :one
+SELECT touched_boards(@actor, @board_id, @column_ids::bigint[], @card_ids::bigint[], @label_id, @comment_id)::bigint[];
+
+-- name: LocksTake :exec
+SELECT lock_boards(@board_ids::bigint[]);
+
+-- name: LocksRelease :exec
+SELECT pg_advisory_unlock_all();

@@ -1,0 +1,11 @@
+-- name: MemberList :many
+SELECT u.id, u.name, u.handle, m.role
+FROM members m JOIN users u ON u.id = m.user_id
+WHERE m.board_id = @board_id
+ORDER BY fold_text(u.name) COLLATE "C", u.id;
+
+-- name: MemberSet :exec
+SELECT set_member(@actor, @board_id, @user_id, @role);
+
+-- name: MemberRemove :exec
+SELECT remove_member(@actor, @board_id, @user_id);

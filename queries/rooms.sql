@@ -1,0 +1,20 @@
+-- Which of these sessions may still watch the board, and its revision: 0 once it is gone.
+-- name: RoomCheck :one
+WITH standing AS (
+    SELECT s.id, s.user_id FROM sessions s WHERE s.id = ANY (@session_ids::bigint[]) AND s.expires_at > now()
+)
+SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint AS rev,
+       ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
+       ARRAY(SELECT s.id FROM standing s JOIN members m ON m.user_id = s.user_id AND m.board_id = @board_id)::bigint[] AS admitted;
+
+-- name: PresenceReport :exec
+SELECT report_presence(@room, @board_id, @user_ids::bigint[], @ttl::interval);
+
+-- name: PresenceList :many
+SELECT m.user_id FROM members m
+WHERE m.board_id = @board_id
+  AND EXISTS (SELECT FROM presence p WHERE p.board_id = m.board_id AND p.expires_at > now() AND m.user_id = ANY (p.user_ids))
+ORDER BY m.user_id;
+
+-- name: ListenerProbe :exec
+SELECT pg_notify(@channel, '');

@@ -1,0 +1,25 @@
+-- name: UserCreate :one
+SELECT create_user(@email, @name, @password_hash, @is_admin)::bigint;
+
+-- name: UserGet :one
+SELECT * FROM users WHERE id = @id;
+
+-- name: UserGetByEmail :one
+SELECT * FROM users WHERE lower(email) = lower(@email) AND deactivated_at IS NULL;
+
+-- name: UserSetPassword :execrows
+UPDATE users SET password_hash = @password_hash WHERE lower(email) = lower(@email);
+
+-- An address must be given whole, so that this reveals nobody's.
+-- name: UserSearch :many
+SELECT id, name, handle FROM users
+WHERE deactivated_at IS NULL
+  AND (lower(email) = lower(@query) OR fold_text(name || ' @' || handle) LIKE like_pattern(fold_text(@query)))
+ORDER BY fold_text(name), id
+LIMIT 20;
+
+-- name: UserAdminExists :one
+SELECT EXISTS (SELECT FROM users WHERE is_admin);
+
+-- name: UserAuthorizeAdmin :exec
+SELECT authorize_admin(@actor);

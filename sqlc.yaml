@@ -1,0 +1,35 @@
+version: "2"
+sql:
+  - engine: postgresql
+    schema: db/migrations
+    queries: queries
+    gen:
+      go:
+        package: dbgen
+        out: internal/dbgen
+        sql_package: pgx/v5
+        emit_pointers_for_null_types: true
+        emit_empty_slices: true
+        omit_unused_structs: true
+        initialisms: [id, url, ttl, wip]
+        rename:
+          card_ids: CardIDs
+          column_ids: ColumnIDs
+          board_ids: BoardIDs
+          label_ids: LabelIDs
+          assignee_ids: AssigneeIDs
+          user_ids: UserIDs
+          session_ids: SessionIDs
+          ids: IDs
+        overrides:
+          - { db_type: timestamptz, go_type: time.Time }
+          - { db_type: timestamptz, nullable: true, go_type: { type: Time, import: time, pointer: true } }
+          - { db_type: pg_catalog.timestamptz, go_type: time.Time }
+          - { db_type: date, go_type: time.Time }
+          - { db_type: date, nullable: true, go_type: { type: Time, import: time, pointer: true } }
+          - { db_type: pg_catalog.interval, go_type: time.Duration }
+          - { db_type: pg_catalog.numeric, nullable: true, go_type: { type: float64, pointer: true } }
+          - { db_type: board_role, go_type: string }
+          - { db_type: column_kind, go_type: string }
+          - { db_type: wip_mode, go_type: string }
+          - { db_type: label_color, go_type: string }
