@@ -1,0 +1,95 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/internal/dbgen"
+)
+
+// commitTimeout is a backstop for a dead network; the server's own timeouts come first.
+const commitTimeout = 6 * time.Minute
+
+// commit runs a batch in one transaction, and gives each write its own outcome.
+// No caller's context can cancel it, since that would fail the others.
+func (db *DB) commit(batch []*write) {
+	ctx, cancel := context.WithTimeout(context.Background(), commitTimeout)
+	defer cancel()
+
+	refusals := make([]error, len(batch))
+	err := db.withLocks(ctx, batch[0].boards, func(conn *pgx.Conn) error {
+		return serializably(ctx, conn, func(tx pgx.Tx) error {
+			if len(batch) == 1 {
+				return batch[0].attempt(ctx, tx)
+			}
+			return attemptEach(ctx, tx, batch, refusals)
+		})
+	})
+	for i, w := range batch {
+		// A refusal may rest on an earlier write in the batch, so it stands only if that committed.
+		w.done <- cmp.Or(err, refusals[i])
+	}
+}
+
+func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*pgx.Conn) error) error {
+	waiting, cancel := context.WithTimeout(ctx, maxWait)
+	defer cancel()
+	conn, err := db.writes.Acquire(waiting)
+	if err != nil {
+		return errors.Join(ErrBusy, err)
+	}
+	defer conn.Release()
+
+	q := dbgen.New(conn)
+	defer func() {
+		if q.LocksRelease(ctx) != nil {
+			_ = conn.Conn().Close(ctx) // which releases them too
+		}
+	}()
+	if err := q.LocksTake(ctx, boards); err != nil {
+		return err
+	}
+	return fn(conn.Conn())
+}
+
+// attemptEach gives every write a savepoint, so that one refusal undoes no other write.
+func attemptEach(ctx context.Context, tx pgx.Tx, batch []*write, refusals []error) error {
+	savepoint := "SAVEPOINT write"
+	for i, w := range batch {
+		if _, err := tx.Exec(ctx, savepoint); err != nil {
+			return err
+		}
+		savepoint = "RELEASE write; SAVEPOINT write"
+
+		refusals[i] = w.attempt(ctx, tx)
+		if isTransient(refusals[i]) {
+			return refusals[i]
+		}
+		if refusals[i] != nil {
+			if _, err := tx.Exec(ctx, "ROLLBACK TO write"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// attempt runs the write with its caller's values and the batch's deadline.
+func (w *write) attempt(batchCtx context.Context, tx pgx.Tx) (err error) {
+	// This is not the request's goroutine, so net/http would not contain a panic.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	deadline, _ := batchCtx.Deadline()
+	ctx, cancel := context.WithDeadline(context.WithoutCancel(w.ctx), deadline)
+	defer cancel()
+	return w.run(ctx, dbgen.New(tx))
+}

@@ -1,0 +1,107 @@
+// Package postgres connects Laneway to its database: pools, migrations, the one write
+// path for boards, and the meaning of the errors that the SQL rules raise.
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"example.com/laneway/internal/dbgen"
+)
+
+const connectTimeout = 10 * time.Second
+
+// The pools are fixed in size, so an instance's use of the database does not depend on load.
+const (
+	generalConnections = 8
+	writeConnections   = 6
+)
+
+// Sequential scans are off because a serializable scan of a small table locks all of it,
+// which makes unrelated boards abort each other, and because a plan kept from when a
+// table was small would outlast a large import.
+const sessionSettings = `
+	SET enable_seqscan = off;
+	SET jit = off;
+	SET max_parallel_workers_per_gather = 0;
+	SET datestyle = ISO;
+	SET lock_timeout = '5s';
+	SET idle_in_transaction_session_timeout = '1min';`
+
+// DB is an open database. Its embedded queries run alone, outside any transaction.
+type DB struct {
+	*dbgen.Queries
+
+	general *pgxpool.Pool
+	writes  *pgxpool.Pool
+
+	mu     sync.Mutex
+	queues map[int64][]*write // by board; an entry exists while a goroutine drains it
+}
+
+// Open connects to a database that has been migrated.
+func Open(ctx context.Context, url string) (*DB, error) {
+	general, err := openPool(ctx, url, generalConnections, "SET statement_timeout = '30s'")
+	if err != nil {
+		return nil, err
+	}
+	// Deleting a very large board is the slowest write.
+	writes, err := openPool(ctx, url, writeConnections, "SET statement_timeout = '5min'")
+	if err != nil {
+		general.Close()
+		return nil, err
+	}
+	return &DB{Queries: dbgen.New(general), general: general, writes: writes, queues: map[int64][]*write{}}, nil
+}
+
+func openPool(ctx context.Context, url string, size int32, settings string) (*pgxpool.Pool, error) {
+	config, err := parseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	config.MinConns, config.MaxConns = size, size
+	config.MaxConnLifetimeJitter = config.MaxConnLifetime / 4
+	// Set after connecting, since poolers refuse startup parameters that they do not know.
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		conn.TypeMap().RegisterType(&pgtype.Type{
+			Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
+		})
+		_, err := conn.Exec(ctx, sessionSettings+settings)
+		return err
+	}
+	return pgxpool.NewWithConfig(ctx, config)
+}
+
+func parseURL(url string) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("read the database URL: %w", err)
+	}
+	if config.ConnConfig.RuntimeParams["application_name"] == "" {
+		config.ConnConfig.RuntimeParams["application_name"] = "laneway"
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	return config, nil
+}
+
+// Connect opens a connection outside the pools, which shows as name in pg_stat_activity.
+func (db *DB) Connect(ctx context.Context, name string) (*pgx.Conn, error) {
+	config := db.general.Config().ConnConfig
+	config.RuntimeParams["application_name"] += " " + name
+	return pgx.ConnectConfig(ctx, config)
+}
+
+func (db *DB) Ping(ctx context.Context) error { return db.general.Ping(ctx) }
+
+func (db *DB) Close() {
+	db.writes.Close()
+	db.general.Close()
+}

@@ -1,0 +1,112 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// ErrBusy means that a write was not attempted, and may be sent again shortly.
+var ErrBusy = errors.New("too many writes are waiting")
+
+// A Refusal is an error from the database that is fit to show to whoever caused it.
+type Refusal struct {
+	Status  int
+	Code    string
+	Message string
+}
+
+// rules lists the SQLSTATEs that db/functions raises, each with a message for people.
+var rules = map[string]Refusal{
+	"LW001": {Status: http.StatusNotFound, Code: "not_found"},
+	"LW002": {Status: http.StatusForbidden, Code: "forbidden"},
+	"LW003": {Status: http.StatusUnprocessableEntity, Code: "invalid"},
+	"LW004": {Status: http.StatusConflict, Code: "archived"},
+	"LW005": {Status: http.StatusConflict, Code: "not_archived"},
+	"LW006": {Status: http.StatusConflict, Code: "stale_anchor"},
+	"LW007": {Status: http.StatusConflict, Code: "last_owner"},
+	"LW008": {Status: http.StatusConflict, Code: "wip_limit"},
+	"LW009": {Status: http.StatusConflict, Code: "too_many"},
+	"LW010": {Status: http.StatusForbidden, Code: "invalid_invitation"},
+}
+
+var constraints = map[string]Refusal{
+	"users_email_key":                {http.StatusConflict, "email_taken", "There is already an account with this email address."},
+	"labels_name_key":                {http.StatusConflict, "label_exists", "The board already has a label with this name."},
+	"members_user_exists":            {http.StatusNotFound, "not_found", "There is no such user."},
+	"card_labels_label_on_board":     invalid("That label is not on the card's board."),
+	"card_assignees_member_of_board": invalid("Only members of the board can be assigned."),
+	"users_email_valid":              invalid("That is not an email address."),
+	"users_name_valid":               invalidName,
+	"boards_name_valid":              invalidName,
+	"columns_name_valid":             invalidName,
+	"labels_name_valid":              invalidName,
+	"cards_title_valid":              invalid("A title cannot be blank or longer than 1,000 characters."),
+	"cards_description_valid":        invalid("A description cannot be larger than 1 MB."),
+	"cards_due_date_valid":           invalid("A due date must be between the years 1900 and 9999."),
+	"cards_estimate_valid":           invalid("An estimate is a number from 0 to 1,000,000, with at most two decimals."),
+	"cards_blocked_reason_valid":     invalid("Only a blocked card can have a reason for being blocked."),
+	"comments_body_valid":            invalid("A comment cannot be blank or longer than 65,536 characters."),
+}
+
+var invalidName = invalid("A name cannot be blank or longer than 200 characters.")
+
+func invalid(message string) Refusal {
+	return Refusal{http.StatusUnprocessableEntity, "invalid", message}
+}
+
+// Explain says what err means to a client. It returns false for errors that are our own fault.
+func Explain(err error) (Refusal, bool) {
+	if isTransient(err) {
+		return Refusal{http.StatusServiceUnavailable, "busy", "The database is busy or out of reach. Try again in a moment."}, true
+	}
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return Refusal{}, false
+	}
+	if refusal, ok := rules[pgErr.Code]; ok {
+		refusal.Message = pgErr.Message
+		return refusal, true
+	}
+	if refusal, ok := constraints[pgErr.ConstraintName]; ok {
+		return refusal, true
+	}
+	switch pgErr.Code {
+	case "22021", "22P05": // character_not_in_repertoire, untranslatable_character
+		return invalid("Text must be UTF-8, and cannot contain the NUL character."), true
+	case "22003", "22007", "22008", "22009", "22P02": // a number or a time that cannot be read or held
+		return invalid("A value is malformed or out of range."), true
+	}
+	return Refusal{}, false
+}
+
+// isConflict reports a serialization failure or a deadlock, after which a replay may succeed.
+func isConflict(err error) bool {
+	code := sqlState(err)
+	return code == "40001" || code == "40P01"
+}
+
+// isTransient reports trouble that is no fault of the statement that met it.
+func isTransient(err error) bool {
+	if code := sqlState(err); code != "" {
+		// 55P03 is a lock timeout. The classes are connections, resources and cancellations.
+		return isConflict(err) || code == "55P03" ||
+			strings.HasPrefix(code, "08") || strings.HasPrefix(code, "53") || strings.HasPrefix(code, "57")
+	}
+	_, network := errors.AsType[net.Error](err)
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	return network || connecting || errors.Is(err, ErrBusy) || errors.Is(err, context.DeadlineExceeded) ||
+		errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
+}
+
+func sqlState(err error) string {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return pgErr.Code
+	}
+	return ""
+}

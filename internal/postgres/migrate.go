@@ -1,0 +1,141 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/golang-migrate/migrate/v4"
+	"github.com/golang-migrate/migrate/v4/database"
+	migratepgx "github.com/golang-migrate/migrate/v4/database/pgx/v5"
+	"github.com/golang-migrate/migrate/v4/source/iofs"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+
+	"example.com/laneway/db"
+)
+
+// ErrNewerDatabase means that a later release has migrated the database.
+var ErrNewerDatabase = errors.New("the database is newer than this program")
+
+const migrationLock = 0x6c616e65776179 // "laneway"
+
+// Migrate brings the database up to date and returns its version.
+// Any number of instances may call it at once.
+func Migrate(ctx context.Context, url string) (uint, error) {
+	return migrateFrom(ctx, url, db.Migrations)
+}
+
+func migrateFrom(ctx context.Context, url string, files fs.FS) (uint, error) {
+	config, err := parseURL(url)
+	if err != nil {
+		return 0, err
+	}
+	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	if err != nil {
+		return 0, fmt.Errorf("connect to the database: %w", err)
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
+
+	if err := checkServer(ctx, conn); err != nil {
+		return 0, err
+	}
+	if err := awaitMigrationLock(ctx, conn); err != nil {
+		return 0, fmt.Errorf("wait for another instance to finish migrating: %w", err)
+	}
+
+	source, err := iofs.New(files, "migrations")
+	if err != nil {
+		return 0, err
+	}
+	pool := stdlib.OpenDB(*config.ConnConfig)
+	defer pool.Close()
+	driver, err := migratepgx.WithInstance(pool, &migratepgx.Config{})
+	if err != nil {
+		return 0, fmt.Errorf("prepare to migrate: %w", err)
+	}
+	defer driver.Close()
+	migrator, err := migrate.NewWithInstance("iofs", source, "pgx5", driver)
+	if err != nil {
+		return 0, err
+	}
+	names, err := fs.Glob(files, "migrations/*.up.sql")
+	if err != nil {
+		return 0, err
+	}
+	latest := uint(len(names)) // they are numbered from 1, without gaps
+	return latest, migrateUp(migrator, latest)
+}
+
+func migrateUp(migrator *migrate.Migrate, latest uint) error {
+	version, dirty, err := migrator.Version()
+	switch {
+	case err != nil && !errors.Is(err, migrate.ErrNilVersion):
+		return err
+	case version > latest:
+		return fmt.Errorf("%w: its schema is at version %d, and this program knows up to %d; install a newer Laneway",
+			ErrNewerDatabase, version, latest)
+	case dirty:
+		return fmt.Errorf("migration %d was cut off, and it is not known whether it took effect; "+
+			"see \"An interrupted migration\" in docs/operating.md", version)
+	case version == latest:
+		return nil
+	}
+
+	err = migrator.Up()
+	if failure, ok := errors.AsType[database.Error](err); ok && sqlState(failure.OrigErr) != "" {
+		// A file is one transaction, so one that PostgreSQL refused left nothing behind.
+		// Taking back its mark lets the next start try again once the cause is mended.
+		failed, _, _ := migrator.Version()
+		return errors.Join(fmt.Errorf("migration %d failed and was rolled back: %w", failed, failure.OrigErr), unmark(migrator, failed))
+	}
+	return err
+}
+
+func unmark(migrator *migrate.Migrate, failed uint) error {
+	if failed <= 1 {
+		return migrator.Force(database.NilVersion)
+	}
+	return migrator.Force(int(failed) - 1)
+}
+
+// awaitMigrationLock polls, because a statement that waited would hold a snapshot,
+// and CREATE INDEX CONCURRENTLY in the other instance would wait for that in turn.
+func awaitMigrationLock(ctx context.Context, conn *pgx.Conn) error {
+	for {
+		var locked bool
+		if err := conn.QueryRow(ctx, "SELECT pg_try_advisory_lock($1)", migrationLock).Scan(&locked); err != nil || locked {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+func checkServer(ctx context.Context, conn *pgx.Conn) error {
+	var recent, utf8, icu, trigrams bool
+	err := conn.QueryRow(ctx, `
+		SELECT current_setting('server_version_num')::integer >= 150000,
+		       current_setting('server_encoding') = 'UTF8',
+		       EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu'),
+		       EXISTS (SELECT FROM pg_available_extensions WHERE name = 'pg_trgm')`,
+	).Scan(&recent, &utf8, &icu, &trigrams)
+	switch {
+	case err != nil:
+		return fmt.Errorf("examine the database: %w", err)
+	case !recent:
+		return errors.New("the database must be PostgreSQL 15 or later")
+	case !utf8:
+		return errors.New("the database must be encoded as UTF8: create it with CREATE DATABASE … ENCODING 'UTF8' TEMPLATE template0")
+	case !icu:
+		return errors.New("the database must be a PostgreSQL built with ICU, as the usual packages are")
+	case !trigrams:
+		return errors.New("the database lacks the pg_trgm extension: install PostgreSQL's contrib package")
+	}
+	return nil
+}

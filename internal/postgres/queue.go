@@ -1,0 +1,79 @@
+package postgres
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+const (
+	maxQueued = 1024 // writes waiting for one board, on one instance
+	maxWait   = 10 * time.Second
+	// Each write in a batch has a savepoint, and past 64 of those PostgreSQL slows for everyone.
+	maxBatch = 32
+)
+
+// submit queues run behind the other writes to the first of its boards, and waits for it.
+func (db *DB) submit(ctx context.Context, boards []int64, run Command) error {
+	w := &write{ctx: ctx, boards: boards, run: run, queuedAt: time.Now(), done: make(chan error, 1)}
+	if len(boards) == 0 {
+		db.commit([]*write{w}) // a new board, or a write that is about to be refused
+		return <-w.done
+	}
+
+	db.mu.Lock()
+	waiting, draining := db.queues[boards[0]]
+	if len(waiting) >= maxQueued {
+		db.mu.Unlock()
+		return ErrBusy
+	}
+	db.queues[boards[0]] = append(waiting, w)
+	db.mu.Unlock()
+
+	if !draining {
+		go db.drain(boards[0])
+	}
+	return <-w.done
+}
+
+func (db *DB) drain(board int64) {
+	for {
+		batch := db.nextBatch(board)
+		if batch == nil {
+			return
+		}
+		db.commit(batch)
+	}
+}
+
+// nextBatch takes the leading writes that need the same locks. They will share a commit,
+// whose flush to disk is most of what a write costs.
+func (db *DB) nextBatch(board int64) []*write {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+
+	var batch []*write
+	waiting := db.queues[board]
+	for len(waiting) > 0 && len(batch) < maxBatch {
+		w := waiting[0]
+		if len(batch) > 0 && !slices.Equal(w.boards, batch[0].boards) {
+			break
+		}
+		waiting = waiting[1:]
+		switch {
+		case w.ctx.Err() != nil:
+			w.done <- w.ctx.Err()
+		case time.Since(w.queuedAt) > maxWait:
+			w.done <- ErrBusy
+		default:
+			batch = append(batch, w)
+		}
+	}
+
+	if batch == nil {
+		delete(db.queues, board)
+	} else {
+		db.queues[board] = waiting
+	}
+	return batch
+}
