@@ -1,0 +1,91 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+)
+
+// sessionLifetime counts from the last renewal.
+const sessionLifetime = 30 * 24 * time.Hour
+
+type Session struct {
+	AccessToken string `json:"access_token"`
+	ExpiresIn   int    `json:"expires_in" example:"900" doc:"Seconds for which the access token is valid"`
+	User        User   `json:"user"`
+}
+
+type sessionOutput struct {
+	SetCookie http.Cookie `header:"Set-Cookie"`
+	Body      Session
+}
+
+type renewInput struct {
+	Secret string `cookie:"laneway_session"`
+}
+
+type signOutInput struct {
+	Secret        string `cookie:"laneway_session"`
+	Authorization string `header:"Authorization" hidden:"true"`
+}
+
+type signOutOutput struct {
+	SetCookie http.Cookie `header:"Set-Cookie"`
+}
+
+func (a *Accounts) registerSessions(to *api.API) {
+	api.Register(to, "POST /auth/refresh", api.Doc{
+		ID: "refresh", Tag: tag, Summary: "Get a new access token", Public: true,
+		Description: "Needs the cookie that signing in set.", Errors: []int{http.StatusUnauthorized},
+	}, a.renew)
+	api.Register(to, "POST /auth/logout", api.Doc{
+		ID: "logout", Tag: tag, Summary: "Sign out", Public: true,
+		Description: "Ends the session of the cookie or of the bearer token, at once and on every instance.",
+	}, a.signOut)
+}
+
+func (a *Accounts) renew(ctx context.Context, in *renewInput) (*sessionOutput, error) {
+	session, err := a.db.SessionRenew(ctx, dbgen.SessionRenewParams{SecretHash: hashSecret(in.Secret), Lifetime: sessionLifetime})
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, api.ErrUnauthenticated
+	}
+	if err != nil {
+		return nil, err
+	}
+	user, err := readUser(ctx, a.db.Queries, session.UserID)
+	if err != nil {
+		return nil, err
+	}
+	return a.sessionOutput(user, session.ID, in.Secret)
+}
+
+func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutput, error) {
+	session := dbgen.SessionDeleteParams{SecretHash: hashSecret(in.Secret)}
+	// An expired token may still end its own session.
+	if parsed, err := a.parseToken(api.BearerToken(in.Authorization), jwt.WithoutClaimsValidation()); err == nil {
+		session.ID = parsed.SessionID
+	}
+	return &signOutOutput{SetCookie: a.cookie("", -1)}, a.db.SessionDelete(ctx, session)
+}
+
+func (a *Accounts) sessionOutput(user User, sessionID int64, secret string) (*sessionOutput, error) {
+	token, err := a.signToken(user.ID, sessionID)
+	return &sessionOutput{
+		SetCookie: a.cookie(secret, int(sessionLifetime.Seconds())),
+		Body:      Session{AccessToken: token, ExpiresIn: int(a.AccessTokenTTL.Seconds()), User: user},
+	}, err
+}
+
+func (a *Accounts) cookie(secret string, maxAge int) http.Cookie {
+	return http.Cookie{ //nolint:gosec // Secure would lose the cookie on a plain-HTTP address
+		Name: "laneway_session", Value: secret, MaxAge: maxAge, Path: a.PublicURL.Path + api.Prefix + "/auth",
+		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: a.PublicURL.Scheme == "https",
+	}
+}

@@ -1,0 +1,96 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+)
+
+type Credentials struct {
+	Email    string `json:"email" maxLength:"254" example:"release@example.com"`
+	Password string `json:"password" maxLength:"1000" format:"password"`
+}
+
+type signInInput struct {
+	Body Credentials
+
+	address string
+}
+
+// Resolve notes where the attempt came from. One IPv6 subscriber has a whole /64 to try from.
+func (in *signInInput) Resolve(ctx huma.Context) []error {
+	remote, _ := netip.ParseAddrPort(ctx.RemoteAddr())
+	address := remote.Addr().Unmap()
+	network, _ := address.Prefix(min(64, address.BitLen()))
+	in.address = network.String()
+	return nil
+}
+
+var errWrongCredentials = api.NewProblem(http.StatusUnauthorized, "wrong_credentials", "The email address or the password is wrong.")
+
+func (a *Accounts) registerSignIn(to *api.API) {
+	api.Register(to, "POST /auth/login", api.Doc{
+		ID: "login", Tag: tag, Summary: "Sign in", Public: true,
+		Description: "Returns a short-lived access token, and sets the cookie that renews it.",
+		Errors:      []int{http.StatusUnauthorized, http.StatusTooManyRequests},
+	}, a.signIn)
+}
+
+func (a *Accounts) signIn(ctx context.Context, in *signInInput) (*sessionOutput, error) {
+	user, err := a.checkPassword(ctx, strings.TrimSpace(in.Body.Email), in.Body.Password, in.address)
+	if err != nil {
+		return nil, err
+	}
+	secret, hash := newSecret()
+	sessionID, err := a.db.SessionCreate(ctx, dbgen.SessionCreateParams{
+		UserID: user.ID, PasswordHash: user.PasswordHash, SecretHash: hash, Lifetime: sessionLifetime,
+	})
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, errWrongCredentials
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.sessionOutput(newUser(user), sessionID, secret)
+}
+
+// checkPassword holds a hasher throughout, so that attempts sent all at once
+// cannot all pass the throttle before the first failure is recorded.
+func (a *Accounts) checkPassword(ctx context.Context, email, password, address string) (dbgen.User, error) {
+	release, err := awaitHasher(ctx)
+	if err != nil {
+		return dbgen.User{}, err
+	}
+	defer release()
+
+	seconds, err := a.db.SignInWait(ctx, dbgen.SignInWaitParams{Email: email, Address: address})
+	if err != nil {
+		return dbgen.User{}, err
+	}
+	if wait := time.Duration(seconds) * time.Second; wait > 0 {
+		return dbgen.User{}, api.RateLimited(fmt.Sprintf("Too many failed attempts. Try again in %d seconds.", seconds), wait)
+	}
+
+	user, err := a.db.UserGetByEmail(ctx, email)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return dbgen.User{}, err
+	}
+	if passwordMatches(password, user.PasswordHash) {
+		return user, nil
+	}
+	// Hanging up must not be a way to fail for free.
+	if err := a.db.SignInRecordFailure(context.WithoutCancel(ctx), dbgen.SignInRecordFailureParams{Email: email, Address: address}); err != nil {
+		return dbgen.User{}, err
+	}
+	return dbgen.User{}, errWrongCredentials
+}

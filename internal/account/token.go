@@ -1,0 +1,50 @@
+package account
+
+import (
+	"context"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+)
+
+type claims struct {
+	jwt.RegisteredClaims
+
+	UserID    int64 `json:"uid"`
+	SessionID int64 `json:"sid"`
+}
+
+func (a *Accounts) signToken(userID, sessionID int64) (string, error) {
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
+		RegisteredClaims: jwt.RegisteredClaims{ExpiresAt: jwt.NewNumericDate(time.Now().Add(a.AccessTokenTTL))},
+		UserID:           userID,
+		SessionID:        sessionID,
+	}).SignedString(a.SigningKey)
+}
+
+func (a *Accounts) parseToken(token string, option jwt.ParserOption) (claims, error) {
+	var parsed claims
+	_, err := jwt.ParseWithClaims(token, &parsed, func(*jwt.Token) (any, error) { return a.SigningKey, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding(), option)
+	return parsed, err
+}
+
+// Authenticate asks the database each time whether the token's session still stands,
+// which is what makes signing out immediate on every instance.
+func (a *Accounts) Authenticate(ctx context.Context, token string) (api.Caller, error) {
+	parsed, err := a.parseToken(token, jwt.WithExpirationRequired())
+	if err != nil {
+		return api.Caller{}, api.ErrUnauthenticated
+	}
+	stands, err := a.db.SessionStands(ctx, dbgen.SessionStandsParams{ID: parsed.SessionID, UserID: parsed.UserID})
+	if err != nil {
+		return api.Caller{}, err
+	}
+	if !stands {
+		return api.Caller{}, api.ErrUnauthenticated
+	}
+	return api.Caller{UserID: parsed.UserID, SessionID: parsed.SessionID, ExpiresAt: parsed.ExpiresAt.Time}, nil
+}

@@ -1,0 +1,128 @@
+// Package api holds what the features' HTTP operations share: registration, the caller,
+// problem replies, paging, idempotent creates, and the shapes that several of them return.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+)
+
+// Prefix is where every operation lives, below the public URL.
+const Prefix = "/api/v1"
+
+func init() {
+	huma.NewError = newHumaError
+	huma.DefaultArrayNullable = false
+	huma.ValidateStrictCasing = true
+}
+
+type Options struct {
+	Log          *slog.Logger
+	Authenticate Authenticator
+	// Rate is the requests a second that one user may make. Zero means any number.
+	Rate float64
+}
+
+// API is the set of operations, and the handler that serves them.
+type API struct {
+	Options
+
+	huma    huma.API
+	mux     *http.ServeMux
+	buckets *Buckets
+}
+
+func New(options Options) *API {
+	config := huma.DefaultConfig("Laneway", "1")
+	config.Info.Description = "Boards, columns and cards. Sign in with `POST /api/v1/auth/login`, and send the token " +
+		"as `Authorization: Bearer`. Errors are `application/problem+json` with a stable `code`. " +
+		"Changes arrive live on the WebSocket at `/api/v1/ws`."
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}}
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
+	config.CreateHooks = nil // they add $schema links, to a path that we do not serve
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalUTF8}
+	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
+
+	a := &API{Options: options, mux: http.NewServeMux()}
+	a.huma = humago.New(a.mux, config)
+	if options.Rate > 0 {
+		a.buckets = NewBuckets(options.Rate, max(1, int(2*options.Rate)))
+	}
+	return a
+}
+
+// unmarshalUTF8 refuses broken text, where encoding/json would quietly replace it.
+func unmarshalUTF8(data []byte, into any) error {
+	if !utf8.Valid(data) {
+		return errors.New("the body is not valid UTF-8")
+	}
+	err := json.Unmarshal(data, into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return errors.New(mismatch.Field + " cannot hold this value") // the original names Go types
+	}
+	return err
+}
+
+// Document describes the operations, for a server reached at serverURL.
+func (a *API) Document(serverURL string) ([]byte, error) {
+	document := *a.huma.OpenAPI()
+	document.Servers = []*huma.Server{{URL: serverURL}}
+	return json.MarshalIndent(&document, "", "  ")
+}
+
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	if fallback, pattern := a.mux.Handler(r); pattern == "" {
+		miss := statusOnly{ResponseWriter: w}
+		fallback.ServeHTTP(&miss, r)
+		WriteProblem(w, NewProblem(miss.status, codeFor(miss.status), "There is no such operation. The list is at /docs."))
+		return
+	}
+	a.mux.ServeHTTP(w, r)
+}
+
+// statusOnly learns whether the mux would answer 404 or 405, and keeps its Allow header.
+type statusOnly struct {
+	http.ResponseWriter
+
+	status int
+}
+
+func (s *statusOnly) WriteHeader(status int)      { s.status = status }
+func (s *statusOnly) Write(b []byte) (int, error) { return len(b), nil }
+
+// Reply is an operation's output when it is only a body.
+type Reply[T any] struct{ Body T }
+
+// Answer wraps a result, so that a handler can end with `return api.Answer(postgres.Read(…))`.
+func Answer[T any](body T, err error) (*Reply[T], error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Reply[T]{Body: body}, nil
+}
+
+// Nothing is the input of an operation that takes none, or the output of one that answers 204.
+type Nothing struct{}
+
+// Done is Answer for an operation that answers 204.
+func Done(err error) (*Nothing, error) { return &Nothing{}, err }
+
+// A Handler does an operation's work. Its errors need no translating: Register does that.
+type Handler[I, O any] func(context.Context, *I) (*O, error)
+
+// Map converts rows to their replies. The result is never nil, so it is never null in JSON.
+func Map[Row, T any](rows []Row, convert func(Row) T) []T {
+	converted := make([]T, len(rows))
+	for i, row := range rows {
+		converted[i] = convert(row)
+	}
+	return converted
+}

@@ -1,0 +1,101 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"example.com/laneway/internal/dbgen"
+)
+
+// Board is a board as one member sees it, without its cards.
+type Board struct {
+	ID              int64      `json:"id" example:"1"`
+	Name            string     `json:"name" example:"Platform"`
+	TimeZone        string     `json:"time_zone" example:"Europe/Berlin"`
+	Today           string     `json:"today" format:"date" doc:"In the board's time zone"`
+	Rev             int64      `json:"rev" example:"41" doc:"Rises by one with each commit that changes the board"`
+	Role            string     `json:"role" enum:"owner,editor,viewer" doc:"The caller's"`
+	ArchivedAt      *time.Time `json:"archived_at"`
+	Columns         []Column   `json:"columns"`
+	ArchivedColumns []Column   `json:"archived_columns"`
+	Members         []Member   `json:"members"`
+	Labels          []Label    `json:"labels"`
+}
+
+type Column struct {
+	ID         int64      `json:"id" example:"2"`
+	BoardID    int64      `json:"board_id" example:"1"`
+	Name       string     `json:"name" example:"Doing"`
+	Kind       string     `json:"kind" enum:"todo,doing,done,dropped"`
+	Count      int64      `json:"count" example:"3"`
+	WIPLimit   *int32     `json:"wip_limit" example:"5"`
+	WIPMode    string     `json:"wip_mode" enum:"soft,hard" doc:"A soft limit is only shown; a hard one refuses cards"`
+	ArchivedAt *time.Time `json:"archived_at"`
+}
+
+// Person is what any user may know of another.
+type Person struct {
+	ID     int64  `json:"id" example:"3"`
+	Name   string `json:"name" example:"Release Manager"`
+	Handle string `json:"handle" example:"release-manager" doc:"What follows the @ in a mention"`
+}
+
+type Member struct {
+	Person
+
+	Role string `json:"role" enum:"owner,editor,viewer"`
+}
+
+type Label struct {
+	ID      int64  `json:"id" example:"4"`
+	BoardID int64  `json:"board_id" example:"1"`
+	Name    string `json:"name" example:"Bug"`
+	Color   string `json:"color" enum:"gray,red,orange,yellow,green,teal,blue,purple,pink"`
+}
+
+// ReadBoard answers 404 unless the caller is a member. q must be in a transaction.
+func ReadBoard(ctx context.Context, q *dbgen.Queries, boardID int64) (Board, error) {
+	row, err := q.BoardGet(ctx, dbgen.BoardGetParams{BoardID: boardID, UserID: UserID(ctx)})
+	if err != nil {
+		return Board{}, OrNotFound(err, "board")
+	}
+	columns, err := q.ColumnList(ctx, boardID)
+	if err != nil {
+		return Board{}, err
+	}
+	members, err := q.MemberList(ctx, boardID)
+	if err != nil {
+		return Board{}, err
+	}
+	labels, err := q.LabelList(ctx, boardID)
+	if err != nil {
+		return Board{}, err
+	}
+
+	board := Board{
+		ID: row.ID, Name: row.Name, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
+		Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt,
+		Columns: []Column{}, ArchivedColumns: []Column{}, Members: Map(members, NewMember), Labels: Map(labels, NewLabel),
+	}
+	for _, column := range columns {
+		if column.ArchivedAt == nil {
+			board.Columns = append(board.Columns, NewColumn(column))
+		} else {
+			board.ArchivedColumns = append(board.ArchivedColumns, NewColumn(column))
+		}
+	}
+	return board, nil
+}
+
+func NewColumn(row dbgen.Column) Column {
+	return Column{
+		ID: row.ID, BoardID: row.BoardID, Name: row.Name, Kind: row.Kind, Count: int64(row.CardCount),
+		WIPLimit: row.WIPLimit, WIPMode: row.WIPMode, ArchivedAt: row.ArchivedAt,
+	}
+}
+
+func NewMember(row dbgen.MemberListRow) Member {
+	return Member{Person: Person{ID: row.ID, Name: row.Name, Handle: row.Handle}, Role: row.Role}
+}
+
+func NewLabel(row dbgen.Label) Label { return Label(row) }

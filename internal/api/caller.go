@@ -1,0 +1,60 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+)
+
+// Caller is whoever presented a valid token.
+type Caller struct {
+	UserID    int64
+	SessionID int64
+	ExpiresAt time.Time // of the token
+}
+
+// An Authenticator returns ErrUnauthenticated for a token that is forged, expired or revoked.
+type Authenticator func(ctx context.Context, token string) (Caller, error)
+
+var ErrUnauthenticated = NewProblem(http.StatusUnauthorized, "unauthenticated", "Sign in: the token is missing, expired or revoked.")
+
+type callerKey struct{}
+
+// UserID is the caller's id. It panics in a public operation, which has no caller.
+func UserID(ctx context.Context) int64 {
+	return ctx.Value(callerKey{}).(Caller).UserID //nolint:forcetypeassert // a missing caller must not pass as user 0
+}
+
+// BearerToken returns the token in an Authorization header, or "".
+func BearerToken(header string) string {
+	scheme, token, _ := strings.Cut(header, " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// requireCaller runs before the body is read, so strangers cannot make us read one.
+func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
+	caller, err := a.Authenticate(ctx.Context(), BearerToken(ctx.Header("Authorization")))
+	if err != nil {
+		a.refuse(ctx, err)
+		return
+	}
+	if a.buckets != nil {
+		if wait := a.buckets.Take(caller.UserID); wait > 0 {
+			a.refuse(ctx, RateLimited("Too many requests. Slow down.", wait))
+			return
+		}
+	}
+	next(huma.WithValue(ctx, callerKey{}, caller))
+}
+
+func (a *API) refuse(ctx huma.Context, err error) {
+	_, w := humago.Unwrap(ctx)
+	WriteProblem(w, a.problemFor(ctx.Context(), ctx.Operation().OperationID, err))
+}

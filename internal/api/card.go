@@ -1,0 +1,59 @@
+package api
+
+import (
+	"time"
+
+	"example.com/laneway/internal/dbgen"
+)
+
+// Card is a card as listings and socket frames carry it. It is the same for every member.
+type Card struct {
+	ID             int64      `json:"id" example:"7"`
+	BoardID        int64      `json:"board_id" example:"1"`
+	ColumnID       int64      `json:"column_id" example:"2" doc:"For an archived card, the column that it was last in"`
+	Number         int64      `json:"number" example:"12" doc:"Counts up within the board"`
+	Title          string     `json:"title" example:"Renew the certificate"`
+	TitleKey       string     `json:"title_key" example:"renew the certificate" doc:"What sort=title orders by, in code points"`
+	Position       int64      `json:"position" example:"1048576" doc:"What the manual order sorts by, then by id"`
+	Version        int64      `json:"version" example:"1" doc:"Rises when the title or description changes"`
+	Rev            int64      `json:"rev" example:"41" doc:"The board's revision when this was read"`
+	HasDescription bool       `json:"has_description"`
+	DueDate        *string    `json:"due_date" format:"date" example:"2027-03-12"`
+	Overdue        bool       `json:"overdue" doc:"Unfinished, and due before today in the board's time zone"`
+	Estimate       *float64   `json:"estimate" example:"3"`
+	Blocked        bool       `json:"blocked"`
+	BlockedReason  string     `json:"blocked_reason"`
+	LabelIDs       []int64    `json:"label_ids"`
+	AssigneeIDs    []int64    `json:"assignee_ids"`
+	CommentCount   int32      `json:"comment_count"`
+	CreatedAt      time.Time  `json:"created_at"`
+	ArchivedAt     *time.Time `json:"archived_at"`
+}
+
+type CardDetail struct {
+	Card
+
+	Description string `json:"description" doc:"GitHub-flavoured Markdown"`
+}
+
+// CardSet is some of a board's cards, with every column's count, from one snapshot.
+type CardSet struct {
+	Rev    int64            `json:"rev" example:"41"`
+	Cards  []Card           `json:"cards" doc:"A card that is gone, archived or filtered out is absent"`
+	Counts map[string]int64 `json:"counts" doc:"By column id"`
+}
+
+func NewCard(row dbgen.CardSummary) Card {
+	card := Card{
+		ID: row.ID, BoardID: row.BoardID, ColumnID: row.ColumnID, Number: row.Number,
+		Title: row.Title, TitleKey: row.TitleKey, Position: row.Position, Version: row.Version, Rev: row.Rev,
+		HasDescription: row.HasDescription, Overdue: row.Overdue, Estimate: row.Estimate,
+		Blocked: row.Blocked, BlockedReason: row.BlockedReason,
+		LabelIDs: row.LabelIDs, AssigneeIDs: row.AssigneeIDs, CommentCount: row.CommentCount,
+		CreatedAt: row.CreatedAt, ArchivedAt: row.ArchivedAt,
+	}
+	if row.DueDate != nil {
+		card.DueDate = new(row.DueDate.Format(time.DateOnly))
+	}
+	return card
+}

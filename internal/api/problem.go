@@ -1,0 +1,146 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/internal/postgres"
+)
+
+const problemType = "application/problem+json"
+
+// Problem is every error reply, in the form of RFC 9457.
+type Problem struct {
+	Title   string       `json:"title" example:"Conflict"`
+	Status  int          `json:"status" example:"409"`
+	Code    string       `json:"code" example:"stale_version" doc:"Stable, for programs"`
+	Detail  string       `json:"detail" example:"Someone else changed this card first." doc:"For people"`
+	Errors  []FieldError `json:"errors,omitempty" doc:"Which parts of the request are invalid"`
+	Current *CardDetail  `json:"current,omitempty" doc:"With stale_version: the card as it is now"`
+
+	retryAfter time.Duration
+}
+
+type FieldError struct {
+	Location string `json:"location" example:"body.title"`
+	Message  string `json:"message" example:"expected length >= 1"`
+}
+
+func NewProblem(status int, code, detail string) *Problem {
+	return &Problem{Title: http.StatusText(status), Status: status, Code: code, Detail: detail}
+}
+
+func Invalid(detail string) *Problem {
+	return NewProblem(http.StatusUnprocessableEntity, "invalid", detail)
+}
+
+// NotFound is also the answer for what the caller may not see.
+func NotFound(noun string) *Problem {
+	return NewProblem(http.StatusNotFound, "not_found", "There is no such "+noun+".")
+}
+
+// OrNotFound turns a query's "no rows" into NotFound.
+func OrNotFound(err error, noun string) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return NotFound(noun)
+	}
+	return err
+}
+
+func RateLimited(detail string, wait time.Duration) *Problem {
+	problem := NewProblem(http.StatusTooManyRequests, "rate_limited", detail)
+	problem.retryAfter = wait
+	return problem
+}
+
+func Busy(detail string) *Problem {
+	return NewProblem(http.StatusServiceUnavailable, "busy", detail)
+}
+
+func (p *Problem) Error() string             { return p.Detail }
+func (p *Problem) GetStatus() int            { return p.Status }
+func (p *Problem) ContentType(string) string { return problemType }
+
+func (p *Problem) GetHeaders() http.Header {
+	switch p.Status {
+	case http.StatusUnauthorized:
+		return http.Header{"Www-Authenticate": {"Bearer"}}
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return http.Header{"Retry-After": {strconv.Itoa(max(1, int(math.Ceil(p.retryAfter.Seconds()))))}}
+	}
+	return http.Header{}
+}
+
+// WriteProblem answers from outside an operation.
+func WriteProblem(w http.ResponseWriter, p *Problem) {
+	for name, values := range p.GetHeaders() {
+		w.Header()[name] = values
+	}
+	w.Header().Set("Content-Type", problemType)
+	w.WriteHeader(p.Status)
+	_ = json.NewEncoder(w).Encode(p) //nolint:errchkjson // if this fails, the client has gone
+}
+
+// problemFor decides what a client is told. Whatever is not known to be fit for that is only logged.
+func (a *API) problemFor(ctx context.Context, operation string, err error) *Problem {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return problem
+	}
+	if ctx.Err() != nil {
+		return NewProblem(http.StatusRequestTimeout, "timeout", "The request was cancelled.")
+	}
+	if refusal, ok := postgres.Explain(err); ok {
+		if refusal.Status == http.StatusServiceUnavailable {
+			a.Log.WarnContext(ctx, "database unavailable", "operation", operation, "error", err)
+		}
+		return NewProblem(refusal.Status, refusal.Code, refusal.Message)
+	}
+	a.Log.ErrorContext(ctx, "request failed", "operation", operation, "error", err)
+	return NewProblem(http.StatusInternalServerError, "internal", "Something went wrong on the server. The cause is in its log.")
+}
+
+// newHumaError replaces huma's own errors, which echo the input, passwords included.
+func newHumaError(status int, message string, causes ...error) huma.StatusError {
+	const maxErrors, maxLocation = 10, 100
+	if status == http.StatusInternalServerError {
+		// Handlers' errors never get here, so this is a body that broke off.
+		status, message = http.StatusBadRequest, "The request's body could not be read."
+	}
+	problem := NewProblem(status, codeFor(status), message)
+	for _, cause := range causes[:min(len(causes), maxErrors)] {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			location := detail.Location[:min(len(detail.Location), maxLocation)]
+			problem.Errors = append(problem.Errors, FieldError{Location: location, Message: detail.Message})
+		}
+	}
+	if len(problem.Errors) > 0 {
+		problem.Detail = "The request is not valid at " + problem.Errors[0].Location + ": " + problem.Errors[0].Message + "."
+	}
+	return problem
+}
+
+func codeFor(status int) string {
+	switch status {
+	case http.StatusBadRequest:
+		return "malformed"
+	case http.StatusNotFound:
+		return "not_found"
+	case http.StatusMethodNotAllowed:
+		return "method_not_allowed"
+	case http.StatusRequestTimeout:
+		return "timeout"
+	case http.StatusRequestEntityTooLarge:
+		return "too_large"
+	case http.StatusUnsupportedMediaType:
+		return "unsupported_media_type"
+	}
+	return "invalid"
+}

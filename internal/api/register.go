@@ -1,0 +1,83 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+)
+
+// Doc describes an operation in the OpenAPI document.
+type Doc struct {
+	ID          string
+	Tag         string
+	Summary     string
+	Description string
+	// Status is the status of success, when it is not 200 (or 204, with no body).
+	Status int
+	// Errors lists statuses beyond those that the route and method imply.
+	Errors []int
+	// Public operations need no token.
+	Public bool
+	// MaxBodyBytes is 1 MiB unless set.
+	MaxBodyBytes int64
+	// RequestBody documents a body that the handler reads for itself.
+	RequestBody *huma.RequestBody
+}
+
+// Register adds an operation. The route is a method and a path below Prefix, as in "GET /cards/{id}".
+func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
+	method, path, _ := strings.Cut(route, " ")
+	op := huma.Operation{
+		Method: method, Path: Prefix + path,
+		OperationID: doc.ID, Tags: []string{doc.Tag}, Summary: doc.Summary, Description: doc.Description,
+		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes,
+		Errors:      append(slices.Clone(doc.Errors), http.StatusServiceUnavailable),
+		Middlewares: huma.Middlewares{a.checkQuery},
+	}
+	if !doc.Public {
+		op.Security = []map[string][]string{{"bearer": {}}}
+		op.Errors = append(op.Errors, http.StatusUnauthorized, http.StatusTooManyRequests)
+		op.Middlewares = append(huma.Middlewares{a.requireCaller}, op.Middlewares...)
+	}
+	if strings.Contains(path, "{") {
+		op.Errors = append(op.Errors, http.StatusNotFound)
+		if method != http.MethodGet {
+			op.Errors = append(op.Errors, http.StatusForbidden, http.StatusConflict)
+		}
+	}
+
+	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, a.problemFor(ctx, doc.ID, err)
+		}
+		return out, nil
+	})
+	if doc.RequestBody != nil {
+		// Added afterwards, or huma would read the whole body into memory.
+		item := a.huma.OpenAPI().Paths[op.Path]
+		documented := *item.Post
+		documented.RequestBody = doc.RequestBody
+		item.Post = &documented
+	}
+}
+
+// checkQuery refuses a query string that would otherwise be half read.
+func (a *API) checkQuery(ctx huma.Context, next func(huma.Context)) {
+	query, err := url.ParseQuery(ctx.URL().RawQuery)
+	if err != nil {
+		a.refuse(ctx, NewProblem(http.StatusBadRequest, "malformed", "The query string is malformed. Encode % as %25, and ; as %3B."))
+		return
+	}
+	for name, values := range query {
+		if len(values) > 1 {
+			a.refuse(ctx, Invalid("The parameter "+name+" is given more than once. Separate several values with commas."))
+			return
+		}
+	}
+	next(ctx)
+}

@@ -1,0 +1,60 @@
+package board
+
+import (
+	"context"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+type BoardPatch struct {
+	Name     *string `json:"name,omitempty" minLength:"1" maxLength:"200" example:"Platform"`
+	TimeZone *string `json:"time_zone,omitempty" maxLength:"100" example:"Europe/Berlin"`
+}
+
+type editInput struct {
+	api.PathID
+
+	Body BoardPatch
+}
+
+func (h handlers) registerEdit(to *api.API) {
+	api.Register(to, "PATCH /boards/{id}", api.Doc{
+		ID: "editBoard", Tag: tag, Summary: "Change a board's settings", Description: "For owners.",
+	}, h.edit)
+	api.Register(to, "POST /boards/{id}/archive", api.Doc{
+		ID: "archiveBoard", Tag: tag, Summary: "Archive a board", Description: "For owners. It can still be read, but not changed.",
+	}, h.setArchived(true))
+	api.Register(to, "POST /boards/{id}/restore", api.Doc{
+		ID: "restoreBoard", Tag: tag, Summary: "Restore an archived board", Description: "For owners.",
+	}, h.setArchived(false))
+	api.Register(to, "DELETE /boards/{id}", api.Doc{
+		ID: "deleteBoard", Tag: tag, Summary: "Delete an archived board", Description: "For owners. This cannot be undone.",
+	}, h.delete)
+}
+
+func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[api.Board], error) {
+	return h.changeBoard(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
+		return q.BoardEdit(ctx, dbgen.BoardEditParams{Actor: api.UserID(ctx), BoardID: in.ID, Patch: api.JSON(in.Body)})
+	})
+}
+
+func (h handlers) setArchived(archived bool) api.Handler[api.PathID, api.Reply[api.Board]] {
+	return func(ctx context.Context, in *api.PathID) (*api.Reply[api.Board], error) {
+		return h.changeBoard(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
+			return q.BoardSetArchived(ctx, dbgen.BoardSetArchivedParams{Actor: api.UserID(ctx), BoardID: in.ID, Archived: archived})
+		})
+	}
+}
+
+func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
+	return api.Done(postgres.Exec(ctx, h.db, touchesBoard(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+		return q.BoardDelete(ctx, dbgen.BoardDeleteParams{Actor: api.UserID(ctx), BoardID: in.ID})
+	}))
+}
+
+// changeBoard answers with the board as the change left it.
+func (h handlers) changeBoard(ctx context.Context, id int64, change postgres.Command) (*api.Reply[api.Board], error) {
+	return api.Answer(postgres.Write(ctx, h.db, touchesBoard(ctx, id), postgres.Then(change, id, api.ReadBoard)))
+}

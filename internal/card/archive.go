@@ -1,0 +1,84 @@
+package card
+
+import (
+	"context"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+type archiveListInput struct {
+	api.PathID
+	api.Paging
+
+	Query string `query:"q" maxLength:"200" doc:"Words in the title or description, or a card's number"`
+}
+
+type ArchivePage struct {
+	Cards      []api.Card `json:"cards"`
+	NextCursor *string    `json:"next_cursor"`
+}
+
+type archiveKey struct {
+	ArchivedAt *time.Time
+	ID         int64
+}
+
+func (h handlers) registerArchive(to *api.API) {
+	api.Register(to, "POST /cards/{id}/archive", api.Doc{ID: "archiveCard", Tag: tag, Summary: "Archive a card"}, h.archive)
+	api.Register(to, "POST /cards/{id}/restore", api.Doc{
+		ID: "restoreCard", Tag: tag, Summary: "Restore an archived card",
+		Description: "It returns to its old place or, if that column is archived or gone, to the end of the first column.",
+	}, h.restore)
+	api.Register(to, "DELETE /cards/{id}", api.Doc{
+		ID: "deleteCard", Tag: tag, Summary: "Delete an archived card", Description: "For owners. This cannot be undone.",
+	}, h.delete)
+	api.Register(to, "GET /boards/{id}/archive", api.Doc{
+		ID: "listArchivedCards", Tag: tag, Summary: "List a board's archived cards, latest first",
+	}, h.listArchived)
+}
+
+func (h handlers) archive(ctx context.Context, in *api.PathID) (*cardOutput, error) {
+	return h.change(ctx, in.ID, archiveCards([]int64{in.ID}))
+}
+
+func (h handlers) restore(ctx context.Context, in *api.PathID) (*cardOutput, error) {
+	return h.change(ctx, in.ID, restoreCards([]int64{in.ID}))
+}
+
+func archiveCards(ids []int64) postgres.Command {
+	return func(ctx context.Context, q *dbgen.Queries) error {
+		return q.CardArchive(ctx, dbgen.CardArchiveParams{Actor: api.UserID(ctx), CardIDs: ids})
+	}
+}
+
+func restoreCards(ids []int64) postgres.Command {
+	return func(ctx context.Context, q *dbgen.Queries) error {
+		return q.CardRestore(ctx, dbgen.CardRestoreParams{Actor: api.UserID(ctx), CardIDs: ids})
+	}
+}
+
+func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
+	return api.Done(postgres.Exec(ctx, h.db, touchesCards(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+		return q.CardDelete(ctx, dbgen.CardDeleteParams{Actor: api.UserID(ctx), CardID: in.ID})
+	}))
+}
+
+func (h handlers) listArchived(ctx context.Context, in *archiveListInput) (*api.Reply[ArchivePage], error) {
+	var before archiveKey
+	if err := in.ReadCursor(&before); err != nil {
+		return nil, err
+	}
+	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (ArchivePage, error) {
+		if _, err := requireBoard(ctx, q, in.ID); err != nil {
+			return ArchivePage{}, err
+		}
+		rows, err := q.CardListArchived(ctx, dbgen.CardListArchivedParams{
+			BoardID: in.ID, Query: in.Query, BeforeAt: before.ArchivedAt, BeforeID: before.ID, PageSize: in.Probe(),
+		})
+		rows, next := api.CutPage(rows, in.PageSize, func(row dbgen.CardSummary) archiveKey { return archiveKey{row.ArchivedAt, row.ID} })
+		return ArchivePage{Cards: api.Map(rows, api.NewCard), NextCursor: next}, err
+	}))
+}

@@ -1,0 +1,123 @@
+package card
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+const commentTag = "Comments"
+
+type Comment struct {
+	ID         int64      `json:"id" example:"9"`
+	CardID     int64      `json:"card_id" example:"7"`
+	AuthorID   *int64     `json:"author_id" doc:"Null for an imported comment by someone with no account"`
+	AuthorName string     `json:"author_name" example:"Release Manager"`
+	Body       string     `json:"body"`
+	CreatedAt  time.Time  `json:"created_at"`
+	EditedAt   *time.Time `json:"edited_at"`
+}
+
+type CommentText struct {
+	Body string `json:"body" minLength:"1" maxLength:"65536" doc:"GitHub-flavoured Markdown. Each member named as @handle is told."`
+}
+
+type CommentPage struct {
+	Comments   []Comment `json:"comments"`
+	NextCursor *string   `json:"next_cursor"`
+}
+
+type commentKey struct {
+	CreatedAt time.Time
+	ID        int64
+}
+
+type cardPageInput struct {
+	api.PathID
+	api.Paging
+}
+
+type createCommentInput struct {
+	api.PathID
+	api.Idempotent
+
+	Body CommentText
+}
+
+type editCommentInput struct {
+	api.PathID
+
+	Body CommentText
+}
+
+func (h handlers) registerComments(to *api.API) {
+	api.Register(to, "GET /cards/{id}/comments", api.Doc{
+		ID: "listComments", Tag: commentTag, Summary: "List a card's comments, oldest first",
+	}, h.listComments)
+	api.Register(to, "POST /cards/{id}/comments", api.Doc{
+		ID: "createComment", Tag: commentTag, Summary: "Comment on a card", Status: http.StatusCreated,
+	}, h.createComment)
+	api.Register(to, "PATCH /comments/{id}", api.Doc{
+		ID: "editComment", Tag: commentTag, Summary: "Edit a comment", Description: "For its author.",
+	}, h.editComment)
+	api.Register(to, "DELETE /comments/{id}", api.Doc{
+		ID: "deleteComment", Tag: commentTag, Summary: "Delete a comment", Description: "For its author, and the board's owners.",
+	}, h.deleteComment)
+}
+
+func (h handlers) listComments(ctx context.Context, in *cardPageInput) (*api.Reply[CommentPage], error) {
+	var after commentKey
+	if err := in.ReadCursor(&after); err != nil {
+		return nil, err
+	}
+	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CommentPage, error) {
+		if err := requireVisible(ctx, q, in.ID); err != nil {
+			return CommentPage{}, err
+		}
+		rows, err := q.CommentList(ctx, dbgen.CommentListParams{CardID: in.ID, AfterAt: after.CreatedAt, AfterID: after.ID, PageSize: in.Probe()})
+		comments, next := api.CutPage(api.Map(rows, newComment), in.PageSize, func(c Comment) commentKey { return commentKey{c.CreatedAt, c.ID} })
+		return CommentPage{Comments: comments, NextCursor: next}, err
+	}))
+}
+
+func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*api.Reply[Comment], error) {
+	create := func(ctx context.Context, q *dbgen.Queries) (Comment, error) {
+		id, err := q.CommentCreate(ctx, dbgen.CommentCreateParams{Actor: api.UserID(ctx), CardID: in.ID, Body: in.Body.Body})
+		if err != nil {
+			return Comment{}, err
+		}
+		return readComment(ctx, q, id)
+	}
+	return api.Answer(postgres.Write(ctx, h.db, touchesCards(ctx, in.ID), api.Once(in, create)))
+}
+
+func (h handlers) editComment(ctx context.Context, in *editCommentInput) (*api.Reply[Comment], error) {
+	edit := func(ctx context.Context, q *dbgen.Queries) error {
+		return q.CommentEdit(ctx, dbgen.CommentEditParams{Actor: api.UserID(ctx), CommentID: in.ID, Body: in.Body.Body})
+	}
+	return api.Answer(postgres.Write(ctx, h.db, touchesComment(ctx, in.ID), postgres.Then(edit, in.ID, readComment)))
+}
+
+func (h handlers) deleteComment(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
+	return api.Done(postgres.Exec(ctx, h.db, touchesComment(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+		return q.CommentDelete(ctx, dbgen.CommentDeleteParams{Actor: api.UserID(ctx), CommentID: in.ID})
+	}))
+}
+
+func readComment(ctx context.Context, q *dbgen.Queries, id int64) (Comment, error) {
+	row, err := q.CommentGet(ctx, id)
+	return newComment(dbgen.CommentListRow(row)), err
+}
+
+func newComment(row dbgen.CommentListRow) Comment {
+	c := row.Comment
+	return Comment{ID: c.ID, CardID: c.CardID, AuthorID: c.AuthorID, AuthorName: row.Author, Body: c.Body, CreatedAt: c.CreatedAt, EditedAt: c.EditedAt}
+}
+
+func touchesComment(ctx context.Context, id int64) postgres.Touches {
+	return postgres.Touches{Actor: api.UserID(ctx), Comment: id}
+}

@@ -1,0 +1,61 @@
+package card
+
+import (
+	"context"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+type HistoryEvent struct {
+	ID             int64     `json:"id"`
+	At             time.Time `json:"at"`
+	Field          string    `json:"field" enum:"created,column,title,description,due_date,estimate,blocked,blocked_reason,archived,label,assignee"`
+	From           *string   `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on a board that the caller cannot see"`
+	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name"`
+	ActorID        *int64    `json:"actor_id"`
+	HistoryMissing bool      `json:"history_missing" doc:"The import lacked what came just before this"`
+	ActorName      string    `json:"actor_name" doc:"Empty if not known, as for a change made directly in the database"`
+}
+
+type HistoryPage struct {
+	Events     []HistoryEvent `json:"events"`
+	NextCursor *string        `json:"next_cursor"`
+}
+
+type historyKey struct {
+	At time.Time
+	ID int64
+}
+
+func (h handlers) registerHistory(to *api.API) {
+	api.Register(to, "GET /cards/{id}/history", api.Doc{
+		ID: "listCardHistory", Tag: tag, Summary: "List who changed what on a card, latest first",
+	}, h.history)
+}
+
+func (h handlers) history(ctx context.Context, in *cardPageInput) (*api.Reply[HistoryPage], error) {
+	before := historyKey{At: endOfTime}
+	if err := in.ReadCursor(&before); err != nil {
+		return nil, err
+	}
+	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (HistoryPage, error) {
+		if err := requireVisible(ctx, q, in.ID); err != nil {
+			return HistoryPage{}, err
+		}
+		rows, err := q.HistoryList(ctx, dbgen.HistoryListParams{
+			CardID: in.ID, UserID: api.UserID(ctx), BeforeAt: before.At, BeforeSeq: before.ID, PageSize: in.Probe(),
+		})
+		events, next := api.CutPage(api.Map(rows, newHistoryEvent), in.PageSize, func(e HistoryEvent) historyKey { return historyKey{e.At, e.ID} })
+		return HistoryPage{Events: events, NextCursor: next}, err
+	}))
+}
+
+func newHistoryEvent(row dbgen.HistoryListRow) HistoryEvent {
+	return HistoryEvent{
+		ID: row.Seq, At: row.At, Field: row.Field, From: row.OldValue, To: row.NewValue,
+		ActorID: row.ActorID, ActorName: row.Actor, HistoryMissing: row.HistoryMissing,
+	}
+}

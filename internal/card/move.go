@@ -1,0 +1,41 @@
+package card
+
+import (
+	"context"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+type Destination struct {
+	api.Anchor
+
+	ColumnID int64 `json:"column_id" example:"2"`
+}
+
+type moveInput struct {
+	api.PathID
+
+	Body Destination
+}
+
+func (h handlers) registerMove(to *api.API) {
+	api.Register(to, "POST /cards/{id}/move", api.Doc{
+		ID: "moveCard", Tag: tag, Summary: "Move a card",
+		Description: "The last move wins, and no move makes an edit stale. The column may be on another board where the caller " +
+			"is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.",
+	}, h.move)
+}
+
+func (h handlers) move(ctx context.Context, in *moveInput) (*cardOutput, error) {
+	touches := postgres.Touches{Actor: api.UserID(ctx), Cards: []int64{in.ID}, Columns: []int64{in.Body.ColumnID}}
+	move := func(ctx context.Context, q *dbgen.Queries) error { return moveCard(ctx, q, in.ID, in.Body) }
+	return answer(postgres.Write(ctx, h.db, touches, postgres.Then(move, in.ID, readCard)))
+}
+
+func moveCard(ctx context.Context, q *dbgen.Queries, id int64, to Destination) error {
+	return q.CardMove(ctx, dbgen.CardMoveParams{
+		Actor: api.UserID(ctx), CardID: id, ColumnID: to.ColumnID, BeforeID: to.BeforeID, AfterID: to.AfterID,
+	})
+}

@@ -1,0 +1,82 @@
+package card
+
+import (
+	"context"
+	"strconv"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+type setInput struct {
+	api.PathID
+	Filter
+
+	IDs   []int64 `query:"ids" maxItems:"200" doc:"Leave out to get only the counts"`
+	Lanes string  `query:"lanes" enum:"assignee,label" doc:"Also count by swimlane"`
+}
+
+type CardSetWithLanes struct {
+	api.CardSet
+
+	LaneCounts []LaneCount `json:"lane_counts" doc:"With lanes: every lane and column that has cards"`
+}
+
+type LaneCount struct {
+	LaneID   *int64 `json:"lane_id" doc:"A label or a user; null for cards that have none"`
+	ColumnID int64  `json:"column_id"`
+	Count    int64  `json:"count"`
+}
+
+func (h handlers) registerSet(to *api.API) {
+	api.Register(to, "GET /boards/{id}/cards", api.Doc{
+		ID: "getCardsByID", Tag: tag, Summary: "Get some of a board's cards, and its counts",
+		Description: "For catching up after a `changed` frame. The cards come in order of id.",
+	}, h.set)
+}
+
+func (h handlers) set(ctx context.Context, in *setInput) (*api.Reply[CardSetWithLanes], error) {
+	filter, err := in.forSQL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CardSetWithLanes, error) {
+		rev, err := requireBoard(ctx, q, in.ID)
+		if err != nil {
+			return CardSetWithLanes{}, err
+		}
+		set, err := readFilteredSet(ctx, q, in.ID, rev, in.IDs, filter)
+		if err != nil || in.Lanes == "" {
+			return CardSetWithLanes{CardSet: set, LaneCounts: []LaneCount{}}, err
+		}
+		lanes, err := q.CardCountByLane(ctx, dbgen.CardCountByLaneParams{BoardID: in.ID, Filter: filter, Kind: in.Lanes})
+		return CardSetWithLanes{CardSet: set, LaneCounts: api.Map(lanes, newLaneCount)}, err
+	}))
+}
+
+// ReadSet reads cards for a caller who has checked access, and read rev, in the same snapshot.
+func ReadSet(ctx context.Context, q *dbgen.Queries, boardID, rev int64, ids []int64) (api.CardSet, error) {
+	return readFilteredSet(ctx, q, boardID, rev, ids, unfiltered)
+}
+
+func readFilteredSet(ctx context.Context, q *dbgen.Queries, boardID, rev int64, ids []int64, filter []byte) (api.CardSet, error) {
+	cards, err := q.CardListMatching(ctx, dbgen.CardListMatchingParams{BoardID: boardID, CardIDs: ids, Filter: filter})
+	if err != nil {
+		return api.CardSet{}, err
+	}
+	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: boardID, Filter: filter})
+	counts := make(map[string]int64, len(counted))
+	for _, row := range counted {
+		counts[strconv.FormatInt(row.ColumnID, 10)] = row.Cards
+	}
+	return api.CardSet{Rev: rev, Cards: api.Map(cards, api.NewCard), Counts: counts}, err
+}
+
+func newLaneCount(row dbgen.CardCountByLaneRow) LaneCount {
+	count := LaneCount{ColumnID: row.ColumnID, Count: row.Cards}
+	if row.LaneID != 0 {
+		count.LaneID = &row.LaneID
+	}
+	return count
+}

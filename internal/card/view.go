@@ -1,0 +1,77 @@
+package card
+
+import (
+	"context"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+type viewInput struct {
+	api.PathID
+	api.PageSize
+	Filter
+}
+
+type BoardView struct {
+	Rev     int64        `json:"rev" example:"41"`
+	Board   api.Board    `json:"board"`
+	Columns []ColumnView `json:"columns"`
+}
+
+type ColumnView struct {
+	ID         int64      `json:"id" example:"2"`
+	Name       string     `json:"name" example:"Doing"`
+	Kind       string     `json:"kind" enum:"todo,doing,done,dropped"`
+	Count      int64      `json:"count" example:"3" doc:"All the cards that pass the filters, not only this page"`
+	Cards      []api.Card `json:"cards"`
+	NextCursor *string    `json:"next_cursor" doc:"For listColumnCards; null if these are all the cards"`
+}
+
+func (h handlers) registerView(to *api.API) {
+	api.Register(to, "GET /boards/{id}/view", api.Doc{
+		ID: "viewBoard", Tag: tag, Summary: "Open a board", Description: "The board and each column's first page, from one snapshot.",
+	}, h.view)
+}
+
+func (h handlers) view(ctx context.Context, in *viewInput) (*api.Reply[BoardView], error) {
+	filter, err := in.forSQL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (BoardView, error) {
+		board, err := api.ReadBoard(ctx, q, in.ID)
+		if err != nil {
+			return BoardView{}, err
+		}
+		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListPagesParams{BoardID: in.ID, Filter: filter, Sort: in.Sort, PageSize: in.Probe()})
+		columns := api.Map(board.Columns, func(column api.Column) ColumnView {
+			cards, next := cutCards(pages[column.ID], in.PageSize, in.Sort)
+			return ColumnView{ID: column.ID, Name: column.Name, Kind: column.Kind, Count: counts[column.ID], Cards: cards, NextCursor: next}
+		})
+		return BoardView{Rev: board.Rev, Board: board, Columns: columns}, err
+	}))
+}
+
+// readFirstPages counts first, so as not to search columns in which nothing matches.
+func readFirstPages(ctx context.Context, q *dbgen.Queries, ask dbgen.CardListPagesParams) (map[int64]int64, map[int64][]dbgen.CardSummary, error) {
+	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, Filter: ask.Filter})
+	if err != nil {
+		return nil, nil, err
+	}
+	counts := map[int64]int64{}
+	for _, row := range counted {
+		if row.Cards > 0 {
+			counts[row.ColumnID] = row.Cards
+			ask.ColumnIDs = append(ask.ColumnIDs, row.ColumnID)
+		}
+	}
+
+	rows, err := q.CardListPages(ctx, ask)
+	pages := map[int64][]dbgen.CardSummary{}
+	for _, row := range rows {
+		pages[row.ColumnID] = append(pages[row.ColumnID], row)
+	}
+	return counts, pages, err
+}
