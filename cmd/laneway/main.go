@@ -1,0 +1,72 @@
+// Laneway is a real-time Kanban server that needs nothing but PostgreSQL.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/server"
+)
+
+// version is set by the Makefile.
+var version string
+
+type commands struct {
+	Serve       serveCommand       `cmd:"" help:"Run the server."`
+	User        userCommand        `cmd:"" help:"Manage accounts."`
+	Migrate     migrateCommand     `cmd:"" help:"Bring the database up to date. Every other command does this too."`
+	DatabaseURL databaseURLCommand `cmd:"" name:"database-url" help:"Print the URL of the running embedded database, for psql or a second instance."`
+	OpenAPI     openAPICommand     `cmd:"" name:"openapi" help:"Print the OpenAPI document."`
+	Version     versionCommand     `cmd:"" help:"Print the version."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
+
+	cli := kong.Parse(&commands{},
+		kong.Name("laneway"),
+		kong.Description("A real-time Kanban server that needs nothing but PostgreSQL."),
+		kong.DefaultEnvars("LANEWAY"),
+		kong.ShortUsageOnError(),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	err := cli.Run()
+	if refusal, ok := postgres.Explain(err); ok && refusal.Code != "busy" {
+		err = errors.New(refusal.Message)
+	}
+	cli.FatalIfErrorf(err)
+}
+
+type openAPICommand struct{}
+
+func (openAPICommand) Run() error {
+	document, err := server.OpenAPI()
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Printf("%s\n", document)
+	return err
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run() error {
+	_, err := fmt.Println("laneway", currentVersion())
+	return err
+}
+
+func currentVersion() string {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return build.Main.Version
+	}
+	return version
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"time"
+
+	"example.com/laneway/internal/localpg"
+	"example.com/laneway/internal/server"
+)
+
+type serveCommand struct {
+	databaseFlags
+
+	Listen           string        `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default})."`
+	PublicURL        string        `placeholder:"URL" help:"Where people reach the server, with any sub-path. By default, the address listened on."`
+	OpenRegistration bool          `help:"Let anyone who can reach the server create an account."`
+	HTTPRate         float64       `name:"http-rate" default:"100" help:"Requests a second allowed to each user; 0 is no limit."`
+	AccessTokenTTL   time.Duration `default:"15m" help:"How long an access token lasts before it must be renewed."`
+}
+
+func (c serveCommand) Validate() error {
+	if c.HTTPRate < 0 {
+		return errors.New("--http-rate cannot be negative")
+	}
+	if c.AccessTokenTTL < 2*time.Second {
+		return errors.New("--access-token-ttl must be at least 2s")
+	}
+	return nil
+}
+
+func (c serveCommand) Run(ctx context.Context) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	defer listener.Close()
+	public, err := server.PublicURL(c.PublicURL, listener.Addr().(*net.TCPAddr)) //nolint:forcetypeassert // it is a TCP listener
+	if err != nil {
+		return err
+	}
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+
+	return c.withURL(ctx, localpg.Start, func(ctx context.Context, url string) error {
+		s, err := server.New(ctx, server.Config{
+			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration,
+			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
+		})
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		setupURL, err := s.SetupURL(ctx)
+		if err != nil {
+			return err
+		}
+
+		log.Info("listening", "address", listener.Addr().String(), "version", currentVersion())
+		fmt.Println("Laneway is ready at", public.String())
+		if setupURL != "" {
+			fmt.Println("Create the first account at", setupURL)
+		}
+		return s.Serve(ctx, listener)
+	})
+}

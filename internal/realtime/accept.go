@@ -1,0 +1,74 @@
+package realtime
+
+import (
+	"net/http"
+
+	"github.com/coder/websocket"
+
+	"example.com/laneway/internal/api"
+)
+
+// ServeHTTP upgrades the request and returns, which frees what net/http holds for it.
+func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if h.isFull() {
+		api.WriteProblem(w, api.Busy("Too many sockets are waiting to authenticate. Try again in a moment."))
+		return
+	}
+	// Any origin may connect: cookies count for nothing here, so a foreign page gains nothing.
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	if err != nil {
+		return // Accept has answered
+	}
+	conn.SetReadLimit(maxRequestBytes)
+	s := &socket{outbox: outbox{hub: h, conn: conn}, gone: make(chan struct{})}
+
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.isFullLocked() {
+		s.close(websocket.StatusTryAgainLater, "too many sockets are waiting to authenticate")
+		return
+	}
+	h.waiting[s] = struct{}{}
+	h.running.Go(s.serve)
+}
+
+func (h *Hub) isFull() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.isFullLocked()
+}
+
+func (h *Hub) isFullLocked() bool { return h.closing || len(h.waiting) >= h.Limits.Unauthenticated }
+
+func (h *Hub) revocationCount() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.revocations
+}
+
+// admit files a socket under its user and session. It reports whether any session has
+// ended since the count was taken, in which case this one might have been passed over.
+func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (inDoubt bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if s.user == 0 {
+		s.user = caller.UserID
+	}
+	s.session.Store(caller.SessionID)
+	delete(h.waiting, s)
+	if h.byUser[s.user] == nil {
+		h.byUser[s.user] = map[*socket]struct{}{}
+	}
+	h.byUser[s.user][s] = struct{}{}
+	return h.revocations != revocations
+}
+
+func (h *Hub) forget(s *socket) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.waiting, s)
+	delete(h.byUser[s.user], s)
+	if len(h.byUser[s.user]) == 0 {
+		delete(h.byUser, s.user)
+	}
+}

@@ -1,0 +1,168 @@
+package realtime
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+// A delivery is one round of a room's work: it takes what is pending, reads the database
+// once, and tells each subscriber. Access is read in the same snapshot as the cards, which
+// is later than the change, so nothing committed after a removal reaches whoever was removed.
+type delivery struct {
+	room     *room
+	change   change
+	inDoubt  bool
+	sessions map[*subscription]int64
+	deltas   bool // someone wants them
+
+	check   dbgen.RoomCheckRow
+	cards   api.CardSet
+	encoded map[frameKind][]byte
+}
+
+// frameKind tells apart the few frames that one delivery can need.
+type frameKind struct {
+	name   string
+	from   int64
+	deltas bool
+}
+
+func (r *room) keepDelivering(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-r.deliveryDue:
+		}
+
+		d := r.takeDelivery()
+		// Cancelling a query would cost its connection, so an emptied room lets it finish.
+		err := d.read(r.hub.ctx)
+		d.tellEveryone(err)
+		if err != nil && ctx.Err() == nil {
+			r.hub.Log.Warn("cannot read a board for its room", "board", r.boardID, "error", err)
+			sleep(ctx, 500*time.Millisecond)
+			r.recheck()
+		}
+	}
+}
+
+func (r *room) takeDelivery() *delivery {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	d := &delivery{
+		room: r, change: r.pending, inDoubt: r.inDoubt,
+		sessions: make(map[*subscription]int64, len(r.subscriptions)), encoded: map[frameKind][]byte{},
+	}
+	r.pending, r.inDoubt = change{}, false
+	for sub := range r.subscriptions {
+		d.sessions[sub] = sub.socket.session.Load()
+		d.deltas = d.deltas || sub.deltas
+	}
+	return d
+}
+
+func (d *delivery) read(ctx context.Context) (err error) {
+	hub := d.room.hub
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+
+	if !d.deltas || len(d.change.cards) == 0 {
+		return d.readAccess(ctx, hub.DB.Queries)
+	}
+	d.cards, err = postgres.Read(ctx, hub.DB, func(ctx context.Context, q *dbgen.Queries) (api.CardSet, error) {
+		if err := d.readAccess(ctx, q); err != nil {
+			return api.CardSet{}, err
+		}
+		return hub.ReadCards(ctx, q, d.room.boardID, d.check.Rev, d.change.cards)
+	})
+	return err
+}
+
+func (d *delivery) readAccess(ctx context.Context, q *dbgen.Queries) (err error) {
+	sessions := slices.Compact(slices.Sorted(maps.Values(d.sessions)))
+	d.check, err = q.RoomCheck(ctx, dbgen.RoomCheckParams{BoardID: d.room.boardID, SessionIDs: sessions})
+	slices.Sort(d.check.SignedIn)
+	slices.Sort(d.check.Admitted)
+	return err
+}
+
+func (d *delivery) tellEveryone(readErr error) {
+	r := d.room
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	for sub, session := range d.sessions {
+		_, stillHere := r.subscriptions[sub]
+		_, signedIn := slices.BinarySearch(d.check.SignedIn, session)
+		_, member := slices.BinarySearch(d.check.Admitted, session)
+		switch {
+		case !stillHere, readErr != nil && sub.admitted:
+		case readErr != nil:
+			d.turnAway(sub, "unavailable")
+		case !signedIn:
+			sub.socket.close(closeUnauthenticated, "signed out")
+			d.turnAway(sub, "unauthenticated")
+		case !member:
+			d.turnAway(sub, "not_found")
+		case !sub.admitted:
+			d.admit(sub)
+		default:
+			d.bringUpToDate(sub)
+		}
+	}
+}
+
+func (d *delivery) turnAway(sub *subscription, code string) {
+	if sub.admitted {
+		sub.socket.send(frame{Type: "unsubscribed", BoardID: d.room.boardID, Reason: "revoked"}.encode())
+	} else {
+		sub.socket.send(frame{Type: "error", Code: code, BoardID: d.room.boardID}.encode())
+		sub.answer <- false
+	}
+	d.room.remove(sub)
+}
+
+func (d *delivery) admit(sub *subscription) {
+	sub.admitted, sub.rev = true, d.check.Rev
+	sub.socket.send(d.encode(frameKind{name: "subscribed"}))
+	sub.answer <- true
+	nudge(d.room.presenceDue)
+}
+
+// bringUpToDate starts from the subscriber's own revision, which is ahead of the change's
+// start for one that was admitted while the signal was on its way.
+func (d *delivery) bringUpToDate(sub *subscription) {
+	c := d.change
+	if sub.rev >= d.check.Rev || sub.rev >= c.rev && !d.inDoubt {
+		return
+	}
+	complete := !d.inDoubt && !c.reload && c.from <= sub.rev && c.rev <= d.check.Rev
+	if complete && sub.socket.offerChange(d.encode(frameKind{name: "changed", from: sub.rev, deltas: sub.deltas})) {
+		sub.rev = c.rev
+		return
+	}
+	sub.socket.sendReload(d.encode(frameKind{name: "reload"}))
+	sub.rev = d.check.Rev
+}
+
+func (d *delivery) encode(kind frameKind) []byte {
+	if d.encoded[kind] == nil {
+		f := frame{Type: kind.name, BoardID: d.room.boardID, Rev: &d.check.Rev}
+		if kind.name == "changed" {
+			f.From, f.Rev, f.CardIDs = &kind.from, &d.change.rev, d.change.cards
+		}
+		if kind.deltas {
+			f.Cards, f.Counts = d.cards.Cards, d.cards.Counts
+		}
+		d.encoded[kind] = f.encode()
+	}
+	return d.encoded[kind]
+}

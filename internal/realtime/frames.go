@@ -1,0 +1,45 @@
+package realtime
+
+import (
+	"github.com/coder/websocket"
+
+	"example.com/laneway/internal/api"
+)
+
+const (
+	closeBadFrame        websocket.StatusCode = 4400 // reconnecting will not help
+	closeUnauthenticated websocket.StatusCode = 4401 // get a new token first
+)
+
+// maxRequestBytes is far more than any frame that a client has reason to send.
+const maxRequestBytes = 4096
+
+// A request is a frame from a client.
+type request struct {
+	Type    string `json:"type"`
+	Token   string `json:"token"`
+	BoardID *int64 `json:"board_id"`
+	Deltas  bool   `json:"deltas"`
+}
+
+// A frame goes to a client. Each type sets only its own fields.
+type frame struct {
+	Type         string           `json:"type"`
+	Code         string           `json:"code,omitzero"`
+	Reason       string           `json:"reason,omitzero"`
+	BoardID      int64            `json:"board_id,omitzero"`
+	From         *int64           `json:"from,omitzero"`
+	Rev          *int64           `json:"rev,omitzero"`
+	CardIDs      []int64          `json:"card_ids,omitzero"`
+	Cards        []api.Card       `json:"cards,omitzero"`
+	Counts       map[string]int64 `json:"counts,omitzero"`
+	UserIDs      []int64          `json:"user_ids,omitzero"`
+	RetryAfterMS int64            `json:"retry_after_ms,omitzero"`
+}
+
+func (f frame) encode() []byte { return api.JSON(f) }
+
+var (
+	readyFrame       = frame{Type: "ready"}.encode()
+	userChangedFrame = frame{Type: "user_changed"}.encode()
+)

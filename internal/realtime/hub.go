@@ -1,0 +1,124 @@
+// Package realtime forwards what commits announce to the sockets watching each board.
+// No feature calls it: it learns everything from the database. docs/socket.md has the protocol.
+package realtime
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+// A user's sockets on one instance share a bucket of frames.
+const (
+	framesPerSecond = 5
+	frameBurst      = 5
+)
+
+type Options struct {
+	DB           *postgres.DB
+	Log          *slog.Logger
+	Channel      string
+	Authenticate api.Authenticator
+	// ReadCards reads the deltas of a change, in the snapshot that q belongs to.
+	ReadCards func(ctx context.Context, q *dbgen.Queries, boardID, rev int64, ids []int64) (api.CardSet, error)
+	Limits    Limits
+}
+
+// Limits are left zero for their defaults.
+type Limits struct {
+	AuthTimeout     time.Duration // for the first frame; 5 s
+	Heartbeat       time.Duration // 25 s
+	WriteTimeout    time.Duration // for one frame, after which the socket counts as stuck; 10 s
+	Unauthenticated int           // sockets waiting to authenticate; 1,024
+}
+
+// Hub is an instance's sockets, their rooms, and the listener that feeds them.
+type Hub struct {
+	Options
+
+	ctx       context.Context //nolint:containedctx // sockets outlive the requests that open them
+	stop      context.CancelFunc
+	running   sync.WaitGroup
+	listening atomic.Bool
+	buckets   *api.Buckets
+	probes    string // the channel on which this instance tests its listener
+
+	mu          sync.Mutex
+	closing     bool
+	waiting     map[*socket]struct{}           // not yet authenticated
+	byUser      map[int64]map[*socket]struct{} // the rest
+	rooms       map[int64]*room
+	revocations int // how many times sessions may have ended; see socket.authenticate
+}
+
+// Start returns once the listener has proved that it hears notifications.
+func Start(ctx context.Context, options Options) (*Hub, error) {
+	options.Limits = Limits{
+		AuthTimeout:     cmp.Or(options.Limits.AuthTimeout, 5*time.Second),
+		Heartbeat:       cmp.Or(options.Limits.Heartbeat, 25*time.Second),
+		WriteTimeout:    cmp.Or(options.Limits.WriteTimeout, 10*time.Second),
+		Unauthenticated: cmp.Or(options.Limits.Unauthenticated, 1024),
+	}
+	h := &Hub{
+		Options: options,
+		buckets: api.NewBuckets(framesPerSecond, frameBurst),
+		probes:  "laneway_probe_" + rand.Text(),
+		waiting: map[*socket]struct{}{}, byUser: map[int64]map[*socket]struct{}{}, rooms: map[int64]*room{},
+	}
+	conn, err := h.listen(ctx)
+	if err != nil {
+		return nil, err
+	}
+	h.ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
+	h.running.Go(func() { h.keepListening(conn) })
+	return h, nil
+}
+
+// Listening reports whether changes are reaching this instance as they commit.
+func (h *Hub) Listening() bool { return h.listening.Load() }
+
+// Close tells every socket to reconnect, and gives them a moment to hear it.
+func (h *Hub) Close() {
+	h.mu.Lock()
+	h.closing = true
+	sockets := h.authenticated()
+	for s := range h.waiting {
+		sockets = append(sockets, s)
+	}
+	h.mu.Unlock()
+
+	grace, cancel := context.WithTimeout(h.ctx, time.Second)
+	defer cancel()
+	for _, s := range sockets {
+		s.close(websocket.StatusGoingAway, "the server is shutting down; reconnect")
+	}
+	for _, s := range sockets {
+		select {
+		case <-s.gone:
+		case <-grace.Done():
+		}
+	}
+	h.stop()
+	h.running.Wait()
+}
+
+// authenticated needs h.mu held.
+func (h *Hub) authenticated() []*socket {
+	var all []*socket
+	for _, sockets := range h.byUser {
+		for s := range sockets {
+			all = append(all, s)
+		}
+	}
+	return all
+}

@@ -1,0 +1,108 @@
+package realtime
+
+import (
+	"context"
+	"sync"
+)
+
+// A room is the sockets on this instance that watch one board. One goroutine delivers
+// its changes, so each change costs the same queries however many are watching.
+type room struct {
+	hub         *Hub
+	boardID     int64
+	holders     int // subscriptions that have not left; guarded by hub.mu
+	stop        context.CancelFunc
+	deliveryDue chan struct{}
+	presenceDue chan struct{}
+
+	mu            sync.Mutex
+	subscriptions map[*subscription]struct{}
+	pending       change
+	inDoubt       bool // a signal may have been missed
+}
+
+// A subscription is a socket's place in a room. Its last three fields are guarded by room.mu.
+type subscription struct {
+	socket *socket
+	room   *room
+	deltas bool
+	answer chan bool // whether it was admitted
+
+	admitted bool
+	rev      int64 // what its last frame brought it to
+	presence int   // which of the room's lists of watchers it has been sent
+}
+
+func (h *Hub) join(s *socket, boardID int64, deltas bool) *subscription {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+
+	r := h.rooms[boardID]
+	if r == nil {
+		ctx, stop := context.WithCancel(h.ctx)
+		r = &room{
+			hub: h, boardID: boardID, stop: stop, subscriptions: map[*subscription]struct{}{},
+			deliveryDue: make(chan struct{}, 1), presenceDue: make(chan struct{}, 1),
+		}
+		h.rooms[boardID] = r
+		h.running.Go(func() { r.keepDelivering(ctx) })
+		h.running.Go(func() { r.keepPresence(ctx) })
+	}
+	r.holders++
+
+	sub := &subscription{socket: s, room: r, deltas: deltas, answer: make(chan bool, 1)}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.subscriptions[sub] = struct{}{}
+	nudge(r.deliveryDue)
+	return sub
+}
+
+func (h *Hub) leave(sub *subscription) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+
+	r := sub.room
+	if r.holders--; r.holders == 0 {
+		delete(h.rooms, r.boardID)
+		r.stop()
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.remove(sub)
+}
+
+// remove needs r.mu held.
+func (r *room) remove(sub *subscription) {
+	delete(r.subscriptions, sub)
+	if sub.admitted {
+		sub.admitted = false
+		nudge(r.presenceDue)
+	}
+}
+
+func (r *room) note(next change) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.pending = r.pending.followedBy(next)
+	nudge(r.deliveryDue)
+}
+
+// recheck has everyone who is behind the board's revision reload.
+func (r *room) recheck() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.inDoubt = true
+	nudge(r.deliveryDue)
+	nudge(r.presenceDue)
+}
+
+// heartbeat holds the lock, so that its revision cannot overtake the frame that carries it.
+func (r *room) heartbeat(sub *subscription) (sent bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if sub.admitted {
+		sub.socket.send(frame{Type: "heartbeat", BoardID: r.boardID, Rev: &sub.rev}.encode())
+	}
+	return sub.admitted
+}

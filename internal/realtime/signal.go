@@ -1,0 +1,94 @@
+package realtime
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+)
+
+// A signal is a notification's payload, as db/functions writes it. It is only a hint
+// of where to look: what a socket may be sent is always read from the tables.
+type signal struct {
+	Board int64   `json:"board"`
+	Rev   int64   `json:"rev"`
+	Cards []int64 `json:"cards"` // nil when the whole board must be read again
+
+	Users         []int64 `json:"users"`          // whose boards, cards or inbox changed
+	EndedSessions []int64 `json:"ended_sessions"` // whose sockets must close
+	Presence      int64   `json:"presence"`       // a board whose watchers changed
+}
+
+// dispatch runs on the listener's goroutine, so it never waits for the network.
+func (h *Hub) dispatch(payload string) {
+	var s signal
+	if err := json.Unmarshal([]byte(payload), &s); err != nil {
+		h.Log.Warn("ignoring a malformed notification", "error", err)
+		return
+	}
+
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if r := h.rooms[s.Board]; r != nil {
+		r.note(change{from: s.Rev - 1, rev: s.Rev, cards: s.Cards, reload: s.Cards == nil})
+	}
+	if r := h.rooms[s.Presence]; r != nil {
+		nudge(r.presenceDue)
+	}
+	for _, user := range s.Users {
+		for socket := range h.byUser[user] {
+			socket.sendOnce(userChangedFrame)
+		}
+	}
+	if len(s.EndedSessions) > 0 {
+		h.revocations++
+		for _, socket := range h.authenticated() {
+			if slices.Contains(s.EndedSessions, socket.session.Load()) {
+				socket.close(closeUnauthenticated, "signed out")
+			}
+		}
+	}
+}
+
+// recheckEverything does what any signal that we missed would have done.
+func (h *Hub) recheckEverything() {
+	h.mu.Lock()
+	h.revocations++
+	for _, r := range h.rooms {
+		r.recheck()
+	}
+	bySession := map[int64][]*socket{}
+	var sessions []int64
+	for _, s := range h.authenticated() {
+		session := s.session.Load()
+		bySession[session] = append(bySession[session], s)
+		sessions = append(sessions, session)
+	}
+	h.mu.Unlock()
+
+	ctx, cancel := context.WithTimeout(h.ctx, 5*time.Second)
+	defer cancel()
+	standing, err := h.DB.SessionListStanding(ctx, sessions)
+	if err != nil {
+		return // a room checks for itself before it sends anything
+	}
+	slices.Sort(standing)
+	for session, sockets := range bySession {
+		_, stands := slices.BinarySearch(standing, session)
+		for _, s := range sockets {
+			if stands {
+				s.sendOnce(userChangedFrame)
+			} else {
+				s.close(closeUnauthenticated, "signed out")
+			}
+		}
+	}
+}
+
+// nudge wakes the goroutine that reads c, which has room for one.
+func nudge(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

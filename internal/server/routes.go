@@ -1,0 +1,86 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+	"sync"
+
+	"github.com/klauspost/compress/gzhttp"
+
+	"example.com/laneway/internal/account"
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/board"
+	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/web"
+)
+
+// OpenAPI returns the API's document, which needs no database.
+func OpenAPI() ([]byte, error) {
+	return operations(api.Options{}, nil, account.New(nil, account.Options{})).Document("/")
+}
+
+func operations(options api.Options, db *postgres.DB, accounts *account.Accounts) *api.API {
+	a := api.New(options)
+	accounts.Register(a)
+	board.Register(a, db)
+	card.Register(a, db)
+	return a
+}
+
+func (s *Server) routes() (http.Handler, error) {
+	public := s.config.PublicURL
+	rest := operations(api.Options{Log: s.config.Log, Authenticate: s.accounts.Authenticate, Rate: s.config.HTTPRate}, s.db, s.accounts)
+	guard, err := crossOriginGuard(public.Scheme + "://" + public.Host)
+	if err != nil {
+		return nil, err
+	}
+
+	app := http.NewServeMux()
+	app.Handle("/api/", guard.Handler(gzhttp.GzipHandler(rest)))
+	app.HandleFunc("GET "+api.Prefix+"/ws", func(w http.ResponseWriter, r *http.Request) { s.hub.ServeHTTP(w, r) })
+	app.Handle("GET /openapi.json", serveDocument(rest, cmp.Or(public.Path, "/")))
+	app.Handle("/", web.Handler(public.Path))
+	s.addHealthChecks(app)
+	if public.Path == "" {
+		return noSniffing(app), nil
+	}
+
+	// Probes find the health checks at the root too, since they know nothing of the public URL.
+	root := http.NewServeMux()
+	root.Handle(public.Path+"/", http.StripPrefix(public.Path, app))
+	root.Handle("GET /{$}", http.RedirectHandler(public.Path+"/", http.StatusFound))
+	s.addHealthChecks(root)
+	return noSniffing(root), nil
+}
+
+// crossOriginGuard stops other sites' pages from using the session cookie, even sites
+// on the same domain, which SameSite would let through.
+func crossOriginGuard(publicOrigin string) (*http.CrossOriginProtection, error) {
+	guard := http.NewCrossOriginProtection()
+	guard.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		api.WriteProblem(w, api.NewProblem(http.StatusForbidden, "cross_origin",
+			"Pages from another origin cannot call this server. Behind a proxy, set --public-url."))
+	}))
+	return guard, guard.AddTrustedOrigin(publicOrigin)
+}
+
+func serveDocument(rest *api.API, serverURL string) http.HandlerFunc {
+	document := sync.OnceValues(func() ([]byte, error) { return rest.Document(serverURL) })
+	return func(w http.ResponseWriter, _ *http.Request) {
+		text, err := document()
+		if err != nil {
+			http.Error(w, "the document cannot be built", http.StatusInternalServerError)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(text)
+	}
+}
+
+func noSniffing(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		next.ServeHTTP(w, r)
+	}
+}

@@ -1,0 +1,130 @@
+// Package server wires the features into one HTTP server, and runs it.
+package server
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"example.com/laneway/internal/account"
+	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/realtime"
+)
+
+const drainTimeout = 15 * time.Second
+
+type Config struct {
+	DatabaseURL string
+	// PublicURL is where people reach the server, without a final slash. Every link derives from it.
+	PublicURL        url.URL
+	OpenRegistration bool
+	HTTPRate         float64
+	AccessTokenTTL   time.Duration
+	Sockets          realtime.Limits
+	Version          string
+	Log              *slog.Logger
+}
+
+// Server is one instance. Any number of them can share a database.
+type Server struct {
+	config   Config
+	db       *postgres.DB
+	accounts *account.Accounts
+	hub      *realtime.Hub
+	handler  http.Handler
+}
+
+// New migrates the database and connects to it. The caller must call Close.
+func New(ctx context.Context, config Config) (_ *Server, err error) {
+	if _, err := postgres.Migrate(ctx, config.DatabaseURL); err != nil {
+		return nil, err
+	}
+	s := &Server{config: config}
+	if s.db, err = postgres.Open(ctx, config.DatabaseURL); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			s.db.Close()
+		}
+	}()
+
+	secrets, err := s.db.SecretsGet(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("read the shared secrets: %w", err)
+	}
+	s.accounts = account.New(s.db, account.Options{
+		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, AccessTokenTTL: config.AccessTokenTTL,
+		OpenRegistration: config.OpenRegistration, Version: config.Version,
+	})
+	if s.handler, err = s.routes(); err != nil {
+		return nil, err
+	}
+	s.hub, err = realtime.Start(ctx, realtime.Options{
+		DB: s.db, Log: config.Log, Channel: secrets.Channel, Limits: config.Sockets,
+		Authenticate: s.accounts.Authenticate, ReadCards: card.ReadSet,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// SetupURL makes a link that creates the first admin, or returns "" if there is one.
+func (s *Server) SetupURL(ctx context.Context) (string, error) { return s.accounts.SetupURL(ctx) }
+
+// Serve answers requests until ctx ends, and then lets those in progress finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler:           s.handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
+	}
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+
+	background.Go(func() { s.keepDeletingExpired(ctx) })
+	background.Go(func() {
+		<-ctx.Done()
+		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+		defer cancel()
+		if server.Shutdown(draining) != nil {
+			_ = server.Close()
+		}
+	})
+	if err := server.Serve(listener); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// Close tells the sockets to reconnect, and leaves the database.
+func (s *Server) Close() {
+	s.hub.Close()
+	s.db.Close()
+}
+
+func (s *Server) keepDeletingExpired(ctx context.Context) {
+	hourly := time.NewTicker(time.Hour)
+	defer hourly.Stop()
+	for {
+		if err := s.db.ExpiredDelete(ctx); err != nil && ctx.Err() == nil {
+			s.config.Log.Warn("cannot delete expired rows", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-hourly.C:
+		}
+	}
+}
