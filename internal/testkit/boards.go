@@ -1,0 +1,87 @@
+package testkit
+
+import (
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/card"
+)
+
+// Board is a board with the three default columns.
+type Board struct {
+	api.Board
+
+	Todo, Doing, Done int64
+}
+
+// NewBoard creates a board that the client owns.
+func (c *Client) NewBoard(name string) Board {
+	c.T.Helper()
+	b := Call[api.Board](c, "POST /boards", JSON{"name": name})
+	return Board{Board: b, Todo: b.Columns[0].ID, Doing: b.Columns[1].ID, Done: b.Columns[2].ID}
+}
+
+// Add makes user a member, and returns user.
+func (c *Client) Add(board Board, user *Client, role string) *Client {
+	c.T.Helper()
+	c.Do(Route("PUT /boards/%d/members/%d", board.ID, user.ID), JSON{"role": role}).OK()
+	return user
+}
+
+func (c *Client) NewCard(columnID int64, title string) api.CardDetail {
+	c.T.Helper()
+	return Call[api.CardDetail](c, Route("POST /columns/%d/cards", columnID), JSON{"title": title})
+}
+
+// NewCards returns the cards' ids.
+func (c *Client) NewCards(columnID int64, titles ...string) []int64 {
+	c.T.Helper()
+	return api.Map(titles, func(title string) int64 { return c.NewCard(columnID, title).ID })
+}
+
+func (c *Client) NewLabel(board Board, name string) int64 {
+	c.T.Helper()
+	return Call[api.Label](c, Route("POST /boards/%d/labels", board.ID), JSON{"name": name}).ID
+}
+
+func (c *Client) Card(id int64) api.CardDetail {
+	c.T.Helper()
+	return Call[api.CardDetail](c, Route("GET /cards/%d", id), nil)
+}
+
+func (c *Client) Edit(id int64, patch JSON) api.CardDetail {
+	c.T.Helper()
+	return Call[api.CardDetail](c, Route("PATCH /cards/%d", id), patch)
+}
+
+func (c *Client) Move(id int64, to JSON) api.CardDetail {
+	c.T.Helper()
+	return Call[api.CardDetail](c, Route("POST /cards/%d/move", id), to)
+}
+
+// View opens a board. query is "" or parameters such as "sort=title".
+func (c *Client) View(boardID int64, query string) card.BoardView {
+	c.T.Helper()
+	return Call[card.BoardView](c, Route("GET /boards/%d/view?%s", boardID, query), nil)
+}
+
+// Cards pages through a whole column.
+func (c *Client) Cards(columnID int64, query string) []api.Card {
+	c.T.Helper()
+	var cards []api.Card
+	for cursor := new(""); cursor != nil; {
+		page := Call[card.CardPage](c, Route("GET /columns/%d/cards?cursor=%s&%s", columnID, *cursor, query), nil)
+		cards, cursor = append(cards, page.Cards...), page.NextCursor
+	}
+	return cards
+}
+
+// Titles lists a column's cards in their manual order.
+func (c *Client) Titles(columnID int64) []string {
+	c.T.Helper()
+	return TitlesOf(c.Cards(columnID, ""))
+}
+
+func TitlesOf(cards []api.Card) []string {
+	return api.Map(cards, func(c api.Card) string { return c.Title })
+}
+
+func IDsOf(cards []api.Card) []int64 { return api.Map(cards, func(c api.Card) int64 { return c.ID }) }

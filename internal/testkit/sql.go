@@ -1,0 +1,65 @@
+package testkit
+
+import (
+	"context"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// SQL reaches a database as its owner does with psql.
+type SQL struct {
+	Pool *pgxpool.Pool
+
+	t testing.TB
+}
+
+func Connect(t testing.TB, url string) SQL {
+	t.Helper()
+	pool, err := pgxpool.New(t.Context(), url)
+	Check(t, err)
+	t.Cleanup(pool.Close)
+	return SQL{Pool: pool, t: t}
+}
+
+func (s SQL) Exec(sql string, args ...any) {
+	s.t.Helper()
+	_, err := s.Pool.Exec(context.Background(), sql, args...)
+	Check(s.t, err)
+}
+
+// Column returns the values of a query with one column.
+func Column[T any](s SQL, sql string, args ...any) []T {
+	s.t.Helper()
+	rows, _ := s.Pool.Query(context.Background(), sql, args...)
+	values, err := pgx.CollectRows(rows, pgx.RowTo[T])
+	Check(s.t, err)
+	return values
+}
+
+func Value[T any](s SQL, sql string, args ...any) (value T) {
+	s.t.Helper()
+	Check(s.t, s.Pool.QueryRow(context.Background(), sql, args...).Scan(&value))
+	return value
+}
+
+// CheckInvariants recounts what the rules are meant to keep true.
+func (s SQL) CheckInvariants() {
+	s.t.Helper()
+	Equal(s.t, "broken invariants", Column[string](s, `
+		SELECT format('card %s has %s live memberships', c.id, count(m.id))
+		FROM cards c LEFT JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL AND m.board_id = c.board_id
+		GROUP BY c.id HAVING count(m.id) <> (c.archived_at IS NULL)::integer
+		UNION ALL
+		SELECT format('column %s counts %s cards but has %s', c.id, c.card_count, count(m.id))
+		FROM columns c LEFT JOIN memberships m ON m.column_id = c.id AND m.left_at IS NULL
+		GROUP BY c.id HAVING count(m.id) <> c.card_count
+		UNION ALL
+		SELECT format('card %s was in two columns at once', card_id)
+		FROM (SELECT card_id, left_at, lead(entered_at) OVER (PARTITION BY card_id ORDER BY entered_at, id) AS next FROM memberships) visits
+		WHERE next < coalesce(left_at, 'infinity')
+		UNION ALL
+		SELECT format('card %s miscounts its comments', id)
+		FROM cards c WHERE comment_count <> (SELECT count(*) FROM comments WHERE card_id = c.id)`), nil)
+}
