@@ -1,0 +1,57 @@
+import { expect, test } from "./harness";
+
+test("an invitation lets one person in, onto a board", async ({ admin, open, site }) => {
+  await admin.createBoard({ "To do": ["Say hello"] }, "Onboarding");
+  const inviter = await open(admin, "/invitations");
+  await inviter.button("New invitation").click();
+  await inviter.choose(/^Board:/, "Onboarding");
+  await inviter.choose(/^Role:/, "Viewer");
+  await inviter.button("Create link").click();
+  const path = (await inviter.field("Invitation link").inputValue()).replace(site.first.url, "");
+
+  const guest = await open(null, path);
+  await expect(guest.page.getByText("Admin invited you to Onboarding.")).toBeVisible();
+  await guest.register("Guest", "guest@example.com");
+  await guest.page.getByRole("main").getByRole("link", { name: "Onboarding" }).click();
+  await expect(guest.titles("To do")).toHaveText(["Say hello"]);
+  await expect(guest.page.getByText("View only")).toBeVisible();
+
+  const latecomer = await open(null, path);
+  await expect(latecomer.page.getByRole("heading", { name: "This link no longer works" })).toBeVisible();
+});
+
+test("a wrong password is explained, and signing out ends every tab", async ({ owner, open }) => {
+  const screen = await open(null, "/");
+  await screen.signIn(owner.user.email, "not the password");
+  await expect(screen.page.getByRole("alert")).toContainText(/password/);
+  await screen.signIn(owner.user.email);
+  await expect(screen.button("New board")).toBeVisible();
+
+  const otherTab = await screen.page.context().newPage();
+  await otherTab.goto(screen.page.url());
+  await expect(otherTab.getByRole("button", { name: "New board" })).toBeVisible();
+  await screen.choose(/^Account:/, "Sign out");
+  await expect(screen.button("Sign in")).toBeVisible();
+  await expect(otherTab.getByRole("button", { name: "Sign in" })).toBeVisible();
+});
+
+test("with open registration anyone can sign up", async ({ admin: _, startServer, open }) => {
+  const screen = await open(null, "/", { server: await startServer({ flags: ["--open-registration"] }) });
+  await screen.button("Create an account").click();
+  await screen.register("Newcomer", "newcomer@example.com");
+  await expect(screen.page.getByRole("heading", { name: "Start with a board" })).toBeVisible();
+});
+
+test("tokens are renewed on the one socket", async ({ owner, startServer, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
+  const server = await startServer({ flags: ["--access-token-ttl", "8s"] });
+  const screen = await open(owner, board.path, { server });
+  const newSockets: unknown[] = [];
+  screen.page.on("websocket", (socket) => newSockets.push(socket.url()));
+
+  // By the second renewal the first token has expired.
+  for (const _ of [1, 2]) await screen.page.waitForResponse("**/auth/refresh");
+  await board.move("Alpha", "Done");
+  await expect(screen.titles("Done")).toHaveText(["Alpha"]);
+  expect(newSockets).toEqual([]);
+});

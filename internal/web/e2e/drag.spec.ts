@@ -1,0 +1,74 @@
+import { unwrap } from "@/api/problem";
+import { expect, test } from "./harness";
+import { byId } from "./harness/account";
+import { pointIn } from "./harness/screen";
+
+test("a refused move alone is taken back, and Retry sends it again", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Doing: ["Anchor"], Done: [] });
+  const screen = await open(owner, board.path);
+
+  const release = await screen.hold("**/move");
+  await screen.dragBefore("Alpha", "Anchor");
+  await expect(screen.titles("Doing")).toHaveText(["Alpha", "Anchor"]);
+  await expect(screen.count("To do")).toHaveText("1");
+
+  await board.move("Anchor", "Done");
+  await expect(screen.titles("Doing")).toHaveText(["Alpha"]);
+  release();
+  await expect(screen.toasts()).toContainText("#1 was not moved");
+  await expect(screen.titles("To do")).toHaveText(["Alpha", "Beta"]);
+  await expect(screen.titles("Done")).toHaveText(["Anchor"]);
+  await expect(screen.count("Doing")).toHaveText("0");
+
+  await board.move("Anchor", "Doing");
+  await screen.button("Retry").click();
+  await expect.poll(() => board.titles("Doing")).toEqual(["Alpha", "Anchor"]);
+});
+
+test("Escape, a release between columns and a drop in place send nothing", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Done: [] });
+  const screen = await open(owner, board.path);
+  const requests = screen.recordRequests();
+
+  await screen.lift(screen.card("Alpha"));
+  await screen.carryTo(await pointIn(screen.column("Done")));
+  await screen.page.keyboard.press("Escape");
+  await screen.drop();
+  await screen.drag(screen.card("Alpha"), screen.column("Done"), { x: -0.014 });
+  await screen.dragBefore("Alpha", "Beta");
+  await expect(screen.titles("To do")).toHaveText(["Alpha", "Beta"]);
+
+  await screen.dragTo("Alpha", "Done");
+  await expect.poll(() => board.titles("Done")).toEqual(["Alpha"]);
+  expect(requests.filter((request) => request.includes("/cards"))).toEqual([
+    `POST /cards/${board.cardId("Alpha")}/move`,
+  ]);
+});
+
+test("ten quick moves wait their turn and all hold", async ({ owner, open }) => {
+  const titles = [..."ABCDEFGHIJ"];
+  const board = await owner.createBoard({ "To do": titles, Done: [] });
+  const screen = await open(owner, board.path);
+
+  const release = await screen.hold("**/move");
+  for (const title of titles) await screen.dragTo(title, "Done");
+  await expect(screen.titles("Done")).toHaveText(titles);
+  expect(await board.titles("Done")).toEqual([]);
+
+  release();
+  await expect.poll(() => board.titles("Done")).toEqual(titles);
+  await screen.page.reload();
+  await expect(screen.titles("Done")).toHaveText(titles);
+});
+
+test("in a sorted view a card lands where it sorts", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Mango"], Done: ["😀 Smile", "zebra", "Apple"] });
+  const screen = await open(owner, `${board.path}?sort=title`);
+  await screen.dragTo("Mango", "Done");
+  await expect.poll(() => board.titles("To do")).toEqual([]);
+
+  const params = { ...byId(board.columnId("Done")).params, query: { sort: "title" as const } };
+  const { cards } = await unwrap(owner.api.GET("/api/v1/columns/{id}/cards", { params }));
+  await expect(screen.titles("Done")).toHaveText(cards.map((card) => card.title));
+  await expect(screen.titles("Done").nth(1)).toHaveText("Mango");
+});

@@ -1,0 +1,115 @@
+import { expect, type Locator, type Page } from "@playwright/test";
+import { password } from "./account";
+
+/** One person's browser tab, in the product's words. */
+export class Screen {
+  constructor(readonly page: Page) {}
+
+  button = (name: string | RegExp) => this.page.getByRole("button", { name, exact: true });
+  field = (name: string) => this.page.getByRole("textbox", { name, exact: true });
+  dialog = (name: string | RegExp) => this.page.getByRole("dialog", { name });
+  toasts = () => this.page.getByRole("region", { name: "Notifications" });
+  connection = () => this.page.getByRole("status", { name: "Connection" });
+
+  column = (name: string) => this.page.locator(`[data-column-id][aria-label="${name}"]`);
+  columnNames = () => this.page.locator("[data-column-id] h2");
+  count = (column: string) => this.column(column).locator(".column-count");
+  titles = (column: string) => this.column(column).locator(".card-face-title");
+  card = (title: string) =>
+    this.page.locator("[data-card-id]").filter({ has: this.page.getByText(title, { exact: true }) });
+
+  /** Opens a menu by its button's name, and chooses an item. */
+  async choose(menu: string | RegExp, item: string) {
+    await this.button(menu).click();
+    await this.page.getByRole("menu").getByText(item, { exact: true }).click();
+  }
+
+  async signIn(email: string, typedPassword = password) {
+    await this.field("Email").fill(email);
+    await this.page.getByLabel("Password").fill(typedPassword);
+    await this.button("Sign in").click();
+  }
+
+  async register(name: string, email: string) {
+    await this.field("Name").fill(name);
+    await this.field("Email").fill(email);
+    await this.page.getByLabel("Password").fill(password);
+    await this.button("Create account").click();
+  }
+
+  /** Drags a card to the end of a column. */
+  dragTo(title: string, column: string) {
+    return this.drag(this.card(title), this.column(column), { y: 0.9 });
+  }
+
+  dragBefore(title: string, other: string) {
+    return this.drag(this.card(title), this.card(other), { y: 0.2 });
+  }
+
+  async drag(source: Locator, target: Locator, at?: Spot) {
+    await this.lift(source);
+    await this.carryTo(await pointIn(target, at));
+    await this.drop();
+  }
+
+  async lift(source: Locator) {
+    const { x, y } = await pointIn(source);
+    await this.page.mouse.move(x, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + 8, y);
+    await expect(this.page.locator("[data-lifted]")).toBeVisible();
+  }
+
+  carryTo({ x, y }: Point) {
+    return this.page.mouse.move(x, y, { steps: 3 });
+  }
+
+  async drop() {
+    await this.page.mouse.up();
+    await expect(this.page.locator("[data-lifted]")).toHaveCount(0);
+  }
+
+  /** Long-presses `source` with a real touch, and returns the finger. */
+  async touch(source: Locator) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const send = (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: Point[]) =>
+      session.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await send("touchStart", await pointIn(source));
+    await expect(this.page.locator("[data-lifted]")).toBeVisible();
+    return { moveTo: (point: Point) => send("touchMove", point), release: () => send("touchEnd") };
+  }
+
+  /** Holds back the next request to a matching URL. Resolves to what lets it go on. */
+  async hold(url: string | RegExp): Promise<() => void> {
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    await this.page.route(url, (route) => released.then(() => route.continue()), { times: 1 });
+    return release;
+  }
+
+  /** The API requests made from now on, as "METHOD /path". */
+  recordRequests(): string[] {
+    const requests: string[] = [];
+    this.page.on("request", (request) => {
+      const path = new URL(request.url()).pathname.split("/api/v1")[1];
+      if (path) requests.push(`${request.method()} ${path}`);
+    });
+    return requests;
+  }
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** A place in an element, as shares of its width and height. */
+type Spot = Partial<Point>;
+
+export async function pointIn(element: Locator, { x = 0.5, y = 0.5 }: Spot = {}): Promise<Point> {
+  const box = await element.boundingBox();
+  if (!box) throw new Error(`${element} is not on screen`);
+  return { x: box.x + box.width * x, y: box.y + box.height * y };
+}

@@ -1,0 +1,51 @@
+import { expect, test } from "./harness";
+
+test("under a sub-path, sign-in, deep links, assets, the socket and the docs work", async ({
+  owner,
+  open,
+  startServer,
+}) => {
+  const board = await owner.createBoard({ "To do": [], Done: [] });
+  await board.addCard("To do", "Alpha", "**Bold**");
+  const server = await startServer({ basePath: "/todo" });
+  const strays: string[] = [];
+  const screen = await open(null, `${board.path}?card=${board.cardId("Alpha")}`, {
+    server,
+    prepare: async ({ page }) =>
+      page.on("response", (reply) => {
+        if (reply.status() === 404 || !reply.url().startsWith(server.url)) strays.push(reply.url());
+      }),
+  });
+
+  await screen.signIn(owner.user.email);
+  await expect(screen.page.locator(".markdown strong")).toHaveText("Bold");
+  await screen.button("Close").click();
+  await expect(screen.page).toHaveURL(server.url + board.path);
+
+  await screen.page.reload();
+  await expect(screen.connection()).toHaveText("Live");
+  await board.move("Alpha", "Done");
+  await expect(screen.titles("Done")).toHaveText(["Alpha"]);
+
+  await screen.page.goto(`${server.url}/docs`);
+  await screen.page
+    .getByRole("button", { name: /^get \/api\/v1\/instance/i })
+    .first()
+    .click();
+  await screen.button("Try it out").click();
+  await screen.button("Execute").click();
+  await expect(screen.page.locator(".live-responses-table")).toContainText("needs_setup");
+  expect(strays).toEqual([]);
+});
+
+test("a board opens on at most 250 kB of compressed script", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await open(owner, board.path);
+  const sizes = await screen.page.evaluate(() =>
+    (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
+      .filter(({ name }) => name.endsWith(".js"))
+      .map(({ encodedBodySize }) => encodedBodySize),
+  );
+  expect(Math.min(...sizes, 1)).toBe(1);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(250_000);
+});

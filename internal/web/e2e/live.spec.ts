@@ -1,0 +1,101 @@
+import { expect, test } from "./harness";
+
+test("a remote move costs an unfiltered screen no request, and a filtered one a single one", async ({
+  owner,
+  open,
+  site,
+}) => {
+  const board = await owner.createBoard({ "To do": ["Red apple", "Green apple", "Plum"], Done: [] });
+  const plain = await open(owner, board.path, { server: site.second });
+  const filtered = await open(owner, `${board.path}?q=apple`);
+  await expect(filtered.count("To do")).toHaveText("2");
+  const [plainRequests, filteredRequests] = [plain.recordRequests(), filtered.recordRequests()];
+
+  await board.move("Red apple", "Done");
+  for (const screen of [plain, filtered]) await expect(screen.titles("Done")).toHaveText(["Red apple"]);
+  expect(plainRequests).toEqual([]);
+  expect(filteredRequests).toEqual([`GET /boards/${board.id}/cards`]);
+
+  await board.edit("Green apple", { title: "Pear" });
+  await board.edit("Plum", { title: "Crab apple" });
+  await expect(filtered.titles("To do")).toHaveText(["Crab apple"]);
+  await expect(filtered.count("To do")).toHaveText("1");
+});
+
+test("a stopped server shows as offline; once back, the board catches up and the card is saved once", async ({
+  owner,
+  open,
+  startServer,
+}) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
+  const server = await startServer();
+  const screen = await open(owner, board.path, { server });
+
+  await server.stop();
+  await expect(screen.connection()).toHaveText("Offline");
+  await screen.column("To do").getByRole("button", { name: "Add card" }).click();
+  await screen.page.keyboard.type("Written offline\n");
+  await expect(screen.column("To do").getByRole("alert")).toContainText("Not saved");
+  await board.move("Alpha", "Done");
+
+  await server.start();
+  await expect(screen.connection()).toHaveText("Live");
+  await expect(screen.titles("Done")).toHaveText(["Alpha"]);
+  await screen.button("Add").click();
+  await expect(screen.titles("To do")).toHaveText(["Written offline"]);
+  expect(await board.titles("To do")).toEqual(["Written offline"]);
+});
+
+test("a card whose reply was lost is not created twice", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": [] });
+  const screen = await open(owner, board.path);
+  await screen.page.route("**/columns/*/cards", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+
+  await screen.button("Add card").click();
+  await screen.page.keyboard.type("Once\n");
+  await expect(screen.field("Card title")).toHaveValue("Once");
+  await screen.page.keyboard.type("\nNext\n");
+  await expect(screen.titles("To do")).toHaveText(["Once", "Next"]);
+  await expect(screen.count("To do")).toHaveText("2");
+});
+
+test("a browser that was away until its token expired catches up", async ({ owner, open, startServer }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
+  const server = await startServer({ flags: ["--access-token-ttl", "3s"] });
+  const screen = await open(owner, board.path, { server });
+
+  // The server closes the socket when the token runs out, which is the sign to wait for.
+  await screen.page.route("**/api/v1/**", (route) => route.abort());
+  await expect(screen.connection()).toHaveText("Offline");
+  await board.move("Alpha", "Done");
+  await screen.page.unrouteAll();
+  await expect(screen.connection()).toHaveText("Live");
+  await expect(screen.titles("Done")).toHaveText(["Alpha"]);
+});
+
+test("with the socket blocked the board works, follows others and names the problem", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Done: [] });
+  const screen = await open(owner, board.path, {
+    prepare: ({ page }) => page.routeWebSocket("**/ws", (socket) => socket.close()),
+  });
+  await expect(screen.page.getByRole("alert")).toContainText("WebSockets");
+
+  await screen.dragTo("Alpha", "Done");
+  await expect.poll(() => board.titles("Done")).toEqual(["Alpha"]);
+  await board.move("Beta", "Done");
+  await expect(screen.titles("Done")).toHaveText(["Alpha", "Beta"]);
+});
+
+test("a board that was left catches up on return, and takes nothing from the other", async ({ owner, open }) => {
+  const roadmap = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
+  const support = await owner.createBoard({ "To do": ["Ticket"], Done: [] }, "Support");
+  const screen = await open(owner, roadmap.path);
+
+  await screen.page.getByRole("link", { name: "Support" }).click();
+  await expect(screen.titles("To do")).toHaveText(["Ticket"]);
+  await roadmap.move("Alpha", "Done");
+  await support.move("Ticket", "Done");
+  await expect(screen.titles("Done")).toHaveText(["Ticket"]);
+  await screen.page.goBack();
+  await expect(screen.titles("Done")).toHaveText(["Alpha"]);
+});

@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+function findChromium(): string {
+  const chosen = process.env.LANEWAY_CHROMIUM ?? process.env.CHROMIUM;
+  const names = chosen ? [chosen] : ["chromium", "chromium-browser", "google-chrome"];
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const found = names.flatMap((name) => folders.map((folder) => resolve(folder, name))).find(existsSync);
+  if (!found) throw new Error("No Chromium was found. Install it, or set LANEWAY_CHROMIUM to its path.");
+  return found;
+}
+
+export default defineConfig({
+  testDir: "e2e",
+  // Each worker runs a PostgreSQL, two servers and a browser of its own.
+  workers: "25%",
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 900 },
+    locale: "en-US",
+    actionTimeout: 15_000,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: findChromium() },
+  },
+});

@@ -1,0 +1,142 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import type { ChangedFrame } from "@/api/socket/frames";
+import type { Card, Sort, ViewSpec } from "@/api/types";
+import { changesBetween, foldFrame } from "./changes";
+import { cardOf, columnIds, FakeBoard } from "./fake-board";
+import { advance, foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
+import { isFiltered, type View, viewOf } from "./view";
+
+// Few distinct values, so that ties and clashes on one card are common.
+const anyId = fc.integer({ min: 1, max: 12 });
+const anyColumn = fc.constantFrom(...columnIds);
+const anyCard = fc
+  .record({
+    id: anyId,
+    column_id: fc.constantFrom(1, 1, 1, 2, 3),
+    position: fc.nat(8),
+    title: fc.constantFrom("a", "ab", "b", "éa", "😀a", "\uff5e"),
+    due_date: fc.constantFrom(null, "2026-03-12", "2026-03-13"),
+    created_at: fc.constantFrom("2026-01-01T00:00:00Z", "2026-01-01T00:00:00.5Z"),
+    archived_at: fc.constantFrom(null, null, null, "2026-02-01T00:00:00Z"),
+  })
+  .map((fields) => cardOf(fields.id, fields));
+
+const anyStep = fc.oneof(
+  fc.tuple(fc.constant("write"), fc.array(anyCard, { minLength: 1, maxLength: 3 })),
+  fc.tuple(fc.constant("writeNothing"), anyId),
+  fc.tuple(fc.constant("page"), anyColumn),
+  fc.tuple(fc.constant("announce")),
+  fc.tuple(fc.constant("reload")),
+  { weight: 4, arbitrary: fc.tuple(fc.constant("deliver"), fc.nat()) },
+);
+
+/** A browser and a server with a network between them that delivers in any order. */
+class Simulation {
+  view: View;
+  readonly inFlight: (() => void)[] = [];
+  readonly unannounced: { ids: number[]; rev: number }[] = [];
+  private readonly log: ChangedFrame[] = [];
+
+  constructor(readonly server: FakeBoard) {
+    this.view = viewOf(server.snapshot(), server.spec);
+  }
+
+  write(cards: Card[]) {
+    for (const reply of this.server.commit(...cards)) this.send((view) => foldReply(view, reply));
+    this.unannounced.push({ ids: cards.map((card) => card.id), rev: this.server.rev });
+  }
+
+  writeNothing(id: number) {
+    const reply = this.server.current(id);
+    if (reply) this.send((view) => foldReply(view, reply));
+  }
+
+  page(columnId: number) {
+    const cursor = this.view.lists.get(columnId)?.more?.cursor;
+    if (!cursor) return;
+    const page = this.server.page(columnId, cursor);
+    this.send((view) => foldPage(view, columnId, cursor, page));
+  }
+
+  /** A frame's cards are read now, which may be several commits after its revision. */
+  announce() {
+    const next = this.unannounced.shift();
+    if (!next) return;
+    const frame = this.server.frame(next.ids, next.rev);
+    this.inFlight.push(() => {
+      this.log.push(frame);
+      this.log.sort((a, b) => a.rev - b.rev);
+      this.catchUp();
+    });
+  }
+
+  reload() {
+    const fresh = viewOf(this.server.snapshot(), this.server.spec);
+    this.inFlight.push(() => {
+      this.view = foldReload(this.view, fresh);
+      this.catchUp();
+    });
+  }
+
+  deliver(choice: number) {
+    this.inFlight.splice(choice % (this.inFlight.length || 1), 1)[0]?.();
+  }
+
+  private catchUp() {
+    const changes = changesBetween(this.log, this.view.rev, this.view.rev) ?? [];
+    const last = changes.at(-1);
+    if (!last) return;
+    if (!isFiltered(this.view.spec)) {
+      this.view = changes.reduce(foldFrame, this.view);
+      return;
+    }
+    const span = { from: this.view.rev, rev: last.rev };
+    const ids = [...changes.flatMap((frame) => frame.card_ids), ...unconfirmedIds(this.view)];
+    const read = this.server.lookUp(ids);
+    this.inFlight.push(() => {
+      this.view = advance(foldCards(this.view, ids, read), span);
+      this.catchUp();
+    });
+  }
+
+  private send(fold: (view: View) => View) {
+    this.inFlight.push(() => {
+      this.view = fold(this.view);
+    });
+  }
+}
+
+const sorts: Sort[] = ["manual", "due", "created", "title"];
+const specs = sorts.flatMap((sort): ViewSpec[] => [{ sort }, { sort, q: "a" }]);
+const withoutRev = (cards: readonly Card[] = []) => cards.map(({ rev: _, ...card }) => card);
+
+test.each(specs)("changes, replies and pages in any order fold to a fresh fetch: %o", (spec) => {
+  const cards = fc.array(anyCard, { minLength: 8, maxLength: 20 });
+  const steps = fc.array(anyStep, { maxLength: 50, size: "max" });
+
+  const converges = fc.property(cards, steps, fc.infiniteStream(fc.nat()), (cards, steps, choices) => {
+    const server = new FakeBoard(cards, spec, 2);
+    const world = new Simulation(server);
+    for (const step of steps) {
+      if (step[0] === "write") world.write(step[1]);
+      else if (step.length === 2) world[step[0]](step[1]);
+      else world[step[0]]();
+    }
+    while (world.unannounced.length > 0) world.announce();
+    while (world.inFlight.length > 0) world.deliver(choices.next().value);
+
+    expect(world.view.rev).toBe(server.rev);
+    expect(world.view.counts.byColumn).toEqual(server.lookUp([]).counts);
+    for (const id of columnIds) {
+      const loaded = withoutRev(world.view.lists.get(id)?.cards);
+      expect(loaded).toEqual(withoutRev(server.column(id)).slice(0, loaded.length));
+      while (world.view.lists.get(id)?.more) {
+        world.page(id);
+        world.deliver(0);
+      }
+      expect(withoutRev(world.view.lists.get(id)?.cards)).toEqual(withoutRev(server.column(id)));
+    }
+  });
+  fc.assert(converges, { seed: 20260101, numRuns: 300 });
+});

@@ -1,0 +1,91 @@
+import type { Card, CardPage, CardSet } from "@/api/types";
+import {
+  type Counts,
+  isFiltered,
+  type List,
+  moreAfter,
+  orderOf,
+  type Sighting,
+  sightingOf,
+  supersedes,
+  type View,
+} from "./view";
+
+/** Folds in a read of the cards named by `ids`. One that is absent from it has left the view. */
+export function foldCards(view: View, ids: readonly number[], { rev, cards, counts }: CardSet): View {
+  const read = new Map<number, Sighting>(ids.map((id) => [id, { rev, source: "read", card: null }]));
+  for (const card of cards) read.set(...sightingOf(card));
+  return withCounts(withSightings(view, read), { rev, source: "read", byColumn: counts });
+}
+
+/** Records that the changes after `from` and up to `rev` are in, unless that would skip some. */
+export function advance(view: View, { from, rev }: { from: number; rev: number }): View {
+  return from <= view.rev && rev > view.rev ? { ...view, rev } : view;
+}
+
+/** Folds in a write's reply. `arrived` says that the write put the card on the board, so no count has it yet. */
+export function foldReply(view: View, card: Card, arrived = false): View {
+  const held = view.sightings.get(card.id);
+  const sighting: Sighting = { rev: card.rev, source: "reply", card: card.archived_at ? null : card };
+  if (card.rev <= view.rev || !supersedes(sighting, held)) return view;
+  // Only the server can say that a card has come to match a filter.
+  if (isFiltered(view.spec) && !held?.card) return view;
+
+  const from = held || arrived ? held?.card?.column_id : card.column_id;
+  const byColumn = recount(view.counts.byColumn, from, sighting.card?.column_id);
+  return withCounts(withSightings(view, new Map([[card.id, sighting]])), { rev: card.rev, source: "reply", byColumn });
+}
+
+/** Folds in the page that was asked for with `cursor`, unless a reload has overtaken it. */
+export function foldPage(view: View, columnId: number, cursor: string, page: CardPage): View {
+  if (view.lists.get(columnId)?.more?.cursor !== cursor || page.rev < view.snapshotRev) return view;
+
+  const next = withSightings(view, new Map(page.cards.map(sightingOf)));
+  const known = [...next.sightings.values()].flatMap(({ card }) => (card?.column_id === columnId ? [card] : []));
+  return { ...next, lists: new Map(next.lists).set(columnId, listOf(view, known, moreAfter(page))) };
+}
+
+/** Carries into a reloaded view whatever was learned while it was on its way. */
+export function foldReload(previous: View | undefined, fresh: View): View {
+  // Revisions only run backwards when a backup was restored, and then nothing held is worth keeping.
+  if (!previous || previous.rev > fresh.rev) return fresh;
+  const newer = new Map([...previous.sightings].filter(([, { rev }]) => rev > fresh.rev));
+  const view = withSightings(fresh, newer);
+  return previous.counts.rev > fresh.rev ? { ...view, counts: previous.counts } : view;
+}
+
+/** The cards that only a write's reply vouches for, which a filtered view has yet to ask about. */
+export function unconfirmedIds(view: View): number[] {
+  return [...view.sightings].flatMap(([id, { source }]) => (source === "reply" ? [id] : []));
+}
+
+export function recount(counts: Counts["byColumn"], from?: number, to?: number): Counts["byColumn"] {
+  const next = { ...counts };
+  if (from !== undefined) next[from] = (next[from] ?? 1) - 1;
+  if (to !== undefined) next[to] = (next[to] ?? 0) + 1;
+  return next;
+}
+
+function withCounts(view: View, counts: Counts): View {
+  return supersedes(counts, view.counts) ? { ...view, counts } : view;
+}
+
+/** Takes each card out and puts it back where it now sorts. Lists that no card touches keep their identity. */
+function withSightings(view: View, offered: ReadonlyMap<number, Sighting>): View {
+  const taken = new Map([...offered].filter(([id, sighting]) => supersedes(sighting, view.sightings.get(id))));
+  const lists = new Map(view.lists);
+  for (const [columnId, list] of view.lists) {
+    const kept = list.cards.filter((card) => !taken.has(card.id));
+    const added = [...taken.values()].flatMap(({ card }) => (card?.column_id === columnId ? [card] : []));
+    if (added.length > 0 || kept.length < list.cards.length) {
+      lists.set(columnId, listOf(view, [...kept, ...added], list.more));
+    }
+  }
+  return { ...view, lists, sightings: new Map([...view.sightings, ...taken]) };
+}
+
+/** A card that sorts past the cursor waits for its page. */
+function listOf(view: View, cards: Card[], more: List["more"]): List {
+  const order = orderOf(view.spec);
+  return { cards: cards.filter((card) => !more || order(card, more.after) <= 0).sort(order), more };
+}

@@ -1,0 +1,40 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, byId } from "./client";
+import { idempotent } from "./idempotent";
+import { inTurn } from "./live/queue";
+import { takeReply } from "./live/replies";
+import { unwrap } from "./problem";
+import { keys, refresh } from "./query-client";
+import type { Body, Card, Column } from "./types";
+
+export const cardQuery = (id: number) =>
+  queryOptions({
+    queryKey: keys.card(id),
+    queryFn: () => unwrap(api.GET("/api/v1/cards/{id}", byId(id))),
+  });
+
+export const createCard = ({ id, board_id }: Column, body: Body<"/api/v1/columns/{id}/cards", "post">) =>
+  inTurn(board_id, async (signal) => {
+    const card = await idempotent(["card", id, body], (header) =>
+      unwrap(api.POST("/api/v1/columns/{id}/cards", { params: { path: { id }, header }, body, signal })),
+    );
+    return takeReply(card, { arrived: true });
+  });
+
+export const editCard = async (id: number, body: Body<"/api/v1/cards/{id}", "patch">) =>
+  takeReply(await unwrap(api.PATCH("/api/v1/cards/{id}", { ...byId(id), body })));
+
+export const archiveCard = ({ id, board_id }: Card) =>
+  inTurn(board_id, async (signal) =>
+    takeReply(await unwrap(api.POST("/api/v1/cards/{id}/archive", { ...byId(id), signal }))),
+  );
+
+export const restoreCard = ({ id, board_id }: Card) =>
+  inTurn(board_id, async (signal) =>
+    takeReply(await unwrap(api.POST("/api/v1/cards/{id}/restore", { ...byId(id), signal })), { arrived: true }),
+  );
+
+export async function deleteCard({ id, board_id }: Card): Promise<void> {
+  await unwrap(api.DELETE("/api/v1/cards/{id}", byId(id)));
+  await refresh(keys.cardsOf(board_id));
+}

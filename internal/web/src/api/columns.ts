@@ -1,0 +1,28 @@
+import { changeBoard } from "./boards";
+import { api, byId } from "./client";
+import { idempotent } from "./idempotent";
+import { unwrap } from "./problem";
+import type { Anchor, Body, Column } from "./types";
+
+export const createColumn = (boardId: number, body: Body<"/api/v1/boards/{id}/columns", "post">) =>
+  changeBoard(
+    boardId,
+    idempotent(["column", boardId, body], (header) =>
+      unwrap(api.POST("/api/v1/boards/{id}/columns", { params: { path: { id: boardId }, header }, body })),
+    ),
+  );
+
+export const editColumn = ({ id, board_id }: Column, body: Body<"/api/v1/columns/{id}", "patch">) =>
+  changeBoard(board_id, unwrap(api.PATCH("/api/v1/columns/{id}", { ...byId(id), body })));
+
+export const moveColumn = ({ id, board_id }: Column, body: Anchor) =>
+  changeBoard(board_id, unwrap(api.POST("/api/v1/columns/{id}/move", { ...byId(id), body })));
+
+export const archiveColumn = ({ id, board_id }: Column) =>
+  changeBoard(board_id, unwrap(api.POST("/api/v1/columns/{id}/archive", byId(id))));
+
+export const restoreColumn = ({ id, board_id }: Column) =>
+  changeBoard(board_id, unwrap(api.POST("/api/v1/columns/{id}/restore", byId(id))));
+
+export const deleteColumn = ({ id, board_id }: Column) =>
+  changeBoard(board_id, unwrap(api.DELETE("/api/v1/columns/{id}", byId(id))));

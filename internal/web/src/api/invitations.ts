@@ -1,0 +1,21 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, byId } from "./client";
+import { unwrap } from "./problem";
+import { refresh } from "./query-client";
+import type { Body } from "./types";
+
+export const invitationsQuery = queryOptions({
+  queryKey: ["invitations"],
+  queryFn: async () => (await unwrap(api.GET("/api/v1/invitations"))).invitations,
+});
+
+export async function createInvitation(body: Body<"/api/v1/invitations", "post">) {
+  const invitation = await unwrap(api.POST("/api/v1/invitations", { body }));
+  await refresh(invitationsQuery.queryKey);
+  return invitation;
+}
+
+export async function revokeInvitation(id: number): Promise<void> {
+  await unwrap(api.DELETE("/api/v1/invitations/{id}", byId(id)));
+  await refresh(invitationsQuery.queryKey);
+}

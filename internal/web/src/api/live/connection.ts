@@ -1,0 +1,48 @@
+import { create } from "zustand";
+import { baseUrl } from "@/api/base";
+import { keys, queryClient, refresh } from "@/api/query-client";
+import { renewSession, useSession } from "@/api/session";
+import type { ServerFrame } from "@/api/socket/frames";
+import { Socket } from "@/api/socket/socket";
+
+/** "polling": HTTP works but the socket does not. "offline": neither does. */
+export type Connection = "connecting" | "live" | "reconnecting" | "polling" | "offline";
+
+export const useConnection = create<Connection>(() => "connecting");
+
+const listeners = new Set<(frame: ServerFrame) => void>();
+
+/** Hears every frame from the server until the returned function is called. */
+export function onFrame(listener: (frame: ServerFrame) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const socket = new Socket({
+  url: `${baseUrl.replace(/^http/, "ws")}/api/v1/ws`,
+  token: () => useSession.getState().token ?? "",
+  renewToken: renewSession,
+  onState(state) {
+    if (state !== "down") useConnection.setState(state === "open" ? "live" : "connecting");
+    else useConnection.setState((was) => (was === "live" || was === "connecting" ? "reconnecting" : was));
+  },
+  onFrame(frame) {
+    // A new socket may have missed a user_changed.
+    if (frame.type === "user_changed" || frame.type === "ready") void refresh(keys.mine);
+    for (const listener of listeners) listener(frame);
+  },
+});
+
+/** Ties the socket and the cache to whoever is signed in. */
+export function followSession() {
+  addEventListener("online", () => socket.retryNow());
+  useSession.subscribe((now, before) => {
+    if (now.user?.id === before.user?.id) {
+      if (now.token !== before.token) socket.reauthenticate();
+      return;
+    }
+    if (before.user) queryClient.clear();
+    if (now.user) socket.start();
+    else socket.stop();
+  });
+}

@@ -1,0 +1,33 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo } from "react";
+import { withMoves } from "@/api/cache/pending";
+import { keys, refresh } from "@/api/query-client";
+import type { ViewSpec } from "@/api/types";
+import { onFrame } from "./connection";
+import { usePendingMoves } from "./moves";
+import { Room } from "./room";
+import { viewQuery } from "./views";
+
+/** Keeps all of a board's watched views current. Call it once, from the board's page. */
+export function useRoom(boardId: number, { denied }: { denied: boolean }) {
+  useEffect(() => {
+    if (!denied) return new Room(boardId).enter();
+    // Someone may let us in while we look at the closed door.
+    return onFrame(({ type }) => type === "user_changed" && refresh(keys.board(boardId)));
+  }, [boardId, denied]);
+}
+
+/** A board through some filters and a sort, with our pending moves applied. Several may be on screen at once. */
+export function useView(boardId: number, spec: ViewSpec) {
+  const { data, error, refetch } = useQuery({
+    ...viewQuery(boardId, spec),
+    // The old cards stay while a new filter loads, but not those of another board, nor of one that was closed.
+    placeholderData: (_, previous) => (previous?.state.data?.board.id === boardId ? previous.state.data : undefined),
+  });
+  const moves = usePendingMoves((pending) => pending.moves);
+  const view = useMemo(() => {
+    const ours = moves.filter((move) => move.card.board_id === boardId);
+    return data && withMoves(data, ours);
+  }, [data, moves, boardId]);
+  return { view, error, refetch };
+}

@@ -1,0 +1,66 @@
+import { queryOptions } from "@tanstack/react-query";
+import { foldCards, foldPage, foldReload } from "@/api/cache/fold";
+import { type View, viewOf } from "@/api/cache/view";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/problem";
+import { keys, queryClient } from "@/api/query-client";
+import type { ViewSpec } from "@/api/types";
+
+/** The most cards that the server gives in one page, or looks up by id in one request. */
+export const mostCardsPerRequest = 200;
+const cardsPerPage = 100;
+
+const viewKey = (boardId: number, spec: ViewSpec) => [...keys.views(boardId), spec];
+
+export const viewQuery = (boardId: number, spec: ViewSpec) =>
+  queryOptions({
+    queryKey: viewKey(boardId, spec),
+    queryFn: ({ signal }) => readView(boardId, spec, signal),
+    // The room says when a view is behind, and folding already keeps the identity of what did not change.
+    staleTime: Number.POSITIVE_INFINITY,
+    structuralSharing: false,
+  });
+
+/** The board's views that are on screen. The others catch up when someone looks at them again. */
+export function watchedViews(boardId: number) {
+  return queryClient.getQueryCache().findAll({ queryKey: keys.views(boardId), type: "active" });
+}
+
+export function updateView({ board, spec }: Pick<View, "board" | "spec">, fold: (view: View) => View) {
+  queryClient.setQueryData<View>(viewKey(board.id, spec), (view) => view && fold(view));
+}
+
+export async function loadMore(view: Pick<View, "board" | "spec">, columnId: number, cursor: string): Promise<void> {
+  const page = await readPage(columnId, { ...view.spec, cursor, limit: cardsPerPage });
+  updateView(view, (current) => foldPage(current, columnId, cursor, page));
+}
+
+/** Asks how these cards stand under the view's filters, and folds the answer in. */
+export async function lookUp(view: View, ids: number[], then = (folded: View) => folded): Promise<void> {
+  const { sort: _, ...filters } = view.spec;
+  const params = { path: { id: view.board.id }, query: { ...filters, ids } };
+  const read = await unwrap(api.GET("/api/v1/boards/{id}/cards", { params }));
+  updateView(view, (current) => then(foldCards(current, ids, read)));
+}
+
+async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promise<View> {
+  const held = () => queryClient.getQueryData<View>(viewKey(id, spec));
+  const snapshot = await unwrap(api.GET("/api/v1/boards/{id}/view", { params: { path: { id }, query: spec }, signal }));
+  let view = viewOf(snapshot, spec);
+
+  // A reload reads as far down as was loaded before, so that nobody loses their place in a long column.
+  for (const [columnId, before] of held()?.lists ?? []) {
+    let list = view.lists.get(columnId);
+    while (list?.more && list.cards.length < before.cards.length) {
+      const { cursor } = list.more;
+      const limit = Math.min(mostCardsPerRequest, before.cards.length - list.cards.length);
+      view = foldPage(view, columnId, cursor, await readPage(columnId, { ...spec, cursor, limit }, signal));
+      list = view.lists.get(columnId);
+    }
+  }
+  return foldReload(held(), view);
+}
+
+function readPage(id: number, query: ViewSpec & { cursor: string; limit: number }, signal?: AbortSignal) {
+  return unwrap(api.GET("/api/v1/columns/{id}/cards", { params: { path: { id }, query }, signal }));
+}

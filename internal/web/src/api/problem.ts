@@ -1,0 +1,38 @@
+import type { Problem } from "./types";
+
+/** A refused request. Its message is fit to show a person. */
+export class ApiError extends Error {
+  constructor(
+    /** The HTTP status, or 0 when no answer came. */
+    readonly status: number,
+    readonly problem?: Problem,
+  ) {
+    super(problem ? describe(problem) : "The server cannot be reached.");
+  }
+}
+
+function describe({ detail, errors }: Problem): string {
+  const fields = errors?.map(({ location, message }) => `${location?.split(".").at(-1)}: ${message}`);
+  return fields?.length ? `${detail} (${fields.join("; ")})` : detail;
+}
+
+export function hasStatus(error: unknown, status: number): error is ApiError {
+  return error instanceof ApiError && error.status === status;
+}
+
+/** Whether the server itself turned the request down, so that sending it again unchanged is pointless. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ApiError && error.status >= 400 && error.status < 500 && error.status !== 429;
+}
+
+/** Turns an openapi-fetch result into its data, or throws an ApiError. */
+export async function unwrap<Data>(
+  request: Promise<{ data?: Data; error?: Problem; response: Response }>,
+): Promise<Data> {
+  const { data, error, response } = await request.catch((cause: unknown) => {
+    throw cause instanceof ApiError ? cause : new ApiError(0);
+  });
+  // A proxy's error page is not a problem document.
+  if (!response.ok) throw new ApiError(response.status, error?.code ? error : undefined);
+  return data as Data;
+}

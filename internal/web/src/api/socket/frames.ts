@@ -1,0 +1,30 @@
+import type { CardSet } from "@/api/types";
+
+// OpenAPI cannot describe a socket, so the envelopes are written out here. The cards in them are generated types.
+
+export interface ChangedFrame extends Partial<Pick<CardSet, "cards" | "counts">> {
+  type: "changed";
+  board_id: number;
+  from: number;
+  rev: number;
+  card_ids: number[];
+}
+
+export type ServerFrame =
+  | ChangedFrame
+  | { type: "ready" }
+  | { type: "subscribed"; board_id: number; rev: number }
+  | { type: "unsubscribed"; board_id: number; reason?: "revoked" }
+  | { type: "reload"; board_id: number; rev: number }
+  | { type: "heartbeat"; rev?: number }
+  | { type: "presence"; board_id: number; user_ids: number[] }
+  | { type: "user_changed" }
+  | { type: "rate_limited"; retry_after_ms: number }
+  | { type: "error"; code: string; board_id?: number };
+
+export type ClientFrame =
+  | { type: "auth"; token: string }
+  | { type: "subscribe"; board_id: number; deltas: true }
+  | { type: "unsubscribe"; board_id: number };
+
+export const closeUnauthorized = 4401;

@@ -1,0 +1,160 @@
+import { type ClientFrame, closeUnauthorized, type ServerFrame } from "./frames";
+
+export type SocketState = "connecting" | "open" | "down";
+
+export interface SocketOptions {
+  url: string;
+  token(): string;
+  renewToken(): Promise<void>;
+  onState(state: SocketState): void;
+  onFrame(frame: ServerFrame): void;
+}
+
+const firstRetryMs = 500;
+const longestRetryMs = 15_000;
+const handshakeMs = 10_000;
+/** Two heartbeats, and some slack. */
+const silenceMs = 60_000;
+const watchEveryMs = 2_000;
+const unavailableRetryMs = 2_000;
+
+/** One socket from sign-in to sign-out. It keeps reconnecting, and keeps itself in the room it was asked to join. */
+export class Socket {
+  private wire: WebSocket | null = null;
+  private ready = false;
+  private failures = 0;
+  private deadline = 0;
+  private wanted: number | null = null;
+  private joined: number | null = null;
+  private renewing = false;
+  private retryTimer?: ReturnType<typeof setTimeout>;
+  private resendTimer?: ReturnType<typeof setTimeout>;
+  private watchTimer?: ReturnType<typeof setInterval>;
+
+  constructor(private readonly options: SocketOptions) {}
+
+  start() {
+    this.stop();
+    this.failures = 0;
+    this.options.onState("connecting");
+    // Timers stand still while a laptop sleeps and the clock does not, so the deadline is a time of day.
+    this.watchTimer = setInterval(() => this.wire && Date.now() > this.deadline && this.lose(), watchEveryMs);
+    this.connect();
+  }
+
+  stop() {
+    clearInterval(this.watchTimer);
+    this.watchTimer = undefined;
+    this.hangUp();
+  }
+
+  /** Skips the wait before the next attempt, when there is reason to think that it will work. */
+  retryNow() {
+    if (this.watchTimer !== undefined && !this.wire) this.connect();
+  }
+
+  /** Joins a board's room, or with null leaves it. */
+  join(boardId: number | null) {
+    this.wanted = boardId;
+    this.sendRoom();
+  }
+
+  /** Shows the server a renewed token. */
+  reauthenticate() {
+    this.renewing = true;
+    if (this.ready) this.sendToken();
+  }
+
+  private connect() {
+    this.hangUp();
+    this.deadline = Date.now() + handshakeMs;
+    this.wire = new WebSocket(this.options.url);
+    this.wire.onopen = () => {
+      this.renewing = false;
+      this.sendToken();
+    };
+    this.wire.onmessage = ({ data }) => this.receive(JSON.parse(data));
+    this.wire.onclose = ({ code }) => this.lose(code);
+  }
+
+  private lose(code?: number) {
+    this.hangUp();
+    this.options.onState("down");
+    // Jitter keeps a restarted server from getting all its browsers back at once.
+    const ceiling = Math.min(longestRetryMs, firstRetryMs * 2 ** this.failures++);
+    this.retryTimer = setTimeout(() => this.connect(), ceiling * (0.5 + Math.random() / 2));
+    // If this renewal fails, the next attempt is closed the same way and asks again.
+    if (code === closeUnauthorized) this.options.renewToken().catch(() => {});
+  }
+
+  private hangUp() {
+    clearTimeout(this.retryTimer);
+    clearTimeout(this.resendTimer);
+    if (this.wire) {
+      this.wire.onopen = this.wire.onmessage = this.wire.onclose = null;
+      this.wire.close();
+    }
+    this.wire = this.joined = null;
+    this.ready = false;
+  }
+
+  private receive(frame: ServerFrame) {
+    this.deadline = Date.now() + silenceMs;
+    switch (frame.type) {
+      case "ready":
+        if (!this.ready) return this.open(frame);
+        this.renewing = false;
+        return;
+      case "rate_limited":
+        return this.resendAfter(frame.retry_after_ms);
+      case "subscribed":
+        this.joined = frame.board_id;
+        break;
+      case "unsubscribed":
+        if (this.joined === frame.board_id) this.joined = null;
+        break;
+      case "error":
+        if (frame.code === "unavailable") return this.resendAfter(unavailableRetryMs);
+        break;
+      case "heartbeat":
+        // It names no board, so its revision means nothing while we are changing rooms.
+        if (this.joined !== this.wanted) return;
+    }
+    this.options.onFrame(frame);
+  }
+
+  private open(frame: ServerFrame) {
+    this.ready = true;
+    this.failures = 0;
+    this.resend();
+    this.options.onState("open");
+    this.options.onFrame(frame);
+  }
+
+  /** The server does not say which message it dropped, so whatever is still unanswered goes again. */
+  private resendAfter(delayMs: number) {
+    clearTimeout(this.resendTimer);
+    this.resendTimer = setTimeout(() => this.resend(), delayMs);
+  }
+
+  private resend() {
+    if (this.renewing) this.sendToken();
+    if (this.joined !== this.wanted) this.sendRoom();
+  }
+
+  private sendToken() {
+    this.send({ type: "auth", token: this.options.token() });
+  }
+
+  private sendRoom() {
+    if (!this.ready) return;
+    if (this.wanted !== null) this.send({ type: "subscribe", board_id: this.wanted, deltas: true });
+    else if (this.joined !== null) this.send({ type: "unsubscribe", board_id: this.joined });
+    // Until the server answers, we cannot rely on being in the room that we asked for.
+    if (this.joined === this.wanted) this.joined = null;
+  }
+
+  private send(frame: ClientFrame) {
+    this.wire?.send(JSON.stringify(frame));
+  }
+}

@@ -1,0 +1,35 @@
+import type { components, paths } from "./schema.gen";
+
+type Schemas = components["schemas"];
+
+export type Anchor = Schemas["Anchor"];
+export type Board = Schemas["Board"];
+export type BoardSummary = Schemas["BoardSummary"];
+export type BoardView = Schemas["BoardView"];
+export type Card = Schemas["Card"];
+export type CardDetail = Schemas["CardDetail"];
+export type CardPage = Schemas["CardPage"];
+export type CardSet = Schemas["CardSet"];
+export type Column = Schemas["Column"];
+export type CreatedInvitation = Schemas["CreatedInvitation"];
+export type ImportReport = Schemas["ImportReport"];
+export type Invitation = Schemas["Invitation"];
+export type Member = Schemas["Member"];
+export type Person = Schemas["Person"];
+export type Problem = Schemas["Problem"];
+export type Session = Schemas["Session"];
+export type User = Schemas["User"];
+
+export type Role = Member["role"];
+export type ColumnKind = Column["kind"];
+
+/** The filters and the sort that a board is looked at through. */
+export type ViewSpec = Omit<NonNullable<paths["/api/v1/boards/{id}/view"]["get"]["parameters"]["query"]>, "limit">;
+export type Sort = NonNullable<ViewSpec["sort"]>;
+
+/** The JSON body that an operation takes. */
+export type Body<Path extends keyof paths, Method extends keyof paths[Path]> = paths[Path][Method] extends {
+  requestBody?: { content: { "application/json": infer Json } };
+}
+  ? Json
+  : never;

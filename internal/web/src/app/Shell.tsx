@@ -1,0 +1,35 @@
+import { Outlet, useRouter } from "@tanstack/react-router";
+import { PanelLeft } from "lucide-react";
+import { useEffect, useState } from "react";
+import { IconButton } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import logo from "@/ui/logo.svg";
+import { Navigation } from "./Navigation";
+import "./shell.css";
+
+export function Shell() {
+  const [drawerOpen, setDrawerOpen] = useState(false);
+  const router = useRouter();
+  useEffect(() => router.subscribe("onResolved", () => setDrawerOpen(false)), [router]);
+
+  return (
+    <div className="shell">
+      <aside className="sidebar">
+        <div className="brand">
+          <img src={logo} alt="" width={20} height={20} />
+          Laneway
+        </div>
+        <Navigation />
+      </aside>
+      <main className="workspace">
+        <IconButton className="drawer-button" icon={PanelLeft} label="Menu" onPress={() => setDrawerOpen(true)} />
+        <Outlet />
+      </main>
+      {drawerOpen && (
+        <Dialog title="Laneway" shape="drawer" onClose={() => setDrawerOpen(false)}>
+          <Navigation />
+        </Dialog>
+      )}
+    </div>
+  );
+}

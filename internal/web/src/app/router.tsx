@@ -1,0 +1,59 @@
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
+import { ErrorState } from "@/ui/states";
+import { parseBoardSearch } from "./board-search";
+import { NotFound } from "./NotFound";
+import { Root } from "./Root";
+import { SignedIn } from "./SignedIn";
+
+const root = createRootRoute({ component: Root });
+const signedIn = createRoute({ getParentRoute: () => root, id: "signed-in", component: SignedIn });
+
+const join = createRoute({
+  getParentRoute: () => root,
+  path: "/join",
+  component: lazyRouteComponent(() => import("@/features/account/JoinPage"), "JoinPage"),
+});
+
+const boards = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/",
+  component: lazyRouteComponent(() => import("./BoardsRoute"), "BoardsRoute"),
+});
+
+const board = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/boards/$boardId",
+  params: { parse: ({ boardId }) => ({ boardId: Number(boardId) }) },
+  validateSearch: parseBoardSearch,
+  remountDeps: ({ params }) => params.boardId,
+  component: lazyRouteComponent(() => import("./BoardRoute"), "BoardRoute"),
+});
+
+const invitations = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/invitations",
+  component: lazyRouteComponent(() => import("@/features/invitations/InvitationsPage"), "InvitationsPage"),
+});
+
+export const router = createRouter({
+  routeTree: root.addChildren([join, signedIn.addChildren([boards, board, invitations])]),
+  basepath: new URL(document.baseURI).pathname,
+  defaultPreload: "intent",
+  defaultNotFoundComponent: () => (
+    <NotFound title="There is no such page">The link may be mistyped or out of date.</NotFound>
+  ),
+  // Most often the server was upgraded and a chunk has a new name, which a reload cures.
+  defaultErrorComponent: ({ error }) => <ErrorState error={error as Error} onRetry={() => location.reload()} />,
+  // Plain query strings: the default would quote `?q=12` as JSON.
+  parseSearch: (search) => Object.fromEntries(new URLSearchParams(search)),
+  stringifySearch(search) {
+    const query = new URLSearchParams(Object.entries(search).filter(([, value]) => value !== undefined));
+    return query.size > 0 ? `?${query}` : "";
+  },
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

@@ -1,0 +1,10 @@
+import SwaggerUI from "swagger-ui-dist/swagger-ui-es-bundle.js";
+import "swagger-ui-dist/swagger-ui.css";
+
+SwaggerUI({
+  dom_id: "#docs",
+  url: new URL("openapi.json", document.baseURI).href,
+  deepLinking: false,
+  // The default sends the document's address to an outside validator.
+  validatorUrl: null,
+});

@@ -1,0 +1,37 @@
+import { BookOpen, LogOut } from "lucide-react";
+import { baseUrl } from "@/api/base";
+import { signOut, useUser } from "@/api/session";
+import { Avatar } from "@/ui/Avatar";
+import { Button } from "@/ui/Button";
+import { Menu, MenuChoice, MenuItem, MenuSeparator, optionsOf } from "@/ui/Menu";
+import { themeNames, useTheme } from "@/ui/theme";
+import { attempt } from "@/ui/toasts";
+import "./account.css";
+
+export function AccountMenu() {
+  const user = useUser();
+  const { theme } = useTheme();
+  const trigger = (
+    <Button variant="ghost" className="account-button" aria-label={`Account: ${user.name}`}>
+      <Avatar id={user.id} name={user.name} />
+      <span className="truncate">{user.name}</span>
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger} placement="top start">
+      <MenuChoice
+        label="Theme"
+        options={optionsOf(themeNames)}
+        value={theme}
+        onChange={(theme) => useTheme.setState({ theme })}
+      />
+      <MenuSeparator />
+      <MenuItem icon={BookOpen} href={`${baseUrl}/docs`} target="_blank">
+        API docs
+      </MenuItem>
+      <MenuItem icon={LogOut} onAction={() => attempt("You are still signed in", signOut)}>
+        Sign out
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,37 @@
+import { useRef } from "react";
+import { unwrap } from "@/api/problem";
+import { anonymous, signIn } from "@/api/session";
+import { Field } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+
+export function RegisterForm({ invitation, onSignedIn }: { invitation?: string; onSignedIn?(): Promise<void> }) {
+  // An invitation works once, so if only the sign-in fails, the next try must not register again.
+  const registered = useRef(false);
+
+  async function register(field: (name: string) => string) {
+    const credentials = { email: field("email"), password: field("password") };
+    if (!registered.current) {
+      const body = { ...credentials, name: field("name"), invitation };
+      await unwrap(anonymous.POST("/api/v1/auth/register", { body }));
+      registered.current = true;
+    }
+    await signIn(credentials);
+    await onSignedIn?.();
+  }
+
+  return (
+    <Form submitLabel="Create account" onSubmit={register}>
+      <Field label="Name" name="name" autoComplete="name" required autoFocus />
+      <Field label="Email" name="email" type="email" autoComplete="username" required />
+      <Field
+        label="Password"
+        name="password"
+        type="password"
+        autoComplete="new-password"
+        minLength={8}
+        hint="At least 8 characters."
+        required
+      />
+    </Form>
+  );
+}

@@ -1,0 +1,81 @@
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { Archive } from "lucide-react";
+import { useState } from "react";
+import { canEdit, canManage } from "@/api/boards";
+import { deleteCard, restoreCard } from "@/api/cards";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/problem";
+import { keys } from "@/api/query-client";
+import type { Board } from "@/api/types";
+import { ArchivedActions } from "@/ui/ArchivedActions";
+import { Button } from "@/ui/Button";
+import { formatDay } from "@/ui/format";
+import { Row, RowSection } from "@/ui/Page";
+import { EmptyState, Loaded } from "@/ui/states";
+import { useSettled } from "@/ui/use-settled";
+
+export function ArchivedCards({ board, onOpenCard }: { board: Board; onOpenCard(id: number): void }) {
+  const [typed, setTyped] = useState("");
+  const q = useSettled(typed.trim()) || undefined;
+  const archive = useInfiniteQuery({
+    queryKey: [...keys.cardsOf(board.id), "archive", q],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      unwrap(
+        api.GET("/api/v1/boards/{id}/archive", { params: { path: { id: board.id }, query: { q, cursor } }, signal }),
+      ),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    select: ({ pages }) => pages.flatMap((page) => page.cards),
+    placeholderData: keepPreviousData,
+  });
+
+  return (
+    <>
+      <input
+        className="input"
+        aria-label="Search archived cards"
+        placeholder="Search archived cards"
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+      <Loaded query={archive}>
+        {(cards) =>
+          cards.length === 0 ? (
+            <EmptyState icon={Archive} title={q ? "No archived card matches" : "No archived cards"}>
+              An archived card leaves the board but keeps its history, and can be restored from here.
+            </EmptyState>
+          ) : (
+            <RowSection title="Cards" level={3}>
+              {cards.map((card) => (
+                <Row
+                  key={card.id}
+                  name={
+                    <button type="button" className="row-link" onClick={() => onOpenCard(card.id)}>
+                      {card.title}
+                    </button>
+                  }
+                  detail={`#${card.number} · archived ${card.archived_at && formatDay(card.archived_at)}`}
+                >
+                  {canEdit(board) && (
+                    <ArchivedActions
+                      noun="card"
+                      name={card.title}
+                      contents="with its history"
+                      onRestore={() => restoreCard(card)}
+                      onDelete={canManage(board) ? () => deleteCard(card) : undefined}
+                    />
+                  )}
+                </Row>
+              ))}
+            </RowSection>
+          )
+        }
+      </Loaded>
+      {archive.hasNextPage && (
+        <Button isPending={archive.isFetchingNextPage} onPress={() => archive.fetchNextPage()}>
+          Show more
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import { Archive, Ellipsis, Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { archiveBoard, canManage, editBoard, restoreBoard } from "@/api/boards";
+import type { Board } from "@/api/types";
+import { Avatar } from "@/ui/Avatar";
+import { Button, IconButton } from "@/ui/Button";
+import { Menu, MenuItem } from "@/ui/Menu";
+import { NameInput } from "@/ui/NameInput";
+import { PageHeader } from "@/ui/Page";
+import { attempt } from "@/ui/toasts";
+
+export function BoardHeader({ board, children }: { board: Board; children: ReactNode }) {
+  const [renaming, setRenaming] = useState(false);
+  const archive = () => attempt("The board was not archived", () => archiveBoard(board.id));
+  const restore = () => attempt("The board was not restored", () => restoreBoard(board.id));
+
+  const heading = (
+    <div className="board-heading">
+      <Avatar id={board.id} name={board.name} square />
+      {renaming ? (
+        <NameInput
+          label="Board name"
+          name={board.name}
+          onSave={(name) => editBoard(board.id, { name })}
+          onClose={() => setRenaming(false)}
+        />
+      ) : (
+        <h1 className="truncate">{board.name}</h1>
+      )}
+      {board.role === "viewer" && <span className="board-badge">View only</span>}
+      {canManage(board) && (
+        <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
+          <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>
+            Rename board
+          </MenuItem>
+          <MenuItem icon={Archive} onAction={archive}>
+            Archive board
+          </MenuItem>
+        </Menu>
+      )}
+    </div>
+  );
+
+  return (
+    <>
+      <PageHeader title={board.name} heading={heading}>
+        {children}
+      </PageHeader>
+      {board.archived_at && (
+        <div className="banner">
+          This board is archived, so nothing on it can change.
+          {board.role === "owner" && <Button onPress={restore}>Restore board</Button>}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { DndContext, DragOverlay, MouseSensor, TouchSensor, useSensor, useSensors } from "@dnd-kit/core";
+import { type ReactNode, useEffect, useRef } from "react";
+import type { ShownView } from "@/api/cache/pending";
+import { moveColumn } from "@/api/columns";
+import { moveCard } from "@/api/live/moves";
+import { KindIcon } from "@/ui/KindIcon";
+import { attempt } from "@/ui/toasts";
+import { CardFace } from "./CardFace";
+import { type DragItem, useDrag } from "./drag-state";
+import { dropTargetAt } from "./drop-target";
+import { followPointer } from "./follow-pointer";
+
+/** A click opens a card and a swipe scrolls, so a drag starts only after some travel, or a long press. */
+const mouse = { activationConstraint: { distance: 4 } };
+const touch = { activationConstraint: { delay: 220, tolerance: 8 } };
+
+/** dnd-kit would read out its own ids. */
+const silent = () => undefined;
+const accessibility = {
+  announcements: { onDragStart: silent, onDragOver: silent, onDragEnd: silent, onDragCancel: silent },
+};
+
+/** dnd-kit turns gestures into a drag and carries the overlay. Where it lands is worked out in drop-target.ts. */
+export function DragArea({ view, children }: { view: ShownView; children: ReactNode }) {
+  const sensors = useSensors(useSensor(MouseSensor, mouse), useSensor(TouchSensor, touch));
+  const stopFollowing = useRef(() => {});
+
+  function lift(item: DragItem) {
+    useDrag.setState({ item, target: null });
+    stopFollowing.current = followPointer((pointer) => {
+      useDrag.setState({ target: dropTargetAt(pointer, item, (view.spec.sort ?? "manual") === "manual") });
+    });
+  }
+
+  function drop() {
+    const { item, target } = useDrag.getState();
+    release(stopFollowing.current);
+    if (!item || !target) return;
+    if (item.kind === "column") attempt("The column was not moved", () => moveColumn(item.column, target.anchor));
+    else attempt(`#${item.card.number} was not moved`, () => moveCard({ card: item.card, ...target }));
+  }
+
+  useEffect(() => () => release(stopFollowing.current), []);
+
+  return (
+    <DndContext
+      sensors={sensors}
+      autoScroll={false}
+      accessibility={accessibility}
+      onDragStart={({ active }) => lift(active.data.current as DragItem)}
+      onDragEnd={drop}
+      onDragCancel={() => release(stopFollowing.current)}
+    >
+      {children}
+      <DragOverlay className="drag-overlay" dropAnimation={null}>
+        <Lifted />
+      </DragOverlay>
+    </DndContext>
+  );
+}
+
+function release(stopFollowing: () => void) {
+  stopFollowing();
+  useDrag.setState({ item: null, target: null });
+}
+
+function Lifted() {
+  const item = useDrag((drag) => drag.item);
+  if (!item) return null;
+  return item.kind === "card" ? (
+    <div className="card">
+      <CardFace card={item.card} />
+    </div>
+  ) : (
+    <div className="card column-name">
+      <KindIcon kind={item.column.kind} />
+      <span className="truncate">{item.column.name}</span>
+    </div>
+  );
+}

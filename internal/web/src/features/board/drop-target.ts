@@ -1,0 +1,35 @@
+import type { DragItem, DropTarget } from "./drag-state";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/**
+ * Finds the place under the pointer from what is drawn right now, so rows may come and go during a drag.
+ * Between columns and off the board there is none.
+ */
+export function dropTargetAt({ x, y }: Point, item: DragItem, sortedByHand: boolean): DropTarget | null {
+  const column = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-column-id]");
+  if (!column) return null;
+  const columnId = Number(column.dataset.columnId);
+
+  if (item.kind === "column") {
+    if (columnId === item.column.id) return null;
+    const { left, width } = column.getBoundingClientRect();
+    return { columnId, anchor: x < left + width / 2 ? { before_id: columnId } : { after_id: columnId } };
+  }
+  if (!sortedByHand) return columnId === item.card.column_id ? null : { columnId, anchor: {} };
+
+  const rows = [...column.querySelectorAll<HTMLElement>("[data-card-id]")];
+  const next = rows.findIndex((row) => {
+    const { top, height } = row.getBoundingClientRect();
+    return y < top + height / 2;
+  });
+  const [above, below] = (next < 0 ? [rows.at(-1)] : [rows[next - 1], rows[next]]).map(
+    (row) => row && Number(row.dataset.cardId),
+  );
+  // On either side of itself, the card is where it already was.
+  if (above === item.card.id || below === item.card.id) return null;
+  return { columnId, anchor: below ? { before_id: below } : { after_id: above } };
+}

@@ -1,0 +1,44 @@
+import { Archive, ArrowRightLeft } from "lucide-react";
+import { useState } from "react";
+import { canManage } from "@/api/boards";
+import { archiveCard, deleteCard, restoreCard } from "@/api/cards";
+import type { Board, CardDetail } from "@/api/types";
+import { ArchivedActions } from "@/ui/ArchivedActions";
+import { Button } from "@/ui/Button";
+import { attempt, toast } from "@/ui/toasts";
+import { MoveToBoardDialog } from "./MoveToBoardDialog";
+
+export function CardActions({ board, card, onGone }: { board: Board; card: CardDetail; onGone(): void }) {
+  const [moving, setMoving] = useState(false);
+
+  async function archive() {
+    await archiveCard(card);
+    onGone();
+    const run = () => attempt("The card was not restored", () => restoreCard(card));
+    toast({ title: `#${card.number} is archived`, action: { label: "Restore", run } });
+  }
+
+  return (
+    <div className="card-actions">
+      {card.archived_at ? (
+        <ArchivedActions
+          noun="card"
+          name={card.title}
+          contents="with its history"
+          onRestore={() => restoreCard(card)}
+          onDelete={canManage(board) ? () => deleteCard(card).then(onGone) : undefined}
+        />
+      ) : (
+        <>
+          <Button variant="ghost" icon={ArrowRightLeft} onPress={() => setMoving(true)}>
+            Move to another board
+          </Button>
+          <Button variant="ghost" icon={Archive} onPress={() => attempt("The card was not archived", archive)}>
+            Archive card
+          </Button>
+        </>
+      )}
+      {moving && <MoveToBoardDialog card={card} onMoved={onGone} onClose={() => setMoving(false)} />}
+    </div>
+  );
+}

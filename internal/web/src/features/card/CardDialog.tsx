@@ -1,0 +1,74 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { ArrowRightLeft, SearchX } from "lucide-react";
+import { canEdit } from "@/api/boards";
+import { cardQuery } from "@/api/cards";
+import { hasStatus } from "@/api/problem";
+import type { Board, CardDetail } from "@/api/types";
+import { Dialog } from "@/ui/Dialog";
+import { Notice } from "@/ui/Notice";
+import { EmptyState, Loaded } from "@/ui/states";
+import { CardActions } from "./CardActions";
+import { Description } from "./Description";
+import { Properties } from "./Properties";
+import { Title } from "./Title";
+import "./card.css";
+
+export function CardDialog({ board, cardId, onClose }: { board: Board; cardId: number; onClose(): void }) {
+  const query = useQuery(cardQuery(cardId));
+  const here = query.data?.board_id === board.id;
+  const title = (
+    <>
+      <span className="faint">{board.name} ›</span> {here ? `#${query.data?.number}` : "Card"}
+    </>
+  );
+  return (
+    <Dialog title={title} shape="wide" onClose={onClose}>
+      {hasStatus(query.error, 404) ? (
+        <EmptyState icon={SearchX} title="This card is not available">
+          It was deleted, or moved to a board that you cannot see.
+        </EmptyState>
+      ) : (
+        <Loaded query={query}>
+          {(card) => (here ? <Details board={board} card={card} onClose={onClose} /> : <Elsewhere card={card} />)}
+        </Loaded>
+      )}
+    </Dialog>
+  );
+}
+
+function Details({ board, card, onClose }: { board: Board; card: CardDetail; onClose(): void }) {
+  const editable = canEdit(board) && !card.archived_at;
+  return (
+    <div className="card-details">
+      <div className="card-main">
+        {card.archived_at && <Notice tone="warning">This card is archived.</Notice>}
+        <Title card={card} editable={editable} />
+        <Description card={card} editable={editable} />
+      </div>
+      <div className="card-side">
+        <Properties board={board} card={card} editable={editable} />
+        {canEdit(board) && <CardActions board={board} card={card} onGone={onClose} />}
+      </div>
+    </div>
+  );
+}
+
+function Elsewhere({ card }: { card: CardDetail }) {
+  const follow = (
+    <Link
+      to="/boards/$boardId"
+      params={{ boardId: card.board_id }}
+      search={{ card: card.id }}
+      className="button"
+      data-variant="secondary"
+    >
+      Open it there
+    </Link>
+  );
+  return (
+    <EmptyState icon={ArrowRightLeft} title="This card is on another board" actions={follow}>
+      {card.title}
+    </EmptyState>
+  );
+}

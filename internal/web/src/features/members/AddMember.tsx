@@ -1,0 +1,60 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { useState } from "react";
+import { useUser } from "@/api/session";
+import type { Board } from "@/api/types";
+import { Avatar } from "@/ui/Avatar";
+import { Button } from "@/ui/Button";
+import { Field } from "@/ui/Field";
+import { Row, RowSection } from "@/ui/Page";
+import { Loaded } from "@/ui/states";
+import { attempt } from "@/ui/toasts";
+import { useSettled } from "@/ui/use-settled";
+import { peopleQuery, setMember } from "./members";
+
+export function AddMember({ board }: { board: Board }) {
+  const [typed, setTyped] = useState("");
+  const q = useSettled(typed.trim());
+  return (
+    <>
+      <Field
+        label="Add people"
+        placeholder="Name, handle or whole email address"
+        autoComplete="off"
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+        autoFocus
+      />
+      {typed && q && <Candidates board={board} q={q} onAdded={() => setTyped("")} />}
+    </>
+  );
+}
+
+function Candidates({ board, q, onAdded }: { board: Board; q: string; onAdded(): void }) {
+  const { is_admin } = useUser();
+  const add = (userId: number) =>
+    attempt("Nobody was added", () => setMember(board.id, userId, "editor").then(onAdded));
+  return (
+    <Loaded query={useQuery(peopleQuery(q))}>
+      {(people) => {
+        const outsiders = people.filter(({ id }) => !board.members.some((member) => member.id === id));
+        return outsiders.length === 0 ? (
+          <p className="faint">
+            Nobody else matches. Someone without an account needs{" "}
+            {is_admin ? <Link to="/invitations">an invitation</Link> : "an invitation from an admin"}.
+          </p>
+        ) : (
+          <RowSection title="Not on this board" level={3}>
+            {outsiders.map(({ id, name, handle }) => (
+              <Row key={id} mark={<Avatar id={id} name={name} />} name={name} detail={`@${handle}`}>
+                <Button aria-label={`Add ${name}`} onPress={() => add(id)}>
+                  Add
+                </Button>
+              </Row>
+            ))}
+          </RowSection>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,51 @@
+import { useNavigate } from "@tanstack/react-router";
+import { LogOut, UserMinus } from "lucide-react";
+import { canManage } from "@/api/boards";
+import { useUser } from "@/api/session";
+import type { Board, Member } from "@/api/types";
+import { roleNames } from "@/api/vocabulary";
+import { Avatar } from "@/ui/Avatar";
+import { IconButton } from "@/ui/Button";
+import { confirmThen } from "@/ui/confirm";
+import { optionsOf } from "@/ui/Menu";
+import { Row } from "@/ui/Page";
+import { Select } from "@/ui/Select";
+import { attempt } from "@/ui/toasts";
+import { removeMember, setMember } from "./members";
+
+export function MemberRow({ board, member: { id, name, handle, role } }: { board: Board; member: Member }) {
+  const navigate = useNavigate();
+  const isMe = useUser().id === id;
+
+  const leave = () =>
+    confirmThen({
+      title: "Leave this board?",
+      consequence: `You will not see “${board.name}” again unless an owner adds you back.`,
+      label: "Leave board",
+      action: () => removeMember(board.id, id).then(() => navigate({ to: "/" })),
+    });
+  const remove = () =>
+    confirmThen({
+      title: `Remove ${name}?`,
+      consequence: "The board closes for them at once. The cards they wrote stay.",
+      label: "Remove member",
+      action: () => removeMember(board.id, id),
+    });
+
+  return (
+    <Row mark={<Avatar id={id} name={name} />} name={isMe ? `${name} (you)` : name} detail={`@${handle}`}>
+      {canManage(board) ? (
+        <Select
+          label={`Role of ${name}`}
+          options={optionsOf(roleNames)}
+          value={role}
+          onChange={(role) => attempt("The role was not changed", () => setMember(board.id, id, role))}
+        />
+      ) : (
+        <span className="faint">{roleNames[role]}</span>
+      )}
+      {isMe && <IconButton icon={LogOut} label="Leave this board" onPress={leave} />}
+      {!isMe && canManage(board) && <IconButton icon={UserMinus} label={`Remove ${name}`} onPress={remove} />}
+    </Row>
+  );
+}

@@ -1,0 +1,34 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button as AriaButton, type ButtonProps } from "react-aria-components";
+
+interface Props extends Omit<ButtonProps, "className" | "children"> {
+  variant?: "primary" | "secondary" | "ghost" | "danger";
+  icon?: LucideIcon;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Button({ variant = "secondary", icon: Icon, className = "", children, ...props }: Props) {
+  return (
+    <AriaButton {...props} className={`button ${className}`} data-variant={variant}>
+      {Icon && <Icon />}
+      {children}
+    </AriaButton>
+  );
+}
+
+interface IconButtonProps extends Omit<Props, "variant" | "children"> {
+  icon: LucideIcon;
+  label: string;
+}
+
+export function IconButton({ icon: Icon, label, className = "", ...props }: IconButtonProps) {
+  return (
+    <AriaButton {...props} className={`button icon-button ${className}`} aria-label={label}>
+      <Icon>
+        <title>{label}</title>
+      </Icon>
+    </AriaButton>
+  );
+}

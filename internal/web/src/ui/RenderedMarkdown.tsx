@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+
+const components: Components = {
+  a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
+  // Loading a picture would tell its host who is reading.
+  img: ({ src, alt }) => <OutsideLink href={src}>{alt || "Image"}</OutsideLink>,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
+};
+
+/** react-markdown shows raw HTML as text, and empties any URL whose scheme is not known to be safe. */
+export default function RenderedMarkdown({ children }: { children: string }) {
+  return (
+    <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+      {children}
+    </ReactMarkdown>
+  );
+}
+
+function OutsideLink({ href, children }: { href?: string; children: ReactNode }) {
+  if (!href) return children;
+  return (
+    <a href={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}
