@@ -99,6 +99,7 @@ linters:
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/outbound
             - example.com/laneway/internal/postgres
+            - example.com/laneway/internal/transfer/ # its own parts
           deny:
             - pkg: example.com/laneway
               desc: features and realtime share rules through SQL, and never import each other or the server

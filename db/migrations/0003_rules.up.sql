@@ -409,7 +409,7 @@ $$;
 
 -- True where the card's folded text holds every word. LIKE's wildcards are plain characters.
 CREATE OR REPLACE FUNCTION words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT '(' || coalesce(string_agg(format('c.%I LIKE %L', _column, like_pattern(word)), ' AND '), 'true') || ')'
+    SELECT '(' || coalesce(string_agg(format('c.%I LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
     FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
     WHERE word <> ''
 $$;
@@ -855,6 +855,14 @@ BEGIN
     _text := lower(normalize(_text, NFKD) COLLATE "und-x-icu");
     _text := normalize(regexp_replace(_text, '[\u0300-\u036f]', '', 'g'), NFC);
     RETURN replace(replace(replace(translate(_text, 'ςıøłđ', 'σiold'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
+END $$;
+
+-- source: db/functions/import_analyze.sql
+-- Run in the import's own transaction, so that the statistics commit with the rows and the
+-- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
+CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments;
 END $$;
 
 -- source: db/functions/invitations.sql

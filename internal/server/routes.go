@@ -12,6 +12,7 @@ import (
 	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/transfer"
 	"example.com/laneway/internal/web"
 )
 
@@ -25,6 +26,7 @@ func operations(options api.Options, db *postgres.DB, accounts *account.Accounts
 	accounts.Register(a)
 	board.Register(a, db)
 	card.Register(a, db)
+	transfer.Register(a, db)
 	return a
 }
 

@@ -1,0 +1,177 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/cases"
+)
+
+// What one import may hold.
+const (
+	MaxFileBytes = 200 << 20
+	MaxCards     = 250_000
+)
+
+// The schema's limits.
+const (
+	MaxColumns          = 1000
+	MaxLabels           = 1000
+	MaxName             = 200
+	maxTitle            = 1000
+	maxComment          = 65_536
+	maxDescriptionBytes = 1_000_000
+	maxCardNumber       = 1 << 40 // leaves room to count on, exactly, in JavaScript
+)
+
+// Fit changes whatever the database would refuse, and warns of each change.
+func (b *Board) Fit(now time.Time) error {
+	b.Name = b.fitName("board", b.Name)
+	for i := range b.Columns {
+		b.Columns[i].Name = b.fitName("column", b.Columns[i].Name)
+	}
+	b.fitLabels()
+	switch {
+	case len(b.Columns) > MaxColumns:
+		return Unreadable("The file has %d columns, and a board can have %d.", len(b.Columns), MaxColumns)
+	case len(b.Labels) > MaxLabels:
+		return Unreadable("The file has %d labels, and a board can have %d.", len(b.Labels), MaxLabels)
+	}
+	for i := range b.Cards {
+		b.fitText(&b.Cards[i])
+		b.fitComments(&b.Cards[i])
+		b.fitTimes(&b.Cards[i], now)
+	}
+	b.fitNumbers()
+	return nil
+}
+
+func (b *Board) fitName(noun, name string) string {
+	name = strings.TrimSpace(b.dropNULs(noun, name, name))
+	if name == "" {
+		name = "Untitled"
+		b.Warnings.AddFor(noun, name, "Blank names became “Untitled”.")
+	}
+	short := Shorten(name, MaxName)
+	if short != name {
+		b.Warnings.AddFor(noun, name, "Names were cut to 200 characters.")
+	}
+	return short
+}
+
+func (b *Board) dropNULs(noun, name, text string) string {
+	clean := withoutNULs(text)
+	if clean != text {
+		b.Warnings.AddFor(noun, name, "NUL characters were removed, since they cannot be stored.")
+	}
+	return clean
+}
+
+func (b *Board) fitLabels() {
+	var kept []Label
+	byName, merged := map[string]int{}, make([]int, len(b.Labels))
+	for i, label := range b.Labels {
+		label.Name = b.fitName("label", label.Name)
+		key := cases.Fold().String(label.Name)
+		if _, taken := byName[key]; taken {
+			b.Warnings.AddFor("label", label.Name, "Labels with the same name were merged.")
+		} else {
+			byName[key], kept = len(kept), append(kept, label)
+		}
+		merged[i] = byName[key]
+	}
+	b.Labels = kept
+
+	for i := range b.Cards {
+		labels := b.Cards[i].Labels
+		for j, label := range labels {
+			labels[j] = merged[label]
+		}
+		slices.Sort(labels)
+		b.Cards[i].Labels = slices.Compact(labels)
+	}
+}
+
+func (b *Board) fitText(card *Card) {
+	card.Title = strings.TrimSpace(b.dropNULs("card", card.Title, card.Title))
+	card.Description = b.dropNULs("card", card.Title, card.Description)
+	if card.Title == "" {
+		card.Title = "Untitled"
+		b.Warnings.AddFor("card", card.Title, "Blank titles became “Untitled”.")
+	}
+	if short := Shorten(card.Title, maxTitle); short != card.Title {
+		card.Title, card.Description = short, Paragraphs(Literal(card.Title), card.Description)
+		b.Warnings.AddFor("card", card.Title, "Titles were cut to 1,000 characters, and are kept whole in the description.")
+	}
+	if len(card.Description) > maxDescriptionBytes {
+		card.Description = strings.ToValidUTF8(card.Description[:maxDescriptionBytes], "")
+		b.Warnings.AddFor("card", card.Title, "Descriptions were cut to 1 MB.")
+	}
+}
+
+func (b *Board) fitComments(card *Card) {
+	kept := card.Comments[:0]
+	for _, comment := range card.Comments {
+		body := b.dropNULs("comment", comment.Body, comment.Body)
+		if comment.Body = Shorten(body, maxComment); comment.Body != body {
+			b.Warnings.AddFor("comment", body, "Comments were cut to 65,536 characters.")
+		}
+		if strings.TrimSpace(comment.Body) == "" {
+			b.Warnings.Add("Blank comments were left out.")
+			continue
+		}
+		comment.By.Name = fitPerson(comment.By.Name)
+		kept = append(kept, comment)
+	}
+	card.Comments = kept
+	for i := range card.Visits {
+		card.Visits[i].By.Name = fitPerson(card.Visits[i].By.Name)
+	}
+}
+
+func fitPerson(name string) string { return Shorten(withoutNULs(name), MaxName) }
+
+// fitTimes keeps history in the past, so that whatever happens next comes after it.
+func (b *Board) fitTimes(card *Card, now time.Time) {
+	if card.Due != nil && (card.Due.Year() < 1900 || card.Due.Year() > 9999) {
+		card.Due = nil
+		b.Warnings.AddFor("card", card.Title, "Due dates outside the years 1900 to 9999 were left out.")
+	}
+
+	future := false
+	clamp := func(at *time.Time) {
+		if at != nil && at.After(now) {
+			*at, future = now, true
+		}
+	}
+	clamp(&card.CreatedAt)
+	for i := range card.Visits {
+		clamp(&card.Visits[i].EnteredAt)
+		clamp(card.Visits[i].LeftAt)
+	}
+	for i := range card.Comments {
+		clamp(&card.Comments[i].CreatedAt)
+	}
+	if future {
+		b.Warnings.AddFor("card", card.Title, "History dated in the future was set to the time of the import.")
+	}
+}
+
+func (b *Board) fitNumbers() {
+	taken, last := make(map[int64]bool, len(b.Cards)), int64(0)
+	for i := range b.Cards {
+		card := &b.Cards[i]
+		if card.Number != 0 && (card.Number < 0 || card.Number > maxCardNumber || taken[card.Number]) {
+			card.Number = 0
+			b.Warnings.AddFor("card", card.Title, "Card numbers that were taken or out of range were replaced.")
+		}
+		taken[card.Number], last = true, max(last, card.Number)
+	}
+	for i := range b.Cards {
+		if b.Cards[i].Number == 0 {
+			last++
+			b.Cards[i].Number = last
+		}
+	}
+}

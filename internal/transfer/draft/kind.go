@@ -1,0 +1,34 @@
+package draft
+
+import (
+	"regexp"
+	"strings"
+)
+
+// The first match wins: "Won't do" is not to do, and "Ready for release" is not released.
+var kindsByName = []struct {
+	kind  string
+	words *regexp.Regexp
+}{
+	{"dropped", anyWord(`won['’]?t ?(do|fix)|not doing|cancell?ed|dropped|rejected|abandoned|declined|duplicates?|obsolete|trash`)},
+	{"doing", anyWord(`(ready (for|to)|awaiting|waiting for|to|needs) (review|test|testing|qa|deploy|release|merge|ship)|(almost|nearly) done`)},
+	{"todo", anyWord(`to[ -]?do|to be|backlog|not (done|started)|ready|next|upcoming|ideas?|icebox|feedback|plan|planning|planned`)},
+	{"done", anyWord(`done|completed?|finished|closed|resolved|shipped|released?|deployed|published|live|erledigt|fertig|terminé|fait|hecho|terminado|concluído`)},
+	{"doing", anyWord(`doing|progress|wip|started|active|working|design|dev|development|review|testing|test|qa|staging|blocked|waiting|on hold|in arbeit|en cours|en curso|en progreso`)},
+}
+
+// anyWord spells out its word boundaries, since \b knows only ASCII.
+func anyWord(words string) *regexp.Regexp {
+	return regexp.MustCompile(`(^|\PL)(` + words + `)($|\PL)`)
+}
+
+// GuessKind reads a column's kind from its name. A name that says nothing means todo.
+func GuessKind(name string) string {
+	name = strings.ToLower(Shorten(name, MaxName))
+	for _, candidate := range kindsByName {
+		if candidate.words.MatchString(name) {
+			return candidate.kind
+		}
+	}
+	return "todo"
+}

@@ -1,0 +1,124 @@
+package trello
+
+import (
+	"cmp"
+	"errors"
+	"time"
+)
+
+// Trello exports only this many actions, the newest.
+const actionsInAnExport = 1000
+
+type action struct {
+	Type string    `json:"type"`
+	Date time.Time `json:"date"`
+	By   struct {
+		FullName string `json:"fullName"`
+		Username string `json:"username"`
+	} `json:"memberCreator"`
+	Data struct {
+		Text       string  `json:"text"`
+		Card       subject `json:"card"`
+		List       subject `json:"list"`
+		ListBefore subject `json:"listBefore"`
+		ListAfter  subject `json:"listAfter"`
+		Old        struct {
+			Closed *bool `json:"closed"`
+		} `json:"old"`
+	} `json:"data"`
+}
+
+type subject struct {
+	ID string `json:"id"`
+}
+
+// An event is an action that we keep, reduced to what we need of it.
+type event struct {
+	kind     eventKind
+	at       time.Time
+	by       string
+	from, to string // list ids
+	text     string
+}
+
+type eventKind int
+
+const (
+	created eventKind = iota
+	arrived           // from another board
+	moved
+	archived
+	restored
+	commented
+)
+
+// actionLog is what is known of the actions as a whole.
+type actionLog struct {
+	count        int
+	oldest       time.Time
+	reachesStart bool // the board's own creation is among them
+}
+
+func (l actionLog) cut() bool { return l.count >= actionsInAnExport && !l.reachesStart }
+
+var errUndated = errors.New("an action has no date")
+
+func (e *export) addAction(a action) error {
+	if a.Date.IsZero() {
+		return errUndated
+	}
+	if e.log.count++; e.log.count == 1 || a.Date.Before(e.log.oldest) {
+		e.log.oldest = a.Date
+	}
+	if a.Type == "createBoard" || a.Type == "copyBoard" {
+		e.log.reachesStart = true
+	}
+
+	data := a.Data
+	if a.Type == "updateList" && data.Old.Closed != nil && !*data.Old.Closed {
+		e.archived[data.List.ID] = latest(e.archived[data.List.ID], a.Date)
+	}
+	for _, kind := range a.kinds() {
+		e.events[data.Card.ID] = append(e.events[data.Card.ID], event{
+			kind: kind, at: a.Date, by: cmp.Or(a.By.FullName, a.By.Username),
+			from: data.ListBefore.ID, to: cmp.Or(data.ListAfter.ID, data.List.ID), text: data.Text,
+		})
+	}
+	return nil
+}
+
+// kinds can be two, since one update may both move a card and archive or restore it.
+func (a action) kinds() (kinds []eventKind) {
+	switch a.Type {
+	case "createCard", "copyCard", "emailCard", "convertToCardFromCheckItem":
+		return []eventKind{created}
+	case "moveCardToBoard":
+		return []eventKind{arrived}
+	case "commentCard", "copyCommentCard":
+		return []eventKind{commented}
+	case "updateCard":
+		if wasClosed := a.Data.Old.Closed; wasClosed != nil && *wasClosed {
+			kinds = append(kinds, restored)
+		} else if wasClosed != nil {
+			kinds = append(kinds, archived)
+		}
+		if a.Data.ListAfter.ID != "" {
+			kinds = append(kinds, moved)
+		}
+	}
+	return kinds
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+func earliest(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,58 @@
+package trello
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/laneway/internal/transfer/draft"
+)
+
+var colors = map[string]string{
+	"red": "red", "orange": "orange", "yellow": "yellow", "green": "green", "lime": "green",
+	"sky": "teal", "blue": "blue", "purple": "purple", "pink": "pink",
+}
+
+// addLabels passes over the nameless ones, which every Trello board has, until a card uses them.
+func (c *converter) addLabels() {
+	c.labelsByID, c.labels = map[string]label{}, map[label]int{}
+	for _, l := range c.Labels {
+		c.labelsByID[l.ID] = l
+		if l.Name != "" {
+			c.indexOf(l)
+		}
+	}
+}
+
+// labelsOf looks in both places, since old exports have no ids and trimmed ones only ids.
+func (c *converter) labelsOf(source *card) (indexes []int) {
+	for _, l := range source.Labels {
+		indexes = append(indexes, c.indexOf(l))
+	}
+	lost := false
+	for _, id := range source.LabelIDs {
+		if l, known := c.labelsByID[id]; known {
+			indexes = append(indexes, c.indexOf(l))
+		} else {
+			lost = len(source.Labels) < len(source.LabelIDs)
+		}
+	}
+	if lost {
+		c.warn(source, "Labels that the file does not describe were left out.")
+	}
+	return indexes
+}
+
+func (c *converter) indexOf(l label) int {
+	l.ID = ""
+	if index, known := c.labels[l]; known {
+		return index
+	}
+	hue, shade, _ := strings.Cut(l.Color, "_") // as in red_dark
+	name := l.Name
+	if strings.TrimSpace(name) == "" {
+		name = cmp.Or(strings.TrimSpace(shade+" "+hue), "no colour")
+	}
+	c.labels[l] = len(c.board.Labels)
+	c.board.Labels = append(c.board.Labels, draft.Label{Name: name, Color: cmp.Or(colors[hue], "gray")})
+	return c.labels[l]
+}

@@ -1,0 +1,85 @@
+package trello
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/laneway/internal/transfer/draft"
+)
+
+func (c *converter) warn(source *card, sentence string) {
+	c.board.Warnings.AddFor("card", source.Name, sentence)
+}
+
+func (c *converter) warnOfBoard() {
+	warnings := &c.board.Warnings
+	if c.log.cut() {
+		warnings.Add(fmt.Sprintf("Trello exports only a board's last 1,000 actions, so moves and comments from before %s are not in the file.",
+			c.log.oldest.In(c.board.Zone).Format(time.DateOnly)))
+	}
+	if c.Desc != "" {
+		warnings.Add("The board's own description was left out, since boards here have none.")
+	}
+	if c.Closed {
+		warnings.Add("The board was closed in Trello, and is open here.")
+	}
+	if len(c.PluginData) > 0 {
+		warnings.Add("The board's Power-Up settings were left out.")
+	}
+}
+
+func (c *converter) warnOfCard(source *card, converted *draft.Card) {
+	checkItems, assignedItems := 0, false
+	for _, list := range c.checklists[source.ID] {
+		checkItems += len(list.Items)
+		assignedItems = assignedItems || slices.ContainsFunc(list.Items, func(item checkItem) bool { return item.MemberID != "" })
+	}
+	for _, loss := range []struct {
+		applies  bool
+		sentence string
+	}{
+		{
+			len(source.Members) > 0 || assignedItems,
+			"Assignees were left out, since Trello's members have no accounts here. Invite them, and assign them again.",
+		},
+		{source.Badges.Comments > len(converted.Comments), "Some comments that Trello counts are not in the file."},
+		{source.Badges.CheckItems > checkItems, "Some checklist items that Trello counts are not in the file."},
+		{
+			slices.ContainsFunc(source.Attachments, func(a attachment) bool { return a.IsUpload }),
+			"Uploaded files are not in the export, so the description links to them. Download them before you leave Trello.",
+		},
+		{source.Badges.Votes > 0, "Votes were left out."},
+		{len(source.Stickers) > 0, "Stickers were left out."},
+		{len(source.PluginData) > 0, "Power-Up data was left out."},
+		{converted.CreatedAtEstimated, "Where the file does not show a card being created, its creation time is an estimate."},
+		{
+			slices.ContainsFunc(converted.Visits, func(v draft.Visit) bool { return v.HistoryMissing }),
+			"Where the file does not show how a card reached a list, its history is marked as incomplete.",
+		},
+	} {
+		if loss.applies {
+			c.warn(source, loss.sentence)
+		}
+	}
+}
+
+// warnOfLeftovers reports what no card has claimed.
+func (c *converter) warnOfLeftovers() {
+	lost := 0
+	for _, events := range c.events {
+		for _, e := range events {
+			if e.kind == moved || e.kind == commented {
+				lost++
+			}
+		}
+	}
+	if lost > 0 {
+		c.board.Warnings.Add(fmt.Sprintf("Moves and comments of cards that are no longer on the board were left out (%d).", lost))
+	}
+	for _, list := range c.Checklists {
+		if _, unclaimed := c.checklists[list.CardID]; unclaimed {
+			c.board.Warnings.AddFor("checklist", list.Name, "Checklists of cards that are not in the file were left out.")
+		}
+	}
+}
