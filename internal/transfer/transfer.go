@@ -20,6 +20,7 @@ type handlers struct {
 func Register(to *api.API, db *postgres.DB) {
 	h := handlers{db: db, running: make(chan struct{}, importsAtOnce)}
 	h.registerUpload(to)
+	h.registerSample(to)
 }
 
 func loadZone(name string) (*time.Location, error) {
