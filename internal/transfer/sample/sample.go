@@ -124,7 +124,7 @@ func arrival(column int, depth float64) float64 {
 	case ready:
 		return (1 - depth) * 6
 	case inProgress:
-		return math.Pow(1-depth, 2) * 11
+		return (1 - depth) * (1 - depth) * 11
 	case review:
 		return (1 - depth) * 3
 	}

@@ -68,6 +68,9 @@ func (d *decoder) board(e *export) (seen map[string]bool, err error) {
 		key, _ := token.(string)
 		d.place, d.entry = "“"+draft.Shorten(key, 40)+"”", 0
 		read, wanted := fields[key]
+		if seen[key] {
+			return nil, draft.Unreadable("The file has %s twice. Import one board at a time.", d.place)
+		}
 		if wanted {
 			seen[key] = true
 		} else {

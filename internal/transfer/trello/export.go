@@ -22,11 +22,11 @@ type export struct {
 }
 
 type list struct {
-	ID        string      `json:"id"`
-	Name      string      `json:"name"`
-	Closed    bool        `json:"closed"`
-	Pos       position    `json:"pos"`
-	SoftLimit json.Number `json:"softLimit"`
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Closed    bool            `json:"closed"`
+	Pos       position        `json:"pos"`
+	SoftLimit json.RawMessage `json:"softLimit"` // a number, perhaps in quotes
 }
 
 type card struct {

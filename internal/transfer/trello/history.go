@@ -24,7 +24,7 @@ func (c *converter) replay(source *card, events []event, converted *draft.Card) 
 			if e.from != t.list {
 				t.enter(e.from, e.at, "", true)
 			}
-			t.enter(e.to, e.at, e.by, false)
+			t.enter(e.to, e.at, e.by, !t.onBoard(e.from))
 			if !t.onBoard(e.from) || !t.onBoard(e.to) {
 				c.board.Warnings.AddFor("move", source.Name, "Moves to or from lists that are no longer on the board were left out.")
 			}
@@ -45,6 +45,9 @@ func (c *converter) replay(source *card, events []event, converted *draft.Card) 
 		t.restore(end, "", true)
 	} else if !t.archived {
 		t.archive(latest(t.at, cmp.Or(source.ClosedAt, end)))
+		if source.ClosedAt.IsZero() {
+			c.warn(source, "Where the file does not show when a card was archived, its last activity stands for that.")
+		}
 	}
 	converted.Visits = t.visits
 }
@@ -97,7 +100,6 @@ func (t *trail) onBoard(list string) bool {
 }
 
 func (t *trail) enter(list string, at time.Time, by string, missing bool) {
-	missing = missing || t.list != "" && !t.onBoard(t.list)
 	t.leave(at)
 	t.list = list
 	if t.onBoard(list) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"example.com/laneway/internal/transfer/draft"
@@ -53,9 +54,10 @@ func (c *converter) addColumns() error {
 			return draft.Unreadable("The list “%s” has no “id” of its own. %s", draft.Shorten(l.Name, 40), howToExport)
 		}
 		column := draft.Column{Name: l.Name, Kind: draft.GuessKind(l.Name)}
-		if limit, err := strconv.ParseInt(string(l.SoftLimit), 10, 32); err == nil && limit > 0 {
+		softLimit := strings.Trim(string(l.SoftLimit), `"`)
+		if limit, err := strconv.ParseInt(softLimit, 10, 32); err == nil && limit > 0 {
 			column.WIPLimit = new(int32(limit))
-		} else if l.SoftLimit != "" {
+		} else if softLimit != "" && softLimit != "null" {
 			c.board.Warnings.AddFor("column", l.Name, "List limits that are not a whole number above zero were left out.")
 		}
 		if l.Closed {

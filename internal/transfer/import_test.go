@@ -1,0 +1,177 @@
+package transfer_test
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/testkit"
+	"example.com/laneway/internal/transfer"
+)
+
+func TestImportKeepsTheBoardsShape(t *testing.T) {
+	_, owner := start(t)
+	report, board := importBoard(owner, "", fixture(t))
+
+	testkit.Equal(t, "report", report, transfer.ImportReport{
+		BoardID: board.ID, Columns: 4, Cards: 5, Comments: 1, Moves: 2, Warnings: []string{
+			"Due dates keep their day in the time zone UTC, but not their time of day. (1 card: “Launch”)",
+			"Assignees were left out, since Trello's members have no accounts here. Invite them, and assign them again. (1 card: “Launch”)",
+			"Some comments that Trello counts are not in the file. (1 card: “Launch”)",
+		},
+	})
+	describe := func(c api.Column) string { return fmt.Sprint(c.Name, "/", c.Kind, "/", c.Count) }
+	testkit.Equal(t, "name and role", []string{board.Name, board.Role}, []string{"Website", "owner"})
+	testkit.Equal(t, "columns", api.Map(board.Columns, describe), []string{"To Do/todo/2", "Doing/doing/0", "Done/done/1"})
+	testkit.Equal(t, "archived columns", api.Map(board.ArchivedColumns, describe), []string{"Someday/todo/1"})
+	testkit.Equal(t, "limit", fmt.Sprint(*board.Columns[1].WIPLimit, board.Columns[1].WIPMode), "3soft")
+	testkit.Equal(t, "labels", api.Map(board.Labels, func(l api.Label) string { return l.Name + "/" + l.Color }), []string{"dark red/red", "Urgent/teal"})
+	testkit.Equal(t, "order", owner.Titles(board.Columns[0].ID), []string{"Write the copy", "Café menu 🍰"})
+	testkit.Equal(t, "the next number", owner.NewCard(board.Columns[1].ID, "New").Number, 13)
+}
+
+func TestImportKeepsACardsDetailsAndPast(t *testing.T) {
+	_, owner := start(t)
+	_, board := importBoard(owner, "name=Renamed&time_zone=Europe/Berlin", fixture(t))
+	launch := owner.Card(owner.Cards(board.Columns[2].ID, "")[0].ID)
+
+	testkit.Equal(t, "options", []string{board.Name, board.TimeZone, *launch.DueDate}, []string{"Renamed", "Europe/Berlin", "2024-03-10"})
+	testkit.Equal(t, "labels", launch.LabelIDs, []int64{board.Labels[1].ID})
+	testkit.Equal(t, "description", launch.Description, "The big day.\n\n### Steps\n\n- [x] Deploy\n- [ ] Announce\n\n"+
+		"### Attachments\n\n- [Plan \\[v2\\]](https://example.com/plan%20%282%29.pdf)\n\n### Fields\n\n- Size: Large\n- Cost: 12.5")
+
+	comments := testkit.Call[card.CommentPage](owner, fmt.Sprintf("GET /cards/%d/comments", launch.ID), nil).Comments
+	testkit.Equal(t, "comments", api.Map(comments, func(c card.Comment) string {
+		return c.CreatedAt.Format("Jan 2 ") + c.AuthorName + ": " + c.Body
+	}), []string{"Mar 7 Reviewer: Looks good"})
+	history := testkit.Call[card.HistoryPage](owner, fmt.Sprintf("GET /cards/%d/history", launch.ID), nil).Events
+	testkit.Equal(t, "history", api.Map(history, func(e card.HistoryEvent) string {
+		return e.At.Format("Jan 2 ") + e.ActorName + ": " + e.Field + " " + *e.To
+	}), []string{"Mar 6 Reviewer: column Done", "Mar 4 Writer: column Doing", "Mar 1 Writer: created To Do"})
+}
+
+func TestArchivedCardIsRestoredToItsPlace(t *testing.T) {
+	app, owner := start(t)
+	_, board := importBoard(owner, "", fixture(t))
+
+	id := testkit.Value[int64](app.SQL, "SELECT id FROM cards WHERE archived_at = '2024-03-08T10:00:00Z'")
+	owner.Do(fmt.Sprintf("POST /cards/%d/restore", id), nil).OK()
+	testkit.Equal(t, "order", owner.Titles(board.Columns[0].ID), []string{"Old idea", "Write the copy", "Café menu 🍰"})
+}
+
+func TestFileSavedOnWindowsGivesTheSameBoard(t *testing.T) {
+	_, owner := start(t)
+	crlf := bytes.ReplaceAll(fixture(t), []byte("\n"), []byte("\r\n"))
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(crlf)
+	testkit.Check(t, err)
+
+	for name, file := range map[string][]byte{"byte-order mark": append([]byte("\xef\xbb\xbf"), crlf...), "UTF-16": utf16} {
+		_, board := importBoard(owner.With("Content-Type", "text/plain"), "", file)
+		testkit.Equal(t, name, owner.Titles(board.Columns[0].ID), []string{"Write the copy", "Café menu 🍰"})
+	}
+}
+
+func TestBadFileIsRefusedWithItsCause(t *testing.T) {
+	app, owner := start(t)
+	withCard := func(fields string) string { return `{"lists":[{"id":"a"}],"cards":[{"id":"1"},{` + fields + `}]}` }
+
+	for _, bad := range []struct{ file, cause string }{
+		{"", "is empty"},
+		{"Title,Status\nLaunch,Done\n", "not a Trello board in JSON"},
+		{"[]", "not a Trello board in JSON"},
+		{`{"issues":[]}`, "has “lists” and “cards”"},
+		{`{"id":"1","idList":"a","name":"Launch","labels":[],"actions":[]}`, "single card"},
+		{string(fixture(t)[:300]), "ends too soon, at entry 2 of “actions”"},
+		{`{"lists":[],"cards":[]`, "ends too soon"},
+		{`{"lists":[],"cards":[]}{}`, "goes on after"},
+		{`{"lists":[],"cards":[],"cards":[]}`, "“cards” twice"},
+		{`{"lists":[,],"cards":[]}`, "not valid JSON at entry 1 of “lists”"},
+		{`{"prefs":` + strings.Repeat("[", 100_000), "exceeded max depth"},
+		{`{"lists":{},"cards":[]}`, "“lists” must be a JSON array"},
+		{`{"lists":[` + strings.Repeat("{},", 1000) + `{}]}`, "more than 1000 “lists”"},
+		{`{"actions":[{"type":"createCard"}]}`, "has no “date”"},
+		{withCard(`"name":7`), "entry 2 of “cards”, “name” cannot be a JSON number"},
+		{withCard(`"due":"next week"`), "“next week” is not a time"},
+		{withCard(`"pos":"top"`), "entry 2 of “cards”"},
+		{withCard(`"id":"1","name":"Twin"`), "“Twin” has no “id” of its own"},
+		{withCard(`"name":"Caf` + "\xe9" + `"`), "not UTF-8"},
+		{"\xef\xbb\xbf" + withCard(`"name":"Caf`+"\xe9"+`"`), "not UTF-8"},
+		{withCard(`"desc":"` + strings.Repeat("x", 10<<20) + `"`), "larger than 4 MB"},
+	} {
+		problem := owner.Do("POST /imports", []byte(bad.file)).Refused(http.StatusUnprocessableEntity, "unreadable_file")
+		if !strings.Contains(problem.Detail, bad.cause) {
+			t.Errorf("%.60q was refused with %q, want %q in it", bad.file, problem.Detail, bad.cause)
+		}
+	}
+	owner.Do("POST /imports?time_zone=Mars/Olympus", fixture(t)).Refused(http.StatusUnprocessableEntity, "invalid")
+	testkit.Equal(t, "boards", boardCount(app), 0)
+}
+
+func TestWhatTheSchemaRefusesIsFittedAndReported(t *testing.T) {
+	_, owner := start(t)
+	long := strings.Repeat("é", 1001)
+	comment := func(text string) JSON {
+		return JSON{"type": "commentCard", "date": "2999-01-01T00:00:00Z", "data": JSON{"card": JSON{"id": "1"}, "text": text}}
+	}
+	report, board := importBoard(owner, "", JSON{
+		"name": " ", "lists": []JSON{{"id": "a", "name": long, "softLimit": -1}},
+		"actions": []JSON{comment(" "), comment(strings.Repeat("x", 65_537))},
+		"cards": []JSON{
+			{"id": "1", "idList": "a", "idShort": 4, "name": long, "desc": "a\x00b", "due": "0201-01-01T00:00:00Z"},
+			{"id": "2", "idList": "a", "idShort": 4, "desc": strings.Repeat("€", 400_000), "labels": []JSON{{"name": "Été"}, {"name": "ÉTÉ"}}},
+			{"id": "3", "idList": "gone", "name": "Stray"},
+		},
+	})
+
+	cards := owner.Cards(board.Columns[0].ID, "")
+	testkit.Equal(t, "titles", testkit.TitlesOf(cards), []string{strings.Repeat("é", 999) + "…", "Untitled"})
+	testkit.Equal(t, "description", owner.Card(cards[0].ID).Description, long+"\n\nab")
+	testkit.Equal(t, "numbers", []int64{cards[0].Number, cards[1].Number}, []int64{4, 5})
+	testkit.Equal(t, "the stray card", owner.Titles(board.Columns[1].ID), []string{"Stray"})
+	for _, want := range []string{
+		"Blank names", "Names were cut", "List limits", "Titles were cut", "NUL", "Due dates outside", "Blank titles", "Descriptions were cut",
+		"were merged", "numbers that were taken", "“No list”", "Blank comments", "Comments were cut", "in the future",
+	} {
+		if !strings.Contains(strings.Join(report.Warnings, "\n"), want) {
+			t.Errorf("no warning says %q", want)
+		}
+	}
+}
+
+func TestFailedImportLeavesNothing(t *testing.T) {
+	app, owner := start(t)
+	app.SQL.Exec("ALTER TABLE comments DROP CONSTRAINT comments_body_valid, ADD CONSTRAINT comments_body_valid CHECK (false)")
+
+	owner.Do("POST /imports", fixture(t)).Refused(http.StatusUnprocessableEntity, "invalid")
+	testkit.Equal(t, "boards", boardCount(app), 0)
+}
+
+func TestRepeatedImportMakesOneBoard(t *testing.T) {
+	app, owner := start(t)
+	owner = owner.With("Idempotency-Key", "once")
+	file := fixture(t)
+
+	reports := testkit.Concurrently(4, func(int) transfer.ImportReport {
+		return testkit.Call[transfer.ImportReport](owner, "POST /imports", file)
+	})
+	testkit.Equal(t, "replies", reports[1:], reports[:3])
+	owner.Do("POST /imports", append(file, '\n')).Refused(http.StatusUnprocessableEntity, "idempotency_key_reused")
+	owner.Do("POST /imports?name=Other", file).Refused(http.StatusUnprocessableEntity, "idempotency_key_reused")
+	testkit.Equal(t, "boards", boardCount(app), 1)
+}
+
+func TestLargeImportLeavesFreshStatistics(t *testing.T) {
+	app, owner := start(t)
+	cards := make([]JSON, 1000)
+	for i := range cards {
+		cards[i] = JSON{"id": fmt.Sprint(i), "idList": "a", "name": "Card"}
+	}
+	importBoard(owner, "", JSON{"lists": []JSON{{"id": "a"}}, "cards": cards})
+	testkit.Equal(t, "rows expected", testkit.Value[int](app.SQL, "SELECT reltuples::integer FROM pg_class WHERE relname = 'memberships'"), 1000)
+}

@@ -1,0 +1,61 @@
+package transfer_test
+
+import (
+	"bufio"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/laneway/internal/testkit"
+)
+
+// An upload has sent its headers, and none of its body.
+type upload struct {
+	*net.TCPConn
+
+	t       *testing.T
+	replies *bufio.Reader
+}
+
+func beginUpload(t *testing.T, app *testkit.Instance, owner *testkit.Client, size int) upload {
+	t.Helper()
+	host := strings.TrimPrefix(app.URL, "http://")
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", host)
+	testkit.Check(t, err)
+	t.Cleanup(func() { conn.Close() })
+	testkit.Check(t, conn.SetDeadline(time.Now().Add(testkit.Patience)))
+	_, err = fmt.Fprintf(conn, "POST /api/v1/imports HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n"+
+		"Content-Length: %d\r\nExpect: 100-continue\r\n\r\n", host, owner.Token, size)
+	testkit.Check(t, err)
+	return upload{conn.(*net.TCPConn), t, bufio.NewReader(conn)}
+}
+
+func (u upload) nextStatus() int {
+	u.t.Helper()
+	reply, err := http.ReadResponse(u.replies, nil)
+	testkit.Check(u.t, err)
+	defer reply.Body.Close()
+	return reply.StatusCode
+}
+
+func TestOversizedFileIsRefusedUnread(t *testing.T) {
+	app, owner := start(t)
+	testkit.Equal(t, "status", beginUpload(t, app, owner, 200<<20+1).nextStatus(), http.StatusRequestEntityTooLarge)
+}
+
+func TestThirdImportIsTurnedAwayUntilOneEnds(t *testing.T) {
+	app, owner := start(t)
+	var running [2]upload
+	for i := range running {
+		running[i] = beginUpload(t, app, owner, 100)
+		testkit.Equal(t, "the server is reading", running[i].nextStatus(), http.StatusContinue)
+	}
+	owner.Do("POST /imports", fixture(t)).Refused(http.StatusServiceUnavailable, "busy")
+
+	testkit.Check(t, running[0].CloseWrite())
+	testkit.Equal(t, "an upload that broke off", running[0].nextStatus(), http.StatusBadRequest)
+	testkit.Equal(t, "status", owner.Do("POST /imports", fixture(t)).Status, http.StatusCreated)
+}
