@@ -59,7 +59,7 @@ $$;
 
 -- True where the card's folded text holds every word. LIKE's wildcards are plain characters.
 CREATE OR REPLACE FUNCTION words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT '(' || coalesce(string_agg(format('c.%I LIKE %L', _column, like_pattern(word)), ' AND '), 'true') || ')'
+    SELECT '(' || coalesce(string_agg(format('c.%I LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
     FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
     WHERE word <> ''
 $$;

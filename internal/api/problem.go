@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"net/http"
 	"strconv"
@@ -18,7 +19,7 @@ import (
 const problemType = "application/problem+json"
 
 // Problem is every error reply, in the form of RFC 9457.
-type Problem struct {
+type Problem struct { //nolint:errname // the name is the RFC's, and shows in SDKs
 	Title   string       `json:"title" example:"Conflict"`
 	Status  int          `json:"status" example:"409"`
 	Code    string       `json:"code" example:"stale_version" doc:"Stable, for programs"`
@@ -81,9 +82,7 @@ func (p *Problem) GetHeaders() http.Header {
 
 // WriteProblem answers from outside an operation.
 func WriteProblem(w http.ResponseWriter, p *Problem) {
-	for name, values := range p.GetHeaders() {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), p.GetHeaders())
 	w.Header().Set("Content-Type", problemType)
 	w.WriteHeader(p.Status)
 	_ = json.NewEncoder(w).Encode(p) //nolint:errchkjson // if this fails, the client has gone

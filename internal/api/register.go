@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -76,6 +77,10 @@ func (a *API) checkQuery(ctx huma.Context, next func(huma.Context)) {
 	for name, values := range query {
 		if len(values) > 1 {
 			a.refuse(ctx, Invalid("The parameter "+name+" is given more than once. Separate several values with commas."))
+			return
+		}
+		if !utf8.ValidString(values[0]) {
+			a.refuse(ctx, Invalid("The parameter "+name+" is not valid UTF-8."))
 			return
 		}
 	}

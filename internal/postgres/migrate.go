@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,25 +81,21 @@ func migrateUp(migrator *migrate.Migrate, latest uint) error {
 	case dirty:
 		return fmt.Errorf("migration %d was cut off, and it is not known whether it took effect; "+
 			"see \"An interrupted migration\" in docs/operating.md", version)
-	case version == latest:
-		return nil
 	}
 
-	err = migrator.Up()
-	if failure, ok := errors.AsType[database.Error](err); ok && sqlState(failure.OrigErr) != "" {
-		// A file is one transaction, so one that PostgreSQL refused left nothing behind.
-		// Taking back its mark lets the next start try again once the cause is mended.
-		failed, _, _ := migrator.Version()
-		return errors.Join(fmt.Errorf("migration %d failed and was rolled back: %w", failed, failure.OrigErr), unmark(migrator, failed))
+	for ; version < latest; version++ {
+		err := migrator.Steps(1)
+		if failure, ok := errors.AsType[database.Error](err); ok && sqlState(failure.OrigErr) != "" {
+			// A file is one transaction, so one that PostgreSQL refused left nothing behind.
+			// Taking back its mark lets the next start try again once the cause is mended.
+			unmarked := migrator.Force(cmp.Or(int(version), database.NilVersion))
+			return errors.Join(fmt.Errorf("migration %d failed and was rolled back: %w", version+1, failure.OrigErr), unmarked)
+		}
+		if err != nil {
+			return fmt.Errorf("migration %d: %w", version+1, err)
+		}
 	}
-	return err
-}
-
-func unmark(migrator *migrate.Migrate, failed uint) error {
-	if failed <= 1 {
-		return migrator.Force(database.NilVersion)
-	}
-	return migrator.Force(int(failed) - 1)
+	return nil
 }
 
 // awaitMigrationLock polls, because a statement that waited would hold a snapshot,

@@ -1,6 +1,9 @@
 package testkit
 
 import (
+	"fmt"
+	"testing"
+
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/card"
 )
@@ -22,13 +25,13 @@ func (c *Client) NewBoard(name string) Board {
 // Add makes user a member, and returns user.
 func (c *Client) Add(board Board, user *Client, role string) *Client {
 	c.T.Helper()
-	c.Do(Route("PUT /boards/%d/members/%d", board.ID, user.ID), JSON{"role": role}).OK()
+	c.Do(fmt.Sprintf("PUT /boards/%d/members/%d", board.ID, user.ID), JSON{"role": role}).OK()
 	return user
 }
 
 func (c *Client) NewCard(columnID int64, title string) api.CardDetail {
 	c.T.Helper()
-	return Call[api.CardDetail](c, Route("POST /columns/%d/cards", columnID), JSON{"title": title})
+	return Call[api.CardDetail](c, fmt.Sprintf("POST /columns/%d/cards", columnID), JSON{"title": title})
 }
 
 // NewCards returns the cards' ids.
@@ -39,28 +42,28 @@ func (c *Client) NewCards(columnID int64, titles ...string) []int64 {
 
 func (c *Client) NewLabel(board Board, name string) int64 {
 	c.T.Helper()
-	return Call[api.Label](c, Route("POST /boards/%d/labels", board.ID), JSON{"name": name}).ID
+	return Call[api.Label](c, fmt.Sprintf("POST /boards/%d/labels", board.ID), JSON{"name": name}).ID
 }
 
 func (c *Client) Card(id int64) api.CardDetail {
 	c.T.Helper()
-	return Call[api.CardDetail](c, Route("GET /cards/%d", id), nil)
+	return Call[api.CardDetail](c, fmt.Sprintf("GET /cards/%d", id), nil)
 }
 
 func (c *Client) Edit(id int64, patch JSON) api.CardDetail {
 	c.T.Helper()
-	return Call[api.CardDetail](c, Route("PATCH /cards/%d", id), patch)
+	return Call[api.CardDetail](c, fmt.Sprintf("PATCH /cards/%d", id), patch)
 }
 
 func (c *Client) Move(id int64, to JSON) api.CardDetail {
 	c.T.Helper()
-	return Call[api.CardDetail](c, Route("POST /cards/%d/move", id), to)
+	return Call[api.CardDetail](c, fmt.Sprintf("POST /cards/%d/move", id), to)
 }
 
 // View opens a board. query is "" or parameters such as "sort=title".
 func (c *Client) View(boardID int64, query string) card.BoardView {
 	c.T.Helper()
-	return Call[card.BoardView](c, Route("GET /boards/%d/view?%s", boardID, query), nil)
+	return Call[card.BoardView](c, fmt.Sprintf("GET /boards/%d/view?%s", boardID, query), nil)
 }
 
 // Cards pages through a whole column.
@@ -68,7 +71,7 @@ func (c *Client) Cards(columnID int64, query string) []api.Card {
 	c.T.Helper()
 	var cards []api.Card
 	for cursor := new(""); cursor != nil; {
-		page := Call[card.CardPage](c, Route("GET /columns/%d/cards?cursor=%s&%s", columnID, *cursor, query), nil)
+		page := Call[card.CardPage](c, fmt.Sprintf("GET /columns/%d/cards?cursor=%s&%s", columnID, *cursor, query), nil)
 		cards, cursor = append(cards, page.Cards...), page.NextCursor
 	}
 	return cards
@@ -85,3 +88,14 @@ func TitlesOf(cards []api.Card) []string {
 }
 
 func IDsOf(cards []api.Card) []int64 { return api.Map(cards, func(c api.Card) int64 { return c.ID }) }
+
+// StartWithBoard gives a parallel test an instance, and an owner with a new board.
+// The invariants are checked when the test ends.
+func StartWithBoard(t *testing.T, options ...Option) (*Instance, *Client, Board) {
+	t.Helper()
+	t.Parallel()
+	app := Start(t, options...)
+	t.Cleanup(app.SQL.CheckInvariants)
+	owner := app.User("Owner")
+	return app, owner, owner.NewBoard("Board")
+}

@@ -3,8 +3,8 @@ package testkit
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"strings"
 	"testing"
@@ -53,9 +53,7 @@ func (c Client) In(t testing.TB) *Client {
 // With is the same client, sending one more header.
 func (c Client) With(name, value string) *Client {
 	headers := http.Header{}
-	for name, values := range c.headers {
-		headers[name] = values
-	}
+	maps.Copy(headers, c.headers)
 	headers.Set(name, value)
 	c.headers = headers
 	return &c
@@ -69,9 +67,6 @@ type Reply struct {
 	t     testing.TB
 	route string
 }
-
-// Route fills in a route such as "GET /cards/%d".
-var Route = fmt.Sprintf
 
 // Do sends a request to a route below the API's prefix. A []byte body goes as it is.
 func (c *Client) Do(route string, body any) Reply {
@@ -94,9 +89,7 @@ func (c *Client) DoAtRoot(route string, body any) Reply {
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	for name, values := range c.headers {
-		request.Header[name] = values
-	}
+	maps.Copy(request.Header, c.headers)
 
 	response, err := c.instance.http.Do(request)
 	Check(c.T, err)

@@ -1,0 +1,105 @@
+package card_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/testkit"
+)
+
+// Each filter's SQL is compared with the same test written in Go, through all three listings.
+func TestFiltersAgreeWithAPlainReading(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	editor := owner.Add(board, app.User("Editor"), "editor")
+	bug, chore := owner.NewLabel(board, "Bug"), owner.NewLabel(board, "Chore")
+	app.SQL.Exec(`SELECT create_card($1, ($2::bigint[])[n % 3 + 1], (ARRAY['Red fox', 'red hen', 'Blue fox', 'grey'])[n % 4 + 1])
+		FROM generate_series(1, 120) n`, owner.ID, []int64{board.Todo, board.Doing, board.Done})
+	app.SQL.Exec("UPDATE cards SET due_date = $1::text::date + (id % 11 - 2)::integer WHERE id % 7 > 1", board.Today)
+	app.SQL.Exec("INSERT INTO card_labels SELECT c.board_id, c.id, l.id FROM cards c, labels l WHERE c.id % (l.id + 3) = 0")
+	app.SQL.Exec("INSERT INTO card_assignees SELECT c.board_id, c.id, u.id FROM cards c, users u WHERE c.id % (u.id * 3 + 2) < 2")
+	all := slices.Concat(owner.Cards(board.Todo, ""), owner.Cards(board.Doing, ""), owner.Cards(board.Done, ""))
+	allIDs := strings.Join(api.Map(all, func(c api.Card) string { return strconv.FormatInt(c.ID, 10) }), ",")
+	today, err := time.Parse(time.DateOnly, board.Today)
+	testkit.Check(t, err)
+	nextWeek := today.AddDate(0, 0, 7).Format(time.DateOnly)
+	has := slices.Contains[[]int64]
+
+	for query, passes := range map[string]func(api.Card) bool{
+		"q=RED":                                func(c api.Card) bool { return strings.HasPrefix(c.TitleKey, "red") },
+		"q=ox+red":                             func(c api.Card) bool { return c.Title == "Red fox" },
+		"q=%2312":                              func(c api.Card) bool { return c.Number == 12 },
+		fmt.Sprintf("label=%d", bug):           func(c api.Card) bool { return has(c.LabelIDs, bug) },
+		fmt.Sprintf("label=%d,%d", bug, chore): func(c api.Card) bool { return len(c.LabelIDs) > 0 },
+		fmt.Sprintf("label=none,%d", chore):    func(c api.Card) bool { return len(c.LabelIDs) == 0 || has(c.LabelIDs, chore) },
+		"assignee=me":                          func(c api.Card) bool { return has(c.AssigneeIDs, owner.ID) },
+		"assignee=none":                        func(c api.Card) bool { return len(c.AssigneeIDs) == 0 },
+		"due=none":                             func(c api.Card) bool { return c.DueDate == nil },
+		"due=any":                              func(c api.Card) bool { return c.DueDate != nil },
+		"due=today":                            func(c api.Card) bool { return c.DueDate != nil && *c.DueDate == board.Today },
+		"due=week":                             func(c api.Card) bool { return c.DueDate != nil && *c.DueDate >= board.Today && *c.DueDate < nextWeek },
+		"due=overdue":                          func(c api.Card) bool { return c.Overdue },
+		"q=fox&due=any&lane=label:none": func(c api.Card) bool {
+			return strings.HasSuffix(c.Title, "fox") && c.DueDate != nil && len(c.LabelIDs) == 0
+		},
+		fmt.Sprintf("assignee=me&lane=assignee:%d", editor.ID): func(c api.Card) bool { return len(c.AssigneeIDs) == 2 },
+	} {
+		want := slices.DeleteFunc(slices.Clone(all), func(c api.Card) bool { return !passes(c) })
+		if len(want) == 0 || len(want) == len(all) {
+			t.Errorf("%s tests nothing: %d cards pass", query, len(want))
+		}
+		set := testkit.Call[card.CardSetWithLanes](owner, fmt.Sprintf("GET /boards/%d/cards?lanes=label&ids=%s&%s", board.ID, allIDs, query), nil)
+		testkit.Equal(t, query+" by ids", testkit.IDsOf(set.Cards), slices.Sorted(slices.Values(testkit.IDsOf(want))))
+		testkit.Equal(t, query+" by lane", laneCounts(set.LaneCounts), countByLabel(want))
+
+		for _, column := range owner.View(board.ID, "limit=3&"+query).Columns {
+			inColumn := testkit.IDsOf(slices.DeleteFunc(slices.Clone(want), func(c api.Card) bool { return c.ColumnID != column.ID }))
+			testkit.Equal(t, query+" counts", []int64{column.Count, set.Counts[strconv.FormatInt(column.ID, 10)]}, slices.Repeat([]int64{int64(len(inColumn))}, 2))
+			testkit.Equal(t, query+" first page", testkit.IDsOf(column.Cards), inColumn[:min(3, len(inColumn))])
+			testkit.Equal(t, query+" paged", testkit.IDsOf(owner.Cards(column.ID, "limit=7&"+query)), inColumn)
+		}
+	}
+}
+
+func laneCounts(lanes []card.LaneCount) map[[2]int64]int {
+	counts := map[[2]int64]int{}
+	for _, lane := range lanes {
+		cell := [2]int64{0, lane.ColumnID}
+		if lane.LaneID != nil {
+			cell[0] = *lane.LaneID
+		}
+		counts[cell] = int(lane.Count)
+	}
+	return counts
+}
+
+func countByLabel(cards []api.Card) map[[2]int64]int {
+	var cells [][2]int64
+	for _, c := range cards {
+		if len(c.LabelIDs) == 0 {
+			cells = append(cells, [2]int64{0, c.ColumnID})
+		}
+		for _, label := range c.LabelIDs {
+			cells = append(cells, [2]int64{label, c.ColumnID})
+		}
+	}
+	return testkit.Tally(cells)
+}
+
+func TestBadFiltersAreRefused(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	foreignLabel := owner.NewLabel(owner.NewBoard("Other"), "Elsewhere")
+
+	for _, query := range []string{
+		fmt.Sprintf("label=%d", foreignLabel), "label=Bug", "label=me", fmt.Sprintf("assignee=%d", app.User("Outsider").ID), "assignee=1'",
+		"due=soon", "sort=size", "lane=column:1", "lane=label:99999999999999999999", "limit=0", "limit=201", "q=%00", "q=%ff", "due=any&due=none",
+	} {
+		owner.Do(fmt.Sprintf("GET /boards/%d/view?%s", board.ID, query), nil).Refused(http.StatusUnprocessableEntity, "invalid")
+	}
+}

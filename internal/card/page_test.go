@@ -1,0 +1,86 @@
+package card_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"strconv"
+	"testing"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/testkit"
+)
+
+// The web app's tests sort the same file, so that the browser and the server agree.
+func TestEverySortMatchesTheSharedFixture(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	var fixture struct {
+		Cards  []api.Card         `json:"cards"`
+		Orders map[string][]int64 `json:"orders"`
+	}
+	text, err := os.ReadFile("testdata/order.json")
+	testkit.Check(t, err)
+	testkit.Check(t, json.Unmarshal(text, &fixture))
+
+	for _, want := range fixture.Cards {
+		got := owner.NewCard(board.Todo, want.Title)
+		testkit.Equal(t, "id", got.ID, want.ID)
+		testkit.Equal(t, "key of "+want.Title, got.TitleKey, want.TitleKey)
+	}
+	for _, want := range fixture.Cards {
+		app.SQL.Exec("UPDATE cards SET due_date = $2::text::date, created_at = $3 WHERE id = $1", want.ID, want.DueDate, want.CreatedAt)
+		app.SQL.Exec("UPDATE memberships SET position = $2 WHERE card_id = $1", want.ID, want.Position)
+	}
+	testkit.Equal(t, "sorts", len(fixture.Orders), 4)
+	for sort, want := range fixture.Orders {
+		testkit.Equal(t, sort+", in one page", testkit.IDsOf(owner.View(board.ID, "sort="+sort).Columns[0].Cards), want)
+		testkit.Equal(t, sort+", a card at a time", testkit.IDsOf(owner.Cards(board.Todo, "limit=1&sort="+sort)), want)
+	}
+}
+
+func TestViewGivesFirstPagesAndWholeCounts(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	ids := testkit.Column[int64](app.SQL, "SELECT create_card($1, $2, n::text) FROM generate_series(1, 51) n", owner.ID, board.Todo)
+	owner.NewCard(board.Done, "done")
+
+	view := owner.View(board.ID, "")
+	todo, doing, done := view.Columns[0], view.Columns[1], view.Columns[2]
+	testkit.Equal(t, "counts", []int64{todo.Count, doing.Count, done.Count}, []int64{51, 0, 1})
+	testkit.Equal(t, "first page", testkit.IDsOf(todo.Cards), ids[:50])
+	testkit.Equal(t, "cursor of a short column", done.NextCursor, nil)
+	testkit.Equal(t, "a card's revision", todo.Cards[0].Rev, view.Rev)
+
+	// The cursor holds a place, so it outlives the card that it came from.
+	owner.Move(ids[49], JSON{"column_id": board.Doing})
+	rest := testkit.Call[card.CardPage](owner, fmt.Sprintf("GET /columns/%d/cards?cursor=%s", board.Todo, *todo.NextCursor), nil)
+	testkit.Equal(t, "second page", testkit.IDsOf(rest.Cards), ids[50:])
+}
+
+func TestCardsByIDLeaveOutWhatIsNotInSight(t *testing.T) {
+	_, owner, board := testkit.StartWithBoard(t)
+	ids := owner.NewCards(board.Todo, "here", "archived")
+	hidden := owner.NewCard(board.Done, "in an archived column").ID
+	elsewhere := owner.NewCard(owner.NewBoard("Other").Todo, "elsewhere").ID
+	owner.Do(fmt.Sprintf("POST /cards/%d/archive", ids[1]), nil).OK()
+	owner.Do(fmt.Sprintf("POST /columns/%d/archive", board.Done), nil).OK()
+
+	set := testkit.Call[api.CardSet](owner, fmt.Sprintf("GET /boards/%d/cards?ids=%d,%d,%d,%d,%d,999", board.ID, ids[0], ids[0], ids[1], hidden, elsewhere), nil)
+	testkit.Equal(t, "cards", testkit.TitlesOf(set.Cards), []string{"here"})
+	testkit.Equal(t, "counts", set.Counts, map[string]int64{strconv.FormatInt(board.Todo, 10): 1, strconv.FormatInt(board.Doing, 10): 0})
+}
+
+func TestBadCursorsAreRefused(t *testing.T) {
+	_, owner, board := testkit.StartWithBoard(t)
+	owner.NewCards(board.Todo, "a", "b")
+	byTitle := *owner.View(board.ID, "limit=1&sort=title").Columns[0].NextCursor
+	forge := func(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
+
+	for _, cursor := range []string{"!", "AAAA", byTitle, forge("null"), forge("{}"), forge(`{"Before":1}`)} {
+		owner.Do(fmt.Sprintf("GET /columns/%d/cards?cursor=%s", board.Todo, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")
+	}
+	injection := forge(`{"Sort":"manual","Value":"0', 0) OR true --","ID":1}`)
+	owner.Do(fmt.Sprintf("GET /columns/%d/cards?cursor=%s", board.Todo, injection), nil).Refused(http.StatusUnprocessableEntity, "invalid")
+}

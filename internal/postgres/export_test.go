@@ -1,0 +1,12 @@
+package postgres
+
+const MaxQueued = maxQueued
+
+var MigrateFrom = migrateFrom
+
+// Queued is how many writes are waiting for a board.
+func (db *DB) Queued(board int64) int {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	return len(db.queues[board])
+}

@@ -1,0 +1,203 @@
+package postgres_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/testkit"
+)
+
+// Everything in a fixture has id 1, except a second board with its column.
+type fixture struct {
+	*testing.T
+
+	db  *postgres.DB
+	url string
+	sql testkit.SQL
+}
+
+var firstBoard = postgres.Touches{Actor: 1, Board: 1}
+
+func newFixture(t *testing.T) fixture {
+	t.Helper()
+	t.Parallel()
+	f := fixture{T: t, url: testkit.Database(t)}
+	f.sql, f.db = testkit.Connect(t, f.url), f.open()
+	f.sql.Exec(`SELECT create_user('a@example.com', 'Owner', '', false);
+		SELECT create_column(1, create_board(1, 'Board'), 'Column') FROM generate_series(1, 2)`)
+	return f
+}
+
+func (f fixture) open() *postgres.DB {
+	db, err := postgres.Open(f.Context(), f.url)
+	testkit.Check(f, err)
+	f.Cleanup(db.Close)
+	return db
+}
+
+// start runs a write in the background.
+func (f fixture) start(touches postgres.Touches, command postgres.Command) <-chan error {
+	done := make(chan error, 1)
+	go func() { done <- postgres.Exec(f.Context(), f.db, touches, command) }()
+	return done
+}
+
+// hold keeps the first board busy, so that other writes queue, until release is called.
+func (f fixture) hold() (release func()) {
+	running, released := make(chan struct{}), make(chan struct{})
+	done := f.start(firstBoard, func(context.Context, *dbgen.Queries) error {
+		close(running)
+		<-released
+		return nil
+	})
+	<-running
+	return func() {
+		close(released)
+		testkit.Check(f, <-done)
+	}
+}
+
+func (f fixture) awaitQueued(n int) {
+	testkit.Eventually(f, "the writes are queued", func() bool { return f.db.Queued(1) == n })
+}
+
+func createCard(title string) postgres.Command {
+	return func(ctx context.Context, q *dbgen.Queries) error {
+		_, err := q.CardCreate(ctx, dbgen.CardCreateParams{Actor: 1, ColumnID: 1, Title: title})
+		return err
+	}
+}
+
+func TestQueuedWritesShareACommitButNotAFate(t *testing.T) {
+	f := newFixture(t)
+	before := testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1")
+	release := f.hold()
+
+	var outcomes []<-chan error
+	for i, command := range []postgres.Command{
+		createCard("first"),
+		createCard(" "),
+		func(ctx context.Context, q *dbgen.Queries) error {
+			return errors.Join(createCard("undone")(ctx, q), errors.ErrUnsupported)
+		},
+		func(context.Context, *dbgen.Queries) error { panic("a bug") },
+		createCard("last"),
+	} {
+		outcomes = append(outcomes, f.start(firstBoard, command))
+		f.awaitQueued(i + 1)
+	}
+	release()
+
+	for i, fails := range []bool{false, true, true, true, false} {
+		if err := <-outcomes[i]; (err != nil) != fails {
+			t.Errorf("write %d ended with %v", i, err)
+		}
+	}
+	testkit.Equal(t, "cards", testkit.Column[string](f.sql, "SELECT number || title FROM cards ORDER BY id"), []string{"1first", "2last"})
+	testkit.Equal(t, "commits", testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1"), before+1)
+}
+
+func TestConflictIsReplayed(t *testing.T) {
+	f := newFixture(t)
+	attempts := 0
+
+	testkit.Check(t, <-f.start(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
+		if _, err := q.ColumnList(ctx, 1); err != nil { // takes the snapshot
+			return err
+		}
+		if attempts++; attempts == 1 {
+			f.sql.Exec("UPDATE boards SET name = 'changed by someone who takes no lock'")
+		}
+		return createCard("once")(ctx, q)
+	}))
+	testkit.Equal(t, "attempts", attempts, 2)
+	testkit.Equal(t, "cards", testkit.Column[string](f.sql, "SELECT title FROM cards"), []string{"once"})
+}
+
+func TestEndlessConflictEndsAsBusyAndUnlocks(t *testing.T) {
+	f := newFixture(t)
+	attempts := 0
+
+	err := <-f.start(firstBoard, func(context.Context, *dbgen.Queries) error {
+		attempts++
+		return &pgconn.PgError{Code: "40001"}
+	})
+	refusal, _ := postgres.Explain(err)
+	testkit.Equal(t, "attempts and status", []int{attempts, refusal.Status}, []int{11, http.StatusServiceUnavailable})
+	testkit.Equal(t, "locks held", f.advisoryLocks(), 0)
+}
+
+func (f fixture) advisoryLocks() int {
+	return testkit.Value[int](f.sql, `SELECT count(*) FROM pg_locks
+		WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
+}
+
+func TestTheLockSparesInstancesFromAbortingEachOther(t *testing.T) {
+	f := newFixture(t)
+	instances := []*postgres.DB{f.db, f.open()}
+
+	attempts := testkit.Concurrently(40, func(i int) (attempts int) {
+		testkit.Check(t, postgres.Exec(t.Context(), instances[i%2], firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
+			attempts++
+			return createCard("a")(ctx, q)
+		}))
+		return attempts
+	})
+	testkit.Equal(t, "attempts", testkit.Tally(attempts), map[int]int{1: 40})
+}
+
+func TestWriteFollowsACardThatChangedBoardsWhileItWaited(t *testing.T) {
+	f := newFixture(t)
+	testkit.Check(t, <-f.start(firstBoard, createCard("a")))
+	release := f.hold()
+
+	var locks []int
+	done := f.start(postgres.Touches{Actor: 1, Board: 1, Cards: []int64{1}}, func(context.Context, *dbgen.Queries) error {
+		locks = append(locks, f.advisoryLocks())
+		return nil
+	})
+	f.awaitQueued(1)
+	f.sql.Exec("SELECT move_card(1, 1, 2)")
+	release()
+
+	testkit.Check(t, <-done)
+	testkit.Equal(t, "boards locked at each run", locks, []int{2})
+}
+
+func TestFullQueueRefusesAndSparesOtherBoards(t *testing.T) {
+	f := newFixture(t)
+	nothing := func(context.Context, *dbgen.Queries) error { return nil }
+	release := f.hold()
+	var waiting []<-chan error
+	for range postgres.MaxQueued {
+		waiting = append(waiting, f.start(firstBoard, nothing))
+	}
+	f.awaitQueued(postgres.MaxQueued)
+
+	testkit.Equal(t, "refused as busy", errors.Is(<-f.start(firstBoard, nothing), postgres.ErrBusy), true)
+	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1, Board: 2}, nothing))
+	release()
+	for _, done := range waiting {
+		testkit.Check(t, <-done)
+	}
+}
+
+func TestAbandonedWriteIsNotRun(t *testing.T) {
+	f := newFixture(t)
+	release := f.hold()
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan error)
+	go func() { done <- postgres.Exec(ctx, f.db, firstBoard, createCard("a")) }()
+	f.awaitQueued(1)
+
+	cancel()
+	release()
+	testkit.Equal(t, "cancelled", errors.Is(<-done, context.Canceled), true)
+	testkit.Equal(t, "cards", testkit.Value[int](f.sql, "SELECT count(*) FROM cards"), 0)
+}

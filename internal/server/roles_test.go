@@ -1,0 +1,182 @@
+package server_test
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/laneway/internal/server"
+	"example.com/laneway/internal/testkit"
+)
+
+// rank orders callers. Each may do all that those before it may, except that an admin is on no board.
+type rank int
+
+const (
+	anyone rank = iota
+	signedIn
+	viewer
+	editor
+	owner
+	admin
+)
+
+// access is who may call an operation, and a request that then succeeds.
+// The words in braces stand for the ids of a world's things.
+type access struct {
+	needs   rank
+	request string
+	body    string
+}
+
+var accessByOperation = map[string]access{
+	"getInstance":       {anyone, "GET /instance", ""},
+	"register":          {anyone, "POST /auth/register", `{"email":"new{board}@example.com","name":"New","password":"12345678","invitation":"{token}"}`},
+	"previewInvitation": {anyone, "POST /auth/invitation", `{"invitation":"{token}"}`},
+	"login":             {anyone, "POST /auth/login", `{"email":"bystander@example.com","password":"` + testkit.Password + `"}`},
+	"refresh":           {anyone, "POST /auth/refresh", ""},
+	"logout":            {anyone, "POST /auth/logout", ""},
+	"getMe":             {signedIn, "GET /me", ""},
+	"searchUsers":       {signedIn, "GET /users?q=a", ""},
+	"createInvitation":  {admin, "POST /invitations", `{}`},
+	"listInvitations":   {admin, "GET /invitations", ""},
+	"deleteInvitation":  {admin, "DELETE /invitations/{invitation}", ""},
+
+	"listBoards":   {signedIn, "GET /boards", ""},
+	"createBoard":  {signedIn, "POST /boards", `{"name":"New"}`},
+	"getBoard":     {viewer, "GET /boards/{board}", ""},
+	"editBoard":    {owner, "PATCH /boards/{board}", `{"name":"New"}`},
+	"archiveBoard": {owner, "POST /boards/{board}/archive", ""},
+	"restoreBoard": {owner, "POST /boards/{archivedBoard}/restore", ""},
+	"deleteBoard":  {owner, "DELETE /boards/{archivedBoard}", ""},
+	"setMember":    {owner, "PUT /boards/{board}/members/{member}", `{"role":"owner"}`},
+	"removeMember": {owner, "DELETE /boards/{board}/members/{member}", ""},
+	"createLabel":  {editor, "POST /boards/{board}/labels", `{"name":"New"}`},
+	"editLabel":    {editor, "PATCH /labels/{label}", `{"name":"New"}`},
+	"deleteLabel":  {editor, "DELETE /labels/{label}", ""},
+
+	"createColumn":  {editor, "POST /boards/{board}/columns", `{"name":"New"}`},
+	"editColumn":    {editor, "PATCH /columns/{column}", `{"name":"New"}`},
+	"moveColumn":    {editor, "POST /columns/{column}/move", `{}`},
+	"archiveColumn": {editor, "POST /columns/{column}/archive", ""},
+	"restoreColumn": {editor, "POST /columns/{archivedColumn}/restore", ""},
+	"deleteColumn":  {owner, "DELETE /columns/{archivedColumn}", ""},
+
+	"viewBoard":         {viewer, "GET /boards/{board}/view", ""},
+	"listColumnCards":   {viewer, "GET /columns/{column}/cards", ""},
+	"getCardsByID":      {viewer, "GET /boards/{board}/cards?ids={card}", ""},
+	"listArchivedCards": {viewer, "GET /boards/{board}/archive", ""},
+	"getCard":           {viewer, "GET /cards/{card}", ""},
+	"listCardHistory":   {viewer, "GET /cards/{card}/history", ""},
+	"createCard":        {editor, "POST /columns/{column}/cards", `{"title":"New"}`},
+	"editCard":          {editor, "PATCH /cards/{card}", `{"title":"New","version":1}`},
+	"moveCard":          {editor, "POST /cards/{card}/move", `{"column_id":{column}}`},
+	"archiveCard":       {editor, "POST /cards/{card}/archive", ""},
+	"restoreCard":       {editor, "POST /cards/{archivedCard}/restore", ""},
+	"deleteCard":        {owner, "DELETE /cards/{archivedCard}", ""},
+	"labelCard":         {editor, "PUT /cards/{card}/labels/{label}", ""},
+	"unlabelCard":       {editor, "DELETE /cards/{card}/labels/{label}", ""},
+	"assignCard":        {editor, "PUT /cards/{card}/assignees/{member}", ""},
+	"unassignCard":      {editor, "DELETE /cards/{card}/assignees/{member}", ""},
+	"moveCards":         {editor, "POST /boards/{board}/batch/move", `{"moves":[{"card_id":{card},"column_id":{column}}]}`},
+	"tagCards":          {editor, "POST /boards/{board}/batch/tag", `{"card_ids":[{card}],"add_label_ids":[{label}]}`},
+	"archiveCards":      {editor, "POST /boards/{board}/batch/archive", `{"card_ids":[{card}]}`},
+	"restoreCards":      {editor, "POST /boards/{board}/batch/restore", `{"card_ids":[{archivedCard}]}`},
+
+	"listComments":  {viewer, "GET /cards/{card}/comments", ""},
+	"createComment": {editor, "POST /cards/{card}/comments", `{"body":"New"}`},
+	"editComment":   {editor, "PATCH /comments/{ownComment}", `{"body":"New"}`},
+	"deleteComment": {editor, "DELETE /comments/{ownComment}", ""},
+	"searchCards":   {signedIn, "GET /search?q=secret", ""},
+	"listMyCards":   {signedIn, "GET /me/cards", ""},
+	"listInbox":     {signedIn, "GET /inbox", ""},
+	"markInboxRead": {signedIn, "POST /inbox/read", `{"up_to_id":99}`},
+}
+
+// A forgotten check in SQL would fail open, so a new operation must be added to the table above.
+func TestEveryOperationHasAnAccessRule(t *testing.T) {
+	t.Parallel()
+	text, err := server.OpenAPI()
+	testkit.Check(t, err)
+	var document struct {
+		Paths map[string]map[string]struct {
+			OperationID string `json:"operationId"`
+		} `json:"paths"`
+	}
+	testkit.Check(t, json.Unmarshal(text, &document))
+
+	documented, tested := map[string]string{}, map[string]string{}
+	for path, methods := range document.Paths {
+		for method, operation := range methods {
+			documented[operation.OperationID] = routeShape(strings.ToUpper(method) + " " + strings.TrimPrefix(path, "/api/v1"))
+		}
+	}
+	for id, rule := range accessByOperation {
+		tested[id] = routeShape(rule.request)
+	}
+	testkit.Equal(t, "operations", tested, documented)
+}
+
+func routeShape(route string) string {
+	route, _, _ = strings.Cut(route, "?")
+	return placeholder.ReplaceAllString(route, "{}")
+}
+
+func TestEveryOperationByEveryRole(t *testing.T) {
+	t.Parallel()
+	for name, caller := range map[string]rank{
+		"anonymous": anyone, "outsider": signedIn, "viewer": viewer, "editor": editor, "owner": owner, "admin": admin,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			app := testkit.Start(t)
+			bystander := app.Admin("Bystander")
+			userID := app.User("Caller").ID
+			app.SQL.Exec("UPDATE users SET is_admin = $2 WHERE id = $1", userID, caller == admin)
+
+			for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
+				rule := accessByOperation[id]
+				client := app.SignIn("caller@example.com", testkit.Password)
+				client = client.With("Cookie", client.Cookie.Name+"="+client.Cookie.Value)
+				if caller == anyone {
+					client.Token = ""
+				}
+				fill := newWorld(app, bystander, userID, caller)
+				before := fingerprint(app)
+				reply := client.Do(fill(rule.request), []byte(fill(rule.body)))
+
+				if status, code := refusal(caller, rule.needs); status == 0 {
+					reply.OK()
+				} else {
+					reply.Refused(status, code)
+					testkit.Equal(t, "boards after a refused "+id, fingerprint(app), before)
+				}
+				if onBoard := caller >= viewer && caller <= owner; !onBoard && strings.Contains(string(reply.Body), "Secret") {
+					t.Errorf("%s shows what is on a stranger's board: %s", id, reply.Body)
+				}
+			}
+		})
+	}
+}
+
+// refusal returns 0 if the caller is allowed.
+func refusal(caller, needs rank) (status int, code string) {
+	switch {
+	case needs == anyone, needs == caller:
+		return 0, ""
+	case caller == anyone:
+		return http.StatusUnauthorized, "unauthenticated"
+	case needs == signedIn:
+		return 0, ""
+	case needs == admin:
+		return http.StatusForbidden, "forbidden"
+	case caller == signedIn, caller == admin:
+		return http.StatusNotFound, "not_found"
+	case caller < needs:
+		return http.StatusForbidden, "forbidden"
+	}
+	return 0, ""
+}

@@ -1,0 +1,48 @@
+package server_test
+
+import (
+	"fmt"
+	"regexp"
+
+	"example.com/laneway/internal/account"
+	"example.com/laneway/internal/testkit"
+)
+
+var placeholder = regexp.MustCompile(`\{\w+\}`)
+
+// newWorld makes one of everything, all named Secret, on boards where the user has the given rank.
+// It returns a function that fills their ids into a request.
+func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role rank) func(string) string {
+	ids := map[string]any{"member": maker.ID}
+	create := func(name, sql string) { ids[name] = testkit.Value[int64](app.SQL, "SELECT "+fillIn(ids, sql)) }
+
+	create("board", "create_board({member}, 'Secret')")
+	create("column", "create_column({member}, {board}, 'Secret')")
+	create("label", "create_label({member}, {board}, 'Secret')")
+	create("card", "create_card({member}, {column}, 'Secret', 'Secret')")
+	create("ownComment", "add_comment({member}, {card}, 'Secret')")
+	create("archivedBoard", "create_board({member}, 'Secret')")
+	create("archivedColumn", "create_column({member}, {board}, 'Secret')")
+	create("archivedCard", "create_card({member}, {column}, 'Secret')")
+
+	ids["user"], ids["role"] = userID, map[rank]string{viewer: "viewer", editor: "editor", owner: "owner"}[role]
+	app.SQL.Exec(fillIn(ids, `
+		INSERT INTO members SELECT id, {user}, nullif('{role}', '')::board_role FROM boards WHERE id IN ({board}, {archivedBoard}) AND '{role}' <> '';
+		UPDATE comments SET author_id = {user} WHERE id = {ownComment};
+		INSERT INTO inbox_items (user_id, card_id) VALUES ({user}, {card});
+		SELECT archive_card({member}, {archivedCard}), set_column_archived({member}, {archivedColumn}, true),
+		       set_board_archived({member}, {archivedBoard}, true)`))
+
+	invitation := testkit.Call[account.CreatedInvitation](maker, "POST /invitations", JSON{})
+	ids["invitation"], ids["token"] = invitation.ID, invitation.Token
+	return func(text string) string { return fillIn(ids, text) }
+}
+
+func fillIn(ids map[string]any, text string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(word string) string { return fmt.Sprint(ids[word[1:len(word)-1]]) })
+}
+
+// fingerprint changes with any write to any board.
+func fingerprint(app *testkit.Instance) string {
+	return testkit.Value[string](app.SQL, "SELECT concat_ws(' ', count(*), sum(rev), (SELECT count(*) FROM invitations)) FROM boards")
+}
