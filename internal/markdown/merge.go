@@ -1,0 +1,134 @@
+// Package markdown merges concurrent edits of GitHub-flavoured Markdown, block by block, and
+// refuses text that would be unsafe to parse. docs/merging.md has the rules.
+package markdown
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Clash is a place that two sides changed differently. A side that deleted it is empty, and
+// so is the base of two inserts.
+type Clash struct {
+	Base, Mine, Theirs string
+}
+
+// Piece is a part of a merge: settled Text, or a Clash. Putting together every Text and, for
+// each clash, one of Clash.Mine, Clash.Theirs and Both gives a well-formed document. For that,
+// those three carry the line endings and blank lines that they need.
+type Piece struct {
+	Text  string
+	Clash *Clash
+	Both  string // mine, then theirs
+}
+
+// Merge combines two edits of base. It returns either the merged text or the clashes. The
+// error is one of Check's, for any of the three texts or for the result.
+func Merge(base, mine, theirs string) (merged string, clashes []Clash, err error) {
+	pieces, err := Pieces(base, mine, theirs)
+	for _, piece := range pieces {
+		if c := piece.Clash; c != nil {
+			clashes = append(clashes, Clash{c.Base, strings.Trim(c.Mine, "\r\n"), strings.Trim(c.Theirs, "\r\n")})
+		}
+	}
+	if len(pieces) == 0 || len(clashes) > 0 {
+		return "", clashes, err
+	}
+	return pieces[0].Text, nil, nil
+}
+
+// Pieces is Merge for someone who will resolve the clashes: the whole document, in order.
+// A merge without clashes is one piece.
+func Pieces(base, mine, theirs string) ([]Piece, error) {
+	// Ties between spellings go to the lesser text, so that it never matters who saved first.
+	swapped := mine > theirs
+	if swapped {
+		mine, theirs = theirs, mine
+	}
+	var trees [3]*tree
+	for i, text := range [...]string{base, mine, theirs} {
+		var err error
+		if trees[i], err = parseChecked(text); err != nil {
+			return nil, err
+		}
+	}
+	if base == mine || base == theirs || mine == theirs {
+		return []Piece{{Text: changed(base, mine, theirs)}}, nil
+	}
+
+	m := newMerger(trees, swapped)
+	pieces := m.pieces(m.resolve())
+	if len(pieces) == 1 && len(pieces[0].Text) > MaxBytes {
+		return nil, fmt.Errorf("once merged, %w", ErrTooLong)
+	}
+	return pieces, nil
+}
+
+// maxRounds bounds how often clashes are widened before the whole text becomes one.
+const maxRounds = 5
+
+type merger struct {
+	keys          *keyer
+	regions       []region
+	newline, tail string
+	swapped       bool // the regions' mine is the caller's theirs
+}
+
+func newMerger(trees [3]*tree, swapped bool) *merger {
+	m := &merger{keys: newKeyer(trees[:]...), swapped: swapped}
+	var blocks [3][]*block
+	var newlines, tails [3]string
+	for i, t := range trees {
+		doc := split(t, m.keys)
+		blocks[i], tails[i], newlines[i] = doc.blocks, tails[0], "\n"
+		if len(doc.blocks) > 0 {
+			tails[i] = doc.tail
+		}
+		if strings.Contains(t.text, "\r\n") {
+			newlines[i] = "\r\n"
+		}
+	}
+	m.newline = changed(newlines[0], newlines[1], newlines[2])
+	m.tail = changed(tails[0], tails[1], tails[2])
+	m.regions = decide(blocks[0], blocks[1], blocks[2])
+	return m
+}
+
+// changed returns the value that is not base's, or mine if neither is.
+func changed(base, mine, theirs string) string {
+	if mine == base {
+		return theirs
+	}
+	return mine
+}
+
+// resolve lays the text out, and widens clashes until every choice reads as it should.
+func (m *merger) resolve() []*layout {
+	for range maxRounds {
+		layouts := m.layouts()
+		faults := m.faults(layouts)
+		if len(faults) == 0 {
+			return layouts
+		}
+		m.regions = fuse(m.regions, faults)
+	}
+	m.regions = fuse(m.regions, m.everything())
+	return m.layouts()
+}
+
+// faults tries the cheap tests first.
+func (m *merger) faults(layouts []*layout) (faults []stretch) {
+	if len(m.regions) == 0 || len(m.regions) == 1 && m.regions[0].clash {
+		return nil // there is nothing left to widen
+	}
+	for _, l := range layouts[:min(len(layouts), keepBoth)] {
+		faults = append(faults, m.strays(l)...)
+	}
+	if faults = append(faults, m.unsettled(layouts)...); len(faults) > 0 {
+		return faults
+	}
+	for _, l := range layouts {
+		faults = append(faults, m.misread(l)...)
+	}
+	return faults
+}
