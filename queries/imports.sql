@@ -34,3 +34,6 @@ INSERT INTO comments (card_id, author_id, author_name, body, created_at) VALUES 
 
 -- name: ImportAnalyze :exec
 SELECT import_analyze();
+
+-- name: ImportReplan :exec
+SELECT import_replan();

@@ -30,6 +30,12 @@ BEGIN
     END IF;
 END $$;
 
+-- Announces each card on its own board.
+CREATE OR REPLACE FUNCTION announce_by_id(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(board_id, array_agg(id)) FROM cards WHERE id = ANY (_card_ids) GROUP BY board_id ORDER BY board_id;
+END $$;
+
 CREATE OR REPLACE FUNCTION send_announcement() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
@@ -68,7 +74,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, archived_at ON boards
+CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, rollup, archived_at ON boards
     FOR EACH ROW EXECUTE FUNCTION announce_board();
 
 CREATE OR REPLACE FUNCTION announce_board_of_row() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -81,7 +87,7 @@ END $$;
 
 -- Not card_count: counts travel with the cards that changed them.
 CREATE OR REPLACE TRIGGER announce
-    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, wip_limit, wip_mode, archived_at, deleted_at ON columns
+    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at ON columns
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON members
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
@@ -326,7 +332,7 @@ END $$;
 CREATE OR REPLACE FUNCTION edit_board(_actor bigint, _board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    UPDATE boards b SET (name, time_zone) = (SELECT name, time_zone FROM jsonb_populate_record(b, _patch))
+    UPDATE boards b SET (name, time_zone, rollup) = (SELECT name, time_zone, rollup FROM jsonb_populate_record(b, _patch))
     WHERE id = _board_id AND jsonb_populate_record(b, _patch) IS DISTINCT FROM b;
 END $$;
 
@@ -353,7 +359,7 @@ END $$;
 -- through format's %L or a cast.
 
 -- The condition, on a live membership m and its card c, that a filter stands for.
---   {"q": text, "due": text, "tags": [{"kind": "label" or "assignee", "ids": [], "none": bool}]}
+--   {"q": text, "due": text, "tags": [{"kind": "label", "assignee" or "parent", "ids": [], "none": bool}]}
 -- A card must match each of the tags, by having any of its ids, or none of that kind.
 CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -361,7 +367,10 @@ DECLARE
     _tag        record;
 BEGIN
     FOR _tag IN SELECT * FROM jsonb_to_recordset(_filter -> 'tags') AS (kind text, ids bigint[], "none" boolean) LOOP
-        _conditions := _conditions || tag_condition(_board_id, _tag.kind, coalesce(_tag.ids, '{}'), _tag.none);
+        _conditions := _conditions || CASE _tag.kind
+            WHEN 'parent' THEN format('c.board_id = %s AND (c.parent_id = ANY (%L) OR %L AND c.parent_id IS NULL)', _board_id, _tag.ids, _tag.none)
+            ELSE tag_condition(_board_id, _tag.kind, coalesce(_tag.ids, '{}'), _tag.none)
+        END;
     END LOOP;
     IF _filter ? 'q' THEN
         _conditions := _conditions || format('c.board_id = %s AND (%s OR c.number = %L)',
@@ -426,6 +435,9 @@ $$;
 -- source: db/functions/card_history.sql
 CREATE OR REPLACE FUNCTION record_card_changes() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+    IF importing() THEN
+        RETURN NULL;
+    END IF;
     INSERT INTO card_changes (card_id, board_id, field, old_value, new_value, changed_by)
     SELECT NEW.id, NEW.board_id, field, old_value, new_value, current_actor()
     FROM (VALUES
@@ -434,6 +446,7 @@ BEGIN
         ('estimate', trim_scale(OLD.estimate)::text, trim_scale(NEW.estimate)::text),
         ('blocked', OLD.blocked::text, NEW.blocked::text),
         ('blocked_reason', nullif(OLD.blocked_reason, ''), nullif(NEW.blocked_reason, '')),
+        ('parent', OLD.parent_id::text, NEW.parent_id::text), -- ids, since a reader may not see the parent
         ('archived', (OLD.archived_at IS NOT NULL)::text, (NEW.archived_at IS NOT NULL)::text)
     ) AS change (field, old_value, new_value)
     WHERE old_value IS DISTINCT FROM new_value
@@ -444,7 +457,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER record_changes
-    AFTER UPDATE OF title, description, due_date, estimate, blocked, blocked_reason, archived_at ON cards
+    AFTER UPDATE OF title, description, due_date, estimate, blocked, blocked_reason, parent_id, archived_at ON cards
     FOR EACH ROW EXECUTE FUNCTION record_card_changes();
 
 -- History keeps names, since a label may be renamed or deleted later. Nothing is
@@ -592,7 +605,8 @@ CREATE OR REPLACE FUNCTION edit_column(_actor bigint, _column_id bigint, _patch 
 BEGIN
     PERFORM authorize_column(_actor, _column_id, 'editor');
     UPDATE columns c
-    SET (name, kind, wip_limit, wip_mode) = (SELECT name, kind, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
+    SET (name, kind, progress, wip_limit, wip_mode) =
+        (SELECT name, kind, progress, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
     WHERE id = _column_id;
 END $$;
 
@@ -726,18 +740,19 @@ BEGIN
 END $$;
 
 -- The same for each swimlane that has cards. A card is in the lane of each of its
--- labels or assignees, or with none in lane 0.
+-- labels or assignees, or of its parent, or with none in lane 0.
 CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _filter jsonb, _kind text)
 RETURNS TABLE (lane_id bigint, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN QUERY EXECUTE format(
-        'SELECT coalesce(lane.%I, 0), m.column_id, count(*)
-         FROM memberships m
-         LEFT JOIN cards c ON c.id = m.card_id
-         LEFT JOIN %I lane ON lane.card_id = m.card_id AND lane.board_id = $2
+        'SELECT coalesce(%s, 0), m.column_id, count(*)
+         FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %s
          WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY 1, 2 ORDER BY 1, 2',
-        CASE _kind WHEN 'label' THEN 'label_id' ELSE 'user_id' END,
-        CASE _kind WHEN 'label' THEN 'card_labels' ELSE 'card_assignees' END,
+        CASE _kind WHEN 'label' THEN 'lane.label_id' WHEN 'assignee' THEN 'lane.user_id' ELSE 'c.parent_id' END,
+        CASE _kind
+            WHEN 'label' THEN 'LEFT JOIN card_labels lane ON lane.card_id = m.card_id AND lane.board_id = $2'
+            WHEN 'assignee' THEN 'LEFT JOIN card_assignees lane ON lane.card_id = m.card_id AND lane.board_id = $2'
+        END,
         card_filter(_board_id, _filter)
     ) USING open_column_ids(_board_id), _board_id;
 END $$;
@@ -778,6 +793,12 @@ RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _new cards;
 BEGIN
+    IF _patch ? 'share' AND _patch - '{share,version}'::text[] = '{}' THEN
+        -- A share alone asks nothing of this board but that the actor can see the card.
+        PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
+        RETURN _versions IS NULL OR EXISTS (SELECT FROM cards WHERE id = _card_id AND version = ANY (_versions));
+    END IF;
+
     PERFORM authorize_card(_actor, _card_id, 'editor');
     _new := jsonb_populate_record(NULL::cards, _patch);
 
@@ -790,7 +811,17 @@ BEGIN
         blocked        = coalesce(_new.blocked, blocked OR coalesce(_new.blocked_reason, '') <> ''),
         blocked_reason = CASE WHEN _patch ? 'blocked_reason' OR NOT _new.blocked THEN coalesce(_new.blocked_reason, '') ELSE blocked_reason END
     WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions));
-    RETURN FOUND;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+
+    IF _patch ? 'parent_id' THEN
+        PERFORM set_parent(_actor, _card_id, _new.parent_id);
+    END IF;
+    IF _patch ? 'share' THEN
+        PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
+    END IF;
+    RETURN true;
 END $$;
 
 -- source: db/functions/find_position.sql
@@ -857,12 +888,21 @@ BEGIN
     RETURN replace(replace(replace(translate(_text, 'ςıøłđ', 'σiold'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
 END $$;
 
--- source: db/functions/import_analyze.sql
+-- source: db/functions/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments;
+END $$;
+
+-- Run once the cards are in. While that table is small, any index that starts with board_id
+-- looks as good for checking a foreign key, and such a plan would now read the whole board for
+-- every row. The new plans are generic, since the statistics take this board to be empty.
+CREATE OR REPLACE FUNCTION import_replan() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    SET LOCAL plan_cache_mode = force_generic_plan;
+    DISCARD PLANS;
 END $$;
 
 -- source: db/functions/invitations.sql
@@ -986,25 +1026,69 @@ BEGIN
 END $$;
 
 -- source: db/functions/lock_boards.sql
--- The boards that a write naming these things can change, in locking order.
--- Only the actor's own count, so that a stranger cannot fill a board's queue.
+-- The boards that a write naming these things can change, in locking order. It starts only
+-- from what the actor can see, so that a stranger cannot fill a board's queue. From there it
+-- follows card trees onto any board: upward always, and with _trees also sideways and down,
+-- and from every card of a board that is named or whose column is.
 CREATE OR REPLACE FUNCTION touched_boards(
-    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[], _label_id bigint, _comment_id bigint
+    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[], _label_id bigint, _comment_id bigint, _trees boolean
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _boards bigint[];
+    _linked bigint[];
 BEGIN
+    SELECT coalesce(array_agg(DISTINCT named.board_id ORDER BY named.board_id), '{}'),
+           array_agg(named.card_id) FILTER (WHERE named.has_parent OR _trees AND named.card_id IS NOT NULL)
+    INTO _boards, _linked
+    FROM (
+        SELECT board_id, id AS card_id, parent_id IS NOT NULL AS has_parent FROM cards WHERE id = ANY (_card_ids)
+        UNION ALL SELECT board_id, NULL, false FROM columns WHERE id = ANY (_column_ids)
+        UNION ALL SELECT board_id, NULL, false FROM labels WHERE id = _label_id
+        UNION ALL SELECT c.board_id, NULL, false FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
+        UNION ALL SELECT _board_id, NULL, false
+    ) named
+    JOIN members m ON m.board_id = named.board_id AND m.user_id = _actor;
+
+    IF _trees THEN
+        _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);
+    END IF;
+    IF _linked IS NULL THEN
+        RETURN _boards;
+    END IF;
     RETURN ARRAY(
-        SELECT m.board_id
-        FROM members m
-        WHERE m.user_id = _actor AND m.board_id = ANY (ARRAY(
-            SELECT _board_id
-            UNION ALL SELECT board_id FROM columns WHERE id = ANY (_column_ids)
-            UNION ALL SELECT board_id FROM cards WHERE id = ANY (_card_ids)
-            UNION ALL SELECT board_id FROM labels WHERE id = _label_id
-            UNION ALL SELECT c.board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
-        ))
-        ORDER BY m.board_id
+        WITH RECURSIVE lineage AS (
+            SELECT board_id, parent_id FROM cards WHERE id = ANY (_linked)
+            UNION
+            SELECT c.board_id, c.parent_id FROM lineage l JOIN cards c ON c.id = l.parent_id
+        )
+        SELECT board_id FROM lineage UNION SELECT unnest(_boards) ORDER BY 1
     );
 END $$;
+
+-- Adds the siblings and children whose shares a change to these cards' links can move:
+-- those that have one, and enough of the rest to cover a family that shrinks to ten.
+CREATE OR REPLACE FUNCTION with_relatives(_card_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT _card_ids || ARRAY(
+        SELECT relative.card_id
+        FROM (SELECT parent_id FROM child_links WHERE card_id = ANY (_card_ids) UNION SELECT unnest(_card_ids)) family
+        CROSS JOIN LATERAL (
+            SELECT card_id FROM child_links WHERE parent_id = family.parent_id AND share IS NOT NULL
+            UNION ALL
+            (SELECT card_id FROM child_links WHERE parent_id = family.parent_id ORDER BY card_id LIMIT 11)
+        ) relative
+    )
+$$;
+
+-- The children in the links that cross from or to these boards.
+CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT child.id FROM cards child JOIN cards parent ON parent.id = child.parent_id
+        WHERE child.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
+        UNION ALL
+        SELECT child.id FROM cards parent JOIN cards child ON child.parent_id = parent.id
+        WHERE parent.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
+    )
+$$;
 
 -- Takes connection-level locks, so call it before BEGIN: a serializable snapshot taken
 -- before the wait would be out of date after it, and abort.
@@ -1149,6 +1233,52 @@ BEGIN
     UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id) WHERE id = _card_id;
 END $$;
 
+-- source: db/functions/parent.sql
+-- Linking takes the editor role at both ends. Either end may unlink: the child's with a
+-- null parent here, and the parent's with detach_child.
+CREATE OR REPLACE FUNCTION set_parent(_actor bigint, _card_id bigint, _parent_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor');
+    IF _parent_id IS NOT DISTINCT FROM (SELECT parent_id FROM cards WHERE id = _card_id) THEN
+        RETURN;
+    ELSIF _parent_id IS NOT NULL THEN
+        PERFORM authorize_card(_actor, _parent_id, 'editor');
+    END IF;
+    UPDATE cards SET parent_id = _parent_id WHERE id = _card_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION detach_child(_actor bigint, _parent_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_child(_actor, _parent_id, _card_id);
+    UPDATE cards SET parent_id = NULL WHERE id = _card_id;
+END $$;
+
+-- For what a parent's editors may do to a child, even one that they cannot see.
+CREATE OR REPLACE FUNCTION authorize_child(_actor bigint, _parent_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _parent_id, 'editor');
+    IF NOT EXISTS (SELECT FROM child_links WHERE card_id = _card_id AND parent_id = _parent_id) THEN
+        RAISE 'The card has no such child.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- set_share, asked for from the child's end.
+CREATE OR REPLACE FUNCTION set_own_share(_actor bigint, _card_id bigint, _share integer) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_id bigint := (SELECT parent_id FROM cards WHERE id = _card_id);
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, CASE WHEN _parent_id IS NULL THEN 'editor' ELSE 'viewer' END::board_role);
+    IF _parent_id IS NULL THEN
+        IF _share IS NOT NULL THEN
+            RAISE 'Only a card with a parent has a share.' USING ERRCODE = 'LW003';
+        END IF;
+    ELSIF NOT EXISTS (SELECT FROM cards c JOIN members m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
+        RAISE 'A share needs the editor role on the parent''s board.' USING ERRCODE = 'LW002';
+    ELSE
+        PERFORM set_share(_actor, _parent_id, _card_id, _share);
+    END IF;
+END $$;
+
 -- source: db/functions/presence.sql
 -- A room reports who is in it. Others hear of it only when that changes.
 CREATE OR REPLACE FUNCTION report_presence(_room text, _board_id bigint, _user_ids bigint[], _ttl interval)
@@ -1165,6 +1295,169 @@ BEGIN
         PERFORM send_signal(jsonb_build_object('presence', _board_id));
     END IF;
 END $$;
+
+-- source: db/functions/roll_up.sql
+-- Brings these cards' links up to date, and climbs for as long as something changes.
+-- It works a level at a time from the deepest, so each card is worked out once.
+CREATE OR REPLACE FUNCTION roll_up(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _ids    bigint[];
+    _depths integer[];
+    _deepest integer;
+    _due    bigint[] := '{}';
+BEGIN
+    IF _card_ids = '{}' THEN
+        RETURN;
+    END IF;
+
+    WITH RECURSIVE upward (card_id, next_id) AS (
+        SELECT card_id, parent_id FROM child_links WHERE card_id = ANY (_card_ids)
+        UNION ALL
+        SELECT u.card_id, l.parent_id FROM upward u JOIN child_links l ON l.card_id = u.next_id
+    )
+    SELECT array_agg(card_id), array_agg(depth), coalesce(max(depth), 0) INTO _ids, _depths, _deepest
+    FROM (SELECT card_id, count(*) AS depth FROM upward GROUP BY card_id) linked;
+
+    FOR _depth IN REVERSE _deepest..1 LOOP
+        _due := _due || ARRAY(SELECT id FROM unnest(_ids, _depths) AS card (id, depth) WHERE depth = _depth);
+        CONTINUE WHEN _due = '{}';
+        _due := refresh_links(_due);
+    END LOOP;
+END $$;
+
+-- Returns the parents of the links that changed. A dropped child is left out, and so is
+-- one that was archived unfinished.
+CREATE OR REPLACE FUNCTION refresh_links(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[];
+BEGIN
+    WITH fresh AS (
+        SELECT s.id, verdict.counted,
+               CASE WHEN verdict.counted THEN s.progress ELSE 0 END AS progress,
+               CASE WHEN verdict.counted THEN coalesce(s.estimate, s.estimate_total) ELSE 0 END AS size
+        FROM card_summaries s
+        CROSS JOIN LATERAL (
+            SELECT s.column_kind <> 'dropped' AND (s.archived_at IS NULL OR s.column_kind = 'done' OR s.progress = 100) AS counted
+        ) verdict
+        WHERE s.id = ANY (_card_ids)
+    ), changed AS (
+        UPDATE child_links l SET counted = f.counted, progress = f.progress, size = f.size
+        FROM fresh f
+        WHERE l.card_id = f.id AND (l.counted, l.progress, l.size) <> (f.counted, f.progress, f.size)
+        RETURNING l.parent_id
+    )
+    SELECT ARRAY(SELECT DISTINCT parent_id FROM changed) INTO _parent_ids;
+    RETURN _parent_ids;
+END $$;
+
+-- Makes these cards' links follow their parent_id, and returns their old and new parents.
+-- A new link adds nothing until roll_up fills it in.
+CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _old_parents bigint[];
+    _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
+BEGIN
+    WITH removed AS (DELETE FROM child_links WHERE card_id = ANY (_card_ids) RETURNING parent_id)
+    SELECT ARRAY(SELECT DISTINCT parent_id FROM removed) INTO _old_parents;
+    DELETE FROM rollups WHERE card_id = ANY (_old_parents) AND children = 0;
+    PERFORM rebalance_shares(id) FROM unnest(_old_parents) AS id;
+
+    INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
+    INSERT INTO child_links (card_id, parent_id) SELECT id, parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL;
+    PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_new_parents) AS id;
+
+    RETURN _old_parents || _new_parents;
+END $$;
+
+-- source: db/functions/rollup_sums.sql
+-- A parent's progress: the weighted average of its counted children's, rounded down, and
+-- short of 100 until they all reach it. With no weight they count equally, and with no
+-- counted child it is null.
+CREATE OR REPLACE FUNCTION rollup_progress(r rollups, _rule rollup_rule) RETURNS integer LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN r.counted > 0 THEN least(
+        coalesce(
+            CASE _rule
+                -- An even child weighs (100 - shares) / evens. Both sides are multiplied by evens, to stay whole.
+                WHEN 'shares' THEN (r.share_progress * greatest(r.evens, 1) + r.even_progress * (100 - r.shares))
+                    / nullif(r.share_weight * greatest(r.evens, 1) + r.even_weight * (100 - r.shares), 0)
+                WHEN 'estimate' THEN div(r.size_progress, nullif(r.size_weight, 0))::bigint
+            END,
+            r.count_progress / r.counted
+        ),
+        CASE WHEN r.done < r.counted THEN 99 ELSE 100 END
+    )::integer END
+$$;
+
+-- Adds the difference that some links made. Unlike a recount, that costs the same however
+-- many children there are, and is right when two of them finish at once.
+CREATE OR REPLACE FUNCTION add_to_rollups(_removed child_links[], _added child_links[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[];
+BEGIN
+    WITH links AS (
+        SELECT -1 AS sign, * FROM unnest(_removed)
+        UNION ALL
+        SELECT 1, * FROM unnest(_added)
+    ), changed AS (
+        UPDATE rollups r SET
+            children       = r.children + d.children,
+            shares         = r.shares + d.shares,
+            evens          = r.evens + d.evens,
+            counted        = r.counted + d.counted,
+            done           = r.done + d.done,
+            count_progress = r.count_progress + d.count_progress,
+            share_weight   = r.share_weight + d.share_weight,
+            share_progress = r.share_progress + d.share_progress,
+            even_weight    = r.even_weight + d.even_weight,
+            even_progress  = r.even_progress + d.even_progress,
+            size_weight    = r.size_weight + d.size_weight,
+            size_progress  = r.size_progress + d.size_progress
+        FROM (
+            SELECT parent_id,
+                   sum(sign)                                          AS children,
+                   sum(sign * coalesce(share, 0))                     AS shares,
+                   sum(sign * (share IS NULL)::integer)               AS evens,
+                   sum(sign * counted::integer)                       AS counted,
+                   sum(sign * (progress = 100)::integer)              AS done,
+                   sum(sign * progress)                               AS count_progress,
+                   sum(sign * coalesce(share, 0) * counted::integer)  AS share_weight,
+                   sum(sign * coalesce(share, 0) * progress)          AS share_progress,
+                   sum(sign * (share IS NULL AND counted)::integer)   AS even_weight,
+                   sum(sign * (share IS NULL)::integer * progress)    AS even_progress,
+                   sum(sign * size)                                   AS size_weight,
+                   sum(sign * size * progress)                        AS size_progress
+            FROM links GROUP BY parent_id
+        ) d
+        WHERE r.card_id = d.parent_id
+        RETURNING r.card_id
+    )
+    SELECT ARRAY(SELECT card_id FROM changed) INTO _parent_ids;
+    PERFORM announce_by_id(_parent_ids);
+END $$;
+
+CREATE OR REPLACE FUNCTION sum_changed_links() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _removed child_links[] := '{}';
+    _added   child_links[] := '{}';
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        _removed := ARRAY(SELECT ROW(l.*)::child_links FROM old_rows l);
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        _added := ARRAY(SELECT ROW(l.*)::child_links FROM new_rows l);
+    END IF;
+    IF cardinality(_removed) + cardinality(_added) > 0 THEN
+        PERFORM add_to_rollups(_removed, _added);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER sum_insert AFTER INSERT ON child_links
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION sum_changed_links();
+CREATE OR REPLACE TRIGGER sum_update AFTER UPDATE ON child_links
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION sum_changed_links();
+CREATE OR REPLACE TRIGGER sum_delete AFTER DELETE ON child_links
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION sum_changed_links();
 
 -- source: db/functions/search_cards.sql
 -- The best matches on the user's boards: by number, then in the title, then anywhere,
@@ -1209,6 +1502,81 @@ BEGIN
         )', words_condition('search_text', _query), card_number_in(_query)
     ) INTO _ids USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit;
     RETURN _ids;
+END $$;
+
+-- source: db/functions/shares.sql
+-- Shares belong to the parent, so they take the editor role on its board. Null gives
+-- the child back to the even split.
+CREATE OR REPLACE FUNCTION set_share(_actor bigint, _parent_id bigint, _card_id bigint, _share integer)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_child(_actor, _parent_id, _card_id);
+    IF _share <> 100 AND (SELECT children FROM rollups WHERE card_id = _parent_id) = 1 THEN
+        RAISE 'An only child''s share is always 100.' USING ERRCODE = 'LW003';
+    END IF;
+
+    UPDATE child_links SET share = coalesce(_share, share), share_pinned = _share IS NOT NULL
+    WHERE card_id = _card_id AND (CASE WHEN share_pinned THEN share END) IS DISTINCT FROM _share;
+    IF FOUND THEN
+        PERFORM announce_by_id(ARRAY[_card_id]);
+        PERFORM rebalance_shares(_parent_id, _just_set => _card_id);
+        PERFORM roll_up(ARRAY[_parent_id]);
+    END IF;
+END $$;
+
+-- Makes a parent's shares total 100 again. Children that nobody has touched split what
+-- the pinned ones leave; pinned ones give way, in proportion, only when that cannot do it.
+-- Past ten children the untouched ones hold null and weigh exactly alike, so that adding
+-- one more does not rewrite them all.
+CREATE OR REPLACE FUNCTION rebalance_shares(_parent_id bigint, _just_set bigint DEFAULT NULL, _has_newcomer boolean DEFAULT false)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _children integer := (SELECT children FROM rollups WHERE card_id = _parent_id);
+    _links    child_links[]; -- all those whose share can change
+    _pinned   integer;
+    _kept     integer; -- the share that was just set, which never gives way
+    _total    integer; -- of the pinned shares
+    _target   integer;
+    _changed  bigint[];
+BEGIN
+    IF _children IS NULL THEN
+        RETURN;
+    ELSIF _children <= 10 THEN
+        _links := ARRAY(SELECT l FROM child_links l WHERE parent_id = _parent_id);
+    ELSE
+        _links := ARRAY(SELECT l FROM child_links l WHERE parent_id = _parent_id AND share IS NOT NULL);
+    END IF;
+
+    SELECT count(*), coalesce(sum(share), 0), coalesce(sum(share) FILTER (WHERE card_id = _just_set), 0)
+    INTO _pinned, _total, _kept
+    FROM unnest(_links) WHERE share_pinned;
+    _target := CASE
+        WHEN _pinned = _children THEN 100
+        WHEN _has_newcomer AND _total = 100 THEN 100 - greatest(100 / _children, 1)
+        ELSE least(_total, 100)
+    END;
+
+    WITH giving_way AS (
+        SELECT card_id, CASE WHEN _total = _kept THEN 1 ELSE share END AS weight
+        FROM unnest(_links) WHERE share_pinned AND card_id IS DISTINCT FROM _just_set
+    ), running AS (
+        SELECT card_id, ceil((_target - _kept) * sum(weight) OVER (ORDER BY card_id) / sum(weight) OVER ()::numeric) AS so_far
+        FROM giving_way
+    ), wanted AS (
+        -- Rounding the running total, rather than each share, keeps the sum exact.
+        SELECT card_id, so_far - coalesce(lag(so_far) OVER (ORDER BY card_id), 0) AS share FROM running
+        UNION ALL
+        SELECT card_id, CASE WHEN _children <= 10 THEN
+            (100 - _target) / count(*) OVER () + (row_number() OVER (ORDER BY card_id) <= (100 - _target) % count(*) OVER ())::integer
+        END
+        FROM unnest(_links) WHERE NOT share_pinned
+    ), changed AS (
+        UPDATE child_links l SET share = w.share FROM wanted w
+        WHERE l.card_id = w.card_id AND l.share IS DISTINCT FROM w.share
+        RETURNING l.card_id
+    )
+    SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
+    PERFORM announce_by_id(_changed);
 END $$;
 
 -- source: db/functions/sign_in_throttle.sql
@@ -1321,6 +1689,113 @@ END $$;
 CREATE OR REPLACE TRIGGER check_time_zone BEFORE INSERT OR UPDATE OF time_zone ON boards
     FOR EACH ROW EXECUTE FUNCTION check_time_zone();
 
+-- source: db/functions/tree_shape.sql
+-- Refuses a cycle, or a tree more than 8 levels deep, through these newly linked cards.
+CREATE OR REPLACE FUNCTION check_tree_shape(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _max_levels constant integer := 8;
+    _above      bigint[] := _card_ids;
+    _cycle      boolean;
+    _levels     integer;
+BEGIN
+    -- Holding the ancestors still makes two links that race take turns, even outside SERIALIZABLE.
+    FOR _ IN 0.._max_levels LOOP
+        _above := array_remove(ARRAY(SELECT parent_id FROM cards WHERE id = ANY (_above) FOR SHARE), NULL);
+        EXIT WHEN _above = '{}';
+    END LOOP;
+
+    WITH RECURSIVE upward (card_id, next_id, level) AS (
+        SELECT id, parent_id, 1 FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL
+        UNION ALL
+        SELECT u.card_id, c.parent_id, u.level + 1 FROM upward u JOIN cards c ON c.id = u.next_id WHERE u.level <= _max_levels
+    ), downward (card_id, level) AS (
+        SELECT card_id, max(level) FROM upward GROUP BY card_id
+        UNION
+        SELECT c.id, d.level + 1 FROM downward d JOIN cards c ON c.parent_id = d.card_id WHERE d.level <= _max_levels
+    )
+    SELECT EXISTS (SELECT FROM upward WHERE next_id = card_id), (SELECT max(level) FROM downward) INTO _cycle, _levels;
+
+    IF _cycle THEN
+        RAISE 'That would make a cycle: a card cannot go under itself or one of its descendants.' USING ERRCODE = 'LW011';
+    ELSIF _levels > _max_levels THEN
+        RAISE 'That would make the tree too deep: it can have at most % levels.', _max_levels USING ERRCODE = 'LW012';
+    END IF;
+END $$;
+
+-- source: db/functions/tree_triggers.sql
+-- Everything that can move a parent's figures ends in roll_up. Triggers fire in order of
+-- name, so each of these runs after the announcement has locked the board's row.
+
+CREATE OR REPLACE FUNCTION roll_up_changed_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _relinked bigint[];
+    _changed  bigint[] := '{}';
+BEGIN
+    -- EXCEPT rather than a join: these tables have no index, and the plan made for one row is kept.
+    IF TG_OP = 'INSERT' THEN
+        _relinked := ARRAY(SELECT id FROM new_rows WHERE parent_id IS NOT NULL);
+    ELSIF TG_OP = 'DELETE' THEN
+        _relinked := ARRAY(SELECT id FROM old_rows WHERE parent_id IS NOT NULL);
+    ELSE
+        _relinked := ARRAY(SELECT id FROM (SELECT id, parent_id FROM new_rows EXCEPT SELECT id, parent_id FROM old_rows) changed);
+        _changed := ARRAY(SELECT id FROM (
+            SELECT id, board_id, estimate, archived_at FROM new_rows WHERE parent_id IS NOT NULL
+            EXCEPT
+            SELECT id, board_id, estimate, archived_at FROM old_rows
+        ) changed);
+    END IF;
+
+    IF _relinked <> '{}' THEN
+        PERFORM check_tree_shape(_relinked);
+        _changed := _changed || _relinked || relink(_relinked);
+    END IF;
+    PERFORM roll_up(_changed);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER roll_up_insert AFTER INSERT ON cards
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_changed_cards();
+CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE ON cards
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_changed_cards();
+CREATE OR REPLACE TRIGGER roll_up_delete AFTER DELETE ON cards
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION roll_up_changed_cards();
+
+CREATE OR REPLACE FUNCTION roll_up_moved_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'INSERT' THEN
+        PERFORM roll_up(ARRAY(SELECT card_id FROM child_links WHERE card_id = ANY (ARRAY(SELECT card_id FROM new_rows))));
+    ELSE
+        -- Laneway never rewrites a membership's column, but someone in psql might.
+        PERFORM roll_up(ARRAY(
+            SELECT card_id FROM (SELECT id, card_id, column_id FROM new_rows EXCEPT SELECT id, card_id, column_id FROM old_rows) changed
+        ));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER roll_up_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_moved_cards();
+CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE ON memberships
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_moved_cards();
+
+CREATE OR REPLACE FUNCTION roll_up_column() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM roll_up(ARRAY(SELECT card_id FROM memberships WHERE board_id = NEW.board_id AND column_id = NEW.id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER roll_up AFTER UPDATE OF kind, progress ON columns
+    FOR EACH ROW WHEN ((OLD.kind, OLD.progress) IS DISTINCT FROM (NEW.kind, NEW.progress)) EXECUTE FUNCTION roll_up_column();
+
+CREATE OR REPLACE FUNCTION roll_up_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM roll_up(ARRAY(SELECT c.id FROM cards c JOIN rollups r ON r.card_id = c.id WHERE c.board_id = NEW.id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER roll_up AFTER UPDATE OF rollup ON boards
+    FOR EACH ROW WHEN (OLD.rollup <> NEW.rollup) EXECUTE FUNCTION roll_up_board();
+
 -- source: db/functions/users.sql
 CREATE OR REPLACE FUNCTION create_user(_email text, _name text, _password_hash text, _is_admin boolean)
 RETURNS bigint LANGUAGE plpgsql AS $$
@@ -1395,16 +1870,24 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        (c.description <> '')::boolean AS has_description,
        c.due_date,
        (c.due_date IS NOT NULL AND c.archived_at IS NULL AND c.due_date < today_in(b.time_zone)
-            AND EXISTS (SELECT FROM columns col WHERE col.id = m.column_id AND col.kind IN ('todo', 'doing')))::boolean AS overdue,
+            AND col.kind IN ('todo', 'doing'))::boolean AS overdue,
        c.estimate, c.blocked, c.blocked_reason, c.comment_count,
        ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
        ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
-       c.created_at, c.archived_at
+       c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id, link.share,
+       coalesce(rollup_progress(r, b.rollup), col.progress, CASE col.kind WHEN 'done' THEN 100 ELSE 0 END)::integer AS progress,
+       coalesce(r.children, 0)::integer AS child_count,
+       coalesce(r.counted, 0)::integer AS children_total,
+       coalesce(r.done, 0)::integer AS children_done,
+       coalesce(r.size_weight, 0)::numeric AS estimate_total
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 JOIN memberships m ON m.id = (
     SELECT latest.id FROM memberships latest WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
-);
+)
+JOIN columns col ON col.id = m.column_id
+LEFT JOIN child_links link ON link.card_id = c.id
+LEFT JOIN rollups r ON r.card_id = c.id;
 
 -- source: db/views/open_invitations.sql
 -- Invitations that can still be accepted. One lends its sender's authority, so it lasts

@@ -57,7 +57,7 @@ func (q *Queries) BoardEdit(ctx context.Context, arg BoardEditParams) error {
 }
 
 const boardGet = `-- name: BoardGet :one
-SELECT b.id, b.name, b.time_zone, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role
+SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role
 FROM boards b JOIN members m ON m.board_id = b.id
 WHERE b.id = $1 AND m.user_id = $2
 `
@@ -71,6 +71,7 @@ type BoardGetRow struct {
 	ID         int64
 	Name       string
 	TimeZone   string
+	Rollup     string
 	Today      time.Time
 	Rev        int64
 	ArchivedAt *time.Time
@@ -85,6 +86,7 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 		&i.ID,
 		&i.Name,
 		&i.TimeZone,
+		&i.Rollup,
 		&i.Today,
 		&i.Rev,
 		&i.ArchivedAt,

@@ -81,7 +81,7 @@ func (q *Queries) CardCountByLane(ctx context.Context, arg CardCountByLaneParams
 }
 
 const cardListArchived = `-- name: CardListArchived :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total
 FROM unnest(archived_card_ids($1, $2, $3, $4, $5)) WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n
@@ -131,6 +131,14 @@ func (q *Queries) CardListArchived(ctx context.Context, arg CardListArchivedPara
 			&i.AssigneeIDs,
 			&i.CreatedAt,
 			&i.ArchivedAt,
+			&i.ColumnKind,
+			&i.ParentID,
+			&i.Share,
+			&i.Progress,
+			&i.ChildCount,
+			&i.ChildrenTotal,
+			&i.ChildrenDone,
+			&i.EstimateTotal,
 		); err != nil {
 			return nil, err
 		}
@@ -144,7 +152,7 @@ func (q *Queries) CardListArchived(ctx context.Context, arg CardListArchivedPara
 
 const cardListAssigned = `-- name: CardListAssigned :many
 WITH page AS (
-    SELECT c.id, b.name AS board_name, col.name AS column_name, col.kind AS column_kind,
+    SELECT c.id, b.name AS board_name, col.name AS column_name,
            col.kind IN ('done', 'dropped') AS closed, coalesce(c.due_date, '9999-12-31') AS due
     FROM members me
     JOIN boards b ON b.id = me.board_id AND b.archived_at IS NULL
@@ -155,10 +163,10 @@ WITH page AS (
     WHERE me.user_id = $1
       AND (col.kind IN ('done', 'dropped'), coalesce(c.due_date, '9999-12-31'), c.id)
         > ($2::boolean, $3::date, $4::bigint)
-    ORDER BY 5, 6, 1
+    ORDER BY 4, 5, 1
     LIMIT $5
 )
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, page.board_name, page.column_name, page.column_kind
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, page.board_name, page.column_name
 FROM page JOIN card_summaries s ON s.id = page.id
 ORDER BY page.closed, page.due, page.id
 `
@@ -175,7 +183,6 @@ type CardListAssignedRow struct {
 	CardSummary CardSummary
 	BoardName   string
 	ColumnName  string
-	ColumnKind  string
 }
 
 // Unfinished cards first, then by due date.
@@ -215,9 +222,16 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 			&i.CardSummary.AssigneeIDs,
 			&i.CardSummary.CreatedAt,
 			&i.CardSummary.ArchivedAt,
+			&i.CardSummary.ColumnKind,
+			&i.CardSummary.ParentID,
+			&i.CardSummary.Share,
+			&i.CardSummary.Progress,
+			&i.CardSummary.ChildCount,
+			&i.CardSummary.ChildrenTotal,
+			&i.CardSummary.ChildrenDone,
+			&i.CardSummary.EstimateTotal,
 			&i.BoardName,
 			&i.ColumnName,
-			&i.ColumnKind,
 		); err != nil {
 			return nil, err
 		}
@@ -230,7 +244,7 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 }
 
 const cardListMatching = `-- name: CardListMatching :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at FROM unnest(matching_card_ids($1, $2::bigint[], $3)) AS matching (id)
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total FROM unnest(matching_card_ids($1, $2::bigint[], $3)) AS matching (id)
 JOIN card_summaries s ON s.id = matching.id
 ORDER BY s.id
 `
@@ -271,6 +285,14 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 			&i.AssigneeIDs,
 			&i.CreatedAt,
 			&i.ArchivedAt,
+			&i.ColumnKind,
+			&i.ParentID,
+			&i.Share,
+			&i.Progress,
+			&i.ChildCount,
+			&i.ChildrenTotal,
+			&i.ChildrenDone,
+			&i.EstimateTotal,
 		); err != nil {
 			return nil, err
 		}
@@ -284,7 +306,7 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 
 const cardListPages = `-- name: CardListPages :many
 
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total
 FROM unnest($1::bigint[]) AS col (id)
 CROSS JOIN unnest(page_card_ids($2, col.id, $3, $4, $5, $6, $7))
     WITH ORDINALITY AS page (id, n)
@@ -341,6 +363,86 @@ func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([
 			&i.AssigneeIDs,
 			&i.CreatedAt,
 			&i.ArchivedAt,
+			&i.ColumnKind,
+			&i.ParentID,
+			&i.Share,
+			&i.Progress,
+			&i.ChildCount,
+			&i.ChildrenTotal,
+			&i.ChildrenDone,
+			&i.EstimateTotal,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const cardLookUp = `-- name: CardLookUp :many
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, b.name AS board_name, col.name AS column_name
+FROM card_summaries s
+JOIN members m ON m.board_id = s.board_id AND m.user_id = $1
+JOIN boards b ON b.id = s.board_id
+JOIN columns col ON col.id = s.column_id
+WHERE s.id = ANY ($2::bigint[])
+ORDER BY s.id
+`
+
+type CardLookUpParams struct {
+	UserID  int64
+	CardIDs []int64
+}
+
+type CardLookUpRow struct {
+	CardSummary CardSummary
+	BoardName   string
+	ColumnName  string
+}
+
+func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardLookUpRow, error) {
+	rows, err := q.db.Query(ctx, cardLookUp, arg.UserID, arg.CardIDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []CardLookUpRow{}
+	for rows.Next() {
+		var i CardLookUpRow
+		if err := rows.Scan(
+			&i.CardSummary.ID,
+			&i.CardSummary.BoardID,
+			&i.CardSummary.ColumnID,
+			&i.CardSummary.Number,
+			&i.CardSummary.Title,
+			&i.CardSummary.TitleKey,
+			&i.CardSummary.Position,
+			&i.CardSummary.Version,
+			&i.CardSummary.Rev,
+			&i.CardSummary.HasDescription,
+			&i.CardSummary.DueDate,
+			&i.CardSummary.Overdue,
+			&i.CardSummary.Estimate,
+			&i.CardSummary.Blocked,
+			&i.CardSummary.BlockedReason,
+			&i.CardSummary.CommentCount,
+			&i.CardSummary.LabelIDs,
+			&i.CardSummary.AssigneeIDs,
+			&i.CardSummary.CreatedAt,
+			&i.CardSummary.ArchivedAt,
+			&i.CardSummary.ColumnKind,
+			&i.CardSummary.ParentID,
+			&i.CardSummary.Share,
+			&i.CardSummary.Progress,
+			&i.CardSummary.ChildCount,
+			&i.CardSummary.ChildrenTotal,
+			&i.CardSummary.ChildrenDone,
+			&i.CardSummary.EstimateTotal,
+			&i.BoardName,
+			&i.ColumnName,
 		); err != nil {
 			return nil, err
 		}
@@ -353,7 +455,7 @@ func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([
 }
 
 const cardSearch = `-- name: CardSearch :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, b.name AS board_name, col.name AS column_name, col.kind AS column_kind
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, b.name AS board_name, col.name AS column_name
 FROM unnest(search_card_ids($1, $2, $3)) WITH ORDINALITY AS found (id, n)
 JOIN card_summaries s ON s.id = found.id
 JOIN boards b ON b.id = s.board_id
@@ -371,7 +473,6 @@ type CardSearchRow struct {
 	CardSummary CardSummary
 	BoardName   string
 	ColumnName  string
-	ColumnKind  string
 }
 
 func (q *Queries) CardSearch(ctx context.Context, arg CardSearchParams) ([]CardSearchRow, error) {
@@ -404,9 +505,16 @@ func (q *Queries) CardSearch(ctx context.Context, arg CardSearchParams) ([]CardS
 			&i.CardSummary.AssigneeIDs,
 			&i.CardSummary.CreatedAt,
 			&i.CardSummary.ArchivedAt,
+			&i.CardSummary.ColumnKind,
+			&i.CardSummary.ParentID,
+			&i.CardSummary.Share,
+			&i.CardSummary.Progress,
+			&i.CardSummary.ChildCount,
+			&i.CardSummary.ChildrenTotal,
+			&i.CardSummary.ChildrenDone,
+			&i.CardSummary.EstimateTotal,
 			&i.BoardName,
 			&i.ColumnName,
-			&i.ColumnKind,
 		); err != nil {
 			return nil, err
 		}

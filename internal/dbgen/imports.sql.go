@@ -152,3 +152,12 @@ type ImportMembershipsParams struct {
 	MovedByName    *string
 	HistoryMissing bool
 }
+
+const importReplan = `-- name: ImportReplan :exec
+SELECT import_replan()
+`
+
+func (q *Queries) ImportReplan(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, importReplan)
+	return err
+}

@@ -10,7 +10,7 @@ import (
 )
 
 const locksFind = `-- name: LocksFind :one
-SELECT touched_boards($1, $2, $3::bigint[], $4::bigint[], $5, $6)::bigint[]
+SELECT touched_boards($1, $2, $3::bigint[], $4::bigint[], $5, $6, $7)::bigint[]
 `
 
 type LocksFindParams struct {
@@ -20,6 +20,7 @@ type LocksFindParams struct {
 	CardIDs   []int64
 	LabelID   int64
 	CommentID int64
+	Trees     bool
 }
 
 func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, error) {
@@ -30,6 +31,7 @@ func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, 
 		arg.CardIDs,
 		arg.LabelID,
 		arg.CommentID,
+		arg.Trees,
 	)
 	var column_1 []int64
 	err := row.Scan(&column_1)

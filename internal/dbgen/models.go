@@ -29,6 +29,14 @@ type CardSummary struct {
 	AssigneeIDs    []int64
 	CreatedAt      time.Time
 	ArchivedAt     *time.Time
+	ColumnKind     string
+	ParentID       *int64
+	Share          *int16
+	Progress       int32
+	ChildCount     int32
+	ChildrenTotal  int32
+	ChildrenDone   int32
+	EstimateTotal  float64
 }
 
 type Column struct {
@@ -37,6 +45,7 @@ type Column struct {
 	Name       string
 	Kind       string
 	Position   int32
+	Progress   *int16
 	CardCount  int32
 	WIPLimit   *int32
 	WIPMode    string

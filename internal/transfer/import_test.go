@@ -166,12 +166,25 @@ func TestRepeatedImportMakesOneBoard(t *testing.T) {
 	testkit.Equal(t, "boards", boardCount(app), 1)
 }
 
-func TestLargeImportLeavesFreshStatistics(t *testing.T) {
+func TestLargeImportIsPlannedForItsSize(t *testing.T) {
 	app, owner := start(t)
-	cards := make([]JSON, 1000)
+	for range 10 { // leaves every connection with plans for small tables
+		owner.Do("POST /boards/sample", nil).OK()
+	}
+	cards := make([]JSON, 2000)
 	for i := range cards {
-		cards[i] = JSON{"id": fmt.Sprint(i), "idList": "a", "name": "Card"}
+		cards[i] = JSON{"id": fmt.Sprint(i), "idList": "a", "name": fmt.Sprint("Card ", i), "labels": []JSON{{"name": "Bug"}}}
 	}
 	importBoard(owner, "", JSON{"lists": []JSON{{"id": "a"}}, "cards": cards})
-	testkit.Equal(t, "rows expected", testkit.Value[int](app.SQL, "SELECT reltuples::integer FROM pg_class WHERE relname = 'memberships'"), 1000)
+
+	testkit.Equal(t, "rows that the planner expects", testkit.Value[int](app.SQL, "SELECT reltuples::integer FROM pg_class WHERE relname = 'cards'"),
+		testkit.Value[int](app.SQL, "SELECT count(*) FROM cards"))
+
+	app.Stop() // connections report their counts as they close
+	testkit.Eventually(t, "the import is counted", func() bool {
+		return testkit.Value[bool](app.SQL, "SELECT n_tup_ins > 2000 FROM pg_stat_user_tables WHERE relname = 'card_labels'")
+	})
+	if scans := testkit.Value[int](app.SQL, `SELECT sum(idx_scan) FROM pg_stat_user_indexes WHERE indexrelname LIKE 'cards\_by\_%'`); scans >= len(cards) {
+		t.Errorf("%d lookups went through an index that is for sorting a board", scans)
+	}
 }

@@ -14,7 +14,7 @@ import (
 const (
 	positionGap = 1 << 20
 	// A board with this many cards can make the planner's statistics wrong.
-	analyzeFrom = 1000
+	largeBoard = 1000
 )
 
 // build runs fn in the one transaction that makes a board.
@@ -30,7 +30,11 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 	if err != nil {
 		return 0, err
 	}
-	for _, step := range []func(context.Context) error{l.columns, l.labels, l.cards, l.memberships, l.tags, l.comments, l.analyze} {
+	steps := []func(context.Context) error{l.columns, l.labels, l.cards, l.memberships, l.tags, l.comments}
+	if len(board.Cards) >= largeBoard {
+		steps = []func(context.Context) error{l.columns, l.labels, l.cards, q.ImportReplan, l.memberships, l.tags, l.comments, q.ImportAnalyze}
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return 0, err
 		}
@@ -140,13 +144,6 @@ func (l *loader) comments(ctx context.Context) error {
 	}
 	_, err := l.q.ImportComments(ctx, rows)
 	return err
-}
-
-func (l *loader) analyze(ctx context.Context) error {
-	if len(l.cardIDs) < analyzeFrom {
-		return nil
-	}
-	return l.q.ImportAnalyze(ctx)
 }
 
 func orNull[T comparable](value T) *T {
