@@ -28,8 +28,10 @@ sql:
           - { db_type: date, go_type: time.Time }
           - { db_type: date, nullable: true, go_type: { type: Time, import: time, pointer: true } }
           - { db_type: pg_catalog.interval, go_type: time.Duration }
+          - { db_type: pg_catalog.numeric, go_type: float64 }
           - { db_type: pg_catalog.numeric, nullable: true, go_type: { type: float64, pointer: true } }
           - { db_type: board_role, go_type: string }
           - { db_type: column_kind, go_type: string }
+          - { db_type: rollup_rule, go_type: string }
           - { db_type: wip_mode, go_type: string }
           - { db_type: label_color, go_type: string }

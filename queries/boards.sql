@@ -3,7 +3,7 @@ SELECT create_board(@actor, @name, @time_zone)::bigint;
 
 -- Also the access check of every read that goes on to list a board's contents.
 -- name: BoardGet :one
-SELECT b.id, b.name, b.time_zone, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role
+SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role
 FROM boards b JOIN members m ON m.board_id = b.id
 WHERE b.id = @board_id AND m.user_id = @user_id;
 

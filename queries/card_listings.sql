@@ -26,17 +26,26 @@ SELECT column_id::bigint, cards::bigint FROM count_cards(@board_id, @filter);
 SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @filter, @kind);
 
 -- name: CardSearch :many
-SELECT sqlc.embed(s), b.name AS board_name, col.name AS column_name, col.kind AS column_kind
+SELECT sqlc.embed(s), b.name AS board_name, col.name AS column_name
 FROM unnest(search_card_ids(@user_id, @query, @page_size)) WITH ORDINALITY AS found (id, n)
 JOIN card_summaries s ON s.id = found.id
 JOIN boards b ON b.id = s.board_id
 JOIN columns col ON col.id = s.column_id
 ORDER BY found.n;
 
+-- name: CardLookUp :many
+SELECT sqlc.embed(s), b.name AS board_name, col.name AS column_name
+FROM card_summaries s
+JOIN members m ON m.board_id = s.board_id AND m.user_id = @user_id
+JOIN boards b ON b.id = s.board_id
+JOIN columns col ON col.id = s.column_id
+WHERE s.id = ANY (@card_ids::bigint[])
+ORDER BY s.id;
+
 -- Unfinished cards first, then by due date.
 -- name: CardListAssigned :many
 WITH page AS (
-    SELECT c.id, b.name AS board_name, col.name AS column_name, col.kind AS column_kind,
+    SELECT c.id, b.name AS board_name, col.name AS column_name,
            col.kind IN ('done', 'dropped') AS closed, coalesce(c.due_date, '9999-12-31') AS due
     FROM members me
     JOIN boards b ON b.id = me.board_id AND b.archived_at IS NULL
@@ -47,9 +56,9 @@ WITH page AS (
     WHERE me.user_id = @user_id
       AND (col.kind IN ('done', 'dropped'), coalesce(c.due_date, '9999-12-31'), c.id)
         > (@after_closed::boolean, @after_due::date, @after_id::bigint)
-    ORDER BY 5, 6, 1
+    ORDER BY 4, 5, 1
     LIMIT @page_size
 )
-SELECT sqlc.embed(s), page.board_name, page.column_name, page.column_kind
+SELECT sqlc.embed(s), page.board_name, page.column_name
 FROM page JOIN card_summaries s ON s.id = page.id
 ORDER BY page.closed, page.due, page.id;

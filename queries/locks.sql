@@ -1,5 +1,5 @@
 -- name: LocksFind :one
-SELECT touched_boards(@actor, @board_id, @column_ids::bigint[], @card_ids::bigint[], @label_id, @comment_id)::bigint[];
+SELECT touched_boards(@actor, @board_id, @column_ids::bigint[], @card_ids::bigint[], @label_id, @comment_id, @trees)::bigint[];
 
 -- name: LocksTake :exec
 SELECT lock_boards(@board_ids::bigint[]);

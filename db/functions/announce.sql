@@ -26,6 +26,12 @@ BEGIN
     END IF;
 END $$;
 
+-- Announces each card on its own board.
+CREATE OR REPLACE FUNCTION announce_by_id(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(board_id, array_agg(id)) FROM cards WHERE id = ANY (_card_ids) GROUP BY board_id ORDER BY board_id;
+END $$;
+
 CREATE OR REPLACE FUNCTION send_announcement() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');

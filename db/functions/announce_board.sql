@@ -10,7 +10,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, archived_at ON boards
+CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, rollup, archived_at ON boards
     FOR EACH ROW EXECUTE FUNCTION announce_board();
 
 CREATE OR REPLACE FUNCTION announce_board_of_row() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -23,7 +23,7 @@ END $$;
 
 -- Not card_count: counts travel with the cards that changed them.
 CREATE OR REPLACE TRIGGER announce
-    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, wip_limit, wip_mode, archived_at, deleted_at ON columns
+    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at ON columns
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON members
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();

@@ -3,7 +3,7 @@
 -- through format's %L or a cast.
 
 -- The condition, on a live membership m and its card c, that a filter stands for.
---   {"q": text, "due": text, "tags": [{"kind": "label" or "assignee", "ids": [], "none": bool}]}
+--   {"q": text, "due": text, "tags": [{"kind": "label", "assignee" or "parent", "ids": [], "none": bool}]}
 -- A card must match each of the tags, by having any of its ids, or none of that kind.
 CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -11,7 +11,10 @@ DECLARE
     _tag        record;
 BEGIN
     FOR _tag IN SELECT * FROM jsonb_to_recordset(_filter -> 'tags') AS (kind text, ids bigint[], "none" boolean) LOOP
-        _conditions := _conditions || tag_condition(_board_id, _tag.kind, coalesce(_tag.ids, '{}'), _tag.none);
+        _conditions := _conditions || CASE _tag.kind
+            WHEN 'parent' THEN format('c.board_id = %s AND (c.parent_id = ANY (%L) OR %L AND c.parent_id IS NULL)', _board_id, _tag.ids, _tag.none)
+            ELSE tag_condition(_board_id, _tag.kind, coalesce(_tag.ids, '{}'), _tag.none)
+        END;
     END LOOP;
     IF _filter ? 'q' THEN
         _conditions := _conditions || format('c.board_id = %s AND (%s OR c.number = %L)',

@@ -1,5 +1,8 @@
 CREATE OR REPLACE FUNCTION record_card_changes() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+    IF importing() THEN
+        RETURN NULL;
+    END IF;
     INSERT INTO card_changes (card_id, board_id, field, old_value, new_value, changed_by)
     SELECT NEW.id, NEW.board_id, field, old_value, new_value, current_actor()
     FROM (VALUES
@@ -8,6 +11,7 @@ BEGIN
         ('estimate', trim_scale(OLD.estimate)::text, trim_scale(NEW.estimate)::text),
         ('blocked', OLD.blocked::text, NEW.blocked::text),
         ('blocked_reason', nullif(OLD.blocked_reason, ''), nullif(NEW.blocked_reason, '')),
+        ('parent', OLD.parent_id::text, NEW.parent_id::text), -- ids, since a reader may not see the parent
         ('archived', (OLD.archived_at IS NOT NULL)::text, (NEW.archived_at IS NOT NULL)::text)
     ) AS change (field, old_value, new_value)
     WHERE old_value IS DISTINCT FROM new_value
@@ -18,7 +22,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER record_changes
-    AFTER UPDATE OF title, description, due_date, estimate, blocked, blocked_reason, archived_at ON cards
+    AFTER UPDATE OF title, description, due_date, estimate, blocked, blocked_reason, parent_id, archived_at ON cards
     FOR EACH ROW EXECUTE FUNCTION record_card_changes();
 
 -- History keeps names, since a label may be renamed or deleted later. Nothing is

@@ -15,7 +15,8 @@ CREATE OR REPLACE FUNCTION edit_column(_actor bigint, _column_id bigint, _patch 
 BEGIN
     PERFORM authorize_column(_actor, _column_id, 'editor');
     UPDATE columns c
-    SET (name, kind, wip_limit, wip_mode) = (SELECT name, kind, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
+    SET (name, kind, progress, wip_limit, wip_mode) =
+        (SELECT name, kind, progress, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
     WHERE id = _column_id;
 END $$;
 

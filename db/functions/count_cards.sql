@@ -17,18 +17,19 @@ BEGIN
 END $$;
 
 -- The same for each swimlane that has cards. A card is in the lane of each of its
--- labels or assignees, or with none in lane 0.
+-- labels or assignees, or of its parent, or with none in lane 0.
 CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _filter jsonb, _kind text)
 RETURNS TABLE (lane_id bigint, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN QUERY EXECUTE format(
-        'SELECT coalesce(lane.%I, 0), m.column_id, count(*)
-         FROM memberships m
-         LEFT JOIN cards c ON c.id = m.card_id
-         LEFT JOIN %I lane ON lane.card_id = m.card_id AND lane.board_id = $2
+        'SELECT coalesce(%s, 0), m.column_id, count(*)
+         FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %s
          WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY 1, 2 ORDER BY 1, 2',
-        CASE _kind WHEN 'label' THEN 'label_id' ELSE 'user_id' END,
-        CASE _kind WHEN 'label' THEN 'card_labels' ELSE 'card_assignees' END,
+        CASE _kind WHEN 'label' THEN 'lane.label_id' WHEN 'assignee' THEN 'lane.user_id' ELSE 'c.parent_id' END,
+        CASE _kind
+            WHEN 'label' THEN 'LEFT JOIN card_labels lane ON lane.card_id = m.card_id AND lane.board_id = $2'
+            WHEN 'assignee' THEN 'LEFT JOIN card_assignees lane ON lane.card_id = m.card_id AND lane.board_id = $2'
+        END,
         card_filter(_board_id, _filter)
     ) USING open_column_ids(_board_id), _board_id;
 END $$;

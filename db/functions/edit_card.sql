@@ -6,6 +6,12 @@ RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _new cards;
 BEGIN
+    IF _patch ? 'share' AND _patch - '{share,version}'::text[] = '{}' THEN
+        -- A share alone asks nothing of this board but that the actor can see the card.
+        PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
+        RETURN _versions IS NULL OR EXISTS (SELECT FROM cards WHERE id = _card_id AND version = ANY (_versions));
+    END IF;
+
     PERFORM authorize_card(_actor, _card_id, 'editor');
     _new := jsonb_populate_record(NULL::cards, _patch);
 
@@ -18,5 +24,15 @@ BEGIN
         blocked        = coalesce(_new.blocked, blocked OR coalesce(_new.blocked_reason, '') <> ''),
         blocked_reason = CASE WHEN _patch ? 'blocked_reason' OR NOT _new.blocked THEN coalesce(_new.blocked_reason, '') ELSE blocked_reason END
     WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions));
-    RETURN FOUND;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+
+    IF _patch ? 'parent_id' THEN
+        PERFORM set_parent(_actor, _card_id, _new.parent_id);
+    END IF;
+    IF _patch ? 'share' THEN
+        PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
+    END IF;
+    RETURN true;
 END $$;

@@ -2,6 +2,7 @@ CREATE EXTENSION IF NOT EXISTS pg_trgm;
 
 CREATE TYPE board_role AS ENUM ('viewer', 'editor', 'owner'); -- weakest first, so roles compare
 CREATE TYPE column_kind AS ENUM ('todo', 'doing', 'done', 'dropped');
+CREATE TYPE rollup_rule AS ENUM ('shares', 'count', 'estimate');
 CREATE TYPE wip_mode AS ENUM ('soft', 'hard');
 CREATE TYPE label_color AS ENUM ('gray', 'red', 'orange', 'yellow', 'green', 'teal', 'blue', 'purple', 'pink');
 
@@ -11,6 +12,7 @@ CREATE TABLE boards (
     id               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name             text NOT NULL CONSTRAINT boards_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
     time_zone        text NOT NULL DEFAULT 'UTC',
+    rollup           rollup_rule NOT NULL DEFAULT 'shares', -- how the parents on this board weigh their children
     rev              bigint NOT NULL DEFAULT 0, -- rises by one with each transaction that changes the board
     last_card_number bigint NOT NULL DEFAULT 0,
     created_at       timestamptz NOT NULL DEFAULT clock_timestamp(),
@@ -41,6 +43,7 @@ CREATE TABLE columns (
     name        text NOT NULL CONSTRAINT columns_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
     kind        column_kind NOT NULL DEFAULT 'todo',
     position    integer NOT NULL,
+    progress    smallint CHECK (progress BETWEEN 0 AND 100), -- of its cards; null is 100 for done, else 0
     card_count  integer NOT NULL DEFAULT 0, -- live memberships, kept by trigger
     wip_limit   integer CHECK (wip_limit > 0),
     wip_mode    wip_mode NOT NULL DEFAULT 'soft',
@@ -54,6 +57,7 @@ CREATE TABLE cards (
     id                   bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     board_id             bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
     number               bigint NOT NULL,
+    parent_id            bigint REFERENCES cards ON DELETE SET NULL, -- on any board
     title                text NOT NULL CONSTRAINT cards_title_valid CHECK (title ~ '\S' AND length(title) <= 1000),
     description          text NOT NULL DEFAULT '' CONSTRAINT cards_description_valid CHECK (octet_length(description) <= 1000000),
     version              bigint NOT NULL DEFAULT 1, -- of the title and description; kept by trigger, like the next two
@@ -71,6 +75,7 @@ CREATE TABLE cards (
     UNIQUE (board_id, number),
     UNIQUE (board_id, id)
 ) WITH (fillfactor = 90);
+CREATE INDEX cards_by_parent ON cards (parent_id) WHERE parent_id IS NOT NULL;
 CREATE INDEX cards_by_due_date ON cards (board_id, coalesce(due_date, 'infinity'), id);
 CREATE INDEX cards_by_creation ON cards (board_id, created_at, id);
 CREATE INDEX cards_by_title ON cards (board_id, title_key, id);
@@ -175,3 +180,36 @@ CREATE UNLOGGED TABLE presence (
     expires_at timestamptz NOT NULL,
     PRIMARY KEY (board_id, room)
 );
+
+-- The two tables below are kept by triggers, from cards.parent_id.
+
+-- What each child adds to its parent. A child that is left out adds nothing.
+CREATE TABLE child_links (
+    card_id      bigint PRIMARY KEY, -- no foreign keys: a deleted card's link must outlast it, to be subtracted
+    parent_id    bigint NOT NULL,
+    share        smallint CHECK (share BETWEEN 0 AND 100), -- null: an even part of what the others leave
+    share_pinned boolean NOT NULL DEFAULT false,           -- someone set it
+    counted      boolean NOT NULL DEFAULT false,
+    progress     smallint NOT NULL DEFAULT 0,
+    size         numeric NOT NULL DEFAULT 0 -- its estimate or, with none, the sum of its children's
+) WITH (fillfactor = 80);
+CREATE INDEX child_links_by_parent ON child_links (parent_id, card_id);
+CREATE INDEX child_links_with_share ON child_links (parent_id, card_id) WHERE share IS NOT NULL;
+
+-- Each parent's sums over its links: enough to give its progress by any rule.
+CREATE TABLE rollups (
+    card_id        bigint PRIMARY KEY REFERENCES cards ON DELETE CASCADE,
+    children       integer NOT NULL DEFAULT 0,
+    shares         integer NOT NULL DEFAULT 0,
+    evens          integer NOT NULL DEFAULT 0, -- children with a null share
+    -- The rest are over counted children. Each *_progress is a sum of weight times progress.
+    counted        integer NOT NULL DEFAULT 0,
+    done           integer NOT NULL DEFAULT 0,
+    count_progress bigint  NOT NULL DEFAULT 0,
+    share_weight   integer NOT NULL DEFAULT 0,
+    share_progress bigint  NOT NULL DEFAULT 0,
+    even_weight    integer NOT NULL DEFAULT 0,
+    even_progress  bigint  NOT NULL DEFAULT 0,
+    size_weight    numeric NOT NULL DEFAULT 0,
+    size_progress  numeric NOT NULL DEFAULT 0
+) WITH (fillfactor = 70);

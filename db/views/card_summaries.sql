@@ -5,13 +5,21 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        (c.description <> '')::boolean AS has_description,
        c.due_date,
        (c.due_date IS NOT NULL AND c.archived_at IS NULL AND c.due_date < today_in(b.time_zone)
-            AND EXISTS (SELECT FROM columns col WHERE col.id = m.column_id AND col.kind IN ('todo', 'doing')))::boolean AS overdue,
+            AND col.kind IN ('todo', 'doing'))::boolean AS overdue,
        c.estimate, c.blocked, c.blocked_reason, c.comment_count,
        ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
        ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
-       c.created_at, c.archived_at
+       c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id, link.share,
+       coalesce(rollup_progress(r, b.rollup), col.progress, CASE col.kind WHEN 'done' THEN 100 ELSE 0 END)::integer AS progress,
+       coalesce(r.children, 0)::integer AS child_count,
+       coalesce(r.counted, 0)::integer AS children_total,
+       coalesce(r.done, 0)::integer AS children_done,
+       coalesce(r.size_weight, 0)::numeric AS estimate_total
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 JOIN memberships m ON m.id = (
     SELECT latest.id FROM memberships latest WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
-);
+)
+JOIN columns col ON col.id = m.column_id
+LEFT JOIN child_links link ON link.card_id = c.id
+LEFT JOIN rollups r ON r.card_id = c.id;

@@ -12,6 +12,7 @@ type Board struct {
 	ID              int64      `json:"id" example:"1"`
 	Name            string     `json:"name" example:"Platform"`
 	TimeZone        string     `json:"time_zone" example:"Europe/Berlin"`
+	Rollup          string     `json:"rollup" enum:"shares,count,estimate" doc:"How the parents on this board weigh their children"`
 	Today           string     `json:"today" format:"date" doc:"In the board's time zone"`
 	Rev             int64      `json:"rev" example:"41" doc:"Rises by one with each commit that changes the board"`
 	Role            string     `json:"role" enum:"owner,editor,viewer" doc:"The caller's"`
@@ -23,14 +24,16 @@ type Board struct {
 }
 
 type Column struct {
-	ID         int64      `json:"id" example:"2"`
-	BoardID    int64      `json:"board_id" example:"1"`
-	Name       string     `json:"name" example:"Doing"`
-	Kind       string     `json:"kind" enum:"todo,doing,done,dropped"`
-	Count      int64      `json:"count" example:"3"`
-	WIPLimit   *int32     `json:"wip_limit" example:"5"`
-	WIPMode    string     `json:"wip_mode" enum:"soft,hard" doc:"A soft limit is only shown; a hard one refuses cards"`
-	ArchivedAt *time.Time `json:"archived_at"`
+	ID          int64      `json:"id" example:"2"`
+	BoardID     int64      `json:"board_id" example:"1"`
+	Name        string     `json:"name" example:"Doing"`
+	Kind        string     `json:"kind" enum:"todo,doing,done,dropped"`
+	Count       int64      `json:"count" example:"3"`
+	Progress    int16      `json:"progress" example:"0" doc:"What a card with no children counts as here"`
+	ProgressSet bool       `json:"progress_set" doc:"False while progress follows the kind: 100 for done, else 0"`
+	WIPLimit    *int32     `json:"wip_limit" example:"5"`
+	WIPMode     string     `json:"wip_mode" enum:"soft,hard" doc:"A soft limit is only shown; a hard one refuses cards"`
+	ArchivedAt  *time.Time `json:"archived_at"`
 }
 
 // Person is what any user may know of another.
@@ -74,7 +77,7 @@ func ReadBoard(ctx context.Context, q *dbgen.Queries, boardID int64) (Board, err
 
 	board := Board{
 		ID: row.ID, Name: row.Name, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
-		Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt,
+		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt,
 		Columns: []Column{}, ArchivedColumns: []Column{}, Members: Map(members, NewMember), Labels: Map(labels, NewLabel),
 	}
 	for _, column := range columns {
@@ -88,10 +91,16 @@ func ReadBoard(ctx context.Context, q *dbgen.Queries, boardID int64) (Board, err
 }
 
 func NewColumn(row dbgen.Column) Column {
-	return Column{
+	column := Column{
 		ID: row.ID, BoardID: row.BoardID, Name: row.Name, Kind: row.Kind, Count: int64(row.CardCount),
 		WIPLimit: row.WIPLimit, WIPMode: row.WIPMode, ArchivedAt: row.ArchivedAt,
 	}
+	if row.Progress != nil {
+		column.Progress, column.ProgressSet = *row.Progress, true
+	} else if row.Kind == "done" {
+		column.Progress = 100
+	}
+	return column
 }
 
 func NewMember(row dbgen.MemberListRow) Member {

@@ -26,6 +26,13 @@ type Card struct {
 	LabelIDs       []int64    `json:"label_ids"`
 	AssigneeIDs    []int64    `json:"assignee_ids"`
 	CommentCount   int32      `json:"comment_count"`
+	ParentID       *int64     `json:"parent_id" doc:"It may be on another board, even one that the caller cannot see"`
+	Share          *int16     `json:"share" example:"34" doc:"Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same."`
+	Progress       int32      `json:"progress" example:"0" doc:"From 0 to 100: rolled up from its counted children or, with none, its column's"`
+	ChildCount     int32      `json:"child_count" doc:"All its children"`
+	ChildrenTotal  int32      `json:"children_total" doc:"Its counted children: not those dropped, or archived unfinished"`
+	ChildrenDone   int32      `json:"children_done" doc:"Its counted children at 100"`
+	EstimateTotal  float64    `json:"estimate_total" doc:"The sum of its counted children's estimates. A child with none gives its own estimate_total."`
 	CreatedAt      time.Time  `json:"created_at"`
 	ArchivedAt     *time.Time `json:"archived_at"`
 }
@@ -50,6 +57,8 @@ func NewCard(row dbgen.CardSummary) Card {
 		HasDescription: row.HasDescription, Overdue: row.Overdue, Estimate: row.Estimate,
 		Blocked: row.Blocked, BlockedReason: row.BlockedReason,
 		LabelIDs: row.LabelIDs, AssigneeIDs: row.AssigneeIDs, CommentCount: row.CommentCount,
+		ParentID: row.ParentID, Share: row.Share, Progress: row.Progress, ChildCount: row.ChildCount,
+		ChildrenTotal: row.ChildrenTotal, ChildrenDone: row.ChildrenDone, EstimateTotal: row.EstimateTotal,
 		CreatedAt: row.CreatedAt, ArchivedAt: row.ArchivedAt,
 	}
 	if row.DueDate != nil {

@@ -19,6 +19,7 @@ type NewColumn struct {
 type ColumnPatch struct {
 	Name     *string              `json:"name,omitempty" minLength:"1" maxLength:"200" example:"Review"`
 	Kind     *string              `json:"kind,omitempty" enum:"todo,doing,done,dropped"`
+	Progress api.Clearable[int16] `json:"progress,omitzero" minimum:"0" maximum:"100" doc:"Null has it follow the kind: 100 for done, else 0"`
 	WIPLimit api.Clearable[int32] `json:"wip_limit,omitzero" minimum:"1" maximum:"1000000"`
 	WIPMode  *string              `json:"wip_mode,omitempty" enum:"soft,hard" doc:"A soft limit is only shown; a hard one refuses cards"`
 }
@@ -76,13 +77,14 @@ func (c NewColumn) create(ctx context.Context, q *dbgen.Queries, boardID int64) 
 }
 
 func (h handlers) editColumn(ctx context.Context, in *editColumnInput) (*api.Reply[api.Column], error) {
-	return h.changeColumn(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
+	touches := touchesColumn(ctx, in.ID).WithTrees(in.Body.Kind != nil || in.Body.Progress.Sent)
+	return h.changeColumn(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.ColumnEdit(ctx, dbgen.ColumnEditParams{Actor: api.UserID(ctx), ColumnID: in.ID, Patch: api.JSON(in.Body)})
 	})
 }
 
 func (h handlers) moveColumn(ctx context.Context, in *moveColumnInput) (*api.Reply[api.Column], error) {
-	return h.changeColumn(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
+	return h.changeColumn(ctx, touchesColumn(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.ColumnMove(ctx, dbgen.ColumnMoveParams{
 			Actor: api.UserID(ctx), ColumnID: in.ID, BeforeID: in.Body.BeforeID, AfterID: in.Body.AfterID,
 		})
@@ -91,20 +93,20 @@ func (h handlers) moveColumn(ctx context.Context, in *moveColumnInput) (*api.Rep
 
 func (h handlers) setColumnArchived(archived bool) api.Handler[api.PathID, api.Reply[api.Column]] {
 	return func(ctx context.Context, in *api.PathID) (*api.Reply[api.Column], error) {
-		return h.changeColumn(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
+		return h.changeColumn(ctx, touchesColumn(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 			return q.ColumnSetArchived(ctx, dbgen.ColumnSetArchivedParams{Actor: api.UserID(ctx), ColumnID: in.ID, Archived: archived})
 		})
 	}
 }
 
 func (h handlers) deleteColumn(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesColumn(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, touchesColumn(ctx, in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.ColumnDelete(ctx, dbgen.ColumnDeleteParams{Actor: api.UserID(ctx), ColumnID: in.ID})
 	}))
 }
 
-func (h handlers) changeColumn(ctx context.Context, id int64, change postgres.Command) (*api.Reply[api.Column], error) {
-	return api.Answer(postgres.Write(ctx, h.db, touchesColumn(ctx, id), postgres.Then(change, id, readColumn)))
+func (h handlers) changeColumn(ctx context.Context, touches postgres.Touches, change postgres.Command) (*api.Reply[api.Column], error) {
+	return api.Answer(postgres.Write(ctx, h.db, touches, postgres.Then(change, touches.Columns[0], readColumn)))
 }
 
 func readColumn(ctx context.Context, q *dbgen.Queries, id int64) (api.Column, error) {

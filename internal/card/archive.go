@@ -61,7 +61,7 @@ func restoreCards(ids []int64) postgres.Command {
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesCards(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, touchesCards(ctx, in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.CardDelete(ctx, dbgen.CardDeleteParams{Actor: api.UserID(ctx), CardID: in.ID})
 	}))
 }

@@ -38,7 +38,8 @@ func (h handlers) assigned(ctx context.Context, in *api.Paging) (*api.Reply[Assi
 		UserID: api.UserID(ctx), AfterClosed: after.Closed, AfterDue: after.Due, AfterID: after.ID, PageSize: in.Probe(),
 	})
 	rows, next := api.CutPage(rows, in.PageSize, func(row dbgen.CardListAssignedRow) assignedKey {
-		key := assignedKey{Closed: row.ColumnKind == "done" || row.ColumnKind == "dropped", Due: endOfTime, ID: row.CardSummary.ID}
+		kind := row.CardSummary.ColumnKind
+		key := assignedKey{Closed: kind == "done" || kind == "dropped", Due: endOfTime, ID: row.CardSummary.ID}
 		if due := row.CardSummary.DueDate; due != nil {
 			key.Due = *due
 		}

@@ -25,6 +25,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerMove(to)
 	h.registerArchive(to)
 	h.registerTags(to)
+	h.registerTree(to)
 	h.registerBatches(to)
 	h.registerView(to)
 	h.registerPage(to)

@@ -14,6 +14,7 @@ type NewCard struct {
 
 	Title       string `json:"title" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
 	Description string `json:"description,omitempty" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
+	ParentID    *int64 `json:"parent_id,omitempty" doc:"A card on any board where the caller is an editor"`
 }
 
 type createInput struct {
@@ -35,11 +36,17 @@ func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, err
 			Actor: api.UserID(ctx), ColumnID: in.ID, Title: in.Body.Title, Description: in.Body.Description,
 			BeforeID: in.Body.BeforeID, AfterID: in.Body.AfterID,
 		})
+		if err == nil && in.Body.ParentID != nil {
+			err = q.TreeSetParent(ctx, dbgen.TreeSetParentParams{Actor: api.UserID(ctx), CardID: id, ParentID: in.Body.ParentID})
+		}
 		if err != nil {
 			return api.CardDetail{}, err
 		}
 		return readCard(ctx, q, id)
 	}
 	touches := postgres.Touches{Actor: api.UserID(ctx), Columns: []int64{in.ID}}
+	if in.Body.ParentID != nil {
+		touches.Cards, touches.Trees = []int64{*in.Body.ParentID}, true
+	}
 	return answer(postgres.Write(ctx, h.db, touches, api.Once(in, create)))
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
 )
 
 type CardPatch struct {
@@ -19,6 +20,8 @@ type CardPatch struct {
 	Estimate      api.Clearable[float64] `json:"estimate,omitzero" minimum:"0" maximum:"1000000"`
 	Blocked       *bool                  `json:"blocked,omitempty" doc:"False also drops the reason"`
 	BlockedReason api.Clearable[string]  `json:"blocked_reason,omitzero" maxLength:"1000" doc:"Giving one blocks the card"`
+	ParentID      api.Clearable[int64]   `json:"parent_id,omitzero" doc:"A card on any board where the caller is an editor"`
+	Share         api.Clearable[int16]   `json:"share,omitzero" minimum:"0" maximum:"100" doc:"Needs the editor role on the parent's board. Null returns it to the even split."`
 }
 
 type editInput struct {
@@ -43,7 +46,11 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 		return nil, err
 	}
 	edit := dbgen.CardEditParams{Actor: api.UserID(ctx), CardID: in.ID, Patch: api.JSON(in.Body), Versions: versions}
-	return h.change(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
+	touches := touchesCards(ctx, in.ID).WithTrees(in.Body.ParentID.Sent || in.Body.Share.Sent)
+	if parent := in.Body.ParentID.Value; parent != nil {
+		touches.Cards = append(touches.Cards, *parent)
+	}
+	command := func(ctx context.Context, q *dbgen.Queries) error {
 		if written, err := q.CardEdit(ctx, edit); err != nil || written {
 			return err
 		}
@@ -52,7 +59,8 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 			return err
 		}
 		return in.stale(current)
-	})
+	}
+	return answer(postgres.Write(ctx, h.db, touches, postgres.Then(command, in.ID, readCard)))
 }
 
 // acceptedVersions returns nil when any version will do.

@@ -13,8 +13,9 @@ type Filter struct {
 	Query     string   `query:"q" maxLength:"200" doc:"Words that must all be in the title or description, or a card's number"`
 	Labels    []string `query:"label" maxItems:"100" doc:"Cards with any of these label ids; none stands for no label"`
 	Assignees []string `query:"assignee" maxItems:"100" doc:"Cards assigned to any of these user ids; also me, and none"`
+	Parents   []string `query:"parent" maxItems:"100" doc:"Children of any of these card ids; also none"`
 	Due       string   `query:"due" enum:"overdue,today,week,none,any" doc:"In the board's time zone; week is today and the next six days"`
-	Lane      string   `query:"lane" pattern:"^(label|assignee):(none|[0-9]+)$" patternDescription:"label:ID or assignee:ID, where ID may be none" doc:"One swimlane"`
+	Lane      string   `query:"lane" pattern:"^(label|assignee|parent):(none|[0-9]+)$" patternDescription:"label:ID, assignee:ID or parent:ID, where ID may be none" doc:"One swimlane"`
 	Sort      string   `query:"sort" enum:"manual,due,created,title" default:"manual" doc:"Always ascending, with ties by id; cards with no due date go last"`
 }
 
@@ -39,7 +40,7 @@ func (f Filter) forSQL(ctx context.Context) ([]byte, error) {
 	for _, asked := range []struct {
 		kind   string
 		values []string
-	}{{"label", f.Labels}, {"assignee", f.Assignees}, {laneKind, strings.Fields(lane)}} {
+	}{{"label", f.Labels}, {"assignee", f.Assignees}, {"parent", f.Parents}, {laneKind, strings.Fields(lane)}} {
 		if len(asked.values) == 0 {
 			continue
 		}

@@ -12,9 +12,9 @@ import (
 type HistoryEvent struct {
 	ID             int64     `json:"id"`
 	At             time.Time `json:"at"`
-	Field          string    `json:"field" enum:"created,column,title,description,due_date,estimate,blocked,blocked_reason,archived,label,assignee"`
+	Field          string    `json:"field" enum:"created,column,title,description,due_date,estimate,blocked,blocked_reason,parent,archived,label,assignee"`
 	From           *string   `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on a board that the caller cannot see"`
-	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name"`
+	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name, and parents by id"`
 	ActorID        *int64    `json:"actor_id"`
 	HistoryMissing bool      `json:"history_missing" doc:"The import lacked what came just before this"`
 	ActorName      string    `json:"actor_name" doc:"Empty if not known, as for a change made directly in the database"`

@@ -14,6 +14,10 @@ type searchInput struct {
 	Query string `query:"q" maxLength:"200" doc:"Words that must all be in the title or description, or a card's number"`
 }
 
+type lookUpInput struct {
+	IDs []int64 `query:"ids" maxItems:"200"`
+}
+
 // LocatedCard is a card shown away from its board.
 type LocatedCard struct {
 	api.Card
@@ -33,6 +37,13 @@ func (h handlers) registerSearch(to *api.API) {
 		Description: "Ignores letter case and accents, and finds parts of words. Matches by number come first, then matches " +
 			"in the title, and the newest first within each. Archived cards are included, and archived boards are not.",
 	}, h.search)
+	api.Register(to, "GET /cards", api.Doc{
+		ID: "lookUpCards", Tag: tag, Summary: "Get cards by id, from any of the caller's boards",
+		Description: "For naming parents and other linked cards. Those that the caller may not see are absent.",
+	}, func(ctx context.Context, in *lookUpInput) (*api.Reply[SearchResults], error) {
+		cards, err := lookUp(ctx, h.db.Queries, in.IDs)
+		return api.Answer(SearchResults{Cards: cards}, err)
+	})
 }
 
 func (h handlers) search(ctx context.Context, in *searchInput) (*api.Reply[SearchResults], error) {
@@ -44,6 +55,12 @@ func (h handlers) search(ctx context.Context, in *searchInput) (*api.Reply[Searc
 	return api.Answer(SearchResults{Cards: api.Map(rows, newLocatedCard)}, err)
 }
 
+func lookUp(ctx context.Context, q *dbgen.Queries, ids []int64) ([]LocatedCard, error) {
+	rows, err := q.CardLookUp(ctx, dbgen.CardLookUpParams{UserID: api.UserID(ctx), CardIDs: ids})
+	return api.Map(rows, func(row dbgen.CardLookUpRow) LocatedCard { return newLocatedCard(dbgen.CardSearchRow(row)) }), err
+}
+
 func newLocatedCard(row dbgen.CardSearchRow) LocatedCard {
-	return LocatedCard{Card: api.NewCard(row.CardSummary), BoardName: row.BoardName, ColumnName: row.ColumnName, ColumnKind: row.ColumnKind}
+	summary := row.CardSummary
+	return LocatedCard{Card: api.NewCard(summary), BoardName: row.BoardName, ColumnName: row.ColumnName, ColumnKind: summary.ColumnKind}
 }

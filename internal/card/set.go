@@ -14,7 +14,7 @@ type setInput struct {
 	Filter
 
 	IDs   []int64 `query:"ids" maxItems:"200" doc:"Leave out to get only the counts"`
-	Lanes string  `query:"lanes" enum:"assignee,label" doc:"Also count by swimlane"`
+	Lanes string  `query:"lanes" enum:"assignee,label,parent" doc:"Also count by swimlane"`
 }
 
 type CardSetWithLanes struct {
@@ -24,7 +24,7 @@ type CardSetWithLanes struct {
 }
 
 type LaneCount struct {
-	LaneID   *int64 `json:"lane_id" doc:"A label or a user; null for cards that have none"`
+	LaneID   *int64 `json:"lane_id" doc:"A label, a user or a parent card; null for cards that have none"`
 	ColumnID int64  `json:"column_id"`
 	Count    int64  `json:"count"`
 }

@@ -25,14 +25,24 @@ const (
 
 // Sequential scans are off because a serializable scan of a small table locks all of it,
 // which makes unrelated boards abort each other, and because a plan kept from when a
-// table was small would outlast a large import.
+// table was small would outlast a large import. Plans are kept because a query whose best
+// plan depends on its values builds its own SQL.
 const sessionSettings = `
 	SET enable_seqscan = off;
+	SET plan_cache_mode = force_generic_plan;
 	SET jit = off;
 	SET max_parallel_workers_per_gather = 0;
 	SET datestyle = ISO;
 	SET lock_timeout = '5s';
 	SET idle_in_transaction_session_timeout = '1min';`
+
+// A write finds every row by its key. The other ways to join would read a small table
+// whole, and so lock it whole. The timeout allows for deleting a very large board.
+const writeSettings = `
+	SET enable_hashjoin = off;
+	SET enable_mergejoin = off;
+	SET enable_material = off;
+	SET statement_timeout = '5min';`
 
 // DB is an open database. Its embedded queries run alone, outside any transaction.
 type DB struct {
@@ -51,8 +61,7 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Deleting a very large board is the slowest write.
-	writes, err := openPool(ctx, url, writeConnections, "SET statement_timeout = '5min'")
+	writes, err := openPool(ctx, url, writeConnections, writeSettings)
 	if err != nil {
 		general.Close()
 		return nil, err

@@ -33,6 +33,8 @@ var rules = map[string]Refusal{
 	"LW008": {Status: http.StatusConflict, Code: "wip_limit"},
 	"LW009": {Status: http.StatusConflict, Code: "too_many"},
 	"LW010": {Status: http.StatusForbidden, Code: "invalid_invitation"},
+	"LW011": {Status: http.StatusConflict, Code: "cycle"},
+	"LW012": {Status: http.StatusConflict, Code: "too_deep"},
 }
 
 var constraints = map[string]Refusal{

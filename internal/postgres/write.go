@@ -17,6 +17,13 @@ type Touches struct {
 	Cards   []int64
 	Label   int64
 	Comment int64
+	// Trees is set by a write that changes links or shares: those of Cards or, with none, any on the board.
+	Trees bool
+}
+
+func (t Touches) WithTrees(trees bool) Touches {
+	t.Trees = trees
+	return t
 }
 
 // Write is the one path by which a board changes. It waits its turn without holding a
@@ -75,12 +82,13 @@ var errBoardsGrew = errors.New("the write reaches a board that is not locked")
 func (t Touches) boards(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
 	return q.LocksFind(ctx, dbgen.LocksFindParams{
 		Actor: t.Actor, BoardID: t.Board, ColumnIDs: t.Columns, CardIDs: t.Cards, LabelID: t.Label, CommentID: t.Comment,
+		Trees: t.Trees,
 	})
 }
 
-// confirm looks again under the locks, since a card can change boards while we wait.
+// confirm looks again under the locks, since a card can change boards or parents while we wait.
 func (t Touches) confirm(ctx context.Context, q *dbgen.Queries, locked []int64) error {
-	if len(t.Cards) == 0 && t.Comment == 0 {
+	if len(t.Cards) == 0 && t.Comment == 0 && !t.Trees {
 		return nil
 	}
 	boards, err := t.boards(ctx, q)

@@ -86,6 +86,11 @@ var accessByOperation = map[string]access{
 	"archiveCards":      {editor, "POST /boards/{board}/batch/archive", `{"card_ids":[{card}]}`},
 	"restoreCards":      {editor, "POST /boards/{board}/batch/restore", `{"card_ids":[{archivedCard}]}`},
 
+	"lookUpCards":  {signedIn, "GET /cards?ids={card}", ""},
+	"listChildren": {viewer, "GET /cards/{card}/children", ""},
+	"setShare":     {editor, "PATCH /cards/{card}/children/{child}", `{"share":100}`},
+	"detachChild":  {editor, "DELETE /cards/{card}/children/{child}", ""},
+
 	"listComments":  {viewer, "GET /cards/{card}/comments", ""},
 	"createComment": {editor, "POST /cards/{card}/comments", `{"body":"New"}`},
 	"editComment":   {editor, "PATCH /comments/{ownComment}", `{"body":"New"}`},
@@ -94,6 +99,9 @@ var accessByOperation = map[string]access{
 	"listMyCards":   {signedIn, "GET /me/cards", ""},
 	"listInbox":     {signedIn, "GET /inbox", ""},
 	"markInboxRead": {signedIn, "POST /inbox/read", `{"up_to_id":99}`},
+
+	"importBoard":       {signedIn, "POST /imports", `{"lists":[],"cards":[]}`},
+	"createSampleBoard": {signedIn, "POST /boards/sample", ""},
 }
 
 // A forgotten check in SQL would fail open, so a new operation must be added to the table above.

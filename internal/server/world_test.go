@@ -20,6 +20,7 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 	create("column", "create_column({member}, {board}, 'Secret')")
 	create("label", "create_label({member}, {board}, 'Secret')")
 	create("card", "create_card({member}, {column}, 'Secret', 'Secret')")
+	create("child", "create_card({member}, {column}, 'Secret')")
 	create("ownComment", "add_comment({member}, {card}, 'Secret')")
 	create("archivedBoard", "create_board({member}, 'Secret')")
 	create("archivedColumn", "create_column({member}, {board}, 'Secret')")
@@ -28,6 +29,7 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 	ids["user"], ids["role"] = userID, map[rank]string{viewer: "viewer", editor: "editor", owner: "owner"}[role]
 	app.SQL.Exec(fillIn(ids, `
 		INSERT INTO members SELECT id, {user}, nullif('{role}', '')::board_role FROM boards WHERE id IN ({board}, {archivedBoard}) AND '{role}' <> '';
+		UPDATE cards SET parent_id = {card} WHERE id = {child};
 		UPDATE comments SET author_id = {user} WHERE id = {ownComment};
 		INSERT INTO inbox_items (user_id, card_id) VALUES ({user}, {card});
 		SELECT archive_card({member}, {archivedCard}), set_column_archived({member}, {archivedColumn}, true),

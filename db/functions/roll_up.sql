@@ -1,0 +1,71 @@
+-- Brings these cards' links up to date, and climbs for as long as something changes.
+-- It works a level at a time from the deepest, so each card is worked out once.
+CREATE OR REPLACE FUNCTION roll_up(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _ids    bigint[];
+    _depths integer[];
+    _deepest integer;
+    _due    bigint[] := '{}';
+BEGIN
+    IF _card_ids = '{}' THEN
+        RETURN;
+    END IF;
+
+    WITH RECURSIVE upward (card_id, next_id) AS (
+        SELECT card_id, parent_id FROM child_links WHERE card_id = ANY (_card_ids)
+        UNION ALL
+        SELECT u.card_id, l.parent_id FROM upward u JOIN child_links l ON l.card_id = u.next_id
+    )
+    SELECT array_agg(card_id), array_agg(depth), coalesce(max(depth), 0) INTO _ids, _depths, _deepest
+    FROM (SELECT card_id, count(*) AS depth FROM upward GROUP BY card_id) linked;
+
+    FOR _depth IN REVERSE _deepest..1 LOOP
+        _due := _due || ARRAY(SELECT id FROM unnest(_ids, _depths) AS card (id, depth) WHERE depth = _depth);
+        CONTINUE WHEN _due = '{}';
+        _due := refresh_links(_due);
+    END LOOP;
+END $$;
+
+-- Returns the parents of the links that changed. A dropped child is left out, and so is
+-- one that was archived unfinished.
+CREATE OR REPLACE FUNCTION refresh_links(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[];
+BEGIN
+    WITH fresh AS (
+        SELECT s.id, verdict.counted,
+               CASE WHEN verdict.counted THEN s.progress ELSE 0 END AS progress,
+               CASE WHEN verdict.counted THEN coalesce(s.estimate, s.estimate_total) ELSE 0 END AS size
+        FROM card_summaries s
+        CROSS JOIN LATERAL (
+            SELECT s.column_kind <> 'dropped' AND (s.archived_at IS NULL OR s.column_kind = 'done' OR s.progress = 100) AS counted
+        ) verdict
+        WHERE s.id = ANY (_card_ids)
+    ), changed AS (
+        UPDATE child_links l SET counted = f.counted, progress = f.progress, size = f.size
+        FROM fresh f
+        WHERE l.card_id = f.id AND (l.counted, l.progress, l.size) <> (f.counted, f.progress, f.size)
+        RETURNING l.parent_id
+    )
+    SELECT ARRAY(SELECT DISTINCT parent_id FROM changed) INTO _parent_ids;
+    RETURN _parent_ids;
+END $$;
+
+-- Makes these cards' links follow their parent_id, and returns their old and new parents.
+-- A new link adds nothing until roll_up fills it in.
+CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _old_parents bigint[];
+    _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
+BEGIN
+    WITH removed AS (DELETE FROM child_links WHERE card_id = ANY (_card_ids) RETURNING parent_id)
+    SELECT ARRAY(SELECT DISTINCT parent_id FROM removed) INTO _old_parents;
+    DELETE FROM rollups WHERE card_id = ANY (_old_parents) AND children = 0;
+    PERFORM rebalance_shares(id) FROM unnest(_old_parents) AS id;
+
+    INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
+    INSERT INTO child_links (card_id, parent_id) SELECT id, parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL;
+    PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_new_parents) AS id;
+
+    RETURN _old_parents || _new_parents;
+END $$;

@@ -1,0 +1,73 @@
+-- Shares belong to the parent, so they take the editor role on its board. Null gives
+-- the child back to the even split.
+CREATE OR REPLACE FUNCTION set_share(_actor bigint, _parent_id bigint, _card_id bigint, _share integer)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_child(_actor, _parent_id, _card_id);
+    IF _share <> 100 AND (SELECT children FROM rollups WHERE card_id = _parent_id) = 1 THEN
+        RAISE 'An only child''s share is always 100.' USING ERRCODE = 'LW003';
+    END IF;
+
+    UPDATE child_links SET share = coalesce(_share, share), share_pinned = _share IS NOT NULL
+    WHERE card_id = _card_id AND (CASE WHEN share_pinned THEN share END) IS DISTINCT FROM _share;
+    IF FOUND THEN
+        PERFORM announce_by_id(ARRAY[_card_id]);
+        PERFORM rebalance_shares(_parent_id, _just_set => _card_id);
+        PERFORM roll_up(ARRAY[_parent_id]);
+    END IF;
+END $$;
+
+-- Makes a parent's shares total 100 again. Children that nobody has touched split what
+-- the pinned ones leave; pinned ones give way, in proportion, only when that cannot do it.
+-- Past ten children the untouched ones hold null and weigh exactly alike, so that adding
+-- one more does not rewrite them all.
+CREATE OR REPLACE FUNCTION rebalance_shares(_parent_id bigint, _just_set bigint DEFAULT NULL, _has_newcomer boolean DEFAULT false)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _children integer := (SELECT children FROM rollups WHERE card_id = _parent_id);
+    _links    child_links[]; -- all those whose share can change
+    _pinned   integer;
+    _kept     integer; -- the share that was just set, which never gives way
+    _total    integer; -- of the pinned shares
+    _target   integer;
+    _changed  bigint[];
+BEGIN
+    IF _children IS NULL THEN
+        RETURN;
+    ELSIF _children <= 10 THEN
+        _links := ARRAY(SELECT l FROM child_links l WHERE parent_id = _parent_id);
+    ELSE
+        _links := ARRAY(SELECT l FROM child_links l WHERE parent_id = _parent_id AND share IS NOT NULL);
+    END IF;
+
+    SELECT count(*), coalesce(sum(share), 0), coalesce(sum(share) FILTER (WHERE card_id = _just_set), 0)
+    INTO _pinned, _total, _kept
+    FROM unnest(_links) WHERE share_pinned;
+    _target := CASE
+        WHEN _pinned = _children THEN 100
+        WHEN _has_newcomer AND _total = 100 THEN 100 - greatest(100 / _children, 1)
+        ELSE least(_total, 100)
+    END;
+
+    WITH giving_way AS (
+        SELECT card_id, CASE WHEN _total = _kept THEN 1 ELSE share END AS weight
+        FROM unnest(_links) WHERE share_pinned AND card_id IS DISTINCT FROM _just_set
+    ), running AS (
+        SELECT card_id, ceil((_target - _kept) * sum(weight) OVER (ORDER BY card_id) / sum(weight) OVER ()::numeric) AS so_far
+        FROM giving_way
+    ), wanted AS (
+        -- Rounding the running total, rather than each share, keeps the sum exact.
+        SELECT card_id, so_far - coalesce(lag(so_far) OVER (ORDER BY card_id), 0) AS share FROM running
+        UNION ALL
+        SELECT card_id, CASE WHEN _children <= 10 THEN
+            (100 - _target) / count(*) OVER () + (row_number() OVER (ORDER BY card_id) <= (100 - _target) % count(*) OVER ())::integer
+        END
+        FROM unnest(_links) WHERE NOT share_pinned
+    ), changed AS (
+        UPDATE child_links l SET share = w.share FROM wanted w
+        WHERE l.card_id = w.card_id AND l.share IS DISTINCT FROM w.share
+        RETURNING l.card_id
+    )
+    SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
+    PERFORM announce_by_id(_changed);
+END $$;
