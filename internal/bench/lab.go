@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// A lab is what a scenario works with: a migrated database and a team of users. The
+// processes and connections that a scenario opens through it end with the scenario.
+type lab struct {
+	options
+
+	url      string
+	db       *pgx.Conn
+	team     []user // the members of every seeded board; the first is its owner
+	large    *board // see largeBoard
+	cleanUps []func()
+}
+
+const teamSize = 10
+
+func openLab(ctx context.Context, opts options, url string) (*lab, error) {
+	if _, err := output(ctx, opts.binary, "migrate", "--database-url", url); err != nil {
+		return nil, err
+	}
+	db, err := pgx.Connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	l := &lab{options: opts, url: url, db: db}
+	if l.team, err = l.addUsers(ctx, teamSize); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// size chooses by the -quick flag.
+func (l *lab) size(full, quick int) int {
+	if l.quick {
+		return quick
+	}
+	return full
+}
+
+func (l *lab) atCleanUp(fn func()) { l.cleanUps = append(l.cleanUps, fn) }
+
+func (l *lab) cleanUp() {
+	for _, fn := range slices.Backward(l.cleanUps) {
+		fn()
+	}
+	l.cleanUps = nil
+}
+
+// list returns the one column that a query selects.
+func list[T any](ctx context.Context, l *lab, query string, args ...any) ([]T, error) {
+	rows, _ := l.db.Query(ctx, query, args...) // CollectRows reports the error
+	return pgx.CollectRows(rows, pgx.RowTo[T])
+}
+
+func output(ctx context.Context, program string, args ...string) ([]byte, error) {
+	printed, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", program, err, printed)
+	}
+	return printed, nil
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+const (
+	moveClients   = 32
+	cardsPerBoard = 1000
+)
+
+func measureMoves(ctx context.Context, l *lab) ([]measure, error) {
+	period := time.Duration(l.size(3, 1)) * time.Second
+	pgbench, err := l.pgbench(ctx, moveClients, period)
+	if err != nil {
+		return nil, err
+	}
+	race := func(name string, boards, cards, instances int, goal target) (measure, error) {
+		defer l.cleanUp()
+		crowd, err := l.gatherMovers(ctx, slices.Repeat([]int{cards}, boards), instances)
+		if err != nil {
+			return measure{}, err
+		}
+		rates, err := medians(l.size(1, 0), l.size(3, 1), crowd.moveFor(period), pgbench)
+		if err != nil {
+			return measure{}, err
+		}
+		return measure{
+			name: name, value: rates[0], unit: "a second", against: "pgbench", reference: rates[1], percent: true, target: goal,
+		}, crowd.checkPlacements(ctx, l)
+	}
+
+	one, err := race("moves on 1 board", 1, cardsPerBoard, 1, atLeast(0.10))
+	if err != nil {
+		return nil, err
+	}
+	further := one
+	further.target = stretch(atLeast(0.30))
+
+	before, err := l.countWrites(ctx)
+	if err != nil {
+		return nil, err
+	}
+	const boards = 50
+	many, err := race(sprintf("moves on %d boards, 2 instances", boards), boards, l.size(cardsPerBoard, 160), 2, stretch(atLeast(0.15)))
+	if err != nil {
+		return nil, err
+	}
+	after, err := l.countWrites(ctx)
+	if err != nil {
+		return nil, err
+	}
+	retried := after.rolledBack - before.rolledBack
+	committed := after.committed - before.committed - boards // seeding a board is its first revision
+	return []measure{one, further, many, {
+		name: "retried there", value: retried, unit: "transactions",
+		against: "all tried", reference: retried + committed, percent: true, target: stretch(under(0.05)),
+	}}, nil
+}
+
+type writeCounts struct{ committed, rolledBack float64 }
+
+// countWrites needs the instances stopped, since a backend may keep its statistics to
+// itself until it exits. Commits are counted in revisions, because PostgreSQL's own count
+// takes in every read, and would make the share of retries look small.
+func (l *lab) countWrites(ctx context.Context) (counts writeCounts, err error) {
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
+	defer cancel()
+	for busy := true; busy; time.Sleep(20 * time.Millisecond) {
+		err := l.db.QueryRow(ctx, `
+			SELECT count(*) > 1 FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'`).Scan(&busy)
+		if err != nil {
+			return counts, err
+		}
+	}
+	err = l.db.QueryRow(ctx, `
+		SELECT (SELECT sum(rev) FROM boards)::float8, xact_rollback::float8
+		FROM pg_stat_database WHERE datname = current_database()`).Scan(&counts.committed, &counts.rolledBack)
+	return counts, err
+}

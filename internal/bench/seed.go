@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+)
+
+//go:embed seed.sql
+var seedSQL string
+
+// A board is one that seed.sql filled.
+type board struct {
+	id      int64
+	columns []int64 // from a todo column to a done column
+	cards   []card  // by number, each where it was seeded
+}
+
+// seedBoard fills a new board of the team's.
+func (l *lab) seedBoard(ctx context.Context, cards int) (*board, error) {
+	if _, err := l.db.Exec(ctx, seedSQL); err != nil {
+		return nil, err
+	}
+	team := make([]int64, len(l.team))
+	for i, u := range l.team {
+		team[i] = u.id
+	}
+	b := &board{}
+	err := l.db.QueryRow(ctx, "SELECT pg_temp.seed_board($1, $2)", team, cards).Scan(&b.id)
+	if err != nil {
+		return nil, fmt.Errorf("seed a board: %w", err)
+	}
+	if b.columns, err = list[int64](ctx, l, "SELECT id FROM columns WHERE board_id = $1 ORDER BY position", b.id); err != nil {
+		return nil, err
+	}
+	rows, _ := l.db.Query(ctx, `
+		SELECT c.id, m.column_id FROM cards c JOIN memberships m ON m.card_id = c.id WHERE c.board_id = $1 ORDER BY c.number`, b.id)
+	b.cards, err = pgx.CollectRows(rows, pgx.RowToStructByPos[card])
+	return b, err
+}
+
+// seedBoards leaves the database ready to be measured.
+func (l *lab) seedBoards(ctx context.Context, sizes ...int) ([]*board, error) {
+	boards := make([]*board, len(sizes))
+	for i, cards := range sizes {
+		var err error
+		if boards[i], err = l.seedBoard(ctx, cards); err != nil {
+			return nil, err
+		}
+	}
+	return boards, l.analyze(ctx)
+}
+
+// largeBoard is seeded once for the scenarios that share a database, so they must not change it.
+func (l *lab) largeBoard(ctx context.Context) (*board, error) {
+	if l.large == nil {
+		boards, err := l.seedBoards(ctx, l.size(100_000, 5_000))
+		if err != nil {
+			return nil, err
+		}
+		l.large = boards[0]
+	}
+	return l.large, nil
+}
+
+func (l *lab) analyze(ctx context.Context) error {
+	_, err := l.db.Exec(ctx, "VACUUM ANALYZE")
+	return err
+}
