@@ -16,6 +16,9 @@ import (
 //go:embed all:dist
 var dist embed.FS
 
+// gzipLevel is above the default, since a browser fetches each script only once.
+const gzipLevel = 7
+
 // Handler serves the web app. basePath is "" or a prefix such as "/todo",
 // which the caller has already stripped from each request's path.
 func Handler(basePath string) http.Handler {
@@ -28,7 +31,9 @@ func newHandler(files fs.FS, basePath string) http.Handler {
 	mux.Handle("GET /docs", page(files, "docs.html", basePath))
 	mux.Handle("GET /", appRoutes(page(files, "index.html", basePath)))
 
-	return gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	// At its default level zstd makes the scripts a tenth larger. Only a level out of range is an error.
+	compress, _ := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzipLevel), gzhttp.EnableZstd(false))
+	return compress(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		mux.ServeHTTP(w, r)
 	}))

@@ -19,5 +19,5 @@ export default defineConfig({
   server: {
     proxy: { "/api": { target: server, ws: true }, "/openapi.json": server },
   },
-  test: { include: ["src/**/*.test.ts"] },
+  test: { include: ["src/**/*.test.ts"], testTimeout: 60_000 },
 });

@@ -1,6 +1,4 @@
-import { unwrap } from "@/api/problem";
 import { expect, test } from "./harness";
-import { byId } from "./harness/account";
 import { pointIn } from "./harness/screen";
 
 test("a refused move alone is taken back, and Retry sends it again", async ({ owner, open }) => {
@@ -67,8 +65,5 @@ test("in a sorted view a card lands where it sorts", async ({ owner, open }) => 
   await screen.dragTo("Mango", "Done");
   await expect.poll(() => board.titles("To do")).toEqual([]);
 
-  const params = { ...byId(board.columnId("Done")).params, query: { sort: "title" as const } };
-  const { cards } = await unwrap(owner.api.GET("/api/v1/columns/{id}/cards", { params }));
-  await expect(screen.titles("Done")).toHaveText(cards.map((card) => card.title));
-  await expect(screen.titles("Done").nth(1)).toHaveText("Mango");
+  await expect(screen.titles("Done")).toHaveText(["Apple", "Mango", "zebra", "😀 Smile"]);
 });

@@ -46,6 +46,6 @@ test("a board opens on at most 250 kB of compressed script", async ({ owner, ope
       .filter(({ name }) => name.endsWith(".js"))
       .map(({ encodedBodySize }) => encodedBodySize),
   );
-  expect(Math.min(...sizes, 1)).toBe(1);
+  expect(sizes).not.toContain(0);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(250_000);
 });

@@ -46,6 +46,18 @@ test("a stopped server shows as offline; once back, the board catches up and the
   expect(await board.titles("To do")).toEqual(["Written offline"]);
 });
 
+test("a lost network shows at once, and its return catches the board up", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
+  const screen = await open(owner, board.path);
+
+  await screen.page.context().setOffline(true);
+  await expect(screen.connection()).toHaveText("Offline");
+  await board.move("Alpha", "Done");
+  await screen.page.context().setOffline(false);
+  await expect(screen.connection()).toHaveText("Live");
+  await expect(screen.titles("Done")).toHaveText(["Alpha"]);
+});
+
 test("a card whose reply was lost is not created twice", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": [] });
   const screen = await open(owner, board.path);

@@ -16,6 +16,9 @@ export const boardQuery = (id: number) =>
     queryFn: () => unwrap(api.GET("/api/v1/boards/{id}", byId(id))),
   });
 
+/** A new board takes it, and counts its days by it. */
+export const localTimeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 type Access = Pick<Board, "role" | "archived_at">;
 
 export const canEdit = (board: Access) => board.role !== "viewer" && !board.archived_at;
@@ -29,7 +32,7 @@ export async function changeBoard<Reply>(boardId: number, write: Promise<Reply>)
 }
 
 export async function createBoard(name: string): Promise<Board> {
-  const body = { name, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+  const body = { name, time_zone: localTimeZone };
   const board = await idempotent(["board", body], (header) =>
     unwrap(api.POST("/api/v1/boards", { params: { header }, body })),
   );

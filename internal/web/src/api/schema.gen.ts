@@ -302,6 +302,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/flow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a board's cycle times, aging, cumulative flow, throughput and time in each column */
+        get: operations["getFlow"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/forecast": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Forecast when some cards will be done, or how many by a date
+         * @description Each trial draws its days from the board's daily throughput within the filter. The same history gives the same answer.
+         */
+        get: operations["getForecast"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/labels": {
         parameters: {
             query?: never;
@@ -343,6 +380,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/old-cards": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the cards in progress that are older than 85% of cycle times */
+        get: operations["listOldCards"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/restore": {
         parameters: {
             query?: never;
@@ -375,6 +429,26 @@ export interface paths {
          * @description The board and each column's first page, from one snapshot.
          */
         get: operations["viewBoard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cards": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get cards by id, from any of the caller's boards
+         * @description For naming parents and other linked cards. Those that the caller may not see are absent.
+         */
+        get: operations["lookUpCards"];
         put?: never;
         post?: never;
         delete?: never;
@@ -443,6 +517,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cards/{id}/children": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a card's children, oldest first
+         * @description To add one, set parent_id when creating or editing a card.
+         */
+        get: operations["listChildren"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cards/{id}/children/{child_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Detach a child
+         * @description For editors of the parent's board, even if they cannot see the child. Answers with the parent.
+         */
+        delete: operations["detachChild"];
+        options?: never;
+        head?: never;
+        /**
+         * Set a child's share, and rebalance the rest
+         * @description For editors of the parent's board, even if they cannot see the child. Answers with the parent.
+         */
+        patch: operations["setShare"];
+        trace?: never;
+    };
     "/api/v1/cards/{id}/comments": {
         parameters: {
             query?: never;
@@ -455,6 +573,26 @@ export interface paths {
         put?: never;
         /** Comment on a card */
         post: operations["createComment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cards/{id}/forecast": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Forecast when a card's unfinished descendants will be done
+         * @description It supposes that each board does these cards next, at the pace of its last 90 days. A trial ends when the slowest board does.
+         */
+        get: operations["getCardForecast"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -864,6 +1002,20 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AgingCard: {
+            /**
+             * Format: int32
+             * @description Null if an import lacked the card's start
+             */
+            age_days: number | null;
+            /** Format: int64 */
+            card_id: number;
+            /** Format: int64 */
+            column_id: number;
+            /** Format: int64 */
+            number: number;
+            title: string;
+        };
         Anchor: {
             /**
              * Format: int64
@@ -920,6 +1072,11 @@ export interface components {
              * @enum {string}
              */
             role: "owner" | "editor" | "viewer";
+            /**
+             * @description How the parents on this board weigh their children
+             * @enum {string}
+             */
+            rollup: "shares" | "count" | "estimate";
             /** @example Europe/Berlin */
             time_zone: string;
             /**
@@ -934,6 +1091,8 @@ export interface components {
         BoardPatch: {
             /** @example Platform */
             name?: string;
+            /** @enum {string} */
+            rollup?: "shares" | "count" | "estimate";
             /** @example Europe/Berlin */
             time_zone?: string;
         };
@@ -984,6 +1143,21 @@ export interface components {
              */
             board_id: number;
             /**
+             * Format: int32
+             * @description All its children
+             */
+            child_count: number;
+            /**
+             * Format: int32
+             * @description Its counted children at 100
+             */
+            children_done: number;
+            /**
+             * Format: int32
+             * @description Its counted children: not those dropped, or archived unfinished
+             */
+            children_total: number;
+            /**
              * Format: int64
              * @description For an archived card, the column that it was last in
              * @example 2
@@ -1003,6 +1177,11 @@ export interface components {
              * @example 3
              */
             estimate: number | null;
+            /**
+             * Format: double
+             * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
+             */
+            estimate_total: number;
             has_description: boolean;
             /**
              * Format: int64
@@ -1020,16 +1199,33 @@ export interface components {
             overdue: boolean;
             /**
              * Format: int64
+             * @description It may be on another board, even one that the caller cannot see
+             */
+            parent_id: number | null;
+            /**
+             * Format: int64
              * @description What the manual order sorts by, then by id
              * @example 1048576
              */
             position: number;
+            /**
+             * Format: int32
+             * @description From 0 to 100: rolled up from its counted children or, with none, its column's
+             * @example 0
+             */
+            progress: number;
             /**
              * Format: int64
              * @description The board's revision when this was read
              * @example 41
              */
             rev: number;
+            /**
+             * Format: int32
+             * @description Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same.
+             * @example 34
+             */
+            share: number | null;
             /** @example Renew the certificate */
             title: string;
             /**
@@ -1056,6 +1252,21 @@ export interface components {
              */
             board_id: number;
             /**
+             * Format: int32
+             * @description All its children
+             */
+            child_count: number;
+            /**
+             * Format: int32
+             * @description Its counted children at 100
+             */
+            children_done: number;
+            /**
+             * Format: int32
+             * @description Its counted children: not those dropped, or archived unfinished
+             */
+            children_total: number;
+            /**
              * Format: int64
              * @description For an archived card, the column that it was last in
              * @example 2
@@ -1077,6 +1288,11 @@ export interface components {
              * @example 3
              */
             estimate: number | null;
+            /**
+             * Format: double
+             * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
+             */
+            estimate_total: number;
             has_description: boolean;
             /**
              * Format: int64
@@ -1094,16 +1310,33 @@ export interface components {
             overdue: boolean;
             /**
              * Format: int64
+             * @description It may be on another board, even one that the caller cannot see
+             */
+            parent_id: number | null;
+            /**
+             * Format: int64
              * @description What the manual order sorts by, then by id
              * @example 1048576
              */
             position: number;
+            /**
+             * Format: int32
+             * @description From 0 to 100: rolled up from its counted children or, with none, its column's
+             * @example 0
+             */
+            progress: number;
             /**
              * Format: int64
              * @description The board's revision when this was read
              * @example 41
              */
             rev: number;
+            /**
+             * Format: int32
+             * @description Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same.
+             * @example 34
+             */
+            share: number | null;
             /** @example Renew the certificate */
             title: string;
             /**
@@ -1117,6 +1350,21 @@ export interface components {
              * @example 1
              */
             version: number;
+        };
+        CardForecast: {
+            /**
+             * Format: int64
+             * @description Unfinished descendants on the caller's boards
+             * @example 7
+             */
+            cards: number;
+            /**
+             * Format: int64
+             * @description Those on other boards. They are left out, since a forecast would show those boards' pace.
+             */
+            hidden_cards: number;
+            /** @description At 50, 85 and 95%. Empty with no cards, or if one of their boards has too little history. */
+            odds: components["schemas"]["DateOdds"][];
         };
         CardPage: {
             cards: components["schemas"]["Card"][];
@@ -1139,6 +1387,16 @@ export interface components {
             due_date?: string | null;
             /** Format: double */
             estimate?: number | null;
+            /**
+             * Format: int64
+             * @description A card on any board where the caller is an editor
+             */
+            parent_id?: number | null;
+            /**
+             * Format: int32
+             * @description Needs the editor role on the parent's board. Null returns it to the even split.
+             */
+            share?: number | null;
             /** @example Renew the certificate */
             title?: string;
             /**
@@ -1176,6 +1434,47 @@ export interface components {
              */
             rev: number;
         };
+        Child: {
+            /** @description Absent if it is on a board that the caller cannot see */
+            card?: components["schemas"]["LocatedCard"];
+            /** @description False if it is dropped, or was archived unfinished */
+            counted: boolean;
+            /**
+             * Format: int64
+             * @example 8
+             */
+            id: number;
+            /**
+             * Format: int32
+             * @description 0 if it is not counted
+             */
+            progress: number;
+            /**
+             * Format: double
+             * @description Out of 100. A fraction for an untouched child among more than ten.
+             * @example 34
+             */
+            share: number;
+            /** @description Someone set the share */
+            share_pinned: boolean;
+        };
+        ChildPage: {
+            children: components["schemas"]["Child"][];
+            next_cursor: string | null;
+            /**
+             * Format: int64
+             * @description At any depth and on any board, each by its own board's time zone
+             */
+            overdue_descendants: number;
+        };
+        ChildPatch: {
+            /**
+             * Format: int32
+             * @description Null returns it to the even split
+             * @example 50
+             */
+            share: number | null;
+        };
         Column: {
             /** Format: date-time */
             archived_at: string | null;
@@ -1200,6 +1499,14 @@ export interface components {
             name: string;
             /**
              * Format: int32
+             * @description What a card with no children counts as here
+             * @example 0
+             */
+            progress: number;
+            /** @description False while progress follows the kind: 100 for done, else 0 */
+            progress_set: boolean;
+            /**
+             * Format: int32
              * @example 5
              */
             wip_limit: number | null;
@@ -1214,6 +1521,11 @@ export interface components {
             kind?: "todo" | "doing" | "done" | "dropped";
             /** @example Review */
             name?: string;
+            /**
+             * Format: int32
+             * @description Null has it follow the kind: 100 for done, else 0
+             */
+            progress?: number | null;
             /** Format: int32 */
             wip_limit?: number | null;
             /**
@@ -1274,6 +1586,25 @@ export interface components {
             /** @description GitHub-flavoured Markdown. Each member named as @handle is told. */
             body: string;
         };
+        CountOdds: {
+            /**
+             * Format: int64
+             * @example 12
+             */
+            cards: number;
+            /**
+             * Format: int64
+             * @description The percentage of trials that finished at least this many cards
+             * @example 85
+             */
+            confidence: number;
+        };
+        CountOutcome: {
+            /** Format: int64 */
+            cards: number;
+            /** Format: int64 */
+            trials: number;
+        };
         CreatedInvitation: {
             board_name: string | null;
             /** Format: date-time */
@@ -1295,6 +1626,47 @@ export interface components {
             email: string;
             /** Format: password */
             password: string;
+        };
+        CycleTime: {
+            /**
+             * Format: int64
+             * @description Cards finished on the days whose start is known. Under 5, the percentiles are null.
+             */
+            cards: number;
+            /**
+             * Format: int32
+             * @example 4
+             */
+            p50_days: number | null;
+            /**
+             * Format: int32
+             * @example 13
+             */
+            p85_days: number | null;
+            /**
+             * Format: int32
+             * @example 21
+             */
+            p95_days: number | null;
+        };
+        DateOdds: {
+            /**
+             * Format: int64
+             * @description The percentage of trials that finished on or before the date
+             * @example 85
+             */
+            confidence: number;
+            /**
+             * Format: date
+             * @description Null if it is more than five years away
+             */
+            date: string | null;
+        };
+        DateOutcome: {
+            /** Format: date */
+            date: string;
+            /** Format: int64 */
+            trials: number;
         };
         Destination: {
             /**
@@ -1319,6 +1691,66 @@ export interface components {
             /** @example expected length >= 1 */
             message: string;
         };
+        FinishedCard: {
+            /** Format: int64 */
+            card_id: number;
+            /**
+             * Format: int32
+             * @description Null if an import lacked the card's start
+             */
+            cycle_days: number | null;
+            /** Format: date */
+            finished_on: string;
+            /** Format: int32 */
+            lead_days: number;
+            /**
+             * Format: int64
+             * @description Null, like the title, if the card is now on another board
+             */
+            number: number | null;
+            title: string | null;
+        };
+        Flow: {
+            /** @description Those cards, oldest first; at most 2,000 */
+            aging: components["schemas"]["AgingCard"][];
+            cycle_time: components["schemas"]["CycleTime"];
+            /** @description The dates asked for, less any before the board's first card or after today */
+            days: string[];
+            /** @description Cards finished on the days, latest first; at most 2,000 */
+            finished: components["schemas"]["FinishedCard"][];
+            /**
+             * Format: int64
+             * @description Cards in progress now, whatever the days
+             */
+            in_progress: number;
+            /** @description In workflow order */
+            stages: components["schemas"]["Stage"][];
+            /** @description Cards finished on each of the days */
+            throughput: number[];
+        };
+        Forecast: {
+            /** @description If by was given */
+            how_many?: components["schemas"]["HowManyForecast"];
+            /**
+             * Format: int64
+             * @description Cards finished on those days
+             * @example 64
+             */
+            sample_cards: number;
+            /**
+             * Format: int64
+             * @description The past days that the trials draw from
+             * @example 90
+             */
+            sample_days: number;
+            /**
+             * Format: int64
+             * @example 10000
+             */
+            trials: number;
+            /** @description If cards was given. Absent, like how_many, with under 5 cards or 7 days to draw from. */
+            when?: components["schemas"]["WhenForecast"];
+        };
         HistoryEvent: {
             /** Format: int64 */
             actor_id: number | null;
@@ -1327,7 +1759,7 @@ export interface components {
             /** Format: date-time */
             at: string;
             /** @enum {string} */
-            field: "created" | "column" | "title" | "description" | "due_date" | "estimate" | "blocked" | "blocked_reason" | "archived" | "label" | "assignee";
+            field: "created" | "column" | "title" | "description" | "due_date" | "estimate" | "blocked" | "blocked_reason" | "parent" | "archived" | "label" | "assignee";
             /**
              * @description Null if there was no value, or it is a column on a board that the caller cannot see
              * @example To do
@@ -1338,7 +1770,7 @@ export interface components {
             /** Format: int64 */
             id: number;
             /**
-             * @description Columns, labels and assignees are given by name
+             * @description Columns, labels and assignees are given by name, and parents by id
              * @example Doing
              */
             to: string | null;
@@ -1346,6 +1778,11 @@ export interface components {
         HistoryPage: {
             events: components["schemas"]["HistoryEvent"][];
             next_cursor: string | null;
+        };
+        HowManyForecast: {
+            /** @description At 50, 85 and 95% */
+            odds: components["schemas"]["CountOdds"][];
+            outcomes: components["schemas"]["CountOutcome"][];
         };
         ImportReport: {
             /**
@@ -1479,7 +1916,7 @@ export interface components {
             count: number;
             /**
              * Format: int64
-             * @description A label or a user; null for cards that have none
+             * @description A label, a user or a parent card; null for cards that have none
              */
             lane_id: number | null;
         };
@@ -1496,6 +1933,21 @@ export interface components {
             board_id: number;
             /** @example Platform */
             board_name: string;
+            /**
+             * Format: int32
+             * @description All its children
+             */
+            child_count: number;
+            /**
+             * Format: int32
+             * @description Its counted children at 100
+             */
+            children_done: number;
+            /**
+             * Format: int32
+             * @description Its counted children: not those dropped, or archived unfinished
+             */
+            children_total: number;
             /**
              * Format: int64
              * @description For an archived card, the column that it was last in
@@ -1520,6 +1972,11 @@ export interface components {
              * @example 3
              */
             estimate: number | null;
+            /**
+             * Format: double
+             * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
+             */
+            estimate_total: number;
             has_description: boolean;
             /**
              * Format: int64
@@ -1537,16 +1994,33 @@ export interface components {
             overdue: boolean;
             /**
              * Format: int64
+             * @description It may be on another board, even one that the caller cannot see
+             */
+            parent_id: number | null;
+            /**
+             * Format: int64
              * @description What the manual order sorts by, then by id
              * @example 1048576
              */
             position: number;
+            /**
+             * Format: int32
+             * @description From 0 to 100: rolled up from its counted children or, with none, its column's
+             * @example 0
+             */
+            progress: number;
             /**
              * Format: int64
              * @description The board's revision when this was read
              * @example 41
              */
             rev: number;
+            /**
+             * Format: int32
+             * @description Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same.
+             * @example 34
+             */
+            share: number | null;
             /** @example Renew the certificate */
             title: string;
             /**
@@ -1627,6 +2101,11 @@ export interface components {
             before_id?: number;
             /** @description GitHub-flavoured Markdown, up to 1 MB */
             description?: string;
+            /**
+             * Format: int64
+             * @description A card on any board where the caller is an editor
+             */
+            parent_id?: number;
             /** @example Renew the certificate */
             title: string;
         };
@@ -1667,6 +2146,25 @@ export interface components {
              * @default UTC
              */
             time_zone?: string;
+        };
+        OldCard: {
+            /**
+             * Format: int32
+             * @example 15
+             */
+            age_days: number;
+            /** Format: int64 */
+            card_id: number;
+        };
+        OldCards: {
+            /** @description Oldest first; at most 2,000 */
+            cards: components["schemas"]["OldCard"][];
+            /**
+             * Format: int32
+             * @description Of the board's whole history. Null, with no cards, until 5 have a cycle time.
+             * @example 13
+             */
+            p85_days: number | null;
         };
         Person: {
             /**
@@ -1731,6 +2229,31 @@ export interface components {
             expires_in: number;
             user: components["schemas"]["User"];
         };
+        Stage: {
+            archived: boolean;
+            /** @description Cumulative flow: cards that had come this far by the end of each of the days */
+            arrived: number[];
+            /**
+             * Format: int64
+             * @description Cards that were in the column during the days. Under 5, the percentiles are null.
+             */
+            cards: number;
+            /** Format: int64 */
+            column_id: number;
+            /** @enum {string} */
+            kind: "todo" | "doing" | "done";
+            /** @example Review */
+            name: string;
+            /**
+             * Format: double
+             * @description Of each of those cards' whole time in the column
+             */
+            p50_seconds: number | null;
+            /** Format: double */
+            p85_seconds: number | null;
+            /** Format: double */
+            p95_seconds: number | null;
+        };
         User: {
             /** @example release@example.com */
             email: string;
@@ -1750,6 +2273,12 @@ export interface components {
         };
         UserList: {
             users: components["schemas"]["Person"][];
+        };
+        WhenForecast: {
+            /** @description At 50, 85 and 95% */
+            odds: components["schemas"]["DateOdds"][];
+            /** @description Trials that took more than five years are left out */
+            outcomes: components["schemas"]["DateOutcome"][];
         };
     };
     responses: never;
@@ -3109,6 +3638,8 @@ export interface operations {
                 label?: string[];
                 /** @description Cards assigned to any of these user ids; also me, and none */
                 assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
                 /** @description In the board's time zone; week is today and the next six days */
                 due?: "overdue" | "today" | "week" | "none" | "any";
                 /** @description One swimlane */
@@ -3118,7 +3649,7 @@ export interface operations {
                 /** @description Leave out to get only the counts */
                 ids?: number[];
                 /** @description Also count by swimlane */
-                lanes?: "assignee" | "label";
+                lanes?: "assignee" | "label" | "parent";
             };
             header?: never;
             path: {
@@ -3249,6 +3780,180 @@ export interface operations {
             };
             /** @description Conflict */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getFlow: {
+        parameters: {
+            query?: {
+                /** @description The first day; by default, 89 days before the last. At most ten years are read. */
+                from?: string;
+                /** @description The last day; by default, today */
+                to?: string;
+                /** @description Cards with any of these label ids */
+                label?: number[];
+                /** @description Cards assigned to any of these user ids */
+                assignee?: number[];
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flow"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getForecast: {
+        parameters: {
+            query?: {
+                /** @description The first day; by default, 89 days before the last. At most ten years are read. */
+                from?: string;
+                /** @description The last day; by default, today */
+                to?: string;
+                /** @description Cards with any of these label ids */
+                label?: number[];
+                /** @description Cards assigned to any of these user ids */
+                assignee?: number[];
+                /** @description Asks when this many cards will be done */
+                cards?: number;
+                /** @description Asks how many cards will be done from tomorrow to the end of this day */
+                by?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Forecast"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3587,6 +4292,82 @@ export interface operations {
             };
         };
     };
+    listOldCards: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OldCards"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     restoreBoard: {
         parameters: {
             query?: never;
@@ -3691,6 +4472,8 @@ export interface operations {
                 label?: string[];
                 /** @description Cards assigned to any of these user ids; also me, and none */
                 assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
                 /** @description In the board's time zone; week is today and the next six days */
                 due?: "overdue" | "today" | "week" | "none" | "any";
                 /** @description One swimlane */
@@ -3726,6 +4509,73 @@ export interface operations {
             };
             /** @description Not Found */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    lookUpCards: {
+        parameters: {
+            query?: {
+                ids?: number[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResults"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4347,6 +5197,282 @@ export interface operations {
             };
         };
     };
+    listChildren: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChildPage"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    detachChild: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                child_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setShare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                child_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChildPatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listComments: {
         parameters: {
             query?: {
@@ -4483,6 +5609,82 @@ export interface operations {
             };
             /** @description Conflict */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCardForecast: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CardForecast"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5290,6 +6492,8 @@ export interface operations {
                 label?: string[];
                 /** @description Cards assigned to any of these user ids; also me, and none */
                 assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
                 /** @description In the board's time zone; week is today and the next six days */
                 due?: "overdue" | "today" | "week" | "none" | "any";
                 /** @description One swimlane */

@@ -1,10 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense } from "react";
 import { renewSession, useSession } from "@/api/session";
+import { SignInPage } from "@/features/account/SignInPage";
 import { ErrorState } from "@/ui/states";
 import { Shell } from "./Shell";
-
-const SignInPage = lazy(() => import("@/features/account/SignInPage"));
 
 /** Shows the sign-in in place of the page that was asked for, so a deep link needs no redirect. */
 export function SignedIn() {
@@ -18,5 +16,5 @@ export function SignedIn() {
 
   if (user) return <Shell key={user.id} />;
   if (resumed.error) return <ErrorState error={resumed.error} onRetry={() => resumed.refetch()} />;
-  return <Suspense>{resumed.data && <SignInPage />}</Suspense>;
+  return resumed.data && <SignInPage />;
 }

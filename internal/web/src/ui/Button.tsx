@@ -2,23 +2,25 @@ import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button as AriaButton, type ButtonProps } from "react-aria-components";
 
-interface Props extends Omit<ButtonProps, "className" | "children"> {
+interface Props extends Omit<ButtonProps, "className" | "children" | "isPending"> {
+  /** Dims the button without taking its focus away. The handler itself ignores a second press. */
+  busy?: boolean;
   variant?: "primary" | "secondary" | "ghost" | "danger";
   icon?: LucideIcon;
   className?: string;
   children: ReactNode;
 }
 
-export function Button({ variant = "secondary", icon: Icon, className = "", children, ...props }: Props) {
+export function Button({ variant = "secondary", icon: Icon, busy, className = "", children, ...props }: Props) {
   return (
-    <AriaButton {...props} className={`button ${className}`} data-variant={variant}>
+    <AriaButton {...props} className={`button ${className}`} data-variant={variant} aria-disabled={busy || undefined}>
       {Icon && <Icon />}
       {children}
     </AriaButton>
   );
 }
 
-interface IconButtonProps extends Omit<Props, "variant" | "children"> {
+interface IconButtonProps extends Omit<Props, "variant" | "busy" | "children"> {
   icon: LucideIcon;
   label: string;
 }

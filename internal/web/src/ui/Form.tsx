@@ -30,7 +30,7 @@ export function Form({ submitLabel, danger, onSubmit, onCancel, children }: Prop
       {submit.error && <Notice tone="danger">{submit.error.message}</Notice>}
       <div className="actions">
         {onCancel && <Button onPress={onCancel}>Cancel</Button>}
-        <Button type="submit" variant={danger ? "danger" : "primary"} isPending={submit.isPending}>
+        <Button type="submit" variant={danger ? "danger" : "primary"} busy={submit.isPending}>
           {submitLabel}
         </Button>
       </div>

@@ -1,3 +1,4 @@
+import { Square, SquareCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
@@ -6,7 +7,8 @@ const components: Components = {
   a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
   // Loading a picture would tell its host who is reading.
   img: ({ src, alt }) => <OutsideLink href={src}>{alt || "Image"}</OutsideLink>,
-  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
+  input: ({ checked }) =>
+    checked ? <SquareCheck role="img" aria-label="Done" /> : <Square role="img" aria-label="Not done" />,
 };
 
 /** react-markdown shows raw HTML as text, and empties any URL whose scheme is not known to be safe. */

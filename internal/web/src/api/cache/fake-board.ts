@@ -49,7 +49,11 @@ export class FakeBoard {
   page(columnId: number, cursor?: string): CardPage {
     const rest = this.column(columnId).filter((card) => !cursor || orderOf(this.spec)(card, JSON.parse(cursor)) > 0);
     const cards = rest.slice(0, this.pageSize);
-    return { rev: this.rev, cards, next_cursor: rest.length > cards.length ? JSON.stringify(cards.at(-1)) : null };
+    return {
+      rev: this.rev,
+      cards,
+      next_cursor: rest.length > cards.length ? JSON.stringify({ ...cards.at(-1), rev: 0 }) : null,
+    };
   }
 
   snapshot(): BoardView {

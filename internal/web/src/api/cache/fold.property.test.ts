@@ -8,7 +8,7 @@ import { advance, foldCards, foldPage, foldReload, foldReply, unconfirmedIds } f
 import { isFiltered, type View, viewOf } from "./view";
 
 // Few distinct values, so that ties and clashes on one card are common.
-const anyId = fc.integer({ min: 1, max: 12 });
+const anyId = fc.oneof(fc.integer({ min: 1, max: 2 }), fc.integer({ min: 1, max: 12 }));
 const anyColumn = fc.constantFrom(...columnIds);
 const anyCard = fc
   .record({
@@ -26,9 +26,9 @@ const anyStep = fc.oneof(
   fc.tuple(fc.constant("write"), fc.array(anyCard, { minLength: 1, maxLength: 3 })),
   fc.tuple(fc.constant("writeNothing"), anyId),
   fc.tuple(fc.constant("page"), anyColumn),
-  fc.tuple(fc.constant("announce")),
+  { weight: 2, arbitrary: fc.tuple(fc.constant("announce")) },
   fc.tuple(fc.constant("reload")),
-  { weight: 4, arbitrary: fc.tuple(fc.constant("deliver"), fc.nat()) },
+  { weight: 3, arbitrary: fc.tuple(fc.constant("deliver"), fc.nat()) },
 );
 
 /** A browser and a server with a network between them that delivers in any order. */
@@ -112,8 +112,8 @@ const specs = sorts.flatMap((sort): ViewSpec[] => [{ sort }, { sort, q: "a" }]);
 const withoutRev = (cards: readonly Card[] = []) => cards.map(({ rev: _, ...card }) => card);
 
 test.each(specs)("changes, replies and pages in any order fold to a fresh fetch: %o", (spec) => {
-  const cards = fc.array(anyCard, { minLength: 8, maxLength: 20 });
-  const steps = fc.array(anyStep, { maxLength: 50, size: "max" });
+  const cards = fc.array(anyCard, { minLength: 12, maxLength: 24 });
+  const steps = fc.array(anyStep, { maxLength: 30, size: "max" });
 
   const converges = fc.property(cards, steps, fc.infiniteStream(fc.nat()), (cards, steps, choices) => {
     const server = new FakeBoard(cards, spec, 2);
@@ -138,5 +138,5 @@ test.each(specs)("changes, replies and pages in any order fold to a fresh fetch:
       expect(withoutRev(world.view.lists.get(id)?.cards)).toEqual(withoutRev(server.column(id)));
     }
   });
-  fc.assert(converges, { seed: 20260101, numRuns: 300 });
+  fc.assert(converges, { seed: 20260101, numRuns: 600 });
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { changesBetween, foldFrame } from "./changes";
 import { cardOf, FakeBoard } from "./fake-board";
-import { foldPage, foldReload, foldReply } from "./fold";
+import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
 import { type ShownView, withMoves } from "./pending";
 import { viewOf } from "./view";
 
@@ -36,6 +36,40 @@ describe("folding", () => {
     const next = foldReply(view, cardOf(1, { column_id: 2, rev: 2 }));
     expect([idsIn(next, 2), next.counts.byColumn, next.rev]).toEqual([[1], { 1: 4, 2: 1, 3: 0 }, 1]);
     expect(next.lists.get(3)).toBe(view.lists.get(3));
+  });
+
+  test("at one revision a read beats a reply, whichever comes first", () => {
+    const { server, view } = open();
+    const reply = cardOf(1, { column_id: 2, rev: 2 });
+    server.commit(reply, cardOf(1, { column_id: 3 }));
+    const read = server.lookUp([1]);
+    expect(idsIn(foldReply(foldCards(view, [1], read), reply), 3)).toEqual([1]);
+    expect(idsIn(foldCards(foldReply(view, reply), [1], read), 3)).toEqual([1]);
+  });
+
+  test("a page from before a reload is dropped, even at the same cursor", () => {
+    const { server, view, cursor } = open();
+    const page = server.page(1, cursor);
+    server.commit(cardOf(4, { archived_at: "now" }));
+    const reloaded = foldReload(view, viewOf(server.snapshot(), {}));
+    expect(reloaded.lists.get(1)?.more?.cursor).toBe(cursor);
+    expect(idsIn(foldPage(reloaded, 1, cursor, page), 1)).toEqual([1, 2, 3]);
+  });
+
+  test("a read from before a reload does not revive a card", () => {
+    const { server, view } = open();
+    const read = server.lookUp([1]);
+    server.commit(cardOf(1, { archived_at: "now" }));
+    expect(idsIn(foldCards(foldReload(view, viewOf(server.snapshot(), {})), [1], read), 1)).toEqual([2, 3, 4]);
+  });
+
+  test("a filtered view takes a reply only for a card that it shows, and asks about it later", () => {
+    const { view } = open({ q: "Card" });
+    const next = [cardOf(1, { title: "Renamed", rev: 2 }), cardOf(9, { column_id: 2, rev: 3 })].reduce(
+      (folded, reply) => foldReply(folded, reply),
+      view,
+    );
+    expect([unconfirmedIds(next), idsIn(next, 2)]).toEqual([[1], []]);
   });
 
   test("a reload from a restored backup replaces everything", () => {

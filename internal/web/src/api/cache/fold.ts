@@ -13,6 +13,9 @@ import {
 
 /** Folds in a read of the cards named by `ids`. One that is absent from it has left the view. */
 export function foldCards(view: View, ids: readonly number[], { rev, cards, counts }: CardSet): View {
+  // A reload keeps no sighting of the cards that it left out, so nothing would overrule an older read of them.
+  if (rev < view.snapshotRev) return view;
+
   const read = new Map<number, Sighting>(ids.map((id) => [id, { rev, source: "read", card: null }]));
   for (const card of cards) read.set(...sightingOf(card));
   return withCounts(withSightings(view, read), { rev, source: "read", byColumn: counts });

@@ -36,6 +36,7 @@ export const socket = new Socket({
 /** Ties the socket and the cache to whoever is signed in. */
 export function followSession() {
   addEventListener("online", () => socket.retryNow());
+  addEventListener("offline", () => socket.distrust());
   useSession.subscribe((now, before) => {
     if (now.user?.id === before.user?.id) {
       if (now.token !== before.token) socket.reauthenticate();

@@ -53,6 +53,11 @@ export class Socket {
     if (this.watchTimer !== undefined && !this.wire) this.connect();
   }
 
+  /** Starts on a new wire, when there is reason to think that this one is dead. */
+  distrust() {
+    if (this.wire) this.lose();
+  }
+
   /** Joins a board's room, or with null leaves it. */
   join(boardId: number | null) {
     this.wanted = boardId;

@@ -9,7 +9,7 @@ import { Form } from "@/ui/Form";
 import { AuthPage } from "./AuthPage";
 import { RegisterForm } from "./RegisterForm";
 
-export default function SignInPage() {
+export function SignInPage() {
   const [registering, setRegistering] = useState(false);
   const { data: instance, isPending } = useQuery({
     queryKey: ["instance"],
@@ -49,7 +49,11 @@ function SetupHelp() {
     <AuthPage title="Laneway is almost ready" lead="It needs its first account, which becomes the admin.">
       <div className="setup-help">
         <p>Open the link that the server printed when it started. It looks like this:</p>
-        <code>{baseUrl}/join#invitation=…</code>
+        <code>
+          {baseUrl}/join
+          <wbr />
+          #invitation=…
+        </code>
         <p>If it is lost, restart the server for a new one, or run this beside it:</p>
         <code>laneway user add --admin --email EMAIL --name NAME --password-stdin</code>
       </div>

@@ -72,7 +72,7 @@ export function ArchivedCards({ board, onOpenCard }: { board: Board; onOpenCard(
         }
       </Loaded>
       {archive.hasNextPage && (
-        <Button isPending={archive.isFetchingNextPage} onPress={() => archive.fetchNextPage()}>
+        <Button busy={archive.isFetchingNextPage} onPress={() => archive.fetchNextPage()}>
           Show more
         </Button>
       )}

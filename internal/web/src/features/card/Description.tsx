@@ -51,7 +51,7 @@ export function Description({ card, editable }: { card: CardDetail; editable: bo
             {description.isUnsaved ? "Draft kept in this browser" : "Markdown works here"}
           </small>
           <Button onPress={discard}>{description.isUnsaved ? "Discard" : "Cancel"}</Button>
-          <Button variant="primary" isPending={description.isSaving} onPress={() => description.save(close)}>
+          <Button variant="primary" busy={description.isSaving} onPress={() => description.save(close)}>
             Save
           </Button>
         </div>

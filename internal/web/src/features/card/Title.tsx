@@ -22,6 +22,8 @@ export function Title({ card, editable }: { card: CardDetail; editable: boolean 
         onChange={(event) => title.type(event.target.value.replace(/\s*\n\s*/g, " "))}
         onBlur={finish}
         onKeyDown={(event) => {
+          // Escape closes the dialog, and a field that leaves the page is never blurred.
+          if (pressed(event, "Escape")) finish();
           if (!pressed(event, "Enter")) return;
           event.preventDefault();
           finish();

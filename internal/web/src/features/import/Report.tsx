@@ -1,7 +1,8 @@
 import { Link } from "@tanstack/react-router";
+import { TriangleAlert } from "lucide-react";
 import type { ImportReport } from "@/api/types";
 import { formatCount } from "@/ui/format";
-import { Notice } from "@/ui/Notice";
+import { RowSection } from "@/ui/Page";
 
 export function Report({ report }: { report: ImportReport }) {
   const figures = { Columns: report.columns, Cards: report.cards, Comments: report.comments, Moves: report.moves };
@@ -17,11 +18,14 @@ export function Report({ report }: { report: ImportReport }) {
       </dl>
       <p className="faint">The figures include what was archived, which you will find in the board’s archive.</p>
       {report.warnings.length > 0 && (
-        <Notice tone="warning">
+        <RowSection title="What did not come in as it was" level={3}>
           {report.warnings.map((warning) => (
-            <p key={warning}>{warning}</p>
+            <li key={warning} className="row import-warning">
+              <TriangleAlert />
+              {warning}
+            </li>
           ))}
-        </Notice>
+        </RowSection>
       )}
       <div className="actions">
         <Link to="/boards/$boardId" params={{ boardId: report.board_id }} className="button" data-variant="primary">

@@ -1,3 +1,4 @@
+import { localTimeZone } from "@/api/boards";
 import { api } from "@/api/client";
 import { idempotent } from "@/api/idempotent";
 import { unwrap } from "@/api/problem";
@@ -8,7 +9,7 @@ export async function importBoard(file: File): Promise<ImportReport> {
   const report = await idempotent(["import", file.name, file.size, file.lastModified], (header) =>
     unwrap(
       api.POST("/api/v1/imports", {
-        params: { header },
+        params: { header, query: { time_zone: localTimeZone } },
         headers: { "Content-Type": "application/octet-stream" },
         // OpenAPI types raw bytes as a string. The file goes in its place, unread.
         body: file.name,
