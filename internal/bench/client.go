@@ -115,3 +115,16 @@ func (c *client) move(id, column, anchor int64) (time.Duration, error) {
 	}
 	return took, err
 }
+
+// shuttle is a probe that moves a card to the done column, or from there to the first.
+func shuttle(c *client, b *board, moved *card) probe {
+	return func() (float64, error) {
+		if moved.ColumnID == b.done() {
+			moved.ColumnID = b.columns[0]
+		} else {
+			moved.ColumnID = b.done()
+		}
+		took, err := c.move(moved.ID, moved.ColumnID, 0)
+		return milliseconds(took), err
+	}
+}

@@ -31,6 +31,11 @@ func openLab(ctx context.Context, opts options, url string) (*lab, error) {
 	if err != nil {
 		return nil, err
 	}
+	// As on the server's own connections: a trigger's plan from when a table was empty
+	// would scan all of it for each row that is seeded.
+	if _, err := db.Exec(ctx, "SET enable_seqscan = off; SET jit = off"); err != nil {
+		return nil, err
+	}
 	l := &lab{options: opts, url: url, db: db}
 	if l.team, err = l.addUsers(ctx, teamSize); err != nil {
 		return nil, err

@@ -27,6 +27,9 @@ var scenarios = []scenario{
 	{"moves", "moves", measureMoves},
 	{"open", "large", measureOpen},
 	{"filter", "large", measureFilter},
+	{"tree", "tree", measureTree},
+	{"fanout", "fanout", measureFanout},
+	{"memory", "memory", measureMemory},
 }
 
 type options struct {
@@ -36,6 +39,9 @@ type options struct {
 
 func main() {
 	log.SetFlags(0)
+	if slices.Equal(os.Args[1:], []string{broadcasterCommand}) {
+		log.Fatal(serveBroadcaster())
+	}
 	var opts options
 	flag.BoolVar(&opts.quick, "quick", false, "small boards and short runs, to see that a scenario works")
 	flag.StringVar(&opts.binary, "server", "bin/laneway", "the `program` to measure")

@@ -18,6 +18,8 @@ type board struct {
 	cards   []card  // by number, each where it was seeded
 }
 
+func (b *board) done() int64 { return b.columns[len(b.columns)-1] }
+
 // seedBoard fills a new board of the team's.
 func (l *lab) seedBoard(ctx context.Context, cards int) (*board, error) {
 	if _, err := l.db.Exec(ctx, seedSQL); err != nil {

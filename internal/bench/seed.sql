@@ -25,9 +25,6 @@ DECLARE
     _columns  bigint[];
     _labels   bigint[];
 BEGIN
-    -- A plan made while the tables were empty would scan them once for each new row.
-    SET LOCAL enable_seqscan = off;
-    SET LOCAL jit = off;
     PERFORM setseed(0.5);
 
     INSERT INTO boards (name, last_card_number) VALUES (_cards || ' cards', _cards) RETURNING id INTO _board_id;
