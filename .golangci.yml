@@ -110,6 +110,7 @@ linters:
             - "!$test"
           allow:
             - example.com/laneway/internal/dbgen
+            - example.com/laneway/internal/markdown
             - example.com/laneway/internal/postgres
           deny:
             - pkg: example.com/laneway

@@ -1,5 +1,5 @@
 -- name: LocksFind :one
-SELECT touched_boards(@actor, @board_id, @column_ids::bigint[], @card_ids::bigint[], @label_id, @comment_id, @trees)::bigint[];
+SELECT touched_boards(@actor, @board_id, @column_ids::bigint[], @card_ids::bigint[], @label_id, @comment_id, @note_id, @canvas_id, @trees)::bigint[];
 
 -- name: LocksTake :exec
 SELECT lock_boards(@board_ids::bigint[]);

@@ -1,25 +1,29 @@
--- Notes that these cards changed, or with null that the whole board must be read again.
--- The first call for a board in a transaction raises its revision, and that update
--- queues the one notification, which goes out at commit.
+-- Notes that these cards, notes or canvases changed, or with null that the whole board must
+-- be read again. The first call for a board in a transaction raises its revision, and that
+-- update queues the one notification, which goes out at commit.
 --
--- The notes live in a transaction-local setting, as {"board id": [card ids] or null},
--- so they vanish with a rollback, to a savepoint too.
-CREATE OR REPLACE FUNCTION announce(_board_id bigint, _card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+-- What is pending lives in a transaction-local setting, as {"board id": {"cards": [ids]} or null},
+-- so it vanishes with a rollback, to a savepoint too.
+CREATE OR REPLACE FUNCTION announce(_board_id bigint, _ids bigint[], _kind text DEFAULT 'cards') RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _max_ids constant integer := 200; -- fits NOTIFY's 8,000 bytes, and one read by ids
+    -- Together they fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
+    _max_ids constant integer := CASE _kind WHEN 'cards' THEN 200 ELSE 50 END;
     _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
     _noted   jsonb := _pending -> _board_id::text;
-    _ids     jsonb := 'null';
+    _merged  jsonb;
 BEGIN
-    IF _noted = 'null' OR _noted @> to_jsonb(_card_ids) THEN
+    IF _noted = 'null' OR _noted -> _kind @> to_jsonb(_ids) THEN
         RETURN;
     END IF;
 
-    IF cardinality(_card_ids) <= _max_ids THEN
-        SELECT CASE WHEN count(DISTINCT id) <= _max_ids THEN jsonb_agg(DISTINCT id) ELSE 'null' END INTO _ids
-        FROM jsonb_array_elements(coalesce(_noted, '[]') || to_jsonb(_card_ids)) AS id;
+    IF cardinality(_ids) = 1 THEN
+        _merged := coalesce(_noted -> _kind, '[]') || to_jsonb(_ids);
+    ELSIF cardinality(_ids) <= _max_ids THEN
+        SELECT jsonb_agg(DISTINCT id) INTO _merged FROM jsonb_array_elements(coalesce(_noted -> _kind, '[]') || to_jsonb(_ids)) AS id;
     END IF;
-    PERFORM set_config('laneway.pending', (_pending || jsonb_build_object(_board_id, _ids))::text, true);
+    _pending := _pending || jsonb_build_object(_board_id,
+        CASE WHEN jsonb_array_length(_merged) <= _max_ids THEN coalesce(_noted, '{}') || jsonb_build_object(_kind, _merged) END);
+    PERFORM set_config('laneway.pending', _pending::text, true);
 
     IF _noted IS NULL THEN
         UPDATE boards SET rev = rev + 1 WHERE id = _board_id;
@@ -39,14 +43,14 @@ DECLARE
 BEGIN
     -- Under SET CONSTRAINTS IMMEDIATE this runs early, and later changes must start afresh.
     PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true);
-    PERFORM send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev, 'cards', _ids));
+    PERFORM send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
 
     IF _ids IS NULL THEN
         PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
         PERFORM signal_ids('users', array_agg(DISTINCT a.user_id))
         FROM card_assignees a
-        WHERE a.card_id = ANY (ARRAY(SELECT jsonb_array_elements(_ids)::bigint))
+        WHERE a.card_id = ANY (ARRAY(SELECT jsonb_array_elements(_ids -> 'cards')::bigint))
         HAVING count(*) > 0;
     END IF;
     RETURN NULL;

@@ -22,6 +22,17 @@ BEGIN
     PERFORM set_config('laneway.actor', _actor::text, true);
 END $$;
 
+-- For something on a board that can be archived. Returns the board.
+CREATE OR REPLACE FUNCTION authorize_item(_actor bigint, _board_id bigint, _needs board_role, _noun text, _refuse_as_archived boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, _needs, _noun);
+    IF _refuse_as_archived THEN
+        RAISE 'The % is archived. Restore it first.', _noun USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
+END $$;
+
 -- Returns the card's board.
 CREATE OR REPLACE FUNCTION authorize_card(
     _actor bigint, _card_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
@@ -31,11 +42,7 @@ DECLARE
     _archived boolean;
 BEGIN
     SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id;
-    PERFORM authorize(_actor, _board_id, _needs, 'card');
-    IF _archived AND NOT _even_if_archived THEN
-        RAISE 'The card is archived. Restore it first.' USING ERRCODE = 'LW004';
-    END IF;
-    RETURN _board_id;
+    RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
 END $$;
 
 -- Returns the column's board.
@@ -48,11 +55,7 @@ DECLARE
 BEGIN
     SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived
     FROM columns WHERE id = _column_id AND deleted_at IS NULL;
-    PERFORM authorize(_actor, _board_id, _needs, 'column');
-    IF _archived AND NOT _even_if_archived THEN
-        RAISE 'The column is archived. Restore it first.' USING ERRCODE = 'LW004';
-    END IF;
-    RETURN _board_id;
+    RETURN authorize_item(_actor, _board_id, _needs, 'column', _archived AND NOT _even_if_archived);
 END $$;
 
 CREATE OR REPLACE FUNCTION authorize_admin(_actor bigint) RETURNS void LANGUAGE plpgsql AS $$

@@ -1,4 +1,4 @@
--- Opening a board reads all its columns, labels and members, so each has a ceiling.
+-- These are listed whole, without paging, so each has a ceiling.
 CREATE OR REPLACE FUNCTION limit_rows_per_board() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _limit constant integer := TG_ARGV[0];
@@ -19,4 +19,8 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON columns
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON labels
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON members
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON notes
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);

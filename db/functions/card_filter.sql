@@ -21,7 +21,8 @@ BEGIN
             _board_id, words_condition('search_text', _filter ->> 'q'), card_number_in(_filter ->> 'q'));
     END IF;
     IF _filter ? 'due' THEN
-        _conditions := _conditions || format('c.board_id = %s AND %s', _board_id, due_condition(_board_id, _filter ->> 'due'));
+        _conditions := _conditions || format('c.board_id = %s AND c.archived_at IS NULL AND %s',
+            _board_id, due_condition(_board_id, _filter ->> 'due'));
     END IF;
     RETURN array_to_string(_conditions, ' AND ');
 END $$;

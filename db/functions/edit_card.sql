@@ -6,7 +6,7 @@ RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _new cards;
 BEGIN
-    IF _patch ? 'share' AND _patch - '{share,version}'::text[] = '{}' THEN
+    IF _patch ? 'share' AND _patch - '{share,version,merge}'::text[] = '{}' THEN
         -- A share alone asks nothing of this board but that the actor can see the card.
         PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
         RETURN _versions IS NULL OR EXISTS (SELECT FROM cards WHERE id = _card_id AND version = ANY (_versions));

@@ -30,7 +30,7 @@ BEGIN
         _column_id,
         concat_ws(' AND ',
             card_filter(_board_id, _filter),
-            CASE WHEN _sort <> 'manual' THEN format('c.board_id = %s', _board_id) END,
+            CASE WHEN _sort <> 'manual' THEN format('c.board_id = %s AND c.archived_at IS NULL', _board_id) END,
             CASE WHEN _after_id IS NOT NULL THEN format('(%s) > (%L, %s)', _order, _after_key, _after_id) END),
         _order, _limit
     ) INTO _ids;

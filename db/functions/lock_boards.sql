@@ -3,7 +3,8 @@
 -- follows card trees onto any board: upward always, and with _trees also sideways and down,
 -- and from every card of a board that is named or whose column is.
 CREATE OR REPLACE FUNCTION touched_boards(
-    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[], _label_id bigint, _comment_id bigint, _trees boolean
+    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[],
+    _label_id bigint, _comment_id bigint, _note_id bigint, _canvas_id bigint, _trees boolean
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _boards bigint[];
@@ -17,6 +18,8 @@ BEGIN
         UNION ALL SELECT board_id, NULL, false FROM columns WHERE id = ANY (_column_ids)
         UNION ALL SELECT board_id, NULL, false FROM labels WHERE id = _label_id
         UNION ALL SELECT c.board_id, NULL, false FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
+        UNION ALL SELECT board_id, NULL, false FROM notes WHERE id = _note_id
+        UNION ALL SELECT board_id, NULL, false FROM canvases WHERE id = _canvas_id
         UNION ALL SELECT _board_id, NULL, false
     ) named
     JOIN members m ON m.board_id = named.board_id AND m.user_id = _actor;

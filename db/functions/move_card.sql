@@ -27,10 +27,11 @@ BEGIN
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
 END $$;
 
--- The card takes a new number, and keeps only the assignees who are members there too.
+-- The card takes a new number, leaves its labels and notes, and keeps only the assignees who are members there too.
 CREATE OR REPLACE FUNCTION change_card_board(_card_id bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM card_labels WHERE card_id = _card_id;
+    DELETE FROM card_notes WHERE card_id = _card_id;
     DELETE FROM card_assignees a
     WHERE a.card_id = _card_id AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = a.user_id);
 

@@ -60,7 +60,11 @@ CREATE TABLE cards (
     parent_id            bigint REFERENCES cards ON DELETE SET NULL, -- on any board
     title                text NOT NULL CONSTRAINT cards_title_valid CHECK (title ~ '\S' AND length(title) <= 1000),
     description          text NOT NULL DEFAULT '' CONSTRAINT cards_description_valid CHECK (octet_length(description) <= 1000000),
-    version              bigint NOT NULL DEFAULT 1, -- of the title and description; kept by trigger, like the next two
+    version              bigint NOT NULL DEFAULT 1, -- of the title and description; kept by trigger, like the next six
+    saved_by             bigint REFERENCES users,
+    saved_at             timestamptz, -- null until the text is first changed
+    tasks_done           integer NOT NULL DEFAULT 0,
+    tasks_total          integer NOT NULL DEFAULT 0,
     title_key            text COLLATE "C" NOT NULL,
     search_text          text COLLATE "C" NOT NULL,
     due_date             date CONSTRAINT cards_due_date_valid CHECK (due_date BETWEEN '1900-01-01' AND '9999-12-31'),
@@ -76,13 +80,12 @@ CREATE TABLE cards (
     UNIQUE (board_id, id)
 ) WITH (fillfactor = 90);
 CREATE INDEX cards_by_parent ON cards (parent_id) WHERE parent_id IS NOT NULL;
-CREATE INDEX cards_by_due_date ON cards (board_id, coalesce(due_date, 'infinity'), id);
-CREATE INDEX cards_by_creation ON cards (board_id, created_at, id);
-CREATE INDEX cards_by_title ON cards (board_id, title_key, id);
+CREATE INDEX cards_by_due_date ON cards (board_id, coalesce(due_date, 'infinity'), id) WHERE archived_at IS NULL;
+CREATE INDEX cards_by_creation ON cards (board_id, created_at, id) WHERE archived_at IS NULL;
+CREATE INDEX cards_by_title ON cards (board_id, title_key, id) WHERE archived_at IS NULL;
 CREATE INDEX cards_archived ON cards (board_id, archived_at, id) WHERE archived_at IS NOT NULL;
--- Every search reads the pending list in full, so it is kept short.
-CREATE INDEX cards_title_trigrams ON cards USING gin (title_key gin_trgm_ops) WITH (gin_pending_list_limit = 256);
-CREATE INDEX cards_text_trigrams ON cards USING gin (search_text gin_trgm_ops) WITH (gin_pending_list_limit = 256);
+CREATE INDEX cards_title_trigrams ON cards USING gin (title_key gin_trgm_ops);
+CREATE INDEX cards_text_trigrams ON cards USING gin (search_text gin_trgm_ops);
 
 -- One stay of a card in a column. The live row says where the card is, and all
 -- the rows together are its history.
@@ -213,3 +216,63 @@ CREATE TABLE rollups (
     size_weight    numeric NOT NULL DEFAULT 0,
     size_progress  numeric NOT NULL DEFAULT 0
 ) WITH (fillfactor = 70);
+
+CREATE TABLE notes (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    board_id    bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    title       text NOT NULL CONSTRAINT notes_title_valid CHECK (title ~ '\S' AND length(title) <= 200),
+    body        text NOT NULL DEFAULT '' CONSTRAINT notes_body_valid CHECK (octet_length(body) <= 1000000),
+    version     bigint NOT NULL DEFAULT 1, -- kept by trigger, like the next two
+    saved_by    bigint REFERENCES users,
+    saved_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
+    archived_at timestamptz,
+    UNIQUE (board_id, id)
+);
+
+CREATE TABLE card_notes (
+    board_id bigint NOT NULL,
+    card_id  bigint NOT NULL,
+    note_id  bigint NOT NULL,
+    PRIMARY KEY (card_id, note_id),
+    CONSTRAINT card_notes_card_on_board FOREIGN KEY (board_id, card_id) REFERENCES cards (board_id, id) ON DELETE CASCADE,
+    FOREIGN KEY (board_id, note_id) REFERENCES notes (board_id, id) ON DELETE CASCADE
+);
+CREATE INDEX card_notes_by_note ON card_notes (note_id, card_id);
+
+CREATE TABLE canvases (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    board_id    bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    title       text NOT NULL CONSTRAINT canvases_title_valid CHECK (title ~ '\S' AND length(title) <= 200),
+    scene       jsonb NOT NULL DEFAULT '{"nodes": [], "edges": []}',
+    version     bigint NOT NULL DEFAULT 1, -- kept by trigger, like the next two
+    saved_by    bigint REFERENCES users,
+    saved_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
+    archived_at timestamptz,
+    UNIQUE (board_id, id)
+);
+
+-- Apart from canvases, so that renewing a lease is not a change to the board.
+CREATE TABLE leases (
+    canvas_id  bigint PRIMARY KEY REFERENCES canvases ON DELETE CASCADE,
+    token      text NOT NULL DEFAULT gen_random_uuid()::text,
+    holder_id  bigint NOT NULL REFERENCES users,
+    expires_at timestamptz NOT NULL
+);
+
+-- The versions of a card, note or canvas that a later save replaced.
+-- The view all_revisions adds the current ones.
+CREATE TABLE revisions (
+    id        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    card_id   bigint REFERENCES cards ON DELETE CASCADE,
+    note_id   bigint REFERENCES notes ON DELETE CASCADE,
+    canvas_id bigint REFERENCES canvases ON DELETE CASCADE,
+    version   bigint NOT NULL,
+    title     text NOT NULL,
+    body      text NOT NULL, -- the description, the note, or the scene as JSON
+    saved_by  bigint REFERENCES users,
+    saved_at  timestamptz NOT NULL,
+    CHECK (num_nonnulls(card_id, note_id, canvas_id) = 1)
+);
+CREATE UNIQUE INDEX revisions_of_cards ON revisions (card_id, version) WHERE card_id IS NOT NULL;
+CREATE UNIQUE INDEX revisions_of_notes ON revisions (note_id, version) WHERE note_id IS NOT NULL;
+CREATE UNIQUE INDEX revisions_of_canvases ON revisions (canvas_id, version) WHERE canvas_id IS NOT NULL;

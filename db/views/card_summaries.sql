@@ -6,7 +6,7 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        c.due_date,
        (c.due_date IS NOT NULL AND c.archived_at IS NULL AND c.due_date < today_in(b.time_zone)
             AND col.kind IN ('todo', 'doing'))::boolean AS overdue,
-       c.estimate, c.blocked, c.blocked_reason, c.comment_count,
+       c.estimate, c.blocked, c.blocked_reason, c.comment_count, c.tasks_done, c.tasks_total,
        ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
        ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
        c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id, link.share,

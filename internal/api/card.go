@@ -26,6 +26,8 @@ type Card struct {
 	LabelIDs       []int64    `json:"label_ids"`
 	AssigneeIDs    []int64    `json:"assignee_ids"`
 	CommentCount   int32      `json:"comment_count"`
+	TasksDone      int32      `json:"tasks_done" doc:"Ticked task list items in the description"`
+	TasksTotal     int32      `json:"tasks_total"`
 	ParentID       *int64     `json:"parent_id" doc:"It may be on another board, even one that the caller cannot see"`
 	Share          *int16     `json:"share" example:"34" doc:"Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same."`
 	Progress       int32      `json:"progress" example:"0" doc:"From 0 to 100: rolled up from its counted children or, with none, its column's"`
@@ -57,6 +59,7 @@ func NewCard(row dbgen.CardSummary) Card {
 		HasDescription: row.HasDescription, Overdue: row.Overdue, Estimate: row.Estimate,
 		Blocked: row.Blocked, BlockedReason: row.BlockedReason,
 		LabelIDs: row.LabelIDs, AssigneeIDs: row.AssigneeIDs, CommentCount: row.CommentCount,
+		TasksDone: row.TasksDone, TasksTotal: row.TasksTotal,
 		ParentID: row.ParentID, Share: row.Share, Progress: row.Progress, ChildCount: row.ChildCount,
 		ChildrenTotal: row.ChildrenTotal, ChildrenDone: row.ChildrenDone, EstimateTotal: row.EstimateTotal,
 		CreatedAt: row.CreatedAt, ArchivedAt: row.ArchivedAt,

@@ -25,7 +25,11 @@ type Problem struct { //nolint:errname // the name is the RFC's, and shows in SD
 	Code    string       `json:"code" example:"stale_version" doc:"Stable, for programs"`
 	Detail  string       `json:"detail" example:"Someone else changed this card first." doc:"For people"`
 	Errors  []FieldError `json:"errors,omitempty" doc:"Which parts of the request are invalid"`
-	Current *CardDetail  `json:"current,omitempty" doc:"With stale_version: the card as it is now"`
+	Current *CardDetail  `json:"current,omitempty" doc:"For a stale edit of a card: the card as it is now"`
+	Version int64        `json:"version,omitempty" doc:"For a stale edit of a card or note: its version now"`
+	Clashes []Clash      `json:"clashes,omitempty" doc:"With clash: what both sides changed"`
+	Pieces  []Piece      `json:"pieces,omitempty" doc:"With clash: the whole body. Join each piece's text, or its clash's mine or theirs, and save that at version."`
+	Holder  *Person      `json:"holder,omitempty" doc:"With leased: who is editing"`
 
 	retryAfter time.Duration
 }
@@ -100,7 +104,9 @@ func (a *API) problemFor(ctx context.Context, operation string, err error) *Prob
 		if refusal.Status == http.StatusServiceUnavailable {
 			a.Log.WarnContext(ctx, "database unavailable", "operation", operation, "error", err)
 		}
-		return NewProblem(refusal.Status, refusal.Code, refusal.Message)
+		problem := NewProblem(refusal.Status, refusal.Code, refusal.Message)
+		_ = json.Unmarshal([]byte(refusal.Fields), problem) // most refusals have none
+		return problem
 	}
 	a.Log.ErrorContext(ctx, "request failed", "operation", operation, "error", err)
 	return NewProblem(http.StatusInternalServerError, "internal", "Something went wrong on the server. The cause is in its log.")

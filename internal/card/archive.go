@@ -72,7 +72,7 @@ func (h handlers) listArchived(ctx context.Context, in *archiveListInput) (*api.
 		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (ArchivePage, error) {
-		if _, err := requireBoard(ctx, q, in.ID); err != nil {
+		if _, err := api.RequireBoard(ctx, q, in.ID); err != nil {
 			return ArchivePage{}, err
 		}
 		rows, err := q.CardListArchived(ctx, dbgen.CardListArchivedParams{

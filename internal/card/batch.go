@@ -82,7 +82,7 @@ func (h handlers) batch(ctx context.Context, boardID int64, touches postgres.Tou
 		if err := command(ctx, q); err != nil {
 			return api.CardSet{}, err
 		}
-		rev, err := requireBoard(ctx, q, boardID)
+		rev, err := api.RequireBoard(ctx, q, boardID)
 		if err != nil {
 			return api.CardSet{}, err
 		}

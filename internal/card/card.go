@@ -9,11 +9,7 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-const (
-	tag = "Cards"
-	// A description may be 1 MB, and JSON can spell a byte in six.
-	maxTextBody = 6<<20 + 1<<16
-)
+const tag = "Cards"
 
 type handlers struct{ db *postgres.DB }
 
@@ -58,19 +54,6 @@ func (h handlers) change(ctx context.Context, id int64, command postgres.Command
 func readCard(ctx context.Context, q *dbgen.Queries, id int64) (api.CardDetail, error) {
 	row, err := q.CardGet(ctx, dbgen.CardGetParams{CardID: id, UserID: api.UserID(ctx)})
 	return api.CardDetail{Card: api.NewCard(row.CardSummary), Description: row.Description}, api.OrNotFound(err, "card")
-}
-
-func requireVisible(ctx context.Context, q *dbgen.Queries, id int64) error {
-	visible, err := q.CardIsVisible(ctx, dbgen.CardIsVisibleParams{CardID: id, UserID: api.UserID(ctx)})
-	if err == nil && !visible {
-		return api.NotFound("card")
-	}
-	return err
-}
-
-func requireBoard(ctx context.Context, q *dbgen.Queries, id int64) (rev int64, err error) {
-	board, err := q.BoardGet(ctx, dbgen.BoardGetParams{BoardID: id, UserID: api.UserID(ctx)})
-	return board.Rev, api.OrNotFound(err, "board")
 }
 
 func touchesCards(ctx context.Context, ids ...int64) postgres.Touches {

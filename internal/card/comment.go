@@ -75,7 +75,7 @@ func (h handlers) listComments(ctx context.Context, in *cardPageInput) (*api.Rep
 		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CommentPage, error) {
-		if err := requireVisible(ctx, q, in.ID); err != nil {
+		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return CommentPage{}, err
 		}
 		rows, err := q.CommentList(ctx, dbgen.CommentListParams{CardID: in.ID, AfterAt: after.CreatedAt, AfterID: after.ID, PageSize: in.Probe()})
@@ -85,6 +85,9 @@ func (h handlers) listComments(ctx context.Context, in *cardPageInput) (*api.Rep
 }
 
 func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*api.Reply[Comment], error) {
+	if err := api.CheckMarkdown(&in.Body.Body); err != nil {
+		return nil, err
+	}
 	create := func(ctx context.Context, q *dbgen.Queries) (Comment, error) {
 		id, err := q.CommentCreate(ctx, dbgen.CommentCreateParams{Actor: api.UserID(ctx), CardID: in.ID, Body: in.Body.Body})
 		if err != nil {
@@ -96,6 +99,9 @@ func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*a
 }
 
 func (h handlers) editComment(ctx context.Context, in *editCommentInput) (*api.Reply[Comment], error) {
+	if err := api.CheckMarkdown(&in.Body.Body); err != nil {
+		return nil, err
+	}
 	edit := func(ctx context.Context, q *dbgen.Queries) error {
 		return q.CommentEdit(ctx, dbgen.CommentEditParams{Actor: api.UserID(ctx), CommentID: in.ID, Body: in.Body.Body})
 	}

@@ -26,11 +26,14 @@ type createInput struct {
 
 func (h handlers) registerCreate(to *api.API) {
 	api.Register(to, "POST /columns/{id}/cards", api.Doc{
-		ID: "createCard", Tag: tag, Summary: "Add a card to a column", Status: http.StatusCreated, MaxBodyBytes: maxTextBody,
+		ID: "createCard", Tag: tag, Summary: "Add a card to a column", Status: http.StatusCreated, MaxBodyBytes: api.MaxTextBody,
 	}, h.create)
 }
 
 func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, error) {
+	if err := api.CheckMarkdown(&in.Body.Description); err != nil {
+		return nil, err
+	}
 	create := func(ctx context.Context, q *dbgen.Queries) (api.CardDetail, error) {
 		id, err := q.CardCreate(ctx, dbgen.CardCreateParams{
 			Actor: api.UserID(ctx), ColumnID: in.ID, Title: in.Body.Title, Description: in.Body.Description,

@@ -3,9 +3,6 @@ package card
 import (
 	"context"
 	"net/http"
-	"slices"
-	"strconv"
-	"strings"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -14,6 +11,7 @@ import (
 
 type CardPatch struct {
 	Version       *int64                 `json:"version,omitempty" example:"1" doc:"The version that the edit started from. Title and description need it, or If-Match."`
+	Merge         bool                   `json:"merge,omitempty" doc:"If that version is stale, merge with what was saved since: the description by blocks, and the title as one"`
 	Title         *string                `json:"title,omitempty" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
 	Description   api.Clearable[string]  `json:"description,omitzero" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
 	DueDate       api.Clearable[string]  `json:"due_date,omitzero" format:"date"`
@@ -33,9 +31,9 @@ type editInput struct {
 
 func (h handlers) registerEdit(to *api.API) {
 	api.Register(to, "PATCH /cards/{id}", api.Doc{
-		ID: "editCard", Tag: tag, Summary: "Change a card's fields", MaxBodyBytes: maxTextBody,
+		ID: "editCard", Tag: tag, Summary: "Change a card's fields", MaxBodyBytes: api.MaxTextBody,
 		Description: "Omitted fields are left alone, and null clears. A stale edit of the title or description is refused, " +
-			"with the card as it is now in `current`. For the other fields the last write wins.",
+			"with the card as it is now in `current`, unless `merge` is true and nothing clashes. For the other fields the last write wins.",
 		Errors: []int{http.StatusPreconditionFailed, http.StatusPreconditionRequired},
 	}, h.edit)
 }
@@ -45,65 +43,44 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 	if err != nil {
 		return nil, err
 	}
-	edit := dbgen.CardEditParams{Actor: api.UserID(ctx), CardID: in.ID, Patch: api.JSON(in.Body), Versions: versions}
+	if err := api.CheckMarkdown(in.Body.Description.Value); err != nil {
+		return nil, err
+	}
 	touches := touchesCards(ctx, in.ID).WithTrees(in.Body.ParentID.Sent || in.Body.Share.Sent)
 	if parent := in.Body.ParentID.Value; parent != nil {
 		touches.Cards = append(touches.Cards, *parent)
 	}
-	command := func(ctx context.Context, q *dbgen.Queries) error {
-		if written, err := q.CardEdit(ctx, edit); err != nil || written {
-			return err
-		}
-		current, err := readCard(ctx, q, in.ID)
-		if err != nil {
-			return err
-		}
-		return in.stale(current)
-	}
+	command := func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions) }
 	return answer(postgres.Write(ctx, h.db, touches, postgres.Then(command, in.ID, readCard)))
 }
 
-// acceptedVersions returns nil when any version will do.
-func (in *editInput) acceptedVersions() ([]int64, error) {
-	versions := parseIfMatch(in.IfMatch)
-	switch editsText := in.Body.Title != nil || in.Body.Description.Sent; {
-	case !editsText:
-		return versions, nil
-	case in.Body.Version == nil && in.IfMatch == "":
-		return nil, api.NewProblem(http.StatusPreconditionRequired, "version_required",
-			"Send the version that your edit started from, so that it cannot overwrite someone else's.")
-	case in.Body.Version == nil:
-		return versions, nil
-	case versions == nil || slices.Contains(versions, *in.Body.Version):
-		return []int64{*in.Body.Version}, nil
+func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int64) error {
+	write := func(patch CardPatch, versions []int64) (bool, error) {
+		return q.CardEdit(ctx, dbgen.CardEditParams{Actor: api.UserID(ctx), CardID: in.ID, Patch: api.JSON(patch), Versions: versions})
 	}
-	return []int64{}, nil
-}
+	if written, err := write(in.Body, versions); err != nil || written {
+		return err
+	}
 
-func (in *editInput) stale(current api.CardDetail) error {
-	status := http.StatusConflict
-	if versions := parseIfMatch(in.IfMatch); versions != nil && !slices.Contains(versions, current.Version) {
-		status = http.StatusPreconditionFailed
+	current, err := readCard(ctx, q, in.ID)
+	if err != nil {
+		return err
 	}
-	problem := api.NewProblem(status, "stale_version", "Someone else changed this card first.")
-	problem.Current = &current
-	return problem
-}
+	if !in.Body.Merge || len(versions) != 1 {
+		return in.stale(current)
+	}
+	mine := api.Text{Title: in.Body.Title, Body: in.Body.Description.Value}
+	if in.Body.Description.Sent && mine.Body == nil {
+		mine.Body = new("")
+	}
+	theirs := api.Text{Title: &current.Title, Body: &current.Description}
+	merged, err := api.MergeText(ctx, q, "card", in.ID, versions[0], mine, theirs, in.stale(current))
+	if err != nil {
+		return err
+	}
 
-// parseIfMatch returns the versions that the header lists, or nil if it is absent or "*".
-// A tag that we did not issue matches nothing.
-func parseIfMatch(header string) []int64 {
-	if header == "" || header == "*" {
-		return nil
-	}
-	versions := []int64{}
-	for entry := range strings.SplitSeq(header, ",") {
-		etag := strings.TrimSpace(entry)
-		if version, err := strconv.ParseInt(strings.Trim(etag, `"`), 10, 64); err == nil && etag == etagOf(version) {
-			versions = append(versions, version)
-		}
-	}
-	return versions
+	patch := in.Body
+	patch.Title, patch.Description.Value = merged.Title, merged.Body
+	_, err = write(patch, []int64{current.Version}) // in one snapshot, that version cannot be stale
+	return err
 }
-
-func etagOf(version int64) string { return `"` + strconv.FormatInt(version, 10) + `"` }

@@ -42,7 +42,7 @@ func (h handlers) history(ctx context.Context, in *cardPageInput) (*api.Reply[Hi
 		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (HistoryPage, error) {
-		if err := requireVisible(ctx, q, in.ID); err != nil {
+		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return HistoryPage{}, err
 		}
 		rows, err := q.HistoryList(ctx, dbgen.HistoryListParams{

@@ -42,7 +42,7 @@ func (h handlers) set(ctx context.Context, in *setInput) (*api.Reply[CardSetWith
 		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CardSetWithLanes, error) {
-		rev, err := requireBoard(ctx, q, in.ID)
+		rev, err := api.RequireBoard(ctx, q, in.ID)
 		if err != nil {
 			return CardSetWithLanes{}, err
 		}

@@ -64,7 +64,7 @@ func (h handlers) children(ctx context.Context, in *cardPageInput) (*api.Reply[C
 		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (page ChildPage, err error) {
-		if err := requireVisible(ctx, q, in.ID); err != nil {
+		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return page, err
 		}
 		children, err := readChildren(ctx, q, dbgen.TreeListChildrenParams{ParentID: in.ID, AfterID: key.After, PageSize: in.Probe()})

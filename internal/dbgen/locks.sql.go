@@ -10,7 +10,7 @@ import (
 )
 
 const locksFind = `-- name: LocksFind :one
-SELECT touched_boards($1, $2, $3::bigint[], $4::bigint[], $5, $6, $7)::bigint[]
+SELECT touched_boards($1, $2, $3::bigint[], $4::bigint[], $5, $6, $7, $8, $9)::bigint[]
 `
 
 type LocksFindParams struct {
@@ -20,6 +20,8 @@ type LocksFindParams struct {
 	CardIDs   []int64
 	LabelID   int64
 	CommentID int64
+	NoteID    int64
+	CanvasID  int64
 	Trees     bool
 }
 
@@ -31,6 +33,8 @@ func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, 
 		arg.CardIDs,
 		arg.LabelID,
 		arg.CommentID,
+		arg.NoteID,
+		arg.CanvasID,
 		arg.Trees,
 	)
 	var column_1 []int64

@@ -8,6 +8,16 @@ import (
 	"time"
 )
 
+type CanvasSummary struct {
+	ID          int64
+	BoardID     int64
+	Title       string
+	Version     int64
+	SavedByName string
+	SavedAt     time.Time
+	ArchivedAt  *time.Time
+}
+
 type CardSummary struct {
 	ID             int64
 	BoardID        int64
@@ -25,6 +35,8 @@ type CardSummary struct {
 	Blocked        bool
 	BlockedReason  string
 	CommentCount   int32
+	TasksDone      int32
+	TasksTotal     int32
 	LabelIDs       []int64
 	AssigneeIDs    []int64
 	CreatedAt      time.Time
@@ -68,6 +80,17 @@ type Label struct {
 	BoardID int64
 	Name    string
 	Color   string
+}
+
+type NoteSummary struct {
+	ID          int64
+	BoardID     int64
+	Title       string
+	Version     int64
+	CardIDs     []int64
+	SavedByName string
+	SavedAt     time.Time
+	ArchivedAt  *time.Time
 }
 
 type OpenInvitation struct {

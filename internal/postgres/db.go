@@ -37,11 +37,13 @@ const sessionSettings = `
 	SET idle_in_transaction_session_timeout = '1min';`
 
 // A write finds every row by its key. The other ways to join would read a small table
-// whole, and so lock it whole. The timeout allows for deleting a very large board.
+// whole, and so lock it whole. Every search reads the trigram indexes' pending lists in
+// full, so they are kept short. The timeout allows for deleting a very large board.
 const writeSettings = `
 	SET enable_hashjoin = off;
 	SET enable_mergejoin = off;
 	SET enable_material = off;
+	SET gin_pending_list_limit = '256kB';
 	SET statement_timeout = '5min';`
 
 // DB is an open database. Its embedded queries run alone, outside any transaction.
@@ -106,6 +108,12 @@ func (db *DB) Connect(ctx context.Context, name string) (*pgx.Conn, error) {
 	config := db.general.Config().ConnConfig
 	config.RuntimeParams["application_name"] += " " + name
 	return pgx.ConnectConfig(ctx, config)
+}
+
+// Address says where the database is. The host of a Unix socket is its folder.
+func (db *DB) Address() (host string, port uint16, database string) {
+	config := db.general.Config().ConnConfig
+	return config.Host, config.Port, config.Database
 }
 
 func (db *DB) Ping(ctx context.Context) error { return db.general.Ping(ctx) }

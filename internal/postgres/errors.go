@@ -19,6 +19,7 @@ type Refusal struct {
 	Status  int
 	Code    string
 	Message string
+	Fields  string // more of the problem, as a JSON object, which a rule gives as its DETAIL
 }
 
 // rules lists the SQLSTATEs that db/functions raises, each with a message for people.
@@ -35,12 +36,15 @@ var rules = map[string]Refusal{
 	"LW010": {Status: http.StatusForbidden, Code: "invalid_invitation"},
 	"LW011": {Status: http.StatusConflict, Code: "cycle"},
 	"LW012": {Status: http.StatusConflict, Code: "too_deep"},
+	"LW013": {Status: http.StatusConflict, Code: "leased"},
+	"LW014": {Status: http.StatusConflict, Code: "no_lease"},
+	"LW015": {Status: http.StatusConflict, Code: "stale_version"},
 }
 
 var constraints = map[string]Refusal{
-	"users_email_key":                {http.StatusConflict, "email_taken", "There is already an account with this email address."},
-	"labels_name_key":                {http.StatusConflict, "label_exists", "The board already has a label with this name."},
-	"members_user_exists":            {http.StatusNotFound, "not_found", "There is no such user."},
+	"users_email_key":                refuse(http.StatusConflict, "email_taken", "There is already an account with this email address."),
+	"labels_name_key":                refuse(http.StatusConflict, "label_exists", "The board already has a label with this name."),
+	"members_user_exists":            refuse(http.StatusNotFound, "not_found", "There is no such user."),
 	"card_labels_label_on_board":     invalid("That label is not on the card's board."),
 	"card_assignees_member_of_board": invalid("Only members of the board can be assigned."),
 	"users_email_valid":              invalid("That is not an email address."),
@@ -53,26 +57,37 @@ var constraints = map[string]Refusal{
 	"cards_due_date_valid":           invalid("A due date must be between the years 1900 and 9999."),
 	"cards_estimate_valid":           invalid("An estimate is a number from 0 to 1,000,000, with at most two decimals."),
 	"cards_blocked_reason_valid":     invalid("Only a blocked card can have a reason for being blocked."),
+	"notes_title_valid":              invalidTitle,
+	"canvases_title_valid":           invalidTitle,
+	"notes_body_valid":               invalid("A note cannot be larger than 1 MB."),
+	"card_notes_card_on_board":       refuse(http.StatusNotFound, "not_found", "There is no such card on the note's board."),
 	"comments_body_valid":            invalid("A comment cannot be blank or longer than 65,536 characters."),
 }
 
-var invalidName = invalid("A name cannot be blank or longer than 200 characters.")
+var (
+	invalidName  = invalid("A name cannot be blank or longer than 200 characters.")
+	invalidTitle = invalid("A title cannot be blank or longer than 200 characters.")
+)
+
+func refuse(status int, code, message string) Refusal {
+	return Refusal{Status: status, Code: code, Message: message}
+}
 
 func invalid(message string) Refusal {
-	return Refusal{http.StatusUnprocessableEntity, "invalid", message}
+	return refuse(http.StatusUnprocessableEntity, "invalid", message)
 }
 
 // Explain says what err means to a client. It returns false for errors that are our own fault.
 func Explain(err error) (Refusal, bool) {
 	if isTransient(err) {
-		return Refusal{http.StatusServiceUnavailable, "busy", "The database is busy or out of reach. Try again in a moment."}, true
+		return refuse(http.StatusServiceUnavailable, "busy", "The database is busy or out of reach. Try again in a moment."), true
 	}
 	pgErr, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {
 		return Refusal{}, false
 	}
 	if refusal, ok := rules[pgErr.Code]; ok {
-		refusal.Message = pgErr.Message
+		refusal.Message, refusal.Fields = pgErr.Message, pgErr.Detail
 		return refusal, true
 	}
 	if refusal, ok := constraints[pgErr.ConstraintName]; ok {

@@ -17,6 +17,8 @@ type Touches struct {
 	Cards   []int64
 	Label   int64
 	Comment int64
+	Note    int64
+	Canvas  int64
 	// Trees is set by a write that changes links or shares: those of Cards or, with none, any on the board.
 	Trees bool
 }
@@ -82,7 +84,7 @@ var errBoardsGrew = errors.New("the write reaches a board that is not locked")
 func (t Touches) boards(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
 	return q.LocksFind(ctx, dbgen.LocksFindParams{
 		Actor: t.Actor, BoardID: t.Board, ColumnIDs: t.Columns, CardIDs: t.Cards, LabelID: t.Label, CommentID: t.Comment,
-		Trees: t.Trees,
+		NoteID: t.Note, CanvasID: t.Canvas, Trees: t.Trees,
 	})
 }
 

@@ -2,15 +2,15 @@ package realtime
 
 import "slices"
 
-// maxChangedCards is as many as one request for cards by id may name.
-const maxChangedCards = 200
+// maxChangedIDs is as many as one request for cards by id may name.
+const maxChangedIDs = 200
 
 // A change is what took a board from one revision to a later one.
 // The zero change is no change.
 type change struct {
-	from, rev int64
-	cards     []int64 // ascending; meaningless if reload
-	reload    bool    // we cannot say which cards: too many, the board itself, or a missed signal
+	from, rev              int64
+	cards, notes, canvases []int64 // ascending
+	reload                 bool    // we cannot say what changed: too much, the board itself, or a missed signal
 }
 
 // followedBy merges the next signal in, so what waits for a room stays bounded.
@@ -19,9 +19,16 @@ func (c change) followedBy(next change) change {
 		next.reload = next.reload || c.reload || next.from != c.rev
 		next.from, next.rev = c.from, max(c.rev, next.rev)
 	}
-	next.cards = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.cards, next.cards))))
-	if next.reload || len(next.cards) > maxChangedCards {
-		next.cards, next.reload = nil, true
+	next.cards, next.notes, next.canvases = union(c.cards, next.cards), union(c.notes, next.notes), union(c.canvases, next.canvases)
+	if next.reload || max(len(next.cards), len(next.notes), len(next.canvases)) > maxChangedIDs {
+		return change{from: next.from, rev: next.rev, reload: true}
 	}
 	return next
+}
+
+// union is never nil, so it is never null in a frame.
+func union(a, b []int64) []int64 {
+	ids := append(append(make([]int64, 0, len(a)+len(b)), a...), b...)
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

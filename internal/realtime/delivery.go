@@ -17,6 +17,7 @@ import (
 type delivery struct {
 	room     *room
 	change   change
+	leases   [][]byte // frames
 	inDoubt  bool
 	sessions map[*subscription]int64
 	deltas   bool // someone wants them
@@ -61,7 +62,10 @@ func (r *room) takeDelivery() *delivery {
 		room: r, change: r.pending, inDoubt: r.inDoubt,
 		sessions: make(map[*subscription]int64, len(r.subscriptions)), encoded: map[frameKind][]byte{},
 	}
-	r.pending, r.inDoubt = change{}, false
+	for _, canvasID := range r.leases {
+		d.leases = append(d.leases, frame{Type: "lease", BoardID: r.boardID, CanvasID: canvasID}.encode())
+	}
+	r.pending, r.leases, r.inDoubt = change{}, nil, false
 	for sub := range r.subscriptions {
 		d.sessions[sub] = sub.socket.session.Load()
 		d.deltas = d.deltas || sub.deltas
@@ -74,7 +78,7 @@ func (d *delivery) read(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 
-	if !d.deltas || len(d.change.cards) == 0 {
+	if !d.deltas || d.change.rev == 0 || d.change.reload {
 		return d.readAccess(ctx, hub.DB.Queries)
 	}
 	d.cards, err = postgres.Read(ctx, hub.DB, func(ctx context.Context, q *dbgen.Queries) (api.CardSet, error) {
@@ -116,6 +120,9 @@ func (d *delivery) tellEveryone(readErr error) {
 			d.admit(sub)
 		default:
 			d.bringUpToDate(sub)
+			for _, lease := range d.leases {
+				sub.socket.sendOnce(lease)
+			}
 		}
 	}
 }
@@ -157,7 +164,8 @@ func (d *delivery) encode(kind frameKind) []byte {
 	if d.encoded[kind] == nil {
 		f := frame{Type: kind.name, BoardID: d.room.boardID, Rev: &d.check.Rev}
 		if kind.name == "changed" {
-			f.From, f.Rev, f.CardIDs = &kind.from, &d.change.rev, d.change.cards
+			f.From, f.Rev = &kind.from, &d.change.rev
+			f.CardIDs, f.NoteIDs, f.CanvasIDs = d.change.cards, d.change.notes, d.change.canvases
 		}
 		if kind.deltas {
 			f.Cards, f.Counts = d.cards.Cards, d.cards.Counts

@@ -31,6 +31,9 @@ type frame struct {
 	From         *int64           `json:"from,omitzero"`
 	Rev          *int64           `json:"rev,omitzero"`
 	CardIDs      []int64          `json:"card_ids,omitzero"`
+	NoteIDs      []int64          `json:"note_ids,omitzero"`
+	CanvasIDs    []int64          `json:"canvas_ids,omitzero"`
+	CanvasID     int64            `json:"canvas_id,omitzero"`
 	Cards        []api.Card       `json:"cards,omitzero"`
 	Counts       map[string]int64 `json:"counts,omitzero"`
 	UserIDs      []int64          `json:"user_ids,omitzero"`

@@ -18,7 +18,8 @@ type room struct {
 	mu            sync.Mutex
 	subscriptions map[*subscription]struct{}
 	pending       change
-	inDoubt       bool // a signal may have been missed
+	leases        []int64 // canvases whose lease changed hands
+	inDoubt       bool    // a signal may have been missed
 }
 
 // A subscription is a socket's place in a room. Its last three fields are guarded by room.mu.
@@ -85,6 +86,13 @@ func (r *room) note(next change) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.pending = r.pending.followedBy(next)
+	nudge(r.deliveryDue)
+}
+
+func (r *room) noteLease(canvasID int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.leases = union(r.leases, []int64{canvasID})
 	nudge(r.deliveryDue)
 }
 

@@ -10,9 +10,12 @@ import (
 // A signal is a notification's payload, as db/functions writes it. It is only a hint
 // of where to look: what a socket may be sent is always read from the tables.
 type signal struct {
-	Board int64   `json:"board"`
-	Rev   int64   `json:"rev"`
-	Cards []int64 `json:"cards"` // nil when the whole board must be read again
+	Board    int64   `json:"board"`
+	Rev      int64   `json:"rev"`
+	Cards    []int64 `json:"cards"` // with none of these three, the whole board must be read again
+	Notes    []int64 `json:"notes"`
+	Canvases []int64 `json:"canvases"`
+	Lease    int64   `json:"lease"` // a canvas that was taken or released, which is no revision
 
 	Users         []int64 `json:"users"`          // whose boards, cards or inbox changed
 	EndedSessions []int64 `json:"ended_sessions"` // whose sockets must close
@@ -29,8 +32,11 @@ func (h *Hub) dispatch(payload string) {
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if r := h.rooms[s.Board]; r != nil {
-		r.note(change{from: s.Rev - 1, rev: s.Rev, cards: s.Cards, reload: s.Cards == nil})
+	if r := h.rooms[s.Board]; r != nil && s.Lease != 0 {
+		r.noteLease(s.Lease)
+	} else if r != nil {
+		unspecified := len(s.Cards)+len(s.Notes)+len(s.Canvases) == 0
+		r.note(change{from: s.Rev - 1, rev: s.Rev, cards: s.Cards, notes: s.Notes, canvases: s.Canvases, reload: unspecified})
 	}
 	if r := h.rooms[s.Presence]; r != nil {
 		nudge(r.presenceDue)

@@ -10,8 +10,12 @@ import (
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/board"
+	"example.com/laneway/internal/canvas"
 	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/flow"
+	"example.com/laneway/internal/note"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/revision"
 	"example.com/laneway/internal/transfer"
 	"example.com/laneway/internal/web"
 )
@@ -26,6 +30,10 @@ func operations(options api.Options, db *postgres.DB, accounts *account.Accounts
 	accounts.Register(a)
 	board.Register(a, db)
 	card.Register(a, db)
+	note.Register(a, db)
+	canvas.Register(a, db)
+	revision.Register(a, db)
+	flow.Register(a, db)
 	transfer.Register(a, db)
 	return a
 }

@@ -13,7 +13,7 @@ var placeholder = regexp.MustCompile(`\{\w+\}`)
 // newWorld makes one of everything, all named Secret, on boards where the user has the given rank.
 // It returns a function that fills their ids into a request.
 func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role rank) func(string) string {
-	ids := map[string]any{"member": maker.ID}
+	ids := map[string]any{"member": maker.ID, "version": 1}
 	create := func(name, sql string) { ids[name] = testkit.Value[int64](app.SQL, "SELECT "+fillIn(ids, sql)) }
 
 	create("board", "create_board({member}, 'Secret')")
@@ -21,6 +21,12 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 	create("label", "create_label({member}, {board}, 'Secret')")
 	create("card", "create_card({member}, {column}, 'Secret', 'Secret')")
 	create("child", "create_card({member}, {column}, 'Secret')")
+	for _, name := range []string{"note", "archivedNote"} {
+		create(name, "create_note({member}, {board}, 'Secret', 'Secret')")
+	}
+	for _, name := range []string{"canvas", "archivedCanvas"} {
+		create(name, `create_canvas({member}, {board}, 'Secret', '{"nodes": [], "edges": []}')`)
+	}
 	create("ownComment", "add_comment({member}, {card}, 'Secret')")
 	create("archivedBoard", "create_board({member}, 'Secret')")
 	create("archivedColumn", "create_column({member}, {board}, 'Secret')")
@@ -32,6 +38,8 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		UPDATE cards SET parent_id = {card} WHERE id = {child};
 		UPDATE comments SET author_id = {user} WHERE id = {ownComment};
 		INSERT INTO inbox_items (user_id, card_id) VALUES ({user}, {card});
+		INSERT INTO leases VALUES ({canvas}, 'held', {user}, now() + interval '1 hour');
+		SELECT set_note_archived({member}, {archivedNote}, true), set_canvas_archived({member}, {archivedCanvas}, true);
 		SELECT archive_card({member}, {archivedCard}), set_column_archived({member}, {archivedColumn}, true),
 		       set_board_archived({member}, {archivedBoard}, true)`))
 

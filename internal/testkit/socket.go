@@ -20,6 +20,9 @@ type Frame struct {
 	From         int64            `json:"from"`
 	Rev          int64            `json:"rev"`
 	CardIDs      []int64          `json:"card_ids"`
+	NoteIDs      []int64          `json:"note_ids"`
+	CanvasIDs    []int64          `json:"canvas_ids"`
+	CanvasID     int64            `json:"canvas_id"`
 	Cards        []api.Card       `json:"cards"`
 	Counts       map[string]int64 `json:"counts"`
 	UserIDs      []int64          `json:"user_ids"`

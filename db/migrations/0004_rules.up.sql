@@ -2,28 +2,32 @@
 SET LOCAL check_function_bodies = off;
 
 -- source: db/functions/announce.sql
--- Notes that these cards changed, or with null that the whole board must be read again.
--- The first call for a board in a transaction raises its revision, and that update
--- queues the one notification, which goes out at commit.
+-- Notes that these cards, notes or canvases changed, or with null that the whole board must
+-- be read again. The first call for a board in a transaction raises its revision, and that
+-- update queues the one notification, which goes out at commit.
 --
--- The notes live in a transaction-local setting, as {"board id": [card ids] or null},
--- so they vanish with a rollback, to a savepoint too.
-CREATE OR REPLACE FUNCTION announce(_board_id bigint, _card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+-- What is pending lives in a transaction-local setting, as {"board id": {"cards": [ids]} or null},
+-- so it vanishes with a rollback, to a savepoint too.
+CREATE OR REPLACE FUNCTION announce(_board_id bigint, _ids bigint[], _kind text DEFAULT 'cards') RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _max_ids constant integer := 200; -- fits NOTIFY's 8,000 bytes, and one read by ids
+    -- Together they fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
+    _max_ids constant integer := CASE _kind WHEN 'cards' THEN 200 ELSE 50 END;
     _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
     _noted   jsonb := _pending -> _board_id::text;
-    _ids     jsonb := 'null';
+    _merged  jsonb;
 BEGIN
-    IF _noted = 'null' OR _noted @> to_jsonb(_card_ids) THEN
+    IF _noted = 'null' OR _noted -> _kind @> to_jsonb(_ids) THEN
         RETURN;
     END IF;
 
-    IF cardinality(_card_ids) <= _max_ids THEN
-        SELECT CASE WHEN count(DISTINCT id) <= _max_ids THEN jsonb_agg(DISTINCT id) ELSE 'null' END INTO _ids
-        FROM jsonb_array_elements(coalesce(_noted, '[]') || to_jsonb(_card_ids)) AS id;
+    IF cardinality(_ids) = 1 THEN
+        _merged := coalesce(_noted -> _kind, '[]') || to_jsonb(_ids);
+    ELSIF cardinality(_ids) <= _max_ids THEN
+        SELECT jsonb_agg(DISTINCT id) INTO _merged FROM jsonb_array_elements(coalesce(_noted -> _kind, '[]') || to_jsonb(_ids)) AS id;
     END IF;
-    PERFORM set_config('laneway.pending', (_pending || jsonb_build_object(_board_id, _ids))::text, true);
+    _pending := _pending || jsonb_build_object(_board_id,
+        CASE WHEN jsonb_array_length(_merged) <= _max_ids THEN coalesce(_noted, '{}') || jsonb_build_object(_kind, _merged) END);
+    PERFORM set_config('laneway.pending', _pending::text, true);
 
     IF _noted IS NULL THEN
         UPDATE boards SET rev = rev + 1 WHERE id = _board_id;
@@ -43,14 +47,14 @@ DECLARE
 BEGIN
     -- Under SET CONSTRAINTS IMMEDIATE this runs early, and later changes must start afresh.
     PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true);
-    PERFORM send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev, 'cards', _ids));
+    PERFORM send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
 
     IF _ids IS NULL THEN
         PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
         PERFORM signal_ids('users', array_agg(DISTINCT a.user_id))
         FROM card_assignees a
-        WHERE a.card_id = ANY (ARRAY(SELECT jsonb_array_elements(_ids)::bigint))
+        WHERE a.card_id = ANY (ARRAY(SELECT jsonb_array_elements(_ids -> 'cards')::bigint))
         HAVING count(*) > 0;
     END IF;
     RETURN NULL;
@@ -157,6 +161,25 @@ CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON card_assignees
 CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON card_assignees
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards_of_rows();
 
+-- source: db/functions/announce_documents.sql
+-- Notes and canvases change one at a time, so these are row triggers.
+CREATE OR REPLACE FUNCTION announce_document() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'card_notes' THEN
+        PERFORM announce(coalesce(NEW.board_id, OLD.board_id), ARRAY[coalesce(NEW.note_id, OLD.note_id)], 'notes');
+    ELSE
+        PERFORM announce(coalesce(NEW.board_id, OLD.board_id), ARRAY[coalesce(NEW.id, OLD.id)], TG_TABLE_NAME);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON notes
+    FOR EACH ROW EXECUTE FUNCTION announce_document();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON card_notes
+    FOR EACH ROW EXECUTE FUNCTION announce_document();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON canvases
+    FOR EACH ROW EXECUTE FUNCTION announce_document();
+
 -- source: db/functions/archive_card.sql
 -- Archiving and restoring are both safe to repeat.
 CREATE OR REPLACE FUNCTION archive_card(_actor bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -232,6 +255,17 @@ BEGIN
     PERFORM set_config('laneway.actor', _actor::text, true);
 END $$;
 
+-- For something on a board that can be archived. Returns the board.
+CREATE OR REPLACE FUNCTION authorize_item(_actor bigint, _board_id bigint, _needs board_role, _noun text, _refuse_as_archived boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, _needs, _noun);
+    IF _refuse_as_archived THEN
+        RAISE 'The % is archived. Restore it first.', _noun USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
+END $$;
+
 -- Returns the card's board.
 CREATE OR REPLACE FUNCTION authorize_card(
     _actor bigint, _card_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
@@ -241,11 +275,7 @@ DECLARE
     _archived boolean;
 BEGIN
     SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id;
-    PERFORM authorize(_actor, _board_id, _needs, 'card');
-    IF _archived AND NOT _even_if_archived THEN
-        RAISE 'The card is archived. Restore it first.' USING ERRCODE = 'LW004';
-    END IF;
-    RETURN _board_id;
+    RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
 END $$;
 
 -- Returns the column's board.
@@ -258,11 +288,7 @@ DECLARE
 BEGIN
     SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived
     FROM columns WHERE id = _column_id AND deleted_at IS NULL;
-    PERFORM authorize(_actor, _board_id, _needs, 'column');
-    IF _archived AND NOT _even_if_archived THEN
-        RAISE 'The column is archived. Restore it first.' USING ERRCODE = 'LW004';
-    END IF;
-    RETURN _board_id;
+    RETURN authorize_item(_actor, _board_id, _needs, 'column', _archived AND NOT _even_if_archived);
 END $$;
 
 CREATE OR REPLACE FUNCTION authorize_admin(_actor bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -294,7 +320,7 @@ BEGIN
 END $$;
 
 -- source: db/functions/board_limits.sql
--- Opening a board reads all its columns, labels and members, so each has a ceiling.
+-- These are listed whole, without paging, so each has a ceiling.
 CREATE OR REPLACE FUNCTION limit_rows_per_board() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _limit constant integer := TG_ARGV[0];
@@ -315,6 +341,10 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON columns
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON labels
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON members
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON notes
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 
 -- source: db/functions/boards.sql
@@ -353,6 +383,61 @@ BEGIN
     END IF;
 END $$;
 
+-- source: db/functions/canvases.sql
+-- Returns the canvas's board.
+CREATE OR REPLACE FUNCTION authorize_canvas(
+    _actor bigint, _canvas_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _archived boolean;
+BEGIN
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM canvases WHERE id = _canvas_id;
+    RETURN authorize_item(_actor, _board_id, _needs, 'canvas', _archived AND NOT _even_if_archived);
+END $$;
+
+CREATE OR REPLACE FUNCTION create_canvas(_actor bigint, _board_id bigint, _title text, _scene jsonb)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _canvas_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO canvases (board_id, title, scene, saved_by) VALUES (_board_id, _title, _scene, _actor) RETURNING id INTO _canvas_id;
+    RETURN _canvas_id;
+END $$;
+
+-- Needs both the live lease and the current version, so that a holder who slept cannot
+-- overwrite the next one, even after taking the lease again. Saving renews the lease.
+CREATE OR REPLACE FUNCTION save_canvas(_actor bigint, _canvas_id bigint, _token text, _version bigint, _title text, _scene jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_canvas(_actor, _canvas_id, 'editor');
+    IF NOT renew_lease(_actor, _canvas_id, _token) THEN
+        PERFORM refuse_if_leased(_canvas_id);
+        RAISE 'Take the lease before saving. One lasts 30 seconds unless it is renewed.' USING ERRCODE = 'LW014';
+    END IF;
+    UPDATE canvases SET title = coalesce(_title, title), scene = _scene WHERE id = _canvas_id AND version = _version;
+    IF NOT FOUND THEN
+        RAISE 'Someone else saved this canvas first.' USING ERRCODE = 'LW015';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION set_canvas_archived(_actor bigint, _canvas_id bigint, _archived boolean) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_canvas(_actor, _canvas_id, 'editor', _even_if_archived => true);
+    UPDATE canvases SET archived_at = CASE WHEN _archived THEN clock_timestamp() END
+    WHERE id = _canvas_id AND (archived_at IS NOT NULL) <> _archived;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_canvas(_actor bigint, _canvas_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_canvas(_actor, _canvas_id, 'owner', _even_if_archived => true);
+    DELETE FROM canvases WHERE id = _canvas_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the canvas before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
+END $$;
+
 -- source: db/functions/card_filter.sql
 -- Listings build their SQL, because the planner can only pick the right index for a
 -- filter when it sees just the conditions in use, with their values. Every value goes
@@ -377,7 +462,8 @@ BEGIN
             _board_id, words_condition('search_text', _filter ->> 'q'), card_number_in(_filter ->> 'q'));
     END IF;
     IF _filter ? 'due' THEN
-        _conditions := _conditions || format('c.board_id = %s AND %s', _board_id, due_condition(_board_id, _filter ->> 'due'));
+        _conditions := _conditions || format('c.board_id = %s AND c.archived_at IS NULL AND %s',
+            _board_id, due_condition(_board_id, _filter ->> 'due'));
     END IF;
     RETURN array_to_string(_conditions, ' AND ');
 END $$;
@@ -530,23 +616,44 @@ CREATE CONSTRAINT TRIGGER check_placement AFTER DELETE OR UPDATE OF board_id, ca
     DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION check_card_placement();
 
 -- source: db/functions/card_text.sql
--- Keeps what derives from a card's text. Because a trigger raises the version, an edit
--- typed in psql makes open editors stale too, instead of being overwritten by them.
+-- Keeps what derives from a card's text.
 CREATE OR REPLACE FUNCTION derive_from_card_text() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF TG_OP = 'UPDATE' THEN
-        IF (NEW.title, NEW.description) = (OLD.title, OLD.description) THEN
-            RETURN NEW;
-        END IF;
-        NEW.version := OLD.version + 1;
+    IF TG_OP = 'UPDATE' AND (NEW.title, NEW.description) = (OLD.title, OLD.description) THEN
+        RETURN NEW;
     END IF;
     NEW.title_key := left(btrim(fold_text(NEW.title)), 500); -- at most 2,000 bytes, to fit an index entry
     NEW.search_text := fold_text(NEW.title || E'\n' || NEW.description);
+    IF TG_OP = 'UPDATE' OR strpos(NEW.description, '[') > 0 THEN
+        SELECT * INTO NEW.tasks_done, NEW.tasks_total FROM count_tasks(NEW.description);
+    END IF;
     RETURN NEW;
 END $$;
 
 CREATE OR REPLACE TRIGGER derive_from_text BEFORE INSERT OR UPDATE OF title, description ON cards
     FOR EACH ROW EXECUTE FUNCTION derive_from_card_text();
+
+-- Counts Markdown's task list items, at any depth, outside fenced code.
+CREATE OR REPLACE FUNCTION count_tasks(_markdown text, OUT done integer, OUT total integer) LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _line  text;
+    _fence text; -- the one that is open
+    _found text;
+BEGIN
+    done := 0;
+    total := 0;
+    FOR _line IN SELECT line FROM string_to_table(_markdown, E'\n') AS line WHERE line ~ '\[[ xX]\]|```|~~~' LOOP
+        IF _fence IS NOT NULL THEN
+            _found := substring(_line FROM '^[\s>]*(`+|~+)\s*$');
+            _fence := CASE WHEN starts_with(_found, _fence) THEN NULL ELSE _fence END;
+            CONTINUE;
+        END IF;
+        _fence := substring(_line FROM '^[-*+>0-9.)\s]*(`{3,}|~{3,})[^`]*$');
+        _found := substring(_line FROM '^(?:[\s>]*(?:[-*+]|\d{1,9}[.)])\s)+\s*\[([ xX])\](?:\s|$)');
+        total := total + (_found IS NOT NULL)::integer;
+        done := done + coalesce(_found <> ' ', false)::integer;
+    END LOOP;
+END $$;
 
 -- source: db/functions/column_counts.sql
 -- Adds differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
@@ -771,8 +878,8 @@ DECLARE
     _position bigint := find_position(_column_id, NULL, _before_id, _after_id);
     _card_id  bigint;
 BEGIN
-    INSERT INTO cards (board_id, number, title, description)
-    VALUES (_board_id, next_card_number(_board_id), _title, _description)
+    INSERT INTO cards (board_id, number, title, description, saved_by)
+    VALUES (_board_id, next_card_number(_board_id), _title, _description, _actor)
     RETURNING id INTO _card_id;
 
     INSERT INTO memberships (board_id, column_id, card_id, position, moved_by)
@@ -793,7 +900,7 @@ RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _new cards;
 BEGIN
-    IF _patch ? 'share' AND _patch - '{share,version}'::text[] = '{}' THEN
+    IF _patch ? 'share' AND _patch - '{share,version,merge}'::text[] = '{}' THEN
         -- A share alone asks nothing of this board but that the actor can see the card.
         PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
         RETURN _versions IS NULL OR EXISTS (SELECT FROM cards WHERE id = _card_id AND version = ANY (_versions));
@@ -964,6 +1071,59 @@ BEGIN
     DELETE FROM labels WHERE id = _label_id;
 END $$;
 
+-- source: db/functions/leases.sql
+-- Leases run on the database's clock, the only one that every instance shares.
+CREATE OR REPLACE FUNCTION lease_expiry() RETURNS timestamptz LANGUAGE sql AS $$
+    SELECT clock_timestamp() + interval '30 seconds'
+$$;
+
+-- Renews the lease that _token names or, if the canvas is free, takes a new one.
+CREATE OR REPLACE FUNCTION take_lease(_actor bigint, _canvas_id bigint, _token text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_canvas(_actor, _canvas_id, 'editor');
+BEGIN
+    IF renew_lease(_actor, _canvas_id, _token) THEN
+        RETURN;
+    END IF;
+    PERFORM refuse_if_leased(_canvas_id);
+    DELETE FROM leases WHERE canvas_id = _canvas_id;
+    INSERT INTO leases (canvas_id, holder_id, expires_at) VALUES (_canvas_id, _actor, lease_expiry());
+    PERFORM send_signal(jsonb_build_object('board', _board_id, 'lease', _canvas_id));
+END $$;
+
+CREATE OR REPLACE FUNCTION renew_lease(_actor bigint, _canvas_id bigint, _token text) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE leases SET expires_at = lease_expiry()
+    WHERE canvas_id = _canvas_id AND token = _token AND holder_id = _actor AND expires_at > clock_timestamp();
+    RETURN FOUND;
+END $$;
+
+-- Releasing a lease that has already ended is no error, unless someone else now holds one.
+CREATE OR REPLACE FUNCTION release_lease(_actor bigint, _canvas_id bigint, _token text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_canvas(_actor, _canvas_id, 'editor', _even_if_archived => true);
+BEGIN
+    DELETE FROM leases WHERE canvas_id = _canvas_id AND token = _token AND holder_id = _actor;
+    IF FOUND THEN
+        PERFORM send_signal(jsonb_build_object('board', _board_id, 'lease', _canvas_id));
+    ELSE
+        PERFORM refuse_if_leased(_canvas_id);
+    END IF;
+END $$;
+
+-- The detail is JSON, for the problem's holder field.
+CREATE OR REPLACE FUNCTION refuse_if_leased(_canvas_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _holder record;
+BEGIN
+    SELECT u.id, u.name, u.handle INTO _holder
+    FROM leases l JOIN users u ON u.id = l.holder_id
+    WHERE l.canvas_id = _canvas_id AND l.expires_at > clock_timestamp();
+    IF FOUND THEN
+        RAISE '% is editing this canvas.', _holder.name USING ERRCODE = 'LW013', DETAIL = jsonb_build_object('holder', _holder);
+    END IF;
+END $$;
+
 -- source: db/functions/list_cards.sql
 -- Callers have already checked that the user may see the board. In each query the
 -- planner drops the join to cards when nothing reads c.
@@ -997,7 +1157,7 @@ BEGIN
         _column_id,
         concat_ws(' AND ',
             card_filter(_board_id, _filter),
-            CASE WHEN _sort <> 'manual' THEN format('c.board_id = %s', _board_id) END,
+            CASE WHEN _sort <> 'manual' THEN format('c.board_id = %s AND c.archived_at IS NULL', _board_id) END,
             CASE WHEN _after_id IS NOT NULL THEN format('(%s) > (%L, %s)', _order, _after_key, _after_id) END),
         _order, _limit
     ) INTO _ids;
@@ -1031,7 +1191,8 @@ END $$;
 -- follows card trees onto any board: upward always, and with _trees also sideways and down,
 -- and from every card of a board that is named or whose column is.
 CREATE OR REPLACE FUNCTION touched_boards(
-    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[], _label_id bigint, _comment_id bigint, _trees boolean
+    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[],
+    _label_id bigint, _comment_id bigint, _note_id bigint, _canvas_id bigint, _trees boolean
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _boards bigint[];
@@ -1045,6 +1206,8 @@ BEGIN
         UNION ALL SELECT board_id, NULL, false FROM columns WHERE id = ANY (_column_ids)
         UNION ALL SELECT board_id, NULL, false FROM labels WHERE id = _label_id
         UNION ALL SELECT c.board_id, NULL, false FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
+        UNION ALL SELECT board_id, NULL, false FROM notes WHERE id = _note_id
+        UNION ALL SELECT board_id, NULL, false FROM canvases WHERE id = _canvas_id
         UNION ALL SELECT _board_id, NULL, false
     ) named
     JOIN members m ON m.board_id = named.board_id AND m.user_id = _actor;
@@ -1221,16 +1384,78 @@ BEGIN
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
 END $$;
 
--- The card takes a new number, and keeps only the assignees who are members there too.
+-- The card takes a new number, leaves its labels and notes, and keeps only the assignees who are members there too.
 CREATE OR REPLACE FUNCTION change_card_board(_card_id bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM card_labels WHERE card_id = _card_id;
+    DELETE FROM card_notes WHERE card_id = _card_id;
     DELETE FROM card_assignees a
     WHERE a.card_id = _card_id AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = a.user_id);
 
     -- One statement, so that the assignees' keys are checked with the card already moved.
     WITH assignees AS (UPDATE card_assignees SET board_id = _board_id WHERE card_id = _card_id)
     UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id) WHERE id = _card_id;
+END $$;
+
+-- source: db/functions/notes.sql
+-- Returns the note's board.
+CREATE OR REPLACE FUNCTION authorize_note(
+    _actor bigint, _note_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _archived boolean;
+BEGIN
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM notes WHERE id = _note_id;
+    RETURN authorize_item(_actor, _board_id, _needs, 'note', _archived AND NOT _even_if_archived);
+END $$;
+
+CREATE OR REPLACE FUNCTION create_note(_actor bigint, _board_id bigint, _title text, _body text DEFAULT '')
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _note_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO notes (board_id, title, body, saved_by) VALUES (_board_id, _title, _body, _actor) RETURNING id INTO _note_id;
+    RETURN _note_id;
+END $$;
+
+-- Null leaves the title or the body alone. Returns false if the note is not at _version.
+CREATE OR REPLACE FUNCTION save_note(_actor bigint, _note_id bigint, _version bigint, _title text, _body text)
+RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_note(_actor, _note_id, 'editor');
+    UPDATE notes SET title = coalesce(_title, title), body = coalesce(_body, body) WHERE id = _note_id AND version = _version;
+    RETURN FOUND;
+END $$;
+
+-- A foreign key refuses a card from another board.
+CREATE OR REPLACE FUNCTION set_note_linked(_actor bigint, _note_id bigint, _card_id bigint, _linked boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_note(_actor, _note_id, 'editor');
+BEGIN
+    IF _linked THEN
+        INSERT INTO card_notes (board_id, card_id, note_id) VALUES (_board_id, _card_id, _note_id) ON CONFLICT DO NOTHING;
+    ELSE
+        DELETE FROM card_notes WHERE card_id = _card_id AND note_id = _note_id;
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION set_note_archived(_actor bigint, _note_id bigint, _archived boolean) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_note(_actor, _note_id, 'editor', _even_if_archived => true);
+    UPDATE notes SET archived_at = CASE WHEN _archived THEN clock_timestamp() END
+    WHERE id = _note_id AND (archived_at IS NOT NULL) <> _archived;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_note(_actor bigint, _note_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_note(_actor, _note_id, 'owner', _even_if_archived => true);
+    DELETE FROM notes WHERE id = _note_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the note before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
 END $$;
 
 -- source: db/functions/parent.sql
@@ -1295,6 +1520,37 @@ BEGIN
         PERFORM send_signal(jsonb_build_object('presence', _board_id));
     END IF;
 END $$;
+
+-- source: db/functions/revisions.sql
+-- Raises the version of a card, note or canvas whose content changed, and keeps the one
+-- it replaces. Because a trigger does it, an edit typed in psql is merged with open
+-- editors like any other, instead of being overwritten by them.
+CREATE OR REPLACE FUNCTION keep_revision() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    CASE TG_TABLE_NAME
+    WHEN 'cards' THEN
+        INSERT INTO revisions (card_id, version, title, body, saved_by, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.description, OLD.saved_by, coalesce(OLD.saved_at, OLD.created_at));
+    WHEN 'notes' THEN
+        INSERT INTO revisions (note_id, version, title, body, saved_by, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.body, OLD.saved_by, OLD.saved_at);
+    WHEN 'canvases' THEN
+        INSERT INTO revisions (canvas_id, version, title, body, saved_by, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.scene::text, OLD.saved_by, OLD.saved_at);
+    END CASE;
+
+    NEW.version := OLD.version + 1;
+    NEW.saved_by := current_actor();
+    NEW.saved_at := clock_timestamp();
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_revision BEFORE UPDATE OF title, description ON cards
+    FOR EACH ROW WHEN ((OLD.title, OLD.description) <> (NEW.title, NEW.description)) EXECUTE FUNCTION keep_revision();
+CREATE OR REPLACE TRIGGER keep_revision BEFORE UPDATE OF title, body ON notes
+    FOR EACH ROW WHEN ((OLD.title, OLD.body) <> (NEW.title, NEW.body)) EXECUTE FUNCTION keep_revision();
+CREATE OR REPLACE TRIGGER keep_revision BEFORE UPDATE OF title, scene ON canvases
+    FOR EACH ROW WHEN ((OLD.title, OLD.scene) <> (NEW.title, NEW.scene)) EXECUTE FUNCTION keep_revision();
 
 -- source: db/functions/roll_up.sql
 -- Brings these cards' links up to date, and climbs for as long as something changes.
@@ -1839,6 +2095,30 @@ END $$;
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON sessions
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_sessions();
 
+-- source: db/views/all_revisions.sql
+-- Every version of every card, note and canvas: the replaced ones and the current one.
+-- board_id is where the thing is now, which decides who may read them all.
+CREATE OR REPLACE VIEW all_revisions AS
+SELECT 'card'::text AS kind, c.id AS subject_id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+FROM cards c JOIN revisions r ON r.card_id = c.id
+UNION ALL
+SELECT 'note', n.id, n.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+FROM notes n JOIN revisions r ON r.note_id = n.id
+UNION ALL
+SELECT 'canvas', c.id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+FROM canvases c JOIN revisions r ON r.canvas_id = c.id
+UNION ALL
+SELECT 'card', id, board_id, version, title, description, saved_by, coalesce(saved_at, created_at) FROM cards
+UNION ALL
+SELECT 'note', id, board_id, version, title, body, saved_by, saved_at FROM notes
+UNION ALL
+SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_at FROM canvases;
+
+-- source: db/views/canvas_summaries.sql
+CREATE OR REPLACE VIEW canvas_summaries AS
+SELECT c.id, c.board_id, c.title, c.version, coalesce(u.name, '')::text AS saved_by_name, c.saved_at, c.archived_at
+FROM canvases c LEFT JOIN users u ON u.id = c.saved_by;
+
 -- source: db/views/card_events.sql
 -- A card's history as each reader may see it. The card's own fields are seen through
 -- the board that it is on now. Columns, labels and assignees belong to a board, and are
@@ -1871,7 +2151,7 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        c.due_date,
        (c.due_date IS NOT NULL AND c.archived_at IS NULL AND c.due_date < today_in(b.time_zone)
             AND col.kind IN ('todo', 'doing'))::boolean AS overdue,
-       c.estimate, c.blocked, c.blocked_reason, c.comment_count,
+       c.estimate, c.blocked, c.blocked_reason, c.comment_count, c.tasks_done, c.tasks_total,
        ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
        ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
        c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id, link.share,
@@ -1889,6 +2169,144 @@ JOIN columns col ON col.id = m.column_id
 LEFT JOIN child_links link ON link.card_id = c.id
 LEFT JOIN rollups r ON r.card_id = c.id;
 
+-- source: db/views/flow_boards.sql
+-- The boards that the current role may see. The flow_ views hold the definitions of the metrics,
+-- and the report_ files publish them in the schema analytics. All of them start here, and reach
+-- other tables only by a lookup from these rows. So one board costs the same in a database of
+-- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
+-- OFFSET 0 is what keeps the planner from turning such a lookup into a join.
+--
+-- A view runs functions with its reader's rights, so none of these may call one of ours.
+CREATE OR REPLACE VIEW flow_boards AS
+SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
+       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done
+FROM boards visible
+CROSS JOIN LATERAL (SELECT name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
+CROSS JOIN LATERAL (
+    -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
+    SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
+           array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
+           1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
+           1 + count(*) FILTER (WHERE kind < 'done') AS first_done
+    FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
+) stages
+WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
+   OR visible.id IN (
+       SELECT m.board_id FROM analysts a
+       JOIN users u ON u.id = a.user_id AND u.deactivated_at IS NULL
+       JOIN members m ON m.user_id = a.user_id
+       WHERE a.login = current_user::text
+   );
+
+-- source: db/views/flow_days.sql
+-- Every day from a board's first card to today, whether or not anything happened on it.
+CREATE OR REPLACE VIEW flow_days AS
+SELECT b.board_id, (b.today - days_ago)::date AS day
+FROM flow_boards b
+CROSS JOIN LATERAL (SELECT min(entered_at) AS at FROM memberships WHERE board_id = b.board_id) earliest
+CROSS JOIN LATERAL generate_series(0, greatest(0, b.today - (earliest.at AT TIME ZONE b.time_zone)::date)) AS days_ago;
+
+-- source: db/views/flow_moves.sql
+-- Each visit, judged by what the card did afterwards on the same board.
+--   recency  1 for the card's latest visit.
+--   reached  The stage that the visit gives a date to. Null once a move back has erased it, and in a
+--            dropped column. A move between done columns, either way, erases no finish.
+--   begun    The card has not been back to a todo column since.
+--   state    The card's, today. Withdrawn is unfinished and out of sight: archived, in an
+--            archived column, or gone to another board.
+CREATE OR REPLACE VIEW flow_moves AS
+SELECT b.board_id, v.card_id, v.column_id, v.entered_at, v.history_missing, v.recency, v.stage,
+       CASE WHEN v.stage = v.lowest_since OR (v.stage IS NOT NULL AND v.lowest_since >= b.first_done) THEN v.lowest_since END AS reached,
+       (v.lowest_since >= b.first_doing)::boolean AS begun,
+       CASE WHEN v.latest_stage IS NULL THEN 'dropped'
+            WHEN v.latest_stage >= b.first_done THEN 'finished'
+            WHEN v.latest_left_at IS NOT NULL OR b.stage_ids[v.latest_stage] = ANY (b.archived_ids) THEN 'withdrawn'
+            WHEN v.latest_stage >= b.first_doing THEN 'in_progress'
+            ELSE 'waiting'
+       END AS state
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, column_id, entered_at, history_missing, stage,
+           row_number() OVER since AS recency, min(stage) OVER since AS lowest_since,
+           first_value(stage) OVER since AS latest_stage, first_value(left_at) OVER since AS latest_left_at
+    FROM (
+        SELECT id, card_id, column_id, entered_at, left_at, history_missing, array_position(b.stage_ids, column_id) AS stage
+        FROM memberships WHERE board_id = b.board_id
+    ) visits
+    WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)
+) v;
+
+-- source: db/views/flow_outcomes.sql
+-- When each card started and finished on each board that it has been on. Days are calendar days
+-- in the board's time zone, and both ends count.
+CREATE OR REPLACE VIEW flow_outcomes AS
+SELECT b.board_id, b.board_name, b.time_zone, o.card_id, o.column_id, o.state, o.started_at, o.finished_at,
+       (o.started_at AT TIME ZONE b.time_zone)::date AS started_on,
+       (o.finished_at AT TIME ZONE b.time_zone)::date AS finished_on,
+       ((o.finished_at AT TIME ZONE b.time_zone)::date - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS cycle_days,
+       (b.today - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS age_days
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, state, min(column_id) FILTER (WHERE recency = 1) AS column_id,
+           -- A gap in imported history hides the start, unless the card was seen waiting after the gap.
+           CASE WHEN max(recency) FILTER (WHERE reached >= b.first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
+                THEN min(entered_at) FILTER (WHERE reached >= b.first_doing)
+           END AS started_at,
+           min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished') AS finished_at
+    FROM flow_moves WHERE board_id = b.board_id
+    GROUP BY card_id, state
+) o;
+
+-- source: db/views/flow_stages.sql
+-- A visit dates every stage after the last one reached before it, up to its own. That gives each
+-- column its first entry, and a skipped column the date of the next one reached.
+CREATE OR REPLACE VIEW flow_stages AS
+SELECT b.board_id, b.board_name, v.card_id, v.state, dated.column_id, (v.before + dated.n)::integer AS stage,
+       v.entered_at, (v.entered_at AT TIME ZONE b.time_zone)::date AS entered_on,
+       (dated.column_id <> v.column_id)::boolean AS skipped, v.history_missing
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, state, column_id, entered_at, history_missing, reached,
+           lag(reached, 1, 0) OVER (PARTITION BY card_id ORDER BY recency DESC) AS before
+    FROM flow_moves WHERE board_id = b.board_id AND reached IS NOT NULL
+) v
+CROSS JOIN LATERAL unnest(b.stage_ids[v.before + 1:v.reached]) WITH ORDINALITY AS dated (column_id, n);
+
+-- source: db/views/flow_titled.sql
+-- Outcomes, with the card's text where the card is still on the board.
+CREATE OR REPLACE VIEW flow_titled AS
+SELECT o.board_id, o.board_name, o.time_zone, o.card_id, o.column_id, o.state, o.started_at, o.finished_at,
+       o.started_on, o.finished_on, o.cycle_days, o.age_days, c.created_at, c.created_at_estimated,
+       c.here, c.number, c.title, c.estimate
+FROM flow_outcomes o
+CROSS JOIN LATERAL (
+    SELECT created_at, created_at_estimated, board_id = o.board_id AS here,
+           CASE board_id WHEN o.board_id THEN number END AS number,
+           CASE board_id WHEN o.board_id THEN title END AS title,
+           CASE board_id WHEN o.board_id THEN estimate END AS estimate
+    FROM cards WHERE id = o.card_id OFFSET 0
+) c;
+
+-- source: db/views/flow_visits.sql
+-- A gap in imported history blurs the end of the visit before it, and the start of the one after.
+CREATE OR REPLACE VIEW flow_visits AS
+SELECT b.board_id, b.board_name, v.card_id, v.column_id, v.entered_at, v.left_at, v.estimated,
+       greatest(0, date_part('epoch', coalesce(v.left_at, now()) - v.entered_at))::double precision AS seconds
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, column_id, entered_at, left_at,
+           history_missing OR lag(history_missing, 1, false) OVER (PARTITION BY card_id ORDER BY entered_at DESC, id DESC) AS estimated
+    FROM memberships WHERE board_id = b.board_id
+    OFFSET 0
+) v;
+
+-- source: db/views/note_summaries.sql
+CREATE OR REPLACE VIEW note_summaries AS
+SELECT n.id, n.board_id, n.title, n.version,
+       ARRAY(SELECT l.card_id FROM card_notes l WHERE l.note_id = n.id ORDER BY l.card_id)::bigint[] AS card_ids,
+       coalesce(u.name, '')::text AS saved_by_name, n.saved_at, n.archived_at
+FROM notes n LEFT JOIN users u ON u.id = n.saved_by;
+
 -- source: db/views/open_invitations.sql
 -- Invitations that can still be accepted. One lends its sender's authority, so it lasts
 -- only while they are an active admin, and names its board only while they own it.
@@ -1905,4 +2323,249 @@ WHERE i.expires_at > clock_timestamp()
       WHEN i.invited_by IS NULL THEN NOT EXISTS (SELECT FROM users WHERE is_admin)
       ELSE sender.is_admin AND sender.deactivated_at IS NULL
   END;
+
+-- source: db/views/report_aging.sql
+CREATE OR REPLACE VIEW analytics.aging WITH (security_barrier) AS
+SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title::text AS title, o.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = o.column_id)::text AS column_name,
+       o.started_at::timestamptz AS started_at, o.started_on, o.age_days
+FROM flow_titled o
+WHERE o.state = 'in_progress';
+
+COMMENT ON VIEW analytics.aging IS 'A card in progress: in a doing column, with neither card nor column archived.';
+COMMENT ON COLUMN analytics.aging.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.aging.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.aging.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.aging.number IS 'The card''s number.';
+COMMENT ON COLUMN analytics.aging.title IS 'The card''s title.';
+COMMENT ON COLUMN analytics.aging.column_id IS 'The column it is in.';
+COMMENT ON COLUMN analytics.aging.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.aging.started_at IS 'Its stage date for the first doing column. Null if an import lacked it.';
+COMMENT ON COLUMN analytics.aging.started_on IS 'The day of started_at, in the board''s time zone.';
+COMMENT ON COLUMN analytics.aging.age_days IS 'Today - started_on + 1, which is its cycle time if it finishes today.';
+
+-- source: db/views/report_boards.sql
+CREATE OR REPLACE VIEW analytics.boards WITH (security_barrier) AS
+SELECT b.board_id, b.board_name, b.time_zone,
+       (SELECT min(day) FROM flow_days WHERE board_id = b.board_id)::date AS first_day, b.today, b.archived_at
+FROM flow_boards b;
+
+COMMENT ON VIEW analytics.boards IS 'A board that this login may see.';
+COMMENT ON COLUMN analytics.boards.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.boards.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.boards.time_zone IS 'The time zone in which its days are counted.';
+COMMENT ON COLUMN analytics.boards.first_day IS 'The day its first card arrived, or today if none has.';
+COMMENT ON COLUMN analytics.boards.today IS 'Today, in its time zone.';
+COMMENT ON COLUMN analytics.boards.archived_at IS 'When it was archived, if it is.';
+
+-- source: db/views/report_cards.sql
+CREATE OR REPLACE VIEW analytics.cards WITH (security_barrier) AS
+SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title::text AS title,
+       o.state::text AS state, o.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = o.column_id)::text AS column_name, o.estimate::numeric AS estimate,
+       ARRAY(SELECT (SELECT name FROM labels WHERE id = t.label_id) FROM card_labels t
+             WHERE t.card_id = o.card_id AND o.here ORDER BY 1)::text[] AS labels,
+       ARRAY(SELECT (SELECT name FROM users WHERE id = t.user_id) FROM card_assignees t
+             WHERE t.card_id = o.card_id AND o.here ORDER BY 1)::text[] AS assignees
+FROM flow_titled o;
+
+COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board.';
+COMMENT ON COLUMN analytics.cards.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.cards.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.cards.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.cards.number IS 'The card''s number. Null if it is now on another board.';
+COMMENT ON COLUMN analytics.cards.title IS 'The card''s title. Null if it is now on another board.';
+COMMENT ON COLUMN analytics.cards.state IS 'The card''s state on this board: waiting, in_progress, finished, dropped or withdrawn.';
+COMMENT ON COLUMN analytics.cards.column_id IS 'The column it is in, or was last in on this board.';
+COMMENT ON COLUMN analytics.cards.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.cards.estimate IS 'The card''s estimate. Null if it has none, or is now on another board.';
+COMMENT ON COLUMN analytics.cards.labels IS 'The names of its labels today.';
+COMMENT ON COLUMN analytics.cards.assignees IS 'The names of its assignees today.';
+
+-- source: db/views/report_columns.sql
+CREATE OR REPLACE VIEW analytics.columns WITH (security_barrier) AS
+SELECT b.board_id, b.board_name, c.id AS column_id, c.name AS column_name, c.kind::text AS kind,
+       array_position(b.stage_ids, c.id)::integer AS stage, c.archived_at, c.deleted_at
+FROM flow_boards b
+CROSS JOIN LATERAL (SELECT id, name, kind, archived_at, deleted_at FROM columns WHERE board_id = b.board_id OFFSET 0) c;
+
+COMMENT ON VIEW analytics.columns IS 'A column, including archived and deleted ones, since history runs through them.';
+COMMENT ON COLUMN analytics.columns.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.columns.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.columns.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.columns.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.columns.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.columns.stage IS 'Its place in the workflow, from 1: by kind, then by position. Null for a dropped column.';
+COMMENT ON COLUMN analytics.columns.archived_at IS 'When it was archived, if it is.';
+COMMENT ON COLUMN analytics.columns.deleted_at IS 'When it was deleted, if it was.';
+
+-- source: db/views/report_cumulative_flow.sql
+CREATE OR REPLACE VIEW analytics.cumulative_flow WITH (security_barrier) AS
+SELECT b.board_id, b.board_name, f.day, f.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = f.column_id)::text AS column_name,
+       (SELECT kind FROM columns WHERE id = f.column_id)::text AS kind,
+       array_position(b.stage_ids, f.column_id)::integer AS stage, f.arrived::bigint AS arrived
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT day, column_id, sum(count(card_id)) OVER (PARTITION BY column_id ORDER BY day) AS arrived
+    FROM (
+        SELECT entered_on AS day, column_id, card_id FROM flow_stages
+        WHERE board_id = b.board_id AND state NOT IN ('dropped', 'withdrawn')
+        UNION ALL
+        SELECT day, unnest(b.stage_ids), NULL FROM flow_days WHERE board_id = b.board_id
+    ) arrivals
+    GROUP BY day, column_id
+) f;
+
+COMMENT ON VIEW analytics.cumulative_flow IS 'A day and a stage. Dropped and withdrawn cards are left out, or they would look in progress for ever.';
+COMMENT ON COLUMN analytics.cumulative_flow.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.cumulative_flow.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.cumulative_flow.day IS 'A day in the board''s time zone.';
+COMMENT ON COLUMN analytics.cumulative_flow.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.cumulative_flow.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.cumulative_flow.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.cumulative_flow.stage IS 'The column''s place in the workflow, from 1: by kind, then by position.';
+COMMENT ON COLUMN analytics.cumulative_flow.arrived IS 'Cards that had reached this stage by the end of the day. Less the next stage''s, it is the cards then in this one.';
+
+-- source: db/views/report_cycle_time_summary.sql
+CREATE OR REPLACE VIEW analytics.cycle_time_summary WITH (security_barrier) AS
+SELECT b.board_id, b.board_name, s.cards::bigint AS cards,
+       (s.days[1])::integer AS p50_days, (s.days[2])::integer AS p85_days, (s.days[3])::integer AS p95_days
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT count(cycle_days) AS cards,
+           CASE WHEN count(cycle_days) >= 5 THEN percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY cycle_days) END AS days
+    FROM flow_outcomes WHERE board_id = b.board_id AND state = 'finished'
+) s;
+
+COMMENT ON VIEW analytics.cycle_time_summary IS 'A board''s cycle times, over its whole history.';
+COMMENT ON COLUMN analytics.cycle_time_summary.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.cycle_time_summary.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.cycle_time_summary.cards IS 'Finished cards whose cycle time is known.';
+COMMENT ON COLUMN analytics.cycle_time_summary.p50_days IS '50% of those cards took at most this many days (nearest rank). Null under 5 cards.';
+COMMENT ON COLUMN analytics.cycle_time_summary.p85_days IS '85% of those cards took at most this many days (nearest rank). Null under 5 cards.';
+COMMENT ON COLUMN analytics.cycle_time_summary.p95_days IS '95% of those cards took at most this many days (nearest rank). Null under 5 cards.';
+
+-- source: db/views/report_cycle_times.sql
+CREATE OR REPLACE VIEW analytics.cycle_times WITH (security_barrier) AS
+SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title::text AS title,
+       o.started_at::timestamptz AS started_at, o.finished_at::timestamptz AS finished_at, o.started_on, o.finished_on, o.cycle_days,
+       date_part('epoch', o.finished_at - o.started_at)::double precision AS cycle_seconds,
+       (o.finished_on - (least(o.created_at, o.started_at, o.finished_at) AT TIME ZONE o.time_zone)::date + 1)::integer AS lead_days,
+       o.created_at_estimated AS lead_estimated
+FROM flow_titled o
+WHERE o.state = 'finished';
+
+COMMENT ON VIEW analytics.cycle_times IS 'A finished card. Archiving it changes nothing here.';
+COMMENT ON COLUMN analytics.cycle_times.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.cycle_times.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.cycle_times.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.cycle_times.number IS 'The card''s number. Null if it is now on another board.';
+COMMENT ON COLUMN analytics.cycle_times.title IS 'The card''s title. Null if it is now on another board.';
+COMMENT ON COLUMN analytics.cycle_times.started_at IS 'Its stage date for the first doing column. Null if an import lacked it.';
+COMMENT ON COLUMN analytics.cycle_times.finished_at IS 'When it entered a done column, not to go back since.';
+COMMENT ON COLUMN analytics.cycle_times.started_on IS 'The day of started_at, in the board''s time zone.';
+COMMENT ON COLUMN analytics.cycle_times.finished_on IS 'The day of finished_at, in the board''s time zone.';
+COMMENT ON COLUMN analytics.cycle_times.cycle_days IS 'finished_on - started_on + 1. Null if the start is not known.';
+COMMENT ON COLUMN analytics.cycle_times.cycle_seconds IS 'The exact time from started_at to finished_at.';
+COMMENT ON COLUMN analytics.cycle_times.lead_days IS 'Like cycle_days, but from the day the card was created.';
+COMMENT ON COLUMN analytics.cycle_times.lead_estimated IS 'An import had to infer when the card was created.';
+
+-- source: db/views/report_stage_dates.sql
+CREATE OR REPLACE VIEW analytics.stage_dates WITH (security_barrier) AS
+SELECT s.board_id, s.board_name, s.card_id,
+       (SELECT CASE board_id WHEN s.board_id THEN title END FROM cards WHERE id = s.card_id)::text AS title,
+       s.state::text AS state, s.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = s.column_id)::text AS column_name,
+       s.stage, s.entered_on, s.entered_at, s.skipped, s.history_missing
+FROM flow_stages s;
+
+COMMENT ON VIEW analytics.stage_dates IS 'When a card reached a column. A move back erases the dates of later columns.';
+COMMENT ON COLUMN analytics.stage_dates.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.stage_dates.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.stage_dates.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.stage_dates.title IS 'The card''s title. Null if it is now on another board.';
+COMMENT ON COLUMN analytics.stage_dates.state IS 'The card''s state on this board: waiting, in_progress, finished, dropped or withdrawn.';
+COMMENT ON COLUMN analytics.stage_dates.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.stage_dates.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.stage_dates.stage IS 'The column''s place in the workflow, from 1: by kind, then by position.';
+COMMENT ON COLUMN analytics.stage_dates.entered_on IS 'The day of its first entry, in the board''s time zone.';
+COMMENT ON COLUMN analytics.stage_dates.entered_at IS 'The instant of that entry.';
+COMMENT ON COLUMN analytics.stage_dates.skipped IS 'The card passed over this column, which takes the date of the next one reached.';
+COMMENT ON COLUMN analytics.stage_dates.history_missing IS 'An import lacked the move, so this is only when the card is first known to have come this far.';
+
+-- source: db/views/report_throughput.sql
+CREATE OR REPLACE VIEW analytics.throughput WITH (security_barrier) AS
+SELECT b.board_id, b.board_name, t.day, t.finished::bigint AS finished
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT day, count(card_id) AS finished
+    FROM (
+        SELECT finished_on AS day, card_id FROM flow_outcomes WHERE board_id = b.board_id AND state = 'finished'
+        UNION ALL
+        SELECT day, NULL FROM flow_days WHERE board_id = b.board_id
+    ) finishes
+    GROUP BY day
+) t;
+
+COMMENT ON VIEW analytics.throughput IS 'A day from the board''s first card to today, days on which nothing finished included.';
+COMMENT ON COLUMN analytics.throughput.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.throughput.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.throughput.day IS 'A day in the board''s time zone.';
+COMMENT ON COLUMN analytics.throughput.finished IS 'Cards that finished on that day.';
+
+-- source: db/views/report_time_in_column.sql
+CREATE OR REPLACE VIEW analytics.time_in_column WITH (security_barrier) AS
+SELECT b.board_id, b.board_name, t.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = t.column_id)::text AS column_name,
+       (SELECT kind FROM columns WHERE id = t.column_id)::text AS kind,
+       array_position(b.stage_ids, t.column_id)::integer AS stage, t.cards::bigint AS cards,
+       (t.seconds[1])::double precision AS p50_seconds, (t.seconds[2])::double precision AS p85_seconds,
+       (t.seconds[3])::double precision AS p95_seconds
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT column_id, count(seconds) AS cards,
+           CASE WHEN count(seconds) >= 5 THEN percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY seconds) END AS seconds
+    FROM (
+        SELECT column_id, sum(seconds) AS seconds FROM flow_visits WHERE board_id = b.board_id
+        GROUP BY column_id, card_id HAVING NOT bool_or(estimated)
+        UNION ALL
+        SELECT id, NULL FROM columns WHERE board_id = b.board_id -- so that an unvisited column has a row
+    ) stays
+    GROUP BY column_id
+) t;
+
+COMMENT ON VIEW analytics.time_in_column IS 'How long cards stay in a column. A card''s time is the sum of its visits, one that goes on included.';
+COMMENT ON COLUMN analytics.time_in_column.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.time_in_column.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.time_in_column.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.time_in_column.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.time_in_column.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.time_in_column.stage IS 'The column''s place in the workflow. Null for a dropped column.';
+COMMENT ON COLUMN analytics.time_in_column.cards IS 'Cards that have been in the column, less those with an estimated visit there.';
+COMMENT ON COLUMN analytics.time_in_column.p50_seconds IS '50% of those cards took at most this many seconds (nearest rank). Null under 5 cards.';
+COMMENT ON COLUMN analytics.time_in_column.p85_seconds IS '85% of those cards took at most this many seconds (nearest rank). Null under 5 cards.';
+COMMENT ON COLUMN analytics.time_in_column.p95_seconds IS '95% of those cards took at most this many seconds (nearest rank). Null under 5 cards.';
+
+-- source: db/views/report_visits.sql
+CREATE OR REPLACE VIEW analytics.visits WITH (security_barrier) AS
+SELECT v.board_id, v.board_name, v.card_id,
+       (SELECT CASE board_id WHEN v.board_id THEN title END FROM cards WHERE id = v.card_id)::text AS title,
+       v.column_id, (SELECT name FROM columns WHERE id = v.column_id)::text AS column_name,
+       (SELECT kind FROM columns WHERE id = v.column_id)::text AS kind,
+       v.entered_at, v.left_at, v.seconds, v.estimated::boolean AS estimated
+FROM flow_visits v;
+
+COMMENT ON VIEW analytics.visits IS 'One stay of a card in a column.';
+COMMENT ON COLUMN analytics.visits.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.visits.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.visits.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.visits.title IS 'The card''s title. Null if it is now on another board.';
+COMMENT ON COLUMN analytics.visits.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.visits.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.visits.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.visits.entered_at IS 'When the card entered the column.';
+COMMENT ON COLUMN analytics.visits.left_at IS 'When it moved on or was archived. Null while it is there.';
+COMMENT ON COLUMN analytics.visits.seconds IS 'The length of the stay, up to now if it goes on.';
+COMMENT ON COLUMN analytics.visits.estimated IS 'An import lacked the history just before or just after the stay, so its length is not known.';
 

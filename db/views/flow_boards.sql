@@ -1,0 +1,27 @@
+-- The boards that the current role may see. The flow_ views hold the definitions of the metrics,
+-- and the report_ files publish them in the schema analytics. All of them start here, and reach
+-- other tables only by a lookup from these rows. So one board costs the same in a database of
+-- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
+-- OFFSET 0 is what keeps the planner from turning such a lookup into a join.
+--
+-- A view runs functions with its reader's rights, so none of these may call one of ours.
+CREATE OR REPLACE VIEW flow_boards AS
+SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
+       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done
+FROM boards visible
+CROSS JOIN LATERAL (SELECT name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
+CROSS JOIN LATERAL (
+    -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
+    SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
+           array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
+           1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
+           1 + count(*) FILTER (WHERE kind < 'done') AS first_done
+    FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
+) stages
+WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
+   OR visible.id IN (
+       SELECT m.board_id FROM analysts a
+       JOIN users u ON u.id = a.user_id AND u.deactivated_at IS NULL
+       JOIN members m ON m.user_id = a.user_id
+       WHERE a.login = current_user::text
+   );

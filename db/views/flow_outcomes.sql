@@ -1,0 +1,19 @@
+-- When each card started and finished on each board that it has been on. Days are calendar days
+-- in the board's time zone, and both ends count.
+CREATE OR REPLACE VIEW flow_outcomes AS
+SELECT b.board_id, b.board_name, b.time_zone, o.card_id, o.column_id, o.state, o.started_at, o.finished_at,
+       (o.started_at AT TIME ZONE b.time_zone)::date AS started_on,
+       (o.finished_at AT TIME ZONE b.time_zone)::date AS finished_on,
+       ((o.finished_at AT TIME ZONE b.time_zone)::date - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS cycle_days,
+       (b.today - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS age_days
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, state, min(column_id) FILTER (WHERE recency = 1) AS column_id,
+           -- A gap in imported history hides the start, unless the card was seen waiting after the gap.
+           CASE WHEN max(recency) FILTER (WHERE reached >= b.first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
+                THEN min(entered_at) FILTER (WHERE reached >= b.first_doing)
+           END AS started_at,
+           min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished') AS finished_at
+    FROM flow_moves WHERE board_id = b.board_id
+    GROUP BY card_id, state
+) o;

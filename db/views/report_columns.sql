@@ -1,0 +1,15 @@
+CREATE OR REPLACE VIEW analytics.columns WITH (security_barrier) AS
+SELECT b.board_id, b.board_name, c.id AS column_id, c.name AS column_name, c.kind::text AS kind,
+       array_position(b.stage_ids, c.id)::integer AS stage, c.archived_at, c.deleted_at
+FROM flow_boards b
+CROSS JOIN LATERAL (SELECT id, name, kind, archived_at, deleted_at FROM columns WHERE board_id = b.board_id OFFSET 0) c;
+
+COMMENT ON VIEW analytics.columns IS 'A column, including archived and deleted ones, since history runs through them.';
+COMMENT ON COLUMN analytics.columns.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.columns.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.columns.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.columns.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.columns.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.columns.stage IS 'Its place in the workflow, from 1: by kind, then by position. Null for a dropped column.';
+COMMENT ON COLUMN analytics.columns.archived_at IS 'When it was archived, if it is.';
+COMMENT ON COLUMN analytics.columns.deleted_at IS 'When it was deleted, if it was.';

@@ -1,0 +1,23 @@
+package api
+
+import (
+	"context"
+
+	"example.com/laneway/internal/dbgen"
+)
+
+// RequireBoard answers 404 unless the caller is a member, and returns the board's revision.
+// A listing that takes no user calls it first, in the same snapshot.
+func RequireBoard(ctx context.Context, q *dbgen.Queries, id int64) (rev int64, err error) {
+	board, err := q.BoardGet(ctx, dbgen.BoardGetParams{BoardID: id, UserID: UserID(ctx)})
+	return board.Rev, OrNotFound(err, "board")
+}
+
+// RequireCard answers 404 unless the caller is a member of the card's board.
+func RequireCard(ctx context.Context, q *dbgen.Queries, id int64) error {
+	visible, err := q.CardIsVisible(ctx, dbgen.CardIsVisibleParams{CardID: id, UserID: UserID(ctx)})
+	if err == nil && !visible {
+		return NotFound("card")
+	}
+	return err
+}

@@ -1,0 +1,46 @@
+package canvas
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/laneway/internal/api"
+)
+
+const maxDepth = 16
+
+// Scene is a drawing. The server keeps its elements without reading them; docs/notes-and-canvases.md
+// has the shapes that the web app draws.
+type Scene struct {
+	Nodes []map[string]any `json:"nodes" maxItems:"5000"`
+	Edges []map[string]any `json:"edges" maxItems:"5000"`
+}
+
+// encode leaves the limit on size to that of the request's body.
+func (s Scene) encode() ([]byte, error) {
+	for _, elements := range []*[]map[string]any{&s.Nodes, &s.Edges} {
+		if *elements == nil {
+			*elements = []map[string]any{}
+		}
+		for _, element := range *elements {
+			if nestsDeeperThan(element, maxDepth) {
+				return nil, api.Invalid(fmt.Sprintf("A node or an edge cannot nest more than %d levels deep.", maxDepth))
+			}
+		}
+	}
+	return api.JSON(s), nil
+}
+
+func nestsDeeperThan(value any, levels int) bool {
+	var inside []any
+	switch value := value.(type) {
+	case []any:
+		inside = value
+	case map[string]any:
+		inside = slices.Collect(maps.Values(value))
+	default:
+		return false
+	}
+	return levels == 0 || slices.ContainsFunc(inside, func(v any) bool { return nestsDeeperThan(v, levels-1) })
+}

@@ -1,0 +1,54 @@
+package card
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/laneway/internal/api"
+)
+
+// acceptedVersions returns nil when any version will do.
+func (in *editInput) acceptedVersions() ([]int64, error) {
+	versions := parseIfMatch(in.IfMatch)
+	switch editsText := in.Body.Title != nil || in.Body.Description.Sent; {
+	case !editsText:
+		return versions, nil
+	case in.Body.Version == nil && in.IfMatch == "":
+		return nil, api.NewProblem(http.StatusPreconditionRequired, "version_required",
+			"Send the version that your edit started from, so that it cannot overwrite someone else's.")
+	case in.Body.Version == nil:
+		return versions, nil
+	case versions == nil || slices.Contains(versions, *in.Body.Version):
+		return []int64{*in.Body.Version}, nil
+	}
+	return []int64{}, nil
+}
+
+func (in *editInput) stale(current api.CardDetail) *api.Problem {
+	problem := api.Stale("card", current.Version)
+	problem.Current = &current
+	if versions := parseIfMatch(in.IfMatch); versions != nil && !slices.Contains(versions, current.Version) {
+		problem.Status, problem.Title = http.StatusPreconditionFailed, http.StatusText(http.StatusPreconditionFailed)
+	}
+	return problem
+}
+
+// parseIfMatch returns the versions that the header lists, or nil if it is absent or "*".
+// A tag that we did not issue matches nothing.
+func parseIfMatch(header string) []int64 {
+	if header == "" || header == "*" {
+		return nil
+	}
+	versions := []int64{}
+	for entry := range strings.SplitSeq(header, ",") {
+		etag := strings.TrimSpace(entry)
+		if version, err := strconv.ParseInt(strings.Trim(etag, `"`), 10, 64); err == nil && etag == etagOf(version) {
+			versions = append(versions, version)
+		}
+	}
+	return versions
+}
+
+func etagOf(version int64) string { return `"` + strconv.FormatInt(version, 10) + `"` }

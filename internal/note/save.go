@@ -1,0 +1,55 @@
+package note
+
+import (
+	"context"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+)
+
+type NoteSave struct {
+	Version int64   `json:"version" example:"1" doc:"The version that the edit started from"`
+	Title   *string `json:"title,omitempty" minLength:"1" maxLength:"200" doc:"Left alone if omitted, as is the body"`
+	Body    *string `json:"body,omitempty" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
+}
+
+type saveInput struct {
+	api.PathID
+
+	Body NoteSave
+}
+
+func (h handlers) registerSave(to *api.API) {
+	api.Register(to, "PUT /notes/{id}", api.Doc{
+		ID: "saveNote", Tag: tag, Summary: "Save a note", MaxBodyBytes: api.MaxTextBody,
+		Description: "A stale save is merged, block by block, with what others have saved since. If both changed the same " +
+			"block, nothing is saved and the 409 lists the `clashes`.",
+	}, h.save)
+}
+
+func (h handlers) save(ctx context.Context, in *saveInput) (*api.Reply[Note], error) {
+	if err := api.CheckMarkdown(in.Body.Body); err != nil {
+		return nil, err
+	}
+	mine := api.Text{Title: in.Body.Title, Body: in.Body.Body}
+	return h.change(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
+		write := func(version int64, text api.Text) (bool, error) {
+			return q.NoteSave(ctx, dbgen.NoteSaveParams{Actor: api.UserID(ctx), NoteID: in.ID, Version: version, Title: text.Title, Body: text.Body})
+		}
+		if written, err := write(in.Body.Version, mine); err != nil || written {
+			return err
+		}
+
+		current, err := readNote(ctx, q, in.ID)
+		if err != nil {
+			return err
+		}
+		theirs := api.Text{Title: &current.Title, Body: &current.Body}
+		merged, err := api.MergeText(ctx, q, "note", in.ID, in.Body.Version, mine, theirs, api.Stale("note", current.Version))
+		if err != nil {
+			return err
+		}
+		_, err = write(current.Version, merged) // in one snapshot, that version cannot be stale
+		return err
+	})
+}

@@ -1,0 +1,15 @@
+-- name: RevisionList :many
+SELECT r.version, r.title, r.saved_by, coalesce(u.name, '')::text AS saved_by_name, r.saved_at
+FROM all_revisions r
+JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
+LEFT JOIN users u ON u.id = r.saved_by
+WHERE r.kind = @kind AND r.subject_id = @subject_id AND r.version < @before_version
+ORDER BY r.version DESC
+LIMIT @page_size;
+
+-- name: RevisionGet :one
+SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, '')::text AS saved_by_name, r.saved_at
+FROM all_revisions r
+JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
+LEFT JOIN users u ON u.id = r.saved_by
+WHERE r.kind = @kind AND r.subject_id = @subject_id AND r.version = @version;
