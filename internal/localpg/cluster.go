@@ -1,12 +1,13 @@
 // Package localpg runs Laneway's private PostgreSQL: a cluster in the data
-// folder, started from the installed programs and reached only through a Unix
-// socket that no other account can open.
+// folder, started from the installed programs and reached through a Unix socket
+// that no other account can open. Analysts alone can be let in over TCP.
 package localpg
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"sync"
 	"time"
@@ -45,6 +46,12 @@ func (c *Cluster) Stop() error { return c.stop() }
 // context bounds the start only: PostgreSQL runs until Stop is called or this
 // process ends, however it ends.
 func Start(ctx context.Context, dir string) (*Cluster, error) {
+	return StartForAnalysts(ctx, dir, netip.AddrPort{})
+}
+
+// StartForAnalysts is Start that also listens on TCP, unless the address is the
+// zero value. Logins there need a password, and the owner is refused.
+func StartForAnalysts(ctx context.Context, dir string, analysts netip.AddrPort) (*Cluster, error) {
 	f, turn, err := takeTurn(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -58,7 +65,7 @@ func Start(ctx context.Context, dir string) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.run(ctx, owner)
+	return f.run(ctx, analysts, owner)
 }
 
 // Join is Start for one-off commands. Beside a running server it shares that
@@ -72,16 +79,16 @@ func Join(ctx context.Context, dir string) (*Cluster, error) {
 	for {
 		owner, err := f.lockWithin(ctx, ownerLock, joinGrace)
 		if err == nil {
-			return f.run(ctx, owner, turn)
+			return f.run(ctx, netip.AddrPort{}, owner, turn)
 		}
 		if !errors.Is(err, errLocked) {
 			release(turn)
 			return nil, err
 		}
 		// With no URL the server is on its way out, and the lock will come free.
-		if url, err := RunningURL(dir); err == nil {
+		if url, err := RunningURL(dir); !errors.Is(err, errNotRunning) {
 			release(turn)
-			return &Cluster{url: url, stop: func() error { return nil }}, nil
+			return &Cluster{url: url, stop: func() error { return nil }}, err
 		}
 	}
 }
@@ -96,7 +103,7 @@ func takeTurn(ctx context.Context, dir string) (folder, *os.File, error) {
 }
 
 // run starts PostgreSQL, and keeps the given locks until it is stopped.
-func (f folder) run(ctx context.Context, locks ...*os.File) (_ *Cluster, err error) {
+func (f folder) run(ctx context.Context, analysts netip.AddrPort, locks ...*os.File) (_ *Cluster, err error) {
 	defer func() {
 		if err != nil {
 			release(locks...)
@@ -121,12 +128,16 @@ func (f folder) run(ctx context.Context, locks ...*os.File) (_ *Cluster, err err
 	if err != nil {
 		return nil, err
 	}
-	server, err := r.serve(ctx, sockets)
+	url, err := f.ownerURL(sockets, portFor(analysts))
+	if err != nil {
+		return nil, err
+	}
+	server, err := r.serve(ctx, sockets, analysts)
 	if err != nil {
 		return nil, err
 	}
 	return &Cluster{
-		url:  connectionURL(sockets),
+		url:  url,
 		done: server.done,
 		stop: sync.OnceValue(func() error {
 			defer release(locks...)

@@ -3,14 +3,16 @@ package localpg
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
 	"syscall"
 )
 
 const (
-	role     = "laneway"
-	database = "laneway"
+	role      = "laneway"
+	superuser = "postgres"
+	database  = "laneway"
 )
 
 // setUp has one statement a line, as single-user mode requires. The settings
@@ -38,13 +40,17 @@ func (r runner) createIfNew(ctx context.Context) error {
 	if err := os.RemoveAll(draft); err != nil {
 		return err
 	}
-	err := r.finish(ctx, "", "initdb", "--pgdata", draft, "--username=postgres",
-		"--auth-local=trust", "--auth-host=reject", "--data-checksums",
+	password, err := r.newPassword()
+	if err != nil {
+		return err
+	}
+	err = r.finish(ctx, "", "initdb", "--pgdata", draft, "--username="+superuser, "--auth=reject", "--data-checksums",
 		"--encoding=UTF8", "--locale=C", "--lc-ctype="+unicodeLocale())
 	if err != nil {
 		return err
 	}
-	if err := r.finish(ctx, setUp, "postgres", "--single", "-D", draft, "-c", "exit_on_error=on", "postgres"); err != nil {
+	script := setUp + fmt.Sprintf("ALTER ROLE %s PASSWORD '%[2]s'\nALTER ROLE %[3]s PASSWORD '%[2]s'\n", role, password, superuser)
+	if err := r.finish(ctx, script, "postgres", "--single", "-D", draft, "-c", "exit_on_error=on", "postgres"); err != nil {
 		return err
 	}
 	if err := os.Rename(draft, r.join(clusterName)); err != nil {

@@ -11,10 +11,12 @@ import (
 
 // Everything lives in one private subfolder of the data folder.
 const (
-	folderName  = "postgres"
-	clusterName = "data"
-	draftName   = "data.new"   // a cluster that is still being created
-	outputName  = "output.log" // what the last program printed
+	folderName   = "postgres"
+	clusterName  = "data"
+	draftName    = "data.new"   // a cluster that is still being created
+	outputName   = "output.log" // what the last program printed
+	accessName   = "pg_hba.conf"
+	passwordName = "password"
 )
 
 // DefaultDir is the data folder to use when none is given.

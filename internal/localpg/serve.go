@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -24,9 +25,16 @@ func (f folder) awaitPrevious(ctx context.Context, pg installation) (*os.File, e
 }
 
 // serve starts PostgreSQL and waits until it accepts connections.
-func (r runner) serve(ctx context.Context, sockets string) (*process, error) {
-	server, err := r.start("", "postgres", "-D", r.join(clusterName), "-p", port,
-		"-c", "listen_addresses=", "-c", `unix_socket_directories="`+sockets+`"`)
+func (r runner) serve(ctx context.Context, sockets string, analysts netip.AddrPort) (*process, error) {
+	if err := r.writeFile(accessName, accessRules); err != nil {
+		return nil, err
+	}
+	host := ""
+	if analysts.IsValid() {
+		host = analysts.Addr().String()
+	}
+	server, err := r.start("", "postgres", "-D", r.join(clusterName), "-p", portFor(analysts), "-c", "listen_addresses="+host,
+		"-c", `unix_socket_directories="`+sockets+`"`, "-c", "hba_file="+r.join(accessName))
 	if err != nil {
 		return nil, err
 	}
@@ -48,17 +56,22 @@ func (r runner) serve(ctx context.Context, sockets string) (*process, error) {
 // status is what PostgreSQL says of itself in postmaster.pid.
 type status struct {
 	pid     string
+	port    string
 	sockets string
+	host    string // empty without TCP
 	ready   bool
 }
 
 // readStatus reads a missing or half-written file as not ready.
 func readStatus(cluster string) status {
-	const pidLine, socketsLine, stateLine = 0, 4, 7
+	const pidLine, portLine, socketsLine, hostLine, stateLine = 0, 3, 4, 5, 7
 	text, err := os.ReadFile(filepath.Join(cluster, "postmaster.pid"))
 	lines := strings.Split(string(text), "\n")
 	if err != nil || len(lines) <= stateLine {
 		return status{}
 	}
-	return status{pid: lines[pidLine], sockets: lines[socketsLine], ready: strings.TrimSpace(lines[stateLine]) == "ready"}
+	return status{
+		pid: lines[pidLine], port: lines[portLine], sockets: lines[socketsLine], host: lines[hostLine],
+		ready: strings.TrimSpace(lines[stateLine]) == "ready",
+	}
 }
