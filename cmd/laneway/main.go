@@ -22,6 +22,7 @@ var version string
 type commands struct {
 	Serve       serveCommand       `cmd:"" help:"Run the server."`
 	User        userCommand        `cmd:"" help:"Manage accounts."`
+	Analyst     analystCommand     `cmd:"" help:"Manage read-only database logins, for psql and BI tools."`
 	Import      importCommand      `cmd:"" help:"Make a board from a Trello export."`
 	Migrate     migrateCommand     `cmd:"" help:"Bring the database up to date. Every other command does this too."`
 	DatabaseURL databaseURLCommand `cmd:"" name:"database-url" help:"Print the URL of the running embedded database, for psql or a second instance."`

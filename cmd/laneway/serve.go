@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"os"
 	"time"
 
@@ -16,16 +17,20 @@ import (
 type serveCommand struct {
 	databaseFlags
 
-	Listen           string        `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default})."`
-	PublicURL        string        `placeholder:"URL" help:"Where people reach the server, with any sub-path. By default, the address listened on."`
-	OpenRegistration bool          `help:"Let anyone who can reach the server create an account."`
-	HTTPRate         float64       `name:"http-rate" default:"100" help:"Requests a second allowed to each user; 0 is no limit."`
-	AccessTokenTTL   time.Duration `default:"15m" help:"How long an access token lasts before it must be renewed."`
+	Listen           string         `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default})."`
+	PublicURL        string         `placeholder:"URL" help:"Where people reach the server, with any sub-path. By default, the address listened on."`
+	OpenRegistration bool           `help:"Let anyone who can reach the server create an account."`
+	HTTPRate         float64        `name:"http-rate" default:"100" help:"Requests a second allowed to each user; 0 is no limit."`
+	AnalystListen    netip.AddrPort `placeholder:"IP:PORT" help:"Let analysts into the embedded database over TCP, by password. Off by default."`
+	AccessTokenTTL   time.Duration  `default:"15m" help:"How long an access token lasts before it must be renewed."`
 }
 
 func (c serveCommand) Validate() error {
 	if c.HTTPRate < 0 {
 		return errors.New("--http-rate cannot be negative")
+	}
+	if c.AnalystListen.IsValid() && (c.DatabaseURL != "" || c.AnalystListen.Port() == 0) {
+		return errors.New("--analyst-listen needs a port other than 0, and is only for the embedded database")
 	}
 	if c.AccessTokenTTL < 2*time.Second {
 		return errors.New("--access-token-ttl must be at least 2s")
@@ -45,7 +50,10 @@ func (c serveCommand) Run(ctx context.Context) error {
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 
-	return c.withURL(ctx, localpg.Start, func(ctx context.Context, url string) error {
+	start := func(ctx context.Context, dir string) (*localpg.Cluster, error) {
+		return localpg.StartForAnalysts(ctx, dir, c.AnalystListen)
+	}
+	return c.withURL(ctx, start, func(ctx context.Context, url string) error {
 		s, err := server.New(ctx, server.Config{
 			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration,
 			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,

@@ -2174,14 +2174,15 @@ LEFT JOIN rollups r ON r.card_id = c.id;
 -- and the report_ files publish them in the schema analytics. All of them start here, and reach
 -- other tables only by a lookup from these rows. So one board costs the same in a database of
 -- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
--- OFFSET 0 is what keeps the planner from turning such a lookup into a join.
+-- OFFSET 0 is what keeps the planner from turning such a lookup into a join. Text comes out as an
+-- expression, or a plan's estimates would tell which values the table's statistics hold.
 --
 -- A view runs functions with its reader's rights, so none of these may call one of ours.
 CREATE OR REPLACE VIEW flow_boards AS
 SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
        b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done
 FROM boards visible
-CROSS JOIN LATERAL (SELECT name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
+CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
 CROSS JOIN LATERAL (
     -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
     SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
@@ -2384,10 +2385,10 @@ COMMENT ON COLUMN analytics.cards.assignees IS 'The names of its assignees today
 
 -- source: db/views/report_columns.sql
 CREATE OR REPLACE VIEW analytics.columns WITH (security_barrier) AS
-SELECT b.board_id, b.board_name, c.id AS column_id, c.name AS column_name, c.kind::text AS kind,
+SELECT b.board_id, b.board_name, c.id AS column_id, c.name::text AS column_name, c.kind::text AS kind,
        array_position(b.stage_ids, c.id)::integer AS stage, c.archived_at, c.deleted_at
 FROM flow_boards b
-CROSS JOIN LATERAL (SELECT id, name, kind, archived_at, deleted_at FROM columns WHERE board_id = b.board_id OFFSET 0) c;
+CROSS JOIN LATERAL (SELECT id, name || '' AS name, kind, archived_at, deleted_at FROM columns WHERE board_id = b.board_id OFFSET 0) c;
 
 COMMENT ON VIEW analytics.columns IS 'A column, including archived and deleted ones, since history runs through them.';
 COMMENT ON COLUMN analytics.columns.board_id IS 'The board. Filter by it, and only that board''s history is read.';

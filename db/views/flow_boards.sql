@@ -2,14 +2,15 @@
 -- and the report_ files publish them in the schema analytics. All of them start here, and reach
 -- other tables only by a lookup from these rows. So one board costs the same in a database of
 -- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
--- OFFSET 0 is what keeps the planner from turning such a lookup into a join.
+-- OFFSET 0 is what keeps the planner from turning such a lookup into a join. Text comes out as an
+-- expression, or a plan's estimates would tell which values the table's statistics hold.
 --
 -- A view runs functions with its reader's rights, so none of these may call one of ours.
 CREATE OR REPLACE VIEW flow_boards AS
 SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
        b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done
 FROM boards visible
-CROSS JOIN LATERAL (SELECT name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
+CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
 CROSS JOIN LATERAL (
     -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
     SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,

@@ -1,8 +1,8 @@
 CREATE OR REPLACE VIEW analytics.columns WITH (security_barrier) AS
-SELECT b.board_id, b.board_name, c.id AS column_id, c.name AS column_name, c.kind::text AS kind,
+SELECT b.board_id, b.board_name, c.id AS column_id, c.name::text AS column_name, c.kind::text AS kind,
        array_position(b.stage_ids, c.id)::integer AS stage, c.archived_at, c.deleted_at
 FROM flow_boards b
-CROSS JOIN LATERAL (SELECT id, name, kind, archived_at, deleted_at FROM columns WHERE board_id = b.board_id OFFSET 0) c;
+CROSS JOIN LATERAL (SELECT id, name || '' AS name, kind, archived_at, deleted_at FROM columns WHERE board_id = b.board_id OFFSET 0) c;
 
 COMMENT ON VIEW analytics.columns IS 'A column, including archived and deleted ones, since history runs through them.';
 COMMENT ON COLUMN analytics.columns.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -1,0 +1,35 @@
+// Package flow is flow metrics: a board's charts and forecasts, and the database logins of
+// analysts. The definitions are in db/views, which analysts and this package both read.
+package flow
+
+import (
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/postgres"
+)
+
+const (
+	tag = "Flow"
+	// minCards is the fewest that give a percentile or a forecast, as in the views.
+	minCards = 5
+	// maxCards bounds a reply's lists of cards, but never what is counted.
+	maxCards = 2000
+)
+
+type handlers struct{ db *postgres.DB }
+
+func Register(to *api.API, db *postgres.DB) {
+	h := handlers{db}
+	h.registerCharts(to)
+	h.registerForecast(to)
+	h.registerCardForecast(to)
+	h.registerOldCards(to)
+}
+
+// known turns the 0 that queries give for an unknown value into null.
+func known[T comparable](value T) *T {
+	var unknown T
+	if value == unknown {
+		return nil
+	}
+	return &value
+}
