@@ -61,6 +61,7 @@ func (c *cluster) run(ctx context.Context, s scenario) ([]measure, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.cluster = c
 	defer l.cleanUp()
 	return s.run(ctx, l)
 }

@@ -14,6 +14,7 @@ import (
 type lab struct {
 	options
 
+	cluster  *cluster
 	url      string
 	db       *pgx.Conn
 	team     []user // the members of every seeded board; the first is its owner

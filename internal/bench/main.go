@@ -29,6 +29,7 @@ var scenarios = []scenario{
 	{"filter", "large", measureFilter},
 	{"tree", "tree", measureTree},
 	{"fanout", "fanout", measureFanout},
+	{"analytics", "analytics", measureAnalytics},
 	{"memory", "memory", measureMemory},
 }
 

@@ -38,26 +38,27 @@ func measureMoves(ctx context.Context, l *lab) ([]measure, error) {
 	}
 	further := one
 	further.target = stretch(atLeast(0.30))
+	measures := []measure{one, further}
 
 	before, err := l.countWrites(ctx)
 	if err != nil {
-		return nil, err
+		return measures, err
 	}
 	const boards = 50
 	many, err := race(sprintf("moves on %d boards, 2 instances", boards), boards, l.size(cardsPerBoard, 160), 2, stretch(atLeast(0.15)))
 	if err != nil {
-		return nil, err
+		return measures, err
 	}
 	after, err := l.countWrites(ctx)
 	if err != nil {
-		return nil, err
+		return measures, err
 	}
 	retried := after.rolledBack - before.rolledBack
 	committed := after.committed - before.committed - boards // seeding a board is its first revision
-	return []measure{one, further, many, {
+	return append(measures, many, measure{
 		name: "retried there", value: retried, unit: "transactions",
 		against: "all tried", reference: retried + committed, percent: true, target: stretch(under(0.05)),
-	}}, nil
+	}), nil
 }
 
 type writeCounts struct{ committed, rolledBack float64 }

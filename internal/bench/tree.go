@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 )
 
 const treeLevels = 8 // as deep as a tree may be
@@ -13,17 +14,21 @@ func measureTree(ctx context.Context, l *lab) ([]measure, error) {
 	if err != nil {
 		return nil, err
 	}
-	measures, err := l.compareDeepMove(ctx, owner)
+	wide, err := l.compareDeepMove(ctx, owner, l.size(1000, 50), atMost(2))
 	if err != nil {
 		return nil, err
 	}
+	// Only in a narrow tree does one card count for enough to reach every ancestor.
+	narrow, err := l.compareDeepMove(ctx, owner, 2, target{})
+	if err != nil {
+		return wide, err
+	}
 	growth, err := l.compareRuleChanges(ctx, owner)
-	return append(measures, growth...), err
+	return slices.Concat(wide, narrow, growth), err
 }
 
 // compareDeepMove makes the first card of each level the parent of the whole next level.
-func (l *lab) compareDeepMove(ctx context.Context, owner *client) ([]measure, error) {
-	width := l.size(1000, 50)
+func (l *lab) compareDeepMove(ctx context.Context, owner *client, width int, goal target) ([]measure, error) {
 	b, err := l.seedTree(ctx, treeLevels*width, func(i int) int { return (i/width - 1) * width })
 	if err != nil {
 		return nil, err
@@ -47,7 +52,7 @@ func (l *lab) compareDeepMove(ctx context.Context, owner *client) ([]measure, er
 		return nil
 	})
 	return l.compare(trial{name: "plain move", probe: shuttle(owner, b, loner)}, trial{
-		name: sprintf("move under %d levels of %d", treeLevels, width), target: atMost(2),
+		name: sprintf("move under %d levels of %d", treeLevels, width), target: goal,
 		probe: func() (float64, error) {
 			took, err := moveLeaf()
 			if err == nil {
