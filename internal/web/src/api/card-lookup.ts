@@ -1,0 +1,94 @@
+import { queryOptions, useQueries, useQuery } from "@tanstack/react-query";
+import type { View } from "./cache/view";
+import { api } from "./client";
+import { onFrame } from "./live/connection";
+import { mostCardsPerRequest, watchedViews } from "./live/views";
+import { unwrap } from "./problem";
+import { keys, queryClient, refresh } from "./query-client";
+import type { ChangedFrame } from "./socket/frames";
+import type { LocatedCard } from "./types";
+
+/** Null for a card that is gone, or that the reader cannot see. */
+type Located = LocatedCard | null;
+
+/** Under everyCard, so that a reload refreshes them, and beside keys.card, so that a mere change does not. */
+const everyLocated = [...keys.everyCard, "located"];
+const locatedKey = (id: number) => [...everyLocated, id];
+
+/** No frames come for cards on other boards, so those are read again when they are looked at after this long. */
+const trustedForMs = 30_000;
+
+export const locatedCardQuery = (id: number) =>
+  queryOptions({
+    queryKey: locatedKey(id),
+    queryFn: async () => newer(await readInBatch(id), queryClient.getQueryData<Located>(locatedKey(id))),
+    staleTime: ({ state }) => (isFollowed(state.data) ? Number.POSITIVE_INFINITY : trustedForMs),
+    refetchOnWindowFocus: true,
+  });
+
+/** A card on any board, by id: undefined while it loads, and null if the reader cannot see it. */
+export const useLocatedCard = (id: number): Located | undefined => useQuery(locatedCardQuery(id)).data;
+
+/** Several cards by id. One that the reader cannot see is absent from the map. */
+export function useLocatedCards(ids: readonly number[]): { cards: Map<number, LocatedCard>; isPending: boolean } {
+  const { found, isPending } = useQueries({
+    queries: [...new Set(ids)].map(locatedCardQuery),
+    combine: (reads) => ({
+      found: reads.flatMap(({ data }) => data ?? []),
+      isPending: reads.some((read) => read.isPending),
+    }),
+  });
+  return { cards: new Map(found.map((card) => [card.id, card])), isPending };
+}
+
+/** Searches all the reader's boards. */
+export async function searchCards(q: string, signal: AbortSignal): Promise<LocatedCard[]> {
+  return (await unwrap(api.GET("/api/v1/search", { params: { query: { q } }, signal }))).cards;
+}
+
+let batch: { ids: Set<number>; cards: Promise<LocatedCard[]> } | undefined;
+
+/** The ids that are asked for in one turn of the event loop share a request. */
+async function readInBatch(id: number): Promise<Located> {
+  if (!batch || batch.ids.size === mostCardsPerRequest) {
+    const ids = new Set<number>();
+    const cards = new Promise((gathered) => setTimeout(gathered)).then(async () => {
+      if (batch?.ids === ids) batch = undefined;
+      return (await unwrap(api.GET("/api/v1/cards", { params: { query: { ids: [...ids] } } }))).cards;
+    });
+    batch = { ids, cards };
+  }
+  batch.ids.add(id);
+  return (await batch.cards).find((card) => card.id === id) ?? null;
+}
+
+function newer(next: Located, held: Located | undefined): Located {
+  return next && held?.board_id === next.board_id && held.rev > next.rev ? held : next;
+}
+
+const watchedBoard = (id: number) => (watchedViews(id)[0]?.state.data as View | undefined)?.board;
+const isFollowed = (card: Located | undefined) => Boolean(card && watchedBoard(card.board_id));
+
+/** A frame carries its cards, so only one that has left the board costs a request. */
+function takeFrame({ board_id, card_ids, cards }: ChangedFrame) {
+  for (const id of card_ids.filter((id) => queryClient.getQueryState(locatedKey(id)))) {
+    const board = watchedBoard(board_id);
+    const card = cards?.find((card) => card.id === id);
+    const column = board?.columns.find(({ id }) => id === card?.column_id);
+    if (board && card && column) {
+      const located = { ...card, board_name: board.name, column_name: column.name, column_kind: column.kind };
+      queryClient.setQueryData<Located>(locatedKey(id), (held) => newer(located, held));
+    } else void refresh(locatedKey(id));
+  }
+}
+
+onFrame((frame) => {
+  if (frame.type === "changed") takeFrame(frame);
+  // The reader may have joined or left another board.
+  if (frame.type === "user_changed") {
+    void queryClient.invalidateQueries({
+      queryKey: everyLocated,
+      predicate: ({ state }) => !isFollowed(state.data as Located | undefined),
+    });
+  }
+});
