@@ -28,7 +28,7 @@ func (l *lab) gatherBareAudience(ctx context.Context, size int) (*client, *audie
 	if err != nil {
 		return nil, nil, err
 	}
-	bare, err := l.start(ctx, self, broadcasterCommand)
+	bare, err := l.start(ctx, "", self, broadcasterCommand)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 
@@ -25,7 +26,7 @@ type lab struct {
 const teamSize = 10
 
 func openLab(ctx context.Context, opts options, url string) (*lab, error) {
-	if _, err := output(ctx, opts.binary, "migrate", "--database-url", url); err != nil {
+	if _, err := output(command(ctx, url, opts.binary, "migrate")); err != nil {
 		return nil, err
 	}
 	db, err := pgx.Connect(ctx, url)
@@ -67,10 +68,18 @@ func list[T any](ctx context.Context, l *lab, query string, args ...any) ([]T, e
 	return pgx.CollectRows(rows, pgx.RowTo[T])
 }
 
-func output(ctx context.Context, program string, args ...string) ([]byte, error) {
-	printed, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
+// command keeps the database's password out of the process list, and the caller's
+// settings from changing what is measured.
+func command(ctx context.Context, databaseURL, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Env = []string{"DATABASE_URL=" + databaseURL, "PGDATABASE=" + databaseURL, "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}
+	return cmd
+}
+
+func output(cmd *exec.Cmd) ([]byte, error) {
+	printed, err := cmd.CombinedOutput()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", program, err, printed)
+		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, printed)
 	}
 	return printed, nil
 }

@@ -20,12 +20,12 @@ func (l *lab) pgbench(ctx context.Context, clients int, period time.Duration) (p
 	if err != nil {
 		return nil, err
 	}
-	if _, err := output(ctx, program, "-i", "-q", "-s", strconv.Itoa(l.size(10, 1)), l.url); err != nil {
+	if _, err := output(command(ctx, l.url, program, "-i", "-q", "-s", strconv.Itoa(l.size(10, 1)))); err != nil {
 		return nil, err
 	}
 	return func() (float64, error) {
-		printed, err := output(ctx, program, "-N", "-M", "prepared", "-n", "-c", strconv.Itoa(clients),
-			"-j", strconv.Itoa(min(clients, runtime.NumCPU())), "-T", strconv.Itoa(int(period.Seconds())), l.url)
+		printed, err := output(command(ctx, l.url, program, "-N", "-M", "prepared", "-n", "-c", strconv.Itoa(clients),
+			"-j", strconv.Itoa(min(clients, runtime.NumCPU())), "-T", strconv.Itoa(int(period.Seconds()))))
 		if err != nil {
 			return 0, err
 		}

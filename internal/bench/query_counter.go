@@ -27,7 +27,6 @@ func (l *lab) countQueries(ctx context.Context) (*queryCounter, error) {
 	socketName := ".s.PGSQL." + settings.Get("port")
 	database := filepath.Join(settings.Get("host"), socketName)
 
-	// The cluster asks for no password, so this socket is as private as its own.
 	dir, err := os.MkdirTemp("", "laneway-bench-")
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"syscall"
 	"time"
@@ -21,15 +20,14 @@ type server struct {
 func (l *lab) serve(ctx context.Context) (server, error) { return l.serveOn(ctx, l.url) }
 
 func (l *lab) serveOn(ctx context.Context, databaseURL string) (server, error) {
-	return l.start(ctx, l.binary, "serve", "--listen", "127.0.0.1:0", "--http-rate", "0", "--database-url", databaseURL)
+	return l.start(ctx, databaseURL, l.binary, "serve", "--listen", "127.0.0.1:0", "--http-rate", "0")
 }
 
 // start waits for the program's first line of output, which ends with its URL.
-func (l *lab) start(ctx context.Context, program string, args ...string) (server, error) {
+func (l *lab) start(ctx context.Context, databaseURL, program string, args ...string) (server, error) {
 	ctx, stop := context.WithCancel(ctx)
 	l.atCleanUp(stop)
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = []string{} // no setting of the caller's changes what is measured
+	cmd := command(ctx, databaseURL, program, args...)
 	cmd.Stderr = withoutRoutineLines{os.Stderr}
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 10 * time.Second
