@@ -29,6 +29,14 @@ const board = createRoute({
   component: lazyRouteComponent(() => import("./BoardRoute"), "BoardRoute"),
 });
 
+const boardCards = createRoute({
+  getParentRoute: () => board,
+  path: "/",
+  component: lazyRouteComponent(() => import("./BoardCardsPage"), "BoardCardsPage"),
+});
+
+const boardPages = board.addChildren([boardCards]);
+
 const invitations = createRoute({
   getParentRoute: () => signedIn,
   path: "/invitations",
@@ -36,7 +44,7 @@ const invitations = createRoute({
 });
 
 export const router = createRouter({
-  routeTree: root.addChildren([join, signedIn.addChildren([boards, board, invitations])]),
+  routeTree: root.addChildren([join, signedIn.addChildren([boards, boardPages, invitations])]),
   basepath: new URL(document.baseURI).pathname,
   defaultPreload: "intent",
   defaultNotFoundComponent: () => (

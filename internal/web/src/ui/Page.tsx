@@ -4,15 +4,18 @@ interface Props {
   title: string;
   /** Drawn in the plain title's place. */
   heading?: ReactNode;
+  /** Links to the pages that share this header. */
+  tabs?: ReactNode;
   /** The actions at the far end. */
   children?: ReactNode;
 }
 
-export function PageHeader({ title, heading, children }: Props) {
+export function PageHeader({ title, heading, tabs, children }: Props) {
   return (
     <header className="page-header">
       <title>{`${title} · Laneway`}</title>
       {heading ?? <h1 className="truncate">{title}</h1>}
+      {tabs}
       <div className="page-header-actions">{children}</div>
     </header>
   );

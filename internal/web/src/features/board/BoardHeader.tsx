@@ -9,7 +9,7 @@ import { NameInput } from "@/ui/NameInput";
 import { PageHeader } from "@/ui/Page";
 import { attempt } from "@/ui/toasts";
 
-export function BoardHeader({ board, children }: { board: Board; children: ReactNode }) {
+export function BoardHeader({ board, tabs, children }: { board: Board; tabs: ReactNode; children: ReactNode }) {
   const [renaming, setRenaming] = useState(false);
   const archive = () => attempt("The board was not archived", () => archiveBoard(board.id));
   const restore = () => attempt("The board was not restored", () => restoreBoard(board.id));
@@ -43,7 +43,7 @@ export function BoardHeader({ board, children }: { board: Board; children: React
 
   return (
     <>
-      <PageHeader title={board.name} heading={heading}>
+      <PageHeader title={board.name} heading={heading} tabs={tabs}>
         {children}
       </PageHeader>
       {board.archived_at && (

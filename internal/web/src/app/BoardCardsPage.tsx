@@ -1,0 +1,8 @@
+import { Columns } from "@/features/board/Columns";
+import { useOpenBoard } from "./board-context";
+
+/** A board's first page: its columns and cards. */
+export function BoardCardsPage() {
+  const { view, openCard } = useOpenBoard();
+  return <Columns view={view} onOpenCard={openCard} />;
+}

@@ -1,0 +1,15 @@
+import { Link } from "@tanstack/react-router";
+
+/** The board's own path begins every other page's, so it alone has to match exactly. */
+const itself = { exact: true, includeSearch: false };
+
+export function BoardTabs({ boardId }: { boardId: number }) {
+  const params = { boardId };
+  return (
+    <nav className="board-tabs" aria-label="Pages of this board">
+      <Link to="/boards/$boardId" params={params} activeOptions={itself}>
+        Board
+      </Link>
+    </nav>
+  );
+}
