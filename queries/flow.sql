@@ -73,6 +73,9 @@ GROUP BY column_id;
 -- name: FlowUsualDays :one
 SELECT coalesce(p85_days, 0)::integer FROM analytics.cycle_time_summary WHERE board_id = @board_id::bigint;
 
+-- name: FlowDoingColumns :many
+SELECT column_id FROM analytics.columns WHERE board_id = @board_id::bigint AND kind = 'doing' ORDER BY stage;
+
 -- name: FlowOldCards :many
 SELECT card_id::bigint, age_days::integer FROM analytics.aging
 WHERE board_id = @board_id::bigint AND age_days > sqlc.arg(days)::integer

@@ -106,6 +106,30 @@ func (q *Queries) FlowArrivalsByDay(ctx context.Context, arg FlowArrivalsByDayPa
 	return items, nil
 }
 
+const flowDoingColumns = `-- name: FlowDoingColumns :many
+SELECT column_id FROM analytics.columns WHERE board_id = $1::bigint AND kind = 'doing' ORDER BY stage
+`
+
+func (q *Queries) FlowDoingColumns(ctx context.Context, boardID int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, flowDoingColumns, boardID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []int64{}
+	for rows.Next() {
+		var column_id int64
+		if err := rows.Scan(&column_id); err != nil {
+			return nil, err
+		}
+		items = append(items, column_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const flowFinished = `-- name: FlowFinished :many
 WITH finished AS MATERIALIZED (
     SELECT card_id, number, title, finished_at, finished_on, cycle_days, lead_days FROM analytics.cycle_times

@@ -108,5 +108,7 @@ func TestOldCardsAreThoseBeyondThe85thPercentile(t *testing.T) {
 	b.finishIn(-1, 1, 2, 3, 4)
 	testkit.Equal(t, "with four finished", oldCards(), flow.OldCards{})
 	b.finishIn(-1, 5)
-	testkit.Equal(t, "with five", oldCards(), flow.OldCards{P85Days: new(int32(5)), Cards: []flow.OldCard{{CardID: old, AgeDays: 6}}})
+	testkit.Equal(t, "with five", oldCards(), flow.OldCards{
+		P85Days: new(int32(5)), Cards: []flow.OldCard{{CardID: old, AgeDays: 6}}, ColumnIDs: []int64{b.columns["Doing"], b.columns["Review"]},
+	})
 }

@@ -9,8 +9,9 @@ import (
 )
 
 type OldCards struct {
-	P85Days *int32    `json:"p85_days" example:"13" doc:"Of the board's whole history. Null, with no cards, until 5 have a cycle time."`
-	Cards   []OldCard `json:"cards" doc:"Oldest first; at most 2,000"`
+	P85Days   *int32    `json:"p85_days" example:"13" doc:"Of the board's whole history. Null, with no cards, until 5 have a cycle time."`
+	Cards     []OldCard `json:"cards" doc:"Oldest first; at most 2,000"`
+	ColumnIDs []int64   `json:"column_ids" doc:"The doing columns. A card that moves out of them is no longer old."`
 }
 
 type OldCard struct {
@@ -32,9 +33,14 @@ func (h handlers) oldCards(ctx context.Context, in *api.PathID) (*api.Reply[OldC
 		}
 		usual, err := q.FlowUsualDays(ctx, in.ID)
 		if err != nil || usual == 0 {
-			return OldCards{Cards: []OldCard{}}, err
+			return OldCards{Cards: []OldCard{}, ColumnIDs: []int64{}}, err
+		}
+		columnIDs, err := q.FlowDoingColumns(ctx, in.ID)
+		if err != nil {
+			return OldCards{}, err
 		}
 		rows, err := q.FlowOldCards(ctx, dbgen.FlowOldCardsParams{BoardID: in.ID, Days: usual, Most: maxCards})
-		return OldCards{P85Days: &usual, Cards: api.Map(rows, func(row dbgen.FlowOldCardsRow) OldCard { return OldCard(row) })}, err
+		cards := api.Map(rows, func(row dbgen.FlowOldCardsRow) OldCard { return OldCard(row) })
+		return OldCards{P85Days: &usual, Cards: cards, ColumnIDs: columnIDs}, err
 	}))
 }

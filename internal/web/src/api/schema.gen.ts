@@ -2713,6 +2713,8 @@ export interface components {
         OldCards: {
             /** @description Oldest first; at most 2,000 */
             cards: components["schemas"]["OldCard"][];
+            /** @description The doing columns. A card that moves out of them is no longer old. */
+            column_ids: number[];
             /**
              * Format: int32
              * @description Of the board's whole history. Null, with no cards, until 5 have a cycle time.
