@@ -13,6 +13,7 @@ export type CardSet = Schemas["CardSet"];
 export type Column = Schemas["Column"];
 export type CreatedInvitation = Schemas["CreatedInvitation"];
 export type ImportReport = Schemas["ImportReport"];
+export type InboxItem = Schemas["InboxItem"];
 export type Invitation = Schemas["Invitation"];
 export type Label = Schemas["Label"];
 export type LocatedCard = Schemas["LocatedCard"];

@@ -1,17 +1,37 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { LayoutGrid, UserPlus } from "lucide-react";
+import { CircleUserRound, Inbox, Keyboard, LayoutGrid, Search, UserPlus } from "lucide-react";
 import { boardListQuery } from "@/api/boards";
 import { useUser } from "@/api/session";
 import { AccountMenu } from "@/features/account/AccountMenu";
+import { unreadQuery } from "@/features/inbox/inbox";
+import { openSearch, openShortcutSheet } from "@/features/palette/palette-state";
 import { Avatar } from "@/ui/Avatar";
+import { IconButton } from "@/ui/Button";
+import { formatCount } from "@/ui/format";
+import { KeyHint } from "@/ui/KeyHint";
 
 export function Navigation() {
   const user = useUser();
   const boards = useQuery(boardListQuery).data?.filter((board) => !board.archived_at) ?? [];
+  const unread = useQuery(unreadQuery).data ?? 0;
   return (
     <>
       <nav className="navigation" aria-label="Main">
+        <button type="button" className="nav-link" onClick={openSearch}>
+          <Search />
+          Search
+          <KeyHint shortcut="search" />
+        </button>
+        <Link to="/inbox" className="nav-link" aria-label={unread ? `Inbox, ${unread} unread` : undefined}>
+          <Inbox />
+          Inbox
+          {unread > 0 && <span className="nav-count">{formatCount(unread)}</span>}
+        </Link>
+        <Link to="/my-cards" className="nav-link">
+          <CircleUserRound />
+          My cards
+        </Link>
         <Link to="/" className="nav-link">
           <LayoutGrid />
           All boards
@@ -30,7 +50,10 @@ export function Navigation() {
           </Link>
         ))}
       </nav>
-      <AccountMenu />
+      <div className="nav-footer">
+        <AccountMenu />
+        <IconButton icon={Keyboard} label="Keyboard shortcuts" onPress={openShortcutSheet} />
+      </div>
     </>
   );
 }

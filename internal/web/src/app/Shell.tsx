@@ -1,6 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { Outlet, useRouter } from "@tanstack/react-router";
 import { PanelLeft } from "lucide-react";
 import { useEffect, useState } from "react";
+import { unreadQuery } from "@/features/inbox/inbox";
+import { Keyboard } from "@/features/palette/Keyboard";
 import { IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import logo from "@/ui/logo.svg";
@@ -9,6 +12,7 @@ import "./shell.css";
 
 export function Shell() {
   const [drawerOpen, setDrawerOpen] = useState(false);
+  const unread = useQuery(unreadQuery).data;
   const router = useRouter();
   useEffect(() => router.subscribe("onResolved", () => setDrawerOpen(false)), [router]);
 
@@ -22,7 +26,13 @@ export function Shell() {
         <Navigation />
       </aside>
       <main className="workspace">
-        <IconButton className="drawer-button" icon={PanelLeft} label="Menu" onPress={() => setDrawerOpen(true)} />
+        <IconButton
+          className="drawer-button"
+          icon={PanelLeft}
+          label="Menu"
+          data-unread={unread || undefined}
+          onPress={() => setDrawerOpen(true)}
+        />
         <Outlet />
       </main>
       {drawerOpen && (
@@ -30,6 +40,7 @@ export function Shell() {
           <Navigation />
         </Dialog>
       )}
+      <Keyboard />
     </div>
   );
 }

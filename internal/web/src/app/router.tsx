@@ -37,6 +37,18 @@ const boardCards = createRoute({
 
 const boardPages = board.addChildren([boardCards]);
 
+const inbox = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/inbox",
+  component: lazyRouteComponent(() => import("@/features/inbox/InboxPage"), "InboxPage"),
+});
+
+const myCards = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/my-cards",
+  component: lazyRouteComponent(() => import("@/features/my-cards/MyCardsPage"), "MyCardsPage"),
+});
+
 const invitations = createRoute({
   getParentRoute: () => signedIn,
   path: "/invitations",
@@ -44,7 +56,7 @@ const invitations = createRoute({
 });
 
 export const router = createRouter({
-  routeTree: root.addChildren([join, signedIn.addChildren([boards, boardPages, invitations])]),
+  routeTree: root.addChildren([join, signedIn.addChildren([boards, boardPages, inbox, myCards, invitations])]),
   basepath: new URL(document.baseURI).pathname,
   defaultPreload: "intent",
   defaultNotFoundComponent: () => (

@@ -4,20 +4,29 @@ import { useState } from "react";
 import { boardListQuery } from "@/api/boards";
 import type { BoardSummary } from "@/api/types";
 import { Button } from "@/ui/Button";
+import { useCommands } from "@/ui/commands";
 import { PageHeader, RowSection } from "@/ui/Page";
+import { useRowKeys } from "@/ui/PagedRows";
 import { EmptyState, Loaded } from "@/ui/states";
 import { BoardRow } from "./BoardRow";
 import { NewBoardDialog } from "./NewBoardDialog";
+import { SampleBoardButton } from "./SampleBoardButton";
 
 export function BoardListPage({ onImport }: { onImport(): void }) {
   const list = useQuery(boardListQuery);
   const [creating, setCreating] = useState(false);
+  const empty = list.data?.length === 0;
+  useRowKeys();
+  useCommands([
+    { name: "New board", icon: Plus, run: () => setCreating(true) },
+    { name: "Import a board", icon: Upload, run: onImport },
+  ]);
   const actions = (
     <>
       <Button icon={Upload} onPress={onImport}>
         Import
       </Button>
-      <Button variant="primary" icon={Plus} onPress={() => setCreating(true)}>
+      <Button variant={empty ? "secondary" : "primary"} icon={Plus} onPress={() => setCreating(true)}>
         New board
       </Button>
     </>
@@ -30,13 +39,26 @@ export function BoardListPage({ onImport }: { onImport(): void }) {
         <Loaded query={list}>
           {(boards) =>
             boards.length === 0 ? (
-              <EmptyState icon={SquareKanban} title="Start with a board" actions={actions}>
-                Create an empty one, or bring one over from Trello. Boards that others add you to appear here too.
+              <EmptyState
+                icon={SquareKanban}
+                title="Start with a board"
+                actions={
+                  <>
+                    <SampleBoardButton variant="primary" />
+                    {actions}
+                  </>
+                }
+              >
+                Look around a sample with four months of a team’s work, create an empty board, or bring one over from
+                Trello.
               </EmptyState>
             ) : (
               <>
                 <BoardSection title="Active" boards={boards.filter((board) => !board.archived_at)} />
                 <BoardSection title="Archived" boards={boards.filter((board) => board.archived_at)} />
+                <div>
+                  <SampleBoardButton variant="ghost" />
+                </div>
               </>
             )
           }

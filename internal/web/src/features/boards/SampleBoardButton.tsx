@@ -1,0 +1,34 @@
+import { useMutation } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { Sparkles } from "lucide-react";
+import { localTimeZone } from "@/api/boards";
+import { api } from "@/api/client";
+import { idempotent } from "@/api/idempotent";
+import { unwrap } from "@/api/problem";
+import { keys, refresh } from "@/api/query-client";
+import { Button } from "@/ui/Button";
+import { attempt } from "@/ui/toasts";
+
+export function SampleBoardButton({ variant }: { variant: "primary" | "ghost" }) {
+  const navigate = useNavigate();
+  const { mutateAsync: create, isPending } = useMutation({
+    async mutationFn() {
+      const body = { time_zone: localTimeZone };
+      const { id } = await idempotent(["sample board", body], (header) =>
+        unwrap(api.POST("/api/v1/boards/sample", { params: { header }, body })),
+      );
+      void refresh(keys.mine);
+      await navigate({ to: "/boards/$boardId", params: { boardId: id } });
+    },
+  });
+  return (
+    <Button
+      variant={variant}
+      icon={Sparkles}
+      busy={isPending}
+      onPress={() => !isPending && attempt("The sample board was not created", () => create())}
+    >
+      {isPending ? "Creating the sample…" : "Try a sample board"}
+    </Button>
+  );
+}

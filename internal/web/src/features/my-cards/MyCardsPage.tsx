@@ -1,0 +1,70 @@
+import { infiniteQueryOptions, useInfiniteQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { CircleUserRound } from "lucide-react";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/problem";
+import { keys } from "@/api/query-client";
+import type { LocatedCard } from "@/api/types";
+import { KindIcon } from "@/ui/KindIcon";
+import { PageHeader, Row, RowSection } from "@/ui/Page";
+import { PagedRows } from "@/ui/PagedRows";
+import { EmptyState } from "@/ui/states";
+
+const myCardsQuery = infiniteQueryOptions({
+  queryKey: [...keys.mine, "cards"],
+  queryFn: ({ pageParam }) => unwrap(api.GET("/api/v1/me/cards", { params: { query: { cursor: pageParam } } })),
+  initialPageParam: undefined as string | undefined,
+  getNextPageParam: (page) => page.next_cursor,
+  // Nothing is sent when a card becomes late overnight.
+  refetchOnWindowFocus: true,
+});
+
+export function MyCardsPage() {
+  const query = useInfiniteQuery(myCardsQuery);
+  return (
+    <>
+      <PageHeader title="My cards" />
+      <PagedRows query={query}>{(pages) => <Groups cards={pages.flatMap((page) => page.cards)} />}</PagedRows>
+    </>
+  );
+}
+
+/** The server's order already runs through these groups, one after the other. */
+function groupOf({ column_kind, overdue, due_date }: LocatedCard): string {
+  if (column_kind === "done" || column_kind === "dropped") return "Closed";
+  if (overdue) return "Overdue";
+  return due_date ? "Coming up" : "No due date";
+}
+
+function Groups({ cards }: { cards: LocatedCard[] }) {
+  if (cards.length === 0) {
+    return (
+      <EmptyState icon={CircleUserRound} title="No cards are assigned to you">
+        Your cards from every board gather here, with the most urgent first.
+      </EmptyState>
+    );
+  }
+  return [...Map.groupBy(cards, groupOf)].map(([title, group]) => (
+    <RowSection key={title} title={title}>
+      {group.map((card) => (
+        <Row
+          key={card.id}
+          mark={<KindIcon kind={card.column_kind} />}
+          name={
+            <Link
+              to="/boards/$boardId"
+              params={{ boardId: card.board_id }}
+              search={{ card: card.id }}
+              className="row-link"
+            >
+              {card.title}
+            </Link>
+          }
+          detail={`${card.board_name} #${card.number} · ${card.column_name}`}
+        >
+          {card.due_date}
+        </Row>
+      ))}
+    </RowSection>
+  ));
+}

@@ -1,0 +1,40 @@
+import { useNavigate } from "@tanstack/react-router";
+import { CircleUserRound, Inbox, Keyboard as KeyboardIcon, LayoutGrid, SunMoon } from "lucide-react";
+import { useEffect } from "react";
+import { type Command, listenForShortcuts, useCommands } from "@/ui/commands";
+import { optionsOf } from "@/ui/Menu";
+import { themeNames, useTheme } from "@/ui/theme";
+import { Palette } from "./Palette";
+import { openPalette, openSearch, openShortcutSheet, usePalette } from "./palette-state";
+import { ShortcutSheet } from "./ShortcutSheet";
+import "./palette.css";
+
+/** Listens for shortcuts, offers the commands that work on every page, and holds the palette and the sheet. */
+export function Keyboard() {
+  const navigate = useNavigate();
+  const { commands, sheetOpen } = usePalette();
+  useEffect(listenForShortcuts, []);
+
+  const everywhere: Command[] = [
+    { shortcut: "palette", run: openPalette },
+    { shortcut: "search", run: openSearch },
+    { name: "Go to the inbox", icon: Inbox, shortcut: "inbox", run: () => navigate({ to: "/inbox" }) },
+    { name: "Go to my cards", icon: CircleUserRound, shortcut: "myCards", run: () => navigate({ to: "/my-cards" }) },
+    { name: "Go to all boards", icon: LayoutGrid, shortcut: "boards", run: () => navigate({ to: "/" }) },
+    { name: "Keyboard shortcuts", icon: KeyboardIcon, shortcut: "help", run: openShortcutSheet },
+    ...optionsOf(themeNames).map(({ value: theme, name }) => ({
+      name: `Theme: ${name}`,
+      icon: SunMoon,
+      when: () => useTheme.getState().theme !== theme,
+      run: () => useTheme.setState({ theme }),
+    })),
+  ];
+  useCommands(commands ? [] : everywhere.map((command) => ({ ...command, overDialogs: true })));
+
+  return (
+    <>
+      {sheetOpen && <ShortcutSheet onClose={() => usePalette.setState({ sheetOpen: false })} />}
+      {commands && <Palette commands={commands} onClose={() => usePalette.setState({ commands: null })} />}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { Search, X } from "lucide-react";
+import { type KeyboardEvent, useEffect, useId, useState } from "react";
+import { Dialog, Modal, ModalOverlay } from "react-aria-components";
+import { IconButton } from "@/ui/Button";
+import type { Command } from "@/ui/commands";
+import { counted } from "@/ui/format";
+import { focusAtEnd, pressed } from "@/ui/keys";
+import { mostCardsFound, type Result, useResults } from "./use-results";
+
+const longestSearch = 200;
+const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
+
+/** One field over commands, boards and cards. With no commands it is the search. */
+export function Palette({ commands, onClose }: { commands: readonly Command[]; onClose(): void }) {
+  const id = useId();
+  const [text, setText] = useState("");
+  const [activeKey, setActiveKey] = useState<string>();
+  const [entered, setEntered] = useState(false);
+  const { results, searching, capped, error } = useResults(text.trim(), commands);
+  const active = results.find(({ key }) => key === activeKey) ?? results[0];
+  const optionId = (result: Result) => `${id}-${results.indexOf(result)}`;
+  const title = commands.length > 0 ? "Command palette" : "Search";
+
+  function choose(result: Result) {
+    onClose();
+    // The palette hands the focus back in the next frame, and only then may a command take it elsewhere.
+    requestAnimationFrame(() => setTimeout(result.run));
+  }
+
+  // An Enter that is quicker than the server waits for the cards of what was typed.
+  useEffect(() => {
+    if (!entered || (searching && (!active || active.group === "Cards"))) return;
+    setEntered(false);
+    if (active) choose(active);
+  });
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (pressed(event, "Enter")) setEntered(true);
+    const step = steps[event.key];
+    const next = step && active && results.at((results.indexOf(active) + step) % results.length);
+    if (!next || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    setActiveKey(next.key);
+    document.getElementById(optionId(next))?.scrollIntoView({ block: "nearest" });
+  }
+
+  function status() {
+    if (error) return `Cards could not be searched. ${error.message}`;
+    if (searching) return "Searching…";
+    if (!text.trim()) return "Find a card on any board by its words, or by its number.";
+    if (capped) return `These are the first ${mostCardsFound} cards. Add a word to narrow them down.`;
+    return results.length > 0 ? counted(results.length, "result") : `Nothing matches “${text.trim()}”.`;
+  }
+
+  return (
+    <ModalOverlay className="scrim" isOpen isDismissable onOpenChange={onClose}>
+      <Modal className="modal palette">
+        <Dialog className="dialog" aria-label={title}>
+          <div className="palette-field">
+            <Search />
+            <input
+              ref={focusAtEnd}
+              role="combobox"
+              aria-label={title}
+              aria-autocomplete="list"
+              aria-expanded={Boolean(active)}
+              aria-controls={id}
+              aria-activedescendant={active && optionId(active)}
+              placeholder={commands.length > 0 ? "Type a command, or search" : "Search cards and boards"}
+              autoComplete="off"
+              spellCheck={false}
+              enterKeyHint="go"
+              maxLength={longestSearch}
+              value={text}
+              onChange={({ target }) => {
+                setText(target.value);
+                setActiveKey(undefined);
+                setEntered(false);
+                document.getElementById(id)?.scrollTo(0, 0);
+              }}
+              onKeyDown={onKeyDown}
+            />
+            <IconButton icon={X} label="Close" onPress={onClose} />
+          </div>
+          <div id={id} role="listbox" aria-label="Results" className="palette-results" hidden={!active}>
+            {[...Map.groupBy(results, (result) => result.group)].map(([group, members]) => (
+              <fieldset key={group} aria-label={group}>
+                <p aria-hidden>{group}</p>
+                {members.map((result) => (
+                  <button
+                    key={result.key}
+                    id={optionId(result)}
+                    type="button"
+                    role="option"
+                    tabIndex={-1}
+                    aria-selected={result === active}
+                    className="palette-result"
+                    onPointerMove={() => setActiveKey(result.key)}
+                    onClick={() => choose(result)}
+                  >
+                    {result.mark}
+                    <span className="truncate">{result.name}</span>
+                    {result.note}
+                  </button>
+                ))}
+              </fieldset>
+            ))}
+          </div>
+          <p className="palette-status" role="status">
+            {status()}
+          </p>
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}

@@ -1,0 +1,35 @@
+import { useSingleKeys } from "@/ui/commands";
+import { Dialog } from "@/ui/Dialog";
+import { KeyCaps } from "@/ui/KeyCaps";
+import { shortcutGroups } from "@/ui/shortcuts";
+
+export function ShortcutSheet({ onClose }: { onClose(): void }) {
+  const { enabled } = useSingleKeys();
+  return (
+    <Dialog title="Keyboard shortcuts" shape="wide" onClose={onClose}>
+      <div className="shortcut-groups">
+        {Object.entries(shortcutGroups).map(([title, group]) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            <dl>
+              {Object.values(group).map(({ does, keys }) => (
+                <div key={does}>
+                  <dt>{does}</dt>
+                  {keys.map((key: string) => (
+                    <dd key={key}>
+                      <KeyCaps keys={key} />
+                    </dd>
+                  ))}
+                </div>
+              ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+      <label className="single-keys">
+        <input type="checkbox" checked={enabled} onChange={() => useSingleKeys.setState({ enabled: !enabled })} />
+        Use shortcuts that are a single letter or sign
+      </label>
+    </Dialog>
+  );
+}

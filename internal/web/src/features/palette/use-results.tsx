@@ -1,0 +1,97 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useNavigate, useParams } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { boardListQuery } from "@/api/boards";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/problem";
+import { keys } from "@/api/query-client";
+import type { LocatedCard } from "@/api/types";
+import { Avatar } from "@/ui/Avatar";
+import type { Command } from "@/ui/commands";
+import { KeyHint } from "@/ui/KeyHint";
+import { KindIcon } from "@/ui/KindIcon";
+import { useSettled } from "@/ui/use-settled";
+
+export const mostCardsFound = 50;
+
+export interface Result {
+  key: string;
+  group: "Commands" | "Boards" | "Cards";
+  name: string;
+  mark: ReactNode;
+  note?: ReactNode;
+  run(): unknown;
+}
+
+/** Commands and boards are matched here, and cards by the server. */
+export function useResults(typed: string, commands: readonly Command[]) {
+  const navigate = useNavigate();
+  const here = useParams({ strict: false }).boardId;
+  const boards = useQuery(boardListQuery).data ?? [];
+  const q = useSettled(typed);
+  const found = useQuery({
+    queryKey: [...keys.mine, "search", q],
+    queryFn: ({ signal }) =>
+      unwrap(api.GET("/api/v1/search", { params: { query: { q, limit: mostCardsFound } }, signal })),
+    enabled: q !== "",
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+
+  const commandResults = commands
+    // What belongs to this page comes before what works everywhere.
+    .toSorted((a, b) => Number(a.overDialogs ?? false) - Number(b.overDialogs ?? false))
+    .flatMap(({ name, icon: Icon, shortcut, run }): Result[] => {
+      const note = shortcut && <KeyHint shortcut={shortcut} />;
+      return name ? [{ key: name, group: "Commands", name, mark: Icon && <Icon />, note, run }] : [];
+    });
+
+  const boardResults = boards
+    .filter((board) => !board.archived_at)
+    .map(
+      ({ id, name }): Result => ({
+        key: `board-${id}`,
+        group: "Boards",
+        name,
+        mark: <Avatar id={id} name={name} square />,
+        run: () => navigate({ to: "/boards/$boardId", params: { boardId: id } }),
+      }),
+    );
+
+  // Every board has a #12, and the one meant is most likely on this board.
+  const meant = (card: LocatedCard) => Number(card.board_id === here && String(card.number) === q.replace("#", ""));
+  const cards = (typed && q && found.data?.cards) || [];
+  const cardResults = cards
+    .toSorted((a, b) => meant(b) - meant(a))
+    .map(
+      (card): Result => ({
+        key: `card-${card.id}`,
+        group: "Cards",
+        name: card.title,
+        mark: <KindIcon kind={card.column_kind} />,
+        note: (
+          <small className="truncate">
+            #{card.number} · {card.board_name} · {card.archived_at ? "Archived" : card.column_name}
+          </small>
+        ),
+        run: () =>
+          navigate({
+            to: "/boards/$boardId",
+            params: { boardId: card.board_id },
+            search: (filters) => ({ ...(card.board_id === here && filters), card: card.id }),
+          }),
+      }),
+    );
+
+  const words = fold(typed).split(/\s+/);
+  const matches = ({ name }: Result) => words.every((word) => fold(name).includes(word));
+  return {
+    results: [...[...commandResults, ...boardResults].filter(matches), ...cardResults],
+    /** The cards shown are still those of an earlier text. */
+    searching: typed !== "" && (typed !== q || found.isPending || found.isPlaceholderData),
+    capped: cards.length === mostCardsFound,
+    error: typed ? found.error : null,
+  };
+}
+
+const fold = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

@@ -1,0 +1,71 @@
+/**
+ * Every shortcut, as the sheet lists it. `Mod` is Command on Apple's systems and Control elsewhere,
+ * and a space separates keys that are pressed one after the other.
+ */
+export const shortcutGroups = {
+  Anywhere: {
+    palette: { does: "Command palette", keys: ["Mod+K"] },
+    search: { does: "Search cards", keys: ["/"] },
+    inbox: { does: "Go to the inbox", keys: ["G I"] },
+    myCards: { does: "Go to my cards", keys: ["G M"] },
+    boards: { does: "Go to all boards", keys: ["G B"] },
+    help: { does: "Keyboard shortcuts", keys: ["?"] },
+  },
+  "Getting around": {
+    down: { does: "Next card", keys: ["ArrowDown", "J"] },
+    up: { does: "Previous card", keys: ["ArrowUp", "K"] },
+    left: { does: "Column to the left", keys: ["ArrowLeft"] },
+    right: { does: "Column to the right", keys: ["ArrowRight"] },
+    first: { does: "First card", keys: ["Home"] },
+    last: { does: "Last loaded card", keys: ["End"] },
+    open: { does: "Open the card", keys: ["Enter"] },
+    filter: { does: "Filter the board", keys: ["F"] },
+  },
+  Changing: {
+    add: { does: "Add a card", keys: ["C"] },
+    label: { does: "Labels", keys: ["L"] },
+    assign: { does: "Assignees", keys: ["A"] },
+    assignMe: { does: "Assign or unassign me", keys: ["I"] },
+    archive: { does: "Archive", keys: ["E"] },
+    undo: { does: "Undo a move or archiving", keys: ["Mod+Z"] },
+  },
+  Moving: {
+    moveTo: { does: "Move to…", keys: ["M"] },
+    moveUp: { does: "Move up", keys: ["Alt+ArrowUp"] },
+    moveDown: { does: "Move down", keys: ["Alt+ArrowDown"] },
+    moveLeft: { does: "Move left", keys: ["Alt+ArrowLeft"] },
+    moveRight: { does: "Move right", keys: ["Alt+ArrowRight"] },
+    moveToTop: { does: "Move to the top", keys: ["Alt+Shift+ArrowUp"] },
+    moveToBottom: { does: "Move to the bottom", keys: ["Alt+Shift+ArrowDown"] },
+  },
+  Selecting: {
+    select: { does: "Select or deselect", keys: ["X"] },
+    selectDown: { does: "Extend down", keys: ["Shift+ArrowDown"] },
+    selectUp: { does: "Extend up", keys: ["Shift+ArrowUp"] },
+    selectColumn: { does: "Select the column", keys: ["Mod+A"] },
+    deselect: { does: "Clear the selection", keys: ["Escape"] },
+  },
+} as const;
+
+type Groups = typeof shortcutGroups;
+export type Shortcut = { [Title in keyof Groups]: keyof Groups[Title] }[keyof Groups];
+
+export const shortcuts: Record<Shortcut, { does: string; keys: readonly string[] }> = Object.assign(
+  {},
+  ...Object.values(shortcutGroups),
+);
+
+export const onApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
+
+type Press = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "altKey" | "shiftKey">;
+
+/** A key press in the notation of the table above. */
+export function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: Press): string {
+  // On a Cyrillic or Greek layout, a letter counts as the Latin one in its place.
+  const name = /^(?![a-z])\p{L}$/iu.test(key) ? code.replace("Key", "") : key;
+  // Which modifiers it takes to type a sign depends on the layout.
+  const sign = /^[^a-z]$/i.test(name);
+  const [mod, other] = onApple ? [metaKey, ctrlKey] : [ctrlKey, metaKey];
+  const held = [other && "Other", mod && "Mod", altKey && "Alt", shiftKey && !sign && "Shift"];
+  return [...held.filter(Boolean), name.length === 1 ? name.toUpperCase() : name].join("+");
+}
