@@ -16,7 +16,9 @@ export class Screen {
   count = (column: string) => this.column(column).locator(".column-count");
   titles = (column: string) => this.column(column).locator(".card-face-title");
   card = (title: string) =>
-    this.page.locator("[data-card-id]").filter({ has: this.page.getByText(title, { exact: true }) });
+    this.page
+      .locator("[data-card-id]")
+      .filter({ has: this.page.locator(".card-face-title").and(this.page.getByText(title, { exact: true })) });
 
   /** Opens a menu by its button's name, and chooses an item. */
   async choose(menu: string | RegExp, item: string) {

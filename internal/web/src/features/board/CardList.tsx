@@ -60,7 +60,7 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
         {rows.getVirtualItems().map(({ index, start }) => {
           const card = cards[index];
           const row = { index, start, count, onOpenCard, draggable: canEdit(board), measure: rows.measureElement };
-          return card && <CardRow key={card.id} card={card} {...row} />;
+          return card && <CardRow key={card.id} card={card} board={board} {...row} />;
         })}
       </ul>
       {more && <NextPage key={more.cursor} {...{ board, spec, columnId, scroller }} cursor={more.cursor} />}

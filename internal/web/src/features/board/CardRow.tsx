@@ -1,10 +1,11 @@
 import { memo } from "react";
-import type { Card } from "@/api/types";
+import type { Board, Card } from "@/api/types";
 import { CardFace } from "./CardFace";
 import { useDrag, useDragHandle, useDropEdge } from "./drag-state";
 
 interface Props {
   card: Card;
+  board: Board;
   index: number;
   /** Of the whole column, which a screen reader cannot count when only some rows are drawn. */
   count: number;
@@ -14,7 +15,16 @@ interface Props {
   onOpenCard(id: number): void;
 }
 
-export const CardRow = memo(function CardRow({ card, index, count, start, draggable, measure, onOpenCard }: Props) {
+export const CardRow = memo(function CardRow({
+  card,
+  board,
+  index,
+  count,
+  start,
+  draggable,
+  measure,
+  onOpenCard,
+}: Props) {
   const handle = useDragHandle({ kind: "card", card }, draggable);
   const edge = useDropEdge("card", card.id);
   const lifted = useDrag(({ item }) => item?.kind === "card" && item.card.id === card.id);
@@ -31,7 +41,7 @@ export const CardRow = memo(function CardRow({ card, index, count, start, dragga
       data-lifted={lifted || undefined}
     >
       <button type="button" className="card" onClick={() => onOpenCard(card.id)} {...handle}>
-        <CardFace card={card} />
+        <CardFace card={card} board={board} />
       </button>
     </li>
   );

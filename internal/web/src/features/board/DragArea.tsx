@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import type { ShownView } from "@/api/cache/pending";
 import { moveColumn } from "@/api/columns";
 import { moveCard } from "@/api/live/moves";
+import type { Board } from "@/api/types";
 import { KindIcon } from "@/ui/KindIcon";
 import { attempt } from "@/ui/toasts";
 import { CardFace } from "./CardFace";
@@ -53,7 +54,7 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
     >
       {children}
       <DragOverlay className="drag-overlay" dropAnimation={null}>
-        <Lifted />
+        <Lifted board={view.board} />
       </DragOverlay>
     </DndContext>
   );
@@ -64,12 +65,12 @@ function release(stopFollowing: () => void) {
   useDrag.setState({ item: null, target: null });
 }
 
-function Lifted() {
+function Lifted({ board }: { board: Board }) {
   const item = useDrag((drag) => drag.item);
   if (!item) return null;
   return item.kind === "card" ? (
     <div className="card">
-      <CardFace card={item.card} />
+      <CardFace card={item.card} board={board} />
     </div>
   ) : (
     <div className="card column-name">

@@ -1,0 +1,13 @@
+import type { Board, Card } from "./types";
+
+/** In the board's order, so that every card lists them alike. */
+export const labelsOf = (card: Card, board: Board) => board.labels.filter(({ id }) => card.label_ids.includes(id));
+
+export const assigneesOf = (card: Card, board: Board) =>
+  board.members.filter(({ id }) => card.assignee_ids.includes(id));
+
+/** Whether no more work is expected on it. */
+export function isFinished(card: Card, board: Board): boolean {
+  const kind = board.columns.find(({ id }) => id === card.column_id)?.kind;
+  return card.archived_at !== null || kind === "done" || kind === "dropped";
+}
