@@ -26,6 +26,7 @@ BEGIN
     PERFORM set_config('laneway.pending', _pending::text, true);
 
     IF _noted IS NULL THEN
+        PERFORM check_locked(_board_id);
         UPDATE boards SET rev = rev + 1 WHERE id = _board_id;
     END IF;
 END $$;

@@ -1,77 +1,36 @@
--- The boards that a write naming these things can change, in locking order. It starts only
--- from what the actor can see, so that a stranger cannot fill a board's queue. From there it
--- follows card trees onto any board: upward always, and with _trees also sideways and down,
--- and from every card of a board that is named or whose column is.
-CREATE OR REPLACE FUNCTION touched_boards(
-    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[],
-    _label_id bigint, _comment_id bigint, _note_id bigint, _canvas_id bigint, _trees boolean
-) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    _boards bigint[];
-    _linked bigint[];
-BEGIN
-    SELECT coalesce(array_agg(DISTINCT named.board_id ORDER BY named.board_id), '{}'),
-           array_agg(named.card_id) FILTER (WHERE named.has_parent OR _trees AND named.card_id IS NOT NULL)
-    INTO _boards, _linked
-    FROM (
-        SELECT board_id, id AS card_id, parent_id IS NOT NULL AS has_parent FROM cards WHERE id = ANY (_card_ids)
-        UNION ALL SELECT board_id, NULL, false FROM columns WHERE id = ANY (_column_ids)
-        UNION ALL SELECT board_id, NULL, false FROM labels WHERE id = _label_id
-        UNION ALL SELECT c.board_id, NULL, false FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
-        UNION ALL SELECT board_id, NULL, false FROM notes WHERE id = _note_id
-        UNION ALL SELECT board_id, NULL, false FROM canvases WHERE id = _canvas_id
-        UNION ALL SELECT _board_id, NULL, false
-    ) named
-    JOIN members m ON m.board_id = named.board_id AND m.user_id = _actor;
-
-    IF _trees THEN
-        _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);
-    END IF;
-    IF _linked IS NULL THEN
-        RETURN _boards;
-    END IF;
-    RETURN ARRAY(
-        WITH RECURSIVE lineage AS (
-            SELECT board_id, parent_id FROM cards WHERE id = ANY (_linked)
-            UNION
-            SELECT c.board_id, c.parent_id FROM lineage l JOIN cards c ON c.id = l.parent_id
-        )
-        SELECT board_id FROM lineage UNION SELECT unnest(_boards) ORDER BY 1
-    );
-END $$;
-
--- Adds the siblings and children whose shares a change to these cards' links can move:
--- those that have one, and enough of the rest to cover a family that shrinks to ten.
-CREATE OR REPLACE FUNCTION with_relatives(_card_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
-    SELECT _card_ids || ARRAY(
-        SELECT relative.card_id
-        FROM (SELECT parent_id FROM child_links WHERE card_id = ANY (_card_ids) UNION SELECT unnest(_card_ids)) family
-        CROSS JOIN LATERAL (
-            SELECT card_id FROM child_links WHERE parent_id = family.parent_id AND share IS NOT NULL
-            UNION ALL
-            (SELECT card_id FROM child_links WHERE parent_id = family.parent_id ORDER BY card_id LIMIT 11)
-        ) relative
-    )
-$$;
-
--- The children in the links that cross from or to these boards.
-CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
-    SELECT ARRAY(
-        SELECT child.id FROM cards child JOIN cards parent ON parent.id = child.parent_id
-        WHERE child.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
-        UNION ALL
-        SELECT child.id FROM cards parent JOIN cards child ON child.parent_id = parent.id
-        WHERE parent.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
-    )
-$$;
-
--- Takes connection-level locks, so call it before BEGIN: a serializable snapshot taken
+-- These are connection-level locks, so take them before BEGIN: a serializable snapshot taken
 -- before the wait would be out of date after it, and abort.
+
 CREATE OR REPLACE FUNCTION lock_boards(_board_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
+    _salt     text := (SELECT lock_salt FROM secrets WHERE only_row);
     _board_id bigint;
 BEGIN
     FOREACH _board_id IN ARRAY _board_ids LOOP
-        PERFORM pg_advisory_lock(hashtextextended(lock_salt, _board_id)) FROM secrets WHERE only_row;
+        PERFORM pg_advisory_lock(hashtextextended(_salt, _board_id));
     END LOOP;
+    -- Every writer shares this one, last, so that none waits for a board while holding it.
+    PERFORM pg_advisory_lock_shared(hashtextextended(_salt, 0)), set_config('laneway.locked', _board_ids::text, false);
+END $$;
+
+-- Unrelated boards can abort each other, since they share index pages. After lock_boards,
+-- this waits for all other writers to finish, so that one who keeps losing gets a turn alone.
+CREATE OR REPLACE FUNCTION lock_out_other_writers() RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _key bigint := (SELECT hashtextextended(lock_salt, 0) FROM secrets WHERE only_row);
+BEGIN
+    PERFORM pg_advisory_unlock_shared(_key);
+    PERFORM pg_advisory_lock(_key);
+END $$;
+
+-- A card can change boards or parents while a write waits for its locks. This stops a write
+-- that reaches further than it locked, naming the board, so that it can start again.
+-- Writers that take no locks, such as psql, are let through.
+CREATE OR REPLACE FUNCTION check_locked(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _locked bigint[] := nullif(current_setting('laneway.locked', true), '');
+BEGIN
+    IF _locked <> '{}' AND _board_id <> ALL (_locked) THEN
+        RAISE '%', _board_id USING ERRCODE = 'LW000';
+    END IF;
 END $$;

@@ -7,7 +7,7 @@ DECLARE
     _gap     constant bigint := 1 << 20;
     _bound   constant bigint := 1::bigint << 53;
     _reach   integer := 8;
-    _below   bigint[]; -- membership ids, nearest the spot first
+    _below   bigint[]; -- card ids, nearest the spot first
     _above   bigint[];
     _floor   bigint;   -- the positions just outside the window, which stay put
     _ceiling bigint;
@@ -16,16 +16,16 @@ DECLARE
     _spot    bigint;
 BEGIN
     LOOP
-        SELECT coalesce((array_agg(id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _below, _floor
+        SELECT coalesce((array_agg(card_id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _below, _floor
         FROM (
-            SELECT id, position FROM memberships
+            SELECT card_id, position FROM memberships
             WHERE column_id = _column_id AND left_at IS NULL AND card_id IS DISTINCT FROM _moving_id
               AND (position, card_id) <= (_position, _after_id)
             ORDER BY position DESC, card_id DESC LIMIT _reach + 1
         ) nearest;
-        SELECT coalesce((array_agg(id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _above, _ceiling
+        SELECT coalesce((array_agg(card_id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _above, _ceiling
         FROM (
-            SELECT id, position FROM memberships
+            SELECT card_id, position FROM memberships
             WHERE column_id = _column_id AND left_at IS NULL AND card_id IS DISTINCT FROM _moving_id
               AND (position, card_id) > (_position, _after_id)
             ORDER BY position, card_id LIMIT _reach + 1
@@ -50,6 +50,6 @@ BEGIN
         UNION ALL
         SELECT id, n FROM unnest(_above) WITH ORDINALITY AS above (id, n)
     ) spread
-    WHERE m.id = spread.id AND m.position <> _spot + spread.distance * _step;
+    WHERE m.card_id = spread.id AND m.left_at IS NULL AND m.position <> _spot + spread.distance * _step;
     RETURN _spot;
 END $$;

@@ -9,17 +9,18 @@ DECLARE
     _current    memberships;
     _now        timestamptz;
 BEGIN
+    -- By card and never by id: all boards' new rows share the last page of that index, and reading it would make them conflict.
     SELECT * INTO STRICT _current FROM memberships WHERE card_id = _card_id AND left_at IS NULL;
 
     IF _current.column_id = _column_id THEN
         IF _current.position <> _position THEN
-            UPDATE memberships SET position = _position WHERE id = _current.id;
+            UPDATE memberships SET position = _position WHERE card_id = _card_id AND left_at IS NULL;
         END IF;
         RETURN;
     END IF;
 
     _now := greatest(clock_timestamp(), _current.entered_at);
-    UPDATE memberships SET left_at = _now WHERE id = _current.id;
+    UPDATE memberships SET left_at = _now WHERE card_id = _card_id AND left_at IS NULL;
     IF _to_board <> _from_board THEN
         PERFORM change_card_board(_card_id, _to_board);
     END IF;

@@ -6,8 +6,8 @@ CREATE TYPE rollup_rule AS ENUM ('shares', 'count', 'estimate');
 CREATE TYPE wip_mode AS ENUM ('soft', 'hard');
 CREATE TYPE label_color AS ENUM ('gray', 'red', 'orange', 'yellow', 'green', 'teal', 'blue', 'purple', 'pink');
 
--- Every write updates its board's row and most update a column's, so both tables
--- leave room on the page for those updates to skip the indexes.
+-- Every write updates its board's row and most update a column's. Near-empty pages let those
+-- updates skip the indexes, and keep unrelated boards out of each other's predicate locks.
 CREATE TABLE boards (
     id               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name             text NOT NULL CONSTRAINT boards_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
@@ -17,7 +17,7 @@ CREATE TABLE boards (
     last_card_number bigint NOT NULL DEFAULT 0,
     created_at       timestamptz NOT NULL DEFAULT clock_timestamp(),
     archived_at      timestamptz
-) WITH (fillfactor = 50);
+) WITH (fillfactor = 10);
 
 CREATE TABLE members (
     board_id bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
@@ -51,7 +51,7 @@ CREATE TABLE columns (
     deleted_at  timestamptz, -- the row stays, because other cards' history passes through it
     UNIQUE (board_id, id),
     CHECK (deleted_at IS NULL OR archived_at IS NOT NULL)
-) WITH (fillfactor = 50);
+) WITH (fillfactor = 10);
 
 CREATE TABLE cards (
     id                   bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -75,11 +75,15 @@ CREATE TABLE cards (
     -- Whole milliseconds, so that a browser can sort by it exactly as we do.
     created_at           timestamptz(3) NOT NULL DEFAULT date_trunc('milliseconds', clock_timestamp()),
     created_at_estimated boolean NOT NULL DEFAULT false, -- an import had to infer it
+    old_key              text, -- such as ABC-123, in the tool that it was imported from
+    old_assignees        text[] NOT NULL DEFAULT '{}', -- the names of imported assignees with no account
+    saved_by_name        text, -- for an imported text by someone with no account
     archived_at          timestamptz,
     UNIQUE (board_id, number),
     UNIQUE (board_id, id)
 ) WITH (fillfactor = 90);
 CREATE INDEX cards_by_parent ON cards (parent_id) WHERE parent_id IS NOT NULL;
+CREATE INDEX cards_with_old_key ON cards (lower(old_key) text_pattern_ops) WHERE old_key IS NOT NULL;
 CREATE INDEX cards_by_due_date ON cards (board_id, coalesce(due_date, 'infinity'), id) WHERE archived_at IS NULL;
 CREATE INDEX cards_by_creation ON cards (board_id, created_at, id) WHERE archived_at IS NULL;
 CREATE INDEX cards_by_title ON cards (board_id, title_key, id) WHERE archived_at IS NULL;
@@ -158,7 +162,8 @@ CREATE TABLE card_changes (
     old_value  text,
     new_value  text,
     changed_by bigint REFERENCES users, -- null for a change made directly in the database
-    changed_at timestamptz NOT NULL DEFAULT clock_timestamp()
+    changed_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    changed_by_name text -- for an imported change by someone with no account
 );
 CREATE INDEX card_changes_by_card ON card_changes (card_id, changed_at, id);
 
@@ -226,6 +231,7 @@ CREATE TABLE notes (
     saved_by    bigint REFERENCES users,
     saved_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
     archived_at timestamptz,
+    saved_by_name text, -- for an imported version by someone with no account
     UNIQUE (board_id, id)
 );
 
@@ -248,6 +254,7 @@ CREATE TABLE canvases (
     saved_by    bigint REFERENCES users,
     saved_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
     archived_at timestamptz,
+    saved_by_name text, -- for an imported version by someone with no account
     UNIQUE (board_id, id)
 );
 
@@ -271,6 +278,7 @@ CREATE TABLE revisions (
     body      text NOT NULL, -- the description, the note, or the scene as JSON
     saved_by  bigint REFERENCES users,
     saved_at  timestamptz NOT NULL,
+    saved_by_name text,
     CHECK (num_nonnulls(card_id, note_id, canvas_id) = 1)
 );
 CREATE UNIQUE INDEX revisions_of_cards ON revisions (card_id, version) WHERE card_id IS NOT NULL;

@@ -30,6 +30,7 @@ BEGIN
     PERFORM set_config('laneway.pending', _pending::text, true);
 
     IF _noted IS NULL THEN
+        PERFORM check_locked(_board_id);
         UPDATE boards SET rev = rev + 1 WHERE id = _board_id;
     END IF;
 END $$;
@@ -458,8 +459,8 @@ BEGIN
         END;
     END LOOP;
     IF _filter ? 'q' THEN
-        _conditions := _conditions || format('c.board_id = %s AND (%s OR c.number = %L)',
-            _board_id, words_condition('search_text', _filter ->> 'q'), card_number_in(_filter ->> 'q'));
+        _conditions := _conditions || format('c.board_id = %s AND (%s OR %s)',
+            _board_id, words_condition('search_text', _filter ->> 'q'), named_condition(ARRAY[_board_id], _filter ->> 'q'));
     END IF;
     IF _filter ? 'due' THEN
         _conditions := _conditions || format('c.board_id = %s AND c.archived_at IS NULL AND %s',
@@ -512,6 +513,14 @@ $$;
 CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
 $$;
+
+-- True of the cards that the query names outright: by number, or by the whole of an old key.
+CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
+BEGIN
+    RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
+END $$;
 
 -- 12 for "12" and "#12", else null.
 CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
@@ -821,7 +830,9 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON comments
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('1');
+    REFERENCING NEW TABLE AS changed_rows
+    WHEN (NOT importing()) -- which writes the counts with the cards, so as not to index each card twice
+    EXECUTE FUNCTION count_comments('1');
 CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
     REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('0');
 CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
@@ -1000,16 +1011,30 @@ END $$;
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments;
+    -- Else every search would read these lists, and the next edit of a card would have to empty them.
+    PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams');
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments, card_changes, child_links, rollups;
 END $$;
 
--- Run once the cards are in. While that table is small, any index that starts with board_id
+-- Run after each batch of cards. While that table is small, any index that starts with board_id
 -- looks as good for checking a foreign key, and such a plan would now read the whole board for
 -- every row. The new plans are generic, since the statistics take this board to be empty.
 CREATE OR REPLACE FUNCTION import_replan() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     SET LOCAL plan_cache_mode = force_generic_plan;
     DISCARD PLANS;
+END $$;
+
+-- source: db/functions/import_shares.sql
+-- Pins the shares of imported children all at once: one at a time, each would make the others give way.
+CREATE OR REPLACE FUNCTION import_shares(_card_ids bigint[], _shares smallint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[] := ARRAY(SELECT DISTINCT parent_id FROM child_links WHERE card_id = ANY (_card_ids));
+BEGIN
+    UPDATE child_links l SET share = pinned.share, share_pinned = true
+    FROM unnest(_card_ids, _shares) AS pinned (card_id, share) WHERE l.card_id = pinned.card_id;
+    PERFORM rebalance_shares(id) FROM unnest(_parent_ids) AS id;
+    PERFORM roll_up(_parent_ids);
 END $$;
 
 -- source: db/functions/invitations.sql
@@ -1186,82 +1211,41 @@ BEGIN
 END $$;
 
 -- source: db/functions/lock_boards.sql
--- The boards that a write naming these things can change, in locking order. It starts only
--- from what the actor can see, so that a stranger cannot fill a board's queue. From there it
--- follows card trees onto any board: upward always, and with _trees also sideways and down,
--- and from every card of a board that is named or whose column is.
-CREATE OR REPLACE FUNCTION touched_boards(
-    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[],
-    _label_id bigint, _comment_id bigint, _note_id bigint, _canvas_id bigint, _trees boolean
-) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    _boards bigint[];
-    _linked bigint[];
-BEGIN
-    SELECT coalesce(array_agg(DISTINCT named.board_id ORDER BY named.board_id), '{}'),
-           array_agg(named.card_id) FILTER (WHERE named.has_parent OR _trees AND named.card_id IS NOT NULL)
-    INTO _boards, _linked
-    FROM (
-        SELECT board_id, id AS card_id, parent_id IS NOT NULL AS has_parent FROM cards WHERE id = ANY (_card_ids)
-        UNION ALL SELECT board_id, NULL, false FROM columns WHERE id = ANY (_column_ids)
-        UNION ALL SELECT board_id, NULL, false FROM labels WHERE id = _label_id
-        UNION ALL SELECT c.board_id, NULL, false FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
-        UNION ALL SELECT board_id, NULL, false FROM notes WHERE id = _note_id
-        UNION ALL SELECT board_id, NULL, false FROM canvases WHERE id = _canvas_id
-        UNION ALL SELECT _board_id, NULL, false
-    ) named
-    JOIN members m ON m.board_id = named.board_id AND m.user_id = _actor;
-
-    IF _trees THEN
-        _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);
-    END IF;
-    IF _linked IS NULL THEN
-        RETURN _boards;
-    END IF;
-    RETURN ARRAY(
-        WITH RECURSIVE lineage AS (
-            SELECT board_id, parent_id FROM cards WHERE id = ANY (_linked)
-            UNION
-            SELECT c.board_id, c.parent_id FROM lineage l JOIN cards c ON c.id = l.parent_id
-        )
-        SELECT board_id FROM lineage UNION SELECT unnest(_boards) ORDER BY 1
-    );
-END $$;
-
--- Adds the siblings and children whose shares a change to these cards' links can move:
--- those that have one, and enough of the rest to cover a family that shrinks to ten.
-CREATE OR REPLACE FUNCTION with_relatives(_card_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
-    SELECT _card_ids || ARRAY(
-        SELECT relative.card_id
-        FROM (SELECT parent_id FROM child_links WHERE card_id = ANY (_card_ids) UNION SELECT unnest(_card_ids)) family
-        CROSS JOIN LATERAL (
-            SELECT card_id FROM child_links WHERE parent_id = family.parent_id AND share IS NOT NULL
-            UNION ALL
-            (SELECT card_id FROM child_links WHERE parent_id = family.parent_id ORDER BY card_id LIMIT 11)
-        ) relative
-    )
-$$;
-
--- The children in the links that cross from or to these boards.
-CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
-    SELECT ARRAY(
-        SELECT child.id FROM cards child JOIN cards parent ON parent.id = child.parent_id
-        WHERE child.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
-        UNION ALL
-        SELECT child.id FROM cards parent JOIN cards child ON child.parent_id = parent.id
-        WHERE parent.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
-    )
-$$;
-
--- Takes connection-level locks, so call it before BEGIN: a serializable snapshot taken
+-- These are connection-level locks, so take them before BEGIN: a serializable snapshot taken
 -- before the wait would be out of date after it, and abort.
+
 CREATE OR REPLACE FUNCTION lock_boards(_board_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
+    _salt     text := (SELECT lock_salt FROM secrets WHERE only_row);
     _board_id bigint;
 BEGIN
     FOREACH _board_id IN ARRAY _board_ids LOOP
-        PERFORM pg_advisory_lock(hashtextextended(lock_salt, _board_id)) FROM secrets WHERE only_row;
+        PERFORM pg_advisory_lock(hashtextextended(_salt, _board_id));
     END LOOP;
+    -- Every writer shares this one, last, so that none waits for a board while holding it.
+    PERFORM pg_advisory_lock_shared(hashtextextended(_salt, 0)), set_config('laneway.locked', _board_ids::text, false);
+END $$;
+
+-- Unrelated boards can abort each other, since they share index pages. After lock_boards,
+-- this waits for all other writers to finish, so that one who keeps losing gets a turn alone.
+CREATE OR REPLACE FUNCTION lock_out_other_writers() RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _key bigint := (SELECT hashtextextended(lock_salt, 0) FROM secrets WHERE only_row);
+BEGIN
+    PERFORM pg_advisory_unlock_shared(_key);
+    PERFORM pg_advisory_lock(_key);
+END $$;
+
+-- A card can change boards or parents while a write waits for its locks. This stops a write
+-- that reaches further than it locked, naming the board, so that it can start again.
+-- Writers that take no locks, such as psql, are let through.
+CREATE OR REPLACE FUNCTION check_locked(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _locked bigint[] := nullif(current_setting('laneway.locked', true), '');
+BEGIN
+    IF _locked <> '{}' AND _board_id <> ALL (_locked) THEN
+        RAISE '%', _board_id USING ERRCODE = 'LW000';
+    END IF;
 END $$;
 
 -- source: db/functions/make_room.sql
@@ -1274,7 +1258,7 @@ DECLARE
     _gap     constant bigint := 1 << 20;
     _bound   constant bigint := 1::bigint << 53;
     _reach   integer := 8;
-    _below   bigint[]; -- membership ids, nearest the spot first
+    _below   bigint[]; -- card ids, nearest the spot first
     _above   bigint[];
     _floor   bigint;   -- the positions just outside the window, which stay put
     _ceiling bigint;
@@ -1283,16 +1267,16 @@ DECLARE
     _spot    bigint;
 BEGIN
     LOOP
-        SELECT coalesce((array_agg(id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _below, _floor
+        SELECT coalesce((array_agg(card_id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _below, _floor
         FROM (
-            SELECT id, position FROM memberships
+            SELECT card_id, position FROM memberships
             WHERE column_id = _column_id AND left_at IS NULL AND card_id IS DISTINCT FROM _moving_id
               AND (position, card_id) <= (_position, _after_id)
             ORDER BY position DESC, card_id DESC LIMIT _reach + 1
         ) nearest;
-        SELECT coalesce((array_agg(id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _above, _ceiling
+        SELECT coalesce((array_agg(card_id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _above, _ceiling
         FROM (
-            SELECT id, position FROM memberships
+            SELECT card_id, position FROM memberships
             WHERE column_id = _column_id AND left_at IS NULL AND card_id IS DISTINCT FROM _moving_id
               AND (position, card_id) > (_position, _after_id)
             ORDER BY position, card_id LIMIT _reach + 1
@@ -1317,7 +1301,7 @@ BEGIN
         UNION ALL
         SELECT id, n FROM unnest(_above) WITH ORDINALITY AS above (id, n)
     ) spread
-    WHERE m.id = spread.id AND m.position <> _spot + spread.distance * _step;
+    WHERE m.card_id = spread.id AND m.left_at IS NULL AND m.position <> _spot + spread.distance * _step;
     RETURN _spot;
 END $$;
 
@@ -1366,17 +1350,18 @@ DECLARE
     _current    memberships;
     _now        timestamptz;
 BEGIN
+    -- By card and never by id: all boards' new rows share the last page of that index, and reading it would make them conflict.
     SELECT * INTO STRICT _current FROM memberships WHERE card_id = _card_id AND left_at IS NULL;
 
     IF _current.column_id = _column_id THEN
         IF _current.position <> _position THEN
-            UPDATE memberships SET position = _position WHERE id = _current.id;
+            UPDATE memberships SET position = _position WHERE card_id = _card_id AND left_at IS NULL;
         END IF;
         RETURN;
     END IF;
 
     _now := greatest(clock_timestamp(), _current.entered_at);
-    UPDATE memberships SET left_at = _now WHERE id = _current.id;
+    UPDATE memberships SET left_at = _now WHERE card_id = _card_id AND left_at IS NULL;
     IF _to_board <> _from_board THEN
         PERFORM change_card_board(_card_id, _to_board);
     END IF;
@@ -1529,18 +1514,19 @@ CREATE OR REPLACE FUNCTION keep_revision() RETURNS trigger LANGUAGE plpgsql AS $
 BEGIN
     CASE TG_TABLE_NAME
     WHEN 'cards' THEN
-        INSERT INTO revisions (card_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.description, OLD.saved_by, coalesce(OLD.saved_at, OLD.created_at));
+        INSERT INTO revisions (card_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.description, OLD.saved_by, OLD.saved_by_name, coalesce(OLD.saved_at, OLD.created_at));
     WHEN 'notes' THEN
-        INSERT INTO revisions (note_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.body, OLD.saved_by, OLD.saved_at);
+        INSERT INTO revisions (note_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.body, OLD.saved_by, OLD.saved_by_name, OLD.saved_at);
     WHEN 'canvases' THEN
-        INSERT INTO revisions (canvas_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.scene::text, OLD.saved_by, OLD.saved_at);
+        INSERT INTO revisions (canvas_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.scene::text, OLD.saved_by, OLD.saved_by_name, OLD.saved_at);
     END CASE;
 
     NEW.version := OLD.version + 1;
     NEW.saved_by := current_actor();
+    NEW.saved_by_name := NULL;
     NEW.saved_at := clock_timestamp();
     RETURN NEW;
 END $$;
@@ -1716,8 +1702,8 @@ CREATE OR REPLACE TRIGGER sum_delete AFTER DELETE ON child_links
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION sum_changed_links();
 
 -- source: db/functions/search_cards.sql
--- The best matches on the user's boards: by number, then in the title, then anywhere,
--- and newest first within each. Archived boards are left out, but not archived cards.
+-- The best matches on the user's boards: by number or old key, then in the title, then anywhere,
+-- then by the start of an old key, and newest first within each. Archived boards are left out, but not archived cards.
 -- Each tier stops at the limit, so a common word costs no more than a rare one.
 CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
@@ -1730,9 +1716,10 @@ DECLARE
     _found bigint[] := '{}';
 BEGIN
     FOREACH _tier IN ARRAY ARRAY[
-        format('c.number = %L', card_number_in(_query)),
+        named_condition(_board_ids, _query),
         words_condition('title_key', _query),
-        words_condition('search_text', _query)
+        words_condition('search_text', _query),
+        format('lower(c.old_key) LIKE %L', substr(like_pattern(lower(_query)), 2))
     ] LOOP
         EXECUTE format(
             'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s ORDER BY c.id DESC LIMIT $3)',
@@ -1753,9 +1740,9 @@ BEGIN
     EXECUTE format(
         'SELECT ARRAY(
             SELECT c.id FROM cards c
-            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR c.number = %L)
+            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR %s)
             ORDER BY c.archived_at DESC, c.id DESC LIMIT $4
-        )', words_condition('search_text', _query), card_number_in(_query)
+        )', words_condition('search_text', _query), named_condition(ARRAY[_board_id], _query)
     ) INTO _ids USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit;
     RETURN _ids;
 END $$;
@@ -1945,6 +1932,74 @@ END $$;
 CREATE OR REPLACE TRIGGER check_time_zone BEFORE INSERT OR UPDATE OF time_zone ON boards
     FOR EACH ROW EXECUTE FUNCTION check_time_zone();
 
+-- source: db/functions/touched_boards.sql
+-- The boards that a write naming these things can change, in locking order. It starts only
+-- from what the actor can see, so that a stranger cannot fill a board's queue. From there it
+-- follows card trees onto any board: upward always, and with _trees also sideways and down,
+-- and from every card of a board that is named or whose column is.
+CREATE OR REPLACE FUNCTION touched_boards(
+    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[],
+    _label_id bigint, _comment_id bigint, _note_id bigint, _canvas_id bigint, _trees boolean
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _boards bigint[];
+    _linked bigint[];
+BEGIN
+    SELECT coalesce(array_agg(DISTINCT named.board_id ORDER BY named.board_id), '{}'),
+           array_agg(named.card_id) FILTER (WHERE named.has_parent OR _trees AND named.card_id IS NOT NULL)
+    INTO _boards, _linked
+    FROM (
+        SELECT board_id, id AS card_id, parent_id IS NOT NULL AS has_parent FROM cards WHERE id = ANY (_card_ids)
+        UNION ALL SELECT board_id, NULL, false FROM columns WHERE id = ANY (_column_ids)
+        UNION ALL SELECT board_id, NULL, false FROM labels WHERE id = _label_id
+        UNION ALL SELECT c.board_id, NULL, false FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
+        UNION ALL SELECT board_id, NULL, false FROM notes WHERE id = _note_id
+        UNION ALL SELECT board_id, NULL, false FROM canvases WHERE id = _canvas_id
+        UNION ALL SELECT _board_id, NULL, false
+    ) named
+    JOIN members m ON m.board_id = named.board_id AND m.user_id = _actor;
+
+    IF _trees THEN
+        _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);
+    END IF;
+    IF _linked IS NULL THEN
+        RETURN _boards;
+    END IF;
+    RETURN ARRAY(
+        WITH RECURSIVE lineage AS (
+            SELECT board_id, parent_id FROM cards WHERE id = ANY (_linked)
+            UNION
+            SELECT c.board_id, c.parent_id FROM lineage l JOIN cards c ON c.id = l.parent_id
+        )
+        SELECT board_id FROM lineage UNION SELECT unnest(_boards) ORDER BY 1
+    );
+END $$;
+
+-- Adds the siblings and children whose shares a change to these cards' links can move:
+-- those that have one, and enough of the rest to cover a family that shrinks to ten.
+CREATE OR REPLACE FUNCTION with_relatives(_card_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT _card_ids || ARRAY(
+        SELECT relative.card_id
+        FROM (SELECT parent_id FROM child_links WHERE card_id = ANY (_card_ids) UNION SELECT unnest(_card_ids)) family
+        CROSS JOIN LATERAL (
+            SELECT card_id FROM child_links WHERE parent_id = family.parent_id AND share IS NOT NULL
+            UNION ALL
+            (SELECT card_id FROM child_links WHERE parent_id = family.parent_id ORDER BY card_id LIMIT 11)
+        ) relative
+    )
+$$;
+
+-- The children in the links that cross from or to these boards.
+CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT child.id FROM cards child JOIN cards parent ON parent.id = child.parent_id
+        WHERE child.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
+        UNION ALL
+        SELECT child.id FROM cards parent JOIN cards child ON child.parent_id = parent.id
+        WHERE parent.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
+    )
+$$;
+
 -- source: db/functions/tree_shape.sql
 -- Refuses a cycle, or a tree more than 8 levels deep, through these newly linked cards.
 CREATE OR REPLACE FUNCTION check_tree_shape(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
@@ -2099,24 +2154,24 @@ CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON sessions
 -- Every version of every card, note and canvas: the replaced ones and the current one.
 -- board_id is where the thing is now, which decides who may read them all.
 CREATE OR REPLACE VIEW all_revisions AS
-SELECT 'card'::text AS kind, c.id AS subject_id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+SELECT 'card'::text AS kind, c.id AS subject_id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_by_name, r.saved_at
 FROM cards c JOIN revisions r ON r.card_id = c.id
 UNION ALL
-SELECT 'note', n.id, n.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+SELECT 'note', n.id, n.board_id, r.version, r.title, r.body, r.saved_by, r.saved_by_name, r.saved_at
 FROM notes n JOIN revisions r ON r.note_id = n.id
 UNION ALL
-SELECT 'canvas', c.id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+SELECT 'canvas', c.id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_by_name, r.saved_at
 FROM canvases c JOIN revisions r ON r.canvas_id = c.id
 UNION ALL
-SELECT 'card', id, board_id, version, title, description, saved_by, coalesce(saved_at, created_at) FROM cards
+SELECT 'card', id, board_id, version, title, description, saved_by, saved_by_name, coalesce(saved_at, created_at) FROM cards
 UNION ALL
-SELECT 'note', id, board_id, version, title, body, saved_by, saved_at FROM notes
+SELECT 'note', id, board_id, version, title, body, saved_by, saved_by_name, saved_at FROM notes
 UNION ALL
-SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_at FROM canvases;
+SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_by_name, saved_at FROM canvases;
 
 -- source: db/views/canvas_summaries.sql
 CREATE OR REPLACE VIEW canvas_summaries AS
-SELECT c.id, c.board_id, c.title, c.version, coalesce(u.name, '')::text AS saved_by_name, c.saved_at, c.archived_at
+SELECT c.id, c.board_id, c.title, c.version, coalesce(u.name, c.saved_by_name, '')::text AS saved_by_name, c.saved_at, c.archived_at
 FROM canvases c LEFT JOIN users u ON u.id = c.saved_by;
 
 -- source: db/views/card_events.sql
@@ -2125,7 +2180,7 @@ FROM canvases c LEFT JOIN users u ON u.id = c.saved_by;
 -- seen only through that one. seq is odd for changes and even for moves, to be unique.
 CREATE OR REPLACE VIEW card_events AS
 SELECT ch.card_id, reader.user_id AS reader_id, (ch.id * 2 + 1)::bigint AS seq, ch.changed_at AS at,
-       ch.field, ch.old_value, ch.new_value, ch.changed_by AS actor_id, NULL::text AS actor_name, false AS history_missing
+       ch.field, ch.old_value, ch.new_value, ch.changed_by AS actor_id, ch.changed_by_name AS actor_name, false AS history_missing
 FROM card_changes ch
 JOIN cards c ON c.id = ch.card_id
 JOIN members reader ON reader.board_id = CASE WHEN ch.field IN ('label', 'assignee') THEN ch.board_id ELSE c.board_id END
@@ -2159,12 +2214,14 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        coalesce(r.children, 0)::integer AS child_count,
        coalesce(r.counted, 0)::integer AS children_total,
        coalesce(r.done, 0)::integer AS children_done,
-       coalesce(r.size_weight, 0)::numeric AS estimate_total
+       coalesce(r.size_weight, 0)::numeric AS estimate_total,
+       c.old_key, c.old_assignees
 FROM cards c
 JOIN boards b ON b.id = c.board_id
-JOIN memberships m ON m.id = (
-    SELECT latest.id FROM memberships latest WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
-)
+CROSS JOIN LATERAL (
+    SELECT latest.column_id, latest.position FROM memberships latest
+    WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
+) m
 JOIN columns col ON col.id = m.column_id
 LEFT JOIN child_links link ON link.card_id = c.id
 LEFT JOIN rollups r ON r.card_id = c.id;
@@ -2305,7 +2362,7 @@ CROSS JOIN LATERAL (
 CREATE OR REPLACE VIEW note_summaries AS
 SELECT n.id, n.board_id, n.title, n.version,
        ARRAY(SELECT l.card_id FROM card_notes l WHERE l.note_id = n.id ORDER BY l.card_id)::bigint[] AS card_ids,
-       coalesce(u.name, '')::text AS saved_by_name, n.saved_at, n.archived_at
+       coalesce(u.name, n.saved_by_name, '')::text AS saved_by_name, n.saved_at, n.archived_at
 FROM notes n LEFT JOIN users u ON u.id = n.saved_by;
 
 -- source: db/views/open_invitations.sql

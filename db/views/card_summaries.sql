@@ -14,12 +14,14 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        coalesce(r.children, 0)::integer AS child_count,
        coalesce(r.counted, 0)::integer AS children_total,
        coalesce(r.done, 0)::integer AS children_done,
-       coalesce(r.size_weight, 0)::numeric AS estimate_total
+       coalesce(r.size_weight, 0)::numeric AS estimate_total,
+       c.old_key, c.old_assignees
 FROM cards c
 JOIN boards b ON b.id = c.board_id
-JOIN memberships m ON m.id = (
-    SELECT latest.id FROM memberships latest WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
-)
+CROSS JOIN LATERAL (
+    SELECT latest.column_id, latest.position FROM memberships latest
+    WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
+) m
 JOIN columns col ON col.id = m.column_id
 LEFT JOIN child_links link ON link.card_id = c.id
 LEFT JOIN rollups r ON r.card_id = c.id;

@@ -81,7 +81,7 @@ func (q *Queries) CardCountByLane(ctx context.Context, arg CardCountByLaneParams
 }
 
 const cardListArchived = `-- name: CardListArchived :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees
 FROM unnest(archived_card_ids($1, $2, $3, $4, $5)) WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n
@@ -141,6 +141,8 @@ func (q *Queries) CardListArchived(ctx context.Context, arg CardListArchivedPara
 			&i.ChildrenTotal,
 			&i.ChildrenDone,
 			&i.EstimateTotal,
+			&i.OldKey,
+			&i.OldAssignees,
 		); err != nil {
 			return nil, err
 		}
@@ -168,7 +170,7 @@ WITH page AS (
     ORDER BY 4, 5, 1
     LIMIT $5
 )
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, page.board_name, page.column_name
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, page.board_name, page.column_name
 FROM page JOIN card_summaries s ON s.id = page.id
 ORDER BY page.closed, page.due, page.id
 `
@@ -234,6 +236,8 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 			&i.CardSummary.ChildrenTotal,
 			&i.CardSummary.ChildrenDone,
 			&i.CardSummary.EstimateTotal,
+			&i.CardSummary.OldKey,
+			&i.CardSummary.OldAssignees,
 			&i.BoardName,
 			&i.ColumnName,
 		); err != nil {
@@ -248,7 +252,7 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 }
 
 const cardListMatching = `-- name: CardListMatching :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total FROM unnest(matching_card_ids($1, $2::bigint[], $3)) AS matching (id)
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees FROM unnest(matching_card_ids($1, $2::bigint[], $3)) AS matching (id)
 JOIN card_summaries s ON s.id = matching.id
 ORDER BY s.id
 `
@@ -299,6 +303,8 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 			&i.ChildrenTotal,
 			&i.ChildrenDone,
 			&i.EstimateTotal,
+			&i.OldKey,
+			&i.OldAssignees,
 		); err != nil {
 			return nil, err
 		}
@@ -312,7 +318,7 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 
 const cardListPages = `-- name: CardListPages :many
 
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees
 FROM unnest($1::bigint[]) AS col (id)
 CROSS JOIN unnest(page_card_ids($2, col.id, $3, $4, $5, $6, $7))
     WITH ORDINALITY AS page (id, n)
@@ -379,6 +385,8 @@ func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([
 			&i.ChildrenTotal,
 			&i.ChildrenDone,
 			&i.EstimateTotal,
+			&i.OldKey,
+			&i.OldAssignees,
 		); err != nil {
 			return nil, err
 		}
@@ -391,7 +399,7 @@ func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([
 }
 
 const cardLookUp = `-- name: CardLookUp :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, b.name AS board_name, col.name AS column_name
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, b.name AS board_name, col.name AS column_name
 FROM card_summaries s
 JOIN members m ON m.board_id = s.board_id AND m.user_id = $1
 JOIN boards b ON b.id = s.board_id
@@ -451,6 +459,8 @@ func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardL
 			&i.CardSummary.ChildrenTotal,
 			&i.CardSummary.ChildrenDone,
 			&i.CardSummary.EstimateTotal,
+			&i.CardSummary.OldKey,
+			&i.CardSummary.OldAssignees,
 			&i.BoardName,
 			&i.ColumnName,
 		); err != nil {
@@ -465,7 +475,7 @@ func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardL
 }
 
 const cardSearch = `-- name: CardSearch :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, b.name AS board_name, col.name AS column_name
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, b.name AS board_name, col.name AS column_name
 FROM unnest(search_card_ids($1, $2, $3)) WITH ORDINALITY AS found (id, n)
 JOIN card_summaries s ON s.id = found.id
 JOIN boards b ON b.id = s.board_id
@@ -525,6 +535,8 @@ func (q *Queries) CardSearch(ctx context.Context, arg CardSearchParams) ([]CardS
 			&i.CardSummary.ChildrenTotal,
 			&i.CardSummary.ChildrenDone,
 			&i.CardSummary.EstimateTotal,
+			&i.CardSummary.OldKey,
+			&i.CardSummary.OldAssignees,
 			&i.BoardName,
 			&i.ColumnName,
 		); err != nil {

@@ -103,7 +103,7 @@ func (q *Queries) CardEdit(ctx context.Context, arg CardEditParams) (bool, error
 }
 
 const cardGet = `-- name: CardGet :one
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, c.description
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, c.description
 FROM card_summaries s JOIN cards c ON c.id = s.id JOIN members m ON m.board_id = c.board_id
 WHERE s.id = $1 AND m.user_id = $2
 `
@@ -152,6 +152,8 @@ func (q *Queries) CardGet(ctx context.Context, arg CardGetParams) (CardGetRow, e
 		&i.CardSummary.ChildrenTotal,
 		&i.CardSummary.ChildrenDone,
 		&i.CardSummary.EstimateTotal,
+		&i.CardSummary.OldKey,
+		&i.CardSummary.OldAssignees,
 		&i.Description,
 	)
 	return i, err

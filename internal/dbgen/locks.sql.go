@@ -59,3 +59,12 @@ func (q *Queries) LocksTake(ctx context.Context, boardIds []int64) error {
 	_, err := q.db.Exec(ctx, locksTake, boardIds)
 	return err
 }
+
+const locksTakeAlone = `-- name: LocksTakeAlone :exec
+SELECT lock_out_other_writers()
+`
+
+func (q *Queries) LocksTakeAlone(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, locksTakeAlone)
+	return err
+}

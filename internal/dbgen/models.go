@@ -49,6 +49,8 @@ type CardSummary struct {
 	ChildrenTotal  int32
 	ChildrenDone   int32
 	EstimateTotal  float64
+	OldKey         *string
+	OldAssignees   []string
 }
 
 type Column struct {

@@ -23,13 +23,13 @@ func (db *DB) commit(batch []*write) {
 	defer cancel()
 
 	refusals := make([]error, len(batch))
-	err := db.withLocks(ctx, batch[0].boards, func(conn *pgx.Conn) error {
-		return serializably(ctx, conn, func(tx pgx.Tx) error {
-			if len(batch) == 1 {
-				return batch[0].attempt(ctx, tx)
-			}
-			return attemptEach(ctx, tx, batch, refusals)
-		})
+	err := db.withLocks(ctx, batch[0].boards, func(w *writer) error {
+		// Most batches have no refusal, and so no need for savepoints.
+		err := w.serializably(ctx, func(tx pgx.Tx) error { return attemptAll(ctx, tx, batch) })
+		if err == nil || len(batch) == 1 || isTransient(err) {
+			return err
+		}
+		return w.serializably(ctx, func(tx pgx.Tx) error { return attemptEach(ctx, tx, batch, refusals) })
 	})
 	for i, w := range batch {
 		// A refusal may rest on an earlier write in the batch, so it stands only if that committed.
@@ -37,7 +37,7 @@ func (db *DB) commit(batch []*write) {
 	}
 }
 
-func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*pgx.Conn) error) error {
+func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*writer) error) error {
 	waiting, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
 	conn, err := db.writes.Acquire(waiting)
@@ -55,7 +55,16 @@ func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*pgx.Conn) 
 	if err := q.LocksTake(ctx, boards); err != nil {
 		return err
 	}
-	return fn(conn.Conn())
+	return fn(&writer{conn: conn.Conn()})
+}
+
+func attemptAll(ctx context.Context, tx pgx.Tx, batch []*write) error {
+	for _, w := range batch {
+		if err := w.attempt(ctx, tx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // attemptEach gives every write a savepoint, so that one refusal undoes no other write.

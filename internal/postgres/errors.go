@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -100,6 +101,15 @@ func Explain(err error) (Refusal, bool) {
 		return invalid("A value is malformed or out of range."), true
 	}
 	return Refusal{}, false
+}
+
+// unlockedBoard returns the board that a write reached without holding its lock.
+func unlockedBoard(err error) (id int64, ok bool) {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code == "LW000" {
+		id, err := strconv.ParseInt(pgErr.Message, 10, 64)
+		return id, err == nil
+	}
+	return 0, false
 }
 
 // isConflict reports a serialization failure or a deadlock, after which a replay may succeed.

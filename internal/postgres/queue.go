@@ -9,7 +9,7 @@ import (
 const (
 	maxQueued = 1024 // writes waiting for one board, on one instance
 	maxWait   = 10 * time.Second
-	// Each write in a batch has a savepoint, and past 64 of those PostgreSQL slows for everyone.
+	// Each write in a batch may need a savepoint, and past 64 of those PostgreSQL slows for everyone.
 	maxBatch = 32
 )
 

@@ -2,15 +2,11 @@ package postgres
 
 import (
 	"context"
-	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"github.com/jackc/pgx/v5"
 
 	"example.com/laneway/internal/dbgen"
 )
-
-const maxRetries = 10
 
 // A Func is the body of a transaction. One that writes may be run several times,
 // so it must have no effect outside the database.
@@ -26,31 +22,23 @@ func Read[T any](ctx context.Context, db *DB, fn Func[T]) (result T, err error) 
 	return result, err
 }
 
+// The trigram indexes take new entries far faster in large, sorted lots than a few at a time.
+const buildSettings = `
+	SET LOCAL statement_timeout = 0;
+	SET LOCAL gin_pending_list_limit = '16MB';
+	SET LOCAL work_mem = '64MB';
+	SET LOCAL laneway.importing = on`
+
 // Build runs fn once, READ COMMITTED, to create a board of any size. Nobody else can see
 // the board until the commit, so it needs no lock, and a long serializable transaction
 // would make writers on other boards abort.
 func Build[T any](ctx context.Context, db *DB, fn func(ctx context.Context, tx pgx.Tx) (T, error)) (result T, err error) {
 	err = pgx.BeginTxFunc(ctx, db.general, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, "SET LOCAL statement_timeout = 0; SET LOCAL laneway.importing = on"); err != nil {
+		if _, err := tx.Exec(ctx, buildSettings); err != nil {
 			return err
 		}
 		result, err = fn(ctx, tx)
 		return err
 	})
 	return result, err
-}
-
-// serializably runs fn in a transaction, and again while PostgreSQL aborts it for a conflict.
-func serializably(ctx context.Context, conn *pgx.Conn, fn func(pgx.Tx) error) error {
-	pauses := &backoff.ExponentialBackOff{
-		InitialInterval: time.Millisecond, Multiplier: 2, RandomizationFactor: 1, MaxInterval: 200 * time.Millisecond,
-	}
-	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		err := pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{IsoLevel: pgx.Serializable}, fn)
-		if err != nil && !isConflict(err) {
-			err = backoff.Permanent(err)
-		}
-		return struct{}{}, err
-	}, backoff.WithBackOff(pauses), backoff.WithMaxTries(1+maxRetries))
-	return err
 }

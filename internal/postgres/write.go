@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -30,32 +29,31 @@ func (t Touches) WithTrees(trees bool) Touches {
 
 // Write is the one path by which a board changes. It waits its turn without holding a
 // connection, locks the boards that it touches, and runs fn SERIALIZABLE, again if that
-// is aborted. It returns only once the outcome is settled, even if ctx ends first.
+// is aborted or reaches a further board. It returns only once the outcome is settled,
+// even if ctx ends first.
 //
 // The locks only spare us aborts. Correctness comes from the isolation level and the
 // constraints, and access is checked by the SQL functions that fn calls.
 func Write[T any](ctx context.Context, db *DB, touches Touches, fn Func[T]) (T, error) {
 	var result, nothing T
-	for range 1 + maxRetries {
-		boards, err := touches.boards(ctx, db.Queries)
-		if err != nil {
-			return nothing, err
-		}
-		err = db.submit(ctx, boards, func(ctx context.Context, q *dbgen.Queries) error {
-			if err := touches.confirm(ctx, q, boards); err != nil {
-				return err
-			}
+	boards, err := touches.boards(ctx, db.Queries)
+	if err != nil {
+		return nothing, err
+	}
+	for {
+		err := db.submit(ctx, boards, func(ctx context.Context, q *dbgen.Queries) (err error) {
 			result, err = fn(ctx, q)
 			return err
 		})
 		if err == nil {
 			return result, nil
 		}
-		if !errors.Is(err, errBoardsGrew) {
+		further, ok := unlockedBoard(err)
+		if !ok {
 			return nothing, err
 		}
+		boards = slices.Sorted(slices.Values(append(slices.Clone(boards), further)))
 	}
-	return nothing, ErrBusy
 }
 
 // A Command is a Func with no result.
@@ -79,28 +77,11 @@ func Exec(ctx context.Context, db *DB, touches Touches, fn Command) error {
 	return err
 }
 
-var errBoardsGrew = errors.New("the write reaches a board that is not locked")
-
 func (t Touches) boards(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
 	return q.LocksFind(ctx, dbgen.LocksFindParams{
 		Actor: t.Actor, BoardID: t.Board, ColumnIDs: t.Columns, CardIDs: t.Cards, LabelID: t.Label, CommentID: t.Comment,
 		NoteID: t.Note, CanvasID: t.Canvas, Trees: t.Trees,
 	})
-}
-
-// confirm looks again under the locks, since a card can change boards or parents while we wait.
-func (t Touches) confirm(ctx context.Context, q *dbgen.Queries, locked []int64) error {
-	if len(t.Cards) == 0 && t.Comment == 0 && !t.Trees {
-		return nil
-	}
-	boards, err := t.boards(ctx, q)
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(boards, func(id int64) bool { return !slices.Contains(locked, id) }) {
-		return errBoardsGrew
-	}
-	return nil
 }
 
 // A write is one caller's turn in a board's queue.

@@ -130,12 +130,13 @@ func TestEndlessConflictEndsAsBusyAndUnlocks(t *testing.T) {
 	})
 	refusal, _ := postgres.Explain(err)
 	testkit.Equal(t, "attempts and status", []int{attempts, refusal.Status}, []int{11, http.StatusServiceUnavailable})
-	testkit.Equal(t, "locks held", f.advisoryLocks(), 0)
+	testkit.Equal(t, "locks held", f.boardLocks(), 0)
 }
 
-func (f fixture) advisoryLocks() int {
+func (f fixture) boardLocks() int {
 	return testkit.Value[int](f.sql, `SELECT count(*) FROM pg_locks
-		WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
+		WHERE locktype = 'advisory' AND mode = 'ExclusiveLock'
+		  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
 }
 
 func TestTheLockSparesInstancesFromAbortingEachOther(t *testing.T) {
@@ -158,16 +159,16 @@ func TestWriteFollowsACardThatChangedBoardsWhileItWaited(t *testing.T) {
 	release := f.hold()
 
 	var locks []int
-	done := f.start(postgres.Touches{Actor: 1, Board: 1, Cards: []int64{1}}, func(context.Context, *dbgen.Queries) error {
-		locks = append(locks, f.advisoryLocks())
-		return nil
+	done := f.start(postgres.Touches{Actor: 1, Cards: []int64{1}}, func(ctx context.Context, q *dbgen.Queries) error {
+		locks = append(locks, f.boardLocks())
+		return q.CardArchive(ctx, dbgen.CardArchiveParams{Actor: 1, CardIDs: []int64{1}})
 	})
 	f.awaitQueued(1)
 	f.sql.Exec("SELECT move_card(1, 1, 2)")
 	release()
 
 	testkit.Check(t, <-done)
-	testkit.Equal(t, "boards locked at each run", locks, []int{2})
+	testkit.Equal(t, "boards locked at each run", locks, []int{1, 2})
 }
 
 func TestFullQueueRefusesAndSparesOtherBoards(t *testing.T) {
@@ -200,4 +201,29 @@ func TestAbandonedWriteIsNotRun(t *testing.T) {
 	release()
 	testkit.Equal(t, "cancelled", errors.Is(<-done, context.Canceled), true)
 	testkit.Equal(t, "cards", testkit.Value[int](f.sql, "SELECT count(*) FROM cards"), 0)
+}
+
+// In so small a database every board shares every index page, so most attempts are aborted.
+func TestNoWriteStarvesAmongUnrelatedBoards(t *testing.T) {
+	const boards = 12
+	f := newFixture(t)
+	f.sql.Exec("SELECT create_column(1, create_board(1, 'Board'), 'Column') FROM generate_series(3, $1)", boards)
+	instances := []*postgres.DB{f.db, f.open()}
+
+	testkit.Concurrently(boards, func(i int) int {
+		column := int64(i + 1)
+		for range 30 {
+			attempts := 0
+			err := postgres.Exec(t.Context(), instances[i%2], postgres.Touches{Actor: 1, Columns: []int64{column}},
+				func(ctx context.Context, q *dbgen.Queries) error {
+					attempts++
+					_, err := q.CardCreate(ctx, dbgen.CardCreateParams{Actor: 1, ColumnID: column, Title: "a"})
+					return err
+				})
+			if err != nil || attempts > 4 {
+				t.Errorf("a write ended with %v after %d attempts", err, attempts)
+			}
+		}
+		return 0
+	})
 }
