@@ -19,5 +19,7 @@ export default defineConfig({
   server: {
     proxy: { "/api": { target: server, ws: true }, "/openapi.json": server },
   },
+  // Tests run the libraries as they ship. The Markdown parser's development build asserts on odd but valid text.
+  ssr: { resolve: { conditions: ["node", "production"] } },
   test: { include: ["src/**/*.test.ts"], testTimeout: 60_000 },
 });
