@@ -56,7 +56,7 @@ type editCommentInput struct {
 
 func (h handlers) registerComments(to *api.API) {
 	api.Register(to, "GET /cards/{id}/comments", api.Doc{
-		ID: "listComments", Tag: commentTag, Summary: "List a card's comments, oldest first",
+		ID: "listComments", Tag: commentTag, Summary: "List a card's comments, latest first",
 	}, h.listComments)
 	api.Register(to, "POST /cards/{id}/comments", api.Doc{
 		ID: "createComment", Tag: commentTag, Summary: "Comment on a card", Status: http.StatusCreated,
@@ -70,15 +70,15 @@ func (h handlers) registerComments(to *api.API) {
 }
 
 func (h handlers) listComments(ctx context.Context, in *cardPageInput) (*api.Reply[CommentPage], error) {
-	var after commentKey
-	if err := in.ReadCursor(&after); err != nil {
+	before := commentKey{CreatedAt: endOfTime}
+	if err := in.ReadCursor(&before); err != nil {
 		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CommentPage, error) {
 		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return CommentPage{}, err
 		}
-		rows, err := q.CommentList(ctx, dbgen.CommentListParams{CardID: in.ID, AfterAt: after.CreatedAt, AfterID: after.ID, PageSize: in.Probe()})
+		rows, err := q.CommentList(ctx, dbgen.CommentListParams{CardID: in.ID, BeforeAt: before.CreatedAt, BeforeID: before.ID, PageSize: in.Probe()})
 		comments, next := api.CutPage(api.Map(rows, newComment), in.PageSize, func(c Comment) commentKey { return commentKey{c.CreatedAt, c.ID} })
 		return CommentPage{Comments: comments, NextCursor: next}, err
 	}))

@@ -30,7 +30,7 @@ func TestCommentsArePagedCountedAndAnnounced(t *testing.T) {
 	}
 
 	page := list("limit=1")
-	testkit.Equal(t, "pages", append(page.Comments, list("cursor="+*page.NextCursor).Comments...), []card.Comment{first, second})
+	testkit.Equal(t, "pages", append(page.Comments, list("cursor="+*page.NextCursor).Comments...), []card.Comment{second, first})
 	testkit.Equal(t, "author", first.AuthorName, "Editor")
 
 	socket, _ := owner.Watch(board.ID)

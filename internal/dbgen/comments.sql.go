@@ -86,15 +86,15 @@ func (q *Queries) CommentGet(ctx context.Context, id int64) (CommentGetRow, erro
 const commentList = `-- name: CommentList :many
 SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
-WHERE c.card_id = $1 AND (c.created_at, c.id) > ($2::timestamptz, $3::bigint)
-ORDER BY c.created_at, c.id
+WHERE c.card_id = $1 AND (c.created_at, c.id) < ($2::timestamptz, $3::bigint)
+ORDER BY c.created_at DESC, c.id DESC
 LIMIT $4
 `
 
 type CommentListParams struct {
 	CardID   int64
-	AfterAt  time.Time
-	AfterID  int64
+	BeforeAt time.Time
+	BeforeID int64
 	PageSize int32
 }
 
@@ -106,8 +106,8 @@ type CommentListRow struct {
 func (q *Queries) CommentList(ctx context.Context, arg CommentListParams) ([]CommentListRow, error) {
 	rows, err := q.db.Query(ctx, commentList,
 		arg.CardID,
-		arg.AfterAt,
-		arg.AfterID,
+		arg.BeforeAt,
+		arg.BeforeID,
 		arg.PageSize,
 	)
 	if err != nil {

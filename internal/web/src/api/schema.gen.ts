@@ -320,6 +320,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export a board
+         * @description json is the whole board, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
+         */
+        get: operations["exportBoard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/flow": {
         parameters: {
             query?: never;
@@ -423,7 +443,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the cards in progress that are older than 85% of cycle times */
+        /**
+         * List the cards in progress that are older than 85% of cycle times
+         * @description For a board that has had 10,000 cards, the answer may be ten minutes old.
+         */
         get: operations["listOldCards"];
         put?: never;
         post?: never;
@@ -722,7 +745,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a card's comments, oldest first */
+        /** List a card's comments, latest first */
         get: operations["listComments"];
         put?: never;
         /** Comment on a card */
@@ -1010,9 +1033,49 @@ export interface paths {
         put?: never;
         /**
          * Import a board from a file
-         * @description The body is a Trello board's JSON export, of at most 200 MB, with any Content-Type. The caller owns the new board. An import that fails leaves nothing behind.
+         * @description The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. The caller owns the new board. An import that fails leaves nothing behind.
          */
         post: operations["importBoard"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what importing a file would make
+         * @description Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.
+         */
+        post: operations["previewImport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import a board, and hear how far it has come
+         * @description Like importBoard, but once the file has been read, the reply is lines of JSON: progress, and at the end a report or a problem. Hanging up before then cancels the import.
+         */
+        post: operations["importBoardWithProgress"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1292,7 +1355,7 @@ export interface paths {
         };
         /**
          * Search the caller's boards
-         * @description Ignores letter case and accents, and finds parts of words. Matches by number come first, then matches in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+         * @description Ignores letter case and accents, and finds parts of words. Matches by number or old key come first, then matches in the title, and the newest first within each. Archived cards are included, and archived boards are not.
          */
         get: operations["searchCards"];
         put?: never;
@@ -1587,6 +1650,13 @@ export interface components {
              * @example 12
              */
             number: number;
+            /** @description The names of imported assignees who have no account */
+            old_assignees?: string[];
+            /**
+             * @description Its key in the tool that it was imported from
+             * @example ABC-123
+             */
+            old_key?: string;
             /** @description Unfinished, and due before today in the board's time zone */
             overdue: boolean;
             /**
@@ -1705,6 +1775,13 @@ export interface components {
              * @example 12
              */
             number: number;
+            /** @description The names of imported assignees who have no account */
+            old_assignees?: string[];
+            /**
+             * @description Its key in the tool that it was imported from
+             * @example ABC-123
+             */
+            old_key?: string;
             /** @description Unfinished, and due before today in the board's time zone */
             overdue: boolean;
             /**
@@ -2143,6 +2220,12 @@ export interface components {
              * @description Cards in progress now, whatever the days
              */
             in_progress: number;
+            /**
+             * Format: int64
+             * @description The board's revision when this was read
+             * @example 41
+             */
+            rev: number;
             /** @description In workflow order */
             stages: components["schemas"]["Stage"][];
             /** @description Cards finished on each of the days */
@@ -2204,12 +2287,36 @@ export interface components {
             odds: components["schemas"]["CountOdds"][];
             outcomes: components["schemas"]["CountOutcome"][];
         };
-        ImportReport: {
+        ImportColumn: {
+            archived: boolean;
             /**
              * Format: int64
-             * @example 1
+             * @description Archived ones too
              */
-            board_id: number;
+            cards: number;
+            /** @enum {string} */
+            kind: "todo" | "doing" | "done" | "dropped";
+            /** @example In Review */
+            name: string;
+            /** @description Of its first few cards */
+            titles: string[];
+        };
+        ImportEvent: {
+            problem?: components["schemas"]["Problem"];
+            progress?: components["schemas"]["ImportProgress"];
+            report?: components["schemas"]["ImportReport"];
+        };
+        ImportField: {
+            /** @description Its first value. Empty if it has none. */
+            example: string;
+            /** @example Summary */
+            header: string;
+            /** @enum {string} */
+            role: "title" | "status" | "kind" | "key" | "id" | "parent" | "description" | "labels" | "assignee" | "creator" | "estimate" | "blocked" | "comment" | "link" | "due" | "created" | "started" | "finished" | "updated" | "archived" | "stage" | "text" | "ignore";
+        };
+        ImportPreview: {
+            /** Format: int64 */
+            canvases: number;
             /**
              * Format: int64
              * @description Archived ones too
@@ -2228,11 +2335,85 @@ export interface components {
              */
             comments: number;
             /**
+             * @description Only if the file has dates such as 01/02/2024
+             * @enum {string}
+             */
+            date_order?: "dmy" | "mdy" | "ymd" | "ambiguous";
+            /** @description Those of a CSV file */
+            fields: components["schemas"]["ImportField"][];
+            /** @enum {string} */
+            format: "laneway" | "trello" | "jira" | "linear" | "stages" | "spreadsheet";
+            /**
              * Format: int64
              * @description Past moves between columns, now in the cards' history
              * @example 68
              */
             moves: number;
+            /** @example Website */
+            name: string;
+            new_columns: components["schemas"]["ImportColumn"][];
+            /** Format: int64 */
+            notes: number;
+            /** @description Why the import would be refused. Other fields or another date order may mend it. */
+            obstacle?: string;
+            /**
+             * Format: int64
+             * @description Links from a card to its parent
+             * @example 12
+             */
+            parents: number;
+            /** @example UTC */
+            time_zone: string;
+            /** @description What did not come in as it was, and why */
+            warnings: string[];
+        };
+        ImportProgress: {
+            /** Format: int64 */
+            done: number;
+            /** Format: int64 */
+            total: number;
+        };
+        ImportReport: {
+            /**
+             * Format: int64
+             * @example 1
+             */
+            board_id: number;
+            /** Format: int64 */
+            canvases: number;
+            /**
+             * Format: int64
+             * @description Archived ones too
+             * @example 69
+             */
+            cards: number;
+            /**
+             * Format: int64
+             * @description Archived ones too
+             * @example 6
+             */
+            columns: number;
+            /**
+             * Format: int64
+             * @example 45
+             */
+            comments: number;
+            /** @enum {string} */
+            format: "laneway" | "trello" | "jira" | "linear" | "stages" | "spreadsheet";
+            /**
+             * Format: int64
+             * @description Past moves between columns, now in the cards' history
+             * @example 68
+             */
+            moves: number;
+            /** Format: int64 */
+            notes: number;
+            /**
+             * Format: int64
+             * @description Links from a card to its parent
+             * @example 12
+             */
+            parents: number;
             /** @description What did not come in as it was, and why */
             warnings: string[];
         };
@@ -2454,6 +2635,13 @@ export interface components {
              * @example 12
              */
             number: number;
+            /** @description The names of imported assignees who have no account */
+            old_assignees?: string[];
+            /**
+             * @description Its key in the tool that it was imported from
+             * @example ABC-123
+             */
+            old_key?: string;
             /** @description Unfinished, and due before today in the board's time zone */
             overdue: boolean;
             /**
@@ -4571,6 +4759,85 @@ export interface operations {
             };
             /** @description Conflict */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportBoard: {
+        parameters: {
+            query?: {
+                format?: "json" | "csv" | "stages";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                    "text/csv": string;
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -9147,8 +9414,16 @@ export interface operations {
             query?: {
                 /** @description The new board's name, in place of the one in the file */
                 name?: string;
-                /** @description The board's, which decides on which day a due time falls */
+                /** @description The board's, and that of times with no zone. UTC, unless the file is Laneway's. */
                 time_zone?: string;
+                /** @description UTF-8 by default. A byte-order mark overrules it. */
+                encoding?: string;
+                /** @description How to read 01/02/03, where no date in the file settles it */
+                date_order?: "dmy" | "mdy" | "ymd";
+                /** @description For CSV: a JSON object from header to role, as in ImportField */
+                fields?: string;
+                /** @description A JSON object from a column's name to its kind */
+                kinds?: string;
             };
             header?: {
                 /** @description For 24 hours, a repeat with this key gets the first reply */
@@ -9170,6 +9445,227 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ImportReport"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Timeout */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewImport: {
+        parameters: {
+            query?: {
+                /** @description The new board's name, in place of the one in the file */
+                name?: string;
+                /** @description The board's, and that of times with no zone. UTC, unless the file is Laneway's. */
+                time_zone?: string;
+                /** @description UTF-8 by default. A byte-order mark overrules it. */
+                encoding?: string;
+                /** @description How to read 01/02/03, where no date in the file settles it */
+                date_order?: "dmy" | "mdy" | "ymd";
+                /** @description For CSV: a JSON object from header to role, as in ImportField */
+                fields?: string;
+                /** @description A JSON object from a column's name to its kind */
+                kinds?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Timeout */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importBoardWithProgress: {
+        parameters: {
+            query?: {
+                /** @description The new board's name, in place of the one in the file */
+                name?: string;
+                /** @description The board's, and that of times with no zone. UTC, unless the file is Laneway's. */
+                time_zone?: string;
+                /** @description UTF-8 by default. A byte-order mark overrules it. */
+                encoding?: string;
+                /** @description How to read 01/02/03, where no date in the file settles it */
+                date_order?: "dmy" | "mdy" | "ymd";
+                /** @description For CSV: a JSON object from header to role, as in ImportField */
+                fields?: string;
+                /** @description A JSON object from a column's name to its kind */
+                kinds?: string;
+            };
+            header?: {
+                /** @description For 24 hours, a repeat with this key gets the first reply */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description One event on each line */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": components["schemas"]["ImportEvent"];
                 };
             };
             /** @description Bad Request */
@@ -10784,7 +11280,7 @@ export interface operations {
         parameters: {
             query?: {
                 limit?: number;
-                /** @description Words that must all be in the title or description, or a card's number */
+                /** @description Words that must all be in the title or description, or a card's number or old key */
                 q?: string;
             };
             header?: never;
