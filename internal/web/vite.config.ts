@@ -19,7 +19,11 @@ export default defineConfig({
   server: {
     proxy: { "/api": { target: server, ws: true }, "/openapi.json": server },
   },
-  // Tests run the libraries as they ship. The Markdown parser's development build asserts on odd but valid text.
-  ssr: { resolve: { conditions: ["node", "production"] } },
-  test: { include: ["src/**/*.test.ts"], testTimeout: 60_000 },
+  test: {
+    include: ["src/**/*.test.ts"],
+    testTimeout: 60_000,
+    // Runs the Markdown parser as it ships: its development build asserts on odd but valid text.
+    server: { deps: { inline: ["mdast-util-gfm", "mdast-util-gfm-task-list-item"] } },
+    alias: { devlop: new URL("node_modules/devlop/lib/default.js", import.meta.url).pathname },
+  },
 });
