@@ -69,6 +69,9 @@ FROM (
 ) stays
 GROUP BY column_id;
 
+-- name: FlowBoardIsLarge :one
+SELECT (last_card_number >= sqlc.arg(cards)::bigint)::boolean FROM boards WHERE id = @board_id;
+
 -- 0 while too few cards have finished.
 -- name: FlowUsualDays :one
 SELECT coalesce(p85_days, 0)::integer FROM analytics.cycle_time_summary WHERE board_id = @board_id::bigint;

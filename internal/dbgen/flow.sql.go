@@ -106,6 +106,22 @@ func (q *Queries) FlowArrivalsByDay(ctx context.Context, arg FlowArrivalsByDayPa
 	return items, nil
 }
 
+const flowBoardIsLarge = `-- name: FlowBoardIsLarge :one
+SELECT (last_card_number >= $1::bigint)::boolean FROM boards WHERE id = $2
+`
+
+type FlowBoardIsLargeParams struct {
+	Cards   int64
+	BoardID int64
+}
+
+func (q *Queries) FlowBoardIsLarge(ctx context.Context, arg FlowBoardIsLargeParams) (bool, error) {
+	row := q.db.QueryRow(ctx, flowBoardIsLarge, arg.Cards, arg.BoardID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const flowDoingColumns = `-- name: FlowDoingColumns :many
 SELECT column_id FROM analytics.columns WHERE board_id = $1::bigint AND kind = 'doing' ORDER BY stage
 `

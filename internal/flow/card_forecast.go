@@ -6,7 +6,6 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
-	"example.com/laneway/internal/postgres"
 )
 
 type CardForecast struct {
@@ -31,7 +30,7 @@ func (h handlers) registerCardForecast(to *api.API) {
 
 func (h handlers) cardForecast(ctx context.Context, in *api.PathID) (*api.Reply[CardForecast], error) {
 	forecast := CardForecast{Odds: []DateOdds{}}
-	parts, err := postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (parts []remaining, err error) {
+	parts, err := readInTurn(ctx, h, func(ctx context.Context, q *dbgen.Queries) (parts []remaining, err error) {
 		if _, err := q.CardGet(ctx, dbgen.CardGetParams{CardID: in.ID, UserID: api.UserID(ctx)}); err != nil {
 			return nil, api.OrNotFound(err, "card")
 		}

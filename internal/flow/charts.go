@@ -6,10 +6,10 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
-	"example.com/laneway/internal/postgres"
 )
 
 type Flow struct {
+	Rev        int64          `json:"rev" example:"41" doc:"The board's revision when this was read"`
 	Days       []string       `json:"days" doc:"The dates asked for, less any before the board's first card or after today"`
 	Throughput []int64        `json:"throughput" doc:"Cards finished on each of the days"`
 	CycleTime  CycleTime      `json:"cycle_time"`
@@ -67,12 +67,12 @@ func (h handlers) registerCharts(to *api.API) {
 }
 
 func (h handlers) charts(ctx context.Context, in *chartsInput) (*api.Reply[Flow], error) {
-	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (flow Flow, err error) {
+	return api.Answer(readInTurn(ctx, h, func(ctx context.Context, q *dbgen.Queries) (flow Flow, err error) {
 		s, err := in.scope(ctx, q, in.ID)
 		if err != nil {
 			return flow, err
 		}
-		flow.Days = make([]string, s.days())
+		flow.Rev, flow.Days = s.board.Rev, make([]string, s.days())
 		for i := range flow.Days {
 			flow.Days[i] = dayAfter(s.first, i)
 		}

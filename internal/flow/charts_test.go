@@ -112,3 +112,17 @@ func TestOldCardsAreThoseBeyondThe85thPercentile(t *testing.T) {
 		P85Days: new(int32(5)), Cards: []flow.OldCard{{CardID: old, AgeDays: 6}}, ColumnIDs: []int64{b.columns["Doing"], b.columns["Review"]},
 	})
 }
+
+func TestLargeBoardsOldCardsAreKeptButStillGuarded(t *testing.T) {
+	b := startBoard(t).endingToday()
+	b.finishIn(-1, 1, 1, 1, 1, 1)
+	b.card("Doing -5")
+	b.app.SQL.Exec("UPDATE boards SET last_card_number = 10000")
+	route := fmt.Sprintf("GET /boards/%d/old-cards", b.ID)
+	count := func(c *testkit.Client) int { return len(testkit.Call[flow.OldCards](c, route, nil).Cards) }
+	testkit.Equal(t, "at first", count(b.owner), 1)
+
+	b.card("Doing -6")
+	testkit.Equal(t, "here, and on an instance that has kept nothing", []int{count(b.owner), count(b.owner.On(b.app.Sibling()))}, []int{1, 2})
+	b.app.User("Stranger").Do(route, nil).Refused(http.StatusNotFound, "not_found")
+}

@@ -3,6 +3,8 @@
 package flow
 
 import (
+	"sync"
+
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/postgres"
 )
@@ -15,10 +17,14 @@ const (
 	maxCards = 2000
 )
 
-type handlers struct{ db *postgres.DB }
+type handlers struct {
+	db    *postgres.DB
+	turns chan struct{}
+	kept  *sync.Map // keptCards, by board id
+}
 
 func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db}
+	h := handlers{db: db, turns: make(chan struct{}, turnsAtOnce), kept: new(sync.Map)}
 	h.registerCharts(to)
 	h.registerForecast(to)
 	h.registerCardForecast(to)

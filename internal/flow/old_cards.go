@@ -2,10 +2,10 @@ package flow
 
 import (
 	"context"
+	"time"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
-	"example.com/laneway/internal/postgres"
 )
 
 type OldCards struct {
@@ -19,28 +19,66 @@ type OldCard struct {
 	AgeDays int32 `json:"age_days" example:"15"`
 }
 
+// Everyone who opens a board asks for its old cards, and ages change only by the day,
+// so a large board's answer is kept for a while.
+const (
+	largeBoard = 10_000
+	keepFor    = 10 * time.Minute
+)
+
+type keptCards struct {
+	OldCards
+
+	until time.Time
+}
+
 // This reads the board's whole history, so it is no part of opening a board, nor of a card.
 func (h handlers) registerOldCards(to *api.API) {
 	api.Register(to, "GET /boards/{id}/old-cards", api.Doc{
 		ID: "listOldCards", Tag: tag, Summary: "List the cards in progress that are older than 85% of cycle times",
+		Description: "For a board that has had 10,000 cards, the answer may be ten minutes old.",
 	}, h.oldCards)
 }
 
 func (h handlers) oldCards(ctx context.Context, in *api.PathID) (*api.Reply[OldCards], error) {
-	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (OldCards, error) {
-		if _, err := requireBoard(ctx, q, in.ID); err != nil {
-			return OldCards{}, err
+	if _, err := requireBoard(ctx, h.db.Queries, in.ID); err != nil {
+		return nil, err
+	}
+	if old, ok := h.keptFor(in.ID); ok {
+		return api.Answer(old, nil)
+	}
+	return api.Answer(readInTurn(ctx, h, func(ctx context.Context, q *dbgen.Queries) (OldCards, error) {
+		if old, ok := h.keptFor(in.ID); ok { // someone ahead in the queue has just read it
+			return old, nil
 		}
-		usual, err := q.FlowUsualDays(ctx, in.ID)
-		if err != nil || usual == 0 {
-			return OldCards{Cards: []OldCard{}, ColumnIDs: []int64{}}, err
-		}
-		columnIDs, err := q.FlowDoingColumns(ctx, in.ID)
+		large, err := q.FlowBoardIsLarge(ctx, dbgen.FlowBoardIsLargeParams{BoardID: in.ID, Cards: largeBoard})
 		if err != nil {
-			return OldCards{}, err
+			return OldCards{}, api.OrNotFound(err, "board")
 		}
-		rows, err := q.FlowOldCards(ctx, dbgen.FlowOldCardsParams{BoardID: in.ID, Days: usual, Most: maxCards})
-		cards := api.Map(rows, func(row dbgen.FlowOldCardsRow) OldCard { return OldCard(row) })
-		return OldCards{P85Days: &usual, Cards: cards, ColumnIDs: columnIDs}, err
+		old, err := readOldCards(ctx, q, in.ID)
+		if err == nil && large {
+			h.kept.Store(in.ID, keptCards{old, time.Now().Add(keepFor)})
+		}
+		return old, err
 	}))
+}
+
+func (h handlers) keptFor(boardID int64) (OldCards, bool) {
+	value, _ := h.kept.Load(boardID)
+	kept, _ := value.(keptCards)
+	return kept.OldCards, time.Now().Before(kept.until)
+}
+
+func readOldCards(ctx context.Context, q *dbgen.Queries, boardID int64) (OldCards, error) {
+	usual, err := q.FlowUsualDays(ctx, boardID)
+	if err != nil || usual == 0 {
+		return OldCards{Cards: []OldCard{}, ColumnIDs: []int64{}}, err
+	}
+	columnIDs, err := q.FlowDoingColumns(ctx, boardID)
+	if err != nil {
+		return OldCards{}, err
+	}
+	rows, err := q.FlowOldCards(ctx, dbgen.FlowOldCardsParams{BoardID: boardID, Days: usual, Most: maxCards})
+	cards := api.Map(rows, func(row dbgen.FlowOldCardsRow) OldCard { return OldCard(row) })
+	return OldCards{P85Days: &usual, Cards: cards, ColumnIDs: columnIDs}, err
 }

@@ -38,7 +38,7 @@ func (p pace) simulate(stream int, trial func(nextDay func() int64) int64) []int
 	nextDay := func() int64 { return p[random.IntN(len(p))] }
 	outcomes := make([]int64, trials)
 	for i := range outcomes {
-		source.Seed(uint64(i), uint64(stream)) //nolint:gosec // neither is negative
+		source.Seed(uint64(i), uint64(stream))
 		outcomes[i] = trial(nextDay)
 	}
 	return outcomes
