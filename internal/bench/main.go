@@ -28,6 +28,7 @@ var scenarios = []scenario{
 	{"open", "large", measureOpen},
 	{"filter", "large", measureFilter},
 	{"tree", "tree", measureTree},
+	{"merge", "merge", measureMerge},
 	{"fanout", "fanout", measureFanout},
 	{"analytics", "analytics", measureAnalytics},
 	{"memory", "memory", measureMemory},
