@@ -52,8 +52,10 @@ BEGIN
 END $$;
 
 -- Makes these cards' links follow their parent_id, and returns their old and new parents.
--- A new link adds nothing until roll_up fills it in.
-CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+-- A new link adds nothing until roll_up fills it in. The settings are for writers other than
+-- the server, whose plans might scan child_links once for each parent while it fills.
+CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 DECLARE
     _old_parents bigint[];
     _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);

@@ -54,13 +54,14 @@ CREATE OR REPLACE FUNCTION with_relatives(_card_ids bigint[]) RETURNS bigint[] L
     )
 $$;
 
--- The children in the links that cross from or to these boards.
+-- The children in the links that cross from or to these boards. Subqueries rather than joins
+-- make it start from the boards' own cards, and not from every link in the database.
 CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(
-        SELECT child.id FROM cards child JOIN cards parent ON parent.id = child.parent_id
-        WHERE child.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
+        SELECT c.id FROM cards c
+        WHERE c.board_id = ANY (_board_ids) AND c.board_id <> (SELECT board_id FROM cards WHERE id = c.parent_id)
         UNION ALL
-        SELECT child.id FROM cards parent JOIN cards child ON child.parent_id = parent.id
-        WHERE parent.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
+        SELECT unnest(ARRAY(SELECT id FROM cards WHERE parent_id = c.id AND board_id <> c.board_id))
+        FROM cards c WHERE c.board_id = ANY (_board_ids)
     )
 $$;
