@@ -1,4 +1,4 @@
-import { queryOptions, useQueries, useQuery } from "@tanstack/react-query";
+import { queryOptions, useQueries } from "@tanstack/react-query";
 import type { View } from "./cache/view";
 import { api } from "./client";
 import { onFrame } from "./live/connection";
@@ -27,7 +27,9 @@ export const locatedCardQuery = (id: number) =>
   });
 
 /** A card on any board, by id: undefined while it loads, and null if the reader cannot see it. */
-export const useLocatedCard = (id: number): Located | undefined => useQuery(locatedCardQuery(id)).data;
+export function useLocatedCard(id: number | null): Located | undefined {
+  return useQueries({ queries: (id === null ? [] : [id]).map(locatedCardQuery) })[0]?.data;
+}
 
 /** Several cards by id. One that the reader cannot see is absent from the map. */
 export function useLocatedCards(ids: readonly number[]): { cards: Map<number, LocatedCard>; isPending: boolean } {

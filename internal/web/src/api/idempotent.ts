@@ -2,6 +2,9 @@ import { isRefusal } from "./problem";
 
 const undecided = new Map<string, string>();
 
+// crypto.randomUUID is missing on plain HTTP, where many private servers run.
+export const newIdempotencyKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 /**
  * Sends a create under an Idempotency-Key. While its outcome is unknown, the same `intent` gets the same key,
  * so trying again after a lost reply cannot create twice.
@@ -11,8 +14,7 @@ export async function idempotent<Created>(
   send: (header: { "Idempotency-Key": string }) => Promise<Created>,
 ): Promise<Created> {
   const fingerprint = JSON.stringify(intent);
-  // crypto.randomUUID is missing on plain HTTP, where many private servers run.
-  const key = undecided.get(fingerprint) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const key = undecided.get(fingerprint) ?? newIdempotencyKey();
   undecided.set(fingerprint, key);
   try {
     const created = await send({ "Idempotency-Key": key });

@@ -6,7 +6,7 @@ import { hasStatus, isRefusal } from "@/api/problem";
 import { ArchivePanel } from "@/features/archive/ArchivePanel";
 import { BoardHeader } from "@/features/board/BoardHeader";
 import { BoardSkeleton } from "@/features/board/Columns";
-import { CardDialog } from "@/features/card/CardDialog";
+import { LazyCardDialog } from "@/features/card/LazyCardDialog";
 import { ConnectionBanner, ConnectionStatus } from "@/features/connection/ConnectionStatus";
 import { MembersButton } from "@/features/members/MembersButton";
 import { IconButton } from "@/ui/Button";
@@ -58,7 +58,9 @@ export function BoardRoute() {
       <ConnectionBanner />
       <Outlet />
       {archiveOpen && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => setArchiveOpen(false)} />}
-      {search.card && <CardDialog key={search.card} board={board} cardId={search.card} onClose={() => openCard()} />}
+      {search.card && (
+        <LazyCardDialog key={search.card} board={board} cardId={search.card} onClose={() => openCard()} />
+      )}
     </BoardContext>
   );
 }

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ReactNode, Ref } from "react";
 import { Button as AriaButton, type ButtonProps } from "react-aria-components";
 
 interface Props extends Omit<ButtonProps, "className" | "children" | "isPending"> {
@@ -8,6 +8,7 @@ interface Props extends Omit<ButtonProps, "className" | "children" | "isPending"
   variant?: "primary" | "secondary" | "ghost" | "danger";
   icon?: LucideIcon;
   className?: string;
+  ref?: Ref<HTMLButtonElement>;
   children: ReactNode;
 }
 

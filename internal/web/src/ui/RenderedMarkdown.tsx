@@ -2,6 +2,7 @@ import { Square, SquareCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { markMentions, type People } from "./mention-marks";
 
 const components: Components = {
   a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
@@ -12,9 +13,13 @@ const components: Components = {
 };
 
 /** react-markdown shows raw HTML as text, and empties any URL whose scheme is not known to be safe. */
-export default function RenderedMarkdown({ children }: { children: string }) {
+export default function RenderedMarkdown({ children, mentions }: { children: string; mentions?: People }) {
   return (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+    <ReactMarkdown
+      remarkPlugins={[remarkGfm]}
+      rehypePlugins={mentions && [[markMentions, mentions]]}
+      components={components}
+    >
       {children}
     </ReactMarkdown>
   );

@@ -39,8 +39,10 @@ export function Skeleton({ rows = 3 }: { rows?: number }) {
   );
 }
 
+type Loading<Data> = Pick<UseQueryResult<Data>, "data" | "error"> & { refetch(): unknown };
+
 /** Draws a query's data, or its loading or error state. */
-export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children(data: Data): ReactNode }) {
+export function Loaded<Data>({ query, children }: { query: Loading<Data>; children(data: Data): ReactNode }) {
   if (query.data !== undefined) return children(query.data);
   return query.error ? <ErrorState error={query.error} onRetry={() => query.refetch()} /> : <Skeleton />;
 }

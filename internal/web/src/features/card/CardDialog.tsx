@@ -8,7 +8,11 @@ import type { Board, CardDetail } from "@/api/types";
 import { Dialog } from "@/ui/Dialog";
 import { Notice } from "@/ui/Notice";
 import { EmptyState, Loaded } from "@/ui/states";
+import { Activity } from "./Activity";
+import { Ancestors } from "./Ancestors";
+import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
+import { Children } from "./Children";
 import { Description } from "./Description";
 import { Properties } from "./Properties";
 import { Title } from "./Title";
@@ -43,13 +47,17 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
     <div className="card-details">
       <div className="card-main">
         {card.archived_at && <Notice tone="warning">This card is archived.</Notice>}
+        <Ancestors card={card} />
         <Title card={card} editable={editable} />
+        <BlockedBanner card={card} editable={editable} />
         <Description card={card} editable={editable} />
+        <Children board={board} card={card} editable={editable} />
       </div>
       <div className="card-side">
         <Properties board={board} card={card} editable={editable} />
         {canEdit(board) && <CardActions board={board} card={card} onGone={onClose} />}
       </div>
+      <Activity board={board} card={card} editable={editable} />
     </div>
   );
 }

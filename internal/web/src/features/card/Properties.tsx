@@ -1,10 +1,16 @@
-import type { ReactNode } from "react";
 import { moveCard, usePendingMoves } from "@/api/live/moves";
 import type { Board, CardDetail } from "@/api/types";
 import { formatDay } from "@/ui/format";
 import { KindIcon } from "@/ui/KindIcon";
 import { Select } from "@/ui/Select";
 import { attempt } from "@/ui/toasts";
+import { Assignees } from "./Assignees";
+import { Blocked } from "./Blocked";
+import { Due } from "./Due";
+import { Estimate } from "./Estimate";
+import { Labels } from "./Labels";
+import { Parent } from "./Parent";
+import { Property } from "./Property";
 
 export function Properties({ board, card, editable }: { board: Board; card: CardDetail; editable: boolean }) {
   const headedFor = usePendingMoves(({ moves }) => moves.findLast((move) => move.card.id === card.id)?.columnId);
@@ -15,6 +21,7 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
   const column = options.find(({ value }) => value === columnId);
   const move = (columnId: number) =>
     attempt(`#${card.number} was not moved`, () => moveCard({ card, columnId, anchor: {} }));
+  const field = { board, card, editable };
 
   return (
     <dl className="card-properties">
@@ -28,18 +35,27 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
           </span>
         )}
       </Property>
+      <Property name="Assignees">
+        <Assignees {...field} />
+      </Property>
+      <Property name="Labels">
+        <Labels {...field} />
+      </Property>
+      <Property name="Due">
+        <Due {...field} />
+      </Property>
+      <Property name="Estimate">
+        <Estimate {...field} />
+      </Property>
+      <Property name="Blocked">
+        <Blocked {...field} />
+      </Property>
+      <Property name="Parent">
+        <Parent {...field} />
+      </Property>
       <Property name="Created">
         <span className="card-fact">{formatDay(card.created_at)}</span>
       </Property>
     </dl>
-  );
-}
-
-function Property({ name, children }: { name: string; children: ReactNode }) {
-  return (
-    <div>
-      <dt>{name}</dt>
-      <dd>{children}</dd>
-    </div>
   );
 }

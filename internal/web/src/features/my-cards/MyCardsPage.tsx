@@ -5,6 +5,7 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { LocatedCard } from "@/api/types";
+import { DueDate } from "@/ui/DueDate";
 import { KindIcon } from "@/ui/KindIcon";
 import { PageHeader, Row, RowSection } from "@/ui/Page";
 import { PagedRows } from "@/ui/PagedRows";
@@ -62,7 +63,7 @@ function Groups({ cards }: { cards: LocatedCard[] }) {
           }
           detail={`${card.board_name} #${card.number} · ${card.column_name}`}
         >
-          {card.due_date}
+          {card.due_date && <DueDate date={card.due_date} overdue={card.overdue} />}
         </Row>
       ))}
     </RowSection>

@@ -1,0 +1,24 @@
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { formatCount } from "@/ui/format";
+import { CardHistory } from "./CardHistory";
+import { Comments } from "./Comments";
+import type { FieldProps } from "./use-field";
+import "./activity.css";
+
+export function Activity(props: FieldProps) {
+  const { id, comment_count } = props.card;
+  return (
+    <Tabs className="card-activity">
+      <TabList aria-label="Activity">
+        <Tab id="comments">Comments {comment_count > 0 && <small>{formatCount(comment_count)}</small>}</Tab>
+        <Tab id="history">History</Tab>
+      </TabList>
+      <TabPanel id="comments">
+        <Comments {...props} />
+      </TabPanel>
+      <TabPanel id="history">
+        <CardHistory cardId={id} />
+      </TabPanel>
+    </Tabs>
+  );
+}

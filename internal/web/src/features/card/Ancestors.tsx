@@ -1,0 +1,39 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChevronRight } from "lucide-react";
+import { locatedCardQuery } from "@/api/card-lookup";
+import type { Card } from "@/api/types";
+import { KindIcon } from "@/ui/KindIcon";
+import { CardLink, unseenCard } from "./CardLink";
+import { pollOtherBoardsMs } from "./tree";
+
+/** The path from the root down to the card's parent, as far up as the reader can see. */
+export function Ancestors({ card }: { card: Card }) {
+  if (card.parent_id === null) return null;
+  return (
+    <nav aria-label="Ancestors">
+      <ol className="ancestors">
+        <Ancestor id={card.parent_id} below={[card.id]} shownOn={card.board_id} />
+      </ol>
+    </nav>
+  );
+}
+
+function Ancestor({ id, below, shownOn }: { id: number; below: number[]; shownOn: number }) {
+  const { data: card } = useQuery({
+    ...locatedCardQuery(id),
+    refetchInterval: ({ state }) => state.data?.board_id !== shownOn && pollOtherBoardsMs,
+  });
+  // Cards read at different moments can seem to form a cycle.
+  const above = card?.parent_id && !below.includes(card.parent_id) ? card.parent_id : null;
+  return (
+    <>
+      {above && <Ancestor id={above} below={[...below, id]} shownOn={shownOn} />}
+      <li>
+        {card && <KindIcon kind={card.column_kind} />}
+        {card ? <CardLink card={card} from={shownOn} /> : card === null ? unseenCard : "…"}
+        {card && card.board_id !== shownOn && <span className="truncate">on {card.board_name}</span>}
+        <ChevronRight />
+      </li>
+    </>
+  );
+}

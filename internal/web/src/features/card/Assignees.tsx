@@ -1,0 +1,34 @@
+import { assigneesOf } from "@/api/card-facts";
+import { useUser } from "@/api/session";
+import { Avatar } from "@/ui/Avatar";
+import { Picker, peopleOptions } from "@/ui/Picker";
+import { Value, ValueButton } from "./Property";
+import { setAssignee, toggled } from "./tags";
+import { type FieldProps, useField } from "./use-field";
+
+export function Assignees({ board, card, editable }: FieldProps) {
+  const me = useUser().id;
+  const [ids, change] = useField(card, "assignee_ids", "The assignees were not changed");
+  const people = assigneesOf({ ...card, assignee_ids: ids }, board);
+  const shown = people.map(({ id, name }) => (
+    <span key={id} className="card-person">
+      <Avatar id={id} name={name} />
+      <span className="truncate">{name}</span>
+    </span>
+  ));
+  if (!editable) return <Value>{people.length > 0 && shown}</Value>;
+
+  return (
+    <Picker
+      label="Assignees"
+      trigger={
+        <ValueButton name="Assignees" words={people.map(({ name }) => name).join(", ")} prompt="Assign">
+          {shown}
+        </ValueButton>
+      }
+      options={peopleOptions(board.members.toSorted((a, b) => Number(b.id === me) - Number(a.id === me)))}
+      selected={ids}
+      onToggle={(id, on) => change(toggled(id, on), () => setAssignee(card.id, id, on))}
+    />
+  );
+}

@@ -1,0 +1,43 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Fragment } from "react";
+import { api } from "@/api/client";
+import { byCursor } from "@/api/paged";
+import { unwrap } from "@/api/problem";
+import { keys } from "@/api/query-client";
+import { Moment } from "@/ui/Moment";
+import { ShowMore } from "@/ui/ShowMore";
+import { Loaded } from "@/ui/states";
+import { Deed } from "./Deed";
+
+export function CardHistory({ cardId: id }: { cardId: number }) {
+  const query = useInfiniteQuery({
+    ...byCursor,
+    queryKey: [...keys.card(id), "history"],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      unwrap(api.GET("/api/v1/cards/{id}/history", { params: { path: { id }, query: { cursor } }, signal })),
+  });
+  return (
+    <Loaded query={query}>
+      {({ pages }) => (
+        <>
+          <ol className="card-history">
+            {pages
+              .flatMap((page) => page.events)
+              .map((event) => (
+                <Fragment key={event.id}>
+                  <li>
+                    <p>
+                      <b>{event.actor_name || "Someone"}</b> <Deed event={event} />
+                    </p>
+                    <Moment at={event.at} />
+                  </li>
+                  {event.history_missing && <li data-gap>The import did not say what happened just before this.</li>}
+                </Fragment>
+              ))}
+          </ol>
+          <ShowMore pages={query}>Show earlier changes</ShowMore>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,160 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { ChevronDown, ChevronRight, Lock, PinOff, Unlink } from "lucide-react";
+import { useState } from "react";
+import type { Board, Card, Child, LocatedCard } from "@/api/types";
+import { IconButton } from "@/ui/Button";
+import { confirmThen } from "@/ui/confirm";
+import { DueDate } from "@/ui/DueDate";
+import { InlineInput } from "@/ui/InlineInput";
+import { KindIcon } from "@/ui/KindIcon";
+import { ShowMore } from "@/ui/ShowMore";
+import { Loaded } from "@/ui/states";
+import { attempt, toast } from "@/ui/toasts";
+import { CardLink, unseenCard } from "./CardLink";
+import { attachChild, childrenQuery, detachChild, setShare } from "./tree";
+
+interface Props {
+  /** The board that the dialog is on. */
+  board: Board;
+  parent: Card;
+  editable: boolean;
+  depth: number;
+}
+
+export function ChildList(props: Props) {
+  const { board, parent, editable, depth } = props;
+  const query = useInfiniteQuery(childrenQuery(parent.id, board.id));
+  return (
+    <Loaded query={query}>
+      {({ pages }) => (
+        <div
+          className="tree"
+          data-shares={board.rollup === "shares" || undefined}
+          data-editable={editable || undefined}
+        >
+          {depth === 0 && (
+            <div className="tree-row tree-heads" aria-hidden>
+              <span className="tree-figure">Progress</span>
+              {board.rollup === "shares" && <span className="tree-share">Share</span>}
+              {editable && <span className="tree-detach" />}
+            </div>
+          )}
+          <ul className="tree-rows" aria-label={`Children of ${parent.title}`}>
+            {pages.flatMap((page) =>
+              page.children.map((child) => <ChildRow key={child.id} {...props} child={child} />),
+            )}
+          </ul>
+          <ShowMore pages={query}>Show more children</ShowMore>
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function ChildRow({ child, ...list }: Props & { child: Child }) {
+  const { board, parent, editable, depth } = list;
+  const { card } = child;
+  const [expanded, setExpanded] = useState(false);
+  const name = card?.title ?? "the hidden card";
+  const isParent = card !== undefined && card.child_count > 0;
+  return (
+    <li>
+      <div className="tree-row" data-left-out={!child.counted || undefined}>
+        <div className="tree-name">
+          {isParent && (
+            <IconButton
+              icon={expanded ? ChevronDown : ChevronRight}
+              label={`Children of ${name}`}
+              aria-expanded={expanded}
+              onPress={() => setExpanded(!expanded)}
+            />
+          )}
+          {card ? <Named card={card} board={board} /> : <Unseen />}
+        </div>
+        <span className="tree-figure" title={child.counted ? "Progress" : "Dropped, or archived unfinished"}>
+          {child.counted ? `${child.progress}%` : "Left out"}
+        </span>
+        {board.rollup === "shares" && (
+          <span className="tree-share">{depth === 0 && <Share {...{ parent, child, name, editable }} />}</span>
+        )}
+        {editable && (
+          <span className="tree-detach">
+            {depth === 0 && <IconButton icon={Unlink} label={`Detach ${name}`} onPress={() => detach(parent, child)} />}
+          </span>
+        )}
+      </div>
+      {isParent && expanded && <ChildList {...list} parent={card} depth={depth + 1} />}
+    </li>
+  );
+}
+
+function Named({ card, board }: { card: LocatedCard; board: Board }) {
+  const isHere = card.board_id === board.id;
+  const place = [`#${card.number}`, !isHere && card.board_name, card.archived_at ? "Archived" : card.column_name];
+  return (
+    <>
+      <KindIcon kind={card.column_kind} />
+      <CardLink card={card} from={board.id} />
+      <small className="truncate">{place.filter(Boolean).join(" · ")}</small>
+      {card.overdue && card.due_date && (
+        <DueDate date={card.due_date} today={isHere ? board.today : undefined} overdue />
+      )}
+    </>
+  );
+}
+
+function Unseen() {
+  return (
+    <>
+      <Lock />
+      <span className="faint truncate">{unseenCard}</span>
+    </>
+  );
+}
+
+function Share({ parent, child, name, editable }: { parent: Card; child: Child; name: string; editable: boolean }) {
+  const text = String(Number(child.share.toFixed(2)));
+  if (!editable) return <span title="Share">{text}</span>;
+  const failure = "The share was not changed";
+  return (
+    <>
+      {child.share_pinned && (
+        <IconButton
+          icon={PinOff}
+          label={`Return ${name} to the even split`}
+          onPress={() => attempt(failure, () => setShare(parent, child.id, null))}
+        />
+      )}
+      <InlineInput
+        label={`Share of ${name}`}
+        inputMode="numeric"
+        value={text}
+        failure={failure}
+        onSave={async (typed) => setShare(parent, child.id, parseShare(typed))}
+      />
+    </>
+  );
+}
+
+function parseShare(typed: string): number | null {
+  if (typed === "") return null;
+  if (/^\d+$/.test(typed) && Number(typed) <= 100) return Number(typed);
+  throw new Error("A share is a whole number from 0 to 100. Leave it empty for an even split.");
+}
+
+function detach(parent: Card, { id, card }: Child) {
+  if (!card) {
+    const consequence = "It is on a board that you cannot see, so you will not be able to attach it again.";
+    return confirmThen({
+      title: "Detach this card?",
+      consequence,
+      label: "Detach",
+      action: () => detachChild(parent, id),
+    });
+  }
+  attempt(`#${card.number} was not detached`, async () => {
+    await detachChild(parent, id);
+    const run = () => attempt(`#${card.number} was not attached`, () => attachChild(parent, card));
+    toast({ title: `#${card.number} is detached`, action: { label: "Attach again", run } });
+  });
+}

@@ -1,0 +1,36 @@
+import { useState } from "react";
+import type { Member } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { RichTextEditor } from "@/ui/RichTextEditor";
+import type { Writing } from "./use-writing";
+
+interface Props {
+  writing: Writing;
+  label: string;
+  submitLabel: string;
+  members: Member[];
+}
+
+export function CommentForm({ writing, label, submitLabel, members }: Props) {
+  const [autoFocus] = useState(writing.wasJustOpened);
+  return (
+    <div className="card-text comment-form">
+      <RichTextEditor
+        label={label}
+        placeholder="Write a comment. @ mentions someone."
+        value={writing.body}
+        onChange={writing.type}
+        onSubmit={writing.submit}
+        mentions={members}
+        autoFocus={autoFocus}
+      />
+      <div className="actions">
+        {writing.isUnsaved && <small className="faint">Draft kept in this browser</small>}
+        <Button onPress={writing.discard}>{writing.isUnsaved ? "Discard" : "Cancel"}</Button>
+        <Button variant="primary" busy={writing.isSending || !writing.body.trim()} onPress={writing.submit}>
+          {submitLabel}
+        </Button>
+      </div>
+    </div>
+  );
+}

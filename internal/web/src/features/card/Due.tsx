@@ -1,0 +1,39 @@
+import { isFinished } from "@/api/card-facts";
+import { editCard } from "@/api/cards";
+import { DatePicker } from "@/ui/DatePicker";
+import { DueDate } from "@/ui/DueDate";
+import { formatDate } from "@/ui/plain-date";
+import { Value, ValueButton } from "./Property";
+import { type FieldProps, useField } from "./use-field";
+
+export function Due({ board, card, editable }: FieldProps) {
+  const [date, change] = useField(card, "due_date", "The due date was not changed");
+  const overdue = card.overdue && date === card.due_date;
+  const shown = date && (
+    <DueDate date={date} today={board.today} overdue={overdue} finished={isFinished(card, board)} />
+  );
+  if (!editable) return <Value>{shown}</Value>;
+
+  return (
+    <DatePicker
+      label="Due date"
+      trigger={
+        <ValueButton
+          name="Due date"
+          words={date && `${formatDate(date)}${overdue ? ", overdue" : ""}`}
+          prompt="Set a due date"
+        >
+          {shown}
+        </ValueButton>
+      }
+      value={date}
+      today={board.today}
+      onChange={(due_date) =>
+        change(
+          () => due_date,
+          () => editCard(card.id, { due_date }),
+        )
+      }
+    />
+  );
+}

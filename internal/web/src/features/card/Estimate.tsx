@@ -1,0 +1,27 @@
+import { editCard } from "@/api/cards";
+import { InlineInput } from "@/ui/InlineInput";
+import { Value } from "./Property";
+import type { FieldProps } from "./use-field";
+
+export function Estimate({ card, editable }: FieldProps) {
+  const text = String(card.estimate ?? "");
+  if (!editable) return <Value>{text}</Value>;
+  return (
+    <InlineInput
+      label="Estimate"
+      placeholder="Add an estimate"
+      inputMode="decimal"
+      value={text}
+      failure="The estimate was not saved"
+      onSave={async (typed) => editCard(card.id, { estimate: parseEstimate(typed) })}
+    />
+  );
+}
+
+/** Takes a comma as the decimal mark too. "1,000" has three decimals, so it is refused and not misread. */
+function parseEstimate(typed: string): number | null {
+  if (typed === "") return null;
+  const estimate = Number(typed.replace(",", "."));
+  if (/^\d*([.,]\d{0,2})?$/.test(typed) && estimate <= 1_000_000) return estimate;
+  throw new Error("An estimate is a number from 0 to 1000000, with at most two decimals.");
+}

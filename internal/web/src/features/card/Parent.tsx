@@ -1,0 +1,51 @@
+import { useMutation } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import { searchCards, useLocatedCard } from "@/api/card-lookup";
+import { editCard } from "@/api/cards";
+import { Button } from "@/ui/Button";
+import { CardPicker } from "@/ui/CardPicker";
+import { toast } from "@/ui/toasts";
+import { unseenCard } from "./CardLink";
+import { Value, ValueButton } from "./Property";
+import { useLinkable } from "./tree";
+import type { FieldProps } from "./use-field";
+
+export function Parent({ card, editable }: FieldProps) {
+  const linkable = useLinkable(card);
+  const parent = useLocatedCard(card.parent_id);
+  const link = useMutation({
+    mutationFn: (parent_id: number | null) => editCard(card.id, { parent_id }),
+    onError: (error) => toast({ tone: "danger", title: "The parent was not changed", detail: error.message }),
+  });
+
+  const name = card.parent_id !== null ? (parent === null ? unseenCard : (parent?.title ?? "…")) : null;
+  const shown = name && <span className="truncate">{name}</span>;
+  if (!editable) return <Value>{shown}</Value>;
+
+  const removal = (close: () => void) => (
+    <Button
+      variant="ghost"
+      icon={X}
+      onPress={() => {
+        close();
+        link.mutate(null);
+      }}
+    >
+      Remove the parent
+    </Button>
+  );
+  return (
+    <CardPicker
+      label="Parent"
+      trigger={
+        <ValueButton name="Parent" words={name} prompt="Set a parent">
+          {shown}
+        </ValueButton>
+      }
+      search={searchCards}
+      accept={linkable}
+      onPick={({ id }) => link.mutate(id)}
+      footer={name ? removal : undefined}
+    />
+  );
+}

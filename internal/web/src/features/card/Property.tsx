@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import { Button } from "@/ui/Button";
+
+/** One row of the list at the dialog's side. */
+export function Property({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+/** A property's value for someone who cannot change it. */
+export function Value({ children }: { children: ReactNode }) {
+  return <span className="card-fact card-value">{children || <span className="faint">None</span>}</span>;
+}
+
+interface ButtonProps {
+  name: string;
+  /** The value in words. Empty when there is none, and then the button shows `prompt`. */
+  words: string | null | undefined;
+  prompt: string;
+  children: ReactNode;
+}
+
+/** A property's value, as the button that changes it. */
+export function ValueButton({ name, words, prompt, children }: ButtonProps) {
+  return (
+    <Button variant="ghost" className="card-value" aria-label={words ? `${name}: ${words}` : prompt}>
+      {words ? children : <span className="faint">{prompt}</span>}
+    </Button>
+  );
+}

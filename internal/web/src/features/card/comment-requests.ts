@@ -1,0 +1,36 @@
+import { infiniteQueryOptions } from "@tanstack/react-query";
+import { api, byId } from "@/api/client";
+import { byCursor } from "@/api/paged";
+import { unwrap } from "@/api/problem";
+import { keys, refresh } from "@/api/query-client";
+import type { Comment } from "@/api/types";
+
+/** The key is kept with the text, so that sending it again cannot post twice, even after a reload. */
+export interface CommentDraft {
+  body: string;
+  key: string;
+}
+
+export const commentsQuery = (id: number) =>
+  infiniteQueryOptions({
+    ...byCursor,
+    queryKey: [...keys.card(id), "comments"],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      unwrap(api.GET("/api/v1/cards/{id}/comments", { params: { path: { id }, query: { cursor } }, signal })),
+  });
+
+export async function createComment(id: number, { body, key }: CommentDraft) {
+  const params = { path: { id }, header: { "Idempotency-Key": key } };
+  await unwrap(api.POST("/api/v1/cards/{id}/comments", { params, body: { body } }));
+  await refresh(keys.card(id));
+}
+
+export async function editComment({ id, card_id }: Comment, body: string) {
+  await unwrap(api.PATCH("/api/v1/comments/{id}", { ...byId(id), body: { body } }));
+  await refresh(keys.card(card_id));
+}
+
+export async function deleteComment({ id, card_id }: Comment) {
+  await unwrap(api.DELETE("/api/v1/comments/{id}", byId(id)));
+  await refresh(keys.card(card_id));
+}

@@ -1,0 +1,50 @@
+import { infiniteQueryOptions, useQuery } from "@tanstack/react-query";
+import { boardListQuery, canEdit } from "@/api/boards";
+import { editCard } from "@/api/cards";
+import { api } from "@/api/client";
+import { takeReply } from "@/api/live/replies";
+import { byCursor } from "@/api/paged";
+import { unwrap } from "@/api/problem";
+import { keys, refresh } from "@/api/query-client";
+import type { Card, CardDetail, LocatedCard } from "@/api/types";
+
+/** Our board hears of another board's cards only when they change a figure here. Their titles and dates are polled. */
+export const pollOtherBoardsMs = 10_000;
+
+const childPath = "/api/v1/cards/{id}/children/{child_id}";
+const treesOf = (boardId: number) => [...keys.cardsOf(boardId), "children"];
+
+/** A card's children, as shown in a dialog on the board `shownOn`. */
+export const childrenQuery = (id: number, shownOn: number) =>
+  infiniteQueryOptions({
+    ...byCursor,
+    queryKey: [...treesOf(shownOn), id],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      unwrap(api.GET("/api/v1/cards/{id}/children", { params: { path: { id }, query: { cursor } }, signal })),
+    refetchInterval: pollOtherBoardsMs,
+  });
+
+export async function attachChild(parent: Card, child: Card) {
+  await editCard(child.id, { parent_id: parent.id });
+  await Promise.all([refresh(keys.card(parent.id)), refresh(treesOf(parent.board_id))]);
+}
+
+export async function detachChild({ id }: Card, child_id: number) {
+  await show(await unwrap(api.DELETE(childPath, { params: { path: { id, child_id } } })));
+}
+
+export async function setShare({ id }: Card, child_id: number, share: number | null) {
+  await show(await unwrap(api.PATCH(childPath, { params: { path: { id, child_id } }, body: { share } })));
+}
+
+function show(parent: CardDetail) {
+  takeReply(parent);
+  return refresh(treesOf(parent.board_id));
+}
+
+/** Tells which cards the reader may link with this one. The server still decides on cycles and depth. */
+export function useLinkable(card: Card): (other: LocatedCard) => boolean {
+  const boards = useQuery({ ...boardListQuery, refetchOnMount: false }).data;
+  return ({ id, board_id, archived_at }) =>
+    id !== card.id && !archived_at && !boards?.some((board) => board.id === board_id && !canEdit(board));
+}

@@ -1,0 +1,29 @@
+import { useState } from "react";
+import { inTurn } from "@/api/live/queue";
+import type { Board, Card, CardDetail } from "@/api/types";
+import { attempt } from "@/ui/toasts";
+
+export interface FieldProps {
+  board: Board;
+  card: CardDetail;
+  editable: boolean;
+}
+
+/**
+ * One of a card's short fields, with our unanswered changes laid over the server's value. They are sent in order,
+ * and a refusal takes back only its own.
+ */
+export function useField<Name extends keyof Card>(card: Card, name: Name, failure: string) {
+  type Change = (value: Card[Name]) => Card[Name];
+  const [pending, setPending] = useState<readonly Change[]>([]);
+
+  function change(apply: Change, send: () => Promise<unknown>) {
+    attempt(failure, () => {
+      setPending((changes) => [...changes, apply]);
+      return inTurn(card.board_id, send).finally(() =>
+        setPending((changes) => changes.filter((other) => other !== apply)),
+      );
+    });
+  }
+  return [pending.reduce((value, apply) => apply(value), card[name]), change] as const;
+}
