@@ -1,23 +1,25 @@
 -- These fill a board that their own transaction has just created, so they check no role.
 
 -- name: ImportColumn :one
-INSERT INTO columns (board_id, name, kind, position, wip_limit, archived_at)
-VALUES (@board_id, @name, @kind, @position, @wip_limit, @archived_at)
+INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at)
+VALUES (@board_id, @name, @kind, @position, @progress, @wip_limit, @wip_mode, @archived_at, @deleted_at)
 RETURNING id;
 
 -- name: ImportLabel :one
 INSERT INTO labels (board_id, name, color) VALUES (@board_id, @name, @color) RETURNING id;
 
--- name: ImportLastCardNumber :exec
-UPDATE boards SET last_card_number = @last_card_number WHERE id = @board_id;
+-- name: ImportBoardSettings :exec
+UPDATE boards SET last_card_number = @last_card_number, rollup = @rollup WHERE id = @board_id;
 
 -- COPY returns nothing, so the ids that other rows need are drawn beforehand.
 -- name: ImportDrawCardIDs :many
 SELECT nextval((SELECT pg_get_serial_sequence('cards', 'id')::regclass))::bigint FROM generate_series(1, @cards::integer);
 
 -- name: ImportCards :copyfrom
-INSERT INTO cards (id, board_id, number, title, description, due_date, estimate, blocked, blocked_reason, created_at, created_at_estimated, archived_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
+INSERT INTO cards (
+    id, board_id, number, old_key, parent_id, title, description, version, saved_by, saved_by_name, saved_at, due_date, estimate,
+    blocked, blocked_reason, old_assignees, comment_count, created_at, created_at_estimated, archived_at
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20);
 
 -- name: ImportMemberships :copyfrom
 INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing)
@@ -30,7 +32,34 @@ INSERT INTO card_labels (board_id, card_id, label_id) VALUES ($1, $2, $3);
 INSERT INTO card_assignees (board_id, card_id, user_id) VALUES ($1, $2, $3);
 
 -- name: ImportComments :copyfrom
-INSERT INTO comments (card_id, author_id, author_name, body, created_at) VALUES ($1, $2, $3, $4, $5);
+INSERT INTO comments (card_id, author_id, author_name, body, created_at, edited_at) VALUES ($1, $2, $3, $4, $5, $6);
+
+-- name: ImportChanges :copyfrom
+INSERT INTO card_changes (card_id, board_id, field, old_value, new_value, changed_by, changed_by_name, changed_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8);
+
+-- name: ImportRevisions :copyfrom
+INSERT INTO revisions (card_id, note_id, canvas_id, version, title, body, saved_by, saved_by_name, saved_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
+
+-- name: ImportNote :one
+INSERT INTO notes (board_id, title, body, version, saved_by, saved_by_name, saved_at, archived_at)
+VALUES (@board_id, @title, @body, @version, @saved_by, @saved_by_name, @saved_at, @archived_at)
+RETURNING id;
+
+-- name: ImportCardNotes :copyfrom
+INSERT INTO card_notes (board_id, card_id, note_id) VALUES ($1, $2, $3);
+
+-- name: ImportCanvas :one
+INSERT INTO canvases (board_id, title, scene, version, saved_by, saved_by_name, saved_at, archived_at)
+VALUES (@board_id, @title, @scene, @version, @saved_by, @saved_by_name, @saved_at, @archived_at)
+RETURNING id;
+
+-- name: ImportShares :exec
+SELECT import_shares(@card_ids::bigint[], @shares::smallint[]);
+
+-- name: ImportPerson :one
+SELECT name, email FROM users WHERE id = @user_id;
 
 -- name: ImportAnalyze :exec
 SELECT import_analyze();

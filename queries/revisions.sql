@@ -1,5 +1,5 @@
 -- name: RevisionList :many
-SELECT r.version, r.title, r.saved_by, coalesce(u.name, '')::text AS saved_by_name, r.saved_at
+SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
 FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
 LEFT JOIN users u ON u.id = r.saved_by
@@ -8,7 +8,7 @@ ORDER BY r.version DESC
 LIMIT @page_size;
 
 -- name: RevisionGet :one
-SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, '')::text AS saved_by_name, r.saved_at
+SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
 FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
 LEFT JOIN users u ON u.id = r.saved_by

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"text/tabwriter"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/transfer"
 )
@@ -15,14 +18,23 @@ import (
 type importCommand struct {
 	databaseFlags
 
-	File     *os.File `arg:"" help:"A Trello board's JSON export, or - for standard input."`
-	Owner    string   `required:"" placeholder:"EMAIL" help:"The account that will own the board."`
-	Name     string   `help:"The board's name, in place of the one in the file."`
-	TimeZone string   `default:"UTC" help:"The board's time zone, which decides on which day a due time falls."`
+	File      *os.File          `arg:"" help:"Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. - is standard input."`
+	Owner     string            `required:"" placeholder:"EMAIL" help:"The account that will own the board."`
+	Preview   bool              `help:"Print what would be imported, and how each field and column is understood. Change nothing."`
+	Name      string            `help:"The board's name, in place of the one in the file."`
+	TimeZone  string            `help:"The board's time zone, and that of times with no zone. UTC, unless the file is Laneway's."`
+	Encoding  string            `help:"The file's encoding, such as windows-1252, if it is not UTF-8."`
+	DateOrder string            `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"How to read 01/02/03, where no date in the file settles it."`
+	Field     map[string]string `mapsep:"none" placeholder:"HEADER=ROLE" help:"What a field of a CSV file holds, such as Headline=title. Repeat it for more."`
+	Kind      map[string]string `mapsep:"none" placeholder:"COLUMN=KIND" help:"A column's kind: todo, doing, done or dropped. Repeat it for more."`
 }
 
 func (c importCommand) Run(ctx context.Context) error {
 	defer c.File.Close()
+	options := transfer.Options{
+		Name: c.Name, TimeZone: c.TimeZone, Encoding: c.Encoding, DateOrder: c.DateOrder,
+		Fields: string(api.JSON(c.Field)), Kinds: string(api.JSON(c.Kind)),
+	}
 	return c.withDB(ctx, func(ctx context.Context, db *postgres.DB) error {
 		owner, err := db.UserGetByEmail(ctx, c.Owner)
 		if errors.Is(err, pgx.ErrNoRows) {
@@ -30,15 +42,63 @@ func (c importCommand) Run(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
-		report, err := transfer.Import(ctx, db, owner.ID, c.File, transfer.Options{Name: c.Name, TimeZone: c.TimeZone})
+		if c.Preview {
+			preview, err := transfer.Preview(ctx, db, owner.ID, c.File, options)
+			if err != nil {
+				return err
+			}
+			return printPreview(preview)
+		}
+		report, err := transfer.Import(ctx, db, owner.ID, c.File, options, progressPrinter())
 		if err != nil {
 			return err
 		}
-		fmt.Printf("Imported board %d.\n  columns:  %d\n  cards:    %d\n  comments: %d\n  moves:    %d\n",
-			report.BoardID, report.Columns, report.Cards, report.Comments, report.Moves)
-		for _, warning := range report.Warnings {
-			fmt.Println("Warning:", warning)
-		}
+		fmt.Printf("Imported board %d.\n", report.BoardID)
+		printSummary(report.ImportSummary)
 		return nil
 	})
+}
+
+// progressPrinter is silent for a quick import, and then prints at most a line a second.
+func progressPrinter() func(transfer.ImportProgress) {
+	last := time.Now()
+	return func(progress transfer.ImportProgress) {
+		if progress.Done > 0 && time.Since(last) >= time.Second {
+			fmt.Fprintf(os.Stderr, "Written %d of %d cards.\n", progress.Done, progress.Total)
+			last = time.Now()
+		}
+	}
+}
+
+func printSummary(s transfer.ImportSummary) {
+	fmt.Printf("  format:   %s\n  columns:  %d\n  cards:    %d\n  comments: %d\n  moves:    %d\n  parents:  %d\n",
+		s.Format, s.Columns, s.Cards, s.Comments, s.Moves, s.Parents)
+	if s.Notes+s.Canvases > 0 {
+		fmt.Printf("  notes:    %d\n  canvases: %d\n", s.Notes, s.Canvases)
+	}
+	for _, warning := range s.Warnings {
+		fmt.Println("Warning:", warning)
+	}
+}
+
+func printPreview(preview transfer.ImportPreview) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	if len(preview.Fields) > 0 {
+		fmt.Fprintln(table, "FIELD\tROLE\tEXAMPLE")
+		for _, field := range preview.Fields {
+			fmt.Fprintf(table, "%q\t%s\t%.40q\n", field.Header, field.Role, field.Example)
+		}
+		fmt.Fprintln(table)
+	}
+	if preview.Obstacle != "" {
+		return errors.Join(table.Flush(), errors.New(preview.Obstacle))
+	}
+	fmt.Fprintln(table, "COLUMN\tKIND\tCARDS")
+	for _, column := range preview.NewColumns {
+		fmt.Fprintf(table, "%q\t%s\t%d\n", column.Name, column.Kind, column.Cards)
+	}
+	fmt.Fprintf(table, "\nThis would be the board %q, in the time zone %s. Nothing was imported.\n", preview.Name, preview.TimeZone)
+	err := table.Flush()
+	printSummary(preview.ImportSummary)
+	return err
 }

@@ -23,7 +23,7 @@ type commands struct {
 	Serve       serveCommand       `cmd:"" help:"Run the server."`
 	User        userCommand        `cmd:"" help:"Manage accounts."`
 	Analyst     analystCommand     `cmd:"" help:"Manage read-only database logins, for psql and BI tools."`
-	Import      importCommand      `cmd:"" help:"Make a board from a Trello export."`
+	Import      importCommand      `cmd:"" help:"Make a board from a file: Trello, Jira, Linear, a spreadsheet, or Laneway's own."`
 	Migrate     migrateCommand     `cmd:"" help:"Bring the database up to date. Every other command does this too."`
 	DatabaseURL databaseURLCommand `cmd:"" name:"database-url" help:"Print the URL of the running embedded database, for psql or a second instance."`
 	OpenAPI     openAPICommand     `cmd:"" name:"openapi" help:"Print the OpenAPI document."`

@@ -17,8 +17,8 @@ BEGIN
         END;
     END LOOP;
     IF _filter ? 'q' THEN
-        _conditions := _conditions || format('c.board_id = %s AND (%s OR c.number = %L)',
-            _board_id, words_condition('search_text', _filter ->> 'q'), card_number_in(_filter ->> 'q'));
+        _conditions := _conditions || format('c.board_id = %s AND (%s OR %s)',
+            _board_id, words_condition('search_text', _filter ->> 'q'), named_condition(ARRAY[_board_id], _filter ->> 'q'));
     END IF;
     IF _filter ? 'due' THEN
         _conditions := _conditions || format('c.board_id = %s AND c.archived_at IS NULL AND %s',
@@ -71,6 +71,14 @@ $$;
 CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
 $$;
+
+-- True of the cards that the query names outright: by number, or by the whole of an old key.
+CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
+BEGIN
+    RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
+END $$;
 
 -- 12 for "12" and "#12", else null.
 CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$

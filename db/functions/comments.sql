@@ -56,7 +56,9 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON comments
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('1');
+    REFERENCING NEW TABLE AS changed_rows
+    WHEN (NOT importing()) -- which writes the counts with the cards, so as not to index each card twice
+    EXECUTE FUNCTION count_comments('1');
 CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
     REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('0');
 CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments

@@ -2,10 +2,12 @@
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments;
+    -- Else every search would read these lists, and the next edit of a card would have to empty them.
+    PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams');
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments, card_changes, child_links, rollups;
 END $$;
 
--- Run once the cards are in. While that table is small, any index that starts with board_id
+-- Run after each batch of cards. While that table is small, any index that starts with board_id
 -- looks as good for checking a foreign key, and such a plan would now read the whole board for
 -- every row. The new plans are generic, since the statistics take this board to be empty.
 CREATE OR REPLACE FUNCTION import_replan() RETURNS void LANGUAGE plpgsql AS $$

@@ -5,18 +5,19 @@ CREATE OR REPLACE FUNCTION keep_revision() RETURNS trigger LANGUAGE plpgsql AS $
 BEGIN
     CASE TG_TABLE_NAME
     WHEN 'cards' THEN
-        INSERT INTO revisions (card_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.description, OLD.saved_by, coalesce(OLD.saved_at, OLD.created_at));
+        INSERT INTO revisions (card_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.description, OLD.saved_by, OLD.saved_by_name, coalesce(OLD.saved_at, OLD.created_at));
     WHEN 'notes' THEN
-        INSERT INTO revisions (note_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.body, OLD.saved_by, OLD.saved_at);
+        INSERT INTO revisions (note_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.body, OLD.saved_by, OLD.saved_by_name, OLD.saved_at);
     WHEN 'canvases' THEN
-        INSERT INTO revisions (canvas_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.scene::text, OLD.saved_by, OLD.saved_at);
+        INSERT INTO revisions (canvas_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.scene::text, OLD.saved_by, OLD.saved_by_name, OLD.saved_at);
     END CASE;
 
     NEW.version := OLD.version + 1;
     NEW.saved_by := current_actor();
+    NEW.saved_by_name := NULL;
     NEW.saved_at := clock_timestamp();
     RETURN NEW;
 END $$;

@@ -1,5 +1,5 @@
--- The best matches on the user's boards: by number, then in the title, then anywhere,
--- and newest first within each. Archived boards are left out, but not archived cards.
+-- The best matches on the user's boards: by number or old key, then in the title, then anywhere,
+-- then by the start of an old key, and newest first within each. Archived boards are left out, but not archived cards.
 -- Each tier stops at the limit, so a common word costs no more than a rare one.
 CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
@@ -12,9 +12,10 @@ DECLARE
     _found bigint[] := '{}';
 BEGIN
     FOREACH _tier IN ARRAY ARRAY[
-        format('c.number = %L', card_number_in(_query)),
+        named_condition(_board_ids, _query),
         words_condition('title_key', _query),
-        words_condition('search_text', _query)
+        words_condition('search_text', _query),
+        format('lower(c.old_key) LIKE %L', substr(like_pattern(lower(_query)), 2))
     ] LOOP
         EXECUTE format(
             'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s ORDER BY c.id DESC LIMIT $3)',
@@ -35,9 +36,9 @@ BEGIN
     EXECUTE format(
         'SELECT ARRAY(
             SELECT c.id FROM cards c
-            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR c.number = %L)
+            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR %s)
             ORDER BY c.archived_at DESC, c.id DESC LIMIT $4
-        )', words_condition('search_text', _query), card_number_in(_query)
+        )', words_condition('search_text', _query), named_condition(ARRAY[_board_id], _query)
     ) INTO _ids USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit;
     RETURN _ids;
 END $$;

@@ -459,8 +459,8 @@ BEGIN
         END;
     END LOOP;
     IF _filter ? 'q' THEN
-        _conditions := _conditions || format('c.board_id = %s AND (%s OR c.number = %L)',
-            _board_id, words_condition('search_text', _filter ->> 'q'), card_number_in(_filter ->> 'q'));
+        _conditions := _conditions || format('c.board_id = %s AND (%s OR %s)',
+            _board_id, words_condition('search_text', _filter ->> 'q'), named_condition(ARRAY[_board_id], _filter ->> 'q'));
     END IF;
     IF _filter ? 'due' THEN
         _conditions := _conditions || format('c.board_id = %s AND c.archived_at IS NULL AND %s',
@@ -513,6 +513,14 @@ $$;
 CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
 $$;
+
+-- True of the cards that the query names outright: by number, or by the whole of an old key.
+CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
+BEGIN
+    RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
+END $$;
 
 -- 12 for "12" and "#12", else null.
 CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
@@ -822,7 +830,9 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON comments
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('1');
+    REFERENCING NEW TABLE AS changed_rows
+    WHEN (NOT importing()) -- which writes the counts with the cards, so as not to index each card twice
+    EXECUTE FUNCTION count_comments('1');
 CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
     REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('0');
 CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
@@ -1001,16 +1011,30 @@ END $$;
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments;
+    -- Else every search would read these lists, and the next edit of a card would have to empty them.
+    PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams');
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments, card_changes, child_links, rollups;
 END $$;
 
--- Run once the cards are in. While that table is small, any index that starts with board_id
+-- Run after each batch of cards. While that table is small, any index that starts with board_id
 -- looks as good for checking a foreign key, and such a plan would now read the whole board for
 -- every row. The new plans are generic, since the statistics take this board to be empty.
 CREATE OR REPLACE FUNCTION import_replan() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     SET LOCAL plan_cache_mode = force_generic_plan;
     DISCARD PLANS;
+END $$;
+
+-- source: db/functions/import_shares.sql
+-- Pins the shares of imported children all at once: one at a time, each would make the others give way.
+CREATE OR REPLACE FUNCTION import_shares(_card_ids bigint[], _shares smallint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[] := ARRAY(SELECT DISTINCT parent_id FROM child_links WHERE card_id = ANY (_card_ids));
+BEGIN
+    UPDATE child_links l SET share = pinned.share, share_pinned = true
+    FROM unnest(_card_ids, _shares) AS pinned (card_id, share) WHERE l.card_id = pinned.card_id;
+    PERFORM rebalance_shares(id) FROM unnest(_parent_ids) AS id;
+    PERFORM roll_up(_parent_ids);
 END $$;
 
 -- source: db/functions/invitations.sql
@@ -1490,18 +1514,19 @@ CREATE OR REPLACE FUNCTION keep_revision() RETURNS trigger LANGUAGE plpgsql AS $
 BEGIN
     CASE TG_TABLE_NAME
     WHEN 'cards' THEN
-        INSERT INTO revisions (card_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.description, OLD.saved_by, coalesce(OLD.saved_at, OLD.created_at));
+        INSERT INTO revisions (card_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.description, OLD.saved_by, OLD.saved_by_name, coalesce(OLD.saved_at, OLD.created_at));
     WHEN 'notes' THEN
-        INSERT INTO revisions (note_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.body, OLD.saved_by, OLD.saved_at);
+        INSERT INTO revisions (note_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.body, OLD.saved_by, OLD.saved_by_name, OLD.saved_at);
     WHEN 'canvases' THEN
-        INSERT INTO revisions (canvas_id, version, title, body, saved_by, saved_at)
-        VALUES (OLD.id, OLD.version, OLD.title, OLD.scene::text, OLD.saved_by, OLD.saved_at);
+        INSERT INTO revisions (canvas_id, version, title, body, saved_by, saved_by_name, saved_at)
+        VALUES (OLD.id, OLD.version, OLD.title, OLD.scene::text, OLD.saved_by, OLD.saved_by_name, OLD.saved_at);
     END CASE;
 
     NEW.version := OLD.version + 1;
     NEW.saved_by := current_actor();
+    NEW.saved_by_name := NULL;
     NEW.saved_at := clock_timestamp();
     RETURN NEW;
 END $$;
@@ -1568,8 +1593,10 @@ BEGIN
 END $$;
 
 -- Makes these cards' links follow their parent_id, and returns their old and new parents.
--- A new link adds nothing until roll_up fills it in.
-CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+-- A new link adds nothing until roll_up fills it in. The settings are for writers other than
+-- the server, whose plans might scan child_links once for each parent while it fills.
+CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 DECLARE
     _old_parents bigint[];
     _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
@@ -1677,8 +1704,8 @@ CREATE OR REPLACE TRIGGER sum_delete AFTER DELETE ON child_links
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION sum_changed_links();
 
 -- source: db/functions/search_cards.sql
--- The best matches on the user's boards: by number, then in the title, then anywhere,
--- and newest first within each. Archived boards are left out, but not archived cards.
+-- The best matches on the user's boards: by number or old key, then in the title, then anywhere,
+-- then by the start of an old key, and newest first within each. Archived boards are left out, but not archived cards.
 -- Each tier stops at the limit, so a common word costs no more than a rare one.
 CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
@@ -1691,9 +1718,10 @@ DECLARE
     _found bigint[] := '{}';
 BEGIN
     FOREACH _tier IN ARRAY ARRAY[
-        format('c.number = %L', card_number_in(_query)),
+        named_condition(_board_ids, _query),
         words_condition('title_key', _query),
-        words_condition('search_text', _query)
+        words_condition('search_text', _query),
+        format('lower(c.old_key) LIKE %L', substr(like_pattern(lower(_query)), 2))
     ] LOOP
         EXECUTE format(
             'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s ORDER BY c.id DESC LIMIT $3)',
@@ -1714,9 +1742,9 @@ BEGIN
     EXECUTE format(
         'SELECT ARRAY(
             SELECT c.id FROM cards c
-            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR c.number = %L)
+            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR %s)
             ORDER BY c.archived_at DESC, c.id DESC LIMIT $4
-        )', words_condition('search_text', _query), card_number_in(_query)
+        )', words_condition('search_text', _query), named_condition(ARRAY[_board_id], _query)
     ) INTO _ids USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit;
     RETURN _ids;
 END $$;
@@ -1963,14 +1991,15 @@ CREATE OR REPLACE FUNCTION with_relatives(_card_ids bigint[]) RETURNS bigint[] L
     )
 $$;
 
--- The children in the links that cross from or to these boards.
+-- The children in the links that cross from or to these boards. Subqueries rather than joins
+-- make it start from the boards' own cards, and not from every link in the database.
 CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(
-        SELECT child.id FROM cards child JOIN cards parent ON parent.id = child.parent_id
-        WHERE child.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
+        SELECT c.id FROM cards c
+        WHERE c.board_id = ANY (_board_ids) AND c.board_id <> (SELECT board_id FROM cards WHERE id = c.parent_id)
         UNION ALL
-        SELECT child.id FROM cards parent JOIN cards child ON child.parent_id = parent.id
-        WHERE parent.board_id = ANY (_board_ids) AND parent.board_id <> child.board_id
+        SELECT unnest(ARRAY(SELECT id FROM cards WHERE parent_id = c.id AND board_id <> c.board_id))
+        FROM cards c WHERE c.board_id = ANY (_board_ids)
     )
 $$;
 
@@ -2128,24 +2157,24 @@ CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON sessions
 -- Every version of every card, note and canvas: the replaced ones and the current one.
 -- board_id is where the thing is now, which decides who may read them all.
 CREATE OR REPLACE VIEW all_revisions AS
-SELECT 'card'::text AS kind, c.id AS subject_id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+SELECT 'card'::text AS kind, c.id AS subject_id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_by_name, r.saved_at
 FROM cards c JOIN revisions r ON r.card_id = c.id
 UNION ALL
-SELECT 'note', n.id, n.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+SELECT 'note', n.id, n.board_id, r.version, r.title, r.body, r.saved_by, r.saved_by_name, r.saved_at
 FROM notes n JOIN revisions r ON r.note_id = n.id
 UNION ALL
-SELECT 'canvas', c.id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_at
+SELECT 'canvas', c.id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_by_name, r.saved_at
 FROM canvases c JOIN revisions r ON r.canvas_id = c.id
 UNION ALL
-SELECT 'card', id, board_id, version, title, description, saved_by, coalesce(saved_at, created_at) FROM cards
+SELECT 'card', id, board_id, version, title, description, saved_by, saved_by_name, coalesce(saved_at, created_at) FROM cards
 UNION ALL
-SELECT 'note', id, board_id, version, title, body, saved_by, saved_at FROM notes
+SELECT 'note', id, board_id, version, title, body, saved_by, saved_by_name, saved_at FROM notes
 UNION ALL
-SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_at FROM canvases;
+SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_by_name, saved_at FROM canvases;
 
 -- source: db/views/canvas_summaries.sql
 CREATE OR REPLACE VIEW canvas_summaries AS
-SELECT c.id, c.board_id, c.title, c.version, coalesce(u.name, '')::text AS saved_by_name, c.saved_at, c.archived_at
+SELECT c.id, c.board_id, c.title, c.version, coalesce(u.name, c.saved_by_name, '')::text AS saved_by_name, c.saved_at, c.archived_at
 FROM canvases c LEFT JOIN users u ON u.id = c.saved_by;
 
 -- source: db/views/card_events.sql
@@ -2154,7 +2183,7 @@ FROM canvases c LEFT JOIN users u ON u.id = c.saved_by;
 -- seen only through that one. seq is odd for changes and even for moves, to be unique.
 CREATE OR REPLACE VIEW card_events AS
 SELECT ch.card_id, reader.user_id AS reader_id, (ch.id * 2 + 1)::bigint AS seq, ch.changed_at AS at,
-       ch.field, ch.old_value, ch.new_value, ch.changed_by AS actor_id, NULL::text AS actor_name, false AS history_missing
+       ch.field, ch.old_value, ch.new_value, ch.changed_by AS actor_id, ch.changed_by_name AS actor_name, false AS history_missing
 FROM card_changes ch
 JOIN cards c ON c.id = ch.card_id
 JOIN members reader ON reader.board_id = CASE WHEN ch.field IN ('label', 'assignee') THEN ch.board_id ELSE c.board_id END
@@ -2336,7 +2365,7 @@ CROSS JOIN LATERAL (
 CREATE OR REPLACE VIEW note_summaries AS
 SELECT n.id, n.board_id, n.title, n.version,
        ARRAY(SELECT l.card_id FROM card_notes l WHERE l.note_id = n.id ORDER BY l.card_id)::bigint[] AS card_ids,
-       coalesce(u.name, '')::text AS saved_by_name, n.saved_at, n.archived_at
+       coalesce(u.name, n.saved_by_name, '')::text AS saved_by_name, n.saved_at, n.archived_at
 FROM notes n LEFT JOIN users u ON u.id = n.saved_by;
 
 -- source: db/views/open_invitations.sql

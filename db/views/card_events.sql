@@ -3,7 +3,7 @@
 -- seen only through that one. seq is odd for changes and even for moves, to be unique.
 CREATE OR REPLACE VIEW card_events AS
 SELECT ch.card_id, reader.user_id AS reader_id, (ch.id * 2 + 1)::bigint AS seq, ch.changed_at AS at,
-       ch.field, ch.old_value, ch.new_value, ch.changed_by AS actor_id, NULL::text AS actor_name, false AS history_missing
+       ch.field, ch.old_value, ch.new_value, ch.changed_by AS actor_id, ch.changed_by_name AS actor_name, false AS history_missing
 FROM card_changes ch
 JOIN cards c ON c.id = ch.card_id
 JOIN members reader ON reader.board_id = CASE WHEN ch.field IN ('label', 'assignee') THEN ch.board_id ELSE c.board_id END

@@ -56,5 +56,5 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 
 func (a *API) refuse(ctx huma.Context, err error) {
 	_, w := humago.Unwrap(ctx)
-	WriteProblem(w, a.problemFor(ctx.Context(), ctx.Operation().OperationID, err))
+	WriteProblem(w, a.ProblemFor(ctx.Context(), ctx.Operation().OperationID, err))
 }

@@ -12,6 +12,7 @@ type Card struct {
 	BoardID        int64      `json:"board_id" example:"1"`
 	ColumnID       int64      `json:"column_id" example:"2" doc:"For an archived card, the column that it was last in"`
 	Number         int64      `json:"number" example:"12" doc:"Counts up within the board"`
+	OldKey         *string    `json:"old_key,omitempty" example:"ABC-123" doc:"Its key in the tool that it was imported from"`
 	Title          string     `json:"title" example:"Renew the certificate"`
 	TitleKey       string     `json:"title_key" example:"renew the certificate" doc:"What sort=title orders by, in code points"`
 	Position       int64      `json:"position" example:"1048576" doc:"What the manual order sorts by, then by id"`
@@ -25,6 +26,7 @@ type Card struct {
 	BlockedReason  string     `json:"blocked_reason"`
 	LabelIDs       []int64    `json:"label_ids"`
 	AssigneeIDs    []int64    `json:"assignee_ids"`
+	OldAssignees   []string   `json:"old_assignees,omitempty" doc:"The names of imported assignees who have no account"`
 	CommentCount   int32      `json:"comment_count"`
 	TasksDone      int32      `json:"tasks_done" doc:"Ticked task list items in the description"`
 	TasksTotal     int32      `json:"tasks_total"`
@@ -62,7 +64,7 @@ func NewCard(row dbgen.CardSummary) Card {
 		TasksDone: row.TasksDone, TasksTotal: row.TasksTotal,
 		ParentID: row.ParentID, Share: row.Share, Progress: row.Progress, ChildCount: row.ChildCount,
 		ChildrenTotal: row.ChildrenTotal, ChildrenDone: row.ChildrenDone, EstimateTotal: row.EstimateTotal,
-		CreatedAt: row.CreatedAt, ArchivedAt: row.ArchivedAt,
+		CreatedAt: row.CreatedAt, ArchivedAt: row.ArchivedAt, OldKey: row.OldKey, OldAssignees: row.OldAssignees,
 	}
 	if row.DueDate != nil {
 		card.DueDate = new(row.DueDate.Format(time.DateOnly))

@@ -92,8 +92,8 @@ func WriteProblem(w http.ResponseWriter, p *Problem) {
 	_ = json.NewEncoder(w).Encode(p) //nolint:errchkjson // if this fails, the client has gone
 }
 
-// problemFor decides what a client is told. Whatever is not known to be fit for that is only logged.
-func (a *API) problemFor(ctx context.Context, operation string, err error) *Problem {
+// ProblemFor decides what a client is told. Whatever is not known to be fit for that is only logged.
+func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Problem {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,6 +28,8 @@ type Doc struct {
 	MaxBodyBytes int64
 	// RequestBody documents a body that the handler reads for itself.
 	RequestBody *huma.RequestBody
+	// Responses documents replies that the handler writes for itself.
+	Responses map[string]*huma.Response
 }
 
 // Register adds an operation. The route is a method and a path below Prefix, as in "GET /cards/{id}".
@@ -35,7 +38,7 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	op := huma.Operation{
 		Method: method, Path: Prefix + path,
 		OperationID: doc.ID, Tags: []string{doc.Tag}, Summary: doc.Summary, Description: doc.Description,
-		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes,
+		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes, Responses: doc.Responses,
 		Errors:      append(slices.Clone(doc.Errors), http.StatusServiceUnavailable),
 		Middlewares: huma.Middlewares{a.checkQuery},
 	}
@@ -54,7 +57,7 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
 		out, err := handle(ctx, in)
 		if err != nil {
-			return nil, a.problemFor(ctx, doc.ID, err)
+			return nil, a.ProblemFor(ctx, doc.ID, err)
 		}
 		return out, nil
 	})
@@ -85,4 +88,9 @@ func (a *API) checkQuery(ctx huma.Context, next func(huma.Context)) {
 		}
 	}
 	next(ctx)
+}
+
+// SchemaOf describes T in the OpenAPI document, for a Doc's Responses.
+func SchemaOf[T any](a *API) *huma.Schema {
+	return a.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
 }

@@ -32,6 +32,7 @@ var scenarios = []scenario{
 	{"fanout", "fanout", measureFanout},
 	{"analytics", "analytics", measureAnalytics},
 	{"memory", "memory", measureMemory},
+	{"import", "import", measureImport},
 }
 
 type options struct {

@@ -63,11 +63,16 @@ func measureMemory(ctx context.Context, l *lab) ([]measure, error) {
 // settledMemory is the KiB of anonymous memory that a process holds after a rest.
 func (l *lab) settledMemory(s server) (kib float64, err error) {
 	time.Sleep(time.Duration(l.size(3, 1)) * time.Second)
+	return s.memory("RssAnon")
+}
+
+// memory reads a figure, in KiB, from the status that Linux keeps of a process.
+func (s server) memory(figure string) (kib float64, err error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
 	if err != nil {
 		return 0, err
 	}
-	_, rest, _ := strings.Cut(string(status), "RssAnon:")
+	_, rest, _ := strings.Cut(string(status), figure+":")
 	_, err = fmt.Sscan(rest, &kib)
 	return kib, err
 }

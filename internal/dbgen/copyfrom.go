@@ -77,6 +77,40 @@ func (q *Queries) ImportCardLabels(ctx context.Context, arg []ImportCardLabelsPa
 	return q.db.CopyFrom(ctx, []string{"card_labels"}, []string{"board_id", "card_id", "label_id"}, &iteratorForImportCardLabels{rows: arg})
 }
 
+// iteratorForImportCardNotes implements pgx.CopyFromSource.
+type iteratorForImportCardNotes struct {
+	rows                 []ImportCardNotesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForImportCardNotes) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForImportCardNotes) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].BoardID,
+		r.rows[0].CardID,
+		r.rows[0].NoteID,
+	}, nil
+}
+
+func (r iteratorForImportCardNotes) Err() error {
+	return nil
+}
+
+func (q *Queries) ImportCardNotes(ctx context.Context, arg []ImportCardNotesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"card_notes"}, []string{"board_id", "card_id", "note_id"}, &iteratorForImportCardNotes{rows: arg})
+}
+
 // iteratorForImportCards implements pgx.CopyFromSource.
 type iteratorForImportCards struct {
 	rows                 []ImportCardsParams
@@ -100,12 +134,20 @@ func (r iteratorForImportCards) Values() ([]interface{}, error) {
 		r.rows[0].ID,
 		r.rows[0].BoardID,
 		r.rows[0].Number,
+		r.rows[0].OldKey,
+		r.rows[0].ParentID,
 		r.rows[0].Title,
 		r.rows[0].Description,
+		r.rows[0].Version,
+		r.rows[0].SavedBy,
+		r.rows[0].SavedByName,
+		r.rows[0].SavedAt,
 		r.rows[0].DueDate,
 		r.rows[0].Estimate,
 		r.rows[0].Blocked,
 		r.rows[0].BlockedReason,
+		r.rows[0].OldAssignees,
+		r.rows[0].CommentCount,
 		r.rows[0].CreatedAt,
 		r.rows[0].CreatedAtEstimated,
 		r.rows[0].ArchivedAt,
@@ -117,7 +159,46 @@ func (r iteratorForImportCards) Err() error {
 }
 
 func (q *Queries) ImportCards(ctx context.Context, arg []ImportCardsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "title", "description", "due_date", "estimate", "blocked", "blocked_reason", "created_at", "created_at_estimated", "archived_at"}, &iteratorForImportCards{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "due_date", "estimate", "blocked", "blocked_reason", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at"}, &iteratorForImportCards{rows: arg})
+}
+
+// iteratorForImportChanges implements pgx.CopyFromSource.
+type iteratorForImportChanges struct {
+	rows                 []ImportChangesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForImportChanges) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForImportChanges) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].CardID,
+		r.rows[0].BoardID,
+		r.rows[0].Field,
+		r.rows[0].OldValue,
+		r.rows[0].NewValue,
+		r.rows[0].ChangedBy,
+		r.rows[0].ChangedByName,
+		r.rows[0].ChangedAt,
+	}, nil
+}
+
+func (r iteratorForImportChanges) Err() error {
+	return nil
+}
+
+func (q *Queries) ImportChanges(ctx context.Context, arg []ImportChangesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"card_changes"}, []string{"card_id", "board_id", "field", "old_value", "new_value", "changed_by", "changed_by_name", "changed_at"}, &iteratorForImportChanges{rows: arg})
 }
 
 // iteratorForImportComments implements pgx.CopyFromSource.
@@ -145,6 +226,7 @@ func (r iteratorForImportComments) Values() ([]interface{}, error) {
 		r.rows[0].AuthorName,
 		r.rows[0].Body,
 		r.rows[0].CreatedAt,
+		r.rows[0].EditedAt,
 	}, nil
 }
 
@@ -153,7 +235,7 @@ func (r iteratorForImportComments) Err() error {
 }
 
 func (q *Queries) ImportComments(ctx context.Context, arg []ImportCommentsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"comments"}, []string{"card_id", "author_id", "author_name", "body", "created_at"}, &iteratorForImportComments{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"comments"}, []string{"card_id", "author_id", "author_name", "body", "created_at", "edited_at"}, &iteratorForImportComments{rows: arg})
 }
 
 // iteratorForImportMemberships implements pgx.CopyFromSource.
@@ -194,4 +276,44 @@ func (r iteratorForImportMemberships) Err() error {
 
 func (q *Queries) ImportMemberships(ctx context.Context, arg []ImportMembershipsParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"memberships"}, []string{"board_id", "column_id", "card_id", "position", "entered_at", "left_at", "moved_by", "moved_by_name", "history_missing"}, &iteratorForImportMemberships{rows: arg})
+}
+
+// iteratorForImportRevisions implements pgx.CopyFromSource.
+type iteratorForImportRevisions struct {
+	rows                 []ImportRevisionsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForImportRevisions) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForImportRevisions) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].CardID,
+		r.rows[0].NoteID,
+		r.rows[0].CanvasID,
+		r.rows[0].Version,
+		r.rows[0].Title,
+		r.rows[0].Body,
+		r.rows[0].SavedBy,
+		r.rows[0].SavedByName,
+		r.rows[0].SavedAt,
+	}, nil
+}
+
+func (r iteratorForImportRevisions) Err() error {
+	return nil
+}
+
+func (q *Queries) ImportRevisions(ctx context.Context, arg []ImportRevisionsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"revisions"}, []string{"card_id", "note_id", "canvas_id", "version", "title", "body", "saved_by", "saved_by_name", "saved_at"}, &iteratorForImportRevisions{rows: arg})
 }

@@ -572,16 +572,17 @@ func (q *Queries) ExportNotes(ctx context.Context, ids []int64) ([]ExportNotesRo
 }
 
 const exportOutcomes = `-- name: ExportOutcomes :many
-SELECT card_id::bigint, coalesce(to_json(started_at) #>> '{}', '')::text AS started_at, coalesce(to_json(finished_at) #>> '{}', '')::text AS finished_at
+SELECT card_id::bigint, coalesce(started_at, '0001-01-01Z')::timestamptz AS started_at, coalesce(finished_at, '0001-01-01Z')::timestamptz AS finished_at
 FROM flow_outcomes WHERE board_id = $1::bigint
 `
 
 type ExportOutcomesRow struct {
 	CardID     int64
-	StartedAt  string
-	FinishedAt string
+	StartedAt  time.Time
+	FinishedAt time.Time
 }
 
+// What has not happened is Go's zero time.
 func (q *Queries) ExportOutcomes(ctx context.Context, boardID int64) ([]ExportOutcomesRow, error) {
 	rows, err := q.db.Query(ctx, exportOutcomes, boardID)
 	if err != nil {

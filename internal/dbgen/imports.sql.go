@@ -19,6 +19,54 @@ func (q *Queries) ImportAnalyze(ctx context.Context) error {
 	return err
 }
 
+const importBoardSettings = `-- name: ImportBoardSettings :exec
+UPDATE boards SET last_card_number = $1, rollup = $2 WHERE id = $3
+`
+
+type ImportBoardSettingsParams struct {
+	LastCardNumber int64
+	Rollup         string
+	BoardID        int64
+}
+
+func (q *Queries) ImportBoardSettings(ctx context.Context, arg ImportBoardSettingsParams) error {
+	_, err := q.db.Exec(ctx, importBoardSettings, arg.LastCardNumber, arg.Rollup, arg.BoardID)
+	return err
+}
+
+const importCanvas = `-- name: ImportCanvas :one
+INSERT INTO canvases (board_id, title, scene, version, saved_by, saved_by_name, saved_at, archived_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+RETURNING id
+`
+
+type ImportCanvasParams struct {
+	BoardID     int64
+	Title       string
+	Scene       []byte
+	Version     int64
+	SavedBy     *int64
+	SavedByName *string
+	SavedAt     time.Time
+	ArchivedAt  *time.Time
+}
+
+func (q *Queries) ImportCanvas(ctx context.Context, arg ImportCanvasParams) (int64, error) {
+	row := q.db.QueryRow(ctx, importCanvas,
+		arg.BoardID,
+		arg.Title,
+		arg.Scene,
+		arg.Version,
+		arg.SavedBy,
+		arg.SavedByName,
+		arg.SavedAt,
+		arg.ArchivedAt,
+	)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
 type ImportCardAssigneesParams struct {
 	BoardID int64
 	CardID  int64
@@ -31,25 +79,50 @@ type ImportCardLabelsParams struct {
 	LabelID int64
 }
 
+type ImportCardNotesParams struct {
+	BoardID int64
+	CardID  int64
+	NoteID  int64
+}
+
 type ImportCardsParams struct {
 	ID                 int64
 	BoardID            int64
 	Number             int64
+	OldKey             *string
+	ParentID           *int64
 	Title              string
 	Description        string
+	Version            int64
+	SavedBy            *int64
+	SavedByName        *string
+	SavedAt            *time.Time
 	DueDate            *time.Time
 	Estimate           *float64
 	Blocked            bool
 	BlockedReason      string
+	OldAssignees       []string
+	CommentCount       int32
 	CreatedAt          time.Time
 	CreatedAtEstimated bool
 	ArchivedAt         *time.Time
 }
 
+type ImportChangesParams struct {
+	CardID        int64
+	BoardID       int64
+	Field         string
+	OldValue      *string
+	NewValue      *string
+	ChangedBy     *int64
+	ChangedByName *string
+	ChangedAt     time.Time
+}
+
 const importColumn = `-- name: ImportColumn :one
 
-INSERT INTO columns (board_id, name, kind, position, wip_limit, archived_at)
-VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 RETURNING id
 `
 
@@ -58,8 +131,11 @@ type ImportColumnParams struct {
 	Name       string
 	Kind       string
 	Position   int32
+	Progress   *int16
 	WIPLimit   *int32
+	WIPMode    string
 	ArchivedAt *time.Time
+	DeletedAt  *time.Time
 }
 
 // These fill a board that their own transaction has just created, so they check no role.
@@ -69,8 +145,11 @@ func (q *Queries) ImportColumn(ctx context.Context, arg ImportColumnParams) (int
 		arg.Name,
 		arg.Kind,
 		arg.Position,
+		arg.Progress,
 		arg.WIPLimit,
+		arg.WIPMode,
 		arg.ArchivedAt,
+		arg.DeletedAt,
 	)
 	var id int64
 	err := row.Scan(&id)
@@ -83,6 +162,7 @@ type ImportCommentsParams struct {
 	AuthorName *string
 	Body       string
 	CreatedAt  time.Time
+	EditedAt   *time.Time
 }
 
 const importDrawCardIDs = `-- name: ImportDrawCardIDs :many
@@ -127,20 +207,6 @@ func (q *Queries) ImportLabel(ctx context.Context, arg ImportLabelParams) (int64
 	return id, err
 }
 
-const importLastCardNumber = `-- name: ImportLastCardNumber :exec
-UPDATE boards SET last_card_number = $1 WHERE id = $2
-`
-
-type ImportLastCardNumberParams struct {
-	LastCardNumber int64
-	BoardID        int64
-}
-
-func (q *Queries) ImportLastCardNumber(ctx context.Context, arg ImportLastCardNumberParams) error {
-	_, err := q.db.Exec(ctx, importLastCardNumber, arg.LastCardNumber, arg.BoardID)
-	return err
-}
-
 type ImportMembershipsParams struct {
 	BoardID        int64
 	ColumnID       int64
@@ -153,11 +219,86 @@ type ImportMembershipsParams struct {
 	HistoryMissing bool
 }
 
+const importNote = `-- name: ImportNote :one
+INSERT INTO notes (board_id, title, body, version, saved_by, saved_by_name, saved_at, archived_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+RETURNING id
+`
+
+type ImportNoteParams struct {
+	BoardID     int64
+	Title       string
+	Body        string
+	Version     int64
+	SavedBy     *int64
+	SavedByName *string
+	SavedAt     time.Time
+	ArchivedAt  *time.Time
+}
+
+func (q *Queries) ImportNote(ctx context.Context, arg ImportNoteParams) (int64, error) {
+	row := q.db.QueryRow(ctx, importNote,
+		arg.BoardID,
+		arg.Title,
+		arg.Body,
+		arg.Version,
+		arg.SavedBy,
+		arg.SavedByName,
+		arg.SavedAt,
+		arg.ArchivedAt,
+	)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const importPerson = `-- name: ImportPerson :one
+SELECT name, email FROM users WHERE id = $1
+`
+
+type ImportPersonRow struct {
+	Name  string
+	Email string
+}
+
+func (q *Queries) ImportPerson(ctx context.Context, userID int64) (ImportPersonRow, error) {
+	row := q.db.QueryRow(ctx, importPerson, userID)
+	var i ImportPersonRow
+	err := row.Scan(&i.Name, &i.Email)
+	return i, err
+}
+
 const importReplan = `-- name: ImportReplan :exec
 SELECT import_replan()
 `
 
 func (q *Queries) ImportReplan(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, importReplan)
+	return err
+}
+
+type ImportRevisionsParams struct {
+	CardID      *int64
+	NoteID      *int64
+	CanvasID    *int64
+	Version     int64
+	Title       string
+	Body        string
+	SavedBy     *int64
+	SavedByName *string
+	SavedAt     time.Time
+}
+
+const importShares = `-- name: ImportShares :exec
+SELECT import_shares($1::bigint[], $2::smallint[])
+`
+
+type ImportSharesParams struct {
+	CardIDs []int64
+	Shares  []int16
+}
+
+func (q *Queries) ImportShares(ctx context.Context, arg ImportSharesParams) error {
+	_, err := q.db.Exec(ctx, importShares, arg.CardIDs, arg.Shares)
 	return err
 }

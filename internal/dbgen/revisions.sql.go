@@ -11,7 +11,7 @@ import (
 )
 
 const revisionGet = `-- name: RevisionGet :one
-SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, '')::text AS saved_by_name, r.saved_at
+SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
 FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = $1
 LEFT JOIN users u ON u.id = r.saved_by
@@ -54,7 +54,7 @@ func (q *Queries) RevisionGet(ctx context.Context, arg RevisionGetParams) (Revis
 }
 
 const revisionList = `-- name: RevisionList :many
-SELECT r.version, r.title, r.saved_by, coalesce(u.name, '')::text AS saved_by_name, r.saved_at
+SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
 FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = $1
 LEFT JOIN users u ON u.id = r.saved_by

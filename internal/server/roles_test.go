@@ -134,8 +134,11 @@ var accessByOperation = map[string]access{
 	"listInbox":     {signedIn, "GET /inbox", ""},
 	"markInboxRead": {signedIn, "POST /inbox/read", `{"up_to_id":99}`},
 
-	"importBoard":       {signedIn, "POST /imports", `{"lists":[],"cards":[]}`},
-	"createSampleBoard": {signedIn, "POST /boards/sample", ""},
+	"importBoard":             {signedIn, "POST /imports", `{"lists":[],"cards":[]}`},
+	"importBoardWithProgress": {signedIn, "POST /imports/stream", `{"lists":[],"cards":[]}`},
+	"previewImport":           {signedIn, "POST /imports/preview", `{"lists":[],"cards":[]}`},
+	"exportBoard":             {viewer, "GET /boards/{board}/export", ""},
+	"createSampleBoard":       {signedIn, "POST /boards/sample", ""},
 }
 
 // A forgotten check in SQL would fail open, so a new operation must be added to the table above.

@@ -19,11 +19,14 @@ func TestImportKeepsTheBoardsShape(t *testing.T) {
 	_, owner := start(t)
 	report, board := importBoard(owner, "", fixture(t))
 
-	testkit.Equal(t, "report", report, transfer.ImportReport{
-		BoardID: board.ID, Columns: 4, Cards: 5, Comments: 1, Moves: 2, Warnings: []string{
+	testkit.Equal(t, "report", report.ImportSummary, transfer.ImportSummary{
+		Format: "trello", Columns: 4, Cards: 5, Comments: 1, Moves: 2, Warnings: []string{
+			"The board's background was left out.",
+			"Trello's log of other edits, such as renames, was left out (1).",
 			"Due dates keep their day in the time zone UTC, but not their time of day. (1 card: “Launch”)",
-			"Assignees were left out, since Trello's members have no accounts here. Invite them, and assign them again. (1 card: “Launch”)",
+			"Covers were left out. (1 card: “Launch”)",
 			"Some comments that Trello counts are not in the file. (1 card: “Launch”)",
+			"Assignees other than you are shown by name only. Invite them, and assign them again. (1 card: “Launch”)",
 		},
 	})
 	describe := func(c api.Column) string { return fmt.Sprint(c.Name, "/", c.Kind, "/", c.Count) }
@@ -42,6 +45,7 @@ func TestImportKeepsACardsDetailsAndPast(t *testing.T) {
 	launch := owner.Card(owner.Cards(board.Columns[2].ID, "")[0].ID)
 
 	testkit.Equal(t, "options", []string{board.Name, board.TimeZone, *launch.DueDate}, []string{"Renamed", "Europe/Berlin", "2024-03-10"})
+	testkit.Equal(t, "assignees", launch.OldAssignees, []string{"Writer"})
 	testkit.Equal(t, "labels", launch.LabelIDs, []int64{board.Labels[1].ID})
 	testkit.Equal(t, "description", launch.Description, "The big day.\n\n### Steps\n\n- [x] Deploy\n- [ ] Announce\n\n"+
 		"### Attachments\n\n- [Plan \\[v2\\]](https://example.com/plan%20%282%29.pdf)\n\n### Fields\n\n- Size: Large\n- Cost: 12.5")
@@ -83,7 +87,11 @@ func TestBadFileIsRefusedWithItsCause(t *testing.T) {
 
 	for _, bad := range []struct{ file, cause string }{
 		{"", "is empty"},
-		{"Title,Status\nLaunch,Done\n", "not a Trello board in JSON"},
+		{"Just a line of text\n", "neither a board in JSON nor a table"},
+		{"PK\x03\x04\x14\x00\xff", "workbook"},
+		{"<!DOCTYPE html><p>Sign in, please", "web page"},
+		{"Title,Status\nTea,Done\nCaf\xe9,Done\n", "Line 3 is not UTF-8"},
+		{`{"format":"laneway","version":2}`, "version 2 of Laneway's format"},
 		{"[]", "not a Trello board in JSON"},
 		{`{"issues":[]}`, "has “lists” and “cards”"},
 		{`{"id":"1","idList":"a","name":"Launch","labels":[],"actions":[]}`, "single card"},
@@ -134,14 +142,10 @@ func TestWhatTheSchemaRefusesIsFittedAndReported(t *testing.T) {
 	testkit.Equal(t, "description", owner.Card(cards[0].ID).Description, long+"\n\nab")
 	testkit.Equal(t, "numbers", []int64{cards[0].Number, cards[1].Number}, []int64{4, 5})
 	testkit.Equal(t, "the stray card", owner.Titles(board.Columns[1].ID), []string{"Stray"})
-	for _, want := range []string{
+	checkWarnings(t, report.Warnings,
 		"Blank names", "Names were cut", "List limits", "Titles were cut", "NUL", "Due dates outside", "Blank titles", "Descriptions were cut",
 		"were merged", "numbers that were taken", "“No list”", "Blank comments", "Comments were cut", "in the future",
-	} {
-		if !strings.Contains(strings.Join(report.Warnings, "\n"), want) {
-			t.Errorf("no warning says %q", want)
-		}
-	}
+	)
 }
 
 func TestFailedImportLeavesNothing(t *testing.T) {

@@ -1,8 +1,9 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
-	"time"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -15,6 +16,8 @@ const (
 	positionGap = 1 << 20
 	// A board with this many cards can make the planner's statistics wrong.
 	largeBoard = 1000
+	// Each table gets one COPY for this many cards, and progress is told after each batch.
+	cardsInBatch = 2500
 )
 
 // build runs fn in the one transaction that makes a board.
@@ -22,17 +25,16 @@ func build[T any](ctx context.Context, db *postgres.DB, fn postgres.Func[T]) (T,
 	return postgres.Build(ctx, db, func(ctx context.Context, tx pgx.Tx) (T, error) { return fn(ctx, dbgen.New(tx)) })
 }
 
-// load writes a draft that has been fitted, and returns the new board's id. Each large
-// table gets one COPY, so its statement triggers run once.
-func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board) (id int64, err error) {
-	l := loader{q: q, board: board}
+// load writes a draft that has been fitted, and returns the new board's id.
+func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board, tell func(ImportProgress)) (id int64, err error) {
+	l := loader{q: q, board: board, tell: tell}
 	l.boardID, err = q.BoardCreate(ctx, dbgen.BoardCreateParams{Actor: owner, Name: board.Name, TimeZone: board.Zone.String()})
 	if err != nil {
 		return 0, err
 	}
-	steps := []func(context.Context) error{l.columns, l.labels, l.cards, l.memberships, l.tags, l.comments}
+	steps := []func(context.Context) error{l.columns, l.labels, l.identify, l.cards, l.shares, l.notes, l.canvases}
 	if len(board.Cards) >= largeBoard {
-		steps = []func(context.Context) error{l.columns, l.labels, l.cards, q.ImportReplan, l.memberships, l.tags, l.comments, q.ImportAnalyze}
+		steps = append(steps, q.ImportAnalyze)
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -45,16 +47,18 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 type loader struct {
 	q     *dbgen.Queries
 	board *draft.Board
+	tell  func(ImportProgress)
 
-	boardID                      int64
-	columnIDs, labelIDs, cardIDs []int64 // in the draft's order
+	boardID                                 int64
+	columnIDs, labelIDs, cardIDs, positions []int64 // in the draft's order
+	idOfNumber                              map[int64]int64
 }
 
 func (l *loader) columns(ctx context.Context) error {
 	for i, column := range l.board.Columns {
 		id, err := l.q.ImportColumn(ctx, dbgen.ImportColumnParams{
-			BoardID: l.boardID, Name: column.Name, Kind: column.Kind, Position: int32(i + 1),
-			WIPLimit: column.WIPLimit, ArchivedAt: column.ArchivedAt,
+			BoardID: l.boardID, Name: column.Name, Kind: column.Kind, Position: int32(i + 1), Progress: column.Progress,
+			WIPLimit: column.WIPLimit, WIPMode: cmp.Or(column.WIPMode, "soft"), ArchivedAt: column.ArchivedAt, DeletedAt: column.DeletedAt,
 		})
 		if err != nil {
 			return err
@@ -75,75 +79,65 @@ func (l *loader) labels(ctx context.Context) error {
 	return nil
 }
 
-func (l *loader) cards(ctx context.Context) (err error) {
-	if l.cardIDs, err = l.q.ImportDrawCardIDs(ctx, int32(len(l.board.Cards))); err != nil {
+// identify gives each card a position and an id. Ids rise with numbers, as on any board.
+func (l *loader) identify(ctx context.Context) error {
+	cards := l.board.Cards
+	ids, err := l.q.ImportDrawCardIDs(ctx, int32(len(cards)))
+	if err != nil {
 		return err
 	}
-	rows, lastNumber := make([]dbgen.ImportCardsParams, len(l.board.Cards)), int64(0)
-	for i, card := range l.board.Cards {
-		rows[i] = dbgen.ImportCardsParams{
-			ID: l.cardIDs[i], BoardID: l.boardID, Number: card.Number, Title: card.Title, Description: card.Description,
-			DueDate: card.Due, Estimate: card.Estimate, Blocked: card.BlockedReason != "", BlockedReason: card.BlockedReason,
-			CreatedAt: card.CreatedAt.Truncate(time.Millisecond), CreatedAtEstimated: card.CreatedAtEstimated,
-			ArchivedAt: card.LastVisit().LeftAt,
-		}
-		lastNumber = max(lastNumber, card.Number)
+	l.cardIDs, l.positions, l.idOfNumber = make([]int64, len(cards)), make([]int64, len(cards)), make(map[int64]int64, len(cards))
+	lastNumber := l.board.LastNumber
+	for rank, i := range l.cardsBy(func(i int) int64 { return cards[i].Number }) {
+		l.cardIDs[i], l.idOfNumber[cards[i].Number], lastNumber = ids[rank], ids[rank], max(lastNumber, cards[i].Number)
 	}
-	if _, err := l.q.ImportCards(ctx, rows); err != nil {
-		return err
+	ends := make([]int64, len(l.columnIDs))
+	for i := range cards {
+		end := &ends[cards[i].LastVisit().Column]
+		*end += positionGap
+		l.positions[i] = *end
 	}
-	return l.q.ImportLastCardNumber(ctx, dbgen.ImportLastCardNumberParams{BoardID: l.boardID, LastCardNumber: lastNumber})
+	return l.q.ImportBoardSettings(ctx, dbgen.ImportBoardSettingsParams{
+		BoardID: l.boardID, LastCardNumber: lastNumber, Rollup: cmp.Or(l.board.Rollup, "shares"),
+	})
 }
 
-// memberships keeps each card's visits in order, since ids settle those of the same instant.
-func (l *loader) memberships(ctx context.Context) error {
-	var rows []dbgen.ImportMembershipsParams
-	positions := make([]int64, len(l.columnIDs))
-	for i, card := range l.board.Cards {
-		position := &positions[card.LastVisit().Column]
-		*position += positionGap
-		for _, visit := range card.Visits {
-			rows = append(rows, dbgen.ImportMembershipsParams{
-				BoardID: l.boardID, ColumnID: l.columnIDs[visit.Column], CardID: l.cardIDs[i], Position: *position,
-				EnteredAt: visit.EnteredAt, LeftAt: visit.LeftAt, HistoryMissing: visit.HistoryMissing,
-				MovedBy: orNull(visit.By.UserID), MovedByName: orNull(visit.By.Name),
-			})
-		}
+// cardsBy returns the cards' indexes, in order of a key.
+func (l *loader) cardsBy(key func(card int) int64) []int {
+	order, keys := make([]int, len(l.board.Cards)), make([]int64, len(l.board.Cards))
+	for i := range order {
+		order[i], keys[i] = i, key(i)
 	}
-	_, err := l.q.ImportMemberships(ctx, rows)
-	return err
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
+	return order
 }
 
-func (l *loader) tags(ctx context.Context) error {
-	var labels []dbgen.ImportCardLabelsParams
-	var assignees []dbgen.ImportCardAssigneesParams
-	for i, card := range l.board.Cards {
-		for _, label := range card.Labels {
-			labels = append(labels, dbgen.ImportCardLabelsParams{BoardID: l.boardID, CardID: l.cardIDs[i], LabelID: l.labelIDs[label]})
+// cards writes parents first, so that no card is updated, which would index its text again.
+func (l *loader) cards(ctx context.Context) error {
+	progress := ImportProgress{Total: len(l.board.Cards)}
+	l.tell(progress)
+	for indexes := range slices.Chunk(l.cardsBy(func(i int) int64 { return int64(l.board.Depth(i)) }), cardsInBatch) {
+		var rows batch
+		for _, i := range indexes {
+			l.addCard(&rows, i)
 		}
-		for _, user := range card.Assignees {
-			assignees = append(assignees, dbgen.ImportCardAssigneesParams{BoardID: l.boardID, CardID: l.cardIDs[i], UserID: user})
+		if err := rows.write(ctx, l.q, progress.Total >= largeBoard); err != nil {
+			return err
 		}
+		progress.Done += len(indexes)
+		l.tell(progress)
 	}
-	if _, err := l.q.ImportCardLabels(ctx, labels); err != nil {
-		return err
-	}
-	_, err := l.q.ImportCardAssignees(ctx, assignees)
-	return err
+	return nil
 }
 
-func (l *loader) comments(ctx context.Context) error {
-	var rows []dbgen.ImportCommentsParams
+func (l *loader) shares(ctx context.Context) error {
+	var pinned dbgen.ImportSharesParams
 	for i, card := range l.board.Cards {
-		for _, comment := range card.Comments {
-			rows = append(rows, dbgen.ImportCommentsParams{
-				CardID: l.cardIDs[i], Body: comment.Body, CreatedAt: comment.CreatedAt,
-				AuthorID: orNull(comment.By.UserID), AuthorName: orNull(comment.By.Name),
-			})
+		if card.Share != nil {
+			pinned.CardIDs, pinned.Shares = append(pinned.CardIDs, l.cardIDs[i]), append(pinned.Shares, *card.Share)
 		}
 	}
-	_, err := l.q.ImportComments(ctx, rows)
-	return err
+	return l.q.ImportShares(ctx, pinned)
 }
 
 func orNull[T comparable](value T) *T {

@@ -3,6 +3,7 @@ package transfer_test
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"example.com/laneway/internal/api"
@@ -42,4 +43,23 @@ func importBoard(owner *testkit.Client, query string, file any) (transfer.Import
 
 func boardCount(app *testkit.Instance) int {
 	return testkit.Value[int](app.SQL, "SELECT count(*) FROM boards")
+}
+
+func exportBoard(as *testkit.Client, id int64, format string) []byte {
+	as.T.Helper()
+	return as.Do(fmt.Sprintf("GET /boards/%d/export?format=%s", id, format), nil).OK().Body
+}
+
+// describeColumns gives each one's name, kind and count.
+func describeColumns(board api.Board) string {
+	return strings.Join(api.Map(board.Columns, func(c api.Column) string { return fmt.Sprint(c.Name, "/", c.Kind, "/", c.Count) }), ", ")
+}
+
+func checkWarnings(t *testing.T, warnings []string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(strings.Join(warnings, "\n"), want) {
+			t.Errorf("no warning says %q: %q", want, warnings)
+		}
+	}
 }

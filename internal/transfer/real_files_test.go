@@ -1,19 +1,67 @@
 package transfer_test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"example.com/laneway/internal/testkit"
 )
 
 // Other people's exports are not ours to keep in the repository. LANEWAY_SAMPLES names their folder.
-func TestRealTrelloExports(t *testing.T) {
+func samples(t *testing.T) string {
+	t.Helper()
 	folder := os.Getenv("LANEWAY_SAMPLES")
 	if folder == "" {
 		t.Skip("LANEWAY_SAMPLES is not set")
 	}
+	return folder
+}
+
+func TestRealCSVExports(t *testing.T) {
+	folder := samples(t)
+	for name, want := range map[string]struct{ format, columns string }{
+		"jira-2020-24h":      {"jira", "Open/todo/4"},
+		"jira-2022-sprints":  {"jira", "Backlog/todo/10, To Do/todo/7, Done/done/9"},
+		"jira-2025-comments": {"jira", "To Do/todo/9, In Progress/doing/3, Done/done/10"},
+		"linear-2023": { // one more in Todo is archived
+			"linear", "Triage/todo/1, Backlog/todo/1, Todo/todo/3, In Progress/doing/1, Done/done/1, Canceled/dropped/2",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			app, owner := start(t)
+			report, board := importBoard(owner, "", readFile(t, filepath.Join(folder, "csv", name+".csv")))
+			testkit.Equal(t, "format and columns", []string{report.Format, describeColumns(board)}, []string{want.format, want.columns})
+			testkit.Equal(t, "parents", testkit.Value[int](app.SQL, "SELECT count(parent_id) FROM cards"), report.Parents)
+			checkRoundTrip(owner, board.ID)
+		})
+	}
+}
+
+func TestRealStageDates(t *testing.T) {
+	path := filepath.Join(samples(t), "flow", "jam-18-cards")
+	app, owner := start(t)
+	var want struct {
+		CFD [][]int `json:"cfd"`
+	}
+	testkit.Check(t, json.Unmarshal(readFile(t, path+".expected.json"), &want))
+	file := readFile(t, path+".csv")
+	_, board := importBoard(owner, "", file)
+
+	testkit.Equal(t, "cumulative flow", testkit.Column[[]int](app.SQL,
+		"SELECT array_agg(arrived::integer ORDER BY column_id) FROM analytics.cumulative_flow WHERE day <= '2018-01-09' GROUP BY day ORDER BY day"), want.CFD)
+	testkit.Equal(t, "median", testkit.Value[int](app.SQL, "SELECT p50_days FROM analytics.cycle_time_summary"), 6)
+	var exported []string
+	for _, row := range parseCSV(t, exportBoard(owner, board.ID, "stages")) {
+		exported = append(exported, row[0]+","+strings.Join(row[2:7], ","))
+	}
+	testkit.Equal(t, "exported again", exported, strings.Fields(string(file)))
+}
+
+func TestRealTrelloExports(t *testing.T) {
+	folder := samples(t)
 	type answer struct{ Columns, ArchivedColumns, Cards, ArchivedCards, Comments, Moves, WIPLimits, Tasks, TasksDone int }
 	for name, want := range map[string]answer{
 		"fda-recalls-2015":     {Columns: 19, ArchivedColumns: 2, Cards: 69, ArchivedCards: 3, Comments: 45, Moves: 68},
@@ -37,6 +85,7 @@ func TestRealTrelloExports(t *testing.T) {
 			}, want)
 			testkit.Equal(t, "reported", []int{report.Columns, report.Cards, report.Comments, report.Moves},
 				[]int{want.Columns, want.Cards, want.Comments, want.Moves})
+			checkRoundTrip(owner, board.ID)
 		})
 	}
 }

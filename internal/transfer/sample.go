@@ -38,7 +38,7 @@ func (h handlers) createSample(ctx context.Context, in *sampleInput) (*api.Reply
 	}
 	board := sample.Board(api.UserID(ctx), time.Now().In(zone))
 	return api.Answer(build(ctx, h.db, api.Once(in, func(ctx context.Context, q *dbgen.Queries) (api.Board, error) {
-		id, err := load(ctx, q, api.UserID(ctx), board)
+		id, err := load(ctx, q, api.UserID(ctx), board, func(ImportProgress) {})
 		if err != nil {
 			return api.Board{}, err
 		}

@@ -1,7 +1,8 @@
-// Package transfer makes whole boards: from other tools' files, and the sample.
+// Package transfer moves whole boards: in from files, and out to them. It also makes the sample.
 package transfer
 
 import (
+	"context"
 	"time"
 	_ "time/tzdata" // a host may have no zone files
 
@@ -9,23 +10,43 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-const tag = "Import"
+const tag = "Import and export"
 
 type handlers struct {
 	db *postgres.DB
 	// An import holds a board in memory and a connection for long, so few run at once.
-	running chan struct{}
+	imports turns
+	// An export holds a connection for as long as its download takes.
+	exports    turns
+	problemFor func(ctx context.Context, operation string, err error) *api.Problem
 }
 
 func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db: db, running: make(chan struct{}, importsAtOnce)}
+	h := handlers{db: db, imports: make(turns, 2), exports: make(turns, 2), problemFor: to.ProblemFor}
 	h.registerUpload(to)
+	h.registerPreview(to)
+	h.registerExport(to)
 	h.registerSample(to)
+}
+
+// turns has room for as many as may run at once.
+type turns chan struct{}
+
+func (t turns) take(ctx context.Context, busy string) (release func(), err error) {
+	const longestWait = 5 * time.Second
+	select {
+	case t <- struct{}{}:
+		return func() { <-t }, nil
+	case <-time.After(longestWait):
+		return nil, api.Busy(busy)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func loadZone(name string) (*time.Location, error) {
 	zone, err := time.LoadLocation(name)
-	if err != nil {
+	if err != nil || name == "Local" {
 		return nil, api.Invalid("The time zone is not known. Use a name such as Europe/Berlin, or UTC.")
 	}
 	return zone, nil

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"time"
@@ -17,24 +18,25 @@ import (
 )
 
 const (
-	importsAtOnce = 2
-	longestWait   = 5 * time.Second // for a turn
-	longestStall  = 30 * time.Second
-	longestUpload = 10 * time.Minute
+	longestStall    = 30 * time.Second
+	longestTransfer = 10 * time.Minute
 )
 
-type uploadInput struct {
-	api.Idempotent
-	Options
-
+// Raw gives an input the request's body unread, and its reply unwritten, so that they can be streamed.
+type Raw struct {
 	request  *http.Request
 	response http.ResponseWriter
 }
 
-// Resolve takes the body unread, so that it can be streamed.
-func (in *uploadInput) Resolve(ctx huma.Context) []error {
-	in.request, in.response = humago.Unwrap(ctx)
+func (r *Raw) Resolve(ctx huma.Context) []error {
+	r.request, r.response = humago.Unwrap(ctx)
 	return nil
+}
+
+type uploadInput struct {
+	api.Idempotent
+	Options
+	Raw
 }
 
 // importRequest is what makes two imports the same, for their Idempotency-Key.
@@ -45,44 +47,61 @@ type importRequest struct {
 	FileHash []byte
 }
 
-func (h handlers) registerUpload(to *api.API) {
-	api.Register(to, "POST /imports", api.Doc{
-		ID: "importBoard", Tag: tag, Summary: "Import a board from a file",
-		Description: "The body is a Trello board's JSON export, of at most 200 MB, with any Content-Type. " +
-			"The caller owns the new board. An import that fails leaves nothing behind.",
-		Status: http.StatusCreated,
-		Errors: []int{http.StatusBadRequest, http.StatusRequestTimeout, http.StatusRequestEntityTooLarge},
-		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-			"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-		}},
-	}, h.upload)
+// takingFile completes the description of an operation whose body is a file.
+func takingFile(doc api.Doc) api.Doc {
+	doc.Tag = tag
+	doc.Errors = []int{http.StatusBadRequest, http.StatusRequestTimeout, http.StatusRequestEntityTooLarge}
+	doc.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/octet-stream": anyBytes()}}
+	return doc
 }
 
-func (h handlers) upload(ctx context.Context, in *uploadInput) (*api.Reply[ImportReport], error) {
-	if in.request.ContentLength > draft.MaxFileBytes {
-		return nil, errTooLarge
-	}
-	select {
-	case h.running <- struct{}{}:
-		defer func() { <-h.running }()
-	case <-time.After(longestWait):
-		return nil, api.Busy("Other imports are running. Try again in a moment.")
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+func anyBytes() *huma.MediaType {
+	return &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+}
 
-	body := &timedBody{in.request.Body, http.NewResponseController(in.response), time.Now().Add(longestUpload)}
-	hash := sha256.New()
-	board, err := read(io.TeeReader(body, hash), in.Options)
-	if err != nil {
-		if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status == http.StatusUnprocessableEntity {
-			// A browser that is cut off while it sends shows a network error, and not our reason.
-			_, _ = io.CopyN(io.Discard, body, in.request.ContentLength)
+func (h handlers) registerUpload(to *api.API) {
+	api.Register(to, "POST /imports", takingFile(api.Doc{
+		ID: "importBoard", Summary: "Import a board from a file", Status: http.StatusCreated,
+		Description: "The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, " +
+			"Linear or any spreadsheet. The caller owns the new board. An import that fails leaves nothing behind.",
+	}), func(ctx context.Context, in *uploadInput) (*api.Reply[ImportReport], error) {
+		return api.Answer(h.upload(ctx, in, func(ImportProgress) {}))
+	})
+	h.registerStream(to)
+}
+
+func (h handlers) upload(ctx context.Context, in *uploadInput, tell func(ImportProgress)) (report ImportReport, err error) {
+	err = h.receive(ctx, in.Raw, func(body io.Reader) error {
+		hash := sha256.New()
+		file, err := read(ctx, h.db, api.UserID(ctx), io.TeeReader(body, hash), in.Options)
+		if err != nil {
+			return err
 		}
-		return nil, err
+		request := importRequest{in.Idempotent, in.Options, hash.Sum(nil)}
+		report, err = build(ctx, h.db, api.Once(request, loadAndReport(api.UserID(ctx), file, tell)))
+		return err
+	})
+	return report, err
+}
+
+// receive waits for a turn, and keeps it while use runs.
+func (h handlers) receive(ctx context.Context, raw Raw, use func(body io.Reader) error) error {
+	if raw.request.ContentLength > draft.MaxFileBytes {
+		return errTooLarge
 	}
-	request := importRequest{in.Idempotent, in.Options, hash.Sum(nil)}
-	return api.Answer(build(ctx, h.db, api.Once(request, loadAndReport(api.UserID(ctx), board))))
+	release, err := h.imports.take(ctx, "Other imports are running. Try again in a moment.")
+	if err != nil {
+		return err
+	}
+	defer release()
+
+	body := &timedBody{raw.request.Body, http.NewResponseController(raw.response), time.Now().Add(longestTransfer)}
+	err = use(body)
+	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status == http.StatusUnprocessableEntity {
+		// A browser that is cut off while it sends shows a network error, and not our reason.
+		_, _ = io.CopyN(io.Discard, body, raw.request.ContentLength)
+	}
+	return err
 }
 
 // timedBody keeps a slow sender from holding its turn for ever.
@@ -114,3 +133,32 @@ var (
 	errTooSlow   = api.NewProblem(http.StatusRequestTimeout, "timeout", "The upload stalled, or took more than ten minutes.")
 	errBrokenOff = api.NewProblem(http.StatusBadRequest, "malformed", "The upload broke off. Send the file again.")
 )
+
+// timedReply does the same for a slow receiver, and knows whether the reply has begun.
+type timedReply struct {
+	response http.ResponseWriter
+	header   http.Header // sent with the first byte
+	deadline time.Time
+}
+
+func (r *timedReply) begun() bool { return !r.deadline.IsZero() }
+
+func (r *timedReply) Write(text []byte) (int, error) {
+	if !r.begun() {
+		maps.Copy(r.response.Header(), r.header)
+		r.deadline = time.Now().Add(longestTransfer)
+	}
+	connection := http.NewResponseController(r.response)
+	if err := connection.SetWriteDeadline(time.Now().Add(min(longestStall, time.Until(r.deadline)))); err != nil {
+		return 0, err
+	}
+	defer connection.SetWriteDeadline(time.Time{}) //nolint:errcheck // it worked a moment ago
+	n, err := r.response.Write(text)
+	if err == nil {
+		err = connection.Flush()
+	}
+	return n, err
+}
+
+// written is the output of an operation that has sent its own reply.
+func written() *huma.StreamResponse { return &huma.StreamResponse{Body: func(huma.Context) {}} }

@@ -3,6 +3,7 @@ package transfer_test
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"strings"
@@ -58,4 +59,31 @@ func TestThirdImportIsTurnedAwayUntilOneEnds(t *testing.T) {
 	testkit.Check(t, running[0].CloseWrite())
 	testkit.Equal(t, "an upload that broke off", running[0].nextStatus(), http.StatusBadRequest)
 	testkit.Equal(t, "status", owner.Do("POST /imports", fixture(t)).Status, http.StatusCreated)
+}
+
+// endless repeats its text, of a length that is not known beforehand.
+type endless struct {
+	text string
+	sent int
+}
+
+func (e *endless) Read(buffer []byte) (int, error) {
+	n := copy(buffer, e.text[e.sent%len(e.text):])
+	e.sent += n
+	return n, nil
+}
+
+func TestChunkedUploadIsRefusedAtTheLimit(t *testing.T) {
+	app, owner := start(t)
+	const limit = 200 << 20
+	// Trello's reader passes over keys that it does not know, so only the size can stop it.
+	body := io.MultiReader(strings.NewReader("{"), io.LimitReader(&endless{text: `"other":"` + strings.Repeat("x", 1<<20) + `",`}, limit))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, app.URL+"/api/v1/imports", body)
+	testkit.Check(t, err)
+	request.Header.Set("Authorization", "Bearer "+owner.Token)
+	request.Close = true
+	reply, err := http.DefaultClient.Do(request)
+	testkit.Check(t, err)
+	defer reply.Body.Close()
+	testkit.Equal(t, "status and boards", []int{reply.StatusCode, boardCount(app)}, []int{http.StatusRequestEntityTooLarge, 0})
 }

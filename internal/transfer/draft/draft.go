@@ -8,33 +8,47 @@ import (
 )
 
 type Board struct {
-	Name     string
-	Zone     *time.Location
-	Columns  []Column // in order
-	Labels   []Label
-	Cards    []Card // those in one column are in order
-	Warnings Warnings
+	Name       string
+	Zone       *time.Location
+	Rollup     string   // "shares" if empty
+	LastNumber int64    // the highest that a card has had, if known
+	Columns    []Column // in order
+	Labels     []Label
+	Cards      []Card // those in one column are in order
+	Notes      []Document
+	Canvases   []Document
+	Warnings   Warnings
 }
 
 type Column struct {
 	Name       string
 	Kind       string
-	WIPLimit   *int32 // soft
+	Progress   *int16
+	WIPLimit   *int32
+	WIPMode    string // "soft" if empty
 	ArchivedAt *time.Time
+	DeletedAt  *time.Time // only history passes through it
 }
 
 type Label struct{ Name, Color string }
 
 type Card struct {
-	Number        int64 // zero takes the next free one
+	Number        int64  // zero takes the next free one
+	Key           string // in the tool that it comes from
 	Title         string
 	Description   string
+	Parent        *int       // an index into Board.Cards
+	Share         *int16     // if someone set it
 	Due           *time.Time // only its date counts
 	Estimate      *float64
+	Blocked       bool // implied by a reason
 	BlockedReason string
 	Labels        []int // indexes into Board.Labels
-	Assignees     []int64
+	Assignees     []Person
 	Comments      []Comment
+	Changes       []Change
+	Saved         Save // of the title and description
+	Revisions     []Revision
 	// Visits is the card's history, oldest first, and is never empty. The last one
 	// says where the card is. If that has ended, the card is archived.
 	Visits             []Visit
@@ -55,6 +69,39 @@ type Comment struct {
 	Body      string
 	By        Person
 	CreatedAt time.Time
+	EditedAt  *time.Time
+}
+
+// A Change is a past edit of one of a card's fields. The values of "parent" are card numbers.
+type Change struct {
+	Field    string
+	From, To *string
+	By       Person
+	At       time.Time
+}
+
+// A Save says which version of a text this is, and whose. The zero value is a first version.
+type Save struct {
+	Version int64
+	By      Person
+	At      *time.Time
+}
+
+// A Revision is one version of a card's text, a note or a canvas.
+type Revision struct {
+	Save
+
+	Title string
+	Body  string // for a canvas, its scene as JSON, where each card_id is a card's number
+}
+
+// A Document is a note or a canvas.
+type Document struct {
+	Revision
+
+	Revisions  []Revision // the earlier ones
+	Cards      []int      // those that a note is linked to
+	ArchivedAt *time.Time
 }
 
 // A Person is a user, or only a name, or unknown.

@@ -12,17 +12,19 @@ import (
 const (
 	MaxFileBytes = 200 << 20
 	MaxCards     = 250_000
+	MaxItems     = 2_000_000 // cards, moves, comments and all the rest
 )
 
 // The schema's limits.
 const (
-	MaxColumns          = 1000
-	MaxLabels           = 1000
-	MaxName             = 200
-	maxTitle            = 1000
-	maxComment          = 65_536
-	maxDescriptionBytes = 1_000_000
-	maxCardNumber       = 1 << 40 // leaves room to count on, exactly, in JavaScript
+	MaxColumns    = 1000
+	MaxLabels     = 1000
+	MaxDocuments  = 5000
+	MaxName       = 200
+	MaxEstimate   = 1_000_000
+	maxTitle      = 1000
+	maxComment    = 65_536
+	MaxCardNumber = 1 << 40 // leaves room to count on, exactly, in JavaScript
 )
 
 // Fit changes whatever the database would refuse, and warns of each change.
@@ -42,14 +44,17 @@ func (b *Board) Fit(now time.Time) error {
 		b.fitText(&b.Cards[i])
 		b.fitComments(&b.Cards[i])
 		b.fitTimes(&b.Cards[i], now)
+		b.fitDetails(&b.Cards[i])
 	}
 	b.fitNumbers()
+	b.fitTree()
+	b.fitDocuments()
 	return nil
 }
 
 func (b *Board) fitName(noun, name string) string {
-	name = strings.TrimSpace(b.dropNULs(noun, name, name))
-	if name == "" {
+	name = b.dropNULs(noun, name, name)
+	if strings.TrimSpace(name) == "" {
 		name = "Untitled"
 		b.Warnings.AddFor(noun, name, "Blank names became “Untitled”.")
 	}
@@ -94,9 +99,8 @@ func (b *Board) fitLabels() {
 }
 
 func (b *Board) fitText(card *Card) {
-	card.Title = strings.TrimSpace(b.dropNULs("card", card.Title, card.Title))
-	card.Description = b.dropNULs("card", card.Title, card.Description)
-	if card.Title == "" {
+	card.Title = b.dropNULs("card", card.Title, card.Title)
+	if strings.TrimSpace(card.Title) == "" {
 		card.Title = "Untitled"
 		b.Warnings.AddFor("card", card.Title, "Blank titles became “Untitled”.")
 	}
@@ -104,9 +108,32 @@ func (b *Board) fitText(card *Card) {
 		card.Title, card.Description = short, Paragraphs(Literal(card.Title), card.Description)
 		b.Warnings.AddFor("card", card.Title, "Titles were cut to 1,000 characters, and are kept whole in the description.")
 	}
-	if len(card.Description) > maxDescriptionBytes {
-		card.Description = strings.ToValidUTF8(card.Description[:maxDescriptionBytes], "")
-		b.Warnings.AddFor("card", card.Title, "Descriptions were cut to 1 MB.")
+	card.Description = b.fitMarkdown("card", card.Title, card.Description)
+}
+
+func (b *Board) fitDetails(card *Card) {
+	if key := oneLine(card.Key); key != "" {
+		card.Key = b.fitName("card", key)
+	} else {
+		card.Key = ""
+	}
+	card.BlockedReason = b.dropNULs("card", card.Title, card.BlockedReason)
+	for i := range card.Assignees {
+		card.Assignees[i].Name = fitPerson(card.Assignees[i].Name)
+		if card.Assignees[i].UserID == 0 {
+			b.Warnings.AddFor("card", card.Title, "Assignees other than you are shown by name only. Invite them, and assign them again.")
+		}
+	}
+}
+
+func (b *Board) fitDocuments() {
+	for i := range b.Notes {
+		note := &b.Notes[i]
+		note.Title = b.fitName("note", note.Title)
+		note.Body = b.fitMarkdown("note", note.Title, note.Body)
+	}
+	for i := range b.Canvases {
+		b.Canvases[i].Title = b.fitName("drawing", b.Canvases[i].Title)
 	}
 }
 
@@ -114,9 +141,12 @@ func (b *Board) fitComments(card *Card) {
 	kept := card.Comments[:0]
 	for _, comment := range card.Comments {
 		body := b.dropNULs("comment", comment.Body, comment.Body)
-		if comment.Body = Shorten(body, maxComment); comment.Body != body {
+		comment.Body = Shorten(body, maxComment)
+		if comment.Body != body {
 			b.Warnings.AddFor("comment", body, "Comments were cut to 65,536 characters.")
 		}
+		// The fences of a code block take room too.
+		comment.Body = Shorten(b.fitMarkdown("comment", body, comment.Body), maxComment)
 		if strings.TrimSpace(comment.Body) == "" {
 			b.Warnings.Add("Blank comments were left out.")
 			continue
@@ -159,10 +189,10 @@ func (b *Board) fitTimes(card *Card, now time.Time) {
 }
 
 func (b *Board) fitNumbers() {
-	taken, last := make(map[int64]bool, len(b.Cards)), int64(0)
+	taken, last := make(map[int64]bool, len(b.Cards)), min(max(b.LastNumber, 0), MaxCardNumber)
 	for i := range b.Cards {
 		card := &b.Cards[i]
-		if card.Number != 0 && (card.Number < 0 || card.Number > maxCardNumber || taken[card.Number]) {
+		if card.Number != 0 && (card.Number < 0 || card.Number > MaxCardNumber || taken[card.Number]) {
 			card.Number = 0
 			b.Warnings.AddFor("card", card.Title, "Card numbers that were taken or out of range were replaced.")
 		}
@@ -174,4 +204,5 @@ func (b *Board) fitNumbers() {
 			b.Cards[i].Number = last
 		}
 	}
+	b.LastNumber = last
 }

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -10,11 +11,11 @@ var kindsByName = []struct {
 	kind  string
 	words *regexp.Regexp
 }{
-	{"dropped", anyWord(`won['’]?t ?(do|fix)|not doing|cancell?ed|dropped|rejected|abandoned|declined|duplicates?|obsolete|trash`)},
+	{"dropped", anyWord(`won['’]?t ?(do|fix)|not doing|cancell?ed|dropped|rejected|abandoned|declined|duplicates?|obsolete|trash|annulé|abandonné|cancelad[oa]|abgebrochen|verworfen`)},
 	{"doing", anyWord(`(ready (for|to)|awaiting|waiting for|to|needs) (review|test|testing|qa|deploy|release|merge|ship)|(almost|nearly) done`)},
-	{"todo", anyWord(`to[ -]?do|to be|backlog|not (done|started)|ready|next|upcoming|ideas?|icebox|feedback|plan|planning|planned`)},
-	{"done", anyWord(`done|completed?|finished|closed|resolved|shipped|released?|deployed|published|live|erledigt|fertig|terminé|fait|hecho|terminado|concluído`)},
-	{"doing", anyWord(`doing|progress|wip|started|active|working|design|dev|development|review|testing|test|qa|staging|blocked|waiting|on hold|in arbeit|en cours|en curso|en progreso`)},
+	{"todo", anyWord(`to[ -]?do|to be|backlog|not (done|started)|ready|next|upcoming|ideas?|icebox|feedback|plan|planning|planned|triage|à faire|por hacer|a fazer|zu erledigen`)},
+	{"done", anyWord(`done|completed?|finished|closed|resolved|shipped|released?|deployed|published|live|erledigt|fertig|terminé|fait|hecho|terminado|concluído|terminée?s?|résolue?|fermée?|finalizad[oa]|resuelt[oa]|cerrad[oa]|listo|geschlossen|gereed|klaar`)},
+	{"doing", anyWord(`doing|progress|wip|started|active|working|design|dev|development|review|testing|test|qa|staging|blocked|waiting|on hold|in arbeit|en cours|en curso|en progreso|em andamento|in bearbeitung|revue|revisión|bezig`)},
 }
 
 // anyWord spells out its word boundaries, since \b knows only ASCII.
@@ -23,12 +24,15 @@ func anyWord(words string) *regexp.Regexp {
 }
 
 // GuessKind reads a column's kind from its name. A name that says nothing means todo.
-func GuessKind(name string) string {
+func GuessKind(name string) string { return cmp.Or(KindInName(name), "todo") }
+
+// KindInName is empty for a name that says nothing.
+func KindInName(name string) string {
 	name = strings.ToLower(Shorten(name, MaxName))
 	for _, candidate := range kindsByName {
 		if candidate.words.MatchString(name) {
 			return candidate.kind
 		}
 	}
-	return "todo"
+	return ""
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-const maxExamples = 5
+const maxExamples, maxLines = 5, 10
 
 // Warnings says what did not come in as it was. Each is told once, with a count
 // and a few examples, so the report stays short whatever the size of the file.
@@ -27,6 +27,16 @@ func (w *Warnings) AddFor(noun, name, sentence string) {
 	found.count++
 	if len(found.examples) < maxExamples {
 		found.examples = append(found.examples, "“"+Shorten(oneLine(name), 40)+"”")
+	}
+}
+
+// AddLine notes that the sentence is true of one more row. More of these are listed, since they can be mended.
+func (w *Warnings) AddLine(line int, sentence string) {
+	found := w.find(sentence, "row")
+	if example := fmt.Sprint("line ", line); !slices.Contains(found.examples, example) {
+		if found.count++; len(found.examples) < maxLines {
+			found.examples = append(found.examples, example)
+		}
 	}
 }
 
@@ -53,7 +63,7 @@ func (w warning) String() string {
 		return w.sentence
 	case w.count == 1:
 		return fmt.Sprintf("%s (1 %s: %s)", w.sentence, w.noun, examples)
-	case w.count > maxExamples:
+	case w.count > len(w.examples):
 		return fmt.Sprintf("%s (%d %ss, such as %s)", w.sentence, w.count, w.noun, examples)
 	}
 	return fmt.Sprintf("%s (%d %ss: %s)", w.sentence, w.count, w.noun, examples)

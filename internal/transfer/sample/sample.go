@@ -104,7 +104,7 @@ func (g generator) card(s story, column int, depth float64) draft.Card {
 		card.Labels = append(card.Labels, customerRequest)
 	}
 	if s.mine {
-		card.Assignees = []int64{g.owner.UserID}
+		card.Assignees = []draft.Person{g.owner}
 	}
 	if s.dueInDays != nil {
 		card.Due = new(g.now.AddDate(0, 0, *s.dueInDays))

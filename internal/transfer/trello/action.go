@@ -2,8 +2,9 @@ package trello
 
 import (
 	"cmp"
-	"errors"
 	"time"
+
+	"example.com/laneway/internal/transfer/jsonfile"
 )
 
 // Trello exports only this many actions, the newest.
@@ -12,10 +13,7 @@ const actionsInAnExport = 1000
 type action struct {
 	Type string    `json:"type"`
 	Date time.Time `json:"date"`
-	By   struct {
-		FullName string `json:"fullName"`
-		Username string `json:"username"`
-	} `json:"memberCreator"`
+	By   member    `json:"memberCreator"`
 	Data struct {
 		Text       string  `json:"text"`
 		Card       subject `json:"card"`
@@ -55,13 +53,14 @@ const (
 // actionLog is what is known of the actions as a whole.
 type actionLog struct {
 	count        int
+	unused       int // neither moves nor comments
 	oldest       time.Time
 	reachesStart bool // the board's own creation is among them
 }
 
 func (l actionLog) cut() bool { return l.count >= actionsInAnExport && !l.reachesStart }
 
-var errUndated = errors.New("an action has no date")
+var errUndated = jsonfile.FaultError("has no “date”")
 
 func (e *export) addAction(a action) error {
 	if a.Date.IsZero() {
@@ -78,9 +77,13 @@ func (e *export) addAction(a action) error {
 	if a.Type == "updateList" && data.Old.Closed != nil && !*data.Old.Closed {
 		e.archived[data.List.ID] = latest(e.archived[data.List.ID], a.Date)
 	}
-	for _, kind := range a.kinds() {
+	kinds := a.kinds()
+	if len(kinds) == 0 {
+		e.log.unused++
+	}
+	for _, kind := range kinds {
 		e.events[data.Card.ID] = append(e.events[data.Card.ID], event{
-			kind: kind, at: a.Date, by: cmp.Or(a.By.FullName, a.By.Username),
+			kind: kind, at: a.Date, by: a.By.name(),
 			from: data.ListBefore.ID, to: cmp.Or(data.ListAfter.ID, data.List.ID), text: data.Text,
 		})
 	}

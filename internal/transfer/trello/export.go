@@ -1,8 +1,11 @@
 package trello
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
+
+	"example.com/laneway/internal/transfer/jsonfile"
 )
 
 // export is the part of Trello's file that we use. The rest is passed over as it streams by.
@@ -15,6 +18,10 @@ type export struct {
 	Checklists   []checklist
 	CustomFields []customField
 	PluginData   []ignored
+	Members      []member
+	Prefs        struct {
+		Background string `json:"background"`
+	}
 
 	events   map[string][]event   // by card id, newest first
 	archived map[string]time.Time // when each list last was
@@ -47,7 +54,9 @@ type card struct {
 	Labels       []label      `json:"labels"`
 	Attachments  []attachment `json:"attachments"`
 	Fields       []fieldValue `json:"customFieldItems"`
-	Members      []ignored    `json:"idMembers"`
+	MemberIDs    []string     `json:"idMembers"`
+	CoverID      string       `json:"idAttachmentCover"`
+	Cover        cover        `json:"cover"`
 	Stickers     []ignored    `json:"stickers"`
 	PluginData   []ignored    `json:"pluginData"`
 	Badges       struct {
@@ -56,6 +65,20 @@ type card struct {
 		Votes      int `json:"votes"`
 	} `json:"badges"`
 }
+
+type cover struct {
+	Color        string `json:"color"`
+	AttachmentID string `json:"idAttachment"`
+	BackgroundID string `json:"idUploadedBackground"`
+}
+
+type member struct {
+	ID       string `json:"id"`
+	FullName string `json:"fullName"`
+	Username string `json:"username"`
+}
+
+func (m member) name() string { return cmp.Or(m.FullName, m.Username) }
 
 type label struct {
 	ID    string `json:"id"`
@@ -120,7 +143,4 @@ func (p *position) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// ignored takes any value, and keeps nothing of it.
-type ignored struct{}
-
-func (*ignored) UnmarshalJSON([]byte) error { return nil }
+type ignored = jsonfile.Ignored

@@ -62,18 +62,12 @@ func TestAnyActionsEndWhereTheCardIs(t *testing.T) {
 
 func checkStorable(t *testing.T, board *draft.Board) {
 	t.Helper()
-	numbers := map[int64]bool{0: true}
+	if err := board.Check(); err != nil {
+		t.Fatal(err)
+	}
 	for _, card := range board.Cards {
-		if numbers[card.Number] || len(card.Visits) == 0 || card.Title == "" || strings.Contains(card.Title+card.Description, "\x00") {
-			t.Fatalf("the card cannot be stored: %+v", card)
-		}
-		numbers[card.Number] = true
-		free := &card.CreatedAt
-		for _, visit := range card.Visits {
-			if free == nil || visit.EnteredAt.Before(*free) || visit.LeftAt != nil && visit.LeftAt.Before(visit.EnteredAt) {
-				t.Fatalf("the visits are out of order: %+v", card)
-			}
-			free = visit.LeftAt
+		if card.Visits[0].EnteredAt.Before(card.CreatedAt) {
+			t.Fatalf("the card was in a column before it was created: %+v", card)
 		}
 	}
 }

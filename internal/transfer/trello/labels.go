@@ -48,8 +48,8 @@ func (c *converter) indexOf(l label) int {
 		return index
 	}
 	hue, shade, _ := strings.Cut(l.Color, "_") // as in red_dark
-	name := l.Name
-	if strings.TrimSpace(name) == "" {
+	name := strings.TrimSpace(l.Name)
+	if name == "" {
 		name = cmp.Or(strings.TrimSpace(shade+" "+hue), "no colour")
 	}
 	c.labels[l] = len(c.board.Labels)

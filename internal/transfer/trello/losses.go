@@ -21,6 +21,12 @@ func (c *converter) warnOfBoard() {
 	if c.Desc != "" {
 		warnings.Add("The board's own description was left out, since boards here have none.")
 	}
+	if c.Prefs.Background != "" {
+		warnings.Add("The board's background was left out.")
+	}
+	if c.log.unused > 0 {
+		warnings.Add(fmt.Sprintf("Trello's log of other edits, such as renames, was left out (%d).", c.log.unused))
+	}
 	if c.Closed {
 		warnings.Add("The board was closed in Trello, and is open here.")
 	}
@@ -39,10 +45,9 @@ func (c *converter) warnOfCard(source *card, converted *draft.Card) {
 		applies  bool
 		sentence string
 	}{
-		{
-			len(source.Members) > 0 || assignedItems,
-			"Assignees were left out, since Trello's members have no accounts here. Invite them, and assign them again.",
-		},
+		{len(source.MemberIDs) > len(converted.Assignees), "Assignees whom the file does not name were left out."},
+		{assignedItems, "The assignees of checklist items were left out."},
+		{source.CoverID != "" || source.Cover != cover{}, "Covers were left out."},
 		{source.Badges.Comments > len(converted.Comments), "Some comments that Trello counts are not in the file."},
 		{source.Badges.CheckItems > checkItems, "Some checklist items that Trello counts are not in the file."},
 		{

@@ -19,7 +19,11 @@ func Read(text io.Reader, zone *time.Location, now time.Time) (*draft.Board, err
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{export: e, board: &draft.Board{Name: e.Name, Zone: zone}, now: now}
+	c := &converter{export: e, board: &draft.Board{Name: strings.TrimSpace(e.Name), Zone: zone}, now: now}
+	c.people = map[string]string{}
+	for _, m := range c.Members {
+		c.people[m.ID] = m.name()
+	}
 	c.warnOfBoard()
 	if err := c.addColumns(); err != nil {
 		return nil, err
@@ -39,7 +43,8 @@ type converter struct {
 	board *draft.Board
 	now   time.Time
 
-	columns    map[string]int // by list id
+	columns    map[string]int    // by list id
+	people     map[string]string // names by member id
 	labelsByID map[string]label
 	labels     map[label]int          // by name and colour
 	checklists map[string][]checklist // by card id
@@ -53,7 +58,7 @@ func (c *converter) addColumns() error {
 		if _, repeated := c.columns[l.ID]; repeated || l.ID == "" {
 			return draft.Unreadable("The list “%s” has no “id” of its own. %s", draft.Shorten(l.Name, 40), howToExport)
 		}
-		column := draft.Column{Name: l.Name, Kind: draft.GuessKind(l.Name)}
+		column := draft.Column{Name: strings.TrimSpace(l.Name), Kind: draft.GuessKind(l.Name)}
 		softLimit := strings.Trim(string(l.SoftLimit), `"`)
 		if limit, err := strconv.ParseInt(softLimit, 10, 32); err == nil && limit > 0 {
 			column.WIPLimit = new(int32(limit))
@@ -113,7 +118,14 @@ func (c *converter) convertCard(source *card) draft.Card {
 	slices.Reverse(events) // so that those of the same instant are oldest first too
 	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })
 
-	converted := draft.Card{Number: source.Number, Title: source.Name, Description: c.describe(source), Labels: c.labelsOf(source)}
+	converted := draft.Card{
+		Number: source.Number, Title: strings.TrimSpace(source.Name), Description: c.describe(source), Labels: c.labelsOf(source),
+	}
+	for _, id := range source.MemberIDs {
+		if name := c.people[id]; name != "" {
+			converted.Assignees = append(converted.Assignees, draft.Person{Name: name})
+		}
+	}
 	if source.Due != nil {
 		converted.Due = new(source.Due.In(c.board.Zone))
 		c.warn(source, fmt.Sprintf("Due dates keep their day in the time zone %s, but not their time of day.", c.board.Zone))

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/laneway/internal/testkit"
+)
+
+func TestImportCommand(t *testing.T) {
+	t.Parallel()
+	database := testkit.Database(t)
+	env := []string{"DATABASE_URL=" + database}
+	run(t, env, "first password\n", "user", "add", "--email", "owner@example.com", "--name", "Owner", "--password-stdin")
+	const file = "What; or why,Status,Due\nTea,Limbo,01/02/2026\n"
+	choices := []string{"--field", "What; or why=title", "--kind", "Limbo=doing", "--date-order", "dmy"}
+
+	for _, step := range []struct {
+		args     []string
+		succeeds bool
+		prints   string
+	}{
+		{[]string{"--owner", "nobody@example.com"}, false, "no account has the address"},
+		{nil, false, "looks like the title"},
+		{choices[:2], false, "Choose the date order"},
+		{append([]string{"--preview"}, choices...), true, `"Limbo"  doing  1`},
+		{choices, true, "Imported board 1.\n  format:   spreadsheet\n  columns:  1\n  cards:    1"},
+	} {
+		printed, succeeded := run(t, env, file, append([]string{"import", "-", "--owner", "owner@example.com"}, step.args...)...)
+		if succeeded != step.succeeds || !strings.Contains(printed, step.prints) {
+			t.Errorf("%v printed %q, want %q", step.args, printed, step.prints)
+		}
+	}
+	testkit.Equal(t, "cards", testkit.Column[string](testkit.Connect(t, database), "SELECT title || ' ' || due_date FROM cards"), []string{"Tea 2026-02-01"})
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"runtime"
+	"time"
+)
+
+func measureImport(ctx context.Context, l *lab) ([]measure, error) {
+	small, large := l.size(10_000, 1000), l.size(100_000, 10_000)
+	other, err := l.seedBoard(ctx, 100)
+	if err != nil {
+		return nil, err
+	}
+	instance, err := l.serve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	mover, err := l.connect(ctx, instance, l.team[0])
+	if err != nil {
+		return nil, err
+	}
+	move := shuttle(mover, other, &other.cards[0])
+
+	var seconds [2]float64
+	var moves []float64
+	for i, cards := range []int{small, large} {
+		file := stageDates(cards)
+		finished, began := make(chan error, 1), time.Now()
+		go func() { finished <- l.importFile(ctx, instance, file, cards) }()
+		if moves, err = repeatUntil(finished, move); err != nil {
+			return nil, err
+		}
+		seconds[i] = time.Since(began).Seconds()
+	}
+	measures := []measure{
+		{name: sprintf("importing %d cards", large), value: seconds[1], unit: "s", against: sprintf("%d cards", small), reference: seconds[0], target: atMost(12)},
+		{name: "median move on another board meanwhile", value: percentile(moves, 50), unit: "ms"},
+		{name: sprintf("slowest of those %d moves", len(moves)), value: percentile(moves, 100), unit: "ms"},
+	}
+	if runtime.GOOS != "linux" {
+		return measures, nil
+	}
+	peak, err := instance.memory("VmHWM")
+	return append(measures, measure{name: "server's peak memory", value: peak * 1024 / 1e6, unit: "MB", target: under(500)}), err
+}
+
+// repeatUntil runs the probe up to twenty times a second, until the other work has finished.
+func repeatUntil(finished <-chan error, run probe) (samples []float64, err error) {
+	for {
+		sample, err := run()
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, sample)
+		select {
+		case err := <-finished:
+			return samples, err
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+// importFile does without client, whose time limit suits small requests.
+func (l *lab) importFile(ctx context.Context, to server, file []byte, cards int) error {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+to.address+"/api/v1/imports", bytes.NewReader(file))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+l.team[0].token)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	var report struct {
+		Cards  int    `json:"cards"`
+		Moves  int    `json:"moves"`
+		Detail string `json:"detail"`
+	}
+	if err := json.NewDecoder(response.Body).Decode(&report); err != nil || report.Cards != cards || report.Moves != 3*cards {
+		return errors.Join(err, fmt.Errorf("importing %d cards answered %s, %+v", cards, response.Status, report))
+	}
+	return nil
+}
+
+// stageDates makes a file of finished cards, each with some text, a label and four visits. Nine in ten have a parent.
+func stageDates(cards int) []byte {
+	random := rand.New(rand.NewPCG(7, 7))
+	vocabulary := make([]string, 5000)
+	for i := range vocabulary {
+		for range 3 + random.IntN(6) {
+			vocabulary[i] += string(rune('a' + random.IntN(26)))
+		}
+	}
+	words := func(count int) (text string) {
+		for range count {
+			text += vocabulary[random.IntN(len(vocabulary))] + " "
+		}
+		return text
+	}
+
+	file := []byte("ID,Name,Backlog,Doing,Review,Done,Description,Labels,Parent\n")
+	for i := range cards {
+		file = fmt.Appendf(file, "ABC-%d,%s", i+1, words(5))
+		day := time.Now().AddDate(0, 0, -50-random.IntN(1000))
+		for range 4 {
+			day = day.AddDate(0, 0, random.IntN(10))
+			file = fmt.Append(file, ",", day.Format(time.DateOnly))
+		}
+		if file = fmt.Appendf(file, ",%s,%s,", words(20), vocabulary[i%20]); i%10 != 0 {
+			file = fmt.Append(file, "ABC-", i-i%10+1)
+		}
+		file = append(file, '\n')
+	}
+	return file
+}

@@ -1,0 +1,45 @@
+package draft
+
+import (
+	"cmp"
+	"strings"
+	"time"
+)
+
+// Choices settle what a file leaves open.
+type Choices struct {
+	Zone      *time.Location
+	Now       time.Time
+	Importer  Importer
+	Kinds     map[string]string // by column name
+	Fields    map[string]string // what a spreadsheet's columns hold, by header
+	DateOrder string            // "dmy", "mdy", "ymd", or empty to work it out
+}
+
+var Kinds = []string{"todo", "doing", "done", "dropped"}
+
+// KindOf is the kind chosen for a column, or else the guess.
+func (c Choices) KindOf(column, guess string) string { return cmp.Or(c.Kinds[column], guess) }
+
+// The Importer is the only person in a file who is ever taken for an account. Otherwise
+// anyone could write a file that puts words in another user's mouth.
+type Importer struct {
+	ID          int64
+	Name, Email string
+}
+
+// Person is the importer if the name is their address, and otherwise only a name.
+func (i Importer) Person(name string) Person {
+	if name != "" && strings.EqualFold(name, i.Email) {
+		return Person{UserID: i.ID}
+	}
+	return Person{Name: name}
+}
+
+// Assignee also knows the importer by name.
+func (i Importer) Assignee(name string) Person {
+	if name == i.Name {
+		return Person{UserID: i.ID}
+	}
+	return i.Person(name)
+}

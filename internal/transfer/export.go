@@ -1,0 +1,86 @@
+package transfer
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+	"mime"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/export"
+)
+
+type exportInput struct {
+	Raw
+
+	ID     int64  `path:"id"`
+	Format string `query:"format" enum:"json,csv,stages" default:"json"`
+}
+
+var exportFormats = map[string]struct {
+	contentType, ending string
+	write               func(*export.Board, context.Context, io.Writer) error
+}{
+	"json":   {"application/json", ".json", (*export.Board).JSON},
+	"csv":    {"text/csv; charset=utf-8", ".csv", (*export.Board).CSV},
+	"stages": {"text/csv; charset=utf-8", " stages.csv", (*export.Board).Stages},
+}
+
+func (h handlers) registerExport(to *api.API) {
+	api.Register(to, "GET /boards/{id}/export", api.Doc{
+		ID: "exportBoard", Tag: tag, Summary: "Export a board",
+		Description: "json is the whole board, csv a row for each card, and stages the day on which each card reached each column. " +
+			"Each is read from one snapshot, and can be imported again.",
+		Responses: map[string]*huma.Response{"200": {
+			Description: "The file", Content: map[string]*huma.MediaType{"application/json": anyBytes(), "text/csv": anyBytes()},
+		}},
+	}, h.export)
+}
+
+func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
+	release, err := h.exports.take(ctx, "Other exports are running. Try again in a moment.")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+
+	format, reply := exportFormats[in.Format], &timedReply{response: in.response}
+	_, err = postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (none struct{}, err error) {
+		if _, err := api.RequireBoard(ctx, q, in.ID); err != nil {
+			return none, err
+		}
+		board, err := export.Open(ctx, q, in.ID, api.UserID(ctx))
+		if err != nil {
+			return none, err
+		}
+		reply.header = http.Header{
+			"Content-Type":        {format.contentType},
+			"Content-Disposition": {mime.FormatMediaType("attachment", map[string]string{"filename": fileName(board.Name) + format.ending})},
+		}
+		buffered := bufio.NewWriterSize(reply, 64<<10)
+		if err := format.write(board, ctx, buffered); err != nil {
+			return none, err
+		}
+		return none, buffered.Flush()
+	})
+	if err != nil && reply.begun() {
+		_ = h.problemFor(ctx, "exportBoard", err) // logs it
+		panic(http.ErrAbortHandler)               // so that half a file does not pass for a whole one
+	}
+	return written(), err
+}
+
+var unsafeInFileName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)
+
+func fileName(board string) string {
+	return cmp.Or(strings.TrimSpace(unsafeInFileName.ReplaceAllString(draft.Shorten(board, 60), " ")), "board")
+}

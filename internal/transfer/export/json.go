@@ -1,0 +1,176 @@
+package export
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/native"
+)
+
+// JSON writes all of the board, with each entry of a list on a line of its own.
+func (b *Board) JSON(ctx context.Context, to io.Writer) error {
+	exporter, err := b.q.ImportPerson(ctx, b.exporter)
+	if err != nil {
+		return err
+	}
+	w := &jsonWriter{Board: b, to: to}
+	err = w.write(fmt.Sprintf(`{"format":%q,"version":%d,"board":`, native.Format, native.Version), native.Board{
+		Name: b.Name, TimeZone: b.TimeZone, Rollup: b.Rollup, LastCardNumber: b.LastCardNumber, ExportedBy: exporter.Email,
+	})
+	for _, list := range []struct {
+		key   string
+		write func(context.Context) error
+	}{
+		{"columns", w.writeColumns},
+		{"labels", w.writeLabels},
+		{"cards", w.writeCards},
+		{"comments", w.writeComments},
+		{"notes", w.writeNotes},
+		{"canvases", w.writeCanvases},
+		{"revisions", w.writeRevisions},
+	} {
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(to, ",\n%q:[", list.key); err != nil {
+			return err
+		}
+		w.separator = "\n"
+		if err = list.write(ctx); err == nil {
+			_, err = io.WriteString(to, "]")
+		}
+	}
+	if err == nil {
+		_, err = io.WriteString(to, "}\n")
+	}
+	return err
+}
+
+type jsonWriter struct {
+	*Board
+
+	to        io.Writer
+	separator string // before the next entry
+
+	notePlaces, canvasPlaces map[int64]int
+}
+
+func (w *jsonWriter) write(prefix string, value any) error {
+	text := bytes.NewBufferString(prefix)
+	encoder := json.NewEncoder(text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := w.to.Write(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
+	return err
+}
+
+func (w *jsonWriter) add(entry any) error {
+	separator := w.separator
+	w.separator = ",\n"
+	return w.write(separator, entry)
+}
+
+func (w *jsonWriter) person(id *int64, name string) native.Person {
+	return native.Person{Name: name, Exporter: id != nil && *id == w.exporter}
+}
+
+func (w *jsonWriter) writeColumns(context.Context) error {
+	for _, c := range w.columns {
+		err := w.add(native.Column{
+			Name: c.Name, Kind: c.Kind, Progress: c.Progress, WIPLimit: c.WIPLimit, WIPMode: c.WIPMode, ArchivedAt: c.ArchivedAt, DeletedAt: c.DeletedAt,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *jsonWriter) writeLabels(context.Context) error {
+	for _, label := range w.labels {
+		if err := w.add(native.Label{Name: label.Name, Color: label.Color}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *jsonWriter) writeComments(ctx context.Context) error {
+	list, err := w.q.ExportListComments(ctx, w.id)
+	if err != nil {
+		return err
+	}
+	return eachRow(ctx, list, w.q.ExportComments, func(c dbgen.ExportCommentsRow) error {
+		return w.add(native.Comment{
+			Card: w.numbers[c.CardID], Body: c.Body, By: w.person(c.AuthorID, c.AuthorName), CreatedAt: c.CreatedAt, EditedAt: c.EditedAt,
+		})
+	})
+}
+
+func (w *jsonWriter) writeNotes(ctx context.Context) error {
+	list, err := w.q.ExportListNotes(ctx, w.id)
+	if err != nil {
+		return err
+	}
+	w.notePlaces = places(list, func(n dbgen.ExportListNotesRow) int64 { return n.ID })
+	return eachRow(ctx, list, w.q.ExportNotes, func(n dbgen.ExportNotesRow) error {
+		note := native.Document{ArchivedAt: n.ArchivedAt, Content: native.Content{
+			Title: n.Title, Body: n.Body, Save: native.Save{Version: n.Version, SavedBy: w.person(n.SavedBy, n.SavedByName), SavedAt: &n.SavedAt},
+		}}
+		for _, id := range n.CardIDs {
+			note.Cards = append(note.Cards, w.numbers[id])
+		}
+		slices.Sort(note.Cards)
+		return w.add(note)
+	})
+}
+
+func (w *jsonWriter) writeCanvases(ctx context.Context) error {
+	list, err := w.q.ExportListCanvases(ctx, w.id)
+	if err != nil {
+		return err
+	}
+	w.canvasPlaces = places(list, func(c dbgen.ExportListCanvasesRow) int64 { return c.ID })
+	return eachRow(ctx, list, w.q.ExportCanvases, func(c dbgen.ExportCanvasesRow) error {
+		scene, err := w.withNumbers(c.Scene)
+		if err != nil {
+			return err
+		}
+		return w.add(native.Document{ArchivedAt: c.ArchivedAt, Content: native.Content{
+			Title: c.Title, Scene: scene, Save: native.Save{Version: c.Version, SavedBy: w.person(c.SavedBy, c.SavedByName), SavedAt: &c.SavedAt},
+		}})
+	})
+}
+
+func (w *jsonWriter) withNumbers(scene []byte) ([]byte, error) {
+	return draft.Renumber(scene, func(id int64) int64 { return w.numbers[id] })
+}
+
+func (w *jsonWriter) writeRevisions(ctx context.Context) error {
+	list, err := w.q.ExportListRevisions(ctx, w.id)
+	if err != nil {
+		return err
+	}
+	return eachRow(ctx, list, w.q.ExportRevisions, func(r dbgen.ExportRevisionsRow) (err error) {
+		revision := native.Revision{Card: w.numberOf(r.CardID), Content: native.Content{
+			Title: r.Title, Body: r.Body, Save: native.Save{Version: r.Version, SavedBy: w.person(r.SavedBy, r.SavedByName), SavedAt: &r.SavedAt},
+		}}
+		if r.NoteID != nil {
+			revision.Note = w.notePlaces[*r.NoteID]
+		} else if r.CanvasID != nil {
+			revision.Canvas, revision.Body = w.canvasPlaces[*r.CanvasID], ""
+			if revision.Scene, err = w.withNumbers([]byte(r.Body)); err != nil {
+				return err
+			}
+		}
+		return w.add(revision)
+	})
+}

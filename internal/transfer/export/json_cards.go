@@ -1,0 +1,80 @@
+package export
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/transfer/native"
+)
+
+func (w *jsonWriter) writeCards(ctx context.Context) error {
+	return eachRow(ctx, w.cards, w.fetchCards, func(card native.Card) error { return w.add(card) })
+}
+
+func (w *jsonWriter) fetchCards(ctx context.Context, ids []int64) ([]native.Card, error) {
+	rows, err := w.q.ExportCards(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	cards, byID := make([]native.Card, len(rows)), make(map[int64]*native.Card, len(rows))
+	for i, row := range rows {
+		cards[i], byID[row.ID] = w.card(row), &cards[i]
+	}
+
+	visits, err := w.q.ExportVisits(ctx, dbgen.ExportVisitsParams{IDs: ids, BoardID: w.id})
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range visits {
+		byID[v.CardID].Visits = append(byID[v.CardID].Visits, native.Visit{
+			Column: w.columnPlaces[v.ColumnID], EnteredAt: v.EnteredAt, LeftAt: v.LeftAt,
+			By: w.person(v.MovedBy, v.MovedByName), HistoryMissing: v.HistoryMissing,
+		})
+	}
+
+	changes, err := w.q.ExportChanges(ctx, dbgen.ExportChangesParams{IDs: ids, BoardID: w.id})
+	for _, c := range changes {
+		change := native.Change{Field: c.Field, From: c.OldValue, To: c.NewValue, By: w.person(c.ChangedBy, c.ChangedByName), At: c.ChangedAt}
+		if c.Field == "parent" {
+			if change.From, change.To = w.numberAsText(c.OldValue), w.numberAsText(c.NewValue); change.From == nil && change.To == nil {
+				continue
+			}
+		}
+		byID[c.CardID].Changes = append(byID[c.CardID].Changes, change)
+	}
+	return cards, err
+}
+
+func (w *jsonWriter) card(row dbgen.ExportCardsRow) native.Card {
+	card := native.Card{
+		Number: row.Number, OldKey: row.OldKey, Title: row.Title, Description: row.Description,
+		Save:   native.Save{Version: row.Version, SavedBy: w.person(row.SavedBy, row.SavedByName), SavedAt: row.SavedAt},
+		Parent: w.numberOf(row.ParentID), DueDate: day(row.DueDate), Estimate: row.Estimate, Blocked: row.Blocked, BlockedReason: row.BlockedReason,
+		CreatedAt: row.CreatedAt, CreatedAtEstimated: row.CreatedAtEstimated,
+	}
+	if card.Parent != 0 {
+		card.Share = row.Share
+	}
+	for _, id := range row.LabelIDs {
+		card.Labels = append(card.Labels, w.labelPlaces[id])
+	}
+	exporting := slices.Contains(row.AssigneeIDs, w.exporter)
+	for _, name := range w.assigneeNames(row) {
+		isExporter := exporting && name == w.members[w.exporter]
+		card.Assignees, exporting = append(card.Assignees, native.Person{Name: name, Exporter: isExporter}), exporting && !isExporter
+	}
+	return card
+}
+
+func (w *jsonWriter) numberAsText(id *string) *string {
+	if id == nil {
+		return nil
+	}
+	parsed, _ := strconv.ParseInt(*id, 10, 64) // 0 is no card's
+	if number := w.numbers[parsed]; number != 0 {
+		return new(strconv.FormatInt(number, 10))
+	}
+	return nil
+}

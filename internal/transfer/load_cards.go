@@ -1,0 +1,118 @@
+package transfer
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/transfer/draft"
+)
+
+// A batch is the rows of some cards, in every table.
+type batch struct {
+	cards       []dbgen.ImportCardsParams
+	memberships []dbgen.ImportMembershipsParams
+	labels      []dbgen.ImportCardLabelsParams
+	assignees   []dbgen.ImportCardAssigneesParams
+	comments    []dbgen.ImportCommentsParams
+	changes     []dbgen.ImportChangesParams
+	revisions   []dbgen.ImportRevisionsParams
+}
+
+func (b *batch) write(ctx context.Context, q *dbgen.Queries, replan bool) (err error) {
+	copyRows(ctx, &err, q.ImportCards, b.cards)
+	if replan && err == nil {
+		err = q.ImportReplan(ctx)
+	}
+	copyRows(ctx, &err, q.ImportMemberships, b.memberships)
+	copyRows(ctx, &err, q.ImportCardLabels, b.labels)
+	copyRows(ctx, &err, q.ImportCardAssignees, b.assignees)
+	copyRows(ctx, &err, q.ImportComments, b.comments)
+	copyRows(ctx, &err, q.ImportChanges, b.changes)
+	copyRows(ctx, &err, q.ImportRevisions, b.revisions)
+	return err
+}
+
+// copyRows does nothing once err is set.
+func copyRows[Row any](ctx context.Context, err *error, into func(context.Context, []Row) (int64, error), rows []Row) {
+	if *err == nil && len(rows) > 0 {
+		_, *err = into(ctx, rows)
+	}
+}
+
+func (l *loader) addCard(to *batch, index int) {
+	card, id := &l.board.Cards[index], l.cardIDs[index]
+	row := dbgen.ImportCardsParams{
+		ID: id, BoardID: l.boardID, Number: card.Number, OldKey: orNull(card.Key), Title: card.Title, Description: card.Description,
+		Version: max(card.Saved.Version, 1), SavedBy: orNull(card.Saved.By.UserID), SavedByName: orNull(card.Saved.By.Name), SavedAt: card.Saved.At,
+		DueDate: card.Due, Estimate: card.Estimate, Blocked: card.Blocked || card.BlockedReason != "", BlockedReason: card.BlockedReason,
+		OldAssignees: []string{}, CommentCount: int32(len(card.Comments)),
+		CreatedAt: card.CreatedAt.Truncate(time.Millisecond), CreatedAtEstimated: card.CreatedAtEstimated, ArchivedAt: card.LastVisit().LeftAt,
+	}
+	if card.Parent != nil {
+		row.ParentID = &l.cardIDs[*card.Parent]
+	}
+	for i, person := range card.Assignees {
+		if person.UserID == 0 {
+			row.OldAssignees = append(row.OldAssignees, person.Name)
+		} else if !slices.Contains(card.Assignees[:i], person) {
+			to.assignees = append(to.assignees, dbgen.ImportCardAssigneesParams{BoardID: l.boardID, CardID: id, UserID: person.UserID})
+		}
+	}
+	to.cards = append(to.cards, row)
+	for _, label := range card.Labels {
+		to.labels = append(to.labels, dbgen.ImportCardLabelsParams{BoardID: l.boardID, CardID: id, LabelID: l.labelIDs[label]})
+	}
+	l.addPast(to, index)
+}
+
+// addPast keeps each list in order, since ids settle what happened at the same instant.
+func (l *loader) addPast(to *batch, index int) {
+	card, id := &l.board.Cards[index], l.cardIDs[index]
+	for _, visit := range card.Visits {
+		to.memberships = append(to.memberships, dbgen.ImportMembershipsParams{
+			BoardID: l.boardID, ColumnID: l.columnIDs[visit.Column], CardID: id, Position: l.positions[index],
+			EnteredAt: visit.EnteredAt, LeftAt: visit.LeftAt, HistoryMissing: visit.HistoryMissing,
+			MovedBy: orNull(visit.By.UserID), MovedByName: orNull(visit.By.Name),
+		})
+	}
+	for _, comment := range card.Comments {
+		to.comments = append(to.comments, dbgen.ImportCommentsParams{
+			CardID: id, Body: comment.Body, CreatedAt: comment.CreatedAt, EditedAt: comment.EditedAt,
+			AuthorID: orNull(comment.By.UserID), AuthorName: orNull(comment.By.Name),
+		})
+	}
+	for _, change := range card.Changes {
+		if change.Field == "parent" {
+			change.From, change.To = l.idAsText(change.From), l.idAsText(change.To)
+		}
+		to.changes = append(to.changes, dbgen.ImportChangesParams{
+			CardID: id, BoardID: l.boardID, Field: change.Field, OldValue: change.From, NewValue: change.To,
+			ChangedBy: orNull(change.By.UserID), ChangedByName: orNull(change.By.Name), ChangedAt: change.At,
+		})
+	}
+	to.revisions = append(to.revisions, revisionRows(dbgen.ImportRevisionsParams{CardID: &id}, card.Revisions)...)
+}
+
+func (l *loader) idAsText(number *string) *string {
+	if number == nil {
+		return nil
+	}
+	parsed, _ := strconv.ParseInt(*number, 10, 64) // 0 is no card's
+	if id, known := l.idOfNumber[parsed]; known {
+		return new(strconv.FormatInt(id, 10))
+	}
+	return nil
+}
+
+// revisionRows fills in copies of a row that names their card, note or canvas.
+func revisionRows(row dbgen.ImportRevisionsParams, revisions []draft.Revision) (rows []dbgen.ImportRevisionsParams) {
+	for _, revision := range revisions {
+		row.Version, row.Title, row.Body, row.SavedAt = revision.Version, revision.Title, revision.Body, *revision.At
+		row.SavedBy, row.SavedByName = orNull(revision.By.UserID), orNull(revision.By.Name)
+		rows = append(rows, row)
+	}
+	return rows
+}

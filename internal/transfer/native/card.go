@@ -1,0 +1,87 @@
+package native
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"example.com/laneway/internal/transfer/draft"
+)
+
+func (c *converter) addCard(source Card) {
+	card := draft.Card{
+		Number: source.Number, Key: source.OldKey, Title: source.Title, Description: source.Description, Saved: c.save(source.Save),
+		Estimate: source.Estimate, Blocked: source.Blocked, BlockedReason: source.BlockedReason,
+		CreatedAt: *c.past(&source.CreatedAt), CreatedAtEstimated: source.CreatedAtEstimated,
+		Visits: c.visits(source.Visits),
+	}
+	if source.Parent != 0 {
+		card.Parent, card.Share = new(c.card(source.Parent)), source.Share
+	}
+	c.need(source.Share == nil || source.Parent != 0 && *source.Share >= 0 && *source.Share <= 100, "a “parent” for its “share”, which is from 0 to 100")
+	if e := source.Estimate; e != nil {
+		c.need(*e >= 0 && *e <= draft.MaxEstimate && math.Round(*e*100)/100 == *e, "an “estimate” from 0 to 1,000,000, with at most two decimals")
+	}
+	if source.DueDate != "" {
+		due, err := time.Parse(time.DateOnly, source.DueDate)
+		c.need(err == nil, "a “due_date” such as 2026-03-12")
+		card.Due = &due
+	}
+	for _, label := range source.Labels {
+		c.need(label >= 1 && label <= len(c.labels), "“labels” that are in the file")
+		card.Labels = append(card.Labels, label-1)
+	}
+	for _, person := range source.Assignees {
+		card.Assignees = append(card.Assignees, c.person(person))
+	}
+	for _, change := range source.Changes {
+		card.Changes = append(card.Changes, c.change(change))
+	}
+	c.draft.Cards = append(c.draft.Cards, card)
+	c.cards[c.entry] = Card{} // so that the board is not in memory twice
+}
+
+// card gives the index of the card with a number.
+func (c *converter) card(number int64) int {
+	index, known := c.byNumber[number]
+	c.need(known, "to name only cards that are in the file")
+	return index
+}
+
+func (c *converter) visits(source []Visit) []draft.Visit {
+	c.need(len(source) > 0, "“visits”, to say which column it is in")
+	visits, free := make([]draft.Visit, len(source)), &time.Time{}
+	for i, visit := range source {
+		known := c.need(visit.Column >= 1 && visit.Column <= len(c.columns), "visits to columns that are in the file")
+		c.need(!known || visit.LeftAt != nil || c.columns[visit.Column-1].DeletedAt == nil, "to be in a column that is not deleted")
+		c.need(free != nil && !visit.EnteredAt.Before(*free) && (visit.LeftAt == nil || !visit.LeftAt.Before(visit.EnteredAt)),
+			"visits in order of time, each ending before the next")
+		visits[i] = draft.Visit{
+			Column: visit.Column - 1, EnteredAt: *c.past(&visit.EnteredAt), LeftAt: c.past(visit.LeftAt),
+			By: c.person(visit.By), HistoryMissing: visit.HistoryMissing,
+		}
+		free = visit.LeftAt
+	}
+	return visits
+}
+
+var changedFields = []string{"title", "description", "due_date", "estimate", "blocked", "blocked_reason", "parent", "archived", "label", "assignee"}
+
+func (c *converter) change(source Change) draft.Change {
+	c.need(slices.Contains(changedFields, source.Field), "changes only to fields that a card has")
+	for _, value := range []*string{source.From, source.To} {
+		if value != nil {
+			c.text(*value)
+		}
+	}
+	return draft.Change{Field: source.Field, From: source.From, To: source.To, By: c.person(source.By), At: *c.past(&source.At)}
+}
+
+func (c *converter) addComment(source Comment) {
+	if index := c.card(source.Card); c.fault == nil {
+		card := &c.draft.Cards[index]
+		card.Comments = append(card.Comments, draft.Comment{
+			Body: source.Body, By: c.person(source.By), CreatedAt: *c.past(&source.CreatedAt), EditedAt: c.past(source.EditedAt),
+		})
+	}
+}

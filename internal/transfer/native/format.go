@@ -1,0 +1,120 @@
+// Package native is Laneway's own JSON: its shapes, and their reader. docs/exporting.md describes it.
+//
+// A file holds no database ids. Cards go by their numbers, and columns, labels, notes and
+// canvases by their places in their lists, counted from 1.
+package native
+
+import (
+	"encoding/json"
+	"time"
+)
+
+const (
+	Format = "laneway"
+	// Version rises with any change that an older reader would refuse.
+	Version = 1
+)
+
+type Board struct {
+	Name           string `json:"name"`
+	TimeZone       string `json:"time_zone"`
+	Rollup         string `json:"rollup"`
+	LastCardNumber int64  `json:"last_card_number"`
+	ExportedBy     string `json:"exported_by"` // an email address
+}
+
+// A Person is known only by name, unless they are the exporter.
+type Person struct {
+	Name     string `json:"name"`
+	Exporter bool   `json:"exporter,omitempty"`
+}
+
+type Column struct {
+	Name       string     `json:"name"`
+	Kind       string     `json:"kind"`
+	Progress   *int16     `json:"progress,omitempty"`
+	WIPLimit   *int32     `json:"wip_limit,omitempty"`
+	WIPMode    string     `json:"wip_mode"`
+	ArchivedAt *time.Time `json:"archived_at,omitempty"`
+	DeletedAt  *time.Time `json:"deleted_at,omitempty"`
+}
+
+type Label struct {
+	Name  string `json:"name"`
+	Color string `json:"color"`
+}
+
+type Card struct {
+	Number      int64  `json:"number"`
+	OldKey      string `json:"old_key,omitempty"`
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	Save
+
+	Parent             int64     `json:"parent,omitempty"`
+	Share              *int16    `json:"share,omitempty"`
+	DueDate            string    `json:"due_date,omitempty"`
+	Estimate           *float64  `json:"estimate,omitempty"`
+	Blocked            bool      `json:"blocked,omitempty"`
+	BlockedReason      string    `json:"blocked_reason,omitempty"`
+	Labels             []int     `json:"labels,omitempty"`
+	Assignees          []Person  `json:"assignees,omitempty"`
+	CreatedAt          time.Time `json:"created_at"`
+	CreatedAtEstimated bool      `json:"created_at_estimated,omitempty"`
+	Visits             []Visit   `json:"visits"`
+	Changes            []Change  `json:"changes,omitempty"`
+}
+
+type Save struct {
+	Version int64      `json:"version"`
+	SavedBy Person     `json:"saved_by,omitzero"`
+	SavedAt *time.Time `json:"saved_at,omitempty"`
+}
+
+type Visit struct {
+	Column         int        `json:"column"`
+	EnteredAt      time.Time  `json:"entered_at"`
+	LeftAt         *time.Time `json:"left_at,omitempty"`
+	By             Person     `json:"by,omitzero"`
+	HistoryMissing bool       `json:"history_missing,omitempty"`
+}
+
+type Change struct {
+	Field string    `json:"field"`
+	From  *string   `json:"from,omitempty"`
+	To    *string   `json:"to,omitempty"`
+	By    Person    `json:"by,omitzero"`
+	At    time.Time `json:"at"`
+}
+
+type Comment struct {
+	Card      int64      `json:"card"`
+	Body      string     `json:"body"`
+	By        Person     `json:"by,omitzero"`
+	CreatedAt time.Time  `json:"created_at"`
+	EditedAt  *time.Time `json:"edited_at,omitempty"`
+}
+
+// Content is one version of a text or a drawing.
+type Content struct {
+	Title string          `json:"title"`
+	Body  string          `json:"body,omitempty"`
+	Scene json.RawMessage `json:"scene,omitempty"`
+	Save
+}
+
+// A Document is a note or a canvas.
+type Document struct {
+	Content
+
+	Cards      []int64    `json:"cards,omitempty"`
+	ArchivedAt *time.Time `json:"archived_at,omitempty"`
+}
+
+// A Revision is an earlier version of one card, note or canvas.
+type Revision struct {
+	Card   int64 `json:"card,omitempty"`
+	Note   int   `json:"note,omitempty"`
+	Canvas int   `json:"canvas,omitempty"`
+	Content
+}

@@ -1,0 +1,63 @@
+package transfer
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/transfer/draft"
+)
+
+// Options are the choices that a file leaves open. Each has a default or a guess.
+type Options struct {
+	Name      string `query:"name" maxLength:"200" doc:"The new board's name, in place of the one in the file"`
+	TimeZone  string `query:"time_zone" maxLength:"100" doc:"The board's, and that of times with no zone. UTC, unless the file is Laneway's."`
+	Encoding  string `query:"encoding" maxLength:"40" example:"windows-1252" doc:"UTF-8 by default. A byte-order mark overrules it."`
+	DateOrder string `query:"date_order" enum:"dmy,mdy,ymd" doc:"How to read 01/02/03, where no date in the file settles it"`
+	Fields    string `query:"fields" maxLength:"100000" example:"{\"Headline\":\"title\"}" doc:"For CSV: a JSON object from header to role, as in ImportField"`
+	Kinds     string `query:"kinds" maxLength:"100000" example:"{\"QA\":\"doing\"}" doc:"A JSON object from a column's name to its kind"`
+}
+
+// choices leaves the zone nil if none was chosen.
+func (o Options) choices() (c draft.Choices, err error) {
+	c = draft.Choices{Now: time.Now(), DateOrder: o.DateOrder}
+	if o.TimeZone != "" {
+		if c.Zone, err = loadZone(o.TimeZone); err != nil {
+			return c, err
+		}
+	}
+	if o.Fields != "" && json.Unmarshal([]byte(o.Fields), &c.Fields) != nil {
+		return c, api.Invalid(`fields must be a JSON object such as {"Headline":"title"}.`)
+	}
+	if o.Kinds != "" && json.Unmarshal([]byte(o.Kinds), &c.Kinds) != nil {
+		return c, api.Invalid(`kinds must be a JSON object such as {"QA":"doing"}.`)
+	}
+	for _, kind := range c.Kinds {
+		if !slices.Contains(draft.Kinds, kind) {
+			return c, api.Invalid("A column's kind is one of " + strings.Join(draft.Kinds, ", ") + ".")
+		}
+	}
+	return c, nil
+}
+
+// decoder gives UTF-8. It refuses broken UTF-8, which the library's own decoder would quietly replace.
+func (o Options) decoder() (transform.Transformer, error) {
+	var chosen transform.Transformer = transform.Nop
+	if o.Encoding != "" {
+		named, err := htmlindex.Get(o.Encoding)
+		if err != nil || named == encoding.Replacement {
+			return nil, api.Invalid("The encoding is not known. Use a name such as utf-8, windows-1252, utf-16le or shift_jis.")
+		}
+		if named != unicode.UTF8 {
+			chosen = named.NewDecoder()
+		}
+	}
+	return transform.Chain(unicode.BOMOverride(chosen), encoding.UTF8Validator), nil
+}

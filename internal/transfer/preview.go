@@ -1,0 +1,103 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/transfer/draft"
+)
+
+// ImportPreview is what an import with the same options would make.
+type ImportPreview struct {
+	ImportSummary
+
+	Name       string         `json:"name" example:"Website"`
+	TimeZone   string         `json:"time_zone" example:"UTC"`
+	DateOrder  string         `json:"date_order,omitempty" enum:"dmy,mdy,ymd,ambiguous" doc:"Only if the file has dates such as 01/02/2024"`
+	Fields     []ImportField  `json:"fields" doc:"Those of a CSV file"`
+	NewColumns []ImportColumn `json:"new_columns"`
+	Obstacle   string         `json:"obstacle,omitempty" doc:"Why the import would be refused. Other fields or another date order may mend it."`
+}
+
+type ImportField struct {
+	Header  string `json:"header" example:"Summary"`
+	Role    string `json:"role" enum:"title,status,kind,key,id,parent,description,labels,assignee,creator,estimate,blocked,comment,link,due,created,started,finished,updated,archived,stage,text,ignore"`
+	Example string `json:"example" doc:"Its first value. Empty if it has none."`
+}
+
+type ImportColumn struct {
+	Name     string   `json:"name" example:"In Review"`
+	Kind     string   `json:"kind" enum:"todo,doing,done,dropped"`
+	Archived bool     `json:"archived"`
+	Cards    int      `json:"cards" doc:"Archived ones too"`
+	Titles   []string `json:"titles" doc:"Of its first few cards"`
+}
+
+type previewInput struct {
+	Options
+	Raw
+}
+
+func (h handlers) registerPreview(to *api.API) {
+	api.Register(to, "POST /imports/preview", takingFile(api.Doc{
+		ID: "previewImport", Summary: "See what importing a file would make",
+		Description: "Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.",
+	}), func(ctx context.Context, in *previewInput) (*api.Reply[ImportPreview], error) {
+		var preview ImportPreview
+		err := h.receive(ctx, in.Raw, func(body io.Reader) (err error) {
+			preview, err = Preview(ctx, h.db, api.UserID(ctx), body, in.Options)
+			return err
+		})
+		return api.Answer(preview, err)
+	})
+}
+
+// Preview reads a file as Import does, and changes nothing.
+func Preview(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, options Options) (ImportPreview, error) {
+	file, err := read(ctx, db, owner, source, options)
+	preview := ImportPreview{Fields: []ImportField{}, NewColumns: []ImportColumn{}}
+	if file.layout != nil {
+		preview.DateOrder = file.layout.DateOrder
+		for _, field := range file.layout.Fields {
+			if i := slices.IndexFunc(preview.Fields, func(f ImportField) bool { return f.Header == field.Header }); i >= 0 {
+				preview.Fields[i].Example = cmp.Or(preview.Fields[i].Example, field.Example)
+			} else {
+				preview.Fields = append(preview.Fields, ImportField{Header: field.Header, Role: string(field.Role), Example: field.Example})
+			}
+		}
+	}
+	if problem, ok := errors.AsType[*api.Problem](err); ok && file.layout != nil {
+		preview.Format, preview.Warnings, preview.Obstacle = file.format, []string{}, problem.Detail
+		return preview, nil
+	} else if err != nil {
+		return preview, err
+	}
+	preview.ImportSummary, preview.Name, preview.TimeZone = file.summary(), file.board.Name, file.board.Zone.String()
+	preview.NewColumns = previewColumns(file.board)
+	return preview, nil
+}
+
+func previewColumns(board *draft.Board) []ImportColumn {
+	const titlesShown = 3
+	columns := api.Map(board.Columns, func(c draft.Column) ImportColumn {
+		return ImportColumn{Name: c.Name, Kind: c.Kind, Archived: c.ArchivedAt != nil, Titles: []string{}}
+	})
+	for _, card := range board.Cards {
+		column := &columns[card.LastVisit().Column]
+		if column.Cards++; len(column.Titles) < titlesShown {
+			column.Titles = append(column.Titles, draft.Shorten(card.Title, 100))
+		}
+	}
+	shown := columns[:0]
+	for i, column := range columns {
+		if board.Columns[i].DeletedAt == nil {
+			shown = append(shown, column)
+		}
+	}
+	return shown
+}

@@ -1,0 +1,129 @@
+package transfer
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/native"
+	"example.com/laneway/internal/transfer/sheet"
+	"example.com/laneway/internal/transfer/trello"
+)
+
+// A parsed file may have a layout even when reading it failed.
+type parsed struct {
+	format string
+	board  *draft.Board
+	layout *sheet.Layout // of a CSV file
+}
+
+var errTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_large", "The file is larger than 200 MB, which is the most that can be imported.")
+
+// read consumes the whole file, unless it fails.
+func read(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, options Options) (file parsed, err error) {
+	choices, err := options.choices()
+	if err != nil {
+		return file, err
+	}
+	decoder, err := options.decoder()
+	if err != nil {
+		return file, err
+	}
+	importer, err := db.ImportPerson(ctx, owner)
+	if err != nil {
+		return file, err
+	}
+	choices.Importer = draft.Importer{ID: owner, Name: importer.Name, Email: importer.Email}
+
+	source = http.MaxBytesReader(nil, io.NopCloser(source), draft.MaxFileBytes)
+	if file, err = parse(bufio.NewReader(transform.NewReader(source, decoder)), choices); err != nil {
+		return file, explain(err)
+	}
+	file.board.Name = cmp.Or(strings.TrimSpace(options.Name), file.board.Name)
+	if err := file.board.Fit(choices.Now); err != nil {
+		return file, explain(err)
+	}
+	return file, explain(applyKinds(file.board, choices))
+}
+
+var (
+	startsAsNative = regexp.MustCompile(`^\s*\{\s*"(format|version|board)"\s*:`)
+	startsAsJSON   = regexp.MustCompile(`^\s*(\{\s*("|\}|$)|\[\s*[\[{\]"]|$)`)
+	startsAsPage   = regexp.MustCompile(`(?i)^\s*<(!doctype|html|\?xml|rss)`)
+)
+
+// parse tells the formats apart by how they start.
+func parse(text *bufio.Reader, choices draft.Choices) (file parsed, err error) {
+	head, err := text.Peek(text.Size()) // the reader gives any error again
+	switch {
+	case len(bytes.TrimSpace(head)) == 0 && errors.Is(err, io.EOF):
+		return file, draft.Unreadable("The file is empty.")
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return file, draft.Unreadable("The file is a workbook or a zip archive. Save the sheet as CSV, or unzip the archive, and import that.")
+	case startsAsPage.Match(head):
+		return file, draft.Unreadable("The file is a web page or XML. Export the board as JSON or CSV, and import that.")
+	case startsAsNative.Match(head):
+		file.format = native.Format
+		file.board, err = native.Read(text, choices)
+		return file, err
+	}
+	choices.Zone = cmp.Or(choices.Zone, time.UTC)
+	if len(head) > 0 && startsAsJSON.Match(head) {
+		file.format = "trello"
+		file.board, err = trello.Read(text, choices.Zone, choices.Now)
+		return file, err
+	}
+
+	// Decoding can make text longer, so the limit applies again.
+	table, err := io.ReadAll(http.MaxBytesReader(nil, io.NopCloser(text), draft.MaxFileBytes))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		line := 1 + max(bytes.Count(table, []byte("\n")), bytes.Count(table, []byte("\r")))
+		return file, draft.Unreadable("Line %d is not UTF-8 text. Choose the file's encoding (Excel on Windows often saves windows-1252), or save it again as CSV UTF-8.", line)
+	} else if err != nil {
+		return file, err
+	}
+	if file.board, file.layout, err = sheet.Read(table, choices); file.layout != nil {
+		file.format = file.layout.Format
+	}
+	return file, err
+}
+
+func applyKinds(board *draft.Board, choices draft.Choices) error {
+	for _, name := range slices.Sorted(maps.Keys(choices.Kinds)) {
+		if !slices.ContainsFunc(board.Columns, func(c draft.Column) bool { return c.Name == name }) {
+			return draft.Unreadable("A kind was chosen for “%s”, but the file has no column with exactly that name.", draft.Shorten(name, 40))
+		}
+	}
+	for i, column := range board.Columns {
+		board.Columns[i].Kind = choices.KindOf(column.Name, column.Kind)
+	}
+	return nil
+}
+
+func explain(err error) error {
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		err = draft.Unreadable("The file is not UTF-8 text. Import it as it was exported, or choose its encoding.")
+	}
+	if cause, ok := errors.AsType[draft.UnreadableError](err); ok {
+		return api.NewProblem(http.StatusUnprocessableEntity, "unreadable_file", cause.Error())
+	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return errTooLarge
+	}
+	return err
+}

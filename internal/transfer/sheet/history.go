@@ -1,0 +1,145 @@
+package sheet
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/laneway/internal/transfer/draft"
+)
+
+// A step is a card's entry to a column.
+type step struct {
+	column  int
+	at      moment
+	missing bool // the file lacks what came just before
+}
+
+// followStatuses gives each card the history that its dates vouch for, and marks the gaps.
+func (c *converter) followStatuses() {
+	places := c.addColumns()
+	todo, doing := firstOfKind(c.board.Columns, "todo"), firstOfKind(c.board.Columns, "doing")
+	for i := range c.records {
+		r := &c.records[i]
+		column := places[r.status]
+		kind := c.board.Columns[column].Kind
+		if c.board.Columns[column].Name == noStatus {
+			c.warn(r.line, "Cards with no status are in the column “No status”.")
+		}
+		if kind == "todo" && !r.started.IsZero() || (kind == "todo" || kind == "doing") && !r.finished.IsZero() {
+			c.warn(r.line, "Start and finish dates were left out where the card's status says that it has not come that far.")
+		}
+
+		var steps []step
+		if !r.created.IsZero() && todo >= 0 {
+			steps = append(steps, step{column: todo, at: r.created})
+		}
+		started := !r.started.IsZero() && kind != "todo" && doing >= 0
+		if started {
+			steps = append(steps, step{column: doing, at: r.started})
+		}
+		if len(steps) == 0 || steps[len(steps)-1].column != column {
+			steps = append(steps, c.lastStep(r, column, started, steps))
+		}
+		c.walk(i, steps)
+	}
+}
+
+// lastStep dates a card's entry to the column that it is in.
+func (c *converter) lastStep(r *record, column int, started bool, before []step) step {
+	kind := c.board.Columns[column].Kind
+	if kind == "done" && !started {
+		c.warn(r.line, "The file does not say when these finished cards were started, so they have no cycle time.")
+	}
+	if (kind == "done" || kind == "dropped") && !r.finished.IsZero() {
+		return step{column, r.finished, !started}
+	}
+	if kind == "done" {
+		c.warn(r.line, "Finished cards with no finish date count as finished when they were last updated or, failing that, today.")
+	}
+	at := cmp.Or(r.updated, r.archived, moment{Time: c.choices.Now})
+	if kind == "todo" {
+		at = cmp.Or(r.created, at)
+	}
+	if len(before) > 0 && at.Before(before[len(before)-1].at.Time) {
+		at = before[len(before)-1].at
+	}
+	return step{column, at, kind != "todo" || len(before) > 0}
+}
+
+// followStages makes a column of each stage: the first is to do, and the last is done.
+func (c *converter) followStages() {
+	stages := slices.DeleteFunc(slices.Clone(c.Fields), func(f Field) bool { return f.Role != Stage })
+	for i, stage := range stages {
+		kind := "doing"
+		if i == 0 {
+			kind = "todo"
+		} else if i == len(stages)-1 {
+			kind = "done"
+		}
+		c.board.Columns = append(c.board.Columns, draft.Column{Name: stage.Header, Kind: c.choices.KindOf(stage.Header, kind)})
+	}
+	for i, r := range c.records {
+		var steps []step
+		for column, at := range r.stages {
+			if !at.IsZero() {
+				steps = append(steps, step{column: column, at: at})
+			}
+		}
+		if len(steps) == 0 {
+			c.warn(r.line, "Cards with no stage date are in the first column, as of today.")
+			steps = []step{{at: moment{Time: c.choices.Now}}}
+		} else if steps[0].column == 0 && r.created.IsZero() {
+			c.records[i].created = steps[0].at
+		}
+		c.walk(i, steps)
+		c.records[i].stages = nil
+	}
+}
+
+// walk turns steps into visits. Where dates run backwards, none of them can be trusted,
+// so the card keeps only its last step, and counts towards no cycle time.
+func (c *converter) walk(index int, steps []step) {
+	card, r := &c.board.Cards[index], &c.records[index]
+	previous := r.created
+	for i := range steps {
+		if at := &steps[i].at; at.Before(previous.Time) && !c.isSameDay(*at, previous) {
+			c.warn(r.line, "Dates run backwards, so these cards keep their column and its date, but no earlier history.")
+			steps = steps[len(steps)-1:]
+			steps[0].missing = true
+			break
+		} else if at.Before(previous.Time) {
+			*at = previous
+		}
+		previous = steps[i].at
+	}
+
+	card.Visits = make([]draft.Visit, len(steps))
+	for i, s := range steps {
+		card.Visits[i] = draft.Visit{Column: s.column, EnteredAt: s.at.Time, HistoryMissing: s.missing}
+		if i > 0 {
+			card.Visits[i-1].LeftAt = &card.Visits[i].EnteredAt
+		}
+	}
+	if !card.Visits[0].HistoryMissing {
+		card.Visits[0].By = r.creator
+	}
+	card.CreatedAt = r.created.Time
+	if first := steps[0].at.Time; r.created.IsZero() || r.created.After(first) {
+		card.CreatedAt, card.CreatedAtEstimated = first, true
+	}
+	if last := card.LastVisit(); !r.archived.IsZero() {
+		last.LeftAt = new(slices.MaxFunc([]time.Time{r.archived.Time, last.EnteredAt}, time.Time.Compare))
+	}
+	for i := range card.Comments {
+		if card.Comments[i].CreatedAt.IsZero() {
+			card.Comments[i].CreatedAt = card.CreatedAt
+			c.warn(r.line, "Comments with no date of their own are dated like their card.")
+		}
+	}
+}
+
+// isSameDay is true where a date with no time of day only seems to come before another moment.
+func (c *converter) isSameDay(day, other moment) bool {
+	return day.wholeDay && day.Format(time.DateOnly) == other.In(c.choices.Zone).Format(time.DateOnly)
+}

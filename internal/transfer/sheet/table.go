@@ -1,0 +1,214 @@
+package sheet
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/laneway/internal/transfer/draft"
+)
+
+const (
+	maxRowBytes = 4 << 20
+	maxFields   = 5000
+	// The header is looked for in this many rows.
+	headRows = 50
+)
+
+// A table is the whole text of a file. It is parsed again for each pass, since its cells
+// would take many times the memory.
+type table struct {
+	text      []byte
+	delimiter rune
+	header    row
+}
+
+type row struct {
+	cells []string
+	line  int // on which it starts
+}
+
+func (r row) cell(i int) string {
+	if i >= len(r.cells) {
+		return ""
+	}
+	return strings.TrimSpace(r.cells[i])
+}
+
+func (r row) filled() (count int) {
+	for i := range r.cells {
+		if r.cell(i) != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// openTable tries each delimiter, and keeps the one that gives the likeliest header.
+func openTable(text []byte) (*table, error) {
+	text = unifyLineEnds(text)
+	var best *table
+	var bestScore int
+	var failure error
+	for _, delimiter := range ",;\t|" {
+		t := &table{text: text, delimiter: delimiter}
+		score, err := t.findHeader()
+		if score > bestScore {
+			best, bestScore = t, score
+		} else if failure == nil {
+			failure = err
+		}
+	}
+	switch {
+	case best == nil && failure != nil:
+		return nil, failure
+	case best == nil:
+		return nil, draft.Unreadable("The file is neither a board in JSON nor a table. A spreadsheet needs a header row, " +
+			"and at least two columns, such as Title and Status, separated by commas, semicolons or tabs.")
+	case len(best.header.cells) > maxFields:
+		return nil, draft.Unreadable("Line %d has more than %d cells. Remove the columns that you do not need.", best.header.line, maxFields)
+	}
+	return best, nil
+}
+
+// unifyLineEnds works in place.
+func unifyLineEnds(text []byte) []byte {
+	unified := text[:0]
+	for {
+		line, rest, found := bytes.Cut(text, []byte{'\r'})
+		if unified = append(unified, line...); !found {
+			return unified
+		}
+		unified, text = append(unified, '\n'), bytes.TrimPrefix(rest, []byte{'\n'})
+	}
+}
+
+var errEnough = errors.New("no more rows are wanted")
+
+// findHeader passes over a title and notes above the table. The header is the first row that
+// names a title and a status or, failing that, the first that is about as wide as the table.
+func (t *table) findHeader() (score int, err error) {
+	var head []row
+	widest, size := 0, 0
+	err = t.scan(func(r row) error {
+		head, widest, size = append(head, row{slices.Clone(r.cells), r.line}), max(widest, r.filled()), size+len(r.cells)
+		if len(head) == headRows || size > headRows*maxFields {
+			return errEnough
+		}
+		return nil
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	found := slices.IndexFunc(head, func(r row) bool { return r.names(Title) && r.names(Status) })
+	if found < 0 {
+		found = slices.IndexFunc(head, func(r row) bool {
+			return r.filled() >= max(2, widest/2+1) && !slices.ContainsFunc(r.cells, isDate)
+		})
+	}
+	if found < 0 {
+		return 0, err
+	}
+	t.header = head[found]
+	for i := range min(len(t.header.cells), maxFields) {
+		if role, _ := roleOf(t.header.cell(i)); role != Text {
+			score += maxFields
+		}
+	}
+	return score + t.header.filled(), nil
+}
+
+func (r row) names(wanted Role) bool {
+	return slices.ContainsFunc(r.cells[:min(len(r.cells), maxFields)], func(cell string) bool {
+		role, _ := roleOf(cell)
+		return role == wanted
+	})
+}
+
+// eachRow visits the rows below the header. Their cells are valid only during the visit.
+func (t *table) eachRow(visit func(row) error) error {
+	width := len(t.header.cells)
+	return t.scan(func(r row) error {
+		switch {
+		case r.line <= t.header.line || slices.Equal(r.cells, t.header.cells): // exports joined end to end repeat it
+			return nil
+		case len(r.cells) > width && (row{cells: r.cells[width:]}).filled() > 0:
+			return draft.Unreadable("Line %d has %d cells, but the header on line %d has %d. Put quotes around any cell that holds a %q.",
+				r.line, len(r.cells), t.header.line, width, t.delimiter)
+		}
+		return visit(r)
+	})
+}
+
+// scan visits every row that is not empty.
+func (t *table) scan(visit func(row) error) error {
+	window := &window{text: t.text}
+	var reader *csv.Reader
+	var start, offset int // of the reader, and of the next row
+	for line := 1; ; {
+		for ; offset < len(t.text) && t.text[offset] == '\n'; offset++ {
+			line++
+		}
+		window.end = offset + maxRowBytes
+		if reader == nil || window.next < offset {
+			window.next, start = offset, offset
+			reader = t.newReader(window)
+		}
+		cells, err := reader.Read()
+		if errors.Is(err, csv.ErrBareQuote) { // as in 5" disk. Only this row is read leniently, since that hides unclosed quotes.
+			window.next, start = offset, offset
+			reader = t.newReader(window)
+			reader.LazyQuotes = true
+			cells, err = reader.Read()
+			reader.LazyQuotes = false
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return explainRow(err, line)
+		}
+		if r := (row{cells, line}); r.filled() > 0 {
+			if err := visit(r); err != nil {
+				return err
+			}
+		}
+		end := start + int(reader.InputOffset())
+		line, offset = line+bytes.Count(t.text[offset:end], []byte{'\n'}), end
+	}
+}
+
+func (t *table) newReader(source io.Reader) *csv.Reader {
+	reader := csv.NewReader(source)
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord, reader.TrimLeadingSpace = t.delimiter, -1, true, t.delimiter != '\t'
+	return reader
+}
+
+func explainRow(err error, line int) error {
+	if errors.Is(err, errRowTooLarge) {
+		return draft.Unreadable("The row on line %d is larger than 4 MB. It may have a quote (\") that is never closed.", line)
+	}
+	return draft.Unreadable("In the row on line %d, a cell starts with a quote (\") but does not end with one. "+
+		"Close it, and double any quote inside it. If the file was cut short, export it again.", line)
+}
+
+var errRowTooLarge = errors.New("a row is too large")
+
+// A window keeps the CSV reader from taking in more than one row may hold.
+type window struct {
+	text      []byte
+	next, end int
+}
+
+func (w *window) Read(buffer []byte) (int, error) {
+	if w.next == len(w.text) {
+		return 0, io.EOF
+	} else if w.next >= w.end {
+		return 0, errRowTooLarge
+	}
+	n := copy(buffer, w.text[w.next:min(w.end, len(w.text))])
+	w.next += n
+	return n, nil
+}
