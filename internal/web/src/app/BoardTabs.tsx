@@ -10,6 +10,9 @@ export function BoardTabs({ boardId }: { boardId: number }) {
       <Link to="/boards/$boardId" params={params} activeOptions={itself}>
         Board
       </Link>
+      <Link to="/boards/$boardId/flow" params={params}>
+        Flow
+      </Link>
     </nav>
   );
 }

@@ -1,4 +1,5 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
+import { parseFlowSearch } from "@/features/flow/search";
 import { ErrorState } from "@/ui/states";
 import { parseBoardSearch } from "./board-search";
 import { NotFound } from "./NotFound";
@@ -35,7 +36,14 @@ const boardCards = createRoute({
   component: lazyRouteComponent(() => import("./BoardCardsPage"), "BoardCardsPage"),
 });
 
-const boardPages = board.addChildren([boardCards]);
+const flow = createRoute({
+  getParentRoute: () => board,
+  path: "flow",
+  validateSearch: parseFlowSearch,
+  component: lazyRouteComponent(() => import("./FlowRoute"), "FlowRoute"),
+});
+
+const boardPages = board.addChildren([boardCards, flow]);
 
 const inbox = createRoute({
   getParentRoute: () => signedIn,

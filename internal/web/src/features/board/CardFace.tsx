@@ -8,6 +8,7 @@ import { Fact } from "@/ui/Fact";
 import { counted, formatCount } from "@/ui/format";
 import { LabelChip } from "@/ui/LabelChip";
 import { ProgressBar } from "@/ui/ProgressBar";
+import { AgeMark } from "./AgeMark";
 import "./card-face.css";
 
 const mostLabels = 4;
@@ -36,6 +37,7 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
       )}
       <span className="card-face-facts">
         #{card.number}
+        <AgeMark card={card} />
         <Facts card={card} board={board} />
         <Assignees people={assigneesOf(card, board)} />
       </span>

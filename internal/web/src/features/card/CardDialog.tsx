@@ -14,6 +14,7 @@ import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
 import { Children } from "./Children";
 import { Description } from "./Description";
+import { Forecast } from "./Forecast";
 import { Properties } from "./Properties";
 import { Title } from "./Title";
 import "./card.css";
@@ -55,6 +56,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
       </div>
       <div className="card-side">
         <Properties board={board} card={card} editable={editable} />
+        <Forecast card={card} />
         {canEdit(board) && <CardActions board={board} card={card} onGone={onClose} />}
       </div>
       <Activity board={board} card={card} editable={editable} />

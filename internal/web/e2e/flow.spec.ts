@@ -1,0 +1,126 @@
+import { readFile } from "node:fs/promises";
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { unwrap } from "@/api/problem";
+import { expect, phone, test } from "./harness";
+import { type Account, byId } from "./harness/account";
+
+async function sampleBoard({ api }: Account) {
+  const board = await unwrap(api.POST("/api/v1/boards/sample", { body: {} }));
+  const flow = await unwrap(api.GET("/api/v1/boards/{id}/flow", byId(board.id)));
+  return { ...board, flow, path: `/boards/${board.id}` };
+}
+
+const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+
+test("the charts show the server's figures, follow the filters, and open cards", async ({ owner, open }) => {
+  const { id, flow, labels, path } = await sampleBoard(owner);
+  const { page } = await open(owner, path);
+  await page.getByRole("link", { name: "Flow" }).click();
+
+  const cycleTime = region(page, "Cycle time");
+  const dots = cycleTime.locator(".flow-dots circle");
+  await expect(region(page, "Summary")).toContainText(`85% finish within${flow.cycle_time.p85_days} days`);
+  await expect(dots).toHaveCount(flow.finished.length);
+
+  const oldest = region(page, "Aging work in progress").locator(".flow-dots circle").first();
+  await oldest.hover({ force: true });
+  await expect(region(page, "Aging work in progress")).toContainText(`${flow.aging[0]?.age_days} days in progress`);
+  await oldest.click({ force: true });
+  await expect(page.getByRole("dialog")).toContainText(`#${flow.aging[0]?.number}`);
+  await page.keyboard.press("Escape");
+
+  const [label] = labels;
+  const query = { label: [label?.id ?? 0] };
+  const labelled = await unwrap(owner.api.GET("/api/v1/boards/{id}/flow", { params: { path: { id }, query } }));
+  await page.getByRole("button", { name: "Label: Any label" }).click();
+  await page.getByRole("menuitemradio", { name: label?.name }).click();
+  await page.reload();
+  await expect(dots).toHaveCount(labelled.finished.length);
+
+  const download = page.waitForEvent("download");
+  await cycleTime.getByRole("button", { name: "Download CSV" }).click();
+  const lines = (await readFile(await (await download).path(), "utf8")).trim().split("\r\n");
+  const [latest] = labelled.finished;
+  expect(lines).toHaveLength(1 + labelled.finished.length);
+  expect(lines[1]).toContain(`,${latest?.finished_on},${latest?.cycle_days},${latest?.lead_days}`);
+
+  await cycleTime.getByRole("button", { name: "Show table" }).click();
+  await cycleTime.getByRole("button", { name: latest?.title ?? "" }).press("Enter");
+  await expect(page.getByRole("dialog")).toContainText(`#${latest?.number}`);
+});
+
+test("the forecasts answer what is typed", async ({ owner, open }) => {
+  const { id, path } = await sampleBoard(owner);
+  const params = { path: { id }, query: { cards: 40 } };
+  const date = (await unwrap(owner.api.GET("/api/v1/boards/{id}/forecast", { params }))).when?.odds[1]?.date ?? "";
+  const { page } = await open(owner, `${path}/flow`);
+
+  await page.getByLabel("Cards to finish").fill("40");
+  const shown = new Date(date).toLocaleDateString("en-US", { dateStyle: "medium", timeZone: "UTC" });
+  await expect(region(page, "When will they be done?")).toContainText(`85% sure by${shown}`);
+  await page.getByLabel("By the end of").fill(date);
+  await expect(region(page, "How many by then?")).toContainText(/85% sure of4\d cards/);
+  await page.getByLabel("By the end of").fill("2020-01-01");
+  await expect(region(page, "How many by then?")).toContainText("Choose a day after today.");
+});
+
+test("the charts follow other people's moves, and a chosen range", async ({ owner, open }) => {
+  const { flow, columns, path } = await sampleBoard(owner);
+  const { page } = await open(owner, `${path}/flow`, phone);
+  await expect(region(page, "Summary")).toContainText(`In progress now${flow.in_progress} cards`);
+  const body = { column_id: columns.find(({ kind }) => kind === "done")?.id ?? 0 };
+  await unwrap(owner.api.POST("/api/v1/cards/{id}/move", { ...byId(flow.aging[0]?.card_id ?? 0), body }));
+  await expect(region(page, "Summary")).toContainText(`In progress now${flow.in_progress - 1} cards`);
+
+  await page.getByRole("button", { name: "Range: Last 90 days" }).click();
+  await page.getByRole("menuitemradio", { name: "Custom" }).click();
+  await page.getByLabel("First day").fill(flow.days.at(-1) ?? "");
+  const dots = region(page, "Cycle time").locator(".flow-dots circle");
+  await expect(dots).toHaveCount((flow.throughput.at(-1) ?? 0) + 1);
+  await dots.first().tap({ force: true });
+  await expect(page.getByRole("dialog")).toContainText(`#${flow.aging[0]?.number}`);
+});
+
+test("a board with too few cards shows no number", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const { page } = await open(owner, `${board.path}/flow`);
+  await expect(region(page, "Summary")).toContainText("85% finish withinToo few cards");
+  await expect(region(page, "When will they be done?")).toContainText("Too little history");
+  await expect(region(page, "Cycle time")).toContainText("No cards finished");
+});
+
+test("an old card is marked until it is finished, and a parent has a forecast", async ({ owner, open }) => {
+  const { flow, columns, path } = await sampleBoard(owner);
+  const [old, child] = flow.aging;
+  const [id, childId] = [old?.card_id ?? 0, child?.card_id ?? 0];
+  const { page } = await open(owner, path);
+  const mark = page.getByRole("img", { name: `In progress for ${old?.age_days} days` });
+  await expect(mark).toBeVisible();
+
+  const requests: string[] = [];
+  page.on("request", (request) => request.url().includes("/api/") && requests.push(request.url()));
+  const body = { column_id: columns.find(({ kind }) => kind === "done")?.id ?? 0 };
+  const first = (await unwrap(owner.api.GET("/api/v1/columns/{id}/cards", byId(body.column_id)))).cards[0]?.id;
+  await unwrap(owner.api.POST("/api/v1/cards/{id}/move", { ...byId(id), body: { ...body, before_id: first } }));
+  await expect(mark).toBeHidden();
+  expect(requests.filter((url) => url.includes("old-cards"))).toEqual([]);
+
+  await page.getByRole("button", { name: old?.title }).click();
+  await unwrap(owner.api.PATCH("/api/v1/cards/{id}", { ...byId(childId), body: { parent_id: id } }));
+  await expect(region(page, "Forecast")).toContainText(/85% sureby .+For \d+ unfinished card/);
+});
+
+for (const [name, options] of Object.entries({
+  "in the light theme": { colorScheme: "light" },
+  "in the dark theme, on a phone": { colorScheme: "dark", ...phone },
+} as const)) {
+  test(`the page fits and has no axe violations ${name}`, async ({ owner, open }) => {
+    const { page } = await open(owner, `${(await sampleBoard(owner)).path}/flow`, options);
+    await expect(page.locator(".flow-chart svg")).toHaveCount(7);
+    await region(page, "Cycle time").getByRole("button", { name: "Show table" }).click();
+
+    expect(await page.locator(".flow-page").evaluate((page) => page.scrollWidth - page.clientWidth)).toBe(0);
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  });
+}

@@ -1,0 +1,69 @@
+import * as Plot from "@observablehq/plot";
+import type { Flow } from "@/api/flow";
+import { counted, formatCount } from "@/ui/format";
+import { formatDate } from "@/ui/plain-date";
+import { Chart } from "./Chart";
+import { instantOf } from "./dates";
+import { accent, countScale, dayScale, percentileLines, percentileMargin, spread, tip } from "./marks";
+import { Panel } from "./Panel";
+import { finishedCount } from "./Summary";
+
+const elsewhere = "A card that is now on another board";
+
+function draw(flow: Flow, width: number): Plot.PlotOptions {
+  const cards = spread(
+    flow.finished.filter((card) => card.cycle_days !== null),
+    (card) => `${card.finished_on} ${card.cycle_days}`,
+  );
+  type Point = (typeof cards)[number];
+  const place = { x: (card: Point) => instantOf(card.finished_on, 0.5 + card.offset), y: "cycle_days" };
+  const describe = (card: Point) =>
+    `${card.title ? `#${card.number} ${card.title}` : elsewhere}\n` +
+    `${counted(card.cycle_days ?? 0, "day")}, finished ${formatDate(card.finished_on)}`;
+  return {
+    height: 300,
+    marginRight: percentileMargin,
+    x: dayScale(flow.days, width - percentileMargin),
+    y: countScale("Days"),
+    marks: [
+      percentileLines(flow.cycle_time),
+      Plot.dot(cards, { ...place, r: width < 500 ? 3 : 4, fill: accent, fillOpacity: 0.75, className: "flow-dots" }),
+      Plot.dot(cards, Plot.pointer({ ...place, r: 7, stroke: accent, maxRadius: 20 })),
+      Plot.tip(cards, Plot.pointer({ ...place, ...tip, title: describe, maxRadius: 20 })),
+    ],
+  };
+}
+
+function noteOn(flow: Flow): string {
+  const [finished, timed] = [finishedCount(flow), flow.cycle_time.cards];
+  return [
+    timed > 0 && flow.cycle_time.p85_days === null && "Percentiles need 5 finished cards.",
+    finished > timed && `Left out: ${counted(finished - timed, "imported card")} with no known start.`,
+    finished > flow.finished.length &&
+      `The latest ${formatCount(flow.finished.length)} are shown; the lines count them all.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function CycleTimes({ flow, onOpenCard }: { flow: Flow; onOpenCard(id: number): void }) {
+  return (
+    <Panel
+      title="Cycle time"
+      reading="Each dot is a finished card, and its height is the days from start to finish. The 85% line is a fair promise for the next card."
+      wide
+      lacking={flow.finished.length === 0 && "No cards finished on these days."}
+      note={noteOn(flow)}
+      onOpenCard={onOpenCard}
+      table={{
+        headings: ["Number", "Card", "Finished", "Cycle days", "Lead days"],
+        rows: flow.finished.map((card) => ({
+          cardId: card.card_id,
+          cells: [card.number, card.title ?? elsewhere, card.finished_on, card.cycle_days, card.lead_days],
+        })),
+      }}
+    >
+      <Chart label="Cycle times by finish date" data={flow} draw={draw} onOpenCard={onOpenCard} />
+    </Panel>
+  );
+}

@@ -1,0 +1,45 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ShownView } from "@/api/cache/pending";
+import { flowQuery } from "@/api/flow";
+import { Loaded } from "@/ui/states";
+import { Aging } from "./Aging";
+import { CumulativeFlow } from "./CumulativeFlow";
+import { CycleTimes } from "./CycleTimes";
+import { Filters } from "./Filters";
+import { HowManyForecast, WhenForecast } from "./Forecasts";
+import { Summary } from "./Summary";
+import { type FlowSearch, filterOf } from "./search";
+import { Throughput } from "./Throughput";
+import { TimeInColumn } from "./TimeInColumn";
+import "./flow.css";
+
+interface Props {
+  view: ShownView;
+  search: FlowSearch;
+  onFilter(change: FlowSearch): void;
+  onOpenCard(id: number): void;
+}
+
+export function FlowPage({ view, search, onFilter, onOpenCard }: Props) {
+  const { board } = view;
+  const query = useQuery(flowQuery(view, filterOf(search, board.today)));
+  return (
+    <div className="flow-page">
+      <Filters board={board} search={search} onChange={onFilter} />
+      <Loaded query={query}>
+        {(flow) => (
+          <div className="flow-panels" aria-busy={query.isPlaceholderData}>
+            <Summary flow={flow} />
+            <CycleTimes flow={flow} onOpenCard={onOpenCard} />
+            <Aging flow={flow} onOpenCard={onOpenCard} />
+            <TimeInColumn flow={flow} />
+            <CumulativeFlow flow={flow} />
+            <Throughput flow={flow} />
+            <WhenForecast board={board} flow={flow} />
+            <HowManyForecast board={board} flow={flow} />
+          </div>
+        )}
+      </Loaded>
+    </div>
+  );
+}

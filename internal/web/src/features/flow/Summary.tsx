@@ -1,0 +1,33 @@
+import type { Flow } from "@/api/flow";
+import { counted } from "@/ui/format";
+
+export const finishedCount = (flow: Flow) => flow.throughput.reduce((sum, cards) => sum + cards, 0);
+
+export function Stats({ stats }: { stats: { name: string; value: string | null; main?: boolean }[] }) {
+  return (
+    <dl className="flow-stats">
+      {stats.map(({ name, value, main }) => (
+        <div key={name} data-main={main || undefined}>
+          <dt>{name}</dt>
+          <dd>{value ?? <span className="faint">Too few cards</span>}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Summary({ flow }: { flow: Flow }) {
+  const days = (count: number | null) => (count === null ? null : counted(count, "day"));
+  return (
+    <section className="flow-summary" aria-label="Summary">
+      <Stats
+        stats={[
+          { name: "85% finish within", value: days(flow.cycle_time.p85_days) },
+          { name: "Half finish within", value: days(flow.cycle_time.p50_days) },
+          { name: "Finished in this range", value: counted(finishedCount(flow), "card") },
+          { name: "In progress now", value: counted(flow.in_progress, "card") },
+        ]}
+      />
+    </section>
+  );
+}

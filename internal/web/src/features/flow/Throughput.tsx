@@ -1,0 +1,44 @@
+import * as Plot from "@observablehq/plot";
+import type { Flow } from "@/api/flow";
+import { counted } from "@/ui/format";
+import { formatDate } from "@/ui/plain-date";
+import { Chart } from "./Chart";
+import { instantOf } from "./dates";
+import { accent, countScale, dayScale, tip } from "./marks";
+import { Panel } from "./Panel";
+import { finishedCount } from "./Summary";
+
+function draw(flow: Flow, width: number): Plot.PlotOptions {
+  const days = flow.days.map((date, day) => ({ date, cards: flow.throughput[day] ?? 0 }));
+  const bar = { x1: ({ date }: Day) => instantOf(date, 0.1), x2: ({ date }: Day) => instantOf(date, 0.9) };
+  type Day = (typeof days)[number];
+  const describe = ({ date, cards }: Day) => `${formatDate(date)}\n${counted(cards, "card")} finished`;
+  return {
+    height: 180,
+    marginLeft: 40,
+    marginRight: 8,
+    x: dayScale(flow.days, width),
+    y: { ...countScale("Cards"), ticks: Math.min(4, Math.max(...flow.throughput)) },
+    marks: [
+      Plot.rectY(days, { ...bar, y: "cards", fill: accent }),
+      Plot.tip(days, Plot.pointerX({ ...bar, y: "cards", ...tip, title: describe })),
+    ],
+  };
+}
+
+export function Throughput({ flow }: { flow: Flow }) {
+  return (
+    <Panel
+      title="Throughput"
+      reading="Each bar is the cards finished on one day. The forecasts draw from these days, empty ones included."
+      wide
+      lacking={finishedCount(flow) === 0 && "No cards finished on these days."}
+      table={{
+        headings: ["Day", "Finished"],
+        rows: flow.days.map((date, day) => ({ cells: [date, flow.throughput[day] ?? 0] })),
+      }}
+    >
+      <Chart label="Cards finished on each day" data={flow} draw={draw} />
+    </Panel>
+  );
+}

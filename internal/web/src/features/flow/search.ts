@@ -1,0 +1,37 @@
+import type { FlowFilter } from "@/api/flow";
+import { addDays, isDate } from "./dates";
+
+export const ranges = [14, 30, 90, 180, 365];
+export const usualRange = 90;
+
+/** What the Flow page's URL holds. `from` and `to` take the place of `days`, which ends today. */
+export interface FlowSearch {
+  days?: number;
+  from?: string;
+  to?: string;
+  /** Named apart from the board's own filters, which this page's route inherits. */
+  labelled?: number;
+  assigned?: number;
+}
+
+const id = (value: unknown) => (Number.isSafeInteger(Number(value)) && Number(value) > 0 ? Number(value) : undefined);
+const date = (value: unknown) => (typeof value === "string" && isDate(value) ? value : undefined);
+
+export function parseFlowSearch({ days, from, to, labelled, assigned }: Record<string, unknown>): FlowSearch {
+  return {
+    days: ranges.find((range) => range === Number(days)),
+    from: date(from),
+    to: date(to),
+    labelled: id(labelled),
+    assigned: id(assigned),
+  };
+}
+
+export function filterOf({ days = usualRange, from, to, labelled, assigned }: FlowSearch, today: string): FlowFilter {
+  return {
+    from: from ?? addDays(to ?? today, 1 - days),
+    to,
+    label: labelled ? [labelled] : undefined,
+    assignee: assigned ? [assigned] : undefined,
+  };
+}
