@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
 import { type Account, byId } from "./harness/account";
+import { expectNoViolations } from "./harness/axe";
 
 async function sampleBoard({ api }: Account) {
   const board = await unwrap(api.POST("/api/v1/boards/sample", { body: {} }));
@@ -116,11 +116,12 @@ for (const [name, options] of Object.entries({
   "in the dark theme, on a phone": { colorScheme: "dark", ...phone },
 } as const)) {
   test(`the page fits and has no axe violations ${name}`, async ({ owner, open }) => {
-    const { page } = await open(owner, `${(await sampleBoard(owner)).path}/flow`, options);
+    const screen = await open(owner, `${(await sampleBoard(owner)).path}/flow`, options);
+    const { page } = screen;
     await expect(page.locator(".flow-chart svg")).toHaveCount(7);
     await region(page, "Cycle time").getByRole("button", { name: "Show table" }).click();
 
     expect(await page.locator(".flow-page").evaluate((page) => page.scrollWidth - page.clientWidth)).toBe(0);
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    await expectNoViolations(screen);
   });
 }
