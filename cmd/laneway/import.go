@@ -97,7 +97,7 @@ func printPreview(preview transfer.ImportPreview) error {
 	for _, column := range preview.NewColumns {
 		fmt.Fprintf(table, "%q\t%s\t%d\n", column.Name, column.Kind, column.Cards)
 	}
-	fmt.Fprintf(table, "\nThis would be the board %q, in the time zone %s. Nothing was imported.\n", preview.Name, preview.TimeZone)
+	fmt.Fprintf(table, "\nNothing was imported. In the time zone %s, the board would have:\n", preview.TimeZone)
 	err := table.Flush()
 	printSummary(preview.ImportSummary)
 	return err

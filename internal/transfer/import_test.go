@@ -89,6 +89,8 @@ func TestBadFileIsRefusedWithItsCause(t *testing.T) {
 		{"", "is empty"},
 		{"Just a line of text\n", "neither a board in JSON nor a table"},
 		{"PK\x03\x04\x14\x00\xff", "workbook"},
+		{"```json\n{}\n```", "text above its JSON"},
+		{`{"cards":[{"visits":[{"entered_at":1}]}]}`, "entry 1 of “cards”"},
 		{"<!DOCTYPE html><p>Sign in, please", "web page"},
 		{"Title,Status\nTea,Done\nCaf\xe9,Done\n", "Line 3 is not UTF-8"},
 		{`{"format":"laneway","version":2}`, "version 2 of Laneway's format"},
@@ -128,7 +130,7 @@ func TestWhatTheSchemaRefusesIsFittedAndReported(t *testing.T) {
 		return JSON{"type": "commentCard", "date": "2999-01-01T00:00:00Z", "data": JSON{"card": JSON{"id": "1"}, "text": text}}
 	}
 	report, board := importBoard(owner, "", JSON{
-		"name": " ", "lists": []JSON{{"id": "a", "name": long, "softLimit": -1}},
+		"name": " ", "lists": []JSON{{"id": "a", "name": long, "softLimit": -1}, {"id": "b", "name": " "}},
 		"actions": []JSON{comment(" "), comment(strings.Repeat("x", 65_537))},
 		"cards": []JSON{
 			{"id": "1", "idList": "a", "idShort": 4, "name": long, "desc": "a\x00b", "due": "0201-01-01T00:00:00Z"},
@@ -141,7 +143,7 @@ func TestWhatTheSchemaRefusesIsFittedAndReported(t *testing.T) {
 	testkit.Equal(t, "titles", testkit.TitlesOf(cards), []string{strings.Repeat("é", 999) + "…", "Untitled"})
 	testkit.Equal(t, "description", owner.Card(cards[0].ID).Description, long+"\n\nab")
 	testkit.Equal(t, "numbers", []int64{cards[0].Number, cards[1].Number}, []int64{4, 5})
-	testkit.Equal(t, "the stray card", owner.Titles(board.Columns[1].ID), []string{"Stray"})
+	testkit.Equal(t, "the stray card", owner.Titles(board.Columns[2].ID), []string{"Stray"})
 	checkWarnings(t, report.Warnings,
 		"Blank names", "Names were cut", "List limits", "Titles were cut", "NUL", "Due dates outside", "Blank titles", "Descriptions were cut",
 		"were merged", "numbers that were taken", "“No list”", "Blank comments", "Comments were cut", "in the future",

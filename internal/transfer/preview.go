@@ -16,7 +16,7 @@ import (
 type ImportPreview struct {
 	ImportSummary
 
-	Name       string         `json:"name" example:"Website"`
+	Name       string         `json:"name" example:"Website" doc:"Empty if the file has none"`
 	TimeZone   string         `json:"time_zone" example:"UTC"`
 	DateOrder  string         `json:"date_order,omitempty" enum:"dmy,mdy,ymd,ambiguous" doc:"Only if the file has dates such as 01/02/2024"`
 	Fields     []ImportField  `json:"fields" doc:"Those of a CSV file"`
@@ -77,7 +77,7 @@ func Preview(ctx context.Context, db *postgres.DB, owner int64, source io.Reader
 	} else if err != nil {
 		return preview, err
 	}
-	preview.ImportSummary, preview.Name, preview.TimeZone = file.summary(), file.board.Name, file.board.Zone.String()
+	preview.ImportSummary, preview.Name, preview.TimeZone = file.summary(), draft.Shorten(file.name, draft.MaxName), file.board.Zone.String()
 	preview.NewColumns = previewColumns(file.board)
 	return preview, nil
 }

@@ -28,6 +28,7 @@ import (
 // A parsed file may have a layout even when reading it failed.
 type parsed struct {
 	format string
+	name   string // empty if neither the file nor the options give one
 	board  *draft.Board
 	layout *sheet.Layout // of a CSV file
 }
@@ -54,7 +55,8 @@ func read(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, o
 	if file, err = parse(bufio.NewReader(transform.NewReader(source, decoder)), choices); err != nil {
 		return file, explain(err)
 	}
-	file.board.Name = cmp.Or(strings.TrimSpace(options.Name), file.board.Name)
+	file.name = cmp.Or(strings.TrimSpace(options.Name), file.board.Name)
+	file.board.Name = cmp.Or(file.name, "Imported board")
 	if err := file.board.Fit(choices.Now); err != nil {
 		return file, explain(err)
 	}
@@ -62,7 +64,9 @@ func read(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, o
 }
 
 var (
-	startsAsNative = regexp.MustCompile(`^\s*\{\s*"(format|version|board)"\s*:`)
+	// A script may have put the keys in another order.
+	startsAsNative = regexp.MustCompile(`(?s)^\s*\{(\s*"(format|version|board|columns|comments|notes|canvases|revisions)"|.*"(entered_at|wip_mode)")\s*:`)
+	startsWrapped  = regexp.MustCompile("^\\s*(```|//|/\\*|#).*\\n\\s*\\{")
 	startsAsJSON   = regexp.MustCompile(`^\s*(\{\s*("|\}|$)|\[\s*[\[{\]"]|$)`)
 	startsAsPage   = regexp.MustCompile(`(?i)^\s*<(!doctype|html|\?xml|rss)`)
 )
@@ -77,6 +81,8 @@ func parse(text *bufio.Reader, choices draft.Choices) (file parsed, err error) {
 		return file, draft.Unreadable("The file is a workbook or a zip archive. Save the sheet as CSV, or unzip the archive, and import that.")
 	case startsAsPage.Match(head):
 		return file, draft.Unreadable("The file is a web page or XML. Export the board as JSON or CSV, and import that.")
+	case startsWrapped.Match(head):
+		return file, draft.Unreadable("The file has a line of text above its JSON. Remove whatever is around the JSON, or export it again.")
 	case startsAsNative.Match(head):
 		file.format = native.Format
 		file.board, err = native.Read(text, choices)

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
+
 	"example.com/laneway/internal/transfer/draft"
 )
 
@@ -52,6 +55,11 @@ func splitList(cell string) (names []string) {
 	return names
 }
 
+// identity is the same for spellings of a status or a label that a person would take for one.
+func identity(name string) string {
+	return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(name)), ".")
+}
+
 // isNothing knows what people and programs write for no date or no number.
 func isNothing(cell string) bool {
 	return len(cell) < 5 && slices.Contains([]string{"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan", "nat"}, strings.ToLower(cell))
@@ -61,10 +69,16 @@ func isNothing(cell string) bool {
 var (
 	plainNumber   = regexp.MustCompile(`^\+?(\d*)(?:[.,](\d{1,2}|\d\d0{2,}))?$`)
 	groupedNumber = regexp.MustCompile(`^(\d{1,3}(?:[ '’\x{a0}\x{202f}]\d{3})+)(?:[.,](\d{1,2}))?$|^(\d{1,3}(?:,\d{3})+)\.(\d{1,2})$|^(\d{1,3}(?:\.\d{3})+),(\d{1,2})$`)
+	scientific    = regexp.MustCompile(`^\d(\.\d+)?[eE][+-]?\d\d?$`)
 	notDigit      = regexp.MustCompile(`\D`)
 )
 
 func parseEstimate(cell string) (float64, bool) {
+	cell = width.Narrow.String(cell)
+	if scientific.MatchString(cell) {
+		value, _ := strconv.ParseFloat(cell, 64) // two digits of exponent cannot overflow
+		cell = strconv.FormatFloat(value, 'f', -1, 64)
+	}
 	var whole, fraction string
 	if parts := plainNumber.FindStringSubmatch(cell); parts != nil {
 		whole, fraction = parts[1], parts[2]

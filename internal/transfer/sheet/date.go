@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // A date is a cell taken apart. Which of its numbers is the day may still be open.
@@ -45,9 +48,10 @@ func isDate(cell string) bool {
 }
 
 func parseDate(cell string) (d date, ok bool) {
-	if len(cell) < 5 || len(cell) > 100 || !strings.ContainsAny(cell, "0123456789") {
+	if len(cell) < 5 || len(cell) > 100 || !strings.ContainsFunc(cell, unicode.IsDigit) {
 		return d, false
 	}
+	cell = width.Narrow.String(cell)
 	if parts := isoDay.FindStringSubmatch(cell); parts != nil {
 		d.parts, d.orders = [3]int{number(parts[1]), number(parts[2]), number(parts[3])}, []string{"ymd"}
 	} else if allDigits.MatchString(cell) {

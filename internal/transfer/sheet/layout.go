@@ -28,6 +28,7 @@ type Field struct {
 	Example string // its first value
 
 	values, dates int
+	serials       int // numbers that could be dates, as a spreadsheet counts days
 }
 
 // survey looks at every row, to learn which fields are used, and which hold dates.
@@ -50,6 +51,8 @@ func survey(t *table) (*Layout, error) {
 			if field.values < sampled && !isNothing(cell) {
 				if field.values++; isDate(cell) {
 					field.dates++
+				} else if _, ok := parseDate(cell); ok {
+					field.serials++
 				}
 			}
 		}
@@ -116,7 +119,7 @@ func (l *Layout) guessStages() {
 		isDone := draft.KindInName(field.Header) == "done"
 		// An empty field is a stage that no card has reached, unless the workflow has ended.
 		unused := field.values == 0 && (isDone || !done && field.Role == Text && !strings.HasPrefix(field.Header, "Column "))
-		if mostlyDates := 2*field.dates > field.values; !unused && !mostlyDates || field.Role == Due || done && !isDone && field.Role != Text {
+		if mostlyDates := 2*(field.dates+field.serials) > field.values; !unused && !mostlyDates || field.Role == Due || done && !isDone && field.Role != Text {
 			break
 		}
 		if field.Role == Text {

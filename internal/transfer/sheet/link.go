@@ -19,7 +19,7 @@ func (c *converter) linkParents() {
 			if name == "" || kind != byKey && !linked {
 				continue
 			}
-			name = strings.ToLower(name)
+			name = reference(name)
 			if _, taken := indexes[kind][name]; !taken {
 				indexes[kind][name] = i
 				continue
@@ -33,7 +33,7 @@ func (c *converter) linkParents() {
 		card := &c.board.Cards[i]
 		for _, name := range r.parents {
 			for _, index := range indexes {
-				if parent, found := index[strings.ToLower(name)]; found && parent != several && card.Parent == nil {
+				if parent, found := index[reference(name)]; found && parent != several && card.Parent == nil {
 					card.Parent = &parent
 				}
 			}
@@ -43,6 +43,16 @@ func (c *converter) linkParents() {
 			c.warn(r.line, "Parents that are not in the file, or that could be several rows, are only named in the description.")
 		}
 	}
+}
+
+var formattedID = regexp.MustCompile(`^(\d{1,3}(?:[,.'\pZ]\d{3})+|\d+)(?:[.,]0{1,2})?$`)
+
+// reference undoes what a spreadsheet does to an id that it takes for a number: 10,061 or 10061.0.
+func reference(name string) string {
+	if parts := formattedID.FindStringSubmatch(name); parts != nil {
+		return notDigit.ReplaceAllString(parts[1], "")
+	}
+	return strings.ToLower(name)
 }
 
 var numberedKey = regexp.MustCompile(`^(.*?)([1-9]\d{0,8})$`)

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // A Role is what a field of a spreadsheet holds. ("Column" is kept for the board's.)
@@ -100,7 +101,7 @@ var clutter = regexp.MustCompile(`^(project (key|name|type|lead|lead id|descript
 var customField = regexp.MustCompile(`(?i)^(?:custom field|champ personnalisé|campo personalizado|benutzerdefinierte[s]? feld(?:er)?) \((.*)\)$`)
 
 func roleOf(header string) (role Role, rank int) {
-	if guess, known := guesses[strings.ReplaceAll(plain(caption(header)), " ", "")]; known {
+	if guess, known := guesses[strings.ReplaceAll(plain(caption(width.Fold.String(header))), " ", "")]; known {
 		return guess.role, guess.rank
 	}
 	return Text, 0

@@ -188,7 +188,7 @@ func (c *converter) momentOf(d date) moment {
 var labelColors = []string{"blue", "green", "orange", "purple", "teal", "pink", "yellow", "red"}
 
 func (c *converter) label(name string) int {
-	key := strings.ToLower(name)
+	key := identity(name)
 	if _, known := c.labels[key]; !known {
 		c.labels[key] = len(c.board.Labels)
 		c.board.Labels = append(c.board.Labels, draft.Label{Name: name, Color: labelColors[len(c.board.Labels)%len(labelColors)]})
@@ -210,6 +210,8 @@ func linkItem(cell string) (string, bool) {
 	return "- [" + draft.Literal(parts[1]) + "](<" + parts[2] + ">)", true
 }
 
+var total = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt):?$`)
+
 func (c *converter) finish(in *reading) error {
 	card, line := &in.card, in.record.line
 	if c.Format == "stages" {
@@ -217,6 +219,10 @@ func (c *converter) finish(in *reading) error {
 	}
 	if card.Title+card.Key+card.Description == "" {
 		c.warn(line, "Rows with no title, key or description were left out.")
+		return nil
+	}
+	if in.status == "" && len(in.record.stages) == 0 && total.MatchString(cmp.Or(card.Title, card.Key)) {
+		c.warn(line, "Rows of totals were left out.")
 		return nil
 	}
 	card.Description = draft.Paragraphs(card.Description, section("Links", in.links), section("Fields", in.notes))

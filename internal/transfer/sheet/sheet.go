@@ -88,7 +88,7 @@ type converter struct {
 func newConverter(layout *Layout, choices draft.Choices) *converter {
 	c := &converter{
 		Layout: layout, choices: choices, labels: map[string]int{}, people: map[string]string{},
-		board: &draft.Board{Name: "Imported board", Zone: choices.Zone},
+		board: &draft.Board{Zone: choices.Zone},
 	}
 	for _, field := range layout.Fields {
 		c.captions = append(c.captions, draft.Literal(draft.Shorten(caption(field.Header), draft.MaxName)))
@@ -111,6 +111,9 @@ func (c *converter) convert(t *table) error {
 	}
 	if err := t.eachRow(c.addRow); err != nil {
 		return err
+	}
+	if len(c.records) == 0 {
+		return draft.Unreadable("No row below the header on line %d has a title, so there is nothing to import.", t.header.line)
 	}
 	if c.Format == "stages" {
 		c.followStages()

@@ -49,6 +49,10 @@ func TestFileAsPeopleSaveItGivesTheSameBoard(t *testing.T) {
 		"a title above":     "Tasks\nExported,2026-03-20\n\n" + clean,
 		"trailing commas":   with("\n", ",,\n"),
 		"a repeated header": with("1.5\n", "1.5\nTitle,Status,Created,Estimate\n"),
+		"a row of totals":   clean + "Total,,,3.5\n",
+		"a code fence":      "```csv\n" + clean + "```\n",
+		"other numerals":    with("1.5", "1.5E+00", "2026-03-14,2", "２０２６-03-14,２"),
+		"a status misspelt": with("cake,Open", "cake,ｏｐｅｎ."),
 		"day first":         with("2026-03-02", "2/3/2026", "2026-03-14", "14/3/2026"),
 		"month first":       with("2026-03-02", "3/2/26", "2026-03-14", "3/14/26"),
 		"French":            with("Title", "Résumé", "Status", "État", "Created", "Création", "2026-03-02", "02/mars/26 7:31 PM"),
@@ -76,6 +80,31 @@ func TestHistoryIsWhatTheDatesVouchFor(t *testing.T) {
 	}
 }
 
+func TestStagesAreToldFromAttributes(t *testing.T) {
+	for text, want := range map[string]string{
+		"ID,New,Build,Done\n30001,46072,46073,":                              "30001 >New 02-19 >Build 02-20",
+		"ID,Name,New,Done,Team,Status\n1,Tea,2026-03-01,2026-03-02,,Closed":  "Tea >New 03-01 >Done 03-02",
+		"ID,Title,Created,Resolved,Status\n1,Tea,2026-03-01,2026-03-02,Done": "Tea >?Done 03-02",
+		"Title,Cost,Budget\nTea,30000,40000":                                 "No field of the header on line 1 looks like the status",
+	} {
+		if got := outline(text); !strings.HasPrefix(got, want) {
+			t.Errorf("%q gave %s", text, got)
+		}
+	}
+}
+
+func TestParentIsFoundByAnIDThatWasFormatted(t *testing.T) {
+	board, _, err := Read([]byte("ID;Title;Status;Parent\n10061;Epic;Open;\n2;A;Open;10,061\n3;B;Open;10061.0\n4;C;Open;10 061"), choices)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, card := range board.Cards[1:] {
+		if card.Parent == nil || *card.Parent != 0 {
+			t.Errorf("%s is not under the epic", card.Title)
+		}
+	}
+}
+
 func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"Title,Status\n\"Two\nlines\",Open\nTea, milk,Open\n":        "Line 4 has 3 cells, but the header on line 1 has 2",
@@ -83,6 +112,7 @@ func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
 		"Title,Status,Due\nA,Open,13/01/2026\nB,Open,01/13/2026":     "“13/01/2026” on line 2 and “01/13/2026” on line 3",
 		"Title,Status,Due\nA,Open,01/01/2026\nB,Open,01/02/2026":     "“01/02/2026” on line 3 could be",
 		"Title,Status,Due\nA,Open,26-03-14":                          "26 March 2014 (dmy) or 14 March 2026 (ymd)",
+		"Title,Status\n":                                             "No row below the header on line 1",
 		"Title,Colour\nTea,Green":                                    "looks like the status. It has “Title”, “Colour”",
 		"ID,New,Done\n1,2026-01-01,\n2,2026-01-01,\n3,soon,":         "On line 4, “soon” under “New” is not a date",
 		"Title,Status\nA," + strings.Repeat(",", 5<<20):              "line 2 is larger than 4 MB",

@@ -47,6 +47,11 @@ func (r row) filled() (count int) {
 	return count
 }
 
+// isEmpty is also true of the fences around a table that was copied from a chat or a page.
+func (r row) isEmpty() bool {
+	return r.filled() == 0 || len(r.cells) == 1 && strings.HasPrefix(r.cell(0), "```")
+}
+
 // openTable tries each delimiter, and keeps the one that gives the likeliest header.
 func openTable(text []byte) (*table, error) {
 	text = unifyLineEnds(text)
@@ -170,7 +175,7 @@ func (t *table) scan(visit func(row) error) error {
 		} else if err != nil {
 			return explainRow(err, line)
 		}
-		if r := (row{cells, line}); r.filled() > 0 {
+		if r := (row{cells, line}); !r.isEmpty() {
 			if err := visit(r); err != nil {
 				return err
 			}

@@ -2349,7 +2349,10 @@ export interface components {
              * @example 68
              */
             moves: number;
-            /** @example Website */
+            /**
+             * @description Empty if the file has none
+             * @example Website
+             */
             name: string;
             new_columns: components["schemas"]["ImportColumn"][];
             /** Format: int64 */
