@@ -1,4 +1,5 @@
 import { expect, test } from "./harness";
+import { Screen } from "./harness/screen";
 
 test("a remote move costs an unfiltered screen no request, and a filtered one a single one", async ({
   owner,
@@ -110,4 +111,21 @@ test("a board that was left catches up on return, and takes nothing from the oth
   await expect(screen.titles("Done")).toHaveText(["Ticket"]);
   await screen.page.goBack();
   await expect(screen.titles("Done")).toHaveText(["Alpha"]);
+});
+
+test("two boards in two tabs each apply only their own changes", async ({ owner, open, site }) => {
+  const roadmap = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
+  const support = await owner.createBoard({ "To do": ["Ticket"], Done: [] }, "Support");
+  const first = await open(owner, roadmap.path);
+  const second = new Screen(await first.page.context().newPage());
+  await second.page.goto(site.first.url + support.path);
+  await expect(second.connection()).toHaveText("Live");
+
+  await roadmap.move("Alpha", "Done");
+  await support.addCard("To do", "Second ticket");
+  await roadmap.addCard("Done", "Beta");
+  await expect(first.titles("Done")).toHaveText(["Alpha", "Beta"]);
+  await expect(second.titles("To do")).toHaveText(["Ticket", "Second ticket"]);
+  await expect(first.titles("To do")).toHaveText([]);
+  await expect(second.titles("Done")).toHaveText([]);
 });

@@ -59,7 +59,7 @@ export class Screen {
     await this.page.mouse.move(x, y);
     await this.page.mouse.down();
     await this.page.mouse.move(x + 8, y);
-    await expect(this.page.locator("[data-lifted]")).toBeVisible();
+    await expect(this.page.locator("[data-lifted]").first()).toBeVisible();
   }
 
   carryTo({ x, y }: Point) {

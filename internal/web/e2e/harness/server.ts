@@ -82,6 +82,11 @@ export class Site {
     return new Site(first, second, await second.printed("Create the first account at "), databaseUrl, folder);
   }
 
+  /** For a state that the API would never leave behind. */
+  async sql(statement: string) {
+    await promisify(execFile)("psql", ["--no-psqlrc", "--command", statement, this.databaseUrl]);
+  }
+
   async stop() {
     await this.second.stop();
     await this.first.stop();

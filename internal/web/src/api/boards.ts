@@ -3,6 +3,7 @@ import { api, byId } from "./client";
 import { idempotent } from "./idempotent";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
+import { inLocalZone } from "./time-zones";
 import type { Board, Body } from "./types";
 
 export const boardListQuery = queryOptions({
@@ -15,9 +16,6 @@ export const boardQuery = (id: number) =>
     queryKey: [...keys.board(id), "summary"],
     queryFn: () => unwrap(api.GET("/api/v1/boards/{id}", byId(id))),
   });
-
-/** A new board takes it, and counts its days by it. */
-export const localTimeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 type Access = Pick<Board, "role" | "archived_at">;
 
@@ -32,9 +30,10 @@ export async function changeBoard<Reply>(boardId: number, write: Promise<Reply>)
 }
 
 export async function createBoard(name: string): Promise<Board> {
-  const body = { name, time_zone: localTimeZone };
-  const board = await idempotent(["board", body], (header) =>
-    unwrap(api.POST("/api/v1/boards", { params: { header }, body })),
+  const board = await inLocalZone((time_zone) =>
+    idempotent(["board", name, time_zone], (header) =>
+      unwrap(api.POST("/api/v1/boards", { params: { header }, body: { name, time_zone } })),
+    ),
   );
   await refresh(keys.mine);
   return board;

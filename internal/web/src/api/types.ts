@@ -11,6 +11,7 @@ export type CardDetail = Schemas["CardDetail"];
 export type CardPage = Schemas["CardPage"];
 export type CardSet = Schemas["CardSet"];
 export type Child = Schemas["Child"];
+export type CardSetWithLanes = Schemas["CardSetWithLanes"];
 export type Column = Schemas["Column"];
 export type Comment = Schemas["Comment"];
 export type CreatedInvitation = Schemas["CreatedInvitation"];
@@ -29,8 +30,10 @@ export type User = Schemas["User"];
 export type Role = Member["role"];
 export type ColumnKind = Column["kind"];
 
-/** The filters and the sort that a board is looked at through. */
-export type ViewSpec = Omit<NonNullable<paths["/api/v1/boards/{id}/view"]["get"]["parameters"]["query"]>, "limit">;
+/** The filters and the sort that a board is looked at through. With `lanes`, its cards are also counted by swimlane. */
+export type ViewSpec = Omit<NonNullable<paths["/api/v1/boards/{id}/cards"]["get"]["parameters"]["query"]>, "ids">;
+export type Filters = Omit<ViewSpec, "sort" | "lane" | "lanes">;
+export type LaneKind = NonNullable<ViewSpec["lanes"]>;
 export type Sort = NonNullable<ViewSpec["sort"]>;
 
 /** The JSON body that an operation takes. */

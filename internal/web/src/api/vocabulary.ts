@@ -1,4 +1,4 @@
-import type { ColumnKind, Role } from "./types";
+import type { ColumnKind, Filters, LaneKind, Role, Sort } from "./types";
 
 /** The API's enumerations as people read them, in the order that menus list them. */
 export const roleNames: Record<Role, string> = { owner: "Owner", editor: "Editor", viewer: "Viewer" };
@@ -8,4 +8,25 @@ export const kindNames: Record<ColumnKind, string> = {
   doing: "In progress",
   done: "Finished",
   dropped: "Dropped",
+};
+
+export const sortNames: Record<Sort, string> = {
+  manual: "By hand",
+  due: "Due date",
+  created: "Oldest first",
+  title: "Title",
+};
+
+export const laneKindNames: Record<LaneKind, string> = { assignee: "Assignee", label: "Label", parent: "Parent" };
+
+export const noneNames: Record<LaneKind, string> = { assignee: "No assignee", label: "No label", parent: "No parent" };
+
+export const unseenParentName = "A card that you cannot see";
+
+export const dueFilterNames: Record<NonNullable<Filters["due"]>, string> = {
+  overdue: "Overdue",
+  today: "Today",
+  week: "Within a week",
+  any: "Has a due date",
+  none: "No due date",
 };

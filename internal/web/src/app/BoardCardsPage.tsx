@@ -1,10 +1,28 @@
+import { lazy, Suspense } from "react";
 import { useOldCards } from "@/api/flow";
-import { Columns } from "@/features/board/Columns";
+import { BoardSkeleton, Columns } from "@/features/board/Columns";
+import { FilterBar } from "@/features/filters/FilterBar";
 import { useOpenBoard } from "./board-context";
+import { useBoardSearch } from "./use-board-search";
+
+const Swimlanes = lazy(async () => ({ default: (await import("@/features/board/Swimlanes")).Swimlanes }));
 
 /** A board's first page: its columns and cards. */
 export function BoardCardsPage() {
-  const { view, openCard } = useOpenBoard();
-  useOldCards(view.board.id);
-  return <Columns view={view} onOpenCard={openCard} />;
+  const { board, view, openCard } = useOpenBoard();
+  const [search, change] = useBoardSearch();
+  useOldCards(board.id);
+  const { lanes } = view.spec;
+  return (
+    <>
+      <FilterBar view={view} chosen={search} onChange={change} />
+      {lanes && board.columns.length > 0 ? (
+        <Suspense fallback={<BoardSkeleton />}>
+          <Swimlanes key={lanes} view={view} kind={lanes} layout={search} onLayout={change} onOpenCard={openCard} />
+        </Suspense>
+      ) : (
+        <Columns view={view} onOpenCard={openCard} />
+      )}
+    </>
+  );
 }

@@ -1,6 +1,7 @@
 import { getRouteApi, Outlet, useNavigate } from "@tanstack/react-router";
 import { Archive } from "lucide-react";
-import { useCallback, useState } from "react";
+import { lazy, Suspense, useCallback, useState } from "react";
+import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
 import { hasStatus, isRefusal } from "@/api/problem";
 import { ArchivePanel } from "@/features/archive/ArchivePanel";
@@ -8,7 +9,9 @@ import { BoardHeader } from "@/features/board/BoardHeader";
 import { BoardSkeleton } from "@/features/board/Columns";
 import { LazyCardDialog } from "@/features/card/LazyCardDialog";
 import { ConnectionBanner, ConnectionStatus } from "@/features/connection/ConnectionStatus";
+import { useFilterRepair } from "@/features/filters/use-filter-repair";
 import { MembersButton } from "@/features/members/MembersButton";
+import { Presence } from "@/features/presence/Presence";
 import { IconButton } from "@/ui/Button";
 import { PageHeader } from "@/ui/Page";
 import { ErrorState } from "@/ui/states";
@@ -16,32 +19,40 @@ import { BoardTabs } from "./BoardTabs";
 import { BoardContext } from "./board-context";
 import { viewSpecOf } from "./board-search";
 import { NotFound } from "./NotFound";
+import { useBoardSearch } from "./use-board-search";
+
+const BoardSettings = lazy(async () => ({
+  default: (await import("@/features/board-settings/BoardSettings")).BoardSettings,
+}));
 
 const route = getRouteApi("/signed-in/boards/$boardId");
 
 /** What all of a board's pages share: the header, the room and the card dialog. */
 export function BoardRoute() {
   const { boardId } = route.useParams();
-  const search = route.useSearch();
+  const [search, changeSearch] = useBoardSearch();
   const navigate = useNavigate();
   const openCard = useCallback(
     (card?: number) => navigate({ to: ".", search: (rest) => ({ ...rest, card }) }),
     [navigate],
   );
   const [archiveOpen, setArchiveOpen] = useState(false);
+  const [settingsOpen, setSettingsOpen] = useState(false);
 
   const { view, error, refetch } = useView(boardId, viewSpecOf(search));
   useRoom(boardId, { denied: !view && isRefusal(error) });
+  useMidnightRefresh(view?.board);
+  const repairing = useFilterRepair(boardId, search, error, changeSearch);
 
   if (!view || hasStatus(error, 404)) {
     return (
       <>
         <PageHeader title="Board" />
-        {!error && <BoardSkeleton />}
+        {(!error || repairing) && <BoardSkeleton />}
         {hasStatus(error, 404) ? (
           <NotFound title="This board is not available">It was deleted, or you are not one of its members.</NotFound>
         ) : (
-          error && <ErrorState error={error} onRetry={() => refetch()} />
+          error && !repairing && <ErrorState error={error} onRetry={() => refetch()} />
         )}
       </>
     );
@@ -50,13 +61,15 @@ export function BoardRoute() {
   const { board } = view;
   return (
     <BoardContext value={{ board, view, openCard }}>
-      <BoardHeader board={board} tabs={<BoardTabs boardId={boardId} />}>
+      <BoardHeader board={board} tabs={<BoardTabs boardId={boardId} />} onOpenSettings={() => setSettingsOpen(true)}>
+        <Presence board={board} />
         <ConnectionStatus />
         <MembersButton board={board} />
         <IconButton icon={Archive} label="Archive" onPress={() => setArchiveOpen(true)} />
       </BoardHeader>
       <ConnectionBanner />
       <Outlet />
+      <Suspense>{settingsOpen && <BoardSettings board={board} onClose={() => setSettingsOpen(false)} />}</Suspense>
       {archiveOpen && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => setArchiveOpen(false)} />}
       {search.card && (
         <LazyCardDialog key={search.card} board={board} cardId={search.card} onClose={() => openCard()} />

@@ -76,7 +76,7 @@ export const router = createRouter({
   parseSearch: (search) => Object.fromEntries(new URLSearchParams(search)),
   stringifySearch(search) {
     const query = new URLSearchParams(Object.entries(search).filter(([, value]) => value !== undefined));
-    return query.size > 0 ? `?${query}` : "";
+    return query.size > 0 ? `?${query}`.replaceAll("%2C", ",") : "";
   },
 });
 

@@ -17,15 +17,18 @@ interface MenuProps {
   /** The Button or IconButton that opens the menu, and names it. */
   trigger: ReactNode;
   placement?: PopoverProps["placement"];
+  /** A sentence under the items. */
+  note?: string;
   children: ReactNode;
 }
 
-export function Menu({ trigger, placement = "bottom end", children }: MenuProps) {
+export function Menu({ trigger, placement = "bottom end", note, children }: MenuProps) {
   return (
     <MenuTrigger>
       {trigger}
       <Popover className="popover" placement={placement} offset={4}>
         <AriaMenu className="menu">{children}</AriaMenu>
+        {note && <p className="menu-note">{note}</p>}
       </Popover>
     </MenuTrigger>
   );

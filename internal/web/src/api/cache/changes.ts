@@ -23,3 +23,11 @@ export function foldFrame(view: View, frame: ChangedFrame): View {
   const counts = frame.counts ?? view.counts.byColumn;
   return advance(foldCards(view, frame.card_ids, { rev, cards, counts }), frame);
 }
+
+/** Moves a filtered view past these frames, once it has asked about their cards. */
+export function passFrames(view: View, frames: readonly ChangedFrame[]): View {
+  return frames.reduce((passed, frame) => {
+    const next = advance(passed, frame);
+    return next === passed ? passed : { ...next, totals: frame.counts ?? next.totals };
+  }, view);
+}

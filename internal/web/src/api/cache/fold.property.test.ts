@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ChangedFrame } from "@/api/socket/frames";
 import type { Card, Sort, ViewSpec } from "@/api/types";
-import { changesBetween, foldFrame } from "./changes";
-import { cardOf, columnIds, FakeBoard } from "./fake-board";
-import { advance, foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
+import { changesBetween, foldFrame, passFrames } from "./changes";
+import { cardOf, columnIds, FakeBoard, today } from "./fake-board";
+import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
 import { isFiltered, type View, viewOf } from "./view";
 
 // Few distinct values, so that ties and clashes on one card are common.
@@ -16,7 +16,10 @@ const anyCard = fc
     column_id: fc.constantFrom(1, 1, 1, 2, 3),
     position: fc.nat(8),
     title: fc.constantFrom("a", "ab", "b", "éa", "😀a", "\uff5e"),
-    due_date: fc.constantFrom(null, "2026-03-12", "2026-03-13"),
+    due_date: fc.constantFrom(null, "2026-03-11", today, "2026-03-13"),
+    label_ids: fc.subarray([1, 2]),
+    assignee_ids: fc.subarray([1, 2]),
+    parent_id: fc.constantFrom(null, 21, 22),
     created_at: fc.constantFrom("2026-01-01T00:00:00Z", "2026-01-01T00:00:00.5Z"),
     archived_at: fc.constantFrom(null, null, null, "2026-02-01T00:00:00Z"),
   })
@@ -39,7 +42,7 @@ class Simulation {
   private readonly log: ChangedFrame[] = [];
 
   constructor(readonly server: FakeBoard) {
-    this.view = viewOf(server.snapshot(), server.spec);
+    this.view = this.read();
   }
 
   write(cards: Card[]) {
@@ -72,7 +75,7 @@ class Simulation {
   }
 
   reload() {
-    const fresh = viewOf(this.server.snapshot(), this.server.spec);
+    const fresh = this.read();
     this.inFlight.push(() => {
       this.view = foldReload(this.view, fresh);
       this.catchUp();
@@ -83,19 +86,22 @@ class Simulation {
     this.inFlight.splice(choice % (this.inFlight.length || 1), 1)[0]?.();
   }
 
+  private read(): View {
+    const view = viewOf(this.server.snapshot(), this.server.spec);
+    return view.spec.lanes ? foldCards(view, [], this.server.lookUp([])) : view;
+  }
+
   private catchUp() {
     const changes = changesBetween(this.log, this.view.rev, this.view.rev) ?? [];
-    const last = changes.at(-1);
-    if (!last) return;
+    if (changes.length === 0) return;
     if (!isFiltered(this.view.spec)) {
       this.view = changes.reduce(foldFrame, this.view);
       return;
     }
-    const span = { from: this.view.rev, rev: last.rev };
     const ids = [...changes.flatMap((frame) => frame.card_ids), ...unconfirmedIds(this.view)];
     const read = this.server.lookUp(ids);
     this.inFlight.push(() => {
-      this.view = advance(foldCards(this.view, ids, read), span);
+      this.view = passFrames(foldCards(this.view, ids, read), changes);
       this.catchUp();
     });
   }
@@ -108,10 +114,24 @@ class Simulation {
 }
 
 const sorts: Sort[] = ["manual", "due", "created", "title"];
-const specs = sorts.flatMap((sort): ViewSpec[] => [{ sort }, { sort, q: "a" }]);
+const filters: ViewSpec[] = [
+  {},
+  { q: "a" },
+  { label: ["1"] },
+  { assignee: ["2", "none"] },
+  { due: "week" },
+  { parent: ["21"] },
+  { lane: "label:1" },
+  { lane: "assignee:none" },
+  { lane: "parent:22" },
+  { lane: "label:2", q: "a", assignee: ["1", "2"] },
+  { lanes: "label" },
+  { lanes: "parent", due: "any" },
+];
+const specs = sorts.flatMap((sort) => filters.map((filter) => ({ ...filter, sort })));
 const withoutRev = (cards: readonly Card[] = []) => cards.map(({ rev: _, ...card }) => card);
 
-test.each(specs)("changes, replies and pages in any order fold to a fresh fetch: %o", (spec) => {
+test.each(specs)("changes, replies and pages in any order fold to a fresh fetch: %j", (spec) => {
   const cards = fc.array(anyCard, { minLength: 12, maxLength: 24 });
   const steps = fc.array(anyStep, { maxLength: 30, size: "max" });
 
@@ -127,7 +147,10 @@ test.each(specs)("changes, replies and pages in any order fold to a fresh fetch:
     while (world.inFlight.length > 0) world.deliver(choices.next().value);
 
     expect(world.view.rev).toBe(server.rev);
-    expect(world.view.counts.byColumn).toEqual(server.lookUp([]).counts);
+    const fresh = new Simulation(server).view;
+    expect(world.view.counts.byColumn).toEqual(fresh.counts.byColumn);
+    expect(world.view.counts.byLane).toEqual(fresh.counts.byLane);
+    if (isFiltered(spec)) expect(world.view.totals).toEqual(fresh.totals);
     for (const id of columnIds) {
       const loaded = withoutRev(world.view.lists.get(id)?.cards);
       expect(loaded).toEqual(withoutRev(server.column(id)).slice(0, loaded.length));
@@ -138,5 +161,5 @@ test.each(specs)("changes, replies and pages in any order fold to a fresh fetch:
       expect(withoutRev(world.view.lists.get(id)?.cards)).toEqual(withoutRev(server.column(id)));
     }
   });
-  fc.assert(converges, { seed: 20260101, numRuns: 600 });
+  fc.assert(converges, { seed: 20260101, numRuns: 200 });
 });

@@ -1,4 +1,5 @@
-import type { Card, CardPage, CardSet } from "@/api/types";
+import type { Card, CardPage, CardSet, CardSetWithLanes } from "@/api/types";
+import { isInLane, laneCountsOf, parseLane } from "./lanes";
 import {
   type Counts,
   isFiltered,
@@ -11,14 +12,27 @@ import {
   type View,
 } from "./view";
 
-/** Folds in a read of the cards named by `ids`. One that is absent from it has left the view. */
-export function foldCards(view: View, ids: readonly number[], { rev, cards, counts }: CardSet): View {
+type Read = CardSet & Partial<CardSetWithLanes>;
+
+/**
+ * Folds in a read of the cards named by `ids`. One that is absent from it has left the view.
+ * The read covers every swimlane, and a lane's view takes its own part.
+ */
+export function foldCards(view: View, ids: readonly number[], read: Read): View {
+  const { rev, cards } = read;
   // A reload keeps no sighting of the cards that it left out, so nothing would overrule an older read of them.
   if (rev < view.snapshotRev) return view;
 
-  const read = new Map<number, Sighting>(ids.map((id) => [id, { rev, source: "read", card: null }]));
-  for (const card of cards) read.set(...sightingOf(card));
-  return withCounts(withSightings(view, read), { rev, source: "read", byColumn: counts });
+  const seen = new Map<number, Sighting>(ids.map((id) => [id, { rev, source: "read", card: null }]));
+  for (const card of cards) if (isInLane(card, view.spec)) seen.set(...sightingOf(card));
+  return withCounts(withSightings(view, seen), { rev, source: "read", ...countsIn(read, view) });
+}
+
+function countsIn({ counts, lane_counts = [] }: Read, { spec }: View): Pick<Counts, "byColumn" | "byLane"> {
+  if (!spec.lane) return { byColumn: counts, byLane: spec.lanes && laneCountsOf(lane_counts) };
+  const { id } = parseLane(spec.lane);
+  const own = laneCountsOf(lane_counts.filter(({ lane_id }) => lane_id === id)).get(id);
+  return { byColumn: { ...Object.fromEntries(Object.keys(counts).map((columnId) => [columnId, 0])), ...own } };
 }
 
 /** Records that the changes after `from` and up to `rev` are in, unless that would skip some. */
@@ -29,14 +43,16 @@ export function advance(view: View, { from, rev }: { from: number; rev: number }
 /** Folds in a write's reply. `arrived` says that the write put the card on the board, so no count has it yet. */
 export function foldReply(view: View, card: Card, arrived = false): View {
   const held = view.sightings.get(card.id);
-  const sighting: Sighting = { rev: card.rev, source: "reply", card: card.archived_at ? null : card };
+  const left = card.archived_at || !isInLane(card, view.spec);
+  const sighting: Sighting = { rev: card.rev, source: "reply", card: left ? null : card };
   if (card.rev <= view.rev || !supersedes(sighting, held)) return view;
   // Only the server can say that a card has come to match a filter.
   if (isFiltered(view.spec) && !held?.card) return view;
 
   const from = held || arrived ? held?.card?.column_id : card.column_id;
   const byColumn = recount(view.counts.byColumn, from, sighting.card?.column_id);
-  return withCounts(withSightings(view, new Map([[card.id, sighting]])), { rev: card.rev, source: "reply", byColumn });
+  const counts: Counts = { ...view.counts, rev: card.rev, source: "reply", byColumn };
+  return withCounts(withSightings(view, new Map([[card.id, sighting]])), counts);
 }
 
 /** Folds in the page that was asked for with `cursor`, unless a reload has overtaken it. */
@@ -54,7 +70,7 @@ export function foldReload(previous: View | undefined, fresh: View): View {
   if (!previous || previous.rev > fresh.rev) return fresh;
   const newer = new Map([...previous.sightings].filter(([, { rev }]) => rev > fresh.rev));
   const view = withSightings(fresh, newer);
-  return previous.counts.rev > fresh.rev ? { ...view, counts: previous.counts } : view;
+  return previous.counts.rev > fresh.counts.rev ? { ...view, counts: previous.counts } : view;
 }
 
 /** The cards that only a write's reply vouches for, which a filtered view has yet to ask about. */

@@ -1,16 +1,18 @@
 import type { Anchor, Card } from "@/api/types";
 import { recount } from "./fold";
-import { orderOf, type View } from "./view";
+import { isInLane, type LaneChange, withLaneChange } from "./lanes";
+import { hasFilters, orderOf, type View } from "./view";
 
 /** A move of ours that the server has not answered yet. */
 export interface Move {
   readonly card: Card;
   readonly columnId: number;
   readonly anchor: Anchor;
+  readonly lane?: LaneChange;
 }
 
 /** What the screen draws. */
-export type ShownView = Pick<View, "spec" | "board" | "lists" | "counts">;
+export type ShownView = Pick<View, "spec" | "board" | "lists" | "counts" | "totals">;
 
 /**
  * The server's state plus our pending moves. The moves are never written into the view,
@@ -18,25 +20,28 @@ export type ShownView = Pick<View, "spec" | "board" | "lists" | "counts">;
  */
 export function withMoves(view: View, moves: readonly Move[]): ShownView {
   const lists = new Map(view.lists);
-  const moved = new Map<number, Card>();
+  const moved = new Map<number, Card | null>();
   let byColumn = view.counts.byColumn;
 
   for (const move of moves) {
     const { id } = move.card;
-    const held = moved.get(id) ?? view.sightings.get(id)?.card;
-    const from = held === null ? undefined : (held ?? move.card).column_id;
-    const card = { ...(held ?? move.card), column_id: move.columnId };
-    moved.set(id, card);
-    byColumn = recount(byColumn, from, move.columnId);
+    const known = moved.has(id) ? moved.get(id) : view.sightings.get(id)?.card;
+    // A card that the view has never seen may be in it all the same, past the loaded part.
+    const held = known === undefined && isInLane(move.card, view.spec) ? move.card : known;
+    const card = { ...withLaneChange(held ?? move.card, move.lane), column_id: move.columnId };
+    const [from, to] = [held?.column_id, isInLane(card, view.spec) ? move.columnId : undefined];
+    moved.set(id, to === undefined ? null : card);
+    byColumn = recount(byColumn, from, to);
 
     for (const [columnId, list] of lists) {
-      if (columnId !== from && columnId !== move.columnId) continue;
+      if (columnId !== from && columnId !== to) continue;
       const cards = list.cards.filter((other) => other.id !== id);
-      if (columnId === move.columnId) cards.splice(placeOf(view, cards, card, move.anchor), 0, card);
+      if (columnId === to) cards.splice(placeOf(view, cards, card, move.anchor), 0, card);
       lists.set(columnId, { ...list, cards });
     }
   }
-  return { spec: view.spec, board: view.board, lists, counts: { ...view.counts, byColumn } };
+  const totals = hasFilters(view.spec) ? view.totals : byColumn;
+  return { spec: view.spec, board: view.board, lists, counts: { ...view.counts, byColumn }, totals };
 }
 
 function placeOf({ spec }: View, cards: readonly Card[], card: Card, { before_id, after_id }: Anchor): number {

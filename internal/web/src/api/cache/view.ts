@@ -1,4 +1,5 @@
-import type { Board, BoardView, Card, CardPage, ViewSpec } from "@/api/types";
+import type { Board, BoardView, Card, CardPage, Filters, ViewSpec } from "@/api/types";
+import type { LaneCounts } from "./lanes";
 import { type Order, orders } from "./order";
 
 /** What the browser knows of one board through one set of filters and one sort. It holds only the server's word. */
@@ -12,6 +13,8 @@ export interface View {
   /** By column id. */
   readonly lists: ReadonlyMap<number, List>;
   readonly counts: Counts;
+  /** For a filtered view: how many cards each column holds in all, which is what its limit counts. */
+  readonly totals: Counts["byColumn"];
   /** By card id. Cards that are gone or sort past the loaded part stay here, to overrule an older page. */
   readonly sightings: ReadonlyMap<number, Sighting>;
 }
@@ -36,6 +39,8 @@ export interface Sighting extends Stamp {
 
 export interface Counts extends Stamp {
   readonly byColumn: Readonly<Record<number, number>>;
+  /** Only for a view with `lanes`. */
+  readonly byLane?: LaneCounts;
 }
 
 /** Several writes can share a revision and only a read sees them all, so on a tie only a read takes over. */
@@ -46,7 +51,21 @@ export function supersedes(next: Stamp, held: Stamp | undefined): boolean {
 
 export const orderOf = (spec: ViewSpec): Order => orders[spec.sort ?? "manual"];
 
+/** Whether a frame says too little to keep this view, which is so with swimlanes too. */
 export const isFiltered = ({ sort: _, ...filters }: ViewSpec) => Object.values(filters).some(Boolean);
+
+export const filtersOf = ({ q, label, assignee, parent, due }: ViewSpec): Filters => ({
+  q,
+  label,
+  assignee,
+  parent,
+  due,
+});
+
+export const hasFilters = (spec: ViewSpec) => isFiltered(filtersOf(spec));
+
+export const sumOf = (byColumn: Counts["byColumn"] = {}) =>
+  Object.values(byColumn).reduce((sum, count) => sum + count, 0);
 
 export const sightingOf = (card: Card): [number, Sighting] => [card.id, { rev: card.rev, source: "read", card }];
 
@@ -63,6 +82,7 @@ export function viewOf({ rev, board, columns }: BoardView, spec: ViewSpec): View
     snapshotRev: rev,
     lists: new Map(columns.map((column) => [column.id, { cards: column.cards, more: moreAfter(column) }])),
     counts: { rev, source: "read", byColumn: Object.fromEntries(columns.map(({ id, count }) => [id, count])) },
+    totals: Object.fromEntries(board.columns.map(({ id, count }) => [id, count])),
     sightings: new Map(columns.flatMap((column) => column.cards.map(sightingOf))),
   };
 }

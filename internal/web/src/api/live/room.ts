@@ -1,12 +1,13 @@
 import { matchQuery, type Query } from "@tanstack/react-query";
-import { changesBetween, foldFrame } from "@/api/cache/changes";
-import { advance, unconfirmedIds } from "@/api/cache/fold";
+import { changesBetween, foldFrame, passFrames } from "@/api/cache/changes";
+import { unconfirmedIds } from "@/api/cache/fold";
 import { isFiltered, type View } from "@/api/cache/view";
 import { keys, queryClient, refresh } from "@/api/query-client";
 import type { ChangedFrame, ServerFrame } from "@/api/socket/frames";
 import { onFrame, socket } from "./connection";
 import { pollWhileDisconnected } from "./poll";
-import { lookUp, mostCardsPerRequest, updateView, watchedViews } from "./views";
+import { usePresence } from "./presence";
+import { lookUp, mostCardsPerRequest, questionOf, updateView, watchedViews } from "./views";
 
 /** Enough to bridge the frames that come while a view is being read. */
 const framesKept = 256;
@@ -18,8 +19,8 @@ export class Room {
   /** The newest revision that the server has told us of. */
   private rev = 0;
   private log: ChangedFrame[] = [];
-  /** Views with a request of ours on its way, which must land before the next is decided. */
-  private readonly busy = new Set<Query>();
+  /** Questions with a request of ours on its way, which must land before the next is decided. */
+  private readonly busy = new Set<string>();
   private left = false;
 
   constructor(private readonly boardId: number) {}
@@ -39,6 +40,7 @@ export class Room {
     return () => {
       this.left = true;
       socket.join(null);
+      usePresence.setState({ userIds: [] });
       for (const stop of stops) stop();
     };
   }
@@ -55,6 +57,8 @@ export class Room {
         return this.reach(frame.rev);
       case "heartbeat":
         return this.reach(frame.rev ?? 0);
+      case "presence":
+        return usePresence.setState({ userIds: frame.user_ids });
       case "reload":
         this.rev = Math.max(this.rev, frame.rev);
         return this.reload();
@@ -92,36 +96,45 @@ export class Room {
 
   private catchUp() {
     if (this.left) return;
-    for (const query of watchedViews(this.boardId)) {
-      const view = query.state.data as View | undefined;
-      if (!view || view.rev >= this.rev || query.state.fetchStatus !== "idle" || this.busy.has(query)) continue;
+    for (const { state } of this.viewsBehind()) {
+      const view = state.data as View;
+      const question = questionOf(view.spec);
+      if (this.busy.has(question)) continue;
 
       const changes = changesBetween(this.log, view.rev, this.rev);
-      if (query.state.error) this.occupy(query, retryFailedReadMs, async () => this.reload());
+      if (state.error) this.occupy(question, retryFailedReadMs, async () => this.reload());
       else if (!changes) this.reload();
-      else if (isFiltered(view.spec)) this.occupy(query, gatherMs, () => this.askAboutChanges(query));
+      else if (isFiltered(view.spec)) this.occupy(question, gatherMs, () => this.askAboutChanges(question));
       else updateView(view, (current) => changes.reduce(foldFrame, current));
     }
   }
 
-  private occupy(query: Query, delayMs: number, work: () => Promise<void>) {
-    this.busy.add(query);
+  private viewsBehind() {
+    return watchedViews(this.boardId).filter(
+      ({ state }) => state.data && (state.data as View).rev < this.rev && state.fetchStatus === "idle",
+    );
+  }
+
+  private occupy(question: string, delayMs: number, work: () => Promise<void>) {
+    this.busy.add(question);
     setTimeout(async () => {
       if (!this.left) await work().catch(() => this.reload());
-      this.busy.delete(query);
+      this.busy.delete(question);
       this.catchUp();
     }, delayMs);
   }
 
   /** A frame cannot say whether a card matches a filter, so one request asks about all that were gathered. */
-  private async askAboutChanges(query: Query) {
-    const view = query.state.data as View;
-    const span = { from: view.rev, rev: this.rev };
-    const changes = changesBetween(this.log, span.from, span.rev);
-    if (!changes?.length) return;
+  private async askAboutChanges(question: string) {
+    const views = this.viewsBehind()
+      .map(({ state }) => state.data as View)
+      .filter(({ spec }) => questionOf(spec) === question);
+    if (views.length === 0) return;
 
-    const ids = [...new Set([...changes.flatMap((frame) => frame.card_ids), ...unconfirmedIds(view)])];
+    const changes = changesBetween(this.log, Math.min(...views.map(({ rev }) => rev)), this.rev);
+    if (!changes) return this.reload();
+    const ids = [...new Set([...changes.flatMap((frame) => frame.card_ids), ...views.flatMap(unconfirmedIds)])];
     if (ids.length > mostCardsPerRequest) return this.reload();
-    await lookUp(view, ids, (folded) => advance(folded, span));
+    await lookUp(views, ids, (folded) => passFrames(folded, changes));
   }
 }

@@ -18,9 +18,10 @@ export function useRoom(boardId: number, { denied }: { denied: boolean }) {
 }
 
 /** A board through some filters and a sort, with our pending moves applied. Several may be on screen at once. */
-export function useView(boardId: number, spec: ViewSpec) {
+export function useView(boardId: number, spec: ViewSpec, { enabled = true } = {}) {
   const { data, error, refetch } = useQuery({
     ...viewQuery(boardId, spec),
+    enabled,
     // The old cards stay while a new filter loads, but not those of another board, nor of one that was closed.
     placeholderData: (_, previous) => (previous?.state.data?.board.id === boardId ? previous.state.data : undefined),
   });

@@ -1,6 +1,7 @@
-import { queryOptions } from "@tanstack/react-query";
+import { hashKey, queryOptions } from "@tanstack/react-query";
 import { foldCards, foldPage, foldReload } from "@/api/cache/fold";
-import { type View, viewOf } from "@/api/cache/view";
+import { laneKindOf } from "@/api/cache/lanes";
+import { filtersOf, type View, viewOf } from "@/api/cache/view";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import { keys, queryClient } from "@/api/query-client";
@@ -26,6 +27,11 @@ export function watchedViews(boardId: number) {
   return queryClient.getQueryCache().findAll({ queryKey: keys.views(boardId), type: "active" });
 }
 
+export const loadedViews = (boardId: number) =>
+  watchedViews(boardId).flatMap(({ state }) => (state.data ? [state.data as View] : []));
+
+export const heldView = (boardId: number, spec: ViewSpec) => queryClient.getQueryData<View>(viewKey(boardId, spec));
+
 export function updateView({ board, spec }: Pick<View, "board" | "spec">, fold: (view: View) => View) {
   queryClient.setQueryData<View>(viewKey(board.id, spec), (view) => view && fold(view));
 }
@@ -35,21 +41,35 @@ export async function loadMore(view: Pick<View, "board" | "spec">, columnId: num
   updateView(view, (current) => foldPage(current, columnId, cursor, page));
 }
 
-/** Asks how these cards stand under the view's filters, and folds the answer in. */
-export async function lookUp(view: View, ids: number[], then = (folded: View) => folded): Promise<void> {
-  const { sort: _, ...filters } = view.spec;
-  const params = { path: { id: view.board.id }, query: { ...filters, ids } };
-  const read = await unwrap(api.GET("/api/v1/boards/{id}/cards", { params }));
-  updateView(view, (current) => then(foldCards(current, ids, read)));
+/** Views that differ only in their sort, or in which swimlane they are, have the same question for the server. */
+export const questionOf = (spec: ViewSpec) => hashKey([filtersOf(spec), laneKindOf(spec)]);
+
+/** Asks how these cards stand, once for each question that the views have, and folds the answers in. */
+export async function lookUp(views: View[], ids: number[], then = (folded: View) => folded): Promise<void> {
+  const askers = new Map(views.map((view) => [questionOf(view.spec), view]));
+  const answers = [...askers].map(async ([question, { board, spec }]) => {
+    const read = await readCards(board.id, spec, ids);
+    for (const view of views) {
+      if (questionOf(view.spec) === question) updateView(view, (current) => then(foldCards(current, ids, read)));
+    }
+  });
+  await Promise.all(answers);
+}
+
+export function readCards(id: number, spec: ViewSpec, ids: number[], signal?: AbortSignal) {
+  const query = { ...filtersOf(spec), lanes: laneKindOf(spec), ids };
+  return unwrap(api.GET("/api/v1/boards/{id}/cards", { params: { path: { id }, query }, signal }));
 }
 
 async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promise<View> {
-  const held = () => queryClient.getQueryData<View>(viewKey(id, spec));
-  const snapshot = await unwrap(api.GET("/api/v1/boards/{id}/view", { params: { path: { id }, query: spec }, signal }));
+  const { lanes, ...query } = spec;
+  const snapshot = await unwrap(api.GET("/api/v1/boards/{id}/view", { params: { path: { id }, query }, signal }));
   let view = viewOf(snapshot, spec);
+  // Read second, so that the counts are no older than the revision that the view goes on from.
+  if (lanes) view = foldCards(view, [], await readCards(id, spec, [], signal));
 
   // A reload reads as far down as was loaded before, so that nobody loses their place in a long column.
-  for (const [columnId, before] of held()?.lists ?? []) {
+  for (const [columnId, before] of heldView(id, spec)?.lists ?? []) {
     let list = view.lists.get(columnId);
     while (list?.more && list.cards.length < before.cards.length) {
       const { cursor } = list.more;
@@ -58,9 +78,13 @@ async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promis
       list = view.lists.get(columnId);
     }
   }
-  return foldReload(held(), view);
+  return foldReload(heldView(id, spec), view);
 }
 
-function readPage(id: number, query: ViewSpec & { cursor: string; limit: number }, signal?: AbortSignal) {
+function readPage(
+  id: number,
+  { lanes: _, ...query }: ViewSpec & { cursor: string; limit: number },
+  signal?: AbortSignal,
+) {
   return unwrap(api.GET("/api/v1/columns/{id}/cards", { params: { path: { id }, query }, signal }));
 }

@@ -1,4 +1,4 @@
-import { Archive, Ellipsis, Pencil } from "lucide-react";
+import { Archive, Ellipsis, Pencil, Settings } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { archiveBoard, canManage, editBoard, restoreBoard } from "@/api/boards";
 import type { Board } from "@/api/types";
@@ -9,7 +9,14 @@ import { NameInput } from "@/ui/NameInput";
 import { PageHeader } from "@/ui/Page";
 import { attempt } from "@/ui/toasts";
 
-export function BoardHeader({ board, tabs, children }: { board: Board; tabs: ReactNode; children: ReactNode }) {
+interface Props {
+  board: Board;
+  tabs: ReactNode;
+  onOpenSettings(): void;
+  children: ReactNode;
+}
+
+export function BoardHeader({ board, tabs, onOpenSettings, children }: Props) {
   const [renaming, setRenaming] = useState(false);
   const archive = () => attempt("The board was not archived", () => archiveBoard(board.id));
   const restore = () => attempt("The board was not restored", () => restoreBoard(board.id));
@@ -32,6 +39,9 @@ export function BoardHeader({ board, tabs, children }: { board: Board; tabs: Rea
         <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
           <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>
             Rename board
+          </MenuItem>
+          <MenuItem icon={Settings} onAction={onOpenSettings}>
+            Settings
           </MenuItem>
           <MenuItem icon={Archive} onAction={archive}>
             Archive board

@@ -5,11 +5,11 @@ import type { List } from "@/api/cache/view";
 import type { Board, ViewSpec } from "@/api/types";
 import { CardRow } from "./CardRow";
 import type { End } from "./Composer";
-import { useDrag } from "./drag-state";
+import { useDrag, withLifted } from "./drag-state";
 import { NextPage } from "./NextPage";
 
 /** Up to here every row is in the page, where the browser's own search finds it. */
-const drawAllUpTo = 60;
+const drawAllUpTo = { column: 60, lane: 12 };
 const estimatedRowHeight = 68;
 const overscan = 6;
 
@@ -27,6 +27,7 @@ interface Props {
 export function CardList({ board, spec, columnId, list: { cards, more }, count, followEnd, onOpenCard }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const liftedId = useDrag(({ item }) => (item?.kind === "card" ? item.card.id : null));
+  const short = Math.max(count, cards.length) <= drawAllUpTo[spec.lane ? "lane" : "column"];
 
   const rows = useVirtualizer({
     count: cards.length,
@@ -38,14 +39,13 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
     initialRect: { width: 0, height: innerHeight },
     rangeExtractor: useCallback(
       (range: Range) => {
-        if (cards.length <= drawAllUpTo) return [...cards.keys()];
-        // A touch ends without a word when the element that it began on leaves the page.
-        const lifted = cards.findIndex((card) => card.id === liftedId);
-        return [...new Set(defaultRangeExtractor(range)).add(lifted)]
-          .filter((index) => index >= 0)
-          .sort((a, b) => a - b);
+        if (short) return [...cards.keys()];
+        return withLifted(
+          defaultRangeExtractor(range),
+          cards.findIndex((card) => card.id === liftedId),
+        );
       },
-      [cards, liftedId],
+      [cards, liftedId, short],
     ),
   });
 

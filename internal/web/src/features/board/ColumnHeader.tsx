@@ -1,4 +1,4 @@
-import { Archive, ArrowLeft, ArrowRight, Ellipsis, Pencil, Plus } from "lucide-react";
+import { Archive, ArrowLeft, ArrowRight, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { canEdit } from "@/api/boards";
 import { archiveColumn, editColumn, moveColumn, restoreColumn } from "@/api/columns";
@@ -10,7 +10,9 @@ import { KindIcon } from "@/ui/KindIcon";
 import { Menu, MenuChoice, MenuItem, MenuSeparator, optionsOf } from "@/ui/Menu";
 import { NameInput } from "@/ui/NameInput";
 import { attempt, toast } from "@/ui/toasts";
+import { ColumnSettings } from "./ColumnSettings";
 import { useDragHandle } from "./drag-state";
+import { WipLimit } from "./WipLimit";
 
 const kinds = optionsOf(kindNames).map((option) => ({ ...option, mark: <KindIcon kind={option.value} /> }));
 
@@ -18,12 +20,15 @@ interface Props {
   board: Board;
   column: Column;
   count: number;
-  onAddCard(): void;
+  /** The count without the filters. */
+  total: number;
+  onAddCard?(): void;
 }
 
-export function ColumnHeader({ board, column, count, onAddCard }: Props) {
+export function ColumnHeader({ board, column, count, total, onAddCard }: Props) {
   const editable = canEdit(board);
   const [renaming, setRenaming] = useState(false);
+  const [settingsOpen, setSettingsOpen] = useState(false);
   const handle = useDragHandle({ kind: "column", column }, editable);
 
   return (
@@ -42,19 +47,33 @@ export function ColumnHeader({ board, column, count, onAddCard }: Props) {
             {column.name}
           </h2>
           <span className="column-count">{formatCount(count)}</span>
+          <WipLimit column={column} count={count} total={total} />
         </div>
       )}
       {editable && (
         <>
-          <ColumnMenu board={board} column={column} onRename={() => setRenaming(true)} />
-          <IconButton icon={Plus} label={`Add a card at the top of ${column.name}`} onPress={onAddCard} />
+          <ColumnMenu
+            board={board}
+            column={column}
+            onRename={() => setRenaming(true)}
+            onOpenSettings={() => setSettingsOpen(true)}
+          />
+          {settingsOpen && <ColumnSettings column={column} onClose={() => setSettingsOpen(false)} />}
+          {onAddCard && (
+            <IconButton icon={Plus} label={`Add a card at the top of ${column.name}`} onPress={onAddCard} />
+          )}
         </>
       )}
     </header>
   );
 }
 
-function ColumnMenu({ board, column, onRename }: Pick<Props, "board" | "column"> & { onRename(): void }) {
+interface MenuProps extends Pick<Props, "board" | "column"> {
+  onRename(): void;
+  onOpenSettings(): void;
+}
+
+function ColumnMenu({ board, column, onRename, onOpenSettings }: MenuProps) {
   const index = board.columns.indexOf(column);
   const [left, right] = [board.columns[index - 1], board.columns[index + 1]];
   const move = (anchor: Anchor) => attempt("The column was not moved", () => moveColumn(column, anchor));
@@ -69,6 +88,9 @@ function ColumnMenu({ board, column, onRename }: Pick<Props, "board" | "column">
     <Menu trigger={<IconButton icon={Ellipsis} label={`Menu of ${column.name}`} />}>
       <MenuItem icon={Pencil} onAction={onRename}>
         Rename
+      </MenuItem>
+      <MenuItem icon={Gauge} onAction={onOpenSettings}>
+        Limit and progress
       </MenuItem>
       <MenuItem icon={ArrowLeft} isDisabled={!left} onAction={() => move({ before_id: left?.id })}>
         Move left

@@ -4,6 +4,7 @@ import { canEdit } from "@/api/boards";
 import type { List } from "@/api/cache/view";
 import type { Board, Column, ViewSpec } from "@/api/types";
 import { Button } from "@/ui/Button";
+import { counted } from "@/ui/format";
 import { CardList } from "./CardList";
 import { ColumnHeader } from "./ColumnHeader";
 import { Composer, type End, useCardDraft } from "./Composer";
@@ -15,12 +16,13 @@ interface Props {
   column: Column;
   list: List;
   count: number;
+  total: number;
   onOpenCard(id: number): void;
 }
 
-export const ColumnView = memo(function ColumnView({ board, spec, column, list, count, onOpenCard }: Props) {
+export const ColumnView = memo(function ColumnView({ board, spec, column, list, count, total, onOpenCard }: Props) {
   const editable = canEdit(board);
-  const [draft] = useCardDraft(column);
+  const [draft] = useCardDraft(column, spec);
   const [composingAt, setComposingAt] = useState<End | null>(draft ? "bottom" : null);
   const edge = useDropEdge("column", column.id);
   const lifted = useDrag(({ item }) => item?.kind === "column" && item.column.id === column.id);
@@ -28,7 +30,9 @@ export const ColumnView = memo(function ColumnView({ board, spec, column, list, 
 
   const composer = (end: End) =>
     editable &&
-    composingAt === end && <Composer {...{ column, list, end, onOpenCard }} onClose={() => setComposingAt(null)} />;
+    composingAt === end && (
+      <Composer {...{ column, spec, list, end, onOpenCard }} onClose={() => setComposingAt(null)} />
+    );
 
   return (
     <section
@@ -39,16 +43,17 @@ export const ColumnView = memo(function ColumnView({ board, spec, column, list, 
       data-lifted={lifted || undefined}
       data-targeted={targeted || undefined}
     >
-      <ColumnHeader board={board} column={column} count={count} onAddCard={() => setComposingAt("top")} />
+      <ColumnHeader board={board} column={column} count={count} total={total} onAddCard={() => setComposingAt("top")} />
       {composer("top")}
       <CardList {...{ board, spec, list, count, onOpenCard }} columnId={column.id} followEnd={composingAt} />
+      {count === 0 && total > 0 && <p className="column-empty">{counted(total, "card")} hidden by the filters</p>}
       {composer("bottom")}
       {editable && composingAt !== "bottom" && (
         <Button variant="ghost" icon={Plus} className="add-card" onPress={() => setComposingAt("bottom")}>
           Add card
         </Button>
       )}
-      {!editable && count === 0 && <p className="column-empty">No cards</p>}
+      {!editable && total === 0 && <p className="column-empty">No cards</p>}
     </section>
   );
 });

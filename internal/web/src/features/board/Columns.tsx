@@ -9,7 +9,7 @@ import { useDrag } from "./drag-state";
 import "./board.css";
 
 export function Columns({ view, onOpenCard }: { view: ShownView; onOpenCard(id: number): void }) {
-  const { board, spec, lists, counts } = view;
+  const { board, spec, lists, counts, totals } = view;
   const dragging = useDrag(({ item }) => item !== null);
 
   if (board.columns.length === 0) {
@@ -29,7 +29,15 @@ export function Columns({ view, onOpenCard }: { view: ShownView; onOpenCard(id: 
         {board.columns.map((column) => {
           const list = lists.get(column.id);
           const count = counts.byColumn[column.id] ?? 0;
-          return list && <ColumnView key={column.id} {...{ board, spec, column, list, count, onOpenCard }} />;
+          return (
+            list && (
+              <ColumnView
+                key={column.id}
+                {...{ board, spec, column, list, count, onOpenCard }}
+                total={totals[column.id] ?? 0}
+              />
+            )
+          );
         })}
         {canEdit(board) && <AddColumn board={board} />}
       </div>

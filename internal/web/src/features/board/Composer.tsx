@@ -1,19 +1,20 @@
 import { useState } from "react";
 import type { List } from "@/api/cache/view";
-import { createCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
-import type { Column } from "@/api/types";
+import type { Column, ViewSpec } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { focusAtEnd, pressed } from "@/ui/keys";
 import { Notice } from "@/ui/Notice";
-import { toast } from "@/ui/toasts";
+import { addCard } from "./add-card";
 
 export type End = "top" | "bottom";
 
-export const useCardDraft = (column: Column) => useDraft<string>(`column.${column.id}.new-card`);
+export const useCardDraft = (column: Column, { lane }: ViewSpec) =>
+  useDraft<string>(`column.${column.id}.new-card${lane ? `.${lane}` : ""}`);
 
 interface Props {
   column: Column;
+  spec: ViewSpec;
   list: List;
   end: End;
   onOpenCard(id: number): void;
@@ -21,8 +22,8 @@ interface Props {
 }
 
 /** Adds a card for each line. The field empties at once for the next title, and a refused title comes back to it. */
-export function Composer({ column, list, end, onOpenCard, onClose }: Props) {
-  const [draft, setDraft] = useCardDraft(column);
+export function Composer({ column, spec, list, end, onOpenCard, onClose }: Props) {
+  const [draft, setDraft] = useCardDraft(column, spec);
   const [refusal, setRefusal] = useState<string>();
 
   function submit() {
@@ -34,11 +35,8 @@ export function Composer({ column, list, end, onOpenCard, onClose }: Props) {
 
   async function add(title: string) {
     try {
-      const card = await createCard(column, { title, before_id: end === "top" ? list.cards[0]?.id : undefined });
-      if (end === "bottom" && list.more) {
-        const action = { label: "Open", run: () => onOpenCard(card.id) };
-        toast({ title: `#${card.number} is at the end of ${column.name}`, action });
-      }
+      const anchor = { before_id: end === "top" ? list.cards[0]?.id : undefined };
+      await addCard(title, { column, spec, anchor }, onOpenCard);
     } catch (error) {
       setDraft((typed) => (typed ? `${typed}\n${title}` : title));
       setRefusal((error as Error).message);

@@ -1,5 +1,6 @@
 import { DndContext, DragOverlay, MouseSensor, TouchSensor, useSensor, useSensors } from "@dnd-kit/core";
 import { type ReactNode, useEffect, useRef } from "react";
+import { laneChange } from "@/api/cache/lanes";
 import type { ShownView } from "@/api/cache/pending";
 import { moveColumn } from "@/api/columns";
 import { moveCard } from "@/api/live/moves";
@@ -37,8 +38,10 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
     const { item, target } = useDrag.getState();
     release(stopFollowing.current);
     if (!item || !target) return;
-    if (item.kind === "column") attempt("The column was not moved", () => moveColumn(item.column, target.anchor));
-    else attempt(`#${item.card.number} was not moved`, () => moveCard({ card: item.card, ...target }));
+    if (item.kind === "column")
+      return attempt("The column was not moved", () => moveColumn(item.column, target.anchor));
+    const move = { ...target, card: item.card, lane: laneChange(item.lane, target.lane) };
+    attempt(`#${item.card.number} ${move.lane ? "did not change lanes" : "was not moved"}`, () => moveCard(move));
   }
 
   useEffect(() => () => release(stopFollowing.current), []);

@@ -1,16 +1,20 @@
 import { useDraggable } from "@dnd-kit/core";
-import { useId } from "react";
+import { createContext, use, useId } from "react";
 import { create } from "zustand";
 import type { Anchor, Card, Column } from "@/api/types";
 
-export type DragItem = { kind: "card"; card: Card } | { kind: "column"; column: Column };
+export type DragItem = { kind: "card"; card: Card; lane?: string } | { kind: "column"; column: Column };
 
 export interface DropTarget {
   /** The column under the pointer. */
   columnId: number;
   /** A card when a card is dragged, a column when a column is. */
   anchor: Anchor;
+  lane?: string;
 }
+
+/** The swimlane around a card, as the API names it. A card with two labels is in two, so its id alone is not a place. */
+export const LaneContext = createContext<string | undefined>(undefined);
 
 /** Kept outside React's tree, so that a moving pointer redraws only the two rows whose drop line changes. */
 export const useDrag = create<{ item: DragItem | null; target: DropTarget | null }>(() => ({
@@ -20,15 +24,21 @@ export const useDrag = create<{ item: DragItem | null; target: DropTarget | null
 
 /** The props of an element that picks up `item`. */
 export function useDragHandle(item: DragItem, enabled: boolean) {
-  const { setNodeRef, listeners } = useDraggable({ id: useId(), data: item, disabled: !enabled });
+  const data = { ...item, lane: use(LaneContext) };
+  const { setNodeRef, listeners } = useDraggable({ id: useId(), data, disabled: !enabled });
   return { ref: setNodeRef, ...listeners };
 }
 
 /** The side of this card or column where the drop line is, if it is here. */
 export function useDropEdge(kind: DragItem["kind"], id: number) {
+  const lane = use(LaneContext);
   return useDrag(({ item, target }) => {
-    if (item?.kind !== kind) return undefined;
+    if (item?.kind !== kind || target?.lane !== lane) return undefined;
     if (target?.anchor.before_id === id) return "before";
     return target?.anchor.after_id === id ? "after" : undefined;
   });
 }
+
+/** Adds the row that is being dragged, if any, to those drawn: a touch ends without a word when its element leaves the page. */
+export const withLifted = (drawn: number[], lifted: number) =>
+  lifted < 0 ? drawn : [...new Set(drawn).add(lifted)].sort((a, b) => a - b);

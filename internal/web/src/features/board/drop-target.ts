@@ -19,7 +19,11 @@ export function dropTargetAt({ x, y }: Point, item: DragItem, sortedByHand: bool
     const { left, width } = column.getBoundingClientRect();
     return { columnId, anchor: x < left + width / 2 ? { before_id: columnId } : { after_id: columnId } };
   }
-  if (!sortedByHand) return columnId === item.card.column_id ? null : { columnId, anchor: {} };
+  const { lane } = column.dataset;
+  // The row of headings above the swimlanes holds no cards.
+  if (item.lane && !lane) return null;
+  const anywhere = columnId === item.card.column_id && lane === item.lane ? null : { columnId, lane, anchor: {} };
+  if (!sortedByHand) return anywhere;
 
   const rows = [...column.querySelectorAll<HTMLElement>("[data-card-id]")];
   const next = rows.findIndex((row) => {
@@ -30,6 +34,6 @@ export function dropTargetAt({ x, y }: Point, item: DragItem, sortedByHand: bool
     (row) => row && Number(row.dataset.cardId),
   );
   // On either side of itself, the card is where it already was.
-  if (above === item.card.id || below === item.card.id) return null;
-  return { columnId, anchor: below ? { before_id: below } : { after_id: above } };
+  if (above === item.card.id || below === item.card.id) return anywhere;
+  return { columnId, lane, anchor: below ? { before_id: below } : { after_id: above } };
 }

@@ -40,6 +40,9 @@ function scrollNear({ x, y }: Point, step: number) {
   for (const scroller of document.querySelectorAll<HTMLElement>("[data-scrolls]")) {
     const { left, right, top, bottom } = scroller.getBoundingClientRect();
     if (scroller.dataset.scrolls?.includes("x")) scroller.scrollBy(step * pull(x, left, right), 0);
+    // A column's lists in other swimlanes are above and below the pointer too.
+    const cell = scroller.closest("[data-lane]")?.getBoundingClientRect();
+    if (cell && (y < cell.top || y > cell.bottom)) continue;
     if (scroller.dataset.scrolls?.includes("y") && x >= left && x <= right) {
       scroller.scrollBy(0, step * pull(y, top, bottom));
     }

@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Sparkles } from "lucide-react";
-import { localTimeZone } from "@/api/boards";
 import { api } from "@/api/client";
 import { idempotent } from "@/api/idempotent";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
+import { inLocalZone } from "@/api/time-zones";
 import { Button } from "@/ui/Button";
 import { attempt } from "@/ui/toasts";
 
@@ -13,9 +13,10 @@ export function SampleBoardButton({ variant }: { variant: "primary" | "ghost" })
   const navigate = useNavigate();
   const { mutateAsync: create, isPending } = useMutation({
     async mutationFn() {
-      const body = { time_zone: localTimeZone };
-      const { id } = await idempotent(["sample board", body], (header) =>
-        unwrap(api.POST("/api/v1/boards/sample", { params: { header }, body })),
+      const { id } = await inLocalZone((time_zone) =>
+        idempotent(["sample board", time_zone], (header) =>
+          unwrap(api.POST("/api/v1/boards/sample", { params: { header }, body: { time_zone } })),
+        ),
       );
       void refresh(keys.mine);
       await navigate({ to: "/boards/$boardId", params: { boardId: id } });

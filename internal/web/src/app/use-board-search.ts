@@ -1,0 +1,20 @@
+import { getRouteApi, useNavigate } from "@tanstack/react-router";
+import { useCallback } from "react";
+import { type BoardSearch, parseBoardSearch } from "./board-search";
+
+const route = getRouteApi("/signed-in/boards/$boardId");
+
+/** The board's URL, and a way to change a part of it. Back leaves the board, rather than undoing each tick. */
+export function useBoardSearch() {
+  const navigate = useNavigate();
+  const change = useCallback(
+    (part: BoardSearch) =>
+      void navigate({
+        to: ".",
+        replace: true,
+        search: (rest) => ({ ...rest, ...parseBoardSearch({ ...rest, ...part }) }),
+      }),
+    [navigate],
+  );
+  return [route.useSearch(), change] as const;
+}

@@ -1,0 +1,66 @@
+import { ChevronDown } from "lucide-react";
+import { useState } from "react";
+import { editBoard } from "@/api/boards";
+import { allTimeZones, localTimeZone } from "@/api/time-zones";
+import type { Board } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { Form } from "@/ui/Form";
+import { TickList } from "@/ui/Picker";
+import { Popup } from "@/ui/Popup";
+import { Radios } from "@/ui/Radios";
+
+const rules = [
+  { value: "shares", name: "Shares", hint: "Children split 100 evenly, until someone sets a share." },
+  { value: "count", name: "Count", hint: "Every child weighs the same." },
+  { value: "estimate", name: "Estimate", hint: "A child weighs as much as its estimate." },
+] as const;
+
+const spaced = (zone: string) => zone.replaceAll("_", " ");
+
+export function BoardSettings({ board, onClose }: { board: Board; onClose(): void }) {
+  // Only what was touched is sent, so that another owner's change to the rest stands.
+  const [changes, setChanges] = useState<Partial<Pick<Board, "time_zone" | "rollup">>>({});
+  const { time_zone, rollup } = { ...board, ...changes };
+  const zones = [...new Set([board.time_zone, localTimeZone, "UTC", ...allTimeZones()])].map((zone) => ({
+    value: zone,
+    name: spaced(zone),
+    detail: zone === localTimeZone ? "Yours" : undefined,
+  }));
+  const zoneButton = (
+    <Button className="select" aria-label={`Time zone: ${spaced(time_zone)}`}>
+      <span className="truncate">{spaced(time_zone)}</span>
+      <ChevronDown />
+    </Button>
+  );
+
+  return (
+    <Dialog title="Board settings" onClose={onClose}>
+      <Form submitLabel="Save" onCancel={onClose} onSubmit={() => editBoard(board.id, changes).then(onClose)}>
+        <fieldset className="field">
+          <legend>Time zone</legend>
+          <Popup label="Time zone" trigger={zoneButton}>
+            {(close) => (
+              <TickList
+                label="Time zone"
+                options={zones}
+                selected={[time_zone]}
+                onToggle={(zone) => {
+                  setChanges({ ...changes, time_zone: zone });
+                  close();
+                }}
+              />
+            )}
+          </Popup>
+          <small>The board's day ends at midnight here, and that is when a card becomes overdue.</small>
+        </fieldset>
+        <Radios
+          label="A parent's progress weighs its children by"
+          options={rules}
+          value={rollup}
+          onChange={(rule) => setChanges({ ...changes, rollup: rule })}
+        />
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,31 @@
+import type { LucideIcon } from "lucide-react";
+import { Menu, MenuChoice, optionsOf } from "@/ui/Menu";
+import { FilterButton } from "./FilterButton";
+
+interface Props<Value extends string> {
+  label: string;
+  icon: LucideIcon;
+  /** The name of choosing nothing, which leaves nothing in the URL. */
+  unset: string;
+  names: Record<Value, string>;
+  value: NoInfer<Value> | undefined;
+  note?: string;
+  onChange(value: NoInfer<Value> | undefined): void;
+}
+
+export function ChoiceMenu<Value extends string>({ label, icon, unset, names, value, note, onChange }: Props<Value>) {
+  return (
+    <Menu
+      trigger={<FilterButton label={label} icon={icon} chosen={value && names[value]} />}
+      placement="bottom start"
+      note={note}
+    >
+      <MenuChoice<Value | "unset">
+        label={label}
+        options={[{ value: "unset", name: unset }, ...optionsOf(names)]}
+        value={value ?? "unset"}
+        onChange={(next) => onChange(next === "unset" ? undefined : next)}
+      />
+    </Menu>
+  );
+}

@@ -1,0 +1,77 @@
+import { ArrowDownNarrowWide, CalendarDays, Rows3, X } from "lucide-react";
+import type { ShownView } from "@/api/cache/pending";
+import { hasFilters, sumOf } from "@/api/cache/view";
+import type { ViewSpec } from "@/api/types";
+import { dueFilterNames, laneKindNames, sortNames } from "@/api/vocabulary";
+import { Button } from "@/ui/Button";
+import { useCommands } from "@/ui/commands";
+import { counted, formatCount } from "@/ui/format";
+import { ChoiceMenu } from "./ChoiceMenu";
+import { noFilters } from "./filters";
+import { TagFilter } from "./TagFilter";
+import { TextFilter } from "./TextFilter";
+import "./filters.css";
+
+interface Props {
+  view: ShownView;
+  /** What the URL asks for, which the view is behind while it loads. */
+  chosen: ViewSpec;
+  onChange(part: ViewSpec & { collapsed?: undefined }): void;
+}
+
+const { manual: byHand, ...otherSorts } = sortNames;
+
+export function FilterBar({ view, chosen, onChange }: Props) {
+  const filtered = hasFilters(chosen);
+  const clear = () => onChange(noFilters);
+  useCommands([{ name: "Clear the filters", icon: X, when: () => filtered, run: clear }]);
+  const all = counted(sumOf(view.totals), "card");
+
+  return (
+    <search className="filter-bar" aria-label="Filters">
+      <TextFilter value={chosen.q ?? ""} onChange={(q) => onChange({ q })} />
+      {(["assignee", "label", "parent"] as const).map((kind) => (
+        <TagFilter
+          key={kind}
+          board={view.board}
+          kind={kind}
+          values={chosen[kind] ?? []}
+          onChange={(values) => onChange({ [kind]: values })}
+        />
+      ))}
+      <ChoiceMenu
+        label="Due"
+        icon={CalendarDays}
+        unset="Any time"
+        names={dueFilterNames}
+        value={chosen.due}
+        onChange={(due) => onChange({ due })}
+      />
+      {filtered && (
+        <Button variant="ghost" icon={X} className="filter-reset" aria-label="Clear filters" onPress={clear}>
+          Clear
+        </Button>
+      )}
+      <span className="filter-count" role="status" aria-live={filtered ? "polite" : "off"}>
+        {hasFilters(view.spec) ? `${formatCount(sumOf(view.counts.byColumn))} of ${all}` : all}
+      </span>
+      <ChoiceMenu
+        label="Sort"
+        icon={ArrowDownNarrowWide}
+        unset={byHand}
+        names={otherSorts}
+        value={chosen.sort === "manual" ? undefined : chosen.sort}
+        note="By hand, a card stays where you drop it. In the other sorts, dragging only changes its column or lane."
+        onChange={(sort) => onChange({ sort })}
+      />
+      <ChoiceMenu
+        label="Swimlanes"
+        icon={Rows3}
+        unset="None"
+        names={laneKindNames}
+        value={chosen.lanes}
+        onChange={(lanes) => onChange({ lanes, collapsed: undefined })}
+      />
+    </search>
+  );
+}

@@ -1,0 +1,47 @@
+import { CircleUserRound, ListTree, Tag } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { useLocatedCards } from "@/api/card-lookup";
+import type { Board, LaneKind } from "@/api/types";
+import { laneKindNames, noneNames, unseenParentName } from "@/api/vocabulary";
+import { Popup } from "@/ui/Popup";
+import { FilterButton } from "./FilterButton";
+import { idsAmong } from "./filters";
+
+const TagOptions = lazy(async () => ({ default: (await import("./TagOptions")).TagOptions }));
+
+const icons = { assignee: CircleUserRound, label: Tag, parent: ListTree };
+
+export interface TagFilterProps {
+  board: Board;
+  kind: LaneKind;
+  values: readonly string[];
+  onChange(values: string[]): void;
+}
+
+/** A filter by assignees, labels or parents, of which any may match. */
+export function TagFilter(props: TagFilterProps) {
+  const { board, kind, values } = props;
+  const label = laneKindNames[kind];
+  const [first] = values;
+  const parents = useLocatedCards(kind === "parent" ? idsAmong(values.slice(0, 1)) : []);
+
+  function nameOf(value: string) {
+    if (value === "none") return noneNames[kind];
+    if (value === "me") return "Me";
+    const id = Number(value);
+    if (kind === "parent") return parents.cards.get(id)?.title ?? (parents.isPending ? "…" : unseenParentName);
+    const known: { id: number; name: string }[] = kind === "label" ? board.labels : board.members;
+    return known.find((thing) => thing.id === id)?.name ?? "…";
+  }
+
+  const chosen = first && (values.length > 1 ? `${nameOf(first)} +${values.length - 1}` : nameOf(first));
+  return (
+    <Popup label={label} trigger={<FilterButton label={label} icon={icons[kind]} chosen={chosen} />}>
+      {() => (
+        <Suspense>
+          <TagOptions {...props} />
+        </Suspense>
+      )}
+    </Popup>
+  );
+}

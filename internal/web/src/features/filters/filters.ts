@@ -1,0 +1,23 @@
+import { filtersOf } from "@/api/cache/view";
+import type { Board, Filters } from "@/api/types";
+
+/** Laid over a URL, it clears every filter. */
+export const noFilters = filtersOf({});
+
+export const toggled = (values: readonly string[] = [], value: string) =>
+  values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
+
+/** The card, label or user ids among a filter's values, which also has words such as `none`. */
+export const idsAmong = (values: readonly string[] = []) => values.map(Number).filter(Number.isInteger);
+
+/** The filters without the labels and members that the board no longer has, or null if it has them all. */
+export function withoutMissing({ label, assignee }: Filters, board: Board): Filters | null {
+  const missing = (values: string[] | undefined, known: { id: number }[]) =>
+    idsAmong(values).filter((id) => !known.some((thing) => thing.id === id));
+  const [labels, members] = [missing(label, board.labels), missing(assignee, board.members)];
+  if (labels.length + members.length === 0) return null;
+  return {
+    label: label?.filter((value) => !labels.includes(Number(value))),
+    assignee: assignee?.filter((value) => !members.includes(Number(value))),
+  };
+}
