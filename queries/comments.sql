@@ -6,10 +6,17 @@ SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
 WHERE c.id = @id;
 
--- name: CommentList :many
+-- name: CommentListOldest :many
 SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
-WHERE c.card_id = @card_id AND (c.created_at, c.id) < (@before_at::timestamptz, @before_id::bigint)
+WHERE c.card_id = @card_id AND (c.created_at, c.id) > (@last_at::timestamptz, @last_id::bigint)
+ORDER BY c.created_at, c.id
+LIMIT @page_size;
+
+-- name: CommentListLatest :many
+SELECT sqlc.embed(c), coalesce(u.name, c.author_name, '')::text AS author
+FROM comments c LEFT JOIN users u ON u.id = c.author_id
+WHERE c.card_id = @card_id AND (c.created_at, c.id) < (@last_at::timestamptz, @last_id::bigint)
 ORDER BY c.created_at DESC, c.id DESC
 LIMIT @page_size;
 

@@ -4,8 +4,8 @@ SELECT touched_boards(@actor, @board_id, @column_ids::bigint[], @card_ids::bigin
 -- name: LocksTake :exec
 SELECT lock_boards(@board_ids::bigint[]);
 
--- name: LocksTakeAlone :exec
-SELECT lock_out_other_writers();
+-- name: LocksTakeAlone :one
+SELECT lock_out_other_writers()::boolean;
 
 -- name: LocksRelease :exec
 SELECT pg_advisory_unlock_all();

@@ -4,7 +4,8 @@
 CREATE OR REPLACE FUNCTION edit_card(_actor bigint, _card_id bigint, _patch jsonb, _versions bigint[] DEFAULT NULL)
 RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
-    _new cards;
+    _new      cards;
+    _accepted boolean;
 BEGIN
     IF _patch ? 'share' AND _patch - '{share,version,merge}'::text[] = '{}' THEN
         -- A share alone asks nothing of this board but that the actor can see the card.
@@ -15,16 +16,26 @@ BEGIN
     PERFORM authorize_card(_actor, _card_id, 'editor');
     _new := jsonb_populate_record(NULL::cards, _patch);
 
-    UPDATE cards SET
-        title          = coalesce(_new.title, title),
-        description    = CASE WHEN _patch ? 'description' THEN coalesce(_new.description, '') ELSE description END,
-        due_date       = CASE WHEN _patch ? 'due_date' THEN _new.due_date ELSE due_date END,
-        estimate       = CASE WHEN _patch ? 'estimate' THEN _new.estimate ELSE estimate END,
-        -- A reason blocks the card, and unblocking drops the reason.
-        blocked        = coalesce(_new.blocked, blocked OR coalesce(_new.blocked_reason, '') <> ''),
-        blocked_reason = CASE WHEN _patch ? 'blocked_reason' OR NOT _new.blocked THEN coalesce(_new.blocked_reason, '') ELSE blocked_reason END
-    WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions));
-    IF NOT FOUND THEN
+    WITH accepted AS (
+        SELECT coalesce(_new.title, title) AS title,
+               CASE WHEN _patch ? 'description' THEN coalesce(_new.description, '') ELSE description END AS description,
+               CASE WHEN _patch ? 'due_date' THEN _new.due_date ELSE due_date END AS due_date,
+               CASE WHEN _patch ? 'estimate' THEN _new.estimate ELSE estimate END AS estimate,
+               -- A reason blocks the card, and unblocking drops the reason.
+               coalesce(_new.blocked, blocked OR coalesce(_new.blocked_reason, '') <> '') AS blocked,
+               CASE WHEN _patch ? 'blocked_reason' OR NOT _new.blocked THEN coalesce(_new.blocked_reason, '') ELSE blocked_reason END AS reason
+        FROM cards
+        WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions))
+        FOR NO KEY UPDATE
+    ), written AS (
+        UPDATE cards c
+        SET (title, description, due_date, estimate, blocked, blocked_reason) = (a.title, a.description, a.due_date, a.estimate, a.blocked, a.reason)
+        FROM accepted a
+        WHERE c.id = _card_id AND (c.title, c.description, c.due_date, c.estimate, c.blocked, c.blocked_reason)
+            IS DISTINCT FROM (a.title, a.description, a.due_date, a.estimate, a.blocked, a.reason)
+    )
+    SELECT EXISTS (SELECT FROM accepted) INTO _accepted;
+    IF NOT _accepted THEN
         RETURN false;
     END IF;
 

@@ -7,7 +7,12 @@ BEGIN
     IF octet_length(_text) = length(_text) THEN
         RETURN lower(_text COLLATE "C");
     END IF;
-    _text := lower(normalize(_text, NFKD) COLLATE "und-x-icu");
-    _text := normalize(regexp_replace(_text, '[\u0300-\u036f]', '', 'g'), NFC);
+
+    -- In pieces, because normalize takes the square of the length of a run of combining marks.
+    -- A piece keeps the kana voicing mark that follows it.
+    SELECT string_agg(
+        normalize(regexp_replace(lower(normalize(piece[1], NFKD) COLLATE "und-x-icu"), '[\u0300-\u036f]', '', 'g'), NFC), '' ORDER BY n
+    ) INTO _text
+    FROM regexp_matches(_text, '.{1,100}[\u3099\u309a\uff9e\uff9f]?', 'g') WITH ORDINALITY AS pieces (piece, n);
     RETURN replace(replace(replace(translate(_text, 'ςıøłđ', 'σiold'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
 END $$;

@@ -6,6 +6,7 @@ DECLARE
     _salt     text := (SELECT lock_salt FROM secrets WHERE only_row);
     _board_id bigint;
 BEGIN
+    PERFORM replan_if_grown();
     FOREACH _board_id IN ARRAY _board_ids LOOP
         PERFORM pg_advisory_lock(hashtextextended(_salt, _board_id));
     END LOOP;
@@ -15,12 +16,20 @@ END $$;
 
 -- Unrelated boards can abort each other, since they share index pages. After lock_boards,
 -- this waits for all other writers to finish, so that one who keeps losing gets a turn alone.
-CREATE OR REPLACE FUNCTION lock_out_other_writers() RETURNS void LANGUAGE plpgsql AS $$
+-- New writers queue behind that wait, so it gives up quickly, and returns false.
+CREATE OR REPLACE FUNCTION lock_out_other_writers() RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _key bigint := (SELECT hashtextextended(lock_salt, 0) FROM secrets WHERE only_row);
 BEGIN
     PERFORM pg_advisory_unlock_shared(_key);
-    PERFORM pg_advisory_lock(_key);
+    BEGIN
+        SET LOCAL lock_timeout = '250ms';
+        PERFORM pg_advisory_lock(_key);
+        RETURN true;
+    EXCEPTION WHEN lock_not_available THEN
+        PERFORM pg_advisory_lock_shared(_key);
+        RETURN false;
+    END;
 END $$;
 
 -- A card can change boards or parents while a write waits for its locks. This stops a write

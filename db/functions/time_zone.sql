@@ -2,11 +2,26 @@ CREATE OR REPLACE FUNCTION today_in(_time_zone text) RETURNS date LANGUAGE sql S
     SELECT (now() AT TIME ZONE _time_zone)::date
 $$;
 
+-- Browsers still report these old names, which recent systems no longer install.
+CREATE OR REPLACE FUNCTION current_zone_name(_name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT coalesce('{
+        "Africa/Asmera": "Africa/Asmara", "America/Buenos_Aires": "America/Argentina/Buenos_Aires",
+        "America/Catamarca": "America/Argentina/Catamarca", "America/Coral_Harbour": "America/Atikokan",
+        "America/Cordoba": "America/Argentina/Cordoba", "America/Godthab": "America/Nuuk",
+        "America/Indianapolis": "America/Indiana/Indianapolis", "America/Jujuy": "America/Argentina/Jujuy",
+        "America/Louisville": "America/Kentucky/Louisville", "America/Mendoza": "America/Argentina/Mendoza",
+        "Asia/Calcutta": "Asia/Kolkata", "Asia/Katmandu": "Asia/Kathmandu", "Asia/Rangoon": "Asia/Yangon",
+        "Asia/Saigon": "Asia/Ho_Chi_Minh", "Atlantic/Faeroe": "Atlantic/Faroe", "Europe/Kiev": "Europe/Kyiv",
+        "Pacific/Enderbury": "Pacific/Kanton", "Pacific/Ponape": "Pacific/Pohnpei", "Pacific/Truk": "Pacific/Chuuk"
+    }'::jsonb ->> _name, _name)
+$$;
+
 -- AT TIME ZONE also takes abbreviations and POSIX offsets, whose sign is the reverse of
 -- what people mean. Only names of the Area/Place form are allowed, and UTC.
 CREATE OR REPLACE FUNCTION check_time_zone() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF NEW.time_zone !~ '^(UTC|Etc/GMT[+-]\d\d?|[A-Z][A-Za-z]+(/[A-Z][A-Za-z_-]+){1,2})$' THEN
+    NEW.time_zone := current_zone_name(NEW.time_zone);
+    IF NEW.time_zone !~ '^(UTC|Etc/GMT[+-](\d|1[0-4])|[A-Z][A-Za-z]+(/[A-Z][A-Za-z_-]+){1,2})$' THEN
         RAISE invalid_parameter_value;
     END IF;
     PERFORM today_in(NEW.time_zone);

@@ -249,7 +249,7 @@ CREATE TABLE canvases (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     board_id    bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
     title       text NOT NULL CONSTRAINT canvases_title_valid CHECK (title ~ '\S' AND length(title) <= 200),
-    scene       jsonb NOT NULL DEFAULT '{"nodes": [], "edges": []}',
+    scene       jsonb NOT NULL DEFAULT '{"nodes": [], "edges": []}' CONSTRAINT canvases_scene_valid CHECK (octet_length(scene::text) <= 2000000),
     version     bigint NOT NULL DEFAULT 1, -- kept by trigger, like the next two
     saved_by    bigint REFERENCES users,
     saved_at    timestamptz NOT NULL DEFAULT clock_timestamp(),

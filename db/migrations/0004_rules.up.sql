@@ -642,28 +642,6 @@ END $$;
 CREATE OR REPLACE TRIGGER derive_from_text BEFORE INSERT OR UPDATE OF title, description ON cards
     FOR EACH ROW EXECUTE FUNCTION derive_from_card_text();
 
--- Counts Markdown's task list items, at any depth, outside fenced code.
-CREATE OR REPLACE FUNCTION count_tasks(_markdown text, OUT done integer, OUT total integer) LANGUAGE plpgsql IMMUTABLE AS $$
-DECLARE
-    _line  text;
-    _fence text; -- the one that is open
-    _found text;
-BEGIN
-    done := 0;
-    total := 0;
-    FOR _line IN SELECT line FROM string_to_table(_markdown, E'\n') AS line WHERE line ~ '\[[ xX]\]|```|~~~' LOOP
-        IF _fence IS NOT NULL THEN
-            _found := substring(_line FROM '^[\s>]*(`+|~+)\s*$');
-            _fence := CASE WHEN starts_with(_found, _fence) THEN NULL ELSE _fence END;
-            CONTINUE;
-        END IF;
-        _fence := substring(_line FROM '^[-*+>0-9.)\s]*(`{3,}|~{3,})[^`]*$');
-        _found := substring(_line FROM '^(?:[\s>]*(?:[-*+]|\d{1,9}[.)])\s)+\s*\[([ xX])\](?:\s|$)');
-        total := total + (_found IS NOT NULL)::integer;
-        done := done + coalesce(_found <> ' ', false)::integer;
-    END LOOP;
-END $$;
-
 -- source: db/functions/column_counts.sql
 -- Adds differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
 CREATE OR REPLACE FUNCTION count_live_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -879,6 +857,54 @@ CREATE OR REPLACE FUNCTION open_column_ids(_board_id bigint) RETURNS bigint[] LA
     SELECT ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND archived_at IS NULL)
 $$;
 
+-- source: db/functions/count_tasks.sql
+-- Counts Markdown's task list items, at any depth, outside code and HTML comments. It is here,
+-- and not with the real parser in Go, so that the count holds for every writer.
+CREATE OR REPLACE FUNCTION count_tasks(_markdown text, OUT done integer, OUT total integer) LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _line    text;
+    _text    text;    -- the line, after its indent and quote marks
+    _indent  integer;
+    _in_list boolean := false;
+    _closer  text;    -- the pattern that ends the fence or comment that is open
+    _mark    text;
+BEGIN
+    done := 0;
+    total := 0;
+    IF _markdown !~ '\[[ xX]\]' THEN
+        RETURN;
+    END IF;
+
+    FOREACH _line IN ARRAY string_to_array(replace(replace(_markdown, E'\r', ''), E'\t', '    '), E'\n') LOOP
+        _text := ltrim(_line, ' >');
+        CONTINUE WHEN _text = '';
+        _indent := length(_line) - length(_text);
+
+        IF _in_list AND _indent = 0 THEN
+            _in_list := false;
+            _closer := NULL; -- leaving a list item ends what was open in it
+        END IF;
+        IF _closer IS NOT NULL THEN
+            _closer := CASE WHEN _text !~ _closer THEN _closer END;
+            CONTINUE;
+        END IF;
+        CONTINUE WHEN NOT _in_list AND starts_with(_line, '    '); -- indented code
+
+        _mark := substring(_text FROM '^(?:(?:[-*+]|\d{1,9}[.)]) +)+');
+        IF _mark IS NOT NULL THEN
+            _in_list := true;
+            _text := substr(_text, length(_mark) + 1);
+            total := total + (rtrim(left(_text, 4)) IN ('[ ]', '[x]', '[X]'))::integer;
+            done := done + (rtrim(left(_text, 4)) IN ('[x]', '[X]'))::integer;
+        END IF;
+        _closer := CASE
+            WHEN starts_with(_text, '~~~') THEN '^~*' || left(substring(_text FROM '^~+'), 50) || ' *$'
+            WHEN starts_with(_text, '```') THEN '^`*' || left(substring(_text FROM '^(`+)[^`]*$'), 50) || ' *$'
+            WHEN starts_with(_text, '<!--') AND strpos(_text, '-->') = 0 THEN '-->'
+        END;
+    END LOOP;
+END $$;
+
 -- source: db/functions/create_card.sql
 CREATE OR REPLACE FUNCTION create_card(
     _actor bigint, _column_id bigint, _title text, _description text DEFAULT '',
@@ -909,7 +935,8 @@ $$;
 CREATE OR REPLACE FUNCTION edit_card(_actor bigint, _card_id bigint, _patch jsonb, _versions bigint[] DEFAULT NULL)
 RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
-    _new cards;
+    _new      cards;
+    _accepted boolean;
 BEGIN
     IF _patch ? 'share' AND _patch - '{share,version,merge}'::text[] = '{}' THEN
         -- A share alone asks nothing of this board but that the actor can see the card.
@@ -920,16 +947,26 @@ BEGIN
     PERFORM authorize_card(_actor, _card_id, 'editor');
     _new := jsonb_populate_record(NULL::cards, _patch);
 
-    UPDATE cards SET
-        title          = coalesce(_new.title, title),
-        description    = CASE WHEN _patch ? 'description' THEN coalesce(_new.description, '') ELSE description END,
-        due_date       = CASE WHEN _patch ? 'due_date' THEN _new.due_date ELSE due_date END,
-        estimate       = CASE WHEN _patch ? 'estimate' THEN _new.estimate ELSE estimate END,
-        -- A reason blocks the card, and unblocking drops the reason.
-        blocked        = coalesce(_new.blocked, blocked OR coalesce(_new.blocked_reason, '') <> ''),
-        blocked_reason = CASE WHEN _patch ? 'blocked_reason' OR NOT _new.blocked THEN coalesce(_new.blocked_reason, '') ELSE blocked_reason END
-    WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions));
-    IF NOT FOUND THEN
+    WITH accepted AS (
+        SELECT coalesce(_new.title, title) AS title,
+               CASE WHEN _patch ? 'description' THEN coalesce(_new.description, '') ELSE description END AS description,
+               CASE WHEN _patch ? 'due_date' THEN _new.due_date ELSE due_date END AS due_date,
+               CASE WHEN _patch ? 'estimate' THEN _new.estimate ELSE estimate END AS estimate,
+               -- A reason blocks the card, and unblocking drops the reason.
+               coalesce(_new.blocked, blocked OR coalesce(_new.blocked_reason, '') <> '') AS blocked,
+               CASE WHEN _patch ? 'blocked_reason' OR NOT _new.blocked THEN coalesce(_new.blocked_reason, '') ELSE blocked_reason END AS reason
+        FROM cards
+        WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions))
+        FOR NO KEY UPDATE
+    ), written AS (
+        UPDATE cards c
+        SET (title, description, due_date, estimate, blocked, blocked_reason) = (a.title, a.description, a.due_date, a.estimate, a.blocked, a.reason)
+        FROM accepted a
+        WHERE c.id = _card_id AND (c.title, c.description, c.due_date, c.estimate, c.blocked, c.blocked_reason)
+            IS DISTINCT FROM (a.title, a.description, a.due_date, a.estimate, a.blocked, a.reason)
+    )
+    SELECT EXISTS (SELECT FROM accepted) INTO _accepted;
+    IF NOT _accepted THEN
         RETURN false;
     END IF;
 
@@ -1001,8 +1038,13 @@ BEGIN
     IF octet_length(_text) = length(_text) THEN
         RETURN lower(_text COLLATE "C");
     END IF;
-    _text := lower(normalize(_text, NFKD) COLLATE "und-x-icu");
-    _text := normalize(regexp_replace(_text, '[\u0300-\u036f]', '', 'g'), NFC);
+
+    -- In pieces, because normalize takes the square of the length of a run of combining marks.
+    -- A piece keeps the kana voicing mark that follows it.
+    SELECT string_agg(
+        normalize(regexp_replace(lower(normalize(piece[1], NFKD) COLLATE "und-x-icu"), '[\u0300-\u036f]', '', 'g'), NFC), '' ORDER BY n
+    ) INTO _text
+    FROM regexp_matches(_text, '.{1,100}[\u3099\u309a\uff9e\uff9f]?', 'g') WITH ORDINALITY AS pieces (piece, n);
     RETURN replace(replace(replace(translate(_text, 'ςıøłđ', 'σiold'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
 END $$;
 
@@ -1219,6 +1261,7 @@ DECLARE
     _salt     text := (SELECT lock_salt FROM secrets WHERE only_row);
     _board_id bigint;
 BEGIN
+    PERFORM replan_if_grown();
     FOREACH _board_id IN ARRAY _board_ids LOOP
         PERFORM pg_advisory_lock(hashtextextended(_salt, _board_id));
     END LOOP;
@@ -1228,12 +1271,20 @@ END $$;
 
 -- Unrelated boards can abort each other, since they share index pages. After lock_boards,
 -- this waits for all other writers to finish, so that one who keeps losing gets a turn alone.
-CREATE OR REPLACE FUNCTION lock_out_other_writers() RETURNS void LANGUAGE plpgsql AS $$
+-- New writers queue behind that wait, so it gives up quickly, and returns false.
+CREATE OR REPLACE FUNCTION lock_out_other_writers() RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _key bigint := (SELECT hashtextextended(lock_salt, 0) FROM secrets WHERE only_row);
 BEGIN
     PERFORM pg_advisory_unlock_shared(_key);
-    PERFORM pg_advisory_lock(_key);
+    BEGIN
+        SET LOCAL lock_timeout = '250ms';
+        PERFORM pg_advisory_lock(_key);
+        RETURN true;
+    EXCEPTION WHEN lock_not_available THEN
+        PERFORM pg_advisory_lock_shared(_key);
+        RETURN false;
+    END;
 END $$;
 
 -- A card can change boards or parents while a write waits for its locks. This stops a write
@@ -1503,6 +1554,23 @@ BEGIN
     END IF;
     IF coalesce(_before, '{}') <> coalesce(_user_ids, '{}') THEN
         PERFORM send_signal(jsonb_build_object('presence', _board_id));
+    END IF;
+END $$;
+
+-- source: db/functions/replan.sql
+-- A plan made while a table was nearly empty may read all of it, and is kept until the next
+-- ANALYZE, by when the table can be a thousand times larger. This drops the connection's
+-- plans whenever one of the tables that writes join has doubled.
+CREATE OR REPLACE FUNCTION replan_if_grown() RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _sizes text := ARRAY(
+        SELECT floor(ln(1 + pg_relation_size(name) / 8192) / ln(2))
+        FROM unnest('{columns, cards, memberships, child_links, rollups, card_labels, card_assignees}'::regclass[]) AS name
+    );
+BEGIN
+    IF _sizes IS DISTINCT FROM current_setting('laneway.planned_at', true) THEN
+        DISCARD PLANS;
+        PERFORM set_config('laneway.planned_at', _sizes, false);
     END IF;
 END $$;
 
@@ -1918,11 +1986,26 @@ CREATE OR REPLACE FUNCTION today_in(_time_zone text) RETURNS date LANGUAGE sql S
     SELECT (now() AT TIME ZONE _time_zone)::date
 $$;
 
+-- Browsers still report these old names, which recent systems no longer install.
+CREATE OR REPLACE FUNCTION current_zone_name(_name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT coalesce('{
+        "Africa/Asmera": "Africa/Asmara", "America/Buenos_Aires": "America/Argentina/Buenos_Aires",
+        "America/Catamarca": "America/Argentina/Catamarca", "America/Coral_Harbour": "America/Atikokan",
+        "America/Cordoba": "America/Argentina/Cordoba", "America/Godthab": "America/Nuuk",
+        "America/Indianapolis": "America/Indiana/Indianapolis", "America/Jujuy": "America/Argentina/Jujuy",
+        "America/Louisville": "America/Kentucky/Louisville", "America/Mendoza": "America/Argentina/Mendoza",
+        "Asia/Calcutta": "Asia/Kolkata", "Asia/Katmandu": "Asia/Kathmandu", "Asia/Rangoon": "Asia/Yangon",
+        "Asia/Saigon": "Asia/Ho_Chi_Minh", "Atlantic/Faeroe": "Atlantic/Faroe", "Europe/Kiev": "Europe/Kyiv",
+        "Pacific/Enderbury": "Pacific/Kanton", "Pacific/Ponape": "Pacific/Pohnpei", "Pacific/Truk": "Pacific/Chuuk"
+    }'::jsonb ->> _name, _name)
+$$;
+
 -- AT TIME ZONE also takes abbreviations and POSIX offsets, whose sign is the reverse of
 -- what people mean. Only names of the Area/Place form are allowed, and UTC.
 CREATE OR REPLACE FUNCTION check_time_zone() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF NEW.time_zone !~ '^(UTC|Etc/GMT[+-]\d\d?|[A-Z][A-Za-z]+(/[A-Z][A-Za-z_-]+){1,2})$' THEN
+    NEW.time_zone := current_zone_name(NEW.time_zone);
+    IF NEW.time_zone !~ '^(UTC|Etc/GMT[+-](\d|1[0-4])|[A-Z][A-Za-z]+(/[A-Z][A-Za-z_-]+){1,2})$' THEN
         RAISE invalid_parameter_value;
     END IF;
     PERFORM today_in(NEW.time_zone);

@@ -1,7 +1,9 @@
 package account_test
 
 import (
+	"fmt"
 	"net/http"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -129,5 +131,23 @@ func TestForgedTokensAreRefused(t *testing.T) {
 	} {
 		user.Token = token
 		user.Do("GET /me", nil).Refused(http.StatusUnauthorized, "unauthenticated")
+	}
+}
+
+func TestForwardedAddressesCountOnlyFromTrustedProxies(t *testing.T) {
+	t.Parallel()
+	direct := testkit.Start(t)
+	proxied := direct.Sibling(func(c *server.Config) { c.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")} })
+
+	for app, ownerGets := range map[*testkit.Instance]int{direct: http.StatusTooManyRequests, proxied: http.StatusOK} {
+		email := app.User(fmt.Sprint("User ", ownerGets)).Email
+		signIn := func(forwardedFor, password string) int {
+			return app.Anonymous().With("X-Forwarded-For", forwardedFor).Do("POST /auth/login", JSON{"email": email, "password": password}).Status
+		}
+		for i := range 10 {
+			signIn(fmt.Sprintf("198.51.100.%d, 192.0.2.1", i), "wrong") // the first is the guesser's own invention
+		}
+		testkit.Equal(t, "the guesser", signIn("192.0.2.1", testkit.Password), http.StatusTooManyRequests)
+		testkit.Equal(t, "the owner, elsewhere", signIn("192.0.2.2", testkit.Password), ownerGets)
 	}
 }

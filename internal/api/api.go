@@ -3,6 +3,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -58,14 +59,14 @@ func New(options Options) *API {
 	return a
 }
 
-// unmarshalUTF8 refuses broken text, where encoding/json would quietly replace it.
+// unmarshalUTF8 refuses bytes that are not text, where encoding/json would quietly replace it.
 func unmarshalUTF8(data []byte, into any) error {
 	if !utf8.Valid(data) {
 		return errors.New("the body is not valid UTF-8")
 	}
 	err := json.Unmarshal(data, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return errors.New(mismatch.Field + " cannot hold this value") // the original names Go types
+		return errors.New(cmp.Or(mismatch.Field, "a field") + " cannot hold this value") // the original names Go types
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -39,8 +40,9 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 		Method: method, Path: Prefix + path,
 		OperationID: doc.ID, Tags: []string{doc.Tag}, Summary: doc.Summary, Description: doc.Description,
 		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes, Responses: doc.Responses,
-		Errors:      append(slices.Clone(doc.Errors), http.StatusServiceUnavailable),
-		Middlewares: huma.Middlewares{a.checkQuery},
+		BodyReadTimeout: time.Minute, // a megabyte, on a poor connection
+		Errors:          append(slices.Clone(doc.Errors), http.StatusServiceUnavailable),
+		Middlewares:     huma.Middlewares{a.checkQuery},
 	}
 	if !doc.Public {
 		op.Security = []map[string][]string{{"bearer": {}}}

@@ -34,8 +34,9 @@ func TestEditSettings(t *testing.T) {
 	edited := testkit.Call[api.Board](owner, edit, JSON{"name": "Renamed"})
 	testkit.Equal(t, "settings", []string{edited.Name, edited.TimeZone}, []string{"Renamed", "America/Argentina/Buenos_Aires"})
 	testkit.Equal(t, "revision after changing nothing", testkit.Call[api.Board](owner, edit, JSON{"name": "Renamed"}).Rev, edited.Rev)
+	testkit.Equal(t, "an old name", testkit.Call[api.Board](owner, edit, JSON{"time_zone": "Asia/Calcutta"}).TimeZone, "Asia/Kolkata")
 
-	for _, patch := range []JSON{{"time_zone": "Mars/Olympus"}, {"time_zone": "UTC+3"}, {"time_zone": "CST"}, {"time_zone": ""}, {"name": " "}} {
+	for _, patch := range []JSON{{"time_zone": "Mars/Olympus"}, {"time_zone": "UTC+3"}, {"time_zone": "CST"}, {"time_zone": "Etc/GMT+99"}, {"name": nil}, {"time_zone": ""}, {"name": " "}} {
 		owner.Do(edit, patch).Refused(http.StatusUnprocessableEntity, "invalid")
 	}
 }

@@ -17,11 +17,11 @@ type NewColumn struct {
 }
 
 type ColumnPatch struct {
-	Name     *string              `json:"name,omitempty" minLength:"1" maxLength:"200" example:"Review"`
-	Kind     *string              `json:"kind,omitempty" enum:"todo,doing,done,dropped"`
+	Name     api.Optional[string] `json:"name,omitzero" minLength:"1" maxLength:"200" example:"Review"`
+	Kind     api.Optional[string] `json:"kind,omitzero" enum:"todo,doing,done,dropped"`
 	Progress api.Clearable[int16] `json:"progress,omitzero" minimum:"0" maximum:"100" doc:"Null has it follow the kind: 100 for done, else 0"`
 	WIPLimit api.Clearable[int32] `json:"wip_limit,omitzero" minimum:"1" maximum:"1000000"`
-	WIPMode  *string              `json:"wip_mode,omitempty" enum:"soft,hard" doc:"A soft limit is only shown; a hard one refuses cards"`
+	WIPMode  api.Optional[string] `json:"wip_mode,omitzero" enum:"soft,hard" doc:"A soft limit is only shown; a hard one refuses cards"`
 }
 
 type createColumnInput struct {
@@ -77,7 +77,7 @@ func (c NewColumn) create(ctx context.Context, q *dbgen.Queries, boardID int64) 
 }
 
 func (h handlers) editColumn(ctx context.Context, in *editColumnInput) (*api.Reply[api.Column], error) {
-	touches := touchesColumn(ctx, in.ID).WithTrees(in.Body.Kind != nil || in.Body.Progress.Sent)
+	touches := touchesColumn(ctx, in.ID).WithTrees(in.Body.Kind.Value != nil || in.Body.Progress.Sent)
 	return h.changeColumn(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.ColumnEdit(ctx, dbgen.ColumnEditParams{Actor: api.UserID(ctx), ColumnID: in.ID, Patch: api.JSON(in.Body)})
 	})

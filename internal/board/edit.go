@@ -9,9 +9,9 @@ import (
 )
 
 type BoardPatch struct {
-	Name     *string `json:"name,omitempty" minLength:"1" maxLength:"200" example:"Platform"`
-	TimeZone *string `json:"time_zone,omitempty" maxLength:"100" example:"Europe/Berlin"`
-	Rollup   *string `json:"rollup,omitempty" enum:"shares,count,estimate"`
+	Name     api.Optional[string] `json:"name,omitzero" minLength:"1" maxLength:"200" example:"Platform"`
+	TimeZone api.Optional[string] `json:"time_zone,omitzero" maxLength:"100" example:"Europe/Berlin"`
+	Rollup   api.Optional[string] `json:"rollup,omitzero" enum:"shares,count,estimate"`
 }
 
 type editInput struct {
@@ -36,7 +36,7 @@ func (h handlers) registerEdit(to *api.API) {
 }
 
 func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[api.Board], error) {
-	touches := touchesBoard(ctx, in.ID).WithTrees(in.Body.Rollup != nil)
+	touches := touchesBoard(ctx, in.ID).WithTrees(in.Body.Rollup.Value != nil)
 	return h.changeBoard(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.BoardEdit(ctx, dbgen.BoardEditParams{Actor: api.UserID(ctx), BoardID: in.ID, Patch: api.JSON(in.Body)})
 	})

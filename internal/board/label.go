@@ -17,8 +17,8 @@ type NewLabel struct {
 }
 
 type LabelPatch struct {
-	Name  *string `json:"name,omitempty" minLength:"1" maxLength:"200" example:"Bug"`
-	Color *string `json:"color,omitempty" enum:"gray,red,orange,yellow,green,teal,blue,purple,pink"`
+	Name  api.Optional[string] `json:"name,omitzero" minLength:"1" maxLength:"200" example:"Bug"`
+	Color api.Optional[string] `json:"color,omitzero" enum:"gray,red,orange,yellow,green,teal,blue,purple,pink"`
 }
 
 type createLabelInput struct {

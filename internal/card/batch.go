@@ -74,14 +74,14 @@ func (h handlers) moveMany(ctx context.Context, in *batchInput[BatchMoves]) (*ba
 
 // batch runs a command on the cards in touches, and answers with those still on the board.
 func (h handlers) batch(ctx context.Context, boardID int64, touches postgres.Touches, command postgres.Command) (*batchOutput, error) {
-	return api.Answer(postgres.Write(ctx, h.db, touches, func(ctx context.Context, q *dbgen.Queries) (api.CardSet, error) {
+	authorized := func(ctx context.Context, q *dbgen.Queries) error {
 		err := q.CardAuthorizeBatch(ctx, dbgen.CardAuthorizeBatchParams{Actor: touches.Actor, BoardID: boardID, CardIDs: touches.Cards})
 		if err != nil {
-			return api.CardSet{}, err
+			return err
 		}
-		if err := command(ctx, q); err != nil {
-			return api.CardSet{}, err
-		}
+		return command(ctx, q)
+	}
+	return api.Answer(postgres.WriteThenRead(ctx, h.db, touches, authorized, func(ctx context.Context, q *dbgen.Queries) (api.CardSet, error) {
 		rev, err := api.RequireBoard(ctx, q, boardID)
 		if err != nil {
 			return api.CardSet{}, err

@@ -48,7 +48,14 @@ func (h handlers) get(ctx context.Context, in *api.PathID) (*cardOutput, error) 
 
 // change answers with the card as the command left it.
 func (h handlers) change(ctx context.Context, id int64, command postgres.Command) (*cardOutput, error) {
-	return answer(postgres.Write(ctx, h.db, touchesCards(ctx, id), postgres.Then(command, id, readCard)))
+	return h.changeTouching(ctx, touchesCards(ctx, id), command)
+}
+
+// changeTouching is change for a command that reaches further than the first card in touches.
+func (h handlers) changeTouching(ctx context.Context, touches postgres.Touches, command postgres.Command) (*cardOutput, error) {
+	return answer(postgres.WriteThenRead(ctx, h.db, touches, command, func(ctx context.Context, q *dbgen.Queries) (api.CardDetail, error) {
+		return readCard(ctx, q, touches.Cards[0])
+	}))
 }
 
 func readCard(ctx context.Context, q *dbgen.Queries, id int64) (api.CardDetail, error) {

@@ -41,6 +41,14 @@ type cardPageInput struct {
 	api.Paging
 }
 
+type commentListInput struct {
+	api.PathID
+
+	Order  string `query:"order" enum:"oldest,latest" default:"oldest" doc:"Which come first"`
+	Limit  int32  `query:"limit" default:"500" minimum:"1" maximum:"500"`
+	Cursor string `query:"cursor" maxLength:"200" doc:"The next_cursor of the page before"`
+}
+
 type createCommentInput struct {
 	api.PathID
 	api.Idempotent
@@ -56,7 +64,7 @@ type editCommentInput struct {
 
 func (h handlers) registerComments(to *api.API) {
 	api.Register(to, "GET /cards/{id}/comments", api.Doc{
-		ID: "listComments", Tag: commentTag, Summary: "List a card's comments, latest first",
+		ID: "listComments", Tag: commentTag, Summary: "List a card's comments",
 	}, h.listComments)
 	api.Register(to, "POST /cards/{id}/comments", api.Doc{
 		ID: "createComment", Tag: commentTag, Summary: "Comment on a card", Status: http.StatusCreated,
@@ -69,19 +77,33 @@ func (h handlers) registerComments(to *api.API) {
 	}, h.deleteComment)
 }
 
-func (h handlers) listComments(ctx context.Context, in *cardPageInput) (*api.Reply[CommentPage], error) {
-	before := commentKey{CreatedAt: endOfTime}
-	if err := in.ReadCursor(&before); err != nil {
+func (h handlers) listComments(ctx context.Context, in *commentListInput) (*api.Reply[CommentPage], error) {
+	paging := api.Paging{PageSize: api.PageSize{Limit: in.Limit}, Cursor: in.Cursor}
+	var last commentKey
+	if in.Order == "latest" {
+		last.CreatedAt = endOfTime
+	}
+	if err := paging.ReadCursor(&last); err != nil {
 		return nil, err
 	}
+	ask := dbgen.CommentListOldestParams{CardID: in.ID, LastAt: last.CreatedAt, LastID: last.ID, PageSize: paging.Probe()}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CommentPage, error) {
 		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return CommentPage{}, err
 		}
-		rows, err := q.CommentList(ctx, dbgen.CommentListParams{CardID: in.ID, BeforeAt: before.CreatedAt, BeforeID: before.ID, PageSize: in.Probe()})
-		comments, next := api.CutPage(api.Map(rows, newComment), in.PageSize, func(c Comment) commentKey { return commentKey{c.CreatedAt, c.ID} })
+		comments, err := readComments(ctx, q, in.Order, ask)
+		comments, next := api.CutPage(comments, paging.PageSize, func(c Comment) commentKey { return commentKey{c.CreatedAt, c.ID} })
 		return CommentPage{Comments: comments, NextCursor: next}, err
 	}))
+}
+
+func readComments(ctx context.Context, q *dbgen.Queries, order string, ask dbgen.CommentListOldestParams) ([]Comment, error) {
+	if order == "latest" {
+		rows, err := q.CommentListLatest(ctx, dbgen.CommentListLatestParams(ask))
+		return api.Map(rows, func(row dbgen.CommentListLatestRow) Comment { return newComment(dbgen.CommentGetRow(row)) }), err
+	}
+	rows, err := q.CommentListOldest(ctx, ask)
+	return api.Map(rows, func(row dbgen.CommentListOldestRow) Comment { return newComment(dbgen.CommentGetRow(row)) }), err
 }
 
 func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*api.Reply[Comment], error) {
@@ -116,10 +138,10 @@ func (h handlers) deleteComment(ctx context.Context, in *api.PathID) (*api.Nothi
 
 func readComment(ctx context.Context, q *dbgen.Queries, id int64) (Comment, error) {
 	row, err := q.CommentGet(ctx, id)
-	return newComment(dbgen.CommentListRow(row)), err
+	return newComment(row), err
 }
 
-func newComment(row dbgen.CommentListRow) Comment {
+func newComment(row dbgen.CommentGetRow) Comment {
 	c := row.Comment
 	return Comment{ID: c.ID, CardID: c.CardID, AuthorID: c.AuthorID, AuthorName: row.Author, Body: c.Body, CreatedAt: c.CreatedAt, EditedAt: c.EditedAt}
 }

@@ -29,8 +29,10 @@ func TestCommentsArePagedCountedAndAnnounced(t *testing.T) {
 		return testkit.Call[card.CommentPage](owner, fmt.Sprintf("GET /cards/%d/comments?%s", id, query), nil)
 	}
 
-	page := list("limit=1")
-	testkit.Equal(t, "pages", append(page.Comments, list("cursor="+*page.NextCursor).Comments...), []card.Comment{second, first})
+	for order, want := range map[string][]card.Comment{"": {first, second}, "latest": {second, first}} {
+		page := list("limit=1&order=" + order)
+		testkit.Equal(t, "pages", append(page.Comments, list("order="+order+"&cursor="+*page.NextCursor).Comments...), want)
+	}
 	testkit.Equal(t, "author", first.AuthorName, "Editor")
 
 	socket, _ := owner.Watch(board.ID)

@@ -6,17 +6,16 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
-	"example.com/laneway/internal/postgres"
 )
 
 type CardPatch struct {
 	Version       *int64                 `json:"version,omitempty" example:"1" doc:"The version that the edit started from. Title and description need it, or If-Match."`
 	Merge         bool                   `json:"merge,omitempty" doc:"If that version is stale, merge with what was saved since: the description by blocks, and the title as one"`
-	Title         *string                `json:"title,omitempty" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
+	Title         api.Optional[string]   `json:"title,omitzero" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
 	Description   api.Clearable[string]  `json:"description,omitzero" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
 	DueDate       api.Clearable[string]  `json:"due_date,omitzero" format:"date"`
 	Estimate      api.Clearable[float64] `json:"estimate,omitzero" minimum:"0" maximum:"1000000"`
-	Blocked       *bool                  `json:"blocked,omitempty" doc:"False also drops the reason"`
+	Blocked       api.Optional[bool]     `json:"blocked,omitzero" doc:"False also drops the reason"`
 	BlockedReason api.Clearable[string]  `json:"blocked_reason,omitzero" maxLength:"1000" doc:"Giving one blocks the card"`
 	ParentID      api.Clearable[int64]   `json:"parent_id,omitzero" doc:"A card on any board where the caller is an editor"`
 	Share         api.Clearable[int16]   `json:"share,omitzero" minimum:"0" maximum:"100" doc:"Needs the editor role on the parent's board. Null returns it to the even split."`
@@ -50,8 +49,7 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 	if parent := in.Body.ParentID.Value; parent != nil {
 		touches.Cards = append(touches.Cards, *parent)
 	}
-	command := func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions) }
-	return answer(postgres.Write(ctx, h.db, touches, postgres.Then(command, in.ID, readCard)))
+	return h.changeTouching(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions) })
 }
 
 func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int64) error {
@@ -69,7 +67,7 @@ func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int
 	if !in.Body.Merge || len(versions) != 1 {
 		return in.stale(current)
 	}
-	mine := api.Text{Title: in.Body.Title, Body: in.Body.Description.Value}
+	mine := api.Text{Title: in.Body.Title.Value, Body: in.Body.Description.Value}
 	if in.Body.Description.Sent && mine.Body == nil {
 		mine.Body = new("")
 	}
@@ -80,7 +78,7 @@ func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int
 	}
 
 	patch := in.Body
-	patch.Title, patch.Description.Value = merged.Title, merged.Body
+	patch.Title.Value, patch.Description.Value = merged.Title, merged.Body
 	_, err = write(patch, []int64{current.Version}) // in one snapshot, that version cannot be stale
 	return err
 }

@@ -86,6 +86,7 @@ func TestPatchLeavesOmittedFieldsAndNullClears(t *testing.T) {
 	full := fields{"text", "waiting", new("2030-03-12"), new(0.25), true}
 	testkit.Equal(t, "set", edit(JSON{"version": 1, "description": "text", "due_date": "2030-03-12", "estimate": 0.25, "blocked_reason": "waiting"}), full)
 	testkit.Equal(t, "omitted", edit(JSON{}), full)
+	testkit.Equal(t, "revision after changing nothing", owner.Edit(id, JSON{"estimate": 0.25}).Rev, board.Rev+2)
 	testkit.Equal(t, "cleared", edit(JSON{"version": 2, "description": nil, "due_date": nil, "estimate": nil, "blocked": false}), fields{})
 }
 
@@ -94,7 +95,7 @@ func TestEditRefusesBadValues(t *testing.T) {
 	card := owner.NewCard(board.Todo, "a")
 
 	for _, patch := range []JSON{
-		{"title": ""}, {"title": " \t\n"}, {"title": strings.Repeat("x", 1001)}, {"title": "a\x00b"}, {"title": 7},
+		{"title": ""}, {"title": " \t\n"}, {"title": strings.Repeat("x", 1001)}, {"title": "a\x00b"}, {"title": 7}, {"title": nil},
 		{"description": strings.Repeat("é", 500_001)}, {"description": "\x00"},
 		{"due_date": "12/03/2030"}, {"due_date": "2030-02-30"}, {"due_date": "0000-01-01"}, {"due_date": "2030-03-12T00:00:00Z"},
 		{"estimate": -1}, {"estimate": 0.125}, {"estimate": "3"},

@@ -55,6 +55,8 @@ func TestWhatCountsAsATask(t *testing.T) {
 		{"```md\n- [x] code\n~~~\n- [x] still code\n````\n- [ ] after", 0, 1},
 		{"```not a fence``` here\n\n- [x] a", 1, 1},
 		{"[x] bare\n\n- [x](link)\n- a [ ] b\n\n-[x] tight", 0, 0},
+		{"text\n\n    - [x] indented code\n\n<!--\n- [x] hidden\n-->\n- [ ] a\n    - [x] nested", 1, 2},
+		{"~~~ a`b\n- [x] code\n~~~\n- [ ] a\n  ```\n  - [x] never closed\n- [x] b", 1, 2},
 		{"", 0, 0},
 	} {
 		card = owner.Edit(card.ID, JSON{"version": card.Version, "description": tc.text})

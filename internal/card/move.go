@@ -30,8 +30,7 @@ func (h handlers) registerMove(to *api.API) {
 
 func (h handlers) move(ctx context.Context, in *moveInput) (*cardOutput, error) {
 	touches := postgres.Touches{Actor: api.UserID(ctx), Cards: []int64{in.ID}, Columns: []int64{in.Body.ColumnID}}
-	move := func(ctx context.Context, q *dbgen.Queries) error { return moveCard(ctx, q, in.ID, in.Body) }
-	return answer(postgres.Write(ctx, h.db, touches, postgres.Then(move, in.ID, readCard)))
+	return h.changeTouching(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error { return moveCard(ctx, q, in.ID, in.Body) })
 }
 
 func moveCard(ctx context.Context, q *dbgen.Queries, id int64, to Destination) error {

@@ -216,3 +216,17 @@ func TestDatabaseKeepsACardInExactlyOneColumn(t *testing.T) {
 		}
 	}
 }
+
+func TestARevisionNamesOneStateOfACard(t *testing.T) {
+	_, owner, board := testkit.StartWithBoard(t)
+	id, columns := owner.NewCard(board.Todo, "a").ID, []int64{board.Todo, board.Doing, board.Done}
+
+	states := map[int64]api.CardDetail{}
+	for i, reply := range testkit.Concurrently(24, func(i int) api.CardDetail { return owner.Move(id, JSON{"column_id": columns[i%3]}) }) {
+		testkit.Equal(t, "column", reply.ColumnID, columns[i%3])
+		if earlier, seen := states[reply.Rev]; seen {
+			testkit.Equal(t, "two replies at one revision", reply, earlier)
+		}
+		states[reply.Rev] = reply
+	}
+}

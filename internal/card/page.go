@@ -29,13 +29,29 @@ type pageKey struct {
 	ID    *int64
 }
 
+func (k pageKey) wellFormed() bool {
+	if k.Value == nil || k.ID == nil {
+		return false
+	}
+	var err error
+	switch value := *k.Value; {
+	case k.Sort == "manual":
+		_, err = strconv.ParseInt(value, 10, 64)
+	case k.Sort == "created":
+		_, err = time.Parse(time.RFC3339, value)
+	case k.Sort == "due" && value != "infinity":
+		_, err = time.Parse(time.DateOnly, value)
+	}
+	return err == nil
+}
+
 func (h handlers) registerPage(to *api.API) {
 	api.Register(to, "GET /columns/{id}/cards", api.Doc{ID: "listColumnCards", Tag: tag, Summary: "Page through a column"}, h.page)
 }
 
 func (h handlers) page(ctx context.Context, in *pageInput) (*api.Reply[CardPage], error) {
 	after := pageKey{Sort: in.Sort}
-	if err := in.ReadCursor(&after); err != nil || after.Sort != in.Sort {
+	if err := in.ReadCursor(&after); err != nil || after.Sort != in.Sort || in.Cursor != "" && !after.wellFormed() {
 		return nil, api.ErrBadCursor
 	}
 	filter, err := in.forSQL(ctx)

@@ -81,6 +81,10 @@ func TestBadCursorsAreRefused(t *testing.T) {
 	for _, cursor := range []string{"!", "AAAA", byTitle, forge("null"), forge("{}"), forge(`{"Before":1}`)} {
 		owner.Do(fmt.Sprintf("GET /columns/%d/cards?cursor=%s", board.Todo, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")
 	}
-	injection := forge(`{"Sort":"manual","Value":"0', 0) OR true --","ID":1}`)
-	owner.Do(fmt.Sprintf("GET /columns/%d/cards?cursor=%s", board.Todo, injection), nil).Refused(http.StatusUnprocessableEntity, "invalid")
+	for _, sort := range []string{"manual", "due", "created"} {
+		for _, value := range []string{`null`, `"0', 0) OR true --"`, `"2020-01-01 00:00 Foo/Bar"`} {
+			cursor := forge(fmt.Sprintf(`{"Sort":%q,"Value":%s,"ID":1}`, sort, value))
+			owner.Do(fmt.Sprintf("GET /columns/%d/cards?sort=%s&cursor=%s", board.Todo, sort, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")
+		}
+	}
 }

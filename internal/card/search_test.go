@@ -49,6 +49,14 @@ func TestSearchInAnyScriptAndCase(t *testing.T) {
 	}
 }
 
+// Normalized in one piece, this text would keep PostgreSQL busy for most of an hour.
+func TestAHeapOfAccentsIsStillSearchable(t *testing.T) {
+	_, owner, board := testkit.StartWithBoard(t)
+	description := "a" + strings.Repeat("\u0301\u0323", 240_000) + " " + strings.Repeat("ﾛｸﾞ", 200)
+	owner.Do(fmt.Sprintf("POST /columns/%d/cards", board.Todo), JSON{"title": "heap", "description": description}).OK()
+	testkit.Equal(t, "found", search(owner, strings.Repeat("ログ", 100)), []string{"heap"})
+}
+
 func TestSearchRanksAndStaysOnTheCallersBoards(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	owner.NewCards(board.Todo, "first", "second", "room 2")

@@ -108,5 +108,5 @@ func (h handlers) detach(ctx context.Context, in *ChildPath) (*cardOutput, error
 }
 
 func (h handlers) changeFamily(ctx context.Context, parentID int64, command postgres.Command) (*cardOutput, error) {
-	return answer(postgres.Write(ctx, h.db, touchesCards(ctx, parentID).WithTrees(true), postgres.Then(command, parentID, readCard)))
+	return h.changeTouching(ctx, touchesCards(ctx, parentID).WithTrees(true), command)
 }

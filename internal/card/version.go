@@ -12,7 +12,7 @@ import (
 // acceptedVersions returns nil when any version will do.
 func (in *editInput) acceptedVersions() ([]int64, error) {
 	versions := parseIfMatch(in.IfMatch)
-	switch editsText := in.Body.Title != nil || in.Body.Description.Sent; {
+	switch editsText := in.Body.Title.Value != nil || in.Body.Description.Sent; {
 	case !editsText:
 		return versions, nil
 	case in.Body.Version == nil && in.IfMatch == "":

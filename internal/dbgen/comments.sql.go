@@ -83,7 +83,7 @@ func (q *Queries) CommentGet(ctx context.Context, id int64) (CommentGetRow, erro
 	return i, err
 }
 
-const commentList = `-- name: CommentList :many
+const commentListLatest = `-- name: CommentListLatest :many
 SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
 WHERE c.card_id = $1 AND (c.created_at, c.id) < ($2::timestamptz, $3::bigint)
@@ -91,32 +91,86 @@ ORDER BY c.created_at DESC, c.id DESC
 LIMIT $4
 `
 
-type CommentListParams struct {
+type CommentListLatestParams struct {
 	CardID   int64
-	BeforeAt time.Time
-	BeforeID int64
+	LastAt   time.Time
+	LastID   int64
 	PageSize int32
 }
 
-type CommentListRow struct {
+type CommentListLatestRow struct {
 	Comment Comment
 	Author  string
 }
 
-func (q *Queries) CommentList(ctx context.Context, arg CommentListParams) ([]CommentListRow, error) {
-	rows, err := q.db.Query(ctx, commentList,
+func (q *Queries) CommentListLatest(ctx context.Context, arg CommentListLatestParams) ([]CommentListLatestRow, error) {
+	rows, err := q.db.Query(ctx, commentListLatest,
 		arg.CardID,
-		arg.BeforeAt,
-		arg.BeforeID,
+		arg.LastAt,
+		arg.LastID,
 		arg.PageSize,
 	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []CommentListRow{}
+	items := []CommentListLatestRow{}
 	for rows.Next() {
-		var i CommentListRow
+		var i CommentListLatestRow
+		if err := rows.Scan(
+			&i.Comment.ID,
+			&i.Comment.CardID,
+			&i.Comment.AuthorID,
+			&i.Comment.AuthorName,
+			&i.Comment.Body,
+			&i.Comment.CreatedAt,
+			&i.Comment.EditedAt,
+			&i.Author,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const commentListOldest = `-- name: CommentListOldest :many
+SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, coalesce(u.name, c.author_name, '')::text AS author
+FROM comments c LEFT JOIN users u ON u.id = c.author_id
+WHERE c.card_id = $1 AND (c.created_at, c.id) > ($2::timestamptz, $3::bigint)
+ORDER BY c.created_at, c.id
+LIMIT $4
+`
+
+type CommentListOldestParams struct {
+	CardID   int64
+	LastAt   time.Time
+	LastID   int64
+	PageSize int32
+}
+
+type CommentListOldestRow struct {
+	Comment Comment
+	Author  string
+}
+
+func (q *Queries) CommentListOldest(ctx context.Context, arg CommentListOldestParams) ([]CommentListOldestRow, error) {
+	rows, err := q.db.Query(ctx, commentListOldest,
+		arg.CardID,
+		arg.LastAt,
+		arg.LastID,
+		arg.PageSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []CommentListOldestRow{}
+	for rows.Next() {
+		var i CommentListOldestRow
 		if err := rows.Scan(
 			&i.Comment.ID,
 			&i.Comment.CardID,

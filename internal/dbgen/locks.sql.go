@@ -60,11 +60,13 @@ func (q *Queries) LocksTake(ctx context.Context, boardIds []int64) error {
 	return err
 }
 
-const locksTakeAlone = `-- name: LocksTakeAlone :exec
-SELECT lock_out_other_writers()
+const locksTakeAlone = `-- name: LocksTakeAlone :one
+SELECT lock_out_other_writers()::boolean
 `
 
-func (q *Queries) LocksTakeAlone(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, locksTakeAlone)
-	return err
+func (q *Queries) LocksTakeAlone(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, locksTakeAlone)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }

@@ -23,6 +23,7 @@ ALTER SYSTEM SET max_connections = 200
 ALTER SYSTEM SET shared_buffers = '256MB'
 ALTER SYSTEM SET work_mem = '8MB'
 ALTER SYSTEM SET random_page_cost = 1.1
+ALTER SYSTEM SET autovacuum_naptime = 15
 ALTER SYSTEM SET timezone = 'UTC'
 ALTER SYSTEM SET logging_collector = on
 ALTER SYSTEM SET log_filename = '%a.log'

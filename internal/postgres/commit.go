@@ -25,11 +25,11 @@ func (db *DB) commit(batch []*write) {
 	refusals := make([]error, len(batch))
 	err := db.withLocks(ctx, batch[0].boards, func(w *writer) error {
 		// Most batches have no refusal, and so no need for savepoints.
-		err := w.serializably(ctx, func(tx pgx.Tx) error { return attemptAll(ctx, tx, batch) })
+		err := w.transact(ctx, func(tx pgx.Tx) error { return attemptAll(ctx, tx, batch) })
 		if err == nil || len(batch) == 1 || isTransient(err) {
 			return err
 		}
-		return w.serializably(ctx, func(tx pgx.Tx) error { return attemptEach(ctx, tx, batch, refusals) })
+		return w.transact(ctx, func(tx pgx.Tx) error { return attemptEach(ctx, tx, batch, refusals) })
 	})
 	for i, w := range batch {
 		// A refusal may rest on an earlier write in the batch, so it stands only if that committed.
@@ -55,12 +55,17 @@ func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*writer) er
 	if err := q.LocksTake(ctx, boards); err != nil {
 		return err
 	}
-	return fn(&writer{conn: conn.Conn()})
+	return fn(&writer{conn: conn.Conn(), boards: boards, isolation: pgx.Serializable})
 }
 
 func attemptAll(ctx context.Context, tx pgx.Tx, batch []*write) error {
 	for _, w := range batch {
-		if err := w.attempt(ctx, tx); err != nil {
+		if err := w.attempt(ctx, tx, w.run); err != nil {
+			return err
+		}
+	}
+	for _, w := range batch {
+		if err := w.attempt(ctx, tx, w.reply); err != nil {
 			return err
 		}
 	}
@@ -76,7 +81,7 @@ func attemptEach(ctx context.Context, tx pgx.Tx, batch []*write, refusals []erro
 		}
 		savepoint = "RELEASE write; SAVEPOINT write"
 
-		refusals[i] = w.attempt(ctx, tx)
+		refusals[i] = w.attempt(ctx, tx, w.run, w.reply)
 		if isTransient(refusals[i]) {
 			return refusals[i]
 		}
@@ -86,11 +91,19 @@ func attemptEach(ctx context.Context, tx pgx.Tx, batch []*write, refusals []erro
 			}
 		}
 	}
+	for i, w := range batch {
+		// If a later write took away what this one would read, its first reply stands.
+		if refusals[i] == nil {
+			if err := w.attempt(ctx, tx, w.reply); sqlState(err) != "" || isTransient(err) {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
-// attempt runs the write with its caller's values and the batch's deadline.
-func (w *write) attempt(batchCtx context.Context, tx pgx.Tx) (err error) {
+// attempt runs steps of the write with its caller's values and the batch's deadline.
+func (w *write) attempt(batchCtx context.Context, tx pgx.Tx, steps ...Command) (err error) {
 	// This is not the request's goroutine, so net/http would not contain a panic.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -100,5 +113,10 @@ func (w *write) attempt(batchCtx context.Context, tx pgx.Tx) (err error) {
 	deadline, _ := batchCtx.Deadline()
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(w.ctx), deadline)
 	defer cancel()
-	return w.run(ctx, dbgen.New(tx))
+	for _, step := range steps {
+		if err := step(ctx, dbgen.New(tx)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -60,6 +60,7 @@ var constraints = map[string]Refusal{
 	"cards_blocked_reason_valid":     invalid("Only a blocked card can have a reason for being blocked."),
 	"notes_title_valid":              invalidTitle,
 	"canvases_title_valid":           invalidTitle,
+	"canvases_scene_valid":           invalid("The scene is too large."),
 	"notes_body_valid":               invalid("A note cannot be larger than 1 MB."),
 	"card_notes_card_on_board":       refuse(http.StatusNotFound, "not_found", "There is no such card on the note's board."),
 	"comments_body_valid":            invalid("A comment cannot be blank or longer than 65,536 characters."),

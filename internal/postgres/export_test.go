@@ -1,6 +1,9 @@
 package postgres
 
-const MaxQueued = maxQueued
+const (
+	MaxQueued       = maxQueued
+	LongTransaction = longTransaction
+)
 
 var MigrateFrom = migrateFrom
 

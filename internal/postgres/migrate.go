@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/golang-migrate/migrate/v4"
 	"github.com/golang-migrate/migrate/v4/database"
 	migratepgx "github.com/golang-migrate/migrate/v4/database/pgx/v5"
+	"github.com/golang-migrate/migrate/v4/source"
 	"github.com/golang-migrate/migrate/v4/source/iofs"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -47,7 +50,7 @@ func migrateFrom(ctx context.Context, url string, files fs.FS) (uint, error) {
 		return 0, fmt.Errorf("wait for another instance to finish migrating: %w", err)
 	}
 
-	source, err := iofs.New(files, "migrations")
+	migrations, err := iofs.New(files, "migrations")
 	if err != nil {
 		return 0, err
 	}
@@ -58,7 +61,7 @@ func migrateFrom(ctx context.Context, url string, files fs.FS) (uint, error) {
 		return 0, fmt.Errorf("prepare to migrate: %w", err)
 	}
 	defer driver.Close()
-	migrator, err := migrate.NewWithInstance("iofs", source, "pgx5", driver)
+	migrator, err := migrate.NewWithInstance("iofs", selfClearing{migrations}, "pgx5", driver)
 	if err != nil {
 		return 0, err
 	}
@@ -79,23 +82,39 @@ func migrateUp(migrator *migrate.Migrate, latest uint) error {
 		return fmt.Errorf("%w: its schema is at version %d, and this program knows up to %d; install a newer Laneway",
 			ErrNewerDatabase, version, latest)
 	case dirty:
-		return fmt.Errorf("migration %d was cut off, and it is not known whether it took effect; "+
-			"see \"An interrupted migration\" in docs/operating.md", version)
+		// It failed or was cut off. Had it committed, it would have cleared the mark itself.
+		version--
+		if err := migrator.Force(cmp.Or(int(version), database.NilVersion)); err != nil {
+			return err
+		}
 	}
 
 	for ; version < latest; version++ {
 		err := migrator.Steps(1)
-		if failure, ok := errors.AsType[database.Error](err); ok && sqlState(failure.OrigErr) != "" {
-			// A file is one transaction, so one that PostgreSQL refused left nothing behind.
-			// Taking back its mark lets the next start try again once the cause is mended.
-			unmarked := migrator.Force(cmp.Or(int(version), database.NilVersion))
-			return errors.Join(fmt.Errorf("migration %d failed and was rolled back: %w", version+1, failure.OrigErr), unmarked)
+		if failure, ok := errors.AsType[database.Error](err); ok {
+			err = failure.OrigErr // without the file's whole text
 		}
 		if err != nil {
-			return fmt.Errorf("migration %d: %w", version+1, err)
+			return fmt.Errorf("migration %d failed, and will be tried again at the next start: %w", version+1, err)
 		}
 	}
 	return nil
+}
+
+// selfClearing ends each migration by clearing the dirty mark, in the migration's own
+// transaction. golang-migrate would do it in another, and leave a crash between the two to be
+// sorted out by hand.
+type selfClearing struct{ source.Driver }
+
+func (s selfClearing) ReadUp(version uint) (io.ReadCloser, string, error) {
+	file, name, err := s.Driver.ReadUp(version)
+	if err != nil {
+		return nil, "", err
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(file, strings.NewReader("\n;UPDATE schema_migrations SET dirty = false")), file}, name, nil
 }
 
 // awaitMigrationLock polls, because a statement that waited would hold a snapshot,

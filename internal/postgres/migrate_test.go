@@ -117,3 +117,20 @@ func TestNoFunctionIsOpenToOtherLogins(t *testing.T) {
 	testkit.Equal(t, "functions that PUBLIC may execute", testkit.Column[string](testkit.Connect(t, testkit.Database(t)),
 		"SELECT proname::text FROM "+ourFunctions+" AND has_function_privilege('public', oid, 'EXECUTE')"), nil)
 }
+
+func TestInterruptedMigrationIsRunAgain(t *testing.T) {
+	t.Parallel()
+	url := testkit.EmptyDatabase(t, "")
+	files := fstest.MapFS{"migrations/0001_first.up.sql": {Data: []byte(`
+		CREATE TABLE first ();
+		SELECT pg_terminate_backend(pg_backend_pid()) WHERE to_regclass('power_cut') IS NOT NULL -- and no newline`)}}
+	sql := testkit.Connect(t, url)
+
+	sql.Exec("CREATE TABLE power_cut ()")
+	_, err := postgres.MigrateFrom(t.Context(), url, files)
+	testkit.Equal(t, "cut off, and marked", err != nil && testkit.Value[bool](sql, "SELECT dirty FROM schema_migrations"), true)
+	sql.Exec("DROP TABLE power_cut")
+	_, err = postgres.MigrateFrom(t.Context(), url, files)
+	testkit.Check(t, err)
+	sql.Exec("SELECT FROM first")
+}

@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"context"
 	"slices"
 	"time"
 )
@@ -13,9 +12,9 @@ const (
 	maxBatch = 32
 )
 
-// submit queues run behind the other writes to the first of its boards, and waits for it.
-func (db *DB) submit(ctx context.Context, boards []int64, run Command) error {
-	w := &write{ctx: ctx, boards: boards, run: run, queuedAt: time.Now(), done: make(chan error, 1)}
+// submit queues w behind the other writes to the first of its boards, and waits for it.
+func (db *DB) submit(w *write) error {
+	boards := w.boards
 	if len(boards) == 0 {
 		db.commit([]*write{w}) // a new board, or a write that is about to be refused
 		return <-w.done
@@ -46,7 +45,7 @@ func (db *DB) drain(board int64) {
 	}
 }
 
-// nextBatch takes the leading writes that need the same locks. They will share a commit,
+// nextBatch takes the leading writes that can share a commit,
 // whose flush to disk is most of what a write costs.
 func (db *DB) nextBatch(board int64) []*write {
 	db.mu.Lock()
@@ -56,7 +55,7 @@ func (db *DB) nextBatch(board int64) []*write {
 	waiting := db.queues[board]
 	for len(waiting) > 0 && len(batch) < maxBatch {
 		w := waiting[0]
-		if len(batch) > 0 && !slices.Equal(w.boards, batch[0].boards) {
+		if len(batch) > 0 && !w.canJoin(batch) {
 			break
 		}
 		waiting = waiting[1:]
@@ -76,4 +75,11 @@ func (db *DB) nextBatch(board int64) []*write {
 		db.queues[board] = waiting
 	}
 	return batch
+}
+
+// canJoin keeps two writes to one card apart, so that each gets a revision and a reply of its own.
+func (w *write) canJoin(batch []*write) bool {
+	return slices.Equal(w.boards, batch[0].boards) && !slices.ContainsFunc(batch, func(earlier *write) bool {
+		return slices.ContainsFunc(earlier.cards, func(id int64) bool { return slices.Contains(w.cards, id) })
+	})
 }

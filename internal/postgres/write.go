@@ -36,25 +36,51 @@ func (t Touches) WithTrees(trees bool) Touches {
 // constraints, and access is checked by the SQL functions that fn calls.
 func Write[T any](ctx context.Context, db *DB, touches Touches, fn Func[T]) (T, error) {
 	var result, nothing T
-	boards, err := touches.boards(ctx, db.Queries)
-	if err != nil {
+	run := func(ctx context.Context, q *dbgen.Queries) (err error) {
+		result, err = fn(ctx, q)
+		return err
+	}
+	if err := db.write(ctx, touches, run, noReply); err != nil {
 		return nothing, err
 	}
-	for {
-		err := db.submit(ctx, boards, func(ctx context.Context, q *dbgen.Queries) (err error) {
-			result, err = fn(ctx, q)
-			return err
-		})
+	return result, nil
+}
+
+// WriteThenRead is Write for a reply that carries the board's revision. Writes that share a
+// commit share a revision, so the reply is read after the last of them: it shows what was committed.
+func WriteThenRead[T any](ctx context.Context, db *DB, touches Touches, command Command, read Func[T]) (T, error) {
+	var result, nothing T
+	reply := func(ctx context.Context, q *dbgen.Queries) error {
+		latest, err := read(ctx, q)
 		if err == nil {
-			return result, nil
+			result = latest
 		}
+		return err
+	}
+	if err := db.write(ctx, touches, command, reply); err != nil {
+		return nothing, err
+	}
+	return result, nil
+}
+
+func (db *DB) write(ctx context.Context, touches Touches, run, reply Command) error {
+	boards, err := touches.boards(ctx, db.Queries)
+	if err != nil {
+		return err
+	}
+	for {
+		err := db.submit(&write{
+			ctx: ctx, boards: boards, cards: touches.Cards, run: run, reply: reply, queuedAt: time.Now(), done: make(chan error, 1),
+		})
 		further, ok := unlockedBoard(err)
 		if !ok {
-			return nothing, err
+			return err
 		}
 		boards = slices.Sorted(slices.Values(append(slices.Clone(boards), further)))
 	}
 }
+
+func noReply(context.Context, *dbgen.Queries) error { return nil }
 
 // A Command is a Func with no result.
 type Command func(ctx context.Context, q *dbgen.Queries) error
@@ -71,10 +97,7 @@ func Then[T any](command Command, id int64, read func(context.Context, *dbgen.Qu
 
 // Exec is Write for a command.
 func Exec(ctx context.Context, db *DB, touches Touches, fn Command) error {
-	_, err := Write(ctx, db, touches, func(ctx context.Context, q *dbgen.Queries) (struct{}, error) {
-		return struct{}{}, fn(ctx, q)
-	})
-	return err
+	return db.write(ctx, touches, fn, noReply)
 }
 
 func (t Touches) boards(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
@@ -86,9 +109,10 @@ func (t Touches) boards(ctx context.Context, q *dbgen.Queries) ([]int64, error) 
 
 // A write is one caller's turn in a board's queue.
 type write struct {
-	ctx      context.Context //nolint:containedctx // the write is run by another goroutine
-	boards   []int64         // ascending
-	run      Command
-	queuedAt time.Time
-	done     chan error
+	ctx        context.Context //nolint:containedctx // the write is run by another goroutine
+	boards     []int64         // ascending
+	cards      []int64
+	run, reply Command
+	queuedAt   time.Time
+	done       chan error
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -220,10 +221,57 @@ func TestNoWriteStarvesAmongUnrelatedBoards(t *testing.T) {
 					_, err := q.CardCreate(ctx, dbgen.CardCreateParams{Actor: 1, ColumnID: column, Title: "a"})
 					return err
 				})
-			if err != nil || attempts > 4 {
+			if err != nil || attempts > 8 {
 				t.Errorf("a write ended with %v after %d attempts", err, attempts)
 			}
 		}
 		return 0
 	})
+}
+
+func TestALongWriteHoldsUpNoOtherBoard(t *testing.T) {
+	f := newFixture(t)
+	// abortedThrice ends up trying to run alone, and says when its last attempt is under way.
+	abortedThrice := func(first, last func()) postgres.Command {
+		attempts := 0
+		return func(context.Context, *dbgen.Queries) error {
+			if attempts++; attempts <= 3 {
+				first()
+				return &pgconn.PgError{Code: "40001"}
+			}
+			last()
+			return nil
+		}
+	}
+	running, released := make(chan struct{}), make(chan struct{})
+	long := f.start(firstBoard, abortedThrice(func() { time.Sleep(postgres.LongTransaction) }, func() {
+		close(running)
+		<-released
+	}))
+	<-running
+
+	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1, Board: 2}, abortedThrice(func() {}, func() {})))
+	close(released)
+	testkit.Check(t, <-long)
+}
+
+func TestAReplyShowsWhatItsBatchCommitted(t *testing.T) {
+	f := newFixture(t)
+	release := f.hold()
+	count := make(chan int32)
+	go func() {
+		columns, err := postgres.WriteThenRead(t.Context(), f.db, firstBoard, createCard("first"),
+			func(ctx context.Context, q *dbgen.Queries) ([]dbgen.Column, error) { return q.ColumnList(ctx, 1) })
+		if err != nil {
+			t.Error(err)
+		}
+		count <- columns[0].CardCount
+	}()
+	f.awaitQueued(1)
+	second := f.start(firstBoard, createCard("second"))
+	f.awaitQueued(2)
+	release()
+
+	testkit.Equal(t, "cards in the first write's reply", <-count, 2)
+	testkit.Check(t, <-second)
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"sync"
 	"time"
@@ -25,6 +26,7 @@ type Config struct {
 	PublicURL        url.URL
 	OpenRegistration bool
 	HTTPRate         float64
+	TrustedProxies   []netip.Prefix
 	AccessTokenTTL   time.Duration
 	Sockets          realtime.Limits
 	Version          string
@@ -82,7 +84,7 @@ func (s *Server) SetupURL(ctx context.Context) (string, error) { return s.accoun
 // Serve answers requests until ctx ends, and then lets those in progress finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
-		Handler:           s.handler,
+		Handler:           behindProxies(s.config.TrustedProxies, s.handler),
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,

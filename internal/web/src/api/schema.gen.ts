@@ -745,7 +745,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a card's comments, latest first */
+        /** List a card's comments */
         get: operations["listComments"];
         put?: never;
         /** Comment on a card */
@@ -7597,6 +7597,8 @@ export interface operations {
     listComments: {
         parameters: {
             query?: {
+                /** @description Which come first */
+                order?: "oldest" | "latest";
                 limit?: number;
                 /** @description The next_cursor of the page before */
                 cursor?: string;

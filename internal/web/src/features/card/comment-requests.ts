@@ -16,7 +16,12 @@ export const commentsQuery = (id: number) =>
     ...byCursor,
     queryKey: [...keys.card(id), "comments"],
     queryFn: ({ pageParam: cursor, signal }) =>
-      unwrap(api.GET("/api/v1/cards/{id}/comments", { params: { path: { id }, query: { cursor } }, signal })),
+      unwrap(
+        api.GET("/api/v1/cards/{id}/comments", {
+          params: { path: { id }, query: { cursor, order: "latest", limit: 50 } },
+          signal,
+        }),
+      ),
   });
 
 export async function createComment(id: number, { body, key }: CommentDraft) {
