@@ -1,13 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./harness";
-import type { Screen } from "./harness/screen";
-
-async function expectNoViolations({ page }: Screen) {
-  // Contrast is measured wrongly halfway through a fade.
-  await page.evaluate(() => Promise.allSettled(document.getAnimations().map((animation) => animation.finished)));
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
+import { expectNoViolations } from "./harness/axe";
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`the main screens have no axe violations in the ${colorScheme} theme`, async ({ owner, open }) => {

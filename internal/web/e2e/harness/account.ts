@@ -84,6 +84,11 @@ export class TestBoard {
     return unwrap(this.api.POST("/api/v1/cards/{id}/move", { ...byId(this.cardId(title)), body }));
   }
 
+  assign(title: string, { user }: Account) {
+    const params = { path: { id: this.cardId(title), user_id: user.id } };
+    return unwrap(this.api.PUT("/api/v1/cards/{id}/assignees/{user_id}", { params }));
+  }
+
   addMember({ user }: Account, role: Role) {
     const params = { path: { id: this.id, user_id: user.id } };
     return unwrap(this.api.PUT("/api/v1/boards/{id}/members/{user_id}", { params, body: { role } }));

@@ -20,6 +20,14 @@ export class Screen {
       .locator("[data-card-id]")
       .filter({ has: this.page.locator(".card-face-title").and(this.page.getByText(title, { exact: true })) });
 
+  focusedCard = () => this.page.locator("[data-card-id] > :focus .card-face-title");
+  selectedCards = () => this.page.locator('[data-card-id] > [aria-pressed="true"] .card-face-title');
+
+  /** Presses keys, one after the other. */
+  async press(...keys: string[]) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
   /** Opens a menu by its button's name, and chooses an item. */
   async choose(menu: string | RegExp, item: string) {
     await this.button(menu).click();

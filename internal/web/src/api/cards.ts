@@ -24,11 +24,6 @@ export const createCard = ({ id, board_id }: Column, body: Body<"/api/v1/columns
 export const editCard = async (id: number, body: Body<"/api/v1/cards/{id}", "patch">) =>
   takeReply(await unwrap(api.PATCH("/api/v1/cards/{id}", { ...byId(id), body })));
 
-export const archiveCard = ({ id, board_id }: Card) =>
-  inTurn(board_id, async (signal) =>
-    takeReply(await unwrap(api.POST("/api/v1/cards/{id}/archive", { ...byId(id), signal }))),
-  );
-
 export const restoreCard = ({ id, board_id }: Card) =>
   inTurn(board_id, async (signal) =>
     takeReply(await unwrap(api.POST("/api/v1/cards/{id}/restore", { ...byId(id), signal })), { arrived: true }),

@@ -1,5 +1,6 @@
 import { lazy, Suspense } from "react";
 import { useOldCards } from "@/api/flow";
+import { BoardKeys } from "@/features/board/BoardKeys";
 import { BoardSkeleton, Columns } from "@/features/board/Columns";
 import { FilterBar } from "@/features/filters/FilterBar";
 import { useOpenBoard } from "./board-context";
@@ -23,6 +24,7 @@ export function BoardCardsPage() {
       ) : (
         <Columns view={view} onOpenCard={openCard} />
       )}
+      <BoardKeys view={view} />
     </>
   );
 }

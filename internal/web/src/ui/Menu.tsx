@@ -10,6 +10,8 @@ import {
   Popover,
   type PopoverProps,
 } from "react-aria-components";
+import { KeyHint } from "./KeyHint";
+import type { Shortcut } from "./shortcuts";
 
 export { Separator as MenuSeparator } from "react-aria-components";
 
@@ -38,16 +40,18 @@ interface ItemProps extends Omit<MenuItemProps, "children"> {
   icon?: LucideIcon;
   /** Drawn in the icon's place. */
   mark?: ReactNode;
+  shortcut?: Shortcut;
   children: string;
 }
 
-export function MenuItem({ icon: Icon, mark, children, ...props }: ItemProps) {
+export function MenuItem({ icon: Icon, mark, shortcut, children, ...props }: ItemProps) {
   return (
     <AriaMenuItem {...props} className="menu-item" textValue={children}>
       {({ isSelected }) => (
         <>
           {Icon ? <Icon /> : mark}
           <span className="truncate">{children}</span>
+          {shortcut && <KeyHint shortcut={shortcut} />}
           {isSelected && <Check />}
         </>
       )}

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { pressed } from "./keys";
 import { toast } from "./toasts";
+import { useReturnFocus } from "./use-return-focus";
 
 interface Props {
   label: string;
@@ -13,6 +14,7 @@ interface Props {
 /** Edits a name in place. Enter or leaving saves it, Escape gives up, and a refused name stays in the field. */
 export function NameInput({ label, name = "", onSave, onClose }: Props) {
   const input = useRef<HTMLInputElement>(null);
+  useReturnFocus(input, "button");
   const save = useMutation({
     mutationFn: onSave,
     onSuccess: onClose,

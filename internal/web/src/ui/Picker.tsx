@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Avatar } from "./Avatar";
-import { formatCount } from "./format";
+import { foldText, formatCount } from "./format";
 import { type LabelColor, LabelDot } from "./LabelChip";
 import { PickerList, type PickerRow } from "./PickerList";
 import { Popup, type PopupProps } from "./Popup";
@@ -22,8 +22,6 @@ interface Props<Value> {
 }
 
 const mostListed = 100;
-
-const plain = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** A button that opens a searchable list, in which any number of options are ticked. */
 export function Picker<Value extends string | number>({
@@ -51,9 +49,9 @@ export function TickList<Value extends string | number>(props: Props<Value>) {
   const [leading] = useState(() => new Set(options.length > mostListed ? selected : []));
   const sought = typed.trim();
   const rank = ({ value, name }: PickerOption<Value>) =>
-    plain(name) === plain(sought) ? 0 : leading.has(value) ? 1 : 2;
+    foldText(name) === foldText(sought) ? 0 : leading.has(value) ? 1 : 2;
   const matches = options
-    .filter(({ name, detail = "" }) => plain(`${name} ${detail}`).includes(plain(sought)))
+    .filter(({ name, detail = "" }) => foldText(`${name} ${detail}`).includes(foldText(sought)))
     .sort((a, b) => rank(a) - rank(b));
 
   const rows = matches.slice(0, mostListed).map(({ value, ...option }): PickerRow => {

@@ -24,6 +24,13 @@ export function dismissToast(id: number) {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
 }
 
+/** Leaves a toast standing, without its button. */
+export function withdrawAction(id: number) {
+  useToasts.setState(({ toasts }) => ({
+    toasts: toasts.map((shown) => (shown.id === id ? { ...shown, action: undefined } : shown)),
+  }));
+}
+
 /** Runs a write that has no form of its own. If it fails, a toast titled `failure` gives the reason and Retry. */
 export function attempt(failure: string, write: () => Promise<unknown>): void {
   write().catch((error: Error) => {

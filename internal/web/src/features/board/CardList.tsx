@@ -5,7 +5,9 @@ import type { List } from "@/api/cache/view";
 import type { Board, ViewSpec } from "@/api/types";
 import { CardRow } from "./CardRow";
 import type { End } from "./Composer";
+import { useCursor } from "./cursor";
 import { useDrag, withLifted } from "./drag-state";
+import { useDrawnList } from "./drawn-lists";
 import { NextPage } from "./NextPage";
 
 /** Up to here every row is in the page, where the browser's own search finds it. */
@@ -27,6 +29,7 @@ interface Props {
 export function CardList({ board, spec, columnId, list: { cards, more }, count, followEnd, onOpenCard }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const liftedId = useDrag(({ item }) => (item?.kind === "card" ? item.card.id : null));
+  const cursor = useCursor(({ cardId }) => cards.findIndex((card) => card.id === cardId));
   const short = Math.max(count, cards.length) <= drawAllUpTo[spec.lane ? "lane" : "column"];
 
   const rows = useVirtualizer({
@@ -41,13 +44,15 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
       (range: Range) => {
         if (short) return [...cards.keys()];
         return withLifted(
-          defaultRangeExtractor(range),
+          withLifted(defaultRangeExtractor(range), cursor),
           cards.findIndex((card) => card.id === liftedId),
         );
       },
-      [cards, liftedId, short],
+      [cards, liftedId, cursor, short],
     ),
   });
+  useDrawnList(scroller, { cards, more }, count, rows.scrollToIndex);
+  const tabStop = cursor >= 0 ? cursor : (rows.range?.startIndex ?? 0);
 
   const followed = followEnd === "top" ? 0 : followEnd === "bottom" && !more ? cards.length - 1 : -1;
   useEffect(() => {
@@ -60,7 +65,7 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
         {rows.getVirtualItems().map(({ index, start }) => {
           const card = cards[index];
           const row = { index, start, count, onOpenCard, draggable: canEdit(board), measure: rows.measureElement };
-          return card && <CardRow key={card.id} card={card} board={board} {...row} />;
+          return card && <CardRow key={card.id} card={card} tabStop={index === tabStop} board={board} {...row} />;
         })}
       </ul>
       {more && <NextPage key={more.cursor} {...{ board, spec, columnId, scroller }} cursor={more.cursor} />}

@@ -2,6 +2,7 @@ import { memo } from "react";
 import type { Board, Card } from "@/api/types";
 import { CardFace } from "./CardFace";
 import { useDrag, useDragHandle, useDropEdge } from "./drag-state";
+import { useCardClicks } from "./use-card-clicks";
 
 interface Props {
   card: Card;
@@ -11,6 +12,8 @@ interface Props {
   count: number;
   start: number;
   draggable: boolean;
+  /** One card of a list is a stop for Tab. The arrow keys reach the others. */
+  tabStop: boolean;
   measure(row: HTMLLIElement | null): void;
   onOpenCard(id: number): void;
 }
@@ -22,10 +25,12 @@ export const CardRow = memo(function CardRow({
   count,
   start,
   draggable,
+  tabStop,
   measure,
   onOpenCard,
 }: Props) {
   const handle = useDragHandle({ kind: "card", card }, draggable);
+  const clicks = useCardClicks(card, draggable, onOpenCard);
   const edge = useDropEdge("card", card.id);
   const lifted = useDrag(({ item }) => item?.kind === "card" && item.card.id === card.id);
   return (
@@ -40,7 +45,7 @@ export const CardRow = memo(function CardRow({
       data-drop-edge={edge}
       data-lifted={lifted || undefined}
     >
-      <button type="button" className="card" onClick={() => onOpenCard(card.id)} {...handle}>
+      <button type="button" className="card" tabIndex={tabStop ? 0 : -1} {...clicks} {...handle}>
         <CardFace card={card} board={board} />
       </button>
     </li>

@@ -1,10 +1,11 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { List } from "@/api/cache/view";
 import { useDraft } from "@/api/drafts";
 import type { Column, ViewSpec } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { focusAtEnd, pressed } from "@/ui/keys";
 import { Notice } from "@/ui/Notice";
+import { useReturnFocus } from "@/ui/use-return-focus";
 import { addCard } from "./add-card";
 
 export type End = "top" | "bottom";
@@ -25,6 +26,8 @@ interface Props {
 export function Composer({ column, spec, list, end, onOpenCard, onClose }: Props) {
   const [draft, setDraft] = useCardDraft(column, spec);
   const [refusal, setRefusal] = useState<string>();
+  const frame = useRef<HTMLDivElement>(null);
+  useReturnFocus(frame, ".add-card");
 
   function submit() {
     const titles = (draft ?? "").split("\n").map((line) => line.trim());
@@ -49,7 +52,7 @@ export function Composer({ column, spec, list, end, onOpenCard, onClose }: Props
   }
 
   return (
-    <div className="composer">
+    <div ref={frame} className="composer">
       <textarea
         ref={focusAtEnd}
         className="input text-area"

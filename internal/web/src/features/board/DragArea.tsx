@@ -1,9 +1,16 @@
-import { DndContext, DragOverlay, MouseSensor, TouchSensor, useSensor, useSensors } from "@dnd-kit/core";
+import {
+  DndContext,
+  type DragEndEvent,
+  DragOverlay,
+  MouseSensor,
+  TouchSensor,
+  useSensor,
+  useSensors,
+} from "@dnd-kit/core";
 import { type ReactNode, useEffect, useRef } from "react";
 import { laneChange } from "@/api/cache/lanes";
 import type { ShownView } from "@/api/cache/pending";
 import { moveColumn } from "@/api/columns";
-import { moveCard } from "@/api/live/moves";
 import type { Board } from "@/api/types";
 import { KindIcon } from "@/ui/KindIcon";
 import { attempt } from "@/ui/toasts";
@@ -11,6 +18,8 @@ import { CardFace } from "./CardFace";
 import { type DragItem, useDrag } from "./drag-state";
 import { dropTargetAt } from "./drop-target";
 import { followPointer } from "./follow-pointer";
+import { moveTo } from "./move-cards";
+import { startPicking, withFellows } from "./selection";
 
 /** A click opens a card and a swipe scrolls, so a drag starts only after some travel, or a long press. */
 const mouse = { activationConstraint: { distance: 4 } };
@@ -34,14 +43,16 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
     });
   }
 
-  function drop() {
+  function drop({ activatorEvent, delta }: DragEndEvent) {
     const { item, target } = useDrag.getState();
     release(stopFollowing.current);
+    const longPress =
+      activatorEvent.type === "touchstart" && Math.hypot(delta.x, delta.y) <= touch.activationConstraint.tolerance;
+    if (longPress && item?.kind === "card" && !target) return startPicking(item.card.id);
     if (!item || !target) return;
     if (item.kind === "column")
       return attempt("The column was not moved", () => moveColumn(item.column, target.anchor));
-    const move = { ...target, card: item.card, lane: laneChange(item.lane, target.lane) };
-    attempt(`#${item.card.number} ${move.lane ? "did not change lanes" : "was not moved"}`, () => moveCard(move));
+    moveTo(view.board, withFellows(item.card), { ...target, lane: laneChange(item.lane, target.lane) }, target.lane);
   }
 
   useEffect(() => () => release(stopFollowing.current), []);

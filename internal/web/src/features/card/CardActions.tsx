@@ -1,21 +1,20 @@
 import { Archive, ArrowRightLeft } from "lucide-react";
 import { useState } from "react";
 import { canManage } from "@/api/boards";
-import { archiveCard, deleteCard, restoreCard } from "@/api/cards";
+import { deleteCard, restoreCard } from "@/api/cards";
+import { reversibleArchive } from "@/api/reversible";
 import type { Board, CardDetail } from "@/api/types";
 import { ArchivedActions } from "@/ui/ArchivedActions";
 import { Button } from "@/ui/Button";
-import { attempt, toast } from "@/ui/toasts";
+import { attemptUndoable } from "@/ui/undo";
 import { MoveToBoardDialog } from "./MoveToBoardDialog";
 
 export function CardActions({ board, card, onGone }: { board: Board; card: CardDetail; onGone(): void }) {
   const [moving, setMoving] = useState(false);
 
-  async function archive() {
-    await archiveCard(card);
+  function archive() {
+    attemptUndoable({ cards: [card], verb: "archived", start: () => reversibleArchive(board.id, [card]) });
     onGone();
-    const run = () => attempt("The card was not restored", () => restoreCard(card));
-    toast({ title: `#${card.number} is archived`, action: { label: "Restore", run } });
   }
 
   return (
@@ -33,7 +32,7 @@ export function CardActions({ board, card, onGone }: { board: Board; card: CardD
           <Button variant="ghost" icon={ArrowRightLeft} onPress={() => setMoving(true)}>
             Move to another board
           </Button>
-          <Button variant="ghost" icon={Archive} onPress={() => attempt("The card was not archived", archive)}>
+          <Button variant="ghost" icon={Archive} onPress={archive}>
             Archive card
           </Button>
         </>

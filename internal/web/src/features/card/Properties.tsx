@@ -1,9 +1,10 @@
-import { moveCard, usePendingMoves } from "@/api/live/moves";
+import { usePendingMoves } from "@/api/live/moves";
+import { reversibleMove } from "@/api/reversible";
 import type { Board, CardDetail } from "@/api/types";
 import { formatDay } from "@/ui/format";
 import { KindIcon } from "@/ui/KindIcon";
 import { Select } from "@/ui/Select";
-import { attempt } from "@/ui/toasts";
+import { attemptUndoable } from "@/ui/undo";
 import { Assignees } from "./Assignees";
 import { Blocked } from "./Blocked";
 import { Due } from "./Due";
@@ -20,8 +21,13 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
   );
   const column = options.find(({ value }) => value === columnId);
   const move = (columnId: number) =>
-    attempt(`#${card.number} was not moved`, () => moveCard({ card, columnId, anchor: {} }));
   const field = { board, card, editable };
+    attemptUndoable({
+      cards: [card],
+      verb: "moved",
+      where: `to ${options.find(({ value }) => value === columnId)?.name}`,
+      start: () => reversibleMove(board.id, [{ card, columnId, anchor: {} }]),
+    });
 
   return (
     <dl className="card-properties">

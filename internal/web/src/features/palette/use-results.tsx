@@ -8,6 +8,7 @@ import { keys } from "@/api/query-client";
 import type { LocatedCard } from "@/api/types";
 import { Avatar } from "@/ui/Avatar";
 import type { Command } from "@/ui/commands";
+import { foldText } from "@/ui/format";
 import { KeyHint } from "@/ui/KeyHint";
 import { KindIcon } from "@/ui/KindIcon";
 import { useSettled } from "@/ui/use-settled";
@@ -83,8 +84,8 @@ export function useResults(typed: string, commands: readonly Command[]) {
       }),
     );
 
-  const words = fold(typed).split(/\s+/);
-  const matches = ({ name }: Result) => words.every((word) => fold(name).includes(word));
+  const words = foldText(typed).split(/\s+/);
+  const matches = ({ name }: Result) => words.every((word) => foldText(name).includes(word));
   return {
     results: [...[...commandResults, ...boardResults].filter(matches), ...cardResults],
     /** The cards shown are still those of an earlier text. */
@@ -93,5 +94,3 @@ export function useResults(typed: string, commands: readonly Command[]) {
     error: typed ? found.error : null,
   };
 }
-
-const fold = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

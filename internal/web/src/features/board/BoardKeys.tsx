@@ -1,0 +1,51 @@
+import { Undo2 } from "lucide-react";
+import { useEffect } from "react";
+import { canEdit } from "@/api/boards";
+import type { ShownView } from "@/api/cache/pending";
+import { useUser } from "@/api/session";
+import { useCommands } from "@/ui/commands";
+import { canUndo, forgetUndo, reviewUndo, undo } from "@/ui/undo";
+import { CardMenu } from "./CardMenu";
+import { cardCommands } from "./card-commands";
+import { closeCardMenu, useCardMenu } from "./card-menu";
+import { keepFocus } from "./cursor";
+import { cursorKeys } from "./cursor-keys";
+import { useDrag } from "./drag-state";
+import { SelectionBar } from "./SelectionBar";
+import { clearSelection } from "./selection";
+import { selectionKeys } from "./selection-keys";
+import "./selection.css";
+
+/** The keyboard, the selection and undo, over whatever lists of cards are on the page. */
+export function BoardKeys({ view }: { view: ShownView }) {
+  const dragging = useDrag(({ item }) => item !== null);
+  useEffect(keepFocus, []);
+  useEffect(reviewUndo);
+  useCommands(dragging ? [] : cursorKeys);
+  return canEdit(view.board) && <Editing view={view} dragging={dragging} />;
+}
+
+function Editing({ view, dragging }: { view: ShownView; dragging: boolean }) {
+  const { menu } = useCardMenu();
+  const commands = [
+    ...cardCommands(view, useUser().id),
+    ...selectionKeys,
+    { name: "Undo", icon: Undo2, shortcut: "undo", when: canUndo, run: () => undo() } as const,
+  ];
+  useCommands(dragging ? [] : commands);
+  useEffect(
+    () => () => {
+      clearSelection();
+      closeCardMenu();
+      forgetUndo();
+    },
+    [],
+  );
+
+  return (
+    <>
+      <SelectionBar board={view.board} />
+      {menu && <CardMenu key={menu.kind} view={view} menu={menu} />}
+    </>
+  );
+}
