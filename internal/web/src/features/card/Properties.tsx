@@ -21,13 +21,13 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
   );
   const column = options.find(({ value }) => value === columnId);
   const move = (columnId: number) =>
-  const field = { board, card, editable };
     attemptUndoable({
       cards: [card],
       verb: "moved",
       where: `to ${options.find(({ value }) => value === columnId)?.name}`,
       start: () => reversibleMove(board.id, [{ card, columnId, anchor: {} }]),
     });
+  const field = { board, card, editable };
 
   return (
     <dl className="card-properties">

@@ -1,5 +1,6 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api } from "@/api/client";
+import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import type { Body } from "@/api/types";
@@ -12,8 +13,7 @@ const readInbox = (query: { cursor?: string; limit?: number }) =>
 export const inboxQuery = infiniteQueryOptions({
   queryKey: [...inboxKey, "items"],
   queryFn: ({ pageParam }) => readInbox({ cursor: pageParam }),
-  initialPageParam: undefined as string | undefined,
-  getNextPageParam: (page) => page.next_cursor,
+  ...byCursor,
 });
 
 export const unreadQuery = queryOptions({

@@ -2,6 +2,7 @@ import { infiniteQueryOptions, useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { CircleUserRound } from "lucide-react";
 import { api } from "@/api/client";
+import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { LocatedCard } from "@/api/types";
@@ -14,8 +15,7 @@ import { EmptyState } from "@/ui/states";
 const myCardsQuery = infiniteQueryOptions({
   queryKey: [...keys.mine, "cards"],
   queryFn: ({ pageParam }) => unwrap(api.GET("/api/v1/me/cards", { params: { query: { cursor: pageParam } } })),
-  initialPageParam: undefined as string | undefined,
-  getNextPageParam: (page) => page.next_cursor,
+  ...byCursor,
   // Nothing is sent when a card becomes late overnight.
   refetchOnWindowFocus: true,
 });
