@@ -46,7 +46,11 @@ export function NameInput({ label, name = "", onSave, onClose }: Props) {
       readOnly={save.isPending}
       onBlur={(event) => finish(event.currentTarget.value)}
       onKeyDown={(event) => {
-        if (pressed(event, "Enter")) finish(event.currentTarget.value);
+        if (pressed(event, "Enter")) {
+          // Or it would also press the button that gets the focus back.
+          event.preventDefault();
+          finish(event.currentTarget.value);
+        }
         if (pressed(event, "Escape")) {
           event.currentTarget.value = name;
           onClose();

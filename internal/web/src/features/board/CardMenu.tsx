@@ -1,6 +1,6 @@
 import { Archive, SquareCheck } from "lucide-react";
 import { useRef } from "react";
-import { Dialog, Menu, Popover } from "react-aria-components";
+import { Menu, Popover } from "react-aria-components";
 import { flushSync } from "react-dom";
 import type { ShownView } from "@/api/cache/pending";
 import { nameCards } from "@/ui/format";
@@ -27,7 +27,7 @@ export function CardMenu({ view, menu: { kind, cards, at } }: { view: ShownView;
     <>
       <div ref={anchor} className="card-menu-anchor" style={{ left, top, width, height }} />
       <Popover
-        className={kind === "actions" ? "popover" : "popover popup"}
+        className={kind === "actions" ? "popover" : "popover card-menu"}
         aria-label={nameCards(cards)}
         triggerRef={anchor}
         placement="bottom start"
@@ -35,8 +35,8 @@ export function CardMenu({ view, menu: { kind, cards, at } }: { view: ShownView;
         isOpen
         onOpenChange={closeCardMenu}
       >
-        {kind === "actions" ? (
-          <Menu className="menu" aria-label={nameCards(cards)} autoFocus="first">
+        {kind === "actions" && (
+          <Menu className="menu" aria-label={nameCards(cards)} autoFocus="first" shouldCloseOnSelect={false}>
             {cardMenus.map((list) => (
               <MenuItem
                 key={list.kind}
@@ -60,15 +60,9 @@ export function CardMenu({ view, menu: { kind, cards, at } }: { view: ShownView;
               Archive
             </MenuItem>
           </Menu>
-        ) : (
-          <Dialog aria-label={nameCards(cards)}>
-            {kind === "moveTo" ? (
-              <MoveToList view={view} cards={cards} onPick={closeThen} />
-            ) : (
-              <TagList board={board} cards={cards} kind={kind} />
-            )}
-          </Dialog>
         )}
+        {kind === "moveTo" && <MoveToList view={view} cards={cards} onPick={closeThen} />}
+        {(kind === "label" || kind === "assign") && <TagList board={board} cards={cards} kind={kind} />}
       </Popover>
     </>
   );

@@ -35,7 +35,11 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
   });
 
   function onKeyDown(event: KeyboardEvent) {
-    if (pressed(event, "Enter")) setEntered(true);
+    if (pressed(event, "Enter")) {
+      // Or it would also press whatever gets the focus back.
+      event.preventDefault();
+      setEntered(true);
+    }
     const step = steps[event.key];
     const next = step && active && results.at((results.indexOf(active) + step) % results.length);
     if (!next || event.nativeEvent.isComposing) return;
