@@ -77,5 +77,10 @@ for (const colorScheme of ["light", "dark"] as const) {
     await screen.page.getByRole("option", { name: "Done" }).tap();
     await expect.poll(() => board.titles("Done")).toEqual(["Alpha", "Gamma"]);
     await expectNoViolations(screen);
+
+    await screen.button("Clear the selection").tap();
+    await screen.button("Select cards").tap();
+    await screen.card("Beta").tap();
+    await expect(screen.selectedCards()).toHaveText(["Beta"]);
   });
 }

@@ -1,7 +1,9 @@
 import { lazy, Suspense } from "react";
+import { canEdit } from "@/api/boards";
 import { useOldCards } from "@/api/flow";
 import { BoardKeys } from "@/features/board/BoardKeys";
 import { BoardSkeleton, Columns } from "@/features/board/Columns";
+import { SelectButton } from "@/features/board/SelectionBar";
 import { FilterBar } from "@/features/filters/FilterBar";
 import { useOpenBoard } from "./board-context";
 import { useBoardSearch } from "./use-board-search";
@@ -16,7 +18,9 @@ export function BoardCardsPage() {
   const { lanes } = view.spec;
   return (
     <>
-      <FilterBar view={view} chosen={search} onChange={change} />
+      <FilterBar view={view} chosen={search} onChange={change}>
+        {canEdit(board) && <SelectButton />}
+      </FilterBar>
       {lanes && board.columns.length > 0 ? (
         <Suspense fallback={<BoardSkeleton />}>
           <Swimlanes key={lanes} view={view} kind={lanes} layout={search} onLayout={change} onOpenCard={openCard} />

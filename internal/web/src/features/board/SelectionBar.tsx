@@ -49,5 +49,13 @@ export function SelectionBar({ board }: { board: Board }) {
 export function SelectButton() {
   const selecting = useSelection(isSelecting);
   const toggle = () => (selecting ? clearSelection() : useSelection.setState({ picking: true }));
-  return <IconButton icon={ListChecks} label="Select cards" aria-pressed={selecting} onPress={toggle} />;
+  return (
+    <IconButton
+      icon={ListChecks}
+      label="Select cards"
+      className="select-cards"
+      aria-pressed={selecting}
+      onPress={toggle}
+    />
+  );
 }

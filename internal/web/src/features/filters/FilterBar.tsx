@@ -1,4 +1,5 @@
 import { ArrowDownNarrowWide, CalendarDays, Rows3, X } from "lucide-react";
+import type { ReactNode } from "react";
 import type { ShownView } from "@/api/cache/pending";
 import { hasFilters, sumOf } from "@/api/cache/view";
 import type { ViewSpec } from "@/api/types";
@@ -17,11 +18,13 @@ interface Props {
   /** What the URL asks for, which the view is behind while it loads. */
   chosen: ViewSpec;
   onChange(part: ViewSpec & { collapsed?: undefined }): void;
+  /** More controls, at the far end. */
+  children?: ReactNode;
 }
 
 const { manual: byHand, ...otherSorts } = sortNames;
 
-export function FilterBar({ view, chosen, onChange }: Props) {
+export function FilterBar({ view, chosen, onChange, children }: Props) {
   const filtered = hasFilters(chosen);
   const clear = () => onChange(noFilters);
   useCommands([{ name: "Clear the filters", icon: X, when: () => filtered, run: clear }]);
@@ -72,6 +75,7 @@ export function FilterBar({ view, chosen, onChange }: Props) {
         value={chosen.lanes}
         onChange={(lanes) => onChange({ lanes, collapsed: undefined })}
       />
+      {children}
     </search>
   );
 }
