@@ -13,6 +13,7 @@ test("set up, import from Trello and drag; a second browser on a second instance
 
   await first.button("Import").click();
   await first.page.getByLabel("Exported file").setInputFiles(join(import.meta.dirname, "trello-board.json"));
+  await first.button("Import board").click();
   await expect(first.dialog("Board imported")).toContainText(/Columns4Cards4/);
   await first.page.getByRole("link", { name: "Open board" }).click();
   await expect(first.columnNames()).toHaveText(["To sow", "Growing", "Harvested"]);
@@ -36,5 +37,5 @@ test("a file that is no export is refused with a reason", async ({ owner, open }
   await screen.button("Import").click();
   const file = { name: "notes.json", mimeType: "application/json", buffer: Buffer.from("{ not json") };
   await screen.page.getByLabel("Exported file").setInputFiles(file);
-  await expect(screen.dialog("Import from Trello").getByRole("alert")).toContainText(/file/);
+  await expect(screen.dialog("Import notes.json").getByRole("alert")).toContainText(/file/);
 });

@@ -9,6 +9,7 @@ import { BoardHeader } from "@/features/board/BoardHeader";
 import { BoardSkeleton } from "@/features/board/Columns";
 import { LazyCardDialog } from "@/features/card/LazyCardDialog";
 import { ConnectionBanner, ConnectionStatus } from "@/features/connection/ConnectionStatus";
+import { ExportMenu } from "@/features/export/ExportMenu";
 import { useFilterRepair } from "@/features/filters/use-filter-repair";
 import { MembersButton } from "@/features/members/MembersButton";
 import { Presence } from "@/features/presence/Presence";
@@ -65,6 +66,7 @@ export function BoardRoute() {
         <Presence board={board} />
         <ConnectionStatus />
         <MembersButton board={board} />
+        <ExportMenu board={board} />
         <IconButton icon={Archive} label="Archive" onPress={() => setArchiveOpen(true)} />
       </BoardHeader>
       <ConnectionBanner />

@@ -1,13 +1,14 @@
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { BoardListPage } from "@/features/boards/BoardListPage";
-import { ImportDialog } from "@/features/import/ImportDialog";
+
+const ImportDialog = lazy(async () => ({ default: (await import("@/features/import/ImportDialog")).ImportDialog }));
 
 export function BoardsRoute() {
   const [importing, setImporting] = useState(false);
   return (
     <>
       <BoardListPage onImport={() => setImporting(true)} />
-      {importing && <ImportDialog onClose={() => setImporting(false)} />}
+      <Suspense>{importing && <ImportDialog onClose={() => setImporting(false)} />}</Suspense>
     </>
   );
 }

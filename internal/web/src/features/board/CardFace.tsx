@@ -36,7 +36,7 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
         </span>
       )}
       <span className="card-face-facts">
-        #{card.number}
+        <span className="truncate">{card.old_key ?? `#${card.number}`}</span>
         <AgeMark card={card} />
         <Facts card={card} board={board} />
         <Assignees people={assigneesOf(card, board)} />

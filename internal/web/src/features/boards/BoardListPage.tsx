@@ -50,7 +50,7 @@ export function BoardListPage({ onImport }: { onImport(): void }) {
                 }
               >
                 Look around a sample with four months of a team’s work, create an empty board, or bring one over from
-                Trello.
+                Trello, Jira, Linear or a spreadsheet.
               </EmptyState>
             ) : (
               <>

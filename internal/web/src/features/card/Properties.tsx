@@ -44,6 +44,11 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Assignees">
         <Assignees {...field} />
       </Property>
+      {card.old_assignees && (
+        <Property name="Assigned before">
+          <span className="card-fact">{card.old_assignees.join(", ")}</span>
+        </Property>
+      )}
       <Property name="Labels">
         <Labels {...field} />
       </Property>
@@ -62,6 +67,11 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Created">
         <span className="card-fact">{formatDay(card.created_at)}</span>
       </Property>
+      {card.old_key && (
+        <Property name="Old key">
+          <span className="card-fact">{card.old_key}</span>
+        </Property>
+      )}
     </dl>
   );
 }

@@ -1,3 +1,5 @@
+import { saveFile } from "@/ui/save-file";
+
 export type Cell = string | number | null;
 
 function field(cell: Cell): string {
@@ -10,10 +12,6 @@ function field(cell: Cell): string {
 export const toCsv = (rows: Cell[][]) => rows.map((row) => `${row.map(field).join(",")}\r\n`).join("");
 
 export function downloadCsv(name: string, rows: Cell[][]) {
-  const link = document.createElement("a");
   // Without the byte order mark, Excel does not read the file as UTF-8.
-  link.href = URL.createObjectURL(new Blob(["\ufeff", toCsv(rows)], { type: "text/csv" }));
-  link.download = `${name}.csv`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile(`${name}.csv`, new Blob(["\ufeff", toCsv(rows)], { type: "text/csv" }));
 }

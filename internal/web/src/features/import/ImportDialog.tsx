@@ -1,43 +1,33 @@
-import { useMutation } from "@tanstack/react-query";
-import { FileUp } from "lucide-react";
+import { useState } from "react";
+import type { ImportReport } from "@/api/types";
 import { Dialog } from "@/ui/Dialog";
-import { Notice } from "@/ui/Notice";
-import { importBoard } from "./import-board";
+import { ChooseFile } from "./ChooseFile";
+import { type Choices, firstChoices } from "./choices";
 import { Report } from "./Report";
+import { Review } from "./Review";
 import "./import.css";
 
 export function ImportDialog({ onClose }: { onClose(): void }) {
-  const upload = useMutation({ mutationFn: importBoard });
+  const [chosen, setChosen] = useState<{ file: File; choices: Choices }>();
+  const [report, setReport] = useState<ImportReport>();
 
-  if (upload.data) {
+  if (report) {
     return (
-      <Dialog title="Board imported" onClose={onClose}>
-        <Report report={upload.data} />
+      <Dialog key="report" title="Board imported" onClose={onClose}>
+        <Report report={report} />
+      </Dialog>
+    );
+  }
+  if (chosen) {
+    return (
+      <Dialog key="review" title={`Import ${chosen.file.name}`} shape="wide" onClose={onClose}>
+        <Review file={chosen.file} first={chosen.choices} onBack={() => setChosen(undefined)} onImported={setReport} />
       </Dialog>
     );
   }
   return (
-    <Dialog title="Import from Trello" onClose={onClose}>
-      <p className="faint">
-        In Trello, open the board’s menu, choose “Print, export, and share”, then “Export as JSON”, and save the file.
-      </p>
-      <label className="drop-zone">
-        <FileUp />
-        <span role="status">
-          {upload.isPending ? `Importing ${upload.variables.name}…` : "Drop the file here, or choose it"}
-        </span>
-        <input
-          type="file"
-          aria-label="Exported file"
-          disabled={upload.isPending}
-          onChange={({ target }) => {
-            if (target.files?.[0]) upload.mutate(target.files[0]);
-            // Lets the same file be chosen again after a failure.
-            target.value = "";
-          }}
-        />
-      </label>
-      {upload.error && <Notice tone="danger">{upload.error.message}</Notice>}
+    <Dialog title="Import a board" onClose={onClose}>
+      <ChooseFile onChoose={async (file) => setChosen({ file, choices: await firstChoices(file) })} />
     </Dialog>
   );
 }

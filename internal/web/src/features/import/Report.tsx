@@ -1,37 +1,59 @@
 import { Link } from "@tanstack/react-router";
-import { TriangleAlert } from "lucide-react";
-import type { ImportReport } from "@/api/types";
+import { Info } from "lucide-react";
+import type { ImportPreview, ImportReport } from "@/api/types";
 import { formatCount } from "@/ui/format";
 import { RowSection } from "@/ui/Page";
 
+/** What every board has, and the rest only if the file does. */
+export function countsOf({ columns, cards, comments, moves, parents, notes, canvases }: ImportReport | ImportPreview) {
+  return [
+    { noun: "column", count: columns },
+    { noun: "card", count: cards },
+    { noun: "comment", count: comments },
+    { noun: "move", count: moves },
+    { noun: "parent link", count: parents },
+    { noun: "note", count: notes },
+    { noun: "drawing", count: canvases },
+  ].filter(({ count }, place) => count > 0 || place < 2);
+}
+
 export function Report({ report }: { report: ImportReport }) {
-  const figures = { Columns: report.columns, Cards: report.cards, Comments: report.comments, Moves: report.moves };
   return (
     <>
       <dl className="import-figures">
-        {Object.entries(figures).map(([name, count]) => (
-          <div key={name}>
-            <dt>{name}</dt>
+        {countsOf(report).map(({ noun, count }) => (
+          <div key={noun}>
+            <dt>{noun.replace(/^./, (letter) => letter.toUpperCase())}s</dt>
             <dd>{formatCount(count)}</dd>
           </div>
         ))}
       </dl>
       <p className="faint">The figures include what was archived, which you will find in the board’s archive.</p>
-      {report.warnings.length > 0 && (
-        <RowSection title="What did not come in as it was" level={3}>
-          {report.warnings.map((warning) => (
-            <li key={warning} className="row import-warning">
-              <TriangleAlert />
-              {warning}
-            </li>
-          ))}
-        </RowSection>
-      )}
+      <Warnings title="What did not come in as it was" warnings={report.warnings} />
       <div className="actions">
         <Link to="/boards/$boardId" params={{ boardId: report.board_id }} className="button" data-variant="primary">
           Open board
         </Link>
       </div>
     </>
+  );
+}
+
+export function Warnings({ title, warnings }: { title: string; warnings: string[] }) {
+  if (warnings.length === 0) return null;
+  return (
+    <RowSection title={title} level={3}>
+      {warnings.map((warning) => {
+        const [, sentence = warning, examples] = /^(.*?\.) \((\d+ .*)\)$/s.exec(warning) ?? [];
+        return (
+          <li key={warning} className="row import-warning">
+            <Info />
+            <span>
+              {sentence} <small>{examples}</small>
+            </span>
+          </li>
+        );
+      })}
+    </RowSection>
   );
 }

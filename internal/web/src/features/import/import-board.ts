@@ -1,24 +1,51 @@
 import { api } from "@/api/client";
 import { idempotent } from "@/api/idempotent";
-import { unwrap } from "@/api/problem";
+import { ApiError, unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
-import { inLocalZone } from "@/api/time-zones";
-import type { ImportReport } from "@/api/types";
+import type { ImportEvent, ImportPreview, ImportProgress, ImportReport } from "@/api/types";
+import { type Choices, toQuery } from "./choices";
 
-export async function importBoard(file: File): Promise<ImportReport> {
-  const report = await inLocalZone((time_zone) =>
-    idempotent(["import", file.name, file.size, file.lastModified], (header) =>
-      unwrap(
-        api.POST("/api/v1/imports", {
-          params: { header, query: { time_zone } },
-          headers: { "Content-Type": "application/octet-stream" },
-          // OpenAPI types raw bytes as a string. The file goes in its place, unread.
-          body: file.name,
-          bodySerializer: () => file,
-        }),
-      ),
-    ),
-  );
+// OpenAPI types raw bytes as a string. The file goes in its place, unread.
+const sending = (file: File) => ({
+  headers: { "Content-Type": "application/octet-stream" },
+  body: file.name,
+  bodySerializer: () => file,
+});
+
+export function previewImport(file: File, choices: Choices, signal: AbortSignal): Promise<ImportPreview> {
+  return unwrap(api.POST("/api/v1/imports/preview", { params: { query: toQuery(choices) }, signal, ...sending(file) }));
+}
+
+interface Watch {
+  signal: AbortSignal;
+  onProgress(progress: ImportProgress): void;
+}
+
+export async function importBoard(file: File, choices: Choices, { signal, onProgress }: Watch): Promise<ImportReport> {
+  const query = toQuery(choices);
+  const report = await idempotent(["import", file.name, file.size, file.lastModified, query], async (header) => {
+    const request = { params: { header, query }, parseAs: "stream", signal, ...sending(file) } as const;
+    const stream = await unwrap(api.POST("/api/v1/imports/stream", request));
+    for await (const { progress, report, problem } of eventsIn(stream)) {
+      if (progress) onProgress(progress);
+      if (problem) throw new ApiError(problem.status, problem);
+      if (report) return report;
+    }
+    throw new ApiError(0);
+  });
   await refresh(keys.mine);
   return report;
+}
+
+/** Ends early if the connection breaks. */
+async function* eventsIn(stream: Response["body"]): AsyncGenerator<ImportEvent> {
+  const reader = stream?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (;;) {
+    const chunk = await reader?.read().catch(() => undefined);
+    if (!chunk || chunk.done) return;
+    const lines = (unfinished + chunk.value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
 }

@@ -72,7 +72,7 @@ export function useResults(typed: string, commands: readonly Command[]) {
         mark: <KindIcon kind={card.column_kind} />,
         note: (
           <small className="truncate">
-            #{card.number} · {card.board_name} · {card.archived_at ? "Archived" : card.column_name}
+            {card.old_key ?? `#${card.number}`} · {card.board_name} · {card.archived_at ? "Archived" : card.column_name}
           </small>
         ),
         run: () =>

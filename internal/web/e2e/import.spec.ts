@@ -1,0 +1,79 @@
+import { readFile } from "node:fs/promises";
+import { expect, phone, test } from "./harness";
+import { expectNoViolations } from "./harness/axe";
+import type { Screen } from "./harness/screen";
+
+async function chooseFile(screen: Screen, name: string, content: string | Buffer) {
+  await screen.button("Import").click();
+  const buffer = typeof content === "string" ? Buffer.from(content) : content;
+  await screen.page.getByLabel("Exported file").setInputFiles({ name, mimeType: "text/plain", buffer });
+}
+
+async function importAndOpen(screen: Screen) {
+  await expect(screen.button("Import board")).toBeEnabled();
+  await screen.button("Import board").click();
+  await screen.page.getByRole("link", { name: "Open board" }).click();
+}
+
+test("the preview asks about what it cannot guess, and the board follows the answers", async ({ owner, open }) => {
+  const screen = await open(owner, "/");
+  const file = "Key;Chore;Status;Due;Assignee\nHOME-7;Café visit;Limbo;01/02/2031;Neighbour\nHOME-70;Sweep;Done;;\n";
+  await chooseFile(screen, "chores.csv", Buffer.from(file, "latin1"));
+  const alert = screen.dialog("Import chores.csv").getByRole("alert");
+
+  await expect(alert).toContainText("Line 2 is not UTF-8");
+  await screen.page.getByLabel("Encoding").selectOption("windows-1252");
+  await expect(alert).toContainText("looks like the title");
+  await screen.choose(/^Chore becomes/, "Title");
+  await expect(alert).toContainText("1 February 2031");
+  await expect(screen.button("Import board")).toBeDisabled();
+  await expectNoViolations(screen);
+  await screen.page.getByLabel("Date order").selectOption("dmy");
+  await screen.choose(/^Kind of Limbo/, "In progress");
+  await screen.page.getByLabel("Time zone").selectOption("Asia/Tokyo");
+  await expect(screen.field("Board name")).toHaveValue("chores");
+  await importAndOpen(screen);
+
+  await expect(screen.column("Limbo").locator(".kind-icon").first()).toHaveAttribute("data-kind", "doing");
+  await expect(screen.card("Café visit")).toContainText(/HOME-7.*Feb 1/);
+  await screen.card("Café visit").click();
+  await expect(screen.dialog(/chores/)).toContainText(/Neighbour.*HOME-7/);
+  const id = Number(/boards\/(\d+)/.exec(screen.page.url())?.[1]);
+  const board = await owner.api.GET("/api/v1/boards/{id}", { params: { path: { id } } });
+  expect(board.data?.time_zone).toBe("Asia/Tokyo");
+});
+
+test("a long import shows how far it has come, and can be stopped", async ({ owner, open }) => {
+  const screen = await open(owner, "/", phone);
+  await chooseFile(screen, "many.csv", `Title,Status\n${"Card,Open\n".repeat(40_000)}`);
+  const status = screen.page.locator(".import-status");
+  await expect(status).toContainText("40,000 cards");
+  await screen.button("Import board").click();
+
+  await expect(status).toContainText(/\d,\d00 of 40,000 cards/);
+  const hungUp = screen.page.waitForEvent("requestfailed", (request) => request.url().includes("/imports/stream"));
+  await screen.button("Stop").click();
+  await hungUp;
+  await expect(screen.button("Import board")).toBeEnabled();
+  await expect(status).toHaveText("Spreadsheet: 1 column, 40,000 cards");
+});
+
+test("a board is exported, and comes back from its file", async ({ owner, open }) => {
+  const board = await owner.createBoard({ Ideas: ["=1+1", "Second"] }, "Sums");
+  const screen = await open(owner, board.path);
+  const exported = async (item: string) => {
+    const [download] = await Promise.all([screen.page.waitForEvent("download"), screen.choose("Export", item)]);
+    return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+  };
+
+  expect(await exported("Cards (CSV)")).toEqual({ name: "Sums.csv", text: expect.stringContaining("'=1+1") });
+  expect((await exported("Stage dates (CSV)")).text).toContain("ID,Name,Ideas");
+  const { name, text } = await exported("Whole board (JSON)");
+
+  const home = await open(owner, "/");
+  await chooseFile(home, name, text);
+  await home.field("Board name").fill("Sums again");
+  await importAndOpen(home);
+  await expect(home.page.getByRole("heading", { name: "Sums again" })).toBeVisible();
+  await expect(home.titles("Ideas")).toHaveText(["=1+1", "Second"]);
+});

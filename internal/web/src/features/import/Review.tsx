@@ -1,0 +1,106 @@
+import { useState } from "react";
+import { isRefusal } from "@/api/problem";
+import type { ImportPreview, ImportProgress, ImportReport } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { counted, formatCount } from "@/ui/format";
+import { Notice } from "@/ui/Notice";
+import { ProgressBar } from "@/ui/ProgressBar";
+import { Skeleton } from "@/ui/states";
+import { type Choices, formatNames } from "./choices";
+import { FieldRoles } from "./FieldRoles";
+import { NewColumns } from "./NewColumns";
+import { countsOf, Warnings } from "./Report";
+import { Settings } from "./Settings";
+import { useImport, usePreview } from "./use-import";
+
+interface Props {
+  file: File;
+  first: Choices;
+  onBack(): void;
+  onImported(report: ImportReport): void;
+}
+
+export function Review({ file, first, onBack, onImported }: Props) {
+  const [choices, setChoices] = useState(first);
+  const [typedName, setName] = useState<string>();
+  const query = usePreview(file, choices);
+  const upload = useImport(file, onImported);
+
+  const preview = query.data;
+  const name = typedName ?? (preview?.name || file.name.replace(/\.\w+$/, "").slice(0, 200));
+  const obstacle = query.error?.message ?? preview?.obstacle;
+  const ready = preview && !obstacle && !query.isFetching;
+  // Kinds go by the columns' names, which other fields or another encoding can change.
+  const reread = (change: Choices) => setChoices({ ...choices, kinds: undefined, ...change });
+
+  return (
+    <>
+      <div className="import-review" inert={upload.isPending} aria-busy={query.isFetching}>
+        <Settings
+          name={name}
+          onRename={setName}
+          choices={choices}
+          preview={preview}
+          onChange={(change) => setChoices({ ...choices, ...change })}
+          onEncoding={(encoding) => reread({ encoding, fields: undefined })}
+        />
+        {query.isPending && <Skeleton />}
+        {preview && preview.new_columns.length > 0 && (
+          <NewColumns
+            columns={preview.new_columns}
+            chosen={choices.kinds}
+            onChoose={(column, kind) => setChoices({ ...choices, kinds: { ...choices.kinds, [column]: kind } })}
+          />
+        )}
+        {preview && preview.fields.length > 0 && (
+          <FieldRoles
+            fields={preview.fields}
+            chosen={choices.fields}
+            onChoose={(header, role) => reread({ fields: { ...choices.fields, [header]: role } })}
+          />
+        )}
+        {preview && <Warnings title="What will not come in as it is" warnings={preview.warnings} />}
+      </div>
+      <div className="import-footer">
+        {obstacle && (
+          <Notice tone={preview ? "warning" : "danger"}>
+            {obstacle}
+            {query.error && !isRefusal(query.error) && <Button onPress={() => query.refetch()}>Retry</Button>}
+          </Notice>
+        )}
+        {upload.error && <Notice tone="danger">{upload.error.message}</Notice>}
+        <div className="import-status" role="status">
+          {upload.isPending ? <Progress progress={upload.progress} /> : describe(preview, query.isFetching)}
+        </div>
+        <div className="actions">
+          <Button onPress={upload.isPending ? upload.stop : onBack}>{upload.isPending ? "Stop" : "Back"}</Button>
+          <Button
+            variant="primary"
+            busy={!ready || upload.isPending}
+            onPress={() => ready && !upload.isPending && upload.start({ ...choices, name })}
+          >
+            Import board
+          </Button>
+        </div>
+      </div>
+    </>
+  );
+}
+
+function describe(preview: ImportPreview | undefined, reading: boolean): string {
+  if (reading) return "Reading the file…";
+  if (!preview || preview.obstacle) return "";
+  const counts = countsOf(preview).filter(({ count }) => count > 0);
+  return `${formatNames[preview.format]}: ${counts.map(({ count, noun }) => counted(count, noun)).join(", ")}`;
+}
+
+function Progress({ progress }: { progress: ImportProgress | undefined }) {
+  const { done = 0, total = 1 } = progress ?? {};
+  const stage = done < total ? `${formatCount(done)} of ${counted(total, "card")}` : "Finishing…";
+  return (
+    <>
+      <ProgressBar percent={done < total ? Math.floor((100 * done) / total) : 100} />
+      {progress ? stage : "Sending the file…"}
+    </>
+  );
+}

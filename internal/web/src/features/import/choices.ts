@@ -1,0 +1,75 @@
+import { localTimeZone } from "@/api/time-zones";
+import type { ColumnKind, ImportField } from "@/api/types";
+
+export type DateOrder = keyof typeof dateOrderNames;
+
+/** What the person has settled. The server guesses the rest. */
+export interface Choices {
+  name?: string;
+  time_zone?: string;
+  encoding?: string;
+  date_order?: DateOrder;
+  fields?: Record<string, ImportField["role"]>;
+  kinds?: Record<string, ColumnKind>;
+}
+
+export function toQuery({ fields, kinds, ...plain }: Choices) {
+  return { ...plain, fields: JSON.stringify(fields), kinds: JSON.stringify(kinds) };
+}
+
+/** Only Laneway's own file knows its board's time zone. */
+export async function firstChoices(file: File): Promise<Choices> {
+  const start = await file.slice(0, 100).text();
+  return /"format"\s*:\s*"laneway"/.test(start) ? {} : { time_zone: localTimeZone };
+}
+
+export const formatNames = {
+  laneway: "Laneway export",
+  trello: "Trello export",
+  jira: "Jira export",
+  linear: "Linear export",
+  stages: "Stage dates",
+  spreadsheet: "Spreadsheet",
+};
+
+export const dateOrderNames = { dmy: "Day, month, year", mdy: "Month, day, year", ymd: "Year, month, day" };
+
+export const encodingNames = {
+  "utf-8": "UTF-8",
+  "windows-1252": "Western (Windows-1252)",
+  "windows-1250": "Central European (Windows-1250)",
+  "windows-1251": "Cyrillic (Windows-1251)",
+  "windows-1254": "Turkish (Windows-1254)",
+  macintosh: "Western (Mac)",
+  shift_jis: "Japanese (Shift JIS)",
+  gb18030: "Simplified Chinese (GB 18030)",
+  big5: "Traditional Chinese (Big5)",
+  "euc-kr": "Korean (EUC-KR)",
+  "utf-16le": "UTF-16",
+};
+
+export const fieldRoleNames: Record<ImportField["role"], string> = {
+  title: "Title",
+  status: "Column",
+  description: "Description",
+  text: "Line in the description",
+  ignore: "Leave out",
+  key: "Old key",
+  labels: "Labels",
+  assignee: "Assignee",
+  due: "Due date",
+  estimate: "Estimate",
+  blocked: "Blocked",
+  comment: "Comment",
+  link: "Link",
+  parent: "Parent",
+  id: "Id that parents go by",
+  kind: "Column’s kind",
+  creator: "Created by",
+  created: "Date created",
+  started: "Date started",
+  finished: "Date finished",
+  updated: "Date last moved",
+  archived: "Date archived",
+  stage: "Date of entry to this column",
+};

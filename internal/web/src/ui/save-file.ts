@@ -1,0 +1,6 @@
+/** Hands a file to the browser, as a download. */
+export function saveFile(name: string, content: Blob) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name });
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
