@@ -114,7 +114,7 @@ test("estimates and blocks reach the face, and history tells each change", async
   await expect(face.getByTitle("Estimate: 0")).toBeVisible();
 
   await screen.button("Mark as blocked").click();
-  await screen.field("Reason").fill("No budget");
+  await screen.page.keyboard.type("No budget");
   await screen.page.reload();
   await screen.button("Mark as blocked").click();
   await screen.button("Block").click();
@@ -139,6 +139,9 @@ test("estimates and blocks reach the face, and history tells each change", async
 
   await screen.button("Unblock").click();
   await expect(face).not.toContainText("Blocked");
+  // The button that had the focus is gone, and the keys still work.
+  await screen.page.keyboard.press("Escape");
+  await expect(screen.page.getByRole("dialog")).toBeHidden();
 });
 
 test("history marks where an import lacked part of it", async ({ owner, open }) => {

@@ -21,7 +21,8 @@ export async function openCard(
 /** Opens a picker by its button, searches for a name, and takes the first match. */
 export async function pick(screen: Screen, button: string | RegExp, name: string) {
   await screen.button(button).click();
-  await screen.page.getByRole("combobox").fill(name);
+  await screen.page.keyboard.type(name);
+  await expect(screen.page.getByRole("listbox")).not.toHaveAttribute("aria-busy", "true");
   await expect(screen.page.getByRole("option").first()).toContainText(name);
   await screen.page.keyboard.press("Enter");
 }

@@ -65,9 +65,11 @@ export function CardSearchList<Card extends Found>({ label, search, accept = () 
     pick: () => onPick(card),
   }));
 
+  const stale = q !== typed.trim() || found.isPlaceholderData;
+
   function whyNone() {
     if (!typed.trim()) return "Type words from a card, or its number.";
-    if (q !== typed.trim() || found.isFetching) return "Searching…";
+    if (stale || found.isPending) return "Searching…";
     return found.error?.message ?? "No card matches.";
   }
 
@@ -79,6 +81,7 @@ export function CardSearchList<Card extends Found>({ label, search, accept = () 
         typed={typed}
         onType={setTyped}
         rows={rows}
+        stale={stale}
         note={rows.length > 0 ? undefined : whyNone()}
       />
     </div>

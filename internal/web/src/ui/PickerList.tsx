@@ -1,6 +1,7 @@
 import { Check } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
 import { pressed } from "./keys";
+import { useAutoFocus } from "./use-auto-focus";
 import "./picker.css";
 
 export interface PickerRow {
@@ -21,13 +22,16 @@ interface Props {
   rows: readonly PickerRow[];
   /** Said under the rows: why there are none, or that there are more. */
   note?: string;
+  /** The rows answer an earlier search, so Enter must not take the first. */
+  stale?: boolean;
 }
 
 const reveal = (row: HTMLElement | null) => row?.scrollIntoView({ block: "nearest" });
 
 /** A search field over a list. The focus stays in the field, where the arrows and Enter work the list. */
-export function PickerList({ label, placeholder = "Search…", typed, onType, rows, note }: Props) {
+export function PickerList({ label, placeholder = "Search…", typed, onType, rows, note, stale }: Props) {
   const id = useId();
+  const field = useAutoFocus();
   const [activeKey, setActiveKey] = useState<PickerRow["key"]>();
   const active = rows.find(({ key }) => key === activeKey) ?? rows[0];
 
@@ -35,7 +39,7 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
     if (!active || event.nativeEvent.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) setActiveKey(rows.at((rows.indexOf(active) + step) % rows.length)?.key);
-    else if (pressed(event, "Enter")) active.pick();
+    else if (pressed(event, "Enter") && !stale) active.pick();
     else return;
     event.preventDefault();
   }
@@ -43,6 +47,7 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
   return (
     <div className="picker-list">
       <input
+        ref={field}
         role="combobox"
         aria-label={label}
         aria-expanded={rows.length > 0}
@@ -52,8 +57,6 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
         placeholder={placeholder}
         autoComplete="off"
         maxLength={200}
-        // biome-ignore lint/a11y/noAutofocus: the list is opened in order to type here.
-        autoFocus
         value={typed}
         onChange={(event) => {
           setActiveKey(undefined);
@@ -67,6 +70,7 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
         role="listbox"
         aria-label={label}
         aria-multiselectable={rows.some(({ ticked }) => ticked !== undefined)}
+        aria-busy={stale}
         hidden={rows.length === 0}
         onMouseDown={(event) => event.preventDefault()}
       >

@@ -1,5 +1,5 @@
-import type { ReactNode } from "react";
-import { Dialog, DialogTrigger, Popover } from "react-aria-components";
+import { type ReactNode, use } from "react";
+import { DialogTrigger, OverlayTriggerStateContext, Popover } from "react-aria-components";
 import "./picker.css";
 
 export interface PopupProps {
@@ -8,14 +8,23 @@ export interface PopupProps {
   label: string;
 }
 
+interface ContentProps {
+  children(close: () => void): ReactNode;
+}
+
 /** A small dialog that hangs from its button. What is in it starts afresh each time it opens. */
-export function Popup({ trigger, label, children }: PopupProps & { children(close: () => void): ReactNode }) {
+export function Popup({ trigger, label, children }: PopupProps & ContentProps) {
   return (
     <DialogTrigger>
       {trigger}
-      <Popover className="popover popup" placement="bottom start" offset={4}>
-        <Dialog aria-label={label}>{({ close }) => children(close)}</Dialog>
+      <Popover className="popover popup" placement="bottom start" offset={4} aria-label={label}>
+        <Content>{children}</Content>
       </Popover>
     </DialogTrigger>
   );
+}
+
+function Content({ children }: ContentProps) {
+  const popup = use(OverlayTriggerStateContext);
+  return children(() => popup?.close());
 }

@@ -19,8 +19,8 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
   const labels = labelsOf(card, board);
   return (
     <>
-      {card.parent_id !== null && <ParentChip id={card.parent_id} />}
       <span className="card-face-title">{card.title}</span>
+      {card.parent_id !== null && <ParentChip id={card.parent_id} />}
       {labels.length > 0 && (
         <span className="card-face-labels">
           {labels.slice(0, mostLabels).map(({ id, name, color }) => (

@@ -8,6 +8,7 @@ import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Popup } from "@/ui/Popup";
 import { attempt } from "@/ui/toasts";
+import { useAutoFocus } from "@/ui/use-auto-focus";
 import { Value, ValueButton } from "./Property";
 import type { FieldProps } from "./use-field";
 
@@ -33,6 +34,7 @@ export function Blocked({ card, editable }: FieldProps) {
 
 function ReasonForm({ card, onDone }: { card: Card; onDone(): void }) {
   const [draft, setDraft] = useDraft<string>(`card.${card.id}.blocked_reason`);
+  const field = useAutoFocus();
   const reason = draft ?? card.blocked_reason;
 
   function finish() {
@@ -51,7 +53,7 @@ function ReasonForm({ card, onDone }: { card: Card; onDone(): void }) {
           label="Reason"
           placeholder="What is it waiting for?"
           autoComplete="off"
-          autoFocus
+          ref={field}
           maxLength={1000}
           value={reason}
           onChange={({ target: { value } }) => setDraft(() => value)}
