@@ -91,11 +91,12 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/internal/**"
-            - "!${config-path}/internal/{server,api,postgres,markdown,outbound,dbgen,localpg,web,testkit,bench,tools}/**"
+            - "!${config-path}/internal/{server,api,jobs,postgres,markdown,outbound,dbgen,localpg,web,testkit,bench,tools}/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/api
             - example.com/laneway/internal/dbgen
+            - example.com/laneway/internal/jobs
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/outbound
             - example.com/laneway/internal/postgres
@@ -106,7 +107,7 @@ linters:
         api:
           list-mode: lax
           files:
-            - "${config-path}/internal/api/**"
+            - "${config-path}/internal/{api,jobs}/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/dbgen
@@ -114,7 +115,7 @@ linters:
             - example.com/laneway/internal/postgres
           deny:
             - pkg: example.com/laneway
-              desc: api lies below the features
+              desc: api and jobs lie below the features
         postgres:
           list-mode: lax
           files:

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/localpg"
+	"example.com/laneway/internal/outbound"
 	"example.com/laneway/internal/server"
 )
 
@@ -22,6 +23,7 @@ type serveCommand struct {
 	OpenRegistration bool           `help:"Let anyone who can reach the server create an account."`
 	HTTPRate         float64        `name:"http-rate" default:"100" help:"Requests a second allowed to each user; 0 is no limit."`
 	TrustedProxies   []netip.Prefix `placeholder:"CIDR" help:"Networks whose X-Forwarded-For header is believed."`
+	AllowOutbound    []netip.Prefix `placeholder:"CIDR" help:"Private networks that webhooks and sync may call. By default, only public addresses."`
 	AnalystListen    netip.AddrPort `placeholder:"IP:PORT" help:"Let analysts into the embedded database over TCP, by password. Off by default."`
 	AccessTokenTTL   time.Duration  `default:"15m" help:"How long an access token lasts before it must be renewed."`
 }
@@ -57,8 +59,8 @@ func (c serveCommand) Run(ctx context.Context) error {
 	return c.withURL(ctx, start, func(ctx context.Context, url string) error {
 		s, err := server.New(ctx, server.Config{
 			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration,
-			TrustedProxies: c.TrustedProxies,
-			HTTPRate:       c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
+			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
+			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
 		})
 		if err != nil {
 			return err

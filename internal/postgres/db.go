@@ -21,6 +21,7 @@ const connectTimeout = 10 * time.Second
 const (
 	generalConnections = 8
 	writeConnections   = 6
+	jobConnections     = 2
 )
 
 // Sequential scans are off because a serializable scan of a small table locks all of it,
@@ -52,6 +53,7 @@ type DB struct {
 
 	general *pgxpool.Pool
 	writes  *pgxpool.Pool
+	jobs    *pgxpool.Pool
 
 	mu     sync.Mutex
 	queues map[int64][]*write // by board; an entry exists while a goroutine drains it
@@ -68,7 +70,13 @@ func Open(ctx context.Context, url string) (*DB, error) {
 		general.Close()
 		return nil, err
 	}
-	return &DB{Queries: dbgen.New(general), general: general, writes: writes, queues: map[int64][]*write{}}, nil
+	jobs, err := openPool(ctx, url, jobConnections, jobSettings)
+	if err != nil {
+		writes.Close()
+		general.Close()
+		return nil, err
+	}
+	return &DB{Queries: dbgen.New(general), general: general, writes: writes, jobs: jobs, queues: map[int64][]*write{}}, nil
 }
 
 func openPool(ctx context.Context, url string, size int32, settings string) (*pgxpool.Pool, error) {
@@ -119,6 +127,7 @@ func (db *DB) Address() (host string, port uint16, database string) {
 func (db *DB) Ping(ctx context.Context) error { return db.general.Ping(ctx) }
 
 func (db *DB) Close() {
+	db.jobs.Close()
 	db.writes.Close()
 	db.general.Close()
 }

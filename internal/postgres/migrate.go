@@ -70,7 +70,10 @@ func migrateFrom(ctx context.Context, url string, files fs.FS) (uint, error) {
 		return 0, err
 	}
 	latest := uint(len(names)) // they are numbered from 1, without gaps
-	return latest, migrateUp(migrator, latest)
+	if err := migrateUp(migrator, latest); err != nil {
+		return latest, err
+	}
+	return latest, migrateJobs(ctx, config)
 }
 
 func migrateUp(migrator *migrate.Migrate, latest uint) error {

@@ -125,8 +125,8 @@ func TestAThousandSocketsHoldNoConnections(t *testing.T) {
 	connections := func() int {
 		return testkit.Value[int](app.SQL, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'laneway%'")
 	}
-	const general, writes, listener = 8, 6, 1
-	testkit.Eventually(t, "the pools have filled", func() bool { return connections() == general+writes+listener })
+	const general, writes, jobs, listener = 8, 6, 2, 1
+	testkit.Eventually(t, "the pools have filled", func() bool { return connections() == general+writes+jobs+listener })
 
 	var users []*testkit.Client
 	for i := range 200 {
@@ -141,5 +141,5 @@ func TestAThousandSocketsHoldNoConnections(t *testing.T) {
 	for _, socket := range sockets {
 		testkit.Equal(t, "revision", socket.Expect("changed").Rev, card.Rev)
 	}
-	testkit.Equal(t, "connections", connections(), general+writes+listener)
+	testkit.Equal(t, "connections", connections(), general+writes+jobs+listener)
 }

@@ -14,6 +14,8 @@ import (
 
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/jobs"
+	"example.com/laneway/internal/outbound"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/realtime"
 )
@@ -29,6 +31,8 @@ type Config struct {
 	TrustedProxies   []netip.Prefix
 	AccessTokenTTL   time.Duration
 	Sockets          realtime.Limits
+	Outbound         outbound.Options
+	Jobs             jobs.Options
 	Version          string
 	Log              *slog.Logger
 }
@@ -39,6 +43,8 @@ type Server struct {
 	db       *postgres.DB
 	accounts *account.Accounts
 	hub      *realtime.Hub
+	jobs     *jobs.Runner
+	outbound *http.Client
 	handler  http.Handler
 }
 
@@ -47,7 +53,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if _, err := postgres.Migrate(ctx, config.DatabaseURL); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config}
+	s := &Server{config: config, outbound: outbound.NewClient(config.Outbound)}
 	if s.db, err = postgres.Open(ctx, config.DatabaseURL); err != nil {
 		return nil, err
 	}
@@ -65,6 +71,10 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, AccessTokenTTL: config.AccessTokenTTL,
 		OpenRegistration: config.OpenRegistration, Version: config.Version,
 	})
+	if s.jobs, err = jobs.New(s.db, config.Log, config.Jobs); err != nil {
+		return nil, err
+	}
+	s.registerJobs()
 	if s.handler, err = s.routes(); err != nil {
 		return nil, err
 	}
@@ -81,7 +91,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 // SetupURL makes a link that creates the first admin, or returns "" if there is one.
 func (s *Server) SetupURL(ctx context.Context) (string, error) { return s.accounts.SetupURL(ctx) }
 
-// Serve answers requests until ctx ends, and then lets those in progress finish.
+// Serve answers requests and does background work until ctx ends, and then lets those in progress finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
 		Handler:           behindProxies(s.config.TrustedProxies, s.handler),
@@ -95,7 +105,13 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer background.Wait()
 	defer stop()
 
-	background.Go(func() { s.keepDeletingExpired(ctx) })
+	if err := s.jobs.Start(ctx); err != nil {
+		return err
+	}
+	background.Go(func() {
+		<-ctx.Done()
+		s.jobs.Stop()
+	})
 	background.Go(func() {
 		<-ctx.Done()
 		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
@@ -113,20 +129,6 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // Close tells the sockets to reconnect, and leaves the database.
 func (s *Server) Close() {
 	s.hub.Close()
+	s.outbound.CloseIdleConnections()
 	s.db.Close()
-}
-
-func (s *Server) keepDeletingExpired(ctx context.Context) {
-	hourly := time.NewTicker(time.Hour)
-	defer hourly.Stop()
-	for {
-		if err := s.db.ExpiredDelete(ctx); err != nil && ctx.Err() == nil {
-			s.config.Log.Warn("cannot delete expired rows", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-hourly.C:
-		}
-	}
 }
