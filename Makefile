@@ -18,7 +18,7 @@ export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH)
 
 .NOTPARALLEL:
 .PHONY: help run build install dist bench test test-go test-web test-browser check check-go check-web \
-	check-generated generate migration fmt clean need-node need-postgres need-compiler need-chromium
+	check-generated generate migration fmt clean need-node need-postgres need-compiler need-curl need-chromium
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -46,7 +46,7 @@ bench: build need-postgres ## Measure the server beside pgbench (ARGS go to the 
 
 test: test-go test-web test-browser ## Set up what is missing and run every test
 
-test-go: need-postgres need-compiler ## ... only the Go tests
+test-go: need-postgres need-compiler need-curl ## ... only the Go tests
 	go test -race ./...
 	go test -C $(TOOLS) -race ./...
 
@@ -67,15 +67,16 @@ check-web: $(PACKAGES) need-node
 	$(NPM) run lint
 	$(NPM) run typecheck
 
-check-generated: bin/tools/migration bin/tools/sqlc $(PACKAGES) need-node
+check-generated: bin/tools/migration bin/tools/sqlc bin/tools/oapi-codegen $(PACKAGES) need-node
 	bin/tools/migration -check
 	sh $(TOOLS)/check-generated.sh
 
-generate: bin/tools/sqlc $(PACKAGES) need-node ## Regenerate the query code, the OpenAPI document and the client types
+generate: bin/tools/sqlc bin/tools/oapi-codegen $(PACKAGES) need-node ## Regenerate the query code, the OpenAPI document and the clients
 	bin/tools/sqlc generate
 	@for file in internal/dbgen/*.sql.go; do [ -e "queries/$$(basename $$file .go)" ] || rm -v $$file; done
 	go run ./cmd/laneway openapi > bin/openapi.json
 	mkdir -p openapi && mv bin/openapi.json openapi/openapi.json
+	bin/tools/oapi-codegen -config openapi/client/oapi-codegen.yaml -o openapi/client/client.gen.go openapi/openapi.json
 	$(NPM) run generate
 
 migration: bin/tools/migration ## Copy changed SQL functions and views into a new migration (NAME=what_changed)
@@ -88,7 +89,7 @@ fmt: bin/tools/golangci-lint $(PACKAGES) need-node ## Format the Go and TypeScri
 clean: ## Remove what was built or downloaded into this folder; never any data
 	rm -rf bin/laneway bin/tools dist $(WEB)/dist/app $(WEB)/node_modules
 
-need-node need-postgres need-compiler need-chromium:
+need-node need-postgres need-compiler need-curl need-chromium:
 	@$(SETUP) $(@:need-%=%)
 
 $(APP): $(PACKAGES) $(APP_INPUTS)
@@ -103,6 +104,10 @@ $(PACKAGES): $(WEB)/package.json $(WEB)/package-lock.json
 
 bin/tools/sqlc: $(TOOLS)/go.mod $(TOOLS)/go.sum
 	go build -C $(TOOLS) -buildvcs=false -o ../../$@ github.com/sqlc-dev/sqlc/cmd/sqlc
+	@touch $@
+
+bin/tools/oapi-codegen: $(TOOLS)/go.mod $(TOOLS)/go.sum
+	go build -C $(TOOLS) -buildvcs=false -o ../../$@ github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen
 	@touch $@
 
 bin/tools/golangci-lint: $(TOOLS)/lint/go.mod $(TOOLS)/lint/go.sum

@@ -11,7 +11,7 @@ sql:
         emit_pointers_for_null_types: true
         emit_empty_slices: true
         omit_unused_structs: true
-        initialisms: [id, url, ttl, wip]
+        initialisms: [api, id, url, ttl, wip]
         rename:
           card_ids: CardIDs
           column_ids: ColumnIDs
@@ -19,7 +19,7 @@ sql:
           label_ids: LabelIDs
           assignee_ids: AssigneeIDs
           user_ids: UserIDs
-          session_ids: SessionIDs
+          credential_ids: CredentialIDs
           ids: IDs
         overrides:
           - { db_type: timestamptz, go_type: time.Time }

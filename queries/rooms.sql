@@ -1,7 +1,7 @@
--- Which of these sessions may still watch the board, and its revision: 0 once it is gone.
+-- Which of these credentials may still watch the board, and its revision: 0 once it is gone.
 -- name: RoomCheck :one
 WITH standing AS (
-    SELECT s.id, s.user_id FROM sessions s WHERE s.id = ANY (@session_ids::bigint[]) AND s.expires_at > now()
+    SELECT s.id, s.user_id FROM credentials s WHERE s.id = ANY (@credential_ids::bigint[]) AND s.expires_at > now()
 )
 SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint AS rev,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,

@@ -13,7 +13,7 @@ import (
 
 type userCommand struct {
 	Add           addUserCommand       `cmd:"" help:"Create an account."`
-	ResetPassword resetPasswordCommand `cmd:"" help:"Set an account's password, and sign it out everywhere."`
+	ResetPassword resetPasswordCommand `cmd:"" help:"Set an account's password, sign it out everywhere and revoke its API tokens."`
 }
 
 type credentialFlags struct {

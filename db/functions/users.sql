@@ -21,21 +21,21 @@ CREATE OR REPLACE FUNCTION handle_pattern() RETURNS text LANGUAGE sql IMMUTABLE 
     SELECT '[-A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]+'
 $$;
 
-CREATE OR REPLACE FUNCTION end_sessions_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION end_credentials_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    DELETE FROM sessions WHERE user_id = NEW.id;
+    DELETE FROM credentials WHERE user_id = NEW.id;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER end_sessions AFTER UPDATE OF password_hash, deactivated_at ON users
+CREATE OR REPLACE TRIGGER end_credentials AFTER UPDATE OF password_hash, deactivated_at ON users
     FOR EACH ROW WHEN (NEW.password_hash <> OLD.password_hash OR NEW.deactivated_at IS NOT NULL)
-    EXECUTE FUNCTION end_sessions_of_user();
+    EXECUTE FUNCTION end_credentials_of_user();
 
-CREATE OR REPLACE FUNCTION signal_ended_sessions() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION signal_ended_credentials() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM signal_ids('ended_sessions', ARRAY(SELECT id FROM old_rows));
+    PERFORM signal_ids('ended_credentials', ARRAY(SELECT id FROM old_rows));
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON sessions
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_sessions();
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON credentials
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_credentials();

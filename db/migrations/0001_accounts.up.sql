@@ -23,15 +23,19 @@ CREATE TABLE users (
 );
 CREATE UNIQUE INDEX users_email_key ON users (lower(email));
 
--- A sign-in. Access tokens name their session, so deleting the row revokes them.
-CREATE TABLE sessions (
-    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    user_id     bigint NOT NULL REFERENCES users ON DELETE CASCADE,
-    secret_hash bytea NOT NULL UNIQUE,
-    created_at  timestamptz NOT NULL DEFAULT clock_timestamp(),
-    expires_at  timestamptz NOT NULL
+-- A sign-in's session, or an API token that may read or write. Every request looks its row
+-- up, so deleting the row revokes it at once.
+CREATE TABLE credentials (
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    user_id      bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    kind         text NOT NULL DEFAULT 'session' CHECK (kind IN ('session', 'read', 'write')),
+    name         text NOT NULL DEFAULT '' CONSTRAINT credentials_name_valid CHECK (kind = 'session' OR name ~ '\S'),
+    secret_hash  bytea NOT NULL UNIQUE,
+    created_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
+    last_used_at timestamptz,
+    expires_at   timestamptz NOT NULL -- in the year 9999 for a token that does not expire
 );
-CREATE INDEX sessions_by_user ON sessions (user_id);
+CREATE INDEX credentials_by_user ON credentials (user_id);
 
 -- Leaky buckets of failed sign-ins. Each failure pushes drained_at further out.
 CREATE TABLE sign_in_failures (

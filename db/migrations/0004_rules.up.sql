@@ -181,6 +181,30 @@ CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON card_note
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON canvases
     FOR EACH ROW EXECUTE FUNCTION announce_document();
 
+-- source: db/functions/api_tokens.sql
+-- Takes the caller's credential, not the user: a token that could make another would outlive its own expiry.
+CREATE OR REPLACE FUNCTION create_api_token(_credential_id bigint, _secret_hash bytea, _name text, _scope text, _expires_at timestamptz)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id  bigint;
+    _token_id bigint;
+BEGIN
+    -- The lock makes a reset of the password either refuse this token or revoke it.
+    SELECT u.id INTO _user_id FROM users u WHERE u.id = (SELECT user_id FROM credentials WHERE id = _credential_id) FOR SHARE;
+    IF NOT EXISTS (SELECT FROM credentials WHERE id = _credential_id AND kind = 'session') THEN
+        RAISE 'Sign in to make an API token. One token cannot make another.' USING ERRCODE = 'LW002';
+    ELSIF _expires_at <= clock_timestamp() THEN
+        RAISE 'The expiry must be in the future.' USING ERRCODE = 'LW003';
+    ELSIF (SELECT count(*) FROM api_tokens WHERE user_id = _user_id) >= 200 THEN
+        RAISE 'You can have at most 200 API tokens.' USING ERRCODE = 'LW009';
+    END IF;
+
+    INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at)
+    VALUES (_user_id, _scope, _name, _secret_hash, least(_expires_at, '9999-01-01Z'))
+    RETURNING id INTO _token_id;
+    RETURN _token_id;
+END $$;
+
 -- source: db/functions/archive_card.sql
 -- Archiving and restoring are both safe to repeat.
 CREATE OR REPLACE FUNCTION archive_card(_actor bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -977,6 +1001,15 @@ BEGIN
         PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
     END IF;
     RETURN true;
+END $$;
+
+-- source: db/functions/enqueue_job.sql
+-- Adds a background job if this transaction commits. _kind and _args are the Kind and the JSON of
+-- the type given to jobs.Handle. It reads nothing, so serializable writers never conflict over the queue.
+CREATE OR REPLACE FUNCTION enqueue_job(_kind text, _args jsonb, _not_before timestamptz DEFAULT now())
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO river.river_job (kind, args, scheduled_at) VALUES (_kind, _args, _not_before);
 END $$;
 
 -- source: db/functions/find_position.sql
@@ -2217,24 +2250,24 @@ CREATE OR REPLACE FUNCTION handle_pattern() RETURNS text LANGUAGE sql IMMUTABLE 
     SELECT '[-A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]+'
 $$;
 
-CREATE OR REPLACE FUNCTION end_sessions_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION end_credentials_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    DELETE FROM sessions WHERE user_id = NEW.id;
+    DELETE FROM credentials WHERE user_id = NEW.id;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER end_sessions AFTER UPDATE OF password_hash, deactivated_at ON users
+CREATE OR REPLACE TRIGGER end_credentials AFTER UPDATE OF password_hash, deactivated_at ON users
     FOR EACH ROW WHEN (NEW.password_hash <> OLD.password_hash OR NEW.deactivated_at IS NOT NULL)
-    EXECUTE FUNCTION end_sessions_of_user();
+    EXECUTE FUNCTION end_credentials_of_user();
 
-CREATE OR REPLACE FUNCTION signal_ended_sessions() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION signal_ended_credentials() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM signal_ids('ended_sessions', ARRAY(SELECT id FROM old_rows));
+    PERFORM signal_ids('ended_credentials', ARRAY(SELECT id FROM old_rows));
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON sessions
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_sessions();
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON credentials
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_credentials();
 
 -- source: db/views/all_revisions.sql
 -- Every version of every card, note and canvas: the replaced ones and the current one.
@@ -2254,6 +2287,12 @@ UNION ALL
 SELECT 'note', id, board_id, version, title, body, saved_by, saved_by_name, saved_at FROM notes
 UNION ALL
 SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_by_name, saved_at FROM canvases;
+
+-- source: db/views/api_tokens.sql
+CREATE OR REPLACE VIEW api_tokens AS
+SELECT id, user_id, name::text, kind::text AS scope, created_at, last_used_at, expires_at,
+       (expires_at < '9999-01-01Z')::boolean AS expires
+FROM credentials WHERE kind <> 'session';
 
 -- source: db/views/canvas_summaries.sql
 CREATE OR REPLACE VIEW canvas_summaries AS

@@ -1,4 +1,4 @@
-// Package account is users, sign-ins and invitations.
+// Package account is users, sign-ins, API tokens and invitations.
 package account
 
 import (
@@ -37,6 +37,7 @@ func (a *Accounts) Register(to *api.API) {
 	a.registerSignIn(to)
 	a.registerSessions(to)
 	a.registerUsers(to)
+	a.registerTokens(to)
 	a.registerInvitations(to)
 }
 

@@ -42,7 +42,7 @@ type API struct {
 
 func New(options Options) *API {
 	config := huma.DefaultConfig("Laneway", "1")
-	config.Info.Description = "Boards, columns and cards. Sign in with `POST /api/v1/auth/login`, and send the token " +
+	config.Info.Description = "Boards, columns and cards. Send an API token, or one from `POST /api/v1/auth/login`, " +
 		"as `Authorization: Bearer`. Errors are `application/problem+json` with a stable `code`. " +
 		"Changes arrive live on the WebSocket at `/api/v1/ws`."
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}}
@@ -74,6 +74,7 @@ func unmarshalUTF8(data []byte, into any) error {
 // Document describes the operations, for a server reached at serverURL.
 func (a *API) Document(serverURL string) ([]byte, error) {
 	document := *a.huma.OpenAPI()
+	addExamples(&document)
 	document.Servers = []*huma.Server{{URL: serverURL}}
 	return json.MarshalIndent(&document, "", "  ")
 }

@@ -12,9 +12,10 @@ import (
 
 // Caller is whoever presented a valid token.
 type Caller struct {
-	UserID    int64
-	SessionID int64
-	ExpiresAt time.Time // of the token
+	UserID       int64
+	CredentialID int64 // the session or the API token
+	ReadOnly     bool
+	ExpiresAt    time.Time // of the token
 }
 
 // An Authenticator returns ErrUnauthenticated for a token that is forged, expired or revoked.
@@ -24,10 +25,12 @@ var ErrUnauthenticated = NewProblem(http.StatusUnauthorized, "unauthenticated", 
 
 type callerKey struct{}
 
-// UserID is the caller's id. It panics in a public operation, which has no caller.
-func UserID(ctx context.Context) int64 {
-	return ctx.Value(callerKey{}).(Caller).UserID //nolint:forcetypeassert // a missing caller must not pass as user 0
+// CallerOf panics in a public operation, which has no caller.
+func CallerOf(ctx context.Context) Caller {
+	return ctx.Value(callerKey{}).(Caller) //nolint:forcetypeassert // a missing caller must not pass as user 0
 }
+
+func UserID(ctx context.Context) int64 { return CallerOf(ctx).UserID }
 
 // BearerToken returns the token in an Authorization header, or "".
 func BearerToken(header string) string {
@@ -50,6 +53,10 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 			a.refuse(ctx, RateLimited("Too many requests. Slow down.", wait))
 			return
 		}
+	}
+	if caller.ReadOnly && ctx.Operation().Method != http.MethodGet {
+		a.refuse(ctx, NewProblem(http.StatusForbidden, "read_only", "This API token can only read."))
+		return
 	}
 	next(huma.WithValue(ctx, callerKey{}, caller))
 }

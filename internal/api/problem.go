@@ -109,8 +109,10 @@ func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Prob
 		return problem
 	}
 	a.Log.ErrorContext(ctx, "request failed", "operation", operation, "error", err)
-	return NewProblem(http.StatusInternalServerError, "internal", "Something went wrong on the server. The cause is in its log.")
+	return errInternal
 }
+
+var errInternal = NewProblem(http.StatusInternalServerError, "internal", "Something went wrong on the server. The cause is in its log.")
 
 // newHumaError replaces huma's own errors, which echo the input, passwords included.
 func newHumaError(status int, message string, causes ...error) huma.StatusError {

@@ -47,12 +47,15 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	if !doc.Public {
 		op.Security = []map[string][]string{{"bearer": {}}}
 		op.Errors = append(op.Errors, http.StatusUnauthorized, http.StatusTooManyRequests)
+		if method != http.MethodGet {
+			op.Errors = append(op.Errors, http.StatusForbidden)
+		}
 		op.Middlewares = append(huma.Middlewares{a.requireCaller}, op.Middlewares...)
 	}
 	if strings.Contains(path, "{") {
 		op.Errors = append(op.Errors, http.StatusNotFound)
 		if method != http.MethodGet {
-			op.Errors = append(op.Errors, http.StatusForbidden, http.StatusConflict)
+			op.Errors = append(op.Errors, http.StatusConflict)
 		}
 	}
 

@@ -23,7 +23,7 @@ func (l *lab) addUsers(ctx context.Context, count int) ([]user, error) {
 			FROM (SELECT count(*) AS taken FROM users) u, generate_series(taken + 1, taken + $1) AS n
 			RETURNING id
 		)
-		INSERT INTO sessions (user_id, secret_hash, expires_at)
+		INSERT INTO credentials (user_id, secret_hash, expires_at)
 		SELECT id, uuid_send(gen_random_uuid()), now() + interval '1 day' FROM added
 		RETURNING user_id, id, (SELECT signing_key FROM secrets)`, count)
 

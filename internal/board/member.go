@@ -14,14 +14,14 @@ type MemberPath struct {
 	UserID int64 `path:"user_id" example:"3"`
 }
 
-type MemberRole struct {
+type RoleGrant struct {
 	Role string `json:"role" enum:"owner,editor,viewer"`
 }
 
 type setMemberInput struct {
 	MemberPath
 
-	Body MemberRole
+	Body RoleGrant
 }
 
 func (h handlers) registerMembers(to *api.API) {

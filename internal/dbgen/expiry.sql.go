@@ -10,7 +10,7 @@ import (
 )
 
 const expiredDelete = `-- name: ExpiredDelete :exec
-WITH sessions AS (DELETE FROM sessions WHERE expires_at < now()),
+WITH sessions AS (DELETE FROM credentials WHERE kind = 'session' AND expires_at < now()),
      invitations AS (DELETE FROM invitations WHERE expires_at < now()),
      failures AS (DELETE FROM sign_in_failures WHERE drained_at < now()),
      presence AS (DELETE FROM presence WHERE expires_at < now())

@@ -8,6 +8,17 @@ import (
 	"time"
 )
 
+type APIToken struct {
+	ID         int64
+	UserID     int64
+	Name       string
+	Scope      string
+	CreatedAt  time.Time
+	LastUsedAt *time.Time
+	ExpiresAt  time.Time
+	Expires    bool
+}
+
 type CanvasSummary struct {
 	ID          int64
 	BoardID     int64

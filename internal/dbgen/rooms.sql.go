@@ -70,7 +70,7 @@ func (q *Queries) PresenceReport(ctx context.Context, arg PresenceReportParams) 
 
 const roomCheck = `-- name: RoomCheck :one
 WITH standing AS (
-    SELECT s.id, s.user_id FROM sessions s WHERE s.id = ANY ($2::bigint[]) AND s.expires_at > now()
+    SELECT s.id, s.user_id FROM credentials s WHERE s.id = ANY ($2::bigint[]) AND s.expires_at > now()
 )
 SELECT coalesce((SELECT rev FROM boards WHERE boards.id = $1), 0)::bigint AS rev,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
@@ -78,8 +78,8 @@ SELECT coalesce((SELECT rev FROM boards WHERE boards.id = $1), 0)::bigint AS rev
 `
 
 type RoomCheckParams struct {
-	BoardID    int64
-	SessionIDs []int64
+	BoardID       int64
+	CredentialIDs []int64
 }
 
 type RoomCheckRow struct {
@@ -88,9 +88,9 @@ type RoomCheckRow struct {
 	Admitted []int64
 }
 
-// Which of these sessions may still watch the board, and its revision: 0 once it is gone.
+// Which of these credentials may still watch the board, and its revision: 0 once it is gone.
 func (q *Queries) RoomCheck(ctx context.Context, arg RoomCheckParams) (RoomCheckRow, error) {
-	row := q.db.QueryRow(ctx, roomCheck, arg.BoardID, arg.SessionIDs)
+	row := q.db.QueryRow(ctx, roomCheck, arg.BoardID, arg.CredentialIDs)
 	var i RoomCheckRow
 	err := row.Scan(&i.Rev, &i.SignedIn, &i.Admitted)
 	return i, err

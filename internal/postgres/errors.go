@@ -50,6 +50,7 @@ var constraints = map[string]Refusal{
 	"card_assignees_member_of_board": invalid("Only members of the board can be assigned."),
 	"users_email_valid":              invalid("That is not an email address."),
 	"users_name_valid":               invalidName,
+	"credentials_name_valid":         invalidName,
 	"boards_name_valid":              invalidName,
 	"columns_name_valid":             invalidName,
 	"labels_name_valid":              invalidName,

@@ -46,7 +46,7 @@ func (h *Hub) revocationCount() int {
 	return h.revocations
 }
 
-// admit files a socket under its user and session. It reports whether any session has
+// admit files a socket under its user and credential. It reports whether any credential has
 // ended since the count was taken, in which case this one might have been passed over.
 func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (inDoubt bool) {
 	h.mu.Lock()
@@ -54,7 +54,7 @@ func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (inDoubt bool
 	if s.user == 0 {
 		s.user = caller.UserID
 	}
-	s.session.Store(caller.SessionID)
+	s.credential.Store(caller.CredentialID)
 	delete(h.waiting, s)
 	if h.byUser[s.user] == nil {
 		h.byUser[s.user] = map[*socket]struct{}{}

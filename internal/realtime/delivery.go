@@ -15,12 +15,12 @@ import (
 // once, and tells each subscriber. Access is read in the same snapshot as the cards, which
 // is later than the change, so nothing committed after a removal reaches whoever was removed.
 type delivery struct {
-	room     *room
-	change   change
-	leases   [][]byte // frames
-	inDoubt  bool
-	sessions map[*subscription]int64
-	deltas   bool // someone wants them
+	room        *room
+	change      change
+	leases      [][]byte // frames
+	inDoubt     bool
+	credentials map[*subscription]int64
+	deltas      bool // someone wants them
 
 	check   dbgen.RoomCheckRow
 	cards   api.CardSet
@@ -60,14 +60,14 @@ func (r *room) takeDelivery() *delivery {
 
 	d := &delivery{
 		room: r, change: r.pending, inDoubt: r.inDoubt,
-		sessions: make(map[*subscription]int64, len(r.subscriptions)), encoded: map[frameKind][]byte{},
+		credentials: make(map[*subscription]int64, len(r.subscriptions)), encoded: map[frameKind][]byte{},
 	}
 	for _, canvasID := range r.leases {
 		d.leases = append(d.leases, frame{Type: "lease", BoardID: r.boardID, CanvasID: canvasID}.encode())
 	}
 	r.pending, r.leases, r.inDoubt = change{}, nil, false
 	for sub := range r.subscriptions {
-		d.sessions[sub] = sub.socket.session.Load()
+		d.credentials[sub] = sub.socket.credential.Load()
 		d.deltas = d.deltas || sub.deltas
 	}
 	return d
@@ -91,8 +91,8 @@ func (d *delivery) read(ctx context.Context) (err error) {
 }
 
 func (d *delivery) readAccess(ctx context.Context, q *dbgen.Queries) (err error) {
-	sessions := slices.Compact(slices.Sorted(maps.Values(d.sessions)))
-	d.check, err = q.RoomCheck(ctx, dbgen.RoomCheckParams{BoardID: d.room.boardID, SessionIDs: sessions})
+	credentials := slices.Compact(slices.Sorted(maps.Values(d.credentials)))
+	d.check, err = q.RoomCheck(ctx, dbgen.RoomCheckParams{BoardID: d.room.boardID, CredentialIDs: credentials})
 	slices.Sort(d.check.SignedIn)
 	slices.Sort(d.check.Admitted)
 	return err
@@ -103,16 +103,16 @@ func (d *delivery) tellEveryone(readErr error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
-	for sub, session := range d.sessions {
+	for sub, credential := range d.credentials {
 		_, stillHere := r.subscriptions[sub]
-		_, signedIn := slices.BinarySearch(d.check.SignedIn, session)
-		_, member := slices.BinarySearch(d.check.Admitted, session)
+		_, signedIn := slices.BinarySearch(d.check.SignedIn, credential)
+		_, member := slices.BinarySearch(d.check.Admitted, credential)
 		switch {
 		case !stillHere, readErr != nil && sub.admitted:
 		case readErr != nil:
 			d.turnAway(sub, "unavailable")
 		case !signedIn:
-			sub.socket.close(closeUnauthenticated, "signed out")
+			sub.socket.close(closeUnauthenticated, "signed out, or the token was revoked")
 			d.turnAway(sub, "unauthenticated")
 		case !member:
 			d.turnAway(sub, "not_found")

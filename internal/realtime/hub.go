@@ -58,7 +58,7 @@ type Hub struct {
 	waiting     map[*socket]struct{}           // not yet authenticated
 	byUser      map[int64]map[*socket]struct{} // the rest
 	rooms       map[int64]*room
-	revocations int // how many times sessions may have ended; see socket.authenticate
+	revocations int // how many times credentials may have ended; see socket.authenticate
 }
 
 // Start returns once the listener has proved that it hears notifications.

@@ -17,9 +17,9 @@ type signal struct {
 	Canvases []int64 `json:"canvases"`
 	Lease    int64   `json:"lease"` // a canvas that was taken or released, which is no revision
 
-	Users         []int64 `json:"users"`          // whose boards, cards or inbox changed
-	EndedSessions []int64 `json:"ended_sessions"` // whose sockets must close
-	Presence      int64   `json:"presence"`       // a board whose watchers changed
+	Users            []int64 `json:"users"`             // whose boards, cards or inbox changed
+	EndedCredentials []int64 `json:"ended_credentials"` // whose sockets must close
+	Presence         int64   `json:"presence"`          // a board whose watchers changed
 }
 
 // dispatch runs on the listener's goroutine, so it never waits for the network.
@@ -46,11 +46,11 @@ func (h *Hub) dispatch(payload string) {
 			socket.sendOnce(userChangedFrame)
 		}
 	}
-	if len(s.EndedSessions) > 0 {
+	if len(s.EndedCredentials) > 0 {
 		h.revocations++
 		for _, socket := range h.authenticated() {
-			if slices.Contains(s.EndedSessions, socket.session.Load()) {
-				socket.close(closeUnauthenticated, "signed out")
+			if slices.Contains(s.EndedCredentials, socket.credential.Load()) {
+				socket.close(closeUnauthenticated, "signed out, or the token was revoked")
 			}
 		}
 	}
@@ -63,29 +63,29 @@ func (h *Hub) recheckEverything() {
 	for _, r := range h.rooms {
 		r.recheck()
 	}
-	bySession := map[int64][]*socket{}
-	var sessions []int64
+	byCredential := map[int64][]*socket{}
+	var credentials []int64
 	for _, s := range h.authenticated() {
-		session := s.session.Load()
-		bySession[session] = append(bySession[session], s)
-		sessions = append(sessions, session)
+		credential := s.credential.Load()
+		byCredential[credential] = append(byCredential[credential], s)
+		credentials = append(credentials, credential)
 	}
 	h.mu.Unlock()
 
 	ctx, cancel := context.WithTimeout(h.ctx, 5*time.Second)
 	defer cancel()
-	standing, err := h.DB.SessionListStanding(ctx, sessions)
+	standing, err := h.DB.CredentialListStanding(ctx, credentials)
 	if err != nil {
 		return // a room checks for itself before it sends anything
 	}
 	slices.Sort(standing)
-	for session, sockets := range bySession {
-		_, stands := slices.BinarySearch(standing, session)
+	for credential, sockets := range byCredential {
+		_, stands := slices.BinarySearch(standing, credential)
 		for _, s := range sockets {
 			if stands {
 				s.sendOnce(userChangedFrame)
 			} else {
-				s.close(closeUnauthenticated, "signed out")
+				s.close(closeUnauthenticated, "signed out, or the token was revoked")
 			}
 		}
 	}

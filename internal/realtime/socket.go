@@ -15,11 +15,11 @@ import (
 type socket struct {
 	outbox
 
-	user     int64 // 0 until it authenticates, and then fixed
-	session  atomic.Int64
-	watching atomic.Pointer[subscription]
-	deadline *time.Timer // for the first frame, and then for the token
-	gone     chan struct{}
+	user       int64 // 0 until it authenticates, and then fixed
+	credential atomic.Int64
+	watching   atomic.Pointer[subscription]
+	deadline   *time.Timer // for the first frame, and then for the token
+	gone       chan struct{}
 }
 
 func (s *socket) serve() {

@@ -1,14 +1,13 @@
 package server_test
 
 import (
-	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
-	"example.com/laneway/internal/server"
+	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/testkit"
 )
 
@@ -41,6 +40,9 @@ var accessByOperation = map[string]access{
 	"logout":            {anyone, "POST /auth/logout", ""},
 	"getMe":             {signedIn, "GET /me", ""},
 	"searchUsers":       {signedIn, "GET /users?q=a", ""},
+	"createToken":       {signedIn, "POST /tokens", `{"name":"New","scope":"read"}`},
+	"listTokens":        {signedIn, "GET /tokens", ""},
+	"deleteToken":       {signedIn, "DELETE /tokens/{ownToken}", ""},
 	"createInvitation":  {admin, "POST /invitations", `{}`},
 	"listInvitations":   {admin, "GET /invitations", ""},
 	"deleteInvitation":  {admin, "DELETE /invitations/{invitation}", ""},
@@ -144,20 +146,9 @@ var accessByOperation = map[string]access{
 // A forgotten check in SQL would fail open, so a new operation must be added to the table above.
 func TestEveryOperationHasAnAccessRule(t *testing.T) {
 	t.Parallel()
-	text, err := server.OpenAPI()
-	testkit.Check(t, err)
-	var document struct {
-		Paths map[string]map[string]struct {
-			OperationID string `json:"operationId"`
-		} `json:"paths"`
-	}
-	testkit.Check(t, json.Unmarshal(text, &document))
-
 	documented, tested := map[string]string{}, map[string]string{}
-	for path, methods := range document.Paths {
-		for method, operation := range methods {
-			documented[operation.OperationID] = routeShape(strings.ToUpper(method) + " " + strings.TrimPrefix(path, "/api/v1"))
-		}
+	for route, operation := range documentedOperations(t) {
+		documented[operation.ID] = routeShape(route)
 	}
 	for id, rule := range accessByOperation {
 		tested[id] = routeShape(rule.request)
@@ -224,4 +215,22 @@ func refusal(caller, needs rank) (status int, code string) {
 		return http.StatusForbidden, "forbidden"
 	}
 	return 0, ""
+}
+
+func TestAReadTokenCanCallOnlyWhatReads(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
+	fill := newWorld(app, maker, caller.ID, owner)
+	caller.Token = testkit.Call[account.CreatedToken](caller, "POST /tokens", JSON{"name": "Reader", "scope": "read"}).Secret
+
+	for _, rule := range accessByOperation {
+		switch {
+		case rule.needs == anyone:
+		case strings.HasPrefix(rule.request, "GET "):
+			caller.Do(fill(rule.request), nil).OK()
+		default:
+			caller.Do(fill(rule.request), []byte(fill(rule.body))).Refused(http.StatusForbidden, "read_only")
+		}
+	}
 }

@@ -43,6 +43,8 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		SELECT archive_card({member}, {archivedCard}), set_column_archived({member}, {archivedColumn}, true),
 		       set_board_archived({member}, {archivedBoard}, true)`))
 
+	ids["ownToken"] = testkit.Value[int64](app.SQL, `INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at)
+		VALUES ($1, 'read', 'Own', uuid_send(gen_random_uuid()), now() + interval '1 day') RETURNING id`, userID)
 	invitation := testkit.Call[account.CreatedInvitation](maker, "POST /invitations", JSON{})
 	ids["invitation"], ids["token"] = invitation.ID, invitation.Token
 	return func(text string) string { return fillIn(ids, text) }

@@ -18,4 +18,7 @@ diff -ru internal/dbgen "$fresh/internal/dbgen" || stale internal/dbgen
 go run ./cmd/laneway openapi >"$fresh/openapi.json"
 diff -u openapi/openapi.json "$fresh/openapi.json" || stale openapi/openapi.json
 
+bin/tools/oapi-codegen -config openapi/client/oapi-codegen.yaml -o "$fresh/client.gen.go" openapi/openapi.json
+cmp openapi/client/client.gen.go "$fresh/client.gen.go" || stale openapi/client
+
 (cd internal/web && npm run --silent generate -- --check) || stale internal/web/src/api/schema.gen.ts

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage, from the Makefile: setup.sh postgres|node|compiler|chromium
+# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium
 #
 # Silent when the program is there. Otherwise installs it, saying how, or prints
 # the command that would.
@@ -114,6 +114,17 @@ explain_compiler() {
 	[ "$(uname)" != Darwin ] || fail "Install Apple's, then run make again:" "xcode-select --install"
 	fail "Install gcc or clang with the C library's headers, name it, then run make again:" "export CC=gcc"
 }
+
+# curl
+
+have_curl() { have curl; }
+
+get_curl() {
+	say "The tests run the manual's curl examples."
+	[ -z "$manager" ] || install_packages curl
+}
+
+explain_curl() { fail "Install curl (https://curl.se/download.html), then run:" "make test"; }
 
 # Chromium
 

@@ -30,6 +30,7 @@ export type Member = Schemas["Member"];
 export type Person = Schemas["Person"];
 export type Problem = Schemas["Problem"];
 export type Session = Schemas["Session"];
+export type Token = Schemas["Token"];
 export type User = Schemas["User"];
 
 export type Role = Member["role"];

@@ -63,8 +63,14 @@ const invitations = createRoute({
   component: lazyRouteComponent(() => import("@/features/invitations/InvitationsPage"), "InvitationsPage"),
 });
 
+const tokens = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/tokens",
+  component: lazyRouteComponent(() => import("@/features/tokens/TokensPage"), "TokensPage"),
+});
+
 export const router = createRouter({
-  routeTree: root.addChildren([join, signedIn.addChildren([boards, boardPages, inbox, myCards, invitations])]),
+  routeTree: root.addChildren([join, signedIn.addChildren([boards, boardPages, inbox, myCards, invitations, tokens])]),
   basepath: new URL(document.baseURI).pathname,
   defaultPreload: "intent",
   defaultNotFoundComponent: () => (

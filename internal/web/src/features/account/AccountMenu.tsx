@@ -1,4 +1,5 @@
-import { BookOpen, LogOut } from "lucide-react";
+import { useNavigate } from "@tanstack/react-router";
+import { BookOpen, KeyRound, LogOut } from "lucide-react";
 import { baseUrl } from "@/api/base";
 import { signOut, useUser } from "@/api/session";
 import { Avatar } from "@/ui/Avatar";
@@ -10,6 +11,7 @@ import "./account.css";
 
 export function AccountMenu() {
   const user = useUser();
+  const navigate = useNavigate();
   const { theme } = useTheme();
   const trigger = (
     <Button variant="ghost" className="account-button" aria-label={`Account: ${user.name}`}>
@@ -26,6 +28,9 @@ export function AccountMenu() {
         onChange={(theme) => useTheme.setState({ theme })}
       />
       <MenuSeparator />
+      <MenuItem icon={KeyRound} onAction={() => navigate({ to: "/tokens" })}>
+        API tokens
+      </MenuItem>
       <MenuItem icon={BookOpen} href={`${baseUrl}/docs`} target="_blank">
         API docs
       </MenuItem>

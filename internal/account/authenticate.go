@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -32,9 +33,12 @@ func (a *Accounts) parseToken(token string, option jwt.ParserOption) (claims, er
 	return parsed, err
 }
 
-// Authenticate asks the database each time whether the token's session still stands,
-// which is what makes signing out immediate on every instance.
+// Authenticate asks the database each time whether the token still stands,
+// which is what makes signing out or revoking immediate on every instance.
 func (a *Accounts) Authenticate(ctx context.Context, token string) (api.Caller, error) {
+	if strings.HasPrefix(token, tokenPrefix) {
+		return a.authenticateAPIToken(ctx, token)
+	}
 	parsed, err := a.parseToken(token, jwt.WithExpirationRequired())
 	if err != nil {
 		return api.Caller{}, api.ErrUnauthenticated
@@ -46,5 +50,5 @@ func (a *Accounts) Authenticate(ctx context.Context, token string) (api.Caller, 
 	if !stands {
 		return api.Caller{}, api.ErrUnauthenticated
 	}
-	return api.Caller{UserID: parsed.UserID, SessionID: parsed.SessionID, ExpiresAt: parsed.ExpiresAt.Time}, nil
+	return api.Caller{UserID: parsed.UserID, CredentialID: parsed.SessionID, ExpiresAt: parsed.ExpiresAt.Time}, nil
 }

@@ -1,24 +1,24 @@
 -- Writes nothing if the password changed while it was being checked.
 -- name: SessionCreate :one
-INSERT INTO sessions (user_id, secret_hash, expires_at)
+INSERT INTO credentials (user_id, secret_hash, expires_at)
 SELECT u.id, @secret_hash, clock_timestamp() + @lifetime::interval
 FROM users u WHERE u.id = @user_id AND u.password_hash = @password_hash AND u.deactivated_at IS NULL
 FOR SHARE
 RETURNING id;
 
 -- name: SessionRenew :one
-UPDATE sessions SET expires_at = clock_timestamp() + @lifetime::interval
-WHERE secret_hash = @secret_hash AND expires_at > clock_timestamp()
+UPDATE credentials SET expires_at = clock_timestamp() + @lifetime::interval
+WHERE secret_hash = @secret_hash AND kind = 'session' AND expires_at > clock_timestamp()
 RETURNING id, user_id;
 
 -- name: SessionStands :one
-SELECT EXISTS (SELECT FROM sessions WHERE id = @id AND user_id = @user_id AND expires_at > now());
+SELECT EXISTS (SELECT FROM credentials WHERE id = @id AND user_id = @user_id AND expires_at > now());
 
--- name: SessionListStanding :many
-SELECT id FROM sessions WHERE id = ANY (@ids::bigint[]) AND expires_at > now();
+-- name: CredentialListStanding :many
+SELECT id FROM credentials WHERE id = ANY (@ids::bigint[]) AND expires_at > now();
 
 -- name: SessionDelete :exec
-DELETE FROM sessions WHERE id = @id OR secret_hash = @secret_hash;
+DELETE FROM credentials WHERE kind = 'session' AND (id = @id OR secret_hash = @secret_hash);
 
 -- name: SignInWait :one
 SELECT sign_in_wait(@email, @address)::integer;

@@ -1,0 +1,97 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+)
+
+// tokenPrefix tells an API token from a JWT, and lets secret scanners find one.
+const tokenPrefix = "lwy_"
+
+type NewToken struct {
+	Name      string     `json:"name" minLength:"1" maxLength:"200" example:"Nightly report"`
+	Scope     string     `json:"scope" enum:"read,write" doc:"A read token can only make GET requests, and watch the socket"`
+	ExpiresAt *time.Time `json:"expires_at,omitempty" doc:"Never, if left out"`
+}
+
+type Token struct {
+	ID         int64      `json:"id" example:"11"`
+	Name       string     `json:"name" example:"Nightly report"`
+	Scope      string     `json:"scope" enum:"read,write"`
+	CreatedAt  time.Time  `json:"created_at"`
+	ExpiresAt  *time.Time `json:"expires_at"`
+	LastUsedAt *time.Time `json:"last_used_at" doc:"To within an hour"`
+}
+
+type CreatedToken struct {
+	Token
+
+	Secret string `json:"token" example:"lwy_N3EXAMPLE7ONLY4Q2ZKD6WBT5H" doc:"Shown only now. Send it as a bearer token."`
+}
+
+type TokenList struct {
+	Tokens []Token `json:"tokens"`
+}
+
+func (a *Accounts) registerTokens(to *api.API) {
+	const tag = "API tokens"
+	api.Register(to, "POST /tokens", api.Doc{
+		ID: "createToken", Tag: tag, Summary: "Make an API token", Status: http.StatusCreated,
+		Description: "It acts as the caller, who must have signed in: one API token cannot make another.",
+		Errors:      []int{http.StatusForbidden, http.StatusConflict},
+	}, a.createToken)
+	api.Register(to, "GET /tokens", api.Doc{ID: "listTokens", Tag: tag, Summary: "List the caller's API tokens"}, a.listTokens)
+	api.Register(to, "DELETE /tokens/{id}", api.Doc{
+		ID: "deleteToken", Tag: tag, Summary: "Revoke an API token", Description: "At once, on every instance and socket.",
+	}, a.deleteToken)
+}
+
+func (a *Accounts) createToken(ctx context.Context, in *struct{ Body NewToken }) (*api.Reply[CreatedToken], error) {
+	random, _ := newSecret()
+	secret := tokenPrefix + random
+	id, err := a.db.TokenCreate(ctx, dbgen.TokenCreateParams{
+		CredentialID: api.CallerOf(ctx).CredentialID, SecretHash: hashSecret(secret),
+		Name: in.Body.Name, Scope: in.Body.Scope, ExpiresAt: in.Body.ExpiresAt,
+	})
+	if err != nil {
+		return nil, err
+	}
+	row, err := a.db.TokenGet(ctx, id)
+	return api.Answer(CreatedToken{Token: newToken(row), Secret: secret}, err)
+}
+
+func (a *Accounts) listTokens(ctx context.Context, _ *api.Nothing) (*api.Reply[TokenList], error) {
+	rows, err := a.db.TokenList(ctx, api.UserID(ctx))
+	return api.Answer(TokenList{Tokens: api.Map(rows, newToken)}, err)
+}
+
+func (a *Accounts) deleteToken(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
+	deleted, err := a.db.TokenDelete(ctx, dbgen.TokenDeleteParams{ID: in.ID, UserID: api.UserID(ctx)})
+	if err == nil && deleted == 0 {
+		err = api.NotFound("token")
+	}
+	return api.Done(err)
+}
+
+func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api.Caller, error) {
+	row, err := a.db.TokenUse(ctx, hashSecret(secret))
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = api.ErrUnauthenticated
+	}
+	return api.Caller{UserID: row.UserID, CredentialID: row.ID, ReadOnly: row.ReadOnly, ExpiresAt: row.ExpiresAt}, err
+}
+
+func newToken(row dbgen.APIToken) Token {
+	token := Token{ID: row.ID, Name: row.Name, Scope: row.Scope, CreatedAt: row.CreatedAt, LastUsedAt: row.LastUsedAt}
+	if row.Expires {
+		token.ExpiresAt = &row.ExpiresAt
+	}
+	return token
+}

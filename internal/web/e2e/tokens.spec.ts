@@ -1,0 +1,31 @@
+import { expect, test } from "./harness";
+import { expectNoViolations } from "./harness/axe";
+import { sendBackLateCards } from "./sdk-example";
+
+test("a token made in the app drives the guide's example, until it is revoked", async ({ owner, open, site }) => {
+  const board = await owner.createBoard({ "To do": [], Doing: ["Late", "On time"] });
+  const due = { params: { path: { id: (await board.card("Late")).id } }, body: { due_date: "2020-01-01" } };
+  await owner.api.PATCH("/api/v1/cards/{id}", due);
+  const watcher = await open(owner, board.path);
+
+  const screen = await open(owner, "/");
+  await screen.choose(/^Account:/, "API tokens");
+  await screen.button("New token").click();
+  await screen.field("Name").fill("Tidy up");
+  await screen.choose(/^Access:/, "Read and write");
+  await expectNoViolations(screen);
+  await screen.button("Create token").click();
+  const token = await screen.page.getByRole("textbox", { name: "API token" }).inputValue();
+  await screen.page.keyboard.press("Escape");
+
+  expect(await sendBackLateCards(site.first.url, token, board.id)).toEqual(["Late"]);
+  await expect(watcher.titles("To do")).toHaveText(["Late"]);
+
+  await screen.page.reload();
+  await expect(screen.page.getByText(/Read and write · Expires .* · Last used/)).toBeVisible();
+  await expectNoViolations(screen);
+  await screen.button("Revoke Tidy up").click();
+  await screen.button("Revoke token").click();
+  await expect(screen.page.getByText("No tokens yet")).toBeVisible();
+  await expect(sendBackLateCards(site.first.url, token, board.id)).rejects.toThrow(/revoked/);
+});

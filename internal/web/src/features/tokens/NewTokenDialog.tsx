@@ -1,0 +1,51 @@
+import { useState } from "react";
+import type { Token } from "@/api/types";
+import { CopyField } from "@/ui/CopyField";
+import { Dialog } from "@/ui/Dialog";
+import { Field } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { optionsOf } from "@/ui/Menu";
+import { Row } from "@/ui/Page";
+import { Select } from "@/ui/Select";
+import { createToken, scopeNames } from "./tokens";
+
+const lifetimes = [
+  { value: 30, name: "In 30 days" },
+  { value: 90, name: "In 90 days" },
+  { value: 365, name: "In a year" },
+  { value: 0, name: "Never" },
+];
+
+export function NewTokenDialog({ onClose }: { onClose(): void }) {
+  const [scope, setScope] = useState<Token["scope"]>("read");
+  const [days, setDays] = useState(90);
+  const [secret, setSecret] = useState<string>();
+
+  const create = (field: (name: string) => string) => {
+    const expires_at = days ? new Date(Date.now() + days * 86_400_000).toISOString() : undefined;
+    return createToken({ name: field("name"), scope, expires_at }).then(setSecret);
+  };
+
+  return (
+    <Dialog title="New API token" onClose={onClose}>
+      {secret ? (
+        <>
+          <CopyField label="API token" value={secret} />
+          <p className="faint">Copy it now: it is not shown again. Send it as a bearer token.</p>
+        </>
+      ) : (
+        <Form submitLabel="Create token" onSubmit={create} onCancel={onClose}>
+          <Field label="Name" name="name" hint="What will use it" required maxLength={200} autoFocus />
+          <ul className="rows">
+            <Row name="Access">
+              <Select label="Access" options={optionsOf(scopeNames)} value={scope} onChange={setScope} />
+            </Row>
+            <Row name="Expires">
+              <Select label="Expires" options={lifetimes} value={days} onChange={setDays} />
+            </Row>
+          </ul>
+        </Form>
+      )}
+    </Dialog>
+  );
+}
