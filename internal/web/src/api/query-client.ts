@@ -1,5 +1,6 @@
 import { notifyManager, QueryClient } from "@tanstack/react-query";
 import { isRefusal } from "./problem";
+import type { DocumentKind } from "./types";
 
 // The default timer would let a frame be painted between a write's reply and its card.
 notifyManager.setScheduler(queueMicrotask);
@@ -25,6 +26,9 @@ export const keys = {
   views: (boardId: number) => ["board", boardId, "view"],
   /** Refreshed whenever any card of the board changes. */
   cardsOf: (boardId: number) => ["board", boardId, "cards"],
+  /** Refreshed when any note, or any canvas, of the board changes. */
+  documents: (boardId: number, kind: DocumentKind) => ["board", boardId, kind, "list"],
+  document: (boardId: number, kind: DocumentKind, id: number) => ["board", boardId, kind, id],
   /** Refreshed when that card changes. */
   card: (id: number) => ["card", id],
   everyCard: ["card"],

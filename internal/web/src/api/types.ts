@@ -6,6 +6,8 @@ export type Anchor = Schemas["Anchor"];
 export type Board = Schemas["Board"];
 export type BoardSummary = Schemas["BoardSummary"];
 export type BoardView = Schemas["BoardView"];
+export type Canvas = Schemas["Canvas"];
+export type CanvasSummary = Schemas["CanvasSummary"];
 export type Card = Schemas["Card"];
 export type CardDetail = Schemas["CardDetail"];
 export type CardPage = Schemas["CardPage"];
@@ -27,13 +29,18 @@ export type Invitation = Schemas["Invitation"];
 export type Label = Schemas["Label"];
 export type LocatedCard = Schemas["LocatedCard"];
 export type Member = Schemas["Member"];
+export type Note = Schemas["Note"];
+export type NoteSummary = Schemas["NoteSummary"];
 export type Person = Schemas["Person"];
+export type Piece = Schemas["Piece"];
 export type Problem = Schemas["Problem"];
+export type Scene = Schemas["Scene"];
 export type Session = Schemas["Session"];
 export type Token = Schemas["Token"];
 export type User = Schemas["User"];
 
 export type Role = Member["role"];
+export type DocumentKind = "note" | "canvas";
 export type ColumnKind = Column["kind"];
 
 /** The filters and the sort that a board is looked at through. With `lanes`, its cards are also counted by swimlane. */

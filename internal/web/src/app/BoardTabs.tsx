@@ -13,6 +13,12 @@ export function BoardTabs({ boardId }: { boardId: number }) {
       <Link to="/boards/$boardId/flow" params={params}>
         Flow
       </Link>
+      <Link to="/boards/$boardId/notes" params={params}>
+        Notes
+      </Link>
+      <Link to="/boards/$boardId/canvases" params={params}>
+        Canvases
+      </Link>
     </nav>
   );
 }

@@ -43,7 +43,33 @@ const flow = createRoute({
   component: lazyRouteComponent(() => import("./FlowRoute"), "FlowRoute"),
 });
 
-const boardPages = board.addChildren([boardCards, flow]);
+const notes = createRoute({
+  getParentRoute: () => board,
+  path: "notes",
+  component: lazyRouteComponent(() => import("./NotesPage"), "NotesPage"),
+});
+
+const note = createRoute({
+  getParentRoute: () => board,
+  path: "notes/$noteId",
+  params: { parse: ({ noteId }) => ({ noteId: Number(noteId) }) },
+  component: lazyRouteComponent(() => import("./NotePage"), "NotePage"),
+});
+
+const canvases = createRoute({
+  getParentRoute: () => board,
+  path: "canvases",
+  component: lazyRouteComponent(() => import("./CanvasesPage"), "CanvasesPage"),
+});
+
+const canvas = createRoute({
+  getParentRoute: () => board,
+  path: "canvases/$canvasId",
+  params: { parse: ({ canvasId }) => ({ canvasId: Number(canvasId) }) },
+  component: lazyRouteComponent(() => import("./CanvasPage"), "CanvasPage"),
+});
+
+const boardPages = board.addChildren([boardCards, flow, notes, note, canvases, canvas]);
 
 const inbox = createRoute({
   getParentRoute: () => signedIn,

@@ -1,15 +1,23 @@
-import { lazy, Suspense } from "react";
+import { createContext, lazy, Suspense } from "react";
 import type { People } from "./mention-marks";
 import "./markdown.css";
 
 const Rendered = lazy(() => import("./RenderedMarkdown"));
 
+/** `offset` is where the mark between the task's brackets stands in the text. */
+type OnTick = (offset: number, checked: boolean) => void;
+
+/** A context, so that a new handler does not make the text be parsed again. */
+export const Ticking = createContext<OnTick | undefined>(undefined);
+
 /** Shows stored Markdown. The renderer is large, so the plain text stands in until it has loaded. */
-export function Markdown({ children, mentions }: { children: string; mentions?: People }) {
+export function Markdown({ children, mentions, onTick }: { children: string; mentions?: People; onTick?: OnTick }) {
   return (
     <div className="markdown">
       <Suspense fallback={<p>{children}</p>}>
-        <Rendered mentions={mentions}>{children}</Rendered>
+        <Ticking value={onTick}>
+          <Rendered mentions={mentions}>{children}</Rendered>
+        </Ticking>
       </Suspense>
     </div>
   );

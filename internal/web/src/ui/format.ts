@@ -1,5 +1,6 @@
 const numbers = new Intl.NumberFormat();
 const days = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export const formatCount = (count: number) => numbers.format(count);
 
@@ -15,3 +16,5 @@ export const nameCards = (cards: readonly { number: number }[]) =>
 
 /** Without letter case or accents, for matching what was typed. */
 export const foldText = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+export const formatMoment = (instant: string) => moments.format(new Date(instant));

@@ -5,6 +5,7 @@ import { isFiltered, type View } from "@/api/cache/view";
 import { keys, queryClient, refresh } from "@/api/query-client";
 import type { ChangedFrame, ServerFrame } from "@/api/socket/frames";
 import { onFrame, socket } from "./connection";
+import { refreshDocuments } from "./documents";
 import { pollWhileDisconnected } from "./poll";
 import { usePresence } from "./presence";
 import { lookUp, mostCardsPerRequest, questionOf, updateView, watchedViews } from "./views";
@@ -54,6 +55,7 @@ export class Room {
         this.log = [...this.log.slice(1 - framesKept), frame];
         for (const id of frame.card_ids) void refresh(keys.card(id));
         void refresh(keys.cardsOf(this.boardId));
+        refreshDocuments(frame);
         return this.reach(frame.rev);
       case "heartbeat":
         return this.reach(frame.rev ?? 0);

@@ -8,6 +8,8 @@ export interface ChangedFrame extends Partial<Pick<CardSet, "cards" | "counts">>
   from: number;
   rev: number;
   card_ids: number[];
+  note_ids?: number[];
+  canvas_ids?: number[];
 }
 
 export type ServerFrame =
@@ -18,6 +20,7 @@ export type ServerFrame =
   | { type: "reload"; board_id: number; rev: number }
   | { type: "heartbeat"; rev?: number }
   | { type: "presence"; board_id: number; user_ids: number[] }
+  | { type: "lease"; board_id: number; canvas_id: number }
   | { type: "user_changed" }
   | { type: "rate_limited"; retry_after_ms: number }
   | { type: "error"; code: string; board_id?: number };

@@ -15,6 +15,7 @@ import { CardActions } from "./CardActions";
 import { Children } from "./Children";
 import { Description } from "./Description";
 import { Forecast } from "./Forecast";
+import { LinkedNotes } from "./LinkedNotes";
 import { Properties } from "./Properties";
 import { Title } from "./Title";
 import "./card.css";
@@ -52,6 +53,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
         <Title card={card} editable={editable} />
         <BlockedBanner card={card} editable={editable} />
         <Description card={card} editable={editable} />
+        <LinkedNotes card={card} editable={editable} />
         <Children board={board} card={card} editable={editable} />
       </div>
       <div className="card-side">

@@ -1,61 +1,32 @@
-import { Pencil } from "lucide-react";
-import { useState } from "react";
+import { revisionsOf } from "@/api/revisions";
+import { cardText } from "@/api/text/subject";
+import { useText } from "@/api/text/use-text";
+import { useTicks } from "@/api/text/use-ticks";
 import type { CardDetail } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { focusAtEnd, pressed } from "@/ui/keys";
-import { Markdown } from "@/ui/Markdown";
-import { Clash } from "./Clash";
-import { useCardText } from "./use-card-text";
+import { BodyField } from "@/ui/BodyField";
+import { HistoryButton } from "@/ui/HistoryButton";
+
+const words = {
+  label: "Description",
+  add: "Add a description",
+  edit: "Edit description",
+  none: "No description.",
+  placeholder: "What is this about?",
+};
 
 export function Description({ card, editable }: { card: CardDetail; editable: boolean }) {
-  const description = useCardText(card, "description");
-  const [editing, setEditing] = useState(description.isUnsaved);
-  const close = () => setEditing(false);
-
-  // Typed text stays in sight even if the card was archived, or our role lowered, in the meantime.
-  if (!(editing && editable) && !description.isUnsaved) {
-    return (
-      <div className="card-text">
-        {card.description && <Markdown>{card.description}</Markdown>}
-        {editable ? (
-          <Button variant="ghost" icon={Pencil} className="card-edit" onPress={() => setEditing(true)}>
-            {card.description ? "Edit description" : "Add a description"}
-          </Button>
-        ) : (
-          !card.description && <p className="faint">No description.</p>
-        )}
-      </div>
-    );
-  }
-
-  function discard() {
-    description.discard();
-    close();
-  }
-
+  const text = cardText(card);
   return (
-    <div className="card-text">
-      <textarea
-        ref={focusAtEnd}
-        className="input text-area card-description"
-        aria-label="Description"
-        placeholder="What is this about?"
-        value={description.text}
-        onChange={(event) => description.type(event.target.value)}
-        onKeyDown={(event) => pressed(event, "Enter") && (event.ctrlKey || event.metaKey) && description.save(close)}
+    <BodyField
+      body={useText(text, "body")}
+      tasks={useTicks(text)}
+      words={{ ...words, whose: `The description of #${card.number}` }}
+      editable={editable}
+    >
+      <HistoryButton
+        revisions={revisionsOf(text)}
+        onRestore={editable ? ({ title, body }) => text.save({ title, body, version: text.version }) : undefined}
       />
-      <Clash text={description} onSettled={close} />
-      {description.theirs === null && (
-        <div className="actions">
-          <small className="faint">
-            {description.isUnsaved ? "Draft kept in this browser" : "Markdown works here"}
-          </small>
-          <Button onPress={discard}>{description.isUnsaved ? "Discard" : "Cancel"}</Button>
-          <Button variant="primary" busy={description.isSaving} onPress={() => description.save(close)}>
-            Save
-          </Button>
-        </div>
-      )}
-    </div>
+    </BodyField>
   );
 }

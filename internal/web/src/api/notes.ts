@@ -1,0 +1,44 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, byId } from "./client";
+import { idempotent } from "./idempotent";
+import { takeDocument } from "./live/documents";
+import { unwrap } from "./problem";
+import { keys, refresh } from "./query-client";
+import type { Body, Card, Note, NoteSummary } from "./types";
+
+export const noteListQuery = (boardId: number) =>
+  queryOptions({
+    queryKey: keys.documents(boardId, "note"),
+    queryFn: async () => (await unwrap(api.GET("/api/v1/boards/{id}/notes", byId(boardId)))).notes,
+  });
+
+export const noteQuery = (boardId: number, id: number) =>
+  queryOptions({
+    queryKey: keys.document(boardId, "note", id),
+    queryFn: () => unwrap(api.GET("/api/v1/notes/{id}", byId(id))),
+  });
+
+const written = async (request: Parameters<typeof unwrap<Note>>[0]) => takeDocument("note", await unwrap(request));
+
+export const createNote = (id: number, title: string) =>
+  idempotent(["note", id, title], (header) =>
+    written(api.POST("/api/v1/boards/{id}/notes", { params: { path: { id }, header }, body: { title } })),
+  );
+
+export const saveNote = (id: number, body: Body<"/api/v1/notes/{id}", "put">) =>
+  written(api.PUT("/api/v1/notes/{id}", { ...byId(id), body }));
+
+export const archiveNote = ({ id }: NoteSummary) => written(api.POST("/api/v1/notes/{id}/archive", byId(id)));
+
+export const restoreNote = ({ id }: NoteSummary) => written(api.POST("/api/v1/notes/{id}/restore", byId(id)));
+
+export async function deleteNote({ id, board_id }: NoteSummary): Promise<void> {
+  await unwrap(api.DELETE("/api/v1/notes/{id}", byId(id)));
+  await refresh(keys.documents(board_id, "note"));
+}
+
+export function setNoteLink(id: number, card: Pick<Card, "id">, linked: boolean) {
+  const request = { params: { path: { id, card_id: card.id } } };
+  const path = "/api/v1/notes/{id}/cards/{card_id}";
+  return written(linked ? api.PUT(path, request) : api.DELETE(path, request));
+}

@@ -1,0 +1,49 @@
+import { useNavigate } from "@tanstack/react-router";
+import { createCanvas } from "@/api/canvases";
+import { Button } from "@/ui/Button";
+import { confirmThen } from "@/ui/confirm";
+import { attempt } from "@/ui/toasts";
+import { pageOf } from "./CanvasList";
+import type { Sketch } from "./sitting";
+
+interface Props {
+  boardId: number;
+  sketch: Sketch;
+  /** Present while the drawing can still go into its own canvas. */
+  onContinue?(): void;
+  onDrop(): void;
+}
+
+/** Offers back a drawing that could not be saved. */
+export function Leftover({ boardId, sketch: { title, scene }, onContinue, onDrop }: Props) {
+  const navigate = useNavigate();
+
+  async function saveCopy() {
+    const copy = await createCanvas(boardId, { title: `${[...title].slice(0, 190).join("")} (copy)`, scene });
+    onDrop();
+    await navigate(pageOf(copy));
+  }
+
+  const discard = () =>
+    confirmThen({
+      title: "Discard your drawing?",
+      consequence: "The changes that were not saved will be lost.",
+      label: "Discard drawing",
+      action: async () => onDrop(),
+    });
+
+  return (
+    <div className="banner leftover" role="alert">
+      Your last changes were not saved. They are kept in this browser.
+      <div className="actions">
+        <Button onPress={discard}>Discard</Button>
+        <Button onPress={() => attempt("The copy was not saved", saveCopy)}>Save as a copy</Button>
+        {onContinue && (
+          <Button variant="primary" onPress={onContinue}>
+            Continue editing
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

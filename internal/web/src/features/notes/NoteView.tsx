@@ -1,0 +1,91 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate } from "@tanstack/react-router";
+import { ArrowLeft, SearchX } from "lucide-react";
+import { canEdit, canManage } from "@/api/boards";
+import { useDraft } from "@/api/drafts";
+import { archiveNote, deleteNote, noteQuery, restoreNote } from "@/api/notes";
+import { hasStatus } from "@/api/problem";
+import { revisionsOf } from "@/api/revisions";
+import { useUser } from "@/api/session";
+import { noteText } from "@/api/text/subject";
+import { useText } from "@/api/text/use-text";
+import { useTicks } from "@/api/text/use-ticks";
+import type { Board, Note } from "@/api/types";
+import { BodyField } from "@/ui/BodyField";
+import { DocumentBar, lastSaved } from "@/ui/DocumentBar";
+import { HistoryButton } from "@/ui/HistoryButton";
+import { EmptyState, Loaded } from "@/ui/states";
+import { TitleField } from "@/ui/TitleField";
+import { LinkedCards } from "./LinkedCards";
+import "./notes.css";
+
+interface Props {
+  board: Board;
+  onOpenCard(id: number): void;
+}
+
+const words = {
+  label: "Note",
+  add: "Start writing",
+  edit: "Edit note",
+  none: "Nothing is written here yet.",
+  placeholder: "Write something…",
+};
+
+export function NoteView({ noteId, ...props }: Props & { noteId: number }) {
+  const query = useQuery(noteQuery(props.board.id, noteId));
+  if (hasStatus(query.error, 404) || (query.data && query.data.board_id !== props.board.id))
+    return <Missing noteId={noteId} />;
+  return <Loaded query={query}>{(note) => <OpenNote {...props} note={note} />}</Loaded>;
+}
+
+function OpenNote({ board, note, onOpenCard }: Props & { note: Note }) {
+  const navigate = useNavigate();
+  const list = { to: "/boards/$boardId/notes", params: { boardId: board.id } } as const;
+  const editable = canEdit(board) && !note.archived_at;
+  const text = noteText(note);
+  const justCreated = useUser().name === note.saved_by_name && note.version === 1 && note.body === "";
+  const archiving = {
+    archive: () => archiveNote(note),
+    restore: () => restoreNote(note),
+    delete: canManage(board) ? () => deleteNote(note).then(() => navigate(list)) : undefined,
+  };
+
+  return (
+    <>
+      <DocumentBar noun="note" document={note} archiving={canEdit(board) ? archiving : undefined}>
+        <Link {...list} activeOptions={{ exact: true }} className="button">
+          <ArrowLeft /> All notes
+        </Link>
+        <span className="document-status truncate">{lastSaved(note)}</span>
+        <HistoryButton
+          revisions={revisionsOf(text)}
+          onRestore={editable ? ({ title, body }) => text.save({ title, body, version: text.version }) : undefined}
+        />
+      </DocumentBar>
+      <article className="page-body note">
+        <TitleField title={useText(text, "title")} of="the note" editable={editable} level={2} />
+        <BodyField
+          body={useText(text, "body")}
+          tasks={useTicks(text)}
+          words={{ ...words, whose: `“${note.title}”` }}
+          editable={editable}
+          startEditing={justCreated}
+        />
+        <LinkedCards note={note} editable={editable} onOpenCard={onOpenCard} />
+      </article>
+    </>
+  );
+}
+
+function Missing({ noteId }: { noteId: number }) {
+  const [draft] = useDraft<{ text: string }>(`note.${noteId}.body`);
+  return (
+    <div className="page-body note">
+      <EmptyState icon={SearchX} title="This note is not available">
+        It was deleted, or belongs to another board. {draft && "What you had not saved is below, to copy."}
+      </EmptyState>
+      {draft && <textarea className="input text-area" aria-label="Unsaved text" readOnly value={draft.text} />}
+    </div>
+  );
+}
