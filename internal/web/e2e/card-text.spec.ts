@@ -1,29 +1,154 @@
 import { expect, test } from "./harness";
+import type { Screen } from "./harness/screen";
 
-test("typed text survives a 409, a closed dialog and a reload", async ({ owner, open }) => {
+const editor = (screen: Screen) => screen.field("Description");
+const shown = (screen: Screen) => screen.page.locator(".markdown").first();
+
+/** Types at the end of one of the editor's lines. */
+async function append(screen: Screen, line: string, typed: string) {
+  await editor(screen).getByText(line).click();
+  await screen.page.keyboard.press("End");
+  await screen.page.keyboard.type(typed);
+}
+
+test("edits of different paragraphs merge, and edits of the same one show both", async ({ owner, account, open }) => {
+  const board = await owner.createBoard({ "To do": [] });
+  await board.addCard("To do", "Alpha", "First\n\nSecond\n\n* _Untouched_\n");
+  const second = await account("Second Editor");
+  await board.addMember(second, "editor");
+  const path = `${board.path}?card=${board.cardId("Alpha")}`;
+  const [ours, theirs] = [await open(owner, path), await open(second, path)];
+  const saved = async () => (await board.card("Alpha")).description;
+
+  async function bothEdit(ourLine: string, theirLine: string) {
+    for (const screen of [ours, theirs]) await screen.button("Edit description").click();
+    await append(ours, ourLine, " ours");
+    await append(theirs, theirLine, " theirs");
+    await theirs.button("Save").click();
+    await expect(theirs.button("Edit description")).toBeVisible();
+    await expect(editor(ours)).not.toContainText(`${theirLine} theirs`);
+    await ours.button("Save").click();
+  }
+
+  await bothEdit("First", "Second");
+  await expect.poll(saved).toBe("First ours\n\nSecond theirs\n\n* _Untouched_\n");
+  await expect(shown(theirs)).toContainText("First ours");
+
+  await bothEdit("First ours", "First ours");
+  await expect(ours.page.getByRole("figure")).toHaveText(["MineFirst ours ours", "TheirsFirst ours theirs"]);
+  expect(await saved()).toContain("First ours theirs\n\nSecond");
+  await ours.button("Save the result").click();
+  await expect.poll(saved).toBe("First ours ours\n\nFirst ours theirs\n\nSecond theirs\n\n* _Untouched_\n");
+});
+
+test("a draft survives a lost connection, a closed dialog, a reload and a clash", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
   const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`);
   await screen.button("Add a description").click();
-  await screen.field("Description").fill("Mine");
+  await editor(screen).fill("Mine");
 
-  const release = await screen.hold(`**/cards/${board.cardId("Alpha")}`);
+  await screen.page.route(`**/cards/${board.cardId("Alpha")}`, (route) => route.abort(), { times: 1 });
   await screen.button("Save").click();
-  await board.edit("Alpha", { description: "Theirs" });
-  const refusal = screen.page.waitForResponse((response) => response.status() === 409);
-  release();
-  await refusal;
-  await expect(screen.dialog(/#1/).getByRole("blockquote")).toHaveText("Theirs");
-  await expect(screen.field("Description")).toHaveValue("Mine");
-
+  await expect(screen.page.getByRole("alert")).toContainText("Your text is kept");
   await screen.button("Close").click();
   await screen.card("Alpha").click();
-  await expect(screen.field("Description")).toHaveValue("Mine");
-  await screen.page.reload();
-  await expect(screen.field("Description")).toHaveValue("Mine");
+  await expect(editor(screen)).toHaveText("Mine");
 
-  await screen.button("Save mine instead").click();
+  await board.edit("Alpha", { description: "Theirs" });
+  await screen.page.reload();
+  await expect(editor(screen)).toHaveText("Mine");
+  await screen.button("Save").click();
+  await screen.button("Back to my text").click();
+  await expect(editor(screen)).toHaveText("Mine");
+  await screen.button("Save").click();
+  await screen.page.getByLabel("Keep mine").check();
+  await screen.button("Save the result").click();
+  await expect(screen.button("Edit description")).toBeFocused();
+  expect((await board.card("Alpha")).description.trim()).toBe("Mine");
+});
+
+test("an editor with nothing typed follows the server, and saves nothing", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`);
+  await screen.button("Add a description").click();
+  await expect(editor(screen)).toBeFocused();
+  const { version } = await board.edit("Alpha", { description: "Odd\n===\n+ __spelling__\n\nA|B\n-|-\n\n<hr>" });
+  await expect(editor(screen)).toContainText("spelling");
+  await screen.button("Edit as Markdown").click();
+  await screen.button("Edit as Markdown").click();
+  await screen.button("Save").click();
   await expect(screen.button("Edit description")).toBeVisible();
-  expect((await board.card("Alpha")).description).toBe("Mine");
+  expect((await board.card("Alpha")).version).toBe(version);
+});
+
+test("what is typed and formatted is stored as Markdown", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`);
+  const { keyboard } = screen.page;
+  await screen.button("Add a description").click();
+  await expect(editor(screen)).toBeFocused();
+  await keyboard.type("## Plan\n[x] One\nTwo\n\nSome **bold** and ");
+  await screen.button("Link").click();
+  await screen.field("Address").fill("javascript:void(0)");
+  await screen.button("Apply").click();
+  await expect(screen.dialog("Link")).toContainText("cannot be linked to");
+  await screen.field("Address").fill("example.com");
+  await screen.button("Apply").click();
+  await expect(editor(screen)).toBeFocused();
+  await keyboard.press("Enter");
+  await screen.button("Table").first().click();
+  await keyboard.type("A");
+  await keyboard.press("Tab");
+  await keyboard.type("B|C");
+  await keyboard.press("ControlOrMeta+Enter");
+
+  await expect(screen.button("Edit description")).toBeVisible();
+  expect((await board.card("Alpha")).description.split("\n\n")).toEqual([
+    "## Plan",
+    "- [x] One\n- [ ] Two",
+    "Some **bold** and [example.com](https://example.com)",
+    "| A | B\\|C |\n| - | - |\n| | |\n| | |",
+  ]);
+});
+
+test("twenty ticks of one checklist at once all hold", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": [] });
+  const checklist = [...Array(20).keys()].map((item) => `- [ ] Item ${item}.\n`).join("");
+  await board.addCard("To do", "Alpha", checklist);
+  const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`);
+  const box = (item: number) => screen.page.getByRole("checkbox", { name: `Item ${item}.` });
+  await expect(box(0)).toBeVisible();
+
+  const release = await screen.hold(`**/cards/${board.cardId("Alpha")}`);
+  for (const item of [0, 1, 2, 2, 2]) await box(item).click();
+  const others = [...Array(20).keys()].slice(3).map((item) => {
+    const description = checklist.replace(`[ ] Item ${item}.`, `[x] Item ${item}.`);
+    return board.edit("Alpha", { description, version: 1, merge: true });
+  });
+  release();
+  await Promise.all(others);
+  await expect.poll(async () => (await board.card("Alpha")).tasks_done).toBe(20);
+  await expect(shown(screen).getByRole("checkbox", { checked: true })).toHaveCount(20);
+});
+
+test("two titles clash, and an old version can be compared and restored", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`);
+  await screen.field("Title").fill("Mine");
+  await board.edit("Alpha", { title: "Theirs", description: "Added" });
+  await screen.field("Title").press("Enter");
+  await screen.page.getByLabel("Keep theirs").check();
+  await screen.button("Save the result").click();
+  await expect(screen.field("Title")).toHaveValue("Theirs");
+
+  await screen.button("Versions").click();
+  const versions = screen.dialog("Versions");
+  await expect(versions.getByRole("insertion")).toHaveText(["Theirs", "Added"]);
+  await expect(versions.getByRole("deletion")).toHaveText(["Alpha"]);
+  await versions.getByRole("option", { name: /Version 1/ }).click();
+  await screen.button("Restore this version").click();
+  await expect(screen.field("Title")).toHaveValue("Alpha");
+  expect(await board.card("Alpha")).toMatchObject({ description: "", version: 3 });
 });
 
 test("a title changed by someone else shows at once, and does not stop our description", async ({ owner, open }) => {
@@ -55,15 +180,23 @@ test("a save that ends after another card was opened goes to its own card", asyn
 test("Markdown is drawn, and markup in it stays text", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": [] });
   const text =
-    "**Bold** <b>raw</b> [script](javascript:void(0)) [docs](/docs) ![chart](/chart.png)\n\n| A |\n|---|\n| 1 |";
+    "**Bold** <b>raw</b> [script](javascript:void(0)) [docs](/docs) ![chart](/chart.png)\n\n| A |\n|---|\n| 1 |\n\n<script>throw 1</script>";
   await board.addCard("To do", "<i>Alpha</i>", text);
   const screen = await open(owner, `${board.path}?card=${board.cardId("<i>Alpha</i>")}`);
 
-  const shown = screen.page.locator(".markdown");
-  await expect(shown.locator("strong")).toHaveText("Bold");
-  await expect(shown.getByRole("cell")).toHaveText("1");
-  await expect(shown).toContainText("<b>raw</b>");
-  await expect(shown.getByRole("link")).toHaveText(["docs", "chart"]);
-  await expect(shown.locator("img, b")).toHaveCount(0);
+  await expect(shown(screen).locator("strong")).toHaveText("Bold");
+  await expect(shown(screen).getByRole("cell")).toHaveText("1");
+  await expect(shown(screen)).toContainText("<b>raw</b>");
+  await expect(shown(screen).getByRole("link")).toHaveText(["docs", "chart"]);
+  await expect(shown(screen).locator("img, b, script")).toHaveCount(0);
   await expect(screen.titles("To do")).toHaveText(["<i>Alpha</i>"]);
+
+  await screen.button("Edit description").click();
+  await expect(editor(screen).locator("[data-source]")).toContainText([
+    "<b>",
+    "</b>",
+    "![chart](/chart.png)",
+    "<script>",
+  ]);
+  await expect(editor(screen).locator('img[src], b, script, a[href^="javascript"]')).toHaveCount(0);
 });

@@ -93,6 +93,7 @@ function Version({ revisions, version, draw, onRestore, onClose }: Props & { ver
             </div>
             {restore.error && <Notice tone="danger">{restore.error.message}</Notice>}
             {draw?.(revision) ?? (
+              // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it.
               <section className="version-text" aria-label="Differences" tabIndex={0}>
                 <h3>
                   <Differences before={(before ?? revision).title} after={revision.title} />
