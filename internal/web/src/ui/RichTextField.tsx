@@ -52,7 +52,11 @@ function Rich({ autoFocus, mentions, children, ...options }: ModeProps) {
         <RichTextToolbar editor={editor} />
         {children}
       </div>
-      <EditorContent editor={editor} />
+      {/* A dialog would move the focus on a Tab that has already indented an item or changed cells. */}
+      <EditorContent
+        editor={editor}
+        onKeyDown={(event) => event.key === "Tab" && event.defaultPrevented && event.stopPropagation()}
+      />
       {mentions && <MentionList editor={editor} people={mentions} />}
     </>
   );
