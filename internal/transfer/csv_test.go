@@ -35,7 +35,7 @@ func TestJiraExportBecomesABoard(t *testing.T) {
 	testkit.Equal(t, "parents, by id and by key", []int64{*paid.ParentID, *invoice.ParentID}, []int64{epic.ID, epic.ID})
 	testkit.Equal(t, "progress", epic.Progress, 50)
 	testkit.Equal(t, "comments", api.Map(testkit.Call[card.CommentPage](owner, fmt.Sprintf("GET /cards/%d/comments", paid.ID), nil).Comments,
-		func(c card.Comment) string { return c.AuthorName + ": " + c.Body }), []string{"Writer: Ask @Writer; then ship", ": No date here"})
+		func(c card.Comment) string { return c.AuthorName + ": " + c.Body }), []string{": No date here", "Writer: Ask @Writer; then ship"})
 	testkit.Equal(t, "a lead time, and no cycle time",
 		testkit.Value[string](app.SQL, "SELECT format('%s/%s', lead_days, cycle_days) FROM analytics.cycle_times"), "4/")
 	checkWarnings(t, report.Warnings, "only named in the description. (1 row: line 6)", "no cycle time", "kept as text, in the description: “Work type”")

@@ -22,19 +22,23 @@ func samples(t *testing.T) string {
 
 func TestRealCSVExports(t *testing.T) {
 	folder := samples(t)
-	for name, want := range map[string]struct{ format, columns string }{
-		"jira-2020-24h":      {"jira", "Open/todo/4"},
-		"jira-2022-sprints":  {"jira", "Backlog/todo/10, To Do/todo/7, Done/done/9"},
-		"jira-2025-comments": {"jira", "To Do/todo/9, In Progress/doing/3, Done/done/10"},
+	for name, want := range map[string]struct {
+		format, columns   string
+		parents, comments int
+	}{
+		"jira-2020-24h":      {"jira", "Open/todo/4", 0, 0},
+		"jira-2022-sprints":  {"jira", "Backlog/todo/10, To Do/todo/7, Done/done/9", 13, 0},
+		"jira-2025-comments": {"jira", "To Do/todo/9, In Progress/doing/3, Done/done/10", 0, 17},
 		"linear-2023": { // one more in Todo is archived
-			"linear", "Triage/todo/1, Backlog/todo/1, Todo/todo/3, In Progress/doing/1, Done/done/1, Canceled/dropped/2",
+			"linear", "Triage/todo/1, Backlog/todo/1, Todo/todo/3, In Progress/doing/1, Done/done/1, Canceled/dropped/2", 2, 0,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			app, owner := start(t)
 			report, board := importBoard(owner, "", readFile(t, filepath.Join(folder, "csv", name+".csv")))
 			testkit.Equal(t, "format and columns", []string{report.Format, describeColumns(board)}, []string{want.format, want.columns})
-			testkit.Equal(t, "parents", testkit.Value[int](app.SQL, "SELECT count(parent_id) FROM cards"), report.Parents)
+			testkit.Equal(t, "parents and comments", testkit.Value[[]int](app.SQL, "SELECT ARRAY[count(parent_id), (SELECT count(*) FROM comments)] FROM cards"),
+				[]int{want.parents, want.comments})
 			checkRoundTrip(owner, board.ID)
 		})
 	}

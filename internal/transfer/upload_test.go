@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/laneway/internal/testkit"
 )
 
@@ -59,6 +61,28 @@ func TestThirdImportIsTurnedAwayUntilOneEnds(t *testing.T) {
 	testkit.Check(t, running[0].CloseWrite())
 	testkit.Equal(t, "an upload that broke off", running[0].nextStatus(), http.StatusBadRequest)
 	testkit.Equal(t, "status", owner.Do("POST /imports", fixture(t)).Status, http.StatusCreated)
+}
+
+func TestHangingUpHalfwayLeavesNothing(t *testing.T) {
+	app, owner := start(t)
+	const waiting = `SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND relation = 'comments'::regclass
+		AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`
+	blocker, err := pgx.Connect(t.Context(), app.DatabaseURL)
+	testkit.Check(t, err)
+	defer blocker.Close(t.Context())
+	_, err = blocker.Exec(t.Context(), "BEGIN; LOCK comments") // which are written after the cards
+	testkit.Check(t, err)
+	file := fixture(t)
+	sender := beginUpload(t, app, owner, len(file))
+	_, err = sender.Write(file)
+	testkit.Check(t, err)
+	testkit.Eventually(t, "the import is halfway", func() bool { return testkit.Value[bool](app.SQL, waiting) })
+
+	testkit.Check(t, sender.Close())
+	testkit.Eventually(t, "the import has given up", func() bool { return !testkit.Value[bool](app.SQL, waiting) })
+	_, err = blocker.Exec(t.Context(), "COMMIT; BEGIN; LOCK boards; COMMIT") // waits for its transaction to end
+	testkit.Check(t, err)
+	testkit.Equal(t, "boards", boardCount(app), 0)
 }
 
 // endless repeats its text, of a length that is not known beforehand.

@@ -18,6 +18,7 @@ type Layout struct {
 	// It is "ambiguous" where that has to be chosen.
 	DateOrder string
 
+	rows  int
 	exact bool // our own export, in which spaces are meant
 }
 
@@ -38,9 +39,8 @@ func survey(t *table) (*Layout, error) {
 		layout.Fields[i].Header = cmp.Or(strings.Join(strings.Fields(unescape(t.header.cell(i))), " "), fmt.Sprint("Column ", i+1))
 	}
 	const sampled = 200 // values of a field
-	rows := 0
 	return layout, t.eachRow(func(r row) error {
-		if rows++; rows > draft.MaxCards {
+		if layout.rows++; layout.rows > draft.MaxCards {
 			return draft.Unreadable("The file has more than %d rows, which is the most that can be imported. Split it into several boards.", draft.MaxCards)
 		}
 		for i := range min(len(r.cells), len(layout.Fields)) {
@@ -127,7 +127,9 @@ func (l *Layout) guessStages() {
 		}
 		end, dated, done = end+1, dated+field.dates, done || isDone
 	}
-	if first == 0 || end-first < 2 || dated == 0 && !done || l.has(Status) && (unnamed < 2 || !done) {
+	// A title with a start and an end date is a plan, and not yet history.
+	likely := done || dated > 0 && l.Fields[0].Role != Title
+	if first == 0 || end-first < 2 || !likely || l.has(Status) && (unnamed < 2 || !done) {
 		return
 	}
 	for i := first; i < len(l.Fields); i++ {

@@ -156,7 +156,7 @@ func (c *converter) takeDate(in *reading, field Field, cell string) bool {
 	case Due: // the day as written: Linear gives it as midnight in UTC
 		in.card.Due = new(d.day(c.orderOf(d)))
 	case Stage:
-		record.stages = append(record.stages, make([]moment, in.stage-len(record.stages))...)
+		record.stages = append(record.stages, make([]moment, in.stage-len(record.stages))...) // any before it were skipped
 		record.stages[in.stage-1] = at
 	case Created:
 		record.created = at

@@ -88,7 +88,7 @@ type converter struct {
 func newConverter(layout *Layout, choices draft.Choices) *converter {
 	c := &converter{
 		Layout: layout, choices: choices, labels: map[string]int{}, people: map[string]string{},
-		board: &draft.Board{Zone: choices.Zone},
+		board: &draft.Board{Zone: choices.Zone, Cards: make([]draft.Card, 0, layout.rows)}, records: make([]record, 0, layout.rows),
 	}
 	for _, field := range layout.Fields {
 		c.captions = append(c.captions, draft.Literal(draft.Shorten(caption(field.Header), draft.MaxName)))

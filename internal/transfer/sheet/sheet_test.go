@@ -85,6 +85,7 @@ func TestStagesAreToldFromAttributes(t *testing.T) {
 		"ID,New,Build,Done\n30001,46072,46073,":                              "30001 >New 02-19 >Build 02-20",
 		"ID,Name,New,Done,Team,Status\n1,Tea,2026-03-01,2026-03-02,,Closed":  "Tea >New 03-01 >Done 03-02",
 		"ID,Title,Created,Resolved,Status\n1,Tea,2026-03-01,2026-03-02,Done": "Tea >?Done 03-02",
+		"Title,From,Until\nTea,2026-03-01,2026-03-02":                        "No field of the header on line 1 looks like the status",
 		"Title,Cost,Budget\nTea,30000,40000":                                 "No field of the header on line 1 looks like the status",
 	} {
 		if got := outline(text); !strings.HasPrefix(got, want) {
