@@ -47,6 +47,8 @@ test("my cards gathers every board's, by urgency, and follows changes", async ({
 
 test("a new user gets a sample board in one click", async ({ owner, open }) => {
   const screen = await open(owner, "/");
+  await expect(screen.button("Try a sample board")).toHaveAttribute("data-variant", "primary");
+  await expectNoViolations(screen);
   await screen.button("Try a sample board").click();
   await expect(screen.page.locator("[data-card-id]").nth(10)).toBeAttached({ timeout: 60_000 });
   expect((await unwrap(owner.api.GET("/api/v1/boards"))).boards).toHaveLength(1);

@@ -1,6 +1,7 @@
 import { unwrap } from "@/api/problem";
 import { expect, test } from "./harness";
 import { byId } from "./harness/account";
+import { expectNoViolations } from "./harness/axe";
 
 test("arrows walk the cards and columns, and Tab stops once in each list", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha", "Beta", "Gamma"], Doing: [], Done: ["Delta"] });
@@ -44,6 +45,8 @@ test("keys and the Move to menu move a card, keep the focus on it and say where 
   await expect(screen.focusedCard()).toHaveText("Alpha");
 
   await screen.card("Gamma").click({ button: "right" });
+  await expect(screen.page.getByRole("menu")).toBeVisible();
+  await expectNoViolations(screen);
   await screen.page.getByRole("menuitem", { name: "Move to…" }).click();
   await screen.page.getByRole("option", { name: "Top of To do" }).click();
   await expect.poll(() => board.titles("To do")).toEqual(["Gamma", "Beta"]);

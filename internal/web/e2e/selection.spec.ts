@@ -53,6 +53,24 @@ test("a selection by keys moves as a block, or not at all", async ({ owner, open
   await expect(screen.selectedCards()).toHaveCount(0);
 });
 
+test("a selection outlasts a lane that is put away, but not a change of filter", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta", "Gamma", "Delta"] });
+  await board.assign("Alpha", owner);
+  const screen = await open(owner, `${board.path}?lanes=assignee`);
+
+  for (const title of ["Alpha", "Beta"]) await screen.card(title).click({ modifiers: ["ControlOrMeta"] });
+  await screen.page.getByRole("group", { name: "Owner" }).getByRole("button", { expanded: true }).click();
+  await expect(screen.card("Alpha")).toBeHidden();
+  await screen.button("Archive selected").click();
+  await expect.poll(() => board.titles("To do")).toEqual(["Gamma", "Delta"]);
+
+  await screen.card("Gamma").click({ modifiers: ["ControlOrMeta"] });
+  await screen.press("f");
+  await screen.page.keyboard.type("gam");
+  await expect(screen.card("Delta")).toBeHidden();
+  await expect(screen.page.getByRole("region", { name: "Selection" })).toBeHidden();
+});
+
 for (const colorScheme of ["light", "dark"] as const) {
   test(`on a phone, a long press starts a selection and taps extend it, in the ${colorScheme} theme`, async ({
     owner,

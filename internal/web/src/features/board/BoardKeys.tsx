@@ -33,9 +33,12 @@ function Editing({ view, dragging }: { view: ShownView; dragging: boolean }) {
     { name: "Undo", icon: Undo2, shortcut: "undo", when: canUndo, run: () => undo() } as const,
   ];
   useCommands(dragging ? [] : commands);
+  // Other filters hide other cards, which must not stay selected unseen.
+  const spec = JSON.stringify(view.spec);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the change itself is the reason.
+  useEffect(() => clearSelection, [spec]);
   useEffect(
     () => () => {
-      clearSelection();
       closeCardMenu();
       forgetUndo();
     },

@@ -36,13 +36,13 @@ export function CardMenu({ view, menu: { kind, cards, at } }: { view: ShownView;
         onOpenChange={closeCardMenu}
       >
         {kind === "actions" && (
-          <Menu className="menu" aria-label={nameCards(cards)} autoFocus="first" shouldCloseOnSelect={false}>
+          <Menu className="menu" aria-label={nameCards(cards)} autoFocus="first">
             {cardMenus.map((list) => (
               <MenuItem
                 key={list.kind}
                 icon={list.icon}
                 shortcut={list.kind}
-                onAction={() => openCardMenu(list.kind, cards, at)}
+                onAction={() => closeThen(() => openCardMenu(list.kind, cards, at))}
               >
                 {`${list.name}…`}
               </MenuItem>

@@ -7,13 +7,15 @@ import { type DrawnList, drawnLists, indexIn } from "./drawn-lists";
 
 interface Selection {
   ids: ReadonlySet<number>;
+  /** Lanes that are out of sight are not drawn, so their selected cards are kept as they were last seen. */
+  inLanes: ReadonlyMap<number, { card: Card; lane: string }>;
   /** A plain click or tap selects, and does not open. */
   picking: boolean;
   /** The range being drawn out: its two ends, and what was selected before it. */
   range?: { from: number; to: number; base: ReadonlySet<number> };
 }
 
-export const useSelection = create<Selection>(() => ({ ids: new Set(), picking: false }));
+export const useSelection = create<Selection>(() => ({ ids: new Set(), inLanes: new Map(), picking: false }));
 
 export const isSelecting = ({ ids, picking }: Selection) => picking || ids.size > 0;
 
@@ -45,15 +47,29 @@ export function selectList({ cards }: DrawnList) {
 }
 
 function select(ids: ReadonlySet<number>, range?: Selection["range"]) {
-  if (ids.size <= mostCardsPerBatch) useSelection.setState({ ids, range });
+  if (ids.size <= mostCardsPerBatch) useSelection.setState({ ids, range, inLanes: seenInLanes(ids) });
   else toast({ tone: "danger", title: `At most ${counted(mostCardsPerBatch, "card")} can be selected at once` });
 }
 
-/** These cards as they are now, once each and in reading order. One that has left the screen is left out. */
+function seenInLanes(ids: ReadonlySet<number>): Selection["inLanes"] {
+  const seen = new Map(useSelection.getState().inLanes);
+  for (const { cards, lane } of drawnLists()) {
+    for (const card of cards) if (lane && ids.has(card.id)) seen.set(card.id, { card, lane });
+  }
+  return seen;
+}
+
+/** These cards as they are now, once each and in reading order. One that has left its list is left out. */
 export function drawnCards(ids: ReadonlySet<number>, lists = drawnLists()): Card[] {
   if (ids.size === 0) return [];
-  const cards = lists.flatMap((list) => list.cards.filter(({ id }) => ids.has(id)));
-  return [...new Map(cards.map((card) => [card.id, card])).values()];
+  const drawn = new Map(
+    lists.flatMap((list) => list.cards.flatMap((card) => (ids.has(card.id) ? [[card.id, card]] : []))),
+  );
+  const lanes = new Set(lists.map(({ lane }) => lane));
+  const outOfSight = [...useSelection.getState().inLanes.values()].filter(
+    ({ card, lane }) => ids.has(card.id) && !drawn.has(card.id) && !lanes.has(lane),
+  );
+  return [...drawn.values(), ...outOfSight.map(({ card }) => card)];
 }
 
 /** What an action on this card applies to: the whole selection, if the card is part of it. */
