@@ -22,6 +22,7 @@ test("the preview asks about what it cannot guess, and the board follows the ans
   const alert = screen.dialog("Import chores.csv").getByRole("alert");
 
   await expect(alert).toContainText("Line 2 is not UTF-8");
+  await screen.page.mouse.click(5, 5); // beside the dialog, which stays
   await screen.page.getByLabel("Encoding").selectOption("windows-1252");
   await expect(alert).toContainText("looks like the title");
   await screen.choose(/^Chore becomes/, "Title");

@@ -6,14 +6,16 @@ import { IconButton } from "./Button";
 interface Props {
   title: ReactNode;
   shape?: "box" | "wide" | "panel" | "drawer";
+  /** A stray click beside it does not close it. */
+  sticky?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, shape = "box", onClose, children }: Props) {
+export function Dialog({ title, shape = "box", sticky, onClose, children }: Props) {
   return (
-    <ModalOverlay className="scrim" data-shape={shape} isOpen isDismissable onOpenChange={onClose}>
+    <ModalOverlay className="scrim" data-shape={shape} isOpen isDismissable={!sticky} onOpenChange={onClose}>
       <Modal className="modal">
         <AriaDialog className="dialog">
           <div className="dialog-header">

@@ -45,7 +45,7 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
         <Assignees {...field} />
       </Property>
       {card.old_assignees && (
-        <Property name="Assigned before">
+        <Property name="Formerly">
           <span className="card-fact">{card.old_assignees.join(", ")}</span>
         </Property>
       )}

@@ -20,7 +20,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
   }
   if (chosen) {
     return (
-      <Dialog key="review" title={`Import ${chosen.file.name}`} shape="wide" onClose={onClose}>
+      <Dialog key="review" title={`Import ${chosen.file.name}`} shape="wide" sticky onClose={onClose}>
         <Review file={chosen.file} first={chosen.choices} onBack={() => setChosen(undefined)} onImported={setReport} />
       </Dialog>
     );
