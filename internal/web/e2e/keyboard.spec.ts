@@ -134,6 +134,8 @@ test("the focus returns from a rename, the add-card field and a card that was ar
   await screen.card("Alpha").click();
   await screen.button("Archive card").click();
   await expect(screen.focusedCard()).toHaveText("Beta");
+  await screen.press("ControlOrMeta+z");
+  await expect(screen.titles("Next")).toHaveText(["Alpha", "Beta"]);
 });
 
 test("no shortcut fires during composition, once turned off, or for a viewer", async ({ owner, account, open }) => {

@@ -44,7 +44,9 @@ export function BoardListPage({ onImport }: { onImport(): void }) {
                 title="Start with a board"
                 actions={
                   <>
-                    <SampleBoardButton variant="primary" />
+                    <div className="sample-offer">
+                      <SampleBoardButton variant="primary" />
+                    </div>
                     {actions}
                   </>
                 }

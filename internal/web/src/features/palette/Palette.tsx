@@ -4,7 +4,8 @@ import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import { IconButton } from "@/ui/Button";
 import type { Command } from "@/ui/commands";
 import { counted } from "@/ui/format";
-import { focusAtEnd, pressed } from "@/ui/keys";
+import { pressed } from "@/ui/keys";
+import { useAutoFocus } from "@/ui/use-auto-focus";
 import { mostCardsFound, type Result, useResults } from "./use-results";
 
 const longestSearch = 200;
@@ -13,6 +14,7 @@ const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 /** One field over commands, boards and cards. With no commands it is the search. */
 export function Palette({ commands, onClose }: { commands: readonly Command[]; onClose(): void }) {
   const id = useId();
+  const field = useAutoFocus();
   const [text, setText] = useState("");
   const [activeKey, setActiveKey] = useState<string>();
   const [entered, setEntered] = useState(false);
@@ -63,7 +65,7 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
           <div className="palette-field">
             <Search />
             <input
-              ref={focusAtEnd}
+              ref={field}
               role="combobox"
               aria-label={title}
               aria-autocomplete="list"
