@@ -42,7 +42,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Tests and the benchmark use seeded randomness and made-up passwords.
-      - path: _test\.go$|internal/(testkit|bench)/
+      - path: _test\.go$|internal/(testkit|bench|tracker/fakegithub)/
         linters: [gosec]
 
   settings:
@@ -92,6 +92,7 @@ linters:
           files:
             - "${config-path}/internal/**"
             - "!${config-path}/internal/{server,api,jobs,postgres,markdown,outbound,dbgen,localpg,web,testkit,bench,tools}/**"
+            - "!${config-path}/internal/tracker/fakegithub/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/api
@@ -100,6 +101,7 @@ linters:
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/outbound
             - example.com/laneway/internal/postgres
+            - example.com/laneway/internal/tracker/agree
             - example.com/laneway/internal/transfer/ # its own parts
           deny:
             - pkg: example.com/laneway

@@ -7,12 +7,14 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"net/url"
 	"os"
 	"time"
 
 	"example.com/laneway/internal/localpg"
 	"example.com/laneway/internal/outbound"
 	"example.com/laneway/internal/server"
+	"example.com/laneway/internal/tracker"
 )
 
 type serveCommand struct {
@@ -24,6 +26,8 @@ type serveCommand struct {
 	HTTPRate         float64        `name:"http-rate" default:"100" help:"Requests a second allowed to each user; 0 is no limit."`
 	TrustedProxies   []netip.Prefix `placeholder:"CIDR" help:"Networks whose X-Forwarded-For header is believed."`
 	AllowOutbound    []netip.Prefix `placeholder:"CIDR" help:"Private networks that webhooks and sync may call. By default, only public addresses."`
+	GitHubURL        *url.URL       `name:"github-url" default:"https://api.github.com" placeholder:"URL" help:"The GitHub API that boards sync with. For Enterprise Server, https://HOST/api/v3."`
+	EncryptionKey    string         `placeholder:"KEY" help:"At least 32 random characters, the same on every instance. Without it, a copy of the database reveals the GitHub tokens in it."`
 	AnalystListen    netip.AddrPort `placeholder:"IP:PORT" help:"Let analysts into the embedded database over TCP, by password. Off by default."`
 	AccessTokenTTL   time.Duration  `default:"15m" help:"How long an access token lasts before it must be renewed."`
 }
@@ -34,6 +38,12 @@ func (c serveCommand) Validate() error {
 	}
 	if c.AnalystListen.IsValid() && (c.DatabaseURL != "" || c.AnalystListen.Port() == 0) {
 		return errors.New("--analyst-listen needs a port other than 0, and is only for the embedded database")
+	}
+	if u := c.GitHubURL; u != nil && (u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "") {
+		return errors.New("--github-url must be a plain address, such as https://HOST/api/v3")
+	}
+	if c.EncryptionKey != "" && len(c.EncryptionKey) < 32 {
+		return errors.New("--encryption-key must have at least 32 characters; make one with: openssl rand -hex 32")
 	}
 	if c.AccessTokenTTL < 2*time.Second {
 		return errors.New("--access-token-ttl must be at least 2s")
@@ -60,6 +70,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 		s, err := server.New(ctx, server.Config{
 			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration,
 			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
+			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL, EncryptionKey: c.EncryptionKey},
 			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
 		})
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 type HistoryEvent struct {
 	ID             int64     `json:"id"`
 	At             time.Time `json:"at"`
-	Field          string    `json:"field" enum:"created,column,title,description,due_date,estimate,blocked,blocked_reason,parent,archived,label,assignee"`
+	Field          string    `json:"field" enum:"created,column,title,description,due_date,estimate,blocked,blocked_reason,parent,archived,label,assignee,title_clash,description_clash" doc:"A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won"`
 	From           *string   `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on a board that the caller cannot see"`
 	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name, and parents by id"`
 	ActorID        *int64    `json:"actor_id"`

@@ -88,6 +88,22 @@ type Comment struct {
 	EditedAt   *time.Time
 }
 
+type IssueLink struct {
+	BoardID      int64
+	RepositoryID int64
+	Marker       string
+	CardID       *int64
+	IssueID      *int64
+	IssueNumber  *int64
+	IssueURL     string
+	UpdatedAt    time.Time
+	Bases        []byte
+	Unread       bool
+	SettledPrint *string
+	CreateSentAt *time.Time
+	Problem      string
+}
+
 type Label struct {
 	ID      int64
 	BoardID int64
@@ -127,4 +143,28 @@ type User struct {
 	IsAdmin       bool
 	CreatedAt     time.Time
 	DeactivatedAt *time.Time
+}
+
+type Webhook struct {
+	ID        int64
+	BoardID   int64
+	URL       string
+	Secret    string
+	Paused    bool
+	CreatedAt time.Time
+}
+
+type WebhookDelivery struct {
+	ID            int64
+	WebhookID     int64
+	MessageID     string
+	Event         []byte
+	CreatedAt     time.Time
+	NextAttemptAt *time.Time
+	ClaimedUntil  *time.Time
+	Attempts      int32
+	AttemptedAt   *time.Time
+	Status        *int32
+	Error         *string
+	DurationMs    *int32
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/jobs"
+	"example.com/laneway/internal/webhook"
 )
 
 type deleteExpired struct{}
@@ -15,4 +16,6 @@ func (deleteExpired) Kind() string { return "delete_expired" }
 func (s *Server) registerJobs() {
 	jobs.Handle(s.jobs, func(ctx context.Context, _ deleteExpired) error { return s.db.ExpiredDelete(ctx) })
 	s.jobs.Every(time.Hour, deleteExpired{})
+	s.trackers.RegisterJobs(s.jobs)
+	webhook.RegisterJobs(s.jobs, s.db, s.outbound)
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/testkit"
+	"example.com/laneway/internal/tracker/fakegithub"
 )
 
 // rank orders callers. Each may do all that those before it may, except that an admin is on no board.
@@ -136,6 +137,20 @@ var accessByOperation = map[string]access{
 	"listInbox":     {signedIn, "GET /inbox", ""},
 	"markInboxRead": {signedIn, "POST /inbox/read", `{"up_to_id":99}`},
 
+	"createWebhook":  {owner, "POST /boards/{board}/webhooks", `{"url":"https://receiver.invalid"}`},
+	"listWebhooks":   {owner, "GET /boards/{board}/webhooks", ""},
+	"editWebhook":    {owner, "PATCH /webhooks/{webhook}", `{"paused":true}`},
+	"deleteWebhook":  {owner, "DELETE /webhooks/{webhook}", ""},
+	"listDeliveries": {owner, "GET /webhooks/{webhook}/deliveries", ""},
+	"redeliver":      {owner, "POST /deliveries/{delivery}/redeliver", ""},
+
+	"getTracker":        {owner, "GET /boards/{board}/tracker", ""},
+	"connectTracker":    {owner, "PUT /boards/{board}/tracker", `{"repository":"` + fakegithub.Repository + `","token":"` + fakegithub.Token + `","open_column_id":{column},"closed_column_id":{doneColumn}}`},
+	"editTracker":       {owner, "PATCH /boards/{board}/tracker", `{"open_column_id":{column}}`},
+	"disconnectTracker": {owner, "DELETE /boards/{board}/tracker", ""},
+	"syncTracker":       {owner, "POST /boards/{board}/tracker/sync", ""},
+	"getCardIssue":      {viewer, "GET /cards/{card}/issue", ""},
+
 	"importBoard":             {signedIn, "POST /imports", `{"lists":[],"cards":[]}`},
 	"importBoardWithProgress": {signedIn, "POST /imports/stream", `{"lists":[],"cards":[]}`},
 	"previewImport":           {signedIn, "POST /imports/preview", `{"lists":[],"cards":[]}`},
@@ -168,7 +183,7 @@ func TestEveryOperationByEveryRole(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			app := testkit.Start(t)
+			app := testkit.Start(t, fakegithub.Start(t).Configure)
 			bystander := app.Admin("Bystander")
 			userID := app.User("Caller").ID
 			app.SQL.Exec("UPDATE users SET is_admin = $2 WHERE id = $1", userID, caller == admin)

@@ -16,16 +16,18 @@ import (
 	"example.com/laneway/internal/note"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/revision"
+	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/transfer"
 	"example.com/laneway/internal/web"
+	"example.com/laneway/internal/webhook"
 )
 
 // OpenAPI returns the API's document, which needs no database.
 func OpenAPI() ([]byte, error) {
-	return operations(api.Options{}, nil, account.New(nil, account.Options{})).Document("/")
+	return operations(api.Options{}, nil, account.New(nil, account.Options{}), new(tracker.Trackers)).Document("/")
 }
 
-func operations(options api.Options, db *postgres.DB, accounts *account.Accounts) *api.API {
+func operations(options api.Options, db *postgres.DB, accounts *account.Accounts, trackers *tracker.Trackers) *api.API {
 	a := api.New(options)
 	accounts.Register(a)
 	board.Register(a, db)
@@ -35,12 +37,14 @@ func operations(options api.Options, db *postgres.DB, accounts *account.Accounts
 	revision.Register(a, db)
 	flow.Register(a, db)
 	transfer.Register(a, db)
+	trackers.Register(a)
+	webhook.Register(a, db)
 	return a
 }
 
 func (s *Server) routes() (http.Handler, error) {
 	public := s.config.PublicURL
-	rest := operations(api.Options{Log: s.config.Log, Authenticate: s.accounts.Authenticate, Rate: s.config.HTTPRate}, s.db, s.accounts)
+	rest := operations(api.Options{Log: s.config.Log, Authenticate: s.accounts.Authenticate, Rate: s.config.HTTPRate}, s.db, s.accounts, s.trackers)
 	guard, err := crossOriginGuard(public.Scheme + "://" + public.Host)
 	if err != nil {
 		return nil, err
@@ -49,6 +53,7 @@ func (s *Server) routes() (http.Handler, error) {
 	app := http.NewServeMux()
 	app.Handle("/api/", guard.Handler(gzhttp.GzipHandler(rest)))
 	app.HandleFunc("GET "+api.Prefix+"/ws", func(w http.ResponseWriter, r *http.Request) { s.hub.ServeHTTP(w, r) })
+	app.HandleFunc(tracker.EventsRoute, s.trackers.ServeEvents)
 	app.Handle("GET /openapi.json", serveDocument(rest, cmp.Or(public.Path, "/")))
 	app.Handle("/", web.Handler(public.Path))
 	s.addHealthChecks(app)

@@ -18,6 +18,7 @@ import (
 	"example.com/laneway/internal/outbound"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/realtime"
+	"example.com/laneway/internal/tracker"
 )
 
 const drainTimeout = 15 * time.Second
@@ -33,6 +34,7 @@ type Config struct {
 	Sockets          realtime.Limits
 	Outbound         outbound.Options
 	Jobs             jobs.Options
+	Trackers         tracker.Settings
 	Version          string
 	Log              *slog.Logger
 }
@@ -42,6 +44,7 @@ type Server struct {
 	config   Config
 	db       *postgres.DB
 	accounts *account.Accounts
+	trackers *tracker.Trackers
 	hub      *realtime.Hub
 	jobs     *jobs.Runner
 	outbound *http.Client
@@ -71,6 +74,12 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, AccessTokenTTL: config.AccessTokenTTL,
 		OpenRegistration: config.OpenRegistration, Version: config.Version,
 	})
+	s.trackers, err = tracker.New(ctx, s.db, tracker.Options{
+		Settings: config.Trackers, PublicURL: config.PublicURL, Outbound: s.outbound, Log: config.Log,
+	})
+	if err != nil {
+		return nil, err
+	}
 	if s.jobs, err = jobs.New(s.db, config.Log, config.Jobs); err != nil {
 		return nil, err
 	}
@@ -108,6 +117,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if err := s.jobs.Start(ctx); err != nil {
 		return err
 	}
+	background.Go(func() { s.trackers.Watch(ctx, s.jobs) })
 	background.Go(func() {
 		<-ctx.Done()
 		s.jobs.Stop()

@@ -18,6 +18,7 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 
 	create("board", "create_board({member}, 'Secret')")
 	create("column", "create_column({member}, {board}, 'Secret')")
+	create("doneColumn", "create_column({member}, {board}, 'Secret', 'done')")
 	create("label", "create_label({member}, {board}, 'Secret')")
 	create("card", "create_card({member}, {column}, 'Secret', 'Secret')")
 	create("child", "create_card({member}, {column}, 'Secret')")
@@ -38,11 +39,18 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		UPDATE cards SET parent_id = {card} WHERE id = {child};
 		UPDATE comments SET author_id = {user} WHERE id = {ownComment};
 		INSERT INTO inbox_items (user_id, card_id) VALUES ({user}, {card});
+		SELECT connect_tracker({member}, {board}, 1, 'Secret/Secret', '', {column}, {doneColumn}, false);
+		UPDATE trackers SET paused_until = now() + interval '1 day' WHERE board_id = {board};
 		INSERT INTO leases VALUES ({canvas}, 'held', {user}, now() + interval '1 hour');
 		SELECT set_note_archived({member}, {archivedNote}, true), set_canvas_archived({member}, {archivedCanvas}, true);
 		SELECT archive_card({member}, {archivedCard}), set_column_archived({member}, {archivedColumn}, true),
 		       set_board_archived({member}, {archivedBoard}, true)`))
 
+	// It is paused, so that nothing is sent.
+	ids["webhook"] = testkit.Value[int64](app.SQL, `INSERT INTO webhooks (board_id, url, secret, paused)
+		VALUES ($1, 'https://receiver.invalid/Secret', 'Secret', true) RETURNING id`, ids["board"])
+	ids["delivery"] = testkit.Value[int64](app.SQL, `INSERT INTO webhook_deliveries (webhook_id, event)
+		VALUES ($1, '{"data": {"card": {"title": "Secret"}}}') RETURNING id`, ids["webhook"])
 	ids["ownToken"] = testkit.Value[int64](app.SQL, `INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at)
 		VALUES ($1, 'read', 'Own', uuid_send(gen_random_uuid()), now() + interval '1 day') RETURNING id`, userID)
 	invitation := testkit.Call[account.CreatedInvitation](maker, "POST /invitations", JSON{})

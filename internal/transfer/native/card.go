@@ -65,7 +65,10 @@ func (c *converter) visits(source []Visit) []draft.Visit {
 	return visits
 }
 
-var changedFields = []string{"title", "description", "due_date", "estimate", "blocked", "blocked_reason", "parent", "archived", "label", "assignee"}
+var changedFields = []string{
+	"title", "description", "due_date", "estimate", "blocked", "blocked_reason", "parent", "archived", "label", "assignee",
+	"title_clash", "description_clash",
+}
 
 func (c *converter) change(source Change) draft.Change {
 	c.need(slices.Contains(changedFields, source.Field), "changes only to fields that a card has")

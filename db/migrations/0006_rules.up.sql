@@ -1378,6 +1378,7 @@ BEGIN
     END LOOP;
 
     _spot := _floor + (cardinality(_below) + 1) * _step;
+    PERFORM set_config('laneway.making_room', 'on', true); -- so that webhooks take none of these for a move
     UPDATE memberships m
     SET position = _spot + spread.distance * _step
     FROM (
@@ -1386,7 +1387,10 @@ BEGIN
         SELECT id, n FROM unnest(_above) WITH ORDINALITY AS above (id, n)
     ) spread
     WHERE m.card_id = spread.id AND m.left_at IS NULL AND m.position <> _spot + spread.distance * _step;
-    RETURN _spot;
+    PERFORM set_config('laneway.making_room', '', true);
+
+    -- The moving card has changed places, so it must not keep its position by coincidence.
+    RETURN _spot + (EXISTS (SELECT FROM memberships WHERE card_id = _moving_id AND left_at IS NULL AND position = _spot))::integer;
 END $$;
 
 -- source: db/functions/members.sql
@@ -2119,6 +2123,193 @@ CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS b
     )
 $$;
 
+-- source: db/functions/tracker_cards.sql
+-- What a pass does to cards, after hold_tracker. _fields is {title, body, closed, labels},
+-- and _colors gives the colour for each label that the board may lack.
+
+CREATE OR REPLACE FUNCTION add_synced_card(_board_id bigint, _fields jsonb, _colors jsonb, _created_at timestamptz, _closed_at timestamptz)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _started timestamptz := clock_timestamp();
+    _closed  boolean := _fields -> 'closed';
+    _card_id bigint;
+BEGIN
+    INSERT INTO cards (board_id, number, title, description, saved_by_name, created_at)
+    VALUES (_board_id, next_card_number(_board_id), _fields ->> 'title', _fields ->> 'body', 'GitHub',
+            date_trunc('milliseconds', least(_created_at, _started)))
+    RETURNING id INTO _card_id;
+    -- An issue that arrives closed was not finished just now, and must not count as if it was.
+    PERFORM place_synced_card(_board_id, _card_id, _closed, least(_closed_at, _started), _history_missing => _closed);
+    IF _fields -> 'labels' -> 0 IS NOT NULL THEN
+        PERFORM label_synced_card(_board_id, _card_id, _fields -> 'labels', _colors);
+        PERFORM credit_github(_card_id, _started);
+    END IF;
+    RETURN _card_id;
+END $$;
+
+-- _clashes lists {field, lost, won}, for the card's history.
+CREATE OR REPLACE FUNCTION edit_synced_card(_board_id bigint, _card_id bigint, _fields jsonb, _colors jsonb, _clashes jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _started timestamptz := clock_timestamp();
+    _closed  boolean := _fields -> 'closed';
+    _left_at timestamptz;
+BEGIN
+    INSERT INTO card_changes (card_id, board_id, field, old_value, new_value)
+    SELECT _card_id, _board_id, field || '_clash', lost, won
+    FROM jsonb_to_recordset(nullif(_clashes, 'null')) AS clash (field text, lost text, won text);
+    IF FOUND THEN
+        PERFORM announce(_board_id, ARRAY[_card_id]);
+    END IF;
+
+    UPDATE cards SET title = _fields ->> 'title', description = _fields ->> 'body'
+    WHERE id = _card_id AND (title, description) <> (_fields ->> 'title', _fields ->> 'body');
+    IF FOUND THEN
+        UPDATE cards SET saved_by_name = 'GitHub' WHERE id = _card_id; -- keep_revision cleared it
+    END IF;
+
+    UPDATE memberships m SET left_at = greatest(clock_timestamp(), entered_at)
+    WHERE card_id = _card_id AND left_at IS NULL
+      AND _closed <> (SELECT kind IN ('done', 'dropped') FROM columns WHERE id = m.column_id)
+    RETURNING left_at INTO _left_at;
+    IF FOUND THEN
+        PERFORM place_synced_card(_board_id, _card_id, _closed, _left_at, _history_missing => false);
+    END IF;
+
+    PERFORM label_synced_card(_board_id, _card_id, _fields -> 'labels', _colors);
+    PERFORM credit_github(_card_id, _started);
+END $$;
+
+CREATE OR REPLACE FUNCTION place_synced_card(_board_id bigint, _card_id bigint, _closed boolean, _at timestamptz, _history_missing boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _column_id bigint := (SELECT CASE WHEN _closed THEN closed_column_id ELSE open_column_id END FROM trackers WHERE board_id = _board_id);
+    _position  bigint := find_position(_column_id, _card_id, NULL, NULL);
+BEGIN
+    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by_name, history_missing)
+    VALUES (_board_id, _column_id, _card_id, _position, _at, 'GitHub', _history_missing);
+END $$;
+
+CREATE OR REPLACE FUNCTION label_synced_card(_board_id bigint, _card_id bigint, _names jsonb, _colors jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _name      text;
+    _label_id  bigint;
+    _label_ids bigint[] := '{}';
+BEGIN
+    FOR _name IN SELECT jsonb_array_elements_text(_names) LOOP
+        SELECT id INTO _label_id FROM labels WHERE board_id = _board_id AND lower(name COLLATE "und-x-icu") = lower(_name COLLATE "und-x-icu");
+        IF NOT FOUND THEN
+            INSERT INTO labels (board_id, name, color) VALUES (_board_id, _name, coalesce(_colors ->> _name, 'gray')::label_color)
+            RETURNING id INTO _label_id;
+        END IF;
+        _label_ids := _label_ids || _label_id;
+    END LOOP;
+    DELETE FROM card_labels WHERE card_id = _card_id AND label_id <> ALL (_label_ids);
+    INSERT INTO card_labels (board_id, card_id, label_id) SELECT _board_id, _card_id, unnest(_label_ids) ON CONFLICT DO NOTHING;
+END $$;
+
+-- Signs the history that the triggers have just written.
+CREATE OR REPLACE FUNCTION credit_github(_card_id bigint, _since timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE card_changes SET changed_by_name = 'GitHub' WHERE card_id = _card_id AND changed_at >= _since AND changed_by IS NULL;
+END $$;
+
+-- A card's dialog shows its issue, and any problem with it.
+CREATE OR REPLACE FUNCTION announce_issue_link() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE ON issue_links FOR EACH ROW
+    WHEN (NEW.card_id IS NOT NULL AND (OLD.issue_url, OLD.problem) <> (NEW.issue_url, NEW.problem))
+    EXECUTE FUNCTION announce_issue_link();
+
+-- source: db/functions/trackers.sql
+-- Connects the board, in place of any connection that it had. A pass that is running loses its lease.
+CREATE OR REPLACE FUNCTION connect_tracker(
+    _actor bigint, _board_id bigint, _repository_id bigint, _repository text, _sealed_token bytea,
+    _open_column_id bigint, _closed_column_id bigint, _publish boolean
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    PERFORM check_tracker_columns(_board_id, _open_column_id, _closed_column_id);
+    DELETE FROM trackers WHERE board_id = _board_id;
+    INSERT INTO trackers (board_id, repository_id, repository, sealed_token, connected_by, open_column_id, closed_column_id, publish_after)
+    SELECT id, _repository_id, _repository, _sealed_token, _actor, _open_column_id, _closed_column_id,
+           CASE WHEN _publish THEN last_card_number END
+    FROM boards WHERE id = _board_id;
+END $$;
+
+-- Null leaves a setting alone.
+CREATE OR REPLACE FUNCTION edit_tracker(
+    _actor bigint, _board_id bigint, _sealed_token bytea, _open_column_id bigint, _closed_column_id bigint, _publish boolean
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM prompt_tracker(_actor, _board_id);
+    PERFORM check_tracker_columns(board_id, coalesce(_open_column_id, open_column_id), coalesce(_closed_column_id, closed_column_id))
+    FROM trackers WHERE board_id = _board_id;
+    UPDATE trackers t SET
+        sealed_token = coalesce(_sealed_token, sealed_token),
+        connected_by = CASE WHEN _sealed_token IS NULL THEN connected_by ELSE _actor END,
+        paused_until = CASE WHEN _sealed_token IS NULL THEN paused_until ELSE '-infinity' END,
+        open_column_id = coalesce(_open_column_id, open_column_id),
+        closed_column_id = coalesce(_closed_column_id, closed_column_id),
+        publish_after = CASE WHEN coalesce(_publish, publish_after IS NOT NULL) THEN coalesce(publish_after, b.last_card_number) END
+    FROM boards b WHERE t.board_id = _board_id AND b.id = _board_id;
+END $$;
+
+-- Asks for a pass, which also tries again whatever GitHub refused.
+CREATE OR REPLACE FUNCTION prompt_tracker(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    UPDATE trackers SET asked = true WHERE board_id = _board_id;
+    IF NOT FOUND THEN
+        RAISE 'The board is not connected to a repository.' USING ERRCODE = 'LW001';
+    END IF;
+    UPDATE issue_links SET settled_print = NULL WHERE board_id = _board_id AND problem <> '';
+END $$;
+
+-- Safe to repeat.
+CREATE OR REPLACE FUNCTION disconnect_tracker(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    DELETE FROM trackers WHERE board_id = _board_id;
+END $$;
+
+-- A card's state is its column's kind. So a column of the wrong kind would undo each
+-- change that arrives, and one whose kind is changed would close or reopen all its issues.
+CREATE OR REPLACE FUNCTION check_tracker_columns(_board_id bigint, _open_column_id bigint, _closed_column_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM columns WHERE (board_id, id) = (_board_id, _open_column_id) AND archived_at IS NULL AND kind IN ('todo', 'doing')) THEN
+        RAISE 'Open issues need a column of this board that is for unfinished work, and is not archived.' USING ERRCODE = 'LW003';
+    ELSIF NOT EXISTS (SELECT FROM columns WHERE (board_id, id) = (_board_id, _closed_column_id) AND archived_at IS NULL AND kind IN ('done', 'dropped')) THEN
+        RAISE 'Closed issues need a column of this board that is for done or dropped work, and is not archived.' USING ERRCODE = 'LW003';
+    END IF;
+END $$;
+
+-- Every write of a pass starts here. It renews the lease, and stops a pass that has lost it
+-- or must not go on. What follows in the transaction is nobody's doing but GitHub's.
+CREATE OR REPLACE FUNCTION hold_tracker(_board_id bigint, _lease text, _ttl interval) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _tracker trackers;
+BEGIN
+    UPDATE trackers SET leased_until = clock_timestamp() + _ttl WHERE board_id = _board_id AND lease = _lease RETURNING * INTO _tracker;
+    IF NOT FOUND THEN
+        RAISE 'Another pass has taken over.' USING ERRCODE = 'LW014';
+    ELSIF NOT EXISTS (
+        SELECT FROM members m JOIN users u ON u.id = m.user_id
+        WHERE m.board_id = _board_id AND m.user_id = _tracker.connected_by AND m.role = 'owner' AND u.deactivated_at IS NULL
+    ) THEN
+        RAISE 'Whoever gave the token is no longer an owner of the board. Enter a new token.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM authorize(_tracker.connected_by, _board_id, 'owner');
+    PERFORM check_tracker_columns(_board_id, _tracker.open_column_id, _tracker.closed_column_id);
+    PERFORM set_config('laneway.actor', '', true);
+END $$;
+
 -- source: db/functions/tree_shape.sql
 -- Refuses a cycle, or a tree more than 8 levels deep, through these newly linked cards.
 CREATE OR REPLACE FUNCTION check_tree_shape(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
@@ -2268,6 +2459,342 @@ END $$;
 
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON credentials
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_credentials();
+
+-- source: db/functions/webhook_events.sql
+-- Turns the facts that webhook_facts.sql noted into deliveries, for all the transaction's boards at once.
+CREATE OR REPLACE FUNCTION record_webhook_events() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _facts      text := nullif(current_setting('laneway.facts', true), '');
+    _webhook_id bigint;
+BEGIN
+    IF _facts IS NULL THEN
+        RETURN NULL;
+    END IF;
+    PERFORM set_config('laneway.facts', '', true);
+
+    FOR _webhook_id IN
+        WITH by_card AS (
+            SELECT (fact ->> 'board_id')::bigint AS board_id, (fact ->> 'card_id')::bigint AS card_id,
+                   jsonb_agg(fact ORDER BY turn) AS facts, min(turn) AS turn
+            FROM jsonb_array_elements(('[' || _facts || ']')::jsonb) WITH ORDINALITY AS noted (fact, turn)
+            GROUP BY 1, 2
+        ), recorded AS (
+            INSERT INTO webhook_deliveries (webhook_id, event)
+            SELECT w.id, e.event
+            FROM by_card c
+            CROSS JOIN card_webhook_events(c.board_id, c.card_id, c.facts) WITH ORDINALITY AS e (event, turn)
+            -- The lock passes over a webhook that is just being deleted, which would fail the write.
+            CROSS JOIN LATERAL (SELECT id FROM webhooks WHERE board_id = c.board_id AND NOT paused FOR KEY SHARE) w
+            ORDER BY c.turn, e.turn
+            RETURNING webhook_id
+        )
+        SELECT DISTINCT webhook_id FROM recorded
+    LOOP
+        PERFORM wake_webhook(_webhook_id);
+    END LOOP;
+    RETURN NULL;
+END $$;
+
+DROP TRIGGER IF EXISTS record_webhook_events ON boards;
+CREATE CONSTRAINT TRIGGER record_webhook_events AFTER UPDATE OF rev ON boards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION record_webhook_events();
+
+-- What one board is told of one card. It reads nothing from any other board.
+CREATE OR REPLACE FUNCTION card_webhook_events(_board_id bigint, _card_id bigint, _facts jsonb)
+RETURNS SETOF jsonb LANGUAGE plpgsql STABLE ROWS 1 AS $$
+DECLARE
+    _kinds    jsonb := jsonb_path_query_array(_facts, '$[*].kind');
+    _was      jsonb := jsonb_path_query_first(_facts, '$[*] ? (@.kind == "moved").detail');
+    _from     jsonb := webhook_column((_was ->> 'column_id')::bigint);
+    _card     jsonb;
+    _fact     jsonb;
+    _reported jsonb := '[]';
+BEGIN
+    SELECT to_jsonb(card) INTO _card
+    FROM (
+        SELECT id, number, title, column_id, position, version, due_date, estimate, blocked, blocked_reason,
+               label_ids, assignee_ids, parent_id, archived_at
+        FROM card_summaries WHERE id = _card_id AND board_id = _board_id
+    ) card;
+
+    IF _card IS NULL THEN
+        _fact := jsonb_path_query_array(_facts, '$[*] ? (@.kind == "deleted" || @.kind == "left")') -> -1;
+        _card := jsonb_build_object('id', _card_id) || (_fact -> 'detail');
+        IF _fact ->> 'kind' = 'deleted' THEN
+            RETURN NEXT webhook_event('card.deleted', _fact, _card);
+        ELSIF _fact ->> 'kind' = 'left' THEN
+            RETURN NEXT webhook_event('card.moved', _fact, _card, jsonb_build_object('from', _from));
+        END IF;
+        RETURN;
+    END IF;
+
+    FOR _fact IN SELECT jsonb_array_elements(_facts) LOOP
+        CONTINUE WHEN _fact ->> 'kind' IN ('moved', 'updated') AND (_reported ? (_fact ->> 'kind') OR _kinds ?| '{created,arrived}');
+        _reported := _reported || (_fact -> 'kind');
+        CASE _fact ->> 'kind'
+        WHEN 'created', 'archived', 'restored' THEN
+            RETURN NEXT webhook_event('card.' || (_fact ->> 'kind'), _fact, _card);
+        WHEN 'commented' THEN
+            RETURN NEXT webhook_event('card.commented', _fact, _card, jsonb_build_object('comment', _fact -> 'detail'));
+        WHEN 'updated' THEN
+            RETURN NEXT webhook_event('card.updated', _fact, _card, jsonb_build_object('fields',
+                ARRAY(SELECT DISTINCT jsonb_path_query(_facts, '$[*] ? (@.kind == "updated").detail') ORDER BY 1)));
+        WHEN 'moved', 'arrived' THEN
+            -- Archiving also ends a stay, but leaves the card showing the same place.
+            CONTINUE WHEN _fact ->> 'kind' = 'moved' AND _card @> _was;
+            RETURN NEXT webhook_event('card.moved', _fact, _card, jsonb_build_object(
+                'from', CASE _fact ->> 'kind' WHEN 'moved' THEN _from END, 'to', webhook_column((_card ->> 'column_id')::bigint)));
+        ELSE -- it left, and came back
+        END CASE;
+    END LOOP;
+END $$;
+
+-- The actor is named only if a member, since deleting a parent on one board changes its children on others.
+CREATE OR REPLACE FUNCTION webhook_event(_type text, _fact jsonb, _card jsonb, _more jsonb DEFAULT '{}')
+RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT jsonb_strip_nulls(jsonb_build_object('type', _type, 'timestamp', clock_timestamp(), 'data', _more || jsonb_build_object(
+            'board', jsonb_build_object('id', b.id, 'name', b.name, 'rev', b.rev),
+            'card', _card,
+            'actor', (
+                SELECT jsonb_build_object('id', u.id, 'name', u.name) FROM members m JOIN users u ON u.id = m.user_id
+                WHERE m.board_id = b.id AND m.user_id = (_fact ->> 'actor_id')::bigint
+            ))))
+        FROM boards b WHERE b.id = (_fact ->> 'board_id')::bigint
+    );
+END $$;
+
+CREATE OR REPLACE FUNCTION webhook_column(_column_id bigint) RETURNS jsonb LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN (SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind) FROM columns WHERE id = _column_id);
+END $$;
+
+-- source: db/functions/webhook_facts.sql
+-- One command changes several tables, and is still one event. So these triggers only note facts, in a
+-- transaction-local setting, and record_webhook_events sums them up at commit.
+--
+-- They sort by name after the triggers that announce the same change, which raise the board's
+-- revision and so run watch_board. Until that has found a webhook, they return at once.
+
+CREATE OR REPLACE FUNCTION watched_boards() RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT nullif(current_setting('laneway.watched', true), '')::bigint[]
+$$;
+
+CREATE OR REPLACE FUNCTION watch_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM webhooks WHERE board_id = NEW.id AND NOT paused) THEN
+        PERFORM set_config('laneway.watched', (watched_boards() || NEW.id)::text, true);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER watch_board AFTER UPDATE OF rev ON boards FOR EACH ROW EXECUTE FUNCTION watch_board();
+
+CREATE OR REPLACE FUNCTION card_fact(_board_id bigint, _card_id bigint, _kind text, _detail jsonb DEFAULT '{}')
+RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('board_id', _board_id, 'card_id', _card_id, 'kind', _kind, 'detail', _detail, 'actor_id', current_actor())
+    WHERE _board_id = ANY (watched_boards())
+$$;
+
+-- The setting is a JSON list without its brackets, so that adding to it parses nothing.
+CREATE OR REPLACE FUNCTION note_facts(_facts jsonb[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    _facts := array_remove(_facts, NULL);
+    IF cardinality(_facts) > 0 THEN
+        PERFORM set_config('laneway.facts',
+            concat_ws(',', nullif(current_setting('laneway.facts', true), ''), array_to_string(_facts, ',')), true);
+        -- This does nothing, except under SET CONSTRAINTS IMMEDIATE, where the summing up has already run.
+        PERFORM announce((fact ->> 'board_id')::bigint, array_agg(DISTINCT (fact ->> 'card_id')::bigint))
+        FROM unnest(_facts) AS fact GROUP BY fact ->> 'board_id';
+    END IF;
+END $$;
+
+-- The join is a full one because the write pool would run any other as a nested loop, in quadratic time.
+CREATE OR REPLACE FUNCTION note_card_facts() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF watched_boards() IS NULL THEN
+        RETURN NULL;
+    ELSIF TG_OP = 'INSERT' THEN
+        PERFORM note_facts(ARRAY(SELECT card_fact(board_id, id, 'created') FROM new_rows));
+    ELSIF TG_OP = 'DELETE' THEN
+        PERFORM note_facts(ARRAY(
+            SELECT card_fact(board_id, id, 'deleted', jsonb_build_object('number', number, 'title', title)) FROM old_rows));
+    ELSE
+        PERFORM note_facts(ARRAY(
+            SELECT unnest(ARRAY[
+                CASE WHEN o.board_id <> n.board_id THEN
+                    card_fact(o.board_id, id, 'left', jsonb_build_object('number', o.number, 'title', o.title)) END,
+                CASE WHEN o.board_id <> n.board_id THEN card_fact(n.board_id, id, 'arrived') END,
+                CASE WHEN o.archived_at IS NULL AND n.archived_at IS NOT NULL THEN card_fact(n.board_id, id, 'archived') END,
+                CASE WHEN o.archived_at IS NOT NULL AND n.archived_at IS NULL THEN card_fact(n.board_id, id, 'restored') END
+            ] || ARRAY(
+                SELECT card_fact(n.board_id, id, 'updated', to_jsonb(field))
+                FROM (VALUES
+                    ('title', o.title <> n.title),
+                    ('description', o.version <> n.version AND o.description <> n.description),
+                    ('due_date', o.due_date IS DISTINCT FROM n.due_date),
+                    ('estimate', o.estimate IS DISTINCT FROM n.estimate),
+                    ('blocked', o.blocked <> n.blocked),
+                    ('blocked_reason', o.blocked_reason <> n.blocked_reason),
+                    ('parent_id', o.parent_id IS DISTINCT FROM n.parent_id)
+                ) AS comparison (field, changed)
+                WHERE changed
+            ))
+            FROM old_rows o FULL JOIN new_rows n USING (id)));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER webhook_insert AFTER INSERT ON cards
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION note_card_facts();
+CREATE OR REPLACE TRIGGER webhook_update AFTER UPDATE ON cards
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION note_card_facts();
+CREATE OR REPLACE TRIGGER webhook_delete AFTER DELETE ON cards
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION note_card_facts();
+
+-- Notes where a card was. Whether it ended up anywhere else is seen at commit.
+CREATE OR REPLACE FUNCTION note_place_facts() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF watched_boards() IS NOT NULL AND current_setting('laneway.making_room', true) IS DISTINCT FROM 'on' THEN
+        PERFORM note_facts(ARRAY(
+            SELECT card_fact(board_id, card_id, 'moved', jsonb_build_object('column_id', column_id, 'position', position))
+            FROM old_rows WHERE left_at IS NULL));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER webhook_update AFTER UPDATE ON memberships
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION note_place_facts();
+CREATE OR REPLACE TRIGGER webhook_delete AFTER DELETE ON memberships
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION note_place_facts();
+
+CREATE OR REPLACE FUNCTION note_tag_facts() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF watched_boards() IS NOT NULL THEN
+        PERFORM note_facts(ARRAY(SELECT card_fact(board_id, card_id, 'updated', to_jsonb(TG_ARGV[0])) FROM changed_rows));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER webhook_insert AFTER INSERT ON card_labels
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION note_tag_facts('label_ids');
+CREATE OR REPLACE TRIGGER webhook_update AFTER UPDATE ON card_labels
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION note_tag_facts('label_ids');
+CREATE OR REPLACE TRIGGER webhook_delete AFTER DELETE ON card_labels
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION note_tag_facts('label_ids');
+CREATE OR REPLACE TRIGGER webhook_insert AFTER INSERT ON card_assignees
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION note_tag_facts('assignee_ids');
+CREATE OR REPLACE TRIGGER webhook_update AFTER UPDATE ON card_assignees
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION note_tag_facts('assignee_ids');
+CREATE OR REPLACE TRIGGER webhook_delete AFTER DELETE ON card_assignees
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION note_tag_facts('assignee_ids');
+
+-- The fact carries the comment. Finding it again by id would read the index page that all boards add to.
+CREATE OR REPLACE FUNCTION note_comment_facts() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF watched_boards() IS NOT NULL THEN
+        PERFORM note_facts(ARRAY(
+            SELECT card_fact((SELECT board_id FROM cards WHERE id = n.card_id), card_id, 'commented', jsonb_build_object('id', id, 'body', body))
+            FROM new_rows n));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER webhook_insert AFTER INSERT ON comments
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION note_comment_facts();
+
+-- source: db/functions/webhook_sending.sql
+-- Has some instance send whatever is then due for this webhook.
+CREATE OR REPLACE FUNCTION wake_webhook(_webhook_id bigint, _at timestamptz DEFAULT now()) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM enqueue_job('send_webhook', jsonb_build_object('webhook_id', _webhook_id), _at);
+END $$;
+
+-- Takes the delivery that has been due longest, unless one is being sent: then its sender will come
+-- back for the rest. So a receiver, however slow, occupies one worker among all instances.
+CREATE OR REPLACE FUNCTION claim_delivery(_webhook_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM webhooks WHERE id = _webhook_id AND NOT paused FOR NO KEY UPDATE;
+    IF NOT FOUND OR EXISTS (SELECT FROM webhook_deliveries WHERE webhook_id = _webhook_id AND claimed_until > now()) THEN
+        RETURN;
+    END IF;
+    RETURN QUERY
+    UPDATE webhook_deliveries SET claimed_until = now() + interval '30 seconds', attempts = attempts + 1
+    WHERE id = (
+        SELECT id FROM webhook_deliveries WHERE webhook_id = _webhook_id AND next_attempt_at <= now()
+        ORDER BY next_attempt_at, id LIMIT 1
+    )
+    RETURNING *;
+END $$;
+
+-- _error is null for a success. A sender that outlasted its claim and was replaced changes nothing.
+CREATE OR REPLACE FUNCTION finish_delivery(_delivery_id bigint, _attempt integer, _status integer, _error text, _duration_ms integer)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _max_attempts constant integer := 12;
+    _retry_at     timestamptz;
+    _webhook_id   bigint;
+BEGIN
+    IF _error IS NOT NULL AND _attempt < _max_attempts THEN
+        _retry_at := now() + least(interval '5 seconds' * 4 ^ (_attempt - 1), interval '6 hours') * (0.9 + random() / 5);
+    END IF;
+    UPDATE webhook_deliveries
+    SET (claimed_until, next_attempt_at, attempted_at, status, error, duration_ms) = (NULL, _retry_at, now(), _status, _error, _duration_ms)
+    WHERE id = _delivery_id AND attempts = _attempt
+    RETURNING webhook_id INTO _webhook_id;
+    IF FOUND AND _retry_at IS NOT NULL THEN
+        PERFORM wake_webhook(_webhook_id, _retry_at);
+    END IF;
+END $$;
+
+-- source: db/functions/webhooks.sql
+CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _secret text)
+RETURNS webhooks LANGUAGE plpgsql AS $$
+DECLARE
+    _webhook webhooks;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    INSERT INTO webhooks (board_id, url, secret) VALUES (_board_id, _url, _secret) RETURNING * INTO _webhook;
+    RETURN _webhook;
+END $$;
+
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON webhooks
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(10);
+
+-- An archived board may still have deliveries waiting, so its webhooks can still be stopped.
+CREATE OR REPLACE FUNCTION authorize_webhook(_actor bigint, _webhook_id bigint, _noun text DEFAULT 'webhook')
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, (SELECT board_id FROM webhooks WHERE id = _webhook_id), 'owner', _noun, _even_if_archived => true);
+END $$;
+
+-- Null leaves a field alone.
+CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _paused boolean)
+RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_webhook(_actor, _webhook_id);
+    IF NOT _paused THEN
+        PERFORM wake_webhook(_webhook_id);
+    END IF;
+    RETURN QUERY
+    UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused) WHERE id = _webhook_id RETURNING *;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_webhook(_actor bigint, _webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_webhook(_actor, _webhook_id);
+    DELETE FROM webhooks WHERE id = _webhook_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION redeliver(_actor bigint, _delivery_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
+DECLARE
+    _webhook_id bigint := (SELECT webhook_id FROM webhook_deliveries WHERE id = _delivery_id);
+BEGIN
+    PERFORM authorize_webhook(_actor, _webhook_id, 'delivery');
+    PERFORM wake_webhook(_webhook_id);
+    RETURN QUERY UPDATE webhook_deliveries SET next_attempt_at = now() WHERE id = _delivery_id RETURNING *;
+END $$;
 
 -- source: db/views/all_revisions.sql
 -- Every version of every card, note and canvas: the replaced ones and the current one.
@@ -2751,4 +3278,20 @@ COMMENT ON COLUMN analytics.visits.entered_at IS 'When the card entered the colu
 COMMENT ON COLUMN analytics.visits.left_at IS 'When it moved on or was archived. Null while it is there.';
 COMMENT ON COLUMN analytics.visits.seconds IS 'The length of the stay, up to now if it goes on.';
 COMMENT ON COLUMN analytics.visits.estimated IS 'An import lacked the history just before or just after the stay, so its length is not known.';
+
+-- source: db/views/synced_cards.sql
+-- A card as a tracker sees it. The print changes whenever one of those fields does, so
+-- comparing prints finds the changed cards, and no trigger has to watch for them.
+CREATE OR REPLACE VIEW synced_cards AS
+SELECT c.id, c.board_id, c.number, c.title, c.description, place.kind, tags.labels,
+       (c.archived_at IS NOT NULL)::boolean AS archived,
+       concat_ws(' ', c.version, place.kind IN ('done', 'dropped'), c.archived_at IS NULL, tags.labels)::text AS print
+FROM cards c
+CROSS JOIN LATERAL (
+    SELECT col.kind FROM memberships m JOIN columns col ON col.id = m.column_id
+    WHERE m.card_id = c.id ORDER BY m.left_at DESC, m.id DESC LIMIT 1
+) place
+CROSS JOIN LATERAL (
+    SELECT ARRAY(SELECT l.name FROM card_labels cl JOIN labels l ON l.id = cl.label_id WHERE cl.card_id = c.id ORDER BY l.id)::text[] AS labels
+) tags;
 

@@ -1,0 +1,107 @@
+package agree
+
+import (
+	"strings"
+	"time"
+
+	"example.com/laneway/internal/markdown"
+)
+
+// Card is a card now, with when someone last changed each of its texts.
+type Card struct {
+	Fields
+
+	TitleAt, BodyAt time.Time
+	Archived        bool
+}
+
+// Issue is an issue now. GitHub has one time for all its fields, in whole seconds.
+type Issue struct {
+	Fields
+
+	UpdatedAt time.Time
+}
+
+// Clash is a field that both sides changed, with each side's whole value.
+type Clash struct {
+	Field string `json:"field"` // title or description
+	Lost  string `json:"lost"`
+	Won   string `json:"won"`
+}
+
+// Absorb brings the issue's changes into the card. Afterwards the issue equals its base,
+// and whatever the card has beyond its own base is still to be written.
+func (b Bases) Absorb(card Card, issue Issue) (Bases, Fields, []Clash) {
+	b = b.afterWrite(issue.Fields, false)
+	next := card.Fields
+	var clashes []Clash
+
+	switch theirs := cardTitle(issue.Title); {
+	case issueTitle(card.Title) == issue.Title:
+		b.Card.Title = card.Title
+	case issue.Title == b.Issue.Title:
+	case card.Title == b.Card.Title || card.Title == theirs:
+		next.Title, b.Card.Title = theirs, theirs
+	default:
+		clash := newClash("title", card.Title, theirs, issue.before(card.TitleAt))
+		next.Title, b.Card.Title, clashes = clash.Won, theirs, append(clashes, clash)
+	}
+
+	switch {
+	case Normal(card.Body) == issue.Body:
+		b.Card.Body = card.Body
+	case issue.Body == b.Issue.Body:
+	case card.Body == b.Card.Body:
+		next.Body = cardBody(issue.Body)
+		b.Card.Body = next.Body
+	default:
+		theirs, cardWins := cardBody(issue.Body), issue.before(card.BodyAt)
+		merged, clashed := mergeBodies(b.Card.Body, card.Body, theirs, cardWins)
+		if clashed {
+			clashes = append(clashes, newClash("description", card.Body, theirs, cardWins))
+		}
+		next.Body, b.Card.Body = merged, theirs
+	}
+
+	// With two states, two changes always agree. An archived card cannot move,
+	// so its base lags behind the issue's until it is restored.
+	if card.Closed == issue.Closed {
+		b.Card.Closed = card.Closed
+	} else if !card.Archived && (issue.Closed != b.Issue.Closed || card.Closed == b.Card.Closed) {
+		next.Closed, b.Card.Closed = issue.Closed, issue.Closed
+	}
+
+	next.Labels = card.Labels.following(b.Issue.Labels, issue.Labels)
+	b.Card.Labels = b.Card.Labels.following(b.Issue.Labels, issue.Labels)
+	b.Issue = issue.Fields
+	return b, next, clashes
+}
+
+// before gives a tie, within one second, to the issue.
+func (i Issue) before(at time.Time) bool { return i.UpdatedAt.Before(at.Truncate(time.Second)) }
+
+func newClash(field, card, issue string, cardWins bool) Clash {
+	if cardWins {
+		return Clash{Field: field, Lost: issue, Won: card}
+	}
+	return Clash{Field: field, Lost: card, Won: issue}
+}
+
+// mergeBodies keeps both sides' changes, and the winner's where they changed the same block.
+func mergeBodies(base, card, issue string, cardWins bool) (merged string, clashed bool) {
+	winner := func(card, issue string) string { return newClash("", card, issue, cardWins).Won }
+	pieces, err := markdown.Pieces(base, card, issue)
+	var text strings.Builder
+	for _, piece := range pieces {
+		if piece.Clash == nil {
+			text.WriteString(piece.Text)
+		} else {
+			clashed = true
+			text.WriteString(winner(piece.Clash.Mine, piece.Clash.Theirs))
+		}
+	}
+	if err != nil || markdown.Check(text.String()) != nil {
+		return winner(card, issue), true
+	}
+	return text.String(), clashed
+}

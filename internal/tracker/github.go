@@ -1,0 +1,137 @@
+package tracker
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/google/go-github/v93/github"
+
+	"example.com/laneway/internal/tracker/agree"
+)
+
+// A repository is a client for one. Every error from its methods is a *failure.
+type repository struct {
+	client   *github.Client
+	id       int64
+	fullName string // owner/name
+}
+
+func (t *Trackers) repository(token string, id int64, fullName string) (*repository, error) {
+	// A redirect means that something has moved, and following it could edit another repository's issue.
+	direct := *t.options.Outbound
+	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	client, err := github.NewClient(github.WithHTTPClient(&direct), github.WithAuthToken(token), github.WithUserAgent("Laneway"),
+		github.WithURLs(new(strings.TrimRight(t.options.GitHubURL.String(), "/")+"/"), nil), github.WithDisableRateLimitCheck())
+	return &repository{client: client, id: id, fullName: fullName}, err
+}
+
+func (r *repository) names() (owner, name string) {
+	owner, name, _ = strings.Cut(r.fullName, "/")
+	return owner, name
+}
+
+// identify learns the repository's id from its name or, once the id is known, the name that it has now.
+func (r *repository) identify(ctx context.Context) error {
+	var found *github.Repository
+	var err error
+	if r.id == 0 {
+		owner, name := r.names()
+		found, _, err = r.client.Repositories.Get(ctx, owner, name)
+	} else {
+		found, _, err = r.client.Repositories.GetByID(ctx, r.id)
+	}
+	if err != nil {
+		return explain(err)
+	}
+	if !found.GetHasIssues() {
+		return &failure{status: http.StatusGone, message: "Issues are turned off in this repository's settings."}
+	}
+	r.id, r.fullName = found.GetID(), found.GetFullName()
+	return nil
+}
+
+type page struct {
+	issues     []*github.Issue // with pull requests among them
+	etag, next string
+	unchanged  bool
+}
+
+// firstPage is always the same address, so its ETag stays good until something changes.
+// With the latest first, an issue that changes while we turn the pages pushes others back, to be read twice.
+// The other way round it would pull them forward, and one would be missed.
+func (r *repository) firstPage() string {
+	return "repos/" + r.fullName + "/issues?state=all&sort=updated&direction=desc&per_page=100"
+}
+
+var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
+
+func (r *repository) list(ctx context.Context, address, etag string) (p page, err error) {
+	request, err := r.client.NewRequest(ctx, http.MethodGet, address, nil)
+	if err != nil || !strings.HasPrefix(request.URL.String(), r.client.BaseURL()) {
+		return p, &failure{message: "GitHub's list of issues leads away from the server's --github-url."}
+	}
+	if etag != "" {
+		request.Header.Set("If-None-Match", etag)
+	}
+	reply, err := r.client.Do(request, &p.issues)
+	if reply != nil && reply.StatusCode == http.StatusNotModified {
+		return page{unchanged: true}, nil
+	}
+	if err != nil {
+		return p, explain(err)
+	}
+	p.etag = reply.Header.Get("ETag")
+	if link := nextLink.FindStringSubmatch(reply.Header.Get("Link")); link != nil {
+		p.next = link[1]
+	}
+	return p, nil
+}
+
+func (r *repository) get(ctx context.Context, number int64) (issue, error) {
+	owner, name := r.names()
+	return answer(r.client.Issues.Get(ctx, owner, name, int(number)))
+}
+
+func (r *repository) create(ctx context.Context, wanted agree.Fields, marker string) (issue, error) {
+	owner, name := r.names()
+	return answer(r.client.Issues.Create(ctx, owner, name, github.CreateIssueRequest{
+		Title: wanted.Title, Body: new(withMarker(wanted.Body, marker)), Labels: wanted.Labels,
+	}))
+}
+
+// update sends only the fields that differ.
+func (r *repository) update(ctx context.Context, current issue, wanted agree.Fields, dropped bool) (issue, error) {
+	var change github.UpdateIssueRequest
+	if wanted.Title != current.Title {
+		change.Title = &wanted.Title
+	}
+	if wanted.Body != current.Body {
+		change.Body = new(withMarker(wanted.Body, current.marker))
+	}
+	if !wanted.Labels.Equal(current.Labels) {
+		change.Labels = wanted.Labels
+	}
+	switch {
+	case wanted.Closed == current.Closed:
+	case !wanted.Closed:
+		change.State = new("open")
+	case dropped:
+		change.State, change.StateReason = new("closed"), new("not_planned")
+	default:
+		change.State, change.StateReason = new("closed"), new("completed")
+	}
+	owner, name := r.names()
+	return answer(r.client.Issues.Update(ctx, owner, name, int(current.number), change))
+}
+
+func answer(from *github.Issue, _ *github.Response, err error) (issue, error) {
+	if err != nil {
+		return issue{}, explain(err)
+	}
+	if from.GetNumber() == 0 {
+		return issue{}, &failure{message: unreachable}
+	}
+	return readIssue(from), nil
+}

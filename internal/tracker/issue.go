@@ -1,0 +1,84 @@
+package tracker
+
+import (
+	"crypto/rand"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/go-github/v93/github"
+
+	"example.com/laneway/internal/tracker/agree"
+)
+
+// An issue is what GitHub said, with the marker taken out of its body.
+type issue struct {
+	agree.Issue
+
+	id, number          int64
+	url, marker         string
+	colors              map[string]string // by label
+	createdAt, closedAt *time.Time
+}
+
+func readIssue(from *github.Issue) issue {
+	i := issue{
+		id: from.GetID(), number: int64(from.GetNumber()), url: from.GetHTMLURL(),
+		colors: map[string]string{}, createdAt: from.CreatedAt.GetTime(),
+	}
+	i.Title, i.Closed, i.UpdatedAt = agree.Normal(from.GetTitle()), from.GetState() == "closed", from.GetUpdatedAt().Time
+	i.Body, i.marker = cutMarker(agree.Normal(from.GetBody()))
+	if i.Closed {
+		i.closedAt = from.ClosedAt.GetTime()
+	}
+	i.Labels = agree.Labels{}
+	for _, label := range from.Labels {
+		i.Labels = append(i.Labels, label.Name)
+		i.colors[label.Name] = nearestColor(label.Color)
+	}
+	return i
+}
+
+// GitHub cannot be asked to create an issue only once. So each one that we create carries
+// a comment, which its page does not show, by which we know it if the reply is lost.
+var markerPattern = regexp.MustCompile(`\n{0,2}<!-- laneway:(\w{26}) -->`)
+
+func newMarker() string { return rand.Text()[:26] }
+
+func withMarker(body, marker string) string {
+	if marker == "" {
+		return body
+	}
+	return body + "\n\n<!-- laneway:" + marker + " -->"
+}
+
+// cutMarker takes the last one, since the text itself may quote another.
+func cutMarker(body string) (text, marker string) {
+	found := markerPattern.FindAllStringSubmatchIndex(body, -1)
+	if found == nil {
+		return body, ""
+	}
+	at := found[len(found)-1]
+	return agree.Normal(body[:at[0]] + body[at[1]:]), body[at[2]:at[3]]
+}
+
+// nearestColor finds a label's colour among ours, by its hue.
+func nearestColor(hex string) string {
+	rgb, _ := strconv.ParseUint(strings.TrimPrefix(hex, "#"), 16, 24) // what is no colour is black
+	r, g, b := float64(rgb>>16), float64(rgb>>8&0xff), float64(rgb&0xff)
+	if max(r, g, b)-min(r, g, b) < 24 {
+		return "gray"
+	}
+	hue := math.Mod(math.Atan2(math.Sqrt(3)*(g-b), 2*r-g-b)*180/math.Pi+360, 360)
+	for _, band := range []struct {
+		until float64
+		name  string
+	}{{15, "red"}, {40, "orange"}, {70, "yellow"}, {160, "green"}, {195, "teal"}, {240, "blue"}, {290, "purple"}, {345, "pink"}} {
+		if hue < band.until {
+			return band.name
+		}
+	}
+	return "red"
+}

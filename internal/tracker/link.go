@@ -1,0 +1,111 @@
+package tracker
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/tracker/agree"
+)
+
+// A link pairs a card with an issue. It is read and saved within one transaction.
+type link struct {
+	dbgen.IssueLink
+
+	bases    agree.Bases
+	creating bool // a request to create the issue is about to be sent
+}
+
+type card struct {
+	agree.Card
+
+	dropped bool
+}
+
+func (p *pass) newLink() *link {
+	return &link{IssueLink: dbgen.IssueLink{BoardID: p.BoardID, RepositoryID: p.github.id, Marker: newMarker()}}
+}
+
+func (p *pass) linkOf(ctx context.Context, q *dbgen.Queries, cardID int64) (*link, error) {
+	return readLink(q.IssueLinkOfCard(ctx, dbgen.IssueLinkOfCardParams{BoardID: p.BoardID, RepositoryID: p.github.id, CardID: cardID}))
+}
+
+func readLink(row dbgen.IssueLink, err error) (*link, error) {
+	if err != nil {
+		return nil, err
+	}
+	l := &link{IssueLink: row}
+	return l, json.Unmarshal(row.Bases, &l.bases)
+}
+
+// card returns nil if the card has been deleted, or is on another board.
+func (l *link) card(ctx context.Context, q *dbgen.Queries) (*card, error) {
+	if l.CardID == nil {
+		return nil, nil
+	}
+	row, err := q.TrackerGetCard(ctx, dbgen.TrackerGetCardParams{BoardID: l.BoardID, CardID: *l.CardID})
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, nil
+	}
+	c := &card{dropped: row.Kind == "dropped"}
+	c.Fields = agree.Fields{Title: row.Title, Body: row.Description, Closed: row.Kind == "done" || c.dropped, Labels: row.Labels}
+	c.TitleAt, c.BodyAt, c.Archived = row.TitleAt, row.DescriptionAt, row.Archived
+	return c, err
+}
+
+func (l *link) pointAt(i issue) {
+	l.IssueID, l.IssueNumber, l.IssueURL, l.UpdatedAt, l.Unread = &i.id, &i.number, i.url, i.UpdatedAt, false
+}
+
+// lastSeen is the issue as it was last absorbed.
+func (l *link) lastSeen() issue {
+	return issue{Issue: agree.Issue{Fields: l.bases.Issue, UpdatedAt: l.UpdatedAt}, id: *l.IssueID, number: *l.IssueNumber, url: l.IssueURL}
+}
+
+// absorb brings an issue's changes into the card, and saves the link. It returns the card
+// if that has changes left to write.
+func (l *link) absorb(ctx context.Context, q *dbgen.Queries, i issue) (*card, error) {
+	c, err := l.apply(ctx, q, i)
+	if err != nil {
+		return nil, err
+	}
+	if c == nil {
+		return nil, l.save(ctx, q, false)
+	}
+	if l.bases.MustWrite(c.Fields) {
+		return c, l.save(ctx, q, false)
+	}
+	l.Problem = l.bases.Shortfall(c.Fields)
+	return nil, l.save(ctx, q, true)
+}
+
+// apply is absorb without the saving. It returns the card as it then is, or nil if it is not on the board.
+func (l *link) apply(ctx context.Context, q *dbgen.Queries, i issue) (*card, error) {
+	l.pointAt(i)
+	c, err := l.card(ctx, q)
+	if c == nil || err != nil {
+		l.Unread = true // should the card come back
+		return nil, err
+	}
+	bases, next, clashes := l.bases.Absorb(c.Card, i.Issue)
+	if !next.Equal(c.Fields) || len(clashes) > 0 {
+		err = q.TrackerEditCard(ctx, dbgen.TrackerEditCardParams{
+			BoardID: l.BoardID, CardID: *l.CardID, Fields: api.JSON(next), Colors: api.JSON(i.colors), Clashes: api.JSON(clashes),
+		})
+	}
+	l.bases, c.Fields = bases, next
+	return c, err
+}
+
+// A settled link is left alone until its card or its issue changes.
+func (l *link) save(ctx context.Context, q *dbgen.Queries, settled bool) error {
+	return q.IssueLinkSave(ctx, dbgen.IssueLinkSaveParams{
+		BoardID: l.BoardID, RepositoryID: l.RepositoryID, Marker: l.Marker, CardID: l.CardID,
+		IssueID: l.IssueID, IssueNumber: l.IssueNumber, IssueURL: l.IssueURL, UpdatedAt: l.UpdatedAt,
+		Bases: api.JSON(l.bases), Unread: l.Unread, Problem: l.Problem, Creating: l.creating, Settled: settled,
+	})
+}

@@ -1,0 +1,162 @@
+package tracker_test
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/outbound"
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/server"
+	"example.com/laneway/internal/testkit"
+	"example.com/laneway/internal/tracker"
+	"example.com/laneway/internal/tracker/fakegithub"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+type (
+	JSON  = testkit.JSON
+	Issue = fakegithub.Issue
+)
+
+// A rig is a board and a repository. Its instance never syncs by itself: the test runs each pass.
+type rig struct {
+	t      *testing.T
+	github *fakegithub.GitHub
+	app    *testkit.Instance
+	owner  *testkit.Client
+	board  testkit.Board
+	worker *tracker.Trackers
+	config server.Config
+}
+
+func newRig(t *testing.T, options ...testkit.Option) *rig {
+	r := &rig{t: t, github: fakegithub.Start(t)}
+	options = append([]testkit.Option{r.github.Configure, func(c *server.Config) { c.Trackers.CheckEvery = time.Hour }}, options...)
+	r.app, r.owner, r.board = testkit.StartWithBoard(t, append(options, func(c *server.Config) { r.config = *c })...)
+	r.startWorker()
+	return r
+}
+
+func (r *rig) startWorker() {
+	db, err := postgres.Open(r.t.Context(), r.app.DatabaseURL)
+	testkit.Check(r.t, err)
+	r.t.Cleanup(db.Close)
+	r.worker, err = tracker.New(r.t.Context(), db, tracker.Options{
+		Settings: r.config.Trackers, Outbound: outbound.NewClient(r.config.Outbound), Log: r.config.Log,
+	})
+	testkit.Check(r.t, err)
+}
+
+// connected gives a rig whose first sync is done, with cards becoming issues.
+func connected(t *testing.T, issues ...Issue) *rig {
+	r := newRig(t)
+	for _, issue := range issues {
+		r.github.Add(issue)
+	}
+	r.connect(JSON{"create_issues": true}).OK()
+	r.poll()
+	r.github.TakeRequests()
+	return r
+}
+
+func (r *rig) route(method, rest string) string {
+	return fmt.Sprintf("%s /boards/%d/tracker%s", method, r.board.ID, rest)
+}
+
+func (r *rig) connect(changes JSON) testkit.Reply {
+	body := JSON{"repository": fakegithub.Repository, "token": fakegithub.Token, "open_column_id": r.board.Todo, "closed_column_id": r.board.Done}
+	maps.Copy(body, changes)
+	return r.owner.Do(r.route("PUT", ""), body)
+}
+
+func (r *rig) status() *tracker.Tracker {
+	return testkit.Call[tracker.BoardTracker](r.owner, r.route("GET", ""), nil).Tracker
+}
+
+func (r *rig) pass(ctx context.Context) bool {
+	r.t.Helper()
+	ran, err := r.worker.SyncDue(ctx)
+	testkit.Check(r.t, err)
+	return ran
+}
+
+// settle runs passes until none is due.
+func (r *rig) settle() {
+	r.t.Helper()
+	for range 10 {
+		if !r.pass(r.t.Context()) {
+			return
+		}
+	}
+	r.t.Fatal("syncing does not come to rest")
+}
+
+// wait moves every deadline into the past, as an hour would.
+func (r *rig) wait() {
+	r.app.SQL.Exec(`UPDATE trackers SET poll_at = now(), paused_until = '-infinity', leased_until = '-infinity';
+		UPDATE issue_links SET create_sent_at = create_sent_at - interval '1 hour' WHERE create_sent_at IS NOT NULL`)
+}
+
+func (r *rig) poll() {
+	r.t.Helper()
+	r.wait()
+	r.settle()
+}
+
+func (r *rig) cardOf(number int) api.CardDetail {
+	return r.owner.Card(testkit.Value[int64](r.app.SQL, "SELECT card_id FROM issue_links WHERE issue_number = $1", number))
+}
+
+func (r *rig) edit(id int64, field, value string) {
+	r.owner.Edit(id, JSON{field: value, "version": r.owner.Card(id).Version})
+}
+
+func (r *rig) issueOf(id int64) tracker.CardIssue {
+	return testkit.Call[tracker.CardIssue](r.owner, fmt.Sprintf("GET /cards/%d/issue", id), nil)
+}
+
+func (r *rig) labels(id int64) []string {
+	return testkit.Column[string](r.app.SQL, "SELECT name FROM card_labels JOIN labels ON id = label_id WHERE card_id = $1 ORDER BY name", id)
+}
+
+// clashes lists a card's, as "field: lost < won".
+func (r *rig) clashes(id int64) (found []string) {
+	for _, e := range testkit.Call[card.HistoryPage](r.owner, fmt.Sprintf("GET /cards/%d/history", id), nil).Events {
+		if field, ok := strings.CutSuffix(e.Field, "_clash"); ok {
+			found = append(found, fmt.Sprintf("%s: %s < %s", field, *e.From, *e.To))
+		}
+	}
+	return found
+}
+
+func (r *rig) deliver(secret, event string) testkit.Reply {
+	signature := hmac.New(sha256.New, []byte(secret))
+	signature.Write([]byte(event))
+	return r.app.Anonymous().With("X-Hub-Signature-256", fmt.Sprintf("sha256=%x", signature.Sum(nil))).Do(r.route("POST", "/events"), []byte(event))
+}
+
+func (r *rig) count(table string) int {
+	return testkit.Value[int](r.app.SQL, "SELECT count(*) FROM "+table)
+}
+
+// expectRest checks that a further round makes one conditional request, and writes nothing on either side.
+func (r *rig) expectRest() {
+	r.t.Helper()
+	r.settle()
+	r.poll() // to see our own last writes in the list
+	r.github.TakeRequests()
+	const everything = "SELECT concat((SELECT sum(rev) FROM boards), ' ', (SELECT sum(xmin::text::bigint) FROM issue_links))"
+	before := testkit.Value[string](r.app.SQL, everything)
+	r.poll()
+	testkit.Equal(r.t, "requests at rest", r.github.TakeRequests(), []string{"GET 304"})
+	testkit.Equal(r.t, "the board at rest", testkit.Value[string](r.app.SQL, everything), before)
+}

@@ -1,0 +1,61 @@
+// Package tracker keeps boards in step with GitHub Issues. docs/github.md has the rules,
+// and the package agree makes the decisions.
+package tracker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/postgres"
+)
+
+const tag = "GitHub"
+
+// Settings are the operator's. No board's owner can change where a token is sent.
+type Settings struct {
+	// GitHubURL is the root of the REST API.
+	GitHubURL url.URL
+	// EncryptionKey, if set, is needed as well as the database to read a stored token.
+	EncryptionKey string
+	// CheckEvery is how often an instance looks for trackers that are due. The default is 2 seconds.
+	CheckEvery time.Duration
+	// WriteGap is the pause after each write to GitHub. The default is the second that GitHub asks for.
+	WriteGap time.Duration
+}
+
+type Options struct {
+	Settings
+
+	PublicURL url.URL
+	Outbound  *http.Client
+	Log       *slog.Logger
+}
+
+// Trackers is every board's connection. Its zero value is enough to describe the operations.
+type Trackers struct {
+	options Options
+	db      *postgres.DB
+	vault   vault
+}
+
+func New(ctx context.Context, db *postgres.DB, options Options) (*Trackers, error) {
+	options.CheckEvery = cmp.Or(options.CheckEvery, 2*time.Second)
+	options.WriteGap = cmp.Or(options.WriteGap, time.Second)
+	key, err := db.TrackerSealingKey(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("read the sealing key: %w", err)
+	}
+	vault, err := newVault(key, options.Settings)
+	return &Trackers{options: options, db: db, vault: vault}, err
+}
+
+func (t *Trackers) Register(to *api.API) {
+	t.registerConnection(to)
+	t.registerStatus(to)
+}

@@ -1,0 +1,93 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/jobs"
+	"example.com/laneway/internal/postgres"
+)
+
+// turn is how long a webhook with a backlog keeps its worker before others get a chance.
+const turn = 10 * time.Second
+
+// sendJob is what wake_webhook enqueues.
+type sendJob struct {
+	WebhookID int64 `json:"webhook_id"`
+}
+
+func (sendJob) Kind() string { return "send_webhook" }
+
+type sweepJob struct{}
+
+func (sweepJob) Kind() string { return "sweep_webhooks" }
+
+type sender struct {
+	db     *postgres.DB
+	client http.Client
+}
+
+func RegisterJobs(runner *jobs.Runner, db *postgres.DB, client *http.Client) {
+	s := &sender{db: db, client: *client}
+	// Following a redirect would turn the POST into a GET, and count a page that ignored it as a success.
+	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	jobs.Handle(runner, s.sendDue)
+	jobs.Handle(runner, s.sweep)
+	runner.Every(time.Minute, sweepJob{})
+}
+
+func (s *sender) sendDue(ctx context.Context, job sendJob) error {
+	for start := time.Now(); time.Since(start) < turn && ctx.Err() == nil; {
+		if err := s.sendNext(ctx, job.WebhookID); errors.Is(err, pgx.ErrNoRows) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return river.JobSnooze(0)
+}
+
+func (s *sender) sendNext(ctx context.Context, webhookID int64) error {
+	delivery, err := s.db.DeliveryClaim(ctx, webhookID)
+	if err != nil {
+		return err
+	}
+	hook, err := s.db.WebhookGet(ctx, webhookID)
+	if err != nil {
+		return err
+	}
+
+	outcome := dbgen.DeliveryFinishParams{DeliveryID: delivery.ID, Attempt: delivery.Attempts}
+	start := time.Now()
+	status, err := s.post(ctx, hook, delivery)
+	outcome.DurationMs = int32(time.Since(start).Milliseconds())
+	if err == nil {
+		outcome.Status = new(int32(status))
+	}
+	if err != nil || status/100 != 2 {
+		outcome.Error = new(explain(status, err))
+	}
+
+	// Even while stopping, so that another instance need not wait for the claim to run out.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	return s.db.DeliveryFinish(ctx, outcome)
+}
+
+// sweep picks up after senders that died holding a claim, and bounds the log's age.
+func (s *sender) sweep(ctx context.Context, _ sweepJob) error {
+	if err := s.db.WebhookWakeOverdue(ctx); err != nil {
+		return err
+	}
+	for {
+		if deleted, err := s.db.DeliveryDeleteOld(ctx); err != nil || deleted == 0 {
+			return err
+		}
+	}
+}

@@ -1,0 +1,132 @@
+// Package webhook posts a board's card events to other programs. Triggers record
+// the events; this package manages the webhooks, sends, and shows the log.
+package webhook
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+const tag = "Webhooks"
+
+type NewWebhook struct {
+	URL string `json:"url" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Where events are posted, by http or https"`
+}
+
+type WebhookPatch struct {
+	URL    api.Optional[string] `json:"url,omitzero" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Deliveries that are waiting go there too"`
+	Paused api.Optional[bool]   `json:"paused,omitzero" example:"true" doc:"While paused, no event is recorded, and earlier ones wait"`
+}
+
+type Webhook struct {
+	ID        int64     `json:"id" example:"3"`
+	BoardID   int64     `json:"board_id" example:"1"`
+	URL       string    `json:"url" example:"https://example.com/hooks/laneway"`
+	Paused    bool      `json:"paused" example:"false"`
+	CreatedAt time.Time `json:"created_at" example:"2027-03-12T09:30:00Z"`
+}
+
+type CreatedWebhook struct {
+	Webhook
+
+	Secret string `json:"secret" example:"whsec_ZXhhbXBsZSBvbmx5LCBub3QgYSByZWFsIHNlY3JldCE=" doc:"Shown only now. A Standard Webhooks library checks signatures with it."`
+}
+
+type WebhookList struct {
+	Webhooks []Webhook `json:"webhooks"`
+}
+
+type createInput struct {
+	api.PathID
+	api.Idempotent
+
+	Body NewWebhook
+}
+
+type editInput struct {
+	api.PathID
+
+	Body WebhookPatch
+}
+
+type handlers struct{ db *postgres.DB }
+
+func Register(to *api.API, db *postgres.DB) {
+	h := handlers{db}
+	api.Register(to, "POST /boards/{id}/webhooks", api.Doc{
+		ID: "createWebhook", Tag: tag, Summary: "Add a webhook", Status: http.StatusCreated,
+		Description: "For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.",
+	}, h.create)
+	api.Register(to, "GET /boards/{id}/webhooks", api.Doc{
+		ID: "listWebhooks", Tag: tag, Summary: "List a board's webhooks", Errors: []int{http.StatusForbidden},
+	}, h.list)
+	api.Register(to, "PATCH /webhooks/{id}", api.Doc{ID: "editWebhook", Tag: tag, Summary: "Change, pause or resume a webhook"}, h.edit)
+	api.Register(to, "DELETE /webhooks/{id}", api.Doc{
+		ID: "deleteWebhook", Tag: tag, Summary: "Delete a webhook", Description: "Its log and its waiting deliveries go with it.",
+	}, h.delete)
+	h.registerLog(to)
+}
+
+func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[CreatedWebhook], error) {
+	if err := checkURL(&in.Body.URL); err != nil {
+		return nil, err
+	}
+	create := func(ctx context.Context, q *dbgen.Queries) (CreatedWebhook, error) {
+		row, err := q.WebhookCreate(ctx, dbgen.WebhookCreateParams{Actor: api.UserID(ctx), BoardID: in.ID, URL: in.Body.URL, Secret: newSecret()})
+		return CreatedWebhook{Webhook: newWebhook(row), Secret: row.Secret}, err
+	}
+	return api.Answer(postgres.Write(ctx, h.db, postgres.Touches{Actor: api.UserID(ctx), Board: in.ID}, api.Once(in, create)))
+}
+
+func (h handlers) list(ctx context.Context, in *api.PathID) (*api.Reply[WebhookList], error) {
+	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (WebhookList, error) {
+		if err := q.WebhookAuthorizeBoard(ctx, dbgen.WebhookAuthorizeBoardParams{Actor: api.UserID(ctx), BoardID: in.ID}); err != nil {
+			return WebhookList{}, err
+		}
+		rows, err := q.WebhookList(ctx, in.ID)
+		return WebhookList{Webhooks: api.Map(rows, newWebhook)}, err
+	}))
+}
+
+func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[Webhook], error) {
+	if err := checkURL(in.Body.URL.Value); err != nil {
+		return nil, err
+	}
+	row, err := h.db.WebhookEdit(ctx, dbgen.WebhookEditParams{
+		Actor: api.UserID(ctx), WebhookID: in.ID, URL: in.Body.URL.Value, Paused: in.Body.Paused.Value,
+	})
+	return api.Answer(newWebhook(row), api.OrNotFound(err, "webhook"))
+}
+
+func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
+	return api.Done(h.db.WebhookDelete(ctx, dbgen.WebhookDeleteParams{Actor: api.UserID(ctx), WebhookID: in.ID}))
+}
+
+// checkURL looks only at the form. Where the name leads is checked on each connection, since that can change.
+func checkURL(text *string) error {
+	if text == nil {
+		return nil
+	}
+	if u, err := url.Parse(*text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return api.Invalid("Give a whole address that starts with https:// or http://.")
+	}
+	return nil
+}
+
+func newSecret() string {
+	key := make([]byte, 32)
+	rand.Read(key)
+	return "whsec_" + base64.StdEncoding.EncodeToString(key)
+}
+
+func newWebhook(row dbgen.Webhook) Webhook {
+	return Webhook{ID: row.ID, BoardID: row.BoardID, URL: row.URL, Paused: row.Paused, CreatedAt: row.CreatedAt}
+}

@@ -1,0 +1,137 @@
+-- name: TrackerSealingKey :one
+SELECT sealing_key FROM secrets WHERE only_row;
+
+-- name: TrackerAuthorize :exec
+SELECT authorize(@actor, @board_id, 'owner', 'board', @even_if_archived);
+
+-- name: TrackerGet :one
+SELECT t.repository, t.repository_id, t.webhook_secret, t.open_column_id, t.closed_column_id, t.synced_at, t.problem,
+       (t.publish_after IS NOT NULL)::boolean AS publishes,
+       (t.leased_until > now() OR t.asked AND t.paused_until <= now())::boolean AS syncing,
+       greatest(t.poll_at, t.paused_until)::timestamptz AS poll_at,
+       (SELECT count(*) FROM issue_links l
+        WHERE (l.board_id, l.repository_id) = (t.board_id, t.repository_id) AND l.issue_number IS NOT NULL AND l.card_id IS NOT NULL) AS linked
+FROM trackers t WHERE t.board_id = @board_id;
+
+-- name: TrackerListProblems :many
+SELECT c.id, c.number, c.title, l.problem
+FROM issue_links l JOIN cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
+WHERE l.board_id = @board_id AND l.repository_id = @repository_id AND l.problem <> ''
+ORDER BY c.number LIMIT 20;
+
+-- name: TrackerConnect :exec
+SELECT connect_tracker(@actor, @board_id, @repository_id, @repository, @sealed_token, @open_column_id, @closed_column_id, @publish);
+
+-- name: TrackerEdit :exec
+SELECT edit_tracker(@actor, @board_id, sqlc.narg(sealed_token), sqlc.narg(open_column_id), sqlc.narg(closed_column_id), sqlc.narg(publish));
+
+-- name: TrackerPrompt :exec
+SELECT prompt_tracker(@actor, @board_id);
+
+-- name: TrackerDisconnect :exec
+SELECT disconnect_tracker(@actor, @board_id);
+
+-- name: TrackerWebhookSecret :one
+SELECT webhook_secret FROM trackers WHERE board_id = @board_id;
+
+-- name: TrackerAsk :exec
+UPDATE trackers SET asked = true WHERE board_id = @board_id AND NOT asked;
+
+-- name: TrackerClaimDue :many
+-- A board that has changed is due at once, unless its tracker is backing off.
+UPDATE trackers SET lease = gen_random_uuid()::text, leased_until = now() + @ttl::interval
+WHERE board_id IN (
+    SELECT t.board_id FROM trackers t JOIN boards b ON b.id = t.board_id
+    WHERE b.archived_at IS NULL AND t.leased_until <= now() AND t.paused_until <= now()
+      AND (t.asked OR t.poll_at <= now() OR t.failures = 0 AND t.synced_rev <> b.rev)
+    FOR NO KEY UPDATE OF t SKIP LOCKED
+)
+RETURNING board_id, lease::text AS lease;
+
+-- name: TrackerBegin :one
+WITH before AS (
+    SELECT t.board_id, t.asked OR t.poll_at <= now() AS polls FROM trackers t WHERE t.board_id = @board_id FOR NO KEY UPDATE
+)
+UPDATE trackers t SET asked = false, poll_at = CASE WHEN before.polls THEN now() + @poll_every::interval ELSE t.poll_at END
+FROM before WHERE t.board_id = before.board_id AND t.lease = @lease::text
+RETURNING t.repository_id, t.repository, t.sealed_token, t.connected_by, t.bookmark, t.failures,
+          before.polls::boolean AS polls, now()::timestamptz AS started_at;
+
+-- name: TrackerHold :exec
+SELECT hold_tracker(@board_id, @lease, @ttl::interval);
+
+-- name: TrackerSaveProgress :exec
+UPDATE trackers SET bookmark = @bookmark, repository = @repository WHERE board_id = @board_id;
+
+-- name: TrackerSucceed :exec
+UPDATE trackers SET lease = NULL, leased_until = '-infinity', problem = '', failures = 0, synced_rev = @synced_rev,
+    synced_at = CASE WHEN @polled::boolean THEN now() ELSE synced_at END
+WHERE board_id = @board_id AND lease = @lease::text;
+
+-- name: TrackerFail :exec
+UPDATE trackers SET lease = NULL, leased_until = '-infinity', problem = @problem, failures = failures + 1,
+    poll_at = now() + @wait::interval, paused_until = CASE WHEN @limited::boolean THEN now() + @wait::interval ELSE paused_until END
+WHERE board_id = @board_id AND lease = @lease::text;
+
+-- name: TrackerRelease :exec
+UPDATE trackers SET lease = NULL, leased_until = '-infinity', asked = true WHERE board_id = @board_id AND lease = @lease::text;
+
+-- name: TrackerBoardRev :one
+SELECT rev FROM boards WHERE id = @board_id;
+
+-- name: TrackerListUnsettled :many
+-- Linked cards that have changed, then those that should become issues. An unanswered
+-- create is repeated only if the issue was missing from a list read well after it was sent.
+SELECT c.id FROM issue_links l JOIN synced_cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
+WHERE l.board_id = @board_id AND l.repository_id = @repository_id AND l.issue_number IS NOT NULL
+  AND l.settled_print IS DISTINCT FROM c.print
+UNION ALL
+(SELECT c.id FROM trackers t JOIN synced_cards c ON c.board_id = t.board_id AND c.number > t.publish_after
+ WHERE t.board_id = @board_id AND NOT c.archived AND NOT EXISTS (
+    SELECT FROM issue_links l
+    WHERE l.card_id = c.id AND l.repository_id = t.repository_id
+      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_print = c.print OR l.create_sent_at > @missing_since::timestamptz)
+ ) ORDER BY c.number)
+LIMIT @most;
+
+-- name: TrackerGetCard :one
+SELECT c.title, c.description, c.kind, c.labels, c.archived,
+       coalesce(edits.title_at, 'epoch')::timestamptz AS title_at, coalesce(edits.description_at, 'epoch')::timestamptz AS description_at
+FROM synced_cards c CROSS JOIN LATERAL (
+    SELECT max(changed_at) FILTER (WHERE field = 'title') AS title_at, max(changed_at) FILTER (WHERE field = 'description') AS description_at
+    FROM card_changes WHERE card_id = c.id AND changed_by_name IS DISTINCT FROM 'GitHub'
+) edits
+WHERE c.id = @card_id AND c.board_id = @board_id;
+
+-- name: TrackerAddCard :one
+SELECT add_synced_card(@board_id, @fields, @colors, sqlc.narg(created_at), sqlc.narg(closed_at))::bigint;
+
+-- name: TrackerEditCard :exec
+SELECT edit_synced_card(@board_id, @card_id, @fields, @colors, @clashes);
+
+-- name: IssueLinkFind :one
+-- By the issue's number or, while that is not known, by the marker in its body.
+SELECT * FROM issue_links l WHERE l.board_id = @board_id AND l.repository_id = @repository_id AND l.issue_number = @issue_number::bigint
+UNION ALL
+SELECT * FROM issue_links l WHERE l.board_id = @board_id AND l.repository_id = @repository_id AND l.marker = @marker AND l.issue_number IS NULL
+LIMIT 1;
+
+-- name: IssueLinkOfCard :one
+SELECT * FROM issue_links WHERE card_id = @card_id::bigint AND repository_id = @repository_id AND board_id = @board_id;
+
+-- name: IssueLinkSave :exec
+INSERT INTO issue_links (board_id, repository_id, marker, card_id, issue_id, issue_number, issue_url, updated_at, bases, unread,
+                         problem, create_sent_at, settled_print)
+VALUES (@board_id, @repository_id, @marker, (SELECT id FROM cards WHERE cards.id = sqlc.narg(card_id)), @issue_id, @issue_number, @issue_url, @updated_at, @bases, @unread,
+        @problem, CASE WHEN @creating::boolean THEN clock_timestamp() END,
+        (SELECT print FROM synced_cards WHERE synced_cards.id = sqlc.narg(card_id) AND @settled::boolean))
+ON CONFLICT (board_id, repository_id, marker) DO UPDATE
+SET (issue_id, issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_print) =
+    (excluded.issue_id, excluded.issue_number, excluded.issue_url, excluded.updated_at, excluded.bases, excluded.unread,
+     excluded.problem, excluded.create_sent_at, excluded.settled_print);
+
+-- name: IssueLinkShow :one
+SELECT t.repository, l.issue_number, l.issue_url, l.problem, (l.bases -> 'issue' -> 'closed')::boolean AS closed
+FROM cards c JOIN trackers t ON t.board_id = c.board_id
+JOIN issue_links l ON (l.card_id, l.repository_id, l.board_id) = (c.id, t.repository_id, t.board_id)
+WHERE c.id = @card_id;

@@ -1,0 +1,40 @@
+-- name: WebhookCreate :one
+SELECT * FROM create_webhook(@actor, @board_id, @url, @secret);
+
+-- name: WebhookAuthorizeBoard :exec
+SELECT authorize(@actor, @board_id, 'owner', 'board', true);
+
+-- name: WebhookAuthorize :exec
+SELECT authorize_webhook(@actor, @webhook_id, 'webhook');
+
+-- name: WebhookList :many
+SELECT * FROM webhooks WHERE board_id = @board_id ORDER BY id;
+
+-- name: WebhookGet :one
+SELECT * FROM webhooks WHERE id = @id;
+
+-- name: WebhookEdit :one
+SELECT * FROM edit_webhook(@actor, @webhook_id, sqlc.narg(url), sqlc.narg(paused));
+
+-- name: WebhookDelete :exec
+SELECT delete_webhook(@actor, @webhook_id);
+
+-- name: WebhookWakeOverdue :exec
+SELECT wake_webhook(w.id, now()) FROM webhooks w
+WHERE NOT w.paused AND (SELECT min(next_attempt_at) FROM webhook_deliveries WHERE webhook_id = w.id AND next_attempt_at IS NOT NULL) <= now();
+
+-- name: DeliveryList :many
+SELECT * FROM webhook_deliveries WHERE webhook_id = @webhook_id AND id < @before_id ORDER BY id DESC LIMIT @page_size;
+
+-- name: DeliveryRepeat :one
+SELECT * FROM redeliver(@actor, @delivery_id);
+
+-- name: DeliveryClaim :one
+SELECT * FROM claim_delivery(@webhook_id);
+
+-- name: DeliveryFinish :exec
+SELECT finish_delivery(@delivery_id, @attempt, sqlc.narg(status), sqlc.narg(error), @duration_ms);
+
+-- name: DeliveryDeleteOld :execrows
+DELETE FROM webhook_deliveries
+WHERE id = ANY (ARRAY(SELECT id FROM webhook_deliveries WHERE created_at < now() - interval '14 days' LIMIT 5000));
