@@ -72,6 +72,11 @@ test("12 March set in Chicago is 12 March in Auckland", async ({ owner, open }) 
   }
   expect((await board.card("Alpha")).due_date).toBe("2099-03-12");
 
+  await auckland.button(/^Due date/).press("Enter");
+  await expect(auckland.button(/March 12, 2099/)).toBeFocused();
+  for (const key of ["ArrowDown", "Enter"]) await auckland.page.keyboard.press(key);
+  await expect(chicago.button(/^Due date/)).toHaveText("Mar 19, 2099");
+
   await auckland.button(/^Due date/).click();
   await auckland.page.getByLabel("Date", { exact: true }).fill("2099-12-31");
   await auckland.button("Set").click();
@@ -142,6 +147,11 @@ test("estimates and blocks reach the face, and history tells each change", async
   // The button that had the focus is gone, and the keys still work.
   await screen.page.keyboard.press("Escape");
   await expect(screen.page.getByRole("dialog")).toBeHidden();
+
+  await face.click();
+  await screen.field("Estimate").fill("8");
+  await screen.page.mouse.click(5, 5);
+  await expect(face.getByTitle("Estimate: 8")).toBeVisible();
 });
 
 test("history marks where an import lacked part of it", async ({ owner, open }) => {

@@ -54,6 +54,7 @@ test("children are added, attached, weighed and detached, and progress follows a
   await expectShares(screen, { Remote: 33 });
   await screen.button("Detach Remote").click();
   await expect(names(screen)).toHaveText(["First", "Second"]);
+  await expect(tree(screen)).toBeFocused();
   await screen.button("Attach again").click();
 
   // This changes none of the parent's figures, so no frame tells of it.
@@ -101,6 +102,24 @@ test("a deep tree shows its path, expands, and refuses a ninth level", async ({ 
   await screen.button("Children of Level 2").click();
   await screen.button("Children of Level 3").click();
   await expect(names(screen)).toHaveText(levels.slice(1, 4));
+});
+
+test("a card that has a parent is moved only after asking, and can leave it", async ({ owner, open }) => {
+  const board = await boardWithKinds(owner, ["Epic", "Saga", "Task"]);
+  await chain(board, ["Saga", "Task"]);
+  const screen = await openCard(open, owner, board, "Epic");
+  const chip = screen.card("Task").locator(".card-face-parent");
+
+  await pick(screen, "Attach a card", "Task");
+  await expect(screen.dialog("Move it under this card?")).toBeVisible();
+  await expect(chip).toHaveText("Saga");
+  await screen.button("Change its parent").click();
+  await expect(chip).toHaveText("Epic");
+
+  await names(screen).click();
+  await screen.button("Parent: Epic").click();
+  await screen.button("Remove the parent").click();
+  await expect(chip).toHaveCount(0);
 });
 
 test("many children come a page at a time", async ({ owner, open }) => {

@@ -11,6 +11,7 @@ import { attempt } from "@/ui/toasts";
 import { useAutoFocus } from "@/ui/use-auto-focus";
 import { Value, ValueButton } from "./Property";
 import type { FieldProps } from "./use-field";
+import { vanishing } from "./vanishing";
 
 export function Blocked({ card, editable }: FieldProps) {
   const flag = (
@@ -74,7 +75,7 @@ export function BlockedBanner({ card, editable }: Omit<FieldProps, "board">) {
         <strong>Blocked</strong>
         {card.blocked_reason && `: ${card.blocked_reason}`}
       </p>
-      {editable && <Button onPress={unblock}>Unblock</Button>}
+      {editable && <Button onPress={vanishing(unblock)}>Unblock</Button>}
     </div>
   );
 }

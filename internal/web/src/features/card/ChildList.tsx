@@ -12,6 +12,7 @@ import { Loaded } from "@/ui/states";
 import { attempt, toast } from "@/ui/toasts";
 import { CardLink, unseenCard } from "./CardLink";
 import { attachChild, childrenQuery, detachChild, setShare } from "./tree";
+import { vanishing } from "./vanishing";
 
 interface Props {
   /** The board that the dialog is on. */
@@ -79,7 +80,9 @@ function ChildRow({ child, ...list }: Props & { child: Child }) {
         )}
         {editable && (
           <span className="tree-detach">
-            {depth === 0 && <IconButton icon={Unlink} label={`Detach ${name}`} onPress={() => detach(parent, child)} />}
+            {depth === 0 && (
+              <IconButton icon={Unlink} label={`Detach ${name}`} onPress={vanishing(() => detach(parent, child))} />
+            )}
           </span>
         )}
       </div>
@@ -122,7 +125,7 @@ function Share({ parent, child, name, editable }: { parent: Card; child: Child; 
         <IconButton
           icon={PinOff}
           label={`Return ${name} to the even split`}
-          onPress={() => attempt(failure, () => setShare(parent, child.id, null))}
+          onPress={vanishing(() => attempt(failure, () => setShare(parent, child.id, null)))}
         />
       )}
       <InlineInput

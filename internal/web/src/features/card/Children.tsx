@@ -21,7 +21,7 @@ import "./tree.css";
 export function Children({ board, card, editable }: FieldProps) {
   if (card.child_count === 0 && !editable) return null;
   return (
-    <section className="card-children" aria-label="Children">
+    <section className="card-children" aria-label="Children" tabIndex={-1}>
       {card.child_count > 0 && (
         <>
           <Figures card={card} />
