@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { expect, phone, test } from "./harness";
 import { expectNoViolations } from "./harness/axe";
 import { addCanvas } from "./harness/documents";
-import { pointIn, type Screen } from "./harness/screen";
+import { type Point, pointIn, type Screen } from "./harness/screen";
 import type { Site } from "./harness/server";
 
 const status = ({ page }: Screen) => page.getByRole("status", { name: "Canvas" });
@@ -14,6 +14,13 @@ async function draw(screen: Screen, kind: string, text: string) {
   await expect(screen.field("Text")).toBeFocused();
   await screen.page.keyboard.type(text);
   await screen.page.keyboard.press("Escape");
+}
+
+async function drag({ page: { mouse } }: Screen, from: Point, to: Point) {
+  await mouse.move(from.x, from.y);
+  await mouse.down();
+  await mouse.move(to.x, to.y, { steps: 8 });
+  await mouse.up();
 }
 
 function expireLease({ databaseUrl }: Site, canvasId: number, inSeconds: number) {
@@ -36,13 +43,8 @@ test("one person draws while another watches, and then takes over", async ({ own
   await expect(theirs.button("Edit")).toBeDisabled();
   await draw(ours, "sticky note", "Idea");
   await draw(ours, "diamond", "Good?");
-  const { mouse } = ours.page;
   const from = await pointIn(figure(ours, "Good?").locator(".react-flow__handle-right"));
-  const to = await pointIn(figure(ours, "Idea"));
-  await mouse.move(from.x, from.y);
-  await mouse.down();
-  await mouse.move(to.x, to.y, { steps: 4 });
-  await mouse.up();
+  await drag(ours, from, await pointIn(figure(ours, "Idea")));
   await expect(theirs.page.getByLabel("Arrow from Good? to Idea")).toBeAttached();
 
   await ours.button("Add card").click();
@@ -122,6 +124,48 @@ test("work goes on after a lapsed lease, a lost reply and a reload", async ({ ow
   await screen.page.reload();
   await screen.button("Continue editing").click();
   await expect.poll(texts).toEqual(["One", "Two", "Three"]);
+});
+
+test("someone who is idle gives the canvas up", async ({ owner, open }) => {
+  const canvas = await addCanvas(owner, await owner.createBoard({ "To do": [] }));
+  const screen = await open(owner, canvas.path, { prepare: ({ page }) => page.clock.install() });
+  await screen.button("Edit").click();
+  await expect(screen.button("Done")).toBeVisible();
+  const renewal = screen.page.waitForResponse(
+    (response) => response.request().method() === "POST" && response.url().endsWith("/lease"),
+  );
+  await screen.page.clock.fastForward("00:15");
+  expect((await renewal).status()).toBe(200);
+
+  await screen.page.clock.fastForward("02:00");
+  await expect(screen.toasts()).toContainText("You were away");
+  await expect(screen.button("Edit")).toBeEnabled();
+});
+
+test("a figure is added, moved and resized by mouse, and each is one step to undo", async ({ owner, open }) => {
+  const canvas = await addCanvas(owner, await owner.createBoard({ "To do": [] }));
+  const screen = await open(owner, canvas.path);
+  const { mouse, keyboard } = screen.page;
+  const saved = async () => (await canvas.scene()).nodes[0];
+  await screen.button("Edit").click();
+  await expect(screen.button("Done")).toBeVisible();
+  await mouse.dblclick(600, 400);
+  await expect(screen.field("Text")).toBeFocused();
+  await keyboard.type("Idea");
+  await keyboard.press("Escape");
+  await expect.poll(saved).toMatchObject({ type: "sticky", text: "Idea" });
+  const added = await saved();
+
+  await drag(screen, await pointIn(figure(screen, "Idea")), { x: 800, y: 400 });
+  await drag(screen, await pointIn(screen.page.locator(".react-flow__resize-control.bottom.right")), {
+    x: 1000,
+    y: 600,
+  });
+  await expect.poll(async () => (await saved())?.width).toBeGreaterThan(200);
+  expect((await saved())?.x).toBeGreaterThan(Number(added?.x) + 100);
+  await screen.button("Undo").click();
+  await screen.button("Undo").click();
+  await expect.poll(saved).toEqual(added);
 });
 
 test("a script's odd scene is drawn, edited by keyboard, and kept", async ({ owner, open }) => {

@@ -74,8 +74,8 @@ test("an editor with nothing typed follows the server, and saves nothing", async
   await expect(editor(screen)).toBeFocused();
   const { version } = await board.edit("Alpha", { description: "Odd\n===\n+ __spelling__\n\nA|B\n-|-\n\n<hr>" });
   await expect(editor(screen)).toContainText("spelling");
-  await screen.button("Edit as Markdown").click();
-  await screen.button("Edit as Markdown").click();
+  await screen.button("Edit as Markdown").first().click();
+  await screen.button("Edit as Markdown").first().click();
   await screen.button("Save").click();
   await expect(screen.button("Edit description")).toBeVisible();
   expect((await board.card("Alpha")).version).toBe(version);
@@ -109,6 +109,20 @@ test("what is typed and formatted is stored as Markdown", async ({ owner, open }
     "Some **bold** and [example.com](https://example.com)",
     "| A | B\\|C |\n| - | - |\n| | |\n| | |",
   ]);
+});
+
+test("pasted Markdown is formatted", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`, {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  const text = "## Plan\n\n- [x] One\n- Two";
+  await screen.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await screen.button("Add a description").click();
+  await editor(screen).press("ControlOrMeta+v");
+  await expect(editor(screen).getByRole("checkbox", { name: "One" })).toBeChecked();
+  await screen.button("Edit as Markdown").first().click();
+  await expect(editor(screen)).toHaveValue(text);
 });
 
 test("twenty ticks of one checklist at once all hold", async ({ owner, open }) => {

@@ -110,7 +110,7 @@ export class Screen {
   }
 }
 
-interface Point {
+export interface Point {
   x: number;
   y: number;
 }

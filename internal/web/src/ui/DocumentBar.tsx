@@ -1,7 +1,7 @@
 import { Archive } from "lucide-react";
 import type { ReactNode } from "react";
 import { ArchivedActions } from "./ArchivedActions";
-import { IconButton } from "./Button";
+import { Button } from "./Button";
 import { formatMoment } from "./format";
 import { attempt } from "./toasts";
 import "./documents.css";
@@ -33,11 +33,14 @@ export function DocumentBar({ noun, document, archiving, children }: Props) {
       <div className="document-bar">
         {children}
         {archiving && !document.archived_at && (
-          <IconButton
+          <Button
+            variant="ghost"
             icon={Archive}
-            label={`Archive ${noun}`}
+            aria-label={`Archive ${noun}`}
             onPress={() => attempt(`The ${noun} was not archived`, archiving.archive)}
-          />
+          >
+            <span className="wide-only">Archive {noun}</span>
+          </Button>
         )}
       </div>
       {document.archived_at && (

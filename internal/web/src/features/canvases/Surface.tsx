@@ -11,7 +11,7 @@ import "./canvas.css";
 
 const nodeTypes = { figure: FigureView };
 const edgeTypes = { arrow: Arrow };
-const fitting = { maxZoom: 1, padding: 0.2 };
+const fitting = { maxZoom: 1, padding: "24px" } as const;
 const panStep = 64;
 
 export const arrowKeys: Record<string, [number, number] | undefined> = {

@@ -180,6 +180,7 @@ export class Sitting {
     this.lease = lease;
     this.inDoubt = false;
     this.state.setState({ trouble: undefined });
+    this.keepDraft();
     if (version !== this.version) this.end("Someone else changed the canvas while you were away.");
   }
 

@@ -150,3 +150,21 @@ describe("any text", () => {
     fc.assert(property, settings);
   });
 });
+
+test("typed text and its formatting read back the same", () => {
+  const text = fc.string({ unit: fc.constantFrom(..."ab1 *_`~[]()<>!#&\\|.-:@"), minLength: 1, maxLength: 5 });
+  const link = schema.mark("link", { href: "https://example.com/a b" });
+  const marks = fc.subarray([link, ...["bold", "italic", "code"].map((name) => schema.mark(name))], { maxLength: 2 });
+  const letters = (doc: Node) =>
+    doc
+      .child(0)
+      .children.flatMap(({ text = "", marks }) =>
+        [...text.replaceAll(" ", "")].map((letter) => letter + marks.map(({ type }) => type.name)),
+      );
+  const property = fc.property(fc.array(fc.tuple(text, marks), { minLength: 1, maxLength: 3 }), (runs) => {
+    const spans = runs.flatMap(([text, marks]) => [schema.text(text, marks), schema.text(" ")]);
+    const doc = schema.node("doc", null, schema.node("paragraph", null, spans));
+    expect(letters(read(write(doc, read("", schema)), schema).doc)).toEqual(letters(doc));
+  });
+  fc.assert(property, { seed: 5, numRuns: 500 });
+});
