@@ -65,8 +65,7 @@ func (b *Board) Stages(ctx context.Context, to io.Writer) error {
 		return err
 	}
 	datesOf := places(dates, func(d dbgen.ExportStageDatesRow) int64 { return d.CardID })
-	header := slices.Concat([]string{"ID", "Name"}, stages, []string{"Labels", "Assignees"})
-	return b.writeTable(ctx, to, header, func(card dbgen.ExportCardsRow) []string {
+	return b.writeTable(ctx, to, sheet.StagesHeader(stages), func(card dbgen.ExportCardsRow) []string {
 		if datesOf[card.ID] == 0 {
 			return nil
 		}

@@ -79,6 +79,7 @@ func (c *converter) followStages() {
 		}
 		c.board.Columns = append(c.board.Columns, draft.Column{Name: stage.Header, Kind: c.choices.KindOf(stage.Header, kind)})
 	}
+	c.warnOfFinish(stages)
 	for i, r := range c.records {
 		var steps []step
 		for column, at := range r.stages {

@@ -108,39 +108,6 @@ func fallback(header string) Role {
 	return Text
 }
 
-// guessStages looks for ActionableAgile's layout: an id, perhaps a link and a title, and then a run of dates.
-func (l *Layout) guessStages() {
-	first := 0
-	for first < len(l.Fields) && slices.Contains([]Role{Key, ID, Link, Title}, l.Fields[first].Role) && l.Fields[first].dates == 0 {
-		first++
-	}
-	end, dated, unnamed, done := first, 0, 0, false
-	for _, field := range l.Fields[first:] {
-		isDone := draft.KindInName(field.Header) == "done"
-		// An empty field is a stage that no card has reached, unless the workflow has ended.
-		unused := field.values == 0 && (isDone || !done && field.Role == Text && !strings.HasPrefix(field.Header, "Column "))
-		if mostlyDates := 2*(field.dates+field.serials) > field.values; !unused && !mostlyDates || field.Role == Due || done && !isDone && field.Role != Text {
-			break
-		}
-		if field.Role == Text {
-			unnamed++
-		}
-		end, dated, done = end+1, dated+field.dates, done || isDone
-	}
-	// A title with a start and an end date is a plan, and not yet history.
-	likely := done || dated > 0 && l.Fields[0].Role != Title
-	if first == 0 || end-first < 2 || !likely || l.has(Status) && (unnamed < 2 || !done) {
-		return
-	}
-	for i := first; i < len(l.Fields); i++ {
-		if role := l.Fields[i].Role; i < end {
-			l.Fields[i].Role = Stage
-		} else if slices.Contains([]Role{Status, Kind, Created, Started, Finished, Updated}, role) {
-			l.Fields[i].Role = Text
-		}
-	}
-}
-
 func (l *Layout) guessFormat() string {
 	switch {
 	case l.has(Stage):

@@ -94,6 +94,50 @@ func TestStagesAreToldFromAttributes(t *testing.T) {
 	}
 }
 
+func TestWorkflowEndsWhereTheAttributesBegin(t *testing.T) {
+	const want = "Tea >New 03-01 >Build 03-02 >Done 03-09"
+	with := func(middle, middleCell, after, afterCell string) string {
+		return "ID,Name,New,Build," + middle + "Done" + after + "\n1,Tea,2026-03-01,2026-03-02," + middleCell + "2026-03-09" + afterCell + "\n"
+	}
+	for text, want := range map[string]string{
+		with("Spec finished,Test,", ",,", "", ""):           want,
+		with("Blocked,", ",", "", ""):                       want,
+		with("", "", ",Last Updated", ",2026-04-01"):        want,
+		with("", "", ",Release date", ",2026-04-01"):        want,
+		with("", "", ",Cost", ",45000"):                     want,
+		"Flow,Team A,Q1\n" + with("", "", "", ""):           want,
+		with("UAT,", "skipped,", "", ""):                    "On line 2, “skipped” under “UAT” is not a date",
+		with("", "", "", "") + "2,B,2026-02-01,,2026-02-30": "On line 3, “2026-02-30” under “Done” is not a date",
+
+		"ID,Name,New,Done\n20260301,1.2.10,2026-03-01,2026-03-02\n2,B,2026-03-01,": "1.2.10 >New 03-01 >Done 03-02; B >New 03-01",
+		"ID,Name,Backlog,Accepted,Status\n1,Tea,2026-03-01,2026-03-02,Accepted":    "Tea >Backlog 03-01 >Accepted 03-02",
+		"ID,Name,Start date,Release date,Status\n1,Tea,2026-03-01,2026-03-02,Open": "Tea >Open 06-01",
+		"ID,Name,Created,Team,Type,Resolved,Status\n1,Tea,2026-03-01,A,Bug,,Open":  "Tea >Open 03-01",
+		"ID,Name,Open,Labels,Assignees\n1,Tea,2026-03-01,,":                        "Tea >Open 03-01",
+		"ID,Name,Story,Due,Out,Labels,Assignees\n1,Tea,2026-03-01,2026-03-02,,,":   "Tea >Story 03-01 >Due 03-02",
+	} {
+		if got := outline(text); got != want && !strings.HasPrefix(got, want+". ") {
+			t.Errorf("%q gave %s", text, got)
+		}
+	}
+}
+
+func TestDoubtfulLastStageIsReported(t *testing.T) {
+	for text, want := range map[string]bool{
+		"ID,New,Done,Billed\n1,2026-03-01,2026-03-02,2026-03-03": true,
+		"ID,New,Accepted,Team\n1,2026-03-01,2026-03-02,":         true,
+		"ID,New,Build,Done\n1,2026-03-01,2026-03-02,":            false,
+	} {
+		board, _, err := Read([]byte(text), choices)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := board.Warnings.Sentences(); strings.Contains(fmt.Sprint(got), "under the last stage") != want {
+			t.Errorf("%q warned of %q", text, got)
+		}
+	}
+}
+
 func TestParentIsFoundByAnIDThatWasFormatted(t *testing.T) {
 	board, _, err := Read([]byte("ID;Title;Status;Parent\n10061;Epic;Open;\n2;A;Open;10,061\n3;B;Open;10061.0\n4;C;Open;10 061"), choices)
 	if err != nil {

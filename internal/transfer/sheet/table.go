@@ -94,7 +94,7 @@ func unifyLineEnds(text []byte) []byte {
 var errEnough = errors.New("no more rows are wanted")
 
 // findHeader passes over a title and notes above the table. The header is the first row that
-// names a title and a status or, failing that, the first that is about as wide as the table.
+// names a title and a status or, failing that, is about as wide as the table, best with ID in front.
 func (t *table) findHeader() (score int, err error) {
 	var head []row
 	widest, size := 0, 0
@@ -109,10 +109,12 @@ func (t *table) findHeader() (score int, err error) {
 		err = nil
 	}
 	found := slices.IndexFunc(head, func(r row) bool { return r.names(Title) && r.names(Status) })
+	couldHead := func(r row) bool { return r.filled() >= max(2, widest/2+1) && !slices.ContainsFunc(r.cells, isDate) }
 	if found < 0 {
-		found = slices.IndexFunc(head, func(r row) bool {
-			return r.filled() >= max(2, widest/2+1) && !slices.ContainsFunc(r.cells, isDate)
-		})
+		found = slices.IndexFunc(head, func(r row) bool { return couldHead(r) && plain(r.cell(0)) == "id" })
+	}
+	if found < 0 {
+		found = slices.IndexFunc(head, couldHead)
 	}
 	if found < 0 {
 		return 0, err
