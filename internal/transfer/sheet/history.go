@@ -36,7 +36,8 @@ func (c *converter) followStatuses() {
 		}
 		started := !r.started.IsZero() && kind != "todo" && doing >= 0
 		if started {
-			steps = append(steps, step{column: doing, at: r.started})
+			// With a finish that is only guessed, a known start would make up a cycle time.
+			steps = append(steps, step{column: doing, at: r.started, missing: kind == "done" && r.finished.IsZero()})
 		}
 		if len(steps) == 0 || steps[len(steps)-1].column != column {
 			steps = append(steps, c.lastStep(r, column, started, steps))
@@ -55,7 +56,7 @@ func (c *converter) lastStep(r *record, column int, started bool, before []step)
 		return step{column, r.finished, !started}
 	}
 	if kind == "done" {
-		c.warn(r.line, "Finished cards with no finish date count as finished when they were last updated or, failing that, today.")
+		c.warn(r.line, "Finished cards with no finish date count as finished when they were last updated or, failing that, today, and have no cycle time.")
 	}
 	at := cmp.Or(r.updated, r.archived, moment{Time: c.choices.Now})
 	if kind == "todo" {
@@ -92,6 +93,9 @@ func (c *converter) followStages() {
 			steps = []step{{at: moment{Time: c.choices.Now}}}
 		} else if steps[0].column == 0 && r.created.IsZero() {
 			c.records[i].created = steps[0].at
+		} else if first := steps[0].column; first > 0 && c.board.Columns[first].Kind == "done" {
+			c.warn(r.line, "The file does not say when these finished cards were started, so they have no cycle time.")
+			steps[0].missing = true
 		}
 		c.walk(i, steps)
 		c.records[i].stages = nil

@@ -72,6 +72,7 @@ func TestHistoryIsWhatTheDatesVouchFor(t *testing.T) {
 		"Done,2026-03-01,2026-03-09,2026-03-03":       ">?Done 03-03",
 		"Doing,2026-03-01,2026-03-02,":                ">Todo 03-01 >Doing 03-02",
 		"Doing,2026-03-01,,":                          ">Todo 03-01 >?Doing 06-01",
+		"Done,2026-03-01,2026-03-02,":                 ">Todo 03-01 >?In Progress 03-02 >?Done 06-01",
 		"Done,,,":                                     ">?Done 06-01",
 	} {
 		if got := outline(header + "Card," + row); got != "First >Todo 01-01; Card "+want {
@@ -85,6 +86,7 @@ func TestStagesAreToldFromAttributes(t *testing.T) {
 		"ID,New,Build,Done\n30001,46072,46073,":                              "30001 >New 02-19 >Build 02-20",
 		"ID,Name,New,Done,Team,Status\n1,Tea,2026-03-01,2026-03-02,,Closed":  "Tea >New 03-01 >Done 03-02",
 		"ID,Title,Created,Resolved,Status\n1,Tea,2026-03-01,2026-03-02,Done": "Tea >?Done 03-02",
+		"ID,New,Build,Done\n1,2026-03-01,,2026-03-09\n2,,,2026-03-09":        "1 >New 03-01 >Done 03-09; 2 >?Done 03-09",
 		"Title,From,Until\nTea,2026-03-01,2026-03-02":                        "No field of the header on line 1 looks like the status",
 		"Title,Cost,Budget\nTea,30000,40000":                                 "No field of the header on line 1 looks like the status",
 	} {
