@@ -115,7 +115,7 @@ func (c *converter) take(in *reading, field Field, cell string) bool {
 	return true
 }
 
-func setOnce(place *string, value string) bool {
+func setOnce[T comparable](place *T, value T) bool {
 	*place = cmp.Or(*place, value)
 	return *place == value
 }
@@ -154,18 +154,20 @@ func (c *converter) takeDate(in *reading, field Field, cell string) bool {
 	at := c.momentOf(d)
 	switch field.Role {
 	case Due: // the day as written: Linear gives it as midnight in UTC
-		in.card.Due = new(d.day(c.orderOf(d)))
+		day := d.day(c.orderOf(d))
+		in.card.Due = cmp.Or(in.card.Due, &day)
+		return in.card.Due.Equal(day)
 	case Stage:
 		record.stages = append(record.stages, make([]moment, in.stage-len(record.stages))...) // any before it were skipped
 		record.stages[in.stage-1] = at
 	case Created:
-		record.created = at
+		return setOnce(&record.created, at)
 	case Started:
-		record.started = at
+		return setOnce(&record.started, at)
 	case Updated:
-		record.updated = at
+		return setOnce(&record.updated, at)
 	case Archived:
-		record.archived = at
+		return setOnce(&record.archived, at)
 	default: // Linear has one field for completed, and one for canceled
 		if at.After(record.finished.Time) {
 			record.finished = at

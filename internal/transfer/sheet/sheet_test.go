@@ -140,6 +140,16 @@ func TestDoubtfulLastStageIsReported(t *testing.T) {
 	}
 }
 
+func TestNothingInAnOddRowIsLost(t *testing.T) {
+	board, _, err := Read([]byte("Title,Status,Notes,Due,Due\n5\" cake,Open,\"two\nlines\",2026-03-01,2026-04-01\n"), choices)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if card := board.Cards[0]; card.Due.Month() != time.March || card.Description != "two\nlines\n\n### Fields\n\n- Due: 2026-04-01" {
+		t.Errorf("the card is %+v", card)
+	}
+}
+
 func TestParentIsFoundByAnIDThatWasFormatted(t *testing.T) {
 	board, _, err := Read([]byte("ID;Title;Status;Parent\n10061;Epic;Open;\n2;A;Open;10,061\n3;B;Open;10061.0\n4;C;Open;10 061"), choices)
 	if err != nil {
@@ -154,13 +164,14 @@ func TestParentIsFoundByAnIDThatWasFormatted(t *testing.T) {
 
 func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"Title,Status\n\"Two\nlines\",Open\nTea, milk,Open\n":        "Line 4 has 3 cells, but the header on line 1 has 2",
-		"Title,Status\n5\" cake,Open\n\n\"Tea,Open\nCake,Open\n":     "row on line 4, a cell starts with a quote",
-		"Title,Status,Due\nA,Open,13/01/2026\nB,Open,01/13/2026":     "“13/01/2026” on line 2 and “01/13/2026” on line 3",
-		"Title,Status,Due\nA,Open,01/01/2026\nB,Open,01/02/2026":     "“01/02/2026” on line 3 could be",
-		"Title,Status,Due\nA,Open,26-03-14":                          "26 March 2014 (dmy) or 14 March 2026 (ymd)",
-		"Title,Status\n":                                             "No row below the header on line 1",
-		"Title,Colour\nTea,Green":                                    "looks like the status. It has “Title”, “Colour”",
+		"Title,Status\n\"Two\nlines\",Open\nTea, milk,Open\n":    "Line 4 has 3 cells, but the header on line 1 has 2",
+		"Title,Status\n5\" cake,Open\n\n\"Tea,Open\nCake,Open\n": "row on line 4, a cell starts with a quote",
+		"Title,Status,Due\nA,Open,13/01/2026\nB,Open,01/13/2026": "“13/01/2026” on line 2 and “01/13/2026” on line 3",
+		"Title,Status,Due\nA,Open,01/01/2026\nB,Open,01/02/2026": "“01/02/2026” on line 3 could be",
+		"Title,Status,Due\nA,Open,26-03-14":                      "26 March 2014 (dmy) or 14 March 2026 (ymd)",
+		"Title,Status,Notes\n5\" cake,Open,\"iced\nTea,Open,\n":  "row on line 2, a cell starts with a quote",
+		"Title,Status\n":          "No row below the header on line 1",
+		"Title,Colour\nTea,Green": "looks like the status. It has “Title”, “Colour”",
 		"ID,New,Done\n1,2026-01-01,\n2,2026-01-01,\n3,soon,":         "On line 4, “soon” under “New” is not a date",
 		"Title,Status\nA," + strings.Repeat(",", 5<<20):              "line 2 is larger than 4 MB",
 		"Title,Status\n" + strings.Repeat("A,B\n", draft.MaxCards+1): "more than 250000 rows",

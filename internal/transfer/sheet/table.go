@@ -171,6 +171,9 @@ func (t *table) scan(visit func(row) error) error {
 			reader.LazyQuotes = true
 			cells, err = reader.Read()
 			reader.LazyQuotes = false
+			if err == nil && runsOn(cells, t.text[offset:start+int(reader.InputOffset())]) {
+				err = csv.ErrQuote
+			}
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -185,6 +188,20 @@ func (t *table) scan(visit func(row) error) error {
 		end := start + int(reader.InputOffset())
 		line, offset = line+bytes.Count(t.text[offset:end], []byte{'\n'}), end
 	}
+}
+
+// runsOn is true if a cell spans lines without being properly quoted, and so may have swallowed other rows.
+func runsOn(cells []string, source []byte) bool {
+	for _, cell := range cells {
+		if !strings.Contains(cell, "\n") {
+			continue
+		}
+		var quoted bool
+		if _, source, quoted = bytes.Cut(source, []byte(`"`+strings.ReplaceAll(cell, `"`, `""`)+`"`)); !quoted {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *table) newReader(source io.Reader) *csv.Reader {
