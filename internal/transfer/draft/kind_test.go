@@ -4,8 +4,9 @@ import "testing"
 
 func TestGuessKind(t *testing.T) {
 	for want, names := range map[string][]string{
-		"todo":    {"Backlog", "To-Do", "Ready for dev", "Not done", "To be done", "Release planning", "Deliverables", "Latest", ""},
-		"doing":   {"In Progress", "Code Review", "Ready for release", "QA", "Blocked", "En cours"},
+		"todo": {"Backlog", "To-Do", "Ready for dev", "Not done", "To be done", "Release planning", "Deliverables", "Latest", "",
+			"Not completed", "Not yet started", "Definition of Done"},
+		"doing":   {"In Progress", "Code Review", "Ready for release", "QA", "Blocked", "En cours", "Dev Done", "Code complete", "InProgress"},
 		"done":    {"Done 🎉", "2015-07-07 Release", "COMPLETED", "Terminé"},
 		"dropped": {"Won’t do", "wontfix", "Canceled", "Abandoned"},
 	} {
