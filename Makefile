@@ -41,7 +41,7 @@ dist: $(APP) ## Pack a release archive into dist/ (for GOOS and GOARCH, if set)
 	tar -czf dist/$(RELEASE).tar.gz -C dist $(RELEASE)
 	rm -r dist/$(RELEASE)
 
-bench: build need-postgres ## Measure the server beside pgbench (ARGS go to the benchmark)
+bench: build need-node need-postgres need-chromium ## Measure the server beside pgbench (ARGS go to the benchmark)
 	go run ./internal/bench $(ARGS)
 
 test: test-go test-web test-browser ## Set up what is missing and run every test

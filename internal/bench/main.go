@@ -27,6 +27,7 @@ var scenarios = []scenario{
 	{"moves", "moves", measureMoves},
 	{"open", "large", measureOpen},
 	{"filter", "large", measureFilter},
+	{"browser", "large", measureBrowser},
 	{"tree", "tree", measureTree},
 	{"merge", "merge", measureMerge},
 	{"fanout", "fanout", measureFanout},

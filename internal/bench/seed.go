@@ -55,7 +55,7 @@ func (l *lab) seedBoards(ctx context.Context, sizes ...int) ([]*board, error) {
 	return boards, l.analyze(ctx)
 }
 
-// largeBoard is seeded once for the scenarios that share a database, so they must not change it.
+// largeBoard is seeded once for the scenarios that share a database, so they must leave it as it was.
 func (l *lab) largeBoard(ctx context.Context) (*board, error) {
 	if l.large == nil {
 		boards, err := l.seedBoards(ctx, l.size(100_000, 5_000))

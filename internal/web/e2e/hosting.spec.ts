@@ -41,11 +41,5 @@ test("under a sub-path, sign-in, deep links, assets, the socket and the docs wor
 test("a board opens on at most 250 kB of compressed script", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
   const screen = await open(owner, board.path);
-  const sizes = await screen.page.evaluate(() =>
-    (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
-      .filter(({ name }) => name.endsWith(".js"))
-      .map(({ encodedBodySize }) => encodedBodySize),
-  );
-  expect(sizes).not.toContain(0);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(250_000);
+  expect(await screen.scriptBytes()).toBeLessThan(250_000);
 });

@@ -99,6 +99,17 @@ export class Screen {
     return release;
   }
 
+  /** How much script this page has downloaded, as sent. */
+  async scriptBytes(): Promise<number> {
+    const sizes = await this.page.evaluate(() =>
+      (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
+        .filter(({ name }) => name.endsWith(".js"))
+        .map(({ encodedBodySize }) => encodedBodySize),
+    );
+    expect(sizes).not.toContain(0);
+    return sizes.reduce((sum, size) => sum + size);
+  }
+
   /** The API requests made from now on, as "METHOD /path". */
   recordRequests(): string[] {
     const requests: string[] = [];
