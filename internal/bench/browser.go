@@ -50,7 +50,7 @@ func measureBrowser(ctx context.Context, l *lab) ([]measure, error) {
 		SmallBoard: small.id, LargeBoard: large.id, Rounds: l.size(15, 3), Depth: l.size(5_000, 500),
 	}
 	if _, err := l.db.Exec(ctx, `
-		INSERT INTO sessions (user_id, secret_hash, expires_at) VALUES ($1, sha256($2), now() + interval '1 day')`,
+		INSERT INTO credentials (user_id, secret_hash, expires_at) VALUES ($1, sha256($2), now() + interval '1 day')`,
 		owner.id, []byte(task.Session)); err != nil {
 		return nil, err
 	}

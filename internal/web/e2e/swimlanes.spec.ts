@@ -111,3 +111,34 @@ test("lanes load as they come into view, page, and share one request for a remot
   await screen.page.locator(".swimlanes").evaluate((scroller) => scroller.scrollTo(0, 0));
   await expect(titles(screen, "Lane 10", "To do")).toHaveText(["Card 1"]);
 });
+
+test("a selection is dragged to another lane together, and undone together", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta", "Gamma"], Done: ["Delta"] });
+  await label(owner, board, "Bug", ["Alpha", "Beta"]);
+  await label(owner, board, "Chore", ["Delta"]);
+  const screen = await open(owner, `${board.path}?lanes=label`);
+  for (const title of ["Alpha", "Gamma"]) await screen.card(title).click({ modifiers: ["ControlOrMeta"] });
+
+  await screen.drag(screen.card("Alpha"), screen.card("Delta"), { y: 0.2 });
+  await expect(screen.toasts()).toContainText("2 cards moved to another lane of Done");
+  await expect.poll(async () => (await board.card("Gamma")).label_ids).toHaveLength(1);
+  await expect(titles(screen, "Chore", "Done")).toHaveText(["Alpha", "Gamma", "Delta"]);
+
+  await screen.button("Undo").click();
+  await expect(screen.toasts()).toContainText("2 cards moved back");
+  await screen.page.reload();
+  await expect(titles(screen, "Bug", "To do")).toHaveText(["Alpha", "Beta"]);
+  await expect(titles(screen, "No label", "To do")).toHaveText(["Gamma"]);
+  await expect(count(screen, "Chore")).toHaveText("1");
+});
+
+test("the keyboard walks down through the lanes, and moves a card along its own", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Done: [] });
+  await label(owner, board, "Bug", ["Alpha"]);
+  const screen = await open(owner, `${board.path}?lanes=label`);
+  await expect(screen.card("Beta")).toBeVisible();
+  await screen.card("Alpha").getByRole("button").first().focus();
+  for (const key of ["ArrowDown", "Alt+ArrowRight"]) await screen.page.keyboard.press(key);
+  await expect(titles(screen, "No label", "Done")).toHaveText(["Beta"]);
+  await expect.poll(() => board.titles("Done")).toEqual(["Beta"]);
+});

@@ -1,10 +1,11 @@
 import { foldReply } from "./cache/fold";
-import type { Move } from "./cache/pending";
+import { changesPlace, type Move } from "./cache/pending";
 import type { View } from "./cache/view";
 import { api, byId } from "./client";
-import { usePendingMoves } from "./live/moves";
+import { changeLanes } from "./live/change-lane";
+import { optimistically, recheck } from "./live/moves";
 import { inTurn } from "./live/queue";
-import { updateView, watchedViews } from "./live/views";
+import { loadedViews, updateView } from "./live/views";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
 import type { Body, Card } from "./types";
@@ -17,21 +18,24 @@ export type TagChange = Omit<Body<"/api/v1/boards/{id}/batch/tag", "post">, "car
 
 const idsOf = (cards: readonly Card[]) => ({ card_ids: cards.map((card) => card.id) });
 
-/** Shows the moves at once and sends them in their turn. */
-export async function moveCards(boardId: number, batch: readonly Move[]): Promise<void> {
-  usePendingMoves.setState(({ moves }) => ({ moves: [...moves, ...batch] }));
-  const body = {
-    moves: batch.map(({ card, columnId, anchor }) => ({ card_id: card.id, column_id: columnId, ...anchor })),
-  };
-  try {
-    await inTurn(boardId, async (signal) => {
-      const { cards } = await unwrap(api.POST("/api/v1/boards/{id}/batch/move", { ...byId(boardId), body, signal }));
-      takeReplies(boardId, cards);
-    });
-  } finally {
-    usePendingMoves.setState(({ moves }) => ({ moves: moves.filter((move) => !batch.includes(move)) }));
-  }
-}
+/** A change of swimlane is a further write. It goes last, since a full column is the likeliest refusal. */
+export const moveCards = (boardId: number, batch: readonly Move[]) =>
+  optimistically(boardId, batch, async (signal) => {
+    const moves = batch
+      .filter(changesPlace)
+      .map(({ card, columnId, anchor }) => ({ card_id: card.id, column_id: columnId, ...anchor }));
+    if (moves.length > 0) {
+      const request = { ...byId(boardId), body: { moves }, signal };
+      takeReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/move", request))).cards);
+    }
+    if (!batch.some(({ lane }) => lane)) return;
+    await changeLanes(boardId, batch, signal);
+    // Only a read can bring a card into a lane's view.
+    await recheck(
+      boardId,
+      batch.map(({ card }) => card.id),
+    );
+  });
 
 export const tagCards = (boardId: number, cards: readonly Card[], change: TagChange) =>
   inTurn(boardId, async (signal) => {
@@ -57,7 +61,7 @@ export const restoreCards = (boardId: number, cards: readonly Card[]) =>
 
 function takeReplies(boardId: number, cards: readonly Card[], { arrived = false } = {}) {
   const fold = (view: View) => cards.reduce((folded, card) => foldReply(folded, card, arrived), view);
-  for (const { state } of watchedViews(boardId)) if (state.data) updateView(state.data as View, fold);
+  for (const view of loadedViews(boardId)) updateView(view, fold);
   for (const { id } of cards) void refresh(keys.card(id));
   void refresh(keys.cardsOf(boardId));
 }

@@ -2,16 +2,16 @@ import { archiveCards, moveCards, restoreCards } from "./batch";
 import { canEdit } from "./boards";
 import { orders } from "./cache/order";
 import { type Move, type ShownView, withMoves } from "./cache/pending";
-import { isFiltered, type View } from "./cache/view";
-import { movesBack, type Origin } from "./cache/way-back";
+import { isFiltered } from "./cache/view";
+import { movesBack, type Origin, withLaneBack } from "./cache/way-back";
 import { moveCard, usePendingMoves } from "./live/moves";
-import { watchedViews } from "./live/views";
+import { loadedViews } from "./live/views";
 import type { Card } from "./types";
 
 /** Starts some moves within a board, and keeps the way back. */
 export function reversibleMove(boardId: number, moves: readonly Move[]) {
   const send = (batch: readonly Move[]) =>
-    batch[0] && batch.length === 1 ? moveCard(batch[0]) : moveCards(boardId, batch);
+    batch[0] && batch.length === 1 && !batch[0].lane ? moveCard(batch[0]) : moveCards(boardId, batch);
   const before = shownViews(boardId);
   const origins = moves.map(({ card }) => originOf(card, before));
 
@@ -21,8 +21,16 @@ export function reversibleMove(boardId: number, moves: readonly Move[]) {
     reverse() {
       const columnOf = locator(boardId);
       // Of a board that is no longer on screen nothing is known, and the server decides.
-      const known = heldViews(boardId).length > 0;
-      return send(movesBack(origins, (cardId, columnId) => !known || columnOf(cardId) === columnId));
+      const known = loadedViews(boardId).length > 0;
+      const back = movesBack(origins, (cardId, columnId) => !known || columnOf(cardId) === columnId);
+      return send(
+        back.map((move) =>
+          withLaneBack(
+            move,
+            moves.find(({ card }) => card === move.card),
+          ),
+        ),
+      );
     },
     obstacle() {
       const columnOf = locator(boardId);
@@ -56,10 +64,9 @@ export function reversibleArchive(boardId: number, cards: readonly Card[]) {
   };
 }
 
-const heldViews = (boardId: number) => watchedViews(boardId).flatMap(({ state }) => (state.data as View) ?? []);
 const pendingMoves = (boardId: number) =>
   usePendingMoves.getState().moves.filter(({ card }) => card.board_id === boardId);
-const shownViews = (boardId: number) => heldViews(boardId).map((view) => withMoves(view, pendingMoves(boardId)));
+const shownViews = (boardId: number) => loadedViews(boardId).map((view) => withMoves(view, pendingMoves(boardId)));
 
 /** Reads the neighbours from the longest list that shows the card, since that one hides the fewest. */
 function originOf(card: Card, views: readonly ShownView[]): Origin {
@@ -77,7 +84,7 @@ function originOf(card: Card, views: readonly ShownView[]): Origin {
 
 /** Finds a card's column: null if it has left the board, and undefined if no view on screen can say. */
 function locator(boardId: number) {
-  const views = heldViews(boardId);
+  const views = loadedViews(boardId);
   const headedFor = new Map(pendingMoves(boardId).map(({ card, columnId }) => [card.id, columnId]));
   return (cardId: number): number | null | undefined => {
     const [newest] = views.flatMap((view) => view.sightings.get(cardId)?.card ?? []).sort((a, b) => b.rev - a.rev);
@@ -93,7 +100,7 @@ function obstacleToArrival(boardId: number, columnIds: readonly number[]): strin
   if (!board) return undefined;
   if (!canEdit(board)) return "You can no longer change this board.";
 
-  const counts = views.find((view) => !isFiltered(view.spec))?.counts.byColumn;
+  const counts = views.find((view) => !view.spec.lane)?.totals;
   for (const [columnId, arrivals] of Map.groupBy(columnIds, (id) => id)) {
     const column = board.columns.find(({ id }) => id === columnId);
     if (!column) return "The old column is no longer on the board.";

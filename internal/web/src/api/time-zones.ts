@@ -1,6 +1,6 @@
 import { hasStatus } from "./problem";
 
-/** Browsers still give these zones their former names, which many servers no longer carry. */
+/** Browsers still give these zones their former names, which nobody would search a list for. */
 const renamed: Record<string, string> = {
   "Africa/Asmera": "Africa/Asmara",
   "America/Buenos_Aires": "America/Argentina/Buenos_Aires",

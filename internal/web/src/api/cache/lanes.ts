@@ -32,9 +32,26 @@ export const laneKindOf = ({ lanes, lane }: ViewSpec) => (lane ? parseLane(lane)
 export function isInLane(card: Card, { lane }: ViewSpec): boolean {
   if (!lane) return true;
   const { kind, id } = parseLane(lane);
-  if (kind === "parent") return card.parent_id === id;
-  const ids = kind === "label" ? card.label_ids : card.assignee_ids;
-  return id === null ? ids.length === 0 : ids.includes(id);
+  return lanesOfCard(card, kind).includes(id);
+}
+
+function lanesOfCard(card: Card, kind: LaneKind): LaneId[] {
+  const ids = { parent: [card.parent_id], label: card.label_ids, assignee: card.assignee_ids }[kind];
+  return ids.length > 0 ? ids : [null];
+}
+
+/** What a drag of several cards does to one of them. One from a third lane leaves that, if it is the card's only lane. */
+export function changeFor(card: Card, drag: LaneChange | undefined): LaneChange | undefined {
+  if (!drag) return undefined;
+  const [first = null, ...others] = lanesOfCard(card, drag.kind);
+  if (first === drag.from || others.includes(drag.from)) return drag;
+  if (first === drag.to || others.includes(drag.to)) return undefined;
+  return { ...drag, from: others.length === 0 ? first : null };
+}
+
+/** The change that takes this one back. A label or assignee that the card had before stays. */
+export function changeBack(card: Card, { kind, from, to }: LaneChange): LaneChange {
+  return { kind, from: lanesOfCard(card, kind).includes(to) ? null : to, to: from };
 }
 
 export function withLaneChange(card: Card, change: LaneChange | undefined): Card {

@@ -11,6 +11,10 @@ export interface Move {
   readonly lane?: LaneChange;
 }
 
+/** A card that goes to another swimlane of its column, with no neighbour named, keeps its position. */
+export const changesPlace = ({ card, columnId, anchor, lane }: Move) =>
+  !lane || columnId !== card.column_id || Boolean(anchor.before_id ?? anchor.after_id);
+
 /** What the screen draws. */
 export type ShownView = Pick<View, "spec" | "board" | "lists" | "counts" | "totals">;
 
@@ -36,7 +40,7 @@ export function withMoves(view: View, moves: readonly Move[]): ShownView {
     for (const [columnId, list] of lists) {
       if (columnId !== from && columnId !== to) continue;
       const cards = list.cards.filter((other) => other.id !== id);
-      if (columnId === to) cards.splice(placeOf(view, cards, card, move.anchor), 0, card);
+      if (columnId === to) cards.splice(placeOf(view, cards, card, move), 0, card);
       lists.set(columnId, { ...list, cards });
     }
   }
@@ -44,8 +48,9 @@ export function withMoves(view: View, moves: readonly Move[]): ShownView {
   return { spec: view.spec, board: view.board, lists, counts: { ...view.counts, byColumn }, totals };
 }
 
-function placeOf({ spec }: View, cards: readonly Card[], card: Card, { before_id, after_id }: Anchor): number {
-  const byHand = (spec.sort ?? "manual") === "manual";
+function placeOf({ spec }: View, cards: readonly Card[], card: Card, move: Move): number {
+  const { before_id, after_id } = move.anchor;
+  const byHand = (spec.sort ?? "manual") === "manual" && changesPlace(move);
   const index = cards.findIndex((other) =>
     byHand ? other.id === (before_id ?? after_id) : orderOf(spec)(card, other) < 0,
   );

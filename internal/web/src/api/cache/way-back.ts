@@ -1,5 +1,6 @@
 import type { Anchor, Card } from "@/api/types";
-import type { Move } from "./pending";
+import { changeBack, withLaneChange } from "./lanes";
+import { changesPlace, type Move } from "./pending";
 
 /** Where a card was before a move. */
 export interface Origin {
@@ -23,4 +24,11 @@ export function movesBack(origins: readonly Origin[], isIn: (cardId: number, col
       back.add(card.id);
       return { card, columnId, anchor };
     });
+}
+
+/** Makes a move back undo the change of swimlane that the move there had, if any. */
+export function withLaneBack(back: Move, there: Move | undefined): Move {
+  if (!there?.lane) return back;
+  const card = { ...withLaneChange(there.card, there.lane), column_id: there.columnId };
+  return { ...back, card, anchor: changesPlace(there) ? back.anchor : {}, lane: changeBack(there.card, there.lane) };
 }

@@ -2,46 +2,46 @@ import { create } from "zustand";
 import type { Move } from "@/api/cache/pending";
 import { api, byId } from "@/api/client";
 import { unwrap } from "@/api/problem";
-import type { Card } from "@/api/types";
-import { changeLane } from "./change-lane";
+import type { CardDetail } from "@/api/types";
 import { inTurn } from "./queue";
 import { takeReply } from "./replies";
-import { loadedViews, lookUp } from "./views";
+import { loadedViews, lookUp, mostCardsPerRequest } from "./views";
 
 /** Our moves that the server has not answered, oldest first. */
 export const usePendingMoves = create<{ moves: readonly Move[] }>(() => ({ moves: [] }));
 
-/** Shows the move at once and sends it in its turn. If it is refused, it alone is taken back. */
-export async function moveCard(move: Move): Promise<Card> {
-  const { card, columnId, anchor, lane } = move;
-  usePendingMoves.setState(({ moves }) => ({ moves: [...moves, move] }));
+/** Shows the moves at once, and runs their write in its turn. If it is refused, they alone are taken back. */
+export async function optimistically<Reply>(
+  boardId: number,
+  ours: readonly Move[],
+  write: (signal: AbortSignal) => Promise<Reply>,
+): Promise<Reply> {
+  usePendingMoves.setState(({ moves }) => ({ moves: [...moves, ...ours] }));
   try {
-    return await inTurn(card.board_id, async (signal) => {
-      if (!lane) return place(move, signal);
-      // The move goes first, since a full column is the likeliest refusal.
-      if (columnId !== card.column_id || anchor.before_id || anchor.after_id) await place(move, signal);
-      const changed = await changeLane(card, lane, signal);
-      // Only a read can bring a card into a lane's view.
-      await recheck(card);
-      return changed;
-    });
+    return await inTurn(boardId, write);
   } catch (error) {
-    void recheck(card);
+    void recheck(
+      boardId,
+      ours.map(({ card }) => card.id),
+    );
     throw error;
   } finally {
-    usePendingMoves.setState(({ moves }) => ({ moves: moves.filter((other) => other !== move) }));
+    usePendingMoves.setState(({ moves }) => ({ moves: moves.filter((move) => !ours.includes(move)) }));
   }
 }
 
-async function place({ card, columnId, anchor }: Move, signal: AbortSignal): Promise<Card> {
-  const body = { column_id: columnId, ...anchor };
-  const moved = await unwrap(api.POST("/api/v1/cards/{id}/move", { ...byId(card.id), body, signal }));
-  // The reply carries the other board's revision, which says nothing about this one.
-  if (moved.board_id !== card.board_id) await recheck(card);
-  return takeReply(moved);
+export function moveCard(move: Omit<Move, "lane">): Promise<CardDetail> {
+  const { card, columnId, anchor } = move;
+  return optimistically(card.board_id, [move], async (signal) => {
+    const body = { column_id: columnId, ...anchor };
+    const moved = await unwrap(api.POST("/api/v1/cards/{id}/move", { ...byId(card.id), body, signal }));
+    // The reply carries the other board's revision, which says nothing about this one.
+    if (moved.board_id !== card.board_id) await recheck(card.board_id, [card.id]);
+    return takeReply(moved);
+  });
 }
 
-/** Reads one card again. If that fails too, the room brings the news once the server is back. */
-export function recheck({ id, board_id }: Card) {
-  return Promise.allSettled([lookUp(loadedViews(board_id), [id])]);
+/** Reads these cards again. If that fails, or they are more than a request holds, the room brings the news later. */
+export function recheck(boardId: number, ids: number[]) {
+  return Promise.allSettled([lookUp(loadedViews(boardId), ids.slice(0, mostCardsPerRequest))]);
 }

@@ -1,14 +1,11 @@
 import { foldReply } from "@/api/cache/fold";
-import type { View } from "@/api/cache/view";
 import { keys, queryClient, refresh } from "@/api/query-client";
 import type { CardDetail } from "@/api/types";
-import { updateView, watchedViews } from "./views";
+import { loadedViews, updateView } from "./views";
 
 /** Puts a card that a write answered with on every screen that shows it. See foldReply for `arrived`. */
 export function takeReply(card: CardDetail, { arrived = false } = {}): CardDetail {
-  for (const { state } of watchedViews(card.board_id)) {
-    if (state.data) updateView(state.data as View, (view) => foldReply(view, card, arrived));
-  }
+  for (const view of loadedViews(card.board_id)) updateView(view, (current) => foldReply(current, card, arrived));
   queryClient.setQueryData<CardDetail>(keys.card(card.id), (held) =>
     held && held.board_id === card.board_id && held.rev > card.rev ? held : card,
   );

@@ -6,8 +6,9 @@ import type { Board, ViewSpec } from "@/api/types";
 import { CardRow } from "./CardRow";
 import type { End } from "./Composer";
 import { useCursor } from "./cursor";
-import { useDrag, withLifted } from "./drag-state";
+import { useDrag } from "./drag-state";
 import { useDrawnList } from "./drawn-lists";
+import { keeping } from "./kept-rows";
 import { NextPage } from "./NextPage";
 
 /** Up to here every row is in the page, where the browser's own search finds it. */
@@ -43,10 +44,8 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
     rangeExtractor: useCallback(
       (range: Range) => {
         if (short) return [...cards.keys()];
-        return withLifted(
-          withLifted(defaultRangeExtractor(range), cursor),
-          cards.findIndex((card) => card.id === liftedId),
-        );
+        const lifted = cards.findIndex((card) => card.id === liftedId);
+        return keeping(defaultRangeExtractor(range), cursor, lifted);
       },
       [cards, liftedId, cursor, short],
     ),

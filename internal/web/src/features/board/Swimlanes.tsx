@@ -11,8 +11,10 @@ import { counted } from "@/ui/format";
 import { EmptyState } from "@/ui/states";
 import { AddColumn } from "./AddColumn";
 import { ColumnHeader } from "./ColumnHeader";
+import { useCursor } from "./cursor";
 import { DragArea } from "./DragArea";
-import { useDrag, useDropEdge, withLifted } from "./drag-state";
+import { useDrag, useDropEdge } from "./drag-state";
+import { keeping } from "./kept-rows";
 import { Lane } from "./Lane";
 import { estimatedLaneHeight, lanesOf } from "./lanes";
 import "./swimlanes.css";
@@ -41,6 +43,7 @@ export function Swimlanes({ view, kind, layout: { collapsed = [], empty }, onLay
   const scroller = useRef<HTMLDivElement>(null);
   const dragging = useDrag(({ item }) => item !== null);
   const liftedFrom = useDrag(({ item }) => (item?.kind === "card" ? item.lane : undefined));
+  const focused = useCursor(({ lane }) => lane);
 
   const filtered = hasFilters(spec);
   const all = useMemo(() => lanesOf(board, kind, counts), [board, kind, counts]);
@@ -56,12 +59,11 @@ export function Swimlanes({ view, kind, layout: { collapsed = [], empty }, onLay
     estimateSize: (index) => estimatedLaneHeight(counts.get(lanes[index] ?? null), isCollapsed(lanes[index] ?? null)),
     overscan: 1,
     rangeExtractor: useCallback(
-      (range: Range) =>
-        withLifted(
-          defaultRangeExtractor(range),
-          lanes.findIndex((id) => laneName(kind, id) === liftedFrom),
-        ),
-      [lanes, kind, liftedFrom],
+      (range: Range) => {
+        const indexOf = (name?: string) => (name ? lanes.findIndex((id) => laneName(kind, id) === name) : -1);
+        return keeping(defaultRangeExtractor(range), indexOf(liftedFrom), indexOf(focused));
+      },
+      [lanes, kind, liftedFrom, focused],
     ),
   });
 

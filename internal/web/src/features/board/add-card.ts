@@ -1,7 +1,8 @@
+import { moveCards } from "@/api/batch";
 import { parseLane } from "@/api/cache/lanes";
 import { hasFilters } from "@/api/cache/view";
 import { createCard } from "@/api/cards";
-import { moveCard, recheck } from "@/api/live/moves";
+import { recheck } from "@/api/live/moves";
 import { heldView } from "@/api/live/views";
 import type { Anchor, Card, Column, ViewSpec } from "@/api/types";
 import { attempt, toast } from "@/ui/toasts";
@@ -22,8 +23,10 @@ export async function addCard(title: string, place: Place, onOpenCard: (id: numb
   // The card exists by now, so a failure must not hand its title back to be added again.
   attempt(`#${card.number} was added, but not to that lane`, async () => {
     if (lane?.id && !parent_id) {
-      await moveCard({ card, columnId: column.id, anchor: {}, lane: { kind: lane.kind, from: null, to: lane.id } });
-    } else if (lane || hasFilters(spec)) await recheck(card);
+      await moveCards(card.board_id, [
+        { card, columnId: column.id, anchor: {}, lane: { kind: lane.kind, from: null, to: lane.id } },
+      ]);
+    } else if (lane || hasFilters(spec)) await recheck(card.board_id, [card.id]);
 
     const where = whereabouts(card, place);
     if (where) toast({ title: `#${card.number} ${where}`, action: { label: "Open", run: () => onOpenCard(card.id) } });

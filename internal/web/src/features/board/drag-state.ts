@@ -38,7 +38,3 @@ export function useDropEdge(kind: DragItem["kind"], id: number) {
     return target?.anchor.after_id === id ? "after" : undefined;
   });
 }
-
-/** Adds the row that is being dragged, if any, to those drawn: a touch ends without a word when its element leaves the page. */
-export const withLifted = (drawn: number[], lifted: number) =>
-  lifted < 0 ? drawn : [...new Set(drawn).add(lifted)].sort((a, b) => a - b);

@@ -1,4 +1,5 @@
 import { flushSync } from "react-dom";
+import { changeFor } from "@/api/cache/lanes";
 import type { Move } from "@/api/cache/pending";
 import { reversibleMove } from "@/api/reversible";
 import type { Anchor, Board, Card } from "@/api/types";
@@ -25,13 +26,15 @@ export function moveTo(board: Board, cards: readonly Card[], destination: Destin
   const moves = cards.map((card, index) => ({
     ...destination,
     card,
+    lane: changeFor(card, destination.lane),
     anchor: index === 0 ? anchor : { after_id: cards[index - 1]?.id },
   }));
 
+  const staying = cards.every((card) => card.column_id === column.id);
   attemptUndoable({
     cards,
     verb: "moved",
-    where: `${cards.every((card) => card.column_id === column.id) ? "within" : "to"} ${column.name}`,
+    where: `${destination.lane ? "to another lane of" : staying ? "within" : "to"} ${column.name}`,
     // Drawn at once, so that the new position can be read, and the next key starts from it.
     start: () => flushSync(() => reversibleMove(board.id, moves)),
     detail: () => describePlace(arrival(), first, anchor),
