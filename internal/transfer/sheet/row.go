@@ -166,8 +166,8 @@ func (c *converter) takeDate(in *reading, field Field, cell string) bool {
 		return setOnce(&record.started, at)
 	case Updated:
 		return setOnce(&record.updated, at)
-	case Archived:
-		return setOnce(&record.archived, at)
+	case Archived: // a date says more than another field's yes
+		record.archived = at
 	default: // Linear has one field for completed, and one for canceled
 		if at.After(record.finished.Time) {
 			record.finished = at
