@@ -26,6 +26,7 @@ func TestImportKeepsTheBoardsShape(t *testing.T) {
 			"Due dates keep their day in the time zone UTC, but not their time of day. (1 card: “Launch”)",
 			"Covers were left out. (1 card: “Launch”)",
 			"Some comments that Trello counts are not in the file. (1 card: “Launch”)",
+			"In all, the file lacks 1 of the comments that Trello counts.",
 			"Assignees other than you are shown by name only. Invite them, and assign them again. (1 card: “Launch”)",
 		},
 	})

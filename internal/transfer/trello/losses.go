@@ -36,6 +36,7 @@ func (c *converter) warnOfBoard() {
 }
 
 func (c *converter) warnOfCard(source *card, converted *draft.Card) {
+	c.missingComments += max(0, source.Badges.Comments-len(converted.Comments))
 	checkItems, assignedItems := 0, false
 	for _, list := range c.checklists[source.ID] {
 		checkItems += len(list.Items)
@@ -71,6 +72,9 @@ func (c *converter) warnOfCard(source *card, converted *draft.Card) {
 
 // warnOfLeftovers reports what no card has claimed.
 func (c *converter) warnOfLeftovers() {
+	if c.missingComments > 0 {
+		c.board.Warnings.Add(fmt.Sprintf("In all, the file lacks %d of the comments that Trello counts.", c.missingComments))
+	}
 	lost := 0
 	for _, events := range c.events {
 		for _, e := range events {

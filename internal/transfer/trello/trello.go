@@ -49,6 +49,8 @@ type converter struct {
 	labels     map[label]int          // by name and colour
 	checklists map[string][]checklist // by card id
 	fieldNames map[string]string      // of custom fields and their options, by id
+
+	missingComments int
 }
 
 func (c *converter) addColumns() error {
