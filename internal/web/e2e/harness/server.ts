@@ -71,14 +71,14 @@ export class Site {
     private readonly folder: string,
   ) {}
 
-  static async start(): Promise<Site> {
+  static async start(flags: string[] = []): Promise<Site> {
     const folder = await mkdtemp(join(tmpdir(), "laneway-e2e-"));
     // Under root, PostgreSQL runs as another user, who has to reach its data.
     await chmod(folder, 0o711);
     const dataDir = ["--data-dir", join(folder, "data")];
-    const first = await Server.start({ flags: dataDir });
+    const first = await Server.start({ flags: [...dataDir, ...flags] });
     const databaseUrl = (await promisify(execFile)(binary, ["database-url", ...dataDir], { env })).stdout.trim();
-    const second = await Server.start({ flags: ["--database-url", databaseUrl] });
+    const second = await Server.start({ flags: ["--database-url", databaseUrl, ...flags] });
     return new Site(first, second, await second.printed("Create the first account at "), databaseUrl, folder);
   }
 

@@ -37,6 +37,7 @@ export type Problem = Schemas["Problem"];
 export type Scene = Schemas["Scene"];
 export type Session = Schemas["Session"];
 export type Token = Schemas["Token"];
+export type Tracker = Schemas["Tracker"];
 export type User = Schemas["User"];
 
 export type Role = Member["role"];

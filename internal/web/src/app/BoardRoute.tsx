@@ -22,6 +22,7 @@ import { viewSpecOf } from "./board-search";
 import { NotFound } from "./NotFound";
 import { useBoardSearch } from "./use-board-search";
 
+const GitHubDialog = lazy(async () => ({ default: (await import("@/features/github/GitHubDialog")).GitHubDialog }));
 const BoardSettings = lazy(async () => ({
   default: (await import("@/features/board-settings/BoardSettings")).BoardSettings,
 }));
@@ -37,6 +38,7 @@ export function BoardRoute() {
     (card?: number) => navigate({ to: ".", search: (rest) => ({ ...rest, card }) }),
     [navigate],
   );
+  const [gitHubOpen, setGitHubOpen] = useState(false);
   const [archiveOpen, setArchiveOpen] = useState(false);
   const [settingsOpen, setSettingsOpen] = useState(false);
 
@@ -62,7 +64,12 @@ export function BoardRoute() {
   const { board } = view;
   return (
     <BoardContext value={{ board, view, openCard }}>
-      <BoardHeader board={board} tabs={<BoardTabs boardId={boardId} />} onOpenSettings={() => setSettingsOpen(true)}>
+      <BoardHeader
+        board={board}
+        tabs={<BoardTabs boardId={boardId} />}
+        onOpenGitHub={() => setGitHubOpen(true)}
+        onOpenSettings={() => setSettingsOpen(true)}
+      >
         <Presence board={board} />
         <ConnectionStatus />
         <MembersButton board={board} />
@@ -71,6 +78,9 @@ export function BoardRoute() {
       </BoardHeader>
       <ConnectionBanner />
       <Outlet />
+      <Suspense>
+        {gitHubOpen && board.role === "owner" && <GitHubDialog board={board} onClose={() => setGitHubOpen(false)} />}
+      </Suspense>
       <Suspense>{settingsOpen && <BoardSettings board={board} onClose={() => setSettingsOpen(false)} />}</Suspense>
       {archiveOpen && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => setArchiveOpen(false)} />}
       {search.card && (

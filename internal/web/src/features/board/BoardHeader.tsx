@@ -1,4 +1,4 @@
-import { Archive, Ellipsis, Pencil, Settings } from "lucide-react";
+import { Archive, Ellipsis, GitBranch, Pencil, Settings } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { archiveBoard, canManage, editBoard, restoreBoard } from "@/api/boards";
 import type { Board } from "@/api/types";
@@ -12,11 +12,12 @@ import { attempt } from "@/ui/toasts";
 interface Props {
   board: Board;
   tabs: ReactNode;
+  onOpenGitHub(): void;
   onOpenSettings(): void;
   children: ReactNode;
 }
 
-export function BoardHeader({ board, tabs, onOpenSettings, children }: Props) {
+export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, children }: Props) {
   const [renaming, setRenaming] = useState(false);
   const archive = () => attempt("The board was not archived", () => archiveBoard(board.id));
   const restore = () => attempt("The board was not restored", () => restoreBoard(board.id));
@@ -42,6 +43,9 @@ export function BoardHeader({ board, tabs, onOpenSettings, children }: Props) {
           </MenuItem>
           <MenuItem icon={Settings} onAction={onOpenSettings}>
             Settings
+          </MenuItem>
+          <MenuItem icon={GitBranch} onAction={onOpenGitHub}>
+            GitHub
           </MenuItem>
           <MenuItem icon={Archive} onAction={archive}>
             Archive board

@@ -8,6 +8,7 @@ import { Moment } from "@/ui/Moment";
 import { ShowMore } from "@/ui/ShowMore";
 import { Loaded } from "@/ui/states";
 import { Deed } from "./Deed";
+import { SyncClash } from "./SyncClash";
 
 export function CardHistory({ cardId: id }: { cardId: number }) {
   const query = useInfiniteQuery({
@@ -30,6 +31,7 @@ export function CardHistory({ cardId: id }: { cardId: number }) {
                       <b>{event.actor_name || "Someone"}</b> <Deed event={event} />
                     </p>
                     <Moment at={event.at} />
+                    {event.field === "description_clash" && <SyncClash event={event} />}
                   </li>
                   {event.history_missing && <li data-gap>The import did not say what happened just before this.</li>}
                 </Fragment>

@@ -26,6 +26,14 @@ export function Deed({ event: { field, from, to, history_missing } }: { event: H
       );
     case "description":
       return "edited the description";
+    case "title_clash":
+      return (
+        <>
+          and this board both renamed it. The later title, {after}, was kept over {before}
+        </>
+      );
+    case "description_clash":
+      return "and this board changed the same part of the description, and the later change won";
     case "blocked":
       return to === "true" ? "marked it as blocked" : "unblocked it";
     case "archived":

@@ -10,6 +10,7 @@ import { Blocked } from "./Blocked";
 import { Due } from "./Due";
 import { Estimate } from "./Estimate";
 import { Labels } from "./Labels";
+import { LinkedIssue } from "./LinkedIssue";
 import { Parent } from "./Parent";
 import { Property } from "./Property";
 
@@ -64,6 +65,7 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Parent">
         <Parent {...field} />
       </Property>
+      <LinkedIssue cardId={card.id} />
       <Property name="Created">
         <span className="card-fact">{formatDay(card.created_at)}</span>
       </Property>

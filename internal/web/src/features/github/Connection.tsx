@@ -1,0 +1,57 @@
+import { useState } from "react";
+import type { Board, Tracker } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { CopyField } from "@/ui/CopyField";
+import { confirmThen } from "@/ui/confirm";
+import { Form } from "@/ui/Form";
+import { toast } from "@/ui/toasts";
+import { type Choices, Settings, TokenField } from "./Settings";
+import { SyncStatus } from "./SyncStatus";
+import { disconnect, editTracker } from "./tracker";
+
+export function Connection({ board, tracker, onOpenCard }: { board: Board; tracker: Tracker; onOpenCard(): void }) {
+  // Only what was touched is sent, so that another owner's change to the rest stands.
+  const [changes, setChanges] = useState<Partial<Choices>>({});
+  const [saves, setSaves] = useState(0);
+
+  async function save(field: (name: string) => string) {
+    await editTracker(board.id, { ...changes, token: field("token").trim() || undefined });
+    setChanges({});
+    setSaves(saves + 1);
+    toast({ title: "Saved" });
+  }
+
+  const askToDisconnect = () =>
+    confirmThen({
+      title: `Disconnect ${tracker.repository}?`,
+      consequence: "The token is erased. Cards and issues stay as they are, and pair up again if you reconnect.",
+      label: "Disconnect",
+      action: () => disconnect(board.id),
+    });
+
+  return (
+    <>
+      <SyncStatus boardId={board.id} tracker={tracker} onOpenCard={onOpenCard} />
+      <Form submitLabel="Save" onSubmit={save}>
+        <Settings
+          board={board}
+          choices={{ ...tracker, ...changes }}
+          onChange={(change) => setChanges({ ...changes, ...change })}
+        />
+        <TokenField key={saves} label="New access token" hint="Leave it empty to keep the one in use." />
+      </Form>
+      <details className="github-webhook">
+        <summary>Hear of changes within seconds</summary>
+        <p className="faint">
+          Laneway asks GitHub every minute. To hear sooner, add a webhook for the Issues event in the repository's
+          settings, with this address and secret.
+        </p>
+        <CopyField label="Webhook address" value={tracker.webhook_url} />
+        <CopyField label="Webhook secret" value={tracker.webhook_secret} />
+      </details>
+      <Button className="github-disconnect" onPress={askToDisconnect}>
+        Disconnect
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { Link } from "@tanstack/react-router";
+import { RefreshCw } from "lucide-react";
+import type { Tracker } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { Moment } from "@/ui/Moment";
+import { Notice } from "@/ui/Notice";
+import { attempt } from "@/ui/toasts";
+import { syncNow } from "./tracker";
+
+export function SyncStatus({
+  boardId,
+  tracker,
+  onOpenCard,
+}: {
+  boardId: number;
+  tracker: Tracker;
+  onOpenCard(): void;
+}) {
+  const { repository, syncing, synced_at, linked_cards, problem, card_problems } = tracker;
+  return (
+    <section className="github-status" aria-label="Sync">
+      <header>
+        <div>
+          <b>{repository}</b>
+          <p className="faint">
+            {linked_cards.toLocaleString()} {linked_cards === 1 ? "card" : "cards"} ·{" "}
+            {synced_at ? <>Last synced {<Moment at={synced_at} />}</> : "Not synced yet"}
+          </p>
+        </div>
+        <Button
+          icon={RefreshCw}
+          busy={syncing}
+          onPress={() => attempt("Syncing did not start", () => syncNow(boardId))}
+        >
+          {syncing ? "Syncing…" : "Sync now"}
+        </Button>
+      </header>
+      {problem && (
+        <Notice tone="danger">
+          <p>{problem}</p>
+          {!syncing && (
+            <p>
+              Next try: <Moment at={tracker.next_sync_at} />
+            </p>
+          )}
+        </Notice>
+      )}
+      {card_problems.length > 0 && (
+        <Notice tone="warning">
+          {card_problems.map(({ card_id, number, title, problem }) => (
+            <p key={card_id}>
+              <Link to="." search={(rest) => ({ ...rest, card: card_id })} onClick={onOpenCard}>
+                #{number} {title}
+              </Link>
+              : {problem}
+            </p>
+          ))}
+        </Notice>
+      )}
+    </section>
+  );
+}
