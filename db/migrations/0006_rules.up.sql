@@ -53,7 +53,7 @@ BEGIN
     IF _ids IS NULL THEN
         PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
-        PERFORM signal_ids('users', array_agg(DISTINCT a.user_id))
+        PERFORM signal_ids('assignees', array_agg(DISTINCT a.user_id))
         FROM card_assignees a
         WHERE a.card_id = ANY (ARRAY(SELECT jsonb_array_elements(_ids -> 'cards')::bigint))
         HAVING count(*) > 0;

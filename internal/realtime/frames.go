@@ -43,6 +43,7 @@ type frame struct {
 func (f frame) encode() []byte { return api.JSON(f) }
 
 var (
-	readyFrame       = frame{Type: "ready"}.encode()
-	userChangedFrame = frame{Type: "user_changed"}.encode()
+	readyFrame          = frame{Type: "ready"}.encode()
+	userChangedFrame    = frame{Type: "user_changed"}.encode()
+	myCardsChangedFrame = frame{Type: "my_cards_changed"}.encode()
 )

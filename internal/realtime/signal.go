@@ -17,7 +17,8 @@ type signal struct {
 	Canvases []int64 `json:"canvases"`
 	Lease    int64   `json:"lease"` // a canvas that was taken or released, which is no revision
 
-	Users            []int64 `json:"users"`             // whose boards, cards or inbox changed
+	Users            []int64 `json:"users"`             // whose boards or inbox changed, or who lost a card
+	Assignees        []int64 `json:"assignees"`         // who are assigned to a card that changed
 	EndedCredentials []int64 `json:"ended_credentials"` // whose sockets must close
 	Presence         int64   `json:"presence"`          // a board whose watchers changed
 }
@@ -41,17 +42,23 @@ func (h *Hub) dispatch(payload string) {
 	if r := h.rooms[s.Presence]; r != nil {
 		nudge(r.presenceDue)
 	}
-	for _, user := range s.Users {
-		for socket := range h.byUser[user] {
-			socket.sendOnce(userChangedFrame)
-		}
-	}
+	h.tell(s.Users, userChangedFrame)
+	h.tell(s.Assignees, myCardsChangedFrame)
 	if len(s.EndedCredentials) > 0 {
 		h.revocations++
 		for _, socket := range h.authenticated() {
 			if slices.Contains(s.EndedCredentials, socket.credential.Load()) {
 				socket.close(closeUnauthenticated, "signed out, or the token was revoked")
 			}
+		}
+	}
+}
+
+// tell queues a frame on each of the users' sockets. The caller holds h.mu.
+func (h *Hub) tell(users []int64, data []byte) {
+	for _, user := range users {
+		for socket := range h.byUser[user] {
+			socket.sendOnce(data)
 		}
 	}
 }

@@ -30,7 +30,7 @@ type Frame struct {
 }
 
 // ambient frames come at times of their own, so tests see them only when they ask.
-var ambient = []string{"heartbeat", "presence", "user_changed"}
+var ambient = []string{"heartbeat", "presence", "user_changed", "my_cards_changed"}
 
 type Socket struct {
 	Conn *websocket.Conn
