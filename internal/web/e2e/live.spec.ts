@@ -1,5 +1,6 @@
 import { expect, test } from "./harness";
 import { Screen } from "./harness/screen";
+import { tag } from "./harness/tags";
 
 test("a remote move costs an unfiltered screen no request, and a filtered one a single one", async ({
   owner,
@@ -7,6 +8,8 @@ test("a remote move costs an unfiltered screen no request, and a filtered one a 
   site,
 }) => {
   const board = await owner.createBoard({ "To do": ["Red apple", "Green apple", "Plum"], Done: [] });
+  // The reader's own card is the dearest case, since it is in their lists across boards too.
+  await tag(owner, board, ["Red apple"], { add_assignee_ids: [owner.user.id] });
   const plain = await open(owner, board.path, { server: site.second });
   const filtered = await open(owner, `${board.path}?q=apple`);
   await expect(filtered.count("To do")).toHaveText("2");

@@ -21,6 +21,8 @@ export const queryClient = new QueryClient({
 export const keys = {
   /** What spans the user's boards. Refreshed on `user_changed`. */
   mine: ["mine"],
+  /** Also refreshed on `my_cards_changed`. */
+  myCards: ["mine", "cards"],
   /** Refreshed when the board reloads. */
   board: (id: number) => ["board", id],
   views: (boardId: number) => ["board", boardId, "view"],

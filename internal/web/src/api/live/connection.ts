@@ -29,6 +29,7 @@ export const socket = new Socket({
   onFrame(frame) {
     // A new socket may have missed a user_changed.
     if (frame.type === "user_changed" || frame.type === "ready") void refresh(keys.mine);
+    if (frame.type === "my_cards_changed") void refresh(keys.myCards);
     for (const listener of listeners) listener(frame);
   },
 });

@@ -22,6 +22,7 @@ export type ServerFrame =
   | { type: "presence"; board_id: number; user_ids: number[] }
   | { type: "lease"; board_id: number; canvas_id: number }
   | { type: "user_changed" }
+  | { type: "my_cards_changed" }
   | { type: "rate_limited"; retry_after_ms: number }
   | { type: "error"; code: string; board_id?: number };
 

@@ -13,7 +13,7 @@ import { PagedRows } from "@/ui/PagedRows";
 import { EmptyState } from "@/ui/states";
 
 const myCardsQuery = infiniteQueryOptions({
-  queryKey: [...keys.mine, "cards"],
+  queryKey: keys.myCards,
   queryFn: ({ pageParam }) => unwrap(api.GET("/api/v1/me/cards", { params: { query: { cursor: pageParam } } })),
   ...byCursor,
   // Nothing is sent when a card becomes late overnight.
