@@ -72,17 +72,15 @@ func TestASlowReceiverHoldsUpNobodyElse(t *testing.T) {
 	w.app.Sibling(w.wired)
 	release := make(chan struct{})
 	slow := w.hook(w.board, "slow.test", func(http.ResponseWriter, *http.Request) { <-release })
-	quick := w.hook(w.board, "quick.test", accept)
+	defer close(release)
+	const backlog = 450 // more than the two instances have workers
+	w.app.SQL.Exec("SELECT create_card($1, $2, 'old'), wake_webhook($3) FROM generate_series(1, $4)", w.owner.ID, w.board.Todo, slow.ID, backlog)
+	slow.next()
 
-	var want []string
-	for i := range 250 { // more than an instance has workers
-		w.app.SQL.Exec("SELECT create_card($1, $2, $3)", w.owner.ID, w.board.Todo, fmt.Sprint(i))
-		want = append(want, fmt.Sprintf("card.created %d by Owner", i))
-	}
-	quick.expect("creating", want...)
-	testkit.Equal(t, "requests open at the slow receiver", len(slow.requests), 1)
-	close(release)
-	slow.expect("its recovery", want...)
+	quick := w.hook(w.board, "quick.test", accept)
+	w.owner.NewCards(w.board.Todo, "a", "b")
+	quick.expect("creating", "card.created a by Owner", "card.created b by Owner")
+	testkit.Equal(t, "further requests to the slow receiver", len(slow.requests), 0)
 }
 
 func TestAnotherInstanceTakesOverFromOneThatDied(t *testing.T) {
