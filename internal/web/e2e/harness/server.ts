@@ -31,7 +31,9 @@ export class Server {
   static async start({ basePath = "", flags = [] }: ServerOptions): Promise<Server> {
     const address = `127.0.0.1:${await freePort()}`;
     const url = `http://${address}${basePath}`;
-    const server = new Server(url, ["serve", "--listen", address, "--public-url", url, "--http-rate", "0", ...flags]);
+    // Any instance may take a job, so all of them may call the tests' own receivers.
+    const usual = ["--http-rate", "0", "--allow-outbound", "127.0.0.1/32"];
+    const server = new Server(url, ["serve", "--listen", address, "--public-url", url, ...usual, ...flags]);
     await server.start();
     return server;
   }

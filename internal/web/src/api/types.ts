@@ -17,6 +17,7 @@ export type CardSetWithLanes = Schemas["CardSetWithLanes"];
 export type Column = Schemas["Column"];
 export type Comment = Schemas["Comment"];
 export type CreatedInvitation = Schemas["CreatedInvitation"];
+export type Delivery = Schemas["Delivery"];
 export type HistoryEvent = Schemas["HistoryEvent"];
 export type ImportColumn = Schemas["ImportColumn"];
 export type ImportEvent = Schemas["ImportEvent"];
@@ -39,6 +40,7 @@ export type Session = Schemas["Session"];
 export type Token = Schemas["Token"];
 export type Tracker = Schemas["Tracker"];
 export type User = Schemas["User"];
+export type Webhook = Schemas["Webhook"];
 
 export type Role = Member["role"];
 export type DocumentKind = "note" | "canvas";

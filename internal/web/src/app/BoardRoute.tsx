@@ -27,6 +27,10 @@ const BoardSettings = lazy(async () => ({
   default: (await import("@/features/board-settings/BoardSettings")).BoardSettings,
 }));
 
+const WebhooksPanel = lazy(async () => ({
+  default: (await import("@/features/webhooks/WebhooksPanel")).WebhooksPanel,
+}));
+
 const route = getRouteApi("/signed-in/boards/$boardId");
 
 /** What all of a board's pages share: the header, the room and the card dialog. */
@@ -41,6 +45,7 @@ export function BoardRoute() {
   const [gitHubOpen, setGitHubOpen] = useState(false);
   const [archiveOpen, setArchiveOpen] = useState(false);
   const [settingsOpen, setSettingsOpen] = useState(false);
+  const [webhooksOpen, setWebhooksOpen] = useState(false);
 
   const { view, error, refetch } = useView(boardId, viewSpecOf(search));
   useRoom(boardId, { denied: !view && isRefusal(error) });
@@ -69,6 +74,7 @@ export function BoardRoute() {
         tabs={<BoardTabs boardId={boardId} />}
         onOpenGitHub={() => setGitHubOpen(true)}
         onOpenSettings={() => setSettingsOpen(true)}
+        onOpenWebhooks={() => setWebhooksOpen(true)}
       >
         <Presence board={board} />
         <ConnectionStatus />
@@ -82,6 +88,11 @@ export function BoardRoute() {
         {gitHubOpen && board.role === "owner" && <GitHubDialog board={board} onClose={() => setGitHubOpen(false)} />}
       </Suspense>
       <Suspense>{settingsOpen && <BoardSettings board={board} onClose={() => setSettingsOpen(false)} />}</Suspense>
+      <Suspense>
+        {webhooksOpen && board.role === "owner" && (
+          <WebhooksPanel boardId={boardId} onClose={() => setWebhooksOpen(false)} />
+        )}
+      </Suspense>
       {archiveOpen && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => setArchiveOpen(false)} />}
       {search.card && (
         <LazyCardDialog key={search.card} board={board} cardId={search.card} onClose={() => openCard()} />

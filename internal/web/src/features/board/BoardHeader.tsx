@@ -1,4 +1,4 @@
-import { Archive, Ellipsis, GitBranch, Pencil, Settings } from "lucide-react";
+import { Archive, Ellipsis, GitBranch, Pencil, Settings, Webhook } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { archiveBoard, canManage, editBoard, restoreBoard } from "@/api/boards";
 import type { Board } from "@/api/types";
@@ -14,10 +14,11 @@ interface Props {
   tabs: ReactNode;
   onOpenGitHub(): void;
   onOpenSettings(): void;
+  onOpenWebhooks(): void;
   children: ReactNode;
 }
 
-export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, children }: Props) {
+export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenWebhooks, children }: Props) {
   const [renaming, setRenaming] = useState(false);
   const archive = () => attempt("The board was not archived", () => archiveBoard(board.id));
   const restore = () => attempt("The board was not restored", () => restoreBoard(board.id));
@@ -46,6 +47,9 @@ export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, childre
           </MenuItem>
           <MenuItem icon={GitBranch} onAction={onOpenGitHub}>
             GitHub
+          </MenuItem>
+          <MenuItem icon={Webhook} onAction={onOpenWebhooks}>
+            Webhooks
           </MenuItem>
           <MenuItem icon={Archive} onAction={archive}>
             Archive board

@@ -1,0 +1,92 @@
+import { createHmac } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { test as base, expect, phone } from "./harness";
+import { expectNoViolations } from "./harness/axe";
+
+interface Receiver {
+  url: string;
+  requests: { headers: IncomingHttpHeaders; body: string }[];
+}
+
+/** It answers 503 at /down, and 204 elsewhere. */
+const test = base.extend<{ receiver: Receiver }>({
+  async receiver({ playwright: _ }, use) {
+    const requests: Receiver["requests"] = [];
+    const server = createServer(async (request, reply) => {
+      requests.push({ headers: request.headers, body: await text(request) });
+      reply.writeHead(request.url === "/down" ? 503 : 204).end();
+    }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    await use({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests });
+    await once(server.close(), "close");
+  },
+});
+
+test("an owner adds a webhook, sees a move delivered, and redelivers it", async ({ owner, open, receiver }) => {
+  const board = await owner.createBoard({ "To do": ["Ship it"], Doing: [] });
+  const screen = await open(owner, board.path);
+  const { page } = screen;
+  await screen.choose("Board menu", "Webhooks");
+  await expect(page.getByText("No webhooks yet")).toBeVisible();
+  await expectNoViolations(screen);
+
+  await screen.button("Add webhook").click();
+  await screen.field("Address").fill("ftp://receiver.invalid");
+  await screen.button("Create webhook").click();
+  await expect(page.getByRole("alert")).toContainText("starts with https://");
+  await screen.field("Address").fill(receiver.url);
+  await screen.button("Create webhook").click();
+  const secret = await screen.field("Signing secret").inputValue();
+  await screen.press("Escape");
+  await expect(screen.field("Signing secret")).toBeHidden();
+
+  await screen.button(`Deliveries to ${receiver.url}`).click();
+  await expect(page.getByText("No deliveries")).toBeVisible();
+  await board.move("Ship it", "Doing");
+  await page.getByText(/Answered 204 .* after 1 attempt/).click();
+  await expect(page.getByText(`webhook-id: ${receiver.requests[0]?.headers["webhook-id"]}`)).toBeVisible();
+  await expectNoViolations(screen);
+
+  await screen.button("Redeliver card.moved of #1").click();
+  await expect(page.getByText(/Answered 204 .* after 2 attempts/)).toBeVisible();
+  expect(receiver.requests).toHaveLength(2);
+  for (const { headers, body } of receiver.requests) {
+    const signature = createHmac("sha256", Buffer.from(secret.replace("whsec_", ""), "base64"))
+      .update(`${receiver.requests[0]?.headers["webhook-id"]}.${headers["webhook-timestamp"]}.${body}`)
+      .digest("base64");
+    expect(headers["webhook-signature"]).toBe(`v1,${signature}`);
+  }
+});
+
+test("on a phone, a failing webhook is mended, paused and deleted", async ({ owner, open, receiver }) => {
+  const board = await owner.createBoard({ "To do": [] });
+  const down = `${receiver.url}/down`;
+  await owner.api.POST("/api/v1/boards/{id}/webhooks", { params: { path: { id: board.id } }, body: { url: down } });
+  await board.addCard("To do", "Ship it");
+  const screen = await open(owner, board.path, { ...phone, colorScheme: "dark" });
+  const { page } = screen;
+
+  await screen.choose("Board menu", "Webhooks");
+  await screen.button(`Deliveries to ${down}`).click();
+  await expect(page.getByText(/The receiver answered 503\. Next attempt/)).toBeVisible();
+  await expectNoViolations(screen);
+  await screen.press("Escape");
+
+  await screen.choose(/^Menu of http/, "Change address");
+  await screen.field("Address").fill(receiver.url);
+  await screen.button("Save").click();
+  await screen.button(`Deliveries to ${receiver.url}`).click();
+  await screen.button("Redeliver card.created of #1").click();
+  await expect(page.getByRole("img", { name: "Delivered" })).toBeVisible();
+  await screen.press("Escape");
+
+  await screen.choose(/^Menu of http/, "Pause");
+  await expect(page.getByText("Paused · added")).toBeVisible();
+  await expectNoViolations(screen);
+  await screen.choose(/^Menu of http/, "Delete");
+  await screen.button("Delete webhook").click();
+  await expect(page.getByText("No webhooks yet")).toBeVisible();
+});

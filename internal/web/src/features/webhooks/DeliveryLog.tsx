@@ -1,0 +1,91 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { CircleCheck, CircleX, Clock, RotateCw, Send } from "lucide-react";
+import type { Delivery, Webhook } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { Fact } from "@/ui/Fact";
+import { counted } from "@/ui/format";
+import { Moment } from "@/ui/Moment";
+import { Notice } from "@/ui/Notice";
+import { ShowMore } from "@/ui/ShowMore";
+import { EmptyState, Loaded } from "@/ui/states";
+import { attempt } from "@/ui/toasts";
+import { deliveriesQuery, redeliver } from "./webhooks";
+
+const marks = {
+  delivered: { icon: CircleCheck, label: "Delivered", tone: "success" },
+  pending: { icon: Clock, label: "Waiting", tone: "notable" },
+  failed: { icon: CircleX, label: "Given up", tone: "danger" },
+} as const;
+
+export function DeliveryLog({ webhook, onClose }: { webhook: Webhook; onClose(): void }) {
+  const log = useInfiniteQuery(deliveriesQuery(webhook.id));
+  return (
+    <Dialog title={`Deliveries to ${webhook.url}`} shape="wide" onClose={onClose}>
+      {webhook.paused && <Notice tone="warning">This webhook is paused, so nothing is sent.</Notice>}
+      {log.data && log.error && <Notice tone="danger">{log.error.message}</Notice>}
+      <Loaded query={log}>
+        {(deliveries) =>
+          deliveries.length === 0 ? (
+            <EmptyState icon={Send} title="No deliveries">
+              Change a card, and its event shows here for 14 days.
+            </EmptyState>
+          ) : (
+            <ul className="rows">
+              {deliveries.map((delivery) => (
+                <DeliveryRow key={delivery.id} delivery={delivery} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      <ShowMore pages={log}>Show earlier deliveries</ShowMore>
+    </Dialog>
+  );
+}
+
+function DeliveryRow({ delivery }: { delivery: Delivery }) {
+  const { id, event, state, message_id } = delivery;
+  const { number, title } = event.data.card;
+  return (
+    <li className="delivery">
+      <details>
+        <summary>
+          <Fact {...marks[state]} />
+          <span className="row-text">
+            <span className="truncate">
+              <code>{event.type}</code> #{number} {title}
+            </span>
+            <small>
+              <Moment at={event.timestamp} /> · <Outcome delivery={delivery} />
+            </small>
+          </span>
+        </summary>
+        <pre>{`webhook-id: ${message_id}\n\n${JSON.stringify(event, null, 2)}`}</pre>
+      </details>
+      <Button
+        variant="ghost"
+        icon={RotateCw}
+        aria-label={`Redeliver ${event.type} of #${number}`}
+        onPress={() => attempt("It was not sent again", () => redeliver(id))}
+      >
+        Redeliver
+      </Button>
+    </li>
+  );
+}
+
+function Outcome({
+  delivery: { state, attempts, status, duration_ms, error, next_attempt_at },
+}: {
+  delivery: Delivery;
+}) {
+  if (state === "delivered") return `Answered ${status} in ${duration_ms} ms, after ${counted(attempts, "attempt")}.`;
+  if (!next_attempt_at) return `${error} Given up after ${counted(attempts, "attempt")}.`;
+  if (!error) return "Waiting to be sent.";
+  return (
+    <>
+      {error} Next attempt: <Moment at={next_attempt_at} />.
+    </>
+  );
+}

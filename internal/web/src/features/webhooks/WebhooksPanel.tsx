@@ -1,0 +1,85 @@
+import { useQuery } from "@tanstack/react-query";
+import { Ellipsis, Pause, Pencil, Play, Plus, Trash2, Webhook as WebhookIcon } from "lucide-react";
+import { useState } from "react";
+import type { Webhook } from "@/api/types";
+import { Button, IconButton } from "@/ui/Button";
+import { confirmThen } from "@/ui/confirm";
+import { Dialog } from "@/ui/Dialog";
+import { formatDay } from "@/ui/format";
+import { Menu, MenuItem } from "@/ui/Menu";
+import { Row } from "@/ui/Page";
+import { EmptyState, Loaded } from "@/ui/states";
+import { attempt } from "@/ui/toasts";
+import { AddressDialog, NewWebhookDialog } from "./AddressDialogs";
+import { DeliveryLog } from "./DeliveryLog";
+import { deleteWebhook, editWebhook, webhooksQuery } from "./webhooks";
+import "./webhooks.css";
+
+export function WebhooksPanel({ boardId, onClose }: { boardId: number; onClose(): void }) {
+  const [adding, setAdding] = useState(false);
+  return (
+    <Dialog title="Webhooks" shape="panel" onClose={onClose}>
+      <Loaded query={useQuery(webhooksQuery(boardId))}>
+        {(webhooks) =>
+          webhooks.length === 0 ? (
+            <EmptyState icon={WebhookIcon} title="No webhooks yet">
+              A webhook tells another program when a card on this board is created, moved, changed or commented on.
+            </EmptyState>
+          ) : (
+            <ul className="rows">
+              {webhooks.map((webhook) => (
+                <WebhookRow key={webhook.id} webhook={webhook} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      <Button variant="primary" icon={Plus} onPress={() => setAdding(true)}>
+        Add webhook
+      </Button>
+      {adding && <NewWebhookDialog boardId={boardId} onClose={() => setAdding(false)} />}
+    </Dialog>
+  );
+}
+
+function WebhookRow({ webhook }: { webhook: Webhook }) {
+  const { id, url, paused, created_at } = webhook;
+  const [open, setOpen] = useState<"log" | "address">();
+  const close = () => setOpen(undefined);
+  const toggle = () =>
+    attempt(`The webhook was not ${paused ? "resumed" : "paused"}`, () => editWebhook(id, { paused: !paused }));
+  const remove = () =>
+    confirmThen({
+      title: "Delete this webhook?",
+      consequence: `Nothing more is sent to ${url}, and its log is deleted.`,
+      label: "Delete webhook",
+      action: () => deleteWebhook(id),
+    });
+
+  return (
+    <Row
+      name={<span title={url}>{url}</span>}
+      detail={`${paused ? "Paused" : "Active"} · added ${formatDay(created_at)}`}
+    >
+      <Button variant="ghost" aria-label={`Deliveries to ${url}`} onPress={() => setOpen("log")}>
+        Deliveries
+      </Button>
+      <Menu
+        trigger={<IconButton icon={Ellipsis} label={`Menu of ${url}`} />}
+        note="Changes made during a pause are never sent."
+      >
+        <MenuItem icon={Pencil} onAction={() => setOpen("address")}>
+          Change address
+        </MenuItem>
+        <MenuItem icon={paused ? Play : Pause} onAction={toggle}>
+          {paused ? "Resume" : "Pause"}
+        </MenuItem>
+        <MenuItem icon={Trash2} onAction={remove}>
+          Delete
+        </MenuItem>
+      </Menu>
+      {open === "log" && <DeliveryLog webhook={webhook} onClose={close} />}
+      {open === "address" && <AddressDialog webhook={webhook} onClose={close} />}
+    </Row>
+  );
+}
