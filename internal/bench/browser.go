@@ -78,7 +78,7 @@ func runBrowser(ctx context.Context, task browserTask) (samples browserSamples, 
 	}
 	defer os.RemoveAll(folder)
 	task.Output = filepath.Join(folder, "samples.json")
-	encoded, err := json.Marshal(task) //nolint:gosec // the secrets are those of a throwaway database
+	encoded, err := json.Marshal(task)
 	if err != nil {
 		return samples, err
 	}
