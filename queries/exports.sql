@@ -37,7 +37,7 @@ SELECT u.id, u.name FROM members m JOIN users u ON u.id = m.user_id WHERE m.boar
 
 -- A visit is seen only through its own board.
 -- name: ExportVisits :many
-SELECT m.card_id, m.column_id, m.entered_at, m.left_at, m.history_missing, m.moved_by,
+SELECT m.card_id, m.column_id, m.entered_at, m.left_at, m.history_missing, m.entry_unknown, m.moved_by,
        coalesce(u.name, m.moved_by_name, '')::text AS moved_by_name
 FROM memberships m LEFT JOIN users u ON u.id = m.moved_by
 WHERE m.card_id = ANY (@ids::bigint[]) AND m.board_id + 0 = @board_id::bigint -- + 0 keeps to the cards' index

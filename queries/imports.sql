@@ -22,8 +22,8 @@ INSERT INTO cards (
 ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20);
 
 -- name: ImportMemberships :copyfrom
-INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
+INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
 
 -- name: ImportCardLabels :copyfrom
 INSERT INTO card_labels (board_id, card_id, label_id) VALUES ($1, $2, $3);

@@ -104,6 +104,7 @@ CREATE TABLE memberships (
     moved_by        bigint REFERENCES users,
     moved_by_name   text, -- for an imported move by someone with no account
     history_missing boolean NOT NULL DEFAULT false, -- the import lacked what came just before this stay
+    entry_unknown   boolean NOT NULL DEFAULT false, -- and when it began: entered_at is only a time by which it had
     FOREIGN KEY (board_id, column_id) REFERENCES columns (board_id, id) ON DELETE CASCADE
 );
 CREATE UNIQUE INDEX memberships_one_live_per_card ON memberships (card_id) INCLUDE (column_id) WHERE left_at IS NULL;
@@ -188,99 +189,3 @@ CREATE UNLOGGED TABLE presence (
     expires_at timestamptz NOT NULL,
     PRIMARY KEY (board_id, room)
 );
-
--- The two tables below are kept by triggers, from cards.parent_id.
-
--- What each child adds to its parent. A child that is left out adds nothing.
-CREATE TABLE child_links (
-    card_id      bigint PRIMARY KEY, -- no foreign keys: a deleted card's link must outlast it, to be subtracted
-    parent_id    bigint NOT NULL,
-    share        smallint CHECK (share BETWEEN 0 AND 100), -- null: an even part of what the others leave
-    share_pinned boolean NOT NULL DEFAULT false,           -- someone set it
-    counted      boolean NOT NULL DEFAULT false,
-    progress     smallint NOT NULL DEFAULT 0,
-    size         numeric NOT NULL DEFAULT 0 -- its estimate or, with none, the sum of its children's
-) WITH (fillfactor = 80);
-CREATE INDEX child_links_by_parent ON child_links (parent_id, card_id);
-CREATE INDEX child_links_with_share ON child_links (parent_id, card_id) WHERE share IS NOT NULL;
-
--- Each parent's sums over its links: enough to give its progress by any rule.
-CREATE TABLE rollups (
-    card_id        bigint PRIMARY KEY REFERENCES cards ON DELETE CASCADE,
-    children       integer NOT NULL DEFAULT 0,
-    shares         integer NOT NULL DEFAULT 0,
-    evens          integer NOT NULL DEFAULT 0, -- children with a null share
-    -- The rest are over counted children. Each *_progress is a sum of weight times progress.
-    counted        integer NOT NULL DEFAULT 0,
-    done           integer NOT NULL DEFAULT 0,
-    count_progress bigint  NOT NULL DEFAULT 0,
-    share_weight   integer NOT NULL DEFAULT 0,
-    share_progress bigint  NOT NULL DEFAULT 0,
-    even_weight    integer NOT NULL DEFAULT 0,
-    even_progress  bigint  NOT NULL DEFAULT 0,
-    size_weight    numeric NOT NULL DEFAULT 0,
-    size_progress  numeric NOT NULL DEFAULT 0
-) WITH (fillfactor = 70);
-
-CREATE TABLE notes (
-    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    board_id    bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
-    title       text NOT NULL CONSTRAINT notes_title_valid CHECK (title ~ '\S' AND length(title) <= 200),
-    body        text NOT NULL DEFAULT '' CONSTRAINT notes_body_valid CHECK (octet_length(body) <= 1000000),
-    version     bigint NOT NULL DEFAULT 1, -- kept by trigger, like the next two
-    saved_by    bigint REFERENCES users,
-    saved_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
-    archived_at timestamptz,
-    saved_by_name text, -- for an imported version by someone with no account
-    UNIQUE (board_id, id)
-);
-
-CREATE TABLE card_notes (
-    board_id bigint NOT NULL,
-    card_id  bigint NOT NULL,
-    note_id  bigint NOT NULL,
-    PRIMARY KEY (card_id, note_id),
-    CONSTRAINT card_notes_card_on_board FOREIGN KEY (board_id, card_id) REFERENCES cards (board_id, id) ON DELETE CASCADE,
-    FOREIGN KEY (board_id, note_id) REFERENCES notes (board_id, id) ON DELETE CASCADE
-);
-CREATE INDEX card_notes_by_note ON card_notes (note_id, card_id);
-
-CREATE TABLE canvases (
-    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    board_id    bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
-    title       text NOT NULL CONSTRAINT canvases_title_valid CHECK (title ~ '\S' AND length(title) <= 200),
-    scene       jsonb NOT NULL DEFAULT '{"nodes": [], "edges": []}' CONSTRAINT canvases_scene_valid CHECK (octet_length(scene::text) <= 2000000),
-    version     bigint NOT NULL DEFAULT 1, -- kept by trigger, like the next two
-    saved_by    bigint REFERENCES users,
-    saved_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
-    archived_at timestamptz,
-    saved_by_name text, -- for an imported version by someone with no account
-    UNIQUE (board_id, id)
-);
-
--- Apart from canvases, so that renewing a lease is not a change to the board.
-CREATE TABLE leases (
-    canvas_id  bigint PRIMARY KEY REFERENCES canvases ON DELETE CASCADE,
-    token      text NOT NULL DEFAULT gen_random_uuid()::text,
-    holder_id  bigint NOT NULL REFERENCES users,
-    expires_at timestamptz NOT NULL
-);
-
--- The versions of a card, note or canvas that a later save replaced.
--- The view all_revisions adds the current ones.
-CREATE TABLE revisions (
-    id        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    card_id   bigint REFERENCES cards ON DELETE CASCADE,
-    note_id   bigint REFERENCES notes ON DELETE CASCADE,
-    canvas_id bigint REFERENCES canvases ON DELETE CASCADE,
-    version   bigint NOT NULL,
-    title     text NOT NULL,
-    body      text NOT NULL, -- the description, the note, or the scene as JSON
-    saved_by  bigint REFERENCES users,
-    saved_at  timestamptz NOT NULL,
-    saved_by_name text,
-    CHECK (num_nonnulls(card_id, note_id, canvas_id) = 1)
-);
-CREATE UNIQUE INDEX revisions_of_cards ON revisions (card_id, version) WHERE card_id IS NOT NULL;
-CREATE UNIQUE INDEX revisions_of_notes ON revisions (note_id, version) WHERE note_id IS NOT NULL;
-CREATE UNIQUE INDEX revisions_of_canvases ON revisions (canvas_id, version) WHERE canvas_id IS NOT NULL;

@@ -14,14 +14,15 @@ SELECT b.board_id, v.card_id, v.column_id, v.entered_at, v.history_missing, v.re
             WHEN v.latest_left_at IS NOT NULL OR b.stage_ids[v.latest_stage] = ANY (b.archived_ids) THEN 'withdrawn'
             WHEN v.latest_stage >= b.first_doing THEN 'in_progress'
             ELSE 'waiting'
-       END AS state
+       END AS state,
+       v.entry_unknown
 FROM flow_boards b
 CROSS JOIN LATERAL (
-    SELECT card_id, column_id, entered_at, history_missing, stage,
+    SELECT card_id, column_id, entered_at, history_missing, entry_unknown, stage,
            row_number() OVER since AS recency, min(stage) OVER since AS lowest_since,
            first_value(stage) OVER since AS latest_stage, first_value(left_at) OVER since AS latest_left_at
     FROM (
-        SELECT id, card_id, column_id, entered_at, left_at, history_missing, array_position(b.stage_ids, column_id) AS stage
+        SELECT id, card_id, column_id, entered_at, left_at, history_missing, entry_unknown, array_position(b.stage_ids, column_id) AS stage
         FROM memberships WHERE board_id = b.board_id
     ) visits
     WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)

@@ -13,7 +13,10 @@ CROSS JOIN LATERAL (
            CASE WHEN max(recency) FILTER (WHERE reached >= b.first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
                 THEN min(entered_at) FILTER (WHERE reached >= b.first_doing)
            END AS started_at,
-           min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished') AS finished_at
+           -- A finish that an import could not date belongs to no day.
+           CASE WHEN NOT bool_or(entry_unknown) FILTER (WHERE reached >= b.first_done)
+                THEN min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished')
+           END AS finished_at
     FROM flow_moves WHERE board_id = b.board_id
     GROUP BY card_id, state
 ) o;

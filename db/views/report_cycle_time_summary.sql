@@ -5,7 +5,7 @@ FROM flow_boards b
 CROSS JOIN LATERAL (
     SELECT count(cycle_days) AS cards,
            CASE WHEN count(cycle_days) >= 5 THEN percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY cycle_days) END AS days
-    FROM flow_outcomes WHERE board_id = b.board_id AND state = 'finished'
+    FROM flow_outcomes WHERE board_id = b.board_id AND finished_at IS NOT NULL
 ) s;
 
 COMMENT ON VIEW analytics.cycle_time_summary IS 'A board''s cycle times, over its whole history.';

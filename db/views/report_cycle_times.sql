@@ -5,9 +5,9 @@ SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title:
        (o.finished_on - (least(o.created_at, o.started_at, o.finished_at) AT TIME ZONE o.time_zone)::date + 1)::integer AS lead_days,
        o.created_at_estimated AS lead_estimated
 FROM flow_titled o
-WHERE o.state = 'finished';
+WHERE o.finished_at IS NOT NULL;
 
-COMMENT ON VIEW analytics.cycle_times IS 'A finished card. Archiving it changes nothing here.';
+COMMENT ON VIEW analytics.cycle_times IS 'A finished card, unless an import could not say when it finished. Archiving it changes nothing here.';
 COMMENT ON COLUMN analytics.cycle_times.board_id IS 'The board. Filter by it, and only that board''s history is read.';
 COMMENT ON COLUMN analytics.cycle_times.board_name IS 'The board''s name.';
 COMMENT ON COLUMN analytics.cycle_times.card_id IS 'The card. Its id stays the same when it moves to another board.';

@@ -4,7 +4,7 @@ FROM flow_boards b
 CROSS JOIN LATERAL (
     SELECT day, count(card_id) AS finished
     FROM (
-        SELECT finished_on AS day, card_id FROM flow_outcomes WHERE board_id = b.board_id AND state = 'finished'
+        SELECT finished_on AS day, card_id FROM flow_outcomes WHERE board_id = b.board_id AND finished_at IS NOT NULL
         UNION ALL
         SELECT day, NULL FROM flow_days WHERE board_id = b.board_id
     ) finishes

@@ -88,7 +88,7 @@ func hasType(frame []byte, name string) bool {
 }
 
 func isChatter(frame []byte) bool {
-	return hasType(frame, "heartbeat") || hasType(frame, "presence") || hasType(frame, "user_changed") || hasType(frame, "my_cards_changed")
+	return hasType(frame, "heartbeat") || hasType(frame, "presence") || hasType(frame, "user_changed")
 }
 
 // await returns the one frame that every socket gets next, and how long after sent each got it.

@@ -267,6 +267,7 @@ func (r iteratorForImportMemberships) Values() ([]interface{}, error) {
 		r.rows[0].MovedBy,
 		r.rows[0].MovedByName,
 		r.rows[0].HistoryMissing,
+		r.rows[0].EntryUnknown,
 	}, nil
 }
 
@@ -275,7 +276,7 @@ func (r iteratorForImportMemberships) Err() error {
 }
 
 func (q *Queries) ImportMemberships(ctx context.Context, arg []ImportMembershipsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"memberships"}, []string{"board_id", "column_id", "card_id", "position", "entered_at", "left_at", "moved_by", "moved_by_name", "history_missing"}, &iteratorForImportMemberships{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"memberships"}, []string{"board_id", "column_id", "card_id", "position", "entered_at", "left_at", "moved_by", "moved_by_name", "history_missing", "entry_unknown"}, &iteratorForImportMemberships{rows: arg})
 }
 
 // iteratorForImportRevisions implements pgx.CopyFromSource.

@@ -713,7 +713,7 @@ func (q *Queries) ExportStages(ctx context.Context, boardID int64) ([]string, er
 }
 
 const exportVisits = `-- name: ExportVisits :many
-SELECT m.card_id, m.column_id, m.entered_at, m.left_at, m.history_missing, m.moved_by,
+SELECT m.card_id, m.column_id, m.entered_at, m.left_at, m.history_missing, m.entry_unknown, m.moved_by,
        coalesce(u.name, m.moved_by_name, '')::text AS moved_by_name
 FROM memberships m LEFT JOIN users u ON u.id = m.moved_by
 WHERE m.card_id = ANY ($1::bigint[]) AND m.board_id + 0 = $2::bigint -- + 0 keeps to the cards' index
@@ -731,6 +731,7 @@ type ExportVisitsRow struct {
 	EnteredAt      time.Time
 	LeftAt         *time.Time
 	HistoryMissing bool
+	EntryUnknown   bool
 	MovedBy        *int64
 	MovedByName    string
 }
@@ -751,6 +752,7 @@ func (q *Queries) ExportVisits(ctx context.Context, arg ExportVisitsParams) ([]E
 			&i.EnteredAt,
 			&i.LeftAt,
 			&i.HistoryMissing,
+			&i.EntryUnknown,
 			&i.MovedBy,
 			&i.MovedByName,
 		); err != nil {

@@ -217,6 +217,7 @@ type ImportMembershipsParams struct {
 	MovedBy        *int64
 	MovedByName    *string
 	HistoryMissing bool
+	EntryUnknown   bool
 }
 
 const importNote = `-- name: ImportNote :one

@@ -26,6 +26,7 @@ type request struct {
 type frame struct {
 	Type         string           `json:"type"`
 	Code         string           `json:"code,omitzero"`
+	Only         string           `json:"only,omitzero"`
 	Reason       string           `json:"reason,omitzero"`
 	BoardID      int64            `json:"board_id,omitzero"`
 	From         *int64           `json:"from,omitzero"`
@@ -45,5 +46,5 @@ func (f frame) encode() []byte { return api.JSON(f) }
 var (
 	readyFrame          = frame{Type: "ready"}.encode()
 	userChangedFrame    = frame{Type: "user_changed"}.encode()
-	myCardsChangedFrame = frame{Type: "my_cards_changed"}.encode()
+	myCardsChangedFrame = frame{Type: "user_changed", Only: "cards"}.encode()
 )

@@ -231,7 +231,7 @@ func TestUserHearsOfTheirOwnBoardsAndCards(t *testing.T) {
 	owner.Add(board, user, "editor")
 	socket.Expect("user_changed")
 	user.Do(fmt.Sprintf("PUT /cards/%d/assignees/%d", card.ID, user.ID), nil).OK()
-	socket.Expect("my_cards_changed")
+	testkit.Equal(t, "what changed", socket.Expect("user_changed").Only, "cards")
 	owner.Move(card.ID, JSON{"column_id": board.Done})
-	socket.Expect("my_cards_changed")
+	testkit.Equal(t, "what changed", socket.Expect("user_changed").Only, "cards")
 }

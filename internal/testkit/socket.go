@@ -15,6 +15,7 @@ import (
 type Frame struct {
 	Type         string           `json:"type"`
 	Code         string           `json:"code"`
+	Only         string           `json:"only"`
 	Reason       string           `json:"reason"`
 	BoardID      int64            `json:"board_id"`
 	From         int64            `json:"from"`
@@ -30,7 +31,7 @@ type Frame struct {
 }
 
 // ambient frames come at times of their own, so tests see them only when they ask.
-var ambient = []string{"heartbeat", "presence", "user_changed", "my_cards_changed"}
+var ambient = []string{"heartbeat", "presence", "user_changed"}
 
 type Socket struct {
 	Conn *websocket.Conn

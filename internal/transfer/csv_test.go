@@ -136,3 +136,13 @@ func TestStreamTellsProgressAndThenTheOutcome(t *testing.T) {
 	testkit.Equal(t, "a late failure", events[len(events)-1].Problem.Code, "invalid")
 	testkit.Equal(t, "boards", boardCount(app), 1)
 }
+
+func TestAFinishWithNoDateCountsOnNoDay(t *testing.T) {
+	app, owner := start(t)
+	_, board := importBoard(owner, "", []byte("Title,Status,Created,Completed\nDated,Done,2024-03-01,2024-03-05\nUndated,Done,2024-03-01,\n"))
+	checkRoundTrip(owner, board.ID)
+
+	testkit.Equal(t, "finishes, on the board and its copy", testkit.Column[string](app.SQL,
+		"SELECT day || ' ' || finished FROM analytics.throughput WHERE finished > 0"), []string{"2024-03-05 1", "2024-03-05 1"})
+	testkit.Equal(t, "cards with a lead time", testkit.Column[string](app.SQL, "SELECT DISTINCT title FROM analytics.cycle_times"), []string{"Dated"})
+}

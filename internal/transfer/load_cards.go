@@ -74,7 +74,7 @@ func (l *loader) addPast(to *batch, index int) {
 	for _, visit := range card.Visits {
 		to.memberships = append(to.memberships, dbgen.ImportMembershipsParams{
 			BoardID: l.boardID, ColumnID: l.columnIDs[visit.Column], CardID: id, Position: l.positions[index],
-			EnteredAt: visit.EnteredAt, LeftAt: visit.LeftAt, HistoryMissing: visit.HistoryMissing,
+			EnteredAt: visit.EnteredAt, LeftAt: visit.LeftAt, HistoryMissing: visit.HistoryMissing, EntryUnknown: visit.EntryUnknown,
 			MovedBy: orNull(visit.By.UserID), MovedByName: orNull(visit.By.Name),
 		})
 	}

@@ -3,6 +3,7 @@ package transfer
 
 import (
 	"context"
+	"strings"
 	"time"
 	_ "time/tzdata" // a host may have no zone files
 
@@ -46,7 +47,7 @@ func (t turns) take(ctx context.Context, busy string) (release func(), err error
 
 func loadZone(name string) (*time.Location, error) {
 	zone, err := time.LoadLocation(name)
-	if err != nil || name == "Local" {
+	if err != nil || name != "UTC" && !strings.Contains(name, "/") { // as boards demand
 		return nil, api.Invalid("The time zone is not known. Use a name such as Europe/Berlin, or UTC.")
 	}
 	return zone, nil

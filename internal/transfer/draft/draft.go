@@ -63,6 +63,7 @@ type Visit struct {
 	LeftAt         *time.Time
 	By             Person
 	HistoryMissing bool // the file lacks what came just before
+	EntryUnknown   bool // and when it began: EnteredAt is only a time by which it had
 }
 
 type Comment struct {

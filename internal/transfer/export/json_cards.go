@@ -30,7 +30,7 @@ func (w *jsonWriter) fetchCards(ctx context.Context, ids []int64) ([]native.Card
 	for _, v := range visits {
 		byID[v.CardID].Visits = append(byID[v.CardID].Visits, native.Visit{
 			Column: w.columnPlaces[v.ColumnID], EnteredAt: v.EnteredAt, LeftAt: v.LeftAt,
-			By: w.person(v.MovedBy, v.MovedByName), HistoryMissing: v.HistoryMissing,
+			By: w.person(v.MovedBy, v.MovedByName), HistoryMissing: v.HistoryMissing, EntryUnknown: v.EntryUnknown,
 		})
 	}
 

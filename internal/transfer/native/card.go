@@ -58,7 +58,7 @@ func (c *converter) visits(source []Visit) []draft.Visit {
 			"visits in order of time, each ending before the next")
 		visits[i] = draft.Visit{
 			Column: visit.Column - 1, EnteredAt: *c.past(&visit.EnteredAt), LeftAt: c.past(visit.LeftAt),
-			By: c.person(visit.By), HistoryMissing: visit.HistoryMissing,
+			By: c.person(visit.By), HistoryMissing: visit.HistoryMissing, EntryUnknown: visit.EntryUnknown,
 		}
 		free = visit.LeftAt
 	}

@@ -77,6 +77,7 @@ type Visit struct {
 	LeftAt         *time.Time `json:"left_at,omitempty"`
 	By             Person     `json:"by,omitzero"`
 	HistoryMissing bool       `json:"history_missing,omitempty"`
+	EntryUnknown   bool       `json:"entry_unknown,omitempty"`
 }
 
 type Change struct {

@@ -13,6 +13,7 @@ type step struct {
 	column  int
 	at      moment
 	missing bool // the file lacks what came just before
+	unknown bool // and at is only a time by which it had happened
 }
 
 // followStatuses gives each card the history that its dates vouch for, and marks the gaps.
@@ -53,10 +54,10 @@ func (c *converter) lastStep(r *record, column int, started bool, before []step)
 		c.warn(r.line, "The file does not say when these finished cards were started, so they have no cycle time.")
 	}
 	if (kind == "done" || kind == "dropped") && !r.finished.IsZero() {
-		return step{column, r.finished, !started}
+		return step{column: column, at: r.finished, missing: !started}
 	}
 	if kind == "done" {
-		c.warn(r.line, "Finished cards with no finish date count as finished when they were last updated or, failing that, today, and have no cycle time.")
+		c.warn(r.line, "Finished cards with no finish date are left out of cycle times, throughput and forecasts.")
 	}
 	at := cmp.Or(r.updated, r.archived, moment{Time: c.choices.Now})
 	if kind == "todo" {
@@ -65,7 +66,7 @@ func (c *converter) lastStep(r *record, column int, started bool, before []step)
 	if len(before) > 0 && at.Before(before[len(before)-1].at.Time) {
 		at = before[len(before)-1].at
 	}
-	return step{column, at, kind != "todo" || len(before) > 0}
+	return step{column: column, at: at, missing: kind != "todo" || len(before) > 0, unknown: kind != "todo"}
 }
 
 // followStages makes a column of each stage: the first is to do, and the last is done.
@@ -121,7 +122,7 @@ func (c *converter) walk(index int, steps []step) {
 
 	card.Visits = make([]draft.Visit, len(steps))
 	for i, s := range steps {
-		card.Visits[i] = draft.Visit{Column: s.column, EnteredAt: s.at.Time, HistoryMissing: s.missing}
+		card.Visits[i] = draft.Visit{Column: s.column, EnteredAt: s.at.Time, HistoryMissing: s.missing, EntryUnknown: s.unknown}
 		if i > 0 {
 			card.Visits[i-1].LeftAt = &card.Visits[i].EnteredAt
 		}

@@ -40,6 +40,9 @@ func (c *converter) replay(source *card, events []event, converted *draft.Card) 
 	end := latest(t.at, source.LastActivity)
 	if t.list != source.ListID {
 		t.enter(source.ListID, end, "", true)
+		if t.onBoard(source.ListID) {
+			t.visits[len(t.visits)-1].EntryUnknown = true
+		}
 	}
 	if !source.Closed {
 		t.restore(end, "", true)

@@ -21,7 +21,7 @@ export const queryClient = new QueryClient({
 export const keys = {
   /** What spans the user's boards. Refreshed on `user_changed`. */
   mine: ["mine"],
-  /** Also refreshed on `my_cards_changed`. */
+  /** Also refreshed when `user_changed` is only about cards. */
   myCards: ["mine", "cards"],
   /** Refreshed when the board reloads. */
   board: (id: number) => ["board", id],

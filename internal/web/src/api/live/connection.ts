@@ -28,8 +28,8 @@ export const socket = new Socket({
   },
   onFrame(frame) {
     // A new socket may have missed a user_changed.
-    if (frame.type === "user_changed" || frame.type === "ready") void refresh(keys.mine);
-    if (frame.type === "my_cards_changed") void refresh(keys.myCards);
+    if (frame.type === "ready") void refresh(keys.mine);
+    if (frame.type === "user_changed") void refresh(frame.only === "cards" ? keys.myCards : keys.mine);
     for (const listener of listeners) listener(frame);
   },
 });

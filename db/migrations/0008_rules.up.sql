@@ -2933,14 +2933,15 @@ SELECT b.board_id, v.card_id, v.column_id, v.entered_at, v.history_missing, v.re
             WHEN v.latest_left_at IS NOT NULL OR b.stage_ids[v.latest_stage] = ANY (b.archived_ids) THEN 'withdrawn'
             WHEN v.latest_stage >= b.first_doing THEN 'in_progress'
             ELSE 'waiting'
-       END AS state
+       END AS state,
+       v.entry_unknown
 FROM flow_boards b
 CROSS JOIN LATERAL (
-    SELECT card_id, column_id, entered_at, history_missing, stage,
+    SELECT card_id, column_id, entered_at, history_missing, entry_unknown, stage,
            row_number() OVER since AS recency, min(stage) OVER since AS lowest_since,
            first_value(stage) OVER since AS latest_stage, first_value(left_at) OVER since AS latest_left_at
     FROM (
-        SELECT id, card_id, column_id, entered_at, left_at, history_missing, array_position(b.stage_ids, column_id) AS stage
+        SELECT id, card_id, column_id, entered_at, left_at, history_missing, entry_unknown, array_position(b.stage_ids, column_id) AS stage
         FROM memberships WHERE board_id = b.board_id
     ) visits
     WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)
@@ -2962,7 +2963,10 @@ CROSS JOIN LATERAL (
            CASE WHEN max(recency) FILTER (WHERE reached >= b.first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
                 THEN min(entered_at) FILTER (WHERE reached >= b.first_doing)
            END AS started_at,
-           min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished') AS finished_at
+           -- A finish that an import could not date belongs to no day.
+           CASE WHEN NOT bool_or(entry_unknown) FILTER (WHERE reached >= b.first_done)
+                THEN min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished')
+           END AS finished_at
     FROM flow_moves WHERE board_id = b.board_id
     GROUP BY card_id, state
 ) o;
@@ -3145,7 +3149,7 @@ FROM flow_boards b
 CROSS JOIN LATERAL (
     SELECT count(cycle_days) AS cards,
            CASE WHEN count(cycle_days) >= 5 THEN percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY cycle_days) END AS days
-    FROM flow_outcomes WHERE board_id = b.board_id AND state = 'finished'
+    FROM flow_outcomes WHERE board_id = b.board_id AND finished_at IS NOT NULL
 ) s;
 
 COMMENT ON VIEW analytics.cycle_time_summary IS 'A board''s cycle times, over its whole history.';
@@ -3164,9 +3168,9 @@ SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title:
        (o.finished_on - (least(o.created_at, o.started_at, o.finished_at) AT TIME ZONE o.time_zone)::date + 1)::integer AS lead_days,
        o.created_at_estimated AS lead_estimated
 FROM flow_titled o
-WHERE o.state = 'finished';
+WHERE o.finished_at IS NOT NULL;
 
-COMMENT ON VIEW analytics.cycle_times IS 'A finished card. Archiving it changes nothing here.';
+COMMENT ON VIEW analytics.cycle_times IS 'A finished card, unless an import could not say when it finished. Archiving it changes nothing here.';
 COMMENT ON COLUMN analytics.cycle_times.board_id IS 'The board. Filter by it, and only that board''s history is read.';
 COMMENT ON COLUMN analytics.cycle_times.board_name IS 'The board''s name.';
 COMMENT ON COLUMN analytics.cycle_times.card_id IS 'The card. Its id stays the same when it moves to another board.';
@@ -3211,7 +3215,7 @@ FROM flow_boards b
 CROSS JOIN LATERAL (
     SELECT day, count(card_id) AS finished
     FROM (
-        SELECT finished_on AS day, card_id FROM flow_outcomes WHERE board_id = b.board_id AND state = 'finished'
+        SELECT finished_on AS day, card_id FROM flow_outcomes WHERE board_id = b.board_id AND finished_at IS NOT NULL
         UNION ALL
         SELECT day, NULL FROM flow_days WHERE board_id = b.board_id
     ) finishes
