@@ -102,6 +102,29 @@ test("with the socket blocked the board works, follows others and names the prob
   await expect(screen.titles("Done")).toHaveText(["Alpha", "Beta"]);
 });
 
+test("code that cannot be fetched leaves the board working, and text can still be written", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": [], Done: [] });
+  await board.addCard("To do", "Alpha", "First");
+  const screen = await open(owner, board.path);
+
+  await screen.page.route("**/assets/**", (route) => route.abort());
+  await screen.card("Alpha").click();
+  await expect(screen.dialog("Not available")).toBeVisible();
+  await screen.button("Close").click();
+  await board.move("Alpha", "Done");
+  await expect(screen.titles("Done")).toHaveText(["Alpha"]);
+
+  await screen.page.unrouteAll();
+  await screen.page.route(/RichTextField|RenderedMarkdown/, (route) => route.abort());
+  await screen.card("Alpha").click();
+  await screen.button("Try again").click();
+  await screen.button("Edit description").click();
+  await screen.field("Description").fill("Second");
+  await screen.press("Control+Enter");
+  await expect(screen.page.locator(".markdown")).toHaveText("Second");
+  expect((await board.card("Alpha")).description).toBe("Second");
+});
+
 test("a board that was left catches up on return, and takes nothing from the other", async ({ owner, open }) => {
   const roadmap = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
   const support = await owner.createBoard({ "To do": ["Ticket"], Done: [] }, "Support");

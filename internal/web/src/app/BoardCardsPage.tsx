@@ -1,14 +1,15 @@
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { canEdit } from "@/api/boards";
 import { useOldCards } from "@/api/flow";
 import { BoardKeys } from "@/features/board/BoardKeys";
 import { BoardSkeleton, Columns } from "@/features/board/Columns";
 import { SelectButton } from "@/features/board/SelectionBar";
 import { FilterBar } from "@/features/filters/FilterBar";
+import { NotFetched, onDemand } from "@/ui/on-demand";
 import { useOpenBoard } from "./board-context";
 import { useBoardSearch } from "./use-board-search";
 
-const Swimlanes = lazy(async () => ({ default: (await import("@/features/board/Swimlanes")).Swimlanes }));
+const Swimlanes = onDemand(async () => (await import("@/features/board/Swimlanes")).Swimlanes, NotFetched);
 
 /** A board's first page: its columns and cards. */
 export function BoardCardsPage() {

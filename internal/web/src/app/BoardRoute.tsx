@@ -1,10 +1,9 @@
 import { getRouteApi, Outlet, useNavigate } from "@tanstack/react-router";
 import { Archive } from "lucide-react";
-import { lazy, Suspense, useCallback, useState } from "react";
+import { Suspense, useCallback, useState } from "react";
 import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
 import { hasStatus, isRefusal } from "@/api/problem";
-import { ArchivePanel } from "@/features/archive/ArchivePanel";
 import { BoardHeader } from "@/features/board/BoardHeader";
 import { BoardSkeleton } from "@/features/board/Columns";
 import { LazyCardDialog } from "@/features/card/LazyCardDialog";
@@ -14,6 +13,7 @@ import { useFilterRepair } from "@/features/filters/use-filter-repair";
 import { MembersButton } from "@/features/members/MembersButton";
 import { Presence } from "@/features/presence/Presence";
 import { IconButton } from "@/ui/Button";
+import { NotFetchedDialog, onDemand } from "@/ui/on-demand";
 import { PageHeader } from "@/ui/Page";
 import { ErrorState } from "@/ui/states";
 import { BoardTabs } from "./BoardTabs";
@@ -22,14 +22,23 @@ import { viewSpecOf } from "./board-search";
 import { NotFound } from "./NotFound";
 import { useBoardSearch } from "./use-board-search";
 
-const GitHubDialog = lazy(async () => ({ default: (await import("@/features/github/GitHubDialog")).GitHubDialog }));
-const BoardSettings = lazy(async () => ({
-  default: (await import("@/features/board-settings/BoardSettings")).BoardSettings,
-}));
+const ArchivePanel = onDemand(
+  async () => (await import("@/features/archive/ArchivePanel")).ArchivePanel,
+  NotFetchedDialog,
+);
+const BoardSettings = onDemand(
+  async () => (await import("@/features/board-settings/BoardSettings")).BoardSettings,
+  NotFetchedDialog,
+);
+const GitHubDialog = onDemand(
+  async () => (await import("@/features/github/GitHubDialog")).GitHubDialog,
+  NotFetchedDialog,
+);
 
-const WebhooksPanel = lazy(async () => ({
-  default: (await import("@/features/webhooks/WebhooksPanel")).WebhooksPanel,
-}));
+const WebhooksPanel = onDemand(
+  async () => (await import("@/features/webhooks/WebhooksPanel")).WebhooksPanel,
+  NotFetchedDialog,
+);
 
 const route = getRouteApi("/signed-in/boards/$boardId");
 
@@ -93,7 +102,9 @@ export function BoardRoute() {
           <WebhooksPanel boardId={boardId} onClose={() => setWebhooksOpen(false)} />
         )}
       </Suspense>
-      {archiveOpen && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => setArchiveOpen(false)} />}
+      <Suspense>
+        {archiveOpen && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => setArchiveOpen(false)} />}
+      </Suspense>
       {search.card && (
         <LazyCardDialog key={search.card} board={board} cardId={search.card} onClose={() => openCard()} />
       )}

@@ -1,7 +1,11 @@
-import { lazy, Suspense, useState } from "react";
+import { Suspense, useState } from "react";
 import { BoardListPage } from "@/features/boards/BoardListPage";
+import { NotFetchedDialog, onDemand } from "@/ui/on-demand";
 
-const ImportDialog = lazy(async () => ({ default: (await import("@/features/import/ImportDialog")).ImportDialog }));
+const ImportDialog = onDemand(
+  async () => (await import("@/features/import/ImportDialog")).ImportDialog,
+  NotFetchedDialog,
+);
 
 export function BoardsRoute() {
   const [importing, setImporting] = useState(false);

@@ -1,6 +1,7 @@
 import { History } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, Suspense, useState } from "react";
 import { Button } from "./Button";
+import { NotFetchedDialog, onDemand } from "./on-demand";
 
 interface RevisionSummary {
   version: number;
@@ -26,7 +27,7 @@ export interface HistoryProps {
   onRestore?(revision: Revision): Promise<unknown>;
 }
 
-const HistoryDialog = lazy(() => import("./HistoryDialog"));
+const HistoryDialog = onDemand(async () => (await import("./HistoryDialog")).default, NotFetchedDialog);
 
 /** Opens the saved versions of something, once it has more than one. */
 export function HistoryButton(props: HistoryProps) {

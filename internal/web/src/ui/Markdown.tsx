@@ -1,8 +1,10 @@
-import { createContext, lazy, Suspense } from "react";
+import { createContext, Suspense } from "react";
 import type { People } from "./mention-marks";
+import { onDemand } from "./on-demand";
 import "./markdown.css";
 
-const Rendered = lazy(() => import("./RenderedMarkdown"));
+const Plain = ({ children }: { children: string }) => <p>{children}</p>;
+const Rendered = onDemand(async () => (await import("./RenderedMarkdown")).default, Plain);
 
 /** `offset` is where the mark between the task's brackets stands in the text. */
 type OnTick = (offset: number, checked: boolean) => void;
@@ -14,7 +16,7 @@ export const Ticking = createContext<OnTick | undefined>(undefined);
 export function Markdown({ children, mentions, onTick }: { children: string; mentions?: People; onTick?: OnTick }) {
   return (
     <div className="markdown">
-      <Suspense fallback={<p>{children}</p>}>
+      <Suspense fallback={<Plain>{children}</Plain>}>
         <Ticking value={onTick}>
           <Rendered mentions={mentions}>{children}</Rendered>
         </Ticking>

@@ -1,5 +1,10 @@
-import { lazy, Suspense } from "react";
+import { type KeyboardEvent, Suspense } from "react";
+import { pressed } from "./keys";
+import { onDemand } from "./on-demand";
+import { SourceField } from "./SourceField";
 import { Skeleton } from "./states";
+import "./markdown.css";
+import "./rich-text/rich-text.css";
 
 export interface Mentionable {
   handle: string;
@@ -20,13 +25,22 @@ export interface RichTextProps {
   mentions?: readonly Mentionable[];
 }
 
-const Field = lazy(() => import("./RichTextField"));
+const Field = onDemand(async () => (await import("./RichTextField")).default, SourceField);
 
 /** Edits Markdown as rich text. Set `--editor-height` around it for its least height. */
 export function RichTextEditor(props: RichTextProps) {
+  function submitOnEnter(event: KeyboardEvent) {
+    if (!props.onSubmit || !pressed(event, "Enter") || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    props.onSubmit();
+  }
+
   return (
     <Suspense fallback={<Skeleton rows={2} />}>
-      <Field {...props} />
+      <div className="rich-text" onKeyDownCapture={submitOnEnter}>
+        <Field {...props} />
+      </div>
     </Suspense>
   );
 }

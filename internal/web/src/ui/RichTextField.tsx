@@ -1,13 +1,11 @@
 import { EditorContent } from "@tiptap/react";
 import { FileCode } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
-import { focusAtEnd, pressed } from "./keys";
+import { type ReactNode, useEffect, useState } from "react";
 import { MentionList } from "./MentionList";
 import type { RichTextProps } from "./RichTextEditor";
 import { RichTextToolbar, Tool } from "./RichTextToolbar";
 import { useMarkdownEditor } from "./rich-text/use-markdown-editor";
-import "./markdown.css";
-import "./rich-text/rich-text.css";
+import { SourceField } from "./SourceField";
 
 /** Longer text opens as source, where typing stays quick. */
 const longestRichText = 100_000;
@@ -21,20 +19,11 @@ export default function RichTextField(props: RichTextProps) {
     setAutoFocus(true);
   }
 
-  function submitOnEnter(event: KeyboardEvent) {
-    if (!props.onSubmit || !pressed(event, "Enter") || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    props.onSubmit();
-  }
-
-  const Mode = asSource ? Source : Rich;
+  const Mode = asSource ? SourceField : Rich;
   return (
-    <div className="rich-text" onKeyDownCapture={submitOnEnter}>
-      <Mode {...props} autoFocus={autoFocus}>
-        <Tool icon={FileCode} label="Edit as Markdown" isOn={asSource} onPress={switchMode} />
-      </Mode>
-    </div>
+    <Mode {...props} autoFocus={autoFocus}>
+      <Tool icon={FileCode} label="Edit as Markdown" isOn={asSource} onPress={switchMode} />
+    </Mode>
   );
 }
 
@@ -58,26 +47,6 @@ function Rich({ autoFocus, mentions, children, ...options }: ModeProps) {
         onKeyDown={(event) => event.key === "Tab" && event.defaultPrevented && event.stopPropagation()}
       />
       {mentions && <MentionList editor={editor} people={mentions} />}
-    </>
-  );
-}
-
-function Source({ label, placeholder, value, onChange, autoFocus, children }: ModeProps) {
-  return (
-    <>
-      <div className="rich-text-bar">
-        <small className="faint">Markdown</small>
-        {children}
-      </div>
-      <textarea
-        ref={autoFocus ? focusAtEnd : undefined}
-        className="text-area"
-        aria-label={label}
-        placeholder={placeholder}
-        spellCheck={false}
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
-      />
     </>
   );
 }

@@ -1,8 +1,9 @@
 import { usePrefetchQuery } from "@tanstack/react-query";
-import { type ComponentProps, lazy, Suspense } from "react";
+import { type ComponentProps, Suspense } from "react";
 import { cardQuery } from "@/api/cards";
+import { NotFetchedDialog, onDemand } from "@/ui/on-demand";
 
-const CardDialog = lazy(async () => ({ default: (await import("./CardDialog")).CardDialog }));
+const CardDialog = onDemand(async () => (await import("./CardDialog")).CardDialog, NotFetchedDialog);
 
 /** Keeps the dialog's code off the first screen, and reads the card while that code loads. */
 export function LazyCardDialog(props: ComponentProps<typeof CardDialog>) {

@@ -1,13 +1,14 @@
 import { CircleUserRound, ListTree, Tag } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { useLocatedCards } from "@/api/card-lookup";
 import type { Board, LaneKind } from "@/api/types";
 import { laneKindNames, noneNames, unseenParentName } from "@/api/vocabulary";
+import { NotFetched, onDemand } from "@/ui/on-demand";
 import { Popup } from "@/ui/Popup";
 import { FilterButton } from "./FilterButton";
 import { idsAmong } from "./filters";
 
-const TagOptions = lazy(async () => ({ default: (await import("./TagOptions")).TagOptions }));
+const TagOptions = onDemand(async () => (await import("./TagOptions")).TagOptions, NotFetched);
 
 const icons = { assignee: CircleUserRound, label: Tag, parent: ListTree };
 
