@@ -1,4 +1,6 @@
+import { unwrap } from "@/api/problem";
 import { expect, test } from "./harness";
+import { byId } from "./harness/account";
 import type { Screen } from "./harness/screen";
 
 const editor = (screen: Screen) => screen.field("Description");
@@ -65,6 +67,20 @@ test("a draft survives a lost connection, a closed dialog, a reload and a clash"
   await screen.button("Save the result").click();
   await expect(screen.button("Edit description")).toBeFocused();
   expect((await board.card("Alpha")).description.trim()).toBe("Mine");
+});
+
+test("what was typed in a card that gets deleted is offered to copy", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`);
+  await screen.button("Write a comment…").click();
+  await screen.field("New comment").fill("A remark");
+  await screen.button("Add a description").click();
+  await editor(screen).fill("Mine");
+
+  await unwrap(owner.api.POST("/api/v1/cards/{id}/archive", byId(board.cardId("Alpha"))));
+  await unwrap(owner.api.DELETE("/api/v1/cards/{id}", byId(board.cardId("Alpha"))));
+  await expect(screen.field("Unsaved text")).toHaveValue(/^Mine\s+A remark\s*$/);
+  await expect(screen.field("Unsaved text")).toBeFocused();
 });
 
 test("an editor with nothing typed follows the server, and saves nothing", async ({ owner, open }) => {

@@ -3,16 +3,19 @@ import { Link } from "@tanstack/react-router";
 import { ArrowRightLeft, SearchX } from "lucide-react";
 import { canEdit } from "@/api/boards";
 import { cardQuery } from "@/api/cards";
+import { useDraft } from "@/api/drafts";
 import { hasStatus } from "@/api/problem";
 import type { Board, CardDetail } from "@/api/types";
 import { Dialog } from "@/ui/Dialog";
 import { Notice } from "@/ui/Notice";
 import { EmptyState, Loaded } from "@/ui/states";
+import { UnsavedText } from "@/ui/UnsavedText";
 import { Activity } from "./Activity";
 import { Ancestors } from "./Ancestors";
 import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
 import { Children } from "./Children";
+import type { CommentDraft } from "./comment-requests";
 import { Description } from "./Description";
 import { Forecast } from "./Forecast";
 import { LinkedNotes } from "./LinkedNotes";
@@ -31,9 +34,7 @@ export function CardDialog({ board, cardId, onClose }: { board: Board; cardId: n
   return (
     <Dialog title={title} shape="wide" onClose={onClose}>
       {hasStatus(query.error, 404) ? (
-        <EmptyState icon={SearchX} title="This card is not available">
-          It was deleted, or moved to a board that you cannot see.
-        </EmptyState>
+        <Missing cardId={cardId} />
       ) : (
         <Loaded query={query}>
           {(card) => (here ? <Details board={board} card={card} onClose={onClose} /> : <Elsewhere card={card} />)}
@@ -63,6 +64,22 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
       </div>
       <Activity board={board} card={card} editable={editable} />
     </div>
+  );
+}
+
+function Missing({ cardId }: { cardId: number }) {
+  const [title] = useDraft<{ text: string }>(`card.${cardId}.title`);
+  const [description] = useDraft<{ text: string }>(`card.${cardId}.body`);
+  const [comment] = useDraft<CommentDraft>(`card.${cardId}.comment`);
+  const unsaved = [title?.text, description?.text, comment?.body].filter(Boolean).join("\n\n");
+  return (
+    <>
+      <EmptyState icon={SearchX} title="This card is not available">
+        It was deleted, or moved to a board that you cannot see.{" "}
+        {unsaved && "What you had not saved is below, to copy."}
+      </EmptyState>
+      {unsaved && <UnsavedText text={unsaved} />}
+    </>
   );
 }
 

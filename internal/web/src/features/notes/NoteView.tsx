@@ -16,6 +16,7 @@ import { DocumentBar, lastSaved } from "@/ui/DocumentBar";
 import { HistoryButton } from "@/ui/HistoryButton";
 import { EmptyState, Loaded } from "@/ui/states";
 import { TitleField } from "@/ui/TitleField";
+import { UnsavedText } from "@/ui/UnsavedText";
 import { LinkedCards } from "./LinkedCards";
 import "./notes.css";
 
@@ -85,7 +86,7 @@ function Missing({ noteId }: { noteId: number }) {
       <EmptyState icon={SearchX} title="This note is not available">
         It was deleted, or belongs to another board. {draft && "What you had not saved is below, to copy."}
       </EmptyState>
-      {draft && <textarea className="input text-area" aria-label="Unsaved text" readOnly value={draft.text} />}
+      {draft && <UnsavedText text={draft.text} />}
     </div>
   );
 }
