@@ -3,6 +3,7 @@ import type { Member } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { RichTextEditor } from "@/ui/RichTextEditor";
 import type { Writing } from "./use-writing";
+import "@/ui/text.css";
 
 interface Props {
   writing: Writing;
@@ -14,7 +15,7 @@ interface Props {
 export function CommentForm({ writing, label, submitLabel, members }: Props) {
   const [autoFocus] = useState(writing.wasJustOpened);
   return (
-    <div className="card-text comment-form">
+    <div className="text-part comment-form">
       <RichTextEditor
         label={label}
         placeholder="Write a comment. @ mentions someone."
