@@ -177,3 +177,15 @@ test("parent chips share one request, and follow their parents with none", async
   await expect(screen.card("Renamed")).toContainText("1 of 1");
   expect(later.filter((request) => request.includes("/cards"))).toEqual([]);
 });
+
+test("a parent chip follows a parent on another board", async ({ owner, open }) => {
+  const epics = await owner.createBoard({ "To do": ["Epic"] }, "Epics");
+  const board = await owner.createBoard({ "To do": ["Task"] });
+  await board.edit("Task", { parent_id: epics.cardId("Epic") });
+  const { page } = await open(owner, board.path, { prepare: ({ page }) => page.clock.install() });
+  await expect(page.locator(".card-face-parent")).toHaveText("Epic");
+
+  await epics.edit("Epic", { title: "Saga" });
+  await page.clock.fastForward(10_000);
+  await expect(page.locator(".card-face-parent")).toHaveText("Saga");
+});

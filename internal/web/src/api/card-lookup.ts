@@ -15,14 +15,14 @@ type Located = LocatedCard | null;
 const everyLocated = [...keys.everyCard, "located"];
 const locatedKey = (id: number) => [...everyLocated, id];
 
-/** No frames come for cards on other boards, so those are read again when they are looked at after this long. */
-const trustedForMs = 30_000;
+/** No frames come for cards on other boards, so those are polled while they are on screen. */
+export const pollOtherBoardsMs = 10_000;
 
 export const locatedCardQuery = (id: number) =>
   queryOptions({
     queryKey: locatedKey(id),
     queryFn: async () => newer(await readInBatch(id), queryClient.getQueryData<Located>(locatedKey(id))),
-    staleTime: ({ state }) => (isFollowed(state.data) ? Number.POSITIVE_INFINITY : trustedForMs),
+    staleTime: ({ state }) => (isFollowed(state.data) ? Number.POSITIVE_INFINITY : pollOtherBoardsMs),
     refetchOnWindowFocus: true,
   });
 
@@ -84,13 +84,18 @@ function takeFrame({ board_id, card_ids, cards }: ChangedFrame) {
   }
 }
 
+function refreshUnfollowed() {
+  void queryClient.invalidateQueries({
+    queryKey: everyLocated,
+    predicate: ({ state }) => !isFollowed(state.data as Located | undefined),
+  });
+}
+
+// One timer for all of them, so that they share a request.
+setInterval(() => document.hidden || refreshUnfollowed(), pollOtherBoardsMs);
+
 onFrame((frame) => {
   if (frame.type === "changed") takeFrame(frame);
   // The reader may have joined or left another board.
-  if (frame.type === "user_changed") {
-    void queryClient.invalidateQueries({
-      queryKey: everyLocated,
-      predicate: ({ state }) => !isFollowed(state.data as Located | undefined),
-    });
-  }
+  if (frame.type === "user_changed") refreshUnfollowed();
 });

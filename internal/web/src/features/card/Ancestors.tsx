@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
-import { locatedCardQuery } from "@/api/card-lookup";
+import { locatedCardQuery, pollOtherBoardsMs } from "@/api/card-lookup";
 import type { Card } from "@/api/types";
 import { KindIcon } from "@/ui/KindIcon";
 import { CardLink, unseenCard } from "./CardLink";
-import { pollOtherBoardsMs } from "./tree";
 
 /** The path from the root down to the card's parent, as far up as the reader can see. */
 export function Ancestors({ card }: { card: Card }) {

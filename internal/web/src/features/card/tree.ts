@@ -1,5 +1,6 @@
 import { infiniteQueryOptions, useQuery } from "@tanstack/react-query";
 import { boardListQuery, canEdit } from "@/api/boards";
+import { pollOtherBoardsMs } from "@/api/card-lookup";
 import { editCard } from "@/api/cards";
 import { api } from "@/api/client";
 import { takeReply } from "@/api/live/replies";
@@ -7,9 +8,6 @@ import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import type { Card, CardDetail, LocatedCard } from "@/api/types";
-
-/** Our board hears of another board's cards only when they change a figure here. Their titles and dates are polled. */
-export const pollOtherBoardsMs = 10_000;
 
 const childPath = "/api/v1/cards/{id}/children/{child_id}";
 const treesOf = (boardId: number) => [...keys.cardsOf(boardId), "children"];
