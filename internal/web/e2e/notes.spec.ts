@@ -1,6 +1,8 @@
 import { expect, phone, test } from "./harness";
 import { expectNoViolations } from "./harness/axe";
+import { pick } from "./harness/card";
 import { addNote } from "./harness/documents";
+import { numbered } from "./harness/tags";
 
 test("a note is written, linked, archived and deleted, live on a viewer's screen", async ({ owner, account, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
@@ -45,6 +47,14 @@ test("a note is written, linked, archived and deleted, live on a viewer's screen
   await ours.button("Delete note").click();
   await expect(ours.page.getByText("No notes yet")).toBeVisible();
   await expect(theirs.page.getByText("This note is not available")).toBeVisible();
+});
+
+test("a note finds its board's card, however many match elsewhere", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Launch plan"] });
+  await owner.createBoard({ "To do": numbered(50, "Launch") }, "Other");
+  const screen = await open(owner, (await addNote(owner, board, "Minutes", "Text")).path);
+  await pick(screen, "Link a card", "Launch");
+  await expect(screen.button("Unlink Launch plan")).toBeVisible();
 });
 
 const minutes = `## Launch

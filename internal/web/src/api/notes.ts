@@ -4,7 +4,9 @@ import { idempotent } from "./idempotent";
 import { takeDocument } from "./live/documents";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
-import type { Body, Card, Note, NoteSummary } from "./types";
+import type { Body, Card, LocatedCard, Note, NoteSummary } from "./types";
+
+const mostMatches = 50;
 
 export const noteListQuery = (boardId: number) =>
   queryOptions({
@@ -35,6 +37,22 @@ export const restoreNote = ({ id }: NoteSummary) => written(api.POST("/api/v1/no
 export async function deleteNote({ id, board_id }: NoteSummary): Promise<void> {
   await unwrap(api.DELETE("/api/v1/notes/{id}", byId(id)));
   await refresh(keys.documents(board_id, "note"));
+}
+
+/** Searches one board, since matches on the others could crowd its cards out of a search of them all. */
+export async function searchBoard(id: number, q: string, signal: AbortSignal): Promise<LocatedCard[]> {
+  const request = { params: { path: { id }, query: { q } }, signal };
+  const { board, columns } = await unwrap(api.GET("/api/v1/boards/{id}/view", request));
+  const found = board.columns.flatMap(({ id, name, kind }) =>
+    (columns.find((column) => column.id === id)?.cards ?? []).map((card) => ({
+      ...card,
+      board_name: board.name,
+      column_name: name,
+      column_kind: kind,
+    })),
+  );
+  const isNamed = ({ number }: Card) => Number(String(number) === q.replace("#", ""));
+  return found.sort((a, b) => isNamed(b) - isNamed(a) || b.id - a.id).slice(0, mostMatches);
 }
 
 export function setNoteLink(id: number, card: Pick<Card, "id">, linked: boolean) {

@@ -1,6 +1,6 @@
 import { Link2, X } from "lucide-react";
-import { searchCards, useLocatedCards } from "@/api/card-lookup";
-import { setNoteLink } from "@/api/notes";
+import { useLocatedCards } from "@/api/card-lookup";
+import { searchBoard, setNoteLink } from "@/api/notes";
 import type { LocatedCard, Note } from "@/api/types";
 import { Button, IconButton } from "@/ui/Button";
 import { CardPicker } from "@/ui/CardPicker";
@@ -57,8 +57,8 @@ export function LinkedCards({
               </Button>
             }
             label="Link a card"
-            search={searchCards}
-            accept={({ id, board_id }) => board_id === note.board_id && !note.card_ids.includes(id)}
+            search={(q, signal) => searchBoard(note.board_id, q, signal)}
+            accept={({ id }) => !note.card_ids.includes(id)}
             onPick={(card) => link(card, true)}
           />
         </div>
