@@ -1,5 +1,3 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { expect, phone, test } from "./harness";
 import { expectNoViolations } from "./harness/axe";
 import { addCanvas } from "./harness/documents";
@@ -23,9 +21,9 @@ async function drag({ page: { mouse } }: Screen, from: Point, to: Point) {
   await mouse.up();
 }
 
-function expireLease({ databaseUrl }: Site, canvasId: number, inSeconds: number) {
+function expireLease(site: Site, canvasId: number, inSeconds: number) {
   const sql = `UPDATE leases SET expires_at = clock_timestamp() + interval '${inSeconds} s' WHERE canvas_id = ${canvasId}`;
-  return promisify(execFile)("psql", ["--no-psqlrc", "--command", sql, databaseUrl]);
+  return site.sql(sql);
 }
 
 test("one person draws while another watches, and then takes over", async ({ owner, account, open }) => {

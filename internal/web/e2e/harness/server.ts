@@ -7,7 +7,9 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 
-const binary = resolve(import.meta.dirname, "../../../../bin/laneway");
+const project = resolve(import.meta.dirname, "../../../..");
+const binary = join(project, "bin/laneway");
+const run = promisify(execFile);
 
 /** The developer's own settings must never point a test at a real database. */
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(LANEWAY_|DATABASE_URL$)/.test(name)));
@@ -79,14 +81,16 @@ export class Site {
     await chmod(folder, 0o711);
     const dataDir = ["--data-dir", join(folder, "data")];
     const first = await Server.start({ flags: [...dataDir, ...flags] });
-    const databaseUrl = (await promisify(execFile)(binary, ["database-url", ...dataDir], { env })).stdout.trim();
+    const databaseUrl = (await run(binary, ["database-url", ...dataDir], { env })).stdout.trim();
     const second = await Server.start({ flags: ["--database-url", databaseUrl, ...flags] });
     return new Site(first, second, await second.printed("Create the first account at "), databaseUrl, folder);
   }
 
   /** For a state that the API would never leave behind. */
   async sql(statement: string) {
-    await promisify(execFile)("psql", ["--no-psqlrc", "--command", statement, this.databaseUrl]);
+    // Found as the server finds PostgreSQL, which is often not on PATH.
+    const psql = await run("go", ["run", "./internal/localpg/which", "psql"], { cwd: project });
+    await run(psql.stdout.trim(), ["--no-psqlrc", "--command", statement, this.databaseUrl]);
   }
 
   async stop() {
