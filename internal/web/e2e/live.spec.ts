@@ -125,6 +125,19 @@ test("code that cannot be fetched leaves the board working, and text can still b
   expect((await board.card("Alpha")).description).toBe("Second");
 });
 
+test("a card that was opened while offline loads when the connection is back", async ({ owner, open, startServer }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"] });
+  const server = await startServer();
+  const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`, { server });
+  await screen.button("Close").click();
+
+  await server.stop();
+  await screen.card("Beta").click();
+  await expect(screen.button("Try again")).toBeVisible();
+  await server.start();
+  await expect(screen.field("Title")).toHaveValue("Beta", { timeout: 45_000 });
+});
+
 test("a board that was left catches up on return, and takes nothing from the other", async ({ owner, open }) => {
   const roadmap = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
   const support = await owner.createBoard({ "To do": ["Ticket"], Done: [] }, "Support");

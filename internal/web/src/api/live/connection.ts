@@ -30,6 +30,8 @@ export const socket = new Socket({
     // A new socket may have missed a user_changed.
     if (frame.type === "ready") void refresh(keys.mine);
     if (frame.type === "user_changed") void refresh(frame.only === "cards" ? keys.myCards : keys.mine);
+    // What could not be read while the connection was down needs no "Try again" now.
+    if (frame.type === "ready") void queryClient.invalidateQueries({ predicate: ({ state }) => state.error !== null });
     for (const listener of listeners) listener(frame);
   },
 });
