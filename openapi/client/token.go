@@ -1,4 +1,4 @@
-// Package client calls Laneway's HTTP API. All but this file is generated from ../openapi.json.
+// Package client calls Laneway's HTTP API. `make generate` writes client.gen.go from ../openapi.json.
 package client
 
 import (

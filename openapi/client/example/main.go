@@ -25,7 +25,7 @@ func main() {
 	}
 	must(api.CreateCardWithResponse(ctx, board.JSON200.Columns[0].ID, nil, client.NewCard{Title: "Hello from Go"}))
 
-	socket, _, err := websocket.Dial(ctx, server+"/api/v1/ws", nil) //nolint:bodyclose // Dial closes it
+	socket, _, err := websocket.Dial(ctx, server+"/api/v1/ws", nil)
 	check(err)
 	socket.SetReadLimit(-1)
 	check(wsjson.Write(ctx, socket, map[string]any{"type": "auth", "token": token}))
