@@ -105,6 +105,7 @@ test("what is typed and formatted is stored as Markdown", async ({ owner, open }
   await expect(editor(screen)).toBeFocused();
   await keyboard.type("## Plan\n[x] One\nTwo\n\nSome **bold** and ");
   await screen.button("Link").click();
+  await expect(screen.field("Address")).toBeFocused();
   await screen.field("Address").fill("javascript:void(0)");
   await screen.button("Apply").click();
   await expect(screen.dialog("Link")).toContainText("cannot be linked to");

@@ -22,6 +22,7 @@ import { Field } from "./Field";
 import { Form } from "./Form";
 import { Menu, MenuItem } from "./Menu";
 import { isTask, setTasks } from "./rich-text/list-item";
+import { useAutoFocus } from "./use-auto-focus";
 
 type Command = (chain: ChainedCommands, editor: Editor) => ChainedCommands;
 
@@ -133,6 +134,8 @@ export function Tool({
 }
 
 function LinkDialog({ editor, onClose }: { editor: Editor; onClose(): void }) {
+  const address = useAutoFocus();
+
   async function apply(typed: string) {
     const href = /^([a-z][a-z\d+.-]*:|[/#]|$)/i.test(typed) ? typed : `https://${typed}`;
     if (href && !editor.can().setLink({ href })) throw new Error("That kind of address cannot be linked to.");
@@ -154,7 +157,7 @@ function LinkDialog({ editor, onClose }: { editor: Editor; onClose(): void }) {
             name="address"
             hint="Leave it empty to remove the link."
             defaultValue={editor.getAttributes("link").href}
-            autoFocus
+            ref={address}
           />
         </Form>
       </div>
