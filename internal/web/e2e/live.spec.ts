@@ -138,6 +138,18 @@ test("a card that was opened while offline loads when the connection is back", a
   await expect(screen.field("Title")).toHaveValue("Beta", { timeout: 45_000 });
 });
 
+test("going to another page while offline stays in the app", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await open(owner, board.path);
+  await expect(screen.card("Alpha")).toBeVisible();
+
+  await screen.page.context().setOffline(true);
+  await screen.page.getByRole("link", { name: "Notes" }).click();
+  await expect(screen.page.getByText("The connection was down")).toBeVisible();
+  await screen.page.getByRole("link", { name: "Board", exact: true }).click();
+  await expect(screen.card("Alpha")).toBeVisible();
+});
+
 test("a board that was left catches up on return, and takes nothing from the other", async ({ owner, open }) => {
   const roadmap = await owner.createBoard({ "To do": ["Alpha"], Done: [] });
   const support = await owner.createBoard({ "To do": ["Ticket"], Done: [] }, "Support");

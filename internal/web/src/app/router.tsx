@@ -1,10 +1,14 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
 import { parseFlowSearch } from "@/features/flow/search";
+import { notFetched } from "@/ui/on-demand";
 import { ErrorState } from "@/ui/states";
 import { parseBoardSearch } from "./board-search";
 import { NotFound } from "./NotFound";
 import { Root } from "./Root";
 import { SignedIn } from "./SignedIn";
+
+/** On the browser's own error the router would reload, which with the connection down leaves the app for good. */
+const stayHere = () => Promise.reject(notFetched);
 
 const root = createRootRoute({ component: Root });
 const signedIn = createRoute({ getParentRoute: () => root, id: "signed-in", component: SignedIn });
@@ -12,13 +16,13 @@ const signedIn = createRoute({ getParentRoute: () => root, id: "signed-in", comp
 const join = createRoute({
   getParentRoute: () => root,
   path: "/join",
-  component: lazyRouteComponent(() => import("@/features/account/JoinPage"), "JoinPage"),
+  component: lazyRouteComponent(() => import("@/features/account/JoinPage").catch(stayHere), "JoinPage"),
 });
 
 const boards = createRoute({
   getParentRoute: () => signedIn,
   path: "/",
-  component: lazyRouteComponent(() => import("./BoardsRoute"), "BoardsRoute"),
+  component: lazyRouteComponent(() => import("./BoardsRoute").catch(stayHere), "BoardsRoute"),
 });
 
 const board = createRoute({
@@ -27,46 +31,46 @@ const board = createRoute({
   params: { parse: ({ boardId }) => ({ boardId: Number(boardId) }) },
   validateSearch: parseBoardSearch,
   remountDeps: ({ params }) => params.boardId,
-  component: lazyRouteComponent(() => import("./BoardRoute"), "BoardRoute"),
+  component: lazyRouteComponent(() => import("./BoardRoute").catch(stayHere), "BoardRoute"),
 });
 
 const boardCards = createRoute({
   getParentRoute: () => board,
   path: "/",
-  component: lazyRouteComponent(() => import("./BoardCardsPage"), "BoardCardsPage"),
+  component: lazyRouteComponent(() => import("./BoardCardsPage").catch(stayHere), "BoardCardsPage"),
 });
 
 const flow = createRoute({
   getParentRoute: () => board,
   path: "flow",
   validateSearch: parseFlowSearch,
-  component: lazyRouteComponent(() => import("./FlowRoute"), "FlowRoute"),
+  component: lazyRouteComponent(() => import("./FlowRoute").catch(stayHere), "FlowRoute"),
 });
 
 const notes = createRoute({
   getParentRoute: () => board,
   path: "notes",
-  component: lazyRouteComponent(() => import("./NotesPage"), "NotesPage"),
+  component: lazyRouteComponent(() => import("./NotesPage").catch(stayHere), "NotesPage"),
 });
 
 const note = createRoute({
   getParentRoute: () => board,
   path: "notes/$noteId",
   params: { parse: ({ noteId }) => ({ noteId: Number(noteId) }) },
-  component: lazyRouteComponent(() => import("./NotePage"), "NotePage"),
+  component: lazyRouteComponent(() => import("./NotePage").catch(stayHere), "NotePage"),
 });
 
 const canvases = createRoute({
   getParentRoute: () => board,
   path: "canvases",
-  component: lazyRouteComponent(() => import("./CanvasesPage"), "CanvasesPage"),
+  component: lazyRouteComponent(() => import("./CanvasesPage").catch(stayHere), "CanvasesPage"),
 });
 
 const canvas = createRoute({
   getParentRoute: () => board,
   path: "canvases/$canvasId",
   params: { parse: ({ canvasId }) => ({ canvasId: Number(canvasId) }) },
-  component: lazyRouteComponent(() => import("./CanvasPage"), "CanvasPage"),
+  component: lazyRouteComponent(() => import("./CanvasPage").catch(stayHere), "CanvasPage"),
 });
 
 const boardPages = board.addChildren([boardCards, flow, notes, note, canvases, canvas]);
@@ -74,25 +78,28 @@ const boardPages = board.addChildren([boardCards, flow, notes, note, canvases, c
 const inbox = createRoute({
   getParentRoute: () => signedIn,
   path: "/inbox",
-  component: lazyRouteComponent(() => import("@/features/inbox/InboxPage"), "InboxPage"),
+  component: lazyRouteComponent(() => import("@/features/inbox/InboxPage").catch(stayHere), "InboxPage"),
 });
 
 const myCards = createRoute({
   getParentRoute: () => signedIn,
   path: "/my-cards",
-  component: lazyRouteComponent(() => import("@/features/my-cards/MyCardsPage"), "MyCardsPage"),
+  component: lazyRouteComponent(() => import("@/features/my-cards/MyCardsPage").catch(stayHere), "MyCardsPage"),
 });
 
 const invitations = createRoute({
   getParentRoute: () => signedIn,
   path: "/invitations",
-  component: lazyRouteComponent(() => import("@/features/invitations/InvitationsPage"), "InvitationsPage"),
+  component: lazyRouteComponent(
+    () => import("@/features/invitations/InvitationsPage").catch(stayHere),
+    "InvitationsPage",
+  ),
 });
 
 const tokens = createRoute({
   getParentRoute: () => signedIn,
   path: "/tokens",
-  component: lazyRouteComponent(() => import("@/features/tokens/TokensPage"), "TokensPage"),
+  component: lazyRouteComponent(() => import("@/features/tokens/TokensPage").catch(stayHere), "TokensPage"),
 });
 
 export const router = createRouter({

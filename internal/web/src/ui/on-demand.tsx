@@ -9,7 +9,9 @@ import { ErrorState } from "./states";
 export const onDemand = <Props,>(load: () => Promise<ComponentType<Props>>, StandIn: ComponentType<NoInfer<Props>>) =>
   lazy(async () => ({ default: await load().catch(() => StandIn) }));
 
-const notFetched = new Error("The connection was down, or Laneway has been updated. Trying again reloads the page.");
+export const notFetched = new Error(
+  "The connection was down, or Laneway has been updated. Trying again reloads the page.",
+);
 
 /** A browser remembers a failed import until the page is reloaded. */
 export const NotFetched = () => <ErrorState error={notFetched} onRetry={() => location.reload()} />;
