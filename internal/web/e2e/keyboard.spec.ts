@@ -162,3 +162,13 @@ test("no shortcut fires during composition, once turned off, or for a viewer", a
     `POST /cards/${board.cardId("Alpha")}/move`,
   ]);
 });
+
+test("Enter leaves the filter's field, and the keys go on to the cards that match", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"] });
+  const screen = await open(owner, board.path);
+  await expect(screen.card("Alpha")).toBeVisible();
+  await screen.press("f", "b", "Enter");
+  await expect(screen.titles("To do")).toHaveText(["Beta"]);
+  await screen.press("j");
+  await expect(screen.focusedCard()).toHaveText("Beta");
+});

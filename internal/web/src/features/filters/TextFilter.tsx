@@ -32,6 +32,7 @@ export function TextFilter({ value, onChange }: { value: string; onChange(text: 
         value={typed ?? value}
         onChange={({ target }) => setTyped(target.value)}
         onKeyDown={(event) => {
+          if (pressed(event, "Enter")) event.currentTarget.blur();
           if (!pressed(event, "Escape")) return;
           if (event.currentTarget.value) setTyped("");
           else event.currentTarget.blur();
