@@ -15,12 +15,15 @@ func TestSampleBoardIsATeamInTheMiddleOfItsWork(t *testing.T) {
 
 	testkit.Equal(t, "zone", board.TimeZone, "Pacific/Auckland")
 	testkit.Equal(t, "columns", api.Map(board.Columns, func(c api.Column) string { return fmt.Sprint(c.Name, " ", c.Count) }),
-		[]string{"Backlog 15", "Ready 6", "In progress 4", "Review 3", "Done 80", "Dropped 6"})
+		[]string{"Backlog 16", "Ready 6", "In progress 4", "Review 3", "Done 80", "Dropped 6"})
 	for from, want := range map[string]int{
-		"(SELECT DISTINCT title FROM cards) titles":                      114,
-		"card_summaries WHERE overdue":                                   3,
-		"cards WHERE blocked":                                            1,
-		"card_assignees":                                                 12,
+		"(SELECT DISTINCT title FROM cards) titles":                115,
+		"card_summaries WHERE children_done = 3 AND progress = 60": 1,
+		"card_notes": 2,
+		"canvases JOIN cards ON cards.id = (scene #>> '{nodes,4,card_id}')::bigint AND blocked": 1,
+		"card_summaries WHERE overdue": 3,
+		"cards WHERE blocked":          1,
+		"card_assignees":               12,
 		"memberships WHERE moved_by IS NULL OR entered_at > now()":       0,
 		"comments WHERE author_id IS NULL OR created_at > now()":         0,
 		"cards WHERE created_at < now() - interval '125 days'":           0,

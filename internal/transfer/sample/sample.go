@@ -79,7 +79,9 @@ func Board(owner int64, now time.Time) *draft.Board {
 			board.Cards = append(board.Cards, g.card(s, column, (float64(i)+g.random.Float64())/float64(len(stories))))
 		}
 	}
+	g.addEpic(board)
 	numberByAge(board.Cards)
+	g.addDocuments(board)
 	return board
 }
 
