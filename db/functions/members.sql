@@ -18,6 +18,13 @@ BEGIN
     END IF;
 END $$;
 
+CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (
+        SELECT FROM members m JOIN users u ON u.id = m.user_id
+        WHERE m.board_id = _board_id AND m.user_id = _user_id AND m.role = 'owner' AND u.deactivated_at IS NULL
+    )
+$$;
+
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id)

@@ -70,10 +70,7 @@ BEGIN
     UPDATE trackers SET leased_until = clock_timestamp() + _ttl WHERE board_id = _board_id AND lease = _lease RETURNING * INTO _tracker;
     IF NOT FOUND THEN
         RAISE 'Another pass has taken over.' USING ERRCODE = 'LW014';
-    ELSIF NOT EXISTS (
-        SELECT FROM members m JOIN users u ON u.id = m.user_id
-        WHERE m.board_id = _board_id AND m.user_id = _tracker.connected_by AND m.role = 'owner' AND u.deactivated_at IS NULL
-    ) THEN
+    ELSIF NOT is_active_owner(_tracker.connected_by, _board_id) THEN
         RAISE 'Whoever gave the token is no longer an owner of the board. Enter a new token.' USING ERRCODE = 'LW002';
     END IF;
     PERFORM authorize(_tracker.connected_by, _board_id, 'owner');

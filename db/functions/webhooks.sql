@@ -4,7 +4,7 @@ DECLARE
     _webhook webhooks;
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    INSERT INTO webhooks (board_id, url, secret) VALUES (_board_id, _url, _secret) RETURNING * INTO _webhook;
+    INSERT INTO webhooks (board_id, url, secret, vouched_by) VALUES (_board_id, _url, _secret, _actor) RETURNING * INTO _webhook;
     RETURN _webhook;
 END $$;
 
@@ -18,7 +18,7 @@ BEGIN
     PERFORM authorize(_actor, (SELECT board_id FROM webhooks WHERE id = _webhook_id), 'owner', _noun, _even_if_archived => true);
 END $$;
 
--- Null leaves a field alone.
+-- Null leaves a field alone. The actor vouches for a new address, or for resuming one that nobody vouches for.
 CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _paused boolean)
 RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
 BEGIN
@@ -27,8 +27,26 @@ BEGIN
         PERFORM wake_webhook(_webhook_id);
     END IF;
     RETURN QUERY
-    UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused) WHERE id = _webhook_id RETURNING *;
+    UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused),
+        vouched_by = CASE WHEN _url <> url OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
+    WHERE id = _webhook_id RETURNING *;
 END $$;
+
+-- The address may be their own, and must not go on receiving what they can no longer read.
+CREATE OR REPLACE FUNCTION pause_webhooks_of_former_owner() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'users' THEN
+        UPDATE webhooks SET paused = true WHERE vouched_by = OLD.id AND NOT paused;
+    ELSIF NOT is_active_owner(OLD.user_id, OLD.board_id) THEN
+        UPDATE webhooks SET paused = true WHERE board_id = OLD.board_id AND vouched_by = OLD.user_id AND NOT paused;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER pause_webhooks AFTER UPDATE OR DELETE ON members
+    FOR EACH ROW WHEN (OLD.role = 'owner') EXECUTE FUNCTION pause_webhooks_of_former_owner();
+CREATE OR REPLACE TRIGGER pause_webhooks AFTER UPDATE OF deactivated_at ON users
+    FOR EACH ROW WHEN (NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION pause_webhooks_of_former_owner();
 
 CREATE OR REPLACE FUNCTION delete_webhook(_actor bigint, _webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN

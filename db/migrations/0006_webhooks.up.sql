@@ -4,6 +4,7 @@ CREATE TABLE webhooks (
     url        text NOT NULL,
     secret     text NOT NULL, -- not hashed, since we sign with it
     paused     boolean NOT NULL DEFAULT false,
+    vouched_by bigint NOT NULL REFERENCES users, -- the owner who answers for the address
     created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 CREATE INDEX webhooks_by_board ON webhooks (board_id);

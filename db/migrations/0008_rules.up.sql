@@ -1414,6 +1414,13 @@ BEGIN
     END IF;
 END $$;
 
+CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (
+        SELECT FROM members m JOIN users u ON u.id = m.user_id
+        WHERE m.board_id = _board_id AND m.user_id = _user_id AND m.role = 'owner' AND u.deactivated_at IS NULL
+    )
+$$;
+
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id)
@@ -2299,10 +2306,7 @@ BEGIN
     UPDATE trackers SET leased_until = clock_timestamp() + _ttl WHERE board_id = _board_id AND lease = _lease RETURNING * INTO _tracker;
     IF NOT FOUND THEN
         RAISE 'Another pass has taken over.' USING ERRCODE = 'LW014';
-    ELSIF NOT EXISTS (
-        SELECT FROM members m JOIN users u ON u.id = m.user_id
-        WHERE m.board_id = _board_id AND m.user_id = _tracker.connected_by AND m.role = 'owner' AND u.deactivated_at IS NULL
-    ) THEN
+    ELSIF NOT is_active_owner(_tracker.connected_by, _board_id) THEN
         RAISE 'Whoever gave the token is no longer an owner of the board. Enter a new token.' USING ERRCODE = 'LW002';
     END IF;
     PERFORM authorize(_tracker.connected_by, _board_id, 'owner');
@@ -2715,6 +2719,8 @@ END $$;
 -- back for the rest. So a receiver, however slow, occupies one worker among all instances.
 CREATE OR REPLACE FUNCTION claim_delivery(_webhook_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
 BEGIN
+    -- pause_webhooks_of_former_owner cannot see a webhook that was being added or changed at that moment.
+    UPDATE webhooks SET paused = true WHERE id = _webhook_id AND NOT paused AND NOT is_active_owner(vouched_by, board_id);
     PERFORM FROM webhooks WHERE id = _webhook_id AND NOT paused FOR NO KEY UPDATE;
     IF NOT FOUND OR EXISTS (SELECT FROM webhook_deliveries WHERE webhook_id = _webhook_id AND claimed_until > now()) THEN
         RETURN;
@@ -2755,7 +2761,7 @@ DECLARE
     _webhook webhooks;
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    INSERT INTO webhooks (board_id, url, secret) VALUES (_board_id, _url, _secret) RETURNING * INTO _webhook;
+    INSERT INTO webhooks (board_id, url, secret, vouched_by) VALUES (_board_id, _url, _secret, _actor) RETURNING * INTO _webhook;
     RETURN _webhook;
 END $$;
 
@@ -2769,7 +2775,7 @@ BEGIN
     PERFORM authorize(_actor, (SELECT board_id FROM webhooks WHERE id = _webhook_id), 'owner', _noun, _even_if_archived => true);
 END $$;
 
--- Null leaves a field alone.
+-- Null leaves a field alone. The actor vouches for a new address, or for resuming one that nobody vouches for.
 CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _paused boolean)
 RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
 BEGIN
@@ -2778,8 +2784,26 @@ BEGIN
         PERFORM wake_webhook(_webhook_id);
     END IF;
     RETURN QUERY
-    UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused) WHERE id = _webhook_id RETURNING *;
+    UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused),
+        vouched_by = CASE WHEN _url <> url OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
+    WHERE id = _webhook_id RETURNING *;
 END $$;
+
+-- The address may be their own, and must not go on receiving what they can no longer read.
+CREATE OR REPLACE FUNCTION pause_webhooks_of_former_owner() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'users' THEN
+        UPDATE webhooks SET paused = true WHERE vouched_by = OLD.id AND NOT paused;
+    ELSIF NOT is_active_owner(OLD.user_id, OLD.board_id) THEN
+        UPDATE webhooks SET paused = true WHERE board_id = OLD.board_id AND vouched_by = OLD.user_id AND NOT paused;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER pause_webhooks AFTER UPDATE OR DELETE ON members
+    FOR EACH ROW WHEN (OLD.role = 'owner') EXECUTE FUNCTION pause_webhooks_of_former_owner();
+CREATE OR REPLACE TRIGGER pause_webhooks AFTER UPDATE OF deactivated_at ON users
+    FOR EACH ROW WHEN (NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION pause_webhooks_of_former_owner();
 
 CREATE OR REPLACE FUNCTION delete_webhook(_actor bigint, _webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN

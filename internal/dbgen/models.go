@@ -151,6 +151,7 @@ type Webhook struct {
 	URL       string
 	Secret    string
 	Paused    bool
+	VouchedBy int64
 	CreatedAt time.Time
 }
 

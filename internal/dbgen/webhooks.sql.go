@@ -170,7 +170,7 @@ func (q *Queries) WebhookAuthorizeBoard(ctx context.Context, arg WebhookAuthoriz
 }
 
 const webhookCreate = `-- name: WebhookCreate :one
-SELECT id, board_id, url, secret, paused, created_at FROM create_webhook($1, $2, $3, $4)
+SELECT id, board_id, url, secret, paused, vouched_by, created_at FROM create_webhook($1, $2, $3, $4)
 `
 
 type WebhookCreateParams struct {
@@ -194,6 +194,7 @@ func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (W
 		&i.URL,
 		&i.Secret,
 		&i.Paused,
+		&i.VouchedBy,
 		&i.CreatedAt,
 	)
 	return i, err
@@ -214,7 +215,7 @@ func (q *Queries) WebhookDelete(ctx context.Context, arg WebhookDeleteParams) er
 }
 
 const webhookEdit = `-- name: WebhookEdit :one
-SELECT id, board_id, url, secret, paused, created_at FROM edit_webhook($1, $2, $3, $4)
+SELECT id, board_id, url, secret, paused, vouched_by, created_at FROM edit_webhook($1, $2, $3, $4)
 `
 
 type WebhookEditParams struct {
@@ -238,13 +239,14 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 		&i.URL,
 		&i.Secret,
 		&i.Paused,
+		&i.VouchedBy,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const webhookGet = `-- name: WebhookGet :one
-SELECT id, board_id, url, secret, paused, created_at FROM webhooks WHERE id = $1
+SELECT id, board_id, url, secret, paused, vouched_by, created_at FROM webhooks WHERE id = $1
 `
 
 func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
@@ -256,13 +258,14 @@ func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
 		&i.URL,
 		&i.Secret,
 		&i.Paused,
+		&i.VouchedBy,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const webhookList = `-- name: WebhookList :many
-SELECT id, board_id, url, secret, paused, created_at FROM webhooks WHERE board_id = $1 ORDER BY id
+SELECT id, board_id, url, secret, paused, vouched_by, created_at FROM webhooks WHERE board_id = $1 ORDER BY id
 `
 
 func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, error) {
@@ -280,6 +283,7 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 			&i.URL,
 			&i.Secret,
 			&i.Paused,
+			&i.VouchedBy,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err

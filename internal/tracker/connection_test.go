@@ -82,17 +82,26 @@ func TestTheTokenIsSealed(t *testing.T) {
 }
 
 func TestATokenIsNotUsedAfterItsOwnerLeaves(t *testing.T) {
-	r := connected(t)
-	leaver := r.owner
-	r.owner = leaver.Add(r.board, r.app.User("Second Owner"), "owner")
-	leaver.Do(fmt.Sprintf("DELETE /boards/%d/members/%d", r.board.ID, leaver.ID), nil).OK()
-	r.poll()
-	testkit.Equal(t, "requests", r.github.TakeRequests(), nil)
-	testkit.Equal(t, "says why", strings.Contains(r.status().Problem, "no longer an owner"), true)
+	for how, statement := range map[string]string{
+		"removed":     "DELETE FROM members WHERE user_id = $1",
+		"demoted":     "UPDATE members SET role = 'editor' WHERE user_id = $1",
+		"deactivated": "UPDATE users SET deactivated_at = now() WHERE id = $1",
+	} {
+		t.Run(how, func(t *testing.T) {
+			r := connected(t)
+			leaver := r.owner
+			r.owner = leaver.Add(r.board, r.app.User("Second Owner"), "owner")
+			r.app.SQL.Exec(statement, leaver.ID)
+			r.owner.NewCard(r.board.Todo, "Afterwards")
+			r.poll()
+			testkit.Equal(t, "requests", r.github.TakeRequests(), nil)
+			testkit.Equal(t, "says why", strings.Contains(r.status().Problem, "no longer an owner"), true)
 
-	r.owner.Do(r.route("PATCH", ""), JSON{"token": fakegithub.Token}).OK()
-	r.settle()
-	testkit.Equal(t, "problem", r.status().Problem, "")
+			r.owner.Do(r.route("PATCH", ""), JSON{"token": fakegithub.Token}).OK()
+			r.settle()
+			testkit.Equal(t, "problem and issues", []any{r.status().Problem, len(r.github.Issues())}, []any{"", 1})
+		})
+	}
 }
 
 func TestOnlyASignedEventPromptsAPoll(t *testing.T) {
