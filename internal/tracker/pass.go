@@ -35,6 +35,8 @@ type pass struct {
 	bookmark  bookmark
 	until     time.Time
 	syncedRev int64
+
+	nameConfirmed bool
 }
 
 func (t *Trackers) sync(ctx context.Context, c claim) error {

@@ -56,6 +56,9 @@ func (p *pass) pushCard(ctx context.Context, cardID int64) error {
 	}
 	step := p.updateIssue
 	if e.create != nil {
+		if err := p.confirmName(ctx); err != nil {
+			return err
+		}
 		step = p.createIssue
 	}
 	err = p.followingRename(ctx, func(ctx context.Context) error { return step(ctx, e) })
@@ -63,6 +66,20 @@ func (p *pass) pushCard(ctx context.Context, cardID int64) error {
 		return p.recordRefusal(ctx, e, f.aboutIssue())
 	}
 	return err
+}
+
+// confirmName asks, once in a pass, what the repository is called now. An old name that another
+// repository has taken is not redirected, and a new issue has no id that would give that away.
+func (p *pass) confirmName(ctx context.Context) error {
+	if p.nameConfirmed {
+		return nil
+	}
+	p.nameConfirmed = true
+	before := p.github.fullName
+	if err := p.github.identify(ctx); err != nil || p.github.fullName == before {
+		return err
+	}
+	return p.absorbPage(ctx, nil, bookmark{ReadAt: p.bookmark.ReadAt})
 }
 
 // plan returns nil if the card can be settled without GitHub.

@@ -84,7 +84,7 @@ func TestAWebhookThatOvertakesTheReplyMakesNoTwin(t *testing.T) {
 	}))
 	r.owner.NewCard(r.board.Todo, "New")
 	r.settle()
-	testkit.Equal(t, "requests", r.github.TakeRequests(), []string{"POST 201", "GET 200"})
+	testkit.Equal(t, "requests", r.github.TakeRequests(), []string{"GET 200", "POST 201", "GET 200"})
 	testkit.Equal(t, "cards and issues", []int{r.count("cards"), len(r.github.Issues())}, []int{1, 1})
 	r.expectRest()
 }
@@ -186,6 +186,22 @@ func TestARenamedRepositoryIsFollowed(t *testing.T) {
 	r.settle()
 	testkit.Equal(t, "name and title", []string{r.status().Repository, r.github.Issue(1).Title}, []string{"acme/site", "Second"})
 	r.expectRest()
+}
+
+func TestNoIssueIsCreatedInARepositoryThatTookTheOldName(t *testing.T) {
+	r := connected(t)
+	r.github.Rename("acme/site")
+	r.github.SetFault(fakegithub.On(http.MethodPost, func(w http.ResponseWriter, request *http.Request, serve func(http.ResponseWriter)) {
+		if strings.Contains(request.URL.Path, fakegithub.Repository) {
+			t.Error("the card was sent to whoever has the old name")
+		}
+		serve(w)
+	}))
+	r.owner.NewCard(r.board.Todo, "First")
+	r.settle()
+	testkit.Equal(t, "issues", len(r.github.Issues()), 1)
+	r.expectRest()
+	testkit.Equal(t, "name", r.status().Repository, "acme/site")
 }
 
 func TestAFullColumnStopsSyncingUntilThereIsRoom(t *testing.T) {
