@@ -12,7 +12,10 @@ import (
 	"example.com/laneway/internal/outbound"
 )
 
-const unreachable = "GitHub could not be reached, or did not answer properly."
+const (
+	unreachable   = "GitHub could not be reached, or did not answer properly."
+	issueNotFound = "GitHub cannot find the issue. It may be deleted, or the token may have lost access."
+)
 
 // A failure says in our own words what went wrong. It never repeats what GitHub sent.
 type failure struct {
@@ -89,7 +92,7 @@ func (f *failure) aboutIssue() string {
 	case f.status == http.StatusGone:
 		return "The issue was deleted, or issues were turned off. The card stays."
 	case f.status == http.StatusNotFound:
-		return "GitHub cannot find the issue. It may be deleted, or the token may have lost access."
+		return issueNotFound
 	case f.status == http.StatusForbidden, f.status == http.StatusUnprocessableEntity:
 		return f.message
 	}

@@ -124,6 +124,10 @@ func (p *pass) absorbListed(ctx context.Context, q *dbgen.Queries, i issue) erro
 		return err
 	case l.IssueID != nil && *l.IssueID != i.id:
 		return errMoved
+	case l.Problem == issueNotFound && !i.UpdatedAt.After(l.UpdatedAt):
+		// It is back, and coming back is no update. The card's change is tried again.
+		l.Unread = true
+		return l.save(ctx, q, false)
 	case i.UpdatedAt.Before(l.UpdatedAt), i.UpdatedAt.Equal(l.UpdatedAt) && i.Equal(l.bases.Issue) && i.url == l.IssueURL:
 		return nil
 	case i.UpdatedAt.Equal(l.UpdatedAt) && !i.Equal(l.bases.Issue):

@@ -121,7 +121,7 @@ func TestOurUnansweredWriteIsNoChangeWhenItComesBack(t *testing.T) {
 
 func TestNothingIsDeletedBecauseOfTheOtherSide(t *testing.T) {
 	r := connected(t, Issue{Title: "Deleted here"}, Issue{Title: "Deleted there"}, Issue{Title: "Transferred"}, Issue{Title: "Hidden"})
-	doomed := r.cardOf(1).ID
+	doomed, lastUpdate := r.cardOf(1).ID, r.github.Issue(4).UpdatedAt
 	r.owner.Do(fmt.Sprintf("POST /cards/%d/archive", doomed), nil).OK()
 	r.settle()
 	r.owner.Do(fmt.Sprintf("DELETE /cards/%d", doomed), nil).OK()
@@ -139,7 +139,7 @@ func TestNothingIsDeletedBecauseOfTheOtherSide(t *testing.T) {
 	}
 	r.expectRest()
 
-	r.github.Edit(4, func(i *Issue) { i.Gone = 0 })
+	r.github.Edit(4, func(i *Issue) { i.Gone, i.UpdatedAt = 0, lastUpdate })
 	r.poll()
 	testkit.Equal(t, "once it is back", r.github.Issue(4).Body, "Edited")
 	testkit.Equal(t, "cards with problems", len(r.status().CardProblems), 2)
