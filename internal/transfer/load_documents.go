@@ -10,7 +10,7 @@ import (
 func (l *loader) notes(ctx context.Context) error {
 	for _, note := range l.board.Notes {
 		id, err := l.q.ImportNote(ctx, dbgen.ImportNoteParams{
-			BoardID: l.boardID, Title: note.Title, Body: note.Body, Version: note.Version, ArchivedAt: note.ArchivedAt,
+			BoardID: l.boardID, Title: note.Title, Body: note.Body, Version: max(note.Version, 1), ArchivedAt: note.ArchivedAt,
 			SavedBy: orNull(note.By.UserID), SavedByName: orNull(note.By.Name), SavedAt: *note.At,
 		})
 		links := make([]dbgen.ImportCardNotesParams, len(note.Cards))
@@ -45,7 +45,7 @@ func (l *loader) canvases(ctx context.Context) error {
 			revisions[i].Body = string(earlier)
 		}
 		id, err = l.q.ImportCanvas(ctx, dbgen.ImportCanvasParams{
-			BoardID: l.boardID, Title: canvas.Title, Scene: scene, Version: canvas.Version, ArchivedAt: canvas.ArchivedAt,
+			BoardID: l.boardID, Title: canvas.Title, Scene: scene, Version: max(canvas.Version, 1), ArchivedAt: canvas.ArchivedAt,
 			SavedBy: orNull(canvas.By.UserID), SavedByName: orNull(canvas.By.Name), SavedAt: *canvas.At,
 		})
 		if copyRows(ctx, &err, l.q.ImportRevisions, revisions); err != nil {
