@@ -90,6 +90,9 @@ CREATE INDEX cards_by_title ON cards (board_id, title_key, id) WHERE archived_at
 CREATE INDEX cards_archived ON cards (board_id, archived_at, id) WHERE archived_at IS NOT NULL;
 CREATE INDEX cards_title_trigrams ON cards USING gin (title_key gin_trgm_ops);
 CREATE INDEX cards_text_trigrams ON cards USING gin (search_text gin_trgm_ops);
+-- The planner judges how common a word is from a sample of texts. With the usual 100,
+-- chance decides between the trigram index and walking the column.
+ALTER TABLE cards ALTER title_key SET STATISTICS 400, ALTER search_text SET STATISTICS 400;
 
 -- One stay of a card in a column. The live row says where the card is, and all
 -- the rows together are its history.
