@@ -78,23 +78,26 @@ func MergeText(ctx context.Context, q *dbgen.Queries, kind string, id, version i
 
 // mergeBody notes the pieces in problem, and returns the text, which counts only if nothing clashed.
 func mergeBody(base, mine, theirs string, problem *Problem) (*string, error) {
-	merged, clashes, err := markdown.Merge(base, mine, theirs)
-	if err != nil || len(clashes) == 0 {
+	pieces, err := markdown.Pieces(base, mine, theirs)
+	if err != nil {
+		return nil, refuseMarkdown(err)
+	}
+	merged, clashes := markdown.Outcome(pieces)
+	if len(clashes) == 0 {
 		problem.Pieces = []Piece{{Text: merged}}
-		return &merged, refuseMarkdown(err)
+		return &merged, nil
 	}
 
 	for _, c := range clashes {
 		problem.Clashes = append(problem.Clashes, *newClash(c))
 	}
-	pieces, err := markdown.Pieces(base, mine, theirs)
 	problem.Pieces = Map(pieces, func(p markdown.Piece) Piece {
 		if p.Clash == nil {
 			return Piece{Text: p.Text}
 		}
 		return Piece{Text: p.Both, Clash: newClash(*p.Clash)}
 	})
-	return &merged, refuseMarkdown(err)
+	return &merged, nil
 }
 
 func newClash(c markdown.Clash) *Clash {

@@ -26,15 +26,21 @@ type Piece struct {
 // error is one of Check's, for any of the three texts or for the result.
 func Merge(base, mine, theirs string) (merged string, clashes []Clash, err error) {
 	pieces, err := Pieces(base, mine, theirs)
+	merged, clashes = Outcome(pieces)
+	return merged, clashes, err
+}
+
+// Outcome reads what Merge would return from the pieces, for a caller who needs both.
+func Outcome(pieces []Piece) (merged string, clashes []Clash) {
 	for _, piece := range pieces {
 		if c := piece.Clash; c != nil {
 			clashes = append(clashes, Clash{c.Base, strings.Trim(c.Mine, "\r\n"), strings.Trim(c.Theirs, "\r\n")})
 		}
 	}
 	if len(pieces) == 0 || len(clashes) > 0 {
-		return "", clashes, err
+		return "", clashes
 	}
-	return pieces[0].Text, nil, nil
+	return pieces[0].Text, nil
 }
 
 // Pieces is Merge for someone who will resolve the clashes: the whole document, in order.
