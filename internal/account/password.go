@@ -74,15 +74,8 @@ func parseHash(hash string) (c cost, salt, key []byte, ok bool) {
 }
 
 // hashers bounds the memory and processor time that a flood of sign-ins can take.
-var hashers = make(chan struct{}, min(4, runtime.GOMAXPROCS(0)))
+var hashers = api.NewTurns(min(4, runtime.GOMAXPROCS(0)), 10*time.Second)
 
 func awaitHasher(ctx context.Context) (release func(), err error) {
-	select {
-	case hashers <- struct{}{}:
-		return func() { <-hashers }, nil
-	case <-time.After(10 * time.Second):
-		return nil, api.Busy("Too many people are signing in. Try again in a moment.")
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return hashers.Take(ctx, "Too many people are signing in. Try again in a moment.")
 }

@@ -19,12 +19,12 @@ const (
 
 type handlers struct {
 	db    *postgres.DB
-	turns chan struct{}
+	turns api.Turns
 	kept  *sync.Map // keptCards, by board id
 }
 
 func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db: db, turns: make(chan struct{}, turnsAtOnce), kept: new(sync.Map)}
+	h := handlers{db: db, turns: api.NewTurns(turnsAtOnce, longestWait), kept: new(sync.Map)}
 	h.registerCharts(to)
 	h.registerForecast(to)
 	h.registerCardForecast(to)

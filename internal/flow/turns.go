@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/postgres"
 )
 
@@ -16,13 +15,10 @@ const (
 )
 
 func readInTurn[T any](ctx context.Context, h handlers, fn postgres.Func[T]) (none T, _ error) {
-	select {
-	case h.turns <- struct{}{}:
-		defer func() { <-h.turns }()
-		return postgres.Read(ctx, h.db, fn)
-	case <-time.After(longestWait):
-		return none, api.Busy("Too many charts are being worked out. Try again in a moment.")
-	case <-ctx.Done():
-		return none, ctx.Err()
+	release, err := h.turns.Take(ctx, "Too many charts are being worked out. Try again in a moment.")
+	if err != nil {
+		return none, err
 	}
+	defer release()
+	return postgres.Read(ctx, h.db, fn)
 }

@@ -47,7 +47,7 @@ func (h handlers) registerExport(to *api.API) {
 }
 
 func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
-	release, err := h.exports.take(ctx, "Other exports are running. Try again in a moment.")
+	release, err := h.exports.Take(ctx, "Other exports are running. Try again in a moment.")
 	if err != nil {
 		return nil, err
 	}

@@ -16,33 +16,19 @@ const tag = "Import and export"
 type handlers struct {
 	db *postgres.DB
 	// An import holds a board in memory and a connection for long, so few run at once.
-	imports turns
+	imports api.Turns
 	// An export holds a connection for as long as its download takes.
-	exports    turns
+	exports    api.Turns
 	problemFor func(ctx context.Context, operation string, err error) *api.Problem
 }
 
 func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db: db, imports: make(turns, 2), exports: make(turns, 2), problemFor: to.ProblemFor}
+	const atOnce, longestWait = 2, 5 * time.Second
+	h := handlers{db: db, imports: api.NewTurns(atOnce, longestWait), exports: api.NewTurns(atOnce, longestWait), problemFor: to.ProblemFor}
 	h.registerUpload(to)
 	h.registerPreview(to)
 	h.registerExport(to)
 	h.registerSample(to)
-}
-
-// turns has room for as many as may run at once.
-type turns chan struct{}
-
-func (t turns) take(ctx context.Context, busy string) (release func(), err error) {
-	const longestWait = 5 * time.Second
-	select {
-	case t <- struct{}{}:
-		return func() { <-t }, nil
-	case <-time.After(longestWait):
-		return nil, api.Busy(busy)
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 func loadZone(name string) (*time.Location, error) {
