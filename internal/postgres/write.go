@@ -32,8 +32,8 @@ func (t Touches) WithTrees(trees bool) Touches {
 // is aborted or reaches a further board. It returns only once the outcome is settled,
 // even if ctx ends first.
 //
-// The locks only spare us aborts. Correctness comes from the isolation level and the
-// constraints, and access is checked by the SQL functions that fn calls.
+// The locks mostly just spare us aborts, but a long write may come to rely on them: see
+// avoidStarving. Access is checked by the SQL functions that fn calls.
 func Write[T any](ctx context.Context, db *DB, touches Touches, fn Func[T]) (T, error) {
 	var result, nothing T
 	run := func(ctx context.Context, q *dbgen.Queries) (err error) {
