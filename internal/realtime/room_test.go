@@ -64,12 +64,14 @@ func TestWritesTypedInPsqlReachScreens(t *testing.T) {
 
 	app.SQL.Exec(`BEGIN; SET CONSTRAINTS ALL IMMEDIATE;
 		UPDATE cards SET estimate = 2 WHERE title = 'typed'; UPDATE cards SET estimate = 2 WHERE title = 'b'; COMMIT`)
+	// That took several revisions, which may arrive in one frame or in many.
+	last := testkit.Call[api.CardSet](owner, fmt.Sprintf("GET /boards/%d/cards", board.ID), nil).Rev
 	var heard []int64
-	for frame.Rev < rev+3 {
+	for frame.Rev < last {
 		frame = socket.Expect("changed")
 		heard = append(heard, frame.CardIDs...)
 	}
-	testkit.Equal(t, "cards heard of with immediate triggers", heard, ids)
+	testkit.Equal(t, "cards heard of with immediate triggers", slices.Compact(heard), ids)
 
 	app.SQL.Exec("DELETE FROM cards WHERE title = 'b'")
 	testkit.Equal(t, "count after a deletion", socket.Expect("changed").Counts[strconv.FormatInt(board.Todo, 10)], 1)
