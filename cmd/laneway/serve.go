@@ -29,6 +29,7 @@ type serveCommand struct {
 	GitHubURL        *url.URL       `name:"github-url" default:"https://api.github.com" placeholder:"URL" help:"The GitHub API that boards sync with. For Enterprise Server, https://HOST/api/v3."`
 	EncryptionKey    string         `placeholder:"KEY" help:"At least 32 random characters, the same on every instance. Without it, a copy of the database reveals the GitHub tokens in it."`
 	AnalystListen    netip.AddrPort `placeholder:"IP:PORT" help:"Let analysts into the embedded database over TCP, by password. Off by default."`
+	MetricsListen    string         `placeholder:"HOST:PORT" help:"A private address for Prometheus metrics and Go profiles. Off by default."`
 	AccessTokenTTL   time.Duration  `default:"15m" help:"How long an access token lasts before it must be renewed."`
 }
 
@@ -62,6 +63,14 @@ func (c serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	var monitoring net.Listener
+	if c.MetricsListen != "" {
+		if monitoring, err = new(net.ListenConfig).Listen(ctx, "tcp", c.MetricsListen); err != nil {
+			return fmt.Errorf("%w; choose another address with --metrics-listen", err)
+		}
+		defer monitoring.Close()
+		log.Info("serving metrics", "address", monitoring.Addr().String())
+	}
 
 	start := func(ctx context.Context, dir string) (*localpg.Cluster, error) {
 		return localpg.StartForAnalysts(ctx, dir, c.AnalystListen)
@@ -71,7 +80,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration,
 			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
 			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL, EncryptionKey: c.EncryptionKey},
-			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
+			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log, Monitoring: monitoring,
 		})
 		if err != nil {
 			return err

@@ -37,6 +37,8 @@ type Config struct {
 	Trackers         tracker.Settings
 	Version          string
 	Log              *slog.Logger
+	// Monitoring is a private listener for metrics and profiles, or nil.
+	Monitoring net.Listener
 }
 
 // Server is one instance. Any number of them can share a database.
@@ -109,6 +111,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 	}
+	defer s.serveMonitoring()()
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()
