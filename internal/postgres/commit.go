@@ -24,6 +24,7 @@ func (db *DB) commit(batch []*write) {
 
 	refusals := make([]error, len(batch))
 	err := db.withLocks(ctx, batch[0].boards, func(w *writer) error {
+		db.counted.writes.Add(int64(len(batch)))
 		// Most batches have no refusal, and so no need for savepoints.
 		err := w.transact(ctx, func(tx pgx.Tx) error { return attemptAll(ctx, tx, batch) })
 		if err == nil || len(batch) == 1 || isTransient(err) {
@@ -55,7 +56,7 @@ func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*writer) er
 	if err := q.LocksTake(ctx, boards); err != nil {
 		return err
 	}
-	return fn(&writer{conn: conn.Conn(), boards: boards, isolation: pgx.Serializable})
+	return fn(&writer{conn: conn.Conn(), boards: boards, counted: &db.counted, isolation: pgx.Serializable})
 }
 
 func attemptAll(ctx context.Context, tx pgx.Tx, batch []*write) error {

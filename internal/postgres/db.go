@@ -55,6 +55,8 @@ type DB struct {
 	writes  *pgxpool.Pool
 	jobs    *pgxpool.Pool
 
+	counted counters
+
 	mu     sync.Mutex
 	queues map[int64][]*write // by board; an entry exists while a goroutine drains it
 }

@@ -22,6 +22,7 @@ const (
 type writer struct {
 	conn      *pgx.Conn
 	boards    []int64
+	counted   *counters
 	isolation pgx.TxIsoLevel
 	aborts    int
 	alone     bool
@@ -35,9 +36,13 @@ func (w *writer) transact(ctx context.Context, fn func(pgx.Tx) error) error {
 	_, err := backoff.Retry(ctx, func() (none struct{}, err error) {
 		began := time.Now()
 		err = pgx.BeginTxFunc(ctx, w.conn, pgx.TxOptions{IsoLevel: w.isolation}, fn)
+		if err == nil {
+			w.counted.commits.Add(1)
+		}
 		if !isConflict(err) {
 			return none, backoff.Permanent(err)
 		}
+		w.counted.retries.Add(1)
 		if failure := w.avoidStarving(ctx, time.Since(began)); failure != nil {
 			return none, backoff.Permanent(failure)
 		}

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -72,6 +73,9 @@ func (db *DB) write(ctx context.Context, touches Touches, run, reply Command) er
 		err := db.submit(&write{
 			ctx: ctx, boards: boards, cards: touches.Cards, run: run, reply: reply, queuedAt: time.Now(), done: make(chan error, 1),
 		})
+		if errors.Is(err, ErrBusy) {
+			db.counted.busy.Add(1)
+		}
 		further, ok := unlockedBoard(err)
 		if !ok {
 			return err

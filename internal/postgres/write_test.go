@@ -65,7 +65,7 @@ func (f fixture) hold() (release func()) {
 }
 
 func (f fixture) awaitQueued(n int) {
-	testkit.Eventually(f, "the writes are queued", func() bool { return f.db.Queued(1) == n })
+	testkit.Eventually(f, "the writes are queued", func() bool { return f.db.Stats().Queued == n })
 }
 
 func createCard(title string) postgres.Command {
@@ -117,7 +117,9 @@ func TestConflictIsReplayed(t *testing.T) {
 		}
 		return createCard("once")(ctx, q)
 	}))
+	stats := f.db.Stats()
 	testkit.Equal(t, "attempts", attempts, 2)
+	testkit.Equal(t, "writes, retries and commits", []int64{stats.Writes, stats.Retries, stats.Commits}, []int64{1, 1, 1})
 	testkit.Equal(t, "cards", testkit.Column[string](f.sql, "SELECT title FROM cards"), []string{"once"})
 }
 
@@ -183,6 +185,7 @@ func TestFullQueueRefusesAndSparesOtherBoards(t *testing.T) {
 	f.awaitQueued(postgres.MaxQueued)
 
 	testkit.Equal(t, "refused as busy", errors.Is(<-f.start(firstBoard, nothing), postgres.ErrBusy), true)
+	testkit.Equal(t, "counted as busy", f.db.Stats().Busy, 1)
 	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1, Board: 2}, nothing))
 	release()
 	for _, done := range waiting {

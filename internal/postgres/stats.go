@@ -1,0 +1,34 @@
+package postgres
+
+import (
+	"sync/atomic"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// Stats describes one instance's use of the database. The counts run from when it was opened.
+type Stats struct {
+	Writes  int64 // that were run, whatever came of them
+	Commits int64 // which several writes may share
+	Retries int64 // transactions that PostgreSQL aborted for a conflict
+	Busy    int64 // writes turned away untried
+
+	Queued int // writes now waiting for their boards
+	Pools  map[string]*pgxpool.Stat
+}
+
+type counters struct{ writes, commits, retries, busy atomic.Int64 }
+
+func (db *DB) Stats() Stats {
+	stats := Stats{
+		Writes: db.counted.writes.Load(), Commits: db.counted.commits.Load(),
+		Retries: db.counted.retries.Load(), Busy: db.counted.busy.Load(),
+		Pools: map[string]*pgxpool.Stat{"general": db.general.Stat(), "writes": db.writes.Stat(), "jobs": db.jobs.Stat()},
+	}
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	for _, waiting := range db.queues {
+		stats.Queued += len(waiting)
+	}
+	return stats
+}
