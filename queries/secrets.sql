@@ -1,2 +1,2 @@
 -- name: SecretsGet :one
-SELECT signing_key, channel FROM secrets WHERE only_row;
+SELECT signing_key, sealing_key, channel FROM secrets WHERE only_row;

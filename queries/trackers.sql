@@ -1,6 +1,3 @@
--- name: TrackerSealingKey :one
-SELECT sealing_key FROM secrets WHERE only_row;
-
 -- name: TrackerAuthorize :exec
 SELECT authorize(@actor, @board_id, 'owner', 'board', @even_if_archived);
 
@@ -84,13 +81,14 @@ SELECT rev FROM boards WHERE id = @board_id;
 -- create is repeated only if the issue was missing from a list read well after it was sent.
 SELECT c.id FROM issue_links l JOIN synced_cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
 WHERE l.board_id = @board_id AND l.repository_id = @repository_id AND l.issue_number IS NOT NULL
-  AND l.settled_print IS DISTINCT FROM c.print
+  AND l.settled_print IS DISTINCT FROM c.print AND l.retry_at <= now()
 UNION ALL
 (SELECT c.id FROM trackers t JOIN synced_cards c ON c.board_id = t.board_id AND c.number > t.publish_after
  WHERE t.board_id = @board_id AND NOT c.archived AND NOT EXISTS (
     SELECT FROM issue_links l
     WHERE l.card_id = c.id AND l.repository_id = t.repository_id
-      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_print = c.print OR l.create_sent_at > @missing_since::timestamptz)
+      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_print = c.print OR l.create_sent_at > @missing_since::timestamptz
+           OR l.retry_at > now() OR l.marker IN (SELECT w.marker FROM waiting_issues w WHERE w.board_id = @board_id))
  ) ORDER BY c.number)
 LIMIT @most;
 
@@ -120,18 +118,40 @@ LIMIT 1;
 SELECT * FROM issue_links WHERE card_id = @card_id::bigint AND repository_id = @repository_id AND board_id = @board_id;
 
 -- name: IssueLinkSave :exec
-INSERT INTO issue_links (board_id, repository_id, marker, card_id, issue_id, issue_number, issue_url, updated_at, bases, unread,
+INSERT INTO issue_links (board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread,
                          problem, create_sent_at, settled_print)
-VALUES (@board_id, @repository_id, @marker, (SELECT id FROM cards WHERE cards.id = sqlc.narg(card_id)), @issue_id, @issue_number, @issue_url, @updated_at, @bases, @unread,
+VALUES (@board_id, @repository_id, @marker, (SELECT id FROM cards WHERE cards.id = sqlc.narg(card_id)), @issue_number, @issue_url, @updated_at, @bases, @unread,
         @problem, CASE WHEN @creating::boolean THEN clock_timestamp() END,
         (SELECT print FROM synced_cards WHERE synced_cards.id = sqlc.narg(card_id) AND @settled::boolean))
 ON CONFLICT (board_id, repository_id, marker) DO UPDATE
-SET (issue_id, issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_print) =
-    (excluded.issue_id, excluded.issue_number, excluded.issue_url, excluded.updated_at, excluded.bases, excluded.unread,
-     excluded.problem, excluded.create_sent_at, excluded.settled_print);
+SET (issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_print) =
+    (excluded.issue_number, excluded.issue_url, excluded.updated_at, excluded.bases, excluded.unread,
+     excluded.problem, excluded.create_sent_at, excluded.settled_print),
+    failures = CASE WHEN excluded.settled_print IS NULL THEN issue_links.failures ELSE 0 END;
+
+-- name: IssueLinkPostpone :exec
+UPDATE issue_links SET problem = @problem, failures = failures + 1,
+    retry_at = now() + least(sqlc.arg(shortest_wait)::interval * 2 ^ least(failures, 10), sqlc.arg(longest_wait)::interval)
+WHERE card_id = @card_id::bigint AND repository_id = @repository_id AND board_id = @board_id;
 
 -- name: IssueLinkShow :one
-SELECT t.repository, l.issue_number, l.issue_url, l.problem, (l.bases -> 'issue' -> 'closed')::boolean AS closed
+SELECT t.repository, l.issue_number, l.issue_url, coalesce(w.problem, l.problem)::text AS problem, (l.bases -> 'issue' -> 'closed')::boolean AS closed
 FROM cards c JOIN trackers t ON t.board_id = c.board_id
 JOIN issue_links l ON (l.card_id, l.repository_id, l.board_id) = (c.id, t.repository_id, t.board_id)
+LEFT JOIN waiting_issues w ON (w.board_id, w.issue_number) = (l.board_id, l.issue_number)
 WHERE c.id = @card_id;
+
+-- name: WaitingIssueKeep :exec
+INSERT INTO waiting_issues (board_id, issue_number, marker, title, listed, problem)
+VALUES (@board_id, @issue_number, @marker, @title, @listed, @problem)
+ON CONFLICT (board_id, issue_number) DO UPDATE
+SET (marker, title, listed, problem, tried_at) = (excluded.marker, excluded.title, excluded.listed, excluded.problem, excluded.tried_at);
+
+-- name: WaitingIssueNext :one
+SELECT listed FROM waiting_issues WHERE board_id = @board_id AND tried_at < @tried_before ORDER BY tried_at LIMIT 1;
+
+-- name: WaitingIssueDrop :exec
+DELETE FROM waiting_issues WHERE board_id = @board_id AND issue_number = ANY (@issue_numbers::bigint[]);
+
+-- name: WaitingIssueList :many
+SELECT issue_number AS number, title, problem FROM waiting_issues WHERE board_id = @board_id ORDER BY issue_number LIMIT 20;

@@ -1,5 +1,5 @@
 -- name: WebhookCreate :one
-SELECT * FROM create_webhook(@actor, @board_id, @url, @secret);
+SELECT * FROM create_webhook(@actor, @board_id, @url, @sealed_secret);
 
 -- name: WebhookAuthorizeBoard :exec
 SELECT authorize(@actor, @board_id, 'owner', 'board', true);

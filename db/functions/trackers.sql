@@ -39,7 +39,7 @@ BEGIN
     IF NOT FOUND THEN
         RAISE 'The board is not connected to a repository.' USING ERRCODE = 'LW001';
     END IF;
-    UPDATE issue_links SET settled_print = NULL WHERE board_id = _board_id AND problem <> '';
+    UPDATE issue_links SET settled_print = NULL, retry_at = 'epoch' WHERE board_id = _board_id AND problem <> '';
 END $$;
 
 -- Safe to repeat.

@@ -9,7 +9,7 @@ END $$;
 CREATE OR REPLACE FUNCTION claim_delivery(_webhook_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
 BEGIN
     -- pause_webhooks_of_former_owner cannot see a webhook that was being added or changed at that moment.
-    UPDATE webhooks SET paused = true WHERE id = _webhook_id AND NOT paused AND NOT is_active_owner(vouched_by, board_id);
+    PERFORM pause_if_unvouched(_webhook_id);
     PERFORM FROM webhooks WHERE id = _webhook_id AND NOT paused FOR NO KEY UPDATE;
     IF NOT FOUND OR EXISTS (SELECT FROM webhook_deliveries WHERE webhook_id = _webhook_id AND claimed_until > now()) THEN
         RETURN;

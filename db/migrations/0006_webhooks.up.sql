@@ -2,8 +2,9 @@ CREATE TABLE webhooks (
     id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     board_id   bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
     url        text NOT NULL,
-    secret     text NOT NULL, -- not hashed, since we sign with it
+    sealed_secret bytea NOT NULL, -- not hashed, since we sign with it
     paused     boolean NOT NULL DEFAULT false,
+    pause_reason text NOT NULL DEFAULT '', -- for people, if it paused by itself
     vouched_by bigint NOT NULL REFERENCES users, -- the owner who answers for the address
     created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );

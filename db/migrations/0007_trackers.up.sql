@@ -1,4 +1,4 @@
--- Half of the key that seals trackers' tokens. The operator can supply the other half.
+-- Half of the key that seals trackers' tokens and webhooks' secrets. The operator can supply the other half.
 ALTER TABLE secrets ADD COLUMN sealing_key bytea NOT NULL DEFAULT uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid());
 
 -- A board's connection to a GitHub repository.
@@ -33,8 +33,7 @@ CREATE TABLE issue_links (
     repository_id bigint NOT NULL,
     marker        text NOT NULL, -- random; an issue that we create carries it in its body
     card_id       bigint REFERENCES cards ON DELETE SET NULL,
-    issue_id      bigint, -- null, like the number, until the issue is known to exist
-    issue_number  bigint,
+    issue_number  bigint, -- null until the issue is known to exist
     issue_url     text NOT NULL DEFAULT '',
     updated_at    timestamptz NOT NULL DEFAULT 'epoch', -- the issue's, when it was last absorbed
     bases         jsonb NOT NULL, -- each side's last agreed values
@@ -42,7 +41,22 @@ CREATE TABLE issue_links (
     settled_print text, -- the card's print when there was nothing left to do
     create_sent_at timestamptz, -- of a request to create the issue that was never answered
     problem       text NOT NULL DEFAULT '',
+    failures      integer NOT NULL DEFAULT 0, -- since it was last settled
+    retry_at      timestamptz NOT NULL DEFAULT 'epoch',
     PRIMARY KEY (board_id, repository_id, marker),
     UNIQUE (board_id, repository_id, issue_number),
     UNIQUE (card_id, repository_id, board_id)
 );
+
+-- An issue that one of the board's limits refused, kept so that the list can be read on.
+CREATE TABLE waiting_issues (
+    board_id     bigint NOT NULL REFERENCES trackers ON DELETE CASCADE,
+    issue_number bigint NOT NULL,
+    marker       text NOT NULL,
+    title        text NOT NULL,
+    listed       bytea NOT NULL, -- GitHub's JSON, which may have a NUL that jsonb would refuse
+    problem      text NOT NULL,
+    tried_at     timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (board_id, issue_number)
+);
+CREATE INDEX waiting_issues_in_turn ON waiting_issues (board_id, tried_at);

@@ -2275,7 +2275,7 @@ BEGIN
     IF NOT FOUND THEN
         RAISE 'The board is not connected to a repository.' USING ERRCODE = 'LW001';
     END IF;
-    UPDATE issue_links SET settled_print = NULL WHERE board_id = _board_id AND problem <> '';
+    UPDATE issue_links SET settled_print = NULL, retry_at = 'epoch' WHERE board_id = _board_id AND problem <> '';
 END $$;
 
 -- Safe to repeat.
@@ -2720,7 +2720,7 @@ END $$;
 CREATE OR REPLACE FUNCTION claim_delivery(_webhook_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
 BEGIN
     -- pause_webhooks_of_former_owner cannot see a webhook that was being added or changed at that moment.
-    UPDATE webhooks SET paused = true WHERE id = _webhook_id AND NOT paused AND NOT is_active_owner(vouched_by, board_id);
+    PERFORM pause_if_unvouched(_webhook_id);
     PERFORM FROM webhooks WHERE id = _webhook_id AND NOT paused FOR NO KEY UPDATE;
     IF NOT FOUND OR EXISTS (SELECT FROM webhook_deliveries WHERE webhook_id = _webhook_id AND claimed_until > now()) THEN
         RETURN;
@@ -2755,13 +2755,13 @@ BEGIN
 END $$;
 
 -- source: db/functions/webhooks.sql
-CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _secret text)
+CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _sealed_secret bytea)
 RETURNS webhooks LANGUAGE plpgsql AS $$
 DECLARE
     _webhook webhooks;
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    INSERT INTO webhooks (board_id, url, secret, vouched_by) VALUES (_board_id, _url, _secret, _actor) RETURNING * INTO _webhook;
+    INSERT INTO webhooks (board_id, url, sealed_secret, vouched_by) VALUES (_board_id, _url, _sealed_secret, _actor) RETURNING * INTO _webhook;
     RETURN _webhook;
 END $$;
 
@@ -2785,17 +2785,26 @@ BEGIN
     END IF;
     RETURN QUERY
     UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused),
+        pause_reason = CASE WHEN NOT _paused THEN '' ELSE pause_reason END,
         vouched_by = CASE WHEN _url <> url OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
     WHERE id = _webhook_id RETURNING *;
 END $$;
 
 -- The address may be their own, and must not go on receiving what they can no longer read.
+CREATE OR REPLACE FUNCTION pause_if_unvouched(_webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE webhooks w SET paused = true, pause_reason = format('%s, who answered for its address, %s.', u.name,
+        CASE WHEN u.deactivated_at IS NULL THEN 'stopped being an owner of the board' ELSE 'was deactivated' END)
+    FROM users u
+    WHERE w.id = _webhook_id AND u.id = w.vouched_by AND NOT w.paused AND NOT is_active_owner(w.vouched_by, w.board_id);
+END $$;
+
 CREATE OR REPLACE FUNCTION pause_webhooks_of_former_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_TABLE_NAME = 'users' THEN
-        UPDATE webhooks SET paused = true WHERE vouched_by = OLD.id AND NOT paused;
-    ELSIF NOT is_active_owner(OLD.user_id, OLD.board_id) THEN
-        UPDATE webhooks SET paused = true WHERE board_id = OLD.board_id AND vouched_by = OLD.user_id AND NOT paused;
+        PERFORM pause_if_unvouched(id) FROM webhooks WHERE vouched_by = OLD.id;
+    ELSE
+        PERFORM pause_if_unvouched(id) FROM webhooks WHERE board_id = OLD.board_id AND vouched_by = OLD.user_id;
     END IF;
     RETURN NULL;
 END $$;

@@ -93,7 +93,6 @@ type IssueLink struct {
 	RepositoryID int64
 	Marker       string
 	CardID       *int64
-	IssueID      *int64
 	IssueNumber  *int64
 	IssueURL     string
 	UpdatedAt    time.Time
@@ -102,6 +101,8 @@ type IssueLink struct {
 	SettledPrint *string
 	CreateSentAt *time.Time
 	Problem      string
+	Failures     int32
+	RetryAt      time.Time
 }
 
 type Label struct {
@@ -146,13 +147,14 @@ type User struct {
 }
 
 type Webhook struct {
-	ID        int64
-	BoardID   int64
-	URL       string
-	Secret    string
-	Paused    bool
-	VouchedBy int64
-	CreatedAt time.Time
+	ID           int64
+	BoardID      int64
+	URL          string
+	SealedSecret []byte
+	Paused       bool
+	PauseReason  string
+	VouchedBy    int64
+	CreatedAt    time.Time
 }
 
 type WebhookDelivery struct {

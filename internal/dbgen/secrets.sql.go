@@ -10,17 +10,18 @@ import (
 )
 
 const secretsGet = `-- name: SecretsGet :one
-SELECT signing_key, channel FROM secrets WHERE only_row
+SELECT signing_key, sealing_key, channel FROM secrets WHERE only_row
 `
 
 type SecretsGetRow struct {
 	SigningKey []byte
+	SealingKey []byte
 	Channel    string
 }
 
 func (q *Queries) SecretsGet(ctx context.Context) (SecretsGetRow, error) {
 	row := q.db.QueryRow(ctx, secretsGet)
 	var i SecretsGetRow
-	err := row.Scan(&i.SigningKey, &i.Channel)
+	err := row.Scan(&i.SigningKey, &i.SealingKey, &i.Channel)
 	return i, err
 }

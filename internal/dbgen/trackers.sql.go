@@ -11,9 +11,9 @@ import (
 )
 
 const issueLinkFind = `-- name: IssueLinkFind :one
-SELECT board_id, repository_id, marker, card_id, issue_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.issue_number = $3::bigint
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem, failures, retry_at FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.issue_number = $3::bigint
 UNION ALL
-SELECT board_id, repository_id, marker, card_id, issue_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.marker = $4 AND l.issue_number IS NULL
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem, failures, retry_at FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.marker = $4 AND l.issue_number IS NULL
 LIMIT 1
 `
 
@@ -38,7 +38,6 @@ func (q *Queries) IssueLinkFind(ctx context.Context, arg IssueLinkFindParams) (I
 		&i.RepositoryID,
 		&i.Marker,
 		&i.CardID,
-		&i.IssueID,
 		&i.IssueNumber,
 		&i.IssueURL,
 		&i.UpdatedAt,
@@ -47,12 +46,14 @@ func (q *Queries) IssueLinkFind(ctx context.Context, arg IssueLinkFindParams) (I
 		&i.SettledPrint,
 		&i.CreateSentAt,
 		&i.Problem,
+		&i.Failures,
+		&i.RetryAt,
 	)
 	return i, err
 }
 
 const issueLinkOfCard = `-- name: IssueLinkOfCard :one
-SELECT board_id, repository_id, marker, card_id, issue_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem FROM issue_links WHERE card_id = $1::bigint AND repository_id = $2 AND board_id = $3
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem, failures, retry_at FROM issue_links WHERE card_id = $1::bigint AND repository_id = $2 AND board_id = $3
 `
 
 type IssueLinkOfCardParams struct {
@@ -69,7 +70,6 @@ func (q *Queries) IssueLinkOfCard(ctx context.Context, arg IssueLinkOfCardParams
 		&i.RepositoryID,
 		&i.Marker,
 		&i.CardID,
-		&i.IssueID,
 		&i.IssueNumber,
 		&i.IssueURL,
 		&i.UpdatedAt,
@@ -78,20 +78,50 @@ func (q *Queries) IssueLinkOfCard(ctx context.Context, arg IssueLinkOfCardParams
 		&i.SettledPrint,
 		&i.CreateSentAt,
 		&i.Problem,
+		&i.Failures,
+		&i.RetryAt,
 	)
 	return i, err
 }
 
+const issueLinkPostpone = `-- name: IssueLinkPostpone :exec
+UPDATE issue_links SET problem = $1, failures = failures + 1,
+    retry_at = now() + least($2::interval * 2 ^ least(failures, 10), $3::interval)
+WHERE card_id = $4::bigint AND repository_id = $5 AND board_id = $6
+`
+
+type IssueLinkPostponeParams struct {
+	Problem      string
+	ShortestWait time.Duration
+	LongestWait  time.Duration
+	CardID       int64
+	RepositoryID int64
+	BoardID      int64
+}
+
+func (q *Queries) IssueLinkPostpone(ctx context.Context, arg IssueLinkPostponeParams) error {
+	_, err := q.db.Exec(ctx, issueLinkPostpone,
+		arg.Problem,
+		arg.ShortestWait,
+		arg.LongestWait,
+		arg.CardID,
+		arg.RepositoryID,
+		arg.BoardID,
+	)
+	return err
+}
+
 const issueLinkSave = `-- name: IssueLinkSave :exec
-INSERT INTO issue_links (board_id, repository_id, marker, card_id, issue_id, issue_number, issue_url, updated_at, bases, unread,
+INSERT INTO issue_links (board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread,
                          problem, create_sent_at, settled_print)
-VALUES ($1, $2, $3, (SELECT id FROM cards WHERE cards.id = $4), $5, $6, $7, $8, $9, $10,
-        $11, CASE WHEN $12::boolean THEN clock_timestamp() END,
-        (SELECT print FROM synced_cards WHERE synced_cards.id = $4 AND $13::boolean))
+VALUES ($1, $2, $3, (SELECT id FROM cards WHERE cards.id = $4), $5, $6, $7, $8, $9,
+        $10, CASE WHEN $11::boolean THEN clock_timestamp() END,
+        (SELECT print FROM synced_cards WHERE synced_cards.id = $4 AND $12::boolean))
 ON CONFLICT (board_id, repository_id, marker) DO UPDATE
-SET (issue_id, issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_print) =
-    (excluded.issue_id, excluded.issue_number, excluded.issue_url, excluded.updated_at, excluded.bases, excluded.unread,
-     excluded.problem, excluded.create_sent_at, excluded.settled_print)
+SET (issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_print) =
+    (excluded.issue_number, excluded.issue_url, excluded.updated_at, excluded.bases, excluded.unread,
+     excluded.problem, excluded.create_sent_at, excluded.settled_print),
+    failures = CASE WHEN excluded.settled_print IS NULL THEN issue_links.failures ELSE 0 END
 `
 
 type IssueLinkSaveParams struct {
@@ -99,7 +129,6 @@ type IssueLinkSaveParams struct {
 	RepositoryID int64
 	Marker       string
 	CardID       *int64
-	IssueID      *int64
 	IssueNumber  *int64
 	IssueURL     string
 	UpdatedAt    time.Time
@@ -116,7 +145,6 @@ func (q *Queries) IssueLinkSave(ctx context.Context, arg IssueLinkSaveParams) er
 		arg.RepositoryID,
 		arg.Marker,
 		arg.CardID,
-		arg.IssueID,
 		arg.IssueNumber,
 		arg.IssueURL,
 		arg.UpdatedAt,
@@ -130,9 +158,10 @@ func (q *Queries) IssueLinkSave(ctx context.Context, arg IssueLinkSaveParams) er
 }
 
 const issueLinkShow = `-- name: IssueLinkShow :one
-SELECT t.repository, l.issue_number, l.issue_url, l.problem, (l.bases -> 'issue' -> 'closed')::boolean AS closed
+SELECT t.repository, l.issue_number, l.issue_url, coalesce(w.problem, l.problem)::text AS problem, (l.bases -> 'issue' -> 'closed')::boolean AS closed
 FROM cards c JOIN trackers t ON t.board_id = c.board_id
 JOIN issue_links l ON (l.card_id, l.repository_id, l.board_id) = (c.id, t.repository_id, t.board_id)
+LEFT JOIN waiting_issues w ON (w.board_id, w.issue_number) = (l.board_id, l.issue_number)
 WHERE c.id = $1
 `
 
@@ -558,13 +587,14 @@ func (q *Queries) TrackerListProblems(ctx context.Context, arg TrackerListProble
 const trackerListUnsettled = `-- name: TrackerListUnsettled :many
 SELECT c.id FROM issue_links l JOIN synced_cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
 WHERE l.board_id = $2 AND l.repository_id = $3 AND l.issue_number IS NOT NULL
-  AND l.settled_print IS DISTINCT FROM c.print
+  AND l.settled_print IS DISTINCT FROM c.print AND l.retry_at <= now()
 UNION ALL
 (SELECT c.id FROM trackers t JOIN synced_cards c ON c.board_id = t.board_id AND c.number > t.publish_after
  WHERE t.board_id = $2 AND NOT c.archived AND NOT EXISTS (
     SELECT FROM issue_links l
     WHERE l.card_id = c.id AND l.repository_id = t.repository_id
-      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_print = c.print OR l.create_sent_at > $4::timestamptz)
+      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_print = c.print OR l.create_sent_at > $4::timestamptz
+           OR l.retry_at > now() OR l.marker IN (SELECT w.marker FROM waiting_issues w WHERE w.board_id = $2))
  ) ORDER BY c.number)
 LIMIT $1
 `
@@ -646,17 +676,6 @@ func (q *Queries) TrackerSaveProgress(ctx context.Context, arg TrackerSaveProgre
 	return err
 }
 
-const trackerSealingKey = `-- name: TrackerSealingKey :one
-SELECT sealing_key FROM secrets WHERE only_row
-`
-
-func (q *Queries) TrackerSealingKey(ctx context.Context) ([]byte, error) {
-	row := q.db.QueryRow(ctx, trackerSealingKey)
-	var sealing_key []byte
-	err := row.Scan(&sealing_key)
-	return sealing_key, err
-}
-
 const trackerSucceed = `-- name: TrackerSucceed :exec
 UPDATE trackers SET lease = NULL, leased_until = '-infinity', problem = '', failures = 0, synced_rev = $1,
     synced_at = CASE WHEN $2::boolean THEN now() ELSE synced_at END
@@ -689,4 +708,92 @@ func (q *Queries) TrackerWebhookSecret(ctx context.Context, boardID int64) (stri
 	var webhook_secret string
 	err := row.Scan(&webhook_secret)
 	return webhook_secret, err
+}
+
+const waitingIssueDrop = `-- name: WaitingIssueDrop :exec
+DELETE FROM waiting_issues WHERE board_id = $1 AND issue_number = ANY ($2::bigint[])
+`
+
+type WaitingIssueDropParams struct {
+	BoardID      int64
+	IssueNumbers []int64
+}
+
+func (q *Queries) WaitingIssueDrop(ctx context.Context, arg WaitingIssueDropParams) error {
+	_, err := q.db.Exec(ctx, waitingIssueDrop, arg.BoardID, arg.IssueNumbers)
+	return err
+}
+
+const waitingIssueKeep = `-- name: WaitingIssueKeep :exec
+INSERT INTO waiting_issues (board_id, issue_number, marker, title, listed, problem)
+VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT (board_id, issue_number) DO UPDATE
+SET (marker, title, listed, problem, tried_at) = (excluded.marker, excluded.title, excluded.listed, excluded.problem, excluded.tried_at)
+`
+
+type WaitingIssueKeepParams struct {
+	BoardID     int64
+	IssueNumber int64
+	Marker      string
+	Title       string
+	Listed      []byte
+	Problem     string
+}
+
+func (q *Queries) WaitingIssueKeep(ctx context.Context, arg WaitingIssueKeepParams) error {
+	_, err := q.db.Exec(ctx, waitingIssueKeep,
+		arg.BoardID,
+		arg.IssueNumber,
+		arg.Marker,
+		arg.Title,
+		arg.Listed,
+		arg.Problem,
+	)
+	return err
+}
+
+const waitingIssueList = `-- name: WaitingIssueList :many
+SELECT issue_number AS number, title, problem FROM waiting_issues WHERE board_id = $1 ORDER BY issue_number LIMIT 20
+`
+
+type WaitingIssueListRow struct {
+	Number  int64
+	Title   string
+	Problem string
+}
+
+func (q *Queries) WaitingIssueList(ctx context.Context, boardID int64) ([]WaitingIssueListRow, error) {
+	rows, err := q.db.Query(ctx, waitingIssueList, boardID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []WaitingIssueListRow{}
+	for rows.Next() {
+		var i WaitingIssueListRow
+		if err := rows.Scan(&i.Number, &i.Title, &i.Problem); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const waitingIssueNext = `-- name: WaitingIssueNext :one
+SELECT listed FROM waiting_issues WHERE board_id = $1 AND tried_at < $2 ORDER BY tried_at LIMIT 1
+`
+
+type WaitingIssueNextParams struct {
+	BoardID     int64
+	TriedBefore time.Time
+}
+
+func (q *Queries) WaitingIssueNext(ctx context.Context, arg WaitingIssueNextParams) ([]byte, error) {
+	row := q.db.QueryRow(ctx, waitingIssueNext, arg.BoardID, arg.TriedBefore)
+	var listed []byte
+	err := row.Scan(&listed)
+	return listed, err
 }

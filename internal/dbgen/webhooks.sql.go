@@ -170,14 +170,14 @@ func (q *Queries) WebhookAuthorizeBoard(ctx context.Context, arg WebhookAuthoriz
 }
 
 const webhookCreate = `-- name: WebhookCreate :one
-SELECT id, board_id, url, secret, paused, vouched_by, created_at FROM create_webhook($1, $2, $3, $4)
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at FROM create_webhook($1, $2, $3, $4)
 `
 
 type WebhookCreateParams struct {
-	Actor   int64
-	BoardID int64
-	URL     string
-	Secret  string
+	Actor        int64
+	BoardID      int64
+	URL          string
+	SealedSecret []byte
 }
 
 func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (Webhook, error) {
@@ -185,15 +185,16 @@ func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (W
 		arg.Actor,
 		arg.BoardID,
 		arg.URL,
-		arg.Secret,
+		arg.SealedSecret,
 	)
 	var i Webhook
 	err := row.Scan(
 		&i.ID,
 		&i.BoardID,
 		&i.URL,
-		&i.Secret,
+		&i.SealedSecret,
 		&i.Paused,
+		&i.PauseReason,
 		&i.VouchedBy,
 		&i.CreatedAt,
 	)
@@ -215,7 +216,7 @@ func (q *Queries) WebhookDelete(ctx context.Context, arg WebhookDeleteParams) er
 }
 
 const webhookEdit = `-- name: WebhookEdit :one
-SELECT id, board_id, url, secret, paused, vouched_by, created_at FROM edit_webhook($1, $2, $3, $4)
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at FROM edit_webhook($1, $2, $3, $4)
 `
 
 type WebhookEditParams struct {
@@ -237,8 +238,9 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 		&i.ID,
 		&i.BoardID,
 		&i.URL,
-		&i.Secret,
+		&i.SealedSecret,
 		&i.Paused,
+		&i.PauseReason,
 		&i.VouchedBy,
 		&i.CreatedAt,
 	)
@@ -246,7 +248,7 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 }
 
 const webhookGet = `-- name: WebhookGet :one
-SELECT id, board_id, url, secret, paused, vouched_by, created_at FROM webhooks WHERE id = $1
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at FROM webhooks WHERE id = $1
 `
 
 func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
@@ -256,8 +258,9 @@ func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
 		&i.ID,
 		&i.BoardID,
 		&i.URL,
-		&i.Secret,
+		&i.SealedSecret,
 		&i.Paused,
+		&i.PauseReason,
 		&i.VouchedBy,
 		&i.CreatedAt,
 	)
@@ -265,7 +268,7 @@ func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
 }
 
 const webhookList = `-- name: WebhookList :many
-SELECT id, board_id, url, secret, paused, vouched_by, created_at FROM webhooks WHERE board_id = $1 ORDER BY id
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at FROM webhooks WHERE board_id = $1 ORDER BY id
 `
 
 func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, error) {
@@ -281,8 +284,9 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 			&i.ID,
 			&i.BoardID,
 			&i.URL,
-			&i.Secret,
+			&i.SealedSecret,
 			&i.Paused,
+			&i.PauseReason,
 			&i.VouchedBy,
 			&i.CreatedAt,
 		); err != nil {

@@ -17,5 +17,5 @@ func (s *Server) registerJobs() {
 	jobs.Handle(s.jobs, func(ctx context.Context, _ deleteExpired) error { return s.db.ExpiredDelete(ctx) })
 	s.jobs.Every(time.Hour, deleteExpired{})
 	s.trackers.RegisterJobs(s.jobs)
-	webhook.RegisterJobs(s.jobs, s.db, s.outbound)
+	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound)
 }

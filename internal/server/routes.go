@@ -18,16 +18,17 @@ import (
 	"example.com/laneway/internal/revision"
 	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/transfer"
+	"example.com/laneway/internal/vault"
 	"example.com/laneway/internal/web"
 	"example.com/laneway/internal/webhook"
 )
 
 // OpenAPI returns the API's document, which needs no database.
 func OpenAPI() ([]byte, error) {
-	return operations(api.Options{}, nil, account.New(nil, account.Options{}), new(tracker.Trackers)).Document("/")
+	return operations(api.Options{}, nil, account.New(nil, account.Options{}), new(tracker.Trackers), vault.Vault{}).Document("/")
 }
 
-func operations(options api.Options, db *postgres.DB, accounts *account.Accounts, trackers *tracker.Trackers) *api.API {
+func operations(options api.Options, db *postgres.DB, accounts *account.Accounts, trackers *tracker.Trackers, secrets vault.Vault) *api.API {
 	a := api.New(options)
 	accounts.Register(a)
 	board.Register(a, db)
@@ -38,13 +39,13 @@ func operations(options api.Options, db *postgres.DB, accounts *account.Accounts
 	flow.Register(a, db)
 	transfer.Register(a, db)
 	trackers.Register(a)
-	webhook.Register(a, db)
+	webhook.Register(a, db, secrets)
 	return a
 }
 
 func (s *Server) routes() (http.Handler, error) {
 	public := s.config.PublicURL
-	rest := operations(api.Options{Log: s.config.Log, Authenticate: s.accounts.Authenticate, Rate: s.config.HTTPRate}, s.db, s.accounts, s.trackers)
+	rest := operations(api.Options{Log: s.config.Log, Authenticate: s.accounts.Authenticate, Rate: s.config.HTTPRate}, s.db, s.accounts, s.trackers, s.vault)
 	guard, err := crossOriginGuard(public.Scheme + "://" + public.Host)
 	if err != nil {
 		return nil, err

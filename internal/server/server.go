@@ -19,6 +19,7 @@ import (
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/realtime"
 	"example.com/laneway/internal/tracker"
+	"example.com/laneway/internal/vault"
 )
 
 const drainTimeout = 15 * time.Second
@@ -35,6 +36,7 @@ type Config struct {
 	Outbound         outbound.Options
 	Jobs             jobs.Options
 	Trackers         tracker.Settings
+	EncryptionKey    string
 	Version          string
 	Log              *slog.Logger
 	// Monitoring is a private listener for metrics and profiles, or nil.
@@ -47,6 +49,7 @@ type Server struct {
 	db       *postgres.DB
 	accounts *account.Accounts
 	trackers *tracker.Trackers
+	vault    vault.Vault
 	hub      *realtime.Hub
 	jobs     *jobs.Runner
 	outbound *http.Client
@@ -76,12 +79,10 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, AccessTokenTTL: config.AccessTokenTTL,
 		OpenRegistration: config.OpenRegistration, Version: config.Version,
 	})
-	s.trackers, err = tracker.New(ctx, s.db, tracker.Options{
-		Settings: config.Trackers, PublicURL: config.PublicURL, Outbound: s.outbound, Log: config.Log,
+	s.vault = vault.New(secrets.SealingKey, config.EncryptionKey)
+	s.trackers = tracker.New(s.db, tracker.Options{
+		Settings: config.Trackers, PublicURL: config.PublicURL, Vault: s.vault, Outbound: s.outbound, Log: config.Log,
 	})
-	if err != nil {
-		return nil, err
-	}
 	if s.jobs, err = jobs.New(s.db, config.Log, config.Jobs); err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		       set_board_archived({member}, {archivedBoard}, true)`))
 
 	// It is paused, so that nothing is sent.
-	ids["webhook"] = testkit.Value[int64](app.SQL, `INSERT INTO webhooks (board_id, url, secret, paused, vouched_by)
+	ids["webhook"] = testkit.Value[int64](app.SQL, `INSERT INTO webhooks (board_id, url, sealed_secret, paused, vouched_by)
 		VALUES ($1, 'https://receiver.invalid/Secret', 'Secret', true, (SELECT min(user_id) FROM members WHERE board_id = $1 AND role = 'owner')) RETURNING id`, ids["board"])
 	ids["delivery"] = testkit.Value[int64](app.SQL, `INSERT INTO webhook_deliveries (webhook_id, event)
 		VALUES ($1, '{"data": {"card": {"title": "Secret"}}}') RETURNING id`, ids["webhook"])

@@ -63,7 +63,7 @@ func (t *Trackers) connect(ctx context.Context, in *connectInput) (*api.Reply[Tr
 	if err != nil {
 		return nil, err
 	}
-	sealed := t.vault.seal(in.ID, in.Body.Token)
+	sealed := t.sealToken(in.ID, in.Body.Token)
 	return t.change(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.TrackerConnect(ctx, dbgen.TrackerConnectParams{
 			Actor: api.UserID(ctx), BoardID: in.ID, RepositoryID: found.id, Repository: found.fullName, SealedToken: sealed,
@@ -85,7 +85,7 @@ func (t *Trackers) edit(ctx context.Context, in *editInput) (*api.Reply[Tracker]
 		if _, err := t.tryToken(ctx, *token, row.RepositoryID, row.Repository); err != nil {
 			return nil, err
 		}
-		sealed = t.vault.seal(in.ID, *token)
+		sealed = t.sealToken(in.ID, *token)
 	}
 	return t.change(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.TrackerEdit(ctx, dbgen.TrackerEditParams{

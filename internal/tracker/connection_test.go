@@ -64,7 +64,7 @@ func TestConnectingAgainMakesNoTwins(t *testing.T) {
 
 func TestTheTokenIsSealed(t *testing.T) {
 	var log strings.Builder
-	r := newRig(t, func(c *server.Config) { c.Trackers.EncryptionKey = strings.Repeat("k", 32) })
+	r := newRig(t, func(c *server.Config) { c.EncryptionKey = strings.Repeat("k", 32) })
 	replies := string(r.connect(nil).OK().Body) + string(r.owner.Do(r.route("GET", ""), nil).Body)
 	stored := testkit.Value[string](r.app.SQL, "SELECT t::text || encode(sealed_token, 'escape') FROM trackers t")
 
@@ -75,7 +75,7 @@ func TestTheTokenIsSealed(t *testing.T) {
 	testkit.Equal(t, "the failure is logged", strings.Contains(log.String(), "cannot reach GitHub"), true)
 	testkit.Equal(t, "the token shows", strings.Contains(replies+stored+log.String(), fakegithub.Token), false)
 
-	r.config.Trackers.EncryptionKey = ""
+	r.config.EncryptionKey = ""
 	r.startWorker()
 	r.poll()
 	testkit.Equal(t, "the database alone cannot open it", strings.Contains(r.status().Problem, "cannot be read"), true)

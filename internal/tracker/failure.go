@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -28,17 +29,12 @@ type failure struct {
 
 func (f *failure) Error() string { return f.message }
 
-// errMoved is an issue's number leading to another issue: the repository's name has a new holder.
-var errMoved = &failure{status: http.StatusMovedPermanently, message: "The repository has been renamed or moved. Use its new name."}
-
-func (f *failure) moved() bool { return f.status/100 == 3 }
-
 func explain(err error) *failure {
 	if errors.Is(err, outbound.ErrNotPublic) {
 		return &failure{message: "GitHub's address is not public. The server's operator must list it in --allow-outbound."}
 	}
 	if _, ok := errors.AsType[*github.RedirectionError](err); ok {
-		return errMoved
+		return &failure{status: http.StatusMovedPermanently, message: "The repository has been renamed or moved. Use its new name."}
 	}
 	if e, ok := errors.AsType[*github.RateLimitError](err); ok {
 		return rateLimit(e.Response)
@@ -82,12 +78,10 @@ func rateLimit(reply *http.Response) *failure {
 	return f
 }
 
-// aboutIssue returns the words for a failure that concerns one card alone, or "" if it should stop the pass.
+// aboutIssue returns the words for GitHub's last word on a card, or "" if the request may yet succeed.
 func (f *failure) aboutIssue() string {
 	switch {
-	case f.limited:
-		return ""
-	case f.moved():
+	case f.status/100 == 3:
 		return "The issue was transferred to another repository, so it is no longer kept in step."
 	case f.status == http.StatusGone:
 		return "The issue was deleted, or issues were turned off. The card stays."
@@ -95,6 +89,8 @@ func (f *failure) aboutIssue() string {
 		return issueNotFound
 	case f.status == http.StatusForbidden, f.status == http.StatusUnprocessableEntity:
 		return f.message
+	case f.status/100 == 4 && f.status != http.StatusRequestTimeout:
+		return fmt.Sprintf("GitHub refused the change, with status %d.", f.status)
 	}
 	return ""
 }

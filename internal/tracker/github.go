@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
@@ -11,7 +12,8 @@ import (
 	"example.com/laneway/internal/tracker/agree"
 )
 
-// A repository is a client for one. Every error from its methods is a *failure.
+// A repository is a client for one. It goes by the id, since a name can pass to another repository.
+// Every error from its methods is a *failure.
 type repository struct {
 	client   *github.Client
 	id       int64
@@ -27,17 +29,14 @@ func (t *Trackers) repository(token string, id int64, fullName string) (*reposit
 	return &repository{client: client, id: id, fullName: fullName}, err
 }
 
-func (r *repository) names() (owner, name string) {
-	owner, name, _ = strings.Cut(r.fullName, "/")
-	return owner, name
-}
+func (r *repository) issues() string { return fmt.Sprintf("repositories/%d/issues", r.id) }
 
 // identify learns the repository's id from its name or, once the id is known, the name that it has now.
 func (r *repository) identify(ctx context.Context) error {
 	var found *github.Repository
 	var err error
 	if r.id == 0 {
-		owner, name := r.names()
+		owner, name, _ := strings.Cut(r.fullName, "/")
 		found, _, err = r.client.Repositories.Get(ctx, owner, name)
 	} else {
 		found, _, err = r.client.Repositories.GetByID(ctx, r.id)
@@ -52,6 +51,16 @@ func (r *repository) identify(ctx context.Context) error {
 	return nil
 }
 
+// noticeRename reports whether a listed issue's address gives away a new name, and learns that.
+func (r *repository) noticeRename(ctx context.Context, listed []*github.Issue) (bool, error) {
+	before := r.fullName
+	if len(listed) == 0 || strings.Contains(listed[0].GetHTMLURL(), "/"+before+"/") {
+		return false, nil
+	}
+	err := r.identify(ctx)
+	return r.fullName != before, err
+}
+
 type page struct {
 	issues     []*github.Issue // with pull requests among them
 	etag, next string
@@ -62,7 +71,7 @@ type page struct {
 // With the latest first, an issue that changes while we turn the pages pushes others back, to be read twice.
 // The other way round it would pull them forward, and one would be missed.
 func (r *repository) firstPage() string {
-	return "repos/" + r.fullName + "/issues?state=all&sort=updated&direction=desc&per_page=100"
+	return r.issues() + "?state=all&sort=updated&direction=desc&per_page=100"
 }
 
 var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
@@ -90,15 +99,13 @@ func (r *repository) list(ctx context.Context, address, etag string) (p page, er
 }
 
 func (r *repository) get(ctx context.Context, number int64) (issue, error) {
-	owner, name := r.names()
-	return answer(r.client.Issues.Get(ctx, owner, name, int(number)))
+	return r.send(ctx, http.MethodGet, fmt.Sprint(r.issues(), "/", number), nil)
 }
 
 func (r *repository) create(ctx context.Context, wanted agree.Fields, marker string) (issue, error) {
-	owner, name := r.names()
-	return answer(r.client.Issues.Create(ctx, owner, name, github.CreateIssueRequest{
+	return r.send(ctx, http.MethodPost, r.issues(), github.CreateIssueRequest{
 		Title: wanted.Title, Body: new(withMarker(wanted.Body, marker)), Labels: wanted.Labels,
-	}))
+	})
 }
 
 // update sends only the fields that differ.
@@ -122,11 +129,15 @@ func (r *repository) update(ctx context.Context, current issue, wanted agree.Fie
 	default:
 		change.State, change.StateReason = new("closed"), new("completed")
 	}
-	owner, name := r.names()
-	return answer(r.client.Issues.Update(ctx, owner, name, int(current.number), change))
+	return r.send(ctx, http.MethodPatch, fmt.Sprint(r.issues(), "/", current.number), change)
 }
 
-func answer(from *github.Issue, _ *github.Response, err error) (issue, error) {
+func (r *repository) send(ctx context.Context, method, address string, body any) (issue, error) {
+	var from *github.Issue
+	request, err := r.client.NewRequest(ctx, method, address, body)
+	if err == nil {
+		_, err = r.client.Do(request, &from)
+	}
 	if err != nil {
 		return issue{}, explain(err)
 	}

@@ -17,7 +17,7 @@ import (
 type issue struct {
 	agree.Issue
 
-	id, number          int64
+	number              int64
 	url, marker         string
 	colors              map[string]string // by label
 	createdAt, closedAt *time.Time
@@ -25,7 +25,7 @@ type issue struct {
 
 func readIssue(from *github.Issue) issue {
 	i := issue{
-		id: from.GetID(), number: int64(from.GetNumber()), url: from.GetHTMLURL(),
+		number: int64(from.GetNumber()), url: from.GetHTMLURL(),
 		colors: map[string]string{}, createdAt: from.CreatedAt.GetTime(),
 	}
 	i.Title, i.Closed, i.UpdatedAt = agree.Normal(from.GetTitle()), from.GetState() == "closed", from.GetUpdatedAt().Time

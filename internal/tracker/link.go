@@ -58,12 +58,12 @@ func (l *link) card(ctx context.Context, q *dbgen.Queries) (*card, error) {
 }
 
 func (l *link) pointAt(i issue) {
-	l.IssueID, l.IssueNumber, l.IssueURL, l.UpdatedAt, l.Unread = &i.id, &i.number, i.url, i.UpdatedAt, false
+	l.IssueNumber, l.IssueURL, l.UpdatedAt, l.Unread = &i.number, i.url, i.UpdatedAt, false
 }
 
 // lastSeen is the issue as it was last absorbed.
 func (l *link) lastSeen() issue {
-	return issue{Issue: agree.Issue{Fields: l.bases.Issue, UpdatedAt: l.UpdatedAt}, id: *l.IssueID, number: *l.IssueNumber, url: l.IssueURL}
+	return issue{Issue: agree.Issue{Fields: l.bases.Issue, UpdatedAt: l.UpdatedAt}, number: *l.IssueNumber, url: l.IssueURL}
 }
 
 // absorb brings an issue's changes into the card, and saves the link. It returns the card
@@ -105,7 +105,7 @@ func (l *link) apply(ctx context.Context, q *dbgen.Queries, i issue) (*card, err
 func (l *link) save(ctx context.Context, q *dbgen.Queries, settled bool) error {
 	return q.IssueLinkSave(ctx, dbgen.IssueLinkSaveParams{
 		BoardID: l.BoardID, RepositoryID: l.RepositoryID, Marker: l.Marker, CardID: l.CardID,
-		IssueID: l.IssueID, IssueNumber: l.IssueNumber, IssueURL: l.IssueURL, UpdatedAt: l.UpdatedAt,
+		IssueNumber: l.IssueNumber, IssueURL: l.IssueURL, UpdatedAt: l.UpdatedAt,
 		Bases: api.JSON(l.bases), Unread: l.Unread, Problem: l.Problem, Creating: l.creating, Settled: settled,
 	})
 }

@@ -18,6 +18,7 @@ import (
 	"example.com/laneway/internal/testkit"
 	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/vault"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -50,10 +51,12 @@ func (r *rig) startWorker() {
 	db, err := postgres.Open(r.t.Context(), r.app.DatabaseURL)
 	testkit.Check(r.t, err)
 	r.t.Cleanup(db.Close)
-	r.worker, err = tracker.New(r.t.Context(), db, tracker.Options{
-		Settings: r.config.Trackers, Outbound: outbound.NewClient(r.config.Outbound), Log: r.config.Log,
-	})
+	secrets, err := db.SecretsGet(r.t.Context())
 	testkit.Check(r.t, err)
+	r.worker = tracker.New(db, tracker.Options{
+		Settings: r.config.Trackers, Vault: vault.New(secrets.SealingKey, r.config.EncryptionKey),
+		Outbound: outbound.NewClient(r.config.Outbound), Log: r.config.Log,
+	})
 }
 
 // connected gives a rig whose first sync is done, with cards becoming issues.
@@ -103,7 +106,8 @@ func (r *rig) settle() {
 // wait moves every deadline into the past, as an hour would.
 func (r *rig) wait() {
 	r.app.SQL.Exec(`UPDATE trackers SET poll_at = now(), paused_until = '-infinity', leased_until = '-infinity';
-		UPDATE issue_links SET create_sent_at = create_sent_at - interval '1 hour' WHERE create_sent_at IS NOT NULL`)
+		UPDATE issue_links SET create_sent_at = create_sent_at - interval '1 hour' WHERE create_sent_at IS NOT NULL;
+		UPDATE issue_links SET retry_at = 'epoch' WHERE retry_at > now()`)
 }
 
 func (r *rig) poll() {

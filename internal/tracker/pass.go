@@ -35,8 +35,6 @@ type pass struct {
 	bookmark  bookmark
 	until     time.Time
 	syncedRev int64
-
-	nameConfirmed bool
 }
 
 func (t *Trackers) sync(ctx context.Context, c claim) error {
@@ -67,7 +65,7 @@ func (p *pass) run(ctx context.Context) error {
 	if err := p.hold(ctx, p.db.Queries); err != nil {
 		return err
 	}
-	token, err := p.vault.open(p.BoardID, p.row.SealedToken)
+	token, err := p.openToken(p.BoardID, p.row.SealedToken)
 	if err != nil {
 		return err
 	}
@@ -75,30 +73,14 @@ func (p *pass) run(ctx context.Context) error {
 		return err
 	}
 	if p.row.Polls {
-		if err := p.followingRename(ctx, p.pull); err != nil {
+		if err := p.pull(ctx); err != nil {
+			return err
+		}
+		if err := p.retryWaiting(ctx); err != nil {
 			return err
 		}
 	}
 	return p.push(ctx)
-}
-
-// followingRename repeats a step that was redirected, if the reason is that the repository has a new name.
-func (p *pass) followingRename(ctx context.Context, step func(context.Context) error) error {
-	err := step(ctx)
-	if f, ok := errors.AsType[*failure](err); !ok || !f.moved() {
-		return err
-	}
-	before := p.github.fullName
-	if err := p.github.identify(ctx); err != nil {
-		return err
-	}
-	if p.github.fullName == before {
-		return err
-	}
-	if err := p.absorbPage(ctx, nil, bookmark{ReadAt: p.bookmark.ReadAt}); err != nil {
-		return err
-	}
-	return step(ctx)
 }
 
 func (p *pass) finish(ctx context.Context, outcome error) error {

@@ -3,6 +3,7 @@ package tracker
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/google/go-github/v93/github"
@@ -53,6 +54,11 @@ func (p *pass) pull(ctx context.Context) error {
 		p.bookmark.ReadAt = p.row.StartedAt
 		return nil
 	}
+	if renamed, err := p.github.noticeRename(ctx, first.issues); err != nil {
+		return err
+	} else if renamed {
+		last.Latest = time.Time{} // every issue has a new address
+	}
 	pending.ETag = first.etag
 	if len(first.issues) > 0 {
 		pending.Latest = first.issues[0].GetUpdatedAt().Time
@@ -97,20 +103,37 @@ func (b bookmark) after(read page) bookmark {
 
 func (p *pass) absorbPage(ctx context.Context, issues []*github.Issue, next bookmark) error {
 	err := p.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
-		for _, listed := range issues {
-			if listed.IsPullRequest() {
-				continue
-			}
-			if err := p.absorbListed(ctx, q, readIssue(listed)); err != nil {
-				return err
-			}
+		if err := p.absorbAll(ctx, q, issues...); err != nil {
+			return err
 		}
 		return q.TrackerSaveProgress(ctx, dbgen.TrackerSaveProgressParams{BoardID: p.BoardID, Bookmark: api.JSON(next), Repository: p.github.fullName})
 	})
+	if len(issues) > 0 && refusedByBoard(err) != "" {
+		for _, listed := range slices.Backward(issues) { // the oldest get what room there is
+			if _, err := p.absorbOrKeep(ctx, listed); err != nil {
+				return err
+			}
+		}
+		return p.absorbPage(ctx, nil, next)
+	}
 	if err == nil {
 		p.bookmark = next
 	}
 	return err
+}
+
+func (p *pass) absorbAll(ctx context.Context, q *dbgen.Queries, issues ...*github.Issue) error {
+	var numbers []int64
+	for _, listed := range issues {
+		if listed.IsPullRequest() {
+			continue
+		}
+		if err := p.absorbListed(ctx, q, readIssue(listed)); err != nil {
+			return err
+		}
+		numbers = append(numbers, int64(listed.GetNumber()))
+	}
+	return q.WaitingIssueDrop(ctx, dbgen.WaitingIssueDropParams{BoardID: p.BoardID, IssueNumbers: numbers})
 }
 
 func (p *pass) absorbListed(ctx context.Context, q *dbgen.Queries, i issue) error {
@@ -122,8 +145,6 @@ func (p *pass) absorbListed(ctx context.Context, q *dbgen.Queries, i issue) erro
 		return p.addCard(ctx, q, i)
 	case err != nil:
 		return err
-	case l.IssueID != nil && *l.IssueID != i.id:
-		return errMoved
 	case l.Problem == issueNotFound && !i.UpdatedAt.After(l.UpdatedAt):
 		// It is back, and coming back is no update. The card's change is tried again.
 		l.Unread = true

@@ -51,35 +51,20 @@ type errand struct {
 
 func (p *pass) pushCard(ctx context.Context, cardID int64) error {
 	e, err := write(ctx, p, func(ctx context.Context, q *dbgen.Queries) (*errand, error) { return p.plan(ctx, q, cardID) })
-	if e == nil {
-		return err
+	switch {
+	case e == nil:
+	case e.create != nil:
+		err = p.createIssue(ctx, e)
+	default:
+		err = p.updateIssue(ctx, e)
 	}
-	step := p.updateIssue
-	if e.create != nil {
-		if err := p.confirmName(ctx); err != nil {
-			return err
-		}
-		step = p.createIssue
+	if why := refusedByBoard(err); why != "" {
+		return p.postpone(ctx, cardID, why)
 	}
-	err = p.followingRename(ctx, func(ctx context.Context) error { return step(ctx, e) })
-	if f, ok := errors.AsType[*failure](err); ok && f.aboutIssue() != "" {
-		return p.recordRefusal(ctx, e, f.aboutIssue())
+	if f, ok := errors.AsType[*failure](err); ok {
+		return p.setAside(ctx, e, f)
 	}
 	return err
-}
-
-// confirmName asks, once in a pass, what the repository is called now. An old name that another
-// repository has taken is not redirected, and a new issue has no id that would give that away.
-func (p *pass) confirmName(ctx context.Context) error {
-	if p.nameConfirmed {
-		return nil
-	}
-	p.nameConfirmed = true
-	before := p.github.fullName
-	if err := p.github.identify(ctx); err != nil || p.github.fullName == before {
-		return err
-	}
-	return p.absorbPage(ctx, nil, bookmark{ReadAt: p.bookmark.ReadAt})
 }
 
 // plan returns nil if the card can be settled without GitHub.
@@ -123,9 +108,6 @@ func (p *pass) updateIssue(ctx context.Context, e *errand) error {
 	current, err := p.github.get(ctx, *e.link.IssueNumber)
 	if err != nil {
 		return err
-	}
-	if current.id != *e.link.IssueID {
-		return errMoved
 	}
 	if current.UpdatedAt.Before(e.link.UpdatedAt) {
 		return nil // an answer that lags; the card stays unsettled
@@ -175,22 +157,6 @@ func (p *pass) recordReply(ctx context.Context, e *errand, reply issue) error {
 			l.Problem = l.bases.Shortfall(c.Fields)
 		}
 		return l.save(ctx, q, settled)
-	})
-}
-
-// recordRefusal notes why, and leaves the card alone until it changes or an owner asks.
-func (p *pass) recordRefusal(ctx context.Context, e *errand, why string) error {
-	return p.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
-		l, err := p.linkOf(ctx, q, *e.link.CardID)
-		if err != nil {
-			return ignoreMissing(err)
-		}
-		c, err := l.card(ctx, q)
-		if err != nil {
-			return err
-		}
-		l.Problem = why
-		return l.save(ctx, q, c != nil && c.Equal(e.card.Fields))
 	})
 }
 

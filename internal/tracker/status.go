@@ -16,18 +16,25 @@ import (
 
 // Tracker is a board's connection as its owners see it, which is without the token.
 type Tracker struct {
-	Repository     string        `json:"repository" example:"acme/website"`
-	OpenColumnID   int64         `json:"open_column_id" example:"1"`
-	ClosedColumnID int64         `json:"closed_column_id" example:"3"`
-	CreateIssues   bool          `json:"create_issues" example:"false"`
-	WebhookURL     string        `json:"webhook_url" example:"https://laneway.example.com/api/v1/boards/1/tracker/events" doc:"For the repository's webhook, which is optional"`
-	WebhookSecret  string        `json:"webhook_secret" example:"5f0c1e7a9b2d4c68"`
-	Syncing        bool          `json:"syncing" example:"false" doc:"A sync is running, or about to"`
-	SyncedAt       *time.Time    `json:"synced_at" example:"2027-03-12T09:30:00Z" doc:"When a sync that read GitHub last went through"`
-	NextSyncAt     time.Time     `json:"next_sync_at" example:"2027-03-12T09:31:00Z" doc:"At the latest"`
-	Problem        string        `json:"problem" example:"GitHub does not accept the token. It may have expired or been revoked." doc:"Why the last sync stopped, for people. Empty if it did not."`
-	LinkedCards    int64         `json:"linked_cards" example:"120" doc:"How many cards have an issue"`
-	CardProblems   []CardProblem `json:"card_problems" doc:"The first 20 cards that are not in step"`
+	Repository     string         `json:"repository" example:"acme/website"`
+	OpenColumnID   int64          `json:"open_column_id" example:"1"`
+	ClosedColumnID int64          `json:"closed_column_id" example:"3"`
+	CreateIssues   bool           `json:"create_issues" example:"false"`
+	WebhookURL     string         `json:"webhook_url" example:"https://laneway.example.com/api/v1/boards/1/tracker/events" doc:"For the repository's webhook, which is optional"`
+	WebhookSecret  string         `json:"webhook_secret" example:"5f0c1e7a9b2d4c68"`
+	Syncing        bool           `json:"syncing" example:"false" doc:"A sync is running, or about to"`
+	SyncedAt       *time.Time     `json:"synced_at" example:"2027-03-12T09:30:00Z" doc:"When a sync that read GitHub last went through"`
+	NextSyncAt     time.Time      `json:"next_sync_at" example:"2027-03-12T09:31:00Z" doc:"At the latest"`
+	Problem        string         `json:"problem" example:"GitHub does not accept the token. It may have expired or been revoked." doc:"Why the last sync stopped, for people. Empty if it did not."`
+	LinkedCards    int64          `json:"linked_cards" example:"120" doc:"How many cards have an issue"`
+	CardProblems   []CardProblem  `json:"card_problems" doc:"The first 20 cards that are not in step"`
+	IssueProblems  []IssueProblem `json:"issue_problems" doc:"The first 20 issues that the board has refused. They wait, and are tried again."`
+}
+
+type IssueProblem struct {
+	Number  int64  `json:"number" example:"1347"`
+	Title   string `json:"title" example:"The footer overlaps the form"`
+	Problem string `json:"problem" example:"“To do” is full: its limit is 5."`
 }
 
 type CardProblem struct {
@@ -80,6 +87,10 @@ func (t *Trackers) read(ctx context.Context, q *dbgen.Queries, boardID int64) (T
 		return Tracker{}, err
 	}
 	problems, err := q.TrackerListProblems(ctx, dbgen.TrackerListProblemsParams{BoardID: boardID, RepositoryID: row.RepositoryID})
+	if err != nil {
+		return Tracker{}, err
+	}
+	waiting, err := q.WaitingIssueList(ctx, boardID)
 	return Tracker{
 		Repository: row.Repository, OpenColumnID: row.OpenColumnID, ClosedColumnID: row.ClosedColumnID, CreateIssues: row.Publishes,
 		WebhookURL: fmt.Sprintf("%s%s/boards/%d/tracker/events", &t.options.PublicURL, api.Prefix, boardID), WebhookSecret: row.WebhookSecret,
@@ -87,6 +98,7 @@ func (t *Trackers) read(ctx context.Context, q *dbgen.Queries, boardID int64) (T
 		CardProblems: api.Map(problems, func(p dbgen.TrackerListProblemsRow) CardProblem {
 			return CardProblem{CardID: p.ID, Number: p.Number, Title: p.Title, Problem: p.Problem}
 		}),
+		IssueProblems: api.Map(waiting, func(w dbgen.WaitingIssueListRow) IssueProblem { return IssueProblem(w) }),
 	}, err
 }
 

@@ -84,7 +84,7 @@ func TestAWebhookThatOvertakesTheReplyMakesNoTwin(t *testing.T) {
 	}))
 	r.owner.NewCard(r.board.Todo, "New")
 	r.settle()
-	testkit.Equal(t, "requests", r.github.TakeRequests(), []string{"GET 200", "POST 201", "GET 200"})
+	testkit.Equal(t, "requests", r.github.TakeRequests(), []string{"POST 201", "GET 200"})
 	testkit.Equal(t, "cards and issues", []int{r.count("cards"), len(r.github.Issues())}, []int{1, 1})
 	r.expectRest()
 }
@@ -180,39 +180,32 @@ func TestWhatOneSideCannotHoldStaysWholeOnTheOther(t *testing.T) {
 }
 
 func TestARenamedRepositoryIsFollowed(t *testing.T) {
-	r := connected(t, Issue{Title: "First"})
-	r.github.Rename("acme/site")
-	r.edit(r.cardOf(1).ID, "title", "Second")
+	r := newRig(t)
+	r.addOldIssues(201)
+	r.connect(nil).OK()
 	r.settle()
-	testkit.Equal(t, "name and title", []string{r.status().Repository, r.github.Issue(1).Title}, []string{"acme/site", "Second"})
+	r.github.Rename("acme/site")
+	r.edit(r.cardOf(2).ID, "title", "Second")
+	r.poll()
+	testkit.Equal(t, "name and title", []string{r.status().Repository, r.github.Issue(2).Title}, []string{"acme/site", "Second"})
+	testkit.Equal(t, "the oldest link", r.issueOf(r.cardOf(1).ID).Issue.URL, r.github.URL+"/acme/site/issues/1")
 	r.expectRest()
 }
 
-func TestNoIssueIsCreatedInARepositoryThatTookTheOldName(t *testing.T) {
-	r := connected(t)
+func TestARepositoryThatTakesTheOldNameHasNoPartInTheSync(t *testing.T) {
+	r, usurper := connected(t, Issue{Title: "First"}), fakegithub.Start(t)
+	usurper.Add(Issue{Title: "Planted over the first", UpdatedAt: time.Now().Add(time.Hour)})
+	usurper.Add(Issue{Title: "Planted"})
 	r.github.Rename("acme/site")
-	r.github.SetFault(fakegithub.On(http.MethodPost, func(w http.ResponseWriter, request *http.Request, serve func(http.ResponseWriter)) {
-		if strings.Contains(request.URL.Path, fakegithub.Repository) {
-			t.Error("the card was sent to whoever has the old name")
-		}
-		serve(w)
-	}))
-	r.owner.NewCard(r.board.Todo, "First")
-	r.settle()
-	testkit.Equal(t, "issues", len(r.github.Issues()), 1)
-	r.expectRest()
-	testkit.Equal(t, "name", r.status().Repository, "acme/site")
-}
+	r.github.Usurp(usurper)
 
-func TestAFullColumnStopsSyncingUntilThereIsRoom(t *testing.T) {
-	r := connected(t, Issue{Title: "First"})
-	r.owner.Do(fmt.Sprintf("PATCH /columns/%d", r.board.Todo), JSON{"wip_limit": 1, "wip_mode": "hard"}).OK()
-	r.github.Add(Issue{Title: "Second"})
+	r.edit(r.cardOf(1).ID, "description", "Private")
+	r.owner.NewCard(r.board.Doing, "New")
 	r.poll()
-	testkit.Equal(t, "says so", strings.Contains(r.status().Problem, "is full"), true)
-	r.owner.Move(r.cardOf(1).ID, JSON{"column_id": r.board.Doing})
-	r.poll()
-	testkit.Equal(t, "to do", r.owner.Titles(r.board.Todo), []string{"Second"})
+	testkit.Equal(t, "requests to the usurper", usurper.TakeRequests(), nil)
+	testkit.Equal(t, "to do", r.owner.Titles(r.board.Todo), []string{"First"})
+	testkit.Equal(t, "issues", []any{len(r.github.Issues()), r.github.Issue(1).Body}, []any{2, "Private"})
+	r.expectRest()
 }
 
 func TestInstancesSyncByThemselves(t *testing.T) {

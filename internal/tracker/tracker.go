@@ -4,8 +4,6 @@ package tracker
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -13,6 +11,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/vault"
 )
 
 const tag = "GitHub"
@@ -21,8 +20,6 @@ const tag = "GitHub"
 type Settings struct {
 	// GitHubURL is the root of the REST API.
 	GitHubURL url.URL
-	// EncryptionKey, if set, is needed as well as the database to read a stored token.
-	EncryptionKey string
 	// CheckEvery is how often an instance looks for trackers that are due. The default is 2 seconds.
 	CheckEvery time.Duration
 	// WriteGap is the pause after each write to GitHub. The default is the second that GitHub asks for.
@@ -33,6 +30,7 @@ type Options struct {
 	Settings
 
 	PublicURL url.URL
+	Vault     vault.Vault
 	Outbound  *http.Client
 	Log       *slog.Logger
 }
@@ -41,18 +39,12 @@ type Options struct {
 type Trackers struct {
 	options Options
 	db      *postgres.DB
-	vault   vault
 }
 
-func New(ctx context.Context, db *postgres.DB, options Options) (*Trackers, error) {
+func New(db *postgres.DB, options Options) *Trackers {
 	options.CheckEvery = cmp.Or(options.CheckEvery, 2*time.Second)
 	options.WriteGap = cmp.Or(options.WriteGap, time.Second)
-	key, err := db.TrackerSealingKey(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("read the sealing key: %w", err)
-	}
-	vault, err := newVault(key, options.Settings)
-	return &Trackers{options: options, db: db, vault: vault}, err
+	return &Trackers{options: options, db: db}
 }
 
 func (t *Trackers) Register(to *api.API) {

@@ -39,11 +39,17 @@ func TestAWebhookPausesWhenItsOwnerCeasesToBeOne(t *testing.T) {
 
 			end(w, former)
 			testkit.Equal(t, "paused", []bool{theirs.paused(), ours.paused()}, []bool{true, false})
+			listed := testkit.Call[webhook.WebhookList](w.owner, fmt.Sprintf("GET /boards/%d/webhooks", w.board.ID), nil).Webhooks
+			why := "Owner, who answered for its address, stopped being an owner of the board."
+			if how == "deactivated" {
+				why = "Owner, who answered for its address, was deactivated."
+			}
+			testkit.Equal(t, "reasons", []string{listed[0].PauseReason, listed[1].PauseReason}, []string{why, ""})
 			w.owner.NewCard(w.board.Todo, "meanwhile")
 			ours.expect("the change", "card.created meanwhile by Second Owner")
 			theirs.expect("the change")
 
-			testkit.Equal(t, "paused", testkit.Decode[webhook.Webhook](theirs.edit(JSON{"paused": false})).Paused, false)
+			testkit.Equal(t, "resumed", testkit.Decode[webhook.Webhook](theirs.edit(JSON{"paused": false})), theirs.Webhook)
 			w.owner.NewCard(w.board.Todo, "later")
 			theirs.expect("resuming", "card.created later by Second Owner")
 		})

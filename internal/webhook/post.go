@@ -23,7 +23,11 @@ import (
 const postTimeout = 15 * time.Second
 
 func (s *sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.WebhookDelivery) (status int, err error) {
-	signer, err := standardwebhooks.NewWebhook(hook.Secret)
+	secret, err := openSecret(s.vault, hook)
+	if err != nil {
+		return 0, err
+	}
+	signer, err := standardwebhooks.NewWebhook(secret)
 	if err != nil {
 		return 0, err
 	}
@@ -62,6 +66,8 @@ func explain(status int, err error) string {
 		return fmt.Sprintf("The receiver answered %d. Redirects are not followed, so give the final address.", status)
 	case err == nil:
 		return fmt.Sprintf("The receiver answered %d.", status)
+	case errors.Is(err, errUnreadableSecret):
+		return err.Error()
 	case errors.Is(err, outbound.ErrNotPublic):
 		return "The address is not public. Whoever runs this server can allow it with --allow-outbound."
 	case errors.Is(err, context.Canceled):

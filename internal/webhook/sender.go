@@ -12,6 +12,7 @@ import (
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/vault"
 )
 
 // turn is how long a webhook with a backlog keeps its worker before others get a chance.
@@ -30,11 +31,12 @@ func (sweepJob) Kind() string { return "sweep_webhooks" }
 
 type sender struct {
 	db     *postgres.DB
+	vault  vault.Vault
 	client http.Client
 }
 
-func RegisterJobs(runner *jobs.Runner, db *postgres.DB, client *http.Client) {
-	s := &sender{db: db, client: *client}
+func RegisterJobs(runner *jobs.Runner, db *postgres.DB, secrets vault.Vault, client *http.Client) {
+	s := &sender{db: db, vault: secrets, client: *client}
 	// Following a redirect would turn the POST into a GET, and count a page that ignored it as a success.
 	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	jobs.Handle(runner, s.sendDue)

@@ -4,8 +4,6 @@ package webhook
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/base64"
 	"net/http"
 	"net/url"
 	"time"
@@ -13,6 +11,7 @@ import (
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/vault"
 )
 
 const tag = "Webhooks"
@@ -27,11 +26,12 @@ type WebhookPatch struct {
 }
 
 type Webhook struct {
-	ID        int64     `json:"id" example:"3"`
-	BoardID   int64     `json:"board_id" example:"1"`
-	URL       string    `json:"url" example:"https://example.com/hooks/laneway"`
-	Paused    bool      `json:"paused" example:"false"`
-	CreatedAt time.Time `json:"created_at" example:"2027-03-12T09:30:00Z"`
+	ID          int64     `json:"id" example:"3"`
+	BoardID     int64     `json:"board_id" example:"1"`
+	URL         string    `json:"url" example:"https://example.com/hooks/laneway"`
+	Paused      bool      `json:"paused" example:"false"`
+	PauseReason string    `json:"pause_reason" example:"" doc:"Why it paused by itself, for people. Empty otherwise."`
+	CreatedAt   time.Time `json:"created_at" example:"2027-03-12T09:30:00Z"`
 }
 
 type CreatedWebhook struct {
@@ -57,10 +57,13 @@ type editInput struct {
 	Body WebhookPatch
 }
 
-type handlers struct{ db *postgres.DB }
+type handlers struct {
+	db    *postgres.DB
+	vault vault.Vault
+}
 
-func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db}
+func Register(to *api.API, db *postgres.DB, secrets vault.Vault) {
+	h := handlers{db, secrets}
 	api.Register(to, "POST /boards/{id}/webhooks", api.Doc{
 		ID: "createWebhook", Tag: tag, Summary: "Add a webhook", Status: http.StatusCreated,
 		Description: "For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.",
@@ -79,11 +82,18 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Creat
 	if err := checkURL(&in.Body.URL); err != nil {
 		return nil, err
 	}
-	create := func(ctx context.Context, q *dbgen.Queries) (CreatedWebhook, error) {
-		row, err := q.WebhookCreate(ctx, dbgen.WebhookCreateParams{Actor: api.UserID(ctx), BoardID: in.ID, URL: in.Body.URL, Secret: newSecret()})
-		return CreatedWebhook{Webhook: newWebhook(row), Secret: row.Secret}, err
+	// Once stores what this returns, so the secret is opened only afterwards.
+	create := func(ctx context.Context, q *dbgen.Queries) (dbgen.Webhook, error) {
+		return q.WebhookCreate(ctx, dbgen.WebhookCreateParams{
+			Actor: api.UserID(ctx), BoardID: in.ID, URL: in.Body.URL, SealedSecret: newSecret(h.vault, in.ID),
+		})
 	}
-	return api.Answer(postgres.Write(ctx, h.db, postgres.Touches{Actor: api.UserID(ctx), Board: in.ID}, api.Once(in, create)))
+	row, err := postgres.Write(ctx, h.db, postgres.Touches{Actor: api.UserID(ctx), Board: in.ID}, api.Once(in, create))
+	if err != nil {
+		return nil, err
+	}
+	secret, err := openSecret(h.vault, row)
+	return api.Answer(CreatedWebhook{Webhook: newWebhook(row), Secret: secret}, err)
 }
 
 func (h handlers) list(ctx context.Context, in *api.PathID) (*api.Reply[WebhookList], error) {
@@ -121,12 +131,6 @@ func checkURL(text *string) error {
 	return nil
 }
 
-func newSecret() string {
-	key := make([]byte, 32)
-	rand.Read(key)
-	return "whsec_" + base64.StdEncoding.EncodeToString(key)
-}
-
 func newWebhook(row dbgen.Webhook) Webhook {
-	return Webhook{ID: row.ID, BoardID: row.BoardID, URL: row.URL, Paused: row.Paused, CreatedAt: row.CreatedAt}
+	return Webhook{ID: row.ID, BoardID: row.BoardID, URL: row.URL, Paused: row.Paused, PauseReason: row.PauseReason, CreatedAt: row.CreatedAt}
 }

@@ -1953,6 +1953,11 @@ type CreatedWebhook struct {
 	// ID Examples: 3
 	ID int64 `json:"id"`
 
+	// PauseReason Why it paused by itself, for people. Empty otherwise.
+	//
+	// Examples:
+	PauseReason string `json:"pause_reason"`
+
 	// Paused Examples: false
 	Paused bool `json:"paused"`
 
@@ -2533,6 +2538,18 @@ type Issue struct {
 //
 // Examples: open
 type IssueState string
+
+// IssueProblem defines model for IssueProblem.
+type IssueProblem struct {
+	// Number Examples: 1347
+	Number int64 `json:"number"`
+
+	// Problem Examples: “To do” is full: its limit is 5.
+	Problem string `json:"problem"`
+
+	// Title Examples: The footer overlaps the form
+	Title string `json:"title"`
+}
 
 // Label defines model for Label.
 type Label struct {
@@ -3177,6 +3194,9 @@ type Tracker struct {
 	// CreateIssues Examples: false
 	CreateIssues bool `json:"create_issues"`
 
+	// IssueProblems The first 20 issues that the board has refused. They wait, and are tried again.
+	IssueProblems []IssueProblem `json:"issue_problems"`
+
 	// LinkedCards How many cards have an issue
 	//
 	// Examples: 120
@@ -3267,6 +3287,11 @@ type Webhook struct {
 
 	// ID Examples: 3
 	ID int64 `json:"id"`
+
+	// PauseReason Why it paused by itself, for people. Empty otherwise.
+	//
+	// Examples:
+	PauseReason string `json:"pause_reason"`
 
 	// Paused Examples: false
 	Paused bool `json:"paused"`

@@ -44,6 +44,10 @@ func (g *GitHub) byName(handle http.HandlerFunc) http.HandlerFunc {
 		case g.name:
 			handle(w, r)
 		case Repository: // its name before a renaming
+			if g.usurper != nil {
+				g.usurper.ServeHTTP(w, r)
+				return
+			}
 			redirect(w, r, fmt.Sprint(g.URL, "/repositories/", repositoryID, strings.TrimPrefix(r.RequestURI, "/repos/"+name)))
 		default:
 			refuse(w, http.StatusNotFound, "Not Found")

@@ -42,10 +42,12 @@ type Fault func(w http.ResponseWriter, r *http.Request, serve func(http.Response
 
 // GitHub holds one repository.
 type GitHub struct {
-	URL string
+	URL   string
+	serve http.HandlerFunc
 
 	mu       sync.Mutex
 	name     string
+	usurper  http.Handler
 	issues   []*Issue
 	offset   time.Duration
 	fault    Fault
@@ -55,7 +57,7 @@ type GitHub struct {
 func Start(t testing.TB) *GitHub {
 	g := &GitHub{name: Repository}
 	routes := g.routes()
-	listening := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	g.serve = func(w http.ResponseWriter, r *http.Request) {
 		serve := func(w http.ResponseWriter) {
 			g.mu.Lock()
 			defer g.mu.Unlock()
@@ -71,7 +73,8 @@ func Start(t testing.TB) *GitHub {
 		} else {
 			fault(w, r, serve)
 		}
-	}))
+	}
+	listening := httptest.NewServer(g.serve)
 	t.Cleanup(listening.Close)
 	g.URL = listening.URL
 	return g
@@ -137,6 +140,9 @@ func (g *GitHub) Issues() (issues []Issue) {
 func (g *GitHub) Issue(number int) Issue { return g.Issues()[number-1] }
 
 func (g *GitHub) Rename(name string) { g.locked(func() { g.name = name }) }
+
+// Usurp gives the repository's first name, after a renaming, to the one that other holds.
+func (g *GitHub) Usurp(other *GitHub) { g.locked(func() { g.usurper = other.serve }) }
 
 // Advance moves GitHub's clock.
 func (g *GitHub) Advance(by time.Duration) { g.locked(func() { g.offset += by }) }

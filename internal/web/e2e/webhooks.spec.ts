@@ -4,6 +4,7 @@ import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { test as base, expect, phone } from "./harness";
+import { byId } from "./harness/account";
 import { expectNoViolations } from "./harness/axe";
 
 interface Receiver {
@@ -89,4 +90,20 @@ test("on a phone, a failing webhook is mended, paused and deleted", async ({ own
   await screen.choose(/^Menu of http/, "Delete");
   await screen.button("Delete webhook").click();
   await expect(page.getByText("No webhooks yet")).toBeVisible();
+});
+
+test("a webhook says that it paused because its owner left", async ({ owner, account, open, receiver }) => {
+  const board = await owner.createBoard({ "To do": [] });
+  const leaver = await account("Second Owner");
+  await board.addMember(leaver, "owner");
+  await leaver.api.POST("/api/v1/boards/{id}/webhooks", { ...byId(board.id), body: { url: receiver.url } });
+  await board.addMember(leaver, "editor");
+  const screen = await open(owner, board.path, phone);
+
+  await screen.choose("Board menu", "Webhooks");
+  const reason = screen.page.getByText("Second Owner, who answered for its address, stopped being an owner");
+  await expect(reason).toBeVisible();
+  await expectNoViolations(screen);
+  await screen.choose(/^Menu of http/, "Resume");
+  await expect(reason).toBeHidden();
 });

@@ -2377,6 +2377,11 @@ export interface components {
              * @example 3
              */
             id: number;
+            /**
+             * @description Why it paused by itself, for people. Empty otherwise.
+             * @example
+             */
+            pause_reason: string;
             /** @example false */
             paused: boolean;
             /**
@@ -2962,6 +2967,17 @@ export interface components {
             state: "open" | "closed";
             /** @example https://github.com/acme/website/issues/1347 */
             url: string;
+        };
+        IssueProblem: {
+            /**
+             * Format: int64
+             * @example 1347
+             */
+            number: number;
+            /** @example “To do” is full: its limit is 5. */
+            problem: string;
+            /** @example The footer overlaps the form */
+            title: string;
         };
         Label: {
             /**
@@ -3611,6 +3627,8 @@ export interface components {
             closed_column_id: number;
             /** @example false */
             create_issues: boolean;
+            /** @description The first 20 issues that the board has refused. They wait, and are tried again. */
+            issue_problems: components["schemas"]["IssueProblem"][];
             /**
              * Format: int64
              * @description How many cards have an issue
@@ -3709,6 +3727,11 @@ export interface components {
              * @example 3
              */
             id: number;
+            /**
+             * @description Why it paused by itself, for people. Empty otherwise.
+             * @example
+             */
+            pause_reason: string;
             /** @example false */
             paused: boolean;
             /** @example https://example.com/hooks/laneway */
@@ -9099,6 +9122,13 @@ export interface operations {
                      *       ],
                      *       "closed_column_id": 3,
                      *       "create_issues": false,
+                     *       "issue_problems": [
+                     *         {
+                     *           "number": 1347,
+                     *           "problem": "“To do” is full: its limit is 5.",
+                     *           "title": "The footer overlaps the form"
+                     *         }
+                     *       ],
                      *       "linked_cards": 120,
                      *       "next_sync_at": "2027-03-12T09:31:00Z",
                      *       "open_column_id": 1,
@@ -9465,6 +9495,13 @@ export interface operations {
                      *       ],
                      *       "closed_column_id": 3,
                      *       "create_issues": false,
+                     *       "issue_problems": [
+                     *         {
+                     *           "number": 1347,
+                     *           "problem": "“To do” is full: its limit is 5.",
+                     *           "title": "The footer overlaps the form"
+                     *         }
+                     *       ],
                      *       "linked_cards": 120,
                      *       "next_sync_at": "2027-03-12T09:31:00Z",
                      *       "open_column_id": 1,
@@ -9663,6 +9700,13 @@ export interface operations {
                      *       ],
                      *       "closed_column_id": 3,
                      *       "create_issues": false,
+                     *       "issue_problems": [
+                     *         {
+                     *           "number": 1347,
+                     *           "problem": "“To do” is full: its limit is 5.",
+                     *           "title": "The footer overlaps the form"
+                     *         }
+                     *       ],
                      *       "linked_cards": 120,
                      *       "next_sync_at": "2027-03-12T09:31:00Z",
                      *       "open_column_id": 1,
@@ -10084,6 +10128,7 @@ export interface operations {
                      *           "board_id": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
                      *           "id": 3,
+                     *           "pause_reason": "",
                      *           "paused": false,
                      *           "url": "https://example.com/hooks/laneway"
                      *         }
@@ -10248,6 +10293,7 @@ export interface operations {
                      *       "board_id": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
                      *       "id": 3,
+                     *       "pause_reason": "",
                      *       "paused": false,
                      *       "secret": "whsec_ZXhhbXBsZSBvbmx5LCBub3QgYSByZWFsIHNlY3JldCE=",
                      *       "url": "https://example.com/hooks/laneway"
@@ -21856,6 +21902,7 @@ export interface operations {
                      *       "board_id": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
                      *       "id": 3,
+                     *       "pause_reason": "",
                      *       "paused": false,
                      *       "url": "https://example.com/hooks/laneway"
                      *     }

@@ -16,7 +16,7 @@ export function SyncStatus({
   tracker: Tracker;
   onOpenCard(): void;
 }) {
-  const { repository, syncing, synced_at, linked_cards, problem, card_problems } = tracker;
+  const { repository, syncing, synced_at, linked_cards, problem, card_problems, issue_problems } = tracker;
   return (
     <section className="github-status" aria-label="Sync">
       <header>
@@ -53,6 +53,15 @@ export function SyncStatus({
                 #{number} {title}
               </Link>
               : {problem}
+            </p>
+          ))}
+        </Notice>
+      )}
+      {issue_problems.length > 0 && (
+        <Notice tone="warning">
+          {issue_problems.map(({ number, title, problem }) => (
+            <p key={number}>
+              Issue {number}, “{title}”, is waiting. {problem}
             </p>
           ))}
         </Notice>

@@ -22,7 +22,9 @@ export function DeliveryLog({ webhook, onClose }: { webhook: Webhook; onClose():
   const log = useInfiniteQuery(deliveriesQuery(webhook.id));
   return (
     <Dialog title={`Deliveries to ${webhook.url}`} shape="wide" onClose={onClose}>
-      {webhook.paused && <Notice tone="warning">This webhook is paused, so nothing is sent.</Notice>}
+      {webhook.paused && (
+        <Notice tone="warning">This webhook is paused, so nothing is sent. {webhook.pause_reason}</Notice>
+      )}
       {log.data && log.error && <Notice tone="danger">{log.error.message}</Notice>}
       <Loaded query={log}>
         {(deliveries) =>

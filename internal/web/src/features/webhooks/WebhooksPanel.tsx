@@ -7,6 +7,7 @@ import { confirmThen } from "@/ui/confirm";
 import { Dialog } from "@/ui/Dialog";
 import { formatDay } from "@/ui/format";
 import { Menu, MenuItem } from "@/ui/Menu";
+import { Notice } from "@/ui/Notice";
 import { Row } from "@/ui/Page";
 import { EmptyState, Loaded } from "@/ui/states";
 import { attempt } from "@/ui/toasts";
@@ -26,11 +27,20 @@ export function WebhooksPanel({ boardId, onClose }: { boardId: number; onClose()
               A webhook tells another program when a card on this board is created, moved, changed or commented on.
             </EmptyState>
           ) : (
-            <ul className="rows">
-              {webhooks.map((webhook) => (
-                <WebhookRow key={webhook.id} webhook={webhook} />
-              ))}
-            </ul>
+            <>
+              {webhooks
+                .filter((webhook) => webhook.pause_reason)
+                .map(({ id, url, pause_reason }) => (
+                  <Notice key={id} tone="warning">
+                    {url} is paused. {pause_reason} Resume it if it should still hear of this board.
+                  </Notice>
+                ))}
+              <ul className="rows">
+                {webhooks.map((webhook) => (
+                  <WebhookRow key={webhook.id} webhook={webhook} />
+                ))}
+              </ul>
+            </>
           )
         }
       </Loaded>
