@@ -30,6 +30,11 @@ sql:
           - { db_type: pg_catalog.interval, go_type: time.Duration }
           - { db_type: pg_catalog.numeric, go_type: float64 }
           - { db_type: pg_catalog.numeric, nullable: true, go_type: { type: float64, pointer: true } }
+          - { db_type: short_name, go_type: string }
+          - { db_type: short_name, nullable: true, go_type: { type: string, pointer: true } }
+          - { db_type: percentage, nullable: true, go_type: { type: int16, pointer: true } }
+          - { db_type: card_limit, nullable: true, go_type: { type: int32, pointer: true } }
+          - { db_type: card_position, go_type: int64 }
           - { db_type: board_role, go_type: string }
           - { db_type: column_kind, go_type: string }
           - { db_type: rollup_rule, go_type: string }

@@ -1,10 +1,13 @@
 -- name: CardCreate :one
 SELECT create_card(@actor, @column_id, @title, @description, sqlc.narg(before_id), sqlc.narg(after_id))::bigint;
 
--- name: CardGet :one
-SELECT sqlc.embed(s), c.description
-FROM card_summaries s JOIN cards c ON c.id = s.id JOIN members m ON m.board_id = c.board_id
-WHERE s.id = @card_id AND m.user_id = @user_id;
+-- Each card is for the user in the same place of user_ids. Joins would copy the wide row twice more.
+-- name: CardGetEach :many
+SELECT sqlc.embed(s), (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
+FROM card_summaries s
+WHERE s.id = ANY (@card_ids::bigint[]) AND (
+    SELECT true FROM members m
+    WHERE m.board_id = s.board_id AND m.user_id = (@user_ids::bigint[])[array_position(@card_ids::bigint[], s.id)]);
 
 -- name: CardIsVisible :one
 SELECT EXISTS (SELECT FROM cards c JOIN members m ON m.board_id = c.board_id WHERE c.id = @card_id AND m.user_id = @user_id);

@@ -11,6 +11,7 @@ DECLARE
     _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
     _noted   jsonb := _pending -> _board_id::text;
     _merged  jsonb;
+    _stored  text;
 BEGIN
     IF _noted = 'null' OR _noted -> _kind @> to_jsonb(_ids) THEN
         RETURN;
@@ -23,7 +24,7 @@ BEGIN
     END IF;
     _pending := _pending || jsonb_build_object(_board_id,
         CASE WHEN jsonb_array_length(_merged) <= _max_ids THEN coalesce(_noted, '{}') || jsonb_build_object(_kind, _merged) END);
-    PERFORM set_config('laneway.pending', _pending::text, true);
+    _stored := set_config('laneway.pending', _pending::text, true); -- PERFORM would start an executor
 
     IF _noted IS NULL THEN
         PERFORM check_locked(_board_id);
@@ -43,15 +44,14 @@ DECLARE
     _ids     jsonb := nullif(_pending -> NEW.id::text, 'null');
 BEGIN
     -- Under SET CONSTRAINTS IMMEDIATE this runs early, and later changes must start afresh.
-    PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true);
-    PERFORM send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
+    PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true),
+            send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
 
     IF _ids IS NULL THEN
         PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
-        PERFORM signal_ids('assignees', array_agg(DISTINCT a.user_id))
-        FROM card_assignees a
-        WHERE a.card_id = ANY (ARRAY(SELECT jsonb_array_elements(_ids -> 'cards')::bigint))
+        PERFORM signal_ids('assignees', array_agg(DISTINCT user_id))
+        FROM card_assignees WHERE card_id = ANY (translate(_ids ->> 'cards', '[]', '{}')::bigint[])
         HAVING count(*) > 0;
     END IF;
     RETURN NULL;

@@ -1,5 +1,6 @@
 -- These triggers announce every change to a card, whoever makes it. An update
 -- announces its old rows too, since a card may have left for another board.
+-- Memberships are announced as they are counted, in column_counts.sql.
 CREATE OR REPLACE FUNCTION announce_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP <> 'INSERT' THEN
@@ -29,13 +30,6 @@ CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON cards
     REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
 CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON cards
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards();
-
-CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON memberships
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
-CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON memberships
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
-CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON memberships
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards_of_rows();
 
 CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON card_labels
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();

@@ -1,8 +1,9 @@
 -- Every command starts here. What the actor may not see looks exactly like what does not exist.
+-- Returns the board.
 CREATE OR REPLACE FUNCTION authorize(
     _actor bigint, _board_id bigint, _needs board_role,
     _noun text DEFAULT 'board', _even_if_archived boolean DEFAULT false
-) RETURNS void LANGUAGE plpgsql AS $$
+) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _role     board_role;
     _archived boolean;
@@ -19,14 +20,15 @@ BEGIN
         RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
     END IF;
 
-    PERFORM set_config('laneway.actor', _actor::text, true);
+    _actor := set_config('laneway.actor', _actor::text, true); -- PERFORM would start an executor
+    RETURN _board_id;
 END $$;
 
 -- For something on a board that can be archived. Returns the board.
 CREATE OR REPLACE FUNCTION authorize_item(_actor bigint, _board_id bigint, _needs board_role, _noun text, _refuse_as_archived boolean)
 RETURNS bigint LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM authorize(_actor, _board_id, _needs, _noun);
+    _board_id := authorize(_actor, _board_id, _needs, _noun);
     IF _refuse_as_archived THEN
         RAISE 'The % is archived. Restore it first.', _noun USING ERRCODE = 'LW004';
     END IF;

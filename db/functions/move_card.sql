@@ -4,23 +4,26 @@ CREATE OR REPLACE FUNCTION move_card(
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _from_board bigint := authorize_card(_actor, _card_id, 'editor');
-    _to_board   bigint := authorize_column(_actor, _column_id, 'editor');
-    _position   bigint := find_position(_column_id, _card_id, _before_id, _after_id);
-    _current    memberships;
+    _to_board   bigint;
+    _position   bigint;
     _now        timestamptz;
 BEGIN
-    -- By card and never by id: all boards' new rows share the last page of that index, and reading it would make them conflict.
-    SELECT * INTO STRICT _current FROM memberships WHERE card_id = _card_id AND left_at IS NULL;
+    SELECT board_id INTO _to_board FROM columns WHERE id = _column_id AND archived_at IS NULL;
+    IF _to_board IS DISTINCT FROM _from_board THEN
+        _to_board := authorize_column(_actor, _column_id, 'editor');
+    END IF;
+    _position := find_position(_column_id, _card_id, _before_id, _after_id);
 
-    IF _current.column_id = _column_id THEN
-        IF _current.position <> _position THEN
-            UPDATE memberships SET position = _position WHERE card_id = _card_id AND left_at IS NULL;
-        END IF;
-        RETURN;
+    -- By card and never by id: all boards' new rows share the last page of that index, and reading it would make them conflict.
+    UPDATE memberships SET
+        position = CASE WHEN column_id = _column_id THEN _position ELSE position END,
+        left_at  = CASE WHEN column_id <> _column_id THEN greatest(clock_timestamp(), entered_at) END
+    WHERE card_id = _card_id AND left_at IS NULL AND (column_id, position) <> (_column_id, _position)
+    RETURNING left_at INTO _now;
+    IF _now IS NULL THEN
+        RETURN; -- it stays in its column
     END IF;
 
-    _now := greatest(clock_timestamp(), _current.entered_at);
-    UPDATE memberships SET left_at = _now WHERE card_id = _card_id AND left_at IS NULL;
     IF _to_board <> _from_board THEN
         PERFORM change_card_board(_card_id, _to_board);
     END IF;

@@ -1,7 +1,8 @@
 -- The boards that a write naming these things can change, in locking order. It starts only
 -- from what the actor can see, so that a stranger cannot fill a board's queue. From there it
 -- follows card trees onto any board: upward always, and with _trees also sideways and down,
--- and from every card of a board that is named or whose column is.
+-- and from every card of a board that is named or whose column is. Of the board, label, comment,
+-- note and canvas, a write names at most one.
 CREATE OR REPLACE FUNCTION touched_boards(
     _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[],
     _label_id bigint, _comment_id bigint, _note_id bigint, _canvas_id bigint, _trees boolean
@@ -10,19 +11,25 @@ DECLARE
     _boards bigint[];
     _linked bigint[];
 BEGIN
-    SELECT coalesce(array_agg(DISTINCT named.board_id ORDER BY named.board_id), '{}'),
-           array_agg(named.card_id) FILTER (WHERE named.has_parent OR _trees AND named.card_id IS NOT NULL)
-    INTO _boards, _linked
-    FROM (
-        SELECT board_id, id AS card_id, parent_id IS NOT NULL AS has_parent FROM cards WHERE id = ANY (_card_ids)
-        UNION ALL SELECT board_id, NULL, false FROM columns WHERE id = ANY (_column_ids)
-        UNION ALL SELECT board_id, NULL, false FROM labels WHERE id = _label_id
-        UNION ALL SELECT c.board_id, NULL, false FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
-        UNION ALL SELECT board_id, NULL, false FROM notes WHERE id = _note_id
-        UNION ALL SELECT board_id, NULL, false FROM canvases WHERE id = _canvas_id
-        UNION ALL SELECT _board_id, NULL, false
-    ) named
-    JOIN members m ON m.board_id = named.board_id AND m.user_id = _actor;
+    -- Each query costs more to start than to run, so only those that are needed are started.
+    IF _label_id <> 0 THEN
+        SELECT board_id INTO _board_id FROM labels WHERE id = _label_id;
+    ELSIF _comment_id <> 0 THEN
+        SELECT c.board_id INTO _board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id;
+    ELSIF _note_id <> 0 THEN
+        SELECT board_id INTO _board_id FROM notes WHERE id = _note_id;
+    ELSIF _canvas_id <> 0 THEN
+        SELECT board_id INTO _board_id FROM canvases WHERE id = _canvas_id;
+    END IF;
+
+    _boards := ARRAY(
+        SELECT board_id FROM members
+        WHERE user_id = _actor AND board_id = ANY (
+            _board_id || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
+                      || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
+        ORDER BY board_id);
+    _linked := nullif(ARRAY(
+        SELECT id FROM cards WHERE id = ANY (_card_ids) AND (parent_id IS NOT NULL OR _trees) AND board_id = ANY (_boards)), '{}');
 
     IF _trees THEN
         _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);

@@ -38,20 +38,18 @@ CREATE OR REPLACE TRIGGER roll_up_delete AFTER DELETE ON cards
 CREATE OR REPLACE FUNCTION roll_up_moved_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN
-        PERFORM roll_up(ARRAY(SELECT card_id FROM child_links WHERE card_id = ANY (ARRAY(SELECT card_id FROM new_rows))));
+        PERFORM roll_up(ARRAY(SELECT card_id FROM new_rows n WHERE (SELECT true FROM child_links WHERE card_id = n.card_id)));
     ELSE
-        -- Laneway never rewrites a membership's column, but someone in psql might.
-        PERFORM roll_up(ARRAY(
-            SELECT card_id FROM (SELECT id, card_id, column_id FROM new_rows EXCEPT SELECT id, card_id, column_id FROM old_rows) changed
-        ));
+        PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]), roll_up(ARRAY[NEW.card_id]);
     END IF;
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER roll_up_insert AFTER INSERT ON memberships
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_moved_cards();
-CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE ON memberships
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_moved_cards();
+-- Laneway never rewrites these, but someone in psql might. A row trigger comes before the announcement, so it makes its own.
+CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE OF card_id, column_id ON memberships
+    FOR EACH ROW EXECUTE FUNCTION roll_up_moved_cards();
 
 CREATE OR REPLACE FUNCTION roll_up_column() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

@@ -6,11 +6,18 @@ CREATE TYPE rollup_rule AS ENUM ('shares', 'count', 'estimate');
 CREATE TYPE wip_mode AS ENUM ('soft', 'hard');
 CREATE TYPE label_color AS ENUM ('gray', 'red', 'orange', 'yellow', 'green', 'teal', 'blue', 'purple', 'pink');
 
+-- A table's CHECK is parsed and planned again for each statement that writes the table, whichever
+-- column that sets. These are cached, and cost a move nothing.
+CREATE DOMAIN short_name AS text CONSTRAINT short_name_valid CHECK (VALUE ~ '\S' AND length(VALUE) <= 200);
+CREATE DOMAIN percentage AS smallint CHECK (VALUE BETWEEN 0 AND 100);
+CREATE DOMAIN card_limit AS integer CHECK (VALUE > 0);
+CREATE DOMAIN card_position AS bigint CHECK (abs(VALUE) < 1::bigint << 53); -- exact in JavaScript
+
 -- Every write updates its board's row and most update a column's. Near-empty pages let those
 -- updates skip the indexes, and keep unrelated boards out of each other's predicate locks.
 CREATE TABLE boards (
     id               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    name             text NOT NULL CONSTRAINT boards_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
+    name             short_name NOT NULL,
     time_zone        text NOT NULL DEFAULT 'UTC',
     rollup           rollup_rule NOT NULL DEFAULT 'shares', -- how the parents on this board weigh their children
     rev              bigint NOT NULL DEFAULT 0, -- rises by one with each transaction that changes the board
@@ -40,12 +47,12 @@ CREATE TABLE invitations (
 CREATE TABLE columns (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     board_id    bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
-    name        text NOT NULL CONSTRAINT columns_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
+    name        short_name NOT NULL,
     kind        column_kind NOT NULL DEFAULT 'todo',
     position    integer NOT NULL,
-    progress    smallint CHECK (progress BETWEEN 0 AND 100), -- of its cards; null is 100 for done, else 0
+    progress    percentage, -- of its cards; null is 100 for done, else 0
     card_count  integer NOT NULL DEFAULT 0, -- live memberships, kept by trigger
-    wip_limit   integer CHECK (wip_limit > 0),
+    wip_limit   card_limit,
     wip_mode    wip_mode NOT NULL DEFAULT 'soft',
     archived_at timestamptz,
     deleted_at  timestamptz, -- the row stays, because other cards' history passes through it
@@ -101,7 +108,7 @@ CREATE TABLE memberships (
     board_id        bigint NOT NULL,
     column_id       bigint NOT NULL,
     card_id         bigint NOT NULL REFERENCES cards ON DELETE CASCADE,
-    position        bigint NOT NULL CHECK (abs(position) < 1::bigint << 53), -- exact in JavaScript
+    position        card_position NOT NULL,
     entered_at      timestamptz NOT NULL DEFAULT clock_timestamp(),
     left_at         timestamptz CHECK (left_at >= entered_at),
     moved_by        bigint REFERENCES users,
@@ -118,7 +125,7 @@ CREATE INDEX memberships_by_column ON memberships (board_id, column_id);
 CREATE TABLE labels (
     id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     board_id bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
-    name     text NOT NULL CONSTRAINT labels_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
+    name     short_name NOT NULL,
     color    label_color NOT NULL DEFAULT 'gray',
     UNIQUE (board_id, id)
 );

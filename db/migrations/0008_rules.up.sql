@@ -15,6 +15,7 @@ DECLARE
     _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
     _noted   jsonb := _pending -> _board_id::text;
     _merged  jsonb;
+    _stored  text;
 BEGIN
     IF _noted = 'null' OR _noted -> _kind @> to_jsonb(_ids) THEN
         RETURN;
@@ -27,7 +28,7 @@ BEGIN
     END IF;
     _pending := _pending || jsonb_build_object(_board_id,
         CASE WHEN jsonb_array_length(_merged) <= _max_ids THEN coalesce(_noted, '{}') || jsonb_build_object(_kind, _merged) END);
-    PERFORM set_config('laneway.pending', _pending::text, true);
+    _stored := set_config('laneway.pending', _pending::text, true); -- PERFORM would start an executor
 
     IF _noted IS NULL THEN
         PERFORM check_locked(_board_id);
@@ -47,15 +48,14 @@ DECLARE
     _ids     jsonb := nullif(_pending -> NEW.id::text, 'null');
 BEGIN
     -- Under SET CONSTRAINTS IMMEDIATE this runs early, and later changes must start afresh.
-    PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true);
-    PERFORM send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
+    PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true),
+            send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
 
     IF _ids IS NULL THEN
         PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
-        PERFORM signal_ids('assignees', array_agg(DISTINCT a.user_id))
-        FROM card_assignees a
-        WHERE a.card_id = ANY (ARRAY(SELECT jsonb_array_elements(_ids -> 'cards')::bigint))
+        PERFORM signal_ids('assignees', array_agg(DISTINCT user_id))
+        FROM card_assignees WHERE card_id = ANY (translate(_ids ->> 'cards', '[]', '{}')::bigint[])
         HAVING count(*) > 0;
     END IF;
     RETURN NULL;
@@ -111,6 +111,7 @@ CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle ON users
 -- source: db/functions/announce_cards.sql
 -- These triggers announce every change to a card, whoever makes it. An update
 -- announces its old rows too, since a card may have left for another board.
+-- Memberships are announced as they are counted, in column_counts.sql.
 CREATE OR REPLACE FUNCTION announce_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP <> 'INSERT' THEN
@@ -140,13 +141,6 @@ CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON cards
     REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
 CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON cards
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards();
-
-CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON memberships
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
-CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON memberships
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
-CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON memberships
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards_of_rows();
 
 CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON card_labels
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
@@ -257,10 +251,11 @@ END $$;
 
 -- source: db/functions/authorize.sql
 -- Every command starts here. What the actor may not see looks exactly like what does not exist.
+-- Returns the board.
 CREATE OR REPLACE FUNCTION authorize(
     _actor bigint, _board_id bigint, _needs board_role,
     _noun text DEFAULT 'board', _even_if_archived boolean DEFAULT false
-) RETURNS void LANGUAGE plpgsql AS $$
+) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _role     board_role;
     _archived boolean;
@@ -277,14 +272,15 @@ BEGIN
         RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
     END IF;
 
-    PERFORM set_config('laneway.actor', _actor::text, true);
+    _actor := set_config('laneway.actor', _actor::text, true); -- PERFORM would start an executor
+    RETURN _board_id;
 END $$;
 
 -- For something on a board that can be archived. Returns the board.
 CREATE OR REPLACE FUNCTION authorize_item(_actor bigint, _board_id bigint, _needs board_role, _noun text, _refuse_as_archived boolean)
 RETURNS bigint LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM authorize(_actor, _board_id, _needs, _noun);
+    _board_id := authorize(_actor, _board_id, _needs, _noun);
     IF _refuse_as_archived THEN
         RAISE 'The % is archived. Restore it first.', _noun USING ERRCODE = 'LW004';
     END IF;
@@ -667,22 +663,24 @@ CREATE OR REPLACE TRIGGER derive_from_text BEFORE INSERT OR UPDATE OF title, des
     FOR EACH ROW EXECUTE FUNCTION derive_from_card_text();
 
 -- source: db/functions/column_counts.sql
--- Adds differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
-CREATE OR REPLACE FUNCTION count_live_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
+-- Every move runs this twice, so one pass over the rows both announces and counts. It adds
+-- differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
+CREATE OR REPLACE FUNCTION announce_and_count_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN
-        PERFORM add_to_column_count(column_id, count(*)) FROM new_rows WHERE left_at IS NULL GROUP BY column_id;
+        PERFORM announce(board_id, array_agg(DISTINCT card_id)), add_to_column_count(column_id, sum((left_at IS NULL)::integer))
+        FROM new_rows GROUP BY board_id, column_id;
     ELSIF TG_OP = 'DELETE' THEN
-        PERFORM add_to_column_count(column_id, -count(*)) FROM old_rows WHERE left_at IS NULL GROUP BY column_id;
+        PERFORM announce(board_id, array_agg(DISTINCT card_id)), add_to_column_count(column_id, -sum((left_at IS NULL)::integer))
+        FROM old_rows GROUP BY board_id, column_id;
     ELSE
-        PERFORM add_to_column_count(column_id, sum(change))
+        PERFORM announce(board_id, array_agg(DISTINCT card_id)), add_to_column_count(column_id, sum(change))
         FROM (
-            SELECT column_id, 1 AS change FROM new_rows WHERE left_at IS NULL
+            SELECT board_id, column_id, card_id, (left_at IS NULL)::integer AS change FROM new_rows
             UNION ALL
-            SELECT column_id, -1 FROM old_rows WHERE left_at IS NULL
+            SELECT board_id, column_id, card_id, -(left_at IS NULL)::integer FROM old_rows
         ) changes
-        GROUP BY column_id
-        HAVING sum(change) <> 0;
+        GROUP BY board_id, column_id;
     END IF;
     RETURN NULL;
 END $$;
@@ -690,20 +688,25 @@ END $$;
 -- A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
 CREATE OR REPLACE FUNCTION add_to_column_count(_column_id bigint, _change bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _column columns;
+    _overfull boolean;
 BEGIN
-    UPDATE columns SET card_count = card_count + _change WHERE id = _column_id RETURNING * INTO _column;
-    IF _change > 0 AND _column.wip_mode = 'hard' AND _column.card_count > _column.wip_limit THEN
-        RAISE '“%” is full: its limit is %.', _column.name, _column.wip_limit USING ERRCODE = 'LW008';
+    IF _change = 0 THEN
+        RETURN;
+    END IF;
+    UPDATE columns SET card_count = card_count + _change WHERE id = _column_id
+    RETURNING wip_mode = 'hard' AND card_count > wip_limit INTO _overfull;
+    IF _change > 0 AND _overfull THEN
+        RAISE USING ERRCODE = 'LW008',
+            MESSAGE = (SELECT format('“%s” is full: its limit is %s.', name, wip_limit) FROM columns WHERE id = _column_id);
     END IF;
 END $$;
 
-CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_live_memberships();
-CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON memberships
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION count_live_memberships();
-CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON memberships
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION count_live_memberships();
+CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_and_count_memberships();
+CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON memberships
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_and_count_memberships();
+CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON memberships
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_and_count_memberships();
 
 -- source: db/functions/columns.sql
 CREATE OR REPLACE FUNCTION create_column(_actor bigint, _board_id bigint, _name text, _kind column_kind DEFAULT 'todo')
@@ -1440,23 +1443,26 @@ CREATE OR REPLACE FUNCTION move_card(
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _from_board bigint := authorize_card(_actor, _card_id, 'editor');
-    _to_board   bigint := authorize_column(_actor, _column_id, 'editor');
-    _position   bigint := find_position(_column_id, _card_id, _before_id, _after_id);
-    _current    memberships;
+    _to_board   bigint;
+    _position   bigint;
     _now        timestamptz;
 BEGIN
-    -- By card and never by id: all boards' new rows share the last page of that index, and reading it would make them conflict.
-    SELECT * INTO STRICT _current FROM memberships WHERE card_id = _card_id AND left_at IS NULL;
+    SELECT board_id INTO _to_board FROM columns WHERE id = _column_id AND archived_at IS NULL;
+    IF _to_board IS DISTINCT FROM _from_board THEN
+        _to_board := authorize_column(_actor, _column_id, 'editor');
+    END IF;
+    _position := find_position(_column_id, _card_id, _before_id, _after_id);
 
-    IF _current.column_id = _column_id THEN
-        IF _current.position <> _position THEN
-            UPDATE memberships SET position = _position WHERE card_id = _card_id AND left_at IS NULL;
-        END IF;
-        RETURN;
+    -- By card and never by id: all boards' new rows share the last page of that index, and reading it would make them conflict.
+    UPDATE memberships SET
+        position = CASE WHEN column_id = _column_id THEN _position ELSE position END,
+        left_at  = CASE WHEN column_id <> _column_id THEN greatest(clock_timestamp(), entered_at) END
+    WHERE card_id = _card_id AND left_at IS NULL AND (column_id, position) <> (_column_id, _position)
+    RETURNING left_at INTO _now;
+    IF _now IS NULL THEN
+        RETURN; -- it stays in its column
     END IF;
 
-    _now := greatest(clock_timestamp(), _current.entered_at);
-    UPDATE memberships SET left_at = _now WHERE card_id = _card_id AND left_at IS NULL;
     IF _to_board <> _from_board THEN
         PERFORM change_card_board(_card_id, _to_board);
     END IF;
@@ -1604,14 +1610,21 @@ END $$;
 -- source: db/functions/replan.sql
 -- A plan made while a table was nearly empty may read all of it, and is kept until the next
 -- ANALYZE, by when the table can be a thousand times larger. This drops the connection's
--- plans whenever one of the tables that writes join has doubled.
+-- plans whenever one of the tables that writes join has doubled. It looks at most once a second.
 CREATE OR REPLACE FUNCTION replan_if_grown() RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _sizes text := ARRAY(
+    _second text := date_trunc('second', now());
+    _sizes  text;
+BEGIN
+    IF _second = current_setting('laneway.measured_at', true) THEN
+        RETURN;
+    END IF;
+    PERFORM set_config('laneway.measured_at', _second, false);
+
+    _sizes := ARRAY(
         SELECT floor(ln(1 + pg_relation_size(name) / 8192) / ln(2))
         FROM unnest('{columns, cards, memberships, child_links, rollups, card_labels, card_assignees}'::regclass[]) AS name
     );
-BEGIN
     IF _sizes IS DISTINCT FROM current_setting('laneway.planned_at', true) THEN
         DISCARD PLANS;
         PERFORM set_config('laneway.planned_at', _sizes, false);
@@ -2065,7 +2078,8 @@ CREATE OR REPLACE TRIGGER check_time_zone BEFORE INSERT OR UPDATE OF time_zone O
 -- The boards that a write naming these things can change, in locking order. It starts only
 -- from what the actor can see, so that a stranger cannot fill a board's queue. From there it
 -- follows card trees onto any board: upward always, and with _trees also sideways and down,
--- and from every card of a board that is named or whose column is.
+-- and from every card of a board that is named or whose column is. Of the board, label, comment,
+-- note and canvas, a write names at most one.
 CREATE OR REPLACE FUNCTION touched_boards(
     _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[],
     _label_id bigint, _comment_id bigint, _note_id bigint, _canvas_id bigint, _trees boolean
@@ -2074,19 +2088,25 @@ DECLARE
     _boards bigint[];
     _linked bigint[];
 BEGIN
-    SELECT coalesce(array_agg(DISTINCT named.board_id ORDER BY named.board_id), '{}'),
-           array_agg(named.card_id) FILTER (WHERE named.has_parent OR _trees AND named.card_id IS NOT NULL)
-    INTO _boards, _linked
-    FROM (
-        SELECT board_id, id AS card_id, parent_id IS NOT NULL AS has_parent FROM cards WHERE id = ANY (_card_ids)
-        UNION ALL SELECT board_id, NULL, false FROM columns WHERE id = ANY (_column_ids)
-        UNION ALL SELECT board_id, NULL, false FROM labels WHERE id = _label_id
-        UNION ALL SELECT c.board_id, NULL, false FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id
-        UNION ALL SELECT board_id, NULL, false FROM notes WHERE id = _note_id
-        UNION ALL SELECT board_id, NULL, false FROM canvases WHERE id = _canvas_id
-        UNION ALL SELECT _board_id, NULL, false
-    ) named
-    JOIN members m ON m.board_id = named.board_id AND m.user_id = _actor;
+    -- Each query costs more to start than to run, so only those that are needed are started.
+    IF _label_id <> 0 THEN
+        SELECT board_id INTO _board_id FROM labels WHERE id = _label_id;
+    ELSIF _comment_id <> 0 THEN
+        SELECT c.board_id INTO _board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id;
+    ELSIF _note_id <> 0 THEN
+        SELECT board_id INTO _board_id FROM notes WHERE id = _note_id;
+    ELSIF _canvas_id <> 0 THEN
+        SELECT board_id INTO _board_id FROM canvases WHERE id = _canvas_id;
+    END IF;
+
+    _boards := ARRAY(
+        SELECT board_id FROM members
+        WHERE user_id = _actor AND board_id = ANY (
+            _board_id || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
+                      || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
+        ORDER BY board_id);
+    _linked := nullif(ARRAY(
+        SELECT id FROM cards WHERE id = ANY (_card_ids) AND (parent_id IS NOT NULL OR _trees) AND board_id = ANY (_boards)), '{}');
 
     IF _trees THEN
         _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);
@@ -2388,20 +2408,18 @@ CREATE OR REPLACE TRIGGER roll_up_delete AFTER DELETE ON cards
 CREATE OR REPLACE FUNCTION roll_up_moved_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN
-        PERFORM roll_up(ARRAY(SELECT card_id FROM child_links WHERE card_id = ANY (ARRAY(SELECT card_id FROM new_rows))));
+        PERFORM roll_up(ARRAY(SELECT card_id FROM new_rows n WHERE (SELECT true FROM child_links WHERE card_id = n.card_id)));
     ELSE
-        -- Laneway never rewrites a membership's column, but someone in psql might.
-        PERFORM roll_up(ARRAY(
-            SELECT card_id FROM (SELECT id, card_id, column_id FROM new_rows EXCEPT SELECT id, card_id, column_id FROM old_rows) changed
-        ));
+        PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]), roll_up(ARRAY[NEW.card_id]);
     END IF;
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER roll_up_insert AFTER INSERT ON memberships
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_moved_cards();
-CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE ON memberships
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_moved_cards();
+-- Laneway never rewrites these, but someone in psql might. A row trigger comes before the announcement, so it makes its own.
+CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE OF card_id, column_id ON memberships
+    FOR EACH ROW EXECUTE FUNCTION roll_up_moved_cards();
 
 CREATE OR REPLACE FUNCTION roll_up_column() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -2894,7 +2912,8 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        c.estimate, c.blocked, c.blocked_reason, c.comment_count, c.tasks_done, c.tasks_total,
        ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
        ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
-       c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id, link.share,
+       c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id,
+       (SELECT share FROM child_links WHERE card_id = c.id) AS share,
        coalesce(rollup_progress(r, b.rollup), col.progress, CASE col.kind WHEN 'done' THEN 100 ELSE 0 END)::integer AS progress,
        coalesce(r.children, 0)::integer AS child_count,
        coalesce(r.counted, 0)::integer AS children_total,
@@ -2908,7 +2927,6 @@ CROSS JOIN LATERAL (
     WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
 ) m
 JOIN columns col ON col.id = m.column_id
-LEFT JOIN child_links link ON link.card_id = c.id
 LEFT JOIN rollups r ON r.card_id = c.id;
 
 -- source: db/views/flow_boards.sql

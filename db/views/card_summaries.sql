@@ -9,7 +9,8 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        c.estimate, c.blocked, c.blocked_reason, c.comment_count, c.tasks_done, c.tasks_total,
        ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
        ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
-       c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id, link.share,
+       c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id,
+       (SELECT share FROM child_links WHERE card_id = c.id) AS share,
        coalesce(rollup_progress(r, b.rollup), col.progress, CASE col.kind WHEN 'done' THEN 100 ELSE 0 END)::integer AS progress,
        coalesce(r.children, 0)::integer AS child_count,
        coalesce(r.counted, 0)::integer AS children_total,
@@ -23,5 +24,4 @@ CROSS JOIN LATERAL (
     WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
 ) m
 JOIN columns col ON col.id = m.column_id
-LEFT JOIN child_links link ON link.card_id = c.id
 LEFT JOIN rollups r ON r.card_id = c.id;

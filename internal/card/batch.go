@@ -74,14 +74,15 @@ func (h handlers) moveMany(ctx context.Context, in *batchInput[BatchMoves]) (*ba
 
 // batch runs a command on the cards in touches, and answers with those still on the board.
 func (h handlers) batch(ctx context.Context, boardID int64, touches postgres.Touches, command postgres.Command) (*batchOutput, error) {
-	authorized := func(ctx context.Context, q *dbgen.Queries) error {
+	touches.Last = true // the reply holds the board's counts at its revision
+	return api.Answer(postgres.Write(ctx, h.db, touches, func(ctx context.Context, q *dbgen.Queries) (api.CardSet, error) {
 		err := q.CardAuthorizeBatch(ctx, dbgen.CardAuthorizeBatchParams{Actor: touches.Actor, BoardID: boardID, CardIDs: touches.Cards})
 		if err != nil {
-			return err
+			return api.CardSet{}, err
 		}
-		return command(ctx, q)
-	}
-	return api.Answer(postgres.WriteThenRead(ctx, h.db, touches, authorized, func(ctx context.Context, q *dbgen.Queries) (api.CardSet, error) {
+		if err := command(ctx, q); err != nil {
+			return api.CardSet{}, err
+		}
 		rev, err := api.RequireBoard(ctx, q, boardID)
 		if err != nil {
 			return api.CardSet{}, err

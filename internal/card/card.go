@@ -2,6 +2,7 @@
 package card
 
 import (
+	"cmp"
 	"context"
 
 	"example.com/laneway/internal/api"
@@ -53,14 +54,20 @@ func (h handlers) change(ctx context.Context, id int64, command postgres.Command
 
 // changeTouching is change for a command that reaches further than the first card in touches.
 func (h handlers) changeTouching(ctx context.Context, touches postgres.Touches, command postgres.Command) (*cardOutput, error) {
-	return answer(postgres.WriteThenRead(ctx, h.db, touches, command, func(ctx context.Context, q *dbgen.Queries) (api.CardDetail, error) {
-		return readCard(ctx, q, touches.Cards[0])
-	}))
+	row, err := postgres.WriteCard(ctx, h.db, touches, command)
+	return answer(newDetail(row), api.OrNotFound(err, "card"))
 }
 
 func readCard(ctx context.Context, q *dbgen.Queries, id int64) (api.CardDetail, error) {
-	row, err := q.CardGet(ctx, dbgen.CardGetParams{CardID: id, UserID: api.UserID(ctx)})
-	return api.CardDetail{Card: api.NewCard(row.CardSummary), Description: row.Description}, api.OrNotFound(err, "card")
+	rows, err := q.CardGetEach(ctx, dbgen.CardGetEachParams{CardIDs: []int64{id}, UserIDs: []int64{api.UserID(ctx)}})
+	if len(rows) == 0 {
+		return api.CardDetail{}, cmp.Or[error](err, api.NotFound("card"))
+	}
+	return newDetail(rows[0]), nil
+}
+
+func newDetail(row dbgen.CardGetEachRow) api.CardDetail {
+	return api.CardDetail{Card: api.NewCard(row.CardSummary), Description: row.Description}
 }
 
 func touchesCards(ctx context.Context, ids ...int64) postgres.Touches {

@@ -102,61 +102,77 @@ func (q *Queries) CardEdit(ctx context.Context, arg CardEditParams) (bool, error
 	return column_1, err
 }
 
-const cardGet = `-- name: CardGet :one
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, c.description
-FROM card_summaries s JOIN cards c ON c.id = s.id JOIN members m ON m.board_id = c.board_id
-WHERE s.id = $1 AND m.user_id = $2
+const cardGetEach = `-- name: CardGetEach :many
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
+FROM card_summaries s
+WHERE s.id = ANY ($1::bigint[]) AND (
+    SELECT true FROM members m
+    WHERE m.board_id = s.board_id AND m.user_id = ($2::bigint[])[array_position($1::bigint[], s.id)])
 `
 
-type CardGetParams struct {
-	CardID int64
-	UserID int64
+type CardGetEachParams struct {
+	CardIDs []int64
+	UserIDs []int64
 }
 
-type CardGetRow struct {
+type CardGetEachRow struct {
 	CardSummary CardSummary
 	Description string
 }
 
-func (q *Queries) CardGet(ctx context.Context, arg CardGetParams) (CardGetRow, error) {
-	row := q.db.QueryRow(ctx, cardGet, arg.CardID, arg.UserID)
-	var i CardGetRow
-	err := row.Scan(
-		&i.CardSummary.ID,
-		&i.CardSummary.BoardID,
-		&i.CardSummary.ColumnID,
-		&i.CardSummary.Number,
-		&i.CardSummary.Title,
-		&i.CardSummary.TitleKey,
-		&i.CardSummary.Position,
-		&i.CardSummary.Version,
-		&i.CardSummary.Rev,
-		&i.CardSummary.HasDescription,
-		&i.CardSummary.DueDate,
-		&i.CardSummary.Overdue,
-		&i.CardSummary.Estimate,
-		&i.CardSummary.Blocked,
-		&i.CardSummary.BlockedReason,
-		&i.CardSummary.CommentCount,
-		&i.CardSummary.TasksDone,
-		&i.CardSummary.TasksTotal,
-		&i.CardSummary.LabelIDs,
-		&i.CardSummary.AssigneeIDs,
-		&i.CardSummary.CreatedAt,
-		&i.CardSummary.ArchivedAt,
-		&i.CardSummary.ColumnKind,
-		&i.CardSummary.ParentID,
-		&i.CardSummary.Share,
-		&i.CardSummary.Progress,
-		&i.CardSummary.ChildCount,
-		&i.CardSummary.ChildrenTotal,
-		&i.CardSummary.ChildrenDone,
-		&i.CardSummary.EstimateTotal,
-		&i.CardSummary.OldKey,
-		&i.CardSummary.OldAssignees,
-		&i.Description,
-	)
-	return i, err
+// Each card is for the user in the same place of user_ids. Joins would copy the wide row twice more.
+func (q *Queries) CardGetEach(ctx context.Context, arg CardGetEachParams) ([]CardGetEachRow, error) {
+	rows, err := q.db.Query(ctx, cardGetEach, arg.CardIDs, arg.UserIDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []CardGetEachRow{}
+	for rows.Next() {
+		var i CardGetEachRow
+		if err := rows.Scan(
+			&i.CardSummary.ID,
+			&i.CardSummary.BoardID,
+			&i.CardSummary.ColumnID,
+			&i.CardSummary.Number,
+			&i.CardSummary.Title,
+			&i.CardSummary.TitleKey,
+			&i.CardSummary.Position,
+			&i.CardSummary.Version,
+			&i.CardSummary.Rev,
+			&i.CardSummary.HasDescription,
+			&i.CardSummary.DueDate,
+			&i.CardSummary.Overdue,
+			&i.CardSummary.Estimate,
+			&i.CardSummary.Blocked,
+			&i.CardSummary.BlockedReason,
+			&i.CardSummary.CommentCount,
+			&i.CardSummary.TasksDone,
+			&i.CardSummary.TasksTotal,
+			&i.CardSummary.LabelIDs,
+			&i.CardSummary.AssigneeIDs,
+			&i.CardSummary.CreatedAt,
+			&i.CardSummary.ArchivedAt,
+			&i.CardSummary.ColumnKind,
+			&i.CardSummary.ParentID,
+			&i.CardSummary.Share,
+			&i.CardSummary.Progress,
+			&i.CardSummary.ChildCount,
+			&i.CardSummary.ChildrenTotal,
+			&i.CardSummary.ChildrenDone,
+			&i.CardSummary.EstimateTotal,
+			&i.CardSummary.OldKey,
+			&i.CardSummary.OldAssignees,
+			&i.Description,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const cardIsVisible = `-- name: CardIsVisible :one

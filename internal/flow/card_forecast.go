@@ -31,8 +31,8 @@ func (h handlers) registerCardForecast(to *api.API) {
 func (h handlers) cardForecast(ctx context.Context, in *api.PathID) (*api.Reply[CardForecast], error) {
 	forecast := CardForecast{Odds: []DateOdds{}}
 	parts, err := readInTurn(ctx, h, func(ctx context.Context, q *dbgen.Queries) (parts []remaining, err error) {
-		if _, err := q.CardGet(ctx, dbgen.CardGetParams{CardID: in.ID, UserID: api.UserID(ctx)}); err != nil {
-			return nil, api.OrNotFound(err, "card")
+		if err := api.RequireCard(ctx, q, in.ID); err != nil {
+			return nil, err
 		}
 		boards, err := q.FlowUnfinishedDescendants(ctx, dbgen.FlowUnfinishedDescendantsParams{CardID: in.ID, UserID: api.UserID(ctx)})
 		for _, board := range boards {

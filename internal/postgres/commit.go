@@ -26,11 +26,11 @@ func (db *DB) commit(batch []*write) {
 	err := db.withLocks(ctx, batch[0].boards, func(w *writer) error {
 		db.counted.writes.Add(int64(len(batch)))
 		// Most batches have no refusal, and so no need for savepoints.
-		err := w.transact(ctx, func(tx pgx.Tx) error { return attemptAll(ctx, tx, batch) })
+		err := w.transact(ctx, func(tx *pipeline) error { return attemptAll(ctx, tx, batch) })
 		if err == nil || len(batch) == 1 || isTransient(err) {
 			return err
 		}
-		return w.transact(ctx, func(tx pgx.Tx) error { return attemptEach(ctx, tx, batch, refusals) })
+		return w.transact(ctx, func(tx *pipeline) error { return attemptEach(ctx, tx, batch, refusals) })
 	})
 	for i, w := range batch {
 		// A refusal may rest on an earlier write in the batch, so it stands only if that committed.
@@ -48,63 +48,60 @@ func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*writer) er
 	defer conn.Release()
 
 	q := dbgen.New(conn)
+	w := &writer{conn: conn.Conn(), boards: boards, counted: &db.counted, isolation: pgx.Serializable}
 	defer func() {
-		if q.LocksRelease(ctx) != nil {
+		if !w.unlocked && q.LocksRelease(ctx) != nil {
 			_ = conn.Conn().Close(ctx) // which releases them too
 		}
 	}()
 	if err := q.LocksTake(ctx, boards); err != nil {
 		return err
 	}
-	return fn(&writer{conn: conn.Conn(), boards: boards, counted: &db.counted, isolation: pgx.Serializable})
+	return fn(w)
 }
 
-func attemptAll(ctx context.Context, tx pgx.Tx, batch []*write) error {
+// attemptAll stops at the first error, which may not be that of the write that reports it.
+func attemptAll(ctx context.Context, tx *pipeline, batch []*write) error {
 	for _, w := range batch {
-		if err := w.attempt(ctx, tx, w.run); err != nil {
+		if err := w.attempt(ctx, tx); err != nil {
 			return err
 		}
 	}
-	for _, w := range batch {
-		if err := w.attempt(ctx, tx, w.reply); err != nil {
-			return err
-		}
-	}
-	return nil
+	return readCards(ctx, tx, batch)
 }
 
 // attemptEach gives every write a savepoint, so that one refusal undoes no other write.
-func attemptEach(ctx context.Context, tx pgx.Tx, batch []*write, refusals []error) error {
-	savepoint := "SAVEPOINT write"
+func attemptEach(ctx context.Context, tx *pipeline, batch []*write, refusals []error) error {
+	var accepted []*write
 	for i, w := range batch {
-		if _, err := tx.Exec(ctx, savepoint); err != nil {
+		tx.hold("SAVEPOINT write")
+		if err := tx.flush(ctx); err != nil {
 			return err
 		}
-		savepoint = "RELEASE write; SAVEPOINT write"
-
-		refusals[i] = w.attempt(ctx, tx, w.run, w.reply)
-		if isTransient(refusals[i]) {
+		own := &pipeline{conn: tx.conn}
+		err := attemptAll(ctx, own, batch[i:i+1])
+		refusals[i] = cmp.Or(own.flush(ctx), err)
+		switch {
+		case refusals[i] == nil:
+			accepted = append(accepted, w)
+		case isTransient(refusals[i]):
 			return refusals[i]
-		}
-		if refusals[i] != nil {
-			if _, err := tx.Exec(ctx, "ROLLBACK TO write"); err != nil {
+		default:
+			if _, err := tx.conn.Exec(ctx, "ROLLBACK TO write"); err != nil {
 				return err
 			}
 		}
+		tx.hold("RELEASE write")
 	}
-	for i, w := range batch {
-		// If a later write took away what this one would read, its first reply stands.
-		if refusals[i] == nil {
-			if err := w.attempt(ctx, tx, w.reply); sqlState(err) != "" || isTransient(err) {
-				return err
-			}
-		}
+	// If a later write took a card out of its writer's sight, the first reading stands.
+	if err := readCards(ctx, tx, accepted); !errors.Is(err, pgx.ErrNoRows) {
+		return err
 	}
 	return nil
 }
 
-// attempt runs steps of the write with its caller's values and the batch's deadline.
-func (w *write) attempt(batchCtx context.Context, tx pgx.Tx, steps ...Command) (err error) {
+// attempt runs the write with its caller's values and the batch's deadline.
+func (w *write) attempt(batchCtx context.Context, tx *pipeline) (err error) {
 	// This is not the request's goroutine, so net/http would not contain a panic.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -114,10 +111,28 @@ func (w *write) attempt(batchCtx context.Context, tx pgx.Tx, steps ...Command) (
 	deadline, _ := batchCtx.Deadline()
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(w.ctx), deadline)
 	defer cancel()
-	for _, step := range steps {
-		if err := step(ctx, dbgen.New(tx)); err != nil {
-			return err
+	return w.run(ctx, dbgen.New(tx))
+}
+
+// readCards fills in the replies that WriteCard waits for. If one is missing, it still fills the rest.
+func readCards(ctx context.Context, tx *pipeline, batch []*write) error {
+	var asked dbgen.CardGetEachParams
+	replies := map[int64]*dbgen.CardGetEachRow{}
+	for _, w := range batch {
+		if w.reply != nil {
+			asked.CardIDs, asked.UserIDs = append(asked.CardIDs, w.Cards[0]), append(asked.UserIDs, w.Actor)
+			replies[w.Cards[0]] = w.reply
 		}
 	}
-	return nil
+	if len(replies) == 0 {
+		return nil
+	}
+	rows, err := dbgen.New(tx).CardGetEach(ctx, asked)
+	for _, row := range rows {
+		*replies[row.CardSummary.ID] = row
+	}
+	if err == nil && len(rows) < len(replies) {
+		return pgx.ErrNoRows
+	}
+	return err
 }

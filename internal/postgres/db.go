@@ -44,6 +44,7 @@ const writeSettings = `
 	SET enable_hashjoin = off;
 	SET enable_mergejoin = off;
 	SET enable_material = off;
+	SET enable_memoize = off;
 	SET gin_pending_list_limit = '256kB';
 	SET statement_timeout = '5min';`
 

@@ -1,11 +1,13 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"example.com/laneway/internal/dbgen"
 )
@@ -26,19 +28,17 @@ type writer struct {
 	isolation pgx.TxIsoLevel
 	aborts    int
 	alone     bool
+	unlocked  bool
 }
 
 // transact runs fn in a transaction, and again while PostgreSQL aborts it for a conflict.
-func (w *writer) transact(ctx context.Context, fn func(pgx.Tx) error) error {
+func (w *writer) transact(ctx context.Context, fn func(*pipeline) error) error {
 	pauses := &backoff.ExponentialBackOff{
 		InitialInterval: time.Millisecond, Multiplier: 1.5, RandomizationFactor: 1, MaxInterval: 50 * time.Millisecond,
 	}
 	_, err := backoff.Retry(ctx, func() (none struct{}, err error) {
 		began := time.Now()
-		err = pgx.BeginTxFunc(ctx, w.conn, pgx.TxOptions{IsoLevel: w.isolation}, fn)
-		if err == nil {
-			w.counted.commits.Add(1)
-		}
+		err = w.transactOnce(ctx, fn)
 		if !isConflict(err) {
 			return none, backoff.Permanent(err)
 		}
@@ -48,6 +48,35 @@ func (w *writer) transact(ctx context.Context, fn func(pgx.Tx) error) error {
 		}
 		return none, err
 	}, backoff.WithBackOff(pauses), backoff.WithMaxTries(1+maxRetries))
+	return err
+}
+
+// transactOnce gives up the locks in the round trip that commits, and keeps them if it does not.
+func (w *writer) transactOnce(ctx context.Context, fn func(*pipeline) error) error {
+	tx := &pipeline{conn: w.conn}
+	tx.hold("BEGIN ISOLATION LEVEL " + string(w.isolation))
+	err := fn(tx)
+	committed := false
+	if err == nil {
+		tx.hold("COMMIT").Exec(func(pgconn.CommandTag) error {
+			committed = true
+			return nil
+		})
+		_ = dbgen.New(tx).LocksRelease(ctx) // held, like the commit
+	}
+	// A statement that fn left held came before fn's own error, and may be the check of a role.
+	err = cmp.Or(tx.flush(ctx), err)
+
+	if committed {
+		w.counted.commits.Add(1)
+		w.unlocked = err == nil
+		return nil
+	}
+	if w.conn.PgConn().TxStatus() != 'I' {
+		if _, failure := w.conn.Exec(ctx, "ROLLBACK"); failure != nil {
+			_ = w.conn.Close(ctx)
+		}
+	}
 	return err
 }
 

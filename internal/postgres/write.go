@@ -21,6 +21,8 @@ type Touches struct {
 	Canvas  int64
 	// Trees is set by a write that changes links or shares: those of Cards or, with none, any on the board.
 	Trees bool
+	// Last keeps later writes out of this one's commit, so that what it reads is what is committed.
+	Last bool
 }
 
 func (t Touches) WithTrees(trees bool) Touches {
@@ -33,6 +35,8 @@ func (t Touches) WithTrees(trees bool) Touches {
 // is aborted or reaches a further board. It returns only once the outcome is settled,
 // even if ctx ends first.
 //
+// A query with no result is sent with the next, so its error may come from a later call: see pipeline.
+//
 // The locks mostly just spare us aborts, but a long write may come to rely on them: see
 // avoidStarving. Access is checked by the SQL functions that fn calls.
 func Write[T any](ctx context.Context, db *DB, touches Touches, fn Func[T]) (T, error) {
@@ -41,37 +45,32 @@ func Write[T any](ctx context.Context, db *DB, touches Touches, fn Func[T]) (T, 
 		result, err = fn(ctx, q)
 		return err
 	}
-	if err := db.write(ctx, touches, run, noReply); err != nil {
+	if err := Exec(ctx, db, touches, run); err != nil {
 		return nothing, err
 	}
 	return result, nil
 }
 
-// WriteThenRead is Write for a reply that carries the board's revision. Writes that share a
-// commit share a revision, so the reply is read after the last of them: it shows what was committed.
-func WriteThenRead[T any](ctx context.Context, db *DB, touches Touches, command Command, read Func[T]) (T, error) {
-	var result, nothing T
-	reply := func(ctx context.Context, q *dbgen.Queries) error {
-		latest, err := read(ctx, q)
-		if err == nil {
-			result = latest
-		}
-		return err
-	}
-	if err := db.write(ctx, touches, command, reply); err != nil {
-		return nothing, err
-	}
-	return result, nil
+// Exec is Write for a command.
+func Exec(ctx context.Context, db *DB, touches Touches, command Command) error {
+	return db.write(ctx, touches, command, nil)
 }
 
-func (db *DB) write(ctx context.Context, touches Touches, run, reply Command) error {
-	boards, err := touches.boards(ctx, db.Queries)
+// WriteCard is Exec, and answers with the first card in touches. Writes that share a commit
+// share a revision, so their cards are read together after the last of them.
+func WriteCard(ctx context.Context, db *DB, touches Touches, command Command) (card dbgen.CardGetEachRow, err error) {
+	err = db.write(ctx, touches, command, &card)
+	return card, err
+}
+
+func (db *DB) write(ctx context.Context, touches Touches, run Command, reply *dbgen.CardGetEachRow) error {
+	boards, err := touches.findBoards(ctx, db.Queries)
 	if err != nil {
 		return err
 	}
 	for {
 		err := db.submit(&write{
-			ctx: ctx, boards: boards, cards: touches.Cards, run: run, reply: reply, queuedAt: time.Now(), done: make(chan error, 1),
+			Touches: touches, ctx: ctx, boards: boards, run: run, reply: reply, queuedAt: time.Now(), done: make(chan error, 1),
 		})
 		if errors.Is(err, ErrBusy) {
 			db.counted.busy.Add(1)
@@ -83,8 +82,6 @@ func (db *DB) write(ctx context.Context, touches Touches, run, reply Command) er
 		boards = slices.Sorted(slices.Values(append(slices.Clone(boards), further)))
 	}
 }
-
-func noReply(context.Context, *dbgen.Queries) error { return nil }
 
 // A Command is a Func with no result.
 type Command func(ctx context.Context, q *dbgen.Queries) error
@@ -99,12 +96,7 @@ func Then[T any](command Command, id int64, read func(context.Context, *dbgen.Qu
 	}
 }
 
-// Exec is Write for a command.
-func Exec(ctx context.Context, db *DB, touches Touches, fn Command) error {
-	return db.write(ctx, touches, fn, noReply)
-}
-
-func (t Touches) boards(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
+func (t Touches) findBoards(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
 	return q.LocksFind(ctx, dbgen.LocksFindParams{
 		Actor: t.Actor, BoardID: t.Board, ColumnIDs: t.Columns, CardIDs: t.Cards, LabelID: t.Label, CommentID: t.Comment,
 		NoteID: t.Note, CanvasID: t.Canvas, Trees: t.Trees,
@@ -113,10 +105,12 @@ func (t Touches) boards(ctx context.Context, q *dbgen.Queries) ([]int64, error) 
 
 // A write is one caller's turn in a board's queue.
 type write struct {
-	ctx        context.Context //nolint:containedctx // the write is run by another goroutine
-	boards     []int64         // ascending
-	cards      []int64
-	run, reply Command
-	queuedAt   time.Time
-	done       chan error
+	Touches
+
+	ctx      context.Context //nolint:containedctx // the write is run by another goroutine
+	boards   []int64         // ascending
+	run      Command
+	reply    *dbgen.CardGetEachRow // for WriteCard
+	queuedAt time.Time
+	done     chan error
 }

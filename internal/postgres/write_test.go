@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -258,23 +259,121 @@ func TestALongWriteHoldsUpNoOtherBoard(t *testing.T) {
 	testkit.Check(t, <-long)
 }
 
-func TestAReplyShowsWhatItsBatchCommitted(t *testing.T) {
-	f := newFixture(t)
+// queue puts writes behind a busy board, in order, and then lets them run.
+func (f fixture) queue(writes ...func() error) []error {
 	release := f.hold()
-	count := make(chan int32)
-	go func() {
-		columns, err := postgres.WriteThenRead(t.Context(), f.db, firstBoard, createCard("first"),
-			func(ctx context.Context, q *dbgen.Queries) ([]dbgen.Column, error) { return q.ColumnList(ctx, 1) })
-		if err != nil {
-			t.Error(err)
-		}
-		count <- columns[0].CardCount
-	}()
-	f.awaitQueued(1)
-	second := f.start(firstBoard, createCard("second"))
-	f.awaitQueued(2)
+	var running sync.WaitGroup
+	outcomes := make([]error, len(writes))
+	for i, write := range writes {
+		running.Go(func() { outcomes[i] = write() })
+		f.awaitQueued(i + 1)
+	}
 	release()
+	running.Wait()
+	return outcomes
+}
 
-	testkit.Equal(t, "cards in the first write's reply", <-count, 2)
-	testkit.Check(t, <-second)
+func (f fixture) exec(touches postgres.Touches, command postgres.Command) func() error {
+	return func() error { return postgres.Exec(f.Context(), f.db, touches, command) }
+}
+
+func archiveCard(actor, id int64) postgres.Command {
+	return func(ctx context.Context, q *dbgen.Queries) error {
+		return q.CardArchive(ctx, dbgen.CardArchiveParams{Actor: actor, CardIDs: []int64{id}})
+	}
+}
+
+func statusesOf(outcomes []error) (statuses []int) {
+	for _, err := range outcomes {
+		refusal, _ := postgres.Explain(err)
+		if err == nil {
+			refusal.Status = http.StatusOK
+		}
+		statuses = append(statuses, refusal.Status)
+	}
+	return statuses
+}
+
+func TestACardIsReadAsItsBatchLeftIt(t *testing.T) {
+	for name, other := range map[string]postgres.Command{"all accepted": createCard("c"), "one refused": createCard(" ")} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.sql.Exec("SELECT create_card(1, 1, 'parent'), create_card(1, 1, 'child')")
+			var parent dbgen.CardGetEachRow
+
+			outcomes := f.queue(
+				func() (err error) {
+					parent, err = postgres.WriteCard(t.Context(), f.db, postgres.Touches{Actor: 1, Cards: []int64{1}},
+						func(context.Context, *dbgen.Queries) error { return nil })
+					return err
+				},
+				f.exec(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
+					return q.TreeSetParent(ctx, dbgen.TreeSetParentParams{Actor: 1, CardID: 2, ParentID: new(int64(1))})
+				}),
+				f.exec(firstBoard, other))
+
+			testkit.Check(t, errors.Join(outcomes[:2]...))
+			testkit.Equal(t, "children in the first write's reply", parent.CardSummary.ChildCount, 1)
+		})
+	}
+}
+
+func TestAWriteIsAnsweredThoughALaterOneRemovesItsWriter(t *testing.T) {
+	f := newFixture(t)
+	f.sql.Exec(`SELECT create_card(1, 1, 'a'), create_user('b@example.com', 'Editor', '', false);
+		INSERT INTO members VALUES (1, 2, 'editor')`)
+	var card dbgen.CardGetEachRow
+
+	outcomes := f.queue(
+		func() (err error) {
+			card, err = postgres.WriteCard(t.Context(), f.db, postgres.Touches{Actor: 2, Cards: []int64{1}}, archiveCard(2, 1))
+			return err
+		},
+		f.exec(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
+			return q.MemberRemove(ctx, dbgen.MemberRemoveParams{Actor: 1, BoardID: 1, UserID: 2})
+		}))
+
+	testkit.Check(t, errors.Join(outcomes...))
+	testkit.Equal(t, "archived in the reply", card.CardSummary.ArchivedAt != nil, true)
+}
+
+func TestNothingSharesACommitAfterALastWrite(t *testing.T) {
+	f := newFixture(t)
+	before := testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1")
+
+	testkit.Check(t, errors.Join(f.queue(
+		f.exec(firstBoard, createCard("a")),
+		f.exec(postgres.Touches{Actor: 1, Board: 1, Last: true}, createCard("b")),
+		f.exec(firstBoard, createCard("c")))...))
+	testkit.Equal(t, "commits", testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1"), before+2)
+}
+
+func TestAHeldStatementsRefusalGoesToItsOwnWrite(t *testing.T) {
+	f := newFixture(t)
+	f.sql.Exec("SELECT create_card(1, 1, 'a') FROM generate_series(1, 2)")
+	refusedThenFailing := func(ctx context.Context, q *dbgen.Queries) error {
+		return errors.Join(archiveCard(1, 404)(ctx, q), errors.ErrUnsupported)
+	}
+
+	testkit.Equal(t, "alone", statusesOf(f.queue(f.exec(firstBoard, refusedThenFailing))), []int{404})
+	testkit.Equal(t, "in a batch", statusesOf(f.queue(
+		f.exec(firstBoard, archiveCard(1, 1)),
+		f.exec(firstBoard, archiveCard(1, 404)),
+		f.exec(firstBoard, createCard("sends the two before it")),
+		f.exec(firstBoard, refusedThenFailing),
+		f.exec(firstBoard, archiveCard(1, 2)),
+	)), []int{200, 404, 200, 404, 200})
+	testkit.Equal(t, "live cards", testkit.Column[string](f.sql, "SELECT title FROM cards WHERE archived_at IS NULL"),
+		[]string{"sends the two before it"})
+	testkit.Equal(t, "locks held", f.boardLocks(), 0)
+}
+
+func TestAWriteThatHidesAnErrorIsNotAcknowledged(t *testing.T) {
+	f := newFixture(t)
+	err := <-f.start(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
+		_, _ = createCard("a")(ctx, q), createCard(" ")(ctx, q)
+		return nil
+	})
+	testkit.Equal(t, "failed", err != nil, true)
+	testkit.Equal(t, "locks held", f.boardLocks(), 0)
 }

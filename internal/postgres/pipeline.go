@@ -1,0 +1,100 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// A pipeline saves round trips. It holds back each statement that has no result, and sends
+// it along with the next one that has. So a whole batch of moves reaches the database at once.
+//
+// A held statement's arguments are read when it is sent, so they must not be changed meanwhile.
+// Its error comes from the call that sends it, and from every later one.
+type pipeline struct {
+	conn *pgx.Conn
+	held pgx.Batch
+	err  error
+}
+
+func (p *pipeline) hold(sql string, args ...any) *pgx.QueuedQuery { return p.held.Queue(sql, args...) }
+
+func (p *pipeline) send(ctx context.Context) pgx.BatchResults {
+	batch := p.held
+	p.held = pgx.Batch{}
+	return p.conn.SendBatch(ctx, &batch)
+}
+
+func (p *pipeline) flush(ctx context.Context) error {
+	if p.err == nil && p.held.Len() > 0 {
+		p.err = p.send(ctx).Close()
+	}
+	return p.err
+}
+
+// Exec knows a query with no result by sqlc's heading, as in "-- name: CardMove :exec".
+func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (tag pgconn.CommandTag, err error) {
+	statement := p.hold(sql, args...)
+	if heading, _, _ := strings.Cut(sql, "\n"); strings.HasSuffix(heading, " :exec") {
+		return tag, nil
+	}
+	statement.Exec(func(result pgconn.CommandTag) error {
+		tag = result
+		return nil
+	})
+	err = p.flush(ctx)
+	return tag, err
+}
+
+func (p *pipeline) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
+	return scanner(func(into ...any) (scanErr error) {
+		p.hold(sql, args...).QueryRow(func(row pgx.Row) error {
+			scanErr = row.Scan(into...)
+			return nil // or finding no row would cost the batch its prepared statements
+		})
+		err := p.flush(ctx)
+		return cmp.Or(err, scanErr)
+	})
+}
+
+type scanner func(into ...any) error
+
+func (s scanner) Scan(into ...any) error { return s(into...) }
+
+func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+	if p.err != nil {
+		return nil, p.err
+	}
+	earlier := p.held.Len()
+	p.hold(sql, args...)
+	results := p.send(ctx)
+	for range earlier {
+		_, _ = results.Exec() // Query repeats the first error
+	}
+	rows, err := results.Query() //nolint:sqlclosecheck // the caller closes them
+	if err != nil {
+		p.err = cmp.Or(results.Close(), err)
+		return nil, p.err
+	}
+	return lastRows{rows, func() { p.err = results.Close() }}, nil
+}
+
+// lastRows are the end of a batch, which must be closed before the connection is used again.
+type lastRows struct {
+	pgx.Rows
+
+	closeBatch func()
+}
+
+func (r lastRows) Close() {
+	r.Rows.Close()
+	r.closeBatch()
+}
+
+func (*pipeline) CopyFrom(context.Context, pgx.Identifier, []string, pgx.CopyFromSource) (int64, error) {
+	return 0, errors.New("a write cannot use COPY: see Build")
+}
