@@ -1,5 +1,5 @@
 -- name: InvitationCreate :one
-SELECT create_invitation(@actor, @secret_hash, sqlc.narg(board_id), @role)::bigint;
+SELECT create_invitation(@credential_id, @secret_hash, sqlc.narg(board_id), @role)::bigint;
 
 -- name: InvitationCreateForSetup :execrows
 INSERT INTO invitations (secret_hash) SELECT @secret_hash WHERE NOT EXISTS (SELECT FROM users WHERE is_admin);
@@ -15,5 +15,5 @@ FROM open_invitations i WHERE i.invited_by IS NOT NULL ORDER BY i.id DESC;
 -- name: InvitationAccept :one
 SELECT accept_invitation(@secret_hash, @email, @name, @password_hash)::bigint;
 
--- name: InvitationDelete :execrows
-DELETE FROM invitations WHERE id = @id;
+-- name: InvitationDelete :exec
+SELECT withdraw_invitation(@credential_id, @invitation_id);

@@ -7,8 +7,8 @@ SELECT * FROM api_tokens WHERE id = @id;
 -- name: TokenList :many
 SELECT * FROM api_tokens WHERE user_id = @user_id ORDER BY id DESC;
 
--- name: TokenDelete :execrows
-DELETE FROM credentials WHERE id = @id AND user_id = @user_id AND kind <> 'session';
+-- name: TokenDelete :exec
+SELECT revoke_api_token(@credential_id, @token_id);
 
 -- Notes the use at most once an hour, so that reading stays free of writes.
 -- name: TokenUse :one

@@ -8,7 +8,16 @@ SELECT * FROM users WHERE id = @id;
 SELECT * FROM users WHERE lower(email) = lower(@email) AND deactivated_at IS NULL;
 
 -- name: UserSetPassword :execrows
-UPDATE users SET password_hash = @password_hash WHERE lower(email) = lower(@email);
+SELECT set_password(id, @password_hash) FROM users WHERE lower(email) = lower(@email);
+
+-- name: UserChangePassword :exec
+SELECT change_password(@credential_id, @old_hash, @new_hash, @keep_api_tokens);
+
+-- name: UserRename :exec
+SELECT rename_user(@credential_id, @name);
+
+-- name: UserAuthorizeSession :exec
+SELECT authorize_session(@credential_id);
 
 -- An address must be given whole, so that this reveals nobody's.
 -- name: UserSearch :many
@@ -23,3 +32,6 @@ SELECT EXISTS (SELECT FROM users WHERE is_admin);
 
 -- name: UserAuthorizeAdmin :exec
 SELECT authorize_admin(@actor);
+
+-- name: UserGetBySession :one
+SELECT u.* FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = @session_id;

@@ -112,6 +112,9 @@ func TestCommandsSayWhatIsWrong(t *testing.T) {
 		"newer than this program": {"serve", "--database-url", newer},
 		"must look like":          {"serve", "--public-url", "example.com"},
 		"cannot be negative":      {"serve", "--http-rate=-1"},
+		"need --oidc-issuer":      {"serve", "--oidc-only"},
+		"needs --oidc-client-id":  {"serve", "--oidc-issuer", "http://127.0.0.1:1"},
+		"takes whole domains":     {"serve", "--oidc-issuer", "http://127.0.0.1:1", "--oidc-client-id", "a", "--oidc-domains", "*.example.com"},
 		"read the database URL":   {"migrate", "--database-url", "postgres://user:hunter2@localhost:port"},
 		"A password must have":    {"user", "add", "--email", "a@example.com", "--name", "A", "--password-stdin"},
 	} {

@@ -19,6 +19,7 @@ import (
 
 type serveCommand struct {
 	databaseFlags
+	SignOn signOnFlags `embed:"" prefix:"oidc-" group:"Single sign-on"`
 
 	Listen           string         `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default})."`
 	PublicURL        string         `placeholder:"URL" help:"Where people reach the server, with any sub-path. By default, the address listened on."`
@@ -40,7 +41,7 @@ func (c serveCommand) Validate() error {
 	if c.AnalystListen.IsValid() && (c.DatabaseURL != "" || c.AnalystListen.Port() == 0) {
 		return errors.New("--analyst-listen needs a port other than 0, and is only for the embedded database")
 	}
-	if u := c.GitHubURL; u != nil && (u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "") {
+	if c.GitHubURL != nil && !isPlainURL(c.GitHubURL) {
 		return errors.New("--github-url must be a plain address, such as https://HOST/api/v3")
 	}
 	if c.EncryptionKey != "" && len(c.EncryptionKey) < 32 {
@@ -77,7 +78,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 	}
 	return c.withURL(ctx, start, func(ctx context.Context, url string) error {
 		s, err := server.New(ctx, server.Config{
-			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration,
+			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration, SignOn: c.SignOn.settings(),
 			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
 			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL}, EncryptionKey: c.EncryptionKey,
 			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log, Monitoring: monitoring,

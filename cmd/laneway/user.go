@@ -31,7 +31,7 @@ type addUserCommand struct {
 	credentialFlags
 
 	Name  string `required:"" help:"The name that others see."`
-	Admin bool   `help:"Let this user invite others."`
+	Admin bool   `help:"Let this user invite people and manage their accounts."`
 }
 
 func (c addUserCommand) Run(ctx context.Context) error {

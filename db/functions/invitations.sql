@@ -1,15 +1,24 @@
-CREATE OR REPLACE FUNCTION create_invitation(_actor bigint, _secret_hash bytea, _board_id bigint, _role board_role)
+CREATE OR REPLACE FUNCTION create_invitation(_credential_id bigint, _secret_hash bytea, _board_id bigint, _role board_role)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
+    _actor         bigint := authorize_admin_session(_credential_id);
     _invitation_id bigint;
 BEGIN
-    PERFORM authorize_admin(_actor);
     IF _board_id IS NOT NULL THEN
         PERFORM authorize(_actor, _board_id, 'owner');
     END IF;
     INSERT INTO invitations (secret_hash, invited_by, board_id, role) VALUES (_secret_hash, _actor, _board_id, _role)
     RETURNING id INTO _invitation_id;
     RETURN _invitation_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION withdraw_invitation(_credential_id bigint, _invitation_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_admin_session(_credential_id);
+    DELETE FROM invitations WHERE id = _invitation_id;
+    IF NOT FOUND THEN
+        RAISE 'There is no such invitation.' USING ERRCODE = 'LW001';
+    END IF;
 END $$;
 
 -- Uses up the invitation, and returns the new user.

@@ -21,21 +21,19 @@ CREATE OR REPLACE FUNCTION handle_pattern() RETURNS text LANGUAGE sql IMMUTABLE 
     SELECT '[-A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]+'
 $$;
 
-CREATE OR REPLACE FUNCTION end_credentials_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+-- The handle stays, so that mentions already written keep their meaning.
+CREATE OR REPLACE FUNCTION rename_user(_credential_id bigint, _name text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
 BEGIN
-    DELETE FROM credentials WHERE user_id = NEW.id;
+    UPDATE users SET name = _name WHERE id = _user_id AND name <> _name;
+END $$;
+
+CREATE OR REPLACE FUNCTION signal_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY[NEW.id]);
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER end_credentials AFTER UPDATE OF password_hash, deactivated_at ON users
-    FOR EACH ROW WHEN (NEW.password_hash <> OLD.password_hash OR NEW.deactivated_at IS NOT NULL)
-    EXECUTE FUNCTION end_credentials_of_user();
-
-CREATE OR REPLACE FUNCTION signal_ended_credentials() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM signal_ids('ended_credentials', ARRAY(SELECT id FROM old_rows));
-    RETURN NULL;
-END $$;
-
-CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON credentials
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_credentials();
+CREATE OR REPLACE TRIGGER signal_user AFTER UPDATE ON users
+    FOR EACH ROW WHEN (OLD IS DISTINCT FROM NEW) EXECUTE FUNCTION signal_user();

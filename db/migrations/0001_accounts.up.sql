@@ -16,12 +16,28 @@ CREATE TABLE users (
     email          text NOT NULL CONSTRAINT users_email_valid CHECK (email ~ '^[^@\s]+@[^@\s]+$' AND length(email) <= 254),
     name           text NOT NULL CONSTRAINT users_name_valid CHECK (name ~ '\S' AND length(name) <= 200),
     handle         text NOT NULL UNIQUE, -- what follows the @ in a mention
-    password_hash  text NOT NULL,
+    password_hash  text NOT NULL, -- empty for an account with no password
     is_admin       boolean NOT NULL DEFAULT false,
     created_at     timestamptz NOT NULL DEFAULT clock_timestamp(),
     deactivated_at timestamptz
 );
 CREATE UNIQUE INDEX users_email_key ON users (lower(email));
+
+-- Who a user is to a single sign-on provider. Addresses change hands, so they are no part of it.
+CREATE TABLE identities (
+    issuer  text NOT NULL,
+    subject text NOT NULL,
+    user_id bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    CONSTRAINT identities_one_user PRIMARY KEY (issuer, subject),
+    CONSTRAINT identities_one_per_user UNIQUE (user_id, issuer)
+);
+
+CREATE TABLE reset_links (
+    user_id     bigint PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+    secret_hash bytea NOT NULL UNIQUE,
+    made_by     bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    expires_at  timestamptz NOT NULL DEFAULT clock_timestamp() + interval '24 hours'
+);
 
 -- A sign-in's session, or an API token that may read or write. Every request looks its row
 -- up, so deleting the row revokes it at once.

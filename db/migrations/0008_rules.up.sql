@@ -1,6 +1,89 @@
 -- Files are copied in alphabetical order, so a body may call a function defined further down.
 SET LOCAL check_function_bodies = off;
 
+-- source: db/functions/admin.sql
+-- Returns the admin.
+CREATE OR REPLACE FUNCTION authorize_admin_session(_credential_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _actor bigint := authorize_session(_credential_id);
+BEGIN
+    PERFORM authorize_admin(_actor);
+    RETURN _actor;
+END $$;
+
+-- Locks the user, and returns whether they are active.
+CREATE OR REPLACE FUNCTION hold_user(_user_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _active boolean;
+BEGIN
+    SELECT deactivated_at IS NULL INTO _active FROM users WHERE id = _user_id FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RAISE 'There is no such user.' USING ERRCODE = 'LW001';
+    END IF;
+    RETURN _active;
+END $$;
+
+-- Null leaves a field alone.
+CREATE OR REPLACE FUNCTION edit_account(_credential_id bigint, _user_id bigint, _email text, _is_admin boolean, _active boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_admin_session(_credential_id);
+    UPDATE users SET email = coalesce(_email, email), is_admin = coalesce(_is_admin, is_admin),
+        deactivated_at = CASE WHEN NOT coalesce(_active, deactivated_at IS NULL) THEN coalesce(deactivated_at, clock_timestamp()) END
+    WHERE id = _user_id;
+    IF NOT FOUND THEN
+        RAISE 'There is no such user.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- Of two admins who go at the same moment, the lock makes the second see that the first has gone.
+CREATE OR REPLACE FUNCTION keep_an_admin() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(hashtextextended(lock_salt || 'admins', 0)) FROM secrets WHERE only_row;
+    IF NOT EXISTS (SELECT FROM users WHERE is_admin AND deactivated_at IS NULL) THEN
+        RAISE 'Laneway needs an active admin. Make someone else an admin first.' USING ERRCODE = 'LW020';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_an_admin AFTER UPDATE OF is_admin, deactivated_at ON users
+    FOR EACH ROW WHEN (OLD.is_admin AND OLD.deactivated_at IS NULL AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL))
+    EXECUTE FUNCTION keep_an_admin();
+
+-- The boards that the user owns, and no other active user does.
+CREATE OR REPLACE FUNCTION boards_owned_alone(_user_id bigint) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    SELECT m.board_id FROM members m
+    WHERE m.user_id = _user_id AND m.role = 'owner' AND NOT EXISTS (
+        SELECT FROM members other JOIN users u ON u.id = other.user_id
+        WHERE other.board_id = m.board_id AND other.role = 'owner' AND other.user_id <> _user_id AND u.deactivated_at IS NULL
+    )
+$$;
+
+-- The former owner stays one, so that reactivating them gives everything back.
+CREATE OR REPLACE FUNCTION hand_over_boards(_credential_id bigint, _user_id bigint, _heir_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_admin_session(_credential_id);
+    IF hold_user(_user_id) THEN
+        RAISE 'Only a deactivated account''s boards can be handed over.' USING ERRCODE = 'LW002';
+    ELSIF NOT hold_user(_heir_id) THEN
+        RAISE 'The new owner is deactivated.' USING ERRCODE = 'LW022';
+    END IF;
+    INSERT INTO members (board_id, user_id, role)
+    SELECT board_id, _heir_id, 'owner' FROM boards_owned_alone(_user_id) AS board_id ORDER BY board_id
+    ON CONFLICT (board_id, user_id) DO UPDATE SET role = 'owner';
+END $$;
+
+-- Keeps the admins' lists of people and invitations current.
+CREATE OR REPLACE FUNCTION signal_admins() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT id FROM users WHERE is_admin));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE ON users EXECUTE FUNCTION signal_admins();
+CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
+
 -- source: db/functions/announce.sql
 -- Notes that these cards, notes or canvases changed, or with null that the whole board must
 -- be read again. The first call for a board in a transaction raises its revision, and that
@@ -176,7 +259,6 @@ CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON canvases
     FOR EACH ROW EXECUTE FUNCTION announce_document();
 
 -- source: db/functions/api_tokens.sql
--- Takes the caller's credential, not the user: a token that could make another would outlive its own expiry.
 CREATE OR REPLACE FUNCTION create_api_token(_credential_id bigint, _secret_hash bytea, _name text, _scope text, _expires_at timestamptz)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
@@ -184,10 +266,9 @@ DECLARE
     _token_id bigint;
 BEGIN
     -- The lock makes a reset of the password either refuse this token or revoke it.
-    SELECT u.id INTO _user_id FROM users u WHERE u.id = (SELECT user_id FROM credentials WHERE id = _credential_id) FOR SHARE;
-    IF NOT EXISTS (SELECT FROM credentials WHERE id = _credential_id AND kind = 'session') THEN
-        RAISE 'Sign in to make an API token. One token cannot make another.' USING ERRCODE = 'LW002';
-    ELSIF _expires_at <= clock_timestamp() THEN
+    PERFORM FROM users WHERE id = (SELECT user_id FROM credentials WHERE id = _credential_id) FOR SHARE;
+    _user_id := authorize_session(_credential_id);
+    IF _expires_at <= clock_timestamp() THEN
         RAISE 'The expiry must be in the future.' USING ERRCODE = 'LW003';
     ELSIF (SELECT count(*) FROM api_tokens WHERE user_id = _user_id) >= 200 THEN
         RAISE 'You can have at most 200 API tokens.' USING ERRCODE = 'LW009';
@@ -197,6 +278,16 @@ BEGIN
     VALUES (_user_id, _scope, _name, _secret_hash, least(_expires_at, '9999-01-01Z'))
     RETURNING id INTO _token_id;
     RETURN _token_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION revoke_api_token(_credential_id bigint, _token_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
+BEGIN
+    DELETE FROM credentials WHERE id = _token_id AND user_id = _user_id AND kind <> 'session';
+    IF NOT FOUND THEN
+        RAISE 'There is no such token.' USING ERRCODE = 'LW001';
+    END IF;
 END $$;
 
 -- source: db/functions/archive_card.sql
@@ -955,6 +1046,42 @@ CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LAN
     UPDATE boards SET last_card_number = last_card_number + 1 WHERE id = _board_id RETURNING last_card_number
 $$;
 
+-- source: db/functions/credentials.sql
+-- Whatever makes a credential holds the user's row FOR SHARE, and whatever ends them all updates that row
+-- first, so a sign-in at the same moment is either refused or ended. This needs READ COMMITTED: an older
+-- snapshot would not show the new credential.
+
+-- Changes to accounts start here, from the caller's credential: an API token that could make them
+-- would outlive its own expiry. Returns the user.
+CREATE OR REPLACE FUNCTION authorize_session(_credential_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := (SELECT user_id FROM credentials WHERE id = _credential_id AND kind = 'session');
+BEGIN
+    IF _user_id IS NULL THEN
+        RAISE 'Sign in to do this. An API token cannot change accounts, invitations or tokens.' USING ERRCODE = 'LW002';
+    END IF;
+    RETURN _user_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION end_credentials_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM credentials WHERE user_id = NEW.id;
+    DELETE FROM reset_links WHERE user_id = NEW.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER end_credentials AFTER UPDATE OF deactivated_at ON users
+    FOR EACH ROW WHEN (NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION end_credentials_of_user();
+
+CREATE OR REPLACE FUNCTION signal_ended_credentials() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('ended_credentials', ARRAY(SELECT id FROM old_rows));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON credentials
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_credentials();
+
 -- source: db/functions/edit_card.sql
 -- Applies the fields present in _patch, where null clears. The version is checked by
 -- the statement that writes, so no edit can slip in between. Returns false if the card
@@ -1084,6 +1211,68 @@ BEGIN
     RETURN replace(replace(replace(translate(_text, 'ςıøłđ', 'σiold'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
 END $$;
 
+-- source: db/functions/identities.sql
+-- An identity reaches an account in three ways: by making it, by its password, or by its reset link. Never by
+-- its address, even one that the provider has verified, because the account's own was only typed.
+
+-- Makes an account for an identity that has none. _admitted says that it needs no invitation.
+CREATE OR REPLACE FUNCTION join_by_identity(
+    _issuer text, _subject text, _email text, _name text, _invitation_hash bytea, _admitted boolean
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint;
+BEGIN
+    IF EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject) THEN
+        RETURN;
+    ELSIF _invitation_hash IS NULL AND NOT _admitted THEN
+        RAISE 'No account is connected to this sign-on. If you are new here, ask an admin for an invitation.' USING ERRCODE = 'LW023';
+    ELSIF _email = '' THEN
+        RAISE 'The provider did not give your email address, which a new account needs.' USING ERRCODE = 'LW023';
+    ELSIF _invitation_hash IS NULL THEN
+        _user_id := create_user(_email, left(_name, 200), '', _is_admin => false);
+    ELSE
+        _user_id := accept_invitation(_invitation_hash, _email, left(_name, 200), '');
+    END IF;
+    INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
+END $$;
+
+-- It cannot replace an identity, or an old password would be a way round the provider.
+CREATE OR REPLACE FUNCTION connect_by_password(_issuer text, _subject text, _user_id bigint, _hash_digest bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_password(_user_id, _hash_digest);
+    INSERT INTO identities (issuer, subject, user_id)
+    SELECT _issuer, _subject, _user_id EXCEPT SELECT issuer, subject, user_id FROM identities WHERE user_id = _user_id;
+END $$;
+
+-- Leaves the identity as the account's only way in.
+CREATE OR REPLACE FUNCTION connect_by_reset_link(_issuer text, _subject text, _secret_hash bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := use_reset_link(_secret_hash, _password_hash => '');
+BEGIN
+    INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
+END $$;
+
+-- Returns the session.
+CREATE OR REPLACE FUNCTION sign_on(_issuer text, _subject text, _secret_hash bytea, _lifetime interval)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user       users;
+    _session_id bigint;
+BEGIN
+    SELECT * INTO _user FROM users WHERE id = (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject) FOR SHARE;
+    -- A new password may have disconnected it during the wait for that lock.
+    IF NOT EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject AND user_id = _user.id) THEN
+        RAISE 'No account is connected to this sign-on.' USING ERRCODE = 'LW023';
+    ELSIF _user.deactivated_at IS NOT NULL THEN
+        RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
+    END IF;
+    INSERT INTO credentials (user_id, secret_hash, expires_at) VALUES (_user.id, _secret_hash, clock_timestamp() + _lifetime)
+    RETURNING id INTO _session_id;
+    RETURN _session_id;
+END $$;
+
 -- source: db/functions/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
@@ -1116,18 +1305,27 @@ BEGIN
 END $$;
 
 -- source: db/functions/invitations.sql
-CREATE OR REPLACE FUNCTION create_invitation(_actor bigint, _secret_hash bytea, _board_id bigint, _role board_role)
+CREATE OR REPLACE FUNCTION create_invitation(_credential_id bigint, _secret_hash bytea, _board_id bigint, _role board_role)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
+    _actor         bigint := authorize_admin_session(_credential_id);
     _invitation_id bigint;
 BEGIN
-    PERFORM authorize_admin(_actor);
     IF _board_id IS NOT NULL THEN
         PERFORM authorize(_actor, _board_id, 'owner');
     END IF;
     INSERT INTO invitations (secret_hash, invited_by, board_id, role) VALUES (_secret_hash, _actor, _board_id, _role)
     RETURNING id INTO _invitation_id;
     RETURN _invitation_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION withdraw_invitation(_credential_id bigint, _invitation_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_admin_session(_credential_id);
+    DELETE FROM invitations WHERE id = _invitation_id;
+    IF NOT FOUND THEN
+        RAISE 'There is no such invitation.' USING ERRCODE = 'LW001';
+    END IF;
 END $$;
 
 -- Uses up the invitation, and returns the new user.
@@ -1588,6 +1786,79 @@ BEGIN
     ELSE
         PERFORM set_share(_actor, _parent_id, _card_id, _share);
     END IF;
+END $$;
+
+-- source: db/functions/passwords.sql
+-- Also closes every other way in, since whoever knew the old password could have opened it.
+CREATE OR REPLACE FUNCTION set_password(_user_id bigint, _password_hash text, _spared_credentials bigint[] DEFAULT '{}')
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE users SET password_hash = _password_hash WHERE id = _user_id;
+    DELETE FROM credentials WHERE user_id = _user_id AND id <> ALL (_spared_credentials);
+    DELETE FROM identities WHERE user_id = _user_id;
+    DELETE FROM reset_links WHERE user_id = _user_id;
+END $$;
+
+-- _old_hash is the one that the caller's password was checked against.
+CREATE OR REPLACE FUNCTION change_password(_credential_id bigint, _old_hash text, _new_hash text, _keep_api_tokens boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
+BEGIN
+    PERFORM hold_password(_user_id, sha256(convert_to(_old_hash, 'UTF8')));
+    PERFORM set_password(_user_id, _new_hash,
+        _credential_id || ARRAY(SELECT id FROM api_tokens WHERE user_id = _user_id AND _keep_api_tokens));
+END $$;
+
+-- Locks a user whose password was checked a moment ago, unless it has been replaced since.
+CREATE OR REPLACE FUNCTION hold_password(_user_id bigint, _hash_digest bytea) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM users
+    WHERE id = _user_id AND sha256(convert_to(password_hash, 'UTF8')) = _hash_digest AND deactivated_at IS NULL
+    FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RAISE 'That password no longer opens the account.' USING ERRCODE = 'LW024';
+    END IF;
+END $$;
+
+-- Replaces the user's last link. Returns when the new one expires.
+CREATE OR REPLACE FUNCTION create_reset_link(_credential_id bigint, _user_id bigint, _secret_hash bytea)
+RETURNS timestamptz LANGUAGE plpgsql AS $$
+DECLARE
+    _actor      bigint := authorize_admin_session(_credential_id);
+    _expires_at timestamptz;
+BEGIN
+    IF NOT hold_user(_user_id) THEN
+        RAISE 'The account is deactivated. Reactivate it first.' USING ERRCODE = 'LW022';
+    END IF;
+    DELETE FROM reset_links WHERE user_id = _user_id;
+    INSERT INTO reset_links (user_id, secret_hash, made_by) VALUES (_user_id, _secret_hash, _actor)
+    RETURNING expires_at INTO _expires_at;
+    RETURN _expires_at;
+END $$;
+
+-- Uses up the link, and returns its user.
+CREATE OR REPLACE FUNCTION use_reset_link(_secret_hash bytea, _password_hash text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint;
+BEGIN
+    PERFORM hold_user(user_id) FROM reset_links WHERE secret_hash = _secret_hash;
+    _user_id := user_of_reset_link(_secret_hash);
+    PERFORM set_password(_user_id, _password_hash);
+    RETURN _user_id;
+END $$;
+
+-- A link lends its maker's authority, so it lasts only while they are an active admin.
+CREATE OR REPLACE FUNCTION user_of_reset_link(_secret_hash bytea) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint;
+BEGIN
+    SELECT l.user_id INTO _user_id FROM reset_links l JOIN users maker ON maker.id = l.made_by
+    WHERE l.secret_hash = _secret_hash AND l.expires_at > clock_timestamp() AND maker.is_admin AND maker.deactivated_at IS NULL;
+    IF NOT FOUND THEN
+        RAISE 'This link has been used, replaced or has expired. Ask for a new one.' USING ERRCODE = 'LW021';
+    END IF;
+    RETURN _user_id;
 END $$;
 
 -- source: db/functions/presence.sql
@@ -2463,24 +2734,22 @@ CREATE OR REPLACE FUNCTION handle_pattern() RETURNS text LANGUAGE sql IMMUTABLE 
     SELECT '[-A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]+'
 $$;
 
-CREATE OR REPLACE FUNCTION end_credentials_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+-- The handle stays, so that mentions already written keep their meaning.
+CREATE OR REPLACE FUNCTION rename_user(_credential_id bigint, _name text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
 BEGIN
-    DELETE FROM credentials WHERE user_id = NEW.id;
+    UPDATE users SET name = _name WHERE id = _user_id AND name <> _name;
+END $$;
+
+CREATE OR REPLACE FUNCTION signal_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY[NEW.id]);
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER end_credentials AFTER UPDATE OF password_hash, deactivated_at ON users
-    FOR EACH ROW WHEN (NEW.password_hash <> OLD.password_hash OR NEW.deactivated_at IS NOT NULL)
-    EXECUTE FUNCTION end_credentials_of_user();
-
-CREATE OR REPLACE FUNCTION signal_ended_credentials() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM signal_ids('ended_credentials', ARRAY(SELECT id FROM old_rows));
-    RETURN NULL;
-END $$;
-
-CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON credentials
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_credentials();
+CREATE OR REPLACE TRIGGER signal_user AFTER UPDATE ON users
+    FOR EACH ROW WHEN (OLD IS DISTINCT FROM NEW) EXECUTE FUNCTION signal_user();
 
 -- source: db/functions/webhook_events.sql
 -- Turns the facts that webhook_facts.sql noted into deliveries, for all the transaction's boards at once.
@@ -2846,6 +3115,14 @@ BEGIN
     PERFORM wake_webhook(_webhook_id);
     RETURN QUERY UPDATE webhook_deliveries SET next_attempt_at = now() WHERE id = _delivery_id RETURNING *;
 END $$;
+
+-- source: db/views/accounts.sql
+CREATE OR REPLACE VIEW accounts AS
+SELECT id, name, handle, email, is_admin, created_at, deactivated_at, fold_text(name)::text AS name_key,
+       (password_hash <> '')::boolean AS has_password,
+       ARRAY(SELECT issuer FROM identities WHERE user_id = users.id)::text[] AS issuers,
+       (SELECT count(*) FROM boards_owned_alone(users.id))::bigint AS boards_owned_alone
+FROM users;
 
 -- source: db/views/all_revisions.sql
 -- Every version of every card, note and canvas: the replaced ones and the current one.

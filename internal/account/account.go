@@ -1,10 +1,11 @@
-// Package account is users, sign-ins, API tokens and invitations.
+// Package account is users, the ways they sign in, their API tokens, and what admins do with accounts.
 package account
 
 import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"log/slog"
 	"net/url"
 	"time"
 
@@ -20,31 +21,42 @@ type Options struct {
 	SigningKey       []byte
 	AccessTokenTTL   time.Duration
 	OpenRegistration bool
+	SignOn           SignOnSettings
 	Version          string
+	Log              *slog.Logger
 }
 
 type Accounts struct {
 	Options
 
-	db *postgres.DB
+	db       *postgres.DB
+	provider *provider
 }
 
-func New(db *postgres.DB, options Options) *Accounts { return &Accounts{Options: options, db: db} }
+func New(db *postgres.DB, options Options) *Accounts {
+	return &Accounts{Options: options, db: db, provider: newProvider(options.SignOn, options.PublicURL.String()+"/sso", options.Log)}
+}
 
 func (a *Accounts) Register(to *api.API) {
 	a.registerInstance(to)
 	a.registerSignUp(to)
 	a.registerSignIn(to)
+	a.registerSignOn(to)
 	a.registerSessions(to)
 	a.registerUsers(to)
+	a.registerOwnAccount(to)
 	a.registerTokens(to)
 	a.registerInvitations(to)
+	a.registerAdmin(to)
+	a.registerResetLinks(to)
 }
 
 type Instance struct {
-	Version          string `json:"version"`
-	OpenRegistration bool   `json:"open_registration" doc:"Whether people can join without an invitation"`
-	NeedsSetup       bool   `json:"needs_setup" doc:"There is no admin yet. The server prints a link that creates one."`
+	Version          string  `json:"version"`
+	OpenRegistration bool    `json:"open_registration" doc:"Whether people can join without an invitation"`
+	NeedsSetup       bool    `json:"needs_setup" doc:"There is no admin yet. The server prints a link that creates one."`
+	Passwords        bool    `json:"passwords" doc:"Whether people can sign in with a password"`
+	SignOn           *string `json:"sign_on" doc:"The name of the single sign-on provider, if there is one"`
 }
 
 func (a *Accounts) registerInstance(to *api.API) {
@@ -52,7 +64,11 @@ func (a *Accounts) registerInstance(to *api.API) {
 		ID: "getInstance", Tag: tag, Summary: "Describe this server", Public: true,
 	}, func(ctx context.Context, _ *api.Nothing) (*api.Reply[Instance], error) {
 		hasAdmin, err := a.db.UserAdminExists(ctx)
-		return api.Answer(Instance{Version: a.Version, OpenRegistration: a.OpenRegistration, NeedsSetup: !hasAdmin}, err)
+		instance := Instance{Version: a.Version, OpenRegistration: a.OpenRegistration, NeedsSetup: !hasAdmin, Passwords: !a.SignOn.Only}
+		if a.SignOn.Issuer != "" {
+			instance.SignOn = &a.SignOn.Label
+		}
+		return api.Answer(instance, err)
 	})
 }
 
@@ -72,7 +88,10 @@ func readUser(ctx context.Context, q *dbgen.Queries, id int64) (User, error) {
 	return newUser(row), err
 }
 
-// newSecret makes a session's or an invitation's secret. Only the hash is stored.
+// credentialID is what the commands that change accounts take in place of the user, since they refuse API tokens.
+func credentialID(ctx context.Context) int64 { return api.CallerOf(ctx).CredentialID }
+
+// newSecret makes a session's or a link's secret. Only the hash is stored.
 func newSecret() (secret string, hash []byte) {
 	secret = rand.Text()
 	return secret, hashSecret(secret)

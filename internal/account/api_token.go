@@ -57,7 +57,7 @@ func (a *Accounts) createToken(ctx context.Context, in *struct{ Body NewToken })
 	random, _ := newSecret()
 	secret := tokenPrefix + random
 	id, err := a.db.TokenCreate(ctx, dbgen.TokenCreateParams{
-		CredentialID: api.CallerOf(ctx).CredentialID, SecretHash: hashSecret(secret),
+		CredentialID: credentialID(ctx), SecretHash: hashSecret(secret),
 		Name: in.Body.Name, Scope: in.Body.Scope, ExpiresAt: in.Body.ExpiresAt,
 	})
 	if err != nil {
@@ -73,11 +73,7 @@ func (a *Accounts) listTokens(ctx context.Context, _ *api.Nothing) (*api.Reply[T
 }
 
 func (a *Accounts) deleteToken(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	deleted, err := a.db.TokenDelete(ctx, dbgen.TokenDeleteParams{ID: in.ID, UserID: api.UserID(ctx)})
-	if err == nil && deleted == 0 {
-		err = api.NotFound("token")
-	}
-	return api.Done(err)
+	return api.Done(a.db.TokenDelete(ctx, dbgen.TokenDeleteParams{CredentialID: credentialID(ctx), TokenID: in.ID}))
 }
 
 func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api.Caller, error) {

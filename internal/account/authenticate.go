@@ -19,18 +19,26 @@ type claims struct {
 }
 
 func (a *Accounts) signToken(userID, sessionID int64) (string, error) {
-	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
-		RegisteredClaims: jwt.RegisteredClaims{ExpiresAt: jwt.NewNumericDate(time.Now().Add(a.AccessTokenTTL))},
-		UserID:           userID,
-		SessionID:        sessionID,
-	}).SignedString(a.SigningKey)
+	return sign(a.SigningKey, claims{RegisteredClaims: expiringIn(a.AccessTokenTTL), UserID: userID, SessionID: sessionID})
 }
 
-func (a *Accounts) parseToken(token string, option jwt.ParserOption) (claims, error) {
-	var parsed claims
-	_, err := jwt.ParseWithClaims(token, &parsed, func(*jwt.Token) (any, error) { return a.SigningKey, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding(), option)
+func (a *Accounts) parseToken(token string, option jwt.ParserOption) (parsed claims, err error) {
+	err = verify(a.SigningKey, token, &parsed, option)
 	return parsed, err
+}
+
+func expiringIn(lifetime time.Duration) jwt.RegisteredClaims {
+	return jwt.RegisteredClaims{ExpiresAt: jwt.NewNumericDate(time.Now().Add(lifetime))}
+}
+
+func sign(key []byte, claims jwt.Claims) (string, error) {
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(key)
+}
+
+func verify(key []byte, token string, into jwt.Claims, option jwt.ParserOption) error {
+	_, err := jwt.ParseWithClaims(token, into, func(*jwt.Token) (any, error) { return key, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithStrictDecoding(), option)
+	return err
 }
 
 // Authenticate asks the database each time whether the token still stands,

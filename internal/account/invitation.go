@@ -52,7 +52,7 @@ func (a *Accounts) registerInvitations(to *api.API) {
 	adminsOnly := []int{http.StatusForbidden}
 	api.Register(to, "POST /invitations", api.Doc{
 		ID: "createInvitation", Tag: tag, Summary: "Make an invitation link", Status: http.StatusCreated,
-		Description: "For admins. The link works once, within 7 days.", Errors: []int{http.StatusForbidden, http.StatusNotFound},
+		Description: "For signed-in admins. The link works once, within 7 days.", Errors: []int{http.StatusForbidden, http.StatusNotFound},
 	}, a.invite)
 	api.Register(to, "GET /invitations", api.Doc{
 		ID: "listInvitations", Tag: tag, Summary: "List open invitations", Errors: adminsOnly,
@@ -69,7 +69,7 @@ func (a *Accounts) invite(ctx context.Context, in *struct{ Body NewInvitation })
 	token, hash := newSecret()
 	return api.Answer(postgres.Write(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) (CreatedInvitation, error) {
 		_, err := q.InvitationCreate(ctx, dbgen.InvitationCreateParams{
-			Actor: api.UserID(ctx), SecretHash: hash, BoardID: in.Body.BoardID, Role: in.Body.Role,
+			CredentialID: credentialID(ctx), SecretHash: hash, BoardID: in.Body.BoardID, Role: in.Body.Role,
 		})
 		if err != nil {
 			return CreatedInvitation{}, err
@@ -96,14 +96,7 @@ func (a *Accounts) listInvitations(ctx context.Context, _ *api.Nothing) (*api.Re
 }
 
 func (a *Accounts) withdrawInvitation(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	if err := a.db.UserAuthorizeAdmin(ctx, api.UserID(ctx)); err != nil {
-		return nil, err
-	}
-	deleted, err := a.db.InvitationDelete(ctx, in.ID)
-	if err == nil && deleted == 0 {
-		err = api.NotFound("invitation")
-	}
-	return api.Done(err)
+	return api.Done(a.db.InvitationDelete(ctx, dbgen.InvitationDeleteParams{CredentialID: credentialID(ctx), InvitationID: in.ID}))
 }
 
 func (a *Accounts) previewInvitation(ctx context.Context, in *struct{ Body InvitationToken }) (*api.Reply[InvitationPreview], error) {

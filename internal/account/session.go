@@ -13,8 +13,11 @@ import (
 	"example.com/laneway/internal/dbgen"
 )
 
-// sessionLifetime counts from the last renewal.
-const sessionLifetime = 30 * 24 * time.Hour
+const (
+	sessionCookie = "laneway_session"
+	// sessionLifetime counts from the last renewal.
+	sessionLifetime = 30 * 24 * time.Hour
+)
 
 type Session struct {
 	AccessToken string `json:"access_token"`
@@ -72,20 +75,20 @@ func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutpu
 	if parsed, err := a.parseToken(api.BearerToken(in.Authorization), jwt.WithoutClaimsValidation()); err == nil {
 		session.ID = parsed.SessionID
 	}
-	return &signOutOutput{SetCookie: a.cookie("", -1)}, a.db.SessionDelete(ctx, session)
+	return &signOutOutput{SetCookie: a.cookie(sessionCookie, "", -time.Second)}, a.db.SessionDelete(ctx, session)
 }
 
 func (a *Accounts) sessionOutput(user User, sessionID int64, secret string) (*sessionOutput, error) {
 	token, err := a.signToken(user.ID, sessionID)
 	return &sessionOutput{
-		SetCookie: a.cookie(secret, int(sessionLifetime.Seconds())),
+		SetCookie: a.cookie(sessionCookie, secret, sessionLifetime),
 		Body:      Session{AccessToken: token, ExpiresIn: int(a.AccessTokenTTL.Seconds()), User: user},
 	}, err
 }
 
-func (a *Accounts) cookie(secret string, maxAge int) http.Cookie {
+func (a *Accounts) cookie(name, value string, lifetime time.Duration) http.Cookie {
 	return http.Cookie{ //nolint:gosec // Secure would lose the cookie on a plain-HTTP address
-		Name: "laneway_session", Value: secret, MaxAge: maxAge, Path: a.PublicURL.Path + api.Prefix + "/auth",
+		Name: name, Value: value, MaxAge: int(lifetime.Seconds()), Path: a.PublicURL.Path + api.Prefix + "/auth",
 		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: a.PublicURL.Scheme == "https",
 	}
 }

@@ -21,14 +21,15 @@ type Credentials struct {
 	Password string `json:"password" maxLength:"1000" format:"password"`
 }
 
-type signInInput struct {
-	Body Credentials
+// An attempt is a request that tries a password.
+type attempt[T any] struct {
+	Body T
 
 	address string
 }
 
 // Resolve notes where the attempt came from. One IPv6 subscriber has a whole /64 to try from.
-func (in *signInInput) Resolve(ctx huma.Context) []error {
+func (in *attempt[T]) Resolve(ctx huma.Context) []error {
 	remote, _ := netip.ParseAddrPort(ctx.RemoteAddr())
 	address := remote.Addr().Unmap()
 	network, _ := address.Prefix(min(64, address.BitLen()))
@@ -36,21 +37,32 @@ func (in *signInInput) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-var errWrongCredentials = api.NewProblem(http.StatusUnauthorized, "wrong_credentials", "The email address or the password is wrong.")
+var (
+	errWrongCredentials = api.NewProblem(http.StatusUnauthorized, "wrong_credentials", "The email address or the password is wrong.")
+	errPasswordsOff     = api.NewProblem(http.StatusForbidden, "passwords_off", "Passwords are turned off on this server. Use single sign-on.")
+)
 
 func (a *Accounts) registerSignIn(to *api.API) {
 	api.Register(to, "POST /auth/login", api.Doc{
 		ID: "login", Tag: tag, Summary: "Sign in", Public: true,
 		Description: "Returns a short-lived access token, and sets the cookie that renews it.",
-		Errors:      []int{http.StatusUnauthorized, http.StatusTooManyRequests},
+		Errors:      []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests},
 	}, a.signIn)
 }
 
-func (a *Accounts) signIn(ctx context.Context, in *signInInput) (*sessionOutput, error) {
+func (a *Accounts) signIn(ctx context.Context, in *attempt[Credentials]) (*sessionOutput, error) {
+	if a.SignOn.Only {
+		return nil, errPasswordsOff
+	}
 	user, err := a.checkPassword(ctx, strings.TrimSpace(in.Body.Email), in.Body.Password, in.address)
 	if err != nil {
 		return nil, err
 	}
+	return a.startSession(ctx, user)
+}
+
+// startSession is for a user who has just shown or chosen their password.
+func (a *Accounts) startSession(ctx context.Context, user dbgen.User) (*sessionOutput, error) {
 	secret, hash := newSecret()
 	sessionID, err := a.db.SessionCreate(ctx, dbgen.SessionCreateParams{
 		UserID: user.ID, PasswordHash: user.PasswordHash, SecretHash: hash, Lifetime: sessionLifetime,

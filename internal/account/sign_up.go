@@ -25,6 +25,9 @@ func (a *Accounts) registerSignUp(to *api.API) {
 }
 
 func (a *Accounts) signUp(ctx context.Context, in *struct{ Body Registration }) (*api.Reply[User], error) {
+	if a.SignOn.Only {
+		return nil, errPasswordsOff
+	}
 	r := in.Body
 	if r.Invitation == "" {
 		if !a.OpenRegistration {

@@ -33,7 +33,7 @@ func (a *Accounts) searchUsers(ctx context.Context, in *userSearchInput) (*api.R
 	return api.Answer(UserList{Users: api.Map(rows, func(row dbgen.UserSearchRow) api.Person { return api.Person(row) })}, err)
 }
 
-// ResetPassword also signs the user out everywhere, and revokes their API tokens.
+// ResetPassword also signs the user out everywhere, revokes their API tokens and disconnects single sign-on.
 func ResetPassword(ctx context.Context, db *postgres.DB, email, password string) error {
 	hash, err := hashPassword(ctx, password)
 	if err != nil {

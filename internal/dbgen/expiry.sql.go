@@ -12,6 +12,7 @@ import (
 const expiredDelete = `-- name: ExpiredDelete :exec
 WITH sessions AS (DELETE FROM credentials WHERE kind = 'session' AND expires_at < now()),
      invitations AS (DELETE FROM invitations WHERE expires_at < now()),
+     reset_links AS (DELETE FROM reset_links WHERE expires_at < now()),
      failures AS (DELETE FROM sign_in_failures WHERE drained_at < now()),
      presence AS (DELETE FROM presence WHERE expires_at < now())
 DELETE FROM idempotency_keys WHERE created_at < now() - interval '24 hours'

@@ -37,15 +37,15 @@ SELECT create_invitation($1, $2, $3, $4)::bigint
 `
 
 type InvitationCreateParams struct {
-	Actor      int64
-	SecretHash []byte
-	BoardID    *int64
-	Role       string
+	CredentialID int64
+	SecretHash   []byte
+	BoardID      *int64
+	Role         string
 }
 
 func (q *Queries) InvitationCreate(ctx context.Context, arg InvitationCreateParams) (int64, error) {
 	row := q.db.QueryRow(ctx, invitationCreate,
-		arg.Actor,
+		arg.CredentialID,
 		arg.SecretHash,
 		arg.BoardID,
 		arg.Role,
@@ -67,16 +67,18 @@ func (q *Queries) InvitationCreateForSetup(ctx context.Context, secretHash []byt
 	return result.RowsAffected(), nil
 }
 
-const invitationDelete = `-- name: InvitationDelete :execrows
-DELETE FROM invitations WHERE id = $1
+const invitationDelete = `-- name: InvitationDelete :exec
+SELECT withdraw_invitation($1, $2)
 `
 
-func (q *Queries) InvitationDelete(ctx context.Context, id int64) (int64, error) {
-	result, err := q.db.Exec(ctx, invitationDelete, id)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
+type InvitationDeleteParams struct {
+	CredentialID int64
+	InvitationID int64
+}
+
+func (q *Queries) InvitationDelete(ctx context.Context, arg InvitationDeleteParams) error {
+	_, err := q.db.Exec(ctx, invitationDelete, arg.CredentialID, arg.InvitationID)
+	return err
 }
 
 const invitationGet = `-- name: InvitationGet :one

@@ -19,6 +19,20 @@ type APIToken struct {
 	Expires    bool
 }
 
+type Account struct {
+	ID               int64
+	Name             string
+	Handle           string
+	Email            string
+	IsAdmin          bool
+	CreatedAt        time.Time
+	DeactivatedAt    *time.Time
+	NameKey          string
+	HasPassword      bool
+	Issuers          []string
+	BoardsOwnedAlone int64
+}
+
 type CanvasSummary struct {
 	ID          int64
 	BoardID     int64

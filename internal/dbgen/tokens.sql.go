@@ -35,21 +35,18 @@ func (q *Queries) TokenCreate(ctx context.Context, arg TokenCreateParams) (int64
 	return column_1, err
 }
 
-const tokenDelete = `-- name: TokenDelete :execrows
-DELETE FROM credentials WHERE id = $1 AND user_id = $2 AND kind <> 'session'
+const tokenDelete = `-- name: TokenDelete :exec
+SELECT revoke_api_token($1, $2)
 `
 
 type TokenDeleteParams struct {
-	ID     int64
-	UserID int64
+	CredentialID int64
+	TokenID      int64
 }
 
-func (q *Queries) TokenDelete(ctx context.Context, arg TokenDeleteParams) (int64, error) {
-	result, err := q.db.Exec(ctx, tokenDelete, arg.ID, arg.UserID)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
+func (q *Queries) TokenDelete(ctx context.Context, arg TokenDeleteParams) error {
+	_, err := q.db.Exec(ctx, tokenDelete, arg.CredentialID, arg.TokenID)
+	return err
 }
 
 const tokenGet = `-- name: TokenGet :one

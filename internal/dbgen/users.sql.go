@@ -29,6 +29,36 @@ func (q *Queries) UserAuthorizeAdmin(ctx context.Context, actor int64) error {
 	return err
 }
 
+const userAuthorizeSession = `-- name: UserAuthorizeSession :exec
+SELECT authorize_session($1)
+`
+
+func (q *Queries) UserAuthorizeSession(ctx context.Context, credentialID int64) error {
+	_, err := q.db.Exec(ctx, userAuthorizeSession, credentialID)
+	return err
+}
+
+const userChangePassword = `-- name: UserChangePassword :exec
+SELECT change_password($1, $2, $3, $4)
+`
+
+type UserChangePasswordParams struct {
+	CredentialID  int64
+	OldHash       string
+	NewHash       string
+	KeepAPITokens bool
+}
+
+func (q *Queries) UserChangePassword(ctx context.Context, arg UserChangePasswordParams) error {
+	_, err := q.db.Exec(ctx, userChangePassword,
+		arg.CredentialID,
+		arg.OldHash,
+		arg.NewHash,
+		arg.KeepAPITokens,
+	)
+	return err
+}
+
 const userCreate = `-- name: UserCreate :one
 SELECT create_user($1, $2, $3, $4)::bigint
 `
@@ -92,6 +122,40 @@ func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error
 	return i, err
 }
 
+const userGetBySession = `-- name: UserGetBySession :one
+SELECT u.id, u.email, u.name, u.handle, u.password_hash, u.is_admin, u.created_at, u.deactivated_at FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = $1
+`
+
+func (q *Queries) UserGetBySession(ctx context.Context, sessionID int64) (User, error) {
+	row := q.db.QueryRow(ctx, userGetBySession, sessionID)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Email,
+		&i.Name,
+		&i.Handle,
+		&i.PasswordHash,
+		&i.IsAdmin,
+		&i.CreatedAt,
+		&i.DeactivatedAt,
+	)
+	return i, err
+}
+
+const userRename = `-- name: UserRename :exec
+SELECT rename_user($1, $2)
+`
+
+type UserRenameParams struct {
+	CredentialID int64
+	Name         string
+}
+
+func (q *Queries) UserRename(ctx context.Context, arg UserRenameParams) error {
+	_, err := q.db.Exec(ctx, userRename, arg.CredentialID, arg.Name)
+	return err
+}
+
 const userSearch = `-- name: UserSearch :many
 SELECT id, name, handle FROM users
 WHERE deactivated_at IS NULL
@@ -128,7 +192,7 @@ func (q *Queries) UserSearch(ctx context.Context, query string) ([]UserSearchRow
 }
 
 const userSetPassword = `-- name: UserSetPassword :execrows
-UPDATE users SET password_hash = $1 WHERE lower(email) = lower($2)
+SELECT set_password(id, $1) FROM users WHERE lower(email) = lower($2)
 `
 
 type UserSetPasswordParams struct {

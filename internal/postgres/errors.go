@@ -40,10 +40,17 @@ var rules = map[string]Refusal{
 	"LW013": {Status: http.StatusConflict, Code: "leased"},
 	"LW014": {Status: http.StatusConflict, Code: "no_lease"},
 	"LW015": {Status: http.StatusConflict, Code: "stale_version"},
+	"LW020": {Status: http.StatusConflict, Code: "last_admin"},
+	"LW021": {Status: http.StatusForbidden, Code: "invalid_reset_link"},
+	"LW022": {Status: http.StatusForbidden, Code: "deactivated"},
+	"LW023": {Status: http.StatusForbidden, Code: "no_account"},
+	"LW024": {Status: http.StatusForbidden, Code: "wrong_password"},
 }
 
 var constraints = map[string]Refusal{
 	"users_email_key":                refuse(http.StatusConflict, "email_taken", "There is already an account with this email address."),
+	"identities_one_user":            refuse(http.StatusConflict, "already_connected", "That sign-on is connected to another account."),
+	"identities_one_per_user":        refuse(http.StatusConflict, "already_connected", "The account is connected to another sign-on. An admin's reset link replaces it."),
 	"labels_name_key":                refuse(http.StatusConflict, "label_exists", "The board already has a label with this name."),
 	"members_user_exists":            refuse(http.StatusNotFound, "not_found", "There is no such user."),
 	"card_labels_label_on_board":     invalid("That label is not on the card's board."),

@@ -48,6 +48,18 @@ var accessByOperation = map[string]access{
 	"listInvitations":   {admin, "GET /invitations", ""},
 	"deleteInvitation":  {admin, "DELETE /invitations/{invitation}", ""},
 
+	"startSignOn":      {anyone, "POST /auth/sso/start", `{}`},
+	"finishSignOn":     {anyone, "POST /auth/sso/finish", `{"code":"{code}","state":"{state}"}`},
+	"previewResetLink": {anyone, "POST /auth/reset-link", `{"reset":"{reset}"}`},
+	"resetPassword":    {anyone, "POST /auth/reset", `{"reset":"{reset}","password":"12345678"}`},
+	"getMyAccount":     {signedIn, "GET /me/account", ""},
+	"editMe":           {signedIn, "PATCH /me", `{"name":"New"}`},
+	"changePassword":   {signedIn, "PUT /me/password", `{"current_password":"` + testkit.Password + `","new_password":"` + testkit.Password + `"}`},
+	"listAccounts":     {admin, "GET /accounts", ""},
+	"editAccount":      {admin, "PATCH /accounts/{colleague}", `{"email":"moved{board}@example.com"}`},
+	"createResetLink":  {admin, "POST /accounts/{colleague}/reset-link", ""},
+	"handOverBoards":   {admin, "POST /accounts/{leaver}/handover", `{"to_user_id":{colleague}}`},
+
 	"listBoards":   {signedIn, "GET /boards", ""},
 	"createBoard":  {signedIn, "POST /boards", `{"name":"New"}`},
 	"getBoard":     {viewer, "GET /boards/{board}", ""},
@@ -183,7 +195,8 @@ func TestEveryOperationByEveryRole(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			app := testkit.Start(t, fakegithub.Start(t).Configure)
+			provider := testkit.StartProvider(t)
+			app := testkit.Start(t, fakegithub.Start(t).Configure, provider.Configure)
 			bystander := app.Admin("Bystander")
 			userID := app.User("Caller").ID
 			app.SQL.Exec("UPDATE users SET is_admin = $2 WHERE id = $1", userID, caller == admin)
@@ -191,7 +204,12 @@ func TestEveryOperationByEveryRole(t *testing.T) {
 			for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
 				rule := accessByOperation[id]
 				client := app.SignIn("caller@example.com", testkit.Password)
-				client = client.With("Cookie", client.Cookie.Name+"="+client.Cookie.Value)
+				cookie := client.Cookie
+				if id == "finishSignOn" {
+					trip := provider.Visit(client, JSON{"connect": JSON{"email": client.Email, "password": testkit.Password}}, JSON{"sub": "caller"})
+					cookie, rule.body = trip.Cookie, strings.NewReplacer("{code}", trip.Answer.Code, "{state}", trip.Answer.State).Replace(rule.body)
+				}
+				client = client.With("Cookie", cookie.Name+"="+cookie.Value)
 				if caller == anyone {
 					client.Token = ""
 				}
@@ -246,6 +264,21 @@ func TestAReadTokenCanCallOnlyWhatReads(t *testing.T) {
 			caller.Do(fill(rule.request), nil).OK()
 		default:
 			caller.Do(fill(rule.request), []byte(fill(rule.body))).Refused(http.StatusForbidden, "read_only")
+		}
+	}
+}
+
+func TestAWriteTokenCannotChangeAccounts(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
+	fill := newWorld(app, maker, caller.ID, owner)
+	caller.Token = testkit.Call[account.CreatedToken](caller, "POST /tokens", JSON{"name": "Writer", "scope": "write"}).Secret
+
+	for id, rule := range accessByOperation {
+		own := slices.Contains([]string{"editMe", "changePassword", "createToken", "deleteToken"}, id)
+		if own || rule.needs == admin && !strings.HasPrefix(rule.request, "GET ") {
+			caller.Do(fill(rule.request), []byte(fill(rule.body))).Refused(http.StatusForbidden, "forbidden")
 		}
 	}
 }

@@ -29,6 +29,7 @@ type Config struct {
 	// PublicURL is where people reach the server, without a final slash. Every link derives from it.
 	PublicURL        url.URL
 	OpenRegistration bool
+	SignOn           account.SignOnSettings
 	HTTPRate         float64
 	TrustedProxies   []netip.Prefix
 	AccessTokenTTL   time.Duration
@@ -77,7 +78,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	}
 	s.accounts = account.New(s.db, account.Options{
 		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, AccessTokenTTL: config.AccessTokenTTL,
-		OpenRegistration: config.OpenRegistration, Version: config.Version,
+		OpenRegistration: config.OpenRegistration, SignOn: config.SignOn, Version: config.Version, Log: config.Log,
 	})
 	s.vault = vault.New(secrets.SealingKey, config.EncryptionKey)
 	s.trackers = tracker.New(s.db, tracker.Options{

@@ -53,6 +53,14 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		VALUES ($1, '{"data": {"card": {"title": "Secret"}}}') RETURNING id`, ids["webhook"])
 	ids["ownToken"] = testkit.Value[int64](app.SQL, `INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at)
 		VALUES ($1, 'read', 'Own', uuid_send(gen_random_uuid()), now() + interval '1 day') RETURNING id`, userID)
+	create("colleague", "create_user('colleague{board}@example.com', 'Colleague {board}', '', false)")
+	create("leaver", "create_user('leaver{board}@example.com', 'Leaver {board}', '', false)")
+	ids["reset"] = fillIn(ids, "reset{board}")
+	// A changed password's hash is slow to check, so the user gets the quick one back.
+	app.SQL.Exec(fillIn(ids, `
+		UPDATE users SET deactivated_at = now() WHERE id = {leaver};
+		INSERT INTO reset_links (user_id, secret_hash, made_by) VALUES ({colleague}, sha256('{reset}'), {member});
+		UPDATE users SET password_hash = (SELECT password_hash FROM users WHERE id = {member}) WHERE id = {user}`))
 	invitation := testkit.Call[account.CreatedInvitation](maker, "POST /invitations", JSON{})
 	ids["invitation"], ids["token"] = invitation.ID, invitation.Token
 	return func(text string) string { return fillIn(ids, text) }

@@ -2,7 +2,7 @@ import { expect, test } from "./harness";
 
 test("an invitation lets one person in, onto a board", async ({ admin, open, site }) => {
   await admin.createBoard({ "To do": ["Say hello"] }, "Onboarding");
-  const inviter = await open(admin, "/invitations");
+  const inviter = await open(admin, "/admin");
   await inviter.button("New invitation").click();
   await inviter.choose(/^Board:/, "Onboarding");
   await inviter.choose(/^Role:/, "Viewer");

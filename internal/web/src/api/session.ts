@@ -26,6 +26,10 @@ export async function signIn(body: Body<"/api/v1/auth/login", "post">): Promise<
   begin(await unwrap(anonymous.POST("/api/v1/auth/login", { body })));
 }
 
+export async function resetPassword(body: Body<"/api/v1/auth/reset", "post">): Promise<void> {
+  begin(await unwrap(anonymous.POST("/api/v1/auth/reset", { body })));
+}
+
 export async function signOut(): Promise<void> {
   await unwrap(anonymous.POST("/api/v1/auth/logout"));
   end();

@@ -2,6 +2,7 @@ import type { components, paths } from "./schema.gen";
 
 type Schemas = components["schemas"];
 
+export type Account = Schemas["Account"];
 export type Anchor = Schemas["Anchor"];
 export type Board = Schemas["Board"];
 export type BoardSummary = Schemas["BoardSummary"];

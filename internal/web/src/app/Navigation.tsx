@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { CircleUserRound, Inbox, Keyboard, LayoutGrid, Search, UserPlus } from "lucide-react";
+import { CircleUserRound, Inbox, Keyboard, LayoutGrid, Search, ShieldCheck } from "lucide-react";
 import { boardListQuery } from "@/api/boards";
 import { useUser } from "@/api/session";
 import { AccountMenu } from "@/features/account/AccountMenu";
@@ -37,9 +37,9 @@ export function Navigation() {
           All boards
         </Link>
         {user.is_admin && (
-          <Link to="/invitations" className="nav-link">
-            <UserPlus />
-            Invitations
+          <Link to="/admin" className="nav-link">
+            <ShieldCheck />
+            Admin
           </Link>
         )}
         {boards.length > 0 && <p className="nav-heading">Your boards</p>}

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Outlet, useRouter } from "@tanstack/react-router";
 import { PanelLeft } from "lucide-react";
 import { useEffect, useState } from "react";
+import { useFreshUser } from "@/features/account/use-fresh-user";
 import { unreadQuery } from "@/features/inbox/inbox";
 import { Keyboard } from "@/features/palette/Keyboard";
 import { IconButton } from "@/ui/Button";
@@ -13,6 +14,7 @@ import "./shell.css";
 export function Shell() {
   const [drawerOpen, setDrawerOpen] = useState(false);
   const unread = useQuery(unreadQuery).data;
+  useFreshUser();
   const router = useRouter();
   useEffect(() => router.subscribe("onResolved", () => setDrawerOpen(false)), [router]);
 

@@ -19,6 +19,18 @@ const join = createRoute({
   component: lazyRouteComponent(() => import("@/features/account/JoinPage").catch(stayHere), "JoinPage"),
 });
 
+const reset = createRoute({
+  getParentRoute: () => root,
+  path: "/reset",
+  component: lazyRouteComponent(() => import("@/features/account/ResetPage").catch(stayHere), "ResetPage"),
+});
+
+const signOn = createRoute({
+  getParentRoute: () => root,
+  path: "/sso",
+  component: lazyRouteComponent(() => import("@/features/account/SignOnPage").catch(stayHere), "SignOnPage"),
+});
+
 const boards = createRoute({
   getParentRoute: () => signedIn,
   path: "/",
@@ -87,13 +99,16 @@ const myCards = createRoute({
   component: lazyRouteComponent(() => import("@/features/my-cards/MyCardsPage").catch(stayHere), "MyCardsPage"),
 });
 
-const invitations = createRoute({
+const admin = createRoute({
   getParentRoute: () => signedIn,
-  path: "/invitations",
-  component: lazyRouteComponent(
-    () => import("@/features/invitations/InvitationsPage").catch(stayHere),
-    "InvitationsPage",
-  ),
+  path: "/admin",
+  component: lazyRouteComponent(() => import("@/features/admin/AdminPage").catch(stayHere), "AdminPage"),
+});
+
+const account = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/account",
+  component: lazyRouteComponent(() => import("@/features/account/AccountPage").catch(stayHere), "AccountPage"),
 });
 
 const tokens = createRoute({
@@ -103,7 +118,12 @@ const tokens = createRoute({
 });
 
 export const router = createRouter({
-  routeTree: root.addChildren([join, signedIn.addChildren([boards, boardPages, inbox, myCards, invitations, tokens])]),
+  routeTree: root.addChildren([
+    join,
+    reset,
+    signOn,
+    signedIn.addChildren([boards, boardPages, inbox, myCards, admin, account, tokens]),
+  ]),
   basepath: new URL(document.baseURI).pathname,
   defaultPreload: "intent",
   defaultNotFoundComponent: () => (

@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { BookOpen, KeyRound, LogOut } from "lucide-react";
+import { BookOpen, KeyRound, LogOut, UserRoundCog } from "lucide-react";
 import { baseUrl } from "@/api/base";
 import { signOut, useUser } from "@/api/session";
 import { Avatar } from "@/ui/Avatar";
@@ -28,6 +28,9 @@ export function AccountMenu() {
         onChange={(theme) => useTheme.setState({ theme })}
       />
       <MenuSeparator />
+      <MenuItem icon={UserRoundCog} onAction={() => navigate({ to: "/account" })}>
+        Your account
+      </MenuItem>
       <MenuItem icon={KeyRound} onAction={() => navigate({ to: "/tokens" })}>
         API tokens
       </MenuItem>

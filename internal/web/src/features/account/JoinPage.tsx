@@ -5,6 +5,7 @@ import { anonymous } from "@/api/session";
 import { Loaded } from "@/ui/states";
 import { AuthPage } from "./AuthPage";
 import { RegisterForm } from "./RegisterForm";
+import { WaysIn } from "./WaysIn";
 
 /** Where the first admin's link and every invitation lead. The token is in the fragment, which no server logs. */
 export function JoinPage() {
@@ -40,7 +41,9 @@ export function JoinPage() {
               : `${invited_by ?? "An admin"} invited you${board_name ? ` to ${board_name}` : ""}.`
           }
         >
-          <RegisterForm invitation={invitation} onSignedIn={() => navigate({ to: "/", replace: true })} />
+          <WaysIn link={{ invitation }}>
+            <RegisterForm invitation={invitation} onSignedIn={() => navigate({ to: "/", replace: true })} />
+          </WaysIn>
           {!admin && signInInstead}
         </AuthPage>
       )}

@@ -3,6 +3,7 @@ import { unwrap } from "@/api/problem";
 import { anonymous, signIn } from "@/api/session";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { NewPassword } from "./PasswordFields";
 
 export function RegisterForm({ invitation, onSignedIn }: { invitation?: string; onSignedIn?(): Promise<void> }) {
   // An invitation works once, so if only the sign-in fails, the next try must not register again.
@@ -23,15 +24,7 @@ export function RegisterForm({ invitation, onSignedIn }: { invitation?: string; 
     <Form submitLabel="Create account" onSubmit={register}>
       <Field label="Name" name="name" autoComplete="name" required autoFocus />
       <Field label="Email" name="email" type="email" autoComplete="username" required />
-      <Field
-        label="Password"
-        name="password"
-        type="password"
-        autoComplete="new-password"
-        minLength={8}
-        hint="At least 8 characters."
-        required
-      />
+      <NewPassword label="Password" />
     </Form>
   );
 }

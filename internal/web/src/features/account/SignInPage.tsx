@@ -1,46 +1,35 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { baseUrl } from "@/api/base";
-import { unwrap } from "@/api/problem";
-import { anonymous, signIn } from "@/api/session";
+import { instanceQuery } from "@/api/instance";
+import { signIn } from "@/api/session";
 import { Button } from "@/ui/Button";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
 import { AuthPage } from "./AuthPage";
+import { CredentialsForm } from "./PasswordFields";
 import { RegisterForm } from "./RegisterForm";
+import { WaysIn } from "./WaysIn";
 
 export function SignInPage() {
   const [registering, setRegistering] = useState(false);
-  const { data: instance, isPending } = useQuery({
-    queryKey: ["instance"],
-    queryFn: () => unwrap(anonymous.GET("/api/v1/instance")),
-    refetchOnWindowFocus: true,
-  });
+  const { data: instance, isPending } = useQuery(instanceQuery);
 
   if (isPending) return null;
   if (instance?.needs_setup) return <SetupHelp />;
   return (
     <AuthPage title={registering ? "Create your account" : "Sign in to Laneway"}>
-      {registering ? <RegisterForm /> : <SignInForm />}
-      <footer>
-        {instance?.open_registration ? (
-          <Button variant="ghost" onPress={() => setRegistering(!registering)}>
-            {registering ? "I already have an account" : "Create an account"}
-          </Button>
-        ) : (
-          <p className="faint">No account yet? Ask an admin for an invitation link.</p>
-        )}
-      </footer>
+      <WaysIn>{registering ? <RegisterForm /> : <CredentialsForm submitLabel="Sign in" onSubmit={signIn} />}</WaysIn>
+      {instance?.passwords !== false && (
+        <footer>
+          {instance?.open_registration ? (
+            <Button variant="ghost" onPress={() => setRegistering(!registering)}>
+              {registering ? "I already have an account" : "Create an account"}
+            </Button>
+          ) : (
+            <p className="faint">No account yet, or forgot your password? Ask an admin for a link.</p>
+          )}
+        </footer>
+      )}
     </AuthPage>
-  );
-}
-
-function SignInForm() {
-  return (
-    <Form submitLabel="Sign in" onSubmit={(field) => signIn({ email: field("email"), password: field("password") })}>
-      <Field label="Email" name="email" type="email" autoComplete="username" required autoFocus />
-      <Field label="Password" name="password" type="password" autoComplete="current-password" required />
-    </Form>
   );
 }
 

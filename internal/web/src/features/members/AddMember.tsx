@@ -41,7 +41,7 @@ function Candidates({ board, q, onAdded }: { board: Board; q: string; onAdded():
         return outsiders.length === 0 ? (
           <p className="faint">
             Nobody else matches. Someone without an account needs{" "}
-            {is_admin ? <Link to="/invitations">an invitation</Link> : "an invitation from an admin"}.
+            {is_admin ? <Link to="/admin">an invitation</Link> : "an invitation from an admin"}.
           </p>
         ) : (
           <RowSection title="Not on this board" level={3}>

@@ -1,7 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { boardListQuery } from "@/api/boards";
-import { createInvitation } from "@/api/invitations";
 import type { CreatedInvitation, Role } from "@/api/types";
 import { roleNames } from "@/api/vocabulary";
 import { CopyField } from "@/ui/CopyField";
@@ -11,6 +10,7 @@ import { formatDay } from "@/ui/format";
 import { optionsOf } from "@/ui/Menu";
 import { Row } from "@/ui/Page";
 import { Select } from "@/ui/Select";
+import { createInvitation } from "./invitations";
 
 const noBoard = { value: 0, name: "None" };
 

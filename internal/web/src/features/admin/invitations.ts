@@ -1,11 +1,11 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, byId } from "./client";
-import { unwrap } from "./problem";
-import { refresh } from "./query-client";
-import type { Body } from "./types";
+import { api, byId } from "@/api/client";
+import { unwrap } from "@/api/problem";
+import { keys, refresh } from "@/api/query-client";
+import type { Body } from "@/api/types";
 
 export const invitationsQuery = queryOptions({
-  queryKey: ["invitations"],
+  queryKey: [...keys.mine, "invitations"],
   queryFn: async () => (await unwrap(api.GET("/api/v1/invitations"))).invitations,
 });
 

@@ -1,0 +1,60 @@
+-- An identity reaches an account in three ways: by making it, by its password, or by its reset link. Never by
+-- its address, even one that the provider has verified, because the account's own was only typed.
+
+-- Makes an account for an identity that has none. _admitted says that it needs no invitation.
+CREATE OR REPLACE FUNCTION join_by_identity(
+    _issuer text, _subject text, _email text, _name text, _invitation_hash bytea, _admitted boolean
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint;
+BEGIN
+    IF EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject) THEN
+        RETURN;
+    ELSIF _invitation_hash IS NULL AND NOT _admitted THEN
+        RAISE 'No account is connected to this sign-on. If you are new here, ask an admin for an invitation.' USING ERRCODE = 'LW023';
+    ELSIF _email = '' THEN
+        RAISE 'The provider did not give your email address, which a new account needs.' USING ERRCODE = 'LW023';
+    ELSIF _invitation_hash IS NULL THEN
+        _user_id := create_user(_email, left(_name, 200), '', _is_admin => false);
+    ELSE
+        _user_id := accept_invitation(_invitation_hash, _email, left(_name, 200), '');
+    END IF;
+    INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
+END $$;
+
+-- It cannot replace an identity, or an old password would be a way round the provider.
+CREATE OR REPLACE FUNCTION connect_by_password(_issuer text, _subject text, _user_id bigint, _hash_digest bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM hold_password(_user_id, _hash_digest);
+    INSERT INTO identities (issuer, subject, user_id)
+    SELECT _issuer, _subject, _user_id EXCEPT SELECT issuer, subject, user_id FROM identities WHERE user_id = _user_id;
+END $$;
+
+-- Leaves the identity as the account's only way in.
+CREATE OR REPLACE FUNCTION connect_by_reset_link(_issuer text, _subject text, _secret_hash bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := use_reset_link(_secret_hash, _password_hash => '');
+BEGIN
+    INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
+END $$;
+
+-- Returns the session.
+CREATE OR REPLACE FUNCTION sign_on(_issuer text, _subject text, _secret_hash bytea, _lifetime interval)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user       users;
+    _session_id bigint;
+BEGIN
+    SELECT * INTO _user FROM users WHERE id = (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject) FOR SHARE;
+    -- A new password may have disconnected it during the wait for that lock.
+    IF NOT EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject AND user_id = _user.id) THEN
+        RAISE 'No account is connected to this sign-on.' USING ERRCODE = 'LW023';
+    ELSIF _user.deactivated_at IS NOT NULL THEN
+        RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
+    END IF;
+    INSERT INTO credentials (user_id, secret_hash, expires_at) VALUES (_user.id, _secret_hash, clock_timestamp() + _lifetime)
+    RETURNING id INTO _session_id;
+    RETURN _session_id;
+END $$;

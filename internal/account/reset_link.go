@@ -1,0 +1,81 @@
+package account
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+)
+
+type ResetLink struct {
+	Token     string    `json:"token" doc:"Shown only now"`
+	URL       string    `json:"url" doc:"The link to pass on"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+type ResetToken struct {
+	Reset string `json:"reset" maxLength:"200" doc:"The token in a reset link"`
+}
+
+type PasswordReset struct {
+	ResetToken
+
+	Password string `json:"password" minLength:"8" maxLength:"1000" format:"password"`
+}
+
+func (a *Accounts) registerResetLinks(to *api.API) {
+	api.Register(to, "POST /accounts/{id}/reset-link", api.Doc{
+		ID: "createResetLink", Tag: adminTag, Summary: "Make a link that resets an account's password", Status: http.StatusCreated,
+		Description: "For signed-in admins. It works once, within 24 hours, and replaces the account's last link.",
+	}, a.createResetLink)
+	api.Register(to, "POST /auth/reset-link", api.Doc{
+		ID: "previewResetLink", Tag: tag, Summary: "See whose a reset link is", Public: true, Errors: []int{http.StatusForbidden},
+	}, func(ctx context.Context, in *struct{ Body ResetToken }) (*api.Reply[User], error) {
+		user, err := a.userOfResetLink(ctx, in.Body.Reset)
+		return api.Answer(newUser(user), err)
+	})
+	api.Register(to, "POST /auth/reset", api.Doc{
+		ID: "resetPassword", Tag: tag, Summary: "Choose a new password, and sign in", Public: true,
+		Description: "Ends the account's sessions, revokes its API tokens and disconnects single sign-on.",
+		Errors:      []int{http.StatusForbidden},
+	}, a.resetByLink)
+}
+
+func (a *Accounts) createResetLink(ctx context.Context, in *api.PathID) (*api.Reply[ResetLink], error) {
+	token, hash := newSecret()
+	expiry, err := a.db.ResetLinkCreate(ctx, dbgen.ResetLinkCreateParams{CredentialID: credentialID(ctx), UserID: in.ID, SecretHash: hash})
+	if err == nil {
+		a.Log.InfoContext(ctx, "reset link made", "admin", api.UserID(ctx), "user", in.ID)
+	}
+	return api.Answer(ResetLink{Token: token, URL: a.PublicURL.String() + "/reset#token=" + token, ExpiresAt: expiry}, err)
+}
+
+func (a *Accounts) resetByLink(ctx context.Context, in *struct{ Body PasswordReset }) (*sessionOutput, error) {
+	if a.SignOn.Only {
+		return nil, errPasswordsOff
+	}
+	// Checked first, so that strangers cannot have us hash.
+	user, err := a.userOfResetLink(ctx, in.Body.Reset)
+	if err != nil {
+		return nil, err
+	}
+	if user.PasswordHash, err = hashPassword(ctx, in.Body.Password); err != nil {
+		return nil, err
+	}
+	err = a.db.ResetLinkUse(ctx, dbgen.ResetLinkUseParams{SecretHash: hashSecret(in.Body.Reset), PasswordHash: user.PasswordHash})
+	if err != nil {
+		return nil, err
+	}
+	// Signing in separately could meet the throttle, after all the guesses at the forgotten password.
+	return a.startSession(ctx, user)
+}
+
+func (a *Accounts) userOfResetLink(ctx context.Context, token string) (dbgen.User, error) {
+	id, err := a.db.ResetLinkGetUser(ctx, hashSecret(token))
+	if err != nil {
+		return dbgen.User{}, err
+	}
+	return a.db.UserGet(ctx, id)
+}

@@ -1,0 +1,175 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"golang.org/x/oauth2"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+const (
+	tripCookie   = "laneway_sign_on"
+	tripLifetime = 15 * time.Minute
+)
+
+// SignOnSettings name an OpenID Connect provider. With no Issuer there is no single sign-on.
+type SignOnSettings struct {
+	Issuer       string
+	ClientID     string
+	ClientSecret string
+	Label        string
+	Domains      []string // whose verified addresses need no invitation
+	Only         bool     // passwords are off
+}
+
+// SignOnStart holds at most one of its fields.
+type SignOnStart struct {
+	Invitation string       `json:"invitation,omitempty" maxLength:"200" doc:"The token of an invitation, for a new account"`
+	Reset      string       `json:"reset,omitempty" maxLength:"200" doc:"The token of a reset link, whose account gets this sign-on in place of a password"`
+	Connect    *Credentials `json:"connect,omitempty" doc:"The account to connect this sign-on to"`
+}
+
+type SignOnRedirect struct {
+	URL string `json:"url" example:"https://login.example.com/authorize?state=N3EXAMPLE" doc:"Send the browser here"`
+}
+
+type startSignOnOutput struct {
+	SetCookie http.Cookie `header:"Set-Cookie"`
+	Body      SignOnRedirect
+}
+
+type SignOnAnswer struct {
+	Code  string `json:"code" maxLength:"8000"`
+	State string `json:"state" maxLength:"200"`
+}
+
+type finishSignOnInput struct {
+	Trip string `cookie:"laneway_sign_on"`
+	Body SignOnAnswer
+}
+
+type finishSignOnOutput struct {
+	SetCookie []http.Cookie `header:"Set-Cookie"`
+	Body      Session
+}
+
+// A trip is a visit to the provider. The browser keeps it, signed, in a cookie, so any instance can
+// finish what another started, and strangers who start one store nothing here.
+type trip struct {
+	jwt.RegisteredClaims
+	challenge
+
+	InvitationHash []byte `json:"invitation,omitempty"`
+	ResetHash      []byte `json:"reset,omitempty"`
+	// Whose password was shown, and a digest of its hash, by which a change since then is noticed.
+	UserID     int64  `json:"user,omitempty"`
+	HashDigest []byte `json:"digest,omitempty"`
+}
+
+func (a *Accounts) registerSignOn(to *api.API) {
+	api.Register(to, "POST /auth/sso/start", api.Doc{
+		ID: "startSignOn", Tag: tag, Summary: "Start a single sign-on", Public: true,
+		Description: "Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.",
+		Errors:      []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests},
+	}, a.startSignOn)
+	api.Register(to, "POST /auth/sso/finish", api.Doc{
+		ID: "finishSignOn", Tag: tag, Summary: "Finish a single sign-on", Public: true,
+		Description: "Takes what the provider sent to the page at `/sso`, and answers as signing in does.",
+		Errors:      []int{http.StatusForbidden, http.StatusConflict},
+	}, a.finishSignOn)
+}
+
+func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*startSignOnOutput, error) {
+	t := trip{
+		RegisteredClaims: expiringIn(tripLifetime),
+		challenge:        challenge{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()},
+	}
+	url, err := a.provider.authorizationURL(ctx, t.challenge)
+	if err != nil {
+		return nil, err
+	}
+	switch start := in.Body; start {
+	case SignOnStart{}:
+	case SignOnStart{Invitation: start.Invitation}:
+		t.InvitationHash = hashSecret(start.Invitation)
+	case SignOnStart{Reset: start.Reset}:
+		t.ResetHash = hashSecret(start.Reset)
+	case SignOnStart{Connect: start.Connect}:
+		user, err := a.checkPassword(ctx, strings.TrimSpace(start.Connect.Email), start.Connect.Password, in.address)
+		if err != nil {
+			return nil, err
+		}
+		t.UserID, t.HashDigest = user.ID, hashSecret(user.PasswordHash)
+	default:
+		return nil, api.Invalid("Give at most one of invitation, reset and connect.")
+	}
+	signed, err := sign(a.tripKey(), t)
+	return &startSignOnOutput{SetCookie: a.cookie(tripCookie, signed, tripLifetime), Body: SignOnRedirect{URL: url}}, err
+}
+
+func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*finishSignOnOutput, error) {
+	var t trip
+	if verify(a.tripKey(), in.Trip, &t, jwt.WithExpirationRequired()) != nil || t.State != in.Body.State {
+		return nil, api.NewProblem(http.StatusForbidden, "sign_on_failed", "This sign-on took too long, or was started in another tab or browser. Try again.")
+	}
+	who, err := a.provider.identify(ctx, in.Body.Code, t.challenge)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.giveAccount(ctx, who, t); err != nil {
+		return nil, err
+	}
+
+	secret, hash := newSecret()
+	sessionID, err := a.db.IdentitySignOn(ctx, dbgen.IdentitySignOnParams{
+		Issuer: a.SignOn.Issuer, Subject: who.Subject, SecretHash: hash, Lifetime: sessionLifetime,
+	})
+	if err != nil {
+		return nil, err
+	}
+	user, err := a.db.UserGetBySession(ctx, sessionID)
+	if err != nil {
+		return nil, api.OrNotFound(err, "session")
+	}
+	out, err := a.sessionOutput(newUser(user), sessionID, secret)
+	// A trip may hold the proof of a password, which must not wait there for the browser's next user.
+	return &finishSignOnOutput{SetCookie: []http.Cookie{out.SetCookie, a.cookie(tripCookie, "", -time.Second)}, Body: out.Body}, err
+}
+
+// giveAccount connects the identity to the account that the trip has proof of or, if it has no account, makes one.
+func (a *Accounts) giveAccount(ctx context.Context, who identity, t trip) error {
+	issuer := a.SignOn.Issuer
+	switch {
+	case t.UserID != 0:
+		return a.db.IdentityConnectByPassword(ctx, dbgen.IdentityConnectByPasswordParams{
+			Issuer: issuer, Subject: who.Subject, UserID: t.UserID, HashDigest: t.HashDigest,
+		})
+	case t.ResetHash != nil:
+		return a.db.IdentityConnectByResetLink(ctx, dbgen.IdentityConnectByResetLinkParams{
+			Issuer: issuer, Subject: who.Subject, SecretHash: t.ResetHash,
+		})
+	}
+	admitted := a.OpenRegistration || slices.Contains(a.SignOn.Domains, AnyDomain) || who.verifiedAtOneOf(a.SignOn.Domains)
+	return postgres.Exec(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) error {
+		return q.IdentityJoin(ctx, dbgen.IdentityJoinParams{
+			Issuer: issuer, Subject: who.Subject, Email: who.Email, Name: who.displayName(),
+			InvitationHash: t.InvitationHash, Admitted: admitted,
+		})
+	})
+}
+
+// tripKey is not the access tokens' key, so that neither kind can pass for the other.
+func (a *Accounts) tripKey() []byte {
+	key := sha256.Sum256(slices.Concat([]byte(tripCookie), a.SigningKey))
+	return key[:]
+}

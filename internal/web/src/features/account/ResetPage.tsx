@@ -1,0 +1,54 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useLocation, useNavigate } from "@tanstack/react-router";
+import { isRefusal, unwrap } from "@/api/problem";
+import { anonymous, resetPassword } from "@/api/session";
+import { Form } from "@/ui/Form";
+import { Loaded } from "@/ui/states";
+import { AuthPage } from "./AuthPage";
+import { NewPassword, PasswordOwner } from "./PasswordFields";
+import { WaysIn } from "./WaysIn";
+
+/** Where an admin's reset link leads. The token is in the fragment, which no server logs. */
+export function ResetPage() {
+  const navigate = useNavigate();
+  const reset = new URLSearchParams(useLocation().hash).get("token") ?? "";
+  const owner = useQuery({
+    queryKey: ["reset-link", reset],
+    queryFn: () => unwrap(anonymous.POST("/api/v1/auth/reset-link", { body: { reset } })),
+  });
+
+  async function save(field: (name: string) => string) {
+    await resetPassword({ reset, password: field("password") });
+    await navigate({ to: "/", replace: true });
+  }
+
+  if (isRefusal(owner.error)) {
+    return (
+      <AuthPage
+        title="This link no longer works"
+        lead="It was used, replaced or has expired. Ask an admin for a new one."
+      >
+        <footer>
+          <Link to="/">Sign in</Link>
+        </footer>
+      </AuthPage>
+    );
+  }
+  return (
+    <Loaded query={owner}>
+      {({ email }) => (
+        <AuthPage
+          title="Reset your sign-in"
+          lead={`For ${email}. This signs the account out everywhere else, and revokes its API tokens.`}
+        >
+          <WaysIn link={{ reset }}>
+            <Form submitLabel="Set password" onSubmit={save}>
+              <PasswordOwner email={email} />
+              <NewPassword label="New password" autoFocus />
+            </Form>
+          </WaysIn>
+        </AuthPage>
+      )}
+    </Loaded>
+  );
+}

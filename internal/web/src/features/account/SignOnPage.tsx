@@ -1,0 +1,49 @@
+import { useQuery } from "@tanstack/react-query";
+import { ApiError, unwrap } from "@/api/problem";
+import { anonymous } from "@/api/session";
+import { Notice } from "@/ui/Notice";
+import { AuthPage } from "./AuthPage";
+import { CredentialsForm } from "./PasswordFields";
+import { departure, destination, startSignOn } from "./sign-on";
+
+/** Where the provider sends the browser back to. */
+export function SignOnPage() {
+  const { error } = useQuery({ queryKey: ["sign-on"], queryFn: finish, retry: false, refetchOnReconnect: false });
+  if (!error) return <AuthPage title="Signing you in…" />;
+
+  const code = error instanceof ApiError ? error.problem?.code : undefined;
+  const mayHaveAnAccount = code === "email_taken" || code === "no_account";
+  return (
+    <AuthPage title={mayHaveAnAccount ? "Connect your account" : "The sign-on did not finish"}>
+      <Notice tone={mayHaveAnAccount ? "warning" : "danger"}>{error.message}</Notice>
+      {mayHaveAnAccount && (
+        <>
+          <p>
+            {code === "email_taken" ? "If it is yours" : "If you have an account"}, enter its password once to connect
+            it. Without the password, ask an admin for a reset link.
+          </p>
+          <CredentialsForm submitLabel="Connect and sign in" onSubmit={(connect) => startSignOn({ connect })} />
+        </>
+      )}
+      <footer>
+        <a href={departure()}>Go back</a>
+      </footer>
+    </AuthPage>
+  );
+}
+
+async function finish() {
+  const answer = new URLSearchParams(location.search);
+  const code = answer.get("code");
+  if (!code) throw new Error(explain(answer.get("error") ?? ""));
+  await unwrap(anonymous.POST("/api/v1/auth/sso/finish", { body: { code, state: answer.get("state") ?? "" } }));
+  // The new cookie signs the page in, and the code leaves the history.
+  location.replace(destination());
+  return true;
+}
+
+/** Anyone can write a link to this page, so no sentence is taken from it. */
+function explain(error: string): string {
+  if (error === "access_denied") return "You cancelled, or the provider does not allow you to use Laneway.";
+  return `The provider did not sign you in${/^[a-z_]{1,40}$/.test(error) ? ` (${error})` : ""}. Try again.`;
+}

@@ -1,0 +1,51 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import type { Account } from "@/api/types";
+import { Field } from "@/ui/Field";
+import { RowSection } from "@/ui/Page";
+import { ShowMore } from "@/ui/ShowMore";
+import { Loaded } from "@/ui/states";
+import { useSettled } from "@/ui/use-settled";
+import { accountsQuery } from "./accounts";
+
+interface Props {
+  title: string;
+  level?: 2 | 3;
+  /** Draws one person's Row. */
+  children(account: Account): ReactNode;
+}
+
+export function PeopleSearch({ title, level, children }: Props) {
+  const [typed, setTyped] = useState("");
+  const people = useInfiniteQuery(accountsQuery(useSettled(typed.trim())));
+  return (
+    <>
+      <Field
+        label="Find people"
+        placeholder="Name, handle or email address"
+        autoComplete="off"
+        maxLength={254}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+      <Loaded query={people}>
+        {({ pages }) => {
+          // Someone renamed between two pages can be on both.
+          const found = [
+            ...new Map(pages.flatMap((page) => page.accounts).map((account) => [account.id, account])).values(),
+          ];
+          return found.length === 0 ? (
+            <p className="faint" role="status">
+              Nobody matches.
+            </p>
+          ) : (
+            <RowSection title={title} level={level}>
+              {found.map((account) => children(account))}
+            </RowSection>
+          );
+        }}
+      </Loaded>
+      <ShowMore pages={people}>Show more</ShowMore>
+    </>
+  );
+}

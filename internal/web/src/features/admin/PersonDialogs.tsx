@@ -1,0 +1,92 @@
+import { useState } from "react";
+import type { Account } from "@/api/types";
+import { Avatar } from "@/ui/Avatar";
+import { Button } from "@/ui/Button";
+import { CopyField } from "@/ui/CopyField";
+import { Dialog } from "@/ui/Dialog";
+import { Field } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { counted, formatMoment } from "@/ui/format";
+import { Row } from "@/ui/Page";
+import { toast } from "@/ui/toasts";
+import { createResetLink, editAccount, handOverBoards } from "./accounts";
+import { PeopleSearch } from "./PeopleSearch";
+
+export interface PersonDialogProps {
+  account: Account;
+  onClose(): void;
+}
+
+export function ResetDialog({ account: { id, name }, onClose }: PersonDialogProps) {
+  const [link, setLink] = useState<{ url: string; expires_at: string }>();
+  return (
+    <Dialog title={`Reset sign-in for ${name}`} onClose={onClose}>
+      {link ? (
+        <>
+          <CopyField label="Reset link" value={link.url} />
+          <p className="faint">It works once, until {formatMoment(link.expires_at)}, and is not shown again.</p>
+        </>
+      ) : (
+        <Form submitLabel="Create link" onSubmit={() => createResetLink(id).then(setLink)} onCancel={onClose}>
+          <p className="faint">
+            Whoever opens the link chooses a new way to sign in to this account, which ends the old ways and revokes its
+            API tokens. Until then, nothing changes.
+          </p>
+        </Form>
+      )}
+    </Dialog>
+  );
+}
+
+export function AddressDialog({ account: { id, name, email }, onClose }: PersonDialogProps) {
+  const save = (field: (name: string) => string) => editAccount(id, { email: field("email") }).then(onClose);
+  return (
+    <Dialog title={`Email address of ${name}`} onClose={onClose}>
+      <Form submitLabel="Save" onSubmit={save} onCancel={onClose}>
+        <Field label="Email" name="email" type="email" defaultValue={email} autoComplete="off" required autoFocus />
+      </Form>
+    </Dialog>
+  );
+}
+
+export function HandoverDialog({ account, onClose }: PersonDialogProps) {
+  const [heir, setHeir] = useState<Account>();
+  const boards = counted(account.boards_owned_alone, "board");
+
+  async function handOver({ id, name }: Account) {
+    await handOverBoards(account.id, id);
+    toast({ title: `Handed ${boards} over to ${name}` });
+    onClose();
+  }
+
+  return (
+    <Dialog title={`Hand over the boards of ${account.name}`} onClose={onClose}>
+      {heir ? (
+        <Form submitLabel="Hand over" onSubmit={() => handOver(heir)} onCancel={() => setHeir(undefined)}>
+          <p>
+            {heir.name} becomes an owner of {boards}, and can read everything there, on private boards too.
+          </p>
+        </Form>
+      ) : (
+        <PeopleSearch title="New owner" level={3}>
+          {(person) => (
+            <Row
+              key={person.id}
+              mark={<Avatar id={person.id} name={person.name} />}
+              name={person.name}
+              detail={person.email}
+            >
+              {person.deactivated_at ? (
+                <span className="standing">Deactivated</span>
+              ) : (
+                <Button aria-label={`Choose ${person.name}`} onPress={() => setHeir(person)}>
+                  Choose
+                </Button>
+              )}
+            </Row>
+          )}
+        </PeopleSearch>
+      )}
+    </Dialog>
+  );
+}

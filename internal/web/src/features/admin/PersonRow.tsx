@@ -1,0 +1,115 @@
+import { AtSign, Ellipsis, KeyRound, Replace, ShieldCheck, ShieldOff, UserCheck, UserX } from "lucide-react";
+import { type ComponentType, useState } from "react";
+import { useUser } from "@/api/session";
+import type { Account } from "@/api/types";
+import { Avatar } from "@/ui/Avatar";
+import { IconButton } from "@/ui/Button";
+import { confirmThen } from "@/ui/confirm";
+import { counted } from "@/ui/format";
+import { Menu, MenuItem, MenuSeparator } from "@/ui/Menu";
+import { Row } from "@/ui/Page";
+import { attempt } from "@/ui/toasts";
+import { editAccount } from "./accounts";
+import { AddressDialog, HandoverDialog, type PersonDialogProps, ResetDialog } from "./PersonDialogs";
+import "./admin.css";
+
+export function PersonRow({ account }: { account: Account }) {
+  const { id, name, email, is_admin, deactivated_at, boards_owned_alone } = account;
+  const isMe = useUser().id === id;
+  const [open, setOpen] = useState<{ Dialog: ComponentType<PersonDialogProps> }>();
+  const leftBoards = deactivated_at !== null && boards_owned_alone > 0;
+  const facts = [
+    leftBoards && `${counted(boards_owned_alone, "board")} with no owner`,
+    email,
+    account.has_sign_on && "Single sign-on",
+  ];
+
+  return (
+    <Row
+      mark={<Avatar id={id} name={name} />}
+      name={isMe ? `${name} (you)` : name}
+      detail={facts.filter(Boolean).join(" · ")}
+    >
+      {deactivated_at ? (
+        <span className="standing">Deactivated</span>
+      ) : (
+        is_admin && (
+          <span className="standing" data-admin>
+            Admin
+          </span>
+        )
+      )}
+      <Menu trigger={<IconButton icon={Ellipsis} label={`Manage ${name}`} />}>
+        {leftBoards && (
+          <MenuItem icon={Replace} onAction={() => setOpen({ Dialog: HandoverDialog })}>
+            Hand over boards
+          </MenuItem>
+        )}
+        {!deactivated_at && (
+          <MenuItem icon={KeyRound} onAction={() => setOpen({ Dialog: ResetDialog })}>
+            Reset sign-in
+          </MenuItem>
+        )}
+        <MenuItem icon={AtSign} onAction={() => setOpen({ Dialog: AddressDialog })}>
+          Change email address
+        </MenuItem>
+        {is_admin ? (
+          <MenuItem icon={ShieldOff} onAction={() => demote(account)}>
+            Remove admin rights
+          </MenuItem>
+        ) : (
+          !deactivated_at && (
+            <MenuItem icon={ShieldCheck} onAction={() => promote(account)}>
+              Make admin
+            </MenuItem>
+          )
+        )}
+        {!isMe && <MenuSeparator />}
+        {deactivated_at ? (
+          <MenuItem icon={UserCheck} onAction={() => reactivate(account)}>
+            Reactivate
+          </MenuItem>
+        ) : (
+          !isMe && (
+            <MenuItem icon={UserX} onAction={() => deactivate(account)}>
+              Deactivate
+            </MenuItem>
+          )
+        )}
+      </Menu>
+      {open && <open.Dialog account={account} onClose={() => setOpen(undefined)} />}
+    </Row>
+  );
+}
+
+const promote = ({ id, name }: Account) =>
+  confirmThen({
+    title: `Make ${name} an admin?`,
+    consequence: "An admin can invite people, and can reset or deactivate any account, yours too.",
+    label: "Make admin",
+    action: () => editAccount(id, { is_admin: true }),
+  });
+
+const demote = ({ id, name }: Account) =>
+  confirmThen({
+    title: `Remove admin rights from ${name}?`,
+    consequence: "The invitations and reset links that they made stop working.",
+    label: "Remove rights",
+    action: () => editAccount(id, { is_admin: false }),
+  });
+
+function deactivate({ id, name, boards_owned_alone }: Account) {
+  const boards =
+    boards_owned_alone > 0
+      ? ` They are the only owner of ${counted(boards_owned_alone, "board")}, which you can then hand over.`
+      : "";
+  confirmThen({
+    title: `Deactivate ${name}?`,
+    consequence: `They are signed out at once, and their API tokens, webhooks and GitHub connections stop. What they wrote stays.${boards}`,
+    label: "Deactivate",
+    action: () => editAccount(id, { active: false }),
+  });
+}
+
+const reactivate = ({ id, name }: Account) =>
+  attempt(`${name} is still deactivated`, () => editAccount(id, { active: true }));

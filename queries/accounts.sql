@@ -1,0 +1,24 @@
+-- name: AccountGet :one
+SELECT * FROM accounts WHERE id = @id;
+
+-- name: AccountList :many
+SELECT * FROM accounts
+WHERE (name_key, id) > (@after_name::text, @after_id::bigint)
+  AND fold_text(name || ' @' || handle || ' ' || email) LIKE like_pattern(fold_text(@query))
+ORDER BY name_key, id
+LIMIT @row_limit;
+
+-- name: AccountEdit :exec
+SELECT edit_account(@credential_id, @user_id, sqlc.narg(email), sqlc.narg(is_admin), sqlc.narg(active));
+
+-- name: AccountHandOver :exec
+SELECT hand_over_boards(@credential_id, @user_id, @heir_id);
+
+-- name: ResetLinkCreate :one
+SELECT create_reset_link(@credential_id, @user_id, @secret_hash)::timestamptz;
+
+-- name: ResetLinkGetUser :one
+SELECT user_of_reset_link(@secret_hash)::bigint;
+
+-- name: ResetLinkUse :exec
+SELECT use_reset_link(@secret_hash, @password_hash);
