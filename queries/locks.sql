@@ -8,4 +8,4 @@ SELECT lock_boards(@board_ids::bigint[]);
 SELECT lock_out_other_writers()::boolean;
 
 -- name: LocksRelease :exec
-SELECT pg_advisory_unlock_all();
+SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', NULL, false);

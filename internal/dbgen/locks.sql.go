@@ -43,7 +43,7 @@ func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, 
 }
 
 const locksRelease = `-- name: LocksRelease :exec
-SELECT pg_advisory_unlock_all()
+SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', NULL, false)
 `
 
 func (q *Queries) LocksRelease(ctx context.Context) error {

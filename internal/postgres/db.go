@@ -15,6 +15,7 @@ import (
 	"example.com/laneway/internal/dbgen"
 )
 
+// connectTimeout also bounds setting a connection up, and testing one that was idle.
 const connectTimeout = 10 * time.Second
 
 // The pools are fixed in size, so an instance's use of the database does not depend on load.
@@ -27,7 +28,7 @@ const (
 // Sequential scans are off because a serializable scan of a small table locks all of it,
 // which makes unrelated boards abort each other, and because a plan kept from when a
 // table was small would outlast a large import. Plans are kept because a query whose best
-// plan depends on its values builds its own SQL.
+// plan depends on its values builds its own SQL. The keepalives end the sessions of a host that has vanished.
 const sessionSettings = `
 	SET enable_seqscan = off;
 	SET plan_cache_mode = force_generic_plan;
@@ -35,6 +36,9 @@ const sessionSettings = `
 	SET max_parallel_workers_per_gather = 0;
 	SET datestyle = ISO;
 	SET lock_timeout = '5s';
+	SET tcp_keepalives_idle = 15;
+	SET tcp_keepalives_interval = 5;
+	SET tcp_user_timeout = '30s';
 	SET idle_in_transaction_session_timeout = '1min';`
 
 // A write finds every row by its key. The other ways to join would read a small table
@@ -47,6 +51,10 @@ const writeSettings = `
 	SET enable_memoize = off;
 	SET gin_pending_list_limit = '256kB';
 	SET statement_timeout = '5min';`
+
+// This is how long a stalled instance can keep a board from the others: see lock_boards.
+const lockHolderSettings = `
+	SET idle_in_transaction_session_timeout = '15s';`
 
 // DB is an open database. Its embedded queries run alone, outside any transaction.
 type DB struct {
@@ -68,7 +76,7 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	writes, err := openPool(ctx, url, writeConnections, writeSettings)
+	writes, err := openPool(ctx, url, writeConnections, lockHolderSettings+writeSettings)
 	if err != nil {
 		general.Close()
 		return nil, err
@@ -89,11 +97,14 @@ func openPool(ctx context.Context, url string, size int32, settings string) (*pg
 	}
 	config.MinConns, config.MaxConns = size, size
 	config.MaxConnLifetimeJitter = config.MaxConnLifetime / 4
+	config.PingTimeout = connectTimeout
 	// Set after connecting, since poolers refuse startup parameters that they do not know.
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		conn.TypeMap().RegisterType(&pgtype.Type{
 			Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
 		})
+		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+		defer cancel()
 		_, err := conn.Exec(ctx, sessionSettings+settings)
 		return err
 	}

@@ -128,8 +128,9 @@ func isConflict(err error) bool {
 // isTransient reports trouble that is no fault of the statement that met it.
 func isTransient(err error) bool {
 	if code := sqlState(err); code != "" {
-		// 55P03 is a lock timeout. The classes are connections, resources and cancellations.
-		return isConflict(err) || code == "55P03" ||
+		// These are a lock timeout, a transaction that stalled, and a primary that has become a standby.
+		// The classes are connections, resources and cancellations.
+		return isConflict(err) || code == "55P03" || code == "25P03" || code == "25006" ||
 			strings.HasPrefix(code, "08") || strings.HasPrefix(code, "53") || strings.HasPrefix(code, "57")
 	}
 	_, network := errors.AsType[net.Error](err)

@@ -32,7 +32,19 @@ func (db *DB) submit(w *write) error {
 	if !draining {
 		go db.drain(boards[0])
 	}
+	overdue := time.AfterFunc(maxWait-time.Since(w.queuedAt), func() { db.withdraw(boards[0], w) })
+	defer overdue.Stop()
 	return <-w.done
+}
+
+// withdraw turns w away if it is still waiting, however long the batch ahead of it may take.
+func (db *DB) withdraw(board int64, w *write) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	if i := slices.Index(db.queues[board], w); i >= 0 {
+		db.queues[board] = slices.Delete(db.queues[board], i, i+1)
+		w.done <- ErrBusy
+	}
 }
 
 func (db *DB) drain(board int64) {
@@ -59,12 +71,9 @@ func (db *DB) nextBatch(board int64) []*write {
 			break
 		}
 		waiting = waiting[1:]
-		switch {
-		case w.ctx.Err() != nil:
-			w.done <- w.ctx.Err()
-		case time.Since(w.queuedAt) > maxWait:
-			w.done <- ErrBusy
-		default:
+		if err := w.ctx.Err(); err != nil {
+			w.done <- err
+		} else {
 			batch = append(batch, w)
 		}
 	}

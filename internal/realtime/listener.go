@@ -15,6 +15,7 @@ import (
 const (
 	quietBeforeProbe = 10 * time.Second
 	probeTimeout     = 5 * time.Second
+	listenTimeout    = 15 * time.Second // for connecting, listening and the first probe
 )
 
 // ErrDeaf means that LISTEN succeeded and yet nothing arrives.
@@ -23,6 +24,8 @@ var ErrDeaf = errors.New("notifications from the database do not arrive. That ha
 
 // listen opens a listening connection, and proves it with a notification from another.
 func (h *Hub) listen(ctx context.Context) (*pgx.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, listenTimeout)
+	defer cancel()
 	conn, err := h.DB.Connect(ctx, "listener")
 	if err != nil {
 		return nil, err

@@ -52,6 +52,7 @@ func (s *socket) handle(kind websocket.MessageType, data []byte) {
 
 	if s.user == 0 {
 		if wellFormed && req.Type == "auth" {
+			s.deadline.Stop() // a slow database is no fault of the token's
 			s.authenticate(req.Token)
 		} else {
 			s.close(closeUnauthenticated, "the first frame must be auth")
@@ -81,13 +82,13 @@ func (s *socket) handle(kind websocket.MessageType, data []byte) {
 
 func (s *socket) authenticate(token string) {
 	revocations := s.hub.revocationCount()
-	caller, err := s.hub.Authenticate(s.hub.ctx, token)
+	caller, err := s.hub.Authenticate.Promptly(s.hub.ctx, token)
 	if err == nil && s.user != 0 && caller.UserID != s.user {
 		s.close(closeUnauthenticated, "a socket cannot change its user")
 		return
 	}
 	if err == nil && s.hub.admit(s, caller, revocations) {
-		_, err = s.hub.Authenticate(s.hub.ctx, token)
+		_, err = s.hub.Authenticate.Promptly(s.hub.ctx, token)
 	}
 
 	switch {
