@@ -1,6 +1,9 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX  ?= /usr/local
 
+SEED     ?= $(shell date +%s)
+DURATION ?= 10m
+
 WEB     := internal/web
 TOOLS   := internal/tools
 SETUP   := sh $(TOOLS)/setup.sh
@@ -17,7 +20,7 @@ APP_INPUTS := $(shell find $(wildcard $(WEB)/src $(WEB)/public $(WEB)/*.html $(W
 export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH)
 
 .NOTPARALLEL:
-.PHONY: help run build install dist bench test test-go test-web test-browser check check-go check-web \
+.PHONY: help run build install dist bench soak test test-go test-web test-browser check check-go check-web \
 	check-generated generate migration fmt clean need-node need-postgres need-compiler need-curl need-chromium
 
 help: ## List the targets
@@ -43,6 +46,10 @@ dist: $(APP) ## Pack a release archive into dist/ (for GOOS and GOARCH, if set)
 
 bench: build need-node need-postgres need-chromium ## Measure the server beside pgbench (ARGS go to the benchmark)
 	go run ./internal/bench $(ARGS)
+
+soak: need-postgres ## Break three servers and their database again and again (SEED=7 DURATION=10m)
+	@mkdir -p bin
+	go test ./internal/faults -run UnderFaults -v -timeout 0 -artifacts -outputdir "$(CURDIR)/bin" -seed $(SEED) -soak $(DURATION)
 
 test: test-go test-web test-browser ## Set up what is missing and run every test
 

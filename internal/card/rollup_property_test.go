@@ -3,7 +3,6 @@ package card_test
 import (
 	"encoding/json"
 	"fmt"
-	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -41,7 +40,7 @@ func TestRandomConcurrentTreeChangesMatchARecount(t *testing.T) {
 			if outcomes[""] < writers*changesEach/2 {
 				t.Errorf("too few changes were made: %v", outcomes)
 			}
-			newRecount(t, owner, f).check()
+			testkit.Equal(t, "wrong figures", f.recount(owner), nil)
 		})
 	}
 }
@@ -94,111 +93,12 @@ func (f *forest) changeSomething(random *rand.Rand, c *testkit.Client) string {
 	return reply.Code
 }
 
-// A recount works every figure out again from the leaves, in exact fractions.
-type recount struct {
-	t        *testing.T
-	cards    map[int64]card.LocatedCard
-	children map[int64][]card.LocatedCard
-	rules    map[int64]string
-	columns  map[int64]api.Column
-}
-
-type figures struct {
-	Progress, Children, Total, Done int32
-	Estimates                       float64
-}
-
-func newRecount(t *testing.T, c *testkit.Client, f *forest) recount {
-	t.Helper()
-	r := recount{t, map[int64]card.LocatedCard{}, map[int64][]card.LocatedCard{}, map[int64]string{}, map[int64]api.Column{}}
-	for _, b := range f.boards {
-		board := c.View(b.ID, "").Board
-		r.rules[b.ID] = board.Rollup
-		for _, column := range board.Columns {
-			r.columns[column.ID] = column
-		}
-	}
+func (f *forest) recount(c *testkit.Client) []string {
+	var cards []api.Card
 	for _, id := range f.cards {
 		for _, found := range testkit.Call[card.SearchResults](c, fmt.Sprintf("GET /cards?ids=%d", id), nil).Cards {
-			r.cards[id] = found
-			if found.ParentID != nil {
-				r.children[*found.ParentID] = append(r.children[*found.ParentID], found)
-			}
+			cards = append(cards, found.Card)
 		}
 	}
-	return r
-}
-
-func (r recount) check() {
-	for id, c := range r.cards {
-		levels := 1
-		for above := c; above.ParentID != nil; above = r.cards[*above.ParentID] {
-			if levels++; levels > 8 {
-				r.t.Fatalf("card %d is too deep, or under a cycle", id)
-			}
-		}
-	}
-	for id, c := range r.cards {
-		stored := figures{c.Progress, c.ChildCount, c.ChildrenTotal, c.ChildrenDone, c.EstimateTotal}
-		testkit.Equal(r.t, fmt.Sprintf("figures of card %d", id), stored, r.figuresOf(c))
-	}
-}
-
-func (r recount) figuresOf(c card.LocatedCard) figures {
-	family := r.children[c.ID]
-	result := figures{Progress: int32(r.columns[c.ColumnID].Progress), Children: int32(len(family))}
-	evenShare := r.evenShare(family)
-	var weights, weighted, plain big.Rat
-
-	for _, child := range family {
-		own := r.figuresOf(child)
-		if child.ColumnKind == "dropped" || child.ArchivedAt != nil && child.ColumnKind != "done" && own.Progress < 100 {
-			continue
-		}
-		size := own.Estimates
-		if child.Estimate != nil {
-			size = *child.Estimate
-		}
-		weight := map[string]*big.Rat{"count": big.NewRat(1, 1), "estimate": new(big.Rat).SetFloat64(size), "shares": evenShare}[r.rules[c.BoardID]]
-		if r.rules[c.BoardID] == "shares" && child.Share != nil {
-			weight = big.NewRat(int64(*child.Share), 1)
-		}
-		progress := big.NewRat(int64(own.Progress), 1)
-		weights.Add(&weights, weight)
-		weighted.Add(&weighted, new(big.Rat).Mul(weight, progress))
-		plain.Add(&plain, progress)
-		result.Total++
-		result.Done += own.Progress / 100
-		result.Estimates += size
-	}
-	if result.Total == 0 {
-		return result
-	}
-
-	if weights.Sign() == 0 {
-		weighted.Set(&plain)
-		weights.SetInt64(int64(result.Total))
-	}
-	average := new(big.Rat).Quo(&weighted, &weights)
-	result.Progress = int32(new(big.Int).Quo(average.Num(), average.Denom()).Int64())
-	if result.Done < result.Total {
-		result.Progress = min(result.Progress, 99)
-	}
-	return result
-}
-
-// evenShare also checks that the family's shares total 100.
-func (r recount) evenShare(family []card.LocatedCard) *big.Rat {
-	left, evens := int64(100), int64(0)
-	for _, child := range family {
-		if child.Share == nil {
-			evens++
-		} else {
-			left -= int64(*child.Share)
-		}
-	}
-	if len(family) > 0 && (left < 0 || evens == 0 && left != 0 || evens > 0 && len(family) <= 10) {
-		r.t.Errorf("the %d children of card %d leave %d to %d even shares", len(family), *family[0].ParentID, left, evens)
-	}
-	return big.NewRat(left, max(evens, 1))
+	return testkit.RecountTrees(api.Map(f.boards, func(b testkit.Board) api.Board { return c.View(b.ID, "").Board }), cards)
 }

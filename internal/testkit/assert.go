@@ -29,7 +29,13 @@ func Equal[T any](t testing.TB, what string, got, want T, options ...cmp.Option)
 // Eventually polls, for states that send no signal when they are reached.
 func Eventually(t testing.TB, what string, reached func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !reached(); time.Sleep(5 * time.Millisecond) {
+	Within(t, Patience, what, reached)
+}
+
+// Within is Eventually for what takes a while.
+func Within(t testing.TB, patience time.Duration, what string, reached func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !reached(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("gave up waiting until", what)
 		}

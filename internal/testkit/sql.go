@@ -44,10 +44,15 @@ func Value[T any](s SQL, sql string, args ...any) (value T) {
 	return value
 }
 
-// CheckInvariants recounts what the rules are meant to keep true.
 func (s SQL) CheckInvariants() {
 	s.t.Helper()
-	Equal(s.t, "broken invariants", Column[string](s, `
+	Equal(s.t, "broken invariants", s.BrokenInvariants(), nil)
+}
+
+// BrokenInvariants recounts what the rules are meant to keep true.
+func (s SQL) BrokenInvariants() []string {
+	s.t.Helper()
+	return Column[string](s, `
 		SELECT format('card %s has %s live memberships', c.id, count(m.id))
 		FROM cards c LEFT JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL AND m.board_id = c.board_id
 		GROUP BY c.id HAVING count(m.id) <> (c.archived_at IS NULL)::integer
@@ -61,5 +66,5 @@ func (s SQL) CheckInvariants() {
 		WHERE next < coalesce(left_at, 'infinity')
 		UNION ALL
 		SELECT format('card %s miscounts its comments', id)
-		FROM cards c WHERE comment_count <> (SELECT count(*) FROM comments WHERE card_id = c.id)`), nil)
+		FROM cards c WHERE comment_count <> (SELECT count(*) FROM comments WHERE card_id = c.id)`)
 }

@@ -1,0 +1,106 @@
+package faults
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/Shopify/toxiproxy/v2/stream"
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/testkit"
+)
+
+// A connection that stays open and says nothing raises no error, so each wait needs a limit of its own.
+func TestNothingWaitsForeverOnASilentDatabase(t *testing.T) {
+	t.Parallel()
+	db := startDatabase(t)
+	_, err := postgres.Migrate(t.Context(), db.cluster.URL())
+	testkit.Check(t, err)
+
+	// They only wait, so they need not take turns as parallel tests would.
+	var running sync.WaitGroup
+	for name, test := range map[string]func(t *testing.T, p *proxy, url string){
+		"request": requestIsRefused, "socket": socketIsClosed, "listener": listenerTriesAgain, "setup": setupIsAbandoned, "ping": pingIsAbandoned,
+	} {
+		running.Go(func() {
+			t.Run(name, func(t *testing.T) {
+				p := newProxy(t, db.dial)
+				test(t, p, db.urlThrough(p, name))
+			})
+		})
+	}
+	running.Wait()
+}
+
+func requestIsRefused(t *testing.T, p *proxy, url string) {
+	user := testkit.StartOn(t, url).User("Caller")
+	p.frozen.Lock()
+	thaw := sync.OnceFunc(p.frozen.Unlock)
+	defer thaw()
+	defer time.AfterFunc(patience, thaw).Stop()
+
+	user.Do("GET /boards", nil).Refused(http.StatusServiceUnavailable, "busy")
+}
+
+func socketIsClosed(t *testing.T, p *proxy, url string) {
+	user := testkit.StartOn(t, url).User("Watcher")
+	conn := user.Dial().Conn
+	p.frozen.Lock()
+	defer p.frozen.Unlock()
+
+	testkit.Check(t, wsjson.Write(t.Context(), conn, JSON{"type": "auth", "token": user.Token}))
+	_, _, err := conn.Read(patiently(t))
+	testkit.Equal(t, "close code", websocket.CloseStatus(err), websocket.StatusTryAgainLater)
+}
+
+func listenerTriesAgain(t *testing.T, p *proxy, url string) {
+	app := testkit.StartOn(t, url)
+	isReady := func() bool { return app.Anonymous().DoAtRoot("GET /readyz", nil).Status == http.StatusOK }
+	testkit.Within(t, patience, "the instance is serving", isReady)
+	wire := p.arm(stream.Upstream, `LISTEN "`)
+	defer wire.cut()
+	p.cutAll()
+	testkit.Within(t, patience, "the new listener has stalled", wire.hasTripped)
+
+	testkit.Within(t, patience, "another is listening", isReady)
+}
+
+func setupIsAbandoned(t *testing.T, p *proxy, url string) {
+	wire := p.arm(stream.Upstream, "SET jit")
+	db := open(t, url)
+	defer wire.cut()
+	testkit.Within(t, patience, "a new connection has stalled", wire.hasTripped)
+
+	testkit.Within(t, patience, "it has given up its place in its pool", func() bool {
+		pools := db.Stats().Pools
+		return pools["general"].ConstructingConns()+pools["writes"].ConstructingConns()+pools["jobs"].ConstructingConns() == 0
+	})
+}
+
+func pingIsAbandoned(t *testing.T, p *proxy, url string) {
+	db, wire := open(t, url), p.arm(stream.Upstream, "-- ping")
+	defer wire.cut()
+	for !wire.hasTripped() {
+		time.Sleep(1100 * time.Millisecond) // the pool tests a connection that has been idle for a second
+		_, err := db.SecretsGet(patiently(t))
+		testkit.Check(t, err)
+	}
+}
+
+func open(t *testing.T, url string) *postgres.DB {
+	db, err := postgres.Open(t.Context(), url)
+	testkit.Check(t, err)
+	t.Cleanup(db.Close)
+	return db
+}
+
+func patiently(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	t.Cleanup(cancel)
+	return ctx
+}
