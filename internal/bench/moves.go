@@ -13,7 +13,7 @@ const (
 
 func measureMoves(ctx context.Context, l *lab) ([]measure, error) {
 	period := time.Duration(l.size(3, 1)) * time.Second
-	pgbench, err := l.pgbench(ctx, moveClients, period)
+	pgbench, notifying, err := l.pgbench(ctx, moveClients, period)
 	if err != nil {
 		return nil, err
 	}
@@ -55,9 +55,17 @@ func measureMoves(ctx context.Context, l *lab) ([]measure, error) {
 	}
 	retried := after.rolledBack - before.rolledBack
 	committed := after.committed - before.committed - boards // seeding a board is its first revision
-	return append(measures, many, measure{
+	measures = append(measures, many, measure{
 		name: "retried there", value: retried, unit: "transactions",
 		against: "all tried", reference: retried + committed, percent: true, target: stretch(under(0.05)),
+	})
+
+	rates, err := medians(0, l.size(3, 1), notifying, pgbench)
+	if err != nil {
+		return measures, err
+	}
+	return append(measures, measure{
+		name: "pgbench's commits when each notifies", value: rates[0], unit: "a second", against: "pgbench", reference: rates[1], percent: true,
 	}), nil
 }
 

@@ -139,6 +139,11 @@ func (d *delivery) turnAway(sub *subscription, code string) {
 
 func (d *delivery) admit(sub *subscription) {
 	sub.admitted, sub.rev = true, d.check.Rev
+	if r := d.room; r.openedAt == 0 {
+		if r.openedAt = sub.rev; r.pending.rev <= r.openedAt {
+			r.pending = change{}
+		}
+	}
 	sub.socket.send(d.encode(frameKind{name: "subscribed"}))
 	sub.answer <- true
 	nudge(d.room.presenceDue)

@@ -17,6 +17,7 @@ type room struct {
 
 	mu            sync.Mutex
 	subscriptions map[*subscription]struct{}
+	openedAt      int64 // the revision that its first subscriber started from
 	pending       change
 	leases        []int64 // canvases whose lease changed hands
 	inDoubt       bool    // a signal may have been missed
@@ -85,6 +86,9 @@ func (r *room) remove(sub *subscription) {
 func (r *room) note(next change) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if next.rev <= r.openedAt {
+		return // it was on its way when the room opened, and could turn the next change into a reload
+	}
 	r.pending = r.pending.followedBy(next)
 	nudge(r.deliveryDue)
 }

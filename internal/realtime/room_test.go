@@ -126,6 +126,19 @@ func TestAPayloadIsOnlyAHint(t *testing.T) {
 	testkit.Equal(t, "leaked", slices.Contains(testkit.TitlesOf(frame.Cards), "secret"), false)
 }
 
+func TestASignalFromBeforeTheRoomOpenedCostsNoReload(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	card := owner.NewCard(board.Todo, "a")
+	socket, rev := owner.Watch(board.ID)
+
+	// Sent by one commit, each pair arrives together.
+	for range 20 {
+		app.SQL.Exec(fmt.Sprintf(`BEGIN; SELECT send_signal('{"board": %d, "rev": %d}');
+			UPDATE cards SET estimate = 1; COMMIT`, board.ID, rev))
+		testkit.Equal(t, "cards", socket.Expect("changed").CardIDs, []int64{card.ID})
+	}
+}
+
 func TestKilledListenerLeavesNoScreenStale(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	removed, signedOut := owner.Add(board, app.User("Removed"), "viewer"), app.User("Signed Out")
