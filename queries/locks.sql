@@ -8,4 +8,7 @@ SELECT lock_boards(@board_ids::bigint[]);
 SELECT lock_out_other_writers()::boolean;
 
 -- name: LocksRelease :exec
-SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', NULL, false);
+SELECT pg_advisory_unlock_all();
+
+-- name: LocksEvict :one
+SELECT evict_lock_holders(@board_ids::bigint[], @silence::interval)::bigint;

@@ -12,11 +12,6 @@ BEGIN
     END LOOP;
     -- Every writer shares this one, last, so that none waits for a board while holding it.
     PERFORM pg_advisory_lock_shared(hashtextextended(_salt, 0)), set_config('laneway.locked', _board_ids::text, false);
-    -- A holder that falls silent loses its session, and so its locks, between transactions as it does inside one.
-    PERFORM set_config('idle_session_timeout', current_setting('idle_in_transaction_session_timeout'), false);
-EXCEPTION WHEN OTHERS OR query_canceled THEN
-    PERFORM pg_advisory_unlock_all(); -- or those taken so far would be held with no such limit
-    RAISE;
 END $$;
 
 -- Unrelated boards can abort each other, since they share index pages. After lock_boards,

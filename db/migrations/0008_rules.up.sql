@@ -1142,6 +1142,24 @@ BEGIN
     INSERT INTO river.river_job (kind, args, scheduled_at) VALUES (_kind, _args, _not_before);
 END $$;
 
+-- source: db/functions/evict_lock_holders.sql
+-- Ends the sessions that keep these boards locked, or every board, while they wait on an instance that
+-- has fallen silent. PostgreSQL's idle timeouts would miss one that has been sent half a batch, or
+-- cannot send its answer. Returns how many there were.
+CREATE OR REPLACE FUNCTION evict_lock_holders(_board_ids bigint[], _silence interval) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _keys   bigint[] := ARRAY(SELECT hashtextextended(lock_salt, id) FROM secrets, unnest(_board_ids || 0::bigint) AS id WHERE only_row);
+    _silent integer[] := ARRAY(
+        SELECT DISTINCT pid FROM pg_locks l JOIN pg_stat_activity a USING (pid)
+        WHERE l.locktype = 'advisory' AND l.mode = 'ExclusiveLock' AND l.granted
+          AND (l.classid::bigint << 32) | l.objid::bigint = ANY (_keys)
+          AND a.datname = current_database() AND a.usename = session_user
+          AND a.wait_event_type = 'Client' AND a.state_change < clock_timestamp() - _silence
+    );
+BEGIN
+    RETURN (SELECT count(*) FROM unnest(_silent) AS pid WHERE pg_terminate_backend(pid));
+END $$;
+
 -- source: db/functions/find_position.sql
 -- Where a card goes when dropped before or after an anchor, or at the end with neither.
 -- A card that is already there gets the position it has. _card_id is null for a new card.
@@ -1501,11 +1519,6 @@ BEGIN
     END LOOP;
     -- Every writer shares this one, last, so that none waits for a board while holding it.
     PERFORM pg_advisory_lock_shared(hashtextextended(_salt, 0)), set_config('laneway.locked', _board_ids::text, false);
-    -- A holder that falls silent loses its session, and so its locks, between transactions as it does inside one.
-    PERFORM set_config('idle_session_timeout', current_setting('idle_in_transaction_session_timeout'), false);
-EXCEPTION WHEN OTHERS OR query_canceled THEN
-    PERFORM pg_advisory_unlock_all(); -- or those taken so far would be held with no such limit
-    RAISE;
 END $$;
 
 -- Unrelated boards can abort each other, since they share index pages. After lock_boards,

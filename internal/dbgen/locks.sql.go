@@ -7,7 +7,25 @@ package dbgen
 
 import (
 	"context"
+
+	"time"
 )
+
+const locksEvict = `-- name: LocksEvict :one
+SELECT evict_lock_holders($1::bigint[], $2::interval)::bigint
+`
+
+type LocksEvictParams struct {
+	BoardIDs []int64
+	Silence  time.Duration
+}
+
+func (q *Queries) LocksEvict(ctx context.Context, arg LocksEvictParams) (int64, error) {
+	row := q.db.QueryRow(ctx, locksEvict, arg.BoardIDs, arg.Silence)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
 
 const locksFind = `-- name: LocksFind :one
 SELECT touched_boards($1, $2, $3::bigint[], $4::bigint[], $5, $6, $7, $8, $9)::bigint[]
@@ -43,7 +61,7 @@ func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, 
 }
 
 const locksRelease = `-- name: LocksRelease :exec
-SELECT pg_advisory_unlock_all(), set_config('idle_session_timeout', NULL, false)
+SELECT pg_advisory_unlock_all()
 `
 
 func (q *Queries) LocksRelease(ctx context.Context) error {

@@ -54,7 +54,7 @@ func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*writer) er
 			_ = conn.Conn().Close(ctx) // which releases them too
 		}
 	}()
-	if err := q.LocksTake(ctx, boards); err != nil {
+	if err := takeLocks(ctx, q, boards); err != nil {
 		return err
 	}
 	return fn(w)

@@ -52,10 +52,6 @@ const writeSettings = `
 	SET gin_pending_list_limit = '256kB';
 	SET statement_timeout = '5min';`
 
-// This is how long a stalled instance can keep a board from the others: see lock_boards.
-const lockHolderSettings = `
-	SET idle_in_transaction_session_timeout = '15s';`
-
 // DB is an open database. Its embedded queries run alone, outside any transaction.
 type DB struct {
 	*dbgen.Queries
@@ -76,7 +72,7 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	writes, err := openPool(ctx, url, writeConnections, lockHolderSettings+writeSettings)
+	writes, err := openPool(ctx, url, writeConnections, writeSettings)
 	if err != nil {
 		general.Close()
 		return nil, err

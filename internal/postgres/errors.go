@@ -125,12 +125,14 @@ func isConflict(err error) bool {
 	return code == "40001" || code == "40P01"
 }
 
+const lockTimeout = "55P03"
+
 // isTransient reports trouble that is no fault of the statement that met it.
 func isTransient(err error) bool {
 	if code := sqlState(err); code != "" {
-		// These are a lock timeout, a transaction that stalled, and a primary that has become a standby.
+		// 25P03 ends a transaction that stalled, and 25006 comes from a primary that has become a standby.
 		// The classes are connections, resources and cancellations.
-		return isConflict(err) || code == "55P03" || code == "25P03" || code == "25006" ||
+		return isConflict(err) || code == lockTimeout || code == "25P03" || code == "25006" ||
 			strings.HasPrefix(code, "08") || strings.HasPrefix(code, "53") || strings.HasPrefix(code, "57")
 	}
 	_, network := errors.AsType[net.Error](err)

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/postgres"
@@ -22,36 +24,65 @@ func (f fixture) connect(settings string) *pgx.Conn {
 	return conn
 }
 
-func TestASilentHolderLosesItsBoard(t *testing.T) {
-	f := newFixture(t)
-	holder := f.connect("SET idle_in_transaction_session_timeout = '10ms'")
-	testkit.Check(t, dbgen.New(holder).LocksTake(t.Context(), []int64{1}))
-
-	testkit.Check(t, <-f.start(firstBoard, createCard("after the stall")))
+// holding locks the first board, and sends messages without reading their answers.
+func (f fixture) holding(messages ...pgproto3.FrontendMessage) *pgx.Conn {
+	conn := f.connect("SELECT lock_boards('{1}')")
+	for _, message := range messages {
+		conn.PgConn().Frontend().Send(message)
+	}
+	testkit.Check(f, conn.PgConn().Frontend().Flush())
+	return conn
 }
 
-func TestAConnectionWithNoLocksMayIdle(t *testing.T) {
-	f := newFixture(t)
-	conn := f.connect("SET idle_in_transaction_session_timeout = '1h'")
-	idleLimit := func() (limit string) {
-		testkit.Check(t, conn.QueryRow(t.Context(), "SHOW idle_session_timeout").Scan(&limit))
-		return limit
-	}
-
-	testkit.Check(t, dbgen.New(conn).LocksTake(t.Context(), []int64{1}))
-	testkit.Equal(t, "with locks", idleLimit(), "1h")
-	testkit.Check(t, dbgen.New(conn).LocksRelease(t.Context()))
-	testkit.Equal(t, "without", idleLimit(), "0")
+func (f fixture) awaitState(conn *pgx.Conn, state, waitEvent string) {
+	testkit.Eventually(f, "the holder is "+state, func() bool {
+		return testkit.Value[bool](f.sql, "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE (pid, state, wait_event) = ($1, $2, $3))",
+			conn.PgConn().PID(), state, waitEvent)
+	})
 }
 
-func TestLockingOnlySomeBoardsKeepsNone(t *testing.T) {
-	f := newFixture(t)
-	testkit.Check(t, dbgen.New(f.connect("SELECT")).LocksTake(t.Context(), []int64{2}))
-	if dbgen.New(f.connect("SET lock_timeout = '10ms'")).LocksTake(t.Context(), []int64{1, 2}) == nil {
-		t.Fatal("the second board was locked twice")
-	}
+func (f fixture) evict(board int64, silence time.Duration) int64 {
+	evicted, err := f.db.LocksEvict(f.Context(), dbgen.LocksEvictParams{BoardIDs: []int64{board}, Silence: silence})
+	testkit.Check(f, err)
+	return evicted
+}
 
-	testkit.Check(t, <-f.start(firstBoard, createCard("on the first board")))
+func TestASilentHolderIsEvicted(t *testing.T) {
+	for name, stall := range map[string]struct {
+		after            pgproto3.FrontendMessage
+		state, waitEvent string
+	}{
+		"before it begins":    {&pgproto3.Sync{}, "idle", "ClientRead"},
+		"in its transaction":  {&pgproto3.Query{String: "BEGIN"}, "idle in transaction", "ClientRead"},
+		"in half a batch":     {&pgproto3.Parse{Query: "SELECT"}, "active", "ClientRead"},
+		"with answers unread": {&pgproto3.Query{String: "SELECT repeat('x', 20000000)"}, "active", "ClientWrite"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.awaitState(f.holding(stall.after), stall.state, stall.waitEvent)
+
+			testkit.Equal(t, "evicted too soon", f.evict(1, time.Hour), 0)
+			testkit.Equal(t, "evicted for another board", f.evict(2, 0), 0)
+			testkit.Eventually(t, "it is evicted", func() bool { return f.evict(1, 0) == 1 })
+			testkit.Check(t, <-f.start(firstBoard, createCard("after the stall")))
+		})
+	}
+}
+
+func TestASilentHolderOfEveryBoardIsEvicted(t *testing.T) {
+	f := newFixture(t)
+	f.awaitState(f.connect("SELECT lock_boards('{1}'); SELECT lock_out_other_writers()"), "idle", "ClientRead")
+
+	testkit.Equal(t, "evicted", f.evict(2, 0), 1)
+}
+
+func TestAHolderAtWorkIsLeftAlone(t *testing.T) {
+	f := newFixture(t)
+	holder := f.holding(&pgproto3.Query{String: "SELECT pg_sleep(600)"})
+	f.awaitState(holder, "active", "PgSleep")
+
+	testkit.Equal(t, "evicted", f.evict(1, 0), 0)
+	f.sql.Exec("SELECT pg_terminate_backend($1)", holder.PgConn().PID())
 }
 
 func TestAWriteBehindAStuckOneIsTurnedAway(t *testing.T) {
@@ -66,7 +97,7 @@ func TestAWriteBehindAStuckOneIsTurnedAway(t *testing.T) {
 
 	testkit.Equal(t, "refused as busy", errors.Is(<-f.start(firstBoard, createCard("never")), postgres.ErrBusy), true)
 	close(released)
-	<-stuck // by now it may have lost its session
+	testkit.Check(t, <-stuck)
 	testkit.Check(t, <-f.start(firstBoard, createCard("later")))
 	testkit.Equal(t, "cards", testkit.Column[string](f.sql, "SELECT title FROM cards"), []string{"later"})
 }
