@@ -35,9 +35,9 @@ type caught struct {
 }
 
 // catch tries again if a create slips by, as one does whose batch is turned away, so a fault never misses.
-func (r *run) catch(on *instance, column int64, at moment) (c caught) {
+func (r *run) catch(on *instance, column int64, at moment) (c *caught) {
 	r.await("a create is caught", func() bool {
-		c = caught{cardCreation: r.owner.newCard(column, 0), on: on, answered: make(chan struct{})}
+		c = &caught{cardCreation: r.owner.newCard(column, 0), on: on, answered: make(chan struct{})}
 		c.tripwire = at.arm(on, c.key)
 		r.background.Go(func() {
 			defer close(c.answered)
@@ -60,7 +60,7 @@ func (r *run) catch(on *instance, column int64, at moment) (c caught) {
 
 // repeatElsewhere is for after the fault. The client must have been left in doubt,
 // and its repeat must be given the card that was committed, if one was.
-func (c caught) repeatElsewhere() {
+func (c *caught) repeatElsewhere() {
 	r := c.by.run
 	<-c.answered
 	if c.last.outcome != unknown {

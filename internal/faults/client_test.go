@@ -48,7 +48,7 @@ type reply struct {
 // send complains of any answer but success, a conflict, or a 503 that says when to try again.
 func (c client) send(to *instance, req request) reply {
 	rep := reply{outcome: unknown, sent: c.now()}
-	response, body, err := c.exchange(to, req)
+	response, body, err := c.exchange(to, req) //nolint:bodyclose // exchange has
 	rep.body, rep.answered = body, c.now()
 
 	switch {

@@ -8,12 +8,16 @@ import (
 	"example.com/laneway/internal/testkit"
 )
 
-// endListeners ends every LISTEN connection, and the target's takes a notification with it.
 func (r *run) endListeners(target *instance) {
+	r.await("a screen has missed a change", func() bool { return r.endListenersOnce(target) })
+}
+
+// endListenersOnce ends every LISTEN connection, and the target's takes a notification with it.
+func (r *run) endListenersOnce(target *instance) (reloaded bool) {
 	wire := target.back.arm(stream.Downstream, testkit.Value[string](r.db.SQL, "SELECT channel FROM secrets"))
 	r.await("a listener is held up", wire.hasTripped)
 
-	r.missChange(r.screenOf(target, r.quiet), func() {
+	return r.missChange(r.screenOf(target, r.quiet), func() {
 		for _, i := range r.instances {
 			r.await(i.name+"'s listener is ended", func() bool {
 				return slices.Contains(testkit.Column[bool](r.db.SQL,
@@ -24,15 +28,13 @@ func (r *run) endListeners(target *instance) {
 	})
 }
 
-// missChange changes the quiet board while a screen cannot hear of it, and sees that it reloads once that is mended.
-func (r *run) missChange(s *screen, mend func()) {
+// missChange changes the quiet board while a screen cannot hear of it, mends that, and waits until it has caught up.
+func (r *run) missChange(s *screen, mend func()) (reloaded bool) {
 	loads := s.loads.Load()
 	r.owner.newCard(r.quiet.Todo, 0).settle(s.on.next())
 	mend()
 	s.awaitCurrent()
-	if s.loads.Load() == loads {
-		r.t.Fatalf("%s did not need to reload, so the fault missed it", s)
-	}
+	return s.loads.Load() > loads
 }
 
 func (r *run) screenOf(on *instance, board testkit.Board) *screen {

@@ -15,8 +15,7 @@ func (r *run) killInCommit(target *instance) {
 	c.cut()
 	c.repeatElsewhere()
 
-	watching := r.screenOf(target, r.quiet)
-	r.missChange(watching, target.start)
+	testkit.Equal(r.t, "a screen on the killed instance reloaded", r.missChange(r.screenOf(target, r.quiet), target.start), true)
 }
 
 // killInImport strikes when the board, its columns and its cards are written, and the cards are in no column yet.

@@ -51,12 +51,12 @@ func (s *screen) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(-1)
 
 	for err = wsjson.Write(ctx, conn, JSON{"type": "auth", "token": s.token}); err == nil; {
 		s.stalled.Lock()
-		s.stalled.Unlock() //nolint:gocritic,staticcheck // it only waits
+		s.stalled.Unlock() //nolint:staticcheck // it only waits
 		var frame testkit.Frame
 		if err = wsjson.Read(ctx, conn, &frame); err != nil {
 			break

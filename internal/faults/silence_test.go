@@ -25,7 +25,8 @@ func TestNothingWaitsForeverOnASilentDatabase(t *testing.T) {
 	// They only wait, so they need not take turns as parallel tests would.
 	var running sync.WaitGroup
 	for name, test := range map[string]func(t *testing.T, p *proxy, url string){
-		"request": requestIsRefused, "socket": socketIsClosed, "listener": listenerTriesAgain, "setup": setupIsAbandoned, "ping": pingIsAbandoned,
+		"request": requestIsRefused, "socket": socketIsClosed, "listener": listenerTriesAgain,
+		"notification": deafnessIsNoticed, "setup": setupIsAbandoned, "ping": pingIsAbandoned,
 	} {
 		running.Go(func() {
 			t.Run(name, func(t *testing.T) {
@@ -68,6 +69,20 @@ func listenerTriesAgain(t *testing.T, p *proxy, url string) {
 	testkit.Within(t, patience, "the new listener has stalled", wire.hasTripped)
 
 	testkit.Within(t, patience, "another is listening", isReady)
+}
+
+func deafnessIsNoticed(t *testing.T, p *proxy, url string) {
+	app := testkit.StartOn(t, url)
+	owner := app.User("Owner")
+	board := owner.NewBoard("Board")
+	socket, _ := owner.Watch(board.ID)
+	wire := p.arm(stream.Downstream, testkit.Value[string](app.SQL, "SELECT channel FROM secrets"))
+	defer wire.cut()
+	owner.NewCard(board.Todo, "unheard of")
+
+	for frame, ctx := (testkit.Frame{}), patiently(t); frame.Type != "reload"; {
+		testkit.Check(t, wsjson.Read(ctx, socket.Conn, &frame))
+	}
 }
 
 func setupIsAbandoned(t *testing.T, p *proxy, url string) {
