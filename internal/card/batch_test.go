@@ -49,6 +49,35 @@ func TestOneRefusalUndoesTheWholeBatch(t *testing.T) {
 	testkit.Equal(t, "board", owner.View(board.ID, ""), before)
 }
 
+func TestAMoveAndItsChangeOfLaneAreOneWrite(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	ids := owner.NewCards(board.Todo, "a", "b", "c")
+	bug, idea := owner.NewLabel(board, "Bug"), owner.NewLabel(board, "Idea")
+	epic := owner.NewCard(owner.NewBoard("Epics").Todo, "epic").ID
+	stranger := app.User("Stranger")
+	unseen := stranger.NewCard(stranger.NewBoard("Private").Todo, "unseen").ID
+	owner.Do(fmt.Sprintf("PUT /cards/%d/labels/%d", ids[0], bug), nil).OK()
+	move := func(moves ...JSON) testkit.Reply {
+		return owner.Do(fmt.Sprintf("POST /boards/%d/batch/move", board.ID), JSON{"moves": moves})
+	}
+	before := owner.View(board.ID, "")
+
+	move(JSON{"card_id": ids[0], "column_id": board.Done, "lane": JSON{"kind": "parent", "to": ids[0]}}).Refused(http.StatusConflict, "cycle")
+	move(JSON{"card_id": ids[0], "column_id": board.Done, "lane": JSON{"kind": "parent", "to": unseen}}).Refused(http.StatusNotFound, "not_found")
+	move(JSON{"card_id": ids[0]}).Refused(http.StatusUnprocessableEntity, "invalid")
+	move(JSON{"card_id": ids[0], "after_id": ids[1], "lane": JSON{"kind": "label"}}).Refused(http.StatusUnprocessableEntity, "invalid")
+	testkit.Equal(t, "board after the refusals", owner.View(board.ID, ""), before)
+
+	set := testkit.Decode[api.CardSet](move(
+		JSON{"card_id": ids[0], "lane": JSON{"kind": "label", "from": bug, "to": idea}},
+		JSON{"card_id": ids[1], "lane": JSON{"kind": "assignee", "from": nil, "to": owner.ID}},
+		JSON{"card_id": ids[2], "column_id": board.Done, "lane": JSON{"kind": "parent", "to": epic}}))
+	testkit.Equal(t, "revision", set.Rev, before.Rev+1)
+	testkit.Equal(t, "lanes", [][]int64{set.Cards[0].LabelIDs, set.Cards[1].AssigneeIDs}, [][]int64{{idea}, {owner.ID}})
+	testkit.Equal(t, "cards that kept their places", owner.Titles(board.Todo), []string{"a", "b"})
+	testkit.Equal(t, "the parent's progress", owner.Card(epic).Progress, 100)
+}
+
 func TestTagsMustBelongToTheBoard(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	card := owner.NewCard(board.Todo, "a")

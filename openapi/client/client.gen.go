@@ -689,6 +689,27 @@ func (e LabelPatchColor) Valid() bool {
 	}
 }
 
+// Defines values for LaneChangeKind.
+const (
+	LaneChangeKindAssignee LaneChangeKind = "assignee"
+	LaneChangeKindLabel    LaneChangeKind = "label"
+	LaneChangeKindParent   LaneChangeKind = "parent"
+)
+
+// Valid indicates whether the value is a known member of the LaneChangeKind enum.
+func (e LaneChangeKind) Valid() bool {
+	switch e {
+	case LaneChangeKindAssignee:
+		return true
+	case LaneChangeKindLabel:
+		return true
+	case LaneChangeKindParent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for LocatedCardColumnKind.
 const (
 	LocatedCardColumnKindDoing   LocatedCardColumnKind = "doing"
@@ -2633,6 +2654,19 @@ type LabelPatch struct {
 // LabelPatchColor defines model for LabelPatch.Color.
 type LabelPatchColor string
 
+// LaneChange defines model for LaneChange.
+type LaneChange struct {
+	// From The label or assignee to take off. The card's others stay.
+	From nullable.Nullable[int64] `json:"from,omitempty"`
+	Kind LaneChangeKind           `json:"kind"`
+
+	// To The label, assignee or parent to give it. For a parent, null detaches.
+	To nullable.Nullable[int64] `json:"to,omitempty"`
+}
+
+// LaneChangeKind defines model for LaneChange.Kind.
+type LaneChangeKind string
+
 // LaneCount defines model for LaneCount.
 type LaneCount struct {
 	ColumnID int64 `json:"column_id"`
@@ -2817,8 +2851,11 @@ type Move struct {
 	// CardID Examples: 7
 	CardID int64 `json:"card_id"`
 
-	// ColumnID Examples: 2
-	ColumnID int64 `json:"column_id"`
+	// ColumnID With a lane, leave it out to keep the card's place
+	//
+	// Examples: 2
+	ColumnID *int64      `json:"column_id,omitempty"`
+	Lane     *LaneChange `json:"lane,omitempty"`
 }
 
 // NameChange defines model for NameChange.

@@ -2,7 +2,6 @@ import { foldReply } from "./cache/fold";
 import { changesPlace, type Move } from "./cache/pending";
 import type { View } from "./cache/view";
 import { api, byId } from "./client";
-import { changeLanes } from "./live/change-lane";
 import { optimistically, recheck } from "./live/moves";
 import { inTurn } from "./live/queue";
 import { loadedViews, updateView } from "./live/views";
@@ -18,18 +17,16 @@ export type TagChange = Omit<Body<"/api/v1/boards/{id}/batch/tag", "post">, "car
 
 const idsOf = (cards: readonly Card[]) => ({ card_ids: cards.map((card) => card.id) });
 
-/** A change of swimlane is a further write. It goes last, since a full column is the likeliest refusal. */
 export const moveCards = (boardId: number, batch: readonly Move[]) =>
   optimistically(boardId, batch, async (signal) => {
-    const moves = batch
-      .filter(changesPlace)
-      .map(({ card, columnId, anchor }) => ({ card_id: card.id, column_id: columnId, ...anchor }));
-    if (moves.length > 0) {
-      const request = { ...byId(boardId), body: { moves }, signal };
-      takeReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/move", request))).cards);
-    }
+    const moves = batch.map((move) => ({
+      card_id: move.card.id,
+      ...(changesPlace(move) && { column_id: move.columnId, ...move.anchor }),
+      ...(move.lane && { lane: move.lane }),
+    }));
+    const request = { ...byId(boardId), body: { moves }, signal };
+    takeReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/move", request))).cards);
     if (!batch.some(({ lane }) => lane)) return;
-    await changeLanes(boardId, batch, signal);
     // Only a read can bring a card into a lane's view.
     await recheck(
       boardId,

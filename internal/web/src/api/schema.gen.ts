@@ -3250,6 +3250,20 @@ export interface components {
             /** @example Bug */
             name?: string;
         };
+        LaneChange: {
+            /**
+             * Format: int64
+             * @description The label or assignee to take off. The card's others stay.
+             */
+            from?: number | null;
+            /** @enum {string} */
+            kind: "assignee" | "label" | "parent";
+            /**
+             * Format: int64
+             * @description The label, assignee or parent to give it. For a parent, null detaches.
+             */
+            to?: number | null;
+        };
         LaneCount: {
             /** Format: int64 */
             column_id: number;
@@ -3468,9 +3482,11 @@ export interface components {
             card_id: number;
             /**
              * Format: int64
+             * @description With a lane, leave it out to keep the card's place
              * @example 2
              */
-            column_id: number;
+            column_id?: number;
+            lane?: components["schemas"]["LaneChange"];
         };
         NameChange: {
             /** @example Release Manager */
