@@ -21,7 +21,7 @@ export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH)
 
 .NOTPARALLEL:
 .PHONY: help run build install dist bench soak test test-go test-web test-browser check check-go check-web \
-	check-generated generate migration fmt clean need-node need-postgres need-compiler need-curl need-chromium
+	check-generated generate migration fmt clean need-node need-postgres need-compiler need-curl need-chromium need-nginx need-pgbouncer
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -53,7 +53,7 @@ soak: need-postgres ## Break three servers and their database again and again (S
 
 test: test-go test-web test-browser ## Set up what is missing and run every test
 
-test-go: need-postgres need-compiler need-curl ## ... only the Go tests
+test-go: $(APP) need-postgres need-compiler need-curl need-nginx need-pgbouncer ## ... only the Go tests
 	go test -race ./...
 	go test -C $(TOOLS) -race ./...
 
@@ -96,7 +96,7 @@ fmt: bin/tools/golangci-lint $(PACKAGES) need-node ## Format the Go and TypeScri
 clean: ## Remove what was built or downloaded into this folder; never any data
 	rm -rf bin/laneway bin/tools dist $(WEB)/dist/app $(WEB)/node_modules
 
-need-node need-postgres need-compiler need-curl need-chromium:
+need-node need-postgres need-compiler need-curl need-chromium need-nginx need-pgbouncer:
 	@$(SETUP) $(@:need-%=%)
 
 $(APP): $(PACKAGES) $(APP_INPUTS)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium
+# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium|nginx|pgbouncer
 #
 # Silent when the program is there. Otherwise installs it, saying how, or prints
 # the command that would.
@@ -142,6 +142,47 @@ get_chromium() {
 
 explain_chromium() {
 	fail "Install Chromium or Chrome, say where it is, then run make again:" "export CHROMIUM=/path/to/chromium"
+}
+
+# nginx and PgBouncer
+
+have_nginx() { have nginx || have /usr/sbin/nginx; }
+
+get_nginx() {
+	say "The tests put Laneway behind a real nginx."
+	case $manager in
+	apt-get) install_stopped nginx nginx-light ;;
+	?*) install_packages nginx ;;
+	esac
+}
+
+explain_nginx() { fail "Install nginx (https://nginx.org/en/download.html), then run:" "make test"; }
+
+have_pgbouncer() { have pgbouncer || have /usr/sbin/pgbouncer; }
+
+get_pgbouncer() {
+	say "The tests put PostgreSQL behind a real PgBouncer."
+	case $manager in
+	apt-get) install_stopped pgbouncer pgbouncer ;;
+	?*) install_packages pgbouncer ;;
+	esac
+}
+
+explain_pgbouncer() { fail "Install PgBouncer (https://www.pgbouncer.org/install.html), then run:" "make test"; }
+
+# install_stopped SERVICE PACKAGE. Debian starts what it installs, now and at each boot,
+# unless a policy forbids it. A policy that the system already has is left to decide.
+install_stopped() {
+	policy=/usr/sbin/policy-rc.d
+	if [ -e $policy ] || ! can_be_root; then
+		install_packages "$2"
+		return
+	fi
+	trap 'as_root rm $policy' EXIT
+	trap 'exit 1' HUP INT TERM
+	as_root sh -c "printf '#!/bin/sh\nexit 101\n' > $policy && chmod 755 $policy"
+	install_packages "$2"
+	as_root update-rc.d "$1" disable
 }
 
 # Package managers
