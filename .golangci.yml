@@ -82,7 +82,7 @@ linters:
       rules:
         commands:
           list-mode: lax
-          files: ["${config-path}/cmd/**", "${config-path}/internal/server/**", "!$test"]
+          files: ["${config-path}/cmd/**", "${config-path}/internal/{server,metrics}/**", "!$test"]
           deny:
             - pkg: example.com/laneway/internal/testkit
               desc: testkit is for tests
@@ -91,7 +91,7 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/internal/**"
-            - "!${config-path}/internal/{server,api,jobs,postgres,markdown,outbound,dbgen,localpg,web,testkit,bench,tools}/**"
+            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,markdown,outbound,dbgen,localpg,web,testkit,bench,tools}/**"
             - "!${config-path}/internal/tracker/fakegithub/**"
             - "!$test"
           allow:

@@ -43,6 +43,11 @@ func serve(t *testing.T, env []string) (url string, output *bufio.Scanner, stop 
 	t.Helper()
 	cmd := laneway(t, env, "serve")
 	cmd.Stderr = t.Output()
+	return start(t, cmd)
+}
+
+func start(t *testing.T, cmd *exec.Cmd) (url string, output *bufio.Scanner, stop func()) {
+	t.Helper()
 	stdout, err := cmd.StdoutPipe()
 	testkit.Check(t, err)
 	testkit.Check(t, cmd.Start())

@@ -13,6 +13,7 @@ import (
 
 	"example.com/laneway/internal/localpg"
 	"example.com/laneway/internal/outbound"
+	"example.com/laneway/internal/realtime"
 	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/tracker"
 )
@@ -31,6 +32,10 @@ type serveCommand struct {
 	EncryptionKey    string         `placeholder:"KEY" help:"At least 32 random characters, the same on every instance. Without it, a copy of the database reveals the GitHub tokens and webhook secrets in it."`
 	AnalystListen    netip.AddrPort `placeholder:"IP:PORT" help:"Let analysts into the embedded database over TCP, by password. Off by default."`
 	MetricsListen    string         `placeholder:"HOST:PORT" help:"A private address for Prometheus metrics and Go profiles. Off by default."`
+	LogFormat        string         `enum:"text,json" default:"text" help:"How the log is written: text or json."`
+	LogLevel         slog.Level     `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error. At debug, each request has a line."`
+	MaxSockets       int            `default:"20000" help:"The most sockets that this instance holds."`
+	ShutdownDelay    time.Duration  `default:"0s" help:"How long to go on serving after a signal, while /readyz fails, for a load balancer to notice."`
 	AccessTokenTTL   time.Duration  `default:"15m" help:"How long an access token lasts before it must be renewed."`
 }
 
@@ -46,6 +51,12 @@ func (c serveCommand) Validate() error {
 	}
 	if c.EncryptionKey != "" && len(c.EncryptionKey) < 32 {
 		return errors.New("--encryption-key must have at least 32 characters; make one with: openssl rand -hex 32")
+	}
+	if c.MaxSockets < 1 {
+		return errors.New("--max-sockets must be at least 1")
+	}
+	if c.ShutdownDelay < 0 {
+		return errors.New("--shutdown-delay cannot be negative")
 	}
 	if c.AccessTokenTTL < 2*time.Second {
 		return errors.New("--access-token-ttl must be at least 2s")
@@ -63,7 +74,8 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	log := c.logger()
+	slog.SetDefault(log) // for what libraries have to say
 	var monitoring net.Listener
 	if c.MetricsListen != "" {
 		if monitoring, err = new(net.ListenConfig).Listen(ctx, "tcp", c.MetricsListen); err != nil {
@@ -81,7 +93,8 @@ func (c serveCommand) Run(ctx context.Context) error {
 			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration, SignOn: c.SignOn.settings(),
 			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
 			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL}, EncryptionKey: c.EncryptionKey,
-			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log, Monitoring: monitoring,
+			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
+			Monitoring: monitoring, Sockets: realtime.Limits{Sockets: c.MaxSockets}, ShutdownDelay: c.ShutdownDelay,
 		})
 		if err != nil {
 			return err
@@ -99,4 +112,12 @@ func (c serveCommand) Run(ctx context.Context) error {
 		}
 		return s.Serve(ctx, listener)
 	})
+}
+
+func (c serveCommand) logger() *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(os.Stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, options))
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"strings"
 	"time"
 
@@ -28,12 +27,9 @@ type attempt[T any] struct {
 	address string
 }
 
-// Resolve notes where the attempt came from. One IPv6 subscriber has a whole /64 to try from.
+// Resolve notes where the attempt came from.
 func (in *attempt[T]) Resolve(ctx huma.Context) []error {
-	remote, _ := netip.ParseAddrPort(ctx.RemoteAddr())
-	address := remote.Addr().Unmap()
-	network, _ := address.Prefix(min(64, address.BitLen()))
-	in.address = network.String()
+	in.address = api.ClientNetwork(ctx.RemoteAddr()).String()
 	return nil
 }
 
@@ -46,7 +42,7 @@ func (a *Accounts) registerSignIn(to *api.API) {
 	api.Register(to, "POST /auth/login", api.Doc{
 		ID: "login", Tag: tag, Summary: "Sign in", Public: true,
 		Description: "Returns a short-lived access token, and sets the cookie that renews it.",
-		Errors:      []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests},
+		Errors:      []int{http.StatusUnauthorized, http.StatusForbidden},
 	}, a.signIn)
 }
 

@@ -79,6 +79,7 @@ func (a *API) Document(serverURL string) ([]byte, error) {
 	return json.MarshalIndent(&document, "", "  ")
 }
 
+// ServeHTTP must stand behind a Gate.
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	if fallback, pattern := a.mux.Handler(r); pattern == "" {
@@ -86,6 +87,9 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fallback.ServeHTTP(&miss, r)
 		WriteProblem(w, NewProblem(miss.status, codeFor(miss.status), "There is no such operation. The list is at /docs."))
 		return
+	}
+	if r.Method == http.MethodGet {
+		w = countedReply{ResponseWriter: w, pass: passOf(r.Context())}
 	}
 	a.mux.ServeHTTP(w, r)
 }

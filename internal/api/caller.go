@@ -56,6 +56,10 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 		a.refuse(ctx, err)
 		return
 	}
+	TraceOf(ctx.Context()).UserID = caller.UserID
+	if !passOf(ctx.Context()).claim(party{user: caller.UserID}) {
+		return
+	}
 	if a.buckets != nil {
 		if wait := a.buckets.Take(caller.UserID); wait > 0 {
 			a.refuse(ctx, RateLimited("Too many requests. Slow down.", wait))

@@ -81,7 +81,7 @@ func exampleProblem(statusText string) *Problem {
 	case http.StatusTooManyRequests:
 		return RateLimited("Too many requests. Slow down.", 0)
 	case http.StatusInternalServerError:
-		return errInternal
+		return internalError("5f1c09ab73e2d846")
 	case http.StatusServiceUnavailable:
 		return Busy("The database is busy or out of reach. Try again in a moment.")
 	default:

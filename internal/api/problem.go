@@ -97,22 +97,33 @@ func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Prob
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}
+	request := TraceOf(ctx).ID
+	if errors.Is(context.Cause(ctx), errOverdue) {
+		a.Log.WarnContext(ctx, "request overdue", "request", request, "operation", operation, "error", err)
+		return errOverdue
+	}
 	if ctx.Err() != nil {
 		return NewProblem(http.StatusRequestTimeout, "timeout", "The request was cancelled.")
 	}
 	if refusal, ok := postgres.Explain(err); ok {
 		if refusal.Status == http.StatusServiceUnavailable {
-			a.Log.WarnContext(ctx, "database unavailable", "operation", operation, "error", err)
+			a.Log.WarnContext(ctx, "database unavailable", "request", request, "operation", operation, "error", err)
 		}
 		problem := NewProblem(refusal.Status, refusal.Code, refusal.Message)
 		_ = json.Unmarshal([]byte(refusal.Fields), problem) // most refusals have none
 		return problem
 	}
-	a.Log.ErrorContext(ctx, "request failed", "operation", operation, "error", err)
-	return errInternal
+	a.Log.ErrorContext(ctx, "request failed", "request", request, "operation", operation, "error", err)
+	return Internal(ctx)
 }
 
-var errInternal = NewProblem(http.StatusInternalServerError, "internal", "Something went wrong on the server. The cause is in its log.")
+// Internal says where to look, and nothing of the cause.
+func Internal(ctx context.Context) *Problem { return internalError(TraceOf(ctx).ID) }
+
+func internalError(request string) *Problem {
+	return NewProblem(http.StatusInternalServerError, "internal",
+		"Something went wrong on the server. The cause is in its log, under request "+request+".")
+}
 
 // newHumaError replaces huma's own errors, which echo the input, passwords included.
 func newHumaError(status int, message string, causes ...error) huma.StatusError {

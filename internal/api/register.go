@@ -25,8 +25,10 @@ type Doc struct {
 	Errors []int
 	// Public operations need no token.
 	Public bool
-	// MaxBodyBytes is 1 MiB unless set.
+	// MaxBodyBytes is 1 MiB unless set, and 16 KiB for a public operation.
 	MaxBodyBytes int64
+	// Streams is for an operation that moves a file, and bounds its own time and memory.
+	Streams bool
 	// RequestBody documents a body that the handler reads for itself.
 	RequestBody *huma.RequestBody
 	// Responses documents replies that the handler writes for itself.
@@ -41,17 +43,20 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 		OperationID: doc.ID, Tags: []string{doc.Tag}, Summary: doc.Summary, Description: doc.Description,
 		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes, Responses: doc.Responses,
 		BodyReadTimeout: time.Minute, // a megabyte, on a poor connection
-		Errors:          append(slices.Clone(doc.Errors), http.StatusServiceUnavailable),
+		Errors:          append(slices.Clone(doc.Errors), http.StatusTooManyRequests, http.StatusServiceUnavailable),
 		Middlewares:     huma.Middlewares{a.checkQuery},
 	}
-	if !doc.Public {
+	if doc.Public {
+		op.MaxBodyBytes, op.BodyReadTimeout = smallBytes, 10*time.Second
+	} else {
 		op.Security = []map[string][]string{{"bearer": {}}}
-		op.Errors = append(op.Errors, http.StatusUnauthorized, http.StatusTooManyRequests)
+		op.Errors = append(op.Errors, http.StatusUnauthorized)
 		if method != http.MethodGet {
 			op.Errors = append(op.Errors, http.StatusForbidden)
 		}
 		op.Middlewares = append(huma.Middlewares{a.requireCaller}, op.Middlewares...)
 	}
+	op.Middlewares = append(huma.Middlewares{doc.begin}, op.Middlewares...)
 	if strings.Contains(path, "{") {
 		op.Errors = append(op.Errors, http.StatusNotFound)
 		if method != http.MethodGet {
@@ -72,6 +77,18 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 		documented := *item.Post
 		documented.RequestBody = doc.RequestBody
 		item.Post = &documented
+	}
+}
+
+// begin tells the trace and the gate which operation the request turned out to be.
+func (doc Doc) begin(ctx huma.Context, next func(huma.Context)) {
+	TraceOf(ctx.Context()).Operation = doc.ID
+	pass := passOf(ctx.Context())
+	if doc.Streams {
+		pass.stream()
+	}
+	if !doc.Public || pass.claim(party{network: ClientNetwork(ctx.RemoteAddr())}) {
+		next(ctx)
 	}
 }
 

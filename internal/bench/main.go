@@ -33,6 +33,7 @@ var scenarios = []scenario{
 	{"fanout", "fanout", measureFanout},
 	{"analytics", "analytics", measureAnalytics},
 	{"memory", "memory", measureMemory},
+	{"overload", "overload", measureOverload},
 	{"import", "import", measureImport},
 }
 

@@ -31,13 +31,15 @@ type Options struct {
 
 // Runner is an instance's share of the work. Features call Handle and Every before it runs.
 type Runner struct {
-	client  *river.Client[pgx.Tx]
-	workers *river.Workers
+	client   *river.Client[pgx.Tx]
+	workers  *river.Workers
+	db       *postgres.DB
+	failures *failureLog
 }
 
 func New(db *postgres.DB, log *slog.Logger, options Options) (*Runner, error) {
 	poll := cmp.Or(options.PollInterval, time.Second)
-	workers := river.NewWorkers()
+	workers, failures := river.NewWorkers(), &failureLog{log: log}
 	client, err := river.NewClient(riverpgxv5.New(db.JobPool()), &river.Config{
 		Schema:  postgres.JobSchema,
 		Workers: workers,
@@ -53,12 +55,12 @@ func New(db *postgres.DB, log *slog.Logger, options Options) (*Runner, error) {
 		SoftStopTimeout:             drainTimeout,
 		CompletedJobRetentionPeriod: time.Minute,
 		Logger:                      slog.New(warningsOnly{log.Handler()}),
-		ErrorHandler:                failureLog{log},
+		ErrorHandler:                failures,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("prepare background work: %w", err)
 	}
-	return &Runner{client: client, workers: workers}, nil
+	return &Runner{client: client, workers: workers, db: db, failures: failures}, nil
 }
 
 // Handle names the function that does one kind of job. It is called at least once for each job:

@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
@@ -21,14 +22,19 @@ func (h warningsOnly) Handle(ctx context.Context, record slog.Record) error {
 	return h.Handler.Handle(ctx, record)
 }
 
-type failureLog struct{ log *slog.Logger }
+type failureLog struct {
+	log   *slog.Logger
+	count atomic.Int64
+}
 
-func (f failureLog) HandleError(ctx context.Context, job *rivertype.JobRow, err error) *river.ErrorHandlerResult {
+func (f *failureLog) HandleError(ctx context.Context, job *rivertype.JobRow, err error) *river.ErrorHandlerResult {
+	f.count.Add(1)
 	f.log.WarnContext(ctx, "a job failed", "kind", job.Kind, "attempt", job.Attempt, "error", err)
 	return nil
 }
 
-func (f failureLog) HandlePanic(ctx context.Context, job *rivertype.JobRow, value any, trace string) *river.ErrorHandlerResult {
+func (f *failureLog) HandlePanic(ctx context.Context, job *rivertype.JobRow, value any, trace string) *river.ErrorHandlerResult {
+	f.count.Add(1)
 	f.log.ErrorContext(ctx, "a job panicked", "kind", job.Kind, "panic", value, "stack", trace)
 	return nil
 }

@@ -4,7 +4,6 @@ package postgres
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -92,6 +91,7 @@ func openPool(ctx context.Context, url string, size int32, settings string) (*pg
 		return nil, err
 	}
 	config.MinConns, config.MaxConns = size, size
+	config.ConnConfig.Tracer = poolWait{}
 	config.MaxConnLifetimeJitter = config.MaxConnLifetime / 4
 	config.PingTimeout = connectTimeout
 	// Set after connecting, since poolers refuse startup parameters that they do not know.
@@ -107,20 +107,6 @@ func openPool(ctx context.Context, url string, size int32, settings string) (*pg
 	return pgxpool.NewWithConfig(ctx, config)
 }
 
-func parseURL(url string) (*pgxpool.Config, error) {
-	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
-		return nil, fmt.Errorf("read the database URL: %w", err)
-	}
-	if config.ConnConfig.RuntimeParams["application_name"] == "" {
-		config.ConnConfig.RuntimeParams["application_name"] = "laneway"
-	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
-	return config, nil
-}
-
 // Connect opens a connection outside the pools, which shows as name in pg_stat_activity.
 func (db *DB) Connect(ctx context.Context, name string) (*pgx.Conn, error) {
 	config := db.general.Config().ConnConfig
@@ -134,7 +120,8 @@ func (db *DB) Address() (host string, port uint16, database string) {
 	return config.Host, config.Port, config.Database
 }
 
-func (db *DB) Ping(ctx context.Context) error { return db.general.Ping(ctx) }
+// Ping uses the pool that requests cannot exhaust, so that a busy database does not pass for a lost one.
+func (db *DB) Ping(ctx context.Context) error { return db.jobs.Ping(ctx) }
 
 func (db *DB) Close() {
 	db.jobs.Close()

@@ -137,6 +137,9 @@ func awaitMigrationLock(ctx context.Context, conn *pgx.Conn) error {
 }
 
 func checkServer(ctx context.Context, conn *pgx.Conn) error {
+	if err := checkOwnSession(ctx, conn.PgConn(), &conn.Config().Config); err != nil {
+		return err
+	}
 	var recent, utf8, icu, trigrams bool
 	err := conn.QueryRow(ctx, `
 		SELECT current_setting('server_version_num')::integer >= 150000,

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"context"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -31,4 +32,10 @@ func (db *DB) Stats() Stats {
 		stats.Queued += len(waiting)
 	}
 	return stats
+}
+
+// NotifyQueueUsage is the part of the cluster's queue that is in use. When it is full, every write fails.
+func (db *DB) NotifyQueueUsage(ctx context.Context) (usage float64, err error) {
+	err = db.jobs.QueryRow(ctx, "SELECT pg_notification_queue_usage()").Scan(&usage)
+	return usage, err
 }

@@ -11,7 +11,7 @@ import (
 // ServeHTTP upgrades the request and returns, which frees what net/http holds for it.
 func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if h.isFull() {
-		api.WriteProblem(w, api.Busy("Too many sockets are waiting to authenticate. Try again in a moment."))
+		api.WriteProblem(w, api.Busy("The server cannot take another socket. Try again in a moment."))
 		return
 	}
 	// Any origin may connect: cookies count for nothing here, so a foreign page gains nothing.
@@ -25,10 +25,11 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.isFullLocked() {
-		s.close(websocket.StatusTryAgainLater, "too many sockets are waiting to authenticate")
+		s.close(websocket.StatusTryAgainLater, "the server cannot take another socket")
 		return
 	}
 	h.waiting[s] = struct{}{}
+	h.sockets++
 	h.running.Go(s.serve)
 }
 
@@ -38,7 +39,9 @@ func (h *Hub) isFull() bool {
 	return h.isFullLocked()
 }
 
-func (h *Hub) isFullLocked() bool { return h.closing || len(h.waiting) >= h.Limits.Unauthenticated }
+func (h *Hub) isFullLocked() bool {
+	return h.closing || len(h.waiting) >= h.Limits.Unauthenticated || h.sockets >= h.Limits.Sockets
+}
 
 func (h *Hub) revocationCount() int {
 	h.mu.Lock()
@@ -59,6 +62,9 @@ func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (inDoubt bool
 	if h.byUser[s.user] == nil {
 		h.byUser[s.user] = map[*socket]struct{}{}
 	}
+	if _, known := h.byUser[s.user][s]; !known && len(h.byUser[s.user]) >= h.Limits.PerUser {
+		s.close(websocket.StatusTryAgainLater, "you have too many sockets open")
+	}
 	h.byUser[s.user][s] = struct{}{}
 	return h.revocations != revocations
 }
@@ -66,6 +72,7 @@ func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (inDoubt bool
 func (h *Hub) forget(s *socket) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	h.sockets--
 	delete(h.waiting, s)
 	delete(h.byUser[s.user], s)
 	if len(h.byUser[s.user]) == 0 {

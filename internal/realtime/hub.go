@@ -40,6 +40,8 @@ type Limits struct {
 	Heartbeat       time.Duration // 25 s
 	WriteTimeout    time.Duration // for one frame, after which the socket counts as stuck; 10 s
 	Unauthenticated int           // sockets waiting to authenticate; 1,024
+	Sockets         int           // in all; 20,000
+	PerUser         int           // 128
 }
 
 // Hub is an instance's sockets, their rooms, and the listener that feeds them.
@@ -52,9 +54,11 @@ type Hub struct {
 	listening atomic.Bool
 	buckets   *api.Buckets
 	probes    string // the channel on which this instance tests its listener
+	counted   counters
 
 	mu          sync.Mutex
 	closing     bool
+	sockets     int
 	waiting     map[*socket]struct{}           // not yet authenticated
 	byUser      map[int64]map[*socket]struct{} // the rest
 	rooms       map[int64]*room
@@ -68,6 +72,8 @@ func Start(ctx context.Context, options Options) (*Hub, error) {
 		Heartbeat:       cmp.Or(options.Limits.Heartbeat, 25*time.Second),
 		WriteTimeout:    cmp.Or(options.Limits.WriteTimeout, 10*time.Second),
 		Unauthenticated: cmp.Or(options.Limits.Unauthenticated, 1024),
+		Sockets:         cmp.Or(options.Limits.Sockets, 20_000),
+		PerUser:         cmp.Or(options.Limits.PerUser, 128),
 	}
 	h := &Hub{
 		Options: options,
@@ -87,21 +93,28 @@ func Start(ctx context.Context, options Options) (*Hub, error) {
 // Listening reports whether changes are reaching this instance as they commit.
 func (h *Hub) Listening() bool { return h.listening.Load() }
 
-// Close tells every socket to reconnect, and gives them a moment to hear it.
-func (h *Hub) Close() {
+// Dismiss tells every socket to reconnect, and takes no more.
+func (h *Hub) Dismiss() { h.dismiss() }
+
+func (h *Hub) dismiss() []*socket {
 	h.mu.Lock()
+	defer h.mu.Unlock()
 	h.closing = true
 	sockets := h.authenticated()
 	for s := range h.waiting {
 		sockets = append(sockets, s)
 	}
-	h.mu.Unlock()
-
-	grace, cancel := context.WithTimeout(h.ctx, time.Second)
-	defer cancel()
 	for _, s := range sockets {
 		s.close(websocket.StatusGoingAway, "the server is shutting down; reconnect")
 	}
+	return sockets
+}
+
+// Close dismisses the sockets, gives them a moment to hear it, and stops listening.
+func (h *Hub) Close() {
+	sockets := h.dismiss()
+	grace, cancel := context.WithTimeout(h.ctx, time.Second)
+	defer cancel()
 	for _, s := range sockets {
 		select {
 		case <-s.gone:

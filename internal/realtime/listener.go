@@ -65,6 +65,7 @@ func (h *Hub) keepListening(conn *pgx.Conn) {
 			conn, err = h.listen(h.ctx)
 			h.recheckEverything()
 		}
+		h.counted.reconnects.Add(1)
 		h.Log.Info("listening to the database again")
 	}
 }

@@ -54,6 +54,7 @@ func (o *outbox) offerChange(data []byte) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if len(o.waiting) >= maxWaitingFrames || o.size >= maxWaitingBytes {
+		o.hub.counted.collapses.Add(1)
 		return false
 	}
 	o.push(outgoing{data: data, isChange: true})
@@ -93,6 +94,7 @@ func (o *outbox) write() {
 		ctx, cancel := context.WithTimeout(o.hub.ctx, o.hub.Limits.WriteTimeout)
 		err := o.conn.Write(ctx, websocket.MessageText, data)
 		cancel()
+		o.hub.counted.frames.Add(1)
 		if err != nil {
 			o.close(websocket.StatusTryAgainLater, "frames are not being read")
 		}

@@ -7,15 +7,26 @@ import (
 	"time"
 )
 
+// The health checks stand outside the gate, so that an overloaded instance still answers them.
 func (s *Server) addHealthChecks(mux *http.ServeMux) {
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		report(w, map[string]bool{"alive": true})
-	})
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+	mux.Handle("GET /healthz", named("healthz", http.HandlerFunc(serveLiveness)))
+	mux.Handle("GET /readyz", named("readyz", http.HandlerFunc(s.serveReadiness)))
+}
+
+func serveLiveness(w http.ResponseWriter, _ *http.Request) { report(w, map[string]bool{"alive": true}) }
+
+func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
+	report(w, map[string]bool{"database": s.databaseAnswers(), "listener": s.hub.Listening(), "serving": !s.draining.Load()})
+}
+
+// databaseAnswers asks once for all the probes that are waiting, since anyone may send them.
+func (s *Server) databaseAnswers() bool {
+	_, err, _ := s.pings.Do("", func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 		defer cancel()
-		report(w, map[string]bool{"database": s.db.Ping(ctx) == nil, "listener": s.hub.Listening()})
+		return nil, s.db.Ping(ctx)
 	})
+	return err == nil
 }
 
 func report(w http.ResponseWriter, checks map[string]bool) {
@@ -23,6 +34,7 @@ func report(w http.ResponseWriter, checks map[string]bool) {
 	for _, passed := range checks {
 		if !passed {
 			status = http.StatusServiceUnavailable
+			w.Header().Set("Retry-After", "1")
 		}
 	}
 	w.Header().Set("Content-Type", "application/json")

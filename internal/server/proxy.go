@@ -17,8 +17,7 @@ func behindProxies(trusted []netip.Prefix, next http.Handler) http.Handler {
 		return slices.ContainsFunc(trusted, func(network netip.Prefix) bool { return network.Contains(address.Unmap()) })
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-		client := peer.Addr()
+		client := clientOf(r)
 		for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 			address, err := netip.ParseAddr(strings.TrimSpace(hop))
 			if err != nil || !isTrusted(client) {
@@ -29,4 +28,9 @@ func behindProxies(trusted []netip.Prefix, next http.Handler) http.Handler {
 		r.RemoteAddr = netip.AddrPortFrom(client, 0).String()
 		next.ServeHTTP(w, r)
 	})
+}
+
+func clientOf(r *http.Request) netip.Addr {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	return peer.Addr()
 }

@@ -9,20 +9,22 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"sync"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"example.com/laneway/internal/account"
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/jobs"
+	"example.com/laneway/internal/metrics"
 	"example.com/laneway/internal/outbound"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/realtime"
 	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/vault"
 )
-
-const drainTimeout = 15 * time.Second
 
 type Config struct {
 	DatabaseURL string
@@ -33,6 +35,8 @@ type Config struct {
 	HTTPRate         float64
 	TrustedProxies   []netip.Prefix
 	AccessTokenTTL   time.Duration
+	Requests         api.Limits
+	Connections      ConnectionLimits
 	Sockets          realtime.Limits
 	Outbound         outbound.Options
 	Jobs             jobs.Options
@@ -42,6 +46,8 @@ type Config struct {
 	Log              *slog.Logger
 	// Monitoring is a private listener for metrics and profiles, or nil.
 	Monitoring net.Listener
+	// ShutdownDelay is how long the server goes on serving after /readyz has begun to fail.
+	ShutdownDelay time.Duration
 }
 
 // Server is one instance. Any number of them can share a database.
@@ -54,7 +60,11 @@ type Server struct {
 	hub      *realtime.Hub
 	jobs     *jobs.Runner
 	outbound *http.Client
+	gate     *api.Gate
 	handler  http.Handler
+	metrics  *metrics.Metrics // nil unless they are served
+	draining atomic.Bool
+	pings    singleflight.Group
 }
 
 // New migrates the database and connects to it. The caller must call Close.
@@ -62,7 +72,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if _, err := postgres.Migrate(ctx, config.DatabaseURL); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, outbound: outbound.NewClient(config.Outbound)}
+	s := &Server{config: config, gate: api.NewGate(config.Requests), outbound: outbound.NewClient(config.Outbound)}
 	if s.db, err = postgres.Open(ctx, config.DatabaseURL); err != nil {
 		return nil, err
 	}
@@ -104,44 +114,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 // SetupURL makes a link that creates the first admin, or returns "" if there is one.
 func (s *Server) SetupURL(ctx context.Context) (string, error) { return s.accounts.SetupURL(ctx) }
 
-// Serve answers requests and does background work until ctx ends, and then lets those in progress finish.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	server := &http.Server{
-		Handler:           behindProxies(s.config.TrustedProxies, s.handler),
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
-	}
-	defer s.serveMonitoring()()
-	ctx, stop := context.WithCancel(ctx)
-	var background sync.WaitGroup
-	defer background.Wait()
-	defer stop()
-
-	if err := s.jobs.Start(ctx); err != nil {
-		return err
-	}
-	background.Go(func() { s.trackers.Watch(ctx, s.jobs) })
-	background.Go(func() {
-		<-ctx.Done()
-		s.jobs.Stop()
-	})
-	background.Go(func() {
-		<-ctx.Done()
-		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
-		defer cancel()
-		if server.Shutdown(draining) != nil {
-			_ = server.Close()
-		}
-	})
-	if err := server.Serve(listener); ctx.Err() == nil {
-		return err
-	}
-	return nil
-}
-
-// Close tells the sockets to reconnect, and leaves the database.
+// Close leaves the database.
 func (s *Server) Close() {
 	s.hub.Close()
 	s.outbound.CloseIdleConnections()

@@ -37,7 +37,7 @@ var exportFormats = map[string]struct {
 
 func (h handlers) registerExport(to *api.API) {
 	api.Register(to, "GET /boards/{id}/export", api.Doc{
-		ID: "exportBoard", Tag: tag, Summary: "Export a board",
+		ID: "exportBoard", Tag: tag, Summary: "Export a board", Streams: true,
 		Description: "json is the whole board, csv a row for each card, and stages the day on which each card reached each column. " +
 			"Each is read from one snapshot, and can be imported again.",
 		Responses: map[string]*huma.Response{"200": {

@@ -49,7 +49,7 @@ type importRequest struct {
 
 // takingFile completes the description of an operation whose body is a file.
 func takingFile(doc api.Doc) api.Doc {
-	doc.Tag = tag
+	doc.Tag, doc.Streams = tag, true
 	doc.Errors = []int{http.StatusBadRequest, http.StatusRequestTimeout, http.StatusRequestEntityTooLarge}
 	doc.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/octet-stream": anyBytes()}}
 	return doc

@@ -4213,7 +4213,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -4394,7 +4394,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -4559,7 +4559,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -4724,7 +4724,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -4817,6 +4817,23 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Internal Server Error */
             500: {
                 headers: {
@@ -4828,7 +4845,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -4974,7 +4991,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -5035,6 +5052,23 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Internal Server Error */
             500: {
                 headers: {
@@ -5046,7 +5080,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -5139,6 +5173,23 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Internal Server Error */
             500: {
                 headers: {
@@ -5150,7 +5201,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -5264,6 +5315,23 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Internal Server Error */
             500: {
                 headers: {
@@ -5275,7 +5343,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -5376,6 +5444,23 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Internal Server Error */
             500: {
                 headers: {
@@ -5387,7 +5472,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -5482,6 +5567,23 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Internal Server Error */
             500: {
                 headers: {
@@ -5493,7 +5595,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -5613,6 +5715,23 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Internal Server Error */
             500: {
                 headers: {
@@ -5624,7 +5743,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -5774,7 +5893,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -5876,7 +5995,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -6066,7 +6185,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -6252,7 +6371,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -6432,7 +6551,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -6588,7 +6707,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -6812,7 +6931,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -6984,7 +7103,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -7198,7 +7317,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -7410,7 +7529,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -7625,7 +7744,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -7837,7 +7956,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -8049,7 +8168,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -8188,7 +8307,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -8377,7 +8496,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -8570,7 +8689,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -8754,7 +8873,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -8882,7 +9001,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -9067,7 +9186,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -9211,7 +9330,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -9389,7 +9508,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -9565,7 +9684,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -9722,7 +9841,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -9864,7 +9983,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -10049,7 +10168,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -10187,7 +10306,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -10401,7 +10520,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -10543,7 +10662,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -10744,7 +10863,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -10917,7 +11036,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -11117,7 +11236,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -11322,7 +11441,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -11567,7 +11686,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -11722,7 +11841,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -11903,7 +12022,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -12046,7 +12165,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -12240,7 +12359,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -12396,7 +12515,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -12573,7 +12692,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -12704,7 +12823,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -12875,7 +12994,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -13046,7 +13165,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -13223,7 +13342,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -13365,7 +13484,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -13500,7 +13619,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -13651,7 +13770,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -13814,7 +13933,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -13970,7 +14089,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -14214,7 +14333,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -14411,7 +14530,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -14609,7 +14728,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -14807,7 +14926,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -14950,7 +15069,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -15148,7 +15267,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -15355,7 +15474,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -15501,7 +15620,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -15682,7 +15801,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -15818,7 +15937,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -15963,7 +16082,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -16092,7 +16211,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -16290,7 +16409,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -16488,7 +16607,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -16694,7 +16813,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -16836,7 +16955,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -17033,7 +17152,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -17175,7 +17294,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -17310,7 +17429,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -17466,7 +17585,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -17647,7 +17766,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -17819,7 +17938,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -18004,7 +18123,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -18213,7 +18332,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -18390,7 +18509,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -18562,7 +18681,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -18718,7 +18837,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -18896,7 +19015,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -19083,7 +19202,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -19292,7 +19411,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -19517,7 +19636,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -19710,7 +19829,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -19840,7 +19959,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -19965,7 +20084,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -20017,6 +20136,23 @@ export interface operations {
                     "application/json": components["schemas"]["Instance"];
                 };
             };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Internal Server Error */
             500: {
                 headers: {
@@ -20028,7 +20164,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -20147,7 +20283,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -20303,7 +20439,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -20459,7 +20595,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -20615,7 +20751,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -20790,7 +20926,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -20887,7 +21023,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -21027,7 +21163,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -21129,7 +21265,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -21283,7 +21419,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -21413,7 +21549,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -21552,7 +21688,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -21734,7 +21870,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -21890,7 +22026,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -22063,7 +22199,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -22237,7 +22373,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -22411,7 +22547,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -22584,7 +22720,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -22726,7 +22862,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -22861,7 +22997,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -23014,7 +23150,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -23116,7 +23252,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -23276,7 +23412,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -23432,7 +23568,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -23551,7 +23687,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -23707,7 +23843,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -23885,7 +24021,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -24064,7 +24200,7 @@ export interface operations {
                      *       "title": "Internal Server Error",
                      *       "status": 500,
                      *       "code": "internal",
-                     *       "detail": "Something went wrong on the server. The cause is in its log."
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
