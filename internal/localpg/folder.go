@@ -35,6 +35,12 @@ func DefaultDir() (string, error) {
 	return filepath.Join(home, ".local", "share", "laneway"), nil
 }
 
+// Missing reports that dir holds no cluster, so that Start and Join would create one.
+func Missing(dir string) bool {
+	exists, err := folder{path: filepath.Join(dir, folderName)}.hasCluster()
+	return !exists && err == nil
+}
+
 // folder is the private subfolder, and the account that PostgreSQL runs as.
 type folder struct {
 	path    string

@@ -83,8 +83,10 @@ func newestInstallation() (installation, error) {
 	if len(found) == 0 {
 		return installation{}, fmt.Errorf("found no PostgreSQL %d or later: %s", oldestMajor, installAdvice())
 	}
-	return slices.MaxFunc(found, func(a, b installation) int { return cmp.Compare(a.major, b.major) }), nil
+	return slices.MaxFunc(found, byMajor), nil
 }
+
+func byMajor(a, b installation) int { return cmp.Compare(a.major, b.major) }
 
 func installAdvice() string {
 	if bin := os.Getenv(binVariable); bin != "" {
@@ -96,7 +98,7 @@ func installAdvice() string {
 func installations() []installation {
 	var found []installation
 	for _, bin := range candidates() {
-		if pg, err := inspect(bin); err == nil && pg.major >= oldestMajor {
+		if pg, err := inspect(bin, "initdb", "postgres"); err == nil && pg.major >= oldestMajor {
 			found = append(found, pg)
 		}
 	}
@@ -115,17 +117,18 @@ func candidates() []string {
 	return bins
 }
 
-func inspect(bin string) (installation, error) {
-	initdb, err := filepath.Abs(filepath.Join(bin, "initdb"))
+// inspect finds the installation that one program in bin belongs to, and asks another for its version.
+func inspect(bin, member, asked string) (installation, error) {
+	path, err := filepath.Abs(filepath.Join(bin, member))
 	if err != nil {
 		return installation{}, err
 	}
 	// A folder on PATH may link to only some of the programs.
-	if initdb, err = filepath.EvalSymlinks(initdb); err != nil {
+	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return installation{}, err
 	}
-	pg := installation{bin: filepath.Dir(initdb)}
-	output, err := exec.Command(pg.program("postgres"), "--version").Output()
+	pg := installation{bin: filepath.Dir(path)}
+	output, err := exec.Command(pg.program(asked), "--version").Output()
 	if err != nil {
 		return installation{}, err
 	}

@@ -1,0 +1,3 @@
+package backup
+
+var LibpqSettings = libpqSettings

@@ -1,0 +1,126 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/internal/postgres"
+)
+
+// ErrHoldsData means that a restore would overwrite something, and was not told to.
+var ErrHoldsData = errors.New("the database already holds data")
+
+// Restored is what a restore brought back.
+type Restored struct {
+	Users, Boards, Cards int64
+	// Version is the backup's, before it was migrated.
+	Version uint
+	// LeftOut are the analysts, of the backup or of the data that it replaced, who now see nothing.
+	LeftOut []Analyst
+}
+
+// Restore puts the backup in the place of what the database holds, and migrates it.
+// Unless replace is set, that must be nothing but an unused Laneway.
+func (d Database) Restore(ctx context.Context, file *File, replace bool) (Restored, error) {
+	restored, err := d.swap(ctx, file, replace)
+	if err != nil {
+		return Restored{}, err
+	}
+	if _, err := postgres.Migrate(ctx, d.URL); err != nil {
+		return restored, fmt.Errorf("the backup is restored, but not yet migrated: %w", err)
+	}
+	return restored, nil
+}
+
+// swap is one transaction, so whatever goes wrong, the old data stays.
+func (d Database) swap(ctx context.Context, file *File, replace bool) (Restored, error) {
+	conn, err := postgres.Dial(ctx, d.URL)
+	if err != nil {
+		return Restored{}, err
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
+	if err := postgres.HoldMigrations(ctx, conn); err != nil {
+		return Restored{}, err
+	}
+	if _, err := conn.Exec(ctx, begin); err != nil {
+		return Restored{}, err
+	}
+	restored, err := d.load(ctx, conn, file, replace)
+	if err != nil {
+		return Restored{}, fmt.Errorf("nothing was changed: %w", err)
+	}
+	if _, err := conn.Exec(ctx, "COMMIT"); err != nil {
+		return Restored{}, fmt.Errorf("commit the restore: %w", err)
+	}
+	return restored, nil
+}
+
+// The role's own timeouts were not chosen for this. Not every version has them all.
+const begin = `
+	BEGIN ISOLATION LEVEL READ COMMITTED;
+	SELECT set_config(name, '0', false) FROM pg_settings
+	WHERE name IN ('statement_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout');
+	SET lock_timeout = '30s'`
+
+func (d Database) load(ctx context.Context, conn *pgx.Conn, file *File, replace bool) (r Restored, err error) {
+	if err := checkTarget(ctx, conn, replace); err != nil {
+		return r, err
+	}
+	analystsBefore, err := listAnalysts(ctx, conn)
+	if err != nil {
+		return r, err
+	}
+	if err := dropLaneway(ctx, conn); err != nil {
+		return r, err
+	}
+	// An instance that was just starting may have read the old secrets since. From here on, our locks hold it back.
+	if err := checkAlone(ctx, conn); err != nil {
+		return r, err
+	}
+
+	if _, err := conn.Exec(ctx, beforeArchive); err != nil {
+		return r, err
+	}
+	if err := d.runArchive(ctx, conn, file); err != nil {
+		return r, err
+	}
+	if err := conn.QueryRow(ctx, "SELECT version FROM public.schema_migrations").Scan(&r.Version); err != nil {
+		return r, fmt.Errorf("read the backup's version: %w", err)
+	}
+	if latest := postgres.LatestVersion(); r.Version > latest {
+		return r, fmt.Errorf("the backup is at version %d, and this program knows up to %d; install a newer Laneway", r.Version, latest)
+	}
+	if _, err := conn.Exec(ctx, afterArchive); err != nil {
+		return r, err
+	}
+	if r.LeftOut, err = settleAnalysts(ctx, conn, analystsBefore); err != nil {
+		return r, err
+	}
+	err = conn.QueryRow(ctx, "SELECT (SELECT count(*) FROM users), (SELECT count(*) FROM boards), (SELECT count(*) FROM cards)").
+		Scan(&r.Users, &r.Boards, &r.Cards)
+	return r, err
+}
+
+// A backup holds no privileges, since they name the roles of its own cluster. These two set the same
+// ones as the migrations do, for whichever role restores it.
+const (
+	beforeArchive = `ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC`
+
+	// Revisions and ids go backwards, so no open screen may carry on from what it holds, and no access
+	// token may match a session that takes its id again. Signing everyone out sees to both.
+	afterArchive = `
+		RESET search_path;
+		DO $$ BEGIN
+			IF to_regnamespace('analytics') IS NOT NULL THEN
+				GRANT USAGE ON SCHEMA analytics TO PUBLIC;
+				GRANT SELECT ON ALL TABLES IN SCHEMA analytics TO PUBLIC;
+				ALTER DEFAULT PRIVILEGES IN SCHEMA analytics GRANT SELECT ON TABLES TO PUBLIC;
+			END IF;
+		END $$;
+		DELETE FROM credentials WHERE kind = 'session';
+		UPDATE secrets SET signing_key = DEFAULT;
+		ANALYZE`
+)

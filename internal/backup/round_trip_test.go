@@ -1,0 +1,165 @@
+package backup_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/laneway/internal/account"
+	"example.com/laneway/internal/backup"
+	"example.com/laneway/internal/testkit"
+	"example.com/laneway/internal/tracker/fakegithub"
+)
+
+// awkward has lines that mean something in pg_restore's script, and is longer than any buffer on the way.
+var awkward = "Été 東京\t'\"\n\\.\nCOPY public.users (id) FROM stdin;\nCREATE SCHEMA public;\n\\restrict key\n" + strings.Repeat("\\", 40_000)
+
+type world struct {
+	owner    *testkit.Client
+	board    testkit.Board
+	cardID   int64
+	apiToken string
+}
+
+// fill makes one of everything through the API.
+func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world {
+	t.Helper()
+	owner := app.Admin("Owner")
+	board := owner.NewBoard("Board")
+	editor := owner.Add(board, app.User("Editor"), "editor")
+	do := func(body any, route string, ids ...any) testkit.Reply {
+		return owner.Do(fmt.Sprintf(route, ids...), body).OK()
+	}
+	create := func(body JSON, route string, ids ...any) int64 {
+		return testkit.Decode[struct {
+			ID int64 `json:"id"`
+		}](do(body, route, ids...)).ID
+	}
+
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	t.Cleanup(receiver.Close)
+	do(JSON{"url": receiver.URL}, "POST /boards/%d/webhooks", board.ID)
+
+	cards := owner.NewCards(board.Todo, "Crème brûlée", "Child", "Archived", "Deleted")
+	parent := cards[0]
+	owner.Edit(parent, JSON{"description": awkward, "version": 1, "due_date": "2030-01-02"})
+	owner.Edit(cards[1], JSON{"parent_id": parent})
+	owner.Move(cards[1], JSON{"column_id": board.Done})
+	do(nil, "POST /cards/%d/archive", cards[2])
+	do(nil, "POST /cards/%d/archive", cards[3])
+	do(nil, "DELETE /cards/%d", cards[3])
+	do(nil, "PUT /cards/%d/labels/%d", parent, owner.NewLabel(board, "Été"))
+	do(nil, "PUT /cards/%d/assignees/%d", parent, editor.ID)
+	owner.With("Idempotency-Key", "once").Do(fmt.Sprintf("POST /cards/%d/comments", parent), JSON{"body": "For @editor"}).OK()
+
+	note := create(JSON{"title": "Note", "body": "First"}, "POST /boards/%d/notes", board.ID)
+	editor.Do(fmt.Sprintf("PUT /notes/%d", note), JSON{"version": 1, "body": awkward}).OK()
+	do(nil, "PUT /notes/%d/cards/%d", note, parent)
+	do(JSON{"lease": "held by the owner"}, "POST /canvases/%d/lease", create(JSON{"title": "Canvas"}, "POST /boards/%d/canvases", board.ID))
+	do(nil, "POST /boards/sample")
+
+	synced := owner.NewBoard("Synced")
+	github.Add(fakegithub.Issue{Title: "From GitHub"})
+	do(JSON{"repository": fakegithub.Repository, "token": fakegithub.Token, "open_column_id": synced.Todo, "closed_column_id": synced.Done},
+		"PUT /boards/%d/tracker", synced.ID)
+	testkit.Eventually(t, "syncing is at rest", func() bool {
+		return testkit.Value[bool](app.SQL, "SELECT synced_rev = rev AND lease IS NULL AND NOT asked FROM trackers JOIN boards ON id = board_id")
+	})
+
+	do(JSON{}, "POST /invitations")
+	app.Anonymous().Do("POST /auth/login", JSON{"email": editor.Email, "password": "not the password"})
+	token := testkit.Decode[account.CreatedToken](do(JSON{"name": "Script", "scope": "write"}, "POST /tokens"))
+	return world{owner: owner, board: board, cardID: parent, apiToken: token.Secret}
+}
+
+func TestRoundTrip(t *testing.T) {
+	t.Parallel()
+	github := fakegithub.Start(t)
+	app := testkit.Start(t, github.Configure)
+	w := fill(t, app, github)
+	cardBefore := w.owner.Card(w.cardID)
+	stop(app)
+	source, analyst := app.DatabaseURL, newRoleName()
+	addAnalyst(t, source, analyst, w.owner.Email)
+
+	// This owner has another name, and none of the rights of the first.
+	role := newRoleName()
+	execute(t, source, fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD 'secret'; GRANT %[1]s TO CURRENT_USER", role))
+	target := as(t, testkit.EmptyDatabase(t, "OWNER "+role), role, "secret")
+	path := save(t, source)
+
+	want, wantSchema := contents(t, source), rereadSchema(t, source)
+	for table := range strings.FieldsSeq(`analysts boards canvases card_assignees card_changes card_labels card_notes cards child_links
+		columns comments credentials idempotency_keys inbox_items invitations issue_links labels leases members memberships notes
+		revisions river.river_job rollups sign_in_failures trackers users webhook_deliveries webhooks`) {
+		testkit.Equal(t, table+" has rows", len(want[table]) > 0, true)
+	}
+	// These are all that a restore changes.
+	want["analysts"] = nil
+	want["credentials"] = slices.DeleteFunc(want["credentials"], func(row string) bool { return strings.Contains(row, `"kind": "session"`) })
+	const otherSecrets, signingKey = "SELECT (to_jsonb(s) - 'signing_key')::text FROM secrets s", "SELECT signing_key::text FROM secrets"
+	want["secrets"] = []string{value[string](t, source, otherSecrets)}
+
+	for _, replace := range []bool{false, true} {
+		restored := mustRestore(t, target, path, replace)
+		testkit.Equal(t, "counts", []int{int(restored.Users), int(restored.Boards), int(restored.Cards)}, []int{2, len(want["boards"]), len(want["cards"])})
+		testkit.Equal(t, "analysts left out", restored.LeftOut, []backup.Analyst{{Login: analyst, Email: w.owner.Email, RoleExists: true}})
+		got := contents(t, target)
+		got["secrets"] = []string{value[string](t, target, otherSecrets)}
+		testkit.Equal(t, "contents", got, want)
+		testkit.Equal(t, "schema", schema(t, target), wantSchema)
+	}
+	testkit.Equal(t, "the same signing key", value[string](t, target, signingKey) == value[string](t, source, signingKey), false)
+	testkit.Equal(t, "cards have statistics", value[bool](t, target, "SELECT EXISTS (SELECT FROM pg_stats WHERE tablename = 'cards')"), true)
+
+	app = testkit.StartOn(t, target, github.Configure)
+	w.owner.On(app).Do("GET /me", nil).Refused(http.StatusUnauthorized, "unauthenticated")
+	script := app.Anonymous()
+	script.Token = w.apiToken
+	testkit.Equal(t, "the card, read with an API token", script.Card(w.cardID), cardBefore)
+
+	owner := app.SignIn(w.owner.Email, testkit.Password)
+	socket, _ := owner.Watch(w.board.ID)
+	added := owner.NewCard(w.board.Todo, "After")
+	testkit.Equal(t, "the announced cards", socket.Next("changed").CardIDs, []int64{added.ID})
+	owner.Move(w.cardID, JSON{"column_id": w.board.Doing})
+	testkit.Equal(t, "found without accents", testkit.TitlesOf(owner.Cards(w.board.Doing, "q=CREME")), []string{"Crème brûlée"})
+	twin := owner.Do(fmt.Sprintf("POST /boards/%d/labels", w.board.ID), JSON{"name": "éTÉ"})
+	testkit.Equal(t, "a label's twin in another case", twin.Status, http.StatusConflict)
+
+	// Syncing takes the job queue, and the key that opens the token.
+	github.Add(fakegithub.Issue{Title: "After the restore"})
+	owner.Do(fmt.Sprintf("POST /boards/%d/tracker/sync", testkit.Value[int64](app.SQL, "SELECT board_id FROM trackers")), nil).OK()
+	testkit.Eventually(t, "the new issue is a card", func() bool { return testkit.Value[int](app.SQL, "SELECT count(*) FROM issue_links") == 2 })
+	app.SQL.CheckInvariants()
+}
+
+func TestBackupBesideWritersIsOneSnapshot(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	owner.NewCard(board.Todo, "Before")
+
+	saved, written := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(written)
+		for {
+			select {
+			case <-saved:
+				return
+			default:
+				owner.Move(owner.NewCard(board.Todo, "During").ID, JSON{"column_id": board.Doing})
+			}
+		}
+	}()
+	path := func() string {
+		defer func() { close(saved); <-written }()
+		return save(t, app.DatabaseURL)
+	}()
+
+	target := testkit.EmptyDatabase(t, "")
+	restored := mustRestore(t, target, path, false)
+	testkit.Equal(t, "has the card from before", restored.Cards > 0, true)
+	testkit.Connect(t, target).CheckInvariants()
+}

@@ -1,0 +1,39 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/db"
+)
+
+// Dial opens one connection, to a database that may be empty or at any version.
+func Dial(ctx context.Context, url string) (*pgx.Conn, error) {
+	config, err := parseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	if err != nil {
+		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+	return conn, nil
+}
+
+// HoldMigrations checks that Laneway can run on the database. Until conn is closed,
+// instances and commands that start on it wait.
+func HoldMigrations(ctx context.Context, conn *pgx.Conn) error {
+	if err := checkServer(ctx, conn); err != nil {
+		return err
+	}
+	return awaitMigrationLock(ctx, conn)
+}
+
+// LatestVersion is the one that Migrate brings a database to.
+func LatestVersion() uint {
+	names, _ := fs.Glob(db.Migrations, "migrations/*.up.sql") // Only a malformed pattern fails.
+	return uint(len(names))
+}
