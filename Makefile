@@ -9,12 +9,14 @@ TOOLS   := internal/tools
 SETUP   := sh $(TOOLS)/setup.sh
 NPM     := cd $(WEB) && npm
 COMPILE  = go build -buildvcs=false -ldflags "-X main.version=$(VERSION)"
-RELEASE  = laneway-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+# A GOOS or GOARCH given to make as an argument does not reach $(shell).
+RELEASE  = laneway-$(VERSION)-$(or $(GOOS),$(shell go env GOOS))-$(or $(GOARCH),$(shell go env GOARCH))
 
 APP        := $(WEB)/dist/app/index.html
 PACKAGES   := $(WEB)/node_modules/.package-lock.json
 # Folders are inputs too, so that deleting a file counts as a change.
 APP_INPUTS := $(shell find $(wildcard $(WEB)/src $(WEB)/public $(WEB)/*.html $(WEB)/*.json $(WEB)/vite.config.*))
+GO_INPUTS  := go.mod go.sum $(shell find cmd db internal -name node_modules -prune -o \( -name '*.go' -o -name '*.sql' \) -print)
 
 # The set-up script puts Node here when the system has none new enough.
 export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH)
@@ -33,7 +35,11 @@ run: build ## Set up what is missing, build and serve (ARGS go to `laneway serve
 build: $(APP) ## Build bin/laneway, with the web app inside
 	$(COMPILE) -o bin/laneway ./cmd/laneway
 
-install: build ## Copy it into PREFIX/bin
+# Only when it is stale, so that `sudo make install` after `make build` needs no Go or Node for root.
+bin/laneway: $(APP) $(GO_INPUTS)
+	$(MAKE) build
+
+install: bin/laneway ## Copy it into PREFIX/bin
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/laneway "$(DESTDIR)$(PREFIX)/bin/laneway"
 
@@ -41,7 +47,7 @@ dist: $(APP) ## Pack a release archive into dist/ (for GOOS and GOARCH, if set)
 	rm -rf dist/$(RELEASE)
 	CGO_ENABLED=0 $(COMPILE) -trimpath -o dist/$(RELEASE)/laneway ./cmd/laneway
 	cp -R LICENSE docs $(wildcard README.md CHANGELOG.md) dist/$(RELEASE)
-	tar -czf dist/$(RELEASE).tar.gz -C dist $(RELEASE)
+	tar -czf dist/$(RELEASE).tar.gz --exclude .env -C dist $(RELEASE)
 	rm -r dist/$(RELEASE)
 
 bench: build need-node need-postgres need-chromium ## Measure the server beside pgbench (ARGS go to the benchmark)
