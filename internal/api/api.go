@@ -9,10 +9,11 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"example.com/laneway/internal/jsoncheck"
 )
 
 // Prefix is where every operation lives, below the public URL.
@@ -61,8 +62,8 @@ func New(options Options) *API {
 
 // unmarshalUTF8 refuses bytes that are not text, where encoding/json would quietly replace it.
 func unmarshalUTF8(data []byte, into any) error {
-	if !utf8.Valid(data) {
-		return errors.New("the body is not valid UTF-8")
+	if err := jsoncheck.Text(data); err != nil {
+		return err
 	}
 	err := json.Unmarshal(data, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

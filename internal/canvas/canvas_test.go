@@ -103,3 +103,32 @@ func TestBadScenesAreRefused(t *testing.T) {
 	draw(owner, id, lease, 1, JSON{"text": strings.Repeat("x", 1<<20)}).Refused(http.StatusRequestEntityTooLarge, "too_large")
 	draw(owner, id, lease, 1, nested(16)).OK()
 }
+
+func TestASceneIsKeptAsSentOrRefused(t *testing.T) {
+	_, owner, board := testkit.StartWithBoard(t)
+	create := func(value string) testkit.Reply {
+		return owner.Do(fmt.Sprintf("POST /boards/%d/canvases", board.ID), []byte(`{"title":"Map","scene":{"edges":[],"nodes":[{"a":[`+value+`]}]}}`))
+	}
+	imported := func(value string) testkit.Reply {
+		file := owner.Do(fmt.Sprintf("GET /boards/%d/export?format=json", board.ID), nil).OK().Body
+		return owner.Do("POST /imports", []byte(strings.Replace(string(file), `"stand-in"`, value, 1)))
+	}
+	create(`"stand-in"`).OK()
+
+	for value, says := range map[string]string{
+		"9007199254740993": "9007199254740993", "0.12345678901234567890": "0.1234567890123456789", "1e-400": "1e-400",
+		`"\ud83d"`: "ud83d", `"\ude00\ud83d"`: "ude00", `{"\\\ud83dx":1}`: "ud83d",
+	} {
+		for _, reply := range []testkit.Reply{create(value), imported(value)} {
+			if reply.Status/100 != 4 || !strings.Contains(string(reply.Body), says) {
+				t.Errorf("%s: got %d, %s", value, reply.Status, reply.Body)
+			}
+		}
+	}
+	for value, want := range map[string]string{
+		"9007199254740992": "9007199254740992", "-0.30000000000000004": "-0.30000000000000004", "12.50E+1": "125", "0.0": "0",
+		`"\ud83d\ude00"`: `"😀"`, `"\\ud83d"`: `"\\ud83d"`, `"\ufffd"`: "\"\ufffd\"",
+	} {
+		testkit.Equal(t, value, strings.Contains(string(create(value).OK().Body), "["+want+"]"), true)
+	}
+}

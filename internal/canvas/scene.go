@@ -1,11 +1,13 @@
 package canvas
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/jsoncheck"
 )
 
 const maxDepth = 16
@@ -15,10 +17,21 @@ const maxDepth = 16
 type Scene struct {
 	Nodes []map[string]any `json:"nodes" maxItems:"5000"`
 	Edges []map[string]any `json:"edges" maxItems:"5000"`
+
+	source string // the JSON, whose numbers have not been rounded
+}
+
+func (s *Scene) UnmarshalJSON(data []byte) error {
+	type fields Scene
+	s.source = string(data)
+	return json.Unmarshal(data, (*fields)(s))
 }
 
 // encode leaves the limit on size to that of the request's body.
 func (s Scene) encode() ([]byte, error) {
+	if err := jsoncheck.Numbers([]byte(s.source)); err != nil {
+		return nil, api.Invalid("The scene cannot be kept: " + err.Error() + ".")
+	}
 	for _, elements := range []*[]map[string]any{&s.Nodes, &s.Edges} {
 		if *elements == nil {
 			*elements = []map[string]any{}

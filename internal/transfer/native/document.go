@@ -1,8 +1,10 @@
 package native
 
 import (
+	"cmp"
 	"slices"
 
+	"example.com/laneway/internal/jsoncheck"
 	"example.com/laneway/internal/transfer/draft"
 )
 
@@ -22,6 +24,9 @@ func (c *converter) content(source Content, isCanvas bool) draft.Revision {
 	}
 	scene, err := draft.Renumber(source.Scene, func(number int64) int64 { return number })
 	c.need(err == nil && source.Body == "", "no “body”, and a “scene” of at most 5,000 “nodes” and “edges” that nest at most 16 deep")
+	if err := cmp.Or(jsoncheck.Text(source.Scene), jsoncheck.Numbers(source.Scene)); err != nil {
+		c.need(false, "a “scene” that can be kept as it is: "+err.Error())
+	}
 	content.Body = string(scene)
 	return content
 }
