@@ -46,17 +46,43 @@ func refuseMarkdown(err error) error {
 	return err
 }
 
-// MergeText merges a stale save with the current text, against the version that it started from.
-// If they cannot be merged it returns stale, with any clashes added. kind is "card" or "note".
-func MergeText(ctx context.Context, q *dbgen.Queries, kind string, id, version int64, mine, theirs Text, stale *Problem) (Text, error) {
-	base, err := q.RevisionGet(ctx, dbgen.RevisionGetParams{UserID: UserID(ctx), Kind: kind, SubjectID: id, Version: version})
-	if errors.Is(err, pgx.ErrNoRows) {
-		return Text{}, stale
-	}
-	if err != nil {
-		return Text{}, err
+// A Merge is one save's merge with whatever was saved since the version that it started from.
+// It remembers its work, so it can be tried before the board is locked, and cost nothing
+// afterwards unless the body has changed again.
+type Merge struct {
+	Kind        string // "card" or "note"
+	ID, Version int64
+	Mine        Text
+
+	base *dbgen.RevisionGetRow
+	last *bodyMerge
+}
+
+type bodyMerge struct {
+	theirs string
+	pieces []markdown.Piece
+	err    error
+}
+
+// Prepare does ahead of time what With will need. With meets any failure again.
+func (m *Merge) Prepare(ctx context.Context, q *dbgen.Queries, theirs Text) {
+	_, _ = m.With(ctx, q, theirs, new(Problem))
+}
+
+// With merges with the current text. If that cannot be done it returns stale, with any clashes added.
+func (m *Merge) With(ctx context.Context, q *dbgen.Queries, theirs Text, stale *Problem) (_ Text, err error) {
+	if m.base == nil {
+		row, err := q.RevisionGet(ctx, dbgen.RevisionGetParams{UserID: UserID(ctx), Kind: m.Kind, SubjectID: m.ID, Version: m.Version})
+		if errors.Is(err, pgx.ErrNoRows) {
+			return Text{}, stale
+		}
+		if err != nil {
+			return Text{}, err
+		}
+		m.base = &row
 	}
 
+	base, mine := m.base, m.Mine
 	var merged Text
 	if mine.Title != nil && *mine.Title != base.Title {
 		merged.Title = mine.Title
@@ -65,7 +91,7 @@ func MergeText(ctx context.Context, q *dbgen.Queries, kind string, id, version i
 		}
 	}
 	if mine.Body != nil {
-		if merged.Body, err = mergeBody(base.Body, *mine.Body, *theirs.Body, stale); err != nil {
+		if merged.Body, err = m.mergeBody(*theirs.Body, stale); err != nil {
 			return Text{}, err
 		}
 	}
@@ -77,8 +103,12 @@ func MergeText(ctx context.Context, q *dbgen.Queries, kind string, id, version i
 }
 
 // mergeBody notes the pieces in problem, and returns the text, which counts only if nothing clashed.
-func mergeBody(base, mine, theirs string, problem *Problem) (*string, error) {
-	pieces, err := markdown.Pieces(base, mine, theirs)
+func (m *Merge) mergeBody(theirs string, problem *Problem) (*string, error) {
+	if m.last == nil || m.last.theirs != theirs {
+		m.last = &bodyMerge{theirs: theirs}
+		m.last.pieces, m.last.err = markdown.Pieces(m.base.Body, *m.Mine.Body, theirs)
+	}
+	pieces, err := m.last.pieces, m.last.err
 	if err != nil {
 		return nil, refuseMarkdown(err)
 	}

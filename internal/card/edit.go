@@ -49,10 +49,32 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 	if parent := in.Body.ParentID.Value; parent != nil {
 		touches.Cards = append(touches.Cards, *parent)
 	}
-	return h.changeTouching(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions) })
+	merge := in.merge(versions)
+	if merge != nil && merge.Mine.Body != nil {
+		if current, err := readCard(ctx, h.db.Queries, in.ID); err == nil && current.Version != merge.Version {
+			merge.Prepare(ctx, h.db.Queries, textOf(current))
+		}
+	}
+	return h.changeTouching(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions, merge) })
 }
 
-func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int64) error {
+// merge returns nil if a stale edit is to be refused.
+func (in *editInput) merge(versions []int64) *api.Merge {
+	if !in.Body.Merge || len(versions) != 1 {
+		return nil
+	}
+	mine := api.Text{Title: in.Body.Title.Value, Body: in.Body.Description.Value}
+	if in.Body.Description.Sent && mine.Body == nil {
+		mine.Body = new("")
+	}
+	return &api.Merge{Kind: "card", ID: in.ID, Version: versions[0], Mine: mine}
+}
+
+func textOf(card api.CardDetail) api.Text {
+	return api.Text{Title: &card.Title, Body: &card.Description}
+}
+
+func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int64, merge *api.Merge) error {
 	write := func(patch CardPatch, versions []int64) (bool, error) {
 		return q.CardEdit(ctx, dbgen.CardEditParams{Actor: api.UserID(ctx), CardID: in.ID, Patch: api.JSON(patch), Versions: versions})
 	}
@@ -64,15 +86,10 @@ func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int
 	if err != nil {
 		return err
 	}
-	if !in.Body.Merge || len(versions) != 1 {
+	if merge == nil {
 		return in.stale(current)
 	}
-	mine := api.Text{Title: in.Body.Title.Value, Body: in.Body.Description.Value}
-	if in.Body.Description.Sent && mine.Body == nil {
-		mine.Body = new("")
-	}
-	theirs := api.Text{Title: &current.Title, Body: &current.Description}
-	merged, err := api.MergeText(ctx, q, "card", in.ID, versions[0], mine, theirs, in.stale(current))
+	merged, err := merge.With(ctx, q, textOf(current), in.stale(current))
 	if err != nil {
 		return err
 	}

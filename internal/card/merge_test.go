@@ -63,3 +63,37 @@ func TestWhatCountsAsATask(t *testing.T) {
 		testkit.Equal(t, tc.text, []int32{card.TasksDone, card.TasksTotal}, []int32{tc.done, tc.total})
 	}
 }
+
+func TestAMergeHoldsUpNoOtherWrite(t *testing.T) {
+	for _, kind := range []string{"card", "note"} {
+		t.Run(kind, func(t *testing.T) {
+			app, owner, board := testkit.StartWithBoard(t)
+			id := owner.NewCard(board.Todo, "a").ID
+			route, field, save := fmt.Sprintf("PATCH /cards/%d", id), "description", JSON{"version": 1, "merge": true}
+			if kind == "note" {
+				note := testkit.Call[struct{ ID int64 }](owner, fmt.Sprintf("POST /boards/%d/notes", board.ID), JSON{"title": "a"})
+				route, field, save = fmt.Sprintf("PUT /notes/%d", note.ID), "body", JSON{"version": 1}
+			}
+			owner.Do(route, JSON{"version": 1, "title": "theirs"}).OK()
+			save[field] = "mine"
+
+			// The merge is made slow by keeping it from the revision that it starts from.
+			blocker, err := app.SQL.Pool.Begin(t.Context())
+			testkit.Check(t, err)
+			defer blocker.Rollback(t.Context()) //nolint:errcheck // it has usually ended
+			_, err = blocker.Exec(t.Context(), "LOCK revisions")
+			testkit.Check(t, err)
+			saved := make(chan testkit.Reply, 1)
+			go func() { saved <- owner.Do(route, save) }()
+			const here = "database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+			testkit.Eventually(t, "the merge has begun", func() bool {
+				return testkit.Value[bool](app.SQL, "SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND relation = 'revisions'::regclass AND "+here+")")
+			})
+
+			owner.Move(id, JSON{"column_id": board.Doing})
+			testkit.Check(t, blocker.Rollback(t.Context()))
+			merged := testkit.Decode[JSON](<-saved)
+			testkit.Equal(t, "merged", []any{merged["title"], merged[field]}, []any{"theirs", "mine"})
+		})
+	}
+}

@@ -23,6 +23,8 @@ var cleanCases = []struct{ name, base, mine, theirs, want string }{
 	{"everything deleted", "a\n\nb\n", "a\n", "b\n", ""},
 	{"one of two equals deleted twice", "a\n\nx\n\nx\n\nb", "a1\n\nx\n\nb", "a\n\nx\n\nb1", "a1\n\nx\n\nb1"},
 	{"equal blocks edited", "x\n\nx\n\nx\n\nx", "x1\n\nx\n\nx2\n\nx", "x\n\nx3\n\nx\n\nx4", "x1\n\nx3\n\nx2\n\nx4"},
+	{"the same move", "x\n\na\n\nb\n\nc", "a\n\nb\n\nx\n\nc1", "a\n\nb\n\nx\n\nc", "a\n\nb\n\nx\n\nc1"},
+	{"two copies of a block", "x\n\na\n\nb", "x\n\na\n\nx\n\nb", "x\n\na\n\nb\n\nx", "x\n\na\n\nx\n\nb\n\nx"},
 	{"odd source is kept", "T\n=\n\n\n\n+   _a_  \n\nb\n\nc", "T\n=\n\n\n\n+   _a_  \n\nb1\n\nc", "T\n=\n\n\n\n+   _a_  \n\nb\n\nc1", "T\n=\n\n\n\n+   _a_  \n\nb1\n\nc1"},
 	{"respelled and edited", "_a_\n\nb\n", "*a*\n\nb1\n", "_a_ more\n\nb\n", "_a_ more\n\nb1\n"},
 	{"respelled and deleted", "_a_\n\nb\n", "*a*\n\nb1\n", "b\n", "b1\n"},
@@ -78,6 +80,8 @@ var clashCases = []struct {
 	{"item that cannot follow text directly", "a\n\nb\n", "a\n- b\n", "a\n\n10. b\n", Clash{"b", "- b", "10. b"}, "a\n- b\n\n10. b\n"},
 	{"indented after an empty item", "b", "-\n\n  a", "", Clash{"b", "  a", ""}, "-\n\n  a"},
 	{"list after an empty item", "    a\n", "-\n   1. b\n    - a\n", "", Clash{"    a", "   1. b\n    - a", ""}, "-\n   1. b\n    - a\n"},
+	{"two moves of one block", "x\n\na\n\nb\n\nc\n\nd\n\nz", "a\n\nb\n\nx\n\nc\n\nd\n\nz", "a\n\nb\n\nc\n\nx\n\nd\n\nz",
+		Clash{"x\n\na\n\nb\n\nc", "a\n\nb\n\nx\n\nc", "a\n\nb\n\nc\n\nx"}, "a\n\nb\n\nx\n\nc\n\na\n\nb\n\nc\n\nx\n\nd\n\nz"},
 	{"open fences", "", "```\na", "```\nb", Clash{"", "```\na", "```\nb"}, "```\na\n```\n\n```\nb"},
 	{"open comments", "", "<!-- a", "<pre>b", Clash{"", "<!-- a", "<pre>b"}, "<!-- a\n-->\n\n<pre>b"},
 }

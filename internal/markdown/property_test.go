@@ -141,6 +141,32 @@ func TestEditsOfDifferentBlocksAllApply(t *testing.T) {
 	})
 }
 
+func TestMovesNeitherDoubleNorDropABlock(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		items := make([]string, rapid.IntRange(2, 10).Draw(t, "items"))
+		for i := range items {
+			items[i] = fmt.Sprintf("- [ ] item%d\n", i)
+		}
+		moved := func() string {
+			order, place := slices.Clone(items), rapid.IntRange(0, len(items)-1)
+			for range rapid.IntRange(1, 2).Draw(t, "moves") {
+				from := place.Draw(t, "from")
+				item := strings.Replace(order[from], "[ ]", rapid.SampledFrom([]string{"[ ]", "[x]"}).Draw(t, "tick"), 1)
+				order = slices.Insert(slices.Delete(order, from, from+1), place.Draw(t, "to"), item)
+			}
+			return strings.Join(order, "")
+		}
+		base, mine, theirs := strings.Join(items, ""), moved(), moved()
+		checkMerge(t, base, mine, theirs)
+		merged, clashes, _ := Merge(base, mine, theirs)
+		for i := range items {
+			if clashes == nil && strings.Count(merged, fmt.Sprint("item", i)) != 1 {
+				t.Fatalf("%q and %q give %q", mine, theirs, merged)
+			}
+		}
+	})
+}
+
 func FuzzMerge(f *testing.F) {
 	for _, c := range cleanCases {
 		f.Add(c.base, c.mine, c.theirs)

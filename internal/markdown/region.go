@@ -30,7 +30,7 @@ func decide(base, mine, theirs []*block) []region {
 			regions = append(regions, region{base: base[i : i+1], mine: mineEdits[i], theirs: theirEdits[i]}.settle())
 		}
 	}
-	return fuse(regions, repeatedInserts(regions))
+	return fuse(regions, append(repeatedInserts(regions), rivalMoves(regions)...))
 }
 
 // changes returns what each base block became, and what was inserted before it or at the end.

@@ -32,6 +32,10 @@ func (h handlers) save(ctx context.Context, in *saveInput) (*api.Reply[Note], er
 		return nil, err
 	}
 	mine := api.Text{Title: in.Body.Title, Body: in.Body.Body}
+	merge := api.Merge{Kind: "note", ID: in.ID, Version: in.Body.Version, Mine: mine}
+	if current, err := readNote(ctx, h.db.Queries, in.ID); err == nil && current.Version != merge.Version {
+		merge.Prepare(ctx, h.db.Queries, current.text())
+	}
 	return h.change(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
 		write := func(version int64, text api.Text) (bool, error) {
 			return q.NoteSave(ctx, dbgen.NoteSaveParams{Actor: api.UserID(ctx), NoteID: in.ID, Version: version, Title: text.Title, Body: text.Body})
@@ -44,8 +48,7 @@ func (h handlers) save(ctx context.Context, in *saveInput) (*api.Reply[Note], er
 		if err != nil {
 			return err
 		}
-		theirs := api.Text{Title: &current.Title, Body: &current.Body}
-		merged, err := api.MergeText(ctx, q, "note", in.ID, in.Body.Version, mine, theirs, api.Stale("note", current.Version))
+		merged, err := merge.With(ctx, q, current.text(), api.Stale("note", current.Version))
 		if err != nil {
 			return err
 		}
@@ -53,3 +56,5 @@ func (h handlers) save(ctx context.Context, in *saveInput) (*api.Reply[Note], er
 		return err
 	})
 }
+
+func (n Note) text() api.Text { return api.Text{Title: &n.Title, Body: &n.Body} }
