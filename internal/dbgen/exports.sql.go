@@ -655,16 +655,18 @@ func (q *Queries) ExportRevisions(ctx context.Context, ids []int64) ([]ExportRev
 }
 
 const exportStageDates = `-- name: ExportStageDates :many
-SELECT card_id::bigint, array_agg(stage)::integer[] AS stages, array_agg(entered_on)::date[] AS days
+SELECT card_id::bigint, array_agg(stage ORDER BY stage)::integer[] AS stages, array_agg(entered_on ORDER BY stage)::date[] AS days,
+       array_agg(history_missing ORDER BY stage)::boolean[] AS after_gap
 FROM analytics.stage_dates
 WHERE board_id = $1::bigint AND state NOT IN ('dropped', 'withdrawn') AND NOT (skipped AND history_missing)
 GROUP BY card_id
 `
 
 type ExportStageDatesRow struct {
-	CardID int64
-	Stages []int32
-	Days   []time.Time
+	CardID   int64
+	Stages   []int32
+	Days     []time.Time
+	AfterGap []bool
 }
 
 // Dropped and withdrawn cards would look in progress for ever. A stage that an import's gap passed over has no date.
@@ -677,7 +679,12 @@ func (q *Queries) ExportStageDates(ctx context.Context, boardID int64) ([]Export
 	items := []ExportStageDatesRow{}
 	for rows.Next() {
 		var i ExportStageDatesRow
-		if err := rows.Scan(&i.CardID, &i.Stages, &i.Days); err != nil {
+		if err := rows.Scan(
+			&i.CardID,
+			&i.Stages,
+			&i.Days,
+			&i.AfterGap,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -689,22 +696,27 @@ func (q *Queries) ExportStageDates(ctx context.Context, boardID int64) ([]Export
 }
 
 const exportStages = `-- name: ExportStages :many
-SELECT column_name::text FROM analytics.columns WHERE board_id = $1::bigint AND stage IS NOT NULL ORDER BY stage
+SELECT column_name::text, kind::text FROM analytics.columns WHERE board_id = $1::bigint AND stage IS NOT NULL ORDER BY stage
 `
 
-func (q *Queries) ExportStages(ctx context.Context, boardID int64) ([]string, error) {
+type ExportStagesRow struct {
+	ColumnName string
+	Kind       string
+}
+
+func (q *Queries) ExportStages(ctx context.Context, boardID int64) ([]ExportStagesRow, error) {
 	rows, err := q.db.Query(ctx, exportStages, boardID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []string{}
+	items := []ExportStagesRow{}
 	for rows.Next() {
-		var column_name string
-		if err := rows.Scan(&column_name); err != nil {
+		var i ExportStagesRow
+		if err := rows.Scan(&i.ColumnName, &i.Kind); err != nil {
 			return nil, err
 		}
-		items = append(items, column_name)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

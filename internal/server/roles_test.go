@@ -60,6 +60,8 @@ var accessByOperation = map[string]access{
 	"createResetLink":  {admin, "POST /accounts/{colleague}/reset-link", ""},
 	"handOverBoards":   {admin, "POST /accounts/{leaver}/handover", `{"to_user_id":{colleague}}`},
 
+	"listTimeZones": {signedIn, "GET /time-zones?local=UTC", ""},
+
 	"listBoards":   {signedIn, "GET /boards", ""},
 	"createBoard":  {signedIn, "POST /boards", `{"name":"New"}`},
 	"getBoard":     {viewer, "GET /boards/{board}", ""},

@@ -146,3 +146,22 @@ func TestAFinishWithNoDateCountsOnNoDay(t *testing.T) {
 		"SELECT day || ' ' || finished FROM analytics.throughput WHERE finished > 0"), []string{"2024-03-05 1", "2024-03-05 1"})
 	testkit.Equal(t, "cards with a lead time", testkit.Column[string](app.SQL, "SELECT DISTINCT title FROM analytics.cycle_times"), []string{"Dated"})
 }
+
+func TestAPreviewTakesTheZonesThatABoardDoes(t *testing.T) {
+	_, owner := start(t)
+	board := owner.NewBoard("Zoned")
+	native := exportBoard(owner, board.ID, "json")
+	for name, want := range map[string]string{"Asia/Calcutta": "Asia/Kolkata", "Etc/GMT+5": "Etc/GMT+5", "US/Samoa/x": "", "Etc/GMT0": "", "EST": ""} {
+		for how, reply := range map[string]testkit.Reply{
+			"board":   owner.Do(fmt.Sprintf("PATCH /boards/%d", board.ID), JSON{"time_zone": name}),
+			"chosen":  owner.Do("POST /imports/preview?time_zone="+url.QueryEscape(name), []byte("Title,Status\nCard,Open")),
+			"in JSON": owner.Do("POST /imports/preview", bytes.Replace(native, []byte("UTC"), []byte(name), 1)),
+		} {
+			if want == "" {
+				testkit.Equal(t, name+", "+how, reply.Status, http.StatusUnprocessableEntity)
+			} else {
+				testkit.Equal(t, name+", "+how, testkit.Decode[JSON](reply)["time_zone"], any(want))
+			}
+		}
+	}
+}

@@ -79,8 +79,28 @@ func TestStageDatesGoInAndOut(t *testing.T) {
 	testkit.Equal(t, "columns", describeColumns(board), "Backlog/todo/0, Build/doing/0, Test/doing/1, Done/done/2")
 	checkWarnings(t, report.Warnings, "Dates run backwards, so these cards keep their column and its date, but no earlier history. (1 row: line 4)")
 	testkit.Equal(t, "cycle days", testkit.Column[int](app.SQL, "SELECT coalesce(cycle_days, 0) FROM analytics.cycle_times ORDER BY number"), []int{9, 0})
-	testkit.Equal(t, "export", string(exportBoard(owner, board.ID, "stages")), "ID,Name,Backlog,Build,Test,Done,Labels,Assignees\n"+
-		"A-2,Skips,2026-03-01,2026-03-05,2026-03-05,,,\n"+
-		"A-1,Whole,2026-03-01,2026-03-02,2026-03-04,2026-03-10,,\n"+
-		"A-3,Backwards,,,,2026-03-10,,\n")
+	testkit.Equal(t, "export", string(exportBoard(owner, board.ID, "stages")), "ID,Name,Backlog,Build,Test,Done,Labels,Assignees,History missing before,Finish date unknown\n"+
+		"A-2,Skips,2026-03-01,2026-03-05,2026-03-05,,,,,\n"+
+		"A-1,Whole,2026-03-01,2026-03-02,2026-03-04,2026-03-10,,,,\n"+
+		"A-3,Backwards,,,,2026-03-10,,,Done,\n")
+}
+
+func TestStageDatesInventNoFigureOnTheWayBack(t *testing.T) {
+	app, owner := start(t)
+	_, board := importBoard(owner, "", []byte("Title,Status,Created,Started,Completed\n"+
+		"Waiting,To do,2024-03-01,,\n"+
+		"Whole,Done,2024-03-01,2024-03-02,2024-03-05\n"+
+		"No start,Done,2024-03-01,,2024-03-05\n"+
+		"No finish,Done,2024-03-01,2024-03-02,\n"+
+		"No age,In progress,2024-03-01,,\n"+
+		"Reopened,Done,2024-03-01,,2024-03-05\n"))
+	owner.Move(search(owner, "Reopened")[0].ID, JSON{"column_id": board.Columns[1].ID})
+	_, again := importBoard(owner, "", exportBoard(owner, board.ID, "stages"))
+
+	figures := func(boardID int64) []string {
+		return testkit.Column[string](app.SQL, `SELECT format('%s: %s, %s to %s', c.title, o.state, o.started_on, o.finished_on)
+			FROM flow_outcomes o JOIN cards c ON c.id = o.card_id WHERE o.board_id = $1 ORDER BY c.title`, boardID)
+	}
+	testkit.Equal(t, "figures", figures(again.ID), figures(board.ID))
+	testkit.Equal(t, "cycle times, on both", testkit.Column[int](app.SQL, "SELECT cycle_days FROM analytics.cycle_times WHERE cycle_days > 0"), []int{4, 4})
 }

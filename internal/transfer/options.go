@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/transfer/draft"
 )
 
@@ -26,10 +28,10 @@ type Options struct {
 }
 
 // choices leaves the zone nil if none was chosen.
-func (o Options) choices() (c draft.Choices, err error) {
+func (o Options) choices(ctx context.Context, db *postgres.DB) (c draft.Choices, err error) {
 	c = draft.Choices{Now: time.Now(), DateOrder: o.DateOrder}
 	if o.TimeZone != "" {
-		if c.Zone, err = loadZone(o.TimeZone); err != nil {
+		if c.Zone, err = loadZone(ctx, db, o.TimeZone); err != nil {
 			return c, err
 		}
 	}

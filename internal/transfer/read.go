@@ -37,7 +37,7 @@ var errTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_large", 
 
 // read consumes the whole file, unless it fails.
 func read(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, options Options) (file parsed, err error) {
-	choices, err := options.choices()
+	choices, err := options.choices(ctx, db)
 	if err != nil {
 		return file, err
 	}
@@ -54,6 +54,11 @@ func read(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, o
 	source = http.MaxBytesReader(nil, io.NopCloser(source), draft.MaxFileBytes)
 	if file, err = parse(bufio.NewReader(transform.NewReader(source, decoder)), choices); err != nil {
 		return file, explain(err)
+	}
+	if file.format == native.Format && choices.Zone == nil { // the file's own
+		if file.board.Zone, err = loadZone(ctx, db, file.board.Zone.String()); err != nil {
+			return file, err
+		}
 	}
 	file.name = cmp.Or(strings.TrimSpace(options.Name), file.board.Name)
 	file.board.Name = cmp.Or(file.name, "Imported board")
@@ -96,13 +101,7 @@ func parse(text *bufio.Reader, choices draft.Choices) (file parsed, err error) {
 	}
 
 	// Decoding can make text longer, so the limit applies again.
-	table, err := io.ReadAll(http.MaxBytesReader(nil, io.NopCloser(text), draft.MaxFileBytes))
-	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		line := 1 + max(bytes.Count(table, []byte("\n")), bytes.Count(table, []byte("\r")))
-		return file, draft.Unreadable("Line %d is not UTF-8 text. Choose the file's encoding (Excel on Windows often saves windows-1252), or save it again as CSV UTF-8.", line)
-	} else if err != nil {
-		return file, err
-	}
+	table := http.MaxBytesReader(nil, io.NopCloser(text), draft.MaxFileBytes)
 	if file.board, file.layout, err = sheet.Read(table, choices); file.layout != nil {
 		file.format = file.layout.Format
 	}

@@ -32,7 +32,7 @@ func (h handlers) createSample(ctx context.Context, in *sampleInput) (*api.Reply
 	if in.Body == nil {
 		in.Body = &NewSampleBoard{TimeZone: "UTC"}
 	}
-	zone, err := loadZone(in.Body.TimeZone)
+	zone, err := loadZone(ctx, h.db, in.Body.TimeZone)
 	if err != nil {
 		return nil, err
 	}

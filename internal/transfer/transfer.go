@@ -3,7 +3,6 @@ package transfer
 
 import (
 	"context"
-	"strings"
 	"time"
 	_ "time/tzdata" // a host may have no zone files
 
@@ -14,27 +13,33 @@ import (
 const tag = "Import and export"
 
 type handlers struct {
-	db *postgres.DB
-	// An import holds a board in memory and a connection for long, so few run at once.
-	imports api.Turns
+	db      *postgres.DB
+	imports budget
 	// An export holds a connection for as long as its download takes.
 	exports    api.Turns
 	problemFor func(ctx context.Context, operation string, err error) *api.Problem
 }
 
 func Register(to *api.API, db *postgres.DB) {
-	const atOnce, longestWait = 2, 5 * time.Second
-	h := handlers{db: db, imports: api.NewTurns(atOnce, longestWait), exports: api.NewTurns(atOnce, longestWait), problemFor: to.ProblemFor}
+	const atOnce = 2
+	h := handlers{db: db, imports: newBudget(atOnce), exports: api.NewTurns(atOnce, longestWait), problemFor: to.ProblemFor}
 	h.registerUpload(to)
 	h.registerPreview(to)
 	h.registerExport(to)
 	h.registerSample(to)
 }
 
-func loadZone(name string) (*time.Location, error) {
+// loadZone takes the names that a board does, and gives the zone the name that a board would keep.
+func loadZone(ctx context.Context, db *postgres.DB, name string) (*time.Location, error) {
+	name, err := db.TimeZoneName(ctx, name)
+	if refusal, ok := postgres.Explain(err); ok && refusal.Code == "invalid" {
+		return nil, api.Invalid(refusal.Message)
+	} else if err != nil {
+		return nil, err
+	}
 	zone, err := time.LoadLocation(name)
-	if err != nil || name != "UTC" && !strings.Contains(name, "/") { // as boards demand
-		return nil, api.Invalid("The time zone is not known. Use a name such as Europe/Berlin, or UTC.")
+	if err != nil {
+		return nil, api.Invalid("The time zone is known to the database, but not to this server. Choose another.")
 	}
 	return zone, nil
 }

@@ -89,7 +89,7 @@ func (h handlers) receive(ctx context.Context, raw Raw, use func(body io.Reader)
 	if raw.request.ContentLength > draft.MaxFileBytes {
 		return errTooLarge
 	}
-	release, err := h.imports.Take(ctx, "Other imports are running. Try again in a moment.")
+	release, err := h.imports.take(ctx, raw.request.ContentLength)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/testkit"
+	"example.com/laneway/internal/transfer"
 )
 
 // An upload has sent its headers, and none of its body.
@@ -110,4 +112,29 @@ func TestChunkedUploadIsRefusedAtTheLimit(t *testing.T) {
 	testkit.Check(t, err)
 	defer reply.Body.Close()
 	testkit.Equal(t, "status and boards", []int{reply.StatusCode, boardCount(app)}, []int{http.StatusRequestEntityTooLarge, 0})
+}
+
+func TestALargeImportRunsAlone(t *testing.T) {
+	app, owner := start(t)
+	large := beginUpload(t, app, owner, 50<<20)
+	testkit.Equal(t, "the server is reading", large.nextStatus(), http.StatusContinue)
+	owner.Do("POST /imports", fixture(t)).Refused(http.StatusServiceUnavailable, "busy")
+
+	testkit.Check(t, large.CloseWrite())
+	testkit.Equal(t, "an upload that broke off", large.nextStatus(), http.StatusBadRequest)
+	testkit.Equal(t, "status", owner.Do("POST /imports", fixture(t)).Status, http.StatusCreated)
+}
+
+func TestATableIsRefusedWhereItPassesALimit(t *testing.T) {
+	app, owner := start(t)
+	db, err := postgres.Open(t.Context(), app.DatabaseURL)
+	testkit.Check(t, err)
+	defer db.Close()
+	for row, why := range map[string]string{"Card,Open\r\n": "more than 250000 rows", "x": "larger than 4 MB", ",": "cells"} {
+		rows := &endless{text: strings.Repeat(row, 1000)}
+		_, err := transfer.Preview(t.Context(), db, owner.ID, io.MultiReader(strings.NewReader("Title,Status\n"), rows), transfer.Options{})
+		if err == nil || !strings.Contains(err.Error(), why) || rows.sent > 5<<20 {
+			t.Errorf("%q: after %d bytes, got %v", row, rows.sent, err)
+		}
+	}
 }

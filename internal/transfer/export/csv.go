@@ -19,11 +19,10 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 	if err != nil {
 		return err
 	}
-	outcomes, err := b.q.ExportOutcomes(ctx, b.id)
+	outcomeOf, err := b.outcomes(ctx)
 	if err != nil {
 		return err
 	}
-	outcomeOf := places(outcomes, func(o dbgen.ExportOutcomesRow) int64 { return o.CardID })
 	instant := func(at *time.Time) string {
 		if at == nil || at.IsZero() {
 			return ""
@@ -35,7 +34,7 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 		return err
 	}
 	return b.writeTable(ctx, to, sheet.ExportHeader, func(card dbgen.ExportCardsRow) []string {
-		column, outcome := b.columns[b.columnPlaces[card.ColumnID]-1], outcomes[outcomeOf[card.ID]-1]
+		column, outcome := b.columns[b.columnPlaces[card.ColumnID]-1], outcomeOf[card.ID]
 		var estimate, blocked, parent string
 		if card.Estimate != nil {
 			estimate = strconv.FormatFloat(*card.Estimate, 'f', -1, 64)
@@ -54,28 +53,13 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 	})
 }
 
-// Stages writes the day on which each card reached each column, in ActionableAgile's layout.
-func (b *Board) Stages(ctx context.Context, to io.Writer) error {
-	stages, err := b.q.ExportStages(ctx, b.id)
-	if err != nil {
-		return err
+func (b *Board) outcomes(ctx context.Context) (map[int64]dbgen.ExportOutcomesRow, error) {
+	rows, err := b.q.ExportOutcomes(ctx, b.id)
+	byCard := make(map[int64]dbgen.ExportOutcomesRow, len(rows))
+	for _, row := range rows {
+		byCard[row.CardID] = row
 	}
-	dates, err := b.q.ExportStageDates(ctx, b.id)
-	if err != nil {
-		return err
-	}
-	datesOf := places(dates, func(d dbgen.ExportStageDatesRow) int64 { return d.CardID })
-	return b.writeTable(ctx, to, sheet.StagesHeader(stages), func(card dbgen.ExportCardsRow) []string {
-		if datesOf[card.ID] == 0 {
-			return nil
-		}
-		reached, days := dates[datesOf[card.ID]-1], make([]string, len(stages))
-		for i, stage := range reached.Stages {
-			days[stage-1] = day(&reached.Days[i])
-		}
-		return slices.Concat([]string{cmp.Or(card.OldKey, strconv.FormatInt(card.Number, 10)), card.Title}, days,
-			[]string{sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card))})
-	})
+	return byCard, err
 }
 
 // writeTable leaves out a card whose row is nil.

@@ -151,7 +151,7 @@ func (c *converter) addBoard(zone *time.Location) {
 	if zone == nil {
 		var err error
 		c.draft.Zone, err = time.LoadLocation(c.board.TimeZone)
-		c.need(err == nil && c.board.TimeZone != "Local", "a “time_zone” that is known here. Choose one for the import")
+		c.need(err == nil, "a “time_zone” that is known here. Choose one for the import")
 	}
 }
 

@@ -3,10 +3,13 @@ package sheet
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/laneway/internal/transfer/draft"
 )
+
+const noFinishDate = "Finished cards with no finish date are left out of cycle times, throughput and forecasts."
 
 // A step is a card's entry to a column.
 type step struct {
@@ -57,7 +60,7 @@ func (c *converter) lastStep(r *record, column int, started bool, before []step)
 		return step{column: column, at: r.finished, missing: !started}
 	}
 	if kind == "done" {
-		c.warn(r.line, "Finished cards with no finish date are left out of cycle times, throughput and forecasts.")
+		c.warn(r.line, noFinishDate)
 	}
 	at := cmp.Or(r.updated, r.archived, moment{Time: c.choices.Now})
 	if kind == "todo" {
@@ -72,7 +75,9 @@ func (c *converter) lastStep(r *record, column int, started bool, before []step)
 // followStages makes a column of each stage: the first is to do, and the last is done.
 func (c *converter) followStages() {
 	stages := slices.DeleteFunc(slices.Clone(c.Fields), func(f Field) bool { return f.Role != Stage })
+	names := make([]string, len(stages))
 	for i, stage := range stages {
+		names[i] = stageName(stage.Header)
 		kind := "doing"
 		if i == 0 {
 			kind = "todo"
@@ -83,12 +88,7 @@ func (c *converter) followStages() {
 	}
 	c.warnOfFinish(stages)
 	for i, r := range c.records {
-		var steps []step
-		for column, at := range r.stages {
-			if !at.IsZero() {
-				steps = append(steps, step{column: column, at: at})
-			}
-		}
+		steps := c.stageSteps(r, names)
 		if len(steps) == 0 {
 			c.warn(r.line, "Cards with no stage date are in the first column, as of today.")
 			steps = []step{{at: moment{Time: c.choices.Now}}}
@@ -102,6 +102,26 @@ func (c *converter) followStages() {
 		c.records[i].stages = nil
 	}
 }
+
+// stageSteps leaves out the stages that were skipped.
+func (c *converter) stageSteps(r record, names []string) (steps []step) {
+	gaps := map[string]bool{}
+	for _, name := range r.gaps {
+		gaps[stageName(name)] = true
+	}
+	for column, at := range r.stages {
+		if !at.IsZero() {
+			steps = append(steps, step{column: column, at: at, missing: gaps[names[column]]})
+		}
+	}
+	if last := len(steps) - 1; r.undated && last >= 0 {
+		c.warn(r.line, noFinishDate)
+		steps[last].missing, steps[last].unknown = true, true
+	}
+	return steps
+}
+
+func stageName(name string) string { return identity(strings.Join(strings.Fields(name), " ")) }
 
 // walk turns steps into visits. Where dates run backwards, none of them can be trusted,
 // so the card keeps only its last step, and counts towards no cycle time.

@@ -34,14 +34,16 @@ const (
 	Finished    Role = "finished"
 	Updated     Role = "updated" // by when the card had its status
 	Archived    Role = "archived"
-	Stage       Role = "stage" // the day of entry to the column that the header names
-	Text        Role = "text"  // a line in the description
+	Stage       Role = "stage"   // the day of entry to the column that the header names
+	Gaps        Role = "gaps"    // the stages that were reached by a way that is not known
+	Undated     Role = "undated" // yes if the last stage date is only a day by which the card was there
+	Text        Role = "text"    // a line in the description
 	Ignore      Role = "ignore"
 )
 
 var Roles = []Role{
 	Title, Status, Kind, Key, ID, Parent, Description, Labels, Assignee, Creator, Estimate, Blocked, Comment, Link,
-	Due, Created, Started, Finished, Updated, Archived, Stage, Text, Ignore,
+	Due, Created, Started, Finished, Updated, Archived, Stage, Gaps, Undated, Text, Ignore,
 }
 
 func (r Role) holdsDates() bool {
@@ -77,6 +79,8 @@ var headers = map[Role]string{
 		"done date, canceled, cancelled, resolue, resolu, resuelta, resuelto, resolvido, erledigt",
 	Updated:  "status category changed, updated, updated at, last modified, mise a jour, actualizada, aktualisiert",
 	Archived: "archived, archived at",
+	Gaps:     "history missing before",
+	Undated:  "finish date unknown",
 }
 
 type guess struct {

@@ -20,6 +20,8 @@ type record struct {
 
 	created, started, finished, updated, archived moment
 	stages                                        []moment
+	gaps                                          []string
+	undated                                       bool
 }
 
 // A moment is zero if the file lacks it.
@@ -101,6 +103,13 @@ func (c *converter) take(in *reading, field Field, cell string) bool {
 		} else if !isNo(word) {
 			card.BlockedReason = cell
 		}
+	case Gaps:
+		record.gaps = append(record.gaps, splitList(cell)...)
+		return c.Format == "stages"
+	case Undated:
+		word := strings.ToLower(cell)
+		record.undated = isYes(word)
+		return c.Format == "stages" && (record.undated || isNo(word))
 	case Comment:
 		card.Comments = append(card.Comments, c.comment(cell))
 	case Link:
@@ -233,7 +242,7 @@ func (c *converter) finish(in *reading) error {
 	}
 	c.board.Cards, c.records = append(c.board.Cards, *card), append(c.records, in.record)
 
-	c.items += 1 + len(card.Labels) + len(card.Assignees) + len(card.Comments) + len(in.record.stages) + len(in.record.parents)
+	c.items += 1 + len(card.Labels) + len(card.Assignees) + len(card.Comments) + len(in.record.stages) + len(in.record.gaps) + len(in.record.parents)
 	c.textBytes += len(card.Description) // a header is in the file once, but may be in every description
 	switch {
 	case len(c.statuses.all) > draft.MaxColumns:

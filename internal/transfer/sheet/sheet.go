@@ -5,16 +5,22 @@ package sheet
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"example.com/laneway/internal/transfer/draft"
 )
 
-// Read takes UTF-8 text, which it overwrites. Even with an error it returns the layout, if it
-// got that far, since other choices may mend the error.
-func Read(text []byte, choices draft.Choices) (*draft.Board, *Layout, error) {
-	if bytes.Count(text[:min(len(text), 100)], []byte{0}) > 2 {
+// Read takes UTF-8 text, and stops where that passes a limit. Even with an error it returns the
+// layout, if it got that far, since other choices may mend the error.
+func Read(source io.Reader, choices draft.Choices) (*draft.Board, *Layout, error) {
+	text, err := newSpool(source)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer text.close()
+	if start, _ := io.ReadAll(io.LimitReader(text, 100)); bytes.Count(start, []byte{0}) > 2 { // the spool gives any error again
 		return nil, nil, draft.Unreadable("The file is not UTF-8 text. If it is UTF-16, choose that encoding, or save it again as CSV in UTF-8.")
 	}
 	t, err := openTable(text)

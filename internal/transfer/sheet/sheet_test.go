@@ -3,9 +3,11 @@ package sheet
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"example.com/laneway/internal/transfer/draft"
@@ -15,7 +17,7 @@ var choices = draft.Choices{Zone: time.UTC, Now: time.Date(2026, 6, 1, 0, 0, 0, 
 
 // outline gives each card's title, estimate and visits, or the error.
 func outline(text string) string {
-	board, _, err := Read([]byte(text), choices)
+	board, _, err := Read(strings.NewReader(text), choices)
 	if err != nil {
 		return err.Error()
 	}
@@ -130,7 +132,7 @@ func TestDoubtfulLastStageIsReported(t *testing.T) {
 		"ID,New,Accepted,Team\n1,2026-03-01,2026-03-02,":         true,
 		"ID,New,Build,Done\n1,2026-03-01,2026-03-02,":            false,
 	} {
-		board, _, err := Read([]byte(text), choices)
+		board, _, err := Read(strings.NewReader(text), choices)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -141,7 +143,7 @@ func TestDoubtfulLastStageIsReported(t *testing.T) {
 }
 
 func TestNothingInAnOddRowIsLost(t *testing.T) {
-	board, _, err := Read([]byte("Title,Status,Notes,Due,Due\n5\" cake,Open,\"two\nlines\",2026-03-01,2026-04-01\n"), choices)
+	board, _, err := Read(strings.NewReader("Title,Status,Notes,Due,Due\n5\" cake,Open,\"two\nlines\",2026-03-01,2026-04-01\n"), choices)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +153,7 @@ func TestNothingInAnOddRowIsLost(t *testing.T) {
 }
 
 func TestParentIsFoundByAnIDThatWasFormatted(t *testing.T) {
-	board, _, err := Read([]byte("ID;Title;Status;Parent\n10061;Epic;Open;\n2;A;Open;10,061\n3;B;Open;10061.0\n4;C;Open;10 061"), choices)
+	board, _, err := Read(strings.NewReader("ID;Title;Status;Parent\n10061;Epic;Open;\n2;A;Open;10,061\n3;B;Open;10061.0\n4;C;Open;10 061"), choices)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -173,7 +175,8 @@ func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
 		"Title,Status\n":          "No row below the header on line 1",
 		"Title,Colour\nTea,Green": "looks like the status. It has “Title”, “Colour”",
 		"ID,New,Done\n1,2026-01-01,\n2,2026-01-01,\n3,soon,":         "On line 4, “soon” under “New” is not a date",
-		"Title,Status\nA," + strings.Repeat(",", 5<<20):              "line 2 is larger than 4 MB",
+		"Title,Status\nA," + strings.Repeat(",", 5<<20):              "Line 2 has more than 5000 cells",
+		"Title,Status\nA," + strings.Repeat("x", 5<<20):              "line 2 is larger than 4 MB",
 		"Title,Status\n" + strings.Repeat("A,B\n", draft.MaxCards+1): "more than 250000 rows",
 		"Title,Status" + strings.Repeat(",x", maxFields):             "more than 5000 cells",
 	} {
@@ -228,7 +231,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("ID;Name;New;Build;Done\nA-1;'=x;1/2/26;;13/2/26 9:00 +01\n")
 	f.Add("Title\tStatus\tStarted\tCompleted\tArchived\tParent\tTags\nA\tDone\t46072\t2026-03-01\tyes\tA\t\"a, b\"\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		board, _, err := Read([]byte(strings.ToValidUTF8(text, "")), choices)
+		board, _, err := Read(strings.NewReader(strings.ToValidUTF8(text, "")), choices)
 		if err == nil {
 			err = board.Fit(choices.Now)
 		}
@@ -259,4 +262,18 @@ func FuzzCell(f *testing.F) {
 			t.Errorf("%q is the estimate %v", cell, value)
 		}
 	})
+}
+
+func TestRowsReadTheSameHoweverTheyArrive(t *testing.T) {
+	long := strings.Repeat("many, commas,,\r\n", 40_000)
+	text := "Title,Status,Description\r\n" + strings.Repeat("\r\n", 9000) + "5\" disk,Open,\rLong,Open,\"" + long + "\"\r\n\nLast,Open"
+	for _, source := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
+		board, _, err := Read(source, choices)
+		if err != nil || len(board.Cards) != 3 || strings.Count(board.Cards[1].Description, ",") != 120_000 || board.Cards[2].Title != "Last" {
+			t.Fatalf("the rows were misread: %v", err)
+		}
+	}
+	if got := outline(text + ",,extra"); !strings.HasPrefix(got, "Line 49005 has 4 cells") {
+		t.Errorf("got %.100s", got)
+	}
 }

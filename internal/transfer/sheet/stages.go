@@ -40,13 +40,20 @@ func StagesHeader(stages []string) []string {
 	return slices.Concat([]string{"ID", "Name"}, stages, []string{"Labels", "Assignees"})
 }
 
+// UnknownsHeader follows it.
+var UnknownsHeader = []string{"History missing before", "Finish date unknown"}
+
 // exportedStages counts the stages of our own export, where a column may have any name. It is 0 for another file.
 func (l *Layout) exportedStages() int {
-	if len(l.Fields) < 5 {
+	fields := l.Fields
+	for len(fields) > 0 && slices.Contains(UnknownsHeader, fields[len(fields)-1].Header) {
+		fields = fields[:len(fields)-1]
+	}
+	if len(fields) < 5 {
 		return 0
 	}
-	stages := l.Fields[2 : len(l.Fields)-2]
-	around := slices.Concat(l.Fields[:2], l.Fields[len(l.Fields)-2:])
+	stages := fields[2 : len(fields)-2]
+	around := slices.Concat(fields[:2], fields[len(fields)-2:])
 	if !slices.EqualFunc(around, StagesHeader(nil), func(f Field, header string) bool { return f.Header == header }) ||
 		stages[0].dates == 0 || slices.ContainsFunc(stages, func(f Field) bool { return f.dates < f.values }) {
 		return 0

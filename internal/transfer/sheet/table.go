@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	maxRowBytes = 4 << 20
-	maxFields   = 5000
+	maxFields = 5000
 	// The header is looked for in this many rows.
 	headRows = 50
 )
@@ -21,8 +20,8 @@ const (
 // A table is the whole text of a file. It is parsed again for each pass, since its cells
 // would take many times the memory.
 type table struct {
-	text      []byte
-	delimiter rune
+	text      *spool
+	delimiter byte
 	header    row
 }
 
@@ -53,12 +52,11 @@ func (r row) isEmpty() bool {
 }
 
 // openTable tries each delimiter, and keeps the one that gives the likeliest header.
-func openTable(text []byte) (*table, error) {
-	text = unifyLineEnds(text)
+func openTable(text *spool) (*table, error) {
 	var best *table
 	var bestScore int
 	var failure error
-	for _, delimiter := range ",;\t|" {
+	for _, delimiter := range []byte(",;\t|") {
 		t := &table{text: text, delimiter: delimiter}
 		score, err := t.findHeader()
 		if score > bestScore {
@@ -68,27 +66,17 @@ func openTable(text []byte) (*table, error) {
 		}
 	}
 	switch {
+	case text.err != nil && !errors.Is(text.err, io.EOF):
+		return nil, text.err
 	case best == nil && failure != nil:
 		return nil, failure
 	case best == nil:
 		return nil, draft.Unreadable("The file is neither a board in JSON nor a table. A spreadsheet needs a header row, " +
 			"and at least two columns, such as Title and Status, separated by commas, semicolons or tabs.")
 	case len(best.header.cells) > maxFields:
-		return nil, draft.Unreadable("Line %d has more than %d cells. Remove the columns that you do not need.", best.header.line, maxFields)
+		return nil, tooWide(best.header.line)
 	}
 	return best, nil
-}
-
-// unifyLineEnds works in place.
-func unifyLineEnds(text []byte) []byte {
-	unified := text[:0]
-	for {
-		line, rest, found := bytes.Cut(text, []byte{'\r'})
-		if unified = append(unified, line...); !found {
-			return unified
-		}
-		unified, text = append(unified, '\n'), bytes.TrimPrefix(rest, []byte{'\n'})
-	}
 }
 
 var errEnough = errors.New("no more rows are wanted")
@@ -99,8 +87,11 @@ func (t *table) findHeader() (score int, err error) {
 	var head []row
 	widest, size := 0, 0
 	err = t.scan(func(r row) error {
-		head, widest, size = append(head, row{slices.Clone(r.cells), r.line}), max(widest, r.filled()), size+len(r.cells)
-		if len(head) == headRows || size > headRows*maxFields {
+		head, widest = append(head, row{slices.Clone(r.cells), r.line}), max(widest, r.filled())
+		for _, cell := range r.cells {
+			size += len(cell) + 16 // with the string's header
+		}
+		if len(head) == headRows || size > maxRowBytes {
 			return errEnough
 		}
 		return nil
@@ -152,26 +143,24 @@ func (t *table) eachRow(visit func(row) error) error {
 
 // scan visits every row that is not empty.
 func (t *table) scan(visit func(row) error) error {
-	window := &window{text: t.text}
+	window := &window{source: t.text.fromStart(), delimiter: t.delimiter}
 	var reader *csv.Reader
-	var start, offset int // of the reader, and of the next row
+	var dropped int // of what the reader has had
+	restart := func() { window.next, dropped, reader = 0, 0, t.newReader(window) }
 	for line := 1; ; {
-		for ; offset < len(t.text) && t.text[offset] == '\n'; offset++ {
-			line++
+		for ; window.atBlankLine(); line, dropped = line+1, dropped+1 {
+			window.drop(1)
 		}
-		window.end = offset + maxRowBytes
-		if reader == nil || window.next < offset {
-			window.next, start = offset, offset
-			reader = t.newReader(window)
+		if reader == nil || window.next < 0 {
+			restart()
 		}
 		cells, err := reader.Read()
 		if errors.Is(err, csv.ErrBareQuote) { // as in 5" disk. Only this row is read leniently, since that hides unclosed quotes.
-			window.next, start = offset, offset
-			reader = t.newReader(window)
+			restart()
 			reader.LazyQuotes = true
 			cells, err = reader.Read()
 			reader.LazyQuotes = false
-			if err == nil && runsOn(cells, t.text[offset:start+int(reader.InputOffset())]) {
+			if err == nil && runsOn(cells, window.text[:reader.InputOffset()]) {
 				err = csv.ErrQuote
 			}
 		}
@@ -185,8 +174,9 @@ func (t *table) scan(visit func(row) error) error {
 				return err
 			}
 		}
-		end := start + int(reader.InputOffset())
-		line, offset = line+bytes.Count(t.text[offset:end], []byte{'\n'}), end
+		length := int(reader.InputOffset()) - dropped
+		line, dropped = line+bytes.Count(window.text[:length], []byte{'\n'}), dropped+length
+		window.drop(length)
 	}
 }
 
@@ -206,33 +196,23 @@ func runsOn(cells []string, source []byte) bool {
 
 func (t *table) newReader(source io.Reader) *csv.Reader {
 	reader := csv.NewReader(source)
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord, reader.TrimLeadingSpace = t.delimiter, -1, true, t.delimiter != '\t'
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord, reader.TrimLeadingSpace = rune(t.delimiter), -1, true, t.delimiter != '\t'
 	return reader
 }
 
 func explainRow(err error, line int) error {
-	if errors.Is(err, errRowTooLarge) {
+	switch {
+	case errors.Is(err, errRowTooLarge):
 		return draft.Unreadable("The row on line %d is larger than 4 MB. It may have a quote (\") that is never closed.", line)
+	case errors.Is(err, errRowTooWide):
+		return tooWide(line)
+	case errors.Is(err, csv.ErrQuote):
+		return draft.Unreadable("In the row on line %d, a cell starts with a quote (\") but does not end with one. "+
+			"Close it, and double any quote inside it. If the file was cut short, export it again.", line)
 	}
-	return draft.Unreadable("In the row on line %d, a cell starts with a quote (\") but does not end with one. "+
-		"Close it, and double any quote inside it. If the file was cut short, export it again.", line)
+	return err
 }
 
-var errRowTooLarge = errors.New("a row is too large")
-
-// A window keeps the CSV reader from taking in more than one row may hold.
-type window struct {
-	text      []byte
-	next, end int
-}
-
-func (w *window) Read(buffer []byte) (int, error) {
-	if w.next == len(w.text) {
-		return 0, io.EOF
-	} else if w.next >= w.end {
-		return 0, errRowTooLarge
-	}
-	n := copy(buffer, w.text[w.next:min(w.end, len(w.text))])
-	w.next += n
-	return n, nil
+func tooWide(line int) error {
+	return draft.Unreadable("Line %d has more than %d cells. Remove the columns that you do not need.", line, maxFields)
 }

@@ -36,6 +36,7 @@ test("an owner sets the time zone and the roll-up rule", async ({ owner, open })
   await screen.choose("Board menu", "Settings");
   await screen.button("Time zone: UTC").click();
   await screen.page.getByRole("combobox").fill("kolk");
+  await expect(screen.page.getByRole("option", { name: "Asia/Kolkata" })).toBeVisible();
   await screen.page.keyboard.press("Enter");
   await screen.page.getByRole("radio", { name: /^Estimate/ }).check();
   await screen.button("Save").click();

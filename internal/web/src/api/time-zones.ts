@@ -1,33 +1,15 @@
-import { hasStatus } from "./problem";
+import { queryOptions } from "@tanstack/react-query";
+import { api } from "./client";
+import { hasStatus, unwrap } from "./problem";
 
-/** Browsers still give these zones their former names, which nobody would search a list for. */
-const renamed: Record<string, string> = {
-  "Africa/Asmera": "Africa/Asmara",
-  "America/Buenos_Aires": "America/Argentina/Buenos_Aires",
-  "America/Catamarca": "America/Argentina/Catamarca",
-  "America/Coral_Harbour": "America/Atikokan",
-  "America/Cordoba": "America/Argentina/Cordoba",
-  "America/Godthab": "America/Nuuk",
-  "America/Indianapolis": "America/Indiana/Indianapolis",
-  "America/Jujuy": "America/Argentina/Jujuy",
-  "America/Louisville": "America/Kentucky/Louisville",
-  "America/Mendoza": "America/Argentina/Mendoza",
-  "Asia/Calcutta": "Asia/Kolkata",
-  "Asia/Katmandu": "Asia/Kathmandu",
-  "Asia/Rangoon": "Asia/Yangon",
-  "Asia/Saigon": "Asia/Ho_Chi_Minh",
-  "Atlantic/Faeroe": "Atlantic/Faroe",
-  "Europe/Kiev": "Europe/Kyiv",
-  "Pacific/Enderbury": "Pacific/Kanton",
-  "Pacific/Ponape": "Pacific/Pohnpei",
-  "Pacific/Truk": "Pacific/Chuuk",
-};
+/** It may be a former name, which the server replaces. */
+export const localTimeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-const currentName = (zone: string) => renamed[zone] ?? zone;
-
-export const localTimeZone = currentName(Intl.DateTimeFormat().resolvedOptions().timeZone);
-
-export const allTimeZones = () => Intl.supportedValuesOf("timeZone").map(currentName).sort();
+export const timeZonesQuery = queryOptions({
+  queryKey: ["time-zones"],
+  queryFn: () => unwrap(api.GET("/api/v1/time-zones", { params: { query: { local: localTimeZone } } })),
+  staleTime: Number.POSITIVE_INFINITY,
+});
 
 /** Creates a board in the browser's time zone, or in UTC if the server does not know that one. */
 export async function inLocalZone<Created>(create: (timeZone: string) => Promise<Created>): Promise<Created> {

@@ -1,11 +1,13 @@
+import { useQuery } from "@tanstack/react-query";
 import { ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { editBoard } from "@/api/boards";
-import { allTimeZones, localTimeZone } from "@/api/time-zones";
+import { timeZonesQuery } from "@/api/time-zones";
 import type { Board } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";
+import { Notice } from "@/ui/Notice";
 import { TickList } from "@/ui/Picker";
 import { Popup } from "@/ui/Popup";
 import { Radios } from "@/ui/Radios";
@@ -22,10 +24,11 @@ export function BoardSettings({ board, onClose }: { board: Board; onClose(): voi
   // Only what was touched is sent, so that another owner's change to the rest stands.
   const [changes, setChanges] = useState<Partial<Pick<Board, "time_zone" | "rollup">>>({});
   const { time_zone, rollup } = { ...board, ...changes };
-  const zones = [...new Set([board.time_zone, localTimeZone, "UTC", ...allTimeZones()])].map((zone) => ({
+  const { data: { local, names } = { local: "", names: [] }, error } = useQuery(timeZonesQuery);
+  const zones = [...new Set([board.time_zone, local || "UTC", "UTC", ...names])].map((zone) => ({
     value: zone,
     name: spaced(zone),
-    detail: zone === localTimeZone ? "Yours" : undefined,
+    detail: zone === local ? "Yours" : undefined,
   }));
   const zoneButton = (
     <Button className="select" aria-label={`Time zone: ${spaced(time_zone)}`}>
@@ -52,6 +55,7 @@ export function BoardSettings({ board, onClose }: { board: Board; onClose(): voi
               />
             )}
           </Popup>
+          {error && <Notice tone="danger">The time zones could not be listed. {error.message}</Notice>}
           <small>The board's day ends at midnight here, and that is when a card becomes overdue.</small>
         </fieldset>
         <Radios

@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, useId } from "react";
-import { allTimeZones } from "@/api/time-zones";
+import { localTimeZone, timeZonesQuery } from "@/api/time-zones";
 import type { ImportPreview } from "@/api/types";
 import { Field } from "@/ui/Field";
 import { type Choices, type DateOrder, dateOrderNames, encodingNames } from "./choices";
@@ -15,8 +16,10 @@ interface Props {
 }
 
 export function Settings({ name, choices, preview, onRename, onChange, onEncoding }: Props) {
-  const zone = choices.time_zone ?? (preview?.time_zone || "UTC");
-  const zones = new Set(["UTC", zone, ...allTimeZones()].sort());
+  const known = useQuery(timeZonesQuery).data;
+  const chosen = choices.time_zone ?? (preview?.time_zone || "UTC");
+  const zone = (chosen === localTimeZone && known?.local) || chosen;
+  const zones = new Set(["UTC", zone, ...(known?.names ?? [])].sort());
   const isJson = preview?.format === "trello" || preview?.format === "laneway";
   const dateOrder = choices.date_order ?? preview?.date_order;
   return (

@@ -72,4 +72,6 @@ export const fieldRoleNames: Record<ImportField["role"], string> = {
   updated: "Date last moved",
   archived: "Date archived",
   stage: "Date of entry to this column",
+  gaps: "Stages with history missing before",
+  undated: "Finish date unknown",
 };
