@@ -41,7 +41,7 @@ func escaped(data []byte) rune {
 		return 0
 	}
 	value, _ := strconv.ParseUint(string(data[2:6]), 16, 16)
-	return rune(value) //nolint:gosec // it has 16 bits
+	return rune(value)
 }
 
 // Numbers refuses one that would come back from a float64, and so from JavaScript, as another.
