@@ -91,18 +91,20 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/internal/**"
-            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,markdown,outbound,dbgen,localpg,web,testkit,bench,tools}/**"
+            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,jsoncheck,markdown,outbound,vault,dbgen,localpg,web,testkit,bench,tools}/**"
             - "!${config-path}/internal/tracker/fakegithub/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/api
             - example.com/laneway/internal/dbgen
             - example.com/laneway/internal/jobs
+            - example.com/laneway/internal/jsoncheck
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/outbound
             - example.com/laneway/internal/postgres
             - example.com/laneway/internal/tracker/agree
             - example.com/laneway/internal/transfer/ # its own parts
+            - example.com/laneway/internal/vault
           deny:
             - pkg: example.com/laneway
               desc: features and realtime share rules through SQL, and never import each other or the server
@@ -113,6 +115,7 @@ linters:
             - "!$test"
           allow:
             - example.com/laneway/internal/dbgen
+            - example.com/laneway/internal/jsoncheck
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/postgres
           deny:
@@ -132,13 +135,13 @@ linters:
         helpers:
           list-mode: lax
           files:
-            - "${config-path}/internal/{markdown,outbound}/**"
+            - "${config-path}/internal/{jsoncheck,markdown,outbound,vault}/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/dbgen
           deny:
             - pkg: example.com/laneway
-              desc: markdown and outbound lie below the features
+              desc: these helpers lie below the features
         localpg:
           list-mode: lax
           files:

@@ -2348,16 +2348,27 @@ $$;
 
 -- AT TIME ZONE also takes abbreviations and POSIX offsets, whose sign is the reverse of
 -- what people mean. Only names of the Area/Place form are allowed, and UTC.
-CREATE OR REPLACE FUNCTION check_time_zone() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION is_zone_name(_name text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT _name ~ '^(UTC|Etc/GMT[+-](\d|1[0-4])|[A-Z][A-Za-z]+(/[A-Z][A-Za-z_-]+){1,2})$'
+$$;
+
+-- The name that a board would keep for this zone.
+CREATE OR REPLACE FUNCTION board_zone_name(_name text) RETURNS text LANGUAGE plpgsql AS $$
 BEGIN
-    NEW.time_zone := current_zone_name(NEW.time_zone);
-    IF NEW.time_zone !~ '^(UTC|Etc/GMT[+-](\d|1[0-4])|[A-Z][A-Za-z]+(/[A-Z][A-Za-z_-]+){1,2})$' THEN
+    _name := current_zone_name(_name);
+    IF NOT is_zone_name(_name) THEN
         RAISE invalid_parameter_value;
     END IF;
-    PERFORM today_in(NEW.time_zone);
-    RETURN NEW;
+    PERFORM today_in(_name);
+    RETURN _name;
 EXCEPTION WHEN invalid_parameter_value THEN
     RAISE 'The time zone is not known. Use a name such as Europe/Berlin, or UTC.' USING ERRCODE = 'LW003';
+END $$;
+
+CREATE OR REPLACE FUNCTION check_time_zone() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.time_zone := board_zone_name(NEW.time_zone);
+    RETURN NEW;
 END $$;
 
 CREATE OR REPLACE TRIGGER check_time_zone BEFORE INSERT OR UPDATE OF time_zone ON boards

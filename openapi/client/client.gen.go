@@ -401,6 +401,7 @@ const (
 	ImportFieldRoleDue         ImportFieldRole = "due"
 	ImportFieldRoleEstimate    ImportFieldRole = "estimate"
 	ImportFieldRoleFinished    ImportFieldRole = "finished"
+	ImportFieldRoleGaps        ImportFieldRole = "gaps"
 	ImportFieldRoleID          ImportFieldRole = "id"
 	ImportFieldRoleIgnore      ImportFieldRole = "ignore"
 	ImportFieldRoleKey         ImportFieldRole = "key"
@@ -413,6 +414,7 @@ const (
 	ImportFieldRoleStatus      ImportFieldRole = "status"
 	ImportFieldRoleText        ImportFieldRole = "text"
 	ImportFieldRoleTitle       ImportFieldRole = "title"
+	ImportFieldRoleUndated     ImportFieldRole = "undated"
 	ImportFieldRoleUpdated     ImportFieldRole = "updated"
 )
 
@@ -439,6 +441,8 @@ func (e ImportFieldRole) Valid() bool {
 		return true
 	case ImportFieldRoleFinished:
 		return true
+	case ImportFieldRoleGaps:
+		return true
 	case ImportFieldRoleID:
 		return true
 	case ImportFieldRoleIgnore:
@@ -462,6 +466,8 @@ func (e ImportFieldRole) Valid() bool {
 	case ImportFieldRoleText:
 		return true
 	case ImportFieldRoleTitle:
+		return true
+	case ImportFieldRoleUndated:
 		return true
 	case ImportFieldRoleUpdated:
 		return true
@@ -3317,6 +3323,17 @@ type Stage struct {
 // StageKind defines model for Stage.Kind.
 type StageKind string
 
+// TimeZoneList defines model for TimeZoneList.
+type TimeZoneList struct {
+	// Local The caller's zone as it is listed. Empty if it is not.
+	//
+	// Examples: Asia/Kolkata
+	Local string `json:"local"`
+
+	// Names Examples: ["Asia/Kolkata","UTC"]
+	Names []string `json:"names"`
+}
+
 // Token defines model for Token.
 type Token struct {
 	CreatedAt time.Time                    `json:"created_at"`
@@ -3902,6 +3919,12 @@ type SearchCardsParams struct {
 
 	// Q Words that must all be in the title or description, or a card's number or old key
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
+}
+
+// ListTimeZonesParams defines parameters for ListTimeZones.
+type ListTimeZonesParams struct {
+	// Local The caller's zone, by its present name or a former one
+	Local *string `form:"local,omitempty" json:"local,omitempty"`
 }
 
 // SearchUsersParams defines parameters for SearchUsers.
@@ -5250,6 +5273,11 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 	SearchCards(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListTimeZones List the time zones to offer for a board
+	//
+	// Corresponds with GET /api/v1/time-zones (the `ListTimeZones` operationId).
+	ListTimeZones(ctx context.Context, params *ListTimeZonesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListTokens List the caller's API tokens
 	//
@@ -7997,6 +8025,21 @@ func (c *Client) GetNoteRevision(ctx context.Context, id int64, version int64, r
 // Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 func (c *Client) SearchCards(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSearchCardsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListTimeZones List the time zones to offer for a board
+//
+// Corresponds with GET /api/v1/time-zones (the `ListTimeZones` operationId).
+func (c *Client) ListTimeZones(ctx context.Context, params *ListTimeZonesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListTimeZonesRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -14024,6 +14067,60 @@ func NewSearchCardsRequest(server string, params *SearchCardsParams) (*http.Requ
 	return req, nil
 }
 
+// NewListTimeZonesRequest constructs an http.Request for the ListTimeZones method
+func NewListTimeZonesRequest(server string, params *ListTimeZonesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/time-zones"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Local != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "local", *params.Local, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListTokensRequest constructs an http.Request for the ListTokens method
 func NewListTokensRequest(server string) (*http.Request, error) {
 	var err error
@@ -15648,6 +15745,13 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 	SearchCardsWithResponse(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*SearchCardsResponse, error)
+
+	// ListTimeZonesWithResponse List the time zones to offer for a board
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/time-zones (the `ListTimeZones` operationId).
+	ListTimeZonesWithResponse(ctx context.Context, params *ListTimeZonesParams, reqEditors ...RequestEditorFn) (*ListTimeZonesResponse, error)
 
 	// ListTokensWithResponse List the caller's API tokens
 	//
@@ -26082,6 +26186,82 @@ func (r SearchCardsResponse) ContentType() string {
 	return ""
 }
 
+type ListTimeZonesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TimeZoneList
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListTimeZonesResponse) GetJSON200() *TimeZoneList {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListTimeZonesResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListTimeZonesResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListTimeZonesResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListTimeZonesResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListTimeZonesResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListTimeZonesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListTimeZonesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListTimeZonesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListTimeZonesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListTokensResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -28890,6 +29070,19 @@ func (c *ClientWithResponses) SearchCardsWithResponse(ctx context.Context, param
 		return nil, err
 	}
 	return ParseSearchCardsResponse(rsp)
+}
+
+// ListTimeZonesWithResponse List the time zones to offer for a board
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/time-zones (the `ListTimeZones` operationId).
+func (c *ClientWithResponses) ListTimeZonesWithResponse(ctx context.Context, params *ListTimeZonesParams, reqEditors ...RequestEditorFn) (*ListTimeZonesResponse, error) {
+	rsp, err := c.ListTimeZones(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListTimeZonesResponse(rsp)
 }
 
 // ListTokensWithResponse List the caller's API tokens
@@ -37761,6 +37954,67 @@ func ParseSearchCardsResponse(rsp *http.Response) (*SearchCardsResponse, error) 
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
 		var dest SearchResults
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListTimeZonesResponse parses an HTTP response from a ListTimeZonesWithResponse call
+func ParseListTimeZonesResponse(rsp *http.Response) (*ListTimeZonesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListTimeZonesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TimeZoneList
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}

@@ -1671,6 +1671,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/time-zones": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the time zones to offer for a board */
+        get: operations["listTimeZones"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tokens": {
         parameters: {
             query?: never;
@@ -3017,7 +3034,7 @@ export interface components {
             /** @example Summary */
             header: string;
             /** @enum {string} */
-            role: "title" | "status" | "kind" | "key" | "id" | "parent" | "description" | "labels" | "assignee" | "creator" | "estimate" | "blocked" | "comment" | "link" | "due" | "created" | "started" | "finished" | "updated" | "archived" | "stage" | "text" | "ignore";
+            role: "title" | "status" | "kind" | "key" | "id" | "parent" | "description" | "labels" | "assignee" | "creator" | "estimate" | "blocked" | "comment" | "link" | "due" | "created" | "started" | "finished" | "updated" | "archived" | "stage" | "gaps" | "undated" | "text" | "ignore";
         };
         ImportPreview: {
             /** Format: int64 */
@@ -3907,6 +3924,20 @@ export interface components {
             p85_seconds: number | null;
             /** Format: double */
             p95_seconds: number | null;
+        };
+        TimeZoneList: {
+            /**
+             * @description The caller's zone as it is listed. Empty if it is not.
+             * @example Asia/Kolkata
+             */
+            local: string;
+            /**
+             * @example [
+             *       "Asia/Kolkata",
+             *       "UTC"
+             *     ]
+             */
+            names: string[];
         };
         Token: {
             /** Format: date-time */
@@ -23086,6 +23117,123 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResults"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTimeZones: {
+        parameters: {
+            query?: {
+                /** @description The caller's zone, by its present name or a former one */
+                local?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "local": "Asia/Kolkata",
+                     *       "names": [
+                     *         "Asia/Kolkata",
+                     *         "UTC"
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TimeZoneList"];
                 };
             };
             /** @description Unauthorized */
