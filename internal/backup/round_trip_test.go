@@ -24,7 +24,7 @@ type world struct {
 	apiToken string
 }
 
-// fill makes one of everything through the API.
+// fill makes one of everything: through the API, but for users and a sign-on identity.
 func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world {
 	t.Helper()
 	owner := app.Admin("Owner")
@@ -70,6 +70,8 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	})
 
 	do(JSON{}, "POST /invitations")
+	do(nil, "POST /accounts/%d/reset-link", editor.ID)
+	app.SQL.Exec("INSERT INTO identities VALUES ('https://provider.invalid', 'editor', $1)", editor.ID)
 	app.Anonymous().Do("POST /auth/login", JSON{"email": editor.Email, "password": "not the password"})
 	token := testkit.Decode[account.CreatedToken](do(JSON{"name": "Script", "scope": "write"}, "POST /tokens"))
 	return world{owner: owner, board: board, cardID: parent, apiToken: token.Secret}
@@ -93,8 +95,8 @@ func TestRoundTrip(t *testing.T) {
 
 	want, wantSchema := contents(t, source), rereadSchema(t, source)
 	for table := range strings.FieldsSeq(`analysts boards canvases card_assignees card_changes card_labels card_notes cards child_links
-		columns comments credentials idempotency_keys inbox_items invitations issue_links labels leases members memberships notes
-		revisions river.river_job rollups sign_in_failures trackers users webhook_deliveries webhooks`) {
+		columns comments credentials idempotency_keys identities inbox_items invitations issue_links labels leases members memberships notes
+		reset_links revisions river.river_job rollups sign_in_failures trackers users webhook_deliveries webhooks`) {
 		testkit.Equal(t, table+" has rows", len(want[table]) > 0, true)
 	}
 	// These are all that a restore changes.
