@@ -19,8 +19,10 @@ func TestNoSecretReachesTheLogOrAnError(t *testing.T) {
 	t.Parallel()
 	const key, typed = "an-encryption-key-of-32-characters", "typed-by-a-user"
 	databaseURL, github, log := testkit.Database(t), fakegithub.Start(t), new(testkit.Log)
+	provider := testkit.StartProvider(t)
 	cmd := laneway(t, nil, "serve", "--log-level", "debug", "--log-format", "json", "--http-rate", "0", "--database-url", databaseURL,
-		"--encryption-key", key, "--github-url", github.URL, "--allow-outbound", "127.0.0.1/32")
+		"--encryption-key", key, "--github-url", github.URL, "--allow-outbound", "127.0.0.1/32",
+		"--oidc-issuer", provider.Issuer(), "--oidc-client-id", provider.ClientID, "--oidc-client-secret", provider.ClientSecret, "--oidc-domains", "*")
 	cmd.Stderr = io.MultiWriter(log, t.Output())
 	url, output, stop := start(t, cmd)
 	output.Scan()
@@ -50,7 +52,16 @@ func TestNoSecretReachesTheLogOrAnError(t *testing.T) {
 	joining := testkit.JSON{"email": admin.Email, "name": "Invited", "password": typed, "invitation": invitation}
 	fails(stranger.Do("POST /auth/register", joining))
 	joining["email"] = "invited@example.com"
-	stranger.Do("POST /auth/register", joining).OK()
+	invited := testkit.Call[account.User](stranger, "POST /auth/register", joining)
+	reset := testkit.Call[account.ResetLink](admin, fmt.Sprintf("POST /accounts/%d/reset-link", invited.ID), nil).Token
+	stranger.Do("POST /auth/reset", testkit.JSON{"reset": reset, "password": typed}).OK()
+	fails(stranger.Do("POST /auth/reset", testkit.JSON{"reset": reset, "password": typed}))
+
+	// Single sign-on, and its code used a second time.
+	trip := provider.Visit(stranger, testkit.JSON{}, testkit.JSON{"sub": "1", "email": "visitor@example.com", "email_verified": true})
+	trip.Finish(stranger).OK()
+	fails(trip.Finish(stranger))
+	secrets = append(secrets, reset, provider.ClientSecret, trip.Cookie.Value, trip.Answer.Code)
 
 	// Tokens, in their place and out of it.
 	token := testkit.Call[account.CreatedToken](admin, "POST /tokens", testkit.JSON{"name": "Script", "scope": "read"}).Secret
@@ -91,10 +102,10 @@ func TestNoSecretReachesTheLogOrAnError(t *testing.T) {
 
 	var about []string
 	for text := range strings.Lines(log.String()) {
-		var line struct{ Level, Request, Operation, Error string }
+		var line map[string]any
 		testkit.Check(t, json.Unmarshal([]byte(text), &line))
-		if line.Request == request {
-			about = append(about, fmt.Sprint(line.Level, " ", line.Operation, " ", strings.Contains(line.Error, "planted")))
+		if line["request"] == request {
+			about = append(about, fmt.Sprint(line["level"], " ", line["operation"], " ", strings.Contains(text, "planted")))
 		}
 	}
 	testkit.Equal(t, "the lines about that request", about, []string{"ERROR createCard true", "DEBUG createCard false"})

@@ -20,7 +20,7 @@ func TestAPoolerThatSharesSessionsIsRefused(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			direct := testkit.EmptyDatabase(t, "")
 			pooled, _ := testkit.PgBouncer(t, direct, settings)
-			for _, args := range [][]string{{"serve"}, {"migrate"}, {"analyst", "list"}} {
+			for _, args := range [][]string{{"serve"}, {"migrate"}, {"analyst", "list"}, {"backup", t.TempDir() + "/backup"}} {
 				printed, succeeded := run(t, []string{"DATABASE_URL=" + pooled}, "", args...)
 				if succeeded || !strings.Contains(printed, "pooler in transaction or statement mode") || !strings.Contains(printed, "pool_mode = session") {
 					t.Errorf("%v printed %q, want the reason and the cure", args, printed)

@@ -9,9 +9,11 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"golang.org/x/time/rate"
 
 	"example.com/laneway/internal/jsoncheck"
 )
@@ -36,9 +38,10 @@ type Options struct {
 type API struct {
 	Options
 
-	huma    huma.API
-	mux     *http.ServeMux
-	buckets *Buckets
+	huma     huma.API
+	mux      *http.ServeMux
+	buckets  *Buckets
+	warnings rate.Sometimes
 }
 
 func New(options Options) *API {
@@ -52,7 +55,7 @@ func New(options Options) *API {
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalUTF8}
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 
-	a := &API{Options: options, mux: http.NewServeMux()}
+	a := &API{Options: options, mux: http.NewServeMux(), warnings: rate.Sometimes{Interval: time.Second}}
 	a.huma = humago.New(a.mux, config)
 	if options.Rate > 0 {
 		a.buckets = NewBuckets(options.Rate, max(1, int(2*options.Rate)))

@@ -97,9 +97,8 @@ func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Prob
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}
-	request := TraceOf(ctx).ID
 	if errors.Is(context.Cause(ctx), errOverdue) {
-		a.Log.WarnContext(ctx, "request overdue", "request", request, "operation", operation, "error", err)
+		a.warn(ctx, "request overdue", operation, err)
 		return errOverdue
 	}
 	if ctx.Err() != nil {
@@ -107,14 +106,21 @@ func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Prob
 	}
 	if refusal, ok := postgres.Explain(err); ok {
 		if refusal.Status == http.StatusServiceUnavailable {
-			a.Log.WarnContext(ctx, "database unavailable", "request", request, "operation", operation, "error", err)
+			a.warn(ctx, "database busy or out of reach", operation, err)
 		}
 		problem := NewProblem(refusal.Status, refusal.Code, refusal.Message)
 		_ = json.Unmarshal([]byte(refusal.Fields), problem) // most refusals have none
 		return problem
 	}
-	a.Log.ErrorContext(ctx, "request failed", "request", request, "operation", operation, "error", err)
+	a.Log.ErrorContext(ctx, "request failed", "request", TraceOf(ctx).ID, "operation", operation, "error", err)
 	return Internal(ctx)
+}
+
+// warn is for trouble that every request meets at once, and which would flood the log.
+func (a *API) warn(ctx context.Context, message, operation string, err error) {
+	a.warnings.Do(func() {
+		a.Log.WarnContext(ctx, message, "request", TraceOf(ctx).ID, "operation", operation, "error", err)
+	})
 }
 
 // Internal says where to look, and nothing of the cause.

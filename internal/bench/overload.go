@@ -17,7 +17,6 @@ import (
 const (
 	ordinaryClients = 32
 	floodUsers      = 100
-	floodRounds     = 5
 )
 
 func measureOverload(ctx context.Context, l *lab) ([]measure, error) {
@@ -38,8 +37,8 @@ func measureOverload(ctx context.Context, l *lab) ([]measure, error) {
 	}
 
 	var crowds []*crowd
-	for _, size := range []int{ordinaryClients, l.size(2000, 300), l.size(4000, 1500)} {
-		c := &crowd{size: size, board: boards[0], users: users, requests: requestsOn(boards[0])}
+	for _, size := range []int{ordinaryClients, l.size(2000, 1200), l.size(4000, 2400)} {
+		c := &crowd{size: size, rounds: l.size(5, 2), board: boards[0], users: users, requests: requestsOn(boards[0])}
 		if err := errors.Join(c.run(ctx, l), ctx.Err()); err != nil {
 			return nil, fmt.Errorf("%d clients: %w", size, err)
 		}
@@ -52,7 +51,7 @@ func measureOverload(ctx context.Context, l *lab) ([]measure, error) {
 	return []measure{
 		{name: sprintf("peak memory, %d clients", flood.size), value: flood.peakMiB, unit: "MiB", against: sprintf("%d clients", ordinary.size), reference: ordinary.peakMiB},
 		{name: sprintf("peak memory, %d clients", larger.size), value: larger.peakMiB, unit: "MiB", against: sprintf("%d clients", flood.size), reference: flood.peakMiB, target: atMost(1.5)},
-		{name: "refused then", value: float64(larger.refused.Load()), unit: "requests", against: "sent", reference: float64(larger.size * floodRounds), percent: true},
+		{name: "refused then", value: float64(larger.refused.Load()), unit: "requests", against: "sent", reference: float64(larger.size * larger.rounds), percent: true},
 		{name: "slowest /healthz then", value: milliseconds(larger.slowestCheck), unit: "ms"},
 	}, nil
 }
@@ -60,6 +59,7 @@ func measureOverload(ctx context.Context, l *lab) ([]measure, error) {
 // A crowd is clients who send their requests back to back, and pay no heed to Retry-After.
 type crowd struct {
 	size     int
+	rounds   int
 	board    *board
 	users    []user
 	requests []crowdRequest
@@ -114,7 +114,7 @@ func (c *crowd) run(ctx context.Context, l *lab) error {
 	var senders sync.WaitGroup
 	for i, sender := range clients {
 		senders.Go(func() {
-			for round := 0; round < floodRounds && sending.Err() == nil; round++ {
+			for round := 0; round < c.rounds && sending.Err() == nil; round++ {
 				if err := c.sendOne(sender, i+round); err != nil {
 					stop(err)
 				}

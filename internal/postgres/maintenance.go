@@ -20,6 +20,10 @@ func Dial(ctx context.Context, url string) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
+	if err := checkOwnSession(ctx, conn.PgConn(), &config.ConnConfig.Config); err != nil {
+		_ = conn.Close(ctx)
+		return nil, err
+	}
 	return conn, nil
 }
 

@@ -37,9 +37,9 @@ func migrateFrom(ctx context.Context, url string, files fs.FS) (uint, error) {
 	if err != nil {
 		return 0, err
 	}
-	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	conn, err := Dial(ctx, url)
 	if err != nil {
-		return 0, fmt.Errorf("connect to the database: %w", err)
+		return 0, err
 	}
 	defer conn.Close(context.WithoutCancel(ctx))
 
@@ -137,9 +137,6 @@ func awaitMigrationLock(ctx context.Context, conn *pgx.Conn) error {
 }
 
 func checkServer(ctx context.Context, conn *pgx.Conn) error {
-	if err := checkOwnSession(ctx, conn.PgConn(), &conn.Config().Config); err != nil {
-		return err
-	}
 	var recent, utf8, icu, trigrams bool
 	err := conn.QueryRow(ctx, `
 		SELECT current_setting('server_version_num')::integer >= 150000,

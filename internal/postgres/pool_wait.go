@@ -21,7 +21,7 @@ type poolWaitContext struct {
 }
 
 func (poolWait) TraceAcquireStart(ctx context.Context, _ *pgxpool.Pool, _ pgxpool.TraceAcquireStartData) context.Context {
-	ctx, cancel := context.WithTimeout(ctx, longestPoolWait)
+	ctx, cancel := context.WithTimeout(ctx, longestPoolWait) //nolint:gosec // TraceAcquireEnd cancels it
 	return poolWaitContext{ctx, cancel}
 }
 
