@@ -66,17 +66,22 @@ type DB struct {
 }
 
 // Open connects to a database that has been migrated.
-func Open(ctx context.Context, url string) (*DB, error) {
-	general, err := openPool(ctx, url, generalConnections, "SET statement_timeout = '30s'")
+func Open(ctx context.Context, url string) (*DB, error) { return open(ctx, url, true) }
+
+// OpenLazily makes only the connections that come to be needed, so that a command fits beside the instances.
+func OpenLazily(ctx context.Context, url string) (*DB, error) { return open(ctx, url, false) }
+
+func open(ctx context.Context, url string, filled bool) (*DB, error) {
+	general, err := openPool(ctx, url, generalConnections, filled, "SET statement_timeout = '30s'")
 	if err != nil {
 		return nil, err
 	}
-	writes, err := openPool(ctx, url, writeConnections, writeSettings)
+	writes, err := openPool(ctx, url, writeConnections, filled, writeSettings)
 	if err != nil {
 		general.Close()
 		return nil, err
 	}
-	jobs, err := openPool(ctx, url, jobConnections, jobSettings)
+	jobs, err := openPool(ctx, url, jobConnections, filled, jobSettings)
 	if err != nil {
 		writes.Close()
 		general.Close()
@@ -85,12 +90,15 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	return &DB{Queries: dbgen.New(general), general: general, writes: writes, jobs: jobs, queues: map[int64][]*write{}}, nil
 }
 
-func openPool(ctx context.Context, url string, size int32, settings string) (*pgxpool.Pool, error) {
+func openPool(ctx context.Context, url string, size int32, filled bool, settings string) (*pgxpool.Pool, error) {
 	config, err := parseURL(url)
 	if err != nil {
 		return nil, err
 	}
-	config.MinConns, config.MaxConns = size, size
+	config.MinConns, config.MaxConns = 0, size
+	if filled {
+		config.MinConns = size
+	}
 	config.ConnConfig.Tracer = poolWait{}
 	config.MaxConnLifetimeJitter = config.MaxConnLifetime / 4
 	config.PingTimeout = connectTimeout

@@ -62,7 +62,7 @@ func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (inDoubt bool
 	if h.byUser[s.user] == nil {
 		h.byUser[s.user] = map[*socket]struct{}{}
 	}
-	if _, known := h.byUser[s.user][s]; !known && len(h.byUser[s.user]) >= h.Limits.PerUser {
+	if _, known := h.byUser[s.user][s]; !known && len(h.byUser[s.user]) >= (h.Limits.Sockets+1)/2 {
 		s.close(websocket.StatusTryAgainLater, "you have too many sockets open")
 	}
 	h.byUser[s.user][s] = struct{}{}

@@ -40,8 +40,7 @@ type Limits struct {
 	Heartbeat       time.Duration // 25 s
 	WriteTimeout    time.Duration // for one frame, after which the socket counts as stuck; 10 s
 	Unauthenticated int           // sockets waiting to authenticate; 1,024
-	Sockets         int           // in all; 20,000
-	PerUser         int           // 128
+	Sockets         int           // in all, of which one user may have half; 20,000
 }
 
 // Hub is an instance's sockets, their rooms, and the listener that feeds them.
@@ -73,7 +72,6 @@ func Start(ctx context.Context, options Options) (*Hub, error) {
 		WriteTimeout:    cmp.Or(options.Limits.WriteTimeout, 10*time.Second),
 		Unauthenticated: cmp.Or(options.Limits.Unauthenticated, 1024),
 		Sockets:         cmp.Or(options.Limits.Sockets, 20_000),
-		PerUser:         cmp.Or(options.Limits.PerUser, 128),
 	}
 	h := &Hub{
 		Options: options,

@@ -204,7 +204,7 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 
 func TestSocketsAreBounded(t *testing.T) {
 	t.Parallel()
-	app := startMonitored(t, func(c *server.Config) { c.Sockets.Sockets, c.Sockets.PerUser = 3, 2 })
+	app := startMonitored(t, func(c *server.Config) { c.Sockets.Sockets = 3 })
 	owner, other := app.User("Owner"), app.User("Other")
 	first, _ := owner.Socket(), owner.Socket()
 	extra := owner.Dial()
