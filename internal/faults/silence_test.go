@@ -98,13 +98,14 @@ func setupIsAbandoned(t *testing.T, p *proxy, url string) {
 }
 
 func pingIsAbandoned(t *testing.T, p *proxy, url string) {
-	db, wire := open(t, url), p.arm(stream.Upstream, "-- ping")
-	defer wire.cut()
-	for !wire.hasTripped() {
+	db := open(t, url)
+	testkit.Within(t, patience, "a query gets past a stalled ping", func() bool {
+		wire := p.arm(stream.Upstream, "-- ping")
+		defer wire.cut()
 		time.Sleep(1100 * time.Millisecond) // the pool tests a connection that has been idle for a second
 		_, err := db.SecretsGet(patiently(t))
-		testkit.Check(t, err)
-	}
+		return wire.hasTripped() && err == nil
+	})
 }
 
 func open(t *testing.T, url string) *postgres.DB {

@@ -14,8 +14,10 @@ import (
 	"example.com/laneway/internal/dbgen"
 )
 
-// connectTimeout also bounds setting a connection up, and testing one that was idle.
-const connectTimeout = 10 * time.Second
+const (
+	connectTimeout = 10 * time.Second // and as long again to set the connection up
+	pingTimeout    = 3 * time.Second  // for one that was idle, which leaves a request time to take another
+)
 
 // The pools are fixed in size, so an instance's use of the database does not depend on load.
 const (
@@ -101,7 +103,7 @@ func openPool(ctx context.Context, url string, size int32, filled bool, settings
 	}
 	config.ConnConfig.Tracer = poolWait{}
 	config.MaxConnLifetimeJitter = config.MaxConnLifetime / 4
-	config.PingTimeout = connectTimeout
+	config.PingTimeout = pingTimeout
 	// Set after connecting, since poolers refuse startup parameters that they do not know.
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		conn.TypeMap().RegisterType(&pgtype.Type{
