@@ -8,7 +8,7 @@ import (
 )
 
 // Clash is a place that two sides changed differently. A side that deleted it is empty, and
-// so is the base of two inserts.
+// so is the base of two inserts. Each side ends with any blocks that the other only moved here.
 type Clash struct {
 	Base, Mine, Theirs string
 }
@@ -111,8 +111,9 @@ func changed(base, mine, theirs string) string {
 // resolve lays the text out, and widens clashes until every choice reads as it should.
 func (m *merger) resolve() []*layout {
 	for range maxRounds {
+		doubts := rescueMoves(m.regions)
 		layouts := m.layouts()
-		faults := m.faults(layouts)
+		faults := append(doubts, m.faults(layouts)...)
 		if len(faults) == 0 {
 			return layouts
 		}

@@ -82,6 +82,10 @@ var clashCases = []struct {
 	{"list after an empty item", "    a\n", "-\n   1. b\n    - a\n", "", Clash{"    a", "   1. b\n    - a", ""}, "-\n   1. b\n    - a\n"},
 	{"two moves of one block", "x\n\na\n\nb\n\nc\n\nd\n\nz", "a\n\nb\n\nx\n\nc\n\nd\n\nz", "a\n\nb\n\nc\n\nx\n\nd\n\nz",
 		Clash{"x\n\na\n\nb\n\nc", "a\n\nb\n\nx\n\nc", "a\n\nb\n\nc\n\nx"}, "a\n\nb\n\nx\n\nc\n\na\n\nb\n\nc\n\nx\n\nd\n\nz"},
+	{"two moves into one gap", "- a\n- b\n- c\n- x\n- y\n", "- x\n- a\n- b\n- c\n- y\n", "- y\n- a\n- b\n- c\n- x\n",
+		Clash{"", "- x\n- y", "- y\n- x"}, "- x\n- y\n- a\n- b\n- c\n"},
+	{"an insert and a move into one gap", "a\n\nb\n\nx", "new\n\na\n\nb\n\nx", "x\n\na\n\nb",
+		Clash{"", "new\n\nx", "x"}, "new\n\nx\n\na\n\nb"},
 	{"open fences", "", "```\na", "```\nb", Clash{"", "```\na", "```\nb"}, "```\na\n```\n\n```\nb"},
 	{"open comments", "", "<!-- a", "<pre>b", Clash{"", "<!-- a", "<pre>b"}, "<!-- a\n-->\n\n<pre>b"},
 }

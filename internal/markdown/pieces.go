@@ -32,17 +32,17 @@ func (m *merger) layouts() []*layout {
 }
 
 func (m *merger) kept(r region, choice int) []*block {
-	mine, theirs := r.mine, r.theirs
+	mine, theirs, myMoves, theirMoves := r.mine, r.theirs, r.moved[0], r.moved[1]
 	if m.swapped {
-		mine, theirs = theirs, mine
+		mine, theirs, myMoves, theirMoves = theirs, mine, theirMoves, myMoves
 	}
 	switch {
 	case !r.clash:
 		return r.merged
 	case choice == keepMine:
-		return mine
+		return slices.Concat(mine, theirMoves)
 	case choice == keepTheirs:
-		return theirs
+		return slices.Concat(theirs, myMoves)
 	case choice == keepBoth:
 		return slices.Concat(mine, theirs)
 	}

@@ -46,6 +46,18 @@ func checkMerge(t fatal, base, mine, theirs string) {
 	}
 
 	pieces, _ := Pieces(base, mine, theirs)
+	for _, kept := range everyChoice(pieces) {
+		if Check(kept) != nil {
+			continue
+		}
+		docs := splitAll(t, base, mine, theirs, kept)
+		for _, b := range docs[0].blocks {
+			had, inMine, inTheirs := copies(docs[0], b), copies(docs[1], b), copies(docs[2], b)
+			if copies(docs[3], b) < had-max(0, had-inMine)-max(0, had-inTheirs) {
+				fail("nobody deleted or changed the %q that %q lacks", b.text, kept)
+			}
+		}
+	}
 	for side := range keepBoth {
 		kept := choose(pieces, func() int { return side })
 		if Check(kept) != nil {
@@ -63,6 +75,25 @@ func checkMerge(t fatal, base, mine, theirs string) {
 			}
 		}
 	}
+}
+
+// everyChoice resolves the first three clashes in every way, and any others like those.
+func everyChoice(pieces []Piece) (texts []string) {
+	for ways := range 27 {
+		choices, clash := [...]int{ways % 3, ways / 3 % 3, ways / 9}, -1
+		texts = append(texts, choose(pieces, func() int { clash++; return choices[clash%3] }))
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+func copies(doc *document, b *block) (count int) {
+	for _, other := range doc.blocks {
+		if other.stem == b.stem {
+			count++
+		}
+	}
+	return count
 }
 
 func holds(doc *document, b *block) bool {
@@ -164,6 +195,22 @@ func TestMovesNeitherDoubleNorDropABlock(t *testing.T) {
 				t.Fatalf("%q and %q give %q", mine, theirs, merged)
 			}
 		}
+	})
+}
+
+func TestNoChoiceLosesABlockThatWasOnlyMoved(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lines := rapid.SliceOfN(anyLine, 2, 12).Draw(t, "base")
+		movedAndEdited := func() string {
+			order, place := slices.Clone(lines), rapid.IntRange(0, len(lines)-1)
+			for range rapid.IntRange(1, 2).Draw(t, "moves") {
+				from := place.Draw(t, "from")
+				line := order[from]
+				order = slices.Insert(slices.Delete(order, from, from+1), place.Draw(t, "to"), line)
+			}
+			return edited(t, order, anyLine)
+		}
+		checkMerge(t, strings.Join(lines, ""), movedAndEdited(), movedAndEdited())
 	})
 }
 

@@ -8,6 +8,7 @@ type region struct {
 	base, mine, theirs []*block
 	merged             []*block
 	clash              bool
+	moved              [2][]*block // into a clash, by mine and by theirs; every choice keeps them
 }
 
 // decide makes a region of every base block, and of every gap that a side inserts into.
