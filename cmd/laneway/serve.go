@@ -30,6 +30,7 @@ type serveCommand struct {
 	AllowOutbound    []netip.Prefix `placeholder:"CIDR" help:"Private networks that webhooks and sync may call. By default, only public addresses."`
 	GitHubURL        *url.URL       `name:"github-url" default:"https://api.github.com" placeholder:"URL" help:"The GitHub API that boards sync with. For Enterprise Server, https://HOST/api/v3."`
 	EncryptionKey    string         `placeholder:"KEY" help:"At least 32 random characters, the same on every instance. Without it, a copy of the database reveals the GitHub tokens and webhook secrets in it."`
+	OldEncryptionKey string         `placeholder:"KEY" help:"The key that --encryption-key replaces. What it sealed is sealed again at start."`
 	AnalystListen    netip.AddrPort `placeholder:"IP:PORT" help:"Let analysts into the embedded database over TCP, by password. Off by default."`
 	MetricsListen    string         `placeholder:"HOST:PORT" help:"A private address for Prometheus metrics and Go profiles. Off by default."`
 	LogFormat        string         `enum:"text,json" default:"text" help:"How the log is written: text or json."`
@@ -92,7 +93,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 		s, err := server.New(ctx, server.Config{
 			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration, SignOn: c.SignOn.settings(),
 			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
-			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL}, EncryptionKey: c.EncryptionKey,
+			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL}, EncryptionKey: c.EncryptionKey, OldEncryptionKey: c.OldEncryptionKey,
 			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
 			Monitoring: monitoring, Sockets: realtime.Limits{Sockets: c.MaxSockets}, ShutdownDelay: c.ShutdownDelay,
 		})

@@ -9,6 +9,57 @@ import (
 	"context"
 )
 
+const sealedList = `-- name: SealedList :many
+SELECT board_id, sealed_secret AS sealed, false AS is_token FROM webhooks
+UNION ALL
+SELECT board_id, sealed_token, true FROM trackers
+`
+
+type SealedListRow struct {
+	BoardID int64
+	Sealed  []byte
+	IsToken bool
+}
+
+func (q *Queries) SealedList(ctx context.Context) ([]SealedListRow, error) {
+	rows, err := q.db.Query(ctx, sealedList)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []SealedListRow{}
+	for rows.Next() {
+		var i SealedListRow
+		if err := rows.Scan(&i.BoardID, &i.Sealed, &i.IsToken); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const sealedReplace = `-- name: SealedReplace :exec
+WITH webhook AS (
+    UPDATE webhooks w SET sealed_secret = $1 WHERE w.board_id = $2 AND w.sealed_secret = $3
+)
+UPDATE trackers t SET sealed_token = $1 WHERE t.board_id = $2 AND t.sealed_token = $3
+`
+
+type SealedReplaceParams struct {
+	Resealed []byte
+	BoardID  int64
+	Sealed   []byte
+}
+
+// A sealed value has a random nonce in it, so it names one row of one table.
+func (q *Queries) SealedReplace(ctx context.Context, arg SealedReplaceParams) error {
+	_, err := q.db.Exec(ctx, sealedReplace, arg.Resealed, arg.BoardID, arg.Sealed)
+	return err
+}
+
 const secretsGet = `-- name: SecretsGet :one
 SELECT signing_key, sealing_key, channel FROM secrets WHERE only_row
 `

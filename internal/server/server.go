@@ -42,6 +42,7 @@ type Config struct {
 	Jobs             jobs.Options
 	Trackers         tracker.Settings
 	EncryptionKey    string
+	OldEncryptionKey string
 	Version          string
 	Log              *slog.Logger
 	// Monitoring is a private listener for metrics and profiles, or nil.
@@ -90,7 +91,10 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, AccessTokenTTL: config.AccessTokenTTL,
 		OpenRegistration: config.OpenRegistration, SignOn: config.SignOn, Version: config.Version, Log: config.Log,
 	})
-	s.vault = vault.New(secrets.SealingKey, config.EncryptionKey)
+	s.vault = vault.New(secrets.SealingKey, config.EncryptionKey, config.OldEncryptionKey)
+	if err := s.vault.Reseal(ctx, s.db.Queries, config.Trackers.GitHubURL.Host, config.Log); err != nil {
+		return nil, fmt.Errorf("seal the stored secrets again: %w", err)
+	}
 	s.trackers = tracker.New(s.db, tracker.Options{
 		Settings: config.Trackers, PublicURL: config.PublicURL, Vault: s.vault, Outbound: s.outbound, Log: config.Log,
 	})

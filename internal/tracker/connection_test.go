@@ -81,6 +81,18 @@ func TestTheTokenIsSealed(t *testing.T) {
 	testkit.Equal(t, "the database alone cannot open it", strings.Contains(r.status().Problem, "cannot be read"), true)
 }
 
+func TestATokenOutlastsTheFirstKey(t *testing.T) {
+	r, key := connected(t), strings.Repeat("k", 32)
+	r.app.Sibling(func(c *server.Config) { *c = r.config; c.EncryptionKey = key }).Stop()
+	r.poll()
+	testkit.Equal(t, "the database alone cannot open it", strings.Contains(r.status().Problem, "cannot be read"), true)
+
+	r.config.EncryptionKey = key
+	r.startWorker()
+	r.poll()
+	testkit.Equal(t, "the problem, with the key", r.status().Problem, "")
+}
+
 func TestATokenIsNotUsedAfterItsOwnerLeaves(t *testing.T) {
 	for how, statement := range map[string]string{
 		"removed":     "DELETE FROM members WHERE user_id = $1",

@@ -54,7 +54,7 @@ func (r *rig) startWorker() {
 	secrets, err := db.SecretsGet(r.t.Context())
 	testkit.Check(r.t, err)
 	r.worker = tracker.New(db, tracker.Options{
-		Settings: r.config.Trackers, Vault: vault.New(secrets.SealingKey, r.config.EncryptionKey),
+		Settings: r.config.Trackers, Vault: vault.New(secrets.SealingKey, r.config.EncryptionKey, ""),
 		Outbound: outbound.NewClient(r.config.Outbound), Log: r.config.Log,
 	})
 }

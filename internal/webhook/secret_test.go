@@ -1,11 +1,11 @@
 package webhook_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
 
-	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
 	"example.com/laneway/internal/webhook"
 )
@@ -20,17 +20,18 @@ func TestTheSecretIsStoredNowhereInTheClear(t *testing.T) {
 	testkit.Equal(t, "a repeat's secret", create(), secret)
 
 	stored := testkit.Value[string](w.app.SQL, "SELECT concat(w, k) FROM webhooks w, idempotency_keys k")
-	for _, spelling := range []string{secret, fmt.Sprintf("%x", secret)} {
+	// A sealed copy would stay under the old key.
+	sealed := base64.StdEncoding.EncodeToString(testkit.Value[[]byte](w.app.SQL, "SELECT sealed_secret FROM webhooks"))
+	for _, spelling := range []string{secret, fmt.Sprintf("%x", secret), sealed, fmt.Sprintf("%x", sealed)} {
 		testkit.Equal(t, "the secret shows", strings.Contains(stored, spelling), false)
 	}
 }
 
 func TestUnderAnotherKeyNothingIsSentAndTheLogSaysWhy(t *testing.T) {
 	w := start(t)
+	w.restart(firstKey, "")
 	r := w.hook(w.board, "receiver.test", accept)
-	w.app.Stop()
-	w.app = w.app.Sibling(w.wired, func(c *server.Config) { c.EncryptionKey = strings.Repeat("k", 32) })
-	w.owner = w.app.SignIn("owner@example.com", testkit.Password)
+	w.restart(secondKey, "")
 
 	w.owner.NewCard(w.board.Todo, "a")
 	testkit.Equal(t, "says why", strings.Contains(*r.attempted(1).Error, "encryption key has changed"), true)

@@ -82,18 +82,23 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Creat
 	if err := checkURL(&in.Body.URL); err != nil {
 		return nil, err
 	}
-	// Once stores what this returns, so the secret is opened only afterwards.
-	create := func(ctx context.Context, q *dbgen.Queries) (dbgen.Webhook, error) {
-		return q.WebhookCreate(ctx, dbgen.WebhookCreateParams{
+	// Once stores what this returns, where a new key would not reach the secret, so that is read afterwards.
+	create := func(ctx context.Context, q *dbgen.Queries) (Webhook, error) {
+		row, err := q.WebhookCreate(ctx, dbgen.WebhookCreateParams{
 			Actor: api.UserID(ctx), BoardID: in.ID, URL: in.Body.URL, SealedSecret: newSecret(h.vault, in.ID),
 		})
+		return newWebhook(row), err
 	}
-	row, err := postgres.Write(ctx, h.db, postgres.Touches{Actor: api.UserID(ctx), Board: in.ID}, api.Once(in, create))
+	hook, err := postgres.Write(ctx, h.db, postgres.Touches{Actor: api.UserID(ctx), Board: in.ID}, api.Once(in, create))
 	if err != nil {
 		return nil, err
 	}
+	row, err := h.db.WebhookGet(ctx, hook.ID)
+	if err != nil {
+		return nil, api.OrNotFound(err, "webhook")
+	}
 	secret, err := openSecret(h.vault, row)
-	return api.Answer(CreatedWebhook{Webhook: newWebhook(row), Secret: secret}, err)
+	return api.Answer(CreatedWebhook{Webhook: hook, Secret: secret}, err)
 }
 
 func (h handlers) list(ctx context.Context, in *api.PathID) (*api.Reply[WebhookList], error) {

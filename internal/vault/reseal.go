@@ -1,0 +1,52 @@
+package vault
+
+import (
+	"context"
+	"log/slog"
+
+	"example.com/laneway/internal/dbgen"
+)
+
+// Reseal brings every stored secret under the current key, and reports those that do not open.
+// Each is replaced only if it is still as it was read, so instances can do this at once.
+func (v Vault) Reseal(ctx context.Context, q *dbgen.Queries, githubHost string, log *slog.Logger) error {
+	stored, err := q.SealedList(ctx)
+	if err != nil {
+		return err
+	}
+	var due []dbgen.SealedReplaceParams
+	unreadable, proven := 0, false
+	for _, row := range stored {
+		scope := WebhookScope(row.BoardID)
+		if row.IsToken {
+			scope = TokenScope(row.BoardID, githubHost)
+		}
+		secret, which := v.open(scope, row.Sealed)
+		if which < 0 {
+			unreadable++
+			continue
+		}
+		proven = proven || v.keys[which].operators
+		if which > 0 {
+			due = append(due, dbgen.SealedReplaceParams{BoardID: row.BoardID, Sealed: row.Sealed, Resealed: v.Seal(scope, secret)})
+		}
+	}
+	if unreadable > 0 {
+		log.Warn("stored webhook secrets or GitHub tokens cannot be read: --encryption-key is missing or wrong, "+
+			"or --github-url has changed; they are kept, and work again once it is put back", "count", unreadable)
+	}
+	if len(due) == 0 {
+		return nil
+	}
+	if unreadable > 0 && !proven { // the key may be a typing error, which nobody could repeat
+		log.Warn("stored secrets were not sealed again, since the key may be wrong", "count", len(due))
+		return nil
+	}
+	for _, replacement := range due {
+		if err := q.SealedReplace(ctx, replacement); err != nil {
+			return err
+		}
+	}
+	log.Info("sealed stored secrets under the current key", "count", len(due))
+	return nil
+}
