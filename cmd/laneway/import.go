@@ -31,6 +31,7 @@ type importCommand struct {
 
 func (c importCommand) Run(ctx context.Context) error {
 	defer c.File.Close()
+	defer transfer.LimitMemory()()
 	options := transfer.Options{
 		Name: c.Name, TimeZone: c.TimeZone, Encoding: c.Encoding, DateOrder: c.DateOrder,
 		Fields: string(api.JSON(c.Field)), Kinds: string(api.JSON(c.Kind)),

@@ -27,20 +27,21 @@ func newBudget(atOnce int) budget {
 	return budget{api.NewTurns(atOnce, longestWait), semaphore.NewWeighted(sharedFileBytes)}
 }
 
-// take counts a negative size, which is one that is not known, as large.
 func (b budget) take(ctx context.Context, size int64) (release func(), err error) {
 	endTurn, err := b.turns.Take(ctx, busyImporting)
 	if err != nil {
 		return nil, err
 	}
-	if size < 0 || size > sharedFileBytes {
-		size = sharedFileBytes
-	}
+	size = min(size, sharedFileBytes)
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
 	if b.bytes.Acquire(ctx, size) != nil {
 		endTurn()
 		return nil, api.Busy(busyImporting)
 	}
-	return func() { b.bytes.Release(size); endTurn() }, nil
+	lift := func() {}
+	if size == sharedFileBytes { // so no other import is running
+		lift = LimitMemory()
+	}
+	return func() { lift(); b.bytes.Release(size); endTurn() }, nil
 }

@@ -195,3 +195,17 @@ func TestLargeImportIsPlannedForItsSize(t *testing.T) {
 		t.Errorf("%d lookups went through an index that is for sorting a board", scans)
 	}
 }
+
+func TestHalfACharacterIsReported(t *testing.T) {
+	_, owner := start(t)
+	const trello = `{"name":"B","lists":[{"id":"l","name":"To do"}],"cards":[{"id":"a","idList":"l","name":"Plain"},{"id":"b","idList":"l","name":"Ship %s"}]}`
+	// Many whole pairs, so that some lie across the ends of the reader's buffers.
+	report, _ := importBoard(owner, "", []byte(fmt.Sprintf(trello, strings.Repeat(`\ud83d\ude80 `, 900)+`\\ud83d`)))
+	testkit.Equal(t, "whole characters are reported", strings.Contains(strings.Join(report.Warnings, " "), "Halves"), false)
+
+	own := strings.Replace(string(exportBoard(owner, report.BoardID, "json")), "Ship ", `Ship \ude80`, 1)
+	for _, file := range []string{fmt.Sprintf(trello, `\ud83d`), own} {
+		report, _ = importBoard(owner, "", []byte(file))
+		checkWarnings(t, report.Warnings, "Halves of characters", "of “cards”")
+	}
+}

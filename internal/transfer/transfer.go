@@ -14,6 +14,7 @@ const tag = "Import and export"
 
 type handlers struct {
 	db      *postgres.DB
+	uploads inbox
 	imports budget
 	// An export holds a connection for as long as its download takes.
 	exports    api.Turns
@@ -22,7 +23,10 @@ type handlers struct {
 
 func Register(to *api.API, db *postgres.DB) {
 	const atOnce = 2
-	h := handlers{db: db, imports: newBudget(atOnce), exports: api.NewTurns(atOnce, longestWait), problemFor: to.ProblemFor}
+	h := handlers{
+		db: db, uploads: newInbox(uploadsAtOnce, uploadRoom), imports: newBudget(atOnce),
+		exports: api.NewTurns(atOnce, longestWait), problemFor: to.ProblemFor,
+	}
 	h.registerUpload(to)
 	h.registerPreview(to)
 	h.registerExport(to)

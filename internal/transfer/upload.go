@@ -84,27 +84,24 @@ func (h handlers) upload(ctx context.Context, in *uploadInput, tell func(ImportP
 	return report, err
 }
 
-// receive waits for a turn, and keeps it while use runs.
+// receive stores the whole file, then waits for a turn, and keeps it while use runs.
 func (h handlers) receive(ctx context.Context, raw Raw, use func(body io.Reader) error) error {
 	if raw.request.ContentLength > draft.MaxFileBytes {
 		return errTooLarge
 	}
-	release, err := h.imports.take(ctx, raw.request.ContentLength)
-	if err != nil {
-		return err
-	}
-	defer release()
-
-	body := &timedBody{raw.request.Body, http.NewResponseController(raw.response), time.Now().Add(longestTransfer)}
-	err = use(body)
-	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status == http.StatusUnprocessableEntity {
-		// A browser that is cut off while it sends shows a network error, and not our reason.
-		_, _ = io.CopyN(io.Discard, body, raw.request.ContentLength)
-	}
-	return err
+	limited := http.MaxBytesReader(nil, raw.request.Body, draft.MaxFileBytes)
+	body := &timedBody{limited, http.NewResponseController(raw.response), time.Now().Add(longestTransfer)}
+	return h.uploads.hold(ctx, body, func(file *io.SectionReader) error {
+		release, err := h.imports.take(ctx, file.Size())
+		if err != nil {
+			return err
+		}
+		defer release()
+		return use(file)
+	})
 }
 
-// timedBody keeps a slow sender from holding its turn for ever.
+// timedBody keeps a slow sender from holding its place for ever.
 type timedBody struct {
 	body       io.Reader
 	connection *http.ResponseController
@@ -116,6 +113,7 @@ func (b *timedBody) Read(buffer []byte) (int, error) {
 		return 0, err
 	}
 	n, err := b.body.Read(buffer)
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 	switch {
 	case err == nil:
 		return n, nil
@@ -123,6 +121,8 @@ func (b *timedBody) Read(buffer []byte) (int, error) {
 		// Left set, the deadline would cancel the request while its board is being written.
 		_ = b.connection.SetReadDeadline(time.Time{})
 		return n, io.EOF
+	case tooLarge:
+		return n, errTooLarge
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return n, errTooSlow
 	}

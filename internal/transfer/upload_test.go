@@ -51,18 +51,17 @@ func TestOversizedFileIsRefusedUnread(t *testing.T) {
 	testkit.Equal(t, "status", beginUpload(t, app, owner, 200<<20+1).nextStatus(), http.StatusRequestEntityTooLarge)
 }
 
-func TestThirdImportIsTurnedAwayUntilOneEnds(t *testing.T) {
+func TestSlowUploadsHoldUpNoOtherImport(t *testing.T) {
 	app, owner := start(t)
-	var running [2]upload
-	for i := range running {
-		running[i] = beginUpload(t, app, owner, 100)
-		testkit.Equal(t, "the server is reading", running[i].nextStatus(), http.StatusContinue)
+	for _, size := range []int{100, 100, 50 << 20} {
+		slow := beginUpload(t, app, owner, size)
+		testkit.Equal(t, "the server is reading", slow.nextStatus(), http.StatusContinue)
+		testkit.Equal(t, "status", owner.Do("POST /imports", fixture(t)).Status, http.StatusCreated)
+		defer func() {
+			testkit.Check(t, slow.CloseWrite())
+			testkit.Equal(t, "an upload that broke off", slow.nextStatus(), http.StatusBadRequest)
+		}()
 	}
-	owner.Do("POST /imports", fixture(t)).Refused(http.StatusServiceUnavailable, "busy")
-
-	testkit.Check(t, running[0].CloseWrite())
-	testkit.Equal(t, "an upload that broke off", running[0].nextStatus(), http.StatusBadRequest)
-	testkit.Equal(t, "status", owner.Do("POST /imports", fixture(t)).Status, http.StatusCreated)
 }
 
 func TestHangingUpHalfwayLeavesNothing(t *testing.T) {
@@ -112,17 +111,6 @@ func TestChunkedUploadIsRefusedAtTheLimit(t *testing.T) {
 	testkit.Check(t, err)
 	defer reply.Body.Close()
 	testkit.Equal(t, "status and boards", []int{reply.StatusCode, boardCount(app)}, []int{http.StatusRequestEntityTooLarge, 0})
-}
-
-func TestALargeImportRunsAlone(t *testing.T) {
-	app, owner := start(t)
-	large := beginUpload(t, app, owner, 50<<20)
-	testkit.Equal(t, "the server is reading", large.nextStatus(), http.StatusContinue)
-	owner.Do("POST /imports", fixture(t)).Refused(http.StatusServiceUnavailable, "busy")
-
-	testkit.Check(t, large.CloseWrite())
-	testkit.Equal(t, "an upload that broke off", large.nextStatus(), http.StatusBadRequest)
-	testkit.Equal(t, "status", owner.Do("POST /imports", fixture(t)).Status, http.StatusCreated)
 }
 
 func TestATableIsRefusedWhereItPassesALimit(t *testing.T) {

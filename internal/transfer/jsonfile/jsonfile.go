@@ -3,6 +3,7 @@
 package jsonfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/laneway/internal/jsoncheck"
 	"example.com/laneway/internal/transfer/draft"
 )
 
@@ -49,6 +51,11 @@ type Decoder struct {
 	items  int
 	place  string // the top-level key being read
 	entry  int    // counts from 1 inside a list
+
+	unchecked bytes.Buffer // the end of what has been read
+	// Warnings says what decoding changed.
+	Warnings draft.Warnings
+	warned   bool
 }
 
 func NewDecoder(source io.Reader, format Format) *Decoder {
@@ -98,6 +105,7 @@ func (d *Decoder) object(fields Fields) (seen map[string]bool, err error) {
 		if err := read(); err != nil {
 			return nil, err
 		}
+		d.checkText()
 	}
 	if _, err := d.json.Token(); err != nil {
 		return nil, err
@@ -146,6 +154,7 @@ func Each[T any](d *Decoder, use func(T) error) func() error {
 			if err := d.json.Decode(&entry); err != nil {
 				return err
 			}
+			d.checkText()
 			if err := use(entry); err != nil {
 				return err
 			}
@@ -169,16 +178,30 @@ func (d *Decoder) Read(buffer []byte) (n int, err error) {
 		more, err = d.source.Read(buffer[n:])
 		n += more
 	}
+	d.unchecked.Write(buffer[:n])
 	d.read, d.failed = d.read+int64(n), err
 	return n, err
 }
 
+// checkText looks over what has been decoded since it last did. Trello itself cuts emoji in two, so that is no error.
+func (d *Decoder) checkText() {
+	ahead := int(d.read - d.json.InputOffset())
+	if text := d.unchecked.Next(d.unchecked.Len() - ahead); !d.warned && jsoncheck.Text(text) != nil {
+		d.warned = true
+		d.Warnings.Add("Halves of characters, such as emoji that were cut, became “\uFFFD”. The first is in " + d.where() + ".")
+	}
+}
+
+func (d *Decoder) where() string {
+	if d.entry > 0 {
+		return fmt.Sprintf("entry %d of %s", d.entry, d.place)
+	}
+	return d.place
+}
+
 // explain words an error for the person who has the file. Those of the source pass through.
 func (d *Decoder) explain(err error) error {
-	place := d.place
-	if d.entry > 0 {
-		place = fmt.Sprintf("entry %d of %s", d.entry, place)
-	}
+	place := d.where()
 	syntax, malformed := errors.AsType[*json.SyntaxError](err)
 	mismatch, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	date, misdated := errors.AsType[*time.ParseError](err)

@@ -23,6 +23,7 @@ type file struct {
 	comments        []Comment
 	notes, canvases []Document
 	revisions       []Revision
+	warnings        draft.Warnings
 }
 
 // Read reads UTF-8 text to its end. With no zone chosen, the board keeps its own.
@@ -36,6 +37,7 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 		c.exporter = choices.Importer.ID
 	}
 	c.addBoard(choices.Zone)
+	c.draft.Warnings = f.warnings
 	each(c, "columns", f.columns, c.addColumn)
 	each(c, "labels", f.labels, c.addLabel)
 	each(c, "cards", f.cards, func(card Card) {
@@ -78,6 +80,7 @@ func decode(text io.Reader) (*file, error) {
 	if err == nil && (format != Format || !seen["version"] || !seen["board"]) {
 		err = draft.Unreadable("This JSON is not a Laneway board, which has “format”, “version” and “board”. %s", howToExport)
 	}
+	f.warnings = d.Warnings
 	return &f, err
 }
 

@@ -19,7 +19,7 @@ func Read(source io.Reader, choices draft.Choices) (*draft.Board, *Layout, error
 	if err != nil {
 		return nil, nil, err
 	}
-	defer text.close()
+	defer text.file.Discard()
 	if start, _ := io.ReadAll(io.LimitReader(text, 100)); bytes.Count(start, []byte{0}) > 2 { // the spool gives any error again
 		return nil, nil, draft.Unreadable("The file is not UTF-8 text. If it is UTF-16, choose that encoding, or save it again as CSV in UTF-8.")
 	}

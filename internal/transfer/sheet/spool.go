@@ -4,36 +4,30 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
 
 	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/tempfile"
 )
 
 // A spool lets a stream be read several times without being held in memory. It takes
 // no more of the stream than its furthest reader has asked for.
 type spool struct {
 	source io.Reader
-	file   *os.File
+	file   tempfile.File
 	size   int64
 	lines  int
 	err    error // that ended the source
 }
 
 func newSpool(source io.Reader) (*spool, error) {
-	file, err := os.CreateTemp("", "laneway-import-")
+	file, err := tempfile.New()
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(file.Name()) // where the system allows it, so that not even a crash leaves it behind
 	return &spool{source: transform.NewReader(source, &lineEnds{}), file: file}, nil
-}
-
-func (s *spool) close() {
-	_ = s.file.Close()
-	_ = os.Remove(s.file.Name())
 }
 
 // fromStart makes earlier readers invalid.

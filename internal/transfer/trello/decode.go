@@ -38,5 +38,6 @@ func decode(source io.Reader) (*export, error) {
 	case !seen["lists"] || !seen["cards"]:
 		return nil, draft.Unreadable("This JSON is not a Trello board, which has “lists” and “cards”. %s", howToExport)
 	}
+	e.warnings = d.Warnings
 	return e, nil
 }

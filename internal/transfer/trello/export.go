@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"time"
 
+	"example.com/laneway/internal/transfer/draft"
 	"example.com/laneway/internal/transfer/jsonfile"
 )
 
 // export is the part of Trello's file that we use. The rest is passed over as it streams by.
 type export struct {
+	warnings draft.Warnings
+
 	Name, Desc   string
 	Closed       bool
 	Lists        []list
