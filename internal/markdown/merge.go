@@ -113,7 +113,7 @@ func (m *merger) resolve() []*layout {
 	for range maxRounds {
 		doubts := rescueMoves(m.regions)
 		layouts := m.layouts()
-		faults := append(doubts, m.faults(layouts)...)
+		faults := append(m.faults(layouts), doubts...)
 		if len(faults) == 0 {
 			return layouts
 		}

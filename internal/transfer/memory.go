@@ -17,6 +17,6 @@ func LimitMemory() (lift func()) {
 	runtime.GC()
 	var now runtime.MemStats
 	runtime.ReadMemStats(&now)
-	debug.SetMemoryLimit(min(ownMemoryLimit, int64(2*now.HeapAlloc+now.StackInuse)+importMemory)) //nolint:gosec // far below 2^63
+	debug.SetMemoryLimit(min(ownMemoryLimit, int64(2*now.HeapAlloc+now.StackInuse)+importMemory))
 	return func() { debug.SetMemoryLimit(ownMemoryLimit) }
 }
