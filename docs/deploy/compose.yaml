@@ -18,11 +18,11 @@ services:
       - 127.0.0.1:8080:8080
     volumes:
       - backups:/home/laneway
+      - /tmp # uploads wait here, so it is on disk
     depends_on:
       database:
         condition: service_healthy
     read_only: true
-    tmpfs: [/tmp]
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     stop_grace_period: 45s
