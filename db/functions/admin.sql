@@ -1,8 +1,12 @@
--- Returns the admin.
-CREATE OR REPLACE FUNCTION authorize_admin_session(_credential_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+-- Returns the admin. Their row is locked first, or one who is being removed at this moment could still act, and
+-- even undo it. The user whom they act on is locked with them, in order, so that two admins cannot deadlock.
+CREATE OR REPLACE FUNCTION authorize_admin_session(_credential_id bigint, _user_id bigint DEFAULT NULL)
+RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _actor bigint := authorize_session(_credential_id);
+    _actor bigint;
 BEGIN
+    PERFORM FROM users WHERE id IN (_user_id, (SELECT user_id FROM credentials WHERE id = _credential_id)) ORDER BY id FOR NO KEY UPDATE;
+    _actor := authorize_session(_credential_id);
     PERFORM authorize_admin(_actor);
     RETURN _actor;
 END $$;
@@ -23,7 +27,7 @@ END $$;
 CREATE OR REPLACE FUNCTION edit_account(_credential_id bigint, _user_id bigint, _email text, _is_admin boolean, _active boolean)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM authorize_admin_session(_credential_id);
+    PERFORM authorize_admin_session(_credential_id, _user_id);
     UPDATE users SET email = coalesce(_email, email), is_admin = coalesce(_is_admin, is_admin),
         deactivated_at = CASE WHEN NOT coalesce(_active, deactivated_at IS NULL) THEN coalesce(deactivated_at, clock_timestamp()) END
     WHERE id = _user_id;
@@ -46,6 +50,20 @@ CREATE OR REPLACE TRIGGER keep_an_admin AFTER UPDATE OF is_admin, deactivated_at
     FOR EACH ROW WHEN (OLD.is_admin AND OLD.deactivated_at IS NULL AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL))
     EXECUTE FUNCTION keep_an_admin();
 
+-- A link lends its maker's authority, so it ends with that. It also ends with their
+-- password, since whoever knew that could have made it.
+CREATE OR REPLACE FUNCTION end_links_of_admin() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM invitations WHERE invited_by = NEW.id;
+    DELETE FROM reset_links WHERE made_by = NEW.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER end_links_with_rights AFTER UPDATE OF is_admin, deactivated_at ON users
+    FOR EACH ROW WHEN (OLD.is_admin AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL)) EXECUTE FUNCTION end_links_of_admin();
+CREATE OR REPLACE TRIGGER end_links_with_password AFTER UPDATE OF password_hash ON users
+    FOR EACH ROW WHEN (OLD.is_admin) EXECUTE FUNCTION end_links_of_admin();
+
 -- The boards that the user owns, and no other active user does.
 CREATE OR REPLACE FUNCTION boards_owned_alone(_user_id bigint) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
     SELECT m.board_id FROM members m
@@ -59,7 +77,7 @@ $$;
 CREATE OR REPLACE FUNCTION hand_over_boards(_credential_id bigint, _user_id bigint, _heir_id bigint)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM authorize_admin_session(_credential_id);
+    PERFORM authorize_admin_session(_credential_id, _user_id);
     IF hold_user(_user_id) THEN
         RAISE 'Only a deactivated account''s boards can be handed over.' USING ERRCODE = 'LW002';
     ELSIF NOT hold_user(_heir_id) THEN

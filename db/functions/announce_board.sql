@@ -36,5 +36,6 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle ON users
-    FOR EACH ROW EXECUTE FUNCTION announce_boards_of_user();
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, deactivated_at ON users
+    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.deactivated_at) IS DISTINCT FROM (NEW.name, NEW.handle, NEW.deactivated_at))
+    EXECUTE FUNCTION announce_boards_of_user();

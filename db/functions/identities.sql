@@ -6,9 +6,12 @@ CREATE OR REPLACE FUNCTION join_by_identity(
     _issuer text, _subject text, _email text, _name text, _invitation_hash bytea, _admitted boolean
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _user_id bigint;
+    _user_id bigint := (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject);
 BEGIN
-    IF EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject) THEN
+    IF _user_id IS NOT NULL THEN
+        IF _invitation_hash IS NOT NULL THEN
+            PERFORM join_invited_board(_invitation_hash, _user_id);
+        END IF;
         RETURN;
     ELSIF _invitation_hash IS NULL AND NOT _admitted THEN
         RAISE 'No account is connected to this sign-on. If you are new here, ask an admin for an invitation.' USING ERRCODE = 'LW023';
@@ -31,12 +34,15 @@ BEGIN
     SELECT _issuer, _subject, _user_id EXCEPT SELECT issuer, subject, user_id FROM identities WHERE user_id = _user_id;
 END $$;
 
--- Leaves the identity as the account's only way in.
+-- Leaves the identity as the account's only way in. Taking it from a deactivated account is how an admin
+-- mends a second account that was made by mistake.
 CREATE OR REPLACE FUNCTION connect_by_reset_link(_issuer text, _subject text, _secret_hash bytea)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _user_id bigint := use_reset_link(_secret_hash, _password_hash => '');
 BEGIN
+    DELETE FROM identities i USING users u
+    WHERE i.issuer = _issuer AND i.subject = _subject AND u.id = i.user_id AND u.deactivated_at IS NOT NULL;
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
 END $$;
 

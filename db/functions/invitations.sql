@@ -40,3 +40,15 @@ BEGIN
     END IF;
     RETURN _user_id;
 END $$;
+
+-- For someone who turns out to have an account. The invitation is used up only if it puts them on a board.
+CREATE OR REPLACE FUNCTION join_invited_board(_secret_hash bytea, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO members (board_id, user_id, role)
+    SELECT i.board_id, u.id, i.role FROM open_invitations i, users u
+    WHERE i.secret_hash = _secret_hash AND i.board_id IS NOT NULL AND u.id = _user_id AND u.deactivated_at IS NULL
+    ON CONFLICT DO NOTHING;
+    IF FOUND THEN
+        DELETE FROM invitations WHERE secret_hash = _secret_hash;
+    END IF;
+END $$;

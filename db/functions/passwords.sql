@@ -34,7 +34,7 @@ END $$;
 CREATE OR REPLACE FUNCTION create_reset_link(_credential_id bigint, _user_id bigint, _secret_hash bytea)
 RETURNS timestamptz LANGUAGE plpgsql AS $$
 DECLARE
-    _actor      bigint := authorize_admin_session(_credential_id);
+    _actor      bigint := authorize_admin_session(_credential_id, _user_id);
     _expires_at timestamptz;
 BEGIN
     IF NOT hold_user(_user_id) THEN
@@ -57,13 +57,11 @@ BEGIN
     RETURN _user_id;
 END $$;
 
--- A link lends its maker's authority, so it lasts only while they are an active admin.
 CREATE OR REPLACE FUNCTION user_of_reset_link(_secret_hash bytea) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _user_id bigint;
 BEGIN
-    SELECT l.user_id INTO _user_id FROM reset_links l JOIN users maker ON maker.id = l.made_by
-    WHERE l.secret_hash = _secret_hash AND l.expires_at > clock_timestamp() AND maker.is_admin AND maker.deactivated_at IS NULL;
+    SELECT user_id INTO _user_id FROM reset_links WHERE secret_hash = _secret_hash AND expires_at > clock_timestamp();
     IF NOT FOUND THEN
         RAISE 'This link has been used, replaced or has expired. Ask for a new one.' USING ERRCODE = 'LW021';
     END IF;

@@ -2,11 +2,15 @@
 SET LOCAL check_function_bodies = off;
 
 -- source: db/functions/admin.sql
--- Returns the admin.
-CREATE OR REPLACE FUNCTION authorize_admin_session(_credential_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+-- Returns the admin. Their row is locked first, or one who is being removed at this moment could still act, and
+-- even undo it. The user whom they act on is locked with them, in order, so that two admins cannot deadlock.
+CREATE OR REPLACE FUNCTION authorize_admin_session(_credential_id bigint, _user_id bigint DEFAULT NULL)
+RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _actor bigint := authorize_session(_credential_id);
+    _actor bigint;
 BEGIN
+    PERFORM FROM users WHERE id IN (_user_id, (SELECT user_id FROM credentials WHERE id = _credential_id)) ORDER BY id FOR NO KEY UPDATE;
+    _actor := authorize_session(_credential_id);
     PERFORM authorize_admin(_actor);
     RETURN _actor;
 END $$;
@@ -27,7 +31,7 @@ END $$;
 CREATE OR REPLACE FUNCTION edit_account(_credential_id bigint, _user_id bigint, _email text, _is_admin boolean, _active boolean)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM authorize_admin_session(_credential_id);
+    PERFORM authorize_admin_session(_credential_id, _user_id);
     UPDATE users SET email = coalesce(_email, email), is_admin = coalesce(_is_admin, is_admin),
         deactivated_at = CASE WHEN NOT coalesce(_active, deactivated_at IS NULL) THEN coalesce(deactivated_at, clock_timestamp()) END
     WHERE id = _user_id;
@@ -50,6 +54,20 @@ CREATE OR REPLACE TRIGGER keep_an_admin AFTER UPDATE OF is_admin, deactivated_at
     FOR EACH ROW WHEN (OLD.is_admin AND OLD.deactivated_at IS NULL AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL))
     EXECUTE FUNCTION keep_an_admin();
 
+-- A link lends its maker's authority, so it ends with that. It also ends with their
+-- password, since whoever knew that could have made it.
+CREATE OR REPLACE FUNCTION end_links_of_admin() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM invitations WHERE invited_by = NEW.id;
+    DELETE FROM reset_links WHERE made_by = NEW.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER end_links_with_rights AFTER UPDATE OF is_admin, deactivated_at ON users
+    FOR EACH ROW WHEN (OLD.is_admin AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL)) EXECUTE FUNCTION end_links_of_admin();
+CREATE OR REPLACE TRIGGER end_links_with_password AFTER UPDATE OF password_hash ON users
+    FOR EACH ROW WHEN (OLD.is_admin) EXECUTE FUNCTION end_links_of_admin();
+
 -- The boards that the user owns, and no other active user does.
 CREATE OR REPLACE FUNCTION boards_owned_alone(_user_id bigint) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
     SELECT m.board_id FROM members m
@@ -63,7 +81,7 @@ $$;
 CREATE OR REPLACE FUNCTION hand_over_boards(_credential_id bigint, _user_id bigint, _heir_id bigint)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM authorize_admin_session(_credential_id);
+    PERFORM authorize_admin_session(_credential_id, _user_id);
     IF hold_user(_user_id) THEN
         RAISE 'Only a deactivated account''s boards can be handed over.' USING ERRCODE = 'LW002';
     ELSIF NOT hold_user(_heir_id) THEN
@@ -188,8 +206,9 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle ON users
-    FOR EACH ROW EXECUTE FUNCTION announce_boards_of_user();
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, deactivated_at ON users
+    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.deactivated_at) IS DISTINCT FROM (NEW.name, NEW.handle, NEW.deactivated_at))
+    EXECUTE FUNCTION announce_boards_of_user();
 
 -- source: db/functions/announce_cards.sql
 -- These triggers announce every change to a card, whoever makes it. An update
@@ -1238,9 +1257,12 @@ CREATE OR REPLACE FUNCTION join_by_identity(
     _issuer text, _subject text, _email text, _name text, _invitation_hash bytea, _admitted boolean
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _user_id bigint;
+    _user_id bigint := (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject);
 BEGIN
-    IF EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject) THEN
+    IF _user_id IS NOT NULL THEN
+        IF _invitation_hash IS NOT NULL THEN
+            PERFORM join_invited_board(_invitation_hash, _user_id);
+        END IF;
         RETURN;
     ELSIF _invitation_hash IS NULL AND NOT _admitted THEN
         RAISE 'No account is connected to this sign-on. If you are new here, ask an admin for an invitation.' USING ERRCODE = 'LW023';
@@ -1263,12 +1285,15 @@ BEGIN
     SELECT _issuer, _subject, _user_id EXCEPT SELECT issuer, subject, user_id FROM identities WHERE user_id = _user_id;
 END $$;
 
--- Leaves the identity as the account's only way in.
+-- Leaves the identity as the account's only way in. Taking it from a deactivated account is how an admin
+-- mends a second account that was made by mistake.
 CREATE OR REPLACE FUNCTION connect_by_reset_link(_issuer text, _subject text, _secret_hash bytea)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _user_id bigint := use_reset_link(_secret_hash, _password_hash => '');
 BEGIN
+    DELETE FROM identities i USING users u
+    WHERE i.issuer = _issuer AND i.subject = _subject AND u.id = i.user_id AND u.deactivated_at IS NOT NULL;
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
 END $$;
 
@@ -1364,6 +1389,18 @@ BEGIN
         INSERT INTO members (board_id, user_id, role) VALUES (_invitation.board_id, _user_id, _invitation.role);
     END IF;
     RETURN _user_id;
+END $$;
+
+-- For someone who turns out to have an account. The invitation is used up only if it puts them on a board.
+CREATE OR REPLACE FUNCTION join_invited_board(_secret_hash bytea, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO members (board_id, user_id, role)
+    SELECT i.board_id, u.id, i.role FROM open_invitations i, users u
+    WHERE i.secret_hash = _secret_hash AND i.board_id IS NOT NULL AND u.id = _user_id AND u.deactivated_at IS NULL
+    ON CONFLICT DO NOTHING;
+    IF FOUND THEN
+        DELETE FROM invitations WHERE secret_hash = _secret_hash;
+    END IF;
 END $$;
 
 -- source: db/functions/labels.sql
@@ -1643,8 +1680,8 @@ $$;
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id)
-       AND NOT EXISTS (SELECT FROM members WHERE board_id = OLD.board_id AND role = 'owner') THEN
-        RAISE 'A board needs an owner. Make someone else an owner first.' USING ERRCODE = 'LW007';
+       AND NOT EXISTS (SELECT FROM members WHERE board_id = OLD.board_id AND role = 'owner' AND is_active_owner(user_id, board_id)) THEN
+        RAISE 'A board needs an active owner. Make someone else an owner first.' USING ERRCODE = 'LW007';
     END IF;
     RETURN NULL;
 END $$;
@@ -1843,7 +1880,7 @@ END $$;
 CREATE OR REPLACE FUNCTION create_reset_link(_credential_id bigint, _user_id bigint, _secret_hash bytea)
 RETURNS timestamptz LANGUAGE plpgsql AS $$
 DECLARE
-    _actor      bigint := authorize_admin_session(_credential_id);
+    _actor      bigint := authorize_admin_session(_credential_id, _user_id);
     _expires_at timestamptz;
 BEGIN
     IF NOT hold_user(_user_id) THEN
@@ -1866,13 +1903,11 @@ BEGIN
     RETURN _user_id;
 END $$;
 
--- A link lends its maker's authority, so it lasts only while they are an active admin.
 CREATE OR REPLACE FUNCTION user_of_reset_link(_secret_hash bytea) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _user_id bigint;
 BEGIN
-    SELECT l.user_id INTO _user_id FROM reset_links l JOIN users maker ON maker.id = l.made_by
-    WHERE l.secret_hash = _secret_hash AND l.expires_at > clock_timestamp() AND maker.is_admin AND maker.deactivated_at IS NULL;
+    SELECT user_id INTO _user_id FROM reset_links WHERE secret_hash = _secret_hash AND expires_at > clock_timestamp();
     IF NOT FOUND THEN
         RAISE 'This link has been used, replaced or has expired. Ask for a new one.' USING ERRCODE = 'LW021';
     END IF;
@@ -3379,8 +3414,7 @@ SELECT n.id, n.board_id, n.title, n.version,
 FROM notes n LEFT JOIN users u ON u.id = n.saved_by;
 
 -- source: db/views/open_invitations.sql
--- Invitations that can still be accepted. One lends its sender's authority, so it lasts
--- only while they are an active admin, and names its board only while they own it.
+-- Invitations that can still be accepted. One names its board only while its sender owns it.
 -- A set-up link lasts only while there is no admin.
 CREATE OR REPLACE VIEW open_invitations AS
 SELECT i.id, i.secret_hash, i.invited_by, sender.name AS invited_by_name,
@@ -3389,11 +3423,7 @@ FROM invitations i
 LEFT JOIN users sender ON sender.id = i.invited_by
 LEFT JOIN members m ON m.board_id = i.board_id AND m.user_id = i.invited_by AND m.role = 'owner'
 LEFT JOIN boards b ON b.id = m.board_id
-WHERE i.expires_at > clock_timestamp()
-  AND CASE
-      WHEN i.invited_by IS NULL THEN NOT EXISTS (SELECT FROM users WHERE is_admin)
-      ELSE sender.is_admin AND sender.deactivated_at IS NULL
-  END;
+WHERE i.expires_at > clock_timestamp() AND (i.invited_by IS NOT NULL OR NOT EXISTS (SELECT FROM users WHERE is_admin));
 
 -- source: db/views/report_aging.sql
 CREATE OR REPLACE VIEW analytics.aging WITH (security_barrier) AS

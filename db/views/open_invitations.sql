@@ -1,5 +1,4 @@
--- Invitations that can still be accepted. One lends its sender's authority, so it lasts
--- only while they are an active admin, and names its board only while they own it.
+-- Invitations that can still be accepted. One names its board only while its sender owns it.
 -- A set-up link lasts only while there is no admin.
 CREATE OR REPLACE VIEW open_invitations AS
 SELECT i.id, i.secret_hash, i.invited_by, sender.name AS invited_by_name,
@@ -8,8 +7,4 @@ FROM invitations i
 LEFT JOIN users sender ON sender.id = i.invited_by
 LEFT JOIN members m ON m.board_id = i.board_id AND m.user_id = i.invited_by AND m.role = 'owner'
 LEFT JOIN boards b ON b.id = m.board_id
-WHERE i.expires_at > clock_timestamp()
-  AND CASE
-      WHEN i.invited_by IS NULL THEN NOT EXISTS (SELECT FROM users WHERE is_admin)
-      ELSE sender.is_admin AND sender.deactivated_at IS NULL
-  END;
+WHERE i.expires_at > clock_timestamp() AND (i.invited_by IS NOT NULL OR NOT EXISTS (SELECT FROM users WHERE is_admin));

@@ -73,28 +73,29 @@ func TestASignInCannotSlipPastDeactivation(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)
 	admin, user := app.Admin("Admin"), app.User("User")
-	signingIn, err := app.SQL.Pool.Begin(t.Context())
-	testkit.Check(t, err)
-	defer func() { _ = signingIn.Rollback(t.Context()) }()
-	_, err = signingIn.Exec(t.Context(), `INSERT INTO credentials (user_id, secret_hash, expires_at)
-		SELECT id, 'late', 'infinity' FROM users WHERE id = $1 FOR SHARE`, user.ID)
-	testkit.Check(t, err)
 
-	deactivated := make(chan testkit.Reply)
-	go func() { deactivated <- editAccount(admin, user.ID, JSON{"active": false}) }()
-	awaitBlocked(t, app)
-	testkit.Check(t, signingIn.Commit(t.Context()))
-
-	(<-deactivated).OK()
+	during(t, app, func() testkit.Reply { return editAccount(admin, user.ID, JSON{"active": false}) },
+		`INSERT INTO credentials (user_id, secret_hash, expires_at) SELECT id, 'late', 'infinity' FROM users WHERE id = $1 FOR SHARE`, user.ID).OK()
 	testkit.Equal(t, "sessions", testkit.Value[int](app.SQL, "SELECT count(*) FROM credentials WHERE user_id = $1", user.ID), 0)
 }
 
-func awaitBlocked(t *testing.T, app *testkit.Instance) {
+// during sends the request while the statement is uncommitted, and commits once the request waits for it.
+func during(t *testing.T, app *testkit.Instance, request func() testkit.Reply, statement string, args ...any) testkit.Reply {
 	t.Helper()
+	tx, err := app.SQL.Pool.Begin(t.Context())
+	testkit.Check(t, err)
+	defer func() { _ = tx.Rollback(t.Context()) }()
+	_, err = tx.Exec(t.Context(), statement, args...)
+	testkit.Check(t, err)
+
+	reply := make(chan testkit.Reply, 1)
+	go func() { reply <- request() }()
 	testkit.Eventually(t, "the request waits for a lock", func() bool {
-		return testkit.Value[bool](app.SQL, `SELECT EXISTS (SELECT FROM pg_stat_activity
-			WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%edit_account%')`)
+		return testkit.Value[bool](app.SQL, "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE $1 = ANY (pg_blocking_pids(pid)))",
+			int(tx.Conn().PgConn().PID()))
 	})
+	testkit.Check(t, tx.Commit(t.Context()))
+	return <-reply
 }
 
 func TestTheLastActiveAdminStays(t *testing.T) {
@@ -104,17 +105,8 @@ func TestTheLastActiveAdminStays(t *testing.T) {
 	editAccount(admin, former.ID, JSON{"active": false}).OK()
 
 	// The rival's leaving is not committed yet, so each of the two still sees the other.
-	leaving, err := app.SQL.Pool.Begin(t.Context())
-	testkit.Check(t, err)
-	defer func() { _ = leaving.Rollback(t.Context()) }()
-	_, err = leaving.Exec(t.Context(), "UPDATE users SET is_admin = false WHERE id = $1", rival.ID)
-	testkit.Check(t, err)
-	raced := make(chan testkit.Reply)
-	go func() { raced <- editAccount(admin, admin.ID, JSON{"is_admin": false}) }()
-	awaitBlocked(t, app)
-	testkit.Check(t, leaving.Commit(t.Context()))
-
-	(<-raced).Refused(http.StatusConflict, "last_admin")
+	during(t, app, func() testkit.Reply { return editAccount(admin, admin.ID, JSON{"is_admin": false}) },
+		"UPDATE users SET is_admin = false WHERE id = $1", rival.ID).Refused(http.StatusConflict, "last_admin")
 	editAccount(admin, admin.ID, JSON{"active": false}).Refused(http.StatusConflict, "last_admin")
 	rival.Do("GET /accounts", nil).Refused(http.StatusForbidden, "forbidden")
 
@@ -157,4 +149,13 @@ func TestOnlyBoardsLeftWithoutAnOwnerAreHandedOver(t *testing.T) {
 	testkit.Equal(t, "roles", []string{heir.View(team.ID, "").Board.Role, heir.View(private.ID, "").Board.Role}, []string{"owner", "owner"})
 	heir.Do(fmt.Sprintf("GET /boards/%d", shared.ID), nil).Refused(http.StatusNotFound, "not_found")
 	admin.Do(fmt.Sprintf("GET /boards/%d", team.ID), nil).Refused(http.StatusNotFound, "not_found")
+}
+
+func TestADeactivatedOwnerDoesNotCountAsOne(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	leaver := owner.Add(board, app.User("Second Owner"), "owner")
+	editAccount(app.Admin("Admin"), leaver.ID, JSON{"active": false}).OK()
+
+	owner.Do(fmt.Sprintf("DELETE /boards/%d/members/%d", board.ID, owner.ID), nil).Refused(http.StatusConflict, "last_owner")
+	owner.Do(fmt.Sprintf("DELETE /boards/%d/members/%d", board.ID, leaver.ID), nil).OK()
 }

@@ -2,12 +2,16 @@ package account
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
 
 // AnyDomain admits whomever the provider signs in, whatever it says of their address.
 const AnyDomain = "*"
+
+const googleIssuer = "https://accounts.google.com"
 
 // An identity is what the provider says of a person.
 type identity struct {
@@ -16,12 +20,24 @@ type identity struct {
 	Username      string `json:"preferred_username"`
 	Email         string `json:"email"`
 	EmailVerified any    `json:"email_verified"` // some providers send a string, and some nothing
+	HostedDomain  string `json:"hd"`             // from Google, for an account that a company manages
 }
 
-func (i identity) verifiedAtOneOf(domains []string) bool {
+// checkDomain says why the person needs an invitation, if they do. The reason is for the log, so it holds no address.
+func (i identity) checkDomain(settings SignOnSettings) error {
 	_, own, _ := strings.Cut(i.Email, "@")
-	verified := i.EmailVerified == true || i.EmailVerified == "true"
-	return verified && slices.ContainsFunc(domains, func(domain string) bool { return strings.EqualFold(domain, own) })
+	switch {
+	case slices.Contains(settings.Domains, AnyDomain):
+		return nil
+	case !slices.ContainsFunc(settings.Domains, func(domain string) bool { return strings.EqualFold(domain, own) }):
+		return fmt.Errorf("the domain %q is not in --oidc-domains", own)
+	case i.EmailVerified != true && i.EmailVerified != "true":
+		return errors.New("the provider did not send email_verified as true")
+	case settings.Issuer == googleIssuer && i.HostedDomain == "":
+		// Anyone who once had mail at the domain can make one, and it stays verified after they leave.
+		return errors.New("it is a personal Google account, with no hd claim")
+	}
+	return nil
 }
 
 // displayName is never a whole address, since every user can see it.

@@ -79,7 +79,6 @@ func TestInvitationEnds(t *testing.T) {
 	for _, end := range []func(id int64){
 		func(id int64) { admin.Do(fmt.Sprintf("DELETE /invitations/%d", id), nil).OK() },
 		func(id int64) { app.SQL.Exec("UPDATE invitations SET expires_at = now() WHERE id = $1", id) },
-		func(int64) { editAccount(app.Admin("Successor"), admin.ID, JSON{"is_admin": false}).OK() },
 	} {
 		invitation := testkit.Call[account.CreatedInvitation](admin, "POST /invitations", JSON{})
 		end(invitation.ID)

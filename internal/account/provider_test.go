@@ -91,11 +91,13 @@ func TestTheLogGivesCausesButNoSecrets(t *testing.T) {
 	trip.Finish(mistyped.Anonymous()).Refused(http.StatusForbidden, "sign_on_failed")
 	trip.Finish(c.Anonymous()).OK()
 	trip.Finish(c.Anonymous()).Refused(http.StatusForbidden, "sign_on_failed")
+	c.signOn(JSON{}, JSON{"sub": "8", "email": "unverified@example.com"}).Refused(http.StatusForbidden, "no_account")
 
 	log, err := os.ReadFile(file.Name())
 	testkit.Check(t, err)
 	for text, wanted := range map[string]bool{
 		"invalid_client": true, "invalid_grant": true, "a-mistyped-secret": false, trip.Answer.Code: false, "eyJ": false,
+		"email_verified": true, "unverified@": false,
 	} {
 		testkit.Equal(t, "the log has "+text, strings.Contains(string(log), text), wanted)
 	}

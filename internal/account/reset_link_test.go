@@ -40,14 +40,11 @@ func TestAResetLinkWorksOnceAndEndsEveryOtherWayIn(t *testing.T) {
 func TestResetLinkEnds(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)
-	chief := app.Admin("Chief")
 
 	for name, end := range map[string]func(maker, user *testkit.Client){
 		"expired":  func(_, _ *testkit.Client) { app.SQL.Exec("UPDATE reset_links SET expires_at = now()") },
 		"replaced": func(maker, user *testkit.Client) { resetLink(maker, user.ID) },
 		"needless": func(_, user *testkit.Client) { changePassword(user, testkit.Password, false).OK() },
-		"demoted":  func(maker, _ *testkit.Client) { editAccount(chief, maker.ID, JSON{"is_admin": false}).OK() },
-		"gone":     func(maker, _ *testkit.Client) { editAccount(chief, maker.ID, JSON{"active": false}).OK() },
 		"deactivated": func(maker, user *testkit.Client) {
 			editAccount(maker, user.ID, JSON{"active": false}).OK()
 			maker.Do(fmt.Sprintf("POST /accounts/%d/reset-link", user.ID), nil).Refused(http.StatusForbidden, "deactivated")

@@ -40,7 +40,7 @@ type signOutInput struct {
 }
 
 type signOutOutput struct {
-	SetCookie http.Cookie `header:"Set-Cookie"`
+	SetCookie []http.Cookie `header:"Set-Cookie"`
 }
 
 func (a *Accounts) registerSessions(to *api.API) {
@@ -75,7 +75,7 @@ func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutpu
 	if parsed, err := a.parseToken(api.BearerToken(in.Authorization), jwt.WithoutClaimsValidation()); err == nil {
 		session.ID = parsed.SessionID
 	}
-	return &signOutOutput{SetCookie: a.cookie(sessionCookie, "", -time.Second)}, a.db.SessionDelete(ctx, session)
+	return &signOutOutput{SetCookie: []http.Cookie{a.removal(sessionCookie), a.removal(tripCookie)}}, a.db.SessionDelete(ctx, session)
 }
 
 func (a *Accounts) sessionOutput(user User, sessionID int64, secret string) (*sessionOutput, error) {
@@ -92,3 +92,5 @@ func (a *Accounts) cookie(name, value string, lifetime time.Duration) http.Cooki
 		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: a.PublicURL.Scheme == "https",
 	}
 }
+
+func (a *Accounts) removal(cookie string) http.Cookie { return a.cookie(cookie, "", -time.Second) }

@@ -143,7 +143,7 @@ func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*fi
 	}
 	out, err := a.sessionOutput(newUser(user), sessionID, secret)
 	// A trip may hold the proof of a password, which must not wait there for the browser's next user.
-	return &finishSignOnOutput{SetCookie: []http.Cookie{out.SetCookie, a.cookie(tripCookie, "", -time.Second)}, Body: out.Body}, err
+	return &finishSignOnOutput{SetCookie: []http.Cookie{out.SetCookie, a.removal(tripCookie)}, Body: out.Body}, err
 }
 
 // giveAccount connects the identity to the account that the trip has proof of or, if it has no account, makes one.
@@ -159,13 +159,17 @@ func (a *Accounts) giveAccount(ctx context.Context, who identity, t trip) error 
 			Issuer: issuer, Subject: who.Subject, SecretHash: t.ResetHash,
 		})
 	}
-	admitted := a.OpenRegistration || slices.Contains(a.SignOn.Domains, AnyDomain) || who.verifiedAtOneOf(a.SignOn.Domains)
-	return postgres.Exec(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) error {
+	unadmitted := who.checkDomain(a.SignOn)
+	err := postgres.Exec(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.IdentityJoin(ctx, dbgen.IdentityJoinParams{
 			Issuer: issuer, Subject: who.Subject, Email: who.Email, Name: who.displayName(),
-			InvitationHash: t.InvitationHash, Admitted: admitted,
+			InvitationHash: t.InvitationHash, Admitted: a.OpenRegistration || unadmitted == nil,
 		})
 	})
+	if err != nil && unadmitted != nil && t.InvitationHash == nil && !a.OpenRegistration {
+		a.Log.InfoContext(ctx, "single sign-on made no account", "reason", unadmitted)
+	}
+	return err
 }
 
 // tripKey is not the access tokens' key, so that neither kind can pass for the other.

@@ -108,6 +108,25 @@ func TestOtherWaysToANewAccount(t *testing.T) {
 	c.sibling(func(c *server.Config) { c.OpenRegistration = true }).signOn(JSON{}, verified("passer-by", "passer-by@example.org")).OK()
 }
 
+func TestAnInvitationPutsAKnownPersonOnItsBoard(t *testing.T) {
+	c := startCompany(t, admitting("example.com"))
+	admin, person := c.Admin("Admin"), verified("7", "employee@example.com")
+	user, board := userOf(c.signOn(JSON{}, person)), admin.NewBoard("Team")
+	invite := func(role string) JSON {
+		return JSON{"invitation": testkit.Call[account.CreatedInvitation](admin, "POST /invitations", JSON{"board_id": board.ID, "role": role}).Token}
+	}
+	needed, needless := invite("viewer"), invite("owner")
+
+	editAccount(admin, user.ID, JSON{"active": false}).OK()
+	c.signOn(needless, person).Refused(http.StatusForbidden, "deactivated")
+	editAccount(admin, user.ID, JSON{"active": true}).OK()
+	c.signOn(needed, person).OK()
+	c.signOn(needless, person).OK()
+
+	testkit.Equal(t, "role", testkit.Column[string](c.SQL, "SELECT role FROM members WHERE user_id = $1", user.ID), []string{"viewer"})
+	testkit.Equal(t, "still open", testkit.Column[string](c.SQL, "SELECT role FROM invitations"), []string{"owner"})
+}
+
 func TestAnAddressNeverLinksAnAccount(t *testing.T) {
 	c := startCompany(t, admitting(account.AnyDomain))
 	user := c.User("User")
@@ -150,6 +169,33 @@ func TestAResetLinkTakesAnAccountFromWhoeverTypedItsAddress(t *testing.T) {
 	c.signOn(start, JSON{"sub": "squatter"}).Refused(http.StatusForbidden, "invalid_reset_link")
 }
 
+func TestAResetLinkTakesASignOnOnlyFromADeactivatedAccount(t *testing.T) {
+	c := startCompany(t, admitting("example.com"))
+	admin, user, person := c.Admin("Admin"), c.User("User"), verified("7", "another.address@example.com")
+	stray := userOf(c.signOn(JSON{}, person))
+	start := JSON{"reset": resetLink(admin, user.ID).Token}
+	c.signOn(start, person).Refused(http.StatusConflict, "already_connected")
+
+	editAccount(admin, stray.ID, JSON{"active": false}).OK()
+	c.signOn(connecting(user), person).Refused(http.StatusConflict, "already_connected")
+	c.signOn(start, person).OK()
+	testkit.Equal(t, "account", userOf(c.signOn(JSON{}, person)), user.User)
+}
+
+func TestSigningOutDropsAnUnfinishedSignOn(t *testing.T) {
+	c := startCompany(t)
+	user := c.User("User")
+	trip := c.visit(connecting(user), JSON{"sub": "user"})
+
+	var removed []string
+	for _, cookie := range (&http.Response{Header: user.Do("POST /auth/logout", nil).OK().Header}).Cookies() {
+		if cookie.MaxAge < 0 {
+			removed = append(removed, cookie.Name)
+		}
+	}
+	testkit.Equal(t, "removed cookies", removed, []string{user.Cookie.Name, trip.Cookie.Name})
+}
+
 func TestADeactivatedAccountCannotSignOn(t *testing.T) {
 	c := startCompany(t, admitting("example.com"))
 	admin, person := c.Admin("Admin"), verified("7", "employee@example.com")
@@ -159,6 +205,12 @@ func TestADeactivatedAccountCannotSignOn(t *testing.T) {
 	c.signOn(JSON{}, person).Refused(http.StatusForbidden, "deactivated")
 	editAccount(admin, user.ID, JSON{"active": true}).OK()
 	testkit.Equal(t, "reactivated", userOf(c.signOn(JSON{}, person)), user)
+}
+
+func TestWithPasswordsOffTheFirstAdminSignsOn(t *testing.T) {
+	c := startCompany(t, func(c *server.Config) { c.SignOn.Only = true })
+	founder := userOf(c.signOn(JSON{"invitation": setupToken(t, c.Instance)}, verified("founder", "founder@example.com")))
+	testkit.Equal(t, "is an admin", founder.IsAdmin, true)
 }
 
 func TestWithPasswordsOffOneOnlyConnects(t *testing.T) {

@@ -46,7 +46,8 @@ type Person struct {
 type Member struct {
 	Person
 
-	Role string `json:"role" enum:"owner,editor,viewer"`
+	Role        string `json:"role" enum:"owner,editor,viewer"`
+	Deactivated bool   `json:"deactivated,omitempty" doc:"An admin has deactivated their account"`
 }
 
 type Label struct {
@@ -104,7 +105,7 @@ func NewColumn(row dbgen.Column) Column {
 }
 
 func NewMember(row dbgen.MemberListRow) Member {
-	return Member{Person: Person{ID: row.ID, Name: row.Name, Handle: row.Handle}, Role: row.Role}
+	return Member{Person: Person{ID: row.ID, Name: row.Name, Handle: row.Handle}, Role: row.Role, Deactivated: row.Deactivated}
 }
 
 func NewLabel(row dbgen.Label) Label { return Label(row) }

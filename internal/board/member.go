@@ -41,7 +41,9 @@ func (h handlers) setMember(ctx context.Context, in *setMemberInput) (*api.Reply
 			return api.Member{}, err
 		}
 		user, err := q.UserGet(ctx, in.UserID)
-		return api.Member{Person: api.Person{ID: user.ID, Name: user.Name, Handle: user.Handle}, Role: in.Body.Role}, err
+		return api.Member{
+			Person: api.Person{ID: user.ID, Name: user.Name, Handle: user.Handle}, Role: in.Body.Role, Deactivated: user.DeactivatedAt != nil,
+		}, err
 	}))
 }
 

@@ -10,17 +10,18 @@ import (
 )
 
 const memberList = `-- name: MemberList :many
-SELECT u.id, u.name, u.handle, m.role
+SELECT u.id, u.name, u.handle, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated
 FROM members m JOIN users u ON u.id = m.user_id
 WHERE m.board_id = $1
 ORDER BY fold_text(u.name) COLLATE "C", u.id
 `
 
 type MemberListRow struct {
-	ID     int64
-	Name   string
-	Handle string
-	Role   string
+	ID          int64
+	Name        string
+	Handle      string
+	Role        string
+	Deactivated bool
 }
 
 func (q *Queries) MemberList(ctx context.Context, boardID int64) ([]MemberListRow, error) {
@@ -37,6 +38,7 @@ func (q *Queries) MemberList(ctx context.Context, boardID int64) ([]MemberListRo
 			&i.Name,
 			&i.Handle,
 			&i.Role,
+			&i.Deactivated,
 		); err != nil {
 			return nil, err
 		}

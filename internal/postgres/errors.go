@@ -49,7 +49,7 @@ var rules = map[string]Refusal{
 
 var constraints = map[string]Refusal{
 	"users_email_key":                refuse(http.StatusConflict, "email_taken", "There is already an account with this email address."),
-	"identities_one_user":            refuse(http.StatusConflict, "already_connected", "That sign-on is connected to another account."),
+	"identities_one_user":            refuse(http.StatusConflict, "already_connected", "That sign-on is connected to another account. If an admin deactivates that one, a reset link can move it."),
 	"identities_one_per_user":        refuse(http.StatusConflict, "already_connected", "The account is connected to another sign-on. An admin's reset link replaces it."),
 	"labels_name_key":                refuse(http.StatusConflict, "label_exists", "The board already has a label with this name."),
 	"members_user_exists":            refuse(http.StatusNotFound, "not_found", "There is no such user."),

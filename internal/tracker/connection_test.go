@@ -116,6 +116,18 @@ func TestATokenIsNotUsedAfterItsOwnerLeaves(t *testing.T) {
 	}
 }
 
+func TestSyncResumesWhenItsOwnerIsReactivated(t *testing.T) {
+	r := connected(t)
+	r.owner.NewCard(r.board.Todo, "Beforehand")
+	r.app.SQL.Exec("UPDATE users SET deactivated_at = now()")
+	r.poll()
+	testkit.Equal(t, "issues while deactivated", len(r.github.Issues()), 0)
+
+	r.app.SQL.Exec("UPDATE users SET deactivated_at = NULL")
+	r.poll()
+	testkit.Equal(t, "problem and issues", []any{testkit.Value[string](r.app.SQL, "SELECT problem FROM trackers"), len(r.github.Issues())}, []any{"", 1})
+}
+
 func TestOnlyASignedEventPromptsAPoll(t *testing.T) {
 	r := connected(t)
 	r.deliver("wrong", "{}").Refused(http.StatusForbidden, "bad_signature")

@@ -2830,6 +2830,9 @@ type LocatedCardColumnKind string
 
 // Member defines model for Member.
 type Member struct {
+	// Deactivated An admin has deactivated their account
+	Deactivated *bool `json:"deactivated,omitempty"`
+
 	// Handle What follows the @ in a mention
 	//
 	// Examples: release-manager

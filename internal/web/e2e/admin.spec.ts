@@ -50,6 +50,24 @@ test("an admin deactivates someone, hands their board over and reactivates them"
   await expect(leaver.titles("To do")).toHaveText(["Alpha"]);
 });
 
+test("an open board marks a member who is deactivated", async ({ admin, account, owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const leaver = await account("Leaver");
+  await board.addMember(leaver, "editor");
+  const screen = await open(owner, board.path);
+  await screen.button("Members").click();
+  const member = screen.dialog("Members").getByRole("listitem").filter({ hasText: "Leaver" });
+  await expect(member).toContainText(`@${leaver.user.handle}`);
+
+  await unwrap(admin.api.PATCH("/api/v1/accounts/{id}", { ...byId(leaver.user.id), body: { active: false } }));
+  await expect(member).toContainText("Deactivated");
+
+  await screen.button("Close").click();
+  await screen.card("Alpha").click();
+  await screen.button("Assign").click();
+  await expect(screen.page.getByRole("option", { name: "Leaver" })).toContainText("Deactivated");
+});
+
 test("admin rights come and go on an open screen, but the last admin keeps them", async ({ admin, owner, open }) => {
   const [theirs, screen] = [await open(owner, "/admin"), await open(admin, "/admin")];
   await expect(theirs.page.getByText("This page is for admins")).toBeVisible();

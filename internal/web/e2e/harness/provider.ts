@@ -22,8 +22,13 @@ export class Provider {
     return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
   }
 
+  /** With a final slash, as Authentik's has. */
+  get issuer() {
+    return `${this.url}/`;
+  }
+
   get flags() {
-    return ["--oidc-issuer", this.url, "--oidc-client-id", clientId, "--oidc-label", "Acme"];
+    return ["--oidc-issuer", this.issuer, "--oidc-client-id", clientId, "--oidc-label", "Acme"];
   }
 
   start = () => once(this.server.listen(0, "127.0.0.1"), "listening");
@@ -40,18 +45,18 @@ export class Provider {
   }
 
   private async answer(request: IncomingMessage): Promise<object> {
-    const { url } = this;
+    const { url, issuer } = this;
     if (request.url === "/keys") return { keys: [this.keys.publicKey.export({ format: "jwk" })] };
     if (request.url !== "/token") {
       return {
-        issuer: url,
+        issuer,
         authorization_endpoint: `${url}/authorize`,
         token_endpoint: `${url}/token`,
         jwks_uri: `${url}/keys`,
       };
     }
     const grant = this.grants.get(new URLSearchParams(await text(request)).get("code") ?? "");
-    const claims = { ...grant, iss: url, aud: clientId, exp: Math.floor(Date.now() / 1000) + 600 };
+    const claims = { ...grant, iss: issuer, aud: clientId, exp: Math.floor(Date.now() / 1000) + 600 };
     const signed = [{ alg: "RS256" }, claims]
       .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
       .join(".");

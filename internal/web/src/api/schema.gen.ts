@@ -3466,6 +3466,8 @@ export interface components {
             version: number;
         };
         Member: {
+            /** @description An admin has deactivated their account */
+            deactivated?: boolean;
             /**
              * @description What follows the @ in a mention
              * @example release-manager

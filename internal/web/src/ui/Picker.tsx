@@ -84,10 +84,10 @@ export function TickList<Value extends string | number>(props: Props<Value>) {
 export const labelOptions = (labels: readonly { id: number; name: string; color: LabelColor }[]) =>
   labels.map(({ id, name, color }) => ({ value: id, name, mark: <LabelDot color={color} /> }));
 
-export const peopleOptions = (people: readonly { id: number; name: string; handle: string }[]) =>
-  people.map(({ id, name, handle }) => ({
+export const peopleOptions = (people: readonly { id: number; name: string; handle: string; deactivated?: boolean }[]) =>
+  people.map(({ id, name, handle, deactivated }) => ({
     value: id,
     name,
-    detail: `@${handle}`,
+    detail: deactivated ? "Deactivated" : `@${handle}`,
     mark: <Avatar id={id} name={name} />,
   }));

@@ -58,7 +58,8 @@ export function PasswordDialog({ account, onClose }: AccountDialogProps) {
         <Radios label="Your API tokens" options={tokenFates} value={tokens} onChange={setTokens} />
         <p className="faint">
           You stay signed in here, and are signed out everywhere else.
-          {account.has_sign_on && " Single sign-on will ask for the new password once."}
+          {account.has_sign_on && " Single sign-on is disconnected, until you connect it again on this page."}
+          {account.is_admin && " The invitations and reset links that you made stop working."}
         </p>
       </Form>
     </Dialog>

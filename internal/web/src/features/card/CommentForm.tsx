@@ -22,7 +22,7 @@ export function CommentForm({ writing, label, submitLabel, members }: Props) {
         value={writing.body}
         onChange={writing.type}
         onSubmit={writing.submit}
-        mentions={members}
+        mentions={members.filter((member) => !member.deactivated)}
         autoFocus={autoFocus}
       />
       <div className="actions">

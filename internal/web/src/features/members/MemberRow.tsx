@@ -13,7 +13,8 @@ import { Select } from "@/ui/Select";
 import { attempt } from "@/ui/toasts";
 import { removeMember, setMember } from "./members";
 
-export function MemberRow({ board, member: { id, name, handle, role } }: { board: Board; member: Member }) {
+export function MemberRow({ board, member }: { board: Board; member: Member }) {
+  const { id, name, handle, role, deactivated } = member;
   const navigate = useNavigate();
   const isMe = useUser().id === id;
 
@@ -33,7 +34,11 @@ export function MemberRow({ board, member: { id, name, handle, role } }: { board
     });
 
   return (
-    <Row mark={<Avatar id={id} name={name} />} name={isMe ? `${name} (you)` : name} detail={`@${handle}`}>
+    <Row
+      mark={<Avatar id={id} name={name} />}
+      name={isMe ? `${name} (you)` : name}
+      detail={`${deactivated ? "Deactivated · " : ""}@${handle}`}
+    >
       {canManage(board) ? (
         <Select
           label={`Role of ${name}`}
