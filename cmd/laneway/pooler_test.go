@@ -38,7 +38,7 @@ func TestAPoolerThatSharesSessionsIsRefused(t *testing.T) {
 func TestAPoolerInSessionModeWorks(t *testing.T) {
 	t.Parallel()
 	direct := testkit.EmptyDatabase(t, "")
-	pooled, _ := testkit.PgBouncer(t, direct, "pool_mode = session\ndefault_pool_size = 21")
+	pooled, _ := testkit.PgBouncer(t, direct, "pool_mode = session\ndefault_pool_size = 19")
 	env := []string{"DATABASE_URL=" + pooled}
 	url, _, stop := serve(t, env)
 	defer stop()

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/Shopify/toxiproxy/v2/stream"
-
 	"example.com/laneway/internal/testkit"
 )
 
@@ -42,15 +40,13 @@ func (r *run) stallLockHolders(target *instance) {
 }
 
 // stallThreeWriters leaves three connections open and silent: one before its commit, one after it, and
-// one that has locked some busy board and not begun. They stay so until other instances have written everywhere.
+// one that has others queued behind it on a busy board. They stay so until other instances have written everywhere.
 func (r *run) stallThreeWriters(target *instance) (heldLocks bool) {
 	// A board that is free sooner than a writer gives up waiting for it was not locked.
 	const lockTimeout = 5 * time.Second
 	began := time.Now()
 	uncommitted, committed := r.catch(target, r.quiet.Todo, beforeCommit), r.catch(target, r.unwatched.Todo, afterCommit)
-	// After a card's create, a connection gives up its locks, and then takes the next writer's.
-	unbegun := target.back.arm(stream.Downstream, "INSERT 0 1", "## Seat", "COMMIT\x00", "SELECT 1\x00", "SELECT 1\x00")
-	r.await("a writer has its locks", unbegun.hasTripped)
+	inTheWay := r.catch(target, r.busyColumn(), beforeCommit)
 
 	boards := append([]testkit.Board{r.quiet, r.unwatched}, r.busy...)
 	waits := testkit.Concurrently(len(boards), func(i int) time.Duration {
@@ -65,8 +61,9 @@ func (r *run) stallThreeWriters(target *instance) (heldLocks bool) {
 	}
 
 	// What was held up arrives late: answers from sessions that have since ended, and word of a commit.
-	unbegun.resume()
+	inTheWay.resume()
 	uncommitted.resume()
+	inTheWay.repeatElsewhere()
 	uncommitted.repeatElsewhere()
 	committed.resume()
 	<-committed.answered

@@ -16,48 +16,45 @@ import (
 // commitTimeout is a backstop for a dead network; the server's own timeouts come first.
 const commitTimeout = 6 * time.Minute
 
-// commit runs a batch in one transaction, and gives each write its own outcome.
+// commit runs a batch in one transaction, and gives each write its own outcome. It takes the batch
+// only once it has a connection, so the busier the pool, the more writes share a commit.
 // No caller's context can cancel it, since that would fail the others.
-func (db *DB) commit(batch []*write) {
+func (db *DB) commit(takeBatch func() []*write) {
 	ctx, cancel := context.WithTimeout(context.Background(), commitTimeout)
 	defer cancel()
 
+	conn, err := db.writes.Acquire(ctx)
+	batch := takeBatch()
 	refusals := make([]error, len(batch))
-	err := db.withLocks(ctx, batch[0].boards, func(w *writer) error {
-		db.counted.writes.Add(int64(len(batch)))
-		// Most batches have no refusal, and so no need for savepoints.
-		err := w.transact(ctx, func(tx *pipeline) error { return attemptAll(ctx, tx, batch) })
-		if err == nil || len(batch) == 1 || isTransient(err) {
-			return err
-		}
-		return w.transact(ctx, func(tx *pipeline) error { return attemptEach(ctx, tx, batch, refusals) })
-	})
+	if err != nil {
+		err = errors.Join(ErrBusy, err)
+	} else {
+		err = db.run(ctx, conn.Conn(), batch, refusals)
+		conn.Release()
+	}
 	for i, w := range batch {
 		// A refusal may rest on an earlier write in the batch, so it stands only if that committed.
 		w.done <- cmp.Or(err, refusals[i])
 	}
 }
 
-func (db *DB) withLocks(ctx context.Context, boards []int64, fn func(*writer) error) error {
-	waiting, cancel := context.WithTimeout(ctx, maxWait)
-	defer cancel()
-	conn, err := db.writes.Acquire(waiting)
-	if err != nil {
-		return errors.Join(ErrBusy, err)
+func (db *DB) run(ctx context.Context, conn *pgx.Conn, batch []*write, refusals []error) error {
+	if len(batch) == 0 {
+		return nil // they gave up waiting
 	}
-	defer conn.Release()
+	db.counted.writes.Add(int64(len(batch)))
+	w := &writer{conn: conn, boards: batch[0].boards, counted: &db.counted, isolation: pgx.Serializable}
+	defer w.unlock(ctx)
 
-	q := dbgen.New(conn)
-	w := &writer{conn: conn.Conn(), boards: boards, counted: &db.counted, isolation: pgx.Serializable}
-	defer func() {
-		if !w.unlocked && q.LocksRelease(ctx) != nil {
-			_ = conn.Conn().Close(ctx) // which releases them too
-		}
-	}()
-	if err := takeLocks(ctx, q, boards); err != nil {
+	// Most batches have no refusal, and so no need for savepoints.
+	err := w.transact(ctx, func(tx *pipeline) error { return attemptAll(ctx, tx, batch) })
+	switch {
+	case !w.locked && sqlState(err) == lockTimeout:
+		return errors.Join(err, w.evictStalledHolders(ctx))
+	case err == nil || len(batch) == 1 || isTransient(err):
 		return err
 	}
-	return fn(w)
+	return w.transact(ctx, func(tx *pipeline) error { return attemptEach(ctx, tx, batch, refusals) })
 }
 
 // attemptAll stops at the first error, which may not be that of the write that reports it.

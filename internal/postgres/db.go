@@ -20,9 +20,10 @@ const (
 )
 
 // The pools are fixed in size, so an instance's use of the database does not depend on load.
+// More write connections commit less: their batches are smaller, and NOTIFY makes them queue anyway.
 const (
 	generalConnections = 8
-	writeConnections   = 6
+	writeConnections   = 4
 	jobConnections     = 2
 )
 

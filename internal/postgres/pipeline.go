@@ -69,11 +69,15 @@ func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows
 	if p.err != nil {
 		return nil, p.err
 	}
-	earlier := p.held.Len()
+	earlier := p.held.QueuedQueries
 	p.hold(sql, args...)
 	results := p.send(ctx)
-	for range earlier {
-		_, _ = results.Exec() // Query repeats the first error
+	for _, statement := range earlier { // Query repeats the first error among them
+		if statement.Fn != nil {
+			_ = statement.Fn(results)
+		} else {
+			_, _ = results.Exec()
+		}
 	}
 	rows, err := results.Query() //nolint:sqlclosecheck // the caller closes them
 	if err != nil {

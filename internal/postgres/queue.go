@@ -16,7 +16,7 @@ const (
 func (db *DB) submit(w *write) error {
 	boards := w.boards
 	if len(boards) == 0 {
-		db.commit([]*write{w}) // a new board, or a write that is about to be refused
+		db.commit(func() []*write { return []*write{w} }) // a new board, or a write that is about to be refused
 		return <-w.done
 	}
 
@@ -48,13 +48,19 @@ func (db *DB) withdraw(board int64, w *write) {
 }
 
 func (db *DB) drain(board int64) {
-	for {
-		batch := db.nextBatch(board)
-		if batch == nil {
-			return
-		}
-		db.commit(batch)
+	for !db.closeIfEmpty(board) {
+		db.commit(func() []*write { return db.nextBatch(board) })
 	}
+}
+
+func (db *DB) closeIfEmpty(board int64) bool {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	empty := len(db.queues[board]) == 0
+	if empty {
+		delete(db.queues, board)
+	}
+	return empty
 }
 
 // nextBatch takes the leading writes that can share a commit,
@@ -77,12 +83,7 @@ func (db *DB) nextBatch(board int64) []*write {
 			batch = append(batch, w)
 		}
 	}
-
-	if batch == nil {
-		delete(db.queues, board)
-	} else {
-		db.queues[board] = waiting
-	}
+	db.queues[board] = waiting
 	return batch
 }
 

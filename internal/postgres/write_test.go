@@ -164,6 +164,9 @@ func TestWriteFollowsACardThatChangedBoardsWhileItWaited(t *testing.T) {
 
 	var locks []int
 	done := f.start(postgres.Touches{Actor: 1, Cards: []int64{1}}, func(ctx context.Context, q *dbgen.Queries) error {
+		if _, err := q.ColumnList(ctx, 1); err != nil { // the locks go with the first query
+			return err
+		}
 		locks = append(locks, f.boardLocks())
 		return q.CardArchive(ctx, dbgen.CardArchiveParams{Actor: 1, CardIDs: []int64{1}})
 	})
@@ -376,4 +379,29 @@ func TestAWriteThatHidesAnErrorIsNotAcknowledged(t *testing.T) {
 	})
 	testkit.Equal(t, "failed", err != nil, true)
 	testkit.Equal(t, "locks held", f.boardLocks(), 0)
+}
+
+func TestWritesThatWaitForAConnectionShareACommit(t *testing.T) {
+	f := newFixture(t)
+	pool := int(f.db.Stats().Pools["writes"].MaxConns())
+	running, released := make(chan struct{}), make(chan struct{})
+	var outcomes []<-chan error
+	for range pool { // a write to no board waits in no queue
+		outcomes = append(outcomes, f.start(postgres.Touches{}, func(context.Context, *dbgen.Queries) error {
+			running <- struct{}{}
+			<-released
+			return nil
+		}))
+		<-running
+	}
+	before := testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1")
+
+	outcomes = append(outcomes, f.start(firstBoard, createCard("a")), f.start(firstBoard, createCard("b")))
+	f.awaitQueued(2)
+	close(released)
+
+	for _, done := range outcomes {
+		testkit.Check(t, <-done)
+	}
+	testkit.Equal(t, "commits", testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1"), before+1)
 }

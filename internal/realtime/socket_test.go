@@ -125,7 +125,7 @@ func TestAThousandSocketsHoldNoConnections(t *testing.T) {
 	connections := func() int {
 		return testkit.Value[int](app.SQL, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'laneway%'")
 	}
-	const general, writes, jobs, listener = 8, 6, 2, 1
+	const general, writes, jobs, listener = 8, 4, 2, 1
 	testkit.Eventually(t, "the pools have filled", func() bool { return connections() == general+writes+jobs+listener })
 
 	var users []*testkit.Client

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/laneway/internal/testkit"
 	"example.com/laneway/internal/tracker/fakegithub"
@@ -65,6 +66,7 @@ func TestAnOutageIsNotBlamedOnACard(t *testing.T) {
 func TestAnIssueThatTheBoardRefusesWaitsAlone(t *testing.T) {
 	r := connected(t, Issue{Title: "Open"}, Issue{Title: "Closed", Closed: true})
 	r.limit(r.board.Todo, 1)
+	r.github.Advance(time.Second) // a change within the second that was last seen goes another way
 	r.github.Add(Issue{Title: "New"})
 	r.github.Edit(2, func(i *Issue) { i.Closed = false })
 	r.github.Edit(1, func(i *Issue) { i.Title = "Renamed" })

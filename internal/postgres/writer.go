@@ -1,0 +1,85 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/laneway/internal/dbgen"
+)
+
+// longestSilence is far more than an instance needs between two statements of a write.
+const longestSilence = 10 * time.Second
+
+// A writer is a connection that locks its boards before its first transaction, and keeps them until one commits.
+type writer struct {
+	conn             *pgx.Conn
+	boards           []int64
+	locked, unlocked bool
+
+	counted   *counters
+	isolation pgx.TxIsoLevel
+	aborts    int
+	alone     bool
+}
+
+// transactOnce sends the locks with fn's first query, and their release with the commit.
+func (w *writer) transactOnce(ctx context.Context, fn func(*pipeline) error) error {
+	tx := &pipeline{conn: w.conn}
+	if !w.locked {
+		// The locks outlast this transaction of their own. In fn's, its snapshot would be older than the wait.
+		tx.hold("BEGIN")
+		_ = dbgen.New(tx).LocksTake(ctx, w.boards) // only held, so it cannot fail yet
+		tx.hold("COMMIT").Exec(setOnSuccess(&w.locked))
+	}
+	tx.hold("BEGIN ISOLATION LEVEL " + string(w.isolation))
+	err := fn(tx)
+	committed := false
+	if err == nil {
+		tx.hold("COMMIT").Exec(setOnSuccess(&committed))
+		_ = dbgen.New(tx).LocksRelease(ctx)
+	}
+	// A statement that fn left held came before fn's own error, and may be the check of a role.
+	err = cmp.Or(tx.flush(ctx), err)
+
+	if committed {
+		w.counted.commits.Add(1)
+		w.unlocked = err == nil
+		return nil
+	}
+	if w.conn.PgConn().TxStatus() != 'I' {
+		if _, failure := w.conn.Exec(ctx, "ROLLBACK"); failure != nil {
+			_ = w.conn.Close(ctx)
+		}
+	}
+	return err
+}
+
+func (w *writer) unlock(ctx context.Context) {
+	if !w.unlocked && dbgen.New(w.conn).LocksRelease(ctx) != nil {
+		_ = w.conn.Close(ctx) // which releases them too
+	}
+}
+
+func setOnSuccess(flag *bool) func(pgconn.CommandTag) error {
+	return func(pgconn.CommandTag) error {
+		*flag = true
+		return nil
+	}
+}
+
+// evictStalledHolders frees the boards for the next attempt, and says what it did, if anything.
+func (w *writer) evictStalledHolders(ctx context.Context) error {
+	evicted, err := dbgen.New(w.conn).LocksEvict(ctx, dbgen.LocksEvictParams{BoardIDs: w.boards, Silence: longestSilence})
+	switch {
+	case err != nil:
+		return fmt.Errorf("look for stalled holders: %w", err)
+	case evicted > 0:
+		return fmt.Errorf("ended %d stalled sessions that held boards %v", evicted, w.boards)
+	}
+	return nil
+}
