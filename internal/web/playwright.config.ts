@@ -3,11 +3,11 @@ import { delimiter, resolve } from "node:path";
 import { defineConfig } from "@playwright/test";
 
 function findChromium(): string {
-  const chosen = process.env.LANEWAY_CHROMIUM ?? process.env.CHROMIUM;
+  const chosen = process.env.CHROMIUM;
   const names = chosen ? [chosen] : ["chromium", "chromium-browser", "google-chrome"];
   const folders = process.env.PATH?.split(delimiter) ?? [];
   const found = names.flatMap((name) => folders.map((folder) => resolve(folder, name))).find(existsSync);
-  if (!found) throw new Error("No Chromium was found. Install it, or set LANEWAY_CHROMIUM to its path.");
+  if (!found) throw new Error("No Chromium was found. Install it, or set CHROMIUM to its path.");
   return found;
 }
 
