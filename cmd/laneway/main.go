@@ -26,7 +26,7 @@ type commands struct {
 	Import      importCommand      `cmd:"" help:"Make a board from a file: Trello, Jira, Linear, a spreadsheet, or Laneway's own."`
 	Backup      backupCommand      `cmd:"" help:"Save the whole database to a file, beside a running server or without one."`
 	Restore     restoreCommand     `cmd:"" help:"Load a backup, all or nothing. Stop every instance first."`
-	Migrate     migrateCommand     `cmd:"" help:"Bring the database up to date. Every other command but backup does this too."`
+	Migrate     migrateCommand     `cmd:"" help:"Bring the database up to date. The commands above do this too, except backup."`
 	DatabaseURL databaseURLCommand `cmd:"" name:"database-url" help:"Print the URL of the running embedded database, for psql or a second instance."`
 	OpenAPI     openAPICommand     `cmd:"" name:"openapi" help:"Print the OpenAPI document."`
 	Version     versionCommand     `cmd:"" help:"Print the version."`
