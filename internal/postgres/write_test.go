@@ -182,18 +182,27 @@ func TestFullQueueRefusesAndSparesOtherBoards(t *testing.T) {
 	f := newFixture(t)
 	nothing := func(context.Context, *dbgen.Queries) error { return nil }
 	release := f.hold()
-	var waiting []<-chan error
+	waited := make(chan error, postgres.MaxQueued)
 	for range postgres.MaxQueued {
-		waiting = append(waiting, f.start(firstBoard, nothing))
+		go func() { waited <- f.db.ExecPatiently(t.Context(), 1, nothing) }()
 	}
 	f.awaitQueued(postgres.MaxQueued)
 
 	testkit.Equal(t, "refused as busy", errors.Is(<-f.start(firstBoard, nothing), postgres.ErrBusy), true)
 	testkit.Equal(t, "counted as busy", f.db.Stats().Busy, 1)
+	// A write that is let in ends as busy too, once it has waited too long. This one would wait on.
+	extra := make(chan error, 1)
+	go func() { extra <- f.db.ExecPatiently(t.Context(), 1, nothing) }()
+	select {
+	case err := <-extra:
+		testkit.Equal(t, "refused for want of room", errors.Is(err, postgres.ErrBusy), true)
+	case <-time.After(testkit.Patience):
+		t.Error("a write was let into the full queue")
+	}
 	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1, Board: 2}, nothing))
 	release()
-	for _, done := range waiting {
-		testkit.Check(t, <-done)
+	for range postgres.MaxQueued {
+		testkit.Check(t, <-waited)
 	}
 }
 
