@@ -1,4 +1,4 @@
-import { notifyManager, QueryClient } from "@tanstack/react-query";
+import { notifyManager, type Query, QueryClient } from "@tanstack/react-query";
 import { isRefusal } from "./problem";
 import type { DocumentKind } from "./types";
 
@@ -36,6 +36,18 @@ export const keys = {
   everyCard: ["card"],
 } as const;
 
-export function refresh(queryKey: readonly unknown[]): Promise<void> {
-  return queryClient.invalidateQueries({ queryKey });
+/**
+ * Reads again what is cached beneath a key. The library restarts a read that is under way unless it is the
+ * query's first, whose answer may be older than the news. So that one is followed by another.
+ */
+export async function refresh(queryKey: readonly unknown[], predicate?: (query: Query) => boolean): Promise<void> {
+  const followUps = queryClient
+    .getQueryCache()
+    .findAll({ queryKey, predicate, fetchStatus: "fetching" })
+    .filter(({ state }) => state.data === undefined)
+    .map(async (query) => {
+      await Promise.allSettled([query.fetch()]); // joins the read
+      await queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true });
+    });
+  await Promise.all([queryClient.invalidateQueries({ queryKey, predicate }), ...followUps]);
 }

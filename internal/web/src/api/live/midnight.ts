@@ -34,5 +34,5 @@ export function useMidnightRefresh(board: Board | undefined) {
 /** The server's clock decides, so a wrong one here costs a small request and no reload. */
 async function refreshIfDayEnded(boardId: number, shown: string | undefined) {
   const { today } = await unwrap(api.GET("/api/v1/boards/{id}", byId(boardId)));
-  if (today !== shown) await Promise.all([keys.board(boardId), keys.everyCard, keys.mine].map(refresh));
+  if (today !== shown) await Promise.all([keys.board(boardId), keys.everyCard, keys.mine].map((key) => refresh(key)));
 }

@@ -85,8 +85,10 @@ export class Room {
   }
 
   private reload() {
-    // A read under way is left to finish, or a busy board would never get one through. catchUp follows it up.
-    void queryClient.invalidateQueries({ queryKey: keys.board(this.boardId) }, { cancelRefetch: false });
+    // A view that is being read is left to finish, or a busy board would never get one through. catchUp follows it up.
+    const views = { queryKey: keys.views(this.boardId) };
+    void queryClient.invalidateQueries(views, { cancelRefetch: false });
+    void refresh(keys.board(this.boardId), (query) => !matchQuery(views, query));
     void refresh(keys.everyCard);
   }
 
