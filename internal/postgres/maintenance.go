@@ -33,11 +33,17 @@ func HoldMigrations(ctx context.Context, conn *pgx.Conn) error {
 	if err := checkServer(ctx, conn); err != nil {
 		return err
 	}
-	return awaitMigrationLock(ctx, conn)
+	if err := awaitMigrationLock(ctx, conn); err != nil {
+		return fmt.Errorf("wait for another instance to finish migrating: %w", err)
+	}
+	return nil
 }
 
 // LatestVersion is the one that Migrate brings a database to.
-func LatestVersion() uint {
-	names, _ := fs.Glob(db.Migrations, "migrations/*.up.sql") // Only a malformed pattern fails.
+func LatestVersion() uint { return latestIn(db.Migrations) }
+
+// latestIn counts the migrations, which are numbered from 1 without gaps.
+func latestIn(files fs.FS) uint {
+	names, _ := fs.Glob(files, "migrations/*.up.sql") // Only a malformed pattern fails.
 	return uint(len(names))
 }

@@ -43,11 +43,8 @@ func migrateFrom(ctx context.Context, url string, files fs.FS) (uint, error) {
 	}
 	defer conn.Close(context.WithoutCancel(ctx))
 
-	if err := checkServer(ctx, conn); err != nil {
+	if err := HoldMigrations(ctx, conn); err != nil {
 		return 0, err
-	}
-	if err := awaitMigrationLock(ctx, conn); err != nil {
-		return 0, fmt.Errorf("wait for another instance to finish migrating: %w", err)
 	}
 
 	migrations, err := iofs.New(files, "migrations")
@@ -65,11 +62,7 @@ func migrateFrom(ctx context.Context, url string, files fs.FS) (uint, error) {
 	if err != nil {
 		return 0, err
 	}
-	names, err := fs.Glob(files, "migrations/*.up.sql")
-	if err != nil {
-		return 0, err
-	}
-	latest := uint(len(names)) // they are numbered from 1, without gaps
+	latest := latestIn(files)
 	if err := migrateUp(migrator, latest); err != nil {
 		return latest, err
 	}
