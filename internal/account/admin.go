@@ -80,7 +80,7 @@ func (a *Accounts) listAccounts(ctx context.Context, in *listAccountsInput) (*ap
 	return api.Answer(AccountPage{Accounts: api.Map(rows, a.newAccount), NextCursor: next}, err)
 }
 
-// editAccount is not a serializable write, for the reason given in db/functions/credentials.sql.
+// editAccount is not a serializable write, for the reason given in db/functions/accounts/credentials.sql.
 func (a *Accounts) editAccount(ctx context.Context, in *editAccountInput) (*api.Reply[Account], error) {
 	patch := in.Body
 	if patch.Email != nil {

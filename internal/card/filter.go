@@ -19,7 +19,7 @@ type Filter struct {
 	Sort      string   `query:"sort" enum:"manual,due,created,title" default:"manual" doc:"Always ascending, with ties by id; cards with no due date go last"`
 }
 
-// sqlFilter is a Filter as db/functions/card_filter.sql takes it.
+// sqlFilter is a Filter as db/functions/listing/card_filter.sql takes it.
 type sqlFilter struct {
 	Query string      `json:"q,omitempty"`
 	Due   string      `json:"due,omitempty"`

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -98,9 +100,10 @@ func TestMigratedDatabaseAgreesWithTheSourceFiles(t *testing.T) {
 		" UNION ALL SELECT format('DROP VIEW IF EXISTS %I.%I CASCADE', schemaname, viewname) FROM "+ourViews)
 	script = append(script, "SET LOCAL check_function_bodies = off")
 	sources := os.DirFS("../../db")
-	for _, pattern := range []string{"functions/*.sql", "views/*.sql"} {
+	for _, pattern := range []string{"functions/*/*.sql", "views/*.sql"} {
 		names, err := fs.Glob(sources, pattern)
 		testkit.Check(t, err)
+		slices.SortFunc(names, func(a, b string) int { return strings.Compare(path.Base(a), path.Base(b)) })
 		for _, name := range names {
 			text, err := fs.ReadFile(sources, name)
 			testkit.Check(t, err)

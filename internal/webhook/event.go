@@ -2,7 +2,7 @@ package webhook
 
 import "time"
 
-// WebhookEvent is the body of a delivery, as db/functions/webhook_events.sql writes it.
+// WebhookEvent is the body of a delivery, as db/functions/webhooks/webhook_events.sql writes it.
 type WebhookEvent struct {
 	Type      string    `json:"type" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented"`
 	Timestamp time.Time `json:"timestamp" example:"2027-03-12T09:30:00Z"`

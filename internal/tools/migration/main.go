@@ -17,7 +17,7 @@ import (
 	"strings"
 )
 
-const header = `-- Files are copied in alphabetical order, so a body may call a function defined further down.
+const header = `-- Files are copied in order of name, so a body may call a function defined further down.
 SET LOCAL check_function_bodies = off;
 
 `

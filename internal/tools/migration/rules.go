@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -17,12 +18,18 @@ const (
 )
 
 // Views come last, since PostgreSQL resolves the functions they call at once.
-var rulePatterns = []string{"db/functions/*.sql", "db/views/*.sql"}
+var rulePatterns = []string{"db/functions/*/*.sql", "db/views/*.sql"}
 
 var migrationPattern = regexp.MustCompile(`^(\d{4})_\w+\.up\.sql$`)
 
 // rule is a file of db/functions or db/views.
 type rule struct{ path, text string }
+
+// key leaves out a function's folder, so that regrouping the files copies nothing.
+func (r rule) key() string {
+	kind, _, _ := strings.Cut(strings.TrimPrefix(r.path, "db/"), "/")
+	return kind + "/" + path.Base(r.path)
+}
 
 // changedRules returns the rules that differ from their latest copy, and the
 // number of the last migration.
@@ -32,11 +39,13 @@ func changedRules(root string) (changed []rule, last int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
+	seen := map[string]string{}
 	for _, pattern := range rulePatterns {
 		paths, err := fs.Glob(files, pattern)
 		if err != nil {
 			return nil, 0, err
 		}
+		slices.SortFunc(paths, func(a, b string) int { return strings.Compare(path.Base(a), path.Base(b)) })
 		for _, name := range paths {
 			text, err := fs.ReadFile(files, name)
 			if err != nil {
@@ -46,7 +55,11 @@ func changedRules(root string) (changed []rule, last int, err error) {
 			if len(copiesIn(r.text)) > 0 {
 				return nil, 0, fmt.Errorf("%s has a line that starts with %q, which only migrations may", name, marker)
 			}
-			if r.text != copies[name] {
+			if twin, ok := seen[r.key()]; ok {
+				return nil, 0, fmt.Errorf("%s has the same name as %s", name, twin)
+			}
+			seen[r.key()] = name
+			if r.text != copies[r.key()] {
 				changed = append(changed, r)
 			}
 		}
@@ -80,7 +93,7 @@ func latestCopies(files fs.FS) (texts map[string]string, last int, err error) {
 			return nil, 0, err
 		}
 		for _, r := range copiesIn(string(sql)) {
-			texts[r.path] = r.text
+			texts[r.key()] = r.text
 		}
 	}
 	return texts, last, nil

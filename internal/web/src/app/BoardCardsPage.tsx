@@ -1,15 +1,15 @@
 import { Suspense } from "react";
 import { canEdit } from "@/api/boards";
 import { useOldCards } from "@/api/flow";
-import { BoardKeys } from "@/features/board/BoardKeys";
-import { BoardSkeleton, Columns } from "@/features/board/Columns";
-import { SelectButton } from "@/features/board/SelectionBar";
+import { BoardSkeleton, Columns } from "@/features/board/columns/Columns";
+import { BoardKeys } from "@/features/board/keyboard/BoardKeys";
+import { SelectButton } from "@/features/board/selection/SelectionBar";
 import { FilterBar } from "@/features/filters/FilterBar";
-import { NotFetched, onDemand } from "@/ui/on-demand";
+import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { useOpenBoard } from "./board-context";
 import { useBoardSearch } from "./use-board-search";
 
-const Swimlanes = onDemand(async () => (await import("@/features/board/Swimlanes")).Swimlanes, NotFetched);
+const Swimlanes = onDemand(async () => (await import("@/features/board/lanes/Swimlanes")).Swimlanes, NotFetched);
 
 /** A board's first page: its columns and cards. */
 export function BoardCardsPage() {

@@ -1,6 +1,6 @@
 import { Suspense, useState } from "react";
 import { BoardListPage } from "@/features/boards/BoardListPage";
-import { NotFetchedDialog, onDemand } from "@/ui/on-demand";
+import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 
 const ImportDialog = onDemand(
   async () => (await import("@/features/import/ImportDialog")).ImportDialog,

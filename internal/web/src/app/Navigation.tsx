@@ -6,10 +6,10 @@ import { useUser } from "@/api/session";
 import { AccountMenu } from "@/features/account/AccountMenu";
 import { unreadQuery } from "@/features/inbox/inbox";
 import { openSearch, openShortcutSheet } from "@/features/palette/palette-state";
-import { Avatar } from "@/ui/Avatar";
-import { IconButton } from "@/ui/Button";
-import { formatCount } from "@/ui/format";
-import { KeyHint } from "@/ui/KeyHint";
+import { IconButton } from "@/ui/controls/Button";
+import { Avatar } from "@/ui/display/Avatar";
+import { formatCount } from "@/ui/display/format";
+import { KeyHint } from "@/ui/keyboard/KeyHint";
 
 export function Navigation() {
   const user = useUser();

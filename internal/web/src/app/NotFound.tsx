@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { SearchX } from "lucide-react";
-import { EmptyState } from "@/ui/states";
+import { EmptyState } from "@/ui/layout/states";
 
 export function NotFound({ title, children }: { title: string; children: string }) {
   const home = (

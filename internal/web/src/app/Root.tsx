@@ -1,6 +1,6 @@
 import { Outlet } from "@tanstack/react-router";
-import { Confirmation } from "@/ui/confirm";
-import { Toaster } from "@/ui/Toaster";
+import { Confirmation } from "@/ui/overlays/confirm";
+import { Toaster } from "@/ui/overlays/Toaster";
 
 export function Root() {
   return (

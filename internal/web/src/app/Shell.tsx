@@ -5,9 +5,9 @@ import { useEffect, useState } from "react";
 import { useFreshUser } from "@/features/account/use-fresh-user";
 import { unreadQuery } from "@/features/inbox/inbox";
 import { Keyboard } from "@/features/palette/Keyboard";
-import { IconButton } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
+import { IconButton } from "@/ui/controls/Button";
 import logo from "@/ui/logo.svg";
+import { Dialog } from "@/ui/overlays/Dialog";
 import { Navigation } from "./Navigation";
 import "./shell.css";
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { renewSession, useSession } from "@/api/session";
 import { SignInPage } from "@/features/account/SignInPage";
-import { ErrorState } from "@/ui/states";
+import { ErrorState } from "@/ui/layout/states";
 import { Shell } from "./Shell";
 
 /** Shows the sign-in in place of the page that was asked for, so a deep link needs no redirect. */

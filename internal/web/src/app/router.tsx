@@ -1,7 +1,7 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
 import { parseFlowSearch } from "@/features/flow/search";
-import { notFetched } from "@/ui/on-demand";
-import { ErrorState } from "@/ui/states";
+import { notFetched } from "@/ui/layout/on-demand";
+import { ErrorState } from "@/ui/layout/states";
 import { parseBoardSearch } from "./board-search";
 import { NotFound } from "./NotFound";
 import { Root } from "./Root";

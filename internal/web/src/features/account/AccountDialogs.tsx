@@ -1,10 +1,10 @@
 import { useState } from "react";
 import type { Account } from "@/api/types";
-import { Dialog } from "@/ui/Dialog";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
-import { Radios } from "@/ui/Radios";
-import { toast } from "@/ui/toasts";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
+import { Radios } from "@/ui/controls/Radios";
+import { Dialog } from "@/ui/overlays/Dialog";
+import { toast } from "@/ui/overlays/toasts";
 import { changePassword, rename } from "./own-account";
 import { NewPassword, PasswordOwner } from "./PasswordFields";
 import { startSignOn } from "./sign-on";

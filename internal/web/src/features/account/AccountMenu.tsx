@@ -2,11 +2,11 @@ import { useNavigate } from "@tanstack/react-router";
 import { BookOpen, KeyRound, LogOut, UserRoundCog } from "lucide-react";
 import { baseUrl } from "@/api/base";
 import { signOut, useUser } from "@/api/session";
-import { Avatar } from "@/ui/Avatar";
-import { Button } from "@/ui/Button";
-import { Menu, MenuChoice, MenuItem, MenuSeparator, optionsOf } from "@/ui/Menu";
+import { Button } from "@/ui/controls/Button";
+import { Avatar } from "@/ui/display/Avatar";
+import { Menu, MenuChoice, MenuItem, MenuSeparator, optionsOf } from "@/ui/overlays/Menu";
+import { attempt } from "@/ui/overlays/toasts";
 import { themeNames, useTheme } from "@/ui/theme";
-import { attempt } from "@/ui/toasts";
 import "./account.css";
 
 export function AccountMenu() {

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ComponentType, useState } from "react";
 import { instanceQuery } from "@/api/instance";
-import { Button } from "@/ui/Button";
-import { PageHeader, Row, RowSection } from "@/ui/Page";
-import { Loaded } from "@/ui/states";
+import { Button } from "@/ui/controls/Button";
+import { PageHeader, Row, RowSection } from "@/ui/layout/Page";
+import { Loaded } from "@/ui/layout/states";
 import { type AccountDialogProps, ConnectDialog, NameDialog, PasswordDialog } from "./AccountDialogs";
 import { ownAccountQuery } from "./own-account";
 

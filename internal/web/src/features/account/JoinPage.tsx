@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useLocation, useNavigate } from "@tanstack/react-router";
 import { isRefusal, unwrap } from "@/api/problem";
 import { anonymous } from "@/api/session";
-import { Loaded } from "@/ui/states";
+import { Loaded } from "@/ui/layout/states";
 import { AuthPage } from "./AuthPage";
 import { RegisterForm } from "./RegisterForm";
 import { WaysIn } from "./WaysIn";

@@ -1,5 +1,5 @@
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
 
 interface Props {
   submitLabel: string;

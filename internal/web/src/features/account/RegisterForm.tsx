@@ -1,8 +1,8 @@
 import { useRef } from "react";
 import { unwrap } from "@/api/problem";
 import { anonymous, signIn } from "@/api/session";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
 import { NewPassword } from "./PasswordFields";
 
 export function RegisterForm({ invitation, onSignedIn }: { invitation?: string; onSignedIn?(): Promise<void> }) {

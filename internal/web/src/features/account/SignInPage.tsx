@@ -3,7 +3,7 @@ import { useState } from "react";
 import { baseUrl } from "@/api/base";
 import { instanceQuery } from "@/api/instance";
 import { signIn } from "@/api/session";
-import { Button } from "@/ui/Button";
+import { Button } from "@/ui/controls/Button";
 import { AuthPage } from "./AuthPage";
 import { CredentialsForm } from "./PasswordFields";
 import { RegisterForm } from "./RegisterForm";

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ApiError, unwrap } from "@/api/problem";
 import { anonymous } from "@/api/session";
-import { Notice } from "@/ui/Notice";
+import { Notice } from "@/ui/display/Notice";
 import { AuthPage } from "./AuthPage";
 import { CredentialsForm } from "./PasswordFields";
 import { departure, destination, startSignOn } from "./sign-on";

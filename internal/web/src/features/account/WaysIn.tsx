@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { instanceQuery } from "@/api/instance";
-import { Button } from "@/ui/Button";
-import { Notice } from "@/ui/Notice";
+import { Button } from "@/ui/controls/Button";
+import { Notice } from "@/ui/display/Notice";
 import { type SignOnStart, startSignOn } from "./sign-on";
 
 interface Props {

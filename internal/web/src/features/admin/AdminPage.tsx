@@ -1,9 +1,9 @@
 import { Lock, Plus } from "lucide-react";
 import { useState } from "react";
 import { useUser } from "@/api/session";
-import { Button } from "@/ui/Button";
-import { PageHeader } from "@/ui/Page";
-import { EmptyState } from "@/ui/states";
+import { Button } from "@/ui/controls/Button";
+import { PageHeader } from "@/ui/layout/Page";
+import { EmptyState } from "@/ui/layout/states";
 import { InviteDialog } from "./InviteDialog";
 import { OpenInvitations } from "./OpenInvitations";
 import { PeopleSearch } from "./PeopleSearch";

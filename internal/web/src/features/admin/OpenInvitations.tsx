@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link2 } from "lucide-react";
 import type { Invitation } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { formatDay } from "@/ui/format";
-import { Notice } from "@/ui/Notice";
-import { Row, RowSection } from "@/ui/Page";
-import { attempt } from "@/ui/toasts";
+import { Button } from "@/ui/controls/Button";
+import { formatDay } from "@/ui/display/format";
+import { Notice } from "@/ui/display/Notice";
+import { Row, RowSection } from "@/ui/layout/Page";
+import { attempt } from "@/ui/overlays/toasts";
 import { invitationsQuery, revokeInvitation } from "./invitations";
 
 export function OpenInvitations() {

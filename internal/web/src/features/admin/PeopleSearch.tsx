@@ -1,11 +1,11 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Account } from "@/api/types";
-import { Field } from "@/ui/Field";
-import { RowSection } from "@/ui/Page";
-import { ShowMore } from "@/ui/ShowMore";
-import { Loaded } from "@/ui/states";
-import { useSettled } from "@/ui/use-settled";
+import { Field } from "@/ui/controls/Field";
+import { useSettled } from "@/ui/controls/use-settled";
+import { RowSection } from "@/ui/layout/Page";
+import { ShowMore } from "@/ui/layout/ShowMore";
+import { Loaded } from "@/ui/layout/states";
 import { accountsQuery } from "./accounts";
 
 interface Props {

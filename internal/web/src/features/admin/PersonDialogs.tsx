@@ -1,14 +1,14 @@
 import { useState } from "react";
 import type { Account } from "@/api/types";
-import { Avatar } from "@/ui/Avatar";
-import { Button } from "@/ui/Button";
-import { CopyField } from "@/ui/CopyField";
-import { Dialog } from "@/ui/Dialog";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
-import { counted, formatMoment } from "@/ui/format";
-import { Row } from "@/ui/Page";
-import { toast } from "@/ui/toasts";
+import { Button } from "@/ui/controls/Button";
+import { CopyField } from "@/ui/controls/CopyField";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
+import { Avatar } from "@/ui/display/Avatar";
+import { counted, formatMoment } from "@/ui/display/format";
+import { Row } from "@/ui/layout/Page";
+import { Dialog } from "@/ui/overlays/Dialog";
+import { toast } from "@/ui/overlays/toasts";
 import { createResetLink, editAccount, handOverBoards } from "./accounts";
 import { PeopleSearch } from "./PeopleSearch";
 

@@ -1,11 +1,11 @@
 import { canEdit, canManage } from "@/api/boards";
 import { deleteColumn, restoreColumn } from "@/api/columns";
 import type { Board } from "@/api/types";
-import { ArchivedActions } from "@/ui/ArchivedActions";
-import { Dialog } from "@/ui/Dialog";
-import { counted } from "@/ui/format";
-import { KindIcon } from "@/ui/KindIcon";
-import { Row, RowSection } from "@/ui/Page";
+import { counted } from "@/ui/display/format";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { ArchivedActions } from "@/ui/documents/ArchivedActions";
+import { Row, RowSection } from "@/ui/layout/Page";
+import { Dialog } from "@/ui/overlays/Dialog";
 import { ArchivedCards } from "./ArchivedCards";
 
 interface Props {

@@ -7,12 +7,12 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { Board } from "@/api/types";
-import { ArchivedActions } from "@/ui/ArchivedActions";
-import { Button } from "@/ui/Button";
-import { formatDay } from "@/ui/format";
-import { Row, RowSection } from "@/ui/Page";
-import { EmptyState, Loaded } from "@/ui/states";
-import { useSettled } from "@/ui/use-settled";
+import { Button } from "@/ui/controls/Button";
+import { useSettled } from "@/ui/controls/use-settled";
+import { formatDay } from "@/ui/display/format";
+import { ArchivedActions } from "@/ui/documents/ArchivedActions";
+import { Row, RowSection } from "@/ui/layout/Page";
+import { EmptyState, Loaded } from "@/ui/layout/states";
 
 export function ArchivedCards({ board, onOpenCard }: { board: Board; onOpenCard(id: number): void }) {
   const [typed, setTyped] = useState("");

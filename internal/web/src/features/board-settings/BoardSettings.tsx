@@ -4,13 +4,13 @@ import { useState } from "react";
 import { editBoard } from "@/api/boards";
 import { timeZonesQuery } from "@/api/time-zones";
 import type { Board } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { Form } from "@/ui/Form";
-import { Notice } from "@/ui/Notice";
-import { TickList } from "@/ui/Picker";
-import { Popup } from "@/ui/Popup";
-import { Radios } from "@/ui/Radios";
+import { Button } from "@/ui/controls/Button";
+import { Form } from "@/ui/controls/Form";
+import { TickList } from "@/ui/controls/Picker";
+import { Radios } from "@/ui/controls/Radios";
+import { Notice } from "@/ui/display/Notice";
+import { Dialog } from "@/ui/overlays/Dialog";
+import { Popup } from "@/ui/overlays/Popup";
 
 const rules = [
   { value: "shares", name: "Shares", hint: "Children split 100 evenly, until someone sets a share." },

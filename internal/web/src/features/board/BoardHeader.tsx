@@ -2,12 +2,12 @@ import { Archive, Ellipsis, GitBranch, Pencil, Settings, Webhook } from "lucide-
 import { type ReactNode, useState } from "react";
 import { archiveBoard, canManage, editBoard, restoreBoard } from "@/api/boards";
 import type { Board } from "@/api/types";
-import { Avatar } from "@/ui/Avatar";
-import { Button, IconButton } from "@/ui/Button";
-import { Menu, MenuItem } from "@/ui/Menu";
-import { NameInput } from "@/ui/NameInput";
-import { PageHeader } from "@/ui/Page";
-import { attempt } from "@/ui/toasts";
+import { Button, IconButton } from "@/ui/controls/Button";
+import { NameInput } from "@/ui/controls/NameInput";
+import { Avatar } from "@/ui/display/Avatar";
+import { PageHeader } from "@/ui/layout/Page";
+import { Menu, MenuItem } from "@/ui/overlays/Menu";
+import { attempt } from "@/ui/overlays/toasts";
 
 interface Props {
   board: Board;

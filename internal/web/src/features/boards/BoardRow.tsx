@@ -2,10 +2,10 @@ import { Link } from "@tanstack/react-router";
 import { deleteBoard, restoreBoard } from "@/api/boards";
 import type { BoardSummary } from "@/api/types";
 import { roleNames } from "@/api/vocabulary";
-import { ArchivedActions } from "@/ui/ArchivedActions";
-import { Avatar } from "@/ui/Avatar";
-import { counted } from "@/ui/format";
-import { Row } from "@/ui/Page";
+import { Avatar } from "@/ui/display/Avatar";
+import { counted } from "@/ui/display/format";
+import { ArchivedActions } from "@/ui/documents/ArchivedActions";
+import { Row } from "@/ui/layout/Page";
 import "./boards.css";
 
 export function BoardRow({ board }: { board: BoardSummary }) {

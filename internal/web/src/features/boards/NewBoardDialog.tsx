@@ -1,8 +1,8 @@
 import { useNavigate } from "@tanstack/react-router";
 import { createBoard } from "@/api/boards";
-import { Dialog } from "@/ui/Dialog";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
+import { Dialog } from "@/ui/overlays/Dialog";
 
 export function NewBoardDialog({ onClose }: { onClose(): void }) {
   const navigate = useNavigate();

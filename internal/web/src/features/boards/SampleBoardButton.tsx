@@ -6,8 +6,8 @@ import { idempotent } from "@/api/idempotent";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import { inLocalZone } from "@/api/time-zones";
-import { Button } from "@/ui/Button";
-import { attempt } from "@/ui/toasts";
+import { Button } from "@/ui/controls/Button";
+import { attempt } from "@/ui/overlays/toasts";
 
 export function SampleBoardButton({ variant }: { variant: "primary" | "ghost" }) {
   const navigate = useNavigate();

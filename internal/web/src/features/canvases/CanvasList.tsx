@@ -4,7 +4,7 @@ import { Shapes } from "lucide-react";
 import { canEdit, canManage } from "@/api/boards";
 import { canvasListQuery, createCanvas, deleteCanvas, restoreCanvas } from "@/api/canvases";
 import type { Board, CanvasSummary } from "@/api/types";
-import { DocumentList } from "@/ui/DocumentList";
+import { DocumentList } from "@/ui/documents/DocumentList";
 
 const words = {
   noun: "canvas",

@@ -1,8 +1,8 @@
 import { Handle, type NodeProps, NodeResizer, Position } from "@xyflow/react";
 import { use, useEffect, useRef, useState } from "react";
 import { useLocatedCard } from "@/api/card-lookup";
-import { KindIcon } from "@/ui/KindIcon";
-import { focusAtEnd, pressed } from "@/ui/keys";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { focusAtEnd, pressed } from "@/ui/keyboard/keys";
 import { leastSize } from "./drawing";
 import { type FigureNode, SurfaceContext } from "./flow";
 

@@ -1,8 +1,8 @@
 import { useNavigate } from "@tanstack/react-router";
 import { createCanvas } from "@/api/canvases";
-import { Button } from "@/ui/Button";
-import { confirmThen } from "@/ui/confirm";
-import { attempt } from "@/ui/toasts";
+import { Button } from "@/ui/controls/Button";
+import { confirmThen } from "@/ui/overlays/confirm";
+import { attempt } from "@/ui/overlays/toasts";
 import { pageOf } from "./CanvasList";
 import type { Sketch } from "./sitting";
 

@@ -1,7 +1,7 @@
 import { Background, ConnectionMode, Panel, ReactFlow, type ReactFlowProps, useReactFlow } from "@xyflow/react";
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, useId, useMemo, useState } from "react";
-import { IconButton } from "@/ui/Button";
+import { IconButton } from "@/ui/controls/Button";
 import { Arrow } from "./Arrow";
 import type { Drawing, Selection } from "./drawing";
 import { FigureView } from "./FigureView";

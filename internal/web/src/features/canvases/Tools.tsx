@@ -15,11 +15,11 @@ import {
 } from "lucide-react";
 import { Toolbar } from "react-aria-components";
 import { searchCards, useLocatedCards } from "@/api/card-lookup";
-import { IconButton } from "@/ui/Button";
-import { CardPicker } from "@/ui/CardPicker";
-import { Menu, MenuChoice, optionsOf } from "@/ui/Menu";
-import { TickList } from "@/ui/Picker";
-import { Popup } from "@/ui/Popup";
+import { IconButton } from "@/ui/controls/Button";
+import { CardPicker } from "@/ui/controls/CardPicker";
+import { TickList } from "@/ui/controls/Picker";
+import { Menu, MenuChoice, optionsOf } from "@/ui/overlays/Menu";
+import { Popup } from "@/ui/overlays/Popup";
 import { arrowOf, colorNames, figureOf, kinds, without } from "./drawing";
 import { nameOf, nothing } from "./flow";
 import type { Editing } from "./use-editing";

@@ -5,7 +5,7 @@ import { useDraft } from "@/api/drafts";
 import { queryClient } from "@/api/query-client";
 import { useUser } from "@/api/session";
 import type { Canvas } from "@/api/types";
-import { toast } from "@/ui/toasts";
+import { toast } from "@/ui/overlays/toasts";
 import { Sitting, type Sketch } from "./sitting";
 import { refreshLease, useHolder } from "./use-lease";
 

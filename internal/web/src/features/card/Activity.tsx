@@ -1,5 +1,5 @@
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
-import { formatCount } from "@/ui/format";
+import { formatCount } from "@/ui/display/format";
 import { CardHistory } from "./CardHistory";
 import { Comments } from "./Comments";
 import type { FieldProps } from "./use-field";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
 import { locatedCardQuery, pollOtherBoardsMs } from "@/api/card-lookup";
 import type { Card } from "@/api/types";
-import { KindIcon } from "@/ui/KindIcon";
+import { KindIcon } from "@/ui/display/KindIcon";
 import { CardLink, unseenCard } from "./CardLink";
 
 /** The path from the root down to the card's parent, as far up as the reader can see. */

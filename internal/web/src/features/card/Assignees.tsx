@@ -1,7 +1,7 @@
 import { assigneesOf } from "@/api/card-facts";
 import { useUser } from "@/api/session";
-import { Avatar } from "@/ui/Avatar";
-import { Picker, peopleOptions } from "@/ui/Picker";
+import { Picker, peopleOptions } from "@/ui/controls/Picker";
+import { Avatar } from "@/ui/display/Avatar";
 import { Value, ValueButton } from "./Property";
 import { setAssignee, toggled } from "./tags";
 import { type FieldProps, useField } from "./use-field";

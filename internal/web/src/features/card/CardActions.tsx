@@ -4,9 +4,9 @@ import { canManage } from "@/api/boards";
 import { deleteCard, restoreCard } from "@/api/cards";
 import { reversibleArchive } from "@/api/reversible";
 import type { Board, CardDetail } from "@/api/types";
-import { ArchivedActions } from "@/ui/ArchivedActions";
-import { Button } from "@/ui/Button";
-import { attemptUndoable } from "@/ui/undo";
+import { Button } from "@/ui/controls/Button";
+import { ArchivedActions } from "@/ui/documents/ArchivedActions";
+import { attemptUndoable } from "@/ui/overlays/undo";
 import { MoveToBoardDialog } from "./MoveToBoardDialog";
 
 export function CardActions({ board, card, onGone }: { board: Board; card: CardDetail; onGone(): void }) {

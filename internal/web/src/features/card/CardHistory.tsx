@@ -4,9 +4,9 @@ import { api } from "@/api/client";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
-import { Moment } from "@/ui/Moment";
-import { ShowMore } from "@/ui/ShowMore";
-import { Loaded } from "@/ui/states";
+import { Moment } from "@/ui/display/Moment";
+import { ShowMore } from "@/ui/layout/ShowMore";
+import { Loaded } from "@/ui/layout/states";
 import { Deed } from "./Deed";
 import { SyncClash } from "./SyncClash";
 

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { Member } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { RichTextEditor } from "@/ui/RichTextEditor";
+import { Button } from "@/ui/controls/Button";
+import { RichTextEditor } from "@/ui/rich-text/RichTextEditor";
 import type { Writing } from "./use-writing";
-import "@/ui/text.css";
+import "@/ui/text/text.css";
 
 interface Props {
   writing: Writing;

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useLocatedCard } from "@/api/card-lookup";
 import type { HistoryEvent } from "@/api/types";
-import { formatDate } from "@/ui/plain-date";
+import { formatDate } from "@/ui/display/plain-date";
 import { unseenCard } from "./CardLink";
 
 /** What an event's actor did, as the rest of a sentence that begins with their name. */

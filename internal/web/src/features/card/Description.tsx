@@ -3,8 +3,8 @@ import { cardText } from "@/api/text/subject";
 import { useText } from "@/api/text/use-text";
 import { useTicks } from "@/api/text/use-ticks";
 import type { CardDetail } from "@/api/types";
-import { BodyField } from "@/ui/BodyField";
-import { HistoryButton } from "@/ui/HistoryButton";
+import { BodyField } from "@/ui/text/BodyField";
+import { HistoryButton } from "@/ui/text/HistoryButton";
 
 const words = {
   label: "Description",

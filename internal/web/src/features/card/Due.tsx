@@ -1,8 +1,8 @@
 import { isFinished } from "@/api/card-facts";
 import { editCard } from "@/api/cards";
-import { DatePicker } from "@/ui/DatePicker";
-import { DueDate } from "@/ui/DueDate";
-import { formatDate } from "@/ui/plain-date";
+import { DatePicker } from "@/ui/controls/DatePicker";
+import { DueDate } from "@/ui/display/DueDate";
+import { formatDate } from "@/ui/display/plain-date";
 import { Value, ValueButton } from "./Property";
 import { type FieldProps, useField } from "./use-field";
 

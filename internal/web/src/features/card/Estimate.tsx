@@ -1,5 +1,5 @@
 import { editCard } from "@/api/cards";
-import { InlineInput } from "@/ui/InlineInput";
+import { InlineInput } from "@/ui/controls/InlineInput";
 import { Value } from "./Property";
 import type { FieldProps } from "./use-field";
 

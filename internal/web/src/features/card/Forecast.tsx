@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { cardForecastQuery } from "@/api/flow";
 import type { Card } from "@/api/types";
-import { counted } from "@/ui/format";
-import { formatDate } from "@/ui/plain-date";
+import { counted } from "@/ui/display/format";
+import { formatDate } from "@/ui/display/plain-date";
 import "./forecast.css";
 
 /** When a parent's unfinished descendants may be done. */

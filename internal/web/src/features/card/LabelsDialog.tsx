@@ -1,14 +1,14 @@
 import { Tag, Trash2 } from "lucide-react";
 import { deleteLabel, editLabel } from "@/api/labels";
 import type { Board, Label } from "@/api/types";
-import { Button, IconButton } from "@/ui/Button";
-import { confirmThen } from "@/ui/confirm";
-import { Dialog } from "@/ui/Dialog";
-import { InlineInput } from "@/ui/InlineInput";
-import { type LabelColor, LabelDot, labelColorNames } from "@/ui/LabelChip";
-import { Menu, MenuChoice, optionsOf } from "@/ui/Menu";
-import { EmptyState } from "@/ui/states";
-import { attempt } from "@/ui/toasts";
+import { Button, IconButton } from "@/ui/controls/Button";
+import { InlineInput } from "@/ui/controls/InlineInput";
+import { type LabelColor, LabelDot, labelColorNames } from "@/ui/display/LabelChip";
+import { EmptyState } from "@/ui/layout/states";
+import { confirmThen } from "@/ui/overlays/confirm";
+import { Dialog } from "@/ui/overlays/Dialog";
+import { Menu, MenuChoice, optionsOf } from "@/ui/overlays/Menu";
+import { attempt } from "@/ui/overlays/toasts";
 
 const colors = optionsOf(labelColorNames).map((option) => ({ ...option, mark: <LabelDot color={option.value} /> }));
 

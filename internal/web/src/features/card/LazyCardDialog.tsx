@@ -1,7 +1,7 @@
 import { usePrefetchQuery } from "@tanstack/react-query";
 import { type ComponentProps, Suspense } from "react";
 import { cardQuery } from "@/api/cards";
-import { NotFetchedDialog, onDemand } from "@/ui/on-demand";
+import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 
 const CardDialog = onDemand(async () => (await import("./CardDialog")).CardDialog, NotFetchedDialog);
 

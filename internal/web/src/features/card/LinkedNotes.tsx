@@ -3,10 +3,10 @@ import { Link } from "@tanstack/react-router";
 import { FileText } from "lucide-react";
 import { noteListQuery, setNoteLink } from "@/api/notes";
 import type { CardDetail } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { Row, RowSection } from "@/ui/Page";
-import { Picker } from "@/ui/Picker";
-import { attempt } from "@/ui/toasts";
+import { Button } from "@/ui/controls/Button";
+import { Picker } from "@/ui/controls/Picker";
+import { Row, RowSection } from "@/ui/layout/Page";
+import { attempt } from "@/ui/overlays/toasts";
 
 /** The board's list of notes names each one's cards, and is live, so it serves this end of the links too. */
 export function LinkedNotes({ card, editable }: { card: CardDetail; editable: boolean }) {

@@ -5,13 +5,13 @@ import { useState } from "react";
 import { boardListQuery, boardQuery, canEdit } from "@/api/boards";
 import { moveCard } from "@/api/live/moves";
 import type { BoardSummary, Card } from "@/api/types";
-import { Dialog } from "@/ui/Dialog";
-import { Form } from "@/ui/Form";
-import { KindIcon } from "@/ui/KindIcon";
-import { Row } from "@/ui/Page";
-import { Select } from "@/ui/Select";
-import { EmptyState, Loaded } from "@/ui/states";
-import { toast } from "@/ui/toasts";
+import { Form } from "@/ui/controls/Form";
+import { Select } from "@/ui/controls/Select";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { Row } from "@/ui/layout/Page";
+import { EmptyState, Loaded } from "@/ui/layout/states";
+import { Dialog } from "@/ui/overlays/Dialog";
+import { toast } from "@/ui/overlays/toasts";
 
 interface Props {
   card: Card;

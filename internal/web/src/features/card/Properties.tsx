@@ -1,10 +1,10 @@
 import { usePendingMoves } from "@/api/live/moves";
 import { reversibleMove } from "@/api/reversible";
 import type { Board, CardDetail } from "@/api/types";
-import { formatDay } from "@/ui/format";
-import { KindIcon } from "@/ui/KindIcon";
-import { Select } from "@/ui/Select";
-import { attemptUndoable } from "@/ui/undo";
+import { Select } from "@/ui/controls/Select";
+import { formatDay } from "@/ui/display/format";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { attemptUndoable } from "@/ui/overlays/undo";
 import { Assignees } from "./Assignees";
 import { Blocked } from "./Blocked";
 import { Due } from "./Due";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Button } from "@/ui/Button";
+import { Button } from "@/ui/controls/Button";
 
 /** One row of the list at the dialog's side. */
 export function Property({ name, children }: { name: string; children: ReactNode }) {

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { inTurn } from "@/api/live/queue";
 import type { Board, Card, CardDetail } from "@/api/types";
-import { attempt } from "@/ui/toasts";
+import { attempt } from "@/ui/overlays/toasts";
 
 export interface FieldProps {
   board: Board;

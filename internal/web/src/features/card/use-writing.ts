@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { useDraft } from "@/api/drafts";
 import { newIdempotencyKey } from "@/api/idempotent";
-import { toast } from "@/ui/toasts";
+import { toast } from "@/ui/overlays/toasts";
 import type { CommentDraft } from "./comment-requests";
 
 export type Writing = ReturnType<typeof useWriting>;

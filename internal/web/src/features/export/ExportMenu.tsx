@@ -2,11 +2,11 @@ import { CalendarRange, Download, FileJson, Sheet } from "lucide-react";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import type { Board } from "@/api/types";
-import { IconButton } from "@/ui/Button";
-import { useCommands } from "@/ui/commands";
-import { Menu, MenuItem } from "@/ui/Menu";
+import { IconButton } from "@/ui/controls/Button";
+import { useCommands } from "@/ui/keyboard/commands";
+import { Menu, MenuItem } from "@/ui/overlays/Menu";
+import { attempt, dismissToast, toast } from "@/ui/overlays/toasts";
 import { saveFile } from "@/ui/save-file";
-import { attempt, dismissToast, toast } from "@/ui/toasts";
 
 const formats = [
   { format: "json", name: "Whole board (JSON)", ending: ".json", icon: FileJson },

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import { Menu, MenuChoice, optionsOf } from "@/ui/Menu";
+import { Menu, MenuChoice, optionsOf } from "@/ui/overlays/Menu";
 import { FilterButton } from "./FilterButton";
 
 interface Props<Value extends string> {

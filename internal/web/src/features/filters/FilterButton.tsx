@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import { Button } from "@/ui/Button";
+import { Button } from "@/ui/controls/Button";
 
 /** Opens one of the bar's menus, and shows what is chosen there. */
 export function FilterButton({ label, icon, chosen }: { label: string; icon: LucideIcon; chosen?: string }) {

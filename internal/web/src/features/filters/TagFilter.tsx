@@ -3,8 +3,8 @@ import { Suspense } from "react";
 import { useLocatedCards } from "@/api/card-lookup";
 import type { Board, LaneKind } from "@/api/types";
 import { laneKindNames, noneNames, unseenParentName } from "@/api/vocabulary";
-import { NotFetched, onDemand } from "@/ui/on-demand";
-import { Popup } from "@/ui/Popup";
+import { NotFetched, onDemand } from "@/ui/layout/on-demand";
+import { Popup } from "@/ui/overlays/Popup";
 import { FilterButton } from "./FilterButton";
 import { idsAmong } from "./filters";
 

@@ -9,12 +9,12 @@ import { keys } from "@/api/query-client";
 import { useUser } from "@/api/session";
 import type { LocatedCard } from "@/api/types";
 import { laneKindNames, noneNames, unseenParentName } from "@/api/vocabulary";
-import { Button } from "@/ui/Button";
-import { CardSearchList } from "@/ui/CardPicker";
-import { counted } from "@/ui/format";
-import { KindIcon } from "@/ui/KindIcon";
-import { labelOptions, type PickerOption, peopleOptions, TickList } from "@/ui/Picker";
-import { Loaded, Skeleton } from "@/ui/states";
+import { Button } from "@/ui/controls/Button";
+import { CardSearchList } from "@/ui/controls/CardPicker";
+import { labelOptions, type PickerOption, peopleOptions, TickList } from "@/ui/controls/Picker";
+import { counted } from "@/ui/display/format";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { Loaded, Skeleton } from "@/ui/layout/states";
 import { idsAmong, toggled } from "./filters";
 import type { TagFilterProps } from "./TagFilter";
 

@@ -1,7 +1,7 @@
 import { ListFilter } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { useCommands } from "@/ui/commands";
-import { pressed } from "@/ui/keys";
+import { useCommands } from "@/ui/keyboard/commands";
+import { pressed } from "@/ui/keyboard/keys";
 
 const pauseMs = 150;
 

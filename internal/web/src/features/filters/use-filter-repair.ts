@@ -3,7 +3,7 @@ import { boardQuery } from "@/api/boards";
 import { hasStatus } from "@/api/problem";
 import { queryClient } from "@/api/query-client";
 import type { Board, Filters } from "@/api/types";
-import { toast } from "@/ui/toasts";
+import { toast } from "@/ui/overlays/toasts";
 import { withoutMissing } from "./filters";
 
 /**

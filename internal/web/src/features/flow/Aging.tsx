@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Flow } from "@/api/flow";
-import { counted, formatCount } from "@/ui/format";
+import { counted, formatCount } from "@/ui/display/format";
 import { Chart } from "./Chart";
 import { accent, countScale, percentileLines, percentileMargin, spread, tip } from "./marks";
 import { Panel } from "./Panel";

@@ -1,5 +1,5 @@
 import type { Board } from "@/api/types";
-import { Select } from "@/ui/Select";
+import { Select } from "@/ui/controls/Select";
 import { addDays, isDate } from "./dates";
 import { type FlowSearch, ranges, usualRange } from "./search";
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ShownView } from "@/api/cache/pending";
 import { flowQuery } from "@/api/flow";
-import { Loaded } from "@/ui/states";
+import { Loaded } from "@/ui/layout/states";
 import { Aging } from "./Aging";
 import { CumulativeFlow } from "./CumulativeFlow";
 import { CycleTimes } from "./CycleTimes";

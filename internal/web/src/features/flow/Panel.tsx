@@ -1,7 +1,7 @@
 import { ChartScatter, Download, Table2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { IconButton } from "@/ui/Button";
-import { formatCount } from "@/ui/format";
+import { IconButton } from "@/ui/controls/Button";
+import { formatCount } from "@/ui/display/format";
 import { type Cell, downloadCsv } from "./csv";
 
 export interface Table {

@@ -1,5 +1,5 @@
 import type { Flow } from "@/api/flow";
-import { counted } from "@/ui/format";
+import { counted } from "@/ui/display/format";
 
 export const finishedCount = (flow: Flow) => flow.throughput.reduce((sum, cards) => sum + cards, 0);
 

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Flow } from "@/api/flow";
-import { counted } from "@/ui/format";
+import { counted } from "@/ui/display/format";
 import { Chart } from "./Chart";
 import { formatDuration } from "./dates";
 import { accent } from "./marks";

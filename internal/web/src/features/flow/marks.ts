@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Flow } from "@/api/flow";
-import { formatCount } from "@/ui/format";
-import { daysBetween } from "@/ui/plain-date";
+import { formatCount } from "@/ui/display/format";
+import { daysBetween } from "@/ui/display/plain-date";
 import { formatTick, instantOf } from "./dates";
 
 export const accent = "var(--flow-accent)";

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { Board } from "@/api/types";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
-import { Notice } from "@/ui/Notice";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
+import { Notice } from "@/ui/display/Notice";
 import { type Choices, isFinished, Settings, TokenField } from "./Settings";
 import { connect, repositoryName } from "./tracker";
 

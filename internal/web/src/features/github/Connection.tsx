@@ -1,10 +1,10 @@
 import { useState } from "react";
 import type { Board, Tracker } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { CopyField } from "@/ui/CopyField";
-import { confirmThen } from "@/ui/confirm";
-import { Form } from "@/ui/Form";
-import { toast } from "@/ui/toasts";
+import { Button } from "@/ui/controls/Button";
+import { CopyField } from "@/ui/controls/CopyField";
+import { Form } from "@/ui/controls/Form";
+import { confirmThen } from "@/ui/overlays/confirm";
+import { toast } from "@/ui/overlays/toasts";
 import { type Choices, Settings, TokenField } from "./Settings";
 import { SyncStatus } from "./SyncStatus";
 import { disconnect, editTracker } from "./tracker";

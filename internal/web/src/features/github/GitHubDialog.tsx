@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Board } from "@/api/types";
-import { Dialog } from "@/ui/Dialog";
-import { Loaded } from "@/ui/states";
+import { Loaded } from "@/ui/layout/states";
+import { Dialog } from "@/ui/overlays/Dialog";
 import { ConnectForm } from "./ConnectForm";
 import { Connection } from "./Connection";
 import { trackerQuery } from "./tracker";

@@ -1,7 +1,7 @@
 import type { Board, Column, Tracker } from "@/api/types";
-import { Field } from "@/ui/Field";
-import { KindIcon } from "@/ui/KindIcon";
-import { Select } from "@/ui/Select";
+import { Field } from "@/ui/controls/Field";
+import { Select } from "@/ui/controls/Select";
+import { KindIcon } from "@/ui/display/KindIcon";
 
 export type Choices = Pick<Tracker, "open_column_id" | "closed_column_id" | "create_issues">;
 

@@ -1,10 +1,10 @@
 import { Link } from "@tanstack/react-router";
 import { RefreshCw } from "lucide-react";
 import type { Tracker } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { Moment } from "@/ui/Moment";
-import { Notice } from "@/ui/Notice";
-import { attempt } from "@/ui/toasts";
+import { Button } from "@/ui/controls/Button";
+import { Moment } from "@/ui/display/Moment";
+import { Notice } from "@/ui/display/Notice";
+import { attempt } from "@/ui/overlays/toasts";
 import { syncNow } from "./tracker";
 
 export function SyncStatus({

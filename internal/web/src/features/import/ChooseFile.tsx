@@ -1,6 +1,6 @@
 import { FileUp } from "lucide-react";
 import { useState } from "react";
-import { Notice } from "@/ui/Notice";
+import { Notice } from "@/ui/display/Notice";
 
 const mostBytes = 200 * 2 ** 20;
 

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { ImportField } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { counted } from "@/ui/format";
-import { optionsOf } from "@/ui/Menu";
-import { Select } from "@/ui/Select";
+import { Button } from "@/ui/controls/Button";
+import { Select } from "@/ui/controls/Select";
+import { counted } from "@/ui/display/format";
+import { optionsOf } from "@/ui/overlays/Menu";
 import { type Choices, fieldRoleNames } from "./choices";
 import { Mapping, Mappings } from "./Mappings";
 

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { ImportReport } from "@/api/types";
-import { Dialog } from "@/ui/Dialog";
+import { Dialog } from "@/ui/overlays/Dialog";
 import { ChooseFile } from "./ChooseFile";
 import { type Choices, firstChoices } from "./choices";
 import { Report } from "./Report";

@@ -1,9 +1,9 @@
 import type { ColumnKind, ImportColumn } from "@/api/types";
 import { kindNames } from "@/api/vocabulary";
-import { counted } from "@/ui/format";
-import { KindIcon } from "@/ui/KindIcon";
-import { optionsOf } from "@/ui/Menu";
-import { Select } from "@/ui/Select";
+import { Select } from "@/ui/controls/Select";
+import { counted } from "@/ui/display/format";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { optionsOf } from "@/ui/overlays/Menu";
 import { Mapping, Mappings } from "./Mappings";
 
 const kinds = optionsOf(kindNames).map((option) => ({ ...option, mark: <KindIcon kind={option.value} /> }));

@@ -1,8 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { Info } from "lucide-react";
 import type { ImportPreview, ImportReport } from "@/api/types";
-import { formatCount } from "@/ui/format";
-import { RowSection } from "@/ui/Page";
+import { formatCount } from "@/ui/display/format";
+import { RowSection } from "@/ui/layout/Page";
 
 /** What every board has, and the rest only if the file does. */
 export function countsOf({ columns, cards, comments, moves, parents, notes, canvases }: ImportReport | ImportPreview) {

@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { isRefusal } from "@/api/problem";
 import type { ImportPreview, ImportProgress, ImportReport } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { counted, formatCount } from "@/ui/format";
-import { Notice } from "@/ui/Notice";
-import { ProgressBar } from "@/ui/ProgressBar";
-import { Skeleton } from "@/ui/states";
+import { Button } from "@/ui/controls/Button";
+import { counted, formatCount } from "@/ui/display/format";
+import { Notice } from "@/ui/display/Notice";
+import { ProgressBar } from "@/ui/display/ProgressBar";
+import { Skeleton } from "@/ui/layout/states";
 import { type Choices, formatNames } from "./choices";
 import { FieldRoles } from "./FieldRoles";
 import { NewColumns } from "./NewColumns";

@@ -3,7 +3,7 @@ import { ChevronDown } from "lucide-react";
 import { type ComponentProps, useId } from "react";
 import { localTimeZone, timeZonesQuery } from "@/api/time-zones";
 import type { ImportPreview } from "@/api/types";
-import { Field } from "@/ui/Field";
+import { Field } from "@/ui/controls/Field";
 import { type Choices, type DateOrder, dateOrderNames, encodingNames } from "./choices";
 
 interface Props {

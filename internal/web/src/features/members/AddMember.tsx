@@ -3,13 +3,13 @@ import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { useUser } from "@/api/session";
 import type { Board } from "@/api/types";
-import { Avatar } from "@/ui/Avatar";
-import { Button } from "@/ui/Button";
-import { Field } from "@/ui/Field";
-import { Row, RowSection } from "@/ui/Page";
-import { Loaded } from "@/ui/states";
-import { attempt } from "@/ui/toasts";
-import { useSettled } from "@/ui/use-settled";
+import { Button } from "@/ui/controls/Button";
+import { Field } from "@/ui/controls/Field";
+import { useSettled } from "@/ui/controls/use-settled";
+import { Avatar } from "@/ui/display/Avatar";
+import { Row, RowSection } from "@/ui/layout/Page";
+import { Loaded } from "@/ui/layout/states";
+import { attempt } from "@/ui/overlays/toasts";
 import { peopleQuery, setMember } from "./members";
 
 export function AddMember({ board }: { board: Board }) {

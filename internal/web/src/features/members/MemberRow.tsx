@@ -4,13 +4,13 @@ import { canManage } from "@/api/boards";
 import { useUser } from "@/api/session";
 import type { Board, Member } from "@/api/types";
 import { roleNames } from "@/api/vocabulary";
-import { Avatar } from "@/ui/Avatar";
-import { IconButton } from "@/ui/Button";
-import { confirmThen } from "@/ui/confirm";
-import { optionsOf } from "@/ui/Menu";
-import { Row } from "@/ui/Page";
-import { Select } from "@/ui/Select";
-import { attempt } from "@/ui/toasts";
+import { IconButton } from "@/ui/controls/Button";
+import { Select } from "@/ui/controls/Select";
+import { Avatar } from "@/ui/display/Avatar";
+import { Row } from "@/ui/layout/Page";
+import { confirmThen } from "@/ui/overlays/confirm";
+import { optionsOf } from "@/ui/overlays/Menu";
+import { attempt } from "@/ui/overlays/toasts";
 import { removeMember, setMember } from "./members";
 
 export function MemberRow({ board, member }: { board: Board; member: Member }) {

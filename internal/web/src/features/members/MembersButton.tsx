@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { canManage } from "@/api/boards";
 import type { Board } from "@/api/types";
-import { Avatar } from "@/ui/Avatar";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { counted } from "@/ui/format";
-import { RowSection } from "@/ui/Page";
+import { Button } from "@/ui/controls/Button";
+import { Avatar } from "@/ui/display/Avatar";
+import { counted } from "@/ui/display/format";
+import { RowSection } from "@/ui/layout/Page";
+import { Dialog } from "@/ui/overlays/Dialog";
 import { AddMember } from "./AddMember";
 import { MemberRow } from "./MemberRow";
 import "./members.css";

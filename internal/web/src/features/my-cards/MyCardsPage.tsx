@@ -6,11 +6,11 @@ import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { LocatedCard } from "@/api/types";
-import { DueDate } from "@/ui/DueDate";
-import { KindIcon } from "@/ui/KindIcon";
-import { PageHeader, Row, RowSection } from "@/ui/Page";
-import { PagedRows } from "@/ui/PagedRows";
-import { EmptyState } from "@/ui/states";
+import { DueDate } from "@/ui/display/DueDate";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { PageHeader, Row, RowSection } from "@/ui/layout/Page";
+import { PagedRows } from "@/ui/layout/PagedRows";
+import { EmptyState } from "@/ui/layout/states";
 
 const myCardsQuery = infiniteQueryOptions({
   queryKey: keys.myCards,

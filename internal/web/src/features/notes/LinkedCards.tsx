@@ -2,11 +2,11 @@ import { Link2, X } from "lucide-react";
 import { useLocatedCards } from "@/api/card-lookup";
 import { searchBoard, setNoteLink } from "@/api/notes";
 import type { LocatedCard, Note } from "@/api/types";
-import { Button, IconButton } from "@/ui/Button";
-import { CardPicker } from "@/ui/CardPicker";
-import { KindIcon } from "@/ui/KindIcon";
-import { Row, RowSection } from "@/ui/Page";
-import { attempt } from "@/ui/toasts";
+import { Button, IconButton } from "@/ui/controls/Button";
+import { CardPicker } from "@/ui/controls/CardPicker";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { Row, RowSection } from "@/ui/layout/Page";
+import { attempt } from "@/ui/overlays/toasts";
 
 export function LinkedCards({
   note,

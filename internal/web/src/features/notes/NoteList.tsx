@@ -4,7 +4,7 @@ import { FileText } from "lucide-react";
 import { canEdit, canManage } from "@/api/boards";
 import { createNote, deleteNote, noteListQuery, restoreNote } from "@/api/notes";
 import type { Board } from "@/api/types";
-import { DocumentList } from "@/ui/DocumentList";
+import { DocumentList } from "@/ui/documents/DocumentList";
 
 const words = {
   noun: "note",

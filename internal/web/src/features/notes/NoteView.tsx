@@ -11,12 +11,12 @@ import { noteText } from "@/api/text/subject";
 import { useText } from "@/api/text/use-text";
 import { useTicks } from "@/api/text/use-ticks";
 import type { Board, Note } from "@/api/types";
-import { BodyField } from "@/ui/BodyField";
-import { DocumentBar, lastSaved } from "@/ui/DocumentBar";
-import { HistoryButton } from "@/ui/HistoryButton";
-import { EmptyState, Loaded } from "@/ui/states";
-import { TitleField } from "@/ui/TitleField";
-import { UnsavedText } from "@/ui/UnsavedText";
+import { DocumentBar, lastSaved } from "@/ui/documents/DocumentBar";
+import { EmptyState, Loaded } from "@/ui/layout/states";
+import { BodyField } from "@/ui/text/BodyField";
+import { HistoryButton } from "@/ui/text/HistoryButton";
+import { TitleField } from "@/ui/text/TitleField";
+import { UnsavedText } from "@/ui/text/UnsavedText";
 import { LinkedCards } from "./LinkedCards";
 import "./notes.css";
 

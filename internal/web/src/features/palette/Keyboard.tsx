@@ -1,8 +1,8 @@
 import { useNavigate } from "@tanstack/react-router";
 import { CircleUserRound, Inbox, Keyboard as KeyboardIcon, LayoutGrid, SunMoon } from "lucide-react";
 import { useEffect } from "react";
-import { type Command, listenForShortcuts, useCommands } from "@/ui/commands";
-import { optionsOf } from "@/ui/Menu";
+import { type Command, listenForShortcuts, useCommands } from "@/ui/keyboard/commands";
+import { optionsOf } from "@/ui/overlays/Menu";
 import { themeNames, useTheme } from "@/ui/theme";
 import { Palette } from "./Palette";
 import { openPalette, openSearch, openShortcutSheet, usePalette } from "./palette-state";

@@ -1,11 +1,11 @@
 import { Search, X } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
-import { IconButton } from "@/ui/Button";
-import type { Command } from "@/ui/commands";
-import { counted } from "@/ui/format";
-import { pressed } from "@/ui/keys";
-import { useAutoFocus } from "@/ui/use-auto-focus";
+import { IconButton } from "@/ui/controls/Button";
+import { useAutoFocus } from "@/ui/controls/use-auto-focus";
+import { counted } from "@/ui/display/format";
+import type { Command } from "@/ui/keyboard/commands";
+import { pressed } from "@/ui/keyboard/keys";
 import { mostCardsFound, type Result, useResults } from "./use-results";
 
 const longestSearch = 200;

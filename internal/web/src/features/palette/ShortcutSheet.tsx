@@ -1,7 +1,7 @@
-import { useSingleKeys } from "@/ui/commands";
-import { Dialog } from "@/ui/Dialog";
-import { KeyCaps } from "@/ui/KeyCaps";
-import { shortcutGroups } from "@/ui/shortcuts";
+import { useSingleKeys } from "@/ui/keyboard/commands";
+import { KeyCaps } from "@/ui/keyboard/KeyCaps";
+import { shortcutGroups } from "@/ui/keyboard/shortcuts";
+import { Dialog } from "@/ui/overlays/Dialog";
 
 export function ShortcutSheet({ onClose }: { onClose(): void }) {
   const { enabled } = useSingleKeys();

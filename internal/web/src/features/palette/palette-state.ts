@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { availableCommands, type Command } from "@/ui/commands";
+import { availableCommands, type Command } from "@/ui/keyboard/commands";
 
 interface State {
   /** While the palette is open: the commands that applied when it was opened. */

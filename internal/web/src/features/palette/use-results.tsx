@@ -6,12 +6,12 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { LocatedCard } from "@/api/types";
-import { Avatar } from "@/ui/Avatar";
-import type { Command } from "@/ui/commands";
-import { foldText } from "@/ui/format";
-import { KeyHint } from "@/ui/KeyHint";
-import { KindIcon } from "@/ui/KindIcon";
-import { useSettled } from "@/ui/use-settled";
+import { useSettled } from "@/ui/controls/use-settled";
+import { Avatar } from "@/ui/display/Avatar";
+import { foldText } from "@/ui/display/format";
+import { KindIcon } from "@/ui/display/KindIcon";
+import type { Command } from "@/ui/keyboard/commands";
+import { KeyHint } from "@/ui/keyboard/KeyHint";
 
 export const mostCardsFound = 50;
 

@@ -2,10 +2,10 @@ import { useConnection } from "@/api/live/connection";
 import { usePresence } from "@/api/live/presence";
 import { useUser } from "@/api/session";
 import type { Board } from "@/api/types";
-import { Avatar } from "@/ui/Avatar";
-import { Button } from "@/ui/Button";
-import { counted, formatCount } from "@/ui/format";
-import { Popup } from "@/ui/Popup";
+import { Button } from "@/ui/controls/Button";
+import { Avatar } from "@/ui/display/Avatar";
+import { counted, formatCount } from "@/ui/display/format";
+import { Popup } from "@/ui/overlays/Popup";
 import "./presence.css";
 
 const facesShown = 3;

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import type { Token } from "@/api/types";
-import { CopyField } from "@/ui/CopyField";
-import { Dialog } from "@/ui/Dialog";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
-import { optionsOf } from "@/ui/Menu";
-import { Row } from "@/ui/Page";
-import { Select } from "@/ui/Select";
+import { CopyField } from "@/ui/controls/CopyField";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
+import { Select } from "@/ui/controls/Select";
+import { Row } from "@/ui/layout/Page";
+import { Dialog } from "@/ui/overlays/Dialog";
+import { optionsOf } from "@/ui/overlays/Menu";
 import { createToken, scopeNames } from "./tokens";
 
 const lifetimes = [

@@ -2,11 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Plus } from "lucide-react";
 import { useState } from "react";
 import type { Token } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { confirmThen } from "@/ui/confirm";
-import { formatDay } from "@/ui/format";
-import { PageHeader, Row, RowSection } from "@/ui/Page";
-import { EmptyState, Loaded } from "@/ui/states";
+import { Button } from "@/ui/controls/Button";
+import { formatDay } from "@/ui/display/format";
+import { PageHeader, Row, RowSection } from "@/ui/layout/Page";
+import { EmptyState, Loaded } from "@/ui/layout/states";
+import { confirmThen } from "@/ui/overlays/confirm";
 import { NewTokenDialog } from "./NewTokenDialog";
 import { revokeToken, scopeNames, tokensQuery } from "./tokens";
 

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { Webhook } from "@/api/types";
-import { CopyField } from "@/ui/CopyField";
-import { Dialog } from "@/ui/Dialog";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
+import { CopyField } from "@/ui/controls/CopyField";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
+import { Dialog } from "@/ui/overlays/Dialog";
 import { createWebhook, editWebhook } from "./webhooks";
 
 export function NewWebhookDialog({ boardId, onClose }: { boardId: number; onClose(): void }) {

@@ -1,15 +1,15 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { CircleCheck, CircleX, Clock, RotateCw, Send } from "lucide-react";
 import type { Delivery, Webhook } from "@/api/types";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
-import { Fact } from "@/ui/Fact";
-import { counted } from "@/ui/format";
-import { Moment } from "@/ui/Moment";
-import { Notice } from "@/ui/Notice";
-import { ShowMore } from "@/ui/ShowMore";
-import { EmptyState, Loaded } from "@/ui/states";
-import { attempt } from "@/ui/toasts";
+import { Button } from "@/ui/controls/Button";
+import { Fact } from "@/ui/display/Fact";
+import { counted } from "@/ui/display/format";
+import { Moment } from "@/ui/display/Moment";
+import { Notice } from "@/ui/display/Notice";
+import { ShowMore } from "@/ui/layout/ShowMore";
+import { EmptyState, Loaded } from "@/ui/layout/states";
+import { Dialog } from "@/ui/overlays/Dialog";
+import { attempt } from "@/ui/overlays/toasts";
 import { deliveriesQuery, redeliver } from "./webhooks";
 
 const marks = {

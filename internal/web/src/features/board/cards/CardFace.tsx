@@ -1,0 +1,107 @@
+import { Ban, CornerLeftUp, MessageSquare, SquareCheck, TextAlignStart, Triangle } from "lucide-react";
+import { assigneesOf, isFinished, labelsOf } from "@/api/card-facts";
+import { useLocatedCard } from "@/api/card-lookup";
+import type { Board, Card, Member } from "@/api/types";
+import { Avatar } from "@/ui/display/Avatar";
+import { DueDate } from "@/ui/display/DueDate";
+import { Fact } from "@/ui/display/Fact";
+import { counted, formatCount } from "@/ui/display/format";
+import { LabelChip } from "@/ui/display/LabelChip";
+import { ProgressBar } from "@/ui/display/ProgressBar";
+import { AgeMark } from "./AgeMark";
+import "./card-face.css";
+
+const mostLabels = 4;
+const mostAvatars = 3;
+
+/** What a card shows on the board, at rest and while it is dragged. */
+export function CardFace({ card, board }: { card: Card; board: Board }) {
+  const labels = labelsOf(card, board);
+  return (
+    <>
+      <span className="card-face-title">{card.title}</span>
+      {card.parent_id !== null && <ParentChip id={card.parent_id} />}
+      {labels.length > 0 && (
+        <span className="card-face-labels">
+          {labels.slice(0, mostLabels).map(({ id, name, color }) => (
+            <LabelChip key={id} name={name} color={color} />
+          ))}
+          {labels.length > mostLabels && `+${labels.length - mostLabels}`}
+        </span>
+      )}
+      {card.children_total > 0 && (
+        <span className="card-face-progress" title={`${card.progress}%`}>
+          <ProgressBar percent={card.progress} />
+          {formatCount(card.children_done)} of {formatCount(card.children_total)}
+        </span>
+      )}
+      <span className="card-face-facts">
+        <span className="truncate">{card.old_key ?? `#${card.number}`}</span>
+        <AgeMark card={card} />
+        <Facts card={card} board={board} />
+        <Assignees people={assigneesOf(card, board)} />
+      </span>
+    </>
+  );
+}
+
+function ParentChip({ id }: { id: number }) {
+  const parent = useLocatedCard(id);
+  return (
+    <span className="card-face-parent">
+      <CornerLeftUp role="img" aria-label="Parent:" />
+      <span className="truncate">{parent === null ? "A card that you cannot see" : parent?.title}</span>
+    </span>
+  );
+}
+
+function Facts({ card, board }: { card: Card; board: Board }) {
+  const { blocked_reason, due_date, tasks_done, tasks_total, comment_count } = card;
+  const estimate = card.estimate ?? (card.estimate_total || null);
+  return (
+    <>
+      {card.blocked && (
+        <Fact icon={Ban} label={blocked_reason ? `Blocked: ${blocked_reason}` : "Blocked"} tone="danger">
+          Blocked
+        </Fact>
+      )}
+      {due_date && (
+        <DueDate date={due_date} today={board.today} overdue={card.overdue} finished={isFinished(card, board)} />
+      )}
+      {estimate !== null && (
+        <Fact icon={Triangle} label={`${card.estimate === null ? "Children’s estimates" : "Estimate"}: ${estimate}`}>
+          {formatCount(estimate)}
+        </Fact>
+      )}
+      {tasks_total > 0 ? (
+        <Fact
+          icon={SquareCheck}
+          label={`${tasks_done} of ${counted(tasks_total, "task")} done`}
+          tone={tasks_done === tasks_total ? "success" : undefined}
+        >
+          {tasks_done}/{tasks_total}
+        </Fact>
+      ) : (
+        card.has_description && <TextAlignStart role="img" aria-label="Has a description" />
+      )}
+      {comment_count > 0 && (
+        <Fact icon={MessageSquare} label={counted(comment_count, "comment")}>
+          {formatCount(comment_count)}
+        </Fact>
+      )}
+    </>
+  );
+}
+
+function Assignees({ people }: { people: Member[] }) {
+  if (people.length === 0) return null;
+  const label = `Assigned to ${people.map(({ name }) => name).join(", ")}`;
+  return (
+    <span className="card-face-people" role="img" aria-label={label} title={label}>
+      {people.slice(0, mostAvatars).map(({ id, name }) => (
+        <Avatar key={id} id={id} name={name} />
+      ))}
+      {people.length > mostAvatars && `+${people.length - mostAvatars}`}
+    </span>
+  );
+}

@@ -1,0 +1,73 @@
+import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { useCallback, useEffect, useRef } from "react";
+import { canEdit } from "@/api/boards";
+import type { List } from "@/api/cache/view";
+import type { Board, ViewSpec } from "@/api/types";
+import { useDrag } from "@/features/board/drag/drag-state";
+import { useCursor } from "@/features/board/keyboard/cursor";
+import { CardRow } from "./CardRow";
+import type { End } from "./Composer";
+import { useDrawnList } from "./drawn-lists";
+import { keeping } from "./kept-rows";
+import { NextPage } from "./NextPage";
+
+/** Up to here every row is in the page, where the browser's own search finds it. */
+const drawAllUpTo = { column: 60, lane: 12 };
+const estimatedRowHeight = 68;
+const overscan = 6;
+
+interface Props {
+  board: Board;
+  spec: ViewSpec;
+  columnId: number;
+  list: List;
+  count: number;
+  /** The end to keep in view while cards are being added there. */
+  followEnd: End | null;
+  onOpenCard(id: number): void;
+}
+
+export function CardList({ board, spec, columnId, list: { cards, more }, count, followEnd, onOpenCard }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const liftedId = useDrag(({ item }) => (item?.kind === "card" ? item.card.id : null));
+  const cursor = useCursor(({ cardId }) => cards.findIndex((card) => card.id === cardId));
+  const short = Math.max(count, cards.length) <= drawAllUpTo[spec.lane ? "lane" : "column"];
+
+  const rows = useVirtualizer({
+    count: cards.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => cards[index]?.id ?? index, [cards]),
+    estimateSize: () => estimatedRowHeight,
+    overscan,
+    // A list's height follows from its rows, so it needs a height to draw the first ones in.
+    initialRect: { width: 0, height: innerHeight },
+    rangeExtractor: useCallback(
+      (range: Range) => {
+        if (short) return [...cards.keys()];
+        const lifted = cards.findIndex((card) => card.id === liftedId);
+        return keeping(defaultRangeExtractor(range), cursor, lifted);
+      },
+      [cards, liftedId, cursor, short],
+    ),
+  });
+  useDrawnList(scroller, { cards, more }, count, rows.scrollToIndex);
+  const tabStop = cursor >= 0 ? cursor : (rows.range?.startIndex ?? 0);
+
+  const followed = followEnd === "top" ? 0 : followEnd === "bottom" && !more ? cards.length - 1 : -1;
+  useEffect(() => {
+    if (followed >= 0) rows.scrollToIndex(followed);
+  }, [followed, rows]);
+
+  return (
+    <div ref={scroller} className="card-list" data-scrolls="y">
+      <ul className="card-rows" style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map(({ index, start }) => {
+          const card = cards[index];
+          const row = { index, start, count, onOpenCard, draggable: canEdit(board), measure: rows.measureElement };
+          return card && <CardRow key={card.id} card={card} tabStop={index === tabStop} board={board} {...row} />;
+        })}
+      </ul>
+      {more && <NextPage key={more.cursor} {...{ board, spec, columnId, scroller }} cursor={more.cursor} />}
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { useMutation } from "@tanstack/react-query";
+import { type RefObject, useEffect, useRef } from "react";
+import { loadMore } from "@/api/live/views";
+import type { Board, ViewSpec } from "@/api/types";
+import { Button } from "@/ui/controls/Button";
+import { Skeleton } from "@/ui/layout/states";
+
+/** How far ahead of the reader a page is asked for. */
+const lookAhead = "900px";
+
+interface Props {
+  board: Board;
+  spec: ViewSpec;
+  columnId: number;
+  cursor: string;
+  scroller: RefObject<HTMLElement | null>;
+}
+
+/** Stands after a column's last loaded card, and loads the next page as it comes near. */
+export function NextPage({ board, spec, columnId, cursor, scroller }: Props) {
+  const marker = useRef<HTMLDivElement>(null);
+  const { mutate: load, status } = useMutation({
+    mutationFn: () => loadMore({ board, spec }, columnId, cursor),
+    retry: 2,
+  });
+
+  useEffect(() => {
+    // Still being here after a success means that a reload overtook the page, so it is asked for again.
+    if (!marker.current || status === "pending" || status === "error") return;
+    const observer = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && load(), {
+      root: scroller.current,
+      rootMargin: lookAhead,
+    });
+    observer.observe(marker.current);
+    return () => observer.disconnect();
+  }, [load, status, scroller]);
+
+  return (
+    <div ref={marker} className="next-page">
+      {status === "error" ? (
+        <Button onPress={() => load()}>More cards did not load. Try again</Button>
+      ) : (
+        <Skeleton rows={1} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+import { Archive, ArrowLeft, ArrowRight, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
+import { useState } from "react";
+import { canEdit } from "@/api/boards";
+import { archiveColumn, editColumn, moveColumn, restoreColumn } from "@/api/columns";
+import type { Anchor, Board, Column } from "@/api/types";
+import { kindNames } from "@/api/vocabulary";
+import { useDragHandle } from "@/features/board/drag/drag-state";
+import { IconButton } from "@/ui/controls/Button";
+import { NameInput } from "@/ui/controls/NameInput";
+import { formatCount } from "@/ui/display/format";
+import { KindIcon } from "@/ui/display/KindIcon";
+import { Menu, MenuChoice, MenuItem, MenuSeparator, optionsOf } from "@/ui/overlays/Menu";
+import { attempt, toast } from "@/ui/overlays/toasts";
+import { ColumnSettings } from "./ColumnSettings";
+import { WipLimit } from "./WipLimit";
+
+const kinds = optionsOf(kindNames).map((option) => ({ ...option, mark: <KindIcon kind={option.value} /> }));
+
+interface Props {
+  board: Board;
+  column: Column;
+  count: number;
+  /** The count without the filters. */
+  total: number;
+  onAddCard?(): void;
+}
+
+export function ColumnHeader({ board, column, count, total, onAddCard }: Props) {
+  const editable = canEdit(board);
+  const [renaming, setRenaming] = useState(false);
+  const [settingsOpen, setSettingsOpen] = useState(false);
+  const handle = useDragHandle({ kind: "column", column }, editable);
+
+  return (
+    <header className="column-header">
+      {renaming ? (
+        <NameInput
+          label="Column name"
+          name={column.name}
+          onSave={(name) => editColumn(column, { name })}
+          onClose={() => setRenaming(false)}
+        />
+      ) : (
+        <div className="column-name" {...handle}>
+          <KindIcon kind={column.kind} />
+          <h2 className="truncate" title={column.name}>
+            {column.name}
+          </h2>
+          <span className="column-count">{formatCount(count)}</span>
+          <WipLimit column={column} count={count} total={total} />
+        </div>
+      )}
+      {editable && (
+        <>
+          <ColumnMenu
+            board={board}
+            column={column}
+            onRename={() => setRenaming(true)}
+            onOpenSettings={() => setSettingsOpen(true)}
+          />
+          {settingsOpen && <ColumnSettings column={column} onClose={() => setSettingsOpen(false)} />}
+          {onAddCard && (
+            <IconButton icon={Plus} label={`Add a card at the top of ${column.name}`} onPress={onAddCard} />
+          )}
+        </>
+      )}
+    </header>
+  );
+}
+
+interface MenuProps extends Pick<Props, "board" | "column"> {
+  onRename(): void;
+  onOpenSettings(): void;
+}
+
+function ColumnMenu({ board, column, onRename, onOpenSettings }: MenuProps) {
+  const index = board.columns.indexOf(column);
+  const [left, right] = [board.columns[index - 1], board.columns[index + 1]];
+  const move = (anchor: Anchor) => attempt("The column was not moved", () => moveColumn(column, anchor));
+
+  async function archive() {
+    await archiveColumn(column);
+    const run = () => attempt("The column was not restored", () => restoreColumn(column));
+    toast({ title: `${column.name} is archived`, action: { label: "Restore", run } });
+  }
+
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label={`Menu of ${column.name}`} />}>
+      <MenuItem icon={Pencil} onAction={onRename}>
+        Rename
+      </MenuItem>
+      <MenuItem icon={Gauge} onAction={onOpenSettings}>
+        Limit and progress
+      </MenuItem>
+      <MenuItem icon={ArrowLeft} isDisabled={!left} onAction={() => move({ before_id: left?.id })}>
+        Move left
+      </MenuItem>
+      <MenuItem icon={ArrowRight} isDisabled={!right} onAction={() => move({ after_id: right?.id })}>
+        Move right
+      </MenuItem>
+      <MenuSeparator />
+      <MenuChoice
+        label="Cards here are"
+        options={kinds}
+        value={column.kind}
+        onChange={(kind) => attempt("The column was not changed", () => editColumn(column, { kind }))}
+      />
+      <MenuSeparator />
+      <MenuItem icon={Archive} onAction={() => attempt("The column was not archived", archive)}>
+        Archive column
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,54 @@
+import { Undo2 } from "lucide-react";
+import { useEffect } from "react";
+import { canEdit } from "@/api/boards";
+import type { ShownView } from "@/api/cache/pending";
+import { useUser } from "@/api/session";
+import { CardMenu } from "@/features/board/cards/CardMenu";
+import { cardCommands } from "@/features/board/cards/card-commands";
+import { closeCardMenu, useCardMenu } from "@/features/board/cards/card-menu";
+import { useDrag } from "@/features/board/drag/drag-state";
+import { SelectionBar } from "@/features/board/selection/SelectionBar";
+import { clearSelection } from "@/features/board/selection/selection";
+import { useCommands } from "@/ui/keyboard/commands";
+import { canUndo, forgetUndo, reviewUndo, undo } from "@/ui/overlays/undo";
+import { keepFocus } from "./cursor";
+import { cursorKeys } from "./cursor-keys";
+import { selectionKeys } from "./selection-keys";
+import "@/features/board/selection/selection.css";
+
+/** The keyboard, the selection and undo, over whatever lists of cards are on the page. */
+export function BoardKeys({ view }: { view: ShownView }) {
+  const dragging = useDrag(({ item }) => item !== null);
+  useEffect(keepFocus, []);
+  useEffect(reviewUndo);
+  useCommands(dragging ? [] : cursorKeys);
+  return canEdit(view.board) && <Editing view={view} dragging={dragging} />;
+}
+
+function Editing({ view, dragging }: { view: ShownView; dragging: boolean }) {
+  const { menu } = useCardMenu();
+  const commands = [
+    ...cardCommands(view, useUser().id),
+    ...selectionKeys,
+    { name: "Undo", icon: Undo2, shortcut: "undo", when: canUndo, run: () => undo() } as const,
+  ];
+  useCommands(dragging ? [] : commands);
+  // Other filters hide other cards, which must not stay selected unseen.
+  const spec = JSON.stringify(view.spec);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the change itself is the reason.
+  useEffect(() => clearSelection, [spec]);
+  useEffect(
+    () => () => {
+      closeCardMenu();
+      forgetUndo();
+    },
+    [],
+  );
+
+  return (
+    <>
+      <SelectionBar board={view.board} />
+      {menu && <CardMenu key={menu.kind} view={view} menu={menu} />}
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import { flushSync } from "react-dom";
+import { create } from "zustand";
+import { type DrawnList, drawnLists, indexIn, listAround, useDrawnLists } from "@/features/board/cards/drawn-lists";
+import { overlays } from "@/ui/keyboard/commands";
+import { focusIsLost } from "@/ui/overlays/use-return-focus";
+
+interface Cursor {
+  /** Its row stays drawn however far it is scrolled away, and is its list's stop for Tab. */
+  cardId?: number;
+  /** Where it was last seen, for when the card is gone. */
+  cell?: HTMLElement;
+  lane?: string;
+  index: number;
+  /** The focus is here, or in a dialog, menu or toast that was reached from here. */
+  held: boolean;
+}
+
+export const useCursor = create<Cursor>(() => ({ index: 0, held: false }));
+
+export interface Place {
+  list: DrawnList;
+  index: number;
+}
+
+/** Where the cursor's card is now or, if it is gone, what has taken its place. */
+export function cursorPlace(): Place | undefined {
+  const { cardId, cell, lane, index } = useCursor.getState();
+  const lists = drawnLists();
+  const showing = lists.filter((list) => indexIn(list, cardId) >= 0);
+  const found = showing.find((list) => list.lane === lane) ?? showing[0];
+  if (found) return { list: found, index: indexIn(found, cardId) };
+  const list = lists.find((other) => other.cell === cell);
+  return list && { list, index: Math.max(0, Math.min(index, list.cards.length - 1)) };
+}
+
+/** The place of the focus, if it is among the cards. */
+export const heldPlace = () => (useCursor.getState().held ? cursorPlace() : undefined);
+
+export const cardAt = (place: Place | undefined) => place?.list.cards[place.index];
+
+export const rowAt = ({ list, index }: Place) =>
+  list.cell.querySelector<HTMLElement>(`[data-card-id="${list.cards[index]?.id}"] > .card`);
+
+/** Has the card's row drawn, scrolls to it and focuses it. */
+export function focusPlace(place: Place, { scroll = true } = {}) {
+  flushSync(() => pointAt(place));
+  const element = rowAt(place) ?? place.list.cell;
+  if (scroll && element !== place.list.cell) place.list.scrollToIndex(place.index);
+  if (scroll) element.scrollIntoView({ block: "nearest", inline: "nearest" });
+  element.focus({ preventScroll: true });
+}
+
+function pointAt({ list: { cards, cell, lane }, index }: Place) {
+  useCursor.setState({ cardId: cards[index]?.id, cell, lane, index, held: true });
+}
+
+/**
+ * Follows the focus, and puts it back when it is lost: a card that changes column is a new element, and a dialog
+ * may outlive the card that opened it. Returns the function that stops.
+ */
+export function keepFocus(): () => void {
+  const stopped = new AbortController();
+  const free = () => focusIsLost() && !document.querySelector(overlays);
+
+  function reclaim() {
+    const place = heldPlace();
+    if (!place) return;
+    if (free()) focusPlace(place, { scroll: false });
+    else pointAt(place);
+  }
+
+  function onFocusIn({ target }: FocusEvent) {
+    if (!(target instanceof HTMLElement) || !target.closest("#root") || target.closest(".selection-bar")) return;
+    const list = listAround(target);
+    const row = target.closest<HTMLElement>("[data-card-id]");
+    if (list && row) return pointAt({ list, index: indexIn(list, Number(row.dataset.cardId)) });
+    useCursor.setState({ held: false });
+    if (list?.cell !== target) return;
+    // A click beside the cards chooses the column, and none of them.
+    if (list.cards.length === 0) pointAt({ list, index: 0 });
+    else useCursor.setState({ cardId: undefined, cell: list.cell, index: 0 });
+  }
+
+  /** The focus left an element that is still there, so someone clicked on nothing. */
+  function onFocusOut({ target, relatedTarget }: FocusEvent) {
+    queueMicrotask(
+      () => !relatedTarget && (target as Node).isConnected && free() && useCursor.setState({ held: false }),
+    );
+  }
+
+  addEventListener("focusin", onFocusIn, { signal: stopped.signal });
+  addEventListener("focusout", onFocusOut, { signal: stopped.signal });
+  const stopWatchingLists = useDrawnLists.subscribe(() => queueMicrotask(reclaim));
+  // Dialogs and menus are the body's children.
+  const closings = new MutationObserver(reclaim);
+  closings.observe(document.body, { childList: true });
+
+  return () => {
+    stopped.abort();
+    stopWatchingLists();
+    closings.disconnect();
+    useCursor.setState(useCursor.getInitialState(), true);
+  };
+}

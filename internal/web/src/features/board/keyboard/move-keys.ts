@@ -1,0 +1,68 @@
+import type { ShownView } from "@/api/cache/pending";
+import type { Board, Card } from "@/api/types";
+import { drawnLists, indexIn } from "@/features/board/cards/drawn-lists";
+import { anchorAt, type Destination, moveTo, othersIn } from "@/features/board/cards/move-cards";
+import { toast } from "@/ui/overlays/toasts";
+import { cardAt, focusPlace, heldPlace, type Place } from "./cursor";
+import { across } from "./cursor-keys";
+
+/** Hands the focus to a neighbour of cards that are about to leave, so that the next key finds one. */
+export function stepAside(leaving: readonly Card[]) {
+  const place = heldPlace();
+  if (!place) return;
+  const { list, index } = place;
+  const heir = othersIn({ cards: list.cards.slice(index) }, leaving)[0] ?? othersIn(list, leaving).at(-1);
+  if (heir) focusPlace({ list, index: indexIn(list, heir.id) });
+}
+
+/** Where some cards are taken to be: at the focus if it is on one of them, and else at the first. */
+export function placeOf(cards: readonly Card[]): Place | undefined {
+  const held = heldPlace();
+  if (cards.some(({ id }) => id === cardAt(held)?.id)) return held;
+  const list = drawnLists().find((other) => indexIn(other, cards[0]?.id) >= 0);
+  return list && { list, index: indexIn(list, cards[0]?.id) };
+}
+
+export const sortedByHand = ({ spec }: ShownView) => (spec.sort ?? "manual") === "manual";
+
+export function reorder(view: ShownView, cards: readonly Card[], way: "up" | "down" | "top" | "bottom") {
+  const list = placeOf(cards)?.list;
+  if (!list) return;
+  if (!sortedByHand(view)) {
+    toast({ title: "Cards can be reordered only when the board is sorted by hand" });
+    return;
+  }
+  const others = othersIn(list, cards);
+  const at = list.cards.findIndex((card, index) => card !== others[index]);
+  const [above, below] = [others[at - 1], others[at]];
+  // Below the last loaded card, ours would be out of sight until the page that is on its way has come.
+  const lastLoaded = list.more && below === others.at(-1);
+  const anchor = {
+    up: above && { before_id: above.id },
+    down: below && !lastLoaded && { after_id: below.id },
+    top: others[0] && (above || cards.length > 1) && anchorAt(others, 0),
+    bottom: (below || list.more || cards.length > 1) && {},
+  }[way];
+  if (anchor) moveAndFollow(view.board, cards, { columnId: list.columnId, anchor });
+}
+
+export function moveAcross(view: ShownView, cards: readonly Card[], step: 1 | -1) {
+  const from = placeOf(cards);
+  const to = from && across(from, step);
+  if (!from || !to) return;
+  // Level with where it was: before the card beside it, or last if that column ends higher up.
+  const past = !to.list.more && to.index === to.list.cards.length - 1 && from.index > to.index;
+  const anchor = sortedByHand(view) && !past ? anchorAt(to.list.cards, to.index) : {};
+  moveAndFollow(view.board, cards, { columnId: to.list.columnId, anchor });
+}
+
+/** The focus goes with the cards, unless they are bound for the unloaded end of a long column. */
+export function moveAndFollow(board: Board, cards: readonly Card[], destination: Destination) {
+  const lane = placeOf(cards)?.list.lane;
+  const { columnId, anchor } = destination;
+  const unloaded = drawnLists().some((list) => list.columnId === columnId && list.lane === lane && list.more);
+  if (unloaded && !anchor.before_id && !anchor.after_id) stepAside(cards);
+  moveTo(board, cards, destination, lane);
+  const place = heldPlace();
+  if (place) focusPlace(place);
+}

@@ -1,0 +1,38 @@
+import { ArchiveRestore, Trash2 } from "lucide-react";
+import { Button, IconButton } from "@/ui/controls/Button";
+import { confirmThen } from "@/ui/overlays/confirm";
+import { attempt } from "@/ui/overlays/toasts";
+
+interface Props {
+  noun: string;
+  name: string;
+  /** What is deleted along with it, as in "with all its cards". */
+  contents: string;
+  onRestore(): Promise<unknown>;
+  /** Absent for someone who may not delete. */
+  onDelete?(): Promise<unknown>;
+}
+
+/** The two ways out of an archive. */
+export function ArchivedActions({ noun, name, contents, onRestore, onDelete }: Props) {
+  const askToDelete = (action: () => Promise<unknown>) =>
+    confirmThen({
+      title: `Delete this ${noun}?`,
+      consequence: `“${name}” will be deleted for everyone, ${contents}. This cannot be undone.`,
+      label: `Delete ${noun}`,
+      action,
+    });
+  return (
+    <div className="archived-actions">
+      <Button
+        variant="ghost"
+        icon={ArchiveRestore}
+        aria-label={`Restore ${name}`}
+        onPress={() => attempt(`The ${noun} was not restored`, onRestore)}
+      >
+        Restore
+      </Button>
+      {onDelete && <IconButton icon={Trash2} label={`Delete ${name}`} onPress={() => askToDelete(onDelete)} />}
+    </div>
+  );
+}

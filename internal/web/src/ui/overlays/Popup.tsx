@@ -1,0 +1,30 @@
+import { type ReactNode, use } from "react";
+import { DialogTrigger, OverlayTriggerStateContext, Popover } from "react-aria-components";
+import "@/ui/controls/picker.css";
+
+export interface PopupProps {
+  /** The Button or IconButton that opens it. */
+  trigger: ReactNode;
+  label: string;
+}
+
+interface ContentProps {
+  children(close: () => void): ReactNode;
+}
+
+/** A small dialog that hangs from its button. What is in it starts afresh each time it opens. */
+export function Popup({ trigger, label, children }: PopupProps & ContentProps) {
+  return (
+    <DialogTrigger>
+      {trigger}
+      <Popover className="popover popup" placement="bottom start" offset={4} aria-label={label}>
+        <Content>{children}</Content>
+      </Popover>
+    </DialogTrigger>
+  );
+}
+
+function Content({ children }: ContentProps) {
+  const popup = use(OverlayTriggerStateContext);
+  return children(() => popup?.close());
+}

@@ -1,0 +1,102 @@
+import { Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/ui/controls/Button";
+import { Notice } from "@/ui/display/Notice";
+import { Markdown } from "@/ui/markdown/Markdown";
+import { confirmThen } from "@/ui/overlays/confirm";
+import { toast } from "@/ui/overlays/toasts";
+import { RichTextEditor } from "@/ui/rich-text/RichTextEditor";
+import { ClashView } from "./ClashView";
+import { type EditableText, useSaveFailure } from "./editable-text";
+import "./text.css";
+
+interface Props {
+  body: EditableText;
+  /** The saved text, with ticks that are on their way. */
+  tasks: { shown: string; tick(offset: number, checked: boolean): Promise<unknown> };
+  /** `whose` is as in "The description of #12". */
+  words: { label: string; whose: string; add: string; edit: string; none: string; placeholder: string };
+  editable: boolean;
+  startEditing?: boolean;
+  /** More buttons, beside the one that edits. */
+  children?: ReactNode;
+}
+
+/** Markdown that is read, ticked and edited in one place. */
+export function BodyField({ body, tasks, words, editable, startEditing = false, children }: Props) {
+  const [opened, setOpened] = useState<"by hand" | "before" | false>(
+    startEditing ? "by hand" : body.isUnsaved && "before",
+  );
+  const [wasOpen, setWasOpen] = useState(false);
+  const { failure, watch, clear } = useSaveFailure(words.whose);
+
+  function close() {
+    setOpened(false);
+    setWasOpen(true);
+    clear();
+  }
+
+  const tick = (offset: number, checked: boolean) =>
+    tasks
+      .tick(offset, checked)
+      .catch(({ message }: Error) => toast({ tone: "danger", title: "The task was not changed", detail: message }));
+
+  // Typed text stays in sight even if its owner was archived, or our role lowered, in the meantime.
+  if (!(opened && editable) && !body.isUnsaved) {
+    return (
+      <div className="text-part">
+        {tasks.shown && <Markdown onTick={editable ? tick : undefined}>{tasks.shown}</Markdown>}
+        {!tasks.shown && !editable && <p className="faint">{words.none}</p>}
+        <div className="text-buttons">
+          {editable && (
+            <Button variant="ghost" icon={Pencil} autoFocus={wasOpen} onPress={() => setOpened("by hand")}>
+              {tasks.shown ? words.edit : words.add}
+            </Button>
+          )}
+          {children}
+        </div>
+      </div>
+    );
+  }
+
+  if (body.pieces) {
+    const back = () => {
+      body.leaveClash();
+      clear();
+    };
+    return <ClashView pieces={body.pieces} onSettle={(text) => watch(body.settle(text), close)} onBack={back} />;
+  }
+
+  const save = () => body.isSaving || watch(body.save(), close);
+  const discard = () =>
+    confirmThen({
+      title: "Discard your changes?",
+      consequence: "What you typed since the last save will be lost.",
+      label: "Discard changes",
+      async action() {
+        body.discard();
+        close();
+      },
+    });
+
+  return (
+    <div className="text-part">
+      <RichTextEditor
+        label={words.label}
+        placeholder={words.placeholder}
+        autoFocus={opened === "by hand"}
+        value={body.text}
+        onChange={body.type}
+        onSubmit={save}
+      />
+      {failure && <Notice tone="danger">{failure}</Notice>}
+      <div className="actions">
+        {body.isUnsaved && <small className="faint">Draft kept in this browser</small>}
+        <Button onPress={body.isUnsaved ? discard : close}>{body.isUnsaved ? "Discard" : "Cancel"}</Button>
+        <Button variant="primary" busy={body.isSaving} onPress={save}>
+          Save
+        </Button>
+      </div>
+    </div>
+  );
+}
