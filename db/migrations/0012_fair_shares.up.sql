@@ -1,0 +1,1 @@
+-- Tables for sharing the server fairly.
