@@ -2,6 +2,7 @@ package card_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strconv"
@@ -47,7 +48,7 @@ func TestThreeChildrenSplit34And33And33(t *testing.T) {
 }
 
 func TestSettingAShareRebalancesTheRest(t *testing.T) {
-	_, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartWithBoard(t)
 	epic := owner.NewCard(board.Todo, "epic").ID
 	ids := addChildren(owner, board.Todo, epic, 1)
 	owner.Do(fmt.Sprintf("PATCH /cards/%d", ids[0]), JSON{"share": 50}).Refused(http.StatusUnprocessableEntity, "invalid")
@@ -70,11 +71,34 @@ func TestSettingAShareRebalancesTheRest(t *testing.T) {
 		{2, nil, []float64{34, 33, 33}},
 		{2, 100, []float64{0, 0, 100}},
 	} {
+		app.SQL.Exec("UPDATE child_links SET share_set_at = share_set_at - interval '1 hour'")
 		owner.Edit(ids[step.child], JSON{"share": step.share})
 		testkit.Equal(t, fmt.Sprintf("after setting child %d to %v", step.child, step.share), shares(owner, epic), step.want)
 	}
 	addChildren(owner, board.Todo, epic, 1)
 	testkit.Equal(t, "a newcomer finds room", shares(owner, epic), []float64{9, 8, 75, 8})
+}
+
+func TestSharesTypedInTurnEndUpAsTyped(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, rounds := range [][][]float64{
+		{{50, 30, 20}, {60, 30, 10}, {60, 30, 10}, {0, 0, 100}, {60, 30, 10}, {10, 30, 60}},
+		{{20, 20, 20, 20, 20}, {5, 10, 15, 30, 40}, {96, 1, 1, 1, 1}, {1, 2, 3, 4, 90}, {40, 0, 35, 0, 25}},
+	} {
+		epic := owner.NewCard(board.Todo, "epic").ID
+		ids := addChildren(owner, board.Todo, epic, len(rounds[0]))
+		for round, typed := range rounds {
+			if round%2 == 1 {
+				app.SQL.Exec("UPDATE child_links SET share_set_at = share_set_at - interval '1 hour'")
+			}
+			order := random.Perm(len(ids))
+			for _, child := range order {
+				owner.Edit(ids[child], JSON{"share": typed[child]})
+			}
+			testkit.Equal(t, fmt.Sprint("typed in the order ", order), shares(owner, epic), typed)
+		}
+	}
 }
 
 func TestPastTenChildrenUntouchedSharesWeighTheSame(t *testing.T) {

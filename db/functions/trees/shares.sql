@@ -8,6 +8,7 @@ BEGIN
         RAISE 'An only child''s share is always 100.' USING ERRCODE = 'LW003';
     END IF;
 
+    UPDATE child_links SET share_set_at = clock_timestamp() WHERE card_id = _card_id; -- also if it stays the same
     UPDATE child_links SET share = coalesce(_share, share), share_pinned = _share IS NOT NULL
     WHERE card_id = _card_id AND (CASE WHEN share_pinned THEN share END) IS DISTINCT FROM _share;
     IF FOUND THEN
@@ -19,6 +20,8 @@ END $$;
 
 -- Makes a parent's shares total 100 again. Children that nobody has touched split what
 -- the pinned ones leave; pinned ones give way, in proportion, only when that cannot do it.
+-- Those set in the five minutes before _just_set give way last, one at a time from the
+-- earliest, so that shares typed one after another end up as typed.
 -- Past ten children the untouched ones hold null and weigh exactly alike, so that adding
 -- one more does not rewrite them all.
 CREATE OR REPLACE FUNCTION rebalance_shares(_parent_id bigint, _just_set bigint DEFAULT NULL, _has_newcomer boolean DEFAULT false)
@@ -49,15 +52,22 @@ BEGIN
         ELSE least(_total, 100)
     END;
 
-    WITH giving_way AS (
-        SELECT card_id, CASE WHEN _total = _kept THEN 1 ELSE share END AS weight
+    WITH others AS (
+        SELECT card_id, share, -- each tier gives way before the next
+               CASE WHEN _just_set IS NOT NULL AND share_set_at > now() - interval '5 minutes' THEN share_set_at ELSE '-infinity' END AS tier
         FROM unnest(_links) WHERE share_pinned AND card_id IS DISTINCT FROM _just_set
+    ), tiers AS (
+        SELECT tier, sum(share) AS had, greatest(0, least(
+            _target - _kept - (sum(sum(share)) OVER (ORDER BY tier DESC) - sum(share)), -- what later tiers leave
+            CASE WHEN tier > min(tier) OVER () THEN sum(share) END                     -- only the first can grow
+        )) AS gets
+        FROM others GROUP BY tier
     ), running AS (
-        SELECT card_id, ceil((_target - _kept) * sum(weight) OVER (ORDER BY card_id) / sum(weight) OVER ()::numeric) AS so_far
-        FROM giving_way
+        SELECT card_id, tier, ceil(gets * sum(weight) OVER (PARTITION BY tier ORDER BY card_id) / sum(weight) OVER (PARTITION BY tier)) AS so_far
+        FROM others JOIN tiers USING (tier), LATERAL (SELECT CASE WHEN had = 0 THEN 1 ELSE share END) AS w (weight)
     ), wanted AS (
         -- Rounding the running total, rather than each share, keeps the sum exact.
-        SELECT card_id, so_far - coalesce(lag(so_far) OVER (ORDER BY card_id), 0) AS share FROM running
+        SELECT card_id, so_far - coalesce(lag(so_far) OVER (PARTITION BY tier ORDER BY card_id), 0) AS share FROM running
         UNION ALL
         SELECT card_id, CASE WHEN _children <= 10 THEN
             (100 - _target) / count(*) OVER () + (row_number() OVER (ORDER BY card_id) <= (100 - _target) % count(*) OVER ())::integer
