@@ -26,7 +26,8 @@ SELECT column_id::bigint, cards::bigint FROM count_cards(@board_id, @filter);
 SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @filter, @kind);
 
 -- name: CardSearch :many
-SELECT sqlc.embed(s), b.name AS board_name, col.name AS column_name
+SELECT sqlc.embed(s), b.name AS board_name, today_in(b.time_zone)::date AS board_today,
+       col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM unnest(search_card_ids(@user_id, @query, @page_size)) WITH ORDINALITY AS found (id, n)
 JOIN card_summaries s ON s.id = found.id
 JOIN boards b ON b.id = s.board_id
@@ -34,7 +35,8 @@ JOIN columns col ON col.id = s.column_id
 ORDER BY found.n;
 
 -- name: CardLookUp :many
-SELECT sqlc.embed(s), b.name AS board_name, col.name AS column_name
+SELECT sqlc.embed(s), b.name AS board_name, today_in(b.time_zone)::date AS board_today,
+       col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM card_summaries s
 JOIN members m ON m.board_id = s.board_id AND m.user_id = @user_id
 JOIN boards b ON b.id = s.board_id
@@ -45,7 +47,7 @@ ORDER BY s.id;
 -- Unfinished cards first, then by due date.
 -- name: CardListAssigned :many
 WITH page AS (
-    SELECT c.id, b.name AS board_name, col.name AS column_name,
+    SELECT c.id, b.name AS board_name, b.time_zone, col.name AS column_name,
            col.kind IN ('done', 'dropped') AS closed, coalesce(c.due_date, '9999-12-31') AS due
     FROM members me
     JOIN boards b ON b.id = me.board_id AND b.archived_at IS NULL
@@ -56,9 +58,9 @@ WITH page AS (
     WHERE me.user_id = @user_id
       AND (col.kind IN ('done', 'dropped'), coalesce(c.due_date, '9999-12-31'), c.id)
         > (@after_closed::boolean, @after_due::date, @after_id::bigint)
-    ORDER BY 4, 5, 1
+    ORDER BY closed, due, c.id
     LIMIT @page_size
 )
-SELECT sqlc.embed(s), page.board_name, page.column_name
+SELECT sqlc.embed(s), page.board_name, today_in(page.time_zone)::date AS board_today, page.column_name, false AS column_archived
 FROM page JOIN card_summaries s ON s.id = page.id
 ORDER BY page.closed, page.due, page.id;

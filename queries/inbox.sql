@@ -1,6 +1,6 @@
 -- name: InboxList :many
 SELECT i.id, i.card_id, i.comment_id, i.created_at, i.read_at, c.board_id, c.number, c.title, b.name AS board_name,
-       coalesce(actor.name, '')::text AS actor, coalesce(left(cm.body, 300), '')::text AS excerpt
+       coalesce(actor.name, '')::text AS actor, coalesce(left(cm.body, 1000), '')::text AS comment_start
 FROM inbox_items i
 JOIN cards c ON c.id = i.card_id
 JOIN members m ON m.board_id = c.board_id AND m.user_id = i.user_id

@@ -15,6 +15,100 @@ BEGIN
     UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id) WHERE id = _card_id;
 END $$;
 
+-- source: db/functions/cards/comments.sql
+CREATE OR REPLACE FUNCTION add_comment(_actor bigint, _card_id bigint, _body text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id   bigint := authorize_card(_actor, _card_id, 'editor');
+    _comment_id bigint;
+BEGIN
+    INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
+    PERFORM deliver_mentions(_comment_id, _board_id);
+    RETURN _comment_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _card_id  bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
+    _board_id bigint := authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'editor', 'comment');
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor'); -- refuses an archived card
+    UPDATE comments SET body = _body, edited_at = clock_timestamp() WHERE id = _comment_id AND author_id = _actor;
+    IF NOT FOUND THEN
+        RAISE 'Only its author can edit a comment.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM deliver_mentions(_comment_id, _board_id);
+END $$;
+
+-- Authors delete their own comments, and owners anyone's.
+CREATE OR REPLACE FUNCTION delete_comment(_actor bigint, _comment_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _needs    board_role;
+BEGIN
+    SELECT c.board_id, CASE WHEN author_id = _actor THEN 'editor' ELSE 'owner' END INTO _board_id, _needs
+    FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id;
+    PERFORM authorize(_actor, _board_id, _needs, 'comment');
+    DELETE FROM comments WHERE id = _comment_id;
+END $$;
+
+-- Tells each member whose @handle is in the comment, outside code, once.
+CREATE OR REPLACE FUNCTION deliver_mentions(_comment_id bigint, _board_id bigint) RETURNS void LANGUAGE sql AS $$
+    INSERT INTO inbox_items (user_id, card_id, comment_id, actor_id)
+    SELECT mentioned.id, c.card_id, c.id, c.author_id
+    FROM comments c CROSS JOIN mentioned_user_ids(_board_id, c.body) AS mentioned (id)
+    WHERE c.id = _comment_id AND mentioned.id <> c.author_id
+    ON CONFLICT DO NOTHING
+$$;
+
+-- Also for edits, which leave the count alone: touching the card is what announces them.
+CREATE OR REPLACE FUNCTION count_comments() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE cards c SET comment_count = comment_count + changed.comments * TG_ARGV[0]::integer
+    FROM (SELECT card_id, count(*) AS comments FROM changed_rows GROUP BY card_id) changed
+    WHERE c.id = changed.card_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON comments
+    REFERENCING NEW TABLE AS changed_rows
+    WHEN (NOT importing()) -- which writes the counts with the cards, so as not to index each card twice
+    EXECUTE FUNCTION count_comments('1');
+CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('0');
+CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_comments('-1');
+
+-- source: db/functions/cards/mentions.sql
+-- The board's members whose @handle is in a text, outside code. ui/markdown/mention-marks.ts has the same rule.
+-- A handle ends where its word does or, since some scripts put no space between words, before a letter of
+-- Thai, Lao, Burmese, Khmer, Japanese, Chinese or Korean. The longest handle that fits is the one meant.
+CREATE OR REPLACE FUNCTION mentioned_user_ids(_board_id bigint, _text text) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    WITH words AS (
+        SELECT DISTINCT fold_text(left(found[1], 100)) AS word
+        FROM regexp_matches(regexp_replace(_text, '`[^`]*`', ' ', 'g'), '(?<![A-Za-z0-9/])@(' || handle_pattern() || ')', 'g') AS found
+    )
+    SELECT DISTINCT longest.id
+    FROM words
+    CROSS JOIN LATERAL (
+        SELECT u.id
+        FROM generate_series(1, length(word)) AS size
+        JOIN users u ON u.handle = left(word, size)
+        JOIN members m ON m.board_id = _board_id AND m.user_id = u.id
+        WHERE substr(word, size + 1) ~ '^-*($|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7ff])'
+        ORDER BY size DESC LIMIT 1
+    ) longest
+$$;
+
+-- An inbox shows how a comment begins, so those whom it mentioned are told of an edit.
+CREATE OR REPLACE FUNCTION signal_mentioned_users() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT DISTINCT i.user_id FROM changed_rows c JOIN inbox_items i ON i.comment_id = c.id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_mentioned_users();
+
 -- source: db/functions/cards/move_card.sql
 -- Last write wins: a move names a neighbour, needs no version, and raises none.
 CREATE OR REPLACE FUNCTION move_card(
@@ -47,5 +141,90 @@ BEGIN
     END IF;
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
+END $$;
+
+-- source: db/functions/trees/shares.sql
+-- Shares belong to the parent, so they take the editor role on its board. Null gives
+-- the child back to the even split.
+CREATE OR REPLACE FUNCTION set_share(_actor bigint, _parent_id bigint, _card_id bigint, _share integer)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_child(_actor, _parent_id, _card_id);
+    IF _share <> 100 AND (SELECT children FROM rollups WHERE card_id = _parent_id) = 1 THEN
+        RAISE 'An only child''s share is always 100.' USING ERRCODE = 'LW003';
+    END IF;
+
+    UPDATE child_links SET share_set_at = clock_timestamp() WHERE card_id = _card_id; -- also if it stays the same
+    UPDATE child_links SET share = coalesce(_share, share), share_pinned = _share IS NOT NULL
+    WHERE card_id = _card_id AND (CASE WHEN share_pinned THEN share END) IS DISTINCT FROM _share;
+    IF FOUND THEN
+        PERFORM announce_by_id(ARRAY[_card_id]);
+        PERFORM rebalance_shares(_parent_id, _just_set => _card_id);
+        PERFORM roll_up(ARRAY[_parent_id]);
+    END IF;
+END $$;
+
+-- Makes a parent's shares total 100 again. Children that nobody has touched split what
+-- the pinned ones leave; pinned ones give way, in proportion, only when that cannot do it.
+-- Those set in the five minutes before _just_set give way last, one at a time from the
+-- earliest, so that shares typed one after another end up as typed.
+-- Past ten children the untouched ones hold null and weigh exactly alike, so that adding
+-- one more does not rewrite them all.
+CREATE OR REPLACE FUNCTION rebalance_shares(_parent_id bigint, _just_set bigint DEFAULT NULL, _has_newcomer boolean DEFAULT false)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _children integer := (SELECT children FROM rollups WHERE card_id = _parent_id);
+    _links    child_links[]; -- all those whose share can change
+    _pinned   integer;
+    _kept     integer; -- the share that was just set, which never gives way
+    _total    integer; -- of the pinned shares
+    _target   integer;
+    _changed  bigint[];
+BEGIN
+    IF _children IS NULL THEN
+        RETURN;
+    ELSIF _children <= 10 THEN
+        _links := ARRAY(SELECT l FROM child_links l WHERE parent_id = _parent_id);
+    ELSE
+        _links := ARRAY(SELECT l FROM child_links l WHERE parent_id = _parent_id AND share IS NOT NULL);
+    END IF;
+
+    SELECT count(*), coalesce(sum(share), 0), coalesce(sum(share) FILTER (WHERE card_id = _just_set), 0)
+    INTO _pinned, _total, _kept
+    FROM unnest(_links) WHERE share_pinned;
+    _target := CASE
+        WHEN _pinned = _children THEN 100
+        WHEN _has_newcomer AND _total = 100 THEN 100 - greatest(100 / _children, 1)
+        ELSE least(_total, 100)
+    END;
+
+    WITH others AS (
+        SELECT card_id, share, -- each tier gives way before the next
+               CASE WHEN _just_set IS NOT NULL AND share_set_at > now() - interval '5 minutes' THEN share_set_at ELSE '-infinity' END AS tier
+        FROM unnest(_links) WHERE share_pinned AND card_id IS DISTINCT FROM _just_set
+    ), tiers AS (
+        SELECT tier, sum(share) AS had, greatest(0, least(
+            _target - _kept - (sum(sum(share)) OVER (ORDER BY tier DESC) - sum(share)), -- what later tiers leave
+            CASE WHEN tier > min(tier) OVER () THEN sum(share) END                     -- only the first can grow
+        )) AS gets
+        FROM others GROUP BY tier
+    ), running AS (
+        SELECT card_id, tier, ceil(gets * sum(weight) OVER (PARTITION BY tier ORDER BY card_id) / sum(weight) OVER (PARTITION BY tier)) AS so_far
+        FROM others JOIN tiers USING (tier), LATERAL (SELECT CASE WHEN had = 0 THEN 1 ELSE share END) AS w (weight)
+    ), wanted AS (
+        -- Rounding the running total, rather than each share, keeps the sum exact.
+        SELECT card_id, so_far - coalesce(lag(so_far) OVER (PARTITION BY tier ORDER BY card_id), 0) AS share FROM running
+        UNION ALL
+        SELECT card_id, CASE WHEN _children <= 10 THEN
+            (100 - _target) / count(*) OVER () + (row_number() OVER (ORDER BY card_id) <= (100 - _target) % count(*) OVER ())::integer
+        END
+        FROM unnest(_links) WHERE NOT share_pinned
+    ), changed AS (
+        UPDATE child_links l SET share = w.share FROM wanted w
+        WHERE l.card_id = w.card_id AND l.share IS DISTINCT FROM w.share
+        RETURNING l.card_id
+    )
+    SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
+    PERFORM announce_by_id(_changed);
 END $$;
 

@@ -54,13 +54,40 @@ func TestMentionsReachOnlyTheMembersNamed(t *testing.T) {
 	for body, mentions := range map[string]bool{
 		"@cafe-lead": true, "Thanks, @Café-Lead!": true, "(@cafe-lead) and @cafe-lead-": true, "请看@cafe-lead，谢谢": true,
 		"@cafe": false, "@cafe-leader": false, "mail@cafe-lead.example": false, "`@cafe-lead`": false, "```\n@cafe-lead\n```": false,
-		"@outsider and @owner": false,
+		"@outsider and @owner": false, "@cafe-leadさん": true, "@ownerさんと@Cafe-Lead님": true, "@cafe-leadครับ": true,
+		"@cafe-leaderさん": false, "@cafe-leadé": false,
 	} {
 		before := inbox(reader).Unread
 		comment(owner, id, body)
 		testkit.Equal(t, "items for "+body, inbox(reader).Unread-before, map[bool]int64{true: 1}[mentions])
 	}
 	testkit.Equal(t, "the outsider's and the author's items", append(inbox(outsider).Items, inbox(owner).Items...), nil)
+}
+
+func TestAMentionMeansTheLongestHandleThatFits(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	short, long := owner.Add(board, app.User("開発"), "viewer"), owner.Add(board, app.User("開発部長"), "viewer")
+	id := owner.NewCard(board.Todo, "a").ID
+	for _, body := range []string{"@開発部長さん", "@開発部長", "@開発さん"} {
+		comment(owner, id, body)
+	}
+	testkit.Equal(t, "items", []int64{inbox(short).Unread, inbox(long).Unread}, []int64{1, 2})
+}
+
+func TestAnInboxItemFollowsItsComment(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	reader := owner.Add(board, app.User("Reader"), "viewer")
+	id := owner.NewCard(board.Todo, "a").ID
+	socket := reader.Socket()
+	edit := fmt.Sprintf("PATCH /comments/%d", comment(owner, id, "@reader first").ID)
+	socket.Expect("user_changed")
+
+	owner.Do(edit, JSON{"body": `@reader **see** snake\_case`}).OK()
+	socket.Expect("user_changed")
+	testkit.Equal(t, "excerpt", inbox(reader).Items[0].Excerpt, "@reader see snake_case")
+
+	owner.Do(fmt.Sprintf("POST /cards/%d/archive", id), nil).OK()
+	owner.Do(edit, JSON{"body": "@reader too late"}).Refused(http.StatusConflict, "archived")
 }
 
 func TestInbox(t *testing.T) {

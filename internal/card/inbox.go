@@ -7,10 +7,14 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/markdown"
 	"example.com/laneway/internal/postgres"
 )
 
-const inboxTag = "Inbox"
+const (
+	inboxTag      = "Inbox"
+	excerptLength = 300
+)
 
 type InboxItem struct {
 	ID         int64      `json:"id"`
@@ -21,7 +25,7 @@ type InboxItem struct {
 	CardID     int64      `json:"card_id"`
 	CardNumber int64      `json:"card_number"`
 	CardTitle  string     `json:"card_title"`
-	Excerpt    string     `json:"excerpt" doc:"For a mention, how the comment begins"`
+	Excerpt    string     `json:"excerpt" doc:"For a mention, how the comment begins now, as plain text"`
 	CreatedAt  time.Time  `json:"created_at"`
 	ReadAt     *time.Time `json:"read_at"`
 }
@@ -69,7 +73,7 @@ func (h handlers) markRead(ctx context.Context, in *struct{ Body InboxSelection 
 func newInboxItem(row dbgen.InboxListRow) InboxItem {
 	item := InboxItem{
 		ID: row.ID, Kind: "assignment", ActorName: row.Actor, BoardID: row.BoardID, BoardName: row.BoardName,
-		CardID: row.CardID, CardNumber: row.Number, CardTitle: row.Title, Excerpt: row.Excerpt,
+		CardID: row.CardID, CardNumber: row.Number, CardTitle: row.Title, Excerpt: markdown.Excerpt(row.CommentStart, excerptLength),
 		CreatedAt: row.CreatedAt, ReadAt: row.ReadAt,
 	}
 	if row.CommentID != nil {

@@ -3,6 +3,7 @@ package card
 import (
 	"context"
 	"strings"
+	"time"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -22,9 +23,11 @@ type lookUpInput struct {
 type LocatedCard struct {
 	api.Card
 
-	BoardName  string `json:"board_name" example:"Platform"`
-	ColumnName string `json:"column_name" example:"Doing"`
-	ColumnKind string `json:"column_kind" enum:"todo,doing,done,dropped"`
+	BoardName      string `json:"board_name" example:"Platform"`
+	BoardToday     string `json:"board_today" format:"date" example:"2027-03-12" doc:"In the board's time zone"`
+	ColumnName     string `json:"column_name" example:"Doing"`
+	ColumnKind     string `json:"column_kind" enum:"todo,doing,done,dropped"`
+	ColumnArchived bool   `json:"column_archived" doc:"The card is out of sight until its column is restored"`
 }
 
 type SearchResults struct {
@@ -62,5 +65,8 @@ func lookUp(ctx context.Context, q *dbgen.Queries, ids []int64) ([]LocatedCard, 
 
 func newLocatedCard(row dbgen.CardSearchRow) LocatedCard {
 	summary := row.CardSummary
-	return LocatedCard{Card: api.NewCard(summary), BoardName: row.BoardName, ColumnName: row.ColumnName, ColumnKind: summary.ColumnKind}
+	return LocatedCard{
+		Card: api.NewCard(summary), BoardName: row.BoardName, BoardToday: row.BoardToday.Format(time.DateOnly),
+		ColumnName: row.ColumnName, ColumnKind: summary.ColumnKind, ColumnArchived: row.ColumnArchived,
+	}
 }

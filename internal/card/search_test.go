@@ -107,3 +107,14 @@ func TestMyCardsSpanBoards(t *testing.T) {
 	}
 	testkit.Equal(t, "order", titles, []string{"sooner", "later", "undated", "done"})
 }
+
+func TestAFoundCardSaysThatItsColumnIsArchived(t *testing.T) {
+	_, owner, board := testkit.StartWithBoard(t)
+	owner.NewCard(board.Todo, "fox in sight")
+	owner.NewCard(board.Done, "fox put away")
+	owner.Do(fmt.Sprintf("POST /columns/%d/archive", board.Done), nil).OK()
+
+	found := testkit.Call[card.SearchResults](owner, "GET /search?q=fox", nil).Cards
+	testkit.Equal(t, "archived", api.Map(found, func(c card.LocatedCard) bool { return c.ColumnArchived }), []bool{true, false})
+	testkit.Equal(t, "the board's day", found[0].BoardToday, board.Today)
+}

@@ -156,7 +156,7 @@ func (q *Queries) CardListArchived(ctx context.Context, arg CardListArchivedPara
 
 const cardListAssigned = `-- name: CardListAssigned :many
 WITH page AS (
-    SELECT c.id, b.name AS board_name, col.name AS column_name,
+    SELECT c.id, b.name AS board_name, b.time_zone, col.name AS column_name,
            col.kind IN ('done', 'dropped') AS closed, coalesce(c.due_date, '9999-12-31') AS due
     FROM members me
     JOIN boards b ON b.id = me.board_id AND b.archived_at IS NULL
@@ -167,10 +167,10 @@ WITH page AS (
     WHERE me.user_id = $1
       AND (col.kind IN ('done', 'dropped'), coalesce(c.due_date, '9999-12-31'), c.id)
         > ($2::boolean, $3::date, $4::bigint)
-    ORDER BY 4, 5, 1
+    ORDER BY closed, due, c.id
     LIMIT $5
 )
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, page.board_name, page.column_name
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, page.board_name, today_in(page.time_zone)::date AS board_today, page.column_name, false AS column_archived
 FROM page JOIN card_summaries s ON s.id = page.id
 ORDER BY page.closed, page.due, page.id
 `
@@ -184,9 +184,11 @@ type CardListAssignedParams struct {
 }
 
 type CardListAssignedRow struct {
-	CardSummary CardSummary
-	BoardName   string
-	ColumnName  string
+	CardSummary    CardSummary
+	BoardName      string
+	BoardToday     time.Time
+	ColumnName     string
+	ColumnArchived bool
 }
 
 // Unfinished cards first, then by due date.
@@ -239,7 +241,9 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 			&i.CardSummary.OldKey,
 			&i.CardSummary.OldAssignees,
 			&i.BoardName,
+			&i.BoardToday,
 			&i.ColumnName,
+			&i.ColumnArchived,
 		); err != nil {
 			return nil, err
 		}
@@ -399,7 +403,8 @@ func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([
 }
 
 const cardLookUp = `-- name: CardLookUp :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, b.name AS board_name, col.name AS column_name
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
+       col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM card_summaries s
 JOIN members m ON m.board_id = s.board_id AND m.user_id = $1
 JOIN boards b ON b.id = s.board_id
@@ -414,9 +419,11 @@ type CardLookUpParams struct {
 }
 
 type CardLookUpRow struct {
-	CardSummary CardSummary
-	BoardName   string
-	ColumnName  string
+	CardSummary    CardSummary
+	BoardName      string
+	BoardToday     time.Time
+	ColumnName     string
+	ColumnArchived bool
 }
 
 func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardLookUpRow, error) {
@@ -462,7 +469,9 @@ func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardL
 			&i.CardSummary.OldKey,
 			&i.CardSummary.OldAssignees,
 			&i.BoardName,
+			&i.BoardToday,
 			&i.ColumnName,
+			&i.ColumnArchived,
 		); err != nil {
 			return nil, err
 		}
@@ -475,7 +484,8 @@ func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardL
 }
 
 const cardSearch = `-- name: CardSearch :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, b.name AS board_name, col.name AS column_name
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
+       col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM unnest(search_card_ids($1, $2, $3)) WITH ORDINALITY AS found (id, n)
 JOIN card_summaries s ON s.id = found.id
 JOIN boards b ON b.id = s.board_id
@@ -490,9 +500,11 @@ type CardSearchParams struct {
 }
 
 type CardSearchRow struct {
-	CardSummary CardSummary
-	BoardName   string
-	ColumnName  string
+	CardSummary    CardSummary
+	BoardName      string
+	BoardToday     time.Time
+	ColumnName     string
+	ColumnArchived bool
 }
 
 func (q *Queries) CardSearch(ctx context.Context, arg CardSearchParams) ([]CardSearchRow, error) {
@@ -538,7 +550,9 @@ func (q *Queries) CardSearch(ctx context.Context, arg CardSearchParams) ([]CardS
 			&i.CardSummary.OldKey,
 			&i.CardSummary.OldAssignees,
 			&i.BoardName,
+			&i.BoardToday,
 			&i.ColumnName,
+			&i.ColumnArchived,
 		); err != nil {
 			return nil, err
 		}

@@ -26,7 +26,7 @@ func (q *Queries) InboxCountUnread(ctx context.Context, userID int64) (int64, er
 
 const inboxList = `-- name: InboxList :many
 SELECT i.id, i.card_id, i.comment_id, i.created_at, i.read_at, c.board_id, c.number, c.title, b.name AS board_name,
-       coalesce(actor.name, '')::text AS actor, coalesce(left(cm.body, 300), '')::text AS excerpt
+       coalesce(actor.name, '')::text AS actor, coalesce(left(cm.body, 1000), '')::text AS comment_start
 FROM inbox_items i
 JOIN cards c ON c.id = i.card_id
 JOIN members m ON m.board_id = c.board_id AND m.user_id = i.user_id
@@ -45,17 +45,17 @@ type InboxListParams struct {
 }
 
 type InboxListRow struct {
-	ID        int64
-	CardID    int64
-	CommentID *int64
-	CreatedAt time.Time
-	ReadAt    *time.Time
-	BoardID   int64
-	Number    int64
-	Title     string
-	BoardName string
-	Actor     string
-	Excerpt   string
+	ID           int64
+	CardID       int64
+	CommentID    *int64
+	CreatedAt    time.Time
+	ReadAt       *time.Time
+	BoardID      int64
+	Number       int64
+	Title        string
+	BoardName    string
+	Actor        string
+	CommentStart string
 }
 
 func (q *Queries) InboxList(ctx context.Context, arg InboxListParams) ([]InboxListRow, error) {
@@ -78,7 +78,7 @@ func (q *Queries) InboxList(ctx context.Context, arg InboxListParams) ([]InboxLi
 			&i.Title,
 			&i.BoardName,
 			&i.Actor,
-			&i.Excerpt,
+			&i.CommentStart,
 		); err != nil {
 			return nil, err
 		}

@@ -2525,7 +2525,7 @@ type InboxItem struct {
 	CardTitle  string    `json:"card_title"`
 	CreatedAt  time.Time `json:"created_at"`
 
-	// Excerpt For a mention, how the comment begins
+	// Excerpt For a mention, how the comment begins now, as plain text
 	Excerpt string                       `json:"excerpt"`
 	ID      int64                        `json:"id"`
 	Kind    InboxItemKind                `json:"kind"`
@@ -2734,6 +2734,11 @@ type LocatedCard struct {
 	// BoardName Examples: Platform
 	BoardName string `json:"board_name"`
 
+	// BoardToday In the board's time zone
+	//
+	// Examples: 2027-03-12
+	BoardToday openapi_types.Date `json:"board_today"`
+
 	// ChildCount All its children
 	ChildCount int32 `json:"child_count"`
 
@@ -2742,6 +2747,9 @@ type LocatedCard struct {
 
 	// ChildrenTotal Its counted children: not those dropped, or archived unfinished
 	ChildrenTotal int32 `json:"children_total"`
+
+	// ColumnArchived The card is out of sight until its column is restored
+	ColumnArchived bool `json:"column_archived"`
 
 	// ColumnID For an archived card, the column that it was last in
 	//

@@ -10,9 +10,10 @@ END $$;
 
 CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _board_id bigint := (SELECT c.board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id);
+    _card_id  bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
+    _board_id bigint := authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'editor', 'comment');
 BEGIN
-    PERFORM authorize(_actor, _board_id, 'editor', 'comment');
+    PERFORM authorize_card(_actor, _card_id, 'editor'); -- refuses an archived card
     UPDATE comments SET body = _body, edited_at = clock_timestamp() WHERE id = _comment_id AND author_id = _actor;
     IF NOT FOUND THEN
         RAISE 'Only its author can edit a comment.' USING ERRCODE = 'LW002';
@@ -35,14 +36,9 @@ END $$;
 -- Tells each member whose @handle is in the comment, outside code, once.
 CREATE OR REPLACE FUNCTION deliver_mentions(_comment_id bigint, _board_id bigint) RETURNS void LANGUAGE sql AS $$
     INSERT INTO inbox_items (user_id, card_id, comment_id, actor_id)
-    SELECT DISTINCT u.id, c.card_id, c.id, c.author_id
-    FROM comments c
-    CROSS JOIN regexp_matches(
-        regexp_replace(c.body, '`[^`]*`', ' ', 'g'), '(?<![A-Za-z0-9/])@(' || handle_pattern() || ')', 'g'
-    ) AS mention
-    JOIN users u ON u.handle = rtrim(fold_text(mention[1]), '-')
-    JOIN members m ON m.board_id = _board_id AND m.user_id = u.id
-    WHERE c.id = _comment_id AND u.id <> c.author_id
+    SELECT mentioned.id, c.card_id, c.id, c.author_id
+    FROM comments c CROSS JOIN mentioned_user_ids(_board_id, c.body) AS mentioned (id)
+    WHERE c.id = _comment_id AND mentioned.id <> c.author_id
     ON CONFLICT DO NOTHING
 $$;
 

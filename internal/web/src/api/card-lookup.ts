@@ -78,7 +78,14 @@ function takeFrame({ board_id, card_ids, cards }: ChangedFrame) {
     const card = cards?.find((card) => card.id === id);
     const column = board?.columns.find(({ id }) => id === card?.column_id);
     if (board && card && column) {
-      const located = { ...card, board_name: board.name, column_name: column.name, column_kind: column.kind };
+      const located = {
+        ...card,
+        board_name: board.name,
+        board_today: board.today,
+        column_name: column.name,
+        column_kind: column.kind,
+        column_archived: false,
+      };
       queryClient.setQueryData<Located>(locatedKey(id), (held) => newer(located, held));
     } else void refresh(locatedKey(id));
   }

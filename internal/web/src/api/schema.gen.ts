@@ -3156,7 +3156,7 @@ export interface components {
             card_title: string;
             /** Format: date-time */
             created_at: string;
-            /** @description For a mention, how the comment begins */
+            /** @description For a mention, how the comment begins now, as plain text */
             excerpt: string;
             /** Format: int64 */
             id: number;
@@ -3350,6 +3350,12 @@ export interface components {
             /** @example Platform */
             board_name: string;
             /**
+             * Format: date
+             * @description In the board's time zone
+             * @example 2027-03-12
+             */
+            board_today: string;
+            /**
              * Format: int32
              * @description All its children
              */
@@ -3364,6 +3370,8 @@ export interface components {
              * @description Its counted children: not those dropped, or archived unfinished
              */
             children_total: number;
+            /** @description The card is out of sight until its column is restored */
+            column_archived: boolean;
             /**
              * Format: int64
              * @description For an archived card, the column that it was last in
@@ -13706,9 +13714,11 @@ export interface operations {
                      *           "blocked_reason": "",
                      *           "board_id": 1,
                      *           "board_name": "Platform",
+                     *           "board_today": "2027-03-12",
                      *           "child_count": 1,
                      *           "children_done": 1,
                      *           "children_total": 1,
+                     *           "column_archived": false,
                      *           "column_id": 2,
                      *           "column_kind": "todo",
                      *           "column_name": "Doing",
@@ -21354,9 +21364,11 @@ export interface operations {
                      *           "blocked_reason": "",
                      *           "board_id": 1,
                      *           "board_name": "Platform",
+                     *           "board_today": "2027-03-12",
                      *           "child_count": 1,
                      *           "children_done": 1,
                      *           "children_total": 1,
+                     *           "column_archived": false,
                      *           "column_id": 2,
                      *           "column_kind": "todo",
                      *           "column_name": "Doing",
@@ -23086,9 +23098,11 @@ export interface operations {
                      *           "blocked_reason": "",
                      *           "board_id": 1,
                      *           "board_name": "Platform",
+                     *           "board_today": "2027-03-12",
                      *           "child_count": 1,
                      *           "children_done": 1,
                      *           "children_total": 1,
+                     *           "column_archived": false,
                      *           "column_id": 2,
                      *           "column_kind": "todo",
                      *           "column_name": "Doing",

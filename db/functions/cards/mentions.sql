@@ -1,0 +1,29 @@
+-- The board's members whose @handle is in a text, outside code. ui/markdown/mention-marks.ts has the same rule.
+-- A handle ends where its word does or, since some scripts put no space between words, before a letter of
+-- Thai, Lao, Burmese, Khmer, Japanese, Chinese or Korean. The longest handle that fits is the one meant.
+CREATE OR REPLACE FUNCTION mentioned_user_ids(_board_id bigint, _text text) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    WITH words AS (
+        SELECT DISTINCT fold_text(left(found[1], 100)) AS word
+        FROM regexp_matches(regexp_replace(_text, '`[^`]*`', ' ', 'g'), '(?<![A-Za-z0-9/])@(' || handle_pattern() || ')', 'g') AS found
+    )
+    SELECT DISTINCT longest.id
+    FROM words
+    CROSS JOIN LATERAL (
+        SELECT u.id
+        FROM generate_series(1, length(word)) AS size
+        JOIN users u ON u.handle = left(word, size)
+        JOIN members m ON m.board_id = _board_id AND m.user_id = u.id
+        WHERE substr(word, size + 1) ~ '^-*($|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7ff])'
+        ORDER BY size DESC LIMIT 1
+    ) longest
+$$;
+
+-- An inbox shows how a comment begins, so those whom it mentioned are told of an edit.
+CREATE OR REPLACE FUNCTION signal_mentioned_users() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT DISTINCT i.user_id FROM changed_rows c JOIN inbox_items i ON i.comment_id = c.id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_mentioned_users();
