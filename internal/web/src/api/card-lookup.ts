@@ -6,7 +6,7 @@ import { mostCardsPerRequest, watchedViews } from "./live/views";
 import { unwrap } from "./problem";
 import { keys, queryClient, refresh } from "./query-client";
 import type { ChangedFrame } from "./socket/frames";
-import type { LocatedCard } from "./types";
+import type { Board, Card, Column, LocatedCard } from "./types";
 
 /** Null for a card that is gone, or that the reader cannot see. */
 type Located = LocatedCard | null;
@@ -48,6 +48,16 @@ export async function searchCards(q: string, signal: AbortSignal): Promise<Locat
   return (await unwrap(api.GET("/api/v1/search", { params: { query: { q } }, signal }))).cards;
 }
 
+/** A card in one of the board's open columns, as the server would locate it. */
+export const locate = (card: Card, board: Board, column: Column): LocatedCard => ({
+  ...card,
+  board_name: board.name,
+  board_today: board.today,
+  column_name: column.name,
+  column_kind: column.kind,
+  column_archived: false,
+});
+
 let batch: { ids: Set<number>; cards: Promise<LocatedCard[]> } | undefined;
 
 /** The ids that are asked for in one turn of the event loop share a request. */
@@ -78,15 +88,7 @@ function takeFrame({ board_id, card_ids, cards }: ChangedFrame) {
     const card = cards?.find((card) => card.id === id);
     const column = board?.columns.find(({ id }) => id === card?.column_id);
     if (board && card && column) {
-      const located = {
-        ...card,
-        board_name: board.name,
-        board_today: board.today,
-        column_name: column.name,
-        column_kind: column.kind,
-        column_archived: false,
-      };
-      queryClient.setQueryData<Located>(locatedKey(id), (held) => newer(located, held));
+      queryClient.setQueryData<Located>(locatedKey(id), (held) => newer(locate(card, board, column), held));
     } else void refresh(locatedKey(id));
   }
 }

@@ -1,4 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
+import { locate } from "./card-lookup";
 import { api, byId } from "./client";
 import { idempotent } from "./idempotent";
 import { takeDocument } from "./live/documents";
@@ -43,13 +44,8 @@ export async function deleteNote({ id, board_id }: NoteSummary): Promise<void> {
 export async function searchBoard(id: number, q: string, signal: AbortSignal): Promise<LocatedCard[]> {
   const request = { params: { path: { id }, query: { q } }, signal };
   const { board, columns } = await unwrap(api.GET("/api/v1/boards/{id}/view", request));
-  const found = board.columns.flatMap(({ id, name, kind }) =>
-    (columns.find((column) => column.id === id)?.cards ?? []).map((card) => ({
-      ...card,
-      board_name: board.name,
-      column_name: name,
-      column_kind: kind,
-    })),
+  const found = board.columns.flatMap((column) =>
+    (columns.find(({ id }) => id === column.id)?.cards ?? []).map((card) => locate(card, board, column)),
   );
   const isNamed = ({ number }: Card) => Number(String(number) === q.replace("#", ""));
   return found.sort((a, b) => isNamed(b) - isNamed(a) || b.id - a.id).slice(0, mostMatches);
