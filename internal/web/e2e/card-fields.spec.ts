@@ -42,7 +42,7 @@ test("an assignee shows at once, and a refusal takes back only that one", async 
   await board.addMember(editor, "editor");
   const screen = await openCard(open, owner, board, "Alpha");
   const release = await screen.hold(`**/assignees/${owner.user.id}`);
-  await screen.page.route(`**/assignees/${editor.user.id}`, (route) => route.abort(), { times: 1 });
+  await screen.refuse(`**/assignees/${editor.user.id}`);
 
   await screen.button("Assign").click();
   for (const key of ["Enter", "ArrowDown", "Enter"]) await screen.page.keyboard.press(key);

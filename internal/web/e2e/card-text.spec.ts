@@ -43,13 +43,13 @@ test("edits of different paragraphs merge, and edits of the same one show both",
   await expect.poll(saved).toBe("First ours ours\n\nFirst ours theirs\n\nSecond theirs\n\n* _Untouched_\n");
 });
 
-test("a draft survives a lost connection, a closed dialog, a reload and a clash", async ({ owner, open }) => {
+test("a draft survives a failed save, a closed dialog, a reload and a clash", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
   const screen = await open(owner, `${board.path}?card=${board.cardId("Alpha")}`);
   await screen.button("Add a description").click();
   await editor(screen).fill("Mine");
 
-  await screen.page.route(`**/cards/${board.cardId("Alpha")}`, (route) => route.abort(), { times: 1 });
+  await screen.refuse(`**/cards/${board.cardId("Alpha")}`);
   await screen.button("Save").click();
   await expect(screen.page.getByRole("alert")).toContainText("Your text is kept");
   await screen.button("Close").click();

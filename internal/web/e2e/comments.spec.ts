@@ -39,14 +39,15 @@ test("a comment mentions a member, is edited and deleted, live", async ({ owner,
 test("a comment whose reply was lost is kept through a reload, and posted once", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
   const screen = await openCard(open, owner, board, "Alpha");
-  await screen.page.route("**/comments", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await screen.page.route("**/comments", (route) => route.fetch().then(() => route.abort()));
 
   await screen.button("Write a comment…").click();
   await screen.field("New comment").fill("Only once");
   await screen.button("Comment").click();
-  await expect(screen.toasts()).toContainText("Your text is kept");
+  await expect(screen.toasts()).toContainText("Not confirmed yet");
 
   await screen.page.reload();
+  await screen.page.unrouteAll({ behavior: "ignoreErrors" });
   await expect(screen.field("New comment")).toHaveText("Only once");
   await screen.button("Comment").click();
   await expect(screen.button("Write a comment…")).toBeVisible();

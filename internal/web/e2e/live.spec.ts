@@ -39,14 +39,15 @@ test("a stopped server shows as offline; once back, the board catches up and the
   await expect(screen.connection()).toHaveText("Offline");
   await screen.column("To do").getByRole("button", { name: "Add card" }).click();
   await screen.page.keyboard.type("Written offline\n");
-  await expect(screen.column("To do").getByRole("alert")).toContainText("Not saved");
+  await expect(screen.toasts()).toContainText("Not confirmed yet");
+  await expect(screen.column("To do").getByRole("status")).toContainText("Written offline");
   await board.move("Alpha", "Done");
 
   await server.start();
   await expect(screen.connection()).toHaveText("Live");
   await expect(screen.titles("Done")).toHaveText(["Alpha"]);
-  await screen.button("Add").click();
   await expect(screen.titles("To do")).toHaveText(["Written offline"]);
+  await expect(screen.toasts()).toBeEmpty();
   expect(await board.titles("To do")).toEqual(["Written offline"]);
 });
 
@@ -65,12 +66,10 @@ test("a lost network shows at once, and its return catches the board up", async 
 test("a card whose reply was lost is not created twice", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": [] });
   const screen = await open(owner, board.path);
-  await screen.page.route("**/columns/*/cards", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await screen.loseReply("**/columns/*/cards");
 
   await screen.button("Add card").click();
-  await screen.page.keyboard.type("Once\n");
-  await expect(screen.field("Card title")).toHaveValue("Once");
-  await screen.page.keyboard.type("\nNext\n");
+  await screen.page.keyboard.type("Once\nNext\n");
   await expect(screen.titles("To do")).toHaveText(["Once", "Next"]);
   await expect(screen.count("To do")).toHaveText("2");
 });

@@ -1,4 +1,4 @@
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Locator, type Page, type Route } from "@playwright/test";
 import { password } from "./account";
 
 /** One person's browser tab, in the product's words. */
@@ -97,6 +97,32 @@ export class Screen {
     });
     await this.page.route(url, (route) => released.then(() => route.continue()), { times: 1 });
     return release;
+  }
+
+  /** Has the next write to a matching URL fail with a reason, without reaching the server. */
+  refuse(url: string | RegExp) {
+    const json = { status: 500, title: "Internal Server Error", code: "internal", detail: "Something went wrong." };
+    return this.nextWrite(url, (route) =>
+      route.fulfill({ status: 500, contentType: "application/problem+json", json }),
+    );
+  }
+
+  /** Lets the next write to a matching URL reach the server, and loses its reply, after `meanwhile`. */
+  loseReply(url: string | RegExp, meanwhile?: () => Promise<unknown>) {
+    return this.nextWrite(url, async (route) => {
+      await route.fetch();
+      await meanwhile?.();
+      await route.abort();
+    });
+  }
+
+  private nextWrite(url: string | RegExp, handle: (route: Route) => Promise<void>) {
+    let handled = false;
+    return this.page.route(url, (route) => {
+      if (handled || route.request().method() === "GET") return route.fallback();
+      handled = true;
+      return handle(route);
+    });
   }
 
   /** How much script this page has downloaded, as sent. */

@@ -18,13 +18,13 @@ export type TagChange = Omit<Body<"/api/v1/boards/{id}/batch/tag", "post">, "car
 const idsOf = (cards: readonly Card[]) => ({ card_ids: cards.map((card) => card.id) });
 
 export const moveCards = (boardId: number, batch: readonly Move[]) =>
-  optimistically(boardId, batch, async (signal) => {
+  optimistically(boardId, batch, async () => {
     const moves = batch.map((move) => ({
       card_id: move.card.id,
       ...(changesPlace(move) && { column_id: move.columnId, ...move.anchor }),
       ...(move.lane && { lane: move.lane }),
     }));
-    const request = { ...byId(boardId), body: { moves }, signal };
+    const request = { ...byId(boardId), body: { moves } };
     takeReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/move", request))).cards);
     if (!batch.some(({ lane }) => lane)) return;
     // Only a read can bring a card into a lane's view.
@@ -35,14 +35,14 @@ export const moveCards = (boardId: number, batch: readonly Move[]) =>
   });
 
 export const tagCards = (boardId: number, cards: readonly Card[], change: TagChange) =>
-  inTurn(boardId, async (signal) => {
-    const request = { ...byId(boardId), body: { ...idsOf(cards), ...change }, signal };
+  inTurn(boardId, async () => {
+    const request = { ...byId(boardId), body: { ...idsOf(cards), ...change } };
     takeReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/tag", request))).cards);
   });
 
 export const archiveCards = (boardId: number, cards: readonly Card[]) =>
-  inTurn(boardId, async (signal) => {
-    const request = { ...byId(boardId), body: idsOf(cards), signal };
+  inTurn(boardId, async () => {
+    const request = { ...byId(boardId), body: idsOf(cards) };
     const { rev } = await unwrap(api.POST("/api/v1/boards/{id}/batch/archive", request));
     // The reply tells of archived cards by leaving them out.
     const archived = cards.map((card) => ({ ...card, rev, archived_at: new Date().toISOString() }));
@@ -50,8 +50,8 @@ export const archiveCards = (boardId: number, cards: readonly Card[]) =>
   });
 
 export const restoreCards = (boardId: number, cards: readonly Card[]) =>
-  inTurn(boardId, async (signal) => {
-    const request = { ...byId(boardId), body: idsOf(cards), signal };
+  inTurn(boardId, async () => {
+    const request = { ...byId(boardId), body: idsOf(cards) };
     const restored = await unwrap(api.POST("/api/v1/boards/{id}/batch/restore", request));
     takeReplies(boardId, restored.cards, { arrived: true });
   });

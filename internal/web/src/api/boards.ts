@@ -1,6 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, byId } from "./client";
-import { idempotent } from "./idempotent";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
 import { inLocalZone } from "./time-zones";
@@ -30,11 +29,7 @@ export async function changeBoard<Reply>(boardId: number, write: Promise<Reply>)
 }
 
 export async function createBoard(name: string): Promise<Board> {
-  const board = await inLocalZone((time_zone) =>
-    idempotent(["board", name, time_zone], (header) =>
-      unwrap(api.POST("/api/v1/boards", { params: { header }, body: { name, time_zone } })),
-    ),
-  );
+  const board = await inLocalZone((time_zone) => unwrap(api.POST("/api/v1/boards", { body: { name, time_zone } })));
   await refresh(keys.mine);
   return board;
 }

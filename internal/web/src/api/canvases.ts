@@ -1,6 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, byId } from "./client";
-import { idempotent } from "./idempotent";
+import { api, byId, sentOnce } from "./client";
 import { takeDocument } from "./live/documents";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
@@ -20,16 +19,14 @@ export const canvasQuery = (boardId: number, id: number) =>
 
 const written = async (request: Parameters<typeof unwrap<Canvas>>[0]) => takeDocument("canvas", await unwrap(request));
 
-/** A request that hangs would hold up those behind it until the lease had run out. */
-const patiently = () => AbortSignal.timeout(15_000);
+/** The editor follows a lost save with a renewal, which reads the version. Repeats would outlast the lease. */
+const withinLease = () => ({ ...sentOnce, signal: AbortSignal.timeout(15_000) });
 
 export const createCanvas = (id: number, body: Body<"/api/v1/boards/{id}/canvases", "post">) =>
-  idempotent(["canvas", id, body], (header) =>
-    written(api.POST("/api/v1/boards/{id}/canvases", { params: { path: { id }, header }, body })),
-  );
+  written(api.POST("/api/v1/boards/{id}/canvases", { ...byId(id), body }));
 
 export const saveCanvas = (id: number, body: Body<"/api/v1/canvases/{id}", "put">) =>
-  written(api.PUT("/api/v1/canvases/{id}", { ...byId(id), body, signal: patiently() }));
+  written(api.PUT("/api/v1/canvases/{id}", { ...byId(id), body, ...withinLease() }));
 
 export const archiveCanvas = ({ id }: CanvasSummary) => written(api.POST("/api/v1/canvases/{id}/archive", byId(id)));
 
@@ -44,8 +41,8 @@ export const readLease = (id: number) => unwrap(api.GET("/api/v1/canvases/{id}/l
 
 /** Renews `lease`, or takes a new one if the canvas is free. */
 export const takeLease = (id: number, lease?: string) =>
-  unwrap(api.POST("/api/v1/canvases/{id}/lease", { ...byId(id), body: { lease }, signal: patiently() }));
+  unwrap(api.POST("/api/v1/canvases/{id}/lease", { ...byId(id), body: { lease }, ...(lease && withinLease()) }));
 
 /** Goes through even while the page closes. */
 export const releaseLease = (id: number, lease: string) =>
-  unwrap(api.DELETE("/api/v1/canvases/{id}/lease", { ...byId(id), body: { lease }, keepalive: true }));
+  unwrap(api.DELETE("/api/v1/canvases/{id}/lease", { ...byId(id), body: { lease }, ...sentOnce, keepalive: true }));

@@ -1,6 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, byId } from "./client";
-import { idempotent } from "./idempotent";
 import { inTurn } from "./live/queue";
 import { takeReply } from "./live/replies";
 import { unwrap } from "./problem";
@@ -13,20 +12,20 @@ export const cardQuery = (id: number) =>
     queryFn: () => unwrap(api.GET("/api/v1/cards/{id}", byId(id))),
   });
 
-export const createCard = ({ id, board_id }: Column, body: Body<"/api/v1/columns/{id}/cards", "post">) =>
-  inTurn(board_id, async (signal) => {
-    const card = await idempotent(["card", id, body], (header) =>
-      unwrap(api.POST("/api/v1/columns/{id}/cards", { params: { path: { id }, header }, body, signal })),
-    );
-    return takeReply(card, { arrived: true });
-  });
+type NewCard = Body<"/api/v1/columns/{id}/cards", "post">;
+
+export const createCard = (column: Column, body: NewCard) => inTurn(column.board_id, () => postCard(column, body));
+
+/** createCard, for a caller whose turn it already is. */
+export const postCard = async ({ id }: Column, body: NewCard) =>
+  takeReply(await unwrap(api.POST("/api/v1/columns/{id}/cards", { ...byId(id), body })), { arrived: true });
 
 export const editCard = async (id: number, body: Body<"/api/v1/cards/{id}", "patch">) =>
   takeReply(await unwrap(api.PATCH("/api/v1/cards/{id}", { ...byId(id), body })));
 
 export const restoreCard = ({ id, board_id }: Card) =>
-  inTurn(board_id, async (signal) =>
-    takeReply(await unwrap(api.POST("/api/v1/cards/{id}/restore", { ...byId(id), signal })), { arrived: true }),
+  inTurn(board_id, async () =>
+    takeReply(await unwrap(api.POST("/api/v1/cards/{id}/restore", byId(id))), { arrived: true }),
   );
 
 export async function deleteCard({ id, board_id }: Card): Promise<void> {

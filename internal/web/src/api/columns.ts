@@ -1,16 +1,10 @@
 import { changeBoard } from "./boards";
 import { api, byId } from "./client";
-import { idempotent } from "./idempotent";
 import { unwrap } from "./problem";
 import type { Anchor, Body, Column } from "./types";
 
 export const createColumn = (boardId: number, body: Body<"/api/v1/boards/{id}/columns", "post">) =>
-  changeBoard(
-    boardId,
-    idempotent(["column", boardId, body], (header) =>
-      unwrap(api.POST("/api/v1/boards/{id}/columns", { params: { path: { id: boardId }, header }, body })),
-    ),
-  );
+  changeBoard(boardId, unwrap(api.POST("/api/v1/boards/{id}/columns", { ...byId(boardId), body })));
 
 export const editColumn = ({ id, board_id }: Column, body: Body<"/api/v1/columns/{id}", "patch">) =>
   changeBoard(board_id, unwrap(api.PATCH("/api/v1/columns/{id}", { ...byId(id), body })));

@@ -1,7 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { locate } from "./card-lookup";
 import { api, byId } from "./client";
-import { idempotent } from "./idempotent";
 import { takeDocument } from "./live/documents";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
@@ -24,9 +23,7 @@ export const noteQuery = (boardId: number, id: number) =>
 const written = async (request: Parameters<typeof unwrap<Note>>[0]) => takeDocument("note", await unwrap(request));
 
 export const createNote = (id: number, title: string) =>
-  idempotent(["note", id, title], (header) =>
-    written(api.POST("/api/v1/boards/{id}/notes", { params: { path: { id }, header }, body: { title } })),
-  );
+  written(api.POST("/api/v1/boards/{id}/notes", { ...byId(id), body: { title } }));
 
 export const saveNote = (id: number, body: Body<"/api/v1/notes/{id}", "put">) =>
   written(api.PUT("/api/v1/notes/{id}", { ...byId(id), body }));

@@ -11,6 +11,12 @@ export class ApiError extends Error {
   }
 }
 
+/** The attempts to find out what became of a write had to end, as when its sender was signed out. */
+export class UnknownOutcome extends Error {
+  override readonly name = "UnknownOutcome";
+  override readonly message = "It is not known whether the change was saved. Check before you make it again.";
+}
+
 function describe({ detail, errors }: Problem): string {
   const fields = errors?.map(({ location, message }) => `${location?.split(".").at(-1)}: ${message}`);
   return fields?.length ? `${detail} (${fields.join("; ")})` : detail;
@@ -30,7 +36,7 @@ export async function unwrap<Data>(
   request: Promise<{ data?: Data; error?: Problem; response: Response }>,
 ): Promise<Data> {
   const { data, error, response } = await request.catch((cause: unknown) => {
-    throw cause instanceof ApiError ? cause : new ApiError(0);
+    throw cause instanceof ApiError || cause instanceof UnknownOutcome ? cause : new ApiError(0);
   });
   // A proxy's error page is not a problem document.
   if (!response.ok) throw new ApiError(response.status, error?.code ? error : undefined);

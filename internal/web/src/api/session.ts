@@ -1,6 +1,7 @@
 import createClient from "openapi-fetch";
 import { create } from "zustand";
 import { baseUrl } from "./base";
+import { fetchUntilAnswered, orConfirm } from "./outcome";
 import { hasStatus, unwrap } from "./problem";
 import type { paths } from "./schema.gen";
 import type { Body, Session, User } from "./types";
@@ -26,12 +27,19 @@ export async function signIn(body: Body<"/api/v1/auth/login", "post">): Promise<
   begin(await unwrap(anonymous.POST("/api/v1/auth/login", { body })));
 }
 
-export async function resetPassword(body: Body<"/api/v1/auth/reset", "post">): Promise<void> {
-  begin(await unwrap(anonymous.POST("/api/v1/auth/reset", { body })));
+export function register(body: Body<"/api/v1/auth/register", "post">): Promise<void> {
+  const { email, password } = body;
+  const write = unwrap(anonymous.POST("/api/v1/auth/register", { body, fetch: fetchUntilAnswered }));
+  return orConfirm(write, () => unwrap(anonymous.POST("/api/v1/auth/login", { body: { email, password } })));
+}
+
+export function resetPassword(email: string, body: Body<"/api/v1/auth/reset", "post">): Promise<void> {
+  const write = unwrap(anonymous.POST("/api/v1/auth/reset", { body, fetch: fetchUntilAnswered })).then(begin);
+  return orConfirm(write, () => signIn({ email, password: body.password }));
 }
 
 export async function signOut(): Promise<void> {
-  await unwrap(anonymous.POST("/api/v1/auth/logout"));
+  await unwrap(anonymous.POST("/api/v1/auth/logout", { fetch: fetchUntilAnswered }));
   end();
 }
 

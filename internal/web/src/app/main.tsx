@@ -4,14 +4,14 @@ import { RouterProvider } from "@tanstack/react-router";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { followSession } from "@/api/live/connection";
-import { hasUnsentWrites } from "@/api/live/queue";
 import { queryClient } from "@/api/query-client";
 import { followTheme } from "@/ui/theme";
 import { router } from "./router";
+import { reportUnconfirmedWrites } from "./unconfirmed";
 
 followTheme();
 followSession();
-addEventListener("beforeunload", (event) => hasUnsentWrites() && event.preventDefault());
+reportUnconfirmedWrites();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -14,7 +14,7 @@ export const usePendingMoves = create<{ moves: readonly Move[] }>(() => ({ moves
 export async function optimistically<Reply>(
   boardId: number,
   ours: readonly Move[],
-  write: (signal: AbortSignal) => Promise<Reply>,
+  write: () => Promise<Reply>,
 ): Promise<Reply> {
   usePendingMoves.setState(({ moves }) => ({ moves: [...moves, ...ours] }));
   try {
@@ -32,9 +32,9 @@ export async function optimistically<Reply>(
 
 export function moveCard(move: Omit<Move, "lane">): Promise<CardDetail> {
   const { card, columnId, anchor } = move;
-  return optimistically(card.board_id, [move], async (signal) => {
+  return optimistically(card.board_id, [move], async () => {
     const body = { column_id: columnId, ...anchor };
-    const moved = await unwrap(api.POST("/api/v1/cards/{id}/move", { ...byId(card.id), body, signal }));
+    const moved = await unwrap(api.POST("/api/v1/cards/{id}/move", { ...byId(card.id), body }));
     // The reply carries the other board's revision, which says nothing about this one.
     if (moved.board_id !== card.board_id) await recheck(card.board_id, [card.id]);
     return takeReply(moved);

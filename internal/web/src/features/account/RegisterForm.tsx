@@ -1,6 +1,5 @@
 import { useRef } from "react";
-import { unwrap } from "@/api/problem";
-import { anonymous, signIn } from "@/api/session";
+import { register, signIn } from "@/api/session";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { NewPassword } from "./PasswordFields";
@@ -9,11 +8,10 @@ export function RegisterForm({ invitation, onSignedIn }: { invitation?: string; 
   // An invitation works once, so if only the sign-in fails, the next try must not register again.
   const registered = useRef(false);
 
-  async function register(field: (name: string) => string) {
+  async function submit(field: (name: string) => string) {
     const credentials = { email: field("email"), password: field("password") };
     if (!registered.current) {
-      const body = { ...credentials, name: field("name"), invitation };
-      await unwrap(anonymous.POST("/api/v1/auth/register", { body }));
+      await register({ ...credentials, name: field("name"), invitation });
       registered.current = true;
     }
     await signIn(credentials);
@@ -21,7 +19,7 @@ export function RegisterForm({ invitation, onSignedIn }: { invitation?: string; 
   }
 
   return (
-    <Form submitLabel="Create account" onSubmit={register}>
+    <Form submitLabel="Create account" onSubmit={submit}>
       <Field label="Name" name="name" autoComplete="name" required autoFocus />
       <Field label="Email" name="email" type="email" autoComplete="username" required />
       <NewPassword label="Password" />

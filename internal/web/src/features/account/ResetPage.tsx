@@ -17,8 +17,8 @@ export function ResetPage() {
     queryFn: () => unwrap(anonymous.POST("/api/v1/auth/reset-link", { body: { reset } })),
   });
 
-  async function save(field: (name: string) => string) {
-    await resetPassword({ reset, password: field("password") });
+  async function save(email: string, field: (name: string) => string) {
+    await resetPassword(email, { reset, password: field("password") });
     await navigate({ to: "/", replace: true });
   }
 
@@ -42,7 +42,7 @@ export function ResetPage() {
           lead={`For ${email}. This signs the account out everywhere else, and revokes its API tokens.`}
         >
           <WaysIn link={{ reset }}>
-            <Form submitLabel="Set password" onSubmit={save}>
+            <Form submitLabel="Set password" onSubmit={(field) => save(email, field)}>
               <PasswordOwner email={email} />
               <NewPassword label="New password" autoFocus />
             </Form>

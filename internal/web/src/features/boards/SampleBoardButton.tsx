@@ -2,7 +2,6 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Sparkles } from "lucide-react";
 import { api } from "@/api/client";
-import { idempotent } from "@/api/idempotent";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import { inLocalZone } from "@/api/time-zones";
@@ -14,9 +13,7 @@ export function SampleBoardButton({ variant }: { variant: "primary" | "ghost" })
   const { mutateAsync: create, isPending } = useMutation({
     async mutationFn() {
       const { id } = await inLocalZone((time_zone) =>
-        idempotent(["sample board", time_zone], (header) =>
-          unwrap(api.POST("/api/v1/boards/sample", { params: { header }, body: { time_zone } })),
-        ),
+        unwrap(api.POST("/api/v1/boards/sample", { body: { time_zone } })),
       );
       void refresh(keys.mine);
       await navigate({ to: "/boards/$boardId", params: { boardId: id } });

@@ -1,5 +1,6 @@
-import { api } from "@/api/client";
-import { idempotent } from "@/api/idempotent";
+import { api, sentOnce } from "@/api/client";
+import { newIdempotencyKey } from "@/api/idempotent";
+import { untilAnswered } from "@/api/outcome";
 import { ApiError, unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import type { ImportEvent, ImportPreview, ImportProgress, ImportReport } from "@/api/types";
@@ -7,6 +8,7 @@ import { type Choices, toQuery } from "./choices";
 
 // OpenAPI types raw bytes as a string. The file goes in its place, unread.
 const sending = (file: File) => ({
+  ...sentOnce,
   headers: { "Content-Type": "application/octet-stream" },
   body: file.name,
   bodySerializer: () => file,
@@ -23,7 +25,9 @@ interface Watch {
 
 export async function importBoard(file: File, choices: Choices, { signal, onProgress }: Watch): Promise<ImportReport> {
   const query = toQuery(choices);
-  const report = await idempotent(["import", file.name, file.size, file.lastModified, query], async (header) => {
+  const header = { "Idempotency-Key": newIdempotencyKey() };
+  // The outcome is the stream's last line, so the whole of it is one attempt.
+  const report = await untilAnswered(async () => {
     const request = { params: { header, query }, parseAs: "stream", signal, ...sending(file) } as const;
     const stream = await unwrap(api.POST("/api/v1/imports/stream", request));
     for await (const { progress, report, problem } of eventsIn(stream)) {
@@ -32,7 +36,7 @@ export async function importBoard(file: File, choices: Choices, { signal, onProg
       if (report) return report;
     }
     throw new ApiError(0);
-  });
+  }, signal);
   await refresh(keys.mine);
   return report;
 }

@@ -1,6 +1,5 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, byId } from "@/api/client";
-import { idempotent } from "@/api/idempotent";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { refresh } from "@/api/query-client";
@@ -30,9 +29,7 @@ export const deliveriesQuery = (id: number) =>
 
 /** Returns the secret, which the server never shows again. */
 export async function createWebhook(id: number, url: string): Promise<string> {
-  const { secret } = await idempotent(["webhook", id, url], (header) =>
-    unwrap(api.POST("/api/v1/boards/{id}/webhooks", { params: { path: { id }, header }, body: { url } })),
-  );
+  const { secret } = await unwrap(api.POST("/api/v1/boards/{id}/webhooks", { ...byId(id), body: { url } }));
   await refresh(everything);
   return secret;
 }

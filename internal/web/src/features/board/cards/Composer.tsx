@@ -1,14 +1,13 @@
 import { useRef, useState } from "react";
-import type { List } from "@/api/cache/view";
 import { useDraft } from "@/api/drafts";
+import { useUnconfirmed } from "@/api/outcome";
+import { UnknownOutcome } from "@/api/problem";
 import type { Column, ViewSpec } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Notice } from "@/ui/display/Notice";
 import { focusAtEnd, pressed } from "@/ui/keyboard/keys";
 import { useReturnFocus } from "@/ui/overlays/use-return-focus";
-import { addCard } from "./add-card";
-
-export type End = "top" | "bottom";
+import { addCard, type End } from "./add-card";
 
 export const useCardDraft = (column: Column, { lane }: ViewSpec) =>
   useDraft<string>(`column.${column.id}.new-card${lane ? `.${lane}` : ""}`);
@@ -16,16 +15,18 @@ export const useCardDraft = (column: Column, { lane }: ViewSpec) =>
 interface Props {
   column: Column;
   spec: ViewSpec;
-  list: List;
   end: End;
   onOpenCard(id: number): void;
   onClose(): void;
 }
 
 /** Adds a card for each line. The field empties at once for the next title, and a refused title comes back to it. */
-export function Composer({ column, spec, list, end, onOpenCard, onClose }: Props) {
+export function Composer({ column, spec, end, onOpenCard, onClose }: Props) {
   const [draft, setDraft] = useCardDraft(column, spec);
   const [refusal, setRefusal] = useState<string>();
+  const [waiting, setWaiting] = useState<readonly { title: string }[]>([]);
+  const unconfirmed = useUnconfirmed((count) => count > 0);
+  const { current: added } = useRef<number[]>([]);
   const frame = useRef<HTMLDivElement>(null);
   useReturnFocus(frame, ".add-card");
 
@@ -37,12 +38,19 @@ export function Composer({ column, spec, list, end, onOpenCard, onClose }: Props
   }
 
   async function add(title: string) {
+    const entry = { title };
+    const handBack = () => setDraft((typed) => (typed ? `${typed}\n${title}` : title));
+    setWaiting((entries) => [...entries, entry]);
+    // Until the server has it, the title is only in this page.
+    addEventListener("pagehide", handBack);
     try {
-      const anchor = { before_id: end === "top" ? list.cards[0]?.id : undefined };
-      await addCard(title, { column, spec, anchor }, onOpenCard);
+      await addCard(title, { column, spec, end, added }, onOpenCard);
     } catch (error) {
-      setDraft((typed) => (typed ? `${typed}\n${title}` : title));
-      setRefusal((error as Error).message);
+      handBack();
+      setRefusal(error instanceof UnknownOutcome ? error.message : `Not saved. ${(error as Error).message}`);
+    } finally {
+      removeEventListener("pagehide", handBack);
+      setWaiting((entries) => entries.filter((other) => other !== entry));
     }
   }
 
@@ -68,7 +76,12 @@ export function Composer({ column, spec, list, end, onOpenCard, onClose }: Props
           submit();
         }}
       />
-      {refusal && <Notice tone="danger">{`Not saved. ${refusal}`}</Notice>}
+      {refusal && <Notice tone="danger">{refusal}</Notice>}
+      {unconfirmed && waiting.length > 0 && (
+        <small role="status" className="faint">
+          Waiting for the server: {waiting.map(({ title }) => title).join(", ")}
+        </small>
+      )}
       <div className="actions">
         <Button variant="ghost" onPress={cancel}>
           Cancel

@@ -1,24 +1,33 @@
 import { moveCards } from "@/api/batch";
 import { parseLane } from "@/api/cache/lanes";
 import { hasFilters } from "@/api/cache/view";
-import { createCard } from "@/api/cards";
+import { postCard } from "@/api/cards";
 import { recheck } from "@/api/live/moves";
+import { inTurn } from "@/api/live/queue";
 import { heldView } from "@/api/live/views";
 import type { Anchor, Card, Column, ViewSpec } from "@/api/types";
 import { attempt, toast } from "@/ui/overlays/toasts";
 
+export type End = "top" | "bottom";
+
 interface Place {
   column: Column;
   spec: ViewSpec;
-  anchor: Anchor;
+  end: End;
+  /** The ids of the cards added since the field was opened, which this one joins. */
+  added: number[];
 }
 
 /** Adds a card to a column, and to the swimlane if there is one. If the card is not then in sight, a toast says where it is. */
 export async function addCard(title: string, place: Place, onOpenCard: (id: number) => void): Promise<void> {
-  const { column, spec, anchor } = place;
+  const { column, spec, added } = place;
   const lane = spec.lane ? parseLane(spec.lane) : undefined;
   const parent_id = lane?.kind === "parent" ? (lane.id ?? undefined) : undefined;
-  const card = await createCard(column, { title, parent_id, ...anchor });
+  const card = await inTurn(column.board_id, async () => {
+    const created = await postCard(column, { title, parent_id, ...anchorFor(place) });
+    added.push(created.id);
+    return created;
+  });
 
   // The card exists by now, so a failure must not hand its title back to be added again.
   attempt(`#${card.number} was added, but not to that lane`, async () => {
@@ -31,6 +40,13 @@ export async function addCard(title: string, place: Place, onOpenCard: (id: numb
     const where = whereabouts(card, place);
     if (where) toast({ title: `#${card.number} ${where}`, action: { label: "Open", run: () => onOpenCard(card.id) } });
   });
+}
+
+/** At either end, cards stand in the order in which they were typed. */
+function anchorFor({ column, spec, end, added }: Place): Anchor {
+  if (end === "bottom") return {};
+  const cards = heldView(column.board_id, spec)?.lists.get(column.id)?.cards ?? [];
+  return { before_id: cards.find(({ id }) => !added.includes(id))?.id };
 }
 
 function whereabouts({ id, board_id }: Card, { column, spec }: Place): string | undefined {

@@ -3,8 +3,9 @@ import { memo, useState } from "react";
 import { canEdit } from "@/api/boards";
 import type { List } from "@/api/cache/view";
 import type { Board, Column, ViewSpec } from "@/api/types";
+import type { End } from "@/features/board/cards/add-card";
 import { CardList } from "@/features/board/cards/CardList";
-import { Composer, type End, useCardDraft } from "@/features/board/cards/Composer";
+import { Composer, useCardDraft } from "@/features/board/cards/Composer";
 import { useDrag, useDropEdge } from "@/features/board/drag/drag-state";
 import { Button } from "@/ui/controls/Button";
 import { counted } from "@/ui/display/format";
@@ -30,9 +31,7 @@ export const ColumnView = memo(function ColumnView({ board, spec, column, list, 
 
   const composer = (end: End) =>
     editable &&
-    composingAt === end && (
-      <Composer {...{ column, spec, list, end, onOpenCard }} onClose={() => setComposingAt(null)} />
-    );
+    composingAt === end && <Composer {...{ column, spec, end, onOpenCard }} onClose={() => setComposingAt(null)} />;
 
   return (
     <section
