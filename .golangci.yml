@@ -91,7 +91,7 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/internal/**"
-            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,jsoncheck,markdown,outbound,vault,dbgen,localpg,web,testkit,bench,tools}/**"
+            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,jsoncheck,limit,markdown,outbound,vault,dbgen,localpg,web,testkit,bench,tools}/**"
             - "!${config-path}/internal/tracker/fakegithub/**"
             - "!$test"
           allow:
@@ -99,6 +99,7 @@ linters:
             - example.com/laneway/internal/dbgen
             - example.com/laneway/internal/jobs
             - example.com/laneway/internal/jsoncheck
+            - example.com/laneway/internal/limit
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/outbound
             - example.com/laneway/internal/postgres
@@ -116,6 +117,7 @@ linters:
           allow:
             - example.com/laneway/internal/dbgen
             - example.com/laneway/internal/jsoncheck
+            - example.com/laneway/internal/limit
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/postgres
           deny:
@@ -129,13 +131,14 @@ linters:
           allow:
             - example.com/laneway/db
             - example.com/laneway/internal/dbgen
+            - example.com/laneway/internal/limit
           deny:
             - pkg: example.com/laneway
               desc: postgres lies below api and the features
         helpers:
           list-mode: lax
           files:
-            - "${config-path}/internal/{jsoncheck,markdown,outbound,vault}/**"
+            - "${config-path}/internal/{jsoncheck,limit,markdown,outbound,vault}/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/dbgen

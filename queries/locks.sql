@@ -1,14 +1,11 @@
 -- name: LocksFind :one
-SELECT touched_boards(@actor, @board_id, @column_ids::bigint[], @card_ids::bigint[], @label_id, @comment_id, @note_id, @canvas_id, @trees)::bigint[];
+SELECT touched_boards(@actor, @tables::text[], @ids::bigint[], @trees)::bigint[];
 
--- name: LocksTake :exec
-SELECT lock_boards(@board_ids::bigint[]);
+-- name: RowAuthorizeEditor :exec
+SELECT authorize(@actor, board_of(@table_name::text, @id), 'editor', rtrim(@table_name::text, 's'));
 
 -- name: LocksTakeAlone :one
 SELECT lock_out_other_writers()::boolean;
-
--- name: LocksRelease :exec
-SELECT pg_advisory_unlock_all();
 
 -- name: LocksEvict :one
 SELECT evict_lock_holders(@board_ids::bigint[], @silence::interval)::bigint;

@@ -13,3 +13,9 @@ FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
 LEFT JOIN users u ON u.id = r.saved_by
 WHERE r.kind = @kind AND r.subject_id = @subject_id AND r.version = @version;
+
+-- name: RevisionGetLatest :one
+SELECT r.title, r.body
+FROM all_revisions r JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
+WHERE r.kind = @kind AND r.subject_id = @subject_id
+ORDER BY r.version DESC LIMIT 1;

@@ -1,1 +1,3 @@
 -- Tables for sharing the server fairly.
+
+DROP FUNCTION touched_boards(bigint, bigint, bigint[], bigint[], bigint, bigint, bigint, bigint, boolean);

@@ -78,6 +78,55 @@ CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
 CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_comments('-1');
 
+-- source: db/functions/writes/lock_boards.sql
+-- These are connection-level locks, so take them before BEGIN: a serializable snapshot taken
+-- before the wait would be out of date after it, and abort.
+
+CREATE OR REPLACE FUNCTION lock_boards(_board_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _salt     text := (SELECT lock_salt FROM secrets WHERE only_row);
+    _board_id bigint;
+BEGIN
+    PERFORM replan_if_grown();
+    FOREACH _board_id IN ARRAY _board_ids LOOP
+        PERFORM pg_advisory_lock(hashtextextended(_salt, _board_id));
+    END LOOP;
+    -- Every writer shares this one, last, so that none waits for a board while holding it.
+    PERFORM pg_advisory_lock_shared(hashtextextended(_salt, 0)), set_config('laneway.locked', _board_ids::text, false);
+END $$;
+
+-- Unrelated boards can abort each other, since they share index pages. After lock_boards,
+-- this waits for all other writers to finish, so that one who keeps losing gets a turn alone.
+-- New writers queue behind that wait, so it gives up quickly, and returns false.
+CREATE OR REPLACE FUNCTION lock_out_other_writers() RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _key bigint := (SELECT hashtextextended(lock_salt, 0) FROM secrets WHERE only_row);
+BEGIN
+    PERFORM pg_advisory_unlock_shared(_key);
+    BEGIN
+        SET LOCAL lock_timeout = '250ms';
+        PERFORM pg_advisory_lock(_key);
+        RETURN true;
+    EXCEPTION WHEN lock_not_available THEN
+        PERFORM pg_advisory_lock_shared(_key);
+        RETURN false;
+    END;
+END $$;
+
+-- A card can change boards or parents while a write waits for its locks. This stops a write
+-- that reaches further than it locked, naming the board, so that it can start again.
+-- Writers that take no locks, such as psql, are let through, as is a new board, which nobody else can see.
+CREATE OR REPLACE FUNCTION check_locked(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _locked bigint[] := nullif(current_setting('laneway.locked', true), '');
+BEGIN
+    IF _locked IS NULL OR _board_id = ANY (_locked) THEN
+        RETURN;
+    ELSIF (SELECT rev > 0 FROM boards WHERE id = _board_id) THEN
+        RAISE '%', _board_id USING ERRCODE = 'LW000';
+    END IF;
+END $$;
+
 -- source: db/functions/cards/mentions.sql
 -- The board's members whose @handle is in a text, outside code. ui/markdown/mention-marks.ts has the same rule.
 -- A handle ends where its word does or, since some scripts put no space between words, before a letter of
@@ -227,4 +276,99 @@ BEGIN
     SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
     PERFORM announce_by_id(_changed);
 END $$;
+
+-- source: db/functions/writes/touched_boards.sql
+-- The board of a row in boards, in comments, or in any table with a board_id.
+CREATE OR REPLACE FUNCTION board_of(_table text, _id bigint) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _board_id bigint;
+BEGIN
+    IF _table = 'boards' THEN
+        RETURN _id;
+    ELSIF _table = 'comments' THEN
+        RETURN (SELECT c.board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _id);
+    END IF;
+    EXECUTE format('SELECT board_id FROM %I WHERE id = $1', _table) INTO _board_id USING _id;
+    RETURN _board_id;
+END $$;
+
+-- The boards that a write starting from these rows can change, in locking order. It starts only
+-- from what the actor can see, so that a stranger cannot fill a board's queue. From there it
+-- follows card trees onto any board: upward always, and with _trees also sideways and down,
+-- and from every card of the boards if no card is named.
+CREATE OR REPLACE FUNCTION touched_boards(_actor bigint, _tables text[], _ids bigint[], _trees boolean)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _card_ids   bigint[];
+    _column_ids bigint[];
+    _boards     bigint[];
+    _linked     bigint[];
+BEGIN
+    -- Cards and columns come by the thousand, and in every move, so they are looked up together.
+    FOR _i IN 1..cardinality(_ids) LOOP
+        CASE _tables[_i]
+        WHEN 'cards' THEN
+            _card_ids := _card_ids || _ids[_i];
+        WHEN 'columns' THEN
+            _column_ids := _column_ids || _ids[_i];
+        WHEN 'users' THEN
+            RETURN ARRAY(
+                SELECT board_id FROM members
+                WHERE user_id = _ids[_i] AND (user_id = _actor OR (SELECT is_admin FROM users WHERE id = _actor))
+                ORDER BY board_id);
+        ELSE
+            _boards := _boards || board_of(_tables[_i], _ids[_i]);
+        END CASE;
+    END LOOP;
+
+    _boards := ARRAY(
+        SELECT board_id FROM members
+        WHERE user_id = _actor AND board_id = ANY (
+            _boards || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
+                    || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
+        ORDER BY board_id);
+    _linked := nullif(ARRAY(
+        SELECT id FROM cards WHERE id = ANY (_card_ids) AND (parent_id IS NOT NULL OR _trees) AND board_id = ANY (_boards)), '{}');
+
+    IF _trees THEN
+        _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);
+    END IF;
+    IF _linked IS NULL THEN
+        RETURN _boards;
+    END IF;
+    RETURN ARRAY(
+        WITH RECURSIVE lineage AS (
+            SELECT board_id, parent_id FROM cards WHERE id = ANY (_linked)
+            UNION
+            SELECT c.board_id, c.parent_id FROM lineage l JOIN cards c ON c.id = l.parent_id
+        )
+        SELECT board_id FROM lineage UNION SELECT unnest(_boards) ORDER BY 1
+    );
+END $$;
+
+-- Adds the siblings and children whose shares a change to these cards' links can move:
+-- those that have one, and enough of the rest to cover a family that shrinks to ten.
+CREATE OR REPLACE FUNCTION with_relatives(_card_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT _card_ids || ARRAY(
+        SELECT relative.card_id
+        FROM (SELECT parent_id FROM child_links WHERE card_id = ANY (_card_ids) UNION SELECT unnest(_card_ids)) family
+        CROSS JOIN LATERAL (
+            SELECT card_id FROM child_links WHERE parent_id = family.parent_id AND share IS NOT NULL
+            UNION ALL
+            (SELECT card_id FROM child_links WHERE parent_id = family.parent_id ORDER BY card_id LIMIT 11)
+        ) relative
+    )
+$$;
+
+-- The children in the links that cross from or to these boards. Subqueries rather than joins
+-- make it start from the boards' own cards, and not from every link in the database.
+CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT c.id FROM cards c
+        WHERE c.board_id = ANY (_board_ids) AND c.board_id <> (SELECT board_id FROM cards WHERE id = c.parent_id)
+        UNION ALL
+        SELECT unnest(ARRAY(SELECT id FROM cards WHERE parent_id = c.id AND board_id <> c.board_id))
+        FROM cards c WHERE c.board_id = ANY (_board_ids)
+    )
+$$;
 

@@ -80,14 +80,17 @@ func (a *Accounts) listAccounts(ctx context.Context, in *listAccountsInput) (*ap
 	return api.Answer(AccountPage{Accounts: api.Map(rows, a.newAccount), NextCursor: next}, err)
 }
 
-// editAccount is not a serializable write, for the reason given in db/functions/accounts/credentials.sql.
 func (a *Accounts) editAccount(ctx context.Context, in *editAccountInput) (*api.Reply[Account], error) {
 	patch := in.Body
 	if patch.Email != nil {
 		patch.Email = new(strings.TrimSpace(*patch.Email))
 	}
-	err := a.db.AccountEdit(ctx, dbgen.AccountEditParams{
-		CredentialID: credentialID(ctx), UserID: in.ID, Email: patch.Email, IsAdmin: patch.IsAdmin, Active: patch.Active,
+	touches := api.Touches(ctx, "users", in.ID)
+	touches.ReadCommitted = true // see db/functions/accounts/credentials.sql
+	err := postgres.Exec(ctx, a.db, touches, func(ctx context.Context, q *dbgen.Queries) error {
+		return q.AccountEdit(ctx, dbgen.AccountEditParams{
+			CredentialID: credentialID(ctx), UserID: in.ID, Email: patch.Email, IsAdmin: patch.IsAdmin, Active: patch.Active,
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -102,7 +105,7 @@ func (a *Accounts) editAccount(ctx context.Context, in *editAccountInput) (*api.
 }
 
 func (a *Accounts) handOver(ctx context.Context, in *handOverInput) (*api.Nothing, error) {
-	err := postgres.Exec(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) error {
+	err := postgres.Exec(ctx, a.db, api.Touches(ctx, "users", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.AccountHandOver(ctx, dbgen.AccountHandOverParams{CredentialID: credentialID(ctx), UserID: in.ID, HeirID: in.Body.HeirID})
 	})
 	if err == nil {

@@ -49,7 +49,8 @@ func (a *Accounts) registerOwnAccount(to *api.API) {
 }
 
 func (a *Accounts) rename(ctx context.Context, in *struct{ Body NameChange }) (*api.Reply[User], error) {
-	return api.Answer(postgres.Write(ctx, a.db, postgres.Touches{}, postgres.Then(func(ctx context.Context, q *dbgen.Queries) error {
+	touches := api.Touches(ctx, "users", api.UserID(ctx))
+	return api.Answer(postgres.Write(ctx, a.db, touches, postgres.Then(func(ctx context.Context, q *dbgen.Queries) error {
 		return q.UserRename(ctx, dbgen.UserRenameParams{CredentialID: credentialID(ctx), Name: strings.TrimSpace(in.Body.Name)})
 	}, api.UserID(ctx), readUser)))
 }

@@ -4,7 +4,13 @@ import (
 	"context"
 
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
 )
+
+// Touches describes a write by the caller that starts from these rows of a table.
+func Touches(ctx context.Context, table string, ids ...int64) postgres.Touches {
+	return postgres.Touches{Actor: UserID(ctx)}.And(table, ids...)
+}
 
 // RequireBoard answers 404 unless the caller is a member, and returns the board's revision.
 // A listing that takes no user calls it first, in the same snapshot.

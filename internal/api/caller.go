@@ -8,6 +8,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"example.com/laneway/internal/limit"
 )
 
 // Caller is whoever presented a valid token.
@@ -70,7 +72,8 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 		a.refuse(ctx, NewProblem(http.StatusForbidden, "read_only", "This API token can only read."))
 		return
 	}
-	next(huma.WithValue(ctx, callerKey{}, caller))
+	signedIn := limit.WithClient(ctx.Context(), limit.User(caller.UserID))
+	next(huma.WithContext(ctx, context.WithValue(signedIn, callerKey{}, caller)))
 }
 
 func (a *API) refuse(ctx huma.Context, err error) {

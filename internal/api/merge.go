@@ -31,14 +31,6 @@ type Piece struct {
 // Text is what a save of a card or a note carries. Nil leaves a part alone.
 type Text struct{ Title, Body *string }
 
-// CheckMarkdown refuses text that is too large, or too deeply nested, to merge and show safely.
-func CheckMarkdown(text *string) error {
-	if text == nil {
-		return nil
-	}
-	return refuseMarkdown(markdown.Check(*text))
-}
-
 func refuseMarkdown(err error) error {
 	if errors.Is(err, markdown.ErrTooLong) || errors.Is(err, markdown.ErrTooComplex) {
 		return Invalid("This cannot be saved: " + err.Error() + ".")
@@ -47,15 +39,17 @@ func refuseMarkdown(err error) error {
 }
 
 // A Merge is one save's merge with whatever was saved since the version that it started from.
-// It remembers its work, so it can be tried before the board is locked, and cost nothing
-// afterwards unless the body has changed again.
+// Use it through SaveMerging.
 type Merge struct {
 	Kind        string // "card" or "note"
 	ID, Version int64
 	Mine        Text
 
 	base *dbgen.RevisionGetRow
-	last *bodyMerge
+	last *bodyMerge // spares a write that is replayed the work
+
+	prepared   bool
+	mayBeLarge bool // the save has its place among largeTexts
 }
 
 type bodyMerge struct {
@@ -64,13 +58,11 @@ type bodyMerge struct {
 	err    error
 }
 
-// Prepare does ahead of time what With will need. With meets any failure again.
-func (m *Merge) Prepare(ctx context.Context, q *dbgen.Queries, theirs Text) {
-	_, _ = m.With(ctx, q, theirs, new(Problem))
-}
-
 // With merges with the current text. If that cannot be done it returns stale, with any clashes added.
 func (m *Merge) With(ctx context.Context, q *dbgen.Queries, theirs Text, stale *Problem) (_ Text, err error) {
+	if !m.prepared {
+		return Text{}, errMergeUnprepared
+	}
 	if m.base == nil {
 		row, err := q.RevisionGet(ctx, dbgen.RevisionGetParams{UserID: UserID(ctx), Kind: m.Kind, SubjectID: m.ID, Version: m.Version})
 		if errors.Is(err, pgx.ErrNoRows) {
@@ -105,6 +97,9 @@ func (m *Merge) With(ctx context.Context, q *dbgen.Queries, theirs Text, stale *
 // mergeBody notes the pieces in problem, and returns the text, which counts only if nothing clashed.
 func (m *Merge) mergeBody(theirs string, problem *Problem) (*string, error) {
 	if m.last == nil || m.last.theirs != theirs {
+		if !m.mayBeLarge && len(m.base.Body)+len(*m.Mine.Body)+len(theirs) > largeText {
+			return nil, errMergeLarge
+		}
 		m.last = &bodyMerge{theirs: theirs}
 		m.last.pieces, m.last.err = markdown.Pieces(m.base.Body, *m.Mine.Body, theirs)
 	}

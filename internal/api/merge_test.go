@@ -7,8 +7,8 @@ import (
 )
 
 func TestAMergeIsRepeatedOnlyForAnotherBody(t *testing.T) {
-	m := Merge{Mine: Text{Body: new("a1\n\nb")}, base: &dbgen.RevisionGetRow{Body: "a\n\nb"}}
-	m.Prepare(t.Context(), nil, Text{Body: new("a\n\nb1")})
+	m := Merge{Mine: Text{Body: new("a1\n\nb")}, base: &dbgen.RevisionGetRow{Body: "a\n\nb"}, prepared: true}
+	_, _ = m.With(t.Context(), nil, Text{Body: new("a\n\nb1")}, new(Problem))
 	prepared := m.last
 
 	for _, theirs := range []string{"b1", "b2"} {

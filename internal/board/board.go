@@ -49,7 +49,3 @@ func (h handlers) get(ctx context.Context, in *api.PathID) (*api.Reply[api.Board
 		return api.ReadBoard(ctx, q, in.ID)
 	}))
 }
-
-func touchesBoard(ctx context.Context, id int64) postgres.Touches {
-	return postgres.Touches{Actor: api.UserID(ctx), Board: id}
-}

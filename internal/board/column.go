@@ -69,7 +69,7 @@ func (h handlers) createColumn(ctx context.Context, in *createColumnInput) (*api
 		}
 		return readColumn(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, touchesBoard(ctx, in.ID), api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create)))
 }
 
 func (c NewColumn) create(ctx context.Context, q *dbgen.Queries, boardID int64) (int64, error) {
@@ -77,14 +77,14 @@ func (c NewColumn) create(ctx context.Context, q *dbgen.Queries, boardID int64) 
 }
 
 func (h handlers) editColumn(ctx context.Context, in *editColumnInput) (*api.Reply[api.Column], error) {
-	touches := touchesColumn(ctx, in.ID).WithTrees(in.Body.Kind.Value != nil || in.Body.Progress.Sent)
+	touches := api.Touches(ctx, "columns", in.ID).WithTrees(in.Body.Kind.Value != nil || in.Body.Progress.Sent)
 	return h.changeColumn(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.ColumnEdit(ctx, dbgen.ColumnEditParams{Actor: api.UserID(ctx), ColumnID: in.ID, Patch: api.JSON(in.Body)})
 	})
 }
 
 func (h handlers) moveColumn(ctx context.Context, in *moveColumnInput) (*api.Reply[api.Column], error) {
-	return h.changeColumn(ctx, touchesColumn(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return h.changeColumn(ctx, api.Touches(ctx, "columns", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.ColumnMove(ctx, dbgen.ColumnMoveParams{
 			Actor: api.UserID(ctx), ColumnID: in.ID, BeforeID: in.Body.BeforeID, AfterID: in.Body.AfterID,
 		})
@@ -93,27 +93,23 @@ func (h handlers) moveColumn(ctx context.Context, in *moveColumnInput) (*api.Rep
 
 func (h handlers) setColumnArchived(archived bool) api.Handler[api.PathID, api.Reply[api.Column]] {
 	return func(ctx context.Context, in *api.PathID) (*api.Reply[api.Column], error) {
-		return h.changeColumn(ctx, touchesColumn(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+		return h.changeColumn(ctx, api.Touches(ctx, "columns", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 			return q.ColumnSetArchived(ctx, dbgen.ColumnSetArchivedParams{Actor: api.UserID(ctx), ColumnID: in.ID, Archived: archived})
 		})
 	}
 }
 
 func (h handlers) deleteColumn(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesColumn(ctx, in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "columns", in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.ColumnDelete(ctx, dbgen.ColumnDeleteParams{Actor: api.UserID(ctx), ColumnID: in.ID})
 	}))
 }
 
 func (h handlers) changeColumn(ctx context.Context, touches postgres.Touches, change postgres.Command) (*api.Reply[api.Column], error) {
-	return api.Answer(postgres.Write(ctx, h.db, touches, postgres.Then(change, touches.Columns[0], readColumn)))
+	return api.Answer(postgres.Write(ctx, h.db, touches, postgres.Then(change, touches.Rows[0].ID, readColumn)))
 }
 
 func readColumn(ctx context.Context, q *dbgen.Queries, id int64) (api.Column, error) {
 	row, err := q.ColumnGet(ctx, dbgen.ColumnGetParams{ColumnID: id, UserID: api.UserID(ctx)})
 	return api.NewColumn(row.Column), err
-}
-
-func touchesColumn(ctx context.Context, id int64) postgres.Touches {
-	return postgres.Touches{Actor: api.UserID(ctx), Columns: []int64{id}}
 }

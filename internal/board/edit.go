@@ -36,7 +36,7 @@ func (h handlers) registerEdit(to *api.API) {
 }
 
 func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[api.Board], error) {
-	touches := touchesBoard(ctx, in.ID).WithTrees(in.Body.Rollup.Value != nil)
+	touches := api.Touches(ctx, "boards", in.ID).WithTrees(in.Body.Rollup.Value != nil)
 	return h.changeBoard(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.BoardEdit(ctx, dbgen.BoardEditParams{Actor: api.UserID(ctx), BoardID: in.ID, Patch: api.JSON(in.Body)})
 	})
@@ -44,19 +44,19 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[api.Board
 
 func (h handlers) setArchived(archived bool) api.Handler[api.PathID, api.Reply[api.Board]] {
 	return func(ctx context.Context, in *api.PathID) (*api.Reply[api.Board], error) {
-		return h.changeBoard(ctx, touchesBoard(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+		return h.changeBoard(ctx, api.Touches(ctx, "boards", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 			return q.BoardSetArchived(ctx, dbgen.BoardSetArchivedParams{Actor: api.UserID(ctx), BoardID: in.ID, Archived: archived})
 		})
 	}
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesBoard(ctx, in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "boards", in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.BoardDelete(ctx, dbgen.BoardDeleteParams{Actor: api.UserID(ctx), BoardID: in.ID})
 	}))
 }
 
 // changeBoard answers with the board as the change left it.
 func (h handlers) changeBoard(ctx context.Context, touches postgres.Touches, change postgres.Command) (*api.Reply[api.Board], error) {
-	return api.Answer(postgres.Write(ctx, h.db, touches, postgres.Then(change, touches.Board, api.ReadBoard)))
+	return api.Answer(postgres.Write(ctx, h.db, touches, postgres.Then(change, touches.Rows[0].ID, api.ReadBoard)))
 }

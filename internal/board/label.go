@@ -52,18 +52,18 @@ func (h handlers) createLabel(ctx context.Context, in *createLabelInput) (*api.R
 		}
 		return readLabel(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, touchesBoard(ctx, in.ID), api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create)))
 }
 
 func (h handlers) editLabel(ctx context.Context, in *editLabelInput) (*api.Reply[api.Label], error) {
 	edit := func(ctx context.Context, q *dbgen.Queries) error {
 		return q.LabelEdit(ctx, dbgen.LabelEditParams{Actor: api.UserID(ctx), LabelID: in.ID, Patch: api.JSON(in.Body)})
 	}
-	return api.Answer(postgres.Write(ctx, h.db, touchesLabel(ctx, in.ID), postgres.Then(edit, in.ID, readLabel)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "labels", in.ID), postgres.Then(edit, in.ID, readLabel)))
 }
 
 func (h handlers) deleteLabel(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesLabel(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "labels", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.LabelDelete(ctx, dbgen.LabelDeleteParams{Actor: api.UserID(ctx), LabelID: in.ID})
 	}))
 }
@@ -71,8 +71,4 @@ func (h handlers) deleteLabel(ctx context.Context, in *api.PathID) (*api.Nothing
 func readLabel(ctx context.Context, q *dbgen.Queries, id int64) (api.Label, error) {
 	row, err := q.LabelGet(ctx, id)
 	return api.NewLabel(row), err
-}
-
-func touchesLabel(ctx context.Context, id int64) postgres.Touches {
-	return postgres.Touches{Actor: api.UserID(ctx), Label: id}
 }

@@ -35,7 +35,7 @@ func (h handlers) registerMembers(to *api.API) {
 }
 
 func (h handlers) setMember(ctx context.Context, in *setMemberInput) (*api.Reply[api.Member], error) {
-	return api.Answer(postgres.Write(ctx, h.db, touchesBoard(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) (api.Member, error) {
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), func(ctx context.Context, q *dbgen.Queries) (api.Member, error) {
 		err := q.MemberSet(ctx, dbgen.MemberSetParams{Actor: api.UserID(ctx), BoardID: in.ID, UserID: in.UserID, Role: in.Body.Role})
 		if err != nil {
 			return api.Member{}, err
@@ -48,7 +48,7 @@ func (h handlers) setMember(ctx context.Context, in *setMemberInput) (*api.Reply
 }
 
 func (h handlers) removeMember(ctx context.Context, in *MemberPath) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesBoard(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "boards", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.MemberRemove(ctx, dbgen.MemberRemoveParams{Actor: api.UserID(ctx), BoardID: in.ID, UserID: in.UserID})
 	}))
 }

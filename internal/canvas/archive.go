@@ -25,7 +25,7 @@ func (h handlers) setArchived(archived bool) api.Handler[api.PathID, api.Reply[C
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesCanvas(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "canvases", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.CanvasDelete(ctx, dbgen.CanvasDeleteParams{Actor: api.UserID(ctx), CanvasID: in.ID})
 	}))
 }

@@ -74,7 +74,7 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Canva
 		}
 		return readCanvas(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, postgres.Touches{Actor: api.UserID(ctx), Board: in.ID}, api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create)))
 }
 
 func (h handlers) list(ctx context.Context, in *api.PathID) (*api.Reply[CanvasList], error) {
@@ -93,7 +93,7 @@ func (h handlers) get(ctx context.Context, in *api.PathID) (*api.Reply[Canvas], 
 
 // change answers with the canvas as the command left it.
 func (h handlers) change(ctx context.Context, id int64, command postgres.Command) (*api.Reply[Canvas], error) {
-	return api.Answer(postgres.Write(ctx, h.db, touchesCanvas(ctx, id), postgres.Then(command, id, readCanvas)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "canvases", id), postgres.Then(command, id, readCanvas)))
 }
 
 func readCanvas(ctx context.Context, q *dbgen.Queries, id int64) (Canvas, error) {
@@ -104,8 +104,4 @@ func readCanvas(ctx context.Context, q *dbgen.Queries, id int64) (Canvas, error)
 	canvas := Canvas{CanvasSummary: CanvasSummary(row.CanvasSummary)}
 	err = json.Unmarshal(row.Scene, &canvas.Scene)
 	return canvas, err
-}
-
-func touchesCanvas(ctx context.Context, id int64) postgres.Touches {
-	return postgres.Touches{Actor: api.UserID(ctx), Canvas: id}
 }

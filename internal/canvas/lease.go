@@ -69,7 +69,7 @@ func (h handlers) releaseLease(ctx context.Context, in *leaseInput) (*api.Reply[
 
 // changeLease can show the token, because a command that succeeds leaves the caller's lease or none.
 func (h handlers) changeLease(ctx context.Context, id int64, command postgres.Command) (*api.Reply[Lease], error) {
-	return api.Answer(postgres.Write(ctx, h.db, touchesCanvas(ctx, id), postgres.Then(command, id, readLease)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "canvases", id), postgres.Then(command, id, readLease)))
 }
 
 func readLease(ctx context.Context, q *dbgen.Queries, id int64) (Lease, error) {

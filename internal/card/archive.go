@@ -41,27 +41,23 @@ func (h handlers) registerArchive(to *api.API) {
 }
 
 func (h handlers) archive(ctx context.Context, in *api.PathID) (*cardOutput, error) {
-	return h.change(ctx, in.ID, archiveCards([]int64{in.ID}))
+	return h.change(ctx, api.Touches(ctx, "cards", in.ID), archiveCards(ctx, []int64{in.ID}))
 }
 
 func (h handlers) restore(ctx context.Context, in *api.PathID) (*cardOutput, error) {
-	return h.change(ctx, in.ID, restoreCards([]int64{in.ID}))
+	return h.change(ctx, api.Touches(ctx, "cards", in.ID), restoreCards(ctx, []int64{in.ID}))
 }
 
-func archiveCards(ids []int64) postgres.Command {
-	return func(ctx context.Context, q *dbgen.Queries) error {
-		return q.CardArchive(ctx, dbgen.CardArchiveParams{Actor: api.UserID(ctx), CardIDs: ids})
-	}
+func archiveCards(ctx context.Context, ids []int64) postgres.Step {
+	return postgres.Statement((*dbgen.Queries).CardArchive, dbgen.CardArchiveParams{Actor: api.UserID(ctx), CardIDs: ids})
 }
 
-func restoreCards(ids []int64) postgres.Command {
-	return func(ctx context.Context, q *dbgen.Queries) error {
-		return q.CardRestore(ctx, dbgen.CardRestoreParams{Actor: api.UserID(ctx), CardIDs: ids})
-	}
+func restoreCards(ctx context.Context, ids []int64) postgres.Step {
+	return postgres.Statement((*dbgen.Queries).CardRestore, dbgen.CardRestoreParams{Actor: api.UserID(ctx), CardIDs: ids})
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesCards(ctx, in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "cards", in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.CardDelete(ctx, dbgen.CardDeleteParams{Actor: api.UserID(ctx), CardID: in.ID})
 	}))
 }

@@ -48,73 +48,63 @@ func (h handlers) registerBatches(to *api.API) {
 	api.Register(to, "POST /boards/{id}/batch/tag", api.Doc{
 		ID: "tagCards", Tag: batchTag, Summary: "Label or assign many cards", Description: allOrNothing,
 	}, func(ctx context.Context, in *batchInput[BatchTags]) (*batchOutput, error) {
-		return h.batch(ctx, in.ID, in.Body.CardIDs, in.Body.on(in.Body.CardIDs...))
+		return h.batch(ctx, in.ID, in.Body.CardIDs, in.Body.on(ctx, in.Body.CardIDs...))
 	})
 	api.Register(to, "POST /boards/{id}/batch/archive", api.Doc{
 		ID: "archiveCards", Tag: batchTag, Summary: "Archive many cards", Description: allOrNothing,
 	}, func(ctx context.Context, in *batchInput[Selection]) (*batchOutput, error) {
-		return h.batch(ctx, in.ID, in.Body.CardIDs, archiveCards(in.Body.CardIDs))
+		return h.batch(ctx, in.ID, in.Body.CardIDs, archiveCards(ctx, in.Body.CardIDs))
 	})
 	api.Register(to, "POST /boards/{id}/batch/restore", api.Doc{
 		ID: "restoreCards", Tag: batchTag, Summary: "Restore many cards", Description: allOrNothing,
 	}, func(ctx context.Context, in *batchInput[Selection]) (*batchOutput, error) {
-		return h.batch(ctx, in.ID, in.Body.CardIDs, restoreCards(in.Body.CardIDs))
+		return h.batch(ctx, in.ID, in.Body.CardIDs, restoreCards(ctx, in.Body.CardIDs))
 	})
 }
 
 func (h handlers) moveMany(ctx context.Context, in *batchInput[BatchMoves]) (*batchOutput, error) {
-	ids := api.Map(in.Body.Moves, func(m Move) int64 { return m.CardID })
-	touches := touchesCards(ctx, slices.Clone(ids)...)
+	var ids, columns, parents []int64
+	var steps []postgres.Step
+	trees := false
 	for _, move := range in.Body.Moves {
 		if move.ColumnID == 0 && (move.Lane == nil || move.Anchor != api.Anchor{}) {
 			return nil, api.Invalid("A move needs a column_id, unless it only changes lanes.")
 		}
-		touches.Columns = append(touches.Columns, move.ColumnID)
-		if move.Lane != nil && move.Lane.Kind == "parent" {
-			touches.Cards, touches.Trees = append(touches.Cards, listOf(move.Lane.To)...), true
+		ids = append(ids, move.CardID)
+		if move.ColumnID != 0 {
+			columns = append(columns, move.ColumnID)
+			steps = append(steps, moveCard(ctx, move.CardID, Destination{Anchor: move.Anchor, ColumnID: move.ColumnID}))
 		}
-	}
-	return h.batchTouching(ctx, in.ID, ids, touches, func(ctx context.Context, q *dbgen.Queries) error {
-		for _, move := range in.Body.Moves {
-			if err := move.apply(ctx, q); err != nil {
-				return err
+		if move.Lane != nil {
+			steps = append(steps, move.Lane.on(ctx, move.CardID))
+			if move.Lane.Kind == "parent" {
+				parents, trees = append(parents, listOf(move.Lane.To)...), true
 			}
 		}
-		return nil
-	})
+	}
+	touches := api.Touches(ctx, "cards", ids...).And("columns", columns...).And("cards", parents...).WithTrees(trees)
+	return h.batchTouching(ctx, in.ID, ids, touches, steps...)
 }
 
-func (m Move) apply(ctx context.Context, q *dbgen.Queries) (err error) {
-	if m.ColumnID != 0 {
-		err = moveCard(ctx, q, m.CardID, Destination{Anchor: m.Anchor, ColumnID: m.ColumnID})
-	}
-	if err == nil && m.Lane != nil {
-		err = m.Lane.apply(ctx, q, m.CardID)
-	}
-	return err
-}
-
-// batch runs a command on a board's cards, and answers with those still on the board.
-func (h handlers) batch(ctx context.Context, boardID int64, ids []int64, command postgres.Command) (*batchOutput, error) {
-	return h.batchTouching(ctx, boardID, ids, touchesCards(ctx, ids...), command)
+// batch runs a step on a board's cards, and answers with those still on the board.
+func (h handlers) batch(ctx context.Context, boardID int64, ids []int64, step postgres.Step) (*batchOutput, error) {
+	return h.batchTouching(ctx, boardID, ids, api.Touches(ctx, "cards", ids...), step)
 }
 
 func (h handlers) batchTouching(
-	ctx context.Context, boardID int64, ids []int64, touches postgres.Touches, command postgres.Command,
+	ctx context.Context, boardID int64, ids []int64, touches postgres.Touches, steps ...postgres.Step,
 ) (*batchOutput, error) {
-	touches.Last = true // the reply holds the board's counts at its revision
-	return api.Answer(postgres.Write(ctx, h.db, touches, func(ctx context.Context, q *dbgen.Queries) (api.CardSet, error) {
-		err := q.CardAuthorizeBatch(ctx, dbgen.CardAuthorizeBatchParams{Actor: touches.Actor, BoardID: boardID, CardIDs: ids})
-		if err != nil {
-			return api.CardSet{}, err
-		}
-		if err := command(ctx, q); err != nil {
-			return api.CardSet{}, err
-		}
+	authorize := postgres.Statement((*dbgen.Queries).CardAuthorizeBatch,
+		dbgen.CardAuthorizeBatchParams{Actor: touches.Actor, BoardID: boardID, CardIDs: ids})
+	var set api.CardSet
+	var read postgres.Command = func(ctx context.Context, q *dbgen.Queries) error {
 		rev, err := api.RequireBoard(ctx, q, boardID)
-		if err != nil {
-			return api.CardSet{}, err
+		if err == nil {
+			set, err = ReadSet(ctx, q, boardID, rev, ids)
 		}
-		return ReadSet(ctx, q, boardID, rev, ids)
-	}))
+		return err
+	}
+	touches.Last = true // the reply holds the board's counts at its revision
+	err := postgres.Run(ctx, h.db, touches, slices.Concat([]postgres.Step{authorize}, steps, []postgres.Step{read})...)
+	return api.Answer(set, err)
 }

@@ -4,6 +4,7 @@ package card
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -47,29 +48,41 @@ func (h handlers) get(ctx context.Context, in *api.PathID) (*cardOutput, error) 
 	return answer(readCard(ctx, h.db.Queries, in.ID))
 }
 
-// change answers with the card as the command left it.
-func (h handlers) change(ctx context.Context, id int64, command postgres.Command) (*cardOutput, error) {
-	return h.changeTouching(ctx, touchesCards(ctx, id), command)
+// change answers with the first card in touches, as the step left it.
+func (h handlers) change(ctx context.Context, touches postgres.Touches, step postgres.Step) (*cardOutput, error) {
+	var card api.CardDetail
+	err := postgres.Run(ctx, h.db, touches, step, cardLoader.Load(cardKey{touches.Rows[0].ID, touches.Actor}, &card))
+	return answer(card, api.OrNotFound(err, "card"))
 }
 
-// changeTouching is change for a command that reaches further than the first card in touches.
-func (h handlers) changeTouching(ctx context.Context, touches postgres.Touches, command postgres.Command) (*cardOutput, error) {
-	row, err := postgres.WriteCard(ctx, h.db, touches, command)
-	return answer(newDetail(row), api.OrNotFound(err, "card"))
+// A cardKey asks for a card on behalf of a user, who must be able to see it.
+type cardKey struct{ card, user int64 }
+
+var cardLoader = &postgres.Loader[cardKey, api.CardDetail]{Read: readCards}
+
+// readCards takes each card at most once.
+func readCards(ctx context.Context, q *dbgen.Queries, keys []cardKey) (map[cardKey]api.CardDetail, error) {
+	var asked dbgen.CardGetEachParams
+	for _, key := range keys {
+		asked.CardIDs, asked.UserIDs = append(asked.CardIDs, key.card), append(asked.UserIDs, key.user)
+	}
+	rows, err := q.CardGetEach(ctx, asked)
+	cards := make(map[cardKey]api.CardDetail, len(rows))
+	for _, row := range rows {
+		cards[keys[slices.Index(asked.CardIDs, row.CardSummary.ID)]] = newDetail(row)
+	}
+	return cards, err
 }
 
 func readCard(ctx context.Context, q *dbgen.Queries, id int64) (api.CardDetail, error) {
-	rows, err := q.CardGetEach(ctx, dbgen.CardGetEachParams{CardIDs: []int64{id}, UserIDs: []int64{api.UserID(ctx)}})
-	if len(rows) == 0 {
+	key := cardKey{id, api.UserID(ctx)}
+	cards, err := readCards(ctx, q, []cardKey{key})
+	if len(cards) == 0 {
 		return api.CardDetail{}, cmp.Or[error](err, api.NotFound("card"))
 	}
-	return newDetail(rows[0]), nil
+	return cards[key], nil
 }
 
 func newDetail(row dbgen.CardGetEachRow) api.CardDetail {
 	return api.CardDetail{Card: api.NewCard(row.CardSummary), Description: row.Description}
-}
-
-func touchesCards(ctx context.Context, ids ...int64) postgres.Touches {
-	return postgres.Touches{Actor: api.UserID(ctx), Cards: ids}
 }

@@ -107,7 +107,7 @@ func readComments(ctx context.Context, q *dbgen.Queries, order string, ask dbgen
 }
 
 func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*api.Reply[Comment], error) {
-	if err := api.CheckMarkdown(&in.Body.Body); err != nil {
+	if err := api.CheckMarkdown(ctx, h.db, api.Touches(ctx, "cards", in.ID), &in.Body.Body); err != nil {
 		return nil, err
 	}
 	create := func(ctx context.Context, q *dbgen.Queries) (Comment, error) {
@@ -117,21 +117,21 @@ func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*a
 		}
 		return readComment(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, touchesCards(ctx, in.ID), api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "cards", in.ID), api.Once(in, create)))
 }
 
 func (h handlers) editComment(ctx context.Context, in *editCommentInput) (*api.Reply[Comment], error) {
-	if err := api.CheckMarkdown(&in.Body.Body); err != nil {
+	if err := api.CheckMarkdown(ctx, h.db, api.Touches(ctx, "comments", in.ID), &in.Body.Body); err != nil {
 		return nil, err
 	}
 	edit := func(ctx context.Context, q *dbgen.Queries) error {
 		return q.CommentEdit(ctx, dbgen.CommentEditParams{Actor: api.UserID(ctx), CommentID: in.ID, Body: in.Body.Body})
 	}
-	return api.Answer(postgres.Write(ctx, h.db, touchesComment(ctx, in.ID), postgres.Then(edit, in.ID, readComment)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "comments", in.ID), postgres.Then(edit, in.ID, readComment)))
 }
 
 func (h handlers) deleteComment(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesComment(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "comments", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.CommentDelete(ctx, dbgen.CommentDeleteParams{Actor: api.UserID(ctx), CommentID: in.ID})
 	}))
 }
@@ -144,8 +144,4 @@ func readComment(ctx context.Context, q *dbgen.Queries, id int64) (Comment, erro
 func newComment(row dbgen.CommentGetRow) Comment {
 	c := row.Comment
 	return Comment{ID: c.ID, CardID: c.CardID, AuthorID: c.AuthorID, AuthorName: row.Author, Body: c.Body, CreatedAt: c.CreatedAt, EditedAt: c.EditedAt}
-}
-
-func touchesComment(ctx context.Context, id int64) postgres.Touches {
-	return postgres.Touches{Actor: api.UserID(ctx), Comment: id}
 }

@@ -31,7 +31,8 @@ func (h handlers) registerCreate(to *api.API) {
 }
 
 func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, error) {
-	if err := api.CheckMarkdown(&in.Body.Description); err != nil {
+	touches := api.Touches(ctx, "columns", in.ID)
+	if err := api.CheckMarkdown(ctx, h.db, touches, &in.Body.Description); err != nil {
 		return nil, err
 	}
 	create := func(ctx context.Context, q *dbgen.Queries) (api.CardDetail, error) {
@@ -47,9 +48,8 @@ func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, err
 		}
 		return readCard(ctx, q, id)
 	}
-	touches := postgres.Touches{Actor: api.UserID(ctx), Columns: []int64{in.ID}}
 	if in.Body.ParentID != nil {
-		touches.Cards, touches.Trees = []int64{*in.Body.ParentID}, true
+		touches = touches.And("cards", *in.Body.ParentID).WithTrees(true)
 	}
 	return answer(postgres.Write(ctx, h.db, touches, api.Once(in, create)))
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
 )
 
 type CardPatch struct {
@@ -42,20 +43,14 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := api.CheckMarkdown(in.Body.Description.Value); err != nil {
+	touches := api.Touches(ctx, "cards", in.ID).And("cards", listOf(in.Body.ParentID.Value)...).
+		WithTrees(in.Body.ParentID.Sent || in.Body.Share.Sent)
+	if err := api.CheckMarkdown(ctx, h.db, touches, in.Body.Description.Value); err != nil {
 		return nil, err
 	}
-	touches := touchesCards(ctx, in.ID).WithTrees(in.Body.ParentID.Sent || in.Body.Share.Sent)
-	if parent := in.Body.ParentID.Value; parent != nil {
-		touches.Cards = append(touches.Cards, *parent)
-	}
 	merge := in.merge(versions)
-	if merge != nil && merge.Mine.Body != nil {
-		if current, err := readCard(ctx, h.db.Queries, in.ID); err == nil && current.Version != merge.Version {
-			merge.Prepare(ctx, h.db.Queries, textOf(current))
-		}
-	}
-	return h.changeTouching(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions, merge) })
+	var apply postgres.Command = func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions, merge) }
+	return api.SaveMerging(ctx, h.db, merge, func() (*cardOutput, error) { return h.change(ctx, touches, apply) })
 }
 
 // merge returns nil if a stale edit is to be refused.

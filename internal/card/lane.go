@@ -5,6 +5,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
 )
 
 // A LaneChange is what dragging a card from one swimlane to another does to it.
@@ -14,14 +15,14 @@ type LaneChange struct {
 	To   *int64 `json:"to" required:"false" doc:"The label, assignee or parent to give it. For a parent, null detaches."`
 }
 
-func (c LaneChange) apply(ctx context.Context, q *dbgen.Queries, cardID int64) error {
+func (c LaneChange) on(ctx context.Context, cardID int64) postgres.Step {
 	switch c.Kind {
 	case "label":
-		return Tags{RemoveLabelIDs: listOf(c.From), AddLabelIDs: listOf(c.To)}.on(cardID)(ctx, q)
+		return Tags{RemoveLabelIDs: listOf(c.From), AddLabelIDs: listOf(c.To)}.on(ctx, cardID)
 	case "assignee":
-		return Tags{RemoveAssigneeIDs: listOf(c.From), AddAssigneeIDs: listOf(c.To)}.on(cardID)(ctx, q)
+		return Tags{RemoveAssigneeIDs: listOf(c.From), AddAssigneeIDs: listOf(c.To)}.on(ctx, cardID)
 	default:
-		return q.TreeSetParent(ctx, dbgen.TreeSetParentParams{Actor: api.UserID(ctx), CardID: cardID, ParentID: c.To})
+		return postgres.Statement((*dbgen.Queries).TreeSetParent, dbgen.TreeSetParentParams{Actor: api.UserID(ctx), CardID: cardID, ParentID: c.To})
 	}
 }
 

@@ -29,12 +29,11 @@ func (h handlers) registerMove(to *api.API) {
 }
 
 func (h handlers) move(ctx context.Context, in *moveInput) (*cardOutput, error) {
-	touches := postgres.Touches{Actor: api.UserID(ctx), Cards: []int64{in.ID}, Columns: []int64{in.Body.ColumnID}}
-	return h.changeTouching(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error { return moveCard(ctx, q, in.ID, in.Body) })
+	return h.change(ctx, api.Touches(ctx, "cards", in.ID).And("columns", in.Body.ColumnID), moveCard(ctx, in.ID, in.Body))
 }
 
-func moveCard(ctx context.Context, q *dbgen.Queries, id int64, to Destination) error {
-	return q.CardMove(ctx, dbgen.CardMoveParams{
+func moveCard(ctx context.Context, id int64, to Destination) postgres.Step {
+	return postgres.Statement((*dbgen.Queries).CardMove, dbgen.CardMoveParams{
 		Actor: api.UserID(ctx), CardID: id, ColumnID: to.ColumnID, BeforeID: to.BeforeID, AfterID: to.AfterID,
 	})
 }

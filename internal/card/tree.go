@@ -108,5 +108,5 @@ func (h handlers) detach(ctx context.Context, in *ChildPath) (*cardOutput, error
 }
 
 func (h handlers) changeFamily(ctx context.Context, parentID int64, command postgres.Command) (*cardOutput, error) {
-	return h.changeTouching(ctx, touchesCards(ctx, parentID).WithTrees(true), command)
+	return h.change(ctx, api.Touches(ctx, "cards", parentID).WithTrees(true), command)
 }

@@ -28,54 +28,26 @@ func (q *Queries) LocksEvict(ctx context.Context, arg LocksEvictParams) (int64, 
 }
 
 const locksFind = `-- name: LocksFind :one
-SELECT touched_boards($1, $2, $3::bigint[], $4::bigint[], $5, $6, $7, $8, $9)::bigint[]
+SELECT touched_boards($1, $2::text[], $3::bigint[], $4)::bigint[]
 `
 
 type LocksFindParams struct {
-	Actor     int64
-	BoardID   int64
-	ColumnIDs []int64
-	CardIDs   []int64
-	LabelID   int64
-	CommentID int64
-	NoteID    int64
-	CanvasID  int64
-	Trees     bool
+	Actor  int64
+	Tables []string
+	IDs    []int64
+	Trees  bool
 }
 
 func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, error) {
 	row := q.db.QueryRow(ctx, locksFind,
 		arg.Actor,
-		arg.BoardID,
-		arg.ColumnIDs,
-		arg.CardIDs,
-		arg.LabelID,
-		arg.CommentID,
-		arg.NoteID,
-		arg.CanvasID,
+		arg.Tables,
+		arg.IDs,
 		arg.Trees,
 	)
 	var column_1 []int64
 	err := row.Scan(&column_1)
 	return column_1, err
-}
-
-const locksRelease = `-- name: LocksRelease :exec
-SELECT pg_advisory_unlock_all()
-`
-
-func (q *Queries) LocksRelease(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, locksRelease)
-	return err
-}
-
-const locksTake = `-- name: LocksTake :exec
-SELECT lock_boards($1::bigint[])
-`
-
-func (q *Queries) LocksTake(ctx context.Context, boardIds []int64) error {
-	_, err := q.db.Exec(ctx, locksTake, boardIds)
-	return err
 }
 
 const locksTakeAlone = `-- name: LocksTakeAlone :one
@@ -87,4 +59,19 @@ func (q *Queries) LocksTakeAlone(ctx context.Context) (bool, error) {
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const rowAuthorizeEditor = `-- name: RowAuthorizeEditor :exec
+SELECT authorize($1, board_of($2::text, $3), 'editor', rtrim($2::text, 's'))
+`
+
+type RowAuthorizeEditorParams struct {
+	Actor     int64
+	TableName string
+	ID        int64
+}
+
+func (q *Queries) RowAuthorizeEditor(ctx context.Context, arg RowAuthorizeEditorParams) error {
+	_, err := q.db.Exec(ctx, rowAuthorizeEditor, arg.Actor, arg.TableName, arg.ID)
+	return err
 }

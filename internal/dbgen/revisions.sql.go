@@ -53,6 +53,31 @@ func (q *Queries) RevisionGet(ctx context.Context, arg RevisionGetParams) (Revis
 	return i, err
 }
 
+const revisionGetLatest = `-- name: RevisionGetLatest :one
+SELECT r.title, r.body
+FROM all_revisions r JOIN members m ON m.board_id = r.board_id AND m.user_id = $1
+WHERE r.kind = $2 AND r.subject_id = $3
+ORDER BY r.version DESC LIMIT 1
+`
+
+type RevisionGetLatestParams struct {
+	UserID    int64
+	Kind      string
+	SubjectID int64
+}
+
+type RevisionGetLatestRow struct {
+	Title string
+	Body  string
+}
+
+func (q *Queries) RevisionGetLatest(ctx context.Context, arg RevisionGetLatestParams) (RevisionGetLatestRow, error) {
+	row := q.db.QueryRow(ctx, revisionGetLatest, arg.UserID, arg.Kind, arg.SubjectID)
+	var i RevisionGetLatestRow
+	err := row.Scan(&i.Title, &i.Body)
+	return i, err
+}
+
 const revisionList = `-- name: RevisionList :many
 SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
 FROM all_revisions r

@@ -25,7 +25,7 @@ func (h handlers) setArchived(archived bool) api.Handler[api.PathID, api.Reply[N
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, touchesNote(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "notes", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.NoteDelete(ctx, dbgen.NoteDeleteParams{Actor: api.UserID(ctx), NoteID: in.ID})
 	}))
 }

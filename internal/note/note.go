@@ -57,7 +57,7 @@ func Register(to *api.API, db *postgres.DB) {
 }
 
 func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Note], error) {
-	if err := api.CheckMarkdown(&in.Body.Body); err != nil {
+	if err := api.CheckMarkdown(ctx, h.db, api.Touches(ctx, "boards", in.ID), &in.Body.Body); err != nil {
 		return nil, err
 	}
 	create := func(ctx context.Context, q *dbgen.Queries) (Note, error) {
@@ -67,7 +67,7 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Note]
 		}
 		return readNote(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, postgres.Touches{Actor: api.UserID(ctx), Board: in.ID}, api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create)))
 }
 
 func (h handlers) get(ctx context.Context, in *api.PathID) (*api.Reply[Note], error) {
@@ -76,14 +76,10 @@ func (h handlers) get(ctx context.Context, in *api.PathID) (*api.Reply[Note], er
 
 // change answers with the note as the command left it.
 func (h handlers) change(ctx context.Context, id int64, command postgres.Command) (*api.Reply[Note], error) {
-	return api.Answer(postgres.Write(ctx, h.db, touchesNote(ctx, id), postgres.Then(command, id, readNote)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "notes", id), postgres.Then(command, id, readNote)))
 }
 
 func readNote(ctx context.Context, q *dbgen.Queries, id int64) (Note, error) {
 	row, err := q.NoteGet(ctx, dbgen.NoteGetParams{NoteID: id, UserID: api.UserID(ctx)})
 	return Note{NoteSummary: NoteSummary(row.NoteSummary), Body: row.Body}, api.OrNotFound(err, "note")
-}
-
-func touchesNote(ctx context.Context, id int64) postgres.Touches {
-	return postgres.Touches{Actor: api.UserID(ctx), Note: id}
 }

@@ -28,15 +28,12 @@ func (h handlers) registerSave(to *api.API) {
 }
 
 func (h handlers) save(ctx context.Context, in *saveInput) (*api.Reply[Note], error) {
-	if err := api.CheckMarkdown(in.Body.Body); err != nil {
+	if err := api.CheckMarkdown(ctx, h.db, api.Touches(ctx, "notes", in.ID), in.Body.Body); err != nil {
 		return nil, err
 	}
 	mine := api.Text{Title: in.Body.Title, Body: in.Body.Body}
 	merge := api.Merge{Kind: "note", ID: in.ID, Version: in.Body.Version, Mine: mine}
-	if current, err := readNote(ctx, h.db.Queries, in.ID); err == nil && current.Version != merge.Version {
-		merge.Prepare(ctx, h.db.Queries, current.text())
-	}
-	return h.change(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
+	save := func(ctx context.Context, q *dbgen.Queries) error {
 		write := func(version int64, text api.Text) (bool, error) {
 			return q.NoteSave(ctx, dbgen.NoteSaveParams{Actor: api.UserID(ctx), NoteID: in.ID, Version: version, Title: text.Title, Body: text.Body})
 		}
@@ -54,7 +51,8 @@ func (h handlers) save(ctx context.Context, in *saveInput) (*api.Reply[Note], er
 		}
 		_, err = write(current.Version, merged) // in one snapshot, that version cannot be stale
 		return err
-	})
+	}
+	return api.SaveMerging(ctx, h.db, &merge, func() (*api.Reply[Note], error) { return h.change(ctx, in.ID, save) })
 }
 
 func (n Note) text() api.Text { return api.Text{Title: &n.Title, Body: &n.Body} }

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"example.com/laneway/internal/dbgen"
 )
 
 // commitTimeout is a backstop for a dead network; the server's own timeouts come first.
@@ -44,6 +43,9 @@ func (db *DB) run(ctx context.Context, conn *pgx.Conn, batch []*write, refusals 
 	}
 	db.counted.writes.Add(int64(len(batch)))
 	w := &writer{conn: conn, boards: batch[0].boards, counted: &db.counted, isolation: pgx.Serializable}
+	if batch[0].ReadCommitted {
+		w.isolation = pgx.ReadCommitted
+	}
 	defer w.unlock(ctx)
 
 	// Most batches have no refusal, and so no need for savepoints.
@@ -59,19 +61,21 @@ func (db *DB) run(ctx context.Context, conn *pgx.Conn, batch []*write, refusals 
 
 // attemptAll stops at the first error, which may not be that of the write that reports it.
 func attemptAll(ctx context.Context, tx *pipeline, batch []*write) error {
-	for _, w := range batch {
+	for i, w := range batch {
+		numberWrite(tx, i)
 		if err := w.attempt(ctx, tx); err != nil {
 			return err
 		}
 	}
-	return readCards(ctx, tx, batch)
+	return fillLoads(ctx, tx, batch)
 }
 
 // attemptEach gives every write a savepoint, so that one refusal undoes no other write.
 func attemptEach(ctx context.Context, tx *pipeline, batch []*write, refusals []error) error {
 	var accepted []*write
 	for i, w := range batch {
-		tx.hold("SAVEPOINT write")
+		numberWrite(tx, i)
+		tx.queue("SAVEPOINT write")
 		if err := tx.flush(ctx); err != nil {
 			return err
 		}
@@ -88,10 +92,10 @@ func attemptEach(ctx context.Context, tx *pipeline, batch []*write, refusals []e
 				return err
 			}
 		}
-		tx.hold("RELEASE write")
+		tx.queue("RELEASE write")
 	}
-	// If a later write took a card out of its writer's sight, the first reading stands.
-	if err := readCards(ctx, tx, accepted); !errors.Is(err, pgx.ErrNoRows) {
+	// If a later write took a reply out of its writer's sight, the first reading stands.
+	if err := fillLoads(ctx, tx, accepted); !errors.Is(err, pgx.ErrNoRows) {
 		return err
 	}
 	return nil
@@ -108,28 +112,18 @@ func (w *write) attempt(batchCtx context.Context, tx *pipeline) (err error) {
 	deadline, _ := batchCtx.Deadline()
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(w.ctx), deadline)
 	defer cancel()
-	return w.run(ctx, dbgen.New(tx))
-}
-
-// readCards fills in the replies that WriteCard waits for. If one is missing, it still fills the rest.
-func readCards(ctx context.Context, tx *pipeline, batch []*write) error {
-	var asked dbgen.CardGetEachParams
-	replies := map[int64]*dbgen.CardGetEachRow{}
-	for _, w := range batch {
-		if w.reply != nil {
-			asked.CardIDs, asked.UserIDs = append(asked.CardIDs, w.Cards[0]), append(asked.UserIDs, w.Actor)
-			replies[w.Cards[0]] = w.reply
+	for _, step := range w.steps {
+		if err := step.run(ctx, tx); err != nil {
+			return err
 		}
 	}
-	if len(replies) == 0 {
-		return nil
+	return nil
+}
+
+// numberWrite lets SQL tell the writes of a transaction apart. The first has no number, so that
+// a write that is alone pays nothing. SET is cheaper than set_config, since it starts no executor.
+func numberWrite(tx *pipeline, index int) {
+	if index > 0 {
+		tx.queue("SET LOCAL laneway.command = " + strconv.Itoa(index+1))
 	}
-	rows, err := dbgen.New(tx).CardGetEach(ctx, asked)
-	for _, row := range rows {
-		*replies[row.CardSummary.ID] = row
-	}
-	if err == nil && len(rows) < len(replies) {
-		return pgx.ErrNoRows
-	}
-	return err
 }

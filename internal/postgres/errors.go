@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"example.com/laneway/internal/limit"
 )
 
 // ErrBusy means that a write was not attempted, and may be sent again shortly.
@@ -137,7 +139,7 @@ func isTransient(err error) bool {
 	}
 	_, network := errors.AsType[net.Error](err)
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
-	return network || connecting || errors.Is(err, ErrBusy) || errors.Is(err, context.DeadlineExceeded) ||
+	return network || connecting || errors.Is(err, ErrBusy) || errors.Is(err, limit.ErrBusy) || errors.Is(err, context.DeadlineExceeded) ||
 		errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
 }
 

@@ -4,45 +4,38 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// A pipeline saves round trips. It holds back each statement that has no result, and sends
-// it along with the next one that has. So a whole batch of moves reaches the database at once.
-//
-// A held statement's arguments are read when it is sent, so they must not be changed meanwhile.
-// Its error comes from the call that sends it, and from every later one.
+// A pipeline is a transaction's connection, with a queue of statements that are sent along with the
+// next query, to save round trips. The first error stays: every later call returns it.
 type pipeline struct {
-	conn *pgx.Conn
-	held pgx.Batch
-	err  error
+	conn   *pgx.Conn
+	queued pgx.Batch
+	err    error
 }
 
-func (p *pipeline) hold(sql string, args ...any) *pgx.QueuedQuery { return p.held.Queue(sql, args...) }
+func (p *pipeline) queue(sql string, args ...any) *pgx.QueuedQuery {
+	return p.queued.Queue(sql, args...)
+}
 
 func (p *pipeline) send(ctx context.Context) pgx.BatchResults {
-	batch := p.held
-	p.held = pgx.Batch{}
+	batch := p.queued
+	p.queued = pgx.Batch{}
 	return p.conn.SendBatch(ctx, &batch)
 }
 
 func (p *pipeline) flush(ctx context.Context) error {
-	if p.err == nil && p.held.Len() > 0 {
+	if p.err == nil && p.queued.Len() > 0 {
 		p.err = p.send(ctx).Close()
 	}
 	return p.err
 }
 
-// Exec knows a query with no result by sqlc's heading, as in "-- name: CardMove :exec".
 func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (tag pgconn.CommandTag, err error) {
-	statement := p.hold(sql, args...)
-	if heading, _, _ := strings.Cut(sql, "\n"); strings.HasSuffix(heading, " :exec") {
-		return tag, nil
-	}
-	statement.Exec(func(result pgconn.CommandTag) error {
+	p.queue(sql, args...).Exec(func(result pgconn.CommandTag) error {
 		tag = result
 		return nil
 	})
@@ -52,7 +45,7 @@ func (p *pipeline) Exec(ctx context.Context, sql string, args ...any) (tag pgcon
 
 func (p *pipeline) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
 	return scanner(func(into ...any) (scanErr error) {
-		p.hold(sql, args...).QueryRow(func(row pgx.Row) error {
+		p.queue(sql, args...).QueryRow(func(row pgx.Row) error {
 			scanErr = row.Scan(into...)
 			return nil // or finding no row would cost the batch its prepared statements
 		})
@@ -69,8 +62,8 @@ func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows
 	if p.err != nil {
 		return nil, p.err
 	}
-	earlier := p.held.QueuedQueries
-	p.hold(sql, args...)
+	earlier := p.queued.QueuedQueries
+	p.queue(sql, args...)
 	results := p.send(ctx)
 	for _, statement := range earlier { // Query repeats the first error among them
 		if statement.Fn != nil {

@@ -90,6 +90,6 @@ func (db *DB) nextBatch(board int64) []*write {
 // canJoin keeps two writes to one card apart, so that each gets a revision and a reply of its own.
 func (w *write) canJoin(batch []*write) bool {
 	return slices.Equal(w.boards, batch[0].boards) && !slices.ContainsFunc(batch, func(earlier *write) bool {
-		return earlier.Last || slices.ContainsFunc(earlier.Cards, func(id int64) bool { return slices.Contains(w.Cards, id) })
+		return earlier.Last || earlier.ReadCommitted || w.ReadCommitted || w.sharesCardWith(earlier.Touches)
 	})
 }

@@ -24,7 +24,7 @@ type fixture struct {
 	sql testkit.SQL
 }
 
-var firstBoard = postgres.Touches{Actor: 1, Board: 1}
+var firstBoard = postgres.Touches{Actor: 1}.And("boards", 1)
 
 func newFixture(t *testing.T) fixture {
 	t.Helper()
@@ -163,7 +163,7 @@ func TestWriteFollowsACardThatChangedBoardsWhileItWaited(t *testing.T) {
 	release := f.hold()
 
 	var locks []int
-	done := f.start(postgres.Touches{Actor: 1, Cards: []int64{1}}, func(ctx context.Context, q *dbgen.Queries) error {
+	done := f.start(postgres.Touches{Actor: 1}.And("cards", 1), func(ctx context.Context, q *dbgen.Queries) error {
 		if _, err := q.ColumnList(ctx, 1); err != nil { // the locks go with the first query
 			return err
 		}
@@ -199,7 +199,7 @@ func TestFullQueueRefusesAndSparesOtherBoards(t *testing.T) {
 	case <-time.After(testkit.Patience):
 		t.Error("a write was let into the full queue")
 	}
-	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1, Board: 2}, nothing))
+	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1}.And("boards", 2), nothing))
 	release()
 	for range postgres.MaxQueued {
 		testkit.Check(t, <-waited)
@@ -231,7 +231,7 @@ func TestNoWriteStarvesAmongUnrelatedBoards(t *testing.T) {
 		column := int64(i + 1)
 		for range 30 {
 			attempts := 0
-			err := postgres.Exec(t.Context(), instances[i%2], postgres.Touches{Actor: 1, Columns: []int64{column}},
+			err := postgres.Exec(t.Context(), instances[i%2], postgres.Touches{Actor: 1}.And("columns", column),
 				func(ctx context.Context, q *dbgen.Queries) error {
 					attempts++
 					_, err := q.CardCreate(ctx, dbgen.CardCreateParams{Actor: 1, ColumnID: column, Title: "a"})
@@ -266,7 +266,7 @@ func TestALongWriteHoldsUpNoOtherBoard(t *testing.T) {
 	}))
 	<-running
 
-	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1, Board: 2}, abortedThrice(func() {}, func() {})))
+	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1}.And("boards", 2), abortedThrice(func() {}, func() {})))
 	close(released)
 	testkit.Check(t, <-long)
 }
@@ -285,14 +285,24 @@ func (f fixture) queue(writes ...func() error) []error {
 	return outcomes
 }
 
-func (f fixture) exec(touches postgres.Touches, command postgres.Command) func() error {
-	return func() error { return postgres.Exec(f.Context(), f.db, touches, command) }
+func (f fixture) exec(touches postgres.Touches, steps ...postgres.Step) func() error {
+	return func() error { return postgres.Run(f.Context(), f.db, touches, steps...) }
 }
 
-func archiveCard(actor, id int64) postgres.Command {
-	return func(ctx context.Context, q *dbgen.Queries) error {
-		return q.CardArchive(ctx, dbgen.CardArchiveParams{Actor: actor, CardIDs: []int64{id}})
+func archiveCard(actor, id int64) postgres.Step {
+	return postgres.Statement((*dbgen.Queries).CardArchive, dbgen.CardArchiveParams{Actor: actor, CardIDs: []int64{id}})
+}
+
+func loadCard(user, id int64, into *dbgen.CardGetEachRow) postgres.Step {
+	read := func(ctx context.Context, q *dbgen.Queries, ids []int64) (map[int64]dbgen.CardGetEachRow, error) {
+		rows, err := q.CardGetEach(ctx, dbgen.CardGetEachParams{CardIDs: ids, UserIDs: []int64{user}})
+		cards := map[int64]dbgen.CardGetEachRow{}
+		for _, row := range rows {
+			cards[row.CardSummary.ID] = row
+		}
+		return cards, err
 	}
+	return (&postgres.Loader[int64, dbgen.CardGetEachRow]{Read: read}).Load(id, into)
 }
 
 func statusesOf(outcomes []error) (statuses []int) {
@@ -314,14 +324,8 @@ func TestACardIsReadAsItsBatchLeftIt(t *testing.T) {
 			var parent dbgen.CardGetEachRow
 
 			outcomes := f.queue(
-				func() (err error) {
-					parent, err = postgres.WriteCard(t.Context(), f.db, postgres.Touches{Actor: 1, Cards: []int64{1}},
-						func(context.Context, *dbgen.Queries) error { return nil })
-					return err
-				},
-				f.exec(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
-					return q.TreeSetParent(ctx, dbgen.TreeSetParentParams{Actor: 1, CardID: 2, ParentID: new(int64(1))})
-				}),
+				f.exec(firstBoard, loadCard(1, 1, &parent)),
+				f.exec(firstBoard, postgres.Statement((*dbgen.Queries).TreeSetParent, dbgen.TreeSetParentParams{Actor: 1, CardID: 2, ParentID: new(int64(1))})),
 				f.exec(firstBoard, other))
 
 			testkit.Check(t, errors.Join(outcomes[:2]...))
@@ -337,13 +341,8 @@ func TestAWriteIsAnsweredThoughALaterOneRemovesItsWriter(t *testing.T) {
 	var card dbgen.CardGetEachRow
 
 	outcomes := f.queue(
-		func() (err error) {
-			card, err = postgres.WriteCard(t.Context(), f.db, postgres.Touches{Actor: 2, Cards: []int64{1}}, archiveCard(2, 1))
-			return err
-		},
-		f.exec(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
-			return q.MemberRemove(ctx, dbgen.MemberRemoveParams{Actor: 1, BoardID: 1, UserID: 2})
-		}))
+		f.exec(firstBoard, archiveCard(2, 1), loadCard(2, 1, &card)),
+		f.exec(firstBoard, postgres.Statement((*dbgen.Queries).MemberRemove, dbgen.MemberRemoveParams{Actor: 1, BoardID: 1, UserID: 2})))
 
 	testkit.Check(t, errors.Join(outcomes...))
 	testkit.Equal(t, "archived in the reply", card.CardSummary.ArchivedAt != nil, true)
@@ -355,24 +354,23 @@ func TestNothingSharesACommitAfterALastWrite(t *testing.T) {
 
 	testkit.Check(t, errors.Join(f.queue(
 		f.exec(firstBoard, createCard("a")),
-		f.exec(postgres.Touches{Actor: 1, Board: 1, Last: true}, createCard("b")),
+		f.exec(postgres.Touches{Actor: 1, Last: true}.And("boards", 1), createCard("b")),
 		f.exec(firstBoard, createCard("c")))...))
 	testkit.Equal(t, "commits", testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1"), before+2)
 }
 
-func TestAHeldStatementsRefusalGoesToItsOwnWrite(t *testing.T) {
+func TestAStatementsRefusalGoesToItsOwnWrite(t *testing.T) {
 	f := newFixture(t)
 	f.sql.Exec("SELECT create_card(1, 1, 'a') FROM generate_series(1, 2)")
-	refusedThenFailing := func(ctx context.Context, q *dbgen.Queries) error {
-		return errors.Join(archiveCard(1, 404)(ctx, q), errors.ErrUnsupported)
-	}
+	var fail postgres.Command = func(context.Context, *dbgen.Queries) error { return errors.ErrUnsupported }
+	refusedThenFailing := []postgres.Step{archiveCard(1, 404), fail}
 
-	testkit.Equal(t, "alone", statusesOf(f.queue(f.exec(firstBoard, refusedThenFailing))), []int{404})
+	testkit.Equal(t, "alone", statusesOf(f.queue(f.exec(firstBoard, refusedThenFailing...))), []int{404})
 	testkit.Equal(t, "in a batch", statusesOf(f.queue(
 		f.exec(firstBoard, archiveCard(1, 1)),
 		f.exec(firstBoard, archiveCard(1, 404)),
 		f.exec(firstBoard, createCard("sends the two before it")),
-		f.exec(firstBoard, refusedThenFailing),
+		f.exec(firstBoard, refusedThenFailing...),
 		f.exec(firstBoard, archiveCard(1, 2)),
 	)), []int{200, 404, 200, 404, 200})
 	testkit.Equal(t, "live cards", testkit.Column[string](f.sql, "SELECT title FROM cards WHERE archived_at IS NULL"),
@@ -413,4 +411,36 @@ func TestWritesThatWaitForAConnectionShareACommit(t *testing.T) {
 		testkit.Check(t, <-done)
 	}
 	testkit.Equal(t, "commits", testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1"), before+1)
+}
+
+func TestAQueryInACommandHasRunWhenItReturns(t *testing.T) {
+	f := newFixture(t)
+	var seen error
+	<-f.start(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
+		seen = q.CardArchive(ctx, dbgen.CardArchiveParams{Actor: 1, CardIDs: []int64{404}})
+		return seen
+	})
+	testkit.Equal(t, "the query's own outcome", statusesOf([]error{seen}), []int{404})
+}
+
+func TestSQLCanTellTheWritesOfABatchApart(t *testing.T) {
+	for title, want := range map[string][]string{"b": {"", "2", "3"}, " ": {"", "3"}} {
+		t.Run("second is "+title, func(t *testing.T) {
+			f := newFixture(t)
+			f.sql.Exec("ALTER TABLE cards ADD command text DEFAULT coalesce(current_setting('laneway.command', true), '')")
+			f.queue(f.exec(firstBoard, createCard("a")), f.exec(firstBoard, createCard(title)), f.exec(firstBoard, createCard("c")))
+			testkit.Equal(t, "numbers", testkit.Column[string](f.sql, "SELECT command FROM cards ORDER BY id"), want)
+		})
+	}
+}
+
+func TestAWriteThatNamesNoBoardStillLocksThoseItChanges(t *testing.T) {
+	f := newFixture(t)
+	locks := 0
+	testkit.Check(t, <-f.start(postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) error {
+		err := createCard("a")(ctx, q)
+		locks = f.boardLocks()
+		return err
+	}))
+	testkit.Equal(t, "boards locked", locks, 1)
 }

@@ -15,6 +15,8 @@ import (
 // longestSilence is far more than an instance needs between two statements of a write.
 const longestSilence = 10 * time.Second
 
+const releaseLocks = "SELECT pg_advisory_unlock_all()"
+
 // A writer is a connection that locks its boards before its first transaction, and keeps them until one commits.
 type writer struct {
 	conn             *pgx.Conn
@@ -32,18 +34,18 @@ func (w *writer) transactOnce(ctx context.Context, fn func(*pipeline) error) err
 	tx := &pipeline{conn: w.conn}
 	if !w.locked {
 		// The locks outlast this transaction of their own. In fn's, its snapshot would be older than the wait.
-		tx.hold("BEGIN")
-		_ = dbgen.New(tx).LocksTake(ctx, w.boards) // only held, so it cannot fail yet
-		tx.hold("COMMIT").Exec(setOnSuccess(&w.locked))
+		tx.queue("BEGIN")
+		tx.queue("SELECT lock_boards(coalesce($1::bigint[], '{}'))", w.boards)
+		tx.queue("COMMIT").Exec(setOnSuccess(&w.locked))
 	}
-	tx.hold("BEGIN ISOLATION LEVEL " + string(w.isolation))
+	tx.queue("BEGIN ISOLATION LEVEL " + string(w.isolation))
 	err := fn(tx)
 	committed := false
 	if err == nil {
-		tx.hold("COMMIT").Exec(setOnSuccess(&committed))
-		_ = dbgen.New(tx).LocksRelease(ctx)
+		tx.queue("COMMIT").Exec(setOnSuccess(&committed))
+		tx.queue(releaseLocks)
 	}
-	// A statement that fn left held came before fn's own error, and may be the check of a role.
+	// A statement that fn left queued came before fn's own error, and may be the check of a role.
 	err = cmp.Or(tx.flush(ctx), err)
 
 	if committed {
@@ -60,7 +62,10 @@ func (w *writer) transactOnce(ctx context.Context, fn func(*pipeline) error) err
 }
 
 func (w *writer) unlock(ctx context.Context) {
-	if !w.unlocked && dbgen.New(w.conn).LocksRelease(ctx) != nil {
+	if w.unlocked {
+		return
+	}
+	if _, err := w.conn.Exec(ctx, releaseLocks); err != nil {
 		_ = w.conn.Close(ctx) // which releases them too
 	}
 }

@@ -102,17 +102,13 @@ func (t *Trackers) prompt(ctx context.Context, in *api.PathID) (*api.Reply[Track
 }
 
 func (t *Trackers) disconnect(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, t.db, touchesBoard(ctx, in.ID), func(ctx context.Context, q *dbgen.Queries) error {
+	return api.Done(postgres.Exec(ctx, t.db, api.Touches(ctx, "boards", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
 		return q.TrackerDisconnect(ctx, dbgen.TrackerDisconnectParams{Actor: api.UserID(ctx), BoardID: in.ID})
 	}))
 }
 
 func (t *Trackers) change(ctx context.Context, boardID int64, command postgres.Command) (*api.Reply[Tracker], error) {
-	return api.Answer(postgres.Write(ctx, t.db, touchesBoard(ctx, boardID), postgres.Then(command, boardID, t.read)))
-}
-
-func touchesBoard(ctx context.Context, id int64) postgres.Touches {
-	return postgres.Touches{Actor: api.UserID(ctx), Board: id}
+	return api.Answer(postgres.Write(ctx, t.db, api.Touches(ctx, "boards", boardID), postgres.Then(command, boardID, t.read)))
 }
 
 // tryToken checks that the token can see the repository.

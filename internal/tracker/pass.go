@@ -113,7 +113,7 @@ func (t *Trackers) failureOf(ctx context.Context, err error) *failure {
 
 // write changes the board, provided that this pass still holds the lease.
 func write[T any](ctx context.Context, p *pass, fn postgres.Func[T]) (T, error) {
-	touches := postgres.Touches{Actor: p.row.ConnectedBy, Board: p.BoardID}
+	touches := postgres.Touches{Actor: p.row.ConnectedBy}.And("boards", p.BoardID)
 	return postgres.Write(ctx, p.db, touches, func(ctx context.Context, q *dbgen.Queries) (result T, err error) {
 		if err := p.hold(ctx, q); err != nil {
 			return result, err

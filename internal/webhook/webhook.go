@@ -89,7 +89,7 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Creat
 		})
 		return newWebhook(row), err
 	}
-	hook, err := postgres.Write(ctx, h.db, postgres.Touches{Actor: api.UserID(ctx), Board: in.ID}, api.Once(in, create))
+	hook, err := postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create))
 	if err != nil {
 		return nil, err
 	}

@@ -34,12 +34,14 @@ END $$;
 
 -- A card can change boards or parents while a write waits for its locks. This stops a write
 -- that reaches further than it locked, naming the board, so that it can start again.
--- Writers that take no locks, such as psql, are let through.
+-- Writers that take no locks, such as psql, are let through, as is a new board, which nobody else can see.
 CREATE OR REPLACE FUNCTION check_locked(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _locked bigint[] := nullif(current_setting('laneway.locked', true), '');
 BEGIN
-    IF _locked <> '{}' AND _board_id <> ALL (_locked) THEN
+    IF _locked IS NULL OR _board_id = ANY (_locked) THEN
+        RETURN;
+    ELSIF (SELECT rev > 0 FROM boards WHERE id = _board_id) THEN
         RAISE '%', _board_id USING ERRCODE = 'LW000';
     END IF;
 END $$;

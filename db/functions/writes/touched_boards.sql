@@ -1,32 +1,51 @@
--- The boards that a write naming these things can change, in locking order. It starts only
+-- The board of a row in boards, in comments, or in any table with a board_id.
+CREATE OR REPLACE FUNCTION board_of(_table text, _id bigint) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _board_id bigint;
+BEGIN
+    IF _table = 'boards' THEN
+        RETURN _id;
+    ELSIF _table = 'comments' THEN
+        RETURN (SELECT c.board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _id);
+    END IF;
+    EXECUTE format('SELECT board_id FROM %I WHERE id = $1', _table) INTO _board_id USING _id;
+    RETURN _board_id;
+END $$;
+
+-- The boards that a write starting from these rows can change, in locking order. It starts only
 -- from what the actor can see, so that a stranger cannot fill a board's queue. From there it
 -- follows card trees onto any board: upward always, and with _trees also sideways and down,
--- and from every card of a board that is named or whose column is. Of the board, label, comment,
--- note and canvas, a write names at most one.
-CREATE OR REPLACE FUNCTION touched_boards(
-    _actor bigint, _board_id bigint, _column_ids bigint[], _card_ids bigint[],
-    _label_id bigint, _comment_id bigint, _note_id bigint, _canvas_id bigint, _trees boolean
-) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+-- and from every card of the boards if no card is named.
+CREATE OR REPLACE FUNCTION touched_boards(_actor bigint, _tables text[], _ids bigint[], _trees boolean)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _boards bigint[];
-    _linked bigint[];
+    _card_ids   bigint[];
+    _column_ids bigint[];
+    _boards     bigint[];
+    _linked     bigint[];
 BEGIN
-    -- Each query costs more to start than to run, so only those that are needed are started.
-    IF _label_id <> 0 THEN
-        SELECT board_id INTO _board_id FROM labels WHERE id = _label_id;
-    ELSIF _comment_id <> 0 THEN
-        SELECT c.board_id INTO _board_id FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id;
-    ELSIF _note_id <> 0 THEN
-        SELECT board_id INTO _board_id FROM notes WHERE id = _note_id;
-    ELSIF _canvas_id <> 0 THEN
-        SELECT board_id INTO _board_id FROM canvases WHERE id = _canvas_id;
-    END IF;
+    -- Cards and columns come by the thousand, and in every move, so they are looked up together.
+    FOR _i IN 1..cardinality(_ids) LOOP
+        CASE _tables[_i]
+        WHEN 'cards' THEN
+            _card_ids := _card_ids || _ids[_i];
+        WHEN 'columns' THEN
+            _column_ids := _column_ids || _ids[_i];
+        WHEN 'users' THEN
+            RETURN ARRAY(
+                SELECT board_id FROM members
+                WHERE user_id = _ids[_i] AND (user_id = _actor OR (SELECT is_admin FROM users WHERE id = _actor))
+                ORDER BY board_id);
+        ELSE
+            _boards := _boards || board_of(_tables[_i], _ids[_i]);
+        END CASE;
+    END LOOP;
 
     _boards := ARRAY(
         SELECT board_id FROM members
         WHERE user_id = _actor AND board_id = ANY (
-            _board_id || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
-                      || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
+            _boards || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
+                    || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
         ORDER BY board_id);
     _linked := nullif(ARRAY(
         SELECT id FROM cards WHERE id = ANY (_card_ids) AND (parent_id IS NOT NULL OR _trees) AND board_id = ANY (_boards)), '{}');

@@ -1,0 +1,56 @@
+package postgres
+
+import (
+	"context"
+	"slices"
+
+	"example.com/laneway/internal/dbgen"
+)
+
+// Touches names the rows that a write starts from. The boards to lock are looked up from them.
+// They need not be complete: a write that reaches a further board is started again with it.
+type Touches struct {
+	Actor int64
+	Rows  []Row
+	// Trees is set by a write that changes links or shares: those of the cards named or, with none, any on the board.
+	Trees bool
+	// Last keeps later writes out of this one's commit, so that what it reads is what is committed.
+	Last bool
+	// ReadCommitted is for a write that must see rows committed while it waited for a row lock. It commits alone.
+	ReadCommitted bool
+}
+
+// A Row is in "boards", in any table that board_of knows, or in "users", where it stands for all that user's boards.
+type Row struct {
+	Table string
+	ID    int64
+}
+
+// And adds rows of a table.
+func (t Touches) And(table string, ids ...int64) Touches {
+	t.Rows = slices.Grow(slices.Clip(t.Rows), len(ids))
+	for _, id := range ids {
+		t.Rows = append(t.Rows, Row{table, id})
+	}
+	return t
+}
+
+func (t Touches) WithTrees(trees bool) Touches {
+	t.Trees = trees
+	return t
+}
+
+func (t Touches) findBoards(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
+	if len(t.Rows) == 0 {
+		return nil, nil
+	}
+	params := dbgen.LocksFindParams{Actor: t.Actor, Trees: t.Trees}
+	for _, row := range t.Rows {
+		params.Tables, params.IDs = append(params.Tables, row.Table), append(params.IDs, row.ID)
+	}
+	return q.LocksFind(ctx, params)
+}
+
+func (t Touches) sharesCardWith(other Touches) bool {
+	return slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Table == "cards" && slices.Contains(other.Rows, row) })
+}
