@@ -124,6 +124,64 @@ test("work goes on after a lapsed lease, a lost reply and a reload", async ({ ow
   await expect.poll(texts).toEqual(["One", "Two", "Three"]);
 });
 
+test("Done while offline keeps the drawing, and finishes once it is saved", async ({ owner, open }) => {
+  const canvas = await addCanvas(owner, await owner.createBoard({ "To do": [] }));
+  const screen = await open(owner, canvas.path);
+  const network = screen.page.context();
+  await screen.button("Edit").click();
+  await expect(screen.button("Done")).toBeVisible();
+  await network.setOffline(true);
+  await draw(screen, "sticky note", "One");
+  await screen.button("Done").click();
+  await expect(status(screen)).toContainText("Not saved");
+  await expect(figure(screen, "One")).toBeVisible();
+  await network.setOffline(false);
+  await expect(screen.button("Edit")).toBeEnabled();
+  expect((await canvas.scene()).nodes).toMatchObject([{ text: "One" }]);
+
+  // With nothing to save, the lease that could not be released is not taken for another tab's.
+  await screen.button("Edit").click();
+  await expect(status(screen)).toHaveText("Saved");
+  await network.setOffline(true);
+  await screen.button("Done").click();
+  await expect(screen.button("Edit")).toBeEnabled();
+  await network.setOffline(false);
+  await screen.button("Edit").click();
+  await draw(screen, "text", "Two");
+  await expect.poll(async () => (await canvas.scene()).nodes).toHaveLength(2);
+});
+
+test("long texts and the labels of opposite arrows can all be read", async ({ owner, open }) => {
+  const words = (length: number) =>
+    "Ask support which customers still use the old export. ".repeat(20).slice(0, length);
+  const nodes = [
+    { id: "a", type: "sticky", x: 0, y: 0, text: words(170) },
+    { id: "b", type: "sticky", x: 400, y: 0, text: words(500) },
+    { id: "c", type: "diamond", x: -8, y: 360, text: words(70) },
+    { id: "d", type: "ellipse", x: -400, y: 300, text: words(90) },
+  ];
+  const edges = ["b", "c", "d"].flatMap((other) => [
+    { source: "a", target: other, text: `Sent on to ${other}` },
+    { source: other, target: "a", text: `Sent back from ${other}` },
+  ]);
+  const canvas = await addCanvas(owner, await owner.createBoard({ "To do": [] }), { nodes, edges });
+  const screen = await open(owner, canvas.path);
+  const [figures, labels] = [screen.page.locator(".figure"), screen.page.locator(".arrow-label")];
+  await expect(labels).toHaveCount(6);
+
+  expect(await figures.evaluateAll((all) => all.filter((one) => one.scrollHeight > one.clientHeight + 1))).toEqual([]);
+  await expect(figures.first(), "a full note keeps its size").toHaveCSS("height", "160px");
+  const boxes = await labels.evaluateAll((all) => all.map((label) => label.getBoundingClientRect()));
+  const overlap = (a: DOMRect, b: DOMRect) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).toEqual([]);
+
+  await screen.button("Edit").click();
+  await expect(screen.button("Done")).toBeVisible();
+  await labels.getByText("Sent back from c").click();
+  await expect(screen.field("Arrow label")).toHaveValue("Sent back from c");
+});
+
 test("someone who is idle gives the canvas up", async ({ owner, open }) => {
   const canvas = await addCanvas(owner, await owner.createBoard({ "To do": [] }));
   const screen = await open(owner, canvas.path, { prepare: ({ page }) => page.clock.install() });

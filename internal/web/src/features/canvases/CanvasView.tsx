@@ -16,10 +16,10 @@ import { DocumentBar, lastSaved } from "@/ui/documents/DocumentBar";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { attempt } from "@/ui/overlays/toasts";
 import { HistoryButton, type Revision } from "@/ui/text/HistoryButton";
-import { Leftover } from "./Leftover";
+import type { EditSession } from "./edit-session";
 import { Stage } from "./Stage";
-import type { Sitting } from "./sitting";
-import { useSitting, useSketch } from "./use-sitting";
+import { UnsavedDrawing } from "./UnsavedDrawing";
+import { useCanvasDraft, useEditSession } from "./use-edit-session";
 
 interface Props {
   board: Board;
@@ -35,13 +35,14 @@ export function CanvasView({ canvasId, ...props }: Props & { canvasId: number })
 
 function OpenCanvas({ board, canvas, onOpenCard }: Props & { canvas: Canvas }) {
   const navigate = useNavigate();
-  const { sitting, holder, leftover, dropLeftover, start } = useSitting(canvas);
+  const { editSession, holder, unsaved, discardUnsaved, start } = useEditSession(canvas);
   const list = { to: "/boards/$boardId/canvases", params: { boardId: board.id } } as const;
   const editable = canEdit(board) && !canvas.archived_at;
+  const canContinue = unsaved !== null && unsaved.version === canvas.version;
   const edit = () => attempt("The canvas cannot be edited now", start);
   const archiving = {
     async archive() {
-      await sitting?.finish();
+      await editSession?.finish();
       await archiveCanvas(canvas);
     },
     restore: () => restoreCanvas(canvas),
@@ -49,9 +50,9 @@ function OpenCanvas({ board, canvas, onOpenCard }: Props & { canvas: Canvas }) {
   };
 
   async function restore(revision: Revision) {
-    const turn = sitting ?? (await start());
-    turn.replace({ title: revision.title, scene: sceneIn(revision) });
-    await (sitting ? turn.sync() : turn.finish());
+    const session = editSession ?? (await start());
+    session.replace({ title: revision.title, scene: sceneIn(revision) });
+    await (editSession ? session.sync() : session.finish());
   }
 
   return (
@@ -60,39 +61,39 @@ function OpenCanvas({ board, canvas, onOpenCard }: Props & { canvas: Canvas }) {
         <Link {...list} activeOptions={{ exact: true }} className="button icon-button" aria-label="All canvases">
           <ArrowLeft />
         </Link>
-        {sitting ? <Progress sitting={sitting} /> : <Standing canvas={canvas} holder={holder} />}
+        {editSession ? <EditingStatus editSession={editSession} /> : <ViewingStatus canvas={canvas} holder={holder} />}
         <HistoryButton
           revisions={revisionsOf({ kind: "canvas", ...canvas })}
           draw={(revision) => <Stage scene={sceneIn(revision)} />}
-          onRestore={editable && !leftover ? restore : undefined}
+          onRestore={editable && !unsaved ? restore : undefined}
         />
-        {editable && !leftover && (
+        {editable && !unsaved && (
           <Button
             variant="primary"
-            icon={sitting ? undefined : Pencil}
+            icon={editSession ? undefined : Pencil}
             isDisabled={Boolean(holder)}
-            onPress={sitting ? () => sitting.finish() : edit}
+            onPress={editSession ? () => editSession.done() : edit}
           >
-            {sitting ? "Done" : "Edit"}
+            {editSession ? "Done" : "Edit"}
           </Button>
         )}
       </DocumentBar>
-      {leftover && (
-        <Leftover
+      {unsaved && (
+        <UnsavedDrawing
           boardId={board.id}
-          sketch={leftover}
-          onContinue={editable && !holder && leftover.version === canvas.version ? edit : undefined}
-          onDrop={dropLeftover}
+          content={unsaved}
+          onContinue={editable && !holder && canContinue ? edit : undefined}
+          onDrop={discardUnsaved}
         />
       )}
-      <Stage scene={canvas.scene} sitting={sitting} onOpenCard={onOpenCard} />
+      <Stage scene={canContinue ? unsaved.scene : canvas.scene} editSession={editSession} onOpenCard={onOpenCard} />
     </>
   );
 }
 
 const sceneIn = ({ body }: Revision): Scene => JSON.parse(body);
 
-function Standing({ canvas, holder }: { canvas: Canvas; holder?: Person }) {
+function ViewingStatus({ canvas, holder }: { canvas: Canvas; holder?: Person }) {
   const me = useUser();
   return (
     <>
@@ -111,12 +112,12 @@ function Standing({ canvas, holder }: { canvas: Canvas; holder?: Person }) {
   );
 }
 
-function Progress({ sitting }: { sitting: Sitting }) {
-  const { title, isUnsaved, trouble } = useStore(sitting.state);
+function EditingStatus({ editSession }: { editSession: EditSession }) {
+  const { title, isUnsaved, error } = useStore(editSession.state);
   const [renaming, setRenaming] = useState(false);
   const rename = async (typed: string) => {
     if ([...typed].length > 200) throw new Error("A title can have up to 200 characters.");
-    sitting.rename(typed);
+    editSession.rename(typed);
   };
   return (
     <>
@@ -129,18 +130,18 @@ function Progress({ sitting }: { sitting: Sitting }) {
           </button>
         )}
       </h2>
-      <span className="document-status canvas-status" role="status" aria-label="Canvas" data-trouble={trouble && ""}>
-        {trouble ? `${isUnsaved ? "Not saved. " : ""}${trouble}` : isUnsaved ? "Saving…" : "Saved"}
+      <span className="document-status canvas-status" role="status" aria-label="Canvas" data-error={error && ""}>
+        {error ? `${isUnsaved ? "Not saved. " : ""}${error}` : isUnsaved ? "Saving…" : "Saved"}
       </span>
     </>
   );
 }
 
 function Missing({ boardId, canvasId }: { boardId: number; canvasId: number }) {
-  const [sketch, setSketch] = useSketch(canvasId);
+  const [draft, setDraft] = useCanvasDraft(canvasId);
   return (
     <>
-      {sketch && <Leftover boardId={boardId} sketch={sketch} onDrop={() => setSketch(() => null)} />}
+      {draft && <UnsavedDrawing boardId={boardId} content={draft} onDrop={() => setDraft(() => null)} />}
       <EmptyState icon={SearchX} title="This canvas is not available">
         It was deleted, or belongs to another board.
       </EmptyState>

@@ -1,16 +1,21 @@
 import { Handle, type NodeProps, NodeResizer, Position } from "@xyflow/react";
 import { use, useEffect, useRef, useState } from "react";
 import { useLocatedCard } from "@/api/card-lookup";
+import { placeOf } from "@/api/vocabulary";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { focusAtEnd, pressed } from "@/ui/keyboard/keys";
 import { leastSize } from "./drawing";
 import { type FigureNode, SurfaceContext } from "./flow";
+import { useFittedText } from "./use-fitted-text";
 
-export function FigureView({ id, data: { kind, color, text, cardId }, selected }: NodeProps<FigureNode>) {
+export function FigureView({ id, data, selected }: NodeProps<FigureNode>) {
+  const { kind, color, text, cardId } = data;
+  const figure = useRef<HTMLDivElement>(null);
+  useFittedText(figure, data);
   const { editing } = use(SurfaceContext);
   return (
     <>
-      <div className="figure" data-kind={kind} data-color={color}>
+      <div ref={figure} className="figure" data-kind={kind} data-color={color}>
         {kind === "diamond" && (
           <svg viewBox="0 0 2 2" preserveAspectRatio="none" aria-hidden>
             <path d="M1 0 2 1 1 2 0 1z" />
@@ -71,7 +76,7 @@ function CardReference({ id }: { id: number }) {
       <small>
         <KindIcon kind={card.column_kind} />
         <span className="truncate">
-          #{card.number} · {card.archived_at ? "Archived" : card.column_name}
+          #{card.number} · {placeOf(card)}
         </span>
         {openCard && (
           <button type="button" className="nodrag nopan" aria-label={`Open ${card.title}`} onClick={() => openCard(id)}>

@@ -2,16 +2,16 @@ import { Panel, ReactFlowProvider } from "@xyflow/react";
 import { useMemo, useRef } from "react";
 import type { Scene } from "@/api/types";
 import { drawingOf } from "./drawing";
+import type { EditSession } from "./edit-session";
 import { SurfaceContext } from "./flow";
 import { Surface } from "./Surface";
-import type { Sitting } from "./sitting";
 import { Tools } from "./Tools";
 import { useEditing } from "./use-editing";
 
 interface Props {
   scene: Scene;
   /** While there is one, its drawing is shown and edited in the scene's place. */
-  sitting?: Sitting;
+  editSession?: EditSession;
   onOpenCard?(id: number): void;
 }
 
@@ -24,10 +24,10 @@ export function Stage(props: Props) {
   );
 }
 
-function Contents({ scene, sitting, onOpenCard }: Props) {
+function Contents({ scene, editSession, onOpenCard }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const saved = useMemo(() => drawingOf(scene), [scene]);
-  const editing = useEditing(sitting, frame);
+  const editing = useEditing(editSession, frame);
   const drawing = editing?.drawing ?? saved;
   const figures = editing?.figures;
   const context = useMemo(() => ({ openCard: onOpenCard, editing: figures }), [onOpenCard, figures]);

@@ -31,7 +31,7 @@ const colors = optionsOf(colorNames).map((color) => ({
 }));
 
 export function Tools({ editing }: { editing: Editing }) {
-  const { sitting, drawing, selection, chosen, only } = editing;
+  const { editSession, drawing, selection, chosen, only } = editing;
   const arrows = drawing.edges.filter(({ key }) => selection.edges.has(key));
   const onlyArrow = chosen.length === 0 && arrows.length === 1 ? arrows[0] : undefined;
 
@@ -52,8 +52,18 @@ export function Tools({ editing }: { editing: Editing }) {
           search={searchCards}
           onPick={({ id }) => editing.add("card", { card_id: id })}
         />
-        <IconButton icon={Undo2} label="Undo" isDisabled={editing.past.length === 0} onPress={() => sitting.undo()} />
-        <IconButton icon={Redo2} label="Redo" isDisabled={editing.future.length === 0} onPress={() => sitting.redo()} />
+        <IconButton
+          icon={Undo2}
+          label="Undo"
+          isDisabled={editing.past.length === 0}
+          onPress={() => editSession.undo()}
+        />
+        <IconButton
+          icon={Redo2}
+          label="Redo"
+          isDisabled={editing.future.length === 0}
+          onPress={() => editSession.redo()}
+        />
       </Toolbar>
       {chosen.length + arrows.length > 0 && (
         <fieldset className="surface-tools" aria-label="Selection">
@@ -95,7 +105,7 @@ export function Tools({ editing }: { editing: Editing }) {
 }
 
 /** Draws and removes arrows without dragging. */
-function ArrowTargets({ editing: { drawing, sitting, connect }, source }: { editing: Editing; source: string }) {
+function ArrowTargets({ editing: { drawing, editSession, connect }, source }: { editing: Editing; source: string }) {
   const others = drawing.nodes
     .map((node, index) => ({ ...figureOf(node, index), key: node.key }))
     .filter(({ key }) => key !== source);
@@ -106,7 +116,7 @@ function ArrowTargets({ editing: { drawing, sitting, connect }, source }: { edit
 
   function disconnect(target: string) {
     const edges = new Set(arrows.filter((arrow) => arrow.target === target).map(({ key }) => key));
-    sitting.edit((drawing) => without(drawing, { ...nothing, edges }));
+    editSession.edit((drawing) => without(drawing, { ...nothing, edges }));
   }
 
   return (

@@ -4,6 +4,9 @@ import { arrowOf, type Drawing, type Element, type Figure, figureOf, kinds, type
 
 export type FigureNode = Node<Figure, "figure">;
 
+/** `track` counts from 1 among the arrows that join the same two figures in one direction. It is 0 for a lone arrow. */
+export type ArrowEdge = Edge<{ track: number }, "arrow">;
+
 export const nothing: Selection = { nodes: new Set(), edges: new Set() };
 
 /** What a figure can do to the surface that it is on. `editing` is absent for someone who only watches. */
@@ -45,15 +48,24 @@ export function flowNodes({ nodes }: Drawing, selection: Selection): FigureNode[
 }
 
 /** An edge that lacks an end stays in the scene, undrawn. */
-export function flowEdges({ edges }: Drawing, nodes: FigureNode[], selection: Selection): Edge[] {
+export function flowEdges({ edges }: Drawing, nodes: FigureNode[], selection: Selection): ArrowEdge[] {
   const figures = new Map(nodes.map(({ id, data }) => [id, data]));
+  const arrows = new Map<string, string[]>();
+  const between = (source: string, target: string) => arrows.get(`${source}\0${target}`) ?? [];
+  for (const element of edges) {
+    const { source, target } = arrowOf(element);
+    arrows.set(`${source}\0${target}`, [...between(source, target), element.key]);
+  }
+
   return edges.flatMap((element) => {
     const { source, target, text } = arrowOf(element);
     const [from, to] = [figures.get(source), figures.get(target)];
     if (!from || !to || from === to) return [];
+    const [same, opposite] = [between(source, target), between(target, source)];
     return {
       id: element.key,
       type: "arrow",
+      data: { track: same.length + opposite.length > 1 ? same.indexOf(element.key) + 1 : 0 },
       source,
       target,
       label: text || undefined,

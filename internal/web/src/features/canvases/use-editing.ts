@@ -12,9 +12,9 @@ import {
   withFields,
   without,
 } from "./drawing";
+import type { EditSession } from "./edit-session";
 import { type FigureNode, nothing } from "./flow";
 import { arrowKeys } from "./Surface";
-import type { Sitting } from "./sitting";
 
 const grid = 8;
 const snapGrid: [number, number] = [grid, grid];
@@ -23,24 +23,24 @@ const never = () => () => {};
 
 export type Editing = NonNullable<ReturnType<typeof useEditing>>;
 
-/** Turns gestures and keys on the surface into steps of a sitting. */
-export function useEditing(sitting: Sitting | undefined, frame: RefObject<HTMLElement | null>) {
+/** Turns gestures and keys on the surface into steps of an edit session. */
+export function useEditing(editSession: EditSession | undefined, frame: RefObject<HTMLElement | null>) {
   const flow = useReactFlow();
-  const state = useSyncExternalStore(sitting?.state.subscribe ?? never, () => sitting?.state.getState());
+  const state = useSyncExternalStore(editSession?.state.subscribe ?? never, () => editSession?.state.getState());
   const [selection, setSelection] = useState(nothing);
   const [typingIn, setTypingIn] = useState<string>();
   const figures = useMemo(
     () =>
-      sitting && {
+      editSession && {
         typingIn,
         type: (key: string, text: string) =>
-          sitting.edit((drawing) => withFields(drawing, "nodes", new Map([[key, { text }]])), `type ${key}`),
+          editSession.edit((drawing) => withFields(drawing, "nodes", new Map([[key, { text }]])), `type ${key}`),
         stopTyping: () => setTypingIn(undefined),
-        settle: () => sitting.edit(),
+        settle: () => editSession.edit(),
       },
-    [sitting, typingIn],
+    [editSession, typingIn],
   );
-  if (!sitting || !state) return undefined;
+  if (!editSession || !state) return undefined;
 
   const { drawing } = state;
   const chosen = drawing.nodes.flatMap((node, index) =>
@@ -61,7 +61,7 @@ export function useEditing(sitting: Sitting | undefined, frame: RefObject<HTMLEl
   }
 
   const set = (part: keyof Drawing, fields: Record<string, unknown>, step?: string) =>
-    sitting.edit(
+    editSession.edit(
       (drawing) => withFields(drawing, part, new Map([...selection[part]].map((key) => [key, fields]))),
       step,
     );
@@ -72,7 +72,7 @@ export function useEditing(sitting: Sitting | undefined, frame: RefObject<HTMLEl
     const { width, height } = kinds[kind];
     const box = { x: snap(center.x - width / 2), y: snap(center.y - height / 2), width, height };
     const node = newElement({ type: kind, ...box, ...(at ? {} : freePlace(box, drawing)), ...fields });
-    sitting.edit((drawing) => ({ ...drawing, nodes: [...drawing.nodes, node] }));
+    editSession.edit((drawing) => ({ ...drawing, nodes: [...drawing.nodes, node] }));
     selectNodes([node.key]);
     if (kind !== "card") setTypingIn(node.key);
   };
@@ -82,25 +82,25 @@ export function useEditing(sitting: Sitting | undefined, frame: RefObject<HTMLEl
       newElement({ ...fields, x: x + 3 * grid, y: y + 3 * grid }),
     );
     if (copies.length === 0) return;
-    sitting.edit((drawing) => ({ ...drawing, nodes: [...drawing.nodes, ...copies] }));
+    editSession.edit((drawing) => ({ ...drawing, nodes: [...drawing.nodes, ...copies] }));
     selectNodes(copies.map(({ key }) => key));
   };
 
   const remove = () => {
     if (selection.nodes.size + selection.edges.size === 0) return;
     focusSurface();
-    sitting.edit((drawing) => without(drawing, selection));
+    editSession.edit((drawing) => without(drawing, selection));
     setSelection(nothing);
   };
 
-  const connect = (source: string, target: string) => sitting.edit((drawing) => withArrow(drawing, source, target));
+  const connect = (source: string, target: string) => editSession.edit((drawing) => withArrow(drawing, source, target));
 
   const onKeyDown = (event: KeyboardEvent) => {
     const key = `${event.ctrlKey || event.metaKey ? "Mod+" : ""}${event.key.toLowerCase()}`;
     const step = event.altKey ? arrowKeys[event.key] : undefined;
     const onChosen = only && only.kind !== "card" && (event.target as HTMLElement).dataset.id === only.key;
     if (key === "delete" || key === "backspace") remove();
-    else if (key === "Mod+z") sitting[event.shiftKey ? "redo" : "undo"]();
+    else if (key === "Mod+z") editSession[event.shiftKey ? "redo" : "undo"]();
     else if (key === "Mod+d") duplicate();
     else if (key === "Mod+a") selectNodes(drawing.nodes.map(({ key }) => key));
     else if (key === "enter" && onChosen) setTypingIn(only.key);
@@ -125,8 +125,8 @@ export function useEditing(sitting: Sitting | undefined, frame: RefObject<HTMLEl
       for (const { id, position } of moves) fields.set(id, { ...position });
       for (const { id, dimensions } of sizes) fields.set(id, { ...fields.get(id), ...dimensions });
       if (fields.size === 0) return;
-      sitting.preview((drawing) => withFields(drawing, "nodes", fields));
-      if (sizes.length === 0 && !moves.some(({ dragging }) => dragging)) sitting.edit();
+      editSession.preview((drawing) => withFields(drawing, "nodes", fields));
+      if (sizes.length === 0 && !moves.some(({ dragging }) => dragging)) editSession.edit();
     },
     onEdgesChange: (changes) => select("edges", changes.getByType("select")),
     // An arrow may be dropped anywhere on a figure, not only on its handles.
@@ -144,7 +144,7 @@ export function useEditing(sitting: Sitting | undefined, frame: RefObject<HTMLEl
   const typeInOnly = () => setTypingIn(only?.key);
   return {
     ...state,
-    sitting,
+    editSession,
     selection,
     chosen,
     only,

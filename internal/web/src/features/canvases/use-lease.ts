@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { readLease } from "@/api/canvases";
+import { create } from "zustand";
+import { readLease, releaseLease } from "@/api/canvases";
 import { onFrame, useConnection } from "@/api/live/connection";
 import { refresh } from "@/api/query-client";
+import { useUser } from "@/api/session";
 import type { Canvas, Person } from "@/api/types";
 
 const expirySlackMs = 200;
@@ -10,6 +12,18 @@ const pollEveryMs = 3_000;
 
 const leaseKey = (id: number) => ["lease", id];
 export const refreshLease = (id: number) => refresh(leaseKey(id));
+
+/** By canvas: leases that this page has given up, but that the server may still count as held. */
+const useUnreleased = create<Record<number, string | undefined>>(() => ({}));
+
+export const unreleasedLease = (id: number) => useUnreleased.getState()[id];
+export const forgetLease = (id: number) => useUnreleased.setState({ [id]: undefined });
+
+/** If the server cannot be told, the lease runs out by itself. */
+export async function giveUpLease(id: number, lease: string) {
+  useUnreleased.setState({ [id]: lease });
+  await Promise.allSettled([releaseLease(id, lease).then(() => refreshLease(id))]);
+}
 
 /** Who is editing a canvas. No frame tells of an expiry, so it asks again when the lease is due to run out. */
 export function useHolder({ id }: Canvas): Person | undefined {
@@ -22,7 +36,7 @@ export function useHolder({ id }: Canvas): Person | undefined {
       }),
     [id],
   );
-  return useQuery({
+  const lease = useQuery({
     queryKey: leaseKey(id),
     queryFn: () => readLease(id),
     gcTime: 0,
@@ -31,5 +45,12 @@ export function useHolder({ id }: Canvas): Person | undefined {
       if (!live || state.error) return pollEveryMs;
       return state.data?.holder ? state.data.expires_in_ms + expirySlackMs : false;
     },
-  }).data?.holder;
+  }).data;
+
+  const mine = lease?.holder?.id === useUser().id;
+  const givenUp = useUnreleased((leases) => leases[id] !== undefined);
+  useEffect(() => {
+    if (givenUp && lease && !mine) forgetLease(id);
+  }, [id, givenUp, lease, mine]);
+  return mine && givenUp ? undefined : lease?.holder;
 }

@@ -4,18 +4,18 @@ import { Button } from "@/ui/controls/Button";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { attempt } from "@/ui/overlays/toasts";
 import { pageOf } from "./CanvasList";
-import type { Sketch } from "./sitting";
+import type { CanvasContent } from "./edit-session";
 
 interface Props {
   boardId: number;
-  sketch: Sketch;
+  content: CanvasContent;
   /** Present while the drawing can still go into its own canvas. */
   onContinue?(): void;
   onDrop(): void;
 }
 
 /** Offers back a drawing that could not be saved. */
-export function Leftover({ boardId, sketch: { title, scene }, onContinue, onDrop }: Props) {
+export function UnsavedDrawing({ boardId, content: { title, scene }, onContinue, onDrop }: Props) {
   const navigate = useNavigate();
 
   async function saveCopy() {
@@ -33,7 +33,7 @@ export function Leftover({ boardId, sketch: { title, scene }, onContinue, onDrop
     });
 
   return (
-    <div className="banner leftover" role="alert">
+    <div className="banner unsaved-drawing" role="alert">
       Your last changes were not saved. They are kept in this browser.
       <div className="actions">
         <Button onPress={discard}>Discard</Button>

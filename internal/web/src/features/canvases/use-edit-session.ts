@@ -6,35 +6,38 @@ import { queryClient } from "@/api/query-client";
 import { useUser } from "@/api/session";
 import type { Canvas } from "@/api/types";
 import { toast } from "@/ui/overlays/toasts";
-import { Sitting, type Sketch } from "./sitting";
-import { refreshLease, useHolder } from "./use-lease";
+import { type CanvasContent, EditSession } from "./edit-session";
+import { forgetLease, refreshLease, unreleasedLease, useHolder } from "./use-lease";
 
 const activity = ["pointerdown", "pointermove", "keydown", "wheel"];
 
-export const useSketch = (canvasId: number) => useDraft<Sketch>(`canvas.${canvasId}`);
+export const useCanvasDraft = (canvasId: number) => useDraft<CanvasContent>(`canvas.${canvasId}`);
 
-/** Whose turn it is at a canvas, and the way to take ours. */
-export function useSitting(canvas: Canvas) {
+/** Who is editing a canvas, and the way to start editing it. */
+export function useEditSession(canvas: Canvas) {
   const me = useUser();
   const holder = useHolder(canvas);
-  const [draft, setDraft] = useSketch(canvas.id);
-  const [sitting, setSitting] = useState<Sitting>();
-  const starting = useRef<Promise<Sitting>>(undefined);
+  const [draft, setDraft] = useCanvasDraft(canvas.id);
+  const [editSession, setEditSession] = useState<EditSession>();
+  const starting = useRef<Promise<EditSession>>(undefined);
   const onScreen = useRef(false);
 
-  async function begin(): Promise<Sitting> {
-    const { lease, version } = await takeLease(canvas.id).finally(() => refreshLease(canvas.id));
+  async function begin(): Promise<EditSession> {
+    const { lease, version } = await takeLease(canvas.id, unreleasedLease(canvas.id)).finally(() =>
+      refreshLease(canvas.id),
+    );
+    forgetLease(canvas.id);
     try {
       const current =
         version === canvas.version ? canvas : await queryClient.fetchQuery(canvasQuery(canvas.board_id, canvas.id));
       if (draft && draft.version !== current.version)
         throw new Error("Someone else has changed the canvas since your drawing.");
-      const next = new Sitting(canvas.id, lease, current, setDraft, (reason) => {
-        setSitting(undefined);
+      const next = new EditSession(canvas.id, lease, current, setDraft, (reason) => {
+        setEditSession(undefined);
         if (reason) toast({ title: "You are no longer editing", detail: reason });
       });
       if (draft) next.replace(draft);
-      if (onScreen.current) setSitting(next);
+      if (onScreen.current) setEditSession(next);
       else void next.finish();
       return next;
     } catch (error) {
@@ -51,42 +54,42 @@ export function useSitting(canvas: Canvas) {
   }, []);
 
   useEffect(() => {
-    if (!sitting) return;
+    if (!editSession) return;
     const listening = new AbortController();
     const options = { signal: listening.signal, capture: true, passive: true };
-    for (const type of activity) addEventListener(type, () => sitting.markActive(), options);
-    addEventListener("online", () => sitting.sync(), options);
-    addEventListener("pagehide", () => sitting.end(), options);
+    for (const type of activity) addEventListener(type, () => editSession.markActive(), options);
+    addEventListener("online", () => editSession.sync(), options);
+    addEventListener("pagehide", () => editSession.end(), options);
     document.addEventListener(
       "visibilitychange",
-      () => document.hidden && sitting.state.getState().isUnsaved && sitting.sync(),
+      () => document.hidden && editSession.state.getState().isUnsaved && editSession.sync(),
       options,
     );
     return () => {
       listening.abort();
-      void sitting.finish();
+      void editSession.finish();
     };
-  }, [sitting]);
+  }, [editSession]);
 
-  // The server's answer decides whether our turn is really over.
-  const inQuestion = Boolean(canvas.archived_at) || (holder !== undefined && holder.id !== me.id);
+  // The server's answer decides whether the session is really over.
+  const mayHaveEnded = Boolean(canvas.archived_at) || (holder !== undefined && holder.id !== me.id);
   useEffect(() => {
-    if (inQuestion) void sitting?.sync();
-  }, [inQuestion, sitting]);
+    if (mayHaveEnded) void editSession?.sync();
+  }, [mayHaveEnded, editSession]);
 
   // A save can go through as the page closes, before its draft is cleared.
-  const wasSaved = !sitting && draft !== null && contentOf(draft) === contentOf(canvas);
+  const wasSaved = !editSession && draft !== null && contentOf(draft) === contentOf(canvas);
   useEffect(() => {
     if (wasSaved) setDraft(() => null);
   }, [wasSaved, setDraft]);
 
   return {
-    sitting,
+    editSession,
     /** Whoever has the lease, when this page does not. It may be us, in another tab. */
-    holder: sitting ? undefined : holder,
+    holder: editSession ? undefined : holder,
     /** A drawing of ours that was never saved. */
-    leftover: sitting || wasSaved || holder?.id === me.id ? null : draft,
-    dropLeftover: () => setDraft(() => null),
+    unsaved: editSession || wasSaved || holder?.id === me.id ? null : draft,
+    discardUnsaved: () => setDraft(() => null),
     start() {
       starting.current ??= begin().finally(() => {
         starting.current = undefined;
@@ -97,4 +100,4 @@ export function useSitting(canvas: Canvas) {
 }
 
 /** PostgreSQL reorders an object's keys, and hashKey sorts them. */
-const contentOf = ({ title, scene }: Sketch) => hashKey([title, scene]);
+const contentOf = ({ title, scene }: CanvasContent) => hashKey([title, scene]);

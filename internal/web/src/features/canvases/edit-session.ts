@@ -4,9 +4,10 @@ import type { UpdateDraft } from "@/api/drafts";
 import { hasStatus, isRefusal } from "@/api/problem";
 import type { Scene } from "@/api/types";
 import { type Drawing, drawingOf, sceneOf } from "./drawing";
+import { giveUpLease } from "./use-lease";
 
 /** A canvas's content, and the version that it builds on. */
-export interface Sketch {
+export interface CanvasContent {
   title: string;
   scene: Scene;
   version: number;
@@ -18,8 +19,8 @@ interface State {
   past: Drawing[];
   future: Drawing[];
   isUnsaved: boolean;
-  /** Why the last save failed, while there is still hope for the next. */
-  trouble?: string;
+  /** Why the last save failed, if another may succeed. */
+  error?: string;
 }
 
 const saveAfterMs = 800;
@@ -29,8 +30,8 @@ const idleMs = 120_000;
 const hiddenMs = 30_000;
 const undoSteps = 100;
 
-/** One person's turn at a canvas, from taking the lease to giving it up. What is unsaved is always in the draft. */
-export class Sitting {
+/** One person's editing of a canvas, from taking the lease to giving it up. What is unsaved is always in the draft. */
+export class EditSession {
   readonly state;
   private version: number;
   /** The drawing as of the last finished step, which an undo of the next one goes back to. */
@@ -39,18 +40,19 @@ export class Sitting {
   private activeAt = Date.now();
   private saveBy?: number;
   private saveTimer?: ReturnType<typeof setTimeout>;
-  private readonly renewTimer = setInterval(() => this.beat(), renewEveryMs);
+  private readonly renewTimer = setInterval(() => this.tick(), renewEveryMs);
   /** Requests go one at a time, since each needs the lease and version that the last one left. */
   private queue = Promise.resolve();
-  /** A save got no answer, so the canvas may be a version ahead through our own doing. */
-  private inDoubt = false;
+  /** A save got no answer. If it went through, the canvas is a version ahead of ours. */
+  private lastSaveUnconfirmed = false;
+  private endsWhenSaved = false;
   private ended = false;
 
   constructor(
     private readonly canvasId: number,
     private lease: string,
-    { title, scene, version }: Sketch,
-    private readonly setDraft: UpdateDraft<Sketch>,
+    { title, scene, version }: CanvasContent,
+    private readonly setDraft: UpdateDraft<CanvasContent>,
     /** Gets the reason, unless the person ended it themselves. */
     private readonly onEnd: (reason?: string) => void,
   ) {
@@ -90,7 +92,7 @@ export class Sitting {
   }
 
   /** Puts other content in the canvas, as one step. */
-  replace({ title, scene }: Omit<Sketch, "version">) {
+  replace({ title, scene }: Omit<CanvasContent, "version">) {
     this.edit(() => drawingOf(scene));
     this.rename(title);
   }
@@ -107,6 +109,14 @@ export class Sitting {
     return this.queue;
   }
 
+  /** Ends once all is saved. Until then the drawing stays open, and a further edit carries the session on. */
+  async done() {
+    if (!this.state.getState().isUnsaved) return this.end();
+    this.endsWhenSaved = true;
+    await this.sync();
+  }
+
+  /** Tries once to save, and ends either way. */
   async finish(reason?: string) {
     if (this.state.getState().isUnsaved) await this.sync();
     this.end(reason);
@@ -118,8 +128,7 @@ export class Sitting {
     this.ended = true;
     clearTimeout(this.saveTimer);
     clearInterval(this.renewTimer);
-    // Should this fail, the lease runs out by itself.
-    releaseLease(this.canvasId, this.lease).catch(() => {});
+    void giveUpLease(this.canvasId, this.lease);
     this.onEnd(reason);
   }
 
@@ -127,6 +136,7 @@ export class Sitting {
     this.state.setState({ ...change, isUnsaved: true });
     this.settled = this.state.getState().drawing;
     this.lastStep = name;
+    this.endsWhenSaved = false;
     this.markActive();
     this.keepDraft();
     this.saveBy ??= Date.now() + saveWithinMs;
@@ -134,22 +144,22 @@ export class Sitting {
     this.saveTimer = setTimeout(() => this.sync(), Math.min(saveAfterMs, this.saveBy - Date.now()));
   }
 
-  private sketch(): Sketch {
+  private content(): CanvasContent {
     return { title: this.state.getState().title, scene: sceneOf(this.settled), version: this.version };
   }
 
   private keepDraft() {
-    this.setDraft(() => (this.state.getState().isUnsaved ? this.sketch() : null));
+    this.setDraft(() => (this.state.getState().isUnsaved ? this.content() : null));
   }
 
-  private beat() {
+  private tick() {
     if (Date.now() - this.activeAt < (document.hidden ? hiddenMs : idleMs)) void this.sync();
     else void this.finish("You were away, so the canvas is free for others.");
   }
 
   private async send() {
     if (!this.state.getState().isUnsaved) return this.renew();
-    if (this.inDoubt) await this.renew();
+    if (this.lastSaveUnconfirmed) await this.renew();
     try {
       await this.save();
     } catch (error) {
@@ -161,33 +171,34 @@ export class Sitting {
 
   private async save() {
     if (this.ended) return;
-    const [drawing, sketch] = [this.settled, this.sketch()];
-    this.inDoubt = true;
-    this.version = (await saveCanvas(this.canvasId, { ...sketch, lease: this.lease })).version;
-    this.inDoubt = false;
+    const [drawing, content] = [this.settled, this.content()];
+    this.lastSaveUnconfirmed = true;
+    this.version = (await saveCanvas(this.canvasId, { ...content, lease: this.lease })).version;
+    this.lastSaveUnconfirmed = false;
     this.state.setState(({ title }) => ({
-      isUnsaved: drawing !== this.settled || title !== sketch.title,
-      trouble: undefined,
+      isUnsaved: drawing !== this.settled || title !== content.title,
+      error: undefined,
     }));
     this.keepDraft();
+    if (this.endsWhenSaved && !this.state.getState().isUnsaved) this.end();
   }
 
   /** A lapsed lease is taken again, and the work goes on if nobody saved in between. */
   private async renew() {
     const { lease, version } = await takeLease(this.canvasId, this.lease);
     if (this.ended) return void (await releaseLease(this.canvasId, lease));
-    if (this.inDoubt && lease === this.lease) this.version = version;
+    if (this.lastSaveUnconfirmed && lease === this.lease) this.version = version;
     this.lease = lease;
-    this.inDoubt = false;
-    this.state.setState({ trouble: undefined });
+    this.lastSaveUnconfirmed = false;
+    this.state.setState({ error: undefined });
     this.keepDraft();
     if (version !== this.version) this.end("Someone else changed the canvas while you were away.");
   }
 
   private fail(error: Error) {
     // A drawing that is too large can still be made smaller.
-    const mendable = !isRefusal(error) || hasStatus(error, 413) || hasStatus(error, 422);
-    if (mendable) this.state.setState({ trouble: error.message });
+    const canRetry = !isRefusal(error) || hasStatus(error, 413) || hasStatus(error, 422);
+    if (canRetry) this.state.setState({ error: error.message });
     else this.end(error.message);
   }
 }
