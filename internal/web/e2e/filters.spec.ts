@@ -130,3 +130,26 @@ test("132 matches page in as 132 distinct cards while someone else moves them", 
   expect(seen).toEqual((await board.titles("Backlog")).filter((title) => title.startsWith("Match")));
   await expect(screen.count("Backlog")).toHaveText("132");
 });
+
+test("a filter typed while offline leaves the board, and applies when the server is back", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"] });
+  const screen = await open(owner, board.path, { prepare: ({ page }) => page.clock.install() });
+  const notice = screen.page.getByText("not applied yet");
+  await expect(screen.connection()).toHaveText("Live");
+  await screen.page.context().setOffline(true);
+  const requests = screen.recordRequests();
+  await screen.field("Filter cards").fill("alp");
+
+  // The fourth request comes only after the first three have ended in an error.
+  await expect(async () => {
+    await screen.page.clock.runFor(1_000);
+    expect(requests.filter((request) => request.endsWith("/view")).length).toBeGreaterThan(3);
+  }).toPass({ intervals: [50] });
+  await expect(notice).toBeVisible();
+  await expect(screen.titles("To do")).toHaveText(["Alpha", "Beta"]);
+  await expect(screen.field("Filter cards")).toBeFocused();
+
+  await screen.page.context().setOffline(false);
+  await expect(screen.titles("To do")).toHaveText(["Alpha"]);
+  await expect(notice).toBeHidden();
+});

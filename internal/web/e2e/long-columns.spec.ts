@@ -31,6 +31,42 @@ test("a long column pages in, draws few rows, and keeps its place through a relo
   await expect(screen.card("Card 260")).toBeInViewport();
 });
 
+test("a scrolled column holds still as cards come and go above, and a filter starts at the top", async ({
+  owner,
+  open,
+}) => {
+  const board = await owner.createBoard({ Backlog: numbered(130), Done: [] });
+  const screen = await open(owner, board.path);
+  const list = screen.column("Backlog").locator(".card-list");
+  const topOf = async (title: string) => (await screen.card(title).boundingBox())?.y ?? Number.NaN;
+  async function scrollTo(title: string) {
+    await expect(async () => {
+      await list.evaluate((element) => element.scrollBy(0, 400));
+      await expect(screen.card(title)).toBeInViewport({ timeout: 100 });
+    }).toPass({ intervals: [0] });
+  }
+  async function expectToHold(title: string, count: RegExp, change: () => Promise<unknown>) {
+    const before = await topOf(title);
+    await change();
+    await expect(screen.count("Backlog")).toHaveText(count);
+    await expect.poll(async () => Math.abs((await topOf(title)) - before)).toBeLessThan(2);
+  }
+  async function addAtTop(title: string) {
+    await board.addCard("Done", title);
+    await board.move(title, "Backlog", { before_id: board.cardId("Card 3") });
+  }
+
+  await scrollTo("Card 100");
+  await expectToHold("Card 100", /^133/, () => Promise.all(["New 1", "New 2", "New 3"].map(addAtTop)));
+  await expectToHold("Card 100", /^132/, () => board.move("Card 1", "Done"));
+
+  await screen.field("Filter cards").fill("card");
+  await expect(screen.count("Backlog")).toHaveText(/^129/);
+  await expect(screen.card("Card 3")).toBeInViewport();
+  await scrollTo("Card 40");
+  await expectToHold("Card 40", /^130/, () => addAtTop("Card 0"));
+});
+
 test("a drag by mouse scrolls a long column across its pages", async ({ owner, open }) => {
   const board = await owner.createBoard({ Backlog: numbered(100) });
   const screen = await open(owner, board.path);

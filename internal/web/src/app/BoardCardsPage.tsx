@@ -13,7 +13,7 @@ const Swimlanes = onDemand(async () => (await import("@/features/board/lanes/Swi
 
 /** A board's first page: its columns and cards. */
 export function BoardCardsPage() {
-  const { board, view, openCard } = useOpenBoard();
+  const { board, view, outdated, openCard } = useOpenBoard();
   const [search, change] = useBoardSearch();
   useOldCards(board.id);
   const { lanes } = view.spec;
@@ -22,6 +22,11 @@ export function BoardCardsPage() {
       <FilterBar view={view} chosen={search} onChange={change}>
         {canEdit(board) && <SelectButton />}
       </FilterBar>
+      {outdated && (
+        <p className="banner" role="alert">
+          Your change to the filters is not applied yet. It will be as soon as the server answers.
+        </p>
+      )}
       {lanes && board.columns.length > 0 ? (
         <Suspense fallback={<BoardSkeleton />}>
           <Swimlanes key={lanes} view={view} kind={lanes} layout={search} onLayout={change} onOpenCard={openCard} />

@@ -56,7 +56,7 @@ export function BoardRoute() {
   const [settingsOpen, setSettingsOpen] = useState(false);
   const [webhooksOpen, setWebhooksOpen] = useState(false);
 
-  const { view, error, refetch } = useView(boardId, viewSpecOf(search));
+  const { view, outdated, error, refetch } = useView(boardId, viewSpecOf(search));
   useRoom(boardId, { denied: !view && isRefusal(error) });
   useMidnightRefresh(view?.board);
   const repairing = useFilterRepair(boardId, search, error, changeSearch);
@@ -77,7 +77,7 @@ export function BoardRoute() {
 
   const { board } = view;
   return (
-    <BoardContext value={{ board, view, openCard }}>
+    <BoardContext value={{ board, view, outdated, openCard }}>
       <BoardHeader
         board={board}
         tabs={<BoardTabs boardId={boardId} />}

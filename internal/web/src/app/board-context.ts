@@ -6,6 +6,8 @@ export interface OpenBoard {
   board: Board;
   /** The board through the URL's filters and sort. */
   view: ShownView;
+  /** The URL's filters and sort could not be read yet, so the view is still the one before. */
+  outdated: boolean;
   /** Opens a card's dialog over the current page, or without an id closes it. */
   openCard(id?: number): void;
 }

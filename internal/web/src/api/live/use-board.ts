@@ -1,12 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useMemo } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import { withMoves } from "@/api/cache/pending";
+import type { View } from "@/api/cache/view";
+import { isRefusal } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import type { ViewSpec } from "@/api/types";
 import { onFrame } from "./connection";
 import { usePendingMoves } from "./moves";
 import { Room } from "./room";
 import { viewQuery } from "./views";
+
+const retryEveryMs = 3_000;
 
 /** Keeps all of a board's watched views current. Call it once, from the board's page. */
 export function useRoom(boardId: number, { denied }: { denied: boolean }) {
@@ -19,16 +23,29 @@ export function useRoom(boardId: number, { denied }: { denied: boolean }) {
 
 /** A board through some filters and a sort, with our pending moves applied. Several may be on screen at once. */
 export function useView(boardId: number, spec: ViewSpec, { enabled = true } = {}) {
-  const { data, error, refetch } = useQuery({
+  const query = useQuery({
     ...viewQuery(boardId, spec),
     enabled,
     // The old cards stay while a new filter loads, but not those of another board, nor of one that was closed.
     placeholderData: (_, previous) => (previous?.state.data?.board.id === boardId ? previous.state.data : undefined),
+    refetchInterval: ({ state }) => !state.data && state.error !== null && !isRefusal(state.error) && retryEveryMs,
   });
+  const { error, refetch } = query;
+
+  // They also stay when the server cannot be reached, which a placeholder does not.
+  const lastShown = useRef<View>(undefined);
+  const unreachable = error && !isRefusal(error);
+  const data = query.data ?? (unreachable && lastShown.current?.board.id === boardId ? lastShown.current : undefined);
+  useEffect(() => {
+    lastShown.current = data;
+  });
+  /** The cards are those of the filters and sort before these, which could not be read. */
+  const outdated = (query.isPlaceholderData || !query.data) && query.errorUpdateCount + query.failureCount > 0;
+
   const moves = usePendingMoves((pending) => pending.moves);
   const view = useMemo(() => {
     const ours = moves.filter((move) => move.card.board_id === boardId);
     return data && withMoves(data, ours);
   }, [data, moves, boardId]);
-  return { view, error, refetch };
+  return { view, outdated, error, refetch };
 }

@@ -1,5 +1,6 @@
-import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { useCallback, useEffect, useRef } from "react";
+import { hashKey } from "@tanstack/react-query";
+import { defaultRangeExtractor, type Range, useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
+import { useCallback, useEffect, useLayoutEffect, useRef } from "react";
 import { canEdit } from "@/api/boards";
 import type { List } from "@/api/cache/view";
 import type { Board, ViewSpec } from "@/api/types";
@@ -10,6 +11,7 @@ import { CardRow } from "./CardRow";
 import { useDrawnList } from "./drawn-lists";
 import { keeping } from "./kept-rows";
 import { NextPage } from "./NextPage";
+import { keepsTopCard } from "./scroll-anchor";
 
 /** Up to here every row is in the page, where the browser's own search finds it. */
 const drawAllUpTo = { column: 60, lane: 12 };
@@ -27,13 +29,24 @@ interface Props {
   onOpenCard(id: number): void;
 }
 
-export function CardList({ board, spec, columnId, list: { cards, more }, count, followEnd, onOpenCard }: Props) {
+/** Other filters or another sort make another list, which starts at its top. */
+export const CardList = (props: Props) => <Rows key={hashKey([props.spec])} {...props} />;
+
+function Rows({ board, spec, columnId, list: { cards, more }, count, followEnd, onOpenCard }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const liftedId = useDrag(({ item }) => (item?.kind === "card" ? item.card.id : null));
   const cursor = useCursor(({ cardId }) => cards.findIndex((card) => card.id === cardId));
   const short = Math.max(count, cards.length) <= drawAllUpTo[spec.lane ? "lane" : "column"];
 
+  const drawn = useRef<{ cards: List["cards"]; rows: Virtualizer<HTMLDivElement, Element> }>(undefined);
+  const { range, scrollOffset } = drawn.current?.rows ?? {};
+  const before = drawn.current?.cards ?? cards;
+  // At the very top there is no place to keep, and a new first card should be seen.
+  const anchored = before !== cards && scrollOffset && range && keepsTopCard(before, cards, range);
+
   const rows = useVirtualizer({
+    // With "end", the library keeps the top row in place when the rows above it change.
+    anchorTo: anchored ? "end" : "start",
     count: cards.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => cards[index]?.id ?? index, [cards]),
@@ -49,6 +62,9 @@ export function CardList({ board, spec, columnId, list: { cards, more }, count, 
       },
       [cards, liftedId, cursor, short],
     ),
+  });
+  useLayoutEffect(() => {
+    drawn.current = { cards, rows };
   });
   useDrawnList(scroller, { cards, more }, count, rows.scrollToIndex);
   const tabStop = cursor >= 0 ? cursor : (rows.range?.startIndex ?? 0);
