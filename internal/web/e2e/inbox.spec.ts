@@ -13,12 +13,14 @@ test("mentions and assignments arrive live, and are read on every screen", async
 
   for (const title of ["Alpha", "Beta", "Gamma"]) await board.assign(title, editor);
   const comment = { ...byId(board.cardId("Delta")), body: { body: `Over to you, @${editor.user.handle}` } };
-  await unwrap(owner.api.POST("/api/v1/cards/{id}/comments", comment));
+  const { id } = await unwrap(owner.api.POST("/api/v1/cards/{id}/comments", comment));
   await expect(inbox.page.getByRole("main").getByRole("listitem")).toContainText([
     "Owner mentioned you: Over to you",
     ...Array(3).fill("Owner assigned you"),
   ]);
   await expectUnread("Inbox, 4 unread");
+  await unwrap(owner.api.PATCH("/api/v1/comments/{id}", { ...byId(id), body: { body: "**Now** see read\\_me" } }));
+  await expect(inbox.page.getByText("Owner mentioned you: Now see read_me")).toBeVisible();
 
   await inbox.button("Mark as read: Delta").click();
   await expectUnread("Inbox, 3 unread");
@@ -43,6 +45,32 @@ test("my cards gathers every board's, by urgency, and follows changes", async ({
   await expect(page.getByRole("main").getByRole("link")).toHaveText(["Late", "Someday"]);
   await expect(page.getByRole("region", { name: "Overdue" })).toContainText("Mar 12");
   await expect(page.getByRole("region", { name: "No due date" })).toContainText("Doing");
+
+  const { today } = await unwrap(owner.api.GET("/api/v1/boards/{id}", byId(first.id)));
+  await first.edit("Someday", { due_date: today });
+  await expect(page.getByRole("region", { name: "Coming up" })).toContainText("Today");
+});
+
+test("the counts of all boards stay current, as does the inbox's without a socket", async ({
+  owner,
+  account,
+  open,
+}) => {
+  const editor = await account("Editor");
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  await board.addMember(editor, "editor");
+  const { page } = await open(editor, "/");
+  const blocked = await open(editor, "/my-cards", {
+    prepare: ({ page }) => page.routeWebSocket(/\/ws$/, (socket) => socket.close()),
+  });
+  await expect(page.getByRole("main")).toContainText("1 card ·");
+  await expect(blocked.page.getByText("No cards are assigned to you")).toBeVisible();
+
+  await board.addCard("To do", "Beta");
+  await expect(page.getByRole("main")).toContainText("2 cards ·");
+  await board.assign("Beta", editor);
+  await expect(blocked.page.getByRole("link", { name: "Inbox, 1 unread" })).toBeVisible();
+  await expect(blocked.page.getByRole("link", { name: "Beta" })).toBeVisible();
 });
 
 test("a new user gets a sample board in one click", async ({ owner, open }) => {

@@ -1,5 +1,6 @@
 import { unwrap } from "@/api/problem";
 import { expect, test } from "./harness";
+import { byId } from "./harness/account";
 
 test("search finds cards in any script or letter case, and by number", async ({ owner, account, open }) => {
   await owner.createBoard({ "To do": ["証明書を更新する", "ПЕРЕЕЗД сервера", "Café 100% ready"] }, "Platform");
@@ -90,4 +91,19 @@ test("a removed member's board leaves every list, and nothing more of it arrives
   await screen.press("/");
   await screen.page.keyboard.type("alpha");
   await expect(screen.dialog("Search")).toContainText("Nothing matches");
+});
+
+test("a card of an archived column is marked so, in the results and when opened", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": [], Icebox: ["Frozen idea"] });
+  await unwrap(owner.api.POST("/api/v1/columns/{id}/archive", byId(board.columnId("Icebox"))));
+  const screen = await open(owner, board.path);
+  await screen.press("ControlOrMeta+k");
+  await screen.page.getByRole("dialog").locator("input").fill("frozen");
+  await screen.page.getByText("Archived with Icebox").click();
+
+  const notice = screen.page.getByText("This card is archived with its column");
+  await expect(notice).toBeVisible();
+  await screen.button("Restore column").click();
+  await expect(notice).toBeHidden();
+  await expect(screen.titles("Icebox")).toHaveText(["Frozen idea"]);
 });

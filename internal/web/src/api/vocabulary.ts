@@ -1,4 +1,4 @@
-import type { ColumnKind, Filters, LaneKind, Role, Sort } from "./types";
+import type { ColumnKind, Filters, LaneKind, LocatedCard, Role, Sort } from "./types";
 
 /** The API's enumerations as people read them, in the order that menus list them. */
 export const roleNames: Record<Role, string> = { owner: "Owner", editor: "Editor", viewer: "Viewer" };
@@ -20,6 +20,10 @@ export const sortNames: Record<Sort, string> = {
 export const laneKindNames: Record<LaneKind, string> = { assignee: "Assignee", label: "Label", parent: "Parent" };
 
 export const noneNames: Record<LaneKind, string> = { assignee: "No assignee", label: "No label", parent: "No parent" };
+
+/** Where a card is, for a list that shows it away from its board. */
+export const placeOf = ({ archived_at, column_archived, column_name }: LocatedCard) =>
+  archived_at ? "Archived" : column_archived ? `Archived with ${column_name}` : column_name;
 
 export const unseenParentName = "A card that you cannot see";
 

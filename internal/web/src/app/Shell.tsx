@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Outlet, useRouter } from "@tanstack/react-router";
 import { PanelLeft } from "lucide-react";
 import { useEffect, useState } from "react";
+import { useMinePolling } from "@/api/live/mine";
 import { useFreshUser } from "@/features/account/use-fresh-user";
 import { unreadQuery } from "@/features/inbox/inbox";
 import { Keyboard } from "@/features/palette/Keyboard";
@@ -15,6 +16,7 @@ export function Shell() {
   const [drawerOpen, setDrawerOpen] = useState(false);
   const unread = useQuery(unreadQuery).data;
   useFreshUser();
+  useMinePolling();
   const router = useRouter();
   useEffect(() => router.subscribe("onResolved", () => setDrawerOpen(false)), [router]);
 

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus, SquareKanban, Upload } from "lucide-react";
 import { useState } from "react";
 import { boardListQuery } from "@/api/boards";
+import { whileOnScreen } from "@/api/live/mine";
 import type { BoardSummary } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { useCommands } from "@/ui/keyboard/commands";
@@ -13,7 +14,7 @@ import { NewBoardDialog } from "./NewBoardDialog";
 import { SampleBoardButton } from "./SampleBoardButton";
 
 export function BoardListPage({ onImport }: { onImport(): void }) {
-  const list = useQuery(boardListQuery);
+  const list = useQuery({ ...boardListQuery, ...whileOnScreen });
   const [creating, setCreating] = useState(false);
   const empty = list.data?.length === 0;
   useRowKeys();

@@ -6,12 +6,12 @@ import { cardQuery } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import { hasStatus } from "@/api/problem";
 import type { Board, CardDetail } from "@/api/types";
-import { Notice } from "@/ui/display/Notice";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { UnsavedText } from "@/ui/text/UnsavedText";
 import { Activity } from "./Activity";
 import { Ancestors } from "./Ancestors";
+import { ArchivedNotice } from "./ArchivedNotice";
 import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
 import { Children } from "./Children";
@@ -49,7 +49,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
   return (
     <div className="card-details">
       <div className="card-main">
-        {card.archived_at && <Notice tone="warning">This card is archived.</Notice>}
+        <ArchivedNotice board={board} card={card} />
         <Ancestors card={card} />
         <Title card={card} editable={editable} />
         <BlockedBanner card={card} editable={editable} />

@@ -2,6 +2,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, Lock, PinOff, Unlink } from "lucide-react";
 import { useState } from "react";
 import type { Board, Card, Child, LocatedCard } from "@/api/types";
+import { placeOf } from "@/api/vocabulary";
 import { IconButton } from "@/ui/controls/Button";
 import { InlineInput } from "@/ui/controls/InlineInput";
 import { DueDate } from "@/ui/display/DueDate";
@@ -93,15 +94,13 @@ function ChildRow({ child, ...list }: Props & { child: Child }) {
 
 function Named({ card, board }: { card: LocatedCard; board: Board }) {
   const isHere = card.board_id === board.id;
-  const place = [`#${card.number}`, !isHere && card.board_name, card.archived_at ? "Archived" : card.column_name];
+  const place = [`#${card.number}`, !isHere && card.board_name, placeOf(card)];
   return (
     <>
       <KindIcon kind={card.column_kind} />
       <CardLink card={card} from={board.id} />
       <small className="truncate">{place.filter(Boolean).join(" · ")}</small>
-      {card.overdue && card.due_date && (
-        <DueDate date={card.due_date} today={isHere ? board.today : undefined} overdue />
-      )}
+      {card.overdue && card.due_date && <DueDate date={card.due_date} today={card.board_today} overdue />}
     </>
   );
 }

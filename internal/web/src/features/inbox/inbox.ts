@@ -14,6 +14,8 @@ export const inboxQuery = infiniteQueryOptions({
   queryKey: [...inboxKey, "items"],
   queryFn: ({ pageParam }) => readInbox({ cursor: pageParam }),
   ...byCursor,
+  // Nothing is sent when a card is renamed.
+  refetchOnWindowFocus: true,
 });
 
 export const unreadQuery = queryOptions({

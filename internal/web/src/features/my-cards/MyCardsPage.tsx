@@ -16,7 +16,8 @@ const myCardsQuery = infiniteQueryOptions({
   queryKey: keys.myCards,
   queryFn: ({ pageParam }) => unwrap(api.GET("/api/v1/me/cards", { params: { query: { cursor: pageParam } } })),
   ...byCursor,
-  // Nothing is sent when a card becomes late overnight.
+  // Nothing is sent when a board's day ends.
+  refetchInterval: 60_000,
   refetchOnWindowFocus: true,
 });
 
@@ -30,11 +31,13 @@ export function MyCardsPage() {
   );
 }
 
+const isClosed = ({ column_kind }: LocatedCard) => column_kind === "done" || column_kind === "dropped";
+
 /** The server's order already runs through these groups, one after the other. */
-function groupOf({ column_kind, overdue, due_date }: LocatedCard): string {
-  if (column_kind === "done" || column_kind === "dropped") return "Closed";
-  if (overdue) return "Overdue";
-  return due_date ? "Coming up" : "No due date";
+function groupOf(card: LocatedCard): string {
+  if (isClosed(card)) return "Closed";
+  if (card.overdue) return "Overdue";
+  return card.due_date ? "Coming up" : "No due date";
 }
 
 function Groups({ cards }: { cards: LocatedCard[] }) {
@@ -63,7 +66,9 @@ function Groups({ cards }: { cards: LocatedCard[] }) {
           }
           detail={`${card.board_name} #${card.number} · ${card.column_name}`}
         >
-          {card.due_date && <DueDate date={card.due_date} overdue={card.overdue} />}
+          {card.due_date && (
+            <DueDate date={card.due_date} today={card.board_today} overdue={card.overdue} finished={isClosed(card)} />
+          )}
         </Row>
       ))}
     </RowSection>

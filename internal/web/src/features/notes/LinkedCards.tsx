@@ -2,6 +2,7 @@ import { Link2, X } from "lucide-react";
 import { useLocatedCards } from "@/api/card-lookup";
 import { searchBoard, setNoteLink } from "@/api/notes";
 import type { LocatedCard, Note } from "@/api/types";
+import { placeOf } from "@/api/vocabulary";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { CardPicker } from "@/ui/controls/CardPicker";
 import { KindIcon } from "@/ui/display/KindIcon";
@@ -34,7 +35,7 @@ export function LinkedCards({
                   {card.title}
                 </button>
               }
-              detail={`#${card.number} · ${card.archived_at ? "Archived" : card.column_name}`}
+              detail={`#${card.number} · ${placeOf(card)}`}
             >
               {editable && (
                 <IconButton

@@ -6,6 +6,7 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { LocatedCard } from "@/api/types";
+import { placeOf } from "@/api/vocabulary";
 import { useSettled } from "@/ui/controls/use-settled";
 import { Avatar } from "@/ui/display/Avatar";
 import { foldText } from "@/ui/display/format";
@@ -72,7 +73,7 @@ export function useResults(typed: string, commands: readonly Command[]) {
         mark: <KindIcon kind={card.column_kind} />,
         note: (
           <small className="truncate">
-            {card.old_key ?? `#${card.number}`} · {card.board_name} · {card.archived_at ? "Archived" : card.column_name}
+            {card.old_key ?? `#${card.number}`} · {card.board_name} · {placeOf(card)}
           </small>
         ),
         run: () =>

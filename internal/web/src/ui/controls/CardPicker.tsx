@@ -12,6 +12,7 @@ interface Found {
   board_name: string;
   column_kind: ComponentProps<typeof KindIcon>["kind"];
   archived_at: string | null;
+  column_archived: boolean;
 }
 
 interface Props<Card> {
@@ -61,7 +62,7 @@ export function CardSearchList<Card extends Found>({ label, search, accept = () 
     key: card.id,
     name: card.title,
     mark: <KindIcon kind={card.column_kind} />,
-    detail: `#${card.number} · ${card.archived_at ? "Archived" : card.board_name}`,
+    detail: `#${card.number} · ${card.archived_at || card.column_archived ? "Archived" : card.board_name}`,
     pick: () => onPick(card),
   }));
 
