@@ -25,6 +25,8 @@ type Doc struct {
 	Errors []int
 	// Public operations need no token.
 	Public bool
+	// Conditional operations check IfMatch themselves. The others refuse the header.
+	Conditional bool
 	// MaxBodyBytes is 1 MiB unless set, and 16 KiB for a public operation.
 	MaxBodyBytes int64
 	// Streams is for an operation that moves a file, and bounds its own time and memory.
@@ -44,7 +46,10 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes, Responses: doc.Responses,
 		BodyReadTimeout: time.Minute, // a megabyte, on a poor connection
 		Errors:          append(slices.Clone(doc.Errors), http.StatusTooManyRequests, http.StatusServiceUnavailable),
-		Middlewares:     huma.Middlewares{a.checkQuery},
+		Middlewares:     huma.Middlewares{a.checkQuery, a.checkIfMatch(doc)},
+	}
+	if doc.Conditional {
+		op.Errors = append(op.Errors, http.StatusPreconditionFailed)
 	}
 	if doc.Public {
 		op.MaxBodyBytes, op.BodyReadTimeout = smallBytes, 10*time.Second

@@ -27,13 +27,13 @@ type archiveKey struct {
 }
 
 func (h handlers) registerArchive(to *api.API) {
-	api.Register(to, "POST /cards/{id}/archive", api.Doc{ID: "archiveCard", Tag: tag, Summary: "Archive a card"}, h.archive)
+	api.Register(to, "POST /cards/{id}/archive", api.Doc{ID: "archiveCard", Tag: tag, Conditional: true, Summary: "Archive a card"}, h.archive)
 	api.Register(to, "POST /cards/{id}/restore", api.Doc{
-		ID: "restoreCard", Tag: tag, Summary: "Restore an archived card",
+		ID: "restoreCard", Tag: tag, Conditional: true, Summary: "Restore an archived card",
 		Description: "It returns to its old place or, if that column is archived or gone, to the end of the first column.",
 	}, h.restore)
 	api.Register(to, "DELETE /cards/{id}", api.Doc{
-		ID: "deleteCard", Tag: tag, Summary: "Delete an archived card", Description: "For owners. This cannot be undone.",
+		ID: "deleteCard", Tag: tag, Conditional: true, Summary: "Delete an archived card", Description: "For owners. This cannot be undone.",
 	}, h.delete)
 	api.Register(to, "GET /boards/{id}/archive", api.Doc{
 		ID: "listArchivedCards", Tag: tag, Summary: "List a board's archived cards, latest first",
@@ -57,9 +57,8 @@ func restoreCards(ctx context.Context, ids []int64) postgres.Step {
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "cards", in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
-		return q.CardDelete(ctx, dbgen.CardDeleteParams{Actor: api.UserID(ctx), CardID: in.ID})
-	}))
+	return api.Done(postgres.Run(ctx, h.db, api.Touches(ctx, "cards", in.ID).WithTrees(true), requireMatch(in.ID),
+		postgres.Statement((*dbgen.Queries).CardDelete, dbgen.CardDeleteParams{Actor: api.UserID(ctx), CardID: in.ID})))
 }
 
 func (h handlers) listArchived(ctx context.Context, in *archiveListInput) (*api.Reply[ArchivePage], error) {

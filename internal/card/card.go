@@ -17,7 +17,7 @@ type handlers struct{ db *postgres.DB }
 
 func Register(to *api.API, db *postgres.DB) {
 	h := handlers{db}
-	api.Register(to, "GET /cards/{id}", api.Doc{ID: "getCard", Tag: tag, Summary: "Get a card, with its description"}, h.get)
+	api.Register(to, "GET /cards/{id}", api.Doc{ID: "getCard", Tag: tag, Conditional: true, Summary: "Get a card, with its description"}, h.get)
 	h.registerCreate(to)
 	h.registerEdit(to)
 	h.registerMove(to)
@@ -45,13 +45,19 @@ func answer(card api.CardDetail, err error) (*cardOutput, error) {
 }
 
 func (h handlers) get(ctx context.Context, in *api.PathID) (*cardOutput, error) {
-	return answer(readCard(ctx, h.db.Queries, in.ID))
+	card, err := readCard(ctx, h.db.Queries, in.ID)
+	return answer(card, cmp.Or(err, checkIfMatch(ctx, card)))
 }
 
-// change answers with the first card in touches, as the step left it.
+// change is write, if the card's version is one that the request's If-Match allows.
 func (h handlers) change(ctx context.Context, touches postgres.Touches, step postgres.Step) (*cardOutput, error) {
+	return h.write(ctx, touches, requireMatch(touches.Rows[0].ID), step)
+}
+
+// write answers with the first card in touches, as the steps left it.
+func (h handlers) write(ctx context.Context, touches postgres.Touches, steps ...postgres.Step) (*cardOutput, error) {
 	var card api.CardDetail
-	err := postgres.Run(ctx, h.db, touches, step, cardLoader.Load(cardKey{touches.Rows[0].ID, touches.Actor}, &card))
+	err := postgres.Run(ctx, h.db, touches, append(steps, cardLoader.Load(cardKey{touches.Rows[0].ID, touches.Actor}, &card))...)
 	return answer(card, api.OrNotFound(err, "card"))
 }
 

@@ -67,7 +67,7 @@ func (h handlers) registerComments(to *api.API) {
 		ID: "listComments", Tag: commentTag, Summary: "List a card's comments",
 	}, h.listComments)
 	api.Register(to, "POST /cards/{id}/comments", api.Doc{
-		ID: "createComment", Tag: commentTag, Summary: "Comment on a card", Status: http.StatusCreated,
+		ID: "createComment", Tag: commentTag, Conditional: true, Summary: "Comment on a card", Status: http.StatusCreated,
 	}, h.createComment)
 	api.Register(to, "PATCH /comments/{id}", api.Doc{
 		ID: "editComment", Tag: commentTag, Summary: "Edit a comment", Description: "For its author.",
@@ -111,6 +111,9 @@ func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*a
 		return nil, err
 	}
 	create := func(ctx context.Context, q *dbgen.Queries) (Comment, error) {
+		if err := requireMatch(in.ID)(ctx, q); err != nil {
+			return Comment{}, err
+		}
 		id, err := q.CommentCreate(ctx, dbgen.CommentCreateParams{Actor: api.UserID(ctx), CardID: in.ID, Body: in.Body.Body})
 		if err != nil {
 			return Comment{}, err

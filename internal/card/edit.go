@@ -31,10 +31,10 @@ type editInput struct {
 
 func (h handlers) registerEdit(to *api.API) {
 	api.Register(to, "PATCH /cards/{id}", api.Doc{
-		ID: "editCard", Tag: tag, Summary: "Change a card's fields", MaxBodyBytes: api.MaxTextBody,
+		ID: "editCard", Tag: tag, Conditional: true, Summary: "Change a card's fields", MaxBodyBytes: api.MaxTextBody,
 		Description: "Omitted fields are left alone, and null clears. A stale edit of the title or description is refused, " +
 			"with the card as it is now in `current`, unless `merge` is true and nothing clashes. For the other fields the last write wins.",
-		Errors: []int{http.StatusPreconditionFailed, http.StatusPreconditionRequired},
+		Errors: []int{http.StatusPreconditionRequired},
 	}, h.edit)
 }
 
@@ -50,7 +50,7 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 	}
 	merge := in.merge(versions)
 	var apply postgres.Command = func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions, merge) }
-	return api.SaveMerging(ctx, h.db, merge, func() (*cardOutput, error) { return h.change(ctx, touches, apply) })
+	return api.SaveMerging(ctx, h.db, merge, func() (*cardOutput, error) { return h.write(ctx, touches, apply) })
 }
 
 // merge returns nil if a stale edit is to be refused.
@@ -82,9 +82,9 @@ func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int
 		return err
 	}
 	if merge == nil {
-		return in.stale(current)
+		return stale(ctx, current)
 	}
-	merged, err := merge.With(ctx, q, textOf(current), in.stale(current))
+	merged, err := merge.With(ctx, q, textOf(current), stale(ctx, current))
 	if err != nil {
 		return err
 	}

@@ -29,19 +29,19 @@ type assigneeInput struct {
 }
 
 func (h handlers) registerTags(to *api.API) {
-	api.Register(to, "PUT /cards/{id}/labels/{label_id}", api.Doc{ID: "labelCard", Tag: tag, Summary: "Put a label on a card"},
+	api.Register(to, "PUT /cards/{id}/labels/{label_id}", api.Doc{ID: "labelCard", Tag: tag, Conditional: true, Summary: "Put a label on a card"},
 		func(ctx context.Context, in *labelInput) (*cardOutput, error) {
 			return h.change(ctx, api.Touches(ctx, "cards", in.ID), Tags{AddLabelIDs: []int64{in.LabelID}}.on(ctx, in.ID))
 		})
-	api.Register(to, "DELETE /cards/{id}/labels/{label_id}", api.Doc{ID: "unlabelCard", Tag: tag, Summary: "Take a label off a card"},
+	api.Register(to, "DELETE /cards/{id}/labels/{label_id}", api.Doc{ID: "unlabelCard", Tag: tag, Conditional: true, Summary: "Take a label off a card"},
 		func(ctx context.Context, in *labelInput) (*cardOutput, error) {
 			return h.change(ctx, api.Touches(ctx, "cards", in.ID), Tags{RemoveLabelIDs: []int64{in.LabelID}}.on(ctx, in.ID))
 		})
-	api.Register(to, "PUT /cards/{id}/assignees/{user_id}", api.Doc{ID: "assignCard", Tag: tag, Summary: "Assign a member to a card"},
+	api.Register(to, "PUT /cards/{id}/assignees/{user_id}", api.Doc{ID: "assignCard", Tag: tag, Conditional: true, Summary: "Assign a member to a card"},
 		func(ctx context.Context, in *assigneeInput) (*cardOutput, error) {
 			return h.change(ctx, api.Touches(ctx, "cards", in.ID), Tags{AddAssigneeIDs: []int64{in.UserID}}.on(ctx, in.ID))
 		})
-	api.Register(to, "DELETE /cards/{id}/assignees/{user_id}", api.Doc{ID: "unassignCard", Tag: tag, Summary: "Unassign a member"},
+	api.Register(to, "DELETE /cards/{id}/assignees/{user_id}", api.Doc{ID: "unassignCard", Tag: tag, Conditional: true, Summary: "Unassign a member"},
 		func(ctx context.Context, in *assigneeInput) (*cardOutput, error) {
 			return h.change(ctx, api.Touches(ctx, "cards", in.ID), Tags{RemoveAssigneeIDs: []int64{in.UserID}}.on(ctx, in.ID))
 		})

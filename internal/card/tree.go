@@ -51,10 +51,10 @@ func (h handlers) registerTree(to *api.API) {
 		Description: "To add one, set parent_id when creating or editing a card.",
 	}, h.children)
 	api.Register(to, "PATCH /cards/{id}/children/{child_id}", api.Doc{
-		ID: "setShare", Tag: treeTag, Summary: "Set a child's share, and rebalance the rest", Description: forParent,
+		ID: "setShare", Tag: treeTag, Conditional: true, Summary: "Set a child's share, and rebalance the rest", Description: forParent,
 	}, h.setShare)
 	api.Register(to, "DELETE /cards/{id}/children/{child_id}", api.Doc{
-		ID: "detachChild", Tag: treeTag, Summary: "Detach a child", Description: forParent,
+		ID: "detachChild", Tag: treeTag, Conditional: true, Summary: "Detach a child", Description: forParent,
 	}, h.detach)
 }
 

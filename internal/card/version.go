@@ -1,12 +1,16 @@
 package card
 
 import (
+	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
 )
 
 // acceptedVersions returns nil when any version will do.
@@ -26,13 +30,37 @@ func (in *editInput) acceptedVersions() ([]int64, error) {
 	return []int64{}, nil
 }
 
-func (in *editInput) stale(current api.CardDetail) *api.Problem {
+// requireMatch is the first step of a write to a card. Without If-Match it sends no query.
+func requireMatch(cardID int64) postgres.Command {
+	return func(ctx context.Context, q *dbgen.Queries) error {
+		if api.IfMatch(ctx) == "" {
+			return nil
+		}
+		current, err := readCard(ctx, q, cardID)
+		return cmp.Or(err, checkIfMatch(ctx, current))
+	}
+}
+
+func checkIfMatch(ctx context.Context, current api.CardDetail) error {
+	if matches(ctx, current) {
+		return nil
+	}
+	return stale(ctx, current)
+}
+
+// stale is a 412 if the request's If-Match is what failed, and otherwise a 409.
+func stale(ctx context.Context, current api.CardDetail) *api.Problem {
 	problem := api.Stale("card", current.Version)
 	problem.Current = &current
-	if versions := parseIfMatch(in.IfMatch); versions != nil && !slices.Contains(versions, current.Version) {
+	if !matches(ctx, current) {
 		problem.Status, problem.Title = http.StatusPreconditionFailed, http.StatusText(http.StatusPreconditionFailed)
 	}
 	return problem
+}
+
+func matches(ctx context.Context, card api.CardDetail) bool {
+	versions := parseIfMatch(api.IfMatch(ctx))
+	return versions == nil || slices.Contains(versions, card.Version)
 }
 
 // parseIfMatch returns the versions that the header lists, or nil if it is absent or "*".

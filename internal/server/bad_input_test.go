@@ -45,6 +45,25 @@ func TestSpoiledRequestsAreRefusedCleanly(t *testing.T) {
 	testkit.Equal(t, "boards", fingerprint(app), before)
 }
 
+func TestNoOperationIgnoresAParameterOrAPrecondition(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
+	fill := newWorld(app, maker, caller.ID, owner)
+	before := fingerprint(app)
+
+	for id, rule := range accessByOperation {
+		t.Run(id, func(t *testing.T) {
+			route, body := fill(rule.request), []byte(fill(rule.body))
+			separator := map[bool]string{false: "?", true: "&"}[strings.Contains(route, "?")]
+			problem := caller.In(t).Do(route+separator+"asignee=me", body).Refused(http.StatusUnprocessableEntity, "invalid")
+			testkit.Equal(t, "named in "+problem.Detail, strings.Contains(problem.Detail, "asignee"), true)
+			caller.In(t).With("If-Match", `"999"`).Do(route, body).Refused(http.StatusPreconditionFailed, "stale_version")
+		})
+	}
+	testkit.Equal(t, "boards", fingerprint(app), before)
+}
+
 func spoil(body string) []string {
 	spoiled := []string{body[:len(body)-1], body + "}", "[]", `"text"`, "\xff\xfe", `{"unknown":1}`, strings.Repeat("[", 100_000)}
 	for pattern, replacements := range map[string][]string{

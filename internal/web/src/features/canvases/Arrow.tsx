@@ -35,7 +35,7 @@ export function Arrow({ source, target, label, markerEnd, data }: EdgeProps<Arro
             style={{
               left: x + dx / 2 + right.x * clearance,
               top: y + dy / 2 + right.y * clearance,
-              translate: `${50 * right.x - 50}% ${50 * right.y - 50}%`,
+              translate: `${shiftFor(right.x)}% ${shiftFor(right.y)}%`,
             }}
           >
             {label}
@@ -45,6 +45,9 @@ export function Arrow({ source, target, label, markerEnd, data }: EdgeProps<Arro
     </>
   );
 }
+
+/** Centres a label on its point, or beside a slanting line puts its corner there. */
+const shiftFor = (away: number) => 50 * Math.max(-1, Math.min(1, 4 * away)) - 50;
 
 /** The direction to the right of a line, scaled so that its longer part is 1. */
 function rightOf(from: XYPosition, to: XYPosition): XYPosition {
