@@ -14,11 +14,12 @@ const band = 64
 // An edit costs less than a delete and an insert, and two edits more, so that one block is
 // edited in place but an unchanged block is never passed over. Like blocks cost least.
 const (
-	costTick     = 30
-	costGap      = 100
-	costEdit     = 110
-	costUnalike  = 80 // added to an edit, at most
-	costOtherUse = 9  // added to an edit that changes the block's kind
+	costTick     = 300_000
+	costGap      = 1_000_000
+	costEdit     = 1_100_000
+	costUnalike  = 899_000 // added to an edit, at most
+	costOtherUse = 900     // added to an edit that changes the block's kind
+	costNoEdit   = 2*costGap + 1
 )
 
 type move byte
@@ -41,7 +42,7 @@ func align(base, side []*block) (pairs []pair) {
 	baseWords, sideWords := wordsOf(base), wordsOf(side)
 
 	// Right of the band, costs stay unreachable. Left of it, they are never read.
-	above, costs := slices.Repeat([]int{math.MaxInt / 2}, m+1), slices.Repeat([]int{math.MaxInt / 2}, m+1)
+	above, costs := slices.Repeat([]int64{math.MaxInt64 / 2}, m+1), slices.Repeat([]int64{math.MaxInt64 / 2}, m+1)
 	moves := make([][]move, n+1)
 	for i := range moves {
 		from, to, fromAbove := first(i), last(i), first(i-1)
@@ -79,32 +80,56 @@ func align(base, side []*block) (pairs []pair) {
 	return pairs
 }
 
-func editCost(a, b *block, inA, inB *words) int {
+func editCost(a, b *block, inA, inB *words) int64 {
 	if *inA == *inB && a.stem == b.stem {
 		if sameKey(a, b) {
 			return 0
 		}
 		return costTick
 	}
-	differing, all := 0, 1
+	if !sameRole(a, b) && (a.kind == kindRow || b.kind == kindRow || !inA.nests(inB)) {
+		return costNoEdit // an item that became a paragraph would have kept its words
+	}
+	shared, all := 0, 1
 	for i := range inA {
-		differing += bits.OnesCount64(inA[i] ^ inB[i])
+		shared += bits.OnesCount64(inA[i] & inB[i])
 		all += bits.OnesCount64(inA[i] | inB[i])
 	}
-	cost := costEdit + costUnalike*differing/all
+	likeness := float64(shared) / float64(all)
+	if !inA.nests(inB) {
+		// The sixth power, so that one close match outweighs many that share only common words.
+		cube := likeness * likeness * likeness
+		likeness = cube * cube
+	}
+	cost := costEdit + costUnalike - int64(costUnalike*likeness)
 	if a.kind != b.kind {
 		cost += costOtherUse
 	}
 	return cost
 }
 
+// sameRole reports whether both blocks are rows, both are items or both are neither, at one depth.
+func sameRole(a, b *block) bool {
+	return a.depth == b.depth && (a.kind == kindRow) == (b.kind == kindRow) && (a.kind == kindItem) == (b.kind == kindItem)
+}
+
 // words is a rough set of a block's words and their initials, a bit each.
 type words [4]uint64
+
+// nests reports whether either set holds all of the other.
+func (w *words) nests(other *words) bool {
+	var onlyHere, onlyThere uint64
+	for i := range w {
+		onlyHere, onlyThere = onlyHere|w[i]&^other[i], onlyThere|other[i]&^w[i]
+	}
+	return onlyHere == 0 || onlyThere == 0
+}
 
 func wordsOf(blocks []*block) []words {
 	sets := make([]words, len(blocks))
 	for i, b := range blocks {
-		for word := range strings.FieldsFuncSeq(b.stem, func(r rune) bool { return !isWordRune(r) }) {
+		_, content, _ := strings.Cut(b.stem, " ") // after its depth and kind
+		for word := range strings.FieldsFuncSeq(content, func(r rune) bool { return !isWordRune(r) }) {
 			for _, bit := range [...]byte{word[0], byte(crc32.ChecksumIEEE([]byte(word)))} {
 				sets[i][bit/64] |= 1 << (bit % 64)
 			}

@@ -1,6 +1,10 @@
 package markdown
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+)
 
 // document is a text cut into blocks. Each block's gap and text, and then the tail, are the
 // text again, byte for byte.
@@ -26,8 +30,9 @@ type block struct {
 	text string // without its last line ending
 
 	kind kind
-	key  string // equal for blocks that differ only in spelling
-	stem string // the key, but for the tick of a task
+	node ast.NodeKind // which tells one kindOther from another
+	key  string       // equal for blocks that differ only in spelling
+	stem string       // the key, but for the tick of a task
 
 	previous *block
 	parent   *block   // the item that holds it, or a row's header
@@ -57,6 +62,7 @@ type list struct {
 	start     string // the first item's number
 	loose     bool   // blank lines part its items
 	afterList bool   // only its mark parts it from the list above
+	inBase    bool   // set by a merge: some of its items were in the base
 }
 
 func (it *item) ordered() bool { return it.number != "" }
@@ -74,6 +80,8 @@ func source(blocks []*block) string {
 }
 
 func sameKey(a, b *block) bool { return a.key == b.key }
+
+func sameStem(a, b *block) bool { return a.stem == b.stem }
 
 // cutLine returns the first line of text, its ending, and the rest.
 func cutLine(text string) (line, ending, rest string) {

@@ -31,6 +31,7 @@ func diff(base, side []*block) []pair {
 	d := &differ{base: base, side: side}
 	d.pairSpan(span{to: pair{len(base), len(side)}}, anchorLengths)
 	d.slideUp()
+	d.dropStrangers()
 	return d.pairs
 }
 
@@ -43,8 +44,8 @@ func (d *differ) pairSpan(s span, lengths []int) {
 	shorter := min(len(base), len(side))
 	switch {
 	case shorter == 0:
-	case slices.EqualFunc(base, side, func(a, b *block) bool { return a.stem == b.stem }),
-		len(base) == 1 && len(side) == 1:
+	case slices.EqualFunc(base, side, sameStem),
+		len(base) == 1 && len(side) == 1 && sameRole(base[0], side[0]):
 		for i := range base {
 			d.pairs = append(d.pairs, pair{s.from.base + i, s.from.side + i})
 		}
@@ -139,4 +140,22 @@ func (d *differ) slideUp() {
 		}
 		free = pair{p.base + 1, p.side + 1}
 	}
+}
+
+// dropStrangers unpairs rows and items that have neither their words nor their table or parent
+// item in common. One was deleted and the other inserted.
+func (d *differ) dropStrangers() {
+	became := map[*block]*block{}
+	d.pairs = slices.DeleteFunc(d.pairs, func(p pair) bool {
+		a, b := d.base[p.base], d.side[p.side]
+		if became[a.parent] != b.parent && !sameStem(a, b) {
+			if sets := wordsOf([]*block{a, b}); !sets[0].nests(&sets[1]) {
+				return true
+			}
+		}
+		if next := p.base + 1; next < len(d.base) && d.base[next].parent == a {
+			became[a] = b
+		}
+		return false
+	})
 }

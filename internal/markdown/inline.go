@@ -42,9 +42,16 @@ type keyer struct {
 	buffer *bufio.Writer
 }
 
-func newKeyer(trees ...*tree) *keyer {
+func newKeyer(texts ...string) *keyer {
 	k := &keyer{labels: map[string]bool{}, known: map[string]string{}, buffer: bufio.NewWriter(nil)}
-	for _, t := range trees {
+	for _, text := range texts {
+		if !strings.Contains(text, "]:") {
+			continue
+		}
+		t, err := parseChecked(text)
+		if err != nil {
+			continue // the merge meets that error itself
+		}
 		for _, definition := range t.labels {
 			k.labels[util.ToLinkReference(definition.Label())] = true
 		}

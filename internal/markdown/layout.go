@@ -89,8 +89,12 @@ func gapAfter(last *placed, b *block) (gap string, fits bool) {
 	case last == nil || b.previous == nil:
 		return b.gap, last == nil && b.previous == nil
 	}
-	return b.gap, b.previous.id == last.id && (b.previous.kind == last.kind || hasBlankLine(b.gap) && b.kind != kindRow)
+	return b.gap, b.previous.id == last.id && (endsAlike(b.previous, last.block) || hasBlankLine(b.gap) && b.kind != kindRow)
 }
+
+// endsAlike reports whether a line that can directly follow one block can follow the other.
+// Text can follow a heading, for one, but would become part of a quote.
+func endsAlike(a, b *block) bool { return a.kind == b.kind && a.node == b.node }
 
 // follows reports whether p and the block above it are items that can share a list.
 func (p *placed) follows(above *placed) bool {

@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -19,7 +20,7 @@ type Clash struct {
 type Piece struct {
 	Text  string
 	Clash *Clash
-	Both  string // mine, then theirs
+	Both  string // mine, then theirs, but rows and items stay with their table or list
 }
 
 // Merge combines two edits of base. It returns either the merged text or the clashes. The
@@ -51,27 +52,29 @@ func Pieces(base, mine, theirs string) ([]Piece, error) {
 	if swapped {
 		mine, theirs = theirs, mine
 	}
-	var trees [3]*tree
-	for i, text := range [...]string{base, mine, theirs} {
-		var err error
-		if trees[i], err = parseChecked(text); err != nil {
-			return nil, err
-		}
-	}
 	if base == mine || base == theirs || mine == theirs {
+		for _, text := range slices.Compact([]string{mine, theirs}) {
+			if err := Check(text); err != nil {
+				return nil, err
+			}
+		}
 		return []Piece{{Text: changed(base, mine, theirs)}}, nil
 	}
 
-	m := newMerger(trees, swapped)
-	pieces := m.pieces(m.resolve())
+	m, err := newMerger([...]string{base, mine, theirs}, swapped)
+	if err != nil {
+		return nil, err
+	}
+	layouts, err := m.resolve()
+	if err != nil {
+		return nil, fmt.Errorf("once merged, %w", err)
+	}
+	pieces := m.pieces(layouts)
 	if len(pieces) == 1 && len(pieces[0].Text) > MaxBytes {
 		return nil, fmt.Errorf("once merged, %w", ErrTooLong)
 	}
 	return pieces, nil
 }
-
-// maxRounds bounds how often clashes are widened before the whole text becomes one.
-const maxRounds = 5
 
 type merger struct {
 	keys          *keyer
@@ -80,24 +83,28 @@ type merger struct {
 	swapped       bool // the regions' mine is the caller's theirs
 }
 
-func newMerger(trees [3]*tree, swapped bool) *merger {
-	m := &merger{keys: newKeyer(trees[:]...), swapped: swapped}
+func newMerger(texts [3]string, swapped bool) (*merger, error) {
+	m := &merger{keys: newKeyer(texts[:]...), swapped: swapped}
 	var blocks [3][]*block
 	var newlines, tails [3]string
-	for i, t := range trees {
+	for i, text := range texts {
+		t, err := parseChecked(text) // one at a time, since a tree is far larger than its blocks
+		if err != nil {
+			return nil, err
+		}
 		doc := split(t, m.keys)
 		blocks[i], tails[i], newlines[i] = doc.blocks, tails[0], "\n"
 		if len(doc.blocks) > 0 {
 			tails[i] = doc.tail
 		}
-		if strings.Contains(t.text, "\r\n") {
+		if strings.Contains(text, "\r\n") {
 			newlines[i] = "\r\n"
 		}
 	}
 	m.newline = changed(newlines[0], newlines[1], newlines[2])
 	m.tail = changed(tails[0], tails[1], tails[2])
 	m.regions = decide(blocks[0], blocks[1], blocks[2])
-	return m
+	return m, nil
 }
 
 // changed returns the value that is not base's, or mine if neither is.
@@ -109,33 +116,41 @@ func changed(base, mine, theirs string) string {
 }
 
 // resolve lays the text out, and widens clashes until every choice reads as it should.
-func (m *merger) resolve() []*layout {
-	for range maxRounds {
-		doubts := rescueMoves(m.regions)
+func (m *merger) resolve() ([]*layout, error) {
+	for round := 0; ; round++ {
+		atRisk := rescueMoves(m.regions)
 		layouts := m.layouts()
-		faults := append(m.faults(layouts), doubts...)
-		if len(faults) == 0 {
-			return layouts
+		faults, err := m.faults(layouts)
+		if err != nil || len(faults)+len(atRisk) == 0 {
+			return layouts, err
 		}
-		m.regions = fuse(m.regions, faults)
+		tied := tie(m.regions, atRisk)
+		if round >= roundsOfBlocks { // tied blocks can put others at risk, round after round
+			faults = grow(m.regions, append(faults, tied...), round)
+		}
+		involve(m.regions, faults)
+		m.regions = fuse(m.regions, append(faults, tied...))
 	}
-	m.regions = fuse(m.regions, m.everything())
-	return m.layouts()
 }
 
 // faults tries the cheap tests first.
-func (m *merger) faults(layouts []*layout) (faults []stretch) {
-	if len(m.regions) == 0 || len(m.regions) == 1 && m.regions[0].clash {
-		return nil // there is nothing left to widen
+func (m *merger) faults(layouts []*layout) (faults []stretch, err error) {
+	merges := func(r region) bool { return !r.followsChoice() }
+	if len(m.regions) == 0 || len(m.regions) == 1 && !slices.ContainsFunc(partsAt(m.regions, 0), merges) {
+		return nil, nil // there is nothing left to widen
 	}
 	for _, l := range layouts[:min(len(layouts), keepBoth)] {
 		faults = append(faults, m.strays(l)...)
 	}
 	if faults = append(faults, m.unsettled(layouts)...); len(faults) > 0 {
-		return faults
+		return faults, nil
 	}
 	for _, l := range layouts {
-		faults = append(faults, m.misread(l)...)
+		found, err := m.misread(l)
+		if err != nil && len(layouts) == 1 { // a choice that breaks a limit is refused when it is saved
+			return nil, err
+		}
+		faults = append(faults, found...)
 	}
-	return faults
+	return faults, nil
 }

@@ -118,6 +118,12 @@ func (p watchedParser) Continue(node ast.Node, reader text.Reader, pc parser.Con
 	return state
 }
 
+func (p watchedParser) Close(node ast.Node, reader text.Reader, pc parser.Context) {
+	if node.Kind() != ast.KindList { // closing a tight list only copies all its paragraphs
+		p.BlockParser.Close(node, reader, pc)
+	}
+}
+
 func depthOf(node ast.Node) (depth int) {
 	for ; node != nil; node = node.Parent() {
 		if isLevel(node) {

@@ -21,7 +21,7 @@ func (m *merger) layouts() []*layout {
 		layouts = make([]*layout, choices)
 	}
 	for choice := range layouts {
-		layouts[choice] = &layout{newline: m.newline}
+		layouts[choice] = &layout{newline: m.newline, blocks: make([]*placed, 0, len(m.regions))}
 		for i, r := range m.regions {
 			for _, b := range m.kept(r, choice) {
 				layouts[choice].place(b, i)
@@ -32,21 +32,17 @@ func (m *merger) layouts() []*layout {
 }
 
 func (m *merger) kept(r region, choice int) []*block {
-	mine, theirs, myMoves, theirMoves := r.mine, r.theirs, r.moved[0], r.moved[1]
-	if m.swapped {
-		mine, theirs, myMoves, theirMoves = theirs, mine, theirMoves, myMoves
-	}
-	switch {
-	case !r.clash:
+	if !r.clash {
 		return r.merged
-	case choice == keepMine:
-		return slices.Concat(mine, theirMoves)
-	case choice == keepTheirs:
-		return slices.Concat(theirs, myMoves)
-	case choice == keepBoth:
-		return slices.Concat(mine, theirs)
 	}
-	return slices.Concat(theirs, mine)
+	side := choice % 2 // the one that is kept, or that comes first
+	if m.swapped {
+		side = 1 - side
+	}
+	if choice >= keepBoth {
+		return r.both(side)
+	}
+	return append(r.sides()[side], r.moved[1-side]...)
 }
 
 // texts cuts a layout into its regions. The gaps on both sides of a clash depend on the

@@ -8,44 +8,78 @@ type region struct {
 	base, mine, theirs []*block
 	merged             []*block
 	clash              bool
-	moved              [2][]*block // into a clash, by mine and by theirs; every choice keeps them
+	// involved marks a region that would merge by itself, but must follow the choice made for a
+	// clash. Any other that lies inside a clash stays merged, whichever side is chosen.
+	involved bool
+	*fused   // of a clash, once fuse has seen it
 }
 
-// decide makes a region of every base block, and of every gap that a side inserts into.
+// decide makes a region of every base block, and of every place that a side inserts into.
 func decide(base, mine, theirs []*block) []region {
-	for i, b := range base {
-		b.id = i + 1
+	lastID := 0
+	for _, blocks := range [...][]*block{base, mine, theirs} {
+		for _, b := range blocks {
+			lastID++
+			b.id = lastID
+		}
 	}
-	mineEdits, mineInserts := changes(base, mine)
-	theirEdits, theirInserts := changes(base, theirs)
-	regions, lastID := make([]region, 0, len(base)+1), len(base)
+	myChanges, theirChanges := changes(base, mine), changes(base, theirs)
+	regions := make([]region, 0, len(base)+len(myChanges.inserts)+len(theirChanges.inserts))
 	for i := range len(base) + 1 {
-		if inserts := (region{mine: mineInserts[i], theirs: theirInserts[i]}); len(inserts.mine)+len(inserts.theirs) > 0 {
-			for _, b := range slices.Concat(inserts.mine, inserts.theirs) {
-				lastID++
-				b.id = lastID
-			}
-			regions = append(regions, inserts.settle())
-		}
+		regions = appendInserts(regions, myChanges.inserts[i], theirChanges.inserts[i])
 		if i < len(base) {
-			regions = append(regions, region{base: base[i : i+1], mine: mineEdits[i], theirs: theirEdits[i]}.settle())
+			regions = append(regions, region{base: base[i : i+1], mine: myChanges.edits[i], theirs: theirChanges.edits[i]}.settle())
 		}
 	}
-	return fuse(regions, append(repeatedInserts(regions), rivalMoves(regions)...))
+	repeats := repeatedInserts(regions)
+	involve(regions, repeats)
+	return fuse(regions, append(repeats, tie(regions, doubledStems(regions))...))
 }
 
-// changes returns what each base block became, and what was inserted before it or at the end.
-func changes(base, side []*block) (edits, inserts [][]*block) {
-	edits, inserts = make([][]*block, len(base)), make([][]*block, len(base)+1)
+// changeSet is what one side did to the base.
+type changeSet struct {
+	edits   [][]*block       // what each base block became: one block, or none
+	inserts map[int][]*block // what went before it, or at the end
+}
+
+func changes(base, side []*block) changeSet {
+	c := changeSet{edits: make([][]*block, len(base)), inserts: map[int][]*block{}}
+	pairs := diff(base, side)
+	for _, p := range pairs {
+		b := side[p.side]
+		b.base, b.id, c.edits[p.base] = base[p.base], base[p.base].id, side[p.side:p.side+1]
+		if b.item != nil {
+			b.item.list.inBase = true
+		}
+	}
 	var free pair
-	for _, p := range diff(base, side) {
-		side[p.side].base, side[p.side].id = base[p.base], base[p.base].id
-		edits[p.base] = side[p.side : p.side+1]
-		inserts[free.base] = side[free.side:p.side]
+	for _, p := range append(pairs, pair{len(base), len(side)}) {
+		// A paragraph added under a table goes after the rows that were deleted from its end.
+		for at, inserted := free.base, side[free.side:p.side]; len(inserted) > 0; {
+			for at < p.base && base[at].level() > inserted[0].level() {
+				at += len(firstRun(base[at:p.base]))
+			}
+			run := firstRun(inserted)
+			c.inserts[at], inserted = append(c.inserts[at], run...), inserted[len(run):]
+		}
 		free = pair{p.base + 1, p.side + 1}
 	}
-	inserts[free.base] = side[free.side:]
-	return edits, inserts
+	return c
+}
+
+// appendInserts makes regions of what the sides put between the same two blocks. Only
+// different blocks at one level clash.
+func appendInserts(regions []region, mine, theirs []*block) []region {
+	for len(mine)+len(theirs) > 0 {
+		var r region
+		if len(mine) > 0 && len(theirs) > 0 && sameKey(mine[0], theirs[0]) {
+			r.mine, r.theirs = mine[:1], theirs[:1]
+		} else {
+			r.mine, r.theirs = innermostRuns(mine, theirs)
+		}
+		regions, mine, theirs = append(regions, r.settle()), mine[len(r.mine):], theirs[len(r.theirs):]
+	}
+	return regions
 }
 
 func (r region) settle() region {
@@ -76,7 +110,7 @@ func repeatedInserts(regions []region) (doubts []stretch) {
 		if len(insert.base) > 0 {
 			insert, edit = edit, insert
 		}
-		if len(insert.base) > 0 || len(edit.merged) == 0 || sameKey(edit.merged[0], edit.base[0]) {
+		if len(insert.base) > 0 || len(edit.base) == 0 || len(edit.merged) == 0 || sameKey(edit.merged[0], edit.base[0]) {
 			continue
 		}
 		inserted, own := insert.mine, edit.mine
@@ -89,48 +123,4 @@ func repeatedInserts(regions []region) (doubts []stretch) {
 		}
 	}
 	return doubts
-}
-
-// stretch names the regions from first to last.
-type stretch struct{ first, last int }
-
-// fuse turns each stretch into one clash, and joins clashes that have no text between them.
-func fuse(regions []region, stretches []stretch) []region {
-	reach := make([]int, len(regions)) // the end of the longest stretch that starts here
-	for _, s := range stretches {
-		reach[s.first] = max(reach[s.first], s.last+1)
-	}
-	fused := make([]region, 0, len(regions))
-	end, open := 0, -1 // open is a clash with no text after it yet
-	for i, r := range regions {
-		end = max(end, reach[i])
-		if !r.clash && i >= end {
-			if len(r.merged) > 0 {
-				open = -1
-			}
-			fused = append(fused, r)
-			continue
-		}
-		if open < 0 {
-			open = len(fused)
-			fused = append(fused, region{clash: true})
-		}
-		clash := &fused[open]
-		for _, part := range fused[open+1:] {
-			clash.extend(part)
-		}
-		clash.extend(r)
-		fused = fused[:open+1]
-	}
-	return fused
-}
-
-// extend adds to a clash, in which each side keeps its own spelling.
-func (r *region) extend(next region) {
-	for _, b := range slices.Concat(next.mine, next.theirs) {
-		b.twin = nil
-	}
-	r.base = append(r.base, next.base...)
-	r.mine = append(r.mine, next.mine...)
-	r.theirs = append(r.theirs, next.theirs...)
 }

@@ -1,89 +1,66 @@
 package markdown
 
-import "slices"
-
-// A stock counts the blocks with one stem, to tell whether every choice keeps enough of them.
+// A stock tells whether every choice keeps enough of the blocks with one stem.
 type stock struct {
-	base        int
-	sides, here [2]int // in all, and in the region being counted
-	sure        int    // how many the worst choices keep
-	uneven      []int  // the regions where one side has more
-	clashes     int    // how many of those clash
-	clash       int    // the last that does,
-	surplus     [2]int // and how many more each side has there
-}
-
-// short is how many could be lost although neither side deleted or changed them.
-func (s *stock) short() int {
-	return min(s.sides[0], s.sides[1], s.sides[0]+s.sides[1]-s.base) - s.sure
+	short   int    // how many the worst choices lose, although neither side deleted or changed them
+	clashes int    // how many clashes have more of them on one side
+	clash   int    // the last of those,
+	surplus [2]int // and how many more each side has there
 }
 
 // rescueMoves sees to it that no choice drops a block that was only moved. One that was moved
 // into a clash goes with the other side too. If it hangs on several choices, that could double
-// it, so its stretch is returned to become one clash.
-func rescueMoves(regions []region) (doubts []stretch) {
+// it, so its stem is returned, for those clashes to become one.
+func rescueMoves(regions []region) (atRisk []string) {
 	stocks := takeStock(regions)
 	for i, r := range regions {
 		if !r.clash {
 			continue
 		}
-		for side, blocks := range [...][]*block{r.mine, r.theirs} {
+		for side, blocks := range r.sides() {
 			for _, b := range blocks {
-				if s := stocks[b.stem]; s.short() > 0 && s.clashes == 1 && s.clash == i && s.surplus[side] > 0 {
-					s.sure, s.surplus[side] = s.sure+1, s.surplus[side]-1
-					regions[i].moved[side] = append(regions[i].moved[side], b)
+				if s := stocks[b.stem]; s != nil && s.short > 0 && s.clashes == 1 && s.clash == i && s.surplus[side] > 0 {
+					s.short, s.surplus[side] = s.short-1, s.surplus[side]-1
+					r.moved[side] = append(r.moved[side], b)
 				}
 			}
 		}
 	}
-	for _, s := range stocks {
-		if s.short() > 0 {
-			doubts = append(doubts, stretch{s.uneven[0], s.uneven[len(s.uneven)-1]})
+	for stem, s := range stocks {
+		if s.short > 0 {
+			atRisk = append(atRisk, stem)
 		}
 	}
-	return doubts
+	return atRisk
 }
 
 func takeStock(regions []region) map[string]*stock {
-	stocks := make(map[string]*stock, len(regions))
-	of := func(b *block) *stock {
-		if stocks[b.stem] == nil {
-			stocks[b.stem] = new(stock)
+	stocks := map[string]*stock{}
+	for stem, t := range tallies(regions) {
+		if short := min(t.sides[0], t.sides[1], t.sides[0]+t.sides[1]-t.base) - t.merged; short > 0 {
+			stocks[stem] = &stock{short: short}
 		}
-		return stocks[b.stem]
 	}
 	for i, r := range regions {
-		for _, b := range r.base {
-			of(b).base++
+		if !r.clash {
+			continue
 		}
-		for _, b := range r.merged {
-			of(b).sure++
-		}
-		for side, blocks := range [...][]*block{r.mine, r.theirs} {
+		here := map[*stock][2]int{}
+		for side, blocks := range r.sides() {
 			for _, b := range blocks {
-				s := of(b)
-				s.sides[side]++
-				s.here[side]++
+				if s := stocks[b.stem]; s != nil {
+					counts := here[s]
+					counts[side]++
+					here[s] = counts
+				}
 			}
 		}
-		for _, b := range slices.Concat(r.mine, r.theirs) {
-			of(b).leave(i, r.clash)
+		for s, counts := range here {
+			s.short -= min(counts[0], counts[1])
+			if more := counts[0] - counts[1]; more != 0 {
+				s.clashes, s.clash, s.surplus = s.clashes+1, i, [2]int{more, -more}
+			}
 		}
 	}
 	return stocks
-}
-
-// leave ends the count of a region. Doing so again changes nothing.
-func (s *stock) leave(region int, clash bool) {
-	mine, theirs := s.here[0], s.here[1]
-	s.here = [2]int{}
-	if mine != theirs {
-		s.uneven = append(s.uneven, region)
-	}
-	if clash {
-		s.sure += min(mine, theirs)
-	}
-	if clash && mine != theirs {
-		s.clashes, s.clash, s.surplus = s.clashes+1, region, [2]int{mine - theirs, theirs - mine}
-	}
 }

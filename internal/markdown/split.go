@@ -43,6 +43,9 @@ func (s *splitter) addSiblings(node ast.Node, holder *block) {
 			b := s.add(node, kind, holder)
 			b.setKey("", s.keys.node(s.tree, node))
 			b.end = s.missingEnd(node)
+			if kind == kindOther {
+				b.node = node.Kind()
+			}
 		}
 	}
 }
@@ -143,6 +146,6 @@ func (b *block) setKey(tick, content string) {
 	if kind == kindIndented {
 		kind = kindOther // as with fences
 	}
-	b.stem = strconv.Itoa(b.depth) + string(kind) + " " + content
-	b.key = tick + b.stem
+	b.key = tick + strconv.Itoa(b.depth) + string(kind) + " " + content
+	b.stem = b.key[len(tick):]
 }

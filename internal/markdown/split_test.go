@@ -17,16 +17,12 @@ type fatal interface {
 // splitAll splits texts as one merge would, so that their keys compare.
 func splitAll(t fatal, texts ...string) (docs []*document) {
 	t.Helper()
-	var trees []*tree
+	keys := newKeyer(texts...)
 	for _, text := range texts {
 		tree, err := parse(text)
 		if err != nil {
 			t.Fatalf("parse(%q): %v", text, err)
 		}
-		trees = append(trees, tree)
-	}
-	keys := newKeyer(trees...)
-	for _, tree := range trees {
 		docs = append(docs, split(tree, keys))
 	}
 	return docs

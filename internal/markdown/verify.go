@@ -3,7 +3,7 @@ package markdown
 import "slices"
 
 // strays finds the blocks that end up under an item or a table header that neither writer
-// put them under. Each stretch runs from where the block belongs to the block.
+// put them under. Each stretch runs to the block from what came between, or else from where it belongs.
 func (m *merger) strays(l *layout) (found []stretch) {
 	var regionOf map[*block]int
 	fitting := map[[2]*block]bool{} // a header is compared once, not for each row
@@ -31,7 +31,7 @@ func (m *merger) strays(l *layout) (found []stretch) {
 		if p.parent != nil {
 			first = regionOf[p.parent]
 		}
-		if first == p.region && p.under != nil {
+		if p.under != nil && (first == p.region || first < p.under.region && p.under.region < p.region) {
 			first = p.under.region
 		}
 		found = append(found, stretch{first, p.region})
@@ -69,29 +69,34 @@ func sameColumns(a, b []string) bool {
 	return true
 }
 
-// misread parses a merged text, and finds the first place where it no longer reads as the
-// blocks that it was made of.
-func (m *merger) misread(l *layout) []stretch {
+// misread parses a merged text, and finds the places where it no longer reads as the blocks
+// that it was made of.
+func (m *merger) misread(l *layout) (found []stretch, err error) {
 	t, err := parse(l.text() + m.tail)
 	if err != nil {
-		return m.everything()
+		return nil, err
 	}
-	read, same := split(t, m.keys).blocks, 0
-	for same < min(len(read), len(l.blocks)) && sameKey(read[same], l.blocks[same].block) {
-		same++
+	read := split(t, m.keys).blocks
+	regionAt := func(i int) int { return l.blocks[max(0, min(i, len(l.blocks)-1))].region }
+	written, passed, inStep := 0, 0, true // the first two count bytes, up to p and up to read[0]
+	for i, p := range l.blocks {
+		start := written + len(p.gapOut)
+		written = start + len(p.out)
+		for len(read) > 0 && passed+len(read[0].gap) < start {
+			passed, read = passed+len(read[0].gap)+len(read[0].text), read[1:]
+		}
+		startsHere := len(read) > 0 && passed+len(read[0].gap) == start
+		same := startsHere && sameKey(read[0], p.block)
+		switch {
+		case same || !inStep: // what follows a fault may be right once that is mended
+		case startsHere && len(read[0].text) > len(p.out):
+			found = append(found, stretch{p.region, regionAt(i + 1)}) // it swallowed the next
+		default:
+			found = append(found, stretch{regionAt(i - 1), p.region})
+		}
+		inStep = same
 	}
-	if same == len(read) && same == len(l.blocks) {
-		return nil
-	}
-	// Either the block swallowed the next, or the one before it changed its meaning.
-	around := stretch{0, len(m.regions) - 1}
-	if same > 0 {
-		around.first = l.blocks[same-1].region
-	}
-	if same+1 < len(l.blocks) {
-		around.last = l.blocks[same+1].region
-	}
-	return []stretch{around}
+	return found, nil
 }
 
 // unsettled finds settled blocks that are written differently depending on how the clash
@@ -113,5 +118,3 @@ func (m *merger) unsettled(layouts []*layout) (found []stretch) {
 	}
 	return found
 }
-
-func (m *merger) everything() []stretch { return []stretch{{0, len(m.regions) - 1}} }
