@@ -15,7 +15,7 @@ RETURNING id, user_id;
 SELECT EXISTS (SELECT FROM credentials WHERE id = @id AND user_id = @user_id AND expires_at > now());
 
 -- name: CredentialListStanding :many
-SELECT id FROM credentials WHERE id = ANY (@ids::bigint[]) AND expires_at > now();
+SELECT id, user_id FROM credentials WHERE id = ANY (@ids::bigint[]) AND expires_at > now();
 
 -- name: SessionDelete :exec
 DELETE FROM credentials WHERE kind = 'session' AND (id = @id OR secret_hash = @secret_hash);

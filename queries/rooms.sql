@@ -3,7 +3,7 @@
 WITH standing AS (
     SELECT s.id, s.user_id FROM credentials s WHERE s.id = ANY (@credential_ids::bigint[]) AND s.expires_at > now()
 )
-SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint AS rev,
+SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint AS rev, current_epoch()::text AS epoch,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
        ARRAY(SELECT s.id FROM standing s JOIN members m ON m.user_id = s.user_id AND m.board_id = @board_id)::bigint[] AS admitted;
 

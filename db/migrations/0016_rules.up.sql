@@ -78,6 +78,18 @@ CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
 CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_comments('-1');
 
+-- source: db/functions/realtime/epoch.sql
+-- Names the database's present history. Within one epoch, revisions only rise. A failover brings another
+-- server, a crash resets the statistics, and a restore writes the tables to new files. A plain restart
+-- counts too, since it cannot be told from a return to an earlier copy of the disk.
+CREATE OR REPLACE FUNCTION current_epoch() RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN to_hex(hashtextextended(concat_ws(' ',
+        extract(epoch FROM pg_postmaster_start_time()),
+        extract(epoch FROM pg_stat_get_bgwriter_stat_reset_time()),
+        pg_relation_filenode('secrets')), 0));
+END $$;
+
 -- source: db/functions/writes/lock_boards.sql
 -- These are connection-level locks, so take them before BEGIN: a serializable snapshot taken
 -- before the wait would be out of date after it, and abort.
@@ -192,6 +204,39 @@ BEGIN
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
 END $$;
 
+-- source: db/functions/writes/refuse_older_program.sql
+-- Stops an instance from writing once a later release has migrated the database. Each of its sessions says which
+-- version it knows. The first release did not, and is known by its settings. Other writers, such as psql, pass.
+CREATE OR REPLACE FUNCTION refuse_older_program() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _known bigint := nullif(current_setting('laneway.schema_version', true), '');
+BEGIN
+    IF _known IS NOT NULL THEN
+        IF EXISTS (SELECT FROM schema_migrations WHERE version = _known) THEN
+            RETURN NULL;
+        END IF;
+    ELSIF (current_setting('plan_cache_mode'), current_setting('lock_timeout'), current_setting('idle_in_transaction_session_timeout'))
+        <> ('force_generic_plan', '5s', '1min') THEN
+        RETURN NULL;
+    END IF;
+    -- Every release answers this code with 503, and tries a job again later.
+    RAISE 'A newer Laneway has migrated the database. Stop this instance, and upgrade it.'
+        USING ERRCODE = 'cannot_connect_now', CONSTRAINT = 'program_is_current';
+END $$;
+
+-- Whatever changes a board's contents raises its revision, so boards stands for all of those tables.
+DO $$
+DECLARE
+    _table text;
+BEGIN
+    FOREACH _table IN ARRAY '{boards, users, identities, credentials, reset_links, invitations, leases, webhooks, trackers}'::text[] LOOP
+        EXECUTE format('CREATE OR REPLACE TRIGGER refuse_older_program BEFORE INSERT OR UPDATE OR DELETE ON %I
+            EXECUTE FUNCTION refuse_older_program()', _table);
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE TRIGGER refuse_older_program BEFORE UPDATE OR DELETE ON webhook_deliveries EXECUTE FUNCTION refuse_older_program();
+
 -- source: db/functions/trees/shares.sql
 -- Shares belong to the parent, so they take the editor role on its board. Null gives
 -- the child back to the even split.
@@ -275,6 +320,101 @@ BEGIN
     )
     SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
     PERFORM announce_by_id(_changed);
+END $$;
+
+-- source: db/functions/boards/time_zone.sql
+CREATE OR REPLACE FUNCTION today_in(_time_zone text) RETURNS date LANGUAGE sql STABLE AS $$
+    SELECT (now() AT TIME ZONE _time_zone)::date
+$$;
+
+-- The time zone database keeps these names only for compatibility, and recent systems do not install them. Browsers still report some.
+CREATE OR REPLACE FUNCTION current_zone_name(_name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT coalesce('{
+        "Africa/Asmera": "Africa/Asmara", "Africa/Timbuktu": "Africa/Bamako",
+        "America/Argentina/ComodRivadavia": "America/Argentina/Catamarca", "America/Atka": "America/Adak",
+        "America/Buenos_Aires": "America/Argentina/Buenos_Aires", "America/Catamarca": "America/Argentina/Catamarca",
+        "America/Coral_Harbour": "America/Atikokan", "America/Cordoba": "America/Argentina/Cordoba",
+        "America/Ensenada": "America/Tijuana", "America/Fort_Wayne": "America/Indiana/Indianapolis",
+        "America/Godthab": "America/Nuuk", "America/Indianapolis": "America/Indiana/Indianapolis",
+        "America/Jujuy": "America/Argentina/Jujuy", "America/Knox_IN": "America/Indiana/Knox",
+        "America/Louisville": "America/Kentucky/Louisville", "America/Mendoza": "America/Argentina/Mendoza",
+        "America/Montreal": "America/Toronto", "America/Nipigon": "America/Toronto", "America/Pangnirtung": "America/Iqaluit",
+        "America/Porto_Acre": "America/Rio_Branco", "America/Rainy_River": "America/Winnipeg",
+        "America/Rosario": "America/Argentina/Cordoba", "America/Santa_Isabel": "America/Tijuana",
+        "America/Shiprock": "America/Denver", "America/Thunder_Bay": "America/Toronto", "America/Virgin": "America/St_Thomas",
+        "America/Yellowknife": "America/Edmonton", "Antarctica/South_Pole": "Antarctica/McMurdo",
+        "Asia/Ashkhabad": "Asia/Ashgabat", "Asia/Calcutta": "Asia/Kolkata", "Asia/Choibalsan": "Asia/Ulaanbaatar",
+        "Asia/Chongqing": "Asia/Shanghai", "Asia/Chungking": "Asia/Shanghai", "Asia/Dacca": "Asia/Dhaka",
+        "Asia/Harbin": "Asia/Shanghai", "Asia/Istanbul": "Europe/Istanbul", "Asia/Kashgar": "Asia/Urumqi",
+        "Asia/Katmandu": "Asia/Kathmandu", "Asia/Macao": "Asia/Macau", "Asia/Rangoon": "Asia/Yangon",
+        "Asia/Saigon": "Asia/Ho_Chi_Minh", "Asia/Tel_Aviv": "Asia/Jerusalem", "Asia/Thimbu": "Asia/Thimphu",
+        "Asia/Ujung_Pandang": "Asia/Makassar", "Asia/Ulan_Bator": "Asia/Ulaanbaatar", "Atlantic/Faeroe": "Atlantic/Faroe",
+        "Atlantic/Jan_Mayen": "Arctic/Longyearbyen", "Australia/ACT": "Australia/Sydney", "Australia/Canberra": "Australia/Sydney",
+        "Australia/Currie": "Australia/Hobart", "Australia/LHI": "Australia/Lord_Howe", "Australia/NSW": "Australia/Sydney",
+        "Australia/North": "Australia/Darwin", "Australia/Queensland": "Australia/Brisbane",
+        "Australia/South": "Australia/Adelaide", "Australia/Tasmania": "Australia/Hobart",
+        "Australia/Victoria": "Australia/Melbourne", "Australia/West": "Australia/Perth",
+        "Australia/Yancowinna": "Australia/Broken_Hill", "Brazil/Acre": "America/Rio_Branco",
+        "Brazil/DeNoronha": "America/Noronha", "Brazil/East": "America/Sao_Paulo", "Brazil/West": "America/Manaus",
+        "Canada/Atlantic": "America/Halifax", "Canada/Central": "America/Winnipeg", "Canada/Eastern": "America/Toronto",
+        "Canada/Mountain": "America/Edmonton", "Canada/Newfoundland": "America/St_Johns", "Canada/Pacific": "America/Vancouver",
+        "Canada/Saskatchewan": "America/Regina", "Canada/Yukon": "America/Whitehorse", "Chile/Continental": "America/Santiago",
+        "Chile/EasterIsland": "Pacific/Easter", "Etc/Greenwich": "UTC", "Etc/UCT": "UTC", "Etc/Universal": "UTC", "Etc/Zulu": "UTC",
+        "Europe/Belfast": "Europe/London", "Europe/Kiev": "Europe/Kyiv", "Europe/Nicosia": "Asia/Nicosia",
+        "Europe/Tiraspol": "Europe/Chisinau", "Europe/Uzhgorod": "Europe/Kyiv", "Europe/Zaporozhye": "Europe/Kyiv",
+        "Mexico/BajaNorte": "America/Tijuana", "Mexico/BajaSur": "America/Mazatlan", "Mexico/General": "America/Mexico_City",
+        "Pacific/Enderbury": "Pacific/Kanton", "Pacific/Johnston": "Pacific/Honolulu", "Pacific/Ponape": "Pacific/Pohnpei",
+        "Pacific/Samoa": "Pacific/Pago_Pago", "Pacific/Truk": "Pacific/Chuuk", "Pacific/Yap": "Pacific/Chuuk",
+        "US/Alaska": "America/Anchorage", "US/Aleutian": "America/Adak", "US/Arizona": "America/Phoenix",
+        "US/Central": "America/Chicago", "US/East-Indiana": "America/Indiana/Indianapolis", "US/Eastern": "America/New_York",
+        "US/Hawaii": "Pacific/Honolulu", "US/Indiana-Starke": "America/Indiana/Knox", "US/Michigan": "America/Detroit",
+        "US/Mountain": "America/Denver", "US/Pacific": "America/Los_Angeles", "US/Samoa": "Pacific/Pago_Pago"
+    }'::jsonb ->> _name, _name)
+$$;
+
+-- AT TIME ZONE also takes abbreviations and POSIX offsets, whose sign is the reverse of
+-- what people mean. Only names of the Area/Place form are allowed, and UTC.
+CREATE OR REPLACE FUNCTION is_zone_name(_name text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT _name ~ '^(UTC|Etc/GMT[+-](\d|1[0-4])|[A-Z][A-Za-z]+(/[A-Z][A-Za-z_-]+){1,2})$'
+$$;
+
+-- The name that a board would keep for this zone.
+CREATE OR REPLACE FUNCTION board_zone_name(_name text) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+    _name := current_zone_name(_name);
+    IF NOT is_zone_name(_name) THEN
+        RAISE invalid_parameter_value;
+    END IF;
+    PERFORM today_in(_name);
+    RETURN _name;
+EXCEPTION WHEN invalid_parameter_value THEN
+    RAISE 'The time zone is not known. Use a name such as Europe/Berlin, or UTC.' USING ERRCODE = 'LW003';
+END $$;
+
+CREATE OR REPLACE FUNCTION check_time_zone() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.time_zone := board_zone_name(NEW.time_zone);
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER check_time_zone BEFORE INSERT OR UPDATE OF time_zone ON boards
+    FOR EACH ROW EXECUTE FUNCTION check_time_zone();
+
+-- A board whose zone this server lacks, as after a restore on another system, would fail every query that needs its date.
+-- This gives former names their present ones, and returns the boards that had to fall back to UTC.
+CREATE OR REPLACE FUNCTION repair_time_zones() RETURNS TABLE (board_id bigint, time_zone text) LANGUAGE plpgsql AS $$
+DECLARE
+    _stored text;
+BEGIN
+    FOR _stored IN SELECT DISTINCT b.time_zone FROM boards b LOOP
+        BEGIN
+            IF board_zone_name(_stored) <> _stored THEN
+                UPDATE boards b SET time_zone = board_zone_name(_stored) WHERE b.time_zone = _stored;
+            END IF;
+        EXCEPTION WHEN SQLSTATE 'LW003' THEN
+            RETURN QUERY UPDATE boards b SET time_zone = 'UTC' WHERE b.time_zone = _stored RETURNING b.id, _stored;
+        END;
+    END LOOP;
 END $$;
 
 -- source: db/functions/writes/touched_boards.sql

@@ -16,12 +16,12 @@ type Analyst struct {
 
 func listAnalysts(ctx context.Context, conn *pgx.Conn) ([]Analyst, error) {
 	var exists bool
-	if err := conn.QueryRow(ctx, "SELECT to_regclass('public.analysts') IS NOT NULL").Scan(&exists); err != nil || !exists {
+	if err := conn.QueryRow(ctx, "SELECT to_regclass('analysts') IS NOT NULL").Scan(&exists); err != nil || !exists {
 		return nil, err
 	}
 	rows, _ := conn.Query(ctx, `
 		SELECT a.login, u.email, to_regrole(quote_ident(a.login)) IS NOT NULL
-		FROM public.analysts a JOIN public.users u ON u.id = a.user_id ORDER BY a.login`)
+		FROM analysts a JOIN users u ON u.id = a.user_id ORDER BY a.login`)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Analyst])
 }
 
@@ -37,7 +37,7 @@ func settleAnalysts(ctx context.Context, conn *pgx.Conn, before []Analyst) (left
 		if analyst.RoleExists && slices.Contains(before, analyst) {
 			continue
 		}
-		if _, err := conn.Exec(ctx, "DELETE FROM public.analysts WHERE login = $1", analyst.Login); err != nil {
+		if _, err := conn.Exec(ctx, "DELETE FROM analysts WHERE login = $1", analyst.Login); err != nil {
 			return nil, err
 		}
 		leftOut = append(leftOut, analyst)

@@ -9,17 +9,18 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// dropLaneway empties its schemas. The role need not own the schema public, or the extensions in it, so they stay.
-func dropLaneway(ctx context.Context, conn *pgx.Conn) error {
+// dropLaneway empties its schemas. The role need not own the schema of the tables, or the extensions in it, so they stay.
+func dropLaneway(ctx context.Context, conn *pgx.Conn, own string) error {
 	if ours, err := holdsLaneway(ctx, conn); err != nil || !ours {
 		return err
 	}
+	schemas := schemasWith(own)
 	before, err := texts(ctx, conn, othersViews, schemas)
 	if err != nil {
 		return err
 	}
 	drops, err := texts(ctx, conn, `
-		SELECT format('DROP SCHEMA %I CASCADE', nspname) FROM pg_namespace WHERE nspname = ANY ($1) AND nspname <> 'public'
+		SELECT format('DROP SCHEMA %I CASCADE', nspname) FROM pg_namespace WHERE nspname = ANY ($1) AND nspname <> current_schema()
 		UNION ALL
 		SELECT format('DROP %s IF EXISTS %s CASCADE', kind, (pg_identify_object(catalog, oid, 0)).identity)
 		FROM (
@@ -29,7 +30,7 @@ func dropLaneway(ctx context.Context, conn *pgx.Conn) error {
 			UNION ALL SELECT 'pg_proc'::regclass, oid, pronamespace, 'ROUTINE' FROM pg_proc
 			UNION ALL SELECT 'pg_type'::regclass, oid, typnamespace, 'TYPE' FROM pg_type
 		) object
-		WHERE schema = 'public'::regnamespace AND NOT EXISTS (
+		WHERE schema = quote_ident(current_schema())::regnamespace AND NOT EXISTS (
 			-- It is part of an extension or of another object.
 			SELECT FROM pg_depend WHERE classid = catalog AND objid = object.oid AND objsubid = 0 AND deptype IN ('e', 'i')
 		)`, schemas)
@@ -48,4 +49,5 @@ func dropLaneway(ctx context.Context, conn *pgx.Conn) error {
 
 const othersViews = `
 	SELECT oid::regclass::text FROM pg_class
-	WHERE relkind IN ('v', 'm') AND relpersistence <> 't' AND relnamespace::regnamespace::text <> ALL ($1) ORDER BY 1`
+	WHERE relkind IN ('v', 'm') AND relpersistence <> 't' AND relnamespace NOT IN (SELECT oid FROM pg_namespace WHERE nspname = ANY ($1))
+	ORDER BY 1`

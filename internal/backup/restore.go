@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/jackc/pgx/v5"
 
@@ -37,14 +38,11 @@ func (d Database) Restore(ctx context.Context, file *File, replace bool) (Restor
 
 // swap is one transaction, so whatever goes wrong, the old data stays.
 func (d Database) swap(ctx context.Context, file *File, replace bool) (Restored, error) {
-	conn, err := postgres.Dial(ctx, d.URL)
+	conn, err := postgres.DialToMigrate(ctx, d.URL, slog.Default())
 	if err != nil {
 		return Restored{}, err
 	}
 	defer conn.Close(context.WithoutCancel(ctx))
-	if err := postgres.HoldMigrations(ctx, conn); err != nil {
-		return Restored{}, err
-	}
 	if _, err := conn.Exec(ctx, begin); err != nil {
 		return Restored{}, err
 	}
@@ -58,22 +56,24 @@ func (d Database) swap(ctx context.Context, file *File, replace bool) (Restored,
 	return restored, nil
 }
 
-// The role's own timeouts were not chosen for this. Not every version has them all.
 const begin = `
-	BEGIN ISOLATION LEVEL READ COMMITTED;
-	SELECT set_config(name, '0', false) FROM pg_settings
-	WHERE name IN ('statement_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout');
+	BEGIN;
+	SET idle_in_transaction_session_timeout = 0;
 	SET lock_timeout = '30s'`
 
 func (d Database) load(ctx context.Context, conn *pgx.Conn, file *File, replace bool) (r Restored, err error) {
-	if err := checkTarget(ctx, conn, replace); err != nil {
+	own, err := postgres.UseSchema(ctx, conn)
+	if err != nil {
+		return r, err
+	}
+	if err := checkTarget(ctx, conn, own, replace); err != nil {
 		return r, err
 	}
 	analystsBefore, err := listAnalysts(ctx, conn)
 	if err != nil {
 		return r, err
 	}
-	if err := dropLaneway(ctx, conn); err != nil {
+	if err := dropLaneway(ctx, conn, own); err != nil {
 		return r, err
 	}
 	// An instance that was just starting may have read the old secrets since. From here on, our locks hold it back.
@@ -87,13 +87,19 @@ func (d Database) load(ctx context.Context, conn *pgx.Conn, file *File, replace 
 	if err := d.runArchive(ctx, conn, file); err != nil {
 		return r, err
 	}
-	if err := conn.QueryRow(ctx, "SELECT version FROM public.schema_migrations").Scan(&r.Version); err != nil {
+	if _, err := postgres.UseSchema(ctx, conn); err != nil { // the backup's, which may have another name
+		return r, err
+	}
+	if err := conn.QueryRow(ctx, "SELECT version FROM schema_migrations").Scan(&r.Version); err != nil {
 		return r, fmt.Errorf("read the backup's version: %w", err)
 	}
 	if latest := postgres.LatestVersion(); r.Version > latest {
 		return r, fmt.Errorf("the backup is at version %d, and this program knows up to %d; install a newer Laneway", r.Version, latest)
 	}
 	if _, err := conn.Exec(ctx, afterArchive); err != nil {
+		return r, err
+	}
+	if err := postgres.RevokeDefaultGrants(ctx, conn, slog.Default()); err != nil {
 		return r, err
 	}
 	if r.LeftOut, err = settleAnalysts(ctx, conn, analystsBefore); err != nil {
@@ -112,7 +118,6 @@ const (
 	// Revisions and ids go backwards, so no open screen may carry on from what it holds, and no access
 	// token may match a session that takes its id again. Signing everyone out sees to both.
 	afterArchive = `
-		RESET search_path;
 		DO $$ BEGIN
 			IF to_regnamespace('analytics') IS NOT NULL THEN
 				GRANT USAGE ON SCHEMA analytics TO PUBLIC;

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"io"
 
+	"github.com/jackc/pgx/v5"
+
 	"example.com/laneway/internal/postgres"
 )
 
-// schemas hold all that the migrations make.
-var schemas = []string{"public", "analytics", postgres.JobSchema}
+// schemasWith lists those that hold all that the migrations make. Laneway's own is usually public.
+func schemasWith(own string) []string { return []string{own, "analytics", postgres.JobSchema} }
 
 // Database is one to save or to restore into.
 type Database struct {
@@ -30,6 +32,10 @@ func (d Database) Save(ctx context.Context, path string) (int64, error) {
 	// The connection stays open, so that a restore sees it and keeps off.
 	defer conn.Close(context.WithoutCancel(ctx))
 
+	own, err := postgres.UseSchema(ctx, conn)
+	if err != nil {
+		return 0, err
+	}
 	if ours, err := holdsLaneway(ctx, conn); err != nil {
 		return 0, err
 	} else if !ours {
@@ -41,8 +47,8 @@ func (d Database) Save(ctx context.Context, path string) (int64, error) {
 		"--format=custom", "--no-privileges", "--no-blobs", "--extension=pg_trgm", "--encoding=UTF8",
 		"--no-password", "--dbname=" + libpqSettings(conn.Config()),
 	}
-	for _, schema := range schemas {
-		args = append(args, "--schema="+schema)
+	for _, schema := range schemasWith(own) {
+		args = append(args, "--schema="+pgx.Identifier{schema}.Sanitize())
 	}
 	dump, err := d.command(ctx, conn, "pg_dump", args...)
 	if err != nil {

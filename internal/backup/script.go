@@ -45,15 +45,17 @@ func (d Database) runArchive(ctx context.Context, conn *pgx.Conn, file *File) er
 
 var (
 	copyStart = regexp.MustCompile(`^COPY \S+ .*FROM stdin;\n$`)
-	// These are commands of psql's, a setting that older servers lack, and statements about what
-	// the database has already and the role may not own.
-	skipped = regexp.MustCompile(
-		`^(\\(un)?restrict \w+|SET transaction_timeout = 0;|CREATE SCHEMA public;|COMMENT ON (SCHEMA public|EXTENSION \w+) IS .*';)\n$`)
+	// These are commands of psql's, a setting that older servers lack, and comments on what the role may not own.
+	skipped = regexp.MustCompile(`^(\\(un)?restrict \w+|SET transaction_timeout = 0;|COMMENT ON (SCHEMA public|EXTENSION \w+) IS .*';)\n$`)
+	// The database may have these already, and pg_trgm in any schema.
+	createSchema   = regexp.MustCompile(`^CREATE SCHEMA (.+);\n$`)
+	createTrigrams = regexp.MustCompile(`^CREATE EXTENSION IF NOT EXISTS pg_trgm WITH SCHEMA (.+);\n$`)
 )
 
 // runScript runs SQL in which each COPY is followed by its rows. Only the SQL is held in memory.
 func runScript(ctx context.Context, conn *pgx.Conn, script *bufio.Reader) error {
 	var statements strings.Builder
+	trigramNames := strings.NewReplacer()
 	flush := func() error {
 		defer statements.Reset()
 		_, err := conn.Exec(ctx, statements.String())
@@ -74,10 +76,34 @@ func runScript(ctx context.Context, conn *pgx.Conn, script *bufio.Reader) error 
 			if _, err := conn.PgConn().CopyFrom(ctx, &copyRows{script: script}, line); err != nil {
 				return err
 			}
+		case createSchema.MatchString(line):
+			statements.WriteString(createSchema.ReplaceAllString(line, "CREATE SCHEMA IF NOT EXISTS $1;\n"))
+		case createTrigrams.MatchString(line):
+			if err := flush(); err != nil {
+				return err
+			}
+			if trigramNames, err = provideTrigrams(ctx, conn, createTrigrams.FindStringSubmatch(line)[1]); err != nil {
+				return err
+			}
+		case strings.HasPrefix(line, "CREATE INDEX "):
+			statements.WriteString(trigramNames.Replace(line))
 		case !skipped.MatchString(line):
 			statements.WriteString(line)
 		}
 	}
+}
+
+// provideTrigrams installs pg_trgm unless the database has it: in the backup's schema for it if there is one, and
+// otherwise in public. It returns what turns the backup's names for its operator classes into this database's.
+func provideTrigrams(ctx context.Context, conn *pgx.Conn, saved string) (*strings.Replacer, error) {
+	var schema string
+	err := conn.QueryRow(ctx, `
+		SELECT coalesce((SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm'), to_regnamespace($1), 'public')::text`,
+		saved).Scan(&schema)
+	if err == nil {
+		_, err = conn.Exec(ctx, "CREATE EXTENSION IF NOT EXISTS pg_trgm WITH SCHEMA "+schema)
+	}
+	return strings.NewReplacer(saved+".gin_trgm_ops", schema+".gin_trgm_ops", saved+".gist_trgm_ops", schema+".gist_trgm_ops"), err
 }
 
 // copyRows reads one table's rows, up to the line that ends them.

@@ -13,15 +13,15 @@ import (
 )
 
 // checkTarget refuses a database that is in use, that is another program's, or whose data was not given up.
-func checkTarget(ctx context.Context, conn *pgx.Conn, replace bool) error {
+func checkTarget(ctx context.Context, conn *pgx.Conn, own string, replace bool) error {
 	if err := checkAlone(ctx, conn); err != nil {
 		return err
 	}
 	tables, err := texts(ctx, conn, `
 		SELECT oid::regclass::text FROM pg_class
-		WHERE relkind IN ('r', 'p') AND relnamespace::regnamespace::text = ANY ($1)
+		WHERE relkind IN ('r', 'p') AND relnamespace IN (SELECT oid FROM pg_namespace WHERE nspname = ANY ($1))
 		  AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = pg_class.oid AND deptype = 'e')
-		ORDER BY 1`, schemas)
+		ORDER BY 1`, schemasWith(own))
 	if err != nil || len(tables) == 0 {
 		return err
 	}
@@ -52,8 +52,8 @@ var filledWithoutUsers = []string{"schema_migrations", "secrets", "invitations",
 
 func holdsLaneway(ctx context.Context, conn *pgx.Conn) (ours bool, err error) {
 	err = conn.QueryRow(ctx, `
-		SELECT to_regclass('public.schema_migrations') IS NOT NULL
-		   AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass('public.secrets') AND attname = 'lock_salt')`).Scan(&ours)
+		SELECT to_regclass('schema_migrations') IS NOT NULL
+		   AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass('secrets') AND attname = 'lock_salt')`).Scan(&ours)
 	return ours, err
 }
 

@@ -12,22 +12,27 @@ import (
 )
 
 const credentialListStanding = `-- name: CredentialListStanding :many
-SELECT id FROM credentials WHERE id = ANY ($1::bigint[]) AND expires_at > now()
+SELECT id, user_id FROM credentials WHERE id = ANY ($1::bigint[]) AND expires_at > now()
 `
 
-func (q *Queries) CredentialListStanding(ctx context.Context, ids []int64) ([]int64, error) {
+type CredentialListStandingRow struct {
+	ID     int64
+	UserID int64
+}
+
+func (q *Queries) CredentialListStanding(ctx context.Context, ids []int64) ([]CredentialListStandingRow, error) {
 	rows, err := q.db.Query(ctx, credentialListStanding, ids)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []int64{}
+	items := []CredentialListStandingRow{}
 	for rows.Next() {
-		var id int64
-		if err := rows.Scan(&id); err != nil {
+		var i CredentialListStandingRow
+		if err := rows.Scan(&i.ID, &i.UserID); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

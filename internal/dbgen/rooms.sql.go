@@ -72,7 +72,7 @@ const roomCheck = `-- name: RoomCheck :one
 WITH standing AS (
     SELECT s.id, s.user_id FROM credentials s WHERE s.id = ANY ($2::bigint[]) AND s.expires_at > now()
 )
-SELECT coalesce((SELECT rev FROM boards WHERE boards.id = $1), 0)::bigint AS rev,
+SELECT coalesce((SELECT rev FROM boards WHERE boards.id = $1), 0)::bigint AS rev, current_epoch()::text AS epoch,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
        ARRAY(SELECT s.id FROM standing s JOIN members m ON m.user_id = s.user_id AND m.board_id = $1)::bigint[] AS admitted
 `
@@ -84,6 +84,7 @@ type RoomCheckParams struct {
 
 type RoomCheckRow struct {
 	Rev      int64
+	Epoch    string
 	SignedIn []int64
 	Admitted []int64
 }
@@ -92,6 +93,11 @@ type RoomCheckRow struct {
 func (q *Queries) RoomCheck(ctx context.Context, arg RoomCheckParams) (RoomCheckRow, error) {
 	row := q.db.QueryRow(ctx, roomCheck, arg.BoardID, arg.CredentialIDs)
 	var i RoomCheckRow
-	err := row.Scan(&i.Rev, &i.SignedIn, &i.Admitted)
+	err := row.Scan(
+		&i.Rev,
+		&i.Epoch,
+		&i.SignedIn,
+		&i.Admitted,
+	)
 	return i, err
 }

@@ -57,3 +57,32 @@ func (q *Queries) TimeZoneName(ctx context.Context, name string) (string, error)
 	err := row.Scan(&column_1)
 	return column_1, err
 }
+
+const timeZonesRepair = `-- name: TimeZonesRepair :many
+SELECT z.board_id::bigint AS board_id, z.time_zone::text AS time_zone FROM repair_time_zones() AS z (board_id, time_zone)
+`
+
+type TimeZonesRepairRow struct {
+	BoardID  int64
+	TimeZone string
+}
+
+func (q *Queries) TimeZonesRepair(ctx context.Context) ([]TimeZonesRepairRow, error) {
+	rows, err := q.db.Query(ctx, timeZonesRepair)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []TimeZonesRepairRow{}
+	for rows.Next() {
+		var i TimeZonesRepairRow
+		if err := rows.Scan(&i.BoardID, &i.TimeZone); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

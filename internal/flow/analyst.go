@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -45,7 +46,17 @@ func AddAnalyst(ctx context.Context, db *postgres.DB, login, email string) (pass
 	if err != nil {
 		return "", "", err
 	}
-	forAdmin, err = changeRole(ctx, db, login, func(q *dbgen.Queries, exists bool) (string, error) {
+	forAdmin, err = createAnalyst(ctx, db, login, email, verifier)
+	// Neon keeps roles outside PostgreSQL, and refuses a hash at the commit.
+	if err != nil && strings.Contains(err.Error(), "plaintext passwords") {
+		forAdmin, err = createAnalyst(ctx, db, login, email, password)
+	}
+	return password, forAdmin, err
+}
+
+// createAnalyst takes a password or its hash.
+func createAnalyst(ctx context.Context, db *postgres.DB, login, email, secret string) (forAdmin string, err error) {
+	return changeRole(ctx, db, login, func(q *dbgen.Queries, exists bool) (string, error) {
 		_, err := q.AnalystAdd(ctx, dbgen.AnalystAddParams{Login: login, Email: email})
 		switch {
 		case errors.Is(err, pgx.ErrNoRows):
@@ -55,9 +66,8 @@ func AddAnalyst(ctx context.Context, db *postgres.DB, login, email string) (pass
 		case err == nil && exists:
 			return "", fmt.Errorf("PostgreSQL already has a role named %s; choose another login", login)
 		}
-		return fmt.Sprintf(createRole, pgx.Identifier{login}.Sanitize(), verifier), err
+		return fmt.Sprintf(createRole, pgx.Identifier{login}.Sanitize(), secret), err
 	})
-	return password, forAdmin, err
 }
 
 // RemoveAnalyst takes every board from the login, in its open sessions too. If the role

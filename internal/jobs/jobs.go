@@ -54,13 +54,16 @@ func New(db *postgres.DB, log *slog.Logger, options Options) (*Runner, error) {
 		RescueStuckJobsAfter:        Timeout + time.Minute,
 		SoftStopTimeout:             drainTimeout,
 		CompletedJobRetentionPeriod: time.Minute,
+		ReindexerIndexNames:         []string{}, // see scheduleReindex
 		Logger:                      slog.New(warningsOnly{log.Handler()}),
 		ErrorHandler:                failures,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("prepare background work: %w", err)
 	}
-	return &Runner{client: client, workers: workers, db: db, failures: failures}, nil
+	runner := &Runner{client: client, workers: workers, db: db, failures: failures}
+	runner.scheduleReindex()
+	return runner, nil
 }
 
 // Handle names the function that does one kind of job. It is called at least once for each job:

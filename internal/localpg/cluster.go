@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/netip"
 	"os"
 	"sync"
@@ -135,6 +136,10 @@ func (f folder) run(ctx context.Context, analysts netip.AddrPort, locks ...*os.F
 	server, err := r.serve(ctx, sockets, analysts)
 	if err != nil {
 		return nil, err
+	}
+	if err := reserveAdvisoryLocks(ctx, url); err != nil {
+		// An operator may have changed the superuser's password, which is no reason to stay down.
+		slog.Warn("the embedded database is less strict than usual", "error", err)
 	}
 	return &Cluster{
 		url:  url,

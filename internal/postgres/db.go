@@ -36,7 +36,6 @@ const sessionSettings = `
 	SET plan_cache_mode = force_generic_plan;
 	SET jit = off;
 	SET max_parallel_workers_per_gather = 0;
-	SET datestyle = ISO;
 	SET lock_timeout = '5s';
 	SET tcp_keepalives_idle = 15;
 	SET tcp_keepalives_interval = 5;
@@ -62,6 +61,7 @@ type DB struct {
 	writes  *pgxpool.Pool
 	jobs    *pgxpool.Pool
 
+	server  *serverState
 	counted counters
 
 	mu     sync.Mutex
@@ -75,29 +75,31 @@ func Open(ctx context.Context, url string) (*DB, error) { return open(ctx, url, 
 func OpenLazily(ctx context.Context, url string) (*DB, error) { return open(ctx, url, false) }
 
 func open(ctx context.Context, url string, filled bool) (*DB, error) {
-	general, err := openPool(ctx, url, generalConnections, filled, "SET statement_timeout = '30s'")
+	server := new(serverState)
+	general, err := openPool(ctx, url, server, generalConnections, filled, "SET statement_timeout = '30s'")
 	if err != nil {
 		return nil, err
 	}
-	writes, err := openPool(ctx, url, writeConnections, filled, writeSettings)
+	writes, err := openPool(ctx, url, server, writeConnections, filled, writeSettings)
 	if err != nil {
 		general.Close()
 		return nil, err
 	}
-	jobs, err := openPool(ctx, url, jobConnections, filled, jobSettings)
+	jobs, err := openPool(ctx, url, server, jobConnections, filled, jobSettings)
 	if err != nil {
 		writes.Close()
 		general.Close()
 		return nil, err
 	}
-	return &DB{Queries: dbgen.New(general), general: general, writes: writes, jobs: jobs, queues: map[int64][]*write{}}, nil
+	return &DB{Queries: dbgen.New(general), general: general, writes: writes, jobs: jobs, server: server, queues: map[int64][]*write{}}, nil
 }
 
-func openPool(ctx context.Context, url string, size int32, filled bool, settings string) (*pgxpool.Pool, error) {
+func openPool(ctx context.Context, url string, server *serverState, size int32, filled bool, settings string) (*pgxpool.Pool, error) {
 	config, err := parseURL(url)
 	if err != nil {
 		return nil, err
 	}
+	server.attach(&config.ConnConfig.Config)
 	config.MinConns, config.MaxConns = 0, size
 	if filled {
 		config.MinConns = size
@@ -130,9 +132,6 @@ func (db *DB) Address() (host string, port uint16, database string) {
 	config := db.general.Config().ConnConfig
 	return config.Host, config.Port, config.Database
 }
-
-// Ping uses the pool that requests cannot exhaust, so that a busy database does not pass for a lost one.
-func (db *DB) Ping(ctx context.Context) error { return db.jobs.Ping(ctx) }
 
 func (db *DB) Close() {
 	db.jobs.Close()

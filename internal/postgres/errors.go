@@ -90,7 +90,7 @@ func invalid(message string) Refusal {
 // Explain says what err means to a client. It returns false for errors that are our own fault.
 func Explain(err error) (Refusal, bool) {
 	if isTransient(err) {
-		return refuse(http.StatusServiceUnavailable, "busy", "The database is busy or out of reach. Try again in a moment."), true
+		return unavailable(err), true
 	}
 	pgErr, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {
@@ -112,6 +112,28 @@ func Explain(err error) (Refusal, bool) {
 	return Refusal{}, false
 }
 
+// unavailable explains a transient error.
+func unavailable(err error) Refusal {
+	code, message := "busy", "The database is busy or out of reach. Try again in a moment."
+	switch state := sqlState(err); {
+	case state == diskFull:
+		code, message = "disk_full", "The database's disk is full. Nothing can be saved until an administrator makes room."
+	case isOutdated(err):
+		message = "Laneway is being upgraded. Try again in a moment."
+	case state == readOnly, errors.Is(err, ErrReadOnly):
+		message = "The database is read-only, as it is during a failover. Try again in a moment."
+	case state == lockTimeout:
+		message = "Other work in the database has locked what this needs. Try again in a moment."
+	}
+	return refuse(http.StatusServiceUnavailable, code, message)
+}
+
+// isOutdated reports that a later release has migrated the database under this program.
+func isOutdated(err error) bool {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && pgErr.ConstraintName == "program_is_current" || errors.Is(err, ErrNewerDatabase)
+}
+
 // unlockedBoard returns the board that a write reached without holding its lock.
 func unlockedBoard(err error) (id int64, ok bool) {
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && pgErr.Code == "LW000" {
@@ -127,14 +149,17 @@ func isConflict(err error) bool {
 	return code == "40001" || code == "40P01"
 }
 
-const lockTimeout = "55P03"
+const (
+	lockTimeout = "55P03"
+	diskFull    = "53100"
+	readOnly    = "25006" // as from a primary that has become a standby
+)
 
 // isTransient reports trouble that is no fault of the statement that met it.
 func isTransient(err error) bool {
 	if code := sqlState(err); code != "" {
-		// 25P03 ends a transaction that stalled, and 25006 comes from a primary that has become a standby.
-		// The classes are connections, resources and cancellations.
-		return isConflict(err) || code == lockTimeout || code == "25P03" || code == "25006" ||
+		// 25P03 ends a transaction that stalled. The classes are connections, resources and cancellations.
+		return isConflict(err) || code == lockTimeout || code == "25P03" || code == readOnly ||
 			strings.HasPrefix(code, "08") || strings.HasPrefix(code, "53") || strings.HasPrefix(code, "57")
 	}
 	_, network := errors.AsType[net.Error](err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
@@ -22,7 +23,16 @@ const jobSettings = `
 func (db *DB) JobPool() *pgxpool.Pool { return db.jobs }
 
 // migrateJobs needs the migration lock.
-func migrateJobs(ctx context.Context, config *pgxpool.Config) error {
+func migrateJobs(ctx context.Context, url string) error {
+	config, err := parseURL(url)
+	if err != nil {
+		return err
+	}
+	config.ConnConfig.ValidateConnect = requireWritable
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, pinnedSettings+migrationSettings)
+		return err
+	}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return err

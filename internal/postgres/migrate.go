@@ -1,22 +1,15 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"strings"
-	"time"
+	"log/slog"
 
 	"github.com/golang-migrate/migrate/v4"
-	"github.com/golang-migrate/migrate/v4/database"
-	migratepgx "github.com/golang-migrate/migrate/v4/database/pgx/v5"
-	"github.com/golang-migrate/migrate/v4/source"
 	"github.com/golang-migrate/migrate/v4/source/iofs"
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 
 	"example.com/laneway/db"
 )
@@ -24,130 +17,128 @@ import (
 // ErrNewerDatabase means that a later release has migrated the database.
 var ErrNewerDatabase = errors.New("the database is newer than this program")
 
-const migrationLock = 0x6c616e65776179 // "laneway"
+// LatestVersion is the one that Migrate brings a database to.
+func LatestVersion() uint { return latestIn(db.Migrations) }
+
+// latestIn counts the migrations, which are numbered from 1 without gaps.
+func latestIn(files fs.FS) uint {
+	names, _ := fs.Glob(files, migrationFiles) // Only a malformed pattern fails.
+	return uint(len(names))
+}
+
+const migrationFiles = "migrations/*.up.sql"
+
+func checkVersion(version, latest uint) error {
+	if version > latest {
+		return fmt.Errorf("%w: its schema is at version %d, and this program knows up to %d; install a newer Laneway",
+			ErrNewerDatabase, version, latest)
+	}
+	return nil
+}
 
 // Migrate brings the database up to date and returns its version.
 // Any number of instances may call it at once.
 func Migrate(ctx context.Context, url string) (uint, error) {
-	return migrateFrom(ctx, url, db.Migrations)
+	return Migrator{Files: db.Migrations, Log: slog.Default()}.Run(ctx, url)
 }
 
-func migrateFrom(ctx context.Context, url string, files fs.FS) (uint, error) {
-	config, err := parseURL(url)
-	if err != nil {
-		return 0, err
-	}
-	conn, err := Dial(ctx, url)
+// A Migrator applies the files in a folder named migrations, and logs what it waits for.
+type Migrator struct {
+	Files fs.FS
+	Log   *slog.Logger
+}
+
+// A migrator that stalls in a transaction has every table locked, so PostgreSQL soon gives up on it.
+const migrationSettings = `
+	SET lock_timeout = '100ms';
+	SET idle_in_transaction_session_timeout = '10s';`
+
+// Run is Migrate.
+func (m Migrator) Run(ctx context.Context, url string) (uint, error) {
+	conn, err := DialToMigrate(ctx, url, m.Log)
 	if err != nil {
 		return 0, err
 	}
 	defer conn.Close(context.WithoutCancel(ctx))
+	if _, err := conn.Exec(ctx, migrationSettings); err != nil {
+		return 0, err
+	}
+	run := &migration{Migrator: m, conn: conn, names: objectNames(m.Files), latest: latestIn(m.Files)}
 
-	if err := HoldMigrations(ctx, conn); err != nil {
+	if err := run.applyPending(ctx); err != nil {
 		return 0, err
 	}
-
-	migrations, err := iofs.New(files, "migrations")
-	if err != nil {
+	if err := run.retryLocks(ctx, func() error { return migrateJobs(ctx, url) }); err != nil {
 		return 0, err
 	}
-	pool := stdlib.OpenDB(*config.ConnConfig)
-	defer pool.Close()
-	driver, err := migratepgx.WithInstance(pool, &migratepgx.Config{})
-	if err != nil {
-		return 0, fmt.Errorf("prepare to migrate: %w", err)
-	}
-	defer driver.Close()
-	migrator, err := migrate.NewWithInstance("iofs", selfClearing{migrations}, "pgx5", driver)
-	if err != nil {
-		return 0, err
-	}
-	latest := latestIn(files)
-	if err := migrateUp(migrator, latest); err != nil {
-		return latest, err
-	}
-	return latest, migrateJobs(ctx, config)
+	return run.latest, revokeDefaultGrants(ctx, conn, run.names, m.Log)
 }
 
-func migrateUp(migrator *migrate.Migrate, latest uint) error {
-	version, dirty, err := migrator.Version()
-	switch {
-	case err != nil && !errors.Is(err, migrate.ErrNilVersion):
-		return err
-	case version > latest:
-		return fmt.Errorf("%w: its schema is at version %d, and this program knows up to %d; install a newer Laneway",
-			ErrNewerDatabase, version, latest)
-	case dirty:
-		// It failed or was cut off. Had it committed, it would have cleared the mark itself.
-		version--
-		if err := migrator.Force(cmp.Or(int(version), database.NilVersion)); err != nil {
-			return err
-		}
-	}
+// A migration is one run of a Migrator, which holds the migration lock.
+type migration struct {
+	Migrator
 
-	for ; version < latest; version++ {
-		err := migrator.Steps(1)
-		if failure, ok := errors.AsType[database.Error](err); ok {
-			err = failure.OrigErr // without the file's whole text
-		}
+	conn   *pgx.Conn
+	names  []string // of what the files create
+	latest uint
+}
+
+// applyPending uses one transaction, so running instances meet the old schema or the new, and nothing between.
+// The exception is an enum's new value, which PostgreSQL lets no later file use until it is committed.
+func (m *migration) applyPending(ctx context.Context) error {
+	const unsafeEnumValue = "55P04"
+	for target := m.latest; ; {
+		version, err := schemaVersion(ctx, m.conn)
 		if err != nil {
-			return fmt.Errorf("migration %d failed, and will be tried again at the next start: %w", version+1, err)
-		}
-	}
-	return nil
-}
-
-// selfClearing ends each migration by clearing the dirty mark, in the migration's own
-// transaction. golang-migrate would do it in another, and leave a crash between the two to be
-// sorted out by hand.
-type selfClearing struct{ source.Driver }
-
-func (s selfClearing) ReadUp(version uint) (io.ReadCloser, string, error) {
-	file, name, err := s.Driver.ReadUp(version)
-	if err != nil {
-		return nil, "", err
-	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{io.MultiReader(file, strings.NewReader("\n;UPDATE schema_migrations SET dirty = false")), file}, name, nil
-}
-
-// awaitMigrationLock polls, because a statement that waited would hold a snapshot,
-// and CREATE INDEX CONCURRENTLY in the other instance would wait for that in turn.
-func awaitMigrationLock(ctx context.Context, conn *pgx.Conn) error {
-	for {
-		var locked bool
-		if err := conn.QueryRow(ctx, "SELECT pg_try_advisory_lock($1)", migrationLock).Scan(&locked); err != nil || locked {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		if version >= m.latest {
+			return checkVersion(version, m.latest)
+		}
+		err = m.retryLocks(ctx, func() error {
+			if err := m.awaitLongTransactions(ctx); err != nil {
+				return err
+			}
+			return pgx.BeginFunc(ctx, m.conn, func(tx pgx.Tx) error { return m.apply(ctx, tx, version, target) })
+		})
+		switch {
+		case err == nil:
+			if version > 0 {
+				m.Log.Info("migrated the database", "from", version, "to", target)
+			}
+			target = m.latest
+		case sqlState(err) == unsafeEnumValue && target > version+1:
+			target--
+		default:
+			return err
 		}
 	}
 }
 
-func checkServer(ctx context.Context, conn *pgx.Conn) error {
-	var recent, utf8, icu, trigrams bool
-	err := conn.QueryRow(ctx, `
-		SELECT current_setting('server_version_num')::integer >= 150000,
-		       current_setting('server_encoding') = 'UTF8',
-		       EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu'),
-		       EXISTS (SELECT FROM pg_available_extensions WHERE name = 'pg_trgm')`,
-	).Scan(&recent, &utf8, &icu, &trigrams)
-	switch {
-	case err != nil:
-		return fmt.Errorf("examine the database: %w", err)
-	case !recent:
-		return errors.New("the database must be PostgreSQL 15 or later")
-	case !utf8:
-		return errors.New("the database must be encoded as UTF8: create it with CREATE DATABASE … ENCODING 'UTF8' TEMPLATE template0")
-	case !icu:
-		return errors.New("the database must be a PostgreSQL built with ICU, as the usual packages are")
-	case !trigrams:
-		return errors.New("the database lacks the pg_trgm extension: install PostgreSQL's contrib package")
+func (m *migration) apply(ctx context.Context, tx pgx.Tx, from, to uint) error {
+	if err := lockTables(ctx, tx, m.names); err != nil {
+		return err
 	}
-	return nil
+	files, err := iofs.New(m.Files, "migrations")
+	if err != nil {
+		return err
+	}
+	steps, err := migrate.NewWithInstance("iofs", files, "postgres", migrationDriver{ctx, tx})
+	if err != nil {
+		return err
+	}
+	for version := from + 1; version <= to; version++ {
+		if err := steps.Steps(1); err != nil {
+			return fmt.Errorf("migration %d failed, and will be tried again at the next start: %w", version, err)
+		}
+	}
+	if err := revokeDefaultGrants(ctx, tx.Conn(), m.names, m.Log); err != nil || from == 0 {
+		return err
+	}
+	// An older instance learns of the new schema as it reconnects.
+	_, err = tx.Exec(ctx, `
+		SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+		WHERE datname = current_database() AND usename = session_user
+		  AND application_name LIKE 'laneway%' AND application_name NOT LIKE '%' || $1 AND pid <> pg_backend_pid()`, migratorSuffix)
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path"
 	"slices"
@@ -15,6 +16,11 @@ import (
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/testkit"
 )
+
+func migrateWith(t *testing.T, url string, files fs.FS) error {
+	_, err := postgres.Migrator{Files: files, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}.Run(t.Context(), url)
+	return err
+}
 
 func TestInstancesCanMigrateAtOnce(t *testing.T) {
 	t.Parallel()
@@ -63,11 +69,11 @@ func TestFailedMigrationCanBeTriedAgain(t *testing.T) {
 
 	for _, obstacle := range []string{"first", "in_the_way"} {
 		sql.Exec("CREATE TABLE " + obstacle + " ()")
-		_, err := postgres.MigrateFrom(t.Context(), url, files)
+		err := migrateWith(t, url, files)
 		testkit.Equal(t, "names the cause", strings.Contains(fmt.Sprint(err), obstacle), true)
 		sql.Exec("DROP TABLE " + obstacle)
 	}
-	_, err := postgres.MigrateFrom(t.Context(), url, files)
+	err := migrateWith(t, url, files)
 	testkit.Check(t, err)
 	sql.Exec("SELECT FROM first, second, in_the_way")
 }
@@ -130,10 +136,11 @@ func TestInterruptedMigrationIsRunAgain(t *testing.T) {
 	sql := testkit.Connect(t, url)
 
 	sql.Exec("CREATE TABLE power_cut ()")
-	_, err := postgres.MigrateFrom(t.Context(), url, files)
-	testkit.Equal(t, "cut off, and marked", err != nil && testkit.Value[bool](sql, "SELECT dirty FROM schema_migrations"), true)
-	sql.Exec("DROP TABLE power_cut")
-	_, err = postgres.MigrateFrom(t.Context(), url, files)
+	err := migrateWith(t, url, files)
+	testkit.Equal(t, "cut off", err != nil, true)
+	// The first release marked such a migration.
+	sql.Exec("DROP TABLE power_cut; CREATE TABLE schema_migrations AS SELECT 1::bigint AS version, true AS dirty")
+	err = migrateWith(t, url, files)
 	testkit.Check(t, err)
 	sql.Exec("SELECT FROM first")
 }

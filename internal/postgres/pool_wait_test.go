@@ -39,7 +39,7 @@ func TestTheWaitForAConnectionEndsButItsUseDoesNot(t *testing.T) {
 	_, err = db.UserAdminExists(t.Context())
 	refusal, _ := postgres.Explain(err)
 	testkit.Equal(t, "a read with no connection to be had", refusal.Status, http.StatusServiceUnavailable)
-	testkit.Equal(t, "the readiness check", db.Ping(t.Context()), nil)
+	testkit.Equal(t, "the readiness check", db.Check(t.Context()), nil)
 	close(release)
 	finished.Wait()
 }

@@ -58,9 +58,9 @@ func checkOwnSession(ctx context.Context, first *pgconn.PgConn, config *pgconn.C
 }
 
 func processAfter(ctx context.Context, conn *pgconn.PgConn, statement string) (id string, err error) {
-	results, err := conn.Exec(ctx, statement+"SELECT pg_backend_pid()").ReadAll()
+	row, err := lastRow(ctx, conn, statement+"SELECT pg_backend_pid()")
 	if err != nil {
 		return "", err
 	}
-	return string(results[len(results)-1].Rows[0][0]), nil
+	return row[0], nil
 }

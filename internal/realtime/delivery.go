@@ -11,6 +11,9 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
+// reloadAfterNewEpoch is how long after a failover every new subscriber is told to reload.
+const reloadAfterNewEpoch = time.Hour
+
 // A delivery is one round of a room's work: it takes what is pending, reads the database
 // once, and tells each subscriber. Access is read in the same snapshot as the cards, which
 // is later than the change, so nothing committed after a removal reaches whoever was removed.
@@ -22,9 +25,10 @@ type delivery struct {
 	credentials map[*subscription]int64
 	deltas      bool // someone wants them
 
-	check   dbgen.RoomCheckRow
-	cards   api.CardSet
-	encoded map[frameKind][]byte
+	check      dbgen.RoomCheckRow
+	newHistory bool // what subscribers hold may never have happened
+	cards      api.CardSet
+	encoded    map[frameKind][]byte
 }
 
 // frameKind tells apart the few frames that one delivery can need.
@@ -103,6 +107,9 @@ func (d *delivery) tellEveryone(readErr error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 
+	if readErr == nil {
+		d.noticeNewHistory()
+	}
 	for sub, credential := range d.credentials {
 		_, stillHere := r.subscriptions[sub]
 		_, signedIn := slices.BinarySearch(d.check.SignedIn, credential)
@@ -127,6 +134,18 @@ func (d *delivery) tellEveryone(readErr error) {
 	}
 }
 
+// noticeNewHistory starts the room afresh after a failover or a restore, when revisions can fall or be used again.
+func (d *delivery) noticeNewHistory() {
+	r := d.room
+	d.newHistory = r.epoch != "" && (d.check.Epoch != r.epoch || d.check.Rev < r.rev)
+	r.epoch, r.rev = d.check.Epoch, d.check.Rev
+	if d.newHistory {
+		// Signals may just have been dropped as too old, so another round follows.
+		r.openedAt, r.pending, r.inDoubt = d.check.Rev, change{}, true
+		nudge(r.deliveryDue)
+	}
+}
+
 func (d *delivery) turnAway(sub *subscription, code string) {
 	if sub.admitted {
 		sub.socket.send(frame{Type: "unsubscribed", BoardID: d.room.boardID, Reason: "revoked"}.encode())
@@ -145,6 +164,10 @@ func (d *delivery) admit(sub *subscription) {
 		}
 	}
 	sub.socket.send(d.encode(frameKind{name: "subscribed"}))
+	// A client that was away, and compares only revisions, could come back to an equal one of another history.
+	if _, changedAt := d.room.hub.DB.Epoch(); time.Since(changedAt) < reloadAfterNewEpoch {
+		sub.socket.sendReload(d.encode(frameKind{name: "reload"}))
+	}
 	sub.answer <- true
 	nudge(d.room.presenceDue)
 }
@@ -153,10 +176,11 @@ func (d *delivery) admit(sub *subscription) {
 // start for one that was admitted while the signal was on its way.
 func (d *delivery) bringUpToDate(sub *subscription) {
 	c := d.change
-	if sub.rev >= d.check.Rev || sub.rev >= c.rev && !d.inDoubt {
+	current := sub.rev >= d.check.Rev || sub.rev >= c.rev && !d.inDoubt
+	if current && !d.newHistory {
 		return
 	}
-	complete := !d.inDoubt && !c.reload && c.from <= sub.rev && c.rev <= d.check.Rev
+	complete := !d.newHistory && !d.inDoubt && !c.reload && c.from <= sub.rev && c.rev <= d.check.Rev
 	if complete && sub.socket.offerChange(d.encode(frameKind{name: "changed", from: sub.rev, deltas: sub.deltas})) {
 		sub.rev = c.rev
 		return
@@ -171,6 +195,8 @@ func (d *delivery) encode(kind frameKind) []byte {
 		if kind.name == "changed" {
 			f.From, f.Rev = &kind.from, &d.change.rev
 			f.CardIDs, f.NoteIDs, f.CanvasIDs = d.change.cards, d.change.notes, d.change.canvases
+		} else {
+			f.Epoch = d.check.Epoch
 		}
 		if kind.deltas {
 			f.Cards, f.Counts = d.cards.Cards, d.cards.Counts

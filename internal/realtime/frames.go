@@ -31,6 +31,7 @@ type frame struct {
 	BoardID      int64            `json:"board_id,omitzero"`
 	From         *int64           `json:"from,omitzero"`
 	Rev          *int64           `json:"rev,omitzero"`
+	Epoch        string           `json:"epoch,omitzero"`
 	CardIDs      []int64          `json:"card_ids,omitzero"`
 	NoteIDs      []int64          `json:"note_ids,omitzero"`
 	CanvasIDs    []int64          `json:"canvas_ids,omitzero"`

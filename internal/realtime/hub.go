@@ -37,7 +37,7 @@ type Options struct {
 // Limits are left zero for their defaults.
 type Limits struct {
 	AuthTimeout     time.Duration // for the first frame; 5 s
-	Heartbeat       time.Duration // 25 s
+	Heartbeat       time.Duration // 20 s
 	WriteTimeout    time.Duration // for one frame, after which the socket counts as stuck; 10 s
 	Unauthenticated int           // sockets waiting to authenticate; 1,024
 	Sockets         int           // in all, of which one user may have half; 20,000
@@ -68,7 +68,7 @@ type Hub struct {
 func Start(ctx context.Context, options Options) (*Hub, error) {
 	options.Limits = Limits{
 		AuthTimeout:     cmp.Or(options.Limits.AuthTimeout, 5*time.Second),
-		Heartbeat:       cmp.Or(options.Limits.Heartbeat, 25*time.Second),
+		Heartbeat:       cmp.Or(options.Limits.Heartbeat, 20*time.Second),
 		WriteTimeout:    cmp.Or(options.Limits.WriteTimeout, 10*time.Second),
 		Unauthenticated: cmp.Or(options.Limits.Unauthenticated, 1024),
 		Sockets:         cmp.Or(options.Limits.Sockets, 20_000),

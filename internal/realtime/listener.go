@@ -73,7 +73,10 @@ func (h *Hub) keepListening(conn *pgx.Conn) {
 // receive dispatches notifications until the connection fails. Silence could be a dead
 // network, so it is tested.
 func (h *Hub) receive(conn *pgx.Conn) error {
-	for {
+	for epoch, _ := h.DB.Epoch(); ; {
+		if now, _ := h.DB.Epoch(); now != epoch {
+			return errors.New("the database's history has changed")
+		}
 		quiet, cancel := context.WithTimeout(h.ctx, quietBeforeProbe)
 		_, err := h.next(quiet, conn)
 		cancel()

@@ -17,7 +17,9 @@ type room struct {
 
 	mu            sync.Mutex
 	subscriptions map[*subscription]struct{}
-	openedAt      int64 // the revision that its first subscriber started from
+	openedAt      int64  // the revision that its first subscriber started from
+	epoch         string // as it was last read
+	rev           int64  // likewise
 	pending       change
 	leases        []int64 // canvases whose lease changed hands
 	inDoubt       bool    // a signal may have been missed

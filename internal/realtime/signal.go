@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"example.com/laneway/internal/dbgen"
 )
 
 // A signal is a notification's payload, as db/functions writes it. It is only a hint
@@ -70,30 +72,30 @@ func (h *Hub) recheckEverything() {
 	for _, r := range h.rooms {
 		r.recheck()
 	}
-	byCredential := map[int64][]*socket{}
+	// After a failover a credential's id may be someone else's, so it counts only with its user.
+	held := map[*socket]dbgen.CredentialListStandingRow{}
 	var credentials []int64
 	for _, s := range h.authenticated() {
-		credential := s.credential.Load()
-		byCredential[credential] = append(byCredential[credential], s)
-		credentials = append(credentials, credential)
+		held[s] = dbgen.CredentialListStandingRow{ID: s.credential.Load(), UserID: s.user}
+		credentials = append(credentials, held[s].ID)
 	}
 	h.mu.Unlock()
 
 	ctx, cancel := context.WithTimeout(h.ctx, 5*time.Second)
 	defer cancel()
-	standing, err := h.DB.CredentialListStanding(ctx, credentials)
+	rows, err := h.DB.CredentialListStanding(ctx, credentials)
 	if err != nil {
 		return // a room checks for itself before it sends anything
 	}
-	slices.Sort(standing)
-	for credential, sockets := range byCredential {
-		_, stands := slices.BinarySearch(standing, credential)
-		for _, s := range sockets {
-			if stands {
-				s.sendOnce(userChangedFrame)
-			} else {
-				s.close(closeUnauthenticated, "signed out, or the token was revoked")
-			}
+	standing := make(map[dbgen.CredentialListStandingRow]bool, len(rows))
+	for _, row := range rows {
+		standing[row] = true
+	}
+	for s, credential := range held {
+		if standing[credential] {
+			s.sendOnce(userChangedFrame)
+		} else {
+			s.close(closeUnauthenticated, "signed out, or the token was revoked")
 		}
 	}
 }

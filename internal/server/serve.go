@@ -3,11 +3,14 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
 	"sync"
 	"time"
+
+	"example.com/laneway/internal/postgres"
 )
 
 const (
@@ -22,19 +25,21 @@ type ConnectionLimits struct {
 }
 
 // Serve answers requests and does background work until ctx ends, and then lets those in progress finish.
+// It does the same, and returns postgres.ErrNewerDatabase, when a later release migrates the database.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.serveMonitoring()()
 	server := s.httpServer(behindProxies(s.config.TrustedProxies, s.observe(s.handler)))
 	addLobby(server, cmp.Or(s.config.Connections.Waiting, 4096))
 
-	ctx, stop := context.WithCancel(ctx)
+	ctx, stop := context.WithCancelCause(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()
-	defer stop()
+	defer stop(nil)
 
 	if err := s.jobs.Start(ctx); err != nil {
 		return err
 	}
+	background.Go(func() { stop(s.watchDatabase(ctx)) })
 	background.Go(func() { s.trackers.Watch(ctx, s.jobs) })
 	background.Go(func() {
 		<-ctx.Done()
@@ -45,6 +50,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		s.drain(server)
 	})
 	if err := server.Serve(listener); ctx.Err() == nil {
+		return err
+	}
+	if err := context.Cause(ctx); errors.Is(err, postgres.ErrNewerDatabase) {
 		return err
 	}
 	return nil

@@ -70,11 +70,8 @@ type Server struct {
 
 // New migrates the database and connects to it. The caller must call Close.
 func New(ctx context.Context, config Config) (_ *Server, err error) {
-	if _, err := postgres.Migrate(ctx, config.DatabaseURL); err != nil {
-		return nil, err
-	}
 	s := &Server{config: config, gate: api.NewGate(config.Requests), outbound: outbound.NewClient(config.Outbound)}
-	if s.db, err = postgres.Open(ctx, config.DatabaseURL); err != nil {
+	if s.db, err = openDatabase(ctx, config); err != nil {
 		return nil, err
 	}
 	defer func() {
