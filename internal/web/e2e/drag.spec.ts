@@ -1,7 +1,7 @@
 import { expect, test } from "./harness";
 import { pointIn } from "./harness/screen";
 
-test("a refused move alone is taken back, and Retry sends it again", async ({ owner, open }) => {
+test("a refused move alone is taken back, with no Retry that would be refused again", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Doing: ["Anchor"], Done: [] });
   const screen = await open(owner, board.path);
 
@@ -17,10 +17,11 @@ test("a refused move alone is taken back, and Retry sends it again", async ({ ow
   await expect(screen.titles("To do")).toHaveText(["Alpha", "Beta"]);
   await expect(screen.titles("Done")).toHaveText(["Anchor"]);
   await expect(screen.count("Doing")).toHaveText("0");
+  await expect(screen.button("Retry")).toHaveCount(0);
 
-  await board.move("Anchor", "Doing");
-  await screen.button("Retry").click();
-  await expect.poll(() => board.titles("Doing")).toEqual(["Alpha", "Anchor"]);
+  await screen.dragTo("Alpha", "Doing");
+  await expect(screen.toasts()).not.toContainText("was not moved");
+  expect(await board.titles("Doing")).toEqual(["Alpha"]);
 });
 
 test("Escape, a release between columns and a drop in place send nothing", async ({ owner, open }) => {

@@ -16,7 +16,7 @@ test("a token made in the app drives the guide's example, until it is revoked", 
   await expectNoViolations(screen);
   await screen.button("Create token").click();
   const token = await screen.page.getByRole("textbox", { name: "API token" }).inputValue();
-  await screen.page.keyboard.press("Escape");
+  await screen.button("Done").click();
 
   expect(await sendBackLateCards(site.first.url, token, board.id)).toEqual(["Late"]);
   await expect(watcher.titles("To do")).toHaveText(["Late"]);

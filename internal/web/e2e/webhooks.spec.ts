@@ -41,7 +41,7 @@ test("an owner adds a webhook, sees a move delivered, and redelivers it", async 
   await screen.field("Address").fill(receiver.url);
   await screen.button("Create webhook").click();
   const secret = await screen.field("Signing secret").inputValue();
-  await screen.press("Escape");
+  await screen.button("Done").click();
   await expect(screen.field("Signing secret")).toBeHidden();
 
   await screen.button(`Deliveries to ${receiver.url}`).click();

@@ -1,13 +1,24 @@
 import type { Problem } from "./types";
+import { explainFields } from "./validation";
 
 /** A refused request. Its message is fit to show a person. */
 export class ApiError extends Error {
+  /** A sentence for each field that is to blame, by its name. */
+  readonly fields: Record<string, string>;
+
   constructor(
     /** The HTTP status, or 0 when no answer came. */
     readonly status: number,
     readonly problem?: Problem,
   ) {
-    super(problem ? describe(problem) : "The server cannot be reached.");
+    const fields = problem ? explainFields(problem) : {};
+    super(Object.values(fields).join(" ") || (problem?.detail ?? "The server cannot be reached."));
+    this.fields = fields;
+  }
+
+  /** Whether the same request may succeed later. */
+  get retryable(): boolean {
+    return this.status === 408 || !isRefusal(this);
   }
 }
 
@@ -15,11 +26,6 @@ export class ApiError extends Error {
 export class UnknownOutcome extends Error {
   override readonly name = "UnknownOutcome";
   override readonly message = "It is not known whether the change was saved. Check before you make it again.";
-}
-
-function describe({ detail, errors }: Problem): string {
-  const fields = errors?.map(({ location, message }) => `${location?.split(".").at(-1)}: ${message}`);
-  return fields?.length ? `${detail} (${fields.join("; ")})` : detail;
 }
 
 export function hasStatus(error: unknown, status: number): error is ApiError {

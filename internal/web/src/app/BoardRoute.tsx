@@ -1,6 +1,6 @@
-import { getRouteApi, Outlet, useNavigate } from "@tanstack/react-router";
+import { getRouteApi, Outlet } from "@tanstack/react-router";
 import { Archive } from "lucide-react";
-import { Suspense, useCallback, useState } from "react";
+import { Suspense, useState } from "react";
 import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
 import { hasStatus, isRefusal } from "@/api/problem";
@@ -21,6 +21,7 @@ import { BoardContext } from "./board-context";
 import { viewSpecOf } from "./board-search";
 import { NotFound } from "./NotFound";
 import { useBoardSearch } from "./use-board-search";
+import { useCardDialog } from "./use-card-dialog";
 
 const ArchivePanel = onDemand(
   async () => (await import("@/features/archive/ArchivePanel")).ArchivePanel,
@@ -46,11 +47,7 @@ const route = getRouteApi("/signed-in/boards/$boardId");
 export function BoardRoute() {
   const { boardId } = route.useParams();
   const [search, changeSearch] = useBoardSearch();
-  const navigate = useNavigate();
-  const openCard = useCallback(
-    (card?: number) => navigate({ to: ".", search: (rest) => ({ ...rest, card }) }),
-    [navigate],
-  );
+  const openCard = useCardDialog();
   const [gitHubOpen, setGitHubOpen] = useState(false);
   const [archiveOpen, setArchiveOpen] = useState(false);
   const [settingsOpen, setSettingsOpen] = useState(false);

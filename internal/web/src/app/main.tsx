@@ -1,3 +1,4 @@
+import "./older-browsers";
 import "@/ui/styles/index.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";

@@ -10,6 +10,7 @@ export function reportUnconfirmedWrites() {
     if (before > 0) return;
     toastId = toast({
       tone: "danger",
+      ongoing: true,
       title: "Not confirmed yet",
       detail: "The server has not said whether your change was saved. Keep this page open while it keeps asking.",
     });

@@ -42,7 +42,7 @@ export function PasswordDialog({ account, onClose }: AccountDialogProps) {
 
   async function save(field: (name: string) => string) {
     await changePassword({
-      current_password: field("current"),
+      current_password: field("current_password"),
       new_password: field("password"),
       keep_api_tokens: tokens === "keep",
     });
@@ -51,7 +51,7 @@ export function PasswordDialog({ account, onClose }: AccountDialogProps) {
   }
 
   return (
-    <Dialog title="Change your password" sticky onClose={onClose}>
+    <Dialog title="Change your password" onClose={onClose}>
       <Form submitLabel="Save" onSubmit={save} onCancel={onClose}>
         <CurrentPassword email={account.email} />
         <NewPassword label="New password" />
@@ -67,7 +67,8 @@ export function PasswordDialog({ account, onClose }: AccountDialogProps) {
 }
 
 export function ConnectDialog({ account: { email }, onClose }: AccountDialogProps) {
-  const connect = (field: (name: string) => string) => startSignOn({ connect: { email, password: field("current") } });
+  const connect = (field: (name: string) => string) =>
+    startSignOn({ connect: { email, password: field("current_password") } });
   return (
     <Dialog title="Connect single sign-on" onClose={onClose}>
       <Form submitLabel="Continue" onSubmit={connect} onCancel={onClose}>
@@ -86,7 +87,7 @@ function CurrentPassword({ email }: { email: string }) {
       <PasswordOwner email={email} />
       <Field
         label="Current password"
-        name="current"
+        name="current_password"
         type="password"
         autoComplete="current-password"
         required

@@ -26,6 +26,7 @@ export function NewPassword({ label, autoFocus }: { label: string; autoFocus?: b
       type="password"
       autoComplete="new-password"
       minLength={8}
+      maxLength={1000}
       hint="At least 8 characters."
       required
       autoFocus={autoFocus}

@@ -1,13 +1,13 @@
 import { useState } from "react";
 import type { Account } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
-import { CopyField } from "@/ui/controls/CopyField";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { Avatar } from "@/ui/display/Avatar";
 import { counted, formatMoment } from "@/ui/display/format";
 import { Row } from "@/ui/layout/Page";
 import { Dialog } from "@/ui/overlays/Dialog";
+import { SecretDialog } from "@/ui/overlays/SecretDialog";
 import { toast } from "@/ui/overlays/toasts";
 import { createResetLink, editAccount, handOverBoards } from "./accounts";
 import { PeopleSearch } from "./PeopleSearch";
@@ -18,23 +18,19 @@ export interface PersonDialogProps {
 }
 
 export function ResetDialog({ account: { id, name }, onClose }: PersonDialogProps) {
-  const [link, setLink] = useState<{ url: string; expires_at: string }>();
+  async function create() {
+    const { url, expires_at } = await createResetLink(id);
+    const note = `It works once, until ${formatMoment(expires_at)}, and is not shown again.`;
+    return { label: "Reset link", value: url, note };
+  }
+
   return (
-    <Dialog title={`Reset sign-in for ${name}`} onClose={onClose}>
-      {link ? (
-        <>
-          <CopyField label="Reset link" value={link.url} />
-          <p className="faint">It works once, until {formatMoment(link.expires_at)}, and is not shown again.</p>
-        </>
-      ) : (
-        <Form submitLabel="Create link" onSubmit={() => createResetLink(id).then(setLink)} onCancel={onClose}>
-          <p className="faint">
-            Whoever opens the link chooses a new way to sign in to this account, which ends the old ways and revokes its
-            API tokens. Until then, nothing changes.
-          </p>
-        </Form>
-      )}
-    </Dialog>
+    <SecretDialog title={`Reset sign-in for ${name}`} submitLabel="Create link" onCreate={create} onClose={onClose}>
+      <p className="faint">
+        Whoever opens the link chooses a new way to sign in to this account, which ends the old ways and revokes its API
+        tokens. Until then, nothing changes.
+      </p>
+    </SecretDialog>
   );
 }
 

@@ -1,6 +1,7 @@
 import { Archive, Ellipsis, GitBranch, Pencil, Settings, Webhook } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { archiveBoard, canManage, editBoard, restoreBoard } from "@/api/boards";
+import { useDraft } from "@/api/drafts";
 import type { Board } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { NameInput } from "@/ui/controls/NameInput";
@@ -20,6 +21,7 @@ interface Props {
 
 export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenWebhooks, children }: Props) {
   const [renaming, setRenaming] = useState(false);
+  const draft = useDraft<string>(`board.${board.id}.name`);
   const archive = () => attempt("The board was not archived", () => archiveBoard(board.id));
   const restore = () => attempt("The board was not restored", () => restoreBoard(board.id));
 
@@ -30,6 +32,7 @@ export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenW
         <NameInput
           label="Board name"
           name={board.name}
+          draft={draft}
           onSave={(name) => editBoard(board.id, { name })}
           onClose={() => setRenaming(false)}
         />

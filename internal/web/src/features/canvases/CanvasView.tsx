@@ -5,6 +5,7 @@ import { useState } from "react";
 import { useStore } from "zustand";
 import { canEdit, canManage } from "@/api/boards";
 import { archiveCanvas, canvasQuery, deleteCanvas, restoreCanvas } from "@/api/canvases";
+import { useDraft } from "@/api/drafts";
 import { hasStatus } from "@/api/problem";
 import { revisionsOf } from "@/api/revisions";
 import { useUser } from "@/api/session";
@@ -61,7 +62,11 @@ function OpenCanvas({ board, canvas, onOpenCard }: Props & { canvas: Canvas }) {
         <Link {...list} activeOptions={{ exact: true }} className="button icon-button" aria-label="All canvases">
           <ArrowLeft />
         </Link>
-        {editSession ? <EditingStatus editSession={editSession} /> : <ViewingStatus canvas={canvas} holder={holder} />}
+        {editSession ? (
+          <EditingStatus canvasId={canvas.id} editSession={editSession} />
+        ) : (
+          <ViewingStatus canvas={canvas} holder={holder} />
+        )}
         <HistoryButton
           revisions={revisionsOf({ kind: "canvas", ...canvas })}
           draw={(revision) => <Stage scene={sceneIn(revision)} />}
@@ -112,9 +117,10 @@ function ViewingStatus({ canvas, holder }: { canvas: Canvas; holder?: Person }) 
   );
 }
 
-function EditingStatus({ editSession }: { editSession: EditSession }) {
+function EditingStatus({ canvasId, editSession }: { canvasId: number; editSession: EditSession }) {
   const { title, isUnsaved, error } = useStore(editSession.state);
   const [renaming, setRenaming] = useState(false);
+  const draft = useDraft<string>(`canvas.${canvasId}.title`);
   const rename = async (typed: string) => {
     if ([...typed].length > 200) throw new Error("A title can have up to 200 characters.");
     editSession.rename(typed);
@@ -123,7 +129,7 @@ function EditingStatus({ editSession }: { editSession: EditSession }) {
     <>
       <h2 className="canvas-title truncate">
         {renaming ? (
-          <NameInput label="Title" name={title} onSave={rename} onClose={() => setRenaming(false)} />
+          <NameInput label="Title" name={title} draft={draft} onSave={rename} onClose={() => setRenaming(false)} />
         ) : (
           <button type="button" title="Rename" onClick={() => setRenaming(true)}>
             {title}

@@ -52,6 +52,7 @@ function ReasonForm({ card, onDone }: { card: Card; onDone(): void }) {
       >
         <Field
           label="Reason"
+          name="blocked_reason"
           placeholder="What is it waiting for?"
           autoComplete="off"
           ref={field}

@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, Lock, PinOff, Unlink } from "lucide-react";
 import { useState } from "react";
+import { useDraft } from "@/api/drafts";
 import type { Board, Card, Child, LocatedCard } from "@/api/types";
 import { placeOf } from "@/api/vocabulary";
 import { IconButton } from "@/ui/controls/Button";
@@ -116,6 +117,7 @@ function Unseen() {
 
 function Share({ parent, child, name, editable }: { parent: Card; child: Child; name: string; editable: boolean }) {
   const text = String(Number(child.share.toFixed(2)));
+  const draft = useDraft<string>(`card.${parent.id}.share.${child.id}`);
   if (!editable) return <span title="Share">{text}</span>;
   const failure = "The share was not changed";
   return (
@@ -131,6 +133,7 @@ function Share({ parent, child, name, editable }: { parent: Card; child: Child; 
         label={`Share of ${name}`}
         inputMode="numeric"
         value={text}
+        draft={draft}
         failure={failure}
         onSave={async (typed) => setShare(parent, child.id, parseShare(typed))}
       />

@@ -98,6 +98,7 @@ function Adding({ board, card }: Omit<FieldProps, "editable">) {
           value={title ?? ""}
           onChange={({ target: { value } }) => {
             setTyping(true);
+            if (write.isError) write.reset();
             setTitle(() => value || null);
           }}
           onKeyDown={(event) => {

@@ -1,10 +1,12 @@
 import { editCard } from "@/api/cards";
+import { useDraft } from "@/api/drafts";
 import { InlineInput } from "@/ui/controls/InlineInput";
 import { Value } from "./Property";
 import type { FieldProps } from "./use-field";
 
 export function Estimate({ card, editable }: FieldProps) {
   const text = String(card.estimate ?? "");
+  const draft = useDraft<string>(`card.${card.id}.estimate`);
   if (!editable) return <Value>{text}</Value>;
   return (
     <InlineInput
@@ -12,6 +14,7 @@ export function Estimate({ card, editable }: FieldProps) {
       placeholder="Add an estimate"
       inputMode="decimal"
       value={text}
+      draft={draft}
       failure="The estimate was not saved"
       onSave={async (typed) => editCard(card.id, { estimate: parseEstimate(typed) })}
     />

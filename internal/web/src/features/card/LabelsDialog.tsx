@@ -1,4 +1,5 @@
 import { Tag, Trash2 } from "lucide-react";
+import { useDraft } from "@/api/drafts";
 import { deleteLabel, editLabel } from "@/api/labels";
 import type { Board, Label } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
@@ -40,6 +41,7 @@ export function LabelsDialog({ board, onClose }: { board: Board; onClose(): void
 }
 
 function LabelRow({ label }: { label: Label }) {
+  const draft = useDraft<string>(`label.${label.id}.name`);
   const swatch = (
     <Button
       variant="ghost"
@@ -70,6 +72,7 @@ function LabelRow({ label }: { label: Label }) {
         label={`Name of ${label.name}`}
         value={label.name}
         maxLength={200}
+        draft={draft}
         failure="The label was not renamed"
         onSave={async (name) => name && editLabel(label, { name })}
       />

@@ -1,10 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { searchCards, useLocatedCard } from "@/api/card-lookup";
 import { editCard } from "@/api/cards";
 import { Button } from "@/ui/controls/Button";
 import { CardPicker } from "@/ui/controls/CardPicker";
-import { toast } from "@/ui/overlays/toasts";
+import { attempt } from "@/ui/overlays/toasts";
 import { unseenCard } from "./CardLink";
 import { Value, ValueButton } from "./Property";
 import { useLinkable } from "./tree";
@@ -13,10 +12,8 @@ import type { FieldProps } from "./use-field";
 export function Parent({ card, editable }: FieldProps) {
   const linkable = useLinkable(card);
   const parent = useLocatedCard(card.parent_id);
-  const link = useMutation({
-    mutationFn: (parent_id: number | null) => editCard(card.id, { parent_id }),
-    onError: (error) => toast({ tone: "danger", title: "The parent was not changed", detail: error.message }),
-  });
+  const link = (parent_id: number | null) =>
+    attempt("The parent was not changed", () => editCard(card.id, { parent_id }));
 
   const name = card.parent_id !== null ? (parent === null ? unseenCard : (parent?.title ?? "…")) : null;
   const shown = name && <span className="truncate">{name}</span>;
@@ -28,7 +25,7 @@ export function Parent({ card, editable }: FieldProps) {
       icon={X}
       onPress={() => {
         close();
-        link.mutate(null);
+        link(null);
       }}
     >
       Remove the parent
@@ -44,7 +41,7 @@ export function Parent({ card, editable }: FieldProps) {
       }
       search={searchCards}
       accept={linkable}
-      onPick={({ id }) => link.mutate(id)}
+      onPick={({ id }) => link(id)}
       footer={name ? removal : undefined}
     />
   );

@@ -6,6 +6,7 @@ import { counted, formatCount } from "@/ui/display/format";
 import { Notice } from "@/ui/display/Notice";
 import { ProgressBar } from "@/ui/display/ProgressBar";
 import { Skeleton } from "@/ui/layout/states";
+import { useRisk } from "@/ui/overlays/leave-guard";
 import { type Choices, formatNames } from "./choices";
 import { FieldRoles } from "./FieldRoles";
 import { NewColumns } from "./NewColumns";
@@ -25,6 +26,7 @@ export function Review({ file, first, onBack, onImported }: Props) {
   const [typedName, setName] = useState<string>();
   const query = usePreview(file, choices);
   const upload = useImport(file, onImported);
+  useRisk(upload.isPending || choices !== first || typedName !== undefined ? "input" : undefined);
 
   const preview = query.data;
   const name = typedName ?? (preview?.name || file.name.replace(/\.\w+$/, "").slice(0, 200));

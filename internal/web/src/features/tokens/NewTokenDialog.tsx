@@ -1,12 +1,10 @@
 import { useState } from "react";
 import type { Token } from "@/api/types";
-import { CopyField } from "@/ui/controls/CopyField";
 import { Field } from "@/ui/controls/Field";
-import { Form } from "@/ui/controls/Form";
 import { Select } from "@/ui/controls/Select";
 import { Row } from "@/ui/layout/Page";
-import { Dialog } from "@/ui/overlays/Dialog";
 import { optionsOf } from "@/ui/overlays/Menu";
+import { SecretDialog } from "@/ui/overlays/SecretDialog";
 import { createToken, scopeNames } from "./tokens";
 
 const lifetimes = [
@@ -19,33 +17,24 @@ const lifetimes = [
 export function NewTokenDialog({ onClose }: { onClose(): void }) {
   const [scope, setScope] = useState<Token["scope"]>("read");
   const [days, setDays] = useState(90);
-  const [secret, setSecret] = useState<string>();
 
-  const create = (field: (name: string) => string) => {
+  async function create(field: (name: string) => string) {
     const expires_at = days ? new Date(Date.now() + days * 86_400_000).toISOString() : undefined;
-    return createToken({ name: field("name"), scope, expires_at }).then(setSecret);
-  };
+    const value = await createToken({ name: field("name"), scope, expires_at });
+    return { label: "API token", value, note: "Copy it now: it is not shown again. Send it as a bearer token." };
+  }
 
   return (
-    <Dialog title="New API token" onClose={onClose}>
-      {secret ? (
-        <>
-          <CopyField label="API token" value={secret} />
-          <p className="faint">Copy it now: it is not shown again. Send it as a bearer token.</p>
-        </>
-      ) : (
-        <Form submitLabel="Create token" onSubmit={create} onCancel={onClose}>
-          <Field label="Name" name="name" hint="What will use it" required maxLength={200} autoFocus />
-          <ul className="rows">
-            <Row name="Access">
-              <Select label="Access" options={optionsOf(scopeNames)} value={scope} onChange={setScope} />
-            </Row>
-            <Row name="Expires">
-              <Select label="Expires" options={lifetimes} value={days} onChange={setDays} />
-            </Row>
-          </ul>
-        </Form>
-      )}
-    </Dialog>
+    <SecretDialog title="New API token" submitLabel="Create token" onCreate={create} onClose={onClose}>
+      <Field label="Name" name="name" hint="What will use it" required maxLength={200} autoFocus />
+      <ul className="rows">
+        <Row name="Access">
+          <Select label="Access" options={optionsOf(scopeNames)} value={scope} onChange={setScope} />
+        </Row>
+        <Row name="Expires">
+          <Select label="Expires" options={lifetimes} value={days} onChange={setDays} />
+        </Row>
+      </ul>
+    </SecretDialog>
   );
 }

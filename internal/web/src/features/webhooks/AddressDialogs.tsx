@@ -1,33 +1,20 @@
-import { useState } from "react";
 import type { Webhook } from "@/api/types";
-import { CopyField } from "@/ui/controls/CopyField";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { Dialog } from "@/ui/overlays/Dialog";
+import { SecretDialog } from "@/ui/overlays/SecretDialog";
 import { createWebhook, editWebhook } from "./webhooks";
 
 export function NewWebhookDialog({ boardId, onClose }: { boardId: number; onClose(): void }) {
-  const [secret, setSecret] = useState<string>();
+  const create = async (field: (name: string) => string) => ({
+    label: "Signing secret",
+    value: await createWebhook(boardId, field("url")),
+    note: "Copy this secret now: it is not shown again. With it, any Standard Webhooks library can check that a request came from here.",
+  });
   return (
-    <Dialog title="New webhook" onClose={onClose}>
-      {secret ? (
-        <>
-          <CopyField label="Signing secret" value={secret} />
-          <p className="faint">
-            Copy this secret now: it is not shown again. With it, any Standard Webhooks library can check that a request
-            came from here.
-          </p>
-        </>
-      ) : (
-        <Form
-          submitLabel="Create webhook"
-          onCancel={onClose}
-          onSubmit={(field) => createWebhook(boardId, field("url")).then(setSecret)}
-        >
-          <AddressField hint="Each card event is posted here as JSON." />
-        </Form>
-      )}
-    </Dialog>
+    <SecretDialog title="New webhook" submitLabel="Create webhook" onCreate={create} onClose={onClose}>
+      <AddressField hint="Each card event is posted here as JSON." />
+    </SecretDialog>
   );
 }
 

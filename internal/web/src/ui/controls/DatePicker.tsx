@@ -1,8 +1,10 @@
 import { parseDate } from "@internationalized/date";
 import { ChevronLeft, ChevronRight, X } from "lucide-react";
+import { useRef } from "react";
 import { Calendar, CalendarCell, CalendarGrid, Heading } from "react-aria-components";
 import { Popup, type PopupProps } from "@/ui/overlays/Popup";
 import { Button, IconButton } from "./Button";
+import { useOnUnmount } from "./use-on-unmount";
 import "./date-picker.css";
 
 interface Props {
@@ -31,7 +33,16 @@ export function DatePicker({ trigger, label, onChange, ...dates }: Props & Popup
   );
 }
 
-function Choices({ value, today, onChange }: Props) {
+function Choices({ value, today, onChange: save }: Props) {
+  /** A whole date that was typed and not yet set. Leaving sets it. */
+  const typed = useRef<string>(undefined);
+  useOnUnmount(() => typed.current && typed.current !== value && save(typed.current));
+
+  function onChange(date: string | null) {
+    typed.current = undefined;
+    save(date);
+  }
+
   return (
     <>
       <div className="date-picker">
@@ -46,10 +57,13 @@ function Choices({ value, today, onChange }: Props) {
             name="date"
             className="input"
             aria-label="Date"
-            min="1000-01-01"
+            min="1900-01-01"
             max="9999-12-31"
             required
             defaultValue={value ?? ""}
+            onChange={({ target }) => {
+              typed.current = target.validity.valid ? target.value : undefined;
+            }}
           />
           <Button type="submit">Set</Button>
         </form>

@@ -1,24 +1,26 @@
-import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { pressed } from "@/ui/keyboard/keys";
-import { toast } from "@/ui/overlays/toasts";
 import { useReturnFocus } from "@/ui/overlays/use-return-focus";
+import { type InPlaceEdit, useInPlaceEdit } from "./use-in-place-edit";
 
-interface Props {
+interface Props extends Pick<InPlaceEdit, "draft" | "onSave"> {
   label: string;
+  /** Absent when the name is for something new. */
   name?: string;
-  onSave(name: string): Promise<unknown>;
   onClose(): void;
 }
 
-/** Edits a name in place. Enter or leaving saves it, Escape gives up, and a refused name stays in the field. */
-export function NameInput({ label, name = "", onSave, onClose }: Props) {
+/** A field that takes a name's place until it is saved. A blank name changes nothing. */
+export function NameInput({ label, name = "", draft, onSave, onClose }: Props) {
   const input = useRef<HTMLInputElement>(null);
   useReturnFocus(input, "button");
-  const save = useMutation({
-    mutationFn: onSave,
-    onSuccess: onClose,
-    onError: (error) => toast({ tone: "danger", title: "The name was not saved", detail: error.message }),
+  const edit = useInPlaceEdit({
+    value: name,
+    draft,
+    failure: `The ${label.toLowerCase()} was not saved`,
+    onSave: async (typed) => typed && onSave(typed),
+    onDone: onClose,
+    creates: name === "",
   });
 
   useEffect(() => {
@@ -30,31 +32,21 @@ export function NameInput({ label, name = "", onSave, onClose }: Props) {
     return () => cancelAnimationFrame(frame);
   }, []);
 
-  function finish(typed: string) {
-    if (save.isPending || save.isSuccess) return;
-    if (typed.trim() === "" || typed.trim() === name) onClose();
-    else save.mutate(typed.trim());
-  }
-
   return (
     <input
+      {...edit.input}
       ref={input}
       className="input name-input"
       aria-label={label}
       placeholder={label}
-      defaultValue={name}
-      readOnly={save.isPending}
-      onBlur={(event) => finish(event.currentTarget.value)}
+      readOnly={edit.isSaving}
+      onBlur={() => edit.isRefused || edit.save()}
       onKeyDown={(event) => {
-        if (pressed(event, "Enter")) {
-          // Or it would also press the button that gets the focus back.
-          event.preventDefault();
-          finish(event.currentTarget.value);
-        }
-        if (pressed(event, "Escape")) {
-          event.currentTarget.value = name;
-          onClose();
-        }
+        if (pressed(event, "Escape")) onClose();
+        if (!pressed(event, "Enter")) return;
+        // Or it would also press the button that gets the focus back.
+        event.preventDefault();
+        edit.save();
       }}
     />
   );

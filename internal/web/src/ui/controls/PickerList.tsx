@@ -1,6 +1,7 @@
 import { Check } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, use, useId, useState } from "react";
 import { pressed } from "@/ui/keyboard/keys";
+import { FormContext } from "./form-context";
 import { useAutoFocus } from "./use-auto-focus";
 import "./picker.css";
 
@@ -34,12 +35,18 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
   const field = useAutoFocus();
   const [activeKey, setActiveKey] = useState<PickerRow["key"]>();
   const active = rows.find(({ key }) => key === activeKey) ?? rows[0];
+  const { noteEdit } = use(FormContext);
+
+  function pick(row: PickerRow) {
+    noteEdit();
+    row.pick();
+  }
 
   function steer(event: KeyboardEvent) {
     if (!active || event.nativeEvent.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) setActiveKey(rows.at((rows.indexOf(active) + step) % rows.length)?.key);
-    else if (pressed(event, "Enter") && !stale) active.pick();
+    else if (pressed(event, "Enter") && !stale) pick(active);
     else return;
     event.preventDefault();
   }
@@ -85,7 +92,7 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
             aria-selected={row.ticked}
             data-focused={row === active || undefined}
             onPointerMove={() => setActiveKey(row.key)}
-            onClick={row.pick}
+            onClick={() => pick(row)}
           >
             {row.mark}
             <span className="truncate picker-name">{row.name}</span>

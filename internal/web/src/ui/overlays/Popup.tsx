@@ -1,5 +1,6 @@
 import { type ReactNode, use } from "react";
 import { DialogTrigger, OverlayTriggerStateContext, Popover } from "react-aria-components";
+import { RiskContext } from "./leave-guard";
 import "@/ui/controls/picker.css";
 
 export interface PopupProps {
@@ -18,7 +19,10 @@ export function Popup({ trigger, label, children }: PopupProps & ContentProps) {
     <DialogTrigger>
       {trigger}
       <Popover className="popover popup" placement="bottom start" offset={4} aria-label={label}>
-        <Content>{children}</Content>
+        {/* It closes apart from the dialog under it, so what is typed in it keeps a draft or saves itself. */}
+        <RiskContext value={null}>
+          <Content>{children}</Content>
+        </RiskContext>
       </Popover>
     </DialogTrigger>
   );

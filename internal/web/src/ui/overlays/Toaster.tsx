@@ -4,7 +4,7 @@ import { createPortal } from "react-dom";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { dismissToast, type Toast, useToasts } from "./toasts";
 
-const shownForMs = 6_000;
+const shownForMs = { plain: 6_000, danger: 15_000 };
 
 export function Toaster() {
   const { toasts } = useToasts();
@@ -30,12 +30,22 @@ export function Toaster() {
   );
 }
 
-function ToastView({ id, title, detail, tone, action, held }: Toast & { id: number; held: boolean }) {
+function ToastView({ id, title, detail, tone, ongoing, action, held }: Toast & { id: number; held: boolean }) {
+  // A failure must not come and go while nobody is looking, so its time starts with their next move.
+  const [noticed, setNoticed] = useState(tone !== "danger");
   useEffect(() => {
-    if (held || tone === "danger") return;
-    const timer = setTimeout(() => dismissToast(id), shownForMs);
+    if (noticed) return;
+    const listening = new AbortController();
+    for (const type of ["pointermove", "pointerdown", "keydown"])
+      addEventListener(type, () => setNoticed(true), { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, [noticed]);
+
+  useEffect(() => {
+    if (held || ongoing || !noticed) return;
+    const timer = setTimeout(() => dismissToast(id), shownForMs[tone ?? "plain"]);
     return () => clearTimeout(timer);
-  }, [id, tone, held]);
+  }, [id, tone, ongoing, held, noticed]);
 
   return (
     <div className="toast" data-tone={tone}>

@@ -3,8 +3,10 @@ import { create } from "zustand";
 export interface Toast {
   title: string;
   detail?: string;
-  /** A danger toast stays until it is dismissed; the others leave on their own. */
+  /** A danger toast waits for the person to be at the page, and then stays longer. */
   tone?: "danger";
+  /** It tells of something that is still going on, so it stays until it is dismissed. */
+  ongoing?: boolean;
   action?: { label: string; run(): void };
 }
 
@@ -16,12 +18,20 @@ export const useToasts = create<{ toasts: (Toast & { id: number })[] }>(() => ({
 /** Shows a toast, and returns its id. */
 export function toast(message: Toast): number {
   const id = ++lastId;
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, { ...message, id }].slice(-mostShown) }));
+  const repeats = ({ tone, title, detail, action }: Toast) =>
+    tone === "danger" && !action && title === message.title && detail === message.detail;
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((shown) => !repeats(shown)), { ...message, id }].slice(-mostShown),
+  }));
   return id;
 }
 
 export function dismissToast(id: number) {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
+}
+
+export function dismissTitled(title: string) {
+  for (const shown of useToasts.getState().toasts) if (shown.title === title) dismissToast(shown.id);
 }
 
 /** Leaves a toast standing, without its button. */
@@ -31,10 +41,22 @@ export function withdrawAction(id: number) {
   }));
 }
 
-/** Runs a write that has no form of its own. If it fails, a toast titled `failure` gives the reason and Retry. */
+/** Whether an error says that the same request may succeed later, as the API's do. */
+export const canRetry = (error: Error) => "retryable" in error && error.retryable === true;
+
+/**
+ * Runs a write that has no form of its own. If it fails, a toast titled `failure` gives the reason, and Retry where
+ * that can help. If it succeeds, earlier toasts with that title are no longer true, and leave.
+ */
 export function attempt(failure: string, write: () => Promise<unknown>): void {
-  write().catch((error: Error) => {
-    const action = { label: "Retry", run: () => attempt(failure, write) };
-    toast({ tone: "danger", title: failure, detail: error.message, action });
-  });
+  const outdated = useToasts.getState().toasts.filter(({ title }) => title === failure);
+  write().then(
+    () => {
+      for (const { id } of outdated) dismissToast(id);
+    },
+    (error: Error) => {
+      const action = canRetry(error) ? { label: "Retry", run: () => attempt(failure, write) } : undefined;
+      toast({ tone: "danger", title: failure, detail: error.message, action });
+    },
+  );
 }

@@ -2,6 +2,7 @@ import { Archive, ArrowLeft, ArrowRight, Ellipsis, Gauge, Pencil, Plus } from "l
 import { useState } from "react";
 import { canEdit } from "@/api/boards";
 import { archiveColumn, editColumn, moveColumn, restoreColumn } from "@/api/columns";
+import { useDraft } from "@/api/drafts";
 import type { Anchor, Board, Column } from "@/api/types";
 import { kindNames } from "@/api/vocabulary";
 import { useDragHandle } from "@/features/board/drag/drag-state";
@@ -28,6 +29,7 @@ interface Props {
 export function ColumnHeader({ board, column, count, total, onAddCard }: Props) {
   const editable = canEdit(board);
   const [renaming, setRenaming] = useState(false);
+  const draft = useDraft<string>(`column.${column.id}.name`);
   const [settingsOpen, setSettingsOpen] = useState(false);
   const handle = useDragHandle({ kind: "column", column }, editable);
 
@@ -37,6 +39,7 @@ export function ColumnHeader({ board, column, count, total, onAddCard }: Props) 
         <NameInput
           label="Column name"
           name={column.name}
+          draft={draft}
           onSave={(name) => editColumn(column, { name })}
           onClose={() => setRenaming(false)}
         />
