@@ -1,5 +1,5 @@
 -- name: RevisionList :many
-SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
+SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
 LEFT JOIN users u ON u.id = r.saved_by
@@ -8,7 +8,7 @@ ORDER BY r.version DESC
 LIMIT @page_size;
 
 -- name: RevisionGet :one
-SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
+SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
 LEFT JOIN users u ON u.id = r.saved_by
@@ -19,3 +19,6 @@ SELECT r.title, r.body
 FROM all_revisions r JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
 WHERE r.kind = @kind AND r.subject_id = @subject_id
 ORDER BY r.version DESC LIMIT 1;
+
+-- name: RevisionSetAside :exec
+SELECT set_text_aside(@actor, @kind, @subject_id, @replaced, sqlc.narg(title), sqlc.narg(body));

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/markdown"
+	"example.com/laneway/internal/postgres"
 )
 
 // MaxTextBody fits a request with 1 MB of text, since JSON can spell a byte in six.
@@ -24,12 +26,29 @@ type Clash struct {
 
 // Piece is a stretch of a body: settled text, or a clash.
 type Piece struct {
-	Text  string `json:"text" doc:"For a clash, mine and then theirs"`
+	Text  string `json:"text" doc:"For a clash, both sides"`
 	Clash *Clash `json:"clash,omitempty"`
 }
 
 // Text is what a save of a card or a note carries. Nil leaves a part alone.
-type Text struct{ Title, Body *string }
+type Text struct {
+	Title *string `json:"title,omitempty" minLength:"1" maxLength:"1000"`
+	Body  *string `json:"body,omitempty" maxLength:"1000000" doc:"A note's body, or a card's description"`
+}
+
+// MergeOptions is embedded in the body of a save that merges.
+type MergeOptions struct {
+	Base     *Text `json:"base,omitempty" doc:"What the edit started from, where that is not the text of version. Whoever typed on during a save that merged gives the text that they sent."`
+	SetAside *Text `json:"set_aside,omitempty" doc:"Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen"`
+}
+
+// CheckSave is CheckMarkdown for a save's body, and for what it sets aside.
+func (o MergeOptions) CheckSave(ctx context.Context, db *postgres.DB, touches postgres.Touches, body *string) error {
+	if err := CheckMarkdown(ctx, db, touches, body); err != nil || o.SetAside == nil {
+		return err
+	}
+	return CheckMarkdown(ctx, db, touches, o.SetAside.Body)
+}
 
 func refuseMarkdown(err error) error {
 	if errors.Is(err, markdown.ErrTooLong) || errors.Is(err, markdown.ErrTooComplex) {
@@ -41,6 +60,8 @@ func refuseMarkdown(err error) error {
 // A Merge is one save's merge with whatever was saved since the version that it started from.
 // Use it through SaveMerging.
 type Merge struct {
+	MergeOptions
+
 	Kind        string // "card" or "note"
 	ID, Version int64
 	Mine        Text
@@ -58,6 +79,24 @@ type bodyMerge struct {
 	err    error
 }
 
+// PlainVersion is the version at which Mine can be saved as it is. With a Base there is none, and it is 0.
+func (m *Merge) PlainVersion() int64 {
+	if m.Base != nil {
+		return 0
+	}
+	return m.Version
+}
+
+// Finish follows the write that succeeded, which found the text at that version.
+func (m *Merge) Finish(ctx context.Context, q *dbgen.Queries, version int64) error {
+	if m.SetAside == nil {
+		return nil
+	}
+	return q.RevisionSetAside(ctx, dbgen.RevisionSetAsideParams{
+		Actor: UserID(ctx), Kind: m.Kind, SubjectID: m.ID, Replaced: version, Title: m.SetAside.Title, Body: m.SetAside.Body,
+	})
+}
+
 // With merges with the current text. If that cannot be done it returns stale, with any clashes added.
 func (m *Merge) With(ctx context.Context, q *dbgen.Queries, theirs Text, stale *Problem) (_ Text, err error) {
 	if !m.prepared {
@@ -70,6 +109,9 @@ func (m *Merge) With(ctx context.Context, q *dbgen.Queries, theirs Text, stale *
 		}
 		if err != nil {
 			return Text{}, err
+		}
+		if m.Base != nil {
+			row.Title, row.Body = *cmp.Or(m.Base.Title, &row.Title), *cmp.Or(m.Base.Body, &row.Body)
 		}
 		m.base = &row
 	}

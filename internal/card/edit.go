@@ -10,6 +10,8 @@ import (
 )
 
 type CardPatch struct {
+	api.MergeOptions
+
 	Version       *int64                 `json:"version,omitempty" example:"1" doc:"The version that the edit started from. Title and description need it, or If-Match."`
 	Merge         bool                   `json:"merge,omitempty" doc:"If that version is stale, merge with what was saved since: the description by blocks, and the title as one"`
 	Title         api.Optional[string]   `json:"title,omitzero" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
@@ -45,10 +47,13 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 	}
 	touches := api.Touches(ctx, "cards", in.ID).And("cards", listOf(in.Body.ParentID.Value)...).
 		WithTrees(in.Body.ParentID.Sent || in.Body.Share.Sent)
-	if err := api.CheckMarkdown(ctx, h.db, touches, in.Body.Description.Value); err != nil {
+	if err := in.Body.CheckSave(ctx, h.db, touches, in.Body.Description.Value); err != nil {
 		return nil, err
 	}
 	merge := in.merge(versions)
+	if merge == nil && in.Body.MergeOptions != (api.MergeOptions{}) {
+		return nil, api.Invalid("base and set_aside need merge to be true, and one version.")
+	}
 	var apply postgres.Command = func(ctx context.Context, q *dbgen.Queries) error { return in.apply(ctx, q, versions, merge) }
 	return api.SaveMerging(ctx, h.db, merge, func() (*cardOutput, error) { return h.write(ctx, touches, apply) })
 }
@@ -62,7 +67,7 @@ func (in *editInput) merge(versions []int64) *api.Merge {
 	if in.Body.Description.Sent && mine.Body == nil {
 		mine.Body = new("")
 	}
-	return &api.Merge{Kind: "card", ID: in.ID, Version: versions[0], Mine: mine}
+	return &api.Merge{MergeOptions: in.Body.MergeOptions, Kind: "card", ID: in.ID, Version: versions[0], Mine: mine}
 }
 
 func textOf(card api.CardDetail) api.Text {
@@ -71,7 +76,15 @@ func textOf(card api.CardDetail) api.Text {
 
 func (in *editInput) apply(ctx context.Context, q *dbgen.Queries, versions []int64, merge *api.Merge) error {
 	write := func(patch CardPatch, versions []int64) (bool, error) {
-		return q.CardEdit(ctx, dbgen.CardEditParams{Actor: api.UserID(ctx), CardID: in.ID, Patch: api.JSON(patch), Versions: versions})
+		patch.MergeOptions = api.MergeOptions{}
+		written, err := q.CardEdit(ctx, dbgen.CardEditParams{Actor: api.UserID(ctx), CardID: in.ID, Patch: api.JSON(patch), Versions: versions})
+		if err != nil || !written || merge == nil {
+			return written, err
+		}
+		return true, merge.Finish(ctx, q, versions[0])
+	}
+	if merge != nil {
+		versions = []int64{merge.PlainVersion()}
 	}
 	if written, err := write(in.Body, versions); err != nil || written {
 		return err

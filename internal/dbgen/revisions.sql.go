@@ -11,7 +11,7 @@ import (
 )
 
 const revisionGet = `-- name: RevisionGet :one
-SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
+SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = $1
 LEFT JOIN users u ON u.id = r.saved_by
@@ -32,6 +32,7 @@ type RevisionGetRow struct {
 	SavedBy     *int64
 	SavedByName string
 	SavedAt     time.Time
+	SetAside    bool
 }
 
 func (q *Queries) RevisionGet(ctx context.Context, arg RevisionGetParams) (RevisionGetRow, error) {
@@ -49,6 +50,7 @@ func (q *Queries) RevisionGet(ctx context.Context, arg RevisionGetParams) (Revis
 		&i.SavedBy,
 		&i.SavedByName,
 		&i.SavedAt,
+		&i.SetAside,
 	)
 	return i, err
 }
@@ -79,7 +81,7 @@ func (q *Queries) RevisionGetLatest(ctx context.Context, arg RevisionGetLatestPa
 }
 
 const revisionList = `-- name: RevisionList :many
-SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
+SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
 JOIN members m ON m.board_id = r.board_id AND m.user_id = $1
 LEFT JOIN users u ON u.id = r.saved_by
@@ -102,6 +104,7 @@ type RevisionListRow struct {
 	SavedBy     *int64
 	SavedByName string
 	SavedAt     time.Time
+	SetAside    bool
 }
 
 func (q *Queries) RevisionList(ctx context.Context, arg RevisionListParams) ([]RevisionListRow, error) {
@@ -125,6 +128,7 @@ func (q *Queries) RevisionList(ctx context.Context, arg RevisionListParams) ([]R
 			&i.SavedBy,
 			&i.SavedByName,
 			&i.SavedAt,
+			&i.SetAside,
 		); err != nil {
 			return nil, err
 		}
@@ -134,4 +138,29 @@ func (q *Queries) RevisionList(ctx context.Context, arg RevisionListParams) ([]R
 		return nil, err
 	}
 	return items, nil
+}
+
+const revisionSetAside = `-- name: RevisionSetAside :exec
+SELECT set_text_aside($1, $2, $3, $4, $5, $6)
+`
+
+type RevisionSetAsideParams struct {
+	Actor     int64
+	Kind      string
+	SubjectID int64
+	Replaced  int64
+	Title     *string
+	Body      *string
+}
+
+func (q *Queries) RevisionSetAside(ctx context.Context, arg RevisionSetAsideParams) error {
+	_, err := q.db.Exec(ctx, revisionSetAside,
+		arg.Actor,
+		arg.Kind,
+		arg.SubjectID,
+		arg.Replaced,
+		arg.Title,
+		arg.Body,
+	)
+	return err
 }

@@ -8,6 +8,8 @@ import (
 )
 
 type NoteSave struct {
+	api.MergeOptions
+
 	Version int64   `json:"version" example:"1" doc:"The version that the edit started from"`
 	Title   *string `json:"title,omitempty" minLength:"1" maxLength:"200" doc:"Left alone if omitted, as is the body"`
 	Body    *string `json:"body,omitempty" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
@@ -28,16 +30,20 @@ func (h handlers) registerSave(to *api.API) {
 }
 
 func (h handlers) save(ctx context.Context, in *saveInput) (*api.Reply[Note], error) {
-	if err := api.CheckMarkdown(ctx, h.db, api.Touches(ctx, "notes", in.ID), in.Body.Body); err != nil {
+	if err := in.Body.CheckSave(ctx, h.db, api.Touches(ctx, "notes", in.ID), in.Body.Body); err != nil {
 		return nil, err
 	}
 	mine := api.Text{Title: in.Body.Title, Body: in.Body.Body}
-	merge := api.Merge{Kind: "note", ID: in.ID, Version: in.Body.Version, Mine: mine}
+	merge := api.Merge{MergeOptions: in.Body.MergeOptions, Kind: "note", ID: in.ID, Version: in.Body.Version, Mine: mine}
 	save := func(ctx context.Context, q *dbgen.Queries) error {
 		write := func(version int64, text api.Text) (bool, error) {
-			return q.NoteSave(ctx, dbgen.NoteSaveParams{Actor: api.UserID(ctx), NoteID: in.ID, Version: version, Title: text.Title, Body: text.Body})
+			written, err := q.NoteSave(ctx, dbgen.NoteSaveParams{Actor: api.UserID(ctx), NoteID: in.ID, Version: version, Title: text.Title, Body: text.Body})
+			if err != nil || !written {
+				return false, err
+			}
+			return true, merge.Finish(ctx, q, version)
 		}
-		if written, err := write(in.Body.Version, mine); err != nil || written {
+		if written, err := write(merge.PlainVersion(), mine); err != nil || written {
 			return err
 		}
 

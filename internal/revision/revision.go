@@ -20,6 +20,7 @@ type RevisionSummary struct {
 	SavedBy     *int64    `json:"saved_by"`
 	SavedByName string    `json:"saved_by_name" doc:"Empty if not known"`
 	SavedAt     time.Time `json:"saved_at"`
+	SetAside    bool      `json:"set_aside" doc:"It was never the current text: a save kept it, as the side of a clash that was not chosen or as a draft that it replaced"`
 }
 
 type Revision struct {
@@ -82,6 +83,6 @@ func (s subject) list(ctx context.Context, in *listInput) (*api.Reply[RevisionPa
 
 func (s subject) get(ctx context.Context, in *getInput) (*api.Reply[Revision], error) {
 	row, err := s.db.RevisionGet(ctx, dbgen.RevisionGetParams{UserID: api.UserID(ctx), Kind: s.kind, SubjectID: in.ID, Version: in.Version})
-	summary := RevisionSummary{Version: row.Version, Title: row.Title, SavedBy: row.SavedBy, SavedByName: row.SavedByName, SavedAt: row.SavedAt}
+	summary := RevisionSummary{Version: row.Version, Title: row.Title, SavedBy: row.SavedBy, SavedByName: row.SavedByName, SavedAt: row.SavedAt, SetAside: row.SetAside}
 	return api.Answer(Revision{RevisionSummary: summary, Body: row.Body}, api.OrNotFound(err, "revision"))
 }

@@ -1713,6 +1713,9 @@ type CardPage struct {
 
 // CardPatch defines model for CardPatch.
 type CardPatch struct {
+	// Base What the edit started from, where that is not the text of version. Whoever typed on during a save that merged gives the text that they sent.
+	Base *Text `json:"base,omitempty"`
+
 	// Blocked False also drops the reason
 	Blocked *bool `json:"blocked,omitempty"`
 
@@ -1729,6 +1732,9 @@ type CardPatch struct {
 
 	// ParentID A card on any board where the caller is an editor
 	ParentID nullable.Nullable[int64] `json:"parent_id,omitempty"`
+
+	// SetAside Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen
+	SetAside *Text `json:"set_aside,omitempty"`
 
 	// Share Needs the editor role on the parent's board. Null returns it to the even split.
 	Share nullable.Nullable[int32] `json:"share,omitempty"`
@@ -3052,8 +3058,14 @@ type NoteList struct {
 
 // NoteSave defines model for NoteSave.
 type NoteSave struct {
+	// Base What the edit started from, where that is not the text of version. Whoever typed on during a save that merged gives the text that they sent.
+	Base *Text `json:"base,omitempty"`
+
 	// Body GitHub-flavoured Markdown, up to 1 MB
 	Body *string `json:"body,omitempty"`
+
+	// SetAside Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen
+	SetAside *Text `json:"set_aside,omitempty"`
 
 	// Title Left alone if omitted, as is the body
 	Title *string `json:"title,omitempty"`
@@ -3144,7 +3156,7 @@ type Person struct {
 type Piece struct {
 	Clash *Clash `json:"clash,omitempty"`
 
-	// Text For a clash, mine and then theirs
+	// Text For a clash, both sides
 	Text string `json:"text"`
 }
 
@@ -3224,7 +3236,10 @@ type Revision struct {
 
 	// SavedByName Empty if not known
 	SavedByName string `json:"saved_by_name"`
-	Title       string `json:"title"`
+
+	// SetAside It was never the current text: a save kept it, as the side of a clash that was not chosen or as a draft that it replaced
+	SetAside bool   `json:"set_aside"`
+	Title    string `json:"title"`
 
 	// Version Examples: 3
 	Version int64 `json:"version"`
@@ -3243,7 +3258,10 @@ type RevisionSummary struct {
 
 	// SavedByName Empty if not known
 	SavedByName string `json:"saved_by_name"`
-	Title       string `json:"title"`
+
+	// SetAside It was never the current text: a save kept it, as the side of a clash that was not chosen or as a draft that it replaced
+	SetAside bool   `json:"set_aside"`
+	Title    string `json:"title"`
 
 	// Version Examples: 3
 	Version int64 `json:"version"`
@@ -3333,6 +3351,13 @@ type Stage struct {
 
 // StageKind defines model for Stage.Kind.
 type StageKind string
+
+// Text defines model for Text.
+type Text struct {
+	// Body A note's body, or a card's description
+	Body  *string `json:"body,omitempty"`
+	Title *string `json:"title,omitempty"`
+}
 
 // TimeZoneList defines model for TimeZoneList.
 type TimeZoneList struct {

@@ -2317,6 +2317,8 @@ export interface components {
             rev: number;
         };
         CardPatch: {
+            /** @description What the edit started from, where that is not the text of version. Whoever typed on during a save that merged gives the text that they sent. */
+            base?: components["schemas"]["Text"];
             /** @description False also drops the reason */
             blocked?: boolean;
             /** @description Giving one blocks the card */
@@ -2334,6 +2336,8 @@ export interface components {
              * @description A card on any board where the caller is an editor
              */
             parent_id?: number | null;
+            /** @description Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen */
+            set_aside?: components["schemas"]["Text"];
             /**
              * Format: int32
              * @description Needs the editor role on the parent's board. Null returns it to the even split.
@@ -3681,8 +3685,12 @@ export interface components {
             notes: components["schemas"]["NoteSummary"][];
         };
         NoteSave: {
+            /** @description What the edit started from, where that is not the text of version. Whoever typed on during a save that merged gives the text that they sent. */
+            base?: components["schemas"]["Text"];
             /** @description GitHub-flavoured Markdown, up to 1 MB */
             body?: string;
+            /** @description Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen */
+            set_aside?: components["schemas"]["Text"];
             /** @description Left alone if omitted, as is the body */
             title?: string;
             /**
@@ -3770,7 +3778,7 @@ export interface components {
         };
         Piece: {
             clash?: components["schemas"]["Clash"];
-            /** @description For a clash, mine and then theirs */
+            /** @description For a clash, both sides */
             text: string;
         };
         Problem: {
@@ -3838,6 +3846,8 @@ export interface components {
             saved_by: number | null;
             /** @description Empty if not known */
             saved_by_name: string;
+            /** @description It was never the current text: a save kept it, as the side of a clash that was not chosen or as a draft that it replaced */
+            set_aside: boolean;
             title: string;
             /**
              * Format: int64
@@ -3856,6 +3866,8 @@ export interface components {
             saved_by: number | null;
             /** @description Empty if not known */
             saved_by_name: string;
+            /** @description It was never the current text: a save kept it, as the side of a clash that was not chosen or as a draft that it replaced */
+            set_aside: boolean;
             title: string;
             /**
              * Format: int64
@@ -3934,6 +3946,11 @@ export interface components {
             p85_seconds: number | null;
             /** Format: double */
             p95_seconds: number | null;
+        };
+        Text: {
+            /** @description A note's body, or a card's description */
+            body?: string;
+            title?: string;
         };
         TimeZoneList: {
             /**
@@ -13437,6 +13454,7 @@ export interface operations {
                      *           "saved_at": "2027-03-12T09:30:00Z",
                      *           "saved_by": null,
                      *           "saved_by_name": "",
+                     *           "set_aside": false,
                      *           "title": "",
                      *           "version": 3
                      *         }
@@ -13574,6 +13592,7 @@ export interface operations {
                      *       "saved_at": "2027-03-12T09:30:00Z",
                      *       "saved_by": null,
                      *       "saved_by_name": "",
+                     *       "set_aside": false,
                      *       "title": "",
                      *       "version": 3
                      *     }
@@ -17453,6 +17472,7 @@ export interface operations {
                      *           "saved_at": "2027-03-12T09:30:00Z",
                      *           "saved_by": null,
                      *           "saved_by_name": "",
+                     *           "set_aside": false,
                      *           "title": "",
                      *           "version": 3
                      *         }
@@ -17590,6 +17610,7 @@ export interface operations {
                      *       "saved_at": "2027-03-12T09:30:00Z",
                      *       "saved_by": null,
                      *       "saved_by_name": "",
+                     *       "set_aside": false,
                      *       "title": "",
                      *       "version": 3
                      *     }
@@ -23023,6 +23044,7 @@ export interface operations {
                      *           "saved_at": "2027-03-12T09:30:00Z",
                      *           "saved_by": null,
                      *           "saved_by_name": "",
+                     *           "set_aside": false,
                      *           "title": "",
                      *           "version": 3
                      *         }
@@ -23160,6 +23182,7 @@ export interface operations {
                      *       "saved_at": "2027-03-12T09:30:00Z",
                      *       "saved_by": null,
                      *       "saved_by_name": "",
+                     *       "set_aside": false,
                      *       "title": "",
                      *       "version": 3
                      *     }
