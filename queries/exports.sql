@@ -44,11 +44,12 @@ WHERE m.card_id = ANY (@ids::bigint[]) AND m.board_id + 0 = @board_id::bigint --
 ORDER BY m.entered_at, m.id;
 
 -- name: ExportChanges :many
-SELECT ch.card_id, ch.field, ch.old_value, ch.new_value, ch.changed_at, ch.changed_by,
-       coalesce(u.name, ch.changed_by_name, '')::text AS changed_by_name
-FROM card_changes ch LEFT JOIN users u ON u.id = ch.changed_by
-WHERE ch.card_id = ANY (@ids::bigint[]) AND (ch.board_id = @board_id OR ch.field NOT IN ('label', 'assignee'))
-ORDER BY ch.changed_at, ch.id;
+SELECT ch.card_id, history_field(ch.field)::text AS field, ch.old_value, ch.new_value, ch.at, ch.actor_id,
+       coalesce(u.name, ch.actor_name, '')::text AS actor_name
+FROM changes ch LEFT JOIN users u ON u.id = ch.actor_id
+WHERE ch.card_id = ANY (@ids::bigint[]) AND in_history(ch.field, change_type(ch))
+  AND (ch.board_id = @board_id OR ch.field NOT IN ('label_ids', 'assignee_ids'))
+ORDER BY ch.at, ch.id;
 
 -- name: ExportListComments :many
 SELECT m.id, octet_length(m.body)::integer AS size FROM cards c JOIN comments m ON m.card_id = c.id

@@ -18,12 +18,13 @@ SELECT nextval((SELECT pg_get_serial_sequence('cards', 'id')::regclass))::bigint
 -- name: ImportCards :copyfrom
 INSERT INTO cards (
     id, board_id, number, old_key, parent_id, title, description, version, saved_by, saved_by_name, saved_at, due_date, estimate,
-    blocked, blocked_reason, old_assignees, comment_count, created_at, created_at_estimated, archived_at
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20);
+    blocked, blocked_reason, old_assignees, comment_count, created_at, created_at_estimated, archived_at, created_by
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21);
 
 -- name: ImportMemberships :copyfrom
-INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+INSERT INTO memberships (
+    board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown, command, updated_at
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 
 -- name: ImportCardLabels :copyfrom
 INSERT INTO card_labels (board_id, card_id, label_id) VALUES ($1, $2, $3);
@@ -35,8 +36,11 @@ INSERT INTO card_assignees (board_id, card_id, user_id) VALUES ($1, $2, $3);
 INSERT INTO comments (card_id, author_id, author_name, body, created_at, edited_at) VALUES ($1, $2, $3, $4, $5, $6);
 
 -- name: ImportChanges :copyfrom
-INSERT INTO card_changes (card_id, board_id, field, old_value, new_value, changed_by, changed_by_name, changed_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8);
+INSERT INTO changes (card_id, board_id, field, old_value, new_value, actor_id, actor_name, at, command)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
+
+-- name: ImportCommentHistory :exec
+SELECT import_comment_history(@board_id);
 
 -- name: ImportRevisions :copyfrom
 INSERT INTO revisions (card_id, note_id, canvas_id, version, title, body, saved_by, saved_by_name, saved_at)

@@ -21,7 +21,13 @@ SELECT delete_webhook(@actor, @webhook_id);
 
 -- name: WebhookWakeOverdue :exec
 SELECT wake_webhook(w.id, now()) FROM webhooks w
-WHERE NOT w.paused AND (SELECT min(next_attempt_at) FROM webhook_deliveries WHERE webhook_id = w.id AND next_attempt_at IS NOT NULL) <= now();
+JOIN webhook_cursors c ON c.webhook_id = w.id
+JOIN boards b ON b.id = w.board_id
+WHERE c.rev <= coalesce(w.paused_rev, b.rev)
+   OR NOT w.paused AND (SELECT min(next_attempt_at) FROM webhook_deliveries WHERE webhook_id = w.id AND next_attempt_at IS NOT NULL) <= now();
+
+-- name: WebhookAdvance :one
+SELECT advance_webhook(@webhook_id)::boolean;
 
 -- name: DeliveryList :many
 SELECT * FROM webhook_deliveries WHERE webhook_id = @webhook_id AND id < @before_id ORDER BY id DESC LIMIT @page_size;

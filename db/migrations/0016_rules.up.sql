@@ -1,6 +1,243 @@
 -- Files are copied in order of name, so a body may call a function defined further down.
 SET LOCAL check_function_bodies = off;
 
+-- source: db/functions/history/activity_changes.sql
+-- An event's changes as a board's members read them: columns by name, unless on another board, and a comment as it is now.
+CREATE OR REPLACE FUNCTION activity_changes(_board_id bigint, _changes jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT coalesce(jsonb_agg(CASE
+            WHEN c.field IN ('column', 'position', 'left') THEN jsonb_build_object(
+                'field', CASE c.field WHEN 'position' THEN 'position' ELSE 'column' END,
+                'from', (SELECT name FROM columns WHERE board_id = _board_id AND id = c.from_id),
+                'to', (SELECT name FROM columns WHERE board_id = _board_id AND id = c.to_id))
+            WHEN c.field = 'comment' THEN jsonb_build_object('field', c.field, 'to', (
+                SELECT left(m.body, 1000) FROM comments m
+                WHERE m.id = c.to_id AND (SELECT board_id FROM cards WHERE id = m.card_id) = _board_id))
+            ELSE jsonb_build_object('field', history_field(c.field), 'from', c."from", 'to', c."to")
+        END), '[]')
+        FROM jsonb_to_recordset(_changes) AS c (field text, "from" text, "to" text, from_id bigint, to_id bigint)
+        WHERE c.field <> 'deleted');
+END $$;
+
+-- source: db/functions/access/actor.sql
+-- Who is acting, for triggers that record it. authorize sets a user's id, and a sync sets its tracker's name.
+-- A change that is typed straight into the database has neither.
+CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN current_setting('laneway.actor', true) ~ '^[0-9]' THEN current_setting('laneway.actor')::bigint END
+$$;
+
+CREATE OR REPLACE FUNCTION current_actor_name() RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN current_actor() IS NULL THEN nullif(current_setting('laneway.actor', true), '') END
+$$;
+
+-- source: db/functions/realtime/announce.sql
+-- Notes that these cards, notes or canvases changed, or with null that the whole board must
+-- be read again. The first call for a board in a transaction raises its revision, and that
+-- update queues the one notification, which goes out at commit.
+--
+-- What is pending lives in a transaction-local setting, as {"board id": {"cards": [ids]} or null},
+-- so it vanishes with a rollback, to a savepoint too.
+CREATE OR REPLACE FUNCTION announce(_board_id bigint, _ids bigint[], _kind text DEFAULT 'cards') RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    -- Together they fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
+    _max_ids constant integer := CASE _kind WHEN 'cards' THEN 200 ELSE 50 END;
+    _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
+    _noted   jsonb := _pending -> _board_id::text;
+    _merged  jsonb;
+    _stored  text;
+BEGIN
+    IF _noted = 'null' OR _noted -> _kind @> to_jsonb(_ids) THEN
+        RETURN;
+    END IF;
+
+    IF cardinality(_ids) = 1 THEN
+        _merged := coalesce(_noted -> _kind, '[]') || to_jsonb(_ids);
+    ELSIF cardinality(_ids) <= _max_ids THEN
+        SELECT jsonb_agg(DISTINCT id) INTO _merged FROM jsonb_array_elements(coalesce(_noted -> _kind, '[]') || to_jsonb(_ids)) AS id;
+    END IF;
+    _pending := _pending || jsonb_build_object(_board_id,
+        CASE WHEN jsonb_array_length(_merged) <= _max_ids THEN coalesce(_noted, '{}') || jsonb_build_object(_kind, _merged) END);
+    _stored := set_config('laneway.pending', _pending::text, true); -- PERFORM would start an executor
+
+    IF _noted IS NULL THEN
+        PERFORM check_locked(_board_id);
+        UPDATE boards SET rev = rev + 1 WHERE id = _board_id;
+    END IF;
+END $$;
+
+-- The board's revision, leaving out the one that this transaction may be making.
+CREATE OR REPLACE FUNCTION committed_revision(_board_id bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT rev - coalesce(nullif(current_setting('laneway.pending', true), '')::jsonb ? id::text, false)::integer FROM boards WHERE id = _board_id
+$$;
+
+CREATE OR REPLACE FUNCTION send_announcement() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
+    _ids     jsonb := nullif(_pending -> NEW.id::text, 'null');
+BEGIN
+    -- Under SET CONSTRAINTS IMMEDIATE this runs early, and later changes must start afresh.
+    PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true),
+            send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
+
+    IF _ids IS NULL THEN
+        PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
+    ELSE
+        PERFORM signal_ids('assignees', array_agg(DISTINCT user_id))
+        FROM card_assignees WHERE card_id = ANY (translate(_ids ->> 'cards', '[]', '{}')::bigint[])
+        HAVING count(*) > 0;
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- Constraint triggers have no OR REPLACE.
+DROP TRIGGER IF EXISTS send_announcement ON boards;
+CREATE CONSTRAINT TRIGGER send_announcement AFTER UPDATE OF rev ON boards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION send_announcement();
+
+-- source: db/functions/access/authorize.sql
+-- Every command starts here. What the actor may not see looks exactly like what does not exist.
+-- Returns the board.
+CREATE OR REPLACE FUNCTION authorize(
+    _actor bigint, _board_id bigint, _needs board_role,
+    _noun text DEFAULT 'board', _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _role     board_role;
+    _archived boolean;
+BEGIN
+    SELECT m.role, b.archived_at IS NOT NULL INTO _role, _archived
+    FROM members m JOIN boards b ON b.id = m.board_id
+    WHERE m.board_id = _board_id AND m.user_id = _actor;
+
+    IF NOT FOUND THEN
+        RAISE 'There is no such %.', _noun USING ERRCODE = 'LW001';
+    ELSIF _role < _needs THEN
+        RAISE 'This needs the % role on the board.', _needs USING ERRCODE = 'LW002';
+    ELSIF _archived AND NOT _even_if_archived THEN
+        RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+
+    _actor := set_config('laneway.actor', _actor::text, true); -- PERFORM would start an executor
+    RETURN _board_id;
+END $$;
+
+-- For something on a board that can be archived. Returns the board.
+CREATE OR REPLACE FUNCTION authorize_item(_actor bigint, _board_id bigint, _needs board_role, _noun text, _refuse_as_archived boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    _board_id := authorize(_actor, _board_id, _needs, _noun);
+    IF _refuse_as_archived THEN
+        RAISE 'The % is archived. Restore it first.', _noun USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
+END $$;
+
+-- Returns the card's board.
+CREATE OR REPLACE FUNCTION authorize_card(
+    _actor bigint, _card_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _archived boolean;
+BEGIN
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id;
+    RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
+END $$;
+
+-- Returns the column's board.
+CREATE OR REPLACE FUNCTION authorize_column(
+    _actor bigint, _column_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _archived boolean;
+BEGIN
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived
+    FROM columns WHERE id = _column_id AND deleted_at IS NULL;
+    RETURN authorize_item(_actor, _board_id, _needs, 'column', _archived AND NOT _even_if_archived);
+END $$;
+
+CREATE OR REPLACE FUNCTION authorize_admin(_actor bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM users WHERE id = _actor AND is_admin) THEN
+        RAISE 'Only an admin can do this.' USING ERRCODE = 'LW002';
+    END IF;
+END $$;
+
+-- source: db/functions/history/card_as_of.sql
+-- A card as a revision of this board left it: as it is now, with every later change taken back.
+-- Null once it has been deleted.
+CREATE OR REPLACE FUNCTION card_as_of(_board_id bigint, _card_id bigint, _rev bigint) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _later changes[] := ARRAY(
+        SELECT c FROM changes c WHERE card_id = _card_id AND board_id = _board_id AND rev >= _rev AND (rev > _rev OR field = 'left'));
+    _visit  memberships;
+    _card   jsonb;
+    _was    jsonb;
+    _labels bigint[];
+    _people bigint[];
+BEGIN
+    SELECT tracked_fields(c),
+           ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id AND board_id + 0 = _board_id ORDER BY 1), -- + 0 keeps to the card's index
+           ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id ORDER BY 1)
+    INTO _card, _labels, _people
+    FROM cards c WHERE id = _card_id;
+    IF NOT FOUND THEN
+        RETURN NULL;
+    END IF;
+    SELECT * INTO _visit FROM memberships
+    WHERE board_id = _board_id AND card_id = _card_id AND rev + 0 <= _rev ORDER BY entered_at DESC, id DESC LIMIT 1;
+
+    IF cardinality(_later) > 0 THEN
+        -- It may have been edited on another board since. One card's rows are in order of id, on all boards.
+        IF EXISTS (SELECT FROM unnest(_later) WHERE field = 'left') THEN
+            _later := ARRAY(SELECT c FROM changes c WHERE card_id = _card_id AND id + 0 >= (SELECT min(id) FROM unnest(_later)));
+        END IF;
+        -- The record has null for an empty text.
+        SELECT coalesce(jsonb_object_agg(field, coalesce(old_value, CASE field WHEN 'blocked_reason' THEN '' END)), '{}') INTO _was
+        FROM (SELECT DISTINCT ON (field) field, old_value FROM unnest(_later) WHERE _card ? field ORDER BY field, id) earliest;
+        -- Passing through the row type turns the record's texts back into numbers and dates.
+        _card := tracked_fields(jsonb_populate_record(NULL::cards, _card || _was))
+            || jsonb_build_object('archived', ((_card || _was) ->> 'archived')::boolean);
+        _visit.position := coalesce((
+            SELECT old_value::bigint FROM unnest(_later)
+            WHERE field IN ('position', 'spacing') AND at <= coalesce(_visit.left_at, 'infinity') ORDER BY id LIMIT 1), _visit.position);
+        _labels := ids_before(_labels, ARRAY(SELECT c FROM unnest(_later) c WHERE field = 'label_ids' AND board_id = _board_id));
+        _people := ids_before(_people, ARRAY(SELECT c FROM unnest(_later) c WHERE field = 'assignee_ids'));
+    END IF;
+
+    RETURN (_card - 'archived') || jsonb_build_object(
+        'id', _card_id, 'column_id', _visit.column_id, 'position', _visit.position, 'label_ids', _labels, 'assignee_ids', _people,
+        'archived_at', CASE WHEN _card -> 'archived' = 'true' THEN _visit.left_at END);
+END $$;
+
+-- A set of labels or assignees as it was before these changes to it. The first change to an id tells whether it was in the set.
+CREATE OR REPLACE FUNCTION ids_before(_ids bigint[], _changes changes[]) RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN CASE WHEN cardinality(_changes) = 0 THEN _ids ELSE ARRAY(
+        (SELECT unnest(_ids) EXCEPT SELECT coalesce(old_id, new_id) FROM unnest(_changes))
+        UNION
+        SELECT old_id FROM (
+            SELECT DISTINCT ON (coalesce(old_id, new_id)) old_id FROM unnest(_changes) ORDER BY coalesce(old_id, new_id), id
+        ) earliest WHERE old_id IS NOT NULL
+        ORDER BY 1) END;
+END $$;
+
+-- source: db/functions/imports/card_imports.sql
+-- An import sets this for its transaction: what it brings in did not happen just now.
+CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT coalesce(current_setting('laneway.importing', true) = 'on', false)
+$$;
+
+-- Puts a board's imported comments into its record, which COPY cannot do before they have ids.
+CREATE OR REPLACE FUNCTION import_comment_history(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO changes (board_id, command, card_id, field, new_id, actor_id, actor_name, at)
+    SELECT c.board_id, extract(epoch FROM m.created_at) * 1000000, c.id, 'comment', m.id, m.author_id, m.author_name, m.created_at
+    FROM cards c JOIN comments m ON m.card_id = c.id WHERE c.board_id = _board_id;
+END $$;
+
 -- source: db/functions/cards/change_card_board.sql
 -- The card takes a new number, leaves its labels and notes, and keeps only the assignees who are members there too.
 CREATE OR REPLACE FUNCTION change_card_board(_card_id bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -15,28 +252,79 @@ BEGIN
     UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id) WHERE id = _card_id;
 END $$;
 
+-- source: db/functions/history/change_types.sql
+-- The type of event that a row of changes belongs to. It is null for bookkeeping that nobody is told of.
+CREATE OR REPLACE FUNCTION change_type(c changes) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN c.field IN ('position', 'left') THEN 'card.moved'
+        WHEN c.field = 'deleted' THEN 'card.deleted'
+        WHEN c.field = 'archived' THEN CASE c.new_value WHEN 'true' THEN 'card.archived' ELSE 'card.restored' END
+        WHEN c.field = 'comment' THEN CASE WHEN c.old_id IS NULL THEN 'card.commented' END
+        WHEN c.field IN ('number', 'version', 'spacing', 'derived', 'title_clash', 'description_clash') OR c.old_id = c.new_id THEN NULL
+        ELSE 'card.updated'
+    END
+$$;
+
+-- A card's history and its export leave out comments, which stand by themselves, and reordering.
+CREATE OR REPLACE FUNCTION in_history(_field text, _type text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT _type IS NOT NULL AND _field NOT IN ('comment', 'position', 'left', 'deleted') OR _field IN ('title_clash', 'description_clash')
+$$;
+
+-- What history and exports call a field.
+CREATE OR REPLACE FUNCTION history_field(_field text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE _field WHEN 'parent_id' THEN 'parent' WHEN 'label_ids' THEN 'label' WHEN 'assignee_ids' THEN 'assignee' ELSE _field END
+$$;
+
+-- source: db/functions/history/command_events.sql
+-- What one command did to one card, as the events that webhooks and activity share. Several moves or
+-- edits are one event. seq is the event's first row in card_events, and changes lists all its rows.
+CREATE OR REPLACE FUNCTION command_events(_board_id bigint, _rev bigint, _command bigint, _card_id bigint)
+RETURNS TABLE (seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb)
+LANGUAGE plpgsql STABLE ROWS 1 AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    SELECT min(seq), type, max(at), actor_id, actor_name,
+           jsonb_agg(jsonb_build_object('field', field, 'from', old_value, 'to', new_value, 'from_id', old_id, 'to_id', new_id) ORDER BY at, seq)
+    FROM (
+        SELECT e.*,
+               bool_or(type = 'card.created') OVER () AS created,
+               bool_or(field = 'left' OR field = 'column' AND (SELECT board_id FROM columns WHERE id = old_id) IS DISTINCT FROM _board_id)
+                   OVER () AS came_or_went,
+               bool_or(type = 'card.restored') OVER () AND count(*) FILTER (WHERE field = 'column') OVER () = 1 AS only_restored
+        FROM card_events e
+        WHERE board_id = _board_id AND rev = _rev AND command = _command AND card_id = _card_id
+    ) e
+    -- What comes with creating a card, changing its board or restoring it is no event of its own.
+    WHERE CASE type
+        WHEN 'card.updated' THEN NOT came_or_went
+        WHEN 'card.moved' THEN field = 'left' OR NOT (created OR only_restored)
+        ELSE type IS NOT NULL
+    END
+    GROUP BY type, actor_id, actor_name, CASE WHEN type NOT IN ('card.moved', 'card.updated') THEN seq END
+    ORDER BY min(at), min(seq);
+END $$;
+
 -- source: db/functions/cards/comments.sql
 CREATE OR REPLACE FUNCTION add_comment(_actor bigint, _card_id bigint, _body text) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _board_id   bigint := authorize_card(_actor, _card_id, 'editor');
     _comment_id bigint;
 BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor');
     INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
-    PERFORM deliver_mentions(_comment_id, _board_id);
     RETURN _comment_id;
 END $$;
 
 CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _card_id  bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
-    _board_id bigint := authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'editor', 'comment');
+    _card_id bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
 BEGIN
+    PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'editor', 'comment');
     PERFORM authorize_card(_actor, _card_id, 'editor'); -- refuses an archived card
     UPDATE comments SET body = _body, edited_at = clock_timestamp() WHERE id = _comment_id AND author_id = _actor;
     IF NOT FOUND THEN
         RAISE 'Only its author can edit a comment.' USING ERRCODE = 'LW002';
     END IF;
-    PERFORM deliver_mentions(_comment_id, _board_id);
 END $$;
 
 -- Authors delete their own comments, and owners anyone's.
@@ -50,15 +338,6 @@ BEGIN
     PERFORM authorize(_actor, _board_id, _needs, 'comment');
     DELETE FROM comments WHERE id = _comment_id;
 END $$;
-
--- Tells each member whose @handle is in the comment, outside code, once.
-CREATE OR REPLACE FUNCTION deliver_mentions(_comment_id bigint, _board_id bigint) RETURNS void LANGUAGE sql AS $$
-    INSERT INTO inbox_items (user_id, card_id, comment_id, actor_id)
-    SELECT mentioned.id, c.card_id, c.id, c.author_id
-    FROM comments c CROSS JOIN mentioned_user_ids(_board_id, c.body) AS mentioned (id)
-    WHERE c.id = _comment_id AND mentioned.id <> c.author_id
-    ON CONFLICT DO NOTHING
-$$;
 
 -- Also for edits, which leave the count alone: touching the card is what announces them.
 CREATE OR REPLACE FUNCTION count_comments() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -78,6 +357,29 @@ CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
 CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_comments('-1');
 
+-- source: db/functions/cards/create_card.sql
+CREATE OR REPLACE FUNCTION create_card(
+    _actor bigint, _column_id bigint, _title text, _description text DEFAULT '',
+    _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
+    _position bigint := find_position(_column_id, NULL, _before_id, _after_id);
+    _card_id  bigint;
+BEGIN
+    INSERT INTO cards (board_id, number, title, description, saved_by, created_by)
+    VALUES (_board_id, next_card_number(_board_id), _title, _description, _actor, _actor)
+    RETURNING id INTO _card_id;
+
+    INSERT INTO memberships (board_id, column_id, card_id, position, moved_by)
+    VALUES (_board_id, _column_id, _card_id, _position, _actor);
+    RETURN _card_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LANGUAGE sql AS $$
+    UPDATE boards SET last_card_number = last_card_number + 1 WHERE id = _board_id RETURNING last_card_number
+$$;
+
 -- source: db/functions/realtime/epoch.sql
 -- Names the database's present history. Within one epoch, revisions only rise. A failover brings another
 -- server, a crash resets the statistics, and a restore writes the tables to new files. A plain restart
@@ -89,6 +391,47 @@ BEGIN
         extract(epoch FROM pg_stat_get_bgwriter_stat_reset_time()),
         pg_relation_filenode('secrets')), 0));
 END $$;
+
+-- source: db/functions/imports/import_plans.sql
+-- Run in the import's own transaction, so that the statistics commit with the rows and the
+-- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
+CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    -- Else every search would read these lists, and the next edit of a card would have to empty them.
+    PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams');
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments, changes, child_links, rollups;
+END $$;
+
+-- Run after each batch of cards. While that table is small, any index that starts with board_id
+-- looks as good for checking a foreign key, and such a plan would now read the whole board for
+-- every row. The new plans are generic, since the statistics take this board to be empty.
+CREATE OR REPLACE FUNCTION import_replan() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    SET LOCAL plan_cache_mode = force_generic_plan;
+    DISCARD PLANS;
+END $$;
+
+-- source: db/functions/history/inbox.sql
+-- Tells people what others did that concerns them: an assignment, or a mention in a comment that its
+-- author has just written or edited. A comment mentions each person once.
+CREATE OR REPLACE FUNCTION fill_inboxes() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM new_rows WHERE field IN ('assignee_ids', 'comment') AND new_id IS NOT NULL) THEN
+        INSERT INTO inbox_items (user_id, card_id, comment_id, actor_id)
+        SELECT c.new_id, c.card_id, NULL, c.actor_id FROM new_rows c
+        WHERE c.field = 'assignee_ids' AND c.old_id IS NULL AND c.new_id <> c.actor_id
+        UNION ALL
+        SELECT mentioned.id, c.card_id, m.id, c.actor_id
+        FROM new_rows c JOIN comments m ON m.id = c.new_id
+        CROSS JOIN mentioned_user_ids(c.board_id, m.body) AS mentioned (id)
+        WHERE c.field = 'comment' AND m.author_id = c.actor_id AND coalesce(m.edited_at, m.created_at) >= now() AND mentioned.id <> c.actor_id
+        ON CONFLICT DO NOTHING;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER fill_inboxes AFTER INSERT ON changes
+    REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION fill_inboxes();
 
 -- source: db/functions/writes/lock_boards.sql
 -- These are connection-level locks, so take them before BEGIN: a serializable snapshot taken
@@ -137,6 +480,65 @@ BEGIN
     ELSIF (SELECT rev > 0 FROM boards WHERE id = _board_id) THEN
         RAISE '%', _board_id USING ERRCODE = 'LW000';
     END IF;
+END $$;
+
+-- source: db/functions/cards/make_room.sql
+-- Spreads out the cards around the spot just after (_position, _after_id), and returns
+-- the position left free there. The window doubles until it can be made sparse, so the
+-- cost follows the crowding and not the length of the column.
+CREATE OR REPLACE FUNCTION make_room(_column_id bigint, _moving_id bigint, _position bigint, _after_id bigint)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _gap     constant bigint := 1 << 20;
+    _bound   constant bigint := 1::bigint << 53;
+    _reach   integer := 8;
+    _below   bigint[]; -- card ids, nearest the spot first
+    _above   bigint[];
+    _floor   bigint;   -- the positions just outside the window, which stay put
+    _ceiling bigint;
+    _slots   integer;
+    _step    bigint;
+    _spot    bigint;
+BEGIN
+    LOOP
+        SELECT coalesce((array_agg(card_id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _below, _floor
+        FROM (
+            SELECT card_id, position FROM memberships
+            WHERE column_id = _column_id AND left_at IS NULL AND card_id IS DISTINCT FROM _moving_id
+              AND (position, card_id) <= (_position, _after_id)
+            ORDER BY position DESC, card_id DESC LIMIT _reach + 1
+        ) nearest;
+        SELECT coalesce((array_agg(card_id))[:_reach], '{}'), (array_agg(position))[_reach + 1] INTO _above, _ceiling
+        FROM (
+            SELECT card_id, position FROM memberships
+            WHERE column_id = _column_id AND left_at IS NULL AND card_id IS DISTINCT FROM _moving_id
+              AND (position, card_id) > (_position, _after_id)
+            ORDER BY position, card_id LIMIT _reach + 1
+        ) nearest;
+
+        -- A window that reaches an end of the column can spread past it.
+        _slots := cardinality(_below) + cardinality(_above) + 2;
+        _floor := greatest(coalesce(_floor, _ceiling - _slots * _gap, 0), -_bound);
+        _ceiling := least(coalesce(_ceiling, _floor + _slots * _gap), _bound);
+        _step := (_ceiling - _floor) / _slots;
+
+        -- Wider windows must come out sparser, or they would soon be needed again.
+        EXIT WHEN _step >= least(_reach * 64, _gap / 2);
+        _reach := _reach * 2;
+    END LOOP;
+
+    _spot := _floor + (cardinality(_below) + 1) * _step;
+    UPDATE memberships m
+    SET position = _spot + spread.distance * _step, respacings = respacings + 1
+    FROM (
+        SELECT id, -n AS distance FROM unnest(_below) WITH ORDINALITY AS below (id, n)
+        UNION ALL
+        SELECT id, n FROM unnest(_above) WITH ORDINALITY AS above (id, n)
+    ) spread
+    WHERE m.card_id = spread.id AND m.left_at IS NULL AND m.position <> _spot + spread.distance * _step;
+
+    -- The moving card has changed places, so it must not keep its position by coincidence.
+    RETURN _spot + (EXISTS (SELECT FROM memberships WHERE card_id = _moving_id AND left_at IS NULL AND position = _spot))::integer;
 END $$;
 
 -- source: db/functions/cards/mentions.sql
@@ -202,6 +604,307 @@ BEGIN
     END IF;
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
+END $$;
+
+-- source: db/functions/history/read_record.sql
+-- These walk a board's record in the order of its indexes, and stop when the page is full. The settings
+-- keep the planner from gathering the whole record first.
+
+-- Events before a place in the record, newest first. turn counts the events of one command and card. Null types or actor admit any.
+CREATE OR REPLACE FUNCTION board_events(
+    _board_id bigint, _types text[], _actor_id bigint, _rev bigint, _command bigint, _card_id bigint, _turn bigint, _most integer
+) RETURNS TABLE (
+    rev bigint, command bigint, card_id bigint, turn bigint, seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb
+) LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+BEGIN
+    FOR rev, command, card_id IN
+        SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
+        WHERE e.board_id = _board_id AND (e.rev, e.command, e.card_id) <= (_rev, _command, _card_id)
+          AND (_actor_id IS NULL OR e.actor_id = _actor_id)
+          -- A membership's type takes a look-up, so it is asked for only where it decides.
+          AND CASE WHEN e.field <> 'column' THEN e.type IS NOT NULL AND (_types IS NULL OR e.type = ANY (_types))
+                   ELSE _types IS NULL OR _types && '{card.created,card.moved}' AND e.type = ANY (_types) END
+        ORDER BY 1 DESC, 2 DESC, 3 DESC
+    LOOP
+        FOR seq, type, at, actor_id, actor_name, changes, turn IN
+            SELECT * FROM command_events(_board_id, rev, command, card_id) WITH ORDINALITY ORDER BY ordinality DESC
+        LOOP
+            CONTINUE WHEN (rev, command, card_id, turn) >= (_rev, _command, _card_id, _turn)
+                OR type <> ALL (_types) OR _actor_id IS NOT NULL AND actor_id IS DISTINCT FROM _actor_id;
+            RETURN NEXT;
+            _most := _most - 1;
+            IF _most = 0 THEN
+                RETURN;
+            END IF;
+        END LOOP;
+    END LOOP;
+END $$;
+
+-- The commands after a place in the record, up to a revision, once for each card that they changed.
+CREATE OR REPLACE FUNCTION commands_after(_board_id bigint, _rev bigint, _command bigint, _card_id bigint, _last_rev bigint, _most integer)
+RETURNS TABLE (rev bigint, command bigint, card_id bigint)
+LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+BEGIN
+    RETURN QUERY
+    SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
+    WHERE e.board_id = _board_id AND (e.rev, e.command, e.card_id) > (_rev, _command, _card_id) AND e.rev <= _last_rev
+    ORDER BY 1, 2, 3 LIMIT _most;
+END $$;
+
+-- The cards changed after a place in the record, each at its latest change, so that it comes only once.
+CREATE OR REPLACE FUNCTION cards_changed_after(_board_id bigint, _rev bigint, _command bigint, _card_id bigint, _most integer)
+RETURNS TABLE (rev bigint, command bigint, card_id bigint)
+LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+BEGIN
+    FOR rev, command, card_id IN
+        SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
+        WHERE e.board_id = _board_id AND (e.rev, e.command, e.card_id) > (_rev, _command, _card_id)
+        ORDER BY 1, 2, 3
+    LOOP
+        CONTINUE WHEN latest_command(_board_id, card_id) > ARRAY[rev, command];
+        RETURN NEXT;
+        _most := _most - 1;
+        EXIT WHEN _most = 0;
+    END LOOP;
+END $$;
+
+-- The revision and command of a card's latest change on a board.
+CREATE OR REPLACE FUNCTION latest_command(_board_id bigint, _card_id bigint) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN greatest(
+        (SELECT ARRAY[rev, command] FROM changes WHERE card_id = _card_id AND board_id = _board_id
+         ORDER BY rev DESC, command DESC, id DESC LIMIT 1),
+        (SELECT ARRAY[rev, command] FROM memberships WHERE board_id = _board_id AND card_id = _card_id
+         ORDER BY entered_at DESC, id DESC LIMIT 1));
+END $$;
+
+-- source: db/functions/history/record.sql
+-- What the record's triggers share. They only insert, so writers on different boards do not conflict over it.
+
+-- Announces the cards, and returns the revision that this transaction makes. Null if the board has just been deleted.
+CREATE OR REPLACE FUNCTION revision_for(_board_id bigint, _card_ids bigint[]) RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(_board_id, _card_ids);
+    RETURN (SELECT rev FROM boards WHERE id = _board_id);
+END $$;
+
+-- Tells apart the writes that share a transaction. All that is typed in one transaction in psql is one command.
+CREATE OR REPLACE FUNCTION current_command() RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT coalesce(nullif(current_setting('laneway.command', true), '')::bigint, 0)
+$$;
+
+-- Writes the rows down, in order, as part of the current command. An import brings its own history.
+CREATE OR REPLACE FUNCTION record_changes(_changes new_change[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _card_ids bigint[];
+    _rev      bigint;
+BEGIN
+    IF cardinality(_changes) = 0 OR importing() THEN
+        RETURN;
+    END IF;
+    FOR _board_id, _card_ids IN SELECT board_id, array_agg(DISTINCT card_id) FROM unnest(_changes) GROUP BY 1 ORDER BY 1 LOOP
+        _rev := revision_for(_board_id, _card_ids);
+        CONTINUE WHEN _rev IS NULL;
+        INSERT INTO changes (board_id, card_id, field, old_value, new_value, old_id, new_id, rev, command, actor_id, actor_name)
+        SELECT c.*, _rev, current_command(), current_actor(), current_actor_name() FROM unnest(_changes) c WHERE c.board_id = _board_id;
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION new_change(
+    _board_id bigint, _card_id bigint, _field text,
+    _old_value text DEFAULT NULL, _new_value text DEFAULT NULL, _old_id bigint DEFAULT NULL, _new_id bigint DEFAULT NULL
+) RETURNS new_change LANGUAGE sql IMMUTABLE AS $$
+    SELECT ROW(_board_id, _card_id, _field, _old_value, _new_value, _old_id, _new_id)::new_change
+$$;
+
+-- For cards that read differently though nobody changed them, as when a child's progress moves its parent's.
+CREATE OR REPLACE FUNCTION record_derived(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM record_changes(ARRAY(SELECT new_change(board_id, id, 'derived') FROM cards WHERE id = ANY (_card_ids)));
+END $$;
+
+-- source: db/functions/history/record_cards.sql
+-- A card's creation is its first membership, so only updates are recorded here. The join is a full one
+-- because the write pool would run any other as a nested loop, in quadratic time.
+CREATE OR REPLACE FUNCTION record_card_updates() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _changes new_change[];
+BEGIN
+    _changes := ARRAY(
+        SELECT change FROM old_rows o FULL JOIN new_rows n USING (id)
+        CROSS JOIN LATERAL (SELECT tracked_fields(o) AS before, tracked_fields(n) AS after OFFSET 0) fields
+        CROSS JOIN LATERAL (
+            -- The old board keeps the number and title that it knew, and learns nothing later.
+            SELECT new_change(o.board_id, o.id, 'left', o.number::text, o.title, last_column_on_board(o.board_id, o.id))
+            WHERE o.board_id <> n.board_id
+            UNION ALL
+            SELECT new_change(n.board_id, n.id, key, nullif(value, ''), nullif(after ->> key, ''))
+            FROM jsonb_each_text(before) WHERE value IS DISTINCT FROM after ->> key
+            UNION ALL
+            SELECT new_change(n.board_id, n.id, 'description') -- its texts are in revisions
+            WHERE o.version <> n.version AND o.description <> n.description
+            UNION ALL
+            SELECT new_change(n.board_id, n.id, 'derived')
+            WHERE (o.old_key, o.old_assignees, o.created_at, o.created_by) IS DISTINCT FROM (n.old_key, n.old_assignees, n.created_at, n.created_by)
+        ) AS found (change));
+    PERFORM record_changes(_changes);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE FUNCTION last_column_on_board(_board_id bigint, _card_id bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT column_id FROM memberships WHERE board_id = _board_id AND card_id = _card_id ORDER BY entered_at DESC, id DESC LIMIT 1
+$$;
+
+CREATE OR REPLACE TRIGGER record_update AFTER UPDATE ON cards
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION record_card_updates();
+
+-- Leaves only a marker with the card's number. Boards that it left earlier keep their own part of the record.
+CREATE OR REPLACE FUNCTION record_card_deletion() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM record_changes(ARRAY[new_change(OLD.board_id, OLD.id, 'deleted', OLD.number::text)]);
+    PERFORM make_deliveries_for_card(OLD.id);
+    DELETE FROM changes c
+    WHERE card_id = OLD.id AND field <> 'deleted' AND (board_id = OLD.board_id OR (SELECT id FROM boards WHERE id = c.board_id) IS NULL);
+    RETURN OLD;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_delete BEFORE DELETE ON cards FOR EACH ROW EXECUTE FUNCTION record_card_deletion();
+
+-- Cards that left the board still show their earlier changes in their history.
+CREATE OR REPLACE FUNCTION erase_record_of_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM changes c WHERE board_id = OLD.id AND NOT EXISTS (SELECT FROM cards WHERE id = c.card_id AND board_id <> OLD.id);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER erase_record AFTER DELETE ON boards FOR EACH ROW EXECUTE FUNCTION erase_record_of_board();
+
+-- source: db/functions/history/record_children.sql
+-- For any table with a card_id. The arguments are the field to record, and the column that tells a card's rows apart.
+-- Nothing is recorded for rows that go with their card.
+CREATE OR REPLACE FUNCTION record_child_rows() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _field text := TG_ARGV[0];
+    _key   text := TG_ARGV[1];
+    _rows  new_change[] := '{}';
+BEGIN
+    IF importing() THEN
+        RETURN NULL;
+    END IF;
+    IF TG_OP <> 'INSERT' THEN
+        _rows := ARRAY(SELECT new_change(NULL, r.card_id, _field, _old_id => (to_jsonb(r) ->> _key)::bigint) FROM old_rows r);
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        _rows := _rows || ARRAY(SELECT new_change(NULL, r.card_id, _field, _new_id => (to_jsonb(r) ->> _key)::bigint) FROM new_rows r);
+    END IF;
+    IF cardinality(_rows) > 0 THEN
+        PERFORM record_changes(ARRAY(
+            SELECT new_change(c.board_id, c.id, _field, child_name(_field, r.old_id), child_name(_field, r.new_id), r.old_id, r.new_id)
+            FROM (SELECT card_id, max(old_id) AS old_id, max(new_id) AS new_id FROM unnest(_rows) GROUP BY card_id, coalesce(old_id, new_id)) r
+            JOIN cards c ON c.id = r.card_id
+            ORDER BY c.id, r.old_id, r.new_id));
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- The record keeps names beside ids, since a label may be renamed or deleted later.
+CREATE OR REPLACE FUNCTION child_name(_field text, _id bigint) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN CASE _field
+        WHEN 'label_ids' THEN (SELECT name::text FROM labels WHERE id = _id)
+        WHEN 'assignee_ids' THEN (SELECT name FROM users WHERE id = _id)
+    END;
+END $$;
+
+DO $$
+DECLARE
+    _child record;
+BEGIN
+    FOR _child IN
+        SELECT * FROM (VALUES
+            ('card_labels', 'label_ids', 'label_id'),
+            ('card_assignees', 'assignee_ids', 'user_id'),
+            ('comments', 'comment', 'id')
+        ) AS child (name, field, key),
+        -- A trigger with transition tables can have only one event.
+        (VALUES
+            ('insert', 'NEW TABLE AS new_rows'),
+            ('update', 'OLD TABLE AS old_rows NEW TABLE AS new_rows'),
+            ('delete', 'OLD TABLE AS old_rows')
+        ) AS event (operation, tables)
+    LOOP
+        EXECUTE format('CREATE OR REPLACE TRIGGER record_%s AFTER %1$s ON %2$I REFERENCING %3$s EXECUTE FUNCTION record_child_rows(%4$L, %5$L)',
+            _child.operation, _child.name, _child.tables, _child.field, _child.key);
+    END LOOP;
+END $$;
+
+-- The foreign key would do this too, but only once the label's name is gone.
+CREATE OR REPLACE FUNCTION take_label_off_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM card_labels WHERE board_id = OLD.board_id AND label_id = OLD.id;
+    RETURN OLD;
+END $$;
+
+CREATE OR REPLACE TRIGGER take_off_cards BEFORE DELETE ON labels FOR EACH ROW EXECUTE FUNCTION take_label_off_cards();
+
+-- source: db/functions/history/record_effects.sql
+-- A column's kind and progress show in its cards, and a board's rule and time zone in its parents and its late cards.
+CREATE OR REPLACE FUNCTION record_effect_on_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'columns' THEN
+        PERFORM record_derived(ARRAY(
+            SELECT m.card_id FROM memberships m
+            WHERE m.board_id = NEW.board_id AND m.column_id = NEW.id
+              AND m.id = (SELECT id FROM memberships WHERE card_id = m.card_id ORDER BY left_at DESC, id DESC LIMIT 1)));
+    ELSE
+        PERFORM record_derived(ARRAY(
+            SELECT c.id FROM cards c WHERE c.board_id = NEW.id AND (
+                OLD.rollup <> NEW.rollup AND (SELECT true FROM rollups WHERE card_id = c.id)
+                OR (c.due_date < today_in(OLD.time_zone)) <> (c.due_date < today_in(NEW.time_zone)))));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_effect AFTER UPDATE OF kind, progress ON columns
+    FOR EACH ROW WHEN ((OLD.kind, OLD.progress) IS DISTINCT FROM (NEW.kind, NEW.progress)) EXECUTE FUNCTION record_effect_on_cards();
+CREATE OR REPLACE TRIGGER record_effect AFTER UPDATE OF rollup, time_zone ON boards
+    FOR EACH ROW WHEN ((OLD.rollup, OLD.time_zone) <> (NEW.rollup, NEW.time_zone)) EXECUTE FUNCTION record_effect_on_cards();
+
+-- source: db/functions/history/record_places.sql
+-- A move to another column is its new membership, so that row gets its place in the record.
+-- An import gives its own.
+CREATE OR REPLACE FUNCTION record_membership() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.rev := revision_for(NEW.board_id, ARRAY[NEW.card_id]);
+    NEW.command := current_command();
+    NEW.updated_at := date_trunc('milliseconds', NEW.entered_at);
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_insert BEFORE INSERT ON memberships
+    FOR EACH ROW WHEN (NEW.command IS NULL) EXECUTE FUNCTION record_membership();
+
+-- Reordering overwrites a position, so it needs a row of its own.
+CREATE OR REPLACE FUNCTION record_position() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM record_changes(ARRAY[new_change(
+        NEW.board_id, NEW.card_id, CASE WHEN NEW.respacings = OLD.respacings THEN 'position' ELSE 'spacing' END,
+        OLD.position::text, NEW.position::text, OLD.column_id, NEW.column_id)]);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_position AFTER UPDATE OF column_id, position ON memberships
+    FOR EACH ROW WHEN (NEW.left_at IS NULL AND (OLD.column_id <> NEW.column_id OR OLD.position <> NEW.position))
+    EXECUTE FUNCTION record_position();
+
+-- The column that the card was in before this membership, on any board.
+CREATE OR REPLACE FUNCTION previous_column(m memberships) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT column_id FROM memberships
+        WHERE card_id = m.card_id AND (left_at, id) < (coalesce(m.left_at, 'infinity'), m.id)
+        ORDER BY left_at DESC, id DESC LIMIT 1);
 END $$;
 
 -- source: db/functions/writes/refuse_older_program.sql
@@ -304,6 +1007,96 @@ BEGIN
     END IF;
 END $$;
 
+-- source: db/functions/trees/rollup_sums.sql
+-- A parent's progress: the weighted average of its counted children's, rounded down, and
+-- short of 100 until they all reach it. With no weight they count equally, and with no
+-- counted child it is null.
+CREATE OR REPLACE FUNCTION rollup_progress(r rollups, _rule rollup_rule) RETURNS integer LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN r.counted > 0 THEN least(
+        coalesce(
+            CASE _rule
+                -- An even child weighs (100 - shares) / evens. Both sides are multiplied by evens, to stay whole.
+                WHEN 'shares' THEN (r.share_progress * greatest(r.evens, 1) + r.even_progress * (100 - r.shares))
+                    / nullif(r.share_weight * greatest(r.evens, 1) + r.even_weight * (100 - r.shares), 0)
+                WHEN 'estimate' THEN div(r.size_progress, nullif(r.size_weight, 0))::bigint
+            END,
+            r.count_progress / r.counted
+        ),
+        CASE WHEN r.done < r.counted THEN 99 ELSE 100 END
+    )::integer END
+$$;
+
+-- Adds the difference that some links made. Unlike a recount, that costs the same however
+-- many children there are, and is right when two of them finish at once.
+CREATE OR REPLACE FUNCTION add_to_rollups(_removed child_links[], _added child_links[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[];
+BEGIN
+    WITH links AS (
+        SELECT -1 AS sign, * FROM unnest(_removed)
+        UNION ALL
+        SELECT 1, * FROM unnest(_added)
+    ), changed AS (
+        UPDATE rollups r SET
+            children       = r.children + d.children,
+            shares         = r.shares + d.shares,
+            evens          = r.evens + d.evens,
+            counted        = r.counted + d.counted,
+            done           = r.done + d.done,
+            count_progress = r.count_progress + d.count_progress,
+            share_weight   = r.share_weight + d.share_weight,
+            share_progress = r.share_progress + d.share_progress,
+            even_weight    = r.even_weight + d.even_weight,
+            even_progress  = r.even_progress + d.even_progress,
+            size_weight    = r.size_weight + d.size_weight,
+            size_progress  = r.size_progress + d.size_progress
+        FROM (
+            SELECT parent_id,
+                   sum(sign)                                          AS children,
+                   sum(sign * coalesce(share, 0))                     AS shares,
+                   sum(sign * (share IS NULL)::integer)               AS evens,
+                   sum(sign * counted::integer)                       AS counted,
+                   sum(sign * (progress = 100)::integer)              AS done,
+                   sum(sign * progress)                               AS count_progress,
+                   sum(sign * coalesce(share, 0) * counted::integer)  AS share_weight,
+                   sum(sign * coalesce(share, 0) * progress)          AS share_progress,
+                   sum(sign * (share IS NULL AND counted)::integer)   AS even_weight,
+                   sum(sign * (share IS NULL)::integer * progress)    AS even_progress,
+                   sum(sign * size)                                   AS size_weight,
+                   sum(sign * size * progress)                        AS size_progress
+            FROM links GROUP BY parent_id
+        ) d
+        WHERE r.card_id = d.parent_id
+        RETURNING r.card_id
+    )
+    SELECT ARRAY(SELECT card_id FROM changed) INTO _parent_ids;
+    PERFORM record_derived(_parent_ids);
+END $$;
+
+CREATE OR REPLACE FUNCTION sum_changed_links() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _removed child_links[] := '{}';
+    _added   child_links[] := '{}';
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        _removed := ARRAY(SELECT ROW(l.*)::child_links FROM old_rows l);
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        _added := ARRAY(SELECT ROW(l.*)::child_links FROM new_rows l);
+    END IF;
+    IF cardinality(_removed) + cardinality(_added) > 0 THEN
+        PERFORM add_to_rollups(_removed, _added);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER sum_insert AFTER INSERT ON child_links
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION sum_changed_links();
+CREATE OR REPLACE TRIGGER sum_update AFTER UPDATE ON child_links
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION sum_changed_links();
+CREATE OR REPLACE TRIGGER sum_delete AFTER DELETE ON child_links
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION sum_changed_links();
+
 -- source: db/functions/trees/shares.sql
 -- Shares belong to the parent, so they take the editor role on its board. Null gives
 -- the child back to the even split.
@@ -319,7 +1112,7 @@ BEGIN
     UPDATE child_links SET share = coalesce(_share, share), share_pinned = _share IS NOT NULL
     WHERE card_id = _card_id AND (CASE WHEN share_pinned THEN share END) IS DISTINCT FROM _share;
     IF FOUND THEN
-        PERFORM announce_by_id(ARRAY[_card_id]);
+        PERFORM record_derived(ARRAY[_card_id]);
         PERFORM rebalance_shares(_parent_id, _just_set => _card_id);
         PERFORM roll_up(ARRAY[_parent_id]);
     END IF;
@@ -386,7 +1179,29 @@ BEGIN
         RETURNING l.card_id
     )
     SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
-    PERFORM announce_by_id(_changed);
+    PERFORM record_derived(_changed);
+END $$;
+
+-- source: db/functions/cards/tag_cards.sql
+-- Adds and removes labels and assignees, rather than replacing the sets, so that two
+-- people tagging one card at once both get their way. Foreign keys refuse a label or
+-- a person from outside the board.
+CREATE OR REPLACE FUNCTION tag_cards(
+    _actor bigint, _card_ids bigint[],
+    _add_labels bigint[], _remove_labels bigint[], _add_assignees bigint[], _remove_assignees bigint[]
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, id, 'editor') FROM unnest(_card_ids) AS id;
+
+    DELETE FROM card_labels WHERE card_id = ANY (_card_ids) AND label_id = ANY (_remove_labels);
+    INSERT INTO card_labels (board_id, card_id, label_id)
+    SELECT c.board_id, c.id, label_id FROM cards c, unnest(_add_labels) AS label_id WHERE c.id = ANY (_card_ids)
+    ON CONFLICT DO NOTHING;
+
+    DELETE FROM card_assignees WHERE card_id = ANY (_card_ids) AND user_id = ANY (_remove_assignees);
+    INSERT INTO card_assignees (board_id, card_id, user_id)
+    SELECT c.board_id, c.id, user_id FROM cards c, unnest(_add_assignees) AS user_id WHERE c.id = ANY (_card_ids)
+    ON CONFLICT DO NOTHING;
 END $$;
 
 -- source: db/functions/boards/time_zone.sql
@@ -579,6 +1394,449 @@ CREATE OR REPLACE FUNCTION cards_linked_elsewhere(_board_ids bigint[]) RETURNS b
     )
 $$;
 
+-- source: db/functions/history/tracked_fields.sql
+-- The card's fields whose changes are recorded, named as in the API. A line here brings a column
+-- to history, activity, webhooks and the list of changed cards.
+CREATE OR REPLACE FUNCTION tracked_fields(c cards) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object(
+        'number', c.number,
+        'version', c.version,
+        'title', c.title,
+        'due_date', c.due_date,
+        'estimate', trim_scale(c.estimate),
+        'blocked', c.blocked,
+        'blocked_reason', c.blocked_reason,
+        'parent_id', c.parent_id, -- an id, since a reader may not see the parent
+        'archived', c.archived_at IS NOT NULL
+    )
+$$;
+
+-- source: db/functions/trackers/tracker_cards.sql
+-- What a pass does to cards, after hold_tracker. _fields is {title, body, closed, labels},
+-- and _colors gives the colour for each label that the board may lack.
+
+CREATE OR REPLACE FUNCTION add_synced_card(_board_id bigint, _fields jsonb, _colors jsonb, _created_at timestamptz, _closed_at timestamptz)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _started timestamptz := clock_timestamp();
+    _closed  boolean := _fields -> 'closed';
+    _card_id bigint;
+BEGIN
+    INSERT INTO cards (board_id, number, title, description, saved_by_name, created_at)
+    VALUES (_board_id, next_card_number(_board_id), _fields ->> 'title', _fields ->> 'body', 'GitHub',
+            date_trunc('milliseconds', least(_created_at, _started)))
+    RETURNING id INTO _card_id;
+    -- An issue that arrives closed was not finished just now, and must not count as if it was.
+    PERFORM place_synced_card(_board_id, _card_id, _closed, least(_closed_at, _started), _history_missing => _closed);
+    IF _fields -> 'labels' -> 0 IS NOT NULL THEN
+        PERFORM label_synced_card(_board_id, _card_id, _fields -> 'labels', _colors);
+    END IF;
+    RETURN _card_id;
+END $$;
+
+-- _clashes lists {field, lost, won}, for the card's history.
+CREATE OR REPLACE FUNCTION edit_synced_card(_board_id bigint, _card_id bigint, _fields jsonb, _colors jsonb, _clashes jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _closed  boolean := _fields -> 'closed';
+    _left_at timestamptz;
+BEGIN
+    PERFORM record_changes(ARRAY(
+        SELECT new_change(_board_id, _card_id, field || '_clash', lost, won)
+        FROM jsonb_to_recordset(nullif(_clashes, 'null')) AS clash (field text, lost text, won text)));
+
+    UPDATE cards SET title = _fields ->> 'title', description = _fields ->> 'body'
+    WHERE id = _card_id AND (title, description) <> (_fields ->> 'title', _fields ->> 'body');
+    IF FOUND THEN
+        UPDATE cards SET saved_by_name = 'GitHub' WHERE id = _card_id; -- keep_revision cleared it
+    END IF;
+
+    UPDATE memberships m SET left_at = greatest(clock_timestamp(), entered_at)
+    WHERE card_id = _card_id AND left_at IS NULL
+      AND _closed <> (SELECT kind IN ('done', 'dropped') FROM columns WHERE id = m.column_id)
+    RETURNING left_at INTO _left_at;
+    IF FOUND THEN
+        PERFORM place_synced_card(_board_id, _card_id, _closed, _left_at, _history_missing => false);
+    END IF;
+
+    PERFORM label_synced_card(_board_id, _card_id, _fields -> 'labels', _colors);
+END $$;
+
+CREATE OR REPLACE FUNCTION place_synced_card(_board_id bigint, _card_id bigint, _closed boolean, _at timestamptz, _history_missing boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _column_id bigint := (SELECT CASE WHEN _closed THEN closed_column_id ELSE open_column_id END FROM trackers WHERE board_id = _board_id);
+    _position  bigint := find_position(_column_id, _card_id, NULL, NULL);
+BEGIN
+    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by_name, history_missing)
+    VALUES (_board_id, _column_id, _card_id, _position, _at, 'GitHub', _history_missing);
+END $$;
+
+CREATE OR REPLACE FUNCTION label_synced_card(_board_id bigint, _card_id bigint, _names jsonb, _colors jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _name      text;
+    _label_id  bigint;
+    _label_ids bigint[] := '{}';
+BEGIN
+    FOR _name IN SELECT jsonb_array_elements_text(_names) LOOP
+        SELECT id INTO _label_id FROM labels WHERE board_id = _board_id AND lower(name COLLATE "und-x-icu") = lower(_name COLLATE "und-x-icu");
+        IF NOT FOUND THEN
+            INSERT INTO labels (board_id, name, color) VALUES (_board_id, _name, coalesce(_colors ->> _name, 'gray')::label_color)
+            RETURNING id INTO _label_id;
+        END IF;
+        _label_ids := _label_ids || _label_id;
+    END LOOP;
+    DELETE FROM card_labels WHERE card_id = _card_id AND label_id <> ALL (_label_ids);
+    INSERT INTO card_labels (board_id, card_id, label_id) SELECT _board_id, _card_id, unnest(_label_ids) ON CONFLICT DO NOTHING;
+END $$;
+
+-- A card's dialog shows its issue, and any problem with it.
+CREATE OR REPLACE FUNCTION announce_issue_link() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE ON issue_links FOR EACH ROW
+    WHEN (NEW.card_id IS NOT NULL AND (OLD.issue_url, OLD.problem) <> (NEW.issue_url, NEW.problem))
+    EXECUTE FUNCTION announce_issue_link();
+
+-- source: db/functions/trackers/trackers.sql
+-- Connects the board, in place of any connection that it had. A pass that is running loses its lease.
+CREATE OR REPLACE FUNCTION connect_tracker(
+    _actor bigint, _board_id bigint, _repository_id bigint, _repository text, _sealed_token bytea,
+    _open_column_id bigint, _closed_column_id bigint, _publish boolean
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    PERFORM check_tracker_columns(_board_id, _open_column_id, _closed_column_id);
+    DELETE FROM trackers WHERE board_id = _board_id;
+    INSERT INTO trackers (board_id, repository_id, repository, sealed_token, connected_by, open_column_id, closed_column_id, publish_after)
+    SELECT id, _repository_id, _repository, _sealed_token, _actor, _open_column_id, _closed_column_id,
+           CASE WHEN _publish THEN last_card_number END
+    FROM boards WHERE id = _board_id;
+END $$;
+
+-- Null leaves a setting alone.
+CREATE OR REPLACE FUNCTION edit_tracker(
+    _actor bigint, _board_id bigint, _sealed_token bytea, _open_column_id bigint, _closed_column_id bigint, _publish boolean
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM prompt_tracker(_actor, _board_id);
+    PERFORM check_tracker_columns(board_id, coalesce(_open_column_id, open_column_id), coalesce(_closed_column_id, closed_column_id))
+    FROM trackers WHERE board_id = _board_id;
+    UPDATE trackers t SET
+        sealed_token = coalesce(_sealed_token, sealed_token),
+        connected_by = CASE WHEN _sealed_token IS NULL THEN connected_by ELSE _actor END,
+        paused_until = CASE WHEN _sealed_token IS NULL THEN paused_until ELSE '-infinity' END,
+        open_column_id = coalesce(_open_column_id, open_column_id),
+        closed_column_id = coalesce(_closed_column_id, closed_column_id),
+        publish_after = CASE WHEN coalesce(_publish, publish_after IS NOT NULL) THEN coalesce(publish_after, b.last_card_number) END
+    FROM boards b WHERE t.board_id = _board_id AND b.id = _board_id;
+END $$;
+
+-- Asks for a pass, which also tries again whatever GitHub refused.
+CREATE OR REPLACE FUNCTION prompt_tracker(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    UPDATE trackers SET asked = true WHERE board_id = _board_id;
+    IF NOT FOUND THEN
+        RAISE 'The board is not connected to a repository.' USING ERRCODE = 'LW001';
+    END IF;
+    UPDATE issue_links SET settled_print = NULL, retry_at = 'epoch' WHERE board_id = _board_id AND problem <> '';
+END $$;
+
+-- Safe to repeat.
+CREATE OR REPLACE FUNCTION disconnect_tracker(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    DELETE FROM trackers WHERE board_id = _board_id;
+END $$;
+
+-- A card's state is its column's kind. So a column of the wrong kind would undo each
+-- change that arrives, and one whose kind is changed would close or reopen all its issues.
+CREATE OR REPLACE FUNCTION check_tracker_columns(_board_id bigint, _open_column_id bigint, _closed_column_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM columns WHERE (board_id, id) = (_board_id, _open_column_id) AND archived_at IS NULL AND kind IN ('todo', 'doing')) THEN
+        RAISE 'Open issues need a column of this board that is for unfinished work, and is not archived.' USING ERRCODE = 'LW003';
+    ELSIF NOT EXISTS (SELECT FROM columns WHERE (board_id, id) = (_board_id, _closed_column_id) AND archived_at IS NULL AND kind IN ('done', 'dropped')) THEN
+        RAISE 'Closed issues need a column of this board that is for done or dropped work, and is not archived.' USING ERRCODE = 'LW003';
+    END IF;
+END $$;
+
+-- Every write of a pass starts here. It renews the lease, and stops a pass that has lost it
+-- or must not go on. What follows in the transaction is nobody's doing but GitHub's.
+CREATE OR REPLACE FUNCTION hold_tracker(_board_id bigint, _lease text, _ttl interval) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _tracker trackers;
+BEGIN
+    UPDATE trackers SET leased_until = clock_timestamp() + _ttl WHERE board_id = _board_id AND lease = _lease RETURNING * INTO _tracker;
+    IF NOT FOUND THEN
+        RAISE 'Another pass has taken over.' USING ERRCODE = 'LW014';
+    ELSIF NOT is_active_owner(_tracker.connected_by, _board_id) THEN
+        RAISE 'Whoever gave the token is no longer an owner of the board. Enter a new token.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM authorize(_tracker.connected_by, _board_id, 'owner');
+    PERFORM check_tracker_columns(_board_id, _tracker.open_column_id, _tracker.closed_column_id);
+    PERFORM set_config('laneway.actor', 'GitHub', true);
+END $$;
+
+-- source: db/functions/trees/tree_triggers.sql
+-- Everything that can move a parent's figures ends in roll_up. A trigger that has work to do
+-- announces first, which locks the board's row, so that writers outside SERIALIZABLE take turns.
+
+CREATE OR REPLACE FUNCTION roll_up_changed_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _relinked bigint[];
+    _changed  bigint[] := '{}';
+BEGIN
+    -- EXCEPT rather than a join: these tables have no index, and the plan made for one row is kept.
+    IF TG_OP = 'INSERT' THEN
+        _relinked := ARRAY(SELECT id FROM new_rows WHERE parent_id IS NOT NULL);
+    ELSIF TG_OP = 'DELETE' THEN
+        _relinked := ARRAY(SELECT id FROM old_rows WHERE parent_id IS NOT NULL);
+    ELSE
+        _relinked := ARRAY(SELECT id FROM (SELECT id, parent_id FROM new_rows EXCEPT SELECT id, parent_id FROM old_rows) changed);
+        _changed := ARRAY(SELECT id FROM (
+            SELECT id, board_id, estimate, archived_at FROM new_rows WHERE parent_id IS NOT NULL
+            EXCEPT
+            SELECT id, board_id, estimate, archived_at FROM old_rows
+        ) changed);
+    END IF;
+
+    IF _relinked || _changed = '{}' THEN
+        RETURN NULL;
+    ELSIF TG_OP = 'DELETE' THEN
+        PERFORM announce(board_id, array_agg(id)) FROM old_rows GROUP BY board_id ORDER BY board_id;
+    ELSE
+        PERFORM announce(board_id, array_agg(id)) FROM new_rows GROUP BY board_id ORDER BY board_id;
+    END IF;
+    IF _relinked <> '{}' THEN
+        PERFORM check_tree_shape(_relinked);
+        _changed := _changed || _relinked || relink(_relinked);
+    END IF;
+    PERFORM roll_up(_changed);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER roll_up_insert AFTER INSERT ON cards
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_changed_cards();
+CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE ON cards
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_changed_cards();
+CREATE OR REPLACE TRIGGER roll_up_delete AFTER DELETE ON cards
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION roll_up_changed_cards();
+
+CREATE OR REPLACE FUNCTION roll_up_moved_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'INSERT' THEN -- record_membership has announced these, before the insert
+        PERFORM roll_up(ARRAY(SELECT card_id FROM new_rows n WHERE (SELECT true FROM child_links WHERE card_id = n.card_id)));
+    ELSE
+        PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]), roll_up(ARRAY[NEW.card_id]);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER roll_up_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_moved_cards();
+-- Laneway never rewrites these, but someone in psql might.
+CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE OF card_id, column_id ON memberships
+    FOR EACH ROW EXECUTE FUNCTION roll_up_moved_cards();
+
+CREATE OR REPLACE FUNCTION roll_up_column() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(NEW.board_id, NULL);
+    PERFORM roll_up(ARRAY(SELECT card_id FROM memberships WHERE board_id = NEW.board_id AND column_id = NEW.id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER roll_up AFTER UPDATE OF kind, progress ON columns
+    FOR EACH ROW WHEN ((OLD.kind, OLD.progress) IS DISTINCT FROM (NEW.kind, NEW.progress)) EXECUTE FUNCTION roll_up_column();
+
+CREATE OR REPLACE FUNCTION roll_up_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(NEW.id, NULL);
+    PERFORM roll_up(ARRAY(SELECT c.id FROM cards c JOIN rollups r ON r.card_id = c.id WHERE c.board_id = NEW.id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER roll_up AFTER UPDATE OF rollup ON boards
+    FOR EACH ROW WHEN (OLD.rollup <> NEW.rollup) EXECUTE FUNCTION roll_up_board();
+
+-- source: db/functions/history/updated_at.sql
+-- An edit or a new comment makes a card recently updated. So does a move to another column, through its new membership.
+CREATE OR REPLACE FUNCTION mark_cards_updated() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _card_ids bigint[] := ARRAY(SELECT card_id FROM new_rows c WHERE change_type(c) IN ('card.updated', 'card.commented'));
+    _now      timestamptz := date_trunc('milliseconds', clock_timestamp());
+BEGIN
+    IF _card_ids <> '{}' THEN
+        UPDATE memberships SET updated_at = _now WHERE card_id = ANY (_card_ids) AND left_at IS NULL AND updated_at < _now;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER mark_cards_updated AFTER INSERT ON changes
+    REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION mark_cards_updated();
+
+-- source: db/functions/webhooks/webhook_cursors.sql
+-- Each webhook follows its board's record, after the commit. Revisions have no holes and
+-- follow commit order, so nothing can appear behind a cursor.
+
+-- All that a write does for a webhook is to add a job.
+CREATE OR REPLACE FUNCTION wake_webhooks_of_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM wake_webhook(id, now()) FROM webhooks WHERE board_id = NEW.id AND NOT paused;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER wake_webhooks AFTER UPDATE OF rev ON boards FOR EACH ROW EXECUTE FUNCTION wake_webhooks_of_board();
+
+-- Makes the next deliveries. Returns false if there was nothing to read, or another job is reading it.
+CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _most     constant integer := 500;
+    _board_id bigint;
+    _last_rev bigint;
+    _cursor   webhook_cursors;
+    _read     integer := 0;
+BEGIN
+    SELECT b.id, coalesce(w.paused_rev, b.rev) INTO _board_id, _last_rev FROM webhooks w JOIN boards b ON b.id = w.board_id WHERE w.id = _webhook_id;
+    SELECT * INTO _cursor FROM webhook_cursors WHERE webhook_id = _webhook_id AND rev <= _last_rev FOR NO KEY UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+
+    FOR _cursor.rev, _cursor.command, _cursor.card_id IN
+        SELECT * FROM commands_after(_board_id, _cursor.rev, _cursor.command, _cursor.card_id, _last_rev, _most)
+    LOOP
+        PERFORM make_deliveries(_webhook_id, _board_id, _cursor.rev, _cursor.command, _cursor.card_id);
+        _read := _read + 1;
+    END LOOP;
+    IF _read < _most THEN
+        _cursor := ROW(_webhook_id, _last_rev + 1, 0, 0);
+    END IF;
+    UPDATE webhook_cursors SET (rev, command, card_id) = (_cursor.rev, _cursor.command, _cursor.card_id) WHERE webhook_id = _webhook_id;
+    RETURN true;
+END $$;
+
+-- Safe to repeat.
+CREATE OR REPLACE FUNCTION make_deliveries(_webhook_id bigint, _board_id bigint, _rev bigint, _command bigint, _card_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO webhook_deliveries (webhook_id, event_seq, event, next_attempt_at)
+    SELECT w.id, e.seq, e.body, least(e.at, now())
+    -- The lock passes over a webhook that is just being deleted.
+    FROM webhook_events(_board_id, _rev, _command, _card_id) e, (SELECT id FROM webhooks WHERE id = _webhook_id FOR KEY SHARE) w
+    ON CONFLICT DO NOTHING;
+END $$;
+
+-- An event shows its card and its comment as they were committed, and the record keeps neither once they
+-- are deleted. So that first makes the card's deliveries that a cursor has not reached.
+CREATE OR REPLACE FUNCTION make_deliveries_for_card(_card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _hook record;
+BEGIN
+    FOR _hook IN
+        SELECT w.board_id, w.paused_rev, c.* FROM webhooks w JOIN webhook_cursors c ON c.webhook_id = w.id
+        WHERE w.board_id = ANY (ARRAY(SELECT board_id FROM cards WHERE id = _card_id UNION SELECT board_id FROM memberships WHERE card_id = _card_id))
+    LOOP
+        PERFORM make_deliveries(_hook.webhook_id, _hook.board_id, rev, command, _card_id)
+        FROM (
+            SELECT DISTINCT rev, command FROM card_events
+            WHERE board_id = _hook.board_id AND card_id = _card_id AND (rev, command, card_id) > (_hook.rev, _hook.command, _hook.card_id)
+              AND (rev > _hook.paused_rev) IS NOT TRUE
+            ORDER BY rev, command
+        ) unread;
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION make_deliveries_for_comment() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM cards WHERE id = OLD.card_id) THEN
+        PERFORM make_deliveries_for_card(OLD.card_id);
+    END IF;
+    RETURN coalesce(NEW, OLD);
+END $$;
+
+CREATE OR REPLACE TRIGGER make_deliveries BEFORE UPDATE OF body OR DELETE ON comments
+    FOR EACH ROW EXECUTE FUNCTION make_deliveries_for_comment();
+
+-- A new webhook starts from now. A paused one stops here, and on resuming passes over what came between.
+CREATE OR REPLACE FUNCTION place_webhook_cursor() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'INSERT' THEN
+        INSERT INTO webhook_cursors (webhook_id, rev) VALUES (NEW.id, committed_revision(NEW.board_id) + 1);
+    END IF;
+    IF NEW.paused THEN
+        UPDATE webhooks SET paused_rev = committed_revision(NEW.board_id) WHERE id = NEW.id;
+    ELSIF OLD.paused THEN
+        PERFORM FROM webhook_cursors WHERE webhook_id = NEW.id FOR NO KEY UPDATE;
+        LOOP
+            EXIT WHEN NOT advance_webhook(NEW.id);
+        END LOOP;
+        UPDATE webhook_cursors SET (rev, command, card_id) = (committed_revision(NEW.board_id) + 1, 0, 0) WHERE webhook_id = NEW.id;
+        UPDATE webhooks SET paused_rev = NULL WHERE id = NEW.id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER place_cursor AFTER INSERT ON webhooks FOR EACH ROW EXECUTE FUNCTION place_webhook_cursor();
+CREATE OR REPLACE TRIGGER move_cursor AFTER UPDATE OF paused ON webhooks
+    FOR EACH ROW WHEN (OLD.paused <> NEW.paused) EXECUTE FUNCTION place_webhook_cursor();
+
+-- source: db/functions/webhooks/webhook_events.sql
+-- The bodies of the deliveries for what one command did to one card. A board is told nothing of any other.
+CREATE OR REPLACE FUNCTION webhook_events(_board_id bigint, _rev bigint, _command bigint, _card_id bigint)
+RETURNS TABLE (seq bigint, at timestamptz, body jsonb) LANGUAGE plpgsql STABLE ROWS 1 AS $$
+DECLARE
+    _event record;
+    _first jsonb;
+    _last  jsonb;
+    _card  jsonb;
+BEGIN
+    FOR _event IN SELECT * FROM command_events(_board_id, _rev, _command, _card_id) LOOP
+        _first := _event.changes -> 0;
+        _last := _event.changes -> -1;
+        _card := card_as_of(_board_id, _card_id, _rev);
+        CONTINUE WHEN _card IS NULL; -- its deliveries were made as it was deleted
+        IF _last ->> 'field' IN ('left', 'deleted') THEN
+            _card := jsonb_build_object('id', _card_id, 'number', _card -> 'number', 'title', _card -> 'title');
+        END IF;
+
+        SELECT _event.seq, _event.at, jsonb_strip_nulls(jsonb_build_object('type', _event.type, 'timestamp', _event.at, 'data',
+            jsonb_build_object(
+                'board', jsonb_build_object('id', b.id, 'name', b.name, 'rev', _rev),
+                'card', _card,
+                -- Someone who deletes or detaches from a parent may be a stranger to its children's boards.
+                'actor', (
+                    SELECT jsonb_build_object('id', u.id, 'name', u.name) FROM users u
+                    WHERE u.id = _event.actor_id AND (
+                        _event.changes @? '$[*] ? (@.field != "parent_id")'
+                        OR EXISTS (SELECT FROM members WHERE board_id = b.id AND user_id = u.id)))
+            ) || CASE _event.type
+                WHEN 'card.moved' THEN jsonb_build_object(
+                    'from', webhook_column(b.id, (_first ->> 'from_id')::bigint), 'to', webhook_column(b.id, (_last ->> 'to_id')::bigint))
+                WHEN 'card.updated' THEN jsonb_build_object(
+                    'fields', ARRAY(SELECT DISTINCT jsonb_path_query(_event.changes, '$[*].field') ORDER BY 1))
+                WHEN 'card.commented' THEN jsonb_build_object(
+                    'comment', (SELECT jsonb_build_object('id', id, 'body', m.body) FROM comments m WHERE id = (_last ->> 'to_id')::bigint))
+                ELSE '{}'
+            END))
+        INTO seq, at, body
+        FROM boards b WHERE b.id = _board_id;
+        IF FOUND THEN
+            RETURN NEXT;
+        END IF;
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION webhook_column(_board_id bigint, _column_id bigint) RETURNS jsonb LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN (SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind) FROM columns WHERE board_id = _board_id AND id = _column_id);
+END $$;
+
 -- source: db/views/all_revisions.sql
 -- Every version of every card, note and canvas: the replaced ones and the current one.
 -- board_id is where the thing is now, which decides who may read them all.
@@ -597,4 +1855,67 @@ UNION ALL
 SELECT 'note', id, board_id, version, title, body, saved_by, saved_by_name, saved_at, false FROM notes
 UNION ALL
 SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_by_name, saved_at, false FROM canvases;
+
+-- source: db/views/card_events.sql
+-- The whole record: changes to cards, and the memberships that are their moves. Each branch reads one
+-- table, so that the planner can merge their indexes. seq is odd for changes and even for moves, to be unique.
+CREATE OR REPLACE VIEW card_events AS
+SELECT c.board_id, c.rev, c.command, c.card_id, (c.id * 2 + 1)::bigint AS seq, c.at, change_type(c)::text AS type,
+       c.field, c.old_value, c.new_value, c.old_id, c.new_id, c.actor_id, c.actor_name, false AS history_missing
+FROM changes c
+UNION ALL
+SELECT m.board_id, m.rev, m.command, m.card_id, m.id * 2, m.entered_at,
+       CASE coalesce(previous_column(m), 0)
+           WHEN m.column_id THEN NULL -- a restore is not a move
+           WHEN 0 THEN CASE WHEN m.history_missing AND m.rev = 0 THEN 'card.moved' ELSE 'card.created' END
+           ELSE 'card.moved'
+       END,
+       'column', NULL, NULL, previous_column(m), m.column_id, m.moved_by, m.moved_by_name, m.history_missing
+FROM memberships m;
+
+-- source: db/views/card_history.sql
+-- A card's history as each reader may see it. The card's own fields are seen through the board that it
+-- is on now. Columns, labels and assignees belong to a board, and are seen only through that one.
+CREATE OR REPLACE VIEW card_history AS
+SELECT e.card_id, reader.user_id AS reader_id, e.seq, e.at,
+       (CASE WHEN e.type = 'card.created' AND NOT e.history_missing THEN 'created' ELSE history_field(e.field) END)::text AS field,
+       CASE WHEN e.field <> 'column' THEN e.old_value ELSE (
+           SELECT previous.name FROM columns previous JOIN members m ON m.board_id = previous.board_id
+           WHERE previous.id = e.old_id AND m.user_id = reader.user_id) END AS old_value,
+       CASE WHEN e.field <> 'column' THEN e.new_value ELSE (SELECT name FROM columns WHERE id = e.new_id) END AS new_value,
+       e.actor_id, e.actor_name, e.history_missing
+FROM card_events e
+JOIN cards c ON c.id = e.card_id
+JOIN members reader ON reader.board_id = CASE WHEN e.field IN ('column', 'label_ids', 'assignee_ids') THEN e.board_id ELSE c.board_id END
+WHERE in_history(e.field, e.type);
+
+-- source: db/views/card_summaries.sql
+-- A card as the API shows it, which is the same for every member of its board.
+-- An archived card shows the place that it last had.
+CREATE OR REPLACE VIEW card_summaries AS
+SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position, c.version, b.rev,
+       (c.description <> '')::boolean AS has_description,
+       c.due_date,
+       (c.due_date IS NOT NULL AND c.archived_at IS NULL AND c.due_date < today_in(b.time_zone)
+            AND col.kind IN ('todo', 'doing'))::boolean AS overdue,
+       c.estimate, c.blocked, c.blocked_reason, c.comment_count, c.tasks_done, c.tasks_total,
+       ARRAY(SELECT l.label_id FROM card_labels l WHERE l.card_id = c.id ORDER BY l.label_id)::bigint[] AS label_ids,
+       ARRAY(SELECT a.user_id FROM card_assignees a WHERE a.card_id = c.id ORDER BY a.user_id)::bigint[] AS assignee_ids,
+       c.created_at, c.archived_at, col.kind AS column_kind, c.parent_id,
+       (SELECT share FROM child_links WHERE card_id = c.id) AS share,
+       coalesce(rollup_progress(r, b.rollup), col.progress, CASE col.kind WHEN 'done' THEN 100 ELSE 0 END)::integer AS progress,
+       coalesce(r.children, 0)::integer AS child_count,
+       coalesce(r.counted, 0)::integer AS children_total,
+       coalesce(r.done, 0)::integer AS children_done,
+       coalesce(r.size_weight, 0)::numeric AS estimate_total,
+       c.old_key, c.old_assignees, c.created_by,
+       greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at
+FROM cards c
+JOIN boards b ON b.id = c.board_id
+CROSS JOIN LATERAL (
+    SELECT latest.column_id, latest.position, latest.updated_at FROM memberships latest
+    WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
+) m
+JOIN columns col ON col.id = m.column_id
+LEFT JOIN rollups r ON r.card_id = c.id;
 

@@ -16,11 +16,12 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        coalesce(r.counted, 0)::integer AS children_total,
        coalesce(r.done, 0)::integer AS children_done,
        coalesce(r.size_weight, 0)::numeric AS estimate_total,
-       c.old_key, c.old_assignees
+       c.old_key, c.old_assignees, c.created_by,
+       greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (
-    SELECT latest.column_id, latest.position FROM memberships latest
+    SELECT latest.column_id, latest.position, latest.updated_at FROM memberships latest
     WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
 ) m
 JOIN columns col ON col.id = m.column_id

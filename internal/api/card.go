@@ -38,6 +38,8 @@ type Card struct {
 	ChildrenDone   int32      `json:"children_done" doc:"Its counted children at 100"`
 	EstimateTotal  float64    `json:"estimate_total" doc:"The sum of its counted children's estimates. A child with none gives its own estimate_total."`
 	CreatedAt      time.Time  `json:"created_at"`
+	CreatedBy      *int64     `json:"created_by" example:"1" doc:"The user who made it. Null if it came from a sync, or from someone with no account."`
+	UpdatedAt      time.Time  `json:"updated_at" doc:"When it was last edited, commented on, archived, or moved to another column"`
 	ArchivedAt     *time.Time `json:"archived_at"`
 }
 
@@ -64,7 +66,8 @@ func NewCard(row dbgen.CardSummary) Card {
 		TasksDone: row.TasksDone, TasksTotal: row.TasksTotal,
 		ParentID: row.ParentID, Share: row.Share, Progress: row.Progress, ChildCount: row.ChildCount,
 		ChildrenTotal: row.ChildrenTotal, ChildrenDone: row.ChildrenDone, EstimateTotal: row.EstimateTotal,
-		CreatedAt: row.CreatedAt, ArchivedAt: row.ArchivedAt, OldKey: row.OldKey, OldAssignees: row.OldAssignees,
+		CreatedAt: row.CreatedAt, CreatedBy: row.CreatedBy, UpdatedAt: row.UpdatedAt,
+		ArchivedAt: row.ArchivedAt, OldKey: row.OldKey, OldAssignees: row.OldAssignees,
 	}
 	if row.DueDate != nil {
 		card.DueDate = new(row.DueDate.Format(time.DateOnly))

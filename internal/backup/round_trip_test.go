@@ -94,7 +94,7 @@ func TestRoundTrip(t *testing.T) {
 	path := save(t, source)
 
 	want, wantSchema := contents(t, source), rereadSchema(t, source)
-	for table := range strings.FieldsSeq(`analysts boards canvases card_assignees card_changes card_labels card_notes cards child_links
+	for table := range strings.FieldsSeq(`analysts boards canvases card_assignees changes card_labels card_notes cards child_links
 		columns comments credentials idempotency_keys identities inbox_items invitations issue_links labels leases members memberships notes
 		reset_links revisions river.river_job rollups sign_in_failures trackers users webhook_deliveries webhooks`) {
 		testkit.Equal(t, table+" has rows", len(want[table]) > 0, true)

@@ -55,7 +55,14 @@ func (h handlers) history(ctx context.Context, in *cardPageInput) (*api.Reply[Hi
 
 func newHistoryEvent(row dbgen.HistoryListRow) HistoryEvent {
 	return HistoryEvent{
-		ID: row.Seq, At: row.At, Field: row.Field, From: row.OldValue, To: row.NewValue,
+		ID: row.Seq, At: row.At, Field: row.Field, From: orNull(row.OldValue), To: orNull(row.NewValue),
 		ActorID: row.ActorID, ActorName: row.Actor, HistoryMissing: row.HistoryMissing,
 	}
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
 }

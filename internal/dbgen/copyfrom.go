@@ -151,6 +151,7 @@ func (r iteratorForImportCards) Values() ([]interface{}, error) {
 		r.rows[0].CreatedAt,
 		r.rows[0].CreatedAtEstimated,
 		r.rows[0].ArchivedAt,
+		r.rows[0].CreatedBy,
 	}, nil
 }
 
@@ -159,7 +160,7 @@ func (r iteratorForImportCards) Err() error {
 }
 
 func (q *Queries) ImportCards(ctx context.Context, arg []ImportCardsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "due_date", "estimate", "blocked", "blocked_reason", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at"}, &iteratorForImportCards{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "due_date", "estimate", "blocked", "blocked_reason", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at", "created_by"}, &iteratorForImportCards{rows: arg})
 }
 
 // iteratorForImportChanges implements pgx.CopyFromSource.
@@ -187,9 +188,10 @@ func (r iteratorForImportChanges) Values() ([]interface{}, error) {
 		r.rows[0].Field,
 		r.rows[0].OldValue,
 		r.rows[0].NewValue,
-		r.rows[0].ChangedBy,
-		r.rows[0].ChangedByName,
-		r.rows[0].ChangedAt,
+		r.rows[0].ActorID,
+		r.rows[0].ActorName,
+		r.rows[0].At,
+		r.rows[0].Command,
 	}, nil
 }
 
@@ -198,7 +200,7 @@ func (r iteratorForImportChanges) Err() error {
 }
 
 func (q *Queries) ImportChanges(ctx context.Context, arg []ImportChangesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"card_changes"}, []string{"card_id", "board_id", "field", "old_value", "new_value", "changed_by", "changed_by_name", "changed_at"}, &iteratorForImportChanges{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"changes"}, []string{"card_id", "board_id", "field", "old_value", "new_value", "actor_id", "actor_name", "at", "command"}, &iteratorForImportChanges{rows: arg})
 }
 
 // iteratorForImportComments implements pgx.CopyFromSource.
@@ -268,6 +270,8 @@ func (r iteratorForImportMemberships) Values() ([]interface{}, error) {
 		r.rows[0].MovedByName,
 		r.rows[0].HistoryMissing,
 		r.rows[0].EntryUnknown,
+		r.rows[0].Command,
+		r.rows[0].UpdatedAt,
 	}, nil
 }
 
@@ -276,7 +280,7 @@ func (r iteratorForImportMemberships) Err() error {
 }
 
 func (q *Queries) ImportMemberships(ctx context.Context, arg []ImportMembershipsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"memberships"}, []string{"board_id", "column_id", "card_id", "position", "entered_at", "left_at", "moved_by", "moved_by_name", "history_missing", "entry_unknown"}, &iteratorForImportMemberships{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"memberships"}, []string{"board_id", "column_id", "card_id", "position", "entered_at", "left_at", "moved_by", "moved_by_name", "history_missing", "entry_unknown", "command", "updated_at"}, &iteratorForImportMemberships{rows: arg})
 }
 
 // iteratorForImportRevisions implements pgx.CopyFromSource.

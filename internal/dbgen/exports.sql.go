@@ -165,11 +165,12 @@ func (q *Queries) ExportCards(ctx context.Context, ids []int64) ([]ExportCardsRo
 }
 
 const exportChanges = `-- name: ExportChanges :many
-SELECT ch.card_id, ch.field, ch.old_value, ch.new_value, ch.changed_at, ch.changed_by,
-       coalesce(u.name, ch.changed_by_name, '')::text AS changed_by_name
-FROM card_changes ch LEFT JOIN users u ON u.id = ch.changed_by
-WHERE ch.card_id = ANY ($1::bigint[]) AND (ch.board_id = $2 OR ch.field NOT IN ('label', 'assignee'))
-ORDER BY ch.changed_at, ch.id
+SELECT ch.card_id, history_field(ch.field)::text AS field, ch.old_value, ch.new_value, ch.at, ch.actor_id,
+       coalesce(u.name, ch.actor_name, '')::text AS actor_name
+FROM changes ch LEFT JOIN users u ON u.id = ch.actor_id
+WHERE ch.card_id = ANY ($1::bigint[]) AND in_history(ch.field, change_type(ch))
+  AND (ch.board_id = $2 OR ch.field NOT IN ('label_ids', 'assignee_ids'))
+ORDER BY ch.at, ch.id
 `
 
 type ExportChangesParams struct {
@@ -178,13 +179,13 @@ type ExportChangesParams struct {
 }
 
 type ExportChangesRow struct {
-	CardID        int64
-	Field         string
-	OldValue      *string
-	NewValue      *string
-	ChangedAt     time.Time
-	ChangedBy     *int64
-	ChangedByName string
+	CardID    int64
+	Field     string
+	OldValue  *string
+	NewValue  *string
+	At        time.Time
+	ActorID   *int64
+	ActorName string
 }
 
 func (q *Queries) ExportChanges(ctx context.Context, arg ExportChangesParams) ([]ExportChangesRow, error) {
@@ -201,9 +202,9 @@ func (q *Queries) ExportChanges(ctx context.Context, arg ExportChangesParams) ([
 			&i.Field,
 			&i.OldValue,
 			&i.NewValue,
-			&i.ChangedAt,
-			&i.ChangedBy,
-			&i.ChangedByName,
+			&i.At,
+			&i.ActorID,
+			&i.ActorName,
 		); err != nil {
 			return nil, err
 		}

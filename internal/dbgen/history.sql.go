@@ -11,9 +11,10 @@ import (
 )
 
 const historyList = `-- name: HistoryList :many
-SELECT h.seq, h.at, h.field, h.old_value, h.new_value, h.actor_id, h.history_missing,
+SELECT h.seq, h.at, h.field, h.actor_id, h.history_missing,
+       coalesce(h.old_value, '')::text AS old_value, coalesce(h.new_value, '')::text AS new_value,
        coalesce(u.name, h.actor_name, '')::text AS actor
-FROM card_events h LEFT JOIN users u ON u.id = h.actor_id
+FROM card_history h LEFT JOIN users u ON u.id = h.actor_id
 WHERE h.card_id = $1 AND h.reader_id = $2
   AND (h.at, h.seq) < ($3::timestamptz, $4::bigint)
 ORDER BY h.at DESC, h.seq DESC
@@ -32,10 +33,10 @@ type HistoryListRow struct {
 	Seq            int64
 	At             time.Time
 	Field          string
-	OldValue       *string
-	NewValue       *string
 	ActorID        *int64
 	HistoryMissing bool
+	OldValue       string
+	NewValue       string
 	Actor          string
 }
 
@@ -58,10 +59,10 @@ func (q *Queries) HistoryList(ctx context.Context, arg HistoryListParams) ([]His
 			&i.Seq,
 			&i.At,
 			&i.Field,
-			&i.OldValue,
-			&i.NewValue,
 			&i.ActorID,
 			&i.HistoryMissing,
+			&i.OldValue,
+			&i.NewValue,
 			&i.Actor,
 		); err != nil {
 			return nil, err

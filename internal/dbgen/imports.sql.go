@@ -106,17 +106,19 @@ type ImportCardsParams struct {
 	CreatedAt          time.Time
 	CreatedAtEstimated bool
 	ArchivedAt         *time.Time
+	CreatedBy          *int64
 }
 
 type ImportChangesParams struct {
-	CardID        int64
-	BoardID       int64
-	Field         string
-	OldValue      *string
-	NewValue      *string
-	ChangedBy     *int64
-	ChangedByName *string
-	ChangedAt     time.Time
+	CardID    int64
+	BoardID   int64
+	Field     string
+	OldValue  *string
+	NewValue  *string
+	ActorID   *int64
+	ActorName *string
+	At        time.Time
+	Command   int64
 }
 
 const importColumn = `-- name: ImportColumn :one
@@ -154,6 +156,15 @@ func (q *Queries) ImportColumn(ctx context.Context, arg ImportColumnParams) (int
 	var id int64
 	err := row.Scan(&id)
 	return id, err
+}
+
+const importCommentHistory = `-- name: ImportCommentHistory :exec
+SELECT import_comment_history($1)
+`
+
+func (q *Queries) ImportCommentHistory(ctx context.Context, boardID int64) error {
+	_, err := q.db.Exec(ctx, importCommentHistory, boardID)
+	return err
 }
 
 type ImportCommentsParams struct {
@@ -218,6 +229,8 @@ type ImportMembershipsParams struct {
 	MovedByName    *string
 	HistoryMissing bool
 	EntryUnknown   bool
+	Command        int64
+	UpdatedAt      time.Time
 }
 
 const importNote = `-- name: ImportNote :one

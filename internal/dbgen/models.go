@@ -76,6 +76,8 @@ type CardSummary struct {
 	EstimateTotal  float64
 	OldKey         *string
 	OldAssignees   []string
+	CreatedBy      *int64
+	UpdatedAt      time.Time
 }
 
 type Column struct {
@@ -169,6 +171,7 @@ type Webhook struct {
 	PauseReason  string
 	VouchedBy    int64
 	CreatedAt    time.Time
+	PausedRev    *int64
 }
 
 type WebhookDelivery struct {
@@ -184,4 +187,5 @@ type WebhookDelivery struct {
 	Status        *int32
 	Error         *string
 	DurationMs    *int32
+	EventSeq      *int64
 }

@@ -489,8 +489,8 @@ const trackerGetCard = `-- name: TrackerGetCard :one
 SELECT c.title, c.description, c.kind, c.labels, c.archived,
        coalesce(edits.title_at, 'epoch')::timestamptz AS title_at, coalesce(edits.description_at, 'epoch')::timestamptz AS description_at
 FROM synced_cards c CROSS JOIN LATERAL (
-    SELECT max(changed_at) FILTER (WHERE field = 'title') AS title_at, max(changed_at) FILTER (WHERE field = 'description') AS description_at
-    FROM card_changes WHERE card_id = c.id AND changed_by_name IS DISTINCT FROM 'GitHub'
+    SELECT max(at) FILTER (WHERE field = 'title') AS title_at, max(at) FILTER (WHERE field = 'description') AS description_at
+    FROM changes WHERE card_id = c.id AND actor_name IS DISTINCT FROM 'GitHub'
 ) edits
 WHERE c.id = $1 AND c.board_id = $2
 `

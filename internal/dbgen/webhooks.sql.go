@@ -10,7 +10,7 @@ import (
 )
 
 const deliveryClaim = `-- name: DeliveryClaim :one
-SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms FROM claim_delivery($1)
+SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms, event_seq FROM claim_delivery($1)
 `
 
 func (q *Queries) DeliveryClaim(ctx context.Context, webhookID int64) (WebhookDelivery, error) {
@@ -29,6 +29,7 @@ func (q *Queries) DeliveryClaim(ctx context.Context, webhookID int64) (WebhookDe
 		&i.Status,
 		&i.Error,
 		&i.DurationMs,
+		&i.EventSeq,
 	)
 	return i, err
 }
@@ -70,7 +71,7 @@ func (q *Queries) DeliveryFinish(ctx context.Context, arg DeliveryFinishParams) 
 }
 
 const deliveryList = `-- name: DeliveryList :many
-SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms FROM webhook_deliveries WHERE webhook_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms, event_seq FROM webhook_deliveries WHERE webhook_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 type DeliveryListParams struct {
@@ -101,6 +102,7 @@ func (q *Queries) DeliveryList(ctx context.Context, arg DeliveryListParams) ([]W
 			&i.Status,
 			&i.Error,
 			&i.DurationMs,
+			&i.EventSeq,
 		); err != nil {
 			return nil, err
 		}
@@ -113,7 +115,7 @@ func (q *Queries) DeliveryList(ctx context.Context, arg DeliveryListParams) ([]W
 }
 
 const deliveryRepeat = `-- name: DeliveryRepeat :one
-SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms FROM redeliver($1, $2)
+SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms, event_seq FROM redeliver($1, $2)
 `
 
 type DeliveryRepeatParams struct {
@@ -137,8 +139,20 @@ func (q *Queries) DeliveryRepeat(ctx context.Context, arg DeliveryRepeatParams) 
 		&i.Status,
 		&i.Error,
 		&i.DurationMs,
+		&i.EventSeq,
 	)
 	return i, err
+}
+
+const webhookAdvance = `-- name: WebhookAdvance :one
+SELECT advance_webhook($1)::boolean
+`
+
+func (q *Queries) WebhookAdvance(ctx context.Context, webhookID int64) (bool, error) {
+	row := q.db.QueryRow(ctx, webhookAdvance, webhookID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const webhookAuthorize = `-- name: WebhookAuthorize :exec
@@ -170,7 +184,7 @@ func (q *Queries) WebhookAuthorizeBoard(ctx context.Context, arg WebhookAuthoriz
 }
 
 const webhookCreate = `-- name: WebhookCreate :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at FROM create_webhook($1, $2, $3, $4)
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev FROM create_webhook($1, $2, $3, $4)
 `
 
 type WebhookCreateParams struct {
@@ -197,6 +211,7 @@ func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (W
 		&i.PauseReason,
 		&i.VouchedBy,
 		&i.CreatedAt,
+		&i.PausedRev,
 	)
 	return i, err
 }
@@ -216,7 +231,7 @@ func (q *Queries) WebhookDelete(ctx context.Context, arg WebhookDeleteParams) er
 }
 
 const webhookEdit = `-- name: WebhookEdit :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at FROM edit_webhook($1, $2, $3, $4)
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev FROM edit_webhook($1, $2, $3, $4)
 `
 
 type WebhookEditParams struct {
@@ -243,12 +258,13 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 		&i.PauseReason,
 		&i.VouchedBy,
 		&i.CreatedAt,
+		&i.PausedRev,
 	)
 	return i, err
 }
 
 const webhookGet = `-- name: WebhookGet :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at FROM webhooks WHERE id = $1
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev FROM webhooks WHERE id = $1
 `
 
 func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
@@ -263,12 +279,13 @@ func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
 		&i.PauseReason,
 		&i.VouchedBy,
 		&i.CreatedAt,
+		&i.PausedRev,
 	)
 	return i, err
 }
 
 const webhookList = `-- name: WebhookList :many
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at FROM webhooks WHERE board_id = $1 ORDER BY id
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev FROM webhooks WHERE board_id = $1 ORDER BY id
 `
 
 func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, error) {
@@ -289,6 +306,7 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 			&i.PauseReason,
 			&i.VouchedBy,
 			&i.CreatedAt,
+			&i.PausedRev,
 		); err != nil {
 			return nil, err
 		}
@@ -302,7 +320,10 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 
 const webhookWakeOverdue = `-- name: WebhookWakeOverdue :exec
 SELECT wake_webhook(w.id, now()) FROM webhooks w
-WHERE NOT w.paused AND (SELECT min(next_attempt_at) FROM webhook_deliveries WHERE webhook_id = w.id AND next_attempt_at IS NOT NULL) <= now()
+JOIN webhook_cursors c ON c.webhook_id = w.id
+JOIN boards b ON b.id = w.board_id
+WHERE c.rev <= coalesce(w.paused_rev, b.rev)
+   OR NOT w.paused AND (SELECT min(next_attempt_at) FROM webhook_deliveries WHERE webhook_id = w.id AND next_attempt_at IS NOT NULL) <= now()
 `
 
 func (q *Queries) WebhookWakeOverdue(ctx context.Context) error {

@@ -103,6 +103,10 @@ var accessByOperation = map[string]access{
 	"archiveCards":      {editor, "POST /boards/{board}/batch/archive", `{"card_ids":[{card}]}`},
 	"restoreCards":      {editor, "POST /boards/{board}/batch/restore", `{"card_ids":[{archivedCard}]}`},
 
+	"listActivity":     {viewer, "GET /boards/{board}/activity", ""},
+	"markActivitySeen": {viewer, "PUT /boards/{board}/activity/seen", `{"rev":1}`},
+	"listChangedCards": {viewer, "GET /boards/{board}/changes?since=0", ""},
+
 	"lookUpCards":  {signedIn, "GET /cards?ids={card}", ""},
 	"listChildren": {viewer, "GET /cards/{card}/children", ""},
 	"setShare":     {editor, "PATCH /cards/{card}/children/{child}", `{"share":100}`},

@@ -8,6 +8,7 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"example.com/laneway/internal/account"
+	"example.com/laneway/internal/activity"
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/canvas"
@@ -33,6 +34,7 @@ func operations(options api.Options, db *postgres.DB, accounts *account.Accounts
 	accounts.Register(a)
 	board.Register(a, db)
 	card.Register(a, db)
+	activity.Register(a, db)
 	note.Register(a, db)
 	canvas.Register(a, db)
 	revision.Register(a, db)

@@ -68,3 +68,20 @@ func (s SQL) BrokenInvariants() []string {
 		SELECT format('card %s miscounts its comments', id)
 		FROM cards c WHERE comment_count <> (SELECT count(*) FROM comments WHERE card_id = c.id)`)
 }
+
+// RowsRead runs a query, and returns how many rows and index entries of these tables it went through.
+func (s SQL) RowsRead(query string, tables ...string) (read int) {
+	s.t.Helper()
+	const counted = `SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class
+		WHERE relname = ANY ($1) OR oid IN (SELECT indexrelid FROM pg_index WHERE indrelid = ANY ($1::text[]::regclass[]))`
+	Check(s.t, pgx.BeginFunc(s.t.Context(), s.Pool, func(tx pgx.Tx) error {
+		var before int
+		Check(s.t, tx.QueryRow(s.t.Context(), counted, tables).Scan(&before))
+		_, err := tx.Exec(s.t.Context(), query)
+		Check(s.t, err)
+		err = tx.QueryRow(s.t.Context(), counted, tables).Scan(&read)
+		read -= before
+		return err
+	}))
+	return read
+}

@@ -56,7 +56,7 @@ func TestSimulation(t *testing.T) {
 			}
 			s.github.SetFault(s.watchingWrites)
 			s.poll()
-			t.Log(s.things, "things;", s.troubles, ";", s.count("card_changes WHERE field LIKE '%clash'"), "clashes")
+			t.Log(s.things, "things;", s.troubles, ";", s.count("changes WHERE field LIKE '%clash'"), "clashes")
 
 			testkit.Equal(t, "problem", s.status().Problem, "")
 			s.checkConverged()
@@ -227,7 +227,7 @@ func (s *simulation) checkConverged() {
 func (s *simulation) checkNothingLost() {
 	text := func(sql string) string { return strings.Join(testkit.Column[string](s.app.SQL, sql), "\n") }
 	current := text("SELECT title || description FROM cards")
-	clashes := text("SELECT old_value FROM card_changes WHERE field LIKE '%clash'")
+	clashes := text("SELECT old_value FROM changes WHERE field LIKE '%clash'")
 	history := clashes + text("SELECT title || body FROM revisions")
 
 	testkit.Equal(s.t, "something was overwritten", len(s.overwritten) > 0, true)

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -51,6 +52,9 @@ func (l *loader) addCard(to *batch, index int) {
 		OldAssignees: []string{}, CommentCount: int32(len(card.Comments)),
 		CreatedAt: card.CreatedAt.Truncate(time.Millisecond), CreatedAtEstimated: card.CreatedAtEstimated, ArchivedAt: card.LastVisit().LeftAt,
 	}
+	if first := card.Visits[0]; !first.HistoryMissing {
+		row.CreatedBy = orNull(first.By.UserID)
+	}
 	if card.Parent != nil {
 		row.ParentID = &l.cardIDs[*card.Parent]
 	}
@@ -68,14 +72,20 @@ func (l *loader) addCard(to *batch, index int) {
 	l.addPast(to, index)
 }
 
+// recordedAs is the reverse of the SQL function history_field.
+var recordedAs = map[string]string{"parent": "parent_id", "label": "label_ids", "assignee": "assignee_ids"}
+
 // addPast keeps each list in order, since ids settle what happened at the same instant.
+// The past is revision 0 of the board's record, where commands are numbered by their time.
 func (l *loader) addPast(to *batch, index int) {
 	card, id := &l.board.Cards[index], l.cardIDs[index]
+	updatedAt := card.UpdatedAt().Truncate(time.Millisecond)
 	for _, visit := range card.Visits {
 		to.memberships = append(to.memberships, dbgen.ImportMembershipsParams{
 			BoardID: l.boardID, ColumnID: l.columnIDs[visit.Column], CardID: id, Position: l.positions[index],
 			EnteredAt: visit.EnteredAt, LeftAt: visit.LeftAt, HistoryMissing: visit.HistoryMissing, EntryUnknown: visit.EntryUnknown,
 			MovedBy: orNull(visit.By.UserID), MovedByName: orNull(visit.By.Name),
+			Command: visit.EnteredAt.UnixMicro(), UpdatedAt: updatedAt,
 		})
 	}
 	for _, comment := range card.Comments {
@@ -89,11 +99,15 @@ func (l *loader) addPast(to *batch, index int) {
 			change.From, change.To = l.idAsText(change.From), l.idAsText(change.To)
 		}
 		to.changes = append(to.changes, dbgen.ImportChangesParams{
-			CardID: id, BoardID: l.boardID, Field: change.Field, OldValue: change.From, NewValue: change.To,
-			ChangedBy: orNull(change.By.UserID), ChangedByName: orNull(change.By.Name), ChangedAt: change.At,
+			CardID: id, BoardID: l.boardID, Field: cmp.Or(recordedAs[change.Field], change.Field), OldValue: change.From, NewValue: change.To,
+			ActorID: orNull(change.By.UserID), ActorName: orNull(change.By.Name), At: change.At, Command: change.At.UnixMicro(),
 		})
 	}
 	to.revisions = append(to.revisions, revisionRows(dbgen.ImportRevisionsParams{CardID: &id}, card.Revisions)...)
+}
+
+func (l *loader) commentHistory(ctx context.Context) error {
+	return l.q.ImportCommentHistory(ctx, l.boardID)
 }
 
 func (l *loader) idAsText(number *string) *string {

@@ -82,7 +82,7 @@ func TestRealTrelloExports(t *testing.T) {
 				Columns: len(board.Columns) + len(board.ArchivedColumns), ArchivedColumns: len(board.ArchivedColumns),
 				Cards: count("SELECT count(*) FROM cards"), ArchivedCards: count("SELECT count(archived_at) FROM cards"),
 				Comments:  count("SELECT count(author_name) FROM comments"),
-				Moves:     count("SELECT count(*) FROM card_events WHERE field = 'column' AND NOT history_missing"),
+				Moves:     count("SELECT count(*) FROM card_history WHERE field = 'column' AND NOT history_missing"),
 				WIPLimits: count("SELECT coalesce(sum(wip_limit), 0) FROM columns"),
 				Tasks:     count(`SELECT sum(regexp_count(description, '- \[[ x]\] ')) FROM cards`),
 				TasksDone: count(`SELECT sum(regexp_count(description, '- \[x\] ')) FROM cards`),

@@ -30,7 +30,7 @@ const contents = `
 	        (SELECT share FROM child_links WHERE card_id = c.id AND share_pinned),
 	        (SELECT count(*) FROM card_notes WHERE card_id = c.id),
 	        ARRAY(SELECT (entered_at, left_at) FROM memberships WHERE card_id = c.id ORDER BY id),
-	        ARRAY(SELECT (field, changed_at) FROM card_changes WHERE card_id = c.id ORDER BY changed_at, id),
+	        ARRAY(SELECT (field, at) FROM changes ch WHERE card_id = c.id AND in_history(field, change_type(ch)) ORDER BY at, id),
 	        ARRAY(SELECT (body, created_at, edited_at) FROM comments WHERE card_id = c.id ORDER BY id))::text
 	FROM cards c JOIN card_summaries s USING (id) LEFT JOIN cards p ON p.id = c.parent_id WHERE c.board_id = $1
 	UNION ALL

@@ -24,16 +24,16 @@ func TestSampleBoardIsATeamInTheMiddleOfItsWork(t *testing.T) {
 		"card_summaries WHERE overdue": 3,
 		"cards WHERE blocked":          1,
 		"card_assignees":               12,
-		"memberships WHERE moved_by IS NULL OR entered_at > now()":       0,
-		"comments WHERE author_id IS NULL OR created_at > now()":         0,
-		"cards WHERE created_at < now() - interval '125 days'":           0,
-		"(SELECT FROM inbox_items UNION ALL SELECT FROM card_changes) r": 0,
+		"memberships WHERE moved_by IS NULL OR entered_at > now()":                           0,
+		"comments WHERE author_id IS NULL OR created_at > now()":                             0,
+		"cards WHERE created_at < now() - interval '125 days'":                               0,
+		"(SELECT FROM inbox_items UNION ALL SELECT FROM changes WHERE field <> 'comment') r": 0,
 	} {
 		testkit.Equal(t, from, testkit.Value[int](app.SQL, "SELECT count(*) FROM "+from), want)
 	}
 	for _, from := range []string{
 		"cards WHERE created_at < now() - interval '110 days'",
-		"card_events WHERE old_value = 'Review' AND new_value = 'In progress'",
+		"card_history WHERE old_value = 'Review' AND new_value = 'In progress'",
 	} {
 		testkit.Equal(t, from, testkit.Value[bool](app.SQL, "SELECT count(*) > 0 FROM "+from), true)
 	}

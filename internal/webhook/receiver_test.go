@@ -110,9 +110,20 @@ func (r *receiver) next() request {
 	}
 }
 
+// awaitCursors returns once every webhook has made its deliveries for what has been committed.
+func (w *world) awaitCursors() {
+	w.t.Helper()
+	testkit.Eventually(w.t, "the webhooks have read the record", func() bool {
+		return testkit.Value[bool](w.app.SQL, `SELECT NOT EXISTS (
+			SELECT FROM webhook_cursors c JOIN webhooks w ON w.id = c.webhook_id JOIN boards b ON b.id = w.board_id
+			WHERE c.rev <= coalesce(w.paused_rev, b.rev))`)
+	})
+}
+
 // events receives all that has been recorded since the last call, which must fit the documented shape.
 func (r *receiver) events() (events []webhook.WebhookEvent) {
 	r.w.t.Helper()
+	r.w.awaitCursors()
 	for _, id := range testkit.Column[int64](r.w.app.SQL, "SELECT id FROM webhook_deliveries WHERE webhook_id = $1 AND id > $2 ORDER BY id", r.ID, r.seen) {
 		var event webhook.WebhookEvent
 		decoder := json.NewDecoder(bytes.NewReader(r.next().body))
@@ -156,12 +167,14 @@ func kindOf(column *webhook.EventColumn) string {
 
 func (r *receiver) log(query string) webhook.DeliveryPage {
 	r.w.t.Helper()
+	r.w.awaitCursors()
 	return testkit.Call[webhook.DeliveryPage](r.w.owner, fmt.Sprintf("GET /webhooks/%d/deliveries?%s", r.ID, query), nil)
 }
 
 // attempted waits until the latest delivery's nth attempt has ended.
 func (r *receiver) attempted(n int32) (latest webhook.Delivery) {
 	r.w.t.Helper()
+	r.w.awaitCursors()
 	testkit.Eventually(r.w.t, "the attempt has ended", func() bool {
 		return testkit.Value[bool](r.w.app.SQL, `SELECT attempts = $2 AND claimed_until IS NULL
 			FROM webhook_deliveries WHERE webhook_id = $1 ORDER BY id DESC LIMIT 1`, r.ID, n)

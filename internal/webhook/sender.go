@@ -15,8 +15,8 @@ import (
 	"example.com/laneway/internal/vault"
 )
 
-// turn is how long a webhook with a backlog keeps its worker before others get a chance.
-const turn = 10 * time.Second
+// longestRun is how long a webhook with a backlog keeps its worker before others get a chance.
+const longestRun = 10 * time.Second
 
 // sendJob is what wake_webhook enqueues.
 type sendJob struct {
@@ -44,11 +44,17 @@ func RegisterJobs(runner *jobs.Runner, db *postgres.DB, secrets vault.Vault, cli
 	runner.Every(time.Minute, sweepJob{})
 }
 
+// sendDue makes deliveries from the board's record and sends them, until neither is left to do.
 func (s *sender) sendDue(ctx context.Context, job sendJob) error {
-	for start := time.Now(); time.Since(start) < turn && ctx.Err() == nil; {
-		if err := s.sendNext(ctx, job.WebhookID); errors.Is(err, pgx.ErrNoRows) {
-			return nil
-		} else if err != nil {
+	for start := time.Now(); time.Since(start) < longestRun && ctx.Err() == nil; {
+		err := s.sendNext(ctx, job.WebhookID)
+		if errors.Is(err, pgx.ErrNoRows) {
+			var advanced bool
+			if advanced, err = s.db.WebhookAdvance(ctx, job.WebhookID); err == nil && !advanced {
+				return nil
+			}
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -82,7 +88,7 @@ func (s *sender) sendNext(ctx context.Context, webhookID int64) error {
 	return s.db.DeliveryFinish(ctx, outcome)
 }
 
-// sweep picks up after senders that died holding a claim, and bounds the log's age.
+// sweep picks up after senders that died, and bounds the log's age.
 func (s *sender) sweep(ctx context.Context, _ sweepJob) error {
 	if err := s.db.WebhookWakeOverdue(ctx); err != nil {
 		return err

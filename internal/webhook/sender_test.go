@@ -90,6 +90,7 @@ func TestAnotherInstanceTakesOverFromOneThatDied(t *testing.T) {
 
 	// What a killed instance leaves: a claim that ran out, and no job that is waiting.
 	w.app.SQL.Exec("SELECT create_card($1, $2, 'old'), create_card($1, $2, 'a')", w.owner.ID, w.board.Todo)
+	w.app.SQL.Exec("SELECT advance_webhook($1)", r.ID)
 	w.app.SQL.Exec(fmt.Sprintf(`UPDATE webhook_deliveries SET created_at = now() - interval '15 days', next_attempt_at = NULL WHERE id = 1;
 		SELECT claim_delivery(%d); UPDATE webhook_deliveries SET claimed_until = now() WHERE id = 2; DELETE FROM river.river_job`, r.ID))
 	w.owner = w.owner.On(w.app.Sibling(w.wired))

@@ -1,5 +1,5 @@
-// Package webhook posts a board's card events to other programs. Triggers record
-// the events; this package manages the webhooks, sends, and shows the log.
+// Package webhook posts a board's card events to other programs. It manages the
+// webhooks, has each follow its board's record, sends, and shows the log.
 package webhook
 
 import (

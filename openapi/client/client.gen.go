@@ -17,6 +17,39 @@ import (
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
+// Defines values for ActivityEventType.
+const (
+	ActivityEventTypeCardArchived  ActivityEventType = "card.archived"
+	ActivityEventTypeCardCommented ActivityEventType = "card.commented"
+	ActivityEventTypeCardCreated   ActivityEventType = "card.created"
+	ActivityEventTypeCardDeleted   ActivityEventType = "card.deleted"
+	ActivityEventTypeCardMoved     ActivityEventType = "card.moved"
+	ActivityEventTypeCardRestored  ActivityEventType = "card.restored"
+	ActivityEventTypeCardUpdated   ActivityEventType = "card.updated"
+)
+
+// Valid indicates whether the value is a known member of the ActivityEventType enum.
+func (e ActivityEventType) Valid() bool {
+	switch e {
+	case ActivityEventTypeCardArchived:
+		return true
+	case ActivityEventTypeCardCommented:
+		return true
+	case ActivityEventTypeCardCreated:
+		return true
+	case ActivityEventTypeCardDeleted:
+		return true
+	case ActivityEventTypeCardMoved:
+		return true
+	case ActivityEventTypeCardRestored:
+		return true
+	case ActivityEventTypeCardUpdated:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BoardRole.
 const (
 	BoardRoleEditor BoardRole = "editor"
@@ -956,6 +989,39 @@ func (e WebhookEventType) Valid() bool {
 	}
 }
 
+// Defines values for ListActivityParamsType.
+const (
+	ListActivityParamsTypeCardArchived  ListActivityParamsType = "card.archived"
+	ListActivityParamsTypeCardCommented ListActivityParamsType = "card.commented"
+	ListActivityParamsTypeCardCreated   ListActivityParamsType = "card.created"
+	ListActivityParamsTypeCardDeleted   ListActivityParamsType = "card.deleted"
+	ListActivityParamsTypeCardMoved     ListActivityParamsType = "card.moved"
+	ListActivityParamsTypeCardRestored  ListActivityParamsType = "card.restored"
+	ListActivityParamsTypeCardUpdated   ListActivityParamsType = "card.updated"
+)
+
+// Valid indicates whether the value is a known member of the ListActivityParamsType enum.
+func (e ListActivityParamsType) Valid() bool {
+	switch e {
+	case ListActivityParamsTypeCardArchived:
+		return true
+	case ListActivityParamsTypeCardCommented:
+		return true
+	case ListActivityParamsTypeCardCreated:
+		return true
+	case ListActivityParamsTypeCardDeleted:
+		return true
+	case ListActivityParamsTypeCardMoved:
+		return true
+	case ListActivityParamsTypeCardRestored:
+		return true
+	case ListActivityParamsTypeCardUpdated:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for GetCardsByIDParamsDue.
 const (
 	GetCardsByIDParamsDueAny     GetCardsByIDParamsDue = "any"
@@ -1275,6 +1341,89 @@ type AccountPatch struct {
 	IsAdmin *bool `json:"is_admin,omitempty"`
 }
 
+// ActivityChange defines model for ActivityChange.
+type ActivityChange struct {
+	// Field As in a card's history; also position, for a move within a column, and comment
+	//
+	// Examples: column
+	Field string `json:"field"`
+
+	// From Null if there was no value, or it is a column on another board
+	//
+	// Examples: To do
+	From nullable.Nullable[string] `json:"from"`
+
+	// To For a comment, how it begins now, as plain text; null once it is gone
+	//
+	// Examples: Doing
+	To nullable.Nullable[string] `json:"to"`
+}
+
+// ActivityEvent defines model for ActivityEvent.
+type ActivityEvent struct {
+	// ActorID Examples: 1
+	ActorID nullable.Nullable[int64] `json:"actor_id"`
+
+	// ActorName Empty if not known, as for a change made directly in the database
+	//
+	// Examples: Owner
+	ActorName string `json:"actor_name"`
+
+	// At Examples: 2027-03-12T09:30:00Z
+	At time.Time `json:"at"`
+
+	// CardID Examples: 7
+	CardID int64 `json:"card_id"`
+
+	// CardNumber 0 if not known
+	//
+	// Examples: 12
+	CardNumber int64 `json:"card_number"`
+
+	// CardTitle As it is now, or was when the card left the board. Empty for a deleted card.
+	//
+	// Examples: Renew the certificate
+	CardTitle string           `json:"card_title"`
+	Changes   []ActivityChange `json:"changes"`
+
+	// ID Examples: 83
+	ID int64 `json:"id"`
+
+	// OnBoard False once the card has been deleted, or is on another board
+	OnBoard bool `json:"on_board"`
+
+	// Rev The revision that it made. 0 for imported history, and for what happened before revisions were recorded.
+	//
+	// Examples: 41
+	Rev  int64             `json:"rev"`
+	Type ActivityEventType `json:"type"`
+}
+
+// ActivityEventType defines model for ActivityEvent.Type.
+type ActivityEventType string
+
+// ActivityPage defines model for ActivityPage.
+type ActivityPage struct {
+	Events     []ActivityEvent           `json:"events"`
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+
+	// Rev The board's revision when this was read
+	//
+	// Examples: 41
+	Rev int64 `json:"rev"`
+
+	// SeenRev How far the caller has read. Null if they have never marked any as seen.
+	//
+	// Examples: 38
+	SeenRev nullable.Nullable[int64] `json:"seen_rev"`
+}
+
+// ActivitySeen defines model for ActivitySeen.
+type ActivitySeen struct {
+	// Rev Examples: 41
+	Rev int64 `json:"rev"`
+}
+
 // AgingCard defines model for AgingCard.
 type AgingCard struct {
 	// AgeDays Null if an import lacked the card's start
@@ -1504,6 +1653,11 @@ type Card struct {
 	CommentCount int32     `json:"comment_count"`
 	CreatedAt    time.Time `json:"created_at"`
 
+	// CreatedBy The user who made it. Null if it came from a sync, or from someone with no account.
+	//
+	// Examples: 1
+	CreatedBy nullable.Nullable[int64] `json:"created_by"`
+
 	// DueDate Examples: 2027-03-12
 	DueDate nullable.Nullable[openapi_types.Date] `json:"due_date"`
 
@@ -1569,6 +1723,9 @@ type Card struct {
 	// Examples: renew the certificate
 	TitleKey string `json:"title_key"`
 
+	// UpdatedAt When it was last edited, commented on, archived, or moved to another column
+	UpdatedAt time.Time `json:"updated_at"`
+
 	// Version Rises when the title or description changes
 	//
 	// Examples: 1
@@ -1600,6 +1757,11 @@ type CardDetail struct {
 	ColumnID     int64     `json:"column_id"`
 	CommentCount int32     `json:"comment_count"`
 	CreatedAt    time.Time `json:"created_at"`
+
+	// CreatedBy The user who made it. Null if it came from a sync, or from someone with no account.
+	//
+	// Examples: 1
+	CreatedBy nullable.Nullable[int64] `json:"created_by"`
 
 	// Description GitHub-flavoured Markdown
 	Description string `json:"description"`
@@ -1668,6 +1830,9 @@ type CardDetail struct {
 	//
 	// Examples: renew the certificate
 	TitleKey string `json:"title_key"`
+
+	// UpdatedAt When it was last edited, commented on, archived, or moved to another column
+	UpdatedAt time.Time `json:"updated_at"`
 
 	// Version Rises when the title or description changes
 	//
@@ -1787,6 +1952,26 @@ type CardSetWithLanes struct {
 	LaneCounts []LaneCount `json:"lane_counts"`
 
 	// Rev Examples: 41
+	Rev int64 `json:"rev"`
+}
+
+// ChangedCards defines model for ChangedCards.
+type ChangedCards struct {
+	// Cards As they are now, archived ones too
+	Cards []Card `json:"cards"`
+
+	// Epoch Which history of the database that revision belongs to
+	//
+	// Examples: 5f3a9c1e7b2d4086
+	Epoch string `json:"epoch"`
+
+	// GoneIds Cards that were deleted, or moved to another board
+	GoneIds    []int64                   `json:"gone_ids"`
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+
+	// Rev On the last page, the next since
+	//
+	// Examples: 41
 	Rev int64 `json:"rev"`
 }
 
@@ -2768,6 +2953,11 @@ type LocatedCard struct {
 	CommentCount int32     `json:"comment_count"`
 	CreatedAt    time.Time `json:"created_at"`
 
+	// CreatedBy The user who made it. Null if it came from a sync, or from someone with no account.
+	//
+	// Examples: 1
+	CreatedBy nullable.Nullable[int64] `json:"created_by"`
+
 	// DueDate Examples: 2027-03-12
 	DueDate nullable.Nullable[openapi_types.Date] `json:"due_date"`
 
@@ -2832,6 +3022,9 @@ type LocatedCard struct {
 	//
 	// Examples: renew the certificate
 	TitleKey string `json:"title_key"`
+
+	// UpdatedAt When it was last edited, commented on, archived, or moved to another column
+	UpdatedAt time.Time `json:"updated_at"`
 
 	// Version Rises when the title or description changes
 	//
@@ -3588,6 +3781,23 @@ type CreateSampleBoardParams struct {
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
+// ListActivityParams defines parameters for ListActivity.
+type ListActivityParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Actor Only what this user did
+	Actor *int64 `form:"actor,omitempty" json:"actor,omitempty"`
+
+	// Type Only these types
+	Type *[]ListActivityParamsType `form:"type,omitempty" json:"type,omitempty"`
+}
+
+// ListActivityParamsType defines parameters for ListActivity.
+type ListActivityParamsType string
+
 // ListArchivedCardsParams defines parameters for ListArchivedCards.
 type ListArchivedCardsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -3643,6 +3853,20 @@ type GetCardsByIDParamsSort string
 
 // GetCardsByIDParamsLanes defines parameters for GetCardsByID.
 type GetCardsByIDParamsLanes string
+
+// ListChangedCardsParams defines parameters for ListChangedCards.
+type ListChangedCardsParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Since The rev of the last run's last page, or 0 for every card
+	Since *int64 `form:"since,omitempty" json:"since,omitempty"`
+
+	// Epoch The epoch that came with since. If the history may have changed, the answer is 409.
+	Epoch *string `form:"epoch,omitempty" json:"epoch,omitempty"`
+}
 
 // CreateColumnParams defines parameters for CreateColumn.
 type CreateColumnParams struct {
@@ -4012,6 +4236,9 @@ type CreateSampleBoardJSONRequestBody = NewSampleBoard
 
 // EditBoardJSONRequestBody defines body for EditBoard for application/json ContentType.
 type EditBoardJSONRequestBody = BoardPatch
+
+// MarkActivitySeenJSONRequestBody defines body for MarkActivitySeen for application/json ContentType.
+type MarkActivitySeenJSONRequestBody = ActivitySeen
 
 // ArchiveCardsJSONRequestBody defines body for ArchiveCards for application/json ContentType.
 type ArchiveCardsJSONRequestBody = Selection
@@ -4429,6 +4656,29 @@ type ClientInterface interface {
 	// Corresponds with PATCH /api/v1/boards/{id} (the `EditBoard` operationId).
 	EditBoard(ctx context.Context, id int64, body EditBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListActivity List what happened to a board's cards, latest first
+	//
+	// Corresponds with GET /api/v1/boards/{id}/activity (the `ListActivity` operationId).
+	ListActivity(ctx context.Context, id int64, params *ListActivityParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MarkActivitySeenWithBody Note how far the caller has read a board's activity
+	//
+	// The mark only moves forward.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/v1/boards/{id}/activity/seen (the `MarkActivitySeen` operationId).
+	MarkActivitySeenWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MarkActivitySeen Note how far the caller has read a board's activity
+	//
+	// The mark only moves forward.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/v1/boards/{id}/activity/seen (the `MarkActivitySeen` operationId).
+	MarkActivitySeen(ctx context.Context, id int64, body MarkActivitySeenJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListArchivedCards List a board's archived cards, latest first
 	//
 	// Corresponds with GET /api/v1/boards/{id}/archive (the `ListArchivedCards` operationId).
@@ -4538,6 +4788,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/cards (the `GetCardsByID` operationId).
 	GetCardsByID(ctx context.Context, id int64, params *GetCardsByIDParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListChangedCards List the cards that changed after a revision
+	//
+	// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+	//
+	// Corresponds with GET /api/v1/boards/{id}/changes (the `ListChangedCards` operationId).
+	ListChangedCards(ctx context.Context, id int64, params *ListChangedCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CreateColumnWithBody Add a column at the end
 	//
@@ -5940,6 +6197,59 @@ func (c *Client) EditBoard(ctx context.Context, id int64, body EditBoardJSONRequ
 	return c.Client.Do(req)
 }
 
+// ListActivity List what happened to a board's cards, latest first
+//
+// Corresponds with GET /api/v1/boards/{id}/activity (the `ListActivity` operationId).
+func (c *Client) ListActivity(ctx context.Context, id int64, params *ListActivityParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListActivityRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MarkActivitySeenWithBody Note how far the caller has read a board's activity
+//
+// The mark only moves forward.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/v1/boards/{id}/activity/seen (the `MarkActivitySeen` operationId).
+func (c *Client) MarkActivitySeenWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMarkActivitySeenRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MarkActivitySeen Note how far the caller has read a board's activity
+//
+// The mark only moves forward.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/v1/boards/{id}/activity/seen (the `MarkActivitySeen` operationId).
+func (c *Client) MarkActivitySeen(ctx context.Context, id int64, body MarkActivitySeenJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMarkActivitySeenRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListArchivedCards List a board's archived cards, latest first
 //
 // Corresponds with GET /api/v1/boards/{id}/archive (the `ListArchivedCards` operationId).
@@ -6180,6 +6490,23 @@ func (c *Client) CreateCanvas(ctx context.Context, id int64, params *CreateCanva
 // Corresponds with GET /api/v1/boards/{id}/cards (the `GetCardsByID` operationId).
 func (c *Client) GetCardsByID(ctx context.Context, id int64, params *GetCardsByIDParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetCardsByIDRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListChangedCards List the cards that changed after a revision
+//
+// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+//
+// Corresponds with GET /api/v1/boards/{id}/changes (the `ListChangedCards` operationId).
+func (c *Client) ListChangedCards(ctx context.Context, id int64, params *ListChangedCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListChangedCardsRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -9084,6 +9411,150 @@ func NewEditBoardRequestWithBody(server string, id int64, contentType string, bo
 	return req, nil
 }
 
+// NewListActivityRequest constructs an http.Request for the ListActivity method
+func NewListActivityRequest(server string, id int64, params *ListActivityParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/activity"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Actor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "actor", *params.Actor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Type != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "type", *params.Type, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewMarkActivitySeenRequest calls the generic MarkActivitySeen builder with application/json body
+func NewMarkActivitySeenRequest(server string, id int64, body MarkActivitySeenJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewMarkActivitySeenRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewMarkActivitySeenRequestWithBody constructs an http.Request for the MarkActivitySeen method, with any body, and a specified content type
+func NewMarkActivitySeenRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/activity/seen"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewListArchivedCardsRequest constructs an http.Request for the ListArchivedCards method
 func NewListArchivedCardsRequest(server string, id int64, params *ListArchivedCardsParams) (*http.Request, error) {
 	var err error
@@ -9621,6 +10092,103 @@ func NewGetCardsByIDRequest(server string, id int64, params *GetCardsByIDParams)
 		if params.Lanes != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lanes", *params.Lanes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListChangedCardsRequest constructs an http.Request for the ListChangedCards method
+func NewListChangedCardsRequest(server string, id int64, params *ListChangedCardsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/changes"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Since != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "since", *params.Since, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Epoch != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "epoch", *params.Epoch, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -14773,6 +15341,31 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PATCH /api/v1/boards/{id} (the `EditBoard` operationId).
 	EditBoardWithResponse(ctx context.Context, id int64, body EditBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*EditBoardResponse, error)
 
+	// ListActivityWithResponse List what happened to a board's cards, latest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/activity (the `ListActivity` operationId).
+	ListActivityWithResponse(ctx context.Context, id int64, params *ListActivityParams, reqEditors ...RequestEditorFn) (*ListActivityResponse, error)
+
+	// MarkActivitySeenWithBodyWithResponse Note how far the caller has read a board's activity
+	//
+	// The mark only moves forward.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/boards/{id}/activity/seen (the `MarkActivitySeen` operationId).
+	MarkActivitySeenWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MarkActivitySeenResponse, error)
+
+	// MarkActivitySeenWithResponse Note how far the caller has read a board's activity
+	//
+	// The mark only moves forward.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/boards/{id}/activity/seen (the `MarkActivitySeen` operationId).
+	MarkActivitySeenWithResponse(ctx context.Context, id int64, body MarkActivitySeenJSONRequestBody, reqEditors ...RequestEditorFn) (*MarkActivitySeenResponse, error)
+
 	// ListArchivedCardsWithResponse List a board's archived cards, latest first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -14890,6 +15483,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/cards (the `GetCardsByID` operationId).
 	GetCardsByIDWithResponse(ctx context.Context, id int64, params *GetCardsByIDParams, reqEditors ...RequestEditorFn) (*GetCardsByIDResponse, error)
+
+	// ListChangedCardsWithResponse List the cards that changed after a revision
+	//
+	// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/changes (the `ListChangedCards` operationId).
+	ListChangedCardsWithResponse(ctx context.Context, id int64, params *ListChangedCardsParams, reqEditors ...RequestEditorFn) (*ListChangedCardsResponse, error)
 
 	// CreateColumnWithBodyWithResponse Add a column at the end
 	//
@@ -17484,6 +18086,186 @@ func (r EditBoardResponse) ContentType() string {
 	return ""
 }
 
+type ListActivityResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ActivityPage
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListActivityResponse) GetJSON200() *ActivityPage {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListActivityResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListActivityResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListActivityResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListActivityResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListActivityResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListActivityResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListActivityResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListActivityResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListActivityResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListActivityResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type MarkActivitySeenResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ActivitySeen
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r MarkActivitySeenResponse) GetJSON200() *ActivitySeen {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r MarkActivitySeenResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r MarkActivitySeenResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r MarkActivitySeenResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r MarkActivitySeenResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r MarkActivitySeenResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r MarkActivitySeenResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r MarkActivitySeenResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r MarkActivitySeenResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r MarkActivitySeenResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r MarkActivitySeenResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r MarkActivitySeenResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r MarkActivitySeenResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListArchivedCardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -18309,6 +19091,96 @@ func (r GetCardsByIDResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetCardsByIDResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListChangedCardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ChangedCards
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListChangedCardsResponse) GetJSON200() *ChangedCards {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListChangedCardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListChangedCardsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r ListChangedCardsResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListChangedCardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListChangedCardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListChangedCardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListChangedCardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListChangedCardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListChangedCardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListChangedCardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListChangedCardsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -27433,6 +28305,49 @@ func (c *ClientWithResponses) EditBoardWithResponse(ctx context.Context, id int6
 	return ParseEditBoardResponse(rsp)
 }
 
+// ListActivityWithResponse List what happened to a board's cards, latest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/activity (the `ListActivity` operationId).
+func (c *ClientWithResponses) ListActivityWithResponse(ctx context.Context, id int64, params *ListActivityParams, reqEditors ...RequestEditorFn) (*ListActivityResponse, error) {
+	rsp, err := c.ListActivity(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListActivityResponse(rsp)
+}
+
+// MarkActivitySeenWithBodyWithResponse Note how far the caller has read a board's activity
+//
+// The mark only moves forward.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/boards/{id}/activity/seen (the `MarkActivitySeen` operationId).
+func (c *ClientWithResponses) MarkActivitySeenWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MarkActivitySeenResponse, error) {
+	rsp, err := c.MarkActivitySeenWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMarkActivitySeenResponse(rsp)
+}
+
+// MarkActivitySeenWithResponse Note how far the caller has read a board's activity
+//
+// The mark only moves forward.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/boards/{id}/activity/seen (the `MarkActivitySeen` operationId).
+func (c *ClientWithResponses) MarkActivitySeenWithResponse(ctx context.Context, id int64, body MarkActivitySeenJSONRequestBody, reqEditors ...RequestEditorFn) (*MarkActivitySeenResponse, error) {
+	rsp, err := c.MarkActivitySeen(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMarkActivitySeenResponse(rsp)
+}
+
 // ListArchivedCardsWithResponse List a board's archived cards, latest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -27633,6 +28548,21 @@ func (c *ClientWithResponses) GetCardsByIDWithResponse(ctx context.Context, id i
 		return nil, err
 	}
 	return ParseGetCardsByIDResponse(rsp)
+}
+
+// ListChangedCardsWithResponse List the cards that changed after a revision
+//
+// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/changes (the `ListChangedCards` operationId).
+func (c *ClientWithResponses) ListChangedCardsWithResponse(ctx context.Context, id int64, params *ListChangedCardsParams, reqEditors ...RequestEditorFn) (*ListChangedCardsResponse, error) {
+	rsp, err := c.ListChangedCards(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListChangedCardsResponse(rsp)
 }
 
 // CreateColumnWithBodyWithResponse Add a column at the end
@@ -30713,6 +31643,156 @@ func ParseEditBoardResponse(rsp *http.Response) (*EditBoardResponse, error) {
 	return response, nil
 }
 
+// ParseListActivityResponse parses an HTTP response from a ListActivityWithResponse call
+func ParseListActivityResponse(rsp *http.Response) (*ListActivityResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListActivityResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ActivityPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseMarkActivitySeenResponse parses an HTTP response from a MarkActivitySeenWithResponse call
+func ParseMarkActivitySeenResponse(rsp *http.Response) (*MarkActivitySeenResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &MarkActivitySeenResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ActivitySeen
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListArchivedCardsResponse parses an HTTP response from a ListArchivedCardsWithResponse call
 func ParseListArchivedCardsResponse(rsp *http.Response) (*ListArchivedCardsResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -31375,6 +32455,81 @@ func ParseGetCardsByIDResponse(rsp *http.Response) (*GetCardsByIDResponse, error
 			return nil, err
 		}
 		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListChangedCardsResponse parses an HTTP response from a ListChangedCardsWithResponse call
+func ParseListChangedCardsResponse(rsp *http.Response) (*ListChangedCardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListChangedCardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ChangedCards
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

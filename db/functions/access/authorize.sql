@@ -66,9 +66,3 @@ BEGIN
         RAISE 'Only an admin can do this.' USING ERRCODE = 'LW002';
     END IF;
 END $$;
-
--- Who was last authorized in this transaction, for triggers that record history.
--- Null when the change was typed straight into the database.
-CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
-    SELECT nullif(current_setting('laneway.actor', true), '')::bigint
-$$;

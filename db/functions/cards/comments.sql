@@ -1,24 +1,22 @@
 CREATE OR REPLACE FUNCTION add_comment(_actor bigint, _card_id bigint, _body text) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _board_id   bigint := authorize_card(_actor, _card_id, 'editor');
     _comment_id bigint;
 BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor');
     INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
-    PERFORM deliver_mentions(_comment_id, _board_id);
     RETURN _comment_id;
 END $$;
 
 CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _card_id  bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
-    _board_id bigint := authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'editor', 'comment');
+    _card_id bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
 BEGIN
+    PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'editor', 'comment');
     PERFORM authorize_card(_actor, _card_id, 'editor'); -- refuses an archived card
     UPDATE comments SET body = _body, edited_at = clock_timestamp() WHERE id = _comment_id AND author_id = _actor;
     IF NOT FOUND THEN
         RAISE 'Only its author can edit a comment.' USING ERRCODE = 'LW002';
     END IF;
-    PERFORM deliver_mentions(_comment_id, _board_id);
 END $$;
 
 -- Authors delete their own comments, and owners anyone's.
@@ -32,15 +30,6 @@ BEGIN
     PERFORM authorize(_actor, _board_id, _needs, 'comment');
     DELETE FROM comments WHERE id = _comment_id;
 END $$;
-
--- Tells each member whose @handle is in the comment, outside code, once.
-CREATE OR REPLACE FUNCTION deliver_mentions(_comment_id bigint, _board_id bigint) RETURNS void LANGUAGE sql AS $$
-    INSERT INTO inbox_items (user_id, card_id, comment_id, actor_id)
-    SELECT mentioned.id, c.card_id, c.id, c.author_id
-    FROM comments c CROSS JOIN mentioned_user_ids(_board_id, c.body) AS mentioned (id)
-    WHERE c.id = _comment_id AND mentioned.id <> c.author_id
-    ON CONFLICT DO NOTHING
-$$;
 
 -- Also for edits, which leave the count alone: touching the card is what announces them.
 CREATE OR REPLACE FUNCTION count_comments() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -7,8 +7,8 @@ DECLARE
     _position bigint := find_position(_column_id, NULL, _before_id, _after_id);
     _card_id  bigint;
 BEGIN
-    INSERT INTO cards (board_id, number, title, description, saved_by)
-    VALUES (_board_id, next_card_number(_board_id), _title, _description, _actor)
+    INSERT INTO cards (board_id, number, title, description, saved_by, created_by)
+    VALUES (_board_id, next_card_number(_board_id), _title, _description, _actor, _actor)
     RETURNING id INTO _card_id;
 
     INSERT INTO memberships (board_id, column_id, card_id, position, moved_by)

@@ -43,16 +43,14 @@ BEGIN
     END LOOP;
 
     _spot := _floor + (cardinality(_below) + 1) * _step;
-    PERFORM set_config('laneway.making_room', 'on', true); -- so that webhooks take none of these for a move
     UPDATE memberships m
-    SET position = _spot + spread.distance * _step
+    SET position = _spot + spread.distance * _step, respacings = respacings + 1
     FROM (
         SELECT id, -n AS distance FROM unnest(_below) WITH ORDINALITY AS below (id, n)
         UNION ALL
         SELECT id, n FROM unnest(_above) WITH ORDINALITY AS above (id, n)
     ) spread
     WHERE m.card_id = spread.id AND m.left_at IS NULL AND m.position <> _spot + spread.distance * _step;
-    PERFORM set_config('laneway.making_room', '', true);
 
     -- The moving card has changed places, so it must not keep its position by coincidence.
     RETURN _spot + (EXISTS (SELECT FROM memberships WHERE card_id = _moving_id AND left_at IS NULL AND position = _spot))::integer;

@@ -14,12 +14,7 @@ BEGIN
     ON CONFLICT DO NOTHING;
 
     DELETE FROM card_assignees WHERE card_id = ANY (_card_ids) AND user_id = ANY (_remove_assignees);
-    WITH assigned AS (
-        INSERT INTO card_assignees (board_id, card_id, user_id)
-        SELECT c.board_id, c.id, user_id FROM cards c, unnest(_add_assignees) AS user_id WHERE c.id = ANY (_card_ids)
-        ON CONFLICT DO NOTHING
-        RETURNING card_id, user_id
-    )
-    INSERT INTO inbox_items (user_id, card_id, actor_id)
-    SELECT user_id, card_id, _actor FROM assigned WHERE user_id <> _actor;
+    INSERT INTO card_assignees (board_id, card_id, user_id)
+    SELECT c.board_id, c.id, user_id FROM cards c, unnest(_add_assignees) AS user_id WHERE c.id = ANY (_card_ids)
+    ON CONFLICT DO NOTHING;
 END $$;

@@ -32,11 +32,10 @@ BEGIN
     END IF;
 END $$;
 
--- Announces each card on its own board.
-CREATE OR REPLACE FUNCTION announce_by_id(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM announce(board_id, array_agg(id)) FROM cards WHERE id = ANY (_card_ids) GROUP BY board_id ORDER BY board_id;
-END $$;
+-- The board's revision, leaving out the one that this transaction may be making.
+CREATE OR REPLACE FUNCTION committed_revision(_board_id bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT rev - coalesce(nullif(current_setting('laneway.pending', true), '')::jsonb ? id::text, false)::integer FROM boards WHERE id = _board_id
+$$;
 
 CREATE OR REPLACE FUNCTION send_announcement() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE

@@ -16,7 +16,6 @@ BEGIN
     PERFORM place_synced_card(_board_id, _card_id, _closed, least(_closed_at, _started), _history_missing => _closed);
     IF _fields -> 'labels' -> 0 IS NOT NULL THEN
         PERFORM label_synced_card(_board_id, _card_id, _fields -> 'labels', _colors);
-        PERFORM credit_github(_card_id, _started);
     END IF;
     RETURN _card_id;
 END $$;
@@ -25,16 +24,12 @@ END $$;
 CREATE OR REPLACE FUNCTION edit_synced_card(_board_id bigint, _card_id bigint, _fields jsonb, _colors jsonb, _clashes jsonb)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _started timestamptz := clock_timestamp();
     _closed  boolean := _fields -> 'closed';
     _left_at timestamptz;
 BEGIN
-    INSERT INTO card_changes (card_id, board_id, field, old_value, new_value)
-    SELECT _card_id, _board_id, field || '_clash', lost, won
-    FROM jsonb_to_recordset(nullif(_clashes, 'null')) AS clash (field text, lost text, won text);
-    IF FOUND THEN
-        PERFORM announce(_board_id, ARRAY[_card_id]);
-    END IF;
+    PERFORM record_changes(ARRAY(
+        SELECT new_change(_board_id, _card_id, field || '_clash', lost, won)
+        FROM jsonb_to_recordset(nullif(_clashes, 'null')) AS clash (field text, lost text, won text)));
 
     UPDATE cards SET title = _fields ->> 'title', description = _fields ->> 'body'
     WHERE id = _card_id AND (title, description) <> (_fields ->> 'title', _fields ->> 'body');
@@ -51,7 +46,6 @@ BEGIN
     END IF;
 
     PERFORM label_synced_card(_board_id, _card_id, _fields -> 'labels', _colors);
-    PERFORM credit_github(_card_id, _started);
 END $$;
 
 CREATE OR REPLACE FUNCTION place_synced_card(_board_id bigint, _card_id bigint, _closed boolean, _at timestamptz, _history_missing boolean)
@@ -81,12 +75,6 @@ BEGIN
     END LOOP;
     DELETE FROM card_labels WHERE card_id = _card_id AND label_id <> ALL (_label_ids);
     INSERT INTO card_labels (board_id, card_id, label_id) SELECT _board_id, _card_id, unnest(_label_ids) ON CONFLICT DO NOTHING;
-END $$;
-
--- Signs the history that the triggers have just written.
-CREATE OR REPLACE FUNCTION credit_github(_card_id bigint, _since timestamptz) RETURNS void LANGUAGE plpgsql AS $$
-BEGIN
-    UPDATE card_changes SET changed_by_name = 'GitHub' WHERE card_id = _card_id AND changed_at >= _since AND changed_by IS NULL;
 END $$;
 
 -- A card's dialog shows its issue, and any problem with it.

@@ -75,5 +75,5 @@ BEGIN
     END IF;
     PERFORM authorize(_tracker.connected_by, _board_id, 'owner');
     PERFORM check_tracker_columns(_board_id, _tracker.open_column_id, _tracker.closed_column_id);
-    PERFORM set_config('laneway.actor', '', true);
+    PERFORM set_config('laneway.actor', 'GitHub', true);
 END $$;

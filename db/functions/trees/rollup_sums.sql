@@ -60,7 +60,7 @@ BEGIN
         RETURNING r.card_id
     )
     SELECT ARRAY(SELECT card_id FROM changed) INTO _parent_ids;
-    PERFORM announce_by_id(_parent_ids);
+    PERFORM record_derived(_parent_ids);
 END $$;
 
 CREATE OR REPLACE FUNCTION sum_changed_links() RETURNS trigger LANGUAGE plpgsql AS $$

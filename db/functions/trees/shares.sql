@@ -12,7 +12,7 @@ BEGIN
     UPDATE child_links SET share = coalesce(_share, share), share_pinned = _share IS NOT NULL
     WHERE card_id = _card_id AND (CASE WHEN share_pinned THEN share END) IS DISTINCT FROM _share;
     IF FOUND THEN
-        PERFORM announce_by_id(ARRAY[_card_id]);
+        PERFORM record_derived(ARRAY[_card_id]);
         PERFORM rebalance_shares(_parent_id, _just_set => _card_id);
         PERFORM roll_up(ARRAY[_parent_id]);
     END IF;
@@ -79,5 +79,5 @@ BEGIN
         RETURNING l.card_id
     )
     SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
-    PERFORM announce_by_id(_changed);
+    PERFORM record_derived(_changed);
 END $$;

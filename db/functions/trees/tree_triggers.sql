@@ -1,5 +1,5 @@
--- Everything that can move a parent's figures ends in roll_up. Triggers fire in order of
--- name, so each of these runs after the announcement has locked the board's row.
+-- Everything that can move a parent's figures ends in roll_up. A trigger that has work to do
+-- announces first, which locks the board's row, so that writers outside SERIALIZABLE take turns.
 
 CREATE OR REPLACE FUNCTION roll_up_changed_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
@@ -20,6 +20,13 @@ BEGIN
         ) changed);
     END IF;
 
+    IF _relinked || _changed = '{}' THEN
+        RETURN NULL;
+    ELSIF TG_OP = 'DELETE' THEN
+        PERFORM announce(board_id, array_agg(id)) FROM old_rows GROUP BY board_id ORDER BY board_id;
+    ELSE
+        PERFORM announce(board_id, array_agg(id)) FROM new_rows GROUP BY board_id ORDER BY board_id;
+    END IF;
     IF _relinked <> '{}' THEN
         PERFORM check_tree_shape(_relinked);
         _changed := _changed || _relinked || relink(_relinked);
@@ -37,7 +44,7 @@ CREATE OR REPLACE TRIGGER roll_up_delete AFTER DELETE ON cards
 
 CREATE OR REPLACE FUNCTION roll_up_moved_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF TG_OP = 'INSERT' THEN
+    IF TG_OP = 'INSERT' THEN -- record_membership has announced these, before the insert
         PERFORM roll_up(ARRAY(SELECT card_id FROM new_rows n WHERE (SELECT true FROM child_links WHERE card_id = n.card_id)));
     ELSE
         PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]), roll_up(ARRAY[NEW.card_id]);
@@ -47,12 +54,13 @@ END $$;
 
 CREATE OR REPLACE TRIGGER roll_up_insert AFTER INSERT ON memberships
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION roll_up_moved_cards();
--- Laneway never rewrites these, but someone in psql might. A row trigger comes before the announcement, so it makes its own.
+-- Laneway never rewrites these, but someone in psql might.
 CREATE OR REPLACE TRIGGER roll_up_update AFTER UPDATE OF card_id, column_id ON memberships
     FOR EACH ROW EXECUTE FUNCTION roll_up_moved_cards();
 
 CREATE OR REPLACE FUNCTION roll_up_column() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM announce(NEW.board_id, NULL);
     PERFORM roll_up(ARRAY(SELECT card_id FROM memberships WHERE board_id = NEW.board_id AND column_id = NEW.id));
     RETURN NULL;
 END $$;
@@ -62,6 +70,7 @@ CREATE OR REPLACE TRIGGER roll_up AFTER UPDATE OF kind, progress ON columns
 
 CREATE OR REPLACE FUNCTION roll_up_board() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM announce(NEW.id, NULL);
     PERFORM roll_up(ARRAY(SELECT c.id FROM cards c JOIN rollups r ON r.card_id = c.id WHERE c.board_id = NEW.id));
     RETURN NULL;
 END $$;

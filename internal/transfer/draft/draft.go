@@ -4,6 +4,7 @@ package draft
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -112,6 +113,18 @@ type Person struct {
 }
 
 func (c *Card) LastVisit() *Visit { return &c.Visits[len(c.Visits)-1] }
+
+// UpdatedAt is when the card was last moved, edited or commented on.
+func (c *Card) UpdatedAt() time.Time {
+	times := []time.Time{c.LastVisit().EnteredAt}
+	for _, change := range c.Changes {
+		times = append(times, change.At)
+	}
+	for _, comment := range c.Comments {
+		times = append(times, comment.CreatedAt)
+	}
+	return slices.MaxFunc(times, time.Time.Compare)
+}
 
 // Moves counts the changes of column whose time is known.
 func (c *Card) Moves() (moves int) {

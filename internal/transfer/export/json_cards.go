@@ -36,7 +36,7 @@ func (w *jsonWriter) fetchCards(ctx context.Context, ids []int64) ([]native.Card
 
 	changes, err := w.q.ExportChanges(ctx, dbgen.ExportChangesParams{IDs: ids, BoardID: w.id})
 	for _, c := range changes {
-		change := native.Change{Field: c.Field, From: c.OldValue, To: c.NewValue, By: w.person(c.ChangedBy, c.ChangedByName), At: c.ChangedAt}
+		change := native.Change{Field: c.Field, From: c.OldValue, To: c.NewValue, By: w.person(c.ActorID, c.ActorName), At: c.At}
 		if c.Field == "parent" {
 			if change.From, change.To = w.numberAsText(c.OldValue), w.numberAsText(c.NewValue); change.From == nil && change.To == nil {
 				continue

@@ -321,6 +321,43 @@ export interface paths {
         patch: operations["editBoard"];
         trace?: never;
     };
+    "/api/v1/boards/{id}/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what happened to a board's cards, latest first */
+        get: operations["listActivity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/activity/seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Note how far the caller has read a board's activity
+         * @description The mark only moves forward.
+         */
+        put: operations["markActivitySeen"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/archive": {
         parameters: {
             query?: never;
@@ -452,6 +489,26 @@ export interface paths {
          * @description For catching up after a `changed` frame. The cards come in order of id.
          */
         get: operations["getCardsByID"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the cards that changed after a revision
+         * @description Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+         */
+        get: operations["listChangedCards"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1834,6 +1891,95 @@ export interface components {
             /** @example true */
             is_admin?: boolean;
         };
+        ActivityChange: {
+            /**
+             * @description As in a card's history; also position, for a move within a column, and comment
+             * @example column
+             */
+            field: string;
+            /**
+             * @description Null if there was no value, or it is a column on another board
+             * @example To do
+             */
+            from: string | null;
+            /**
+             * @description For a comment, how it begins now, as plain text; null once it is gone
+             * @example Doing
+             */
+            to: string | null;
+        };
+        ActivityEvent: {
+            /**
+             * Format: int64
+             * @example 1
+             */
+            actor_id: number | null;
+            /**
+             * @description Empty if not known, as for a change made directly in the database
+             * @example Owner
+             */
+            actor_name: string;
+            /**
+             * Format: date-time
+             * @example 2027-03-12T09:30:00Z
+             */
+            at: string;
+            /**
+             * Format: int64
+             * @example 7
+             */
+            card_id: number;
+            /**
+             * Format: int64
+             * @description 0 if not known
+             * @example 12
+             */
+            card_number: number;
+            /**
+             * @description As it is now, or was when the card left the board. Empty for a deleted card.
+             * @example Renew the certificate
+             */
+            card_title: string;
+            changes: components["schemas"]["ActivityChange"][];
+            /**
+             * Format: int64
+             * @example 83
+             */
+            id: number;
+            /** @description False once the card has been deleted, or is on another board */
+            on_board: boolean;
+            /**
+             * Format: int64
+             * @description The revision that it made. 0 for imported history, and for what happened before revisions were recorded.
+             * @example 41
+             */
+            rev: number;
+            /** @enum {string} */
+            type: "card.created" | "card.moved" | "card.updated" | "card.archived" | "card.restored" | "card.deleted" | "card.commented";
+        };
+        ActivityPage: {
+            events: components["schemas"]["ActivityEvent"][];
+            next_cursor: string | null;
+            /**
+             * Format: int64
+             * @description The board's revision when this was read
+             * @example 41
+             */
+            rev: number;
+            /**
+             * Format: int64
+             * @description How far the caller has read. Null if they have never marked any as seen.
+             * @example 38
+             */
+            seen_rev: number | null;
+        };
+        ActivitySeen: {
+            /**
+             * Format: int64
+             * @example 41
+             */
+            rev: number;
+        };
         AgingCard: {
             /**
              * Format: int32
@@ -2071,6 +2217,12 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             /**
+             * Format: int64
+             * @description The user who made it. Null if it came from a sync, or from someone with no account.
+             * @example 1
+             */
+            created_by: number | null;
+            /**
              * Format: date
              * @example 2027-03-12
              */
@@ -2151,6 +2303,11 @@ export interface components {
              */
             title_key: string;
             /**
+             * Format: date-time
+             * @description When it was last edited, commented on, archived, or moved to another column
+             */
+            updated_at: string;
+            /**
              * Format: int64
              * @description Rises when the title or description changes
              * @example 1
@@ -2193,6 +2350,12 @@ export interface components {
             comment_count: number;
             /** Format: date-time */
             created_at: string;
+            /**
+             * Format: int64
+             * @description The user who made it. Null if it came from a sync, or from someone with no account.
+             * @example 1
+             */
+            created_by: number | null;
             /** @description GitHub-flavoured Markdown */
             description: string;
             /**
@@ -2275,6 +2438,11 @@ export interface components {
              * @example renew the certificate
              */
             title_key: string;
+            /**
+             * Format: date-time
+             * @description When it was last edited, commented on, archived, or moved to another column
+             */
+            updated_at: string;
             /**
              * Format: int64
              * @description Rises when the title or description changes
@@ -2392,6 +2560,24 @@ export interface components {
             lane_counts: components["schemas"]["LaneCount"][];
             /**
              * Format: int64
+             * @example 41
+             */
+            rev: number;
+        };
+        ChangedCards: {
+            /** @description As they are now, archived ones too */
+            cards: components["schemas"]["Card"][];
+            /**
+             * @description Which history of the database that revision belongs to
+             * @example 5f3a9c1e7b2d4086
+             */
+            epoch: string;
+            /** @description Cards that were deleted, or moved to another board */
+            gone_ids: number[];
+            next_cursor: string | null;
+            /**
+             * Format: int64
+             * @description On the last page, the next since
              * @example 41
              */
             rev: number;
@@ -3391,6 +3577,12 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             /**
+             * Format: int64
+             * @description The user who made it. Null if it came from a sync, or from someone with no account.
+             * @example 1
+             */
+            created_by: number | null;
+            /**
              * Format: date
              * @example 2027-03-12
              */
@@ -3470,6 +3662,11 @@ export interface components {
              * @example renew the certificate
              */
             title_key: string;
+            /**
+             * Format: date-time
+             * @description When it was last edited, commented on, archived, or moved to another column
+             */
+            updated_at: string;
             /**
              * Format: int64
              * @description Rises when the title or description changes
@@ -7014,6 +7211,338 @@ export interface operations {
             };
         };
     };
+    listActivity: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+                /** @description Only what this user did */
+                actor?: number;
+                /** @description Only these types */
+                type?: ("card.created" | "card.moved" | "card.updated" | "card.archived" | "card.restored" | "card.deleted" | "card.commented")[];
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "events": [
+                     *         {
+                     *           "actor_id": 1,
+                     *           "actor_name": "Owner",
+                     *           "at": "2027-03-12T09:30:00Z",
+                     *           "card_id": 7,
+                     *           "card_number": 12,
+                     *           "card_title": "Renew the certificate",
+                     *           "changes": [
+                     *             {
+                     *               "field": "column",
+                     *               "from": "To do",
+                     *               "to": "Doing"
+                     *             }
+                     *           ],
+                     *           "id": 83,
+                     *           "on_board": false,
+                     *           "rev": 41,
+                     *           "type": "card.created"
+                     *         }
+                     *       ],
+                     *       "next_cursor": null,
+                     *       "rev": 41,
+                     *       "seen_rev": 38
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ActivityPage"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    markActivitySeen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "rev": 41
+                 *     }
+                 */
+                "application/json": components["schemas"]["ActivitySeen"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "rev": 41
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ActivitySeen"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listArchivedCards: {
         parameters: {
             query?: {
@@ -7054,6 +7583,7 @@ export interface operations {
                      *           "column_id": 2,
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -7073,6 +7603,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ],
@@ -7445,6 +7976,7 @@ export interface operations {
                      *           "column_id": 2,
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -7464,6 +7996,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ],
@@ -7660,6 +8193,7 @@ export interface operations {
                      *           "column_id": 2,
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -7679,6 +8213,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ],
@@ -7872,6 +8407,7 @@ export interface operations {
                      *           "column_id": 2,
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -7891,6 +8427,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ],
@@ -8084,6 +8621,7 @@ export interface operations {
                      *           "column_id": 2,
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -8103,6 +8641,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ],
@@ -8632,6 +9171,7 @@ export interface operations {
                      *           "column_id": 2,
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -8651,6 +9191,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ],
@@ -8697,6 +9238,204 @@ export interface operations {
                      *       "status": 404,
                      *       "code": "not_found",
                      *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listChangedCards: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+                /** @description The rev of the last run's last page, or 0 for every card */
+                since?: number;
+                /** @description The epoch that came with since. If the history may have changed, the answer is 409. */
+                epoch?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "cards": [
+                     *         {
+                     *           "archived_at": null,
+                     *           "assignee_ids": [
+                     *             1
+                     *           ],
+                     *           "blocked": false,
+                     *           "blocked_reason": "",
+                     *           "board_id": 1,
+                     *           "child_count": 1,
+                     *           "children_done": 1,
+                     *           "children_total": 1,
+                     *           "column_id": 2,
+                     *           "comment_count": 1,
+                     *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
+                     *           "due_date": "2027-03-12",
+                     *           "estimate": 3,
+                     *           "estimate_total": 1,
+                     *           "has_description": false,
+                     *           "id": 7,
+                     *           "label_ids": [
+                     *             1
+                     *           ],
+                     *           "number": 12,
+                     *           "overdue": false,
+                     *           "parent_id": null,
+                     *           "position": 1048576,
+                     *           "progress": 0,
+                     *           "rev": 41,
+                     *           "share": 34,
+                     *           "tasks_done": 1,
+                     *           "tasks_total": 1,
+                     *           "title": "Renew the certificate",
+                     *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
+                     *           "version": 1
+                     *         }
+                     *       ],
+                     *       "epoch": "5f3a9c1e7b2d4086",
+                     *       "gone_ids": [
+                     *         1
+                     *       ],
+                     *       "next_cursor": null,
+                     *       "rev": 41
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ChangedCards"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -11630,6 +12369,7 @@ export interface operations {
                      *               "column_id": 2,
                      *               "comment_count": 1,
                      *               "created_at": "2027-03-12T09:30:00Z",
+                     *               "created_by": 1,
                      *               "due_date": "2027-03-12",
                      *               "estimate": 3,
                      *               "estimate_total": 1,
@@ -11649,6 +12389,7 @@ export interface operations {
                      *               "tasks_total": 1,
                      *               "title": "Renew the certificate",
                      *               "title_key": "renew the certificate",
+                     *               "updated_at": "2027-03-12T09:30:00Z",
                      *               "version": 1
                      *             }
                      *           ],
@@ -13743,6 +14484,7 @@ export interface operations {
                      *           "column_name": "Doing",
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -13762,6 +14504,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ]
@@ -13890,6 +14633,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -13910,6 +14654,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -14256,6 +15001,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -14276,6 +15022,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -14487,6 +15234,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -14507,6 +15255,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -14702,6 +15451,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -14722,6 +15472,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -14917,6 +15668,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -14937,6 +15689,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -15275,6 +16028,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -15295,6 +16049,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -15499,6 +16254,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -15519,6 +16275,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -16468,6 +17225,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -16488,6 +17246,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -16683,6 +17442,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -16703,6 +17463,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -16906,6 +17667,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -16926,6 +17688,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -17262,6 +18025,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -17282,6 +18046,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -18283,6 +19048,7 @@ export interface operations {
                      *           "column_id": 2,
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -18302,6 +19068,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ],
@@ -18461,6 +19228,7 @@ export interface operations {
                      *       "column_id": 2,
                      *       "comment_count": 1,
                      *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
                      *       "description": "",
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
@@ -18481,6 +19249,7 @@ export interface operations {
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
                      *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
                      *       "version": 1
                      *     }
                      */
@@ -21599,6 +22368,7 @@ export interface operations {
                      *           "column_name": "Doing",
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -21618,6 +22388,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ],
@@ -23335,6 +24106,7 @@ export interface operations {
                      *           "column_name": "Doing",
                      *           "comment_count": 1,
                      *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
@@ -23354,6 +24126,7 @@ export interface operations {
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
                      *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
                      *       ]

@@ -1,0 +1,70 @@
+-- These walk a board's record in the order of its indexes, and stop when the page is full. The settings
+-- keep the planner from gathering the whole record first.
+
+-- Events before a place in the record, newest first. turn counts the events of one command and card. Null types or actor admit any.
+CREATE OR REPLACE FUNCTION board_events(
+    _board_id bigint, _types text[], _actor_id bigint, _rev bigint, _command bigint, _card_id bigint, _turn bigint, _most integer
+) RETURNS TABLE (
+    rev bigint, command bigint, card_id bigint, turn bigint, seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb
+) LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+BEGIN
+    FOR rev, command, card_id IN
+        SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
+        WHERE e.board_id = _board_id AND (e.rev, e.command, e.card_id) <= (_rev, _command, _card_id)
+          AND (_actor_id IS NULL OR e.actor_id = _actor_id)
+          -- A membership's type takes a look-up, so it is asked for only where it decides.
+          AND CASE WHEN e.field <> 'column' THEN e.type IS NOT NULL AND (_types IS NULL OR e.type = ANY (_types))
+                   ELSE _types IS NULL OR _types && '{card.created,card.moved}' AND e.type = ANY (_types) END
+        ORDER BY 1 DESC, 2 DESC, 3 DESC
+    LOOP
+        FOR seq, type, at, actor_id, actor_name, changes, turn IN
+            SELECT * FROM command_events(_board_id, rev, command, card_id) WITH ORDINALITY ORDER BY ordinality DESC
+        LOOP
+            CONTINUE WHEN (rev, command, card_id, turn) >= (_rev, _command, _card_id, _turn)
+                OR type <> ALL (_types) OR _actor_id IS NOT NULL AND actor_id IS DISTINCT FROM _actor_id;
+            RETURN NEXT;
+            _most := _most - 1;
+            IF _most = 0 THEN
+                RETURN;
+            END IF;
+        END LOOP;
+    END LOOP;
+END $$;
+
+-- The commands after a place in the record, up to a revision, once for each card that they changed.
+CREATE OR REPLACE FUNCTION commands_after(_board_id bigint, _rev bigint, _command bigint, _card_id bigint, _last_rev bigint, _most integer)
+RETURNS TABLE (rev bigint, command bigint, card_id bigint)
+LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+BEGIN
+    RETURN QUERY
+    SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
+    WHERE e.board_id = _board_id AND (e.rev, e.command, e.card_id) > (_rev, _command, _card_id) AND e.rev <= _last_rev
+    ORDER BY 1, 2, 3 LIMIT _most;
+END $$;
+
+-- The cards changed after a place in the record, each at its latest change, so that it comes only once.
+CREATE OR REPLACE FUNCTION cards_changed_after(_board_id bigint, _rev bigint, _command bigint, _card_id bigint, _most integer)
+RETURNS TABLE (rev bigint, command bigint, card_id bigint)
+LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+BEGIN
+    FOR rev, command, card_id IN
+        SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
+        WHERE e.board_id = _board_id AND (e.rev, e.command, e.card_id) > (_rev, _command, _card_id)
+        ORDER BY 1, 2, 3
+    LOOP
+        CONTINUE WHEN latest_command(_board_id, card_id) > ARRAY[rev, command];
+        RETURN NEXT;
+        _most := _most - 1;
+        EXIT WHEN _most = 0;
+    END LOOP;
+END $$;
+
+-- The revision and command of a card's latest change on a board.
+CREATE OR REPLACE FUNCTION latest_command(_board_id bigint, _card_id bigint) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN greatest(
+        (SELECT ARRAY[rev, command] FROM changes WHERE card_id = _card_id AND board_id = _board_id
+         ORDER BY rev DESC, command DESC, id DESC LIMIT 1),
+        (SELECT ARRAY[rev, command] FROM memberships WHERE board_id = _board_id AND card_id = _card_id
+         ORDER BY entered_at DESC, id DESC LIMIT 1));
+END $$;

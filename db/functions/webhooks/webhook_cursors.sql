@@ -1,0 +1,104 @@
+-- Each webhook follows its board's record, after the commit. Revisions have no holes and
+-- follow commit order, so nothing can appear behind a cursor.
+
+-- All that a write does for a webhook is to add a job.
+CREATE OR REPLACE FUNCTION wake_webhooks_of_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM wake_webhook(id, now()) FROM webhooks WHERE board_id = NEW.id AND NOT paused;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER wake_webhooks AFTER UPDATE OF rev ON boards FOR EACH ROW EXECUTE FUNCTION wake_webhooks_of_board();
+
+-- Makes the next deliveries. Returns false if there was nothing to read, or another job is reading it.
+CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _most     constant integer := 500;
+    _board_id bigint;
+    _last_rev bigint;
+    _cursor   webhook_cursors;
+    _read     integer := 0;
+BEGIN
+    SELECT b.id, coalesce(w.paused_rev, b.rev) INTO _board_id, _last_rev FROM webhooks w JOIN boards b ON b.id = w.board_id WHERE w.id = _webhook_id;
+    SELECT * INTO _cursor FROM webhook_cursors WHERE webhook_id = _webhook_id AND rev <= _last_rev FOR NO KEY UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+
+    FOR _cursor.rev, _cursor.command, _cursor.card_id IN
+        SELECT * FROM commands_after(_board_id, _cursor.rev, _cursor.command, _cursor.card_id, _last_rev, _most)
+    LOOP
+        PERFORM make_deliveries(_webhook_id, _board_id, _cursor.rev, _cursor.command, _cursor.card_id);
+        _read := _read + 1;
+    END LOOP;
+    IF _read < _most THEN
+        _cursor := ROW(_webhook_id, _last_rev + 1, 0, 0);
+    END IF;
+    UPDATE webhook_cursors SET (rev, command, card_id) = (_cursor.rev, _cursor.command, _cursor.card_id) WHERE webhook_id = _webhook_id;
+    RETURN true;
+END $$;
+
+-- Safe to repeat.
+CREATE OR REPLACE FUNCTION make_deliveries(_webhook_id bigint, _board_id bigint, _rev bigint, _command bigint, _card_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO webhook_deliveries (webhook_id, event_seq, event, next_attempt_at)
+    SELECT w.id, e.seq, e.body, least(e.at, now())
+    -- The lock passes over a webhook that is just being deleted.
+    FROM webhook_events(_board_id, _rev, _command, _card_id) e, (SELECT id FROM webhooks WHERE id = _webhook_id FOR KEY SHARE) w
+    ON CONFLICT DO NOTHING;
+END $$;
+
+-- An event shows its card and its comment as they were committed, and the record keeps neither once they
+-- are deleted. So that first makes the card's deliveries that a cursor has not reached.
+CREATE OR REPLACE FUNCTION make_deliveries_for_card(_card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _hook record;
+BEGIN
+    FOR _hook IN
+        SELECT w.board_id, w.paused_rev, c.* FROM webhooks w JOIN webhook_cursors c ON c.webhook_id = w.id
+        WHERE w.board_id = ANY (ARRAY(SELECT board_id FROM cards WHERE id = _card_id UNION SELECT board_id FROM memberships WHERE card_id = _card_id))
+    LOOP
+        PERFORM make_deliveries(_hook.webhook_id, _hook.board_id, rev, command, _card_id)
+        FROM (
+            SELECT DISTINCT rev, command FROM card_events
+            WHERE board_id = _hook.board_id AND card_id = _card_id AND (rev, command, card_id) > (_hook.rev, _hook.command, _hook.card_id)
+              AND (rev > _hook.paused_rev) IS NOT TRUE
+            ORDER BY rev, command
+        ) unread;
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION make_deliveries_for_comment() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM cards WHERE id = OLD.card_id) THEN
+        PERFORM make_deliveries_for_card(OLD.card_id);
+    END IF;
+    RETURN coalesce(NEW, OLD);
+END $$;
+
+CREATE OR REPLACE TRIGGER make_deliveries BEFORE UPDATE OF body OR DELETE ON comments
+    FOR EACH ROW EXECUTE FUNCTION make_deliveries_for_comment();
+
+-- A new webhook starts from now. A paused one stops here, and on resuming passes over what came between.
+CREATE OR REPLACE FUNCTION place_webhook_cursor() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'INSERT' THEN
+        INSERT INTO webhook_cursors (webhook_id, rev) VALUES (NEW.id, committed_revision(NEW.board_id) + 1);
+    END IF;
+    IF NEW.paused THEN
+        UPDATE webhooks SET paused_rev = committed_revision(NEW.board_id) WHERE id = NEW.id;
+    ELSIF OLD.paused THEN
+        PERFORM FROM webhook_cursors WHERE webhook_id = NEW.id FOR NO KEY UPDATE;
+        LOOP
+            EXIT WHEN NOT advance_webhook(NEW.id);
+        END LOOP;
+        UPDATE webhook_cursors SET (rev, command, card_id) = (committed_revision(NEW.board_id) + 1, 0, 0) WHERE webhook_id = NEW.id;
+        UPDATE webhooks SET paused_rev = NULL WHERE id = NEW.id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER place_cursor AFTER INSERT ON webhooks FOR EACH ROW EXECUTE FUNCTION place_webhook_cursor();
+CREATE OR REPLACE TRIGGER move_cursor AFTER UPDATE OF paused ON webhooks
+    FOR EACH ROW WHEN (OLD.paused <> NEW.paused) EXECUTE FUNCTION place_webhook_cursor();
