@@ -18,12 +18,14 @@ PACKAGES   := $(WEB)/node_modules/.package-lock.json
 APP_INPUTS := $(shell find $(wildcard $(WEB)/src $(WEB)/public $(WEB)/*.html $(WEB)/*.json $(WEB)/vite.config.*))
 GO_INPUTS  := go.mod go.sum $(shell find cmd db internal -name node_modules -prune -o \( -name '*.go' -o -name '*.sql' \) -print)
 
-# The set-up script puts Node here when the system has none new enough.
-export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH)
+# The set-up script puts Node here when the system has none new enough, and geckodriver when it has none.
+export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin
+
+NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit)
 
 .NOTPARALLEL:
-.PHONY: help run build install dist bench soak test test-go test-web test-browser check check-go check-web \
-	check-generated generate migration fmt clean need-node need-postgres need-compiler need-curl need-chromium need-nginx need-pgbouncer
+.PHONY: help run build install dist bench soak test test-go test-web test-browser test-peers check check-go check-web \
+	check-generated generate migration fmt clean $(NEEDS)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -57,7 +59,7 @@ soak: need-postgres ## Break three servers and their database again and again (S
 	@mkdir -p bin
 	go test ./internal/faults -run UnderFaults -v -timeout 0 -artifacts -outputdir "$(CURDIR)/bin" -seed $(SEED) -soak $(DURATION)
 
-test: test-go test-web test-browser ## Set up what is missing and run every test
+test: test-go test-web test-browser ## Set up what is missing and run every test but the peers'
 
 test-go: $(APP) need-postgres need-compiler need-curl need-nginx need-pgbouncer ## ... only the Go tests
 	go test -race ./...
@@ -68,6 +70,9 @@ test-web: $(PACKAGES) need-node ## ... only the web app's unit tests
 
 test-browser: build need-node need-postgres need-chromium ## ... only the browser tests
 	$(NPM) run e2e
+
+test-peers: build need-node need-postgres need-firefox need-geckodriver need-webkit ## Test with other people's programs: Firefox and WebKit
+	$(NPM) run peers
 
 check: check-generated check-go check-web ## Lint, check types and look for stale generated files
 
@@ -102,7 +107,7 @@ fmt: bin/tools/golangci-lint $(PACKAGES) need-node ## Format the Go and TypeScri
 clean: ## Remove what was built or downloaded into this folder; never any data
 	rm -rf bin/laneway bin/tools dist $(WEB)/dist/app $(WEB)/node_modules
 
-need-node need-postgres need-compiler need-curl need-chromium need-nginx need-pgbouncer:
+$(NEEDS):
 	@$(SETUP) $(@:need-%=%)
 
 $(APP): $(PACKAGES) $(APP_INPUTS)

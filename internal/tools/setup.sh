@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium|nginx|pgbouncer
+# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium|nginx|pgbouncer|firefox|geckodriver|webkit
 #
 # Silent when the program is there. Otherwise installs it, saying how, or prints
 # the command that would.
@@ -75,7 +75,7 @@ get_node() {
 	say "Building the web app needs npm and Node 20.19, or 22.12 or later."
 	# A private copy comes first: it needs no root, and replaces nobody's Node.
 	if have micromamba; then
-		run micromamba create --yes --prefix "$PWD/$node_home" --override-channels --channel conda-forge "nodejs=${node_release%%.*}" && return
+		conda_install $node_home "nodejs=${node_release%%.*}" && return
 		say "That failed, so trying the system's packages."
 	fi
 	# The official build needs no root either, so it is the better advice.
@@ -143,6 +143,45 @@ get_chromium() {
 explain_chromium() {
 	fail "Install Chromium or Chrome, say where it is, then run make again:" "export CHROMIUM=/path/to/chromium"
 }
+
+# Firefox and WebKit, with their WebDriver servers
+
+have_firefox() { have firefox || [ -d /Applications/Firefox.app ]; }
+
+get_firefox() {
+	say "The peer tests need Firefox."
+	case $manager in
+	apt-get) install_packages firefox-esr ;;
+	brew) install_packages --cask firefox ;;
+	?*) install_packages firefox ;;
+	esac
+}
+
+explain_firefox() { fail "Install Firefox (https://www.firefox.com/), then run:" "make test-peers"; }
+
+have_geckodriver() { have geckodriver; }
+
+get_geckodriver() {
+	say "The peer tests drive Firefox with geckodriver."
+	case $manager in
+	apk | pacman | brew) install_packages geckodriver ;;
+	*) conda_install bin/tools/geckodriver geckodriver || true ;;
+	esac
+}
+
+explain_geckodriver() {
+	fail "Put geckodriver (https://github.com/mozilla/geckodriver/releases) on PATH, or install micromamba. Then run:" "make test-peers"
+}
+
+# Only Linux has WebKitGTK's driver, so elsewhere its test is skipped.
+have_webkit() { [ "$(uname)" != Linux ] || { have WebKitWebDriver && have Xvfb; }; }
+
+get_webkit() {
+	say "The peer tests need WebKitGTK's driver, and Xvfb to give it a display."
+	[ "$manager" != apt-get ] || install_packages webkit2gtk-driver xvfb
+}
+
+explain_webkit() { fail "Install the packages that hold WebKitWebDriver and Xvfb, then run:" "make test-peers"; }
 
 # nginx and PgBouncer
 
@@ -213,6 +252,11 @@ install_packages() {
 	fi
 	refresh_apt
 	as_root "$@" || fail "The installation failed. Once this works as root, run make again:" "$*"
+}
+
+# conda_install FOLDER PACKAGE needs no root. It fails without micromamba.
+conda_install() {
+	have micromamba && run micromamba create --yes --prefix "$PWD/$1" --override-channels --channel conda-forge "$2"
 }
 
 # apt_offers PACKAGE VERSION fails only if the package is known to be older.

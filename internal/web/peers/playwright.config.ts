@@ -1,0 +1,12 @@
+import { defineConfig } from "@playwright/test";
+
+// Playwright only runs these tests. It cannot drive the browsers that systems package, so WebDriver does.
+export default defineConfig({
+  testDir: ".",
+  outputDir: "../test-results/peers",
+  workers: 1,
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+});
