@@ -1,15 +1,15 @@
--- The queries here that take no user trust the caller to have checked access in the same snapshot.
+-- The queries here that join no members trust the caller to have checked access in the same snapshot.
 
 -- name: CardListPages :many
 SELECT s.*
 FROM unnest(@column_ids::bigint[]) AS col (id)
-CROSS JOIN unnest(page_card_ids(@board_id, col.id, @filter, @sort, sqlc.narg(after_key), sqlc.narg(after_id), @page_size))
+CROSS JOIN unnest(page_card_ids(@board_id, col.id, @user_id, @filter, @sort, sqlc.narg(after_key), sqlc.narg(after_id), @page_size))
     WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n;
 
 -- name: CardListMatching :many
-SELECT s.* FROM unnest(matching_card_ids(@board_id, @card_ids::bigint[], @filter)) AS matching (id)
+SELECT s.* FROM unnest(matching_card_ids(@board_id, @card_ids::bigint[], @user_id, @filter)) AS matching (id)
 JOIN card_summaries s ON s.id = matching.id
 ORDER BY s.id;
 
@@ -20,10 +20,10 @@ JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n;
 
 -- name: CardCount :many
-SELECT column_id::bigint, cards::bigint FROM count_cards(@board_id, @filter);
+SELECT column_id::bigint, cards::bigint FROM count_cards(@board_id, @user_id, @filter);
 
 -- name: CardCountByLane :many
-SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @filter, @kind);
+SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @user_id, @filter, @kind);
 
 -- name: CardSearch :many
 SELECT sqlc.embed(s), b.name AS board_name, today_in(b.time_zone)::date AS board_today,

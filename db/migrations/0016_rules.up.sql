@@ -224,6 +224,95 @@ BEGIN
         ORDER BY 1) END;
 END $$;
 
+-- source: db/functions/listing/card_filter.sql
+-- Listings build their SQL, because the planner can only pick the right index for a
+-- filter when it sees just the conditions in use, with their values. Every value goes
+-- through format's %L or a cast.
+
+-- The condition, on a live membership m and its card c, that a filter stands for when _user_id reads it.
+-- A filter is api.Filter as JSON, whose fields are the query parameters:
+--   {"q": "login", "label": ["4", "none"], "assignee": ["me"], "parent": ["7"], "due": "week", "lane": "label:4"}
+CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _user_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _asked record;
+BEGIN
+    SELECT * INTO _asked FROM jsonb_to_record(_filter) AS (q text, label text[], assignee text[], parent text[], due text, lane text);
+    RETURN concat_ws(' AND ', 'true',
+        ids_condition(_board_id, 'label', _asked.label),
+        ids_condition(_board_id, 'assignee', array_replace(_asked.assignee, 'me', _user_id::text)),
+        ids_condition(_board_id, 'parent', _asked.parent),
+        ids_condition(_board_id, split_part(_asked.lane, ':', 1), ARRAY[split_part(_asked.lane, ':', 2)]),
+        CASE WHEN _asked.q <> '' THEN format('c.board_id = %s AND (%s OR %s)',
+            _board_id, words_condition('search_text', _asked.q), named_condition(ARRAY[_board_id], _asked.q)) END,
+        CASE WHEN _asked.due <> '' THEN format('c.board_id = %s AND c.archived_at IS NULL AND %s',
+            _board_id, due_condition(_board_id, _asked.due)) END);
+END $$;
+
+-- True of a card that has any of these labels, assignees or parents, where 'none' stands for having none.
+-- Null if there are no values.
+CREATE OR REPLACE FUNCTION ids_condition(_board_id bigint, _kind text, _values text[])
+RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _ids    bigint[] := array_remove(_values, 'none');
+    _none   boolean := 'none' = ANY (_values);
+    _table  text := CASE _kind WHEN 'label' THEN 'card_labels' ELSE 'card_assignees' END;
+    _column text := CASE _kind WHEN 'label' THEN 'label_id' ELSE 'user_id' END;
+    _rows   text := format('SELECT FROM %I t WHERE t.board_id = %s AND t.card_id = m.card_id', _table, _board_id);
+BEGIN
+    IF _values = '{}' THEN
+        RETURN NULL;
+    ELSIF _kind = 'parent' THEN
+        RETURN format('c.board_id = %s AND (c.parent_id = ANY (%L) OR %L AND c.parent_id IS NULL)', _board_id, _ids, _none);
+    ELSIF NOT _ids <@ ARRAY(
+        SELECT id FROM labels WHERE _kind = 'label' AND board_id = _board_id
+        UNION ALL
+        SELECT user_id FROM members WHERE _kind = 'assignee' AND board_id = _board_id
+    ) THEN
+        RAISE 'The filter names % that this board does not have.', CASE _kind WHEN 'label' THEN 'a label' ELSE 'a member' END
+            USING ERRCODE = 'LW003';
+    END IF;
+    RETURN '(' || concat_ws(' OR ',
+        CASE WHEN _ids <> '{}' THEN format('EXISTS (%s AND t.%I = ANY (%L))', _rows, _column, _ids) END,
+        CASE WHEN _none THEN format('NOT EXISTS (%s)', _rows) END
+    ) || ')';
+END $$;
+
+CREATE OR REPLACE FUNCTION due_condition(_board_id bigint, _due text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT 'coalesce(c.due_date, ''infinity'') ' || CASE _due
+        WHEN 'none' THEN '= ''infinity'''
+        WHEN 'any' THEN '< ''infinity'''
+        WHEN 'today' THEN format('= %L', today)
+        WHEN 'week' THEN format('BETWEEN %L AND %L', today, today + 6)
+        WHEN 'overdue' THEN format('< %L AND m.column_id = ANY (%L)', today,
+            ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND kind IN ('todo', 'doing')))
+    END
+    FROM boards, today_in(time_zone) AS today WHERE id = _board_id
+$$;
+
+-- True where the card's folded text holds every word. LIKE's wildcards are plain characters.
+CREATE OR REPLACE FUNCTION words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '(' || coalesce(string_agg(format('c.%I LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
+    FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
+    WHERE word <> ''
+$$;
+
+CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
+$$;
+
+-- True of the cards that the query names outright: by number, or by the whole of an old key.
+CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
+BEGIN
+    RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
+END $$;
+
+-- 12 for "12" and "#12", else null.
+CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+    SELECT substring(_query FROM '^\s*#?([0-9]{1,15})\s*$')::bigint
+$$;
+
 -- source: db/functions/imports/card_imports.sql
 -- An import sets this for its transaction: what it brings in did not happen just now.
 CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
@@ -357,6 +446,47 @@ CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
 CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_comments('-1');
 
+-- source: db/functions/listing/count_cards.sql
+-- Exact counts of the cards that pass a filter, for every column in sight.
+CREATE OR REPLACE FUNCTION count_cards(_board_id bigint, _user_id bigint, _filter jsonb)
+RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF _filter = '{}' THEN
+        RETURN QUERY SELECT id, card_count::bigint FROM columns WHERE board_id = _board_id AND archived_at IS NULL;
+        RETURN;
+    END IF;
+    RETURN QUERY EXECUTE format(
+        'SELECT id, coalesce(matches.cards, 0)
+         FROM unnest($1) AS id
+         LEFT JOIN (
+             SELECT m.column_id, count(*) AS cards FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+             WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY m.column_id
+         ) matches ON matches.column_id = id', card_filter(_board_id, _user_id, _filter)
+    ) USING open_column_ids(_board_id);
+END $$;
+
+-- The same for each swimlane that has cards. A card is in the lane of each of its
+-- labels or assignees, or of its parent, or with none in lane 0.
+CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _user_id bigint, _filter jsonb, _kind text)
+RETURNS TABLE (lane_id bigint, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY EXECUTE format(
+        'SELECT coalesce(%s, 0), m.column_id, count(*)
+         FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %s
+         WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY 1, 2 ORDER BY 1, 2',
+        CASE _kind WHEN 'label' THEN 'lane.label_id' WHEN 'assignee' THEN 'lane.user_id' ELSE 'c.parent_id' END,
+        CASE _kind
+            WHEN 'label' THEN 'LEFT JOIN card_labels lane ON lane.card_id = m.card_id AND lane.board_id = $2'
+            WHEN 'assignee' THEN 'LEFT JOIN card_assignees lane ON lane.card_id = m.card_id AND lane.board_id = $2'
+        END,
+        card_filter(_board_id, _user_id, _filter)
+    ) USING open_column_ids(_board_id), _board_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION open_column_ids(_board_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND archived_at IS NULL)
+$$;
+
 -- source: db/functions/cards/create_card.sql
 CREATE OR REPLACE FUNCTION create_card(
     _actor bigint, _column_id bigint, _title text, _description text DEFAULT '',
@@ -432,6 +562,70 @@ END $$;
 
 CREATE OR REPLACE TRIGGER fill_inboxes AFTER INSERT ON changes
     REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION fill_inboxes();
+
+-- source: db/functions/listing/list_cards.sql
+-- Callers have already checked that the user may see the board. In each query the
+-- planner drops the join to cards when nothing reads c.
+
+-- The ids of a column's next cards after (_after_key, _after_id), in order. Each sort has an index.
+CREATE OR REPLACE FUNCTION page_card_ids(
+    _board_id bigint, _column_id bigint, _user_id bigint, _filter jsonb, _sort text, _after_key text, _after_id bigint, _limit integer
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _descending boolean := _sort LIKE '-%';
+    _key text := CASE ltrim(_sort, '-')
+        WHEN 'manual' THEN 'm.position'
+        WHEN 'due' THEN format('coalesce(c.due_date, %L)', CASE WHEN _descending THEN '-infinity' ELSE 'infinity' END)
+        WHEN 'created' THEN 'c.created_at'
+        WHEN 'title' THEN 'c.title_key'
+    END;
+    _id  text := CASE WHEN _key LIKE 'm.%' THEN 'm.card_id' ELSE 'c.id' END; -- from the key's table, and so in its index
+    _ids bigint[];
+BEGIN
+    -- Opening a board is common enough to deserve a plan that is kept.
+    IF _filter = '{}' AND _sort = 'manual' AND _after_id IS NULL THEN
+        RETURN ARRAY(
+            SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL
+            ORDER BY position, card_id LIMIT _limit
+        );
+    END IF;
+
+    EXECUTE format(
+        'SELECT ARRAY(
+            SELECT m.card_id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+            WHERE m.column_id = %s AND m.left_at IS NULL AND %s ORDER BY %s LIMIT %s
+        )',
+        _column_id,
+        concat_ws(' AND ',
+            card_filter(_board_id, _user_id, _filter),
+            CASE WHEN _id = 'c.id' THEN format('c.board_id = %s AND c.archived_at IS NULL', _board_id) END,
+            CASE WHEN _after_id IS NOT NULL THEN format('(%s, %s) %s (%L, %s)',
+                _key, _id, CASE WHEN _descending THEN '<' ELSE '>' END, _after_key, _after_id) END),
+        format('%1$s %3$s, %2$s %3$s', _key, _id, CASE WHEN _descending THEN 'DESC' END), _limit
+    ) INTO _ids;
+    RETURN _ids;
+END $$;
+
+-- Those of _card_ids that are on the board, in sight, and pass the filter.
+CREATE OR REPLACE FUNCTION matching_card_ids(_board_id bigint, _card_ids bigint[], _user_id bigint, _filter jsonb)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _ids bigint[] := ARRAY(
+        SELECT m.card_id FROM memberships m JOIN columns col ON col.id = m.column_id
+        WHERE m.card_id = ANY (_card_ids) AND m.left_at IS NULL AND col.board_id = _board_id AND col.archived_at IS NULL
+        ORDER BY m.card_id
+    );
+BEGIN
+    IF _filter <> '{}' THEN
+        EXECUTE format(
+            'SELECT ARRAY(
+                SELECT m.card_id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+                WHERE m.card_id = ANY ($1) AND m.left_at IS NULL AND %s ORDER BY m.card_id
+            )', card_filter(_board_id, _user_id, _filter)
+        ) INTO _ids USING _ids;
+    END IF;
+    RETURN _ids;
+END $$;
 
 -- source: db/functions/writes/lock_boards.sql
 -- These are connection-level locks, so take them before BEGIN: a serializable snapshot taken

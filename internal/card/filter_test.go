@@ -1,6 +1,7 @@
 package card_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -67,6 +68,27 @@ func TestFiltersAgreeWithAPlainReading(t *testing.T) {
 	}
 }
 
+func TestAStoredFilterMeansWhatItsURLDoesForEachReader(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	editor := owner.Add(board, app.User("Editor"), "editor")
+	ids := owner.NewCards(board.Todo, "red fox", "grey fox", "hen")
+	for i, assignee := range []int64{owner.ID, editor.ID, editor.ID} {
+		owner.Do(fmt.Sprintf("PUT /cards/%d/assignees/%d", ids[i], assignee), nil).OK()
+	}
+	stored := `{"q": "fox", "assignee": ["me"], "label": ["none"], "parent": [], "due": "none"}`
+	var filter api.Filter
+	testkit.Check(t, json.Unmarshal([]byte(stored), &filter))
+
+	for i, reader := range []*testkit.Client{owner, editor} {
+		testkit.Equal(t, "by URL", testkit.IDsOf(reader.Cards(board.Todo, "q=+fox%E3%80%80&assignee=me&label=none&due=none")), ids[i:i+1])
+		for _, value := range []string{stored, string(api.JSON(filter))} {
+			found := testkit.Value[[]int64](app.SQL, "SELECT matching_card_ids($1, $2, $3, $4)", board.ID, ids, reader.ID, value)
+			testkit.Equal(t, value, found, ids[i:i+1])
+		}
+	}
+	testkit.Equal(t, "a blank search", testkit.IDsOf(owner.Cards(board.Todo, "q=+")), ids)
+}
+
 func laneCounts(lanes []card.LaneCount) map[[2]int64]int {
 	counts := map[[2]int64]int{}
 	for _, lane := range lanes {
@@ -98,7 +120,7 @@ func TestBadFiltersAreRefused(t *testing.T) {
 
 	for _, query := range []string{
 		fmt.Sprintf("label=%d", foreignLabel), "label=Bug", "label=me", fmt.Sprintf("assignee=%d", app.User("Outsider").ID), "assignee=1'",
-		"due=soon", "sort=size", "lane=column:1", "lane=label:99999999999999999999", "limit=0", "limit=201", "q=%00", "q=%ff", "due=any&due=none",
+		"due=soon", "sort=size", "sort=-manual", "parent=me", "parent=9223372036854775808", "lane=column:1", "lane=label:99999999999999999999", "limit=0", "limit=201", "q=%00", "q=%ff", "due=any&due=none",
 	} {
 		owner.Do(fmt.Sprintf("GET /boards/%d/view?%s", board.ID, query), nil).Refused(http.StatusUnprocessableEntity, "invalid")
 	}

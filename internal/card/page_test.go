@@ -34,7 +34,7 @@ func TestEverySortMatchesTheSharedFixture(t *testing.T) {
 		app.SQL.Exec("UPDATE cards SET due_date = $2::text::date, created_at = $3 WHERE id = $1", want.ID, want.DueDate, want.CreatedAt)
 		app.SQL.Exec("UPDATE memberships SET position = $2 WHERE card_id = $1", want.ID, want.Position)
 	}
-	testkit.Equal(t, "sorts", len(fixture.Orders), 4)
+	testkit.Equal(t, "sorts", len(fixture.Orders), 7)
 	for sort, want := range fixture.Orders {
 		testkit.Equal(t, sort+", in one page", testkit.IDsOf(owner.View(board.ID, "sort="+sort).Columns[0].Cards), want)
 		testkit.Equal(t, sort+", a card at a time", testkit.IDsOf(owner.Cards(board.Todo, "limit=1&sort="+sort)), want)
@@ -81,7 +81,7 @@ func TestBadCursorsAreRefused(t *testing.T) {
 	for _, cursor := range []string{"!", "AAAA", byTitle, forge("null"), forge("{}"), forge(`{"Before":1}`)} {
 		owner.Do(fmt.Sprintf("GET /columns/%d/cards?cursor=%s", board.Todo, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")
 	}
-	for _, sort := range []string{"manual", "due", "created"} {
+	for _, sort := range []string{"manual", "due", "created", "-due", "-created"} {
 		for _, value := range []string{`null`, `"0', 0) OR true --"`, `"2020-01-01 00:00 Foo/Bar"`} {
 			cursor := forge(fmt.Sprintf(`{"Sort":%q,"Value":%s,"ID":1}`, sort, value))
 			owner.Do(fmt.Sprintf("GET /columns/%d/cards?sort=%s&cursor=%s", board.Todo, sort, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")

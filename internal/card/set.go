@@ -11,7 +11,7 @@ import (
 
 type setInput struct {
 	api.PathID
-	Filter
+	Listing
 
 	IDs   []int64 `query:"ids" maxItems:"200" doc:"Leave out to get only the counts"`
 	Lanes string  `query:"lanes" enum:"assignee,label,parent" doc:"Also count by swimlane"`
@@ -37,35 +37,32 @@ func (h handlers) registerSet(to *api.API) {
 }
 
 func (h handlers) set(ctx context.Context, in *setInput) (*api.Reply[CardSetWithLanes], error) {
-	filter, err := in.forSQL(ctx)
-	if err != nil {
-		return nil, err
-	}
+	user, filter := api.UserID(ctx), api.JSON(in.Filter)
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CardSetWithLanes, error) {
 		rev, err := api.RequireBoard(ctx, q, in.ID)
 		if err != nil {
 			return CardSetWithLanes{}, err
 		}
-		set, err := readFilteredSet(ctx, q, in.ID, rev, in.IDs, filter)
+		set, err := readSet(ctx, q, rev, dbgen.CardListMatchingParams{BoardID: in.ID, CardIDs: in.IDs, UserID: user, Filter: filter})
 		if err != nil || in.Lanes == "" {
 			return CardSetWithLanes{CardSet: set, LaneCounts: []LaneCount{}}, err
 		}
-		lanes, err := q.CardCountByLane(ctx, dbgen.CardCountByLaneParams{BoardID: in.ID, Filter: filter, Kind: in.Lanes})
+		lanes, err := q.CardCountByLane(ctx, dbgen.CardCountByLaneParams{BoardID: in.ID, UserID: user, Filter: filter, Kind: in.Lanes})
 		return CardSetWithLanes{CardSet: set, LaneCounts: api.Map(lanes, newLaneCount)}, err
 	}))
 }
 
 // ReadSet reads cards for a caller who has checked access, and read rev, in the same snapshot.
 func ReadSet(ctx context.Context, q *dbgen.Queries, boardID, rev int64, ids []int64) (api.CardSet, error) {
-	return readFilteredSet(ctx, q, boardID, rev, ids, unfiltered)
+	return readSet(ctx, q, rev, dbgen.CardListMatchingParams{BoardID: boardID, CardIDs: ids, Filter: api.JSON(api.Filter{})})
 }
 
-func readFilteredSet(ctx context.Context, q *dbgen.Queries, boardID, rev int64, ids []int64, filter []byte) (api.CardSet, error) {
-	cards, err := q.CardListMatching(ctx, dbgen.CardListMatchingParams{BoardID: boardID, CardIDs: ids, Filter: filter})
+func readSet(ctx context.Context, q *dbgen.Queries, rev int64, ask dbgen.CardListMatchingParams) (api.CardSet, error) {
+	cards, err := q.CardListMatching(ctx, ask)
 	if err != nil {
 		return api.CardSet{}, err
 	}
-	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: boardID, Filter: filter})
+	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, UserID: ask.UserID, Filter: ask.Filter})
 	counts := make(map[string]int64, len(counted))
 	for _, row := range counted {
 		counts[strconv.FormatInt(row.ColumnID, 10)] = row.Cards

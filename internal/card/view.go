@@ -11,7 +11,7 @@ import (
 type viewInput struct {
 	api.PathID
 	api.PageSize
-	Filter
+	Listing
 }
 
 type BoardView struct {
@@ -36,16 +36,14 @@ func (h handlers) registerView(to *api.API) {
 }
 
 func (h handlers) view(ctx context.Context, in *viewInput) (*api.Reply[BoardView], error) {
-	filter, err := in.forSQL(ctx)
-	if err != nil {
-		return nil, err
-	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (BoardView, error) {
 		board, err := api.ReadBoard(ctx, q, in.ID)
 		if err != nil {
 			return BoardView{}, err
 		}
-		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListPagesParams{BoardID: in.ID, Filter: filter, Sort: in.Sort, PageSize: in.Probe()})
+		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListPagesParams{
+			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: in.Sort, PageSize: in.Probe(),
+		})
 		columns := api.Map(board.Columns, func(column api.Column) ColumnView {
 			cards, next := cutCards(pages[column.ID], in.PageSize, in.Sort)
 			return ColumnView{ID: column.ID, Name: column.Name, Kind: column.Kind, Count: counts[column.ID], Cards: cards, NextCursor: next}
@@ -56,7 +54,7 @@ func (h handlers) view(ctx context.Context, in *viewInput) (*api.Reply[BoardView
 
 // readFirstPages counts first, so as not to search columns in which nothing matches.
 func readFirstPages(ctx context.Context, q *dbgen.Queries, ask dbgen.CardListPagesParams) (map[int64]int64, map[int64][]dbgen.CardSummary, error) {
-	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, Filter: ask.Filter})
+	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, UserID: ask.UserID, Filter: ask.Filter})
 	if err != nil {
 		return nil, nil, err
 	}

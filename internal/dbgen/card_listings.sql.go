@@ -11,11 +11,12 @@ import (
 )
 
 const cardCount = `-- name: CardCount :many
-SELECT column_id::bigint, cards::bigint FROM count_cards($1, $2)
+SELECT column_id::bigint, cards::bigint FROM count_cards($1, $2, $3)
 `
 
 type CardCountParams struct {
 	BoardID int64
+	UserID  int64
 	Filter  []byte
 }
 
@@ -25,7 +26,7 @@ type CardCountRow struct {
 }
 
 func (q *Queries) CardCount(ctx context.Context, arg CardCountParams) ([]CardCountRow, error) {
-	rows, err := q.db.Query(ctx, cardCount, arg.BoardID, arg.Filter)
+	rows, err := q.db.Query(ctx, cardCount, arg.BoardID, arg.UserID, arg.Filter)
 	if err != nil {
 		return nil, err
 	}
@@ -45,11 +46,12 @@ func (q *Queries) CardCount(ctx context.Context, arg CardCountParams) ([]CardCou
 }
 
 const cardCountByLane = `-- name: CardCountByLane :many
-SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards($1, $2, $3)
+SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards($1, $2, $3, $4)
 `
 
 type CardCountByLaneParams struct {
 	BoardID int64
+	UserID  int64
 	Filter  []byte
 	Kind    string
 }
@@ -61,7 +63,12 @@ type CardCountByLaneRow struct {
 }
 
 func (q *Queries) CardCountByLane(ctx context.Context, arg CardCountByLaneParams) ([]CardCountByLaneRow, error) {
-	rows, err := q.db.Query(ctx, cardCountByLane, arg.BoardID, arg.Filter, arg.Kind)
+	rows, err := q.db.Query(ctx, cardCountByLane,
+		arg.BoardID,
+		arg.UserID,
+		arg.Filter,
+		arg.Kind,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -260,7 +267,7 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 }
 
 const cardListMatching = `-- name: CardListMatching :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at FROM unnest(matching_card_ids($1, $2::bigint[], $3)) AS matching (id)
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at FROM unnest(matching_card_ids($1, $2::bigint[], $3, $4)) AS matching (id)
 JOIN card_summaries s ON s.id = matching.id
 ORDER BY s.id
 `
@@ -268,11 +275,17 @@ ORDER BY s.id
 type CardListMatchingParams struct {
 	BoardID int64
 	CardIDs []int64
+	UserID  int64
 	Filter  []byte
 }
 
 func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingParams) ([]CardSummary, error) {
-	rows, err := q.db.Query(ctx, cardListMatching, arg.BoardID, arg.CardIDs, arg.Filter)
+	rows, err := q.db.Query(ctx, cardListMatching,
+		arg.BoardID,
+		arg.CardIDs,
+		arg.UserID,
+		arg.Filter,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -330,7 +343,7 @@ const cardListPages = `-- name: CardListPages :many
 
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at
 FROM unnest($1::bigint[]) AS col (id)
-CROSS JOIN unnest(page_card_ids($2, col.id, $3, $4, $5, $6, $7))
+CROSS JOIN unnest(page_card_ids($2, col.id, $3, $4, $5, $6, $7, $8))
     WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n
@@ -339,6 +352,7 @@ ORDER BY page.n
 type CardListPagesParams struct {
 	ColumnIDs []int64
 	BoardID   int64
+	UserID    int64
 	Filter    []byte
 	Sort      string
 	AfterKey  *string
@@ -346,11 +360,12 @@ type CardListPagesParams struct {
 	PageSize  int32
 }
 
-// The queries here that take no user trust the caller to have checked access in the same snapshot.
+// The queries here that join no members trust the caller to have checked access in the same snapshot.
 func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([]CardSummary, error) {
 	rows, err := q.db.Query(ctx, cardListPages,
 		arg.ColumnIDs,
 		arg.BoardID,
+		arg.UserID,
 		arg.Filter,
 		arg.Sort,
 		arg.AfterKey,

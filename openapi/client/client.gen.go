@@ -1051,10 +1051,13 @@ func (e GetCardsByIDParamsDue) Valid() bool {
 
 // Defines values for GetCardsByIDParamsSort.
 const (
-	GetCardsByIDParamsSortCreated GetCardsByIDParamsSort = "created"
-	GetCardsByIDParamsSortDue     GetCardsByIDParamsSort = "due"
-	GetCardsByIDParamsSortManual  GetCardsByIDParamsSort = "manual"
-	GetCardsByIDParamsSortTitle   GetCardsByIDParamsSort = "title"
+	GetCardsByIDParamsSortCreated      GetCardsByIDParamsSort = "created"
+	GetCardsByIDParamsSortDue          GetCardsByIDParamsSort = "due"
+	GetCardsByIDParamsSortManual       GetCardsByIDParamsSort = "manual"
+	GetCardsByIDParamsSortMinusCreated GetCardsByIDParamsSort = "-created"
+	GetCardsByIDParamsSortMinusDue     GetCardsByIDParamsSort = "-due"
+	GetCardsByIDParamsSortMinusTitle   GetCardsByIDParamsSort = "-title"
+	GetCardsByIDParamsSortTitle        GetCardsByIDParamsSort = "title"
 )
 
 // Valid indicates whether the value is a known member of the GetCardsByIDParamsSort enum.
@@ -1065,6 +1068,12 @@ func (e GetCardsByIDParamsSort) Valid() bool {
 	case GetCardsByIDParamsSortDue:
 		return true
 	case GetCardsByIDParamsSortManual:
+		return true
+	case GetCardsByIDParamsSortMinusCreated:
+		return true
+	case GetCardsByIDParamsSortMinusDue:
+		return true
+	case GetCardsByIDParamsSortMinusTitle:
 		return true
 	case GetCardsByIDParamsSortTitle:
 		return true
@@ -1144,10 +1153,13 @@ func (e ViewBoardParamsDue) Valid() bool {
 
 // Defines values for ViewBoardParamsSort.
 const (
-	ViewBoardParamsSortCreated ViewBoardParamsSort = "created"
-	ViewBoardParamsSortDue     ViewBoardParamsSort = "due"
-	ViewBoardParamsSortManual  ViewBoardParamsSort = "manual"
-	ViewBoardParamsSortTitle   ViewBoardParamsSort = "title"
+	ViewBoardParamsSortCreated      ViewBoardParamsSort = "created"
+	ViewBoardParamsSortDue          ViewBoardParamsSort = "due"
+	ViewBoardParamsSortManual       ViewBoardParamsSort = "manual"
+	ViewBoardParamsSortMinusCreated ViewBoardParamsSort = "-created"
+	ViewBoardParamsSortMinusDue     ViewBoardParamsSort = "-due"
+	ViewBoardParamsSortMinusTitle   ViewBoardParamsSort = "-title"
+	ViewBoardParamsSortTitle        ViewBoardParamsSort = "title"
 )
 
 // Valid indicates whether the value is a known member of the ViewBoardParamsSort enum.
@@ -1158,6 +1170,12 @@ func (e ViewBoardParamsSort) Valid() bool {
 	case ViewBoardParamsSortDue:
 		return true
 	case ViewBoardParamsSortManual:
+		return true
+	case ViewBoardParamsSortMinusCreated:
+		return true
+	case ViewBoardParamsSortMinusDue:
+		return true
+	case ViewBoardParamsSortMinusTitle:
 		return true
 	case ViewBoardParamsSortTitle:
 		return true
@@ -1213,10 +1231,13 @@ func (e ListColumnCardsParamsDue) Valid() bool {
 
 // Defines values for ListColumnCardsParamsSort.
 const (
-	ListColumnCardsParamsSortCreated ListColumnCardsParamsSort = "created"
-	ListColumnCardsParamsSortDue     ListColumnCardsParamsSort = "due"
-	ListColumnCardsParamsSortManual  ListColumnCardsParamsSort = "manual"
-	ListColumnCardsParamsSortTitle   ListColumnCardsParamsSort = "title"
+	ListColumnCardsParamsSortCreated      ListColumnCardsParamsSort = "created"
+	ListColumnCardsParamsSortDue          ListColumnCardsParamsSort = "due"
+	ListColumnCardsParamsSortManual       ListColumnCardsParamsSort = "manual"
+	ListColumnCardsParamsSortMinusCreated ListColumnCardsParamsSort = "-created"
+	ListColumnCardsParamsSortMinusDue     ListColumnCardsParamsSort = "-due"
+	ListColumnCardsParamsSortMinusTitle   ListColumnCardsParamsSort = "-title"
+	ListColumnCardsParamsSortTitle        ListColumnCardsParamsSort = "title"
 )
 
 // Valid indicates whether the value is a known member of the ListColumnCardsParamsSort enum.
@@ -1227,6 +1248,12 @@ func (e ListColumnCardsParamsSort) Valid() bool {
 	case ListColumnCardsParamsSortDue:
 		return true
 	case ListColumnCardsParamsSortManual:
+		return true
+	case ListColumnCardsParamsSortMinusCreated:
+		return true
+	case ListColumnCardsParamsSortMinusDue:
+		return true
+	case ListColumnCardsParamsSortMinusTitle:
 		return true
 	case ListColumnCardsParamsSortTitle:
 		return true
@@ -3835,7 +3862,7 @@ type GetCardsByIDParams struct {
 	// Lane One swimlane
 	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
-	// Sort Always ascending, with ties by id; cards with no due date go last
+	// Sort Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way.
 	Sort *GetCardsByIDParamsSort `form:"sort,omitempty" json:"sort,omitempty"`
 
 	// Ids Leave out to get only the counts
@@ -3952,7 +3979,7 @@ type ViewBoardParams struct {
 	// Lane One swimlane
 	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
-	// Sort Always ascending, with ties by id; cards with no due date go last
+	// Sort Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way.
 	Sort *ViewBoardParamsSort `form:"sort,omitempty" json:"sort,omitempty"`
 }
 
@@ -4055,7 +4082,7 @@ type ListColumnCardsParams struct {
 	// Lane One swimlane
 	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
-	// Sort Always ascending, with ties by id; cards with no due date go last
+	// Sort Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way.
 	Sort *ListColumnCardsParamsSort `form:"sort,omitempty" json:"sort,omitempty"`
 }
 

@@ -2,44 +2,45 @@
 -- filter when it sees just the conditions in use, with their values. Every value goes
 -- through format's %L or a cast.
 
--- The condition, on a live membership m and its card c, that a filter stands for.
---   {"q": text, "due": text, "tags": [{"kind": "label", "assignee" or "parent", "ids": [], "none": bool}]}
--- A card must match each of the tags, by having any of its ids, or none of that kind.
-CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
+-- The condition, on a live membership m and its card c, that a filter stands for when _user_id reads it.
+-- A filter is api.Filter as JSON, whose fields are the query parameters:
+--   {"q": "login", "label": ["4", "none"], "assignee": ["me"], "parent": ["7"], "due": "week", "lane": "label:4"}
+CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _user_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _conditions text[] := '{true}';
-    _tag        record;
+    _asked record;
 BEGIN
-    FOR _tag IN SELECT * FROM jsonb_to_recordset(_filter -> 'tags') AS (kind text, ids bigint[], "none" boolean) LOOP
-        _conditions := _conditions || CASE _tag.kind
-            WHEN 'parent' THEN format('c.board_id = %s AND (c.parent_id = ANY (%L) OR %L AND c.parent_id IS NULL)', _board_id, _tag.ids, _tag.none)
-            ELSE tag_condition(_board_id, _tag.kind, coalesce(_tag.ids, '{}'), _tag.none)
-        END;
-    END LOOP;
-    IF _filter ? 'q' THEN
-        _conditions := _conditions || format('c.board_id = %s AND (%s OR %s)',
-            _board_id, words_condition('search_text', _filter ->> 'q'), named_condition(ARRAY[_board_id], _filter ->> 'q'));
-    END IF;
-    IF _filter ? 'due' THEN
-        _conditions := _conditions || format('c.board_id = %s AND c.archived_at IS NULL AND %s',
-            _board_id, due_condition(_board_id, _filter ->> 'due'));
-    END IF;
-    RETURN array_to_string(_conditions, ' AND ');
+    SELECT * INTO _asked FROM jsonb_to_record(_filter) AS (q text, label text[], assignee text[], parent text[], due text, lane text);
+    RETURN concat_ws(' AND ', 'true',
+        ids_condition(_board_id, 'label', _asked.label),
+        ids_condition(_board_id, 'assignee', array_replace(_asked.assignee, 'me', _user_id::text)),
+        ids_condition(_board_id, 'parent', _asked.parent),
+        ids_condition(_board_id, split_part(_asked.lane, ':', 1), ARRAY[split_part(_asked.lane, ':', 2)]),
+        CASE WHEN _asked.q <> '' THEN format('c.board_id = %s AND (%s OR %s)',
+            _board_id, words_condition('search_text', _asked.q), named_condition(ARRAY[_board_id], _asked.q)) END,
+        CASE WHEN _asked.due <> '' THEN format('c.board_id = %s AND c.archived_at IS NULL AND %s',
+            _board_id, due_condition(_board_id, _asked.due)) END);
 END $$;
 
-CREATE OR REPLACE FUNCTION tag_condition(_board_id bigint, _kind text, _ids bigint[], _none boolean)
-RETURNS text LANGUAGE plpgsql STABLE AS $$
+-- True of a card that has any of these labels, assignees or parents, where 'none' stands for having none.
+-- Null if there are no values.
+CREATE OR REPLACE FUNCTION ids_condition(_board_id bigint, _kind text, _values text[])
+RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
+    _ids    bigint[] := array_remove(_values, 'none');
+    _none   boolean := 'none' = ANY (_values);
     _table  text := CASE _kind WHEN 'label' THEN 'card_labels' ELSE 'card_assignees' END;
     _column text := CASE _kind WHEN 'label' THEN 'label_id' ELSE 'user_id' END;
     _rows   text := format('SELECT FROM %I t WHERE t.board_id = %s AND t.card_id = m.card_id', _table, _board_id);
-    _known  bigint[] := ARRAY(
+BEGIN
+    IF _values = '{}' THEN
+        RETURN NULL;
+    ELSIF _kind = 'parent' THEN
+        RETURN format('c.board_id = %s AND (c.parent_id = ANY (%L) OR %L AND c.parent_id IS NULL)', _board_id, _ids, _none);
+    ELSIF NOT _ids <@ ARRAY(
         SELECT id FROM labels WHERE _kind = 'label' AND board_id = _board_id
         UNION ALL
         SELECT user_id FROM members WHERE _kind = 'assignee' AND board_id = _board_id
-    );
-BEGIN
-    IF NOT _ids <@ _known THEN
+    ) THEN
         RAISE 'The filter names % that this board does not have.', CASE _kind WHEN 'label' THEN 'a label' ELSE 'a member' END
             USING ERRCODE = 'LW003';
     END IF;

@@ -9133,8 +9133,8 @@ export interface operations {
                 due?: "overdue" | "today" | "week" | "none" | "any";
                 /** @description One swimlane */
                 lane?: string;
-                /** @description Always ascending, with ties by id; cards with no due date go last */
-                sort?: "manual" | "due" | "created" | "title";
+                /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
+                sort?: "manual" | "due" | "-due" | "created" | "-created" | "title" | "-title";
                 /** @description Leave out to get only the counts */
                 ids?: number[];
                 /** @description Also count by swimlane */
@@ -12279,8 +12279,8 @@ export interface operations {
                 due?: "overdue" | "today" | "week" | "none" | "any";
                 /** @description One swimlane */
                 lane?: string;
-                /** @description Always ascending, with ties by id; cards with no due date go last */
-                sort?: "manual" | "due" | "created" | "title";
+                /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
+                sort?: "manual" | "due" | "-due" | "created" | "-created" | "title" | "-title";
             };
             header?: never;
             path: {
@@ -19014,8 +19014,8 @@ export interface operations {
                 due?: "overdue" | "today" | "week" | "none" | "any";
                 /** @description One swimlane */
                 lane?: string;
-                /** @description Always ascending, with ties by id; cards with no due date go last */
-                sort?: "manual" | "due" | "created" | "title";
+                /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
+                sort?: "manual" | "due" | "-due" | "created" | "-created" | "title" | "-title";
             };
             header?: never;
             path: {

@@ -13,8 +13,11 @@ export const kindNames: Record<ColumnKind, string> = {
 export const sortNames: Record<Sort, string> = {
   manual: "By hand",
   due: "Due date",
+  "-due": "Due date, latest first",
+  "-created": "Newest first",
   created: "Oldest first",
   title: "Title",
+  "-title": "Title, Z to A",
 };
 
 export const laneKindNames: Record<LaneKind, string> = { assignee: "Assignee", label: "Label", parent: "Parent" };

@@ -5,6 +5,7 @@ import type { Card, Sort, ViewSpec } from "@/api/types";
 import { changesBetween, foldFrame, passFrames } from "./changes";
 import { cardOf, columnIds, FakeBoard, today } from "./fake-board";
 import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
+import { orders } from "./order";
 import { isFiltered, type View, viewOf } from "./view";
 
 // Few distinct values, so that ties and clashes on one card are common.
@@ -113,7 +114,7 @@ class Simulation {
   }
 }
 
-const sorts: Sort[] = ["manual", "due", "created", "title"];
+const sorts = Object.keys(orders) as Sort[];
 const filters: ViewSpec[] = [
   {},
   { q: "a" },

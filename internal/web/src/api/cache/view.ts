@@ -1,4 +1,5 @@
-import type { Board, BoardView, Card, CardPage, Filters, ViewSpec } from "@/api/types";
+import { filtersOf } from "@/api/filter";
+import type { Board, BoardView, Card, CardPage, ViewSpec } from "@/api/types";
 import type { LaneCounts } from "./lanes";
 import { type Order, orders } from "./order";
 
@@ -53,14 +54,6 @@ export const orderOf = (spec: ViewSpec): Order => orders[spec.sort ?? "manual"];
 
 /** Whether a frame says too little to keep this view, which is so with swimlanes too. */
 export const isFiltered = ({ sort: _, ...filters }: ViewSpec) => Object.values(filters).some(Boolean);
-
-export const filtersOf = ({ q, label, assignee, parent, due }: ViewSpec): Filters => ({
-  q,
-  label,
-  assignee,
-  parent,
-  due,
-});
 
 export const hasFilters = (spec: ViewSpec) => isFiltered(filtersOf(spec));
 

@@ -1,8 +1,9 @@
 import { hashKey, queryOptions } from "@tanstack/react-query";
 import { foldCards, foldPage, foldReload } from "@/api/cache/fold";
 import { laneKindOf } from "@/api/cache/lanes";
-import { filtersOf, type View, viewOf } from "@/api/cache/view";
+import { type View, viewOf } from "@/api/cache/view";
 import { api } from "@/api/client";
+import { filtersOf } from "@/api/filter";
 import { unwrap } from "@/api/problem";
 import { keys, queryClient } from "@/api/query-client";
 import type { ViewSpec } from "@/api/types";

@@ -1,23 +1,15 @@
 import { CircleUserRound, ListTree, Tag } from "lucide-react";
 import { Suspense } from "react";
 import { useLocatedCards } from "@/api/card-lookup";
-import type { Board, LaneKind } from "@/api/types";
 import { laneKindNames, noneNames, unseenParentName } from "@/api/vocabulary";
 import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { Popup } from "@/ui/overlays/Popup";
 import { FilterButton } from "./FilterButton";
-import { idsAmong } from "./filters";
+import { idsAmong, type TagFilterProps } from "./filters";
 
 const TagOptions = onDemand(async () => (await import("./TagOptions")).TagOptions, NotFetched);
 
 const icons = { assignee: CircleUserRound, label: Tag, parent: ListTree };
-
-export interface TagFilterProps {
-  board: Board;
-  kind: LaneKind;
-  values: readonly string[];
-  onChange(values: string[]): void;
-}
 
 /** A filter by assignees, labels or parents, of which any may match. */
 export function TagFilter(props: TagFilterProps) {

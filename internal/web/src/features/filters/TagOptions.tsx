@@ -15,8 +15,7 @@ import { labelOptions, type PickerOption, peopleOptions, TickList } from "@/ui/c
 import { counted } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { Loaded, Skeleton } from "@/ui/layout/states";
-import { idsAmong, toggled } from "./filters";
-import type { TagFilterProps } from "./TagFilter";
+import { idsAmong, type TagFilterProps, toggled } from "./filters";
 
 export function TagOptions(props: TagFilterProps) {
   const { board, kind, values } = props;

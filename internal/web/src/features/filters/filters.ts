@@ -1,5 +1,12 @@
-import { filtersOf } from "@/api/cache/view";
-import type { Board, Filters } from "@/api/types";
+import { filtersOf } from "@/api/filter";
+import type { Board, Filters, LaneKind } from "@/api/types";
+
+export interface TagFilterProps {
+  board: Board;
+  kind: LaneKind;
+  values: readonly string[];
+  onChange(values: string[]): void;
+}
 
 /** Laid over a URL, it clears every filter. */
 export const noFilters = filtersOf({});
