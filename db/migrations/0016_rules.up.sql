@@ -522,6 +522,24 @@ BEGIN
         pg_relation_filenode('secrets')), 0));
 END $$;
 
+-- source: db/functions/writes/evict_lock_holders.sql
+-- Ends the sessions that keep these boards locked while they wait on an instance that
+-- has fallen silent. PostgreSQL's idle timeouts would miss one that has been sent half a batch, or
+-- cannot send its answer. Returns how many there were.
+CREATE OR REPLACE FUNCTION evict_lock_holders(_board_ids bigint[], _silence interval) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _keys   bigint[] := ARRAY(SELECT hashtextextended(lock_salt, id) FROM secrets, unnest(_board_ids) AS id WHERE only_row);
+    _silent integer[] := ARRAY(
+        SELECT DISTINCT pid FROM pg_locks l JOIN pg_stat_activity a USING (pid)
+        WHERE l.locktype = 'advisory' AND l.mode = 'ExclusiveLock' AND l.granted
+          AND (l.classid::bigint << 32) | l.objid::bigint = ANY (_keys)
+          AND a.datname = current_database() AND a.usename = session_user
+          AND a.wait_event_type = 'Client' AND a.state_change < clock_timestamp() - _silence
+    );
+BEGIN
+    RETURN (SELECT count(*) FROM unnest(_silent) AS pid WHERE pg_terminate_backend(pid));
+END $$;
+
 -- source: db/functions/imports/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
@@ -630,36 +648,18 @@ END $$;
 -- source: db/functions/writes/lock_boards.sql
 -- These are connection-level locks, so take them before BEGIN: a serializable snapshot taken
 -- before the wait would be out of date after it, and abort.
-
-CREATE OR REPLACE FUNCTION lock_boards(_board_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+--
+-- The wait is long enough for an ordinary batch on another instance to commit. For anything
+-- longer, the caller gives up its connection and its other locks, and comes back.
+CREATE OR REPLACE FUNCTION lock_boards(_board_ids bigint[]) RETURNS void LANGUAGE plpgsql SET lock_timeout = '40ms' AS $$
 DECLARE
     _salt     text := (SELECT lock_salt FROM secrets WHERE only_row);
     _board_id bigint;
 BEGIN
-    PERFORM replan_if_grown();
+    PERFORM replan_if_grown(), set_config('laneway.locked', _board_ids::text, false);
     FOREACH _board_id IN ARRAY _board_ids LOOP
         PERFORM pg_advisory_lock(hashtextextended(_salt, _board_id));
     END LOOP;
-    -- Every writer shares this one, last, so that none waits for a board while holding it.
-    PERFORM pg_advisory_lock_shared(hashtextextended(_salt, 0)), set_config('laneway.locked', _board_ids::text, false);
-END $$;
-
--- Unrelated boards can abort each other, since they share index pages. After lock_boards,
--- this waits for all other writers to finish, so that one who keeps losing gets a turn alone.
--- New writers queue behind that wait, so it gives up quickly, and returns false.
-CREATE OR REPLACE FUNCTION lock_out_other_writers() RETURNS boolean LANGUAGE plpgsql AS $$
-DECLARE
-    _key bigint := (SELECT hashtextextended(lock_salt, 0) FROM secrets WHERE only_row);
-BEGIN
-    PERFORM pg_advisory_unlock_shared(_key);
-    BEGIN
-        SET LOCAL lock_timeout = '250ms';
-        PERFORM pg_advisory_lock(_key);
-        RETURN true;
-    EXCEPTION WHEN lock_not_available THEN
-        PERFORM pg_advisory_lock_shared(_key);
-        RETURN false;
-    END;
 END $$;
 
 -- A card can change boards or parents while a write waits for its locks. This stops a write
@@ -1546,8 +1546,11 @@ BEGIN
     _linked := nullif(ARRAY(
         SELECT id FROM cards WHERE id = ANY (_card_ids) AND (parent_id IS NOT NULL OR _trees) AND board_id = ANY (_boards)), '{}');
 
-    IF _trees THEN
-        _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);
+    IF _trees AND _card_ids IS NOT NULL THEN
+        _linked := with_relatives(_linked);
+    ELSIF _trees THEN -- costly, and so not for a viewer
+        _linked := with_relatives(cards_linked_elsewhere(ARRAY(
+            SELECT board_id FROM members WHERE user_id = _actor AND board_id = ANY (_boards) AND role >= 'editor')));
     END IF;
     IF _linked IS NULL THEN
         RETURN _boards;

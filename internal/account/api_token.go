@@ -77,7 +77,7 @@ func (a *Accounts) deleteToken(ctx context.Context, in *api.PathID) (*api.Nothin
 }
 
 func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api.Caller, error) {
-	row, err := a.db.TokenUse(ctx, hashSecret(secret))
+	row, err := a.db.Quick.TokenUse(ctx, hashSecret(secret))
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = api.ErrUnauthenticated
 	}

@@ -51,7 +51,7 @@ func (a *Accounts) Authenticate(ctx context.Context, token string) (api.Caller, 
 	if err != nil {
 		return api.Caller{}, api.ErrUnauthenticated
 	}
-	stands, err := a.db.SessionStands(ctx, dbgen.SessionStandsParams{ID: parsed.SessionID, UserID: parsed.UserID})
+	stands, err := a.db.Quick.SessionStands(ctx, dbgen.SessionStandsParams{ID: parsed.SessionID, UserID: parsed.UserID})
 	if err != nil {
 		return api.Caller{}, err
 	}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/limit"
 )
 
 const (
@@ -41,7 +42,7 @@ func hashPassword(ctx context.Context, password string) (string, error) {
 	if length := utf8.RuneCountInString(password); length < minPasswordLength || length > maxPasswordLength {
 		return "", api.Invalid(fmt.Sprintf("A password must have %d to %d characters.", minPasswordLength, maxPasswordLength))
 	}
-	release, err := awaitHasher(ctx)
+	release, err := hashers.Acquire(ctx, 1)
 	if err != nil {
 		return "", err
 	}
@@ -74,8 +75,11 @@ func parseHash(hash string) (c cost, salt, key []byte, ok bool) {
 }
 
 // hashers bounds the memory and processor time that a flood of sign-ins can take.
-var hashers = api.NewTurns(min(4, runtime.GOMAXPROCS(0)), 10*time.Second)
+var hashers = signInLimit(min(4, runtime.GOMAXPROCS(0)), 10*time.Second)
 
-func awaitHasher(ctx context.Context) (release func(), err error) {
-	return hashers.Take(ctx, "Too many people are signing in. Try again in a moment.")
+// signInLimit lets only so many wait, so that a flood of sign-ins leaves room for other requests.
+func signInLimit(atOnce int, wait time.Duration) *limit.Semaphore {
+	return limit.NewSemaphore(limit.Bounds{
+		Total: atOnce, Waiting: 128, Wait: wait, Busy: api.Busy("Too many people are signing in. Try again in a moment."),
+	})
 }

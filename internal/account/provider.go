@@ -13,6 +13,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/limit"
 )
 
 const providerTimeout = 10 * time.Second
@@ -30,7 +31,7 @@ type provider struct {
 	redirectURL string
 	log         *slog.Logger
 	http        *http.Client
-	calls       api.Turns // strangers can start a sign-on, so this bounds what they can have us send
+	calls       *limit.Semaphore // strangers can start a sign-on, so this bounds what they can have us send
 	discovered  atomic.Pointer[discovery]
 }
 
@@ -50,7 +51,7 @@ type challenge struct {
 func newProvider(settings SignOnSettings, redirectURL string, log *slog.Logger) *provider {
 	return &provider{
 		settings: settings, redirectURL: redirectURL, log: log,
-		http: &http.Client{Timeout: providerTimeout}, calls: api.NewTurns(16, providerTimeout),
+		http: &http.Client{Timeout: providerTimeout}, calls: signInLimit(16, providerTimeout),
 	}
 }
 
@@ -84,7 +85,7 @@ func call[T any](ctx context.Context, p *provider, fn func(context.Context, *dis
 	if p.settings.Issuer == "" {
 		return nothing, api.NotFound("sign-on provider")
 	}
-	release, err := p.calls.Take(ctx, "Too many people are signing in. Try again in a moment.")
+	release, err := p.calls.Acquire(ctx, 1)
 	if err != nil {
 		return nothing, err
 	}

@@ -55,14 +55,14 @@ func (a *Accounts) registerSessions(to *api.API) {
 }
 
 func (a *Accounts) renew(ctx context.Context, in *renewInput) (*sessionOutput, error) {
-	session, err := a.db.SessionRenew(ctx, dbgen.SessionRenewParams{SecretHash: hashSecret(in.Secret), Lifetime: sessionLifetime})
+	session, err := a.db.Quick.SessionRenew(ctx, dbgen.SessionRenewParams{SecretHash: hashSecret(in.Secret), Lifetime: sessionLifetime})
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, api.ErrUnauthenticated
 	}
 	if err != nil {
 		return nil, err
 	}
-	user, err := readUser(ctx, a.db.Queries, session.UserID)
+	user, err := readUser(ctx, a.db.Quick, session.UserID)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutpu
 	if parsed, err := a.parseToken(api.BearerToken(in.Authorization), jwt.WithoutClaimsValidation()); err == nil {
 		session.ID = parsed.SessionID
 	}
-	return &signOutOutput{SetCookie: []http.Cookie{a.removal(sessionCookie), a.removal(tripCookie)}}, a.db.SessionDelete(ctx, session)
+	return &signOutOutput{SetCookie: []http.Cookie{a.removal(sessionCookie), a.removal(tripCookie)}}, a.db.Quick.SessionDelete(ctx, session)
 }
 
 func (a *Accounts) sessionOutput(user User, sessionID int64, secret string) (*sessionOutput, error) {

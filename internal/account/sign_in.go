@@ -13,6 +13,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/limit"
 )
 
 type Credentials struct {
@@ -29,7 +30,7 @@ type attempt[T any] struct {
 
 // Resolve notes where the attempt came from.
 func (in *attempt[T]) Resolve(ctx huma.Context) []error {
-	in.address = api.ClientNetwork(ctx.RemoteAddr()).String()
+	in.address = limit.Network(ctx.RemoteAddr()).String()
 	return nil
 }
 
@@ -60,7 +61,7 @@ func (a *Accounts) signIn(ctx context.Context, in *attempt[Credentials]) (*sessi
 // startSession is for a user who has just shown or chosen their password.
 func (a *Accounts) startSession(ctx context.Context, user dbgen.User) (*sessionOutput, error) {
 	secret, hash := newSecret()
-	sessionID, err := a.db.SessionCreate(ctx, dbgen.SessionCreateParams{
+	sessionID, err := a.db.Quick.SessionCreate(ctx, dbgen.SessionCreateParams{
 		UserID: user.ID, PasswordHash: user.PasswordHash, SecretHash: hash, Lifetime: sessionLifetime,
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -75,13 +76,13 @@ func (a *Accounts) startSession(ctx context.Context, user dbgen.User) (*sessionO
 // checkPassword holds a hasher throughout, so that attempts sent all at once
 // cannot all pass the throttle before the first failure is recorded.
 func (a *Accounts) checkPassword(ctx context.Context, email, password, address string) (dbgen.User, error) {
-	release, err := awaitHasher(ctx)
+	release, err := hashers.Acquire(ctx, 1)
 	if err != nil {
 		return dbgen.User{}, err
 	}
 	defer release()
 
-	seconds, err := a.db.SignInWait(ctx, dbgen.SignInWaitParams{Email: email, Address: address})
+	seconds, err := a.db.Quick.SignInWait(ctx, dbgen.SignInWaitParams{Email: email, Address: address})
 	if err != nil {
 		return dbgen.User{}, err
 	}
@@ -89,7 +90,7 @@ func (a *Accounts) checkPassword(ctx context.Context, email, password, address s
 		return dbgen.User{}, api.RateLimited(fmt.Sprintf("Too many failed attempts. Try again in %d seconds.", seconds), wait)
 	}
 
-	user, err := a.db.UserGetByEmail(ctx, email)
+	user, err := a.db.Quick.UserGetByEmail(ctx, email)
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 		return dbgen.User{}, err
 	}
@@ -97,7 +98,7 @@ func (a *Accounts) checkPassword(ctx context.Context, email, password, address s
 		return user, nil
 	}
 	// Hanging up must not be a way to fail for free.
-	if err := a.db.SignInRecordFailure(context.WithoutCancel(ctx), dbgen.SignInRecordFailureParams{Email: email, Address: address}); err != nil {
+	if err := a.db.Quick.SignInRecordFailure(context.WithoutCancel(ctx), dbgen.SignInRecordFailureParams{Email: email, Address: address}); err != nil {
 		return dbgen.User{}, err
 	}
 	return dbgen.User{}, errWrongCredentials

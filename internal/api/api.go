@@ -16,6 +16,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"example.com/laneway/internal/jsoncheck"
+	"example.com/laneway/internal/limit"
 )
 
 // Prefix is where every operation lives, below the public URL.
@@ -40,7 +41,7 @@ type API struct {
 
 	huma     huma.API
 	mux      *http.ServeMux
-	buckets  *Buckets
+	userRate *limit.Rate
 	warnings rate.Sometimes
 }
 
@@ -59,7 +60,7 @@ func New(options Options) *API {
 	a := &API{Options: options, mux: http.NewServeMux(), warnings: rate.Sometimes{Interval: time.Second}}
 	a.huma = humago.New(a.mux, config)
 	if options.Rate > 0 {
-		a.buckets = NewBuckets(options.Rate, max(1, int(2*options.Rate)))
+		a.userRate = limit.NewRate(options.Rate, max(1, int(2*options.Rate)))
 	}
 	return a
 }
@@ -84,7 +85,7 @@ func (a *API) Document(serverURL string) ([]byte, error) {
 	return json.MarshalIndent(&document, "", "  ")
 }
 
-// ServeHTTP must stand behind a Gate.
+// ServeHTTP must stand behind Admission.
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	if fallback, pattern := a.mux.Handler(r); pattern == "" {
@@ -94,7 +95,7 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if r.Method == http.MethodGet {
-		w = countedReply{ResponseWriter: w, pass: passOf(r.Context())}
+		w = countedReply{ResponseWriter: w, request: admittedOf(r.Context())}
 	}
 	a.mux.ServeHTTP(w, r)
 }

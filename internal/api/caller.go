@@ -59,11 +59,12 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 		return
 	}
 	TraceOf(ctx.Context()).UserID = caller.UserID
-	if !passOf(ctx.Context()).claim(party{user: caller.UserID}) {
+	signedIn, admitted := identify(ctx.Context(), limit.User(caller.UserID))
+	if !admitted {
 		return
 	}
-	if a.buckets != nil {
-		if wait := a.buckets.Take(caller.UserID); wait > 0 {
+	if a.userRate != nil {
+		if wait := a.userRate.Take(caller.UserID); wait > 0 {
 			a.refuse(ctx, RateLimited("Too many requests. Slow down.", wait))
 			return
 		}
@@ -72,7 +73,6 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 		a.refuse(ctx, NewProblem(http.StatusForbidden, "read_only", "This API token can only read."))
 		return
 	}
-	signedIn := limit.WithClient(ctx.Context(), limit.User(caller.UserID))
 	next(huma.WithContext(ctx, context.WithValue(signedIn, callerKey{}, caller)))
 }
 

@@ -31,7 +31,7 @@ func CheckMarkdown(ctx context.Context, db *postgres.DB, touches postgres.Touche
 	}
 	if len(*text) > largeText {
 		row := touches.Rows[0]
-		if err := db.RowAuthorizeEditor(ctx, dbgen.RowAuthorizeEditorParams{Actor: touches.Actor, TableName: row.Table, ID: row.ID}); err != nil {
+		if err := db.Quick.RowAuthorizeEditor(ctx, dbgen.RowAuthorizeEditorParams{Actor: touches.Actor, TableName: row.Table, ID: row.ID}); err != nil {
 			return err
 		}
 		release, err := largeTexts.Acquire(ctx, 1)

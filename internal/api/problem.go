@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5"
 
+	"example.com/laneway/internal/limit"
 	"example.com/laneway/internal/postgres"
 )
 
@@ -103,6 +104,10 @@ func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Prob
 	}
 	if ctx.Err() != nil {
 		return NewProblem(http.StatusRequestTimeout, "timeout", "The request was cancelled.")
+	}
+	if errors.Is(err, limit.ErrBusy) {
+		a.warn(ctx, "no room for a request", operation, err)
+		return noRoom(err)
 	}
 	if refusal, ok := postgres.Explain(err); ok {
 		if refusal.Status == http.StatusServiceUnavailable {

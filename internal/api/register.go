@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"example.com/laneway/internal/limit"
 )
 
 // Doc describes an operation in the OpenAPI document.
@@ -85,15 +87,16 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	}
 }
 
-// begin tells the trace and the gate which operation the request turned out to be.
+// begin tells the trace and admission which operation the request turned out to be.
 func (doc Doc) begin(ctx huma.Context, next func(huma.Context)) {
 	TraceOf(ctx.Context()).Operation = doc.ID
-	pass := passOf(ctx.Context())
 	if doc.Streams {
-		pass.stream()
+		admittedOf(ctx.Context()).stream()
 	}
-	if !doc.Public || pass.claim(party{network: ClientNetwork(ctx.RemoteAddr())}) {
+	if !doc.Public {
 		next(ctx)
+	} else if identified, admitted := identify(ctx.Context(), limit.Stranger(ctx.RemoteAddr())); admitted {
+		next(huma.WithContext(ctx, identified))
 	}
 }
 

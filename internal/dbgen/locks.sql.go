@@ -50,17 +50,6 @@ func (q *Queries) LocksFind(ctx context.Context, arg LocksFindParams) ([]int64, 
 	return column_1, err
 }
 
-const locksTakeAlone = `-- name: LocksTakeAlone :one
-SELECT lock_out_other_writers()::boolean
-`
-
-func (q *Queries) LocksTakeAlone(ctx context.Context) (bool, error) {
-	row := q.db.QueryRow(ctx, locksTakeAlone)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const rowAuthorizeEditor = `-- name: RowAuthorizeEditor :exec
 SELECT authorize($1, board_of($2::text, $3), 'editor', rtrim($2::text, 's'))
 `

@@ -30,7 +30,7 @@ func (h handlers) registerCardForecast(to *api.API) {
 
 func (h handlers) cardForecast(ctx context.Context, in *api.PathID) (*api.Reply[CardForecast], error) {
 	forecast := CardForecast{Odds: []DateOdds{}}
-	parts, err := readInTurn(ctx, h, func(ctx context.Context, q *dbgen.Queries) (parts []remaining, err error) {
+	parts, err := readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (parts []remaining, err error) {
 		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return nil, err
 		}

@@ -67,7 +67,7 @@ func (h handlers) registerCharts(to *api.API) {
 }
 
 func (h handlers) charts(ctx context.Context, in *chartsInput) (*api.Reply[Flow], error) {
-	return api.Answer(readInTurn(ctx, h, func(ctx context.Context, q *dbgen.Queries) (flow Flow, err error) {
+	return api.Answer(readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (flow Flow, err error) {
 		s, err := in.scope(ctx, q, in.ID)
 		if err != nil {
 			return flow, err

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/limit"
 	"example.com/laneway/internal/postgres"
 )
 
@@ -19,12 +20,12 @@ const (
 
 type handlers struct {
 	db    *postgres.DB
-	turns api.Turns
+	reads *limit.Semaphore
 	kept  *sync.Map // keptCards, by board id
 }
 
 func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db: db, turns: api.NewTurns(turnsAtOnce, longestWait), kept: new(sync.Map)}
+	h := handlers{db: db, reads: limit.NewSemaphore(historyReads), kept: new(sync.Map)}
 	h.registerCharts(to)
 	h.registerForecast(to)
 	h.registerCardForecast(to)

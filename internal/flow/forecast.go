@@ -66,7 +66,7 @@ func (h handlers) forecast(ctx context.Context, in *forecastInput) (*api.Reply[F
 	if in.Cards == 0 && in.By == "" {
 		return nil, api.Invalid("Give cards, by, or both.")
 	}
-	past, err := readInTurn(ctx, h, func(ctx context.Context, q *dbgen.Queries) (sample, error) { return in.sample(ctx, q, in.ID) })
+	past, err := readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (sample, error) { return in.sample(ctx, q, in.ID) })
 	if err != nil {
 		return nil, err
 	}

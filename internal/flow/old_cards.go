@@ -47,7 +47,7 @@ func (h handlers) oldCards(ctx context.Context, in *api.PathID) (*api.Reply[OldC
 	if old, ok := h.keptFor(in.ID); ok {
 		return api.Answer(old, nil)
 	}
-	return api.Answer(readInTurn(ctx, h, func(ctx context.Context, q *dbgen.Queries) (OldCards, error) {
+	return api.Answer(readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (OldCards, error) {
 		if old, ok := h.keptFor(in.ID); ok { // someone ahead in the queue has just read it
 			return old, nil
 		}

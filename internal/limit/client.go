@@ -10,10 +10,14 @@ import (
 // comes from. The zero Client is the server's own background work.
 type Client struct {
 	user    int64
+	board   int64
 	network netip.Prefix
 }
 
 func User(id int64) Client { return Client{user: id} }
+
+// Board is for work that several users of a board wait for together.
+func Board(id int64) Client { return Client{board: id} }
 
 // Stranger is the client at remoteAddr, a host and port, who has not signed in.
 func Stranger(remoteAddr string) Client { return Client{network: Network(remoteAddr)} }

@@ -17,178 +17,152 @@ var (
 	ErrOverShare = fmt.Errorf("%w in this client's share", ErrBusy)
 )
 
+// Bounds need a Total. The rest are unbounded when zero.
 type Bounds struct {
 	Total     int
-	PerClient int           // zero allows one client the total
-	Wait      time.Duration // the longest that Acquire waits; zero leaves that to its context
+	PerClient int
+	// Waiting is how many may wait. Past it, the client with the most requests waiting loses their latest.
+	Waiting int
+	Wait    time.Duration
+	// Busy is what Acquire returns in place of ErrBusy.
+	Busy error
 }
 
 // A Semaphore bounds the use of something, in all and for each client, and shares it fairly.
 // Room that comes free goes to the waiting client who holds least and, among equals, to the one
-// served longest ago. So a client's backlog waits behind everyone else's requests.
+// whose turn came first. So a client's backlog waits behind everyone else's requests.
 //
 // A request larger than a bound fits when nothing else is held, so none is too large ever to run.
 type Semaphore struct {
 	bounds Bounds
 
-	mu     sync.Mutex
-	held   int
-	clock  int64 // orders arrivals and grants
-	shares map[Client]*share
-	queued []*share // those with waiters
+	mu      sync.Mutex
+	total   int
+	held    map[Client]int
+	queues  []*queue // in turn: a client who is served goes to the back
+	waiting int
 }
 
-// A share is what one client holds and waits for. It exists only while there is either.
-type share struct {
-	client   Client
-	held     int
-	servedAt int64
-	waiters  []*waiter // first come, first served
+// A queue is one client's requests, oldest first. It is never empty.
+type queue struct {
+	client  Client
+	waiters []*waiter
 }
 
 type waiter struct {
 	amount  int
-	granted chan struct{}
+	outcome chan error
 }
 
 func NewSemaphore(bounds Bounds) *Semaphore {
 	bounds.PerClient = cmp.Or(bounds.PerClient, bounds.Total)
-	return &Semaphore{bounds: bounds, shares: map[Client]*share{}}
+	bounds.Busy = cmp.Or(bounds.Busy, ErrBusy)
+	return &Semaphore{bounds: bounds, held: map[Client]int{}}
 }
 
 // Acquire waits for room for the client of ctx. Calling release more than once does no harm.
 func (s *Semaphore) Acquire(ctx context.Context, amount int) (release func(), err error) {
-	w := &waiter{amount: amount, granted: make(chan struct{})}
-	s.mu.Lock()
-	own := s.shareOf(ClientOf(ctx))
-	if own.waiters = append(own.waiters, w); len(own.waiters) == 1 {
-		s.queued = append(s.queued, own)
-	}
-	s.serve()
-	s.mu.Unlock()
+	client, w := ClientOf(ctx), &waiter{amount: amount, outcome: make(chan error, 1)}
+	own := s.join(client, w)
 
-	if err = s.await(ctx, w); err != nil && s.withdraw(own, w) {
+	var overdue <-chan time.Time
+	if s.bounds.Wait > 0 && len(w.outcome) == 0 {
+		overdue = time.After(s.bounds.Wait)
+	}
+	select {
+	case err = <-w.outcome:
+	case <-overdue:
+		err = s.withdraw(own, w, s.bounds.Busy)
+	case <-ctx.Done():
+		err = s.withdraw(own, w, ctx.Err())
+	}
+	if err != nil {
 		return nil, err
 	}
-	return s.releaser(own, amount), nil
-}
-
-// TryAcquire is Acquire that never waits.
-func (s *Semaphore) TryAcquire(client Client, amount int) (release func(), err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	own := s.shareOf(client)
-	switch {
-	case !fits(own.held, amount, s.bounds.PerClient):
-		return nil, ErrOverShare
-	case !fits(s.held, amount, s.bounds.Total) || s.next() != nil:
-		s.forgetIfIdle(own)
-		return nil, ErrBusy
-	}
-	s.grant(own, amount)
-	return s.releaser(own, amount), nil
+	return (&Claim{semaphore: s, client: client, amount: amount}).Release, nil
 }
 
 // Usage returns the amount that is held, and how many requests wait.
 func (s *Semaphore) Usage() (held, waiting int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, own := range s.queued {
-		waiting += len(own.waiters)
-	}
-	return s.held, waiting
+	return s.total, s.waiting
 }
 
-func (s *Semaphore) await(ctx context.Context, w *waiter) error {
-	var overdue <-chan time.Time
-	if s.bounds.Wait > 0 {
-		overdue = time.After(s.bounds.Wait)
-	}
-	select {
-	case <-w.granted:
-		return nil
-	case <-overdue:
-		return ErrBusy
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// withdraw returns false if w has been granted meanwhile.
-func (s *Semaphore) withdraw(own *share, w *waiter) bool {
+func (s *Semaphore) join(client Client, w *waiter) *queue {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i := slices.Index(own.waiters, w)
+	i := slices.IndexFunc(s.queues, func(q *queue) bool { return q.client == client })
 	if i < 0 {
-		return false
+		i, s.queues = len(s.queues), append(s.queues, &queue{client: client})
 	}
-	s.dequeue(own, i)
-	s.forgetIfIdle(own)
-	s.serve() // a large request may have kept smaller ones waiting
-	return true
+	own := s.queues[i]
+	own.waiters = append(own.waiters, w)
+	s.waiting++
+	s.serve()
+
+	if s.bounds.Waiting > 0 && s.waiting > s.bounds.Waiting {
+		longest := own
+		for _, q := range s.queues {
+			if len(q.waiters) > len(longest.waiters) {
+				longest = q
+			}
+		}
+		s.settle(longest, len(longest.waiters)-1, s.bounds.Busy)
+	}
+	return own
 }
 
-func (s *Semaphore) releaser(own *share, amount int) func() {
-	return sync.OnceFunc(func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.held -= amount
-		own.held -= amount
-		s.forgetIfIdle(own)
-		s.serve()
-	})
+// withdraw returns reason, unless w has been settled meanwhile.
+func (s *Semaphore) withdraw(own *queue, w *waiter, reason error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.Index(own.waiters, w); i >= 0 {
+		s.settle(own, i, reason)
+		s.serve() // a large request may have kept smaller ones waiting
+	}
+	return <-w.outcome
 }
 
 // The methods below need the lock.
 
 // serve stops at the first request that does not fit, or small ones could starve a large one.
 func (s *Semaphore) serve() {
-	for own := s.next(); own != nil && fits(s.held, own.waiters[0].amount, s.bounds.Total); own = s.next() {
-		w := own.waiters[0]
-		s.dequeue(own, 0)
-		s.grant(own, w.amount)
-		close(w.granted)
+	for q := s.next(); q != nil && fits(s.total, q.waiters[0].amount, s.bounds.Total); q = s.next() {
+		s.add(q.client, q.waiters[0].amount)
+		s.remove(q)
+		s.queues = append(s.queues, q)
+		s.settle(q, 0, nil)
 	}
 }
 
 // next returns the client to serve next, of those whose own share has room.
-func (s *Semaphore) next() (best *share) {
-	for _, own := range s.queued {
-		if fits(own.held, own.waiters[0].amount, s.bounds.PerClient) &&
-			(best == nil || cmp.Or(cmp.Compare(own.held, best.held), cmp.Compare(own.servedAt, best.servedAt)) < 0) {
-			best = own
+func (s *Semaphore) next() (best *queue) {
+	for _, q := range s.queues {
+		held := s.held[q.client]
+		if fits(held, q.waiters[0].amount, s.bounds.PerClient) && (best == nil || held < s.held[best.client]) {
+			best = q
 		}
 	}
 	return best
 }
 
-func (s *Semaphore) grant(own *share, amount int) {
-	s.clock++
-	s.held += amount
-	own.held += amount
-	own.servedAt = s.clock
-}
-
-func (s *Semaphore) dequeue(own *share, i int) {
-	if own.waiters = slices.Delete(own.waiters, i, i+1); len(own.waiters) == 0 {
-		s.queued = slices.DeleteFunc(s.queued, func(other *share) bool { return other == own })
+func (s *Semaphore) settle(q *queue, i int, outcome error) {
+	q.waiters[i].outcome <- outcome
+	s.waiting--
+	if q.waiters = slices.Delete(q.waiters, i, i+1); len(q.waiters) == 0 {
+		s.remove(q)
 	}
 }
 
-// shareOf ranks a newcomer ahead of everyone who is being served now, but behind those who were
-// served before them, so that a stream of newcomers starves nobody.
-func (s *Semaphore) shareOf(client Client) *share {
-	own := s.shares[client]
-	if own == nil {
-		own = &share{client: client, servedAt: s.clock - int64(len(s.shares))}
-		s.shares[client] = own
-	}
-	return own
+func (s *Semaphore) remove(q *queue) {
+	s.queues = slices.DeleteFunc(s.queues, func(other *queue) bool { return other == q })
 }
 
-func (s *Semaphore) forgetIfIdle(own *share) {
-	if own.held == 0 && len(own.waiters) == 0 && s.shares[own.client] == own {
-		delete(s.shares, own.client)
+func (s *Semaphore) add(client Client, amount int) {
+	s.total += amount
+	if s.held[client] += amount; s.held[client] == 0 {
+		delete(s.held, client)
 	}
 }
 

@@ -19,11 +19,11 @@ import (
 
 // Sources keep their own counts, and are read only when Prometheus asks.
 type Sources struct {
-	Gate    *api.Gate
-	DB      *postgres.DB
-	Hub     *realtime.Hub
-	Jobs    *jobs.Runner
-	Version string
+	Admission *api.Admission
+	DB        *postgres.DB
+	Hub       *realtime.Hub
+	Jobs      *jobs.Runner
+	Version   string
 }
 
 // Metrics serves the figures.

@@ -16,9 +16,9 @@ func (s Sources) Collect(metrics chan<- prometheus.Metric) {
 	out := figures{to: metrics}
 	out.with("version", s.Version).gauge("build_info", "Always 1.", 1)
 
-	load := s.Gate.Load()
-	out.gauge("http_requests_in_progress", "Requests being served.", float64(load.Requests))
-	out.gauge("http_held_bytes", "Large bodies and replies being held.", float64(load.Bytes))
+	requests, bytes := s.Admission.Load()
+	out.gauge("http_requests_in_progress", "Requests being served.", float64(requests))
+	out.gauge("http_held_bytes", "Large bodies and replies being held.", float64(bytes))
 
 	s.collectWrites(out)
 	s.collectSockets(out)
@@ -33,6 +33,7 @@ func (s Sources) collectWrites(out figures) {
 	out.counter("write_retries_total", "Transactions that PostgreSQL aborted for a conflict.", float64(db.Retries))
 	out.counter("writes_busy_total", "Writes that were turned away untried.", float64(db.Busy))
 	out.gauge("writes_queued", "Writes waiting for their boards.", float64(db.Queued))
+	out.gauge("reads_queued", "Queries waiting for their share of the connections.", float64(db.ReadsQueued))
 
 	for name, pool := range db.Pools {
 		out := out.with("pool", name)

@@ -15,33 +15,14 @@ import (
 // commitTimeout is a backstop for a dead network; the server's own timeouts come first.
 const commitTimeout = 6 * time.Minute
 
-// commit runs a batch in one transaction, and gives each write its own outcome. It takes the batch
-// only once it has a connection, so the busier the pool, the more writes share a commit.
-// No caller's context can cancel it, since that would fail the others.
-func (db *DB) commit(takeBatch func() []*write) {
-	ctx, cancel := context.WithTimeout(context.Background(), commitTimeout)
-	defer cancel()
+// errLocked means that someone else holds one of the batch's boards, and that nothing was done.
+var errLocked = errors.New("a board is locked")
 
-	conn, err := db.writes.Acquire(ctx)
-	batch := takeBatch()
-	refusals := make([]error, len(batch))
-	if err != nil {
-		err = errors.Join(ErrBusy, err)
-	} else {
-		err = db.run(ctx, conn.Conn(), batch, refusals)
-		conn.Release()
-	}
-	for i, w := range batch {
-		// A refusal may rest on an earlier write in the batch, so it stands only if that committed.
-		w.done <- cmp.Or(err, refusals[i])
-	}
-}
-
-func (db *DB) run(ctx context.Context, conn *pgx.Conn, batch []*write, refusals []error) error {
+// commit runs a batch in one transaction. It returns what befell them all, and notes in refusals what befell one.
+func (db *DB) commit(ctx context.Context, conn *pgx.Conn, batch []*write, refusals []error) error {
 	if len(batch) == 0 {
 		return nil // they gave up waiting
 	}
-	db.counted.writes.Add(int64(len(batch)))
 	w := &writer{conn: conn, boards: batch[0].boards, counted: &db.counted, isolation: pgx.Serializable}
 	if batch[0].ReadCommitted {
 		w.isolation = pgx.ReadCommitted
@@ -50,10 +31,11 @@ func (db *DB) run(ctx context.Context, conn *pgx.Conn, batch []*write, refusals 
 
 	// Most batches have no refusal, and so no need for savepoints.
 	err := w.transact(ctx, func(tx *pipeline) error { return attemptAll(ctx, tx, batch) })
-	switch {
-	case !w.locked && sqlState(err) == lockTimeout:
-		return errors.Join(err, w.evictStalledHolders(ctx))
-	case err == nil || len(batch) == 1 || isTransient(err):
+	if !w.locked && sqlState(err) == lockTimeout {
+		return errLocked
+	}
+	db.counted.writes.Add(int64(len(batch)))
+	if err == nil || len(batch) == 1 || isTransient(err) {
 		return err
 	}
 	return w.transact(ctx, func(tx *pipeline) error { return attemptEach(ctx, tx, batch, refusals) })

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/limit"
 )
 
 const (
@@ -25,6 +26,13 @@ const (
 	generalConnections = 8
 	writeConnections   = 4
 	jobConnections     = 2
+)
+
+// Ordinary queries leave two of the general connections for DB.Quick. No client takes more than
+// half of the rest, or of the write connections, so a newcomer seldom has to wait at all.
+var (
+	readBounds  = limit.Bounds{Total: generalConnections - 2, PerClient: 3, Wait: longestPoolWait}
+	writeBounds = limit.Bounds{Total: writeConnections, PerClient: 2, Wait: longestPoolWait}
 )
 
 // Sequential scans are off because a serializable scan of a small table locks all of it,
@@ -44,7 +52,7 @@ const sessionSettings = `
 
 // A write finds every row by its key. The other ways to join would read a small table
 // whole, and so lock it whole. Every search reads the trigram indexes' pending lists in
-// full, so they are kept short. The timeout allows for deleting a very large board.
+// full, so they are kept short. The timeout allows for a change to a very large tree.
 const writeSettings = `
 	SET enable_hashjoin = off;
 	SET enable_mergejoin = off;
@@ -53,9 +61,16 @@ const writeSettings = `
 	SET gin_pending_list_limit = '256kB';
 	SET statement_timeout = '5min';`
 
-// DB is an open database. Its embedded queries run alone, outside any transaction.
+// DB is an open database. Its embedded queries run alone, outside any transaction, in their client's share.
 type DB struct {
 	*dbgen.Queries
+
+	// Quick never waits behind other queries. It is only for those that find a row by its key:
+	// authentication, and what a write looks up.
+	Quick *dbgen.Queries
+
+	reads       sharedPool
+	writeShares *limit.Semaphore
 
 	general *pgxpool.Pool
 	writes  *pgxpool.Pool
@@ -65,7 +80,7 @@ type DB struct {
 	counted counters
 
 	mu     sync.Mutex
-	queues map[int64][]*write // by board; an entry exists while a goroutine drains it
+	queues map[string]*queue // by their boards; an entry exists while a goroutine drains it
 }
 
 // Open connects to a database that has been migrated.
@@ -91,7 +106,11 @@ func open(ctx context.Context, url string, filled bool) (*DB, error) {
 		general.Close()
 		return nil, err
 	}
-	return &DB{Queries: dbgen.New(general), general: general, writes: writes, jobs: jobs, server: server, queues: map[int64][]*write{}}, nil
+	reads := sharedPool{general, limit.NewSemaphore(readBounds)}
+	return &DB{
+		Queries: dbgen.New(reads), Quick: dbgen.New(general), reads: reads, writeShares: limit.NewSemaphore(writeBounds),
+		general: general, writes: writes, jobs: jobs, server: server, queues: map[string]*queue{},
+	}, nil
 }
 
 func openPool(ctx context.Context, url string, server *serverState, size int32, filled bool, settings string) (*pgxpool.Pool, error) {

@@ -5,12 +5,11 @@ import (
 	"time"
 )
 
-const (
-	MaxQueued       = maxQueued
-	LongTransaction = longTransaction
-)
+const MaxQueued = maxQueued
 
 // ExecPatiently queues a command that is not turned away for waiting too long.
 func (db *DB) ExecPatiently(ctx context.Context, board int64, command Command) error {
-	return db.submit(&write{ctx: ctx, boards: []int64{board}, steps: []Step{command}, queuedAt: time.Now().Add(time.Hour), done: make(chan error, 1)})
+	w := newWrite(ctx, Touches{}, []int64{board}, []Step{command})
+	w.deadline = time.Now().Add(time.Hour)
+	return db.submit(w)
 }

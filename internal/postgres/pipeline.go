@@ -77,21 +77,23 @@ func (p *pipeline) Query(ctx context.Context, sql string, args ...any) (pgx.Rows
 		p.err = cmp.Or(results.Close(), err)
 		return nil, p.err
 	}
-	return lastRows{rows, func() { p.err = results.Close() }}, nil
+	return closingRows{rows, func() { p.err = results.Close() }}, nil
 }
 
-// lastRows are the end of a batch, which must be closed before the connection is used again.
-type lastRows struct {
+// closingRows have something more to close or give back when they are done with.
+type closingRows struct {
 	pgx.Rows
 
-	closeBatch func()
+	afterClose func()
 }
 
-func (r lastRows) Close() {
+func (r closingRows) Close() {
 	r.Rows.Close()
-	r.closeBatch()
+	r.afterClose()
 }
 
 func (*pipeline) CopyFrom(context.Context, pgx.Identifier, []string, pgx.CopyFromSource) (int64, error) {
-	return 0, errors.New("a write cannot use COPY: see Build")
+	return 0, errNoCopy
 }
+
+var errNoCopy = errors.New("COPY is only for Build")

@@ -1,95 +1,119 @@
 package postgres
 
 import (
+	"context"
 	"slices"
+	"sync"
 	"time"
+
+	"example.com/laneway/internal/limit"
 )
 
 const (
-	maxQueued = 1024 // writes waiting for one board, on one instance
+	maxQueued = 1024 // writes waiting for the same boards, on one instance
 	maxWait   = 10 * time.Second
 	// Each write in a batch may need a savepoint, and past 64 of those PostgreSQL slows for everyone.
 	maxBatch = 32
 )
 
-// submit queues w behind the other writes to the first of its boards, and waits for it.
-func (db *DB) submit(w *write) error {
-	boards := w.boards
-	if len(boards) == 0 {
-		db.commit(func() []*write { return []*write{w} }) // a new board, or a write that is about to be refused
-		return <-w.done
-	}
+// A queue holds the writes that need the same boards. Clients take turns in it: each write is
+// given the round after its client's last, and rounds are served in order.
+type queue struct {
+	boards []int64
 
-	db.mu.Lock()
-	waiting, draining := db.queues[boards[0]]
-	if len(waiting) >= maxQueued {
-		db.mu.Unlock()
-		return ErrBusy
-	}
-	db.queues[boards[0]] = append(waiting, w)
-	db.mu.Unlock()
-
-	if !draining {
-		go db.drain(boards[0])
-	}
-	overdue := time.AfterFunc(maxWait-time.Since(w.queuedAt), func() { db.withdraw(boards[0], w) })
-	defer overdue.Stop()
-	return <-w.done
+	mu      sync.Mutex
+	waiting []*write // by round, and then by arrival
+	round   int      // of the last write that was taken
+	// While the queue waits for a connection, these say in whose name, and interrupt the wait.
+	client    limit.Client
+	interrupt context.CancelFunc
 }
 
-// withdraw turns w away if it is still waiting, however long the batch ahead of it may take.
-func (db *DB) withdraw(board int64, w *write) {
-	db.mu.Lock()
-	defer db.mu.Unlock()
-	if i := slices.Index(db.queues[board], w); i >= 0 {
-		db.queues[board] = slices.Delete(db.queues[board], i, i+1)
-		w.done <- ErrBusy
+func (q *queue) add(w *write) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) >= maxQueued {
+		return false
 	}
-}
-
-func (db *DB) drain(board int64) {
-	for !db.closeIfEmpty(board) {
-		db.commit(func() []*write { return db.nextBatch(board) })
-	}
-}
-
-func (db *DB) closeIfEmpty(board int64) bool {
-	db.mu.Lock()
-	defer db.mu.Unlock()
-	empty := len(db.queues[board]) == 0
-	if empty {
-		delete(db.queues, board)
-	}
-	return empty
-}
-
-// nextBatch takes the leading writes that can share a commit,
-// whose flush to disk is most of what a write costs.
-func (db *DB) nextBatch(board int64) []*write {
-	db.mu.Lock()
-	defer db.mu.Unlock()
-
-	var batch []*write
-	waiting := db.queues[board]
-	for len(waiting) > 0 && len(batch) < maxBatch {
-		w := waiting[0]
-		if len(batch) > 0 && !w.canJoin(batch) {
-			break
+	w.round = q.round + 1
+	for _, earlier := range q.waiting {
+		if earlier.client == w.client {
+			w.round = max(w.round, earlier.round+1)
 		}
-		waiting = waiting[1:]
+	}
+	place, _ := slices.BinarySearchFunc(q.waiting, w.round+1, func(other *write, round int) int { return other.round - round })
+	q.waiting = slices.Insert(q.waiting, place, w)
+
+	if q.interrupt != nil && w.client != q.client {
+		q.interrupt()
+	}
+	return true
+}
+
+// withdraw returns false if w is no longer waiting.
+func (q *queue) withdraw(w *write) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	i := slices.Index(q.waiting, w)
+	if i >= 0 {
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+	}
+	return i >= 0
+}
+
+func (q *queue) length() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.waiting)
+}
+
+// onBehalf names the client whose share pays for the next connection. Writes of several clients go
+// in the board's name, so that nobody waits because another has used up their share on other boards.
+// For the same reason, the context of a single client ends when another arrives.
+func (q *queue) onBehalf(ctx context.Context) (context.Context, context.CancelFunc) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	ctx, cancel := context.WithCancel(ctx)
+	if len(q.waiting) > 0 && !slices.ContainsFunc(q.waiting, func(w *write) bool { return w.client != q.waiting[0].client }) {
+		q.client, q.interrupt = q.waiting[0].client, cancel
+	} else {
+		q.client, q.interrupt = limit.Board(slices.Max(append([]int64{0}, q.boards...))), nil
+	}
+	return limit.WithClient(ctx, q.client), cancel
+}
+
+// takeBatch takes the leading writes that can share a commit, whose flush to disk is most of what a write costs.
+func (q *queue) takeBatch() (batch []*write) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.waiting) > 0 && len(batch) < maxBatch && q.waiting[0].canJoin(batch) {
+		w := q.waiting[0]
+		q.waiting, q.round = slices.Delete(q.waiting, 0, 1), w.round
 		if err := w.ctx.Err(); err != nil {
 			w.done <- err
 		} else {
 			batch = append(batch, w)
 		}
 	}
-	db.queues[board] = waiting
 	return batch
+}
+
+// putBack returns a batch to the head of the queue, but for the writes whose time ran out while it was away.
+func (q *queue) putBack(batch []*write) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, w := range slices.Backward(batch) {
+		if time.Now().Before(w.deadline) {
+			q.waiting = slices.Insert(q.waiting, 0, w)
+		} else {
+			w.done <- ErrBusy
+		}
+	}
 }
 
 // canJoin keeps two writes to one card apart, so that each gets a revision and a reply of its own.
 func (w *write) canJoin(batch []*write) bool {
-	return slices.Equal(w.boards, batch[0].boards) && !slices.ContainsFunc(batch, func(earlier *write) bool {
+	return !slices.ContainsFunc(batch, func(earlier *write) bool {
 		return earlier.Last || earlier.ReadCommitted || w.ReadCommitted || w.sharesCardWith(earlier.Touches)
 	})
 }

@@ -69,13 +69,6 @@ func TestASilentHolderIsEvicted(t *testing.T) {
 	}
 }
 
-func TestASilentHolderOfEveryBoardIsEvicted(t *testing.T) {
-	f := newFixture(t)
-	f.awaitState(f.connect("SELECT lock_boards('{1}'); SELECT lock_out_other_writers()"), "idle", "ClientRead")
-
-	testkit.Equal(t, "evicted", f.evict(2, 0), 1)
-}
-
 func TestAHolderAtWorkIsLeftAlone(t *testing.T) {
 	f := newFixture(t)
 	holder := f.holding(&pgproto3.Query{String: "SELECT pg_sleep(600)"})

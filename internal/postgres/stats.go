@@ -14,8 +14,9 @@ type Stats struct {
 	Retries int64 // transactions that PostgreSQL aborted for a conflict
 	Busy    int64 // writes turned away untried
 
-	Queued int // writes now waiting for their boards
-	Pools  map[string]*pgxpool.Stat
+	Queued      int // writes now waiting for their boards
+	ReadsQueued int // queries now waiting for their share
+	Pools       map[string]*pgxpool.Stat
 }
 
 type counters struct{ writes, commits, retries, busy atomic.Int64 }
@@ -26,10 +27,11 @@ func (db *DB) Stats() Stats {
 		Retries: db.counted.retries.Load(), Busy: db.counted.busy.Load(),
 		Pools: map[string]*pgxpool.Stat{"general": db.general.Stat(), "writes": db.writes.Stat(), "jobs": db.jobs.Stat()},
 	}
+	_, stats.ReadsQueued = db.reads.shares.Usage()
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	for _, waiting := range db.queues {
-		stats.Queued += len(waiting)
+	for _, q := range db.queues {
+		stats.Queued += q.length()
 	}
 	return stats
 }

@@ -40,7 +40,7 @@ func (t Touches) WithTrees(trees bool) Touches {
 	return t
 }
 
-func (t Touches) findBoards(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
+func (t Touches) findBoards(ctx context.Context, db *DB) ([]int64, error) {
 	if len(t.Rows) == 0 {
 		return nil, nil
 	}
@@ -48,7 +48,10 @@ func (t Touches) findBoards(ctx context.Context, q *dbgen.Queries) ([]int64, err
 	for _, row := range t.Rows {
 		params.Tables, params.IDs = append(params.Tables, row.Table), append(params.IDs, row.ID)
 	}
-	return q.LocksFind(ctx, params)
+	if t.Trees && !slices.Contains(params.Tables, "cards") {
+		return db.LocksFind(ctx, params) // it looks at every card of the board
+	}
+	return db.Quick.LocksFind(ctx, params)
 }
 
 func (t Touches) sharesCardWith(other Touches) bool {

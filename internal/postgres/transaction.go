@@ -15,7 +15,7 @@ type Func[T any] func(ctx context.Context, q *dbgen.Queries) (T, error)
 // Read runs fn in one read-only snapshot.
 func Read[T any](ctx context.Context, db *DB, fn Func[T]) (result T, err error) {
 	options := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
-	err = pgx.BeginTxFunc(ctx, db.general, options, func(tx pgx.Tx) error {
+	err = db.reads.transact(ctx, options, func(tx pgx.Tx) error {
 		result, err = fn(ctx, dbgen.New(tx))
 		return err
 	})
@@ -33,7 +33,7 @@ const buildSettings = `
 // the board until the commit, so it needs no lock, and a long serializable transaction
 // would make writers on other boards abort.
 func Build[T any](ctx context.Context, db *DB, fn func(ctx context.Context, tx pgx.Tx) (T, error)) (result T, err error) {
-	err = pgx.BeginTxFunc(ctx, db.general, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+	err = db.reads.transact(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, buildSettings); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/limit"
 )
 
 // Run is the one path by which a board changes. It waits for the boards that it touches without
@@ -16,12 +17,12 @@ import (
 //
 // Access is checked by the SQL functions that the steps call.
 func Run(ctx context.Context, db *DB, touches Touches, steps ...Step) error {
-	boards, err := touches.findBoards(ctx, db.Queries)
+	boards, err := touches.findBoards(ctx, db)
 	if err != nil {
 		return err
 	}
 	for {
-		err := db.submit(&write{Touches: touches, ctx: ctx, boards: boards, steps: steps, queuedAt: time.Now(), done: make(chan error, 1)})
+		err := db.submit(newWrite(ctx, touches, boards, steps))
 		if errors.Is(err, ErrBusy) {
 			db.counted.busy.Add(1)
 		}
@@ -68,6 +69,15 @@ type write struct {
 	ctx      context.Context //nolint:containedctx // the write is run by another goroutine
 	boards   []int64         // ascending
 	steps    []Step
-	queuedAt time.Time
+	client   limit.Client
+	round    int       // its turn in the queue
+	deadline time.Time // for its start
 	done     chan error
+}
+
+func newWrite(ctx context.Context, touches Touches, boards []int64, steps []Step) *write {
+	return &write{
+		Touches: touches, ctx: ctx, boards: boards, steps: steps,
+		client: limit.ClientOf(ctx), deadline: time.Now().Add(maxWait), done: make(chan error, 1),
+	}
 }

@@ -147,14 +147,9 @@ func TestTheLockSparesInstancesFromAbortingEachOther(t *testing.T) {
 	f := newFixture(t)
 	instances := []*postgres.DB{f.db, f.open()}
 
-	attempts := testkit.Concurrently(40, func(i int) (attempts int) {
-		testkit.Check(t, postgres.Exec(t.Context(), instances[i%2], firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
-			attempts++
-			return createCard("a")(ctx, q)
-		}))
-		return attempts
-	})
-	testkit.Equal(t, "attempts", testkit.Tally(attempts), map[int]int{1: 40})
+	outcomes := testkit.Concurrently(40, func(i int) error { return postgres.Exec(t.Context(), instances[i%2], firstBoard, createCard("a")) })
+	testkit.Check(t, errors.Join(outcomes...))
+	testkit.Equal(t, "aborts", instances[0].Stats().Retries+instances[1].Stats().Retries, 0)
 }
 
 func TestWriteFollowsACardThatChangedBoardsWhileItWaited(t *testing.T) {
@@ -231,13 +226,13 @@ func TestNoWriteStarvesAmongUnrelatedBoards(t *testing.T) {
 		column := int64(i + 1)
 		for range 30 {
 			attempts := 0
-			err := postgres.Exec(t.Context(), instances[i%2], postgres.Touches{Actor: 1}.And("columns", column),
+			err := postgres.Exec(f.as(column), instances[i%2], postgres.Touches{Actor: 1}.And("columns", column),
 				func(ctx context.Context, q *dbgen.Queries) error {
 					attempts++
 					_, err := q.CardCreate(ctx, dbgen.CardCreateParams{Actor: 1, ColumnID: column, Title: "a"})
 					return err
 				})
-			if err != nil || attempts > 8 {
+			if err != nil || attempts > 3 {
 				t.Errorf("a write ended with %v after %d attempts", err, attempts)
 			}
 		}
@@ -245,30 +240,19 @@ func TestNoWriteStarvesAmongUnrelatedBoards(t *testing.T) {
 	})
 }
 
-func TestALongWriteHoldsUpNoOtherBoard(t *testing.T) {
+func TestAWriteThatKeepsLosingReliesOnItsLocks(t *testing.T) {
 	f := newFixture(t)
-	// abortedThrice ends up trying to run alone, and says when its last attempt is under way.
-	abortedThrice := func(first, last func()) postgres.Command {
-		attempts := 0
-		return func(context.Context, *dbgen.Queries) error {
-			if attempts++; attempts <= 3 {
-				first()
+	f.sql.Exec("ALTER TABLE cards ADD isolation text DEFAULT current_setting('transaction_isolation')")
+	for _, aborts := range []int{0, 1, 2} {
+		testkit.Check(t, <-f.start(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
+			if aborts--; aborts >= 0 {
 				return &pgconn.PgError{Code: "40001"}
 			}
-			last()
-			return nil
-		}
+			return createCard("a")(ctx, q)
+		}))
 	}
-	running, released := make(chan struct{}), make(chan struct{})
-	long := f.start(firstBoard, abortedThrice(func() { time.Sleep(postgres.LongTransaction) }, func() {
-		close(running)
-		<-released
-	}))
-	<-running
-
-	testkit.Check(t, <-f.start(postgres.Touches{Actor: 1}.And("boards", 2), abortedThrice(func() {}, func() {})))
-	close(released)
-	testkit.Check(t, <-long)
+	testkit.Equal(t, "isolation", testkit.Column[string](f.sql, "SELECT isolation FROM cards ORDER BY id"),
+		[]string{"serializable", "serializable", "repeatable read"})
 }
 
 // queue puts writes behind a busy board, in order, and then lets them run.
@@ -386,31 +370,6 @@ func TestAWriteThatHidesAnErrorIsNotAcknowledged(t *testing.T) {
 	})
 	testkit.Equal(t, "failed", err != nil, true)
 	testkit.Equal(t, "locks held", f.boardLocks(), 0)
-}
-
-func TestWritesThatWaitForAConnectionShareACommit(t *testing.T) {
-	f := newFixture(t)
-	pool := int(f.db.Stats().Pools["writes"].MaxConns())
-	running, released := make(chan struct{}), make(chan struct{})
-	var outcomes []<-chan error
-	for range pool { // a write to no board waits in no queue
-		outcomes = append(outcomes, f.start(postgres.Touches{}, func(context.Context, *dbgen.Queries) error {
-			running <- struct{}{}
-			<-released
-			return nil
-		}))
-		<-running
-	}
-	before := testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1")
-
-	outcomes = append(outcomes, f.start(firstBoard, createCard("a")), f.start(firstBoard, createCard("b")))
-	f.awaitQueued(2)
-	close(released)
-
-	for _, done := range outcomes {
-		testkit.Check(t, <-done)
-	}
-	testkit.Equal(t, "commits", testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1"), before+1)
 }
 
 func TestAQueryInACommandHasRunWhenItReturns(t *testing.T) {

@@ -25,8 +25,6 @@ type writer struct {
 
 	counted   *counters
 	isolation pgx.TxIsoLevel
-	aborts    int
-	alone     bool
 }
 
 // transactOnce sends the locks with fn's first query, and their release with the commit.
@@ -77,14 +75,15 @@ func setOnSuccess(flag *bool) func(pgconn.CommandTag) error {
 	}
 }
 
-// evictStalledHolders frees the boards for the next attempt, and says what it did, if anything.
-func (w *writer) evictStalledHolders(ctx context.Context) error {
-	evicted, err := dbgen.New(w.conn).LocksEvict(ctx, dbgen.LocksEvictParams{BoardIDs: w.boards, Silence: longestSilence})
+// evictStalledHolders frees the boards for the next attempt. It returns errLocked if it found nobody to
+// evict, and otherwise an error for the batch, so that the log says what was done.
+func evictStalledHolders(ctx context.Context, conn *pgx.Conn, boards []int64) error {
+	evicted, err := dbgen.New(conn).LocksEvict(ctx, dbgen.LocksEvictParams{BoardIDs: boards, Silence: longestSilence})
 	switch {
 	case err != nil:
-		return fmt.Errorf("look for stalled holders: %w", err)
+		return fmt.Errorf("%w: look for stalled holders: %w", ErrBusy, err)
 	case evicted > 0:
-		return fmt.Errorf("ended %d stalled sessions that held boards %v", evicted, w.boards)
+		return fmt.Errorf("%w: ended %d stalled sessions that held boards %v", ErrBusy, evicted, boards)
 	}
-	return nil
+	return errLocked
 }

@@ -15,6 +15,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/limit"
 	"example.com/laneway/internal/postgres"
 )
 
@@ -51,7 +52,7 @@ type Hub struct {
 	stop      context.CancelFunc
 	running   sync.WaitGroup
 	listening atomic.Bool
-	buckets   *api.Buckets
+	frameRate *limit.Rate
 	probes    string // the channel on which this instance tests its listener
 	counted   counters
 
@@ -74,10 +75,10 @@ func Start(ctx context.Context, options Options) (*Hub, error) {
 		Sockets:         cmp.Or(options.Limits.Sockets, 20_000),
 	}
 	h := &Hub{
-		Options: options,
-		buckets: api.NewBuckets(framesPerSecond, frameBurst),
-		probes:  "laneway_probe_" + rand.Text(),
-		waiting: map[*socket]struct{}{}, byUser: map[int64]map[*socket]struct{}{}, rooms: map[int64]*room{},
+		Options:   options,
+		frameRate: limit.NewRate(framesPerSecond, frameBurst),
+		probes:    "laneway_probe_" + rand.Text(),
+		waiting:   map[*socket]struct{}{}, byUser: map[int64]map[*socket]struct{}{}, rooms: map[int64]*room{},
 	}
 	conn, err := h.listen(ctx)
 	if err != nil {

@@ -59,7 +59,7 @@ func (s *socket) handle(kind websocket.MessageType, data []byte) {
 		}
 		return
 	}
-	if wait := s.hub.buckets.Take(s.user); wait > 0 {
+	if wait := s.hub.frameRate.Take(s.user); wait > 0 {
 		s.send(frame{Type: "rate_limited", RetryAfterMS: wait.Milliseconds() + 1}.encode())
 		return
 	}

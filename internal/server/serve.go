@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/laneway/internal/limit"
 	"example.com/laneway/internal/postgres"
 )
 
@@ -29,7 +30,7 @@ type ConnectionLimits struct {
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.serveMonitoring()()
 	server := s.httpServer(behindProxies(s.config.TrustedProxies, s.observe(s.handler)))
-	addLobby(server, cmp.Or(s.config.Connections.Waiting, 4096))
+	limit.IdleConnections(server, cmp.Or(s.config.Connections.Waiting, 4096))
 
 	ctx, stop := context.WithCancelCause(ctx)
 	var background sync.WaitGroup
@@ -80,7 +81,8 @@ func (s *Server) drain(server *http.Server) {
 	defer cancel()
 	server.RegisterOnShutdown(s.hub.Dismiss)
 	if server.Shutdown(ctx) != nil {
-		s.config.Log.Warn("cutting off the requests that did not finish in time", "requests", s.gate.Load().Requests)
+		requests, _ := s.admission.Load()
+		s.config.Log.Warn("cutting off the requests that did not finish in time", "requests", requests)
 		_ = server.Close()
 	}
 }

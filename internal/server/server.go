@@ -53,24 +53,24 @@ type Config struct {
 
 // Server is one instance. Any number of them can share a database.
 type Server struct {
-	config   Config
-	db       *postgres.DB
-	accounts *account.Accounts
-	trackers *tracker.Trackers
-	vault    vault.Vault
-	hub      *realtime.Hub
-	jobs     *jobs.Runner
-	outbound *http.Client
-	gate     *api.Gate
-	handler  http.Handler
-	metrics  *metrics.Metrics // nil unless they are served
-	draining atomic.Bool
-	pings    singleflight.Group
+	config    Config
+	db        *postgres.DB
+	accounts  *account.Accounts
+	trackers  *tracker.Trackers
+	vault     vault.Vault
+	hub       *realtime.Hub
+	jobs      *jobs.Runner
+	outbound  *http.Client
+	admission *api.Admission
+	handler   http.Handler
+	metrics   *metrics.Metrics // nil unless they are served
+	draining  atomic.Bool
+	pings     singleflight.Group
 }
 
 // New migrates the database and connects to it. The caller must call Close.
 func New(ctx context.Context, config Config) (_ *Server, err error) {
-	s := &Server{config: config, gate: api.NewGate(config.Requests), outbound: outbound.NewClient(config.Outbound)}
+	s := &Server{config: config, admission: api.NewAdmission(config.Requests), outbound: outbound.NewClient(config.Outbound)}
 	if s.db, err = openDatabase(ctx, config); err != nil {
 		return nil, err
 	}

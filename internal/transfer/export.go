@@ -47,14 +47,24 @@ func (h handlers) registerExport(to *api.API) {
 }
 
 func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
-	release, err := h.exports.Take(ctx, "Other exports are running. Try again in a moment.")
-	if err != nil {
+	if _, err := api.RequireBoard(ctx, h.db.Queries, in.ID); err != nil {
 		return nil, err
 	}
-	defer release()
+	reply := &timedReply{response: in.response}
+	err := h.limits.spoolDownload(ctx, reply, func(ctx context.Context, file io.Writer) error {
+		return h.writeExport(ctx, in, file, &reply.header)
+	})
+	if err != nil && reply.begun() {
+		_ = h.problemFor(ctx, "exportBoard", err) // logs it
+		panic(http.ErrAbortHandler)               // so that half a file does not pass for a whole one
+	}
+	return written(), err
+}
 
-	format, reply := exportFormats[in.Format], &timedReply{response: in.response}
-	_, err = postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (none struct{}, err error) {
+// writeExport sets header before it writes anything.
+func (h handlers) writeExport(ctx context.Context, in *exportInput, file io.Writer, header *http.Header) error {
+	format := exportFormats[in.Format]
+	_, err := postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (none struct{}, err error) {
 		if _, err := api.RequireBoard(ctx, q, in.ID); err != nil {
 			return none, err
 		}
@@ -62,21 +72,17 @@ func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResp
 		if err != nil {
 			return none, err
 		}
-		reply.header = http.Header{
+		*header = http.Header{
 			"Content-Type":        {format.contentType},
 			"Content-Disposition": {mime.FormatMediaType("attachment", map[string]string{"filename": fileName(board.Name) + format.ending})},
 		}
-		buffered := bufio.NewWriterSize(reply, 64<<10)
+		buffered := bufio.NewWriterSize(file, 64<<10)
 		if err := format.write(board, ctx, buffered); err != nil {
 			return none, err
 		}
 		return none, buffered.Flush()
 	})
-	if err != nil && reply.begun() {
-		_ = h.problemFor(ctx, "exportBoard", err) // logs it
-		panic(http.ErrAbortHandler)               // so that half a file does not pass for a whole one
-	}
-	return written(), err
+	return err
 }
 
 var unsafeInFileName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)

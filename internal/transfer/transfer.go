@@ -13,20 +13,13 @@ import (
 const tag = "Import and export"
 
 type handlers struct {
-	db      *postgres.DB
-	uploads inbox
-	imports budget
-	// An export holds a connection for as long as its download takes.
-	exports    api.Turns
+	db         *postgres.DB
+	limits     limits
 	problemFor func(ctx context.Context, operation string, err error) *api.Problem
 }
 
 func Register(to *api.API, db *postgres.DB) {
-	const atOnce = 2
-	h := handlers{
-		db: db, uploads: newInbox(uploadsAtOnce, uploadRoom), imports: newBudget(atOnce),
-		exports: api.NewTurns(atOnce, longestWait), problemFor: to.ProblemFor,
-	}
+	h := handlers{db: db, limits: newLimits(), problemFor: to.ProblemFor}
 	h.registerUpload(to)
 	h.registerPreview(to)
 	h.registerExport(to)

@@ -91,8 +91,8 @@ func (h handlers) receive(ctx context.Context, raw Raw, use func(body io.Reader)
 	}
 	limited := http.MaxBytesReader(nil, raw.request.Body, draft.MaxFileBytes)
 	body := &timedBody{limited, http.NewResponseController(raw.response), time.Now().Add(longestTransfer)}
-	return h.uploads.hold(ctx, body, func(file *io.SectionReader) error {
-		release, err := h.imports.take(ctx, file.Size())
+	return h.limits.spoolUpload(ctx, body, func(file *io.SectionReader) error {
+		release, err := h.limits.startImport(ctx, file.Size())
 		if err != nil {
 			return err
 		}

@@ -1,9 +1,9 @@
--- Ends the sessions that keep these boards locked, or every board, while they wait on an instance that
+-- Ends the sessions that keep these boards locked while they wait on an instance that
 -- has fallen silent. PostgreSQL's idle timeouts would miss one that has been sent half a batch, or
 -- cannot send its answer. Returns how many there were.
 CREATE OR REPLACE FUNCTION evict_lock_holders(_board_ids bigint[], _silence interval) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _keys   bigint[] := ARRAY(SELECT hashtextextended(lock_salt, id) FROM secrets, unnest(_board_ids || 0::bigint) AS id WHERE only_row);
+    _keys   bigint[] := ARRAY(SELECT hashtextextended(lock_salt, id) FROM secrets, unnest(_board_ids) AS id WHERE only_row);
     _silent integer[] := ARRAY(
         SELECT DISTINCT pid FROM pg_locks l JOIN pg_stat_activity a USING (pid)
         WHERE l.locktype = 'advisory' AND l.mode = 'ExclusiveLock' AND l.granted

@@ -50,8 +50,11 @@ BEGIN
     _linked := nullif(ARRAY(
         SELECT id FROM cards WHERE id = ANY (_card_ids) AND (parent_id IS NOT NULL OR _trees) AND board_id = ANY (_boards)), '{}');
 
-    IF _trees THEN
-        _linked := with_relatives(CASE WHEN _card_ids IS NULL THEN cards_linked_elsewhere(_boards) ELSE _linked END);
+    IF _trees AND _card_ids IS NOT NULL THEN
+        _linked := with_relatives(_linked);
+    ELSIF _trees THEN -- costly, and so not for a viewer
+        _linked := with_relatives(cards_linked_elsewhere(ARRAY(
+            SELECT board_id FROM members WHERE user_id = _actor AND board_id = ANY (_boards) AND role >= 'editor')));
     END IF;
     IF _linked IS NULL THEN
         RETURN _boards;

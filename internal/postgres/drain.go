@@ -1,0 +1,116 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+)
+
+const (
+	// After finding its boards locked, a queue pauses for up to this long, holding nothing.
+	longestLockPause = 200 * time.Millisecond
+	// How often a queue that stays locked out looks for a holder that has stalled.
+	evictionInterval = time.Second
+)
+
+// submit queues w with the other writes to the same boards, and waits for its outcome.
+func (db *DB) submit(w *write) error {
+	q, ok := db.enqueue(w)
+	if !ok {
+		return ErrBusy
+	}
+	select {
+	case err := <-w.done:
+		return err
+	case <-time.After(time.Until(w.deadline)):
+		if q.withdraw(w) {
+			return ErrBusy
+		}
+		return <-w.done
+	}
+}
+
+func (db *DB) enqueue(w *write) (*queue, bool) {
+	key := fmt.Sprint(w.boards)
+	if len(w.boards) == 0 { // a new board, an account, or a write that is about to be refused
+		key = fmt.Sprintf("%p", w)
+	}
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	q := db.queues[key]
+	if q == nil {
+		q = &queue{boards: w.boards}
+		db.queues[key] = q
+		go db.drain(key, q)
+	}
+	return q, q.add(w)
+}
+
+// drain commits a queue's writes until none is left.
+func (db *DB) drain(key string, q *queue) {
+	pause, lockedOut := time.Duration(0), time.Duration(0)
+	for !db.closeIfEmpty(key, q) {
+		evict := lockedOut >= evictionInterval
+		if evict {
+			lockedOut = 0
+		}
+		if db.commitNext(q, evict) {
+			pause, lockedOut = 0, 0
+			continue
+		}
+		pause = min(2*pause+10*time.Millisecond, longestLockPause)
+		lockedOut += pause
+		time.Sleep(pause/2 + rand.N(pause/2)) //nolint:gosec // jitter
+	}
+}
+
+func (db *DB) closeIfEmpty(key string, q *queue) bool {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	empty := q.length() == 0
+	if empty {
+		delete(db.queues, key)
+	}
+	return empty
+}
+
+// commitNext runs one batch, or puts it back and returns false if its boards are locked. It takes the
+// batch only once it has a connection, so the busier the pool, the more writes share a commit.
+// No caller's context can cancel it, since that would fail the others.
+func (db *DB) commitNext(q *queue, evict bool) (unlocked bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), commitTimeout)
+	defer cancel()
+
+	waiting, stopWaiting := q.onBehalf(ctx)
+	release, err := db.writeShares.Acquire(waiting, 1)
+	stopWaiting()
+	if err != nil {
+		return true // the caller tries again, for whoever is waiting by now
+	}
+	defer release()
+
+	conn, err := db.writes.Acquire(ctx)
+	batch := q.takeBatch()
+	refusals := make([]error, len(batch))
+	if err != nil {
+		err = errors.Join(ErrBusy, err)
+	} else {
+		err = db.commit(ctx, conn.Conn(), batch, refusals)
+		if errors.Is(err, errLocked) && evict {
+			err = evictStalledHolders(ctx, conn.Conn(), q.boards)
+		}
+		conn.Release()
+	}
+	if errors.Is(err, errLocked) {
+		q.putBack(batch)
+		return false
+	}
+	for i, w := range batch {
+		// A refusal may rest on an earlier write in the batch, so it stands only if that committed.
+		w.done <- cmp.Or(err, refusals[i])
+	}
+	return true
+}
