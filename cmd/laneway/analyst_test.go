@@ -70,6 +70,11 @@ func TestAnalystsOfTheEmbeddedDatabase(t *testing.T) {
 		[]string{tryLogin(t, remote, remote.User), tryLogin(t, remote, local.User), tryLogin(t, remote, posingAs("remote")), tryLogin(t, remote, owner.User)},
 		[]string{"in", "in", wrongPassword, turnedAway})
 
+	analyst := testkit.Connect(t, remote.String())
+	testkit.Equal(t, "the ways in which it can take an advisory lock", testkit.Column[string](analyst,
+		"SELECT proname::text FROM pg_proc WHERE proname ~ 'advisory.*_lock' AND has_function_privilege(oid, 'EXECUTE')"), nil)
+	analyst.Pool.Close()
+
 	printed, _ := run(t, env, "", "analyst", "remove", "remote")
 	testkit.Equal(t, "remove", printed, "Removed remote.")
 	testkit.Equal(t, "once removed", tryLogin(t, remote, remote.User), wrongPassword)

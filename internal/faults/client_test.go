@@ -61,7 +61,7 @@ func (c client) send(to *instance, req request) reply {
 	case response.StatusCode == http.StatusConflict:
 		rep.outcome = decode[api.Problem](c, rep).Code
 	case response.StatusCode == http.StatusServiceUnavailable && response.Header.Get("Retry-After") != "":
-		c.journal.note("requests answered 503")
+		c.journal.note(answered503)
 	default:
 		c.journal.complain("%s answered %s with %s: %s", to.name, req.route, response.Status, body)
 	}
@@ -75,7 +75,10 @@ func (c client) send(to *instance, req request) reply {
 	return rep
 }
 
-const acknowledged = "acknowledged writes"
+const (
+	acknowledged = "acknowledged writes"
+	answered503  = "requests answered 503"
+)
 
 func (c client) exchange(to *instance, req request) (*http.Response, []byte, error) {
 	ctx, cancel := context.WithTimeout(c.t.Context(), patience)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -21,6 +22,7 @@ type database struct {
 	dir     string
 	cluster *localpg.Cluster
 	url     url.URL
+	socket  atomic.Value // the path that the proxies dial
 }
 
 func startDatabase(t *testing.T) *database {
@@ -36,6 +38,8 @@ func startDatabase(t *testing.T) *database {
 	testkit.Check(t, err)
 	d.url, d.SQL = *parsed, testkit.Connect(t, d.cluster.URL())
 
+	d.pointAt(d.url)
+
 	for _, setting := range []string{"fsync", "synchronous_commit"} {
 		testkit.Equal(t, setting, testkit.Value[string](d.SQL, "SELECT current_setting($1)", setting), "on")
 	}
@@ -43,10 +47,13 @@ func startDatabase(t *testing.T) *database {
 	return d
 }
 
-func (d *database) dial() (net.Conn, error) {
-	query := d.url.Query()
-	return net.Dial("unix", filepath.Join(query.Get("host"), ".s.PGSQL."+query.Get("port")))
+// pointAt changes where new connections go, as a failover changes what an address means.
+func (d *database) pointAt(server url.URL) {
+	query := server.Query()
+	d.socket.Store(filepath.Join(query.Get("host"), ".s.PGSQL."+query.Get("port")))
 }
+
+func (d *database) dial() (net.Conn, error) { return net.Dial("unix", d.socket.Load().(string)) }
 
 // urlThrough gives the connections a name, by which pg_stat_activity tells the instances apart.
 func (d *database) urlThrough(p *proxy, name string) string {

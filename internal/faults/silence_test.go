@@ -2,7 +2,10 @@ package faults
 
 import (
 	"context"
+	"fmt"
+	"log/slog"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -27,6 +30,7 @@ func TestNothingWaitsForeverOnASilentDatabase(t *testing.T) {
 	for name, test := range map[string]func(t *testing.T, p *proxy, url string){
 		"request": requestIsRefused, "socket": socketIsClosed, "listener": listenerTriesAgain,
 		"notification": deafnessIsNoticed, "setup": setupIsAbandoned, "ping": pingIsAbandoned,
+		"write": sentWriteIsGivenUp, "slow": slowStatementIsWaitedFor, "migrator": stalledMigratorIsPassed, "lock": stalledLockHolderIsPassed,
 	} {
 		running.Go(func() {
 			t.Run(name, func(t *testing.T) {
@@ -83,6 +87,51 @@ func deafnessIsNoticed(t *testing.T, p *proxy, url string) {
 	for frame, ctx := (testkit.Frame{}), patiently(t); frame.Type != "reload"; {
 		testkit.Check(t, wsjson.Read(ctx, socket.Conn, &frame))
 	}
+}
+
+func sentWriteIsGivenUp(t *testing.T, p *proxy, url string) {
+	owner := testkit.StartOn(t, url).User("Writer")
+	board := owner.NewBoard("Board")
+	wire := p.arm(stream.Upstream, "never arrives")
+	defer wire.cut()
+	defer time.AfterFunc(patience, func() { t.Error("the write is still waiting"); p.cutAll() }).Stop()
+
+	owner.Do(fmt.Sprintf("POST /columns/%d/cards", board.Todo), JSON{"title": "never arrives"}).Refused(http.StatusServiceUnavailable, "busy")
+	owner.NewCard(board.Todo, "the board is free again")
+}
+
+func slowStatementIsWaitedFor(t *testing.T, _ *proxy, url string) {
+	conn, err := open(t, url).Connect(t.Context(), "slow")
+	testkit.Check(t, err)
+	defer conn.Close(t.Context())
+	_, err = conn.Exec(t.Context(), "SELECT pg_sleep(18)") // longer than a silence may last unquestioned
+	testkit.Check(t, err)
+}
+
+func stalledMigratorIsPassed(t *testing.T, p *proxy, url string) {
+	testkit.Connect(t, url).Exec("CREATE DATABASE stalled")
+	url = strings.Replace(url, "/laneway?", "/stalled?", 1)
+	wire := p.arm(stream.Upstream, "CREATE TABLE boards")
+	stalled := make(chan error, 1)
+	go func() {
+		_, err := postgres.Migrate(t.Context(), url)
+		stalled <- err
+	}()
+	testkit.Within(t, patience, "a migrator has stalled in its transaction", wire.hasTripped)
+	_, err := postgres.Migrate(patiently(t), url)
+	testkit.Check(t, err)
+	wire.cut()
+	testkit.Equal(t, "the stalled one failed", <-stalled != nil, true)
+}
+
+func stalledLockHolderIsPassed(t *testing.T, _ *proxy, url string) {
+	testkit.Connect(t, url).Exec("CREATE DATABASE held")
+	url = strings.Replace(url, "/laneway?", "/held?", 1)
+	holder, err := postgres.DialToMigrate(t.Context(), url, slog.Default())
+	testkit.Check(t, err)
+	defer holder.Close(t.Context())
+	_, err = postgres.Migrate(patiently(t), url)
+	testkit.Check(t, err)
 }
 
 func setupIsAbandoned(t *testing.T, p *proxy, url string) {

@@ -204,3 +204,19 @@ func TestQueriesInTheManualGiveAnswers(t *testing.T) {
 		testkit.Equal(t, "the manual lists "+view, strings.Contains(string(manual), "| `"+strings.TrimPrefix(view, "analytics.")+"` |"), true)
 	}
 }
+
+func TestAHostThatRefusesHashedPasswordsGetsThePlainOne(t *testing.T) {
+	app, owner, _ := testkit.StartWithBoard(t)
+	// As Neon does, this refuses at the commit. It cannot see the password, so it refuses the first attempt.
+	app.SQL.Exec(`
+		CREATE SEQUENCE attempts;
+		CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			IF nextval('attempts') = 1 THEN RAISE 'Neon only supports being given plaintext passwords'; END IF;
+			RETURN NULL;
+		END $$;
+		CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON analysts INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`)
+
+	password, _, err := flow.AddAnalyst(t.Context(), openDB(t, app.DatabaseURL), "hosted", owner.Email)
+	testkit.Check(t, err)
+	testkit.Equal(t, "boards", testkit.Value[int](testkit.Connect(t, urlAs(t, app.DatabaseURL, "hosted", password)), "SELECT count(*) FROM boards"), 1)
+}

@@ -64,3 +64,18 @@ func TestOtherLoginsCannotReachTheQueue(t *testing.T) {
 	sql := testkit.Connect(t, testkit.Database(t))
 	testkit.Equal(t, "open to PUBLIC", testkit.Value[bool](sql, "SELECT has_schema_privilege('public', 'river', 'USAGE, CREATE')"), false)
 }
+
+func TestTheQueueIsReindexedBesideABackup(t *testing.T) {
+	runner, sql := newRunner(t, func(context.Context, greeting) error { return nil })
+	const file = "SELECT pg_relation_filenode('river.river_job_args_index')::bigint"
+	before := testkit.Value[int64](sql, file)
+	backup, err := sql.Pool.Begin(t.Context())
+	testkit.Check(t, err)
+	defer backup.Rollback(t.Context()) //nolint:errcheck // it changed nothing
+	_, err = backup.Exec(t.Context(), "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1; LOCK TABLE river.river_job IN ACCESS SHARE MODE")
+	testkit.Check(t, err)
+
+	sql.Exec(`SELECT enqueue_job('reindex_jobs', '{}')`)
+	testkit.Check(t, runner.Start(t.Context()))
+	testkit.Eventually(t, "the index is rebuilt", func() bool { return testkit.Value[int64](sql, file) != before })
+}

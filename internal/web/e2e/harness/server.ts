@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { chmod, mkdtemp, rm } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 
@@ -87,10 +87,12 @@ export class Site {
   }
 
   /** For a state that the API would never leave behind. */
-  async sql(statement: string) {
-    // Found as the server finds PostgreSQL, which is often not on PATH.
-    const psql = await run("go", ["run", "./internal/localpg/which", "psql"], { cwd: project });
-    await run(psql.stdout.trim(), ["--no-psqlrc", "--command", statement, this.databaseUrl]);
+  sql(statement: string) {
+    return psql(this.databaseUrl, statement);
+  }
+
+  get dataDir() {
+    return join(this.folder, "data");
   }
 
   async stop() {
@@ -98,6 +100,21 @@ export class Site {
     await this.first.stop();
     await rm(this.folder, { recursive: true });
   }
+}
+
+let postgresFolder: Promise<string> | undefined;
+
+/** Found as the server finds PostgreSQL, which is often not on PATH. */
+export async function postgresProgram(name: string): Promise<string> {
+  postgresFolder ??= run("go", ["run", "./internal/localpg/which", "psql"], { cwd: project }).then(({ stdout }) =>
+    dirname(stdout.trim()),
+  );
+  return join(await postgresFolder, name);
+}
+
+export async function psql(databaseUrl: string, statement: string): Promise<string> {
+  const args = ["--no-psqlrc", "--tuples-only", "--command", statement, databaseUrl];
+  return (await run(await postgresProgram("psql"), args)).stdout.trim();
 }
 
 export async function freePort(): Promise<number> {

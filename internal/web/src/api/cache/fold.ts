@@ -66,7 +66,7 @@ export function foldPage(view: View, columnId: number, cursor: string, page: Car
 
 /** Carries into a reloaded view whatever was learned while it was on its way. */
 export function foldReload(previous: View | undefined, fresh: View): View {
-  // Revisions only run backwards when a backup was restored, and then nothing held is worth keeping.
+  // Revisions only run backwards after a failover or a restore, and then nothing held is worth keeping.
   if (!previous || previous.rev > fresh.rev) return fresh;
   const newer = new Map([...previous.sightings].filter(([, { rev }]) => rev > fresh.rev));
   const view = withSightings(fresh, newer);

@@ -20,6 +20,9 @@ export interface View {
   readonly sightings: ReadonlyMap<number, Sighting>;
 }
 
+/** The revision of a view from an earlier epoch. Nothing is folded into such a view, and a reload keeps nothing of it. */
+export const outdated = Number.POSITIVE_INFINITY;
+
 /** The loaded part of a column. */
 export interface List {
   readonly cards: readonly Card[];

@@ -1,9 +1,11 @@
 import { create } from "zustand";
 import { baseUrl } from "@/api/base";
+import { api } from "@/api/client";
 import { keys, queryClient, refresh } from "@/api/query-client";
 import { renewSession, useSession } from "@/api/session";
 import type { ServerFrame } from "@/api/socket/frames";
 import { Socket } from "@/api/socket/socket";
+import { noteEpoch } from "./epoch";
 
 /** "polling": HTTP works but the socket does not. "offline": neither does. */
 export type Connection = "connecting" | "live" | "reconnecting" | "polling" | "offline";
@@ -27,6 +29,7 @@ export const socket = new Socket({
     else useConnection.setState((was) => (was === "live" || was === "connecting" ? "reconnecting" : was));
   },
   onFrame(frame) {
+    if ("epoch" in frame) noteEpoch(frame.epoch);
     // A new socket may have missed a user_changed.
     if (frame.type === "ready") void refresh(keys.mine);
     if (frame.type === "user_changed") void refresh(frame.only === "cards" ? keys.myCards : keys.mine);
@@ -40,6 +43,9 @@ export const socket = new Socket({
 export function followSession() {
   addEventListener("online", () => socket.retryNow());
   addEventListener("offline", () => socket.distrust());
+  document.addEventListener("visibilitychange", () => document.hidden || socket.probe());
+  addEventListener("focus", () => socket.probe());
+  api.use({ onResponse: ({ response }) => noteEpoch(response.headers.get("Laneway-Epoch")) });
   useSession.subscribe((now, before) => {
     if (now.user?.id === before.user?.id) {
       if (now.token !== before.token) socket.reauthenticate();

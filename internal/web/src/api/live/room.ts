@@ -1,11 +1,12 @@
 import { matchQuery, type Query } from "@tanstack/react-query";
 import { changesBetween, foldFrame, passFrames } from "@/api/cache/changes";
 import { unconfirmedIds } from "@/api/cache/fold";
-import { isFiltered, type View } from "@/api/cache/view";
+import { isFiltered, outdated, type View } from "@/api/cache/view";
 import { keys, queryClient, refresh } from "@/api/query-client";
 import type { ChangedFrame, ServerFrame } from "@/api/socket/frames";
 import { onFrame, socket } from "./connection";
 import { refreshDocuments } from "./documents";
+import { onNewEpoch } from "./epoch";
 import { pollWhileDisconnected } from "./poll";
 import { usePresence } from "./presence";
 import { lookUp, mostCardsPerRequest, questionOf, updateView, watchedViews } from "./views";
@@ -30,6 +31,7 @@ export class Room {
   enter(): () => void {
     const stops = [
       onFrame((frame) => this.hear(frame)),
+      onNewEpoch(() => this.startFrom(0)),
       pollWhileDisconnected(this.boardId, { onRev: (rev) => this.resume(rev), onGone: () => this.close() }),
       // A view that was just read, or just came back on screen, may be behind already.
       queryClient.getQueryCache().subscribe(({ type, query }) => {
@@ -62,7 +64,7 @@ export class Room {
       case "presence":
         return usePresence.setState({ userIds: frame.user_ids });
       case "reload":
-        this.rev = Math.max(this.rev, frame.rev);
+        this.startFrom(frame.rev);
         return this.reload();
       case "unsubscribed":
         return frame.reason && this.close();
@@ -76,10 +78,14 @@ export class Room {
     this.catchUp();
   }
 
-  /** Starts over from a revision that no frames led up to. */
-  private resume(rev: number) {
+  /** Starts over from a revision that no frames led up to. After a failover it can be a lower one. */
+  private startFrom(rev: number) {
     this.rev = rev;
     this.log = [];
+  }
+
+  private resume(rev: number) {
+    this.startFrom(rev);
     const differs = ({ state }: Query) => state.data && ((state.data as View).rev !== rev || state.error);
     if (watchedViews(this.boardId).some(differs)) this.reload();
   }
@@ -114,9 +120,10 @@ export class Room {
   }
 
   private viewsBehind() {
-    return watchedViews(this.boardId).filter(
-      ({ state }) => state.data && (state.data as View).rev < this.rev && state.fetchStatus === "idle",
-    );
+    return watchedViews(this.boardId).filter(({ state }) => {
+      const view = state.data as View | undefined;
+      return view && state.fetchStatus === "idle" && (view.rev < this.rev || (view.rev === outdated && state.error));
+    });
   }
 
   private occupy(question: string, delayMs: number, work: () => Promise<void>) {

@@ -15,9 +15,9 @@ export interface ChangedFrame extends Partial<Pick<CardSet, "cards" | "counts">>
 export type ServerFrame =
   | ChangedFrame
   | { type: "ready" }
-  | { type: "subscribed"; board_id: number; rev: number }
+  | { type: "subscribed"; board_id: number; rev: number; epoch?: string }
   | { type: "unsubscribed"; board_id: number; reason?: "revoked" }
-  | { type: "reload"; board_id: number; rev: number }
+  | { type: "reload"; board_id: number; rev: number; epoch?: string }
   | { type: "heartbeat"; rev?: number }
   | { type: "presence"; board_id: number; user_ids: number[] }
   | { type: "lease"; board_id: number; canvas_id: number }

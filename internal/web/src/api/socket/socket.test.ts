@@ -103,6 +103,31 @@ test("stays while heartbeats come, and gives up a wire that was silent through a
   expect([wires[0]?.closed, wires.length, onState.mock.lastCall]).toEqual([true, 2, ["down"]]);
 });
 
+test("notices silence within 30 seconds", () => {
+  const { onState } = start();
+  vi.advanceTimersByTime(30_000);
+  expect([wires[0]?.closed, onState.mock.lastCall]).toEqual([true, ["down"]]);
+});
+
+test("on waking, keeps a wire that answers, drops one that does not, and replaces one that is overdue at once", () => {
+  const { socket } = start();
+  socket.probe();
+  socket.probe();
+  expect(wire().sent.slice(2)).toEqual([{ type: "auth", token: "first" }]);
+  wire().say({ type: "ready" });
+  vi.advanceTimersByTime(5_000);
+  expect(wire().closed).toBe(false);
+
+  socket.probe();
+  vi.advanceTimersByTime(5_000);
+  expect(wires.map(({ closed }) => closed)).toEqual([true, false]);
+
+  wire().accept();
+  vi.setSystemTime(Date.now() + 3_600_000);
+  socket.probe();
+  expect(wires.map(({ closed }) => closed)).toEqual([true, true, false]);
+});
+
 test("resends only what is unanswered after rate_limited", () => {
   const { socket } = start();
   socket.reauthenticate();

@@ -13,9 +13,10 @@ export interface SocketOptions {
 const firstRetryMs = 500;
 const longestRetryMs = 15_000;
 const handshakeMs = 10_000;
-/** Two heartbeats, and some slack. */
-const silenceMs = 60_000;
-const watchEveryMs = 2_000;
+/** The server's 20 seconds between heartbeats, and some slack. */
+const silenceMs = 28_000;
+const probeMs = 3_000;
+const watchEveryMs = 1_000;
 const unavailableRetryMs = 2_000;
 
 /** One socket from sign-in to sign-out. It keeps reconnecting, and keeps itself in the room it was asked to join. */
@@ -56,6 +57,16 @@ export class Socket {
   /** Starts on a new wire, when there is reason to think that this one is dead. */
   distrust() {
     if (this.wire) this.lose();
+  }
+
+  /** Finds out now whether the wire still works, as when the tab wakes. */
+  probe() {
+    if (Date.now() > this.deadline) this.distrust();
+    this.retryNow();
+    const answerBy = Date.now() + probeMs;
+    if (!this.ready || this.deadline <= answerBy) return;
+    this.deadline = answerBy;
+    this.sendToken(); // the one frame that is always answered, and changes nothing
   }
 
   /** Joins a board's room, or with null leaves it. */
