@@ -53,7 +53,9 @@ func TestTheSideNotChosenIsKeptAsAVersion(t *testing.T) {
 		x.save(editor, 1, "theirs", nil).OK()
 		x.save(owner, 1, "mine", JSON{"set_aside": JSON{"body": "refused"}}).Refused(http.StatusConflict, "clash")
 		x.save(owner, 2, "theirs", JSON{"set_aside": JSON{"body": strings.Repeat("> ", 500)}}).Refused(http.StatusUnprocessableEntity, "invalid")
-		x.save(owner, 2, "theirs", JSON{"set_aside": JSON{"body": "mine"}}).OK()
+		for range 2 {
+			x.save(owner, 2, "theirs", JSON{"set_aside": JSON{"body": "mine"}}).OK()
+		}
 		x.save(editor, 2, "more", JSON{"set_aside": JSON{"title": "Other"}}).OK()
 		x.save(owner, 6, "last", JSON{"set_aside": JSON{"body": "last"}}).OK()
 

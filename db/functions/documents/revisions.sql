@@ -47,8 +47,8 @@ BEGIN
     _title := coalesce(_title, _old.title);
     _body := coalesce(_body, _old.body);
     IF EXISTS (SELECT FROM all_revisions
-               WHERE kind = _kind AND subject_id = _id AND version >= _replaced AND (title, body) = (_title, _body)) THEN
-        RETURN; -- it is kept already
+               WHERE kind = _kind AND subject_id = _id AND version >= _replaced - 1 AND (title, body) = (_title, _body)) THEN
+        RETURN; -- it is kept already, perhaps by an earlier try of this save
     END IF;
 
     INSERT INTO revisions (card_id, note_id, version, title, body, saved_by, saved_by_name, saved_at)

@@ -174,12 +174,19 @@ test("two titles clash, and an old version can be compared and restored", async 
 
   await screen.button("Versions").click();
   const versions = screen.dialog("Versions");
+  await versions.getByRole("option", { name: /Version 2/ }).click();
   await expect(versions.getByRole("insertion")).toHaveText(["Theirs", "Added"]);
   await expect(versions.getByRole("deletion")).toHaveText(["Alpha"]);
   await versions.getByRole("option", { name: /Version 1/ }).click();
   await screen.button("Restore this version").click();
-  await expect(screen.field("Title")).toHaveValue("Alpha");
-  expect(await board.card("Alpha")).toMatchObject({ description: "", version: 3 });
+  await expect(screen.button("Add a description")).toBeVisible();
+  expect(await board.card("Alpha")).toMatchObject({ title: "Theirs", description: "", version: 5 });
+
+  await screen.button("Versions").click();
+  await versions.getByRole("option", { name: "Version 3 (set aside)" }).click();
+  await screen.button("Restore this title").click();
+  await expect(screen.field("Title")).toHaveValue("Mine");
+  expect(await board.card("Alpha")).toMatchObject({ title: "Mine", description: "", version: 6 });
 });
 
 test("a title changed by someone else shows at once, and does not stop our description", async ({ owner, open }) => {

@@ -95,7 +95,7 @@ for (const [colorScheme, device] of [
 
     await note.save(minutes.replace("Launch", "Release"));
     await screen.button("Save").click();
-    await expect(screen.page.getByRole("figure").getByRole("heading")).toHaveCount(2);
+    await expect(screen.page.getByRole("figure").locator("mark")).toHaveText(["Launch day", "Release"]);
     await expectNoViolations(screen);
 
     await screen.button("Versions").click();

@@ -20,8 +20,8 @@ export const createCard = (column: Column, body: NewCard) => inTurn(column.board
 export const postCard = async ({ id }: Column, body: NewCard) =>
   takeReply(await unwrap(api.POST("/api/v1/columns/{id}/cards", { ...byId(id), body })), { arrived: true });
 
-export const editCard = async (id: number, body: Body<"/api/v1/cards/{id}", "patch">) =>
-  takeReply(await unwrap(api.PATCH("/api/v1/cards/{id}", { ...byId(id), body })));
+export const editCard = async (id: number, body: Body<"/api/v1/cards/{id}", "patch">, key?: string) =>
+  takeReply(await unwrap(api.PATCH("/api/v1/cards/{id}", { ...byId(id), body, headers: { "Idempotency-Key": key } })));
 
 export const restoreCard = ({ id, board_id }: Card) =>
   inTurn(board_id, async () =>

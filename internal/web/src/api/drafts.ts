@@ -20,16 +20,46 @@ addEventListener("beforeunload", (event) => overflow.size > 0 && event.preventDe
 
 export type UpdateDraft<Draft> = (update: (current: Draft | null) => Draft | null) => void;
 
+export interface DraftStore<Draft> {
+  read(): Draft | null;
+  update: UpdateDraft<Draft>;
+}
+
 /**
  * Unsaved input, kept in the browser for this user until it is set to null. It outlives the component,
  * so a save that ends after its dialog has closed still settles the right draft.
  */
 export function useDraft<Draft>(name: string): [Draft | null, UpdateDraft<Draft>] {
-  const key = `laneway.draft.${useUser().id}.${name}`;
+  const key = useKey(name);
   const stored = useSyncExternalStore(subscribe, () => load(key));
   const draft = useMemo(() => parse<Draft>(stored), [stored]);
-  return [draft, (update) => store(key, update(parse(load(key))))];
+  return [draft, useDraftStore<Draft>(name).update];
 }
+
+/** The same draft, for code that must see it as it is at that moment. */
+export function useDraftStore<Draft>(name: string): DraftStore<Draft> {
+  const key = useKey(name);
+  return useMemo(() => {
+    const read = () => parse<Draft>(load(key));
+    return { read, update: (update) => store(key, update(read())) };
+  }, [key]);
+}
+
+/** Every draft whose name starts so. */
+export function useDrafts<Draft>(prefix: string): { name: string; draft: Draft }[] {
+  const start = useKey(prefix);
+  const stored = useSyncExternalStore(subscribe, () => {
+    const keys = [...new Set([...Object.keys(localStorage), ...overflow.keys()])].filter((key) =>
+      key.startsWith(start),
+    );
+    return JSON.stringify(
+      keys.sort().map((key) => ({ name: prefix + key.slice(start.length), draft: parse(load(key)) })),
+    );
+  });
+  return useMemo(() => JSON.parse(stored), [stored]);
+}
+
+const useKey = (name: string) => `laneway.draft.${useUser().id}.${name}`;
 
 const load = (key: string) => overflow.get(key) ?? localStorage.getItem(key);
 

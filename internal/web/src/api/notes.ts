@@ -25,8 +25,8 @@ const written = async (request: Parameters<typeof unwrap<Note>>[0]) => takeDocum
 export const createNote = (id: number, title: string) =>
   written(api.POST("/api/v1/boards/{id}/notes", { ...byId(id), body: { title } }));
 
-export const saveNote = (id: number, body: Body<"/api/v1/notes/{id}", "put">) =>
-  written(api.PUT("/api/v1/notes/{id}", { ...byId(id), body }));
+export const saveNote = (id: number, body: Body<"/api/v1/notes/{id}", "put">, key?: string) =>
+  written(api.PUT("/api/v1/notes/{id}", { ...byId(id), body, headers: { "Idempotency-Key": key } }));
 
 export const archiveNote = ({ id }: NoteSummary) => written(api.POST("/api/v1/notes/{id}/archive", byId(id)));
 

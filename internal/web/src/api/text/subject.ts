@@ -1,17 +1,19 @@
 import { editCard } from "@/api/cards";
 import { saveNote } from "@/api/notes";
-import type { CardDetail, Note } from "@/api/types";
+import type { Body, CardDetail, Note } from "@/api/types";
 
 export type TextField = "title" | "body";
 
 /** A title and a body that share one version. */
 export type Versioned = Record<TextField, string> & { version: number };
 
+export type TextEdit = Body<"/api/v1/notes/{id}", "put">;
+
 /** A card's or a note's text, whose stale saves the server merges. */
 export interface TextSubject extends Versioned {
   kind: "card" | "note";
   id: number;
-  save(edit: Partial<Versioned> & { version: number }): Promise<Versioned>;
+  save(edit: TextEdit, idempotencyKey?: string): Promise<Versioned>;
 }
 
 export const cardText = ({ id, title, description, version }: CardDetail): TextSubject => ({
@@ -20,7 +22,8 @@ export const cardText = ({ id, title, description, version }: CardDetail): TextS
   title,
   body: description,
   version,
-  save: async ({ body, ...edit }) => cardText(await editCard(id, { ...edit, description: body, merge: true })),
+  save: async ({ body, ...edit }, key) =>
+    cardText(await editCard(id, { ...edit, description: body, merge: true }, key)),
 });
 
 export const noteText = ({ id, title, body, version }: Note): TextSubject => ({
@@ -29,5 +32,5 @@ export const noteText = ({ id, title, body, version }: Note): TextSubject => ({
   title,
   body,
   version,
-  save: (edit) => saveNote(id, edit),
+  save: (edit, key) => saveNote(id, edit, key),
 });

@@ -1,60 +1,61 @@
 import { useMutation } from "@tanstack/react-query";
-import { useDraft } from "@/api/drafts";
-import { hasStatus } from "@/api/problem";
-import type { Piece } from "@/api/types";
+import { useEffect } from "react";
+import { useDraft, useDraftStore } from "@/api/drafts";
+import { Clash, type Resolution, saveDraft, type TextDraft } from "./save-draft";
 import type { TextField, TextSubject } from "./subject";
 
-interface Draft {
-  text: string;
-  /** The version that the typing started from. */
-  version: number;
+interface Choice {
+  clash: Clash;
+  resolution: Resolution;
 }
 
 /** One versioned text. With nothing typed it follows the server; what is typed waits, and merges on its own save. */
 export function useText(subject: TextSubject, field: TextField) {
-  const [draft, setDraft] = useDraft<Draft>(`${subject.kind}.${subject.id}.${field}`);
+  const name = `${subject.kind}.${subject.id}.${field}`;
+  const store = useDraftStore<TextDraft>(name);
+  const [draft] = useDraft<TextDraft>(name);
   const saved = subject[field];
 
   const saving = useMutation({
-    mutationFn: ({ text, version }: Draft) => subject.save({ [field]: text, version }),
-    onSuccess: (reply, sent) =>
-      setDraft((now) => {
-        if (!now || now.text === sent.text) return null;
-        // What was typed meanwhile builds on this save, unless the save took in changes that the typing lacks.
-        return reply[field] === sent.text ? { ...now, version: reply.version } : now;
-      }),
+    scope: { id: name },
+    mutationFn: (choice: Choice | undefined) => saveDraft(subject, field, store, choice?.resolution),
   });
-  const clash = draft && clashOf(saving.error, field);
+  const lastClash = saving.isPending ? saving.variables?.clash : saving.error;
+  const clash = lastClash instanceof Clash && lastClash.typed === draft?.text ? lastClash : undefined;
+
+  // The reply was lost, but the server has since shown the very text that was sent.
+  const wasSaved = draft?.text === saved && draft.sent?.typed === saved && !draft.sent.resolution && !saving.isPending;
+  useEffect(() => {
+    if (wasSaved) store.update(() => null);
+  }, [wasSaved, store]);
+
+  function discard() {
+    store.update(() => null);
+    saving.reset();
+  }
 
   return {
     text: draft?.text ?? saved,
+    saved,
     isUnsaved: draft !== null,
     isSaving: saving.isPending,
-    /** After a clash, the whole text as settled pieces and choices. */
-    pieces: clash?.pieces,
+    clash,
     type: (text: string) =>
-      setDraft((now) => (text === saved && !saving.isPending ? null : { version: subject.version, ...now, text })),
-    discard() {
-      setDraft(() => null);
-      saving.reset();
-    },
+      store.update((now) => (text === saved && !now?.sent ? null : { version: subject.version, ...now, text })),
+    discard,
     async save() {
-      if (draft && !saving.isPending) await saving.mutateAsync(draft);
+      if (store.read()) await saving.mutateAsync(undefined);
     },
-    /** Saves the outcome of a clash. */
-    async settle(text: string) {
-      if (!clash) return;
-      const settled = { text, version: clash.version };
-      setDraft(() => settled);
-      await saving.mutateAsync(settled);
+    async resolve(text: string, setAside?: string) {
+      if (clash)
+        await saving.mutateAsync({ clash, resolution: { typed: clash.typed, version: clash.version, text, setAside } });
     },
     leaveClash: saving.reset,
+    async restore(text: string) {
+      const unsaved = store.read()?.text;
+      const set_aside = unsaved?.trim() ? { [field]: unsaved } : undefined;
+      await subject.save({ [field]: text, version: subject.version, set_aside });
+      if (store.read()?.text === unsaved) discard();
+    },
   };
-}
-
-function clashOf(error: unknown, field: TextField): { pieces: Piece[]; version: number } | null {
-  if (!hasStatus(error, 409) || error.problem?.code !== "clash") return null;
-  const { pieces = [], clashes = [], version = 0 } = error.problem;
-  if (field === "body") return { pieces, version };
-  return { pieces: clashes.map((clash) => ({ clash, text: `${clash.mine} / ${clash.theirs}` })), version };
 }

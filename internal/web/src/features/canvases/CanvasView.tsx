@@ -16,7 +16,8 @@ import { Avatar } from "@/ui/display/Avatar";
 import { DocumentBar, lastSaved } from "@/ui/documents/DocumentBar";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { attempt } from "@/ui/overlays/toasts";
-import { HistoryButton, type Revision } from "@/ui/text/HistoryButton";
+import { HistoryButton } from "@/ui/text/HistoryButton";
+import type { Revision } from "@/ui/text/history";
 import type { EditSession } from "./edit-session";
 import { Stage } from "./Stage";
 import { UnsavedDrawing } from "./UnsavedDrawing";
@@ -70,7 +71,11 @@ function OpenCanvas({ board, canvas, onOpenCard }: Props & { canvas: Canvas }) {
         <HistoryButton
           revisions={revisionsOf({ kind: "canvas", ...canvas })}
           draw={(revision) => <Stage scene={sceneIn(revision)} />}
-          onRestore={editable && !unsaved ? restore : undefined}
+          restoreActions={
+            editable && !unsaved
+              ? (revision) => [{ label: "Restore this version", run: () => restore(revision) }]
+              : undefined
+          }
         />
         {editable && !unsaved && (
           <Button

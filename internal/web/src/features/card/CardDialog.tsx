@@ -15,7 +15,7 @@ import { ArchivedNotice } from "./ArchivedNotice";
 import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
 import { Children } from "./Children";
-import type { CommentDraft } from "./comment-requests";
+import { type CommentDraft, newCommentDraft, useCommentEdits } from "./comment-drafts";
 import { Description } from "./Description";
 import { Forecast } from "./Forecast";
 import { LinkedNotes } from "./LinkedNotes";
@@ -70,8 +70,9 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
 function Missing({ cardId }: { cardId: number }) {
   const [title] = useDraft<{ text: string }>(`card.${cardId}.title`);
   const [description] = useDraft<{ text: string }>(`card.${cardId}.body`);
-  const [comment] = useDraft<CommentDraft>(`card.${cardId}.comment`);
-  const unsaved = [title?.text, description?.text, comment?.body].filter(Boolean).join("\n\n");
+  const [comment] = useDraft<CommentDraft>(newCommentDraft(cardId));
+  const edits = useCommentEdits(cardId).map(({ draft }) => draft.body);
+  const unsaved = [title?.text, description?.text, comment?.body, ...edits].filter(Boolean).join("\n\n");
   return (
     <>
       <EmptyState icon={SearchX} title="This card is not available">

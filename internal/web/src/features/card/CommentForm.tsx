@@ -10,10 +10,15 @@ interface Props {
   label: string;
   submitLabel: string;
   members: Member[];
+  /** It takes the place of a field that may have had the focus. */
+  replacesField?: boolean;
 }
 
-export function CommentForm({ writing, label, submitLabel, members }: Props) {
-  const [autoFocus] = useState(writing.wasJustOpened);
+const isTypingElsewhere = () =>
+  document.activeElement?.matches("input, textarea, [contenteditable]") && !document.activeElement.closest(".comment");
+
+export function CommentForm({ writing, label, submitLabel, members, replacesField = false }: Props) {
+  const [autoFocus] = useState(() => writing.wasJustOpened || (replacesField && !isTypingElsewhere()));
   return (
     <div className="text-part comment-form">
       <RichTextEditor

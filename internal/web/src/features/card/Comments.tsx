@@ -11,12 +11,17 @@ import { Loaded } from "@/ui/layout/states";
 import { Markdown } from "@/ui/markdown/Markdown";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { CommentForm } from "./CommentForm";
+import { editDraft, newCommentDraft } from "./comment-drafts";
 import { commentsQuery, createComment, deleteComment, editComment } from "./comment-requests";
+import { DeletedComments } from "./DeletedComments";
 import type { FieldProps } from "./use-field";
 import { useWriting } from "./use-writing";
 
 export function Comments({ board, card, editable }: FieldProps) {
-  const writing = useWriting(`card.${card.id}.comment`, "", (draft) => createComment(card.id, draft));
+  const writing = useWriting(newCommentDraft(card.id), (draft) => createComment(card.id, draft));
+  const hasComments = card.comment_count > 0;
+  const thread = useInfiniteQuery({ ...commentsQuery(card.id), enabled: hasComments });
+  const loaded = hasComments ? thread.data?.pages.flatMap((page) => page.comments) : [];
   return (
     <>
       {writing.isOpen ? (
@@ -28,8 +33,25 @@ export function Comments({ board, card, editable }: FieldProps) {
           </button>
         )
       )}
-      {card.comment_count > 0 ? (
-        <Thread board={board} card={card} editable={editable} />
+      {loaded && (
+        <DeletedComments
+          cardId={card.id}
+          members={board.members}
+          loaded={loaded}
+          hasEarlier={hasComments && thread.hasNextPage}
+        />
+      )}
+      {hasComments ? (
+        <Loaded query={thread}>
+          {() => (
+            <>
+              {loaded?.map((comment) => (
+                <CommentView key={comment.id} board={board} comment={comment} editable={editable} />
+              ))}
+              <ShowMore pages={thread}>Show earlier comments</ShowMore>
+            </>
+          )}
+        </Loaded>
       ) : (
         !editable && <p className="faint">No comments.</p>
       )}
@@ -37,27 +59,9 @@ export function Comments({ board, card, editable }: FieldProps) {
   );
 }
 
-function Thread({ board, card, editable }: FieldProps) {
-  const query = useInfiniteQuery(commentsQuery(card.id));
-  return (
-    <Loaded query={query}>
-      {({ pages }) => (
-        <>
-          {pages
-            .flatMap((page) => page.comments)
-            .map((comment) => (
-              <CommentView key={comment.id} board={board} comment={comment} editable={editable} />
-            ))}
-          <ShowMore pages={query}>Show earlier comments</ShowMore>
-        </>
-      )}
-    </Loaded>
-  );
-}
-
 function CommentView({ board, comment, editable }: { board: Board; comment: Comment; editable: boolean }) {
   const isMine = useUser().id === comment.author_id;
-  const writing = useWriting(`comment.${comment.id}`, comment.body, ({ body }) => editComment(comment, body));
+  const writing = useWriting(editDraft(comment), ({ body }) => editComment(comment, body), comment);
   const author = comment.author_name || "Someone";
   const askToDelete = () =>
     confirmThen({

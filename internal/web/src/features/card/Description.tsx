@@ -5,6 +5,7 @@ import { useTicks } from "@/api/text/use-ticks";
 import type { CardDetail } from "@/api/types";
 import { BodyField } from "@/ui/text/BodyField";
 import { HistoryButton } from "@/ui/text/HistoryButton";
+import { textRestoreActions } from "@/ui/text/restore-actions";
 
 const words = {
   label: "Description",
@@ -16,16 +17,18 @@ const words = {
 
 export function Description({ card, editable }: { card: CardDetail; editable: boolean }) {
   const text = cardText(card);
+  const title = useText(text, "title");
+  const body = useText(text, "body");
   return (
     <BodyField
-      body={useText(text, "body")}
+      body={body}
       tasks={useTicks(text)}
       words={{ ...words, whose: `The description of #${card.number}` }}
       editable={editable}
     >
       <HistoryButton
         revisions={revisionsOf(text)}
-        onRestore={editable ? ({ title, body }) => text.save({ title, body, version: text.version }) : undefined}
+        restoreActions={editable ? textRestoreActions({ title, body }) : undefined}
       />
     </BodyField>
   );

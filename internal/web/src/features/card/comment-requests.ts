@@ -4,12 +4,7 @@ import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import type { Comment } from "@/api/types";
-
-/** The key is kept with the text, so that sending it again cannot post twice, even after a reload. */
-export interface CommentDraft {
-  body: string;
-  key: string;
-}
+import type { CommentDraft } from "./comment-drafts";
 
 export const commentsQuery = (id: number) =>
   infiniteQueryOptions({
@@ -24,10 +19,10 @@ export const commentsQuery = (id: number) =>
       ),
   });
 
-export async function createComment(id: number, { body, key }: CommentDraft) {
-  const params = { path: { id }, header: { "Idempotency-Key": key } };
-  await unwrap(api.POST("/api/v1/cards/{id}/comments", { params, body: { body } }));
-  await refresh(keys.card(id));
+export async function createComment(id: number, { body, key, sent = { body, key } }: CommentDraft) {
+  const params = { path: { id }, header: { "Idempotency-Key": sent.key } };
+  const posted = await unwrap(api.POST("/api/v1/cards/{id}/comments", { params, body: { body: sent.body } }));
+  await (body === sent.body ? refresh(keys.card(id)) : editComment(posted, body));
 }
 
 export async function editComment({ id, card_id }: Comment, body: string) {

@@ -2,13 +2,15 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { useDraft } from "@/api/drafts";
 import { newIdempotencyKey } from "@/api/idempotent";
+import { isRefusal, UnknownOutcome } from "@/api/problem";
+import type { Comment } from "@/api/types";
 import { toast } from "@/ui/overlays/toasts";
-import type { CommentDraft } from "./comment-requests";
+import type { CommentDraft } from "./comment-drafts";
 
 export type Writing = ReturnType<typeof useWriting>;
 
 /** The writing of a new comment, or of a change to the `saved` one. A draft from before opens it again. */
-export function useWriting(draftName: string, saved: string, send: (draft: CommentDraft) => Promise<void>) {
+export function useWriting(draftName: string, send: (draft: CommentDraft) => Promise<void>, saved?: Comment) {
   const [draft, setDraft] = useDraft<CommentDraft>(draftName);
   const [opened, setOpened] = useState(false);
   const sending = useMutation({
@@ -17,9 +19,12 @@ export function useWriting(draftName: string, saved: string, send: (draft: Comme
       setDraft((now) => (now?.key === sent.key ? null : now));
       setOpened(false);
     },
-    // A toast, because the dialog may have closed by now.
-    onError: ({ message }) =>
-      toast({ tone: "danger", title: "The comment was not saved", detail: `${message} Your text is kept.` }),
+    onError(error) {
+      if (isRefusal(error)) setDraft((now) => now && { ...now, sent: undefined });
+      // A toast, because the dialog may have closed by now.
+      const title = error instanceof UnknownOutcome ? "The comment may not be saved" : "The comment was not saved";
+      toast({ tone: "danger", title, detail: `${error.message} Your text is kept.` });
+    },
   });
 
   // The editor takes the focus with it when it closes, so the button that opens it gets it back.
@@ -33,7 +38,7 @@ export function useWriting(draftName: string, saved: string, send: (draft: Comme
 
   return {
     opener,
-    body: draft?.body ?? saved,
+    body: draft?.body ?? saved?.body ?? "",
     isOpen,
     wasJustOpened: opened,
     isUnsaved: draft !== null,
@@ -41,15 +46,27 @@ export function useWriting(draftName: string, saved: string, send: (draft: Comme
     open: () => setOpened(true),
     type(body: string) {
       setOpened(true);
-      setDraft(() => (body === saved ? null : { body, key: newIdempotencyKey() }));
+      const of = saved && { id: saved.id, card_id: saved.card_id, created_at: saved.created_at };
+      // The draft of a deleted comment stays while it is empty, since its editor would go with it.
+      const isUnchanged = (now: CommentDraft | null) => (saved ? body === saved.body : body === "" && !now?.of);
+      setDraft((now) => (isUnchanged(now) ? null : { of, ...now, body, key: newIdempotencyKey() }));
     },
     discard() {
       setOpened(false);
       setDraft(() => null);
+      if (!draft?.body.trim()) return;
+      const run = () =>
+        setDraft((now) => (now ? { ...now, body: `${draft.body}\n\n${now.body}`, key: newIdempotencyKey() } : draft));
+      toast({ title: saved ? "Changes discarded" : "Comment discarded", action: { label: "Undo", run } });
     },
     submit() {
-      if (!draft) setOpened(false);
-      else if (draft.body.trim() && !sending.isPending) sending.mutate(draft);
+      if (!draft) return setOpened(false);
+      if (!draft.body.trim() || sending.isPending) return;
+      // Text that only adds to what was sent before completes that comment. Any other is a new one.
+      const { body, key, sent } = draft;
+      const submitted = { ...draft, sent: sent && body.startsWith(sent.body.trimEnd()) ? sent : { body, key } };
+      setDraft(() => submitted);
+      sending.mutate(submitted);
     },
   };
 }

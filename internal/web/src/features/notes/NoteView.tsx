@@ -15,6 +15,7 @@ import { DocumentBar, lastSaved } from "@/ui/documents/DocumentBar";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { BodyField } from "@/ui/text/BodyField";
 import { HistoryButton } from "@/ui/text/HistoryButton";
+import { textRestoreActions } from "@/ui/text/restore-actions";
 import { TitleField } from "@/ui/text/TitleField";
 import { UnsavedText } from "@/ui/text/UnsavedText";
 import { LinkedCards } from "./LinkedCards";
@@ -45,6 +46,8 @@ function OpenNote({ board, note, onOpenCard }: Props & { note: Note }) {
   const list = { to: "/boards/$boardId/notes", params: { boardId: board.id } } as const;
   const editable = canEdit(board) && !note.archived_at;
   const text = noteText(note);
+  const title = useText(text, "title");
+  const body = useText(text, "body");
   const justCreated = useUser().name === note.saved_by_name && note.version === 1 && note.body === "";
   const archiving = {
     archive: () => archiveNote(note),
@@ -61,13 +64,13 @@ function OpenNote({ board, note, onOpenCard }: Props & { note: Note }) {
         <span className="document-status truncate">{lastSaved(note)}</span>
         <HistoryButton
           revisions={revisionsOf(text)}
-          onRestore={editable ? ({ title, body }) => text.save({ title, body, version: text.version }) : undefined}
+          restoreActions={editable ? textRestoreActions({ title, body }) : undefined}
         />
       </DocumentBar>
       <article className="page-body note">
-        <TitleField title={useText(text, "title")} of="the note" editable={editable} level={2} />
+        <TitleField title={title} of="the note" editable={editable} level={2} />
         <BodyField
-          body={useText(text, "body")}
+          body={body}
           tasks={useTicks(text)}
           words={{ ...words, whose: `“${note.title}”` }}
           editable={editable}

@@ -59,12 +59,26 @@ export function BodyField({ body, tasks, words, editable, startEditing = false, 
     );
   }
 
-  if (body.pieces) {
+  if (body.clash) {
     const back = () => {
       body.leaveClash();
       clear();
     };
-    return <ClashView pieces={body.pieces} onSettle={(text) => watch(body.settle(text), close)} onBack={back} />;
+    return (
+      <ClashView
+        key={body.clash.version}
+        pieces={body.clash.pieces}
+        busy={body.isSaving}
+        onResolve={(text, setAside) => watch(body.resolve(text, setAside), close)}
+        onBack={back}
+      />
+    );
+  }
+
+  function type(text: string) {
+    // Typing that went on during a save keeps the editor open, even if it is undone.
+    setOpened(opened || "before");
+    body.type(text);
   }
 
   const save = () => body.isSaving || watch(body.save(), close);
@@ -86,10 +100,10 @@ export function BodyField({ body, tasks, words, editable, startEditing = false, 
         placeholder={words.placeholder}
         autoFocus={opened === "by hand"}
         value={body.text}
-        onChange={body.type}
+        onChange={type}
         onSubmit={save}
       />
-      {failure && <Notice tone="danger">{failure}</Notice>}
+      {failure && body.isUnsaved && <Notice tone="danger">{failure}</Notice>}
       <div className="actions">
         {body.isUnsaved && <small className="faint">Draft kept in this browser</small>}
         <Button onPress={body.isUnsaved ? discard : close}>{body.isUnsaved ? "Discard" : "Cancel"}</Button>

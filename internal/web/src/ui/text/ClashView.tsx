@@ -1,53 +1,57 @@
 import { useId, useState } from "react";
 import { Button } from "@/ui/controls/Button";
 import { Notice } from "@/ui/display/Notice";
-import { Markdown } from "@/ui/markdown/Markdown";
+import { ClashSides } from "./ClashSides";
 import type { Piece } from "./editable-text";
 
 type Choice = "mine" | "theirs" | "both";
 
 interface Props {
   pieces: Piece[];
-  /** The text is not Markdown. */
-  plain?: boolean;
-  onSettle(text: string): void;
+  busy: boolean;
+  /** `setAside` has all of mine, if `text` lacks any. Theirs is a version already. */
+  onResolve(text: string, setAside?: string): void;
   onBack?(): void;
 }
 
 /** Shows each part that two people changed differently, side by side, to keep one, the other or both. */
-export function ClashView({ pieces, plain, onSettle, onBack }: Props) {
+export function ClashView({ pieces, busy, onResolve, onBack }: Props) {
   // Until someone chooses, nobody's words are dropped.
   const [choices, setChoices] = useState<Record<number, Choice>>({});
   const choiceAt = (index: number) => choices[index] ?? "both";
   const clashes = pieces.flatMap(({ clash }, index) => (clash ? { ...clash, index } : []));
 
-  function settle() {
-    const kept = pieces.map(({ text, clash }, index) => {
-      const choice = choiceAt(index);
-      return clash && choice !== "both" ? clash[choice] : text;
-    });
-    onSettle(kept.join(""));
+  const join = (choose: (index: number) => Choice) =>
+    pieces
+      .map(({ text, clash }, index) => {
+        const choice = choose(index);
+        return clash && choice !== "both" ? clash[choice] : text;
+      })
+      .join("");
+
+  function resolve() {
+    const dropsMine = Object.values(choices).includes("theirs");
+    if (!busy) onResolve(join(choiceAt), dropsMine ? join(() => "mine") : undefined);
   }
 
   return (
     <div className="text-part">
       <Notice tone="warning">
         Someone else changed {clashes.length === 1 ? "the same part" : `${clashes.length} of the same parts`} while you
-        were typing. Choose what to keep. Everything else merges.
+        were typing. Choose what to keep. Everything else merges, and what you leave out stays in Versions.
       </Notice>
       {clashes.map(({ index, ...sides }, count) => (
         <Clash
           key={index}
           {...sides}
           name={`Clash ${count + 1}`}
-          plain={plain}
           choice={choiceAt(index)}
-          onChoose={(choice) => setChoices({ ...choices, [index]: choice })}
+          onChoose={(choice) => busy || setChoices({ ...choices, [index]: choice })}
         />
       ))}
       <div className="actions">
-        {onBack && <Button onPress={onBack}>Back to my text</Button>}
-        <Button variant="primary" autoFocus onPress={settle}>
+        {onBack && !busy && <Button onPress={onBack}>Back to my text</Button>}
+        <Button variant="primary" autoFocus busy={busy} onPress={resolve}>
           Save the result
         </Button>
       </div>
@@ -57,23 +61,17 @@ export function ClashView({ pieces, plain, onSettle, onBack }: Props) {
 
 interface ClashProps extends NonNullable<Piece["clash"]> {
   name: string;
-  plain?: boolean;
   choice: Choice;
   onChoose(choice: Choice): void;
 }
 
-const sideNames = { mine: "Mine", theirs: "Theirs" };
+const droppedBy = { mine: "theirs", theirs: "mine", both: undefined } as const;
 
-function Clash({ name, plain, choice, onChoose, ...texts }: ClashProps) {
+function Clash({ name, choice, onChoose, mine, theirs }: ClashProps) {
   const group = useId();
   return (
     <fieldset className="clash" aria-label={name}>
-      {(["mine", "theirs"] as const).map((side) => (
-        <figure key={side} data-dropped={(choice !== side && choice !== "both") || undefined}>
-          <figcaption>{sideNames[side]}</figcaption>
-          <Side text={texts[side]} plain={plain} />
-        </figure>
-      ))}
+      <ClashSides mine={mine} theirs={theirs} dropped={droppedBy[choice]} />
       <div className="clash-choices">
         {(["mine", "theirs", "both"] as const).map((option) => (
           <label key={option}>
@@ -84,10 +82,4 @@ function Clash({ name, plain, choice, onChoose, ...texts }: ClashProps) {
       </div>
     </fieldset>
   );
-}
-
-function Side({ text, plain }: { text: string; plain?: boolean }) {
-  if (text.trim() === "") return <p className="faint">Deleted</p>;
-  // Drawn, a link's address would be hidden and a definition would vanish, though they may be all that differs.
-  return plain || /\]\(|\]:/.test(text) ? <p>{text.trim()}</p> : <Markdown>{text.trim()}</Markdown>;
 }

@@ -1,31 +1,8 @@
 import { History } from "lucide-react";
-import { type ReactNode, Suspense, useState } from "react";
+import { Suspense, useState } from "react";
 import { Button } from "@/ui/controls/Button";
 import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
-
-interface RevisionSummary {
-  version: number;
-  saved_by_name: string;
-  saved_at: string;
-}
-
-export interface Revision extends RevisionSummary {
-  title: string;
-  body: string;
-}
-
-export interface HistoryProps {
-  revisions: {
-    key: readonly unknown[];
-    current: number;
-    list(cursor?: string): Promise<{ revisions: RevisionSummary[]; next_cursor: string | null }>;
-    read(version: number): Promise<Revision>;
-  };
-  /** Draws a revision that is not text. Text is shown as its differences from the one before. */
-  draw?(revision: Revision): ReactNode;
-  /** Absent for someone who may not edit. */
-  onRestore?(revision: Revision): Promise<unknown>;
-}
+import type { HistoryProps } from "./history";
 
 const HistoryDialog = onDemand(async () => (await import("./HistoryDialog")).default, NotFetchedDialog);
 

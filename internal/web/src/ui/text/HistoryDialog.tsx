@@ -5,9 +5,10 @@ import { Button } from "@/ui/controls/Button";
 import { formatMoment } from "@/ui/display/format";
 import { Notice } from "@/ui/display/Notice";
 import { ErrorState, Loaded, Skeleton } from "@/ui/layout/states";
+import { confirmThen } from "@/ui/overlays/confirm";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Differences } from "./Differences";
-import type { HistoryProps, Revision } from "./HistoryButton";
+import type { HistoryProps, RestoreAction } from "./history";
 import "./history.css";
 
 type Props = HistoryProps & { onClose(): void };
@@ -40,11 +41,12 @@ export default function HistoryDialog(props: Props) {
             >
               {list.data.pages
                 .flatMap((page) => page.revisions)
-                .map(({ version, saved_at, saved_by_name }) => (
+                .map(({ version, saved_at, saved_by_name, set_aside }) => (
                   <ListBoxItem key={version} id={version} textValue={`Version ${version}`}>
                     <span>
                       Version {version}
                       {version === revisions.current && " (current)"}
+                      {set_aside && " (set aside)"}
                     </span>
                     <small className="truncate">
                       {[formatMoment(saved_at), saved_by_name].filter(Boolean).join(" · ")}
@@ -69,14 +71,31 @@ export default function HistoryDialog(props: Props) {
   );
 }
 
-function Version({ revisions, version, draw, onRestore, onClose }: Props & { version: number }) {
+/** The last version before this one that was ever current. */
+async function readBefore(revisions: HistoryProps["revisions"], version: number) {
+  const before = await revisions.read(version - 1);
+  return before.set_aside ? revisions.read(version - 2) : before;
+}
+
+function Version({ revisions, version, draw, restoreActions, onClose }: Props & { version: number }) {
   const compared = !draw && version > 1;
   const query = useQuery({
     queryKey: [...revisions.key, version],
-    queryFn: () => Promise.all([revisions.read(version), compared ? revisions.read(version - 1) : undefined]),
+    queryFn: () => Promise.all([revisions.read(version), compared ? readBefore(revisions, version) : undefined]),
     staleTime: Number.POSITIVE_INFINITY,
   });
-  const restore = useMutation({ mutationFn: async (revision: Revision) => onRestore?.(revision), onSuccess: onClose });
+  const restore = useMutation({ mutationFn: (action: RestoreAction) => action.run(), onSuccess: onClose });
+
+  function start(action: RestoreAction) {
+    if (restore.isPending) return;
+    if (!action.replacesDraft) return restore.mutate(action);
+    confirmThen({
+      title: "Replace your unsaved changes?",
+      consequence: `Version ${version} takes their place. What you typed is kept in Versions.`,
+      label: "Replace and restore",
+      action: () => action.run().then(onClose),
+    });
+  }
 
   return (
     <div className="version">
@@ -84,12 +103,16 @@ function Version({ revisions, version, draw, onRestore, onClose }: Props & { ver
         {([revision, before]) => (
           <>
             <div className="actions">
-              <span className="faint">{compared ? `Changes since version ${version - 1}` : `Version ${version}`}</span>
-              {onRestore && version !== revisions.current && (
-                <Button busy={restore.isPending} onPress={() => restore.isPending || restore.mutate(revision)}>
-                  Restore this version
-                </Button>
-              )}
+              <span className="faint">
+                {revision.set_aside && "Not chosen, and never current. "}
+                {before ? `Changes since version ${before.version}` : `Version ${version}`}
+              </span>
+              {version !== revisions.current &&
+                restoreActions?.(revision).map((action) => (
+                  <Button key={action.label} busy={restore.isPending} onPress={() => start(action)}>
+                    {action.label}
+                  </Button>
+                ))}
             </div>
             {restore.error && <Notice tone="danger">{restore.error.message}</Notice>}
             {draw?.(revision) ?? (

@@ -1,3 +1,5 @@
+import { useRef } from "react";
+import { useOnUnmount } from "@/ui/controls/use-on-unmount";
 import { Notice } from "@/ui/display/Notice";
 import { pressed } from "@/ui/keyboard/keys";
 import { ClashView } from "./ClashView";
@@ -15,13 +17,23 @@ interface Props {
 /** A heading that is edited in place. Enter or leaving saves it. */
 export function TitleField({ title, of, editable, level }: Props) {
   const { failure, watch } = useSaveFailure(`The title of ${of}`);
-  const Heading = `h${level}` as const;
-  if (!editable && !title.isUnsaved) return <Heading className="text-title">{title.text}</Heading>;
+  const typedSinceSave = useRef(false);
 
   function finish() {
+    const isOnItsWay = title.isSaving && !typedSinceSave.current;
+    typedSinceSave.current = false;
     if (title.text.trim() === "") title.discard();
-    else if (!title.pieces) watch(title.save());
+    else if (!title.clash && !isOnItsWay) watch(title.save());
   }
+  useOnUnmount(() => typedSinceSave.current && finish());
+
+  function type(text: string) {
+    typedSinceSave.current = true;
+    title.type(text.replace(/\s*\n\s*/g, " "));
+  }
+
+  const Heading = `h${level}` as const;
+  if (!editable && !title.isUnsaved) return <Heading className="text-title">{title.text}</Heading>;
 
   return (
     <div className="text-part">
@@ -29,20 +41,24 @@ export function TitleField({ title, of, editable, level }: Props) {
         className="text-area text-title"
         aria-label="Title"
         rows={1}
-        readOnly={Boolean(title.pieces)}
+        readOnly={Boolean(title.clash)}
         value={title.text}
-        onChange={(event) => title.type(event.target.value.replace(/\s*\n\s*/g, " "))}
+        onChange={(event) => type(event.target.value)}
         onBlur={finish}
         onKeyDown={(event) => {
-          // Escape closes a dialog, and a field that leaves the page is never blurred.
           if (pressed(event, "Escape")) finish();
           if (!pressed(event, "Enter")) return;
           event.preventDefault();
           finish();
         }}
       />
-      {title.pieces ? (
-        <ClashView plain pieces={title.pieces} onSettle={(text) => watch(title.settle(text))} />
+      {title.clash ? (
+        <ClashView
+          key={title.clash.version}
+          pieces={title.clash.pieces}
+          busy={title.isSaving}
+          onResolve={(text, setAside) => watch(title.resolve(text, setAside))}
+        />
       ) : (
         title.isUnsaved && (
           <>

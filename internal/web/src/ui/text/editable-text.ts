@@ -10,14 +10,19 @@ export interface Piece {
 /** A saved text, with whatever has been typed over it. */
 export interface EditableText {
   text: string;
+  saved: string;
   isUnsaved: boolean;
   isSaving: boolean;
-  pieces?: Piece[];
+  /** Why the last save was refused: the whole text, as it merges with that version. */
+  clash?: { pieces: Piece[]; version: number };
   type(text: string): void;
   discard(): void;
   save(): Promise<void>;
-  settle(text: string): Promise<void>;
+  /** Saves the outcome of the clash, and keeps `setAside` as a version before it. */
+  resolve(text: string, setAside?: string): Promise<void>;
   leaveClash(): void;
+  /** Saves an earlier text. Whatever was unsaved is kept as a version before it. */
+  restore(text: string): Promise<void>;
 }
 
 /** Why the last save of `what` failed. If its editor has closed by then, a toast says so instead. */
@@ -33,10 +38,11 @@ export function useSaveFailure(what: string) {
 
   function watch(save: Promise<void>, onSaved?: () => void) {
     setFailure(undefined);
-    save.then(onSaved, ({ message }: Error) => {
+    save.then(onSaved, ({ name, message }: Error) => {
       const detail = `${message} Your text is kept.`;
+      const outcome = name === "UnknownOutcome" ? "may not be saved" : "was not saved";
       if (shown.current) setFailure(detail);
-      else toast({ tone: "danger", title: `${what} was not saved`, detail });
+      else toast({ tone: "danger", title: `${what} ${outcome}`, detail });
     });
   }
   return { failure, watch, clear: () => setFailure(undefined) };
