@@ -10,15 +10,21 @@ BEGIN
         RETURN NULL;
     END IF;
     IF TG_OP <> 'INSERT' THEN
-        _rows := ARRAY(SELECT new_change(NULL, r.card_id, _field, _old_id => (to_jsonb(r) ->> _key)::bigint) FROM old_rows r);
+        _rows := ARRAY(
+            SELECT new_change((r ->> 'board_id')::bigint, card_id, _field, _old_id => (r ->> _key)::bigint) FROM old_rows o, to_jsonb(o) r);
     END IF;
     IF TG_OP <> 'DELETE' THEN
-        _rows := _rows || ARRAY(SELECT new_change(NULL, r.card_id, _field, _new_id => (to_jsonb(r) ->> _key)::bigint) FROM new_rows r);
+        _rows := _rows || ARRAY(SELECT new_change(NULL, card_id, _field, _new_id => (to_jsonb(n) ->> _key)::bigint) FROM new_rows n);
     END IF;
     IF cardinality(_rows) > 0 THEN
         PERFORM record_changes(ARRAY(
-            SELECT new_change(c.board_id, c.id, _field, child_name(_field, r.old_id), child_name(_field, r.new_id), r.old_id, r.new_id)
-            FROM (SELECT card_id, max(old_id) AS old_id, max(new_id) AS new_id FROM unnest(_rows) GROUP BY card_id, coalesce(old_id, new_id)) r
+            -- A row that a card gives up as it changes boards belongs to the board that it leaves.
+            SELECT new_change(coalesce(CASE WHEN r.new_id IS NULL THEN r.old_board_id END, c.board_id), c.id, _field,
+                              child_name(_field, r.old_id), child_name(_field, r.new_id), r.old_id, r.new_id)
+            FROM (
+                SELECT card_id, max(board_id) AS old_board_id, max(old_id) AS old_id, max(new_id) AS new_id
+                FROM unnest(_rows) GROUP BY card_id, coalesce(old_id, new_id)
+            ) r
             JOIN cards c ON c.id = r.card_id
             ORDER BY c.id, r.old_id, r.new_id));
     END IF;

@@ -3,6 +3,7 @@ import type { components, paths } from "./schema.gen";
 type Schemas = components["schemas"];
 
 export type Account = Schemas["Account"];
+export type ActivityEvent = Schemas["ActivityEvent"];
 export type Anchor = Schemas["Anchor"];
 export type Board = Schemas["Board"];
 export type BoardSummary = Schemas["BoardSummary"];

@@ -1,5 +1,5 @@
 import { getRouteApi, Outlet } from "@tanstack/react-router";
-import { Archive } from "lucide-react";
+import { Archive, History } from "lucide-react";
 import { Suspense, useState } from "react";
 import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
@@ -23,6 +23,10 @@ import { NotFound } from "./NotFound";
 import { useBoardSearch } from "./use-board-search";
 import { useCardDialog } from "./use-card-dialog";
 
+const ActivityPanel = onDemand(
+  async () => (await import("@/features/activity/ActivityPanel")).ActivityPanel,
+  NotFetchedDialog,
+);
 const ArchivePanel = onDemand(
   async () => (await import("@/features/archive/ArchivePanel")).ArchivePanel,
   NotFetchedDialog,
@@ -49,6 +53,7 @@ export function BoardRoute() {
   const [search, changeSearch] = useBoardSearch();
   const openCard = useCardDialog();
   const [gitHubOpen, setGitHubOpen] = useState(false);
+  const [activityOpen, setActivityOpen] = useState(false);
   const [archiveOpen, setArchiveOpen] = useState(false);
   const [settingsOpen, setSettingsOpen] = useState(false);
   const [webhooksOpen, setWebhooksOpen] = useState(false);
@@ -86,6 +91,7 @@ export function BoardRoute() {
         <ConnectionStatus />
         <MembersButton board={board} />
         <ExportMenu board={board} />
+        <IconButton icon={History} label="Activity" onPress={() => setActivityOpen(true)} />
         <IconButton icon={Archive} label="Archive" onPress={() => setArchiveOpen(true)} />
       </BoardHeader>
       <ConnectionBanner />
@@ -101,6 +107,16 @@ export function BoardRoute() {
       </Suspense>
       <Suspense>
         {archiveOpen && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => setArchiveOpen(false)} />}
+      </Suspense>
+      <Suspense>
+        {activityOpen && (
+          <ActivityPanel
+            board={board}
+            rev={view.counts.rev}
+            onOpenCard={openCard}
+            onClose={() => setActivityOpen(false)}
+          />
+        )}
       </Suspense>
       {search.card && (
         <LazyCardDialog key={search.card} board={board} cardId={search.card} onClose={() => openCard()} />

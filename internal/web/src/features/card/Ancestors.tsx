@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
 import { locatedCardQuery, pollOtherBoardsMs } from "@/api/card-lookup";
+import { unseenCard } from "@/api/card-name";
 import type { Card } from "@/api/types";
 import { KindIcon } from "@/ui/display/KindIcon";
-import { CardLink, unseenCard } from "./CardLink";
+import { CardLink } from "./CardLink";
 
 /** The path from the root down to the card's parent, as far up as the reader can see. */
 export function Ancestors({ card }: { card: Card }) {

@@ -1,13 +1,14 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
+import { cardName } from "@/api/card-name";
 import { api } from "@/api/client";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
+import { ChangeWords } from "@/ui/display/ChangeWords";
 import { Moment } from "@/ui/display/Moment";
 import { ShowMore } from "@/ui/layout/ShowMore";
 import { Loaded } from "@/ui/layout/states";
-import { Deed } from "./Deed";
 import { SyncClash } from "./SyncClash";
 
 export function CardHistory({ cardId: id }: { cardId: number }) {
@@ -28,7 +29,7 @@ export function CardHistory({ cardId: id }: { cardId: number }) {
                 <Fragment key={event.id}>
                   <li>
                     <p>
-                      <b>{event.actor_name || "Someone"}</b> <Deed event={event} />
+                      <b>{event.actor_name || "Someone"}</b> <ChangeWords change={event} cardName={cardName} />
                     </p>
                     <Moment at={event.at} />
                     {event.field === "description_clash" && <SyncClash event={event} />}

@@ -1,8 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { LocatedCard } from "@/api/types";
 
-export const unseenCard = "A card that you cannot see";
-
 /** Opens another card. On the same board, the page and its filters stay as they are. */
 export function CardLink({ card, from }: { card: LocatedCard; from: number }) {
   const shared = { className: "card-link truncate", title: card.title, children: card.title };

@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, Lock, PinOff, Unlink } from "lucide-react";
 import { useState } from "react";
+import { unseenCard } from "@/api/card-name";
 import { useDraft } from "@/api/drafts";
 import type { Board, Card, Child, LocatedCard } from "@/api/types";
 import { placeOf } from "@/api/vocabulary";
@@ -12,7 +13,7 @@ import { ShowMore } from "@/ui/layout/ShowMore";
 import { Loaded } from "@/ui/layout/states";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { attempt, toast } from "@/ui/overlays/toasts";
-import { CardLink, unseenCard } from "./CardLink";
+import { CardLink } from "./CardLink";
 import { attachChild, childrenQuery, detachChild, setShare } from "./tree";
 import { vanishing } from "./vanishing";
 

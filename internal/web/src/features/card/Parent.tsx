@@ -1,10 +1,10 @@
 import { X } from "lucide-react";
 import { searchCards, useLocatedCard } from "@/api/card-lookup";
+import { unseenCard } from "@/api/card-name";
 import { editCard } from "@/api/cards";
 import { Button } from "@/ui/controls/Button";
 import { CardPicker } from "@/ui/controls/CardPicker";
 import { attempt } from "@/ui/overlays/toasts";
-import { unseenCard } from "./CardLink";
 import { Value, ValueButton } from "./Property";
 import { useLinkable } from "./tree";
 import type { FieldProps } from "./use-field";

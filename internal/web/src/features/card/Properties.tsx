@@ -4,6 +4,7 @@ import type { Board, CardDetail } from "@/api/types";
 import { Select } from "@/ui/controls/Select";
 import { formatDay } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
+import { Moment } from "@/ui/display/Moment";
 import { attemptUndoable } from "@/ui/overlays/undo";
 import { Assignees } from "./Assignees";
 import { Blocked } from "./Blocked";
@@ -28,6 +29,7 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       where: `to ${options.find(({ value }) => value === columnId)?.name}`,
       start: () => reversibleMove(board.id, [{ card, columnId, anchor: {} }]),
     });
+  const creator = board.members.find(({ id }) => id === card.created_by);
   const field = { board, card, editable };
 
   return (
@@ -67,7 +69,15 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       </Property>
       <LinkedIssue cardId={card.id} />
       <Property name="Created">
-        <span className="card-fact">{formatDay(card.created_at)}</span>
+        <span className="card-fact">
+          {formatDay(card.created_at)}
+          {creator && ` by ${creator.name}`}
+        </span>
+      </Property>
+      <Property name="Updated">
+        <span className="card-fact">
+          <Moment at={card.updated_at} />
+        </span>
       </Property>
       {card.old_key && (
         <Property name="Old key">

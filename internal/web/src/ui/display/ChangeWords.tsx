@@ -1,12 +1,30 @@
 import type { ReactNode } from "react";
-import { useLocatedCard } from "@/api/card-lookup";
-import type { HistoryEvent } from "@/api/types";
-import { formatDate } from "@/ui/display/plain-date";
-import { unseenCard } from "./CardLink";
+import { formatDate } from "./plain-date";
 
-/** What an event's actor did, as the rest of a sentence that begins with their name. */
-export function Deed({ event: { field, from, to, history_missing } }: { event: HistoryEvent }): ReactNode {
-  const [before, after] = [from, to].map((value) => value !== null && <b key={value}>{shown(field, value)}</b>);
+export interface Change {
+  field: string;
+  from: string | null;
+  to: string | null;
+  history_missing?: boolean;
+}
+
+interface Props {
+  change: Change;
+  /** Draws the title of the card that a parent's id stands for. */
+  cardName(id: number): ReactNode;
+}
+
+const nouns: Record<string, string> = { blocked_reason: "reason for the block" };
+
+/** What someone did to a card, as the rest of a sentence that begins with their name. */
+export function ChangeWords({ change: { field, from, to, history_missing }, cardName }: Props): ReactNode {
+  const shown = (value: string) => {
+    if (field === "parent") return cardName(Number(value));
+    return field.endsWith("_date") ? formatDate(value) : value;
+  };
+  const [before, after] = [from, to].map((value) => value !== null && <b key={value}>{shown(value)}</b>);
+  const noun = nouns[field] ?? field.replaceAll("_", " ");
+
   switch (field) {
     case "created":
       return <>created it in {after}</>;
@@ -15,9 +33,13 @@ export function Deed({ event: { field, from, to, history_missing } }: { event: H
       if (history_missing) return <>moved it to {after}</>;
       return (
         <>
-          moved it from {before || "another board"} to {after}
+          moved it from {before || "another board"} to {after || "another board"}
         </>
       );
+    case "position":
+      return <>moved it within {after}</>;
+    case "comment":
+      return to === null ? "commented" : <>commented: {to}</>;
     case "title":
       return (
         <>
@@ -46,31 +68,19 @@ export function Deed({ event: { field, from, to, history_missing } }: { event: H
       if (!before)
         return (
           <>
-            set the {nouns[field]} to {after}
+            set the {noun} to {after}
           </>
         );
       if (!after)
         return (
           <>
-            removed the {nouns[field]}, which was {before}
+            removed the {noun}, which was {before}
           </>
         );
       return (
         <>
-          changed the {nouns[field]} from {before} to {after}
+          changed the {noun} from {before} to {after}
         </>
       );
   }
-}
-
-const nouns = { due_date: "due date", estimate: "estimate", blocked_reason: "reason for the block", parent: "parent" };
-
-function shown(field: HistoryEvent["field"], value: string): ReactNode {
-  if (field === "parent") return <CardName id={Number(value)} />;
-  return field === "due_date" ? formatDate(value) : value;
-}
-
-function CardName({ id }: { id: number }) {
-  const card = useLocatedCard(id);
-  return card === null ? unseenCard.toLowerCase() : (card?.title ?? "…");
 }

@@ -1,0 +1,41 @@
+import { expect, phone, test } from "./harness";
+import { expectNoViolations } from "./harness/axe";
+
+test("activity is live under a filter, pages, and marks what is new", async ({ owner, account, open }) => {
+  const many = Array.from({ length: 55 }, (_, index) => `Chore ${index}`);
+  const board = await owner.createBoard({ "To do": ["Ship it", ...many], Doing: [] });
+  const editor = await account("Editor");
+  await board.addMember(editor, "editor");
+  const screen = await open(editor, `${board.path}?q=Chore`);
+  const { page } = screen;
+  const events = page.locator(".activity-events > li");
+  const fresh = page.getByRole("region", { name: "Since you last looked" }).getByRole("listitem");
+  const marked = () => page.waitForResponse(/activity\/seen/);
+
+  await Promise.all([marked(), screen.button("Activity").click()]);
+  await expect(events).toHaveCount(50);
+  await expect(fresh).toHaveCount(0);
+  await screen.button("Show earlier activity").click();
+  await expect(events.last()).toContainText("Owner created it in To do");
+  await Promise.all([marked(), board.move("Ship it", "Doing")]);
+  await expect(events.first()).toContainText("Owner moved it from To do to Doing");
+  await expect(events).toHaveCount(57);
+  await screen.press("Escape");
+
+  await board.edit("Ship it", { estimate: 3, due_date: "2030-03-12" });
+  await screen.button("Activity").click();
+  await expect(fresh).toHaveText([/#1 Ship it.*Owner set the due date to Mar 12, 2030, set the estimate to 3/]);
+  await expectNoViolations(screen);
+
+  await screen.choose(/^Type:/, "Moves");
+  await expect(events).toHaveText([/moved it from To do to Doing/]);
+  await screen.button("#1 Ship it").click();
+  await expect(page.getByText(/by Owner/)).toBeVisible();
+  await page.goBack();
+  await screen.choose(/^Person:/, "Editor");
+  await expect(page.getByText("Nothing matches")).toBeVisible();
+
+  const small = await open(owner, board.path, phone);
+  await small.button("Activity").click();
+  await expect(small.page.locator(".activity-events > li").first()).toBeInViewport({ ratio: 1 });
+});
