@@ -7,6 +7,9 @@ SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
        ARRAY(SELECT s.id FROM standing s JOIN members m ON m.user_id = s.user_id AND m.board_id = @board_id)::bigint[] AS admitted;
 
+-- name: RoomLeases :many
+SELECT l.canvas_id FROM leases l JOIN canvases c ON c.id = l.canvas_id WHERE c.board_id = @board_id AND l.expires_at > now();
+
 -- name: PresenceReport :exec
 SELECT report_presence(@room, @board_id, @user_ids::bigint[], @ttl::interval);
 

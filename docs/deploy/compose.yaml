@@ -14,6 +14,8 @@ services:
       # Outside the URL, it needs no escaping.
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?put a long random one in docs/deploy/.env}
       LANEWAY_PUBLIC_URL: ${LANEWAY_PUBLIC_URL:-http://127.0.0.1:8080}
+      # A proxy on the host reaches the published port from the network's gateway, not from 127.0.0.1.
+      LANEWAY_TRUSTED_PROXIES: ${LANEWAY_TRUSTED_PROXIES:-${NETWORK_PREFIX:-172.29.80}.1/32}
     ports:
       - 127.0.0.1:8080:8080
     volumes:
@@ -43,6 +45,13 @@ services:
     shm_size: 256mb
     stop_grace_period: 1m
     restart: unless-stopped
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${NETWORK_PREFIX:-172.29.80}.0/24
+          gateway: ${NETWORK_PREFIX:-172.29.80}.1
 
 volumes:
   backups:

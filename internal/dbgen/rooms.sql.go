@@ -101,3 +101,27 @@ func (q *Queries) RoomCheck(ctx context.Context, arg RoomCheckParams) (RoomCheck
 	)
 	return i, err
 }
+
+const roomLeases = `-- name: RoomLeases :many
+SELECT l.canvas_id FROM leases l JOIN canvases c ON c.id = l.canvas_id WHERE c.board_id = $1 AND l.expires_at > now()
+`
+
+func (q *Queries) RoomLeases(ctx context.Context, boardID int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, roomLeases, boardID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []int64{}
+	for rows.Next() {
+		var canvas_id int64
+		if err := rows.Scan(&canvas_id); err != nil {
+			return nil, err
+		}
+		items = append(items, canvas_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

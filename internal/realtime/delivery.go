@@ -20,7 +20,7 @@ const reloadAfterNewEpoch = time.Hour
 type delivery struct {
 	room        *room
 	change      change
-	leases      [][]byte // frames
+	leases      []int64 // canvases
 	inDoubt     bool
 	credentials map[*subscription]int64
 	deltas      bool // someone wants them
@@ -63,11 +63,8 @@ func (r *room) takeDelivery() *delivery {
 	defer r.mu.Unlock()
 
 	d := &delivery{
-		room: r, change: r.pending, inDoubt: r.inDoubt,
+		room: r, change: r.pending, leases: r.leases, inDoubt: r.inDoubt,
 		credentials: make(map[*subscription]int64, len(r.subscriptions)), encoded: map[frameKind][]byte{},
-	}
-	for _, canvasID := range r.leases {
-		d.leases = append(d.leases, frame{Type: "lease", BoardID: r.boardID, CanvasID: canvasID}.encode())
 	}
 	r.pending, r.leases, r.inDoubt = change{}, nil, false
 	for sub := range r.subscriptions {
@@ -82,6 +79,13 @@ func (d *delivery) read(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 
+	if d.inDoubt {
+		held, err := hub.DB.RoomLeases(ctx, d.room.boardID)
+		if err != nil {
+			return err
+		}
+		d.leases = union(d.leases, held)
+	}
 	if !d.deltas || d.change.rev == 0 || d.change.reload {
 		return d.readAccess(ctx, hub.DB.Queries)
 	}
@@ -127,8 +131,8 @@ func (d *delivery) tellEveryone(readErr error) {
 			d.admit(sub)
 		default:
 			d.bringUpToDate(sub)
-			for _, lease := range d.leases {
-				sub.socket.sendOnce(lease)
+			for _, canvasID := range d.leases {
+				sub.socket.sendOnce(frame{Type: "lease", BoardID: r.boardID, CanvasID: canvasID}.encode())
 			}
 		}
 	}

@@ -147,12 +147,9 @@ func TestKilledListenerLeavesNoScreenStale(t *testing.T) {
 	revoked, _ := removed.Watch(board.ID)
 	idle := signedOut.Socket()
 
-	// With the signals silenced, these changes are as if made while nobody listened.
-	app.SQL.Exec(fmt.Sprintf(`BEGIN; SET CONSTRAINTS ALL IMMEDIATE; CREATE TEMP TABLE kept AS SELECT channel FROM secrets;
-		UPDATE secrets SET channel = 'unheard';
-		UPDATE cards SET title = 'missed'; DELETE FROM members WHERE user_id = %d; DELETE FROM credentials WHERE user_id = %d;
-		UPDATE secrets SET channel = kept.channel FROM kept; COMMIT`, removed.ID, signedOut.ID))
-	app.SQL.Exec("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'laneway listener'")
+	unheard(app, fmt.Sprintf("UPDATE cards SET title = 'missed'; DELETE FROM members WHERE user_id = %d; DELETE FROM credentials WHERE user_id = %d",
+		removed.ID, signedOut.ID))
+	app.SQL.Exec(endListener)
 
 	testkit.Equal(t, "frame", watching.Next(), testkit.Frame{Type: "reload", BoardID: board.ID, Rev: owner.Card(card.ID).Rev})
 	testkit.Equal(t, "reason", revoked.Expect("unsubscribed").Reason, "revoked")
