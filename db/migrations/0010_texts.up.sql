@@ -1,8 +1,6 @@
 -- True for a version that was never current, such as the side of a clash that was not chosen.
 ALTER TABLE revisions ADD COLUMN set_aside boolean NOT NULL DEFAULT false;
 
--- Tables for merged texts.
-
 ALTER TABLE child_links ADD share_set_at timestamptz; -- when someone last set the share
 
 -- Listings take the reader, for a filter that says "me".

@@ -595,6 +595,7 @@ DECLARE
         WHEN 'manual' THEN 'm.position'
         WHEN 'due' THEN format('coalesce(c.due_date, %L)', CASE WHEN _descending THEN '-infinity' ELSE 'infinity' END)
         WHEN 'created' THEN 'c.created_at'
+        WHEN 'updated' THEN 'm.updated_at'
         WHEN 'title' THEN 'c.title_key'
     END;
     _id  text := CASE WHEN _key LIKE 'm.%' THEN 'm.card_id' ELSE 'c.id' END; -- from the key's table, and so in its index

@@ -35,7 +35,7 @@ func measureOpen(ctx context.Context, l *lab) ([]measure, error) {
 	}
 
 	var measures []measure
-	for _, sort := range []string{"manual", "due", "created", "title"} {
+	for _, sort := range []string{"manual", "due", "created", "title", "-due", "-created", "-updated"} {
 		opening := trial{name: sprintf("open %d cards, sort=%s", len(large.cards), sort), probe: open(owner, large, "sort="+sort, len(large.cards))}
 		if sort == "manual" {
 			opening.target = atMost(2)

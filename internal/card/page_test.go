@@ -33,8 +33,9 @@ func TestEverySortMatchesTheSharedFixture(t *testing.T) {
 	for _, want := range fixture.Cards {
 		app.SQL.Exec("UPDATE cards SET due_date = $2::text::date, created_at = $3 WHERE id = $1", want.ID, want.DueDate, want.CreatedAt)
 		app.SQL.Exec("UPDATE memberships SET position = $2 WHERE card_id = $1", want.ID, want.Position)
+		app.SQL.Exec("UPDATE memberships SET updated_at = $2 WHERE card_id = $1", want.ID, want.UpdatedAt)
 	}
-	testkit.Equal(t, "sorts", len(fixture.Orders), 7)
+	testkit.Equal(t, "sorts", len(fixture.Orders), 9)
 	for sort, want := range fixture.Orders {
 		testkit.Equal(t, sort+", in one page", testkit.IDsOf(owner.View(board.ID, "sort="+sort).Columns[0].Cards), want)
 		testkit.Equal(t, sort+", a card at a time", testkit.IDsOf(owner.Cards(board.Todo, "limit=1&sort="+sort)), want)
@@ -81,10 +82,38 @@ func TestBadCursorsAreRefused(t *testing.T) {
 	for _, cursor := range []string{"!", "AAAA", byTitle, forge("null"), forge("{}"), forge(`{"Before":1}`)} {
 		owner.Do(fmt.Sprintf("GET /columns/%d/cards?cursor=%s", board.Todo, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")
 	}
-	for _, sort := range []string{"manual", "due", "created", "-due", "-created"} {
+	for _, sort := range []string{"manual", "due", "created", "-due", "-created", "updated", "-updated"} {
 		for _, value := range []string{`null`, `"0', 0) OR true --"`, `"2020-01-01 00:00 Foo/Bar"`} {
 			cursor := forge(fmt.Sprintf(`{"Sort":%q,"Value":%s,"ID":1}`, sort, value))
 			owner.Do(fmt.Sprintf("GET /columns/%d/cards?sort=%s&cursor=%s", board.Todo, sort, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")
+		}
+	}
+}
+
+func TestEverySortReadsOnlyItsPage(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	app.SQL.Exec("SELECT create_card($1, $2, md5(n::text)) FROM generate_series(1, 1000) n", owner.ID, board.Todo)
+	app.SQL.Exec("UPDATE cards SET due_date = '2030-01-01'::date + (id % 90)::integer WHERE id % 3 = 0; ANALYZE")
+	app.SQL.Exec(`CREATE FUNCTION rows_read_by_page(_board bigint, _column bigint, _sort text, _key text, _id bigint) RETURNS bigint
+		LANGUAGE plpgsql AS $$
+		DECLARE
+			_count constant text := 'SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_user_tables';
+			_before bigint;
+			_after  bigint;
+		BEGIN
+			EXECUTE _count INTO _before;
+			ASSERT cardinality(page_card_ids(_board, _column, 0, '{}', _sort, _key, _id, 10)) = 10;
+			EXECUTE _count INTO _after;
+			RETURN _after - _before;
+		END $$`)
+
+	for _, sort := range []string{"manual", "due", "-due", "created", "-created", "updated", "-updated", "title", "-title"} {
+		cursor, err := base64.RawURLEncoding.DecodeString(*owner.View(board.ID, "limit=200&sort="+sort).Columns[0].NextCursor)
+		testkit.Check(t, err)
+		read := testkit.Value[int64](app.SQL, "SELECT rows_read_by_page($1, $2, $3, $4::jsonb ->> 'Value', ($4 ->> 'ID')::bigint)",
+			board.ID, board.Todo, sort, string(cursor))
+		if read > 50 {
+			t.Errorf("sort=%s read %d rows for a page of 10", sort, read)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 type Listing struct {
 	api.Filter
 
-	Sort string `query:"sort" enum:"manual,due,-due,created,-created,title,-title" default:"manual" doc:"Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way."`
+	Sort string `query:"sort" enum:"manual,due,-due,created,-created,updated,-updated,title,-title" default:"manual" doc:"Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way."`
 }
 
 // pageKey is where a page ended. Value is a literal of the SQL type that page_card_ids sorts by.
@@ -37,6 +37,8 @@ func pageKeyOf(row dbgen.CardSummary, sort string) pageKey {
 		}
 	case "created":
 		value = row.CreatedAt.Format(time.RFC3339Nano)
+	case "updated":
+		value = row.UpdatedAt.Format(time.RFC3339Nano)
 	case "title":
 		value = row.TitleKey
 	}
@@ -55,7 +57,7 @@ func (k pageKey) wellFormed() bool {
 		if *k.Value != noDueDate[k.Sort] {
 			_, err = time.Parse(time.DateOnly, *k.Value)
 		}
-	case "created":
+	case "created", "updated":
 		_, err = time.Parse(time.RFC3339, *k.Value)
 	}
 	return err == nil

@@ -1057,7 +1057,9 @@ const (
 	GetCardsByIDParamsSortMinusCreated GetCardsByIDParamsSort = "-created"
 	GetCardsByIDParamsSortMinusDue     GetCardsByIDParamsSort = "-due"
 	GetCardsByIDParamsSortMinusTitle   GetCardsByIDParamsSort = "-title"
+	GetCardsByIDParamsSortMinusUpdated GetCardsByIDParamsSort = "-updated"
 	GetCardsByIDParamsSortTitle        GetCardsByIDParamsSort = "title"
+	GetCardsByIDParamsSortUpdated      GetCardsByIDParamsSort = "updated"
 )
 
 // Valid indicates whether the value is a known member of the GetCardsByIDParamsSort enum.
@@ -1075,7 +1077,11 @@ func (e GetCardsByIDParamsSort) Valid() bool {
 		return true
 	case GetCardsByIDParamsSortMinusTitle:
 		return true
+	case GetCardsByIDParamsSortMinusUpdated:
+		return true
 	case GetCardsByIDParamsSortTitle:
+		return true
+	case GetCardsByIDParamsSortUpdated:
 		return true
 	default:
 		return false
@@ -1159,7 +1165,9 @@ const (
 	ViewBoardParamsSortMinusCreated ViewBoardParamsSort = "-created"
 	ViewBoardParamsSortMinusDue     ViewBoardParamsSort = "-due"
 	ViewBoardParamsSortMinusTitle   ViewBoardParamsSort = "-title"
+	ViewBoardParamsSortMinusUpdated ViewBoardParamsSort = "-updated"
 	ViewBoardParamsSortTitle        ViewBoardParamsSort = "title"
+	ViewBoardParamsSortUpdated      ViewBoardParamsSort = "updated"
 )
 
 // Valid indicates whether the value is a known member of the ViewBoardParamsSort enum.
@@ -1177,7 +1185,11 @@ func (e ViewBoardParamsSort) Valid() bool {
 		return true
 	case ViewBoardParamsSortMinusTitle:
 		return true
+	case ViewBoardParamsSortMinusUpdated:
+		return true
 	case ViewBoardParamsSortTitle:
+		return true
+	case ViewBoardParamsSortUpdated:
 		return true
 	default:
 		return false
@@ -1237,7 +1249,9 @@ const (
 	ListColumnCardsParamsSortMinusCreated ListColumnCardsParamsSort = "-created"
 	ListColumnCardsParamsSortMinusDue     ListColumnCardsParamsSort = "-due"
 	ListColumnCardsParamsSortMinusTitle   ListColumnCardsParamsSort = "-title"
+	ListColumnCardsParamsSortMinusUpdated ListColumnCardsParamsSort = "-updated"
 	ListColumnCardsParamsSortTitle        ListColumnCardsParamsSort = "title"
+	ListColumnCardsParamsSortUpdated      ListColumnCardsParamsSort = "updated"
 )
 
 // Valid indicates whether the value is a known member of the ListColumnCardsParamsSort enum.
@@ -1255,7 +1269,11 @@ func (e ListColumnCardsParamsSort) Valid() bool {
 		return true
 	case ListColumnCardsParamsSortMinusTitle:
 		return true
+	case ListColumnCardsParamsSortMinusUpdated:
+		return true
 	case ListColumnCardsParamsSortTitle:
+		return true
+	case ListColumnCardsParamsSortUpdated:
 		return true
 	default:
 		return false

@@ -9134,7 +9134,7 @@ export interface operations {
                 /** @description One swimlane */
                 lane?: string;
                 /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
-                sort?: "manual" | "due" | "-due" | "created" | "-created" | "title" | "-title";
+                sort?: "manual" | "due" | "-due" | "created" | "-created" | "updated" | "-updated" | "title" | "-title";
                 /** @description Leave out to get only the counts */
                 ids?: number[];
                 /** @description Also count by swimlane */
@@ -12280,7 +12280,7 @@ export interface operations {
                 /** @description One swimlane */
                 lane?: string;
                 /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
-                sort?: "manual" | "due" | "-due" | "created" | "-created" | "title" | "-title";
+                sort?: "manual" | "due" | "-due" | "created" | "-created" | "updated" | "-updated" | "title" | "-title";
             };
             header?: never;
             path: {
@@ -19015,7 +19015,7 @@ export interface operations {
                 /** @description One swimlane */
                 lane?: string;
                 /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
-                sort?: "manual" | "due" | "-due" | "created" | "-created" | "title" | "-title";
+                sort?: "manual" | "due" | "-due" | "created" | "-created" | "updated" | "-updated" | "title" | "-title";
             };
             header?: never;
             path: {

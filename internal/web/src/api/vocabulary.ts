@@ -14,6 +14,8 @@ export const sortNames: Record<Sort, string> = {
   manual: "By hand",
   due: "Due date",
   "-due": "Due date, latest first",
+  "-updated": "Recently changed",
+  updated: "Longest unchanged",
   "-created": "Newest first",
   created: "Oldest first",
   title: "Title",

@@ -16,6 +16,7 @@ export function cardOf(id: number, fields: Partial<Card> = {}): Card {
     title_key: title,
     due_date: null,
     created_at: "2026-01-01T00:00:00Z",
+    updated_at: "2026-01-01T00:00:00Z",
     ...fields,
   } as Card;
 }

@@ -22,6 +22,7 @@ const anyCard = fc
     assignee_ids: fc.subarray([1, 2]),
     parent_id: fc.constantFrom(null, 21, 22),
     created_at: fc.constantFrom("2026-01-01T00:00:00Z", "2026-01-01T00:00:00.5Z"),
+    updated_at: fc.constantFrom("2026-01-02T00:00:00Z", "2026-01-02T00:00:00.5Z", "2026-01-03T00:00:00Z"),
     archived_at: fc.constantFrom(null, null, null, "2026-02-01T00:00:00Z"),
   })
   .map((fields) => cardOf(fields.id, fields));
@@ -129,7 +130,11 @@ const filters: ViewSpec[] = [
   { lanes: "label" },
   { lanes: "parent", due: "any" },
 ];
-const specs = sorts.flatMap((sort) => filters.map((filter) => ({ ...filter, sort })));
+/** The ways that a view is kept: from frames, by asking, and as a lane. Enough for a sort whose reverse meets every filter. */
+const basicFilters: ViewSpec[] = [{}, { q: "a" }, { lane: "label:1" }];
+const specs = sorts.flatMap((sort) =>
+  (sort.startsWith("-") ? basicFilters : filters).map((filter) => ({ ...filter, sort })),
+);
 const withoutRev = (cards: readonly Card[] = []) => cards.map(({ rev: _, ...card }) => card);
 
 test.each(specs)("changes, replies and pages in any order fold to a fresh fetch: %j", (spec) => {

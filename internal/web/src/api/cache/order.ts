@@ -5,6 +5,7 @@ export type Order = (a: Card, b: Card) => number;
 const byId: Order = (a, b) => a.id - b.id;
 const byDueDate: Order = (a, b) => compareCodePoints(a.due_date ?? "", b.due_date ?? "") || byId(a, b);
 const byCreation: Order = (a, b) => Date.parse(a.created_at) - Date.parse(b.created_at) || byId(a, b);
+const byChange: Order = (a, b) => Date.parse(a.updated_at) - Date.parse(b.updated_at) || byId(a, b);
 const byTitle: Order = (a, b) => compareCodePoints(a.title_key, b.title_key) || byId(a, b);
 const undatedLast: Order = (a, b) => Number(a.due_date === null) - Number(b.due_date === null);
 
@@ -15,6 +16,8 @@ export const orders: Record<Sort, Order> = {
   "-due": (a, b) => undatedLast(a, b) || byDueDate(b, a),
   created: byCreation,
   "-created": (a, b) => byCreation(b, a),
+  updated: byChange,
+  "-updated": (a, b) => byChange(b, a),
   title: byTitle,
   "-title": (a, b) => byTitle(b, a),
 };

@@ -48,11 +48,15 @@ export function withMoves(view: View, moves: readonly Move[]): ShownView {
   return { spec: view.spec, board: view.board, lists, counts: { ...view.counts, byColumn }, totals };
 }
 
+/** The server will count a move to another column as the card's latest change. */
+const afterEveryChange = "9999-12-31T00:00:00Z";
+
 function placeOf({ spec }: View, cards: readonly Card[], card: Card, move: Move): number {
   const { before_id, after_id } = move.anchor;
   const byHand = (spec.sort ?? "manual") === "manual" && changesPlace(move);
+  const sorted = move.columnId === move.card.column_id ? card : { ...card, updated_at: afterEveryChange };
   const index = cards.findIndex((other) =>
-    byHand ? other.id === (before_id ?? after_id) : orderOf(spec)(card, other) < 0,
+    byHand ? other.id === (before_id ?? after_id) : orderOf(spec)(sorted, other) < 0,
   );
   if (index < 0) return cards.length;
   return byHand && before_id === undefined ? index + 1 : index;
