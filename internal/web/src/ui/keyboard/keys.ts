@@ -1,9 +1,14 @@
 import type { KeyboardEvent } from "react";
 
-/** Whether this key was pressed for its own sake, and not to confirm or cancel a word in an input method. */
-export function pressed(event: KeyboardEvent, key: "Enter" | "Escape"): boolean {
+/** Whether a key belongs to an input method, where it chooses, confirms or cancels a word. */
+export function isComposing(event: globalThis.KeyboardEvent): boolean {
   // Safari ends the composition before it reports the key, and marks it only with this code.
-  return event.key === key && !event.nativeEvent.isComposing && event.keyCode !== 229;
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** Whether this key was pressed for its own sake. */
+export function pressed(event: KeyboardEvent, key: "Enter" | "Escape"): boolean {
+  return event.key === key && !isComposing(event.nativeEvent);
 }
 
 /** A ref that focuses a text field as it appears, with the caret after its text. */

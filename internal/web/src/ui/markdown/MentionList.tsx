@@ -1,6 +1,7 @@
 import { type Editor, useEditorState } from "@tiptap/react";
 import { useEffect, useEffectEvent, useId, useState } from "react";
-import type { Mentionable } from "@/ui/rich-text/RichTextEditor";
+import { isComposing } from "@/ui/keyboard/keys";
+import type { People } from "./mention-marks";
 
 const mostOffered = 6;
 
@@ -15,7 +16,7 @@ function mentionAtCaret({ state, isFocused }: Editor) {
 }
 
 /** Completes an @mention. The focus stays in the text, and the arrow keys choose. */
-export function MentionList({ editor, people }: { editor: Editor; people: readonly Mentionable[] }) {
+export function MentionList({ editor, people }: { editor: Editor; people: People }) {
   const mention = useEditorState({ editor, selector: ({ editor }) => mentionAtCaret(editor) });
   const [dismissedAt, setDismissedAt] = useState<number>();
   if (!mention && dismissedAt !== undefined) setDismissedAt(undefined);
@@ -39,8 +40,8 @@ export function MentionList({ editor, people }: { editor: Editor; people: readon
 interface ChoicesProps {
   editor: Editor;
   at: number;
-  people: Mentionable[];
-  onChoose(person: Mentionable): void;
+  people: People;
+  onChoose(person: People[number]): void;
   onDismiss(): void;
 }
 
@@ -51,7 +52,7 @@ function Choices({ editor, at, people, onChoose, onDismiss }: ChoicesProps) {
 
   const steer = useEffectEvent((event: KeyboardEvent) => {
     const person = people[current];
-    if (event.isComposing || !person) return;
+    if (isComposing(event) || !person) return;
     if (event.key === "ArrowDown") setCurrent((current + 1) % people.length);
     else if (event.key === "ArrowUp") setCurrent((current + people.length - 1) % people.length);
     else if (event.key === "Enter" || event.key === "Tab") onChoose(person);

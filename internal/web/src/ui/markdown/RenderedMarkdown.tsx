@@ -1,8 +1,9 @@
 import { createContext, memo, type ReactNode, use } from "react";
 import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { Ticking } from "./Markdown";
+import { lineHandlers } from "./line-breaks";
 import { markMentions, type People } from "./mention-marks";
+import { Ticking } from "./ticking";
 
 type Element = NonNullable<ExtraProps["node"]>;
 
@@ -15,8 +16,15 @@ const components: Components = {
   img: ({ src, alt }) => <OutsideLink href={src}>{alt || "Image"}</OutsideLink>,
   li: ({ node, ...props }) => (
     <Item value={node}>
-      <li {...props} />
+      {/* A copy of the page has the box's first state only, so the item carries the present one. */}
+      <li {...props} data-checked={node && ownBox(node)?.properties.checked} />
     </Item>
+  ),
+  table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table
+    <div className="tableWrapper" tabIndex={0}>
+      <table>{children}</table>
+    </div>
   ),
   input: ({ checked = false }) => <TaskBox checked={checked} />,
 };
@@ -28,6 +36,7 @@ export default memo(function RenderedMarkdown({ children, mentions }: { children
       <ReactMarkdown
         remarkPlugins={[remarkGfm]}
         rehypePlugins={mentions && [[markMentions, mentions]]}
+        remarkRehypeOptions={{ handlers: lineHandlers }}
         components={components}
       >
         {children}
@@ -49,6 +58,13 @@ function TaskBox({ checked }: { checked: boolean }) {
       onChange={() => onTick?.(source.indexOf("[", item?.position?.start.offset) + 1, !checked)}
     />
   );
+}
+
+/** A task's box, which is first in the item or in its paragraph. */
+function ownBox(node: Element): Element | undefined {
+  const first = node.children.find((child) => child.type === "element");
+  if (first?.tagName === "p") return ownBox(first);
+  return first?.tagName === "input" ? first : undefined;
 }
 
 /** An item's words, without those of the lists beneath it. */

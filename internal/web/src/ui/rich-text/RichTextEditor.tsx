@@ -2,14 +2,10 @@ import { type KeyboardEvent, Suspense } from "react";
 import { pressed } from "@/ui/keyboard/keys";
 import { onDemand } from "@/ui/layout/on-demand";
 import { Skeleton } from "@/ui/layout/states";
+import type { People } from "@/ui/markdown/mention-marks";
 import { SourceField } from "@/ui/text/SourceField";
 import "@/ui/markdown/markdown.css";
 import "./rich-text.css";
-
-export interface Mentionable {
-  handle: string;
-  name: string;
-}
 
 export interface RichTextProps {
   label: string;
@@ -22,7 +18,7 @@ export interface RichTextProps {
   onSubmit?(): void;
   autoFocus?: boolean;
   /** Offered after an @, and stored as plain @handle. */
-  mentions?: readonly Mentionable[];
+  mentions?: People;
 }
 
 const Field = onDemand(async () => (await import("./RichTextField")).default, SourceField);

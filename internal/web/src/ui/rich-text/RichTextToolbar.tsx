@@ -22,11 +22,13 @@ import { Form } from "@/ui/controls/Form";
 import { useAutoFocus } from "@/ui/controls/use-auto-focus";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
+import { withScheme } from "./addresses";
 import { isTask, setTasks } from "./list-item";
 
 type Command = (chain: ChainedCommands, editor: Editor) => ChainedCommands;
 
 const inTask = (editor: Editor) => isTask(editor.getAttributes("listItem"));
+const linkMark = (editor: Editor) => (editor.isActive("address") ? "address" : "link");
 const inside = (name: string) => (editor: Editor) => editor.isActive(name);
 
 const formats: { label: string; icon: LucideIcon; isOn(editor: Editor): boolean; toggle: Command }[] = [
@@ -77,7 +79,7 @@ export function RichTextToolbar({ editor }: { editor: Editor }) {
     editor,
     selector: ({ editor }) => ({
       formats: formats.map(({ isOn }) => isOn(editor)),
-      link: editor.isActive("link"),
+      link: editor.isActive(linkMark(editor)),
       table: editor.isActive("table"),
     }),
   });
@@ -137,11 +139,11 @@ function LinkDialog({ editor, onClose }: { editor: Editor; onClose(): void }) {
   const address = useAutoFocus();
 
   async function apply(typed: string) {
-    const href = /^([a-z][a-z\d+.-]*:|[/#]|$)/i.test(typed) ? typed : `https://${typed}`;
+    const href = withScheme(typed);
     if (href && !editor.can().setLink({ href })) throw new Error("That kind of address cannot be linked to.");
-    const chain = editor.chain().focus().extendMarkRange("link");
+    const chain = editor.chain().focus().extendMarkRange(linkMark(editor));
     if (!href) chain.unsetLink();
-    else if (editor.isActive("link") || !editor.state.selection.empty) chain.setLink({ href });
+    else if (editor.isActive(linkMark(editor)) || !editor.state.selection.empty) chain.setLink({ href });
     else chain.insertContent({ type: "text", text: typed, marks: [{ type: "link", attrs: { href } }] });
     chain.run();
     onClose();
@@ -156,7 +158,7 @@ function LinkDialog({ editor, onClose }: { editor: Editor; onClose(): void }) {
             label="Address"
             name="address"
             hint="Leave it empty to remove the link."
-            defaultValue={editor.getAttributes("link").href}
+            defaultValue={editor.getAttributes(linkMark(editor)).href}
             ref={address}
           />
         </Form>

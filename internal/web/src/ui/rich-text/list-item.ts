@@ -1,13 +1,16 @@
 import { type CommandProps, InputRule, wrappingInputRule } from "@tiptap/core";
 import { ListItem } from "@tiptap/extension-list";
 import type { Node } from "@tiptap/pm/model";
+import { inParagraphs } from "./block-shortcuts";
+
+export const checkedIn = ({ dataset }: HTMLElement) => (dataset.checked ? dataset.checked === "true" : null);
 
 /** As in Markdown, a task is any list item with a box, so one list can hold both kinds. */
 export const TaskableItem = ListItem.extend({
   addAttributes: () => ({
     checked: {
       default: null,
-      parseHTML: ({ dataset }) => (dataset.checked ? dataset.checked === "true" : null),
+      parseHTML: checkedIn,
       renderHTML: ({ checked }) => (checked === null ? {} : { "data-checked": checked }),
     },
   }),
@@ -33,7 +36,7 @@ export const TaskableItem = ListItem.extend({
           .setNodeAttribute($from.before(-1), "checked", getAttributes(match).checked);
       },
     });
-    return [inItem, wrappingInputRule({ find: box, type: this.type, getAttributes })];
+    return [inItem, wrappingInputRule({ find: box, type: this.type, getAttributes })].map(inParagraphs);
   },
 
   addNodeView:
@@ -61,6 +64,8 @@ export const TaskableItem = ListItem.extend({
       return { dom, contentDOM, update, ignoreMutation: ({ target }) => target === box };
     },
 });
+
+export const isList = (node?: Node) => node?.type.name === "bulletList" || node?.type.name === "orderedList";
 
 export const isTask = (item: Record<string, unknown>) => typeof item.checked === "boolean";
 

@@ -1,5 +1,7 @@
 import type { Attrs, Mark, Node, Schema } from "@tiptap/pm/model";
 import type { List, ListItem, Nodes, PhrasingContent, RootContent, Table } from "mdast";
+import { isBreakTag } from "@/ui/markdown/line-breaks";
+import { isBareAddress } from "./addresses";
 import { endOf, parse, startOf } from "./syntax";
 
 /** Where a block was read from. While the block still equals `node`, `source` is its Markdown. */
@@ -26,6 +28,8 @@ export interface Reading {
 export const itemOpening = /^( *(\d*)([-*+.)])(?: {1,4}(?! )|[ \t])?)(\[[ xX]\]\s+)?/;
 
 const markNames = { strong: "bold", emphasis: "italic", delete: "strike" };
+
+const textIn = (span?: PhrasingContent) => (span?.type === "text" ? span.value : "");
 
 /** Never reused, so a block from an earlier reading cannot claim another's source. */
 let lastOrigin = 0;
@@ -94,9 +98,7 @@ class Reader {
       case "blockquote":
         return schema.node("blockquote", null, this.blocks(block.children, `${indent}> `));
       case "list":
-        if (block.children.every(({ children: [first] }) => !first || first.type === "paragraph"))
-          return this.list(block, indent);
-        break;
+        return this.list(block, indent);
       case "table":
         if (block.children.every((row) => row.children.length <= (block.align?.length ?? 0)))
           return this.table(block, indent);
@@ -114,6 +116,8 @@ class Reader {
     const [opening = "", marker = ""] = itemOpening.exec(source) ?? [];
     const from = item.checked === null ? 0 : startOf(item) + opening.trimStart().length;
     const content = this.blocks(item.children, indent + " ".repeat(marker.length), from);
+    // In the editor an item begins with a paragraph. An empty one is not written.
+    if (content[0]?.type.name !== "paragraph") content.unshift(this.schema.node("paragraph"));
     return this.schema.node("listItem", { checked: item.checked }, content);
   }
 
@@ -132,11 +136,11 @@ class Reader {
   private inline(spans: PhrasingContent[], marks: readonly Mark[] = []): Node[] {
     const marked = (name: string, attrs?: Attrs) => this.schema.mark(name, attrs).addToSet(marks);
     const lineBreak = (hard: true | null) => this.schema.node("hardBreak", { hard }, undefined, marks);
-    return spans.flatMap((span) => {
+    return spans.flatMap((span, index) => {
       switch (span.type) {
         case "text":
-          return span.value.split(/\r\n?|\n/).flatMap((line, index) => {
-            return index === 0 ? this.plain(line, marks) : [lineBreak(null), ...this.plain(line, marks)];
+          return span.value.split(/\r\n?|\n/).flatMap((line, row) => {
+            return row === 0 ? this.plain(line, marks) : [lineBreak(null), ...this.plain(line, marks)];
           });
         case "break":
           return lineBreak(true);
@@ -146,9 +150,15 @@ class Reader {
         case "emphasis":
         case "delete":
           return this.inline(span.children, marked(markNames[span.type]));
-        case "link":
-          if (span.children.length > 0)
-            return this.inline(span.children, marked("link", { href: span.url, title: span.title }));
+        case "html":
+          if (isBreakTag(span.value)) return lineBreak(true);
+          break;
+        case "link": {
+          if (span.children.length === 0) break;
+          const [label = "", before, after] = [span.children[0], spans[index - 1], spans[index + 1]].map(textIn);
+          const isBare = !span.title && span.children.length === 1 && isBareAddress(label, span.url, before, after);
+          return this.inline(span.children, marked(isBare ? "address" : "link", { href: span.url, title: span.title }));
+        }
       }
       const source = this.text.slice(startOf(span), endOf(span));
       return this.plain(source.replace(/\r?\n[ \t>]*/g, " "), marked("source"));

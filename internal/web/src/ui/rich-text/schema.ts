@@ -2,6 +2,7 @@ import { Extension, getSchema, Mark, Node } from "@tiptap/core";
 import { Code } from "@tiptap/extension-code";
 import { Table, TableCell, TableHeader, TableRow } from "@tiptap/extension-table";
 import { StarterKit } from "@tiptap/starter-kit";
+import { Address } from "./addresses";
 import { TaskableItem } from "./list-item";
 
 /** Markdown that the editor has no form for. It is shown and written as it was typed. */
@@ -12,7 +13,7 @@ const SourceBlock = Node.create({
   marks: "",
   code: true,
   defining: true,
-  parseHTML: () => [{ tag: "pre[data-source]", preserveWhitespace: "full", priority: 60 }],
+  parseHTML: () => [{ tag: 'pre[data-source=""]', preserveWhitespace: "full", priority: 60 }],
   renderHTML: () => ["pre", { "data-source": "", spellcheck: "false" }, 0],
 });
 
@@ -20,7 +21,7 @@ const SourceSpan = Mark.create({
   name: "source",
   code: true,
   inclusive: false,
-  parseHTML: () => [{ tag: "span[data-source]" }],
+  parseHTML: () => [{ tag: 'span[data-source=""]' }],
   renderHTML: () => ["span", { "data-source": "", spellcheck: "false" }, 0],
 });
 
@@ -38,22 +39,23 @@ const Provenance = Extension.create({
   ],
 });
 
-/** Only what Markdown can store: no underline, and one line to a table cell. */
+/** Only what Markdown can store: no underline, and one paragraph to a table cell. */
 export const extensions = [
   StarterKit.configure({
     underline: false,
     code: false,
     listItem: false,
-    link: { openOnClick: false, shouldAutoLink: (url) => /^https?:\/\//.test(url) },
+    link: { openOnClick: false, autolink: false, linkOnPaste: false },
   }),
   Code.extend({ excludes: "source" }),
   TaskableItem,
-  Table.configure({ View: null }),
+  Table.configure({ View: null, renderWrapper: true }),
   TableRow,
   TableHeader.extend({ content: "paragraph" }),
   TableCell.extend({ content: "paragraph" }),
   SourceBlock,
   SourceSpan,
+  Address,
   Provenance,
 ];
 

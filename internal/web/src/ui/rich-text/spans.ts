@@ -1,5 +1,8 @@
 import type { Mark, Node } from "@tiptap/pm/model";
+import { Transform } from "@tiptap/pm/transform";
 import type { PhrasingContent } from "mdast";
+import { markAddresses } from "./addresses";
+import { hasMark } from "./masked-text";
 
 interface Run {
   node: Node;
@@ -8,40 +11,56 @@ interface Run {
 
 const wrappers = { bold: "strong", italic: "emphasis", strike: "delete" } as const;
 const isBreak = (node?: Node) => node?.type.name === "hardBreak";
-const isBlank = (node: Node) => isBreak(node) || node.text?.trim() === "";
-const has = (node: Node, name: string) => node.marks.some((mark) => mark.type.name === name);
+const isSpace = (node?: Node) => node?.text?.trim() === "";
+const isBlank = (node: Node) => isBreak(node) || isSpace(node);
 
-/** A paragraph, heading or cell's text as Markdown's tree. With `oneLine`, its breaks become spaces. */
+/**
+ * A paragraph, heading or cell's text as Markdown's tree, without its empty first and last lines or the spaces that end
+ * a line. With `oneLine`, its breaks are written as tags.
+ */
 export function spansOf(block: Node, { oneLine = false } = {}): PhrasingContent[] {
   const { schema } = block.type;
-  const nodes = block.children.flatMap((node) => {
-    if (!node.text) return oneLine ? schema.text(" ", node.marks) : node;
-    if (has(node, "code") || has(node, "source")) return node;
+  const nodes = markAddresses(new Transform(block), block, 0).doc.children.flatMap((node) => {
+    if (!node.text || hasMark(node, "code") || hasMark(node, "source")) return node;
     // Spaces stand apart, because Markdown's emphasis cannot begin or end on one.
     const parts = node.text.split(/^(\s+)|(?<=\S)(\s+)$/).filter(Boolean);
     return parts.map((part) => schema.text(part, node.marks));
   });
-  const runs = nodes.map((node) => ({
-    node,
-    marks: node.marks.filter(({ type }) => type.name === "link" || type.name in wrappers),
-  }));
-  return nest(
-    runs.slice(
-      nodes.findIndex((node) => !isBlank(node)),
-      nodes.findLastIndex((node) => !isBlank(node)) + 1,
-    ),
+  const kept = nodes.filter((node, index) => !isSpace(node) || !endsLine(nodes, index));
+  const shown = kept.slice(
+    kept.findIndex((node) => !isBreak(node)),
+    kept.findLastIndex((node) => !isBreak(node)) + 1,
   );
+
+  const asHtml = (html: string) => ({ node: schema.text(html, [schema.mark("source")]), marks: [] });
+  const runs = shown.map((node, index) => {
+    if (oneLine && isBreak(node)) return asHtml("<br>");
+    // A cell's first space would be taken for padding.
+    if (oneLine && index === 0 && isSpace(node))
+      return asHtml(node.textContent.replace(/^./s, (space) => `&#${space.charCodeAt(0)};`));
+    return {
+      node,
+      marks: node.marks.filter(({ type }) => ["link", "address"].includes(type.name) || type.name in wrappers),
+    };
+  });
+  return nest(runs);
+}
+
+function endsLine(nodes: Node[], index: number): boolean {
+  let next = index + 1;
+  while (isSpace(nodes[next])) next++;
+  return !nodes[next]?.isText;
 }
 
 /** Turns flat runs into a tree, with the mark that reaches furthest on the outside. */
-function nest(runs: Run[], inLink = false): PhrasingContent[] {
+function nest(runs: Run[]): PhrasingContent[] {
   const spans: PhrasingContent[] = [];
   for (let at = 0, run = runs[0]; run; run = runs[at]) {
     const reaches = isBlank(run.node) ? [] : run.marks.map((mark) => ({ mark, end: reachOf(mark, runs, at) }));
     const [outer] = reaches.sort((a, b) => b.end - a.end);
     if (!outer) {
-      const besideBreak = [runs[at - 1], runs[at + 1]].some((other) => other && isBlank(other.node));
-      for (const leaf of leaves(run.node, { inLink, besideBreak })) append(spans, leaf);
+      const besideBreak = [runs[at - 1], runs[at + 1]].some((other) => isBreak(other?.node));
+      append(spans, leafOf(run.node, besideBreak));
       at++;
       continue;
     }
@@ -50,8 +69,8 @@ function nest(runs: Run[], inLink = false): PhrasingContent[] {
     const wrapper = wrappers[mark.type.name as keyof typeof wrappers];
     spans.push(
       wrapper
-        ? { type: wrapper, children: nest(inner, inLink) }
-        : { type: "link", url: mark.attrs.href, title: mark.attrs.title, children: nest(inner, true) },
+        ? { type: wrapper, children: nest(inner) }
+        : { type: "link", url: mark.attrs.href, title: mark.attrs.title, children: nest(inner) },
     );
     at = end;
   }
@@ -66,23 +85,17 @@ function reachOf(mark: Mark, runs: Run[], from: number): number {
   return end;
 }
 
-function leaves(node: Node, { inLink, besideBreak }: { inLink: boolean; besideBreak: boolean }): PhrasingContent[] {
+function leafOf(node: Node, besideBreak: boolean): PhrasingContent {
   const value = node.text;
   // Two plain line ends in a row would end the paragraph.
-  if (value === undefined) return [node.attrs.hard || besideBreak ? { type: "break" } : { type: "text", value: "\n" }];
-  if (has(node, "source")) return [{ type: "html", value }];
-  if (has(node, "code")) return [{ type: "inlineCode", value }];
-  if (inLink) return [{ type: "text", value }];
-  // An address is a link once it is drawn, and as plain text it would be stored full of backslashes.
-  return value.split(/\b(https?:\/\/[^\s<>]*[\w/=#])/).map((part, index) => {
-    const text = { type: "text", value: part } as const;
-    return index % 2 === 0 ? text : { type: "link", url: part, children: [text] };
-  });
+  if (value === undefined) return node.attrs.hard || besideBreak ? { type: "break" } : { type: "text", value: "\n" };
+  if (hasMark(node, "source")) return { type: "html", value };
+  return { type: hasMark(node, "code") ? "inlineCode" : "text", value };
 }
 
-/** Joins neighbouring texts, since what needs an escape depends on what follows. */
+/** Joins neighbouring texts, whose escapes depend on what follows, and codes, whose backticks would run together. */
 function append(spans: PhrasingContent[], span: PhrasingContent) {
   const last = spans.at(-1);
-  if (last?.type === "text" && span.type === "text") last.value += span.value;
-  else if (span.type !== "text" || span.value !== "") spans.push(span);
+  if ((last?.type === "text" || last?.type === "inlineCode") && span.type === last.type) last.value += span.value;
+  else spans.push(span);
 }

@@ -9,15 +9,10 @@ export function parse(text: string): Root {
   return fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
 }
 
-/** An underscore inside a word means nothing, and escaping it would break an @first_last mention. */
-const needlessEscape = /(?<=[\p{L}\p{N}])\\_(?=[\p{L}\p{N}])/gu;
+const extensions = [gfmToMarkdown({ tablePipeAlign: false })];
 
-const spelling: Options = {
-  extensions: [gfmToMarkdown({ tablePipeAlign: false })],
-  handlers: { text: (node, _, state, info) => state.safe(node.value, info).replace(needlessEscape, "_") },
-};
-
-export const print = (node: Nodes) => toMarkdown(node, spelling).replace(/\n$/, "");
+export const print = (node: Nodes, options?: Options) =>
+  toMarkdown(node, { extensions, ...options }).replace(/\n$/, "");
 
 export const startOf = (node: Nodes) => node.position?.start.offset ?? 0;
 export const endOf = (node: Nodes) => node.position?.end.offset ?? 0;

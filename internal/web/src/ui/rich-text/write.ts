@@ -1,5 +1,6 @@
 import type { Node } from "@tiptap/pm/model";
 import type { AlignType, TableRow } from "mdast";
+import { isList } from "./list-item";
 import { itemOpening, type Origin, type Reading } from "./read";
 import { spansOf } from "./spans";
 import { parse, print } from "./syntax";
@@ -13,7 +14,8 @@ export function write(doc: Node, { text, origins, doc: opened }: Reading): strin
   return body && text.slice(0, first.start) + body + text.slice(last.end);
 }
 
-const isList = (node?: Node) => node?.type.name === "bulletList" || node?.type.name === "orderedList";
+const symbolOf = (list: string) => itemOpening.exec(list)?.[3] ?? "";
+const otherSymbols: Record<string, string> = { "-": "*", "*": "-", "+": "-", ".": ")", ")": "." };
 const blankLine = /\n[ \t>\r]*\n/;
 
 /** What a text says, whatever its spelling and however far apart its items stand. */
@@ -29,16 +31,23 @@ class Writer {
 
   blocks(parent: Node, indent: string, opening: string): string {
     const blocks = parent.children.filter((node) => this.untouched(node, indent) !== undefined || !isEmpty(node));
+    let previous = "";
     const parts = blocks.map((node, index) => {
       const before = blocks[index - 1];
-      const text = this.placed(node, indent, before, blocks[index + 1]);
+      let text = this.placed(node, indent, before, blocks[index + 1]);
+      // Two lists stay apart only if their items are marked differently.
+      if (isList(node) && before?.type === node.type && symbolOf(text) === symbolOf(previous))
+        text = afresh.list(node, indent, otherSymbols[symbolOf(text)]);
+      previous = text;
       return before ? this.gap(before, node, indent, parent) + text : text;
     });
-    // A box needs text after it, and any other block a line of its own.
     const opensItem = parent.type.name === "listItem" && blocks[0]?.type.name !== "paragraph";
     if (!opensItem) return opening + parts.join("");
-    const marker = opening.replace(/\[.\] $/, "").trimEnd();
-    return parts.length === 0 ? marker : `${marker}\n${indent}${parts.join("")}`;
+    // A box needs text after it, if only a space, and any other block needs a line of its own.
+    const isTask = opening.endsWith("] ");
+    const marker = isTask ? `${opening}&#32;` : opening.trimEnd();
+    const gap = isTask && !canInterrupt(blocks[0]) ? blank(indent) : `\n${indent}`;
+    return parts.length === 0 ? marker : marker + gap + parts.join("");
   }
 
   /** A block's source, unless it would mean something else among new neighbours. */
@@ -75,15 +84,15 @@ class Writer {
     }
   }
 
-  private list(list: Node, indent: string): string {
+  private list(list: Node, indent: string, newSymbol?: string): string {
     const ordered = list.type.name === "orderedList";
-    const items = list.children.filter((item) => this.untouched(item, indent) !== undefined || !isEmpty(item));
+    const items = list.children;
     const openings = items.map((item) => {
       const [, marker, number, symbol] = itemOpening.exec(this.originAt(item, indent)?.source ?? "") ?? [];
       return marker && Boolean(number) === ordered ? { marker, number: Number(number), symbol } : undefined;
     });
     const model = openings.find(Boolean);
-    const symbol = model?.symbol ?? (ordered ? "." : "-");
+    const symbol = model?.symbol ?? newSymbol ?? (ordered ? "." : "-");
     const margin = /^ */.exec(model?.marker ?? "")?.[0];
     const second = this.originAt(list.maybeChild(1) ?? list, indent);
     const usualGap = blankLine.test(second?.node.type.name === "listItem" ? second.gap : "")
@@ -151,12 +160,13 @@ const afresh = new Writer(new Map());
 const blank = (indent: string) => `\n${indent.trimEnd()}\n${indent}`;
 
 function isEmpty(node: Node): boolean {
-  if (node.isLeaf || node.type.name === "table" || node.type.name === "codeBlock") return false;
+  if (node.isLeaf || isList(node) || node.type.name === "table" || node.type.name === "codeBlock") return false;
   return node.isTextblock ? node.textContent.trim() === "" : node.children.every(isEmpty);
 }
 
 /** Whether a list may start on the line after a paragraph. */
-const canInterrupt = (node: Node) => isList(node) && (node.attrs.start ?? 1) === 1 && !isEmpty(node.child(0).child(0));
+const canInterrupt = (node?: Node) =>
+  node && isList(node) && (node.attrs.start ?? 1) === 1 && !isEmpty(node.child(0).child(0));
 
 function isOpenFence(node: Node, text: string): boolean {
   const fence = node.type.name === "codeBlock" && /^ {0,3}(`{3,}|~{3,})/.exec(text)?.[1];
@@ -182,14 +192,14 @@ const alignmentOf = (row: Node): AlignType[] => row.children.map((cell) => cell.
 
 /** A row, and the rule that would follow it as a header. */
 function printRow(row: Node): string[] {
-  const cells: TableRow["children"] = row.children.flatMap((cell) =>
-    // Markdown has no merged cells, which a pasted table may.
-    Array.from({ length: cell.attrs.colspan }, (_, index) => ({
-      type: "tableCell" as const,
-      children: index === 0 ? spansOf(cell.child(0), { oneLine: true }) : [],
-    })),
-  );
-  return print({ type: "table", align: alignmentOf(row), children: [{ type: "tableRow", children: cells }] }).split(
-    "\n",
-  );
+  const cells: TableRow["children"] = row.children.map((cell) => ({
+    type: "tableCell",
+    children: spansOf(cell.child(0), { oneLine: true }),
+  }));
+  // An address in angle brackets has no way to escape a pipe.
+  const options = { resourceLink: row.textContent.includes("|") };
+  return print(
+    { type: "table", align: alignmentOf(row), children: [{ type: "tableRow", children: cells }] },
+    options,
+  ).split("\n");
 }

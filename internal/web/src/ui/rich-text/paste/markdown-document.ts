@@ -1,0 +1,70 @@
+import type { List, Nodes } from "mdast";
+import { endOf, parse, startOf } from "@/ui/rich-text/syntax";
+import { standsApart } from "@/ui/rich-text/typed-span";
+
+/**
+ * Whether text is plainly Markdown. Fences, tables and tasks occur nowhere else. Headings, lists and links also
+ * occur in scripts, diffs and settings, so they count only if nothing else in the text would be misread.
+ */
+export function isMarkdownDocument(text: string): boolean {
+  const nodes = descendants(parse(text));
+  const sourceOf = (node: Nodes) => text.slice(startOf(node), endOf(node));
+  const some = (test: (node: Nodes, source: string, text: string) => boolean) =>
+    nodes.some((node) => test(node, sourceOf(node), text));
+  if (some(losesBackslashOfPath)) return false;
+  return some(isOnlyMarkdown) || (some(isLikelyMarkdown) && !some(isMisread));
+}
+
+const descendants = (node: Nodes): Nodes[] => [node, ...("children" in node ? node.children.flatMap(descendants) : [])];
+
+const isFenced = (source: string) => /^(```|~~~)[\s\S]*\n[ >]*\1/.test(source);
+
+function losesBackslashOfPath(node: Nodes, source: string): boolean {
+  return node.type === "text" && /(\b[A-Za-z]:|\\\w+)\\[!-/:-@[-`{-~]|(^|\s)\\\\\w/.test(source);
+}
+
+function isOnlyMarkdown(node: Nodes, source: string): boolean {
+  if (node.type === "code") return isFenced(source);
+  if (node.type === "table") return node.children.length > 1;
+  return node.type === "listItem" && node.checked !== null;
+}
+
+function isLikelyMarkdown(node: Nodes, source: string, text: string): boolean {
+  // One # straight above a line of text is how a script's comment looks.
+  if (node.type === "heading")
+    return node.children.length > 0 && (node.depth > 1 || !/^\n[^\n#]/.test(text.slice(endOf(node), endOf(node) + 2)));
+  if (node.type === "list") return node.children.length > 1;
+  return node.type === "link" && source.startsWith("[") && /^(https?:\/\/|mailto:)/.test(node.url);
+}
+
+function isMisread(node: Nodes, source: string, text: string): boolean {
+  switch (node.type) {
+    case "root":
+      return /^(#!|@@ |diff )/m.test(text) || (/^- /m.test(text) && /^\+ /m.test(text));
+    case "code":
+      return true;
+    case "heading":
+      return !source.startsWith("#");
+    case "paragraph":
+      // A statement, or a line whose indentation would be lost.
+      return /[{}]$|\);$|^[\w.]+ ?= ?\S/m.test(source) || (node.position?.start.column === 1 && /\n[ \t]/.test(source));
+    case "text":
+      return /\\[!-/:-@[-`{-~]/.test(source);
+    case "list":
+      return isRenumbered(node, text);
+    case "delete":
+      return !source.startsWith("~~");
+    case "strong":
+    case "emphasis":
+      return /^__\w+__$/.test(source) || !standsApart(text, startOf(node), endOf(node));
+    default:
+      return false;
+  }
+}
+
+/** Markdown counts on from a list's first number, whatever the others are. */
+function isRenumbered({ start, children }: List, text: string): boolean {
+  if (typeof start !== "number") return false;
+  const numbers = children.map((item) => Number.parseInt(text.slice(startOf(item), endOf(item)), 10));
+  return !numbers.every((number) => number === 1) && numbers.some((number, index) => number !== start + index);
+}
