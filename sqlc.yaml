@@ -18,6 +18,8 @@ sql:
           board_ids: BoardIDs
           label_ids: LabelIDs
           assignee_ids: AssigneeIDs
+          child_ids: ChildIDs
+          note_ids: NoteIDs
           user_ids: UserIDs
           credential_ids: CredentialIDs
           ids: IDs

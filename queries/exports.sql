@@ -99,7 +99,8 @@ ORDER BY wanted.n;
 
 -- What has not happened is Go's zero time.
 -- name: ExportOutcomes :many
-SELECT card_id::bigint, coalesce(started_at, '0001-01-01Z')::timestamptz AS started_at, coalesce(finished_at, '0001-01-01Z')::timestamptz AS finished_at
+SELECT card_id::bigint, coalesce(started_at, '0001-01-01Z')::timestamptz AS started_at, coalesce(finished_at, '0001-01-01Z')::timestamptz AS finished_at,
+       never_started::boolean
 FROM flow_outcomes WHERE board_id = @board_id::bigint;
 
 -- name: ExportStages :many

@@ -5,6 +5,11 @@
 -- name: FlowFirstDay :one
 SELECT first_day FROM analytics.boards WHERE board_id = @board_id::bigint;
 
+-- name: FlowCheckFilter :exec
+SELECT tag_condition(@board_id, 'label', coalesce(sqlc.narg(label_ids)::bigint[], '{}'), false),
+       tag_condition(@board_id, 'assignee', coalesce(sqlc.narg(assignee_ids)::bigint[], '{}'), false);
+
+-- A card that has left the board counts with the labels and assignees that it had then.
 -- name: FlowTaggedCards :one
 SELECT ARRAY(
     SELECT c.id FROM cards c
@@ -13,6 +18,10 @@ SELECT ARRAY(
           SELECT l.card_id FROM card_labels l WHERE l.board_id = @board_id AND l.label_id = ANY (sqlc.narg(label_ids)::bigint[])))
       AND (sqlc.narg(assignee_ids)::bigint[] IS NULL OR c.id IN (
           SELECT a.card_id FROM card_assignees a WHERE a.board_id = @board_id AND a.user_id = ANY (sqlc.narg(assignee_ids)::bigint[])))
+    UNION ALL
+    SELECT d.card_id FROM departures d
+    WHERE d.board_id = @board_id AND coalesce(d.label_ids && sqlc.narg(label_ids)::bigint[], true)
+      AND coalesce(d.assignee_ids && sqlc.narg(assignee_ids)::bigint[], true)
 )::bigint[];
 
 -- name: FlowStages :many
@@ -23,13 +32,14 @@ ORDER BY stage;
 -- The totals on each row are of all the cards, not only of those within the limit. 0 days is not known.
 -- name: FlowFinished :many
 WITH finished AS MATERIALIZED (
-    SELECT card_id, number, title, finished_at, finished_on, cycle_days, lead_days FROM analytics.cycle_times
+    SELECT card_id, number, title, finished_at, finished_on, cycle_days, lead_days, never_started FROM analytics.cycle_times
     WHERE board_id = @board_id::bigint AND finished_on BETWEEN sqlc.arg(first_day)::date AND sqlc.arg(last_day)::date
       AND (sqlc.narg(card_ids)::bigint[] IS NULL OR card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
 )
 SELECT card_id::bigint, coalesce(number, 0)::bigint AS number, coalesce(title, '')::text AS title, finished_on::date,
        coalesce(cycle_days, 0)::integer AS cycle_days, lead_days::integer,
        (SELECT count(cycle_days) FROM finished) AS timed,
+       (SELECT count(*) FROM finished WHERE never_started) AS never_started,
        (SELECT percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY cycle_days) FROM finished)::integer[] AS percentiles
 FROM finished
 ORDER BY finished_at DESC, card_id DESC
@@ -55,17 +65,21 @@ WHERE board_id = @board_id::bigint AND entered_on <= sqlc.arg(last_day)::date AN
   AND (sqlc.narg(card_ids)::bigint[] IS NULL OR card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
 GROUP BY 1, 2;
 
--- Of the cards whose time in the column touches the days.
+-- Only the part of a visit that falls within the days counts.
 -- name: FlowTimeInColumn :many
 SELECT column_id::bigint, count(*) AS cards,
        (percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY seconds))::double precision[] AS percentiles
 FROM (
-    SELECT column_id, sum(seconds) AS seconds FROM analytics.visits
-    WHERE board_id = @board_id::bigint AND (sqlc.narg(card_ids)::bigint[] IS NULL OR card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
-    GROUP BY column_id, card_id
-    HAVING NOT bool_or(estimated) AND bool_or(
-        entered_at < (sqlc.arg(last_day)::date + 1)::timestamp AT TIME ZONE sqlc.arg(time_zone)::text
-        AND coalesce(left_at, 'infinity') >= sqlc.arg(first_day)::date::timestamp AT TIME ZONE sqlc.arg(time_zone)::text)
+    SELECT v.column_id,
+           sum(greatest(0, date_part('epoch', least(coalesce(v.left_at, now()), days.until) - greatest(v.entered_at, days.since)))) AS seconds
+    FROM analytics.visits v, (
+        SELECT sqlc.arg(first_day)::date::timestamp AT TIME ZONE sqlc.arg(time_zone)::text AS since,
+               (sqlc.arg(last_day)::date + 1)::timestamp AT TIME ZONE sqlc.arg(time_zone)::text AS until
+    ) days
+    WHERE v.board_id = @board_id::bigint AND (sqlc.narg(card_ids)::bigint[] IS NULL OR v.card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
+      AND v.entered_at < days.until AND (v.entered_at >= days.since OR coalesce(v.left_at, 'infinity') > days.since)
+    GROUP BY v.column_id, v.card_id
+    HAVING NOT bool_or(v.estimated)
 ) stays
 GROUP BY column_id;
 

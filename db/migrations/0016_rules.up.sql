@@ -328,9 +328,14 @@ BEGIN
 END $$;
 
 -- source: db/functions/cards/change_card_board.sql
--- The card takes a new number, leaves its labels and notes, and keeps only the assignees who are members there too.
+-- The card takes a new number and leaves its notes. It keeps the labels and assignees that the other board has too.
 CREATE OR REPLACE FUNCTION change_card_board(_card_id bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _label_ids bigint[] := ARRAY(SELECT matching_label(label_id, _board_id) FROM card_labels WHERE card_id = _card_id);
 BEGIN
+    PERFORM record_departure(_card_id);
+    DELETE FROM departures WHERE board_id = _board_id AND card_id = _card_id;
+
     DELETE FROM card_labels WHERE card_id = _card_id;
     DELETE FROM card_notes WHERE card_id = _card_id;
     DELETE FROM card_assignees a
@@ -339,6 +344,52 @@ BEGIN
     -- One statement, so that the assignees' keys are checked with the card already moved.
     WITH assignees AS (UPDATE card_assignees SET board_id = _board_id WHERE card_id = _card_id)
     UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id) WHERE id = _card_id;
+    INSERT INTO card_labels (board_id, card_id, label_id) SELECT _board_id, _card_id, id FROM unnest(_label_ids) AS id WHERE id IS NOT NULL;
+END $$;
+
+-- The board's label of the same name, in any case, if it has one.
+CREATE OR REPLACE FUNCTION matching_label(_label_id bigint, _board_id bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT id FROM labels
+    WHERE board_id = _board_id AND lower(name COLLATE "und-x-icu") = (SELECT lower(name COLLATE "und-x-icu") FROM labels WHERE id = _label_id)
+$$;
+
+CREATE OR REPLACE FUNCTION record_departure(_card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _card cards := (SELECT c FROM cards c WHERE id = _card_id);
+BEGIN
+    DELETE FROM departures WHERE board_id = _card.board_id AND card_id = _card_id; -- left by a return that was typed in psql
+    INSERT INTO departures (board_id, card_id, created_at, created_at_estimated, old_assignees, label_ids, assignee_ids)
+    VALUES (_card.board_id, _card_id, _card.created_at, _card.created_at_estimated, _card.old_assignees,
+            ARRAY(SELECT label_id FROM card_labels WHERE card_id = _card_id ORDER BY 1),
+            ARRAY(SELECT user_id FROM card_assignees WHERE card_id = _card_id ORDER BY 1));
+
+    -- Only owners may delete, and a move to a board of one's own would otherwise be a way around that.
+    IF NOT is_active_owner(current_actor(), _card.board_id) THEN
+        PERFORM keep_taken_card(_card);
+    END IF;
+END $$;
+
+-- What change_card_board would drop, by kind and name.
+CREATE OR REPLACE FUNCTION losses_of_move(_actor bigint, _card_id bigint, _board_id bigint)
+RETURNS TABLE (kind text, name text) LANGUAGE plpgsql AS $$
+BEGIN
+    IF authorize_card(_actor, _card_id, 'editor') = authorize(_actor, _board_id, 'editor') THEN
+        RETURN;
+    END IF;
+    RETURN QUERY
+    SELECT 'label', l.name::text FROM card_labels t JOIN labels l ON l.id = t.label_id
+    WHERE t.card_id = _card_id AND matching_label(l.id, _board_id) IS NULL
+    UNION ALL
+    SELECT 'assignee', u.name FROM card_assignees t JOIN users u ON u.id = t.user_id
+    WHERE t.card_id = _card_id AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = u.id)
+    UNION ALL
+    SELECT 'note', n.title FROM card_notes t JOIN notes n ON n.id = t.note_id WHERE t.card_id = _card_id
+    UNION ALL
+    SELECT 'issue', t.repository || '#' || l.issue_number
+    FROM cards c JOIN trackers t ON t.board_id = c.board_id
+    JOIN issue_links l ON (l.card_id, l.repository_id, l.board_id) = (c.id, t.repository_id, t.board_id)
+    WHERE c.id = _card_id AND l.issue_number IS NOT NULL
+    ORDER BY 1, 2;
 END $$;
 
 -- source: db/functions/history/change_types.sql
@@ -735,6 +786,64 @@ BEGIN
     -- The moving card has changed places, so it must not keep its position by coincidence.
     RETURN _spot + (EXISTS (SELECT FROM memberships WHERE card_id = _moving_id AND left_at IS NULL AND position = _spot))::integer;
 END $$;
+
+-- source: db/functions/access/members.sql
+CREATE OR REPLACE FUNCTION set_member(_actor bigint, _board_id bigint, _user_id bigint, _role board_role)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _user_id, _role)
+    ON CONFLICT (board_id, user_id) DO UPDATE SET role = _role WHERE members.role <> _role;
+END $$;
+
+-- Anyone may leave; only an owner removes others. Their open cards go to the successor, if one is named.
+CREATE OR REPLACE FUNCTION remove_member(_actor bigint, _board_id bigint, _user_id bigint, _successor_id bigint DEFAULT NULL)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, CASE WHEN _user_id = _actor THEN 'viewer' ELSE 'owner' END::board_role,
+                      _even_if_archived => true);
+    IF _successor_id IS NOT NULL THEN
+        PERFORM authorize(_actor, _board_id, 'editor');
+        IF _successor_id = _user_id OR NOT EXISTS (
+            SELECT FROM members m JOIN users u ON u.id = m.user_id WHERE m.board_id = _board_id AND u.id = _successor_id AND u.deactivated_at IS NULL
+        ) THEN
+            RAISE 'Cards can be handed only to another active member of the board.' USING ERRCODE = 'LW003';
+        END IF;
+        PERFORM tag_cards(_actor, open_cards_of(_board_id, _user_id), '{}', '{}', ARRAY[_successor_id], '{}');
+    END IF;
+    DELETE FROM members WHERE board_id = _board_id AND user_id = _user_id;
+    IF NOT FOUND THEN
+        RAISE 'There is no such member.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- The member's cards that are not archived, finished or dropped.
+CREATE OR REPLACE FUNCTION open_cards_of(_board_id bigint, _user_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT a.card_id FROM card_assignees a
+        JOIN memberships m ON m.card_id = a.card_id AND m.left_at IS NULL
+        JOIN columns col ON col.id = m.column_id
+        WHERE a.board_id = _board_id AND a.user_id = _user_id AND col.kind IN ('todo', 'doing') AND col.deleted_at IS NULL)
+$$;
+
+CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (
+        SELECT FROM members m JOIN users u ON u.id = m.user_id
+        WHERE m.board_id = _board_id AND m.user_id = _user_id AND m.role = 'owner' AND u.deactivated_at IS NULL
+    )
+$$;
+
+CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id)
+       AND NOT EXISTS (SELECT FROM members WHERE board_id = OLD.board_id AND role = 'owner' AND is_active_owner(user_id, board_id)) THEN
+        RAISE 'A board needs an active owner. Make someone else an owner first.' USING ERRCODE = 'LW007';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_an_owner AFTER UPDATE OR DELETE ON members
+    FOR EACH ROW WHEN (OLD.role = 'owner') EXECUTE FUNCTION keep_an_owner();
 
 -- source: db/functions/cards/mentions.sql
 -- The board's members whose @handle is in a text, outside code. ui/markdown/mention-marks.ts has the same rule.
@@ -1405,6 +1514,111 @@ BEGIN
     ON CONFLICT DO NOTHING;
 END $$;
 
+-- source: db/functions/cards/taken_cards.sql
+CREATE OR REPLACE FUNCTION keep_taken_card(_card cards) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO taken_cards (
+        board_id, card_id, taken_by, number, old_key, title, description, due_date, estimate, blocked, blocked_reason,
+        created_by, parent_id, child_ids, note_ids
+    ) VALUES (
+        _card.board_id, _card.id, current_actor(), _card.number, _card.old_key, _card.title, _card.description,
+        _card.due_date, _card.estimate, _card.blocked, _card.blocked_reason, _card.created_by, _card.parent_id,
+        ARRAY(SELECT card_id FROM child_links WHERE parent_id = _card.id), ARRAY(SELECT note_id FROM card_notes WHERE card_id = _card.id)
+    );
+    INSERT INTO taken_comments (board_id, card_id, author_id, author_name, body, created_at, edited_at)
+    SELECT _card.board_id, card_id, author_id, author_name, body, created_at, edited_at
+    FROM comments WHERE card_id = _card.id ORDER BY created_at, id;
+END $$;
+
+-- A page of them, latest first. The query is that of archived_card_ids.
+CREATE OR REPLACE FUNCTION list_taken_cards(
+    _actor bigint, _board_id bigint, _query text, _before_at timestamptz, _before_id bigint, _limit integer
+) RETURNS SETOF taken_cards LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    RETURN QUERY EXECUTE format(
+        'SELECT t.* FROM taken_cards t CROSS JOIN LATERAL (SELECT fold_text(t.title || chr(10) || t.description) AS search_text) c
+        WHERE t.board_id = $1 AND (t.taken_at, t.card_id) < ($2, $3) AND (%s OR t.number = $5)
+        ORDER BY t.taken_at DESC, t.card_id DESC LIMIT $4', words_condition('search_text', _query)
+    ) USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit, card_number_in(_query);
+END $$;
+
+CREATE OR REPLACE FUNCTION authorize_taken_card(_actor bigint, _board_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    IF NOT EXISTS (SELECT FROM taken_cards WHERE board_id = _board_id AND card_id = _card_id) THEN
+        RAISE 'There is no copy of this card. It may have been restored or deleted, or the card has come back.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_taken_card(_actor bigint, _board_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_taken_card(_actor, _board_id, _card_id);
+    DELETE FROM taken_cards WHERE board_id = _board_id AND card_id = _card_id;
+    PERFORM announce(_board_id, ARRAY[_card_id]);
+END $$;
+
+-- Makes a new card with the old number, and returns its id. It is put together as an archived one, which restore_card then places.
+CREATE OR REPLACE FUNCTION restore_taken_card(_actor bigint, _board_id bigint, _card_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _taken     taken_cards;
+    _departure departures;
+    _copy_id   bigint;
+BEGIN
+    PERFORM authorize_taken_card(_actor, _board_id, _card_id);
+    SELECT * INTO _taken FROM taken_cards WHERE board_id = _board_id AND card_id = _card_id;
+    UPDATE departures SET replaced = true WHERE board_id = _board_id AND card_id = _card_id RETURNING * INTO _departure;
+
+    INSERT INTO cards (
+        board_id, number, old_key, title, description, due_date, estimate, blocked, blocked_reason, old_assignees,
+        created_at, created_at_estimated, archived_at, created_by, comment_count
+    ) VALUES (
+        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _taken.due_date, _taken.estimate, _taken.blocked,
+        _taken.blocked_reason, _departure.old_assignees, _departure.created_at, _departure.created_at_estimated, _taken.taken_at, _taken.created_by,
+        (SELECT count(*) FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id)
+    ) RETURNING id INTO _copy_id;
+
+    -- As with an import, none of this is done just now, so nobody is told of it.
+    PERFORM set_config('laneway.importing', 'on', true);
+    INSERT INTO memberships (
+        board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown, command, updated_at)
+    SELECT board_id, column_id, _copy_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown,
+           extract(epoch FROM entered_at) * 1000000, updated_at
+    FROM memberships WHERE board_id = _board_id AND card_id = _card_id ORDER BY entered_at, id;
+    INSERT INTO comments (card_id, author_id, author_name, body, created_at, edited_at)
+    SELECT _copy_id, author_id, author_name, body, created_at, edited_at
+    FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id ORDER BY id;
+    INSERT INTO card_labels (board_id, card_id, label_id)
+    SELECT board_id, _copy_id, id FROM labels WHERE board_id = _board_id AND id = ANY (_departure.label_ids);
+    INSERT INTO card_assignees (board_id, card_id, user_id)
+    SELECT board_id, _copy_id, user_id FROM members WHERE board_id = _board_id AND user_id = ANY (_departure.assignee_ids);
+    INSERT INTO card_notes (board_id, card_id, note_id)
+    SELECT board_id, _copy_id, id FROM notes WHERE board_id = _board_id AND id = ANY (_taken.note_ids);
+    PERFORM set_config('laneway.importing', 'off', true);
+
+    PERFORM restore_card(_actor, _copy_id);
+    PERFORM relink_copy(_taken, _copy_id);
+    PERFORM delete_taken_card(_actor, _board_id, _card_id);
+    RETURN _copy_id;
+END $$;
+
+-- Gives the copy the card's parent and children on this board, where the card itself no longer holds them.
+CREATE OR REPLACE FUNCTION relink_copy(_taken taken_cards, _copy_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    -- Relatives that were taken too, and are restored later, then find the copy.
+    UPDATE taken_cards SET parent_id = CASE parent_id WHEN _taken.card_id THEN _copy_id ELSE parent_id END,
+                           child_ids = array_replace(child_ids, _taken.card_id, _copy_id)
+    WHERE board_id = _taken.board_id AND card_id = ANY (_taken.child_ids || _taken.parent_id);
+    BEGIN
+        UPDATE cards SET parent_id = _copy_id WHERE id = ANY (_taken.child_ids) AND board_id = _taken.board_id AND parent_id IS NULL;
+        UPDATE cards SET parent_id = _taken.parent_id
+        WHERE id = _copy_id AND EXISTS (SELECT FROM cards WHERE id = _taken.parent_id AND board_id = _taken.board_id)
+          AND NOT EXISTS (SELECT FROM child_links WHERE card_id = _taken.card_id AND parent_id = _taken.parent_id);
+    EXCEPTION WHEN SQLSTATE 'LW011' OR SQLSTATE 'LW012' THEN
+        NULL; -- the tree has changed, so that these links would make a cycle or be too deep; the copy stands alone
+    END;
+END $$;
+
 -- source: db/functions/boards/time_zone.sql
 CREATE OR REPLACE FUNCTION today_in(_time_zone text) RETURNS date LANGUAGE sql STABLE AS $$
     SELECT (now() AT TIME ZONE _time_zone)::date
@@ -1884,6 +2098,32 @@ END $$;
 CREATE OR REPLACE TRIGGER mark_cards_updated AFTER INSERT ON changes
     REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION mark_cards_updated();
 
+-- source: db/functions/cards/visits_of_cards.sql
+-- A foreign key from memberships to cards, but for one thing: deleting a card deletes
+-- only its visits on the board where it is. Boards that it left keep theirs.
+CREATE OR REPLACE FUNCTION delete_visits_of_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM memberships m USING old_rows c WHERE m.card_id = c.id AND m.board_id + 0 = c.board_id; -- + 0 keeps to the card's index
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER delete_visits AFTER DELETE ON cards
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION delete_visits_of_cards();
+
+CREATE OR REPLACE FUNCTION check_cards_of_visits() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM new_rows m
+    WHERE (SELECT id FROM cards WHERE id = m.card_id) IS NULL
+      AND (m.left_at IS NULL OR (SELECT card_id FROM departures WHERE board_id = m.board_id AND card_id = m.card_id) IS NULL);
+    IF FOUND THEN
+        RAISE 'a membership must be of a card, or be over and of one that has left the board' USING ERRCODE = 'foreign_key_violation';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER check_cards AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION check_cards_of_visits();
+
 -- source: db/functions/webhooks/webhook_cursors.sql
 -- Each webhook follows its board's record, after the commit. Revisions have no holes and
 -- follow commit order, so nothing can appear behind a cursor.
@@ -2122,4 +2362,253 @@ CROSS JOIN LATERAL (
 ) m
 JOIN columns col ON col.id = m.column_id
 LEFT JOIN rollups r ON r.card_id = c.id;
+
+-- source: db/views/flow_boards.sql
+-- The boards that the current role may see. The flow_ views hold the definitions of the metrics,
+-- and the report_ files publish them in the schema analytics. All of them start here, and reach
+-- other tables only by a lookup from these rows. So one board costs the same in a database of
+-- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
+-- OFFSET 0 is what keeps the planner from turning such a lookup into a join. Text comes out as an
+-- expression, or a plan's estimates would tell which values the table's statistics hold.
+--
+-- A view runs functions with its reader's rights, so none of these may call one of ours.
+CREATE OR REPLACE VIEW flow_boards AS
+SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
+       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids
+FROM boards visible
+CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
+CROSS JOIN LATERAL (
+    -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
+    SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
+           array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
+           1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
+           1 + count(*) FILTER (WHERE kind < 'done') AS first_done,
+           -- A restored copy has these cards' visits, which must not count twice.
+           ARRAY(SELECT card_id FROM departures WHERE board_id = visible.id AND replaced)::bigint[] AS replaced_ids
+    FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
+) stages
+WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
+   OR visible.id IN (
+       SELECT m.board_id FROM analysts a
+       JOIN users u ON u.id = a.user_id AND u.deactivated_at IS NULL
+       JOIN members m ON m.user_id = a.user_id
+       WHERE a.login = current_user::text
+   );
+
+-- source: db/views/flow_moves.sql
+-- Each visit, judged by what the card did afterwards on the same board.
+--   recency  1 for the card's latest visit.
+--   reached  The stage that the visit gives a date to. Null once a move back has erased it, and in a
+--            dropped column. A move between done columns, either way, erases no finish.
+--   begun    The card has not been back to a todo column since.
+--   state    The card's, today. Withdrawn is unfinished and out of sight: archived, in an
+--            archived column, or gone to another board.
+CREATE OR REPLACE VIEW flow_moves AS
+SELECT b.board_id, v.card_id, v.column_id, v.entered_at, v.history_missing, v.recency, v.stage,
+       CASE WHEN v.stage = v.lowest_since OR (v.stage IS NOT NULL AND v.lowest_since >= b.first_done) THEN v.lowest_since END AS reached,
+       (v.lowest_since >= b.first_doing)::boolean AS begun,
+       CASE WHEN v.latest_stage IS NULL THEN 'dropped'
+            WHEN v.latest_stage >= b.first_done THEN 'finished'
+            WHEN v.latest_left_at IS NOT NULL OR b.stage_ids[v.latest_stage] = ANY (b.archived_ids) THEN 'withdrawn'
+            WHEN v.latest_stage >= b.first_doing THEN 'in_progress'
+            ELSE 'waiting'
+       END AS state,
+       v.entry_unknown
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, column_id, entered_at, history_missing, entry_unknown, stage,
+           row_number() OVER since AS recency, min(stage) OVER since AS lowest_since,
+           first_value(stage) OVER since AS latest_stage, first_value(left_at) OVER since AS latest_left_at
+    FROM (
+        SELECT id, card_id, column_id, entered_at, left_at, history_missing, entry_unknown, array_position(b.stage_ids, column_id) AS stage
+        FROM memberships WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+    ) visits
+    WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)
+) v;
+
+-- source: db/views/flow_outcomes.sql
+-- When each card started and finished on each board that it has been on. Days are calendar days
+-- in the board's time zone, and both ends count.
+CREATE OR REPLACE VIEW flow_outcomes AS
+SELECT b.board_id, b.board_name, b.time_zone, o.card_id, o.column_id, o.state, o.started_at, o.finished_at,
+       (o.started_at AT TIME ZONE b.time_zone)::date AS started_on,
+       (o.finished_at AT TIME ZONE b.time_zone)::date AS finished_on,
+       ((o.finished_at AT TIME ZONE b.time_zone)::date - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS cycle_days,
+       (b.today - (o.started_at AT TIME ZONE b.time_zone)::date + 1)::integer AS age_days,
+       o.never_started::boolean AS never_started
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, state, min(column_id) FILTER (WHERE recency = 1) AS column_id,
+           -- A gap in imported history hides the start, unless the card was seen waiting after the gap.
+           CASE WHEN max(recency) FILTER (WHERE reached >= b.first_doing) > coalesce(max(recency) FILTER (WHERE history_missing AND begun), 0)
+                THEN min(entered_at) FILTER (WHERE reached >= b.first_doing AND reached < b.first_done)
+           END AS started_at,
+           -- No visit to a doing column stands, and no gap could hide one.
+           count(*) FILTER (WHERE b.first_doing < b.first_done AND (reached >= b.first_doing AND reached < b.first_done OR history_missing AND begun)) = 0
+               AS never_started,
+           -- A finish that an import could not date belongs to no day.
+           CASE WHEN NOT bool_or(entry_unknown) FILTER (WHERE reached >= b.first_done)
+                THEN min(entered_at) FILTER (WHERE reached >= b.first_done AND state = 'finished')
+           END AS finished_at
+    FROM flow_moves WHERE board_id = b.board_id
+    GROUP BY card_id, state
+) o;
+
+-- source: db/views/flow_titled.sql
+-- Outcomes, with the card's text where the card is still on the board. Of one that left, nothing
+-- is read but what the board knew then.
+CREATE OR REPLACE VIEW flow_titled AS
+SELECT o.board_id, o.board_name, o.time_zone, o.card_id, o.column_id, o.state, o.started_at, o.finished_at,
+       o.started_on, o.finished_on, o.cycle_days, o.age_days,
+       coalesce(c.created_at, (SELECT created_at FROM departures WHERE board_id = o.board_id AND card_id = o.card_id))::timestamptz(3) AS created_at,
+       coalesce(c.created_at_estimated,
+                (SELECT created_at_estimated FROM departures WHERE board_id = o.board_id AND card_id = o.card_id))::boolean AS created_at_estimated,
+       (c.number IS NOT NULL)::boolean AS here, c.number, c.title, c.estimate, o.never_started
+FROM flow_outcomes o
+LEFT JOIN LATERAL (
+    SELECT created_at, created_at_estimated, number, title || '' AS title, estimate
+    FROM cards WHERE id = o.card_id AND board_id + 0 = o.board_id OFFSET 0 -- + 0 keeps to the card's index
+) c ON true;
+
+-- source: db/views/flow_visits.sql
+-- A gap in imported history blurs the end of the visit before it, and the start of the one after.
+CREATE OR REPLACE VIEW flow_visits AS
+SELECT b.board_id, b.board_name, v.card_id, v.column_id, v.entered_at, v.left_at, v.estimated,
+       greatest(0, date_part('epoch', coalesce(v.left_at, now()) - v.entered_at))::double precision AS seconds
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, column_id, entered_at, left_at,
+           history_missing OR lag(history_missing, 1, false) OVER (PARTITION BY card_id ORDER BY entered_at DESC, id DESC) AS estimated
+    FROM memberships WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+    OFFSET 0
+) v;
+
+-- source: db/views/report_cards.sql
+CREATE OR REPLACE VIEW analytics.cards WITH (security_barrier) AS
+SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title::text AS title,
+       o.state::text AS state, o.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = o.column_id)::text AS column_name, o.estimate::numeric AS estimate,
+       array_remove(ARRAY(SELECT (SELECT name FROM labels WHERE id = t.label_id) FROM (
+           SELECT label_id FROM card_labels WHERE card_id = o.card_id AND o.here
+           UNION ALL
+           SELECT unnest(label_ids) FROM departures WHERE board_id = o.board_id AND card_id = o.card_id AND NOT o.here
+       ) t ORDER BY 1)::text[], NULL)::text[] AS labels,
+       ARRAY(SELECT (SELECT name FROM users WHERE id = t.user_id) FROM (
+           SELECT user_id FROM card_assignees WHERE card_id = o.card_id AND o.here
+           UNION ALL
+           SELECT unnest(assignee_ids) FROM departures WHERE board_id = o.board_id AND card_id = o.card_id AND NOT o.here
+       ) t ORDER BY 1)::text[] AS assignees
+FROM flow_titled o;
+
+COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board.';
+COMMENT ON COLUMN analytics.cards.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.cards.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.cards.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.cards.number IS 'The card''s number. Null if it has left the board.';
+COMMENT ON COLUMN analytics.cards.title IS 'The card''s title. Null if it has left the board.';
+COMMENT ON COLUMN analytics.cards.state IS 'The card''s state on this board: waiting, in_progress, finished, dropped or withdrawn.';
+COMMENT ON COLUMN analytics.cards.column_id IS 'The column it is in, or was last in on this board.';
+COMMENT ON COLUMN analytics.cards.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.cards.estimate IS 'The card''s estimate. Null if it has none, or has left the board.';
+COMMENT ON COLUMN analytics.cards.labels IS 'The names of its labels today, or of those that it had when it left the board.';
+COMMENT ON COLUMN analytics.cards.assignees IS 'The names of its assignees today, or of those that it had when it left the board.';
+
+-- source: db/views/report_cumulative_flow.sql
+CREATE OR REPLACE VIEW analytics.cumulative_flow WITH (security_barrier) AS
+SELECT b.board_id, b.board_name, f.day, f.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = f.column_id)::text AS column_name,
+       (SELECT kind FROM columns WHERE id = f.column_id)::text AS kind,
+       array_position(b.stage_ids, f.column_id)::integer AS stage, f.arrived::bigint AS arrived
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT day, column_id, sum(count(card_id)) OVER (PARTITION BY column_id ORDER BY day) AS arrived
+    FROM (
+        SELECT entered_on AS day, column_id, card_id FROM flow_stages
+        WHERE board_id = b.board_id AND state NOT IN ('dropped', 'withdrawn')
+        UNION ALL
+        SELECT day, unnest(b.stage_ids), NULL FROM flow_days WHERE board_id = b.board_id
+    ) arrivals
+    GROUP BY day, column_id
+) f;
+
+COMMENT ON VIEW analytics.cumulative_flow IS 'A day and a stage. Dropped and withdrawn cards are left out, or they would look in progress for ever.';
+COMMENT ON COLUMN analytics.cumulative_flow.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.cumulative_flow.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.cumulative_flow.day IS 'A day in the board''s time zone.';
+COMMENT ON COLUMN analytics.cumulative_flow.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.cumulative_flow.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.cumulative_flow.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.cumulative_flow.stage IS 'The column''s place in the workflow, from 1: by kind, then by position.';
+COMMENT ON COLUMN analytics.cumulative_flow.arrived IS 'Cards that had reached this stage by the end of the day. A card that has moved back since counts only as far as it stands now.';
+
+-- source: db/views/report_cycle_times.sql
+CREATE OR REPLACE VIEW analytics.cycle_times WITH (security_barrier) AS
+SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title::text AS title,
+       o.started_at::timestamptz AS started_at, o.finished_at::timestamptz AS finished_at, o.started_on, o.finished_on, o.cycle_days,
+       date_part('epoch', o.finished_at - o.started_at)::double precision AS cycle_seconds,
+       (o.finished_on - (least(o.created_at, o.started_at, o.finished_at) AT TIME ZONE o.time_zone)::date + 1)::integer AS lead_days,
+       o.created_at_estimated AS lead_estimated, o.never_started
+FROM flow_titled o
+WHERE o.finished_at IS NOT NULL;
+
+COMMENT ON VIEW analytics.cycle_times IS 'A finished card, unless an import could not say when it finished. Archiving it changes nothing here.';
+COMMENT ON COLUMN analytics.cycle_times.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.cycle_times.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.cycle_times.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.cycle_times.number IS 'The card''s number. Null if it has left the board.';
+COMMENT ON COLUMN analytics.cycle_times.title IS 'The card''s title. Null if it has left the board.';
+COMMENT ON COLUMN analytics.cycle_times.started_at IS 'When it first entered a doing column, not to go back to a todo column since. Null if it never did, or an import lacked it.';
+COMMENT ON COLUMN analytics.cycle_times.finished_at IS 'When it entered a done column, not to go back since.';
+COMMENT ON COLUMN analytics.cycle_times.started_on IS 'The day of started_at, in the board''s time zone.';
+COMMENT ON COLUMN analytics.cycle_times.finished_on IS 'The day of finished_at, in the board''s time zone.';
+COMMENT ON COLUMN analytics.cycle_times.cycle_days IS 'finished_on - started_on + 1. Null if it has no started_at.';
+COMMENT ON COLUMN analytics.cycle_times.cycle_seconds IS 'The exact time from started_at to finished_at.';
+COMMENT ON COLUMN analytics.cycle_times.lead_days IS 'Like cycle_days, but from the day the card was created.';
+COMMENT ON COLUMN analytics.cycle_times.lead_estimated IS 'An import had to infer when the card was created.';
+COMMENT ON COLUMN analytics.cycle_times.never_started IS 'It finished without entering a doing column, so it has a lead time and no cycle time.';
+
+-- source: db/views/report_stage_dates.sql
+CREATE OR REPLACE VIEW analytics.stage_dates WITH (security_barrier) AS
+SELECT s.board_id, s.board_name, s.card_id,
+       (SELECT CASE board_id WHEN s.board_id THEN title END FROM cards WHERE id = s.card_id)::text AS title,
+       s.state::text AS state, s.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = s.column_id)::text AS column_name,
+       s.stage, s.entered_on, s.entered_at, s.skipped, s.history_missing
+FROM flow_stages s;
+
+COMMENT ON VIEW analytics.stage_dates IS 'When a card reached a column. A move back erases the dates of later columns.';
+COMMENT ON COLUMN analytics.stage_dates.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.stage_dates.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.stage_dates.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.stage_dates.title IS 'The card''s title. Null if it has left the board.';
+COMMENT ON COLUMN analytics.stage_dates.state IS 'The card''s state on this board: waiting, in_progress, finished, dropped or withdrawn.';
+COMMENT ON COLUMN analytics.stage_dates.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.stage_dates.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.stage_dates.stage IS 'The column''s place in the workflow, from 1: by kind, then by position.';
+COMMENT ON COLUMN analytics.stage_dates.entered_on IS 'The day of its first entry, in the board''s time zone.';
+COMMENT ON COLUMN analytics.stage_dates.entered_at IS 'The instant of that entry.';
+COMMENT ON COLUMN analytics.stage_dates.skipped IS 'The card passed over this column, which takes the date of the next one reached.';
+COMMENT ON COLUMN analytics.stage_dates.history_missing IS 'An import lacked the move, so this is only when the card is first known to have come this far.';
+
+-- source: db/views/report_visits.sql
+CREATE OR REPLACE VIEW analytics.visits WITH (security_barrier) AS
+SELECT v.board_id, v.board_name, v.card_id,
+       (SELECT CASE board_id WHEN v.board_id THEN title END FROM cards WHERE id = v.card_id)::text AS title,
+       v.column_id, (SELECT name FROM columns WHERE id = v.column_id)::text AS column_name,
+       (SELECT kind FROM columns WHERE id = v.column_id)::text AS kind,
+       v.entered_at, v.left_at, v.seconds, v.estimated::boolean AS estimated
+FROM flow_visits v;
+
+COMMENT ON VIEW analytics.visits IS 'One stay of a card in a column.';
+COMMENT ON COLUMN analytics.visits.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.visits.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.visits.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.visits.title IS 'The card''s title. Null if it has left the board.';
+COMMENT ON COLUMN analytics.visits.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.visits.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.visits.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.visits.entered_at IS 'When the card entered the column.';
+COMMENT ON COLUMN analytics.visits.left_at IS 'When it moved on or was archived. Null while it is there.';
+COMMENT ON COLUMN analytics.visits.seconds IS 'The length of the stay, up to now if it goes on.';
+COMMENT ON COLUMN analytics.visits.estimated IS 'An import lacked the history just before or just after the stay, so its length is not known.';
 

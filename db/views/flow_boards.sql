@@ -8,7 +8,7 @@
 -- A view runs functions with its reader's rights, so none of these may call one of ours.
 CREATE OR REPLACE VIEW flow_boards AS
 SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
-       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done
+       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids
 FROM boards visible
 CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
 CROSS JOIN LATERAL (
@@ -16,7 +16,9 @@ CROSS JOIN LATERAL (
     SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
            array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
            1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
-           1 + count(*) FILTER (WHERE kind < 'done') AS first_done
+           1 + count(*) FILTER (WHERE kind < 'done') AS first_done,
+           -- A restored copy has these cards' visits, which must not count twice.
+           ARRAY(SELECT card_id FROM departures WHERE board_id = visible.id AND replaced)::bigint[] AS replaced_ids
     FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
 ) stages
 WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')

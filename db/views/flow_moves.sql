@@ -23,7 +23,7 @@ CROSS JOIN LATERAL (
            first_value(stage) OVER since AS latest_stage, first_value(left_at) OVER since AS latest_left_at
     FROM (
         SELECT id, card_id, column_id, entered_at, left_at, history_missing, entry_unknown, array_position(b.stage_ids, column_id) AS stage
-        FROM memberships WHERE board_id = b.board_id
+        FROM memberships WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
     ) visits
     WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)
 ) v;

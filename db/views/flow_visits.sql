@@ -6,6 +6,6 @@ FROM flow_boards b
 CROSS JOIN LATERAL (
     SELECT card_id, column_id, entered_at, left_at,
            history_missing OR lag(history_missing, 1, false) OVER (PARTITION BY card_id ORDER BY entered_at DESC, id DESC) AS estimated
-    FROM memberships WHERE board_id = b.board_id
+    FROM memberships WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
     OFFSET 0
 ) v;

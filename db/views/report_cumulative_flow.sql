@@ -23,4 +23,4 @@ COMMENT ON COLUMN analytics.cumulative_flow.column_id IS 'The column.';
 COMMENT ON COLUMN analytics.cumulative_flow.column_name IS 'The column''s name.';
 COMMENT ON COLUMN analytics.cumulative_flow.kind IS 'The column''s kind today: todo, doing, done or dropped.';
 COMMENT ON COLUMN analytics.cumulative_flow.stage IS 'The column''s place in the workflow, from 1: by kind, then by position.';
-COMMENT ON COLUMN analytics.cumulative_flow.arrived IS 'Cards that had reached this stage by the end of the day. Less the next stage''s, it is the cards then in this one.';
+COMMENT ON COLUMN analytics.cumulative_flow.arrived IS 'Cards that had reached this stage by the end of the day. A card that has moved back since counts only as far as it stands now.';

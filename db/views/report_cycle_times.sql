@@ -3,7 +3,7 @@ SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title:
        o.started_at::timestamptz AS started_at, o.finished_at::timestamptz AS finished_at, o.started_on, o.finished_on, o.cycle_days,
        date_part('epoch', o.finished_at - o.started_at)::double precision AS cycle_seconds,
        (o.finished_on - (least(o.created_at, o.started_at, o.finished_at) AT TIME ZONE o.time_zone)::date + 1)::integer AS lead_days,
-       o.created_at_estimated AS lead_estimated
+       o.created_at_estimated AS lead_estimated, o.never_started
 FROM flow_titled o
 WHERE o.finished_at IS NOT NULL;
 
@@ -11,13 +11,14 @@ COMMENT ON VIEW analytics.cycle_times IS 'A finished card, unless an import coul
 COMMENT ON COLUMN analytics.cycle_times.board_id IS 'The board. Filter by it, and only that board''s history is read.';
 COMMENT ON COLUMN analytics.cycle_times.board_name IS 'The board''s name.';
 COMMENT ON COLUMN analytics.cycle_times.card_id IS 'The card. Its id stays the same when it moves to another board.';
-COMMENT ON COLUMN analytics.cycle_times.number IS 'The card''s number. Null if it is now on another board.';
-COMMENT ON COLUMN analytics.cycle_times.title IS 'The card''s title. Null if it is now on another board.';
-COMMENT ON COLUMN analytics.cycle_times.started_at IS 'Its stage date for the first doing column. Null if an import lacked it.';
+COMMENT ON COLUMN analytics.cycle_times.number IS 'The card''s number. Null if it has left the board.';
+COMMENT ON COLUMN analytics.cycle_times.title IS 'The card''s title. Null if it has left the board.';
+COMMENT ON COLUMN analytics.cycle_times.started_at IS 'When it first entered a doing column, not to go back to a todo column since. Null if it never did, or an import lacked it.';
 COMMENT ON COLUMN analytics.cycle_times.finished_at IS 'When it entered a done column, not to go back since.';
 COMMENT ON COLUMN analytics.cycle_times.started_on IS 'The day of started_at, in the board''s time zone.';
 COMMENT ON COLUMN analytics.cycle_times.finished_on IS 'The day of finished_at, in the board''s time zone.';
-COMMENT ON COLUMN analytics.cycle_times.cycle_days IS 'finished_on - started_on + 1. Null if the start is not known.';
+COMMENT ON COLUMN analytics.cycle_times.cycle_days IS 'finished_on - started_on + 1. Null if it has no started_at.';
 COMMENT ON COLUMN analytics.cycle_times.cycle_seconds IS 'The exact time from started_at to finished_at.';
 COMMENT ON COLUMN analytics.cycle_times.lead_days IS 'Like cycle_days, but from the day the card was created.';
 COMMENT ON COLUMN analytics.cycle_times.lead_estimated IS 'An import had to infer when the card was created.';
+COMMENT ON COLUMN analytics.cycle_times.never_started IS 'It finished without entering a doing column, so it has a lead time and no cycle time.';

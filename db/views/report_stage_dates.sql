@@ -10,7 +10,7 @@ COMMENT ON VIEW analytics.stage_dates IS 'When a card reached a column. A move b
 COMMENT ON COLUMN analytics.stage_dates.board_id IS 'The board. Filter by it, and only that board''s history is read.';
 COMMENT ON COLUMN analytics.stage_dates.board_name IS 'The board''s name.';
 COMMENT ON COLUMN analytics.stage_dates.card_id IS 'The card. Its id stays the same when it moves to another board.';
-COMMENT ON COLUMN analytics.stage_dates.title IS 'The card''s title. Null if it is now on another board.';
+COMMENT ON COLUMN analytics.stage_dates.title IS 'The card''s title. Null if it has left the board.';
 COMMENT ON COLUMN analytics.stage_dates.state IS 'The card''s state on this board: waiting, in_progress, finished, dropped or withdrawn.';
 COMMENT ON COLUMN analytics.stage_dates.column_id IS 'The column.';
 COMMENT ON COLUMN analytics.stage_dates.column_name IS 'The column''s name.';

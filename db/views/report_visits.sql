@@ -10,7 +10,7 @@ COMMENT ON VIEW analytics.visits IS 'One stay of a card in a column.';
 COMMENT ON COLUMN analytics.visits.board_id IS 'The board. Filter by it, and only that board''s history is read.';
 COMMENT ON COLUMN analytics.visits.board_name IS 'The board''s name.';
 COMMENT ON COLUMN analytics.visits.card_id IS 'The card. Its id stays the same when it moves to another board.';
-COMMENT ON COLUMN analytics.visits.title IS 'The card''s title. Null if it is now on another board.';
+COMMENT ON COLUMN analytics.visits.title IS 'The card''s title. Null if it has left the board.';
 COMMENT ON COLUMN analytics.visits.column_id IS 'The column.';
 COMMENT ON COLUMN analytics.visits.column_name IS 'The column''s name.';
 COMMENT ON COLUMN analytics.visits.kind IS 'The column''s kind today: todo, doing, done or dropped.';

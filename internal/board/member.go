@@ -24,14 +24,28 @@ type setMemberInput struct {
 	Body RoleGrant
 }
 
+type removeMemberInput struct {
+	MemberPath
+
+	HandTo int64 `query:"hand_to" minimum:"1" doc:"A member who is assigned their open cards. It takes the editor role."`
+}
+
+type MemberCards struct {
+	Total int64 `json:"total" example:"14" doc:"Cards assigned to them, archived ones too"`
+	Open  int64 `json:"open" example:"3" doc:"Those that are not archived, finished or dropped"`
+}
+
 func (h handlers) registerMembers(to *api.API) {
 	api.Register(to, "PUT /boards/{id}/members/{user_id}", api.Doc{
 		ID: "setMember", Tag: tag, Summary: "Add a member, or change their role", Description: "For owners.",
 	}, h.setMember)
 	api.Register(to, "DELETE /boards/{id}/members/{user_id}", api.Doc{
 		ID: "removeMember", Tag: tag, Summary: "Remove a member",
-		Description: "For owners, and for anyone who wants to leave. Their cards are unassigned.",
+		Description: "For owners, and for anyone who wants to leave. They are taken off their cards, and hand_to is put on the open ones.",
 	}, h.removeMember)
+	api.Register(to, "GET /boards/{id}/members/{user_id}/card-count", api.Doc{
+		ID: "countMemberCards", Tag: tag, Summary: "Count the cards assigned to a member",
+	}, h.countMemberCards)
 }
 
 func (h handlers) setMember(ctx context.Context, in *setMemberInput) (*api.Reply[api.Member], error) {
@@ -47,8 +61,22 @@ func (h handlers) setMember(ctx context.Context, in *setMemberInput) (*api.Reply
 	}))
 }
 
-func (h handlers) removeMember(ctx context.Context, in *MemberPath) (*api.Nothing, error) {
+func (h handlers) removeMember(ctx context.Context, in *removeMemberInput) (*api.Nothing, error) {
+	removal := dbgen.MemberRemoveParams{Actor: api.UserID(ctx), BoardID: in.ID, UserID: in.UserID}
+	if in.HandTo != 0 {
+		removal.SuccessorID = &in.HandTo
+	}
 	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "boards", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
-		return q.MemberRemove(ctx, dbgen.MemberRemoveParams{Actor: api.UserID(ctx), BoardID: in.ID, UserID: in.UserID})
+		return q.MemberRemove(ctx, removal)
+	}))
+}
+
+func (h handlers) countMemberCards(ctx context.Context, in *MemberPath) (*api.Reply[MemberCards], error) {
+	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (MemberCards, error) {
+		if _, err := api.RequireBoard(ctx, q, in.ID); err != nil {
+			return MemberCards{}, err
+		}
+		counts, err := q.MemberCountCards(ctx, dbgen.MemberCountCardsParams{BoardID: in.ID, UserID: in.UserID})
+		return MemberCards(counts), api.OrNotFound(err, "member")
 	}))
 }

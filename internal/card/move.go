@@ -24,7 +24,7 @@ func (h handlers) registerMove(to *api.API) {
 	api.Register(to, "POST /cards/{id}/move", api.Doc{
 		ID: "moveCard", Tag: tag, Conditional: true, Summary: "Move a card",
 		Description: "The last move wins, and no move makes an edit stale. The column may be on another board where the caller " +
-			"is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.",
+			"is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.",
 	}, h.move)
 }
 

@@ -240,6 +240,44 @@ func (q *Queries) ImportComments(ctx context.Context, arg []ImportCommentsParams
 	return q.db.CopyFrom(ctx, []string{"comments"}, []string{"card_id", "author_id", "author_name", "body", "created_at", "edited_at"}, &iteratorForImportComments{rows: arg})
 }
 
+// iteratorForImportDepartures implements pgx.CopyFromSource.
+type iteratorForImportDepartures struct {
+	rows                 []ImportDeparturesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForImportDepartures) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForImportDepartures) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].BoardID,
+		r.rows[0].CardID,
+		r.rows[0].CreatedAt,
+		r.rows[0].CreatedAtEstimated,
+		r.rows[0].LabelIDs,
+		r.rows[0].AssigneeIDs,
+		r.rows[0].OldAssignees,
+	}, nil
+}
+
+func (r iteratorForImportDepartures) Err() error {
+	return nil
+}
+
+func (q *Queries) ImportDepartures(ctx context.Context, arg []ImportDeparturesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"departures"}, []string{"board_id", "card_id", "created_at", "created_at_estimated", "label_ids", "assignee_ids", "old_assignees"}, &iteratorForImportDepartures{rows: arg})
+}
+
 // iteratorForImportMemberships implements pgx.CopyFromSource.
 type iteratorForImportMemberships struct {
 	rows                 []ImportMembershipsParams
@@ -321,4 +359,90 @@ func (r iteratorForImportRevisions) Err() error {
 
 func (q *Queries) ImportRevisions(ctx context.Context, arg []ImportRevisionsParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"revisions"}, []string{"card_id", "note_id", "canvas_id", "version", "title", "body", "saved_by", "saved_by_name", "saved_at"}, &iteratorForImportRevisions{rows: arg})
+}
+
+// iteratorForImportTakenCards implements pgx.CopyFromSource.
+type iteratorForImportTakenCards struct {
+	rows                 []ImportTakenCardsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForImportTakenCards) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForImportTakenCards) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].BoardID,
+		r.rows[0].CardID,
+		r.rows[0].TakenAt,
+		r.rows[0].TakenBy,
+		r.rows[0].TakenByName,
+		r.rows[0].Number,
+		r.rows[0].OldKey,
+		r.rows[0].Title,
+		r.rows[0].Description,
+		r.rows[0].DueDate,
+		r.rows[0].Estimate,
+		r.rows[0].Blocked,
+		r.rows[0].BlockedReason,
+		r.rows[0].ParentID,
+		r.rows[0].ChildIDs,
+		r.rows[0].NoteIDs,
+		r.rows[0].CreatedBy,
+	}, nil
+}
+
+func (r iteratorForImportTakenCards) Err() error {
+	return nil
+}
+
+func (q *Queries) ImportTakenCards(ctx context.Context, arg []ImportTakenCardsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"taken_cards"}, []string{"board_id", "card_id", "taken_at", "taken_by", "taken_by_name", "number", "old_key", "title", "description", "due_date", "estimate", "blocked", "blocked_reason", "parent_id", "child_ids", "note_ids", "created_by"}, &iteratorForImportTakenCards{rows: arg})
+}
+
+// iteratorForImportTakenComments implements pgx.CopyFromSource.
+type iteratorForImportTakenComments struct {
+	rows                 []ImportTakenCommentsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForImportTakenComments) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForImportTakenComments) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].BoardID,
+		r.rows[0].CardID,
+		r.rows[0].AuthorID,
+		r.rows[0].AuthorName,
+		r.rows[0].Body,
+		r.rows[0].CreatedAt,
+		r.rows[0].EditedAt,
+	}, nil
+}
+
+func (r iteratorForImportTakenComments) Err() error {
+	return nil
+}
+
+func (q *Queries) ImportTakenComments(ctx context.Context, arg []ImportTakenCommentsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"taken_comments"}, []string{"board_id", "card_id", "author_id", "author_name", "body", "created_at", "edited_at"}, &iteratorForImportTakenComments{rows: arg})
 }

@@ -573,14 +573,16 @@ func (q *Queries) ExportNotes(ctx context.Context, ids []int64) ([]ExportNotesRo
 }
 
 const exportOutcomes = `-- name: ExportOutcomes :many
-SELECT card_id::bigint, coalesce(started_at, '0001-01-01Z')::timestamptz AS started_at, coalesce(finished_at, '0001-01-01Z')::timestamptz AS finished_at
+SELECT card_id::bigint, coalesce(started_at, '0001-01-01Z')::timestamptz AS started_at, coalesce(finished_at, '0001-01-01Z')::timestamptz AS finished_at,
+       never_started::boolean
 FROM flow_outcomes WHERE board_id = $1::bigint
 `
 
 type ExportOutcomesRow struct {
-	CardID     int64
-	StartedAt  time.Time
-	FinishedAt time.Time
+	CardID       int64
+	StartedAt    time.Time
+	FinishedAt   time.Time
+	NeverStarted bool
 }
 
 // What has not happened is Go's zero time.
@@ -593,7 +595,12 @@ func (q *Queries) ExportOutcomes(ctx context.Context, boardID int64) ([]ExportOu
 	items := []ExportOutcomesRow{}
 	for rows.Next() {
 		var i ExportOutcomesRow
-		if err := rows.Scan(&i.CardID, &i.StartedAt, &i.FinishedAt); err != nil {
+		if err := rows.Scan(
+			&i.CardID,
+			&i.StartedAt,
+			&i.FinishedAt,
+			&i.NeverStarted,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

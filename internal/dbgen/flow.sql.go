@@ -122,6 +122,22 @@ func (q *Queries) FlowBoardIsLarge(ctx context.Context, arg FlowBoardIsLargePara
 	return column_1, err
 }
 
+const flowCheckFilter = `-- name: FlowCheckFilter :exec
+SELECT tag_condition($1, 'label', coalesce($2::bigint[], '{}'), false),
+       tag_condition($1, 'assignee', coalesce($3::bigint[], '{}'), false)
+`
+
+type FlowCheckFilterParams struct {
+	BoardID     interface{}
+	LabelIDs    []int64
+	AssigneeIDs []int64
+}
+
+func (q *Queries) FlowCheckFilter(ctx context.Context, arg FlowCheckFilterParams) error {
+	_, err := q.db.Exec(ctx, flowCheckFilter, arg.BoardID, arg.LabelIDs, arg.AssigneeIDs)
+	return err
+}
+
 const flowDoingColumns = `-- name: FlowDoingColumns :many
 SELECT column_id FROM analytics.columns WHERE board_id = $1::bigint AND kind = 'doing' ORDER BY stage
 `
@@ -148,13 +164,14 @@ func (q *Queries) FlowDoingColumns(ctx context.Context, boardID int64) ([]int64,
 
 const flowFinished = `-- name: FlowFinished :many
 WITH finished AS MATERIALIZED (
-    SELECT card_id, number, title, finished_at, finished_on, cycle_days, lead_days FROM analytics.cycle_times
+    SELECT card_id, number, title, finished_at, finished_on, cycle_days, lead_days, never_started FROM analytics.cycle_times
     WHERE board_id = $2::bigint AND finished_on BETWEEN $3::date AND $4::date
       AND ($5::bigint[] IS NULL OR card_id IN (SELECT unnest($5::bigint[])))
 )
 SELECT card_id::bigint, coalesce(number, 0)::bigint AS number, coalesce(title, '')::text AS title, finished_on::date,
        coalesce(cycle_days, 0)::integer AS cycle_days, lead_days::integer,
        (SELECT count(cycle_days) FROM finished) AS timed,
+       (SELECT count(*) FROM finished WHERE never_started) AS never_started,
        (SELECT percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY cycle_days) FROM finished)::integer[] AS percentiles
 FROM finished
 ORDER BY finished_at DESC, card_id DESC
@@ -170,14 +187,15 @@ type FlowFinishedParams struct {
 }
 
 type FlowFinishedRow struct {
-	CardID      int64
-	Number      int64
-	Title       string
-	FinishedOn  time.Time
-	CycleDays   int32
-	LeadDays    int32
-	Timed       int64
-	Percentiles []int32
+	CardID       int64
+	Number       int64
+	Title        string
+	FinishedOn   time.Time
+	CycleDays    int32
+	LeadDays     int32
+	Timed        int64
+	NeverStarted int64
+	Percentiles  []int32
 }
 
 // The totals on each row are of all the cards, not only of those within the limit. 0 days is not known.
@@ -204,6 +222,7 @@ func (q *Queries) FlowFinished(ctx context.Context, arg FlowFinishedParams) ([]F
 			&i.CycleDays,
 			&i.LeadDays,
 			&i.Timed,
+			&i.NeverStarted,
 			&i.Percentiles,
 		); err != nil {
 			return nil, err
@@ -359,6 +378,10 @@ SELECT ARRAY(
           SELECT l.card_id FROM card_labels l WHERE l.board_id = $1 AND l.label_id = ANY ($2::bigint[])))
       AND ($3::bigint[] IS NULL OR c.id IN (
           SELECT a.card_id FROM card_assignees a WHERE a.board_id = $1 AND a.user_id = ANY ($3::bigint[])))
+    UNION ALL
+    SELECT d.card_id FROM departures d
+    WHERE d.board_id = $1 AND coalesce(d.label_ids && $2::bigint[], true)
+      AND coalesce(d.assignee_ids && $3::bigint[], true)
 )::bigint[]
 `
 
@@ -368,6 +391,7 @@ type FlowTaggedCardsParams struct {
 	AssigneeIDs []int64
 }
 
+// A card that has left the board counts with the labels and assignees that it had then.
 func (q *Queries) FlowTaggedCards(ctx context.Context, arg FlowTaggedCardsParams) ([]int64, error) {
 	row := q.db.QueryRow(ctx, flowTaggedCards, arg.BoardID, arg.LabelIDs, arg.AssigneeIDs)
 	var column_1 []int64
@@ -379,22 +403,26 @@ const flowTimeInColumn = `-- name: FlowTimeInColumn :many
 SELECT column_id::bigint, count(*) AS cards,
        (percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY seconds))::double precision[] AS percentiles
 FROM (
-    SELECT column_id, sum(seconds) AS seconds FROM analytics.visits
-    WHERE board_id = $1::bigint AND ($2::bigint[] IS NULL OR card_id IN (SELECT unnest($2::bigint[])))
-    GROUP BY column_id, card_id
-    HAVING NOT bool_or(estimated) AND bool_or(
-        entered_at < ($4::date + 1)::timestamp AT TIME ZONE $3::text
-        AND coalesce(left_at, 'infinity') >= $5::date::timestamp AT TIME ZONE $3::text)
+    SELECT v.column_id,
+           sum(greatest(0, date_part('epoch', least(coalesce(v.left_at, now()), days.until) - greatest(v.entered_at, days.since)))) AS seconds
+    FROM analytics.visits v, (
+        SELECT $2::date::timestamp AT TIME ZONE $1::text AS since,
+               ($3::date + 1)::timestamp AT TIME ZONE $1::text AS until
+    ) days
+    WHERE v.board_id = $4::bigint AND ($5::bigint[] IS NULL OR v.card_id IN (SELECT unnest($5::bigint[])))
+      AND v.entered_at < days.until AND (v.entered_at >= days.since OR coalesce(v.left_at, 'infinity') > days.since)
+    GROUP BY v.column_id, v.card_id
+    HAVING NOT bool_or(v.estimated)
 ) stays
 GROUP BY column_id
 `
 
 type FlowTimeInColumnParams struct {
+	TimeZone string
+	FirstDay time.Time
+	LastDay  time.Time
 	BoardID  int64
 	CardIDs  []int64
-	TimeZone string
-	LastDay  time.Time
-	FirstDay time.Time
 }
 
 type FlowTimeInColumnRow struct {
@@ -403,14 +431,14 @@ type FlowTimeInColumnRow struct {
 	Percentiles []float64
 }
 
-// Of the cards whose time in the column touches the days.
+// Only the part of a visit that falls within the days counts.
 func (q *Queries) FlowTimeInColumn(ctx context.Context, arg FlowTimeInColumnParams) ([]FlowTimeInColumnRow, error) {
 	rows, err := q.db.Query(ctx, flowTimeInColumn,
+		arg.TimeZone,
+		arg.FirstDay,
+		arg.LastDay,
 		arg.BoardID,
 		arg.CardIDs,
-		arg.TimeZone,
-		arg.LastDay,
-		arg.FirstDay,
 	)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,29 @@ import (
 	"context"
 )
 
+const memberCountCards = `-- name: MemberCountCards :one
+SELECT (SELECT count(*) FROM card_assignees a WHERE a.board_id = m.board_id AND a.user_id = m.user_id) AS total,
+       cardinality(open_cards_of(m.board_id, m.user_id))::bigint AS open
+FROM members m WHERE m.board_id = $1 AND m.user_id = $2
+`
+
+type MemberCountCardsParams struct {
+	BoardID int64
+	UserID  int64
+}
+
+type MemberCountCardsRow struct {
+	Total int64
+	Open  int64
+}
+
+func (q *Queries) MemberCountCards(ctx context.Context, arg MemberCountCardsParams) (MemberCountCardsRow, error) {
+	row := q.db.QueryRow(ctx, memberCountCards, arg.BoardID, arg.UserID)
+	var i MemberCountCardsRow
+	err := row.Scan(&i.Total, &i.Open)
+	return i, err
+}
+
 const memberList = `-- name: MemberList :many
 SELECT u.id, u.name, u.handle, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated
 FROM members m JOIN users u ON u.id = m.user_id
@@ -51,17 +74,23 @@ func (q *Queries) MemberList(ctx context.Context, boardID int64) ([]MemberListRo
 }
 
 const memberRemove = `-- name: MemberRemove :exec
-SELECT remove_member($1, $2, $3)
+SELECT remove_member($1, $2, $3, $4)
 `
 
 type MemberRemoveParams struct {
-	Actor   int64
-	BoardID int64
-	UserID  int64
+	Actor       int64
+	BoardID     int64
+	UserID      int64
+	SuccessorID *int64
 }
 
 func (q *Queries) MemberRemove(ctx context.Context, arg MemberRemoveParams) error {
-	_, err := q.db.Exec(ctx, memberRemove, arg.Actor, arg.BoardID, arg.UserID)
+	_, err := q.db.Exec(ctx, memberRemove,
+		arg.Actor,
+		arg.BoardID,
+		arg.UserID,
+		arg.SuccessorID,
+	)
 	return err
 }
 

@@ -20,18 +20,19 @@ type Flow struct {
 }
 
 type CycleTime struct {
-	Cards   int64  `json:"cards" doc:"Cards finished on the days whose start is known. Under 5, the percentiles are null."`
-	P50Days *int32 `json:"p50_days" example:"4"`
-	P85Days *int32 `json:"p85_days" example:"13"`
-	P95Days *int32 `json:"p95_days" example:"21"`
+	Cards        int64  `json:"cards" doc:"Cards finished on the days whose start is known. Under 5, the percentiles are null."`
+	NeverStarted int64  `json:"never_started" doc:"Cards finished on the days without entering a doing column. They have a lead time, and no cycle time."`
+	P50Days      *int32 `json:"p50_days" example:"4"`
+	P85Days      *int32 `json:"p85_days" example:"13"`
+	P95Days      *int32 `json:"p95_days" example:"21"`
 }
 
 type FinishedCard struct {
 	CardID     int64   `json:"card_id"`
-	Number     *int64  `json:"number" doc:"Null, like the title, if the card is now on another board"`
+	Number     *int64  `json:"number" doc:"Null, like the title, if the card has left the board"`
 	Title      *string `json:"title"`
 	FinishedOn string  `json:"finished_on" format:"date"`
-	CycleDays  *int32  `json:"cycle_days" doc:"Null if an import lacked the card's start"`
+	CycleDays  *int32  `json:"cycle_days" doc:"Null if the card never entered a doing column, or an import lacked its start"`
 	LeadDays   int32   `json:"lead_days"`
 }
 
@@ -48,9 +49,9 @@ type Stage struct {
 	Name       string   `json:"name" example:"Review"`
 	Kind       string   `json:"kind" enum:"todo,doing,done"`
 	Archived   bool     `json:"archived"`
-	Arrived    []int64  `json:"arrived" doc:"Cumulative flow: cards that had come this far by the end of each of the days"`
+	Arrived    []int64  `json:"arrived" doc:"Cumulative flow: cards that had come this far by the end of each of the days, and have not moved back since"`
 	Cards      int64    `json:"cards" doc:"Cards that were in the column during the days. Under 5, the percentiles are null."`
-	P50Seconds *float64 `json:"p50_seconds" doc:"Of each of those cards' whole time in the column"`
+	P50Seconds *float64 `json:"p50_seconds" doc:"Of each of those cards' time in the column within the days"`
 	P85Seconds *float64 `json:"p85_seconds"`
 	P95Seconds *float64 `json:"p95_seconds"`
 }
@@ -93,7 +94,7 @@ func (h handlers) charts(ctx context.Context, in *chartsInput) (*api.Reply[Flow]
 func (s scope) finished(ctx context.Context, q *dbgen.Queries) (_ []FinishedCard, summary CycleTime, _ error) {
 	rows, err := q.FlowFinished(ctx, dbgen.FlowFinishedParams{BoardID: s.board.ID, FirstDay: s.first, LastDay: s.last, CardIDs: s.cardIDs, Most: maxCards})
 	if len(rows) > 0 {
-		summary.Cards = rows[0].Timed
+		summary.Cards, summary.NeverStarted = rows[0].Timed, rows[0].NeverStarted
 		summary.P50Days, summary.P85Days, summary.P95Days = percentiles(summary.Cards, rows[0].Percentiles)
 	}
 	return api.Map(rows, func(row dbgen.FlowFinishedRow) FinishedCard {

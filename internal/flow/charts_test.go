@@ -90,7 +90,7 @@ func TestRangesWithNothingInThemOrTooMuch(t *testing.T) {
 	for _, query := range []string{"to=0001-01-01", "from=9999-12-31"} {
 		testkit.Equal(t, "days "+query, b.flow(query).Days, nil)
 	}
-	for _, query := range []string{"from=2000-01-01", "from=2025-03-02&to=2025-03-01", "from=2025-02-30", "label=x"} {
+	for _, query := range []string{"from=2000-01-01", "from=2025-03-02&to=2025-03-01", "from=2025-02-30", "label=x", "label=99", "assignee=99"} {
 		b.owner.Do(fmt.Sprintf("GET /boards/%d/flow?%s", b.ID, query), nil).Refused(http.StatusUnprocessableEntity, "invalid")
 	}
 }
@@ -125,4 +125,21 @@ func TestLargeBoardsOldCardsAreKeptButStillGuarded(t *testing.T) {
 	b.card("Doing -6")
 	testkit.Equal(t, "here, and on an instance that has kept nothing", []int{count(b.owner), count(b.owner.On(b.app.Sibling()))}, []int{1, 2})
 	b.app.User("Stranger").Do(route, nil).Refused(http.StatusNotFound, "not_found")
+}
+
+func TestCardsThatSkipTheDoingColumnsAreCountedApart(t *testing.T) {
+	b := startBoard(t).endingToday()
+	for _, history := range []string{"Doing -3, Done -1", "Backlog -9, Done -1", "Done -1", "Backlog -9, ?Done -1"} {
+		b.card(history)
+	}
+	testkit.Equal(t, "cycle time", b.flow("").CycleTime, flow.CycleTime{Cards: 1, NeverStarted: 2})
+}
+
+func TestTimeInColumnIsWithinTheRange(t *testing.T) {
+	b := startBoard(t)
+	for range 5 {
+		b.card("Backlog -400, Doing 3")
+	}
+	stages := b.flow("from=2025-03-01&to=2025-03-10").Stages
+	testkit.Equal(t, "days", []float64{*stages[0].P95Seconds / 86400, *stages[1].P95Seconds / 86400}, []float64{2.5, 7.5})
 }

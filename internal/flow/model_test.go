@@ -34,6 +34,7 @@ func TestStageDatesAgreeWithAReplayOfRandomHistories(t *testing.T) {
 				}
 			}
 		}
+		started := slices.Max(dates[firstDoing:done]) != undated
 		for stage := done - 1; stage >= 0; stage-- {
 			if dates[stage] == undated {
 				dates[stage] = dates[stage+1]
@@ -47,10 +48,12 @@ func TestStageDatesAgreeWithAReplayOfRandomHistories(t *testing.T) {
 				wantDates = append(wantDates, fmt.Sprint(title, " ", stages[stage], " ", day))
 			}
 		}
-		if column == "Done" {
-			wantCycles = append(wantCycles, fmt.Sprint(title, " ", dates[done]-dates[firstDoing]+1))
+		if column == "Done" && !started {
+			wantCycles = append(wantCycles, title+" - true")
+		} else if column == "Done" {
+			wantCycles = append(wantCycles, fmt.Sprint(title, " ", dates[done]-dates[firstDoing]+1, " false"))
 		}
 	}
 	b.expect("stage_dates", "title, column_name, extract(day FROM entered_on)", "ORDER BY card_id, stage", wantDates...)
-	b.expect("cycle_times", "title, cycle_days", "ORDER BY card_id", wantCycles...)
+	b.expect("cycle_times", "title, cycle_days, never_started", "ORDER BY card_id", wantCycles...)
 }

@@ -51,6 +51,9 @@ func (f Filter) scope(ctx context.Context, q *dbgen.Queries, boardID int64) (s s
 		return s, api.Invalid("The range cannot be longer than ten years.")
 	}
 	if len(f.Labels)+len(f.Assignees) > 0 {
+		if err := q.FlowCheckFilter(ctx, dbgen.FlowCheckFilterParams{BoardID: boardID, LabelIDs: f.Labels, AssigneeIDs: f.Assignees}); err != nil {
+			return s, err
+		}
 		s.cardIDs, err = q.FlowTaggedCards(ctx, dbgen.FlowTaggedCardsParams{BoardID: boardID, LabelIDs: f.Labels, AssigneeIDs: f.Assignees})
 	}
 	return s, err

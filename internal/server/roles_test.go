@@ -107,6 +107,12 @@ var accessByOperation = map[string]access{
 	"markActivitySeen": {viewer, "PUT /boards/{board}/activity/seen", `{"rev":1}`},
 	"listChangedCards": {viewer, "GET /boards/{board}/changes?since=0", ""},
 
+	"previewMove":      {editor, "GET /cards/{card}/move-preview?board_id={board}", ""},
+	"listTakenCards":   {owner, "GET /boards/{board}/taken-cards", ""},
+	"restoreTakenCard": {owner, "POST /boards/{board}/taken-cards/{takenCard}/restore", ""},
+	"deleteTakenCard":  {owner, "DELETE /boards/{board}/taken-cards/{takenCard}", ""},
+	"countMemberCards": {viewer, "GET /boards/{board}/members/{member}/card-count", ""},
+
 	"lookUpCards":  {signedIn, "GET /cards?ids={card}", ""},
 	"listChildren": {viewer, "GET /cards/{card}/children", ""},
 	"setShare":     {editor, "PATCH /cards/{card}/children/{child}", `{"share":100}`},

@@ -32,6 +32,11 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 	create("archivedBoard", "create_board({member}, 'Secret')")
 	create("archivedColumn", "create_column({member}, {board}, 'Secret')")
 	create("archivedCard", "create_card({member}, {column}, 'Secret')")
+	create("takenCard", "create_card({member}, {column}, 'Secret')")
+	create("taker", "create_user('taker{board}@example.com', 'Taker {board}', '', false)")
+	app.SQL.Exec(fillIn(ids, `
+		SELECT set_member({member}, {board}, {taker}, 'editor');
+		SELECT move_card({taker}, {takenCard}, create_column({taker}, create_board({taker}, 'Secret'), 'Secret'))`))
 
 	ids["user"], ids["role"] = userID, map[rank]string{viewer: "viewer", editor: "editor", owner: "owner"}[role]
 	app.SQL.Exec(fillIn(ids, `

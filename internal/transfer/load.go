@@ -32,7 +32,7 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 	if err != nil {
 		return 0, err
 	}
-	steps := []func(context.Context) error{l.columns, l.labels, l.identify, l.cards, l.commentHistory, l.shares, l.notes, l.canvases}
+	steps := []func(context.Context) error{l.columns, l.labels, l.identify, l.cards, l.commentHistory, l.shares, l.notes, l.canvases, l.formerCards}
 	if len(board.Cards) >= largeBoard {
 		steps = append(steps, q.ImportAnalyze)
 	}
@@ -49,9 +49,9 @@ type loader struct {
 	board *draft.Board
 	tell  func(ImportProgress)
 
-	boardID                                 int64
-	columnIDs, labelIDs, cardIDs, positions []int64 // in the draft's order
-	idOfNumber                              map[int64]int64
+	boardID                                          int64
+	columnIDs, labelIDs, cardIDs, positions, noteIDs []int64 // in the draft's order
+	idOfNumber                                       map[int64]int64
 }
 
 func (l *loader) columns(ctx context.Context) error {

@@ -13,6 +13,7 @@ func (l *loader) notes(ctx context.Context) error {
 			BoardID: l.boardID, Title: note.Title, Body: note.Body, Version: max(note.Version, 1), ArchivedAt: note.ArchivedAt,
 			SavedBy: orNull(note.By.UserID), SavedByName: orNull(note.By.Name), SavedAt: *note.At,
 		})
+		l.noteIDs = append(l.noteIDs, id)
 		links := make([]dbgen.ImportCardNotesParams, len(note.Cards))
 		for i, card := range note.Cards {
 			links[i] = dbgen.ImportCardNotesParams{BoardID: l.boardID, CardID: l.cardIDs[card], NoteID: id}

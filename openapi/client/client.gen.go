@@ -794,6 +794,30 @@ func (e MemberRole) Valid() bool {
 	}
 }
 
+// Defines values for MoveLossKind.
+const (
+	MoveLossKindAssignee MoveLossKind = "assignee"
+	MoveLossKindIssue    MoveLossKind = "issue"
+	MoveLossKindLabel    MoveLossKind = "label"
+	MoveLossKindNote     MoveLossKind = "note"
+)
+
+// Valid indicates whether the value is a known member of the MoveLossKind enum.
+func (e MoveLossKind) Valid() bool {
+	switch e {
+	case MoveLossKindAssignee:
+		return true
+	case MoveLossKindIssue:
+		return true
+	case MoveLossKindLabel:
+		return true
+	case MoveLossKindNote:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for NewColumnKind.
 const (
 	NewColumnKindDoing   NewColumnKind = "doing"
@@ -2288,6 +2312,9 @@ type CycleTime struct {
 	// Cards Cards finished on the days whose start is known. Under 5, the percentiles are null.
 	Cards int64 `json:"cards"`
 
+	// NeverStarted Cards finished on the days without entering a doing column. They have a lead time, and no cycle time.
+	NeverStarted int64 `json:"never_started"`
+
 	// P50Days Examples: 4
 	P50Days nullable.Nullable[int32] `json:"p50_days"`
 
@@ -2502,12 +2529,12 @@ type FieldError struct {
 type FinishedCard struct {
 	CardID int64 `json:"card_id"`
 
-	// CycleDays Null if an import lacked the card's start
+	// CycleDays Null if the card never entered a doing column, or an import lacked its start
 	CycleDays  nullable.Nullable[int32] `json:"cycle_days"`
 	FinishedOn openapi_types.Date       `json:"finished_on"`
 	LeadDays   int32                    `json:"lead_days"`
 
-	// Number Null, like the title, if the card is now on another board
+	// Number Null, like the title, if the card has left the board
 	Number nullable.Nullable[int64]  `json:"number"`
 	Title  nullable.Nullable[string] `json:"title"`
 }
@@ -3101,6 +3128,19 @@ type Member struct {
 // MemberRole defines model for Member.Role.
 type MemberRole string
 
+// MemberCards defines model for MemberCards.
+type MemberCards struct {
+	// Open Those that are not archived, finished or dropped
+	//
+	// Examples: 3
+	Open int64 `json:"open"`
+
+	// Total Cards assigned to them, archived ones too
+	//
+	// Examples: 14
+	Total int64 `json:"total"`
+}
+
 // Move defines model for Move.
 type Move struct {
 	// AfterID Go just after this one
@@ -3117,6 +3157,27 @@ type Move struct {
 	// Examples: 2
 	ColumnID *int64      `json:"column_id,omitempty"`
 	Lane     *LaneChange `json:"lane,omitempty"`
+}
+
+// MoveLoss defines model for MoveLoss.
+type MoveLoss struct {
+	// Kind Of a note or a GitHub issue, only the link is lost
+	//
+	// Examples: label
+	Kind MoveLossKind `json:"kind"`
+
+	// Name Examples: Bug
+	Name string `json:"name"`
+}
+
+// MoveLossKind Of a note or a GitHub issue, only the link is lost
+//
+// Examples: label
+type MoveLossKind string
+
+// MovePreview defines model for MovePreview.
+type MovePreview struct {
+	Losses []MoveLoss `json:"losses"`
 }
 
 // NameChange defines model for NameChange.
@@ -3570,7 +3631,7 @@ type SignOnStart struct {
 type Stage struct {
 	Archived bool `json:"archived"`
 
-	// Arrived Cumulative flow: cards that had come this far by the end of each of the days
+	// Arrived Cumulative flow: cards that had come this far by the end of each of the days, and have not moved back since
 	Arrived []int64 `json:"arrived"`
 
 	// Cards Cards that were in the column during the days. Under 5, the percentiles are null.
@@ -3581,7 +3642,7 @@ type Stage struct {
 	// Name Examples: Review
 	Name string `json:"name"`
 
-	// P50Seconds Of each of those cards' whole time in the column
+	// P50Seconds Of each of those cards' time in the column within the days
 	P50Seconds nullable.Nullable[float64] `json:"p50_seconds"`
 	P85Seconds nullable.Nullable[float64] `json:"p85_seconds"`
 	P95Seconds nullable.Nullable[float64] `json:"p95_seconds"`
@@ -3589,6 +3650,32 @@ type Stage struct {
 
 // StageKind defines model for Stage.Kind.
 type StageKind string
+
+// TakenCard defines model for TakenCard.
+type TakenCard struct {
+	// CardID Examples: 7
+	CardID int64 `json:"card_id"`
+
+	// Number As it was then, like the title
+	//
+	// Examples: 12
+	Number int64 `json:"number"`
+
+	// TakenAt Examples: 2027-03-12T09:30:00Z
+	TakenAt time.Time `json:"taken_at"`
+
+	// TakenByName Examples: Release Manager
+	TakenByName string `json:"taken_by_name"`
+
+	// Title Examples: Renew the certificate
+	Title string `json:"title"`
+}
+
+// TakenCardPage defines model for TakenCardPage.
+type TakenCardPage struct {
+	Cards      []TakenCard               `json:"cards"`
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+}
 
 // Text defines model for Text.
 type Text struct {
@@ -3969,10 +4056,27 @@ type CreateLabelParams struct {
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
+// RemoveMemberParams defines parameters for RemoveMember.
+type RemoveMemberParams struct {
+	// HandTo A member who is assigned their open cards. It takes the editor role.
+	HandTo *int64 `form:"hand_to,omitempty" json:"hand_to,omitempty"`
+}
+
 // CreateNoteParams defines parameters for CreateNote.
 type CreateNoteParams struct {
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
+// ListTakenCardsParams defines parameters for ListTakenCards.
+type ListTakenCardsParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Q Words in the title or description, or a card's number
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
 }
 
 // ViewBoardParams defines parameters for ViewBoard.
@@ -4065,6 +4169,12 @@ type ListCardHistoryParams struct {
 
 	// Cursor The next_cursor of the page before
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// PreviewMoveParams defines parameters for PreviewMove.
+type PreviewMoveParams struct {
+	// BoardID Where the card would go
+	BoardID int64 `form:"board_id" json:"board_id"`
 }
 
 // ListCardRevisionsParams defines parameters for ListCardRevisions.
@@ -4890,10 +5000,10 @@ type ClientInterface interface {
 
 	// RemoveMember Remove a member
 	//
-	// For owners, and for anyone who wants to leave. Their cards are unassigned.
+	// For owners, and for anyone who wants to leave. They are taken off their cards, and hand_to is put on the open ones.
 	//
 	// Corresponds with DELETE /api/v1/boards/{id}/members/{user_id} (the `RemoveMember` operationId).
-	RemoveMember(ctx context.Context, id int64, userID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+	RemoveMember(ctx context.Context, id int64, userID int64, params *RemoveMemberParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SetMemberWithBody Add a member, or change their role
 	//
@@ -4912,6 +5022,11 @@ type ClientInterface interface {
 	//
 	// Corresponds with PUT /api/v1/boards/{id}/members/{user_id} (the `SetMember` operationId).
 	SetMember(ctx context.Context, id int64, userID int64, body SetMemberJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CountMemberCards Count the cards assigned to a member
+	//
+	// Corresponds with GET /api/v1/boards/{id}/members/{user_id}/card-count (the `CountMemberCards` operationId).
+	CountMemberCards(ctx context.Context, id int64, userID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListNotes List a board's notes by title, archived ones included
 	//
@@ -4945,6 +5060,27 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 	RestoreBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListTakenCards List the cards that were taken from a board, latest first
+	//
+	// For owners. When someone else moves a card to another board, this board keeps a copy until the card comes back.
+	//
+	// Corresponds with GET /api/v1/boards/{id}/taken-cards (the `ListTakenCards` operationId).
+	ListTakenCards(ctx context.Context, id int64, params *ListTakenCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeleteTakenCard Delete the copy of a taken card
+	//
+	// For owners. This cannot be undone. The board keeps the card's visits.
+	//
+	// Corresponds with DELETE /api/v1/boards/{id}/taken-cards/{card_id} (the `DeleteTakenCard` operationId).
+	DeleteTakenCard(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RestoreTakenCard Restore a copy of a taken card
+	//
+	// For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/taken-cards/{card_id}/restore (the `RestoreTakenCard` operationId).
+	RestoreTakenCard(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// DisconnectTracker Disconnect a board from GitHub
 	//
@@ -5250,7 +5386,7 @@ type ClientInterface interface {
 
 	// MoveCardWithBody Move a card
 	//
-	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.
+	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -5259,12 +5395,19 @@ type ClientInterface interface {
 
 	// MoveCard Move a card
 	//
-	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.
+	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /api/v1/cards/{id}/move (the `MoveCard` operationId).
 	MoveCard(ctx context.Context, id int64, body MoveCardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PreviewMove List what a card would lose by a move to another board
+	//
+	// For editors of both boards.
+	//
+	// Corresponds with GET /api/v1/cards/{id}/move-preview (the `PreviewMove` operationId).
+	PreviewMove(ctx context.Context, id int64, params *PreviewMoveParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListCardNotes List the notes linked to a card
 	//
@@ -6681,11 +6824,11 @@ func (c *Client) CreateLabel(ctx context.Context, id int64, params *CreateLabelP
 
 // RemoveMember Remove a member
 //
-// For owners, and for anyone who wants to leave. Their cards are unassigned.
+// For owners, and for anyone who wants to leave. They are taken off their cards, and hand_to is put on the open ones.
 //
 // Corresponds with DELETE /api/v1/boards/{id}/members/{user_id} (the `RemoveMember` operationId).
-func (c *Client) RemoveMember(ctx context.Context, id int64, userID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewRemoveMemberRequest(c.Server, id, userID)
+func (c *Client) RemoveMember(ctx context.Context, id int64, userID int64, params *RemoveMemberParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemoveMemberRequest(c.Server, id, userID, params)
 	if err != nil {
 		return nil, err
 	}
@@ -6724,6 +6867,21 @@ func (c *Client) SetMemberWithBody(ctx context.Context, id int64, userID int64, 
 // Corresponds with PUT /api/v1/boards/{id}/members/{user_id} (the `SetMember` operationId).
 func (c *Client) SetMember(ctx context.Context, id int64, userID int64, body SetMemberJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSetMemberRequest(c.Server, id, userID, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CountMemberCards Count the cards assigned to a member
+//
+// Corresponds with GET /api/v1/boards/{id}/members/{user_id}/card-count (the `CountMemberCards` operationId).
+func (c *Client) CountMemberCards(ctx context.Context, id int64, userID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCountMemberCardsRequest(c.Server, id, userID)
 	if err != nil {
 		return nil, err
 	}
@@ -6807,6 +6965,57 @@ func (c *Client) ListOldCards(ctx context.Context, id int64, reqEditors ...Reque
 // Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 func (c *Client) RestoreBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRestoreBoardRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListTakenCards List the cards that were taken from a board, latest first
+//
+// For owners. When someone else moves a card to another board, this board keeps a copy until the card comes back.
+//
+// Corresponds with GET /api/v1/boards/{id}/taken-cards (the `ListTakenCards` operationId).
+func (c *Client) ListTakenCards(ctx context.Context, id int64, params *ListTakenCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListTakenCardsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeleteTakenCard Delete the copy of a taken card
+//
+// For owners. This cannot be undone. The board keeps the card's visits.
+//
+// Corresponds with DELETE /api/v1/boards/{id}/taken-cards/{card_id} (the `DeleteTakenCard` operationId).
+func (c *Client) DeleteTakenCard(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteTakenCardRequest(c.Server, id, cardID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RestoreTakenCard Restore a copy of a taken card
+//
+// For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+//
+// Corresponds with POST /api/v1/boards/{id}/taken-cards/{card_id}/restore (the `RestoreTakenCard` operationId).
+func (c *Client) RestoreTakenCard(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRestoreTakenCardRequest(c.Server, id, cardID)
 	if err != nil {
 		return nil, err
 	}
@@ -7561,7 +7770,7 @@ func (c *Client) LabelCard(ctx context.Context, id int64, labelID int64, reqEdit
 
 // MoveCardWithBody Move a card
 //
-// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.
+// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
 //
 // Takes any type of body and a specified content type.
 //
@@ -7580,13 +7789,30 @@ func (c *Client) MoveCardWithBody(ctx context.Context, id int64, contentType str
 
 // MoveCard Move a card
 //
-// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.
+// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
 //
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with POST /api/v1/cards/{id}/move (the `MoveCard` operationId).
 func (c *Client) MoveCard(ctx context.Context, id int64, body MoveCardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewMoveCardRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PreviewMove List what a card would lose by a move to another board
+//
+// For editors of both boards.
+//
+// Corresponds with GET /api/v1/cards/{id}/move-preview (the `PreviewMove` operationId).
+func (c *Client) PreviewMove(ctx context.Context, id int64, params *PreviewMoveParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPreviewMoveRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -10661,7 +10887,7 @@ func NewCreateLabelRequestWithBody(server string, id int64, params *CreateLabelP
 }
 
 // NewRemoveMemberRequest constructs an http.Request for the RemoveMember method
-func NewRemoveMemberRequest(server string, id int64, userID int64) (*http.Request, error) {
+func NewRemoveMemberRequest(server string, id int64, userID int64, params *RemoveMemberParams) (*http.Request, error) {
 	var err error
 
 	var pathParam0 string
@@ -10691,6 +10917,33 @@ func NewRemoveMemberRequest(server string, id int64, userID int64) (*http.Reques
 	queryURL, err := serverURL.Parse(operationPath)
 	if err != nil {
 		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.HandTo != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "hand_to", *params.HandTo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
 	}
 
 	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
@@ -10751,6 +11004,47 @@ func NewSetMemberRequestWithBody(server string, id int64, userID int64, contentT
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewCountMemberCardsRequest constructs an http.Request for the CountMemberCards method
+func NewCountMemberCardsRequest(server string, id int64, userID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "user_id", userID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/members/" + pathParam1 + "/card-count"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -10902,6 +11196,173 @@ func NewRestoreBoardRequest(server string, id int64) (*http.Request, error) {
 	}
 
 	operationPath := "/api/v1/boards/" + pathParam0 + "/restore"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListTakenCardsRequest constructs an http.Request for the ListTakenCards method
+func NewListTakenCardsRequest(server string, id int64, params *ListTakenCardsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/taken-cards"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewDeleteTakenCardRequest constructs an http.Request for the DeleteTakenCard method
+func NewDeleteTakenCardRequest(server string, id int64, cardID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "card_id", cardID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/taken-cards/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRestoreTakenCardRequest constructs an http.Request for the RestoreTakenCard method
+func NewRestoreTakenCardRequest(server string, id int64, cardID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "card_id", cardID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/taken-cards/" + pathParam1 + "/restore"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -12662,6 +13123,63 @@ func NewMoveCardRequestWithBody(server string, id int64, contentType string, bod
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewPreviewMoveRequest constructs an http.Request for the PreviewMove method
+func NewPreviewMoveRequest(server string, id int64, params *PreviewMoveParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/move-preview"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", false, "board_id", params.BoardID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -15593,12 +16111,12 @@ type ClientWithResponsesInterface interface {
 
 	// RemoveMemberWithResponse Remove a member
 	//
-	// For owners, and for anyone who wants to leave. Their cards are unassigned.
+	// For owners, and for anyone who wants to leave. They are taken off their cards, and hand_to is put on the open ones.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with DELETE /api/v1/boards/{id}/members/{user_id} (the `RemoveMember` operationId).
-	RemoveMemberWithResponse(ctx context.Context, id int64, userID int64, reqEditors ...RequestEditorFn) (*RemoveMemberResponse, error)
+	RemoveMemberWithResponse(ctx context.Context, id int64, userID int64, params *RemoveMemberParams, reqEditors ...RequestEditorFn) (*RemoveMemberResponse, error)
 
 	// SetMemberWithBodyWithResponse Add a member, or change their role
 	//
@@ -15617,6 +16135,13 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PUT /api/v1/boards/{id}/members/{user_id} (the `SetMember` operationId).
 	SetMemberWithResponse(ctx context.Context, id int64, userID int64, body SetMemberJSONRequestBody, reqEditors ...RequestEditorFn) (*SetMemberResponse, error)
+
+	// CountMemberCardsWithResponse Count the cards assigned to a member
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/members/{user_id}/card-count (the `CountMemberCards` operationId).
+	CountMemberCardsWithResponse(ctx context.Context, id int64, userID int64, reqEditors ...RequestEditorFn) (*CountMemberCardsResponse, error)
 
 	// ListNotesWithResponse List a board's notes by title, archived ones included
 	//
@@ -15656,6 +16181,33 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 	RestoreBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RestoreBoardResponse, error)
+
+	// ListTakenCardsWithResponse List the cards that were taken from a board, latest first
+	//
+	// For owners. When someone else moves a card to another board, this board keeps a copy until the card comes back.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/taken-cards (the `ListTakenCards` operationId).
+	ListTakenCardsWithResponse(ctx context.Context, id int64, params *ListTakenCardsParams, reqEditors ...RequestEditorFn) (*ListTakenCardsResponse, error)
+
+	// DeleteTakenCardWithResponse Delete the copy of a taken card
+	//
+	// For owners. This cannot be undone. The board keeps the card's visits.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/boards/{id}/taken-cards/{card_id} (the `DeleteTakenCard` operationId).
+	DeleteTakenCardWithResponse(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*DeleteTakenCardResponse, error)
+
+	// RestoreTakenCardWithResponse Restore a copy of a taken card
+	//
+	// For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/taken-cards/{card_id}/restore (the `RestoreTakenCard` operationId).
+	RestoreTakenCardWithResponse(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*RestoreTakenCardResponse, error)
 
 	// DisconnectTrackerWithResponse Disconnect a board from GitHub
 	//
@@ -16013,7 +16565,7 @@ type ClientWithResponsesInterface interface {
 
 	// MoveCardWithBodyWithResponse Move a card
 	//
-	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.
+	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -16022,12 +16574,21 @@ type ClientWithResponsesInterface interface {
 
 	// MoveCardWithResponse Move a card
 	//
-	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.
+	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /api/v1/cards/{id}/move (the `MoveCard` operationId).
 	MoveCardWithResponse(ctx context.Context, id int64, body MoveCardJSONRequestBody, reqEditors ...RequestEditorFn) (*MoveCardResponse, error)
+
+	// PreviewMoveWithResponse List what a card would lose by a move to another board
+	//
+	// For editors of both boards.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/cards/{id}/move-preview (the `PreviewMove` operationId).
+	PreviewMoveWithResponse(ctx context.Context, id int64, params *PreviewMoveParams, reqEditors ...RequestEditorFn) (*PreviewMoveResponse, error)
 
 	// ListCardNotesWithResponse List the notes linked to a card
 	//
@@ -19862,6 +20423,89 @@ func (r SetMemberResponse) ContentType() string {
 	return ""
 }
 
+type CountMemberCardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MemberCards
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CountMemberCardsResponse) GetJSON200() *MemberCards {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CountMemberCardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CountMemberCardsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CountMemberCardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CountMemberCardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CountMemberCardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CountMemberCardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CountMemberCardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CountMemberCardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CountMemberCardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CountMemberCardsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListNotesResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -20216,6 +20860,290 @@ func (r RestoreBoardResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RestoreBoardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListTakenCardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TakenCardPage
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListTakenCardsResponse) GetJSON200() *TakenCardPage {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListTakenCardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ListTakenCardsResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListTakenCardsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListTakenCardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListTakenCardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListTakenCardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListTakenCardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListTakenCardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListTakenCardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListTakenCardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListTakenCardsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type DeleteTakenCardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r DeleteTakenCardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r DeleteTakenCardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r DeleteTakenCardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r DeleteTakenCardResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r DeleteTakenCardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r DeleteTakenCardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r DeleteTakenCardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r DeleteTakenCardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r DeleteTakenCardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r DeleteTakenCardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DeleteTakenCardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DeleteTakenCardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RestoreTakenCardResponse201Headers the declared response headers of an HTTP 201 response for RestoreTakenCard
+type RestoreTakenCardResponse201Headers struct {
+	ETag *string
+}
+
+type RestoreTakenCardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers201 the parsed response headers for an HTTP 201 response
+	Headers201 *RestoreTakenCardResponse201Headers
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r RestoreTakenCardResponse) GetJSON201() *CardDetail {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RestoreTakenCardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RestoreTakenCardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RestoreTakenCardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RestoreTakenCardResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RestoreTakenCardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RestoreTakenCardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RestoreTakenCardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RestoreTakenCardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RestoreTakenCardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RestoreTakenCardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RestoreTakenCardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RestoreTakenCardResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -23673,6 +24601,103 @@ func (r MoveCardResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r MoveCardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PreviewMoveResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MovePreview
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PreviewMoveResponse) GetJSON200() *MovePreview {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r PreviewMoveResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r PreviewMoveResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r PreviewMoveResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r PreviewMoveResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r PreviewMoveResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r PreviewMoveResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r PreviewMoveResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r PreviewMoveResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r PreviewMoveResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PreviewMoveResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PreviewMoveResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PreviewMoveResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -28707,13 +29732,13 @@ func (c *ClientWithResponses) CreateLabelWithResponse(ctx context.Context, id in
 
 // RemoveMemberWithResponse Remove a member
 //
-// For owners, and for anyone who wants to leave. Their cards are unassigned.
+// For owners, and for anyone who wants to leave. They are taken off their cards, and hand_to is put on the open ones.
 //
 // Returns a wrapper object for the known response body format(s).
 //
 // Corresponds with DELETE /api/v1/boards/{id}/members/{user_id} (the `RemoveMember` operationId).
-func (c *ClientWithResponses) RemoveMemberWithResponse(ctx context.Context, id int64, userID int64, reqEditors ...RequestEditorFn) (*RemoveMemberResponse, error) {
-	rsp, err := c.RemoveMember(ctx, id, userID, reqEditors...)
+func (c *ClientWithResponses) RemoveMemberWithResponse(ctx context.Context, id int64, userID int64, params *RemoveMemberParams, reqEditors ...RequestEditorFn) (*RemoveMemberResponse, error) {
+	rsp, err := c.RemoveMember(ctx, id, userID, params, reqEditors...)
 	if err != nil {
 		return nil, err
 	}
@@ -28748,6 +29773,19 @@ func (c *ClientWithResponses) SetMemberWithResponse(ctx context.Context, id int6
 		return nil, err
 	}
 	return ParseSetMemberResponse(rsp)
+}
+
+// CountMemberCardsWithResponse Count the cards assigned to a member
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/members/{user_id}/card-count (the `CountMemberCards` operationId).
+func (c *ClientWithResponses) CountMemberCardsWithResponse(ctx context.Context, id int64, userID int64, reqEditors ...RequestEditorFn) (*CountMemberCardsResponse, error) {
+	rsp, err := c.CountMemberCards(ctx, id, userID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCountMemberCardsResponse(rsp)
 }
 
 // ListNotesWithResponse List a board's notes by title, archived ones included
@@ -28817,6 +29855,51 @@ func (c *ClientWithResponses) RestoreBoardWithResponse(ctx context.Context, id i
 		return nil, err
 	}
 	return ParseRestoreBoardResponse(rsp)
+}
+
+// ListTakenCardsWithResponse List the cards that were taken from a board, latest first
+//
+// For owners. When someone else moves a card to another board, this board keeps a copy until the card comes back.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/taken-cards (the `ListTakenCards` operationId).
+func (c *ClientWithResponses) ListTakenCardsWithResponse(ctx context.Context, id int64, params *ListTakenCardsParams, reqEditors ...RequestEditorFn) (*ListTakenCardsResponse, error) {
+	rsp, err := c.ListTakenCards(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListTakenCardsResponse(rsp)
+}
+
+// DeleteTakenCardWithResponse Delete the copy of a taken card
+//
+// For owners. This cannot be undone. The board keeps the card's visits.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/boards/{id}/taken-cards/{card_id} (the `DeleteTakenCard` operationId).
+func (c *ClientWithResponses) DeleteTakenCardWithResponse(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*DeleteTakenCardResponse, error) {
+	rsp, err := c.DeleteTakenCard(ctx, id, cardID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDeleteTakenCardResponse(rsp)
+}
+
+// RestoreTakenCardWithResponse Restore a copy of a taken card
+//
+// For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/taken-cards/{card_id}/restore (the `RestoreTakenCard` operationId).
+func (c *ClientWithResponses) RestoreTakenCardWithResponse(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*RestoreTakenCardResponse, error) {
+	rsp, err := c.RestoreTakenCard(ctx, id, cardID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRestoreTakenCardResponse(rsp)
 }
 
 // DisconnectTrackerWithResponse Disconnect a board from GitHub
@@ -29439,7 +30522,7 @@ func (c *ClientWithResponses) LabelCardWithResponse(ctx context.Context, id int6
 
 // MoveCardWithBodyWithResponse Move a card
 //
-// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.
+// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -29454,7 +30537,7 @@ func (c *ClientWithResponses) MoveCardWithBodyWithResponse(ctx context.Context, 
 
 // MoveCardWithResponse Move a card
 //
-// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and loses its labels and any assignees who are not members there.
+// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -29465,6 +30548,21 @@ func (c *ClientWithResponses) MoveCardWithResponse(ctx context.Context, id int64
 		return nil, err
 	}
 	return ParseMoveCardResponse(rsp)
+}
+
+// PreviewMoveWithResponse List what a card would lose by a move to another board
+//
+// For editors of both boards.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/cards/{id}/move-preview (the `PreviewMove` operationId).
+func (c *ClientWithResponses) PreviewMoveWithResponse(ctx context.Context, id int64, params *PreviewMoveParams, reqEditors ...RequestEditorFn) (*PreviewMoveResponse, error) {
+	rsp, err := c.PreviewMove(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePreviewMoveResponse(rsp)
 }
 
 // ListCardNotesWithResponse List the notes linked to a card
@@ -33140,6 +34238,74 @@ func ParseSetMemberResponse(rsp *http.Response) (*SetMemberResponse, error) {
 	return response, nil
 }
 
+// ParseCountMemberCardsResponse parses an HTTP response from a CountMemberCardsWithResponse call
+func ParseCountMemberCardsResponse(rsp *http.Response) (*CountMemberCardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CountMemberCardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MemberCards
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListNotesResponse parses an HTTP response from a ListNotesWithResponse call
 func ParseListNotesResponse(rsp *http.Response) (*ListNotesResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -33435,6 +34601,254 @@ func ParseRestoreBoardResponse(rsp *http.Response) (*RestoreBoardResponse, error
 		}
 		response.ApplicationProblemJSON503 = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseListTakenCardsResponse parses an HTTP response from a ListTakenCardsWithResponse call
+func ParseListTakenCardsResponse(rsp *http.Response) (*ListTakenCardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListTakenCardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TakenCardPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseDeleteTakenCardResponse parses an HTTP response from a DeleteTakenCardWithResponse call
+func ParseDeleteTakenCardResponse(rsp *http.Response) (*DeleteTakenCardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DeleteTakenCardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRestoreTakenCardResponse parses an HTTP response from a RestoreTakenCardWithResponse call
+func ParseRestoreTakenCardResponse(rsp *http.Response) (*RestoreTakenCardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RestoreTakenCardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 201:
+		var headers RestoreTakenCardResponse201Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers201 = &headers
 	}
 
 	return response, nil
@@ -36421,6 +37835,88 @@ func ParseMoveCardResponse(rsp *http.Response) (*MoveCardResponse, error) {
 			headers.ETag = &value
 		}
 		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParsePreviewMoveResponse parses an HTTP response from a PreviewMoveWithResponse call
+func ParsePreviewMoveResponse(rsp *http.Response) (*PreviewMoveResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PreviewMoveResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MovePreview
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
 	}
 
 	return response, nil

@@ -6,17 +6,35 @@ BEGIN
     ON CONFLICT (board_id, user_id) DO UPDATE SET role = _role WHERE members.role <> _role;
 END $$;
 
--- Anyone may leave; only an owner removes others.
-CREATE OR REPLACE FUNCTION remove_member(_actor bigint, _board_id bigint, _user_id bigint)
+-- Anyone may leave; only an owner removes others. Their open cards go to the successor, if one is named.
+CREATE OR REPLACE FUNCTION remove_member(_actor bigint, _board_id bigint, _user_id bigint, _successor_id bigint DEFAULT NULL)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, CASE WHEN _user_id = _actor THEN 'viewer' ELSE 'owner' END::board_role,
                       _even_if_archived => true);
+    IF _successor_id IS NOT NULL THEN
+        PERFORM authorize(_actor, _board_id, 'editor');
+        IF _successor_id = _user_id OR NOT EXISTS (
+            SELECT FROM members m JOIN users u ON u.id = m.user_id WHERE m.board_id = _board_id AND u.id = _successor_id AND u.deactivated_at IS NULL
+        ) THEN
+            RAISE 'Cards can be handed only to another active member of the board.' USING ERRCODE = 'LW003';
+        END IF;
+        PERFORM tag_cards(_actor, open_cards_of(_board_id, _user_id), '{}', '{}', ARRAY[_successor_id], '{}');
+    END IF;
     DELETE FROM members WHERE board_id = _board_id AND user_id = _user_id;
     IF NOT FOUND THEN
         RAISE 'There is no such member.' USING ERRCODE = 'LW001';
     END IF;
 END $$;
+
+-- The member's cards that are not archived, finished or dropped.
+CREATE OR REPLACE FUNCTION open_cards_of(_board_id bigint, _user_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT a.card_id FROM card_assignees a
+        JOIN memberships m ON m.card_id = a.card_id AND m.left_at IS NULL
+        JOIN columns col ON col.id = m.column_id
+        WHERE a.board_id = _board_id AND a.user_id = _user_id AND col.kind IN ('todo', 'doing') AND col.deleted_at IS NULL)
+$$;
 
 CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT EXISTS (

@@ -9,16 +9,17 @@ import (
 )
 
 type Board struct {
-	Name       string
-	Zone       *time.Location
-	Rollup     string   // "shares" if empty
-	LastNumber int64    // the highest that a card has had, if known
-	Columns    []Column // in order
-	Labels     []Label
-	Cards      []Card // those in one column are in order
-	Notes      []Document
-	Canvases   []Document
-	Warnings   Warnings
+	Name        string
+	Zone        *time.Location
+	Rollup      string   // "shares" if empty
+	LastNumber  int64    // the highest that a card has had, if known
+	Columns     []Column // in order
+	Labels      []Label
+	Cards       []Card // those in one column are in order
+	FormerCards []FormerCard
+	Notes       []Document
+	Canvases    []Document
+	Warnings    Warnings
 }
 
 type Column struct {
@@ -55,6 +56,15 @@ type Card struct {
 	Visits             []Visit
 	CreatedAt          time.Time
 	CreatedAtEstimated bool
+}
+
+// A FormerCard has left the board, which keeps its visits. Its text and comments count only if TakenBy is set.
+type FormerCard struct {
+	Card
+
+	TakenBy  *Person
+	Children []int // indexes into Board.Cards
+	Notes    []int // indexes into Board.Notes
 }
 
 // A Visit is one stay in a column.

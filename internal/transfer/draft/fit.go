@@ -40,16 +40,32 @@ func (b *Board) Fit(now time.Time) error {
 	case len(b.Labels) > MaxLabels:
 		return Unreadable("The file has %d labels, and a board can have %d.", len(b.Labels), MaxLabels)
 	}
-	for i := range b.Cards {
-		b.fitText(&b.Cards[i])
-		b.fitComments(&b.Cards[i])
-		b.fitTimes(&b.Cards[i], now)
-		b.fitDetails(&b.Cards[i])
+	for card, hasText := range b.everyCard {
+		if hasText {
+			b.fitText(card)
+		}
+		b.fitComments(card)
+		b.fitTimes(card, now)
+		b.fitDetails(card)
 	}
 	b.fitNumbers()
 	b.fitTree()
 	b.fitDocuments()
 	return nil
+}
+
+// everyCard includes the former ones, and says of each whether it has a text.
+func (b *Board) everyCard(yield func(*Card, bool) bool) {
+	for i := range b.Cards {
+		if !yield(&b.Cards[i], true) {
+			return
+		}
+	}
+	for i := range b.FormerCards {
+		if !yield(&b.FormerCards[i].Card, b.FormerCards[i].TakenBy != nil) {
+			return
+		}
+	}
 }
 
 func (b *Board) fitName(noun, name string) string {
@@ -88,13 +104,13 @@ func (b *Board) fitLabels() {
 	}
 	b.Labels = kept
 
-	for i := range b.Cards {
-		labels := b.Cards[i].Labels
+	for card := range b.everyCard {
+		labels := card.Labels
 		for j, label := range labels {
 			labels[j] = merged[label]
 		}
 		slices.Sort(labels)
-		b.Cards[i].Labels = slices.Compact(labels)
+		card.Labels = slices.Compact(labels)
 	}
 }
 

@@ -18,6 +18,7 @@ type Board struct {
 	columns      []dbgen.ExportColumnsRow
 	labels       []dbgen.ExportLabelsRow
 	cards        []listed // in the board's order
+	formerCards  []dbgen.ExportListDeparturesRow
 	numbers      map[int64]int64
 	members      map[int64]string
 
@@ -46,6 +47,9 @@ func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, 
 	b.cards, b.numbers = make([]listed, len(cards)), make(map[int64]int64, len(cards))
 	for i, card := range cards {
 		b.cards[i], b.numbers[card.ID] = listed{card.ID, card.Size}, card.Number
+	}
+	if b.formerCards, err = q.ExportListDepartures(ctx, id); err != nil {
+		return nil, err
 	}
 	members, err := q.ExportMembers(ctx, id)
 	for _, member := range members {

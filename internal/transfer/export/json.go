@@ -23,10 +23,11 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 	err = w.write(fmt.Sprintf(`{"format":%q,"version":%d,"board":`, native.Format, native.Version), native.Board{
 		Name: b.Name, TimeZone: b.TimeZone, Rollup: b.Rollup, LastCardNumber: b.LastCardNumber, ExportedBy: exporter.Email,
 	})
-	for _, list := range []struct {
+	type list struct {
 		key   string
 		write func(context.Context) error
-	}{
+	}
+	lists := []list{
 		{"columns", w.writeColumns},
 		{"labels", w.writeLabels},
 		{"cards", w.writeCards},
@@ -34,7 +35,11 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 		{"notes", w.writeNotes},
 		{"canvases", w.writeCanvases},
 		{"revisions", w.writeRevisions},
-	} {
+	}
+	if len(b.formerCards) > 0 {
+		lists = append(lists, list{"former_cards", w.writeFormerCards})
+	}
+	for _, list := range lists {
 		if err != nil {
 			return err
 		}
@@ -108,11 +113,15 @@ func (w *jsonWriter) writeComments(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return eachRow(ctx, list, w.q.ExportComments, func(c dbgen.ExportCommentsRow) error {
+	err = eachRow(ctx, list, w.q.ExportComments, func(c dbgen.ExportCommentsRow) error {
 		return w.add(native.Comment{
 			Card: w.numbers[c.CardID], Body: c.Body, By: w.person(c.AuthorID, c.AuthorName), CreatedAt: c.CreatedAt, EditedAt: c.EditedAt,
 		})
 	})
+	if err != nil {
+		return err
+	}
+	return w.writeTakenComments(ctx)
 }
 
 func (w *jsonWriter) writeNotes(ctx context.Context) error {

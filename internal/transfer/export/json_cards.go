@@ -23,15 +23,8 @@ func (w *jsonWriter) fetchCards(ctx context.Context, ids []int64) ([]native.Card
 		cards[i], byID[row.ID] = w.card(row), &cards[i]
 	}
 
-	visits, err := w.q.ExportVisits(ctx, dbgen.ExportVisitsParams{IDs: ids, BoardID: w.id})
-	if err != nil {
+	if err := w.addVisits(ctx, ids, byID); err != nil {
 		return nil, err
-	}
-	for _, v := range visits {
-		byID[v.CardID].Visits = append(byID[v.CardID].Visits, native.Visit{
-			Column: w.columnPlaces[v.ColumnID], EnteredAt: v.EnteredAt, LeftAt: v.LeftAt,
-			By: w.person(v.MovedBy, v.MovedByName), HistoryMissing: v.HistoryMissing, EntryUnknown: v.EntryUnknown,
-		})
 	}
 
 	changes, err := w.q.ExportChanges(ctx, dbgen.ExportChangesParams{IDs: ids, BoardID: w.id})
@@ -45,6 +38,17 @@ func (w *jsonWriter) fetchCards(ctx context.Context, ids []int64) ([]native.Card
 		byID[c.CardID].Changes = append(byID[c.CardID].Changes, change)
 	}
 	return cards, err
+}
+
+func (w *jsonWriter) addVisits(ctx context.Context, ids []int64, byID map[int64]*native.Card) error {
+	visits, err := w.q.ExportVisits(ctx, dbgen.ExportVisitsParams{IDs: ids, BoardID: w.id})
+	for _, v := range visits {
+		byID[v.CardID].Visits = append(byID[v.CardID].Visits, native.Visit{
+			Column: w.columnPlaces[v.ColumnID], EnteredAt: v.EnteredAt, LeftAt: v.LeftAt,
+			By: w.person(v.MovedBy, v.MovedByName), HistoryMissing: v.HistoryMissing, EntryUnknown: v.EntryUnknown,
+		})
+	}
+	return err
 }
 
 func (w *jsonWriter) card(row dbgen.ExportCardsRow) native.Card {

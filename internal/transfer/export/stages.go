@@ -36,7 +36,10 @@ func (b *Board) Stages(ctx context.Context, to io.Writer) error {
 		}
 		reached, days := dates[datesOf[card.ID]-1], make([]string, len(stages))
 		for i, stage := range reached.Stages {
-			days[stage-1] = day(&reached.Days[i])
+			// A date there would give the card a cycle time, in any tool that reads the file.
+			if stages[stage-1].Kind != "doing" || !outcomeOf[card.ID].NeverStarted {
+				days[stage-1] = day(&reached.Days[i])
+			}
 		}
 		return slices.Concat([]string{cmp.Or(card.OldKey, strconv.FormatInt(card.Number, 10)), card.Title}, days,
 			[]string{sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card))}, unknowns(stages, reached, outcomeOf[card.ID]))
@@ -47,7 +50,7 @@ func (b *Board) Stages(ctx context.Context, to io.Writer) error {
 func unknowns(stages []dbgen.ExportStagesRow, reached dbgen.ExportStageDatesRow, outcome dbgen.ExportOutcomesRow) []string {
 	var gaps []string
 	var undated string
-	startHidden := outcome.StartedAt.IsZero() // perhaps by a gap whose stage a move back has erased
+	startHidden := outcome.StartedAt.IsZero() && !outcome.NeverStarted // perhaps by a gap whose stage a move back has erased
 	for i, number := range reached.Stages {
 		stage := stages[number-1]
 		begun := stage.Kind != "todo"

@@ -8,7 +8,37 @@ import (
 	"example.com/laneway/internal/transfer/draft"
 )
 
+func (c Card) items() int { return len(c.Visits) + len(c.Changes) + len(c.Labels) + len(c.Assignees) }
+
 func (c *converter) addCard(source Card) {
+	c.draft.Cards = append(c.draft.Cards, c.convertCard(source))
+	c.cards[c.entry] = Card{} // so that the board is not in memory twice
+}
+
+func (c *converter) addFormerCard(source FormerCard) {
+	card := draft.FormerCard{Card: c.convertCard(source.Card)}
+	c.need(len(card.Visits) == 0 || card.LastVisit().LeftAt != nil, "a last visit that has ended")
+	c.need(len(source.Changes) == 0 && source.Share == nil, "no “changes” and no “share”")
+	if source.TakenBy == nil {
+		c.need(source.Number == 0 && source.Title+source.Description == "", "a “taken_by”, or else no number and no text")
+	} else {
+		_, isCard := c.byNumber[source.Number]
+		_, isCopy := c.takenByNumber[source.Number]
+		c.need(!isCard && !isCopy && source.Number > 0 && source.Number <= draft.MaxCardNumber, "a “number” of its own")
+		card.TakenBy, c.takenByNumber[source.Number] = new(c.person(*source.TakenBy)), c.entry
+		c.draft.LastNumber = max(c.draft.LastNumber, source.Number)
+	}
+	for _, number := range source.Children {
+		card.Children = append(card.Children, c.card(number))
+	}
+	for _, note := range source.Notes {
+		c.need(note >= 1 && note <= len(c.notes), "“notes” that are in the file")
+		card.Notes = append(card.Notes, note-1)
+	}
+	c.draft.FormerCards = append(c.draft.FormerCards, card)
+}
+
+func (c *converter) convertCard(source Card) draft.Card {
 	card := draft.Card{
 		Number: source.Number, Key: source.OldKey, Title: source.Title, Description: source.Description, Saved: c.save(source.Save),
 		Estimate: source.Estimate, Blocked: source.Blocked, BlockedReason: source.BlockedReason,
@@ -37,8 +67,7 @@ func (c *converter) addCard(source Card) {
 	for _, change := range source.Changes {
 		card.Changes = append(card.Changes, c.change(change))
 	}
-	c.draft.Cards = append(c.draft.Cards, card)
-	c.cards[c.entry] = Card{} // so that the board is not in memory twice
+	return card
 }
 
 // card gives the index of the card with a number.
@@ -81,10 +110,10 @@ func (c *converter) change(source Change) draft.Change {
 }
 
 func (c *converter) addComment(source Comment) {
-	if index := c.card(source.Card); c.fault == nil {
-		card := &c.draft.Cards[index]
-		card.Comments = append(card.Comments, draft.Comment{
-			Body: source.Body, By: c.person(source.By), CreatedAt: *c.past(&source.CreatedAt), EditedAt: c.past(source.EditedAt),
-		})
+	comment := draft.Comment{Body: source.Body, By: c.person(source.By), CreatedAt: *c.past(&source.CreatedAt), EditedAt: c.past(source.EditedAt)}
+	if index, taken := c.takenByNumber[source.Card]; taken {
+		c.draft.FormerCards[index].Comments = append(c.draft.FormerCards[index].Comments, comment)
+	} else if index := c.card(source.Card); c.fault == nil {
+		c.draft.Cards[index].Comments = append(c.draft.Cards[index].Comments, comment)
 	}
 }

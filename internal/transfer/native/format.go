@@ -11,7 +11,7 @@ import (
 
 const (
 	Format = "laneway"
-	// Version rises with any change that an older reader would refuse.
+	// Version rises when a key changes its meaning. An older reader refuses a new key by itself.
 	Version = 1
 )
 
@@ -45,9 +45,9 @@ type Label struct {
 }
 
 type Card struct {
-	Number      int64  `json:"number"`
+	Number      int64  `json:"number,omitempty"`
 	OldKey      string `json:"old_key,omitempty"`
-	Title       string `json:"title"`
+	Title       string `json:"title,omitempty"`
 	Description string `json:"description,omitempty"`
 	Save
 
@@ -65,8 +65,18 @@ type Card struct {
 	Changes            []Change  `json:"changes,omitempty"`
 }
 
+// A FormerCard has left the board. It has only its creation, labels, assignees and visits,
+// unless the board keeps a copy of it. TakenBy says that it does.
+type FormerCard struct {
+	Card
+
+	TakenBy  *Person `json:"taken_by,omitempty"`
+	Children []int64 `json:"children,omitempty"`
+	Notes    []int   `json:"notes,omitempty"`
+}
+
 type Save struct {
-	Version int64      `json:"version"`
+	Version int64      `json:"version,omitempty"`
 	SavedBy Person     `json:"saved_by,omitzero"`
 	SavedAt *time.Time `json:"saved_at,omitempty"`
 }

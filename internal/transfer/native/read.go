@@ -20,6 +20,7 @@ type file struct {
 	columns         []Column
 	labels          []Label
 	cards           []Card
+	formerCards     []FormerCard
 	comments        []Comment
 	notes, canvases []Document
 	revisions       []Revision
@@ -32,7 +33,7 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{file: f, now: choices.Now, byNumber: make(map[int64]int, len(f.cards))}
+	c := &converter{file: f, now: choices.Now, byNumber: make(map[int64]int, len(f.cards)), takenByNumber: map[int64]int{}}
 	if strings.EqualFold(f.board.ExportedBy, choices.Importer.Email) {
 		c.exporter = choices.Importer.ID
 	}
@@ -47,6 +48,7 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	})
 	c.draft.Cards = make([]draft.Card, 0, len(f.cards))
 	each(c, "cards", f.cards, c.addCard)
+	each(c, "former_cards", f.formerCards, c.addFormerCard)
 	each(c, "comments", f.comments, c.addComment)
 	each(c, "notes", f.notes, func(note Document) { c.draft.Notes = append(c.draft.Notes, c.document(note, false)) })
 	each(c, "canvases", f.canvases, func(canvas Document) { c.draft.Canvases = append(c.draft.Canvases, c.document(canvas, true)) })
@@ -68,14 +70,15 @@ func decode(text io.Reader) (*file, error) {
 			}
 			return err
 		},
-		"board":     d.Into(&f.board),
-		"columns":   jsonfile.Collect(d, &f.columns, draft.MaxColumns, nil),
-		"labels":    jsonfile.Collect(d, &f.labels, draft.MaxLabels, nil),
-		"cards":     jsonfile.Collect(d, &f.cards, draft.MaxCards, func(c Card) int { return len(c.Visits) + len(c.Changes) + len(c.Labels) + len(c.Assignees) }),
-		"comments":  jsonfile.Collect(d, &f.comments, draft.MaxItems, nil),
-		"notes":     jsonfile.Collect(d, &f.notes, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
-		"canvases":  jsonfile.Collect(d, &f.canvases, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
-		"revisions": jsonfile.Collect(d, &f.revisions, draft.MaxItems, nil),
+		"board":        d.Into(&f.board),
+		"columns":      jsonfile.Collect(d, &f.columns, draft.MaxColumns, nil),
+		"labels":       jsonfile.Collect(d, &f.labels, draft.MaxLabels, nil),
+		"cards":        jsonfile.Collect(d, &f.cards, draft.MaxCards, Card.items),
+		"former_cards": jsonfile.Collect(d, &f.formerCards, draft.MaxCards, func(c FormerCard) int { return c.items() + len(c.Children) + len(c.Notes) }),
+		"comments":     jsonfile.Collect(d, &f.comments, draft.MaxItems, nil),
+		"notes":        jsonfile.Collect(d, &f.notes, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
+		"canvases":     jsonfile.Collect(d, &f.canvases, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
+		"revisions":    jsonfile.Collect(d, &f.revisions, draft.MaxItems, nil),
 	})
 	if err == nil && (format != Format || !seen["version"] || !seen["board"]) {
 		err = draft.Unreadable("This JSON is not a Laneway board, which has “format”, “version” and “board”. %s", howToExport)
@@ -88,10 +91,10 @@ func decode(text io.Reader) (*file, error) {
 type converter struct {
 	*file
 
-	draft    *draft.Board
-	now      time.Time
-	exporter int64 // their account, if they are the importer
-	byNumber map[int64]int
+	draft                   *draft.Board
+	now                     time.Time
+	exporter                int64         // their account, if they are the importer
+	byNumber, takenByNumber map[int64]int // indexes into the draft's cards, and its former cards
 
 	list  string // being converted
 	entry int

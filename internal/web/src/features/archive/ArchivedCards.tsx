@@ -4,6 +4,7 @@ import { useState } from "react";
 import { canEdit, canManage } from "@/api/boards";
 import { deleteCard, restoreCard } from "@/api/cards";
 import { api } from "@/api/client";
+import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { Board } from "@/api/types";
@@ -13,6 +14,7 @@ import { formatDay } from "@/ui/display/format";
 import { ArchivedActions } from "@/ui/documents/ArchivedActions";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { EmptyState, Loaded } from "@/ui/layout/states";
+import { TakenCards } from "./TakenCards";
 
 export function ArchivedCards({ board, onOpenCard }: { board: Board; onOpenCard(id: number): void }) {
   const [typed, setTyped] = useState("");
@@ -23,8 +25,7 @@ export function ArchivedCards({ board, onOpenCard }: { board: Board; onOpenCard(
       unwrap(
         api.GET("/api/v1/boards/{id}/archive", { params: { path: { id: board.id }, query: { q, cursor } }, signal }),
       ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...byCursor,
     select: ({ pages }) => pages.flatMap((page) => page.cards),
     placeholderData: keepPreviousData,
   });
@@ -38,6 +39,7 @@ export function ArchivedCards({ board, onOpenCard }: { board: Board; onOpenCard(
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
+      {board.role === "owner" && <TakenCards board={board} q={q} />}
       <Loaded query={archive}>
         {(cards) =>
           cards.length === 0 ? (

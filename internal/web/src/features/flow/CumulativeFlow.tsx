@@ -9,7 +9,7 @@ import { Panel } from "./Panel";
 
 const shades = { todo: 2, doing: 5, done: 2 };
 
-/** Each stage with the cards in it on each day. An archived column is shown only if it held any. */
+/** Each stage with the cards that had come just that far on each day. An archived column is shown only if it held any. */
 function bandsOf({ stages }: Flow) {
   return stages
     .map((stage, i) => ({
@@ -58,7 +58,7 @@ export function CumulativeFlow({ flow }: { flow: Flow }) {
   return (
     <Panel
       title="Cumulative flow"
-      reading="A band's thickness is the cards in that column on that day. A band that keeps widening is where work piles up."
+      reading="A band is the cards that had reached that column by that day, and not the next. A card that later moved back counts only as far as it stands now, and dropped cards and those that left unfinished do not count. A band that keeps widening is where work piles up."
       wide
       lacking={!bands[0]?.arrived.at(-1) && "There were no cards on these days."}
       table={{
@@ -66,7 +66,7 @@ export function CumulativeFlow({ flow }: { flow: Flow }) {
         rows: flow.days.map((date, day) => ({ cells: [date, ...bands.map((band) => band.arrived[day] ?? 0)] })),
       }}
     >
-      <Chart label="Cards in each column, day by day" data={flow} draw={draw} />
+      <Chart label="Cards by the column they had reached, day by day" data={flow} draw={draw} />
       <ul className="flow-legend">
         {bands.map((band) => (
           <li key={band.column_id}>

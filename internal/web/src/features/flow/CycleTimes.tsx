@@ -8,7 +8,7 @@ import { accent, countScale, dayScale, percentileLines, percentileMargin, spread
 import { Panel } from "./Panel";
 import { finishedCount } from "./Summary";
 
-const elsewhere = "A card that is now on another board";
+const elsewhere = "A card that has left this board";
 
 function draw(flow: Flow, width: number): Plot.PlotOptions {
   const cards = spread(
@@ -35,10 +35,15 @@ function draw(flow: Flow, width: number): Plot.PlotOptions {
 }
 
 function noteOn(flow: Flow): string {
-  const [finished, timed] = [finishedCount(flow), flow.cycle_time.cards];
+  const { cards: timed, never_started: neverStarted } = flow.cycle_time;
+  const finished = finishedCount(flow);
+  const unknown = finished - timed - neverStarted;
   return [
-    timed > 0 && flow.cycle_time.p85_days === null && "Percentiles need 5 finished cards.",
-    finished > timed && `Left out: ${counted(finished - timed, "imported card")} with no known start.`,
+    timed > 0 && flow.cycle_time.p85_days === null && "Percentiles need 5 cards with a cycle time.",
+    neverStarted > 0 && `${counted(neverStarted, "card")} finished without entering an “In progress” column.`,
+    unknown > 0 && `${counted(unknown, "imported card")} had no known start.`,
+    finished > timed && "Such a card has no cycle time; the table has its lead time.",
+    neverStarted > 0 && !flow.stages.some(({ kind }) => kind === "doing") && "This board has no such column: a column's menu sets its kind.",
     finished > flow.finished.length &&
       `The latest ${formatCount(flow.finished.length)} are shown; the lines count them all.`,
   ]
@@ -58,12 +63,23 @@ export function CycleTimes({ flow, onOpenCard }: { flow: Flow; onOpenCard(id: nu
       table={{
         headings: ["Number", "Card", "Finished", "Cycle days", "Lead days"],
         rows: flow.finished.map((card) => ({
-          cardId: card.card_id,
+          cardId: card.number === null ? undefined : card.card_id,
           cells: [card.number, card.title ?? elsewhere, card.finished_on, card.cycle_days, card.lead_days],
         })),
       }}
     >
-      <Chart label="Cycle times by finish date" data={flow} draw={draw} onOpenCard={onOpenCard} />
+      {flow.cycle_time.cards === 0 ? (
+        <p className="flow-lacking">No card that finished on these days has a cycle time.</p>
+      ) : (
+        <Chart
+          label="Cycle times by finish date"
+          data={flow}
+          draw={draw}
+          onOpenCard={(id) =>
+            flow.finished.some((card) => card.card_id === id && card.number !== null) && onOpenCard(id)
+          }
+        />
+      )}
     </Panel>
   );
 }

@@ -1,7 +1,8 @@
 import type { Board } from "@/api/types";
 import { Select } from "@/ui/controls/Select";
-import { addDays, isDate } from "./dates";
-import { type FlowSearch, ranges, usualRange } from "./search";
+import { DateBox } from "./DateBox";
+import { addDays } from "./dates";
+import { type FlowSearch, firstDayOf, ranges, usualRange } from "./search";
 
 interface Props {
   board: Board;
@@ -40,17 +41,18 @@ export function Filters({ board, search, onChange }: Props) {
       />
       {custom && (
         <div className="flow-dates">
-          {(["from", "to"] as const).map((end) => (
-            <input
-              key={end}
-              className="input"
-              type="date"
-              aria-label={end === "from" ? "First day" : "Last day"}
-              max={board.today}
-              defaultValue={search[end]}
-              onChange={({ target }) => isDate(target.value) && onChange({ [end]: target.value })}
-            />
-          ))}
+          <DateBox
+            label="First day"
+            value={firstDayOf(search, board.today)}
+            max={board.today}
+            onChange={(from) => onChange({ from })}
+          />
+          <DateBox
+            label="Last day"
+            value={search.to ?? board.today}
+            max={board.today}
+            onChange={(to) => onChange({ to })}
+          />
         </div>
       )}
       <Select

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ShownView } from "@/api/cache/pending";
 import { flowQuery } from "@/api/flow";
+import { Notice } from "@/ui/display/Notice";
 import { Loaded } from "@/ui/layout/states";
 import { Aging } from "./Aging";
 import { CumulativeFlow } from "./CumulativeFlow";
@@ -8,7 +9,7 @@ import { CycleTimes } from "./CycleTimes";
 import { Filters } from "./Filters";
 import { HowManyForecast, WhenForecast } from "./Forecasts";
 import { Summary } from "./Summary";
-import { type FlowSearch, filterOf } from "./search";
+import { type FlowSearch, filterOf, withoutMissing } from "./search";
 import { Throughput } from "./Throughput";
 import { TimeInColumn } from "./TimeInColumn";
 import "./flow.css";
@@ -20,12 +21,19 @@ interface Props {
   onOpenCard(id: number): void;
 }
 
-export function FlowPage({ view, search, onFilter, onOpenCard }: Props) {
+export function FlowPage({ view, search: asked, onFilter, onOpenCard }: Props) {
   const { board } = view;
+  const search = withoutMissing(asked, board);
   const query = useQuery(flowQuery(view, filterOf(search, board.today)));
   return (
     <div className="flow-page">
-      <Filters board={board} search={search} onChange={onFilter} />
+      <Filters board={board} search={search} onChange={(change) => onFilter({ ...search, ...change })} />
+      {search.labelled !== asked.labelled && (
+        <Notice tone="warning">The label in this filter has been deleted, so the figures are for any label.</Notice>
+      )}
+      {search.assigned !== asked.assigned && (
+        <Notice tone="warning">The person in this filter is no longer a member, so the figures are for anyone.</Notice>
+      )}
       <Loaded query={query}>
         {(flow) => (
           <div className="flow-panels" aria-busy={query.isPlaceholderData}>

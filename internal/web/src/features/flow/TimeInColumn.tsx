@@ -52,7 +52,7 @@ export function TimeInColumn({ flow }: { flow: Flow }) {
   return (
     <Panel
       title="Time in each column"
-      reading="Half of the cards stayed no longer than the solid bar, and 85% no longer than the pale one. A card's repeat visits add up."
+      reading="Half of the cards stayed no longer than the solid bar, and 85% no longer than the pale one. Only time within this range counts, and a card's repeat visits add up."
       lacking={
         stages.every((stage) => stage.p50_seconds === null) && "Too few cards: a column needs 5 to have been in it."
       }

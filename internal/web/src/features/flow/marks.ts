@@ -50,13 +50,11 @@ export function countScale(label: string): Plot.ScaleOptions {
 export const percentileMargin = 76;
 
 export function percentileLines({ p50_days, p85_days, p95_days }: Flow["cycle_time"]): Plot.Markish {
-  // Of percentiles that are equal, the highest says the most.
+  // Percentiles that are equal share a line, and each keeps its label.
   const lines = [
-    ...new Map([
-      [p50_days, 50],
-      [p85_days, 85],
-      [p95_days, 95],
-    ]),
+    [p50_days, 50],
+    [p85_days, 85],
+    [p95_days, 95],
   ].filter(([days]) => days !== null);
   const y = ([days]: (typeof lines)[number]) => days;
   const ink = ([, percent]: (typeof lines)[number]) => (percent === 85 ? "var(--ink)" : "var(--ink-faint)");
@@ -78,10 +76,12 @@ export function percentileLines({ p50_days, p85_days, p95_days }: Flow["cycle_ti
 const keepApart: Plot.RenderFunction = (index, scales, values, dimensions, context, next) => {
   const lineHeight = 13;
   let floor = Number.POSITIVE_INFINITY;
-  const y = Array.from(values.y ?? [], (at: number) => {
+  const lifted = Array.from(values.y ?? [], (at: number) => {
     floor = Math.min(at, floor - lineHeight);
     return floor;
   });
+  const overTheTop = Math.max(0, lineHeight / 2 - floor);
+  const y = lifted.map((at) => at + overTheTop);
   return next?.(index, scales, Object.assign(values, { y }), dimensions, context) ?? null;
 };
 

@@ -1,4 +1,5 @@
 import type { FlowFilter } from "@/api/flow";
+import type { Board } from "@/api/types";
 import { addDays, isDate } from "./dates";
 
 export const ranges = [14, 30, 90, 180, 365];
@@ -27,9 +28,20 @@ export function parseFlowSearch({ days, from, to, labelled, assigned }: Record<s
   };
 }
 
-export function filterOf({ days = usualRange, from, to, labelled, assigned }: FlowSearch, today: string): FlowFilter {
+/** Without a label or a member that the board no longer has. */
+export const withoutMissing = (search: FlowSearch, { labels, members }: Board): FlowSearch => ({
+  ...search,
+  labelled: labels.find(({ id }) => id === search.labelled)?.id,
+  assigned: members.find(({ id }) => id === search.assigned)?.id,
+});
+
+export const firstDayOf = ({ days = usualRange, from, to }: FlowSearch, today: string) =>
+  from ?? addDays(to ?? today, 1 - days);
+
+export function filterOf(search: FlowSearch, today: string): FlowFilter {
+  const { to, labelled, assigned } = search;
   return {
-    from: from ?? addDays(to ?? today, 1 - days),
+    from: firstDayOf(search, today),
     to,
     label: labelled ? [labelled] : undefined,
     assignee: assigned ? [assigned] : undefined,

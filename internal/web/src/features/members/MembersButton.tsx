@@ -1,14 +1,11 @@
-import { useState } from "react";
-import { canManage } from "@/api/boards";
+import { Suspense, useState } from "react";
 import type { Board } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
-import { counted } from "@/ui/display/format";
-import { RowSection } from "@/ui/layout/Page";
-import { Dialog } from "@/ui/overlays/Dialog";
-import { AddMember } from "./AddMember";
-import { MemberRow } from "./MemberRow";
+import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import "./members.css";
+
+const MembersDialog = onDemand(async () => (await import("./MembersDialog")).MembersDialog, NotFetchedDialog);
 
 const facesShown = 3;
 
@@ -25,17 +22,9 @@ export function MembersButton({ board }: { board: Board }) {
         <span className="wide-only">Members</span>
       </Button>
       {open && (
-        <Dialog title="Members" onClose={() => setOpen(false)}>
-          {canManage(board) && <AddMember board={board} />}
-          <RowSection title={counted(board.members.length, "member")} level={3}>
-            {board.members.map((member) => (
-              <MemberRow key={member.id} board={board} member={member} />
-            ))}
-          </RowSection>
-          <p className="faint">
-            Viewers read. Editors change cards and columns. Owners also manage members and delete.
-          </p>
-        </Dialog>
+        <Suspense>
+          <MembersDialog board={board} onClose={() => setOpen(false)} />
+        </Suspense>
       )}
     </>
   );

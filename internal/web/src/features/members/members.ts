@@ -16,5 +16,5 @@ export const peopleQuery = (q: string) =>
 export const setMember = (id: number, user_id: number, role: Role) =>
   changeBoard(id, unwrap(api.PUT(memberPath, { params: { path: { id, user_id } }, body: { role } })));
 
-export const removeMember = (id: number, user_id: number) =>
-  changeBoard(id, unwrap(api.DELETE(memberPath, { params: { path: { id, user_id } } })));
+export const removeMember = (id: number, user_id: number, hand_to?: number) =>
+  changeBoard(id, unwrap(api.DELETE(memberPath, { params: { path: { id, user_id }, query: { hand_to } } })));

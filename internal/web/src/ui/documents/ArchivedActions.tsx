@@ -1,4 +1,5 @@
 import { ArchiveRestore, Trash2 } from "lucide-react";
+import { useState } from "react";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { attempt } from "@/ui/overlays/toasts";
@@ -15,6 +16,11 @@ interface Props {
 
 /** The two ways out of an archive. */
 export function ArchivedActions({ noun, name, contents, onRestore, onDelete }: Props) {
+  const [busy, setBusy] = useState(false);
+  function restore() {
+    setBusy(true);
+    return onRestore().finally(() => setBusy(false));
+  }
   const askToDelete = (action: () => Promise<unknown>) =>
     confirmThen({
       title: `Delete this ${noun}?`,
@@ -28,7 +34,9 @@ export function ArchivedActions({ noun, name, contents, onRestore, onDelete }: P
         variant="ghost"
         icon={ArchiveRestore}
         aria-label={`Restore ${name}`}
-        onPress={() => attempt(`The ${noun} was not restored`, onRestore)}
+        busy={busy}
+        // By the second click of a double click, the next row may have taken this one's place.
+        onClick={({ detail }) => busy || detail > 1 || attempt(`The ${noun} was not restored`, restore)}
       >
         Restore
       </Button>

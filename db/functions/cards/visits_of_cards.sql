@@ -1,0 +1,24 @@
+-- A foreign key from memberships to cards, but for one thing: deleting a card deletes
+-- only its visits on the board where it is. Boards that it left keep theirs.
+CREATE OR REPLACE FUNCTION delete_visits_of_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM memberships m USING old_rows c WHERE m.card_id = c.id AND m.board_id + 0 = c.board_id; -- + 0 keeps to the card's index
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER delete_visits AFTER DELETE ON cards
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION delete_visits_of_cards();
+
+CREATE OR REPLACE FUNCTION check_cards_of_visits() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM new_rows m
+    WHERE (SELECT id FROM cards WHERE id = m.card_id) IS NULL
+      AND (m.left_at IS NULL OR (SELECT card_id FROM departures WHERE board_id = m.board_id AND card_id = m.card_id) IS NULL);
+    IF FOUND THEN
+        RAISE 'a membership must be of a card, or be over and of one that has left the board' USING ERRCODE = 'foreign_key_violation';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER check_cards AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION check_cards_of_visits();
