@@ -3,8 +3,9 @@ package faults
 import (
 	"fmt"
 	"maps"
-	"reflect"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/jackc/pgx/v5"
 
 	"example.com/laneway/internal/api"
@@ -55,9 +56,8 @@ func (s *screen) differences() (findings []string) {
 	surplus := maps.Clone(s.shown)
 	for _, want := range stored {
 		got := s.shown[want.ID]
-		got.Rev, want.Rev, got.CreatedAt, want.CreatedAt = 0, 0, got.CreatedAt.UTC(), want.CreatedAt.UTC()
-		got.OldAssignees = append([]string{}, got.OldAssignees...) // JSON leaves out an empty list
-		if !reflect.DeepEqual(got, want) {
+		got.Rev, want.Rev = 0, 0
+		if !cmp.Equal(got, want, cmpopts.EquateEmpty()) { // JSON leaves out an empty list
 			findings = append(findings, fmt.Sprintf("%s shows %s, not %s", s, api.JSON(got), api.JSON(want)))
 		}
 		delete(surplus, want.ID)
