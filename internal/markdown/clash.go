@@ -122,7 +122,10 @@ const (
 
 // grow widens the faults that remain after roundsOfBlocks.
 func grow(regions []region, faults []stretch, round int) []stretch {
-	neighbours := 1<<(growthBits*max(0, round+1-roundsOfBlocks-roundsOfStructures)) - 1
+	neighbours := 0
+	if late := round - roundsOfBlocks - roundsOfStructures; late >= 0 {
+		neighbours = 1 << (growthBits * late)
+	}
 	for i, s := range faults {
 		faults[i] = stretch{max(0, s.first-neighbours), min(len(regions)-1, s.last+neighbours)}
 	}

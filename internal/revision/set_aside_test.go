@@ -2,6 +2,7 @@ package revision_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 	"testing"
@@ -21,9 +22,7 @@ func (x text) save(c *testkit.Client, version int, body string, more JSON) testk
 	if x.method == http.MethodPatch {
 		change["merge"] = true
 	}
-	for name, value := range more {
-		change[name] = value
-	}
+	maps.Copy(change, more)
 	return c.Do(x.method+" "+x.path, change)
 }
 
