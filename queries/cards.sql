@@ -18,11 +18,22 @@ SELECT edit_card(@actor, @card_id, @patch, @versions::bigint[])::boolean;
 -- name: CardMove :exec
 SELECT move_card(@actor, @card_id, @column_id, sqlc.narg(before_id), sqlc.narg(after_id));
 
+-- Gives the moves that take these back, in the order to make them.
+-- name: CardApplyMoves :one
+SELECT jsonb_agg(reverse ORDER BY n DESC)::jsonb
+FROM (
+    SELECT n, apply_move(@actor, move, @undoable) AS reverse
+    FROM jsonb_array_elements(@moves::jsonb) WITH ORDINALITY AS asked (move, n)
+    ORDER BY n
+) applied;
+
 -- name: CardArchive :exec
 SELECT archive_card(@actor, id) FROM unnest(@card_ids::bigint[]) AS id;
 
+-- The last to leave is the first back, so that each finds the neighbours that it left.
 -- name: CardRestore :exec
-SELECT restore_card(@actor, id) FROM unnest(@card_ids::bigint[]) AS id;
+SELECT restore_card(@actor, asked) FROM unnest(@card_ids::bigint[]) AS asked
+ORDER BY (SELECT archived_at FROM cards WHERE id = asked) DESC;
 
 -- name: CardDelete :exec
 SELECT delete_card(@actor, @card_id);

@@ -4,7 +4,8 @@ DECLARE
     _now timestamptz;
 BEGIN
     PERFORM authorize_card(_actor, _card_id, 'editor', _even_if_archived => true);
-    UPDATE memberships SET left_at = greatest(clock_timestamp(), entered_at)
+    UPDATE memberships SET left_at = greatest(clock_timestamp(), entered_at),
+        above_id = card_above(column_id, position, card_id), below_id = card_below(column_id, position, card_id)
     WHERE card_id = _card_id AND left_at IS NULL
     RETURNING left_at INTO _now;
     IF FOUND THEN
@@ -31,6 +32,8 @@ BEGIN
         RAISE 'The board has no column to restore the card to.' USING ERRCODE = 'LW004';
     ELSIF _column_id <> _last.column_id THEN
         _last.position := find_position(_column_id, _card_id, NULL, NULL);
+    ELSE
+        _last.position := find_old_position(_column_id, _card_id, _last.position, _last.above_id, _last.below_id);
     END IF;
 
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
