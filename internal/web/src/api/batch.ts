@@ -24,15 +24,18 @@ export const moveCards = (boardId: number, batch: readonly Move[]) =>
       ...(changesPlace(move) && { column_id: move.columnId, ...move.anchor }),
       ...(move.lane && { lane: move.lane }),
     }));
-    const request = { ...byId(boardId), body: { moves } };
-    takeReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/move", request))).cards);
-    if (!batch.some(({ lane }) => lane)) return;
+    const reply = await postMoves(boardId, { moves, undoable: true });
     // Only a read can bring a card into a lane's view.
-    await recheck(
-      boardId,
-      batch.map(({ card }) => card.id),
-    );
+    if (batch.some(({ lane }) => lane)) await recheck(boardId, idsOf(batch.map(({ card }) => card)).card_ids);
+    return reply;
   });
+
+/** For a caller whose turn it already is. */
+export async function postMoves(boardId: number, body: Body<"/api/v1/boards/{id}/batch/move", "post">) {
+  const reply = await unwrap(api.POST("/api/v1/boards/{id}/batch/move", { ...byId(boardId), body }));
+  takeReplies(boardId, reply.cards);
+  return reply;
+}
 
 export const tagCards = (boardId: number, cards: readonly Card[], change: TagChange) =>
   inTurn(boardId, async () => {
@@ -49,12 +52,12 @@ export const archiveCards = (boardId: number, cards: readonly Card[]) =>
     takeReplies(boardId, archived);
   });
 
-export const restoreCards = (boardId: number, cards: readonly Card[]) =>
-  inTurn(boardId, async () => {
-    const request = { ...byId(boardId), body: idsOf(cards) };
-    const restored = await unwrap(api.POST("/api/v1/boards/{id}/batch/restore", request));
-    takeReplies(boardId, restored.cards, { arrived: true });
-  });
+/** For a caller whose turn it already is. */
+export async function postRestore(boardId: number, cards: readonly Card[]) {
+  const request = { ...byId(boardId), body: idsOf(cards) };
+  const restored = await unwrap(api.POST("/api/v1/boards/{id}/batch/restore", request));
+  takeReplies(boardId, restored.cards, { arrived: true });
+}
 
 function takeReplies(boardId: number, cards: readonly Card[], { arrived = false } = {}) {
   const fold = (view: View) => cards.reduce((folded, card) => foldReply(folded, card, arrived), view);

@@ -1,5 +1,6 @@
 import { changeBoard } from "./boards";
 import { api, byId } from "./client";
+import { inTurn } from "./live/queue";
 import { unwrap } from "./problem";
 import type { Anchor, Body, Column } from "./types";
 
@@ -10,13 +11,13 @@ export const editColumn = ({ id, board_id }: Column, body: Body<"/api/v1/columns
   changeBoard(board_id, unwrap(api.PATCH("/api/v1/columns/{id}", { ...byId(id), body })));
 
 export const moveColumn = ({ id, board_id }: Column, body: Anchor) =>
-  changeBoard(board_id, unwrap(api.POST("/api/v1/columns/{id}/move", { ...byId(id), body })));
+  changeBoard(board_id, inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/move", { ...byId(id), body }))));
 
 export const archiveColumn = ({ id, board_id }: Column) =>
-  changeBoard(board_id, unwrap(api.POST("/api/v1/columns/{id}/archive", byId(id))));
+  changeBoard(board_id, inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/archive", byId(id)))));
 
 export const restoreColumn = ({ id, board_id }: Column) =>
-  changeBoard(board_id, unwrap(api.POST("/api/v1/columns/{id}/restore", byId(id))));
+  changeBoard(board_id, inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/restore", byId(id)))));
 
 export const deleteColumn = ({ id, board_id }: Column) =>
   changeBoard(board_id, unwrap(api.DELETE("/api/v1/columns/{id}", byId(id))));

@@ -1,6 +1,7 @@
 import { hasUnsentWrites } from "@/api/live/queue";
 import { useUnconfirmed } from "@/api/outcome";
 import { dismissToast, toast } from "@/ui/overlays/toasts";
+import { dismissUndoToast } from "@/ui/overlays/undo";
 
 /** Says so while a write's outcome is unknown, and asks before the page is left with one. */
 export function reportUnconfirmedWrites() {
@@ -8,6 +9,7 @@ export function reportUnconfirmedWrites() {
   useUnconfirmed.subscribe((now, before) => {
     if (now === 0) dismissToast(toastId);
     if (before > 0) return;
+    dismissUndoToast(); // it may speak of a move that is only drawn
     toastId = toast({
       tone: "danger",
       ongoing: true,

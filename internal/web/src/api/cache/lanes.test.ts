@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { cardOf, FakeBoard } from "./fake-board";
 import { foldCards } from "./fold";
-import { changeBack, changeFor, type LaneChange, withLaneChange } from "./lanes";
+import { changeFor, type LaneChange, withLaneChange } from "./lanes";
 import { type Move, withMoves } from "./pending";
 import { sumOf, viewOf } from "./view";
 
@@ -42,11 +42,10 @@ test.each([
     [3, 4],
     [3, 4, 2],
   ],
-])("a selection dragged from label 1 to 2 turns %j into %j, and undoing turns it back", (before, after) => {
+])("a selection dragged from label 1 to 2 turns %j into %j", (before, after) => {
   const card = cardOf(1, { label_ids: before });
   const drag: LaneChange = { kind: "label", from: 1, to: 2 };
   const change = changeFor(card, drag);
   const moved = withLaneChange(card, change);
   expect(moved.label_ids).toEqual(after);
-  expect(withLaneChange(moved, change && changeBack(card, change)).label_ids.toSorted()).toEqual(before);
 });

@@ -35,7 +35,7 @@ export function isInLane(card: Card, { lane }: ViewSpec): boolean {
   return lanesOfCard(card, kind).includes(id);
 }
 
-function lanesOfCard(card: Card, kind: LaneKind): LaneId[] {
+export function lanesOfCard(card: Card, kind: LaneKind): LaneId[] {
   const ids = { parent: [card.parent_id], label: card.label_ids, assignee: card.assignee_ids }[kind];
   return ids.length > 0 ? ids : [null];
 }
@@ -47,11 +47,6 @@ export function changeFor(card: Card, drag: LaneChange | undefined): LaneChange 
   if (first === drag.from || others.includes(drag.from)) return drag;
   if (first === drag.to || others.includes(drag.to)) return undefined;
   return { ...drag, from: others.length === 0 ? first : null };
-}
-
-/** The change that takes this one back. A label or assignee that the card had before stays. */
-export function changeBack(card: Card, { kind, from, to }: LaneChange): LaneChange {
-  return { kind, from: lanesOfCard(card, kind).includes(to) ? null : to, to: from };
 }
 
 export function withLaneChange(card: Card, change: LaneChange | undefined): Card {

@@ -2,7 +2,6 @@ import { create } from "zustand";
 import type { Move } from "@/api/cache/pending";
 import { api, byId } from "@/api/client";
 import { unwrap } from "@/api/problem";
-import type { CardDetail } from "@/api/types";
 import { inTurn } from "./queue";
 import { takeReply } from "./replies";
 import { loadedViews, lookUp, mostCardsPerRequest } from "./views";
@@ -30,14 +29,14 @@ export async function optimistically<Reply>(
   }
 }
 
-export function moveCard(move: Omit<Move, "lane">): Promise<CardDetail> {
+export function moveCard(move: Omit<Move, "lane">) {
   const { card, columnId, anchor } = move;
   return optimistically(card.board_id, [move], async () => {
-    const body = { column_id: columnId, ...anchor };
-    const moved = await unwrap(api.POST("/api/v1/cards/{id}/move", { ...byId(card.id), body }));
+    const body = { column_id: columnId, ...anchor, undoable: true };
+    const { undo, ...moved } = await unwrap(api.POST("/api/v1/cards/{id}/move", { ...byId(card.id), body }));
     // The reply carries the other board's revision, which says nothing about this one.
     if (moved.board_id !== card.board_id) await recheck(card.board_id, [card.id]);
-    return takeReply(moved);
+    return { ...takeReply(moved), undo };
   });
 }
 

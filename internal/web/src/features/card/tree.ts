@@ -7,6 +7,7 @@ import { takeReply } from "@/api/live/replies";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
+import { reversibleMove } from "@/api/reversible";
 import type { Card, CardDetail, LocatedCard } from "@/api/types";
 
 const childPath = "/api/v1/cards/{id}/children/{child_id}";
@@ -24,8 +25,19 @@ export const childrenQuery = (id: number, shownOn: number) =>
 
 export async function attachChild(parent: Card, child: Card) {
   await editCard(child.id, { parent_id: parent.id });
-  await Promise.all([refresh(keys.card(parent.id)), refresh(treesOf(parent.board_id))]);
+  await refreshFamily(parent);
 }
+
+/** Detaches from the child's end, as a move to the lane with no parent does, which can be undone with its share. */
+export function reversibleDetach(parent: Pick<Card, "id" | "board_id">, card: Card) {
+  const lane = { kind: "parent", from: parent.id, to: null } as const;
+  const { done, reverse } = reversibleMove(card.board_id, [{ card, columnId: card.column_id, anchor: {}, lane }]);
+  const shown = (write: Promise<unknown>) => write.then(() => refreshFamily(parent));
+  return { shownAtOnce: false, done: shown(done), reverse: () => shown(reverse()) };
+}
+
+const refreshFamily = ({ id, board_id }: Pick<Card, "id" | "board_id">) =>
+  Promise.all([refresh(keys.card(id)), refresh(treesOf(board_id))]);
 
 export async function detachChild({ id }: Card, child_id: number) {
   await show(await unwrap(api.DELETE(childPath, { params: { path: { id, child_id } } })));

@@ -25,7 +25,7 @@ export function MoveToList({ view, cards, onPick }: Props) {
       key: id,
       name,
       mark: <KindIcon kind={kind} />,
-      pick: () => onPick(() => moveAndFollow(board, cards, { columnId: id, anchor: {} })),
+      pick: () => onPick(() => moveAndFollow(board, { cards, columnId: id, anchor: {} })),
     }));
   const ends = (
     [

@@ -1,10 +1,10 @@
 import { useState } from "react";
-import { tagCards } from "@/api/batch";
 import type { Board, Card } from "@/api/types";
 import { drawnCards } from "@/features/board/selection/selection";
 import { labelOptions, peopleOptions, TickList } from "@/ui/controls/Picker";
 import { attempt } from "@/ui/overlays/toasts";
 import { drawnLists, useDrawnLists } from "./drawn-lists";
+import { tagAndFollow } from "./tag-cards";
 
 const kinds = {
   label: {
@@ -39,7 +39,7 @@ export function TagList({ board, cards, kind }: { board: Board; cards: readonly 
     attempt(`The ${label.toLowerCase()} were not changed`, async () => {
       setChosen((rest) => ({ ...rest, [id]: ticked }));
       try {
-        await tagCards(board.id, cards, { [`${ticked ? "add" : "remove"}_${field}`]: [id] });
+        await tagAndFollow(board, cards, field, id, ticked);
       } catch (error) {
         setChosen((rest) => ({ ...rest, [id]: undefined }));
         throw error;

@@ -1,9 +1,8 @@
 import { Archive, ArrowDownToLine, ArrowUpToLine, Plus, UserRoundCheck } from "lucide-react";
-import { tagCards } from "@/api/batch";
 import type { ShownView } from "@/api/cache/pending";
 import { reversibleArchive } from "@/api/reversible";
 import type { Board, Card } from "@/api/types";
-import { cardAt, cursorPlace, focusPlace, heldPlace, rowAt } from "@/features/board/keyboard/cursor";
+import { cursorPlace, focusPlace, heldCard, heldPlace, rowAt, stopFollowing } from "@/features/board/keyboard/cursor";
 import { moveAcross, placeOf, reorder, stepAside } from "@/features/board/keyboard/move-keys";
 import { clearSelection, drawnCards, useSelection } from "@/features/board/selection/selection";
 import { nameCards } from "@/ui/display/format";
@@ -12,11 +11,12 @@ import { attempt, toast } from "@/ui/overlays/toasts";
 import { attemptUndoable } from "@/ui/overlays/undo";
 import { cardMenus, type MenuKind, openCardMenu } from "./card-menu";
 import { drawnLists } from "./drawn-lists";
+import { tagAndFollow } from "./tag-cards";
 
 /** What a command applies to: the selection, or else the card in focus. */
 function targets(): Card[] {
   const selected = drawnCards(useSelection.getState().ids);
-  const focused = cardAt(heldPlace());
+  const focused = heldCard();
   return selected.length === 0 && focused ? [focused] : selected;
 }
 
@@ -67,13 +67,14 @@ function toggleMe(board: Board, userId: number) {
   const cards = targets();
   const mine = cards.every((card) => card.assignee_ids.includes(userId));
   attempt("The assignees were not changed", async () => {
-    await tagCards(board.id, cards, mine ? { remove_assignee_ids: [userId] } : { add_assignee_ids: [userId] });
+    await tagAndFollow(board, cards, "assignee_ids", userId, !mine);
     toast({ title: `${nameCards(cards)} ${mine ? "no longer " : ""}assigned to you` });
   });
 }
 
 export function archive(board: Board, cards: readonly Card[]) {
   stepAside(cards);
+  stopFollowing();
   if (cards.some(({ id }) => useSelection.getState().ids.has(id))) clearSelection();
   attemptUndoable({ cards, verb: "archived", start: () => reversibleArchive(board.id, cards) });
 }

@@ -10,13 +10,13 @@ import {
 import { type ReactNode, useEffect, useRef } from "react";
 import { laneChange } from "@/api/cache/lanes";
 import type { ShownView } from "@/api/cache/pending";
-import { moveColumn } from "@/api/columns";
 import type { Board } from "@/api/types";
 import { CardFace } from "@/features/board/cards/CardFace";
 import { moveTo } from "@/features/board/cards/move-cards";
+import { moveColumnTo } from "@/features/board/columns/column-actions";
+import { sortedByHand } from "@/features/board/keyboard/move-keys";
 import { startPicking, withFellows } from "@/features/board/selection/selection";
 import { KindIcon } from "@/ui/display/KindIcon";
-import { attempt } from "@/ui/overlays/toasts";
 import { type DragItem, useDrag } from "./drag-state";
 import { dropTargetAt } from "./drop-target";
 import { followPointer } from "./follow-pointer";
@@ -38,9 +38,8 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
 
   function lift(item: DragItem) {
     useDrag.setState({ item, target: null });
-    stopFollowing.current = followPointer((pointer) => {
-      useDrag.setState({ target: dropTargetAt(pointer, item, (view.spec.sort ?? "manual") === "manual") });
-    });
+    const drag = { sortedByHand: sortedByHand(view), fellows: item.kind === "card" ? withFellows(item.card) : [] };
+    stopFollowing.current = followPointer((pointer) => useDrag.setState({ target: dropTargetAt(pointer, item, drag) }));
   }
 
   function drop({ activatorEvent, delta }: DragEndEvent) {
@@ -48,11 +47,11 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
     release(stopFollowing.current);
     const longPress =
       activatorEvent.type === "touchstart" && Math.hypot(delta.x, delta.y) <= touch.activationConstraint.tolerance;
-    if (longPress && item?.kind === "card" && !target) return startPicking(item.card.id);
+    if (longPress && item?.kind === "card" && (!target || withFellows(item.card).length > 1)) return startPicking(item.card.id);
     if (!item || !target) return;
-    if (item.kind === "column")
-      return attempt("The column was not moved", () => moveColumn(item.column, target.anchor));
-    moveTo(view.board, withFellows(item.card), { ...target, lane: laneChange(item.lane, target.lane) }, target.lane);
+    if (item.kind === "column") return moveColumnTo(view.board, item.column, target.anchor);
+    const group = { ...target, cards: withFellows(item.card), lane: laneChange(item.lane, target.lane) };
+    moveTo(view.board, [group], target.lane);
   }
 
   useEffect(() => () => release(stopFollowing.current), []);

@@ -1,3 +1,4 @@
+import type { Card } from "@/api/types";
 import type { DragItem, DropTarget } from "./drag-state";
 
 export interface Point {
@@ -5,11 +6,17 @@ export interface Point {
   y: number;
 }
 
+interface Drag {
+  sortedByHand: boolean;
+  /** All the cards that are carried, the one in hand included. */
+  fellows: readonly Card[];
+}
+
 /**
  * Finds the place under the pointer from what is drawn right now, so rows may come and go during a drag.
  * Between columns and off the board there is none.
  */
-export function dropTargetAt({ x, y }: Point, item: DragItem, sortedByHand: boolean): DropTarget | null {
+export function dropTargetAt({ x, y }: Point, item: DragItem, { sortedByHand, fellows }: Drag): DropTarget | null {
   const column = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-column-id]");
   if (!column) return null;
   const columnId = Number(column.dataset.columnId);
@@ -22,7 +29,8 @@ export function dropTargetAt({ x, y }: Point, item: DragItem, sortedByHand: bool
   const { lane } = column.dataset;
   // The row of headings above the swimlanes holds no cards.
   if (item.lane && !lane) return null;
-  const anywhere = columnId === item.card.column_id && lane === item.lane ? null : { columnId, lane, anchor: {} };
+  const home = lane === item.lane && fellows.every((card) => card.column_id === columnId);
+  const anywhere = home ? null : { columnId, lane, anchor: {} };
   if (!sortedByHand) return anywhere;
 
   const rows = [...column.querySelectorAll<HTMLElement>("[data-card-id]")];
@@ -33,7 +41,7 @@ export function dropTargetAt({ x, y }: Point, item: DragItem, sortedByHand: bool
   const [above, below] = (next < 0 ? [rows.at(-1)] : [rows[next - 1], rows[next]]).map(
     (row) => row && Number(row.dataset.cardId),
   );
-  // On either side of itself, the card is where it already was.
-  if (above === item.card.id || below === item.card.id) return anywhere;
+  // On either side of itself, a card is where it already was. The rest of a selection gathers there.
+  if (fellows.length === 1 && (above === item.card.id || below === item.card.id)) return anywhere;
   return { columnId, lane, anchor: below ? { before_id: below } : { after_id: above } };
 }

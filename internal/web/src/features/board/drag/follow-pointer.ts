@@ -1,4 +1,5 @@
 import type { Point } from "./drop-target";
+import { columnPager, showsOneColumn } from "./page-columns";
 
 /** How near a scroller's edge the pointer makes it scroll. */
 const edgeZone = 64;
@@ -13,6 +14,7 @@ const longestFrameMs = 50;
 export function followPointer(report: (pointer: Point) => void): () => void {
   const stopped = new AbortController();
   let pointer: Point | undefined;
+  const page = columnPager();
   let lastFrame = performance.now();
 
   function track({ clientX, clientY }: MouseEvent | Touch) {
@@ -23,7 +25,7 @@ export function followPointer(report: (pointer: Point) => void): () => void {
   function onFrame(now: number) {
     if (stopped.signal.aborted) return;
     if (pointer) {
-      scrollNear(pointer, Math.min(now - lastFrame, longestFrameMs) * topSpeed);
+      scrollNear(pointer, Math.min(now - lastFrame, longestFrameMs) * topSpeed, (scroller, edge) => page(scroller, edge, now));
       report(pointer);
     }
     lastFrame = now;
@@ -36,10 +38,13 @@ export function followPointer(report: (pointer: Point) => void): () => void {
   return () => stopped.abort();
 }
 
-function scrollNear({ x, y }: Point, step: number) {
+function scrollNear({ x, y }: Point, step: number, page: (scroller: HTMLElement, edge: number) => void) {
   for (const scroller of document.querySelectorAll<HTMLElement>("[data-scrolls]")) {
     const { left, right, top, bottom } = scroller.getBoundingClientRect();
-    if (scroller.dataset.scrolls?.includes("x")) scroller.scrollBy(step * pull(x, left, right), 0);
+    if (scroller.dataset.scrolls?.includes("x")) {
+      if (showsOneColumn(scroller)) page(scroller, Math.sign(pull(x, left, right)));
+      else scroller.scrollBy(step * pull(x, left, right), 0);
+    }
     // A column's lists in other swimlanes are above and below the pointer too.
     const cell = scroller.closest("[data-lane]")?.getBoundingClientRect();
     if (cell && (y < cell.top || y > cell.bottom)) continue;

@@ -10,7 +10,7 @@ import { useDrag } from "@/features/board/drag/drag-state";
 import { SelectionBar } from "@/features/board/selection/SelectionBar";
 import { clearSelection } from "@/features/board/selection/selection";
 import { useCommands } from "@/ui/keyboard/commands";
-import { canUndo, forgetUndo, reviewUndo, undo } from "@/ui/overlays/undo";
+import { canUndo, forgetUndo, undo } from "@/ui/overlays/undo";
 import { keepFocus } from "./cursor";
 import { cursorKeys } from "./cursor-keys";
 import { selectionKeys } from "./selection-keys";
@@ -20,7 +20,6 @@ import "@/features/board/selection/selection.css";
 export function BoardKeys({ view }: { view: ShownView }) {
   const dragging = useDrag(({ item }) => item !== null);
   useEffect(keepFocus, []);
-  useEffect(reviewUndo);
   useCommands(dragging ? [] : cursorKeys);
   return canEdit(view.board) && <Editing view={view} dragging={dragging} />;
 }

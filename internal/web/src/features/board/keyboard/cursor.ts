@@ -1,5 +1,7 @@
 import { flushSync } from "react-dom";
 import { create } from "zustand";
+import { laneName, lanesOfCard, parseLane } from "@/api/cache/lanes";
+import type { Card } from "@/api/types";
 import { type DrawnList, drawnLists, indexIn, listAround, useDrawnLists } from "@/features/board/cards/drawn-lists";
 import { overlays } from "@/ui/keyboard/commands";
 import { focusIsLost } from "@/ui/overlays/use-return-focus";
@@ -13,6 +15,8 @@ interface Cursor {
   index: number;
   /** The focus is here, or in a dialog, menu or toast that was reached from here. */
   held: boolean;
+  /** The card is on its way to another lane, which may have to load first. No neighbour takes its place meanwhile. */
+  transit?: { card: Card; from: string; to: string };
 }
 
 export const useCursor = create<Cursor>(() => ({ index: 0, held: false }));
@@ -34,7 +38,28 @@ export function cursorPlace(): Place | undefined {
 }
 
 /** The place of the focus, if it is among the cards. */
-export const heldPlace = () => (useCursor.getState().held ? cursorPlace() : undefined);
+export function heldPlace(): Place | undefined {
+  const { held, transit } = useCursor.getState();
+  const place = held ? cursorPlace() : undefined;
+  return transit && cardAt(place)?.id !== transit.card.id ? undefined : place;
+}
+
+/** The card that has the focus, even between two lanes. */
+export function heldCard(): Card | undefined {
+  const { held, transit } = useCursor.getState();
+  return held && transit ? transit.card : cardAt(heldPlace());
+}
+
+/** Has the focus follow the held card if a change, which leaves it like this, takes it out of its lane. */
+export function followToLane(card: Card) {
+  const { lane: from } = useCursor.getState();
+  if (!from) return;
+  const { kind, id } = parseLane(from);
+  const lanes = lanesOfCard(card, kind);
+  useCursor.setState({ transit: lanes.includes(id) ? undefined : { card, from, to: laneName(kind, lanes[0] ?? null) } });
+}
+
+export const stopFollowing = () => useCursor.setState({ transit: undefined });
 
 export const cardAt = (place: Place | undefined) => place?.list.cards[place.index];
 
@@ -51,7 +76,11 @@ export function focusPlace(place: Place, { scroll = true } = {}) {
 }
 
 function pointAt({ list: { cards, cell, lane }, index }: Place) {
-  useCursor.setState({ cardId: cards[index]?.id, cell, lane, index, held: true });
+  const cardId = cards[index]?.id;
+  useCursor.setState(({ transit }) => {
+    const underWay = transit?.card.id === cardId && transit?.from === lane;
+    return { cardId, cell, lane, index, held: true, transit: underWay ? transit : undefined };
+  });
 }
 
 /**
@@ -65,7 +94,9 @@ export function keepFocus(): () => void {
   function reclaim() {
     const place = heldPlace();
     if (!place) return;
-    if (free()) focusPlace(place, { scroll: false });
+    const { transit } = useCursor.getState();
+    const arrived = transit !== undefined && place.list.lane !== transit.from;
+    if (free()) focusPlace(place, { scroll: arrived });
     else pointAt(place);
   }
 

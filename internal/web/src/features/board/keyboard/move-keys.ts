@@ -1,7 +1,7 @@
 import type { ShownView } from "@/api/cache/pending";
-import type { Board, Card } from "@/api/types";
-import { drawnLists, indexIn } from "@/features/board/cards/drawn-lists";
-import { anchorAt, type Destination, moveTo, othersIn } from "@/features/board/cards/move-cards";
+import type { Anchor, Board, Card } from "@/api/types";
+import { type DrawnList, drawnLists, indexIn } from "@/features/board/cards/drawn-lists";
+import { anchorAt, type Group, moveTo, othersIn } from "@/features/board/cards/move-cards";
 import { toast } from "@/ui/overlays/toasts";
 import { cardAt, focusPlace, heldPlace, type Place } from "./cursor";
 import { across } from "./cursor-keys";
@@ -25,13 +25,28 @@ export function placeOf(cards: readonly Card[]): Place | undefined {
 
 export const sortedByHand = ({ spec }: ShownView) => (spec.sort ?? "manual") === "manual";
 
-export function reorder(view: ShownView, cards: readonly Card[], way: "up" | "down" | "top" | "bottom") {
-  const list = placeOf(cards)?.list;
-  if (!list) return;
+type Way = "up" | "down" | "top" | "bottom";
+
+/** Cards in several lists each move in their own. */
+export function reorder(view: ShownView, cards: readonly Card[], way: Way) {
+  const held = placeOf(cards)?.list;
+  if (!held) return;
   if (!sortedByHand(view)) {
     toast({ title: "Cards can be reordered only when the board is sorted by hand" });
     return;
   }
+  // A card with two labels is in two lanes, and the one with the focus counts.
+  const lists = [held, ...drawnLists()];
+  const byList = Map.groupBy(cards, ({ id }) => lists.find((list) => indexIn(list, id) >= 0));
+  const groups = [...byList].flatMap(([list, own]) => {
+    const anchor = list && anchorFor(list, own, way);
+    return anchor ? [{ cards: own, columnId: list.columnId, anchor }] : [];
+  });
+  moveAndFollow(view.board, ...groups);
+}
+
+/** Where some of a list's cards go, unless they can go no further. */
+function anchorFor(list: DrawnList, cards: readonly Card[], way: Way): Anchor | undefined {
   const others = othersIn(list, cards);
   const at = list.cards.findIndex((card, index) => card !== others[index]);
   const [above, below] = [others[at - 1], others[at]];
@@ -43,7 +58,7 @@ export function reorder(view: ShownView, cards: readonly Card[], way: "up" | "do
     top: others[0] && (above || cards.length > 1) && anchorAt(others, 0),
     bottom: (below || list.more || cards.length > 1) && {},
   }[way];
-  if (anchor) moveAndFollow(view.board, cards, { columnId: list.columnId, anchor });
+  return anchor || undefined;
 }
 
 export function moveAcross(view: ShownView, cards: readonly Card[], step: 1 | -1) {
@@ -53,16 +68,20 @@ export function moveAcross(view: ShownView, cards: readonly Card[], step: 1 | -1
   // Level with where it was: before the card beside it, or last if that column ends higher up.
   const past = !to.list.more && to.index === to.list.cards.length - 1 && from.index > to.index;
   const anchor = sortedByHand(view) && !past ? anchorAt(to.list.cards, to.index) : {};
-  moveAndFollow(view.board, cards, { columnId: to.list.columnId, anchor });
+  moveAndFollow(view.board, { cards, columnId: to.list.columnId, anchor });
 }
 
 /** The focus goes with the cards, unless they are bound for the unloaded end of a long column. */
-export function moveAndFollow(board: Board, cards: readonly Card[], destination: Destination) {
-  const lane = placeOf(cards)?.list.lane;
-  const { columnId, anchor } = destination;
-  const unloaded = drawnLists().some((list) => list.columnId === columnId && list.lane === lane && list.more);
-  if (unloaded && !anchor.before_id && !anchor.after_id) stepAside(cards);
-  moveTo(board, cards, destination, lane);
+export function moveAndFollow(board: Board, ...groups: Group[]) {
+  const lane = placeOf(groups.flatMap(({ cards }) => cards))?.list.lane;
+  const leavingSight = groups.filter(
+    ({ columnId, anchor }) =>
+      !anchor.before_id &&
+      !anchor.after_id &&
+      drawnLists().some((list) => list.columnId === columnId && list.lane === lane && list.more),
+  );
+  if (leavingSight.length > 0) stepAside(leavingSight.flatMap(({ cards }) => cards));
+  moveTo(board, groups, lane);
   const place = heldPlace();
   if (place) focusPlace(place);
 }

@@ -43,7 +43,7 @@ export function Swimlanes({ view, kind, layout: { collapsed = [], empty }, onLay
   const scroller = useRef<HTMLDivElement>(null);
   const dragging = useDrag(({ item }) => item !== null);
   const liftedFrom = useDrag(({ item }) => (item?.kind === "card" ? item.lane : undefined));
-  const focused = useCursor(({ lane }) => lane);
+  const focused = useCursor(({ lane, transit }) => transit?.to ?? lane);
 
   const filtered = hasFilters(spec);
   const all = useMemo(() => lanesOf(board, kind, counts), [board, kind, counts]);
