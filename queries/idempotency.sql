@@ -1,8 +1,6 @@
--- name: IdempotencyClaim :execrows
-INSERT INTO idempotency_keys (user_id, key, request_hash) VALUES (@user_id, @key, @request_hash) ON CONFLICT DO NOTHING;
+-- name: IdempotencyStore :exec
+INSERT INTO idempotency_keys (user_id, key, operation, request_hash, reply) VALUES (@user_id, @key, @operation::text, @request_hash, @reply);
 
 -- name: IdempotencyGet :one
-SELECT request_hash, reply FROM idempotency_keys WHERE user_id = @user_id AND key = @key;
-
--- name: IdempotencySetReply :exec
-UPDATE idempotency_keys SET reply = @reply WHERE user_id = @user_id AND key = @key;
+SELECT reply, (request_hash = @request_hash AND coalesce(operation = @operation::text, true))::boolean AS same_request
+FROM idempotency_keys WHERE user_id = @user_id AND key = @key;

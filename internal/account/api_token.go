@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
 )
 
 // tokenPrefix tells an API token from a JWT, and lets secret scanners find one.
@@ -56,15 +58,18 @@ func (a *Accounts) registerTokens(to *api.API) {
 func (a *Accounts) createToken(ctx context.Context, in *struct{ Body NewToken }) (*api.Reply[CreatedToken], error) {
 	random, _ := newSecret()
 	secret := tokenPrefix + random
-	id, err := a.db.TokenCreate(ctx, dbgen.TokenCreateParams{
-		CredentialID: credentialID(ctx), SecretHash: hashSecret(secret),
-		Name: in.Body.Name, Scope: in.Body.Scope, ExpiresAt: in.Body.ExpiresAt,
+	token, err := postgres.Write(ctx, a.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Token, error) {
+		id, err := q.TokenCreate(ctx, dbgen.TokenCreateParams{
+			CredentialID: credentialID(ctx), SecretHash: hashSecret(secret),
+			Name: in.Body.Name, Scope: in.Body.Scope, ExpiresAt: in.Body.ExpiresAt,
+		})
+		if err != nil {
+			return Token{}, err
+		}
+		row, err := q.TokenGet(ctx, id)
+		return newToken(row), err
 	})
-	if err != nil {
-		return nil, err
-	}
-	row, err := a.db.TokenGet(ctx, id)
-	return api.Answer(CreatedToken{Token: newToken(row), Secret: secret}, err)
+	return api.Answer(CreatedToken{Token: token, Secret: secret}, cmp.Or(err, api.RefuseRepeatedSecret(ctx, "token", token.ID)))
 }
 
 func (a *Accounts) listTokens(ctx context.Context, _ *api.Nothing) (*api.Reply[TokenList], error) {
@@ -73,7 +78,9 @@ func (a *Accounts) listTokens(ctx context.Context, _ *api.Nothing) (*api.Reply[T
 }
 
 func (a *Accounts) deleteToken(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(a.db.TokenDelete(ctx, dbgen.TokenDeleteParams{CredentialID: credentialID(ctx), TokenID: in.ID}))
+	return api.Done(postgres.Exec(ctx, a.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) error {
+		return q.TokenDelete(ctx, dbgen.TokenDeleteParams{CredentialID: credentialID(ctx), TokenID: in.ID})
+	}))
 }
 
 func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api.Caller, error) {

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -67,19 +68,21 @@ func (a *Accounts) registerInvitations(to *api.API) {
 
 func (a *Accounts) invite(ctx context.Context, in *struct{ Body NewInvitation }) (*api.Reply[CreatedInvitation], error) {
 	token, hash := newSecret()
-	return api.Answer(postgres.Write(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) (CreatedInvitation, error) {
+	invitation, err := postgres.Write(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) (Invitation, error) {
 		_, err := q.InvitationCreate(ctx, dbgen.InvitationCreateParams{
 			CredentialID: credentialID(ctx), SecretHash: hash, BoardID: in.Body.BoardID, Role: in.Body.Role,
 		})
 		if err != nil {
-			return CreatedInvitation{}, err
+			return Invitation{}, err
 		}
 		row, err := q.InvitationGet(ctx, hash)
 		if err != nil {
-			return CreatedInvitation{}, err
+			return Invitation{}, err
 		}
-		return CreatedInvitation{Invitation: newInvitation(row), Token: token, URL: a.joinURL(token)}, nil
-	}))
+		return newInvitation(row), nil
+	})
+	created := CreatedInvitation{Invitation: invitation, Token: token, URL: a.joinURL(token)}
+	return api.Answer(created, cmp.Or(err, api.RefuseRepeatedSecret(ctx, "invitation", invitation.ID)))
 }
 
 func (a *Accounts) listInvitations(ctx context.Context, _ *api.Nothing) (*api.Reply[InvitationList], error) {
@@ -96,7 +99,9 @@ func (a *Accounts) listInvitations(ctx context.Context, _ *api.Nothing) (*api.Re
 }
 
 func (a *Accounts) withdrawInvitation(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(a.db.InvitationDelete(ctx, dbgen.InvitationDeleteParams{CredentialID: credentialID(ctx), InvitationID: in.ID}))
+	return api.Done(postgres.Exec(ctx, a.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) error {
+		return q.InvitationDelete(ctx, dbgen.InvitationDeleteParams{CredentialID: credentialID(ctx), InvitationID: in.ID})
+	}))
 }
 
 func (a *Accounts) previewInvitation(ctx context.Context, in *struct{ Body InvitationToken }) (*api.Reply[InvitationPreview], error) {

@@ -43,7 +43,7 @@ func (a *Accounts) registerOwnAccount(to *api.API) {
 		ID: "editMe", Tag: tag, Summary: "Change the caller's name", Description: "The handle stays. Not with an API token.",
 	}, a.rename)
 	api.Register(to, "PUT /me/password", api.Doc{
-		ID: "changePassword", Tag: tag, Summary: "Change the caller's password",
+		ID: "changePassword", Tag: tag, Summary: "Change the caller's password", NoKey: true,
 		Description: "Ends every session but this one, and disconnects single sign-on. Not with an API token.",
 	}, a.changePassword)
 }

@@ -27,7 +27,7 @@ type PasswordReset struct {
 
 func (a *Accounts) registerResetLinks(to *api.API) {
 	api.Register(to, "POST /accounts/{id}/reset-link", api.Doc{
-		ID: "createResetLink", Tag: adminTag, Summary: "Make a link that resets an account's password", Status: http.StatusCreated,
+		ID: "createResetLink", Tag: adminTag, Summary: "Make a link that resets an account's password", Status: http.StatusCreated, NoKey: true,
 		Description: "For signed-in admins. It works once, within 24 hours, and replaces the account's last link.",
 	}, a.createResetLink)
 	api.Register(to, "POST /auth/reset-link", api.Doc{

@@ -1,5 +1,5 @@
 // Package api holds what the features' HTTP operations share: registration, the caller,
-// problem replies, paging, idempotent creates, and the shapes that several of them return.
+// problem replies, paging, idempotency keys, and the shapes that several of them return.
 package api
 
 import (
@@ -49,6 +49,7 @@ func New(options Options) *API {
 	config := huma.DefaultConfig("Laneway", "1")
 	config.Info.Description = "Boards, columns and cards. Send an API token, or one from `POST /api/v1/auth/login`, " +
 		"as `Authorization: Bearer`. Errors are `application/problem+json` with a stable `code`. " +
+		"Send a write with an `Idempotency-Key` header, and for 24 hours a repeat gets the first reply. " +
 		"Changes arrive live on the WebSocket at `/api/v1/ws`."
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""

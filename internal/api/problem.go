@@ -31,6 +31,7 @@ type Problem struct { //nolint:errname // the name is the RFC's, and shows in SD
 	Clashes []Clash      `json:"clashes,omitempty" doc:"With clash: what both sides changed"`
 	Pieces  []Piece      `json:"pieces,omitempty" doc:"With clash: the whole body. Join each piece's text, or its clash's mine or theirs, and save that at version."`
 	Holder  *Person      `json:"holder,omitempty" doc:"With leased: who is editing"`
+	ID      int64        `json:"id,omitempty" doc:"With secret_not_repeated: what the first attempt created. With not_found for a batch: the card."`
 
 	retryAfter time.Duration
 }

@@ -29,6 +29,8 @@ type Doc struct {
 	Public bool
 	// Conditional operations check IfMatch themselves. The others refuse the header.
 	Conditional bool
+	// NoKey ignores an Idempotency-Key, for a request that holds a password or a reply that is a secret.
+	NoKey bool
 	// MaxBodyBytes is 1 MiB unless set, and 16 KiB for a public operation.
 	MaxBodyBytes int64
 	// Streams is for an operation that moves a file, and bounds its own time and memory.
@@ -61,6 +63,9 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 		if method != http.MethodGet {
 			op.Errors = append(op.Errors, http.StatusForbidden)
 		}
+		if method != http.MethodGet && !doc.NoKey {
+			op.Middlewares = append(op.Middlewares, a.readKey)
+		}
 		op.Middlewares = append(huma.Middlewares{a.requireCaller}, op.Middlewares...)
 	}
 	op.Middlewares = append(huma.Middlewares{doc.begin}, op.Middlewares...)
@@ -72,6 +77,9 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	}
 
 	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
+		if !doc.Streams {
+			ctx = WithKey(ctx, in)
+		}
 		out, err := handle(ctx, in)
 		if err != nil {
 			return nil, a.ProblemFor(ctx, doc.ID, err)

@@ -69,7 +69,7 @@ func (h handlers) createColumn(ctx context.Context, in *createColumnInput) (*api
 		}
 		return readColumn(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), create))
 }
 
 func (c NewColumn) create(ctx context.Context, q *dbgen.Queries, boardID int64) (int64, error) {

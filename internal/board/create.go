@@ -46,5 +46,5 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[api.B
 		}
 		return api.ReadBoard(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, postgres.Touches{}, api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, postgres.Touches{}, create))
 }

@@ -52,7 +52,7 @@ func (h handlers) createLabel(ctx context.Context, in *createLabelInput) (*api.R
 		}
 		return readLabel(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), create))
 }
 
 func (h handlers) editLabel(ctx context.Context, in *editLabelInput) (*api.Reply[api.Label], error) {

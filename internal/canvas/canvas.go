@@ -74,7 +74,7 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Canva
 		}
 		return readCanvas(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), create))
 }
 
 func (h handlers) list(ctx context.Context, in *api.PathID) (*api.Reply[CanvasList], error) {

@@ -2,7 +2,6 @@ package card
 
 import (
 	"context"
-	"slices"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -20,16 +19,15 @@ type BatchTags struct {
 	Tags
 }
 
-type Move struct {
-	api.Anchor
-
-	CardID   int64       `json:"card_id" example:"7"`
-	ColumnID int64       `json:"column_id,omitempty" example:"2" doc:"With a lane, leave it out to keep the card's place"`
-	Lane     *LaneChange `json:"lane,omitempty"`
+type BatchMoves struct {
+	Moves    []Move `json:"moves" minItems:"1" maxItems:"1000" doc:"Made in order, so each can name the card before it as after_id"`
+	Undoable bool   `json:"undoable,omitempty" doc:"Answer with undo: a body for this same route that puts the cards back"`
 }
 
-type BatchMoves struct {
-	Moves []Move `json:"moves" minItems:"1" maxItems:"1000" doc:"Made in order, so each can name the card before it as after_id"`
+type MovedCards struct {
+	api.CardSet
+
+	Undo *BatchMoves `json:"undo,omitempty" doc:"With undoable. It gets 409 once someone has moved any of the cards to another column or archived it."`
 }
 
 type batchInput[Body any] struct {
@@ -62,49 +60,54 @@ func (h handlers) registerBatches(to *api.API) {
 	})
 }
 
-func (h handlers) moveMany(ctx context.Context, in *batchInput[BatchMoves]) (*batchOutput, error) {
-	var ids, columns, parents []int64
-	var steps []postgres.Step
-	trees := false
-	for _, move := range in.Body.Moves {
+func (h handlers) moveMany(ctx context.Context, in *batchInput[BatchMoves]) (*api.Reply[MovedCards], error) {
+	moves := in.Body.Moves
+	var ids, onBoard []int64
+	for _, move := range moves {
+		if err := move.checkRevert(); err != nil {
+			return nil, err
+		}
+		ids = append(ids, move.CardID)
+		if move.Revert != nil {
+			continue // the card may be on its way back from another board
+		}
 		if move.ColumnID == 0 && (move.Lane == nil || move.Anchor != api.Anchor{}) {
 			return nil, api.Invalid("A move needs a column_id, unless it only changes lanes.")
 		}
-		ids = append(ids, move.CardID)
-		if move.ColumnID != 0 {
-			columns = append(columns, move.ColumnID)
-			steps = append(steps, moveCard(ctx, move.CardID, Destination{Anchor: move.Anchor, ColumnID: move.ColumnID}))
-		}
-		if move.Lane != nil {
-			steps = append(steps, move.Lane.on(ctx, move.CardID))
-			if move.Lane.Kind == "parent" {
-				parents, trees = append(parents, listOf(move.Lane.To)...), true
-			}
-		}
+		onBoard = append(onBoard, move.CardID)
 	}
-	touches := api.Touches(ctx, "cards", ids...).And("columns", columns...).And("cards", parents...).WithTrees(trees)
-	return h.batchTouching(ctx, in.ID, ids, touches, steps...)
+
+	var moved MovedCards
+	touches := touchesMoves(ctx, moves)
+	touches.Last = true
+	err := postgres.Run(ctx, h.db, touches,
+		authorizeBatch(ctx, in.ID, onBoard),
+		applyMoves(ctx, moves, in.Body.Undoable, func(undo []Move) { moved.Undo = &BatchMoves{Moves: undo} }),
+		readBatch(in.ID, ids, &moved.CardSet), postgres.Reply(&moved))
+	return api.Answer(moved, err)
 }
 
-// batch runs a step on a board's cards, and answers with those still on the board.
+// batch runs a step on a board's cards.
 func (h handlers) batch(ctx context.Context, boardID int64, ids []int64, step postgres.Step) (*batchOutput, error) {
-	return h.batchTouching(ctx, boardID, ids, api.Touches(ctx, "cards", ids...), step)
+	var set api.CardSet
+	touches := api.Touches(ctx, "cards", ids...)
+	touches.Last = true
+	err := postgres.Run(ctx, h.db, touches, authorizeBatch(ctx, boardID, ids), step, readBatch(boardID, ids, &set), postgres.Reply(&set))
+	return api.Answer(set, err)
 }
 
-func (h handlers) batchTouching(
-	ctx context.Context, boardID int64, ids []int64, touches postgres.Touches, steps ...postgres.Step,
-) (*batchOutput, error) {
-	authorize := postgres.Statement((*dbgen.Queries).CardAuthorizeBatch,
-		dbgen.CardAuthorizeBatchParams{Actor: touches.Actor, BoardID: boardID, CardIDs: ids})
-	var set api.CardSet
-	var read postgres.Command = func(ctx context.Context, q *dbgen.Queries) error {
+func authorizeBatch(ctx context.Context, boardID int64, ids []int64) postgres.Step {
+	return postgres.Statement((*dbgen.Queries).CardAuthorizeBatch,
+		dbgen.CardAuthorizeBatchParams{Actor: api.UserID(ctx), BoardID: boardID, CardIDs: ids})
+}
+
+// readBatch reads the cards that are still on the board, with its counts. Those are of its revision only in a write that is Last.
+func readBatch(boardID int64, ids []int64, set *api.CardSet) postgres.Command {
+	return func(ctx context.Context, q *dbgen.Queries) error {
 		rev, err := api.RequireBoard(ctx, q, boardID)
 		if err == nil {
-			set, err = ReadSet(ctx, q, boardID, rev, ids)
+			*set, err = ReadSet(ctx, q, boardID, rev, ids)
 		}
 		return err
 	}
-	touches.Last = true // the reply holds the board's counts at its revision
-	err := postgres.Run(ctx, h.db, touches, slices.Concat([]postgres.Step{authorize}, steps, []postgres.Step{read})...)
-	return api.Answer(set, err)
 }

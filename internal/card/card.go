@@ -59,7 +59,7 @@ func (h handlers) change(ctx context.Context, touches postgres.Touches, step pos
 // write answers with the first card in touches, as the steps left it.
 func (h handlers) write(ctx context.Context, touches postgres.Touches, steps ...postgres.Step) (*cardOutput, error) {
 	var card api.CardDetail
-	err := postgres.Run(ctx, h.db, touches, append(steps, cardLoader.Load(cardKey{touches.Rows[0].ID, touches.Actor}, &card))...)
+	err := postgres.Run(ctx, h.db, touches, append(steps, cardLoader.Load(cardKey{touches.Rows[0].ID, touches.Actor}, &card), postgres.Reply(&card))...)
 	return answer(card, api.OrNotFound(err, "card"))
 }
 

@@ -120,7 +120,7 @@ func (h handlers) createComment(ctx context.Context, in *createCommentInput) (*a
 		}
 		return readComment(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "cards", in.ID), api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "cards", in.ID), create))
 }
 
 func (h handlers) editComment(ctx context.Context, in *editCommentInput) (*api.Reply[Comment], error) {

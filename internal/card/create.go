@@ -51,5 +51,5 @@ func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, err
 	if in.Body.ParentID != nil {
 		touches = touches.And("cards", *in.Body.ParentID).WithTrees(true)
 	}
-	return answer(postgres.Write(ctx, h.db, touches, api.Once(in, create)))
+	return answer(postgres.Write(ctx, h.db, touches, create))
 }

@@ -11,13 +11,42 @@ import (
 type Destination struct {
 	api.Anchor
 
-	ColumnID int64 `json:"column_id" example:"2"`
+	ColumnID int64   `json:"column_id" example:"2"`
+	Undoable bool    `json:"undoable,omitempty" doc:"Answer with undo: a body for this same route that puts the card back"`
+	Revert   *Revert `json:"revert,omitempty" doc:"Only as it came in undo"`
+}
+
+type MovedCard struct {
+	api.CardDetail
+
+	Undo *Destination `json:"undo,omitempty" doc:"With undoable. It gets 409 once someone has moved the card to another column or archived it."`
+}
+
+type Move struct {
+	api.Anchor
+
+	CardID   int64       `json:"card_id" example:"7"`
+	ColumnID int64       `json:"column_id,omitempty" example:"2" doc:"With a lane, leave it out to keep the card's place"`
+	Lane     *LaneChange `json:"lane,omitempty"`
+	Revert   *Revert     `json:"revert,omitempty" doc:"Only as it came in undo"`
+}
+
+// A LaneChange is what dragging a card from one swimlane to another does to it.
+type LaneChange struct {
+	Kind string `json:"kind" enum:"assignee,label,parent"`
+	From *int64 `json:"from" required:"false" doc:"The label or assignee to take off. The card's others stay."`
+	To   *int64 `json:"to" required:"false" doc:"The label, assignee or parent to give it. For a parent, null detaches."`
 }
 
 type moveInput struct {
 	api.PathID
 
 	Body Destination
+}
+
+type moveOutput struct {
+	ETag string `header:"ETag" doc:"The version, for If-Match"`
+	Body MovedCard
 }
 
 func (h handlers) registerMove(to *api.API) {
@@ -28,12 +57,57 @@ func (h handlers) registerMove(to *api.API) {
 	}, h.move)
 }
 
-func (h handlers) move(ctx context.Context, in *moveInput) (*cardOutput, error) {
-	return h.change(ctx, api.Touches(ctx, "cards", in.ID).And("columns", in.Body.ColumnID), moveCard(ctx, in.ID, in.Body))
+func (h handlers) move(ctx context.Context, in *moveInput) (*moveOutput, error) {
+	to, actor := in.Body, api.UserID(ctx)
+	moves := []Move{{Anchor: to.Anchor, CardID: in.ID, ColumnID: to.ColumnID, Revert: to.Revert}}
+	if err := moves[0].checkRevert(); err != nil {
+		return nil, err
+	}
+
+	var moved MovedCard
+	var step postgres.Step
+	if to.Undoable || to.Revert != nil {
+		step = applyMoves(ctx, moves, to.Undoable, func(undo []Move) {
+			moved.Undo = &Destination{ColumnID: undo[0].ColumnID, Revert: undo[0].Revert}
+		})
+	} else { // the commonest write of all, with no JSON and no round trip of its own
+		step = postgres.Statement((*dbgen.Queries).CardMove, dbgen.CardMoveParams{
+			Actor: actor, CardID: in.ID, ColumnID: to.ColumnID, BeforeID: to.BeforeID, AfterID: to.AfterID,
+		})
+	}
+	err := postgres.Run(ctx, h.db, touchesMoves(ctx, moves),
+		requireMatch(in.ID), step, cardLoader.Load(cardKey{in.ID, actor}, &moved.CardDetail), postgres.Reply(&moved))
+	return &moveOutput{ETag: etagOf(moved.Version), Body: moved}, api.OrNotFound(err, "card")
 }
 
-func moveCard(ctx context.Context, id int64, to Destination) postgres.Step {
-	return postgres.Statement((*dbgen.Queries).CardMove, dbgen.CardMoveParams{
-		Actor: api.UserID(ctx), CardID: id, ColumnID: to.ColumnID, BeforeID: to.BeforeID, AfterID: to.AfterID,
-	})
+func (m Move) checkRevert() error {
+	if m.Revert != nil && (m.Lane != nil || m.Anchor != api.Anchor{} || (m.Revert.Place == nil) != (m.ColumnID == 0)) {
+		return api.Invalid("Send an undo as it was given.")
+	}
+	return nil
+}
+
+func touchesMoves(ctx context.Context, moves []Move) postgres.Touches {
+	var cards, columns []int64
+	trees := false
+	for _, move := range moves {
+		cards = append(cards, move.CardID)
+		if move.ColumnID != 0 {
+			columns = append(columns, move.ColumnID)
+		}
+		switch {
+		case move.Lane != nil && move.Lane.Kind == "parent":
+			cards, trees = append(cards, listOf(move.Lane.To)...), true
+		case move.Revert != nil && move.Revert.Parent != nil:
+			cards, trees = append(cards, listOf(move.Revert.Parent.To)...), true
+		}
+	}
+	return api.Touches(ctx, "cards", cards...).And("columns", columns...).WithTrees(trees)
+}
+
+func listOf(id *int64) []int64 {
+	if id == nil {
+		return nil
+	}
+	return []int64{*id}
 }

@@ -9,56 +9,54 @@ import (
 	"context"
 )
 
-const idempotencyClaim = `-- name: IdempotencyClaim :execrows
-INSERT INTO idempotency_keys (user_id, key, request_hash) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
-`
-
-type IdempotencyClaimParams struct {
-	UserID      int64
-	Key         string
-	RequestHash []byte
-}
-
-func (q *Queries) IdempotencyClaim(ctx context.Context, arg IdempotencyClaimParams) (int64, error) {
-	result, err := q.db.Exec(ctx, idempotencyClaim, arg.UserID, arg.Key, arg.RequestHash)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
-}
-
 const idempotencyGet = `-- name: IdempotencyGet :one
-SELECT request_hash, reply FROM idempotency_keys WHERE user_id = $1 AND key = $2
+SELECT reply, (request_hash = $1 AND coalesce(operation = $2::text, true))::boolean AS same_request
+FROM idempotency_keys WHERE user_id = $3 AND key = $4
 `
 
 type IdempotencyGetParams struct {
-	UserID int64
-	Key    string
+	RequestHash []byte
+	Operation   string
+	UserID      int64
+	Key         string
 }
 
 type IdempotencyGetRow struct {
+	Reply       []byte
+	SameRequest bool
+}
+
+func (q *Queries) IdempotencyGet(ctx context.Context, arg IdempotencyGetParams) (IdempotencyGetRow, error) {
+	row := q.db.QueryRow(ctx, idempotencyGet,
+		arg.RequestHash,
+		arg.Operation,
+		arg.UserID,
+		arg.Key,
+	)
+	var i IdempotencyGetRow
+	err := row.Scan(&i.Reply, &i.SameRequest)
+	return i, err
+}
+
+const idempotencyStore = `-- name: IdempotencyStore :exec
+INSERT INTO idempotency_keys (user_id, key, operation, request_hash, reply) VALUES ($1, $2, $3::text, $4, $5)
+`
+
+type IdempotencyStoreParams struct {
+	UserID      int64
+	Key         string
+	Operation   string
 	RequestHash []byte
 	Reply       []byte
 }
 
-func (q *Queries) IdempotencyGet(ctx context.Context, arg IdempotencyGetParams) (IdempotencyGetRow, error) {
-	row := q.db.QueryRow(ctx, idempotencyGet, arg.UserID, arg.Key)
-	var i IdempotencyGetRow
-	err := row.Scan(&i.RequestHash, &i.Reply)
-	return i, err
-}
-
-const idempotencySetReply = `-- name: IdempotencySetReply :exec
-UPDATE idempotency_keys SET reply = $1 WHERE user_id = $2 AND key = $3
-`
-
-type IdempotencySetReplyParams struct {
-	Reply  []byte
-	UserID int64
-	Key    string
-}
-
-func (q *Queries) IdempotencySetReply(ctx context.Context, arg IdempotencySetReplyParams) error {
-	_, err := q.db.Exec(ctx, idempotencySetReply, arg.Reply, arg.UserID, arg.Key)
+func (q *Queries) IdempotencyStore(ctx context.Context, arg IdempotencyStoreParams) error {
+	_, err := q.db.Exec(ctx, idempotencyStore,
+		arg.UserID,
+		arg.Key,
+		arg.Operation,
+		arg.RequestHash,
+		arg.Reply,
+	)
 	return err
 }

@@ -67,7 +67,7 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Note]
 		}
 		return readNote(ctx, q, id)
 	}
-	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create)))
+	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), create))
 }
 
 func (h handlers) get(ctx context.Context, in *api.PathID) (*api.Reply[Note], error) {

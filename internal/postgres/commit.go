@@ -49,7 +49,10 @@ func attemptAll(ctx context.Context, tx *pipeline, batch []*write) error {
 			return err
 		}
 	}
-	return fillLoads(ctx, tx, batch)
+	if err := fillLoads(ctx, tx, batch); err != nil {
+		return err
+	}
+	return storeReplies(ctx, tx, batch)
 }
 
 // attemptEach gives every write a savepoint, so that one refusal undoes no other write.

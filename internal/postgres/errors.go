@@ -42,6 +42,7 @@ var rules = map[string]Refusal{
 	"LW013": {Status: http.StatusConflict, Code: "leased"},
 	"LW014": {Status: http.StatusConflict, Code: "no_lease"},
 	"LW015": {Status: http.StatusConflict, Code: "stale_version"},
+	"LW016": {Status: http.StatusConflict, Code: "changed_since"},
 	"LW020": {Status: http.StatusConflict, Code: "last_admin"},
 	"LW021": {Status: http.StatusForbidden, Code: "invalid_reset_link"},
 	"LW022": {Status: http.StatusForbidden, Code: "deactivated"},
@@ -91,6 +92,9 @@ func invalid(message string) Refusal {
 func Explain(err error) (Refusal, bool) {
 	if isTransient(err) {
 		return unavailable(err), true
+	}
+	if errors.Is(err, ErrKeyReused) {
+		return refuse(http.StatusUnprocessableEntity, "idempotency_key_reused", "This Idempotency-Key was already used for a different request."), true
 	}
 	pgErr, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 
@@ -33,12 +34,24 @@ const buildSettings = `
 // the board until the commit, so it needs no lock, and a long serializable transaction
 // would make writers on other boards abort.
 func Build[T any](ctx context.Context, db *DB, fn func(ctx context.Context, tx pgx.Tx) (T, error)) (result T, err error) {
+	key, steps := unspentKey(ctx), []Step{Reply(&result)}
+	if key != nil {
+		// This is too much work to do again only to be rolled back.
+		if err = key.recall(ctx, db.Queries, steps); !errors.Is(err, pgx.ErrNoRows) {
+			return result, err
+		}
+	}
 	err = db.reads.transact(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, buildSettings); err != nil {
 			return err
 		}
-		result, err = fn(ctx, tx)
-		return err
+		if result, err = fn(ctx, tx); err != nil || key == nil {
+			return err
+		}
+		return key.store(ctx, dbgen.New(tx), result)
 	})
+	if key != nil {
+		err = key.settle(ctx, db.Queries, steps, err)
+	}
 	return result, err
 }

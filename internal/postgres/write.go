@@ -16,7 +16,16 @@ import (
 // It returns only once the outcome is settled, even if ctx ends first.
 //
 // Access is checked by the SQL functions that the steps call.
+// If ctx holds a Key, the write happens once, and a repeat only fills in its Reply step.
 func Run(ctx context.Context, db *DB, touches Touches, steps ...Step) error {
+	err := db.runLocked(ctx, touches, steps)
+	if key := unspentKey(ctx); key != nil {
+		return key.settle(ctx, db.Queries, steps, err)
+	}
+	return err
+}
+
+func (db *DB) runLocked(ctx context.Context, touches Touches, steps []Step) error {
 	boards, err := touches.findBoards(ctx, db)
 	if err != nil {
 		return err
@@ -42,11 +51,11 @@ func Exec(ctx context.Context, db *DB, touches Touches, command Command) error {
 // Write is Exec for a command with a result.
 func Write[T any](ctx context.Context, db *DB, touches Touches, fn Func[T]) (T, error) {
 	var result, nothing T
-	err := Exec(ctx, db, touches, func(ctx context.Context, q *dbgen.Queries) (err error) {
+	var command Command = func(ctx context.Context, q *dbgen.Queries) (err error) {
 		result, err = fn(ctx, q)
 		return err
-	})
-	if err != nil {
+	}
+	if err := Run(ctx, db, touches, command, Reply(&result)); err != nil {
 		return nothing, err
 	}
 	return result, nil
@@ -69,6 +78,7 @@ type write struct {
 	ctx      context.Context //nolint:containedctx // the write is run by another goroutine
 	boards   []int64         // ascending
 	steps    []Step
+	key      *Key
 	client   limit.Client
 	round    int       // its turn in the queue
 	deadline time.Time // for its start
@@ -77,7 +87,7 @@ type write struct {
 
 func newWrite(ctx context.Context, touches Touches, boards []int64, steps []Step) *write {
 	return &write{
-		Touches: touches, ctx: ctx, boards: boards, steps: steps,
+		Touches: touches, ctx: ctx, boards: boards, steps: steps, key: unspentKey(ctx),
 		client: limit.ClientOf(ctx), deadline: time.Now().Add(maxWait), done: make(chan error, 1),
 	}
 }

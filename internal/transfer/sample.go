@@ -37,11 +37,11 @@ func (h handlers) createSample(ctx context.Context, in *sampleInput) (*api.Reply
 		return nil, err
 	}
 	board := sample.Board(api.UserID(ctx), time.Now().In(zone))
-	return api.Answer(build(ctx, h.db, api.Once(in, func(ctx context.Context, q *dbgen.Queries) (api.Board, error) {
+	return api.Answer(build(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (api.Board, error) {
 		id, err := load(ctx, q, api.UserID(ctx), board, func(ImportProgress) {})
 		if err != nil {
 			return api.Board{}, err
 		}
 		return api.ReadBoard(ctx, q, id)
-	})))
+	}))
 }

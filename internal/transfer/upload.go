@@ -78,7 +78,7 @@ func (h handlers) upload(ctx context.Context, in *uploadInput, tell func(ImportP
 			return err
 		}
 		request := importRequest{in.Idempotent, in.Options, hash.Sum(nil)}
-		report, err = build(ctx, h.db, api.Once(request, loadAndReport(api.UserID(ctx), file, tell)))
+		report, err = build(api.WithKey(ctx, request), h.db, loadAndReport(api.UserID(ctx), file, tell))
 		return err
 	})
 	return report, err

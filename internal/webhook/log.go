@@ -73,11 +73,13 @@ func (h handlers) log(ctx context.Context, in *logInput) (*api.Reply[DeliveryPag
 }
 
 func (h handlers) redeliver(ctx context.Context, in *api.PathID) (*api.Reply[Delivery], error) {
-	row, err := h.db.DeliveryRepeat(ctx, dbgen.DeliveryRepeatParams{Actor: api.UserID(ctx), DeliveryID: in.ID})
-	if err != nil {
-		return nil, api.OrNotFound(err, "delivery")
-	}
-	return api.Answer(newDelivery(row))
+	return api.Answer(postgres.Write(ctx, h.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Delivery, error) {
+		row, err := q.DeliveryRepeat(ctx, dbgen.DeliveryRepeatParams{Actor: api.UserID(ctx), DeliveryID: in.ID})
+		if err != nil {
+			return Delivery{}, api.OrNotFound(err, "delivery")
+		}
+		return newDelivery(row)
+	}))
 }
 
 func newDelivery(row dbgen.WebhookDelivery) (Delivery, error) {

@@ -82,14 +82,14 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Creat
 	if err := checkURL(&in.Body.URL); err != nil {
 		return nil, err
 	}
-	// Once stores what this returns, where a new key would not reach the secret, so that is read afterwards.
+	// An Idempotency-Key stores what this returns, where a new vault key would not reach the secret, so that is read afterwards.
 	create := func(ctx context.Context, q *dbgen.Queries) (Webhook, error) {
 		row, err := q.WebhookCreate(ctx, dbgen.WebhookCreateParams{
 			Actor: api.UserID(ctx), BoardID: in.ID, URL: in.Body.URL, SealedSecret: newSecret(h.vault, in.ID),
 		})
 		return newWebhook(row), err
 	}
-	hook, err := postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), api.Once(in, create))
+	hook, err := postgres.Write(ctx, h.db, api.Touches(ctx, "boards", in.ID), create)
 	if err != nil {
 		return nil, err
 	}
@@ -115,14 +115,19 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[Webhook],
 	if err := checkURL(in.Body.URL.Value); err != nil {
 		return nil, err
 	}
-	row, err := h.db.WebhookEdit(ctx, dbgen.WebhookEditParams{
-		Actor: api.UserID(ctx), WebhookID: in.ID, URL: in.Body.URL.Value, Paused: in.Body.Paused.Value,
+	hook, err := postgres.Write(ctx, h.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Webhook, error) {
+		row, err := q.WebhookEdit(ctx, dbgen.WebhookEditParams{
+			Actor: api.UserID(ctx), WebhookID: in.ID, URL: in.Body.URL.Value, Paused: in.Body.Paused.Value,
+		})
+		return newWebhook(row), err
 	})
-	return api.Answer(newWebhook(row), api.OrNotFound(err, "webhook"))
+	return api.Answer(hook, api.OrNotFound(err, "webhook"))
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(h.db.WebhookDelete(ctx, dbgen.WebhookDeleteParams{Actor: api.UserID(ctx), WebhookID: in.ID}))
+	return api.Done(postgres.Exec(ctx, h.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) error {
+		return q.WebhookDelete(ctx, dbgen.WebhookDeleteParams{Actor: api.UserID(ctx), WebhookID: in.ID})
+	}))
 }
 
 // checkURL looks only at the form. Where the name leads is checked on each connection, since that can change.

@@ -8,6 +8,6 @@ BEGIN
     SELECT asked INTO _stranger FROM unnest(_card_ids) AS asked
     WHERE NOT EXISTS (SELECT FROM cards WHERE id = asked AND board_id = _board_id) LIMIT 1;
     IF FOUND THEN
-        RAISE 'There is no card % on this board.', _stranger USING ERRCODE = 'LW001';
+        RAISE 'One of the cards is not on this board.' USING ERRCODE = 'LW001', DETAIL = jsonb_build_object('id', _stranger);
     END IF;
 END $$;
