@@ -9,6 +9,29 @@ import (
 	"context"
 )
 
+const cardApplyMoves = `-- name: CardApplyMoves :one
+SELECT jsonb_agg(reverse ORDER BY n DESC)::jsonb
+FROM (
+    SELECT n, apply_move($1, move, $2) AS reverse
+    FROM jsonb_array_elements($3::jsonb) WITH ORDINALITY AS asked (move, n)
+    ORDER BY n
+) applied
+`
+
+type CardApplyMovesParams struct {
+	Actor    int64
+	Undoable bool
+	Moves    []byte
+}
+
+// Gives the moves that take these back, in the order to make them.
+func (q *Queries) CardApplyMoves(ctx context.Context, arg CardApplyMovesParams) ([]byte, error) {
+	row := q.db.QueryRow(ctx, cardApplyMoves, arg.Actor, arg.Undoable, arg.Moves)
+	var column_1 []byte
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const cardArchive = `-- name: CardArchive :exec
 SELECT archive_card($1, id) FROM unnest($2::bigint[]) AS id
 `
@@ -217,7 +240,8 @@ func (q *Queries) CardMove(ctx context.Context, arg CardMoveParams) error {
 }
 
 const cardRestore = `-- name: CardRestore :exec
-SELECT restore_card($1, id) FROM unnest($2::bigint[]) AS id
+SELECT restore_card($1, asked) FROM unnest($2::bigint[]) AS asked
+ORDER BY (SELECT archived_at FROM cards WHERE id = asked) DESC
 `
 
 type CardRestoreParams struct {
@@ -225,6 +249,7 @@ type CardRestoreParams struct {
 	CardIDs []int64
 }
 
+// The last to leave is the first back, so that each finds the neighbours that it left.
 func (q *Queries) CardRestore(ctx context.Context, arg CardRestoreParams) error {
 	_, err := q.db.Exec(ctx, cardRestore, arg.Actor, arg.CardIDs)
 	return err

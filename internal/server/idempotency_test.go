@@ -57,7 +57,6 @@ func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 }
 
 func TestARepeatOverridesNobody(t *testing.T) {
-	t.Parallel()
 	app, me, board := testkit.StartWithBoard(t)
 	id := me.NewCard(board.Todo, "a").ID
 	move := fmt.Sprintf("POST /cards/%d/move", id)

@@ -42,7 +42,7 @@ BEGIN
     END IF;
 
     WITH changed AS (
-        UPDATE child_links l SET share = w.share::smallint, share_pinned = true
+        UPDATE child_links l SET share = w.share::smallint, share_pinned = true, share_set_at = DEFAULT -- so that they give way alike
         FROM jsonb_each_text(_wanted) AS w (id, share)
         WHERE l.card_id = w.id::bigint AND l.parent_id = _parent_id
         RETURNING l.card_id

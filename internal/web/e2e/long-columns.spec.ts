@@ -90,7 +90,7 @@ test("a drag by touch scrolls down a long column and across the board", async ({
   await finger.moveTo(await pointIn(screen.column("Backlog"), { y: 0.99 }));
   await expect(screen.card("Card 80")).toBeInViewport({ timeout: 60_000 });
   await finger.moveTo({ x: 386, y: 400 });
-  await expect(screen.button("Add column")).toBeInViewport();
+  await expect(screen.column("Done")).toBeInViewport({ ratio: 0.9 });
   await finger.moveTo(await pointIn(screen.column("Done")));
   await expect(screen.column("Done")).toHaveAttribute("data-targeted");
   await finger.release();

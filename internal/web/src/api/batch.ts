@@ -26,7 +26,11 @@ export const moveCards = (boardId: number, batch: readonly Move[]) =>
     }));
     const reply = await postMoves(boardId, { moves, undoable: true });
     // Only a read can bring a card into a lane's view.
-    if (batch.some(({ lane }) => lane)) await recheck(boardId, idsOf(batch.map(({ card }) => card)).card_ids);
+    if (batch.some(({ lane }) => lane))
+      await recheck(
+        boardId,
+        moves.map(({ card_id }) => card_id),
+      );
     return reply;
   });
 

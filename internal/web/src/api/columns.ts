@@ -11,13 +11,22 @@ export const editColumn = ({ id, board_id }: Column, body: Body<"/api/v1/columns
   changeBoard(board_id, unwrap(api.PATCH("/api/v1/columns/{id}", { ...byId(id), body })));
 
 export const moveColumn = ({ id, board_id }: Column, body: Anchor) =>
-  changeBoard(board_id, inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/move", { ...byId(id), body }))));
+  changeBoard(
+    board_id,
+    inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/move", { ...byId(id), body }))),
+  );
 
 export const archiveColumn = ({ id, board_id }: Column) =>
-  changeBoard(board_id, inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/archive", byId(id)))));
+  changeBoard(
+    board_id,
+    inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/archive", byId(id)))),
+  );
 
 export const restoreColumn = ({ id, board_id }: Column) =>
-  changeBoard(board_id, inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/restore", byId(id)))));
+  changeBoard(
+    board_id,
+    inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/restore", byId(id)))),
+  );
 
 export const deleteColumn = ({ id, board_id }: Column) =>
   changeBoard(board_id, unwrap(api.DELETE("/api/v1/columns/{id}", byId(id))));

@@ -78,6 +78,20 @@ export async function orConfirm(write: Promise<unknown>, confirm: () => Promise<
   }
 }
 
+/** A secret is shown once, so if its reply was lost, what was made is deleted and made again. */
+export async function withFreshSecret<Created>(
+  create: () => Promise<Created>,
+  remove: (id: number) => Promise<unknown>,
+): Promise<Created> {
+  try {
+    return await create();
+  } catch (error) {
+    if (!hasStatus(error, 409) || error.problem?.code !== "secret_not_repeated" || !error.problem.id) throw error;
+    await remove(error.problem.id);
+    return withFreshSecret(create, remove);
+  }
+}
+
 /** No reply, a proxy's error page, or a server that lost its database, perhaps just after a commit. */
 function isUnanswered(error: unknown): boolean {
   if (!(error instanceof ApiError)) return false;

@@ -5,7 +5,7 @@ import { moveCard, recheck } from "./live/moves";
 import { inTurn } from "./live/queue";
 import { loadedViews } from "./live/views";
 import { useUnconfirmed } from "./outcome";
-import type { Anchor, Board, Card, Column } from "./types";
+import type { Anchor, Board, Body, Card, Column } from "./types";
 
 // Each of these starts a write in the board's queue, and gives the way to undo it. The undo joins the same
 // queue the moment it is asked for, so steps and their undos reach the server in that order.
@@ -15,18 +15,30 @@ export function reversibleMove(boardId: number, moves: readonly Move[]) {
   const [only] = moves;
   const done =
     only && moves.length === 1 && !only.lane
-      ? moveCard(only).then(({ id, undo }) => (undo ? [{ card_id: id, ...undo }] : []))
+      ? moveCard(only).then(reverseOf)
       : moveCards(boardId, moves).then(({ undo }) => undo?.moves ?? []);
-  const ids = moves.map(({ card }) => card.id);
-  return {
-    shownAtOnce: useUnconfirmed.getState() === 0,
-    done,
-    reverse: () =>
-      inTurn(boardId, async () => {
-        await postMoves(boardId, { moves: await done });
-        await recheck(boardId, ids);
-      }),
-  };
+  return { shownAtOnce: useUnconfirmed.getState() === 0, done, reverse: () => revertMoves(boardId, done) };
+}
+
+/** Takes a card to another board, and resolves once it is there. Undoing brings back what it had to leave behind. */
+export async function reversibleTransfer(card: Card, columnId: number) {
+  const moved = await moveCard({ card, columnId, anchor: {} });
+  const done = Promise.resolve(reverseOf(moved));
+  return { moved, shownAtOnce: false, done, reverse: () => revertMoves(card.board_id, done) };
+}
+
+type Reverse = Body<"/api/v1/boards/{id}/batch/move", "post">["moves"];
+
+const reverseOf = ({ id, undo }: Awaited<ReturnType<typeof moveCard>>): Reverse =>
+  undo ? [{ card_id: id, ...undo }] : [];
+
+async function revertMoves(boardId: number, reverse: Promise<Reverse>) {
+  const { cards } = await inTurn(boardId, async () => postMoves(boardId, { moves: await reverse }));
+  // Only a read can bring a card back into a filtered view or a lane.
+  await recheck(
+    boardId,
+    cards.map(({ id }) => id),
+  );
 }
 
 export function reversibleArchive(boardId: number, cards: readonly Card[]) {
@@ -45,7 +57,10 @@ export function reversibleColumnMove(board: Board, column: Column, anchor: Ancho
   function reverse() {
     const { columns } = loadedViews(board.id)[0]?.board ?? board;
     const remains = ({ id }: Column) => columns.some((other) => other.id === id);
-    const [left, right] = [board.columns.slice(0, index).findLast(remains), board.columns.slice(index + 1).find(remains)];
+    const [left, right] = [
+      board.columns.slice(0, index).findLast(remains),
+      board.columns.slice(index + 1).find(remains),
+    ];
     return moveColumn(column, left ? { after_id: left.id } : { before_id: right?.id });
   }
   return { shownAtOnce: false, done: moveColumn(column, anchor), reverse };

@@ -29,6 +29,7 @@ export async function optimistically<Reply>(
   }
 }
 
+/** The reply has the way back in `undo`. */
 export function moveCard(move: Omit<Move, "lane">) {
   const { card, columnId, anchor } = move;
   return optimistically(card.board_id, [move], async () => {

@@ -1,5 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, byId } from "@/api/client";
+import { withFreshSecret } from "@/api/outcome";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import type { Body } from "@/api/types";
@@ -10,7 +11,7 @@ export const invitationsQuery = queryOptions({
 });
 
 export async function createInvitation(body: Body<"/api/v1/invitations", "post">) {
-  const invitation = await unwrap(api.POST("/api/v1/invitations", { body }));
+  const invitation = await withFreshSecret(() => unwrap(api.POST("/api/v1/invitations", { body })), revokeInvitation);
   await refresh(invitationsQuery.queryKey);
   return invitation;
 }

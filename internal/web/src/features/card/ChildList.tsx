@@ -12,9 +12,9 @@ import { KindIcon } from "@/ui/display/KindIcon";
 import { ShowMore } from "@/ui/layout/ShowMore";
 import { Loaded } from "@/ui/layout/states";
 import { confirmThen } from "@/ui/overlays/confirm";
-import { attempt, toast } from "@/ui/overlays/toasts";
+import { attempt } from "@/ui/overlays/toasts";
 import { CardLink } from "./CardLink";
-import { attachChild, childrenQuery, detachChild, setShare } from "./tree";
+import { childrenQuery, detachChild, detachWithUndo, setShare, useLinkable } from "./tree";
 import { vanishing } from "./vanishing";
 
 interface Props {
@@ -58,6 +58,7 @@ export function ChildList(props: Props) {
 function ChildRow({ child, ...list }: Props & { child: Child }) {
   const { board, parent, editable, depth } = list;
   const { card } = child;
+  const linkable = useLinkable(parent);
   const [expanded, setExpanded] = useState(false);
   const name = card?.title ?? "the hidden card";
   const isParent = card !== undefined && card.child_count > 0;
@@ -84,7 +85,11 @@ function ChildRow({ child, ...list }: Props & { child: Child }) {
         {editable && (
           <span className="tree-detach">
             {depth === 0 && (
-              <IconButton icon={Unlink} label={`Detach ${name}`} onPress={vanishing(() => detach(parent, child))} />
+              <IconButton
+                icon={Unlink}
+                label={`Detach ${name}`}
+                onPress={vanishing(() => detach(parent, child, linkable))}
+              />
             )}
           </span>
         )}
@@ -148,19 +153,14 @@ function parseShare(typed: string): number | null {
   throw new Error("A share is a whole number from 0 to 100. Leave it empty for an even split.");
 }
 
-function detach(parent: Card, { id, card }: Child) {
-  if (!card) {
-    const consequence = "It is on a board that you cannot see, so you will not be able to attach it again.";
-    return confirmThen({
-      title: "Detach this card?",
-      consequence,
-      label: "Detach",
-      action: () => detachChild(parent, id),
-    });
-  }
-  attempt(`#${card.number} was not detached`, async () => {
-    await detachChild(parent, id);
-    const run = () => attempt(`#${card.number} was not attached`, () => attachChild(parent, card));
-    toast({ title: `#${card.number} is detached`, action: { label: "Attach again", run } });
+/** Attaching it again takes the right to edit the child, which detaching does not. */
+function detach(parent: Card, { id, card }: Child, linkable: (card: LocatedCard) => boolean) {
+  if (card && linkable(card)) return detachWithUndo(card, parent);
+  const reason = card ? "You cannot edit it" : "It is on a board that you cannot see";
+  confirmThen({
+    title: "Detach this card?",
+    consequence: `${reason}, so you will not be able to attach it again.`,
+    label: "Detach",
+    action: () => detachChild(parent, id),
   });
 }

@@ -6,7 +6,7 @@ import { Button } from "@/ui/controls/Button";
 import { CardPicker } from "@/ui/controls/CardPicker";
 import { attempt } from "@/ui/overlays/toasts";
 import { Value, ValueButton } from "./Property";
-import { useLinkable } from "./tree";
+import { detachWithUndo, useLinkable } from "./tree";
 import type { FieldProps } from "./use-field";
 
 export function Parent({ card, editable }: FieldProps) {
@@ -25,7 +25,8 @@ export function Parent({ card, editable }: FieldProps) {
       icon={X}
       onPress={() => {
         close();
-        link(null);
+        if (parent && linkable(parent)) detachWithUndo(card, parent);
+        else link(null);
       }}
     >
       Remove the parent

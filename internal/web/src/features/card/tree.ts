@@ -9,6 +9,7 @@ import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import { reversibleMove } from "@/api/reversible";
 import type { Card, CardDetail, LocatedCard } from "@/api/types";
+import { attemptUndoable } from "@/ui/overlays/undo";
 
 const childPath = "/api/v1/cards/{id}/children/{child_id}";
 const treesOf = (boardId: number) => [...keys.cardsOf(boardId), "children"];
@@ -29,15 +30,17 @@ export async function attachChild(parent: Card, child: Card) {
 }
 
 /** Detaches from the child's end, as a move to the lane with no parent does, which can be undone with its share. */
-export function reversibleDetach(parent: Pick<Card, "id" | "board_id">, card: Card) {
+export function detachWithUndo(card: Card, parent: Card) {
   const lane = { kind: "parent", from: parent.id, to: null } as const;
-  const { done, reverse } = reversibleMove(card.board_id, [{ card, columnId: card.column_id, anchor: {}, lane }]);
   const shown = (write: Promise<unknown>) => write.then(() => refreshFamily(parent));
-  return { shownAtOnce: false, done: shown(done), reverse: () => shown(reverse()) };
+  function start() {
+    const { done, reverse } = reversibleMove(card.board_id, [{ card, columnId: card.column_id, anchor: {}, lane }]);
+    return { shownAtOnce: false, done: shown(done), reverse: () => shown(reverse()) };
+  }
+  attemptUndoable({ cards: [card], verb: "detached", undoLabel: "Attach again", start });
 }
 
-const refreshFamily = ({ id, board_id }: Pick<Card, "id" | "board_id">) =>
-  Promise.all([refresh(keys.card(id)), refresh(treesOf(board_id))]);
+const refreshFamily = ({ id, board_id }: Card) => Promise.all([refresh(keys.card(id)), refresh(treesOf(board_id))]);
 
 export async function detachChild({ id }: Card, child_id: number) {
   await show(await unwrap(api.DELETE(childPath, { params: { path: { id, child_id } } })));

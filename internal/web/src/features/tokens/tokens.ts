@@ -1,5 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, byId } from "@/api/client";
+import { withFreshSecret } from "@/api/outcome";
 import { unwrap } from "@/api/problem";
 import { refresh } from "@/api/query-client";
 import type { Body, Token } from "@/api/types";
@@ -13,7 +14,7 @@ export const tokensQuery = queryOptions({
 
 /** Returns the secret, which the server never shows again. */
 export async function createToken(body: Body<"/api/v1/tokens", "post">): Promise<string> {
-  const { token } = await unwrap(api.POST("/api/v1/tokens", { body }));
+  const { token } = await withFreshSecret(() => unwrap(api.POST("/api/v1/tokens", { body })), revokeToken);
   await refresh(tokensQuery.queryKey);
   return token;
 }

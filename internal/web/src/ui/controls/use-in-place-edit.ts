@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ChangeEvent, useRef } from "react";
-import { canRetry, dismissTitled, toast } from "@/ui/overlays/toasts";
+import { canRetry, dismissTitled, failureTitle, toast } from "@/ui/overlays/toasts";
 import { useOnUnmount } from "./use-on-unmount";
 
 export interface InPlaceEdit {
@@ -33,7 +33,7 @@ export function useInPlaceEdit({ value, draft: [typed, setTyped], failure, onSav
       const action = canRetry(error)
         ? { label: "Retry", run: () => request.mutate(sent) }
         : { label: "Discard", run: () => drop(sent) };
-      toast({ tone: "danger", title: failure, detail: error.message, action });
+      toast({ tone: "danger", title: failureTitle(failure, error), detail: error.message, action });
     },
   });
   const isSent = typed === request.variables;

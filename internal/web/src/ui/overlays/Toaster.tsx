@@ -30,7 +30,16 @@ export function Toaster() {
   );
 }
 
-function ToastView({ id, title, detail, tone, ongoing, action, held }: Toast & { id: number; held: boolean }) {
+function ToastView({
+  id,
+  title,
+  detail,
+  tone,
+  ongoing,
+  action,
+  otherAction,
+  held,
+}: Toast & { id: number; held: boolean }) {
   // A failure must not come and go while nobody is looking, so its time starts with their next move.
   const [noticed, setNoticed] = useState(tone !== "danger");
   useEffect(() => {
@@ -54,16 +63,19 @@ function ToastView({ id, title, detail, tone, ongoing, action, held }: Toast & {
         {title}
         {detail && <small>{detail}</small>}
       </div>
-      {action && (
-        <Button
-          onPress={() => {
-            dismissToast(id);
-            action.run();
-          }}
-        >
-          {action.label}
-        </Button>
-      )}
+      {[otherAction, action]
+        .filter((offered) => offered !== undefined)
+        .map(({ label, run }) => (
+          <Button
+            key={label}
+            onPress={() => {
+              dismissToast(id);
+              run();
+            }}
+          >
+            {label}
+          </Button>
+        ))}
       <IconButton icon={X} label="Dismiss" onPress={() => dismissToast(id)} />
     </div>
   );

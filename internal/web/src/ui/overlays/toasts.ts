@@ -8,6 +8,7 @@ export interface Toast {
   /** It tells of something that is still going on, so it stays until it is dismissed. */
   ongoing?: boolean;
   action?: { label: string; run(): void };
+  otherAction?: Toast["action"];
 }
 
 const mostShown = 4;
@@ -34,12 +35,9 @@ export function dismissTitled(title: string) {
   for (const shown of useToasts.getState().toasts) if (shown.title === title) dismissToast(shown.id);
 }
 
-/** Leaves a toast standing, without its button. */
-export function withdrawAction(id: number) {
-  useToasts.setState(({ toasts }) => ({
-    toasts: toasts.map((shown) => (shown.id === id ? { ...shown, action: undefined } : shown)),
-  }));
-}
+/** A write whose outcome could not be found out must not be said to have failed. */
+export const failureTitle = (failure: string, error: Error) =>
+  error.name === "UnknownOutcome" ? "Not confirmed" : failure;
 
 /** Whether an error says that the same request may succeed later, as the API's do. */
 export const canRetry = (error: Error) => "retryable" in error && error.retryable === true;
@@ -56,7 +54,7 @@ export function attempt(failure: string, write: () => Promise<unknown>): void {
     },
     (error: Error) => {
       const action = canRetry(error) ? { label: "Retry", run: () => attempt(failure, write) } : undefined;
-      toast({ tone: "danger", title: failure, detail: error.message, action });
+      toast({ tone: "danger", title: failureTitle(failure, error), detail: error.message, action });
     },
   );
 }

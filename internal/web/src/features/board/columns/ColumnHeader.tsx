@@ -1,7 +1,7 @@
 import { Archive, ArrowLeft, ArrowRight, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { canEdit } from "@/api/boards";
-import { archiveColumn, editColumn, moveColumn, restoreColumn } from "@/api/columns";
+import { editColumn } from "@/api/columns";
 import { useDraft } from "@/api/drafts";
 import type { Anchor, Board, Column } from "@/api/types";
 import { kindNames } from "@/api/vocabulary";
@@ -11,8 +11,9 @@ import { NameInput } from "@/ui/controls/NameInput";
 import { formatCount } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { Menu, MenuChoice, MenuItem, MenuSeparator, optionsOf } from "@/ui/overlays/Menu";
-import { attempt, toast } from "@/ui/overlays/toasts";
+import { attempt } from "@/ui/overlays/toasts";
 import { ColumnSettings } from "./ColumnSettings";
+import { archiveWithUndo, moveColumnTo } from "./column-actions";
 import { WipLimit } from "./WipLimit";
 
 const kinds = optionsOf(kindNames).map((option) => ({ ...option, mark: <KindIcon kind={option.value} /> }));
@@ -79,13 +80,7 @@ interface MenuProps extends Pick<Props, "board" | "column"> {
 function ColumnMenu({ board, column, onRename, onOpenSettings }: MenuProps) {
   const index = board.columns.indexOf(column);
   const [left, right] = [board.columns[index - 1], board.columns[index + 1]];
-  const move = (anchor: Anchor) => attempt("The column was not moved", () => moveColumn(column, anchor));
-
-  async function archive() {
-    await archiveColumn(column);
-    const run = () => attempt("The column was not restored", () => restoreColumn(column));
-    toast({ title: `${column.name} is archived`, action: { label: "Restore", run } });
-  }
+  const move = (anchor: Anchor) => moveColumnTo(board, column, anchor);
 
   return (
     <Menu trigger={<IconButton icon={Ellipsis} label={`Menu of ${column.name}`} />}>
@@ -109,7 +104,7 @@ function ColumnMenu({ board, column, onRename, onOpenSettings }: MenuProps) {
         onChange={(kind) => attempt("The column was not changed", () => editColumn(column, { kind }))}
       />
       <MenuSeparator />
-      <MenuItem icon={Archive} onAction={() => attempt("The column was not archived", archive)}>
+      <MenuItem icon={Archive} onAction={() => archiveWithUndo(column)}>
         Archive column
       </MenuItem>
     </Menu>

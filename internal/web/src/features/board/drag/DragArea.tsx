@@ -47,7 +47,8 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
     release(stopFollowing.current);
     const longPress =
       activatorEvent.type === "touchstart" && Math.hypot(delta.x, delta.y) <= touch.activationConstraint.tolerance;
-    if (longPress && item?.kind === "card" && (!target || withFellows(item.card).length > 1)) return startPicking(item.card.id);
+    if (longPress && item?.kind === "card" && (!target || withFellows(item.card).length > 1))
+      return startPicking(item.card.id);
     if (!item || !target) return;
     if (item.kind === "column") return moveColumnTo(view.board, item.column, target.anchor);
     const group = { ...target, cards: withFellows(item.card), lane: laneChange(item.lane, target.lane) };

@@ -25,7 +25,9 @@ export function followPointer(report: (pointer: Point) => void): () => void {
   function onFrame(now: number) {
     if (stopped.signal.aborted) return;
     if (pointer) {
-      scrollNear(pointer, Math.min(now - lastFrame, longestFrameMs) * topSpeed, (scroller, edge) => page(scroller, edge, now));
+      scrollNear(pointer, Math.min(now - lastFrame, longestFrameMs) * topSpeed, (scroller, edge) =>
+        page(scroller, edge, now),
+      );
       report(pointer);
     }
     lastFrame = now;

@@ -56,7 +56,9 @@ export function followToLane(card: Card) {
   if (!from) return;
   const { kind, id } = parseLane(from);
   const lanes = lanesOfCard(card, kind);
-  useCursor.setState({ transit: lanes.includes(id) ? undefined : { card, from, to: laneName(kind, lanes[0] ?? null) } });
+  useCursor.setState({
+    transit: lanes.includes(id) ? undefined : { card, from, to: laneName(kind, lanes[0] ?? null) },
+  });
 }
 
 export const stopFollowing = () => useCursor.setState({ transit: undefined });
