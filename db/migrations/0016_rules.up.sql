@@ -95,6 +95,92 @@ DROP TRIGGER IF EXISTS send_announcement ON boards;
 CREATE CONSTRAINT TRIGGER send_announcement AFTER UPDATE OF rev ON boards
     DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION send_announcement();
 
+-- source: db/functions/cards/apply_move.sql
+-- Makes one move, given as the API's Move: to a column, to a swimlane, both, or back.
+-- With _undoable, returns the Move that takes it back.
+CREATE OR REPLACE FUNCTION apply_move(_actor bigint, _move jsonb, _undoable boolean) RETURNS jsonb LANGUAGE plpgsql AS $$
+DECLARE
+    _card_id   bigint := _move ->> 'card_id';
+    _column_id bigint := _move ->> 'column_id';
+    _before    jsonb := CASE WHEN _undoable THEN card_before_move(_card_id) END;
+BEGIN
+    IF _move ? 'revert' THEN
+        PERFORM revert_move(_actor, _card_id, _column_id, _move -> 'revert');
+    ELSIF _column_id IS NOT NULL THEN
+        PERFORM move_card(_actor, _card_id, _column_id, (_move ->> 'before_id')::bigint, (_move ->> 'after_id')::bigint);
+    END IF;
+    IF _move ? 'lane' THEN
+        PERFORM change_lane(_actor, _card_id, _move #>> '{lane,kind}', (_move #>> '{lane,from}')::bigint, (_move #>> '{lane,to}')::bigint);
+    END IF;
+    RETURN CASE WHEN _undoable THEN reverse_move(_actor, _card_id, _before, _column_id IS NOT NULL) END;
+END $$;
+
+CREATE OR REPLACE FUNCTION change_lane(_actor bigint, _card_id bigint, _kind text, _from bigint, _to bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _add    bigint[] := array_remove(ARRAY[_to], NULL);
+    _remove bigint[] := array_remove(ARRAY[_from], NULL);
+BEGIN
+    CASE _kind
+        WHEN 'label' THEN PERFORM tag_cards(_actor, ARRAY[_card_id], _add, _remove, NULL, NULL);
+        WHEN 'assignee' THEN PERFORM tag_cards(_actor, ARRAY[_card_id], NULL, NULL, _add, _remove);
+        WHEN 'parent' THEN PERFORM set_parent(_actor, _card_id, _to);
+    END CASE;
+END $$;
+
+-- source: db/functions/cards/archive_card.sql
+-- Archiving and restoring are both safe to repeat.
+CREATE OR REPLACE FUNCTION archive_card(_actor bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _now timestamptz;
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor', _even_if_archived => true);
+    UPDATE memberships SET left_at = greatest(clock_timestamp(), entered_at),
+        above_id = card_above(column_id, position, card_id), below_id = card_below(column_id, position, card_id)
+    WHERE card_id = _card_id AND left_at IS NULL
+    RETURNING left_at INTO _now;
+    IF FOUND THEN
+        UPDATE cards SET archived_at = _now WHERE id = _card_id;
+    END IF;
+END $$;
+
+-- The card returns to its old place, or to the end of the first column if its own is gone.
+CREATE OR REPLACE FUNCTION restore_card(_actor bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id  bigint := authorize_card(_actor, _card_id, 'editor', _even_if_archived => true);
+    _last      memberships;
+    _column_id bigint;
+BEGIN
+    SELECT * INTO _last FROM memberships WHERE card_id = _card_id ORDER BY left_at DESC, id DESC LIMIT 1;
+    IF _last.left_at IS NULL THEN
+        RETURN;
+    END IF;
+
+    SELECT id INTO _column_id FROM columns
+    WHERE board_id = _board_id AND archived_at IS NULL
+    ORDER BY id <> _last.column_id, position, id LIMIT 1;
+    IF NOT FOUND THEN
+        RAISE 'The board has no column to restore the card to.' USING ERRCODE = 'LW004';
+    ELSIF _column_id <> _last.column_id THEN
+        _last.position := find_position(_column_id, _card_id, NULL, NULL);
+    ELSE
+        _last.position := find_old_position(_column_id, _card_id, _last.position, _last.above_id, _last.below_id);
+    END IF;
+
+    INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
+    VALUES (_board_id, _column_id, _card_id, _last.position, greatest(clock_timestamp(), _last.left_at), _actor);
+    UPDATE cards SET archived_at = NULL WHERE id = _card_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_card(_actor bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'owner', _even_if_archived => true);
+    DELETE FROM cards WHERE id = _card_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the card before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
+END $$;
+
 -- source: db/functions/access/authorize.sql
 -- Every command starts here. What the actor may not see looks exactly like what does not exist.
 -- Returns the board.
@@ -162,6 +248,21 @@ CREATE OR REPLACE FUNCTION authorize_admin(_actor bigint) RETURNS void LANGUAGE 
 BEGIN
     IF NOT EXISTS (SELECT FROM users WHERE id = _actor AND is_admin) THEN
         RAISE 'Only an admin can do this.' USING ERRCODE = 'LW002';
+    END IF;
+END $$;
+
+-- source: db/functions/access/authorize_batch.sql
+-- A batch is addressed to one board, and every card in it must be there.
+CREATE OR REPLACE FUNCTION authorize_batch(_actor bigint, _board_id bigint, _card_ids bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _stranger bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    SELECT asked INTO _stranger FROM unnest(_card_ids) AS asked
+    WHERE NOT EXISTS (SELECT FROM cards WHERE id = asked AND board_id = _board_id) LIMIT 1;
+    IF FOUND THEN
+        RAISE 'One of the cards is not on this board.' USING ERRCODE = 'LW001', DETAIL = jsonb_build_object('id', _stranger);
     END IF;
 END $$;
 
@@ -591,6 +692,52 @@ BEGIN
     RETURN (SELECT count(*) FROM unnest(_silent) AS pid WHERE pg_terminate_backend(pid));
 END $$;
 
+-- source: db/functions/cards/find_old_position.sql
+-- Where a card goes to be back where it was: at _position, between _above_id and _below_id. Neither is
+-- enough alone, since make_room changes positions, and neighbours leave or are moved along the column.
+CREATE OR REPLACE FUNCTION find_old_position(_column_id bigint, _card_id bigint, _position bigint, _above_id bigint, _below_id bigint)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _above memberships;
+    _below memberships;
+BEGIN
+    IF card_above(_column_id, _position, _card_id) = _above_id OR card_below(_column_id, _position, _card_id) = _below_id THEN
+        RETURN _position;
+    END IF;
+
+    SELECT * INTO _above FROM memberships WHERE card_id = _above_id AND left_at IS NULL AND column_id = _column_id;
+    SELECT * INTO _below FROM memberships WHERE card_id = _below_id AND left_at IS NULL AND column_id = _column_id;
+
+    -- A neighbour is followed if the other has left, or if the two are still together.
+    IF _above.id IS NOT NULL AND (_below_id IS NOT NULL AND _below.id IS NULL
+        OR card_below(_column_id, _above.position, _above_id, _except => _card_id) IS NOT DISTINCT FROM _below_id) THEN
+        RETURN find_position(_column_id, _card_id, NULL, _above_id);
+    ELSIF _below.id IS NOT NULL AND (_above_id IS NOT NULL AND _above.id IS NULL
+        OR card_above(_column_id, _below.position, _below_id, _except => _card_id) IS NOT DISTINCT FROM _above_id) THEN
+        RETURN find_position(_column_id, _card_id, _below_id, NULL);
+    END IF;
+    RETURN _position;
+END $$;
+
+-- The nearest other card above where this one would stand at _position.
+CREATE OR REPLACE FUNCTION card_above(_column_id bigint, _position bigint, _card_id bigint, _except bigint DEFAULT 0)
+RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT card_id FROM memberships
+        WHERE column_id = _column_id AND left_at IS NULL AND (position, card_id) < (_position, _card_id) AND card_id NOT IN (_card_id, _except)
+        ORDER BY position DESC, card_id DESC LIMIT 1);
+END $$;
+
+CREATE OR REPLACE FUNCTION card_below(_column_id bigint, _position bigint, _card_id bigint, _except bigint DEFAULT 0)
+RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT card_id FROM memberships
+        WHERE column_id = _column_id AND left_at IS NULL AND (position, card_id) > (_position, _card_id) AND card_id NOT IN (_card_id, _except)
+        ORDER BY position, card_id LIMIT 1);
+END $$;
+
 -- source: db/functions/imports/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
@@ -878,20 +1025,21 @@ CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON comments
 
 -- source: db/functions/cards/move_card.sql
 -- Last write wins: a move names a neighbour, needs no version, and raises none.
+-- _position is for an undo, which has found the place already.
 CREATE OR REPLACE FUNCTION move_card(
-    _actor bigint, _card_id bigint, _column_id bigint, _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL
+    _actor bigint, _card_id bigint, _column_id bigint, _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL,
+    _position bigint DEFAULT NULL
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _from_board bigint := authorize_card(_actor, _card_id, 'editor');
     _to_board   bigint;
-    _position   bigint;
     _now        timestamptz;
 BEGIN
     SELECT board_id INTO _to_board FROM columns WHERE id = _column_id AND archived_at IS NULL;
     IF _to_board IS DISTINCT FROM _from_board THEN
         _to_board := authorize_column(_actor, _column_id, 'editor');
     END IF;
-    _position := find_position(_column_id, _card_id, _before_id, _after_id);
+    _position := coalesce(_position, find_position(_column_id, _card_id, _before_id, _after_id));
 
     -- By card and never by id: all boards' new rows share the last page of that index, and reading it would make them conflict.
     UPDATE memberships SET
@@ -1249,6 +1397,191 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER refuse_older_program BEFORE UPDATE OR DELETE ON webhook_deliveries EXECUTE FUNCTION refuse_older_program();
+
+-- source: db/functions/trees/restore_parent.sql
+-- The shares that someone has set among a parent's children, by card id.
+CREATE OR REPLACE FUNCTION pinned_shares(_parent_id bigint) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT coalesce(jsonb_object_agg(card_id, share), '{}') FROM child_links WHERE parent_id = _parent_id AND share IS NOT NULL AND share_pinned
+$$;
+
+-- How pinned_shares differs from _before, for restore_parent. Only those who can see the parent are told.
+CREATE OR REPLACE FUNCTION changed_shares(_actor bigint, _parent_id bigint, _before jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _now jsonb := pinned_shares(_parent_id);
+BEGIN
+    IF NOT EXISTS (SELECT FROM cards c JOIN members m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
+        RETURN NULL;
+    END IF;
+    RETURN (
+        SELECT jsonb_agg(jsonb_build_object('card_id', id::bigint, 'from', _now -> id, 'to', share))
+        FROM jsonb_each(_before) AS old (id, share) WHERE share IS DISTINCT FROM _now -> id);
+END $$;
+
+-- Puts a card back under its old parent, with its share. Its siblings get theirs back too,
+-- unless one of those has changed since: then they just make room.
+CREATE OR REPLACE FUNCTION restore_parent(_actor bigint, _card_id bigint, _parent_id bigint, _shares jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _wanted  jsonb := pinned_shares(_parent_id); -- read first, since a newcomer disturbs them
+    _old     jsonb;
+    _intact  boolean;
+    _changed bigint[];
+BEGIN
+    PERFORM set_parent(_actor, _card_id, _parent_id);
+    IF _parent_id IS NULL THEN
+        RETURN;
+    END IF;
+    PERFORM authorize_child(_actor, _parent_id, _card_id);
+
+    SELECT coalesce(jsonb_object_agg(s ->> 'card_id', s -> 'to'), '{}'),
+           coalesce(bool_and(_wanted -> (s ->> 'card_id') IS NOT DISTINCT FROM s -> 'from'), true)
+    INTO _old, _intact FROM jsonb_array_elements(_shares) AS s;
+    IF _intact THEN
+        _wanted := _wanted || _old;
+    ELSIF _old ? _card_id::text THEN
+        _wanted := _wanted || jsonb_build_object(_card_id, _old -> _card_id::text);
+    END IF;
+
+    WITH changed AS (
+        UPDATE child_links l SET share = w.share::smallint, share_pinned = true, share_set_at = DEFAULT -- so that they give way alike
+        FROM jsonb_each_text(_wanted) AS w (id, share)
+        WHERE l.card_id = w.id::bigint AND l.parent_id = _parent_id
+        RETURNING l.card_id
+    )
+    SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
+    PERFORM record_derived(_changed);
+    -- An only child has no sibling to give way, so its share must.
+    PERFORM rebalance_shares(_parent_id, _just_set => CASE WHEN _wanted ? _card_id::text AND children > 1 THEN _card_id END)
+    FROM rollups WHERE card_id = _parent_id;
+    PERFORM roll_up(ARRAY[_parent_id]);
+END $$;
+
+-- source: db/functions/cards/reverse_move.sql
+-- Everything that a move can change about a card, for reverse_move to compare with.
+CREATE OR REPLACE FUNCTION card_before_move(_card_id bigint) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT card_ties(c.id) || jsonb_build_object(
+            'board_id', c.board_id, 'number', c.number, 'column_id', m.column_id, 'position', m.position,
+            'above_id', card_above(m.column_id, m.position, c.id), 'below_id', card_below(m.column_id, m.position, c.id),
+            'parent_id', c.parent_id, 'shares', CASE WHEN c.parent_id IS NOT NULL THEN pinned_shares(c.parent_id) END)
+        FROM cards c JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL
+        WHERE c.id = _card_id);
+END $$;
+
+CREATE OR REPLACE FUNCTION card_ties(_card_id bigint) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN jsonb_build_object(
+        'labels', ARRAY(SELECT label_id FROM card_labels WHERE card_id = _card_id),
+        'assignees', ARRAY(SELECT user_id FROM card_assignees WHERE card_id = _card_id),
+        'notes', ARRAY(SELECT note_id FROM card_notes WHERE card_id = _card_id));
+END $$;
+
+-- The Move that takes the card from how it is now to how it was _before. It holds only what
+-- differs, so that undoing leaves alone what others have changed. revert_move carries it out.
+CREATE OR REPLACE FUNCTION reverse_move(_actor bigint, _card_id bigint, _before jsonb, _with_place boolean)
+RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _now        record;
+    _ties       jsonb := card_ties(_card_id);
+    _old_parent bigint := _before ->> 'parent_id';
+BEGIN
+    SELECT c.board_id, c.parent_id, m.column_id, m.id AS membership_id INTO _now
+    FROM cards c JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL
+    WHERE c.id = _card_id;
+
+    RETURN jsonb_strip_nulls(jsonb_build_object(
+        'card_id', _card_id,
+        'column_id', CASE WHEN _with_place THEN _before -> 'column_id' END,
+        'revert', jsonb_build_object(
+            'place', CASE WHEN _with_place THEN jsonb_build_object(
+                'from_column_id', _now.column_id, 'membership_id', _now.membership_id,
+                'position', _before -> 'position', 'above_id', _before -> 'above_id', 'below_id', _before -> 'below_id',
+                'number', CASE WHEN _now.board_id <> (_before ->> 'board_id')::bigint THEN _before -> 'number' END) END,
+            'add_label_ids', ids_except(_before -> 'labels', _ties -> 'labels'),
+            'remove_label_ids', ids_except(_ties -> 'labels', _before -> 'labels'),
+            'add_assignee_ids', ids_except(_before -> 'assignees', _ties -> 'assignees'),
+            'remove_assignee_ids', ids_except(_ties -> 'assignees', _before -> 'assignees'),
+            'add_note_ids', ids_except(_before -> 'notes', _ties -> 'notes'),
+            'parent', CASE WHEN _old_parent IS DISTINCT FROM _now.parent_id THEN jsonb_build_object(
+                'from', _now.parent_id, 'to', _old_parent, 'shares', changed_shares(_actor, _old_parent, _before -> 'shares')) END)));
+END $$;
+
+-- Null if there are none.
+CREATE OR REPLACE FUNCTION ids_except(_ids jsonb, _others jsonb) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    IF _others @> _ids THEN
+        RETURN NULL;
+    END IF;
+    RETURN (SELECT jsonb_agg(id) FROM jsonb_array_elements(_ids) AS id WHERE NOT _others @> id);
+END $$;
+
+-- source: db/functions/cards/revert_move.sql
+-- Carries out what reverse_move wrote. That has been through the caller's hands, so each part is
+-- authorized like any other write.
+CREATE OR REPLACE FUNCTION revert_move(_actor bigint, _card_id bigint, _column_id bigint, _revert jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _from_board bigint := authorize_card(_actor, _card_id, 'editor', _even_if_archived => true);
+    _board_id   bigint := _from_board;
+    _place      jsonb := _revert -> 'place';
+    _number     bigint := _place ->> 'number';
+BEGIN
+    PERFORM refuse_if_changed_since(_actor, _card_id, _revert);
+
+    IF _place IS NOT NULL THEN
+        _board_id := authorize_column(_actor, _column_id, 'editor');
+        PERFORM move_card(_actor, _card_id, _column_id, _position => find_old_position(
+            _column_id, _card_id, (_place ->> 'position')::bigint, (_place ->> 'above_id')::bigint, (_place ->> 'below_id')::bigint));
+    END IF;
+    IF _board_id <> _from_board THEN
+        -- The old number is lower than the one just given, and a board gives no number twice.
+        UPDATE cards SET number = _number
+        WHERE id = _card_id AND number > _number AND NOT EXISTS (SELECT FROM cards WHERE board_id = _board_id AND number = _number);
+    END IF;
+
+    -- What has left the board since is passed over.
+    IF _revert ?| '{add_label_ids, remove_label_ids, add_assignee_ids, remove_assignee_ids}' THEN
+        PERFORM tag_cards(_actor, ARRAY[_card_id],
+            ARRAY(SELECT id FROM labels WHERE board_id = _board_id AND id = ANY (json_ids(_revert -> 'add_label_ids'))),
+            json_ids(_revert -> 'remove_label_ids'),
+            ARRAY(SELECT user_id FROM members WHERE board_id = _board_id AND user_id = ANY (json_ids(_revert -> 'add_assignee_ids'))),
+            json_ids(_revert -> 'remove_assignee_ids'));
+    END IF;
+    IF _revert ? 'add_note_ids' THEN
+        INSERT INTO card_notes (board_id, card_id, note_id)
+        SELECT _board_id, _card_id, id FROM notes WHERE board_id = _board_id AND id = ANY (json_ids(_revert -> 'add_note_ids'))
+        ON CONFLICT DO NOTHING;
+    END IF;
+    IF _revert ? 'parent' THEN
+        PERFORM restore_parent(_actor, _card_id, (_revert #>> '{parent,to}')::bigint, _revert #> '{parent,shares}');
+    END IF;
+END $$;
+
+-- The actor's own later moves do not count once the card is back, or no two steps could be undone in a row.
+CREATE OR REPLACE FUNCTION refuse_if_changed_since(_actor bigint, _card_id bigint, _revert jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _card  record;
+    _place jsonb := _revert -> 'place';
+BEGIN
+    SELECT number, parent_id, archived_at INTO _card FROM cards WHERE id = _card_id;
+    IF _card.archived_at IS NOT NULL THEN
+        RAISE '#% has been archived since.', _card.number USING ERRCODE = 'LW016';
+    ELSIF _place IS NOT NULL AND EXISTS (
+        SELECT FROM memberships
+        WHERE card_id = _card_id AND (
+            left_at IS NULL AND column_id <> (_place ->> 'from_column_id')::bigint
+            OR id > (_place ->> 'membership_id')::bigint AND moved_by IS DISTINCT FROM _actor)
+    ) THEN
+        RAISE '#% has been moved since.', _card.number USING ERRCODE = 'LW016';
+    ELSIF _revert ? 'parent' AND _card.parent_id IS DISTINCT FROM (_revert #>> '{parent,from}')::bigint THEN
+        RAISE 'The parent of #% has been changed since.', _card.number USING ERRCODE = 'LW016';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION json_ids(_ids jsonb) RETURNS bigint[] LANGUAGE sql IMMUTABLE AS $$
+    SELECT ARRAY(SELECT jsonb_array_elements_text(_ids)::bigint)
+$$;
 
 -- source: db/functions/documents/revisions.sql
 -- Raises the version of a card, note or canvas whose content changed, and keeps the one

@@ -15,7 +15,7 @@ import (
 // A new write fails here unless it honours a key, or is listed as safe to repeat without one.
 func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 	t.Parallel()
-	keyless := []string{"changePassword", "createResetLink", "markInboxRead", "previewImport"}
+	keyless := []string{"changePassword", "createResetLink", "markActivitySeen", "markInboxRead", "previewImport"}
 	app := testkit.Start(t, fakegithub.Start(t).Configure)
 	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
 

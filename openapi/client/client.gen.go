@@ -1528,6 +1528,9 @@ type AssignedPage struct {
 type BatchMoves struct {
 	// Moves Made in order, so each can name the card before it as after_id
 	Moves []Move `json:"moves"`
+
+	// Undoable Answer with undo: a body for this same route that puts the cards back
+	Undoable *bool `json:"undoable,omitempty"`
 }
 
 // BatchTags defines model for BatchTags.
@@ -2398,6 +2401,12 @@ type Destination struct {
 
 	// ColumnID Examples: 2
 	ColumnID int64 `json:"column_id"`
+
+	// Revert Only as it came in undo
+	Revert *Revert `json:"revert,omitempty"`
+
+	// Undoable Answer with undo: a body for this same route that puts the card back
+	Undoable *bool `json:"undoable,omitempty"`
 }
 
 // EventActor defines model for EventActor.
@@ -3157,6 +3166,9 @@ type Move struct {
 	// Examples: 2
 	ColumnID *int64      `json:"column_id,omitempty"`
 	Lane     *LaneChange `json:"lane,omitempty"`
+
+	// Revert Only as it came in undo
+	Revert *Revert `json:"revert,omitempty"`
 }
 
 // MoveLoss defines model for MoveLoss.
@@ -3178,6 +3190,132 @@ type MoveLossKind string
 // MovePreview defines model for MovePreview.
 type MovePreview struct {
 	Losses []MoveLoss `json:"losses"`
+}
+
+// MovedCard defines model for MovedCard.
+type MovedCard struct {
+	ArchivedAt    nullable.Nullable[time.Time] `json:"archived_at"`
+	AssigneeIds   []int64                      `json:"assignee_ids"`
+	Blocked       bool                         `json:"blocked"`
+	BlockedReason string                       `json:"blocked_reason"`
+
+	// BoardID Examples: 1
+	BoardID int64 `json:"board_id"`
+
+	// ChildCount All its children
+	ChildCount int32 `json:"child_count"`
+
+	// ChildrenDone Its counted children at 100
+	ChildrenDone int32 `json:"children_done"`
+
+	// ChildrenTotal Its counted children: not those dropped, or archived unfinished
+	ChildrenTotal int32 `json:"children_total"`
+
+	// ColumnID For an archived card, the column that it was last in
+	//
+	// Examples: 2
+	ColumnID     int64     `json:"column_id"`
+	CommentCount int32     `json:"comment_count"`
+	CreatedAt    time.Time `json:"created_at"`
+
+	// CreatedBy The user who made it. Null if it came from a sync, or from someone with no account.
+	//
+	// Examples: 1
+	CreatedBy nullable.Nullable[int64] `json:"created_by"`
+
+	// Description GitHub-flavoured Markdown
+	Description string `json:"description"`
+
+	// DueDate Examples: 2027-03-12
+	DueDate nullable.Nullable[openapi_types.Date] `json:"due_date"`
+
+	// Estimate Examples: 3
+	Estimate nullable.Nullable[float64] `json:"estimate"`
+
+	// EstimateTotal The sum of its counted children's estimates. A child with none gives its own estimate_total.
+	EstimateTotal  float64 `json:"estimate_total"`
+	HasDescription bool    `json:"has_description"`
+
+	// ID Examples: 7
+	ID       int64   `json:"id"`
+	LabelIds []int64 `json:"label_ids"`
+
+	// Number Counts up within the board
+	//
+	// Examples: 12
+	Number int64 `json:"number"`
+
+	// OldAssignees The names of imported assignees who have no account
+	OldAssignees *[]string `json:"old_assignees,omitempty"`
+
+	// OldKey Its key in the tool that it was imported from
+	//
+	// Examples: ABC-123
+	OldKey *string `json:"old_key,omitempty"`
+
+	// Overdue Unfinished, and due before today in the board's time zone
+	Overdue bool `json:"overdue"`
+
+	// ParentID It may be on another board, even one that the caller cannot see
+	ParentID nullable.Nullable[int64] `json:"parent_id"`
+
+	// Position What the manual order sorts by, then by id
+	//
+	// Examples: 1048576
+	Position int64 `json:"position"`
+
+	// Progress From 0 to 100: rolled up from its counted children or, with none, its column's
+	//
+	// Examples: 0
+	Progress int32 `json:"progress"`
+
+	// Rev The board's revision when this was read
+	//
+	// Examples: 41
+	Rev int64 `json:"rev"`
+
+	// Share Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same.
+	//
+	// Examples: 34
+	Share nullable.Nullable[int32] `json:"share"`
+
+	// TasksDone Ticked task list items in the description
+	TasksDone  int32 `json:"tasks_done"`
+	TasksTotal int32 `json:"tasks_total"`
+
+	// Title Examples: Renew the certificate
+	Title string `json:"title"`
+
+	// TitleKey What sort=title orders by, in code points
+	//
+	// Examples: renew the certificate
+	TitleKey string `json:"title_key"`
+
+	// Undo With undoable. It gets 409 once someone has moved the card to another column or archived it.
+	Undo *Destination `json:"undo,omitempty"`
+
+	// UpdatedAt When it was last edited, commented on, archived, or moved to another column
+	UpdatedAt time.Time `json:"updated_at"`
+
+	// Version Rises when the title or description changes
+	//
+	// Examples: 1
+	Version int64 `json:"version"`
+}
+
+// MovedCards defines model for MovedCards.
+type MovedCards struct {
+	// Cards A card that is gone, archived or filtered out is absent
+	Cards []Card `json:"cards"`
+
+	// Counts By column id
+	Counts map[string]int64 `json:"counts"`
+
+	// Rev Examples: 41
+	Rev int64 `json:"rev"`
+
+	// Undo With undoable. It gets 409 once someone has moved any of the cards to another column or archived it.
+	Undo *BatchMoves `json:"undo,omitempty"`
 }
 
 // NameChange defines model for NameChange.
@@ -3420,6 +3558,37 @@ type OldCards struct {
 	P85Days nullable.Nullable[int32] `json:"p85_days"`
 }
 
+// OldParent defines model for OldParent.
+type OldParent struct {
+	// From The parent that it must still have
+	From   *int64      `json:"from,omitempty"`
+	Shares *[]OldShare `json:"shares,omitempty"`
+	To     *int64      `json:"to,omitempty"`
+}
+
+// OldPlace defines model for OldPlace.
+type OldPlace struct {
+	AboveID *int64 `json:"above_id,omitempty"`
+	BelowID *int64 `json:"below_id,omitempty"`
+
+	// FromColumnID Where the card must still be
+	FromColumnID int64 `json:"from_column_id"`
+
+	// MembershipID Nobody else may have moved the card since this stay began
+	MembershipID int64 `json:"membership_id"`
+
+	// Number On the board that it left
+	Number   *int64 `json:"number,omitempty"`
+	Position int64  `json:"position"`
+}
+
+// OldShare defines model for OldShare.
+type OldShare struct {
+	CardID int64  `json:"card_id"`
+	From   *int32 `json:"from,omitempty"`
+	To     int32  `json:"to"`
+}
+
 // PasswordChange defines model for PasswordChange.
 type PasswordChange struct {
 	CurrentPassword string `json:"current_password"`
@@ -3483,6 +3652,9 @@ type Problem struct {
 	// Holder With leased: who is editing
 	Holder *Person `json:"holder,omitempty"`
 
+	// ID With secret_not_repeated: what the first attempt created. With not_found for a batch: the card.
+	ID *int64 `json:"id,omitempty"`
+
 	// Pieces With clash: the whole body. Join each piece's text, or its clash's mine or theirs, and save that at version.
 	Pieces *[]Piece `json:"pieces,omitempty"`
 
@@ -3524,6 +3696,17 @@ type ResetLink struct {
 type ResetToken struct {
 	// Reset The token in a reset link
 	Reset string `json:"reset"`
+}
+
+// Revert defines model for Revert.
+type Revert struct {
+	AddAssigneeIds    *[]int64   `json:"add_assignee_ids,omitempty"`
+	AddLabelIds       *[]int64   `json:"add_label_ids,omitempty"`
+	AddNoteIds        *[]int64   `json:"add_note_ids,omitempty"`
+	Parent            *OldParent `json:"parent,omitempty"`
+	Place             *OldPlace  `json:"place,omitempty"`
+	RemoveAssigneeIds *[]int64   `json:"remove_assignee_ids,omitempty"`
+	RemoveLabelIds    *[]int64   `json:"remove_label_ids,omitempty"`
 }
 
 // Revision defines model for Revision.
@@ -19153,7 +19336,7 @@ type MoveCardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
-	JSON200 *CardSet
+	JSON200 *MovedCards
 	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
 	ApplicationProblemJSON401 *Problem
 	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
@@ -19173,7 +19356,7 @@ type MoveCardsResponse struct {
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r MoveCardsResponse) GetJSON200() *CardSet {
+func (r MoveCardsResponse) GetJSON200() *MovedCards {
 	return r.JSON200
 }
 
@@ -24505,7 +24688,7 @@ type MoveCardResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
-	JSON200 *CardDetail
+	JSON200 *MovedCard
 	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
 	ApplicationProblemJSON401 *Problem
 	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
@@ -24529,7 +24712,7 @@ type MoveCardResponse struct {
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r MoveCardResponse) GetJSON200() *CardDetail {
+func (r MoveCardResponse) GetJSON200() *MovedCard {
 	return r.JSON200
 }
 
@@ -33183,7 +33366,7 @@ func ParseMoveCardsResponse(rsp *http.Response) (*MoveCardsResponse, error) {
 
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
-		var dest CardSet
+		var dest MovedCards
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}
@@ -37753,7 +37936,7 @@ func ParseMoveCardResponse(rsp *http.Response) (*MoveCardResponse, error) {
 
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
-		var dest CardDetail
+		var dest MovedCard
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}

@@ -48,7 +48,7 @@ BEGIN
         RETURNING l.card_id
     )
     SELECT ARRAY(SELECT card_id FROM changed) INTO _changed;
-    PERFORM announce_by_id(_changed);
+    PERFORM record_derived(_changed);
     -- An only child has no sibling to give way, so its share must.
     PERFORM rebalance_shares(_parent_id, _just_set => CASE WHEN _wanted ? _card_id::text AND children > 1 THEN _card_id END)
     FROM rollups WHERE card_id = _parent_id;

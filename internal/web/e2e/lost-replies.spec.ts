@@ -30,10 +30,14 @@ test("after lost replies the app says only that it does not know, and its repeat
 
   await screen.loseReply("**/batch/archive");
   await screen.card("Card 2").getByRole("button").press("e");
-  await expect(screen.toasts()).toHaveText("#2 archivedUndo");
+  await expect(screen.toasts()).toHaveText(/^#2 archived/);
 });
 
-test("a sign-up whose reply is lost signs in, and a token's leaves one token that works", async ({ admin, open, site }) => {
+test("a sign-up whose reply is lost signs in, and a token's leaves one token that works", async ({
+  admin,
+  open,
+  site,
+}) => {
   const { token: invitation } = await unwrap(admin.api.POST("/api/v1/invitations", { body: {} }));
   const screen = await open(null, `/join#invitation=${invitation}`);
   await screen.loseReply("**/auth/register");

@@ -1,6 +1,9 @@
 import { expect, phone, test } from "./harness";
 
-test("a selection moves in its own columns, gathers at a drop, and new cards keep their order", async ({ owner, open }) => {
+test("a selection moves in its own columns, gathers at a drop, and new cards keep their order", async ({
+  owner,
+  open,
+}) => {
   const board = await owner.createBoard({ A: ["A1", "A2", "A3", "A4"], B: ["B1", "B2"], C: ["C1", "C2"] });
   const screen = await open(owner, board.path);
   const columns = async () => (await Promise.all(["A", "B", "C"].map((name) => board.titles(name)))).join(" | ");

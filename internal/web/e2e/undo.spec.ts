@@ -132,7 +132,10 @@ test("Ctrl+Z also covers columns, a change of lane and a move to another board",
 
   await screen.press(...Array<string>(4).fill("ControlOrMeta+z"));
   await expect(screen.columnNames()).toHaveText(["To do", "Doing", "Done"]);
-  await expect(screen.page.getByRole("group", { name: "Bug" }).locator(".card-face-title")).toHaveText(["Alpha", "Beta"]);
+  await expect(screen.page.getByRole("group", { name: "Bug" }).locator(".card-face-title")).toHaveText([
+    "Alpha",
+    "Beta",
+  ]);
   expect(await board.titles("To do")).toEqual(["Alpha", "Beta", "Gamma"]);
   expect(await board.card("Beta")).toMatchObject({ number: 2, label_ids: [bug] });
 });

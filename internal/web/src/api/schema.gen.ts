@@ -2114,6 +2114,8 @@ export interface components {
         BatchMoves: {
             /** @description Made in order, so each can name the card before it as after_id */
             moves: components["schemas"]["Move"][];
+            /** @description Answer with undo: a body for this same route that puts the cards back */
+            undoable?: boolean;
         };
         BatchTags: {
             add_assignee_ids?: number[];
@@ -3053,6 +3055,10 @@ export interface components {
              * @example 2
              */
             column_id: number;
+            /** @description Only as it came in undo */
+            revert?: components["schemas"]["Revert"];
+            /** @description Answer with undo: a body for this same route that puts the card back */
+            undoable?: boolean;
         };
         EventActor: {
             /**
@@ -3831,6 +3837,8 @@ export interface components {
              */
             column_id?: number;
             lane?: components["schemas"]["LaneChange"];
+            /** @description Only as it came in undo */
+            revert?: components["schemas"]["Revert"];
         };
         MoveLoss: {
             /**
@@ -3844,6 +3852,159 @@ export interface components {
         };
         MovePreview: {
             losses: components["schemas"]["MoveLoss"][];
+        };
+        MovedCard: {
+            /** Format: date-time */
+            archived_at: string | null;
+            assignee_ids: number[];
+            blocked: boolean;
+            blocked_reason: string;
+            /**
+             * Format: int64
+             * @example 1
+             */
+            board_id: number;
+            /**
+             * Format: int32
+             * @description All its children
+             */
+            child_count: number;
+            /**
+             * Format: int32
+             * @description Its counted children at 100
+             */
+            children_done: number;
+            /**
+             * Format: int32
+             * @description Its counted children: not those dropped, or archived unfinished
+             */
+            children_total: number;
+            /**
+             * Format: int64
+             * @description For an archived card, the column that it was last in
+             * @example 2
+             */
+            column_id: number;
+            /** Format: int32 */
+            comment_count: number;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: int64
+             * @description The user who made it. Null if it came from a sync, or from someone with no account.
+             * @example 1
+             */
+            created_by: number | null;
+            /** @description GitHub-flavoured Markdown */
+            description: string;
+            /**
+             * Format: date
+             * @example 2027-03-12
+             */
+            due_date: string | null;
+            /**
+             * Format: double
+             * @example 3
+             */
+            estimate: number | null;
+            /**
+             * Format: double
+             * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
+             */
+            estimate_total: number;
+            has_description: boolean;
+            /**
+             * Format: int64
+             * @example 7
+             */
+            id: number;
+            label_ids: number[];
+            /**
+             * Format: int64
+             * @description Counts up within the board
+             * @example 12
+             */
+            number: number;
+            /** @description The names of imported assignees who have no account */
+            old_assignees?: string[];
+            /**
+             * @description Its key in the tool that it was imported from
+             * @example ABC-123
+             */
+            old_key?: string;
+            /** @description Unfinished, and due before today in the board's time zone */
+            overdue: boolean;
+            /**
+             * Format: int64
+             * @description It may be on another board, even one that the caller cannot see
+             */
+            parent_id: number | null;
+            /**
+             * Format: int64
+             * @description What the manual order sorts by, then by id
+             * @example 1048576
+             */
+            position: number;
+            /**
+             * Format: int32
+             * @description From 0 to 100: rolled up from its counted children or, with none, its column's
+             * @example 0
+             */
+            progress: number;
+            /**
+             * Format: int64
+             * @description The board's revision when this was read
+             * @example 41
+             */
+            rev: number;
+            /**
+             * Format: int32
+             * @description Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same.
+             * @example 34
+             */
+            share: number | null;
+            /**
+             * Format: int32
+             * @description Ticked task list items in the description
+             */
+            tasks_done: number;
+            /** Format: int32 */
+            tasks_total: number;
+            /** @example Renew the certificate */
+            title: string;
+            /**
+             * @description What sort=title orders by, in code points
+             * @example renew the certificate
+             */
+            title_key: string;
+            /** @description With undoable. It gets 409 once someone has moved the card to another column or archived it. */
+            undo?: components["schemas"]["Destination"];
+            /**
+             * Format: date-time
+             * @description When it was last edited, commented on, archived, or moved to another column
+             */
+            updated_at: string;
+            /**
+             * Format: int64
+             * @description Rises when the title or description changes
+             * @example 1
+             */
+            version: number;
+        };
+        MovedCards: {
+            /** @description A card that is gone, archived or filtered out is absent */
+            cards: components["schemas"]["Card"][];
+            /** @description By column id */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Format: int64
+             * @example 41
+             */
+            rev: number;
+            /** @description With undoable. It gets 409 once someone has moved any of the cards to another column or archived it. */
+            undo?: components["schemas"]["BatchMoves"];
         };
         NameChange: {
             /** @example Release Manager */
@@ -4074,6 +4235,47 @@ export interface components {
              */
             p85_days: number | null;
         };
+        OldParent: {
+            /**
+             * Format: int64
+             * @description The parent that it must still have
+             */
+            from?: number;
+            shares?: components["schemas"]["OldShare"][];
+            /** Format: int64 */
+            to?: number;
+        };
+        OldPlace: {
+            /** Format: int64 */
+            above_id?: number;
+            /** Format: int64 */
+            below_id?: number;
+            /**
+             * Format: int64
+             * @description Where the card must still be
+             */
+            from_column_id: number;
+            /**
+             * Format: int64
+             * @description Nobody else may have moved the card since this stay began
+             */
+            membership_id: number;
+            /**
+             * Format: int64
+             * @description On the board that it left
+             */
+            number?: number;
+            /** Format: int64 */
+            position: number;
+        };
+        OldShare: {
+            /** Format: int64 */
+            card_id: number;
+            /** Format: int32 */
+            from?: number;
+            /** Format: int32 */
+            to: number;
+        };
         PasswordChange: {
             /** Format: password */
             current_password: string;
@@ -4126,6 +4328,11 @@ export interface components {
             errors?: components["schemas"]["FieldError"][];
             /** @description With leased: who is editing */
             holder?: components["schemas"]["Person"];
+            /**
+             * Format: int64
+             * @description With secret_not_repeated: what the first attempt created. With not_found for a batch: the card.
+             */
+            id?: number;
             /** @description With clash: the whole body. Join each piece's text, or its clash's mine or theirs, and save that at version. */
             pieces?: components["schemas"]["Piece"][];
             /**
@@ -4162,6 +4369,15 @@ export interface components {
         ResetToken: {
             /** @description The token in a reset link */
             reset: string;
+        };
+        Revert: {
+            add_assignee_ids?: number[];
+            add_label_ids?: number[];
+            add_note_ids?: number[];
+            parent?: components["schemas"]["OldParent"];
+            place?: components["schemas"]["OldPlace"];
+            remove_assignee_ids?: number[];
+            remove_label_ids?: number[];
         };
         Revision: {
             /** @description A card's description, a note's body, or a canvas's scene as JSON */
@@ -8376,7 +8592,7 @@ export interface operations {
                      *       "rev": 41
                      *     }
                      */
-                    "application/json": components["schemas"]["CardSet"];
+                    "application/json": components["schemas"]["MovedCards"];
                 };
             };
             /** @description Unauthorized */
@@ -18500,7 +18716,7 @@ export interface operations {
                      *       "version": 1
                      *     }
                      */
-                    "application/json": components["schemas"]["CardDetail"];
+                    "application/json": components["schemas"]["MovedCard"];
                 };
             };
             /** @description Unauthorized */
