@@ -18,7 +18,8 @@ BEGIN
     IF _board_id <> _from_board THEN
         -- The old number is lower than the one just given, and a board gives no number twice.
         UPDATE cards SET number = _number
-        WHERE id = _card_id AND number > _number AND NOT EXISTS (SELECT FROM cards WHERE board_id = _board_id AND number = _number);
+        WHERE id = _card_id AND number > _number AND NOT EXISTS (SELECT FROM cards WHERE board_id = _board_id AND number = _number)
+          AND NOT EXISTS (SELECT FROM taken_cards WHERE board_id = _board_id AND number = _number);
     END IF;
 
     -- What has left the board since is passed over.

@@ -4,7 +4,7 @@ import { SquareKanban } from "lucide-react";
 import { useState } from "react";
 import { boardListQuery, boardQuery, canEdit } from "@/api/boards";
 import { api } from "@/api/client";
-import { moveCard } from "@/api/live/moves";
+import { reversibleTransfer } from "@/api/reversible";
 import { unwrap } from "@/api/problem";
 import { keys, queryClient } from "@/api/query-client";
 import type { BoardSummary, Card } from "@/api/types";
@@ -15,7 +15,7 @@ import { Notice } from "@/ui/display/Notice";
 import { Row } from "@/ui/layout/Page";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { Dialog } from "@/ui/overlays/Dialog";
-import { toast } from "@/ui/overlays/toasts";
+import { offerUndo } from "@/ui/overlays/undo";
 import "./move-to-board.css";
 
 interface Props {
@@ -75,10 +75,11 @@ function Destination({ card, boards, firstId, onMoved, onClose }: Props & { boar
     if (latest.some((loss) => !losses?.includes(loss))) {
       throw new Error("The card has not moved. See what it would lose, then move it again.");
     }
-    const moved = await moveCard({ card, columnId: column.id, anchor: {} });
+    const { moved, ...step } = await reversibleTransfer(card, column.id);
     onMoved();
     const run = () => navigate({ to: "/boards/$boardId", params: { boardId }, search: { card: card.id } });
-    toast({ title: `Moved to ${board.name}, as #${moved.number}`, action: { label: "Open", run } });
+    const title = `Moved to ${board.name}, as #${moved.number}`;
+    await offerUndo({ ...step, title, undone: `#${card.number} moved back`, otherAction: { label: "Open", run } });
   }
 
   return (
