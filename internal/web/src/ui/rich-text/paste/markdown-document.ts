@@ -30,9 +30,11 @@ function isOnlyMarkdown(node: Nodes, source: string): boolean {
 }
 
 function isLikelyMarkdown(node: Nodes, source: string, text: string): boolean {
-  // One # straight above a line of text is how a script's comment looks.
-  if (node.type === "heading")
-    return node.children.length > 0 && (node.depth > 1 || !/^\n[^\n#]/.test(text.slice(endOf(node), endOf(node) + 2)));
+  if (node.type === "heading") {
+    // One # straight above a line of text is how a script's comment looks, but a script has no bold words.
+    const mayBeComment = node.depth === 1 && /^\n[^\n#]/.test(text.slice(endOf(node), endOf(node) + 2));
+    return node.children.length > 0 && (!mayBeComment || /(^|\s)\*\*\p{L}[^*\n]*\*\*(?!\w)/u.test(text));
+  }
   if (node.type === "list") return node.children.length > 1;
   return node.type === "link" && source.startsWith("[") && /^(https?:\/\/|mailto:)/.test(node.url);
 }

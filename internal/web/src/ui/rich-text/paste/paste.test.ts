@@ -64,6 +64,7 @@ describe("from a code editor", () => {
   test.each([
     ["markdown", "# Head\ntext", "# Head\n\ntext"],
     [undefined, "# Head\n\n- a\n- b", "# Head\n\n- a\n- b"],
+    [undefined, "# Head\nSome **bold**", "# Head\n\nSome **bold**"],
     ["python", "# Head\n\nx\n", "```python\n# Head\n\nx\n```"],
     [undefined, "if a:\n  b", "```\nif a:\n  b\n```"],
     ["sql", "a * b * c", "a \\* b \\* c"],
