@@ -42,7 +42,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Tests and the benchmark use seeded randomness and made-up passwords.
-      - path: _test\.go$|internal/(testkit|bench|tracker/fakegithub)/
+      - path: _test\.go$|internal/(testkit|bench)/
         linters: [gosec]
 
   settings:
@@ -92,7 +92,6 @@ linters:
           files:
             - "${config-path}/internal/**"
             - "!${config-path}/internal/{server,metrics,api,jobs,postgres,jsoncheck,limit,markdown,outbound,vault,dbgen,localpg,web,testkit,bench,tools}/**"
-            - "!${config-path}/internal/tracker/fakegithub/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/api
@@ -103,7 +102,7 @@ linters:
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/outbound
             - example.com/laneway/internal/postgres
-            - example.com/laneway/internal/tracker/agree
+            - example.com/laneway/internal/tracker/reconcile
             - example.com/laneway/internal/transfer/ # its own parts
             - example.com/laneway/internal/vault
           deny:

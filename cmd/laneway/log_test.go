@@ -11,7 +11,7 @@ import (
 
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 	"example.com/laneway/internal/webhook"
 )
 

@@ -11,7 +11,7 @@ import (
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/backup"
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 // awkward has lines that mean something in pg_restore's script, and is longer than any buffer on the way.

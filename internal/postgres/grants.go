@@ -15,7 +15,11 @@ import (
 	"example.com/laneway/db"
 )
 
-var creation = regexp.MustCompile(`(?:CREATE [A-Z ]*?(?:TABLE|VIEW|SEQUENCE|FUNCTION|PROCEDURE)(?: IF NOT EXISTS)?|RENAME TO) (?:\w+\.)?(\w+)`)
+// Two patterns, since one that starts with a literal is far faster to search for.
+var creations = []*regexp.Regexp{
+	regexp.MustCompile(`CREATE [A-Z ]*?(?:TABLE|VIEW|SEQUENCE|FUNCTION|PROCEDURE)(?: IF NOT EXISTS)? (?:\w+\.)?(\w+)`),
+	regexp.MustCompile(`RENAME TO (\w+)`),
+}
 
 // objectNames reads what the migrations create, since their schema may hold other people's tables too.
 func objectNames(files fs.FS) []string {
@@ -23,8 +27,10 @@ func objectNames(files fs.FS) []string {
 	paths, _ := fs.Glob(files, migrationFiles) // Only a malformed pattern fails.
 	for _, path := range paths {
 		sql, _ := fs.ReadFile(files, path) // Applying it would report the error.
-		for _, match := range creation.FindAllSubmatch(sql, -1) {
-			names = append(names, string(match[1]))
+		for _, creation := range creations {
+			for _, match := range creation.FindAllSubmatch(sql, -1) {
+				names = append(names, string(match[1]))
+			}
 		}
 	}
 	slices.Sort(names)

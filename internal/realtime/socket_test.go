@@ -98,9 +98,10 @@ func TestAUsersSocketsShareOneBucket(t *testing.T) {
 	bystander := app.User("Bystander").Socket()
 	bystander.Send(unsubscribe)
 	bystander.Expect("unsubscribed")
-	time.Sleep(200 * time.Millisecond) // the time that one token takes
-	sockets[0].Send(unsubscribe)
-	sockets[0].Expect("unsubscribed")
+	testkit.Eventually(t, "the bucket has a token again", func() bool {
+		sockets[0].Send(unsubscribe)
+		return sockets[0].Next().Type == "unsubscribed"
+	})
 }
 
 func TestHeartbeatCarriesTheRevision(t *testing.T) {

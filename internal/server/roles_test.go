@@ -9,7 +9,7 @@ import (
 
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 // rank orders callers. Each may do all that those before it may, except that an admin is on no board.

@@ -6,26 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"net/url"
 	"os"
 	"sync/atomic"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"go.uber.org/goleak"
-
-	"example.com/laneway/internal/localpg"
-	"example.com/laneway/internal/postgres"
 )
-
-const templateName = "migrated"
 
 var (
-	cluster   *localpg.Cluster
-	databases atomic.Int64
+	clusterURL string
+	databases  atomic.Int64
 )
 
-// Main is a package's TestMain. It gives the package a cluster of its own,
+// Main is a package's TestMain. It starts a cluster unless it was given one,
 // and fails if the tests leave a goroutine behind.
 func Main(m *testing.M) {
 	if err := run(m); err != nil {
@@ -34,22 +27,12 @@ func Main(m *testing.M) {
 }
 
 func run(m *testing.M) (err error) {
-	ctx := context.Background()
-	dir, err := os.MkdirTemp("", "laneway-test-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if cluster, err = localpg.Start(ctx, dir); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, cluster.Stop()) }()
-
-	if err := administer(ctx, "CREATE DATABASE "+templateName); err != nil {
-		return err
-	}
-	if _, err := postgres.Migrate(ctx, urlOf(templateName)); err != nil {
-		return err
+	if clusterURL = os.Getenv(ClusterVariable); clusterURL == "" {
+		var stop func() error
+		if clusterURL, stop, err = StartCluster(context.Background()); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, stop()) }()
 	}
 	before := goleak.IgnoreCurrent()
 	if m.Run() != 0 {
@@ -73,23 +56,9 @@ func EmptyDatabase(t testing.TB, options string) string {
 
 func createDatabase(t testing.TB, options string) string {
 	t.Helper()
-	name := fmt.Sprintf("test_%d", databases.Add(1))
-	Check(t, administer(t.Context(), "CREATE DATABASE "+name+" "+options))
-	return urlOf(name)
-}
-
-func administer(ctx context.Context, sql string) error {
-	conn, err := pgx.Connect(ctx, cluster.URL())
-	if err != nil {
-		return err
-	}
-	defer conn.Close(ctx)
-	_, err = conn.Exec(ctx, sql)
-	return err
-}
-
-func urlOf(database string) string {
-	u, _ := url.Parse(cluster.URL())
-	u.Path = "/" + database
-	return u.String()
+	name := fmt.Sprintf("test_%d_%d", os.Getpid(), databases.Add(1))
+	Check(t, execute(t.Context(), clusterURL, "CREATE DATABASE "+name+" "+options))
+	// Or autovacuum would spend the rest of the run visiting it.
+	t.Cleanup(func() { Check(t, execute(context.Background(), asSuperuser(clusterURL), "DROP DATABASE "+name+" (FORCE)")) })
+	return urlOf(clusterURL, name)
 }

@@ -9,7 +9,7 @@ import (
 
 	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 func TestConnectingRefusesWhatCannotWork(t *testing.T) {

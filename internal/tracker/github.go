@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
-	"example.com/laneway/internal/tracker/agree"
+	"example.com/laneway/internal/tracker/reconcile"
 )
 
 // A repository is a client for one. It goes by the id, since a name can pass to another repository.
@@ -102,14 +102,14 @@ func (r *repository) get(ctx context.Context, number int64) (issue, error) {
 	return r.send(ctx, http.MethodGet, fmt.Sprint(r.issues(), "/", number), nil)
 }
 
-func (r *repository) create(ctx context.Context, wanted agree.Fields, marker string) (issue, error) {
+func (r *repository) create(ctx context.Context, wanted reconcile.Fields, marker string) (issue, error) {
 	return r.send(ctx, http.MethodPost, r.issues(), github.CreateIssueRequest{
 		Title: wanted.Title, Body: new(withMarker(wanted.Body, marker)), Labels: wanted.Labels,
 	})
 }
 
 // update sends only the fields that differ.
-func (r *repository) update(ctx context.Context, current issue, wanted agree.Fields, dropped bool) (issue, error) {
+func (r *repository) update(ctx context.Context, current issue, wanted reconcile.Fields, dropped bool) (issue, error) {
 	var change github.UpdateIssueRequest
 	if wanted.Title != current.Title {
 		change.Title = &wanted.Title

@@ -10,12 +10,12 @@ import (
 
 	"github.com/google/go-github/v93/github"
 
-	"example.com/laneway/internal/tracker/agree"
+	"example.com/laneway/internal/tracker/reconcile"
 )
 
 // An issue is what GitHub said, with the marker taken out of its body.
 type issue struct {
-	agree.Issue
+	reconcile.Issue
 
 	number              int64
 	url, marker         string
@@ -28,12 +28,12 @@ func readIssue(from *github.Issue) issue {
 		number: int64(from.GetNumber()), url: from.GetHTMLURL(),
 		colors: map[string]string{}, createdAt: from.CreatedAt.GetTime(),
 	}
-	i.Title, i.Closed, i.UpdatedAt = agree.Normal(from.GetTitle()), from.GetState() == "closed", from.GetUpdatedAt().Time
-	i.Body, i.marker = cutMarker(agree.Normal(from.GetBody()))
+	i.Title, i.Closed, i.UpdatedAt = reconcile.Normal(from.GetTitle()), from.GetState() == "closed", from.GetUpdatedAt().Time
+	i.Body, i.marker = cutMarker(reconcile.Normal(from.GetBody()))
 	if i.Closed {
 		i.closedAt = from.ClosedAt.GetTime()
 	}
-	i.Labels = agree.Labels{}
+	i.Labels = reconcile.Labels{}
 	for _, label := range from.Labels {
 		i.Labels = append(i.Labels, label.Name)
 		i.colors[label.Name] = nearestColor(label.Color)
@@ -61,7 +61,7 @@ func cutMarker(body string) (text, marker string) {
 		return body, ""
 	}
 	at := found[len(found)-1]
-	return agree.Normal(body[:at[0]] + body[at[1]:]), body[at[2]:at[3]]
+	return reconcile.Normal(body[:at[0]] + body[at[1]:]), body[at[2]:at[3]]
 }
 
 // nearestColor finds a label's colour among ours, by its hue.

@@ -9,19 +9,19 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
-	"example.com/laneway/internal/tracker/agree"
+	"example.com/laneway/internal/tracker/reconcile"
 )
 
 // A link pairs a card with an issue. It is read and saved within one transaction.
 type link struct {
 	dbgen.IssueLink
 
-	bases    agree.Bases
+	bases    reconcile.Bases
 	creating bool // a request to create the issue is about to be sent
 }
 
 type card struct {
-	agree.Card
+	reconcile.Card
 
 	dropped bool
 }
@@ -52,7 +52,7 @@ func (l *link) card(ctx context.Context, q *dbgen.Queries) (*card, error) {
 		return nil, nil
 	}
 	c := &card{dropped: row.Kind == "dropped"}
-	c.Fields = agree.Fields{Title: row.Title, Body: row.Description, Closed: row.Kind == "done" || c.dropped, Labels: row.Labels}
+	c.Fields = reconcile.Fields{Title: row.Title, Body: row.Description, Closed: row.Kind == "done" || c.dropped, Labels: row.Labels}
 	c.TitleAt, c.BodyAt, c.Archived = row.TitleAt, row.DescriptionAt, row.Archived
 	return c, err
 }
@@ -63,7 +63,7 @@ func (l *link) pointAt(i issue) {
 
 // lastSeen is the issue as it was last absorbed.
 func (l *link) lastSeen() issue {
-	return issue{Issue: agree.Issue{Fields: l.bases.Issue, UpdatedAt: l.UpdatedAt}, number: *l.IssueNumber, url: l.IssueURL}
+	return issue{Issue: reconcile.Issue{Fields: l.bases.Issue, UpdatedAt: l.UpdatedAt}, number: *l.IssueNumber, url: l.IssueURL}
 }
 
 // absorb brings an issue's changes into the card, and saves the link. It returns the card

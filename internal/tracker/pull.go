@@ -11,7 +11,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
-	"example.com/laneway/internal/tracker/agree"
+	"example.com/laneway/internal/tracker/reconcile"
 )
 
 const (
@@ -162,7 +162,7 @@ func (p *pass) absorbListed(ctx context.Context, q *dbgen.Queries, i issue) erro
 
 func (p *pass) addCard(ctx context.Context, q *dbgen.Queries, i issue) error {
 	l := p.newLink()
-	l.bases = agree.FromIssue(i.Fields)
+	l.bases = reconcile.FromIssue(i.Fields)
 	cardID, err := q.TrackerAddCard(ctx, dbgen.TrackerAddCardParams{
 		BoardID: p.BoardID, Fields: api.JSON(l.bases.Card), Colors: api.JSON(i.colors), CreatedAt: i.createdAt, ClosedAt: i.closedAt,
 	})

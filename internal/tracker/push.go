@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/laneway/internal/dbgen"
-	"example.com/laneway/internal/tracker/agree"
+	"example.com/laneway/internal/tracker/reconcile"
 )
 
 const (
@@ -46,7 +46,7 @@ func (p *pass) push(ctx context.Context) (err error) {
 type errand struct {
 	link   *link
 	card   *card
-	create *agree.Fields
+	create *reconcile.Fields
 }
 
 func (p *pass) pushCard(ctx context.Context, cardID int64) error {
@@ -83,7 +83,7 @@ func (p *pass) plan(ctx context.Context, q *dbgen.Queries, cardID int64) (*erran
 		return nil, err
 	case l.IssueNumber == nil:
 		// The marker is committed before the request is sent, so the issue is known however we next meet it.
-		bases, wanted := agree.FromCard(c.Fields)
+		bases, wanted := reconcile.FromCard(c.Fields)
 		l.bases, l.creating = bases, true
 		return &errand{link: l, card: c, create: &wanted}, l.save(ctx, q, false)
 	case l.Unread || l.Problem != "" || l.bases.Sent != nil || l.bases.MustWrite(c.Fields):

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 // choking answers with this status to any request that has the word in it.

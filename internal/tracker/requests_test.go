@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 func (r *rig) addOldIssues(count int) {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 var seeds = flag.Uint64("seeds", 3, "how many simulations to run")

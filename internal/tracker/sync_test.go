@@ -10,8 +10,8 @@ import (
 	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
+	"example.com/laneway/internal/testkit/fakegithub"
 	"example.com/laneway/internal/tracker"
-	"example.com/laneway/internal/tracker/fakegithub"
 )
 
 func TestIssuesBecomeCardsAndChangesGoBothWays(t *testing.T) {

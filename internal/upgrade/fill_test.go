@@ -11,7 +11,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 // A filler makes every kind of row, through the API of the release that is being recorded.

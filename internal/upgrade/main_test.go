@@ -11,7 +11,7 @@ import (
 
 	"example.com/laneway/internal/localpg"
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 type JSON = testkit.JSON

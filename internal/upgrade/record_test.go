@@ -12,7 +12,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 var program = flag.String("record", "", "a released laneway program, whose data to add to testdata")

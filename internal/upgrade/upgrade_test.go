@@ -24,7 +24,7 @@ import (
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 	"example.com/laneway/internal/webhook"
 )
 

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { delimiter, resolve } from "node:path";
 import { defineConfig } from "@playwright/test";
 
@@ -13,8 +14,8 @@ function findChromium(): string {
 
 export default defineConfig({
   testDir: "e2e",
-  // Each worker runs a PostgreSQL, two servers and a browser of its own.
-  workers: "25%",
+  // Each worker runs a PostgreSQL, two servers and a browser of its own. A test mostly waits for one of them.
+  workers: Math.min(availableParallelism(), 4),
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -1,5 +1,5 @@
-// Package agree decides what a card and its issue must change to be in step. It is pure.
-package agree
+// Package reconcile decides what a card and its issue must change to be in step. It is pure.
+package reconcile
 
 import (
 	"cmp"
