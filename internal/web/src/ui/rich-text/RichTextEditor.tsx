@@ -2,24 +2,10 @@ import { type KeyboardEvent, Suspense } from "react";
 import { pressed } from "@/ui/keyboard/keys";
 import { onDemand } from "@/ui/layout/on-demand";
 import { Skeleton } from "@/ui/layout/states";
-import type { People } from "@/ui/markdown/mention-marks";
 import { SourceField } from "@/ui/text/SourceField";
+import type { RichTextProps } from "./props";
 import "@/ui/markdown/markdown.css";
 import "./rich-text.css";
-
-export interface RichTextProps {
-  label: string;
-  placeholder?: string;
-  /** Markdown. A value other than the last one reported replaces the text. */
-  value: string;
-  /** Called only for a real edit. */
-  onChange(value: string): void;
-  /** Ctrl or Command with Enter. */
-  onSubmit?(): void;
-  autoFocus?: boolean;
-  /** Offered after an @, and stored as plain @handle. */
-  mentions?: People;
-}
 
 const Field = onDemand(async () => (await import("./RichTextField")).default, SourceField);
 

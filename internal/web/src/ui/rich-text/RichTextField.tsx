@@ -3,7 +3,7 @@ import { FileCode } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { MentionList } from "@/ui/markdown/MentionList";
 import { SourceField } from "@/ui/text/SourceField";
-import type { RichTextProps } from "./RichTextEditor";
+import type { RichTextProps } from "./props";
 import { RichTextToolbar, Tool } from "./RichTextToolbar";
 import { useMarkdownEditor } from "./use-markdown-editor";
 

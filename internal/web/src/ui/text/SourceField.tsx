@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { focusAtEnd } from "@/ui/keyboard/keys";
-import type { RichTextProps } from "@/ui/rich-text/RichTextEditor";
+import type { RichTextProps } from "@/ui/rich-text/props";
 
 /** Edits Markdown as it is stored. `children` are more tools for its bar. */
 export function SourceField(props: RichTextProps & { children?: ReactNode }) {

@@ -1,0 +1,15 @@
+import type { People } from "@/ui/markdown/mention-marks";
+
+export interface RichTextProps {
+  label: string;
+  placeholder?: string;
+  /** Markdown. A value other than the last one reported replaces the text. */
+  value: string;
+  /** Called only for a real edit. */
+  onChange(value: string): void;
+  /** Ctrl or Command with Enter. */
+  onSubmit?(): void;
+  autoFocus?: boolean;
+  /** Offered after an @, and stored as plain @handle. */
+  mentions?: People;
+}
