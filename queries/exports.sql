@@ -16,7 +16,7 @@ FROM cards c
 CROSS JOIN LATERAL (
     SELECT column_id, position FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1
 ) latest
-WHERE c.board_id = @board_id
+WHERE c.board_id = @board_id AND (NOT (SELECT has_deleted_cards(@board_id::bigint)) OR NOT card_is_deleted(c.id))
 ORDER BY (SELECT col.position FROM columns col WHERE col.id = latest.column_id), latest.column_id, latest.position, c.id;
 
 -- name: ExportCards :many
@@ -53,7 +53,8 @@ ORDER BY ch.at, ch.id;
 
 -- name: ExportListComments :many
 SELECT m.id, octet_length(m.body)::integer AS size FROM cards c JOIN comments m ON m.card_id = c.id
-WHERE c.board_id = @board_id ORDER BY c.number, m.created_at, m.id;
+WHERE c.board_id = @board_id AND (NOT (SELECT has_deleted_cards(@board_id::bigint)) OR NOT card_is_deleted(c.id))
+ORDER BY c.number, m.created_at, m.id;
 
 -- name: ExportComments :many
 SELECT m.card_id, m.body, m.created_at, m.edited_at, m.author_id, coalesce(u.name, m.author_name, '')::text AS author_name
@@ -67,7 +68,7 @@ SELECT id, octet_length(body)::integer AS size FROM notes WHERE board_id = @boar
 
 -- name: ExportNotes :many
 SELECT n.id, n.title, n.body, n.version, n.saved_by, coalesce(u.name, n.saved_by_name, '')::text AS saved_by_name, n.saved_at, n.archived_at,
-       ARRAY(SELECT card_id FROM card_notes WHERE note_id = n.id)::bigint[] AS card_ids
+       ARRAY(SELECT card_id FROM card_notes WHERE note_id = n.id AND NOT card_is_deleted(card_id))::bigint[] AS card_ids
 FROM notes n LEFT JOIN users u ON u.id = n.saved_by
 WHERE n.id = ANY (@ids::bigint[]) ORDER BY n.id;
 
@@ -82,7 +83,8 @@ WHERE c.id = ANY (@ids::bigint[]) ORDER BY c.id;
 -- name: ExportListRevisions :many
 SELECT id::bigint, size::integer FROM (
     SELECT r.id, octet_length(r.body) AS size, 1 AS kind, c.number AS subject, r.version
-    FROM cards c JOIN revisions r ON r.card_id = c.id WHERE c.board_id = @board_id::bigint
+    FROM cards c JOIN revisions r ON r.card_id = c.id
+    WHERE c.board_id = @board_id::bigint AND (NOT (SELECT has_deleted_cards(@board_id::bigint)) OR NOT card_is_deleted(c.id))
     UNION ALL
     SELECT r.id, octet_length(r.body), 2, n.id, r.version FROM notes n JOIN revisions r ON r.note_id = n.id WHERE n.board_id = @board_id::bigint
     UNION ALL

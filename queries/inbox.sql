@@ -7,7 +7,7 @@ JOIN members m ON m.board_id = c.board_id AND m.user_id = i.user_id
 JOIN boards b ON b.id = c.board_id
 LEFT JOIN users actor ON actor.id = i.actor_id
 LEFT JOIN comments cm ON cm.id = i.comment_id
-WHERE i.user_id = @user_id AND i.id < @before_id
+WHERE i.user_id = @user_id AND i.id < @before_id AND NOT card_is_deleted(i.card_id)
 ORDER BY i.id DESC
 LIMIT @page_size;
 
@@ -15,7 +15,7 @@ LIMIT @page_size;
 SELECT count(*) FROM inbox_items i
 JOIN cards c ON c.id = i.card_id
 JOIN members m ON m.board_id = c.board_id AND m.user_id = i.user_id
-WHERE i.user_id = @user_id AND i.read_at IS NULL;
+WHERE i.user_id = @user_id AND i.read_at IS NULL AND NOT card_is_deleted(i.card_id);
 
 -- name: InboxMarkRead :exec
 UPDATE inbox_items SET read_at = clock_timestamp()

@@ -227,7 +227,7 @@ DECLARE
     _board_id bigint;
     _archived boolean;
 BEGIN
-    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id;
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id AND NOT card_is_deleted(_card_id);
     RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
 END $$;
 
@@ -264,6 +264,52 @@ BEGIN
     IF FOUND THEN
         RAISE 'One of the cards is not on this board.' USING ERRCODE = 'LW001', DETAIL = jsonb_build_object('id', _stranger);
     END IF;
+END $$;
+
+-- source: db/functions/boards/boards.sql
+CREATE OR REPLACE FUNCTION create_board(_actor bigint, _name text, _time_zone text DEFAULT 'UTC')
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+BEGIN
+    INSERT INTO boards (name, time_zone) VALUES (_name, _time_zone) RETURNING id INTO _board_id;
+    INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _actor, 'owner');
+    RETURN _board_id;
+END $$;
+
+-- Applies the fields present in _patch.
+CREATE OR REPLACE FUNCTION edit_board(_actor bigint, _board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    UPDATE boards b SET (name, time_zone, rollup) = (SELECT name, time_zone, rollup FROM jsonb_populate_record(b, _patch))
+    WHERE id = _board_id AND jsonb_populate_record(b, _patch) IS DISTINCT FROM b;
+END $$;
+
+CREATE OR REPLACE FUNCTION set_board_archived(_actor bigint, _board_id bigint, _archived boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    UPDATE boards SET archived_at = CASE WHEN _archived THEN clock_timestamp() END
+    WHERE id = _board_id AND (archived_at IS NOT NULL) <> _archived;
+END $$;
+
+-- Every read starts from a member, so a board with none is out of everyone's sight. This also cuts
+-- whatever else leads to it or from it, and leaves the rest to purge.sql.
+CREATE OR REPLACE FUNCTION delete_board(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    UPDATE boards SET deleted_at = clock_timestamp() WHERE id = _board_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the board before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
+    UPDATE webhooks SET paused = true WHERE board_id = _board_id;
+    DELETE FROM trackers WHERE board_id = _board_id;
+    UPDATE invitations SET board_id = NULL WHERE board_id = _board_id;
+    UPDATE cards SET parent_id = NULL WHERE id = ANY ((SELECT cards_linked_elsewhere(ARRAY[_board_id]))::bigint[]);
+
+    PERFORM set_config('laneway.importing', 'on', true); -- so that the members' cards are unassigned with no record
+    DELETE FROM members WHERE board_id = _board_id;
+    PERFORM set_config('laneway.importing', 'off', true), enqueue_job('purge_deleted', '{}');
 END $$;
 
 -- source: db/functions/history/card_as_of.sql
@@ -515,6 +561,79 @@ $$;
 CREATE OR REPLACE FUNCTION history_field(_field text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE _field WHEN 'parent_id' THEN 'parent' WHEN 'label_ids' THEN 'label' WHEN 'assignee_ids' THEN 'assignee' ELSE _field END
 $$;
+
+-- source: db/functions/boards/columns.sql
+CREATE OR REPLACE FUNCTION create_column(_actor bigint, _board_id bigint, _name text, _kind column_kind DEFAULT 'todo')
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _column_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO columns (board_id, name, kind, position)
+    SELECT _board_id, _name, _kind, coalesce(max(position), 0) + 1 FROM columns WHERE board_id = _board_id
+    RETURNING id INTO _column_id;
+    RETURN _column_id;
+END $$;
+
+-- Applies the fields present in _patch, where null clears.
+CREATE OR REPLACE FUNCTION edit_column(_actor bigint, _column_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'editor');
+    UPDATE columns c
+    SET (name, kind, progress, wip_limit, wip_mode) =
+        (SELECT name, kind, progress, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
+    WHERE id = _column_id;
+END $$;
+
+-- Boards have few columns, so they are simply numbered again. Archived ones keep their turn.
+CREATE OR REPLACE FUNCTION move_column(_actor bigint, _column_id bigint, _before_id bigint, _after_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id  bigint := authorize_column(_actor, _column_id, 'editor');
+    _anchor_id bigint := coalesce(_before_id, _after_id);
+    _order     bigint[] := ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND id <> _column_id ORDER BY position, id);
+    _ahead     integer := cardinality(_order);
+BEGIN
+    IF _before_id IS NOT NULL AND _after_id IS NOT NULL THEN
+        RAISE 'Give before_id or after_id, not both.' USING ERRCODE = 'LW003';
+    ELSIF _anchor_id = _column_id THEN
+        RETURN;
+    ELSIF _anchor_id IS NOT NULL THEN
+        IF NOT EXISTS (SELECT FROM columns WHERE id = _anchor_id AND board_id = _board_id AND archived_at IS NULL) THEN
+            RAISE 'The column to drop beside is not on the board.' USING ERRCODE = 'LW006';
+        END IF;
+        _ahead := array_position(_order, _anchor_id) - (_before_id IS NOT NULL)::integer;
+    END IF;
+
+    UPDATE columns c SET position = wanted.position
+    FROM unnest(_order[:_ahead] || _column_id || _order[_ahead + 1:]) WITH ORDINALITY AS wanted (id, position)
+    WHERE c.id = wanted.id AND c.position <> wanted.position;
+END $$;
+
+-- Its cards stay in it, out of sight, and come back with it.
+CREATE OR REPLACE FUNCTION set_column_archived(_actor bigint, _column_id bigint, _archived boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'editor', _even_if_archived => true);
+    UPDATE columns SET archived_at = CASE WHEN _archived THEN clock_timestamp() END
+    WHERE id = _column_id AND (archived_at IS NOT NULL) <> _archived;
+END $$;
+
+-- Takes the cards that are in it along. Those that only passed through keep their history.
+-- A small column is emptied at once, and a large one is left to purge.sql.
+CREATE OR REPLACE FUNCTION delete_column(_actor bigint, _column_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_column(_actor, _column_id, 'owner', _even_if_archived => true);
+    UPDATE columns SET deleted_at = clock_timestamp(), deleted_by = _actor WHERE id = _column_id AND archived_at IS NOT NULL;
+    IF NOT FOUND THEN
+        RAISE 'Archive the column before deleting it.' USING ERRCODE = 'LW005';
+    END IF;
+    PERFORM purge_column_step(_column_id);
+    IF (SELECT card_count FROM columns WHERE id = _column_id) > 0 THEN
+        PERFORM roll_up(unlink(ARRAY(SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL)));
+        PERFORM enqueue_job('purge_deleted', '{}');
+    END IF;
+END $$;
 
 -- source: db/functions/history/command_events.sql
 -- What one command did to one card, as the events that webhooks and activity share. Several moves or
@@ -982,7 +1101,7 @@ $$;
 
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id)
+    IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id AND deleted_at IS NULL)
        AND NOT EXISTS (SELECT FROM members WHERE board_id = OLD.board_id AND role = 'owner' AND is_active_owner(user_id, board_id)) THEN
         RAISE 'A board needs an active owner. Make someone else an owner first.' USING ERRCODE = 'LW007';
     END IF;
@@ -1057,6 +1176,87 @@ BEGIN
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
 END $$;
+
+-- source: db/functions/boards/purge.sql
+-- Deleting a board or a column only hides it. A job then calls purge_step until the rows are gone,
+-- so no transaction lasts long, and other writes pass between the steps.
+
+-- Removes a few rows of a deleted board, or of a board's deleted columns.
+CREATE OR REPLACE FUNCTION purge_step(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _column columns;
+BEGIN
+    IF EXISTS (SELECT FROM boards WHERE id = _board_id AND deleted_at IS NOT NULL) THEN
+        PERFORM purge_board_step(_board_id);
+        RETURN;
+    END IF;
+    SELECT * INTO _column FROM columns WHERE board_id = _board_id AND deleted_at IS NOT NULL AND card_count > 0 LIMIT 1;
+    IF FOUND THEN
+        PERFORM set_config('laneway.actor', coalesce(_column.deleted_by::text, ''), true);
+        PERFORM purge_column_step(_column.id);
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION purge_column_step(_column_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM purge_cards(ARRAY(
+        SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL ORDER BY position DESC LIMIT 100));
+END $$;
+
+-- Whatever is not named here goes with the board's own row, at the end.
+CREATE OR REPLACE FUNCTION purge_board_step(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _card_ids bigint[] := ARRAY(SELECT id FROM cards WHERE board_id = _board_id ORDER BY id DESC LIMIT 100);
+BEGIN
+    PERFORM set_config('laneway.importing', 'on', true); -- nobody is left to read a record of this
+    IF purge_rows('webhook_deliveries', 'webhook_id = ANY (ARRAY(SELECT id FROM webhooks WHERE board_id = $1))', _board_id, 1000)
+       OR purge_rows('webhooks', 'board_id = $1', _board_id, 10) OR purge_rows('issue_links', 'board_id = $1', _board_id, 1000) THEN
+        RETURN;
+    ELSIF _card_ids <> '{}' THEN
+        PERFORM purge_cards(_card_ids);
+    ELSIF NOT (purge_rows('notes', 'board_id = $1', _board_id, 10) OR purge_rows('canvases', 'board_id = $1', _board_id, 10)
+               OR purge_rows('memberships', 'board_id = $1', _board_id, 1000) OR purge_rows('departures', 'board_id = $1', _board_id, 100)) THEN
+        DELETE FROM boards WHERE id = _board_id;
+    END IF;
+END $$;
+
+-- Deletes the cards, unless they still have many children: then it only detaches some of those.
+CREATE OR REPLACE FUNCTION purge_cards(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _most      constant integer := 200;
+    _child_ids bigint[] := ARRAY(SELECT id FROM cards WHERE parent_id = ANY (_card_ids) AND id <> ALL (_card_ids) LIMIT _most);
+BEGIN
+    UPDATE cards SET parent_id = NULL WHERE id = ANY (_child_ids);
+    IF cardinality(_child_ids) < _most THEN
+        DELETE FROM cards WHERE id = ANY (_card_ids);
+    END IF;
+END $$;
+
+-- Returns whether it deleted any. The condition has the board as $1.
+CREATE OR REPLACE FUNCTION purge_rows(_table regclass, _condition text, _board_id bigint, _most integer)
+RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _deleted bigint;
+BEGIN
+    EXECUTE format('DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %1$s WHERE %s LIMIT $2))', _table, _condition)
+        USING _board_id, _most;
+    GET DIAGNOSTICS _deleted = ROW_COUNT;
+    RETURN _deleted > 0;
+END $$;
+
+-- Whether the card is in a deleted column, waiting to be purged. Whatever finds cards by
+-- anything but their column, or card_summaries, must leave these out.
+CREATE OR REPLACE FUNCTION card_is_deleted(_card_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM columns
+        WHERE id = (SELECT column_id FROM memberships WHERE card_id = _card_id AND left_at IS NULL) AND deleted_at IS NOT NULL);
+END $$;
+
+-- Whether any card of these boards is such a one. A query over many cards asks this first.
+CREATE OR REPLACE FUNCTION has_deleted_cards(VARIADIC _board_ids bigint[]) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM columns WHERE board_id = ANY (_board_ids) AND deleted_at IS NOT NULL AND card_count > 0)
+$$;
 
 -- source: db/functions/history/read_record.sql
 -- These walk a board's record in the order of its indexes, and stop when the page is full. The settings
@@ -1651,6 +1851,88 @@ BEGIN
     END IF;
 END $$;
 
+-- source: db/functions/trees/roll_up.sql
+-- Brings these cards' links up to date, and climbs for as long as something changes.
+-- It works a level at a time from the deepest, so each card is worked out once.
+CREATE OR REPLACE FUNCTION roll_up(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _ids    bigint[];
+    _depths integer[];
+    _deepest integer;
+    _due    bigint[] := '{}';
+BEGIN
+    IF _card_ids = '{}' THEN
+        RETURN;
+    END IF;
+
+    WITH RECURSIVE upward (card_id, next_id) AS (
+        SELECT card_id, parent_id FROM child_links WHERE card_id = ANY (_card_ids)
+        UNION ALL
+        SELECT u.card_id, l.parent_id FROM upward u JOIN child_links l ON l.card_id = u.next_id
+    )
+    SELECT array_agg(card_id), array_agg(depth), coalesce(max(depth), 0) INTO _ids, _depths, _deepest
+    FROM (SELECT card_id, count(*) AS depth FROM upward GROUP BY card_id) linked;
+
+    FOR _depth IN REVERSE _deepest..1 LOOP
+        _due := _due || ARRAY(SELECT id FROM unnest(_ids, _depths) AS card (id, depth) WHERE depth = _depth);
+        CONTINUE WHEN _due = '{}';
+        _due := refresh_links(_due);
+    END LOOP;
+END $$;
+
+-- Returns the parents of the links that changed. A dropped child is left out, and so is
+-- one that was archived unfinished.
+CREATE OR REPLACE FUNCTION refresh_links(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[];
+BEGIN
+    WITH fresh AS (
+        SELECT s.id, verdict.counted,
+               CASE WHEN verdict.counted THEN s.progress ELSE 0 END AS progress,
+               CASE WHEN verdict.counted THEN coalesce(s.estimate, s.estimate_total) ELSE 0 END AS size
+        FROM card_summaries s
+        CROSS JOIN LATERAL (
+            SELECT s.column_kind <> 'dropped' AND (s.archived_at IS NULL OR s.column_kind = 'done' OR s.progress = 100) AS counted
+        ) verdict
+        WHERE s.id = ANY (_card_ids)
+    ), changed AS (
+        UPDATE child_links l SET counted = f.counted, progress = f.progress, size = f.size
+        FROM fresh f
+        WHERE l.card_id = f.id AND (l.counted, l.progress, l.size) <> (f.counted, f.progress, f.size)
+        RETURNING l.parent_id
+    )
+    SELECT ARRAY(SELECT DISTINCT parent_id FROM changed) INTO _parent_ids;
+    RETURN _parent_ids;
+END $$;
+
+-- Makes these cards' links follow their parent_id, and returns their old and new parents.
+-- A new link adds nothing until roll_up fills it in. The settings are for writers other than
+-- the server, whose plans might scan child_links once for each parent while it fills.
+CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+DECLARE
+    _old_parents bigint[] := unlink(_card_ids);
+    _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
+BEGIN
+    INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
+    INSERT INTO child_links (card_id, parent_id) SELECT id, parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL;
+    PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_new_parents) AS id;
+
+    RETURN _old_parents || _new_parents;
+END $$;
+
+-- Takes these cards out of their parents' sums and shares, and returns those parents.
+CREATE OR REPLACE FUNCTION unlink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[];
+BEGIN
+    WITH removed AS (DELETE FROM child_links WHERE card_id = ANY (_card_ids) RETURNING parent_id)
+    SELECT ARRAY(SELECT DISTINCT parent_id FROM removed) INTO _parent_ids;
+    DELETE FROM rollups WHERE card_id = ANY (_parent_ids) AND children = 0;
+    PERFORM rebalance_shares(id) FROM unnest(_parent_ids) AS id;
+    RETURN _parent_ids;
+END $$;
+
 -- source: db/functions/trees/rollup_sums.sql
 -- A parent's progress: the weighted average of its counted children's, rounded down, and
 -- short of 100 until they all reach it. With no weight they count equally, and with no
@@ -1740,6 +2022,53 @@ CREATE OR REPLACE TRIGGER sum_update AFTER UPDATE ON child_links
     REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION sum_changed_links();
 CREATE OR REPLACE TRIGGER sum_delete AFTER DELETE ON child_links
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION sum_changed_links();
+
+-- source: db/functions/listing/search_cards.sql
+-- The best matches on the user's boards: by number or old key, then in the title, then anywhere,
+-- then by the start of an old key, and newest first within each. Archived boards are left out, but not archived cards.
+-- Each tier stops at the limit, so a common word costs no more than a rare one.
+CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _board_ids bigint[] := ARRAY(
+        SELECT b.id FROM members m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
+    );
+    _kept  text := CASE WHEN has_deleted_cards(VARIADIC _board_ids) THEN 'AND NOT card_is_deleted(c.id)' END;
+    _tier  text;
+    _more  bigint[];
+    _found bigint[] := '{}';
+BEGIN
+    FOREACH _tier IN ARRAY ARRAY[
+        named_condition(_board_ids, _query),
+        words_condition('title_key', _query),
+        words_condition('search_text', _query),
+        format('lower(c.old_key) LIKE %L', substr(like_pattern(lower(_query)), 2))
+    ] LOOP
+        EXECUTE format(
+            'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s %s ORDER BY c.id DESC LIMIT $3)',
+            _tier, _kept
+        ) INTO _more USING _board_ids, _found, _limit - cardinality(_found);
+        _found := _found || _more;
+        EXIT WHEN cardinality(_found) = _limit;
+    END LOOP;
+    RETURN _found;
+END $$;
+
+-- A board's archived cards, latest first, that were archived before (_before_at, _before_id).
+CREATE OR REPLACE FUNCTION archived_card_ids(_board_id bigint, _query text, _before_at timestamptz, _before_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    EXECUTE format(
+        'SELECT ARRAY(
+            SELECT c.id FROM cards c
+            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR %s)
+            ORDER BY c.archived_at DESC, c.id DESC LIMIT $4
+        )', words_condition('search_text', _query), named_condition(ARRAY[_board_id], _query)
+    ) INTO _ids USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit;
+    RETURN _ids;
+END $$;
 
 -- source: db/functions/trees/shares.sql
 -- Shares belong to the parent, so they take the editor role on its board. Null gives
@@ -2620,7 +2949,7 @@ END $$;
 -- board_id is where the thing is now, which decides who may read them all.
 CREATE OR REPLACE VIEW all_revisions AS
 SELECT 'card'::text AS kind, c.id AS subject_id, c.board_id, r.version, r.title, r.body, r.saved_by, r.saved_by_name, r.saved_at, r.set_aside
-FROM cards c JOIN revisions r ON r.card_id = c.id
+FROM cards c JOIN revisions r ON r.card_id = c.id WHERE NOT card_is_deleted(c.id)
 UNION ALL
 SELECT 'note', n.id, n.board_id, r.version, r.title, r.body, r.saved_by, r.saved_by_name, r.saved_at, r.set_aside
 FROM notes n JOIN revisions r ON r.note_id = n.id
@@ -2629,6 +2958,7 @@ SELECT 'canvas', c.id, c.board_id, r.version, r.title, r.body, r.saved_by, r.sav
 FROM canvases c JOIN revisions r ON r.canvas_id = c.id
 UNION ALL
 SELECT 'card', id, board_id, version, title, description, saved_by, saved_by_name, coalesce(saved_at, created_at), false FROM cards
+WHERE NOT card_is_deleted(id)
 UNION ALL
 SELECT 'note', id, board_id, version, title, body, saved_by, saved_by_name, saved_at, false FROM notes
 UNION ALL
@@ -2695,7 +3025,8 @@ CROSS JOIN LATERAL (
     WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
 ) m
 JOIN columns col ON col.id = m.column_id
-LEFT JOIN rollups r ON r.card_id = c.id;
+LEFT JOIN rollups r ON r.card_id = c.id
+WHERE col.deleted_at IS NULL OR c.archived_at IS NOT NULL; -- the rest are waiting to be purged
 
 -- source: db/views/flow_boards.sql
 -- The boards that the current role may see. The flow_ views hold the definitions of the metrics,
@@ -2708,13 +3039,16 @@ LEFT JOIN rollups r ON r.card_id = c.id;
 -- A view runs functions with its reader's rights, so none of these may call one of ours.
 CREATE OR REPLACE VIEW flow_boards AS
 SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
-       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids
+       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids,
+       stages.purging_ids
 FROM boards visible
-CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
+CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id AND deleted_at IS NULL OFFSET 0) b
 CROSS JOIN LATERAL (
     -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
     SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
            array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
+           -- Deleted columns whose cards are not all gone yet, and must not count.
+           (SELECT array_agg(id) FROM columns WHERE board_id = visible.id AND deleted_at IS NOT NULL AND card_count > 0) AS purging_ids,
            1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
            1 + count(*) FILTER (WHERE kind < 'done') AS first_done,
            -- A restored copy has these cards' visits, which must not count twice.
@@ -2755,7 +3089,9 @@ CROSS JOIN LATERAL (
            first_value(stage) OVER since AS latest_stage, first_value(left_at) OVER since AS latest_left_at
     FROM (
         SELECT id, card_id, column_id, entered_at, left_at, history_missing, entry_unknown, array_position(b.stage_ids, column_id) AS stage
-        FROM memberships WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+        FROM memberships m WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+          AND (b.purging_ids IS NULL OR
+               (SELECT column_id = ANY (b.purging_ids) FROM memberships WHERE card_id = m.card_id AND left_at IS NULL) IS NOT TRUE)
     ) visits
     WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)
 ) v;
@@ -2813,7 +3149,9 @@ FROM flow_boards b
 CROSS JOIN LATERAL (
     SELECT card_id, column_id, entered_at, left_at,
            history_missing OR lag(history_missing, 1, false) OVER (PARTITION BY card_id ORDER BY entered_at DESC, id DESC) AS estimated
-    FROM memberships WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+    FROM memberships m WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+      AND (b.purging_ids IS NULL OR
+           (SELECT column_id = ANY (b.purging_ids) FROM memberships WHERE card_id = m.card_id AND left_at IS NULL) IS NOT TRUE)
     OFFSET 0
 ) v;
 
@@ -2945,4 +3283,21 @@ COMMENT ON COLUMN analytics.visits.entered_at IS 'When the card entered the colu
 COMMENT ON COLUMN analytics.visits.left_at IS 'When it moved on or was archived. Null while it is there.';
 COMMENT ON COLUMN analytics.visits.seconds IS 'The length of the stay, up to now if it goes on.';
 COMMENT ON COLUMN analytics.visits.estimated IS 'An import lacked the history just before or just after the stay, so its length is not known.';
+
+-- source: db/views/synced_cards.sql
+-- A card as a tracker sees it. The print changes whenever one of those fields does, so
+-- comparing prints finds the changed cards, and no trigger has to watch for them.
+CREATE OR REPLACE VIEW synced_cards AS
+SELECT c.id, c.board_id, c.number, c.title, c.description, place.kind, tags.labels,
+       (c.archived_at IS NOT NULL)::boolean AS archived,
+       concat_ws(' ', c.version, place.kind IN ('done', 'dropped'), c.archived_at IS NULL, tags.labels)::text AS print
+FROM cards c
+CROSS JOIN LATERAL (
+    SELECT col.kind, col.deleted_at FROM memberships m JOIN columns col ON col.id = m.column_id
+    WHERE m.card_id = c.id ORDER BY m.left_at DESC, m.id DESC LIMIT 1
+) place
+CROSS JOIN LATERAL (
+    SELECT ARRAY(SELECT l.name FROM card_labels cl JOIN labels l ON l.id = cl.label_id WHERE cl.card_id = c.id ORDER BY l.id)::text[] AS labels
+) tags
+WHERE place.deleted_at IS NULL OR c.archived_at IS NOT NULL;
 

@@ -25,4 +25,5 @@ CROSS JOIN LATERAL (
     WHERE latest.card_id = c.id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
 ) m
 JOIN columns col ON col.id = m.column_id
-LEFT JOIN rollups r ON r.card_id = c.id;
+LEFT JOIN rollups r ON r.card_id = c.id
+WHERE col.deleted_at IS NULL OR c.archived_at IS NOT NULL; -- the rest are waiting to be purged

@@ -8,13 +8,16 @@
 -- A view runs functions with its reader's rights, so none of these may call one of ours.
 CREATE OR REPLACE VIEW flow_boards AS
 SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
-       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids
+       b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids,
+       stages.purging_ids
 FROM boards visible
-CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id OFFSET 0) b
+CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id AND deleted_at IS NULL OFFSET 0) b
 CROSS JOIN LATERAL (
     -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
     SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
            array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
+           -- Deleted columns whose cards are not all gone yet, and must not count.
+           (SELECT array_agg(id) FROM columns WHERE board_id = visible.id AND deleted_at IS NOT NULL AND card_count > 0) AS purging_ids,
            1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
            1 + count(*) FILTER (WHERE kind < 'done') AS first_done,
            -- A restored copy has these cards' visits, which must not count twice.

@@ -23,7 +23,9 @@ CROSS JOIN LATERAL (
            first_value(stage) OVER since AS latest_stage, first_value(left_at) OVER since AS latest_left_at
     FROM (
         SELECT id, card_id, column_id, entered_at, left_at, history_missing, entry_unknown, array_position(b.stage_ids, column_id) AS stage
-        FROM memberships WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+        FROM memberships m WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+          AND (b.purging_ids IS NULL OR
+               (SELECT column_id = ANY (b.purging_ids) FROM memberships WHERE card_id = m.card_id AND left_at IS NULL) IS NOT TRUE)
     ) visits
     WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)
 ) v;

@@ -6,6 +6,8 @@ FROM flow_boards b
 CROSS JOIN LATERAL (
     SELECT card_id, column_id, entered_at, left_at,
            history_missing OR lag(history_missing, 1, false) OVER (PARTITION BY card_id ORDER BY entered_at DESC, id DESC) AS estimated
-    FROM memberships WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+    FROM memberships m WHERE board_id = b.board_id AND card_id <> ALL (b.replaced_ids)
+      AND (b.purging_ids IS NULL OR
+           (SELECT column_id = ANY (b.purging_ids) FROM memberships WHERE card_id = m.card_id AND left_at IS NULL) IS NOT TRUE)
     OFFSET 0
 ) v;

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"runtime"
+	"strings"
 	"time"
 )
 
@@ -31,9 +32,9 @@ func measureImport(ctx context.Context, l *lab) ([]measure, error) {
 	var seconds [2]float64
 	var moves []float64
 	for i, cards := range []int{small, large} {
-		file := stageDates(cards)
+		file := stageDates(cards, 4, 20)
 		finished, began := make(chan error, 1), time.Now()
-		go func() { finished <- l.importFile(ctx, instance, file, cards) }()
+		go func() { finished <- l.importFile(ctx, instance, file, cards, 4) }()
 		if moves, err = repeatUntil(finished, move); err != nil {
 			return nil, err
 		}
@@ -68,7 +69,7 @@ func repeatUntil(finished <-chan error, run probe) (samples []float64, err error
 }
 
 // importFile does without client, whose time limit suits small requests.
-func (l *lab) importFile(ctx context.Context, to server, file []byte, cards int) error {
+func (l *lab) importFile(ctx context.Context, to server, file []byte, cards, stages int) error {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+to.address+"/api/v1/imports", bytes.NewReader(file))
@@ -86,14 +87,15 @@ func (l *lab) importFile(ctx context.Context, to server, file []byte, cards int)
 		Moves  int    `json:"moves"`
 		Detail string `json:"detail"`
 	}
-	if err := json.NewDecoder(response.Body).Decode(&report); err != nil || report.Cards != cards || report.Moves != 3*cards {
+	if err := json.NewDecoder(response.Body).Decode(&report); err != nil || report.Cards != cards || report.Moves != (stages-1)*cards {
 		return errors.Join(err, fmt.Errorf("importing %d cards answered %s, %+v", cards, response.Status, report))
 	}
 	return nil
 }
 
-// stageDates makes a file of finished cards, each with some text, a label and four visits. Nine in ten have a parent.
-func stageDates(cards int) []byte {
+// stageDates makes a file of finished cards, each with a description of so many words, a label and a visit to each stage.
+// Nine in ten have a parent.
+func stageDates(cards, stages, length int) []byte {
 	random := rand.New(rand.NewPCG(7, 7))
 	vocabulary := make([]string, 5000)
 	for i := range vocabulary {
@@ -108,15 +110,16 @@ func stageDates(cards int) []byte {
 		return text
 	}
 
-	file := []byte("ID,Name,Backlog,Doing,Review,Done,Description,Labels,Parent\n")
+	between := []string{"Doing", "Review", "Testing"}[:stages-2]
+	file := []byte("ID,Name,Backlog," + strings.Join(between, ",") + ",Done,Description,Labels,Parent\n")
 	for i := range cards {
 		file = fmt.Appendf(file, "ABC-%d,%s", i+1, words(5))
 		day := time.Now().AddDate(0, 0, -50-random.IntN(1000))
-		for range 4 {
+		for range stages {
 			day = day.AddDate(0, 0, random.IntN(10))
 			file = fmt.Append(file, ",", day.Format(time.DateOnly))
 		}
-		if file = fmt.Appendf(file, ",%s,%s,", words(20), vocabulary[i%20]); i%10 != 0 {
+		if file = fmt.Appendf(file, ",%s,%s,", words(length), vocabulary[i%20]); i%10 != 0 {
 			file = fmt.Append(file, "ABC-", i-i%10+1)
 		}
 		file = append(file, '\n')

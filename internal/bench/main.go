@@ -35,6 +35,8 @@ var scenarios = []scenario{
 	{"memory", "memory", measureMemory},
 	{"overload", "overload", measureOverload},
 	{"import", "import", measureImport},
+	{"bystander", "bystander", measureBystander},
+	{"largest", "largest", measureLargest},
 }
 
 type options struct {

@@ -143,7 +143,7 @@ func (c *crowd) sendOne(sender *client, number int) error {
 	if request.success == http.StatusUnauthorized { // with an account each, lest the throttle spare us the hashing
 		request.body = fmt.Sprintf(`{"email":"nobody-%d@example.com","password":"a wrong password"}`, number)
 	}
-	response, err := sender.send(strings.Replace(request.route, " ", " /api/v1", 1), request.body)
+	response, err := sender.send(apiRoute(request.route), request.body)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s: %w", request.route, err)
@@ -187,3 +187,5 @@ func (c *client) send(route, body string) (head http.Response, err error) {
 	_, err = io.Copy(io.Discard, response.Body)
 	return *response, err
 }
+
+func apiRoute(route string) string { return strings.Replace(route, " ", " /api/v1", 1) }

@@ -19,8 +19,8 @@ type server struct {
 // serve starts an instance of Laneway on the lab's database.
 func (l *lab) serve(ctx context.Context) (server, error) { return l.serveOn(ctx, l.url) }
 
-func (l *lab) serveOn(ctx context.Context, databaseURL string) (server, error) {
-	return l.start(ctx, databaseURL, l.binary, "serve", "--listen", "127.0.0.1:0", "--http-rate", "0")
+func (l *lab) serveOn(ctx context.Context, databaseURL string, flags ...string) (server, error) {
+	return l.start(ctx, databaseURL, l.binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--http-rate", "0"}, flags...)...)
 }
 
 // start waits for the program's first line of output, which ends with its URL.

@@ -63,6 +63,7 @@ func TestArchivedBoardIsReadOnlyAndCanBeDeleted(t *testing.T) {
 	socket, _ := owner.Watch(b.ID)
 	testkit.Equal(t, "status", owner.Do(remove, nil).Status, http.StatusNoContent)
 	testkit.Equal(t, "why the room closed", socket.Expect("unsubscribed").Reason, "revoked")
+	testkit.Eventually(t, "the board is purged", func() bool { return testkit.Value[int](app.SQL, "SELECT count(*) FROM boards") == 1 })
 	testkit.Equal(t, "cards left", testkit.Column[string](app.SQL, "SELECT title FROM cards"), []string{"moved away"})
 }
 

@@ -51,7 +51,9 @@ func (h handlers) setArchived(archived bool) api.Handler[api.PathID, api.Reply[a
 }
 
 func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, error) {
-	return api.Done(postgres.Exec(ctx, h.db, api.Touches(ctx, "boards", in.ID).WithTrees(true), func(ctx context.Context, q *dbgen.Queries) error {
+	touches := api.Touches(ctx, "boards", in.ID).WithTrees(true)
+	touches.ReadCommitted = true // jobs change its webhooks and its tracker without its lock
+	return api.Done(postgres.Exec(ctx, h.db, touches, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.BoardDelete(ctx, dbgen.BoardDeleteParams{Actor: api.UserID(ctx), BoardID: in.ID})
 	}))
 }

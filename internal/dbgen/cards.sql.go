@@ -201,7 +201,8 @@ func (q *Queries) CardGetEach(ctx context.Context, arg CardGetEachParams) ([]Car
 }
 
 const cardIsVisible = `-- name: CardIsVisible :one
-SELECT EXISTS (SELECT FROM cards c JOIN members m ON m.board_id = c.board_id WHERE c.id = $1 AND m.user_id = $2)
+SELECT EXISTS (SELECT FROM cards c JOIN members m ON m.board_id = c.board_id
+               WHERE c.id = $1 AND m.user_id = $2 AND NOT card_is_deleted(c.id))
 `
 
 type CardIsVisibleParams struct {

@@ -62,7 +62,7 @@ func (q *Queries) ColumnEdit(ctx context.Context, arg ColumnEditParams) error {
 }
 
 const columnGet = `-- name: ColumnGet :one
-SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.card_count, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, b.rev
+SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.card_count, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by, b.rev
 FROM columns c JOIN boards b ON b.id = c.board_id JOIN members m ON m.board_id = c.board_id
 WHERE c.id = $1 AND c.deleted_at IS NULL AND m.user_id = $2
 `
@@ -92,13 +92,14 @@ func (q *Queries) ColumnGet(ctx context.Context, arg ColumnGetParams) (ColumnGet
 		&i.Column.WIPMode,
 		&i.Column.ArchivedAt,
 		&i.Column.DeletedAt,
+		&i.Column.DeletedBy,
 		&i.Rev,
 	)
 	return i, err
 }
 
 const columnList = `-- name: ColumnList :many
-SELECT id, board_id, name, kind, position, progress, card_count, wip_limit, wip_mode, archived_at, deleted_at FROM columns WHERE board_id = $1 AND deleted_at IS NULL ORDER BY position, id
+SELECT id, board_id, name, kind, position, progress, card_count, wip_limit, wip_mode, archived_at, deleted_at, deleted_by FROM columns WHERE board_id = $1 AND deleted_at IS NULL ORDER BY position, id
 `
 
 func (q *Queries) ColumnList(ctx context.Context, boardID int64) ([]Column, error) {
@@ -122,6 +123,7 @@ func (q *Queries) ColumnList(ctx context.Context, boardID int64) ([]Column, erro
 			&i.WIPMode,
 			&i.ArchivedAt,
 			&i.DeletedAt,
+			&i.DeletedBy,
 		); err != nil {
 			return nil, err
 		}

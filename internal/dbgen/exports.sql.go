@@ -369,7 +369,7 @@ FROM cards c
 CROSS JOIN LATERAL (
     SELECT column_id, position FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1
 ) latest
-WHERE c.board_id = $1
+WHERE c.board_id = $1 AND (NOT (SELECT has_deleted_cards($1::bigint)) OR NOT card_is_deleted(c.id))
 ORDER BY (SELECT col.position FROM columns col WHERE col.id = latest.column_id), latest.column_id, latest.position, c.id
 `
 
@@ -401,7 +401,8 @@ func (q *Queries) ExportListCards(ctx context.Context, boardID int64) ([]ExportL
 
 const exportListComments = `-- name: ExportListComments :many
 SELECT m.id, octet_length(m.body)::integer AS size FROM cards c JOIN comments m ON m.card_id = c.id
-WHERE c.board_id = $1 ORDER BY c.number, m.created_at, m.id
+WHERE c.board_id = $1 AND (NOT (SELECT has_deleted_cards($1::bigint)) OR NOT card_is_deleted(c.id))
+ORDER BY c.number, m.created_at, m.id
 `
 
 type ExportListCommentsRow struct {
@@ -461,7 +462,8 @@ func (q *Queries) ExportListNotes(ctx context.Context, boardID int64) ([]ExportL
 const exportListRevisions = `-- name: ExportListRevisions :many
 SELECT id::bigint, size::integer FROM (
     SELECT r.id, octet_length(r.body) AS size, 1 AS kind, c.number AS subject, r.version
-    FROM cards c JOIN revisions r ON r.card_id = c.id WHERE c.board_id = $1::bigint
+    FROM cards c JOIN revisions r ON r.card_id = c.id
+    WHERE c.board_id = $1::bigint AND (NOT (SELECT has_deleted_cards($1::bigint)) OR NOT card_is_deleted(c.id))
     UNION ALL
     SELECT r.id, octet_length(r.body), 2, n.id, r.version FROM notes n JOIN revisions r ON r.note_id = n.id WHERE n.board_id = $1::bigint
     UNION ALL
@@ -525,7 +527,7 @@ func (q *Queries) ExportMembers(ctx context.Context, boardID int64) ([]ExportMem
 
 const exportNotes = `-- name: ExportNotes :many
 SELECT n.id, n.title, n.body, n.version, n.saved_by, coalesce(u.name, n.saved_by_name, '')::text AS saved_by_name, n.saved_at, n.archived_at,
-       ARRAY(SELECT card_id FROM card_notes WHERE note_id = n.id)::bigint[] AS card_ids
+       ARRAY(SELECT card_id FROM card_notes WHERE note_id = n.id AND NOT card_is_deleted(card_id))::bigint[] AS card_ids
 FROM notes n LEFT JOIN users u ON u.id = n.saved_by
 WHERE n.id = ANY ($1::bigint[]) ORDER BY n.id
 `

@@ -14,7 +14,7 @@ const inboxCountUnread = `-- name: InboxCountUnread :one
 SELECT count(*) FROM inbox_items i
 JOIN cards c ON c.id = i.card_id
 JOIN members m ON m.board_id = c.board_id AND m.user_id = i.user_id
-WHERE i.user_id = $1 AND i.read_at IS NULL
+WHERE i.user_id = $1 AND i.read_at IS NULL AND NOT card_is_deleted(i.card_id)
 `
 
 func (q *Queries) InboxCountUnread(ctx context.Context, userID int64) (int64, error) {
@@ -33,7 +33,7 @@ JOIN members m ON m.board_id = c.board_id AND m.user_id = i.user_id
 JOIN boards b ON b.id = c.board_id
 LEFT JOIN users actor ON actor.id = i.actor_id
 LEFT JOIN comments cm ON cm.id = i.comment_id
-WHERE i.user_id = $1 AND i.id < $2
+WHERE i.user_id = $1 AND i.id < $2 AND NOT card_is_deleted(i.card_id)
 ORDER BY i.id DESC
 LIMIT $3
 `

@@ -92,6 +92,7 @@ type Column struct {
 	WIPMode    string
 	ArchivedAt *time.Time
 	DeletedAt  *time.Time
+	DeletedBy  *int64
 }
 
 type Comment struct {

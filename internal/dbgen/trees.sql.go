@@ -11,12 +11,12 @@ import (
 
 const treeCountOverdue = `-- name: TreeCountOverdue :one
 WITH RECURSIVE descendants AS (
-    SELECT c.id, c.due_date FROM cards c WHERE c.parent_id = $1::bigint
+    SELECT card_id AS id FROM child_links WHERE parent_id = $1::bigint
     UNION ALL
-    SELECT c.id, c.due_date FROM descendants d JOIN cards c ON c.parent_id = d.id
+    SELECT l.card_id FROM descendants d JOIN child_links l ON l.parent_id = d.id
 )
 SELECT count(*) FROM descendants d JOIN card_summaries s ON s.id = d.id
-WHERE d.due_date <= current_date + 1 AND s.overdue
+WHERE s.due_date <= current_date + 1 AND s.overdue
 `
 
 func (q *Queries) TreeCountOverdue(ctx context.Context, cardID int64) (int64, error) {

@@ -12,6 +12,8 @@ import (
 type Touches struct {
 	Actor int64
 	Rows  []Row
+	// Boards, in ascending order, are for the server's own work, which has no actor and needs no look-up.
+	Boards []int64
 	// Trees is set by a write that changes links or shares: those of the cards named or, with none, any on the board.
 	Trees bool
 	// Last keeps later writes out of this one's commit, so that what it reads is what is committed.
@@ -42,7 +44,7 @@ func (t Touches) WithTrees(trees bool) Touches {
 
 func (t Touches) findBoards(ctx context.Context, db *DB) ([]int64, error) {
 	if len(t.Rows) == 0 {
-		return nil, nil
+		return t.Boards, nil
 	}
 	params := dbgen.LocksFindParams{Actor: t.Actor, Trees: t.Trees}
 	for _, row := range t.Rows {

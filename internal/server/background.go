@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/webhook"
 )
@@ -16,6 +17,7 @@ func (deleteExpired) Kind() string { return "delete_expired" }
 func (s *Server) registerJobs() {
 	jobs.Handle(s.jobs, func(ctx context.Context, _ deleteExpired) error { return s.db.ExpiredDelete(ctx) })
 	s.jobs.Every(time.Hour, deleteExpired{})
+	board.RegisterJobs(s.jobs, s.db)
 	s.trackers.RegisterJobs(s.jobs)
 	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound)
 }

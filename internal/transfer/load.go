@@ -119,7 +119,9 @@ func (l *loader) cards(ctx context.Context) error {
 	for indexes := range slices.Chunk(l.cardsBy(func(i int) int64 { return int64(l.board.Depth(i)) }), cardsInBatch) {
 		var rows batch
 		for _, i := range indexes {
-			l.addCard(&rows, i)
+			if err := l.board.WithTexts(&l.board.Cards[i], func() { l.addCard(&rows, i) }); err != nil {
+				return err
+			}
 		}
 		if err := rows.write(ctx, l.q, progress.Total >= largeBoard); err != nil {
 			return err

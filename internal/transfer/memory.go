@@ -6,7 +6,7 @@ import (
 )
 
 // importMemory is about what the board of a file at the limits needs.
-const importMemory = 380 << 20
+const importMemory = 360 << 20
 
 // ownMemoryLimit is the operator's GOMEMLIMIT, if there is one.
 var ownMemoryLimit = debug.SetMemoryLimit(-1)

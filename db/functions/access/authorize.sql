@@ -43,7 +43,7 @@ DECLARE
     _board_id bigint;
     _archived boolean;
 BEGIN
-    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id;
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id AND NOT card_is_deleted(_card_id);
     RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
 END $$;
 

@@ -45,7 +45,7 @@ $$;
 
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id)
+    IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id AND deleted_at IS NULL)
        AND NOT EXISTS (SELECT FROM members WHERE board_id = OLD.board_id AND role = 'owner' AND is_active_owner(user_id, board_id)) THEN
         RAISE 'A board needs an active owner. Make someone else an owner first.' USING ERRCODE = 'LW007';
     END IF;

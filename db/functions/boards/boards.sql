@@ -24,11 +24,21 @@ BEGIN
     WHERE id = _board_id AND (archived_at IS NOT NULL) <> _archived;
 END $$;
 
+-- Every read starts from a member, so a board with none is out of everyone's sight. This also cuts
+-- whatever else leads to it or from it, and leaves the rest to purge.sql.
 CREATE OR REPLACE FUNCTION delete_board(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
-    DELETE FROM boards WHERE id = _board_id AND archived_at IS NOT NULL;
+    UPDATE boards SET deleted_at = clock_timestamp() WHERE id = _board_id AND archived_at IS NOT NULL;
     IF NOT FOUND THEN
         RAISE 'Archive the board before deleting it.' USING ERRCODE = 'LW005';
     END IF;
+    UPDATE webhooks SET paused = true WHERE board_id = _board_id;
+    DELETE FROM trackers WHERE board_id = _board_id;
+    UPDATE invitations SET board_id = NULL WHERE board_id = _board_id;
+    UPDATE cards SET parent_id = NULL WHERE id = ANY ((SELECT cards_linked_elsewhere(ARRAY[_board_id]))::bigint[]);
+
+    PERFORM set_config('laneway.importing', 'on', true); -- so that the members' cards are unassigned with no record
+    DELETE FROM members WHERE board_id = _board_id;
+    PERFORM set_config('laneway.importing', 'off', true), enqueue_job('purge_deleted', '{}');
 END $$;

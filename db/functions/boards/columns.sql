@@ -55,12 +55,17 @@ BEGIN
 END $$;
 
 -- Takes the cards that are in it along. Those that only passed through keep their history.
+-- A small column is emptied at once, and a large one is left to purge.sql.
 CREATE OR REPLACE FUNCTION delete_column(_actor bigint, _column_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_column(_actor, _column_id, 'owner', _even_if_archived => true);
-    UPDATE columns SET deleted_at = clock_timestamp() WHERE id = _column_id AND archived_at IS NOT NULL;
+    UPDATE columns SET deleted_at = clock_timestamp(), deleted_by = _actor WHERE id = _column_id AND archived_at IS NOT NULL;
     IF NOT FOUND THEN
         RAISE 'Archive the column before deleting it.' USING ERRCODE = 'LW005';
     END IF;
-    DELETE FROM cards WHERE id IN (SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL);
+    PERFORM purge_column_step(_column_id);
+    IF (SELECT card_count FROM columns WHERE id = _column_id) > 0 THEN
+        PERFORM roll_up(unlink(ARRAY(SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL)));
+        PERFORM enqueue_job('purge_deleted', '{}');
+    END IF;
 END $$;

@@ -7,6 +7,7 @@ DECLARE
     _board_ids bigint[] := ARRAY(
         SELECT b.id FROM members m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
     );
+    _kept  text := CASE WHEN has_deleted_cards(VARIADIC _board_ids) THEN 'AND NOT card_is_deleted(c.id)' END;
     _tier  text;
     _more  bigint[];
     _found bigint[] := '{}';
@@ -18,8 +19,8 @@ BEGIN
         format('lower(c.old_key) LIKE %L', substr(like_pattern(lower(_query)), 2))
     ] LOOP
         EXECUTE format(
-            'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s ORDER BY c.id DESC LIMIT $3)',
-            _tier
+            'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s %s ORDER BY c.id DESC LIMIT $3)',
+            _tier, _kept
         ) INTO _more USING _board_ids, _found, _limit - cardinality(_found);
         _found := _found || _more;
         EXIT WHEN cardinality(_found) = _limit;

@@ -57,17 +57,24 @@ END $$;
 CREATE OR REPLACE FUNCTION relink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 DECLARE
-    _old_parents bigint[];
+    _old_parents bigint[] := unlink(_card_ids);
     _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
 BEGIN
-    WITH removed AS (DELETE FROM child_links WHERE card_id = ANY (_card_ids) RETURNING parent_id)
-    SELECT ARRAY(SELECT DISTINCT parent_id FROM removed) INTO _old_parents;
-    DELETE FROM rollups WHERE card_id = ANY (_old_parents) AND children = 0;
-    PERFORM rebalance_shares(id) FROM unnest(_old_parents) AS id;
-
     INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
     INSERT INTO child_links (card_id, parent_id) SELECT id, parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL;
     PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_new_parents) AS id;
 
     RETURN _old_parents || _new_parents;
+END $$;
+
+-- Takes these cards out of their parents' sums and shares, and returns those parents.
+CREATE OR REPLACE FUNCTION unlink(_card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_ids bigint[];
+BEGIN
+    WITH removed AS (DELETE FROM child_links WHERE card_id = ANY (_card_ids) RETURNING parent_id)
+    SELECT ARRAY(SELECT DISTINCT parent_id FROM removed) INTO _parent_ids;
+    DELETE FROM rollups WHERE card_id = ANY (_parent_ids) AND children = 0;
+    PERFORM rebalance_shares(id) FROM unnest(_parent_ids) AS id;
+    RETURN _parent_ids;
 END $$;

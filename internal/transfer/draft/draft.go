@@ -20,6 +20,8 @@ type Board struct {
 	Notes       []Document
 	Canvases    []Document
 	Warnings    Warnings
+
+	overflow overflow
 }
 
 type Column struct {
@@ -56,6 +58,8 @@ type Card struct {
 	Visits             []Visit
 	CreatedAt          time.Time
 	CreatedAtEstimated bool
+
+	offloaded extent // see Offload
 }
 
 // A FormerCard has left the board, which keeps its visits. Its text and comments count only if TakenBy is set.

@@ -41,10 +41,15 @@ func (b *Board) Fit(now time.Time) error {
 		return Unreadable("The file has %d labels, and a board can have %d.", len(b.Labels), MaxLabels)
 	}
 	for card, hasText := range b.everyCard {
-		if hasText {
-			b.fitText(card)
+		err := b.WithTexts(card, func() {
+			if hasText {
+				b.fitText(card)
+			}
+			b.fitComments(card)
+		})
+		if err != nil {
+			return err
 		}
-		b.fitComments(card)
 		b.fitTimes(card, now)
 		b.fitDetails(card)
 	}

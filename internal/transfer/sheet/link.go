@@ -10,7 +10,7 @@ import (
 )
 
 // linkParents finds a parent by its id, its key or its title, whichever names just one row.
-func (c *converter) linkParents() {
+func (c *converter) linkParents() error {
 	const several, byKey = -1, 1
 	indexes := [3]map[string]int{{}, {}, {}}
 	linked := c.has(Parent)
@@ -39,10 +39,14 @@ func (c *converter) linkParents() {
 			}
 		}
 		if card.Parent == nil && len(r.parents) > 0 {
-			card.Description = draft.Paragraphs(card.Description, "Parent: "+draft.Literal(strings.Join(r.parents, ", ")))
+			named := "Parent: " + draft.Literal(strings.Join(r.parents, ", "))
+			if err := c.board.WithTexts(card, func() { card.Description = draft.Paragraphs(card.Description, named) }); err != nil {
+				return err
+			}
 			c.warn(r.line, "Parents that are not in the file, or that could be several rows, are only named in the description.")
 		}
 	}
+	return nil
 }
 
 var formattedID = regexp.MustCompile(`^(\d{1,3}(?:[,.'\pZ]\d{3})+|\d+)(?:[.,]0{1,2})?$`)

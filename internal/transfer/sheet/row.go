@@ -254,7 +254,7 @@ func (c *converter) finish(in *reading) error {
 	case c.textBytes > draft.MaxFileBytes:
 		return draft.Unreadable("By line %d the descriptions, with the fields kept as text, come to more than 200 MB. Leave some fields out.", line)
 	}
-	return nil
+	return c.board.Offload(&c.board.Cards[len(c.board.Cards)-1])
 }
 
 func section(heading string, items []string) string {

@@ -126,9 +126,8 @@ func (c *converter) convert(t *table) error {
 	} else {
 		c.followStatuses()
 	}
-	c.linkParents()
 	c.numberCards()
-	return nil
+	return c.linkParents()
 }
 
 // warn names the line, since that is how a person finds the row.
