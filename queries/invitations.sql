@@ -15,5 +15,8 @@ FROM open_invitations i WHERE i.invited_by IS NOT NULL ORDER BY i.id DESC;
 -- name: InvitationAccept :one
 SELECT accept_invitation(@secret_hash, @email, @name, @password_hash)::bigint;
 
+-- name: InvitationAcceptAsUser :one
+SELECT accept_invitation_as_user(@credential_id, @secret_hash)::bigint;
+
 -- name: InvitationDelete :exec
 SELECT withdraw_invitation(@credential_id, @invitation_id);

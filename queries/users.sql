@@ -7,6 +7,10 @@ SELECT * FROM users WHERE id = @id;
 -- name: UserGetByEmail :one
 SELECT * FROM users WHERE lower(email) = lower(@email) AND deactivated_at IS NULL;
 
+-- A deactivated user too, who is told so once their password has been checked.
+-- name: UserGetForSignIn :one
+SELECT * FROM users WHERE lower(email) = lower(@email);
+
 -- name: UserSetPassword :execrows
 SELECT set_password(id, @password_hash) FROM users WHERE lower(email) = lower(@email);
 

@@ -47,6 +47,7 @@ func (a *Accounts) Register(to *api.API) {
 	a.registerOwnAccount(to)
 	a.registerTokens(to)
 	a.registerInvitations(to)
+	a.registerJoinBoard(to)
 	a.registerAdmin(to)
 	a.registerResetLinks(to)
 }

@@ -61,7 +61,8 @@ func TestDeactivatingEndsEverythingOnEveryInstance(t *testing.T) {
 	for _, socket := range sockets {
 		socket.ExpectClose(4401)
 	}
-	tryPassword(other, owner.Email, testkit.Password).Refused(http.StatusUnauthorized, "wrong_credentials")
+	tryPassword(other, owner.Email, testkit.Password).Refused(http.StatusForbidden, "deactivated")
+	tryPassword(other, owner.Email, "a guess").Refused(http.StatusUnauthorized, "wrong_credentials")
 	testkit.Equal(t, "after another edit", testkit.Decode[account.Account](editAccount(admin, owner.ID, JSON{"is_admin": false})), edited)
 
 	editAccount(admin, owner.ID, JSON{"active": true}).OK()

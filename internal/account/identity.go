@@ -21,6 +21,8 @@ type identity struct {
 	Email         string `json:"email"`
 	EmailVerified any    `json:"email_verified"` // some providers send a string, and some nothing
 	HostedDomain  string `json:"hd"`             // from Google, for an account that a company manages
+
+	userInfoErr error // why claims that the ID token lacks could not be asked for
 }
 
 // checkDomain says why the person needs an invitation, if they do. The reason is for the log, so it holds no address.

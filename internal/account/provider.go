@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/golang-jwt/jwt/v5"
 	"golang.org/x/oauth2"
 
 	"example.com/laneway/internal/api"
@@ -69,6 +70,11 @@ func (p *provider) identify(ctx context.Context, code string, c challenge) (iden
 		if err != nil {
 			return identity{}, p.explainExchange(ctx, err)
 		}
+		if algorithm, ok := sharedSecretAlgorithm(token); ok {
+			problem := api.NewProblem(http.StatusForbidden, "sign_on_failed", "The provider signs with "+algorithm+
+				", which Laneway does not accept. An admin has to choose a signing key at the provider, for RS256 or ES256.")
+			return identity{}, p.fail(ctx, problem, problem)
+		}
 		who, err := d.readIDToken(ctx, token, c.Nonce)
 		if err != nil {
 			return identity{}, p.fail(ctx, errProviderRefused, err)
@@ -120,16 +126,15 @@ func (d *discovery) readIDToken(ctx context.Context, token *oauth2.Token, nonce 
 	return who, err
 }
 
-// withUserInfo asks for the claims that a provider may leave out of the ID token. Only a new
-// account needs them, so a failure here stops nobody else from signing in.
-func (d *discovery) withUserInfo(ctx context.Context, token *oauth2.Token, who identity) identity {
-	// The address and whether it is verified must come from one answer.
-	fuller := identity{Name: who.Name}
-	info, err := d.UserInfo(ctx, oauth2.StaticTokenSource(token))
-	if err != nil || info.Claims(&fuller) != nil || fuller.Subject != who.Subject || fuller.Email == "" {
-		return who
+// sharedSecretAlgorithm names the ID token's algorithm if it is one of the HS256 family.
+func sharedSecretAlgorithm(token *oauth2.Token) (name string, ok bool) {
+	raw, _ := token.Extra("id_token").(string)
+	parsed, _, err := jwt.NewParser().ParseUnverified(raw, jwt.MapClaims{})
+	if err != nil {
+		return "", false
 	}
-	return fuller
+	_, ok = parsed.Method.(*jwt.SigningMethodHMAC)
+	return parsed.Method.Alg(), ok
 }
 
 // explainExchange drops the provider's description of an error, which may quote the code or the client's secret.

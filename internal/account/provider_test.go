@@ -1,6 +1,7 @@
 package account_test
 
 import (
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -9,6 +10,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/oauth2-proxy/mockoidc"
 
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/server"
@@ -74,6 +78,38 @@ func TestAProviderThatIsDownStopsOnlySignOns(t *testing.T) {
 	trip.Finish(c.Anonymous()).Refused(http.StatusServiceUnavailable, "provider_unavailable")
 	provider.Down.Store(false)
 	trip.Finish(c.Anonymous()).OK()
+}
+
+func TestAFailingUserInfoEndpointStopsOnlyThoseWhoNeedIt(t *testing.T) {
+	c := startCompany(t, admitting("example.com"))
+	c.signOn(JSON{}, verified("known", "known@example.com")).OK()
+	c.provider.Replace(mockoidc.UserinfoEndpoint, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
+
+	c.signOn(JSON{}, JSON{"sub": "known"}).OK()
+	c.signOn(JSON{}, JSON{"sub": "new"}).Refused(http.StatusServiceUnavailable, "provider_unavailable")
+	c.signOn(JSON{}, JSON{"sub": "new", "email": "new@example.com"}).Refused(http.StatusServiceUnavailable, "provider_unavailable")
+	c.signOn(JSON{}, JSON{"sub": "stranger", "email": "stranger@example.org"}).Refused(http.StatusForbidden, "no_account")
+	c.signOn(invite(c.Admin("Admin"), JSON{}), JSON{"sub": "guest", "email": "guest@example.org"}).OK()
+}
+
+func TestAnIDTokenSignedWithTheClientSecretIsRefusedWithTheFix(t *testing.T) {
+	c := startCompany(t, admitting(account.AnyDomain))
+	trip := c.visit(JSON{}, JSON{})
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{
+		"iss": c.provider.Issuer(), "aud": c.provider.ClientID, "sub": "7", "email": "employee@example.com",
+		"nonce": trip.Request.Get("nonce"), "exp": time.Now().Add(time.Hour).Unix(),
+	}).SignedString([]byte(c.provider.ClientSecret))
+	testkit.Check(t, err)
+	c.provider.Replace(mockoidc.TokenEndpoint, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"access_token":"unused","token_type":"Bearer","id_token":%q}`, token)
+	})
+
+	reply := trip.Finish(c.Anonymous())
+	reply.Refused(http.StatusForbidden, "sign_on_failed")
+	for _, words := range []string{"HS256", "choose a signing key"} {
+		testkit.Equal(t, "says "+words, strings.Contains(string(reply.Body), words), true)
+	}
 }
 
 // The mock quotes a wrong code or client secret in its errors, as some real providers do.

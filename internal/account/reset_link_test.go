@@ -57,3 +57,14 @@ func TestResetLinkEnds(t *testing.T) {
 		reset(app, link).Refused(http.StatusForbidden, "invalid_reset_link")
 	}
 }
+
+func TestAResetForgetsTheGuessesAtTheOldPassword(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	admin, user := app.Admin("Admin"), app.User("User")
+	app.SQL.Exec("SELECT record_sign_in_failure($1, '127.0.0.1/32') FROM generate_series(1, 110)", user.Email)
+	tryPassword(app, user.Email, testkit.Password).Refused(http.StatusTooManyRequests, "rate_limited")
+
+	reset(app, resetLink(admin, user.ID)).OK()
+	tryPassword(app, user.Email, newPassword).OK()
+}

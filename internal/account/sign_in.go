@@ -36,6 +36,7 @@ func (in *attempt[T]) Resolve(ctx huma.Context) []error {
 
 var (
 	errWrongCredentials = api.NewProblem(http.StatusUnauthorized, "wrong_credentials", "The email address or the password is wrong.")
+	errDeactivated      = api.NewProblem(http.StatusForbidden, "deactivated", "Your account is deactivated. An admin can reactivate it.")
 	errPasswordsOff     = api.NewProblem(http.StatusForbidden, "passwords_off", "Passwords are turned off on this server. Use single sign-on.")
 )
 
@@ -90,11 +91,14 @@ func (a *Accounts) checkPassword(ctx context.Context, email, password, address s
 		return dbgen.User{}, api.RateLimited(fmt.Sprintf("Too many failed attempts. Try again in %d seconds.", seconds), wait)
 	}
 
-	user, err := a.db.Quick.UserGetByEmail(ctx, email)
+	user, err := a.db.Quick.UserGetForSignIn(ctx, email)
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 		return dbgen.User{}, err
 	}
 	if passwordMatches(password, user.PasswordHash) {
+		if user.DeactivatedAt != nil {
+			return dbgen.User{}, errDeactivated
+		}
 		return user, nil
 	}
 	// Hanging up must not be a way to fail for free.

@@ -32,9 +32,9 @@ type SignOnSettings struct {
 	Only         bool     // passwords are off
 }
 
-// SignOnStart holds at most one of its fields.
+// SignOnStart holds a reset link alone, or any of its other fields.
 type SignOnStart struct {
-	Invitation string       `json:"invitation,omitempty" maxLength:"200" doc:"The token of an invitation, for a new account"`
+	Invitation string       `json:"invitation,omitempty" maxLength:"200" doc:"The token of an invitation, for a new account or to join its board"`
 	Reset      string       `json:"reset,omitempty" maxLength:"200" doc:"The token of a reset link, whose account gets this sign-on in place of a password"`
 	Connect    *Credentials `json:"connect,omitempty" doc:"The account to connect this sign-on to"`
 }
@@ -79,7 +79,7 @@ type trip struct {
 func (a *Accounts) registerSignOn(to *api.API) {
 	api.Register(to, "POST /auth/sso/start", api.Doc{
 		ID: "startSignOn", Tag: tag, Summary: "Start a single sign-on", Public: true,
-		Description: "Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.",
+		Description: "`reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.",
 		Errors:      []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests},
 	}, a.startSignOn)
 	api.Register(to, "POST /auth/sso/finish", api.Doc{
@@ -98,20 +98,22 @@ func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*
 	if err != nil {
 		return nil, err
 	}
-	switch start := in.Body; start {
-	case SignOnStart{}:
-	case SignOnStart{Invitation: start.Invitation}:
-		t.InvitationHash = hashSecret(start.Invitation)
-	case SignOnStart{Reset: start.Reset}:
+	start := in.Body
+	if start.Reset != "" {
+		if start != (SignOnStart{Reset: start.Reset}) {
+			return nil, api.Invalid("A reset cannot be given with invitation or connect.")
+		}
 		t.ResetHash = hashSecret(start.Reset)
-	case SignOnStart{Connect: start.Connect}:
+	}
+	if start.Invitation != "" {
+		t.InvitationHash = hashSecret(start.Invitation)
+	}
+	if start.Connect != nil {
 		user, err := a.checkPassword(ctx, strings.TrimSpace(start.Connect.Email), start.Connect.Password, in.address)
 		if err != nil {
 			return nil, err
 		}
 		t.UserID, t.HashDigest = user.ID, hashSecret(user.PasswordHash)
-	default:
-		return nil, api.Invalid("Give at most one of invitation, reset and connect.")
 	}
 	signed, err := sign(a.tripKey(), t)
 	return &startSignOnOutput{SetCookie: a.cookie(tripCookie, signed, tripLifetime), Body: SignOnRedirect{URL: url}}, err
@@ -147,13 +149,17 @@ func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*fi
 }
 
 // giveAccount connects the identity to the account that the trip has proof of or, if it has no account, makes one.
+// Either way, an invitation puts the account on its board.
 func (a *Accounts) giveAccount(ctx context.Context, who identity, t trip) error {
 	issuer := a.SignOn.Issuer
 	switch {
 	case t.UserID != 0:
-		return a.db.IdentityConnectByPassword(ctx, dbgen.IdentityConnectByPasswordParams{
+		err := a.db.IdentityConnectByPassword(ctx, dbgen.IdentityConnectByPasswordParams{
 			Issuer: issuer, Subject: who.Subject, UserID: t.UserID, HashDigest: t.HashDigest,
 		})
+		if err != nil || t.InvitationHash == nil {
+			return err
+		}
 	case t.ResetHash != nil:
 		return a.db.IdentityConnectByResetLink(ctx, dbgen.IdentityConnectByResetLinkParams{
 			Issuer: issuer, Subject: who.Subject, SecretHash: t.ResetHash,
@@ -166,6 +172,9 @@ func (a *Accounts) giveAccount(ctx context.Context, who identity, t trip) error 
 			InvitationHash: t.InvitationHash, Admitted: a.OpenRegistration || unadmitted == nil,
 		})
 	})
+	if refusal, _ := postgres.Explain(err); refusal.Code == "no_account" && who.neededUserInfo(a.SignOn) {
+		return a.provider.fail(ctx, errProviderDown, who.userInfoErr)
+	}
 	if err != nil && unadmitted != nil && t.InvitationHash == nil && !a.OpenRegistration {
 		a.Log.InfoContext(ctx, "single sign-on made no account", "reason", unadmitted)
 	}

@@ -32,6 +32,22 @@ func (q *Queries) InvitationAccept(ctx context.Context, arg InvitationAcceptPara
 	return column_1, err
 }
 
+const invitationAcceptAsUser = `-- name: InvitationAcceptAsUser :one
+SELECT accept_invitation_as_user($1, $2)::bigint
+`
+
+type InvitationAcceptAsUserParams struct {
+	CredentialID int64
+	SecretHash   []byte
+}
+
+func (q *Queries) InvitationAcceptAsUser(ctx context.Context, arg InvitationAcceptAsUserParams) (int64, error) {
+	row := q.db.QueryRow(ctx, invitationAcceptAsUser, arg.CredentialID, arg.SecretHash)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const invitationCreate = `-- name: InvitationCreate :one
 SELECT create_invitation($1, $2, $3, $4)::bigint
 `

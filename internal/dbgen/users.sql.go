@@ -142,6 +142,27 @@ func (q *Queries) UserGetBySession(ctx context.Context, sessionID int64) (User, 
 	return i, err
 }
 
+const userGetForSignIn = `-- name: UserGetForSignIn :one
+SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at FROM users WHERE lower(email) = lower($1)
+`
+
+// A deactivated user too, who is told so once their password has been checked.
+func (q *Queries) UserGetForSignIn(ctx context.Context, email string) (User, error) {
+	row := q.db.QueryRow(ctx, userGetForSignIn, email)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Email,
+		&i.Name,
+		&i.Handle,
+		&i.PasswordHash,
+		&i.IsAdmin,
+		&i.CreatedAt,
+		&i.DeactivatedAt,
+	)
+	return i, err
+}
+
 const userRename = `-- name: UserRename :exec
 SELECT rename_user($1, $2)
 `

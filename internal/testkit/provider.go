@@ -25,6 +25,8 @@ type Provider struct {
 
 	// Down makes it hang up on every request.
 	Down atomic.Bool
+
+	replaced sync.Map // handlers, by path
 }
 
 func StartProvider(t testing.TB) *Provider {
@@ -38,6 +40,10 @@ func StartProvider(t testing.TB) *Provider {
 			if p.Down.Load() {
 				panic(http.ErrAbortHandler)
 			}
+			if handler, ok := p.replaced.Load(r.URL.Path); ok {
+				handler.(http.HandlerFunc)(w, r) //nolint:forcetypeassert // Replace stores nothing else
+				return
+			}
 			oneAtATime.Lock()
 			defer oneAtATime.Unlock()
 			next.ServeHTTP(w, r)
@@ -49,6 +55,9 @@ func StartProvider(t testing.TB) *Provider {
 	t.Cleanup(func() { _ = mock.Server.Close() })
 	return p
 }
+
+// Replace has a handler answer in place of one of the provider's endpoints, such as mockoidc.TokenEndpoint.
+func (p *Provider) Replace(path string, handler http.HandlerFunc) { p.replaced.Store(path, handler) }
 
 // Configure is the Option that has an instance use this provider.
 func (p *Provider) Configure(config *server.Config) {

@@ -52,3 +52,19 @@ BEGIN
         DELETE FROM invitations WHERE secret_hash = _secret_hash;
     END IF;
 END $$;
+
+-- For someone who follows the link while signed in. Returns the board.
+CREATE OR REPLACE FUNCTION accept_invitation_as_user(_credential_id bigint, _secret_hash bytea) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id  bigint := authorize_session(_credential_id);
+    _board_id bigint;
+BEGIN
+    SELECT board_id INTO _board_id FROM open_invitations WHERE secret_hash = _secret_hash;
+    IF NOT FOUND THEN
+        RAISE 'This link has been used, withdrawn or has expired. Ask for a new one.' USING ERRCODE = 'LW010';
+    ELSIF _board_id IS NULL THEN
+        RAISE 'This link is only for a new account. It leads to no board.' USING ERRCODE = 'LW003';
+    END IF;
+    PERFORM join_invited_board(_secret_hash, _user_id);
+    RETURN _board_id;
+END $$;

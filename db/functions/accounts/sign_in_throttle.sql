@@ -1,11 +1,13 @@
 -- A failure counts against three buckets. The tight one is per account and address, so
--- that a stranger guessing from elsewhere does not readily lock the owner out.
+-- that a stranger guessing from elsewhere does not readily lock the owner out. An account's
+-- buckets are named after its password too, so a new password starts with empty ones.
 CREATE OR REPLACE FUNCTION sign_in_buckets(_email text, _address text)
-RETURNS TABLE (bucket bytea, size integer, drip interval) LANGUAGE sql IMMUTABLE AS $$
+RETURNS TABLE (bucket bytea, size integer, drip interval) LANGUAGE sql STABLE AS $$
     SELECT sha256(convert_to(name, 'UTF8')), size, drip
-    FROM (VALUES
-        ('both ' || _address || ' ' || lower(_email), 10, interval '1 minute'),
-        ('account ' || lower(_email), 100, interval '30 seconds'),
+    FROM concat(lower(_email), ' ', (SELECT password_hash FROM users WHERE lower(email) = lower(_email))) AS account,
+    LATERAL (VALUES
+        ('both ' || _address || ' ' || account, 10, interval '1 minute'),
+        ('account ' || account, 100, interval '30 seconds'),
         ('address ' || _address, 200, interval '2 seconds')
     ) AS buckets (name, size, drip)
 $$;

@@ -1,3 +1,4 @@
+import { unwrap } from "@/api/problem";
 import { expect, test } from "./harness";
 
 test("an invitation lets one person in, onto a board", async ({ admin, open, site }) => {
@@ -11,13 +12,37 @@ test("an invitation lets one person in, onto a board", async ({ admin, open, sit
 
   const guest = await open(null, path);
   await expect(guest.page.getByText("Admin invited you to Onboarding.")).toBeVisible();
+  const requests = guest.recordRequests();
   await guest.register("Guest", "guest@example.com");
   await guest.page.getByRole("main").getByRole("link", { name: "Onboarding" }).click();
   await expect(guest.titles("To do")).toHaveText(["Say hello"]);
   await expect(guest.page.getByText("View only")).toBeVisible();
+  // Asking about the link again, once it is used, would flash "This link no longer works".
+  expect(requests).not.toContain("POST /auth/invitation");
 
   const latecomer = await open(null, path);
   await expect(latecomer.page.getByRole("heading", { name: "This link no longer works" })).toBeVisible();
+});
+
+test("an invitation puts someone who has an account on its board, signed in or not", async ({ admin, owner, open }) => {
+  async function invite(title: string) {
+    const { id } = await admin.createBoard({ "To do": [title] }, title);
+    const { token } = await unwrap(admin.api.POST("/api/v1/invitations", { body: { board_id: id } }));
+    return `/join#invitation=${token}`;
+  }
+
+  const signedIn = await open(owner, await invite("First"));
+  await signedIn.loseReply("**/me/invitations");
+  await signedIn.button("Join the board").click();
+  await expect(signedIn.titles("To do")).toHaveText(["First"]);
+
+  const other = await open(owner, await invite("Second"));
+  await other.button("Sign out, to use another account").click();
+  await other.register("Twin", owner.user.email);
+  await expect(other.field("Email")).toHaveAccessibleDescription(/already an account/);
+  await other.button("I already have an account").click();
+  await other.signIn(owner.user.email);
+  await expect(other.titles("To do")).toHaveText(["Second"]);
 });
 
 test("a wrong password is explained, and signing out ends every tab", async ({ owner, open }) => {

@@ -62,6 +62,22 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
+test("an invitation outlasts connecting an account", async ({ admin, owner, provider, startServer, open }) => {
+  const board = await admin.createBoard({ "To do": [] }, "Invited");
+  const { token } = await unwrap(admin.api.POST("/api/v1/invitations", { body: { board_id: board.id } }));
+  provider.person = verified(owner.user.email);
+  const screen = await open(null, `/join#invitation=${token}`, {
+    server: await startServer({ flags: provider.flags }),
+  });
+  await signOn(screen);
+  await expect(screen.button("Connect and sign in")).toBeVisible();
+  await screen.field("Email").fill(owner.user.email);
+  await screen.page.getByLabel("Password").fill(password);
+  await screen.button("Connect and sign in").click();
+  await follow(screen, "Allow");
+  await expect(screen.page.getByRole("main").getByRole("link", { name: "Invited" })).toBeVisible();
+});
+
 test("with passwords off, a stranger is turned away and an invitation lets them in", async ({
   admin,
   provider,

@@ -1,38 +1,41 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link, useLocation, useNavigate } from "@tanstack/react-router";
+import { Link, useNavigate } from "@tanstack/react-router";
+import { useState } from "react";
+import { api } from "@/api/client";
+import { instanceQuery } from "@/api/instance";
 import { isRefusal, unwrap } from "@/api/problem";
-import { anonymous } from "@/api/session";
+import { keys, refresh } from "@/api/query-client";
+import { anonymous, renewSession, signIn, signOut, useSession } from "@/api/session";
+import { Button } from "@/ui/controls/Button";
+import { Form } from "@/ui/controls/Form";
 import { Loaded } from "@/ui/layout/states";
+import { attempt } from "@/ui/overlays/toasts";
 import { AuthPage } from "./AuthPage";
+import { CredentialsForm } from "./PasswordFields";
 import { RegisterForm } from "./RegisterForm";
+import { useLinkToken } from "./use-link-token";
 import { WaysIn } from "./WaysIn";
 
-/** Where the first admin's link and every invitation lead. The token is in the fragment, which no server logs. */
+/** Where the first admin's link and every invitation lead. */
 export function JoinPage() {
-  const navigate = useNavigate();
-  const invitation = new URLSearchParams(useLocation().hash).get("invitation") ?? "";
+  const invitation = useLinkToken("invitation");
   const offer = useQuery({
     queryKey: ["invitation", invitation],
-    queryFn: () => unwrap(anonymous.POST("/api/v1/auth/invitation", { body: { invitation } })),
+    queryFn: () => readOffer(invitation),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
   });
-  const signInInstead = (
-    <footer>
-      <p className="faint">
-        Already have an account? <Link to="/">Sign in</Link>
-      </p>
-    </footer>
-  );
 
   if (isRefusal(offer.error)) {
     return (
       <AuthPage title="This link no longer works" lead="It was used, withdrawn or has expired. Ask for a new one.">
-        {signInInstead}
+        <SignInInstead />
       </AuthPage>
     );
   }
   return (
     <Loaded query={offer}>
-      {({ admin, invited_by, board_name }) => (
+      {({ admin, invited_by, board_name, user }) => (
         <AuthPage
           title={admin ? "Set up Laneway" : "Join Laneway"}
           lead={
@@ -41,12 +44,100 @@ export function JoinPage() {
               : `${invited_by ?? "An admin"} invited you${board_name ? ` to ${board_name}` : ""}.`
           }
         >
-          <WaysIn link={{ invitation }}>
-            <RegisterForm invitation={invitation} onSignedIn={() => navigate({ to: "/", replace: true })} />
-          </WaysIn>
-          {!admin && signInInstead}
+          {user ? (
+            <SignedInVisitor
+              invitation={invitation}
+              hasBoard={board_name !== null}
+              email={user.email}
+              onSignedOut={offer.refetch}
+            />
+          ) : (
+            <SignedOutVisitor invitation={invitation} hasBoard={board_name !== null} admin={admin} />
+          )}
         </AuthPage>
       )}
     </Loaded>
+  );
+}
+
+/** With whoever was signed in on arrival: signing in on this page must not swap the form that is doing it. */
+async function readOffer(invitation: string) {
+  const [offer] = await Promise.all([
+    unwrap(anonymous.POST("/api/v1/auth/invitation", { body: { invitation } })),
+    renewSession(),
+  ]);
+  return { ...offer, user: useSession.getState().user };
+}
+
+interface VisitorProps {
+  invitation: string;
+  hasBoard: boolean;
+}
+
+function SignedInVisitor(props: VisitorProps & { email: string; onSignedOut(): unknown }) {
+  const { invitation, hasBoard, email, onSignedOut } = props;
+  const join = useJoinBoard(invitation);
+  return (
+    <>
+      {hasBoard ? (
+        <Form submitLabel="Join the board" onSubmit={join}>
+          <p>You are signed in as {email}.</p>
+        </Form>
+      ) : (
+        <p>
+          This link makes a new account, and you are signed in as {email}. <Link to="/">Go to your boards</Link>
+        </p>
+      )}
+      <footer>
+        <Button variant="ghost" onPress={() => attempt("You are still signed in", () => signOut().then(onSignedOut))}>
+          Sign out, to use another account
+        </Button>
+      </footer>
+    </>
+  );
+}
+
+function SignedOutVisitor({ invitation, hasBoard, admin }: VisitorProps & { admin: boolean }) {
+  const navigate = useNavigate();
+  const join = useJoinBoard(invitation);
+  const passwords = useQuery({ ...instanceQuery, enabled: false }).data?.passwords;
+  const [hasAccount, setHasAccount] = useState(false);
+  return (
+    <>
+      <WaysIn link={{ invitation }}>
+        {hasAccount ? (
+          <CredentialsForm submitLabel="Sign in" onSubmit={(credentials) => signIn(credentials).then(join)} />
+        ) : (
+          <RegisterForm invitation={invitation} onSignedIn={() => navigate({ to: "/", replace: true })} />
+        )}
+      </WaysIn>
+      {hasBoard && passwords && (
+        <footer>
+          <Button variant="ghost" onPress={() => setHasAccount(!hasAccount)}>
+            {hasAccount ? "Create an account" : "I already have an account"}
+          </Button>
+        </footer>
+      )}
+      {!hasBoard && !admin && <SignInInstead />}
+    </>
+  );
+}
+
+function useJoinBoard(invitation: string) {
+  const navigate = useNavigate();
+  return async () => {
+    const { board_id } = await unwrap(api.POST("/api/v1/me/invitations", { body: { invitation } }));
+    await refresh(keys.mine);
+    await navigate({ to: "/boards/$boardId", params: { boardId: board_id }, replace: true });
+  };
+}
+
+function SignInInstead() {
+  return (
+    <footer>
+      <p className="faint">
+        Already have an account? <Link to="/">Sign in</Link>
+      </p>
+    </footer>
   );
 }

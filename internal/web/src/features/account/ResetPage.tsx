@@ -1,17 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link, useLocation, useNavigate } from "@tanstack/react-router";
+import { Link, useNavigate } from "@tanstack/react-router";
 import { isRefusal, unwrap } from "@/api/problem";
 import { anonymous, resetPassword } from "@/api/session";
 import { Form } from "@/ui/controls/Form";
 import { Loaded } from "@/ui/layout/states";
 import { AuthPage } from "./AuthPage";
 import { NewPassword, PasswordOwner } from "./PasswordFields";
+import { useLinkToken } from "./use-link-token";
 import { WaysIn } from "./WaysIn";
 
-/** Where an admin's reset link leads. The token is in the fragment, which no server logs. */
+/** Where an admin's reset link leads. */
 export function ResetPage() {
   const navigate = useNavigate();
-  const reset = new URLSearchParams(useLocation().hash).get("token") ?? "";
+  const reset = useLinkToken("token");
   const owner = useQuery({
     queryKey: ["reset-link", reset],
     queryFn: () => unwrap(anonymous.POST("/api/v1/auth/reset-link", { body: { reset } })),

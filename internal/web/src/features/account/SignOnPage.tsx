@@ -4,7 +4,7 @@ import { anonymous } from "@/api/session";
 import { Notice } from "@/ui/display/Notice";
 import { AuthPage } from "./AuthPage";
 import { CredentialsForm } from "./PasswordFields";
-import { departure, destination, startSignOn } from "./sign-on";
+import { departure, departureInvitation, destination, startSignOn } from "./sign-on";
 
 /** Where the provider sends the browser back to. */
 export function SignOnPage() {
@@ -22,7 +22,10 @@ export function SignOnPage() {
             {code === "email_taken" ? "If it is yours" : "If you have an account"}, enter its password once to connect
             it. Without the password, ask an admin for a reset link.
           </p>
-          <CredentialsForm submitLabel="Connect and sign in" onSubmit={(connect) => startSignOn({ connect })} />
+          <CredentialsForm
+            submitLabel="Connect and sign in"
+            onSubmit={(connect) => startSignOn({ connect, invitation: departureInvitation() })}
+          />
         </>
       )}
       <footer>

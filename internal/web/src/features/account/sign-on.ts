@@ -21,6 +21,10 @@ export function departure(): string {
   return page?.startsWith(home) ? page : home;
 }
 
+/** The invitation that the sign-on left from, if it did. */
+export const departureInvitation = () =>
+  new URLSearchParams(new URL(departure()).hash.slice(1)).get("invitation") ?? undefined;
+
 /** Where a finished sign-on leads: back, unless that is to a link which is now used up. */
 export function destination(): string {
   return /^(join|reset)\b/.test(departure().slice(home.length)) ? home : departure();

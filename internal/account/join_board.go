@@ -1,0 +1,33 @@
+package account
+
+import (
+	"context"
+	"net/http"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/postgres"
+)
+
+type AcceptedInvitation struct {
+	BoardID int64 `json:"board_id"`
+}
+
+func (a *Accounts) registerJoinBoard(to *api.API) {
+	api.Register(to, "POST /me/invitations", api.Doc{
+		ID: "acceptInvitation", Tag: tag, Summary: "Join the board that an invitation is for",
+		Description: "For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.",
+		Errors:      []int{http.StatusForbidden},
+	}, a.joinBoard)
+}
+
+func (a *Accounts) joinBoard(ctx context.Context, in *struct{ Body InvitationToken }) (*api.Reply[AcceptedInvitation], error) {
+	// The caller is not on the board yet, so its lock is taken once the write reaches it.
+	touches := postgres.Touches{Actor: api.UserID(ctx)}
+	boardID, err := postgres.Write(ctx, a.db, touches, func(ctx context.Context, q *dbgen.Queries) (int64, error) {
+		return q.InvitationAcceptAsUser(ctx, dbgen.InvitationAcceptAsUserParams{
+			CredentialID: credentialID(ctx), SecretHash: hashSecret(in.Body.Invitation),
+		})
+	})
+	return api.Answer(AcceptedInvitation{BoardID: boardID}, err)
+}
