@@ -47,6 +47,7 @@ var accessByOperation = map[string]access{
 	"createInvitation":  {admin, "POST /invitations", `{}`},
 	"listInvitations":   {admin, "GET /invitations", ""},
 	"deleteInvitation":  {admin, "DELETE /invitations/{invitation}", ""},
+	"acceptInvitation":  {signedIn, "POST /me/invitations", `{"invitation":"{boardToken}"}`},
 
 	"startSignOn":      {anyone, "POST /auth/sso/start", `{}`},
 	"finishSignOn":     {anyone, "POST /auth/sso/finish", `{"code":"{code}","state":"{state}"}`},
@@ -288,7 +289,7 @@ func TestAWriteTokenCannotChangeAccounts(t *testing.T) {
 	caller.Token = testkit.Call[account.CreatedToken](caller, "POST /tokens", JSON{"name": "Writer", "scope": "write"}).Secret
 
 	for id, rule := range accessByOperation {
-		own := slices.Contains([]string{"editMe", "changePassword", "createToken", "deleteToken"}, id)
+		own := slices.Contains([]string{"editMe", "changePassword", "createToken", "deleteToken", "acceptInvitation"}, id)
 		if own || rule.needs == admin && !strings.HasPrefix(rule.request, "GET ") {
 			caller.Do(fill(rule.request), []byte(fill(rule.body))).Refused(http.StatusForbidden, "forbidden")
 		}

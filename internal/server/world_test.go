@@ -68,7 +68,8 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		UPDATE users SET password_hash = (SELECT password_hash FROM users WHERE id = {member}) WHERE id = {user}`))
 	invitation := testkit.Call[account.CreatedInvitation](maker, "POST /invitations", JSON{})
 	ids["invitation"], ids["token"] = invitation.ID, invitation.Token
-	ids["boardToken"] = testkit.Call[account.CreatedInvitation](maker, "POST /invitations", JSON{"board_id": ids["board"]}).Token
+	create("invitingBoard", "create_board({member}, 'Inviting')")
+	ids["boardToken"] = testkit.Call[account.CreatedInvitation](maker, "POST /invitations", JSON{"board_id": ids["invitingBoard"]}).Token
 	return func(text string) string { return fillIn(ids, text) }
 }
 

@@ -1367,6 +1367,11 @@ func (e ImportBoardWithProgressParamsDateOrder) Valid() bool {
 	}
 }
 
+// AcceptedInvitation defines model for AcceptedInvitation.
+type AcceptedInvitation struct {
+	BoardID int64 `json:"board_id"`
+}
+
 // Account defines model for Account.
 type Account struct {
 	// BoardsOwnedAlone How many of its boards have no other active owner
@@ -3803,7 +3808,7 @@ type SignOnStart struct {
 	// Connect The account to connect this sign-on to
 	Connect *Credentials `json:"connect,omitempty"`
 
-	// Invitation The token of an invitation, for a new account
+	// Invitation The token of an invitation, for a new account or to join its board
 	Invitation *string `json:"invitation,omitempty"`
 
 	// Reset The token of a reset link, whose account gets this sign-on in place of a password
@@ -4659,6 +4664,9 @@ type EditLabelJSONRequestBody = LabelPatch
 // EditMeJSONRequestBody defines body for EditMe for application/json ContentType.
 type EditMeJSONRequestBody = NameChange
 
+// AcceptInvitationJSONRequestBody defines body for AcceptInvitation for application/json ContentType.
+type AcceptInvitationJSONRequestBody = InvitationToken
+
 // ChangePasswordJSONRequestBody defines body for ChangePassword for application/json ContentType.
 type ChangePasswordJSONRequestBody = PasswordChange
 
@@ -4907,7 +4915,7 @@ type ClientInterface interface {
 
 	// StartSignOnWithBody Start a single sign-on
 	//
-	// Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.
+	// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -4916,7 +4924,7 @@ type ClientInterface interface {
 
 	// StartSignOn Start a single sign-on
 	//
-	// Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.
+	// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -5849,6 +5857,24 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/me/cards (the `ListMyCards` operationId).
 	ListMyCards(ctx context.Context, params *ListMyCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// AcceptInvitationWithBody Join the board that an invitation is for
+	//
+	// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
+	AcceptInvitationWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AcceptInvitation Join the board that an invitation is for
+	//
+	// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
+	AcceptInvitation(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ChangePasswordWithBody Change the caller's password
 	//
 	// Ends every session but this one, and disconnects single sign-on. Not with an API token.
@@ -6371,7 +6397,7 @@ func (c *Client) FinishSignOn(ctx context.Context, params *FinishSignOnParams, b
 
 // StartSignOnWithBody Start a single sign-on
 //
-// Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.
+// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
 //
 // Takes any type of body and a specified content type.
 //
@@ -6390,7 +6416,7 @@ func (c *Client) StartSignOnWithBody(ctx context.Context, contentType string, bo
 
 // StartSignOn Start a single sign-on
 //
-// Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.
+// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -8623,6 +8649,44 @@ func (c *Client) GetMyAccount(ctx context.Context, reqEditors ...RequestEditorFn
 // Corresponds with GET /api/v1/me/cards (the `ListMyCards` operationId).
 func (c *Client) ListMyCards(ctx context.Context, params *ListMyCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListMyCardsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AcceptInvitationWithBody Join the board that an invitation is for
+//
+// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
+func (c *Client) AcceptInvitationWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAcceptInvitationRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AcceptInvitation Join the board that an invitation is for
+//
+// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
+func (c *Client) AcceptInvitation(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAcceptInvitationRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -14932,6 +14996,46 @@ func NewListMyCardsRequest(server string, params *ListMyCardsParams) (*http.Requ
 	return req, nil
 }
 
+// NewAcceptInvitationRequest calls the generic AcceptInvitation builder with application/json body
+func NewAcceptInvitationRequest(server string, body AcceptInvitationJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAcceptInvitationRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewAcceptInvitationRequestWithBody constructs an http.Request for the AcceptInvitation method, with any body, and a specified content type
+func NewAcceptInvitationRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/me/invitations"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewChangePasswordRequest calls the generic ChangePassword builder with application/json body
 func NewChangePasswordRequest(server string, body ChangePasswordJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -15994,7 +16098,7 @@ type ClientWithResponsesInterface interface {
 
 	// StartSignOnWithBodyWithResponse Start a single sign-on
 	//
-	// Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.
+	// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -16003,7 +16107,7 @@ type ClientWithResponsesInterface interface {
 
 	// StartSignOnWithResponse Start a single sign-on
 	//
-	// Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.
+	// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -17065,6 +17169,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/me/cards (the `ListMyCards` operationId).
 	ListMyCardsWithResponse(ctx context.Context, params *ListMyCardsParams, reqEditors ...RequestEditorFn) (*ListMyCardsResponse, error)
+
+	// AcceptInvitationWithBodyWithResponse Join the board that an invitation is for
+	//
+	// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
+	AcceptInvitationWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AcceptInvitationResponse, error)
+
+	// AcceptInvitationWithResponse Join the board that an invitation is for
+	//
+	// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
+	AcceptInvitationWithResponse(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*AcceptInvitationResponse, error)
 
 	// ChangePasswordWithBodyWithResponse Change the caller's password
 	//
@@ -27455,6 +27577,89 @@ func (r ListMyCardsResponse) ContentType() string {
 	return ""
 }
 
+type AcceptInvitationResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *AcceptedInvitation
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AcceptInvitationResponse) GetJSON200() *AcceptedInvitation {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r AcceptInvitationResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AcceptInvitationResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r AcceptInvitationResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r AcceptInvitationResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r AcceptInvitationResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r AcceptInvitationResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r AcceptInvitationResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AcceptInvitationResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AcceptInvitationResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AcceptInvitationResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ChangePasswordResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -29399,7 +29604,7 @@ func (c *ClientWithResponses) FinishSignOnWithResponse(ctx context.Context, para
 
 // StartSignOnWithBodyWithResponse Start a single sign-on
 //
-// Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.
+// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -29414,7 +29619,7 @@ func (c *ClientWithResponses) StartSignOnWithBodyWithResponse(ctx context.Contex
 
 // StartSignOnWithResponse Start a single sign-on
 //
-// Takes at most one field. Sets a cookie that finishing needs, within 15 minutes.
+// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -31261,6 +31466,36 @@ func (c *ClientWithResponses) ListMyCardsWithResponse(ctx context.Context, param
 		return nil, err
 	}
 	return ParseListMyCardsResponse(rsp)
+}
+
+// AcceptInvitationWithBodyWithResponse Join the board that an invitation is for
+//
+// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
+func (c *ClientWithResponses) AcceptInvitationWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AcceptInvitationResponse, error) {
+	rsp, err := c.AcceptInvitationWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAcceptInvitationResponse(rsp)
+}
+
+// AcceptInvitationWithResponse Join the board that an invitation is for
+//
+// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
+func (c *ClientWithResponses) AcceptInvitationWithResponse(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*AcceptInvitationResponse, error) {
+	rsp, err := c.AcceptInvitation(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAcceptInvitationResponse(rsp)
 }
 
 // ChangePasswordWithBodyWithResponse Change the caller's password
@@ -40231,6 +40466,74 @@ func ParseListMyCardsResponse(rsp *http.Response) (*ListMyCardsResponse, error) 
 			return nil, err
 		}
 		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseAcceptInvitationResponse parses an HTTP response from a AcceptInvitationWithResponse call
+func ParseAcceptInvitationResponse(rsp *http.Response) (*AcceptInvitationResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AcceptInvitationResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest AcceptedInvitation
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem
