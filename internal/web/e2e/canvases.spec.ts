@@ -109,7 +109,7 @@ test("work goes on after a lapsed lease, a lost reply and a reload", async ({ ow
     await route.abort();
   });
   await draw(screen, "text", "Two");
-  await expect(status(screen)).toContainText("Not saved");
+  await expect(status(screen)).toContainText("Not confirmed yet");
   await expect.poll(texts).toEqual(["One", "Two"]);
   arrives = false;
   const refused = screen.page.waitForEvent("requestfailed", (request) =>

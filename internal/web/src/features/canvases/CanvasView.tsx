@@ -142,7 +142,7 @@ function EditingStatus({ canvasId, editSession }: { canvasId: number; editSessio
         )}
       </h2>
       <span className="document-status canvas-status" role="status" aria-label="Canvas" data-error={error && ""}>
-        {error ? `${isUnsaved ? "Not saved. " : ""}${error}` : isUnsaved ? "Saving…" : "Saved"}
+        {error ? error : isUnsaved ? "Saving…" : "Saved"}
       </span>
     </>
   );

@@ -198,7 +198,8 @@ export class EditSession {
   private fail(error: Error) {
     // A drawing that is too large can still be made smaller.
     const canRetry = !isRefusal(error) || hasStatus(error, 413) || hasStatus(error, 422);
-    if (canRetry) this.state.setState({ error: error.message });
+    const outcome = isRefusal(error) || !navigator.onLine ? "Not saved. " : "Not confirmed yet. ";
+    if (canRetry) this.state.setState(({ isUnsaved }) => ({ error: (isUnsaved ? outcome : "") + error.message }));
     else this.end(error.message);
   }
 }
