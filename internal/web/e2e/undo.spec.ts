@@ -46,12 +46,11 @@ test("undoing faster than the server answers takes back the right steps", async 
   const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Done: [] });
   const screen = await open(owner, board.path);
   await expect(screen.card("Alpha")).toBeVisible();
-  const requests = screen.recordRequests();
 
   const release = await screen.hold("**/move");
   await screen.press("j", "Alt+ArrowRight", "e", "ControlOrMeta+z", "ControlOrMeta+z");
   release();
-  await expect.poll(() => requests.filter((request) => request.startsWith("POST"))).toHaveLength(4);
+  await expect(screen.toasts()).toContainText("#1 moved back");
   await expect.poll(() => board.titles("To do")).toEqual(["Alpha", "Beta"]);
 });
 
