@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.com/laneway/internal/testkit"
-	"example.com/laneway/internal/tracker/fakegithub"
+	"example.com/laneway/internal/testkit/fakegithub"
 )
 
 // A new write fails here unless it honours a key, or is listed as safe to repeat without one.
