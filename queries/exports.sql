@@ -93,7 +93,7 @@ SELECT id::bigint, size::integer FROM (
 
 -- name: ExportRevisions :many
 SELECT r.card_id, r.note_id, r.canvas_id, r.version, r.title, r.body, r.saved_by,
-       coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
+       coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM unnest(@ids::bigint[]) WITH ORDINALITY AS wanted (id, n)
 JOIN revisions r ON r.id = wanted.id
 LEFT JOIN users u ON u.id = r.saved_by

@@ -43,8 +43,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
 SELECT import_comment_history(@board_id);
 
 -- name: ImportRevisions :copyfrom
-INSERT INTO revisions (card_id, note_id, canvas_id, version, title, body, saved_by, saved_by_name, saved_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
+INSERT INTO revisions (card_id, note_id, canvas_id, version, title, body, saved_by, saved_by_name, saved_at, set_aside)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
 
 -- name: ImportNote :one
 INSERT INTO notes (board_id, title, body, version, saved_by, saved_by_name, saved_at, archived_at)

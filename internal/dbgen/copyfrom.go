@@ -350,6 +350,7 @@ func (r iteratorForImportRevisions) Values() ([]interface{}, error) {
 		r.rows[0].SavedBy,
 		r.rows[0].SavedByName,
 		r.rows[0].SavedAt,
+		r.rows[0].SetAside,
 	}, nil
 }
 
@@ -358,7 +359,7 @@ func (r iteratorForImportRevisions) Err() error {
 }
 
 func (q *Queries) ImportRevisions(ctx context.Context, arg []ImportRevisionsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"revisions"}, []string{"card_id", "note_id", "canvas_id", "version", "title", "body", "saved_by", "saved_by_name", "saved_at"}, &iteratorForImportRevisions{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"revisions"}, []string{"card_id", "note_id", "canvas_id", "version", "title", "body", "saved_by", "saved_by_name", "saved_at", "set_aside"}, &iteratorForImportRevisions{rows: arg})
 }
 
 // iteratorForImportTakenCards implements pgx.CopyFromSource.

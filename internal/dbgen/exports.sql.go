@@ -615,7 +615,7 @@ func (q *Queries) ExportOutcomes(ctx context.Context, boardID int64) ([]ExportOu
 
 const exportRevisions = `-- name: ExportRevisions :many
 SELECT r.card_id, r.note_id, r.canvas_id, r.version, r.title, r.body, r.saved_by,
-       coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at
+       coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, n)
 JOIN revisions r ON r.id = wanted.id
 LEFT JOIN users u ON u.id = r.saved_by
@@ -632,6 +632,7 @@ type ExportRevisionsRow struct {
 	SavedBy     *int64
 	SavedByName string
 	SavedAt     time.Time
+	SetAside    bool
 }
 
 func (q *Queries) ExportRevisions(ctx context.Context, ids []int64) ([]ExportRevisionsRow, error) {
@@ -653,6 +654,7 @@ func (q *Queries) ExportRevisions(ctx context.Context, ids []int64) ([]ExportRev
 			&i.SavedBy,
 			&i.SavedByName,
 			&i.SavedAt,
+			&i.SetAside,
 		); err != nil {
 			return nil, err
 		}

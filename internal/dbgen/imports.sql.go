@@ -301,6 +301,7 @@ type ImportRevisionsParams struct {
 	SavedBy     *int64
 	SavedByName *string
 	SavedAt     time.Time
+	SetAside    bool
 }
 
 const importShares = `-- name: ImportShares :exec

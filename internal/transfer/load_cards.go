@@ -125,7 +125,7 @@ func (l *loader) idAsText(number *string) *string {
 func revisionRows(row dbgen.ImportRevisionsParams, revisions []draft.Revision) (rows []dbgen.ImportRevisionsParams) {
 	for _, revision := range revisions {
 		row.Version, row.Title, row.Body, row.SavedAt = revision.Version, revision.Title, revision.Body, *revision.At
-		row.SavedBy, row.SavedByName = orNull(revision.By.UserID), orNull(revision.By.Name)
+		row.SavedBy, row.SavedByName, row.SetAside = orNull(revision.By.UserID), orNull(revision.By.Name), revision.SetAside
 		rows = append(rows, row)
 	}
 	return rows

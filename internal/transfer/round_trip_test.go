@@ -34,7 +34,7 @@ const contents = `
 	        ARRAY(SELECT (body, created_at, edited_at) FROM comments WHERE card_id = c.id ORDER BY id))::text
 	FROM cards c JOIN card_summaries s USING (id) LEFT JOIN cards p ON p.id = c.parent_id WHERE c.board_id = $1
 	UNION ALL
-	SELECT (kind, version, title, coalesce(u.name, saved_by_name), saved_at, CASE WHEN kind <> 'canvas' THEN body ELSE
+	SELECT (kind, version, set_aside, title, coalesce(u.name, saved_by_name), saved_at, CASE WHEN kind <> 'canvas' THEN body ELSE
 	        (SELECT number::text FROM cards WHERE board_id = $1 AND to_jsonb(id) = body::jsonb #> '{nodes,0,card_id}') END)::text
 	FROM all_revisions LEFT JOIN users u ON u.id = saved_by WHERE board_id = $1
 	UNION ALL
@@ -108,7 +108,7 @@ func (w workshop) act(as *testkit.Client) (name string, reply testkit.Reply) {
 		action{pick(w, "POST /columns/%d/move", "POST /columns/%d/archive", "POST /columns/%d/restore", "DELETE /columns/%d"), column, JSON{}},
 		action{"PATCH /boards/%d", w.board.ID, JSON{"rollup": pick(w, "shares", "count", "estimate"), "time_zone": "Asia/Tokyo"}},
 		action{"POST /boards/%d/notes", w.board.ID, JSON{"title": title, "body": text}},
-		action{"PUT /notes/%d", note, JSON{"body": text, "version": w.version("notes", note)}},
+		action{"PUT /notes/%d", note, JSON{"body": text, "version": w.version("notes", note), "set_aside": JSON{"body": "Not chosen"}}},
 		action{"PUT /notes/%d/cards/" + fmt.Sprint(card), note, nil},
 		action{"POST /boards/%d/canvases", w.board.ID, JSON{"title": title}},
 		action{"PUT /canvases/%d", canvas, JSON{

@@ -109,6 +109,8 @@ type Revision struct {
 
 	Title string
 	Body  string // for a canvas, its scene as JSON, where each card_id is a card's number
+
+	SetAside bool // it was never the current text
 }
 
 // A Document is a note or a canvas.

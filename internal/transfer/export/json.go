@@ -169,7 +169,7 @@ func (w *jsonWriter) writeRevisions(ctx context.Context) error {
 		return err
 	}
 	return eachRow(ctx, list, w.q.ExportRevisions, func(r dbgen.ExportRevisionsRow) (err error) {
-		revision := native.Revision{Card: w.numberOf(r.CardID), Content: native.Content{
+		revision := native.Revision{Card: w.numberOf(r.CardID), SetAside: r.SetAside, Content: native.Content{
 			Title: r.Title, Body: r.Body, Save: native.Save{Version: r.Version, SavedBy: w.person(r.SavedBy, r.SavedByName), SavedAt: &r.SavedAt},
 		}}
 		if r.NoteID != nil {

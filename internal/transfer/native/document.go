@@ -58,6 +58,7 @@ func (c *converter) addRevision(source Revision) {
 		return
 	}
 	revision := c.content(source.Content, source.Canvas != 0)
+	revision.SetAside = source.SetAside
 	c.need(revision.Version < current && (len(*revisions) == 0 || (*revisions)[len(*revisions)-1].Version < revision.Version),
 		"a “version” above the one before it, and below the current one")
 	*revisions = append(*revisions, revision)

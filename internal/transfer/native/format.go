@@ -124,8 +124,9 @@ type Document struct {
 
 // A Revision is an earlier version of one card, note or canvas.
 type Revision struct {
-	Card   int64 `json:"card,omitempty"`
-	Note   int   `json:"note,omitempty"`
-	Canvas int   `json:"canvas,omitempty"`
+	Card     int64 `json:"card,omitempty"`
+	Note     int   `json:"note,omitempty"`
+	Canvas   int   `json:"canvas,omitempty"`
+	SetAside bool  `json:"set_aside,omitempty"`
 	Content
 }
