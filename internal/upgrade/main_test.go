@@ -54,7 +54,7 @@ func forEachRelease(t *testing.T, test func(*testing.T, release)) {
 	for _, folder := range folders {
 		t.Run(folder.Name(), func(t *testing.T) {
 			r := release{Name: folder.Name()}
-			testkit.Check(t, json.Unmarshal(r.read(t, "release.json"), &r))
+			testkit.Check(t, json.Unmarshal(r.read(t, "release.json"), &r)) //nolint:musttag // only this test reads the file
 			test(t, r)
 		})
 	}
