@@ -2868,8 +2868,14 @@ CREATE OR REPLACE TRIGGER mark_cards_updated AFTER INSERT ON changes
 -- A foreign key from memberships to cards, but for one thing: deleting a card deletes
 -- only its visits on the board where it is. Boards that it left keep theirs.
 CREATE OR REPLACE FUNCTION delete_visits_of_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _card_ids bigint[];
 BEGIN
-    DELETE FROM memberships m USING old_rows c WHERE m.card_id = c.id AND m.board_id + 0 = c.board_id; -- + 0 keeps to the card's index
+    -- Not a join: old_rows has no index, and the plan made for one row is kept.
+    FOR _board_id, _card_ids IN SELECT board_id, array_agg(id) FROM old_rows GROUP BY board_id LOOP
+        DELETE FROM memberships WHERE card_id = ANY (_card_ids) AND board_id + 0 = _board_id; -- + 0 keeps to the card's index
+    END LOOP;
     RETURN NULL;
 END $$;
 

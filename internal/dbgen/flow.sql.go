@@ -123,16 +123,17 @@ func (q *Queries) FlowBoardIsLarge(ctx context.Context, arg FlowBoardIsLargePara
 }
 
 const flowCheckFilter = `-- name: FlowCheckFilter :exec
-SELECT tag_condition($1, 'label', coalesce($2::bigint[], '{}'), false),
-       tag_condition($1, 'assignee', coalesce($3::bigint[], '{}'), false)
+SELECT ids_condition($1, 'label', ($2::bigint[])::text[]),
+       ids_condition($1, 'assignee', ($3::bigint[])::text[])
 `
 
 type FlowCheckFilterParams struct {
-	BoardID     interface{}
+	BoardID     int64
 	LabelIDs    []int64
 	AssigneeIDs []int64
 }
 
+// Refuses a label or member that the board lacks, as its listings do.
 func (q *Queries) FlowCheckFilter(ctx context.Context, arg FlowCheckFilterParams) error {
 	_, err := q.db.Exec(ctx, flowCheckFilter, arg.BoardID, arg.LabelIDs, arg.AssigneeIDs)
 	return err
