@@ -46,7 +46,9 @@ func newDoomed(t *testing.T) doomed {
 	return d
 }
 
-func (d doomed) count(from string) int { return testkit.Value[int](d.app.SQL, "SELECT count(*) FROM "+from) }
+func (d doomed) count(from string) int {
+	return testkit.Value[int](d.app.SQL, "SELECT count(*) FROM "+from)
+}
 
 func (d doomed) expectHidden(lists ...string) {
 	d.Helper()

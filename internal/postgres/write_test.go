@@ -375,11 +375,11 @@ func TestAWriteThatHidesAnErrorIsNotAcknowledged(t *testing.T) {
 func TestAQueryInACommandHasRunWhenItReturns(t *testing.T) {
 	f := newFixture(t)
 	var seen error
-	<-f.start(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
+	err := <-f.start(firstBoard, func(ctx context.Context, q *dbgen.Queries) error {
 		seen = q.CardArchive(ctx, dbgen.CardArchiveParams{Actor: 1, CardIDs: []int64{404}})
 		return seen
 	})
-	testkit.Equal(t, "the query's own outcome", statusesOf([]error{seen}), []int{404})
+	testkit.Equal(t, "the query's outcome, and the write's", statusesOf([]error{seen, err}), []int{404, 404})
 }
 
 func TestSQLCanTellTheWritesOfABatchApart(t *testing.T) {
