@@ -22,8 +22,8 @@ SELECT connect_tracker(@actor, @board_id, @repository_id, @repository, @sealed_t
 -- name: TrackerEdit :exec
 SELECT edit_tracker(@actor, @board_id, sqlc.narg(sealed_token), sqlc.narg(open_column_id), sqlc.narg(closed_column_id), sqlc.narg(publish));
 
--- name: TrackerPrompt :exec
-SELECT prompt_tracker(@actor, @board_id);
+-- name: TrackerRequestSync :exec
+SELECT request_tracker_sync(@actor, @board_id);
 
 -- name: TrackerDisconnect :exec
 SELECT disconnect_tracker(@actor, @board_id);
@@ -31,7 +31,7 @@ SELECT disconnect_tracker(@actor, @board_id);
 -- name: TrackerWebhookSecret :one
 SELECT webhook_secret FROM trackers WHERE board_id = @board_id;
 
--- name: TrackerAsk :exec
+-- name: TrackerRequestPoll :exec
 UPDATE trackers SET asked = true WHERE board_id = @board_id AND NOT asked;
 
 -- name: TrackerClaimDue :many
@@ -54,8 +54,8 @@ FROM before WHERE t.board_id = before.board_id AND t.lease = @lease::text
 RETURNING t.repository_id, t.repository, t.sealed_token, t.connected_by, t.bookmark, t.failures,
           before.polls::boolean AS polls, now()::timestamptz AS started_at;
 
--- name: TrackerHold :exec
-SELECT hold_tracker(@board_id, @lease, @ttl::interval);
+-- name: TrackerRenewLease :exec
+SELECT renew_tracker_lease(@board_id, @lease, @ttl::interval);
 
 -- name: TrackerSaveProgress :exec
 UPDATE trackers SET bookmark = @bookmark, repository = @repository WHERE board_id = @board_id;
@@ -81,13 +81,13 @@ SELECT rev FROM boards WHERE id = @board_id;
 -- create is repeated only if the issue was missing from a list read well after it was sent.
 SELECT c.id FROM issue_links l JOIN synced_cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
 WHERE l.board_id = @board_id AND l.repository_id = @repository_id AND l.issue_number IS NOT NULL
-  AND l.settled_print IS DISTINCT FROM c.print AND l.retry_at <= now()
+  AND l.settled_fingerprint IS DISTINCT FROM c.fingerprint AND l.retry_at <= now()
 UNION ALL
 (SELECT c.id FROM trackers t JOIN synced_cards c ON c.board_id = t.board_id AND c.number > t.publish_after
  WHERE t.board_id = @board_id AND NOT c.archived AND NOT EXISTS (
     SELECT FROM issue_links l
     WHERE l.card_id = c.id AND l.repository_id = t.repository_id
-      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_print = c.print OR l.create_sent_at > @missing_since::timestamptz
+      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_fingerprint = c.fingerprint OR l.create_sent_at > @missing_since::timestamptz
            OR l.retry_at > now() OR l.marker IN (SELECT w.marker FROM waiting_issues w WHERE w.board_id = @board_id))
  ) ORDER BY c.number)
 LIMIT @most;
@@ -119,15 +119,15 @@ SELECT * FROM issue_links WHERE card_id = @card_id::bigint AND repository_id = @
 
 -- name: IssueLinkSave :exec
 INSERT INTO issue_links (board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread,
-                         problem, create_sent_at, settled_print)
+                         problem, create_sent_at, settled_fingerprint)
 VALUES (@board_id, @repository_id, @marker, (SELECT id FROM cards WHERE cards.id = sqlc.narg(card_id)), @issue_number, @issue_url, @updated_at, @bases, @unread,
         @problem, CASE WHEN @creating::boolean THEN clock_timestamp() END,
-        (SELECT print FROM synced_cards WHERE synced_cards.id = sqlc.narg(card_id) AND @settled::boolean))
+        (SELECT fingerprint FROM synced_cards WHERE synced_cards.id = sqlc.narg(card_id) AND @settled::boolean))
 ON CONFLICT (board_id, repository_id, marker) DO UPDATE
-SET (issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_print) =
+SET (issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_fingerprint) =
     (excluded.issue_number, excluded.issue_url, excluded.updated_at, excluded.bases, excluded.unread,
-     excluded.problem, excluded.create_sent_at, excluded.settled_print),
-    failures = CASE WHEN excluded.settled_print IS NULL THEN issue_links.failures ELSE 0 END;
+     excluded.problem, excluded.create_sent_at, excluded.settled_fingerprint),
+    failures = CASE WHEN excluded.settled_fingerprint IS NULL THEN issue_links.failures ELSE 0 END;
 
 -- name: IssueLinkPostpone :exec
 UPDATE issue_links SET problem = @problem, failures = failures + 1,

@@ -45,7 +45,7 @@ type restoreCommand struct {
 	databaseFlags
 
 	File backupFile `arg:"" help:"A file made by laneway backup."`
-	// It has no variable, which could stay set and be forgotten.
+	// This flag has no environment variable, since one could stay set and be forgotten.
 	Replace bool `env:"-" help:"Discard the accounts and boards that the database holds now."`
 }
 

@@ -76,7 +76,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	log := c.logger()
-	slog.SetDefault(log) // for what libraries have to say
+	slog.SetDefault(log) // for libraries that log
 	var monitoring net.Listener
 	if c.MetricsListen != "" {
 		if monitoring, err = new(net.ListenConfig).Listen(ctx, "tcp", c.MetricsListen); err != nil {

@@ -1,1 +1,5 @@
--- Tables for accounts.
+-- Plainer names for the sync with GitHub. The rules migration creates the two functions under their new names.
+ALTER TABLE issue_links RENAME COLUMN settled_print TO settled_fingerprint;
+ALTER VIEW synced_cards RENAME COLUMN print TO fingerprint;
+DROP FUNCTION prompt_tracker(bigint, bigint);
+DROP FUNCTION hold_tracker(bigint, text, interval);

@@ -2596,7 +2596,7 @@ CREATE OR REPLACE FUNCTION tracked_fields(c cards) RETURNS jsonb LANGUAGE sql ST
 $$;
 
 -- source: db/functions/trackers/tracker_cards.sql
--- What a pass does to cards, after hold_tracker. _fields is {title, body, closed, labels},
+-- A sync run's writes to cards, each after renew_tracker_lease. _fields is {title, body, closed, labels},
 -- and _colors gives the colour for each label that the board may lack.
 
 CREATE OR REPLACE FUNCTION add_synced_card(_board_id bigint, _fields jsonb, _colors jsonb, _created_at timestamptz, _closed_at timestamptz)
@@ -2687,7 +2687,7 @@ CREATE OR REPLACE TRIGGER announce AFTER UPDATE ON issue_links FOR EACH ROW
     EXECUTE FUNCTION announce_issue_link();
 
 -- source: db/functions/trackers/trackers.sql
--- Connects the board, in place of any connection that it had. A pass that is running loses its lease.
+-- Connects the board, in place of any connection that it had. A sync run that is running loses its lease.
 CREATE OR REPLACE FUNCTION connect_tracker(
     _actor bigint, _board_id bigint, _repository_id bigint, _repository text, _sealed_token bytea,
     _open_column_id bigint, _closed_column_id bigint, _publish boolean
@@ -2707,7 +2707,7 @@ CREATE OR REPLACE FUNCTION edit_tracker(
     _actor bigint, _board_id bigint, _sealed_token bytea, _open_column_id bigint, _closed_column_id bigint, _publish boolean
 ) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM prompt_tracker(_actor, _board_id);
+    PERFORM request_tracker_sync(_actor, _board_id);
     PERFORM check_tracker_columns(board_id, coalesce(_open_column_id, open_column_id), coalesce(_closed_column_id, closed_column_id))
     FROM trackers WHERE board_id = _board_id;
     UPDATE trackers t SET
@@ -2720,15 +2720,15 @@ BEGIN
     FROM boards b WHERE t.board_id = _board_id AND b.id = _board_id;
 END $$;
 
--- Asks for a pass, which also tries again whatever GitHub refused.
-CREATE OR REPLACE FUNCTION prompt_tracker(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+-- Asks for a sync run, which also retries the changes that GitHub refused.
+CREATE OR REPLACE FUNCTION request_tracker_sync(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
     UPDATE trackers SET asked = true WHERE board_id = _board_id;
     IF NOT FOUND THEN
         RAISE 'The board is not connected to a repository.' USING ERRCODE = 'LW001';
     END IF;
-    UPDATE issue_links SET settled_print = NULL, retry_at = 'epoch' WHERE board_id = _board_id AND problem <> '';
+    UPDATE issue_links SET settled_fingerprint = NULL, retry_at = 'epoch' WHERE board_id = _board_id AND problem <> '';
 END $$;
 
 -- Safe to repeat.
@@ -2750,15 +2750,15 @@ BEGIN
     END IF;
 END $$;
 
--- Every write of a pass starts here. It renews the lease, and stops a pass that has lost it
--- or must not go on. What follows in the transaction is nobody's doing but GitHub's.
-CREATE OR REPLACE FUNCTION hold_tracker(_board_id bigint, _lease text, _ttl interval) RETURNS void LANGUAGE plpgsql AS $$
+-- Every write of a sync run starts here. It renews the lease, and raises if the run has lost it or the
+-- connection is no longer valid. The rest of the transaction's changes are attributed to GitHub.
+CREATE OR REPLACE FUNCTION renew_tracker_lease(_board_id bigint, _lease text, _ttl interval) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _tracker trackers;
 BEGIN
     UPDATE trackers SET leased_until = clock_timestamp() + _ttl WHERE board_id = _board_id AND lease = _lease RETURNING * INTO _tracker;
     IF NOT FOUND THEN
-        RAISE 'Another pass has taken over.' USING ERRCODE = 'LW014';
+        RAISE 'Another sync has taken over.' USING ERRCODE = 'LW014';
     ELSIF NOT is_active_owner(_tracker.connected_by, _board_id) THEN
         RAISE 'Whoever gave the token is no longer an owner of the board. Enter a new token.' USING ERRCODE = 'LW002';
     END IF;
@@ -3394,12 +3394,12 @@ COMMENT ON COLUMN analytics.visits.seconds IS 'The length of the stay, up to now
 COMMENT ON COLUMN analytics.visits.estimated IS 'An import lacked the history just before or just after the stay, so its length is not known.';
 
 -- source: db/views/synced_cards.sql
--- A card as a tracker sees it. The print changes whenever one of those fields does, so
--- comparing prints finds the changed cards, and no trigger has to watch for them.
+-- A card as a tracker sees it. The fingerprint changes whenever one of those fields does, so
+-- comparing fingerprints finds the changed cards, and no trigger has to watch for them.
 CREATE OR REPLACE VIEW synced_cards AS
 SELECT c.id, c.board_id, c.number, c.title, c.description, place.kind, tags.labels,
        (c.archived_at IS NOT NULL)::boolean AS archived,
-       concat_ws(' ', c.version, place.kind IN ('done', 'dropped'), c.archived_at IS NULL, tags.labels)::text AS print
+       concat_ws(' ', c.version, place.kind IN ('done', 'dropped'), c.archived_at IS NULL, tags.labels)::text AS fingerprint
 FROM cards c
 CROSS JOIN LATERAL (
     SELECT col.kind, col.deleted_at FROM memberships m JOIN columns col ON col.id = m.column_id

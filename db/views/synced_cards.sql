@@ -1,9 +1,9 @@
--- A card as a tracker sees it. The print changes whenever one of those fields does, so
--- comparing prints finds the changed cards, and no trigger has to watch for them.
+-- A card as a tracker sees it. The fingerprint changes whenever one of those fields does, so
+-- comparing fingerprints finds the changed cards, and no trigger has to watch for them.
 CREATE OR REPLACE VIEW synced_cards AS
 SELECT c.id, c.board_id, c.number, c.title, c.description, place.kind, tags.labels,
        (c.archived_at IS NOT NULL)::boolean AS archived,
-       concat_ws(' ', c.version, place.kind IN ('done', 'dropped'), c.archived_at IS NULL, tags.labels)::text AS print
+       concat_ws(' ', c.version, place.kind IN ('done', 'dropped'), c.archived_at IS NULL, tags.labels)::text AS fingerprint
 FROM cards c
 CROSS JOIN LATERAL (
     SELECT col.kind, col.deleted_at FROM memberships m JOIN columns col ON col.id = m.column_id

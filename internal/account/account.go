@@ -89,7 +89,8 @@ func readUser(ctx context.Context, q *dbgen.Queries, id int64) (User, error) {
 	return newUser(row), err
 }
 
-// credentialID is what the commands that change accounts take in place of the user, since they refuse API tokens.
+// credentialID identifies the caller to the SQL commands that change accounts. They take it in place of a user id, so
+// that they can refuse API tokens.
 func credentialID(ctx context.Context) int64 { return api.CallerOf(ctx).CredentialID }
 
 // newSecret makes a session's or a link's secret. Only the hash is stored.

@@ -74,7 +74,7 @@ func (a *Accounts) listAccounts(ctx context.Context, in *listAccountsInput) (*ap
 		return nil, err
 	}
 	rows, err := a.db.AccountList(ctx, dbgen.AccountListParams{
-		Query: strings.TrimSpace(in.Query), AfterName: after.Name, AfterID: after.ID, RowLimit: in.Probe(),
+		Query: strings.TrimSpace(in.Query), AfterName: after.Name, AfterID: after.ID, RowLimit: in.FetchLimit(),
 	})
 	rows, next := api.CutPage(rows, in.PageSize, func(row dbgen.Account) accountKey { return accountKey{row.NameKey, row.ID} })
 	return api.Answer(AccountPage{Accounts: api.Map(rows, a.newAccount), NextCursor: next}, err)

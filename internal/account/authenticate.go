@@ -41,8 +41,8 @@ func verify(key []byte, token string, into jwt.Claims, option jwt.ParserOption) 
 	return err
 }
 
-// Authenticate asks the database each time whether the token still stands,
-// which is what makes signing out or revoking immediate on every instance.
+// Authenticate asks the database each time whether the token is still valid, which is what makes signing out or
+// revoking immediate on every instance.
 func (a *Accounts) Authenticate(ctx context.Context, token string) (api.Caller, error) {
 	if strings.HasPrefix(token, tokenPrefix) {
 		return a.authenticateAPIToken(ctx, token)

@@ -36,7 +36,8 @@ func (i identity) checkDomain(settings SignOnSettings) error {
 	case i.EmailVerified != true && i.EmailVerified != "true":
 		return errors.New("the provider did not send email_verified as true")
 	case settings.Issuer == googleIssuer && i.HostedDomain == "":
-		// Anyone who once had mail at the domain can make one, and it stays verified after they leave.
+		// Anyone who once had mail at the domain can make a personal Google account with it, which stays verified after
+		// they leave.
 		return errors.New("it is a personal Google account, with no hd claim")
 	}
 	return nil

@@ -33,7 +33,7 @@ type cost struct {
 var currentCost = cost{memoryKiB: 19 * 1024, passes: 2, lanes: 1}
 
 func (c cost) derive(password string, salt []byte) []byte {
-	// Keyboards differ in how they spell an accented letter.
+	// Normalized, since keyboards differ in the code points that they send for an accented letter.
 	return argon2.IDKey(norm.NFKC.Bytes([]byte(password)), salt, c.passes, c.memoryKiB, c.lanes, 32)
 }
 
@@ -77,7 +77,7 @@ func parseHash(hash string) (c cost, salt, key []byte, ok bool) {
 // hashers bounds the memory and processor time that a flood of sign-ins can take.
 var hashers = signInLimit(min(4, runtime.GOMAXPROCS(0)), 10*time.Second)
 
-// signInLimit lets only so many wait, so that a flood of sign-ins leaves room for other requests.
+// signInLimit bounds how many sign-ins run and how many wait, so that a flood of them leaves room for other requests.
 func signInLimit(atOnce int, wait time.Duration) *limit.Semaphore {
 	return limit.NewSemaphore(limit.Bounds{
 		Total: atOnce, Waiting: 128, Wait: wait, Busy: api.Busy("Too many people are signing in. Try again in a moment."),

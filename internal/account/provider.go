@@ -32,7 +32,7 @@ type provider struct {
 	redirectURL string
 	log         *slog.Logger
 	http        *http.Client
-	calls       *limit.Semaphore // strangers can start a sign-on, so this bounds what they can have us send
+	calls       *limit.Semaphore // anyone can start a sign-on, so this bounds the requests that they can make us send
 	discovered  atomic.Pointer[discovery]
 }
 
@@ -63,7 +63,7 @@ func (p *provider) authorizationURL(ctx context.Context, c challenge) (string, e
 	})
 }
 
-// identify trades the code that they came back with for who they are.
+// identify exchanges the authorization code for the person's identity.
 func (p *provider) identify(ctx context.Context, code string, c challenge) (identity, error) {
 	return call(ctx, p, func(ctx context.Context, d *discovery) (identity, error) {
 		token, err := d.oauth.Exchange(ctx, code, oauth2.VerifierOption(c.Verifier))
@@ -86,7 +86,8 @@ func (p *provider) identify(ctx context.Context, code string, c challenge) (iden
 	})
 }
 
-// call discovers the provider when it is first needed, so that one which is down does not stop the server from starting.
+// call runs fn against the provider. Discovery happens on first use, so that a provider which is down does not stop the
+// server from starting.
 func call[T any](ctx context.Context, p *provider, fn func(context.Context, *discovery) (T, error)) (nothing T, err error) {
 	if p.settings.Issuer == "" {
 		return nothing, api.NotFound("sign-on provider")

@@ -56,7 +56,7 @@ func (a *Accounts) resetByLink(ctx context.Context, in *struct{ Body PasswordRes
 	if a.SignOn.Only {
 		return nil, errPasswordsOff
 	}
-	// Checked first, so that strangers cannot have us hash.
+	// Checked first, so that a caller without a valid link cannot make us spend time hashing a password.
 	user, err := a.userOfResetLink(ctx, in.Body.Reset)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func (a *Accounts) resetByLink(ctx context.Context, in *struct{ Body PasswordRes
 	if err != nil {
 		return nil, err
 	}
-	// Signing in separately could meet the throttle, after all the guesses at the forgotten password.
+	// Sign the user in here: a separate sign-in could be throttled, after all their guesses at the forgotten password.
 	return a.startSession(ctx, user)
 }
 

@@ -75,7 +75,7 @@ func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutpu
 	if parsed, err := a.parseToken(api.BearerToken(in.Authorization), jwt.WithoutClaimsValidation()); err == nil {
 		session.ID = parsed.SessionID
 	}
-	return &signOutOutput{SetCookie: []http.Cookie{a.removal(sessionCookie), a.removal(tripCookie)}}, a.db.Quick.SessionDelete(ctx, session)
+	return &signOutOutput{SetCookie: []http.Cookie{a.expiredCookie(sessionCookie), a.expiredCookie(signOnCookie)}}, a.db.Quick.SessionDelete(ctx, session)
 }
 
 func (a *Accounts) sessionOutput(user User, sessionID int64, secret string) (*sessionOutput, error) {
@@ -93,4 +93,6 @@ func (a *Accounts) cookie(name, value string, lifetime time.Duration) http.Cooki
 	}
 }
 
-func (a *Accounts) removal(cookie string) http.Cookie { return a.cookie(cookie, "", -time.Second) }
+func (a *Accounts) expiredCookie(cookie string) http.Cookie {
+	return a.cookie(cookie, "", -time.Second)
+}

@@ -101,7 +101,7 @@ func (a *Accounts) checkPassword(ctx context.Context, email, password, address s
 		}
 		return user, nil
 	}
-	// Hanging up must not be a way to fail for free.
+	// WithoutCancel, so that a client cannot dodge the throttle by disconnecting.
 	if err := a.db.Quick.SignInRecordFailure(context.WithoutCancel(ctx), dbgen.SignInRecordFailureParams{Email: email, Address: address}); err != nil {
 		return dbgen.User{}, err
 	}

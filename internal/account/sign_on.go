@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	tripCookie   = "laneway_sign_on"
-	tripLifetime = 15 * time.Minute
+	signOnCookie   = "laneway_sign_on"
+	signOnLifetime = 15 * time.Minute
 )
 
 // SignOnSettings name an OpenID Connect provider. With no Issuer there is no single sign-on.
@@ -54,8 +54,8 @@ type SignOnAnswer struct {
 }
 
 type finishSignOnInput struct {
-	Trip string `cookie:"laneway_sign_on"`
-	Body SignOnAnswer
+	State string `cookie:"laneway_sign_on"`
+	Body  SignOnAnswer
 }
 
 type finishSignOnOutput struct {
@@ -63,9 +63,9 @@ type finishSignOnOutput struct {
 	Body      Session
 }
 
-// A trip is a visit to the provider. The browser keeps it, signed, in a cookie, so any instance can
-// finish what another started, and strangers who start one store nothing here.
-type trip struct {
+// A signOnState is what must outlive the redirect to the provider. The browser keeps it, signed, in a cookie, so any
+// instance can finish what another started, and starting a sign-on stores nothing on the server.
+type signOnState struct {
 	jwt.RegisteredClaims
 	challenge
 
@@ -90,11 +90,11 @@ func (a *Accounts) registerSignOn(to *api.API) {
 }
 
 func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*startSignOnOutput, error) {
-	t := trip{
-		RegisteredClaims: expiringIn(tripLifetime),
+	state := signOnState{
+		RegisteredClaims: expiringIn(signOnLifetime),
 		challenge:        challenge{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()},
 	}
-	url, err := a.provider.authorizationURL(ctx, t.challenge)
+	url, err := a.provider.authorizationURL(ctx, state.challenge)
 	if err != nil {
 		return nil, err
 	}
@@ -103,32 +103,32 @@ func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*
 		if start != (SignOnStart{Reset: start.Reset}) {
 			return nil, api.Invalid("A reset cannot be given with invitation or connect.")
 		}
-		t.ResetHash = hashSecret(start.Reset)
+		state.ResetHash = hashSecret(start.Reset)
 	}
 	if start.Invitation != "" {
-		t.InvitationHash = hashSecret(start.Invitation)
+		state.InvitationHash = hashSecret(start.Invitation)
 	}
 	if start.Connect != nil {
 		user, err := a.checkPassword(ctx, strings.TrimSpace(start.Connect.Email), start.Connect.Password, in.address)
 		if err != nil {
 			return nil, err
 		}
-		t.UserID, t.HashDigest = user.ID, hashSecret(user.PasswordHash)
+		state.UserID, state.HashDigest = user.ID, hashSecret(user.PasswordHash)
 	}
-	signed, err := sign(a.tripKey(), t)
-	return &startSignOnOutput{SetCookie: a.cookie(tripCookie, signed, tripLifetime), Body: SignOnRedirect{URL: url}}, err
+	signed, err := sign(a.signOnKey(), state)
+	return &startSignOnOutput{SetCookie: a.cookie(signOnCookie, signed, signOnLifetime), Body: SignOnRedirect{URL: url}}, err
 }
 
 func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*finishSignOnOutput, error) {
-	var t trip
-	if verify(a.tripKey(), in.Trip, &t, jwt.WithExpirationRequired()) != nil || t.State != in.Body.State {
+	var state signOnState
+	if verify(a.signOnKey(), in.State, &state, jwt.WithExpirationRequired()) != nil || state.State != in.Body.State {
 		return nil, api.NewProblem(http.StatusForbidden, "sign_on_failed", "This sign-on took too long, or was started in another tab or browser. Try again.")
 	}
-	who, err := a.provider.identify(ctx, in.Body.Code, t.challenge)
+	who, err := a.provider.identify(ctx, in.Body.Code, state.challenge)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.giveAccount(ctx, who, t); err != nil {
+	if err := a.connectOrCreateAccount(ctx, who, state); err != nil {
 		return nil, err
 	}
 
@@ -144,45 +144,45 @@ func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*fi
 		return nil, api.OrNotFound(err, "session")
 	}
 	out, err := a.sessionOutput(newUser(user), sessionID, secret)
-	// A trip may hold the proof of a password, which must not wait there for the browser's next user.
-	return &finishSignOnOutput{SetCookie: []http.Cookie{out.SetCookie, a.removal(tripCookie)}, Body: out.Body}, err
+	// The state may hold the proof of a password, so its cookie must not be left for the browser's next user.
+	return &finishSignOnOutput{SetCookie: []http.Cookie{out.SetCookie, a.expiredCookie(signOnCookie)}, Body: out.Body}, err
 }
 
-// giveAccount connects the identity to the account that the trip has proof of or, if it has no account, makes one.
+// connectOrCreateAccount connects the identity to the account that the state has proof of or, if it has no account, makes one.
 // Either way, an invitation puts the account on its board.
-func (a *Accounts) giveAccount(ctx context.Context, who identity, t trip) error {
+func (a *Accounts) connectOrCreateAccount(ctx context.Context, who identity, state signOnState) error {
 	issuer := a.SignOn.Issuer
 	switch {
-	case t.UserID != 0:
+	case state.UserID != 0:
 		err := a.db.IdentityConnectByPassword(ctx, dbgen.IdentityConnectByPasswordParams{
-			Issuer: issuer, Subject: who.Subject, UserID: t.UserID, HashDigest: t.HashDigest,
+			Issuer: issuer, Subject: who.Subject, UserID: state.UserID, HashDigest: state.HashDigest,
 		})
-		if err != nil || t.InvitationHash == nil {
+		if err != nil || state.InvitationHash == nil {
 			return err
 		}
-	case t.ResetHash != nil:
+	case state.ResetHash != nil:
 		return a.db.IdentityConnectByResetLink(ctx, dbgen.IdentityConnectByResetLinkParams{
-			Issuer: issuer, Subject: who.Subject, SecretHash: t.ResetHash,
+			Issuer: issuer, Subject: who.Subject, SecretHash: state.ResetHash,
 		})
 	}
-	unadmitted := who.checkDomain(a.SignOn)
+	domainErr := who.checkDomain(a.SignOn)
 	err := postgres.Exec(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.IdentityJoin(ctx, dbgen.IdentityJoinParams{
 			Issuer: issuer, Subject: who.Subject, Email: who.Email, Name: who.displayName(),
-			InvitationHash: t.InvitationHash, Admitted: a.OpenRegistration || unadmitted == nil,
+			InvitationHash: state.InvitationHash, Admitted: a.OpenRegistration || domainErr == nil,
 		})
 	})
 	if refusal, _ := postgres.Explain(err); refusal.Code == "no_account" && who.neededUserInfo(a.SignOn) {
 		return a.provider.fail(ctx, errProviderDown, who.userInfoErr)
 	}
-	if err != nil && unadmitted != nil && t.InvitationHash == nil && !a.OpenRegistration {
-		a.Log.InfoContext(ctx, "single sign-on made no account", "reason", unadmitted)
+	if err != nil && domainErr != nil && state.InvitationHash == nil && !a.OpenRegistration {
+		a.Log.InfoContext(ctx, "single sign-on made no account", "reason", domainErr)
 	}
 	return err
 }
 
-// tripKey is not the access tokens' key, so that neither kind can pass for the other.
-func (a *Accounts) tripKey() []byte {
-	key := sha256.Sum256(slices.Concat([]byte(tripCookie), a.SigningKey))
+// signOnKey is not the access tokens' key, so that neither kind can pass for the other.
+func (a *Accounts) signOnKey() []byte {
+	key := sha256.Sum256(slices.Concat([]byte(signOnCookie), a.SigningKey))
 	return key[:]
 }

@@ -36,7 +36,7 @@ func (a *Accounts) signUp(ctx context.Context, in *struct{ Body Registration }) 
 		return api.Answer(AddUser(ctx, a.db, r, false))
 	}
 
-	// Checked first, so that strangers cannot have us hash.
+	// Checked first, so that a caller without an invitation cannot make us spend time hashing a password.
 	if _, err := a.readInvitation(ctx, r.Invitation); err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func findAll(ctx context.Context, q *dbgen.Queries, in *changesInput, after plac
 	if in.Cursor != "" {
 		rev = after.Rev
 	}
-	ids, err := q.ChangesListAll(ctx, dbgen.ChangesListAllParams{BoardID: in.ID, AfterID: after.Card, PageSize: in.Probe()})
+	ids, err := q.ChangesListAll(ctx, dbgen.ChangesListAllParams{BoardID: in.ID, AfterID: after.Card, PageSize: in.FetchLimit()})
 	return api.Map(ids, func(id int64) place { return place{Rev: rev, Card: id} }), rev, err
 }
 
@@ -102,7 +102,7 @@ func findChanged(ctx context.Context, q *dbgen.Queries, in *changesInput, after 
 		after = place{Rev: in.Since + 1}
 	}
 	rows, err := q.ChangesListAfter(ctx, dbgen.ChangesListAfterParams{
-		BoardID: in.ID, Rev: after.Rev, Command: after.Command, CardID: after.Card, PageSize: in.Probe(),
+		BoardID: in.ID, Rev: after.Rev, Command: after.Command, CardID: after.Card, PageSize: in.FetchLimit(),
 	})
 	return api.Map(rows, func(row dbgen.ChangesListAfterRow) place { return place{row.Rev, row.Command, row.CardID} }), rev, err
 }

@@ -81,7 +81,7 @@ func (h handlers) events(ctx context.Context, in *eventsInput) (*api.Reply[Activ
 		return nil, err
 	}
 	params := dbgen.ActivityListParams{
-		BoardID: in.ID, Types: in.Types, PageSize: in.Probe(),
+		BoardID: in.ID, Types: in.Types, PageSize: in.FetchLimit(),
 		Rev: before.Place.Rev, Command: before.Place.Command, CardID: before.Place.Card, Turn: before.Turn,
 	}
 	if in.Actor != 0 {

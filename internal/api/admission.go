@@ -11,8 +11,8 @@ import (
 	"example.com/laneway/internal/limit"
 )
 
-// Limits bound the requests that an instance holds at once. They are left zero for their defaults.
-// One caller may have a quarter of the requests, and half of the bytes.
+// Limits bound the requests that an instance holds at once. A zero field takes its default. One caller may have a
+// quarter of the requests, and half of the bytes.
 type Limits struct {
 	Requests int           // 1,024
 	Bytes    int           // of large bodies and replies; 32 MiB
@@ -43,12 +43,12 @@ func NewAdmission(limits Limits) *Admission {
 	}
 }
 
-// Admit is for the API, whose operations identify the caller once they know.
+// Admit is the middleware for the API, whose operations call identify once they know the caller.
 func (a *Admission) Admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		place := a.requests.Claim(limit.Client{})
 		if err := place.Grow(1); err != nil {
-			WriteProblem(w, noRoom(err))
+			WriteProblem(w, overloadProblem(err))
 			return
 		}
 		defer place.Release()
@@ -67,10 +67,10 @@ func (a *Admission) Admit(next http.Handler) http.Handler {
 	})
 }
 
-// AdmitStrangers is for handlers that never ask who is calling.
-func (a *Admission) AdmitStrangers(next http.Handler) http.Handler {
+// AdmitAnonymous is Admit for handlers that never authenticate.
+func (a *Admission) AdmitAnonymous(next http.Handler) http.Handler {
 	return a.Admit(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if ctx, ok := identify(r.Context(), limit.Stranger(r.RemoteAddr)); ok {
+		if ctx, ok := identify(r.Context(), limit.Anonymous(r.RemoteAddr)); ok {
 			next.ServeHTTP(w, r.WithContext(ctx))
 		}
 	}))
@@ -83,8 +83,8 @@ func (a *Admission) Load() (requests, bytes int) {
 	return requests, bytes
 }
 
-// noRoom words a refusal from any semaphore.
-func noRoom(err error) *Problem {
+// overloadProblem turns a semaphore's refusal into a reply.
+func overloadProblem(err error) *Problem {
 	if errors.Is(err, limit.ErrOverShare) {
 		return errCallerFull
 	}

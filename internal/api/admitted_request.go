@@ -12,8 +12,8 @@ import (
 // smallBytes of each body and reply are not counted, so large ones never crowd out a move.
 const smallBytes = 16 << 10
 
-// An admittedRequest counts what one request holds. It keeps the status back until the reply's
-// first byte, so that a refusal can still stand in for whatever the handler makes of being refused.
+// An admittedRequest counts what one request holds. It delays the status until the reply's first byte, so that an
+// overload refusal can replace whatever the handler answers after its read of the body was refused.
 type admittedRequest struct {
 	http.ResponseWriter
 
@@ -48,7 +48,7 @@ func (a *admittedRequest) hold(bytes int) bool { return a.bytes == nil || a.grow
 
 func (a *admittedRequest) grow(claim *limit.Claim, amount int) bool {
 	if err := claim.Grow(amount); err != nil {
-		a.refusal = noRoom(err)
+		a.refusal = overloadProblem(err)
 	}
 	return a.refusal == nil
 }
@@ -96,7 +96,7 @@ func (a *admittedRequest) finish() {
 		return
 	}
 	if a.read > 0 {
-		// A client that is cut off while it sends sees a network error, and not when to come back.
+		// Drain the body: a client that is cut off while it sends sees a network error, and not the Retry-After header.
 		_, _ = io.CopyN(io.Discard, a.body, MaxTextBody)
 	}
 	a.Header().Del("Content-Encoding")

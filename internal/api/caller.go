@@ -23,9 +23,9 @@ type Caller struct {
 // An Authenticator returns ErrUnauthenticated for a token that is forged, expired or revoked.
 type Authenticator func(ctx context.Context, token string) (Caller, error)
 
-// Promptly gives up on a database that has fallen silent. This is the first query
-// of every request and socket, so none of them hangs on an instance that is cut off.
-func (authenticate Authenticator) Promptly(ctx context.Context, token string) (Caller, error) {
+// WithTimeout authenticates, but gives up on a database that does not answer. This is the first query of every request
+// and socket, so none of them hangs on an instance that is cut off.
+func (authenticate Authenticator) WithTimeout(ctx context.Context, token string) (Caller, error) {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	return authenticate(ctx, token)
@@ -51,9 +51,9 @@ func BearerToken(header string) string {
 	return strings.TrimSpace(token)
 }
 
-// requireCaller runs before the body is read, so strangers cannot make us read one.
+// requireCaller runs before the body is read, so that an unauthenticated client cannot make us read one.
 func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
-	caller, err := a.Authenticate.Promptly(ctx.Context(), BearerToken(ctx.Header("Authorization")))
+	caller, err := a.Authenticate.WithTimeout(ctx.Context(), BearerToken(ctx.Header("Authorization")))
 	if err != nil {
 		a.refuse(ctx, err)
 		return

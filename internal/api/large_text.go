@@ -11,13 +11,14 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-// largeText is how many bytes may be parsed or merged with no more ado. A megabyte can take a hundred of memory.
+// largeText is how many bytes may be parsed or merged without waiting for largeTexts. Parsing 1 MB can take 100 MB of
+// memory.
 const largeText = 32 << 10
 
-// largeTexts is for the whole process, as its memory is.
+// largeTexts bounds the work on large texts. It is global, because memory is shared by the whole process.
 var largeTexts = limit.NewSemaphore(limit.Bounds{Total: 2, PerClient: 1, Wait: 30 * time.Second})
 
-// With returns these to SaveMerging.
+// Merge.With returns these errors to SaveMerging.
 var (
 	errMergeUnprepared = errors.New("the merge has not been prepared")
 	errMergeLarge      = errors.New("the merge is large, and has not waited for its share")

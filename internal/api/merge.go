@@ -67,10 +67,10 @@ type Merge struct {
 	Mine        Text
 
 	base *dbgen.RevisionGetRow
-	last *bodyMerge // spares a write that is replayed the work
+	last *bodyMerge // cached, so that a retried write does not merge again
 
 	prepared   bool
-	mayBeLarge bool // the save has its place among largeTexts
+	mayBeLarge bool // the save holds a slot in largeTexts
 }
 
 type bodyMerge struct {

@@ -18,8 +18,8 @@ type Paging struct {
 	Cursor string `query:"cursor" maxLength:"8000" doc:"The next_cursor of the page before"`
 }
 
-// Probe is how many rows to fetch: one too many, to learn whether there is another page.
-func (s PageSize) Probe() int32 { return s.Limit + 1 }
+// FetchLimit is how many rows to fetch: one too many, to learn whether there is another page.
+func (s PageSize) FetchLimit() int32 { return s.Limit + 1 }
 
 var ErrBadCursor = NewProblem(http.StatusUnprocessableEntity, "bad_cursor",
 	"The cursor is not one that this listing gave out. Start again from the first page.")
@@ -40,7 +40,7 @@ func (p Paging) ReadCursor(key any) error {
 	return nil
 }
 
-// CutPage drops the extra row that Probe asked for and, if it was there, makes the next cursor.
+// CutPage drops the extra row that FetchLimit asked for and, if it was there, makes the next cursor.
 func CutPage[Row, Key any](rows []Row, size PageSize, key func(Row) Key) ([]Row, *string) {
 	if len(rows) <= int(size.Limit) {
 		return rows, nil

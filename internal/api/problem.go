@@ -94,7 +94,7 @@ func WriteProblem(w http.ResponseWriter, p *Problem) {
 	_ = json.NewEncoder(w).Encode(p) //nolint:errchkjson // if this fails, the client has gone
 }
 
-// ProblemFor decides what a client is told. Whatever is not known to be fit for that is only logged.
+// ProblemFor decides what a client is told. An error that is not known to be safe to show is only logged.
 func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Problem {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
@@ -108,7 +108,7 @@ func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Prob
 	}
 	if errors.Is(err, limit.ErrBusy) {
 		a.warn(ctx, "no room for a request", operation, err)
-		return noRoom(err)
+		return overloadProblem(err)
 	}
 	if refusal, ok := postgres.Explain(err); ok {
 		if refusal.Status == http.StatusServiceUnavailable {

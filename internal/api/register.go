@@ -103,7 +103,7 @@ func (doc Doc) begin(ctx huma.Context, next func(huma.Context)) {
 	}
 	if !doc.Public {
 		next(ctx)
-	} else if identified, admitted := identify(ctx.Context(), limit.Stranger(ctx.RemoteAddr())); admitted {
+	} else if identified, admitted := identify(ctx.Context(), limit.Anonymous(ctx.RemoteAddr())); admitted {
 		next(huma.WithContext(ctx, identified))
 	}
 }

@@ -20,7 +20,7 @@ func StartTrace(ctx context.Context) (context.Context, *Trace) {
 	return context.WithValue(ctx, traceKey{}, trace), trace
 }
 
-// TraceOf returns a blank outside a request.
+// TraceOf returns the request's trace, or an empty one outside a request.
 func TraceOf(ctx context.Context) *Trace {
 	if trace, ok := ctx.Value(traceKey{}).(*Trace); ok {
 		return trace

@@ -12,8 +12,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// passedOn are the settings that pgx does not give back as they were written.
-// The list leaves out secrets, and pgx's own settings, which libpq would refuse.
+// passedOn are the connection settings that must be read from the original text, since pgx does not give them back as
+// they were written. The list leaves out secrets, and pgx's own settings, which libpq would refuse.
 var passedOn = []string{
 	"sslmode", "sslrootcert", "sslcert", "sslkey", "sslsni", "sslnegotiation", "channel_binding", "require_auth",
 	"target_session_attrs", "krbsrvname", "options", "service",

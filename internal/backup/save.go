@@ -12,7 +12,7 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-// schemasWith lists those that hold all that the migrations make. Laneway's own is usually public.
+// schemasWith lists every schema that the migrations write to, given Laneway's own, which is usually public.
 func schemasWith(own string) []string { return []string{own, "analytics", postgres.JobSchema} }
 
 // Database is one to save or to restore into.
@@ -29,7 +29,7 @@ func (d Database) Save(ctx context.Context, path string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	// The connection stays open, so that a restore sees it and keeps off.
+	// The connection stays open, so that a restore sees it and refuses to start.
 	defer conn.Close(context.WithoutCancel(ctx))
 
 	own, err := postgres.UseSchema(ctx, conn)

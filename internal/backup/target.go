@@ -12,7 +12,7 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-// checkTarget refuses a database that is in use, that is another program's, or whose data was not given up.
+// checkTarget refuses a database that is in use, that is another program's, or that holds data when replace is not set.
 func checkTarget(ctx context.Context, conn *pgx.Conn, own string, replace bool) error {
 	if err := checkAlone(ctx, conn); err != nil {
 		return err
@@ -47,7 +47,7 @@ func checkTarget(ctx context.Context, conn *pgx.Conn, own string, replace bool) 
 	return nil
 }
 
-// filledWithoutUsers, like the job queue, get rows on a server that nobody has an account on.
+// filledWithoutUsers are the tables that, like the job queue, get rows even on a server that nobody has an account on.
 var filledWithoutUsers = []string{"schema_migrations", "secrets", "invitations", "sign_in_failures"}
 
 func holdsLaneway(ctx context.Context, conn *pgx.Conn) (ours bool, err error) {
@@ -57,13 +57,13 @@ func holdsLaneway(ctx context.Context, conn *pgx.Conn) (ours bool, err error) {
 	return ours, err
 }
 
-// leavingTime is how long a connection that was just closed may still be listed.
-const leavingTime = 3 * time.Second
+// disconnectGrace is how long a connection that was just closed may still be listed.
+const disconnectGrace = 3 * time.Second
 
 // checkAlone refuses while an instance is connected: it would keep the old secrets, and revisions that no longer exist.
 // One may have another role or another name than ours, but hardly both.
 func checkAlone(ctx context.Context, conn *pgx.Conn) error {
-	for deadline := time.Now().Add(leavingTime); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(disconnectGrace); ; time.Sleep(50 * time.Millisecond) {
 		if _, err := conn.Exec(ctx, "SELECT pg_stat_clear_snapshot()"); err != nil {
 			return err
 		}

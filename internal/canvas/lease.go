@@ -67,7 +67,8 @@ func (h handlers) releaseLease(ctx context.Context, in *leaseInput) (*api.Reply[
 	})
 }
 
-// changeLease can show the token, because a command that succeeds leaves the caller's lease or none.
+// changeLease runs the command and answers with the lease. It is safe to include the token, because after a successful
+// command the lease is either the caller's or absent.
 func (h handlers) changeLease(ctx context.Context, id int64, command postgres.Command) (*api.Reply[Lease], error) {
 	return api.Answer(postgres.Write(ctx, h.db, api.Touches(ctx, "canvases", id), postgres.Then(command, id, readLease)))
 }

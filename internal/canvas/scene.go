@@ -27,7 +27,7 @@ func (s *Scene) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*fields)(s))
 }
 
-// encode leaves the limit on size to that of the request's body.
+// encode checks no size, since the limit on the request's body already bounds it.
 func (s Scene) encode() ([]byte, error) {
 	if err := jsoncheck.Numbers([]byte(s.source)); err != nil {
 		return nil, api.Invalid("The scene cannot be kept: " + err.Error() + ".")

@@ -71,7 +71,7 @@ func (h handlers) listArchived(ctx context.Context, in *archiveListInput) (*api.
 			return ArchivePage{}, err
 		}
 		rows, err := q.CardListArchived(ctx, dbgen.CardListArchivedParams{
-			BoardID: in.ID, Query: in.Query, BeforeAt: before.ArchivedAt, BeforeID: before.ID, PageSize: in.Probe(),
+			BoardID: in.ID, Query: in.Query, BeforeAt: before.ArchivedAt, BeforeID: before.ID, PageSize: in.FetchLimit(),
 		})
 		rows, next := api.CutPage(rows, in.PageSize, func(row dbgen.CardSummary) archiveKey { return archiveKey{row.ArchivedAt, row.ID} })
 		return ArchivePage{Cards: api.Map(rows, api.NewCard), NextCursor: next}, err

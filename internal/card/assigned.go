@@ -35,7 +35,7 @@ func (h handlers) assigned(ctx context.Context, in *api.Paging) (*api.Reply[Assi
 		return nil, err
 	}
 	rows, err := h.db.CardListAssigned(ctx, dbgen.CardListAssignedParams{
-		UserID: api.UserID(ctx), AfterClosed: after.Closed, AfterDue: after.Due, AfterID: after.ID, PageSize: in.Probe(),
+		UserID: api.UserID(ctx), AfterClosed: after.Closed, AfterDue: after.Due, AfterID: after.ID, PageSize: in.FetchLimit(),
 	})
 	rows, next := api.CutPage(rows, in.PageSize, func(row dbgen.CardListAssignedRow) assignedKey {
 		kind := row.CardSummary.ColumnKind

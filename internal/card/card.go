@@ -51,7 +51,7 @@ func (h handlers) get(ctx context.Context, in *api.PathID) (*cardOutput, error) 
 	return answer(card, cmp.Or(err, checkIfMatch(ctx, card)))
 }
 
-// change is write, if the card's version is one that the request's If-Match allows.
+// change is like write, but first checks the card's version against the request's If-Match.
 func (h handlers) change(ctx context.Context, touches postgres.Touches, step postgres.Step) (*cardOutput, error) {
 	return h.write(ctx, touches, requireMatch(touches.Rows[0].ID), step)
 }
@@ -68,7 +68,7 @@ type cardKey struct{ card, user int64 }
 
 var cardLoader = &postgres.Loader[cardKey, api.CardDetail]{Read: readCards}
 
-// readCards takes each card at most once.
+// readCards reads cards for their users. Each card may be in keys at most once.
 func readCards(ctx context.Context, q *dbgen.Queries, keys []cardKey) (map[cardKey]api.CardDetail, error) {
 	var asked dbgen.CardGetEachParams
 	for _, key := range keys {

@@ -86,7 +86,7 @@ func (h handlers) listComments(ctx context.Context, in *commentListInput) (*api.
 	if err := paging.ReadCursor(&last); err != nil {
 		return nil, err
 	}
-	ask := dbgen.CommentListOldestParams{CardID: in.ID, LastAt: last.CreatedAt, LastID: last.ID, PageSize: paging.Probe()}
+	ask := dbgen.CommentListOldestParams{CardID: in.ID, LastAt: last.CreatedAt, LastID: last.ID, PageSize: paging.FetchLimit()}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CommentPage, error) {
 		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return CommentPage{}, err

@@ -46,7 +46,7 @@ func (h handlers) history(ctx context.Context, in *cardPageInput) (*api.Reply[Hi
 			return HistoryPage{}, err
 		}
 		rows, err := q.HistoryList(ctx, dbgen.HistoryListParams{
-			CardID: in.ID, UserID: api.UserID(ctx), BeforeAt: before.At, BeforeSeq: before.ID, PageSize: in.Probe(),
+			CardID: in.ID, UserID: api.UserID(ctx), BeforeAt: before.At, BeforeSeq: before.ID, PageSize: in.FetchLimit(),
 		})
 		events, next := api.CutPage(api.Map(rows, newHistoryEvent), in.PageSize, func(e HistoryEvent) historyKey { return historyKey{e.At, e.ID} })
 		return HistoryPage{Events: events, NextCursor: next}, err

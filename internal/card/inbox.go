@@ -60,7 +60,7 @@ func (h handlers) inbox(ctx context.Context, in *api.Paging) (*api.Reply[InboxPa
 		if err != nil {
 			return InboxPage{}, err
 		}
-		rows, err := q.InboxList(ctx, dbgen.InboxListParams{UserID: api.UserID(ctx), BeforeID: key.Before, PageSize: in.Probe()})
+		rows, err := q.InboxList(ctx, dbgen.InboxListParams{UserID: api.UserID(ctx), BeforeID: key.Before, PageSize: in.FetchLimit()})
 		items, next := api.CutPage(api.Map(rows, newInboxItem), in.PageSize, func(item InboxItem) inboxKey { return inboxKey{item.ID} })
 		return InboxPage{Unread: unread, Items: items, NextCursor: next}, err
 	}))

@@ -57,7 +57,7 @@ func (h handlers) listTaken(ctx context.Context, in *archiveListInput) (*api.Rep
 		return nil, err
 	}
 	rows, err := h.db.TakenCardList(ctx, dbgen.TakenCardListParams{
-		Actor: api.UserID(ctx), BoardID: in.ID, Query: in.Query, BeforeAt: before.TakenAt, BeforeID: before.CardID, PageSize: in.Probe(),
+		Actor: api.UserID(ctx), BoardID: in.ID, Query: in.Query, BeforeAt: before.TakenAt, BeforeID: before.CardID, PageSize: in.FetchLimit(),
 	})
 	cards := api.Map(rows, func(row dbgen.TakenCardListRow) TakenCard { return TakenCard(row) })
 	cards, next := api.CutPage(cards, in.PageSize, func(c TakenCard) takenKey { return takenKey{&c.TakenAt, c.CardID} })

@@ -67,7 +67,7 @@ func (h handlers) children(ctx context.Context, in *cardPageInput) (*api.Reply[C
 		if err := api.RequireCard(ctx, q, in.ID); err != nil {
 			return page, err
 		}
-		children, err := readChildren(ctx, q, dbgen.TreeListChildrenParams{ParentID: in.ID, AfterID: key.After, PageSize: in.Probe()})
+		children, err := readChildren(ctx, q, dbgen.TreeListChildrenParams{ParentID: in.ID, AfterID: key.After, PageSize: in.FetchLimit()})
 		if err != nil {
 			return page, err
 		}

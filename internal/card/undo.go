@@ -42,7 +42,7 @@ type OldShare struct {
 	To     int16  `json:"to" minimum:"0" maximum:"100"`
 }
 
-// applyMoves makes the moves in order. If they are undoable, it hands over the moves that take them back.
+// applyMoves makes the moves in order. If they are undoable, it calls take with the moves that reverse them.
 func applyMoves(ctx context.Context, moves []Move, undoable bool, take func(undo []Move)) postgres.Command {
 	params := dbgen.CardApplyMovesParams{Actor: api.UserID(ctx), Moves: api.JSON(moves), Undoable: undoable}
 	return func(ctx context.Context, q *dbgen.Queries) error {

@@ -42,7 +42,7 @@ func (h handlers) view(ctx context.Context, in *viewInput) (*api.Reply[BoardView
 			return BoardView{}, err
 		}
 		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListPagesParams{
-			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: in.Sort, PageSize: in.Probe(),
+			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: in.Sort, PageSize: in.FetchLimit(),
 		})
 		columns := api.Map(board.Columns, func(column api.Column) ColumnView {
 			cards, next := cutCards(pages[column.ID], in.PageSize, in.Sort)

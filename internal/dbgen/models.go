@@ -106,20 +106,20 @@ type Comment struct {
 }
 
 type IssueLink struct {
-	BoardID      int64
-	RepositoryID int64
-	Marker       string
-	CardID       *int64
-	IssueNumber  *int64
-	IssueURL     string
-	UpdatedAt    time.Time
-	Bases        []byte
-	Unread       bool
-	SettledPrint *string
-	CreateSentAt *time.Time
-	Problem      string
-	Failures     int32
-	RetryAt      time.Time
+	BoardID            int64
+	RepositoryID       int64
+	Marker             string
+	CardID             *int64
+	IssueNumber        *int64
+	IssueURL           string
+	UpdatedAt          time.Time
+	Bases              []byte
+	Unread             bool
+	SettledFingerprint *string
+	CreateSentAt       *time.Time
+	Problem            string
+	Failures           int32
+	RetryAt            time.Time
 }
 
 type Label struct {

@@ -11,9 +11,9 @@ import (
 )
 
 const issueLinkFind = `-- name: IssueLinkFind :one
-SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem, failures, retry_at FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.issue_number = $3::bigint
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.issue_number = $3::bigint
 UNION ALL
-SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem, failures, retry_at FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.marker = $4 AND l.issue_number IS NULL
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.marker = $4 AND l.issue_number IS NULL
 LIMIT 1
 `
 
@@ -43,7 +43,7 @@ func (q *Queries) IssueLinkFind(ctx context.Context, arg IssueLinkFindParams) (I
 		&i.UpdatedAt,
 		&i.Bases,
 		&i.Unread,
-		&i.SettledPrint,
+		&i.SettledFingerprint,
 		&i.CreateSentAt,
 		&i.Problem,
 		&i.Failures,
@@ -53,7 +53,7 @@ func (q *Queries) IssueLinkFind(ctx context.Context, arg IssueLinkFindParams) (I
 }
 
 const issueLinkOfCard = `-- name: IssueLinkOfCard :one
-SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_print, create_sent_at, problem, failures, retry_at FROM issue_links WHERE card_id = $1::bigint AND repository_id = $2 AND board_id = $3
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at FROM issue_links WHERE card_id = $1::bigint AND repository_id = $2 AND board_id = $3
 `
 
 type IssueLinkOfCardParams struct {
@@ -75,7 +75,7 @@ func (q *Queries) IssueLinkOfCard(ctx context.Context, arg IssueLinkOfCardParams
 		&i.UpdatedAt,
 		&i.Bases,
 		&i.Unread,
-		&i.SettledPrint,
+		&i.SettledFingerprint,
 		&i.CreateSentAt,
 		&i.Problem,
 		&i.Failures,
@@ -113,15 +113,15 @@ func (q *Queries) IssueLinkPostpone(ctx context.Context, arg IssueLinkPostponePa
 
 const issueLinkSave = `-- name: IssueLinkSave :exec
 INSERT INTO issue_links (board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread,
-                         problem, create_sent_at, settled_print)
+                         problem, create_sent_at, settled_fingerprint)
 VALUES ($1, $2, $3, (SELECT id FROM cards WHERE cards.id = $4), $5, $6, $7, $8, $9,
         $10, CASE WHEN $11::boolean THEN clock_timestamp() END,
-        (SELECT print FROM synced_cards WHERE synced_cards.id = $4 AND $12::boolean))
+        (SELECT fingerprint FROM synced_cards WHERE synced_cards.id = $4 AND $12::boolean))
 ON CONFLICT (board_id, repository_id, marker) DO UPDATE
-SET (issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_print) =
+SET (issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_fingerprint) =
     (excluded.issue_number, excluded.issue_url, excluded.updated_at, excluded.bases, excluded.unread,
-     excluded.problem, excluded.create_sent_at, excluded.settled_print),
-    failures = CASE WHEN excluded.settled_print IS NULL THEN issue_links.failures ELSE 0 END
+     excluded.problem, excluded.create_sent_at, excluded.settled_fingerprint),
+    failures = CASE WHEN excluded.settled_fingerprint IS NULL THEN issue_links.failures ELSE 0 END
 `
 
 type IssueLinkSaveParams struct {
@@ -209,15 +209,6 @@ func (q *Queries) TrackerAddCard(ctx context.Context, arg TrackerAddCardParams) 
 	var column_1 int64
 	err := row.Scan(&column_1)
 	return column_1, err
-}
-
-const trackerAsk = `-- name: TrackerAsk :exec
-UPDATE trackers SET asked = true WHERE board_id = $1 AND NOT asked
-`
-
-func (q *Queries) TrackerAsk(ctx context.Context, boardID int64) error {
-	_, err := q.db.Exec(ctx, trackerAsk, boardID)
-	return err
 }
 
 const trackerAuthorize = `-- name: TrackerAuthorize :exec
@@ -525,21 +516,6 @@ func (q *Queries) TrackerGetCard(ctx context.Context, arg TrackerGetCardParams) 
 	return i, err
 }
 
-const trackerHold = `-- name: TrackerHold :exec
-SELECT hold_tracker($1, $2, $3::interval)
-`
-
-type TrackerHoldParams struct {
-	BoardID int64
-	Lease   string
-	TTL     time.Duration
-}
-
-func (q *Queries) TrackerHold(ctx context.Context, arg TrackerHoldParams) error {
-	_, err := q.db.Exec(ctx, trackerHold, arg.BoardID, arg.Lease, arg.TTL)
-	return err
-}
-
 const trackerListProblems = `-- name: TrackerListProblems :many
 SELECT c.id, c.number, c.title, l.problem
 FROM issue_links l JOIN cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
@@ -587,13 +563,13 @@ func (q *Queries) TrackerListProblems(ctx context.Context, arg TrackerListProble
 const trackerListUnsettled = `-- name: TrackerListUnsettled :many
 SELECT c.id FROM issue_links l JOIN synced_cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
 WHERE l.board_id = $2 AND l.repository_id = $3 AND l.issue_number IS NOT NULL
-  AND l.settled_print IS DISTINCT FROM c.print AND l.retry_at <= now()
+  AND l.settled_fingerprint IS DISTINCT FROM c.fingerprint AND l.retry_at <= now()
 UNION ALL
 (SELECT c.id FROM trackers t JOIN synced_cards c ON c.board_id = t.board_id AND c.number > t.publish_after
  WHERE t.board_id = $2 AND NOT c.archived AND NOT EXISTS (
     SELECT FROM issue_links l
     WHERE l.card_id = c.id AND l.repository_id = t.repository_id
-      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_print = c.print OR l.create_sent_at > $4::timestamptz
+      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_fingerprint = c.fingerprint OR l.create_sent_at > $4::timestamptz
            OR l.retry_at > now() OR l.marker IN (SELECT w.marker FROM waiting_issues w WHERE w.board_id = $2))
  ) ORDER BY c.number)
 LIMIT $1
@@ -633,20 +609,6 @@ func (q *Queries) TrackerListUnsettled(ctx context.Context, arg TrackerListUnset
 	return items, nil
 }
 
-const trackerPrompt = `-- name: TrackerPrompt :exec
-SELECT prompt_tracker($1, $2)
-`
-
-type TrackerPromptParams struct {
-	Actor   int64
-	BoardID int64
-}
-
-func (q *Queries) TrackerPrompt(ctx context.Context, arg TrackerPromptParams) error {
-	_, err := q.db.Exec(ctx, trackerPrompt, arg.Actor, arg.BoardID)
-	return err
-}
-
 const trackerRelease = `-- name: TrackerRelease :exec
 UPDATE trackers SET lease = NULL, leased_until = '-infinity', asked = true WHERE board_id = $1 AND lease = $2::text
 `
@@ -658,6 +620,44 @@ type TrackerReleaseParams struct {
 
 func (q *Queries) TrackerRelease(ctx context.Context, arg TrackerReleaseParams) error {
 	_, err := q.db.Exec(ctx, trackerRelease, arg.BoardID, arg.Lease)
+	return err
+}
+
+const trackerRenewLease = `-- name: TrackerRenewLease :exec
+SELECT renew_tracker_lease($1, $2, $3::interval)
+`
+
+type TrackerRenewLeaseParams struct {
+	BoardID int64
+	Lease   string
+	TTL     time.Duration
+}
+
+func (q *Queries) TrackerRenewLease(ctx context.Context, arg TrackerRenewLeaseParams) error {
+	_, err := q.db.Exec(ctx, trackerRenewLease, arg.BoardID, arg.Lease, arg.TTL)
+	return err
+}
+
+const trackerRequestPoll = `-- name: TrackerRequestPoll :exec
+UPDATE trackers SET asked = true WHERE board_id = $1 AND NOT asked
+`
+
+func (q *Queries) TrackerRequestPoll(ctx context.Context, boardID int64) error {
+	_, err := q.db.Exec(ctx, trackerRequestPoll, boardID)
+	return err
+}
+
+const trackerRequestSync = `-- name: TrackerRequestSync :exec
+SELECT request_tracker_sync($1, $2)
+`
+
+type TrackerRequestSyncParams struct {
+	Actor   int64
+	BoardID int64
+}
+
+func (q *Queries) TrackerRequestSync(ctx context.Context, arg TrackerRequestSyncParams) error {
+	_, err := q.db.Exec(ctx, trackerRequestSync, arg.Actor, arg.BoardID)
 	return err
 }
 

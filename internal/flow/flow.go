@@ -12,28 +12,28 @@ import (
 
 const (
 	tag = "Flow"
-	// minCards is the fewest that give a percentile or a forecast, as in the views.
+	// minCards is the fewest cards that give a percentile or a forecast, as in the views.
 	minCards = 5
 	// maxCards bounds a reply's lists of cards, but never what is counted.
 	maxCards = 2000
 )
 
 type handlers struct {
-	db    *postgres.DB
-	reads *limit.Semaphore
-	kept  *sync.Map // keptCards, by board id
+	db            *postgres.DB
+	reads         *limit.Semaphore
+	oldCardsCache *sync.Map // cachedOldCards, by board id
 }
 
 func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db: db, reads: limit.NewSemaphore(historyReads), kept: new(sync.Map)}
+	h := handlers{db: db, reads: limit.NewSemaphore(historyReads), oldCardsCache: new(sync.Map)}
 	h.registerCharts(to)
 	h.registerForecast(to)
 	h.registerCardForecast(to)
 	h.registerOldCards(to)
 }
 
-// known turns the 0 that queries give for an unknown value into null.
-func known[T comparable](value T) *T {
+// nilIfZero turns the 0 that queries give for an unknown value into null.
+func nilIfZero[T comparable](value T) *T {
 	var unknown T
 	if value == unknown {
 		return nil

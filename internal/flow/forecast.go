@@ -75,7 +75,7 @@ func (h handlers) forecast(ctx context.Context, in *forecastInput) (*api.Reply[F
 		return nil, api.Invalid("The date must be after today, and within five years.")
 	}
 
-	forecast := Forecast{SampleDays: len(past.pace), SampleCards: past.total(), Trials: trials}
+	forecast := Forecast{SampleDays: len(past.dailyThroughput), SampleCards: past.total(), Trials: trials}
 	if past.isEnough() && in.Cards > 0 {
 		forecast.When = newWhenForecast(past.today, past.daysFor(in.Cards, 0))
 	}
@@ -85,9 +85,10 @@ func (h handlers) forecast(ctx context.Context, in *forecastInput) (*api.Reply[F
 	return api.Answer(forecast, nil)
 }
 
-// A sample is read apart from its trials, so that they hold no connection.
+// A sample is the history that a forecast draws on. It is read before the trials run, so that they hold no database
+// connection.
 type sample struct {
-	pace
+	dailyThroughput
 
 	today time.Time
 }
@@ -98,7 +99,7 @@ func (f Filter) sample(ctx context.Context, q *dbgen.Queries, boardID int64) (sa
 		return sample{}, err
 	}
 	finished, err := s.throughput(ctx, q)
-	return sample{pace: finished, today: s.board.Today}, err
+	return sample{dailyThroughput: finished, today: s.board.Today}, err
 }
 
 func newWhenForecast(today time.Time, days []int64) *WhenForecast {

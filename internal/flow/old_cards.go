@@ -20,19 +20,20 @@ type OldCard struct {
 }
 
 // Everyone who opens a board asks for its old cards, and ages change only by the day,
-// so a large board's answer is kept for a while.
+// so a large board's answer is cached for a while.
 const (
 	largeBoard = 10_000
-	keepFor    = 10 * time.Minute
+	cacheTTL   = 10 * time.Minute
 )
 
-type keptCards struct {
+type cachedOldCards struct {
 	OldCards
 
 	until time.Time
 }
 
-// This reads the board's whole history, so it is no part of opening a board, nor of a card.
+// Finding old cards reads the board's whole history, so it is an operation of its own, and not part of reading a board
+// or a card.
 func (h handlers) registerOldCards(to *api.API) {
 	api.Register(to, "GET /boards/{id}/old-cards", api.Doc{
 		ID: "listOldCards", Tag: tag, Summary: "List the cards in progress that are older than 85% of cycle times",
@@ -44,11 +45,11 @@ func (h handlers) oldCards(ctx context.Context, in *api.PathID) (*api.Reply[OldC
 	if _, err := requireBoard(ctx, h.db.Queries, in.ID); err != nil {
 		return nil, err
 	}
-	if old, ok := h.keptFor(in.ID); ok {
+	if old, ok := h.cachedFor(in.ID); ok {
 		return api.Answer(old, nil)
 	}
 	return api.Answer(readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (OldCards, error) {
-		if old, ok := h.keptFor(in.ID); ok { // someone ahead in the queue has just read it
+		if old, ok := h.cachedFor(in.ID); ok { // someone ahead in the queue has just read it
 			return old, nil
 		}
 		large, err := q.FlowBoardIsLarge(ctx, dbgen.FlowBoardIsLargeParams{BoardID: in.ID, Cards: largeBoard})
@@ -57,16 +58,16 @@ func (h handlers) oldCards(ctx context.Context, in *api.PathID) (*api.Reply[OldC
 		}
 		old, err := readOldCards(ctx, q, in.ID)
 		if err == nil && large {
-			h.kept.Store(in.ID, keptCards{old, time.Now().Add(keepFor)})
+			h.oldCardsCache.Store(in.ID, cachedOldCards{old, time.Now().Add(cacheTTL)})
 		}
 		return old, err
 	}))
 }
 
-func (h handlers) keptFor(boardID int64) (OldCards, bool) {
-	value, _ := h.kept.Load(boardID)
-	kept, _ := value.(keptCards)
-	return kept.OldCards, time.Now().Before(kept.until)
+func (h handlers) cachedFor(boardID int64) (OldCards, bool) {
+	value, _ := h.oldCardsCache.Load(boardID)
+	cached, _ := value.(cachedOldCards)
+	return cached.OldCards, time.Now().Before(cached.until)
 }
 
 func readOldCards(ctx context.Context, q *dbgen.Queries, boardID int64) (OldCards, error) {

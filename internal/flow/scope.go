@@ -40,7 +40,8 @@ func (f Filter) scope(ctx context.Context, q *dbgen.Queries, boardID int64) (s s
 	if err != nil {
 		return s, err
 	}
-	// Days before the first card, or yet to come, are not days on which nothing was finished.
+	// Days before the first card, and future days, are cut from the range, or they would count as days of zero
+	// throughput.
 	if s.last = parseDay(f.To, s.board.Today); s.last.After(s.board.Today) {
 		s.last = s.board.Today
 	}

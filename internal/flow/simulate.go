@@ -7,7 +7,8 @@ import (
 
 const (
 	trials = 10_000
-	// minDays keeps one busy afternoon from passing for a pace.
+	// minDays is the shortest history that gives a forecast, so that one busy day is not taken for the usual
+	// throughput.
 	minDays = 7
 	// horizon is the most days that a trial looks ahead.
 	horizon = 5 * 366
@@ -18,21 +19,21 @@ const (
 // confidences are the percentages at which a forecast is read.
 var confidences = []int{50, 85, 95}
 
-// A pace is the number of cards finished on each past day, zeros included.
-type pace []int64
+// A dailyThroughput is the number of cards finished on each past day, zeros included.
+type dailyThroughput []int64
 
-func (p pace) total() (cards int64) {
+func (p dailyThroughput) total() (cards int64) {
 	for _, finished := range p {
 		cards += finished
 	}
 	return cards
 }
 
-func (p pace) isEnough() bool { return len(p) >= minDays && p.total() >= minCards }
+func (p dailyThroughput) isEnough() bool { return len(p) >= minDays && p.total() >= minCards }
 
-// simulate returns each trial's outcome. A trial's days depend only on its number and on the
-// stream, so answers repeat, more cards never take fewer days, and the two questions agree.
-func (p pace) simulate(stream int, trial func(nextDay func() int64) int64) []int64 {
+// simulate returns each Monte Carlo trial's outcome. A trial's random days depend only on its number and on stream, so
+// answers repeat, more cards never take fewer days, and "when" agrees with "how many".
+func (p dailyThroughput) simulate(stream int, trial func(nextDay func() int64) int64) []int64 {
 	source := new(rand.PCG)
 	random := rand.New(source) //nolint:gosec // it is meant to be predictable
 	nextDay := func() int64 { return p[random.IntN(len(p))] }
@@ -44,8 +45,8 @@ func (p pace) simulate(stream int, trial func(nextDay func() int64) int64) []int
 	return outcomes
 }
 
-// daysFor counts from tomorrow.
-func (p pace) daysFor(cards int64, stream int) []int64 {
+// daysFor simulates how many days the cards take, counting from tomorrow.
+func (p dailyThroughput) daysFor(cards int64, stream int) []int64 {
 	return p.simulate(stream, func(nextDay func() int64) (days int64) {
 		for left := cards; left > 0 && days < never; days++ {
 			left -= nextDay()
@@ -54,7 +55,7 @@ func (p pace) daysFor(cards int64, stream int) []int64 {
 	})
 }
 
-func (p pace) cardsIn(days int) []int64 {
+func (p dailyThroughput) cardsIn(days int) []int64 {
 	return p.simulate(0, func(nextDay func() int64) (cards int64) {
 		for range days {
 			cards += nextDay()

@@ -9,8 +9,8 @@ import (
 	"github.com/riverqueue/river/rivertype"
 )
 
-// warningsOnly drops River's running commentary. What it calls errors are failed
-// queries that it will try again, which the rest of the server logs as warnings.
+// warningsOnly drops River's informational logs, and lowers its errors to warnings: they are failed queries that it
+// will try again, which the rest of the server logs as warnings.
 type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {

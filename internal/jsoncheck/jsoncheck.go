@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 )
 
-// Text refuses what would become U+FFFD.
+// Text refuses JSON with text that decoding would replace with U+FFFD.
 func Text(data []byte) error {
 	if !utf8.Valid(data) {
 		return errors.New("the text is not valid UTF-8")
@@ -44,7 +44,7 @@ func escaped(data []byte) rune {
 	return rune(value)
 }
 
-// Numbers refuses one that would come back from a float64, and so from JavaScript, as another.
+// Numbers refuses JSON with a number that would change on its way through a float64, and so through JavaScript.
 func Numbers(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()

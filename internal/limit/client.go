@@ -19,8 +19,8 @@ func User(id int64) Client { return Client{user: id} }
 // Board is for work that several users of a board wait for together.
 func Board(id int64) Client { return Client{board: id} }
 
-// Stranger is the client at remoteAddr, a host and port, who has not signed in.
-func Stranger(remoteAddr string) Client { return Client{network: Network(remoteAddr)} }
+// Anonymous is the client at remoteAddr, a host and port, who has not signed in.
+func Anonymous(remoteAddr string) Client { return Client{network: Network(remoteAddr)} }
 
 // Network is the address itself for IPv4. One IPv6 subscriber has a whole /64 to call from.
 func Network(remoteAddr string) netip.Prefix {

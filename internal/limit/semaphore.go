@@ -17,7 +17,7 @@ var (
 	ErrOverShare = fmt.Errorf("%w in this client's share", ErrBusy)
 )
 
-// Bounds need a Total. The rest are unbounded when zero.
+// Bounds are a Semaphore's limits. Total is required, and the rest are unbounded when zero.
 type Bounds struct {
 	Total     int
 	PerClient int

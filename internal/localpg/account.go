@@ -87,10 +87,10 @@ func (a account) makePrivate(path string) error {
 	return dir.Chmod(0o700)
 }
 
-// admitTo lets the account walk down to dir when root drops to it. Folders on
-// the way that are closed to it are opened for its group to pass through, not
-// to list. If one of them is not ours to open, none is changed.
-func (a account) admitTo(dir string) error {
+// allowTraversal lets the account reach dir when we run as root. Folders on the
+// way that it cannot enter get search permission for its group, but not read
+// permission. If one of them is not safe to change, none is changed.
+func (a account) allowTraversal(dir string) error {
 	if !isRoot() {
 		return nil
 	}
@@ -104,7 +104,7 @@ func (a account) admitTo(dir string) error {
 			continue
 		}
 		rootOnly := ownerOf(info).uid == 0 && info.Mode().Perm() == 0o700
-		if !rootOnly || !mayOpen(path, dir) {
+		if !rootOnly || !mayLoosen(path, dir) {
 			return fmt.Errorf("PostgreSQL does not run as root, and its account (user id %d) cannot enter %s: "+
 				"choose a --data-dir elsewhere, such as /var/lib/laneway, or run Laneway as an ordinary user", a.uid, path)
 		}
@@ -132,9 +132,9 @@ func (a account) canEnter(info fs.FileInfo) bool {
 	}
 }
 
-// mayOpen reports whether path, on the way to the data folder dir, is that
-// folder, holds nothing else, or is temporary. A home folder stays shut.
-func mayOpen(path, dir string) bool {
+// mayLoosen reports whether path, on the way to the data folder dir, may have its permissions
+// loosened: it is that folder, holds nothing else, or is temporary. A home folder never may.
+func mayLoosen(path, dir string) bool {
 	if path == resolved(os.Getenv("HOME")) || path == "/root" {
 		return false
 	}

@@ -13,7 +13,7 @@ func TestOrdinaryUserOwnsItsCluster(t *testing.T) {
 	user, err := lookUpAccount("nobody")
 	must(t, err)
 	home := t.TempDir()
-	must(t, user.admitTo(home))
+	must(t, user.allowTraversal(home))
 	must(t, os.Chown(home, user.uid, user.gid))
 	// The test binary lies where only root can reach it.
 	self, err := os.Executable()

@@ -8,7 +8,7 @@ import (
 )
 
 // Any login can read a board's lock key in pg_locks, and could stall the board by taking it.
-const ownerAloneLocks = `DO $$
+const revokeAdvisoryLocks = `DO $$
 	DECLARE
 		_function regprocedure;
 	BEGIN
@@ -30,7 +30,7 @@ func reserveAdvisoryLocks(ctx context.Context, ownerURL string) error {
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err == nil {
 		defer conn.Close(ctx)
-		err = conn.Exec(ctx, ownerAloneLocks).Close()
+		err = conn.Exec(ctx, revokeAdvisoryLocks).Close()
 	}
 	if err != nil {
 		return fmt.Errorf("keep analysts from taking advisory locks: %w", err)

@@ -17,8 +17,8 @@ import (
 // ErrInUse means that another server owns the data folder.
 var ErrInUse = errors.New("another Laneway server is using this data folder")
 
-// A server that was just killed takes a moment to drop its locks. Commands
-// allow it less, since they wait this long beside every healthy server too.
+// A server that was just killed takes a moment to drop its locks. One-off commands
+// wait less (joinGrace), since they also wait that long whenever a healthy server holds the lock.
 const (
 	exitGrace = 2 * time.Second
 	joinGrace = 100 * time.Millisecond
@@ -53,11 +53,11 @@ func Start(ctx context.Context, dir string) (*Cluster, error) {
 // StartForAnalysts is Start that also listens on TCP, unless the address is the
 // zero value. Logins there need a password, and the owner is refused.
 func StartForAnalysts(ctx context.Context, dir string, analysts netip.AddrPort) (*Cluster, error) {
-	f, turn, err := takeTurn(ctx, dir)
+	f, startup, err := lockStartup(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	defer release(turn)
+	defer release(startup)
 
 	owner, err := f.lockWithin(ctx, ownerLock, exitGrace)
 	if errors.Is(err, errLocked) {
@@ -73,34 +73,34 @@ func StartForAnalysts(ctx context.Context, dir string, analysts netip.AddrPort) 
 // server's cluster, and Stop does nothing. Otherwise it runs the cluster
 // itself, and other callers of Start and Join wait until it is stopped.
 func Join(ctx context.Context, dir string) (*Cluster, error) {
-	f, turn, err := takeTurn(ctx, dir)
+	f, startup, err := lockStartup(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
 	for {
 		owner, err := f.lockWithin(ctx, ownerLock, joinGrace)
 		if err == nil {
-			return f.run(ctx, netip.AddrPort{}, owner, turn)
+			return f.run(ctx, netip.AddrPort{}, owner, startup)
 		}
 		if !errors.Is(err, errLocked) {
-			release(turn)
+			release(startup)
 			return nil, err
 		}
-		// With no URL the server is on its way out, and the lock will come free.
+		// With no URL the server is shutting down, and the lock will come free.
 		if url, err := RunningURL(dir); !errors.Is(err, errNotRunning) {
-			release(turn)
+			release(startup)
 			return &Cluster{url: url, stop: func() error { return nil }}, err
 		}
 	}
 }
 
-func takeTurn(ctx context.Context, dir string) (folder, *os.File, error) {
+func lockStartup(ctx context.Context, dir string) (folder, *os.File, error) {
 	f, err := openFolder(dir)
 	if err != nil {
 		return folder{}, nil, err
 	}
-	turn, err := f.lock(ctx, turnLock)
-	return f, turn, err
+	startup, err := f.lock(ctx, startupLock)
+	return f, startup, err
 }
 
 // run starts PostgreSQL, and keeps the given locks until it is stopped.

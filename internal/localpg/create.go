@@ -15,9 +15,9 @@ const (
 	database  = "laneway"
 )
 
-// setUp has one statement a line, as single-user mode requires. The settings
+// setupSQL has one statement a line, as single-user mode requires. The settings
 // are stored in the cluster, where an operator can change them.
-const setUp = `CREATE ROLE ` + role + ` LOGIN CREATEDB CREATEROLE
+const setupSQL = `CREATE ROLE ` + role + ` LOGIN CREATEDB CREATEROLE
 CREATE DATABASE ` + database + ` OWNER ` + role + `
 ALTER SYSTEM SET max_connections = 200
 ALTER SYSTEM SET shared_buffers = '256MB'
@@ -45,13 +45,13 @@ func (r runner) createIfNew(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = r.finish(ctx, "", "initdb", "--pgdata", draft, "--username="+superuser, "--auth=reject", "--data-checksums",
+	err = r.runToEnd(ctx, "", "initdb", "--pgdata", draft, "--username="+superuser, "--auth=reject", "--data-checksums",
 		"--encoding=UTF8", "--locale=C", "--lc-ctype="+unicodeLocale())
 	if err != nil {
 		return err
 	}
-	script := setUp + fmt.Sprintf("ALTER ROLE %s PASSWORD '%[2]s'\nALTER ROLE %[3]s PASSWORD '%[2]s'\n", role, password, superuser)
-	if err := r.finish(ctx, script, "postgres", "--single", "-D", draft, "-c", "exit_on_error=on", "postgres"); err != nil {
+	script := setupSQL + fmt.Sprintf("ALTER ROLE %s PASSWORD '%[2]s'\nALTER ROLE %[3]s PASSWORD '%[2]s'\n", role, password, superuser)
+	if err := r.runToEnd(ctx, script, "postgres", "--single", "-D", draft, "-c", "exit_on_error=on", "postgres"); err != nil {
 		return err
 	}
 	if err := os.Rename(draft, r.join(clusterName)); err != nil {

@@ -56,13 +56,13 @@ func openFolder(dir string) (folder, error) {
 	if f.account, err = accountFor(f.path, dir); err != nil {
 		return folder{}, err
 	}
-	if err := f.account.admitTo(dir); err != nil {
+	if err := f.account.allowTraversal(dir); err != nil {
 		return folder{}, err
 	}
 	return f, f.account.makePrivate(f.path)
 }
 
-// makeAbsolute creates dir and returns its one true name.
+// makeAbsolute creates dir and returns its absolute path, with symbolic links resolved.
 func makeAbsolute(dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
@@ -79,7 +79,7 @@ func (f folder) join(names ...string) string {
 }
 
 // openFile opens or creates a file that belongs to the folder's account. It
-// follows no link, since root may be opening what a lesser account controls.
+// follows no link, since root may be opening what a less privileged account controls.
 func (f folder) openFile(name string, flag int) (*os.File, error) {
 	file, err := os.OpenFile(f.join(name), flag|os.O_CREATE|syscall.O_NOFOLLOW, 0o600)
 	if err != nil {

@@ -117,8 +117,8 @@ func candidates() []string {
 	return bins
 }
 
-// inspect finds the installation that one program in bin belongs to, and asks another for its version.
-func inspect(bin, member, asked string) (installation, error) {
+// inspect finds the installation that the program member in bin belongs to, and runs versionFrom to learn its version.
+func inspect(bin, member, versionFrom string) (installation, error) {
 	path, err := filepath.Abs(filepath.Join(bin, member))
 	if err != nil {
 		return installation{}, err
@@ -128,7 +128,7 @@ func inspect(bin, member, asked string) (installation, error) {
 		return installation{}, err
 	}
 	pg := installation{bin: filepath.Dir(path)}
-	output, err := exec.Command(pg.program(asked), "--version").Output()
+	output, err := exec.Command(pg.program(versionFrom), "--version").Output()
 	if err != nil {
 		return installation{}, err
 	}

@@ -13,10 +13,11 @@ import (
 // The locks, in the order they are taken. The kernel drops them with their
 // holders, so none is ever stale.
 const (
-	// turnLock is held by a server while it starts, and by a one-off command
+	// startupLock is held by a server while it starts, and by a one-off command
 	// for as long as it runs the cluster. So whoever has it and finds ownerLock
-	// taken has found a server that is fully up.
-	turnLock = "turn.lock"
+	// taken has found a server that is fully up. Earlier releases lock the same
+	// file, so its name must not change.
+	startupLock = "turn.lock"
 	// ownerLock is held by the process that runs the cluster.
 	ownerLock = "owner.lock"
 	// aliveLock is inherited by every PostgreSQL process, so it comes free only
@@ -42,8 +43,8 @@ func (f folder) lock(ctx context.Context, name string) (*os.File, error) {
 	}
 }
 
-func (f folder) lockWithin(ctx context.Context, name string, patience time.Duration) (*os.File, error) {
-	deadline := time.Now().Add(patience)
+func (f folder) lockWithin(ctx context.Context, name string, timeout time.Duration) (*os.File, error) {
+	deadline := time.Now().Add(timeout)
 	for {
 		file, err := f.tryLock(name)
 		if !errors.Is(err, errLocked) || time.Now().After(deadline) {

@@ -9,12 +9,12 @@ import (
 	"syscall"
 )
 
-// watched runs its arguments beside a watcher that reads descriptor 3, a pipe
+// watcherScript is a shell script that runs its arguments beside a watcher that reads descriptor 3, a pipe
 // whose other end only we hold. When we exit, even by kill -9, the read ends and
 // the watcher interrupts its process group, which PostgreSQL takes as a fast,
 // clean shutdown. The watcher is forked twice, since PostgreSQL takes the death
 // of any child for a crash, and it does not keep descriptor 4, the alive lock.
-const watched = `( (trap '' HUP TERM; read -r _ <&3; kill -INT 0) 4>&- & ); exec "$@" 3<&-`
+const watcherScript = `( (trap '' HUP TERM; read -r _ <&3; kill -INT 0) 4>&- & ); exec "$@" 3<&-`
 
 // runner runs PostgreSQL's programs in a folder that this process owns.
 type runner struct {
@@ -30,8 +30,8 @@ type process struct {
 	err  error // set before done is closed
 }
 
-// finish runs a program to its end.
-func (r runner) finish(ctx context.Context, input, name string, args ...string) error {
+// runToEnd runs a program and waits for it to exit.
+func (r runner) runToEnd(ctx context.Context, input, name string, args ...string) error {
 	p, err := r.start(input, name, args...)
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (r runner) start(input, name string, args ...string) (*process, error) {
 	}
 	defer release(theirs)
 
-	cmd := r.command("/bin/sh", append([]string{"-c", watched, "laneway-watcher", r.pg.program(name)}, args...)...)
+	cmd := r.command("/bin/sh", append([]string{"-c", watcherScript, "laneway-watcher", r.pg.program(name)}, args...)...)
 	cmd.Stdin = strings.NewReader(input)
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.ExtraFiles = []*os.File{theirs, r.alive}
@@ -71,7 +71,7 @@ func (r runner) start(input, name string, args ...string) (*process, error) {
 		defer close(p.done)
 		defer release(ours)
 		if err := cmd.Wait(); err != nil {
-			printed, _ := os.ReadFile(r.join(outputName)) // The exit status alone will do.
+			printed, _ := os.ReadFile(r.join(outputName)) // If it cannot be read, the exit status will do.
 			p.err = fmt.Errorf("%s in %s: %w\n%s", name, r.path, err, strings.TrimSpace(string(printed)))
 		}
 	}()

@@ -30,7 +30,7 @@ func RunningURL(dir string) (string, error) {
 		return "", fmt.Errorf("run this as the user who runs Laneway: %w", err)
 	}
 	if s := readStatus(cluster); s.ready {
-		// A crash leaves the status behind, so knock as well.
+		// A crash leaves the status behind, so try to connect as well.
 		conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: filepath.Join(s.sockets, socketPrefix+s.port)})
 		if err == nil {
 			url, err := folder{path: filepath.Dir(cluster)}.ownerURL(s.sockets, s.port)

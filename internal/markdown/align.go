@@ -11,8 +11,8 @@ import (
 // band is how far an alignment may stray from the diagonal. Within it the result is the best.
 const band = 64
 
-// An edit costs less than a delete and an insert, and two edits more, so that one block is
-// edited in place but an unchanged block is never passed over. Like blocks cost least.
+// An edit costs less than a delete and an insert, and two edits cost more, so that one block is edited in place but an
+// unchanged block is never skipped. Edits between similar blocks cost least.
 const (
 	costTick     = 300_000
 	costGap      = 1_000_000

@@ -32,7 +32,7 @@ type block struct {
 	kind kind
 	node ast.NodeKind // which tells one kindOther from another
 	key  string       // equal for blocks that differ only in spelling
-	stem string       // the key, but for the tick of a task
+	stem string       // the key, ignoring whether a task is ticked
 
 	previous *block
 	parent   *block   // the item that holds it, or a row's header
@@ -60,8 +60,8 @@ type item struct {
 
 type list struct {
 	start     string // the first item's number
-	loose     bool   // blank lines part its items
-	afterList bool   // only its mark parts it from the list above
+	loose     bool   // blank lines separate its items
+	afterList bool   // only its mark separates it from the list above
 	inBase    bool   // set by a merge: some of its items were in the base
 }
 

@@ -14,8 +14,8 @@ const (
 	maxUnclosed = 1_000   // brackets and emphasis marks left open in one paragraph
 	maxBlocks   = 100_000 // those inside quotes too
 	maxCells    = 250_000 // in all tables, counting those that short rows leave out
-	// A parser visits every open quote, list and item on every line. Indented lines pay
-	// for that in bytes; blank ones do not, and may use only so many visits more.
+	// A parser visits every open quote, list and item on every line. For indented lines the text's length bounds that
+	// work. For blank ones it does not, so the visits have a limit of their own.
 	visitsPerByte = 2
 	spareVisits   = 100_000
 )

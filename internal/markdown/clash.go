@@ -112,8 +112,9 @@ func (f *fused) both(first int) (blocks []*block) {
 	return blocks
 }
 
-// Most faults end with the blocks at fault. One that does not takes in its whole list or table,
-// and after that more and more neighbours, so that the rounds are few for any text.
+// A fault is a stretch that the merged text gets wrong. Most are fixed by making just those blocks a clash. One that is
+// not takes in its whole list or table, and after that more and more neighbours, so that the rounds are few for any
+// text.
 const (
 	roundsOfBlocks     = 3
 	roundsOfStructures = 2

@@ -31,7 +31,7 @@ func diff(base, side []*block) []pair {
 	d := &differ{base: base, side: side}
 	d.pairSpan(span{to: pair{len(base), len(side)}}, anchorLengths)
 	d.slideUp()
-	d.dropStrangers()
+	d.unpairUnrelated()
 	return d.pairs
 }
 
@@ -142,9 +142,9 @@ func (d *differ) slideUp() {
 	}
 }
 
-// dropStrangers unpairs rows and items that have neither their words nor their table or parent
+// unpairUnrelated unpairs rows and items that have neither their words nor their table or parent
 // item in common. One was deleted and the other inserted.
-func (d *differ) dropStrangers() {
+func (d *differ) unpairUnrelated() {
 	became := map[*block]*block{}
 	d.pairs = slices.DeleteFunc(d.pairs, func(p pair) bool {
 		a, b := d.base[p.base], d.side[p.side]

@@ -86,7 +86,7 @@ func (k *keyer) render(content string) string {
 	root := inlineParser.Parse(text.NewReader(source), parser.WithContext(labelContext{parser.NewContext(), k.labels}))
 	var rendered strings.Builder
 	k.buffer.Reset(&rendered)
-	_ = inlineRenderer.Render(k.buffer, source, root) // a Builder takes every write
+	_ = inlineRenderer.Render(k.buffer, source, root) // writing to a strings.Builder cannot fail
 	key := strings.TrimSuffix(strings.TrimPrefix(rendered.String(), "<p>"), "</p>\n")
 	return plainLink.ReplaceAllStringFunc(key, bareAddress)
 }

@@ -42,7 +42,7 @@ func innermostRuns(a, b []*block) (ofA, ofB []*block) {
 	return ofA, ofB
 }
 
-// interleave returns a and then b, level by level, so that no paragraph of a's parts b's rows from their table.
+// interleave returns a and then b, level by level, so that no paragraph of a's separates b's rows from their table.
 func interleave(a, b []*block) (both []*block) {
 	for len(a)+len(b) > 0 {
 		ofA, ofB := innermostRuns(a, b)

@@ -118,7 +118,7 @@ func changed(base, mine, theirs string) string {
 // resolve lays the text out, and widens clashes until every choice reads as it should.
 func (m *merger) resolve() ([]*layout, error) {
 	for round := 0; ; round++ {
-		atRisk := rescueMoves(m.regions)
+		atRisk := keepMovedBlocks(m.regions)
 		layouts := m.layouts()
 		faults, err := m.faults(layouts)
 		if err != nil || len(faults)+len(atRisk) == 0 {
@@ -140,7 +140,7 @@ func (m *merger) faults(layouts []*layout) (faults []stretch, err error) {
 		return nil, nil // there is nothing left to widen
 	}
 	for _, l := range layouts[:min(len(layouts), keepBoth)] {
-		faults = append(faults, m.strays(l)...)
+		faults = append(faults, m.misplaced(l)...)
 	}
 	if faults = append(faults, m.unsettled(layouts)...); len(faults) > 0 {
 		return faults, nil

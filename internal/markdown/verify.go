@@ -2,9 +2,9 @@ package markdown
 
 import "slices"
 
-// strays finds the blocks that end up under an item or a table header that neither writer
+// misplaced finds the blocks that end up under an item or a table header that neither writer
 // put them under. Each stretch runs to the block from what came between, or else from where it belongs.
-func (m *merger) strays(l *layout) (found []stretch) {
+func (m *merger) misplaced(l *layout) (found []stretch) {
 	var regionOf map[*block]int
 	fitting := map[[2]*block]bool{} // a header is compared once, not for each row
 	fits := func(b *block, under *placed) bool {

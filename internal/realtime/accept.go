@@ -49,9 +49,9 @@ func (h *Hub) revocationCount() int {
 	return h.revocations
 }
 
-// admit files a socket under its user and credential. It reports whether any credential has
-// ended since the count was taken, in which case this one might have been passed over.
-func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (inDoubt bool) {
+// admit records a socket under its user and credential. It reports whether any credential has ended since revocations
+// was counted, in which case the revocation might have missed this socket.
+func (h *Hub) admit(s *socket, caller api.Caller, revocations int) (mayHaveMissed bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if s.user == 0 {

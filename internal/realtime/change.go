@@ -13,7 +13,7 @@ type change struct {
 	reload                 bool    // we cannot say what changed: too much, the board itself, or a missed signal
 }
 
-// followedBy merges the next signal in, so what waits for a room stays bounded.
+// followedBy merges the next change into this one, so that a room's pending work stays bounded.
 func (c change) followedBy(next change) change {
 	if c.rev != 0 {
 		next.reload = next.reload || c.reload || next.from != c.rev

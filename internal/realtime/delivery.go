@@ -18,15 +18,15 @@ const reloadAfterNewEpoch = time.Hour
 // once, and tells each subscriber. Access is read in the same snapshot as the cards, which
 // is later than the change, so nothing committed after a removal reaches whoever was removed.
 type delivery struct {
-	room        *room
-	change      change
-	leases      []int64 // canvases
-	inDoubt     bool
-	credentials map[*subscription]int64
-	deltas      bool // someone wants them
+	room          *room
+	change        change
+	leases        []int64 // canvases
+	mayHaveMissed bool
+	credentials   map[*subscription]int64
+	deltas        bool // some subscriber wants the changed cards in its frames
 
 	check      dbgen.RoomCheckRow
-	newHistory bool // what subscribers hold may never have happened
+	newHistory bool // after a failover or a restore, so subscribers' data may be from lost commits
 	cards      api.CardSet
 	encoded    map[frameKind][]byte
 }
@@ -63,10 +63,10 @@ func (r *room) takeDelivery() *delivery {
 	defer r.mu.Unlock()
 
 	d := &delivery{
-		room: r, change: r.pending, leases: r.leases, inDoubt: r.inDoubt,
+		room: r, change: r.pending, leases: r.leases, mayHaveMissed: r.mayHaveMissed,
 		credentials: make(map[*subscription]int64, len(r.subscriptions)), encoded: map[frameKind][]byte{},
 	}
-	r.pending, r.leases, r.inDoubt = change{}, nil, false
+	r.pending, r.leases, r.mayHaveMissed = change{}, nil, false
 	for sub := range r.subscriptions {
 		d.credentials[sub] = sub.socket.credential.Load()
 		d.deltas = d.deltas || sub.deltas
@@ -79,7 +79,7 @@ func (d *delivery) read(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 
-	if d.inDoubt {
+	if d.mayHaveMissed {
 		held, err := hub.DB.RoomLeases(ctx, d.room.boardID)
 		if err != nil {
 			return err
@@ -121,12 +121,12 @@ func (d *delivery) tellEveryone(readErr error) {
 		switch {
 		case !stillHere, readErr != nil && sub.admitted:
 		case readErr != nil:
-			d.turnAway(sub, "unavailable")
+			d.reject(sub, "unavailable")
 		case !signedIn:
 			sub.socket.close(closeUnauthenticated, "signed out, or the token was revoked")
-			d.turnAway(sub, "unauthenticated")
+			d.reject(sub, "unauthenticated")
 		case !member:
-			d.turnAway(sub, "not_found")
+			d.reject(sub, "not_found")
 		case !sub.admitted:
 			d.admit(sub)
 		default:
@@ -145,12 +145,12 @@ func (d *delivery) noticeNewHistory() {
 	r.epoch, r.rev = d.check.Epoch, d.check.Rev
 	if d.newHistory {
 		// Signals may just have been dropped as too old, so another round follows.
-		r.openedAt, r.pending, r.inDoubt = d.check.Rev, change{}, true
-		nudge(r.deliveryDue)
+		r.openedAt, r.pending, r.mayHaveMissed = d.check.Rev, change{}, true
+		wake(r.deliveryDue)
 	}
 }
 
-func (d *delivery) turnAway(sub *subscription, code string) {
+func (d *delivery) reject(sub *subscription, code string) {
 	if sub.admitted {
 		sub.socket.send(frame{Type: "unsubscribed", BoardID: d.room.boardID, Reason: "revoked"}.encode())
 	} else {
@@ -168,23 +168,23 @@ func (d *delivery) admit(sub *subscription) {
 		}
 	}
 	sub.socket.send(d.encode(frameKind{name: "subscribed"}))
-	// A client that was away, and compares only revisions, could come back to an equal one of another history.
+	// A client that was away compares only revisions, and after a failover the same revision may mean different data.
 	if _, changedAt := d.room.hub.DB.Epoch(); time.Since(changedAt) < reloadAfterNewEpoch {
 		sub.socket.sendReload(d.encode(frameKind{name: "reload"}))
 	}
 	sub.answer <- true
-	nudge(d.room.presenceDue)
+	wake(d.room.presenceDue)
 }
 
 // bringUpToDate starts from the subscriber's own revision, which is ahead of the change's
 // start for one that was admitted while the signal was on its way.
 func (d *delivery) bringUpToDate(sub *subscription) {
 	c := d.change
-	current := sub.rev >= d.check.Rev || sub.rev >= c.rev && !d.inDoubt
+	current := sub.rev >= d.check.Rev || sub.rev >= c.rev && !d.mayHaveMissed
 	if current && !d.newHistory {
 		return
 	}
-	complete := !d.newHistory && !d.inDoubt && !c.reload && c.from <= sub.rev && c.rev <= d.check.Rev
+	complete := !d.newHistory && !d.mayHaveMissed && !c.reload && c.from <= sub.rev && c.rev <= d.check.Rev
 	if complete && sub.socket.offerChange(d.encode(frameKind{name: "changed", from: sub.rev, deltas: sub.deltas})) {
 		sub.rev = c.rev
 		return

@@ -19,7 +19,7 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-// A user's sockets on one instance share a bucket of frames.
+// The rate limit on frames from clients. A user's sockets on one instance share one token bucket.
 const (
 	framesPerSecond = 5
 	frameBurst      = 5
@@ -35,7 +35,7 @@ type Options struct {
 	Limits    Limits
 }
 
-// Limits are left zero for their defaults.
+// Limits bound the sockets. A zero field takes its default.
 type Limits struct {
 	AuthTimeout     time.Duration // for the first frame; 5 s
 	Heartbeat       time.Duration // 20 s
@@ -109,7 +109,7 @@ func (h *Hub) dismiss() []*socket {
 	return sockets
 }
 
-// Close dismisses the sockets, gives them a moment to hear it, and stops listening.
+// Close tells the sockets to reconnect, gives that a moment to arrive, and stops listening.
 func (h *Hub) Close() {
 	sockets := h.dismiss()
 	grace, cancel := context.WithTimeout(h.ctx, time.Second)

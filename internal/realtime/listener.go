@@ -18,11 +18,11 @@ const (
 	listenTimeout    = 15 * time.Second // for connecting, listening and the first probe
 )
 
-// ErrDeaf means that LISTEN succeeded and yet nothing arrives.
-var ErrDeaf = errors.New("notifications from the database do not arrive. That happens behind a connection pooler " +
+// ErrNoNotifications means that LISTEN succeeded and yet nothing arrives.
+var ErrNoNotifications = errors.New("notifications from the database do not arrive. That happens behind a connection pooler " +
 	"in transaction mode, such as PgBouncer's: connect directly, or in session mode")
 
-// listen opens a listening connection, and proves it with a notification from another.
+// listen opens a listening connection, and tests it with a notification sent from another.
 func (h *Hub) listen(ctx context.Context) (*pgx.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, listenTimeout)
 	defer cancel()
@@ -44,8 +44,8 @@ func (h *Hub) listen(ctx context.Context) (*pgx.Conn, error) {
 	return conn, nil
 }
 
-// keepListening makes up for what it cannot have heard while it had no connection.
-// It does so after failed attempts too, so that screens stay current, if slowly.
+// keepListening reconnects when the listener fails, and then rechecks everything, since it may have missed
+// notifications. It rechecks after failed attempts too, so that screens stay current, if slowly.
 func (h *Hub) keepListening(conn *pgx.Conn) {
 	pauses := &backoff.ExponentialBackOff{
 		InitialInterval: 50 * time.Millisecond, Multiplier: 2, RandomizationFactor: 0.5, MaxInterval: 2 * time.Second,
@@ -98,7 +98,7 @@ func (h *Hub) probe(ctx context.Context, conn *pgx.Conn, sender *dbgen.Queries) 
 	for {
 		switch channel, err := h.next(ctx, conn); {
 		case errors.Is(err, context.DeadlineExceeded):
-			return ErrDeaf
+			return ErrNoNotifications
 		case err != nil, channel == h.probes:
 			return err
 		}

@@ -33,7 +33,7 @@ type outgoing struct {
 	isChange bool
 }
 
-// send queues a frame that nothing can stand in for.
+// send queues a frame that must be delivered, and that a reload cannot replace.
 func (o *outbox) send(data []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -23,7 +23,7 @@ type presence struct {
 	reported   []int64
 	reportedAt time.Time
 	everyone   []int64 // on all instances
-	edition    int     // counts the changes to everyone
+	version    int     // counts the changes to everyone
 }
 
 func (r *room) keepPresence(ctx context.Context) {
@@ -34,18 +34,19 @@ func (r *room) keepPresence(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
-			p.takeTurn(ctx, nil)
+			p.refresh(ctx, nil)
 			return
 		case <-renewal.C:
 		case <-r.presenceDue:
 		}
-		p.takeTurn(ctx, r.users())
+		p.refresh(ctx, r.users())
 		sleep(ctx, presencePause)
 	}
 }
 
-// takeTurn outlasts the room, whose last act is to report that nobody is here.
-func (p *presence) takeTurn(ctx context.Context, here []int64) {
+// refresh reports who is here, and tells them who is on the board. It ignores ctx's cancellation, so that a closing
+// room can report that nobody is here.
+func (p *presence) refresh(ctx context.Context, here []int64) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
 	if err := p.update(ctx, here); err != nil {
@@ -72,9 +73,9 @@ func (p *presence) update(ctx context.Context, here []int64) error {
 	}
 	if !slices.Equal(everyone, p.everyone) {
 		p.everyone = everyone
-		p.edition++
+		p.version++
 	}
-	p.room.tellPresence(p.edition, frame{Type: "presence", BoardID: p.room.boardID, UserIDs: everyone}.encode())
+	p.room.tellPresence(p.version, frame{Type: "presence", BoardID: p.room.boardID, UserIDs: everyone}.encode())
 	return nil
 }
 
@@ -91,12 +92,12 @@ func (r *room) users() []int64 {
 	return slices.Compact(users)
 }
 
-func (r *room) tellPresence(edition int, data []byte) {
+func (r *room) tellPresence(version int, data []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for sub := range r.subscriptions {
-		if sub.admitted && sub.presence != edition {
-			sub.presence = edition
+		if sub.admitted && sub.presence != version {
+			sub.presence = version
 			sub.socket.send(data)
 		}
 	}

@@ -22,7 +22,7 @@ type room struct {
 	rev           int64  // likewise
 	pending       change
 	leases        []int64 // canvases whose lease changed hands
-	inDoubt       bool    // a signal may have been missed
+	mayHaveMissed bool    // a signal may have been missed
 }
 
 // A subscription is a socket's place in a room. Its last three fields are guarded by room.mu.
@@ -58,7 +58,7 @@ func (h *Hub) join(s *socket, boardID int64, deltas bool) *subscription {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.subscriptions[sub] = struct{}{}
-	nudge(r.deliveryDue)
+	wake(r.deliveryDue)
 	return sub
 }
 
@@ -81,7 +81,7 @@ func (r *room) remove(sub *subscription) {
 	delete(r.subscriptions, sub)
 	if sub.admitted {
 		sub.admitted = false
-		nudge(r.presenceDue)
+		wake(r.presenceDue)
 	}
 }
 
@@ -92,23 +92,23 @@ func (r *room) note(next change) {
 		return // it was on its way when the room opened, and could turn the next change into a reload
 	}
 	r.pending = r.pending.followedBy(next)
-	nudge(r.deliveryDue)
+	wake(r.deliveryDue)
 }
 
 func (r *room) noteLease(canvasID int64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.leases = union(r.leases, []int64{canvasID})
-	nudge(r.deliveryDue)
+	wake(r.deliveryDue)
 }
 
-// recheck has everyone who is behind the board's revision reload.
+// recheck makes every subscriber who is behind the board's revision reload.
 func (r *room) recheck() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.inDoubt = true
-	nudge(r.deliveryDue)
-	nudge(r.presenceDue)
+	r.mayHaveMissed = true
+	wake(r.deliveryDue)
+	wake(r.presenceDue)
 }
 
 // heartbeat holds the lock, so that its revision cannot overtake the frame that carries it.

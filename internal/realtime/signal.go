@@ -42,7 +42,7 @@ func (h *Hub) dispatch(payload string) {
 		r.note(change{from: s.Rev - 1, rev: s.Rev, cards: s.Cards, notes: s.Notes, canvases: s.Canvases, reload: unspecified})
 	}
 	if r := h.rooms[s.Presence]; r != nil {
-		nudge(r.presenceDue)
+		wake(r.presenceDue)
 	}
 	h.tell(s.Users, userChangedFrame)
 	h.tell(s.Assignees, myCardsChangedFrame)
@@ -100,8 +100,8 @@ func (h *Hub) recheckEverything() {
 	}
 }
 
-// nudge wakes the goroutine that reads c, which has room for one.
-func nudge(c chan<- struct{}) {
+// wake wakes the goroutine that reads c, without blocking. c must have a buffer of one.
+func wake(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:

@@ -82,13 +82,13 @@ func (s *socket) handle(kind websocket.MessageType, data []byte) {
 
 func (s *socket) authenticate(token string) {
 	revocations := s.hub.revocationCount()
-	caller, err := s.hub.Authenticate.Promptly(s.hub.ctx, token)
+	caller, err := s.hub.Authenticate.WithTimeout(s.hub.ctx, token)
 	if err == nil && s.user != 0 && caller.UserID != s.user {
 		s.close(closeUnauthenticated, "a socket cannot change its user")
 		return
 	}
 	if err == nil && s.hub.admit(s, caller, revocations) {
-		_, err = s.hub.Authenticate.Promptly(s.hub.ctx, token)
+		_, err = s.hub.Authenticate.WithTimeout(s.hub.ctx, token)
 	}
 
 	switch {

@@ -71,7 +71,7 @@ func (s subject) list(ctx context.Context, in *listInput) (*api.Reply[RevisionPa
 		return nil, err
 	}
 	rows, err := s.db.RevisionList(ctx, dbgen.RevisionListParams{
-		UserID: api.UserID(ctx), Kind: s.kind, SubjectID: in.ID, BeforeVersion: key.BeforeVersion, PageSize: in.Probe(),
+		UserID: api.UserID(ctx), Kind: s.kind, SubjectID: in.ID, BeforeVersion: key.BeforeVersion, PageSize: in.FetchLimit(),
 	})
 	if err == nil && len(rows) == 0 {
 		return nil, api.NotFound(s.kind) // whatever exists has at least its current version

@@ -49,7 +49,7 @@ func (s *Server) observe(next http.Handler) http.HandlerFunc {
 	}
 }
 
-// named stands in for an operation's id, on a route outside the API.
+// named gives a route outside the API an operation id, for the log and the metrics.
 func named(operation string, next http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		api.TraceOf(r.Context()).Operation = operation

@@ -56,9 +56,9 @@ func (s *Server) routes() (http.Handler, error) {
 	app := http.NewServeMux()
 	app.Handle("/api/", s.withEpoch(s.admission.Admit(guard.Handler(gzhttp.GzipHandler(rest)))))
 	app.Handle("GET "+api.Prefix+"/ws", named("socket", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.hub.ServeHTTP(w, r) })))
-	app.Handle(tracker.EventsRoute, named("trackerEvent", s.admission.AdmitStrangers(http.HandlerFunc(s.trackers.ServeEvents))))
-	app.Handle("GET /openapi.json", named("openapi", s.admission.AdmitStrangers(serveDocument(rest, cmp.Or(public.Path, "/")))))
-	app.Handle("/", named("web", s.admission.AdmitStrangers(web.Handler(public.Path))))
+	app.Handle(tracker.EventsRoute, named("trackerEvent", s.admission.AdmitAnonymous(http.HandlerFunc(s.trackers.ServeEvents))))
+	app.Handle("GET /openapi.json", named("openapi", s.admission.AdmitAnonymous(serveDocument(rest, cmp.Or(public.Path, "/")))))
+	app.Handle("/", named("web", s.admission.AdmitAnonymous(web.Handler(public.Path))))
 	s.addHealthChecks(app)
 	if public.Path == "" {
 		return noSniffing(app), nil

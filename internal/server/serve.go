@@ -19,7 +19,7 @@ const (
 	transferTimeout = time.Minute
 )
 
-// ConnectionLimits are left zero for their defaults.
+// ConnectionLimits bound HTTP connections. A zero field takes its default.
 type ConnectionLimits struct {
 	Waiting         int           // connections with no request being served; 4,096
 	TransferTimeout time.Duration // for a client to send a request, or to read a reply; a minute

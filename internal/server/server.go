@@ -115,7 +115,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 // SetupURL makes a link that creates the first admin, or returns "" if there is one.
 func (s *Server) SetupURL(ctx context.Context) (string, error) { return s.accounts.SetupURL(ctx) }
 
-// Close leaves the database.
+// Close releases the server's connections to the database.
 func (s *Server) Close() {
 	s.hub.Close()
 	s.outbound.CloseIdleConnections()

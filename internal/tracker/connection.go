@@ -52,7 +52,7 @@ func (t *Trackers) registerConnection(to *api.API) {
 	api.Register(to, "POST /boards/{id}/tracker/sync", api.Doc{
 		ID: "syncTracker", Tag: tag, Summary: "Sync with GitHub now", Status: http.StatusAccepted,
 		Description: "Syncing starts within seconds, unless a rate limit holds it back. Changes that GitHub refused are tried again.",
-	}, t.prompt)
+	}, t.requestSync)
 }
 
 func (t *Trackers) connect(ctx context.Context, in *connectInput) (*api.Reply[Tracker], error) {
@@ -95,9 +95,9 @@ func (t *Trackers) edit(ctx context.Context, in *editInput) (*api.Reply[Tracker]
 	})
 }
 
-func (t *Trackers) prompt(ctx context.Context, in *api.PathID) (*api.Reply[Tracker], error) {
+func (t *Trackers) requestSync(ctx context.Context, in *api.PathID) (*api.Reply[Tracker], error) {
 	return t.change(ctx, in.ID, func(ctx context.Context, q *dbgen.Queries) error {
-		return q.TrackerPrompt(ctx, dbgen.TrackerPromptParams{Actor: api.UserID(ctx), BoardID: in.ID})
+		return q.TrackerRequestSync(ctx, dbgen.TrackerRequestSyncParams{Actor: api.UserID(ctx), BoardID: in.ID})
 	})
 }
 

@@ -58,7 +58,7 @@ func TestConnectingAgainMakesNoTwins(t *testing.T) {
 
 	r.owner.Do(fmt.Sprintf("POST /boards/%d/archive", r.board.ID), nil).OK()
 	r.wait()
-	testkit.Equal(t, "an archived board syncs", r.pass(t.Context()), false)
+	testkit.Equal(t, "an archived board syncs", r.syncOnce(t.Context()), false)
 	r.owner.Do(fmt.Sprintf("DELETE /boards/%d", r.board.ID), nil).OK()
 }
 
@@ -132,7 +132,7 @@ func TestOnlyASignedEventPromptsAPoll(t *testing.T) {
 	r := connected(t)
 	r.deliver("wrong", "{}").Refused(http.StatusForbidden, "bad_signature")
 	r.app.Anonymous().Do(r.route("POST", "/events"), JSON{}).Refused(http.StatusForbidden, "bad_signature")
-	testkit.Equal(t, "due", r.pass(t.Context()), false)
+	testkit.Equal(t, "due", r.syncOnce(t.Context()), false)
 	r.deliver(r.status().WebhookSecret, "{}").OK()
-	testkit.Equal(t, "due", r.pass(t.Context()), true)
+	testkit.Equal(t, "due", r.syncOnce(t.Context()), true)
 }

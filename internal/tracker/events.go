@@ -12,7 +12,7 @@ import (
 	"example.com/laneway/internal/api"
 )
 
-// EventsRoute is where GitHub's webhook calls. It is no operation of the API, since nobody else can.
+// EventsRoute is where GitHub's webhook calls. It is not part of the documented API, since only GitHub calls it.
 const EventsRoute = "POST " + api.Prefix + "/boards/{id}/tracker/events"
 
 const maxEventBytes = 2 << 20
@@ -29,7 +29,7 @@ func (t *Trackers) ServeEvents(w http.ResponseWriter, r *http.Request) {
 		api.WriteProblem(w, api.NewProblem(http.StatusForbidden, "bad_signature", "The event is not signed with the secret of a connected board."))
 		return
 	}
-	if err != nil || t.db.TrackerAsk(r.Context(), boardID) != nil {
+	if err != nil || t.db.TrackerRequestPoll(r.Context(), boardID) != nil {
 		api.WriteProblem(w, api.Busy("The database is busy or out of reach."))
 		return
 	}
@@ -37,7 +37,7 @@ func (t *Trackers) ServeEvents(w http.ResponseWriter, r *http.Request) {
 }
 
 func signed(r *http.Request, secret string) bool {
-	r.Header.Del(github.SHA1SignatureHeader) // or it would do in place of the stronger one
+	r.Header.Del(github.SHA1SignatureHeader) // or it would be accepted in place of the SHA-256 signature
 	_, err := github.ValidatePayload(r, []byte(secret))
 	return err == nil
 }

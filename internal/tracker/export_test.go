@@ -5,18 +5,18 @@ import "context"
 var NearestColor = nearestColor
 
 // SyncDue does at once what Watch and the jobs would, and reports whether anything was due.
-// If ctx ends, the pass stops dead, as in a killed process: it keeps its lease.
+// If ctx ends, the sync run stops dead, as in a killed process: it keeps its lease.
 func (t *Trackers) SyncDue(ctx context.Context) (bool, error) {
 	due, err := t.db.TrackerClaimDue(ctx, leaseTTL)
 	if len(due) == 0 {
 		return false, err
 	}
-	p, err := t.begin(ctx, newClaim(due[0]))
+	s, err := t.begin(ctx, newClaim(due[0]))
 	if err != nil {
 		return true, err
 	}
-	if err = p.run(ctx); ctx.Err() != nil {
+	if err = s.pullAndPush(ctx); ctx.Err() != nil {
 		return true, nil
 	}
-	return true, p.finish(ctx, err)
+	return true, s.finish(ctx, err)
 }

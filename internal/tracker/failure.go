@@ -22,7 +22,7 @@ const (
 type failure struct {
 	message string
 	status  int           // GitHub's; 0 if it did not answer
-	limited bool          // by a rate limit
+	limited bool          // a rate limit was reached
 	wait    time.Duration // as long as GitHub asked, if it did
 	cause   error         // of a request that got no answer, for the operator's log
 }
@@ -78,8 +78,8 @@ func rateLimit(reply *http.Response) *failure {
 	return f
 }
 
-// aboutIssue returns the words for GitHub's last word on a card, or "" if the request may yet succeed.
-func (f *failure) aboutIssue() string {
+// permanentProblem returns the message to show on a card if the failure is final, or "" if a retry may succeed.
+func (f *failure) permanentProblem() string {
 	switch {
 	case f.status/100 == 3:
 		return "The issue was transferred to another repository, so it is no longer kept in step."

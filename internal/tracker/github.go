@@ -12,7 +12,7 @@ import (
 	"example.com/laneway/internal/tracker/reconcile"
 )
 
-// A repository is a client for one. It goes by the id, since a name can pass to another repository.
+// A repository is a GitHub client for one repository. It uses the id, since another repository can take over the name.
 // Every error from its methods is a *failure.
 type repository struct {
 	client   *github.Client
@@ -51,8 +51,8 @@ func (r *repository) identify(ctx context.Context) error {
 	return nil
 }
 
-// noticeRename reports whether a listed issue's address gives away a new name, and learns that.
-func (r *repository) noticeRename(ctx context.Context, listed []*github.Issue) (bool, error) {
+// detectRename reports whether a listed issue's URL shows that the repository was renamed, and fetches the new name.
+func (r *repository) detectRename(ctx context.Context, listed []*github.Issue) (bool, error) {
 	before := r.fullName
 	if len(listed) == 0 || strings.Contains(listed[0].GetHTMLURL(), "/"+before+"/") {
 		return false, nil
@@ -68,7 +68,7 @@ type page struct {
 }
 
 // firstPage is always the same address, so its ETag stays good until something changes.
-// With the latest first, an issue that changes while we turn the pages pushes others back, to be read twice.
+// With the latest first, an issue that changes while we page through the list pushes others back, to be read twice.
 // The other way round it would pull them forward, and one would be missed.
 func (r *repository) firstPage() string {
 	return r.issues() + "?state=all&sort=updated&direction=desc&per_page=100"

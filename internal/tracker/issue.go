@@ -28,8 +28,8 @@ func readIssue(from *github.Issue) issue {
 		number: int64(from.GetNumber()), url: from.GetHTMLURL(),
 		colors: map[string]string{}, createdAt: from.CreatedAt.GetTime(),
 	}
-	i.Title, i.Closed, i.UpdatedAt = reconcile.Normal(from.GetTitle()), from.GetState() == "closed", from.GetUpdatedAt().Time
-	i.Body, i.marker = cutMarker(reconcile.Normal(from.GetBody()))
+	i.Title, i.Closed, i.UpdatedAt = reconcile.Normalize(from.GetTitle()), from.GetState() == "closed", from.GetUpdatedAt().Time
+	i.Body, i.marker = cutMarker(reconcile.Normalize(from.GetBody()))
 	if i.Closed {
 		i.closedAt = from.ClosedAt.GetTime()
 	}
@@ -41,8 +41,8 @@ func readIssue(from *github.Issue) issue {
 	return i
 }
 
-// GitHub cannot be asked to create an issue only once. So each one that we create carries
-// a comment, which its page does not show, by which we know it if the reply is lost.
+// GitHub has no idempotency key for creating an issue. So each one that we create carries a marker,
+// an HTML comment that its page does not show, by which we recognise it if the reply is lost.
 var markerPattern = regexp.MustCompile(`\n{0,2}<!-- laneway:(\w{26}) -->`)
 
 func newMarker() string { return rand.Text()[:26] }
@@ -61,12 +61,12 @@ func cutMarker(body string) (text, marker string) {
 		return body, ""
 	}
 	at := found[len(found)-1]
-	return reconcile.Normal(body[:at[0]] + body[at[1]:]), body[at[2]:at[3]]
+	return reconcile.Normalize(body[:at[0]] + body[at[1]:]), body[at[2]:at[3]]
 }
 
 // nearestColor finds a label's colour among ours, by its hue.
 func nearestColor(hex string) string {
-	rgb, _ := strconv.ParseUint(strings.TrimPrefix(hex, "#"), 16, 24) // what is no colour is black
+	rgb, _ := strconv.ParseUint(strings.TrimPrefix(hex, "#"), 16, 24) // an invalid colour reads as black
 	r, g, b := float64(rgb>>16), float64(rgb>>8&0xff), float64(rgb&0xff)
 	if max(r, g, b)-min(r, g, b) < 24 {
 		return "gray"

@@ -26,12 +26,12 @@ type card struct {
 	dropped bool
 }
 
-func (p *pass) newLink() *link {
-	return &link{IssueLink: dbgen.IssueLink{BoardID: p.BoardID, RepositoryID: p.github.id, Marker: newMarker()}}
+func (s *syncRun) newLink() *link {
+	return &link{IssueLink: dbgen.IssueLink{BoardID: s.BoardID, RepositoryID: s.github.id, Marker: newMarker()}}
 }
 
-func (p *pass) linkOf(ctx context.Context, q *dbgen.Queries, cardID int64) (*link, error) {
-	return readLink(q.IssueLinkOfCard(ctx, dbgen.IssueLinkOfCardParams{BoardID: p.BoardID, RepositoryID: p.github.id, CardID: cardID}))
+func (s *syncRun) linkOf(ctx context.Context, q *dbgen.Queries, cardID int64) (*link, error) {
+	return readLink(q.IssueLinkOfCard(ctx, dbgen.IssueLinkOfCardParams{BoardID: s.BoardID, RepositoryID: s.github.id, CardID: cardID}))
 }
 
 func readLink(row dbgen.IssueLink, err error) (*link, error) {
@@ -61,15 +61,15 @@ func (l *link) pointAt(i issue) {
 	l.IssueNumber, l.IssueURL, l.UpdatedAt, l.Unread = &i.number, i.url, i.UpdatedAt, false
 }
 
-// lastSeen is the issue as it was last absorbed.
+// lastSeen is the issue as it was when last merged into the card.
 func (l *link) lastSeen() issue {
 	return issue{Issue: reconcile.Issue{Fields: l.bases.Issue, UpdatedAt: l.UpdatedAt}, number: *l.IssueNumber, url: l.IssueURL}
 }
 
-// absorb brings an issue's changes into the card, and saves the link. It returns the card
-// if that has changes left to write.
-func (l *link) absorb(ctx context.Context, q *dbgen.Queries, i issue) (*card, error) {
-	c, err := l.apply(ctx, q, i)
+// mergeAndSave merges an issue's changes into the card, and saves the link. It returns the card
+// if that has changes left to write to GitHub.
+func (l *link) mergeAndSave(ctx context.Context, q *dbgen.Queries, i issue) (*card, error) {
+	c, err := l.merge(ctx, q, i)
 	if err != nil {
 		return nil, err
 	}
@@ -79,19 +79,19 @@ func (l *link) absorb(ctx context.Context, q *dbgen.Queries, i issue) (*card, er
 	if l.bases.MustWrite(c.Fields) {
 		return c, l.save(ctx, q, false)
 	}
-	l.Problem = l.bases.Shortfall(c.Fields)
+	l.Problem = l.bases.UnsentProblem(c.Fields)
 	return nil, l.save(ctx, q, true)
 }
 
-// apply is absorb without the saving. It returns the card as it then is, or nil if it is not on the board.
-func (l *link) apply(ctx context.Context, q *dbgen.Queries, i issue) (*card, error) {
+// merge merges an issue's changes into the card. It returns the updated card, or nil if it is not on the board.
+func (l *link) merge(ctx context.Context, q *dbgen.Queries, i issue) (*card, error) {
 	l.pointAt(i)
 	c, err := l.card(ctx, q)
 	if c == nil || err != nil {
-		l.Unread = true // should the card come back
+		l.Unread = true // so that the issue is read again if the card comes back
 		return nil, err
 	}
-	bases, next, clashes := l.bases.Absorb(c.Card, i.Issue)
+	bases, next, clashes := l.bases.Merge(c.Card, i.Issue)
 	if !next.Equal(c.Fields) || len(clashes) > 0 {
 		err = q.TrackerEditCard(ctx, dbgen.TrackerEditCardParams{
 			BoardID: l.BoardID, CardID: *l.CardID, Fields: api.JSON(next), Colors: api.JSON(i.colors), Clashes: api.JSON(clashes),
@@ -101,7 +101,7 @@ func (l *link) apply(ctx context.Context, q *dbgen.Queries, i issue) (*card, err
 	return c, err
 }
 
-// A settled link is left alone until its card or its issue changes.
+// save stores the link. Settled means that nothing is left to sync, so the link is skipped until its card or issue changes.
 func (l *link) save(ctx context.Context, q *dbgen.Queries, settled bool) error {
 	return q.IssueLinkSave(ctx, dbgen.IssueLinkSaveParams{
 		BoardID: l.BoardID, RepositoryID: l.RepositoryID, Marker: l.Marker, CardID: l.CardID,

@@ -28,7 +28,7 @@ type (
 	Issue = fakegithub.Issue
 )
 
-// A rig is a board and a repository. Its instance never syncs by itself: the test runs each pass.
+// A rig is a board and a repository. Its instance never syncs by itself: the test runs each sync run.
 type rig struct {
 	t      *testing.T
 	github *fakegithub.GitHub
@@ -85,18 +85,18 @@ func (r *rig) status() *tracker.Tracker {
 	return testkit.Call[tracker.BoardTracker](r.owner, r.route("GET", ""), nil).Tracker
 }
 
-func (r *rig) pass(ctx context.Context) bool {
+func (r *rig) syncOnce(ctx context.Context) bool {
 	r.t.Helper()
 	ran, err := r.worker.SyncDue(ctx)
 	testkit.Check(r.t, err)
 	return ran
 }
 
-// settle runs passes until none is due.
+// settle syncs until none is due.
 func (r *rig) settle() {
 	r.t.Helper()
 	for range 10 {
-		if !r.pass(r.t.Context()) {
+		if !r.syncOnce(r.t.Context()) {
 			return
 		}
 	}

@@ -18,7 +18,7 @@ const (
 	// listLag is how long a change may take to show in GitHub's list. Each reading overlaps the last by that much.
 	listLag = time.Minute
 	// Some changes move no issue up the list, such as a label's renaming, so now and then all of it is read.
-	sweepEvery = 24 * time.Hour
+	fullReadEvery = 24 * time.Hour
 )
 
 // A bookmark is the last complete reading of the list of issues, and any that is under way.
@@ -32,29 +32,29 @@ type bookmark struct {
 	Pending  *bookmark `json:"pending,omitempty"` // what this becomes after the last page
 }
 
-// pull absorbs the issues that have changed, a page in each transaction.
-func (p *pass) pull(ctx context.Context) error {
-	if p.bookmark.Pending != nil {
+// pull merges the changed issues into their cards, a page in each transaction.
+func (s *syncRun) pull(ctx context.Context) error {
+	if s.bookmark.Pending != nil {
 		// The rest of an interrupted reading says nothing of what has changed since, so another follows.
-		if err := p.readRest(ctx); err != nil {
+		if err := s.readRest(ctx); err != nil {
 			return err
 		}
 	}
 
-	last := p.bookmark
-	pending := bookmark{Latest: last.Latest, ReadAt: p.row.StartedAt, SweptAt: last.SweptAt}
-	if p.row.StartedAt.Sub(last.SweptAt) > sweepEvery {
-		last.ETag, last.Latest, pending.SweptAt = "", time.Time{}, p.row.StartedAt
+	last := s.bookmark
+	pending := bookmark{Latest: last.Latest, ReadAt: s.row.StartedAt, SweptAt: last.SweptAt}
+	if s.row.StartedAt.Sub(last.SweptAt) > fullReadEvery {
+		last.ETag, last.Latest, pending.SweptAt = "", time.Time{}, s.row.StartedAt
 	}
-	first, err := p.github.list(ctx, p.github.firstPage(), last.ETag)
+	first, err := s.github.list(ctx, s.github.firstPage(), last.ETag)
 	if err != nil {
 		return err
 	}
 	if first.unchanged {
-		p.bookmark.ReadAt = p.row.StartedAt
+		s.bookmark.ReadAt = s.row.StartedAt
 		return nil
 	}
-	if renamed, err := p.github.noticeRename(ctx, first.issues); err != nil {
+	if renamed, err := s.github.detectRename(ctx, first.issues); err != nil {
 		return err
 	} else if renamed {
 		last.Latest = time.Time{} // every issue has a new address
@@ -64,28 +64,28 @@ func (p *pass) pull(ctx context.Context) error {
 		pending.Latest = first.issues[0].GetUpdatedAt().Time
 	}
 	last.Pending = &pending
-	if err := p.absorbPage(ctx, first.issues, last.after(first)); err != nil {
+	if err := s.mergePage(ctx, first.issues, last.after(first)); err != nil {
 		return err
 	}
-	return p.readRest(ctx)
+	return s.readRest(ctx)
 }
 
-func (p *pass) readRest(ctx context.Context) error {
-	for p.bookmark.Pending != nil {
-		if p.outOfTime() {
+func (s *syncRun) readRest(ctx context.Context) error {
+	for s.bookmark.Pending != nil {
+		if s.outOfTime() {
 			return errUnfinished
 		}
-		next, err := p.github.list(ctx, p.bookmark.NextPage, "")
+		next, err := s.github.list(ctx, s.bookmark.NextPage, "")
 		if f, ok := errors.AsType[*failure](err); ok && f.status/100 == 4 && !f.limited {
-			// A page's address can expire. The next pass starts again from the first.
-			restart := p.bookmark
+			// A page's address can expire. The next sync run starts again from the first.
+			restart := s.bookmark
 			restart.NextPage, restart.Pending = "", nil
-			return errors.Join(err, p.absorbPage(ctx, nil, restart))
+			return errors.Join(err, s.mergePage(ctx, nil, restart))
 		}
 		if err != nil {
 			return err
 		}
-		if err := p.absorbPage(ctx, next.issues, p.bookmark.after(next)); err != nil {
+		if err := s.mergePage(ctx, next.issues, s.bookmark.after(next)); err != nil {
 			return err
 		}
 	}
@@ -101,70 +101,70 @@ func (b bookmark) after(read page) bookmark {
 	return b
 }
 
-func (p *pass) absorbPage(ctx context.Context, issues []*github.Issue, next bookmark) error {
-	err := p.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
-		if err := p.absorbAll(ctx, q, issues...); err != nil {
+func (s *syncRun) mergePage(ctx context.Context, issues []*github.Issue, next bookmark) error {
+	err := s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
+		if err := s.mergeAll(ctx, q, issues...); err != nil {
 			return err
 		}
-		return q.TrackerSaveProgress(ctx, dbgen.TrackerSaveProgressParams{BoardID: p.BoardID, Bookmark: api.JSON(next), Repository: p.github.fullName})
+		return q.TrackerSaveProgress(ctx, dbgen.TrackerSaveProgressParams{BoardID: s.BoardID, Bookmark: api.JSON(next), Repository: s.github.fullName})
 	})
 	if len(issues) > 0 && refusedByBoard(err) != "" {
-		for _, listed := range slices.Backward(issues) { // the oldest get what room there is
-			if _, err := p.absorbOrKeep(ctx, listed); err != nil {
+		for _, listed := range slices.Backward(issues) { // oldest first, in case there is room for only some
+			if _, err := s.mergeOrQueue(ctx, listed); err != nil {
 				return err
 			}
 		}
-		return p.absorbPage(ctx, nil, next)
+		return s.mergePage(ctx, nil, next)
 	}
 	if err == nil {
-		p.bookmark = next
+		s.bookmark = next
 	}
 	return err
 }
 
-func (p *pass) absorbAll(ctx context.Context, q *dbgen.Queries, issues ...*github.Issue) error {
+func (s *syncRun) mergeAll(ctx context.Context, q *dbgen.Queries, issues ...*github.Issue) error {
 	var numbers []int64
 	for _, listed := range issues {
 		if listed.IsPullRequest() {
 			continue
 		}
-		if err := p.absorbListed(ctx, q, readIssue(listed)); err != nil {
+		if err := s.mergeListed(ctx, q, readIssue(listed)); err != nil {
 			return err
 		}
 		numbers = append(numbers, int64(listed.GetNumber()))
 	}
-	return q.WaitingIssueDrop(ctx, dbgen.WaitingIssueDropParams{BoardID: p.BoardID, IssueNumbers: numbers})
+	return q.WaitingIssueDrop(ctx, dbgen.WaitingIssueDropParams{BoardID: s.BoardID, IssueNumbers: numbers})
 }
 
-func (p *pass) absorbListed(ctx context.Context, q *dbgen.Queries, i issue) error {
+func (s *syncRun) mergeListed(ctx context.Context, q *dbgen.Queries, i issue) error {
 	l, err := readLink(q.IssueLinkFind(ctx, dbgen.IssueLinkFindParams{
-		BoardID: p.BoardID, RepositoryID: p.github.id, IssueNumber: i.number, Marker: i.marker,
+		BoardID: s.BoardID, RepositoryID: s.github.id, IssueNumber: i.number, Marker: i.marker,
 	}))
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
-		return p.addCard(ctx, q, i)
+		return s.addCard(ctx, q, i)
 	case err != nil:
 		return err
 	case l.Problem == issueNotFound && !i.UpdatedAt.After(l.UpdatedAt):
-		// It is back, and coming back is no update. The card's change is tried again.
+		// The missing issue is listed again, which does not change its updated_at. The card's change is tried again.
 		l.Unread = true
 		return l.save(ctx, q, false)
 	case i.UpdatedAt.Before(l.UpdatedAt), i.UpdatedAt.Equal(l.UpdatedAt) && i.Equal(l.bases.Issue) && i.url == l.IssueURL:
 		return nil
 	case i.UpdatedAt.Equal(l.UpdatedAt) && !i.Equal(l.bases.Issue):
-		// Within one second there is no telling a later change from a list that lags. The issue itself will say.
+		// updated_at is in whole seconds, so this may be a later change or a stale list. Fetching the issue will tell.
 		l.Unread = true
 		return l.save(ctx, q, false)
 	}
-	_, err = l.absorb(ctx, q, i)
+	_, err = l.mergeAndSave(ctx, q, i)
 	return err
 }
 
-func (p *pass) addCard(ctx context.Context, q *dbgen.Queries, i issue) error {
-	l := p.newLink()
+func (s *syncRun) addCard(ctx context.Context, q *dbgen.Queries, i issue) error {
+	l := s.newLink()
 	l.bases = reconcile.FromIssue(i.Fields)
 	cardID, err := q.TrackerAddCard(ctx, dbgen.TrackerAddCardParams{
-		BoardID: p.BoardID, Fields: api.JSON(l.bases.Card), Colors: api.JSON(i.colors), CreatedAt: i.createdAt, ClosedAt: i.closedAt,
+		BoardID: s.BoardID, Fields: api.JSON(l.bases.Card), Colors: api.JSON(i.colors), CreatedAt: i.createdAt, ClosedAt: i.closedAt,
 	})
 	if err != nil {
 		return err

@@ -12,66 +12,66 @@ import (
 )
 
 const (
-	cardsPerPass = 1000
-	requestLag   = 30 * time.Second // how long a request can be under way before we give up on it
+	cardsPerRun = 1000
+	requestLag  = 30 * time.Second // how long a request can be under way before we give up on it
 )
 
 // push writes the cards' changes to GitHub, one at a time. No lock is held during a request.
-func (p *pass) push(ctx context.Context) (err error) {
+func (s *syncRun) push(ctx context.Context) (err error) {
 	// The revision comes first, so that a change that the list misses makes the tracker due again.
-	if p.syncedRev, err = p.db.TrackerBoardRev(ctx, p.BoardID); err != nil {
+	if s.syncedRev, err = s.db.TrackerBoardRev(ctx, s.BoardID); err != nil {
 		return err
 	}
-	cardIDs, err := p.db.TrackerListUnsettled(ctx, dbgen.TrackerListUnsettledParams{
-		BoardID: p.BoardID, RepositoryID: p.github.id, MissingSince: p.bookmark.ReadAt.Add(-requestLag - listLag), Most: cardsPerPass,
+	cardIDs, err := s.db.TrackerListUnsettled(ctx, dbgen.TrackerListUnsettledParams{
+		BoardID: s.BoardID, RepositoryID: s.github.id, MissingSince: s.bookmark.ReadAt.Add(-requestLag - listLag), Most: cardsPerRun,
 	})
 	if err != nil {
 		return err
 	}
 	for _, cardID := range cardIDs {
-		if p.outOfTime() {
+		if s.outOfTime() {
 			return errUnfinished
 		}
-		if err := p.pushCard(ctx, cardID); err != nil {
+		if err := s.pushCard(ctx, cardID); err != nil {
 			return err
 		}
 	}
-	if len(cardIDs) == cardsPerPass {
+	if len(cardIDs) == cardsPerRun {
 		return errUnfinished
 	}
 	return nil
 }
 
-// An errand is what a card needs from GitHub: its issue created, or read and perhaps changed.
-type errand struct {
+// A pushPlan is the request that a card needs: its issue is to be created, or read and perhaps updated.
+type pushPlan struct {
 	link   *link
 	card   *card
 	create *reconcile.Fields
 }
 
-func (p *pass) pushCard(ctx context.Context, cardID int64) error {
-	e, err := write(ctx, p, func(ctx context.Context, q *dbgen.Queries) (*errand, error) { return p.plan(ctx, q, cardID) })
+func (s *syncRun) pushCard(ctx context.Context, cardID int64) error {
+	plan, err := write(ctx, s, func(ctx context.Context, q *dbgen.Queries) (*pushPlan, error) { return s.planPush(ctx, q, cardID) })
 	switch {
-	case e == nil:
-	case e.create != nil:
-		err = p.createIssue(ctx, e)
+	case plan == nil:
+	case plan.create != nil:
+		err = s.createIssue(ctx, plan)
 	default:
-		err = p.updateIssue(ctx, e)
+		err = s.updateIssue(ctx, plan)
 	}
 	if why := refusedByBoard(err); why != "" {
-		return p.postpone(ctx, cardID, why)
+		return s.postpone(ctx, cardID, why)
 	}
 	if f, ok := errors.AsType[*failure](err); ok {
-		return p.setAside(ctx, e, f)
+		return s.recordFailure(ctx, plan, f)
 	}
 	return err
 }
 
-// plan returns nil if the card can be settled without GitHub.
-func (p *pass) plan(ctx context.Context, q *dbgen.Queries, cardID int64) (*errand, error) {
-	l, err := p.linkOf(ctx, q, cardID)
+// planPush returns nil if the card can be settled without GitHub.
+func (s *syncRun) planPush(ctx context.Context, q *dbgen.Queries, cardID int64) (*pushPlan, error) {
+	l, err := s.linkOf(ctx, q, cardID)
 	if errors.Is(err, pgx.ErrNoRows) {
-		l, err = p.newLink(), nil
+		l, err = s.newLink(), nil
 		l.CardID = &cardID
 	}
 	if err != nil {
@@ -82,79 +82,79 @@ func (p *pass) plan(ctx context.Context, q *dbgen.Queries, cardID int64) (*erran
 	case c == nil || err != nil:
 		return nil, err
 	case l.IssueNumber == nil:
-		// The marker is committed before the request is sent, so the issue is known however we next meet it.
+		// The marker is committed before the request is sent, so the issue is recognised even if the reply is lost.
 		bases, wanted := reconcile.FromCard(c.Fields)
 		l.bases, l.creating = bases, true
-		return &errand{link: l, card: c, create: &wanted}, l.save(ctx, q, false)
+		return &pushPlan{link: l, card: c, create: &wanted}, l.save(ctx, q, false)
 	case l.Unread || l.Problem != "" || l.bases.Sent != nil || l.bases.MustWrite(c.Fields):
-		return &errand{link: l, card: c}, nil
+		return &pushPlan{link: l, card: c}, nil
 	}
-	_, err = l.absorb(ctx, q, l.lastSeen())
+	_, err = l.mergeAndSave(ctx, q, l.lastSeen())
 	return nil, err
 }
 
-func (p *pass) createIssue(ctx context.Context, e *errand) error {
-	defer p.pause(ctx)
-	created, err := p.github.create(ctx, *e.create, e.link.Marker)
+func (s *syncRun) createIssue(ctx context.Context, plan *pushPlan) error {
+	defer s.pause(ctx)
+	created, err := s.github.create(ctx, *plan.create, plan.link.Marker)
 	if err != nil {
 		return err
 	}
-	// An issue can only be created open. A card that is done stays unsettled, for the next pass to close.
-	return p.recordReply(ctx, e, created)
+	// An issue can only be created open. A card that is done stays unsettled, for the next sync run to close.
+	return s.recordReply(ctx, plan, created)
 }
 
 // updateIssue reads the issue just before writing, which is as near as GitHub comes to a conditional write.
-func (p *pass) updateIssue(ctx context.Context, e *errand) error {
-	current, err := p.github.get(ctx, *e.link.IssueNumber)
+func (s *syncRun) updateIssue(ctx context.Context, plan *pushPlan) error {
+	current, err := s.github.get(ctx, *plan.link.IssueNumber)
 	if err != nil {
 		return err
 	}
-	if current.UpdatedAt.Before(e.link.UpdatedAt) {
-		return nil // an answer that lags; the card stays unsettled
+	if current.UpdatedAt.Before(plan.link.UpdatedAt) {
+		return nil // a stale reply; the card stays unsettled
 	}
 
-	next, err := write(ctx, p, func(ctx context.Context, q *dbgen.Queries) (*errand, error) {
-		l, err := p.linkOf(ctx, q, *e.link.CardID)
+	next, err := write(ctx, s, func(ctx context.Context, q *dbgen.Queries) (*pushPlan, error) {
+		l, err := s.linkOf(ctx, q, *plan.link.CardID)
 		if err != nil {
 			return nil, ignoreMissing(err)
 		}
-		c, err := l.absorb(ctx, q, current)
+		c, err := l.mergeAndSave(ctx, q, current)
 		if c == nil || err != nil {
 			return nil, err
 		}
 		l.bases.Sent = &c.Fields
-		return &errand{link: l, card: c}, l.save(ctx, q, false)
+		return &pushPlan{link: l, card: c}, l.save(ctx, q, false)
 	})
 	if next == nil {
 		return err
 	}
 
-	*e = *next
-	defer p.pause(ctx)
-	reply, err := p.github.update(ctx, current, e.link.bases.Wanted(e.card.Fields), e.card.dropped)
+	*plan = *next
+	defer s.pause(ctx)
+	reply, err := s.github.update(ctx, current, plan.link.bases.Wanted(plan.card.Fields), plan.card.dropped)
 	if err != nil {
 		return err
 	}
-	return p.recordReply(ctx, e, reply)
+	return s.recordReply(ctx, plan, reply)
 }
 
 // recordReply settles the link, unless the card now differs from what was sent. What
-// GitHub ignored is not sent again, or it would be for ever.
-func (p *pass) recordReply(ctx context.Context, e *errand, reply issue) error {
-	return p.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
-		l := *e.link // nobody else changes it while this pass has the lease
+// GitHub ignored is not sent again, or it would be resent for ever.
+func (s *syncRun) recordReply(ctx context.Context, plan *pushPlan, reply issue) error {
+	return s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
+		l := *plan.link // nobody else changes it while this sync run has the lease
 		l.bases, l.creating = l.bases.Answered(reply.Fields), false
 		before, err := l.card(ctx, q)
 		if err != nil {
 			return err
 		}
-		c, err := l.apply(ctx, q, reply)
+		c, err := l.merge(ctx, q, reply)
 		if err != nil {
 			return err
 		}
-		settled := c != nil && before.Equal(*e.link.bases.Sent)
+		settled := c != nil && before.Equal(*plan.link.bases.Sent)
 		if settled {
-			l.Problem = l.bases.Shortfall(c.Fields)
+			l.Problem = l.bases.UnsentProblem(c.Fields)
 		}
 		return l.save(ctx, q, settled)
 	})
@@ -167,9 +167,9 @@ func ignoreMissing(err error) error {
 	return err
 }
 
-func (p *pass) pause(ctx context.Context) {
+func (s *syncRun) pause(ctx context.Context) {
 	select {
 	case <-ctx.Done():
-	case <-time.After(p.options.WriteGap):
+	case <-time.After(s.options.WriteGap):
 	}
 }

@@ -22,9 +22,9 @@ func TestRequestsForFiveThousandIssues(t *testing.T) {
 	r.addOldIssues(5000)
 	r.connect(nil).OK()
 	r.github.TakeRequests()
-	r.pass(t.Context())
-	for r.status().SyncedAt == nil && r.pass(t.Context()) {
-		t.Log("the first sync needs another pass")
+	r.syncOnce(t.Context())
+	for r.status().SyncedAt == nil && r.syncOnce(t.Context()) {
+		t.Log("the first sync needs another sync run")
 	}
 	requests := testkit.Tally(r.github.TakeRequests())
 	testkit.Equal(t, "pages", requests["GET 200"], 50)
@@ -93,7 +93,7 @@ func TestRateLimitsAreObeyed(t *testing.T) {
 		r.poll()
 		testkit.Equal(t, "wait", time.Until(r.status().NextSyncAt).Round(time.Minute), limit.wait)
 		r.owner.Do(r.route("POST", "/sync"), nil).OK()
-		testkit.Equal(t, "asking starts a pass", r.pass(t.Context()), false)
+		testkit.Equal(t, "asking starts a sync run", r.syncOnce(t.Context()), false)
 	}
 }
 

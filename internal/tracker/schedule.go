@@ -10,10 +10,10 @@ import (
 	"example.com/laneway/internal/jobs"
 )
 
-// leaseTTL outlasts any one request to GitHub, and a pass renews its lease before each write.
+// leaseTTL outlasts any one request to GitHub, and a sync run renews its lease before each write.
 const leaseTTL = 2 * time.Minute
 
-// A claim is the right to make a board's next pass.
+// A claim is the arguments of a sync job: the board, and the lease that lets this job alone sync it.
 type claim struct {
 	BoardID int64  `json:"board_id"`
 	Lease   string `json:"lease"`

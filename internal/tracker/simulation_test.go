@@ -52,7 +52,7 @@ func TestSimulation(t *testing.T) {
 				for range s.random.IntN(7) {
 					s.act()
 				}
-				s.troubledPass()
+				s.syncWithFaults()
 			}
 			s.github.SetFault(s.watchingWrites)
 			s.poll()
@@ -156,7 +156,7 @@ func (s *simulation) editIssue() {
 	}
 }
 
-func (s *simulation) troubledPass() {
+func (s *simulation) syncWithFaults() {
 	ctx, kill := context.WithCancel(s.t.Context())
 	defer kill()
 	s.github.SetFault(func(w http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) {
@@ -192,7 +192,7 @@ func (s *simulation) troubledPass() {
 	if s.random.IntN(4) > 0 {
 		s.wait()
 	}
-	s.pass(ctx)
+	s.syncOnce(ctx)
 }
 
 func (s *simulation) watchingWrites(w http.ResponseWriter, _ *http.Request, serve func(http.ResponseWriter)) {

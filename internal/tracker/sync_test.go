@@ -80,7 +80,7 @@ func TestAWebhookThatOvertakesTheReplyMakesNoTwin(t *testing.T) {
 		serve(w)
 		r.deliver(secret, `{"action":"opened"}`).OK()
 		r.deliver(secret, `{"action":"opened"}`).OK()
-		testkit.Equal(t, "a second pass can start", r.pass(t.Context()), false)
+		testkit.Equal(t, "a second sync run can start", r.syncOnce(t.Context()), false)
 	}))
 	r.owner.NewCard(r.board.Todo, "New")
 	r.settle()

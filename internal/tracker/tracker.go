@@ -1,5 +1,5 @@
 // Package tracker keeps boards in step with GitHub Issues. docs/github.md has the rules,
-// and the package agree makes the decisions.
+// and the package reconcile decides what each side must change.
 package tracker
 
 import (

@@ -32,7 +32,7 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 	if err != nil {
 		return 0, err
 	}
-	steps := []func(context.Context) error{l.columns, l.labels, l.identify, l.cards, l.commentHistory, l.shares, l.notes, l.canvases, l.formerCards}
+	steps := []func(context.Context) error{l.columns, l.labels, l.assignIDs, l.cards, l.commentHistory, l.shares, l.notes, l.canvases, l.formerCards}
 	if len(board.Cards) >= largeBoard {
 		steps = append(steps, q.ImportAnalyze)
 	}
@@ -79,8 +79,8 @@ func (l *loader) labels(ctx context.Context) error {
 	return nil
 }
 
-// identify gives each card a position and an id. Ids rise with numbers, as on any board.
-func (l *loader) identify(ctx context.Context) error {
+// assignIDs gives each card a position and an id. Ids rise with numbers, as on any board.
+func (l *loader) assignIDs(ctx context.Context) error {
 	cards := l.board.Cards
 	ids, err := l.q.ImportDrawCardIDs(ctx, int32(len(cards)))
 	if err != nil {

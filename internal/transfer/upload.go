@@ -84,7 +84,7 @@ func (h handlers) upload(ctx context.Context, in *uploadInput, tell func(ImportP
 	return report, err
 }
 
-// receive stores the whole file, then waits for a turn, and keeps it while use runs.
+// receive stores the whole file, then waits for an import slot, and holds that while use runs.
 func (h handlers) receive(ctx context.Context, raw Raw, use func(body io.Reader) error) error {
 	if raw.request.ContentLength > draft.MaxFileBytes {
 		return errTooLarge
@@ -101,7 +101,7 @@ func (h handlers) receive(ctx context.Context, raw Raw, use func(body io.Reader)
 	})
 }
 
-// timedBody keeps a slow sender from holding its place for ever.
+// timedBody sets a deadline on reads, so that a slow sender cannot hold its upload slot for ever.
 type timedBody struct {
 	body       io.Reader
 	connection *http.ResponseController

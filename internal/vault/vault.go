@@ -16,7 +16,7 @@ type Vault struct{ keys []key }
 type key struct {
 	cipher.AEAD
 
-	operators bool // the database alone does not give it
+	operators bool // derived from the operator's key, so the database alone does not reveal it
 }
 
 // New derives its keys from the database's half and the operator's, which may be empty.

@@ -57,7 +57,7 @@ func (h handlers) log(ctx context.Context, in *logInput) (*api.Reply[DeliveryPag
 		if err := q.WebhookAuthorize(ctx, dbgen.WebhookAuthorizeParams{Actor: api.UserID(ctx), WebhookID: in.ID}); err != nil {
 			return page, err
 		}
-		rows, err := q.DeliveryList(ctx, dbgen.DeliveryListParams{WebhookID: in.ID, BeforeID: before.Delivery, PageSize: in.Probe()})
+		rows, err := q.DeliveryList(ctx, dbgen.DeliveryListParams{WebhookID: in.ID, BeforeID: before.Delivery, PageSize: in.FetchLimit()})
 		if err != nil {
 			return page, err
 		}

@@ -88,7 +88,7 @@ func (s *sender) sendNext(ctx context.Context, webhookID int64) error {
 	return s.db.DeliveryFinish(ctx, outcome)
 }
 
-// sweep picks up after senders that died, and bounds the log's age.
+// sweep restarts the work of senders that died, and deletes old deliveries from the log.
 func (s *sender) sweep(ctx context.Context, _ sweepJob) error {
 	if err := s.db.WebhookWakeOverdue(ctx); err != nil {
 		return err

@@ -1,4 +1,4 @@
--- What a pass does to cards, after hold_tracker. _fields is {title, body, closed, labels},
+-- A sync run's writes to cards, each after renew_tracker_lease. _fields is {title, body, closed, labels},
 -- and _colors gives the colour for each label that the board may lack.
 
 CREATE OR REPLACE FUNCTION add_synced_card(_board_id bigint, _fields jsonb, _colors jsonb, _created_at timestamptz, _closed_at timestamptz)

@@ -1,4 +1,4 @@
--- Connects the board, in place of any connection that it had. A pass that is running loses its lease.
+-- Connects the board, in place of any connection that it had. A sync run that is running loses its lease.
 CREATE OR REPLACE FUNCTION connect_tracker(
     _actor bigint, _board_id bigint, _repository_id bigint, _repository text, _sealed_token bytea,
     _open_column_id bigint, _closed_column_id bigint, _publish boolean
@@ -18,7 +18,7 @@ CREATE OR REPLACE FUNCTION edit_tracker(
     _actor bigint, _board_id bigint, _sealed_token bytea, _open_column_id bigint, _closed_column_id bigint, _publish boolean
 ) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM prompt_tracker(_actor, _board_id);
+    PERFORM request_tracker_sync(_actor, _board_id);
     PERFORM check_tracker_columns(board_id, coalesce(_open_column_id, open_column_id), coalesce(_closed_column_id, closed_column_id))
     FROM trackers WHERE board_id = _board_id;
     UPDATE trackers t SET
@@ -31,15 +31,15 @@ BEGIN
     FROM boards b WHERE t.board_id = _board_id AND b.id = _board_id;
 END $$;
 
--- Asks for a pass, which also tries again whatever GitHub refused.
-CREATE OR REPLACE FUNCTION prompt_tracker(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+-- Asks for a sync run, which also retries the changes that GitHub refused.
+CREATE OR REPLACE FUNCTION request_tracker_sync(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
     UPDATE trackers SET asked = true WHERE board_id = _board_id;
     IF NOT FOUND THEN
         RAISE 'The board is not connected to a repository.' USING ERRCODE = 'LW001';
     END IF;
-    UPDATE issue_links SET settled_print = NULL, retry_at = 'epoch' WHERE board_id = _board_id AND problem <> '';
+    UPDATE issue_links SET settled_fingerprint = NULL, retry_at = 'epoch' WHERE board_id = _board_id AND problem <> '';
 END $$;
 
 -- Safe to repeat.
@@ -61,15 +61,15 @@ BEGIN
     END IF;
 END $$;
 
--- Every write of a pass starts here. It renews the lease, and stops a pass that has lost it
--- or must not go on. What follows in the transaction is nobody's doing but GitHub's.
-CREATE OR REPLACE FUNCTION hold_tracker(_board_id bigint, _lease text, _ttl interval) RETURNS void LANGUAGE plpgsql AS $$
+-- Every write of a sync run starts here. It renews the lease, and raises if the run has lost it or the
+-- connection is no longer valid. The rest of the transaction's changes are attributed to GitHub.
+CREATE OR REPLACE FUNCTION renew_tracker_lease(_board_id bigint, _lease text, _ttl interval) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _tracker trackers;
 BEGIN
     UPDATE trackers SET leased_until = clock_timestamp() + _ttl WHERE board_id = _board_id AND lease = _lease RETURNING * INTO _tracker;
     IF NOT FOUND THEN
-        RAISE 'Another pass has taken over.' USING ERRCODE = 'LW014';
+        RAISE 'Another sync has taken over.' USING ERRCODE = 'LW014';
     ELSIF NOT is_active_owner(_tracker.connected_by, _board_id) THEN
         RAISE 'Whoever gave the token is no longer an owner of the board. Enter a new token.' USING ERRCODE = 'LW002';
     END IF;

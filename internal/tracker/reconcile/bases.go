@@ -42,12 +42,12 @@ func (b Bases) Wanted(card Fields) Fields {
 		issue.Title = issueTitle(card.Title)
 	}
 	if card.Body != b.Card.Body && bodyFits(card.Body) {
-		issue.Body = Normal(card.Body)
+		issue.Body = Normalize(card.Body)
 	}
 	if card.Closed != b.Card.Closed {
 		issue.Closed = card.Closed
 	}
-	issue.Labels = slices.DeleteFunc(issue.Labels.following(b.Card.Labels, card.Labels), labelTooLong)
+	issue.Labels = slices.DeleteFunc(issue.Labels.withDiff(b.Card.Labels, card.Labels), labelTooLong)
 	return issue
 }
 
@@ -84,7 +84,7 @@ func (b Bases) afterWrite(issue Fields, answered bool) Bases {
 	notAdded := wanted.Labels.minus(b.Issue.Labels).minus(issue.Labels)
 	notRemoved := b.Issue.Labels.minus(wanted.Labels).minus(b.Issue.Labels.minus(issue.Labels))
 	reached := append(wanted.Labels.minus(notAdded), notRemoved...)
-	b.Card.Labels, b.Issue.Labels = b.Card.Labels.following(b.Issue.Labels, reached), reached
+	b.Card.Labels, b.Issue.Labels = b.Card.Labels.withDiff(b.Issue.Labels, reached), reached
 	b.Sent = nil
 	return b
 }
@@ -92,11 +92,11 @@ func (b Bases) afterWrite(issue Fields, answered bool) Bases {
 // includes reports whether a body already has all the changes that turn from into to.
 func includes(body, from, to string) bool {
 	merged, clashes, err := markdown.Merge(from, body, to)
-	return body != from && err == nil && len(clashes) == 0 && Normal(merged) == body
+	return body != from && err == nil && len(clashes) == 0 && Normalize(merged) == body
 }
 
-// Shortfall says, for people, what of a card did not reach its issue. It is "" if all did.
-func (b Bases) Shortfall(card Fields) string {
+// UnsentProblem tells the user which part of a card did not reach its issue. It is "" if all did.
+func (b Bases) UnsentProblem(card Fields) string {
 	switch {
 	case card.Body != b.Card.Body && !bodyFits(card.Body):
 		return "The description is longer than GitHub allows, so it was not sent."

@@ -40,15 +40,15 @@ func (l Labels) minus(other Labels) Labels {
 	})
 }
 
-// following changes l in the way that from changed into to.
-func (l Labels) following(from, to Labels) Labels {
+// withDiff returns l with the additions and removals that turn from into to.
+func (l Labels) withDiff(from, to Labels) Labels {
 	kept := l.minus(from.minus(to))
 	return append(kept, to.minus(from).minus(kept)...)
 }
 
-// Normal evens out what is no change to a text: its line endings, and the space at its end.
+// Normalize removes differences that do not count as a change to a text: line endings, and trailing space.
 // It also replaces NUL, which the database cannot hold.
-func Normal(text string) string {
+func Normalize(text string) string {
 	return strings.TrimRight(normalizer.Replace(text), " \t\n")
 }
 

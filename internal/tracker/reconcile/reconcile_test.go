@@ -29,17 +29,17 @@ func TestOneWriteSettlesBothSides(t *testing.T) {
 		card := reconcile.Card{Fields: fields("Spaced  \r\n", strings.Repeat("long", 100)).Draw(t, "card"), TitleAt: at, BodyAt: at}
 		issue := reconcile.Issue{Fields: fields().Draw(t, "issue"), UpdatedAt: time.Unix(1, 0)}
 
-		bases, card.Fields, _ = bases.Absorb(card, issue)
+		bases, card.Fields, _ = bases.Merge(card, issue)
 		issue.Fields, bases.Sent = bases.Wanted(card.Fields), new(card.Fields)
 		if rapid.Bool().Draw(t, "answered") {
 			bases = bases.Answered(issue.Fields)
 		}
-		bases, next, clashes := bases.Absorb(card, issue)
+		bases, next, clashes := bases.Merge(card, issue)
 
 		if !next.Equal(card.Fields) || len(clashes) > 0 || bases.MustWrite(next) {
 			t.Fatalf("the write echoed: card %+v, clashes %+v, bases %+v", next, clashes, bases)
 		}
-		if reconcile.Normal(next.Body) != issue.Body || next.Closed != issue.Closed || !next.Labels.Equal(issue.Labels) {
+		if reconcile.Normalize(next.Body) != issue.Body || next.Closed != issue.Closed || !next.Labels.Equal(issue.Labels) {
 			t.Fatalf("card %+v differs from issue %+v", next, issue.Fields)
 		}
 	})
@@ -49,8 +49,8 @@ func TestAnUnansweredBodyIsKnownAmongLaterEdits(t *testing.T) {
 	bases := reconcile.FromIssue(reconcile.Fields{Body: "A\n\nB"})
 	bases.Sent = &reconcile.Fields{Body: "A sent\n\nB"}
 	card := reconcile.Card{Fields: reconcile.Fields{Body: "A again\n\nB"}}
-	_, next, clashes := bases.Absorb(card, reconcile.Issue{Fields: reconcile.Fields{Body: "A sent\n\nB there"}})
-	if reconcile.Normal(next.Body) != "A again\n\nB there" || len(clashes) > 0 {
+	_, next, clashes := bases.Merge(card, reconcile.Issue{Fields: reconcile.Fields{Body: "A sent\n\nB there"}})
+	if reconcile.Normalize(next.Body) != "A again\n\nB there" || len(clashes) > 0 {
 		t.Errorf("got %q, with clashes %q", next.Body, clashes)
 	}
 }
@@ -59,7 +59,7 @@ func TestLabelsMergeAsSets(t *testing.T) {
 	bases := reconcile.FromIssue(reconcile.Fields{Labels: reconcile.Labels{"kept", "removed here", "removed there"}})
 	card := reconcile.Card{Fields: reconcile.Fields{Labels: reconcile.Labels{"kept", "removed there", "added here", "both"}}}
 	issue := reconcile.Issue{Fields: reconcile.Fields{Labels: reconcile.Labels{"KEPT", "removed here", "added there", "Both"}}}
-	_, next, _ := bases.Absorb(card, issue)
+	_, next, _ := bases.Merge(card, issue)
 	if want := (reconcile.Labels{"kept", "added here", "both", "added there"}); !slices.Equal(next.Labels, want) {
 		t.Errorf("got %q, want %q", next.Labels, want)
 	}

@@ -8,8 +8,8 @@ import (
 	"example.com/laneway/internal/markdown"
 )
 
-// Check finds what the database would refuse in a board that has been fitted. Any error is
-// a fault of the board's reader, so every reader is fuzzed against it.
+// Check finds what the database would refuse in a board, after Fit. Any error is a bug in the reader that made the
+// board, so every reader is fuzzed against it.
 func (b *Board) Check() error {
 	numbers := map[int64]bool{0: true}
 	for i, card := range b.Cards {

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Choices settle what a file leaves open.
+// Choices are the user's answers to what a file leaves open.
 type Choices struct {
 	Zone      *time.Location
 	Now       time.Time
@@ -21,8 +21,8 @@ var Kinds = []string{"todo", "doing", "done", "dropped"}
 // KindOf is the kind chosen for a column, or else the guess.
 func (c Choices) KindOf(column, guess string) string { return cmp.Or(c.Kinds[column], guess) }
 
-// The Importer is the only person in a file who is ever taken for an account. Otherwise
-// anyone could write a file that puts words in another user's mouth.
+// The Importer is the only person in a file who is ever matched to an account. Otherwise anyone could write a file that
+// attributes comments to another user.
 type Importer struct {
 	ID          int64
 	Name, Email string
@@ -36,7 +36,7 @@ func (i Importer) Person(name string) Person {
 	return Person{Name: name}
 }
 
-// Assignee also knows the importer by name.
+// Assignee is like Person, but also matches the importer by their name.
 func (i Importer) Assignee(name string) Person {
 	if name == i.Name {
 		return Person{UserID: i.ID}

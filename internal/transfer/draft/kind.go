@@ -24,10 +24,10 @@ func anyWord(words string) *regexp.Regexp {
 	return regexp.MustCompile(`(^|\PL)(` + words + `)($|\PL)`)
 }
 
-// GuessKind reads a column's kind from its name. A name that says nothing means todo.
+// GuessKind reads a column's kind from its name. A name that suggests no kind means todo.
 func GuessKind(name string) string { return cmp.Or(KindInName(name), "todo") }
 
-// KindInName is empty for a name that says nothing.
+// KindInName returns the kind that a name suggests, or "".
 func KindInName(name string) string {
 	name = strings.ToLower(Shorten(name, MaxName))
 	for _, candidate := range kindsByName {

@@ -7,10 +7,11 @@ import (
 	"example.com/laneway/internal/transfer/tempfile"
 )
 
-// textInMemory is how much of a board's descriptions and comments Offload leaves where it is.
+// textInMemory is how many bytes of a board's descriptions and comments Offload keeps in memory.
 const textInMemory = 16 << 20
 
-// An overflow is the file that holds the rest. It has no name, and is closed when its board is collected.
+// An overflow is the temporary file that holds the rest. It has no name, and is closed when its board is garbage
+// collected.
 type overflow struct {
 	file tempfile.File
 	size int64
@@ -67,7 +68,7 @@ func (o *overflow) store(card *Card, texts []byte) error {
 	return err
 }
 
-// takeTexts empties the texts, and returns each after its length.
+// takeTexts empties the card's texts, and returns them encoded, each prefixed with its length.
 func (c *Card) takeTexts() (encoded []byte) {
 	for _, text := range c.texts() {
 		encoded = append(binary.BigEndian.AppendUint32(encoded, uint32(len(*text))), *text...)

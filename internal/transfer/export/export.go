@@ -25,7 +25,7 @@ type Board struct {
 	columnPlaces, labelPlaces map[int64]int // by id, from 1
 }
 
-// Open checks no role.
+// Open prepares a board for export. The caller must have checked access.
 func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, err error) {
 	b = &Board{q: q, id: id, exporter: exporter, members: map[int64]string{}}
 	if b.ExportBoardRow, err = q.ExportBoard(ctx, id); err != nil {

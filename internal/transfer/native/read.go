@@ -93,7 +93,7 @@ type converter struct {
 
 	draft                   *draft.Board
 	now                     time.Time
-	exporter                int64         // their account, if they are the importer
+	exporter                int64         // the exporter's user id, if they are also the importer
 	byNumber, takenByNumber map[int64]int // indexes into the draft's cards, and its former cards
 
 	list  string // being converted

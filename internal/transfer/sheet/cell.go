@@ -13,7 +13,7 @@ import (
 	"example.com/laneway/internal/transfer/draft"
 )
 
-// What a spreadsheet would run, perhaps behind the apostrophes that stop it.
+// formula matches a cell that a spreadsheet would run as a formula, with or without the apostrophes that escape it.
 var formula = regexp.MustCompile(`^'*([\t\r\n]|\s*[=+\-@＝＋－＠])`)
 
 // Escape keeps a spreadsheet from running a cell as a formula. Reading the file undoes it.
@@ -60,12 +60,12 @@ func identity(name string) string {
 	return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(name)), ".")
 }
 
-// isNothing knows what people and programs write for no date or no number.
+// isNothing reports whether a cell is what people and programs write for "no date" or "no number".
 func isNothing(cell string) bool {
 	return len(cell) < 5 && slices.Contains([]string{"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan", "nat"}, strings.ToLower(cell))
 }
 
-// An estimate has at most two decimals, so in 1,234 or 1.234 the mark could be either kind.
+// An estimate has at most two decimals, so in 1,234 or 1.234 the mark could be a decimal or a thousands separator.
 var (
 	plainNumber   = regexp.MustCompile(`^\+?(\d*)(?:[.,](\d{1,2}|\d\d0{2,}))?$`)
 	groupedNumber = regexp.MustCompile(`^(\d{1,3}(?:[ '’\x{a0}\x{202f}]\d{3})+)(?:[.,](\d{1,2}))?$|^(\d{1,3}(?:,\d{3})+)\.(\d{1,2})$|^(\d{1,3}(?:\.\d{3})+),(\d{1,2})$`)

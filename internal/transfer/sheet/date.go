@@ -11,10 +11,10 @@ import (
 	"golang.org/x/text/width"
 )
 
-// A date is a cell taken apart. Which of its numbers is the day may still be open.
+// A date is a cell split into its parts. Which of its numbers is the day may still be ambiguous.
 type date struct {
 	parts  [3]int
-	orders []string       // in which the parts make a date
+	orders []string       // the orders, such as "dmy", in which the parts make a valid date
 	open   bool           // its spelling allows several orders, so the file's is followed
 	clock  *time.Duration // since midnight
 	zone   *time.Location
@@ -174,7 +174,7 @@ func fullYear(year int) int {
 	return year
 }
 
-// number reads digits. None make 0, and so do too many.
+// number parses digits. It returns 0 if there are none, or too many.
 func number(digits string) int {
 	value, err := strconv.ParseInt(digits, 10, 32)
 	if err != nil {

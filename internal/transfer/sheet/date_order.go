@@ -20,7 +20,7 @@ func (l *Layout) settleDateOrder(t *table, chosen string) error {
 	}
 	var settler string
 	var unsettled []example
-	err := l.eachOpenDate(t, func(d date, cell string, line int) error {
+	err := l.eachAmbiguousDate(t, func(d date, cell string, line int) error {
 		place := func() string { return fmt.Sprintf("“%s” on line %d", cell, line) }
 		left := slices.DeleteFunc(slices.Clone(possible), func(order string) bool { return !slices.Contains(d.orders, order) })
 		switch {
@@ -61,8 +61,8 @@ func spell(order string) string {
 	return strings.TrimSuffix(strings.NewReplacer("d", "day, ", "m", "month, ", "y", "year, ").Replace(order), ", ")
 }
 
-// eachOpenDate also visits fields that are not imported as dates, since they can settle the order too.
-func (l *Layout) eachOpenDate(t *table, visit func(d date, cell string, line int) error) error {
+// eachAmbiguousDate also visits fields that are not imported as dates, since they can settle the order too.
+func (l *Layout) eachAmbiguousDate(t *table, visit func(d date, cell string, line int) error) error {
 	if !slices.ContainsFunc(l.Fields, func(f Field) bool { return f.Role.holdsDates() || f.Role == Comment }) {
 		return nil
 	}

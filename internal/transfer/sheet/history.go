@@ -16,10 +16,10 @@ type step struct {
 	column  int
 	at      moment
 	missing bool // the file lacks what came just before
-	unknown bool // and at is only a time by which it had happened
+	unknown bool // the real time is unknown, and no later than at
 }
 
-// followStatuses gives each card the history that its dates vouch for, and marks the gaps.
+// followStatuses gives each card the history that its dates support, and marks the gaps.
 func (c *converter) followStatuses() {
 	places := c.addColumns()
 	todo, doing := firstOfKind(c.board.Columns, "todo"), firstOfKind(c.board.Columns, "doing")
@@ -40,7 +40,7 @@ func (c *converter) followStatuses() {
 		}
 		started := !r.started.IsZero() && kind != "todo" && doing >= 0
 		if started {
-			// With a finish that is only guessed, a known start would make up a cycle time.
+			// If the finish is only guessed, a known start would produce a false cycle time.
 			steps = append(steps, step{column: doing, at: r.started, missing: kind == "done" && r.finished.IsZero()})
 		}
 		if len(steps) == 0 || steps[len(steps)-1].column != column {

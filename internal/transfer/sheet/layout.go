@@ -10,7 +10,7 @@ import (
 	"example.com/laneway/internal/transfer/draft"
 )
 
-// A Layout is what was made of a file's header.
+// A Layout is how a file's header was understood: its format, and what each field holds.
 type Layout struct {
 	Format string // "jira", "linear", "stages" or "spreadsheet"
 	Fields []Field
@@ -19,7 +19,7 @@ type Layout struct {
 	DateOrder string
 
 	rows  int
-	exact bool // our own export, in which spaces are meant
+	exact bool // our own export, whose spaces must be kept
 }
 
 // A Field is one column of the file. Several can have the same header.

@@ -55,7 +55,7 @@ func (r Role) isSingle() bool {
 	return slices.Contains([]Role{Title, Status, Kind, Key, ID, Description, Creator, Due, Created, Started, Updated}, r)
 }
 
-// The headers of each role, as plain spells them, likeliest first.
+// The header names that suggest each role, as normalized by plain, likeliest first.
 var headers = map[Role]string{
 	Title: "summary, title, card name, card title, task name, resume, resumen, resumo, zusammenfassung, samenvatting, titre, titulo, titel, " +
 		"name, subject, task, card, item, work item, issue, story, aufgabe, tache, tarea, nom, nombre",
@@ -98,7 +98,7 @@ var guesses = func() map[string]guess {
 	return all
 }()
 
-// A tracker's bookkeeping, which would only clutter every description.
+// clutter matches the headers of a tracker's bookkeeping fields, which would only clutter every description.
 var clutter = regexp.MustCompile(`^(project (key|name|type|lead|lead id|description|url)|(assignee|reporter|creator|watchers) id|watchers|` +
 	`last viewed|updated|votes|work ratio|rank|development|issue color|parent summary|cycle (number|start|end)|σ .*)$`)
 

@@ -40,7 +40,7 @@ func StagesHeader(stages []string) []string {
 	return slices.Concat([]string{"ID", "Name"}, stages, []string{"Labels", "Assignees"})
 }
 
-// UnknownsHeader follows it.
+// UnknownsHeader is the headers that come after StagesHeader.
 var UnknownsHeader = []string{"History missing before", "Finish date unknown"}
 
 // exportedStages counts the stages of our own export, where a column may have any name. It is 0 for another file.
@@ -113,7 +113,7 @@ func (f Field) namesAttribute() bool { return attributeWords.MatchString(plain(f
 
 func (f Field) namesFinish() bool { return draft.KindInName(f.Header) == "done" && !f.namesAttribute() }
 
-// warnOfFinish speaks up where taking the last stage for the finish may be a mistake.
+// warnOfFinish warns where taking the last stage for the finish may be a mistake.
 func (c *converter) warnOfFinish(stages []Field) {
 	last := stages[len(stages)-1]
 	if len(c.choices.Kinds) > 0 || len(stages) < 2 {

@@ -48,7 +48,7 @@ func (s status) kind() string {
 	switch {
 	case slices.Contains(draft.Kinds, s.category):
 		return s.category
-	case named == "dropped" || plain(s.name) == "backlog": // Jira files the one under Done, and teams often misfile the other
+	case named == "dropped" || plain(s.name) == "backlog": // Jira puts dropped work under Done, and teams often miscategorise Backlog
 		return named
 	case cmp.Or(category, named) != "":
 		return cmp.Or(category, named)

@@ -145,7 +145,7 @@ func (t *table) eachRow(visit func(row) error) error {
 func (t *table) scan(visit func(row) error) error {
 	window := &window{source: t.text.fromStart(), delimiter: t.delimiter}
 	var reader *csv.Reader
-	var dropped int // of what the reader has had
+	var dropped int // bytes of the reader's input that the window has dropped
 	restart := func() { window.next, dropped, reader = 0, 0, t.newReader(window) }
 	for line := 1; ; {
 		for ; window.atBlankLine(); line, dropped = line+1, dropped+1 {

@@ -27,7 +27,7 @@ type export struct {
 	}
 
 	events   map[string][]event   // by card id, newest first
-	archived map[string]time.Time // when each list last was
+	archived map[string]time.Time // when each list was last archived
 	log      actionLog
 }
 

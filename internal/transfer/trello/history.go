@@ -36,7 +36,7 @@ func (c *converter) replay(source *card, events []event, converted *draft.Card) 
 		}
 	}
 
-	// The card's own state is the truth, whatever the events led to.
+	// The card's current state wins over whatever the events led to.
 	end := latest(t.at, source.LastActivity)
 	if t.list != source.ListID {
 		t.enter(source.ListID, end, "", true)

@@ -12,7 +12,7 @@ var colors = map[string]string{
 	"sky": "teal", "blue": "blue", "purple": "purple", "pink": "pink",
 }
 
-// addLabels passes over the nameless ones, which every Trello board has, until a card uses them.
+// addLabels skips the nameless labels, which every Trello board has, until a card uses them.
 func (c *converter) addLabels() {
 	c.labelsByID, c.labels = map[string]label{}, map[label]int{}
 	for _, l := range c.Labels {
@@ -23,7 +23,8 @@ func (c *converter) addLabels() {
 	}
 }
 
-// labelsOf looks in both places, since old exports have no ids and trimmed ones only ids.
+// labelsOf reads both a card's label ids and its embedded labels, since old exports have no ids and trimmed ones only
+// ids.
 func (c *converter) labelsOf(source *card) (indexes []int) {
 	for _, l := range source.Labels {
 		indexes = append(indexes, c.indexOf(l))

@@ -70,7 +70,7 @@ func (c *converter) warnOfCard(source *card, converted *draft.Card) {
 	}
 }
 
-// warnOfLeftovers reports what no card has claimed.
+// warnOfLeftovers warns of what belongs to no card in the file.
 func (c *converter) warnOfLeftovers() {
 	if c.missingComments > 0 {
 		c.board.Warnings.Add(fmt.Sprintf("In all, the file lacks %d of the comments that Trello counts.", c.missingComments))

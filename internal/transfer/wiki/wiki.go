@@ -60,7 +60,7 @@ func (c converter) lines(text string) string {
 		case kind != previous:
 			out.WriteString("\n")
 		case kind == "text":
-			out.WriteString("  ") // in Jira, every line break is one
+			out.WriteString("  ") // in Jira, every newline is a hard line break
 		}
 		if out.Len() > 0 {
 			out.WriteString("\n")

@@ -3,7 +3,7 @@ import { changesPlace, type Move } from "./cache/pending";
 import type { View } from "./cache/view";
 import { api, byId } from "./client";
 import { optimistically, recheck } from "./live/moves";
-import { inTurn } from "./live/queue";
+import { enqueueWrite } from "./live/queue";
 import { loadedViews, updateView } from "./live/views";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
@@ -34,36 +34,36 @@ export const moveCards = (boardId: number, batch: readonly Move[]) =>
     return reply;
   });
 
-/** For a caller whose turn it already is. */
+/** Sends at once, for a caller that is already running in the board's write queue. */
 export async function postMoves(boardId: number, body: Body<"/api/v1/boards/{id}/batch/move", "post">) {
   const reply = await unwrap(api.POST("/api/v1/boards/{id}/batch/move", { ...byId(boardId), body }));
-  takeReplies(boardId, reply.cards);
+  cacheReplies(boardId, reply.cards);
   return reply;
 }
 
 export const tagCards = (boardId: number, cards: readonly Card[], change: TagChange) =>
-  inTurn(boardId, async () => {
+  enqueueWrite(boardId, async () => {
     const request = { ...byId(boardId), body: { ...idsOf(cards), ...change } };
-    takeReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/tag", request))).cards);
+    cacheReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/tag", request))).cards);
   });
 
 export const archiveCards = (boardId: number, cards: readonly Card[]) =>
-  inTurn(boardId, async () => {
+  enqueueWrite(boardId, async () => {
     const request = { ...byId(boardId), body: idsOf(cards) };
     const { rev } = await unwrap(api.POST("/api/v1/boards/{id}/batch/archive", request));
-    // The reply tells of archived cards by leaving them out.
+    // The reply leaves archived cards out, so they are marked as archived here.
     const archived = cards.map((card) => ({ ...card, rev, archived_at: new Date().toISOString() }));
-    takeReplies(boardId, archived);
+    cacheReplies(boardId, archived);
   });
 
-/** For a caller whose turn it already is. */
+/** Sends at once, for a caller that is already running in the board's write queue. */
 export async function postRestore(boardId: number, cards: readonly Card[]) {
   const request = { ...byId(boardId), body: idsOf(cards) };
   const restored = await unwrap(api.POST("/api/v1/boards/{id}/batch/restore", request));
-  takeReplies(boardId, restored.cards, { arrived: true });
+  cacheReplies(boardId, restored.cards, { arrived: true });
 }
 
-function takeReplies(boardId: number, cards: readonly Card[], { arrived = false } = {}) {
+function cacheReplies(boardId: number, cards: readonly Card[], { arrived = false } = {}) {
   const fold = (view: View) => cards.reduce((folded, card) => foldReply(folded, card, arrived), view);
   for (const view of loadedViews(boardId)) updateView(view, fold);
   for (const { id } of cards) void refresh(keys.card(id));

@@ -1,6 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, byId, sentOnce } from "./client";
-import { takeDocument } from "./live/documents";
+import { cacheDocument } from "./live/documents";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
 import type { Body, Canvas, CanvasSummary } from "./types";
@@ -17,9 +17,9 @@ export const canvasQuery = (boardId: number, id: number) =>
     queryFn: () => unwrap(api.GET("/api/v1/canvases/{id}", byId(id))),
   });
 
-const written = async (request: Parameters<typeof unwrap<Canvas>>[0]) => takeDocument("canvas", await unwrap(request));
+const written = async (request: Parameters<typeof unwrap<Canvas>>[0]) => cacheDocument("canvas", await unwrap(request));
 
-/** The editor follows a lost save with a renewal, which reads the version. Repeats would outlast the lease. */
+/** Not retried, since retries would outlast the lease. After a lost save, the next renewal reads the version. */
 const withinLease = () => ({ ...sentOnce, signal: AbortSignal.timeout(15_000) });
 
 export const createCanvas = (id: number, body: Body<"/api/v1/boards/{id}/canvases", "post">) =>
@@ -43,6 +43,6 @@ export const readLease = (id: number) => unwrap(api.GET("/api/v1/canvases/{id}/l
 export const takeLease = (id: number, lease?: string) =>
   unwrap(api.POST("/api/v1/canvases/{id}/lease", { ...byId(id), body: { lease }, ...(lease && withinLease()) }));
 
-/** Goes through even while the page closes. */
+/** The request is sent even while the page closes. */
 export const releaseLease = (id: number, lease: string) =>
   unwrap(api.DELETE("/api/v1/canvases/{id}/lease", { ...byId(id), body: { lease }, ...sentOnce, keepalive: true }));

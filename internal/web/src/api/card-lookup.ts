@@ -82,7 +82,7 @@ const watchedBoard = (id: number) => (watchedViews(id)[0]?.state.data as View | 
 const isFollowed = (card: Located | undefined) => Boolean(card && watchedBoard(card.board_id));
 
 /** A frame carries its cards, so only one that has left the board costs a request. */
-function takeFrame({ board_id, card_ids, cards }: ChangedFrame) {
+function applyFrame({ board_id, card_ids, cards }: ChangedFrame) {
   for (const id of card_ids.filter((id) => queryClient.getQueryState(locatedKey(id)))) {
     const board = watchedBoard(board_id);
     const card = cards?.find((card) => card.id === id);
@@ -104,7 +104,7 @@ function refreshUnfollowed() {
 setInterval(() => document.hidden || refreshUnfollowed(), pollOtherBoardsMs);
 
 onFrame((frame) => {
-  if (frame.type === "changed") takeFrame(frame);
+  if (frame.type === "changed") applyFrame(frame);
   // The reader may have joined or left another board.
   if (frame.type === "user_changed") refreshUnfollowed();
 });

@@ -1,6 +1,6 @@
 import { changeBoard } from "./boards";
 import { api, byId } from "./client";
-import { inTurn } from "./live/queue";
+import { enqueueWrite } from "./live/queue";
 import { unwrap } from "./problem";
 import type { Anchor, Body, Column } from "./types";
 
@@ -13,19 +13,19 @@ export const editColumn = ({ id, board_id }: Column, body: Body<"/api/v1/columns
 export const moveColumn = ({ id, board_id }: Column, body: Anchor) =>
   changeBoard(
     board_id,
-    inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/move", { ...byId(id), body }))),
+    enqueueWrite(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/move", { ...byId(id), body }))),
   );
 
 export const archiveColumn = ({ id, board_id }: Column) =>
   changeBoard(
     board_id,
-    inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/archive", byId(id)))),
+    enqueueWrite(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/archive", byId(id)))),
   );
 
 export const restoreColumn = ({ id, board_id }: Column) =>
   changeBoard(
     board_id,
-    inTurn(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/restore", byId(id)))),
+    enqueueWrite(board_id, () => unwrap(api.POST("/api/v1/columns/{id}/restore", byId(id)))),
   );
 
 export const deleteColumn = ({ id, board_id }: Column) =>

@@ -45,7 +45,7 @@ export function useDraftStore<Draft>(name: string): DraftStore<Draft> {
   }, [key]);
 }
 
-/** Every draft whose name starts so. */
+/** Every draft whose name starts with `prefix`. */
 export function useDrafts<Draft>(prefix: string): { name: string; draft: Draft }[] {
   const start = useKey(prefix);
   const stored = useSyncExternalStore(subscribe, () => {

@@ -35,7 +35,7 @@ export const flowQuery = (view: ShownView, filter: FlowFilter) =>
     refetchInterval: ({ state }) => pauseBeforeReading(state.data, view),
   });
 
-/** The answer changes only with the question, and with the throughput that it draws from. */
+/** A forecast is read again only when the question changes, or the throughput that it draws from. */
 export const forecastQuery = (id: number, flow: FilteredFlow, question: { cards: number } | { by: string }) =>
   queryOptions({
     queryKey: ["forecast", id, flow.filter, flow.throughput, question],
@@ -63,7 +63,7 @@ const oldCardsQuery = (id: number) =>
     staleTime: minute,
   });
 
-/** Keeps useOldAge supplied. Call it once, from a page that already has its cards. */
+/** Loads the data that useOldAge reads. Call it once, from a page that already has its cards. */
 export function useOldCards(boardId: number) {
   useQuery({ ...oldCardsQuery(boardId), refetchInterval: 15 * minute, notifyOnChangeProps: [] });
 }

@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { locate } from "./card-lookup";
 import { api, byId } from "./client";
-import { takeDocument } from "./live/documents";
+import { cacheDocument } from "./live/documents";
 import { unwrap } from "./problem";
 import { keys, refresh } from "./query-client";
 import type { Body, Card, LocatedCard, Note, NoteSummary } from "./types";
@@ -20,7 +20,7 @@ export const noteQuery = (boardId: number, id: number) =>
     queryFn: () => unwrap(api.GET("/api/v1/notes/{id}", byId(id))),
   });
 
-const written = async (request: Parameters<typeof unwrap<Note>>[0]) => takeDocument("note", await unwrap(request));
+const written = async (request: Parameters<typeof unwrap<Note>>[0]) => cacheDocument("note", await unwrap(request));
 
 export const createNote = (id: number, title: string) =>
   written(api.POST("/api/v1/boards/{id}/notes", { ...byId(id), body: { title } }));

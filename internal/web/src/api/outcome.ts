@@ -6,10 +6,10 @@ const firstTimeoutMs = 15_000;
 /** Well short of the day after which the server forgets a key, and would do the write again. */
 const giveUpAfterMs = 12 * 3_600_000;
 
-/** How many writes may or may not have been made, although a first repeat has tried to find out. */
+/** How many writes still have an unknown outcome after their first retry. */
 export const useUnconfirmed = create<number>(() => 0);
 
-/** Refusals of a repeat. Unless the write took a key, its own earlier attempt may be the cause. */
+/** Errors that answered a retry. Unless the write took an Idempotency-Key, its own earlier attempt may be the cause. */
 const refusedRepeats = new WeakSet<object>();
 
 /**
@@ -30,12 +30,12 @@ export async function untilAnswered<Reply>(send: () => Promise<Reply>, signal?: 
         if (hasStatus(error, 401) || hasStatus(error, 500)) throw new UnknownOutcome();
         if (isRefusal(error)) refusedRepeats.add(error as ApiError);
         if (!isUnanswered(error) && !hasStatus(error, 429)) throw error;
-        // A quick repeat usually settles it, and then nobody needs to hear of it.
+        // A quick retry usually gets an answer, and then the user need not be told.
         if (!counted && (repeats > 0 || Date.now() - began >= firstTimeoutMs)) {
           counted = true;
           useUnconfirmed.setState((count) => count + 1);
         }
-        // A server that is there but busy asks for a second.
+        // A server that is up but busy asks for a wait of one second.
         await pause(repeats + Number(!hasStatus(error, 0)));
       }
       if (Date.now() - began > giveUpAfterMs) throw new UnknownOutcome();

@@ -38,7 +38,7 @@ export const keys = {
 
 /**
  * Reads again what is cached beneath a key. The library restarts a read that is under way unless it is the
- * query's first, whose answer may be older than the news. So that one is followed by another.
+ * query's first, whose answer may predate the change. So a first read is followed by another.
  */
 export async function refresh(queryKey: readonly unknown[], predicate?: (query: Query) => boolean): Promise<void> {
   const followUps = queryClient

@@ -2,7 +2,7 @@ import { archiveCards, moveCards, postMoves, postRestore } from "./batch";
 import type { Move } from "./cache/pending";
 import { archiveColumn, moveColumn, restoreColumn } from "./columns";
 import { moveCard, recheck } from "./live/moves";
-import { inTurn } from "./live/queue";
+import { enqueueWrite } from "./live/queue";
 import { loadedViews } from "./live/views";
 import { useUnconfirmed } from "./outcome";
 import type { Anchor, Board, Body, Card, Column } from "./types";
@@ -33,7 +33,7 @@ const reverseOf = ({ id, undo }: Awaited<ReturnType<typeof moveCard>>): Reverse 
   undo ? [{ card_id: id, ...undo }] : [];
 
 async function revertMoves(boardId: number, reverse: Promise<Reverse>) {
-  const { cards } = await inTurn(boardId, async () => postMoves(boardId, { moves: await reverse }));
+  const { cards } = await enqueueWrite(boardId, async () => postMoves(boardId, { moves: await reverse }));
   // Only a read can bring a card back into a filtered view or a lane.
   await recheck(
     boardId,
@@ -43,7 +43,7 @@ async function revertMoves(boardId: number, reverse: Promise<Reverse>) {
 
 export function reversibleArchive(boardId: number, cards: readonly Card[]) {
   const done = archiveCards(boardId, cards);
-  const reverse = () => inTurn(boardId, () => done.then(() => postRestore(boardId, cards)));
+  const reverse = () => enqueueWrite(boardId, () => done.then(() => postRestore(boardId, cards)));
   return { shownAtOnce: false, done, reverse };
 }
 

@@ -1,4 +1,4 @@
-// Stand-ins for what some browsers in use still lack.
+// Polyfills for what some browsers in use still lack.
 
 Map.groupBy ??= <Key, Item>(items: Iterable<Item>, keyOf: (item: Item, index: number) => Key) => {
   const groups = new Map<Key, Item[]>();

@@ -7,7 +7,10 @@ import { NotFound } from "./NotFound";
 import { Root } from "./Root";
 import { SignedIn } from "./SignedIn";
 
-/** On the browser's own error the router would reload, which with the connection down leaves the app for good. */
+/**
+ * Replaces the browser's failed-import error, on which the router would reload the page. Offline, the app would not
+ * come back.
+ */
 const stayHere = () => Promise.reject(notFetched);
 
 const root = createRootRoute({ component: Root });

@@ -3,13 +3,13 @@ import { useUnconfirmed } from "@/api/outcome";
 import { dismissToast, toast } from "@/ui/overlays/toasts";
 import { dismissUndoToast } from "@/ui/overlays/undo";
 
-/** Says so while a write's outcome is unknown, and asks before the page is left with one. */
+/** Shows a toast while a write's outcome is unknown, and asks before the page is left with such a write. */
 export function reportUnconfirmedWrites() {
   let toastId = 0;
   useUnconfirmed.subscribe((now, before) => {
     if (now === 0) dismissToast(toastId);
     if (before > 0) return;
-    dismissUndoToast(); // it may speak of a move that is only drawn
+    dismissUndoToast(); // it may describe a move that the server has not confirmed
     toastId = toast({
       tone: "danger",
       ongoing: true,

@@ -4,7 +4,7 @@ import { type BoardSearch, parseBoardSearch } from "./board-search";
 
 const route = getRouteApi("/signed-in/boards/$boardId");
 
-/** The board's URL, and a way to change a part of it. Back leaves the board, rather than undoing each tick. */
+/** The board's URL, and a way to change a part of it. Changes replace the history entry, so Back leaves the board. */
 export function useBoardSearch() {
   const navigate = useNavigate();
   const change = useCallback(

@@ -25,7 +25,7 @@ export function foldFrame(view: View, frame: ChangedFrame): View {
 }
 
 /** Moves a filtered view past these frames, once it has asked about their cards. */
-export function passFrames(view: View, frames: readonly ChangedFrame[]): View {
+export function advancePast(view: View, frames: readonly ChangedFrame[]): View {
   return frames.reduce((passed, frame) => {
     const next = advance(passed, frame);
     return next === passed ? passed : { ...next, totals: frame.counts ?? next.totals };

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ChangedFrame } from "@/api/socket/frames";
 import type { Card, Sort, ViewSpec } from "@/api/types";
-import { changesBetween, foldFrame, passFrames } from "./changes";
+import { changesBetween, foldFrame, advancePast } from "./changes";
 import { cardOf, columnIds, FakeBoard, today } from "./fake-board";
 import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
 import { orders } from "./order";
@@ -103,7 +103,7 @@ class Simulation {
     const ids = [...changes.flatMap((frame) => frame.card_ids), ...unconfirmedIds(this.view)];
     const read = this.server.lookUp(ids);
     this.inFlight.push(() => {
-      this.view = passFrames(foldCards(this.view, ids, read), changes);
+      this.view = advancePast(foldCards(this.view, ids, read), changes);
       this.catchUp();
     });
   }

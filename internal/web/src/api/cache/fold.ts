@@ -6,8 +6,8 @@ import {
   type List,
   moreAfter,
   orderOf,
-  type Sighting,
-  sightingOf,
+  type CardEntry,
+  entryOf,
   supersedes,
   type View,
 } from "./view";
@@ -20,12 +20,12 @@ type Read = CardSet & Partial<CardSetWithLanes>;
  */
 export function foldCards(view: View, ids: readonly number[], read: Read): View {
   const { rev, cards } = read;
-  // A reload keeps no sighting of the cards that it left out, so nothing would overrule an older read of them.
+  // A reload keeps no entry for the cards that it left out, so nothing would overrule an older read of them.
   if (rev < view.snapshotRev) return view;
 
-  const seen = new Map<number, Sighting>(ids.map((id) => [id, { rev, source: "read", card: null }]));
-  for (const card of cards) if (isInLane(card, view.spec)) seen.set(...sightingOf(card));
-  return withCounts(withSightings(view, seen), { rev, source: "read", ...countsIn(read, view) });
+  const seen = new Map<number, CardEntry>(ids.map((id) => [id, { rev, source: "read", card: null }]));
+  for (const card of cards) if (isInLane(card, view.spec)) seen.set(...entryOf(card));
+  return withCounts(withEntries(view, seen), { rev, source: "read", ...countsIn(read, view) });
 }
 
 function countsIn({ counts, lane_counts = [] }: Read, { spec }: View): Pick<Counts, "byColumn" | "byLane"> {
@@ -42,40 +42,40 @@ export function advance(view: View, { from, rev }: { from: number; rev: number }
 
 /** Folds in a write's reply. `arrived` says that the write put the card on the board, so no count has it yet. */
 export function foldReply(view: View, card: Card, arrived = false): View {
-  const held = view.sightings.get(card.id);
+  const cached = view.cardEntries.get(card.id);
   const left = card.archived_at || !isInLane(card, view.spec);
-  const sighting: Sighting = { rev: card.rev, source: "reply", card: left ? null : card };
-  if (card.rev <= view.rev || !supersedes(sighting, held)) return view;
+  const entry: CardEntry = { rev: card.rev, source: "reply", card: left ? null : card };
+  if (card.rev <= view.rev || !supersedes(entry, cached)) return view;
   // Only the server can say that a card has come to match a filter.
-  if (isFiltered(view.spec) && !held?.card) return view;
+  if (isFiltered(view.spec) && !cached?.card) return view;
 
-  const from = held || arrived ? held?.card?.column_id : card.column_id;
-  const byColumn = recount(view.counts.byColumn, from, sighting.card?.column_id);
+  const from = cached || arrived ? cached?.card?.column_id : card.column_id;
+  const byColumn = recount(view.counts.byColumn, from, entry.card?.column_id);
   const counts: Counts = { ...view.counts, rev: card.rev, source: "reply", byColumn };
-  return withCounts(withSightings(view, new Map([[card.id, sighting]])), counts);
+  return withCounts(withEntries(view, new Map([[card.id, entry]])), counts);
 }
 
 /** Folds in the page that was asked for with `cursor`, unless a reload has overtaken it. */
 export function foldPage(view: View, columnId: number, cursor: string, page: CardPage): View {
   if (view.lists.get(columnId)?.more?.cursor !== cursor || page.rev < view.snapshotRev) return view;
 
-  const next = withSightings(view, new Map(page.cards.map(sightingOf)));
-  const known = [...next.sightings.values()].flatMap(({ card }) => (card?.column_id === columnId ? [card] : []));
+  const next = withEntries(view, new Map(page.cards.map(entryOf)));
+  const known = [...next.cardEntries.values()].flatMap(({ card }) => (card?.column_id === columnId ? [card] : []));
   return { ...next, lists: new Map(next.lists).set(columnId, listOf(view, known, moreAfter(page))) };
 }
 
-/** Carries into a reloaded view whatever was learned while it was on its way. */
+/** Carries into a reloaded view whatever was learned while the reload was in flight. */
 export function foldReload(previous: View | undefined, fresh: View): View {
   // Revisions only run backwards after a failover or a restore, and then nothing held is worth keeping.
   if (!previous || previous.rev > fresh.rev) return fresh;
-  const newer = new Map([...previous.sightings].filter(([, { rev }]) => rev > fresh.rev));
-  const view = withSightings(fresh, newer);
+  const newer = new Map([...previous.cardEntries].filter(([, { rev }]) => rev > fresh.rev));
+  const view = withEntries(fresh, newer);
   return previous.counts.rev > fresh.counts.rev ? { ...view, counts: previous.counts } : view;
 }
 
-/** The cards that only a write's reply vouches for, which a filtered view has yet to ask about. */
+/** The cards known only from a write's reply, which a filtered view has yet to ask about. */
 export function unconfirmedIds(view: View): number[] {
-  return [...view.sightings].flatMap(([id, { source }]) => (source === "reply" ? [id] : []));
+  return [...view.cardEntries].flatMap(([id, { source }]) => (source === "reply" ? [id] : []));
 }
 
 export function recount(counts: Counts["byColumn"], from?: number, to?: number): Counts["byColumn"] {
@@ -90,8 +90,8 @@ function withCounts(view: View, counts: Counts): View {
 }
 
 /** Takes each card out and puts it back where it now sorts. Lists that no card touches keep their identity. */
-function withSightings(view: View, offered: ReadonlyMap<number, Sighting>): View {
-  const taken = new Map([...offered].filter(([id, sighting]) => supersedes(sighting, view.sightings.get(id))));
+function withEntries(view: View, offered: ReadonlyMap<number, CardEntry>): View {
+  const taken = new Map([...offered].filter(([id, entry]) => supersedes(entry, view.cardEntries.get(id))));
   const lists = new Map(view.lists);
   for (const [columnId, list] of view.lists) {
     const kept = list.cards.filter((card) => !taken.has(card.id));
@@ -100,7 +100,7 @@ function withSightings(view: View, offered: ReadonlyMap<number, Sighting>): View
       lists.set(columnId, listOf(view, [...kept, ...added], list.more));
     }
   }
-  return { ...view, lists, sightings: new Map([...view.sightings, ...taken]) };
+  return { ...view, lists, cardEntries: new Map([...view.cardEntries, ...taken]) };
 }
 
 /** A card that sorts past the cursor waits for its page. */

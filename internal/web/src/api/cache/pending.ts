@@ -29,11 +29,11 @@ export function withMoves(view: View, moves: readonly Move[]): ShownView {
 
   for (const move of moves) {
     const { id } = move.card;
-    const known = moved.has(id) ? moved.get(id) : view.sightings.get(id)?.card;
+    const known = moved.has(id) ? moved.get(id) : view.cardEntries.get(id)?.card;
     // A card that the view has never seen may be in it all the same, past the loaded part.
-    const held = known === undefined && isInLane(move.card, view.spec) ? move.card : known;
-    const card = { ...withLaneChange(held ?? move.card, move.lane), column_id: move.columnId };
-    const [from, to] = [held?.column_id, isInLane(card, view.spec) ? move.columnId : undefined];
+    const cached = known === undefined && isInLane(move.card, view.spec) ? move.card : known;
+    const card = { ...withLaneChange(cached ?? move.card, move.lane), column_id: move.columnId };
+    const [from, to] = [cached?.column_id, isInLane(card, view.spec) ? move.columnId : undefined];
     moved.set(id, to === undefined ? null : card);
     byColumn = recount(byColumn, from, to);
 

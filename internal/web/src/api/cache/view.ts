@@ -3,7 +3,7 @@ import type { Board, BoardView, Card, CardPage, ViewSpec } from "@/api/types";
 import type { LaneCounts } from "./lanes";
 import { type Order, orders } from "./order";
 
-/** What the browser knows of one board through one set of filters and one sort. It holds only the server's word. */
+/** What the browser knows of one board through one set of filters and one sort. It holds only data from the server. */
 export interface View {
   readonly spec: ViewSpec;
   readonly board: Board;
@@ -17,7 +17,7 @@ export interface View {
   /** For a filtered view: how many cards each column holds in all, which is what its limit counts. */
   readonly totals: Counts["byColumn"];
   /** By card id. Cards that are gone or sort past the loaded part stay here, to overrule an older page. */
-  readonly sightings: ReadonlyMap<number, Sighting>;
+  readonly cardEntries: ReadonlyMap<number, CardEntry>;
 }
 
 /** The revision of a view from an earlier epoch. Nothing is folded into such a view, and a reload keeps nothing of it. */
@@ -36,8 +36,8 @@ export interface Stamp {
   readonly source: "read" | "reply";
 }
 
-/** The newest word on a card; null when it is not in this view. */
-export interface Sighting extends Stamp {
+/** The latest known state of a card. `card` is null when it is not in this view. */
+export interface CardEntry extends Stamp {
   readonly card: Card | null;
 }
 
@@ -48,14 +48,14 @@ export interface Counts extends Stamp {
 }
 
 /** Several writes can share a revision and only a read sees them all, so on a tie only a read takes over. */
-export function supersedes(next: Stamp, held: Stamp | undefined): boolean {
-  if (!held || next.rev !== held.rev) return !held || next.rev > held.rev;
-  return next.source === "read" || held.source === "reply";
+export function supersedes(next: Stamp, cached: Stamp | undefined): boolean {
+  if (!cached || next.rev !== cached.rev) return !cached || next.rev > cached.rev;
+  return next.source === "read" || cached.source === "reply";
 }
 
 export const orderOf = (spec: ViewSpec): Order => orders[spec.sort ?? "manual"];
 
-/** Whether a frame says too little to keep this view, which is so with swimlanes too. */
+/** Whether the view has filters or swimlanes, so that a frame alone is not enough to update it. */
 export const isFiltered = ({ sort: _, ...filters }: ViewSpec) => Object.values(filters).some(Boolean);
 
 export const hasFilters = (spec: ViewSpec) => isFiltered(filtersOf(spec));
@@ -63,7 +63,7 @@ export const hasFilters = (spec: ViewSpec) => isFiltered(filtersOf(spec));
 export const sumOf = (byColumn: Counts["byColumn"] = {}) =>
   Object.values(byColumn).reduce((sum, count) => sum + count, 0);
 
-export const sightingOf = (card: Card): [number, Sighting] => [card.id, { rev: card.rev, source: "read", card }];
+export const entryOf = (card: Card): [number, CardEntry] => [card.id, { rev: card.rev, source: "read", card }];
 
 export function moreAfter({ cards, next_cursor }: Pick<CardPage, "cards" | "next_cursor">): List["more"] {
   const after = cards.at(-1);
@@ -79,6 +79,6 @@ export function viewOf({ rev, board, columns }: BoardView, spec: ViewSpec): View
     lists: new Map(columns.map((column) => [column.id, { cards: column.cards, more: moreAfter(column) }])),
     counts: { rev, source: "read", byColumn: Object.fromEntries(columns.map(({ id, count }) => [id, count])) },
     totals: Object.fromEntries(board.columns.map(({ id, count }) => [id, count])),
-    sightings: new Map(columns.flatMap((column) => column.cards.map(sightingOf))),
+    cardEntries: new Map(columns.flatMap((column) => column.cards.map(entryOf))),
   };
 }

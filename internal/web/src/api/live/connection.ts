@@ -14,7 +14,7 @@ export const useConnection = create<Connection>(() => "connecting");
 
 const listeners = new Set<(frame: ServerFrame) => void>();
 
-/** Hears every frame from the server until the returned function is called. */
+/** Calls the listener with every frame from the server until the returned function is called. */
 export function onFrame(listener: (frame: ServerFrame) => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
@@ -42,7 +42,7 @@ export const socket = new Socket({
 /** Ties the socket and the cache to whoever is signed in. */
 export function followSession() {
   addEventListener("online", () => socket.retryNow());
-  addEventListener("offline", () => socket.distrust());
+  addEventListener("offline", () => socket.reconnectNow());
   document.addEventListener("visibilitychange", () => document.hidden || socket.probe());
   addEventListener("focus", () => socket.probe());
   api.use({ onResponse: ({ response }) => noteEpoch(response.headers.get("Laneway-Epoch")) });

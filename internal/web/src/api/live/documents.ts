@@ -14,10 +14,10 @@ export function refreshDocuments({ board_id, note_ids = [], canvas_ids = [] }: C
 }
 
 /** Puts a note or canvas that a write answered with on screen, unless a later version is there already. */
-export function takeDocument<Document extends Note | Canvas>(kind: DocumentKind, document: Document): Document {
+export function cacheDocument<Document extends Note | Canvas>(kind: DocumentKind, document: Document): Document {
   const { board_id, id, version } = document;
-  queryClient.setQueryData<Note | Canvas>(keys.document(board_id, kind, id), (held) =>
-    held && held.version > version ? held : document,
+  queryClient.setQueryData<Note | Canvas>(keys.document(board_id, kind, id), (cached) =>
+    cached && cached.version > version ? cached : document,
   );
   void refresh(keys.documents(board_id, kind));
   return document;

@@ -4,7 +4,7 @@ import { keys, queryClient, refresh } from "@/api/query-client";
 const seen = new Set<string>();
 const listeners = new Set<() => void>();
 
-/** Hears of each new epoch, before anything is read again, until the returned function is called. */
+/** Calls the listener on each new epoch, before anything is read again, until the returned function is called. */
 export function onNewEpoch(listener: () => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);

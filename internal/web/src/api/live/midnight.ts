@@ -10,7 +10,7 @@ const minuteMs = 60_000;
 const graceMs = 2_000;
 
 /**
- * Reads the board again when its day ends, since lateness changes then and no frame says so.
+ * Reads the board again when its day ends, since cards become overdue then and no frame says so.
  * Looking at the clock each minute also copes with a laptop that slept through midnight.
  */
 export function useMidnightRefresh(board: Board | undefined) {

@@ -4,7 +4,7 @@ import { useConnection } from "./connection";
 
 const pollEveryMs = 3_000;
 
-/** For a page that shows other boards' counts, of which no frame tells. A hidden tab does not ask. */
+/** For a page that shows other boards' counts, which no frame reports. A hidden tab does not ask. */
 export const whileOnScreen = { refetchInterval: pollEveryMs, refetchOnWindowFocus: true } as const;
 
 /** Without a socket no `user_changed` comes, so the inbox, My cards and the list of boards are polled. */

@@ -3,10 +3,10 @@ import { isRefusal, unwrap } from "@/api/problem";
 import { socket, useConnection } from "./connection";
 
 const pollEveryMs = 2_000;
-const patienceMs = 10_000;
+const timeoutMs = 10_000;
 
 /** Asks for the board's revision whenever there is no socket to tell it. Returns the function that stops. */
-export function pollWhileDisconnected(boardId: number, heard: { onRev(rev: number): void; onGone(): void }) {
+export function pollWhileDisconnected(boardId: number, handlers: { onRev(rev: number): void; onGone(): void }) {
   const stopped = new AbortController();
   const needed = () => useConnection.getState() !== "live" && !stopped.signal.aborted;
   let timer = setTimeout(poll, pollEveryMs);
@@ -17,7 +17,7 @@ export function pollWhileDisconnected(boardId: number, heard: { onRev(rev: numbe
   }
 
   async function ask() {
-    const signal = AbortSignal.any([stopped.signal, AbortSignal.timeout(patienceMs)]);
+    const signal = AbortSignal.any([stopped.signal, AbortSignal.timeout(timeoutMs)]);
     try {
       const { rev } = await unwrap(api.GET("/api/v1/boards/{id}", { ...byId(boardId), signal }));
       if (!needed()) return;
@@ -25,9 +25,9 @@ export function pollWhileDisconnected(boardId: number, heard: { onRev(rev: numbe
       const cameBack = useConnection.getState() === "offline";
       useConnection.setState(cameBack ? "reconnecting" : "polling");
       if (cameBack) socket.retryNow();
-      heard.onRev(rev);
+      handlers.onRev(rev);
     } catch (error) {
-      if (isRefusal(error)) heard.onGone();
+      if (isRefusal(error)) handlers.onGone();
       else if (needed()) useConnection.setState("offline");
     }
   }

@@ -1,5 +1,5 @@
 import { matchQuery, type Query } from "@tanstack/react-query";
-import { changesBetween, foldFrame, passFrames } from "@/api/cache/changes";
+import { changesBetween, foldFrame, advancePast } from "@/api/cache/changes";
 import { unconfirmedIds } from "@/api/cache/fold";
 import { isFiltered, outdated, type View } from "@/api/cache/view";
 import { keys, queryClient, refresh } from "@/api/query-client";
@@ -9,19 +9,19 @@ import { refreshDocuments } from "./documents";
 import { onNewEpoch } from "./epoch";
 import { pollWhileDisconnected } from "./poll";
 import { usePresence } from "./presence";
-import { lookUp, mostCardsPerRequest, questionOf, updateView, watchedViews } from "./views";
+import { lookUp, mostCardsPerRequest, filterKeyOf, updateView, watchedViews } from "./views";
 
 /** Enough to bridge the frames that come while a view is being read. */
 const framesKept = 256;
-const gatherMs = 40;
+const batchMs = 40;
 const retryFailedReadMs = 3_000;
 
-/** Keeps every watched view of one board level with the server. */
+/** Keeps every watched view of one board up to date with the server. */
 export class Room {
   /** The newest revision that the server has told us of. */
   private rev = 0;
   private log: ChangedFrame[] = [];
-  /** Questions with a request of ours on its way, which must land before the next is decided. */
+  /** The filter keys that have a request in flight, which must finish before the next one is planned. */
   private readonly busy = new Set<string>();
   private left = false;
 
@@ -30,7 +30,7 @@ export class Room {
   /** Returns the function that leaves again. */
   enter(): () => void {
     const stops = [
-      onFrame((frame) => this.hear(frame)),
+      onFrame((frame) => this.handleFrame(frame)),
       onNewEpoch(() => this.startFrom(0)),
       pollWhileDisconnected(this.boardId, { onRev: (rev) => this.resume(rev), onGone: () => this.close() }),
       // A view that was just read, or just came back on screen, may be behind already.
@@ -48,7 +48,7 @@ export class Room {
     };
   }
 
-  private hear(frame: ServerFrame) {
+  private handleFrame(frame: ServerFrame) {
     if ("board_id" in frame && frame.board_id !== this.boardId) return;
     switch (frame.type) {
       case "subscribed":
@@ -58,9 +58,9 @@ export class Room {
         for (const id of frame.card_ids) void refresh(keys.card(id));
         void refresh(keys.cardsOf(this.boardId));
         refreshDocuments(frame);
-        return this.reach(frame.rev);
+        return this.noteRevision(frame.rev);
       case "heartbeat":
-        return this.reach(frame.rev ?? 0);
+        return this.noteRevision(frame.rev ?? 0);
       case "presence":
         return usePresence.setState({ userIds: frame.user_ids });
       case "reload":
@@ -73,7 +73,7 @@ export class Room {
     }
   }
 
-  private reach(rev: number) {
+  private noteRevision(rev: number) {
     this.rev = Math.max(this.rev, rev);
     this.catchUp();
   }
@@ -108,13 +108,13 @@ export class Room {
     if (this.left) return;
     for (const { state } of this.viewsBehind()) {
       const view = state.data as View;
-      const question = questionOf(view.spec);
-      if (this.busy.has(question)) continue;
+      const filterKey = filterKeyOf(view.spec);
+      if (this.busy.has(filterKey)) continue;
 
       const changes = changesBetween(this.log, view.rev, this.rev);
-      if (state.error) this.occupy(question, retryFailedReadMs, async () => this.reload());
+      if (state.error) this.schedule(filterKey, retryFailedReadMs, async () => this.reload());
       else if (!changes) this.reload();
-      else if (isFiltered(view.spec)) this.occupy(question, gatherMs, () => this.askAboutChanges(question));
+      else if (isFiltered(view.spec)) this.schedule(filterKey, batchMs, () => this.askAboutChanges(filterKey));
       else updateView(view, (current) => changes.reduce(foldFrame, current));
     }
   }
@@ -126,26 +126,26 @@ export class Room {
     });
   }
 
-  private occupy(question: string, delayMs: number, work: () => Promise<void>) {
-    this.busy.add(question);
+  private schedule(filterKey: string, delayMs: number, work: () => Promise<void>) {
+    this.busy.add(filterKey);
     setTimeout(async () => {
       if (!this.left) await work().catch(() => this.reload());
-      this.busy.delete(question);
+      this.busy.delete(filterKey);
       this.catchUp();
     }, delayMs);
   }
 
-  /** A frame cannot say whether a card matches a filter, so one request asks about all that were gathered. */
-  private async askAboutChanges(question: string) {
+  /** A frame cannot say whether a card matches a filter, so one request asks about all the changed cards. */
+  private async askAboutChanges(filterKey: string) {
     const views = this.viewsBehind()
       .map(({ state }) => state.data as View)
-      .filter(({ spec }) => questionOf(spec) === question);
+      .filter(({ spec }) => filterKeyOf(spec) === filterKey);
     if (views.length === 0) return;
 
     const changes = changesBetween(this.log, Math.min(...views.map(({ rev }) => rev)), this.rev);
     if (!changes) return this.reload();
     const ids = [...new Set([...changes.flatMap((frame) => frame.card_ids), ...views.flatMap(unconfirmedIds)])];
     if (ids.length > mostCardsPerRequest) return this.reload();
-    await lookUp(views, ids, (folded) => passFrames(folded, changes));
+    await lookUp(views, ids, (folded) => advancePast(folded, changes));
   }
 }

@@ -16,7 +16,7 @@ const retryEveryMs = 3_000;
 export function useRoom(boardId: number, { denied }: { denied: boolean }) {
   useEffect(() => {
     if (!denied) return new Room(boardId).enter();
-    // Someone may let us in while we look at the closed door.
+    // Access may be granted while the "no access" page is showing, so try the board again on each user_changed.
     return onFrame(({ type }) => type === "user_changed" && refresh(keys.board(boardId)));
   }, [boardId, denied]);
 }

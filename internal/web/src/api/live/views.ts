@@ -31,7 +31,7 @@ export function watchedViews(boardId: number) {
 export const loadedViews = (boardId: number) =>
   watchedViews(boardId).flatMap(({ state }) => (state.data ? [state.data as View] : []));
 
-export const heldView = (boardId: number, spec: ViewSpec) => queryClient.getQueryData<View>(viewKey(boardId, spec));
+export const cachedView = (boardId: number, spec: ViewSpec) => queryClient.getQueryData<View>(viewKey(boardId, spec));
 
 export function updateView({ board, spec }: Pick<View, "board" | "spec">, fold: (view: View) => View) {
   queryClient.setQueryData<View>(viewKey(board.id, spec), (view) => view && fold(view));
@@ -42,16 +42,16 @@ export async function loadMore(view: Pick<View, "board" | "spec">, columnId: num
   updateView(view, (current) => foldPage(current, columnId, cursor, page));
 }
 
-/** Views that differ only in their sort, or in which swimlane they are, have the same question for the server. */
-export const questionOf = (spec: ViewSpec) => hashKey([filtersOf(spec), laneKindOf(spec)]);
+/** Views that differ only in their sort, or in which swimlane they are, have the same key, and can share a request. */
+export const filterKeyOf = (spec: ViewSpec) => hashKey([filtersOf(spec), laneKindOf(spec)]);
 
-/** Asks how these cards stand, once for each question that the views have, and folds the answers in. */
+/** Reads these cards, once for each distinct filter key among the views, and folds the answers in. */
 export async function lookUp(views: View[], ids: number[], then = (folded: View) => folded): Promise<void> {
-  const askers = new Map(views.map((view) => [questionOf(view.spec), view]));
-  const answers = [...askers].map(async ([question, { board, spec }]) => {
+  const viewsByKey = new Map(views.map((view) => [filterKeyOf(view.spec), view]));
+  const answers = [...viewsByKey].map(async ([filterKey, { board, spec }]) => {
     const read = await readCards(board.id, spec, ids);
     for (const view of views) {
-      if (questionOf(view.spec) === question) updateView(view, (current) => then(foldCards(current, ids, read)));
+      if (filterKeyOf(view.spec) === filterKey) updateView(view, (current) => then(foldCards(current, ids, read)));
     }
   });
   await Promise.all(answers);
@@ -70,7 +70,7 @@ async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promis
   if (lanes) view = foldCards(view, [], await readCards(id, spec, [], signal));
 
   // A reload reads as far down as was loaded before, so that nobody loses their place in a long column.
-  for (const [columnId, before] of heldView(id, spec)?.lists ?? []) {
+  for (const [columnId, before] of cachedView(id, spec)?.lists ?? []) {
     let list = view.lists.get(columnId);
     while (list?.more && list.cards.length < before.cards.length) {
       const { cursor } = list.more;
@@ -79,7 +79,7 @@ async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promis
       list = view.lists.get(columnId);
     }
   }
-  return foldReload(heldView(id, spec), view);
+  return foldReload(cachedView(id, spec), view);
 }
 
 function readPage(

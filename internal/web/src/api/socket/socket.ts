@@ -21,7 +21,7 @@ const unavailableRetryMs = 2_000;
 
 /** One socket from sign-in to sign-out. It keeps reconnecting, and keeps itself in the room it was asked to join. */
 export class Socket {
-  private wire: WebSocket | null = null;
+  private webSocket: WebSocket | null = null;
   private ready = false;
   private failures = 0;
   private deadline = 0;
@@ -38,8 +38,8 @@ export class Socket {
     this.stop();
     this.failures = 0;
     this.options.onState("connecting");
-    // Timers stand still while a laptop sleeps and the clock does not, so the deadline is a time of day.
-    this.watchTimer = setInterval(() => this.wire && Date.now() > this.deadline && this.lose(), watchEveryMs);
+    // Timers stop while a laptop sleeps and the clock does not, so the deadline is compared with the clock.
+    this.watchTimer = setInterval(() => this.webSocket && Date.now() > this.deadline && this.lose(), watchEveryMs);
     this.connect();
   }
 
@@ -51,17 +51,17 @@ export class Socket {
 
   /** Skips the wait before the next attempt, when there is reason to think that it will work. */
   retryNow() {
-    if (this.watchTimer !== undefined && !this.wire) this.connect();
+    if (this.watchTimer !== undefined && !this.webSocket) this.connect();
   }
 
-  /** Starts on a new wire, when there is reason to think that this one is dead. */
-  distrust() {
-    if (this.wire) this.lose();
+  /** Opens a new connection, when there is reason to think that this one is dead. */
+  reconnectNow() {
+    if (this.webSocket) this.lose();
   }
 
-  /** Finds out now whether the wire still works, as when the tab wakes. */
+  /** Finds out now whether the connection still works, as when the tab wakes. */
   probe() {
-    if (Date.now() > this.deadline) this.distrust();
+    if (Date.now() > this.deadline) this.reconnectNow();
     this.retryNow();
     const answerBy = Date.now() + probeMs;
     if (!this.ready || this.deadline <= answerBy) return;
@@ -75,7 +75,7 @@ export class Socket {
     this.sendRoom();
   }
 
-  /** Shows the server a renewed token. */
+  /** Sends the server a renewed token. */
   reauthenticate() {
     this.renewing = true;
     if (this.ready) this.sendToken();
@@ -84,13 +84,13 @@ export class Socket {
   private connect() {
     this.hangUp();
     this.deadline = Date.now() + handshakeMs;
-    this.wire = new WebSocket(this.options.url);
-    this.wire.onopen = () => {
+    this.webSocket = new WebSocket(this.options.url);
+    this.webSocket.onopen = () => {
       this.renewing = false;
       this.sendToken();
     };
-    this.wire.onmessage = ({ data }) => this.receive(JSON.parse(data));
-    this.wire.onclose = ({ code }) => this.lose(code);
+    this.webSocket.onmessage = ({ data }) => this.receive(JSON.parse(data));
+    this.webSocket.onclose = ({ code }) => this.lose(code);
   }
 
   private lose(code?: number) {
@@ -106,11 +106,11 @@ export class Socket {
   private hangUp() {
     clearTimeout(this.retryTimer);
     clearTimeout(this.resendTimer);
-    if (this.wire) {
-      this.wire.onopen = this.wire.onmessage = this.wire.onclose = null;
-      this.wire.close();
+    if (this.webSocket) {
+      this.webSocket.onopen = this.webSocket.onmessage = this.webSocket.onclose = null;
+      this.webSocket.close();
     }
-    this.wire = this.joined = null;
+    this.webSocket = this.joined = null;
     this.ready = false;
   }
 
@@ -171,6 +171,6 @@ export class Socket {
   }
 
   private send(frame: ClientFrame) {
-    this.wire?.send(JSON.stringify(frame));
+    this.webSocket?.send(JSON.stringify(frame));
   }
 }

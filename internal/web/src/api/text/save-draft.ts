@@ -21,7 +21,7 @@ interface Sent {
   resolution?: Resolution;
 }
 
-/** What someone made of a clash. */
+/** How the user resolved a clash. */
 export interface Resolution {
   /** Those of the clash. */
   typed: string;
@@ -31,7 +31,7 @@ export interface Resolution {
   setAside?: string;
 }
 
-/** The draft could not be merged while it read `typed`. */
+/** The draft could not be merged. `typed` is its text at the time. */
 export class Clash extends Error {
   constructor(
     readonly typed: string,

@@ -40,12 +40,12 @@ async function finish() {
   const code = answer.get("code");
   if (!code) throw new Error(explain(answer.get("error") ?? ""));
   await unwrap(anonymous.POST("/api/v1/auth/sso/finish", { body: { code, state: answer.get("state") ?? "" } }));
-  // The new cookie signs the page in, and the code leaves the history.
+  // The new cookie signs the page in. `replace` keeps the authorization code out of the browser's history.
   location.replace(destination());
   return true;
 }
 
-/** Anyone can write a link to this page, so no sentence is taken from it. */
+/** Anyone can write a link to this page, so the error text in its URL is never shown. */
 function explain(error: string): string {
   if (error === "access_denied") return "You cancelled, or the provider does not allow you to use Laneway.";
   return `The provider did not sign you in${/^[a-z_]{1,40}$/.test(error) ? ` (${error})` : ""}. Try again.`;

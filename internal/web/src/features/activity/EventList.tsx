@@ -28,7 +28,7 @@ export function EventList({ title, events, onOpenCard }: Props) {
             )}
             <Moment at={event.at} />
             <p>
-              <b>{event.actor_name || "Someone"}</b> <Deeds event={event} />
+              <b>{event.actor_name || "Someone"}</b> <Changes event={event} />
             </p>
           </li>
         ))}
@@ -42,7 +42,7 @@ function nameOf({ card_number, card_title }: ActivityEvent) {
   return `#${card_number} ${card_title || "A deleted card"}`;
 }
 
-function Deeds({ event: { type, changes, rev } }: { event: ActivityEvent }) {
+function Changes({ event: { type, changes, rev } }: { event: ActivityEvent }) {
   if (type === "card.deleted") return "deleted it";
   return changes.map((change, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: an event's changes never change

@@ -11,7 +11,7 @@ export interface ActivityFilter {
   type?: ActivityEvent["type"];
 }
 
-/** A busy board changes faster than anyone reads. */
+/** The least time between refreshes, since a busy board changes faster than anyone reads. */
 const refreshGapMs = 300;
 
 /** A board's events, kept up with the revision on screen. `seenRev` stays as it was at the start. */

@@ -2,7 +2,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Account } from "@/api/types";
 import { Field } from "@/ui/controls/Field";
-import { useSettled } from "@/ui/controls/use-settled";
+import { useDebounced } from "@/ui/controls/use-debounced";
 import { RowSection } from "@/ui/layout/Page";
 import { ShowMore } from "@/ui/layout/ShowMore";
 import { Loaded } from "@/ui/layout/states";
@@ -17,7 +17,7 @@ interface Props {
 
 export function PeopleSearch({ title, level, children }: Props) {
   const [typed, setTyped] = useState("");
-  const people = useInfiniteQuery(accountsQuery(useSettled(typed.trim())));
+  const people = useInfiniteQuery(accountsQuery(useDebounced(typed.trim())));
   return (
     <>
       <Field

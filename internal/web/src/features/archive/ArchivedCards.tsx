@@ -9,7 +9,7 @@ import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { Board } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
-import { useSettled } from "@/ui/controls/use-settled";
+import { useDebounced } from "@/ui/controls/use-debounced";
 import { formatDay } from "@/ui/display/format";
 import { ArchivedActions } from "@/ui/documents/ArchivedActions";
 import { Row, RowSection } from "@/ui/layout/Page";
@@ -18,7 +18,7 @@ import { TakenCards } from "./TakenCards";
 
 export function ArchivedCards({ board, onOpenCard }: { board: Board; onOpenCard(id: number): void }) {
   const [typed, setTyped] = useState("");
-  const q = useSettled(typed.trim()) || undefined;
+  const q = useDebounced(typed.trim()) || undefined;
   const archive = useInfiniteQuery({
     queryKey: [...keys.cardsOf(board.id), "archive", q],
     queryFn: ({ pageParam: cursor, signal }) =>

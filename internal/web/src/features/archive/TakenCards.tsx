@@ -1,7 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { canManage } from "@/api/boards";
 import { api } from "@/api/client";
-import { takeReply } from "@/api/live/replies";
+import { cacheReply } from "@/api/live/replies";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
@@ -17,7 +17,7 @@ const limit = 10;
 
 async function restoreCopy(id: number, card_id: number) {
   const params = { path: { id, card_id } };
-  takeReply(await unwrap(api.POST("/api/v1/boards/{id}/taken-cards/{card_id}/restore", { params })), { arrived: true });
+  cacheReply(await unwrap(api.POST("/api/v1/boards/{id}/taken-cards/{card_id}/restore", { params })), { arrived: true });
 }
 
 async function deleteCopy(id: number, card_id: number) {

@@ -23,7 +23,7 @@ export const arrowKeys: Record<string, [number, number] | undefined> = {
 
 interface Props extends ReactFlowProps<FigureNode> {
   drawing: Drawing;
-  /** Given by someone who edits. */
+  /** Present only while editing. */
   selection?: Selection;
 }
 

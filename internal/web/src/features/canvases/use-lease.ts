@@ -25,7 +25,7 @@ export async function giveUpLease(id: number, lease: string) {
   await Promise.allSettled([releaseLease(id, lease).then(() => refreshLease(id))]);
 }
 
-/** Who is editing a canvas. No frame tells of an expiry, so it asks again when the lease is due to run out. */
+/** Who is editing a canvas. No frame reports an expiry, so it asks again when the lease is due to run out. */
 export function useHolder({ id }: Canvas): Person | undefined {
   const live = useConnection((connection) => connection === "live");
   useEffect(

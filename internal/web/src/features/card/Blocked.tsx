@@ -11,7 +11,7 @@ import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
 import { Value, ValueButton } from "./Property";
 import type { FieldProps } from "./use-field";
-import { vanishing } from "./vanishing";
+import { keepFocusInside } from "./keep-focus-inside";
 
 export function Blocked({ card, editable }: FieldProps) {
   const flag = (
@@ -76,7 +76,7 @@ export function BlockedBanner({ card, editable }: Omit<FieldProps, "board">) {
         <strong>Blocked</strong>
         {card.blocked_reason && `: ${card.blocked_reason}`}
       </p>
-      {editable && <Button onPress={vanishing(unblock)}>Unblock</Button>}
+      {editable && <Button onPress={keepFocusInside(unblock)}>Unblock</Button>}
     </div>
   );
 }

@@ -15,7 +15,7 @@ import { confirmThen } from "@/ui/overlays/confirm";
 import { attempt } from "@/ui/overlays/toasts";
 import { CardLink } from "./CardLink";
 import { childrenQuery, detachChild, detachWithUndo, setShare, useLinkable } from "./tree";
-import { vanishing } from "./vanishing";
+import { keepFocusInside } from "./keep-focus-inside";
 
 interface Props {
   /** The board that the dialog is on. */
@@ -88,7 +88,7 @@ function ChildRow({ child, ...list }: Props & { child: Child }) {
               <IconButton
                 icon={Unlink}
                 label={`Detach ${name}`}
-                onPress={vanishing(() => detach(parent, child, linkable))}
+                onPress={keepFocusInside(() => detach(parent, child, linkable))}
               />
             )}
           </span>
@@ -132,7 +132,7 @@ function Share({ parent, child, name, editable }: { parent: Card; child: Child; 
         <IconButton
           icon={PinOff}
           label={`Return ${name} to the even split`}
-          onPress={vanishing(() => attempt(failure, () => setShare(parent, child.id, null)))}
+          onPress={keepFocusInside(() => attempt(failure, () => setShare(parent, child.id, null)))}
         />
       )}
       <InlineInput

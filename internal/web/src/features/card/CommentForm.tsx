@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Member } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { RichTextEditor } from "@/ui/rich-text/RichTextEditor";
-import type { Writing } from "./use-writing";
+import type { Writing } from "./use-comment-editing";
 import "@/ui/text/text.css";
 
 interface Props {

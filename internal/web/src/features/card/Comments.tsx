@@ -15,10 +15,10 @@ import { editDraft, newCommentDraft } from "./comment-drafts";
 import { commentsQuery, createComment, deleteComment, editComment } from "./comment-requests";
 import { DeletedComments } from "./DeletedComments";
 import type { FieldProps } from "./use-field";
-import { useWriting } from "./use-writing";
+import { useCommentEditing } from "./use-comment-editing";
 
 export function Comments({ board, card, editable }: FieldProps) {
-  const writing = useWriting(newCommentDraft(card.id), (draft) => createComment(card.id, draft));
+  const writing = useCommentEditing(newCommentDraft(card.id), (draft) => createComment(card.id, draft));
   const hasComments = card.comment_count > 0;
   const thread = useInfiniteQuery({ ...commentsQuery(card.id), enabled: hasComments });
   const loaded = hasComments ? thread.data?.pages.flatMap((page) => page.comments) : [];
@@ -61,7 +61,7 @@ export function Comments({ board, card, editable }: FieldProps) {
 
 function CommentView({ board, comment, editable }: { board: Board; comment: Comment; editable: boolean }) {
   const isMine = useUser().id === comment.author_id;
-  const writing = useWriting(editDraft(comment), ({ body }) => editComment(comment, body), comment);
+  const writing = useCommentEditing(editDraft(comment), ({ body }) => editComment(comment, body), comment);
   const author = comment.author_name || "Someone";
   const askToDelete = () =>
     confirmThen({

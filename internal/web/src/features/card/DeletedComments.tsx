@@ -3,7 +3,7 @@ import { Notice } from "@/ui/display/Notice";
 import { CommentForm } from "./CommentForm";
 import { useCommentEdits } from "./comment-drafts";
 import { createComment } from "./comment-requests";
-import { useWriting } from "./use-writing";
+import { useCommentEditing } from "./use-comment-editing";
 
 interface Props {
   cardId: number;
@@ -21,7 +21,7 @@ export function DeletedComments({ loaded, hasEarlier, ...props }: Props & { load
 }
 
 function DeletedComment({ draftName, cardId, members }: Props & { draftName: string }) {
-  const writing = useWriting(draftName, (draft) => createComment(cardId, draft));
+  const writing = useCommentEditing(draftName, (draft) => createComment(cardId, draft));
   return (
     <div className="text-part">
       <Notice tone="warning">This comment was deleted while you were editing it. Your text is kept here.</Notice>

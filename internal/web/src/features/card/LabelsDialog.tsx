@@ -13,13 +13,13 @@ import { attempt } from "@/ui/overlays/toasts";
 
 const colors = optionsOf(labelColorNames).map((option) => ({ ...option, mark: <LabelDot color={option.value} /> }));
 
-/** Neighbours here are far apart in hue. */
-const handedOut: LabelColor[] = ["blue", "red", "green", "purple", "orange", "teal", "pink", "yellow", "gray"];
+/** The order in which new labels get colours. Neighbours here are far apart in hue. */
+const colorOrder: LabelColor[] = ["blue", "red", "green", "purple", "orange", "teal", "pink", "yellow", "gray"];
 
 /** The colour that the board uses least. */
 export function freshColor({ labels }: Board): LabelColor {
   const uses = (color: LabelColor) => labels.filter((label) => label.color === color).length;
-  return handedOut.reduce((best, color) => (uses(color) < uses(best) ? color : best));
+  return colorOrder.reduce((best, color) => (uses(color) < uses(best) ? color : best));
 }
 
 export function LabelsDialog({ board, onClose }: { board: Board; onClose(): void }) {

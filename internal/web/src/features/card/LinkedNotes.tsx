@@ -8,7 +8,7 @@ import { Picker } from "@/ui/controls/Picker";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { attempt } from "@/ui/overlays/toasts";
 
-/** The board's list of notes names each one's cards, and is live, so it serves this end of the links too. */
+/** A card's notes, found in the board's list of notes, which names each one's cards and is kept live. */
 export function LinkedNotes({ card, editable }: { card: CardDetail; editable: boolean }) {
   const notes = useQuery(noteListQuery(card.board_id)).data?.filter((note) => !note.archived_at) ?? [];
   const linked = notes.filter((note) => note.card_ids.includes(card.id));

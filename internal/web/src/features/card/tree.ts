@@ -3,7 +3,7 @@ import { boardListQuery, canEdit } from "@/api/boards";
 import { pollOtherBoardsMs } from "@/api/card-lookup";
 import { editCard } from "@/api/cards";
 import { api } from "@/api/client";
-import { takeReply } from "@/api/live/replies";
+import { cacheReply } from "@/api/live/replies";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
@@ -51,7 +51,7 @@ export async function setShare({ id }: Card, child_id: number, share: number | n
 }
 
 function show(parent: CardDetail) {
-  takeReply(parent);
+  cacheReply(parent);
   return refresh(treesOf(parent.board_id));
 }
 

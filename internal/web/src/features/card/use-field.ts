@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { inTurn } from "@/api/live/queue";
+import { enqueueWrite } from "@/api/live/queue";
 import type { Board, Card, CardDetail } from "@/api/types";
 import { attempt } from "@/ui/overlays/toasts";
 
@@ -20,7 +20,7 @@ export function useField<Name extends keyof Card>(card: Card, name: Name, failur
   function change(apply: Change, send: () => Promise<unknown>) {
     attempt(failure, () => {
       setPending((changes) => [...changes, apply]);
-      return inTurn(card.board_id, send).finally(() =>
+      return enqueueWrite(card.board_id, send).finally(() =>
         setPending((changes) => changes.filter((other) => other !== apply)),
       );
     });

@@ -5,7 +5,7 @@ import { FilterButton } from "./FilterButton";
 interface Props<Value extends string> {
   label: string;
   icon: LucideIcon;
-  /** The name of choosing nothing, which leaves nothing in the URL. */
+  /** The label of the option that chooses nothing, which leaves nothing in the URL. */
   unset: string;
   names: Record<Value, string>;
   value: NoInfer<Value> | undefined;

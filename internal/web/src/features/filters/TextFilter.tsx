@@ -7,7 +7,7 @@ const pauseMs = 150;
 
 export function TextFilter({ value, onChange }: { value: string; onChange(text: string): void }) {
   const field = useRef<HTMLInputElement>(null);
-  // Only what the URL has yet to catch up with, so that a change to the URL shows here too.
+  // Holds the typed text only until the URL has it, so that a change to the URL shows here too.
   const [typed, setTyped] = useState<string>();
   if (typed === value) setTyped(undefined);
 

@@ -3,7 +3,7 @@ import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { type FilteredFlow, type Forecast, forecastQuery } from "@/api/flow";
 import type { Board } from "@/api/types";
-import { useSettled } from "@/ui/controls/use-settled";
+import { useDebounced } from "@/ui/controls/use-debounced";
 import { counted, formatCount } from "@/ui/display/format";
 import { formatDate } from "@/ui/display/plain-date";
 import { Skeleton } from "@/ui/layout/states";
@@ -60,7 +60,7 @@ function drawWhen({ odds, outcomes }: When, width: number): Plot.PlotOptions {
 
 export function WhenForecast({ board, flow }: Props) {
   const [typed, setTyped] = useState("10");
-  const cards = Number(useSettled(typed));
+  const cards = Number(useDebounced(typed));
   const valid = Number.isInteger(cards) && cards >= 1 && cards <= mostCards;
   const query = useQuery({ ...forecastQuery(board.id, flow, { cards }), enabled: valid });
   const when = query.data?.when;
@@ -122,7 +122,7 @@ function drawHowMany({ odds, outcomes }: HowMany): Plot.PlotOptions {
 
 export function HowManyForecast({ board, flow }: Props) {
   const [typed, setTyped] = useState(addDays(board.today, 30));
-  const by = useSettled(typed);
+  const by = useDebounced(typed);
   const valid = isDate(by) && by > board.today;
   const query = useQuery({ ...forecastQuery(board.id, flow, { by }), enabled: valid });
   const howMany = query.data?.how_many;

@@ -8,7 +8,7 @@ import { Panel } from "./Panel";
 
 type Stage = Flow["stages"][number];
 
-/** Time in a done column is only the time since. */
+/** Done columns are left out, since time there is only the time since the card was finished. */
 const stagesOf = (flow: Flow) =>
   flow.stages.filter((stage) => stage.kind !== "done" && (!stage.archived || stage.cards > 0));
 

@@ -7,7 +7,7 @@ import type { Body, Tracker } from "@/api/types";
 const path = "/api/v1/boards/{id}/tracker";
 const of = (id: number) => ({ params: { path: { id } } });
 
-/** How syncing goes is no change to the board, so no frame tells of it. */
+/** The sync's status is not a change to the board, so no frame reports it and it is polled. */
 export const trackerQuery = (id: number) =>
   queryOptions({
     queryKey: ["tracker", id],
@@ -15,7 +15,7 @@ export const trackerQuery = (id: number) =>
     refetchInterval: ({ state }) => (state.data?.syncing ? 1000 : 5000),
   });
 
-async function hold(id: number, tracker: Tracker | null) {
+async function cacheTracker(id: number, tracker: Tracker | null) {
   const { queryKey } = trackerQuery(id);
   await queryClient.cancelQueries({ queryKey });
   queryClient.setQueryData(queryKey, tracker);
@@ -23,14 +23,14 @@ async function hold(id: number, tracker: Tracker | null) {
 }
 
 export const connect = async (id: number, body: Body<typeof path, "put">) =>
-  hold(id, await unwrap(api.PUT(path, { ...of(id), body })));
+  cacheTracker(id, await unwrap(api.PUT(path, { ...of(id), body })));
 
 export const editTracker = async (id: number, body: Body<typeof path, "patch">) =>
-  hold(id, await unwrap(api.PATCH(path, { ...of(id), body })));
+  cacheTracker(id, await unwrap(api.PATCH(path, { ...of(id), body })));
 
-export const syncNow = async (id: number) => hold(id, await unwrap(api.POST(`${path}/sync`, of(id))));
+export const syncNow = async (id: number) => cacheTracker(id, await unwrap(api.POST(`${path}/sync`, of(id))));
 
-export const disconnect = (id: number) => unwrap(api.DELETE(path, of(id))).then(() => hold(id, null));
+export const disconnect = (id: number) => unwrap(api.DELETE(path, of(id))).then(() => cacheTracker(id, null));
 
 /** People paste a repository's address as often as its name. */
 export function repositoryName(typed: string): string {

@@ -16,7 +16,7 @@ export function usePreview(file: File, choices: Choices) {
   });
 }
 
-/** Stopping, or leaving the screen, hangs up, which makes the server take the import back. */
+/** Stopping, or leaving the screen, aborts the request, which makes the server roll the import back. */
 export function useImport(file: File, onImported: (report: ImportReport) => void) {
   const [progress, setProgress] = useState<ImportProgress>();
   const running = useRef<AbortController>(null);

@@ -92,7 +92,7 @@ function ItemRow({ item }: { item: InboxItem }) {
             icon={Check}
             label={`Mark as read: ${item.card_title}`}
             onPress={() => {
-              // The button is about to leave.
+              // The button is about to be removed, so the focus moves to the row's link.
               link.current?.focus();
               read();
             }}

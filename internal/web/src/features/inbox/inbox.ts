@@ -14,7 +14,7 @@ export const inboxQuery = infiniteQueryOptions({
   queryKey: [...inboxKey, "items"],
   queryFn: ({ pageParam }) => readInbox({ cursor: pageParam }),
   ...byCursor,
-  // Nothing is sent when a card is renamed.
+  // No frame reaches the inbox when a card is renamed.
   refetchOnWindowFocus: true,
 });
 

@@ -5,7 +5,7 @@ import { useUser } from "@/api/session";
 import type { Board } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Field } from "@/ui/controls/Field";
-import { useSettled } from "@/ui/controls/use-settled";
+import { useDebounced } from "@/ui/controls/use-debounced";
 import { Avatar } from "@/ui/display/Avatar";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { Loaded } from "@/ui/layout/states";
@@ -14,7 +14,7 @@ import { peopleQuery, setMember } from "./members";
 
 export function AddMember({ board }: { board: Board }) {
   const [typed, setTyped] = useState("");
-  const q = useSettled(typed.trim());
+  const q = useDebounced(typed.trim());
   return (
     <>
       <Field

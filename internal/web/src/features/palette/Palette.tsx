@@ -29,7 +29,7 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
     requestAnimationFrame(() => setTimeout(result.run));
   }
 
-  // An Enter that is quicker than the server waits for the cards of what was typed.
+  // If Enter is pressed before the search has answered, wait for the results of what was typed.
   useEffect(() => {
     if (!entered || (searching && (!active || active.group === "Cards"))) return;
     setEntered(false);
@@ -38,7 +38,7 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
 
   function onKeyDown(event: KeyboardEvent) {
     if (pressed(event, "Enter")) {
-      // Or it would also press whatever gets the focus back.
+      // Otherwise the key would also press whatever gets the focus back.
       event.preventDefault();
       setEntered(true);
     }

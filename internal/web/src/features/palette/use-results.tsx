@@ -7,7 +7,7 @@ import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { LocatedCard } from "@/api/types";
 import { placeOf } from "@/api/vocabulary";
-import { useSettled } from "@/ui/controls/use-settled";
+import { useDebounced } from "@/ui/controls/use-debounced";
 import { Avatar } from "@/ui/display/Avatar";
 import { foldText } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
@@ -30,7 +30,7 @@ export function useResults(typed: string, commands: readonly Command[]) {
   const navigate = useNavigate();
   const here = useParams({ strict: false }).boardId;
   const boards = useQuery(boardListQuery).data ?? [];
-  const q = useSettled(typed);
+  const q = useDebounced(typed);
   const found = useQuery({
     queryKey: [...keys.mine, "search", q],
     queryFn: ({ signal }) =>

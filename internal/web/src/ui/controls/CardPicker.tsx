@@ -3,7 +3,7 @@ import { type ComponentProps, type ReactNode, useState } from "react";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { Popup, type PopupProps } from "@/ui/overlays/Popup";
 import { PickerList } from "./PickerList";
-import { useSettled } from "./use-settled";
+import { useDebounced } from "./use-debounced";
 
 interface Found {
   id: number;
@@ -51,7 +51,7 @@ export function CardPicker<Card extends Found>({
 /** A CardPicker's list, for a dialog of one's own. */
 export function CardSearchList<Card extends Found>({ label, search, accept = () => true, onPick }: Props<Card>) {
   const [typed, setTyped] = useState("");
-  const q = useSettled(typed.trim());
+  const q = useDebounced(typed.trim());
   const found = useQuery({
     queryKey: ["card-picker", label, q],
     queryFn: ({ signal }) => (q ? search(q, signal) : []),

@@ -13,7 +13,7 @@ interface Props {
    * `fields` name some of them is shown at those.
    */
   onSubmit(field: (name: string) => string): Promise<unknown>;
-  /** Gives up on purpose, so nothing is asked. */
+  /** Cancelling is deliberate, so it does not ask about unsaved input. */
   onCancel?(): void;
   children: ReactNode;
 }

@@ -7,7 +7,7 @@ interface Props extends InPlaceEdit, Pick<ComponentProps<"input">, "placeholder"
   label: string;
 }
 
-/** A value that is always a field. */
+/** A value that is always shown as an input, and edited in place. */
 export function InlineInput({ label, value, draft, failure, onSave, ...input }: Props) {
   const edit = useInPlaceEdit({ value, draft, failure, onSave });
   return (

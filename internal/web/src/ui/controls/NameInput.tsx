@@ -44,7 +44,7 @@ export function NameInput({ label, name = "", draft, onSave, onClose }: Props) {
       onKeyDown={(event) => {
         if (pressed(event, "Escape")) onClose();
         if (!pressed(event, "Enter")) return;
-        // Or it would also press the button that gets the focus back.
+        // Otherwise the key would also press the button that gets the focus back.
         event.preventDefault();
         edit.save();
       }}

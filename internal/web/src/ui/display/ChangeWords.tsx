@@ -29,7 +29,7 @@ export function ChangeWords({ change: { field, from, to, history_missing }, card
     case "created":
       return <>created it in {after}</>;
     case "column":
-      // Across a gap, the column that we last know of need not be the one that it left.
+      // With a gap in the history, the last known column may not be the one that the card left.
       if (history_missing) return <>moved it to {after}</>;
       return (
         <>

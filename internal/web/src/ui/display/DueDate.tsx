@@ -10,7 +10,7 @@ interface Props {
   /** In the board's time zone. Without it, only lateness is marked. */
   today?: string;
   overdue: boolean;
-  /** A finished card's date presses nobody. */
+  /** A finished card's date is not marked as urgent. */
   finished?: boolean;
 }
 

@@ -2,7 +2,7 @@ import { formatDay, formatMoment } from "./format";
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
-/** An instant, where the reader is: by the clock if it was today, and otherwise with its day. */
+/** An instant in the reader's time zone: only the time if it was today, and otherwise with its day. */
 export function Moment({ at }: { at: string }) {
   const isToday = formatDay(at) === formatDay(new Date().toISOString());
   return (

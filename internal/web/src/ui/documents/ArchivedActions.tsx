@@ -14,7 +14,7 @@ interface Props {
   onDelete?(): Promise<unknown>;
 }
 
-/** The two ways out of an archive. */
+/** The Restore and Delete buttons of something archived. */
 export function ArchivedActions({ noun, name, contents, onRestore, onDelete }: Props) {
   const [busy, setBusy] = useState(false);
   function restore() {

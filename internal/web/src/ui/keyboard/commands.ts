@@ -9,9 +9,9 @@ export interface Command {
   name?: string;
   icon?: LucideIcon;
   shortcut?: Shortcut;
-  /** Asked at the moment of use. */
+  /** Whether the command applies. It is called at the moment of use. */
   when?(): boolean;
-  /** Most commands act on the page, and so rest while a dialog or menu covers it. */
+  /** Most commands act on the page, and so are disabled while a dialog or menu covers it. */
   overDialogs?: boolean;
   /** Whether holding the key down runs it again. */
   repeats?: boolean;
@@ -52,7 +52,7 @@ export function listenForShortcuts(): () => void {
     const chord = chordOf(event);
     if (chord.length === 1 && !useSingleKeys.getState().enabled) return;
 
-    // After the first key of a sequence, a slip must not archive a card.
+    // After the first key of a sequence, a mistyped second key must not run a command of its own, such as archiving.
     const started = event.timeStamp - previous.at < sequenceMs && startsSequence(previous.chord);
     const typed = started && chord.length === 1 ? `${previous.chord} ${chord}` : chord;
     previous = { chord: typed, at: event.timeStamp };

@@ -6,7 +6,7 @@ export function isComposing(event: globalThis.KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;
 }
 
-/** Whether this key was pressed for its own sake. */
+/** Whether this key was pressed, and not as part of an input method's composition. */
 export function pressed(event: KeyboardEvent, key: "Enter" | "Escape"): boolean {
   return event.key === key && !isComposing(event.nativeEvent);
 }

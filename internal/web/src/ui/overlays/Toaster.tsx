@@ -40,7 +40,7 @@ function ToastView({
   otherAction,
   held,
 }: Toast & { id: number; held: boolean }) {
-  // A failure must not come and go while nobody is looking, so its time starts with their next move.
+  // A failure must not come and go while nobody is looking, so its timer starts with the user's next input.
   const [noticed, setNoticed] = useState(tone !== "danger");
   useEffect(() => {
     if (noticed) return;

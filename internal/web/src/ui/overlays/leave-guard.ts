@@ -17,7 +17,7 @@ export function useRisk(risk: Risk | undefined) {
 }
 
 /**
- * Stands between a dialog and every way out of it: its own `requestClose`, Back, a link, a reload.
+ * Intercepts every way of closing a dialog: its own `requestClose`, Back, a link, a reload.
  * While an answer is awaited the dialog stays. With anything else at risk, `question` is put to the person.
  */
 export function useLeaveGuard(onClose: () => void) {

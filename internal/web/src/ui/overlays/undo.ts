@@ -31,7 +31,7 @@ interface CardAction extends Pick<Step, "detail" | "undoLabel"> {
 const opposites = { moved: "moved back", archived: "restored", detached: "attached again" };
 const mostSteps = 50;
 let steps: Step[] = [];
-/** One toast speaks for the latest step, so that quick moves do not pile up. It also tells screen readers. */
+/** Only the latest step has a toast, so that quick moves do not pile up. Screen readers announce it too. */
 let shown: { toastId: number; step?: Step } | undefined;
 
 /** Does something to cards, says so, and offers to undo it. If it is refused, a toast gives the reason. */

@@ -70,7 +70,10 @@ function holds(tr: Transaction, last: Formatted | null): boolean {
   return [last.from, last.to].every((position) => tr.mapping.map(position, -1) === position);
 }
 
-/** What follows a closing mark decides whether it is one, so `_a_b` and `__init__.py` get their marks back. */
+/**
+ * Undoes the formatting when what is typed next shows that the mark was not a closing one, as in `_a_b` and
+ * `__init__.py`.
+ */
 function takeBack(view: EditorView, from: number, to: number, text: string): boolean {
   const { doc, tr } = view.state;
   const last = lastFormatted.getState(view.state);

@@ -29,7 +29,7 @@ const blocks = ["paragraph", "heading", "codeBlock", "sourceBlock", "horizontalR
 const lists = ["bulletList", "orderedList", "listItem"];
 const unseen = { default: null, rendered: false, keepOnSplit: false, parseHTML: () => null };
 
-/** What the writer needs to know and the reader cannot see. */
+/** Hidden attributes that record where a block came from, for writing it back as Markdown. */
 const Provenance = Extension.create({
   name: "provenance",
   addGlobalAttributes: () => [

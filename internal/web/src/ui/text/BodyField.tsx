@@ -12,7 +12,7 @@ import "./text.css";
 
 interface Props {
   body: EditableText;
-  /** The saved text, with ticks that are on their way. */
+  /** The saved text, with the task ticks that are still being saved. */
   tasks: { shown: string; tick(offset: number, checked: boolean): Promise<unknown> };
   /** `whose` is as in "The description of #12". */
   words: { label: string; whose: string; add: string; edit: string; none: string; placeholder: string };

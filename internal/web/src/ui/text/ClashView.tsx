@@ -9,7 +9,7 @@ type Choice = "mine" | "theirs" | "both";
 interface Props {
   pieces: Piece[];
   busy: boolean;
-  /** `setAside` has all of mine, if `text` lacks any. Theirs is a version already. */
+  /** `setAside` is my whole text, to keep as a version if `text` drops any of it. Theirs is a version already. */
   onResolve(text: string, setAside?: string): void;
   onBack?(): void;
 }

@@ -9,7 +9,7 @@ import { useCursor } from "@/features/board/keyboard/cursor";
 import type { End } from "./add-card";
 import { CardRow } from "./CardRow";
 import { useDrawnList } from "./drawn-lists";
-import { keeping } from "./kept-rows";
+import { withKeptRows } from "./kept-rows";
 import { NextPage } from "./NextPage";
 import { keepsTopCard } from "./scroll-anchor";
 
@@ -58,7 +58,7 @@ function Rows({ board, spec, columnId, list: { cards, more }, count, followEnd, 
       (range: Range) => {
         if (short) return [...cards.keys()];
         const lifted = cards.findIndex((card) => card.id === liftedId);
-        return keeping(defaultRangeExtractor(range), cursor, lifted);
+        return withKeptRows(defaultRangeExtractor(range), cursor, lifted);
       },
       [cards, liftedId, cursor, short],
     ),

@@ -41,7 +41,7 @@ export function Composer({ column, spec, end, onOpenCard, onClose }: Props) {
     const entry = { title };
     const handBack = () => setDraft((typed) => (typed ? `${typed}\n${title}` : title));
     setWaiting((entries) => [...entries, entry]);
-    // Until the server has it, the title is only in this page.
+    // Until the server has it, the title is only in memory, so it goes back into the draft if the page closes.
     addEventListener("pagehide", handBack);
     try {
       await addCard(title, { column, spec, end, added }, onOpenCard);

@@ -25,7 +25,7 @@ export function NextPage({ board, spec, columnId, cursor, scroller }: Props) {
   });
 
   useEffect(() => {
-    // Still being here after a success means that a reload overtook the page, so it is asked for again.
+    // If this is still mounted after a success, a reload overtook the page, so it is asked for again.
     if (!marker.current || status === "pending" || status === "error") return;
     const observer = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && load(), {
       root: scroller.current,

@@ -3,8 +3,8 @@ import { parseLane } from "@/api/cache/lanes";
 import { hasFilters } from "@/api/cache/view";
 import { postCard } from "@/api/cards";
 import { recheck } from "@/api/live/moves";
-import { inTurn } from "@/api/live/queue";
-import { heldView } from "@/api/live/views";
+import { enqueueWrite } from "@/api/live/queue";
+import { cachedView } from "@/api/live/views";
 import type { Anchor, Card, Column, ViewSpec } from "@/api/types";
 import { attempt, toast } from "@/ui/overlays/toasts";
 
@@ -23,7 +23,7 @@ export async function addCard(title: string, place: Place, onOpenCard: (id: numb
   const { column, spec, added } = place;
   const lane = spec.lane ? parseLane(spec.lane) : undefined;
   const parent_id = lane?.kind === "parent" ? (lane.id ?? undefined) : undefined;
-  const card = await inTurn(column.board_id, async () => {
+  const card = await enqueueWrite(column.board_id, async () => {
     const created = await postCard(column, { title, parent_id, ...anchorFor(place) });
     added.push(created.id);
     return created;
@@ -37,7 +37,7 @@ export async function addCard(title: string, place: Place, onOpenCard: (id: numb
       ]);
     } else if (lane || hasFilters(spec)) await recheck(card.board_id, [card.id]);
 
-    const where = whereabouts(card, place);
+    const where = whereIfUnseen(card, place);
     if (where) toast({ title: `#${card.number} ${where}`, action: { label: "Open", run: () => onOpenCard(card.id) } });
   });
 }
@@ -45,13 +45,13 @@ export async function addCard(title: string, place: Place, onOpenCard: (id: numb
 /** At either end, cards stand in the order in which they were typed. */
 function anchorFor({ column, spec, end, added }: Place): Anchor {
   if (end === "bottom") return {};
-  const cards = heldView(column.board_id, spec)?.lists.get(column.id)?.cards ?? [];
+  const cards = cachedView(column.board_id, spec)?.lists.get(column.id)?.cards ?? [];
   return { before_id: cards.find(({ id }) => !added.includes(id))?.id };
 }
 
-function whereabouts({ id, board_id }: Card, { column, spec }: Place): string | undefined {
-  const view = heldView(board_id, spec);
+function whereIfUnseen({ id, board_id }: Card, { column, spec }: Place): string | undefined {
+  const view = cachedView(board_id, spec);
   if (view?.lists.get(column.id)?.cards.some((card) => card.id === id)) return undefined;
-  if (hasFilters(spec) && !view?.sightings.get(id)?.card) return `is in ${column.name}, hidden by the filters`;
+  if (hasFilters(spec) && !view?.cardEntries.get(id)?.card) return `is in ${column.name}, hidden by the filters`;
   return (spec.sort ?? "manual") === "manual" ? `is at the end of ${column.name}` : `is further down ${column.name}`;
 }

@@ -2,8 +2,8 @@ import { Archive, ArrowDownToLine, ArrowUpToLine, Plus, UserRoundCheck } from "l
 import type { ShownView } from "@/api/cache/pending";
 import { reversibleArchive } from "@/api/reversible";
 import type { Board, Card } from "@/api/types";
-import { cursorPlace, focusPlace, heldCard, heldPlace, rowAt, stopFollowing } from "@/features/board/keyboard/cursor";
-import { moveAcross, placeOf, reorder, stepAside } from "@/features/board/keyboard/move-keys";
+import { cursorPlace, focusPlace, focusedCard, focusedPlace, rowAt, stopFollowing } from "@/features/board/keyboard/cursor";
+import { moveAcross, placeOf, reorder, focusNeighbour } from "@/features/board/keyboard/move-keys";
 import { clearSelection, drawnCards, useSelection } from "@/features/board/selection/selection";
 import { nameCards } from "@/ui/display/format";
 import type { Command } from "@/ui/keyboard/commands";
@@ -16,7 +16,7 @@ import { tagAndFollow } from "./tag-cards";
 /** What a command applies to: the selection, or else the card in focus. */
 function targets(): Card[] {
   const selected = drawnCards(useSelection.getState().ids);
-  const focused = heldCard();
+  const focused = focusedCard();
   return selected.length === 0 && focused ? [focused] : selected;
 }
 
@@ -27,7 +27,7 @@ export function cardCommands(view: ShownView, userId: number): Command[] {
   const { board } = view;
   const open = (kind: MenuKind) => () => {
     const cards = targets();
-    const place = heldPlace() ?? placeOf(cards);
+    const place = focusedPlace() ?? placeOf(cards);
     if (!place) return;
     focusPlace(place);
     openCardMenu(kind, cards, (rowAt(place) ?? place.list.cell).getBoundingClientRect());
@@ -73,7 +73,7 @@ function toggleMe(board: Board, userId: number) {
 }
 
 export function archive(board: Board, cards: readonly Card[]) {
-  stepAside(cards);
+  focusNeighbour(cards);
   stopFollowing();
   if (cards.some(({ id }) => useSelection.getState().ids.has(id))) clearSelection();
   attemptUndoable({ cards, verb: "archived", start: () => reversibleArchive(board.id, cards) });

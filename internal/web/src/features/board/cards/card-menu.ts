@@ -14,7 +14,7 @@ export type MenuKind = (typeof cardMenus)[number]["kind"] | "actions";
 export interface OpenMenu {
   kind: MenuKind;
   cards: readonly Card[];
-  /** A place and not an element, since a new label can take the card off a filtered board. */
+  /** A rectangle and not an element, since a new label can take the card off a filtered board. */
   at: DOMRect;
 }
 

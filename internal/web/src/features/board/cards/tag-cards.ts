@@ -1,6 +1,6 @@
 import { tagCards } from "@/api/batch";
 import type { Board, Card } from "@/api/types";
-import { followToLane, heldCard, stopFollowing } from "@/features/board/keyboard/cursor";
+import { followToLane, focusedCard, stopFollowing } from "@/features/board/keyboard/cursor";
 
 /** Puts a label or an assignee on cards, or takes it off. If that changes the focused card's lane, the focus goes too. */
 export async function tagAndFollow(
@@ -10,7 +10,7 @@ export async function tagAndFollow(
   id: number,
   on: boolean,
 ): Promise<void> {
-  const held = heldCard();
+  const held = focusedCard();
   if (held && cards.some((card) => card.id === held.id)) {
     const others = held[field].filter((other) => other !== id);
     followToLane({ ...held, [field]: on ? [...others, id] : others });

@@ -1,7 +1,7 @@
 import type { MouseEvent } from "react";
 import type { Card } from "@/api/types";
 import { useDrag } from "@/features/board/drag/drag-state";
-import { selectRange, toggleSelected, useSelection, withFellows } from "@/features/board/selection/selection";
+import { selectRange, toggleSelected, useSelection, withSelection } from "@/features/board/selection/selection";
 import { openCardMenu } from "./card-menu";
 import { listAround } from "./drawn-lists";
 
@@ -21,9 +21,9 @@ export function useCardClicks(card: Card, editable: boolean, onOpen: (id: number
     },
     onContextMenu(event: MouseEvent) {
       event.preventDefault();
-      // A long press raises this too, and is a drag.
+      // A long press also fires this event, but it starts a drag and must not open the menu.
       if (!useDrag.getState().item)
-        openCardMenu("actions", withFellows(card), new DOMRect(event.clientX, event.clientY));
+        openCardMenu("actions", withSelection(card), new DOMRect(event.clientX, event.clientY));
     },
   };
 }

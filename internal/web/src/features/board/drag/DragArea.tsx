@@ -15,7 +15,7 @@ import { CardFace } from "@/features/board/cards/CardFace";
 import { moveTo } from "@/features/board/cards/move-cards";
 import { moveColumnTo } from "@/features/board/columns/column-actions";
 import { sortedByHand } from "@/features/board/keyboard/move-keys";
-import { startPicking, withFellows } from "@/features/board/selection/selection";
+import { startPicking, withSelection } from "@/features/board/selection/selection";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { type DragItem, useDrag } from "./drag-state";
 import { dropTargetAt } from "./drop-target";
@@ -38,7 +38,7 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
 
   function lift(item: DragItem) {
     useDrag.setState({ item, target: null });
-    const drag = { sortedByHand: sortedByHand(view), fellows: item.kind === "card" ? withFellows(item.card) : [] };
+    const drag = { sortedByHand: sortedByHand(view), dragged: item.kind === "card" ? withSelection(item.card) : [] };
     stopFollowing.current = followPointer((pointer) => useDrag.setState({ target: dropTargetAt(pointer, item, drag) }));
   }
 
@@ -47,11 +47,11 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
     release(stopFollowing.current);
     const longPress =
       activatorEvent.type === "touchstart" && Math.hypot(delta.x, delta.y) <= touch.activationConstraint.tolerance;
-    if (longPress && item?.kind === "card" && (!target || withFellows(item.card).length > 1))
+    if (longPress && item?.kind === "card" && (!target || withSelection(item.card).length > 1))
       return startPicking(item.card.id);
     if (!item || !target) return;
     if (item.kind === "column") return moveColumnTo(view.board, item.column, target.anchor);
-    const group = { ...target, cards: withFellows(item.card), lane: laneChange(item.lane, target.lane) };
+    const group = { ...target, cards: withSelection(item.card), lane: laneChange(item.lane, target.lane) };
     moveTo(view.board, [group], target.lane);
   }
 

@@ -8,15 +8,15 @@ export interface Point {
 
 interface Drag {
   sortedByHand: boolean;
-  /** All the cards that are carried, the one in hand included. */
-  fellows: readonly Card[];
+  /** All the cards that are being dragged, including the one under the pointer. */
+  dragged: readonly Card[];
 }
 
 /**
  * Finds the place under the pointer from what is drawn right now, so rows may come and go during a drag.
  * Between columns and off the board there is none.
  */
-export function dropTargetAt({ x, y }: Point, item: DragItem, { sortedByHand, fellows }: Drag): DropTarget | null {
+export function dropTargetAt({ x, y }: Point, item: DragItem, { sortedByHand, dragged }: Drag): DropTarget | null {
   const column = document.elementFromPoint(x, y)?.closest<HTMLElement>("[data-column-id]");
   if (!column) return null;
   const columnId = Number(column.dataset.columnId);
@@ -29,7 +29,7 @@ export function dropTargetAt({ x, y }: Point, item: DragItem, { sortedByHand, fe
   const { lane } = column.dataset;
   // The row of headings above the swimlanes holds no cards.
   if (item.lane && !lane) return null;
-  const home = lane === item.lane && fellows.every((card) => card.column_id === columnId);
+  const home = lane === item.lane && dragged.every((card) => card.column_id === columnId);
   const anywhere = home ? null : { columnId, lane, anchor: {} };
   if (!sortedByHand) return anywhere;
 
@@ -42,6 +42,6 @@ export function dropTargetAt({ x, y }: Point, item: DragItem, { sortedByHand, fe
     (row) => row && Number(row.dataset.cardId),
   );
   // On either side of itself, a card is where it already was. The rest of a selection gathers there.
-  if (fellows.length === 1 && (above === item.card.id || below === item.card.id)) return anywhere;
+  if (dragged.length === 1 && (above === item.card.id || below === item.card.id)) return anywhere;
   return { columnId, lane, anchor: below ? { before_id: below } : { after_id: above } };
 }

@@ -1,6 +1,6 @@
 import { type DrawnList, drawnLists, listBelow, listBeside } from "@/features/board/cards/drawn-lists";
 import type { Command } from "@/ui/keyboard/commands";
-import { cursorPlace, focusPlace, heldPlace, type Place, rowAt } from "./cursor";
+import { cursorPlace, focusPlace, focusedPlace, type Place, rowAt } from "./cursor";
 
 /** Where the keyboard enters the board. */
 function entryPlace(): Place | undefined {
@@ -19,7 +19,7 @@ function along({ list, index }: Place, step: 1 | -1): Place | undefined {
   return next && (step > 0 ? { list: next, index: 0 } : lastIn(next));
 }
 
-/** Columns scroll on their own, so the card beside this one is found by eye and not by its index. */
+/** Columns scroll on their own, so the card beside this one is found by its position on screen and not by its index. */
 export function across(from: Place, step: 1 | -1): Place | undefined {
   const list = listBeside(from.list, step);
   if (!list) return undefined;
@@ -34,7 +34,7 @@ export function across(from: Place, step: 1 | -1): Place | undefined {
 const goTo = (next: (from: Place) => Place | undefined) => ({
   repeats: true,
   run() {
-    const from = heldPlace();
+    const from = focusedPlace();
     const to = from ? (next(from) ?? from) : entryPlace();
     if (to) focusPlace(to);
   },

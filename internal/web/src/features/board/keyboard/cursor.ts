@@ -38,19 +38,22 @@ export function cursorPlace(): Place | undefined {
 }
 
 /** The place of the focus, if it is among the cards. */
-export function heldPlace(): Place | undefined {
+export function focusedPlace(): Place | undefined {
   const { held, transit } = useCursor.getState();
   const place = held ? cursorPlace() : undefined;
   return transit && cardAt(place)?.id !== transit.card.id ? undefined : place;
 }
 
 /** The card that has the focus, even between two lanes. */
-export function heldCard(): Card | undefined {
+export function focusedCard(): Card | undefined {
   const { held, transit } = useCursor.getState();
-  return held && transit ? transit.card : cardAt(heldPlace());
+  return held && transit ? transit.card : cardAt(focusedPlace());
 }
 
-/** Has the focus follow the held card if a change, which leaves it like this, takes it out of its lane. */
+/**
+ * Makes the focus follow the focused card to another lane, if a change takes it there. `card` is its state after the
+ * change.
+ */
 export function followToLane(card: Card) {
   const { lane: from } = useCursor.getState();
   if (!from) return;
@@ -68,7 +71,7 @@ export const cardAt = (place: Place | undefined) => place?.list.cards[place.inde
 export const rowAt = ({ list, index }: Place) =>
   list.cell.querySelector<HTMLElement>(`[data-card-id="${list.cards[index]?.id}"] > .card`);
 
-/** Has the card's row drawn, scrolls to it and focuses it. */
+/** Renders the card's row, scrolls to it and focuses it. */
 export function focusPlace(place: Place, { scroll = true } = {}) {
   flushSync(() => pointAt(place));
   const element = rowAt(place) ?? place.list.cell;
@@ -94,7 +97,7 @@ export function keepFocus(): () => void {
   const free = () => focusIsLost() && !document.querySelector(overlays);
 
   function reclaim() {
-    const place = heldPlace();
+    const place = focusedPlace();
     if (!place) return;
     const { transit } = useCursor.getState();
     const arrived = transit !== undefined && place.list.lane !== transit.from;
@@ -114,7 +117,7 @@ export function keepFocus(): () => void {
     else useCursor.setState({ cardId: undefined, cell: list.cell, index: 0 });
   }
 
-  /** The focus left an element that is still there, so someone clicked on nothing. */
+  /** If the focus left an element that is still in the page, the user clicked on the background. */
   function onFocusOut({ target, relatedTarget }: FocusEvent) {
     queueMicrotask(
       () => !relatedTarget && (target as Node).isConnected && free() && useCursor.setState({ held: false }),

@@ -3,12 +3,12 @@ import type { Anchor, Board, Card } from "@/api/types";
 import { type DrawnList, drawnLists, indexIn } from "@/features/board/cards/drawn-lists";
 import { anchorAt, type Group, moveTo, othersIn } from "@/features/board/cards/move-cards";
 import { toast } from "@/ui/overlays/toasts";
-import { cardAt, focusPlace, heldPlace, type Place } from "./cursor";
+import { cardAt, focusPlace, focusedPlace, type Place } from "./cursor";
 import { across } from "./cursor-keys";
 
 /** Hands the focus to a neighbour of cards that are about to leave, so that the next key finds one. */
-export function stepAside(leaving: readonly Card[]) {
-  const place = heldPlace();
+export function focusNeighbour(leaving: readonly Card[]) {
+  const place = focusedPlace();
   if (!place) return;
   const { list, index } = place;
   const heir = othersIn({ cards: list.cards.slice(index) }, leaving)[0] ?? othersIn(list, leaving).at(-1);
@@ -17,7 +17,7 @@ export function stepAside(leaving: readonly Card[]) {
 
 /** Where some cards are taken to be: at the focus if it is on one of them, and else at the first. */
 export function placeOf(cards: readonly Card[]): Place | undefined {
-  const held = heldPlace();
+  const held = focusedPlace();
   if (cards.some(({ id }) => id === cardAt(held)?.id)) return held;
   const list = drawnLists().find((other) => indexIn(other, cards[0]?.id) >= 0);
   return list && { list, index: indexIn(list, cards[0]?.id) };
@@ -80,8 +80,8 @@ export function moveAndFollow(board: Board, ...groups: Group[]) {
       !anchor.after_id &&
       drawnLists().some((list) => list.columnId === columnId && list.lane === lane && list.more),
   );
-  if (leavingSight.length > 0) stepAside(leavingSight.flatMap(({ cards }) => cards));
+  if (leavingSight.length > 0) focusNeighbour(leavingSight.flatMap(({ cards }) => cards));
   moveTo(board, groups, lane);
-  const place = heldPlace();
+  const place = focusedPlace();
   if (place) focusPlace(place);
 }

@@ -10,12 +10,12 @@ import {
   useSelection,
 } from "@/features/board/selection/selection";
 import type { Command } from "@/ui/keyboard/commands";
-import { cardAt, focusPlace, heldPlace, type Place } from "./cursor";
+import { cardAt, focusPlace, focusedPlace, type Place } from "./cursor";
 
 const onFocusedCard = (run: (place: Place, card: Card) => void) => ({
-  when: () => Boolean(cardAt(heldPlace())),
+  when: () => Boolean(cardAt(focusedPlace())),
   run() {
-    const place = heldPlace();
+    const place = focusedPlace();
     const card = cardAt(place);
     if (place && card) run(place, card);
   },

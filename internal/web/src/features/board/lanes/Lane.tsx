@@ -20,11 +20,11 @@ import { estimatedListHeight } from "./lanes";
 
 interface Props {
   board: Board;
-  /** The whole board's. */
+  /** The whole board's filters and sort, without this lane. */
   spec: ViewSpec;
   kind: LaneKind;
   id: LaneId;
-  /** As the whole board's view has them, which serves until the lane's own has loaded. */
+  /** The lane's counts from the whole board's view, shown until the lane's own view has loaded. */
   counts: Counts["byColumn"] | undefined;
   collapsed: boolean;
   onToggle(): void;

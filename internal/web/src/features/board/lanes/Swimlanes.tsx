@@ -6,7 +6,7 @@ import { type LaneCounts, type LaneId, laneName } from "@/api/cache/lanes";
 import type { ShownView } from "@/api/cache/pending";
 import { hasFilters } from "@/api/cache/view";
 import type { Column, LaneKind } from "@/api/types";
-import { keeping } from "@/features/board/cards/kept-rows";
+import { withKeptRows } from "@/features/board/cards/kept-rows";
 import { AddColumn } from "@/features/board/columns/AddColumn";
 import { ColumnHeader } from "@/features/board/columns/ColumnHeader";
 import { DragArea } from "@/features/board/drag/DragArea";
@@ -61,7 +61,7 @@ export function Swimlanes({ view, kind, layout: { collapsed = [], empty }, onLay
     rangeExtractor: useCallback(
       (range: Range) => {
         const indexOf = (name?: string) => (name ? lanes.findIndex((id) => laneName(kind, id) === name) : -1);
-        return keeping(defaultRangeExtractor(range), indexOf(liftedFrom), indexOf(focused));
+        return withKeptRows(defaultRangeExtractor(range), indexOf(liftedFrom), indexOf(focused));
       },
       [lanes, kind, liftedFrom, focused],
     ),

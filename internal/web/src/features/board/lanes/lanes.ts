@@ -12,7 +12,9 @@ export function lanesOf(board: Board, kind: LaneKind, counts: LaneCounts): LaneI
 
 const headerHeight = 36;
 const rowHeight = 84;
-/** Of the window, as in swimlanes.css. Past it, a lane's columns scroll on their own. */
+/**
+ * A lane's greatest height as a share of the window's, as in swimlanes.css. Past it, its columns scroll on their own.
+ */
 const tallestShare = 0.6;
 const footerHeight = 44;
 

@@ -73,7 +73,7 @@ export function drawnCards(ids: ReadonlySet<number>, lists = drawnLists()): Card
 }
 
 /** What an action on this card applies to: the whole selection, if the card is part of it. */
-export function withFellows(card: Card): Card[] {
+export function withSelection(card: Card): Card[] {
   const { ids } = useSelection.getState();
   return ids.has(card.id) ? drawnCards(ids) : [card];
 }

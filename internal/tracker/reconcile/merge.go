@@ -29,9 +29,9 @@ type Clash struct {
 	Won   string `json:"won"`
 }
 
-// Absorb brings the issue's changes into the card. Afterwards the issue equals its base,
+// Merge brings the issue's changes into the card. Afterwards the issue equals its base,
 // and whatever the card has beyond its own base is still to be written.
-func (b Bases) Absorb(card Card, issue Issue) (Bases, Fields, []Clash) {
+func (b Bases) Merge(card Card, issue Issue) (Bases, Fields, []Clash) {
 	b = b.afterWrite(issue.Fields, false)
 	next := card.Fields
 	var clashes []Clash
@@ -48,7 +48,7 @@ func (b Bases) Absorb(card Card, issue Issue) (Bases, Fields, []Clash) {
 	}
 
 	switch {
-	case Normal(card.Body) == issue.Body:
+	case Normalize(card.Body) == issue.Body:
 		b.Card.Body = card.Body
 	case issue.Body == b.Issue.Body:
 	case card.Body == b.Card.Body:
@@ -63,7 +63,7 @@ func (b Bases) Absorb(card Card, issue Issue) (Bases, Fields, []Clash) {
 		next.Body, b.Card.Body = merged, theirs
 	}
 
-	// With two states, two changes always agree. An archived card cannot move,
+	// An issue is open or closed, so if both sides changed that, they agree. An archived card cannot move,
 	// so its base lags behind the issue's until it is restored.
 	if card.Closed == issue.Closed {
 		b.Card.Closed = card.Closed
@@ -71,13 +71,13 @@ func (b Bases) Absorb(card Card, issue Issue) (Bases, Fields, []Clash) {
 		next.Closed, b.Card.Closed = issue.Closed, issue.Closed
 	}
 
-	next.Labels = card.Labels.following(b.Issue.Labels, issue.Labels)
-	b.Card.Labels = b.Card.Labels.following(b.Issue.Labels, issue.Labels)
+	next.Labels = card.Labels.withDiff(b.Issue.Labels, issue.Labels)
+	b.Card.Labels = b.Card.Labels.withDiff(b.Issue.Labels, issue.Labels)
 	b.Issue = issue.Fields
 	return b, next, clashes
 }
 
-// before gives a tie, within one second, to the issue.
+// before reports whether the issue was last changed before at. Within the same second, the issue counts as later.
 func (i Issue) before(at time.Time) bool { return i.UpdatedAt.Before(at.Truncate(time.Second)) }
 
 func newClash(field, card, issue string, cardWins bool) Clash {

@@ -7,10 +7,10 @@ import type { Comment } from "@/api/types";
 import { toast } from "@/ui/overlays/toasts";
 import type { CommentDraft } from "./comment-drafts";
 
-export type Writing = ReturnType<typeof useWriting>;
+export type Writing = ReturnType<typeof useCommentEditing>;
 
 /** The writing of a new comment, or of a change to the `saved` one. A draft from before opens it again. */
-export function useWriting(draftName: string, send: (draft: CommentDraft) => Promise<void>, saved?: Comment) {
+export function useCommentEditing(draftName: string, send: (draft: CommentDraft) => Promise<void>, saved?: Comment) {
   const [draft, setDraft] = useDraft<CommentDraft>(draftName);
   const [opened, setOpened] = useState(false);
   const sending = useMutation({
