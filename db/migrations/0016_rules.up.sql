@@ -782,7 +782,8 @@ CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LAN
 $$;
 
 -- source: db/functions/realtime/epoch.sql
--- Names the database's present history. Within one epoch, revisions only rise. A failover brings another
+-- An id that changes whenever commits may have been lost. Within one epoch, revisions only rise. A failover brings
+-- another
 -- server, a crash resets the statistics, and a restore writes the tables to new files. A plain restart
 -- counts too, since it cannot be told from a return to an earlier copy of the disk.
 CREATE OR REPLACE FUNCTION current_epoch() RETURNS text LANGUAGE plpgsql STABLE AS $$
@@ -1249,6 +1250,77 @@ BEGIN
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
 END $$;
 
+-- source: db/functions/accounts/passwords.sql
+-- Also ends the user's other ways to sign in, since whoever knew the old password could have set them up.
+CREATE OR REPLACE FUNCTION set_password(_user_id bigint, _password_hash text, _spared_credentials bigint[] DEFAULT '{}')
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE users SET password_hash = _password_hash WHERE id = _user_id;
+    DELETE FROM credentials WHERE user_id = _user_id AND id <> ALL (_spared_credentials);
+    DELETE FROM identities WHERE user_id = _user_id;
+    DELETE FROM reset_links WHERE user_id = _user_id;
+END $$;
+
+-- _old_hash is the one that the caller's password was checked against.
+CREATE OR REPLACE FUNCTION change_password(_credential_id bigint, _old_hash text, _new_hash text, _keep_api_tokens boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
+BEGIN
+    PERFORM hold_password(_user_id, sha256(convert_to(_old_hash, 'UTF8')));
+    PERFORM set_password(_user_id, _new_hash,
+        _credential_id || ARRAY(SELECT id FROM api_tokens WHERE user_id = _user_id AND _keep_api_tokens));
+END $$;
+
+-- Locks a user whose password was checked a moment ago, unless it has been replaced since.
+CREATE OR REPLACE FUNCTION hold_password(_user_id bigint, _hash_digest bytea) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM users
+    WHERE id = _user_id AND sha256(convert_to(password_hash, 'UTF8')) = _hash_digest AND deactivated_at IS NULL
+    FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RAISE 'That password no longer opens the account.' USING ERRCODE = 'LW024';
+    END IF;
+END $$;
+
+-- Replaces the user's last link. Returns when the new one expires.
+CREATE OR REPLACE FUNCTION create_reset_link(_credential_id bigint, _user_id bigint, _secret_hash bytea)
+RETURNS timestamptz LANGUAGE plpgsql AS $$
+DECLARE
+    _actor      bigint := authorize_admin_session(_credential_id, _user_id);
+    _expires_at timestamptz;
+BEGIN
+    IF NOT hold_user(_user_id) THEN
+        RAISE 'The account is deactivated. Reactivate it first.' USING ERRCODE = 'LW022';
+    END IF;
+    DELETE FROM reset_links WHERE user_id = _user_id;
+    INSERT INTO reset_links (user_id, secret_hash, made_by) VALUES (_user_id, _secret_hash, _actor)
+    RETURNING expires_at INTO _expires_at;
+    RETURN _expires_at;
+END $$;
+
+-- Uses up the link, and returns its user.
+CREATE OR REPLACE FUNCTION use_reset_link(_secret_hash bytea, _password_hash text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint;
+BEGIN
+    PERFORM hold_user(user_id) FROM reset_links WHERE secret_hash = _secret_hash;
+    _user_id := user_of_reset_link(_secret_hash);
+    PERFORM set_password(_user_id, _password_hash);
+    RETURN _user_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION user_of_reset_link(_secret_hash bytea) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint;
+BEGIN
+    SELECT user_id INTO _user_id FROM reset_links WHERE secret_hash = _secret_hash AND expires_at > clock_timestamp();
+    IF NOT FOUND THEN
+        RAISE 'This link has been used, replaced or has expired. Ask for a new one.' USING ERRCODE = 'LW021';
+    END IF;
+    RETURN _user_id;
+END $$;
+
 -- source: db/functions/boards/purge.sql
 -- Deleting a board or a column only hides it. A job then calls purge_step until the rows are gone,
 -- so no transaction lasts long, and other writes pass between the steps.
@@ -1325,7 +1397,7 @@ BEGIN
         WHERE id = (SELECT column_id FROM memberships WHERE card_id = _card_id AND left_at IS NULL) AND deleted_at IS NOT NULL);
 END $$;
 
--- Whether any card of these boards is such a one. A query over many cards asks this first.
+-- Whether any card of these boards is waiting to be purged. A query over many cards asks this first.
 CREATE OR REPLACE FUNCTION has_deleted_cards(VARIADIC _board_ids bigint[]) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT EXISTS (SELECT FROM columns WHERE board_id = ANY (_board_ids) AND deleted_at IS NOT NULL AND card_count > 0)
 $$;
@@ -3051,6 +3123,129 @@ END $$;
 CREATE OR REPLACE FUNCTION webhook_column(_board_id bigint, _column_id bigint) RETURNS jsonb LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
     RETURN (SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind) FROM columns WHERE board_id = _board_id AND id = _column_id);
+END $$;
+
+-- source: db/functions/webhooks/webhook_sending.sql
+-- Adds a job, so that some instance sends whatever is then due for this webhook.
+CREATE OR REPLACE FUNCTION wake_webhook(_webhook_id bigint, _at timestamptz DEFAULT now()) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM enqueue_job('send_webhook', jsonb_build_object('webhook_id', _webhook_id), _at);
+END $$;
+
+-- Takes the delivery that has been due longest, unless one is being sent: then its sender will come
+-- back for the rest. So a receiver, however slow, occupies one worker among all instances.
+CREATE OR REPLACE FUNCTION claim_delivery(_webhook_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
+BEGIN
+    -- pause_webhooks_of_former_owner cannot see a webhook that was being added or changed at that moment.
+    PERFORM pause_if_unvouched(_webhook_id);
+    PERFORM FROM webhooks WHERE id = _webhook_id AND NOT paused FOR NO KEY UPDATE;
+    IF NOT FOUND OR EXISTS (SELECT FROM webhook_deliveries WHERE webhook_id = _webhook_id AND claimed_until > now()) THEN
+        RETURN;
+    END IF;
+    RETURN QUERY
+    UPDATE webhook_deliveries SET claimed_until = now() + interval '30 seconds', attempts = attempts + 1
+    WHERE id = (
+        SELECT id FROM webhook_deliveries WHERE webhook_id = _webhook_id AND next_attempt_at <= now()
+        ORDER BY next_attempt_at, id LIMIT 1
+    )
+    RETURNING *;
+END $$;
+
+-- _error is null for a success. A sender that outlasted its claim and was replaced changes nothing.
+CREATE OR REPLACE FUNCTION finish_delivery(_delivery_id bigint, _attempt integer, _status integer, _error text, _duration_ms integer)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _max_attempts constant integer := 12;
+    _retry_at     timestamptz;
+    _webhook_id   bigint;
+BEGIN
+    IF _error IS NOT NULL AND _attempt < _max_attempts THEN
+        _retry_at := now() + least(interval '5 seconds' * 4 ^ (_attempt - 1), interval '6 hours') * (0.9 + random() / 5);
+    END IF;
+    UPDATE webhook_deliveries
+    SET (claimed_until, next_attempt_at, attempted_at, status, error, duration_ms) = (NULL, _retry_at, now(), _status, _error, _duration_ms)
+    WHERE id = _delivery_id AND attempts = _attempt
+    RETURNING webhook_id INTO _webhook_id;
+    IF FOUND AND _retry_at IS NOT NULL THEN
+        PERFORM wake_webhook(_webhook_id, _retry_at);
+    END IF;
+END $$;
+
+-- source: db/functions/webhooks/webhooks.sql
+CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _sealed_secret bytea)
+RETURNS webhooks LANGUAGE plpgsql AS $$
+DECLARE
+    _webhook webhooks;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    INSERT INTO webhooks (board_id, url, sealed_secret, vouched_by) VALUES (_board_id, _url, _sealed_secret, _actor) RETURNING * INTO _webhook;
+    RETURN _webhook;
+END $$;
+
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON webhooks
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(10);
+
+-- An archived board may still have deliveries waiting, so its webhooks can still be stopped.
+CREATE OR REPLACE FUNCTION authorize_webhook(_actor bigint, _webhook_id bigint, _noun text DEFAULT 'webhook')
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, (SELECT board_id FROM webhooks WHERE id = _webhook_id), 'owner', _noun, _even_if_archived => true);
+END $$;
+
+-- Null leaves a field alone. The actor becomes responsible for the webhook on giving it a new address, or on resuming
+-- it when no owner is responsible for it.
+CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _paused boolean)
+RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_webhook(_actor, _webhook_id);
+    IF NOT _paused THEN
+        PERFORM wake_webhook(_webhook_id);
+    END IF;
+    RETURN QUERY
+    UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused),
+        pause_reason = CASE WHEN NOT _paused THEN '' ELSE pause_reason END,
+        vouched_by = CASE WHEN _url <> url OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
+    WHERE id = _webhook_id RETURNING *;
+END $$;
+
+-- Pauses a webhook whose responsible owner is no longer one. The address may be that person's own, and must not go on
+-- receiving what they can no longer read.
+CREATE OR REPLACE FUNCTION pause_if_unvouched(_webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE webhooks w SET paused = true, pause_reason = format('%s, who answered for its address, %s.', u.name,
+        CASE WHEN u.deactivated_at IS NULL THEN 'stopped being an owner of the board' ELSE 'was deactivated' END)
+    FROM users u
+    WHERE w.id = _webhook_id AND u.id = w.vouched_by AND NOT w.paused AND NOT is_active_owner(w.vouched_by, w.board_id);
+END $$;
+
+CREATE OR REPLACE FUNCTION pause_webhooks_of_former_owner() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'users' THEN
+        PERFORM pause_if_unvouched(id) FROM webhooks WHERE vouched_by = OLD.id;
+    ELSE
+        PERFORM pause_if_unvouched(id) FROM webhooks WHERE board_id = OLD.board_id AND vouched_by = OLD.user_id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER pause_webhooks AFTER UPDATE OR DELETE ON members
+    FOR EACH ROW WHEN (OLD.role = 'owner') EXECUTE FUNCTION pause_webhooks_of_former_owner();
+CREATE OR REPLACE TRIGGER pause_webhooks AFTER UPDATE OF deactivated_at ON users
+    FOR EACH ROW WHEN (NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION pause_webhooks_of_former_owner();
+
+CREATE OR REPLACE FUNCTION delete_webhook(_actor bigint, _webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_webhook(_actor, _webhook_id);
+    DELETE FROM webhooks WHERE id = _webhook_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION redeliver(_actor bigint, _delivery_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
+DECLARE
+    _webhook_id bigint := (SELECT webhook_id FROM webhook_deliveries WHERE id = _delivery_id);
+BEGIN
+    PERFORM authorize_webhook(_actor, _webhook_id, 'delivery');
+    PERFORM wake_webhook(_webhook_id);
+    RETURN QUERY UPDATE webhook_deliveries SET next_attempt_at = now() WHERE id = _delivery_id RETURNING *;
 END $$;
 
 -- source: db/views/all_revisions.sql

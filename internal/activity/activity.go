@@ -16,7 +16,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerChanges(to)
 }
 
-// place is a point in a board's record, which is in order of these three.
+// place is a position in a board's record of changes, which is ordered by these three fields.
 type place struct {
 	Rev     int64
 	Command int64

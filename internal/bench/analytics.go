@@ -21,8 +21,8 @@ const (
 )
 
 // measureAnalytics compares two databases, so that their samples can be taken in turn.
-func measureAnalytics(ctx context.Context, crowded *lab) ([]measure, error) {
-	alone, err := crowded.cluster.lab(ctx, "analytics_alone")
+func measureAnalytics(ctx context.Context, crowded *environment) ([]measure, error) {
+	alone, err := crowded.cluster.environment(ctx, "analytics_alone")
 	if err != nil {
 		return nil, err
 	}
@@ -43,21 +43,21 @@ func measureAnalytics(ctx context.Context, crowded *lab) ([]measure, error) {
 }
 
 // summaryProbe seeds equal boards, and reads the first one's summary as an analyst who may see them all.
-func summaryProbe(ctx context.Context, l *lab, boards int) (probe, error) {
-	if _, err := l.db.Exec(ctx, analyticsSQL); err != nil {
+func summaryProbe(ctx context.Context, env *environment, boards int) (probe, error) {
+	if _, err := env.db.Exec(ctx, analyticsSQL); err != nil {
 		return nil, err
 	}
-	ids, err := list[int64](ctx, l, "SELECT create_board($1, 'Board ' || n) FROM generate_series(1, $2::integer) AS n", l.team[0].id, boards)
+	ids, err := list[int64](ctx, env, "SELECT create_board($1, 'Board ' || n) FROM generate_series(1, $2::integer) AS n", env.team[0].id, boards)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := l.db.Exec(ctx, "SELECT pg_temp.seed_histories($1, $2)", ids, cardsWithHistory); err != nil {
+	if _, err := env.db.Exec(ctx, "SELECT pg_temp.seed_histories($1, $2)", ids, cardsWithHistory); err != nil {
 		return nil, err
 	}
-	if err := l.analyze(ctx); err != nil {
+	if err := env.analyze(ctx); err != nil {
 		return nil, err
 	}
-	analyst, err := l.connectAnalyst(ctx, fmt.Sprint("analyst_", boards))
+	analyst, err := env.connectAnalyst(ctx, fmt.Sprint("analyst_", boards))
 	if err != nil {
 		return nil, err
 	}
@@ -75,19 +75,19 @@ func summaryProbe(ctx context.Context, l *lab, boards int) (probe, error) {
 	}, nil
 }
 
-func (l *lab) connectAnalyst(ctx context.Context, login string) (*pgx.Conn, error) {
-	emails, err := list[string](ctx, l, "SELECT email FROM users WHERE id = $1", l.team[0].id)
+func (env *environment) connectAnalyst(ctx context.Context, login string) (*pgx.Conn, error) {
+	emails, err := list[string](ctx, env, "SELECT email FROM users WHERE id = $1", env.team[0].id)
 	if err != nil {
 		return nil, err
 	}
-	printed, err := output(command(ctx, l.url, l.binary, "analyst", "add", login, "--as", emails[0]))
+	printed, err := output(command(ctx, env.url, env.binary, "analyst", "add", login, "--as", emails[0]))
 	if err != nil {
 		return nil, err
 	}
 	words := strings.Fields(string(printed))
 	conn, err := pgx.Connect(ctx, words[len(words)-1])
 	if err == nil {
-		l.atCleanUp(func() { _ = conn.Close(ctx) })
+		env.atCleanUp(func() { _ = conn.Close(ctx) })
 	}
 	return conn, err
 }

@@ -22,19 +22,19 @@ type broadcaster struct {
 	sockets []*websocket.Conn
 }
 
-// gatherBareAudience starts a broadcaster, and returns a client of it and its sockets.
-func (l *lab) gatherBareAudience(ctx context.Context, size int) (*client, *audience, error) {
+// startBareAudience starts a broadcaster, and returns a client of it and its sockets.
+func (env *environment) startBareAudience(ctx context.Context, size int) (*client, *audience, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, nil, err
 	}
-	bare, err := l.start(ctx, "", self, broadcasterCommand)
+	bare, err := env.start(ctx, "", self, broadcasterCommand)
 	if err != nil {
 		return nil, nil, err
 	}
 	a := newAudience(size)
 	for range size {
-		err := l.join(ctx, a, bare, func(ctx context.Context, conn *websocket.Conn) error {
+		err := env.join(ctx, a, bare, func(ctx context.Context, conn *websocket.Conn) error {
 			_, _, err := conn.Read(ctx)
 			return err
 		})
@@ -42,7 +42,7 @@ func (l *lab) gatherBareAudience(ctx context.Context, size int) (*client, *audie
 			return nil, nil, err
 		}
 	}
-	sender, err := l.connect(ctx, bare, user{})
+	sender, err := env.connect(ctx, bare, user{})
 	return sender, a, err
 }
 

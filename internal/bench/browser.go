@@ -30,26 +30,26 @@ type browserSamples struct {
 	ScriptBytes float64            `json:"scriptBytes"`
 }
 
-func measureBrowser(ctx context.Context, l *lab) ([]measure, error) {
-	large, err := l.largeBoard(ctx)
+func measureBrowser(ctx context.Context, env *environment) ([]measure, error) {
+	large, err := env.largeBoard(ctx)
 	if err != nil {
 		return nil, err
 	}
-	boards, err := l.seedBoards(ctx, 100)
+	boards, err := env.seedBoards(ctx, 100)
 	if err != nil {
 		return nil, err
 	}
-	small, owner := boards[0], l.team[0]
-	instance, err := l.serve(ctx)
+	small, owner := boards[0], env.team[0]
+	instance, err := env.serve(ctx)
 	if err != nil {
 		return nil, err
 	}
 
 	task := browserTask{
 		URL: "http://" + instance.address, Session: rand.Text(), Token: owner.token,
-		SmallBoard: small.id, LargeBoard: large.id, Rounds: l.size(15, 3), Depth: l.size(5_000, 500),
+		SmallBoard: small.id, LargeBoard: large.id, Rounds: env.size(15, 3), Depth: env.size(5_000, 500),
 	}
-	if _, err := l.db.Exec(ctx, `
+	if _, err := env.db.Exec(ctx, `
 		INSERT INTO credentials (user_id, secret_hash, expires_at) VALUES ($1, sha256($2), now() + interval '1 day')`,
 		owner.id, []byte(task.Session)); err != nil {
 		return nil, err

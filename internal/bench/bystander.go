@@ -16,29 +16,29 @@ import (
 // A heavyAction is one user's attempt to take the whole server.
 type heavyAction struct {
 	name string
-	run  func(context.Context, *trouble) error
+	run  func(context.Context, *actionEnv) error
 	// also is what else the bystander must be able to do meanwhile, as a route with %d for their board.
 	also string
 }
 
-// trouble is what a heavy action works with. The boards' owner causes it.
-type trouble struct {
-	*lab
+// An actionEnv is what a heavy action works with. It acts as the boards' owner.
+type actionEnv struct {
+	*environment
 
 	instance server
 	boards   []*board // large
 }
 
-func measureBystander(ctx context.Context, l *lab) ([]measure, error) {
-	large := l.size(100_000, 1000)
-	boards, err := l.seedBoards(ctx, large, large, large, large)
+func measureBystander(ctx context.Context, env *environment) ([]measure, error) {
+	large := env.size(100_000, 1000)
+	boards, err := env.seedBoards(ctx, large, large, large, large)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.addHistory(ctx, boards[0], 9); err != nil {
+	if err := env.addHistory(ctx, boards[0], 9); err != nil {
 		return nil, err
 	}
-	return l.standBy(ctx, boards, []heavyAction{
+	return env.measureDuring(ctx, boards, []heavyAction{
 		{name: "a viewer's 48 stale saves", run: staleSaves("viewer", 48, http.StatusForbidden)},
 		{name: "an owner's 32 stale saves", run: staleSaves("owner", 32, http.StatusConflict)},
 		{name: "50 short searches a second", run: shortSearches},
@@ -52,18 +52,19 @@ func measureBystander(ctx context.Context, l *lab) ([]measure, error) {
 	})
 }
 
-// standBy runs each action on an instance of its own, since a peak of memory is never forgotten.
-func (l *lab) standBy(ctx context.Context, boards []*board, actions []heavyAction) (measures []measure, err error) {
+// measureDuring times another user's requests during each action. It runs
+// each action on an instance of its own, since a process's peak memory cannot be reset.
+func (env *environment) measureDuring(ctx context.Context, boards []*board, actions []heavyAction) (measures []measure, err error) {
 	if runtime.GOOS != "linux" {
 		log.Print("bystanders are measured only on Linux")
 		return nil, nil
 	}
-	own, err := l.seedBoard(ctx, 100)
+	own, err := env.seedBoard(ctx, 100)
 	if err != nil {
 		return nil, err
 	}
 	for _, action := range actions {
-		more, failure := l.standByOne(ctx, boards, own, action)
+		more, failure := env.measureDuringOne(ctx, boards, own, action)
 		if failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", action.name, failure))
 		}
@@ -72,13 +73,13 @@ func (l *lab) standBy(ctx context.Context, boards []*board, actions []heavyActio
 	return measures, err
 }
 
-func (l *lab) standByOne(ctx context.Context, boards []*board, own *board, action heavyAction) ([]measure, error) {
-	defer l.cleanUp()
-	instance, err := l.serveOn(ctx, l.url, "--allow-outbound", "127.0.0.1/32") // for the webhook's receiver
+func (env *environment) measureDuringOne(ctx context.Context, boards []*board, own *board, action heavyAction) ([]measure, error) {
+	defer env.cleanUp()
+	instance, err := env.serveOn(ctx, env.url, "--allow-outbound", "127.0.0.1/32") // for the webhook's receiver
 	if err != nil {
 		return nil, err
 	}
-	bystander, err := l.connect(ctx, instance, l.team[1])
+	bystander, err := env.connect(ctx, instance, env.team[1])
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +89,7 @@ func (l *lab) standByOne(ctx context.Context, boards []*board, own *board, actio
 			return milliseconds(took), err
 		}
 	}
-	probes := []probe{shuttle(bystander, own, &own.cards[0]), fetch("/boards/%d/view")}
+	probes := []probe{moveBackAndForth(bystander, own, &own.cards[0]), fetch("/boards/%d/view")}
 	if action.also != "" {
 		probes = append(probes, fetch(action.also))
 	}
@@ -101,7 +102,7 @@ func (l *lab) standByOne(ctx context.Context, boards []*board, own *board, actio
 	work, ctx := errgroup.WithContext(ctx)
 	work.Go(func() error {
 		defer close(finished)
-		return action.run(ctx, &trouble{l, instance, boards})
+		return action.run(ctx, &actionEnv{env, instance, boards})
 	})
 	work.Go(func() error {
 		_, err := repeatUntil(finished, func() (_ float64, err error) {
@@ -126,7 +127,7 @@ func (l *lab) standByOne(ctx context.Context, boards []*board, own *board, actio
 }
 
 // flood sends a request count times, each on a connection of its own, a gap apart. The flooder may be told to wait.
-func (t *trouble) flood(ctx context.Context, as user, count int, gap time.Duration, route, body string, success int) error {
+func (t *actionEnv) flood(ctx context.Context, as user, count int, gap time.Duration, route, body string, success int) error {
 	var senders errgroup.Group
 	for range count {
 		sender, err := t.connect(ctx, t.instance, as)
@@ -146,11 +147,11 @@ func (t *trouble) flood(ctx context.Context, as user, count int, gap time.Durati
 }
 
 // addHistory gives each card some earlier visits.
-func (l *lab) addHistory(ctx context.Context, b *board, visits int) error {
-	_, err := l.db.Exec(ctx, `
+func (env *environment) addHistory(ctx context.Context, b *board, visits int) error {
+	_, err := env.db.Exec(ctx, `
 		INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, command, updated_at)
 		SELECT board_id, ($2::bigint[])[1 + n % 4], card_id, position, entered_at - n * interval '1 hour',
 		       entered_at - (n - 1) * interval '1 hour', 0, updated_at
 		FROM memberships, generate_series(1, $3) AS n WHERE board_id = $1`, b.id, b.columns, visits)
-	return errors.Join(err, l.analyze(ctx))
+	return errors.Join(err, env.analyze(ctx))
 }

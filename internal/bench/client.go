@@ -22,23 +22,23 @@ type client struct {
 	buffer  bytes.Buffer
 }
 
-func (l *lab) connect(ctx context.Context, to server, as user) (*client, error) {
+func (env *environment) connect(ctx context.Context, to server, as user) (*client, error) {
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", to.address)
 	if err != nil {
 		return nil, err
 	}
-	l.atCleanUp(func() { _ = conn.Close() })
+	env.atCleanUp(func() { _ = conn.Close() })
 	headers := fmt.Sprintf("Host: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n", to.address, as.token)
 	return &client{conn: conn, replies: bufio.NewReader(conn), headers: headers}, nil
 }
 
 // serveOwner starts an instance, and connects the boards' owner to it.
-func (l *lab) serveOwner(ctx context.Context) (*client, error) {
-	instance, err := l.serve(ctx)
+func (env *environment) serveOwner(ctx context.Context) (*client, error) {
+	instance, err := env.serve(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return l.connect(ctx, instance, l.team[0])
+	return env.connect(ctx, instance, env.team[0])
 }
 
 // call returns the time to the reply's last byte, and decodes it afterwards. Any status
@@ -116,8 +116,8 @@ func (c *client) move(id, column, anchor int64) (time.Duration, error) {
 	return took, err
 }
 
-// shuttle is a probe that moves a card to the done column, or from there to the first.
-func shuttle(c *client, b *board, moved *card) probe {
+// moveBackAndForth is a probe that moves a card to the done column, or from there to the first.
+func moveBackAndForth(c *client, b *board, moved *card) probe {
 	return func() (float64, error) {
 		if moved.ColumnID == b.done() {
 			moved.ColumnID = b.columns[0]

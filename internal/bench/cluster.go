@@ -17,11 +17,11 @@ import (
 type cluster struct {
 	options
 
-	dir        string
-	postgres   *localpg.Cluster
-	admin      *pgx.Conn
-	labs       map[string]*lab // by database
-	conditions string
+	dir          string
+	postgres     *localpg.Cluster
+	admin        *pgx.Conn
+	environments map[string]*environment // by database
+	conditions   string
 }
 
 func startCluster(ctx context.Context, opts options) (*cluster, error) {
@@ -29,7 +29,7 @@ func startCluster(ctx context.Context, opts options) (*cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &cluster{options: opts, dir: dir, labs: map[string]*lab{}}
+	c := &cluster{options: opts, dir: dir, environments: map[string]*environment{}}
 	if c.postgres, err = localpg.Start(ctx, dir); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
@@ -57,18 +57,18 @@ func (c *cluster) stop() error {
 }
 
 func (c *cluster) run(ctx context.Context, s scenario) ([]measure, error) {
-	l, err := c.lab(ctx, s.database)
+	env, err := c.environment(ctx, s.database)
 	if err != nil {
 		return nil, err
 	}
-	l.cluster = c
-	defer l.cleanUp()
-	return s.run(ctx, l)
+	env.cluster = c
+	defer env.cleanUp()
+	return s.run(ctx, env)
 }
 
-func (c *cluster) lab(ctx context.Context, database string) (*lab, error) {
-	if l := c.labs[database]; l != nil {
-		return l, nil
+func (c *cluster) environment(ctx context.Context, database string) (*environment, error) {
+	if env := c.environments[database]; env != nil {
+		return env, nil
 	}
 	if _, err := c.admin.Exec(ctx, "CREATE DATABASE "+pgx.Identifier{database}.Sanitize()); err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (c *cluster) lab(ctx context.Context, database string) (*lab, error) {
 		return nil, err
 	}
 	address.Path = "/" + database
-	l, err := openLab(ctx, c.options, address.String())
-	c.labs[database] = l
-	return l, err
+	env, err := openEnvironment(ctx, c.options, address.String())
+	c.environments[database] = env
+	return env, err
 }

@@ -11,8 +11,8 @@ import (
 
 const changeInterval = 100 * time.Millisecond
 
-// A show is a board that changes in front of an audience.
-type show struct {
+// A fanoutRun is a board that is being changed, and the sockets that watch it.
+type fanoutRun struct {
 	sender   *client
 	board    *board
 	audience *audience
@@ -20,41 +20,41 @@ type show struct {
 	changes  int
 }
 
-func measureFanout(ctx context.Context, l *lab) ([]measure, error) {
-	boards, err := l.seedBoards(ctx, cardsPerBoard, cardsPerBoard)
+func measureFanout(ctx context.Context, env *environment) ([]measure, error) {
+	boards, err := env.seedBoards(ctx, cardsPerBoard, cardsPerBoard)
 	if err != nil {
 		return nil, err
 	}
 	watched, unwatched := boards[0], boards[1]
-	viewers, err := l.addUsers(ctx, l.size(1000, 100))
+	viewers, err := env.addUsers(ctx, env.size(1000, 100))
 	if err != nil {
 		return nil, err
 	}
-	if err := l.addMembers(ctx, watched, "viewer", viewers); err != nil {
+	if err := env.addMembers(ctx, watched, "viewer", viewers); err != nil {
 		return nil, err
 	}
 
-	delay, err := l.measureDelay(ctx, watched, unwatched, viewers)
+	delay, err := env.measureDelay(ctx, watched, unwatched, viewers)
 	if err != nil {
 		return nil, err
 	}
-	l.cleanUp()
-	queries, err := l.measureQueries(ctx, watched, viewers)
+	env.cleanUp()
+	queries, err := env.measureQueries(ctx, watched, viewers)
 	if err != nil {
 		return []measure{delay}, err
 	}
 	return []measure{delay, queries}, nil
 }
 
-func (l *lab) measureDelay(ctx context.Context, watched, unwatched *board, viewers []user) (measure, error) {
-	s, other, err := l.stage(ctx, watched, l.url, len(viewers))
+func (env *environment) measureDelay(ctx context.Context, watched, unwatched *board, viewers []user) (measure, error) {
+	s, other, err := env.startFanout(ctx, watched, env.url, len(viewers))
 	if err != nil {
 		return measure{}, err
 	}
-	if err := l.watch(ctx, s.audience, other, watched, viewers); err != nil {
+	if err := env.watch(ctx, s.audience, other, watched, viewers); err != nil {
 		return measure{}, err
 	}
-	bare, bareAudience, err := l.gatherBareAudience(ctx, len(viewers))
+	bare, bareAudience, err := env.startBareAudience(ctx, len(viewers))
 	if err != nil {
 		return measure{}, err
 	}
@@ -67,13 +67,13 @@ func (l *lab) measureDelay(ctx context.Context, watched, unwatched *board, viewe
 		_, delays, err := bareAudience.await(sent)
 		return delays, err
 	}
-	moveAlone := shuttle(s.sender, unwatched, &unwatched.cards[0])
+	moveAlone := moveBackAndForth(s.sender, unwatched, &unwatched.cards[0])
 	move := func() ([]float64, error) {
 		took, err := moveAlone()
 		return []float64{took}, err
 	}
-	changes := l.size(30, 5)
-	times, err := medians(1, l.size(5, 1), paced(changes, 99, s.change), paced(changes, 99, broadcast), paced(changes/5, 50, move))
+	changes := env.size(30, 5)
+	times, err := medians(1, env.size(5, 1), paced(changes, 99, s.change), paced(changes, 99, broadcast), paced(changes/5, 50, move))
 	if err != nil {
 		return measure{}, err
 	}
@@ -84,12 +84,12 @@ func (l *lab) measureDelay(ctx context.Context, watched, unwatched *board, viewe
 }
 
 // measureQueries has an instance of its own, since counting its queries delays them.
-func (l *lab) measureQueries(ctx context.Context, b *board, viewers []user) (measure, error) {
-	counter, err := l.countQueries(ctx)
+func (env *environment) measureQueries(ctx context.Context, b *board, viewers []user) (measure, error) {
+	counter, err := env.countQueries(ctx)
 	if err != nil {
 		return measure{}, err
 	}
-	s, other, err := l.stage(ctx, b, counter.url, len(viewers))
+	s, other, err := env.startFanout(ctx, b, counter.url, len(viewers))
 	if err != nil {
 		return measure{}, err
 	}
@@ -101,10 +101,10 @@ func (l *lab) measureQueries(ctx context.Context, b *board, viewers []user) (mea
 
 	var queries []float64
 	for _, joining := range [][]user{viewers[:1], viewers[1:]} {
-		if err := l.watch(ctx, s.audience, other, b, joining); err != nil {
+		if err := env.watch(ctx, s.audience, other, b, joining); err != nil {
 			return measure{}, err
 		}
-		median, err := paced(l.size(21, 9), 50, queriesForChange)()
+		median, err := paced(env.size(21, 9), 50, queriesForChange)()
 		if err != nil {
 			return measure{}, err
 		}
@@ -116,22 +116,22 @@ func (l *lab) measureQueries(ctx context.Context, b *board, viewers []user) (mea
 	}, nil
 }
 
-// stage starts one instance to take the moves and another, on databaseURL, for the audience.
-func (l *lab) stage(ctx context.Context, b *board, databaseURL string, seats int) (*show, server, error) {
-	sender, err := l.serveOwner(ctx)
+// startFanout starts one instance to take the moves and another, on databaseURL, for the audience.
+func (env *environment) startFanout(ctx context.Context, b *board, databaseURL string, sockets int) (*fanoutRun, server, error) {
+	sender, err := env.serveOwner(ctx)
 	if err != nil {
 		return nil, server{}, err
 	}
-	other, err := l.serveOn(ctx, databaseURL)
-	return &show{sender: sender, board: b, audience: newAudience(seats)}, other, err
+	other, err := env.serveOn(ctx, databaseURL)
+	return &fanoutRun{sender: sender, board: b, audience: newAudience(sockets)}, other, err
 }
 
 // change moves a card, and returns how long its delta took to reach each socket.
-func (s *show) change() (delays []float64, err error) {
+func (s *fanoutRun) change() (delays []float64, err error) {
 	moved := &s.board.cards[s.changes%len(s.board.cards)]
 	s.changes++
 	sent := time.Now()
-	if _, err := shuttle(s.sender, s.board, moved)(); err != nil {
+	if _, err := moveBackAndForth(s.sender, s.board, moved)(); err != nil {
 		return nil, err
 	}
 	if s.frame, delays, err = s.audience.await(sent); err != nil {

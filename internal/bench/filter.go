@@ -15,21 +15,21 @@ type selection struct {
 	target    target
 }
 
-func measureFilter(ctx context.Context, l *lab) ([]measure, error) {
-	b, err := l.largeBoard(ctx)
+func measureFilter(ctx context.Context, env *environment) ([]measure, error) {
+	b, err := env.largeBoard(ctx)
 	if err != nil {
 		return nil, err
 	}
-	labels, err := list[int64](ctx, l, "SELECT id FROM labels WHERE board_id = $1 ORDER BY id", b.id)
+	labels, err := list[int64](ctx, env, "SELECT id FROM labels WHERE board_id = $1 ORDER BY id", b.id)
 	if err != nil {
 		return nil, err
 	}
-	owner, err := l.serveOwner(ctx)
+	owner, err := env.serveOwner(ctx)
 	if err != nil {
 		return nil, err
 	}
 
-	label, assignee, common := withLabel("label", labels[1], atMost(10)), withAssignee(l.team[1]), withText("common word", "invoice", atMost(10))
+	label, assignee, common := withLabel("label", labels[1], atMost(10)), withAssignee(env.team[1]), withText("common word", "invoice", atMost(10))
 	rare := withText("rare word", "zeppelin", atMost(10))
 	overdue := selection{"overdue", "due=overdue", `c.due_date < current_date AND EXISTS (
 		SELECT FROM memberships m JOIN columns col ON col.id = m.column_id WHERE m.card_id = c.id AND col.kind <> 'done')`, atMost(10)}
@@ -40,7 +40,7 @@ func measureFilter(ctx context.Context, l *lab) ([]measure, error) {
 
 	var trials []trial
 	for _, s := range []selection{label, assignee, overdue, rare, common, combined, withLabel("broad label", labels[0], target{})} {
-		matching, err := list[int64](ctx, l, "SELECT id FROM cards c WHERE board_id = $1 AND "+s.condition, b.id)
+		matching, err := list[int64](ctx, env, "SELECT id FROM cards c WHERE board_id = $1 AND "+s.condition, b.id)
 		if err != nil {
 			return nil, err
 		}
@@ -51,13 +51,13 @@ func measureFilter(ctx context.Context, l *lab) ([]measure, error) {
 		withText("1 character", "e", target{}), withText("2 characters", "ze", target{}),
 		withText("2 absent characters", "qz", target{}), withText("2 CJK characters", "請求", target{}),
 	} {
-		matching, err := list[int64](ctx, l, "SELECT id FROM cards c WHERE "+s.condition+" ORDER BY id")
+		matching, err := list[int64](ctx, env, "SELECT id FROM cards c WHERE "+s.condition+" ORDER BY id")
 		if err != nil {
 			return nil, err
 		}
 		trials = append(trials, trial{sprintf("search, %s (%d cards)", s.name, len(matching)), search(owner, s.query, matching), s.target})
 	}
-	return l.compare(trial{name: "plain open", probe: open(owner, b, "", len(b.cards))}, trials...)
+	return env.compare(trial{name: "plain open", probe: open(owner, b, "", len(b.cards))}, trials...)
 }
 
 func withLabel(name string, id int64, goal target) selection {

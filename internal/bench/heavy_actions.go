@@ -15,12 +15,12 @@ import (
 	"example.com/laneway/internal/api"
 )
 
-func (t *trouble) seconds(full int) time.Duration {
+func (t *actionEnv) seconds(full int) time.Duration {
 	return time.Duration(t.size(full, 1)) * time.Second
 }
 
 // ask sends one request as the boards' owner. The body may be nil.
-func (t *trouble) ask(ctx context.Context, method, path string, body map[string]any, reply any) error {
+func (t *actionEnv) ask(ctx context.Context, method, path string, body map[string]any, reply any) error {
 	owner, err := t.connect(ctx, t.instance, t.team[0])
 	if err != nil {
 		return err
@@ -34,8 +34,8 @@ func (t *trouble) ask(ctx context.Context, method, path string, body map[string]
 }
 
 // staleSaves sends short saves that must each be merged with a checklist of a megabyte.
-func staleSaves(role string, count, success int) func(context.Context, *trouble) error {
-	return func(ctx context.Context, t *trouble) error {
+func staleSaves(role string, count, success int) func(context.Context, *actionEnv) error {
+	return func(ctx context.Context, t *actionEnv) error {
 		e := newEdits(t.size(38_000, 2000), 20)
 		var note struct{ ID int64 }
 		if err := t.ask(ctx, http.MethodPost, fmt.Sprint("/boards/", t.boards[0].id, "/notes"), map[string]any{"title": "a", "body": e.base}, &note); err != nil {
@@ -56,18 +56,18 @@ func staleSaves(role string, count, success int) func(context.Context, *trouble)
 	}
 }
 
-func shortSearches(ctx context.Context, t *trouble) error {
+func shortSearches(ctx context.Context, t *actionEnv) error {
 	return t.flood(ctx, t.team[0], t.size(500, 50), time.Second/50, "GET /search?q=zq", "", http.StatusOK)
 }
 
-func atOnce(count int, route string) func(context.Context, *trouble) error {
-	return func(ctx context.Context, t *trouble) error {
+func atOnce(count int, route string) func(context.Context, *actionEnv) error {
+	return func(ctx context.Context, t *actionEnv) error {
 		return t.flood(ctx, t.team[0], count, 0, fmt.Sprintf(route, t.boards[0].id), "", http.StatusOK)
 	}
 }
 
 // slowExports reads two at a megabyte a second, for a while.
-func slowExports(ctx context.Context, t *trouble) error {
+func slowExports(ctx context.Context, t *actionEnv) error {
 	var readers errgroup.Group
 	for range 2 {
 		reader, err := t.connect(ctx, t.instance, t.team[0])
@@ -91,7 +91,7 @@ func slowExports(ctx context.Context, t *trouble) error {
 }
 
 // stalledUploads also has another user import a file meanwhile.
-func stalledUploads(ctx context.Context, t *trouble) error {
+func stalledUploads(ctx context.Context, t *actionEnv) error {
 	for range 64 {
 		sender, err := t.connect(ctx, t.instance, t.team[2])
 		if err != nil {
@@ -104,7 +104,7 @@ func stalledUploads(ctx context.Context, t *trouble) error {
 }
 
 // movesBesideOpenTransaction keeps moving cards while a snapshot stops their old rows from being removed.
-func movesBesideOpenTransaction(ctx context.Context, t *trouble) error {
+func movesBesideOpenTransaction(ctx context.Context, t *actionEnv) error {
 	analyst, err := pgx.Connect(ctx, t.url)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func movesBesideOpenTransaction(ctx context.Context, t *trouble) error {
 		if err != nil {
 			return err
 		}
-		move := shuttle(mover, t.boards[1], &t.boards[1].cards[i])
+		move := moveBackAndForth(mover, t.boards[1], &t.boards[1].cards[i])
 		movers.Go(func() (err error) {
 			for start := time.Now(); time.Since(start) < t.seconds(50) && err == nil; {
 				_, err = move()
@@ -130,7 +130,7 @@ func movesBesideOpenTransaction(ctx context.Context, t *trouble) error {
 	return movers.Wait()
 }
 
-func deleteBehindSlowWebhook(ctx context.Context, t *trouble) error {
+func deleteBehindSlowWebhook(ctx context.Context, t *actionEnv) error {
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { time.Sleep(50 * time.Millisecond) }))
 	defer receiver.Close()
 	b, err := t.seedBoard(ctx, t.size(20_000, 500))
@@ -151,7 +151,7 @@ func deleteBehindSlowWebhook(ctx context.Context, t *trouble) error {
 }
 
 // deleteBoards also has a member of them, and of the bystander's board, change their name meanwhile.
-func deleteBoards(ctx context.Context, t *trouble) error {
+func deleteBoards(ctx context.Context, t *actionEnv) error {
 	renamed := make(chan error, 1)
 	member, err := t.connect(ctx, t.instance, t.team[2])
 	if err != nil {
@@ -165,7 +165,7 @@ func deleteBoards(ctx context.Context, t *trouble) error {
 }
 
 // delete deletes the boards at once, and waits until their rows are gone.
-func (t *trouble) delete(ctx context.Context, boards ...*board) error {
+func (t *actionEnv) delete(ctx context.Context, boards ...*board) error {
 	var deletions errgroup.Group
 	for _, b := range boards {
 		owner, err := t.connect(ctx, t.instance, t.team[0])
@@ -184,7 +184,7 @@ func (t *trouble) delete(ctx context.Context, boards ...*board) error {
 	return t.awaitSQL(ctx, "SELECT NOT EXISTS (SELECT FROM boards WHERE deleted_at IS NOT NULL)")
 }
 
-func (t *trouble) awaitSQL(ctx context.Context, condition string) error {
+func (t *actionEnv) awaitSQL(ctx context.Context, condition string) error {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Minute)
 	defer cancel()
 	for met := false; !met; time.Sleep(100 * time.Millisecond) {
@@ -196,12 +196,14 @@ func (t *trouble) awaitSQL(ctx context.Context, condition string) error {
 }
 
 // measureLargest imports a file that is near the limits of size, cards and items all at once.
-func measureLargest(ctx context.Context, l *lab) ([]measure, error) {
+func measureLargest(ctx context.Context, env *environment) ([]measure, error) {
 	const stages = 5
-	cards := l.size(250_000, 2500)
+	cards := env.size(250_000, 2500)
 	file := stageDates(cards, stages, 108)
-	return l.standBy(ctx, nil, []heavyAction{{
+	return env.measureDuring(ctx, nil, []heavyAction{{
 		name: sprintf("importing %d cards in %d MiB", cards, len(file)>>20),
-		run:  func(ctx context.Context, t *trouble) error { return t.importFile(ctx, t.instance, file, cards, stages) },
+		run: func(ctx context.Context, t *actionEnv) error {
+			return t.importFile(ctx, t.instance, file, cards, stages)
+		},
 	}})
 }

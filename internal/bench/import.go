@@ -13,28 +13,28 @@ import (
 	"time"
 )
 
-func measureImport(ctx context.Context, l *lab) ([]measure, error) {
-	small, large := l.size(10_000, 1000), l.size(100_000, 10_000)
-	other, err := l.seedBoard(ctx, 100)
+func measureImport(ctx context.Context, env *environment) ([]measure, error) {
+	small, large := env.size(10_000, 1000), env.size(100_000, 10_000)
+	other, err := env.seedBoard(ctx, 100)
 	if err != nil {
 		return nil, err
 	}
-	instance, err := l.serve(ctx)
+	instance, err := env.serve(ctx)
 	if err != nil {
 		return nil, err
 	}
-	mover, err := l.connect(ctx, instance, l.team[0])
+	mover, err := env.connect(ctx, instance, env.team[0])
 	if err != nil {
 		return nil, err
 	}
-	move := shuttle(mover, other, &other.cards[0])
+	move := moveBackAndForth(mover, other, &other.cards[0])
 
 	var seconds [2]float64
 	var moves []float64
 	for i, cards := range []int{small, large} {
 		file := stageDates(cards, 4, 20)
 		finished, began := make(chan error, 1), time.Now()
-		go func() { finished <- l.importFile(ctx, instance, file, cards, 4) }()
+		go func() { finished <- env.importFile(ctx, instance, file, cards, 4) }()
 		if moves, err = repeatUntil(finished, move); err != nil {
 			return nil, err
 		}
@@ -69,14 +69,14 @@ func repeatUntil(finished <-chan error, run probe) (samples []float64, err error
 }
 
 // importFile does without client, whose time limit suits small requests.
-func (l *lab) importFile(ctx context.Context, to server, file []byte, cards, stages int) error {
+func (env *environment) importFile(ctx context.Context, to server, file []byte, cards, stages int) error {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+to.address+"/api/v1/imports", bytes.NewReader(file))
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", "Bearer "+l.team[0].token)
+	request.Header.Set("Authorization", "Bearer "+env.team[0].token)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err

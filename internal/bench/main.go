@@ -20,7 +20,7 @@ type scenario struct {
 	name string
 	// Scenarios that name the same database share it, so as to seed a large board once.
 	database string
-	run      func(context.Context, *lab) ([]measure, error)
+	run      func(context.Context, *environment) ([]measure, error)
 }
 
 var scenarios = []scenario{

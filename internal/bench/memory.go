@@ -16,41 +16,41 @@ const (
 	usersPerBoard  = 25
 )
 
-func measureMemory(ctx context.Context, l *lab) ([]measure, error) {
+func measureMemory(ctx context.Context, env *environment) ([]measure, error) {
 	if runtime.GOOS != "linux" {
 		log.Print("memory is measured only on Linux")
 		return nil, nil
 	}
-	boards, err := l.seedBoards(ctx, make([]int, l.size(100, 5))...)
+	boards, err := env.seedBoards(ctx, make([]int, env.size(100, 5))...)
 	if err != nil {
 		return nil, err
 	}
-	users, err := l.addUsers(ctx, len(boards)*usersPerBoard)
+	users, err := env.addUsers(ctx, len(boards)*usersPerBoard)
 	if err != nil {
 		return nil, err
 	}
 	teams := slices.Collect(slices.Chunk(users, usersPerBoard))
 	for i, b := range boards {
-		if err := l.addMembers(ctx, b, "viewer", teams[i]); err != nil {
+		if err := env.addMembers(ctx, b, "viewer", teams[i]); err != nil {
 			return nil, err
 		}
 	}
 
-	instance, err := l.serve(ctx)
+	instance, err := env.serve(ctx)
 	if err != nil {
 		return nil, err
 	}
-	idle, err := l.settledMemory(instance)
+	idle, err := env.settledMemory(instance)
 	if err != nil {
 		return nil, err
 	}
 	sockets := newAudience(len(users) * socketsPerUser)
 	for i, b := range boards {
-		if err := l.watch(ctx, sockets, instance, b, slices.Repeat(teams[i], socketsPerUser)); err != nil {
+		if err := env.watch(ctx, sockets, instance, b, slices.Repeat(teams[i], socketsPerUser)); err != nil {
 			return nil, err
 		}
 	}
-	loaded, err := l.settledMemory(instance)
+	loaded, err := env.settledMemory(instance)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +61,8 @@ func measureMemory(ctx context.Context, l *lab) ([]measure, error) {
 }
 
 // settledMemory is the KiB of anonymous memory that a process holds after a rest.
-func (l *lab) settledMemory(s server) (kib float64, err error) {
-	time.Sleep(time.Duration(l.size(3, 1)) * time.Second)
+func (env *environment) settledMemory(s server) (kib float64, err error) {
+	time.Sleep(time.Duration(env.size(3, 1)) * time.Second)
 	return s.memory("RssAnon")
 }
 

@@ -11,20 +11,20 @@ import (
 	"example.com/laneway/internal/api"
 )
 
-func measureMerge(ctx context.Context, l *lab) ([]measure, error) {
-	owner, err := l.serveOwner(ctx)
+func measureMerge(ctx context.Context, env *environment) ([]measure, error) {
+	owner, err := env.serveOwner(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b, err := l.seedBoard(ctx, 5)
+	b, err := env.seedBoard(ctx, 5)
 	if err != nil {
 		return nil, err
 	}
 
-	small := l.size(1000, 100)
+	small := env.size(1000, 100)
 	var measures []measure
 	for _, wordings := range []int{1, 20, 5000} {
-		times, err := medians(l.size(2, 0), l.size(9, 1),
+		times, err := medians(env.size(2, 0), env.size(9, 1),
 			staleSave(owner, b, newEdits(small, wordings)), staleSave(owner, b, newEdits(10*small, wordings)))
 		if err != nil {
 			return measures, err

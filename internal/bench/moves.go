@@ -11,28 +11,28 @@ const (
 	cardsPerBoard = 1000
 )
 
-func measureMoves(ctx context.Context, l *lab) ([]measure, error) {
-	period := time.Duration(l.size(3, 1)) * time.Second
-	pgbench, notifying, err := l.pgbench(ctx, moveClients, period)
+func measureMoves(ctx context.Context, env *environment) ([]measure, error) {
+	period := time.Duration(env.size(3, 1)) * time.Second
+	pgbench, notifying, err := env.pgbench(ctx, moveClients, period)
 	if err != nil {
 		return nil, err
 	}
-	race := func(name string, boards, cards, instances int, goal target) (measure, error) {
-		defer l.cleanUp()
-		crowd, err := l.gatherMovers(ctx, slices.Repeat([]int{cards}, boards), instances)
+	compareRate := func(name string, boards, cards, instances int, goal target) (measure, error) {
+		defer env.cleanUp()
+		group, err := env.startMovers(ctx, slices.Repeat([]int{cards}, boards), instances)
 		if err != nil {
 			return measure{}, err
 		}
-		rates, err := medians(l.size(1, 0), l.size(3, 1), crowd.moveFor(period), pgbench)
+		rates, err := medians(env.size(1, 0), env.size(3, 1), group.moveFor(period), pgbench)
 		if err != nil {
 			return measure{}, err
 		}
 		return measure{
 			name: name, value: rates[0], unit: "a second", against: "pgbench", reference: rates[1], percent: true, target: goal,
-		}, crowd.checkPlacements(ctx, l)
+		}, group.checkPlacements(ctx, env)
 	}
 
-	one, err := race("moves on 1 board", 1, cardsPerBoard, 1, atLeast(0.10))
+	one, err := compareRate("moves on 1 board", 1, cardsPerBoard, 1, atLeast(0.10))
 	if err != nil {
 		return nil, err
 	}
@@ -40,16 +40,16 @@ func measureMoves(ctx context.Context, l *lab) ([]measure, error) {
 	further.target = stretch(atLeast(0.30))
 	measures := []measure{one, further}
 
-	before, err := l.countWrites(ctx)
+	before, err := env.countWrites(ctx)
 	if err != nil {
 		return measures, err
 	}
 	const boards = 50
-	many, err := race(sprintf("moves on %d boards, 2 instances", boards), boards, l.size(cardsPerBoard, 160), 2, stretch(atLeast(0.15)))
+	many, err := compareRate(sprintf("moves on %d boards, 2 instances", boards), boards, env.size(cardsPerBoard, 160), 2, stretch(atLeast(0.15)))
 	if err != nil {
 		return measures, err
 	}
-	after, err := l.countWrites(ctx)
+	after, err := env.countWrites(ctx)
 	if err != nil {
 		return measures, err
 	}
@@ -60,7 +60,7 @@ func measureMoves(ctx context.Context, l *lab) ([]measure, error) {
 		against: "all tried", reference: retried + committed, percent: true, target: stretch(under(0.05)),
 	})
 
-	rates, err := medians(0, l.size(3, 1), notifying, pgbench)
+	rates, err := medians(0, env.size(3, 1), notifying, pgbench)
 	if err != nil {
 		return measures, err
 	}
@@ -74,17 +74,17 @@ type writeCounts struct{ committed, rolledBack float64 }
 // countWrites needs the instances stopped, since a backend may keep its statistics to
 // itself until it exits. Commits are counted in revisions, because PostgreSQL's own count
 // takes in every read, and would make the share of retries look small.
-func (l *lab) countWrites(ctx context.Context) (counts writeCounts, err error) {
+func (env *environment) countWrites(ctx context.Context) (counts writeCounts, err error) {
 	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	for busy := true; busy; time.Sleep(20 * time.Millisecond) {
-		err := l.db.QueryRow(ctx, `
+		err := env.db.QueryRow(ctx, `
 			SELECT count(*) > 1 FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'`).Scan(&busy)
 		if err != nil {
 			return counts, err
 		}
 	}
-	err = l.db.QueryRow(ctx, `
+	err = env.db.QueryRow(ctx, `
 		SELECT (SELECT sum(rev) FROM boards)::float8, xact_rollback::float8
 		FROM pg_stat_database WHERE datname = current_database()`).Scan(&counts.committed, &counts.rolledBack)
 	return counts, err

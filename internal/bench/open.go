@@ -19,17 +19,17 @@ type view struct {
 	Columns []page `json:"columns"`
 }
 
-func measureOpen(ctx context.Context, l *lab) ([]measure, error) {
-	large, err := l.largeBoard(ctx)
+func measureOpen(ctx context.Context, env *environment) ([]measure, error) {
+	large, err := env.largeBoard(ctx)
 	if err != nil {
 		return nil, err
 	}
-	boards, err := l.seedBoards(ctx, cardsPerBoard)
+	boards, err := env.seedBoards(ctx, cardsPerBoard)
 	if err != nil {
 		return nil, err
 	}
 	small := boards[0]
-	owner, err := l.serveOwner(ctx)
+	owner, err := env.serveOwner(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -40,13 +40,13 @@ func measureOpen(ctx context.Context, l *lab) ([]measure, error) {
 		if sort == "manual" {
 			opening.target = atMost(2)
 		}
-		compared, err := l.compare(trial{name: sprintf("%d cards", len(small.cards)), probe: open(owner, small, "sort="+sort, len(small.cards))}, opening)
+		compared, err := env.compare(trial{name: sprintf("%d cards", len(small.cards)), probe: open(owner, small, "sort="+sort, len(small.cards))}, opening)
 		if err != nil {
 			return nil, err
 		}
 		measures = append(measures, compared...)
 	}
-	deep, err := l.compareDeepPage(ctx, owner, large.columns[0])
+	deep, err := env.compareDeepPage(ctx, owner, large.columns[0])
 	return append(measures, deep...), err
 }
 
@@ -68,8 +68,8 @@ func open(c *client, b *board, query string, matching int) probe {
 }
 
 // compareDeepPage pages nine tenths of the way down a column, and times the page that follows.
-func (l *lab) compareDeepPage(ctx context.Context, c *client, column int64) ([]measure, error) {
-	order, err := list[int64](ctx, l, "SELECT card_id FROM memberships WHERE column_id = $1 AND left_at IS NULL ORDER BY position", column)
+func (env *environment) compareDeepPage(ctx context.Context, c *client, column int64) ([]measure, error) {
+	order, err := list[int64](ctx, env, "SELECT card_id FROM memberships WHERE column_id = $1 AND left_at IS NULL ORDER BY position", column)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (l *lab) compareDeepPage(ctx context.Context, c *client, column int64) ([]m
 			return nil
 		})
 	}
-	return l.compare(
+	return env.compare(
 		trial{name: "first page", probe: pageAt("", 0)},
 		trial{name: sprintf("page after %d cards", depth), probe: pageAt(last.NextCursor, depth)},
 	)

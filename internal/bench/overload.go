@@ -19,32 +19,32 @@ const (
 	floodUsers      = 100
 )
 
-func measureOverload(ctx context.Context, l *lab) ([]measure, error) {
+func measureOverload(ctx context.Context, env *environment) ([]measure, error) {
 	if runtime.GOOS != "linux" {
 		log.Print("overload is measured only on Linux")
 		return nil, nil
 	}
-	boards, err := l.seedBoards(ctx, l.size(1000, 100))
+	boards, err := env.seedBoards(ctx, env.size(1000, 100))
 	if err != nil {
 		return nil, err
 	}
-	users, err := l.addUsers(ctx, floodUsers)
+	users, err := env.addUsers(ctx, floodUsers)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.addMembers(ctx, boards[0], "editor", users); err != nil {
+	if err := env.addMembers(ctx, boards[0], "editor", users); err != nil {
 		return nil, err
 	}
 
-	var crowds []*crowd
-	for _, size := range []int{ordinaryClients, l.size(2000, 1200), l.size(4000, 2400)} {
-		c := &crowd{size: size, rounds: l.size(5, 2), board: boards[0], users: users, requests: requestsOn(boards[0])}
-		if err := errors.Join(c.run(ctx, l), ctx.Err()); err != nil {
+	var groups []*clientGroup
+	for _, size := range []int{ordinaryClients, env.size(2000, 1200), env.size(4000, 2400)} {
+		c := &clientGroup{size: size, rounds: env.size(5, 2), board: boards[0], users: users, requests: requestsOn(boards[0])}
+		if err := errors.Join(c.run(ctx, env), ctx.Err()); err != nil {
 			return nil, fmt.Errorf("%d clients: %w", size, err)
 		}
-		crowds = append(crowds, c)
+		groups = append(groups, c)
 	}
-	ordinary, flood, larger := crowds[0], crowds[1], crowds[2]
+	ordinary, flood, larger := groups[0], groups[1], groups[2]
 	if ordinary.refused.Load() > 0 {
 		return nil, fmt.Errorf("%d requests were refused under ordinary load", ordinary.refused.Load())
 	}
@@ -56,48 +56,48 @@ func measureOverload(ctx context.Context, l *lab) ([]measure, error) {
 	}, nil
 }
 
-// A crowd is clients who send their requests back to back, and pay no heed to Retry-After.
-type crowd struct {
+// A clientGroup is clients who send their requests back to back, and ignore Retry-After.
+type clientGroup struct {
 	size     int
 	rounds   int
 	board    *board
 	users    []user
-	requests []crowdRequest
+	requests []loadRequest
 
 	refused      atomic.Int64
 	peakMiB      float64
 	slowestCheck time.Duration
 }
 
-type crowdRequest struct {
+type loadRequest struct {
 	route, body string
 	success     int
 }
 
 // requestsOn has one each of what costs most memory: a large body, and a password to hash.
-func requestsOn(b *board) []crowdRequest {
-	requests := []crowdRequest{
+func requestsOn(b *board) []loadRequest {
+	requests := []loadRequest{
 		{fmt.Sprintf("POST /columns/%d/cards", b.columns[0]), `{"title":"Large"` + strings.Repeat(" ", 200_000) + "}", http.StatusCreated},
 		{"POST /auth/login", "", http.StatusUnauthorized},
 	}
 	for _, c := range b.cards[:4] {
 		requests = append(requests,
-			crowdRequest{fmt.Sprintf("GET /boards/%d/view", b.id), "", http.StatusOK},
-			crowdRequest{fmt.Sprintf("POST /cards/%d/move", c.ID), fmt.Sprintf(`{"column_id":%d}`, b.columns[1]), http.StatusOK})
+			loadRequest{fmt.Sprintf("GET /boards/%d/view", b.id), "", http.StatusOK},
+			loadRequest{fmt.Sprintf("POST /cards/%d/move", c.ID), fmt.Sprintf(`{"column_id":%d}`, b.columns[1]), http.StatusOK})
 	}
 	return requests
 }
 
-// run uses an instance of its own, since a peak is never forgotten.
-func (c *crowd) run(ctx context.Context, l *lab) error {
-	defer l.cleanUp()
-	instance, err := l.serve(ctx)
+// run uses an instance of its own, since a process's peak memory cannot be reset.
+func (c *clientGroup) run(ctx context.Context, env *environment) error {
+	defer env.cleanUp()
+	instance, err := env.serve(ctx)
 	if err != nil {
 		return err
 	}
 	clients := make([]*client, c.size)
 	for i := range clients {
-		if clients[i], err = l.connect(ctx, instance, c.users[i%len(c.users)]); err != nil {
+		if clients[i], err = env.connect(ctx, instance, c.users[i%len(c.users)]); err != nil {
 			return err
 		}
 		// Each connection is used at once, or the server would give up on it before the last is open.
@@ -105,7 +105,7 @@ func (c *crowd) run(ctx context.Context, l *lab) error {
 			return err
 		}
 	}
-	watcher, err := l.connect(ctx, instance, l.team[0])
+	watcher, err := env.connect(ctx, instance, env.team[0])
 	if err != nil {
 		return err
 	}
@@ -138,9 +138,9 @@ func (c *crowd) run(ctx context.Context, l *lab) error {
 	return errors.Join(err, recovery)
 }
 
-func (c *crowd) sendOne(sender *client, number int) error {
+func (c *clientGroup) sendOne(sender *client, number int) error {
 	request := c.requests[number%len(c.requests)]
-	if request.success == http.StatusUnauthorized { // with an account each, lest the throttle spare us the hashing
+	if request.success == http.StatusUnauthorized { // a different account each time, or the throttle would skip the hashing
 		request.body = fmt.Sprintf(`{"email":"nobody-%d@example.com","password":"a wrong password"}`, number)
 	}
 	response, err := sender.send(apiRoute(request.route), request.body)
@@ -156,7 +156,7 @@ func (c *crowd) sendOne(sender *client, number int) error {
 	return nil
 }
 
-func (c *crowd) checkHealth(ctx context.Context, watcher *client) error {
+func (c *clientGroup) checkHealth(ctx context.Context, watcher *client) error {
 	for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		began := time.Now()
 		response, err := watcher.send("GET /healthz", "")

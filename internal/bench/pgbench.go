@@ -25,18 +25,18 @@ END;`
 
 // pgbench gives probes of the transactions a second that the cluster gives to small,
 // independent writes with no server in between: as they are, and when each notifies.
-func (l *lab) pgbench(ctx context.Context, clients int, period time.Duration) (plain, notifying probe, err error) {
+func (env *environment) pgbench(ctx context.Context, clients int, period time.Duration) (plain, notifying probe, err error) {
 	program, err := localpg.Program("pgbench")
 	if err != nil {
 		return nil, nil, err
 	}
-	scale := strconv.Itoa(l.size(10, 1))
-	if _, err := output(command(ctx, l.url, program, "-i", "-q", "-s", scale)); err != nil {
+	scale := strconv.Itoa(env.size(10, 1))
+	if _, err := output(command(ctx, env.url, program, "-i", "-q", "-s", scale)); err != nil {
 		return nil, nil, err
 	}
 	rateOf := func(script string, args ...string) probe {
 		return func() (float64, error) {
-			cmd := command(ctx, l.url, program, append(args, "-M", "prepared", "-n", "-c", strconv.Itoa(clients),
+			cmd := command(ctx, env.url, program, append(args, "-M", "prepared", "-n", "-c", strconv.Itoa(clients),
 				"-j", strconv.Itoa(min(clients, runtime.NumCPU())), "-T", strconv.Itoa(int(period.Seconds())))...)
 			cmd.Stdin = strings.NewReader(script)
 			printed, err := output(cmd)

@@ -18,8 +18,8 @@ type queryCounter struct {
 	queries atomic.Int64
 }
 
-func (l *lab) countQueries(ctx context.Context) (*queryCounter, error) {
-	address, err := url.Parse(l.url)
+func (env *environment) countQueries(ctx context.Context) (*queryCounter, error) {
+	address, err := url.Parse(env.url)
 	if err != nil {
 		return nil, err
 	}
@@ -31,12 +31,12 @@ func (l *lab) countQueries(ctx context.Context) (*queryCounter, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.atCleanUp(func() { _ = os.RemoveAll(dir) })
+	env.atCleanUp(func() { _ = os.RemoveAll(dir) })
 	listener, err := new(net.ListenConfig).Listen(ctx, "unix", filepath.Join(dir, socketName))
 	if err != nil {
 		return nil, err
 	}
-	l.atCleanUp(func() { _ = listener.Close() })
+	env.atCleanUp(func() { _ = listener.Close() })
 
 	settings.Set("host", dir)
 	address.RawQuery = settings.Encode()

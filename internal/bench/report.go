@@ -13,7 +13,7 @@ import (
 var sprintf = message.NewPrinter(language.English).Sprintf
 
 // A measure is one row of the table. Its target bounds the ratio of value to reference,
-// or the value itself where it is against nothing.
+// or the value itself where there is no reference.
 type measure struct {
 	name      string
 	value     float64
@@ -24,7 +24,7 @@ type measure struct {
 	target    target
 }
 
-// The zero target only reports.
+// A target is the bound that a measure should meet. The zero target is none, and the measure is only reported.
 type target struct {
 	relation string
 	bound    float64

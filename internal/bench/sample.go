@@ -37,7 +37,7 @@ func percentile(samples []float64, p float64) float64 {
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-// A trial is a measure that waits for its value.
+// A trial is a named probe and its target, which compare turns into a measure.
 type trial struct {
 	name   string
 	probe  probe
@@ -45,13 +45,13 @@ type trial struct {
 }
 
 // compare times the trials, interleaved with the reference that they share.
-func (l *lab) compare(reference trial, trials ...trial) ([]measure, error) {
+func (env *environment) compare(reference trial, trials ...trial) ([]measure, error) {
 	probes := []probe{reference.probe}
 	for _, t := range trials {
 		probes = append(probes, t.probe)
 	}
 	// The warm-up reaches every pooled connection, each of which has caches of its own.
-	times, err := medians(l.size(10, 1), l.size(31, 3), probes...)
+	times, err := medians(env.size(10, 1), env.size(31, 3), probes...)
 	if err != nil {
 		return nil, err
 	}

@@ -21,53 +21,53 @@ type board struct {
 func (b *board) done() int64 { return b.columns[len(b.columns)-1] }
 
 // seedBoard fills a new board of the team's.
-func (l *lab) seedBoard(ctx context.Context, cards int) (*board, error) {
-	if _, err := l.db.Exec(ctx, seedSQL); err != nil {
+func (env *environment) seedBoard(ctx context.Context, cards int) (*board, error) {
+	if _, err := env.db.Exec(ctx, seedSQL); err != nil {
 		return nil, err
 	}
-	team := make([]int64, len(l.team))
-	for i, u := range l.team {
+	team := make([]int64, len(env.team))
+	for i, u := range env.team {
 		team[i] = u.id
 	}
 	b := &board{}
-	err := l.db.QueryRow(ctx, "SELECT pg_temp.seed_board($1, $2)", team, cards).Scan(&b.id)
+	err := env.db.QueryRow(ctx, "SELECT pg_temp.seed_board($1, $2)", team, cards).Scan(&b.id)
 	if err != nil {
 		return nil, fmt.Errorf("seed a board: %w", err)
 	}
-	if b.columns, err = list[int64](ctx, l, "SELECT id FROM columns WHERE board_id = $1 ORDER BY position", b.id); err != nil {
+	if b.columns, err = list[int64](ctx, env, "SELECT id FROM columns WHERE board_id = $1 ORDER BY position", b.id); err != nil {
 		return nil, err
 	}
-	rows, _ := l.db.Query(ctx, `
+	rows, _ := env.db.Query(ctx, `
 		SELECT c.id, m.column_id FROM cards c JOIN memberships m ON m.card_id = c.id WHERE c.board_id = $1 ORDER BY c.number`, b.id)
 	b.cards, err = pgx.CollectRows(rows, pgx.RowToStructByPos[card])
 	return b, err
 }
 
 // seedBoards leaves the database ready to be measured.
-func (l *lab) seedBoards(ctx context.Context, sizes ...int) ([]*board, error) {
+func (env *environment) seedBoards(ctx context.Context, sizes ...int) ([]*board, error) {
 	boards := make([]*board, len(sizes))
 	for i, cards := range sizes {
 		var err error
-		if boards[i], err = l.seedBoard(ctx, cards); err != nil {
+		if boards[i], err = env.seedBoard(ctx, cards); err != nil {
 			return nil, err
 		}
 	}
-	return boards, l.analyze(ctx)
+	return boards, env.analyze(ctx)
 }
 
 // largeBoard is seeded once for the scenarios that share a database, so they must leave it as it was.
-func (l *lab) largeBoard(ctx context.Context) (*board, error) {
-	if l.large == nil {
-		boards, err := l.seedBoards(ctx, l.size(100_000, 5_000))
+func (env *environment) largeBoard(ctx context.Context) (*board, error) {
+	if env.large == nil {
+		boards, err := env.seedBoards(ctx, env.size(100_000, 5_000))
 		if err != nil {
 			return nil, err
 		}
-		l.large = boards[0]
+		env.large = boards[0]
 	}
-	return l.large, nil
+	return env.large, nil
 }
 
-func (l *lab) analyze(ctx context.Context) error {
-	_, err := l.db.Exec(ctx, "VACUUM ANALYZE")
+func (env *environment) analyze(ctx context.Context) error {
+	_, err := env.db.Exec(ctx, "VACUUM ANALYZE")
 	return err
 }

@@ -16,17 +16,17 @@ type server struct {
 	pid     int
 }
 
-// serve starts an instance of Laneway on the lab's database.
-func (l *lab) serve(ctx context.Context) (server, error) { return l.serveOn(ctx, l.url) }
+// serve starts an instance of Laneway on the environment's database.
+func (env *environment) serve(ctx context.Context) (server, error) { return env.serveOn(ctx, env.url) }
 
-func (l *lab) serveOn(ctx context.Context, databaseURL string, flags ...string) (server, error) {
-	return l.start(ctx, databaseURL, l.binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--http-rate", "0"}, flags...)...)
+func (env *environment) serveOn(ctx context.Context, databaseURL string, flags ...string) (server, error) {
+	return env.start(ctx, databaseURL, env.binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--http-rate", "0"}, flags...)...)
 }
 
 // start waits for the program's first line of output, which ends with its URL.
-func (l *lab) start(ctx context.Context, databaseURL, program string, args ...string) (server, error) {
+func (env *environment) start(ctx context.Context, databaseURL, program string, args ...string) (server, error) {
 	ctx, stop := context.WithCancel(ctx)
-	l.atCleanUp(stop)
+	env.atCleanUp(stop)
 	cmd := command(ctx, databaseURL, program, args...)
 	cmd.Stderr = withoutRoutineLines{os.Stderr}
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
@@ -38,7 +38,7 @@ func (l *lab) start(ctx context.Context, databaseURL, program string, args ...st
 	if err != nil {
 		return server{}, err
 	}
-	l.atCleanUp(func() {
+	env.atCleanUp(func() {
 		stop()
 		_ = cmd.Wait() // reports only that it was told to stop
 	})

@@ -24,9 +24,9 @@ type arrival struct {
 func newAudience(capacity int) *audience { return &audience{arrivals: make(chan arrival, capacity)} }
 
 // watch adds a socket for each user, subscribed to the board's deltas.
-func (l *lab) watch(ctx context.Context, a *audience, at server, b *board, users []user) error {
+func (env *environment) watch(ctx context.Context, a *audience, at server, b *board, users []user) error {
 	for _, u := range users {
-		err := l.join(ctx, a, at, func(ctx context.Context, conn *websocket.Conn) error {
+		err := env.join(ctx, a, at, func(ctx context.Context, conn *websocket.Conn) error {
 			if err := ask(ctx, conn, fmt.Sprintf(`{"type":"auth","token":%q}`, u.token), "ready"); err != nil {
 				return err
 			}
@@ -39,14 +39,14 @@ func (l *lab) watch(ctx context.Context, a *audience, at server, b *board, users
 	return nil
 }
 
-func (l *lab) join(ctx context.Context, a *audience, at server, greet func(context.Context, *websocket.Conn) error) error {
+func (env *environment) join(ctx context.Context, a *audience, at server, greet func(context.Context, *websocket.Conn) error) error {
 	opening, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	conn, _, err := websocket.Dial(opening, "ws://"+at.address+"/api/v1/ws", nil) //nolint:bodyclose // Dial takes care of it
 	if err != nil {
 		return err
 	}
-	l.atCleanUp(func() { _ = conn.CloseNow() })
+	env.atCleanUp(func() { _ = conn.CloseNow() })
 	if err := greet(opening, conn); err != nil {
 		return err
 	}

@@ -15,8 +15,8 @@ type user struct {
 
 // addUsers makes signed-in users. It signs their tokens itself, with the database's key,
 // because hashing thousands of passwords would take longer than the measurements.
-func (l *lab) addUsers(ctx context.Context, count int) ([]user, error) {
-	rows, _ := l.db.Query(ctx, `
+func (env *environment) addUsers(ctx context.Context, count int) ([]user, error) {
+	rows, _ := env.db.Query(ctx, `
 		WITH added AS (
 			INSERT INTO users (email, name, handle, password_hash)
 			SELECT format('member-%s@example.com', n), 'Member ' || n, 'member-' || n, ''
@@ -39,11 +39,11 @@ func (l *lab) addUsers(ctx context.Context, count int) ([]user, error) {
 	})
 }
 
-func (l *lab) addMembers(ctx context.Context, b *board, role string, users []user) error {
+func (env *environment) addMembers(ctx context.Context, b *board, role string, users []user) error {
 	ids := make([]int64, len(users))
 	for i, u := range users {
 		ids[i] = u.id
 	}
-	_, err := l.db.Exec(ctx, "INSERT INTO members (board_id, user_id, role) SELECT $1, unnest($2::bigint[]), $3", b.id, ids, role)
+	_, err := env.db.Exec(ctx, "INSERT INTO members (board_id, user_id, role) SELECT $1, unnest($2::bigint[]), $3", b.id, ids, role)
 	return err
 }

@@ -18,10 +18,11 @@ const commitTimeout = 6 * time.Minute
 // errLocked means that someone else holds one of the batch's boards, and that nothing was done.
 var errLocked = errors.New("a board is locked")
 
-// commit runs a batch in one transaction. It returns what befell them all, and notes in refusals what befell one.
+// commit runs a batch in one transaction. It returns the error that failed the whole batch, and stores each write's own
+// error in refusals.
 func (db *DB) commit(ctx context.Context, conn *pgx.Conn, batch []*write, refusals []error) error {
 	if len(batch) == 0 {
-		return nil // they gave up waiting
+		return nil // every write gave up waiting
 	}
 	w := &writer{conn: conn, boards: batch[0].boards, counted: &db.counted, isolation: pgx.Serializable}
 	if batch[0].ReadCommitted {
@@ -79,7 +80,8 @@ func attemptEach(ctx context.Context, tx *pipeline, batch []*write, refusals []e
 		}
 		tx.queue("RELEASE write")
 	}
-	// If a later write took a reply out of its writer's sight, the first reading stands.
+	// If a later write hid an earlier one's reply from its caller, as by moving the card away, the reply read earlier
+	// is kept.
 	if err := fillLoads(ctx, tx, accepted); !errors.Is(err, pgx.ErrNoRows) {
 		return err
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	connectTimeout = 10 * time.Second // and as long again to set the connection up
-	pingTimeout    = 3 * time.Second  // for one that was idle, which leaves a request time to take another
+	connectTimeout = 10 * time.Second // and the same again for setting up the connection
+	pingTimeout    = 3 * time.Second  // for an idle connection; short enough for a request to try another
 )
 
 // The pools are fixed in size, so an instance's use of the database does not depend on load.

@@ -84,7 +84,7 @@ func (db *DB) commitNext(q *queue, evict bool) (unlocked bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), commitTimeout)
 	defer cancel()
 
-	waiting, stopWaiting := q.onBehalf(ctx)
+	waiting, stopWaiting := q.clientContext(ctx)
 	release, err := db.writeShares.Acquire(waiting, 1)
 	stopWaiting()
 	if err != nil {

@@ -41,7 +41,8 @@ func (db *DB) Check(ctx context.Context) error {
 	case awaitsStandby:
 		return fmt.Errorf("%w: commits are waiting for a synchronous standby", ErrBlocked)
 	case time.Since(time.Unix(0, db.server.diskFullAt.Load())) < diskFullFor:
-		// If this megabyte finds no room, its error is noted like any other's. So we stay unready with no requests coming.
+		// If the disk has no room for this megabyte, the error is recorded as any statement's is. So we stay unready
+		// even when no requests come.
 		_, _ = db.jobs.Exec(ctx, "CREATE TEMPORARY TABLE disk_probe ON COMMIT DROP AS SELECT generate_series(1, 30000)")
 		return ErrDiskFull
 	}

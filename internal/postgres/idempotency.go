@@ -88,7 +88,8 @@ func (k *Key) store(ctx context.Context, q *dbgen.Queries, result any) error {
 	})
 }
 
-// settle takes a write's outcome. A refusal stands only if no earlier attempt committed.
+// settle returns a write's final outcome. If an earlier attempt with this key committed, its reply replaces any
+// refusal.
 func (k *Key) settle(ctx context.Context, q *dbgen.Queries, steps []Step, outcome error) error {
 	if outcome != nil && !isTransient(outcome) {
 		if err := k.recall(ctx, q, steps); !errors.Is(err, pgx.ErrNoRows) {
@@ -99,7 +100,7 @@ func (k *Key) settle(ctx context.Context, q *dbgen.Queries, steps []Step, outcom
 	return outcome
 }
 
-// recall fills in the first reply, or returns pgx.ErrNoRows.
+// recall fills in the reply that the first attempt stored, or returns pgx.ErrNoRows.
 func (k *Key) recall(ctx context.Context, q *dbgen.Queries, steps []Step) error {
 	first, err := q.IdempotencyGet(ctx, dbgen.IdempotencyGetParams{
 		UserID: k.User, Key: k.Name, Operation: k.Operation, RequestHash: k.RequestHash,

@@ -53,7 +53,7 @@ const migrationSettings = `
 	SET lock_timeout = '100ms';
 	SET idle_in_transaction_session_timeout = '10s';`
 
-// Run is Migrate.
+// Run is like Migrate, with the Migrator's files and log.
 func (m Migrator) Run(ctx context.Context, url string) (uint, error) {
 	conn, err := DialToMigrate(ctx, url, m.Log)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 
 const (
 	migrationLock = 0x6c616e65776179 // "laneway"
-	// A migrator that has said nothing for this long has stalled, or lost its network.
+	// A migrator that has sent nothing for this long has stalled, or lost its network.
 	migratorSilence = 15 * time.Second
 	// A transaction that outlasts this is not an ordinary request, so a migration does not queue behind it.
 	shortTransaction = 200 * time.Millisecond

@@ -24,7 +24,7 @@ type queue struct {
 	mu      sync.Mutex
 	waiting []*write // by round, and then by arrival
 	round   int      // of the last write that was taken
-	// While the queue waits for a connection, these say in whose name, and interrupt the wait.
+	// While the queue waits for a connection: the client that the wait is counted against, and how to cancel it.
 	client    limit.Client
 	interrupt context.CancelFunc
 }
@@ -67,10 +67,10 @@ func (q *queue) length() int {
 	return len(q.waiting)
 }
 
-// onBehalf names the client whose share pays for the next connection. Writes of several clients go
-// in the board's name, so that nobody waits because another has used up their share on other boards.
-// For the same reason, the context of a single client ends when another arrives.
-func (q *queue) onBehalf(ctx context.Context) (context.Context, context.CancelFunc) {
+// clientContext names the client that the next connection is counted against. Writes of several clients are counted
+// against the board, so that nobody waits because another has used up their share on other boards. For the same reason,
+// the context of a single client is cancelled when another arrives.
+func (q *queue) clientContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	ctx, cancel := context.WithCancel(ctx)

@@ -15,8 +15,8 @@ const (
 
 // transact runs fn in a transaction, and again while PostgreSQL aborts it for a conflict.
 //
-// Predicate locks cover whole pages, so writers on unrelated boards can abort a transaction every time.
-// One that keeps losing gives them up. It has locked every board that it changes, so no other write can interfere.
+// Predicate locks cover whole pages, so writers on unrelated boards can abort a transaction every time. One that keeps
+// being aborted stops using SERIALIZABLE. It has locked every board that it changes, so no other write can interfere.
 func (w *writer) transact(ctx context.Context, fn func(*pipeline) error) error {
 	aborts := 0
 	pauses := &backoff.ExponentialBackOff{

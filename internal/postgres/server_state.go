@@ -14,10 +14,10 @@ import (
 // serverState is what all of a DB's connections have learned about the server behind the address.
 type serverState struct {
 	epoch      atomic.Pointer[epoch]
-	diskFullAt atomic.Int64 // when a statement last failed for it, in Unix nanoseconds
+	diskFullAt atomic.Int64 // when a statement last failed on a full disk, in Unix nanoseconds
 
 	mu      sync.Mutex
-	started string // when the server did, which tells it from one that replaces it
+	started string // the server's start time, which tells it from one that replaces it
 	conns   map[*watchedConn]struct{}
 }
 
@@ -26,7 +26,8 @@ type epoch struct {
 	changedAt time.Time // zero for the first that this process saw
 }
 
-// Epoch names the database's present history: see current_epoch in db/functions. It is empty until a connection is made.
+// Epoch changes whenever committed data may have been lost, as by a failover: see current_epoch in db/functions. It is
+// empty until a connection is made.
 func (db *DB) Epoch() (name string, changedAt time.Time) {
 	if e := db.server.epoch.Load(); e != nil {
 		return e.name, e.changedAt

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// Together these give a silent connection up within 30 seconds.
+// With these, a connection that gets no answer is closed within 30 seconds.
 const (
 	inquireAfter   = 15 * time.Second
 	inquiryTimeout = 10 * time.Second
@@ -89,7 +89,8 @@ func (c *watchedConn) inquire() {
 	}
 }
 
-// isAtWork also ends a session that is waiting for us in turn, which frees its locks.
+// isAtWork asks the server whether the session is still running a statement. If the session is instead waiting for us,
+// it is terminated, which frees its locks.
 func (c *watchedConn) isAtWork(session string) bool {
 	ctx, cancel := context.WithTimeout(context.Background(), inquiryTimeout)
 	defer cancel()

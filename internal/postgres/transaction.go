@@ -36,7 +36,7 @@ const buildSettings = `
 func Build[T any](ctx context.Context, db *DB, fn func(ctx context.Context, tx pgx.Tx) (T, error)) (result T, err error) {
 	key, steps := unspentKey(ctx), []Step{Reply(&result)}
 	if key != nil {
-		// This is too much work to do again only to be rolled back.
+		// Look for an earlier reply first, since a build is too much work to repeat only to roll it back.
 		if err = key.recall(ctx, db.Queries, steps); !errors.Is(err, pgx.ErrNoRows) {
 			return result, err
 		}

@@ -31,7 +31,8 @@ type writer struct {
 func (w *writer) transactOnce(ctx context.Context, fn func(*pipeline) error) error {
 	tx := &pipeline{conn: w.conn}
 	if !w.locked {
-		// The locks outlast this transaction of their own. In fn's, its snapshot would be older than the wait.
+		// The session-level locks are taken in a transaction of their own. In fn's, the snapshot would be older than
+		// the wait for them.
 		tx.queue("BEGIN")
 		tx.queue("SELECT lock_boards(coalesce($1::bigint[], '{}'))", w.boards)
 		tx.queue("COMMIT").Exec(setOnSuccess(&w.locked))

@@ -1,4 +1,4 @@
--- Also closes every other way in, since whoever knew the old password could have opened it.
+-- Also ends the user's other ways to sign in, since whoever knew the old password could have set them up.
 CREATE OR REPLACE FUNCTION set_password(_user_id bigint, _password_hash text, _spared_credentials bigint[] DEFAULT '{}')
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN

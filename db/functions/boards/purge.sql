@@ -73,7 +73,7 @@ BEGIN
         WHERE id = (SELECT column_id FROM memberships WHERE card_id = _card_id AND left_at IS NULL) AND deleted_at IS NOT NULL);
 END $$;
 
--- Whether any card of these boards is such a one. A query over many cards asks this first.
+-- Whether any card of these boards is waiting to be purged. A query over many cards asks this first.
 CREATE OR REPLACE FUNCTION has_deleted_cards(VARIADIC _board_ids bigint[]) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT EXISTS (SELECT FROM columns WHERE board_id = ANY (_board_ids) AND deleted_at IS NOT NULL AND card_count > 0)
 $$;

@@ -1,4 +1,4 @@
--- Has some instance send whatever is then due for this webhook.
+-- Adds a job, so that some instance sends whatever is then due for this webhook.
 CREATE OR REPLACE FUNCTION wake_webhook(_webhook_id bigint, _at timestamptz DEFAULT now()) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM enqueue_job('send_webhook', jsonb_build_object('webhook_id', _webhook_id), _at);

@@ -18,7 +18,8 @@ BEGIN
     PERFORM authorize(_actor, (SELECT board_id FROM webhooks WHERE id = _webhook_id), 'owner', _noun, _even_if_archived => true);
 END $$;
 
--- Null leaves a field alone. The actor vouches for a new address, or for resuming one that nobody vouches for.
+-- Null leaves a field alone. The actor becomes responsible for the webhook on giving it a new address, or on resuming
+-- it when no owner is responsible for it.
 CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _paused boolean)
 RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
 BEGIN
@@ -33,7 +34,8 @@ BEGIN
     WHERE id = _webhook_id RETURNING *;
 END $$;
 
--- The address may be their own, and must not go on receiving what they can no longer read.
+-- Pauses a webhook whose responsible owner is no longer one. The address may be that person's own, and must not go on
+-- receiving what they can no longer read.
 CREATE OR REPLACE FUNCTION pause_if_unvouched(_webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE webhooks w SET paused = true, pause_reason = format('%s, who answered for its address, %s.', u.name,

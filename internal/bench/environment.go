@@ -10,9 +10,9 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// A lab is what a scenario works with: a migrated database and a team of users. The
+// An environment is what a scenario works with: a migrated database and a team of users. The
 // processes and connections that a scenario opens through it end with the scenario.
-type lab struct {
+type environment struct {
 	options
 
 	cluster  *cluster
@@ -25,7 +25,7 @@ type lab struct {
 
 const teamSize = 10
 
-func openLab(ctx context.Context, opts options, url string) (*lab, error) {
+func openEnvironment(ctx context.Context, opts options, url string) (*environment, error) {
 	if _, err := output(command(ctx, url, opts.binary, "migrate")); err != nil {
 		return nil, err
 	}
@@ -38,33 +38,33 @@ func openLab(ctx context.Context, opts options, url string) (*lab, error) {
 	if _, err := db.Exec(ctx, "SET enable_seqscan = off; SET jit = off"); err != nil {
 		return nil, err
 	}
-	l := &lab{options: opts, url: url, db: db}
-	if l.team, err = l.addUsers(ctx, teamSize); err != nil {
+	env := &environment{options: opts, url: url, db: db}
+	if env.team, err = env.addUsers(ctx, teamSize); err != nil {
 		return nil, err
 	}
-	return l, nil
+	return env, nil
 }
 
 // size chooses by the -quick flag.
-func (l *lab) size(full, quick int) int {
-	if l.quick {
+func (env *environment) size(full, quick int) int {
+	if env.quick {
 		return quick
 	}
 	return full
 }
 
-func (l *lab) atCleanUp(fn func()) { l.cleanUps = append(l.cleanUps, fn) }
+func (env *environment) atCleanUp(fn func()) { env.cleanUps = append(env.cleanUps, fn) }
 
-func (l *lab) cleanUp() {
-	for _, fn := range slices.Backward(l.cleanUps) {
+func (env *environment) cleanUp() {
+	for _, fn := range slices.Backward(env.cleanUps) {
 		fn()
 	}
-	l.cleanUps = nil
+	env.cleanUps = nil
 }
 
 // list returns the one column that a query selects.
-func list[T any](ctx context.Context, l *lab, query string, args ...any) ([]T, error) {
-	rows, _ := l.db.Query(ctx, query, args...) // CollectRows reports the error
+func list[T any](ctx context.Context, env *environment, query string, args ...any) ([]T, error) {
+	rows, _ := env.db.Query(ctx, query, args...) // CollectRows reports the error
 	return pgx.CollectRows(rows, pgx.RowTo[T])
 }
 
