@@ -14,7 +14,8 @@ export const cardQuery = (id: number) =>
 
 type NewCard = Body<"/api/v1/columns/{id}/cards", "post">;
 
-export const createCard = (column: Column, body: NewCard) => enqueueWrite(column.board_id, () => postCard(column, body));
+export const createCard = (column: Column, body: NewCard) =>
+  enqueueWrite(column.board_id, () => postCard(column, body));
 
 /** createCard, for a caller that is already running in the board's write queue. */
 export const postCard = async ({ id }: Column, body: NewCard) =>

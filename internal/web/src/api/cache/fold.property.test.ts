@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ChangedFrame } from "@/api/socket/frames";
 import type { Card, Sort, ViewSpec } from "@/api/types";
-import { changesBetween, foldFrame, advancePast } from "./changes";
+import { advancePast, changesBetween, foldFrame } from "./changes";
 import { cardOf, columnIds, FakeBoard, today } from "./fake-board";
 import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
 import { orders } from "./order";

@@ -1,13 +1,13 @@
 import type { Card, CardPage, CardSet, CardSetWithLanes } from "@/api/types";
 import { isInLane, laneCountsOf, parseLane } from "./lanes";
 import {
+  type CardEntry,
   type Counts,
+  entryOf,
   isFiltered,
   type List,
   moreAfter,
   orderOf,
-  type CardEntry,
-  entryOf,
   supersedes,
   type View,
 } from "./view";

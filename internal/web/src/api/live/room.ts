@@ -1,5 +1,5 @@
 import { matchQuery, type Query } from "@tanstack/react-query";
-import { changesBetween, foldFrame, advancePast } from "@/api/cache/changes";
+import { advancePast, changesBetween, foldFrame } from "@/api/cache/changes";
 import { unconfirmedIds } from "@/api/cache/fold";
 import { isFiltered, outdated, type View } from "@/api/cache/view";
 import { keys, queryClient, refresh } from "@/api/query-client";
@@ -9,7 +9,7 @@ import { refreshDocuments } from "./documents";
 import { onNewEpoch } from "./epoch";
 import { pollWhileDisconnected } from "./poll";
 import { usePresence } from "./presence";
-import { lookUp, mostCardsPerRequest, filterKeyOf, updateView, watchedViews } from "./views";
+import { filterKeyOf, lookUp, mostCardsPerRequest, updateView, watchedViews } from "./views";
 
 /** Enough to bridge the frames that come while a view is being read. */
 const framesKept = 256;

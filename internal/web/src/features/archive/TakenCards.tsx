@@ -17,7 +17,9 @@ const limit = 10;
 
 async function restoreCopy(id: number, card_id: number) {
   const params = { path: { id, card_id } };
-  cacheReply(await unwrap(api.POST("/api/v1/boards/{id}/taken-cards/{card_id}/restore", { params })), { arrived: true });
+  cacheReply(await unwrap(api.POST("/api/v1/boards/{id}/taken-cards/{card_id}/restore", { params })), {
+    arrived: true,
+  });
 }
 
 async function deleteCopy(id: number, card_id: number) {

@@ -9,9 +9,9 @@ import { useAutoFocus } from "@/ui/controls/use-auto-focus";
 import { Fact } from "@/ui/display/Fact";
 import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
+import { keepFocusInside } from "./keep-focus-inside";
 import { Value, ValueButton } from "./Property";
 import type { FieldProps } from "./use-field";
-import { keepFocusInside } from "./keep-focus-inside";
 
 export function Blocked({ card, editable }: FieldProps) {
   const flag = (

@@ -14,8 +14,8 @@ import { Loaded } from "@/ui/layout/states";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { attempt } from "@/ui/overlays/toasts";
 import { CardLink } from "./CardLink";
-import { childrenQuery, detachChild, detachWithUndo, setShare, useLinkable } from "./tree";
 import { keepFocusInside } from "./keep-focus-inside";
+import { childrenQuery, detachChild, detachWithUndo, setShare, useLinkable } from "./tree";
 
 interface Props {
   /** The board that the dialog is on. */

@@ -14,8 +14,8 @@ import { CommentForm } from "./CommentForm";
 import { editDraft, newCommentDraft } from "./comment-drafts";
 import { commentsQuery, createComment, deleteComment, editComment } from "./comment-requests";
 import { DeletedComments } from "./DeletedComments";
-import type { FieldProps } from "./use-field";
 import { useCommentEditing } from "./use-comment-editing";
+import type { FieldProps } from "./use-field";
 
 export function Comments({ board, card, editable }: FieldProps) {
   const writing = useCommentEditing(newCommentDraft(card.id), (draft) => createComment(card.id, draft));

@@ -43,7 +43,9 @@ function noteOn(flow: Flow): string {
     neverStarted > 0 && `${counted(neverStarted, "card")} finished without entering an “In progress” column.`,
     unknown > 0 && `${counted(unknown, "imported card")} had no known start.`,
     finished > timed && "Such a card has no cycle time; the table has its lead time.",
-    neverStarted > 0 && !flow.stages.some(({ kind }) => kind === "doing") && "This board has no such column: a column's menu sets its kind.",
+    neverStarted > 0 &&
+      !flow.stages.some(({ kind }) => kind === "doing") &&
+      "This board has no such column: a column's menu sets its kind.",
     finished > flow.finished.length &&
       `The latest ${formatCount(flow.finished.length)} are shown; the lines count them all.`,
   ]

@@ -2,8 +2,15 @@ import { Archive, ArrowDownToLine, ArrowUpToLine, Plus, UserRoundCheck } from "l
 import type { ShownView } from "@/api/cache/pending";
 import { reversibleArchive } from "@/api/reversible";
 import type { Board, Card } from "@/api/types";
-import { cursorPlace, focusPlace, focusedCard, focusedPlace, rowAt, stopFollowing } from "@/features/board/keyboard/cursor";
-import { moveAcross, placeOf, reorder, focusNeighbour } from "@/features/board/keyboard/move-keys";
+import {
+  cursorPlace,
+  focusedCard,
+  focusedPlace,
+  focusPlace,
+  rowAt,
+  stopFollowing,
+} from "@/features/board/keyboard/cursor";
+import { focusNeighbour, moveAcross, placeOf, reorder } from "@/features/board/keyboard/move-keys";
 import { clearSelection, drawnCards, useSelection } from "@/features/board/selection/selection";
 import { nameCards } from "@/ui/display/format";
 import type { Command } from "@/ui/keyboard/commands";

@@ -1,6 +1,6 @@
 import { tagCards } from "@/api/batch";
 import type { Board, Card } from "@/api/types";
-import { followToLane, focusedCard, stopFollowing } from "@/features/board/keyboard/cursor";
+import { focusedCard, followToLane, stopFollowing } from "@/features/board/keyboard/cursor";
 
 /** Puts a label or an assignee on cards, or takes it off. If that changes the focused card's lane, the focus goes too. */
 export async function tagAndFollow(

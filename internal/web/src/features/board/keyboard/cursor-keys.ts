@@ -1,6 +1,6 @@
 import { type DrawnList, drawnLists, listBelow, listBeside } from "@/features/board/cards/drawn-lists";
 import type { Command } from "@/ui/keyboard/commands";
-import { cursorPlace, focusPlace, focusedPlace, type Place, rowAt } from "./cursor";
+import { cursorPlace, focusedPlace, focusPlace, type Place, rowAt } from "./cursor";
 
 /** Where the keyboard enters the board. */
 function entryPlace(): Place | undefined {

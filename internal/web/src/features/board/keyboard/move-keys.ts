@@ -3,7 +3,7 @@ import type { Anchor, Board, Card } from "@/api/types";
 import { type DrawnList, drawnLists, indexIn } from "@/features/board/cards/drawn-lists";
 import { anchorAt, type Group, moveTo, othersIn } from "@/features/board/cards/move-cards";
 import { toast } from "@/ui/overlays/toasts";
-import { cardAt, focusPlace, focusedPlace, type Place } from "./cursor";
+import { cardAt, focusedPlace, focusPlace, type Place } from "./cursor";
 import { across } from "./cursor-keys";
 
 /** Hands the focus to a neighbour of cards that are about to leave, so that the next key finds one. */

@@ -10,7 +10,7 @@ import {
   useSelection,
 } from "@/features/board/selection/selection";
 import type { Command } from "@/ui/keyboard/commands";
-import { cardAt, focusPlace, focusedPlace, type Place } from "./cursor";
+import { cardAt, focusedPlace, focusPlace, type Place } from "./cursor";
 
 const onFocusedCard = (run: (place: Place, card: Card) => void) => ({
   when: () => Boolean(cardAt(focusedPlace())),
