@@ -1,6 +1,6 @@
 -- One record of what happens to cards takes the place of card_changes and of the facts that webhooks gathered.
 DROP VIEW card_events;
-DROP FUNCTION record_card_changes, record_tag_changes, credit_github, announce_by_id, deliver_mentions,
+DROP FUNCTION announce, announce_cards_of_rows, announce_and_count_memberships, record_card_changes, record_tag_changes, credit_github, announce_by_id, deliver_mentions,
     record_webhook_events, card_webhook_events, webhook_event, webhook_column, watch_board, watched_boards, card_fact, note_facts,
     note_card_facts, note_place_facts, note_tag_facts, note_comment_facts CASCADE;
 

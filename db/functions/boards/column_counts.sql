@@ -1,21 +1,22 @@
--- Every move runs this twice, so one pass over the rows both announces and counts. It adds
--- differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
-CREATE OR REPLACE FUNCTION announce_and_count_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
+-- Adds differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
+CREATE OR REPLACE FUNCTION count_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _left    bigint[] := '{}'; -- a column's id for each card
+    _entered bigint[] := '{}';
 BEGIN
-    IF TG_OP = 'INSERT' THEN
-        PERFORM announce(board_id, array_agg(DISTINCT card_id)), add_to_column_count(column_id, sum((left_at IS NULL)::integer))
-        FROM new_rows GROUP BY board_id, column_id;
-    ELSIF TG_OP = 'DELETE' THEN
-        PERFORM announce(board_id, array_agg(DISTINCT card_id)), add_to_column_count(column_id, -sum((left_at IS NULL)::integer))
-        FROM old_rows GROUP BY board_id, column_id;
-    ELSE
-        PERFORM announce(board_id, array_agg(DISTINCT card_id)), add_to_column_count(column_id, sum(change))
-        FROM (
-            SELECT board_id, column_id, card_id, (left_at IS NULL)::integer AS change FROM new_rows
-            UNION ALL
-            SELECT board_id, column_id, card_id, -(left_at IS NULL)::integer FROM old_rows
-        ) changes
-        GROUP BY board_id, column_id;
+    IF TG_OP <> 'INSERT' THEN
+        _left := ARRAY(SELECT column_id FROM old_rows WHERE left_at IS NULL);
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        _entered := ARRAY(SELECT column_id FROM new_rows WHERE left_at IS NULL);
+    END IF;
+
+    -- Every move comes here twice, with one row, and grouping would cost it more than the update.
+    IF cardinality(_left) + cardinality(_entered) = 1 THEN
+        PERFORM add_to_column_count(coalesce(_left[1], _entered[1]), cardinality(_entered) - cardinality(_left));
+    ELSIF _left <> _entered THEN
+        PERFORM add_to_column_count(id, sum(change))
+        FROM (SELECT unnest(_left) AS id, -1 AS change UNION ALL SELECT unnest(_entered), 1) changes GROUP BY id;
     END IF;
     RETURN NULL;
 END $$;
@@ -36,9 +37,9 @@ BEGIN
     END IF;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON memberships
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_and_count_memberships();
-CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON memberships
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_and_count_memberships();
-CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON memberships
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_and_count_memberships();
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_memberships();
+CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON memberships
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION count_memberships();
+CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON memberships
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION count_memberships();

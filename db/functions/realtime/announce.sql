@@ -1,59 +1,67 @@
--- Notes that these cards, notes or canvases changed, or with null that the whole board must
--- be read again. The first call for a board in a transaction raises its revision, and that
--- update queues the one notification, which goes out at commit.
+-- Notes that these cards, notes or canvases changed, or with null that the whole board must be read
+-- again. The first call for a board in a transaction raises its revision, and that update queues the one
+-- notification, which goes out at commit. Returns that revision, or null if the board has been deleted.
 --
--- What is pending lives in a transaction-local setting, as {"board id": {"cards": [ids]} or null},
--- so it vanishes with a rollback, to a savepoint too.
-CREATE OR REPLACE FUNCTION announce(_board_id bigint, _ids bigint[], _kind text DEFAULT 'cards') RETURNS void LANGUAGE plpgsql AS $$
+-- What is pending lives in a transaction-local setting, so it vanishes with a rollback, to a savepoint too.
+-- It is plain words, since every write comes here several times: "4:rev:41 4:cards:7 4:notes:2 9:rev:3 9:all: ".
+CREATE OR REPLACE FUNCTION announce(_board_id bigint, _ids bigint[], _kind text DEFAULT 'cards') RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    -- Together they fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
-    _max_ids constant integer := CASE _kind WHEN 'cards' THEN 200 ELSE 50 END;
-    _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
-    _noted   jsonb := _pending -> _board_id::text;
-    _merged  jsonb;
-    _stored  text;
+    _pending text := coalesce(current_setting('laneway.pending', true), '');
+    _board   text := ' ' || _board_id || ':';
+    _rev     bigint := nullif(split_part(split_part(_pending, _board || 'rev:', 2), ' ', 1), '');
+    _words   text := CASE
+        WHEN _ids IS NULL OR cardinality(_ids) > 200 OR octet_length(_pending) > 32000 THEN _board || 'all:'
+        ELSE _board || _kind || ':' || array_to_string(_ids, _board || _kind || ':') END;
 BEGIN
-    IF _noted = 'null' OR _noted -> _kind @> to_jsonb(_ids) THEN
-        RETURN;
+    IF strpos(_pending, _board || 'all:') = 0 AND strpos(_pending || ' ', _words || ' ') = 0 THEN
+        _pending := set_config('laneway.pending', _pending || _words, true); -- PERFORM would start an executor
     END IF;
-
-    IF cardinality(_ids) = 1 THEN
-        _merged := coalesce(_noted -> _kind, '[]') || to_jsonb(_ids);
-    ELSIF cardinality(_ids) <= _max_ids THEN
-        SELECT jsonb_agg(DISTINCT id) INTO _merged FROM jsonb_array_elements(coalesce(_noted -> _kind, '[]') || to_jsonb(_ids)) AS id;
-    END IF;
-    _pending := _pending || jsonb_build_object(_board_id,
-        CASE WHEN jsonb_array_length(_merged) <= _max_ids THEN coalesce(_noted, '{}') || jsonb_build_object(_kind, _merged) END);
-    _stored := set_config('laneway.pending', _pending::text, true); -- PERFORM would start an executor
-
-    IF _noted IS NULL THEN
+    IF _rev IS NULL THEN
         PERFORM check_locked(_board_id);
-        UPDATE boards SET rev = rev + 1 WHERE id = _board_id;
+        UPDATE boards SET rev = rev + 1 WHERE id = _board_id RETURNING rev INTO _rev;
+        -- Under SET CONSTRAINTS IMMEDIATE the notification has gone already, and later changes start afresh.
+        _pending := current_setting('laneway.pending');
+        IF _rev IS NOT NULL AND strpos(_pending, _board) > 0 THEN
+            _pending := set_config('laneway.pending', _pending || _board || 'rev:' || _rev, true);
+        END IF;
     END IF;
+    RETURN _rev;
 END $$;
 
 -- The board's revision, leaving out the one that this transaction may be making.
 CREATE OR REPLACE FUNCTION committed_revision(_board_id bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
-    SELECT rev - coalesce(nullif(current_setting('laneway.pending', true), '')::jsonb ? id::text, false)::integer FROM boards WHERE id = _board_id
+    SELECT rev - (strpos(coalesce(current_setting('laneway.pending', true), ''), ' ' || id || ':rev:') > 0)::integer FROM boards WHERE id = _board_id
 $$;
 
 CREATE OR REPLACE FUNCTION send_announcement() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
-    _ids     jsonb := nullif(_pending -> NEW.id::text, 'null');
+    _pending text := coalesce(current_setting('laneway.pending', true), '');
+    _board   text := ' ' || NEW.id || ':';
+    _cards   bigint[] := pending_ids(_pending, _board || 'cards:');
+    _notes   bigint[] := pending_ids(_pending, _board || 'notes:');
+    _canvases bigint[] := pending_ids(_pending, _board || 'canvases:');
+    _payload jsonb := jsonb_build_object('board', NEW.id, 'rev', NEW.rev);
 BEGIN
-    -- Under SET CONSTRAINTS IMMEDIATE this runs early, and later changes must start afresh.
-    PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true),
-            send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
-
-    IF _ids IS NULL THEN
-        PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
+    -- At these limits the ids fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
+    IF strpos(_pending, _board || 'all:') > 0 OR coalesce(_cards, _notes, _canvases) IS NULL
+       OR cardinality(_cards) > 200 OR cardinality(_notes) > 50 OR cardinality(_canvases) > 50 THEN
+        PERFORM send_signal(_payload), signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
-        PERFORM signal_ids('assignees', array_agg(DISTINCT user_id))
-        FROM card_assignees WHERE card_id = ANY (translate(_ids ->> 'cards', '[]', '{}')::bigint[])
-        HAVING count(*) > 0;
+        PERFORM send_signal(_payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases))),
+                signal_ids('assignees', ARRAY(SELECT DISTINCT user_id FROM card_assignees WHERE card_id = ANY (_cards)));
     END IF;
+    _pending := set_config('laneway.pending',
+        array_to_string(ARRAY(SELECT ' ' || word FROM string_to_table(ltrim(_pending), ' ') word WHERE NOT starts_with(' ' || word, _board)), ''), true);
     RETURN NULL;
+END $$;
+
+-- The ids that follow a prefix, each once. Null if there are none.
+CREATE OR REPLACE FUNCTION pending_ids(_pending text, _prefix text) RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    IF strpos(_pending, _prefix) = 0 THEN
+        RETURN NULL;
+    END IF;
+    RETURN ARRAY(SELECT DISTINCT split_part(rest, ' ', 1)::bigint FROM unnest((string_to_array(_pending, _prefix))[2:]) rest ORDER BY 1);
 END $$;
 
 -- Constraint triggers have no OR REPLACE.

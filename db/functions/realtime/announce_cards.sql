@@ -1,6 +1,6 @@
 -- These triggers announce every change to a card, whoever makes it. An update
 -- announces its old rows too, since a card may have left for another board.
--- Memberships are announced as they are counted, in column_counts.sql.
+-- Memberships, labels and assignees are announced as they are recorded.
 CREATE OR REPLACE FUNCTION announce_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP <> 'INSERT' THEN
@@ -12,35 +12,9 @@ BEGIN
     RETURN NULL;
 END $$;
 
--- The same, for tables with a board_id and a card_id.
-CREATE OR REPLACE FUNCTION announce_cards_of_rows() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    IF TG_OP <> 'INSERT' THEN
-        PERFORM announce(board_id, array_agg(DISTINCT card_id)) FROM old_rows GROUP BY board_id;
-    END IF;
-    IF TG_OP <> 'DELETE' THEN
-        PERFORM announce(board_id, array_agg(DISTINCT card_id)) FROM new_rows GROUP BY board_id;
-    END IF;
-    RETURN NULL;
-END $$;
-
 CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON cards
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
 CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON cards
     REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
 CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON cards
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards();
-
-CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON card_labels
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
-CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON card_labels
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
-CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON card_labels
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards_of_rows();
-
-CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON card_assignees
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
-CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON card_assignees
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards_of_rows();
-CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON card_assignees
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards_of_rows();
