@@ -25,7 +25,7 @@ SELECT rev FROM activity_seen WHERE board_id = @board_id AND user_id = @user_id;
 -- Finds no row for a stranger.
 -- name: ActivityMarkSeen :one
 INSERT INTO activity_seen (board_id, user_id, rev)
-SELECT b.id, m.user_id, least(@rev::bigint, b.rev) FROM boards b JOIN members m ON m.board_id = b.id
+SELECT b.id, m.user_id, least(@rev::bigint, b.rev) FROM boards b JOIN board_access m ON m.board_id = b.id
 WHERE b.id = @board_id AND m.user_id = @user_id
 ON CONFLICT (board_id, user_id) DO UPDATE
 SET rev = least(greatest(activity_seen.rev, excluded.rev), (SELECT rev FROM boards WHERE boards.id = @board_id))

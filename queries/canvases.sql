@@ -3,7 +3,7 @@ SELECT create_canvas(@actor, @board_id, @title, @scene)::bigint;
 
 -- name: CanvasGet :one
 SELECT sqlc.embed(s), c.scene
-FROM canvas_summaries s JOIN canvases c ON c.id = s.id JOIN members m ON m.board_id = c.board_id
+FROM canvas_summaries s JOIN canvases c ON c.id = s.id JOIN board_access m ON m.board_id = c.board_id
 WHERE s.id = @canvas_id AND m.user_id = @user_id;
 
 -- Trusts the caller to have checked access in the same snapshot.
@@ -31,7 +31,7 @@ SELECT l.token, u.id AS holder_id, u.name AS holder_name, u.handle AS holder_han
        coalesce(l.expires_at, clock_timestamp())::timestamptz AS expires_at,
        coalesce(extract(epoch FROM l.expires_at - clock_timestamp()) * 1000, 0)::bigint AS expires_in_ms
 FROM canvases c
-JOIN members m ON m.board_id = c.board_id AND m.user_id = @user_id
+JOIN board_access m ON m.board_id = c.board_id AND m.user_id = @user_id
 LEFT JOIN leases l ON l.canvas_id = c.id AND l.expires_at > clock_timestamp()
 LEFT JOIN users u ON u.id = l.holder_id
 WHERE c.id = @canvas_id;

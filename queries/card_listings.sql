@@ -1,4 +1,4 @@
--- The queries here that join no members trust the caller to have checked access in the same snapshot.
+-- The queries here that do not join board_access trust the caller to have checked access in the same snapshot.
 
 -- name: CardListPages :many
 SELECT s.*
@@ -38,7 +38,7 @@ ORDER BY found.n;
 SELECT sqlc.embed(s), b.name AS board_name, today_in(b.time_zone)::date AS board_today,
        col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM card_summaries s
-JOIN members m ON m.board_id = s.board_id AND m.user_id = @user_id
+JOIN board_access m ON m.board_id = s.board_id AND m.user_id = @user_id
 JOIN boards b ON b.id = s.board_id
 JOIN columns col ON col.id = s.column_id
 WHERE s.id = ANY (@card_ids::bigint[])
@@ -49,7 +49,7 @@ ORDER BY s.id;
 WITH page AS (
     SELECT c.id, b.name AS board_name, b.time_zone, col.name AS column_name,
            col.kind IN ('done', 'dropped') AS closed, coalesce(c.due_date, '9999-12-31') AS due
-    FROM members me
+    FROM board_access me
     JOIN boards b ON b.id = me.board_id AND b.archived_at IS NULL
     JOIN card_assignees a ON a.board_id = me.board_id AND a.user_id = me.user_id
     JOIN cards c ON c.id = a.card_id

@@ -6,11 +6,11 @@ SELECT create_card(@actor, @column_id, @title, @description, sqlc.narg(before_id
 SELECT sqlc.embed(s), (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
 FROM card_summaries s
 WHERE s.id = ANY (@card_ids::bigint[]) AND (
-    SELECT true FROM members m
+    SELECT true FROM board_access m
     WHERE m.board_id = s.board_id AND m.user_id = (@user_ids::bigint[])[array_position(@card_ids::bigint[], s.id)]);
 
 -- name: CardIsVisible :one
-SELECT EXISTS (SELECT FROM cards c JOIN members m ON m.board_id = c.board_id
+SELECT EXISTS (SELECT FROM cards c JOIN board_access m ON m.board_id = c.board_id
                WHERE c.id = @card_id AND m.user_id = @user_id AND NOT card_is_deleted(c.id));
 
 -- name: CardEdit :one

@@ -3,7 +3,7 @@ SELECT i.id, i.card_id, i.comment_id, i.created_at, i.read_at, c.board_id, c.num
        coalesce(actor.name, '')::text AS actor, coalesce(left(cm.body, 1000), '')::text AS comment_start
 FROM inbox_items i
 JOIN cards c ON c.id = i.card_id
-JOIN members m ON m.board_id = c.board_id AND m.user_id = i.user_id
+JOIN board_access m ON m.board_id = c.board_id AND m.user_id = i.user_id
 JOIN boards b ON b.id = c.board_id
 LEFT JOIN users actor ON actor.id = i.actor_id
 LEFT JOIN comments cm ON cm.id = i.comment_id
@@ -14,7 +14,7 @@ LIMIT @page_size;
 -- name: InboxCountUnread :one
 SELECT count(*) FROM inbox_items i
 JOIN cards c ON c.id = i.card_id
-JOIN members m ON m.board_id = c.board_id AND m.user_id = i.user_id
+JOIN board_access m ON m.board_id = c.board_id AND m.user_id = i.user_id
 WHERE i.user_id = @user_id AND i.read_at IS NULL AND NOT card_is_deleted(i.card_id);
 
 -- name: InboxMarkRead :exec

@@ -9,7 +9,7 @@ SELECT * FROM open_invitations WHERE secret_hash = @secret_hash;
 
 -- Another admin's invitation does not show the name of a board that the caller is not on.
 -- name: InvitationList :many
-SELECT sqlc.embed(i), EXISTS (SELECT FROM members m WHERE m.board_id = i.board_id AND m.user_id = @user_id) AS board_visible
+SELECT sqlc.embed(i), EXISTS (SELECT FROM board_access m WHERE m.board_id = i.board_id AND m.user_id = @user_id) AS board_visible
 FROM open_invitations i WHERE i.invited_by IS NOT NULL ORDER BY i.id DESC;
 
 -- name: InvitationAccept :one

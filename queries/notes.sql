@@ -3,7 +3,7 @@ SELECT create_note(@actor, @board_id, @title, @body)::bigint;
 
 -- name: NoteGet :one
 SELECT sqlc.embed(s), n.body
-FROM note_summaries s JOIN notes n ON n.id = s.id JOIN members m ON m.board_id = n.board_id
+FROM note_summaries s JOIN notes n ON n.id = s.id JOIN board_access m ON m.board_id = n.board_id
 WHERE s.id = @note_id AND m.user_id = @user_id;
 
 -- The two lists trust the caller to have checked access in the same snapshot.

@@ -1,7 +1,7 @@
 -- name: RevisionList :many
 SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
-JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
+JOIN board_access m ON m.board_id = r.board_id AND m.user_id = @user_id
 LEFT JOIN users u ON u.id = r.saved_by
 WHERE r.kind = @kind AND r.subject_id = @subject_id AND r.version < @before_version
 ORDER BY r.version DESC
@@ -10,13 +10,13 @@ LIMIT @page_size;
 -- name: RevisionGet :one
 SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
-JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
+JOIN board_access m ON m.board_id = r.board_id AND m.user_id = @user_id
 LEFT JOIN users u ON u.id = r.saved_by
 WHERE r.kind = @kind AND r.subject_id = @subject_id AND r.version = @version;
 
 -- name: RevisionGetLatest :one
 SELECT r.title, r.body
-FROM all_revisions r JOIN members m ON m.board_id = r.board_id AND m.user_id = @user_id
+FROM all_revisions r JOIN board_access m ON m.board_id = r.board_id AND m.user_id = @user_id
 WHERE r.kind = @kind AND r.subject_id = @subject_id
 ORDER BY r.version DESC LIMIT 1;
 

@@ -5,7 +5,7 @@ WITH standing AS (
 )
 SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint AS rev, current_epoch()::text AS epoch,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
-       ARRAY(SELECT s.id FROM standing s JOIN members m ON m.user_id = s.user_id AND m.board_id = @board_id)::bigint[] AS admitted;
+       ARRAY(SELECT s.id FROM standing s JOIN board_access m ON m.user_id = s.user_id AND m.board_id = @board_id)::bigint[] AS admitted;
 
 -- name: RoomLeases :many
 SELECT l.canvas_id FROM leases l JOIN canvases c ON c.id = l.canvas_id WHERE c.board_id = @board_id AND l.expires_at > now();
@@ -14,7 +14,7 @@ SELECT l.canvas_id FROM leases l JOIN canvases c ON c.id = l.canvas_id WHERE c.b
 SELECT report_presence(@room, @board_id, @user_ids::bigint[], @ttl::interval);
 
 -- name: PresenceList :many
-SELECT m.user_id FROM members m
+SELECT m.user_id FROM board_access m
 WHERE m.board_id = @board_id
   AND EXISTS (SELECT FROM presence p WHERE p.board_id = m.board_id AND p.expires_at > now() AND m.user_id = ANY (p.user_ids))
 ORDER BY m.user_id;

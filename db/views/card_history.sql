@@ -4,11 +4,11 @@ CREATE OR REPLACE VIEW card_history AS
 SELECT e.card_id, reader.user_id AS reader_id, e.seq, e.at,
        (CASE WHEN e.type = 'card.created' AND NOT e.history_missing THEN 'created' ELSE history_field(e.field) END)::text AS field,
        CASE WHEN e.field <> 'column' THEN e.old_value ELSE (
-           SELECT previous.name FROM columns previous JOIN members m ON m.board_id = previous.board_id
+           SELECT previous.name FROM columns previous JOIN board_access m ON m.board_id = previous.board_id
            WHERE previous.id = e.old_id AND m.user_id = reader.user_id) END AS old_value,
        CASE WHEN e.field <> 'column' THEN e.new_value ELSE (SELECT name FROM columns WHERE id = e.new_id) END AS new_value,
        e.actor_id, e.actor_name, e.history_missing
 FROM card_events e
 JOIN cards c ON c.id = e.card_id
-JOIN members reader ON reader.board_id = CASE WHEN e.field IN ('column', 'label_ids', 'assignee_ids') THEN e.board_id ELSE c.board_id END
+JOIN board_access reader ON reader.board_id = CASE WHEN e.field IN ('column', 'label_ids', 'assignee_ids') THEN e.board_id ELSE c.board_id END
 WHERE in_history(e.field, e.type);

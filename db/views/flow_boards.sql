@@ -26,8 +26,5 @@ CROSS JOIN LATERAL (
 ) stages
 WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
    OR visible.id IN (
-       SELECT m.board_id FROM analysts a
-       JOIN users u ON u.id = a.user_id AND u.deactivated_at IS NULL
-       JOIN members m ON m.user_id = a.user_id
-       WHERE a.login = current_user::text
+       SELECT m.board_id FROM analysts a JOIN board_access m ON m.user_id = a.user_id WHERE a.login = current_user::text
    );

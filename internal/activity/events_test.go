@@ -103,10 +103,10 @@ func TestTheRecordKeepsNoTextOfADeletedCardOrOfAnotherBoard(t *testing.T) {
 		owner.Do(fmt.Sprintf("POST /cards/%d/comments", id), JSON{"body": "Secret"}).OK()
 		owner.Do(fmt.Sprintf("POST /cards/%d/archive", id), nil).OK()
 	}
-	want := []string{"Owner: card.deleted #1  []", "Owner: card.moved #2 leaves [column To do>]"}
+	want := []string{"Owner: card.created #2 leaves [column >To do]", "Owner: card.deleted #1  []", "Owner: card.moved #2 leaves [column To do>]"}
 	for _, id := range ids {
 		owner.Do(fmt.Sprintf("DELETE /cards/%d", id), nil).OK()
-		testkit.Equal(t, "activity", slices.Sorted(slices.Values(story(owner, board.ID, "type=card.moved,card.updated,card.deleted,card.commented"))), want)
+		testkit.Equal(t, "activity", slices.Sorted(slices.Values(story(owner, board.ID, ""))), want)
 	}
 	testkit.Equal(t, "rows with the text", testkit.Column[string](app.SQL, "SELECT c::text FROM changes c WHERE c::text LIKE '%Secret%'"), nil)
 }

@@ -133,7 +133,7 @@ func (q *Queries) ActivityList(ctx context.Context, arg ActivityListParams) ([]A
 
 const activityMarkSeen = `-- name: ActivityMarkSeen :one
 INSERT INTO activity_seen (board_id, user_id, rev)
-SELECT b.id, m.user_id, least($1::bigint, b.rev) FROM boards b JOIN members m ON m.board_id = b.id
+SELECT b.id, m.user_id, least($1::bigint, b.rev) FROM boards b JOIN board_access m ON m.board_id = b.id
 WHERE b.id = $2 AND m.user_id = $3
 ON CONFLICT (board_id, user_id) DO UPDATE
 SET rev = least(greatest(activity_seen.rev, excluded.rev), (SELECT rev FROM boards WHERE boards.id = $2))

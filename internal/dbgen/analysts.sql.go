@@ -30,7 +30,7 @@ func (q *Queries) AnalystAdd(ctx context.Context, arg AnalystAddParams) (int64, 
 const analystList = `-- name: AnalystList :many
 SELECT a.login, u.email, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        (to_regrole(quote_ident(a.login)) IS NOT NULL)::boolean AS role_exists,
-       (SELECT count(*) FROM members WHERE user_id = u.id AND u.deactivated_at IS NULL) AS boards
+       (SELECT count(*) FROM board_access WHERE user_id = u.id) AS boards
 FROM analysts a JOIN users u ON u.id = a.user_id
 ORDER BY a.login
 `

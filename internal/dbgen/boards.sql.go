@@ -58,7 +58,7 @@ func (q *Queries) BoardEdit(ctx context.Context, arg BoardEditParams) error {
 
 const boardGet = `-- name: BoardGet :one
 SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role
-FROM boards b JOIN members m ON m.board_id = b.id
+FROM boards b JOIN board_access m ON m.board_id = b.id
 WHERE b.id = $1 AND m.user_id = $2
 `
 
@@ -99,7 +99,7 @@ const boardList = `-- name: BoardList :many
 SELECT b.id, b.name, b.archived_at, m.role,
        (SELECT coalesce(sum(card_count), 0) FROM columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,
        (SELECT count(*) FROM members others WHERE others.board_id = b.id) AS member_count
-FROM boards b JOIN members m ON m.board_id = b.id
+FROM boards b JOIN board_access m ON m.board_id = b.id
 WHERE m.user_id = $1
 ORDER BY fold_text(b.name) COLLATE "C", b.id
 `

@@ -49,7 +49,7 @@ func (q *Queries) CanvasDelete(ctx context.Context, arg CanvasDeleteParams) erro
 
 const canvasGet = `-- name: CanvasGet :one
 SELECT s.id, s.board_id, s.title, s.version, s.saved_by_name, s.saved_at, s.archived_at, c.scene
-FROM canvas_summaries s JOIN canvases c ON c.id = s.id JOIN members m ON m.board_id = c.board_id
+FROM canvas_summaries s JOIN canvases c ON c.id = s.id JOIN board_access m ON m.board_id = c.board_id
 WHERE s.id = $1 AND m.user_id = $2
 `
 
@@ -157,7 +157,7 @@ SELECT l.token, u.id AS holder_id, u.name AS holder_name, u.handle AS holder_han
        coalesce(l.expires_at, clock_timestamp())::timestamptz AS expires_at,
        coalesce(extract(epoch FROM l.expires_at - clock_timestamp()) * 1000, 0)::bigint AS expires_in_ms
 FROM canvases c
-JOIN members m ON m.board_id = c.board_id AND m.user_id = $1
+JOIN board_access m ON m.board_id = c.board_id AND m.user_id = $1
 LEFT JOIN leases l ON l.canvas_id = c.id AND l.expires_at > clock_timestamp()
 LEFT JOIN users u ON u.id = l.holder_id
 WHERE c.id = $2

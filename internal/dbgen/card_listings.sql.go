@@ -167,7 +167,7 @@ const cardListAssigned = `-- name: CardListAssigned :many
 WITH page AS (
     SELECT c.id, b.name AS board_name, b.time_zone, col.name AS column_name,
            col.kind IN ('done', 'dropped') AS closed, coalesce(c.due_date, '9999-12-31') AS due
-    FROM members me
+    FROM board_access me
     JOIN boards b ON b.id = me.board_id AND b.archived_at IS NULL
     JOIN card_assignees a ON a.board_id = me.board_id AND a.user_id = me.user_id
     JOIN cards c ON c.id = a.card_id
@@ -360,7 +360,7 @@ type CardListPagesParams struct {
 	PageSize  int32
 }
 
-// The queries here that join no members trust the caller to have checked access in the same snapshot.
+// The queries here that do not join board_access trust the caller to have checked access in the same snapshot.
 func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([]CardSummary, error) {
 	rows, err := q.db.Query(ctx, cardListPages,
 		arg.ColumnIDs,
@@ -429,7 +429,7 @@ const cardLookUp = `-- name: CardLookUp :many
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
        col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM card_summaries s
-JOIN members m ON m.board_id = s.board_id AND m.user_id = $1
+JOIN board_access m ON m.board_id = s.board_id AND m.user_id = $1
 JOIN boards b ON b.id = s.board_id
 JOIN columns col ON col.id = s.column_id
 WHERE s.id = ANY ($2::bigint[])

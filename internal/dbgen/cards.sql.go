@@ -129,7 +129,7 @@ const cardGetEach = `-- name: CardGetEach :many
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
 FROM card_summaries s
 WHERE s.id = ANY ($1::bigint[]) AND (
-    SELECT true FROM members m
+    SELECT true FROM board_access m
     WHERE m.board_id = s.board_id AND m.user_id = ($2::bigint[])[array_position($1::bigint[], s.id)])
 `
 
@@ -201,7 +201,7 @@ func (q *Queries) CardGetEach(ctx context.Context, arg CardGetEachParams) ([]Car
 }
 
 const cardIsVisible = `-- name: CardIsVisible :one
-SELECT EXISTS (SELECT FROM cards c JOIN members m ON m.board_id = c.board_id
+SELECT EXISTS (SELECT FROM cards c JOIN board_access m ON m.board_id = c.board_id
                WHERE c.id = $1 AND m.user_id = $2 AND NOT card_is_deleted(c.id))
 `
 

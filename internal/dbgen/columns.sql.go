@@ -63,7 +63,7 @@ func (q *Queries) ColumnEdit(ctx context.Context, arg ColumnEditParams) error {
 
 const columnGet = `-- name: ColumnGet :one
 SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.card_count, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by, b.rev
-FROM columns c JOIN boards b ON b.id = c.board_id JOIN members m ON m.board_id = c.board_id
+FROM columns c JOIN boards b ON b.id = c.board_id JOIN board_access m ON m.board_id = c.board_id
 WHERE c.id = $1 AND c.deleted_at IS NULL AND m.user_id = $2
 `
 

@@ -466,7 +466,7 @@ WITH RECURSIVE descendants AS (
     SELECT l.card_id FROM descendants d JOIN child_links l ON l.parent_id = d.card_id WHERE l.counted
 )
 SELECT col.board_id, count(*) AS cards,
-       EXISTS (SELECT FROM members WHERE members.board_id = col.board_id AND members.user_id = $1) AS visible
+       EXISTS (SELECT FROM board_access a WHERE a.board_id = col.board_id AND a.user_id = $1) AS visible
 FROM descendants d
 JOIN memberships m ON m.card_id = d.card_id AND m.left_at IS NULL
 JOIN columns col ON col.id = m.column_id AND col.kind IN ('todo', 'doing') AND col.archived_at IS NULL

@@ -119,7 +119,7 @@ func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte) (OpenInv
 }
 
 const invitationList = `-- name: InvitationList :many
-SELECT i.id, i.secret_hash, i.invited_by, i.invited_by_name, i.board_id, i.board_name, i.role, i.created_at, i.expires_at, EXISTS (SELECT FROM members m WHERE m.board_id = i.board_id AND m.user_id = $1) AS board_visible
+SELECT i.id, i.secret_hash, i.invited_by, i.invited_by_name, i.board_id, i.board_name, i.role, i.created_at, i.expires_at, EXISTS (SELECT FROM board_access m WHERE m.board_id = i.board_id AND m.user_id = $1) AS board_visible
 FROM open_invitations i WHERE i.invited_by IS NOT NULL ORDER BY i.id DESC
 `
 

@@ -48,7 +48,7 @@ func (q *Queries) NoteDelete(ctx context.Context, arg NoteDeleteParams) error {
 
 const noteGet = `-- name: NoteGet :one
 SELECT s.id, s.board_id, s.title, s.version, s.card_ids, s.saved_by_name, s.saved_at, s.archived_at, n.body
-FROM note_summaries s JOIN notes n ON n.id = s.id JOIN members m ON m.board_id = n.board_id
+FROM note_summaries s JOIN notes n ON n.id = s.id JOIN board_access m ON m.board_id = n.board_id
 WHERE s.id = $1 AND m.user_id = $2
 `
 

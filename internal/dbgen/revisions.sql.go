@@ -13,7 +13,7 @@ import (
 const revisionGet = `-- name: RevisionGet :one
 SELECT r.version, r.title, r.body, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
-JOIN members m ON m.board_id = r.board_id AND m.user_id = $1
+JOIN board_access m ON m.board_id = r.board_id AND m.user_id = $1
 LEFT JOIN users u ON u.id = r.saved_by
 WHERE r.kind = $2 AND r.subject_id = $3 AND r.version = $4
 `
@@ -57,7 +57,7 @@ func (q *Queries) RevisionGet(ctx context.Context, arg RevisionGetParams) (Revis
 
 const revisionGetLatest = `-- name: RevisionGetLatest :one
 SELECT r.title, r.body
-FROM all_revisions r JOIN members m ON m.board_id = r.board_id AND m.user_id = $1
+FROM all_revisions r JOIN board_access m ON m.board_id = r.board_id AND m.user_id = $1
 WHERE r.kind = $2 AND r.subject_id = $3
 ORDER BY r.version DESC LIMIT 1
 `
@@ -83,7 +83,7 @@ func (q *Queries) RevisionGetLatest(ctx context.Context, arg RevisionGetLatestPa
 const revisionList = `-- name: RevisionList :many
 SELECT r.version, r.title, r.saved_by, coalesce(u.name, r.saved_by_name, '')::text AS saved_by_name, r.saved_at, r.set_aside
 FROM all_revisions r
-JOIN members m ON m.board_id = r.board_id AND m.user_id = $1
+JOIN board_access m ON m.board_id = r.board_id AND m.user_id = $1
 LEFT JOIN users u ON u.id = r.saved_by
 WHERE r.kind = $2 AND r.subject_id = $3 AND r.version < $4
 ORDER BY r.version DESC

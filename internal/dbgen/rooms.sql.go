@@ -21,7 +21,7 @@ func (q *Queries) ListenerProbe(ctx context.Context, channel string) error {
 }
 
 const presenceList = `-- name: PresenceList :many
-SELECT m.user_id FROM members m
+SELECT m.user_id FROM board_access m
 WHERE m.board_id = $1
   AND EXISTS (SELECT FROM presence p WHERE p.board_id = m.board_id AND p.expires_at > now() AND m.user_id = ANY (p.user_ids))
 ORDER BY m.user_id
@@ -74,7 +74,7 @@ WITH standing AS (
 )
 SELECT coalesce((SELECT rev FROM boards WHERE boards.id = $1), 0)::bigint AS rev, current_epoch()::text AS epoch,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
-       ARRAY(SELECT s.id FROM standing s JOIN members m ON m.user_id = s.user_id AND m.board_id = $1)::bigint[] AS admitted
+       ARRAY(SELECT s.id FROM standing s JOIN board_access m ON m.user_id = s.user_id AND m.board_id = $1)::bigint[] AS admitted
 `
 
 type RoomCheckParams struct {

@@ -8,9 +8,8 @@ DECLARE
     _role     board_role;
     _archived boolean;
 BEGIN
-    SELECT m.role, b.archived_at IS NOT NULL INTO _role, _archived
-    FROM members m JOIN boards b ON b.id = m.board_id
-    WHERE m.board_id = _board_id AND m.user_id = _actor;
+    SELECT role, (SELECT archived_at IS NOT NULL FROM boards WHERE id = _board_id) INTO _role, _archived
+    FROM board_access WHERE board_id = _board_id AND user_id = _actor;
 
     IF NOT FOUND THEN
         RAISE 'There is no such %.', _noun USING ERRCODE = 'LW001';

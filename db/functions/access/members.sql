@@ -14,9 +14,7 @@ BEGIN
                       _even_if_archived => true);
     IF _successor_id IS NOT NULL THEN
         PERFORM authorize(_actor, _board_id, 'editor');
-        IF _successor_id = _user_id OR NOT EXISTS (
-            SELECT FROM members m JOIN users u ON u.id = m.user_id WHERE m.board_id = _board_id AND u.id = _successor_id AND u.deactivated_at IS NULL
-        ) THEN
+        IF _successor_id = _user_id OR NOT EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _successor_id) THEN
             RAISE 'Cards can be handed only to another active member of the board.' USING ERRCODE = 'LW003';
         END IF;
         PERFORM tag_cards(_actor, open_cards_of(_board_id, _user_id), '{}', '{}', ARRAY[_successor_id], '{}');
@@ -37,16 +35,13 @@ CREATE OR REPLACE FUNCTION open_cards_of(_board_id bigint, _user_id bigint) RETU
 $$;
 
 CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT EXISTS (
-        SELECT FROM members m JOIN users u ON u.id = m.user_id
-        WHERE m.board_id = _board_id AND m.user_id = _user_id AND m.role = 'owner' AND u.deactivated_at IS NULL
-    )
+    SELECT EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _user_id AND role = 'owner')
 $$;
 
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id AND deleted_at IS NULL)
-       AND NOT EXISTS (SELECT FROM members WHERE board_id = OLD.board_id AND role = 'owner' AND is_active_owner(user_id, board_id)) THEN
+       AND NOT EXISTS (SELECT FROM board_access WHERE board_id = OLD.board_id AND role = 'owner') THEN
         RAISE 'A board needs an active owner. Make someone else an owner first.' USING ERRCODE = 'LW007';
     END IF;
     RETURN NULL;

@@ -68,8 +68,7 @@ CREATE OR REPLACE TRIGGER end_links_with_password AFTER UPDATE OF password_hash 
 CREATE OR REPLACE FUNCTION boards_owned_alone(_user_id bigint) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
     SELECT m.board_id FROM members m
     WHERE m.user_id = _user_id AND m.role = 'owner' AND NOT EXISTS (
-        SELECT FROM members other JOIN users u ON u.id = other.user_id
-        WHERE other.board_id = m.board_id AND other.role = 'owner' AND other.user_id <> _user_id AND u.deactivated_at IS NULL
+        SELECT FROM board_access other WHERE other.board_id = m.board_id AND other.role = 'owner' AND other.user_id <> _user_id
     )
 $$;
 

@@ -12,7 +12,7 @@ CREATE OR REPLACE FUNCTION mentioned_user_ids(_board_id bigint, _text text) RETU
         SELECT u.id
         FROM generate_series(1, length(word)) AS size
         JOIN users u ON u.handle = left(word, size)
-        JOIN members m ON m.board_id = _board_id AND m.user_id = u.id
+        JOIN board_access m ON m.board_id = _board_id AND m.user_id = u.id
         WHERE substr(word, size + 1) ~ '^-*($|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7ff])'
         ORDER BY size DESC LIMIT 1
     ) longest

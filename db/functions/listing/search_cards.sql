@@ -5,7 +5,7 @@ CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit 
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _board_ids bigint[] := ARRAY(
-        SELECT b.id FROM members m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
+        SELECT b.id FROM board_access m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
     );
     _kept  text := CASE WHEN has_deleted_cards(VARIADIC _board_ids) THEN 'AND NOT card_is_deleted(c.id)' END;
     _tier  text;

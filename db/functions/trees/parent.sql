@@ -36,7 +36,7 @@ BEGIN
         IF _share IS NOT NULL THEN
             RAISE 'Only a card with a parent has a share.' USING ERRCODE = 'LW003';
         END IF;
-    ELSIF NOT EXISTS (SELECT FROM cards c JOIN members m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
+    ELSIF NOT EXISTS (SELECT FROM cards c JOIN board_access m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
         RAISE 'A share needs the editor role on the parent''s board.' USING ERRCODE = 'LW002';
     ELSE
         PERFORM set_share(_actor, _parent_id, _card_id, _share);

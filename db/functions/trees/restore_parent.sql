@@ -8,7 +8,7 @@ CREATE OR REPLACE FUNCTION changed_shares(_actor bigint, _parent_id bigint, _bef
 DECLARE
     _now jsonb := pinned_shares(_parent_id);
 BEGIN
-    IF NOT EXISTS (SELECT FROM cards c JOIN members m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
+    IF NOT EXISTS (SELECT FROM cards c JOIN board_access m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
         RETURN NULL;
     END IF;
     RETURN (

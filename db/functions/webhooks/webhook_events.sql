@@ -25,7 +25,7 @@ BEGIN
                     SELECT jsonb_build_object('id', u.id, 'name', u.name) FROM users u
                     WHERE u.id = _event.actor_id AND (
                         _event.changes @? '$[*] ? (@.field != "parent_id")'
-                        OR EXISTS (SELECT FROM members WHERE board_id = b.id AND user_id = u.id)))
+                        OR EXISTS (SELECT FROM board_access WHERE board_id = b.id AND user_id = u.id)))
             ) || CASE _event.type
                 WHEN 'card.moved' THEN jsonb_build_object(
                     'from', webhook_column(b.id, (_first ->> 'from_id')::bigint), 'to', webhook_column(b.id, (_last ->> 'to_id')::bigint))

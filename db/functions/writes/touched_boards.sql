@@ -42,7 +42,7 @@ BEGIN
     END LOOP;
 
     _boards := ARRAY(
-        SELECT board_id FROM members
+        SELECT board_id FROM board_access
         WHERE user_id = _actor AND board_id = ANY (
             _boards || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
                     || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
@@ -54,7 +54,7 @@ BEGIN
         _linked := with_relatives(_linked);
     ELSIF _trees THEN -- costly, and so not for a viewer
         _linked := with_relatives(cards_linked_elsewhere(ARRAY(
-            SELECT board_id FROM members WHERE user_id = _actor AND board_id = ANY (_boards) AND role >= 'editor')));
+            SELECT board_id FROM board_access WHERE user_id = _actor AND board_id = ANY (_boards) AND role >= 'editor')));
     END IF;
     IF _linked IS NULL THEN
         RETURN _boards;
