@@ -24,76 +24,206 @@ END $$;
 -- Who is acting, for triggers that record it. authorize sets a user's id, and a sync sets its tracker's name.
 -- A change that is typed straight into the database has neither.
 CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
-    SELECT CASE WHEN current_setting('laneway.actor', true) ~ '^[0-9]' THEN current_setting('laneway.actor')::bigint END
+    SELECT CASE WHEN ascii(current_setting('laneway.actor', true)) BETWEEN ascii('0') AND ascii('9') THEN current_setting('laneway.actor')::bigint END
 $$;
 
 CREATE OR REPLACE FUNCTION current_actor_name() RETURNS text LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN current_actor() IS NULL THEN nullif(current_setting('laneway.actor', true), '') END
 $$;
 
--- source: db/functions/realtime/announce.sql
--- Notes that these cards, notes or canvases changed, or with null that the whole board must
--- be read again. The first call for a board in a transaction raises its revision, and that
--- update queues the one notification, which goes out at commit.
---
--- What is pending lives in a transaction-local setting, as {"board id": {"cards": [ids]} or null},
--- so it vanishes with a rollback, to a savepoint too.
-CREATE OR REPLACE FUNCTION announce(_board_id bigint, _ids bigint[], _kind text DEFAULT 'cards') RETURNS void LANGUAGE plpgsql AS $$
+-- source: db/functions/accounts/admin.sql
+-- Returns the admin. Their row is locked first, or one who is being removed at this moment could still act, and
+-- even undo it. The user whom they act on is locked with them, in order, so that two admins cannot deadlock.
+CREATE OR REPLACE FUNCTION authorize_admin_session(_credential_id bigint, _user_id bigint DEFAULT NULL)
+RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    -- Together they fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
-    _max_ids constant integer := CASE _kind WHEN 'cards' THEN 200 ELSE 50 END;
-    _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
-    _noted   jsonb := _pending -> _board_id::text;
-    _merged  jsonb;
-    _stored  text;
+    _actor bigint;
 BEGIN
-    IF _noted = 'null' OR _noted -> _kind @> to_jsonb(_ids) THEN
-        RETURN;
-    END IF;
+    PERFORM FROM users WHERE id IN (_user_id, (SELECT user_id FROM credentials WHERE id = _credential_id)) ORDER BY id FOR NO KEY UPDATE;
+    _actor := authorize_session(_credential_id);
+    PERFORM authorize_admin(_actor);
+    RETURN _actor;
+END $$;
 
-    IF cardinality(_ids) = 1 THEN
-        _merged := coalesce(_noted -> _kind, '[]') || to_jsonb(_ids);
-    ELSIF cardinality(_ids) <= _max_ids THEN
-        SELECT jsonb_agg(DISTINCT id) INTO _merged FROM jsonb_array_elements(coalesce(_noted -> _kind, '[]') || to_jsonb(_ids)) AS id;
+-- Locks the user, and returns whether they are active.
+CREATE OR REPLACE FUNCTION hold_user(_user_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _active boolean;
+BEGIN
+    SELECT deactivated_at IS NULL INTO _active FROM users WHERE id = _user_id FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RAISE 'There is no such user.' USING ERRCODE = 'LW001';
     END IF;
-    _pending := _pending || jsonb_build_object(_board_id,
-        CASE WHEN jsonb_array_length(_merged) <= _max_ids THEN coalesce(_noted, '{}') || jsonb_build_object(_kind, _merged) END);
-    _stored := set_config('laneway.pending', _pending::text, true); -- PERFORM would start an executor
+    RETURN _active;
+END $$;
 
-    IF _noted IS NULL THEN
+-- Null leaves a field alone.
+CREATE OR REPLACE FUNCTION edit_account(_credential_id bigint, _user_id bigint, _email text, _is_admin boolean, _active boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_admin_session(_credential_id, _user_id);
+    UPDATE users SET email = coalesce(_email, email), is_admin = coalesce(_is_admin, is_admin),
+        deactivated_at = CASE WHEN NOT coalesce(_active, deactivated_at IS NULL) THEN coalesce(deactivated_at, clock_timestamp()) END
+    WHERE id = _user_id;
+    IF NOT FOUND THEN
+        RAISE 'There is no such user.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- Of two admins who go at the same moment, the lock makes the second see that the first has gone.
+CREATE OR REPLACE FUNCTION keep_an_admin() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(hashtextextended(lock_salt || 'admins', 0)) FROM secrets WHERE only_row;
+    IF NOT EXISTS (SELECT FROM users WHERE is_admin AND deactivated_at IS NULL) THEN
+        RAISE 'Laneway needs an active admin. Make someone else an admin first.' USING ERRCODE = 'LW020';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_an_admin AFTER UPDATE OF is_admin, deactivated_at ON users
+    FOR EACH ROW WHEN (OLD.is_admin AND OLD.deactivated_at IS NULL AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL))
+    EXECUTE FUNCTION keep_an_admin();
+
+-- A link lends its maker's authority, so it ends with that. It also ends with their
+-- password, since whoever knew that could have made it.
+CREATE OR REPLACE FUNCTION end_links_of_admin() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM invitations WHERE invited_by = NEW.id;
+    DELETE FROM reset_links WHERE made_by = NEW.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER end_links_with_rights AFTER UPDATE OF is_admin, deactivated_at ON users
+    FOR EACH ROW WHEN (OLD.is_admin AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL)) EXECUTE FUNCTION end_links_of_admin();
+CREATE OR REPLACE TRIGGER end_links_with_password AFTER UPDATE OF password_hash ON users
+    FOR EACH ROW WHEN (OLD.is_admin) EXECUTE FUNCTION end_links_of_admin();
+
+-- The boards that the user owns, and no other active user does.
+CREATE OR REPLACE FUNCTION boards_owned_alone(_user_id bigint) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    SELECT m.board_id FROM members m
+    WHERE m.user_id = _user_id AND m.role = 'owner' AND NOT EXISTS (
+        SELECT FROM board_access other WHERE other.board_id = m.board_id AND other.role = 'owner' AND other.user_id <> _user_id
+    )
+$$;
+
+-- The former owner stays one, so that reactivating them gives everything back.
+CREATE OR REPLACE FUNCTION hand_over_boards(_credential_id bigint, _user_id bigint, _heir_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_admin_session(_credential_id, _user_id);
+    IF hold_user(_user_id) THEN
+        RAISE 'Only a deactivated account''s boards can be handed over.' USING ERRCODE = 'LW002';
+    ELSIF NOT hold_user(_heir_id) THEN
+        RAISE 'The new owner is deactivated.' USING ERRCODE = 'LW022';
+    END IF;
+    INSERT INTO members (board_id, user_id, role)
+    SELECT board_id, _heir_id, 'owner' FROM boards_owned_alone(_user_id) AS board_id ORDER BY board_id
+    ON CONFLICT (board_id, user_id) DO UPDATE SET role = 'owner';
+END $$;
+
+-- Keeps the admins' lists of people and invitations current.
+CREATE OR REPLACE FUNCTION signal_admins() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT id FROM users WHERE is_admin));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE ON users EXECUTE FUNCTION signal_admins();
+CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
+
+-- source: db/functions/realtime/announce.sql
+-- Notes that these cards, notes or canvases changed, or with null that the whole board must be read
+-- again. The first call for a board in a transaction raises its revision, and that update queues the one
+-- notification, which goes out at commit. Returns that revision, or null if the board has been deleted.
+--
+-- What is pending lives in a transaction-local setting, so it vanishes with a rollback, to a savepoint too.
+-- It is plain words, since every write comes here several times: "4:rev:41 4:cards:7 4:notes:2 9:rev:3 9:all: ".
+CREATE OR REPLACE FUNCTION announce(_board_id bigint, _ids bigint[], _kind text DEFAULT 'cards') RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _pending text := coalesce(current_setting('laneway.pending', true), '');
+    _board   text := ' ' || _board_id || ':';
+    _rev     bigint := nullif(split_part(split_part(_pending, _board || 'rev:', 2), ' ', 1), '');
+    _words   text := CASE
+        WHEN _ids IS NULL OR cardinality(_ids) > 200 OR octet_length(_pending) > 32000 THEN _board || 'all:'
+        ELSE _board || _kind || ':' || array_to_string(_ids, _board || _kind || ':') END;
+BEGIN
+    IF strpos(_pending, _board || 'all:') = 0 AND strpos(_pending || ' ', _words || ' ') = 0 THEN
+        _pending := set_config('laneway.pending', _pending || _words, true); -- PERFORM would start an executor
+    END IF;
+    IF _rev IS NULL THEN
         PERFORM check_locked(_board_id);
-        UPDATE boards SET rev = rev + 1 WHERE id = _board_id;
+        UPDATE boards SET rev = rev + 1 WHERE id = _board_id RETURNING rev INTO _rev;
+        -- Under SET CONSTRAINTS IMMEDIATE the notification has gone already, and later changes start afresh.
+        _pending := current_setting('laneway.pending');
+        IF _rev IS NOT NULL AND strpos(_pending, _board) > 0 THEN
+            _pending := set_config('laneway.pending', _pending || _board || 'rev:' || _rev, true);
+        END IF;
     END IF;
+    RETURN _rev;
 END $$;
 
 -- The board's revision, leaving out the one that this transaction may be making.
 CREATE OR REPLACE FUNCTION committed_revision(_board_id bigint) RETURNS bigint LANGUAGE sql STABLE AS $$
-    SELECT rev - coalesce(nullif(current_setting('laneway.pending', true), '')::jsonb ? id::text, false)::integer FROM boards WHERE id = _board_id
+    SELECT rev - (strpos(coalesce(current_setting('laneway.pending', true), ''), ' ' || id || ':rev:') > 0)::integer FROM boards WHERE id = _board_id
 $$;
 
 CREATE OR REPLACE FUNCTION send_announcement() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    _pending jsonb := coalesce(nullif(current_setting('laneway.pending', true), ''), '{}');
-    _ids     jsonb := nullif(_pending -> NEW.id::text, 'null');
+    _pending text := coalesce(current_setting('laneway.pending', true), '');
+    _board   text := ' ' || NEW.id || ':';
+    _cards   bigint[] := pending_ids(_pending, _board || 'cards:');
+    _notes   bigint[] := pending_ids(_pending, _board || 'notes:');
+    _canvases bigint[] := pending_ids(_pending, _board || 'canvases:');
+    _payload jsonb := jsonb_build_object('board', NEW.id, 'rev', NEW.rev);
 BEGIN
-    -- Under SET CONSTRAINTS IMMEDIATE this runs early, and later changes must start afresh.
-    PERFORM set_config('laneway.pending', (_pending - NEW.id::text)::text, true),
-            send_signal(jsonb_build_object('board', NEW.id, 'rev', NEW.rev) || coalesce(_ids, '{}'));
-
-    IF _ids IS NULL THEN
-        PERFORM signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
+    -- At these limits the ids fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
+    IF strpos(_pending, _board || 'all:') > 0 OR coalesce(_cards, _notes, _canvases) IS NULL
+       OR cardinality(_cards) > 200 OR cardinality(_notes) > 50 OR cardinality(_canvases) > 50 THEN
+        PERFORM send_signal(_payload), signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
-        PERFORM signal_ids('assignees', array_agg(DISTINCT user_id))
-        FROM card_assignees WHERE card_id = ANY (translate(_ids ->> 'cards', '[]', '{}')::bigint[])
-        HAVING count(*) > 0;
+        PERFORM send_signal(_payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases))),
+                signal_ids('assignees', ARRAY(SELECT DISTINCT user_id FROM card_assignees WHERE card_id = ANY (_cards)));
     END IF;
+    _pending := set_config('laneway.pending',
+        array_to_string(ARRAY(SELECT ' ' || word FROM string_to_table(ltrim(_pending), ' ') word WHERE NOT starts_with(' ' || word, _board)), ''), true);
     RETURN NULL;
+END $$;
+
+-- The ids that follow a prefix, each once. Null if there are none.
+CREATE OR REPLACE FUNCTION pending_ids(_pending text, _prefix text) RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    IF strpos(_pending, _prefix) = 0 THEN
+        RETURN NULL;
+    END IF;
+    RETURN ARRAY(SELECT DISTINCT split_part(rest, ' ', 1)::bigint FROM unnest((string_to_array(_pending, _prefix))[2:]) rest ORDER BY 1);
 END $$;
 
 -- Constraint triggers have no OR REPLACE.
 DROP TRIGGER IF EXISTS send_announcement ON boards;
 CREATE CONSTRAINT TRIGGER send_announcement AFTER UPDATE OF rev ON boards
     DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION send_announcement();
+
+-- source: db/functions/realtime/announce_cards.sql
+-- These triggers announce every change to a card, whoever makes it. An update
+-- announces its old rows too, since a card may have left for another board.
+-- Memberships, labels and assignees are announced as they are recorded.
+CREATE OR REPLACE FUNCTION announce_cards() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        PERFORM announce(board_id, array_agg(id)) FROM old_rows GROUP BY board_id ORDER BY board_id;
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        PERFORM announce(board_id, array_agg(id)) FROM new_rows GROUP BY board_id ORDER BY board_id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON cards
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
+CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON cards
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
+CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON cards
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards();
 
 -- source: db/functions/cards/apply_move.sql
 -- Makes one move, given as the API's Move: to a column, to a swimlane, both, or back.
@@ -192,9 +322,8 @@ DECLARE
     _role     board_role;
     _archived boolean;
 BEGIN
-    SELECT m.role, b.archived_at IS NOT NULL INTO _role, _archived
-    FROM members m JOIN boards b ON b.id = m.board_id
-    WHERE m.board_id = _board_id AND m.user_id = _actor;
+    SELECT role, (SELECT archived_at IS NOT NULL FROM boards WHERE id = _board_id) INTO _role, _archived
+    FROM board_access WHERE board_id = _board_id AND user_id = _actor;
 
     IF NOT FOUND THEN
         RAISE 'There is no such %.', _noun USING ERRCODE = 'LW001';
@@ -561,6 +690,53 @@ $$;
 CREATE OR REPLACE FUNCTION history_field(_field text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE _field WHEN 'parent_id' THEN 'parent' WHEN 'label_ids' THEN 'label' WHEN 'assignee_ids' THEN 'assignee' ELSE _field END
 $$;
+
+-- source: db/functions/boards/column_counts.sql
+-- Adds differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
+CREATE OR REPLACE FUNCTION count_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _left    bigint[] := '{}'; -- a column's id for each card
+    _entered bigint[] := '{}';
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        _left := ARRAY(SELECT column_id FROM old_rows WHERE left_at IS NULL);
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        _entered := ARRAY(SELECT column_id FROM new_rows WHERE left_at IS NULL);
+    END IF;
+
+    -- Every move comes here twice, with one row, and grouping would cost it more than the update.
+    IF cardinality(_left) + cardinality(_entered) = 1 THEN
+        PERFORM add_to_column_count(coalesce(_left[1], _entered[1]), cardinality(_entered) - cardinality(_left));
+    ELSIF _left <> _entered THEN
+        PERFORM add_to_column_count(id, sum(change))
+        FROM (SELECT unnest(_left) AS id, -1 AS change UNION ALL SELECT unnest(_entered), 1) changes GROUP BY id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
+CREATE OR REPLACE FUNCTION add_to_column_count(_column_id bigint, _change bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _overfull boolean;
+BEGIN
+    IF _change = 0 THEN
+        RETURN;
+    END IF;
+    UPDATE columns SET card_count = card_count + _change WHERE id = _column_id
+    RETURNING wip_mode = 'hard' AND card_count > wip_limit INTO _overfull;
+    IF _change > 0 AND _overfull THEN
+        RAISE USING ERRCODE = 'LW008',
+            MESSAGE = (SELECT format('“%s” is full: its limit is %s.', name, wip_limit) FROM columns WHERE id = _column_id);
+    END IF;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_memberships();
+CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON memberships
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION count_memberships();
+CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON memberships
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION count_memberships();
 
 -- source: db/functions/boards/columns.sql
 CREATE OR REPLACE FUNCTION create_column(_actor bigint, _board_id bigint, _name text, _kind column_kind DEFAULT 'todo')
@@ -1143,9 +1319,7 @@ BEGIN
                       _even_if_archived => true);
     IF _successor_id IS NOT NULL THEN
         PERFORM authorize(_actor, _board_id, 'editor');
-        IF _successor_id = _user_id OR NOT EXISTS (
-            SELECT FROM members m JOIN users u ON u.id = m.user_id WHERE m.board_id = _board_id AND u.id = _successor_id AND u.deactivated_at IS NULL
-        ) THEN
+        IF _successor_id = _user_id OR NOT EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _successor_id) THEN
             RAISE 'Cards can be handed only to another active member of the board.' USING ERRCODE = 'LW003';
         END IF;
         PERFORM tag_cards(_actor, open_cards_of(_board_id, _user_id), '{}', '{}', ARRAY[_successor_id], '{}');
@@ -1166,16 +1340,13 @@ CREATE OR REPLACE FUNCTION open_cards_of(_board_id bigint, _user_id bigint) RETU
 $$;
 
 CREATE OR REPLACE FUNCTION is_active_owner(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT EXISTS (
-        SELECT FROM members m JOIN users u ON u.id = m.user_id
-        WHERE m.board_id = _board_id AND m.user_id = _user_id AND m.role = 'owner' AND u.deactivated_at IS NULL
-    )
+    SELECT EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _user_id AND role = 'owner')
 $$;
 
 CREATE OR REPLACE FUNCTION keep_an_owner() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM boards WHERE id = OLD.board_id AND deleted_at IS NULL)
-       AND NOT EXISTS (SELECT FROM members WHERE board_id = OLD.board_id AND role = 'owner' AND is_active_owner(user_id, board_id)) THEN
+       AND NOT EXISTS (SELECT FROM board_access WHERE board_id = OLD.board_id AND role = 'owner') THEN
         RAISE 'A board needs an active owner. Make someone else an owner first.' USING ERRCODE = 'LW007';
     END IF;
     RETURN NULL;
@@ -1199,7 +1370,7 @@ CREATE OR REPLACE FUNCTION mentioned_user_ids(_board_id bigint, _text text) RETU
         SELECT u.id
         FROM generate_series(1, length(word)) AS size
         JOIN users u ON u.handle = left(word, size)
-        JOIN members m ON m.board_id = _board_id AND m.user_id = u.id
+        JOIN board_access m ON m.board_id = _board_id AND m.user_id = u.id
         WHERE substr(word, size + 1) ~ '^-*($|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7ff])'
         ORDER BY size DESC LIMIT 1
     ) longest
@@ -1248,6 +1419,52 @@ BEGIN
     END IF;
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
+END $$;
+
+-- source: db/functions/trees/parent.sql
+-- Linking takes the editor role at both ends. Either end may unlink: the child's with a
+-- null parent here, and the parent's with detach_child.
+CREATE OR REPLACE FUNCTION set_parent(_actor bigint, _card_id bigint, _parent_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor');
+    IF _parent_id IS NOT DISTINCT FROM (SELECT parent_id FROM cards WHERE id = _card_id) THEN
+        RETURN;
+    ELSIF _parent_id IS NOT NULL THEN
+        PERFORM authorize_card(_actor, _parent_id, 'editor');
+    END IF;
+    UPDATE cards SET parent_id = _parent_id WHERE id = _card_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION detach_child(_actor bigint, _parent_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_child(_actor, _parent_id, _card_id);
+    UPDATE cards SET parent_id = NULL WHERE id = _card_id;
+END $$;
+
+-- For what a parent's editors may do to a child, even one that they cannot see.
+CREATE OR REPLACE FUNCTION authorize_child(_actor bigint, _parent_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _parent_id, 'editor');
+    IF NOT EXISTS (SELECT FROM child_links WHERE card_id = _card_id AND parent_id = _parent_id) THEN
+        RAISE 'The card has no such child.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- set_share, asked for from the child's end.
+CREATE OR REPLACE FUNCTION set_own_share(_actor bigint, _card_id bigint, _share integer) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _parent_id bigint := (SELECT parent_id FROM cards WHERE id = _card_id);
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, CASE WHEN _parent_id IS NULL THEN 'editor' ELSE 'viewer' END::board_role);
+    IF _parent_id IS NULL THEN
+        IF _share IS NOT NULL THEN
+            RAISE 'Only a card with a parent has a share.' USING ERRCODE = 'LW003';
+        END IF;
+    ELSIF NOT EXISTS (SELECT FROM cards c JOIN board_access m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
+        RAISE 'A share needs the editor role on the parent''s board.' USING ERRCODE = 'LW002';
+    ELSE
+        PERFORM set_share(_actor, _parent_id, _card_id, _share);
+    END IF;
 END $$;
 
 -- source: db/functions/accounts/passwords.sql
@@ -1477,34 +1694,21 @@ END $$;
 -- source: db/functions/history/record.sql
 -- What the record's triggers share. They only insert, so writers on different boards do not conflict over it.
 
--- Announces the cards, and returns the revision that this transaction makes. Null if the board has just been deleted.
-CREATE OR REPLACE FUNCTION revision_for(_board_id bigint, _card_ids bigint[]) RETURNS bigint LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM announce(_board_id, _card_ids);
-    RETURN (SELECT rev FROM boards WHERE id = _board_id);
-END $$;
-
 -- Tells apart the writes that share a transaction. All that is typed in one transaction in psql is one command.
 CREATE OR REPLACE FUNCTION current_command() RETURNS bigint LANGUAGE sql STABLE AS $$
     SELECT coalesce(nullif(current_setting('laneway.command', true), '')::bigint, 0)
 $$;
 
--- Writes the rows down, in order, as part of the current command. An import brings its own history.
+-- Announces the cards and writes the rows down, in order, as part of the current command.
+-- An import brings its own history, and a board that has just been deleted needs none.
 CREATE OR REPLACE FUNCTION record_changes(_changes new_change[]) RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-    _board_id bigint;
-    _card_ids bigint[];
-    _rev      bigint;
 BEGIN
-    IF cardinality(_changes) = 0 OR importing() THEN
-        RETURN;
-    END IF;
-    FOR _board_id, _card_ids IN SELECT board_id, array_agg(DISTINCT card_id) FROM unnest(_changes) GROUP BY 1 ORDER BY 1 LOOP
-        _rev := revision_for(_board_id, _card_ids);
-        CONTINUE WHEN _rev IS NULL;
+    IF cardinality(_changes) > 0 AND NOT importing() THEN
         INSERT INTO changes (board_id, card_id, field, old_value, new_value, old_id, new_id, rev, command, actor_id, actor_name)
-        SELECT c.*, _rev, current_command(), current_actor(), current_actor_name() FROM unnest(_changes) c WHERE c.board_id = _board_id;
-    END LOOP;
+        SELECT *, current_command(), current_actor(), current_actor_name()
+        FROM (SELECT c.*, announce(c.board_id, ARRAY[c.card_id]) AS rev FROM unnest(_changes) c) announced
+        WHERE rev IS NOT NULL;
+    END IF;
 END $$;
 
 CREATE OR REPLACE FUNCTION new_change(
@@ -1678,7 +1882,7 @@ CREATE OR REPLACE TRIGGER record_effect AFTER UPDATE OF rollup, time_zone ON boa
 -- An import gives its own.
 CREATE OR REPLACE FUNCTION record_membership() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    NEW.rev := revision_for(NEW.board_id, ARRAY[NEW.card_id]);
+    NEW.rev := announce(NEW.board_id, ARRAY[NEW.card_id]);
     NEW.command := current_command();
     NEW.updated_at := date_trunc('milliseconds', NEW.entered_at);
     RETURN NEW;
@@ -1687,18 +1891,23 @@ END $$;
 CREATE OR REPLACE TRIGGER record_insert BEFORE INSERT ON memberships
     FOR EACH ROW WHEN (NEW.command IS NULL) EXECUTE FUNCTION record_membership();
 
--- Reordering overwrites a position, so it needs a row of its own.
-CREATE OR REPLACE FUNCTION record_position() RETURNS trigger LANGUAGE plpgsql AS $$
+-- Reordering overwrites a position, so it needs a row of its own. The end of a membership is only announced.
+CREATE OR REPLACE FUNCTION record_membership_change() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _rev bigint;
 BEGIN
-    PERFORM record_changes(ARRAY[new_change(
-        NEW.board_id, NEW.card_id, CASE WHEN NEW.respacings = OLD.respacings THEN 'position' ELSE 'spacing' END,
-        OLD.position::text, NEW.position::text, OLD.column_id, NEW.column_id)]);
+    IF NEW.left_at IS NULL AND (OLD.column_id <> NEW.column_id OR OLD.position <> NEW.position) THEN
+        PERFORM record_changes(ARRAY[new_change(
+            NEW.board_id, NEW.card_id, CASE WHEN NEW.respacings = OLD.respacings THEN 'position' ELSE 'spacing' END,
+            OLD.position::text, NEW.position::text, OLD.column_id, NEW.column_id)]);
+    ELSE
+        _rev := announce(OLD.board_id, ARRAY[OLD.card_id]); -- PERFORM would start an executor
+    END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER record_position AFTER UPDATE OF column_id, position ON memberships
-    FOR EACH ROW WHEN (NEW.left_at IS NULL AND (OLD.column_id <> NEW.column_id OR OLD.position <> NEW.position))
-    EXECUTE FUNCTION record_position();
+CREATE OR REPLACE TRIGGER record_update AFTER UPDATE OF board_id, column_id, card_id, position, entered_at, left_at OR DELETE ON memberships
+    FOR EACH ROW EXECUTE FUNCTION record_membership_change();
 
 -- The column that the card was in before this membership, on any board.
 CREATE OR REPLACE FUNCTION previous_column(m memberships) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
@@ -1753,7 +1962,7 @@ CREATE OR REPLACE FUNCTION changed_shares(_actor bigint, _parent_id bigint, _bef
 DECLARE
     _now jsonb := pinned_shares(_parent_id);
 BEGIN
-    IF NOT EXISTS (SELECT FROM cards c JOIN members m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
+    IF NOT EXISTS (SELECT FROM cards c JOIN board_access m USING (board_id) WHERE c.id = _parent_id AND m.user_id = _actor) THEN
         RETURN NULL;
     END IF;
     RETURN (
@@ -2175,7 +2384,7 @@ CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit 
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _board_ids bigint[] := ARRAY(
-        SELECT b.id FROM members m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
+        SELECT b.id FROM board_access m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
     );
     _kept  text := CASE WHEN has_deleted_cards(VARIADIC _board_ids) THEN 'AND NOT card_is_deleted(c.id)' END;
     _tier  text;
@@ -2597,7 +2806,7 @@ BEGIN
     END LOOP;
 
     _boards := ARRAY(
-        SELECT board_id FROM members
+        SELECT board_id FROM board_access
         WHERE user_id = _actor AND board_id = ANY (
             _boards || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
                     || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
@@ -2609,7 +2818,7 @@ BEGIN
         _linked := with_relatives(_linked);
     ELSIF _trees THEN -- costly, and so not for a viewer
         _linked := with_relatives(cards_linked_elsewhere(ARRAY(
-            SELECT board_id FROM members WHERE user_id = _actor AND board_id = ANY (_boards) AND role >= 'editor')));
+            SELECT board_id FROM board_access WHERE user_id = _actor AND board_id = ANY (_boards) AND role >= 'editor')));
     END IF;
     IF _linked IS NULL THEN
         RETURN _boards;
@@ -3102,7 +3311,7 @@ BEGIN
                     SELECT jsonb_build_object('id', u.id, 'name', u.name) FROM users u
                     WHERE u.id = _event.actor_id AND (
                         _event.changes @? '$[*] ? (@.field != "parent_id")'
-                        OR EXISTS (SELECT FROM members WHERE board_id = b.id AND user_id = u.id)))
+                        OR EXISTS (SELECT FROM board_access WHERE board_id = b.id AND user_id = u.id)))
             ) || CASE _event.type
                 WHEN 'card.moved' THEN jsonb_build_object(
                     'from', webhook_column(b.id, (_first ->> 'from_id')::bigint), 'to', webhook_column(b.id, (_last ->> 'to_id')::bigint))
@@ -3268,6 +3477,13 @@ SELECT 'note', id, board_id, version, title, body, saved_by, saved_by_name, save
 UNION ALL
 SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_by_name, saved_at, false FROM canvases;
 
+-- source: db/views/board_access.sql
+-- Who may see a board, and in which role. Everything that asks this asks here, and members is
+-- read only for the list of a board's people, which includes those who have been deactivated.
+CREATE OR REPLACE VIEW board_access AS
+SELECT m.board_id, m.user_id, m.role FROM members m
+WHERE (SELECT u.deactivated_at IS NULL FROM users u WHERE u.id = m.user_id);
+
 -- source: db/views/card_events.sql
 -- The whole record: changes to cards, and the memberships that are their moves. Each branch reads one
 -- table, so that the planner can merge their indexes. seq is odd for changes and even for moves, to be unique.
@@ -3292,13 +3508,13 @@ CREATE OR REPLACE VIEW card_history AS
 SELECT e.card_id, reader.user_id AS reader_id, e.seq, e.at,
        (CASE WHEN e.type = 'card.created' AND NOT e.history_missing THEN 'created' ELSE history_field(e.field) END)::text AS field,
        CASE WHEN e.field <> 'column' THEN e.old_value ELSE (
-           SELECT previous.name FROM columns previous JOIN members m ON m.board_id = previous.board_id
+           SELECT previous.name FROM columns previous JOIN board_access m ON m.board_id = previous.board_id
            WHERE previous.id = e.old_id AND m.user_id = reader.user_id) END AS old_value,
        CASE WHEN e.field <> 'column' THEN e.new_value ELSE (SELECT name FROM columns WHERE id = e.new_id) END AS new_value,
        e.actor_id, e.actor_name, e.history_missing
 FROM card_events e
 JOIN cards c ON c.id = e.card_id
-JOIN members reader ON reader.board_id = CASE WHEN e.field IN ('column', 'label_ids', 'assignee_ids') THEN e.board_id ELSE c.board_id END
+JOIN board_access reader ON reader.board_id = CASE WHEN e.field IN ('column', 'label_ids', 'assignee_ids') THEN e.board_id ELSE c.board_id END
 WHERE in_history(e.field, e.type);
 
 -- source: db/views/card_summaries.sql
@@ -3361,10 +3577,7 @@ CROSS JOIN LATERAL (
 ) stages
 WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
    OR visible.id IN (
-       SELECT m.board_id FROM analysts a
-       JOIN users u ON u.id = a.user_id AND u.deactivated_at IS NULL
-       JOIN members m ON m.user_id = a.user_id
-       WHERE a.login = current_user::text
+       SELECT m.board_id FROM analysts a JOIN board_access m ON m.user_id = a.user_id WHERE a.login = current_user::text
    );
 
 -- source: db/views/flow_moves.sql
@@ -3458,6 +3671,18 @@ CROSS JOIN LATERAL (
            (SELECT column_id = ANY (b.purging_ids) FROM memberships WHERE card_id = m.card_id AND left_at IS NULL) IS NOT TRUE)
     OFFSET 0
 ) v;
+
+-- source: db/views/open_invitations.sql
+-- Invitations that can still be accepted. One names its board only while its sender owns it.
+-- A set-up link lasts only while there is no admin.
+CREATE OR REPLACE VIEW open_invitations AS
+SELECT i.id, i.secret_hash, i.invited_by, sender.name AS invited_by_name,
+       b.id AS board_id, b.name AS board_name, i.role, i.created_at, i.expires_at
+FROM invitations i
+LEFT JOIN users sender ON sender.id = i.invited_by
+LEFT JOIN board_access m ON m.board_id = i.board_id AND m.user_id = i.invited_by AND m.role = 'owner'
+LEFT JOIN boards b ON b.id = m.board_id
+WHERE i.expires_at > clock_timestamp() AND (i.invited_by IS NOT NULL OR NOT EXISTS (SELECT FROM users WHERE is_admin));
 
 -- source: db/views/report_cards.sql
 CREATE OR REPLACE VIEW analytics.cards WITH (security_barrier) AS

@@ -62,7 +62,7 @@ var planted = []plantedFault{
 	{"an announcement is swallowed", "screens", func(r *run, on *instance) {
 		id := r.owner.newCard(r.quiet.Todo, 0).settle(on)
 		r.staleScreens() // waits until they show it
-		defer r.breakRule("announce", "IF _noted = 'null'", "IF true")()
+		defer r.breakRule("announce", "IF _rev IS NULL", "IF false")()
 		r.owner.insistOnCard(on, estimate(id, 5))
 	}},
 	{"a rule fails, and the answer is 500", "replies and logs", func(r *run, on *instance) {
