@@ -3,3 +3,6 @@ ALTER TABLE issue_links RENAME COLUMN settled_print TO settled_fingerprint;
 ALTER VIEW synced_cards RENAME COLUMN print TO fingerprint;
 DROP FUNCTION prompt_tracker(bigint, bigint);
 DROP FUNCTION hold_tracker(bigint, text, interval);
+
+-- It is now lock_user_by_password.
+DROP FUNCTION hold_password(bigint, bytea);

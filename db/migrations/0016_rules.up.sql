@@ -1034,6 +1034,74 @@ BEGIN
         ORDER BY position, card_id LIMIT 1);
 END $$;
 
+-- source: db/functions/accounts/identities.sql
+-- An identity reaches an account in three ways: by making it, by its password, or by its reset link. Never by
+-- its address, even one that the provider has verified, because the account's own was only typed.
+
+-- Makes an account for an identity that has none. _admitted says that it needs no invitation.
+CREATE OR REPLACE FUNCTION join_by_identity(
+    _issuer text, _subject text, _email text, _name text, _invitation_hash bytea, _admitted boolean
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject);
+BEGIN
+    IF _user_id IS NOT NULL THEN
+        IF _invitation_hash IS NOT NULL THEN
+            PERFORM join_invited_board(_invitation_hash, _user_id);
+        END IF;
+        RETURN;
+    ELSIF _invitation_hash IS NULL AND NOT _admitted THEN
+        RAISE 'No account is connected to this sign-on. If you are new here, ask an admin for an invitation.' USING ERRCODE = 'LW023';
+    ELSIF _email = '' THEN
+        RAISE 'The provider did not give your email address, which a new account needs.' USING ERRCODE = 'LW023';
+    ELSIF _invitation_hash IS NULL THEN
+        _user_id := create_user(_email, left(_name, 200), '', _is_admin => false);
+    ELSE
+        _user_id := accept_invitation(_invitation_hash, _email, left(_name, 200), '');
+    END IF;
+    INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
+END $$;
+
+-- It cannot replace an identity, or an old password would be a way round the provider.
+CREATE OR REPLACE FUNCTION connect_by_password(_issuer text, _subject text, _user_id bigint, _hash_digest bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM lock_user_by_password(_user_id, _hash_digest);
+    INSERT INTO identities (issuer, subject, user_id)
+    SELECT _issuer, _subject, _user_id EXCEPT SELECT issuer, subject, user_id FROM identities WHERE user_id = _user_id;
+END $$;
+
+-- Leaves the identity as the account's only way in. Taking it from a deactivated account is how an admin
+-- mends a second account that was made by mistake.
+CREATE OR REPLACE FUNCTION connect_by_reset_link(_issuer text, _subject text, _secret_hash bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := use_reset_link(_secret_hash, _password_hash => '');
+BEGIN
+    DELETE FROM identities i USING users u
+    WHERE i.issuer = _issuer AND i.subject = _subject AND u.id = i.user_id AND u.deactivated_at IS NOT NULL;
+    INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
+END $$;
+
+-- Returns the session.
+CREATE OR REPLACE FUNCTION sign_on(_issuer text, _subject text, _secret_hash bytea, _lifetime interval)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user       users;
+    _session_id bigint;
+BEGIN
+    SELECT * INTO _user FROM users WHERE id = (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject) FOR SHARE;
+    -- A new password may have disconnected it during the wait for that lock.
+    IF NOT EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject AND user_id = _user.id) THEN
+        RAISE 'No account is connected to this sign-on.' USING ERRCODE = 'LW023';
+    ELSIF _user.deactivated_at IS NOT NULL THEN
+        RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
+    END IF;
+    INSERT INTO credentials (user_id, secret_hash, expires_at) VALUES (_user.id, _secret_hash, clock_timestamp() + _lifetime)
+    RETURNING id INTO _session_id;
+    RETURN _session_id;
+END $$;
+
 -- source: db/functions/imports/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
@@ -1484,13 +1552,13 @@ RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _user_id bigint := authorize_session(_credential_id);
 BEGIN
-    PERFORM hold_password(_user_id, sha256(convert_to(_old_hash, 'UTF8')));
+    PERFORM lock_user_by_password(_user_id, sha256(convert_to(_old_hash, 'UTF8')));
     PERFORM set_password(_user_id, _new_hash,
         _credential_id || ARRAY(SELECT id FROM api_tokens WHERE user_id = _user_id AND _keep_api_tokens));
 END $$;
 
--- Locks a user whose password was checked a moment ago, unless it has been replaced since.
-CREATE OR REPLACE FUNCTION hold_password(_user_id bigint, _hash_digest bytea) RETURNS void LANGUAGE plpgsql AS $$
+-- Locks a user whose password was checked a moment ago. Raises if it has changed since, or they were deactivated.
+CREATE OR REPLACE FUNCTION lock_user_by_password(_user_id bigint, _hash_digest bytea) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM FROM users
     WHERE id = _user_id AND sha256(convert_to(password_hash, 'UTF8')) = _hash_digest AND deactivated_at IS NULL
@@ -2968,7 +3036,7 @@ CREATE OR REPLACE TRIGGER announce AFTER UPDATE ON issue_links FOR EACH ROW
     EXECUTE FUNCTION announce_issue_link();
 
 -- source: db/functions/trackers/trackers.sql
--- Connects the board, in place of any connection that it had. A sync run that is running loses its lease.
+-- Connects the board, in place of any connection that it had. A sync in progress loses its lease.
 CREATE OR REPLACE FUNCTION connect_tracker(
     _actor bigint, _board_id bigint, _repository_id bigint, _repository text, _sealed_token bytea,
     _open_column_id bigint, _closed_column_id bigint, _publish boolean

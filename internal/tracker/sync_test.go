@@ -197,7 +197,7 @@ func TestARepositoryThatTakesTheOldNameHasNoPartInTheSync(t *testing.T) {
 	usurper.Add(Issue{Title: "Planted over the first", UpdatedAt: time.Now().Add(time.Hour)})
 	usurper.Add(Issue{Title: "Planted"})
 	r.github.Rename("acme/site")
-	r.github.Usurp(usurper)
+	r.github.ReuseName(usurper)
 
 	r.edit(r.cardOf(1).ID, "description", "Private")
 	r.owner.NewCard(r.board.Doing, "New")

@@ -29,7 +29,7 @@ END $$;
 CREATE OR REPLACE FUNCTION connect_by_password(_issuer text, _subject text, _user_id bigint, _hash_digest bytea)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM hold_password(_user_id, _hash_digest);
+    PERFORM lock_user_by_password(_user_id, _hash_digest);
     INSERT INTO identities (issuer, subject, user_id)
     SELECT _issuer, _subject, _user_id EXCEPT SELECT issuer, subject, user_id FROM identities WHERE user_id = _user_id;
 END $$;

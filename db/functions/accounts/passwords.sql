@@ -14,13 +14,13 @@ RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _user_id bigint := authorize_session(_credential_id);
 BEGIN
-    PERFORM hold_password(_user_id, sha256(convert_to(_old_hash, 'UTF8')));
+    PERFORM lock_user_by_password(_user_id, sha256(convert_to(_old_hash, 'UTF8')));
     PERFORM set_password(_user_id, _new_hash,
         _credential_id || ARRAY(SELECT id FROM api_tokens WHERE user_id = _user_id AND _keep_api_tokens));
 END $$;
 
--- Locks a user whose password was checked a moment ago, unless it has been replaced since.
-CREATE OR REPLACE FUNCTION hold_password(_user_id bigint, _hash_digest bytea) RETURNS void LANGUAGE plpgsql AS $$
+-- Locks a user whose password was checked a moment ago. Raises if it has changed since, or they were deactivated.
+CREATE OR REPLACE FUNCTION lock_user_by_password(_user_id bigint, _hash_digest bytea) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM FROM users
     WHERE id = _user_id AND sha256(convert_to(password_hash, 'UTF8')) = _hash_digest AND deactivated_at IS NULL

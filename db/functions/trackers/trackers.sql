@@ -1,4 +1,4 @@
--- Connects the board, in place of any connection that it had. A sync run that is running loses its lease.
+-- Connects the board, in place of any connection that it had. A sync in progress loses its lease.
 CREATE OR REPLACE FUNCTION connect_tracker(
     _actor bigint, _board_id bigint, _repository_id bigint, _repository text, _sealed_token bytea,
     _open_column_id bigint, _closed_column_id bigint, _publish boolean

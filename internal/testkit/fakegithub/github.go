@@ -141,8 +141,8 @@ func (g *GitHub) Issue(number int) Issue { return g.Issues()[number-1] }
 
 func (g *GitHub) Rename(name string) { g.locked(func() { g.name = name }) }
 
-// Usurp gives the repository's first name, after a renaming, to the one that other holds.
-func (g *GitHub) Usurp(other *GitHub) { g.locked(func() { g.usurper = other.serve }) }
+// ReuseName gives the repository's first name, after a renaming, to the one that other holds.
+func (g *GitHub) ReuseName(other *GitHub) { g.locked(func() { g.usurper = other.serve }) }
 
 // Advance moves GitHub's clock.
 func (g *GitHub) Advance(by time.Duration) { g.locked(func() { g.offset += by }) }
