@@ -12,12 +12,16 @@ type Client struct {
 	user    int64
 	board   int64
 	network netip.Prefix
+	sockets bool
 }
 
 func User(id int64) Client { return Client{user: id} }
 
 // Board is for work that several users of a board wait for together.
 func Board(id int64) Client { return Client{board: id} }
+
+// Sockets is for keeping open screens current, which must not wait behind background work.
+func Sockets() Client { return Client{sockets: true} }
 
 // Anonymous is the client at remoteAddr, a host and port, who has not signed in.
 func Anonymous(remoteAddr string) Client { return Client{network: Network(remoteAddr)} }

@@ -84,7 +84,7 @@ func Start(ctx context.Context, options Options) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
+	h.ctx, h.stop = context.WithCancel(limit.WithClient(context.WithoutCancel(ctx), limit.Sockets()))
 	h.running.Go(func() { h.keepListening(conn) })
 	return h, nil
 }

@@ -123,3 +123,39 @@ func TestANewFieldTakesOneLine(t *testing.T) {
 		testkit.Equal(t, body, api.Map([]string{points, `"fields": ["points"]`}, func(part string) bool { return strings.Contains(body, part) }), []bool{true, true})
 	}
 }
+
+func TestADeletionDoesNotOvertakeEarlierEvents(t *testing.T) {
+	w := start(t)
+	id := w.owner.NewCard(w.board.Todo, "a").ID
+	w.owner.Do(fmt.Sprintf("POST /cards/%d/archive", id), nil).OK()
+	r := w.hook(w.board, "receiver.test", accept)
+	release := w.holdCursors()
+
+	w.owner.NewCard(w.board.Todo, "b")
+	w.owner.Do(fmt.Sprintf("DELETE /cards/%d", id), nil).OK()
+	w.app.SQL.Exec("SELECT finish_delivery(id, attempts, 200, NULL, 0) FROM claim_delivery($1)", r.ID) // a sender that comes early
+	release()
+	r.expect("both", "card.created b by Owner", "card.deleted a by Owner")
+}
+
+func TestWebhooksThatAreSlowToReadTheRecordHoldUpNoScreen(t *testing.T) {
+	w := start(t)
+	other := w.owner.NewBoard("Other")
+	socket, rev := w.owner.Watch(other.ID)
+	for i := range 6 {
+		w.hook(w.board, fmt.Sprintf("receiver%d.test", i), accept)
+	}
+	w.app.SQL.Exec(`CREATE TABLE stall AS SELECT;
+		CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+			WHILE EXISTS (SELECT FROM stall) LOOP PERFORM pg_sleep(0.05); END LOOP;
+			RETURN false;
+		END $$`)
+	defer w.app.SQL.Exec("DELETE FROM stall")
+	w.owner.NewCard(w.board.Todo, "a")
+	testkit.Eventually(t, "the jobs have all the connections that they may", func() bool {
+		return testkit.Value[int](w.app.SQL, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'") >= 3
+	})
+
+	w.owner.NewCard(other.Todo, "b")
+	testkit.Equal(t, "told of", socket.Next("changed").Rev, rev+1)
+}
