@@ -3423,6 +3423,8 @@ BEGIN
     UPDATE webhook_deliveries SET claimed_until = now() + interval '30 seconds', attempts = attempts + 1
     WHERE id = (
         SELECT id FROM webhook_deliveries WHERE webhook_id = _webhook_id AND next_attempt_at <= now()
+          -- Deleting a card makes its deliveries ahead of the cursor. They wait for the earlier events of other cards.
+          AND ((event #>> '{data,board,rev}')::bigint > (SELECT rev FROM webhook_cursors WHERE webhook_id = _webhook_id)) IS NOT TRUE
         ORDER BY next_attempt_at, id LIMIT 1
     )
     RETURNING *;

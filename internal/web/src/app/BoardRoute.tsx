@@ -19,7 +19,7 @@ import { ErrorState } from "@/ui/layout/states";
 import { BoardTabs } from "./BoardTabs";
 import { BoardContext } from "./board-context";
 import { viewSpecOf } from "./board-search";
-import { NotFound } from "./NotFound";
+import { MissingBoard } from "./MissingBoard";
 import { useBoardSearch } from "./use-board-search";
 import { useCardDialog } from "./use-card-dialog";
 
@@ -69,7 +69,7 @@ export function BoardRoute() {
         <PageHeader title="Board" />
         {(!error || repairing) && <BoardSkeleton />}
         {hasStatus(error, 404) ? (
-          <NotFound title="This board is not available">It was deleted, or you are not one of its members.</NotFound>
+          <MissingBoard cardId={search.card} />
         ) : (
           error && !repairing && <ErrorState error={error} onRetry={() => refetch()} />
         )}

@@ -3,7 +3,6 @@ import { Link } from "@tanstack/react-router";
 import { ArrowRightLeft, SearchX } from "lucide-react";
 import { canEdit } from "@/api/boards";
 import { cardQuery } from "@/api/cards";
-import { useDraft } from "@/api/drafts";
 import { hasStatus } from "@/api/problem";
 import type { Board, CardDetail } from "@/api/types";
 import { EmptyState, Loaded } from "@/ui/layout/states";
@@ -15,12 +14,12 @@ import { ArchivedNotice } from "./ArchivedNotice";
 import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
 import { Children } from "./Children";
-import { type CommentDraft, newCommentDraft, useCommentEdits } from "./comment-drafts";
 import { Description } from "./Description";
 import { Forecast } from "./Forecast";
 import { LinkedNotes } from "./LinkedNotes";
 import { Properties } from "./Properties";
 import { Title } from "./Title";
+import { useUnsavedCardText } from "./use-unsaved-text";
 import "./card.css";
 
 export function CardDialog({ board, cardId, onClose }: { board: Board; cardId: number; onClose(): void }) {
@@ -68,11 +67,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
 }
 
 function Missing({ cardId }: { cardId: number }) {
-  const [title] = useDraft<{ text: string }>(`card.${cardId}.title`);
-  const [description] = useDraft<{ text: string }>(`card.${cardId}.body`);
-  const [comment] = useDraft<CommentDraft>(newCommentDraft(cardId));
-  const edits = useCommentEdits(cardId).map(({ draft }) => draft.body);
-  const unsaved = [title?.text, description?.text, comment?.body, ...edits].filter(Boolean).join("\n\n");
+  const unsaved = useUnsavedCardText(cardId);
   return (
     <>
       <EmptyState icon={SearchX} title="This card is not available">

@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "@tanstack/react-router";
 import { ArrowLeft, SearchX } from "lucide-react";
 import { canEdit, canManage } from "@/api/boards";
-import { useDraft } from "@/api/drafts";
 import { archiveNote, deleteNote, noteQuery, restoreNote } from "@/api/notes";
 import { hasStatus } from "@/api/problem";
 import { revisionsOf } from "@/api/revisions";
@@ -19,6 +18,7 @@ import { textRestoreActions } from "@/ui/text/restore-actions";
 import { TitleField } from "@/ui/text/TitleField";
 import { UnsavedText } from "@/ui/text/UnsavedText";
 import { LinkedCards } from "./LinkedCards";
+import { useUnsavedNoteText } from "./use-unsaved-text";
 import "./notes.css";
 
 interface Props {
@@ -83,13 +83,13 @@ function OpenNote({ board, note, onOpenCard }: Props & { note: Note }) {
 }
 
 function Missing({ noteId }: { noteId: number }) {
-  const [draft] = useDraft<{ text: string }>(`note.${noteId}.body`);
+  const unsaved = useUnsavedNoteText(noteId);
   return (
     <div className="page-body note">
       <EmptyState icon={SearchX} title="This note is not available">
-        It was deleted, or belongs to another board. {draft && "What you had not saved is below, to copy."}
+        It was deleted, or belongs to another board. {unsaved && "What you had not saved is below, to copy."}
       </EmptyState>
-      {draft && <UnsavedText text={draft.text} />}
+      {unsaved && <UnsavedText text={unsaved} />}
     </div>
   );
 }
