@@ -4,5 +4,6 @@ ALTER VIEW synced_cards RENAME COLUMN print TO fingerprint;
 DROP FUNCTION prompt_tracker(bigint, bigint);
 DROP FUNCTION hold_tracker(bigint, text, interval);
 
--- It is now lock_user_by_password.
+-- These are now lock_user and lock_user_by_password.
+DROP FUNCTION hold_user(bigint);
 DROP FUNCTION hold_password(bigint, bytea);

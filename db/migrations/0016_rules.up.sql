@@ -46,7 +46,7 @@ BEGIN
 END $$;
 
 -- Locks the user, and returns whether they are active.
-CREATE OR REPLACE FUNCTION hold_user(_user_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION lock_user(_user_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _active boolean;
 BEGIN
@@ -111,9 +111,9 @@ CREATE OR REPLACE FUNCTION hand_over_boards(_credential_id bigint, _user_id bigi
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_admin_session(_credential_id, _user_id);
-    IF hold_user(_user_id) THEN
+    IF lock_user(_user_id) THEN
         RAISE 'Only a deactivated account''s boards can be handed over.' USING ERRCODE = 'LW002';
-    ELSIF NOT hold_user(_heir_id) THEN
+    ELSIF NOT lock_user(_heir_id) THEN
         RAISE 'The new owner is deactivated.' USING ERRCODE = 'LW022';
     END IF;
     INSERT INTO members (board_id, user_id, role)
@@ -1575,7 +1575,7 @@ DECLARE
     _actor      bigint := authorize_admin_session(_credential_id, _user_id);
     _expires_at timestamptz;
 BEGIN
-    IF NOT hold_user(_user_id) THEN
+    IF NOT lock_user(_user_id) THEN
         RAISE 'The account is deactivated. Reactivate it first.' USING ERRCODE = 'LW022';
     END IF;
     DELETE FROM reset_links WHERE user_id = _user_id;
@@ -1589,7 +1589,7 @@ CREATE OR REPLACE FUNCTION use_reset_link(_secret_hash bytea, _password_hash tex
 DECLARE
     _user_id bigint;
 BEGIN
-    PERFORM hold_user(user_id) FROM reset_links WHERE secret_hash = _secret_hash;
+    PERFORM lock_user(user_id) FROM reset_links WHERE secret_hash = _secret_hash;
     _user_id := user_of_reset_link(_secret_hash);
     PERFORM set_password(_user_id, _password_hash);
     RETURN _user_id;

@@ -12,7 +12,7 @@ BEGIN
 END $$;
 
 -- Locks the user, and returns whether they are active.
-CREATE OR REPLACE FUNCTION hold_user(_user_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION lock_user(_user_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _active boolean;
 BEGIN
@@ -77,9 +77,9 @@ CREATE OR REPLACE FUNCTION hand_over_boards(_credential_id bigint, _user_id bigi
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_admin_session(_credential_id, _user_id);
-    IF hold_user(_user_id) THEN
+    IF lock_user(_user_id) THEN
         RAISE 'Only a deactivated account''s boards can be handed over.' USING ERRCODE = 'LW002';
-    ELSIF NOT hold_user(_heir_id) THEN
+    ELSIF NOT lock_user(_heir_id) THEN
         RAISE 'The new owner is deactivated.' USING ERRCODE = 'LW022';
     END IF;
     INSERT INTO members (board_id, user_id, role)

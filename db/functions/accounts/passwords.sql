@@ -37,7 +37,7 @@ DECLARE
     _actor      bigint := authorize_admin_session(_credential_id, _user_id);
     _expires_at timestamptz;
 BEGIN
-    IF NOT hold_user(_user_id) THEN
+    IF NOT lock_user(_user_id) THEN
         RAISE 'The account is deactivated. Reactivate it first.' USING ERRCODE = 'LW022';
     END IF;
     DELETE FROM reset_links WHERE user_id = _user_id;
@@ -51,7 +51,7 @@ CREATE OR REPLACE FUNCTION use_reset_link(_secret_hash bytea, _password_hash tex
 DECLARE
     _user_id bigint;
 BEGIN
-    PERFORM hold_user(user_id) FROM reset_links WHERE secret_hash = _secret_hash;
+    PERFORM lock_user(user_id) FROM reset_links WHERE secret_hash = _secret_hash;
     _user_id := user_of_reset_link(_secret_hash);
     PERFORM set_password(_user_id, _password_hash);
     RETURN _user_id;
