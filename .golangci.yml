@@ -91,10 +91,11 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/internal/**"
-            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,jsoncheck,limit,markdown,outbound,vault,dbgen,localpg,web,testkit,bench,tools}/**"
+            - "!${config-path}/internal/{server,metrics,api,jobs,postgres,cardfield,jsoncheck,limit,markdown,outbound,vault,dbgen,localpg,web,testkit,bench,tools}/**"
             - "!$test"
           allow:
             - example.com/laneway/internal/api
+            - example.com/laneway/internal/cardfield
             - example.com/laneway/internal/dbgen
             - example.com/laneway/internal/jobs
             - example.com/laneway/internal/jsoncheck
@@ -114,6 +115,7 @@ linters:
             - "${config-path}/internal/{api,jobs}/**"
             - "!$test"
           allow:
+            - example.com/laneway/internal/cardfield
             - example.com/laneway/internal/dbgen
             - example.com/laneway/internal/jsoncheck
             - example.com/laneway/internal/limit
@@ -158,8 +160,10 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/db/**"
-            - "${config-path}/internal/{dbgen,web}/**"
+            - "${config-path}/internal/{cardfield,dbgen,web}/**"
             - "!$test"
+          allow:
+            - example.com/laneway/internal/cardfield # for dbgen
           deny:
             - pkg: example.com/laneway
-              desc: this package imports nothing from the module
+              desc: this package imports nothing else from the module

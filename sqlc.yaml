@@ -36,6 +36,7 @@ sql:
           - { db_type: short_name, nullable: true, go_type: { type: string, pointer: true } }
           - { db_type: percentage, nullable: true, go_type: { type: int16, pointer: true } }
           - { db_type: card_limit, nullable: true, go_type: { type: int32, pointer: true } }
+          - { db_type: card_fields, go_type: example.com/laneway/internal/cardfield.Values }
           - { db_type: card_position, go_type: int64 }
           - { db_type: board_role, go_type: string }
           - { db_type: column_kind, go_type: string }

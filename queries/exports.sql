@@ -21,7 +21,7 @@ ORDER BY (SELECT col.position FROM columns col WHERE col.id = latest.column_id),
 
 -- name: ExportCards :many
 SELECT c.id, c.number, coalesce(c.old_key, '')::text AS old_key, c.parent_id, c.title, c.description, c.version, c.saved_by,
-       coalesce(u.name, c.saved_by_name, '')::text AS saved_by_name, c.saved_at, c.due_date, c.estimate, c.blocked, c.blocked_reason,
+       coalesce(u.name, c.saved_by_name, '')::text AS saved_by_name, c.saved_at, short_fields(c)::card_fields AS fields,
        c.old_assignees, c.created_at, c.created_at_estimated, c.archived_at, pinned.share,
        (SELECT column_id FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1)::bigint AS column_id,
        ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id ORDER BY label_id)::bigint[] AS label_ids,

@@ -21,6 +21,9 @@ INSERT INTO departures (board_id, card_id, created_at, created_at_estimated)
 SELECT DISTINCT m.board_id, c.id, c.created_at, c.created_at_estimated
 FROM memberships m JOIN cards c ON c.id = m.card_id WHERE m.board_id <> c.board_id;
 
+-- What short_fields gives. The name lets sqlc read and write it as cardfield.Values.
+CREATE DOMAIN card_fields AS jsonb;
+
 -- The rest of a card that someone other than an owner moved away, for the owners to restore.
 CREATE TABLE taken_cards (
     board_id       bigint NOT NULL,
@@ -33,10 +36,7 @@ CREATE TABLE taken_cards (
     old_key        text,
     title          text NOT NULL,
     description    text NOT NULL,
-    due_date       date,
-    estimate       numeric,
-    blocked        boolean NOT NULL,
-    blocked_reason text NOT NULL,
+    fields         card_fields NOT NULL,
     parent_id      bigint,
     child_ids      bigint[] NOT NULL,
     note_ids       bigint[] NOT NULL,

@@ -3,11 +3,14 @@ package api
 import (
 	"time"
 
+	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/dbgen"
 )
 
 // Card is a card as listings and socket frames carry it. It is the same for every member.
 type Card struct {
+	cardfield.Values
+
 	ID             int64      `json:"id" example:"7"`
 	BoardID        int64      `json:"board_id" example:"1"`
 	ColumnID       int64      `json:"column_id" example:"2" doc:"For an archived card, the column that it was last in"`
@@ -19,11 +22,7 @@ type Card struct {
 	Version        int64      `json:"version" example:"1" doc:"Rises when the title or description changes"`
 	Rev            int64      `json:"rev" example:"41" doc:"The board's revision when this was read"`
 	HasDescription bool       `json:"has_description"`
-	DueDate        *string    `json:"due_date" format:"date" example:"2027-03-12"`
 	Overdue        bool       `json:"overdue" doc:"Unfinished, and due before today in the board's time zone"`
-	Estimate       *float64   `json:"estimate" example:"3"`
-	Blocked        bool       `json:"blocked"`
-	BlockedReason  string     `json:"blocked_reason"`
 	LabelIDs       []int64    `json:"label_ids"`
 	AssigneeIDs    []int64    `json:"assignee_ids"`
 	OldAssignees   []string   `json:"old_assignees,omitempty" doc:"The names of imported assignees who have no account"`
@@ -57,11 +56,13 @@ type CardSet struct {
 }
 
 func NewCard(row dbgen.CardSummary) Card {
-	card := Card{
+	return Card{
+		Values: cardfield.Values{
+			DueDate: cardfield.FormatDate(row.DueDate), Estimate: row.Estimate, Blocked: row.Blocked, BlockedReason: row.BlockedReason,
+		},
 		ID: row.ID, BoardID: row.BoardID, ColumnID: row.ColumnID, Number: row.Number,
 		Title: row.Title, TitleKey: row.TitleKey, Position: row.Position, Version: row.Version, Rev: row.Rev,
-		HasDescription: row.HasDescription, Overdue: row.Overdue, Estimate: row.Estimate,
-		Blocked: row.Blocked, BlockedReason: row.BlockedReason,
+		HasDescription: row.HasDescription, Overdue: row.Overdue,
 		LabelIDs: row.LabelIDs, AssigneeIDs: row.AssigneeIDs, CommentCount: row.CommentCount,
 		TasksDone: row.TasksDone, TasksTotal: row.TasksTotal,
 		ParentID: row.ParentID, Share: row.Share, Progress: row.Progress, ChildCount: row.ChildCount,
@@ -69,8 +70,4 @@ func NewCard(row dbgen.CardSummary) Card {
 		CreatedAt: row.CreatedAt, CreatedBy: row.CreatedBy, UpdatedAt: row.UpdatedAt,
 		ArchivedAt: row.ArchivedAt, OldKey: row.OldKey, OldAssignees: row.OldAssignees,
 	}
-	if row.DueDate != nil {
-		card.DueDate = new(row.DueDate.Format(time.DateOnly))
-	}
-	return card
 }

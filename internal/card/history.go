@@ -4,7 +4,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/postgres"
 )
@@ -12,12 +15,19 @@ import (
 type HistoryEvent struct {
 	ID             int64     `json:"id"`
 	At             time.Time `json:"at"`
-	Field          string    `json:"field" enum:"created,column,title,description,due_date,estimate,blocked,blocked_reason,parent,archived,label,assignee,title_clash,description_clash" doc:"A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won"`
+	Field          string    `json:"field" doc:"A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won"`
 	From           *string   `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on a board that the caller cannot see"`
 	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name, and parents by id"`
 	ActorID        *int64    `json:"actor_id"`
 	HistoryMissing bool      `json:"history_missing" doc:"The import lacked what came just before this"`
 	ActorName      string    `json:"actor_name" doc:"Empty if not known, as for a change made directly in the database"`
+}
+
+// TransformSchema lists the values of Field, which a tag could only repeat.
+func (HistoryEvent) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
+	names := append([]string{"created", "column"}, cardfield.InHistory...)
+	schema.Properties["field"].Enum = api.Map(names, func(name string) any { return name })
+	return schema
 }
 
 type HistoryPage struct {

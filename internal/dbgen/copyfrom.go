@@ -142,16 +142,16 @@ func (r iteratorForImportCards) Values() ([]interface{}, error) {
 		r.rows[0].SavedBy,
 		r.rows[0].SavedByName,
 		r.rows[0].SavedAt,
-		r.rows[0].DueDate,
-		r.rows[0].Estimate,
-		r.rows[0].Blocked,
-		r.rows[0].BlockedReason,
 		r.rows[0].OldAssignees,
 		r.rows[0].CommentCount,
 		r.rows[0].CreatedAt,
 		r.rows[0].CreatedAtEstimated,
 		r.rows[0].ArchivedAt,
 		r.rows[0].CreatedBy,
+		r.rows[0].DueDate,
+		r.rows[0].Estimate,
+		r.rows[0].Blocked,
+		r.rows[0].BlockedReason,
 	}, nil
 }
 
@@ -160,7 +160,7 @@ func (r iteratorForImportCards) Err() error {
 }
 
 func (q *Queries) ImportCards(ctx context.Context, arg []ImportCardsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "due_date", "estimate", "blocked", "blocked_reason", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at", "created_by"}, &iteratorForImportCards{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at", "created_by", "due_date", "estimate", "blocked", "blocked_reason"}, &iteratorForImportCards{rows: arg})
 }
 
 // iteratorForImportChanges implements pgx.CopyFromSource.
@@ -391,10 +391,7 @@ func (r iteratorForImportTakenCards) Values() ([]interface{}, error) {
 		r.rows[0].OldKey,
 		r.rows[0].Title,
 		r.rows[0].Description,
-		r.rows[0].DueDate,
-		r.rows[0].Estimate,
-		r.rows[0].Blocked,
-		r.rows[0].BlockedReason,
+		r.rows[0].Fields,
 		r.rows[0].ParentID,
 		r.rows[0].ChildIDs,
 		r.rows[0].NoteIDs,
@@ -407,7 +404,7 @@ func (r iteratorForImportTakenCards) Err() error {
 }
 
 func (q *Queries) ImportTakenCards(ctx context.Context, arg []ImportTakenCardsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"taken_cards"}, []string{"board_id", "card_id", "taken_at", "taken_by", "taken_by_name", "number", "old_key", "title", "description", "due_date", "estimate", "blocked", "blocked_reason", "parent_id", "child_ids", "note_ids", "created_by"}, &iteratorForImportTakenCards{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"taken_cards"}, []string{"board_id", "card_id", "taken_at", "taken_by", "taken_by_name", "number", "old_key", "title", "description", "fields", "parent_id", "child_ids", "note_ids", "created_by"}, &iteratorForImportTakenCards{rows: arg})
 }
 
 // iteratorForImportTakenComments implements pgx.CopyFromSource.

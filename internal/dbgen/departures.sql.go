@@ -8,6 +8,8 @@ package dbgen
 import (
 	"context"
 	"time"
+
+	"example.com/laneway/internal/cardfield"
 )
 
 const exportDepartures = `-- name: ExportDepartures :many
@@ -128,7 +130,7 @@ func (q *Queries) ExportListTakenComments(ctx context.Context, arg ExportListTak
 
 const exportTakenCards = `-- name: ExportTakenCards :many
 SELECT t.card_id, t.taken_by, coalesce(u.name, t.taken_by_name, '')::text AS taken_by_name, t.number, coalesce(t.old_key, '')::text AS old_key,
-       t.title, t.description, t.due_date, t.estimate, t.blocked, t.blocked_reason, t.parent_id, t.child_ids, t.note_ids
+       t.title, t.description, t.fields, t.parent_id, t.child_ids, t.note_ids
 FROM taken_cards t LEFT JOIN users u ON u.id = t.taken_by
 WHERE t.board_id = $1 AND t.card_id = ANY ($2::bigint[]) AND is_active_owner($3, $1)
 `
@@ -140,20 +142,17 @@ type ExportTakenCardsParams struct {
 }
 
 type ExportTakenCardsRow struct {
-	CardID        int64
-	TakenBy       *int64
-	TakenByName   string
-	Number        int64
-	OldKey        string
-	Title         string
-	Description   string
-	DueDate       *time.Time
-	Estimate      *float64
-	Blocked       bool
-	BlockedReason string
-	ParentID      *int64
-	ChildIDs      []int64
-	NoteIDs       []int64
+	CardID      int64
+	TakenBy     *int64
+	TakenByName string
+	Number      int64
+	OldKey      string
+	Title       string
+	Description string
+	Fields      cardfield.Values
+	ParentID    *int64
+	ChildIDs    []int64
+	NoteIDs     []int64
 }
 
 func (q *Queries) ExportTakenCards(ctx context.Context, arg ExportTakenCardsParams) ([]ExportTakenCardsRow, error) {
@@ -173,10 +172,7 @@ func (q *Queries) ExportTakenCards(ctx context.Context, arg ExportTakenCardsPara
 			&i.OldKey,
 			&i.Title,
 			&i.Description,
-			&i.DueDate,
-			&i.Estimate,
-			&i.Blocked,
-			&i.BlockedReason,
+			&i.Fields,
 			&i.ParentID,
 			&i.ChildIDs,
 			&i.NoteIDs,
@@ -244,23 +240,20 @@ type ImportDeparturesParams struct {
 }
 
 type ImportTakenCardsParams struct {
-	BoardID       int64
-	CardID        int64
-	TakenAt       time.Time
-	TakenBy       *int64
-	TakenByName   *string
-	Number        int64
-	OldKey        *string
-	Title         string
-	Description   string
-	DueDate       *time.Time
-	Estimate      *float64
-	Blocked       bool
-	BlockedReason string
-	ParentID      *int64
-	ChildIDs      []int64
-	NoteIDs       []int64
-	CreatedBy     *int64
+	BoardID     int64
+	CardID      int64
+	TakenAt     time.Time
+	TakenBy     *int64
+	TakenByName *string
+	Number      int64
+	OldKey      *string
+	Title       string
+	Description string
+	Fields      cardfield.Values
+	ParentID    *int64
+	ChildIDs    []int64
+	NoteIDs     []int64
+	CreatedBy   *int64
 }
 
 type ImportTakenCommentsParams struct {

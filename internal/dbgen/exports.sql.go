@@ -8,6 +8,8 @@ package dbgen
 import (
 	"context"
 	"time"
+
+	"example.com/laneway/internal/cardfield"
 )
 
 const exportBoard = `-- name: ExportBoard :one
@@ -84,7 +86,7 @@ func (q *Queries) ExportCanvases(ctx context.Context, ids []int64) ([]ExportCanv
 
 const exportCards = `-- name: ExportCards :many
 SELECT c.id, c.number, coalesce(c.old_key, '')::text AS old_key, c.parent_id, c.title, c.description, c.version, c.saved_by,
-       coalesce(u.name, c.saved_by_name, '')::text AS saved_by_name, c.saved_at, c.due_date, c.estimate, c.blocked, c.blocked_reason,
+       coalesce(u.name, c.saved_by_name, '')::text AS saved_by_name, c.saved_at, short_fields(c)::card_fields AS fields,
        c.old_assignees, c.created_at, c.created_at_estimated, c.archived_at, pinned.share,
        (SELECT column_id FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1)::bigint AS column_id,
        ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id ORDER BY label_id)::bigint[] AS label_ids,
@@ -107,10 +109,7 @@ type ExportCardsRow struct {
 	SavedBy            *int64
 	SavedByName        string
 	SavedAt            *time.Time
-	DueDate            *time.Time
-	Estimate           *float64
-	Blocked            bool
-	BlockedReason      string
+	Fields             cardfield.Values
 	OldAssignees       []string
 	CreatedAt          time.Time
 	CreatedAtEstimated bool
@@ -141,10 +140,7 @@ func (q *Queries) ExportCards(ctx context.Context, ids []int64) ([]ExportCardsRo
 			&i.SavedBy,
 			&i.SavedByName,
 			&i.SavedAt,
-			&i.DueDate,
-			&i.Estimate,
-			&i.Blocked,
-			&i.BlockedReason,
+			&i.Fields,
 			&i.OldAssignees,
 			&i.CreatedAt,
 			&i.CreatedAtEstimated,

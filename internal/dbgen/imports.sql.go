@@ -97,16 +97,16 @@ type ImportCardsParams struct {
 	SavedBy            *int64
 	SavedByName        *string
 	SavedAt            *time.Time
-	DueDate            *time.Time
-	Estimate           *float64
-	Blocked            bool
-	BlockedReason      string
 	OldAssignees       []string
 	CommentCount       int32
 	CreatedAt          time.Time
 	CreatedAtEstimated bool
 	ArchivedAt         *time.Time
 	CreatedBy          *int64
+	DueDate            *time.Time
+	Estimate           *float64
+	Blocked            bool
+	BlockedReason      string
 }
 
 type ImportChangesParams struct {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/draft"
 )
@@ -48,7 +49,7 @@ func (l *loader) addCard(to *batch, index int) {
 	row := dbgen.ImportCardsParams{
 		ID: id, BoardID: l.boardID, Number: card.Number, OldKey: orNull(card.Key), Title: card.Title, Description: card.Description,
 		Version: max(card.Saved.Version, 1), SavedBy: orNull(card.Saved.By.UserID), SavedByName: orNull(card.Saved.By.Name), SavedAt: card.Saved.At,
-		DueDate: card.Due, Estimate: card.Estimate, Blocked: card.Blocked || card.BlockedReason != "", BlockedReason: card.BlockedReason,
+		DueDate: cardfield.ParseDate(card.DueDate), Estimate: card.Estimate, Blocked: card.Blocked || card.BlockedReason != "", BlockedReason: card.BlockedReason,
 		OldAssignees: []string{}, CommentCount: int32(len(card.Comments)),
 		CreatedAt: card.CreatedAt.Truncate(time.Millisecond), CreatedAtEstimated: card.CreatedAtEstimated, ArchivedAt: card.LastVisit().LeftAt,
 	}

@@ -1,11 +1,7 @@
--- Applies the fields present in _patch, where null clears. The version is checked by
--- the statement that writes, so no edit can slip in between. Returns false if the card
+-- Applies the fields present in _patch, where null clears. Returns false if the card
 -- is at none of _versions; null accepts any.
 CREATE OR REPLACE FUNCTION edit_card(_actor bigint, _card_id bigint, _patch jsonb, _versions bigint[] DEFAULT NULL)
 RETURNS boolean LANGUAGE plpgsql AS $$
-DECLARE
-    _new      cards;
-    _accepted boolean;
 BEGIN
     IF _patch ? 'share' AND _patch - '{share,version,merge}'::text[] = '{}' THEN
         -- A share alone asks nothing of this board but that the actor can see the card.
@@ -14,36 +10,51 @@ BEGIN
     END IF;
 
     PERFORM authorize_card(_actor, _card_id, 'editor');
-    _new := jsonb_populate_record(NULL::cards, _patch);
-
-    WITH accepted AS (
-        SELECT coalesce(_new.title, title) AS title,
-               CASE WHEN _patch ? 'description' THEN coalesce(_new.description, '') ELSE description END AS description,
-               CASE WHEN _patch ? 'due_date' THEN _new.due_date ELSE due_date END AS due_date,
-               CASE WHEN _patch ? 'estimate' THEN _new.estimate ELSE estimate END AS estimate,
-               -- A reason blocks the card, and unblocking drops the reason.
-               coalesce(_new.blocked, blocked OR coalesce(_new.blocked_reason, '') <> '') AS blocked,
-               CASE WHEN _patch ? 'blocked_reason' OR NOT _new.blocked THEN coalesce(_new.blocked_reason, '') ELSE blocked_reason END AS reason
-        FROM cards
-        WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions))
-        FOR NO KEY UPDATE
-    ), written AS (
-        UPDATE cards c
-        SET (title, description, due_date, estimate, blocked, blocked_reason) = (a.title, a.description, a.due_date, a.estimate, a.blocked, a.reason)
-        FROM accepted a
-        WHERE c.id = _card_id AND (c.title, c.description, c.due_date, c.estimate, c.blocked, c.blocked_reason)
-            IS DISTINCT FROM (a.title, a.description, a.due_date, a.estimate, a.blocked, a.reason)
-    )
-    SELECT EXISTS (SELECT FROM accepted) INTO _accepted;
-    IF NOT _accepted THEN
+    IF NOT write_card_fields(_card_id, _patch, _versions) THEN
         RETURN false;
     END IF;
 
     IF _patch ? 'parent_id' THEN
-        PERFORM set_parent(_actor, _card_id, _new.parent_id);
+        PERFORM set_parent(_actor, _card_id, (_patch ->> 'parent_id')::bigint);
     END IF;
     IF _patch ? 'share' THEN
         PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
     END IF;
+    RETURN true;
+END $$;
+
+-- The part of an edit that sets the text and the short fields. It checks no role.
+-- The version is checked as the row is locked, so no other edit can slip in before the write.
+CREATE OR REPLACE FUNCTION write_card_fields(_card_id bigint, _patch jsonb, _versions bigint[] DEFAULT NULL)
+RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _before jsonb;
+    _new    cards;
+BEGIN
+    SELECT short_fields(c) INTO _before FROM cards c
+    WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions)) FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+
+    -- A reason blocks the card, and unblocking drops the reason, unless the patch says otherwise.
+    _new := jsonb_populate_record(NULL::cards, _before || CASE
+        WHEN _patch ->> 'blocked_reason' <> '' THEN '{"blocked": true}'
+        WHEN _patch -> 'blocked' = 'false' THEN '{"blocked_reason": ""}'
+        ELSE '{}'::jsonb
+    END || _patch);
+    _new.blocked_reason := coalesce(_new.blocked_reason, '');
+    IF _patch ? 'description' THEN
+        _new.description := coalesce(_new.description, '');
+    END IF;
+
+    UPDATE cards
+    SET title = coalesce(_new.title, title),
+        description = coalesce(_new.description, description),
+        due_date = _new.due_date,
+        estimate = _new.estimate,
+        blocked = _new.blocked,
+        blocked_reason = _new.blocked_reason
+    WHERE id = _card_id AND (title <> _new.title OR description <> _new.description OR short_fields(_new) <> _before);
     RETURN true;
 END $$;

@@ -1,11 +1,10 @@
 CREATE OR REPLACE FUNCTION keep_taken_card(_card cards) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO taken_cards (
-        board_id, card_id, taken_by, number, old_key, title, description, due_date, estimate, blocked, blocked_reason,
-        created_by, parent_id, child_ids, note_ids
+        board_id, card_id, taken_by, number, old_key, title, description, fields, created_by, parent_id, child_ids, note_ids
     ) VALUES (
         _card.board_id, _card.id, current_actor(), _card.number, _card.old_key, _card.title, _card.description,
-        _card.due_date, _card.estimate, _card.blocked, _card.blocked_reason, _card.created_by, _card.parent_id,
+        short_fields(_card), _card.created_by, _card.parent_id,
         ARRAY(SELECT card_id FROM child_links WHERE parent_id = _card.id), ARRAY(SELECT note_id FROM card_notes WHERE card_id = _card.id)
     );
     INSERT INTO taken_comments (board_id, card_id, author_id, author_name, body, created_at, edited_at)
@@ -53,11 +52,11 @@ BEGIN
     UPDATE departures SET replaced = true WHERE board_id = _board_id AND card_id = _card_id RETURNING * INTO _departure;
 
     INSERT INTO cards (
-        board_id, number, old_key, title, description, due_date, estimate, blocked, blocked_reason, old_assignees,
+        board_id, number, old_key, title, description, old_assignees,
         created_at, created_at_estimated, archived_at, created_by, comment_count
     ) VALUES (
-        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _taken.due_date, _taken.estimate, _taken.blocked,
-        _taken.blocked_reason, _departure.old_assignees, _departure.created_at, _departure.created_at_estimated, _taken.taken_at, _taken.created_by,
+        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _departure.old_assignees,
+        _departure.created_at, _departure.created_at_estimated, _taken.taken_at, _taken.created_by,
         (SELECT count(*) FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id)
     ) RETURNING id INTO _copy_id;
 
@@ -77,6 +76,7 @@ BEGIN
     SELECT board_id, _copy_id, user_id FROM members WHERE board_id = _board_id AND user_id = ANY (_departure.assignee_ids);
     INSERT INTO card_notes (board_id, card_id, note_id)
     SELECT board_id, _copy_id, id FROM notes WHERE board_id = _board_id AND id = ANY (_taken.note_ids);
+    PERFORM write_card_fields(_copy_id, _taken.fields);
     PERFORM set_config('laneway.importing', 'off', true);
 
     PERFORM restore_card(_actor, _copy_id);

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"example.com/laneway/internal/cardfield"
 )
 
 type Board struct {
@@ -37,22 +39,20 @@ type Column struct {
 type Label struct{ Name, Color string }
 
 type Card struct {
-	Number        int64  // zero takes the next free one
-	Key           string // in the tool that it comes from
-	Title         string
-	Description   string
-	Parent        *int       // an index into Board.Cards
-	Share         *int16     // if someone set it
-	Due           *time.Time // only its date counts
-	Estimate      *float64
-	Blocked       bool // implied by a reason
-	BlockedReason string
-	Labels        []int // indexes into Board.Labels
-	Assignees     []Person
-	Comments      []Comment
-	Changes       []Change
-	Saved         Save // of the title and description
-	Revisions     []Revision
+	cardfield.Values
+
+	Number      int64  // zero takes the next free one
+	Key         string // in the tool that it comes from
+	Title       string
+	Description string
+	Parent      *int   // an index into Board.Cards
+	Share       *int16 // if someone set it
+	Labels      []int  // indexes into Board.Labels
+	Assignees   []Person
+	Comments    []Comment
+	Changes     []Change
+	Saved       Save // of the title and description
+	Revisions   []Revision
 	// Visits is the card's history, oldest first, and is never empty. The last one
 	// says where the card is. If that has ended, the card is archived.
 	Visits             []Visit

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/text/cases"
+
+	"example.com/laneway/internal/cardfield"
 )
 
 // What one import may hold.
@@ -185,8 +187,8 @@ func fitPerson(name string) string { return Shorten(withoutNULs(name), MaxName) 
 
 // fitTimes keeps history in the past, so that whatever happens next comes after it.
 func (b *Board) fitTimes(card *Card, now time.Time) {
-	if card.Due != nil && (card.Due.Year() < 1900 || card.Due.Year() > 9999) {
-		card.Due = nil
+	if due := cardfield.ParseDate(card.DueDate); card.DueDate != nil && (due == nil || due.Year() < 1900) {
+		card.DueDate = nil
 		b.Warnings.AddFor("card", card.Title, "Due dates outside the years 1900 to 9999 were left out.")
 	}
 

@@ -35,19 +35,22 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 	}
 	return b.writeTable(ctx, to, sheet.ExportHeader, func(card dbgen.ExportCardsRow) []string {
 		column, outcome := b.columns[b.columnPlaces[card.ColumnID]-1], outcomeOf[card.ID]
-		var estimate, blocked, parent string
-		if card.Estimate != nil {
-			estimate = strconv.FormatFloat(*card.Estimate, 'f', -1, 64)
+		var due, estimate, blocked, parent string
+		if card.Fields.DueDate != nil {
+			due = *card.Fields.DueDate
 		}
-		if card.Blocked {
-			blocked = cmp.Or(card.BlockedReason, "yes")
+		if card.Fields.Estimate != nil {
+			estimate = strconv.FormatFloat(*card.Fields.Estimate, 'f', -1, 64)
+		}
+		if card.Fields.Blocked {
+			blocked = cmp.Or(card.Fields.BlockedReason, "yes")
 		}
 		if number := b.numberOf(card.ParentID); number != 0 {
 			parent = strconv.FormatInt(number, 10)
 		}
 		return []string{
 			strconv.FormatInt(card.Number, 10), card.OldKey, card.Title, column.Name, column.Kind, card.Description,
-			sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card)), day(card.DueDate), estimate, blocked, parent,
+			sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card)), due, estimate, blocked, parent,
 			instant(&card.CreatedAt), instant(&outcome.StartedAt), instant(&outcome.FinishedAt), instant(card.ArchivedAt),
 		}
 	})
@@ -80,11 +83,4 @@ func (b *Board) writeTable(ctx context.Context, to io.Writer, header []string, r
 	}
 	table.Flush()
 	return cmp.Or(err, table.Error())
-}
-
-func day(date *time.Time) string {
-	if date == nil {
-		return ""
-	}
-	return date.Format(time.DateOnly)
 }

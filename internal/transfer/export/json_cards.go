@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/native"
 )
@@ -55,7 +56,7 @@ func (w *jsonWriter) card(row dbgen.ExportCardsRow) native.Card {
 	card := native.Card{
 		Number: row.Number, OldKey: row.OldKey, Title: row.Title, Description: row.Description,
 		Save:   native.Save{Version: row.Version, SavedBy: w.person(row.SavedBy, row.SavedByName), SavedAt: row.SavedAt},
-		Parent: w.numberOf(row.ParentID), DueDate: day(row.DueDate), Estimate: row.Estimate, Blocked: row.Blocked, BlockedReason: row.BlockedReason,
+		Parent: w.numberOf(row.ParentID), Sparse: cardfield.Sparse(row.Fields),
 		CreatedAt: row.CreatedAt, CreatedAtEstimated: row.CreatedAtEstimated,
 	}
 	if card.Parent != 0 {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"time"
 
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/sheet"
@@ -38,7 +39,7 @@ func (b *Board) Stages(ctx context.Context, to io.Writer) error {
 		for i, stage := range reached.Stages {
 			// A date there would give the card a cycle time, in any tool that reads the file.
 			if stages[stage-1].Kind != "doing" || !outcomeOf[card.ID].NeverStarted {
-				days[stage-1] = day(&reached.Days[i])
+				days[stage-1] = reached.Days[i].Format(time.DateOnly)
 			}
 		}
 		return slices.Concat([]string{cmp.Or(card.OldKey, strconv.FormatInt(card.Number, 10)), card.Title}, days,

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -199,6 +200,9 @@ func (d *Decoder) where() string {
 	return d.place
 }
 
+// The decoder's path to a field names the Go structs that it is embedded through, which are not in the file.
+var embeddedStruct = regexp.MustCompile(`\b[A-Z]\w*\.`)
+
 // explain words an error for the person who has the file. Those of the source pass through.
 func (d *Decoder) explain(err error) error {
 	place := d.where()
@@ -219,7 +223,7 @@ func (d *Decoder) explain(err error) error {
 	case malformed:
 		return draft.Unreadable("The file is not valid JSON at %s: %s. Export it again.", place, syntax)
 	case mistyped && mismatch.Field != "":
-		return draft.Unreadable("In %s, “%s” cannot be a JSON %s.", place, mismatch.Field, draft.Shorten(mismatch.Value, 40))
+		return draft.Unreadable("In %s, “%s” cannot be a JSON %s.", place, embeddedStruct.ReplaceAllString(mismatch.Field, ""), draft.Shorten(mismatch.Value, 40))
 	case mistyped:
 		return draft.Unreadable("In the file, %s cannot be a JSON %s.", place, draft.Shorten(mismatch.Value, 40))
 	case misdated:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/transfer/draft"
 )
 
@@ -41,7 +42,7 @@ func (c *converter) addFormerCard(source FormerCard) {
 func (c *converter) convertCard(source Card) draft.Card {
 	card := draft.Card{
 		Number: source.Number, Key: source.OldKey, Title: source.Title, Description: source.Description, Saved: c.save(source.Save),
-		Estimate: source.Estimate, Blocked: source.Blocked, BlockedReason: source.BlockedReason,
+		Values:    c.shortFields(cardfield.Values(source.Sparse)),
 		CreatedAt: *c.past(&source.CreatedAt), CreatedAtEstimated: source.CreatedAtEstimated,
 		Visits: c.visits(source.Visits),
 	}
@@ -49,14 +50,6 @@ func (c *converter) convertCard(source Card) draft.Card {
 		card.Parent, card.Share = new(c.card(source.Parent)), source.Share
 	}
 	c.need(source.Share == nil || source.Parent != 0 && *source.Share >= 0 && *source.Share <= 100, "a “parent” for its “share”, which is from 0 to 100")
-	if e := source.Estimate; e != nil {
-		c.need(*e >= 0 && *e <= draft.MaxEstimate && math.Round(*e*100)/100 == *e, "an “estimate” from 0 to 1,000,000, with at most two decimals")
-	}
-	if source.DueDate != "" {
-		due, err := time.Parse(time.DateOnly, source.DueDate)
-		c.need(err == nil, "a “due_date” such as 2026-03-12")
-		card.Due = &due
-	}
 	for _, label := range source.Labels {
 		c.need(label >= 1 && label <= len(c.labels), "“labels” that are in the file")
 		card.Labels = append(card.Labels, label-1)
@@ -68,6 +61,25 @@ func (c *converter) convertCard(source Card) draft.Card {
 		card.Changes = append(card.Changes, c.change(change))
 	}
 	return card
+}
+
+func (c *converter) shortFields(values cardfield.Values) cardfield.Values {
+	if e := values.Estimate; e != nil {
+		c.need(*e >= 0 && *e <= draft.MaxEstimate && math.Round(*e*100)/100 == *e, "an “estimate” from 0 to 1,000,000, with at most two decimals")
+	}
+	values.DueDate = c.date("due_date", values.DueDate)
+	return values
+}
+
+// date takes an empty text for no date.
+func (c *converter) date(key string, date *string) *string {
+	if date == nil || *date == "" {
+		return nil
+	}
+	if cardfield.ParseDate(date) == nil {
+		c.need(false, "a “"+key+"” such as 2026-03-12")
+	}
+	return date
 }
 
 // card gives the index of the card with a number.
@@ -94,13 +106,8 @@ func (c *converter) visits(source []Visit) []draft.Visit {
 	return visits
 }
 
-var changedFields = []string{
-	"title", "description", "due_date", "estimate", "blocked", "blocked_reason", "parent", "archived", "label", "assignee",
-	"title_clash", "description_clash",
-}
-
 func (c *converter) change(source Change) draft.Change {
-	c.need(slices.Contains(changedFields, source.Field), "changes only to fields that a card has")
+	c.need(slices.Contains(cardfield.InHistory, source.Field), "changes only to fields that a card has")
 	for _, value := range []*string{source.From, source.To} {
 		if value != nil {
 			c.text(*value)

@@ -7,6 +7,8 @@ package native
 import (
 	"encoding/json"
 	"time"
+
+	"example.com/laneway/internal/cardfield"
 )
 
 const (
@@ -51,12 +53,10 @@ type Card struct {
 	Description string `json:"description,omitempty"`
 	Save
 
-	Parent             int64     `json:"parent,omitempty"`
-	Share              *int16    `json:"share,omitempty"`
-	DueDate            string    `json:"due_date,omitempty"`
-	Estimate           *float64  `json:"estimate,omitempty"`
-	Blocked            bool      `json:"blocked,omitempty"`
-	BlockedReason      string    `json:"blocked_reason,omitempty"`
+	Parent int64  `json:"parent,omitempty"`
+	Share  *int16 `json:"share,omitempty"`
+	cardfield.Sparse
+
 	Labels             []int     `json:"labels,omitempty"`
 	Assignees          []Person  `json:"assignees,omitempty"`
 	CreatedAt          time.Time `json:"created_at"`

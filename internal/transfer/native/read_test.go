@@ -48,6 +48,8 @@ func TestEditedFileIsRefusedWithThePlace(t *testing.T) {
 		{`"parent":1`, `"parent":9`, "only cards that are in the file"},
 		{`"labels":[1]`, `"labels":[2]`, "“labels” that are in the file"},
 		{`1.5`, `1.555`, "“estimate”"},
+		{`1.5`, `"big"`, "“estimate” cannot be a JSON string"},
+		{`"2026-03-12"`, `"2026-02-30"`, "a “due_date” such as"},
 		{`"column":1`, `"column":0`, "columns that are in the file"},
 		{`01-04T`, `01-02T`, "visits in order"},
 		{`"card":2`, `"card":3`, "entry 1 of “comments”"},

@@ -95,7 +95,8 @@ type generator struct {
 func (g generator) card(s story, column int, depth float64) draft.Card {
 	estimates := []float64{1, 2, 2, 3, 3, 3, 5, 5, 8}
 	estimate := estimates[g.random.IntN(len(estimates))]
-	card := draft.Card{Title: s.title, Description: s.description, BlockedReason: s.blocked, Labels: []int{s.label}}
+	card := draft.Card{Title: s.title, Description: s.description, Labels: []int{s.label}}
+	card.BlockedReason = s.blocked
 	card.Visits = g.visits(g.route(column), arrival(column, depth), estimate)
 	card.CreatedAt = card.Visits[0].EnteredAt
 
@@ -109,7 +110,7 @@ func (g generator) card(s story, column int, depth float64) draft.Card {
 		card.Assignees = []draft.Person{g.owner}
 	}
 	if s.dueInDays != nil {
-		card.Due = new(g.now.AddDate(0, 0, *s.dueInDays))
+		card.DueDate = new(g.now.AddDate(0, 0, *s.dueInDays).Format(time.DateOnly))
 	}
 	for i, body := range s.comments {
 		at := card.Visits[max(0, len(card.Visits)-len(s.comments)+i)].EnteredAt

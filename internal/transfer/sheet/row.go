@@ -163,9 +163,9 @@ func (c *converter) takeDate(in *reading, field Field, cell string) bool {
 	at := c.momentOf(d)
 	switch field.Role {
 	case Due: // the day as written: Linear gives it as midnight in UTC
-		day := d.day(c.orderOf(d))
-		in.card.Due = cmp.Or(in.card.Due, &day)
-		return in.card.Due.Equal(day)
+		day := d.day(c.orderOf(d)).Format(time.DateOnly)
+		in.card.DueDate = cmp.Or(in.card.DueDate, &day)
+		return *in.card.DueDate == day
 	case Stage:
 		record.stages = append(record.stages, make([]moment, in.stage-len(record.stages))...) // any before it were skipped
 		record.stages[in.stage-1] = at

@@ -10,6 +10,7 @@ import (
 	"testing/iotest"
 	"time"
 
+	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/transfer/draft"
 )
 
@@ -147,7 +148,7 @@ func TestNothingInAnOddRowIsLost(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if card := board.Cards[0]; card.Due.Month() != time.March || card.Description != "two\nlines\n\n### Fields\n\n- Due: 2026-04-01" {
+	if card := board.Cards[0]; cardfield.ParseDate(card.DueDate).Month() != time.March || card.Description != "two\nlines\n\n### Fields\n\n- Due: 2026-04-01" {
 		t.Errorf("the card is %+v", card)
 	}
 }

@@ -129,7 +129,7 @@ func (c *converter) convertCard(source *card) draft.Card {
 		}
 	}
 	if source.Due != nil {
-		converted.Due = new(source.Due.In(c.board.Zone))
+		converted.DueDate = new(source.Due.In(c.board.Zone).Format(time.DateOnly))
 		c.warn(source, fmt.Sprintf("Due dates keep their day in the time zone %s, but not their time of day.", c.board.Zone))
 	}
 	for _, e := range events {
