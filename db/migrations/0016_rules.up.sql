@@ -957,6 +957,68 @@ CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LAN
     UPDATE boards SET last_card_number = last_card_number + 1 WHERE id = _board_id RETURNING last_card_number
 $$;
 
+-- source: db/functions/cards/edit_card.sql
+-- Applies the fields present in _patch, where null clears. Returns false if the card
+-- is at none of _versions; null accepts any.
+CREATE OR REPLACE FUNCTION edit_card(_actor bigint, _card_id bigint, _patch jsonb, _versions bigint[] DEFAULT NULL)
+RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    IF _patch ? 'share' AND _patch - '{share,version,merge}'::text[] = '{}' THEN
+        -- A share alone asks nothing of this board but that the actor can see the card.
+        PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
+        RETURN _versions IS NULL OR EXISTS (SELECT FROM cards WHERE id = _card_id AND version = ANY (_versions));
+    END IF;
+
+    PERFORM authorize_card(_actor, _card_id, 'editor');
+    IF NOT write_card_fields(_card_id, _patch, _versions) THEN
+        RETURN false;
+    END IF;
+
+    IF _patch ? 'parent_id' THEN
+        PERFORM set_parent(_actor, _card_id, (_patch ->> 'parent_id')::bigint);
+    END IF;
+    IF _patch ? 'share' THEN
+        PERFORM set_own_share(_actor, _card_id, (_patch ->> 'share')::integer);
+    END IF;
+    RETURN true;
+END $$;
+
+-- The part of an edit that sets the text and the short fields. It checks no role.
+-- The version is checked as the row is locked, so no other edit can slip in before the write.
+CREATE OR REPLACE FUNCTION write_card_fields(_card_id bigint, _patch jsonb, _versions bigint[] DEFAULT NULL)
+RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _before jsonb;
+    _new    cards;
+BEGIN
+    SELECT short_fields(c) INTO _before FROM cards c
+    WHERE id = _card_id AND (_versions IS NULL OR version = ANY (_versions)) FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+
+    -- A reason blocks the card, and unblocking drops the reason, unless the patch says otherwise.
+    _new := jsonb_populate_record(NULL::cards, _before || CASE
+        WHEN _patch ->> 'blocked_reason' <> '' THEN '{"blocked": true}'
+        WHEN _patch -> 'blocked' = 'false' THEN '{"blocked_reason": ""}'
+        ELSE '{}'::jsonb
+    END || _patch);
+    _new.blocked_reason := coalesce(_new.blocked_reason, '');
+    IF _patch ? 'description' THEN
+        _new.description := coalesce(_new.description, '');
+    END IF;
+
+    UPDATE cards
+    SET title = coalesce(_new.title, title),
+        description = coalesce(_new.description, description),
+        due_date = _new.due_date,
+        estimate = _new.estimate,
+        blocked = _new.blocked,
+        blocked_reason = _new.blocked_reason
+    WHERE id = _card_id AND (title <> _new.title OR description <> _new.description OR short_fields(_new) <> _before);
+    RETURN true;
+END $$;
+
 -- source: db/functions/realtime/epoch.sql
 -- An id that changes whenever commits may have been lost. Within one epoch, revisions only rise. A failover brings
 -- another
@@ -2576,6 +2638,12 @@ BEGIN
     PERFORM record_derived(_changed);
 END $$;
 
+-- source: db/functions/cards/short_fields.sql
+-- The tracked fields that an edit sets directly, as cardfield.Values has them in Go.
+CREATE OR REPLACE FUNCTION short_fields(c cards) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT tracked_fields(c) - '{number,version,title,parent_id,archived}'::text[]
+$$;
+
 -- source: db/functions/accounts/sign_in_throttle.sql
 -- A failure counts against three buckets. The tight one is per account and address, so
 -- that a stranger guessing from elsewhere does not readily lock the owner out. An account's
@@ -2633,11 +2701,10 @@ END $$;
 CREATE OR REPLACE FUNCTION keep_taken_card(_card cards) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO taken_cards (
-        board_id, card_id, taken_by, number, old_key, title, description, due_date, estimate, blocked, blocked_reason,
-        created_by, parent_id, child_ids, note_ids
+        board_id, card_id, taken_by, number, old_key, title, description, fields, created_by, parent_id, child_ids, note_ids
     ) VALUES (
         _card.board_id, _card.id, current_actor(), _card.number, _card.old_key, _card.title, _card.description,
-        _card.due_date, _card.estimate, _card.blocked, _card.blocked_reason, _card.created_by, _card.parent_id,
+        short_fields(_card), _card.created_by, _card.parent_id,
         ARRAY(SELECT card_id FROM child_links WHERE parent_id = _card.id), ARRAY(SELECT note_id FROM card_notes WHERE card_id = _card.id)
     );
     INSERT INTO taken_comments (board_id, card_id, author_id, author_name, body, created_at, edited_at)
@@ -2685,11 +2752,11 @@ BEGIN
     UPDATE departures SET replaced = true WHERE board_id = _board_id AND card_id = _card_id RETURNING * INTO _departure;
 
     INSERT INTO cards (
-        board_id, number, old_key, title, description, due_date, estimate, blocked, blocked_reason, old_assignees,
+        board_id, number, old_key, title, description, old_assignees,
         created_at, created_at_estimated, archived_at, created_by, comment_count
     ) VALUES (
-        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _taken.due_date, _taken.estimate, _taken.blocked,
-        _taken.blocked_reason, _departure.old_assignees, _departure.created_at, _departure.created_at_estimated, _taken.taken_at, _taken.created_by,
+        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _departure.old_assignees,
+        _departure.created_at, _departure.created_at_estimated, _taken.taken_at, _taken.created_by,
         (SELECT count(*) FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id)
     ) RETURNING id INTO _copy_id;
 
@@ -2709,6 +2776,7 @@ BEGIN
     SELECT board_id, _copy_id, user_id FROM members WHERE board_id = _board_id AND user_id = ANY (_departure.assignee_ids);
     INSERT INTO card_notes (board_id, card_id, note_id)
     SELECT board_id, _copy_id, id FROM notes WHERE board_id = _board_id AND id = ANY (_taken.note_ids);
+    PERFORM write_card_fields(_copy_id, _taken.fields);
     PERFORM set_config('laneway.importing', 'off', true);
 
     PERFORM restore_card(_actor, _copy_id);
