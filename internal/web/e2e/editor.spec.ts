@@ -154,3 +154,23 @@ test("a wide table scrolls on a phone", async ({ owner, open }) => {
   await expect(editor(screen)).toBeFocused();
   await expectWholeWords();
 });
+
+test("keys pressed while the editor loads or opens are kept", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const screen = await openCard(open, owner, board, "Alpha");
+  const { keyboard } = screen.page;
+  const release = await screen.hold(/RichTextField.*\.js/);
+  await screen.button("Add a description").click();
+  await keyboard.type("We expect 2*3*4 ");
+  release();
+  await keyboard.type("cases, typed as it arrives", { delay: 30 });
+  await expect(editor(screen)).toBeFocused();
+  await screen.press("ControlOrMeta+Enter");
+  await expect(screen.button("Edit description")).toBeVisible();
+  await expect(shown(screen)).toHaveText("We expect 2*3*4 cases, typed as it arrives");
+
+  await screen.button("Write a comment…").click();
+  await keyboard.type("A quick one");
+  await screen.press("ControlOrMeta+Enter");
+  await expect(screen.page.getByRole("article")).toContainText("A quick one");
+});

@@ -3,6 +3,7 @@ import { pressed } from "@/ui/keyboard/keys";
 import { onDemand } from "@/ui/layout/on-demand";
 import { Skeleton } from "@/ui/layout/states";
 import { SourceField } from "@/ui/text/SourceField";
+import { LoadingField } from "./LoadingField";
 import type { RichTextProps } from "./props";
 import "@/ui/markdown/markdown.css";
 import "./rich-text.css";
@@ -19,10 +20,10 @@ export function RichTextEditor(props: RichTextProps) {
   }
 
   return (
-    <Suspense fallback={<Skeleton rows={2} />}>
-      <div className="rich-text" onKeyDownCapture={submitOnEnter}>
+    <div className="rich-text" onKeyDownCapture={submitOnEnter}>
+      <Suspense fallback={props.autoFocus ? <LoadingField {...props} /> : <Skeleton rows={2} />}>
         <Field {...props} />
-      </div>
-    </Suspense>
+      </Suspense>
+    </div>
   );
 }

@@ -1,6 +1,6 @@
 import { EditorContent } from "@tiptap/react";
 import { FileCode } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useLayoutEffect, useState } from "react";
 import { MentionList } from "@/ui/markdown/MentionList";
 import { SourceField } from "@/ui/text/SourceField";
 import type { RichTextProps } from "./props";
@@ -31,8 +31,11 @@ type ModeProps = RichTextProps & { children: ReactNode };
 
 function Rich({ autoFocus, mentions, children, ...options }: ModeProps) {
   const editor = useMarkdownEditor(options);
-  useEffect(() => {
-    if (autoFocus && !editor.isDestroyed) editor.commands.focus("end");
+  useLayoutEffect(() => {
+    if (!autoFocus || editor.isDestroyed) return;
+    editor.commands.focus("end");
+    // The command waits for the next frame, and a key pressed until then would be lost.
+    editor.view.focus();
   }, [editor, autoFocus]);
 
   return (
