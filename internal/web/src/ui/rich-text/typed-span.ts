@@ -41,7 +41,9 @@ export function standsApart(text: string, from: number, to: number): boolean {
     if (startsFileName || joinsWildcards) return false;
   }
   if (/[\s([{"'“‘«—–]/.test(before) || unspaced.test(before)) return true;
-  return !/[\p{L}\p{N}]/u.test(before) && /^(`|(\*\*|~~)\p{L})/u.test(opening);
+  // Within a word, only double marks around letters are surely no product or power.
+  if (/\p{L}/u.test(before)) return /^(\*\*|~~)\p{L}{2,}\1$/u.test(text.slice(from, to));
+  return !/\p{N}/u.test(before) && /^(`|(\*\*|~~)\p{L})/u.test(opening);
 }
 
 /** Whether code that was begun in this text is still to be closed. */

@@ -5,6 +5,7 @@ import { TestEditor } from "./test-editor";
 test.each([
   "2 * 3 * 4",
   "2*3*4 and a**2 + b**2",
+  "price*count*rate and x**y**z",
   "*.js and *.ts, or *.js,*.ts",
   "src/**/*.go and src/*/a/*.go",
   "COUNT(*) and COUNT(*), *.js and src/*",
@@ -29,6 +30,7 @@ test.each([
 test.each([
   ["**bold**, *one* _two_ ~~gone~~ `code` on", "**bold**, *one* *two* ~~gone~~ `code` on"],
   ["***both*** **a *b* c** (**_d_**)", "**_both_** **a *b* c** (**_d_**)"],
+  ["un**believ**able", "un**believ**able"],
   ["**a**/**b**s 这是**重点**。", "**a**/**b**s 这是**重点**。"],
   ["`a * b * c` `**x** _y_` **`z`** ``a`b``", "`a * b * c` `**x** _y_` **`z`** ``a`b``"],
   ["`C:\\` *a\\_b*", "`C:\\` *a\\\\\\_b*"],

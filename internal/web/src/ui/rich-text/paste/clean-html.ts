@@ -19,6 +19,8 @@ export function cleanHtml(page: HTMLElement): HTMLElement {
   convertWordLists(page);
   each("[data-style]", applyStyle);
   each("span", restoreSpace);
+  // Slack's end of a paragraph is an empty span.
+  each("[data-stringify-type=paragraph-break]", (gap) => rename(gap, "div"));
   each("div[data-task-local-id]", toListItem);
   each("li", markTask);
   each("input[type=checkbox]", (box) => box.replaceWith(box.hasAttribute("checked") ? "☑ " : "☐ "));
@@ -91,7 +93,8 @@ function markTask(item: HTMLElement) {
 function toLink(media: HTMLElement) {
   const [source, alt] = [media.getAttribute("src") ?? "", media.getAttribute("alt")?.trim()];
   const kind = media.matches("img") ? "Image" : "Media";
-  if (alt && media.matches("[class*=emoji], [class*=emoticon]")) return media.replaceWith(alt);
+  const isEmoji = media.matches("[class*=emoji], [class*=emoticon], [data-stringify-emoji]");
+  if (alt && (isEmoji || /^\p{Extended_Pictographic}\P{L}*$/u.test(alt))) return media.replaceWith(alt);
   if (media.closest("a[href]")) return media.replaceWith(alt || kind);
   if (!/^https?:\/\//i.test(source)) return media.replaceWith(`[${kind}${alt ? `: ${alt}` : ""}]`);
   const link = rename(media, "a");

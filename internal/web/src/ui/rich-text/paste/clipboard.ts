@@ -3,7 +3,7 @@ import { read } from "@/ui/rich-text/read";
 import { cleanHtml, parseHtml } from "./clean-html";
 import { htmlBlocks } from "./html-blocks";
 import { plainBlocks } from "./lines";
-import { isMarkdownDocument } from "./markdown-document";
+import { escapeMarksInNames, isMarkdownDocument } from "./markdown-document";
 
 export interface Clipboard {
   text: string;
@@ -22,7 +22,7 @@ export function readClipboard({ text, html, editorData }: Clipboard, schema: Sch
 
   const mayBeMarkdown = language ? isProse : isCode || !page.querySelector(":not(div, span, br, meta)");
   if (mayBeMarkdown && ((language === "markdown" && !isOneLine) || isMarkdownDocument(text)))
-    return [...read(text, schema).doc.children];
+    return [...read(escapeMarksInNames(text), schema).doc.children];
   if (isCode && !isProse && !isOneLine)
     return [schema.node("codeBlock", { language }, schema.text(text.replace(/\n$/, "")))];
 

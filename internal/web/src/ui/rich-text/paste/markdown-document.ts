@@ -15,9 +15,28 @@ export function isMarkdownDocument(text: string): boolean {
   return some(isOnlyMarkdown) || (some(isLikelyMarkdown) && !some(isMisread));
 }
 
+/** Escapes the marks that are part of a name or a sum, so that a document keeps its `__init__.py` and `2*3*4`. */
+export function escapeMarksInNames(text: string): string {
+  const places = new Set<number>();
+  for (const node of descendants(parse(text)).filter((node) => isInName(node, text))) {
+    for (let at = startOf(node); isMark(text[at]); at++) places.add(at);
+    for (let at = endOf(node) - 1; isMark(text[at]); at--) places.add(at);
+  }
+  return text.replace(/[*_~]/g, (mark, at: number) => (places.has(at) ? `\\${mark}` : mark));
+}
+
+const isMark = (character = "") => /[*_~]/.test(character);
+
+/** A span may also open straight after the marks of another span, a cell or a quote. */
+const isInName = (node: Nodes, text: string) =>
+  ["strong", "emphasis", "delete"].includes(node.type) &&
+  !/[*_~|>]/.test(text.charAt(startOf(node) - 1)) &&
+  !standsApart(text, startOf(node), endOf(node));
+
 const descendants = (node: Nodes): Nodes[] => [node, ...("children" in node ? node.children.flatMap(descendants) : [])];
 
-const isFenced = (source: string) => /^(```|~~~)[\s\S]*\n[ >]*\1/.test(source);
+/** A longer row of tildes underlines a title. */
+const isFenced = (source: string) => /^(```|~~~(?!~))[\s\S]*\n[ >]*\1/.test(source);
 
 function losesBackslashOfPath(node: Nodes, source: string): boolean {
   return node.type === "text" && /(\b[A-Za-z]:|\\\w+)\\[!-/:-@[-`{-~]|(^|\s)\\\\\w/.test(source);
@@ -42,7 +61,8 @@ function isLikelyMarkdown(node: Nodes, source: string, text: string): boolean {
 function isMisread(node: Nodes, source: string, text: string): boolean {
   switch (node.type) {
     case "root":
-      return /^(#!|@@ |diff )/m.test(text) || (/^- /m.test(text) && /^\+ /m.test(text));
+      // A script, a diff, or a comment of several lines.
+      return /^(#!|@@ |diff |[ \t]*\/\*|#( .*)?\n#( |$))/m.test(text) || (/^- /m.test(text) && /^\+ /m.test(text));
     case "code":
       return true;
     case "heading":
@@ -54,11 +74,14 @@ function isMisread(node: Nodes, source: string, text: string): boolean {
       return /\\[!-/:-@[-`{-~]/.test(source);
     case "list":
       return isRenumbered(node, text);
+    case "listItem":
+      // As in a crontab's row of stars.
+      return node.children[0]?.type === "list";
     case "delete":
       return !source.startsWith("~~");
     case "strong":
     case "emphasis":
-      return /^__\w+__$/.test(source) || !standsApart(text, startOf(node), endOf(node));
+      return /^__\w+__$/.test(source) || isInName(node, text);
     default:
       return false;
   }

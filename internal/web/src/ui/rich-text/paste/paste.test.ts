@@ -21,6 +21,10 @@ describe("plain text", () => {
     "Title\n-----\n<b>&amp; &#35;</b>",
     "a\tb\n1\t2",
     "> 5",
+    "/**\n * Adds two.\n * Returns the sum.\n */",
+    "* * * * * /bin/a\n* * * * * /bin/b",
+    "## Ports\n# The one to use\n# (default 22)",
+    "Intro\n~~~~~\nUsage\n~~~~~",
   ])("%j stays as it is", (text) => {
     const editor = new TestEditor().paste(text);
     expect(editor.shown).toBe(text);
@@ -32,11 +36,18 @@ describe("plain text", () => {
     "## Plan\n\n- [x] One\n- Two",
     "# Head\n\nSome **bold** and `a * b`",
     "1. one\n2. two",
+    "## Plan\n\n**_Both_** marks",
     "Run:\n\n```sh\nls *.go\n```",
     "| A |\n| - |\n| 1 |",
     "See [the docs](https://example.com)",
   ])("%j is Markdown", (text) => {
     expect(new TestEditor().paste(text.replaceAll("\n", "\r\n")).save()).toBe(text);
+  });
+
+  test("a Markdown document keeps the marks of its names and sums", () => {
+    const editor = new TestEditor().paste("- [ ] **Drop** __init__.py\n- [x] 2*3*4, a***b***c, *.js,*.ts");
+    expect(editor.shown.trim()).toBe("Drop __init__.py\n2*3*4, a***b***c, *.js,*.ts");
+    expect(editor.save()).toContain("- [ ] **Drop**");
   });
 
   test("stays plain with Shift, and in code", () => {
@@ -98,6 +109,11 @@ describe("HTML", () => {
       "Google Docs",
       `<meta charset="utf-8"><b style="font-weight:normal;" id="docs-internal-guid-1">${docsText("a  b")}<br>${docsText("Bold", "font-weight:700;font-style:italic")}<ol><li>${docsText("One")}</li><ol><li>${docsText("Deep")}</li></ol></ol><ul>${docsTask(true, docsText("Done", "text-decoration:line-through"))}${docsTask(false, docsText("Open"))}</ul></b><br class="Apple-interchange-newline">`,
       "a  b\n\n**_Bold_**\n\n1. One\n   1. Deep\n\n- [x] Done\n- [ ] Open",
+    ],
+    [
+      "Slack",
+      `<div>Hi <img src="https://example.com/1.png" alt=":wave:" data-stringify-emoji=":wave:"><span data-stringify-type="paragraph-break"></span>Bye <img src="https://example.com/2.svg" alt="😀"></div>`,
+      "Hi :wave:\n\nBye 😀",
     ],
     [
       "Confluence",
