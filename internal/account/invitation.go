@@ -46,6 +46,7 @@ type InvitationToken struct {
 type InvitationPreview struct {
 	Admin     bool    `json:"admin" doc:"This is the link that creates the first admin"`
 	InvitedBy *string `json:"invited_by"`
+	BoardID   *int64  `json:"board_id"`
 	BoardName *string `json:"board_name"`
 }
 
@@ -106,7 +107,9 @@ func (a *Accounts) withdrawInvitation(ctx context.Context, in *api.PathID) (*api
 
 func (a *Accounts) previewInvitation(ctx context.Context, in *struct{ Body InvitationToken }) (*api.Reply[InvitationPreview], error) {
 	row, err := a.readInvitation(ctx, in.Body.Invitation)
-	return api.Answer(InvitationPreview{Admin: row.InvitedBy == nil, InvitedBy: row.InvitedByName, BoardName: row.BoardName}, err)
+	return api.Answer(InvitationPreview{
+		Admin: row.InvitedBy == nil, InvitedBy: row.InvitedByName, BoardID: row.BoardID, BoardName: row.BoardName,
+	}, err)
 }
 
 func (a *Accounts) readInvitation(ctx context.Context, token string) (dbgen.OpenInvitation, error) {

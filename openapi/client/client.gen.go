@@ -2867,6 +2867,7 @@ type InvitationList struct {
 type InvitationPreview struct {
 	// Admin This is the link that creates the first admin
 	Admin     bool                      `json:"admin"`
+	BoardID   nullable.Nullable[int64]  `json:"board_id"`
 	BoardName nullable.Nullable[string] `json:"board_name"`
 	InvitedBy nullable.Nullable[string] `json:"invited_by"`
 }

@@ -14,7 +14,6 @@ test("an invitation lets one person in, onto a board", async ({ admin, open, sit
   await expect(guest.page.getByText("Admin invited you to Onboarding.")).toBeVisible();
   const requests = guest.recordRequests();
   await guest.register("Guest", "guest@example.com");
-  await guest.page.getByRole("main").getByRole("link", { name: "Onboarding" }).click();
   await expect(guest.titles("To do")).toHaveText(["Say hello"]);
   await expect(guest.page.getByText("View only")).toBeVisible();
   // Asking about the link again, once it is used, would flash "This link no longer works".

@@ -75,7 +75,7 @@ test("an invitation outlasts connecting an account", async ({ admin, owner, prov
   await screen.page.getByLabel("Password").fill(password);
   await screen.button("Connect and sign in").click();
   await follow(screen, "Allow");
-  await expect(screen.page.getByRole("main").getByRole("link", { name: "Invited" })).toBeVisible();
+  await expect(screen.page.getByRole("heading", { name: "Invited", level: 1 })).toBeVisible();
 });
 
 test("with passwords off, a stranger is turned away and an invitation lets them in", async ({

@@ -3533,6 +3533,8 @@ export interface components {
         InvitationPreview: {
             /** @description This is the link that creates the first admin */
             admin: boolean;
+            /** Format: int64 */
+            board_id: number | null;
             board_name: string | null;
             invited_by: string | null;
         };
@@ -5426,6 +5428,7 @@ export interface operations {
                     /**
                      * @example {
                      *       "admin": false,
+                     *       "board_id": null,
                      *       "board_name": null,
                      *       "invited_by": null
                      *     }

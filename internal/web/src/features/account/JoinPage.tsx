@@ -35,7 +35,7 @@ export function JoinPage() {
   }
   return (
     <Loaded query={offer}>
-      {({ admin, invited_by, board_name, user }) => (
+      {({ admin, invited_by, board_id, board_name, user }) => (
         <AuthPage
           title={admin ? "Set up Laneway" : "Join Laneway"}
           lead={
@@ -47,12 +47,12 @@ export function JoinPage() {
           {user ? (
             <SignedInVisitor
               invitation={invitation}
-              hasBoard={board_name !== null}
+              boardId={board_id}
               email={user.email}
               onSignedOut={offer.refetch}
             />
           ) : (
-            <SignedOutVisitor invitation={invitation} hasBoard={board_name !== null} admin={admin} />
+            <SignedOutVisitor invitation={invitation} boardId={board_id} admin={admin} />
           )}
         </AuthPage>
       )}
@@ -71,15 +71,15 @@ async function readOffer(invitation: string) {
 
 interface VisitorProps {
   invitation: string;
-  hasBoard: boolean;
+  boardId: number | null;
 }
 
 function SignedInVisitor(props: VisitorProps & { email: string; onSignedOut(): unknown }) {
-  const { invitation, hasBoard, email, onSignedOut } = props;
+  const { invitation, boardId, email, onSignedOut } = props;
   const join = useJoinBoard(invitation);
   return (
     <>
-      {hasBoard ? (
+      {boardId ? (
         <Form submitLabel="Join the board" onSubmit={join}>
           <p>You are signed in as {email}.</p>
         </Form>
@@ -97,38 +97,47 @@ function SignedInVisitor(props: VisitorProps & { email: string; onSignedOut(): u
   );
 }
 
-function SignedOutVisitor({ invitation, hasBoard, admin }: VisitorProps & { admin: boolean }) {
-  const navigate = useNavigate();
+function SignedOutVisitor({ invitation, boardId, admin }: VisitorProps & { admin: boolean }) {
+  const enter = useEnter();
   const join = useJoinBoard(invitation);
   const passwords = useQuery({ ...instanceQuery, enabled: false }).data?.passwords;
   const [hasAccount, setHasAccount] = useState(false);
   return (
     <>
-      <WaysIn link={{ invitation }}>
+      <WaysIn link={{ invitation }} boardId={boardId}>
         {hasAccount ? (
           <CredentialsForm submitLabel="Sign in" onSubmit={(credentials) => signIn(credentials).then(join)} />
         ) : (
-          <RegisterForm invitation={invitation} onSignedIn={() => navigate({ to: "/", replace: true })} />
+          <RegisterForm invitation={invitation} onSignedIn={() => enter(boardId)} />
         )}
       </WaysIn>
-      {hasBoard && passwords && (
+      {boardId && passwords && (
         <footer>
           <Button variant="ghost" onPress={() => setHasAccount(!hasAccount)}>
             {hasAccount ? "Create an account" : "I already have an account"}
           </Button>
         </footer>
       )}
-      {!hasBoard && !admin && <SignInInstead />}
+      {!boardId && !admin && <SignInInstead />}
     </>
   );
 }
 
-function useJoinBoard(invitation: string) {
+/** Leaves the link, which is used up, for its board or else for the list of boards. */
+function useEnter() {
   const navigate = useNavigate();
+  return (boardId: number | null) =>
+    boardId
+      ? navigate({ to: "/boards/$boardId", params: { boardId }, replace: true })
+      : navigate({ to: "/", replace: true });
+}
+
+function useJoinBoard(invitation: string) {
+  const enter = useEnter();
   return async () => {
     const { board_id } = await unwrap(api.POST("/api/v1/me/invitations", { body: { invitation } }));
     await refresh(keys.mine);
-    await navigate({ to: "/boards/$boardId", params: { boardId: board_id }, replace: true });
+    await enter(board_id);
   };
 }
 

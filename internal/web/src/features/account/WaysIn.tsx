@@ -8,14 +8,16 @@ import { type SignOnStart, startSignOn } from "./sign-on";
 interface Props {
   /** The invitation or reset link that this page was opened by. */
   link?: SignOnStart;
+  /** The board that the invitation is to. */
+  boardId?: number | null;
   /** The form that takes a password. */
   children: ReactNode;
 }
 
 /** Offers single sign-on, the form, or both, as the server allows. */
-export function WaysIn({ link = {}, children }: Props) {
+export function WaysIn({ link = {}, boardId, children }: Props) {
   const { data: instance, isFetched } = useQuery({ ...instanceQuery, refetchOnMount: false, retryOnMount: false });
-  const start = useMutation({ mutationFn: () => startSignOn(link) });
+  const start = useMutation({ mutationFn: () => startSignOn(link, boardId) });
 
   if (!isFetched) return null;
   if (!instance?.sign_on) return children;

@@ -6,12 +6,16 @@ import type { Body } from "@/api/types";
 export type SignOnStart = Body<"/api/v1/auth/sso/start", "post">;
 
 const departureKey = "laneway-sign-on-departure";
+const boardKey = "laneway-sign-on-board";
 const home = `${baseUrl}/`;
 
-/** Leaves for the provider, which sends the browser back to /sso. */
-export async function startSignOn(body: SignOnStart): Promise<void> {
+/** Leaves for the provider, which sends the browser back to /sso. `boardId` is the board of the invitation. */
+export async function startSignOn(body: SignOnStart, boardId?: number | null): Promise<void> {
   const { url } = await unwrap(anonymous.POST("/api/v1/auth/sso/start", { body }));
-  if (!location.href.startsWith(`${home}sso`)) sessionStorage.setItem(departureKey, location.href);
+  if (!location.href.startsWith(`${home}sso`)) {
+    sessionStorage.setItem(departureKey, location.href);
+    sessionStorage.setItem(boardKey, String(boardId ?? ""));
+  }
   location.assign(url);
 }
 
@@ -25,7 +29,9 @@ export function departure(): string {
 export const departureInvitation = () =>
   new URLSearchParams(new URL(departure()).hash.slice(1)).get("invitation") ?? undefined;
 
-/** Where a finished sign-on leads: back, unless that is to a link which is now used up. */
+/** Where a finished sign-on leads: to the invitation's board, or back, unless that is to a link which is now used up. */
 export function destination(): string {
+  const boardId = Number(sessionStorage.getItem(boardKey));
+  if (boardId) return `${home}boards/${boardId}`;
   return /^(join|reset)\b/.test(departure().slice(home.length)) ? home : departure();
 }
