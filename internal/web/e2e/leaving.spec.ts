@@ -42,6 +42,8 @@ test("a field edited in place is saved by every way of leaving it, or else kept"
   await expect(screen.button("Retry")).toHaveCount(0);
   await screen.card("Alpha").click();
   await expect(estimate).toHaveValue("5 days");
+  await estimate.press("Enter");
+  await expect(estimate).toHaveAccessibleDescription(/An estimate is a number/);
   await estimate.fill("5");
   await expect(screen.toasts()).not.toContainText("An estimate is a number");
   await page.reload();
@@ -54,6 +56,14 @@ test("a field edited in place is saved by every way of leaving it, or else kept"
   await page.getByLabel("Date", { exact: true }).fill("2031-05-06");
   await screen.press("Escape");
   await expect.poll(() => board.card("Alpha")).toMatchObject({ due_date: "2031-05-06" });
+  const date = page.getByLabel("Date", { exact: true });
+  await screen.button(/^Due date/).click();
+  await date.fill("2031-07-08");
+  await page.reload();
+  await screen.button(/^Due date/).click();
+  await expect(date).toHaveValue("2031-07-08");
+  await screen.button("Set").click();
+  await expect.poll(() => board.card("Alpha")).toMatchObject({ due_date: "2031-07-08" });
   await screen.button("Close").click();
 
   await screen.choose("Board menu", "Rename board");

@@ -1,5 +1,6 @@
 import { isFinished } from "@/api/card-facts";
 import { editCard } from "@/api/cards";
+import { useDraft } from "@/api/drafts";
 import { DatePicker } from "@/ui/controls/DatePicker";
 import { DueDate } from "@/ui/display/DueDate";
 import { formatDate } from "@/ui/display/plain-date";
@@ -8,6 +9,7 @@ import { type FieldProps, useField } from "./use-field";
 
 export function Due({ board, card, editable }: FieldProps) {
   const [date, change] = useField(card, "due_date", "The due date was not changed");
+  const draft = useDraft<string>(`card.${card.id}.due`);
   const overdue = card.overdue && date === card.due_date;
   const shown = date && (
     <DueDate date={date} today={board.today} overdue={overdue} finished={isFinished(card, board)} />
@@ -22,11 +24,13 @@ export function Due({ board, card, editable }: FieldProps) {
           name="Due date"
           words={date && `${formatDate(date)}${overdue ? ", overdue" : ""}`}
           prompt="Set a due date"
+          unsaved={draft[0] !== null}
         >
           {shown}
         </ValueButton>
       }
       value={date}
+      draft={draft}
       today={board.today}
       onChange={(due_date) =>
         change(

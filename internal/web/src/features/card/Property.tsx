@@ -21,13 +21,20 @@ interface ButtonProps {
   /** The value in words. Empty when there is none, and then the button shows `prompt`. */
   words: string | null | undefined;
   prompt: string;
+  /** Another value was typed, and waits behind the button. */
+  unsaved?: boolean;
   children: ReactNode;
 }
 
 /** A property's value, as the button that changes it. */
-export function ValueButton({ name, words, prompt, children }: ButtonProps) {
+export function ValueButton({ name, words, prompt, unsaved, children }: ButtonProps) {
   return (
-    <Button variant="ghost" className="card-value" aria-label={words ? `${name}: ${words}` : prompt}>
+    <Button
+      variant="ghost"
+      className="card-value"
+      data-unsaved={unsaved || undefined}
+      aria-label={words ? `${name}: ${words}` : prompt}
+    >
       {words ? children : <span className="faint">{prompt}</span>}
     </Button>
   );

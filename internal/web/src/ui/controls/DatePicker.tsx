@@ -1,9 +1,10 @@
 import { parseDate } from "@internationalized/date";
 import { ChevronLeft, ChevronRight, X } from "lucide-react";
-import { useRef } from "react";
+import { useRef, useState } from "react";
 import { Calendar, CalendarCell, CalendarGrid, Heading } from "react-aria-components";
 import { Popup, type PopupProps } from "@/ui/overlays/Popup";
 import { Button, IconButton } from "./Button";
+import type { InPlaceEdit } from "./use-in-place-edit";
 import { useOnUnmount } from "./use-on-unmount";
 import "./date-picker.css";
 
@@ -11,6 +12,8 @@ interface Props {
   value: string | null;
   /** Where the work is, which may be a day off where the reader is. */
   today: string;
+  /** Holds a date that is typed and not yet set, so that a reload does not lose it. */
+  draft: InPlaceEdit["draft"];
   onChange(date: string | null): void;
 }
 
@@ -33,13 +36,15 @@ export function DatePicker({ trigger, label, onChange, ...dates }: Props & Popup
   );
 }
 
-function Choices({ value, today, onChange: save }: Props) {
-  /** A whole date that was typed and not yet set. Leaving sets it. */
-  const typed = useRef<string>(undefined);
-  useOnUnmount(() => typed.current && typed.current !== value && save(typed.current));
+function Choices({ value, today, draft: [typed, setTyped], onChange: save }: Props) {
+  // Leaving sets a date that was typed now, but not a draft from an earlier visit.
+  const isJustTyped = useRef(false);
+  const [initial] = useState(typed ?? value ?? "");
+  useOnUnmount(() => isJustTyped.current && typed && onChange(typed));
 
   function onChange(date: string | null) {
-    typed.current = undefined;
+    isJustTyped.current = false;
+    setTyped(() => null);
     save(date);
   }
 
@@ -60,9 +65,10 @@ function Choices({ value, today, onChange: save }: Props) {
             min="1900-01-01"
             max="9999-12-31"
             required
-            defaultValue={value ?? ""}
+            defaultValue={initial}
             onChange={({ target }) => {
-              typed.current = target.validity.valid ? target.value : undefined;
+              isJustTyped.current = true;
+              setTyped(() => (target.validity.valid && target.value !== value ? target.value : null));
             }}
           />
           <Button type="submit">Set</Button>

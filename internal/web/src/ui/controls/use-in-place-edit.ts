@@ -64,7 +64,8 @@ export function useInPlaceEdit({ value, draft: [typed, setTyped], failure, onSav
       autoComplete: "off",
       "aria-invalid": isSent && request.isError,
       "data-unsaved": isWaiting || undefined,
-      title: isWaiting ? "Not saved yet. Enter saves." : undefined,
+      // The toast leaves, so the field also says why.
+      title: isWaiting ? (isSent && request.error?.message) || "Not saved yet. Enter saves." : undefined,
       onChange({ target }: ChangeEvent<HTMLInputElement>) {
         const text = target.value;
         typedSinceSave.current = true;
