@@ -156,12 +156,13 @@ test("a wide table scrolls on a phone", async ({ owner, open }) => {
 });
 
 test("keys pressed while the editor loads or opens are kept", async ({ owner, open }) => {
-  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const board = await owner.createBoard({ "To do": [] });
+  await board.addCard("To do", "Alpha", "We");
   const screen = await openCard(open, owner, board, "Alpha");
   const { keyboard } = screen.page;
   const release = await screen.hold(/RichTextField.*\.js/);
-  await screen.button("Add a description").click();
-  await keyboard.type("We expect 2*3*4 ");
+  await screen.button("Edit description").click();
+  await keyboard.type(" expect 2*3*4 ");
   release();
   await keyboard.type("cases, typed as it arrives", { delay: 30 });
   await expect(editor(screen)).toBeFocused();

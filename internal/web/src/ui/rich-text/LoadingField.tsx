@@ -14,9 +14,16 @@ export function LoadingField({ value, onChange }: RichTextProps) {
       className="text-area"
       aria-label="Loading the editor"
       placeholder="Loading the editor…"
-      onChange={({ target }) => onChange([before, asMarkdown(target.value)].filter(Boolean).join("\n\n"))}
+      onChange={({ target }) => onChange(target.value ? ending(before) + asMarkdown(target.value) : before)}
     />
   );
+}
+
+/** As in the editor, typing goes on in a last line of prose, and starts a paragraph after a list, a table or code. */
+function ending(markdown: string): string {
+  const text = markdown.trimEnd();
+  const lastLine = text.slice(text.lastIndexOf("\n") + 1);
+  return text === "" || /^\p{L}[^|]*$/u.test(lastLine) ? text : `${text}\n\n`;
 }
 
 /** Each line is a paragraph. A last space is spelled out, since the next word will be typed in the editor. */
