@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/laneway/internal/account"
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/backup"
 	"example.com/laneway/internal/testkit"
 	"example.com/laneway/internal/testkit/fakegithub"
@@ -21,6 +22,7 @@ type world struct {
 	owner    *testkit.Client
 	board    testkit.Board
 	cardID   int64
+	takenID  int64
 	apiToken string
 }
 
@@ -57,9 +59,15 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 
 	note := create(JSON{"title": "Note", "body": "First"}, "POST /boards/%d/notes", board.ID)
 	editor.Do(fmt.Sprintf("PUT /notes/%d", note), JSON{"version": 1, "body": awkward}).OK()
+	do(JSON{"version": 2, "body": awkward, "set_aside": JSON{"body": "Not chosen"}}, "PUT /notes/%d", note)
 	do(nil, "PUT /notes/%d/cards/%d", note, parent)
 	do(JSON{"lease": "held by the owner"}, "POST /canvases/%d/lease", create(JSON{"title": "Canvas"}, "POST /boards/%d/canvases", board.ID))
 	do(nil, "POST /boards/sample")
+
+	taken := owner.NewCard(board.Doing, "Taken").ID
+	do(JSON{"body": "Before it left"}, "POST /cards/%d/comments", taken)
+	editor.Move(taken, JSON{"column_id": editor.NewBoard("Own").Todo})
+	do(JSON{"rev": 1}, "PUT /boards/%d/activity/seen", board.ID)
 
 	synced := owner.NewBoard("Synced")
 	github.Add(fakegithub.Issue{Title: "From GitHub"})
@@ -74,7 +82,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	app.SQL.Exec("INSERT INTO identities VALUES ('https://provider.invalid', 'editor', $1)", editor.ID)
 	app.Anonymous().Do("POST /auth/login", JSON{"email": editor.Email, "password": "not the password"})
 	token := testkit.Decode[account.CreatedToken](do(JSON{"name": "Script", "scope": "write"}, "POST /tokens"))
-	return world{owner: owner, board: board, cardID: parent, apiToken: token.Secret}
+	return world{owner: owner, board: board, cardID: parent, takenID: taken, apiToken: token.Secret}
 }
 
 func TestRoundTrip(t *testing.T) {
@@ -94,9 +102,10 @@ func TestRoundTrip(t *testing.T) {
 	path := save(t, source)
 
 	want, wantSchema := contents(t, source), rereadSchema(t, source)
-	for table := range strings.FieldsSeq(`analysts boards canvases card_assignees changes card_labels card_notes cards child_links
-		columns comments credentials idempotency_keys identities inbox_items invitations issue_links labels leases members memberships notes
-		reset_links revisions river.river_job rollups sign_in_failures trackers users webhook_deliveries webhooks`) {
+	// A new table fails here until fill gives it a row. Two are empty once the server is at rest.
+	for _, table := range testkit.Column[string](testkit.Connect(t, source), `
+		SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename NOT IN ('presence', 'waiting_issues')
+		UNION SELECT 'river.river_job'`) {
 		testkit.Equal(t, table+" has rows", len(want[table]) > 0, true)
 	}
 	// These are all that a restore changes.
@@ -131,6 +140,9 @@ func TestRoundTrip(t *testing.T) {
 	testkit.Equal(t, "found without accents", testkit.TitlesOf(owner.Cards(w.board.Doing, "q=CREME")), []string{"Crème brûlée"})
 	twin := owner.Do(fmt.Sprintf("POST /boards/%d/labels", w.board.ID), JSON{"name": "éTÉ"})
 	testkit.Equal(t, "a label's twin in another case", twin.Status, http.StatusConflict)
+	restoredCopy := testkit.Call[api.CardDetail](owner, fmt.Sprintf("POST /boards/%d/taken-cards/%d/restore", w.board.ID, w.takenID), nil)
+	testkit.Equal(t, "the taken card", fmt.Sprint(restoredCopy.Title, " ", restoredCopy.CommentCount), "Taken 1")
+	testkit.Equal(t, "set aside", testkit.Column[string](app.SQL, "SELECT body FROM revisions WHERE set_aside"), []string{"Not chosen"})
 
 	// Syncing takes the job queue, and the key that opens the token.
 	github.Add(fakegithub.Issue{Title: "After the restore"})
