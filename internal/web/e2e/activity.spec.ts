@@ -36,6 +36,10 @@ test("activity is live under a filter, pages, and marks what is new", async ({ o
   await expect(page.getByText("Nothing matches")).toBeVisible();
 
   const small = await open(owner, board.path, phone);
+  await expect(small.button(/^Also here/)).toBeVisible();
+  const name = small.page.getByRole("heading", { level: 1 });
+  expect(await name.evaluate((h1) => h1.scrollWidth - h1.clientWidth), "the header cuts the board's name").toBe(0);
+  await expect(small.page.getByRole("link", { name: "Canvases" })).toBeInViewport({ ratio: 1 });
   await small.button("Activity").click();
   await expect(small.page.locator(".activity-events > li").first()).toBeInViewport({ ratio: 1 });
 });
