@@ -15,6 +15,15 @@ SELECT edit_column(@actor, @column_id, @patch);
 -- name: ColumnMove :exec
 SELECT move_column(@actor, @column_id, sqlc.narg(before_id), sqlc.narg(after_id));
 
+-- name: ColumnRevertMove :exec
+SELECT revert_column_move(@actor, @column_id, @from_order::bigint[], @to_order::bigint[]);
+
+-- The ids of all the columns on this one's board.
+-- name: ColumnListOrder :many
+SELECT c.id FROM columns c
+WHERE c.board_id = (SELECT board_id FROM columns own WHERE own.id = @column_id) AND c.deleted_at IS NULL
+ORDER BY c.position, c.id;
+
 -- name: ColumnSetArchived :exec
 SELECT set_column_archived(@actor, @column_id, @archived);
 

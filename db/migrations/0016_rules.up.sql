@@ -786,6 +786,25 @@ BEGIN
     WHERE c.id = wanted.id AND c.position <> wanted.position;
 END $$;
 
+-- Takes the columns from one order back to another. Any that were added since keep their places.
+CREATE OR REPLACE FUNCTION revert_column_move(_actor bigint, _column_id bigint, _from_ids bigint[], _to_ids bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id  bigint := authorize_column(_actor, _column_id, 'editor');
+    _ids       bigint[];
+    _positions bigint[];
+BEGIN
+    SELECT array_agg(id ORDER BY position, id), array_agg(position ORDER BY position, id) INTO _ids, _positions
+    FROM columns WHERE board_id = _board_id AND id = ANY (_from_ids) AND id = ANY (_to_ids);
+    IF _ids IS DISTINCT FROM ARRAY(SELECT id FROM unnest(_ids) AS id ORDER BY array_position(_from_ids, id)) THEN
+        RAISE 'The columns have been reordered since.' USING ERRCODE = 'LW016';
+    END IF;
+
+    UPDATE columns c SET position = wanted.position
+    FROM unnest(ARRAY(SELECT id FROM unnest(_ids) AS id ORDER BY array_position(_to_ids, id)), _positions) AS wanted (id, position)
+    WHERE c.id = wanted.id AND c.position <> wanted.position;
+END $$;
+
 -- Its cards stay in it, out of sight, and come back with it.
 CREATE OR REPLACE FUNCTION set_column_archived(_actor bigint, _column_id bigint, _archived boolean)
 RETURNS void LANGUAGE plpgsql AS $$
@@ -2179,6 +2198,9 @@ BEGIN
         'revert', jsonb_build_object(
             'place', CASE WHEN _with_place THEN jsonb_build_object(
                 'from_column_id', _now.column_id, 'membership_id', _now.membership_id,
+                'change_id', CASE WHEN _now.column_id = (_before ->> 'column_id')::bigint THEN coalesce((
+                    SELECT id FROM changes WHERE card_id = _card_id AND board_id = _now.board_id
+                    ORDER BY rev DESC, command DESC, id DESC LIMIT 1), 0) END,
                 'position', _before -> 'position', 'above_id', _before -> 'above_id', 'below_id', _before -> 'below_id',
                 'number', CASE WHEN _now.board_id <> (_before ->> 'board_id')::bigint THEN _before -> 'number' END) END,
             'add_label_ids', ids_except(_before -> 'labels', _ties -> 'labels'),
@@ -2256,6 +2278,10 @@ BEGIN
         WHERE card_id = _card_id AND (
             left_at IS NULL AND column_id <> (_place ->> 'from_column_id')::bigint
             OR id > (_place ->> 'membership_id')::bigint AND moved_by IS DISTINCT FROM _actor)
+    ) OR _place ? 'change_id' AND EXISTS (
+        SELECT FROM changes
+        WHERE card_id = _card_id AND id + 0 > (_place ->> 'change_id')::bigint -- + 0 keeps to the card's index
+          AND field = 'position' AND actor_id IS DISTINCT FROM _actor
     ) THEN
         RAISE '#% has been moved since.', _card.number USING ERRCODE = 'LW016';
     ELSIF _revert ? 'parent' AND _card.parent_id IS DISTINCT FROM (_revert #>> '{parent,from}')::bigint THEN

@@ -37,12 +37,6 @@ type editColumnInput struct {
 	Body ColumnPatch
 }
 
-type moveColumnInput struct {
-	api.PathID
-
-	Body api.Anchor
-}
-
 func (h handlers) registerColumns(to *api.API) {
 	api.Register(to, "POST /boards/{id}/columns", api.Doc{
 		ID: "createColumn", Tag: columnTag, Summary: "Add a column at the end", Status: http.StatusCreated,
@@ -80,14 +74,6 @@ func (h handlers) editColumn(ctx context.Context, in *editColumnInput) (*api.Rep
 	touches := api.Touches(ctx, "columns", in.ID).WithTrees(in.Body.Kind.Value != nil || in.Body.Progress.Sent)
 	return h.changeColumn(ctx, touches, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.ColumnEdit(ctx, dbgen.ColumnEditParams{Actor: api.UserID(ctx), ColumnID: in.ID, Patch: api.JSON(in.Body)})
-	})
-}
-
-func (h handlers) moveColumn(ctx context.Context, in *moveColumnInput) (*api.Reply[api.Column], error) {
-	return h.changeColumn(ctx, api.Touches(ctx, "columns", in.ID), func(ctx context.Context, q *dbgen.Queries) error {
-		return q.ColumnMove(ctx, dbgen.ColumnMoveParams{
-			Actor: api.UserID(ctx), ColumnID: in.ID, BeforeID: in.Body.BeforeID, AfterID: in.Body.AfterID,
-		})
 	})
 }
 

@@ -27,6 +27,31 @@ func TestReorderColumns(t *testing.T) {
 	owner.Do(fmt.Sprintf("POST /columns/%d/move", review), JSON{"after_id": owner.NewBoard("Other").Todo}).Refused(http.StatusConflict, "stale_anchor")
 }
 
+func TestUndoOfAColumnsMoveNeverOverridesSomeoneElse(t *testing.T) {
+	app, owner, b := testkit.StartWithBoard(t)
+	other := owner.Add(b, app.User("Other"), "editor")
+	route := fmt.Sprintf("POST /columns/%d/move", b.Done)
+	moveBefore := func(id int64) JSON {
+		return testkit.Call[struct{ Undo JSON }](owner, route, JSON{"before_id": id, "undoable": true}).Undo
+	}
+	names := func() []string { return columnNames(owner.View(b.ID, "").Board.Columns) }
+
+	first, second := moveBefore(b.Doing), moveBefore(b.Todo)
+	other.Do(fmt.Sprintf("POST /boards/%d/columns", b.ID), JSON{"name": "New"}).OK()
+	other.Do(fmt.Sprintf("POST /columns/%d/archive", b.Doing), nil).OK()
+	owner.Add(b, app.User("Viewer"), "viewer").Do(route, second).Refused(http.StatusForbidden, "forbidden")
+	owner.Do(route, JSON{"revert": second["revert"], "after_id": b.Todo}).Refused(http.StatusUnprocessableEntity, "invalid")
+	owner.Do(route, second).OK()
+	owner.Do(route, first).OK()
+	other.Do(fmt.Sprintf("POST /columns/%d/restore", b.Doing), nil).OK()
+	testkit.Equal(t, "both undone", names(), []string{"To do", "Doing", "Done", "New"})
+
+	undo := moveBefore(b.Todo)
+	other.Do(route, JSON{}).OK()
+	owner.Do(route, undo).Refused(http.StatusConflict, "changed_since")
+	testkit.Equal(t, "as the other left it", names(), []string{"To do", "Doing", "New", "Done"})
+}
+
 func TestEditColumnLeavesOmittedFields(t *testing.T) {
 	_, owner, b := testkit.StartWithBoard(t)
 	edit := fmt.Sprintf("PATCH /columns/%d", b.Doing)

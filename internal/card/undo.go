@@ -24,6 +24,7 @@ type Revert struct {
 type OldPlace struct {
 	FromColumnID int64  `json:"from_column_id" doc:"Where the card must still be"`
 	MembershipID int64  `json:"membership_id" doc:"Nobody else may have moved the card since this stay began"`
+	ChangeID     *int64 `json:"change_id,omitempty" doc:"For a move within a column: nobody else may have reordered the card after this change"`
 	Position     int64  `json:"position" minimum:"-9007199254740991" maximum:"9007199254740991"`
 	AboveID      *int64 `json:"above_id,omitempty"`
 	BelowID      *int64 `json:"below_id,omitempty"`

@@ -91,6 +91,14 @@ func TestUndoNeverOverridesSomeoneElse(t *testing.T) {
 	other.Move(id, JSON{"column_id": board.Doing, "before_id": owner.Cards(board.Doing, "")[0].ID})
 	undo().OK()
 	undo().Refused(http.StatusConflict, "changed_since")
+
+	ids := owner.NewCards(board.Todo, "a", "b")
+	other.Move(id, JSON{"column_id": board.Todo, "after_id": ids[0]})
+	undoable(owner, moveRoute(id), JSON{"column_id": board.Todo})().OK()
+	undo = undoable(owner, moveRoute(id), JSON{"column_id": board.Todo})
+	other.Move(id, JSON{"column_id": board.Todo, "before_id": ids[0]})
+	undo().Refused(http.StatusConflict, "changed_since")
+	testkit.Equal(t, "reordered by both", owner.Titles(board.Todo), []string{"edited", "a", "b"})
 }
 
 func TestUndoOfAMoveToAnotherBoardBringsBackWhatItDropped(t *testing.T) {

@@ -135,6 +135,33 @@ func (q *Queries) ColumnList(ctx context.Context, boardID int64) ([]Column, erro
 	return items, nil
 }
 
+const columnListOrder = `-- name: ColumnListOrder :many
+SELECT c.id FROM columns c
+WHERE c.board_id = (SELECT board_id FROM columns own WHERE own.id = $1) AND c.deleted_at IS NULL
+ORDER BY c.position, c.id
+`
+
+// The ids of all the columns on this one's board.
+func (q *Queries) ColumnListOrder(ctx context.Context, columnID int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, columnListOrder, columnID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []int64{}
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const columnMove = `-- name: ColumnMove :exec
 SELECT move_column($1, $2, $3, $4)
 `
@@ -152,6 +179,27 @@ func (q *Queries) ColumnMove(ctx context.Context, arg ColumnMoveParams) error {
 		arg.ColumnID,
 		arg.BeforeID,
 		arg.AfterID,
+	)
+	return err
+}
+
+const columnRevertMove = `-- name: ColumnRevertMove :exec
+SELECT revert_column_move($1, $2, $3::bigint[], $4::bigint[])
+`
+
+type ColumnRevertMoveParams struct {
+	Actor     int64
+	ColumnID  int64
+	FromOrder []int64
+	ToOrder   []int64
+}
+
+func (q *Queries) ColumnRevertMove(ctx context.Context, arg ColumnRevertMoveParams) error {
+	_, err := q.db.Exec(ctx, columnRevertMove,
+		arg.Actor,
+		arg.ColumnID,
+		arg.FromOrder,
+		arg.ToOrder,
 	)
 	return err
 }

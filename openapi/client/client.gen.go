@@ -818,6 +818,48 @@ func (e MoveLossKind) Valid() bool {
 	}
 }
 
+// Defines values for MovedColumnKind.
+const (
+	MovedColumnKindDoing   MovedColumnKind = "doing"
+	MovedColumnKindDone    MovedColumnKind = "done"
+	MovedColumnKindDropped MovedColumnKind = "dropped"
+	MovedColumnKindTodo    MovedColumnKind = "todo"
+)
+
+// Valid indicates whether the value is a known member of the MovedColumnKind enum.
+func (e MovedColumnKind) Valid() bool {
+	switch e {
+	case MovedColumnKindDoing:
+		return true
+	case MovedColumnKindDone:
+		return true
+	case MovedColumnKindDropped:
+		return true
+	case MovedColumnKindTodo:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for MovedColumnWipMode.
+const (
+	MovedColumnWipModeHard MovedColumnWipMode = "hard"
+	MovedColumnWipModeSoft MovedColumnWipMode = "soft"
+)
+
+// Valid indicates whether the value is a known member of the MovedColumnWipMode enum.
+func (e MovedColumnWipMode) Valid() bool {
+	switch e {
+	case MovedColumnWipModeHard:
+		return true
+	case MovedColumnWipModeSoft:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for NewColumnKind.
 const (
 	NewColumnKindDoing   NewColumnKind = "doing"
@@ -1508,15 +1550,6 @@ type AgingCard struct {
 	Title    string                   `json:"title"`
 }
 
-// Anchor defines model for Anchor.
-type Anchor struct {
-	// AfterID Go just after this one
-	AfterID *int64 `json:"after_id,omitempty"`
-
-	// BeforeID Go just before this one. With neither anchor, go to the end.
-	BeforeID *int64 `json:"before_id,omitempty"`
-}
-
 // ArchivePage defines model for ArchivePage.
 type ArchivePage struct {
 	Cards      []Card                    `json:"cards"`
@@ -2146,6 +2179,21 @@ type ColumnKind string
 // ColumnWipMode A soft limit is only shown; a hard one refuses cards
 type ColumnWipMode string
 
+// ColumnMove defines model for ColumnMove.
+type ColumnMove struct {
+	// AfterID Go just after this one
+	AfterID *int64 `json:"after_id,omitempty"`
+
+	// BeforeID Go just before this one. With neither anchor, go to the end.
+	BeforeID *int64 `json:"before_id,omitempty"`
+
+	// Revert Only as it came in undo
+	Revert *ColumnRevert `json:"revert,omitempty"`
+
+	// Undoable Answer with undo: a body for this same route that puts the column back
+	Undoable *bool `json:"undoable,omitempty"`
+}
+
 // ColumnPatch defines model for ColumnPatch.
 type ColumnPatch struct {
 	Kind *ColumnPatchKind `json:"kind,omitempty"`
@@ -2166,6 +2214,13 @@ type ColumnPatchKind string
 
 // ColumnPatchWipMode A soft limit is only shown; a hard one refuses cards
 type ColumnPatchWipMode string
+
+// ColumnRevert defines model for ColumnRevert.
+type ColumnRevert struct {
+	// FromIds The order that the columns must still be in
+	FromIds []int64 `json:"from_ids"`
+	ToIds   []int64 `json:"to_ids"`
+}
 
 // ColumnView defines model for ColumnView.
 type ColumnView struct {
@@ -3324,6 +3379,47 @@ type MovedCards struct {
 	Undo *BatchMoves `json:"undo,omitempty"`
 }
 
+// MovedColumn defines model for MovedColumn.
+type MovedColumn struct {
+	ArchivedAt nullable.Nullable[time.Time] `json:"archived_at"`
+
+	// BoardID Examples: 1
+	BoardID int64 `json:"board_id"`
+
+	// Count Examples: 3
+	Count int64 `json:"count"`
+
+	// ID Examples: 2
+	ID   int64           `json:"id"`
+	Kind MovedColumnKind `json:"kind"`
+
+	// Name Examples: Doing
+	Name string `json:"name"`
+
+	// Progress What a card with no children counts as here
+	//
+	// Examples: 0
+	Progress int32 `json:"progress"`
+
+	// ProgressSet False while progress follows the kind: 100 for done, else 0
+	ProgressSet bool `json:"progress_set"`
+
+	// Undo With undoable. It gets 409 once someone has reordered the columns.
+	Undo *ColumnMove `json:"undo,omitempty"`
+
+	// WipLimit Examples: 5
+	WipLimit nullable.Nullable[int32] `json:"wip_limit"`
+
+	// WipMode A soft limit is only shown; a hard one refuses cards
+	WipMode MovedColumnWipMode `json:"wip_mode"`
+}
+
+// MovedColumnKind defines model for MovedColumn.Kind.
+type MovedColumnKind string
+
+// MovedColumnWipMode A soft limit is only shown; a hard one refuses cards
+type MovedColumnWipMode string
+
 // NameChange defines model for NameChange.
 type NameChange struct {
 	// Name Examples: Release Manager
@@ -3576,6 +3672,9 @@ type OldParent struct {
 type OldPlace struct {
 	AboveID *int64 `json:"above_id,omitempty"`
 	BelowID *int64 `json:"below_id,omitempty"`
+
+	// ChangeID For a move within a column: nobody else may have reordered the card after this change
+	ChangeID *int64 `json:"change_id,omitempty"`
 
 	// FromColumnID Where the card must still be
 	FromColumnID int64 `json:"from_column_id"`
@@ -4648,7 +4747,7 @@ type EditColumnJSONRequestBody = ColumnPatch
 type CreateCardJSONRequestBody = NewCard
 
 // MoveColumnJSONRequestBody defines body for MoveColumn for application/json ContentType.
-type MoveColumnJSONRequestBody = Anchor
+type MoveColumnJSONRequestBody = ColumnMove
 
 // EditCommentJSONRequestBody defines body for EditComment for application/json ContentType.
 type EditCommentJSONRequestBody = CommentText
@@ -25845,7 +25944,7 @@ type MoveColumnResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
-	JSON200 *Column
+	JSON200 *MovedColumn
 	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
 	ApplicationProblemJSON401 *Problem
 	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
@@ -25865,7 +25964,7 @@ type MoveColumnResponse struct {
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r MoveColumnResponse) GetJSON200() *Column {
+func (r MoveColumnResponse) GetJSON200() *MovedColumn {
 	return r.JSON200
 }
 
@@ -39067,7 +39166,7 @@ func ParseMoveColumnResponse(rsp *http.Response) (*MoveColumnResponse, error) {
 
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
-		var dest Column
+		var dest MovedColumn
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}

@@ -45,6 +45,25 @@ BEGIN
     WHERE c.id = wanted.id AND c.position <> wanted.position;
 END $$;
 
+-- Takes the columns from one order back to another. Any that were added since keep their places.
+CREATE OR REPLACE FUNCTION revert_column_move(_actor bigint, _column_id bigint, _from_ids bigint[], _to_ids bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id  bigint := authorize_column(_actor, _column_id, 'editor');
+    _ids       bigint[];
+    _positions bigint[];
+BEGIN
+    SELECT array_agg(id ORDER BY position, id), array_agg(position ORDER BY position, id) INTO _ids, _positions
+    FROM columns WHERE board_id = _board_id AND id = ANY (_from_ids) AND id = ANY (_to_ids);
+    IF _ids IS DISTINCT FROM ARRAY(SELECT id FROM unnest(_ids) AS id ORDER BY array_position(_from_ids, id)) THEN
+        RAISE 'The columns have been reordered since.' USING ERRCODE = 'LW016';
+    END IF;
+
+    UPDATE columns c SET position = wanted.position
+    FROM unnest(ARRAY(SELECT id FROM unnest(_ids) AS id ORDER BY array_position(_to_ids, id)), _positions) AS wanted (id, position)
+    WHERE c.id = wanted.id AND c.position <> wanted.position;
+END $$;
+
 -- Its cards stay in it, out of sight, and come back with it.
 CREATE OR REPLACE FUNCTION set_column_archived(_actor bigint, _column_id bigint, _archived boolean)
 RETURNS void LANGUAGE plpgsql AS $$

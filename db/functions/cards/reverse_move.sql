@@ -37,6 +37,9 @@ BEGIN
         'revert', jsonb_build_object(
             'place', CASE WHEN _with_place THEN jsonb_build_object(
                 'from_column_id', _now.column_id, 'membership_id', _now.membership_id,
+                'change_id', CASE WHEN _now.column_id = (_before ->> 'column_id')::bigint THEN coalesce((
+                    SELECT id FROM changes WHERE card_id = _card_id AND board_id = _now.board_id
+                    ORDER BY rev DESC, command DESC, id DESC LIMIT 1), 0) END,
                 'position', _before -> 'position', 'above_id', _before -> 'above_id', 'below_id', _before -> 'below_id',
                 'number', CASE WHEN _now.board_id <> (_before ->> 'board_id')::bigint THEN _before -> 'number' END) END,
             'add_label_ids', ids_except(_before -> 'labels', _ties -> 'labels'),

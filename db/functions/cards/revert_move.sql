@@ -54,6 +54,10 @@ BEGIN
         WHERE card_id = _card_id AND (
             left_at IS NULL AND column_id <> (_place ->> 'from_column_id')::bigint
             OR id > (_place ->> 'membership_id')::bigint AND moved_by IS DISTINCT FROM _actor)
+    ) OR _place ? 'change_id' AND EXISTS (
+        SELECT FROM changes
+        WHERE card_id = _card_id AND id + 0 > (_place ->> 'change_id')::bigint -- + 0 keeps to the card's index
+          AND field = 'position' AND actor_id IS DISTINCT FROM _actor
     ) THEN
         RAISE '#% has been moved since.', _card.number USING ERRCODE = 'LW016';
     ELSIF _revert ? 'parent' AND _card.parent_id IS DISTINCT FROM (_revert #>> '{parent,from}')::bigint THEN

@@ -3,9 +3,8 @@ import type { Move } from "./cache/pending";
 import { archiveColumn, moveColumn, restoreColumn } from "./columns";
 import { moveCard, recheck } from "./live/moves";
 import { enqueueWrite } from "./live/queue";
-import { loadedViews } from "./live/views";
 import { useUnconfirmed } from "./outcome";
-import type { Anchor, Board, Body, Card, Column } from "./types";
+import type { Anchor, Body, Card, Column } from "./types";
 
 // Each of these starts a write in the board's queue, and gives the way to undo it. The undo joins the same
 // queue the moment it is asked for, so steps and their undos reach the server in that order.
@@ -51,17 +50,9 @@ export function reversibleColumnArchive(column: Column) {
   return { shownAtOnce: false, done: archiveColumn(column), reverse: () => restoreColumn(column) };
 }
 
-/** The browser has all of a board's columns, so it can name the old neighbour itself. */
-export function reversibleColumnMove(board: Board, column: Column, anchor: Anchor) {
-  const index = board.columns.findIndex(({ id }) => id === column.id);
-  function reverse() {
-    const { columns } = loadedViews(board.id)[0]?.board ?? board;
-    const remains = ({ id }: Column) => columns.some((other) => other.id === id);
-    const [left, right] = [
-      board.columns.slice(0, index).findLast(remains),
-      board.columns.slice(index + 1).find(remains),
-    ];
-    return moveColumn(column, left ? { after_id: left.id } : { before_id: right?.id });
-  }
-  return { shownAtOnce: false, done: moveColumn(column, anchor), reverse };
+export function reversibleColumnMove(column: Column, anchor: Anchor) {
+  const done = moveColumn(column, async () => ({ ...anchor, undoable: true }));
+  // A column put beside itself stays where it is.
+  const reverseMove = async () => (await done).undo ?? { after_id: column.id };
+  return { shownAtOnce: false, done, reverse: () => moveColumn(column, reverseMove) };
 }

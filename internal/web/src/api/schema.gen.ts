@@ -2115,18 +2115,6 @@ export interface components {
             number: number;
             title: string;
         };
-        Anchor: {
-            /**
-             * Format: int64
-             * @description Go just after this one
-             */
-            after_id?: number;
-            /**
-             * Format: int64
-             * @description Go just before this one. With neither anchor, go to the end.
-             */
-            before_id?: number;
-        };
         ArchivePage: {
             cards: components["schemas"]["Card"][];
             next_cursor: string | null;
@@ -2799,6 +2787,22 @@ export interface components {
              */
             wip_mode: "soft" | "hard";
         };
+        ColumnMove: {
+            /**
+             * Format: int64
+             * @description Go just after this one
+             */
+            after_id?: number;
+            /**
+             * Format: int64
+             * @description Go just before this one. With neither anchor, go to the end.
+             */
+            before_id?: number;
+            /** @description Only as it came in undo */
+            revert?: components["schemas"]["ColumnRevert"];
+            /** @description Answer with undo: a body for this same route that puts the column back */
+            undoable?: boolean;
+        };
         ColumnPatch: {
             /** @enum {string} */
             kind?: "todo" | "doing" | "done" | "dropped";
@@ -2816,6 +2820,11 @@ export interface components {
              * @enum {string}
              */
             wip_mode?: "soft" | "hard";
+        };
+        ColumnRevert: {
+            /** @description The order that the columns must still be in */
+            from_ids: number[];
+            to_ids: number[];
         };
         ColumnView: {
             cards: components["schemas"]["Card"][];
@@ -4032,6 +4041,49 @@ export interface components {
             /** @description With undoable. It gets 409 once someone has moved any of the cards to another column or archived it. */
             undo?: components["schemas"]["BatchMoves"];
         };
+        MovedColumn: {
+            /** Format: date-time */
+            archived_at: string | null;
+            /**
+             * Format: int64
+             * @example 1
+             */
+            board_id: number;
+            /**
+             * Format: int64
+             * @example 3
+             */
+            count: number;
+            /**
+             * Format: int64
+             * @example 2
+             */
+            id: number;
+            /** @enum {string} */
+            kind: "todo" | "doing" | "done" | "dropped";
+            /** @example Doing */
+            name: string;
+            /**
+             * Format: int32
+             * @description What a card with no children counts as here
+             * @example 0
+             */
+            progress: number;
+            /** @description False while progress follows the kind: 100 for done, else 0 */
+            progress_set: boolean;
+            /** @description With undoable. It gets 409 once someone has reordered the columns. */
+            undo?: components["schemas"]["ColumnMove"];
+            /**
+             * Format: int32
+             * @example 5
+             */
+            wip_limit: number | null;
+            /**
+             * @description A soft limit is only shown; a hard one refuses cards
+             * @enum {string}
+             */
+            wip_mode: "soft" | "hard";
+        };
         NameChange: {
             /** @example Release Manager */
             name: string;
@@ -4276,6 +4328,11 @@ export interface components {
             above_id?: number;
             /** Format: int64 */
             below_id?: number;
+            /**
+             * Format: int64
+             * @description For a move within a column: nobody else may have reordered the card after this change
+             */
+            change_id?: number;
             /**
              * Format: int64
              * @description Where the card must still be
@@ -20628,7 +20685,7 @@ export interface operations {
         requestBody: {
             content: {
                 /** @example {} */
-                "application/json": components["schemas"]["Anchor"];
+                "application/json": components["schemas"]["ColumnMove"];
             };
         };
         responses: {
@@ -20652,7 +20709,7 @@ export interface operations {
                      *       "wip_mode": "soft"
                      *     }
                      */
-                    "application/json": components["schemas"]["Column"];
+                    "application/json": components["schemas"]["MovedColumn"];
                 };
             };
             /** @description Unauthorized */

@@ -80,7 +80,7 @@ interface MenuProps extends Pick<Props, "board" | "column"> {
 function ColumnMenu({ board, column, onRename, onOpenSettings }: MenuProps) {
   const index = board.columns.indexOf(column);
   const [left, right] = [board.columns[index - 1], board.columns[index + 1]];
-  const move = (anchor: Anchor) => moveColumnTo(board, column, anchor);
+  const move = (anchor: Anchor) => moveColumnTo(column, anchor);
 
   return (
     <Menu trigger={<IconButton icon={Ellipsis} label={`Menu of ${column.name}`} />}>

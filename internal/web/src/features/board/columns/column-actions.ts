@@ -1,11 +1,11 @@
 import { reversibleColumnArchive, reversibleColumnMove } from "@/api/reversible";
-import type { Anchor, Board, Column } from "@/api/types";
+import type { Anchor, Column } from "@/api/types";
 import { attempt } from "@/ui/overlays/toasts";
 import { offerUndo } from "@/ui/overlays/undo";
 
-export function moveColumnTo(board: Board, column: Column, anchor: Anchor) {
+export function moveColumnTo(column: Column, anchor: Anchor) {
   const words = { title: `${column.name} moved`, undone: `${column.name} moved back` };
-  attempt("The column was not moved", () => offerUndo({ ...reversibleColumnMove(board, column, anchor), ...words }));
+  attempt("The column was not moved", () => offerUndo({ ...reversibleColumnMove(column, anchor), ...words }));
 }
 
 export function archiveWithUndo(column: Column) {

@@ -50,7 +50,7 @@ export function DragArea({ view, children }: { view: ShownView; children: ReactN
     if (longPress && item?.kind === "card" && (!target || withSelection(item.card).length > 1))
       return startPicking(item.card.id);
     if (!item || !target) return;
-    if (item.kind === "column") return moveColumnTo(view.board, item.column, target.anchor);
+    if (item.kind === "column") return moveColumnTo(item.column, target.anchor);
     const group = { ...target, cards: withSelection(item.card), lane: laneChange(item.lane, target.lane) };
     moveTo(view.board, [group], target.lane);
   }
