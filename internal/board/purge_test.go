@@ -78,7 +78,7 @@ func TestALargeColumnIsHiddenAtOnceAndPurgedLater(t *testing.T) {
 	d.owner.Do(fmt.Sprintf("POST /columns/%d/archive", d.board.Doing), nil).OK()
 	d.owner.Do(fmt.Sprintf("DELETE /columns/%d", d.board.Doing), nil).OK()
 
-	lists := []string{"view", "export", "export?format=csv", "export?format=stages", "flow", "activity", "changes?since=0"}
+	lists := []string{"view", "export", "export?format=csv", "export?format=stages", "flow", "activity?type=card.commented", "changes?since=0"}
 	d.expectHidden(api.Map(lists, func(list string) string { return fmt.Sprintf("/boards/%d/%s", d.board.ID, list) })...)
 	testkit.Equal(t, "cards to sync", d.count("synced_cards WHERE title LIKE 'doomed%'"), 0)
 

@@ -7,6 +7,8 @@ CREATE OR REPLACE FUNCTION board_events(
 ) RETURNS TABLE (
     rev bigint, command bigint, card_id bigint, turn bigint, seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb
 ) LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
+DECLARE
+    _purging boolean := has_deleted_cards(_board_id);
 BEGIN
     FOR rev, command, card_id IN
         SELECT DISTINCT e.rev, e.command, e.card_id FROM card_events e
@@ -17,6 +19,7 @@ BEGIN
                    ELSE _types IS NULL OR _types && '{card.created,card.moved}' AND e.type = ANY (_types) END
         ORDER BY 1 DESC, 2 DESC, 3 DESC
     LOOP
+        CONTINUE WHEN _purging AND card_is_deleted(card_id);
         FOR seq, type, at, actor_id, actor_name, changes, turn IN
             SELECT * FROM command_events(_board_id, rev, command, card_id) WITH ORDINALITY ORDER BY ordinality DESC
         LOOP
