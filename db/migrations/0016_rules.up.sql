@@ -7,8 +7,8 @@ CREATE OR REPLACE FUNCTION activity_changes(_board_id bigint, _changes jsonb) RE
 BEGIN
     RETURN (
         SELECT coalesce(jsonb_agg(CASE
-            WHEN c.field IN ('column', 'position', 'left') THEN jsonb_build_object(
-                'field', CASE c.field WHEN 'position' THEN 'position' ELSE 'column' END,
+            WHEN c.field IN ('column', 'position', 'left', 'copy') THEN jsonb_build_object(
+                'field', CASE c.field WHEN 'left' THEN 'column' ELSE c.field END,
                 'from', (SELECT name FROM columns WHERE board_id = _board_id AND id = c.from_id),
                 'to', (SELECT name FROM columns WHERE board_id = _board_id AND id = c.to_id))
             WHEN c.field = 'comment' THEN jsonb_build_object('field', c.field, 'to', (
@@ -673,6 +673,7 @@ END $$;
 CREATE OR REPLACE FUNCTION change_type(c changes) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE
         WHEN c.field IN ('position', 'left') THEN 'card.moved'
+        WHEN c.field = 'copy' THEN 'card.created' -- of a taken card
         WHEN c.field = 'deleted' THEN 'card.deleted'
         WHEN c.field = 'archived' THEN CASE c.new_value WHEN 'true' THEN 'card.archived' ELSE 'card.restored' END
         WHEN c.field = 'comment' THEN CASE WHEN c.old_id IS NULL THEN 'card.commented' END
@@ -683,7 +684,7 @@ $$;
 
 -- A card's history and its export leave out comments, which stand by themselves, and reordering.
 CREATE OR REPLACE FUNCTION in_history(_field text, _type text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
-    SELECT _type IS NOT NULL AND _field NOT IN ('comment', 'position', 'left', 'deleted') OR _field IN ('title_clash', 'description_clash')
+    SELECT _type IS NOT NULL AND _field NOT IN ('comment', 'position', 'left', 'deleted', 'copy') OR _field IN ('title_clash', 'description_clash')
 $$;
 
 -- What history and exports call a field.
@@ -844,6 +845,7 @@ BEGIN
     FROM (
         SELECT e.*,
                bool_or(type = 'card.created') OVER () AS created,
+               bool_or(field = 'copy') OVER () AS copied,
                bool_or(field = 'left' OR field = 'column' AND (SELECT board_id FROM columns WHERE id = old_id) IS DISTINCT FROM _board_id)
                    OVER () AS came_or_went,
                bool_or(type = 'card.restored') OVER () AND count(*) FILTER (WHERE field = 'column') OVER () = 1 AS only_restored
@@ -854,6 +856,7 @@ BEGIN
     WHERE CASE type
         WHEN 'card.updated' THEN NOT came_or_went
         WHEN 'card.moved' THEN field = 'left' OR NOT (created OR only_restored)
+        WHEN 'card.restored' THEN NOT copied
         ELSE type IS NOT NULL
     END
     GROUP BY type, actor_id, actor_name, CASE WHEN type NOT IN ('card.moved', 'card.updated') THEN seq END
@@ -1791,6 +1794,8 @@ BEGIN
         ORDER BY 1 DESC, 2 DESC, 3 DESC
     LOOP
         CONTINUE WHEN _purging AND card_is_deleted(card_id);
+        -- A restored copy brings the taken card's visits, which the record already has.
+        CONTINUE WHEN rev = 0 AND is_restored_copy(_board_id, card_id);
         FOR seq, type, at, actor_id, actor_name, changes, turn IN
             SELECT * FROM command_events(_board_id, rev, command, card_id) WITH ORDINALITY ORDER BY ordinality DESC
         LOOP
@@ -1804,6 +1809,10 @@ BEGIN
         END LOOP;
     END LOOP;
 END $$;
+
+CREATE OR REPLACE FUNCTION is_restored_copy(_board_id bigint, _card_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM changes WHERE card_id = _card_id AND board_id = _board_id AND rev > 0 AND field = 'copy')
+$$;
 
 -- The commands after a place in the record, up to a revision, once for each card that they changed.
 CREATE OR REPLACE FUNCTION commands_after(_board_id bigint, _rev bigint, _command bigint, _card_id bigint, _last_rev bigint, _most integer)
@@ -2809,6 +2818,8 @@ BEGIN
     PERFORM set_config('laneway.importing', 'off', true);
 
     PERFORM restore_card(_actor, _copy_id);
+    PERFORM record_changes(ARRAY(
+        SELECT new_change(board_id, card_id, 'copy', _new_id => column_id) FROM memberships WHERE card_id = _copy_id AND left_at IS NULL));
     PERFORM relink_copy(_taken, _copy_id);
     PERFORM delete_taken_card(_actor, _board_id, _card_id);
     RETURN _copy_id;

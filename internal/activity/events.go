@@ -29,7 +29,7 @@ type ActivityEvent struct {
 }
 
 type ActivityChange struct {
-	Field string  `json:"field" example:"column" doc:"As in a card's history; also position, for a move within a column, and comment"`
+	Field string  `json:"field" example:"column" doc:"As in a card's history; also position, for a move within a column, comment, and copy, for a restored copy of a taken card"`
 	From  *string `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on another board"`
 	To    *string `json:"to" example:"Doing" doc:"For a comment, how it begins now, as plain text; null once it is gone"`
 }

@@ -149,3 +149,25 @@ func TestCardsSayWhoMadeThemAndWhenTheyLastChanged(t *testing.T) {
 		testkit.Equal(t, "creator", after.CreatedBy, &editor.ID)
 	}
 }
+
+func TestARestoredCopyIsCreatedOnceAndRepeatsNoPast(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	editor := owner.Add(board, app.User("Editor"), "editor")
+	id := owner.NewCard(board.Todo, "a").ID
+	owner.Move(id, JSON{"column_id": board.Doing})
+	editor.Move(id, JSON{"column_id": editor.NewBoard("Own").Todo})
+	owner.Do(fmt.Sprintf("POST /boards/%d/taken-cards/%d/restore", board.ID, id), nil).OK()
+
+	want := []string{
+		"Owner: card.created #1 a [column >To do]",
+		"Owner: card.moved #1 a [column To do>Doing]",
+		"Editor: card.moved #1 a [column Doing>]",
+		"Owner: card.created #1 a [copy >Doing]",
+	}
+	testkit.Equal(t, "activity", story(owner, board.ID, ""), want)
+	testkit.Equal(t, "new cards", story(owner, board.ID, "type=card.created"), []string{want[0], want[3]})
+	testkit.Equal(t, "for webhooks", testkit.Column[string](app.SQL, `
+		SELECT concat_ws(' ', body ->> 'type', body #>> '{data,card,column_id}')
+		FROM changes c, webhook_events(c.board_id, c.rev, c.command, c.card_id) WHERE c.field = 'copy'`),
+		[]string{fmt.Sprint("card.created ", board.Doing)})
+}

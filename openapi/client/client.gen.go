@@ -1459,7 +1459,7 @@ type AccountPatch struct {
 
 // ActivityChange defines model for ActivityChange.
 type ActivityChange struct {
-	// Field As in a card's history; also position, for a move within a column, and comment
+	// Field As in a card's history; also position, for a move within a column, comment, and copy, for a restored copy of a taken card
 	//
 	// Examples: column
 	Field string `json:"field"`

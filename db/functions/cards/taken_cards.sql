@@ -80,6 +80,8 @@ BEGIN
     PERFORM set_config('laneway.importing', 'off', true);
 
     PERFORM restore_card(_actor, _copy_id);
+    PERFORM record_changes(ARRAY(
+        SELECT new_change(board_id, card_id, 'copy', _new_id => column_id) FROM memberships WHERE card_id = _copy_id AND left_at IS NULL));
     PERFORM relink_copy(_taken, _copy_id);
     PERFORM delete_taken_card(_actor, _board_id, _card_id);
     RETURN _copy_id;

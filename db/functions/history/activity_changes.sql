@@ -3,8 +3,8 @@ CREATE OR REPLACE FUNCTION activity_changes(_board_id bigint, _changes jsonb) RE
 BEGIN
     RETURN (
         SELECT coalesce(jsonb_agg(CASE
-            WHEN c.field IN ('column', 'position', 'left') THEN jsonb_build_object(
-                'field', CASE c.field WHEN 'position' THEN 'position' ELSE 'column' END,
+            WHEN c.field IN ('column', 'position', 'left', 'copy') THEN jsonb_build_object(
+                'field', CASE c.field WHEN 'left' THEN 'column' ELSE c.field END,
                 'from', (SELECT name FROM columns WHERE board_id = _board_id AND id = c.from_id),
                 'to', (SELECT name FROM columns WHERE board_id = _board_id AND id = c.to_id))
             WHEN c.field = 'comment' THEN jsonb_build_object('field', c.field, 'to', (

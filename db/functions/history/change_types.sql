@@ -2,6 +2,7 @@
 CREATE OR REPLACE FUNCTION change_type(c changes) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE
         WHEN c.field IN ('position', 'left') THEN 'card.moved'
+        WHEN c.field = 'copy' THEN 'card.created' -- of a taken card
         WHEN c.field = 'deleted' THEN 'card.deleted'
         WHEN c.field = 'archived' THEN CASE c.new_value WHEN 'true' THEN 'card.archived' ELSE 'card.restored' END
         WHEN c.field = 'comment' THEN CASE WHEN c.old_id IS NULL THEN 'card.commented' END
@@ -12,7 +13,7 @@ $$;
 
 -- A card's history and its export leave out comments, which stand by themselves, and reordering.
 CREATE OR REPLACE FUNCTION in_history(_field text, _type text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
-    SELECT _type IS NOT NULL AND _field NOT IN ('comment', 'position', 'left', 'deleted') OR _field IN ('title_clash', 'description_clash')
+    SELECT _type IS NOT NULL AND _field NOT IN ('comment', 'position', 'left', 'deleted', 'copy') OR _field IN ('title_clash', 'description_clash')
 $$;
 
 -- What history and exports call a field.

@@ -11,6 +11,7 @@ BEGIN
     FROM (
         SELECT e.*,
                bool_or(type = 'card.created') OVER () AS created,
+               bool_or(field = 'copy') OVER () AS copied,
                bool_or(field = 'left' OR field = 'column' AND (SELECT board_id FROM columns WHERE id = old_id) IS DISTINCT FROM _board_id)
                    OVER () AS came_or_went,
                bool_or(type = 'card.restored') OVER () AND count(*) FILTER (WHERE field = 'column') OVER () = 1 AS only_restored
@@ -21,6 +22,7 @@ BEGIN
     WHERE CASE type
         WHEN 'card.updated' THEN NOT came_or_went
         WHEN 'card.moved' THEN field = 'left' OR NOT (created OR only_restored)
+        WHEN 'card.restored' THEN NOT copied
         ELSE type IS NOT NULL
     END
     GROUP BY type, actor_id, actor_name, CASE WHEN type NOT IN ('card.moved', 'card.updated') THEN seq END

@@ -20,6 +20,8 @@ BEGIN
         ORDER BY 1 DESC, 2 DESC, 3 DESC
     LOOP
         CONTINUE WHEN _purging AND card_is_deleted(card_id);
+        -- A restored copy brings the taken card's visits, which the record already has.
+        CONTINUE WHEN rev = 0 AND is_restored_copy(_board_id, card_id);
         FOR seq, type, at, actor_id, actor_name, changes, turn IN
             SELECT * FROM command_events(_board_id, rev, command, card_id) WITH ORDINALITY ORDER BY ordinality DESC
         LOOP
@@ -33,6 +35,10 @@ BEGIN
         END LOOP;
     END LOOP;
 END $$;
+
+CREATE OR REPLACE FUNCTION is_restored_copy(_board_id bigint, _card_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM changes WHERE card_id = _card_id AND board_id = _board_id AND rev > 0 AND field = 'copy')
+$$;
 
 -- The commands after a place in the record, up to a revision, once for each card that they changed.
 CREATE OR REPLACE FUNCTION commands_after(_board_id bigint, _rev bigint, _command bigint, _card_id bigint, _last_rev bigint, _most integer)

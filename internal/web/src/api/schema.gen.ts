@@ -2014,7 +2014,7 @@ export interface components {
         };
         ActivityChange: {
             /**
-             * @description As in a card's history; also position, for a move within a column, and comment
+             * @description As in a card's history; also position, for a move within a column, comment, and copy, for a restored copy of a taken card
              * @example column
              */
             field: string;

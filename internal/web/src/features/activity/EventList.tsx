@@ -51,7 +51,7 @@ function Changes({ event: { type, changes, rev } }: { event: ActivityEvent }) {
       <ChangeWords
         change={{
           ...change,
-          field: type === "card.created" ? "created" : change.field,
+          field: type === "card.created" && change.field === "column" ? "created" : change.field,
           // Imported history may begin anywhere, so having no earlier column does not mean another board.
           history_missing: rev === 0 && change.from === null,
         }}

@@ -28,6 +28,8 @@ export function ChangeWords({ change: { field, from, to, history_missing }, card
   switch (field) {
     case "created":
       return <>created it in {after}</>;
+    case "copy":
+      return <>restored it to {after}, as a copy of the card that left</>;
     case "column":
       // With a gap in the history, the last known column may not be the one that the card left.
       if (history_missing) return <>moved it to {after}</>;
