@@ -17,7 +17,8 @@ CROSS JOIN LATERAL (
     SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
            array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
            -- Deleted columns whose cards are not all gone yet, and must not count.
-           (SELECT array_agg(id) FROM columns WHERE board_id = visible.id AND deleted_at IS NOT NULL AND card_count > 0) AS purging_ids,
+           (SELECT array_agg(id) FROM columns
+            WHERE board_id = visible.id AND deleted_at IS NOT NULL AND (SELECT cards FROM column_counts WHERE column_id = id) > 0) AS purging_ids,
            1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
            1 + count(*) FILTER (WHERE kind < 'done') AS first_done,
            -- A restored copy has these cards' visits, which must not count twice.

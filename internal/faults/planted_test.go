@@ -30,7 +30,7 @@ var planted = []plantedFault{
 		c.settle(on.next())
 	}},
 	{"a column miscounts", "counts", func(r *run, _ *instance) {
-		r.db.Exec("UPDATE columns SET card_count = card_count + 1 WHERE id = $1", r.bulky.Done)
+		r.db.Exec("UPDATE column_counts SET cards = cards + 1 WHERE column_id = $1", r.bulky.Done)
 	}},
 	{"a roll-up misses a change", "roll-ups", func(r *run, on *instance) {
 		parent := r.plainCard()

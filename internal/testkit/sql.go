@@ -58,8 +58,8 @@ func (s SQL) BrokenInvariants() []string {
 		GROUP BY c.id HAVING count(m.id) <> (c.archived_at IS NULL)::integer
 		UNION ALL
 		SELECT format('column %s counts %s cards but has %s', c.id, c.card_count, count(m.id))
-		FROM columns c LEFT JOIN memberships m ON m.column_id = c.id AND m.left_at IS NULL
-		GROUP BY c.id HAVING count(m.id) <> c.card_count
+		FROM counted_columns c LEFT JOIN memberships m ON m.column_id = c.id AND m.left_at IS NULL
+		GROUP BY c.id, c.card_count HAVING count(m.id) IS DISTINCT FROM c.card_count
 		UNION ALL
 		SELECT format('card %s was in two columns at once', card_id)
 		FROM (SELECT card_id, left_at, lead(entered_at) OVER (PARTITION BY card_id ORDER BY entered_at, id) AS next FROM memberships) visits

@@ -38,7 +38,7 @@ const contents = `
 	        (SELECT number::text FROM cards WHERE board_id = $1 AND to_jsonb(id) = body::jsonb #> '{nodes,0,card_id}') END)::text
 	FROM all_revisions LEFT JOIN users u ON u.id = saved_by WHERE board_id = $1
 	UNION ALL
-	SELECT (name, kind, progress, card_count, wip_limit, wip_mode, archived_at, deleted_at)::text FROM columns WHERE board_id = $1
+	SELECT (name, kind, progress, card_count, wip_limit, wip_mode, archived_at, deleted_at)::text FROM counted_columns WHERE board_id = $1
 	UNION ALL
 	SELECT (name, time_zone, rollup, last_card_number)::text FROM boards WHERE id = $1
 	ORDER BY 1`

@@ -42,7 +42,8 @@ DECLARE
     _board_id bigint;
     _archived boolean;
 BEGIN
-    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id AND NOT card_is_deleted(_card_id);
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards c
+    WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id));
     RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
 END $$;
 

@@ -1,45 +1,77 @@
--- Adds differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
-CREATE OR REPLACE FUNCTION count_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
-DECLARE
-    _left    bigint[] := '{}'; -- a column's id for each card
-    _entered bigint[] := '{}';
-BEGIN
-    IF TG_OP <> 'INSERT' THEN
-        _left := ARRAY(SELECT column_id FROM old_rows WHERE left_at IS NULL);
-    END IF;
-    IF TG_OP <> 'DELETE' THEN
-        _entered := ARRAY(SELECT column_id FROM new_rows WHERE left_at IS NULL);
-    END IF;
+-- A column's count is written once, at commit, however many moves share it. Until then the differences wait in a
+-- transaction-local setting, as " 12:3 13:-1", and the view counted_columns adds them in. Adding differences
+-- is cheaper than recounting, and also right outside SERIALIZABLE.
 
-    -- Every move comes here twice, with one row, and grouping would cost it more than the update.
-    IF cardinality(_left) + cardinality(_entered) = 1 THEN
-        PERFORM add_to_column_count(coalesce(_left[1], _entered[1]), cardinality(_entered) - cardinality(_left));
-    ELSIF _left <> _entered THEN
-        PERFORM add_to_column_count(id, sum(change))
-        FROM (SELECT unnest(_left) AS id, -1 AS change UNION ALL SELECT unnest(_entered), 1) changes GROUP BY id;
+CREATE OR REPLACE FUNCTION count_membership() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _rev bigint; -- PERFORM would start an executor
+BEGIN
+    IF TG_OP = 'UPDATE' AND OLD.column_id = NEW.column_id AND (OLD.left_at IS NULL) = (NEW.left_at IS NULL) THEN
+        RETURN NULL;
+    END IF;
+    IF TG_OP <> 'INSERT' AND OLD.left_at IS NULL THEN
+        _rev := add_to_column_count(OLD, -1);
+    END IF;
+    IF TG_OP <> 'DELETE' AND NEW.left_at IS NULL THEN
+        _rev := add_to_column_count(NEW, 1);
     END IF;
     RETURN NULL;
 END $$;
 
--- A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
-CREATE OR REPLACE FUNCTION add_to_column_count(_column_id bigint, _change bigint) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE TRIGGER count AFTER INSERT OR DELETE OR UPDATE OF column_id, left_at ON memberships
+    FOR EACH ROW EXECUTE FUNCTION count_membership();
+
+-- Returns the board's revision. A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
+CREATE OR REPLACE FUNCTION add_to_column_count(m memberships, _change integer) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _overfull boolean;
+    _counts  text := coalesce(current_setting('laneway.counts', true), '');
+    _key     text := ' ' || m.column_id || ':';
+    _so_far  integer := pending_count(m.column_id);
+    _rev     bigint;
+    _refusal text;
 BEGIN
-    IF _change = 0 THEN
-        RETURN;
+    _counts := set_config('laneway.counts', replace(_counts, _key || _so_far, '') || _key || _so_far + _change, true);
+    -- This queues store_column_counts, and locks the board's row, so that two arrivals take turns.
+    _rev := announce(m.board_id, ARRAY[m.card_id]);
+    IF _change > 0 THEN
+        SELECT format('“%s” is full: its limit is %s.', name, wip_limit) INTO _refusal FROM columns
+        WHERE id = m.column_id AND CASE WHEN wip_mode = 'hard' THEN column_count(id) > wip_limit END;
+        IF FOUND THEN
+            RAISE USING ERRCODE = 'LW008', MESSAGE = _refusal;
+        END IF;
     END IF;
-    UPDATE columns SET card_count = card_count + _change WHERE id = _column_id
-    RETURNING wip_mode = 'hard' AND card_count > wip_limit INTO _overfull;
-    IF _change > 0 AND _overfull THEN
-        RAISE USING ERRCODE = 'LW008',
-            MESSAGE = (SELECT format('“%s” is full: its limit is %s.', name, wip_limit) FROM columns WHERE id = _column_id);
-    END IF;
+    RETURN _rev;
 END $$;
 
-CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_memberships();
-CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON memberships
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION count_memberships();
-CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON memberships
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION count_memberships();
+CREATE OR REPLACE FUNCTION pending_count(_column_id bigint) RETURNS integer LANGUAGE sql STABLE AS $$
+    SELECT coalesce(nullif(split_part(split_part(current_setting('laneway.counts', true), ' ' || _column_id || ':', 2), ' ', 1), '')::integer, 0)
+$$;
+
+CREATE OR REPLACE FUNCTION column_count(_column_id bigint) RETURNS integer LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT card_count FROM counted_columns WHERE id = _column_id);
+END $$;
+
+CREATE OR REPLACE FUNCTION store_column_counts() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _counts text := current_setting('laneway.counts', true);
+BEGIN
+    IF _counts <> '' THEN
+        UPDATE column_counts SET cards = cards + pending_count(column_id)
+        WHERE column_id = ANY (string_to_array(ltrim(regexp_replace(_counts, ':\S+', '', 'g')), ' ')::bigint[]) AND pending_count(column_id) <> 0;
+        _counts := set_config('laneway.counts', '', true);
+    END IF;
+    RETURN NULL;
+END $$;
+
+DROP TRIGGER IF EXISTS store_column_counts ON boards;
+CREATE CONSTRAINT TRIGGER store_column_counts AFTER UPDATE OF rev ON boards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION store_column_counts();
+
+CREATE OR REPLACE FUNCTION start_column_count() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO column_counts (column_id) VALUES (NEW.id);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER start_count AFTER INSERT ON columns FOR EACH ROW EXECUTE FUNCTION start_column_count();

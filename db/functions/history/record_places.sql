@@ -11,23 +11,18 @@ END $$;
 CREATE OR REPLACE TRIGGER record_insert BEFORE INSERT ON memberships
     FOR EACH ROW WHEN (NEW.command IS NULL) EXECUTE FUNCTION record_membership();
 
--- Reordering overwrites a position, so it needs a row of its own. The end of a membership is only announced.
-CREATE OR REPLACE FUNCTION record_membership_change() RETURNS trigger LANGUAGE plpgsql AS $$
-DECLARE
-    _rev bigint;
+-- Reordering overwrites a position, so it needs a row of its own.
+CREATE OR REPLACE FUNCTION record_position() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF NEW.left_at IS NULL AND (OLD.column_id <> NEW.column_id OR OLD.position <> NEW.position) THEN
         PERFORM record_changes(ARRAY[new_change(
             NEW.board_id, NEW.card_id, CASE WHEN NEW.respacings = OLD.respacings THEN 'position' ELSE 'spacing' END,
             OLD.position::text, NEW.position::text, OLD.column_id, NEW.column_id)]);
-    ELSE
-        _rev := announce(OLD.board_id, ARRAY[OLD.card_id]); -- PERFORM would start an executor
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER record_update AFTER UPDATE OF board_id, column_id, card_id, position, entered_at, left_at OR DELETE ON memberships
-    FOR EACH ROW EXECUTE FUNCTION record_membership_change();
+CREATE OR REPLACE TRIGGER record_position AFTER UPDATE OF column_id, position ON memberships FOR EACH ROW EXECUTE FUNCTION record_position();
 
 -- The column that the card was in before this membership, on any board.
 CREATE OR REPLACE FUNCTION previous_column(m memberships) RETURNS bigint LANGUAGE plpgsql STABLE AS $$

@@ -3,7 +3,7 @@ CREATE OR REPLACE FUNCTION count_cards(_board_id bigint, _user_id bigint, _filte
 RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF _filter = '{}' THEN
-        RETURN QUERY SELECT id, card_count::bigint FROM columns WHERE board_id = _board_id AND archived_at IS NULL;
+        RETURN QUERY SELECT id, card_count::bigint FROM counted_columns WHERE board_id = _board_id AND archived_at IS NULL;
         RETURN;
     END IF;
     RETURN QUERY EXECUTE format(

@@ -21,7 +21,6 @@ BEGIN
     RETURN NULL;
 END $$;
 
--- Not card_count: counts travel with the cards that changed them.
 CREATE OR REPLACE TRIGGER announce
     AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at ON columns
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();

@@ -1,6 +1,6 @@
 -- These triggers announce every change to a card, whoever makes it. An update
 -- announces its old rows too, since a card may have left for another board.
--- Memberships, labels and assignees are announced as they are recorded.
+-- Memberships, labels and assignees are announced as they are recorded or counted.
 CREATE OR REPLACE FUNCTION announce_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP <> 'INSERT' THEN
