@@ -75,7 +75,7 @@ func (env *environment) measureDuring(ctx context.Context, boards []*board, acti
 
 func (env *environment) measureDuringOne(ctx context.Context, boards []*board, own *board, action heavyAction) ([]measure, error) {
 	defer env.cleanUp()
-	instance, err := env.serveOn(ctx, env.url, "--allow-outbound", "127.0.0.1/32") // for the webhook's receiver
+	instance, err := env.serve(ctx)
 	if err != nil {
 		return nil, err
 	}

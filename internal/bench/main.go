@@ -25,9 +25,11 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"moves", "moves", measureMoves},
+	{"loaded", "loaded", measureLoadedMoves},
 	{"open", "large", measureOpen},
 	{"filter", "large", measureFilter},
 	{"browser", "large", measureBrowser},
+	{"activity", "large", measureActivity},
 	{"tree", "tree", measureTree},
 	{"merge", "merge", measureMerge},
 	{"fanout", "fanout", measureFanout},
