@@ -91,7 +91,7 @@ func ReadBoard(ctx context.Context, q *dbgen.Queries, boardID int64) (Board, err
 	return board, nil
 }
 
-func NewColumn(row dbgen.Column) Column {
+func NewColumn(row dbgen.CountedColumn) Column {
 	column := Column{
 		ID: row.ID, BoardID: row.BoardID, Name: row.Name, Kind: row.Kind, Count: int64(row.CardCount),
 		WIPLimit: row.WIPLimit, WIPMode: row.WIPMode, ArchivedAt: row.ArchivedAt,

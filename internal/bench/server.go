@@ -19,8 +19,8 @@ type server struct {
 // serve starts an instance of Laneway on the environment's database.
 func (env *environment) serve(ctx context.Context) (server, error) { return env.serveOn(ctx, env.url) }
 
-func (env *environment) serveOn(ctx context.Context, databaseURL string, flags ...string) (server, error) {
-	return env.start(ctx, databaseURL, env.binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--http-rate", "0", "--allow-outbound", "127.0.0.1/32"}, flags...)...)
+func (env *environment) serveOn(ctx context.Context, databaseURL string) (server, error) {
+	return env.start(ctx, databaseURL, env.binary, "serve", "--listen", "127.0.0.1:0", "--http-rate", "0", "--allow-outbound", "127.0.0.1/32")
 }
 
 // start waits for the program's first line of output, which ends with its URL.

@@ -97,5 +97,5 @@ func (h handlers) changeColumn(ctx context.Context, touches postgres.Touches, ch
 
 func readColumn(ctx context.Context, q *dbgen.Queries, id int64) (api.Column, error) {
 	row, err := q.ColumnGet(ctx, dbgen.ColumnGetParams{ColumnID: id, UserID: api.UserID(ctx)})
-	return api.NewColumn(row.Column), err
+	return api.NewColumn(row.CountedColumn), err
 }

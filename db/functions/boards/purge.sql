@@ -4,13 +4,13 @@
 -- Removes a few rows of a deleted board, or of a board's deleted columns.
 CREATE OR REPLACE FUNCTION purge_step(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _column columns;
+    _column counted_columns;
 BEGIN
     IF EXISTS (SELECT FROM boards WHERE id = _board_id AND deleted_at IS NOT NULL) THEN
         PERFORM purge_board_step(_board_id);
         RETURN;
     END IF;
-    SELECT * INTO _column FROM columns WHERE board_id = _board_id AND deleted_at IS NOT NULL AND card_count > 0 LIMIT 1;
+    SELECT * INTO _column FROM counted_columns WHERE board_id = _board_id AND deleted_at IS NOT NULL AND card_count > 0 LIMIT 1;
     IF FOUND THEN
         PERFORM set_config('laneway.actor', coalesce(_column.deleted_by::text, ''), true);
         PERFORM purge_column_step(_column.id);
@@ -75,5 +75,5 @@ END $$;
 
 -- Whether any card of these boards is waiting to be purged. A query over many cards asks this first.
 CREATE OR REPLACE FUNCTION has_deleted_cards(VARIADIC _board_ids bigint[]) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT EXISTS (SELECT FROM columns WHERE board_id = ANY (_board_ids) AND deleted_at IS NOT NULL AND card_count > 0)
+    SELECT EXISTS (SELECT FROM counted_columns WHERE board_id = ANY (_board_ids) AND deleted_at IS NOT NULL AND card_count > 0)
 $$;
