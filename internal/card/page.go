@@ -35,7 +35,7 @@ func (h handlers) page(ctx context.Context, in *pageInput) (*api.Reply[CardPage]
 			return CardPage{}, api.OrNotFound(err, "column")
 		}
 		rows, err := q.CardListPages(ctx, dbgen.CardListPagesParams{
-			BoardID: column.Column.BoardID, ColumnIDs: []int64{in.ID}, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: in.Sort,
+			BoardID: column.CountedColumn.BoardID, ColumnIDs: []int64{in.ID}, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: in.Sort,
 			AfterKey: after.Value, AfterID: after.ID, PageSize: in.FetchLimit(),
 		})
 		cards, next := cutCards(rows, in.PageSize, in.Sort)
