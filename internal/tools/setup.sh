@@ -129,13 +129,21 @@ explain_curl() { fail "Install curl (https://curl.se/download.html), then run:" 
 # Chromium
 
 have_chromium() {
-	have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome
+	have "${CHROMIUM:-chromium-headless-shell}" || have chromium || have chromium-browser || have google-chrome
 }
 
 get_chromium() {
 	say "The browser tests need Chromium."
 	case $manager in
 	brew) install_packages --cask chromium ;;
+	apt-get)
+		! can_be_root || refresh_apt
+		if apt-cache show chromium-headless-shell >/dev/null 2>&1; then
+			install_packages chromium-headless-shell
+		else
+			install_packages chromium
+		fi
+		;;
 	?*) install_packages chromium ;;
 	esac
 }

@@ -5,7 +5,8 @@ import { defineConfig } from "@playwright/test";
 
 function findChromium(): string {
   const chosen = process.env.CHROMIUM;
-  const names = chosen ? [chosen] : ["chromium", "chromium-browser", "google-chrome"];
+  // The headless shell opens a window with far less work than the whole browser.
+  const names = chosen ? [chosen] : ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const folders = process.env.PATH?.split(delimiter) ?? [];
   const found = names.flatMap((name) => folders.map((folder) => resolve(folder, name))).find(existsSync);
   if (!found) throw new Error("No Chromium was found. Install it, or set CHROMIUM to its path.");
