@@ -3,11 +3,11 @@ SELECT create_column(@actor, @board_id, @name, @kind)::bigint;
 
 -- name: ColumnGet :one
 SELECT sqlc.embed(c), b.rev
-FROM columns c JOIN boards b ON b.id = c.board_id JOIN board_access m ON m.board_id = c.board_id
+FROM counted_columns c JOIN boards b ON b.id = c.board_id JOIN board_access m ON m.board_id = c.board_id
 WHERE c.id = @column_id AND c.deleted_at IS NULL AND m.user_id = @user_id;
 
 -- name: ColumnList :many
-SELECT * FROM columns WHERE board_id = @board_id AND deleted_at IS NULL ORDER BY position, id;
+SELECT * FROM counted_columns WHERE board_id = @board_id AND deleted_at IS NULL ORDER BY position, id;
 
 -- name: ColumnEdit :exec
 SELECT edit_column(@actor, @column_id, @patch);

@@ -203,10 +203,52 @@ DROP TRIGGER IF EXISTS send_announcement ON boards;
 CREATE CONSTRAINT TRIGGER send_announcement AFTER UPDATE OF rev ON boards
     DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION send_announcement();
 
+-- source: db/functions/realtime/announce_board.sql
+-- A change to the board itself, or to its columns, members or labels, has every screen reload.
+CREATE OR REPLACE FUNCTION announce_board() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'DELETE' THEN
+        -- No row is left to carry a revision. Rooms look, find no members, and close.
+        PERFORM send_signal(jsonb_build_object('board', OLD.id, 'rev', OLD.rev + 1));
+    ELSE
+        PERFORM announce(NEW.id, NULL);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, rollup, archived_at ON boards
+    FOR EACH ROW EXECUTE FUNCTION announce_board();
+
+CREATE OR REPLACE FUNCTION announce_board_of_row() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF OLD IS DISTINCT FROM NEW THEN
+        PERFORM announce(board_id, NULL) FROM unnest(ARRAY[OLD.board_id, NEW.board_id]) AS board_id WHERE board_id IS NOT NULL;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce
+    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at ON columns
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON members
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+
+CREATE OR REPLACE FUNCTION announce_boards_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(board_id, NULL) FROM members WHERE user_id = NEW.id ORDER BY board_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, deactivated_at ON users
+    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.deactivated_at) IS DISTINCT FROM (NEW.name, NEW.handle, NEW.deactivated_at))
+    EXECUTE FUNCTION announce_boards_of_user();
+
 -- source: db/functions/realtime/announce_cards.sql
 -- These triggers announce every change to a card, whoever makes it. An update
 -- announces its old rows too, since a card may have left for another board.
--- Memberships, labels and assignees are announced as they are recorded.
+-- Memberships, labels and assignees are announced as they are recorded or counted.
 CREATE OR REPLACE FUNCTION announce_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP <> 'INSERT' THEN
@@ -356,7 +398,8 @@ DECLARE
     _board_id bigint;
     _archived boolean;
 BEGIN
-    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards WHERE id = _card_id AND NOT card_is_deleted(_card_id);
+    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards c
+    WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id));
     RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
 END $$;
 
@@ -693,51 +736,83 @@ CREATE OR REPLACE FUNCTION history_field(_field text) RETURNS text LANGUAGE sql 
 $$;
 
 -- source: db/functions/boards/column_counts.sql
--- Adds differences rather than recounting, which is cheaper and also right outside SERIALIZABLE.
-CREATE OR REPLACE FUNCTION count_memberships() RETURNS trigger LANGUAGE plpgsql AS $$
-DECLARE
-    _left    bigint[] := '{}'; -- a column's id for each card
-    _entered bigint[] := '{}';
-BEGIN
-    IF TG_OP <> 'INSERT' THEN
-        _left := ARRAY(SELECT column_id FROM old_rows WHERE left_at IS NULL);
-    END IF;
-    IF TG_OP <> 'DELETE' THEN
-        _entered := ARRAY(SELECT column_id FROM new_rows WHERE left_at IS NULL);
-    END IF;
+-- A column's count is written once, at commit, however many moves share it. Until then the differences wait in a
+-- transaction-local setting, as " 12:3 13:-1", and the view counted_columns adds them in. Adding differences
+-- is cheaper than recounting, and also right outside SERIALIZABLE.
 
-    -- Every move comes here twice, with one row, and grouping would cost it more than the update.
-    IF cardinality(_left) + cardinality(_entered) = 1 THEN
-        PERFORM add_to_column_count(coalesce(_left[1], _entered[1]), cardinality(_entered) - cardinality(_left));
-    ELSIF _left <> _entered THEN
-        PERFORM add_to_column_count(id, sum(change))
-        FROM (SELECT unnest(_left) AS id, -1 AS change UNION ALL SELECT unnest(_entered), 1) changes GROUP BY id;
+CREATE OR REPLACE FUNCTION count_membership() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _rev bigint; -- PERFORM would start an executor
+BEGIN
+    IF TG_OP = 'UPDATE' AND OLD.column_id = NEW.column_id AND (OLD.left_at IS NULL) = (NEW.left_at IS NULL) THEN
+        RETURN NULL;
+    END IF;
+    IF TG_OP <> 'INSERT' AND OLD.left_at IS NULL THEN
+        _rev := add_to_column_count(OLD, -1);
+    END IF;
+    IF TG_OP <> 'DELETE' AND NEW.left_at IS NULL THEN
+        _rev := add_to_column_count(NEW, 1);
     END IF;
     RETURN NULL;
 END $$;
 
--- A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
-CREATE OR REPLACE FUNCTION add_to_column_count(_column_id bigint, _change bigint) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE TRIGGER count AFTER INSERT OR DELETE OR UPDATE OF column_id, left_at ON memberships
+    FOR EACH ROW EXECUTE FUNCTION count_membership();
+
+-- Returns the board's revision. A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
+CREATE OR REPLACE FUNCTION add_to_column_count(m memberships, _change integer) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _overfull boolean;
+    _counts  text := coalesce(current_setting('laneway.counts', true), '');
+    _key     text := ' ' || m.column_id || ':';
+    _so_far  integer := pending_count(m.column_id);
+    _rev     bigint;
+    _refusal text;
 BEGIN
-    IF _change = 0 THEN
-        RETURN;
+    _counts := set_config('laneway.counts', replace(_counts, _key || _so_far, '') || _key || _so_far + _change, true);
+    -- This queues store_column_counts, and locks the board's row, so that two arrivals take turns.
+    _rev := announce(m.board_id, ARRAY[m.card_id]);
+    IF _change > 0 THEN
+        SELECT format('“%s” is full: its limit is %s.', name, wip_limit) INTO _refusal FROM columns
+        WHERE id = m.column_id AND CASE WHEN wip_mode = 'hard' THEN column_count(id) > wip_limit END;
+        IF FOUND THEN
+            RAISE USING ERRCODE = 'LW008', MESSAGE = _refusal;
+        END IF;
     END IF;
-    UPDATE columns SET card_count = card_count + _change WHERE id = _column_id
-    RETURNING wip_mode = 'hard' AND card_count > wip_limit INTO _overfull;
-    IF _change > 0 AND _overfull THEN
-        RAISE USING ERRCODE = 'LW008',
-            MESSAGE = (SELECT format('“%s” is full: its limit is %s.', name, wip_limit) FROM columns WHERE id = _column_id);
-    END IF;
+    RETURN _rev;
 END $$;
 
-CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION count_memberships();
-CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON memberships
-    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION count_memberships();
-CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON memberships
-    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION count_memberships();
+CREATE OR REPLACE FUNCTION pending_count(_column_id bigint) RETURNS integer LANGUAGE sql STABLE AS $$
+    SELECT coalesce(nullif(split_part(split_part(current_setting('laneway.counts', true), ' ' || _column_id || ':', 2), ' ', 1), '')::integer, 0)
+$$;
+
+CREATE OR REPLACE FUNCTION column_count(_column_id bigint) RETURNS integer LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT card_count FROM counted_columns WHERE id = _column_id);
+END $$;
+
+CREATE OR REPLACE FUNCTION store_column_counts() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _counts text := current_setting('laneway.counts', true);
+BEGIN
+    IF _counts <> '' THEN
+        UPDATE column_counts SET cards = cards + pending_count(column_id)
+        WHERE column_id = ANY (string_to_array(ltrim(regexp_replace(_counts, ':\S+', '', 'g')), ' ')::bigint[]) AND pending_count(column_id) <> 0;
+        _counts := set_config('laneway.counts', '', true);
+    END IF;
+    RETURN NULL;
+END $$;
+
+DROP TRIGGER IF EXISTS store_column_counts ON boards;
+CREATE CONSTRAINT TRIGGER store_column_counts AFTER UPDATE OF rev ON boards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION store_column_counts();
+
+CREATE OR REPLACE FUNCTION start_column_count() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO column_counts (column_id) VALUES (NEW.id);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER start_count AFTER INSERT ON columns FOR EACH ROW EXECUTE FUNCTION start_column_count();
 
 -- source: db/functions/boards/columns.sql
 CREATE OR REPLACE FUNCTION create_column(_actor bigint, _board_id bigint, _name text, _kind column_kind DEFAULT 'todo')
@@ -825,7 +900,7 @@ BEGIN
         RAISE 'Archive the column before deleting it.' USING ERRCODE = 'LW005';
     END IF;
     PERFORM purge_column_step(_column_id);
-    IF (SELECT card_count FROM columns WHERE id = _column_id) > 0 THEN
+    IF column_count(_column_id) > 0 THEN
         PERFORM roll_up(unlink(ARRAY(SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL)));
         PERFORM enqueue_job('purge_deleted', '{}');
     END IF;
@@ -921,7 +996,7 @@ CREATE OR REPLACE FUNCTION count_cards(_board_id bigint, _user_id bigint, _filte
 RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF _filter = '{}' THEN
-        RETURN QUERY SELECT id, card_count::bigint FROM columns WHERE board_id = _board_id AND archived_at IS NULL;
+        RETURN QUERY SELECT id, card_count::bigint FROM counted_columns WHERE board_id = _board_id AND archived_at IS NULL;
         RETURN;
     END IF;
     RETURN QUERY EXECUTE format(
@@ -1697,13 +1772,13 @@ END $$;
 -- Removes a few rows of a deleted board, or of a board's deleted columns.
 CREATE OR REPLACE FUNCTION purge_step(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _column columns;
+    _column counted_columns;
 BEGIN
     IF EXISTS (SELECT FROM boards WHERE id = _board_id AND deleted_at IS NOT NULL) THEN
         PERFORM purge_board_step(_board_id);
         RETURN;
     END IF;
-    SELECT * INTO _column FROM columns WHERE board_id = _board_id AND deleted_at IS NOT NULL AND card_count > 0 LIMIT 1;
+    SELECT * INTO _column FROM counted_columns WHERE board_id = _board_id AND deleted_at IS NOT NULL AND card_count > 0 LIMIT 1;
     IF FOUND THEN
         PERFORM set_config('laneway.actor', coalesce(_column.deleted_by::text, ''), true);
         PERFORM purge_column_step(_column.id);
@@ -1768,7 +1843,7 @@ END $$;
 
 -- Whether any card of these boards is waiting to be purged. A query over many cards asks this first.
 CREATE OR REPLACE FUNCTION has_deleted_cards(VARIADIC _board_ids bigint[]) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT EXISTS (SELECT FROM columns WHERE board_id = ANY (_board_ids) AND deleted_at IS NOT NULL AND card_count > 0)
+    SELECT EXISTS (SELECT FROM counted_columns WHERE board_id = ANY (_board_ids) AND deleted_at IS NOT NULL AND card_count > 0)
 $$;
 
 -- source: db/functions/history/read_record.sql
@@ -2052,23 +2127,18 @@ END $$;
 CREATE OR REPLACE TRIGGER record_insert BEFORE INSERT ON memberships
     FOR EACH ROW WHEN (NEW.command IS NULL) EXECUTE FUNCTION record_membership();
 
--- Reordering overwrites a position, so it needs a row of its own. The end of a membership is only announced.
-CREATE OR REPLACE FUNCTION record_membership_change() RETURNS trigger LANGUAGE plpgsql AS $$
-DECLARE
-    _rev bigint;
+-- Reordering overwrites a position, so it needs a row of its own.
+CREATE OR REPLACE FUNCTION record_position() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF NEW.left_at IS NULL AND (OLD.column_id <> NEW.column_id OR OLD.position <> NEW.position) THEN
         PERFORM record_changes(ARRAY[new_change(
             NEW.board_id, NEW.card_id, CASE WHEN NEW.respacings = OLD.respacings THEN 'position' ELSE 'spacing' END,
             OLD.position::text, NEW.position::text, OLD.column_id, NEW.column_id)]);
-    ELSE
-        _rev := announce(OLD.board_id, ARRAY[OLD.card_id]); -- PERFORM would start an executor
     END IF;
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER record_update AFTER UPDATE OF board_id, column_id, card_id, position, entered_at, left_at OR DELETE ON memberships
-    FOR EACH ROW EXECUTE FUNCTION record_membership_change();
+CREATE OR REPLACE TRIGGER record_position AFTER UPDATE OF column_id, position ON memberships FOR EACH ROW EXECUTE FUNCTION record_position();
 
 -- The column that the card was in before this membership, on any board.
 CREATE OR REPLACE FUNCTION previous_column(m memberships) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
@@ -3726,6 +3796,13 @@ JOIN columns col ON col.id = m.column_id
 LEFT JOIN rollups r ON r.card_id = c.id
 WHERE col.deleted_at IS NULL OR c.archived_at IS NOT NULL; -- the rest are waiting to be purged
 
+-- source: db/views/counted_columns.sql
+-- Columns with the number of cards in them, this transaction's moves included.
+CREATE OR REPLACE VIEW counted_columns AS
+SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by,
+       ((SELECT cards FROM column_counts WHERE column_id = c.id) + pending_count(c.id))::integer AS card_count
+FROM columns c;
+
 -- source: db/views/flow_boards.sql
 -- The boards that the current role may see. The flow_ views hold the definitions of the metrics,
 -- and the report_ files publish them in the schema analytics. All of them start here, and reach
@@ -3746,7 +3823,8 @@ CROSS JOIN LATERAL (
     SELECT array_agg(id ORDER BY kind, position, id) AS stage_ids,
            array_agg(id) FILTER (WHERE archived_at IS NOT NULL) AS archived_ids,
            -- Deleted columns whose cards are not all gone yet, and must not count.
-           (SELECT array_agg(id) FROM columns WHERE board_id = visible.id AND deleted_at IS NOT NULL AND card_count > 0) AS purging_ids,
+           (SELECT array_agg(id) FROM columns
+            WHERE board_id = visible.id AND deleted_at IS NOT NULL AND (SELECT cards FROM column_counts WHERE column_id = id) > 0) AS purging_ids,
            1 + count(*) FILTER (WHERE kind < 'doing') AS first_doing,
            1 + count(*) FILTER (WHERE kind < 'done') AS first_done,
            -- A restored copy has these cards' visits, which must not count twice.

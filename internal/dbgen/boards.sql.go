@@ -97,7 +97,7 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 
 const boardList = `-- name: BoardList :many
 SELECT b.id, b.name, b.archived_at, m.role,
-       (SELECT coalesce(sum(card_count), 0) FROM columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,
+       (SELECT coalesce(sum(card_count), 0) FROM counted_columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,
        (SELECT count(*) FROM members others WHERE others.board_id = b.id) AS member_count
 FROM boards b JOIN board_access m ON m.board_id = b.id
 WHERE m.user_id = $1

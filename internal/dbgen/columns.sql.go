@@ -62,8 +62,8 @@ func (q *Queries) ColumnEdit(ctx context.Context, arg ColumnEditParams) error {
 }
 
 const columnGet = `-- name: ColumnGet :one
-SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.card_count, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by, b.rev
-FROM columns c JOIN boards b ON b.id = c.board_id JOIN board_access m ON m.board_id = c.board_id
+SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by, c.card_count, b.rev
+FROM counted_columns c JOIN boards b ON b.id = c.board_id JOIN board_access m ON m.board_id = c.board_id
 WHERE c.id = $1 AND c.deleted_at IS NULL AND m.user_id = $2
 `
 
@@ -73,44 +73,44 @@ type ColumnGetParams struct {
 }
 
 type ColumnGetRow struct {
-	Column Column
-	Rev    int64
+	CountedColumn CountedColumn
+	Rev           int64
 }
 
 func (q *Queries) ColumnGet(ctx context.Context, arg ColumnGetParams) (ColumnGetRow, error) {
 	row := q.db.QueryRow(ctx, columnGet, arg.ColumnID, arg.UserID)
 	var i ColumnGetRow
 	err := row.Scan(
-		&i.Column.ID,
-		&i.Column.BoardID,
-		&i.Column.Name,
-		&i.Column.Kind,
-		&i.Column.Position,
-		&i.Column.Progress,
-		&i.Column.CardCount,
-		&i.Column.WIPLimit,
-		&i.Column.WIPMode,
-		&i.Column.ArchivedAt,
-		&i.Column.DeletedAt,
-		&i.Column.DeletedBy,
+		&i.CountedColumn.ID,
+		&i.CountedColumn.BoardID,
+		&i.CountedColumn.Name,
+		&i.CountedColumn.Kind,
+		&i.CountedColumn.Position,
+		&i.CountedColumn.Progress,
+		&i.CountedColumn.WIPLimit,
+		&i.CountedColumn.WIPMode,
+		&i.CountedColumn.ArchivedAt,
+		&i.CountedColumn.DeletedAt,
+		&i.CountedColumn.DeletedBy,
+		&i.CountedColumn.CardCount,
 		&i.Rev,
 	)
 	return i, err
 }
 
 const columnList = `-- name: ColumnList :many
-SELECT id, board_id, name, kind, position, progress, card_count, wip_limit, wip_mode, archived_at, deleted_at, deleted_by FROM columns WHERE board_id = $1 AND deleted_at IS NULL ORDER BY position, id
+SELECT id, board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at, deleted_by, card_count FROM counted_columns WHERE board_id = $1 AND deleted_at IS NULL ORDER BY position, id
 `
 
-func (q *Queries) ColumnList(ctx context.Context, boardID int64) ([]Column, error) {
+func (q *Queries) ColumnList(ctx context.Context, boardID int64) ([]CountedColumn, error) {
 	rows, err := q.db.Query(ctx, columnList, boardID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []Column{}
+	items := []CountedColumn{}
 	for rows.Next() {
-		var i Column
+		var i CountedColumn
 		if err := rows.Scan(
 			&i.ID,
 			&i.BoardID,
@@ -118,12 +118,12 @@ func (q *Queries) ColumnList(ctx context.Context, boardID int64) ([]Column, erro
 			&i.Kind,
 			&i.Position,
 			&i.Progress,
-			&i.CardCount,
 			&i.WIPLimit,
 			&i.WIPMode,
 			&i.ArchivedAt,
 			&i.DeletedAt,
 			&i.DeletedBy,
+			&i.CardCount,
 		); err != nil {
 			return nil, err
 		}

@@ -80,21 +80,6 @@ type CardSummary struct {
 	UpdatedAt      time.Time
 }
 
-type Column struct {
-	ID         int64
-	BoardID    int64
-	Name       string
-	Kind       string
-	Position   int32
-	Progress   *int16
-	CardCount  int32
-	WIPLimit   *int32
-	WIPMode    string
-	ArchivedAt *time.Time
-	DeletedAt  *time.Time
-	DeletedBy  *int64
-}
-
 type Comment struct {
 	ID         int64
 	CardID     int64
@@ -103,6 +88,21 @@ type Comment struct {
 	Body       string
 	CreatedAt  time.Time
 	EditedAt   *time.Time
+}
+
+type CountedColumn struct {
+	ID         int64
+	BoardID    int64
+	Name       string
+	Kind       string
+	Position   int32
+	Progress   *int16
+	WIPLimit   *int32
+	WIPMode    string
+	ArchivedAt *time.Time
+	DeletedAt  *time.Time
+	DeletedBy  *int64
+	CardCount  int32
 }
 
 type IssueLink struct {

@@ -12,7 +12,7 @@ import (
 const purgeListBoards = `-- name: PurgeListBoards :many
 SELECT id FROM boards WHERE deleted_at IS NOT NULL
 UNION
-SELECT board_id FROM columns WHERE deleted_at IS NOT NULL AND card_count > 0
+SELECT board_id FROM counted_columns WHERE deleted_at IS NOT NULL AND card_count > 0
 `
 
 func (q *Queries) PurgeListBoards(ctx context.Context) ([]int64, error) {

@@ -83,7 +83,7 @@ BEGIN
         RAISE 'Archive the column before deleting it.' USING ERRCODE = 'LW005';
     END IF;
     PERFORM purge_column_step(_column_id);
-    IF (SELECT card_count FROM columns WHERE id = _column_id) > 0 THEN
+    IF column_count(_column_id) > 0 THEN
         PERFORM roll_up(unlink(ARRAY(SELECT card_id FROM memberships WHERE column_id = _column_id AND left_at IS NULL)));
         PERFORM enqueue_job('purge_deleted', '{}');
     END IF;
