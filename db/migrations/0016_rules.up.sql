@@ -184,18 +184,25 @@ BEGIN
         PERFORM send_signal(_payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases))),
                 signal_ids('assignees', ARRAY(SELECT DISTINCT user_id FROM card_assignees WHERE card_id = ANY (_cards)));
     END IF;
-    _pending := set_config('laneway.pending',
-        array_to_string(ARRAY(SELECT ' ' || word FROM string_to_table(ltrim(_pending), ' ') word WHERE NOT starts_with(' ' || word, _board)), ''), true);
+    IF split_part(_pending, ':rev:', 3) = '' AND strpos(_pending, _board || 'rev:') > 0 THEN -- no other board is pending
+        _pending := '';
+    ELSE
+        _pending := regexp_replace(_pending, _board || '\S*', '', 'g');
+    END IF;
+    _pending := set_config('laneway.pending', _pending, true);
     RETURN NULL;
 END $$;
 
 -- The ids that follow a prefix, each once. Null if there are none.
 CREATE OR REPLACE FUNCTION pending_ids(_pending text, _prefix text) RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _rest text;
+    _ids  bigint[];
 BEGIN
-    IF strpos(_pending, _prefix) = 0 THEN
-        RETURN NULL;
-    END IF;
-    RETURN ARRAY(SELECT DISTINCT split_part(rest, ' ', 1)::bigint FROM unnest((string_to_array(_pending, _prefix))[2:]) rest ORDER BY 1);
+    FOREACH _rest IN ARRAY (string_to_array(_pending, _prefix))[2:] LOOP -- no query, which would cost more to start
+        _ids := array_remove(_ids, split_part(_rest, ' ', 1)::bigint) || split_part(_rest, ' ', 1)::bigint;
+    END LOOP;
+    RETURN _ids;
 END $$;
 
 -- Constraint triggers have no OR REPLACE.
@@ -366,12 +373,18 @@ DECLARE
 BEGIN
     SELECT role, (SELECT archived_at IS NOT NULL FROM boards WHERE id = _board_id) INTO _role, _archived
     FROM board_access WHERE board_id = _board_id AND user_id = _actor;
+    RETURN admit(_actor, _board_id, _role, _needs, _noun, _archived AND NOT _even_if_archived);
+END $$;
 
-    IF NOT FOUND THEN
+-- The verdict, once the actor's role has been looked up. Returns the board.
+CREATE OR REPLACE FUNCTION admit(_actor bigint, _board_id bigint, _role board_role, _needs board_role, _noun text, _refuse_as_archived boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    IF _role IS NULL THEN
         RAISE 'There is no such %.', _noun USING ERRCODE = 'LW001';
     ELSIF _role < _needs THEN
         RAISE 'This needs the % role on the board.', _needs USING ERRCODE = 'LW002';
-    ELSIF _archived AND NOT _even_if_archived THEN
+    ELSIF _refuse_as_archived THEN
         RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
     END IF;
 
@@ -395,12 +408,22 @@ CREATE OR REPLACE FUNCTION authorize_card(
     _actor bigint, _card_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
 ) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _board_id bigint;
-    _archived boolean;
+    _board_id       bigint;
+    _role           board_role;
+    _archived       boolean;
+    _board_archived boolean;
 BEGIN
-    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards c
+    -- One query, and not authorize_item's as well, since every move starts here.
+    SELECT board_id, archived_at IS NOT NULL, (SELECT archived_at IS NOT NULL FROM boards WHERE id = c.board_id),
+           (SELECT role FROM board_access WHERE board_id = c.board_id AND user_id = _actor)
+    INTO _board_id, _archived, _board_archived, _role
+    FROM cards c
     WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id));
-    RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
+    _board_id := admit(_actor, _board_id, _role, _needs, 'card', _board_archived);
+    IF _archived AND NOT _even_if_archived THEN
+        RAISE 'The card is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
 END $$;
 
 -- Returns the column's board.
@@ -792,13 +815,14 @@ END $$;
 
 CREATE OR REPLACE FUNCTION store_column_counts() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    _counts text := current_setting('laneway.counts', true);
+    _counts text := coalesce(current_setting('laneway.counts', true), '');
+    _word   text;
 BEGIN
-    IF _counts <> '' THEN
-        UPDATE column_counts SET cards = cards + pending_count(column_id)
-        WHERE column_id = ANY (string_to_array(ltrim(regexp_replace(_counts, ':\S+', '', 'g')), ' ')::bigint[]) AND pending_count(column_id) <> 0;
-        _counts := set_config('laneway.counts', '', true);
-    END IF;
+    FOREACH _word IN ARRAY string_to_array(ltrim(_counts), ' ') LOOP
+        CONTINUE WHEN split_part(_word, ':', 2) = '0';
+        UPDATE column_counts SET cards = cards + split_part(_word, ':', 2)::integer WHERE column_id = split_part(_word, ':', 1)::bigint;
+    END LOOP;
+    _counts := set_config('laneway.counts', '', true);
     RETURN NULL;
 END $$;
 

@@ -10,12 +10,18 @@ DECLARE
 BEGIN
     SELECT role, (SELECT archived_at IS NOT NULL FROM boards WHERE id = _board_id) INTO _role, _archived
     FROM board_access WHERE board_id = _board_id AND user_id = _actor;
+    RETURN admit(_actor, _board_id, _role, _needs, _noun, _archived AND NOT _even_if_archived);
+END $$;
 
-    IF NOT FOUND THEN
+-- The verdict, once the actor's role has been looked up. Returns the board.
+CREATE OR REPLACE FUNCTION admit(_actor bigint, _board_id bigint, _role board_role, _needs board_role, _noun text, _refuse_as_archived boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    IF _role IS NULL THEN
         RAISE 'There is no such %.', _noun USING ERRCODE = 'LW001';
     ELSIF _role < _needs THEN
         RAISE 'This needs the % role on the board.', _needs USING ERRCODE = 'LW002';
-    ELSIF _archived AND NOT _even_if_archived THEN
+    ELSIF _refuse_as_archived THEN
         RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
     END IF;
 
@@ -39,12 +45,22 @@ CREATE OR REPLACE FUNCTION authorize_card(
     _actor bigint, _card_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
 ) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _board_id bigint;
-    _archived boolean;
+    _board_id       bigint;
+    _role           board_role;
+    _archived       boolean;
+    _board_archived boolean;
 BEGIN
-    SELECT board_id, archived_at IS NOT NULL INTO _board_id, _archived FROM cards c
+    -- One query, and not authorize_item's as well, since every move starts here.
+    SELECT board_id, archived_at IS NOT NULL, (SELECT archived_at IS NOT NULL FROM boards WHERE id = c.board_id),
+           (SELECT role FROM board_access WHERE board_id = c.board_id AND user_id = _actor)
+    INTO _board_id, _archived, _board_archived, _role
+    FROM cards c
     WHERE id = _card_id AND (NOT EXISTS (SELECT FROM columns WHERE board_id = c.board_id AND deleted_at IS NOT NULL) OR NOT card_is_deleted(id));
-    RETURN authorize_item(_actor, _board_id, _needs, 'card', _archived AND NOT _even_if_archived);
+    _board_id := admit(_actor, _board_id, _role, _needs, 'card', _board_archived);
+    IF _archived AND NOT _even_if_archived THEN
+        RAISE 'The card is archived. Restore it first.' USING ERRCODE = 'LW004';
+    END IF;
+    RETURN _board_id;
 END $$;
 
 -- Returns the column's board.

@@ -54,13 +54,14 @@ END $$;
 
 CREATE OR REPLACE FUNCTION store_column_counts() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    _counts text := current_setting('laneway.counts', true);
+    _counts text := coalesce(current_setting('laneway.counts', true), '');
+    _word   text;
 BEGIN
-    IF _counts <> '' THEN
-        UPDATE column_counts SET cards = cards + pending_count(column_id)
-        WHERE column_id = ANY (string_to_array(ltrim(regexp_replace(_counts, ':\S+', '', 'g')), ' ')::bigint[]) AND pending_count(column_id) <> 0;
-        _counts := set_config('laneway.counts', '', true);
-    END IF;
+    FOREACH _word IN ARRAY string_to_array(ltrim(_counts), ' ') LOOP
+        CONTINUE WHEN split_part(_word, ':', 2) = '0';
+        UPDATE column_counts SET cards = cards + split_part(_word, ':', 2)::integer WHERE column_id = split_part(_word, ':', 1)::bigint;
+    END LOOP;
+    _counts := set_config('laneway.counts', '', true);
     RETURN NULL;
 END $$;
 

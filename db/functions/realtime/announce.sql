@@ -50,18 +50,25 @@ BEGIN
         PERFORM send_signal(_payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases))),
                 signal_ids('assignees', ARRAY(SELECT DISTINCT user_id FROM card_assignees WHERE card_id = ANY (_cards)));
     END IF;
-    _pending := set_config('laneway.pending',
-        array_to_string(ARRAY(SELECT ' ' || word FROM string_to_table(ltrim(_pending), ' ') word WHERE NOT starts_with(' ' || word, _board)), ''), true);
+    IF split_part(_pending, ':rev:', 3) = '' AND strpos(_pending, _board || 'rev:') > 0 THEN -- no other board is pending
+        _pending := '';
+    ELSE
+        _pending := regexp_replace(_pending, _board || '\S*', '', 'g');
+    END IF;
+    _pending := set_config('laneway.pending', _pending, true);
     RETURN NULL;
 END $$;
 
 -- The ids that follow a prefix, each once. Null if there are none.
 CREATE OR REPLACE FUNCTION pending_ids(_pending text, _prefix text) RETURNS bigint[] LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _rest text;
+    _ids  bigint[];
 BEGIN
-    IF strpos(_pending, _prefix) = 0 THEN
-        RETURN NULL;
-    END IF;
-    RETURN ARRAY(SELECT DISTINCT split_part(rest, ' ', 1)::bigint FROM unnest((string_to_array(_pending, _prefix))[2:]) rest ORDER BY 1);
+    FOREACH _rest IN ARRAY (string_to_array(_pending, _prefix))[2:] LOOP -- no query, which would cost more to start
+        _ids := array_remove(_ids, split_part(_rest, ' ', 1)::bigint) || split_part(_rest, ' ', 1)::bigint;
+    END LOOP;
+    RETURN _ids;
 END $$;
 
 -- Constraint triggers have no OR REPLACE.
