@@ -21,5 +21,5 @@ func readHistory[T any](ctx context.Context, h handlers, fn postgres.Func[T]) (n
 		return none, err
 	}
 	defer release()
-	return postgres.Read(ctx, h.db, fn)
+	return postgres.ReadLong(ctx, h.db, fn)
 }

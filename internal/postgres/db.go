@@ -30,8 +30,10 @@ const (
 
 // Ordinary queries leave two of the general connections for DB.Quick. No client takes more than
 // half of the rest, or of the write connections, so a newcomer seldom has to wait at all.
+// Long work, of all kinds and clients together, leaves two more for ordinary queries.
 var (
 	readBounds  = limit.Bounds{Total: generalConnections - 2, PerClient: 3, Wait: longestPoolWait}
+	longBounds  = limit.Bounds{Total: readBounds.Total - 2, Wait: 30 * time.Second}
 	writeBounds = limit.Bounds{Total: writeConnections, PerClient: 2, Wait: longestPoolWait}
 )
 
@@ -70,6 +72,7 @@ type DB struct {
 	Quick *dbgen.Queries
 
 	reads       sharedPool
+	longWork    *limit.Semaphore
 	writeShares *limit.Semaphore
 
 	general *pgxpool.Pool
@@ -108,7 +111,8 @@ func open(ctx context.Context, url string, filled bool) (*DB, error) {
 	}
 	reads := sharedPool{general, limit.NewSemaphore(readBounds)}
 	return &DB{
-		Queries: dbgen.New(reads), Quick: dbgen.New(general), reads: reads, writeShares: limit.NewSemaphore(writeBounds),
+		Queries: dbgen.New(reads), Quick: dbgen.New(general), reads: reads,
+		longWork: limit.NewSemaphore(longBounds), writeShares: limit.NewSemaphore(writeBounds),
 		general: general, writes: writes, jobs: jobs, server: server, queues: map[string]*queue{},
 	}, nil
 }

@@ -13,3 +13,8 @@ func (db *DB) ExecPatiently(ctx context.Context, board int64, command Command) e
 	w.deadline = time.Now().Add(time.Hour)
 	return db.submit(w)
 }
+
+func (db *DB) LongWorkWaiting() int {
+	_, waiting := db.longWork.Usage()
+	return waiting
+}

@@ -80,6 +80,22 @@ func TestSlowReadsHoldUpOnlyTheirOwnClient(t *testing.T) {
 	testkit.Check(t, err)
 }
 
+func TestLongReadsOfManyClientsLeaveRoomForOthers(t *testing.T) {
+	f := newFixture(t)
+	c := f.newCrowd()
+	for user := range int64(6) {
+		c.finished.Go(func() {
+			_, err := postgres.ReadLong(f.as(user), f.db, func(ctx context.Context, q *dbgen.Queries) (bool, error) { return true, c.stop(ctx, q) })
+			testkit.Check(t, err)
+		})
+	}
+	testkit.Eventually(t, "two wait", func() bool { return f.db.LongWorkWaiting() == 2 })
+	c.awaitRunning(4)
+
+	_, err := f.db.ColumnList(f.as(7), 1)
+	testkit.Check(t, err)
+}
+
 func TestWritesAndAuthenticationPassWhenReadsAreFull(t *testing.T) {
 	f := newFixture(t)
 	c := f.newCrowd()

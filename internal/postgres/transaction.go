@@ -23,6 +23,16 @@ func Read[T any](ctx context.Context, db *DB, fn Func[T]) (result T, err error) 
 	return result, err
 }
 
+// ReadLong is Read for what may go through a whole board, such as an export.
+func ReadLong[T any](ctx context.Context, db *DB, fn Func[T]) (result T, err error) {
+	release, err := db.longWork.Acquire(ctx, 1)
+	if err != nil {
+		return result, err
+	}
+	defer release()
+	return Read(ctx, db, fn)
+}
+
 // The trigram indexes take new entries far faster in large, sorted lots than a few at a time.
 const buildSettings = `
 	SET LOCAL statement_timeout = 0;
@@ -41,6 +51,11 @@ func Build[T any](ctx context.Context, db *DB, fn func(ctx context.Context, tx p
 			return result, err
 		}
 	}
+	release, err := db.longWork.Acquire(ctx, 1)
+	if err != nil {
+		return result, err
+	}
+	defer release()
 	err = db.reads.transact(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, buildSettings); err != nil {
 			return err

@@ -64,7 +64,7 @@ func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResp
 // writeExport sets header before it writes anything.
 func (h handlers) writeExport(ctx context.Context, in *exportInput, file io.Writer, header *http.Header) error {
 	format := exportFormats[in.Format]
-	_, err := postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (none struct{}, err error) {
+	_, err := postgres.ReadLong(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (none struct{}, err error) {
 		if _, err := api.RequireBoard(ctx, q, in.ID); err != nil {
 			return none, err
 		}
