@@ -12,7 +12,12 @@ test("arrows walk the cards and columns, and Tab stops once in each list", async
   await expect(screen.focusedCard()).toHaveText("Beta");
   await screen.press("Tab");
   await expect(screen.column("To do").getByRole("button", { name: "Add card" })).toBeFocused();
+  // The board's keys rest from the moment that a card is opened, even before its dialog has loaded.
+  const release = await screen.hold(/CardDialog.*\.js$/);
   await screen.press("Shift+Tab", "Enter");
+  await expect(screen.page.locator("[data-opening]")).toBeAttached();
+  await screen.press("e");
+  release();
   await expect(screen.dialog(/#2/)).toBeVisible();
   await screen.press("e", "Escape");
   await expect(screen.focusedCard()).toHaveText("Beta");

@@ -9,7 +9,7 @@ const CardDialog = onDemand(async () => (await import("./CardDialog")).CardDialo
 export function LazyCardDialog(props: ComponentProps<typeof CardDialog>) {
   usePrefetchQuery(cardQuery(props.cardId));
   return (
-    <Suspense>
+    <Suspense fallback={<span hidden data-opening />}>
       <CardDialog {...props} />
     </Suspense>
   );

@@ -21,7 +21,8 @@ export interface Command {
 /** Dictation and some screen readers type letters at the page, so those shortcuts can be turned off. */
 export const useSingleKeys = create(persist(() => ({ enabled: true }), { name: "laneway.single-keys" }));
 
-export const overlays = '[role="dialog"], [role="menu"]';
+/** `data-opening` marks a dialog whose code is still loading. */
+export const overlays = '[role="dialog"], [role="menu"], [data-opening]';
 const textFields = 'input:not([type="checkbox"], [type="radio"]), textarea, select, [contenteditable="true"]';
 const sequenceMs = 1_500;
 
