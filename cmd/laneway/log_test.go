@@ -22,7 +22,7 @@ func TestNoSecretReachesTheLogOrAnError(t *testing.T) {
 	provider := testkit.StartProvider(t)
 	cmd := laneway(t, nil, "serve", "--log-level", "debug", "--log-format", "json", "--http-rate", "0", "--database-url", databaseURL,
 		"--encryption-key", key, "--github-url", github.URL, "--allow-outbound", "127.0.0.1/32",
-		"--oidc-issuer", provider.Issuer(), "--oidc-client-id", provider.ClientID, "--oidc-client-secret", provider.ClientSecret, "--oidc-domains", "*")
+		"--oidc-issuer", provider.Issuer(), "--oidc-client-id="+provider.ClientID, "--oidc-client-secret="+provider.ClientSecret, "--oidc-domains", "*")
 	cmd.Stderr = io.MultiWriter(log, t.Output())
 	url, output, stop := start(t, cmd)
 	output.Scan()

@@ -47,7 +47,7 @@ var planted = []plantedFault{
 	{"the version check is dropped", "card histories", func(r *run, on *instance) {
 		id := r.plainCard()
 		base := *r.owner.cardIn(r.owner.insistOnCard(on, readCard(id)))
-		defer r.breakRule("edit_card", "_versions IS NULL", "true")()
+		defer r.breakRule("write_card_fields", "_versions IS NULL", "true")()
 		r.owner.insistOnCard(on, retitle(id, base, "first"))
 		r.owner.insistOnCard(on.next(), retitle(id, base, "second"))
 	}},

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -16,19 +17,23 @@ type request struct {
 	user    int64
 	release func()
 	err     error
+	done    atomic.Bool // the other two are set
 }
 
 // ask returns once the request is granted, refused or waiting.
 func ask(ctx context.Context, s *Semaphore, user int64, amount int) *request {
 	r := &request{user: user}
-	go func() { r.release, r.err = s.Acquire(WithClient(ctx, User(user)), amount) }()
+	go func() {
+		r.release, r.err = s.Acquire(WithClient(ctx, User(user)), amount)
+		r.done.Store(true)
+	}()
 	synctest.Wait()
 	return r
 }
 
 func (r *request) granted() bool {
 	synctest.Wait()
-	return r.release != nil
+	return r.done.Load() && r.release != nil
 }
 
 func TestABacklogWaitsBehindOtherClients(t *testing.T) {
@@ -102,7 +107,7 @@ func TestWaitingIsBounded(t *testing.T) {
 		refused := func() (are []bool) {
 			synctest.Wait()
 			for _, r := range []*request{first, second, third, other} {
-				are = append(are, errors.Is(r.err, errors.ErrUnsupported))
+				are = append(are, r.done.Load() && errors.Is(r.err, errors.ErrUnsupported))
 			}
 			return are
 		}

@@ -164,8 +164,8 @@ func TestAHoleInTheRevisionsReloads(t *testing.T) {
 
 	app.SQL.Exec("UPDATE boards SET rev = rev + 1")
 	socket.Expect("reload")
-	app.SQL.Exec(`BEGIN; ALTER TABLE boards DISABLE TRIGGER USER; SELECT create_card(1, 1, 'missed');
-		ALTER TABLE boards ENABLE TRIGGER USER; COMMIT`)
+	app.SQL.Exec(`BEGIN; ALTER TABLE boards DISABLE TRIGGER send_announcement; SELECT create_card(1, 1, 'missed');
+		SET CONSTRAINTS ALL IMMEDIATE; ALTER TABLE boards ENABLE TRIGGER send_announcement; COMMIT`)
 	owner.NewCard(board.Todo, "heard")
 	testkit.Equal(t, "frame", socket.Next(), testkit.Frame{Type: "reload", BoardID: board.ID, Rev: rev + 3})
 }

@@ -59,6 +59,8 @@ func createDatabase(t testing.TB, options string) string {
 	name := fmt.Sprintf("test_%d_%d", os.Getpid(), databases.Add(1))
 	Check(t, execute(t.Context(), clusterURL, "CREATE DATABASE "+name+" "+options))
 	// Or autovacuum would spend the rest of the run visiting it.
-	t.Cleanup(func() { Check(t, execute(context.Background(), asSuperuser(clusterURL), "DROP DATABASE "+name+" (FORCE)")) })
+	t.Cleanup(func() {
+		Check(t, execute(context.Background(), asSuperuser(clusterURL), "DROP DATABASE "+name+" (FORCE)"))
+	})
 	return urlOf(clusterURL, name)
 }

@@ -29,7 +29,7 @@ func newLimits() limits {
 		return limit.NewSemaphore(limit.Bounds{Total: total, PerClient: perClient, Waiting: 128, Wait: longestWait, Busy: busy})
 	}
 	return limits{
-		uploads: slots(64, 2, importing), uploadBytes: limit.NewSemaphore(limit.Bounds{Total: 1 << 30}), imports: slots(2, 1, importing),
+		uploads: slots(64, 4, importing), uploadBytes: limit.NewSemaphore(limit.Bounds{Total: 1 << 30}), imports: slots(2, 1, importing),
 		downloads: slots(16, 2, exporting), exports: slots(2, 1, exporting),
 	}
 }

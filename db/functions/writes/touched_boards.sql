@@ -23,6 +23,7 @@ DECLARE
     _column_ids bigint[];
     _boards     bigint[];
     _linked     bigint[];
+    _in_tree    boolean;
 BEGIN
     -- Cards and columns come by the thousand, and in every move, so they are looked up together.
     FOR _i IN 1..cardinality(_ids) LOOP
@@ -41,12 +42,17 @@ BEGIN
         END CASE;
     END LOOP;
 
-    _boards := ARRAY(
-        SELECT board_id FROM board_access
-        WHERE user_id = _actor AND board_id = ANY (
-            _boards || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
-                    || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
-        ORDER BY board_id);
+    SELECT ARRAY(
+               SELECT board_id FROM board_access
+               WHERE user_id = _actor AND board_id = ANY (
+                   _boards || ARRAY(SELECT board_id FROM cards WHERE id = ANY (_card_ids))
+                           || ARRAY(SELECT board_id FROM columns WHERE id = ANY (_column_ids)))
+               ORDER BY board_id),
+           _trees OR EXISTS (SELECT FROM child_links WHERE card_id = ANY (_card_ids))
+    INTO _boards, _in_tree;
+    IF NOT _in_tree THEN
+        RETURN _boards;
+    END IF;
     _linked := nullif(ARRAY(
         SELECT id FROM cards WHERE id = ANY (_card_ids) AND (parent_id IS NOT NULL OR _trees) AND board_id = ANY (_boards)), '{}');
 

@@ -27,10 +27,11 @@ test("under a sub-path, sign-in, deep links, assets, the socket and the docs wor
   await board.move("Alpha", "Done");
   await expect(screen.titles("Done")).toHaveText(["Alpha"]);
 
-  // Swagger UI takes seconds of processor time to draw every operation, which a busy machine multiplies.
+  // Swagger UI takes seconds of processor time to read the document, which a busy machine multiplies.
   test.slow();
   screen.page.setDefaultTimeout(60_000);
   await screen.page.goto(`${server.url}/docs`);
+  await screen.page.locator('.opblock-tag[data-tag="Accounts"]').click();
   await screen.page
     .getByRole("button", { name: /^get \/api\/v1\/instance/i })
     .first()

@@ -194,7 +194,7 @@ test("without field-sizing or Map.groupBy, titles are whole and the palette work
   await title.fill("Short");
   expect(await size()).toEqual(oneLine);
 
-  await title.blur();
+  await screen.button("Close").focus(); // after a mere blur, the dialog would put the focus back in the title
   await screen.press("ControlOrMeta+k");
   await expect(screen.page.getByRole("option", { name: "Go to the inbox" })).toBeVisible();
 });
