@@ -161,6 +161,7 @@ type User struct {
 	IsAdmin       bool
 	CreatedAt     time.Time
 	DeactivatedAt *time.Time
+	IsGuest       bool
 }
 
 type Webhook struct {

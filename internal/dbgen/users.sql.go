@@ -83,7 +83,7 @@ func (q *Queries) UserCreate(ctx context.Context, arg UserCreateParams) (int64, 
 }
 
 const userGet = `-- name: UserGet :one
-SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at FROM users WHERE id = $1
+SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, is_guest FROM users WHERE id = $1
 `
 
 func (q *Queries) UserGet(ctx context.Context, id int64) (User, error) {
@@ -98,12 +98,13 @@ func (q *Queries) UserGet(ctx context.Context, id int64) (User, error) {
 		&i.IsAdmin,
 		&i.CreatedAt,
 		&i.DeactivatedAt,
+		&i.IsGuest,
 	)
 	return i, err
 }
 
 const userGetByEmail = `-- name: UserGetByEmail :one
-SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at FROM users WHERE lower(email) = lower($1) AND deactivated_at IS NULL
+SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, is_guest FROM users WHERE lower(email) = lower($1) AND deactivated_at IS NULL
 `
 
 func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error) {
@@ -118,12 +119,13 @@ func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error
 		&i.IsAdmin,
 		&i.CreatedAt,
 		&i.DeactivatedAt,
+		&i.IsGuest,
 	)
 	return i, err
 }
 
 const userGetBySession = `-- name: UserGetBySession :one
-SELECT u.id, u.email, u.name, u.handle, u.password_hash, u.is_admin, u.created_at, u.deactivated_at FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = $1
+SELECT u.id, u.email, u.name, u.handle, u.password_hash, u.is_admin, u.created_at, u.deactivated_at, u.is_guest FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = $1
 `
 
 func (q *Queries) UserGetBySession(ctx context.Context, sessionID int64) (User, error) {
@@ -138,12 +140,13 @@ func (q *Queries) UserGetBySession(ctx context.Context, sessionID int64) (User, 
 		&i.IsAdmin,
 		&i.CreatedAt,
 		&i.DeactivatedAt,
+		&i.IsGuest,
 	)
 	return i, err
 }
 
 const userGetForSignIn = `-- name: UserGetForSignIn :one
-SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at FROM users WHERE lower(email) = lower($1)
+SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, is_guest FROM users WHERE lower(email) = lower($1)
 `
 
 // A deactivated user too, who is told so once their password has been checked.
@@ -159,6 +162,7 @@ func (q *Queries) UserGetForSignIn(ctx context.Context, email string) (User, err
 		&i.IsAdmin,
 		&i.CreatedAt,
 		&i.DeactivatedAt,
+		&i.IsGuest,
 	)
 	return i, err
 }
