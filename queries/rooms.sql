@@ -1,11 +1,12 @@
 -- Which of these credentials may still watch the board, and its revision: 0 once it is gone.
 -- name: RoomCheck :one
 WITH standing AS (
-    SELECT s.id, s.user_id FROM credentials s WHERE s.id = ANY (@credential_ids::bigint[]) AND s.expires_at > now()
+    SELECT s.id, s.user_id, s.board_ids FROM credentials s WHERE s.id = ANY (@credential_ids::bigint[]) AND s.expires_at > now()
 )
 SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint AS rev, current_epoch()::text AS epoch,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
-       ARRAY(SELECT s.id FROM standing s JOIN board_access m ON m.user_id = s.user_id AND m.board_id = @board_id)::bigint[] AS admitted;
+       ARRAY(SELECT s.id FROM standing s JOIN board_access m ON m.user_id = s.user_id AND m.board_id = @board_id
+             WHERE s.board_ids IS NULL OR m.board_id = ANY (s.board_ids))::bigint[] AS admitted;
 
 -- name: RoomLeases :many
 SELECT l.canvas_id FROM leases l JOIN canvases c ON c.id = l.canvas_id WHERE c.board_id = @board_id AND l.expires_at > now();

@@ -274,6 +274,41 @@ CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON cards
 CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON cards
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards();
 
+-- source: db/functions/accounts/api_tokens.sql
+CREATE OR REPLACE FUNCTION create_api_token(
+    _credential_id bigint, _secret_hash bytea, _name text, _scope text, _expires_at timestamptz, _board_ids bigint[]
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id  bigint;
+    _token_id bigint;
+BEGIN
+    -- The lock makes a reset of the password either refuse this token or revoke it.
+    PERFORM FROM users WHERE id = (SELECT user_id FROM credentials WHERE id = _credential_id) FOR SHARE;
+    _user_id := authorize_session(_credential_id);
+    IF _expires_at <= clock_timestamp() THEN
+        RAISE 'The expiry must be in the future.' USING ERRCODE = 'LW003';
+    ELSIF NOT _board_ids <@ ARRAY(SELECT board_id FROM board_access WHERE user_id = _user_id) THEN
+        RAISE 'A token can be limited only to boards that you are on.' USING ERRCODE = 'LW003';
+    ELSIF (SELECT count(*) FROM api_tokens WHERE user_id = _user_id) >= 200 THEN
+        RAISE 'You can have at most 200 API tokens.' USING ERRCODE = 'LW009';
+    END IF;
+
+    INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at, board_ids)
+    VALUES (_user_id, _scope, _name, _secret_hash, least(_expires_at, '9999-01-01Z'), _board_ids)
+    RETURNING id INTO _token_id;
+    RETURN _token_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION revoke_api_token(_credential_id bigint, _token_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
+BEGIN
+    DELETE FROM credentials WHERE id = _token_id AND user_id = _user_id AND kind <> 'session';
+    IF NOT FOUND THEN
+        RAISE 'There is no such token.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
 -- source: db/functions/cards/apply_move.sql
 -- Makes one move, given as the API's Move: to a column, to a swimlane, both, or back.
 -- With _undoable, returns the Move that takes it back.
@@ -3755,12 +3790,21 @@ SELECT 'note', id, board_id, version, title, body, saved_by, saved_by_name, save
 UNION ALL
 SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_by_name, saved_at, false FROM canvases;
 
+-- source: db/views/api_tokens.sql
+CREATE OR REPLACE VIEW api_tokens AS
+SELECT id, user_id, name::text, kind::text AS scope, created_at, last_used_at, expires_at,
+       (expires_at < '9999-01-01Z')::boolean AS expires, board_ids
+FROM credentials WHERE kind <> 'session';
+
 -- source: db/views/board_access.sql
 -- Who may see a board, and in which role. Everything that asks this asks here, and members is
 -- read only for the list of a board's people, which includes those who have been deactivated.
 CREATE OR REPLACE VIEW board_access AS
 SELECT m.board_id, m.user_id, m.role FROM members m
-WHERE (SELECT u.deactivated_at IS NULL FROM users u WHERE u.id = m.user_id);
+WHERE (SELECT u.deactivated_at IS NULL FROM users u WHERE u.id = m.user_id)
+  -- These are set while a request runs with an API token that is limited to some boards.
+  AND (current_setting('laneway.scope_user', true) IS DISTINCT FROM m.user_id::text
+       OR m.board_id = ANY (nullif(current_setting('laneway.scope_boards', true), '')::bigint[]));
 
 -- source: db/views/card_events.sql
 -- The whole record: changes to cards, and the memberships that are their moves. Each branch reads one

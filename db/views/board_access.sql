@@ -2,4 +2,7 @@
 -- read only for the list of a board's people, which includes those who have been deactivated.
 CREATE OR REPLACE VIEW board_access AS
 SELECT m.board_id, m.user_id, m.role FROM members m
-WHERE (SELECT u.deactivated_at IS NULL FROM users u WHERE u.id = m.user_id);
+WHERE (SELECT u.deactivated_at IS NULL FROM users u WHERE u.id = m.user_id)
+  -- These are set while a request runs with an API token that is limited to some boards.
+  AND (current_setting('laneway.scope_user', true) IS DISTINCT FROM m.user_id::text
+       OR m.board_id = ANY (nullif(current_setting('laneway.scope_boards', true), '')::bigint[]));

@@ -21,12 +21,14 @@ type NewToken struct {
 	Name      string     `json:"name" minLength:"1" maxLength:"200" example:"Nightly report"`
 	Scope     string     `json:"scope" enum:"read,write" doc:"A read token can only make GET requests, and watch the socket"`
 	ExpiresAt *time.Time `json:"expires_at,omitempty" doc:"Never, if left out"`
+	BoardIDs  []int64    `json:"board_ids,omitempty" minItems:"1" maxItems:"500" uniqueItems:"true" doc:"The only boards that it reaches. All of the caller's, if left out."`
 }
 
 type Token struct {
 	ID         int64      `json:"id" example:"11"`
 	Name       string     `json:"name" example:"Nightly report"`
 	Scope      string     `json:"scope" enum:"read,write"`
+	BoardIDs   []int64    `json:"board_ids" nullable:"true" doc:"Null if it reaches all of its user's boards"`
 	CreatedAt  time.Time  `json:"created_at"`
 	ExpiresAt  *time.Time `json:"expires_at"`
 	LastUsedAt *time.Time `json:"last_used_at" doc:"To within an hour"`
@@ -61,7 +63,7 @@ func (a *Accounts) createToken(ctx context.Context, in *struct{ Body NewToken })
 	token, err := postgres.Write(ctx, a.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Token, error) {
 		id, err := q.TokenCreate(ctx, dbgen.TokenCreateParams{
 			CredentialID: credentialID(ctx), SecretHash: hashSecret(secret),
-			Name: in.Body.Name, Scope: in.Body.Scope, ExpiresAt: in.Body.ExpiresAt,
+			Name: in.Body.Name, Scope: in.Body.Scope, ExpiresAt: in.Body.ExpiresAt, BoardIDs: in.Body.BoardIDs,
 		})
 		if err != nil {
 			return Token{}, err
@@ -88,11 +90,11 @@ func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = api.ErrUnauthenticated
 	}
-	return api.Caller{UserID: row.UserID, CredentialID: row.ID, ReadOnly: row.ReadOnly, ExpiresAt: row.ExpiresAt}, err
+	return api.Caller{UserID: row.UserID, CredentialID: row.ID, ReadOnly: row.ReadOnly, BoardIDs: row.BoardIDs, ExpiresAt: row.ExpiresAt}, err
 }
 
 func newToken(row dbgen.APIToken) Token {
-	token := Token{ID: row.ID, Name: row.Name, Scope: row.Scope, CreatedAt: row.CreatedAt, LastUsedAt: row.LastUsedAt}
+	token := Token{ID: row.ID, Name: row.Name, Scope: row.Scope, BoardIDs: row.BoardIDs, CreatedAt: row.CreatedAt, LastUsedAt: row.LastUsedAt}
 	if row.Expires {
 		token.ExpiresAt = &row.ExpiresAt
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"example.com/laneway/internal/limit"
+	"example.com/laneway/internal/postgres"
 )
 
 // Caller is whoever presented a valid token.
@@ -17,6 +18,7 @@ type Caller struct {
 	UserID       int64
 	CredentialID int64 // the session or the API token
 	ReadOnly     bool
+	BoardIDs     []int64   // the only ones that the token reaches, or nil for all of the user's
 	ExpiresAt    time.Time // of the token
 }
 
@@ -72,6 +74,13 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 	if caller.ReadOnly && ctx.Operation().Method != http.MethodGet {
 		a.refuse(ctx, NewProblem(http.StatusForbidden, "read_only", "This API token can only read."))
 		return
+	}
+	if caller.BoardIDs != nil {
+		if !staysInScope(ctx.Operation()) {
+			a.refuse(ctx, errLimitedToken)
+			return
+		}
+		signedIn = postgres.WithScope(signedIn, postgres.Scope{UserID: caller.UserID, BoardIDs: caller.BoardIDs})
 	}
 	next(huma.WithContext(ctx, context.WithValue(signedIn, callerKey{}, caller)))
 }

@@ -17,6 +17,7 @@ type APIToken struct {
 	LastUsedAt *time.Time
 	ExpiresAt  time.Time
 	Expires    bool
+	BoardIDs   []int64
 }
 
 type Account struct {

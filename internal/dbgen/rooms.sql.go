@@ -70,11 +70,12 @@ func (q *Queries) PresenceReport(ctx context.Context, arg PresenceReportParams) 
 
 const roomCheck = `-- name: RoomCheck :one
 WITH standing AS (
-    SELECT s.id, s.user_id FROM credentials s WHERE s.id = ANY ($2::bigint[]) AND s.expires_at > now()
+    SELECT s.id, s.user_id, s.board_ids FROM credentials s WHERE s.id = ANY ($2::bigint[]) AND s.expires_at > now()
 )
 SELECT coalesce((SELECT rev FROM boards WHERE boards.id = $1), 0)::bigint AS rev, current_epoch()::text AS epoch,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,
-       ARRAY(SELECT s.id FROM standing s JOIN board_access m ON m.user_id = s.user_id AND m.board_id = $1)::bigint[] AS admitted
+       ARRAY(SELECT s.id FROM standing s JOIN board_access m ON m.user_id = s.user_id AND m.board_id = $1
+             WHERE s.board_ids IS NULL OR m.board_id = ANY (s.board_ids))::bigint[] AS admitted
 `
 
 type RoomCheckParams struct {

@@ -11,7 +11,7 @@ import (
 )
 
 const tokenCreate = `-- name: TokenCreate :one
-SELECT create_api_token($1, $2, $3, $4, $5)::bigint
+SELECT create_api_token($1, $2, $3, $4, $5, $6::bigint[])::bigint
 `
 
 type TokenCreateParams struct {
@@ -20,6 +20,7 @@ type TokenCreateParams struct {
 	Name         string
 	Scope        string
 	ExpiresAt    *time.Time
+	BoardIDs     []int64
 }
 
 func (q *Queries) TokenCreate(ctx context.Context, arg TokenCreateParams) (int64, error) {
@@ -29,6 +30,7 @@ func (q *Queries) TokenCreate(ctx context.Context, arg TokenCreateParams) (int64
 		arg.Name,
 		arg.Scope,
 		arg.ExpiresAt,
+		arg.BoardIDs,
 	)
 	var column_1 int64
 	err := row.Scan(&column_1)
@@ -50,7 +52,7 @@ func (q *Queries) TokenDelete(ctx context.Context, arg TokenDeleteParams) error 
 }
 
 const tokenGet = `-- name: TokenGet :one
-SELECT id, user_id, name, scope, created_at, last_used_at, expires_at, expires FROM api_tokens WHERE id = $1
+SELECT id, user_id, name, scope, created_at, last_used_at, expires_at, expires, board_ids FROM api_tokens WHERE id = $1
 `
 
 func (q *Queries) TokenGet(ctx context.Context, id int64) (APIToken, error) {
@@ -65,12 +67,13 @@ func (q *Queries) TokenGet(ctx context.Context, id int64) (APIToken, error) {
 		&i.LastUsedAt,
 		&i.ExpiresAt,
 		&i.Expires,
+		&i.BoardIDs,
 	)
 	return i, err
 }
 
 const tokenList = `-- name: TokenList :many
-SELECT id, user_id, name, scope, created_at, last_used_at, expires_at, expires FROM api_tokens WHERE user_id = $1 ORDER BY id DESC
+SELECT id, user_id, name, scope, created_at, last_used_at, expires_at, expires, board_ids FROM api_tokens WHERE user_id = $1 ORDER BY id DESC
 `
 
 func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, error) {
@@ -91,6 +94,7 @@ func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, erro
 			&i.LastUsedAt,
 			&i.ExpiresAt,
 			&i.Expires,
+			&i.BoardIDs,
 		); err != nil {
 			return nil, err
 		}
@@ -104,13 +108,13 @@ func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, erro
 
 const tokenUse = `-- name: TokenUse :one
 WITH token AS (
-    SELECT c.id, c.user_id, c.kind, c.expires_at FROM credentials c
+    SELECT c.id, c.user_id, c.kind, c.expires_at, c.board_ids FROM credentials c
     WHERE c.secret_hash = $1 AND c.kind <> 'session' AND c.expires_at > now()
 ), noted AS (
     UPDATE credentials SET last_used_at = now()
     WHERE id = (SELECT id FROM token) AND coalesce(last_used_at, '-infinity') < now() - interval '1 hour'
 )
-SELECT id, user_id, (kind = 'read')::boolean AS read_only, expires_at FROM token
+SELECT id, user_id, (kind = 'read')::boolean AS read_only, expires_at, board_ids FROM token
 `
 
 type TokenUseRow struct {
@@ -118,6 +122,7 @@ type TokenUseRow struct {
 	UserID    int64
 	ReadOnly  bool
 	ExpiresAt time.Time
+	BoardIDs  []int64
 }
 
 // Notes the use at most once an hour, so that reading stays free of writes.
@@ -129,6 +134,7 @@ func (q *Queries) TokenUse(ctx context.Context, secretHash []byte) (TokenUseRow,
 		&i.UserID,
 		&i.ReadOnly,
 		&i.ExpiresAt,
+		&i.BoardIDs,
 	)
 	return i, err
 }

@@ -130,6 +130,7 @@ func openPool(ctx context.Context, url string, server *serverState, size int32, 
 	config.ConnConfig.Tracer = poolWait{}
 	config.MaxConnLifetimeJitter = config.MaxConnLifetime / 4
 	config.PingTimeout = pingTimeout
+	config.PrepareConn = applyScope
 	// Set after connecting, since poolers refuse startup parameters that they do not know.
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		conn.TypeMap().RegisterType(&pgtype.Type{

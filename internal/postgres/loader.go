@@ -57,18 +57,22 @@ func (l load[Key, Value]) fillAll(ctx context.Context, q *dbgen.Queries, loads [
 
 // fillLoads goes on after a value that is missing, so that the rest are filled.
 func fillLoads(ctx context.Context, tx *pipeline, batch []*write) (err error) {
-	var loads []anyLoad
+	byScope := map[*Scope][]anyLoad{}
 	for _, w := range batch {
+		scope := scopeOf(w.ctx)
 		for _, step := range w.steps {
 			if l, ok := step.(anyLoad); ok {
-				loads = append(loads, l)
+				byScope[scope] = append(byScope[scope], l)
 			}
 		}
 	}
-	for len(loads) > 0 {
-		var failure error
-		loads, failure = loads[0].fillAll(ctx, dbgen.New(tx), loads)
-		err = cmp.Or(err, failure)
+	for scope, loads := range byScope {
+		for len(loads) > 0 {
+			err = cmp.Or(err, tx.within(scope, func() (failure error) {
+				loads, failure = loads[0].fillAll(ctx, dbgen.New(tx), loads)
+				return failure
+			}))
+		}
 	}
 	return err
 }

@@ -2313,6 +2313,8 @@ type CreatedInvitationRole string
 
 // CreatedToken defines model for CreatedToken.
 type CreatedToken struct {
+	// BoardIds Null if it reaches all of its user's boards
+	BoardIds  nullable.Nullable[[]int64]   `json:"board_ids"`
 	CreatedAt time.Time                    `json:"created_at"`
 	ExpiresAt nullable.Nullable[time.Time] `json:"expires_at"`
 
@@ -3516,6 +3518,9 @@ type NewSampleBoard struct {
 
 // NewToken defines model for NewToken.
 type NewToken struct {
+	// BoardIds The only boards that it reaches. All of the caller's, if left out.
+	BoardIds *[]int64 `json:"board_ids,omitempty"`
+
 	// ExpiresAt Never, if left out
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 
@@ -3985,6 +3990,8 @@ type TimeZoneList struct {
 
 // Token defines model for Token.
 type Token struct {
+	// BoardIds Null if it reaches all of its user's boards
+	BoardIds  nullable.Nullable[[]int64]   `json:"board_ids"`
 	CreatedAt time.Time                    `json:"created_at"`
 	ExpiresAt nullable.Nullable[time.Time] `json:"expires_at"`
 

@@ -6,6 +6,7 @@ test("a token made in the app drives the guide's example, until it is revoked", 
   const board = await owner.createBoard({ "To do": [], Doing: ["Late", "On time"] });
   const due = { params: { path: { id: (await board.card("Late")).id } }, body: { due_date: "2020-01-01" } };
   await owner.api.PATCH("/api/v1/cards/{id}", due);
+  const other = await owner.createBoard({ "To do": [], Doing: [] }, "Salaries");
   const watcher = await open(owner, board.path);
 
   const screen = await open(owner, "/");
@@ -13,6 +14,10 @@ test("a token made in the app drives the guide's example, until it is revoked", 
   await screen.button("New token").click();
   await screen.field("Name").fill("Tidy up");
   await screen.choose(/^Access:/, "Read and write");
+  await screen.choose(/^Boards:/, "Only chosen boards");
+  await screen.button("Create token").click();
+  await expect(screen.page.getByText("Choose at least one board.")).toBeVisible();
+  await screen.page.getByRole("option", { name: "Roadmap" }).click();
   await expectNoViolations(screen);
   await screen.button("Create token").click();
   const token = await screen.page.getByRole("textbox", { name: "API token" }).inputValue();
@@ -20,9 +25,10 @@ test("a token made in the app drives the guide's example, until it is revoked", 
 
   expect(await sendBackLateCards(site.first.url, token, board.id)).toEqual(["Late"]);
   await expect(watcher.titles("To do")).toHaveText(["Late"]);
+  await expect(sendBackLateCards(site.first.url, token, other.id)).rejects.toThrow(/no such board/);
 
   await screen.page.reload();
-  await expect(screen.page.getByText(/Read and write · Expires .* · Last used/)).toBeVisible();
+  await expect(screen.page.getByText(/Read and write · Only Roadmap · Expires .* · Last used/)).toBeVisible();
   await expectNoViolations(screen);
   await screen.button("Revoke Tidy up").click();
   await screen.button("Revoke token").click();

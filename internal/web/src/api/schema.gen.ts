@@ -2914,6 +2914,8 @@ export interface components {
             url: string;
         };
         CreatedToken: {
+            /** @description Null if it reaches all of its user's boards */
+            board_ids: number[] | null;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
@@ -4171,6 +4173,8 @@ export interface components {
             time_zone?: string;
         };
         NewToken: {
+            /** @description The only boards that it reaches. All of the caller's, if left out. */
+            board_ids?: number[];
             /**
              * Format: date-time
              * @description Never, if left out
@@ -4618,6 +4622,8 @@ export interface components {
             names: string[];
         };
         Token: {
+            /** @description Null if it reaches all of its user's boards */
+            board_ids: number[] | null;
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
@@ -25773,6 +25779,7 @@ export interface operations {
                      * @example {
                      *       "tokens": [
                      *         {
+                     *           "board_ids": null,
                      *           "created_at": "2027-03-12T09:30:00Z",
                      *           "expires_at": null,
                      *           "id": 11,
@@ -25883,6 +25890,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
+                     *       "board_ids": null,
                      *       "created_at": "2027-03-12T09:30:00Z",
                      *       "expires_at": null,
                      *       "id": 11,

@@ -1,6 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { boardListQuery } from "@/api/boards";
 import type { Token } from "@/api/types";
 import { Field } from "@/ui/controls/Field";
+import { TickList } from "@/ui/controls/Picker";
 import { Select } from "@/ui/controls/Select";
 import { Row } from "@/ui/layout/Page";
 import { optionsOf } from "@/ui/overlays/Menu";
@@ -14,13 +17,20 @@ const lifetimes = [
   { value: 0, name: "Never" },
 ];
 
+const reachNames = { all: "All my boards", chosen: "Only chosen boards" };
+
 export function NewTokenDialog({ onClose }: { onClose(): void }) {
   const [scope, setScope] = useState<Token["scope"]>("read");
   const [days, setDays] = useState(90);
+  const [reach, setReach] = useState<keyof typeof reachNames>("all");
+  const [chosen, setChosen] = useState<number[]>([]);
+  const boards = useQuery(boardListQuery).data ?? [];
 
   async function create(field: (name: string) => string) {
     const expires_at = days ? new Date(Date.now() + days * 86_400_000).toISOString() : undefined;
-    const value = await createToken({ name: field("name"), scope, expires_at });
+    const board_ids = reach === "chosen" ? chosen : undefined;
+    if (board_ids?.length === 0) throw new Error("Choose at least one board.");
+    const value = await createToken({ name: field("name"), scope, expires_at, board_ids });
     return { label: "API token", value, note: "Copy it now: it is not shown again. Send it as a bearer token." };
   }
 
@@ -34,7 +44,19 @@ export function NewTokenDialog({ onClose }: { onClose(): void }) {
         <Row name="Expires">
           <Select label="Expires" options={lifetimes} value={days} onChange={setDays} />
         </Row>
+        <Row name="Boards">
+          <Select label="Boards" options={optionsOf(reachNames)} value={reach} onChange={setReach} />
+        </Row>
       </ul>
+      {reach === "chosen" && (
+        <TickList
+          label="Chosen boards"
+          options={boards.map(({ id, name }) => ({ value: id, name }))}
+          selected={chosen}
+          onToggle={(id, ticked) => setChosen(ticked ? [...chosen, id] : chosen.filter((other) => other !== id))}
+          empty="You are on no board yet."
+        />
+      )}
     </SecretDialog>
   );
 }

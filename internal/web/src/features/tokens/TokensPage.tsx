@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Plus } from "lucide-react";
 import { useState } from "react";
+import { boardListQuery } from "@/api/boards";
 import type { Token } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { formatDay } from "@/ui/display/format";
@@ -41,7 +42,9 @@ export function TokensPage() {
   );
 }
 
-function TokenRow({ token: { id, name, scope, expires_at, last_used_at } }: { token: Token }) {
+function TokenRow({ token: { id, name, scope, board_ids, expires_at, last_used_at } }: { token: Token }) {
+  const boards = useQuery(boardListQuery).data;
+  const reach = board_ids && boards ? [limitWords(boards.filter((board) => board_ids.includes(board.id)))] : [];
   const use = last_used_at ? `Last used ${formatDay(last_used_at)}` : "Never used";
   const revoke = () =>
     confirmThen({
@@ -54,13 +57,17 @@ function TokenRow({ token: { id, name, scope, expires_at, last_used_at } }: { to
     <Row
       mark={<KeyRound className="faint" />}
       name={name}
-      detail={[scopeNames[scope], expiry(expires_at), use].join(" · ")}
+      detail={[scopeNames[scope], ...reach, expiry(expires_at), use].join(" · ")}
     >
       <Button variant="ghost" aria-label={`Revoke ${name}`} onPress={revoke}>
         Revoke
       </Button>
     </Row>
   );
+}
+
+function limitWords(boards: { name: string }[]): string {
+  return boards.length > 0 ? `Only ${boards.map(({ name }) => name).join(", ")}` : "None of its boards is left";
 }
 
 function expiry(at: string | null): string {
