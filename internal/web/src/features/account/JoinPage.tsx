@@ -13,8 +13,8 @@ import { attempt } from "@/ui/overlays/toasts";
 import { AuthPage } from "./AuthPage";
 import { CredentialsForm } from "./PasswordFields";
 import { RegisterForm } from "./RegisterForm";
+import { SignInMethods } from "./SignInMethods";
 import { useLinkToken } from "./use-link-token";
-import { WaysIn } from "./WaysIn";
 
 /** Where the first admin's link and every invitation lead. */
 export function JoinPage() {
@@ -104,13 +104,13 @@ function SignedOutVisitor({ invitation, boardId, admin }: VisitorProps & { admin
   const [hasAccount, setHasAccount] = useState(false);
   return (
     <>
-      <WaysIn link={{ invitation }} boardId={boardId}>
+      <SignInMethods link={{ invitation }} boardId={boardId}>
         {hasAccount ? (
           <CredentialsForm submitLabel="Sign in" onSubmit={(credentials) => signIn(credentials).then(join)} />
         ) : (
           <RegisterForm invitation={invitation} onSignedIn={() => enter(boardId)} />
         )}
-      </WaysIn>
+      </SignInMethods>
       {boardId && passwords && (
         <footer>
           <Button variant="ghost" onPress={() => setHasAccount(!hasAccount)}>

@@ -6,8 +6,8 @@ import { Form } from "@/ui/controls/Form";
 import { Loaded } from "@/ui/layout/states";
 import { AuthPage } from "./AuthPage";
 import { NewPassword, PasswordOwner } from "./PasswordFields";
+import { SignInMethods } from "./SignInMethods";
 import { useLinkToken } from "./use-link-token";
-import { WaysIn } from "./WaysIn";
 
 /** Where an admin's reset link leads. */
 export function ResetPage() {
@@ -42,12 +42,12 @@ export function ResetPage() {
           title="Reset your sign-in"
           lead={`For ${email}. This signs the account out everywhere else, and revokes its API tokens.`}
         >
-          <WaysIn link={{ reset }}>
+          <SignInMethods link={{ reset }}>
             <Form submitLabel="Set password" onSubmit={(field) => save(email, field)}>
               <PasswordOwner email={email} />
               <NewPassword label="New password" autoFocus />
             </Form>
-          </WaysIn>
+          </SignInMethods>
         </AuthPage>
       )}
     </Loaded>

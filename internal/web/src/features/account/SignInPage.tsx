@@ -7,7 +7,7 @@ import { Button } from "@/ui/controls/Button";
 import { AuthPage } from "./AuthPage";
 import { CredentialsForm } from "./PasswordFields";
 import { RegisterForm } from "./RegisterForm";
-import { WaysIn } from "./WaysIn";
+import { SignInMethods } from "./SignInMethods";
 
 export function SignInPage() {
   const [registering, setRegistering] = useState(false);
@@ -17,7 +17,9 @@ export function SignInPage() {
   if (instance?.needs_setup) return <SetupHelp />;
   return (
     <AuthPage title={registering ? "Create your account" : "Sign in to Laneway"}>
-      <WaysIn>{registering ? <RegisterForm /> : <CredentialsForm submitLabel="Sign in" onSubmit={signIn} />}</WaysIn>
+      <SignInMethods>
+        {registering ? <RegisterForm /> : <CredentialsForm submitLabel="Sign in" onSubmit={signIn} />}
+      </SignInMethods>
       {instance?.passwords !== false && (
         <footer>
           {instance?.open_registration ? (

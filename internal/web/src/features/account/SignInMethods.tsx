@@ -15,7 +15,7 @@ interface Props {
 }
 
 /** Offers single sign-on, the form, or both, as the server allows. */
-export function WaysIn({ link = {}, boardId, children }: Props) {
+export function SignInMethods({ link = {}, boardId, children }: Props) {
   const { data: instance, isFetched } = useQuery({ ...instanceQuery, refetchOnMount: false, retryOnMount: false });
   const start = useMutation({ mutationFn: () => startSignOn(link, boardId) });
 
