@@ -80,6 +80,8 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(JSON{}, "POST /invitations")
 	do(nil, "POST /accounts/%d/reset-link", editor.ID)
 	app.SQL.Exec("INSERT INTO identities VALUES ('https://provider.invalid', 'editor', $1)", editor.ID)
+	app.SQL.Exec(`WITH file AS (INSERT INTO files (size, sha256) VALUES (1, sha256('x')) RETURNING id), object AS (INSERT INTO unused_objects DEFAULT VALUES)
+		INSERT INTO file_chunks SELECT id, 0, 'x' FROM file`)
 	app.Anonymous().Do("POST /auth/login", JSON{"email": editor.Email, "password": "not the password"})
 	token := testkit.Decode[account.CreatedToken](do(JSON{"name": "Script", "scope": "write"}, "POST /tokens"))
 	return world{owner: owner, board: board, cardID: parent, takenID: taken, apiToken: token.Secret}

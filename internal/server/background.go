@@ -13,10 +13,16 @@ type deleteExpired struct{}
 
 func (deleteExpired) Kind() string { return "delete_expired" }
 
+type sweepFiles struct{}
+
+func (sweepFiles) Kind() string { return "sweep_files" }
+
 // registerJobs names all the background work.
 func (s *Server) registerJobs() {
 	jobs.Handle(s.jobs, func(ctx context.Context, _ deleteExpired) error { return s.db.ExpiredDelete(ctx) })
 	s.jobs.Every(time.Hour, deleteExpired{})
+	jobs.Handle(s.jobs, func(ctx context.Context, _ sweepFiles) error { return s.files.Sweep(ctx) })
+	s.jobs.Every(time.Hour, sweepFiles{})
 	board.RegisterJobs(s.jobs, s.db)
 	s.trackers.RegisterJobs(s.jobs)
 	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound)

@@ -13,6 +13,7 @@ import (
 	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/canvas"
 	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/flow"
 	"example.com/laneway/internal/note"
 	"example.com/laneway/internal/postgres"
@@ -26,10 +27,10 @@ import (
 
 // OpenAPI returns the API's document, which needs no database.
 func OpenAPI() ([]byte, error) {
-	return operations(api.Options{}, nil, account.New(nil, account.Options{}), new(tracker.Trackers), vault.Vault{}).Document("/")
+	return operations(api.Options{}, nil, nil, account.New(nil, account.Options{}), new(tracker.Trackers), vault.Vault{}).Document("/")
 }
 
-func operations(options api.Options, db *postgres.DB, accounts *account.Accounts, trackers *tracker.Trackers, secrets vault.Vault) *api.API {
+func operations(options api.Options, db *postgres.DB, files *filestore.Store, accounts *account.Accounts, trackers *tracker.Trackers, secrets vault.Vault) *api.API {
 	a := api.New(options)
 	accounts.Register(a)
 	board.Register(a, db)
@@ -47,7 +48,7 @@ func operations(options api.Options, db *postgres.DB, accounts *account.Accounts
 
 func (s *Server) routes() (http.Handler, error) {
 	public := s.config.PublicURL
-	rest := operations(api.Options{Log: s.config.Log, Authenticate: s.accounts.Authenticate, Rate: s.config.HTTPRate}, s.db, s.accounts, s.trackers, s.vault)
+	rest := operations(api.Options{Log: s.config.Log, Authenticate: s.accounts.Authenticate, Rate: s.config.HTTPRate}, s.db, s.files, s.accounts, s.trackers, s.vault)
 	guard, err := crossOriginGuard(public.Scheme + "://" + public.Host)
 	if err != nil {
 		return nil, err

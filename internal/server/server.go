@@ -17,6 +17,7 @@ import (
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/metrics"
 	"example.com/laneway/internal/outbound"
@@ -56,6 +57,7 @@ type Server struct {
 	config    Config
 	db        *postgres.DB
 	accounts  *account.Accounts
+	files     *filestore.Store
 	trackers  *tracker.Trackers
 	vault     vault.Vault
 	hub       *realtime.Hub
@@ -92,6 +94,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err := s.vault.Reseal(ctx, s.db.Queries, config.Trackers.GitHubURL.Host, config.Log); err != nil {
 		return nil, fmt.Errorf("seal the stored secrets again: %w", err)
 	}
+	s.files = filestore.New(s.db, config.Log)
 	s.trackers = tracker.New(s.db, tracker.Options{
 		Settings: config.Trackers, PublicURL: config.PublicURL, Vault: s.vault, Outbound: s.outbound, Log: config.Log,
 	})
