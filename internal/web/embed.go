@@ -17,7 +17,7 @@ import (
 var dist embed.FS
 
 // gzipLevel is above the default, since a browser fetches each script only once.
-const gzipLevel = 7
+const gzipLevel = 8
 
 // Handler serves the web app. basePath is "" or a prefix such as "/todo",
 // which the caller has already stripped from each request's path.

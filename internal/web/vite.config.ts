@@ -14,6 +14,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // Swagger UI is one large file, and only the docs page loads it.
     chunkSizeWarningLimit: 2000,
+    // Every browser that Laneway supports can preload modules.
+    modulePreload: { polyfill: false },
     rolldownOptions: { input: ["index.html", "docs.html"] },
   },
   server: {

@@ -1,8 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
+import { Suspense } from "react";
 import { renewSession, useSession } from "@/api/session";
-import { SignInPage } from "@/features/account/SignInPage";
+import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { ErrorState } from "@/ui/layout/states";
 import { Shell } from "./Shell";
+
+const SignInPage = onDemand(async () => (await import("@/features/account/SignInPage")).SignInPage, NotFetched);
 
 /** Shows the sign-in in place of the page that was asked for, so a deep link needs no redirect. */
 export function SignedIn() {
@@ -16,5 +19,5 @@ export function SignedIn() {
 
   if (user) return <Shell key={user.id} />;
   if (resumed.error) return <ErrorState error={resumed.error} onRetry={() => resumed.refetch()} />;
-  return resumed.data && <SignInPage />;
+  return <Suspense>{resumed.data && <SignInPage />}</Suspense>;
 }

@@ -2,6 +2,8 @@ import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "
 import { parseFlowSearch } from "@/features/flow/search";
 import { notFetched } from "@/ui/layout/on-demand";
 import { ErrorState } from "@/ui/layout/states";
+import { BoardCardsPage } from "./BoardCardsPage";
+import { BoardRoute } from "./BoardRoute";
 import { parseBoardSearch } from "./board-search";
 import { NotFound } from "./NotFound";
 import { Root } from "./Root";
@@ -40,19 +42,20 @@ const boards = createRoute({
   component: lazyRouteComponent(() => import("./BoardsRoute").catch(stayHere), "BoardsRoute"),
 });
 
+/** A board is the first screen, so its code comes with the app: one file is smaller than many, and needs no second trip. */
 const board = createRoute({
   getParentRoute: () => signedIn,
   path: "/boards/$boardId",
   params: { parse: ({ boardId }) => ({ boardId: Number(boardId) }) },
   validateSearch: parseBoardSearch,
   remountDeps: ({ params }) => params.boardId,
-  component: lazyRouteComponent(() => import("./BoardRoute").catch(stayHere), "BoardRoute"),
+  component: BoardRoute,
 });
 
 const boardCards = createRoute({
   getParentRoute: () => board,
   path: "/",
-  component: lazyRouteComponent(() => import("./BoardCardsPage").catch(stayHere), "BoardCardsPage"),
+  component: BoardCardsPage,
 });
 
 const flow = createRoute({
