@@ -9,7 +9,7 @@ ORDER BY name_key, id
 LIMIT @row_limit;
 
 -- name: AccountEdit :exec
-SELECT edit_account(@credential_id, @user_id, sqlc.narg(email), sqlc.narg(is_admin), sqlc.narg(active));
+SELECT edit_account(@credential_id, @user_id, sqlc.narg(email), sqlc.narg(is_admin), sqlc.narg(is_guest), sqlc.narg(active));
 
 -- name: AccountHandOver :exec
 SELECT hand_over_boards(@credential_id, @user_id, @heir_id);

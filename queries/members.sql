@@ -1,5 +1,5 @@
 -- name: MemberList :many
-SELECT u.id, u.name, u.handle, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated
+SELECT u.id, u.name, u.handle, u.is_guest, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated
 FROM members m JOIN users u ON u.id = m.user_id
 WHERE m.board_id = @board_id
 ORDER BY fold_text(u.name) COLLATE "C", u.id;

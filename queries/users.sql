@@ -25,9 +25,10 @@ SELECT authorize_session(@credential_id);
 
 -- An address must be given whole, so that this reveals nobody's.
 -- name: UserSearch :many
-SELECT id, name, handle FROM users
+SELECT id, name, handle, is_guest FROM users
 WHERE deactivated_at IS NULL
   AND (lower(email) = lower(@query) OR fold_text(name || ' @' || handle) LIKE like_pattern(fold_text(@query)))
+  AND can_see_user(@actor, id)
 ORDER BY fold_text(name), id
 LIMIT 20;
 
@@ -36,6 +37,9 @@ SELECT EXISTS (SELECT FROM users WHERE is_admin);
 
 -- name: UserAuthorizeAdmin :exec
 SELECT authorize_admin(@actor);
+
+-- name: UserRefuseGuest :exec
+SELECT refuse_guest(@actor, @action);
 
 -- name: UserGetBySession :one
 SELECT u.* FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = @session_id;

@@ -2,3 +2,12 @@
 ALTER TYPE board_role ADD VALUE 'commenter' AFTER 'viewer';
 
 ALTER TABLE users ADD is_guest boolean NOT NULL DEFAULT false;
+ALTER TABLE users ADD CONSTRAINT users_guest_is_no_admin CHECK (NOT (is_guest AND is_admin));
+DROP FUNCTION edit_account(bigint, bigint, text, boolean, boolean);
+
+-- What admins choose for the whole instance.
+CREATE TABLE instance_settings (
+    only_row     boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    public_links boolean NOT NULL DEFAULT true
+);
+INSERT INTO instance_settings DEFAULT VALUES;

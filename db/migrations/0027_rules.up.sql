@@ -58,11 +58,11 @@ BEGIN
 END $$;
 
 -- Null leaves a field alone.
-CREATE OR REPLACE FUNCTION edit_account(_credential_id bigint, _user_id bigint, _email text, _is_admin boolean, _active boolean)
+CREATE OR REPLACE FUNCTION edit_account(_credential_id bigint, _user_id bigint, _email text, _is_admin boolean, _is_guest boolean, _active boolean)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_admin_session(_credential_id, _user_id);
-    UPDATE users SET email = coalesce(_email, email), is_admin = coalesce(_is_admin, is_admin),
+    UPDATE users SET email = coalesce(_email, email), is_admin = coalesce(_is_admin, is_admin), is_guest = coalesce(_is_guest, is_guest),
         deactivated_at = CASE WHEN NOT coalesce(_active, deactivated_at IS NULL) THEN coalesce(deactivated_at, clock_timestamp()) END
     WHERE id = _user_id;
     IF NOT FOUND THEN
@@ -130,6 +130,7 @@ END $$;
 
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE ON users EXECUTE FUNCTION signal_admins();
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
+CREATE OR REPLACE TRIGGER signal_admins AFTER UPDATE ON instance_settings FOR EACH ROW EXECUTE FUNCTION signal_admins();
 
 -- source: db/functions/realtime/announce.sql
 -- Notes that these cards, notes or canvases changed, or with null that the whole board must be read
@@ -248,8 +249,8 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, deactivated_at ON users
-    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.deactivated_at) IS DISTINCT FROM (NEW.name, NEW.handle, NEW.deactivated_at))
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, is_guest, deactivated_at ON users
+    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.is_guest, OLD.deactivated_at) IS DISTINCT FROM (NEW.name, NEW.handle, NEW.is_guest, NEW.deactivated_at))
     EXECUTE FUNCTION announce_boards_of_user();
 
 -- source: db/functions/realtime/announce_cards.sql
@@ -502,6 +503,7 @@ RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _board_id bigint;
 BEGIN
+    PERFORM refuse_guest(_actor, 'create boards');
     INSERT INTO boards (name, time_zone) VALUES (_name, _time_zone) RETURNING id INTO _board_id;
     INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _actor, 'owner');
     RETURN _board_id;
@@ -1002,7 +1004,7 @@ CREATE OR REPLACE FUNCTION add_comment(_actor bigint, _card_id bigint, _body tex
 DECLARE
     _comment_id bigint;
 BEGIN
-    PERFORM authorize_card(_actor, _card_id, 'editor');
+    PERFORM authorize_card(_actor, _card_id, 'commenter');
     INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
     RETURN _comment_id;
 END $$;
@@ -1011,8 +1013,8 @@ CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body
 DECLARE
     _card_id bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
 BEGIN
-    PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'editor', 'comment');
-    PERFORM authorize_card(_actor, _card_id, 'editor'); -- refuses an archived card
+    PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'commenter', 'comment');
+    PERFORM authorize_card(_actor, _card_id, 'commenter'); -- refuses an archived card
     UPDATE comments SET body = _body, edited_at = clock_timestamp() WHERE id = _comment_id AND author_id = _actor;
     IF NOT FOUND THEN
         RAISE 'Only its author can edit a comment.' USING ERRCODE = 'LW002';
@@ -1025,7 +1027,7 @@ DECLARE
     _board_id bigint;
     _needs    board_role;
 BEGIN
-    SELECT c.board_id, CASE WHEN author_id = _actor THEN 'editor' ELSE 'owner' END INTO _board_id, _needs
+    SELECT c.board_id, CASE WHEN author_id = _actor THEN 'commenter' ELSE 'owner' END INTO _board_id, _needs
     FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id;
     PERFORM authorize(_actor, _board_id, _needs, 'comment');
     DELETE FROM comments WHERE id = _comment_id;
@@ -1252,6 +1254,50 @@ BEGIN
         ORDER BY position, card_id LIMIT 1);
 END $$;
 
+-- source: db/functions/access/guests.sql
+-- _action completes the sentence "A guest cannot".
+CREATE OR REPLACE FUNCTION refuse_guest(_actor bigint, _action text) RETURNS void LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF (SELECT is_guest FROM users WHERE id = _actor) THEN
+        RAISE 'A guest cannot %.', _action USING ERRCODE = 'LW002';
+    END IF;
+END $$;
+
+-- Whether the actor may know that a user exists. A guest knows only the people on their boards.
+CREATE OR REPLACE FUNCTION can_see_user(_actor bigint, _user_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT _actor = _user_id OR NOT (SELECT is_guest FROM users WHERE id = _actor) OR EXISTS (
+        SELECT FROM board_access mine JOIN members theirs USING (board_id) WHERE mine.user_id = _actor AND theirs.user_id = _user_id)
+$$;
+
+-- A guest owns no board. These two triggers lock the user's row in modes that conflict, so
+-- that they cannot both pass at the same moment. This one's is the lock that the foreign key takes anyway.
+CREATE OR REPLACE FUNCTION refuse_guest_as_owner() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT is_guest FROM users WHERE id = NEW.user_id FOR KEY SHARE) THEN
+        RAISE 'A guest cannot own a board. Choose another role or another person.' USING ERRCODE = 'LW060';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER refuse_guest_as_owner AFTER INSERT OR UPDATE OF role, user_id ON members
+    FOR EACH ROW WHEN (NEW.role = 'owner') EXECUTE FUNCTION refuse_guest_as_owner();
+
+CREATE OR REPLACE FUNCTION refuse_owner_as_guest() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _owned bigint;
+BEGIN
+    PERFORM FROM users WHERE id = NEW.id FOR UPDATE;
+    _owned := (SELECT count(*) FROM members WHERE user_id = NEW.id AND role = 'owner');
+    IF _owned > 0 THEN
+        RAISE 'A guest cannot own a board, and % owns %. An owner must give them another role there first.',
+            NEW.name, CASE _owned WHEN 1 THEN 'one' ELSE _owned::text END USING ERRCODE = 'LW060';
+    END IF;
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER refuse_owner_as_guest BEFORE UPDATE OF is_guest ON users
+    FOR EACH ROW WHEN (NEW.is_guest AND NOT OLD.is_guest) EXECUTE FUNCTION refuse_owner_as_guest();
+
 -- source: db/functions/accounts/identities.sql
 -- An identity reaches an account in three ways: by making it, by its password, or by its reset link. Never by
 -- its address, even one that the provider has verified, because the account's own was only typed.
@@ -1360,6 +1406,20 @@ END $$;
 
 CREATE OR REPLACE TRIGGER fill_inboxes AFTER INSERT ON changes
     REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION fill_inboxes();
+
+-- source: db/functions/accounts/instance_settings.sql
+-- Applies the settings present in _patch.
+CREATE OR REPLACE FUNCTION edit_settings(_credential_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _new instance_settings;
+BEGIN
+    PERFORM authorize_admin_session(_credential_id);
+    SELECT * INTO _new FROM instance_settings FOR NO KEY UPDATE;
+    _new := jsonb_populate_record(_new, _patch);
+    UPDATE instance_settings s SET
+        public_links = _new.public_links
+    WHERE s IS DISTINCT FROM _new;
+END $$;
 
 -- source: db/functions/accounts/invitations.sql
 CREATE OR REPLACE FUNCTION create_invitation(_credential_id bigint, _secret_hash bytea, _board_id bigint, _role board_role)
@@ -3796,6 +3856,14 @@ BEGIN
     PERFORM wake_webhook(_webhook_id);
     RETURN QUERY UPDATE webhook_deliveries SET next_attempt_at = now() WHERE id = _delivery_id RETURNING *;
 END $$;
+
+-- source: db/views/accounts.sql
+CREATE OR REPLACE VIEW accounts AS
+SELECT id, name, handle, email, is_admin, created_at, deactivated_at, fold_text(name)::text AS name_key,
+       (password_hash <> '')::boolean AS has_password,
+       ARRAY(SELECT issuer FROM identities WHERE user_id = users.id)::text[] AS issuers,
+       (SELECT count(*) FROM boards_owned_alone(users.id))::bigint AS boards_owned_alone, is_guest
+FROM users;
 
 -- source: db/views/all_revisions.sql
 -- Every version of every card, note and canvas: the replaced ones and the current one.

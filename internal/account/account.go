@@ -49,6 +49,7 @@ func (a *Accounts) Register(to *api.API) {
 	a.registerInvitations(to)
 	a.registerJoinBoard(to)
 	a.registerAdmin(to)
+	a.registerSettings(to)
 	a.registerResetLinks(to)
 }
 
@@ -81,7 +82,7 @@ type User struct {
 }
 
 func newUser(row dbgen.User) User {
-	return User{Person: api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle}, Email: row.Email, IsAdmin: row.IsAdmin}
+	return User{Person: api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest}, Email: row.Email, IsAdmin: row.IsAdmin}
 }
 
 func readUser(ctx context.Context, q *dbgen.Queries, id int64) (User, error) {

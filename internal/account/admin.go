@@ -31,6 +31,7 @@ type accountKey struct {
 type AccountPatch struct {
 	Email   *string `json:"email,omitempty" maxLength:"254"`
 	IsAdmin *bool   `json:"is_admin,omitempty" example:"true"`
+	IsGuest *bool   `json:"is_guest,omitempty" doc:"Refused with 409 guest for an admin, or for the owner of a board"`
 	Active  *bool   `json:"active,omitempty" doc:"Deactivating ends sessions, API tokens and sockets at once, on every instance"`
 }
 
@@ -56,7 +57,7 @@ func (a *Accounts) registerAdmin(to *api.API) {
 		Description: "For admins. By name, deactivated ones too.", Errors: []int{http.StatusForbidden},
 	}, a.listAccounts)
 	api.Register(to, "PATCH /accounts/{id}", api.Doc{
-		ID: "editAccount", Tag: adminTag, Summary: "Deactivate or reactivate an account, or change its address or admin rights",
+		ID: "editAccount", Tag: adminTag, Summary: "Deactivate or reactivate an account, or change its address, or make it an admin or a guest",
 		Description: "For signed-in admins. One active admin must remain.",
 	}, a.editAccount)
 	api.Register(to, "POST /accounts/{id}/handover", api.Doc{
@@ -89,7 +90,7 @@ func (a *Accounts) editAccount(ctx context.Context, in *editAccountInput) (*api.
 	touches.ReadCommitted = true // see db/functions/accounts/credentials.sql
 	err := postgres.Exec(ctx, a.db, touches, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.AccountEdit(ctx, dbgen.AccountEditParams{
-			CredentialID: credentialID(ctx), UserID: in.ID, Email: patch.Email, IsAdmin: patch.IsAdmin, Active: patch.Active,
+			CredentialID: credentialID(ctx), UserID: in.ID, Email: patch.Email, IsAdmin: patch.IsAdmin, IsGuest: patch.IsGuest, Active: patch.Active,
 		})
 	})
 	if err != nil {
@@ -100,7 +101,7 @@ func (a *Accounts) editAccount(ctx context.Context, in *editAccountInput) (*api.
 		return nil, err
 	}
 	a.Log.InfoContext(ctx, "account edited", "admin", api.UserID(ctx), "user", in.ID,
-		"is_admin", account.IsAdmin, "active", account.DeactivatedAt == nil, "new_address", patch.Email != nil)
+		"is_admin", account.IsAdmin, "is_guest", account.IsGuest, "active", account.DeactivatedAt == nil, "new_address", patch.Email != nil)
 	return api.Answer(account, nil)
 }
 

@@ -16,14 +16,14 @@ import (
 
 type NewInvitation struct {
 	BoardID *int64 `json:"board_id,omitempty" doc:"A board of yours that the new user joins"`
-	Role    string `json:"role,omitempty" enum:"owner,editor,viewer" default:"editor" doc:"Their role on that board"`
+	Role    string `json:"role,omitempty" enum:"owner,editor,commenter,viewer" default:"editor" doc:"Their role on that board"`
 }
 
 type Invitation struct {
 	ID        int64     `json:"id"`
 	InvitedBy string    `json:"invited_by"`
 	BoardName *string   `json:"board_name"`
-	Role      string    `json:"role" enum:"owner,editor,viewer"`
+	Role      string    `json:"role" enum:"owner,editor,commenter,viewer"`
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at"`
 }

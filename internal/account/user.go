@@ -20,7 +20,7 @@ type UserList struct {
 func (a *Accounts) registerUsers(to *api.API) {
 	api.Register(to, "GET /me", api.Doc{ID: "getMe", Tag: tag, Summary: "Get the caller"}, a.me)
 	api.Register(to, "GET /users", api.Doc{
-		ID: "searchUsers", Tag: tag, Summary: "Find people to add to a board", Description: "Returns the first 20, by name.",
+		ID: "searchUsers", Tag: tag, Summary: "Find people to add to a board", Description: "Returns the first 20, by name. A guest finds only the people on their boards.",
 	}, a.searchUsers)
 }
 
@@ -29,7 +29,7 @@ func (a *Accounts) me(ctx context.Context, _ *api.Nothing) (*api.Reply[User], er
 }
 
 func (a *Accounts) searchUsers(ctx context.Context, in *userSearchInput) (*api.Reply[UserList], error) {
-	rows, err := a.db.UserSearch(ctx, strings.TrimSpace(in.Query))
+	rows, err := a.db.UserSearch(ctx, dbgen.UserSearchParams{Actor: api.UserID(ctx), Query: strings.TrimSpace(in.Query)})
 	return api.Answer(UserList{Users: api.Map(rows, func(row dbgen.UserSearchRow) api.Person { return api.Person(row) })}, err)
 }
 

@@ -27,3 +27,8 @@ func RequireCard(ctx context.Context, q *dbgen.Queries, id int64) error {
 	}
 	return err
 }
+
+// RefuseGuest answers 403 to a guest. The action completes the sentence "A guest cannot".
+func RefuseGuest(ctx context.Context, q *dbgen.Queries, action string) error {
+	return q.UserRefuseGuest(ctx, dbgen.UserRefuseGuestParams{Actor: UserID(ctx), Action: action})
+}

@@ -15,7 +15,7 @@ type Board struct {
 	Rollup          string     `json:"rollup" enum:"shares,count,estimate" doc:"How the parents on this board weigh their children"`
 	Today           string     `json:"today" format:"date" doc:"In the board's time zone"`
 	Rev             int64      `json:"rev" example:"41" doc:"Rises by one with each commit that changes the board"`
-	Role            string     `json:"role" enum:"owner,editor,viewer" doc:"The caller's"`
+	Role            string     `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
 	ArchivedAt      *time.Time `json:"archived_at"`
 	Columns         []Column   `json:"columns"`
 	ArchivedColumns []Column   `json:"archived_columns"`
@@ -38,15 +38,16 @@ type Column struct {
 
 // Person is what any user may know of another.
 type Person struct {
-	ID     int64  `json:"id" example:"3"`
-	Name   string `json:"name" example:"Release Manager"`
-	Handle string `json:"handle" example:"release-manager" doc:"What follows the @ in a mention"`
+	ID      int64  `json:"id" example:"3"`
+	Name    string `json:"name" example:"Release Manager"`
+	Handle  string `json:"handle" example:"release-manager" doc:"What follows the @ in a mention"`
+	IsGuest bool   `json:"is_guest" doc:"A guest sees only their own boards, and the people on them"`
 }
 
 type Member struct {
 	Person
 
-	Role        string `json:"role" enum:"owner,editor,viewer"`
+	Role        string `json:"role" enum:"owner,editor,commenter,viewer"`
 	Deactivated bool   `json:"deactivated,omitempty" doc:"An admin has deactivated their account"`
 }
 
@@ -105,7 +106,7 @@ func NewColumn(row dbgen.CountedColumn) Column {
 }
 
 func NewMember(row dbgen.MemberListRow) Member {
-	return Member{Person: Person{ID: row.ID, Name: row.Name, Handle: row.Handle}, Role: row.Role, Deactivated: row.Deactivated}
+	return Member{Person: Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest}, Role: row.Role, Deactivated: row.Deactivated}
 }
 
 func NewLabel(row dbgen.Label) Label { return Label(row) }

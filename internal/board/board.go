@@ -30,7 +30,7 @@ type BoardSummary struct {
 	ID          int64      `json:"id" example:"1"`
 	Name        string     `json:"name" example:"Platform"`
 	ArchivedAt  *time.Time `json:"archived_at"`
-	Role        string     `json:"role" enum:"owner,editor,viewer" doc:"The caller's"`
+	Role        string     `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
 	CardCount   int64      `json:"card_count" example:"42"`
 	MemberCount int64      `json:"member_count" example:"5"`
 }

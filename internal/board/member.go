@@ -15,7 +15,7 @@ type MemberPath struct {
 }
 
 type RoleGrant struct {
-	Role string `json:"role" enum:"owner,editor,viewer"`
+	Role string `json:"role" enum:"owner,editor,commenter,viewer"`
 }
 
 type setMemberInput struct {
@@ -56,7 +56,7 @@ func (h handlers) setMember(ctx context.Context, in *setMemberInput) (*api.Reply
 		}
 		user, err := q.UserGet(ctx, in.UserID)
 		return api.Member{
-			Person: api.Person{ID: user.ID, Name: user.Name, Handle: user.Handle}, Role: in.Body.Role, Deactivated: user.DeactivatedAt != nil,
+			Person: api.Person{ID: user.ID, Name: user.Name, Handle: user.Handle, IsGuest: user.IsGuest}, Role: in.Body.Role, Deactivated: user.DeactivatedAt != nil,
 		}, err
 	}))
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const accountEdit = `-- name: AccountEdit :exec
-SELECT edit_account($1, $2, $3, $4, $5)
+SELECT edit_account($1, $2, $3, $4, $5, $6)
 `
 
 type AccountEditParams struct {
@@ -19,6 +19,7 @@ type AccountEditParams struct {
 	UserID       int64
 	Email        *string
 	IsAdmin      *bool
+	IsGuest      *bool
 	Active       *bool
 }
 
@@ -28,13 +29,14 @@ func (q *Queries) AccountEdit(ctx context.Context, arg AccountEditParams) error 
 		arg.UserID,
 		arg.Email,
 		arg.IsAdmin,
+		arg.IsGuest,
 		arg.Active,
 	)
 	return err
 }
 
 const accountGet = `-- name: AccountGet :one
-SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone FROM accounts WHERE id = $1
+SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone, is_guest FROM accounts WHERE id = $1
 `
 
 func (q *Queries) AccountGet(ctx context.Context, id int64) (Account, error) {
@@ -52,6 +54,7 @@ func (q *Queries) AccountGet(ctx context.Context, id int64) (Account, error) {
 		&i.HasPassword,
 		&i.Issuers,
 		&i.BoardsOwnedAlone,
+		&i.IsGuest,
 	)
 	return i, err
 }
@@ -72,7 +75,7 @@ func (q *Queries) AccountHandOver(ctx context.Context, arg AccountHandOverParams
 }
 
 const accountList = `-- name: AccountList :many
-SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone FROM accounts
+SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone, is_guest FROM accounts
 WHERE (name_key, id) > ($1::text, $2::bigint)
   AND fold_text(name || ' @' || handle || ' ' || email) LIKE like_pattern(fold_text($3))
 ORDER BY name_key, id
@@ -112,6 +115,7 @@ func (q *Queries) AccountList(ctx context.Context, arg AccountListParams) ([]Acc
 			&i.HasPassword,
 			&i.Issuers,
 			&i.BoardsOwnedAlone,
+			&i.IsGuest,
 		); err != nil {
 			return nil, err
 		}

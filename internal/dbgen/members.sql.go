@@ -33,7 +33,7 @@ func (q *Queries) MemberCountCards(ctx context.Context, arg MemberCountCardsPara
 }
 
 const memberList = `-- name: MemberList :many
-SELECT u.id, u.name, u.handle, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated
+SELECT u.id, u.name, u.handle, u.is_guest, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated
 FROM members m JOIN users u ON u.id = m.user_id
 WHERE m.board_id = $1
 ORDER BY fold_text(u.name) COLLATE "C", u.id
@@ -43,6 +43,7 @@ type MemberListRow struct {
 	ID          int64
 	Name        string
 	Handle      string
+	IsGuest     bool
 	Role        string
 	Deactivated bool
 }
@@ -60,6 +61,7 @@ func (q *Queries) MemberList(ctx context.Context, boardID int64) ([]MemberListRo
 			&i.ID,
 			&i.Name,
 			&i.Handle,
+			&i.IsGuest,
 			&i.Role,
 			&i.Deactivated,
 		); err != nil {

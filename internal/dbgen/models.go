@@ -32,6 +32,7 @@ type Account struct {
 	HasPassword      bool
 	Issuers          []string
 	BoardsOwnedAlone int64
+	IsGuest          bool
 }
 
 type CanvasSummary struct {
@@ -104,6 +105,11 @@ type CountedColumn struct {
 	DeletedAt  *time.Time
 	DeletedBy  *int64
 	CardCount  int32
+}
+
+type InstanceSetting struct {
+	OnlyRow     bool
+	PublicLinks bool
 }
 
 type IssueLink struct {

@@ -167,6 +167,20 @@ func (q *Queries) UserGetForSignIn(ctx context.Context, email string) (User, err
 	return i, err
 }
 
+const userRefuseGuest = `-- name: UserRefuseGuest :exec
+SELECT refuse_guest($1, $2)
+`
+
+type UserRefuseGuestParams struct {
+	Actor  int64
+	Action string
+}
+
+func (q *Queries) UserRefuseGuest(ctx context.Context, arg UserRefuseGuestParams) error {
+	_, err := q.db.Exec(ctx, userRefuseGuest, arg.Actor, arg.Action)
+	return err
+}
+
 const userRename = `-- name: UserRename :exec
 SELECT rename_user($1, $2)
 `
@@ -182,22 +196,29 @@ func (q *Queries) UserRename(ctx context.Context, arg UserRenameParams) error {
 }
 
 const userSearch = `-- name: UserSearch :many
-SELECT id, name, handle FROM users
+SELECT id, name, handle, is_guest FROM users
 WHERE deactivated_at IS NULL
   AND (lower(email) = lower($1) OR fold_text(name || ' @' || handle) LIKE like_pattern(fold_text($1)))
+  AND can_see_user($2, id)
 ORDER BY fold_text(name), id
 LIMIT 20
 `
 
+type UserSearchParams struct {
+	Query string
+	Actor int64
+}
+
 type UserSearchRow struct {
-	ID     int64
-	Name   string
-	Handle string
+	ID      int64
+	Name    string
+	Handle  string
+	IsGuest bool
 }
 
 // An address must be given whole, so that this reveals nobody's.
-func (q *Queries) UserSearch(ctx context.Context, query string) ([]UserSearchRow, error) {
-	rows, err := q.db.Query(ctx, userSearch, query)
+func (q *Queries) UserSearch(ctx context.Context, arg UserSearchParams) ([]UserSearchRow, error) {
+	rows, err := q.db.Query(ctx, userSearch, arg.Query, arg.Actor)
 	if err != nil {
 		return nil, err
 	}
@@ -205,7 +226,12 @@ func (q *Queries) UserSearch(ctx context.Context, query string) ([]UserSearchRow
 	items := []UserSearchRow{}
 	for rows.Next() {
 		var i UserSearchRow
-		if err := rows.Scan(&i.ID, &i.Name, &i.Handle); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Name,
+			&i.Handle,
+			&i.IsGuest,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -48,10 +48,12 @@ var rules = map[string]Refusal{
 	"LW022": {Status: http.StatusForbidden, Code: "deactivated"},
 	"LW023": {Status: http.StatusForbidden, Code: "no_account"},
 	"LW024": {Status: http.StatusForbidden, Code: "wrong_password"},
+	"LW060": {Status: http.StatusConflict, Code: "guest"},
 }
 
 var constraints = map[string]Refusal{
 	"users_email_key":                refuse(http.StatusConflict, "email_taken", "There is already an account with this email address."),
+	"users_guest_is_no_admin":        refuse(http.StatusConflict, "guest", "Nobody can be both a guest and an admin. Take the one away first."),
 	"identities_one_user":            refuse(http.StatusConflict, "already_connected", "That sign-on is connected to another account. If an admin deactivates that one, a reset link can move it."),
 	"identities_one_per_user":        refuse(http.StatusConflict, "already_connected", "The account is connected to another sign-on. An admin's reset link replaces it."),
 	"labels_name_key":                refuse(http.StatusConflict, "label_exists", "The board already has a label with this name."),

@@ -18,7 +18,7 @@ func TestSpoiledRequestsAreRefusedCleanly(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)
 	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
-	fill := newWorld(app, maker, caller.ID, owner)
+	fill := newWorld(app, maker, caller.ID, owner).fill
 	before := fingerprint(app)
 
 	for id, rule := range accessByOperation {
@@ -49,7 +49,7 @@ func TestNoOperationIgnoresAParameterOrAPrecondition(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)
 	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
-	fill := newWorld(app, maker, caller.ID, owner)
+	fill := newWorld(app, maker, caller.ID, owner).fill
 	before := fingerprint(app)
 
 	for id, rule := range accessByOperation {

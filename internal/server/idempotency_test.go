@@ -15,7 +15,6 @@ import (
 // A new write fails here unless it honours a key, or is listed as safe to repeat without one.
 func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 	t.Parallel()
-	keyless := []string{"changePassword", "createResetLink", "markActivitySeen", "markInboxRead", "previewImport"}
 	app := testkit.Start(t, fakegithub.Start(t).Configure)
 	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
 
@@ -24,7 +23,7 @@ func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 		if rule.needs == anyone || strings.HasPrefix(rule.request, "GET ") {
 			continue
 		}
-		fill := newWorld(app, maker, caller.ID, owner)
+		fill := newWorld(app, maker, caller.ID, owner).fill
 		send := func() testkit.Reply {
 			return caller.With("Idempotency-Key", id).Do(fill(rule.request), []byte(fill(rule.body)))
 		}

@@ -10,11 +10,27 @@ import (
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
 
-// newWorld makes one of everything, all named Secret, on boards where the user has the given rank.
-// It returns a function that fills their ids into a request.
-func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role rank) func(string) string {
+// A world is one of everything, all named Secret, on boards where the user has a given rank.
+type world struct {
+	app *testkit.Instance
+	// maker is an admin, and owns the boards. Their id is {member}, and the user's is {user}.
+	maker *testkit.Client
+	rank  rank
+	ids   map[string]any
+}
+
+// fill puts the ids of the world's things into a text.
+func (w world) fill(text string) string { return fillIn(w.ids, text) }
+
+// create names the id that a SQL expression returns.
+func (w world) create(name, expression string) {
+	w.ids[name] = testkit.Value[int64](w.app.SQL, "SELECT "+w.fill(expression))
+}
+
+func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role rank) world {
 	ids := map[string]any{"member": maker.ID, "version": 1}
-	create := func(name, sql string) { ids[name] = testkit.Value[int64](app.SQL, "SELECT "+fillIn(ids, sql)) }
+	w := world{app: app, maker: maker, rank: role, ids: ids}
+	create := w.create
 
 	create("board", "create_board({member}, 'Secret')")
 	create("column", "create_column({member}, {board}, 'Secret')")
@@ -38,7 +54,7 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		SELECT set_member({member}, {board}, {taker}, 'editor');
 		SELECT move_card({taker}, {takenCard}, create_column({taker}, create_board({taker}, 'Secret'), 'Secret'))`))
 
-	ids["user"], ids["role"] = userID, map[rank]string{viewer: "viewer", editor: "editor", owner: "owner"}[role]
+	ids["user"], ids["role"] = userID, roleNames[role]
 	app.SQL.Exec(fillIn(ids, `
 		INSERT INTO members SELECT id, {user}, nullif('{role}', '')::board_role FROM boards WHERE id IN ({board}, {archivedBoard}) AND '{role}' <> '';
 		UPDATE cards SET parent_id = {card} WHERE id = {child};
@@ -70,7 +86,10 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 	ids["invitation"], ids["token"] = invitation.ID, invitation.Token
 	create("invitingBoard", "create_board({member}, 'Inviting')")
 	ids["boardToken"] = testkit.Call[account.CreatedInvitation](maker, "POST /invitations", JSON{"board_id": ids["invitingBoard"]}).Token
-	return func(text string) string { return fillIn(ids, text) }
+	for _, populate := range populators {
+		populate(w)
+	}
+	return w
 }
 
 func fillIn(ids map[string]any, text string) string {

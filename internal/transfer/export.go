@@ -37,7 +37,7 @@ var exportFormats = map[string]struct {
 
 func (h handlers) registerExport(to *api.API) {
 	api.Register(to, "GET /boards/{id}/export", api.Doc{
-		ID: "exportBoard", Tag: tag, Summary: "Export a board", Streams: true,
+		ID: "exportBoard", Tag: tag, Summary: "Export a board", Streams: true, Errors: []int{http.StatusForbidden},
 		Description: "json is the whole board, csv a row for each card, and stages the day on which each card reached each column. " +
 			"Each is read from one snapshot, and can be imported again.",
 		Responses: map[string]*huma.Response{"200": {
@@ -48,6 +48,9 @@ func (h handlers) registerExport(to *api.API) {
 
 func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResponse, error) {
 	if _, err := api.RequireBoard(ctx, h.db.Queries, in.ID); err != nil {
+		return nil, err
+	}
+	if err := api.RefuseGuest(ctx, h.db.Queries, "export boards"); err != nil {
 		return nil, err
 	}
 	reply := &timedReply{response: in.response}

@@ -86,6 +86,9 @@ func (h handlers) upload(ctx context.Context, in *uploadInput, tell func(ImportP
 
 // receive stores the whole file, then waits for an import slot, and holds that while use runs.
 func (h handlers) receive(ctx context.Context, raw Raw, use func(body io.Reader) error) error {
+	if err := api.RefuseGuest(ctx, h.db.Queries, "import boards"); err != nil {
+		return err
+	}
 	if raw.request.ContentLength > draft.MaxFileBytes {
 		return errTooLarge
 	}

@@ -52,14 +52,17 @@ func (e ActivityEventType) Valid() bool {
 
 // Defines values for BoardRole.
 const (
-	BoardRoleEditor BoardRole = "editor"
-	BoardRoleOwner  BoardRole = "owner"
-	BoardRoleViewer BoardRole = "viewer"
+	BoardRoleCommenter BoardRole = "commenter"
+	BoardRoleEditor    BoardRole = "editor"
+	BoardRoleOwner     BoardRole = "owner"
+	BoardRoleViewer    BoardRole = "viewer"
 )
 
 // Valid indicates whether the value is a known member of the BoardRole enum.
 func (e BoardRole) Valid() bool {
 	switch e {
+	case BoardRoleCommenter:
+		return true
 	case BoardRoleEditor:
 		return true
 	case BoardRoleOwner:
@@ -115,14 +118,17 @@ func (e BoardPatchRollup) Valid() bool {
 
 // Defines values for BoardSummaryRole.
 const (
-	BoardSummaryRoleEditor BoardSummaryRole = "editor"
-	BoardSummaryRoleOwner  BoardSummaryRole = "owner"
-	BoardSummaryRoleViewer BoardSummaryRole = "viewer"
+	BoardSummaryRoleCommenter BoardSummaryRole = "commenter"
+	BoardSummaryRoleEditor    BoardSummaryRole = "editor"
+	BoardSummaryRoleOwner     BoardSummaryRole = "owner"
+	BoardSummaryRoleViewer    BoardSummaryRole = "viewer"
 )
 
 // Valid indicates whether the value is a known member of the BoardSummaryRole enum.
 func (e BoardSummaryRole) Valid() bool {
 	switch e {
+	case BoardSummaryRoleCommenter:
+		return true
 	case BoardSummaryRoleEditor:
 		return true
 	case BoardSummaryRoleOwner:
@@ -262,14 +268,17 @@ func (e ColumnViewKind) Valid() bool {
 
 // Defines values for CreatedInvitationRole.
 const (
-	CreatedInvitationRoleEditor CreatedInvitationRole = "editor"
-	CreatedInvitationRoleOwner  CreatedInvitationRole = "owner"
-	CreatedInvitationRoleViewer CreatedInvitationRole = "viewer"
+	CreatedInvitationRoleCommenter CreatedInvitationRole = "commenter"
+	CreatedInvitationRoleEditor    CreatedInvitationRole = "editor"
+	CreatedInvitationRoleOwner     CreatedInvitationRole = "owner"
+	CreatedInvitationRoleViewer    CreatedInvitationRole = "viewer"
 )
 
 // Valid indicates whether the value is a known member of the CreatedInvitationRole enum.
 func (e CreatedInvitationRole) Valid() bool {
 	switch e {
+	case CreatedInvitationRoleCommenter:
+		return true
 	case CreatedInvitationRoleEditor:
 		return true
 	case CreatedInvitationRoleOwner:
@@ -613,14 +622,17 @@ func (e InboxItemKind) Valid() bool {
 
 // Defines values for InvitationRole.
 const (
-	InvitationRoleEditor InvitationRole = "editor"
-	InvitationRoleOwner  InvitationRole = "owner"
-	InvitationRoleViewer InvitationRole = "viewer"
+	InvitationRoleCommenter InvitationRole = "commenter"
+	InvitationRoleEditor    InvitationRole = "editor"
+	InvitationRoleOwner     InvitationRole = "owner"
+	InvitationRoleViewer    InvitationRole = "viewer"
 )
 
 // Valid indicates whether the value is a known member of the InvitationRole enum.
 func (e InvitationRole) Valid() bool {
 	switch e {
+	case InvitationRoleCommenter:
+		return true
 	case InvitationRoleEditor:
 		return true
 	case InvitationRoleOwner:
@@ -775,14 +787,17 @@ func (e LocatedCardColumnKind) Valid() bool {
 
 // Defines values for MemberRole.
 const (
-	MemberRoleEditor MemberRole = "editor"
-	MemberRoleOwner  MemberRole = "owner"
-	MemberRoleViewer MemberRole = "viewer"
+	MemberRoleCommenter MemberRole = "commenter"
+	MemberRoleEditor    MemberRole = "editor"
+	MemberRoleOwner     MemberRole = "owner"
+	MemberRoleViewer    MemberRole = "viewer"
 )
 
 // Valid indicates whether the value is a known member of the MemberRole enum.
 func (e MemberRole) Valid() bool {
 	switch e {
+	case MemberRoleCommenter:
+		return true
 	case MemberRoleEditor:
 		return true
 	case MemberRoleOwner:
@@ -886,14 +901,17 @@ func (e NewColumnKind) Valid() bool {
 
 // Defines values for NewInvitationRole.
 const (
-	NewInvitationRoleEditor NewInvitationRole = "editor"
-	NewInvitationRoleOwner  NewInvitationRole = "owner"
-	NewInvitationRoleViewer NewInvitationRole = "viewer"
+	NewInvitationRoleCommenter NewInvitationRole = "commenter"
+	NewInvitationRoleEditor    NewInvitationRole = "editor"
+	NewInvitationRoleOwner     NewInvitationRole = "owner"
+	NewInvitationRoleViewer    NewInvitationRole = "viewer"
 )
 
 // Valid indicates whether the value is a known member of the NewInvitationRole enum.
 func (e NewInvitationRole) Valid() bool {
 	switch e {
+	case NewInvitationRoleCommenter:
+		return true
 	case NewInvitationRoleEditor:
 		return true
 	case NewInvitationRoleOwner:
@@ -964,14 +982,17 @@ func (e NewTokenScope) Valid() bool {
 
 // Defines values for RoleGrantRole.
 const (
-	RoleGrantRoleEditor RoleGrantRole = "editor"
-	RoleGrantRoleOwner  RoleGrantRole = "owner"
-	RoleGrantRoleViewer RoleGrantRole = "viewer"
+	RoleGrantRoleCommenter RoleGrantRole = "commenter"
+	RoleGrantRoleEditor    RoleGrantRole = "editor"
+	RoleGrantRoleOwner     RoleGrantRole = "owner"
+	RoleGrantRoleViewer    RoleGrantRole = "viewer"
 )
 
 // Valid indicates whether the value is a known member of the RoleGrantRole enum.
 func (e RoleGrantRole) Valid() bool {
 	switch e {
+	case RoleGrantRoleCommenter:
+		return true
 	case RoleGrantRoleEditor:
 		return true
 	case RoleGrantRoleOwner:
@@ -1437,6 +1458,9 @@ type Account struct {
 	ID      int64 `json:"id"`
 	IsAdmin bool  `json:"is_admin"`
 
+	// IsGuest A guest sees only their own boards, and the people on them
+	IsGuest bool `json:"is_guest"`
+
 	// Name Examples: Release Manager
 	Name string `json:"name"`
 }
@@ -1455,6 +1479,9 @@ type AccountPatch struct {
 
 	// IsAdmin Examples: true
 	IsAdmin *bool `json:"is_admin,omitempty"`
+
+	// IsGuest Refused with 409 guest for an admin, or for the owner of a board
+	IsGuest *bool `json:"is_guest,omitempty"`
 }
 
 // ActivityChange defines model for ActivityChange.
@@ -2902,6 +2929,20 @@ type Instance struct {
 	Version string                    `json:"version"`
 }
 
+// InstanceSettings defines model for InstanceSettings.
+type InstanceSettings struct {
+	// PublicLinks Whether owners can give a board a public link
+	PublicLinks bool `json:"public_links"`
+}
+
+// InstanceSettingsPatch defines model for InstanceSettingsPatch.
+type InstanceSettingsPatch struct {
+	// PublicLinks Turning this off ends every public link at once, and for good
+	//
+	// Examples: false
+	PublicLinks *bool `json:"public_links,omitempty"`
+}
+
 // Invitation defines model for Invitation.
 type Invitation struct {
 	BoardName nullable.Nullable[string] `json:"board_name"`
@@ -3191,6 +3232,9 @@ type Member struct {
 
 	// ID Examples: 3
 	ID int64 `json:"id"`
+
+	// IsGuest A guest sees only their own boards, and the people on them
+	IsGuest bool `json:"is_guest"`
 
 	// Name Examples: Release Manager
 	Name string     `json:"name"`
@@ -3726,6 +3770,9 @@ type Person struct {
 	// ID Examples: 3
 	ID int64 `json:"id"`
 
+	// IsGuest A guest sees only their own boards, and the people on them
+	IsGuest bool `json:"is_guest"`
+
 	// Name Examples: Release Manager
 	Name string `json:"name"`
 }
@@ -4098,6 +4145,9 @@ type User struct {
 	// ID Examples: 3
 	ID      int64 `json:"id"`
 	IsAdmin bool  `json:"is_admin"`
+
+	// IsGuest A guest sees only their own boards, and the people on them
+	IsGuest bool `json:"is_guest"`
 
 	// Name Examples: Release Manager
 	Name string `json:"name"`
@@ -4780,6 +4830,9 @@ type ChangePasswordJSONRequestBody = PasswordChange
 // SaveNoteJSONRequestBody defines body for SaveNote for application/json ContentType.
 type SaveNoteJSONRequestBody = NoteSave
 
+// EditSettingsJSONRequestBody defines body for EditSettings for application/json ContentType.
+type EditSettingsJSONRequestBody = InstanceSettingsPatch
+
 // CreateTokenJSONRequestBody defines body for CreateToken for application/json ContentType.
 type CreateTokenJSONRequestBody = NewToken
 
@@ -4867,7 +4920,7 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/accounts (the `ListAccounts` operationId).
 	ListAccounts(ctx context.Context, params *ListAccountsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// EditAccountWithBody Deactivate or reactivate an account, or change its address or admin rights
+	// EditAccountWithBody Deactivate or reactivate an account, or change its address, or make it an admin or a guest
 	//
 	// For signed-in admins. One active admin must remain.
 	//
@@ -4876,7 +4929,7 @@ type ClientInterface interface {
 	// Corresponds with PATCH /api/v1/accounts/{id} (the `EditAccount` operationId).
 	EditAccountWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// EditAccount Deactivate or reactivate an account, or change its address or admin rights
+	// EditAccount Deactivate or reactivate an account, or change its address, or make it an admin or a guest
 	//
 	// For signed-in admins. One active admin must remain.
 	//
@@ -6071,6 +6124,31 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 	SearchCards(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetSettings Get the instance's settings
+	//
+	// For anyone who is signed in.
+	//
+	// Corresponds with GET /api/v1/settings (the `GetSettings` operationId).
+	GetSettings(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditSettingsWithBody Change the instance's settings
+	//
+	// For signed-in admins.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /api/v1/settings (the `EditSettings` operationId).
+	EditSettingsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditSettings Change the instance's settings
+	//
+	// For signed-in admins.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /api/v1/settings (the `EditSettings` operationId).
+	EditSettings(ctx context.Context, body EditSettingsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListTimeZones List the time zones to offer for a board
 	//
 	// Corresponds with GET /api/v1/time-zones (the `ListTimeZones` operationId).
@@ -6108,7 +6186,7 @@ type ClientInterface interface {
 
 	// SearchUsers Find people to add to a board
 	//
-	// Returns the first 20, by name.
+	// Returns the first 20, by name. A guest finds only the people on their boards.
 	//
 	// Corresponds with GET /api/v1/users (the `SearchUsers` operationId).
 	SearchUsers(ctx context.Context, params *SearchUsersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -6159,7 +6237,7 @@ func (c *Client) ListAccounts(ctx context.Context, params *ListAccountsParams, r
 	return c.Client.Do(req)
 }
 
-// EditAccountWithBody Deactivate or reactivate an account, or change its address or admin rights
+// EditAccountWithBody Deactivate or reactivate an account, or change its address, or make it an admin or a guest
 //
 // For signed-in admins. One active admin must remain.
 //
@@ -6178,7 +6256,7 @@ func (c *Client) EditAccountWithBody(ctx context.Context, id int64, contentType 
 	return c.Client.Do(req)
 }
 
-// EditAccount Deactivate or reactivate an account, or change its address or admin rights
+// EditAccount Deactivate or reactivate an account, or change its address, or make it an admin or a guest
 //
 // For signed-in admins. One active admin must remain.
 //
@@ -9023,6 +9101,61 @@ func (c *Client) SearchCards(ctx context.Context, params *SearchCardsParams, req
 	return c.Client.Do(req)
 }
 
+// GetSettings Get the instance's settings
+//
+// For anyone who is signed in.
+//
+// Corresponds with GET /api/v1/settings (the `GetSettings` operationId).
+func (c *Client) GetSettings(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetSettingsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditSettingsWithBody Change the instance's settings
+//
+// For signed-in admins.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v1/settings (the `EditSettings` operationId).
+func (c *Client) EditSettingsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditSettingsRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditSettings Change the instance's settings
+//
+// For signed-in admins.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /api/v1/settings (the `EditSettings` operationId).
+func (c *Client) EditSettings(ctx context.Context, body EditSettingsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditSettingsRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListTimeZones List the time zones to offer for a board
 //
 // Corresponds with GET /api/v1/time-zones (the `ListTimeZones` operationId).
@@ -9110,7 +9243,7 @@ func (c *Client) DeleteToken(ctx context.Context, id int64, reqEditors ...Reques
 
 // SearchUsers Find people to add to a board
 //
-// Returns the first 20, by name.
+// Returns the first 20, by name. A guest finds only the people on their boards.
 //
 // Corresponds with GET /api/v1/users (the `SearchUsers` operationId).
 func (c *Client) SearchUsers(ctx context.Context, params *SearchUsersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -15628,6 +15761,73 @@ func NewSearchCardsRequest(server string, params *SearchCardsParams) (*http.Requ
 	return req, nil
 }
 
+// NewGetSettingsRequest constructs an http.Request for the GetSettings method
+func NewGetSettingsRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/settings"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewEditSettingsRequest calls the generic EditSettings builder with application/json body
+func NewEditSettingsRequest(server string, body EditSettingsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewEditSettingsRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewEditSettingsRequestWithBody constructs an http.Request for the EditSettings method, with any body, and a specified content type
+func NewEditSettingsRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/settings"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewListTimeZonesRequest constructs an http.Request for the ListTimeZones method
 func NewListTimeZonesRequest(server string, params *ListTimeZonesParams) (*http.Request, error) {
 	var err error
@@ -16044,7 +16244,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/accounts (the `ListAccounts` operationId).
 	ListAccountsWithResponse(ctx context.Context, params *ListAccountsParams, reqEditors ...RequestEditorFn) (*ListAccountsResponse, error)
 
-	// EditAccountWithBodyWithResponse Deactivate or reactivate an account, or change its address or admin rights
+	// EditAccountWithBodyWithResponse Deactivate or reactivate an account, or change its address, or make it an admin or a guest
 	//
 	// For signed-in admins. One active admin must remain.
 	//
@@ -16053,7 +16253,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PATCH /api/v1/accounts/{id} (the `EditAccount` operationId).
 	EditAccountWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditAccountResponse, error)
 
-	// EditAccountWithResponse Deactivate or reactivate an account, or change its address or admin rights
+	// EditAccountWithResponse Deactivate or reactivate an account, or change its address, or make it an admin or a guest
 	//
 	// For signed-in admins. One active admin must remain.
 	//
@@ -17402,6 +17602,33 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 	SearchCardsWithResponse(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*SearchCardsResponse, error)
 
+	// GetSettingsWithResponse Get the instance's settings
+	//
+	// For anyone who is signed in.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/settings (the `GetSettings` operationId).
+	GetSettingsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetSettingsResponse, error)
+
+	// EditSettingsWithBodyWithResponse Change the instance's settings
+	//
+	// For signed-in admins.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/settings (the `EditSettings` operationId).
+	EditSettingsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditSettingsResponse, error)
+
+	// EditSettingsWithResponse Change the instance's settings
+	//
+	// For signed-in admins.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/settings (the `EditSettings` operationId).
+	EditSettingsWithResponse(ctx context.Context, body EditSettingsJSONRequestBody, reqEditors ...RequestEditorFn) (*EditSettingsResponse, error)
+
 	// ListTimeZonesWithResponse List the time zones to offer for a board
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -17445,7 +17672,7 @@ type ClientWithResponsesInterface interface {
 
 	// SearchUsersWithResponse Find people to add to a board
 	//
-	// Returns the first 20, by name.
+	// Returns the first 20, by name. A guest finds only the people on their boards.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -20309,6 +20536,8 @@ type ExportBoardResponse struct {
 	JSON200 *openapi_types.File
 	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
 	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
 	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
 	ApplicationProblemJSON404 *Problem
 	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
@@ -20329,6 +20558,11 @@ func (r ExportBoardResponse) GetJSON200() *openapi_types.File {
 // GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
 func (r ExportBoardResponse) GetApplicationProblemJSON401() *Problem {
 	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ExportBoardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
 }
 
 // GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
@@ -28743,6 +28977,158 @@ func (r SearchCardsResponse) ContentType() string {
 	return ""
 }
 
+type GetSettingsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *InstanceSettings
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetSettingsResponse) GetJSON200() *InstanceSettings {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetSettingsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetSettingsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetSettingsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetSettingsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetSettingsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetSettingsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetSettingsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetSettingsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type EditSettingsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *InstanceSettings
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r EditSettingsResponse) GetJSON200() *InstanceSettings {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r EditSettingsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r EditSettingsResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r EditSettingsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r EditSettingsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r EditSettingsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r EditSettingsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r EditSettingsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r EditSettingsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r EditSettingsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r EditSettingsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListTimeZonesResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -29436,7 +29822,7 @@ func (c *ClientWithResponses) ListAccountsWithResponse(ctx context.Context, para
 	return ParseListAccountsResponse(rsp)
 }
 
-// EditAccountWithBodyWithResponse Deactivate or reactivate an account, or change its address or admin rights
+// EditAccountWithBodyWithResponse Deactivate or reactivate an account, or change its address, or make it an admin or a guest
 //
 // For signed-in admins. One active admin must remain.
 //
@@ -29451,7 +29837,7 @@ func (c *ClientWithResponses) EditAccountWithBodyWithResponse(ctx context.Contex
 	return ParseEditAccountResponse(rsp)
 }
 
-// EditAccountWithResponse Deactivate or reactivate an account, or change its address or admin rights
+// EditAccountWithResponse Deactivate or reactivate an account, or change its address, or make it an admin or a guest
 //
 // For signed-in admins. One active admin must remain.
 //
@@ -31790,6 +32176,51 @@ func (c *ClientWithResponses) SearchCardsWithResponse(ctx context.Context, param
 	return ParseSearchCardsResponse(rsp)
 }
 
+// GetSettingsWithResponse Get the instance's settings
+//
+// For anyone who is signed in.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/settings (the `GetSettings` operationId).
+func (c *ClientWithResponses) GetSettingsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetSettingsResponse, error) {
+	rsp, err := c.GetSettings(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetSettingsResponse(rsp)
+}
+
+// EditSettingsWithBodyWithResponse Change the instance's settings
+//
+// For signed-in admins.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/settings (the `EditSettings` operationId).
+func (c *ClientWithResponses) EditSettingsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditSettingsResponse, error) {
+	rsp, err := c.EditSettingsWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditSettingsResponse(rsp)
+}
+
+// EditSettingsWithResponse Change the instance's settings
+//
+// For signed-in admins.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/settings (the `EditSettings` operationId).
+func (c *ClientWithResponses) EditSettingsWithResponse(ctx context.Context, body EditSettingsJSONRequestBody, reqEditors ...RequestEditorFn) (*EditSettingsResponse, error) {
+	rsp, err := c.EditSettings(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditSettingsResponse(rsp)
+}
+
 // ListTimeZonesWithResponse List the time zones to offer for a board
 //
 // Returns a wrapper object for the known response body format(s).
@@ -31863,7 +32294,7 @@ func (c *ClientWithResponses) DeleteTokenWithResponse(ctx context.Context, id in
 
 // SearchUsersWithResponse Find people to add to a board
 //
-// Returns the first 20, by name.
+// Returns the first 20, by name. A guest finds only the people on their boards.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -34341,6 +34772,13 @@ func ParseExportBoardResponse(rsp *http.Response) (*ExportBoardResponse, error) 
 			return nil, err
 		}
 		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
 		var dest Problem
@@ -41458,6 +41896,128 @@ func ParseSearchCardsResponse(rsp *http.Response) (*SearchCardsResponse, error) 
 			return nil, err
 		}
 		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetSettingsResponse parses an HTTP response from a GetSettingsWithResponse call
+func ParseGetSettingsResponse(rsp *http.Response) (*GetSettingsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetSettingsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest InstanceSettings
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseEditSettingsResponse parses an HTTP response from a EditSettingsWithResponse call
+func ParseEditSettingsResponse(rsp *http.Response) (*EditSettingsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &EditSettingsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest InstanceSettings
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

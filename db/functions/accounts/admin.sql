@@ -24,11 +24,11 @@ BEGIN
 END $$;
 
 -- Null leaves a field alone.
-CREATE OR REPLACE FUNCTION edit_account(_credential_id bigint, _user_id bigint, _email text, _is_admin boolean, _active boolean)
+CREATE OR REPLACE FUNCTION edit_account(_credential_id bigint, _user_id bigint, _email text, _is_admin boolean, _is_guest boolean, _active boolean)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_admin_session(_credential_id, _user_id);
-    UPDATE users SET email = coalesce(_email, email), is_admin = coalesce(_is_admin, is_admin),
+    UPDATE users SET email = coalesce(_email, email), is_admin = coalesce(_is_admin, is_admin), is_guest = coalesce(_is_guest, is_guest),
         deactivated_at = CASE WHEN NOT coalesce(_active, deactivated_at IS NULL) THEN coalesce(deactivated_at, clock_timestamp()) END
     WHERE id = _user_id;
     IF NOT FOUND THEN
@@ -96,3 +96,4 @@ END $$;
 
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE ON users EXECUTE FUNCTION signal_admins();
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
+CREATE OR REPLACE TRIGGER signal_admins AFTER UPDATE ON instance_settings FOR EACH ROW EXECUTE FUNCTION signal_admins();

@@ -2,7 +2,7 @@ CREATE OR REPLACE FUNCTION add_comment(_actor bigint, _card_id bigint, _body tex
 DECLARE
     _comment_id bigint;
 BEGIN
-    PERFORM authorize_card(_actor, _card_id, 'editor');
+    PERFORM authorize_card(_actor, _card_id, 'commenter');
     INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
     RETURN _comment_id;
 END $$;
@@ -11,8 +11,8 @@ CREATE OR REPLACE FUNCTION edit_comment(_actor bigint, _comment_id bigint, _body
 DECLARE
     _card_id bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
 BEGIN
-    PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'editor', 'comment');
-    PERFORM authorize_card(_actor, _card_id, 'editor'); -- refuses an archived card
+    PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'commenter', 'comment');
+    PERFORM authorize_card(_actor, _card_id, 'commenter'); -- refuses an archived card
     UPDATE comments SET body = _body, edited_at = clock_timestamp() WHERE id = _comment_id AND author_id = _actor;
     IF NOT FOUND THEN
         RAISE 'Only its author can edit a comment.' USING ERRCODE = 'LW002';
@@ -25,7 +25,7 @@ DECLARE
     _board_id bigint;
     _needs    board_role;
 BEGIN
-    SELECT c.board_id, CASE WHEN author_id = _actor THEN 'editor' ELSE 'owner' END INTO _board_id, _needs
+    SELECT c.board_id, CASE WHEN author_id = _actor THEN 'commenter' ELSE 'owner' END INTO _board_id, _needs
     FROM comments JOIN cards c ON c.id = card_id WHERE comments.id = _comment_id;
     PERFORM authorize(_actor, _board_id, _needs, 'comment');
     DELETE FROM comments WHERE id = _comment_id;

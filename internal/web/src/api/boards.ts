@@ -18,7 +18,8 @@ export const boardQuery = (id: number) =>
 
 type Access = Pick<Board, "role" | "archived_at">;
 
-export const canEdit = (board: Access) => board.role !== "viewer" && !board.archived_at;
+export const canComment = (board: Access) => board.role !== "viewer" && !board.archived_at;
+export const canEdit = (board: Access) => canComment(board) && board.role !== "commenter";
 export const canManage = (board: Access) => board.role === "owner" && !board.archived_at;
 
 /** Waits for a write to a board's name, columns, members or labels, and then until the screen shows it. */

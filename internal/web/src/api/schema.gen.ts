@@ -38,7 +38,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Deactivate or reactivate an account, or change its address or admin rights
+         * Deactivate or reactivate an account, or change its address, or make it an admin or a guest
          * @description For signed-in admins. One active admin must remain.
          */
         patch: operations["editAccount"];
@@ -1845,6 +1845,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the instance's settings
+         * @description For anyone who is signed in.
+         */
+        get: operations["getSettings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change the instance's settings
+         * @description For signed-in admins.
+         */
+        patch: operations["editSettings"];
+        trace?: never;
+    };
     "/api/v1/time-zones": {
         parameters: {
             query?: never;
@@ -1912,7 +1936,7 @@ export interface paths {
         };
         /**
          * Find people to add to a board
-         * @description Returns the first 20, by name.
+         * @description Returns the first 20, by name. A guest finds only the people on their boards.
          */
         get: operations["searchUsers"];
         put?: never;
@@ -1998,6 +2022,8 @@ export interface components {
              */
             id: number;
             is_admin: boolean;
+            /** @description A guest sees only their own boards, and the people on them */
+            is_guest: boolean;
             /** @example Release Manager */
             name: string;
         };
@@ -2011,6 +2037,8 @@ export interface components {
             email?: string;
             /** @example true */
             is_admin?: boolean;
+            /** @description Refused with 409 guest for an admin, or for the owner of a board */
+            is_guest?: boolean;
         };
         ActivityChange: {
             /**
@@ -2160,7 +2188,7 @@ export interface components {
              * @description The caller's
              * @enum {string}
              */
-            role: "owner" | "editor" | "viewer";
+            role: "owner" | "editor" | "commenter" | "viewer";
             /**
              * @description How the parents on this board weigh their children
              * @enum {string}
@@ -2209,7 +2237,7 @@ export interface components {
              * @description The caller's
              * @enum {string}
              */
-            role: "owner" | "editor" | "viewer";
+            role: "owner" | "editor" | "commenter" | "viewer";
         };
         BoardTracker: {
             /** @description Absent if the board is not connected */
@@ -2907,7 +2935,7 @@ export interface components {
             id: number;
             invited_by: string;
             /** @enum {string} */
-            role: "owner" | "editor" | "viewer";
+            role: "owner" | "editor" | "commenter" | "viewer";
             /** @description Shown only now */
             token: string;
             /** @description The link to pass on. It makes one account. */
@@ -3526,6 +3554,17 @@ export interface components {
             sign_on: string | null;
             version: string;
         };
+        InstanceSettings: {
+            /** @description Whether owners can give a board a public link */
+            public_links: boolean;
+        };
+        InstanceSettingsPatch: {
+            /**
+             * @description Turning this off ends every public link at once, and for good
+             * @example false
+             */
+            public_links?: boolean;
+        };
         Invitation: {
             board_name: string | null;
             /** Format: date-time */
@@ -3536,7 +3575,7 @@ export interface components {
             id: number;
             invited_by: string;
             /** @enum {string} */
-            role: "owner" | "editor" | "viewer";
+            role: "owner" | "editor" | "commenter" | "viewer";
         };
         InvitationList: {
             invitations: components["schemas"]["Invitation"][];
@@ -3832,10 +3871,12 @@ export interface components {
              * @example 3
              */
             id: number;
+            /** @description A guest sees only their own boards, and the people on them */
+            is_guest: boolean;
             /** @example Release Manager */
             name: string;
             /** @enum {string} */
-            role: "owner" | "editor" | "viewer";
+            role: "owner" | "editor" | "commenter" | "viewer";
         };
         MemberCards: {
             /**
@@ -4148,7 +4189,7 @@ export interface components {
              * @default editor
              * @enum {string}
              */
-            role?: "owner" | "editor" | "viewer";
+            role?: "owner" | "editor" | "commenter" | "viewer";
         };
         NewLabel: {
             /**
@@ -4388,6 +4429,8 @@ export interface components {
              * @example 3
              */
             id: number;
+            /** @description A guest sees only their own boards, and the people on them */
+            is_guest: boolean;
             /** @example Release Manager */
             name: string;
         };
@@ -4506,7 +4549,7 @@ export interface components {
         };
         RoleGrant: {
             /** @enum {string} */
-            role: "owner" | "editor" | "viewer";
+            role: "owner" | "editor" | "commenter" | "viewer";
         };
         Scene: {
             edges: {
@@ -4734,6 +4777,8 @@ export interface components {
              */
             id: number;
             is_admin: boolean;
+            /** @description A guest sees only their own boards, and the people on them */
+            is_guest: boolean;
             /** @example Release Manager */
             name: string;
         };
@@ -4840,6 +4885,7 @@ export interface operations {
                      *           "has_sign_on": false,
                      *           "id": 3,
                      *           "is_admin": false,
+                     *           "is_guest": false,
                      *           "name": "Release Manager"
                      *         }
                      *       ],
@@ -4990,6 +5036,7 @@ export interface operations {
                      *       "has_sign_on": false,
                      *       "id": 3,
                      *       "is_admin": false,
+                     *       "is_guest": false,
                      *       "name": "Release Manager"
                      *     }
                      */
@@ -5621,6 +5668,7 @@ export interface operations {
                      *         "handle": "release-manager",
                      *         "id": 3,
                      *         "is_admin": false,
+                     *         "is_guest": false,
                      *         "name": "Release Manager"
                      *       }
                      *     }
@@ -5848,6 +5896,7 @@ export interface operations {
                      *         "handle": "release-manager",
                      *         "id": 3,
                      *         "is_admin": false,
+                     *         "is_guest": false,
                      *         "name": "Release Manager"
                      *       }
                      *     }
@@ -5974,6 +6023,7 @@ export interface operations {
                      *       "handle": "release-manager",
                      *       "id": 3,
                      *       "is_admin": false,
+                     *       "is_guest": false,
                      *       "name": "Release Manager"
                      *     }
                      */
@@ -6119,6 +6169,7 @@ export interface operations {
                      *         "handle": "release-manager",
                      *         "id": 3,
                      *         "is_admin": false,
+                     *         "is_guest": false,
                      *         "name": "Release Manager"
                      *       }
                      *     }
@@ -6243,6 +6294,7 @@ export interface operations {
                      *       "handle": "release-manager",
                      *       "id": 3,
                      *       "is_admin": false,
+                     *       "is_guest": false,
                      *       "name": "Release Manager"
                      *     }
                      */
@@ -6373,6 +6425,7 @@ export interface operations {
                      *         "handle": "release-manager",
                      *         "id": 3,
                      *         "is_admin": false,
+                     *         "is_guest": false,
                      *         "name": "Release Manager"
                      *       }
                      *     }
@@ -6807,6 +6860,7 @@ export interface operations {
                      *         {
                      *           "handle": "release-manager",
                      *           "id": 3,
+                     *           "is_guest": false,
                      *           "name": "Release Manager",
                      *           "role": "owner"
                      *         }
@@ -6993,6 +7047,7 @@ export interface operations {
                      *         {
                      *           "handle": "release-manager",
                      *           "id": 3,
+                     *           "is_guest": false,
                      *           "name": "Release Manager",
                      *           "role": "owner"
                      *         }
@@ -7173,6 +7228,7 @@ export interface operations {
                      *         {
                      *           "handle": "release-manager",
                      *           "id": 3,
+                     *           "is_guest": false,
                      *           "name": "Release Manager",
                      *           "role": "owner"
                      *         }
@@ -7519,6 +7575,7 @@ export interface operations {
                      *         {
                      *           "handle": "release-manager",
                      *           "id": 3,
+                     *           "is_guest": false,
                      *           "name": "Release Manager",
                      *           "role": "owner"
                      *         }
@@ -8239,6 +8296,7 @@ export interface operations {
                      *         {
                      *           "handle": "release-manager",
                      *           "id": 3,
+                     *           "is_guest": false,
                      *           "name": "Release Manager",
                      *           "role": "owner"
                      *         }
@@ -10197,6 +10255,23 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description Not Found */
             404: {
                 headers: {
@@ -10823,6 +10898,7 @@ export interface operations {
                      * @example {
                      *       "handle": "release-manager",
                      *       "id": 3,
+                     *       "is_guest": false,
                      *       "name": "Release Manager",
                      *       "role": "owner"
                      *     }
@@ -11785,6 +11861,7 @@ export interface operations {
                      *         {
                      *           "handle": "release-manager",
                      *           "id": 3,
+                     *           "is_guest": false,
                      *           "name": "Release Manager",
                      *           "role": "owner"
                      *         }
@@ -13455,6 +13532,7 @@ export interface operations {
                      *           {
                      *             "handle": "release-manager",
                      *             "id": 3,
+                     *             "is_guest": false,
                      *             "name": "Release Manager",
                      *             "role": "owner"
                      *           }
@@ -23294,6 +23372,7 @@ export interface operations {
                      *       "handle": "release-manager",
                      *       "id": 3,
                      *       "is_admin": false,
+                     *       "is_guest": false,
                      *       "name": "Release Manager"
                      *     }
                      */
@@ -23400,6 +23479,7 @@ export interface operations {
                      *       "handle": "release-manager",
                      *       "id": 3,
                      *       "is_admin": false,
+                     *       "is_guest": false,
                      *       "name": "Release Manager"
                      *     }
                      */
@@ -23536,6 +23616,7 @@ export interface operations {
                      *       "has_sign_on": false,
                      *       "id": 3,
                      *       "is_admin": false,
+                     *       "is_guest": false,
                      *       "name": "Release Manager"
                      *     }
                      */
@@ -25643,6 +25724,235 @@ export interface operations {
             };
         };
     };
+    getSettings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "public_links": false
+                     *     }
+                     */
+                    "application/json": components["schemas"]["InstanceSettings"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    editSettings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "public_links": false
+                 *     }
+                 */
+                "application/json": components["schemas"]["InstanceSettingsPatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "public_links": false
+                     *     }
+                     */
+                    "application/json": components["schemas"]["InstanceSettings"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listTimeZones: {
         parameters: {
             query?: {
@@ -26204,6 +26514,7 @@ export interface operations {
                      *         {
                      *           "handle": "release-manager",
                      *           "id": 3,
+                     *           "is_guest": false,
                      *           "name": "Release Manager"
                      *         }
                      *       ]

@@ -28,6 +28,7 @@ export type ImportPreview = Schemas["ImportPreview"];
 export type ImportProgress = Schemas["ImportProgress"];
 export type ImportReport = Schemas["ImportReport"];
 export type InboxItem = Schemas["InboxItem"];
+export type InstanceSettings = Schemas["InstanceSettings"];
 export type Invitation = Schemas["Invitation"];
 export type Label = Schemas["Label"];
 export type LocatedCard = Schemas["LocatedCard"];

@@ -1,7 +1,12 @@
 import type { ColumnKind, Filters, LaneKind, LocatedCard, Role, Sort } from "./types";
 
 /** The API's enumerations as people read them, in the order that menus list them. */
-export const roleNames: Record<Role, string> = { owner: "Owner", editor: "Editor", viewer: "Viewer" };
+export const roleNames: Record<Role, string> = {
+  owner: "Owner",
+  editor: "Editor",
+  commenter: "Commenter",
+  viewer: "Viewer",
+};
 
 export const kindNames: Record<ColumnKind, string> = {
   todo: "Not started",

@@ -8,6 +8,7 @@ import { InviteDialog } from "./InviteDialog";
 import { OpenInvitations } from "./OpenInvitations";
 import { PeopleSearch } from "./PeopleSearch";
 import { PersonRow } from "./PersonRow";
+import { SettingsPanel } from "./SettingsPanel";
 
 export function AdminPage() {
   const { is_admin } = useUser();
@@ -24,6 +25,7 @@ export function AdminPage() {
       <div className="page-body">
         {is_admin ? (
           <>
+            <SettingsPanel />
             <OpenInvitations />
             <PeopleSearch title="People">{(account) => <PersonRow key={account.id} account={account} />}</PeopleSearch>
           </>

@@ -40,6 +40,7 @@ export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenW
         <h1 className="truncate">{board.name}</h1>
       )}
       {board.role === "viewer" && <span className="board-badge">View only</span>}
+      {board.role === "commenter" && <span className="board-badge">Comment only</span>}
       {canManage(board) && (
         <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
           <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { ArrowRightLeft, SearchX } from "lucide-react";
-import { canEdit } from "@/api/boards";
+import { canComment, canEdit } from "@/api/boards";
 import { cardQuery } from "@/api/cards";
 import { hasStatus } from "@/api/problem";
 import type { Board, CardDetail } from "@/api/types";
@@ -61,7 +61,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
         <Forecast card={card} />
         {canEdit(board) && <CardActions board={board} card={card} onGone={onClose} />}
       </div>
-      <Activity board={board} card={card} editable={editable} />
+      <Activity board={board} card={card} editable={canComment(board) && !card.archived_at} />
     </div>
   );
 }

@@ -15,7 +15,9 @@ export function MembersDialog({ board, onClose }: { board: Board; onClose(): voi
           <MemberRow key={member.id} board={board} member={member} />
         ))}
       </RowSection>
-      <p className="faint">Viewers read. Editors change cards and columns. Owners also manage members and delete.</p>
+      <p className="faint">
+        Viewers read. Commenters also comment. Editors change cards and columns. Owners also manage members and delete.
+      </p>
     </Dialog>
   );
 }

@@ -1,0 +1,12 @@
+-- Applies the settings present in _patch.
+CREATE OR REPLACE FUNCTION edit_settings(_credential_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _new instance_settings;
+BEGIN
+    PERFORM authorize_admin_session(_credential_id);
+    SELECT * INTO _new FROM instance_settings FOR NO KEY UPDATE;
+    _new := jsonb_populate_record(_new, _patch);
+    UPDATE instance_settings s SET
+        public_links = _new.public_links
+    WHERE s IS DISTINCT FROM _new;
+END $$;

@@ -1,0 +1,17 @@
+package server_test
+
+func init() {
+	addSubject(subject{
+		rules: map[string]access{
+			"listActivity":     {viewer, "GET /boards/{board}/activity", ""},
+			"markActivitySeen": {viewer, "PUT /boards/{board}/activity/seen", `{"rev":1}`},
+			"listChangedCards": {viewer, "GET /boards/{board}/changes?since=0", ""},
+
+			"getFlow":         {viewer, "GET /boards/{board}/flow", ""},
+			"getForecast":     {viewer, "GET /boards/{board}/forecast?cards=5", ""},
+			"listOldCards":    {viewer, "GET /boards/{board}/old-cards", ""},
+			"getCardForecast": {viewer, "GET /cards/{card}/forecast", ""},
+		},
+		keyless: []string{"markActivitySeen"},
+	})
+}

@@ -1,0 +1,60 @@
+import { useQuery } from "@tanstack/react-query";
+import { editSettings, settingsQuery } from "@/api/settings";
+import type { InstanceSettings } from "@/api/types";
+import { Notice } from "@/ui/display/Notice";
+import { RowSection } from "@/ui/layout/Page";
+import { confirmThen } from "@/ui/overlays/confirm";
+import { attempt } from "@/ui/overlays/toasts";
+import "./admin.css";
+
+interface Setting {
+  name: keyof InstanceSettings;
+  label: string;
+  detail: string;
+  /** A question to ask before the setting is turned to `value`. */
+  warning?: { value: boolean; title: string; consequence: string; label: string };
+}
+
+const settings: Setting[] = [
+  {
+    name: "public_links",
+    label: "Allow public links",
+    detail: "Owners can show a board to anyone who has its link.",
+    warning: {
+      value: false,
+      title: "Forbid public links?",
+      consequence: "Every public link stops working at once. Allowing them again brings none back.",
+      label: "Forbid links",
+    },
+  },
+];
+
+function change({ name, warning }: Setting, value: boolean) {
+  const action = () => editSettings({ [name]: value });
+  if (warning?.value === value) confirmThen({ ...warning, action });
+  else attempt("The setting was not changed", action);
+}
+
+export function SettingsPanel() {
+  const { data: chosen, error } = useQuery(settingsQuery);
+  if (!chosen) return error && <Notice tone="danger">The settings did not load. {error.message}</Notice>;
+  return (
+    <RowSection title="Settings">
+      {settings.map((setting) => (
+        <li key={setting.name} className="row">
+          <label className="setting">
+            <span className="row-text">
+              {setting.label}
+              <small>{setting.detail}</small>
+            </span>
+            <input
+              type="checkbox"
+              checked={chosen[setting.name]}
+              onChange={(event) => change(setting, event.target.checked)}
+            />
+          </label>
+        </li>
+      ))}
+    </RowSection>
+  );
+}
