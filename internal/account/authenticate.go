@@ -51,6 +51,10 @@ func (a *Accounts) Authenticate(ctx context.Context, token string) (api.Caller, 
 	if err != nil {
 		return api.Caller{}, api.ErrUnauthenticated
 	}
+	return a.authenticateSession(ctx, parsed)
+}
+
+func (a *Accounts) authenticateSession(ctx context.Context, parsed claims) (api.Caller, error) {
 	stands, err := a.db.Quick.SessionStands(ctx, dbgen.SessionStandsParams{ID: parsed.SessionID, UserID: parsed.UserID})
 	if err != nil {
 		return api.Caller{}, err

@@ -30,7 +30,7 @@ func TestASignOnFinishesOnAnotherInstanceUnderASubPath(t *testing.T) {
 
 	reply := trip.Finish(c.sibling(public, admitting("example.com")).Anonymous()).OK()
 	cookies := (&http.Response{Header: reply.Header}).Cookies()
-	testkit.Equal(t, "the trip's cookie is removed", []any{cookies[1].Name, cookies[1].MaxAge}, []any{trip.Cookie.Name, -1})
+	testkit.Equal(t, "the trip's cookie is removed", []any{cookies[2].Name, cookies[2].MaxAge}, []any{trip.Cookie.Name, -1})
 	renewed := withCookie(c.Instance, &testkit.Client{Cookie: cookies[0]}).Do("POST /auth/refresh", nil)
 	testkit.Equal(t, "user", userOf(renewed), userOf(reply))
 }

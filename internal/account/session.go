@@ -26,7 +26,7 @@ type Session struct {
 }
 
 type sessionOutput struct {
-	SetCookie http.Cookie `header:"Set-Cookie"`
+	SetCookie []http.Cookie `header:"Set-Cookie"`
 	Body      Session
 }
 
@@ -75,13 +75,18 @@ func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutpu
 	if parsed, err := a.parseToken(api.BearerToken(in.Authorization), jwt.WithoutClaimsValidation()); err == nil {
 		session.ID = parsed.SessionID
 	}
-	return &signOutOutput{SetCookie: []http.Cookie{a.expiredCookie(sessionCookie), a.expiredCookie(signOnCookie)}}, a.db.Quick.SessionDelete(ctx, session)
+	expired := []http.Cookie{a.expiredCookie(sessionCookie), a.expiredCookie(signOnCookie), a.fileCookie("", -time.Second)}
+	return &signOutOutput{SetCookie: expired}, a.db.Quick.SessionDelete(ctx, session)
 }
 
 func (a *Accounts) sessionOutput(user User, sessionID int64, secret string) (*sessionOutput, error) {
 	token, err := a.signToken(user.ID, sessionID)
+	if err != nil {
+		return nil, err
+	}
+	forFiles, err := a.newFileCookie(user.ID, sessionID)
 	return &sessionOutput{
-		SetCookie: a.cookie(sessionCookie, secret, sessionLifetime),
+		SetCookie: []http.Cookie{a.cookie(sessionCookie, secret, sessionLifetime), forFiles},
 		Body:      Session{AccessToken: token, ExpiresIn: int(a.AccessTokenTTL.Seconds()), User: user},
 	}, err
 }

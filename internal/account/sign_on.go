@@ -144,8 +144,11 @@ func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*fi
 		return nil, api.OrNotFound(err, "session")
 	}
 	out, err := a.sessionOutput(newUser(user), sessionID, secret)
+	if err != nil {
+		return nil, err
+	}
 	// The state may hold the proof of a password, so its cookie must not be left for the browser's next user.
-	return &finishSignOnOutput{SetCookie: []http.Cookie{out.SetCookie, a.expiredCookie(signOnCookie)}, Body: out.Body}, err
+	return &finishSignOnOutput{SetCookie: append(out.SetCookie, a.expiredCookie(signOnCookie)), Body: out.Body}, nil
 }
 
 // connectOrCreateAccount connects the identity to the account that the state has proof of or, if it has no account, makes one.

@@ -193,7 +193,7 @@ func TestSigningOutDropsAnUnfinishedSignOn(t *testing.T) {
 			removed = append(removed, cookie.Name)
 		}
 	}
-	testkit.Equal(t, "removed cookies", removed, []string{user.Cookie.Name, trip.Cookie.Name})
+	testkit.Equal(t, "removed cookies", removed, []string{user.Cookie.Name, trip.Cookie.Name, "laneway_files"})
 }
 
 func TestADeactivatedAccountCannotSignOn(t *testing.T) {

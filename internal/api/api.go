@@ -31,6 +31,8 @@ func init() {
 type Options struct {
 	Log          *slog.Logger
 	Authenticate Authenticator
+	// AuthenticateFileCookie is given the value of FileCookie.
+	AuthenticateFileCookie Authenticator
 	// Rate is the requests a second that one user may make. Zero means any number.
 	Rate float64
 }
@@ -42,6 +44,7 @@ type API struct {
 	huma     huma.API
 	mux      *http.ServeMux
 	userRate *limit.Rate
+	fileRate *limit.Rate // apart and higher, so that a screen full of images cannot get a move refused
 	warnings rate.Sometimes
 }
 
@@ -62,6 +65,7 @@ func New(options Options) *API {
 	a.huma = humago.New(a.mux, config)
 	if options.Rate > 0 {
 		a.userRate = limit.NewRate(options.Rate, max(1, int(2*options.Rate)))
+		a.fileRate = limit.NewRate(5*options.Rate, max(1, int(10*options.Rate)))
 	}
 	return a
 }

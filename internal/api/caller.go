@@ -53,9 +53,21 @@ func BearerToken(header string) string {
 	return strings.TrimSpace(token)
 }
 
+// FileCookie stands in for a bearer token, in the operations whose Doc has ServesFile.
+const FileCookie = "laneway_files"
+
+func servesFile(op *huma.Operation) bool { return op.Metadata[FileCookie] == true }
+
 // requireCaller runs before the body is read, so that an unauthenticated client cannot make us read one.
 func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
-	caller, err := a.Authenticate.WithTimeout(ctx.Context(), BearerToken(ctx.Header("Authorization")))
+	authenticate, token, rate := a.Authenticate, BearerToken(ctx.Header("Authorization")), a.userRate
+	if servesFile(ctx.Operation()) {
+		rate = a.fileRate
+		if cookie, err := huma.ReadCookie(ctx, FileCookie); err == nil && token == "" {
+			authenticate, token = a.AuthenticateFileCookie, cookie.Value
+		}
+	}
+	caller, err := authenticate.WithTimeout(ctx.Context(), token)
 	if err != nil {
 		a.refuse(ctx, err)
 		return
@@ -65,8 +77,8 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 	if !admitted {
 		return
 	}
-	if a.userRate != nil {
-		if wait := a.userRate.Take(caller.UserID); wait > 0 {
+	if rate != nil {
+		if wait := rate.Take(caller.UserID); wait > 0 {
 			a.refuse(ctx, RateLimited("Too many requests. Slow down.", wait))
 			return
 		}

@@ -35,6 +35,8 @@ type Doc struct {
 	MaxBodyBytes int64
 	// Streams is for an operation that moves a file, and bounds its own time and memory.
 	Streams bool
+	// ServesFile is for a read that a page makes through <img> or a link, and which so accepts FileCookie.
+	ServesFile bool
 	// RequestBody documents a body that the handler reads for itself.
 	RequestBody *huma.RequestBody
 	// Responses documents replies that the handler writes for itself.
@@ -50,6 +52,7 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes, Responses: doc.Responses,
 		BodyReadTimeout: time.Minute, // a megabyte, on a poor connection
 		Errors:          append(slices.Clone(doc.Errors), http.StatusTooManyRequests, http.StatusServiceUnavailable),
+		Metadata:        map[string]any{FileCookie: doc.ServesFile},
 		Middlewares:     huma.Middlewares{a.checkQuery, a.checkIfMatch(doc)},
 	}
 	if doc.Conditional {
@@ -89,9 +92,10 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	if doc.RequestBody != nil {
 		// Added afterwards, or huma would read the whole body into memory.
 		item := a.huma.OpenAPI().Paths[op.Path]
-		documented := *item.Post
+		listed := map[string]**huma.Operation{http.MethodPost: &item.Post, http.MethodPut: &item.Put}[method]
+		documented := **listed
 		documented.RequestBody = doc.RequestBody
-		item.Post = &documented
+		*listed = &documented
 	}
 }
 

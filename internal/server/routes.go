@@ -48,7 +48,9 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 
 func (s *Server) routes() (http.Handler, error) {
 	public := s.config.PublicURL
-	rest := operations(api.Options{Log: s.config.Log, Authenticate: s.accounts.Authenticate, Rate: s.config.HTTPRate}, s.db, s.files, s.accounts, s.trackers, s.vault)
+	rest := operations(api.Options{
+		Log: s.config.Log, Authenticate: s.accounts.Authenticate, AuthenticateFileCookie: s.accounts.AuthenticateFileCookie, Rate: s.config.HTTPRate,
+	}, s.db, s.files, s.accounts, s.trackers, s.vault)
 	guard, err := crossOriginGuard(public.Scheme + "://" + public.Host)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ import (
 )
 
 type exportInput struct {
-	Raw
+	api.Raw
 
 	ID     int64  `path:"id"`
 	Format string `query:"format" enum:"json,csv,stages" default:"json"`
@@ -41,7 +41,7 @@ func (h handlers) registerExport(to *api.API) {
 		Description: "json is the whole board, csv a row for each card, and stages the day on which each card reached each column. " +
 			"Each is read from one snapshot, and can be imported again.",
 		Responses: map[string]*huma.Response{"200": {
-			Description: "The file", Content: map[string]*huma.MediaType{"application/json": anyBytes(), "text/csv": anyBytes()},
+			Description: "The file", Content: map[string]*huma.MediaType{"application/json": api.AnyBytes(), "text/csv": api.AnyBytes()},
 		}},
 	}, h.export)
 }
@@ -53,15 +53,15 @@ func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResp
 	if err := api.RefuseGuest(ctx, h.db.Queries, "export boards"); err != nil {
 		return nil, err
 	}
-	reply := &timedReply{response: in.response}
+	reply := in.Download(longestTransfer)
 	err := h.limits.spoolDownload(ctx, reply, func(ctx context.Context, file io.Writer) error {
-		return h.writeExport(ctx, in, file, &reply.header)
+		return h.writeExport(ctx, in, file, &reply.LateHeader)
 	})
-	if err != nil && reply.begun() {
+	if err != nil && reply.Begun() {
 		_ = h.problemFor(ctx, "exportBoard", err) // logs it
 		panic(http.ErrAbortHandler)               // so that half a file does not pass for a whole one
 	}
-	return written(), err
+	return api.Written(), err
 }
 
 // writeExport sets header before it writes anything.

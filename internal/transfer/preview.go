@@ -40,7 +40,7 @@ type ImportColumn struct {
 
 type previewInput struct {
 	Options
-	Raw
+	api.Raw
 }
 
 func (h handlers) registerPreview(to *api.API) {

@@ -29,7 +29,8 @@ func (h handlers) registerStream(to *api.API) {
 			Description: "One event on each line", Content: map[string]*huma.MediaType{linesType: {Schema: api.SchemaOf[ImportEvent](to)}},
 		}},
 	}), func(ctx context.Context, in *uploadInput) (*huma.StreamResponse, error) {
-		reply := &timedReply{response: in.response, header: http.Header{"Content-Type": {linesType}, "X-Accel-Buffering": {"no"}}}
+		reply := in.Download(longestTransfer)
+		reply.LateHeader = http.Header{"Content-Type": {linesType}, "X-Accel-Buffering": {"no"}}
 		send := func(event ImportEvent) {
 			_, _ = reply.Write(append(api.JSON(event), '\n')) // a client that has gone also ends ctx
 		}
@@ -37,11 +38,11 @@ func (h handlers) registerStream(to *api.API) {
 		switch {
 		case err == nil:
 			send(ImportEvent{Report: &report})
-		case reply.begun():
+		case reply.Begun():
 			send(ImportEvent{Problem: h.problemFor(ctx, id, err)})
 		default:
 			return nil, err
 		}
-		return written(), nil
+		return api.Written(), nil
 	})
 }
