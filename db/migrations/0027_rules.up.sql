@@ -212,7 +212,7 @@ CREATE CONSTRAINT TRIGGER send_announcement AFTER UPDATE OF rev ON boards
     DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION send_announcement();
 
 -- source: db/functions/realtime/announce_board.sql
--- A change to the board itself, or to its columns, members or labels, has every screen reload.
+-- A change to the board itself, or to its columns or labels, has every screen reload.
 CREATE OR REPLACE FUNCTION announce_board() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'DELETE' THEN
@@ -237,8 +237,6 @@ END $$;
 
 CREATE OR REPLACE TRIGGER announce
     AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at ON columns
-    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
-CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON members
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
@@ -274,6 +272,31 @@ CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON cards
     REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION announce_cards();
 CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON cards
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards();
+
+-- source: db/functions/realtime/announce_members.sql
+-- A change to a board's members has its screens reload.
+CREATE OR REPLACE FUNCTION announce_members(_board_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(id, NULL) FROM (SELECT DISTINCT unnest(_board_ids) AS id ORDER BY 1) boards;
+END $$;
+
+CREATE OR REPLACE FUNCTION announce_changed_members() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'UPDATE' THEN
+        PERFORM announce_members(ARRAY(
+            SELECT board_id FROM ((TABLE old_rows EXCEPT TABLE changed_rows) UNION (TABLE changed_rows EXCEPT TABLE old_rows)) differing));
+    ELSE
+        PERFORM announce_members(ARRAY(SELECT board_id FROM changed_rows));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce_insert AFTER INSERT ON members
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION announce_changed_members();
+CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE ON members
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS changed_rows EXECUTE FUNCTION announce_changed_members();
+CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON members
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION announce_changed_members();
 
 -- source: db/functions/accounts/api_tokens.sql
 CREATE OR REPLACE FUNCTION create_api_token(
@@ -540,6 +563,7 @@ BEGIN
     UPDATE cards SET parent_id = NULL WHERE id = ANY ((SELECT cards_linked_elsewhere(ARRAY[_board_id]))::bigint[]);
 
     PERFORM set_config('laneway.importing', 'on', true); -- so that the members' cards are unassigned with no record
+    DELETE FROM team_grants WHERE board_id = _board_id;
     DELETE FROM members WHERE board_id = _board_id;
     PERFORM set_config('laneway.importing', 'off', true), enqueue_job('purge_deleted', '{}');
 END $$;
@@ -1177,6 +1201,121 @@ BEGIN
     RETURN true;
 END $$;
 
+-- source: db/functions/access/effective_access.sql
+-- A row of members is a person's effective access: its role is the stronger of direct_role and team_role.
+-- Whoever writes role itself, as in psql, means the direct grant.
+CREATE OR REPLACE FUNCTION derive_member_role() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.role IS DISTINCT FROM OLD.role THEN
+        NEW.direct_role := NEW.role;
+    END IF;
+    NEW.role := greatest(NEW.direct_role, NEW.team_role);
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER derive_role BEFORE INSERT OR UPDATE ON members FOR EACH ROW EXECUTE FUNCTION derive_member_role();
+
+-- Recounts what these people have on these boards through teams. The boards' rows are locked before the count, so of two
+-- changes to different teams the second sees the first, or fails to serialize.
+CREATE OR REPLACE FUNCTION refresh_members(_board_ids bigint[], _user_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce_members(_board_ids);
+
+    WITH granted AS MATERIALIZED (
+        SELECT * FROM team_access WHERE board_id = ANY (_board_ids) AND user_id = ANY (_user_ids)
+    ), lost AS MATERIALIZED (
+        SELECT board_id, user_id FROM members WHERE board_id = ANY (_board_ids) AND user_id = ANY (_user_ids) AND team_role IS NOT NULL
+        EXCEPT
+        SELECT board_id, user_id FROM granted
+    ), removed AS (
+        DELETE FROM members m USING lost WHERE (m.board_id, m.user_id) = (lost.board_id, lost.user_id) AND m.direct_role IS NULL
+    ), kept AS (
+        UPDATE members m SET team_role = NULL FROM lost WHERE (m.board_id, m.user_id) = (lost.board_id, lost.user_id) AND m.direct_role IS NOT NULL
+    )
+    INSERT INTO members (board_id, user_id, team_role) SELECT board_id, user_id, role FROM granted
+    ON CONFLICT (board_id, user_id) DO UPDATE SET team_role = excluded.team_role WHERE members.team_role IS DISTINCT FROM excluded.team_role;
+END $$;
+
+-- Without this, a person who joins a team and a board that it gains at the same moment could miss each other.
+-- It is an update, since a lock alone would not fail a transaction whose snapshot is older.
+CREATE OR REPLACE FUNCTION lock_teams(_team_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE teams SET rev = rev + 1 WHERE id = ANY (ARRAY(SELECT id FROM teams WHERE id = ANY (_team_ids) ORDER BY id FOR NO KEY UPDATE));
+END $$;
+
+-- In locking order.
+CREATE OR REPLACE FUNCTION boards_of_teams(_team_ids bigint[]) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(SELECT DISTINCT board_id FROM team_grants WHERE team_id = ANY (_team_ids) ORDER BY board_id)
+$$;
+
+CREATE OR REPLACE FUNCTION follow_team_members() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _team_ids bigint[];
+    _user_ids bigint[];
+BEGIN
+    IF TG_OP = 'UPDATE' THEN -- making a maintainer changes nobody's access
+        SELECT array_agg(DISTINCT team_id), array_agg(DISTINCT user_id) INTO _team_ids, _user_ids
+        FROM (SELECT team_id, user_id FROM old_rows UNION ALL SELECT team_id, user_id FROM changed_rows) both_sides
+        WHERE (team_id, user_id) NOT IN (SELECT team_id, user_id FROM old_rows INTERSECT SELECT team_id, user_id FROM changed_rows);
+    ELSE
+        SELECT array_agg(DISTINCT team_id), array_agg(DISTINCT user_id) INTO _team_ids, _user_ids FROM changed_rows;
+    END IF;
+    IF _team_ids IS NOT NULL THEN
+        PERFORM lock_teams(_team_ids);
+        PERFORM refresh_members(boards_of_teams(_team_ids), _user_ids);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_insert AFTER INSERT ON team_members
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION follow_team_members();
+CREATE OR REPLACE TRIGGER follow_update AFTER UPDATE ON team_members
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS changed_rows EXECUTE FUNCTION follow_team_members();
+CREATE OR REPLACE TRIGGER follow_delete AFTER DELETE ON team_members
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION follow_team_members();
+
+CREATE OR REPLACE FUNCTION follow_team_grants() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _team_ids  bigint[] := ARRAY(SELECT team_id FROM changed_rows);
+    _board_ids bigint[] := ARRAY(SELECT board_id FROM changed_rows);
+    _board_id  bigint;
+BEGIN
+    IF TG_OP = 'UPDATE' THEN
+        _team_ids := _team_ids || ARRAY(SELECT team_id FROM old_rows);
+        _board_ids := _board_ids || ARRAY(SELECT board_id FROM old_rows);
+    END IF;
+    PERFORM lock_teams(_team_ids);
+    FOR _board_id IN SELECT DISTINCT unnest(_board_ids) ORDER BY 1 LOOP
+        -- A deleted team's people are gone by now, so the board's own members are recounted too.
+        PERFORM refresh_members(ARRAY[_board_id], ARRAY(
+            SELECT user_id FROM team_members WHERE team_id = ANY (_team_ids)
+            UNION
+            SELECT user_id FROM members WHERE board_id = _board_id AND team_role IS NOT NULL));
+    END LOOP;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_insert AFTER INSERT ON team_grants
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION follow_team_grants();
+CREATE OR REPLACE TRIGGER follow_update AFTER UPDATE ON team_grants
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS changed_rows EXECUTE FUNCTION follow_team_grants();
+CREATE OR REPLACE TRIGGER follow_delete AFTER DELETE ON team_grants
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION follow_team_grants();
+
+CREATE OR REPLACE FUNCTION keep_members_of_teams() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (
+        SELECT FROM old_rows o JOIN team_grants g ON g.board_id = o.board_id
+        WHERE EXISTS (SELECT FROM team_members t WHERE t.team_id = g.team_id AND t.user_id = o.user_id)
+    ) THEN
+        RAISE 'This person is on the board through a team. Take them off the team, or the team off the board.' USING ERRCODE = 'LW018';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_members_of_teams AFTER DELETE ON members
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION keep_members_of_teams();
+
 -- source: db/functions/realtime/epoch.sql
 -- An id that changes whenever commits may have been lost. Within one epoch, revisions only rise. A failover brings
 -- another
@@ -1279,7 +1418,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER refuse_guest_as_owner AFTER INSERT OR UPDATE OF role, user_id ON members
+CREATE OR REPLACE TRIGGER refuse_guest_as_owner AFTER INSERT OR UPDATE ON members
     FOR EACH ROW WHEN (NEW.role = 'owner') EXECUTE FUNCTION refuse_guest_as_owner();
 
 CREATE OR REPLACE FUNCTION refuse_owner_as_guest() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -1297,6 +1436,46 @@ END $$;
 
 CREATE OR REPLACE TRIGGER refuse_owner_as_guest BEFORE UPDATE OF is_guest ON users
     FOR EACH ROW WHEN (NEW.is_guest AND NOT OLD.is_guest) EXECUTE FUNCTION refuse_owner_as_guest();
+
+-- source: db/functions/accounts/handles.sql
+-- ASCII letters, digits and hyphens, and the letters of other scripts: everything
+-- from U+00C0 on, less the blocks of punctuation, symbols and emoji.
+CREATE OR REPLACE FUNCTION handle_pattern() RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '[-A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]+'
+$$;
+
+-- The handle that suits a name, or null if the name has no letters or digits.
+CREATE OR REPLACE FUNCTION handle_of(_name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT nullif(rtrim(left(string_agg(word[1], '-' ORDER BY n), 40), '-'), '')
+    FROM regexp_matches(replace(fold_text(_name), '-', ' '), handle_pattern(), 'g') WITH ORDINALITY AS words (word, n)
+$$;
+
+-- The handle, with a number after it if a person or a team has it.
+CREATE OR REPLACE FUNCTION free_handle(_handle text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    _free text := _handle;
+    _try  integer := 1;
+BEGIN
+    WHILE EXISTS (SELECT FROM handles WHERE handle = _free) LOOP
+        _try := _try + 1;
+        _free := _handle || _try;
+    END LOOP;
+    RETURN _free;
+END $$;
+
+CREATE OR REPLACE FUNCTION claim_handle() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        DELETE FROM handles WHERE handle = OLD.handle;
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        INSERT INTO handles VALUES (NEW.handle);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER claim_handle AFTER INSERT OR DELETE OR UPDATE OF handle ON users FOR EACH ROW EXECUTE FUNCTION claim_handle();
+CREATE OR REPLACE TRIGGER claim_handle AFTER INSERT OR DELETE OR UPDATE OF handle ON teams FOR EACH ROW EXECUTE FUNCTION claim_handle();
 
 -- source: db/functions/accounts/identities.sql
 -- An identity reaches an account in three ways: by making it, by its password, or by its reset link. Never by
@@ -1653,11 +1832,20 @@ CREATE OR REPLACE FUNCTION set_member(_actor bigint, _board_id bigint, _user_id 
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
-    INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _user_id, _role)
-    ON CONFLICT (board_id, user_id) DO UPDATE SET role = _role WHERE members.role <> _role;
+    INSERT INTO members (board_id, user_id, direct_role) VALUES (_board_id, _user_id, _role)
+    ON CONFLICT (board_id, user_id) DO UPDATE SET direct_role = _role WHERE members.direct_role IS DISTINCT FROM _role;
+END $$;
+
+-- For joining a board: gives a direct grant to someone who has none, and returns whether it did. The caller authorizes.
+CREATE OR REPLACE FUNCTION add_member(_board_id bigint, _user_id bigint, _role board_role) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO members (board_id, user_id, direct_role) VALUES (_board_id, _user_id, _role)
+    ON CONFLICT (board_id, user_id) DO UPDATE SET direct_role = _role WHERE members.direct_role IS NULL;
+    RETURN FOUND;
 END $$;
 
 -- Anyone may leave; only an owner removes others. Their open cards go to the successor, if one is named.
+-- Someone who is also on the board through a team loses only their direct grant, and keeps their cards.
 CREATE OR REPLACE FUNCTION remove_member(_actor bigint, _board_id bigint, _user_id bigint, _successor_id bigint DEFAULT NULL)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -1670,7 +1858,11 @@ BEGIN
         END IF;
         PERFORM tag_cards(_actor, open_cards_of(_board_id, _user_id), '{}', '{}', ARRAY[_successor_id], '{}');
     END IF;
-    DELETE FROM members WHERE board_id = _board_id AND user_id = _user_id;
+    UPDATE members SET direct_role = NULL
+    WHERE board_id = _board_id AND user_id = _user_id AND direct_role IS NOT NULL AND team_role IS NOT NULL AND _successor_id IS NULL;
+    IF NOT FOUND THEN
+        DELETE FROM members WHERE board_id = _board_id AND user_id = _user_id; -- refused while a team has them here
+    END IF;
     IF NOT FOUND THEN
         RAISE 'There is no such member.' USING ERRCODE = 'LW001';
     END IF;
@@ -1702,7 +1894,7 @@ CREATE OR REPLACE TRIGGER keep_an_owner AFTER UPDATE OR DELETE ON members
     FOR EACH ROW WHEN (OLD.role = 'owner') EXECUTE FUNCTION keep_an_owner();
 
 -- source: db/functions/cards/mentions.sql
--- The board's members whose @handle is in a text, outside code. ui/markdown/mention-marks.ts has the same rule.
+-- The board's members whose @handle, or whose team's, is in a text, outside code. ui/markdown/mention-marks.ts has the same rule.
 -- A handle ends where its word does or, since some scripts put no space between words, before a letter of
 -- Thai, Lao, Burmese, Khmer, Japanese, Chinese or Korean. The longest handle that fits is the one meant.
 CREATE OR REPLACE FUNCTION mentioned_user_ids(_board_id bigint, _text text) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
@@ -1710,15 +1902,19 @@ CREATE OR REPLACE FUNCTION mentioned_user_ids(_board_id bigint, _text text) RETU
         SELECT DISTINCT fold_text(left(found[1], 100)) AS word
         FROM regexp_matches(regexp_replace(_text, '`[^`]*`', ' ', 'g'), '(?<![A-Za-z0-9/])@(' || handle_pattern() || ')', 'g') AS found
     )
-    SELECT DISTINCT longest.id
+    SELECT DISTINCT unnest(longest.user_ids)
     FROM words
     CROSS JOIN LATERAL (
-        SELECT u.id
+        SELECT array_agg(named.id) AS user_ids
         FROM generate_series(1, length(word)) AS size
-        JOIN users u ON u.handle = left(word, size)
-        JOIN board_access m ON m.board_id = _board_id AND m.user_id = u.id
+        CROSS JOIN LATERAL (
+            SELECT id FROM users WHERE handle = left(word, size)
+            UNION ALL
+            SELECT m.user_id FROM teams t JOIN team_members m ON m.team_id = t.id WHERE t.handle = left(word, size)
+        ) named
+        JOIN board_access m ON m.board_id = _board_id AND m.user_id = named.id
         WHERE substr(word, size + 1) ~ '^-*($|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7ff])'
-        ORDER BY size DESC LIMIT 1
+        GROUP BY size ORDER BY size DESC LIMIT 1
     ) longest
 $$;
 
@@ -3031,6 +3227,174 @@ BEGIN
     END;
 END $$;
 
+-- source: db/functions/teams/team_grants.sql
+CREATE OR REPLACE FUNCTION set_team_grant(_actor bigint, _board_id bigint, _team_id bigint, _role board_role)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    PERFORM authorize_team(_actor, _team_id, _must_manage => false);
+    INSERT INTO team_grants (board_id, team_id, role) VALUES (_board_id, _team_id, _role)
+    ON CONFLICT (board_id, team_id) DO UPDATE SET role = _role WHERE team_grants.role <> _role;
+END $$;
+
+CREATE OR REPLACE FUNCTION remove_team_grant(_actor bigint, _board_id bigint, _team_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    PERFORM lock_teams(ARRAY[_team_id]); -- before the grant's row, as deleting the team does
+    DELETE FROM team_grants WHERE board_id = _board_id AND team_id = _team_id;
+    IF NOT FOUND THEN
+        RAISE 'That team is not on the board.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- source: db/functions/teams/team_members.sql
+-- With null for _maintainer, a newcomer is not one, and anyone else stays as they are.
+-- Someone who was put here by a provider's group no longer depends on it.
+CREATE OR REPLACE FUNCTION set_team_member(_actor bigint, _team_id bigint, _user_id bigint, _maintainer boolean DEFAULT NULL)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_team(_actor, _team_id);
+    INSERT INTO team_members (team_id, user_id, maintainer) VALUES (_team_id, _user_id, coalesce(_maintainer, false))
+    ON CONFLICT (team_id, user_id) DO UPDATE SET maintainer = coalesce(_maintainer, team_members.maintainer), from_provider = false
+    WHERE team_members.maintainer <> _maintainer OR team_members.from_provider;
+END $$;
+
+-- Anyone may leave.
+CREATE OR REPLACE FUNCTION remove_team_member(_actor bigint, _team_id bigint, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_team(_actor, _team_id, _must_manage => _user_id <> _actor);
+    DELETE FROM team_members WHERE team_id = _team_id AND user_id = _user_id;
+    IF NOT FOUND THEN
+        RAISE 'That person is not on the team.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- Admins look after a team whose last maintainer is deactivated or made a guest, and one that a provider's group fills.
+CREATE OR REPLACE FUNCTION keep_a_maintainer() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM lock_teams(ARRAY[OLD.team_id]);
+    IF EXISTS (SELECT FROM teams WHERE id = OLD.team_id AND provider_group IS NULL)
+       AND EXISTS (SELECT FROM users WHERE id = OLD.user_id AND deactivated_at IS NULL AND NOT is_guest)
+       AND NOT EXISTS (
+           SELECT FROM team_members m JOIN users u ON u.id = m.user_id WHERE m.team_id = OLD.team_id AND m.maintainer AND u.deactivated_at IS NULL
+       ) THEN
+        RAISE 'A team needs an active maintainer. Make someone else a maintainer first, or delete the team.' USING ERRCODE = 'LW017';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_a_maintainer AFTER UPDATE OR DELETE ON team_members
+    FOR EACH ROW WHEN (OLD.maintainer) EXECUTE FUNCTION keep_a_maintainer();
+
+-- A team would lead a guest onto boards whose owners never chose them. The user is locked against becoming one meanwhile.
+CREATE OR REPLACE FUNCTION refuse_guest_on_team() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT is_guest FROM users WHERE id = NEW.user_id FOR SHARE) THEN
+        RAISE 'A guest cannot be on a team. Add them to each board instead.' USING ERRCODE = 'LW003';
+    END IF;
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER refuse_guest BEFORE INSERT OR UPDATE OF user_id ON team_members FOR EACH ROW EXECUTE FUNCTION refuse_guest_on_team();
+
+CREATE OR REPLACE FUNCTION take_guest_off_teams() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM team_members WHERE user_id = NEW.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER take_off_teams AFTER UPDATE OF is_guest ON users
+    FOR EACH ROW WHEN (NEW.is_guest AND NOT OLD.is_guest) EXECUTE FUNCTION take_guest_off_teams();
+
+-- A team must fit on a board, and a change to it locks all of its boards at once.
+CREATE OR REPLACE FUNCTION limit_rows_per_team() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _limit constant integer := TG_ARGV[0];
+    _most  bigint;
+BEGIN
+    EXECUTE format('SELECT count(*) FROM %I WHERE team_id IN (SELECT team_id FROM new_rows) GROUP BY team_id ORDER BY 1 DESC', TG_TABLE_NAME)
+    INTO _most;
+    IF _most > _limit THEN
+        RAISE 'A team can have at most % %.', _limit, TG_ARGV[1] USING ERRCODE = 'LW009';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER limit_per_team AFTER INSERT ON team_members
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_team(5000, 'people');
+CREATE OR REPLACE TRIGGER limit_per_team AFTER INSERT ON team_grants
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_team(1000, 'boards');
+
+-- source: db/functions/teams/teams.sql
+CREATE OR REPLACE FUNCTION manages_team(_user_id bigint, _team_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM users WHERE id = _user_id AND is_admin)
+        OR EXISTS (SELECT FROM team_members WHERE team_id = _team_id AND user_id = _user_id AND maintainer)
+$$;
+
+-- For a team's maintainers and for admins. The team is locked first, so that a maintainer who is being removed at this
+-- moment cannot still act.
+CREATE OR REPLACE FUNCTION authorize_team(_actor bigint, _team_id bigint, _must_manage boolean DEFAULT true)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM refuse_guest(_actor, 'manage teams');
+    PERFORM FROM teams WHERE id = _team_id FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RAISE 'There is no such team.' USING ERRCODE = 'LW001';
+    ELSIF _must_manage AND NOT manages_team(_actor, _team_id) THEN
+        RAISE 'Only the team''s maintainers and admins can do this.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM set_config('laneway.actor', _actor::text, true);
+END $$;
+
+CREATE OR REPLACE FUNCTION create_team(_actor bigint, _name text, _description text DEFAULT '') RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _team_id bigint;
+BEGIN
+    PERFORM refuse_guest(_actor, 'create teams'), set_config('laneway.actor', _actor::text, true);
+    WHILE _team_id IS NULL LOOP -- again if another team takes the handle meanwhile
+        INSERT INTO teams (name, handle, description) VALUES (_name, free_handle(coalesce(handle_of(_name), 'team')), _description)
+        ON CONFLICT (handle) DO NOTHING
+        RETURNING id INTO _team_id;
+    END LOOP;
+    INSERT INTO team_members (team_id, user_id, maintainer) VALUES (_team_id, _actor, true);
+    RETURN _team_id;
+END $$;
+
+-- Applies the fields present in _patch. A new name leaves the handle alone, so that mentions keep their meaning.
+CREATE OR REPLACE FUNCTION edit_team(_actor bigint, _team_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _old teams;
+    _new teams;
+BEGIN
+    PERFORM authorize_team(_actor, _team_id);
+    SELECT * INTO _old FROM teams WHERE id = _team_id;
+    _new := jsonb_populate_record(_old, _patch);
+    IF _new.provider_group IS DISTINCT FROM _old.provider_group THEN
+        PERFORM authorize_admin(_actor);
+    END IF;
+    IF _new.handle <> _old.handle AND _new.handle IS DISTINCT FROM handle_of(_new.handle) THEN
+        RAISE 'A handle is up to 40 small letters and digits, without accents, and with a hyphen between words.' USING ERRCODE = 'LW003';
+    END IF;
+    UPDATE teams SET name = _new.name, handle = _new.handle, description = _new.description, provider_group = _new.provider_group
+    WHERE id = _team_id AND _new IS DISTINCT FROM _old;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_team(_actor bigint, _team_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_team(_actor, _team_id);
+    DELETE FROM teams WHERE id = _team_id;
+END $$;
+
+-- Every change to a team's people or boards updates its row, so this keeps all lists of teams current.
+CREATE OR REPLACE FUNCTION signal_teams() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM send_signal('{"teams": true}');
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_teams AFTER INSERT OR UPDATE OR DELETE ON teams FOR EACH ROW EXECUTE FUNCTION signal_teams();
+CREATE OR REPLACE TRIGGER signal_teams AFTER UPDATE OF maintainer ON team_members FOR EACH ROW EXECUTE FUNCTION signal_teams();
+
 -- source: db/functions/boards/time_zone.sql
 CREATE OR REPLACE FUNCTION today_in(_time_zone text) RETURNS date LANGUAGE sql STABLE AS $$
     SELECT (now() AT TIME ZONE _time_zone)::date
@@ -3166,6 +3530,9 @@ BEGIN
                 SELECT board_id FROM members
                 WHERE user_id = _ids[_i] AND (user_id = _actor OR (SELECT is_admin FROM users WHERE id = _actor))
                 ORDER BY board_id);
+        WHEN 'teams' THEN
+            RETURN boards_of_teams(ARRAY(
+                SELECT _ids[_i] WHERE EXISTS (SELECT FROM team_members WHERE team_id = _ids[_i] AND user_id = _actor) OR manages_team(_actor, _ids[_i])));
         ELSE
             _boards := _boards || board_of(_tables[_i], _ids[_i]);
         END CASE;
@@ -3542,6 +3909,38 @@ END $$;
 
 CREATE OR REPLACE TRIGGER mark_cards_updated AFTER INSERT ON changes
     REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION mark_cards_updated();
+
+-- source: db/functions/accounts/users.sql
+CREATE OR REPLACE FUNCTION create_user(_email text, _name text, _password_hash text, _is_admin boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint;
+BEGIN
+    WHILE _user_id IS NULL LOOP -- again if someone else takes the handle meanwhile
+        INSERT INTO users (email, name, handle, password_hash, is_admin)
+        VALUES (_email, _name, free_handle(coalesce(handle_of(_name), 'user')), _password_hash, _is_admin)
+        ON CONFLICT (handle) DO NOTHING
+        RETURNING id INTO _user_id;
+    END LOOP;
+    RETURN _user_id;
+END $$;
+
+-- The handle stays, so that mentions already written keep their meaning.
+CREATE OR REPLACE FUNCTION rename_user(_credential_id bigint, _name text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
+BEGIN
+    UPDATE users SET name = _name WHERE id = _user_id AND name <> _name;
+END $$;
+
+CREATE OR REPLACE FUNCTION signal_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY[NEW.id]);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_user AFTER UPDATE ON users
+    FOR EACH ROW WHEN (OLD IS DISTINCT FROM NEW) EXECUTE FUNCTION signal_user();
 
 -- source: db/functions/cards/visits_of_cards.sql
 -- A foreign key from memberships to cards, but for one thing: deleting a card deletes
@@ -4254,4 +4653,11 @@ CROSS JOIN LATERAL (
     SELECT ARRAY(SELECT l.name FROM card_labels cl JOIN labels l ON l.id = cl.label_id WHERE cl.card_id = c.id ORDER BY l.id)::text[] AS labels
 ) tags
 WHERE place.deleted_at IS NULL OR c.archived_at IS NOT NULL;
+
+-- source: db/views/team_access.sql
+-- The strongest role that each person's teams have on each board. members.team_role is kept equal to it.
+CREATE OR REPLACE VIEW team_access AS
+SELECT g.board_id, t.user_id, max(g.role) AS role
+FROM team_grants g JOIN team_members t ON t.team_id = g.team_id
+GROUP BY g.board_id, t.user_id;
 

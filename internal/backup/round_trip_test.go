@@ -77,6 +77,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 		return testkit.Value[bool](app.SQL, "SELECT synced_rev = rev AND lease IS NULL AND NOT asked FROM trackers JOIN boards ON id = board_id")
 	})
 
+	app.SQL.Exec("SELECT set_team_grant($1, $2, create_team($1, 'Team'), 'viewer')", owner.ID, board.ID)
 	do(JSON{}, "POST /invitations")
 	do(nil, "POST /accounts/%d/reset-link", editor.ID)
 	app.SQL.Exec("INSERT INTO identities VALUES ('https://provider.invalid', 'editor', $1)", editor.ID)

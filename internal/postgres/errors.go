@@ -43,6 +43,8 @@ var rules = map[string]Refusal{
 	"LW014": {Status: http.StatusConflict, Code: "no_lease"},
 	"LW015": {Status: http.StatusConflict, Code: "stale_version"},
 	"LW016": {Status: http.StatusConflict, Code: "changed_since"},
+	"LW017": {Status: http.StatusConflict, Code: "last_maintainer"},
+	"LW018": {Status: http.StatusConflict, Code: "through_team"},
 	"LW020": {Status: http.StatusConflict, Code: "last_admin"},
 	"LW021": {Status: http.StatusForbidden, Code: "invalid_reset_link"},
 	"LW022": {Status: http.StatusForbidden, Code: "deactivated"},
@@ -58,6 +60,9 @@ var constraints = map[string]Refusal{
 	"identities_one_per_user":        refuse(http.StatusConflict, "already_connected", "The account is connected to another sign-on. An admin's reset link replaces it."),
 	"labels_name_key":                refuse(http.StatusConflict, "label_exists", "The board already has a label with this name."),
 	"members_user_exists":            refuse(http.StatusNotFound, "not_found", "There is no such user."),
+	"team_members_user_exists":       refuse(http.StatusNotFound, "not_found", "There is no such user."),
+	"handles_taken":                  handleTaken,
+	"teams_handle_key":               handleTaken,
 	"card_labels_label_on_board":     invalid("That label is not on the card's board."),
 	"card_assignees_member_of_board": invalid("Only members of the board can be assigned."),
 	"users_email_valid":              invalid("That is not an email address."),
@@ -78,6 +83,7 @@ var constraints = map[string]Refusal{
 }
 
 var (
+	handleTaken  = refuse(http.StatusConflict, "handle_taken", "A person or a team already has this handle.")
 	invalidName  = invalid("A name cannot be blank or longer than 200 characters.")
 	invalidTitle = invalid("A title cannot be blank or longer than 200 characters.")
 )

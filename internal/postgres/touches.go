@@ -22,7 +22,7 @@ type Touches struct {
 	ReadCommitted bool
 }
 
-// A Row is in "boards", in any table that board_of knows, or in "users", where it stands for all that user's boards.
+// A Row is in "boards", in any table that board_of knows, or in "users" or "teams", where it stands for all their boards.
 type Row struct {
 	Table string
 	ID    int64

@@ -48,4 +48,5 @@ var (
 	readyFrame          = frame{Type: "ready"}.encode()
 	userChangedFrame    = frame{Type: "user_changed"}.encode()
 	myCardsChangedFrame = frame{Type: "user_changed", Only: "cards"}.encode()
+	teamsChangedFrame   = frame{Type: "user_changed", Only: "teams"}.encode()
 )

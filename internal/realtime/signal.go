@@ -3,6 +3,7 @@ package realtime
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
@@ -23,6 +24,7 @@ type signal struct {
 	Assignees        []int64 `json:"assignees"`         // who are assigned to a card that changed
 	EndedCredentials []int64 `json:"ended_credentials"` // whose sockets must close
 	Presence         int64   `json:"presence"`          // a board whose watchers changed
+	Teams            bool    `json:"teams"`             // some team changed, which everyone's lists may show
 }
 
 // dispatch runs on the listener's goroutine, so it never waits for the network.
@@ -46,6 +48,9 @@ func (h *Hub) dispatch(payload string) {
 	}
 	h.tell(s.Users, userChangedFrame)
 	h.tell(s.Assignees, myCardsChangedFrame)
+	if s.Teams {
+		h.tell(slices.Collect(maps.Keys(h.byUser)), teamsChangedFrame)
+	}
 	if len(s.EndedCredentials) > 0 {
 		h.revocations++
 		for _, socket := range h.authenticated() {

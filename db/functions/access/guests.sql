@@ -22,7 +22,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER refuse_guest_as_owner AFTER INSERT OR UPDATE OF role, user_id ON members
+CREATE OR REPLACE TRIGGER refuse_guest_as_owner AFTER INSERT OR UPDATE ON members
     FOR EACH ROW WHEN (NEW.role = 'owner') EXECUTE FUNCTION refuse_guest_as_owner();
 
 CREATE OR REPLACE FUNCTION refuse_owner_as_guest() RETURNS trigger LANGUAGE plpgsql AS $$

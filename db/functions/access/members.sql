@@ -2,11 +2,20 @@ CREATE OR REPLACE FUNCTION set_member(_actor bigint, _board_id bigint, _user_id 
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
-    INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _user_id, _role)
-    ON CONFLICT (board_id, user_id) DO UPDATE SET role = _role WHERE members.role <> _role;
+    INSERT INTO members (board_id, user_id, direct_role) VALUES (_board_id, _user_id, _role)
+    ON CONFLICT (board_id, user_id) DO UPDATE SET direct_role = _role WHERE members.direct_role IS DISTINCT FROM _role;
+END $$;
+
+-- For joining a board: gives a direct grant to someone who has none, and returns whether it did. The caller authorizes.
+CREATE OR REPLACE FUNCTION add_member(_board_id bigint, _user_id bigint, _role board_role) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO members (board_id, user_id, direct_role) VALUES (_board_id, _user_id, _role)
+    ON CONFLICT (board_id, user_id) DO UPDATE SET direct_role = _role WHERE members.direct_role IS NULL;
+    RETURN FOUND;
 END $$;
 
 -- Anyone may leave; only an owner removes others. Their open cards go to the successor, if one is named.
+-- Someone who is also on the board through a team loses only their direct grant, and keeps their cards.
 CREATE OR REPLACE FUNCTION remove_member(_actor bigint, _board_id bigint, _user_id bigint, _successor_id bigint DEFAULT NULL)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -19,7 +28,11 @@ BEGIN
         END IF;
         PERFORM tag_cards(_actor, open_cards_of(_board_id, _user_id), '{}', '{}', ARRAY[_successor_id], '{}');
     END IF;
-    DELETE FROM members WHERE board_id = _board_id AND user_id = _user_id;
+    UPDATE members SET direct_role = NULL
+    WHERE board_id = _board_id AND user_id = _user_id AND direct_role IS NOT NULL AND team_role IS NOT NULL AND _successor_id IS NULL;
+    IF NOT FOUND THEN
+        DELETE FROM members WHERE board_id = _board_id AND user_id = _user_id; -- refused while a team has them here
+    END IF;
     IF NOT FOUND THEN
         RAISE 'There is no such member.' USING ERRCODE = 'LW001';
     END IF;

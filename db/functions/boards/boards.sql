@@ -40,6 +40,7 @@ BEGIN
     UPDATE cards SET parent_id = NULL WHERE id = ANY ((SELECT cards_linked_elsewhere(ARRAY[_board_id]))::bigint[]);
 
     PERFORM set_config('laneway.importing', 'on', true); -- so that the members' cards are unassigned with no record
+    DELETE FROM team_grants WHERE board_id = _board_id;
     DELETE FROM members WHERE board_id = _board_id;
     PERFORM set_config('laneway.importing', 'off', true), enqueue_job('purge_deleted', '{}');
 END $$;

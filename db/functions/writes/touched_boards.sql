@@ -37,6 +37,9 @@ BEGIN
                 SELECT board_id FROM members
                 WHERE user_id = _ids[_i] AND (user_id = _actor OR (SELECT is_admin FROM users WHERE id = _actor))
                 ORDER BY board_id);
+        WHEN 'teams' THEN
+            RETURN boards_of_teams(ARRAY(
+                SELECT _ids[_i] WHERE EXISTS (SELECT FROM team_members WHERE team_id = _ids[_i] AND user_id = _actor) OR manages_team(_actor, _ids[_i])));
         ELSE
             _boards := _boards || board_of(_tables[_i], _ids[_i]);
         END CASE;
