@@ -2,6 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
+  build-tags: [peers]
 
 issues:
   max-issues-per-linter: 0
@@ -104,6 +105,7 @@ linters:
             - example.com/laneway/internal/markdown
             - example.com/laneway/internal/outbound
             - example.com/laneway/internal/postgres
+            - example.com/laneway/internal/tempfile
             - example.com/laneway/internal/tracker/reconcile
             - example.com/laneway/internal/transfer/ # its own parts
             - example.com/laneway/internal/vault

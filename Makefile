@@ -17,11 +17,12 @@ PACKAGES   := $(WEB)/node_modules/.package-lock.json
 # Folders are inputs too, so that deleting a file counts as a change.
 APP_INPUTS := $(shell find $(wildcard $(WEB)/src $(WEB)/public $(WEB)/*.html $(WEB)/*.json $(WEB)/vite.config.*))
 GO_INPUTS  := go.mod go.sum $(shell find cmd db internal -name node_modules -prune -o \( -name '*.go' -o -name '*.sql' \) -print)
+PEER_PACKAGES = $(sort $(dir $(shell find ./cmd ./internal -name node_modules -prune -o -name '*_peer_test.go' -print)))
 
-# The set-up script puts Node here when the system has none new enough, and geckodriver when it has none.
-export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin
+# The set-up script puts Node here when the system has none new enough, and the peers that it lacks.
+export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin:$(CURDIR)/bin/tools/minio/bin
 
-NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit)
+NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit minio)
 
 .NOTPARALLEL:
 .PHONY: help run build install dist bench soak test test-go test-web test-browser test-peers check check-go check-web \
@@ -71,7 +72,8 @@ test-web: $(PACKAGES) need-node ## ... only the web app's unit tests
 test-browser: build need-node need-postgres need-chromium ## ... only the browser tests
 	$(NPM) run e2e
 
-test-peers: build need-node need-postgres need-firefox need-geckodriver need-webkit ## Test with other people's programs: Firefox and WebKit
+test-peers: build need-node need-postgres need-firefox need-geckodriver need-webkit need-minio ## Test with other people's programs, such as MinIO, Firefox and WebKit
+	go run ./internal/testkit/withcluster go test -tags peers -run '^TestPeer' $(PEER_PACKAGES)
 	$(NPM) run peers
 
 check: check-generated check-go check-web ## Lint, check types and look for stale generated files

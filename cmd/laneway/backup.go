@@ -33,11 +33,13 @@ func (c backupCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("there is no database in %s; give the server's --data-dir or --database-url", dir)
 	}
 	return c.withURL(ctx, localpg.Join, func(ctx context.Context, url string) error {
-		size, err := backup.Database{URL: url, Program: localpg.Client}.Save(ctx, string(c.File))
-		if err == nil {
-			fmt.Printf("Saved %s, %.1f MB. It holds every board and the server's secrets, so keep it private.\n", c.File, float64(size)/1e6)
+		database := backup.Database{URL: url, Program: localpg.Client}
+		size, err := database.Save(ctx, string(c.File))
+		if err != nil {
+			return err
 		}
-		return err
+		fmt.Printf("Saved %s, %.1f MB. It holds every board and the server's secrets, so keep it private.\n", c.File, float64(size)/1e6)
+		return mentionS3(ctx, database)
 	})
 }
 
@@ -56,14 +58,23 @@ func (c restoreCommand) Run(ctx context.Context) error {
 	}
 	defer file.Close()
 	return c.withURL(ctx, localpg.Join, func(ctx context.Context, url string) error {
-		restored, err := backup.Database{URL: url, Program: localpg.Client}.Restore(ctx, file, c.Replace)
+		database := backup.Database{URL: url, Program: localpg.Client}
+		restored, err := database.Restore(ctx, file, c.Replace)
 		if errors.Is(err, backup.ErrHoldsData) {
 			return fmt.Errorf("%w; to discard it for the backup's, add --replace", err)
 		} else if err != nil {
 			return err
 		}
-		return printRestored(restored)
+		return errors.Join(printRestored(restored), mentionS3(ctx, database))
 	})
+}
+
+func mentionS3(ctx context.Context, database backup.Database) error {
+	count, err := database.FilesInS3(ctx)
+	if count > 0 {
+		fmt.Printf("The backup only names the files that are in S3 (%d). A server needs the same --storage-url to read them.\n", count)
+	}
+	return err
 }
 
 func printRestored(r backup.Restored) error {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"time"
 
+	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/localpg"
 	"example.com/laneway/internal/outbound"
 	"example.com/laneway/internal/realtime"
@@ -20,6 +21,7 @@ import (
 
 type serveCommand struct {
 	databaseFlags
+	storageFlag
 	SignOn signOnFlags `embed:"" prefix:"oidc-" group:"Single sign-on"`
 
 	Listen           string         `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default})."`
@@ -31,6 +33,7 @@ type serveCommand struct {
 	GitHubURL        *url.URL       `name:"github-url" default:"https://api.github.com" placeholder:"URL" help:"The GitHub API that boards sync with. For Enterprise Server, https://HOST/api/v3."`
 	EncryptionKey    string         `placeholder:"KEY" help:"At least 32 random characters, the same on every instance. Without it, a copy of the database reveals the GitHub tokens and webhook secrets in it."`
 	OldEncryptionKey string         `placeholder:"KEY" help:"The key that --encryption-key replaces. What it sealed is sealed again at start."`
+	StorageRetention time.Duration  `default:"720h" help:"How long a removed file stays in S3, where a restored backup can still find it."`
 	AnalystListen    netip.AddrPort `placeholder:"IP:PORT" help:"Let analysts into the embedded database over TCP, by password. Off by default."`
 	MetricsListen    string         `placeholder:"HOST:PORT" help:"A private address for Prometheus metrics and Go profiles. Off by default."`
 	LogFormat        string         `enum:"text,json" default:"text" help:"How the log is written: text or json."`
@@ -52,6 +55,9 @@ func (c serveCommand) Validate() error {
 	}
 	if c.EncryptionKey != "" && len(c.EncryptionKey) < 32 {
 		return errors.New("--encryption-key must have at least 32 characters; make one with: openssl rand -hex 32")
+	}
+	if c.StorageRetention < time.Hour {
+		return errors.New("--storage-retention must be at least 1h")
 	}
 	if c.MaxSockets < 1 {
 		return errors.New("--max-sockets must be at least 1")
@@ -94,6 +100,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration, SignOn: c.SignOn.settings(),
 			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
 			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL}, EncryptionKey: c.EncryptionKey, OldEncryptionKey: c.OldEncryptionKey,
+			Storage:  filestore.Settings{URL: c.StorageURL, Retention: c.StorageRetention},
 			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
 			Monitoring: monitoring, Sockets: realtime.Limits{Sockets: c.MaxSockets}, ShutdownDelay: c.ShutdownDelay,
 		})

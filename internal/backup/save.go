@@ -42,9 +42,10 @@ func (d Database) Save(ctx context.Context, path string) (int64, error) {
 		return 0, errors.New("the database holds no Laneway, so there is nothing to back up")
 	}
 	// Owners and grants name this cluster's roles. Laneway has no large objects,
-	// but an analyst could make one that we may not read.
+	// but an analyst could make one that we may not read. Harder compression would
+	// spend most of its time on attached files, which do not shrink.
 	args := []string{
-		"--format=custom", "--no-privileges", "--no-blobs", "--extension=pg_trgm", "--encoding=UTF8",
+		"--format=custom", "--compress=1", "--no-privileges", "--no-blobs", "--extension=pg_trgm", "--encoding=UTF8",
 		"--no-password", "--dbname=" + libpqSettings(conn.Config()),
 	}
 	for _, schema := range schemasWith(own) {
@@ -59,4 +60,22 @@ func (d Database) Save(ctx context.Context, path string) (int64, error) {
 		dump.Stdout = archive
 		return dump.explain(ctx, dump.Run())
 	})
+}
+
+// FilesInS3 counts the files that a backup only names.
+func (d Database) FilesInS3(ctx context.Context) (count int64, err error) {
+	conn, err := postgres.Dial(ctx, d.URL)
+	if err != nil {
+		return 0, err
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
+	if _, err := postgres.UseSchema(ctx, conn); err != nil {
+		return 0, err
+	}
+	var hasFiles bool // the first release had none
+	if err := conn.QueryRow(ctx, "SELECT to_regclass('unused_objects') IS NOT NULL").Scan(&hasFiles); err != nil || !hasFiles {
+		return 0, err
+	}
+	err = conn.QueryRow(ctx, "SELECT count(object_key) FROM files").Scan(&count)
+	return count, err
 }

@@ -11,6 +11,17 @@ import (
 	"time"
 )
 
+const fileAnyInBucket = `-- name: FileAnyInBucket :one
+SELECT object_key::text FROM files WHERE object_key IS NOT NULL ORDER BY object_key LIMIT 1
+`
+
+func (q *Queries) FileAnyInBucket(ctx context.Context) (string, error) {
+	row := q.db.QueryRow(ctx, fileAnyInBucket)
+	var object_key string
+	err := row.Scan(&object_key)
+	return object_key, err
+}
+
 const fileChunkGet = `-- name: FileChunkGet :one
 SELECT data FROM file_chunks WHERE file_id = $1 AND number = $2
 `
@@ -43,6 +54,22 @@ func (q *Queries) FileChunkPut(ctx context.Context, arg FileChunkPutParams) erro
 	return err
 }
 
+const fileCount = `-- name: FileCount :one
+SELECT count(*) FILTER (WHERE object_key IS NULL) AS in_database, count(object_key) AS in_bucket FROM files WHERE size IS NOT NULL
+`
+
+type FileCountRow struct {
+	InDatabase int64
+	InBucket   int64
+}
+
+func (q *Queries) FileCount(ctx context.Context) (FileCountRow, error) {
+	row := q.db.QueryRow(ctx, fileCount)
+	var i FileCountRow
+	err := row.Scan(&i.InDatabase, &i.InBucket)
+	return i, err
+}
+
 const fileCreate = `-- name: FileCreate :one
 INSERT INTO files DEFAULT VALUES RETURNING id
 `
@@ -52,6 +79,33 @@ func (q *Queries) FileCreate(ctx context.Context) (int64, error) {
 	var id int64
 	err := row.Scan(&id)
 	return id, err
+}
+
+const fileCreateInBucket = `-- name: FileCreateInBucket :one
+WITH object AS (DELETE FROM unused_objects WHERE key = ($3::text)::uuid RETURNING key)
+INSERT INTO files (size, sha256, object_key) SELECT $1::bigint, $2::bytea, key FROM object RETURNING id
+`
+
+type FileCreateInBucketParams struct {
+	Size   int64
+	Sha256 []byte
+	Key    string
+}
+
+func (q *Queries) FileCreateInBucket(ctx context.Context, arg FileCreateInBucketParams) (int64, error) {
+	row := q.db.QueryRow(ctx, fileCreateInBucket, arg.Size, arg.Sha256, arg.Key)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const fileDeleteSpareChunks = `-- name: FileDeleteSpareChunks :exec
+SELECT delete_spare_chunks($1::bigint)
+`
+
+func (q *Queries) FileDeleteSpareChunks(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, fileDeleteSpareChunks, id)
+	return err
 }
 
 const fileDeleteUnused = `-- name: FileDeleteUnused :many
@@ -96,19 +150,62 @@ func (q *Queries) FileFinish(ctx context.Context, arg FileFinishParams) (int64, 
 }
 
 const fileGet = `-- name: FileGet :one
-SELECT size::bigint AS size, sha256 FROM files WHERE id = $1 AND size IS NOT NULL
+SELECT size::bigint AS size, sha256, coalesce(object_key::text, '')::text AS key FROM files WHERE id = $1 AND size IS NOT NULL
 `
 
 type FileGetRow struct {
 	Size   int64
 	Sha256 []byte
+	Key    string
 }
 
 func (q *Queries) FileGet(ctx context.Context, id int64) (FileGetRow, error) {
 	row := q.db.QueryRow(ctx, fileGet, id)
 	var i FileGetRow
-	err := row.Scan(&i.Size, &i.Sha256)
+	err := row.Scan(&i.Size, &i.Sha256, &i.Key)
 	return i, err
+}
+
+const fileList = `-- name: FileList :many
+SELECT id, size::bigint AS size, sha256, coalesce(object_key::text, '')::text AS key
+FROM files WHERE id > $1 AND size IS NOT NULL ORDER BY id LIMIT $2
+`
+
+type FileListParams struct {
+	After    int64
+	PageSize int32
+}
+
+type FileListRow struct {
+	ID     int64
+	Size   int64
+	Sha256 []byte
+	Key    string
+}
+
+func (q *Queries) FileList(ctx context.Context, arg FileListParams) ([]FileListRow, error) {
+	rows, err := q.db.Query(ctx, fileList, arg.After, arg.PageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []FileListRow{}
+	for rows.Next() {
+		var i FileListRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Size,
+			&i.Sha256,
+			&i.Key,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const fileListUnused = `-- name: FileListUnused :many
@@ -139,4 +236,80 @@ func (q *Queries) FileListUnused(ctx context.Context, arg FileListUnusedParams) 
 		return nil, err
 	}
 	return items, nil
+}
+
+const fileSwitchToBucket = `-- name: FileSwitchToBucket :one
+SELECT switch_file_to_bucket($1::bigint, ($2::text)::uuid)::boolean
+`
+
+type FileSwitchToBucketParams struct {
+	ID  int64
+	Key string
+}
+
+func (q *Queries) FileSwitchToBucket(ctx context.Context, arg FileSwitchToBucketParams) (bool, error) {
+	row := q.db.QueryRow(ctx, fileSwitchToBucket, arg.ID, arg.Key)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const fileSwitchToChunks = `-- name: FileSwitchToChunks :one
+SELECT switch_file_to_chunks($1::bigint)::boolean
+`
+
+func (q *Queries) FileSwitchToChunks(ctx context.Context, id int64) (bool, error) {
+	row := q.db.QueryRow(ctx, fileSwitchToChunks, id)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const objectForget = `-- name: ObjectForget :exec
+DELETE FROM unused_objects WHERE key = ($1::text)::uuid
+`
+
+func (q *Queries) ObjectForget(ctx context.Context, key string) error {
+	_, err := q.db.Exec(ctx, objectForget, key)
+	return err
+}
+
+const objectListExpired = `-- name: ObjectListExpired :many
+SELECT key::text FROM unused_objects WHERE since < now() - $1::interval ORDER BY since LIMIT $2
+`
+
+type ObjectListExpiredParams struct {
+	Age      time.Duration
+	PageSize int32
+}
+
+func (q *Queries) ObjectListExpired(ctx context.Context, arg ObjectListExpiredParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, objectListExpired, arg.Age, arg.PageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var key string
+		if err := rows.Scan(&key); err != nil {
+			return nil, err
+		}
+		items = append(items, key)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const objectReserve = `-- name: ObjectReserve :one
+INSERT INTO unused_objects DEFAULT VALUES RETURNING key::text
+`
+
+func (q *Queries) ObjectReserve(ctx context.Context) (string, error) {
+	row := q.db.QueryRow(ctx, objectReserve)
+	var key string
+	err := row.Scan(&key)
+	return key, err
 }

@@ -8,6 +8,8 @@ import (
 	"example.com/laneway/internal/dbgen"
 )
 
+const chunkSize = 256 << 10
+
 // writeChunks commits each chunk alone, so that no connection waits for content.
 func (s *Store) writeChunks(ctx context.Context, id int64, content io.Reader) error {
 	var chunk bytes.Buffer
@@ -34,6 +36,9 @@ func (s *Store) readChunk(ctx context.Context, id, offset int64) (io.ReadCloser,
 		chunk, err = s.db.FileChunkGet(ctx, dbgen.FileChunkGetParams{FileID: id, Number: int32(offset / chunkSize)})
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
 	skipped := min(int(offset%chunkSize), len(chunk))
-	return io.NopCloser(bytes.NewReader(chunk[skipped:])), err
+	return io.NopCloser(bytes.NewReader(chunk[skipped:])), nil
 }

@@ -42,6 +42,7 @@ type Config struct {
 	Outbound         outbound.Options
 	Jobs             jobs.Options
 	Trackers         tracker.Settings
+	Storage          filestore.Settings
 	EncryptionKey    string
 	OldEncryptionKey string
 	Version          string
@@ -94,7 +95,12 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err := s.vault.Reseal(ctx, s.db.Queries, config.Trackers.GitHubURL.Host, config.Log); err != nil {
 		return nil, fmt.Errorf("seal the stored secrets again: %w", err)
 	}
-	s.files = filestore.New(s.db, config.Log)
+	if s.files, err = filestore.New(s.db, config.Log, config.Storage); err != nil {
+		return nil, err
+	}
+	if err := s.files.Probe(ctx); err != nil {
+		return nil, err
+	}
 	s.trackers = tracker.New(s.db, tracker.Options{
 		Settings: config.Trackers, PublicURL: config.PublicURL, Vault: s.vault, Outbound: s.outbound, Log: config.Log,
 	})
@@ -121,6 +127,7 @@ func (s *Server) SetupURL(ctx context.Context) (string, error) { return s.accoun
 // Close releases the server's connections to the database.
 func (s *Server) Close() {
 	s.hub.Close()
+	s.files.Close()
 	s.outbound.CloseIdleConnections()
 	s.db.Close()
 }

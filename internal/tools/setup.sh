@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium|nginx|pgbouncer|firefox|geckodriver|webkit
+# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium|nginx|pgbouncer|firefox|geckodriver|webkit|minio
 #
 # Silent when the program is there. Otherwise installs it, saying how, or prints
 # the command that would.
@@ -190,6 +190,20 @@ get_webkit() {
 }
 
 explain_webkit() { fail "Install the packages that hold WebKitWebDriver and Xvfb, then run:" "make test-peers"; }
+
+# MinIO
+
+have_minio() { have minio; }
+
+get_minio() {
+	say "The peer tests keep files in a real MinIO."
+	case $manager in
+	apk | brew) install_packages minio ;;
+	*) conda_install bin/tools/minio minio-server || true ;;
+	esac
+}
+
+explain_minio() { fail "Put minio (https://github.com/minio/minio) on PATH, or install micromamba. Then run:" "make test-peers"; }
 
 # nginx and PgBouncer
 

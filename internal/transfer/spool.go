@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"example.com/laneway/internal/limit"
-	"example.com/laneway/internal/transfer/tempfile"
+	"example.com/laneway/internal/tempfile"
 )
 
 // Files pass through the disk both ways, so that a slow client holds no connection to the database.

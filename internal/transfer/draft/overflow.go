@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 
-	"example.com/laneway/internal/transfer/tempfile"
+	"example.com/laneway/internal/tempfile"
 )
 
 // textInMemory is how many bytes of a board's descriptions and comments Offload keeps in memory.

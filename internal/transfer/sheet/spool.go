@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
 
+	"example.com/laneway/internal/tempfile"
 	"example.com/laneway/internal/transfer/draft"
-	"example.com/laneway/internal/transfer/tempfile"
 )
 
 // A spool lets a stream be read several times without being held in memory. It takes

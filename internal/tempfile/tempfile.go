@@ -1,4 +1,4 @@
-// Package tempfile gives imports and exports room on disk.
+// Package tempfile gives files that are passing through room on disk.
 package tempfile
 
 import "os"
@@ -6,7 +6,7 @@ import "os"
 type File struct{ *os.File }
 
 func New() (File, error) {
-	file, err := os.CreateTemp("", "laneway-transfer-")
+	file, err := os.CreateTemp("", "laneway-")
 	if err == nil {
 		_ = os.Remove(file.Name()) // where the system allows it, so that not even a crash leaves it behind
 	}
