@@ -22,6 +22,11 @@ PEER_PACKAGES = $(sort $(dir $(shell find ./cmd ./internal -name node_modules -p
 # The set-up script puts Node here when the system has none new enough, and the peers that it lacks.
 export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin:$(CURDIR)/bin/tools/minio/bin
 
+# These libraries only compute, and the race detector would make them ten times slower. It still watches all other code.
+UNWATCHED := crypto/... golang.org/x/crypto/... regexp/... compress/... image/... unicode/... golang.org/x/text/... \
+	golang.org/x/image/... github.com/yuin/goldmark/... github.com/klauspost/compress/... github.com/google/go-cmp/...
+RACE      := -race $(foreach packages,$(UNWATCHED),-gcflags=$(packages)=-race=false)
+
 NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit minio)
 
 .NOTPARALLEL:
@@ -63,8 +68,8 @@ soak: need-postgres ## Break three servers and their database again and again (S
 test: test-go test-web test-browser ## Set up what is missing and run every test but the peers'
 
 test-go: $(APP) need-postgres need-compiler need-curl need-nginx need-pgbouncer ## ... only the Go tests
-	go run ./internal/testkit/withcluster go test -race ./...
-	go test -C $(TOOLS) -race ./...
+	go run ./internal/testkit/withcluster go test $(RACE) ./...
+	go test -C $(TOOLS) ./...
 
 test-web: $(PACKAGES) need-node ## ... only the web app's unit tests
 	$(NPM) test

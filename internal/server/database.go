@@ -14,7 +14,11 @@ func openDatabase(ctx context.Context, config Config) (*postgres.DB, error) {
 	if _, err := (postgres.Migrator{Files: db.Migrations, Log: config.Log}).Run(ctx, config.DatabaseURL); err != nil {
 		return nil, err
 	}
-	database, err := postgres.Open(ctx, config.DatabaseURL)
+	open := postgres.Open
+	if config.LazyPools {
+		open = postgres.OpenLazily
+	}
+	database, err := open(ctx, config.DatabaseURL)
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,8 @@ type Config struct {
 	OldEncryptionKey string
 	Version          string
 	Log              *slog.Logger
+	// LazyPools makes each connection when it is first needed, for a server that will not run long.
+	LazyPools bool
 	// Monitoring is a private listener for metrics and profiles, or nil.
 	Monitoring net.Listener
 	// ShutdownDelay is how long the server goes on serving after /readyz has begun to fail.

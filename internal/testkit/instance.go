@@ -54,7 +54,7 @@ func StartOn(t testing.TB, databaseURL string, options ...Option) *Instance {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	Check(t, err)
 	config := server.Config{
-		DatabaseURL: databaseURL, AccessTokenTTL: 15 * time.Minute, Version: "test",
+		DatabaseURL: databaseURL, LazyPools: true, AccessTokenTTL: 15 * time.Minute, Version: "test",
 		Log: slog.New(failOnError{slog.NewTextHandler(t.Output(), nil), t}),
 	}
 	config.PublicURL.Scheme, config.PublicURL.Host = "http", listener.Addr().String()

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
 import { type Account, byId, password } from "./harness/account";
-import { expectNoViolations } from "./harness/axe";
+import { expectNoViolationsInBothThemes } from "./harness/axe";
 import type { Screen } from "./harness/screen";
 
 const newPassword = "a newer password";
@@ -147,36 +147,34 @@ test("people change their own name and password", async ({ owner, open }) => {
   await expect(screen.button("Change password")).toBeVisible();
 });
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`the account screens fit a phone, with no axe violations in the ${colorScheme} theme`, async ({
-    admin,
-    owner,
-    account,
-    open,
-    site,
-  }) => {
-    const leaver = await account("A Leaver With A Name Too Long For One Line Of A Phone");
-    await leaver.createBoard({});
-    await unwrap(admin.api.PATCH("/api/v1/accounts/{id}", { ...byId(leaver.user.id), body: { active: false } }));
-    const screen = await open(admin, "/admin", { colorScheme, ...phone });
-    async function check(shown: string) {
-      await expect(screen.page.getByText(shown).first()).toBeVisible();
-      await expectNoViolations(screen);
-      expect(await screen.page.evaluate(() => document.documentElement.scrollWidth)).toBe(phone.viewport.width);
-    }
+test("the account screens fit a phone, with no axe violations in either theme", async ({
+  admin,
+  owner,
+  account,
+  open,
+  site,
+}) => {
+  const leaver = await account("A Leaver With A Name Too Long For One Line Of A Phone");
+  await leaver.createBoard({});
+  await unwrap(admin.api.PATCH("/api/v1/accounts/{id}", { ...byId(leaver.user.id), body: { active: false } }));
+  const screen = await open(admin, "/admin", phone);
+  async function check(shown: string) {
+    await expect(screen.page.getByText(shown).first()).toBeVisible();
+    await expectNoViolationsInBothThemes(screen);
+    expect(await screen.page.evaluate(() => document.documentElement.scrollWidth)).toBe(phone.viewport.width);
+  }
 
-    await find(screen, admin);
-    await check("Admin (you)");
-    await manage(screen, leaver, "Hand over boards");
-    await screen.page.getByRole("dialog").getByLabel("Find people").fill(leaver.user.email);
-    await expect(screen.page.getByRole("dialog").getByRole("listitem")).toHaveCount(1);
-    await check("New owner");
-    await screen.page.goto(`${site.first.url}/account`);
-    await check("Signing in");
-    await screen.button("Change password").click();
-    await check("Your API tokens");
-    const { url } = await unwrap(admin.api.POST("/api/v1/accounts/{id}/reset-link", byId(owner.user.id)));
-    await screen.page.goto(url);
-    await check("New password");
-  });
-}
+  await find(screen, admin);
+  await check("Admin (you)");
+  await manage(screen, leaver, "Hand over boards");
+  await screen.page.getByRole("dialog").getByLabel("Find people").fill(leaver.user.email);
+  await expect(screen.page.getByRole("dialog").getByRole("listitem")).toHaveCount(1);
+  await check("New owner");
+  await screen.page.goto(`${site.first.url}/account`);
+  await check("Signing in");
+  await screen.button("Change password").click();
+  await check("Your API tokens");
+  const { url } = await unwrap(admin.api.POST("/api/v1/accounts/{id}/reset-link", byId(owner.user.id)));
+  await screen.page.goto(url);
+  await check("New password");
+});

@@ -2,7 +2,7 @@ import { unwrap } from "@/api/problem";
 import type { BoardView } from "@/api/types";
 import { expect, test } from "./harness";
 import { byId } from "./harness/account";
-import { expectNoViolations } from "./harness/axe";
+import { expectNoViolationsInBothThemes } from "./harness/axe";
 
 test("a soft limit shows when it is passed, even under a filter, and a hard one refuses", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Doing: ["Gamma"] });
@@ -106,23 +106,21 @@ test("others on the board are shown, across instances, until they leave", async 
   await expect(screen.button(/^Also here/)).toHaveCount(0);
 });
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`lanes, filters and settings have no axe violations in the ${colorScheme} theme`, async ({ owner, open }) => {
-    const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Done: ["Epic"] });
-    await board.edit("Alpha", { parent_id: board.cardId("Epic") });
-    await unwrap(owner.api.PATCH("/api/v1/columns/{id}", { ...byId(board.columnId("To do")), body: { wip_limit: 1 } }));
-    const screen = await open(owner, `${board.path}?lanes=parent&due=none`, { colorScheme });
-    await expect(screen.card("Beta")).toBeVisible();
-    await expectNoViolations(screen);
+test("lanes, filters and settings have no axe violations in either theme", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Done: ["Epic"] });
+  await board.edit("Alpha", { parent_id: board.cardId("Epic") });
+  await unwrap(owner.api.PATCH("/api/v1/columns/{id}", { ...byId(board.columnId("To do")), body: { wip_limit: 1 } }));
+  const screen = await open(owner, `${board.path}?lanes=parent&due=none`);
+  await expect(screen.card("Beta")).toBeVisible();
+  await expectNoViolationsInBothThemes(screen);
 
-    for (const [menu, item] of [
-      ["Board menu", "Settings"],
-      ["Menu of To do", "Limit and progress"],
-    ] as const) {
-      await screen.choose(menu, item);
-      await expect(screen.button("Save")).toBeVisible();
-      await expectNoViolations(screen);
-      await screen.button("Cancel").click();
-    }
-  });
-}
+  for (const [menu, item] of [
+    ["Board menu", "Settings"],
+    ["Menu of To do", "Limit and progress"],
+  ] as const) {
+    await screen.choose(menu, item);
+    await expect(screen.button("Save")).toBeVisible();
+    await expectNoViolationsInBothThemes(screen);
+    await screen.button("Cancel").click();
+  }
+});

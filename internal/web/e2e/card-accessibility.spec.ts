@@ -1,7 +1,7 @@
 import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
 import { type Account, byId } from "./harness/account";
-import { expectNoViolations } from "./harness/axe";
+import { expectNoViolations, expectNoViolationsInBothThemes } from "./harness/axe";
 import { boardWithKinds, comment, daysAfter, openCard } from "./harness/card";
 
 const colors = ["gray", "red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"] as const;
@@ -46,37 +46,35 @@ async function fullBoard(owner: Account, member: Account) {
   return board;
 }
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`a full card has no axe violations in the ${colorScheme} theme`, async ({ owner, account, open }) => {
-    const board = await fullBoard(owner, await account("Viewer"));
-    const screen = await open(owner, board.path, { colorScheme });
-    const { page } = screen;
-    await expect(screen.card(epic)).toContainText("Payments");
-    await expectNoViolations(screen);
+test("a full card has no axe violations in either theme", async ({ owner, account, open }) => {
+  const board = await fullBoard(owner, await account("Viewer"));
+  const screen = await open(owner, board.path);
+  const { page } = screen;
+  await expect(screen.card(epic)).toContainText("Payments");
+  await expectNoViolationsInBothThemes(screen);
 
-    await screen.card(epic).click();
-    await screen.button(/^Children of Backfill/).click();
-    await expect(page.getByRole("link", { name: "Check the totals" })).toBeVisible();
-    await expect(page.locator("mark")).toBeVisible();
-    await expectNoViolations(screen);
+  await screen.card(epic).click();
+  await screen.button(/^Children of Backfill/).click();
+  await expect(page.getByRole("link", { name: "Check the totals" })).toBeVisible();
+  await expect(page.locator("mark")).toBeVisible();
+  await expectNoViolationsInBothThemes(screen);
 
-    await page.getByRole("tab", { name: "History" }).click();
-    for (const name of ["Assignees", "Due date", "Blocked", "Parent", "Labels"]) {
-      await screen.button(new RegExp(`^${name}:`)).click();
-      const popup = page.getByRole("dialog", { name, exact: true });
-      await expect(popup).toBeVisible();
-      if (name === "Parent") {
-        await page.keyboard.type("the");
-        await expect(page.getByRole("option").first()).toBeVisible();
-      }
-      await expectNoViolations(screen);
-      await (name === "Labels" ? screen.button("Edit labels").click() : page.keyboard.press("Escape"));
-      await expect(popup).toBeHidden();
+  await page.getByRole("tab", { name: "History" }).click();
+  for (const name of ["Assignees", "Due date", "Blocked", "Parent", "Labels"]) {
+    await screen.button(new RegExp(`^${name}:`)).click();
+    const popup = page.getByRole("dialog", { name, exact: true });
+    await expect(popup).toBeVisible();
+    if (name === "Parent") {
+      await page.keyboard.type("the");
+      await expect(page.getByRole("option").first()).toBeVisible();
     }
-    await expect(screen.field("Name of teal")).toBeVisible();
-    await expectNoViolations(screen);
-  });
-}
+    await expectNoViolationsInBothThemes(screen);
+    await (name === "Labels" ? screen.button("Edit labels").click() : page.keyboard.press("Escape"));
+    await expect(popup).toBeHidden();
+  }
+  await expect(screen.field("Name of teal")).toBeVisible();
+  await expectNoViolationsInBothThemes(screen);
+});
 
 test("a full card fits a phone, and offers a viewer nothing to edit", async ({ owner, account, open }) => {
   const viewer = await account("Viewer");

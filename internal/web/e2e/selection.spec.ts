@@ -1,7 +1,7 @@
 import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
 import { byId } from "./harness/account";
-import { expectNoViolations } from "./harness/axe";
+import { expectNoViolationsInBothThemes } from "./harness/axe";
 
 test("cards chosen with modifiers are assigned, dragged and archived, each in one request", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["A1", "A2", "A3", "A4", "A5"], Doing: ["B1"], Done: ["C1"] });
@@ -71,34 +71,29 @@ test("a selection outlasts a lane that is put away, but not a change of filter",
   await expect(screen.page.getByRole("region", { name: "Selection" })).toBeHidden();
 });
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`on a phone, a long press starts a selection and taps extend it, in the ${colorScheme} theme`, async ({
-    owner,
-    open,
-  }) => {
-    const board = await owner.createBoard({ "To do": ["Alpha", "Beta", "Gamma"], Done: [] });
-    const screen = await open(owner, board.path, { ...phone, colorScheme });
+test("on a phone, a long press starts a selection and taps extend it, in either theme", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta", "Gamma"], Done: [] });
+  const screen = await open(owner, board.path, phone);
 
-    await (await screen.touch(screen.card("Alpha"))).release();
-    await expect(screen.selectedCards()).toHaveText(["Alpha"]);
-    // For a moment after a drag, clicks are swallowed.
-    await expect(async () => {
-      await screen.card("Gamma").tap();
-      await expect(screen.selectedCards()).toHaveText(["Alpha", "Gamma"], { timeout: 2_000 });
-    }).toPass();
-    await expect(screen.page.getByRole("region", { name: "Selection" })).toBeInViewport({ ratio: 1 });
-    await expectNoViolations(screen);
+  await (await screen.touch(screen.card("Alpha"))).release();
+  await expect(screen.selectedCards()).toHaveText(["Alpha"]);
+  // For a moment after a drag, clicks are swallowed.
+  await expect(async () => {
+    await screen.card("Gamma").tap();
+    await expect(screen.selectedCards()).toHaveText(["Alpha", "Gamma"], { timeout: 2_000 });
+  }).toPass();
+  await expect(screen.page.getByRole("region", { name: "Selection" })).toBeInViewport({ ratio: 1 });
+  await expectNoViolationsInBothThemes(screen);
 
-    await screen.button("Move to").tap();
-    await expect(screen.page.getByRole("option", { name: "Done" })).toBeVisible();
-    await expectNoViolations(screen);
-    await screen.page.getByRole("option", { name: "Done" }).tap();
-    await expect.poll(() => board.titles("Done")).toEqual(["Alpha", "Gamma"]);
-    await expectNoViolations(screen);
+  await screen.button("Move to").tap();
+  await expect(screen.page.getByRole("option", { name: "Done" })).toBeVisible();
+  await expectNoViolationsInBothThemes(screen);
+  await screen.page.getByRole("option", { name: "Done" }).tap();
+  await expect.poll(() => board.titles("Done")).toEqual(["Alpha", "Gamma"]);
+  await expectNoViolationsInBothThemes(screen);
 
-    await screen.button("Clear the selection").tap();
-    await screen.button("Select cards").tap();
-    await screen.card("Beta").tap();
-    await expect(screen.selectedCards()).toHaveText(["Beta"]);
-  });
-}
+  await screen.button("Clear the selection").tap();
+  await screen.button("Select cards").tap();
+  await screen.card("Beta").tap();
+  await expect(screen.selectedCards()).toHaveText(["Beta"]);
+});

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { unwrap } from "@/api/problem";
 import { test as base, expect, phone } from "./harness";
 import { byId, password } from "./harness/account";
-import { expectNoViolations } from "./harness/axe";
+import { expectNoViolationsInBothThemes } from "./harness/axe";
 import { Provider } from "./harness/provider";
 import type { Screen } from "./harness/screen";
 
@@ -28,39 +28,37 @@ async function signOn(screen: Screen, answer = "Allow") {
   await follow(screen, answer);
 }
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`an account is connected by its password, and the deep link holds, in the ${colorScheme} theme`, async ({
-    owner,
-    provider,
-    startServer,
-    open,
-  }) => {
-    const board = await owner.createBoard({ "To do": ["Alpha"] });
-    const server = await startServer({
-      basePath: "/todo",
-      flags: [...provider.flags, "--oidc-domains", "example.com"],
-    });
-    const deepLink = `${board.path}?q=alpha`;
-    provider.person = verified(owner.user.email);
-    const screen = await open(null, deepLink, { server, colorScheme, ...phone });
-    await expect(screen.button("Continue with Acme")).toBeVisible();
-    await expectNoViolations(screen);
-
-    await signOn(screen);
-    await expect(screen.page.getByRole("alert")).toHaveText("There is already an account with this email address.");
-    await expectNoViolations(screen);
-    await screen.field("Email").fill(owner.user.email);
-    await screen.page.getByLabel("Password").fill(password);
-    await screen.button("Connect and sign in").click();
-    await follow(screen, "Allow");
-    await expect(screen.titles("To do")).toHaveText(["Alpha"]);
-    await expect(screen.page).toHaveURL(server.url + deepLink);
-
-    const nextDay = await open(null, board.path, { server });
-    await signOn(nextDay);
-    await expect(nextDay.titles("To do")).toHaveText(["Alpha"]);
+test("an account is connected by its password, and the deep link holds, in either theme", async ({
+  owner,
+  provider,
+  startServer,
+  open,
+}) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const server = await startServer({
+    basePath: "/todo",
+    flags: [...provider.flags, "--oidc-domains", "example.com"],
   });
-}
+  const deepLink = `${board.path}?q=alpha`;
+  provider.person = verified(owner.user.email);
+  const screen = await open(null, deepLink, { server, ...phone });
+  await expect(screen.button("Continue with Acme")).toBeVisible();
+  await expectNoViolationsInBothThemes(screen);
+
+  await signOn(screen);
+  await expect(screen.page.getByRole("alert")).toHaveText("There is already an account with this email address.");
+  await expectNoViolationsInBothThemes(screen);
+  await screen.field("Email").fill(owner.user.email);
+  await screen.page.getByLabel("Password").fill(password);
+  await screen.button("Connect and sign in").click();
+  await follow(screen, "Allow");
+  await expect(screen.titles("To do")).toHaveText(["Alpha"]);
+  await expect(screen.page).toHaveURL(server.url + deepLink);
+
+  const nextDay = await open(null, board.path, { server });
+  await signOn(nextDay);
+  await expect(nextDay.titles("To do")).toHaveText(["Alpha"]);
+});
 
 test("an invitation outlasts connecting an account", async ({ admin, owner, provider, startServer, open }) => {
   const board = await admin.createBoard({ "To do": [] }, "Invited");

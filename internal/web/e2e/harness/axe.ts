@@ -1,14 +1,29 @@
-import AxeBuilder from "@axe-core/playwright";
-import { expect } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
+import axe from "axe-core";
 import type { Screen } from "./screen";
 
-export async function expectNoViolations({ page }: Screen) {
+export const expectNoViolations = ({ page }: Screen) => check(page, {});
+
+/** Starts and ends in the light theme. The dark one differs only in its colours, so only their rules run again. */
+export async function expectNoViolationsInBothThemes({ page }: Screen) {
+  await check(page, {});
+  await page.emulateMedia({ colorScheme: "dark" });
+  await check(page, { runOnly: ["color-contrast", "link-in-text-block"] });
+  await page.emulateMedia({ colorScheme: "light" });
+}
+
+async function check(page: Page, options: axe.RunOptions) {
   // On a touch screen, a dialog that focuses a field stays transparent until the keyboard has had time to open.
   await page.waitForFunction(() =>
     [...document.querySelectorAll('[role="dialog"]')].every((open) => open.checkVisibility({ opacityProperty: true })),
   );
-  // Contrast is measured wrongly halfway through a fade.
-  await page.evaluate(() => Promise.allSettled(document.getAnimations().map((animation) => animation.finished)));
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const violations = await page.evaluate(async (options) => {
+    // Contrast is measured wrongly halfway through a fade.
+    await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
+    const inPage = (window as unknown as { axe: typeof axe }).axe;
+    const found = await inPage.run({ ...options, resultTypes: ["violations"] });
+    return found.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  }, options);
+  expect(violations).toEqual([]);
 }
