@@ -172,14 +172,18 @@ CREATE OR REPLACE FUNCTION send_announcement() RETURNS trigger LANGUAGE plpgsql 
 DECLARE
     _pending text := coalesce(current_setting('laneway.pending', true), '');
     _board   text := ' ' || NEW.id || ':';
-    _cards   bigint[] := pending_ids(_pending, _board || 'cards:');
-    _notes   bigint[] := pending_ids(_pending, _board || 'notes:');
-    _canvases bigint[] := pending_ids(_pending, _board || 'canvases:');
     _payload jsonb := jsonb_build_object('board', NEW.id, 'rev', NEW.rev);
+    _cards   bigint[];
+    _notes   bigint[];
+    _canvases bigint[];
 BEGIN
+    IF strpos(_pending, _board || 'all:') = 0 THEN
+        _cards := pending_ids(_pending, _board || 'cards:');
+        _notes := pending_ids(_pending, _board || 'notes:');
+        _canvases := pending_ids(_pending, _board || 'canvases:');
+    END IF;
     -- At these limits the ids fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
-    IF strpos(_pending, _board || 'all:') > 0 OR coalesce(_cards, _notes, _canvases) IS NULL
-       OR cardinality(_cards) > 200 OR cardinality(_notes) > 50 OR cardinality(_canvases) > 50 THEN
+    IF coalesce(_cards, _notes, _canvases) IS NULL OR cardinality(_cards) > 200 OR cardinality(_notes) > 50 OR cardinality(_canvases) > 50 THEN
         PERFORM send_signal(_payload), signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
         PERFORM send_signal(_payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases))),

@@ -79,8 +79,9 @@ type DB struct {
 	writes  *pgxpool.Pool
 	jobs    *pgxpool.Pool
 
-	server  *serverState
-	counted counters
+	server       *serverState
+	counted      counters
+	columnBoards columnBoards
 
 	mu     sync.Mutex
 	queues map[string]*queue // by their boards; an entry exists while a goroutine drains it

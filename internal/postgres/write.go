@@ -25,22 +25,32 @@ func Run(ctx context.Context, db *DB, touches Touches, steps ...Step) error {
 	return err
 }
 
-func (db *DB) runLocked(ctx context.Context, touches Touches, steps []Step) error {
-	boards, err := touches.findBoards(ctx, db)
-	if err != nil {
-		return err
+func (db *DB) runLocked(ctx context.Context, touches Touches, steps []Step) (err error) {
+	use, isMove := moveOf(touches)
+	var boards []int64
+	if isMove {
+		boards = db.columnBoards.guess(use)
+	}
+	if boards == nil {
+		if boards, err = touches.findBoards(ctx, db); err != nil {
+			return err
+		}
 	}
 	for {
-		err := db.submit(newWrite(ctx, touches, boards, steps))
-		if errors.Is(err, ErrBusy) {
-			db.counted.busy.Add(1)
-		}
+		err = db.submit(newWrite(ctx, touches, boards, steps))
 		further, ok := unlockedBoard(err)
 		if !ok {
-			return err
+			break
 		}
 		boards = slices.Sorted(slices.Values(append(slices.Clone(boards), further)))
 	}
+	if errors.Is(err, ErrBusy) {
+		db.counted.busy.Add(1)
+	}
+	if isMove {
+		db.columnBoards.learn(use, boards, err == nil)
+	}
+	return err
 }
 
 // Exec is Run for one command.

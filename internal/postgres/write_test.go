@@ -173,6 +173,21 @@ func TestWriteFollowsACardThatChangedBoardsWhileItWaited(t *testing.T) {
 	testkit.Equal(t, "boards locked at each run", locks, []int{1, 2})
 }
 
+func TestAMoveThatSkipsItsLookUpStillLocksAllThatItReaches(t *testing.T) {
+	f := newFixture(t)
+	f.sql.Exec("SELECT create_card(1, 1, 'here'), create_card(1, 1, 'here too'), create_card(1, 2, 'elsewhere')")
+	move := func(card int64) (queries int64) {
+		before := f.db.Stats().Pools["general"].AcquireCount()
+		testkit.Check(t, postgres.Run(t.Context(), f.db, postgres.Touches{Actor: 1}.And("cards", card).And("columns", 1),
+			postgres.Statement((*dbgen.Queries).CardMove, dbgen.CardMoveParams{Actor: 1, CardID: card, ColumnID: 1})))
+		return f.db.Stats().Pools["general"].AcquireCount() - before
+	}
+
+	testkit.Equal(t, "look-ups", []int64{move(1), move(2), move(3), move(1)}, []int64{1, 0, 0, 1})
+	testkit.Equal(t, "boards", testkit.Column[int64](f.sql, "SELECT board_id FROM cards"), []int64{1, 1, 1})
+	f.sql.CheckInvariants()
+}
+
 func TestFullQueueRefusesAndSparesOtherBoards(t *testing.T) {
 	f := newFixture(t)
 	nothing := func(context.Context, *dbgen.Queries) error { return nil }
