@@ -38,7 +38,7 @@ SELECT switch_file_to_chunks(@id::bigint)::boolean;
 SELECT delete_spare_chunks(@id::bigint);
 
 -- name: FileListUnused :many
-SELECT id::bigint FROM unused_files(now() - @age::interval, @after::bigint, @page_size::integer) id;
+SELECT id::bigint FROM unused_files(sqlc.arg(after)::bigint + 1, (SELECT max(f.id) FROM files f), now() - @age::interval, @page_size::integer) id;
 
 -- name: FileDeleteUnused :many
 SELECT key::text FROM delete_unused_file(@id::bigint) key;

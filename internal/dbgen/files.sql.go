@@ -209,17 +209,17 @@ func (q *Queries) FileList(ctx context.Context, arg FileListParams) ([]FileListR
 }
 
 const fileListUnused = `-- name: FileListUnused :many
-SELECT id::bigint FROM unused_files(now() - $1::interval, $2::bigint, $3::integer) id
+SELECT id::bigint FROM unused_files($1::bigint + 1, (SELECT max(f.id) FROM files f), now() - $2::interval, $3::integer) id
 `
 
 type FileListUnusedParams struct {
-	Age      time.Duration
 	After    int64
+	Age      time.Duration
 	PageSize int32
 }
 
 func (q *Queries) FileListUnused(ctx context.Context, arg FileListUnusedParams) ([]int64, error) {
-	rows, err := q.db.Query(ctx, fileListUnused, arg.Age, arg.After, arg.PageSize)
+	rows, err := q.db.Query(ctx, fileListUnused, arg.After, arg.Age, arg.PageSize)
 	if err != nil {
 		return nil, err
 	}
