@@ -1,22 +1,40 @@
 -- name: InboxList :many
-SELECT i.id, i.card_id, i.comment_id, i.created_at, i.read_at, c.board_id, c.number, c.title, b.name AS board_name,
-       coalesce(actor.name, '')::text AS actor, coalesce(left(cm.body, 1000), '')::text AS comment_start
-FROM inbox_items i
-JOIN cards c ON c.id = i.card_id
-JOIN board_access m ON m.board_id = c.board_id AND m.user_id = i.user_id
-JOIN boards b ON b.id = c.board_id
-LEFT JOIN users actor ON actor.id = i.actor_id
-LEFT JOIN comments cm ON cm.id = i.comment_id
-WHERE i.user_id = @user_id AND i.id < @before_id AND NOT card_is_deleted(i.card_id)
-ORDER BY i.id DESC
-LIMIT @page_size;
+SELECT * FROM inbox_entries WHERE user_id = @user_id AND id < @before_id ORDER BY id DESC LIMIT @page_size;
 
 -- name: InboxCountUnread :one
-SELECT count(*) FROM inbox_items i
-JOIN cards c ON c.id = i.card_id
-JOIN board_access m ON m.board_id = c.board_id AND m.user_id = i.user_id
-WHERE i.user_id = @user_id AND i.read_at IS NULL AND NOT card_is_deleted(i.card_id);
+SELECT count(*) FROM inbox_entries WHERE user_id = @user_id AND read_at IS NULL;
+
+-- name: InboxListGroups :many
+SELECT subject::text, latest_id::bigint FROM inbox_groups(@user_id, @only_unread, @before_id, @page_size);
+
+-- name: InboxCountUnreadGroups :one
+SELECT count(*) FROM inbox_groups(@user_id, true, 9223372036854775807, @most);
+
+-- name: InboxListOfSubjects :many
+SELECT e.* FROM unnest(@subjects::text[]) AS wanted (subject)
+JOIN inbox_entries e ON e.id = ANY (ARRAY(
+    SELECT latest.id FROM inbox_entries latest
+    WHERE latest.user_id = @user_id AND latest.subject = wanted.subject AND (latest.read_at IS NULL OR NOT @only_unread::boolean)
+    ORDER BY latest.id DESC LIMIT @most_of_each))
+ORDER BY e.id DESC;
 
 -- name: InboxMarkRead :exec
 UPDATE inbox_items SET read_at = clock_timestamp()
-WHERE user_id = @user_id AND read_at IS NULL AND (id = ANY (@ids::bigint[]) OR id <= @up_to_id);
+WHERE user_id = @user_id AND read_at IS NULL AND (id = ANY (@ids::bigint[]) OR id <= @up_to_id) AND @subject::text IN ('', subject);
+
+-- Someone who marks an item unread has seen it, so it is not mailed.
+-- name: InboxMarkUnread :exec
+UPDATE inbox_items SET read_at = NULL, mailed_at = coalesce(mailed_at, now())
+WHERE user_id = @user_id AND read_at IS NOT NULL AND id = ANY (@ids::bigint[]);
+
+-- name: InboxListCursorsBehind :many
+SELECT id::bigint FROM cursors_behind('inbox') AS id;
+
+-- name: InboxNotifyWatchers :exec
+SELECT notify_watchers(@cursor_id);
+
+-- name: InboxRemind :exec
+SELECT remind_assignees();
+
+-- name: InboxDeleteExpired :execrows
+DELETE FROM inbox_items WHERE id = ANY (ARRAY(SELECT i.id FROM inbox_items i WHERE i.expires_at < now() ORDER BY i.id LIMIT 5000));

@@ -1,1 +1,103 @@
--- To be written.
+-- Watching, the inbox's new kinds of item, reminders, and reactions.
+
+-- The place in a board's record up to which a reader has done its work.
+CREATE TABLE record_cursors (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    reader     text NOT NULL CHECK (reader IN ('inbox', 'webhook')),
+    board_id   bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    webhook_id bigint UNIQUE REFERENCES webhooks ON DELETE CASCADE,
+    rev        bigint NOT NULL,
+    command    bigint NOT NULL DEFAULT 0,
+    card_id    bigint NOT NULL DEFAULT 0,
+    resume_at  timestamptz, -- for a reader that rests after heavy work
+    UNIQUE NULLS NOT DISTINCT (board_id, reader, webhook_id),
+    CHECK ((reader = 'webhook') = (webhook_id IS NOT NULL))
+) WITH (fillfactor = 50);
+INSERT INTO record_cursors (reader, board_id, webhook_id, rev, command, card_id)
+SELECT 'webhook', w.board_id, w.id, c.rev, c.command, c.card_id FROM webhook_cursors c JOIN webhooks w ON w.id = c.webhook_id
+UNION ALL
+SELECT 'inbox', id, NULL, rev + 1, 0, 0 FROM boards;
+DROP TABLE webhook_cursors;
+
+CREATE TYPE record_place AS (rev bigint, command bigint, card_id bigint);
+
+-- A row that is not watching records that someone stopped, so that nothing starts them again but their own choice.
+CREATE TABLE card_watches (
+    card_id  bigint NOT NULL REFERENCES cards ON DELETE CASCADE,
+    user_id  bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    watching boolean NOT NULL DEFAULT true,
+    since    timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (card_id, user_id)
+);
+CREATE INDEX card_watches_stopped ON card_watches (card_id, user_id) WHERE NOT watching;
+
+CREATE TABLE board_watches (
+    board_id bigint NOT NULL,
+    user_id  bigint NOT NULL,
+    since    timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (board_id, user_id),
+    FOREIGN KEY (board_id, user_id) REFERENCES members ON DELETE CASCADE
+);
+
+INSERT INTO card_watches (card_id, user_id)
+SELECT involved.card_id, involved.user_id
+FROM (
+    SELECT card_id, user_id FROM card_assignees
+    UNION SELECT id, created_by FROM cards
+    UNION SELECT card_id, author_id FROM comments
+) involved
+JOIN memberships m ON m.card_id = involved.card_id AND m.left_at IS NULL
+JOIN columns col ON col.id = m.column_id AND col.kind IN ('todo', 'doing')
+JOIN members ON members.board_id = m.board_id AND members.user_id = involved.user_id;
+
+ALTER TABLE inbox_items
+    DROP CONSTRAINT inbox_items_comment_id_user_id_key,
+    ALTER card_id DROP NOT NULL, -- null for an item about a note, or about many cards
+    ADD kind       text,
+    ADD board_id   bigint, -- where it happened; that board may be gone
+    ADD note_id    bigint REFERENCES notes ON DELETE CASCADE,
+    ADD actor_name text, -- for a sync
+    ADD detail     text NOT NULL DEFAULT '', -- the column, the reason, the date, or the line that mentions
+    ADD card_count integer NOT NULL DEFAULT 1,
+    ADD mailed_at  timestamptz,
+    ADD expires_at timestamptz NOT NULL DEFAULT now() + interval '90 days';
+-- Rewriting the table fills these in without firing its triggers.
+ALTER TABLE inbox_items
+    ALTER kind TYPE text USING CASE WHEN comment_id IS NULL THEN 'assignment' ELSE 'mention' END,
+    ALTER mailed_at TYPE timestamptz USING now();
+ALTER TABLE inbox_items DISABLE TRIGGER USER;
+UPDATE inbox_items i SET board_id = c.board_id FROM cards c WHERE c.id = i.card_id;
+ALTER TABLE inbox_items ENABLE TRIGGER USER;
+ALTER TABLE inbox_items
+    ALTER kind SET NOT NULL,
+    ALTER board_id SET NOT NULL,
+    ADD CHECK (kind IN ('mention', 'assignment', 'comment', 'moved', 'blocked', 'unblocked', 'due_changed', 'archived', 'restored',
+                        'due_tomorrow', 'due_today', 'changes')),
+    -- What the inbox groups by.
+    ADD subject text COLLATE "C" NOT NULL GENERATED ALWAYS AS (
+        coalesce('card:' || card_id::text, 'note:' || note_id::text, 'board:' || board_id::text)) STORED,
+    -- A new item replaces the one with the same user, subject and topic. With no topic, it replaces none.
+    ADD topic text COLLATE "C" GENERATED ALWAYS AS (CASE
+        WHEN comment_id IS NOT NULL THEN 'comment:' || comment_id::text
+        WHEN kind = 'changes' OR kind <> 'assignment' AND card_count = 1 THEN kind END) STORED;
+CREATE UNIQUE INDEX inbox_items_once ON inbox_items (user_id, subject, topic) WHERE topic IS NOT NULL;
+CREATE INDEX inbox_items_by_subject ON inbox_items (user_id, subject, id);
+CREATE INDEX inbox_items_unread ON inbox_items (user_id, id) WHERE read_at IS NULL;
+CREATE INDEX inbox_items_by_comment ON inbox_items (comment_id) WHERE comment_id IS NOT NULL;
+CREATE INDEX inbox_items_by_note ON inbox_items (note_id) WHERE note_id IS NOT NULL;
+
+-- An item on its way to an inbox. Those of one rev and command were made together.
+CREATE TYPE new_inbox_item AS (
+    user_id bigint, board_id bigint, kind text, card_id bigint, note_id bigint, comment_id bigint, detail text, card_count integer,
+    actor_id bigint, actor_name text, at timestamptz, rev bigint, command bigint
+);
+
+-- The reminders that have been given, kept until their day has passed.
+CREATE TABLE reminders (
+    card_id  bigint NOT NULL REFERENCES cards ON DELETE CASCADE,
+    user_id  bigint NOT NULL REFERENCES users ON DELETE CASCADE,
+    kind     text NOT NULL,
+    due_date date NOT NULL,
+    PRIMARY KEY (card_id, user_id, kind, due_date)
+);
+CREATE INDEX cards_falling_due ON cards (due_date) WHERE due_date IS NOT NULL AND archived_at IS NULL;

@@ -1143,6 +1143,80 @@ CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LAN
     UPDATE boards SET last_card_number = last_card_number + 1 WHERE id = _board_id RETURNING last_card_number
 $$;
 
+-- source: db/functions/inbox/direct_items.sql
+-- Assignments and mentions reach a person whether or not they watch. They are made in the write,
+-- which alone knows a text as it was before.
+
+-- An import's assignees watch their cards too, and are told nothing.
+CREATE OR REPLACE FUNCTION notify_assignees() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM new_rows) THEN
+        PERFORM start_watching(card_id, array_agg(user_id)) FROM new_rows GROUP BY card_id;
+        PERFORM add_to_inboxes(merge_batches(ARRAY(SELECT new_inbox_item(user_id, board_id, 'assignment', card_id) FROM new_rows)))
+        WHERE current_actor() IS NOT NULL AND NOT importing();
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER notify_insert AFTER INSERT ON card_assignees
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION notify_assignees();
+
+CREATE OR REPLACE FUNCTION notify_of_comment() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM start_watching(NEW.card_id, ARRAY[NEW.author_id]);
+    PERFORM notify_mentioned((SELECT board_id FROM cards WHERE id = NEW.card_id), OLD.body, NEW.body, NEW.card_id, _comment_id => NEW.id);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON comments
+    FOR EACH ROW WHEN (NEW.author_id = current_actor() AND NOT importing()) EXECUTE FUNCTION notify_of_comment();
+
+CREATE OR REPLACE FUNCTION notify_of_text() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'cards' THEN
+        PERFORM notify_mentioned(NEW.board_id, OLD.description, NEW.description, NEW.id);
+    ELSE
+        PERFORM notify_mentioned(NEW.board_id, OLD.body, NEW.body, _note_id => NEW.id);
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- A sync has no actor, and the handles in its texts are another system's. A taken card's copy begins as an archived card.
+CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF description ON cards
+    FOR EACH ROW WHEN (current_actor() IS NOT NULL AND NOT importing() AND NEW.archived_at IS NULL) EXECUTE FUNCTION notify_of_text();
+CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON notes
+    FOR EACH ROW WHEN (current_actor() IS NOT NULL AND NOT importing()) EXECUTE FUNCTION notify_of_text();
+
+-- Tells those whom a text mentions now and did not before.
+CREATE OR REPLACE FUNCTION notify_mentioned(
+    _board_id bigint, _old text, _new text, _card_id bigint DEFAULT NULL, _note_id bigint DEFAULT NULL, _comment_id bigint DEFAULT NULL
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_ids bigint[];
+    _lines    text[];
+BEGIN
+    IF strpos(_new, '@') = 0 OR _new = _old THEN
+        RETURN;
+    END IF;
+    _user_ids := ARRAY(SELECT mentioned_user_ids(_board_id, _new) EXCEPT SELECT mentioned_user_ids(_board_id, coalesce(_old, '')));
+    IF _user_ids = '{}' THEN
+        RETURN;
+    ELSIF _card_id IS NOT NULL THEN
+        PERFORM start_watching(_card_id, _user_ids);
+    END IF;
+
+    -- A comment is shown as it is now. Of a longer text, an item keeps the new line that names the person, or else the first with an @.
+    IF _comment_id IS NULL THEN
+        _lines := ARRAY(
+            SELECT left(line, 1000) FROM string_to_table(_new, E'\n') AS line
+            WHERE strpos(line, '@') > 0 AND line NOT IN (SELECT string_to_table(_old, E'\n')) LIMIT 50);
+    END IF;
+    PERFORM add_to_inboxes(ARRAY(
+        SELECT new_inbox_item(u.id, _board_id, 'mention', _card_id, _note_id, _comment_id, coalesce(
+            (SELECT line FROM unnest(_lines) AS line WHERE strpos(lower(line), '@' || u.handle) > 0 LIMIT 1), _lines[1], ''))
+        FROM users u WHERE u.id = ANY (_user_ids)));
+END $$;
+
 -- source: db/functions/cards/edit_card.sql
 -- Applies the fields present in _patch, where null clears. Returns false if the card
 -- is at none of _versions; null accepts any.
@@ -1612,27 +1686,101 @@ BEGIN
     DISCARD PLANS;
 END $$;
 
--- source: db/functions/history/inbox.sql
--- Tells people what others did that concerns them: an assignment, or a mention in a comment that its
--- author has just written or edited. A comment mentions each person once.
-CREATE OR REPLACE FUNCTION fill_inboxes() RETURNS trigger LANGUAGE plpgsql AS $$
+-- source: db/functions/inbox/inbox_groups.sql
+-- The subjects in a person's inbox, by their latest item, which must come before _before_id. The settings keep
+-- the planner to walking the person's items in order, so that it stops when the page is full.
+CREATE OR REPLACE FUNCTION inbox_groups(_user_id bigint, _only_unread boolean, _before_id bigint, _most integer)
+RETURNS TABLE (subject text, latest_id bigint)
+LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+DECLARE
+    _items refcursor;
+    _seen  text[] := '{}';
 BEGIN
-    IF EXISTS (SELECT FROM new_rows WHERE field IN ('assignee_ids', 'comment') AND new_id IS NOT NULL) THEN
-        INSERT INTO inbox_items (user_id, card_id, comment_id, actor_id)
-        SELECT c.new_id, c.card_id, NULL, c.actor_id FROM new_rows c
-        WHERE c.field = 'assignee_ids' AND c.old_id IS NULL AND c.new_id <> c.actor_id
-        UNION ALL
-        SELECT mentioned.id, c.card_id, m.id, c.actor_id
-        FROM new_rows c JOIN comments m ON m.id = c.new_id
-        CROSS JOIN mentioned_user_ids(c.board_id, m.body) AS mentioned (id)
-        WHERE c.field = 'comment' AND m.author_id = c.actor_id AND coalesce(m.edited_at, m.created_at) >= now() AND mentioned.id <> c.actor_id
-        ON CONFLICT DO NOTHING;
+    IF _only_unread THEN
+        OPEN _items FOR
+        SELECT e.subject, e.id FROM inbox_entries e WHERE e.user_id = _user_id AND e.id < _before_id AND e.read_at IS NULL ORDER BY e.id DESC;
+    ELSE
+        OPEN _items FOR SELECT e.subject, e.id FROM inbox_entries e WHERE e.user_id = _user_id AND e.id < _before_id ORDER BY e.id DESC;
     END IF;
+    WHILE _most > 0 LOOP
+        FETCH _items INTO subject, latest_id;
+        EXIT WHEN NOT FOUND;
+        CONTINUE WHEN subject = ANY (_seen);
+        _seen := _seen || subject;
+        CONTINUE WHEN EXISTS ( -- it was on an earlier page
+            SELECT FROM inbox_entries e
+            WHERE e.user_id = _user_id AND e.subject = inbox_groups.subject COLLATE "C" AND e.id >= _before_id
+              AND (e.read_at IS NULL OR NOT _only_unread));
+        RETURN NEXT;
+        _most := _most - 1;
+    END LOOP;
+    CLOSE _items;
+END $$;
+
+-- source: db/functions/inbox/inbox_items.sql
+-- An item that comes from no event of the record, made by whoever is acting now.
+CREATE OR REPLACE FUNCTION new_inbox_item(
+    _user_id bigint, _board_id bigint, _kind text,
+    _card_id bigint DEFAULT NULL, _note_id bigint DEFAULT NULL, _comment_id bigint DEFAULT NULL, _detail text DEFAULT ''
+) RETURNS new_inbox_item LANGUAGE sql AS $$
+    SELECT (_user_id, _board_id, _kind, _card_id, _note_id, _comment_id, _detail, 1,
+            current_actor(), NULL, clock_timestamp(), NULL, NULL)::new_inbox_item
+$$;
+
+-- How many items a person may get at once before they become one.
+CREATE OR REPLACE FUNCTION most_items_at_once() RETURNS integer LANGUAGE sql IMMUTABLE AS $$ SELECT 10 $$;
+
+-- Where one command has the same news of many cards for a person, makes that one item about the board.
+CREATE OR REPLACE FUNCTION merge_batches(_items new_inbox_item[]) RETURNS new_inbox_item[] LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        WITH items AS (
+            SELECT i AS item, i.*,
+                   comment_id IS NULL AND count(*) OVER (PARTITION BY user_id, board_id, kind, rev, command) > most_items_at_once() AS in_batch
+            FROM unnest(_items) i
+        )
+        SELECT item FROM items WHERE NOT in_batch
+        UNION ALL
+        SELECT (user_id, board_id, kind, NULL, NULL, NULL, CASE WHEN min(detail) = max(detail) THEN min(detail) ELSE '' END, count(*),
+                min(actor_id), min(actor_name), max(at), rev, command)::new_inbox_item
+        FROM items WHERE in_batch GROUP BY user_id, board_id, kind, rev, command);
+END $$;
+
+-- The one way into an inbox. It passes over people's own actions, and those who cannot see the board. A repeat,
+-- such as another move of the card, takes the earlier item's place. Returns how many items it wrote.
+CREATE OR REPLACE FUNCTION add_to_inboxes(_items new_inbox_item[]) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    _written integer := 0;
+BEGIN
+    IF cardinality(_items) > 0 THEN
+        INSERT INTO inbox_items AS old (user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, created_at)
+        SELECT user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, at
+        FROM unnest(_items) i
+        WHERE user_id IS DISTINCT FROM actor_id AND (SELECT true FROM board_access a WHERE (a.board_id, a.user_id) = (i.board_id, i.user_id))
+        ORDER BY at, user_id
+        ON CONFLICT (user_id, subject, topic) WHERE topic IS NOT NULL DO UPDATE SET
+            id = DEFAULT, read_at = NULL, mailed_at = NULL, expires_at = DEFAULT,
+            (board_id, kind, detail, actor_id, actor_name, created_at)
+                = (excluded.board_id, excluded.kind, excluded.detail, excluded.actor_id, excluded.actor_name, excluded.created_at),
+            card_count = excluded.card_count + CASE WHEN old.kind = 'changes' AND old.read_at IS NULL THEN old.card_count ELSE 0 END
+        WHERE old.comment_id IS NULL OR old.kind = 'comment'; -- a comment mentions each person once
+        GET DIAGNOSTICS _written = ROW_COUNT;
+    END IF;
+    RETURN _written;
+END $$;
+
+CREATE OR REPLACE FUNCTION signal_inboxes() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('inboxes', ARRAY(SELECT DISTINCT user_id FROM changed_rows));
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER fill_inboxes AFTER INSERT ON changes
-    REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION fill_inboxes();
+CREATE OR REPLACE TRIGGER signal_insert AFTER INSERT ON inbox_items
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_inboxes();
+CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON inbox_items
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_inboxes();
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON inbox_items
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_inboxes();
 
 -- source: db/functions/accounts/instance_settings.sql
 -- Applies the settings present in _patch.
@@ -2009,6 +2157,122 @@ BEGIN
     END IF;
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
+END $$;
+
+-- source: db/functions/inbox/notify_watchers.sql
+-- Watchers are told after the commit, from the record, so a write does nothing for them.
+
+-- Turns the next part of a board's record into items.
+CREATE OR REPLACE FUNCTION notify_watchers(_cursor_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _last_rev bigint;
+    _places   record_place[];
+    _news     new_inbox_item[];
+    _written  integer;
+BEGIN
+    -- Comments are never merged, so only a few are taken at a time.
+    SELECT b.id, least(b.rev, (
+        SELECT rev FROM changes WHERE board_id = b.id AND rev >= c.rev AND field = 'comment' ORDER BY rev OFFSET 50 LIMIT 1))
+    INTO _board_id, _last_rev
+    FROM record_cursors c JOIN boards b ON b.id = c.board_id WHERE c.id = _cursor_id;
+
+    _places := advance_cursor(_cursor_id, _last_rev, 20000);
+    IF cardinality(_places) > 0 THEN
+        _news := board_news(_board_id, _places[1], _places[cardinality(_places)]);
+    END IF;
+    IF cardinality(_news) > 0 THEN
+        _written := add_to_inboxes(items_for_watchers(_board_id, _news));
+        -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
+        UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
+    END IF;
+END $$;
+
+-- What watchers hear of in a part of the record, as items for nobody yet. Of one person's repeats on a card, only the last is left.
+CREATE OR REPLACE FUNCTION board_news(_board_id bigint, _first record_place, _last record_place)
+RETURNS new_inbox_item[] LANGUAGE plpgsql STABLE SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+BEGIN
+    RETURN ARRAY(
+        WITH events AS MATERIALIZED (
+            SELECT card_id, actor_id, actor_name, at, rev, command, new_id, new_value, CASE field WHEN 'comment' THEN new_id END AS comment_id,
+                   CASE field
+                       WHEN 'column' THEN CASE type WHEN 'card.moved' THEN 'moved' END
+                       WHEN 'comment' THEN CASE type WHEN 'card.commented' THEN 'comment' END
+                       WHEN 'blocked' THEN CASE new_value WHEN 'true' THEN 'blocked' ELSE 'unblocked' END
+                       WHEN 'archived' THEN CASE new_value WHEN 'true' THEN 'archived' ELSE 'restored' END
+                       WHEN 'due_date' THEN 'due_changed'
+                   END AS kind
+            FROM card_events
+            WHERE board_id = _board_id AND (rev, command, card_id) >= (_first.rev, _first.command, _first.card_id)
+              AND (rev, command, card_id) <= (_last.rev, _last.command, _last.card_id)
+        )
+        SELECT (NULL, _board_id, kind, card_id, NULL, comment_id, coalesce(CASE kind
+                    WHEN 'moved' THEN (SELECT name::text FROM columns WHERE id = e.new_id)
+                    WHEN 'blocked' THEN c.blocked_reason
+                    WHEN 'due_changed' THEN new_value
+                END, ''), 1, actor_id, actor_name, at, rev, command)::new_inbox_item
+        FROM (
+            SELECT DISTINCT ON (card_id, kind, comment_id, actor_id) * FROM events WHERE kind IS NOT NULL
+            ORDER BY card_id, kind, comment_id, actor_id, at DESC
+        ) e
+        JOIN cards c ON c.id = e.card_id
+        WHERE comment_id IS NULL OR (SELECT true FROM comments WHERE id = e.comment_id));
+END $$;
+
+-- Addresses the news. Most of a board's watchers hear all of it, so their items are worked out once, for
+-- the user null, and copied at the end. The cost is then the news plus the watchers, and not their product.
+CREATE OR REPLACE FUNCTION items_for_watchers(_board_id bigint, _news new_inbox_item[])
+RETURNS new_inbox_item[] LANGUAGE plpgsql STABLE SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+DECLARE
+    _hear_all bigint[] := ARRAY(
+        SELECT user_id FROM board_watches WHERE board_id = _board_id AND since <= (SELECT min(at) FROM unnest(_news))
+        EXCEPT SELECT actor_id FROM unnest(_news)
+        EXCEPT SELECT user_id FROM card_watches WHERE NOT watching AND card_id = ANY (ARRAY(SELECT card_id FROM unnest(_news))));
+    _items new_inbox_item[];
+BEGIN
+    _items := merge_batches(ARRAY(
+        WITH hear_some AS MATERIALIZED (
+            SELECT user_id, since FROM board_watches WHERE board_id = _board_id AND user_id NOT IN (SELECT unnest(_hear_all))
+        )
+        SELECT DISTINCT ON (w.user_id, n.card_id, n.kind, n.comment_id) addressed_to(w.user_id, n)
+        FROM unnest(_news) n CROSS JOIN LATERAL (
+            SELECT NULL::bigint WHERE _hear_all <> '{}'
+            UNION ALL
+            SELECT user_id FROM card_watches
+            WHERE card_id = n.card_id AND watching AND since <= n.at AND user_id NOT IN (SELECT unnest(_hear_all))
+            UNION ALL
+            SELECT user_id FROM hear_some h
+            WHERE since <= n.at AND NOT EXISTS (SELECT FROM card_watches WHERE card_id = n.card_id AND user_id = h.user_id AND NOT watching)
+        ) w (user_id)
+        WHERE (w.user_id = n.actor_id) IS NOT TRUE
+        ORDER BY w.user_id, n.card_id, n.kind, n.comment_id, n.at DESC));
+
+    IF (SELECT sum(CASE WHEN user_id IS NULL THEN cardinality(_hear_all) ELSE 1 END) FROM unnest(_items)) > 2000 THEN
+        _items := summarize_items(_items);
+    END IF;
+    RETURN ARRAY(
+        SELECT addressed_to(reader.id, i)
+        FROM unnest(_items) i, unnest(CASE WHEN i.user_id IS NULL THEN _hear_all ELSE ARRAY[i.user_id] END) AS reader (id));
+END $$;
+
+CREATE OR REPLACE FUNCTION addressed_to(_user_id bigint, i new_inbox_item) RETURNS new_inbox_item LANGUAGE sql IMMUTABLE AS $$
+    SELECT (_user_id, i.board_id, i.kind, i.card_id, i.note_id, i.comment_id, i.detail, i.card_count,
+            i.actor_id, i.actor_name, i.at, i.rev, i.command)::new_inbox_item
+$$;
+
+-- For when there is too much to write, or to read: whoever has many items gets one that counts them, and the comments.
+CREATE OR REPLACE FUNCTION summarize_items(_items new_inbox_item[]) RETURNS new_inbox_item[] LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        WITH items AS (
+            SELECT i AS item, i.*,
+                   comment_id IS NULL AND count(*) FILTER (WHERE comment_id IS NULL) OVER (PARTITION BY user_id) > most_items_at_once() AS counted
+            FROM unnest(_items) i
+        )
+        SELECT item FROM items WHERE NOT counted
+        UNION ALL
+        SELECT (user_id, board_id, 'changes', NULL, NULL, NULL, '', sum(card_count), NULL, NULL, max(at), NULL, NULL)::new_inbox_item
+        FROM items WHERE counted GROUP BY user_id, board_id);
 END $$;
 
 -- source: db/functions/trees/parent.sql
@@ -2453,6 +2717,46 @@ END $$;
 
 CREATE OR REPLACE TRIGGER take_off_cards BEFORE DELETE ON labels FOR EACH ROW EXECUTE FUNCTION take_label_off_cards();
 
+-- source: db/functions/history/record_cursors.sql
+-- A reader that works after the commit follows a board's record with a cursor. Revisions have no holes
+-- and follow commit order, so nothing can appear behind one.
+
+-- Moves a cursor past its next commands, up to a revision, and returns them: one place for each card that each changed.
+-- The caller does its work in the same transaction, so each is handled exactly once, whatever dies.
+-- Returns null if there is no revision to read, or another transaction is reading.
+CREATE OR REPLACE FUNCTION advance_cursor(_cursor_id bigint, _last_rev bigint, _most integer) RETURNS record_place[] LANGUAGE plpgsql AS $$
+DECLARE
+    _cursor record_cursors;
+    _places record_place[];
+    _end    record_place;
+BEGIN
+    SELECT * INTO _cursor FROM record_cursors WHERE id = _cursor_id AND rev <= _last_rev FOR NO KEY UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN
+        RETURN NULL;
+    END IF;
+    _places := ARRAY(
+        SELECT (rev, command, card_id)::record_place
+        FROM commands_after(_cursor.board_id, _cursor.rev, _cursor.command, _cursor.card_id, _last_rev, _most));
+    _end := coalesce(_places[_most], (_last_rev + 1, 0, 0)::record_place);
+    UPDATE record_cursors SET (rev, command, card_id) = (_end.rev, _end.command, _end.card_id) WHERE id = _cursor_id;
+    RETURN _places;
+END $$;
+
+-- Finds the work of a reader that writers do nothing to wake.
+CREATE OR REPLACE FUNCTION cursors_behind(_reader text) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    SELECT c.id FROM record_cursors c JOIN boards b ON b.id = c.board_id
+    WHERE c.reader = _reader AND c.rev <= b.rev AND (c.resume_at > now()) IS NOT TRUE
+$$;
+
+-- Revision 0 is what an import brings, which nobody is told of.
+CREATE OR REPLACE FUNCTION start_board_cursors() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO record_cursors (reader, board_id, rev) VALUES ('inbox', NEW.id, 1);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER start_cursors AFTER INSERT ON boards FOR EACH ROW EXECUTE FUNCTION start_board_cursors();
+
 -- source: db/functions/history/record_effects.sql
 -- A column's kind and progress show in its cards, and a board's rule and time zone in its parents and its late cards.
 CREATE OR REPLACE FUNCTION record_effect_on_cards() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -2544,6 +2848,62 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER refuse_older_program BEFORE UPDATE OR DELETE ON webhook_deliveries EXECUTE FUNCTION refuse_older_program();
+
+-- source: db/functions/inbox/reminders.sql
+-- The reminder that a due date calls for today, if any. A day that was missed is not made up for.
+CREATE OR REPLACE FUNCTION reminder_kind(_due_date date, _time_zone text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE _due_date - (now() AT TIME ZONE _time_zone)::date WHEN 0 THEN 'due_today' WHEN 1 THEN 'due_tomorrow' END
+$$;
+
+-- Gives each assignee the reminders that they have not had. It looks only at cards due within days, which covers every time zone.
+CREATE OR REPLACE FUNCTION remind_assignees() RETURNS void LANGUAGE plpgsql SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+DECLARE
+    _items new_inbox_item[];
+BEGIN
+    WITH near AS MATERIALIZED (
+        SELECT id, board_id, due_date,
+               (SELECT reminder_kind(c.due_date, time_zone) FROM boards WHERE id = c.board_id AND archived_at IS NULL) AS kind
+        FROM cards c WHERE archived_at IS NULL AND due_date BETWEEN today_in('UTC') - 1 AND today_in('UTC') + 2
+    ), given AS (
+        INSERT INTO reminders (card_id, user_id, kind, due_date)
+        SELECT c.id, assignee.id, c.kind, c.due_date
+        FROM near c, unnest(ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id)) AS assignee (id)
+        WHERE c.kind IS NOT NULL AND (
+            SELECT col.kind IN ('todo', 'doing') AND col.archived_at IS NULL
+            FROM memberships m JOIN columns col ON col.id = m.column_id WHERE m.card_id = c.id AND m.left_at IS NULL)
+        ORDER BY 1, 2
+        ON CONFLICT DO NOTHING
+        RETURNING *
+    )
+    SELECT array_agg(new_inbox_item(user_id, (SELECT board_id FROM cards WHERE id = card_id), kind, card_id, _detail => due_date::text))
+    INTO _items FROM given;
+    PERFORM add_to_inboxes(merge_batches(_items));
+END $$;
+
+-- A new date is reminded of afresh, and what was said of the old one is no longer true.
+CREATE OR REPLACE FUNCTION reset_reminders() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM reminders WHERE card_id = NEW.id AND due_date = OLD.due_date;
+    DELETE FROM inbox_items WHERE card_id = NEW.id AND kind IN ('due_tomorrow', 'due_today');
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER reset_reminders AFTER UPDATE OF due_date ON cards
+    FOR EACH ROW WHEN (OLD.due_date IS NOT NULL AND OLD.due_date IS DISTINCT FROM NEW.due_date) EXECUTE FUNCTION reset_reminders();
+
+-- An import is not news, so the reminders that it would cause at once count as given.
+CREATE OR REPLACE FUNCTION skip_imported_reminders() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO reminders (card_id, user_id, kind, due_date)
+    SELECT a.card_id, a.user_id, due.kind, c.due_date
+    FROM new_rows a JOIN cards c ON c.id = a.card_id JOIN boards b ON b.id = a.board_id, reminder_kind(c.due_date, b.time_zone) AS due (kind)
+    WHERE due.kind IS NOT NULL
+    ON CONFLICT DO NOTHING;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER skip_reminders AFTER INSERT ON card_assignees
+    REFERENCING NEW TABLE AS new_rows WHEN (importing()) EXECUTE FUNCTION skip_imported_reminders();
 
 -- source: db/functions/trees/restore_parent.sql
 -- The shares that someone has set among a parent's children, by card id.
@@ -3145,6 +3505,33 @@ BEGIN
         ON CONFLICT (bucket) DO UPDATE SET drained_at = greatest(f.drained_at, clock_timestamp()) + _bucket.drip;
     END LOOP;
 END $$;
+
+-- source: db/functions/realtime/signal.sql
+-- Sends a hint to every instance, in commit order. internal/realtime/signal.go reads these.
+CREATE OR REPLACE FUNCTION send_signal(_payload jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_notify(channel, _payload::text) FROM secrets WHERE only_row;
+END $$;
+
+-- Sends {kind: [ids]}, in as many pieces as NOTIFY's size limit calls for.
+CREATE OR REPLACE FUNCTION signal_ids(_kind text, _ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    FOR _first IN 1..cardinality(_ids) BY 300 LOOP
+        PERFORM send_signal(jsonb_build_object(_kind, _ids[_first:_first + 299]));
+    END LOOP;
+END $$;
+
+-- For tables with a user_id: tells those users that their boards or cards changed.
+CREATE OR REPLACE FUNCTION signal_users_of_rows() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT DISTINCT user_id FROM changed_rows));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON members
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON card_assignees
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 
 -- source: db/functions/cards/tag_cards.sql
 -- Adds and removes labels and assignees, rather than replacing the sets, so that two
@@ -4023,9 +4410,45 @@ END $$;
 CREATE OR REPLACE TRIGGER check_cards AFTER INSERT ON memberships
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION check_cards_of_visits();
 
+-- source: db/functions/inbox/watching.sql
+CREATE OR REPLACE FUNCTION set_card_watched(_actor bigint, _card_id bigint, _watching boolean) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    -- Not authorize_card, which refuses every write on an archived board. This one changes nothing of the board.
+    PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id AND NOT card_is_deleted(id)), 'viewer', 'card', true);
+    INSERT INTO card_watches AS w (card_id, user_id, watching) VALUES (_card_id, _actor, _watching)
+    ON CONFLICT (card_id, user_id) DO UPDATE SET watching = _watching, since = DEFAULT WHERE w.watching <> _watching;
+    PERFORM signal_ids('inboxes', ARRAY[_actor]);
+END $$;
+
+-- This leaves the person's choices about single cards as they are.
+CREATE OR REPLACE FUNCTION set_board_watched(_actor bigint, _board_id bigint, _watching boolean) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'viewer', _even_if_archived => true);
+    IF _watching THEN
+        INSERT INTO board_watches (board_id, user_id) VALUES (_board_id, _actor) ON CONFLICT DO NOTHING;
+    ELSE
+        DELETE FROM board_watches WHERE board_id = _board_id AND user_id = _actor;
+    END IF;
+    PERFORM signal_ids('inboxes', ARRAY[_actor]);
+END $$;
+
+-- For people who have become involved with a card. Those who have stopped watching it stay so.
+CREATE OR REPLACE FUNCTION start_watching(_card_id bigint, _user_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO card_watches (card_id, user_id) SELECT _card_id, id FROM unnest(_user_ids) AS id WHERE id IS NOT NULL ON CONFLICT DO NOTHING;
+END $$;
+
+CREATE OR REPLACE FUNCTION watch_created_card() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM start_watching(NEW.id, ARRAY[NEW.created_by]);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER watch_created AFTER INSERT ON cards
+    FOR EACH ROW WHEN (NEW.created_by IS NOT NULL AND NOT importing()) EXECUTE FUNCTION watch_created_card();
+
 -- source: db/functions/webhooks/webhook_cursors.sql
--- Each webhook follows its board's record, after the commit. Revisions have no holes and
--- follow commit order, so nothing can appear behind a cursor.
+-- Each webhook follows its board's record after the commit, with a cursor.
 
 -- All that a write does for a webhook is to add a job.
 CREATE OR REPLACE FUNCTION wake_webhooks_of_board() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -4039,29 +4462,13 @@ CREATE OR REPLACE TRIGGER wake_webhooks AFTER UPDATE OF rev ON boards FOR EACH R
 -- Makes the next deliveries. Returns false if there was nothing to read, or another job is reading it.
 CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
-    _most     constant integer := 500;
     _board_id bigint;
-    _last_rev bigint;
-    _cursor   webhook_cursors;
-    _read     integer := 0;
+    _places   record_place[];
 BEGIN
-    SELECT b.id, coalesce(w.paused_rev, b.rev) INTO _board_id, _last_rev FROM webhooks w JOIN boards b ON b.id = w.board_id WHERE w.id = _webhook_id;
-    SELECT * INTO _cursor FROM webhook_cursors WHERE webhook_id = _webhook_id AND rev <= _last_rev FOR NO KEY UPDATE SKIP LOCKED;
-    IF NOT FOUND THEN
-        RETURN false;
-    END IF;
-
-    FOR _cursor.rev, _cursor.command, _cursor.card_id IN
-        SELECT * FROM commands_after(_board_id, _cursor.rev, _cursor.command, _cursor.card_id, _last_rev, _most)
-    LOOP
-        PERFORM make_deliveries(_webhook_id, _board_id, _cursor.rev, _cursor.command, _cursor.card_id);
-        _read := _read + 1;
-    END LOOP;
-    IF _read < _most THEN
-        _cursor := ROW(_webhook_id, _last_rev + 1, 0, 0);
-    END IF;
-    UPDATE webhook_cursors SET (rev, command, card_id) = (_cursor.rev, _cursor.command, _cursor.card_id) WHERE webhook_id = _webhook_id;
-    RETURN true;
+    SELECT b.id, advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _board_id, _places
+    FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN record_cursors c ON c.webhook_id = w.id WHERE w.id = _webhook_id;
+    PERFORM make_deliveries(_webhook_id, _board_id, rev, command, card_id) FROM unnest(_places);
+    RETURN _places IS NOT NULL;
 END $$;
 
 -- Safe to repeat.
@@ -4082,7 +4489,7 @@ DECLARE
     _hook record;
 BEGIN
     FOR _hook IN
-        SELECT w.board_id, w.paused_rev, c.* FROM webhooks w JOIN webhook_cursors c ON c.webhook_id = w.id
+        SELECT w.paused_rev, c.* FROM webhooks w JOIN record_cursors c ON c.webhook_id = w.id
         WHERE w.board_id = ANY (ARRAY(SELECT board_id FROM cards WHERE id = _card_id UNION SELECT board_id FROM memberships WHERE card_id = _card_id))
     LOOP
         PERFORM make_deliveries(_hook.webhook_id, _hook.board_id, rev, command, _card_id)
@@ -4110,16 +4517,17 @@ CREATE OR REPLACE TRIGGER make_deliveries BEFORE UPDATE OF body OR DELETE ON com
 CREATE OR REPLACE FUNCTION place_webhook_cursor() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN
-        INSERT INTO webhook_cursors (webhook_id, rev) VALUES (NEW.id, committed_revision(NEW.board_id) + 1);
+        INSERT INTO record_cursors (reader, board_id, webhook_id, rev)
+        VALUES ('webhook', NEW.board_id, NEW.id, committed_revision(NEW.board_id) + 1);
     END IF;
     IF NEW.paused THEN
         UPDATE webhooks SET paused_rev = committed_revision(NEW.board_id) WHERE id = NEW.id;
     ELSIF OLD.paused THEN
-        PERFORM FROM webhook_cursors WHERE webhook_id = NEW.id FOR NO KEY UPDATE;
+        PERFORM FROM record_cursors WHERE webhook_id = NEW.id FOR NO KEY UPDATE;
         LOOP
             EXIT WHEN NOT advance_webhook(NEW.id);
         END LOOP;
-        UPDATE webhook_cursors SET (rev, command, card_id) = (committed_revision(NEW.board_id) + 1, 0, 0) WHERE webhook_id = NEW.id;
+        UPDATE record_cursors SET (rev, command, card_id) = (committed_revision(NEW.board_id) + 1, 0, 0) WHERE webhook_id = NEW.id;
         UPDATE webhooks SET paused_rev = NULL WHERE id = NEW.id;
     END IF;
     RETURN NULL;
@@ -4202,7 +4610,7 @@ BEGIN
     WHERE id = (
         SELECT id FROM webhook_deliveries WHERE webhook_id = _webhook_id AND next_attempt_at <= now()
           -- Deleting a card makes its deliveries ahead of the cursor. They wait for the earlier events of other cards.
-          AND ((event #>> '{data,board,rev}')::bigint > (SELECT rev FROM webhook_cursors WHERE webhook_id = _webhook_id)) IS NOT TRUE
+          AND ((event #>> '{data,board,rev}')::bigint > (SELECT rev FROM record_cursors WHERE webhook_id = _webhook_id)) IS NOT TRUE
         ORDER BY next_attempt_at, id LIMIT 1
     )
     RETURNING *;
@@ -4544,6 +4952,24 @@ CROSS JOIN LATERAL (
            (SELECT column_id = ANY (b.purging_ids) FROM memberships WHERE card_id = m.card_id AND left_at IS NULL) IS NOT TRUE)
     OFFSET 0
 ) v;
+
+-- source: db/views/inbox_entries.sql
+-- The inbox items that their owners may see, with what it takes to word them. An item follows its card
+-- to another board, and then needs access both to that board and to the one where it happened.
+CREATE OR REPLACE VIEW inbox_entries AS
+SELECT i.id, i.user_id, i.kind, i.subject,
+       coalesce(c.board_id, i.board_id)::bigint AS board_id,
+       (SELECT b.name FROM boards b WHERE b.id = coalesce(c.board_id, i.board_id))::text AS board_name,
+       i.card_id, coalesce(c.number, 0)::bigint AS card_number, coalesce(c.title, '')::text AS card_title,
+       i.note_id, coalesce((SELECT n.title FROM notes n WHERE n.id = i.note_id), '')::text AS note_title,
+       i.comment_id, i.actor_id, coalesce((SELECT u.name FROM users u WHERE u.id = i.actor_id), i.actor_name, '')::text AS actor_name,
+       coalesce((SELECT left(m.body, 1000) FROM comments m WHERE m.id = i.comment_id), i.detail)::text AS detail,
+       i.card_count, i.created_at, i.read_at, i.mailed_at
+FROM inbox_items i
+LEFT JOIN cards c ON c.id = i.card_id
+WHERE (SELECT true FROM board_access a WHERE a.board_id = i.board_id AND a.user_id = i.user_id)
+  AND (c.id IS NULL OR NOT card_is_deleted(c.id)
+       AND (c.board_id = i.board_id OR (SELECT true FROM board_access a WHERE a.board_id = c.board_id AND a.user_id = i.user_id)));
 
 -- source: db/views/open_invitations.sql
 -- Invitations that can still be accepted. One names its board only while its sender owns it.

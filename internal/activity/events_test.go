@@ -10,7 +10,7 @@ import (
 
 	"example.com/laneway/internal/activity"
 	"example.com/laneway/internal/api"
-	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/testkit"
 )
 
@@ -86,7 +86,9 @@ func TestNothingDependsOnATriggersName(t *testing.T) {
 	editor := work(app, owner, board)
 
 	testkit.Equal(t, "activity", story(owner, board.ID, ""), workStory)
-	testkit.Equal(t, "unread", testkit.Call[card.InboxPage](editor, "GET /inbox", nil).Unread, 1)
+	testkit.Eventually(t, "the editor has heard of the mention and the archiving", func() bool {
+		return testkit.Call[inbox.InboxPage](editor, "GET /inbox", nil).Unread == 2
+	})
 	app.SQL.CheckInvariants()
 }
 

@@ -15,7 +15,7 @@ var errLimitedToken = NewProblem(http.StatusForbidden, "limited_token",
 // so that a new operation is closed to it until someone has thought about it.
 var (
 	boardResources = []string{"boards", "columns", "cards", "labels", "comments", "notes", "canvases", "attachments", "webhooks", "deliveries"}
-	scopedReads    = []string{"/boards", "/cards", "/search", "/inbox", "/me", "/me/cards", "/time-zones"}
+	scopedReads    = []string{"/boards", "/cards", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/time-zones"}
 )
 
 func staysInScope(op *huma.Operation) bool {

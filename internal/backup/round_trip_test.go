@@ -68,6 +68,8 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(JSON{"body": "Before it left"}, "POST /cards/%d/comments", taken)
 	editor.Move(taken, JSON{"column_id": editor.NewBoard("Own").Todo})
 	do(JSON{"rev": 1}, "PUT /boards/%d/activity/seen", board.ID)
+	do(nil, "PUT /boards/%d/watch", board.ID)
+	app.SQL.Exec("INSERT INTO reminders VALUES ($1, $2, 'due_today', '2999-01-01')", parent, editor.ID)
 
 	synced := owner.NewBoard("Synced")
 	github.Add(fakegithub.Issue{Title: "From GitHub"})

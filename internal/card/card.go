@@ -34,7 +34,6 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerAssigned(to)
 	h.registerComments(to)
 	h.registerHistory(to)
-	h.registerInbox(to)
 }
 
 type cardOutput struct {

@@ -14,6 +14,7 @@ WITH sessions AS (DELETE FROM credentials WHERE kind = 'session' AND expires_at 
      invitations AS (DELETE FROM invitations WHERE expires_at < now()),
      reset_links AS (DELETE FROM reset_links WHERE expires_at < now()),
      failures AS (DELETE FROM sign_in_failures WHERE drained_at < now()),
+     reminders AS (DELETE FROM reminders WHERE due_date < current_date - 2),
      presence AS (DELETE FROM presence WHERE expires_at < now())
 DELETE FROM idempotency_keys WHERE created_at < now() - interval '24 hours'
 `

@@ -7,14 +7,10 @@ package dbgen
 
 import (
 	"context"
-	"time"
 )
 
 const inboxCountUnread = `-- name: InboxCountUnread :one
-SELECT count(*) FROM inbox_items i
-JOIN cards c ON c.id = i.card_id
-JOIN board_access m ON m.board_id = c.board_id AND m.user_id = i.user_id
-WHERE i.user_id = $1 AND i.read_at IS NULL AND NOT card_is_deleted(i.card_id)
+SELECT count(*) FROM inbox_entries WHERE user_id = $1 AND read_at IS NULL
 `
 
 func (q *Queries) InboxCountUnread(ctx context.Context, userID int64) (int64, error) {
@@ -24,18 +20,36 @@ func (q *Queries) InboxCountUnread(ctx context.Context, userID int64) (int64, er
 	return count, err
 }
 
+const inboxCountUnreadGroups = `-- name: InboxCountUnreadGroups :one
+SELECT count(*) FROM inbox_groups($1, true, 9223372036854775807, $2)
+`
+
+type InboxCountUnreadGroupsParams struct {
+	UserID int64
+	Most   int32
+}
+
+func (q *Queries) InboxCountUnreadGroups(ctx context.Context, arg InboxCountUnreadGroupsParams) (int64, error) {
+	row := q.db.QueryRow(ctx, inboxCountUnreadGroups, arg.UserID, arg.Most)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
+const inboxDeleteExpired = `-- name: InboxDeleteExpired :execrows
+DELETE FROM inbox_items WHERE id = ANY (ARRAY(SELECT i.id FROM inbox_items i WHERE i.expires_at < now() ORDER BY i.id LIMIT 5000))
+`
+
+func (q *Queries) InboxDeleteExpired(ctx context.Context) (int64, error) {
+	result, err := q.db.Exec(ctx, inboxDeleteExpired)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const inboxList = `-- name: InboxList :many
-SELECT i.id, i.card_id, i.comment_id, i.created_at, i.read_at, c.board_id, c.number, c.title, b.name AS board_name,
-       coalesce(actor.name, '')::text AS actor, coalesce(left(cm.body, 1000), '')::text AS comment_start
-FROM inbox_items i
-JOIN cards c ON c.id = i.card_id
-JOIN board_access m ON m.board_id = c.board_id AND m.user_id = i.user_id
-JOIN boards b ON b.id = c.board_id
-LEFT JOIN users actor ON actor.id = i.actor_id
-LEFT JOIN comments cm ON cm.id = i.comment_id
-WHERE i.user_id = $1 AND i.id < $2 AND NOT card_is_deleted(i.card_id)
-ORDER BY i.id DESC
-LIMIT $3
+SELECT id, user_id, kind, subject, board_id, board_name, card_id, card_number, card_title, note_id, note_title, comment_id, actor_id, actor_name, detail, card_count, created_at, read_at, mailed_at FROM inbox_entries WHERE user_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 type InboxListParams struct {
@@ -44,41 +58,161 @@ type InboxListParams struct {
 	PageSize int32
 }
 
-type InboxListRow struct {
-	ID           int64
-	CardID       int64
-	CommentID    *int64
-	CreatedAt    time.Time
-	ReadAt       *time.Time
-	BoardID      int64
-	Number       int64
-	Title        string
-	BoardName    string
-	Actor        string
-	CommentStart string
-}
-
-func (q *Queries) InboxList(ctx context.Context, arg InboxListParams) ([]InboxListRow, error) {
+func (q *Queries) InboxList(ctx context.Context, arg InboxListParams) ([]InboxEntry, error) {
 	rows, err := q.db.Query(ctx, inboxList, arg.UserID, arg.BeforeID, arg.PageSize)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []InboxListRow{}
+	items := []InboxEntry{}
 	for rows.Next() {
-		var i InboxListRow
+		var i InboxEntry
 		if err := rows.Scan(
 			&i.ID,
+			&i.UserID,
+			&i.Kind,
+			&i.Subject,
+			&i.BoardID,
+			&i.BoardName,
 			&i.CardID,
+			&i.CardNumber,
+			&i.CardTitle,
+			&i.NoteID,
+			&i.NoteTitle,
 			&i.CommentID,
+			&i.ActorID,
+			&i.ActorName,
+			&i.Detail,
+			&i.CardCount,
 			&i.CreatedAt,
 			&i.ReadAt,
+			&i.MailedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const inboxListCursorsBehind = `-- name: InboxListCursorsBehind :many
+SELECT id::bigint FROM cursors_behind('inbox') AS id
+`
+
+func (q *Queries) InboxListCursorsBehind(ctx context.Context) ([]int64, error) {
+	rows, err := q.db.Query(ctx, inboxListCursorsBehind)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []int64{}
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const inboxListGroups = `-- name: InboxListGroups :many
+SELECT subject::text, latest_id::bigint FROM inbox_groups($1, $2, $3, $4)
+`
+
+type InboxListGroupsParams struct {
+	UserID     int64
+	OnlyUnread bool
+	BeforeID   int64
+	PageSize   int32
+}
+
+type InboxListGroupsRow struct {
+	Subject  string
+	LatestID int64
+}
+
+func (q *Queries) InboxListGroups(ctx context.Context, arg InboxListGroupsParams) ([]InboxListGroupsRow, error) {
+	rows, err := q.db.Query(ctx, inboxListGroups,
+		arg.UserID,
+		arg.OnlyUnread,
+		arg.BeforeID,
+		arg.PageSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []InboxListGroupsRow{}
+	for rows.Next() {
+		var i InboxListGroupsRow
+		if err := rows.Scan(&i.Subject, &i.LatestID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const inboxListOfSubjects = `-- name: InboxListOfSubjects :many
+SELECT e.id, e.user_id, e.kind, e.subject, e.board_id, e.board_name, e.card_id, e.card_number, e.card_title, e.note_id, e.note_title, e.comment_id, e.actor_id, e.actor_name, e.detail, e.card_count, e.created_at, e.read_at, e.mailed_at FROM unnest($1::text[]) AS wanted (subject)
+JOIN inbox_entries e ON e.id = ANY (ARRAY(
+    SELECT latest.id FROM inbox_entries latest
+    WHERE latest.user_id = $2 AND latest.subject = wanted.subject AND (latest.read_at IS NULL OR NOT $3::boolean)
+    ORDER BY latest.id DESC LIMIT $4))
+ORDER BY e.id DESC
+`
+
+type InboxListOfSubjectsParams struct {
+	Subjects   []string
+	UserID     int64
+	OnlyUnread bool
+	MostOfEach int32
+}
+
+func (q *Queries) InboxListOfSubjects(ctx context.Context, arg InboxListOfSubjectsParams) ([]InboxEntry, error) {
+	rows, err := q.db.Query(ctx, inboxListOfSubjects,
+		arg.Subjects,
+		arg.UserID,
+		arg.OnlyUnread,
+		arg.MostOfEach,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []InboxEntry{}
+	for rows.Next() {
+		var i InboxEntry
+		if err := rows.Scan(
+			&i.ID,
+			&i.UserID,
+			&i.Kind,
+			&i.Subject,
 			&i.BoardID,
-			&i.Number,
-			&i.Title,
 			&i.BoardName,
-			&i.Actor,
-			&i.CommentStart,
+			&i.CardID,
+			&i.CardNumber,
+			&i.CardTitle,
+			&i.NoteID,
+			&i.NoteTitle,
+			&i.CommentID,
+			&i.ActorID,
+			&i.ActorName,
+			&i.Detail,
+			&i.CardCount,
+			&i.CreatedAt,
+			&i.ReadAt,
+			&i.MailedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -92,16 +226,56 @@ func (q *Queries) InboxList(ctx context.Context, arg InboxListParams) ([]InboxLi
 
 const inboxMarkRead = `-- name: InboxMarkRead :exec
 UPDATE inbox_items SET read_at = clock_timestamp()
-WHERE user_id = $1 AND read_at IS NULL AND (id = ANY ($2::bigint[]) OR id <= $3)
+WHERE user_id = $1 AND read_at IS NULL AND (id = ANY ($2::bigint[]) OR id <= $3) AND $4::text IN ('', subject)
 `
 
 type InboxMarkReadParams struct {
-	UserID int64
-	IDs    []int64
-	UpToID int64
+	UserID  int64
+	IDs     []int64
+	UpToID  int64
+	Subject string
 }
 
 func (q *Queries) InboxMarkRead(ctx context.Context, arg InboxMarkReadParams) error {
-	_, err := q.db.Exec(ctx, inboxMarkRead, arg.UserID, arg.IDs, arg.UpToID)
+	_, err := q.db.Exec(ctx, inboxMarkRead,
+		arg.UserID,
+		arg.IDs,
+		arg.UpToID,
+		arg.Subject,
+	)
+	return err
+}
+
+const inboxMarkUnread = `-- name: InboxMarkUnread :exec
+UPDATE inbox_items SET read_at = NULL, mailed_at = coalesce(mailed_at, now())
+WHERE user_id = $1 AND read_at IS NOT NULL AND id = ANY ($2::bigint[])
+`
+
+type InboxMarkUnreadParams struct {
+	UserID int64
+	IDs    []int64
+}
+
+// Someone who marks an item unread has seen it, so it is not mailed.
+func (q *Queries) InboxMarkUnread(ctx context.Context, arg InboxMarkUnreadParams) error {
+	_, err := q.db.Exec(ctx, inboxMarkUnread, arg.UserID, arg.IDs)
+	return err
+}
+
+const inboxNotifyWatchers = `-- name: InboxNotifyWatchers :exec
+SELECT notify_watchers($1)
+`
+
+func (q *Queries) InboxNotifyWatchers(ctx context.Context, cursorID int64) error {
+	_, err := q.db.Exec(ctx, inboxNotifyWatchers, cursorID)
+	return err
+}
+
+const inboxRemind = `-- name: InboxRemind :exec
+SELECT remind_assignees()
+`
+
+func (q *Queries) InboxRemind(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, inboxRemind)
 	return err
 }

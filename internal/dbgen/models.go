@@ -107,6 +107,28 @@ type CountedColumn struct {
 	CardCount  int32
 }
 
+type InboxEntry struct {
+	ID         int64
+	UserID     int64
+	Kind       string
+	Subject    string
+	BoardID    int64
+	BoardName  string
+	CardID     *int64
+	CardNumber int64
+	CardTitle  string
+	NoteID     *int64
+	NoteTitle  string
+	CommentID  *int64
+	ActorID    *int64
+	ActorName  string
+	Detail     string
+	CardCount  int32
+	CreatedAt  time.Time
+	ReadAt     *time.Time
+	MailedAt   *time.Time
+}
+
 type InstanceSetting struct {
 	OnlyRow     bool
 	PublicLinks bool

@@ -320,7 +320,7 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 
 const webhookWakeOverdue = `-- name: WebhookWakeOverdue :exec
 SELECT wake_webhook(w.id, now()) FROM webhooks w
-JOIN webhook_cursors c ON c.webhook_id = w.id
+JOIN record_cursors c ON c.webhook_id = w.id
 JOIN boards b ON b.id = w.board_id
 WHERE c.rev <= coalesce(w.paused_rev, b.rev)
    OR NOT w.paused AND (SELECT min(next_attempt_at) FROM webhook_deliveries WHERE webhook_id = w.id AND next_attempt_at IS NOT NULL) <= now()

@@ -49,4 +49,5 @@ var (
 	userChangedFrame    = frame{Type: "user_changed"}.encode()
 	myCardsChangedFrame = frame{Type: "user_changed", Only: "cards"}.encode()
 	teamsChangedFrame   = frame{Type: "user_changed", Only: "teams"}.encode()
+	inboxChangedFrame   = frame{Type: "user_changed", Only: "inbox"}.encode()
 )

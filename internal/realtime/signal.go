@@ -20,7 +20,8 @@ type signal struct {
 	Canvases []int64 `json:"canvases"`
 	Lease    int64   `json:"lease"` // a canvas that was taken or released, which is no revision
 
-	Users            []int64 `json:"users"`             // whose boards or inbox changed, or who lost a card
+	Users            []int64 `json:"users"`             // whose boards changed, or who lost a card
+	Inboxes          []int64 `json:"inboxes"`           // whose inbox changed, or what they watch
 	Assignees        []int64 `json:"assignees"`         // who are assigned to a card that changed
 	EndedCredentials []int64 `json:"ended_credentials"` // whose sockets must close
 	Presence         int64   `json:"presence"`          // a board whose watchers changed
@@ -51,6 +52,7 @@ func (h *Hub) dispatch(payload string) {
 	if s.Teams {
 		h.tell(slices.Collect(maps.Keys(h.byUser)), teamsChangedFrame)
 	}
+	h.tell(s.Inboxes, inboxChangedFrame)
 	if len(s.EndedCredentials) > 0 {
 		h.revocations++
 		for _, socket := range h.authenticated() {

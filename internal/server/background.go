@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/board"
+	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/webhook"
 )
@@ -24,6 +25,7 @@ func (s *Server) registerJobs() {
 	jobs.Handle(s.jobs, func(ctx context.Context, _ sweepFiles) error { return s.files.Sweep(ctx) })
 	s.jobs.Every(time.Hour, sweepFiles{})
 	board.RegisterJobs(s.jobs, s.db)
+	inbox.RegisterJobs(s.jobs, s.db)
 	s.trackers.RegisterJobs(s.jobs)
 	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound)
 }

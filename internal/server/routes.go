@@ -15,6 +15,7 @@ import (
 	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/flow"
+	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/note"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/revision"
@@ -36,6 +37,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	board.Register(a, db)
 	card.Register(a, db)
 	activity.Register(a, db)
+	inbox.Register(a, db)
 	note.Register(a, db)
 	canvas.Register(a, db)
 	revision.Register(a, db)

@@ -59,7 +59,7 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		INSERT INTO members SELECT id, {user}, nullif('{role}', '')::board_role FROM boards WHERE id IN ({board}, {archivedBoard}) AND '{role}' <> '';
 		UPDATE cards SET parent_id = {card} WHERE id = {child};
 		UPDATE comments SET author_id = {user} WHERE id = {ownComment};
-		INSERT INTO inbox_items (user_id, card_id) VALUES ({user}, {card});
+		INSERT INTO inbox_items (user_id, board_id, card_id, kind) VALUES ({user}, {board}, {card}, 'assignment');
 		SELECT connect_tracker({member}, {board}, 1, 'Secret/Secret', '', {column}, {doneColumn}, false);
 		UPDATE trackers SET paused_until = now() + interval '1 day' WHERE board_id = {board};
 		INSERT INTO leases VALUES ({canvas}, 'held', {user}, now() + interval '1 hour');

@@ -115,7 +115,7 @@ func (w *world) awaitCursors() {
 	w.t.Helper()
 	testkit.Eventually(w.t, "the webhooks have read the record", func() bool {
 		return testkit.Value[bool](w.app.SQL, `SELECT NOT EXISTS (
-			SELECT FROM webhook_cursors c JOIN webhooks w ON w.id = c.webhook_id JOIN boards b ON b.id = w.board_id
+			SELECT FROM record_cursors c JOIN webhooks w ON w.id = c.webhook_id JOIN boards b ON b.id = w.board_id
 			WHERE c.rev <= coalesce(w.paused_rev, b.rev))`)
 	})
 }

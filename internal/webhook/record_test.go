@@ -18,7 +18,7 @@ import (
 func (w *world) holdCursors() (release func()) {
 	tx, err := w.app.SQL.Pool.Begin(w.t.Context())
 	testkit.Check(w.t, err)
-	_, err = tx.Exec(w.t.Context(), "SELECT FROM webhook_cursors FOR NO KEY UPDATE")
+	_, err = tx.Exec(w.t.Context(), "SELECT FROM record_cursors FOR NO KEY UPDATE")
 	testkit.Check(w.t, err)
 	return func() {
 		testkit.Check(w.t, tx.Rollback(w.t.Context()))

@@ -12,7 +12,7 @@ BEGIN
     END LOOP;
 END $$;
 
--- For tables with a user_id: tells those users that their boards, cards or inbox changed.
+-- For tables with a user_id: tells those users that their boards or cards changed.
 CREATE OR REPLACE FUNCTION signal_users_of_rows() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM signal_ids('users', ARRAY(SELECT DISTINCT user_id FROM changed_rows));
@@ -22,10 +22,4 @@ END $$;
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON members
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON card_assignees
-    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
-CREATE OR REPLACE TRIGGER signal_insert AFTER INSERT ON inbox_items
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
-CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON inbox_items
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
-CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON inbox_items
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();

@@ -1,5 +1,4 @@
--- Each webhook follows its board's record, after the commit. Revisions have no holes and
--- follow commit order, so nothing can appear behind a cursor.
+-- Each webhook follows its board's record after the commit, with a cursor.
 
 -- All that a write does for a webhook is to add a job.
 CREATE OR REPLACE FUNCTION wake_webhooks_of_board() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -13,29 +12,13 @@ CREATE OR REPLACE TRIGGER wake_webhooks AFTER UPDATE OF rev ON boards FOR EACH R
 -- Makes the next deliveries. Returns false if there was nothing to read, or another job is reading it.
 CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
-    _most     constant integer := 500;
     _board_id bigint;
-    _last_rev bigint;
-    _cursor   webhook_cursors;
-    _read     integer := 0;
+    _places   record_place[];
 BEGIN
-    SELECT b.id, coalesce(w.paused_rev, b.rev) INTO _board_id, _last_rev FROM webhooks w JOIN boards b ON b.id = w.board_id WHERE w.id = _webhook_id;
-    SELECT * INTO _cursor FROM webhook_cursors WHERE webhook_id = _webhook_id AND rev <= _last_rev FOR NO KEY UPDATE SKIP LOCKED;
-    IF NOT FOUND THEN
-        RETURN false;
-    END IF;
-
-    FOR _cursor.rev, _cursor.command, _cursor.card_id IN
-        SELECT * FROM commands_after(_board_id, _cursor.rev, _cursor.command, _cursor.card_id, _last_rev, _most)
-    LOOP
-        PERFORM make_deliveries(_webhook_id, _board_id, _cursor.rev, _cursor.command, _cursor.card_id);
-        _read := _read + 1;
-    END LOOP;
-    IF _read < _most THEN
-        _cursor := ROW(_webhook_id, _last_rev + 1, 0, 0);
-    END IF;
-    UPDATE webhook_cursors SET (rev, command, card_id) = (_cursor.rev, _cursor.command, _cursor.card_id) WHERE webhook_id = _webhook_id;
-    RETURN true;
+    SELECT b.id, advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _board_id, _places
+    FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN record_cursors c ON c.webhook_id = w.id WHERE w.id = _webhook_id;
+    PERFORM make_deliveries(_webhook_id, _board_id, rev, command, card_id) FROM unnest(_places);
+    RETURN _places IS NOT NULL;
 END $$;
 
 -- Safe to repeat.
@@ -56,7 +39,7 @@ DECLARE
     _hook record;
 BEGIN
     FOR _hook IN
-        SELECT w.board_id, w.paused_rev, c.* FROM webhooks w JOIN webhook_cursors c ON c.webhook_id = w.id
+        SELECT w.paused_rev, c.* FROM webhooks w JOIN record_cursors c ON c.webhook_id = w.id
         WHERE w.board_id = ANY (ARRAY(SELECT board_id FROM cards WHERE id = _card_id UNION SELECT board_id FROM memberships WHERE card_id = _card_id))
     LOOP
         PERFORM make_deliveries(_hook.webhook_id, _hook.board_id, rev, command, _card_id)
@@ -84,16 +67,17 @@ CREATE OR REPLACE TRIGGER make_deliveries BEFORE UPDATE OF body OR DELETE ON com
 CREATE OR REPLACE FUNCTION place_webhook_cursor() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN
-        INSERT INTO webhook_cursors (webhook_id, rev) VALUES (NEW.id, committed_revision(NEW.board_id) + 1);
+        INSERT INTO record_cursors (reader, board_id, webhook_id, rev)
+        VALUES ('webhook', NEW.board_id, NEW.id, committed_revision(NEW.board_id) + 1);
     END IF;
     IF NEW.paused THEN
         UPDATE webhooks SET paused_rev = committed_revision(NEW.board_id) WHERE id = NEW.id;
     ELSIF OLD.paused THEN
-        PERFORM FROM webhook_cursors WHERE webhook_id = NEW.id FOR NO KEY UPDATE;
+        PERFORM FROM record_cursors WHERE webhook_id = NEW.id FOR NO KEY UPDATE;
         LOOP
             EXIT WHEN NOT advance_webhook(NEW.id);
         END LOOP;
-        UPDATE webhook_cursors SET (rev, command, card_id) = (committed_revision(NEW.board_id) + 1, 0, 0) WHERE webhook_id = NEW.id;
+        UPDATE record_cursors SET (rev, command, card_id) = (committed_revision(NEW.board_id) + 1, 0, 0) WHERE webhook_id = NEW.id;
         UPDATE webhooks SET paused_rev = NULL WHERE id = NEW.id;
     END IF;
     RETURN NULL;

@@ -19,7 +19,7 @@ BEGIN
     WHERE id = (
         SELECT id FROM webhook_deliveries WHERE webhook_id = _webhook_id AND next_attempt_at <= now()
           -- Deleting a card makes its deliveries ahead of the cursor. They wait for the earlier events of other cards.
-          AND ((event #>> '{data,board,rev}')::bigint > (SELECT rev FROM webhook_cursors WHERE webhook_id = _webhook_id)) IS NOT TRUE
+          AND ((event #>> '{data,board,rev}')::bigint > (SELECT rev FROM record_cursors WHERE webhook_id = _webhook_id)) IS NOT TRUE
         ORDER BY next_attempt_at, id LIMIT 1
     )
     RETURNING *;

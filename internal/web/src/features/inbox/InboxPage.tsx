@@ -59,7 +59,7 @@ function Days({ items }: { items: InboxItem[] }) {
 
 function ItemRow({ item }: { item: InboxItem }) {
   const link = useRef<HTMLAnchorElement>(null);
-  const { icon: Icon, deed } = kinds[item.kind];
+  const { icon: Icon, deed } = kinds[item.kind === "assignment" ? "assignment" : "mention"];
   const unread = !item.read_at;
   const read = () => attempt("The item was not marked as read", () => markRead({ ids: [item.id] }));
   return (

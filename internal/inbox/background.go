@@ -1,0 +1,63 @@
+package inbox
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"example.com/laneway/internal/jobs"
+	"example.com/laneway/internal/postgres"
+)
+
+const (
+	followEvery = 500 * time.Millisecond
+	remindEvery = 30 * time.Second
+)
+
+type remindJob struct{}
+
+func (remindJob) Kind() string { return "remind_assignees" }
+
+type expireJob struct{}
+
+func (expireJob) Kind() string { return "expire_inbox_items" }
+
+func RegisterJobs(runner *jobs.Runner, db *postgres.DB) {
+	jobs.Handle(runner, func(ctx context.Context, _ remindJob) error { return db.InboxRemind(ctx) })
+	runner.Every(remindEvery, remindJob{})
+	jobs.Handle(runner, func(ctx context.Context, _ expireJob) error {
+		for {
+			if deleted, err := db.InboxDeleteExpired(ctx); err != nil || deleted == 0 {
+				return err
+			}
+		}
+	})
+	runner.Every(time.Hour, expireJob{})
+}
+
+// NotifyWatchers follows every board's record until ctx ends. It finds its work by the boards' revisions, since
+// nearly every card has a watcher, and a job for each commit would slow every move. All instances run it.
+func NotifyWatchers(ctx context.Context, db *postgres.DB, log *slog.Logger) {
+	ticker := time.NewTicker(followEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if err := advanceCursors(ctx, db); err != nil && ctx.Err() == nil {
+			log.WarnContext(ctx, "cannot notify watchers", "error", err)
+		}
+	}
+}
+
+// A step that fails, as when its card is deleted at that moment, leaves its cursor for the next round.
+func advanceCursors(ctx context.Context, db *postgres.DB) error {
+	cursors, err := db.InboxListCursorsBehind(ctx)
+	for _, id := range cursors {
+		err = errors.Join(err, db.InboxNotifyWatchers(ctx, id))
+	}
+	return err
+}
