@@ -20,6 +20,7 @@ sql:
           assignee_ids: AssigneeIDs
           child_ids: ChildIDs
           note_ids: NoteIDs
+          team_ids: TeamIDs
           user_ids: UserIDs
           credential_ids: CredentialIDs
           ids: IDs
@@ -39,6 +40,7 @@ sql:
           - { db_type: card_fields, go_type: example.com/laneway/internal/cardfield.Values }
           - { db_type: card_position, go_type: int64 }
           - { db_type: board_role, go_type: string }
+          - { db_type: board_role, nullable: true, go_type: { type: string, pointer: true } }
           - { db_type: column_kind, go_type: string }
           - { db_type: rollup_rule, go_type: string }
           - { db_type: wip_mode, go_type: string }

@@ -1,8 +1,33 @@
 -- name: MemberList :many
-SELECT u.id, u.name, u.handle, u.is_guest, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated
-FROM members m JOIN users u ON u.id = m.user_id
-WHERE m.board_id = @board_id
-ORDER BY fold_text(u.name) COLLATE "C", u.id;
+SELECT * FROM member_profiles WHERE board_id = @board_id ORDER BY name_key COLLATE "C", id;
+
+-- name: MemberGet :one
+SELECT * FROM member_profiles WHERE board_id = @board_id AND id = @user_id;
+
+-- All the members, unless teams have brought so many that opening the board would be slow. Then it is those with a
+-- direct grant, and those named.
+-- name: MemberListForView :many
+WITH crowd AS MATERIALIZED (
+    SELECT EXISTS (SELECT FROM members WHERE members.board_id = @board_id AND direct_role IS NULL OFFSET 100) AS crowded
+)
+SELECT sqlc.embed(p), crowd.crowded
+FROM member_profiles p, crowd
+WHERE p.board_id = @board_id AND p.id = ANY (CASE WHEN (SELECT crowded FROM crowd)
+    THEN ARRAY(SELECT user_id FROM members WHERE members.board_id = @board_id AND direct_role IS NOT NULL) || @user_ids::bigint[]
+    ELSE ARRAY(SELECT user_id FROM members WHERE members.board_id = @board_id) END)
+ORDER BY p.name_key COLLATE "C", p.id;
+
+-- name: MemberListWithGrants :many
+SELECT sqlc.embed(p), m.direct_role,
+       ARRAY(
+           SELECT g.team_id FROM team_grants g JOIN team_members t ON t.team_id = g.team_id AND t.user_id = m.user_id
+           WHERE g.board_id = m.board_id ORDER BY g.role DESC, g.team_id
+       )::bigint[] AS team_ids
+FROM member_profiles p JOIN members m ON m.board_id = p.board_id AND m.user_id = p.id
+WHERE p.board_id = @board_id AND (p.name_key, p.id) > (@after_name::text, @after_id::bigint)
+  AND fold_text(p.name || ' @' || p.handle) LIKE like_pattern(fold_text(@query))
+ORDER BY p.name_key, p.id
+LIMIT @row_limit;
 
 -- name: MemberSet :exec
 SELECT set_member(@actor, @board_id, @user_id, @role);

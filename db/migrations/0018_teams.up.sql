@@ -36,5 +36,6 @@ ALTER TABLE members
     ADD direct_role board_role, -- given to the person
     ADD team_role   board_role; -- the strongest that any of their teams has
 ALTER TABLE members ALTER direct_role TYPE board_role USING role; -- fills it without firing triggers
+CREATE INDEX members_with_direct_grant ON members (board_id, user_id) WHERE direct_role IS NOT NULL;
 
 DROP TRIGGER announce ON members;

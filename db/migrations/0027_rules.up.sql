@@ -524,6 +524,36 @@ BEGIN
     END IF;
 END $$;
 
+-- source: db/functions/boards/board_limits.sql
+-- These are listed whole, without paging, so each has a ceiling. The arguments are that, which rows count, and what to call them.
+CREATE OR REPLACE FUNCTION limit_rows_per_board() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _limit constant integer := TG_ARGV[0];
+    _most  bigint;
+BEGIN
+    EXECUTE format(
+        'SELECT count(*) FROM %I WHERE board_id IN (SELECT board_id FROM new_rows) AND %s GROUP BY board_id ORDER BY 1 DESC',
+        TG_TABLE_NAME, coalesce(TG_ARGV[1], 'true')
+    ) INTO _most;
+    IF _most > _limit THEN
+        RAISE 'A board can have at most % %.', _limit, coalesce(TG_ARGV[2], TG_TABLE_NAME) USING ERRCODE = 'LW009';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON columns
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'deleted_at IS NULL');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON labels
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON members
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON notes
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON team_grants
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'teams');
+
 -- source: db/functions/boards/boards.sql
 CREATE OR REPLACE FUNCTION create_board(_actor bigint, _name text, _time_zone text DEFAULT 'UTC')
 RETURNS bigint LANGUAGE plpgsql AS $$
@@ -3704,15 +3734,17 @@ BEGIN
     END IF;
 END $$;
 
+CREATE OR REPLACE FUNCTION has_active_maintainer(_team_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM team_members m JOIN users u ON u.id = m.user_id WHERE m.team_id = _team_id AND m.maintainer AND u.deactivated_at IS NULL)
+$$;
+
 -- Admins look after a team whose last maintainer is deactivated or made a guest, and one that a provider's group fills.
 CREATE OR REPLACE FUNCTION keep_a_maintainer() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM lock_teams(ARRAY[OLD.team_id]);
     IF EXISTS (SELECT FROM teams WHERE id = OLD.team_id AND provider_group IS NULL)
        AND EXISTS (SELECT FROM users WHERE id = OLD.user_id AND deactivated_at IS NULL AND NOT is_guest)
-       AND NOT EXISTS (
-           SELECT FROM team_members m JOIN users u ON u.id = m.user_id WHERE m.team_id = OLD.team_id AND m.maintainer AND u.deactivated_at IS NULL
-       ) THEN
+       AND NOT has_active_maintainer(OLD.team_id) THEN
         RAISE 'A team needs an active maintainer. Make someone else a maintainer first, or delete the team.' USING ERRCODE = 'LW017';
     END IF;
     RETURN NULL;
@@ -3779,6 +3811,19 @@ BEGIN
         RAISE 'Only the team''s maintainers and admins can do this.' USING ERRCODE = 'LW002';
     END IF;
     PERFORM set_config('laneway.actor', _actor::text, true);
+END $$;
+
+-- An API token manages only the teams that its owner maintains. With an admin's rights it could reach every team's boards.
+CREATE OR REPLACE FUNCTION authorize_team_credential(_credential_id bigint, _team_id bigint, _needs_admin boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (
+        SELECT FROM credentials c JOIN users u ON u.id = c.user_id
+        WHERE c.id = _credential_id AND c.kind <> 'session' AND u.is_admin
+          AND (_needs_admin OR NOT EXISTS (SELECT FROM team_members WHERE team_id = _team_id AND user_id = u.id AND maintainer))
+    ) THEN
+        RAISE 'Sign in to do this. An API token cannot use an admin''s rights over teams.' USING ERRCODE = 'LW002';
+    END IF;
 END $$;
 
 CREATE OR REPLACE FUNCTION create_team(_actor bigint, _name text, _description text DEFAULT '') RETURNS bigint LANGUAGE plpgsql AS $$
@@ -4971,6 +5016,13 @@ WHERE (SELECT true FROM board_access a WHERE a.board_id = i.board_id AND a.user_
   AND (c.id IS NULL OR NOT card_is_deleted(c.id)
        AND (c.board_id = i.board_id OR (SELECT true FROM board_access a WHERE a.board_id = c.board_id AND a.user_id = i.user_id)));
 
+-- source: db/views/member_profiles.sql
+-- A board's people, as its lists show them.
+CREATE OR REPLACE VIEW member_profiles AS
+SELECT m.board_id, u.id, u.name, u.handle, u.is_guest, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
+       fold_text(u.name)::text AS name_key
+FROM members m JOIN users u ON u.id = m.user_id;
+
 -- source: db/views/open_invitations.sql
 -- Invitations that can still be accepted. One names its board only while its sender owns it.
 -- A set-up link lasts only while there is no admin.
@@ -5135,4 +5187,14 @@ CREATE OR REPLACE VIEW team_access AS
 SELECT g.board_id, t.user_id, max(g.role) AS role
 FROM team_grants g JOIN team_members t ON t.team_id = g.team_id
 GROUP BY g.board_id, t.user_id;
+
+-- source: db/views/team_summaries.sql
+-- Each team as each user sees it.
+CREATE OR REPLACE VIEW team_summaries AS
+SELECT t.id, t.name, t.handle, t.description, t.provider_group, fold_text(t.name)::text AS name_key, viewer.id AS viewer_id,
+       EXISTS (SELECT FROM team_members m WHERE m.team_id = t.id AND m.user_id = viewer.id) AS is_member,
+       manages_team(viewer.id, t.id)::boolean AS can_manage,
+       has_active_maintainer(t.id)::boolean AS has_maintainer,
+       (SELECT count(*) FROM team_members m WHERE m.team_id = t.id) AS member_count
+FROM teams t CROSS JOIN users viewer;
 

@@ -19,7 +19,8 @@ type Board struct {
 	ArchivedAt      *time.Time `json:"archived_at"`
 	Columns         []Column   `json:"columns"`
 	ArchivedColumns []Column   `json:"archived_columns"`
-	Members         []Member   `json:"members"`
+	Members         []Member   `json:"members" doc:"Directly or through a team"`
+	MoreMembers     bool       `json:"more_members,omitempty" doc:"Only in a view, when over 100 people are there only through teams. Of those, members then has just the caller and the view's assignees; getBoard has all."`
 	Labels          []Label    `json:"labels"`
 }
 
@@ -60,15 +61,21 @@ type Label struct {
 
 // ReadBoard answers 404 unless the caller is a member. q must be in a transaction.
 func ReadBoard(ctx context.Context, q *dbgen.Queries, boardID int64) (Board, error) {
+	board, err := ReadBoardWithoutMembers(ctx, q, boardID)
+	if err != nil {
+		return Board{}, err
+	}
+	members, err := q.MemberList(ctx, boardID)
+	board.Members = Map(members, NewMember)
+	return board, err
+}
+
+func ReadBoardWithoutMembers(ctx context.Context, q *dbgen.Queries, boardID int64) (Board, error) {
 	row, err := q.BoardGet(ctx, dbgen.BoardGetParams{BoardID: boardID, UserID: UserID(ctx)})
 	if err != nil {
 		return Board{}, OrNotFound(err, "board")
 	}
 	columns, err := q.ColumnList(ctx, boardID)
-	if err != nil {
-		return Board{}, err
-	}
-	members, err := q.MemberList(ctx, boardID)
 	if err != nil {
 		return Board{}, err
 	}
@@ -80,7 +87,7 @@ func ReadBoard(ctx context.Context, q *dbgen.Queries, boardID int64) (Board, err
 	board := Board{
 		ID: row.ID, Name: row.Name, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
 		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt,
-		Columns: []Column{}, ArchivedColumns: []Column{}, Members: Map(members, NewMember), Labels: Map(labels, NewLabel),
+		Columns: []Column{}, ArchivedColumns: []Column{}, Labels: Map(labels, NewLabel),
 	}
 	for _, column := range columns {
 		if column.ArchivedAt == nil {
@@ -105,7 +112,7 @@ func NewColumn(row dbgen.CountedColumn) Column {
 	return column
 }
 
-func NewMember(row dbgen.MemberListRow) Member {
+func NewMember(row dbgen.MemberProfile) Member {
 	return Member{Person: Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest}, Role: row.Role, Deactivated: row.Deactivated}
 }
 

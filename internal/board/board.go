@@ -21,6 +21,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerCreate(to)
 	h.registerEdit(to)
 	h.registerMembers(to)
+	h.registerMemberList(to)
 	h.registerTimeZones(to)
 	h.registerColumns(to)
 	h.registerLabels(to)

@@ -37,11 +37,13 @@ type MemberCards struct {
 
 func (h handlers) registerMembers(to *api.API) {
 	api.Register(to, "PUT /boards/{id}/members/{user_id}", api.Doc{
-		ID: "setMember", Tag: tag, Summary: "Add a member, or change their role", Description: "For owners.",
+		ID: "setMember", Tag: tag, Summary: "Add a member, or change their role",
+		Description: "For owners. This is the person's direct grant. The reply has their role, which a team may make stronger.",
 	}, h.setMember)
 	api.Register(to, "DELETE /boards/{id}/members/{user_id}", api.Doc{
 		ID: "removeMember", Tag: tag, Summary: "Remove a member",
-		Description: "For owners, and for anyone who wants to leave. They are taken off their cards, and hand_to is put on the open ones.",
+		Description: "For owners, and for anyone who wants to leave. They are taken off their cards, and hand_to is put on the open ones. " +
+			"Someone who is also there through a team loses only their direct grant, and stays. With no such grant, or with hand_to, that is 409 through_team.",
 	}, h.removeMember)
 	api.Register(to, "GET /boards/{id}/members/{user_id}/card-count", api.Doc{
 		ID: "countMemberCards", Tag: tag, Summary: "Count the cards assigned to a member",
@@ -54,10 +56,8 @@ func (h handlers) setMember(ctx context.Context, in *setMemberInput) (*api.Reply
 		if err != nil {
 			return api.Member{}, err
 		}
-		user, err := q.UserGet(ctx, in.UserID)
-		return api.Member{
-			Person: api.Person{ID: user.ID, Name: user.Name, Handle: user.Handle, IsGuest: user.IsGuest}, Role: in.Body.Role, Deactivated: user.DeactivatedAt != nil,
-		}, err
+		row, err := q.MemberGet(ctx, dbgen.MemberGetParams{BoardID: in.ID, UserID: in.UserID})
+		return api.NewMember(row), err
 	}))
 }
 

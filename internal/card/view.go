@@ -2,6 +2,7 @@ package card
 
 import (
 	"context"
+	"slices"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -37,19 +38,37 @@ func (h handlers) registerView(to *api.API) {
 
 func (h handlers) view(ctx context.Context, in *viewInput) (*api.Reply[BoardView], error) {
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (BoardView, error) {
-		board, err := api.ReadBoard(ctx, q, in.ID)
+		board, err := api.ReadBoardWithoutMembers(ctx, q, in.ID)
 		if err != nil {
 			return BoardView{}, err
 		}
 		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListPagesParams{
 			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: in.Sort, PageSize: in.FetchLimit(),
 		})
+		if err != nil {
+			return BoardView{}, err
+		}
 		columns := api.Map(board.Columns, func(column api.Column) ColumnView {
 			cards, next := cutCards(pages[column.ID], in.PageSize, in.Sort)
 			return ColumnView{ID: column.ID, Name: column.Name, Kind: column.Kind, Count: counts[column.ID], Cards: cards, NextCursor: next}
 		})
+		board.Members, board.MoreMembers, err = readViewMembers(ctx, q, in.ID, columns)
 		return BoardView{Rev: board.Rev, Board: board, Columns: columns}, err
 	}))
+}
+
+// readViewMembers leaves out most of a large team, but nobody who is needed to draw the columns.
+func readViewMembers(ctx context.Context, q *dbgen.Queries, boardID int64, columns []ColumnView) (members []api.Member, more bool, err error) {
+	needed := []int64{api.UserID(ctx)}
+	for _, column := range columns {
+		for _, card := range column.Cards {
+			needed = append(needed, card.AssigneeIDs...)
+		}
+	}
+	slices.Sort(needed)
+	rows, err := q.MemberListForView(ctx, dbgen.MemberListForViewParams{BoardID: boardID, UserIDs: slices.Compact(needed)})
+	members = api.Map(rows, func(row dbgen.MemberListForViewRow) api.Member { return api.NewMember(row.MemberProfile) })
+	return members, len(rows) > 0 && rows[0].Crowded, err
 }
 
 // readFirstPages counts first, so as not to search columns in which nothing matches.

@@ -32,38 +32,171 @@ func (q *Queries) MemberCountCards(ctx context.Context, arg MemberCountCardsPara
 	return i, err
 }
 
-const memberList = `-- name: MemberList :many
-SELECT u.id, u.name, u.handle, u.is_guest, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated
-FROM members m JOIN users u ON u.id = m.user_id
-WHERE m.board_id = $1
-ORDER BY fold_text(u.name) COLLATE "C", u.id
+const memberGet = `-- name: MemberGet :one
+SELECT board_id, id, name, handle, is_guest, role, deactivated, name_key FROM member_profiles WHERE board_id = $1 AND id = $2
 `
 
-type MemberListRow struct {
-	ID          int64
-	Name        string
-	Handle      string
-	IsGuest     bool
-	Role        string
-	Deactivated bool
+type MemberGetParams struct {
+	BoardID int64
+	UserID  int64
 }
 
-func (q *Queries) MemberList(ctx context.Context, boardID int64) ([]MemberListRow, error) {
+func (q *Queries) MemberGet(ctx context.Context, arg MemberGetParams) (MemberProfile, error) {
+	row := q.db.QueryRow(ctx, memberGet, arg.BoardID, arg.UserID)
+	var i MemberProfile
+	err := row.Scan(
+		&i.BoardID,
+		&i.ID,
+		&i.Name,
+		&i.Handle,
+		&i.IsGuest,
+		&i.Role,
+		&i.Deactivated,
+		&i.NameKey,
+	)
+	return i, err
+}
+
+const memberList = `-- name: MemberList :many
+SELECT board_id, id, name, handle, is_guest, role, deactivated, name_key FROM member_profiles WHERE board_id = $1 ORDER BY name_key COLLATE "C", id
+`
+
+func (q *Queries) MemberList(ctx context.Context, boardID int64) ([]MemberProfile, error) {
 	rows, err := q.db.Query(ctx, memberList, boardID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []MemberListRow{}
+	items := []MemberProfile{}
 	for rows.Next() {
-		var i MemberListRow
+		var i MemberProfile
 		if err := rows.Scan(
+			&i.BoardID,
 			&i.ID,
 			&i.Name,
 			&i.Handle,
 			&i.IsGuest,
 			&i.Role,
 			&i.Deactivated,
+			&i.NameKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const memberListForView = `-- name: MemberListForView :many
+WITH crowd AS MATERIALIZED (
+    SELECT EXISTS (SELECT FROM members WHERE members.board_id = $1 AND direct_role IS NULL OFFSET 100) AS crowded
+)
+SELECT p.board_id, p.id, p.name, p.handle, p.is_guest, p.role, p.deactivated, p.name_key, crowd.crowded
+FROM member_profiles p, crowd
+WHERE p.board_id = $1 AND p.id = ANY (CASE WHEN (SELECT crowded FROM crowd)
+    THEN ARRAY(SELECT user_id FROM members WHERE members.board_id = $1 AND direct_role IS NOT NULL) || $2::bigint[]
+    ELSE ARRAY(SELECT user_id FROM members WHERE members.board_id = $1) END)
+ORDER BY p.name_key COLLATE "C", p.id
+`
+
+type MemberListForViewParams struct {
+	BoardID int64
+	UserIDs []int64
+}
+
+type MemberListForViewRow struct {
+	MemberProfile MemberProfile
+	Crowded       bool
+}
+
+// All the members, unless teams have brought so many that opening the board would be slow. Then it is those with a
+// direct grant, and those named.
+func (q *Queries) MemberListForView(ctx context.Context, arg MemberListForViewParams) ([]MemberListForViewRow, error) {
+	rows, err := q.db.Query(ctx, memberListForView, arg.BoardID, arg.UserIDs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []MemberListForViewRow{}
+	for rows.Next() {
+		var i MemberListForViewRow
+		if err := rows.Scan(
+			&i.MemberProfile.BoardID,
+			&i.MemberProfile.ID,
+			&i.MemberProfile.Name,
+			&i.MemberProfile.Handle,
+			&i.MemberProfile.IsGuest,
+			&i.MemberProfile.Role,
+			&i.MemberProfile.Deactivated,
+			&i.MemberProfile.NameKey,
+			&i.Crowded,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const memberListWithGrants = `-- name: MemberListWithGrants :many
+SELECT p.board_id, p.id, p.name, p.handle, p.is_guest, p.role, p.deactivated, p.name_key, m.direct_role,
+       ARRAY(
+           SELECT g.team_id FROM team_grants g JOIN team_members t ON t.team_id = g.team_id AND t.user_id = m.user_id
+           WHERE g.board_id = m.board_id ORDER BY g.role DESC, g.team_id
+       )::bigint[] AS team_ids
+FROM member_profiles p JOIN members m ON m.board_id = p.board_id AND m.user_id = p.id
+WHERE p.board_id = $1 AND (p.name_key, p.id) > ($2::text, $3::bigint)
+  AND fold_text(p.name || ' @' || p.handle) LIKE like_pattern(fold_text($4))
+ORDER BY p.name_key, p.id
+LIMIT $5
+`
+
+type MemberListWithGrantsParams struct {
+	BoardID   int64
+	AfterName string
+	AfterID   int64
+	Query     string
+	RowLimit  int32
+}
+
+type MemberListWithGrantsRow struct {
+	MemberProfile MemberProfile
+	DirectRole    *string
+	TeamIDs       []int64
+}
+
+func (q *Queries) MemberListWithGrants(ctx context.Context, arg MemberListWithGrantsParams) ([]MemberListWithGrantsRow, error) {
+	rows, err := q.db.Query(ctx, memberListWithGrants,
+		arg.BoardID,
+		arg.AfterName,
+		arg.AfterID,
+		arg.Query,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []MemberListWithGrantsRow{}
+	for rows.Next() {
+		var i MemberListWithGrantsRow
+		if err := rows.Scan(
+			&i.MemberProfile.BoardID,
+			&i.MemberProfile.ID,
+			&i.MemberProfile.Name,
+			&i.MemberProfile.Handle,
+			&i.MemberProfile.IsGuest,
+			&i.MemberProfile.Role,
+			&i.MemberProfile.Deactivated,
+			&i.MemberProfile.NameKey,
+			&i.DirectRole,
+			&i.TeamIDs,
 		); err != nil {
 			return nil, err
 		}

@@ -158,6 +158,17 @@ type Label struct {
 	Color   string
 }
 
+type MemberProfile struct {
+	BoardID     int64
+	ID          int64
+	Name        string
+	Handle      string
+	IsGuest     bool
+	Role        string
+	Deactivated bool
+	NameKey     string
+}
+
 type NoteSummary struct {
 	ID          int64
 	BoardID     int64
@@ -179,6 +190,20 @@ type OpenInvitation struct {
 	Role          string
 	CreatedAt     time.Time
 	ExpiresAt     time.Time
+}
+
+type TeamSummary struct {
+	ID            int64
+	Name          string
+	Handle        string
+	Description   string
+	ProviderGroup *string
+	NameKey       string
+	ViewerID      int64
+	IsMember      bool
+	CanManage     bool
+	HasMaintainer bool
+	MemberCount   int64
 }
 
 type User struct {

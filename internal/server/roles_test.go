@@ -39,14 +39,15 @@ type caller struct {
 }
 
 var callers = map[string]caller{
-	"anonymous": {rank: anyone, prepare: func(_ world, client *testkit.Client) { client.Token = "" }},
-	"outsider":  {rank: signedIn},
-	"viewer":    {rank: viewer},
-	"commenter": {rank: commenter},
-	"editor":    {rank: editor},
-	"guest":     {rank: editor, guest: true},
-	"owner":     {rank: owner},
-	"admin":     {rank: admin},
+	"anonymous":   {rank: anyone, prepare: func(_ world, client *testkit.Client) { client.Token = "" }},
+	"outsider":    {rank: signedIn},
+	"viewer":      {rank: viewer},
+	"commenter":   {rank: commenter},
+	"editor":      {rank: editor},
+	"team member": {rank: editor, prepare: joinThroughTeam},
+	"guest":       {rank: editor, guest: true},
+	"owner":       {rank: owner},
+	"admin":       {rank: admin},
 }
 
 func TestEveryOperationByEveryRole(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 	"example.com/laneway/internal/note"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/revision"
+	"example.com/laneway/internal/team"
 	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/transfer"
 	"example.com/laneway/internal/vault"
@@ -35,6 +36,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	a := api.New(options)
 	accounts.Register(a)
 	board.Register(a, db)
+	team.Register(a, db)
 	card.Register(a, db)
 	activity.Register(a, db)
 	inbox.Register(a, db)

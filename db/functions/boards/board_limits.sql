@@ -1,4 +1,4 @@
--- These are listed whole, without paging, so each has a ceiling.
+-- These are listed whole, without paging, so each has a ceiling. The arguments are that, which rows count, and what to call them.
 CREATE OR REPLACE FUNCTION limit_rows_per_board() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     _limit constant integer := TG_ARGV[0];
@@ -9,7 +9,7 @@ BEGIN
         TG_TABLE_NAME, coalesce(TG_ARGV[1], 'true')
     ) INTO _most;
     IF _most > _limit THEN
-        RAISE 'A board can have at most % %.', _limit, TG_TABLE_NAME USING ERRCODE = 'LW009';
+        RAISE 'A board can have at most % %.', _limit, coalesce(TG_ARGV[2], TG_TABLE_NAME) USING ERRCODE = 'LW009';
     END IF;
     RETURN NULL;
 END $$;
@@ -24,3 +24,5 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON notes
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON team_grants
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'teams');

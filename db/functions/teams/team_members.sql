@@ -19,15 +19,17 @@ BEGIN
     END IF;
 END $$;
 
+CREATE OR REPLACE FUNCTION has_active_maintainer(_team_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM team_members m JOIN users u ON u.id = m.user_id WHERE m.team_id = _team_id AND m.maintainer AND u.deactivated_at IS NULL)
+$$;
+
 -- Admins look after a team whose last maintainer is deactivated or made a guest, and one that a provider's group fills.
 CREATE OR REPLACE FUNCTION keep_a_maintainer() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM lock_teams(ARRAY[OLD.team_id]);
     IF EXISTS (SELECT FROM teams WHERE id = OLD.team_id AND provider_group IS NULL)
        AND EXISTS (SELECT FROM users WHERE id = OLD.user_id AND deactivated_at IS NULL AND NOT is_guest)
-       AND NOT EXISTS (
-           SELECT FROM team_members m JOIN users u ON u.id = m.user_id WHERE m.team_id = OLD.team_id AND m.maintainer AND u.deactivated_at IS NULL
-       ) THEN
+       AND NOT has_active_maintainer(OLD.team_id) THEN
         RAISE 'A team needs an active maintainer. Make someone else a maintainer first, or delete the team.' USING ERRCODE = 'LW017';
     END IF;
     RETURN NULL;

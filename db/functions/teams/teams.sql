@@ -18,6 +18,19 @@ BEGIN
     PERFORM set_config('laneway.actor', _actor::text, true);
 END $$;
 
+-- An API token manages only the teams that its owner maintains. With an admin's rights it could reach every team's boards.
+CREATE OR REPLACE FUNCTION authorize_team_credential(_credential_id bigint, _team_id bigint, _needs_admin boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (
+        SELECT FROM credentials c JOIN users u ON u.id = c.user_id
+        WHERE c.id = _credential_id AND c.kind <> 'session' AND u.is_admin
+          AND (_needs_admin OR NOT EXISTS (SELECT FROM team_members WHERE team_id = _team_id AND user_id = u.id AND maintainer))
+    ) THEN
+        RAISE 'Sign in to do this. An API token cannot use an admin''s rights over teams.' USING ERRCODE = 'LW002';
+    END IF;
+END $$;
+
 CREATE OR REPLACE FUNCTION create_team(_actor bigint, _name text, _description text DEFAULT '') RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _team_id bigint;
