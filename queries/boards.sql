@@ -3,7 +3,8 @@ SELECT create_board(@actor, @name, @time_zone)::bigint;
 
 -- Also the access check of every read that goes on to list a board's contents.
 -- name: BoardGet :one
-SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role
+SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
+       EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link
 FROM boards b JOIN board_access m ON m.board_id = b.id
 WHERE b.id = @board_id AND m.user_id = @user_id;
 

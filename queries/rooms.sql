@@ -8,6 +8,11 @@ SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint
        ARRAY(SELECT s.id FROM standing s JOIN board_access m ON m.user_id = s.user_id AND m.board_id = @board_id
              WHERE s.board_ids IS NULL OR m.board_id = ANY (s.board_ids))::bigint[] AS admitted;
 
+-- RoomCheck for visitors, whose links stand for credentials.
+-- name: RoomCheckLink :one
+SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint AS rev, current_epoch()::text AS epoch,
+       ARRAY(SELECT l.id FROM open_public_links l WHERE l.board_id = @board_id)::bigint[] AS admitted;
+
 -- name: RoomLeases :many
 SELECT l.canvas_id FROM leases l JOIN canvases c ON c.id = l.canvas_id WHERE c.board_id = @board_id AND l.expires_at > now();
 

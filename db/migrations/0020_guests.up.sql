@@ -11,3 +11,13 @@ CREATE TABLE instance_settings (
     public_links boolean NOT NULL DEFAULT true
 );
 INSERT INTO instance_settings DEFAULT VALUES;
+
+-- A link that is replaced gets a new row, and so a new id.
+CREATE TABLE public_links (
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    board_id      bigint NOT NULL UNIQUE REFERENCES boards ON DELETE CASCADE,
+    secret_hash   bytea NOT NULL UNIQUE,
+    sealed_secret bytea NOT NULL, -- so that owners can copy the link again
+    created_by    bigint NOT NULL REFERENCES users,
+    created_at    timestamptz NOT NULL DEFAULT clock_timestamp()
+);

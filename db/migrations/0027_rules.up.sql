@@ -244,6 +244,8 @@ CREATE OR REPLACE TRIGGER announce
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE OF secret_hash ON public_links
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 
 CREATE OR REPLACE FUNCTION announce_boards_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -2421,6 +2423,36 @@ BEGIN
     END IF;
     RETURN _user_id;
 END $$;
+
+-- source: db/functions/access/public_links.sql
+-- Without _replace, a board that has a link keeps it, so two owners who ask at once get the same one.
+CREATE OR REPLACE FUNCTION create_public_link(_actor bigint, _board_id bigint, _secret_hash bytea, _sealed_secret bytea, _replace boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    -- The lock keeps a link from slipping past an admin who is forbidding them.
+    IF NOT (SELECT public_links FROM instance_settings WHERE only_row FOR SHARE) THEN
+        RAISE 'An admin has turned public links off.' USING ERRCODE = 'LW061';
+    END IF;
+    DELETE FROM public_links WHERE board_id = _board_id AND _replace;
+    INSERT INTO public_links (board_id, secret_hash, sealed_secret, created_by) VALUES (_board_id, _secret_hash, _sealed_secret, _actor)
+    ON CONFLICT (board_id) DO NOTHING;
+END $$;
+
+CREATE OR REPLACE FUNCTION revoke_public_link(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
+    DELETE FROM public_links WHERE board_id = _board_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION end_public_links() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM public_links;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER end_public_links AFTER UPDATE OF public_links ON instance_settings
+    FOR EACH ROW WHEN (NOT NEW.public_links) EXECUTE FUNCTION end_public_links();
 
 -- source: db/functions/boards/purge.sql
 -- Deleting a board or a column only hides it. A job then calls purge_step until the rows are gone,
@@ -5034,6 +5066,21 @@ LEFT JOIN users sender ON sender.id = i.invited_by
 LEFT JOIN board_access m ON m.board_id = i.board_id AND m.user_id = i.invited_by AND m.role = 'owner'
 LEFT JOIN boards b ON b.id = m.board_id
 WHERE i.expires_at > clock_timestamp() AND (i.invited_by IS NOT NULL OR NOT EXISTS (SELECT FROM users WHERE is_admin));
+
+-- source: db/views/open_public_links.sql
+-- The links that work now. One rests while its board is archived, and only an archived board can be deleted.
+CREATE OR REPLACE VIEW open_public_links AS
+SELECT l.id, l.board_id, l.secret_hash FROM public_links l JOIN boards b ON b.id = l.board_id WHERE b.archived_at IS NULL;
+
+-- source: db/views/public_cards.sql
+-- The cards that a public link shows, and all that it shows of them but their descriptions.
+CREATE OR REPLACE VIEW public_cards AS
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.position, s.has_description,
+       s.due_date, s.overdue, s.blocked, s.tasks_done, s.tasks_total,
+       ARRAY(SELECT name FROM labels WHERE id = ANY (s.label_ids) ORDER BY fold_text(name) COLLATE "C", id)::text[] AS label_names,
+       ARRAY(SELECT color FROM labels WHERE id = ANY (s.label_ids) ORDER BY fold_text(name) COLLATE "C", id)::text[] AS label_colors
+FROM card_summaries s JOIN columns col ON col.id = s.column_id
+WHERE s.archived_at IS NULL AND col.archived_at IS NULL;
 
 -- source: db/views/report_cards.sql
 CREATE OR REPLACE VIEW analytics.cards WITH (security_barrier) AS

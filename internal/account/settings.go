@@ -31,6 +31,15 @@ func (a *Accounts) registerSettings(to *api.API) {
 func (a *Accounts) editSettings(ctx context.Context, in *struct{ Body InstanceSettingsPatch }) (*api.Reply[InstanceSettings], error) {
 	// A setting can end what others are making at this moment, which its triggers must then see.
 	touches := postgres.Touches{Actor: api.UserID(ctx), ReadCommitted: true}
+	if allowed := in.Body.PublicLinks; allowed != nil && !*allowed {
+		if err := a.db.UserAuthorizeAdmin(ctx, touches.Actor); err != nil { // or anyone could fill these boards' queues
+			return nil, err
+		}
+		var err error
+		if touches.Boards, err = a.db.PublicLinkListBoards(ctx); err != nil {
+			return nil, err
+		}
+	}
 	return api.Answer(postgres.Write(ctx, a.db, touches, func(ctx context.Context, q *dbgen.Queries) (InstanceSettings, error) {
 		if err := q.SettingsEdit(ctx, dbgen.SettingsEditParams{CredentialID: credentialID(ctx), Patch: api.JSON(in.Body)}); err != nil {
 			return InstanceSettings{}, err

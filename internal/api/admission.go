@@ -30,6 +30,7 @@ type Admission struct {
 	deadline time.Duration
 	requests *limit.Semaphore // counted on arrival, before the caller is known
 	callers  *limit.Semaphore // the same requests, by caller
+	visitors *limit.Semaphore // those with a public link, by address, so that one cannot take the share of all
 	bytes    *limit.Semaphore
 }
 
@@ -39,6 +40,7 @@ func NewAdmission(limits Limits) *Admission {
 		deadline: cmp.Or(limits.Deadline, 45*time.Second),
 		requests: limit.NewSemaphore(limit.Bounds{Total: requests}),
 		callers:  limit.NewSemaphore(limit.Bounds{Total: math.MaxInt, PerClient: requests / 4}),
+		visitors: limit.NewSemaphore(limit.Bounds{Total: math.MaxInt, PerClient: requests / 8}),
 		bytes:    limit.NewSemaphore(limit.Bounds{Total: bytes, PerClient: bytes / 2}),
 	}
 }

@@ -54,7 +54,10 @@ func New(options Options) *API {
 		"as `Authorization: Bearer`. Errors are `application/problem+json` with a stable `code`. " +
 		"Send a write with an `Idempotency-Key` header, and for 24 hours a repeat gets the first reply. " +
 		"Changes arrive live on the WebSocket at `/api/v1/ws`."
-	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"bearer":     {Type: "http", Scheme: "bearer"},
+		"publicLink": {Type: "http", Scheme: "bearer", Description: "What follows `#link=` in a board's public link"},
+	}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
 	config.CreateHooks = nil // they add $schema links, to a path that we do not serve
 	config.RejectUnknownQueryParameters = true

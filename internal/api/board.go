@@ -17,6 +17,7 @@ type Board struct {
 	Rev             int64      `json:"rev" example:"41" doc:"Rises by one with each commit that changes the board"`
 	Role            string     `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
 	ArchivedAt      *time.Time `json:"archived_at"`
+	HasPublicLink   bool       `json:"has_public_link" doc:"Whether people with no account can read its cards"`
 	Columns         []Column   `json:"columns"`
 	ArchivedColumns []Column   `json:"archived_columns"`
 	Members         []Member   `json:"members" doc:"Directly or through a team"`
@@ -86,7 +87,7 @@ func ReadBoardWithoutMembers(ctx context.Context, q *dbgen.Queries, boardID int6
 
 	board := Board{
 		ID: row.ID, Name: row.Name, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
-		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt,
+		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt, HasPublicLink: row.HasPublicLink,
 		Columns: []Column{}, ArchivedColumns: []Column{}, Labels: Map(labels, NewLabel),
 	}
 	for _, column := range columns {

@@ -27,6 +27,8 @@ type Doc struct {
 	Errors []int
 	// Public operations need no token.
 	Public bool
+	// ForVisitors operations take the secret of a public link in place of a token. Their handlers check it.
+	ForVisitors bool
 	// Conditional operations check IfMatch themselves. The others refuse the header.
 	Conditional bool
 	// NoKey ignores an Idempotency-Key, for a request that holds a password or a reply that is a secret.
@@ -60,6 +62,10 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	}
 	if doc.Public {
 		op.MaxBodyBytes, op.BodyReadTimeout = smallBytes, 10*time.Second
+	} else if doc.ForVisitors {
+		op.Security = []map[string][]string{{"publicLink": {}}}
+		op.Errors = append(op.Errors, http.StatusForbidden)
+		op.Middlewares = append(huma.Middlewares{a.admitVisitor}, op.Middlewares...)
 	} else {
 		op.Security = []map[string][]string{{"bearer": {}}}
 		op.Errors = append(op.Errors, http.StatusUnauthorized)

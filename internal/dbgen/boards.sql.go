@@ -57,7 +57,8 @@ func (q *Queries) BoardEdit(ctx context.Context, arg BoardEditParams) error {
 }
 
 const boardGet = `-- name: BoardGet :one
-SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role
+SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
+       EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link
 FROM boards b JOIN board_access m ON m.board_id = b.id
 WHERE b.id = $1 AND m.user_id = $2
 `
@@ -68,14 +69,15 @@ type BoardGetParams struct {
 }
 
 type BoardGetRow struct {
-	ID         int64
-	Name       string
-	TimeZone   string
-	Rollup     string
-	Today      time.Time
-	Rev        int64
-	ArchivedAt *time.Time
-	Role       string
+	ID            int64
+	Name          string
+	TimeZone      string
+	Rollup        string
+	Today         time.Time
+	Rev           int64
+	ArchivedAt    *time.Time
+	Role          string
+	HasPublicLink bool
 }
 
 // Also the access check of every read that goes on to list a board's contents.
@@ -91,6 +93,7 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 		&i.Rev,
 		&i.ArchivedAt,
 		&i.Role,
+		&i.HasPublicLink,
 	)
 	return i, err
 }

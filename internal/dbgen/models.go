@@ -192,6 +192,23 @@ type OpenInvitation struct {
 	ExpiresAt     time.Time
 }
 
+type PublicCard struct {
+	ID             int64
+	BoardID        int64
+	ColumnID       int64
+	Number         int64
+	Title          string
+	Position       int64
+	HasDescription bool
+	DueDate        *time.Time
+	Overdue        bool
+	Blocked        bool
+	TasksDone      int32
+	TasksTotal     int32
+	LabelNames     []string
+	LabelColors    []string
+}
+
 type TeamSummary struct {
 	ID            int64
 	Name          string

@@ -103,6 +103,25 @@ func (q *Queries) RoomCheck(ctx context.Context, arg RoomCheckParams) (RoomCheck
 	return i, err
 }
 
+const roomCheckLink = `-- name: RoomCheckLink :one
+SELECT coalesce((SELECT rev FROM boards WHERE boards.id = $1), 0)::bigint AS rev, current_epoch()::text AS epoch,
+       ARRAY(SELECT l.id FROM open_public_links l WHERE l.board_id = $1)::bigint[] AS admitted
+`
+
+type RoomCheckLinkRow struct {
+	Rev      int64
+	Epoch    string
+	Admitted []int64
+}
+
+// RoomCheck for visitors, whose links stand for credentials.
+func (q *Queries) RoomCheckLink(ctx context.Context, boardID int64) (RoomCheckLinkRow, error) {
+	row := q.db.QueryRow(ctx, roomCheckLink, boardID)
+	var i RoomCheckLinkRow
+	err := row.Scan(&i.Rev, &i.Epoch, &i.Admitted)
+	return i, err
+}
+
 const roomLeases = `-- name: RoomLeases :many
 SELECT l.canvas_id FROM leases l JOIN canvases c ON c.id = l.canvas_id WHERE c.board_id = $1 AND l.expires_at > now()
 `

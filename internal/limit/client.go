@@ -9,10 +9,11 @@ import (
 // A Client is whom work is counted against: a user or, before sign-in, the network that a request
 // comes from. The zero Client is the server's own background work.
 type Client struct {
-	user    int64
-	board   int64
-	network netip.Prefix
-	sockets bool
+	user     int64
+	board    int64
+	network  netip.Prefix
+	sockets  bool
+	visitors bool
 }
 
 func User(id int64) Client { return Client{user: id} }
@@ -22,6 +23,9 @@ func Board(id int64) Client { return Client{board: id} }
 
 // Sockets is for keeping open screens current, which must not wait behind background work.
 func Sockets() Client { return Client{sockets: true} }
+
+// Visitors is everyone who holds a public link. They have one share between them, however many they are.
+func Visitors() Client { return Client{visitors: true} }
 
 // Anonymous is the client at remoteAddr, a host and port, who has not signed in.
 func Anonymous(remoteAddr string) Client { return Client{network: Network(remoteAddr)} }

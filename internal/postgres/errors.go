@@ -51,6 +51,7 @@ var rules = map[string]Refusal{
 	"LW023": {Status: http.StatusForbidden, Code: "no_account"},
 	"LW024": {Status: http.StatusForbidden, Code: "wrong_password"},
 	"LW060": {Status: http.StatusConflict, Code: "guest"},
+	"LW061": {Status: http.StatusForbidden, Code: "public_links_off"},
 }
 
 var constraints = map[string]Refusal{

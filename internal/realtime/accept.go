@@ -6,6 +6,7 @@ import (
 	"github.com/coder/websocket"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/limit"
 )
 
 // ServeHTTP upgrades the request and returns, which frees what net/http holds for it.
@@ -20,7 +21,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	conn.SetReadLimit(maxRequestBytes)
-	s := &socket{outbox: outbox{hub: h, conn: conn}, gone: make(chan struct{})}
+	s := &socket{outbox: outbox{hub: h, conn: conn}, client: limit.Anonymous(r.RemoteAddr), gone: make(chan struct{})}
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -73,6 +74,10 @@ func (h *Hub) forget(s *socket) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.sockets--
+	if s.visitor {
+		h.visitors[s].Release()
+		delete(h.visitors, s)
+	}
 	delete(h.waiting, s)
 	delete(h.byUser[s.user], s)
 	if len(h.byUser[s.user]) == 0 {

@@ -25,10 +25,11 @@ type delivery struct {
 	credentials   map[*subscription]int64
 	deltas        bool // some subscriber wants the changed cards in its frames
 
-	check      dbgen.RoomCheckRow
-	newHistory bool // after a failover or a restore, so subscribers' data may be from lost commits
-	cards      api.CardSet
-	encoded    map[frameKind][]byte
+	check       dbgen.RoomCheckRow
+	newHistory  bool // after a failover or a restore, so subscribers' data may be from lost commits
+	cards       api.CardSet
+	publicCards api.PublicCardSet
+	encoded     map[frameKind][]byte
 }
 
 // frameKind tells apart the few frames that one delivery can need.
@@ -55,6 +56,9 @@ func (r *room) keepDelivering(ctx context.Context) {
 			sleep(ctx, 500*time.Millisecond)
 			r.recheck()
 		}
+		if r.public {
+			sleep(ctx, publicPause)
+		}
 	}
 }
 
@@ -79,6 +83,9 @@ func (d *delivery) read(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 
+	if d.room.public {
+		return d.readPublic(ctx)
+	}
 	if d.mayHaveMissed {
 		held, err := hub.DB.RoomLeases(ctx, d.room.boardID)
 		if err != nil {
@@ -122,6 +129,9 @@ func (d *delivery) tellEveryone(readErr error) {
 		case !stillHere, readErr != nil && sub.admitted:
 		case readErr != nil:
 			d.reject(sub, "unavailable")
+		case !signedIn && r.public:
+			sub.socket.close(closeUnauthenticated, linkEnded)
+			d.reject(sub, "not_found")
 		case !signedIn:
 			sub.socket.close(closeUnauthenticated, "signed out, or the token was revoked")
 			d.reject(sub, "unauthenticated")
@@ -194,7 +204,9 @@ func (d *delivery) bringUpToDate(sub *subscription) {
 }
 
 func (d *delivery) encode(kind frameKind) []byte {
-	if d.encoded[kind] == nil {
+	if d.encoded[kind] == nil && d.room.public {
+		d.encoded[kind] = d.encodePublic(kind)
+	} else if d.encoded[kind] == nil {
 		f := frame{Type: kind.name, BoardID: d.room.boardID, Rev: &d.check.Rev}
 		if kind.name == "changed" {
 			f.From, f.Rev = &kind.from, &d.change.rev

@@ -7,6 +7,8 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,8 +33,9 @@ type Options struct {
 	Channel      string
 	Authenticate api.Authenticator
 	// ReadCards reads the deltas of a change, in the snapshot that q belongs to.
-	ReadCards func(ctx context.Context, q *dbgen.Queries, boardID, rev int64, ids []int64) (api.CardSet, error)
-	Limits    Limits
+	ReadCards   func(ctx context.Context, q *dbgen.Queries, boardID, rev int64, ids []int64) (api.CardSet, error)
+	PublicLinks PublicLinks
+	Limits      Limits
 }
 
 // Limits bound the sockets. A zero field takes its default.
@@ -41,7 +44,7 @@ type Limits struct {
 	Heartbeat       time.Duration // 20 s
 	WriteTimeout    time.Duration // for one frame, after which the socket counts as stuck; 10 s
 	Unauthenticated int           // sockets waiting to authenticate; 1,024
-	Sockets         int           // in all, of which one user may have half; 20,000
+	Sockets         int           // in all, of which one user may have half, and visitors a quarter; 20,000
 }
 
 // Hub is an instance's sockets, their rooms, and the listener that feeds them.
@@ -56,12 +59,16 @@ type Hub struct {
 	probes    string // the channel on which this instance tests its listener
 	counted   counters
 
+	visitorPlaces *limit.Semaphore
+
 	mu          sync.Mutex
 	closing     bool
 	sockets     int
 	waiting     map[*socket]struct{}           // not yet authenticated
-	byUser      map[int64]map[*socket]struct{} // the rest
+	byUser      map[int64]map[*socket]struct{} // signed in
+	visitors    map[*socket]*limit.Claim       // with a public link
 	rooms       map[int64]*room
+	publicRooms map[int64]*room
 	revocations int // how many times credentials may have ended; see socket.authenticate
 }
 
@@ -79,6 +86,8 @@ func Start(ctx context.Context, options Options) (*Hub, error) {
 		frameRate: limit.NewRate(framesPerSecond, frameBurst),
 		probes:    "laneway_probe_" + rand.Text(),
 		waiting:   map[*socket]struct{}{}, byUser: map[int64]map[*socket]struct{}{}, rooms: map[int64]*room{},
+		visitors: map[*socket]*limit.Claim{}, publicRooms: map[int64]*room{},
+		visitorPlaces: limit.NewSemaphore(limit.Bounds{Total: options.Limits.Sockets / 4, PerClient: options.Limits.Sockets / 8}),
 	}
 	conn, err := h.listen(ctx)
 	if err != nil {
@@ -99,10 +108,7 @@ func (h *Hub) dismiss() []*socket {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.closing = true
-	sockets := h.authenticated()
-	for s := range h.waiting {
-		sockets = append(sockets, s)
-	}
+	sockets := slices.Concat(h.authenticated(), slices.Collect(maps.Keys(h.waiting)), slices.Collect(maps.Keys(h.visitors)))
 	for _, s := range sockets {
 		s.close(websocket.StatusGoingAway, "the server is shutting down; reconnect")
 	}

@@ -10,7 +10,8 @@ import (
 type room struct {
 	hub         *Hub
 	boardID     int64
-	holders     int // subscriptions that have not left; guarded by hub.mu
+	public      bool // for visitors
+	holders     int  // subscriptions that have not left; guarded by hub.mu
 	stop        context.CancelFunc
 	deliveryDue chan struct{}
 	presenceDue chan struct{}
@@ -37,20 +38,30 @@ type subscription struct {
 	presence int   // which of the room's lists of watchers it has been sent
 }
 
+func (h *Hub) roomsFor(s *socket) map[int64]*room {
+	if s.visitor {
+		return h.publicRooms
+	}
+	return h.rooms
+}
+
 func (h *Hub) join(s *socket, boardID int64, deltas bool) *subscription {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 
-	r := h.rooms[boardID]
+	rooms := h.roomsFor(s)
+	r := rooms[boardID]
 	if r == nil {
 		ctx, stop := context.WithCancel(h.ctx)
 		r = &room{
-			hub: h, boardID: boardID, stop: stop, subscriptions: map[*subscription]struct{}{},
+			hub: h, boardID: boardID, public: s.visitor, stop: stop, subscriptions: map[*subscription]struct{}{},
 			deliveryDue: make(chan struct{}, 1), presenceDue: make(chan struct{}, 1),
 		}
-		h.rooms[boardID] = r
+		rooms[boardID] = r
 		h.running.Go(func() { r.keepDelivering(ctx) })
-		h.running.Go(func() { r.keepPresence(ctx) })
+		if !r.public {
+			h.running.Go(func() { r.keepPresence(ctx) })
+		}
 	}
 	r.holders++
 
@@ -68,7 +79,7 @@ func (h *Hub) leave(sub *subscription) {
 
 	r := sub.room
 	if r.holders--; r.holders == 0 {
-		delete(h.rooms, r.boardID)
+		delete(h.roomsFor(sub.socket), r.boardID)
 		r.stop()
 	}
 	r.mu.Lock()

@@ -28,6 +28,11 @@ type signal struct {
 	Teams            bool    `json:"teams"`             // some team changed, which everyone's lists may show
 }
 
+func (s signal) change() change {
+	unspecified := len(s.Cards)+len(s.Notes)+len(s.Canvases) == 0
+	return change{from: s.Rev - 1, rev: s.Rev, cards: s.Cards, notes: s.Notes, canvases: s.Canvases, reload: unspecified}
+}
+
 // dispatch runs on the listener's goroutine, so it never waits for the network.
 func (h *Hub) dispatch(payload string) {
 	var s signal
@@ -41,8 +46,10 @@ func (h *Hub) dispatch(payload string) {
 	if r := h.rooms[s.Board]; r != nil && s.Lease != 0 {
 		r.noteLease(s.Lease)
 	} else if r != nil {
-		unspecified := len(s.Cards)+len(s.Notes)+len(s.Canvases) == 0
-		r.note(change{from: s.Rev - 1, rev: s.Rev, cards: s.Cards, notes: s.Notes, canvases: s.Canvases, reload: unspecified})
+		r.note(s.change())
+	}
+	if r := h.publicRooms[s.Board]; r != nil && s.Lease == 0 {
+		r.note(s.change())
 	}
 	if r := h.rooms[s.Presence]; r != nil {
 		wake(r.presenceDue)
@@ -77,6 +84,9 @@ func (h *Hub) recheckEverything() {
 	h.mu.Lock()
 	h.revocations++
 	for _, r := range h.rooms {
+		r.recheck()
+	}
+	for _, r := range h.publicRooms {
 		r.recheck()
 	}
 	// After a failover a credential's id may be someone else's, so it counts only with its user.

@@ -9,13 +9,16 @@ import (
 	"github.com/coder/websocket"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/limit"
 )
 
 // A socket is one client's connection. It holds no database connection.
 type socket struct {
 	outbox
 
-	user       int64 // 0 until it authenticates, and then fixed
+	client     limit.Client // by address
+	visitor    bool         // its credential is a public link, and it has no user
+	user       int64        // 0 until it authenticates, and then fixed
 	credential atomic.Int64
 	watching   atomic.Pointer[subscription]
 	deadline   *time.Timer // for the first frame, and then for the token
@@ -50,11 +53,18 @@ func (s *socket) handle(kind websocket.MessageType, data []byte) {
 	var req request
 	wellFormed := kind == websocket.MessageText && json.Unmarshal(data, &req) == nil
 
+	if s.visitor {
+		s.close(closeBadFrame, "a visitor sends only one frame")
+		return
+	}
 	if s.user == 0 {
-		if wellFormed && req.Type == "auth" {
-			s.deadline.Stop() // a slow database is no fault of the token's
+		s.deadline.Stop() // a slow database is no fault of the token's
+		switch {
+		case wellFormed && req.Type == "auth":
 			s.authenticate(req.Token)
-		} else {
+		case wellFormed && req.Type == "visit":
+			s.visit(req.Token)
+		default:
 			s.close(closeUnauthenticated, "the first frame must be auth")
 		}
 		return

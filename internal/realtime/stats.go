@@ -17,7 +17,7 @@ func (h *Hub) Stats() Stats {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return Stats{
-		Unauthenticated: len(h.waiting), Sockets: h.sockets - len(h.waiting), Rooms: len(h.rooms),
+		Unauthenticated: len(h.waiting), Sockets: h.sockets - len(h.waiting), Rooms: len(h.rooms) + len(h.publicRooms),
 		Frames: h.counted.frames.Load(), Collapses: h.counted.collapses.Load(), Reconnects: h.counted.reconnects.Load(),
 	}
 }

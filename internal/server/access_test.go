@@ -2,11 +2,13 @@ package server_test
 
 import "maps"
 
-// rank orders callers. Each may do all that those before it may, except that an admin is on no board.
+// rank orders callers. Each may do all that those before it may, except that an admin is on no board,
+// and that only a visitor has a public link.
 type rank int
 
 const (
-	anyone rank = iota
+	anyone  rank = iota
+	visitor      // holds a public link
 	signedIn
 	viewer
 	commenter

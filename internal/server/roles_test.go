@@ -40,6 +40,7 @@ type caller struct {
 
 var callers = map[string]caller{
 	"anonymous":   {rank: anyone, prepare: func(_ world, client *testkit.Client) { client.Token = "" }},
+	"visitor":     {rank: visitor, prepare: func(w world, client *testkit.Client) { client.Token = w.fill("{link}") }},
 	"outsider":    {rank: signedIn},
 	"viewer":      {rank: viewer},
 	"commenter":   {rank: commenter},
@@ -88,7 +89,7 @@ func TestEveryOperationByEveryRole(t *testing.T) {
 				} else if reply.OK(); !strings.HasPrefix(rule.request, "GET ") {
 					client = nil
 				}
-				if roleNames[caller.rank] == "" && strings.Contains(string(reply.Body), "Secret") {
+				if roleNames[caller.rank] == "" && rule.needs != visitor && strings.Contains(string(reply.Body), "Secret") {
 					t.Errorf("%s shows what is on a stranger's board: %s", id, reply.Body)
 				}
 				if caller.guest && rule.needs != anyone && strings.Contains(string(reply.Body), "Colleague") {
@@ -106,7 +107,9 @@ func (c caller) refusal(id string) (status int, code string) {
 		return http.StatusForbidden, "forbidden"
 	case needs == anyone, needs == c.rank:
 		return 0, ""
-	case c.rank == anyone:
+	case needs == visitor:
+		return http.StatusForbidden, "invalid_public_link"
+	case c.rank <= visitor:
 		return http.StatusUnauthorized, "unauthenticated"
 	case needs == signedIn:
 		return 0, ""
@@ -129,7 +132,7 @@ func TestAReadTokenCanCallOnlyWhatReads(t *testing.T) {
 
 	for _, rule := range accessByOperation {
 		switch {
-		case rule.needs == anyone:
+		case rule.needs <= visitor:
 		case strings.HasPrefix(rule.request, "GET "):
 			caller.Do(fill(rule.request), nil).OK()
 		default:

@@ -18,6 +18,7 @@ import (
 	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/note"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/publiclink"
 	"example.com/laneway/internal/revision"
 	"example.com/laneway/internal/team"
 	"example.com/laneway/internal/tracker"
@@ -29,10 +30,10 @@ import (
 
 // OpenAPI returns the API's document, which needs no database.
 func OpenAPI() ([]byte, error) {
-	return operations(api.Options{}, nil, nil, account.New(nil, account.Options{}), new(tracker.Trackers), vault.Vault{}).Document("/")
+	return operations(api.Options{}, nil, nil, account.New(nil, account.Options{}), new(tracker.Trackers), new(publiclink.Links), vault.Vault{}).Document("/")
 }
 
-func operations(options api.Options, db *postgres.DB, files *filestore.Store, accounts *account.Accounts, trackers *tracker.Trackers, secrets vault.Vault) *api.API {
+func operations(options api.Options, db *postgres.DB, files *filestore.Store, accounts *account.Accounts, trackers *tracker.Trackers, links *publiclink.Links, secrets vault.Vault) *api.API {
 	a := api.New(options)
 	accounts.Register(a)
 	board.Register(a, db)
@@ -46,6 +47,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	flow.Register(a, db)
 	transfer.Register(a, db)
 	trackers.Register(a)
+	links.Register(a)
 	webhook.Register(a, db, secrets)
 	return a
 }
@@ -54,7 +56,7 @@ func (s *Server) routes() (http.Handler, error) {
 	public := s.config.PublicURL
 	rest := operations(api.Options{
 		Log: s.config.Log, Authenticate: s.accounts.Authenticate, AuthenticateFileCookie: s.accounts.AuthenticateFileCookie, Rate: s.config.HTTPRate,
-	}, s.db, s.files, s.accounts, s.trackers, s.vault)
+	}, s.db, s.files, s.accounts, s.trackers, s.links, s.vault)
 	guard, err := crossOriginGuard(public.Scheme + "://" + public.Host)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ import (
 	"example.com/laneway/internal/metrics"
 	"example.com/laneway/internal/outbound"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/publiclink"
 	"example.com/laneway/internal/realtime"
 	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/vault"
@@ -62,6 +63,7 @@ type Server struct {
 	accounts  *account.Accounts
 	files     *filestore.Store
 	trackers  *tracker.Trackers
+	links     *publiclink.Links
 	vault     vault.Vault
 	hub       *realtime.Hub
 	jobs      *jobs.Runner
@@ -106,6 +108,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	s.trackers = tracker.New(s.db, tracker.Options{
 		Settings: config.Trackers, PublicURL: config.PublicURL, Vault: s.vault, Outbound: s.outbound, Log: config.Log,
 	})
+	s.links = publiclink.New(s.db, publiclink.Options{PublicURL: config.PublicURL, Vault: s.vault})
 	if s.jobs, err = jobs.New(s.db, config.Log, config.Jobs); err != nil {
 		return nil, err
 	}
@@ -115,7 +118,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	}
 	s.hub, err = realtime.Start(ctx, realtime.Options{
 		DB: s.db, Log: config.Log, Channel: secrets.Channel, Limits: config.Sockets,
-		Authenticate: s.accounts.Authenticate, ReadCards: card.ReadSet,
+		Authenticate: s.accounts.Authenticate, ReadCards: card.ReadSet, PublicLinks: s.links,
 	})
 	if err != nil {
 		return nil, err

@@ -31,6 +31,8 @@ func New(databaseKey []byte, encryptionKey, oldKey string) (v Vault) {
 
 func WebhookScope(boardID int64) string { return fmt.Sprint("webhook of board ", boardID) }
 
+func PublicLinkScope(boardID int64) string { return fmt.Sprint("public link of board ", boardID) }
+
 // TokenScope lets a token open only while the server is set to the GitHub that it was given for.
 func TokenScope(boardID int64, githubHost string) string {
 	return fmt.Sprintf("token of board %d at %s", boardID, githubHost)

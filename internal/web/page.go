@@ -30,6 +30,7 @@ func page(files fs.FS, name, basePath string) http.HandlerFunc {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Security-Policy", nonce.Replace(contentSecurityPolicy))
 		w.Header().Set("Referrer-Policy", "same-origin")
+		w.Header().Set("X-Robots-Tag", "noindex")
 		w.Header().Set("Cache-Control", "no-cache")
 		_, _ = io.WriteString(w, nonce.Replace(markup))
 	}

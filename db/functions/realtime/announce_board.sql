@@ -26,6 +26,8 @@ CREATE OR REPLACE TRIGGER announce
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE OF secret_hash ON public_links
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 
 CREATE OR REPLACE FUNCTION announce_boards_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
