@@ -99,6 +99,7 @@ linters:
             - example.com/laneway/internal/cardfield
             - example.com/laneway/internal/dbgen
             - example.com/laneway/internal/filestore
+            - example.com/laneway/internal/imaging
             - example.com/laneway/internal/jobs
             - example.com/laneway/internal/jsoncheck
             - example.com/laneway/internal/limit

@@ -27,7 +27,8 @@ SELECT release_lease(@actor, @canvas_id, @token);
 
 -- A free canvas has a row too, whose lease expires now.
 -- name: LeaseGet :one
-SELECT l.token, u.id AS holder_id, u.name AS holder_name, u.handle AS holder_handle, u.is_guest AS holder_is_guest, c.version,
+SELECT l.token, u.id AS holder_id, u.name AS holder_name, u.handle AS holder_handle, u.is_guest AS holder_is_guest,
+       u.picture_id AS holder_picture_id, c.version,
        coalesce(l.expires_at, clock_timestamp())::timestamptz AS expires_at,
        coalesce(extract(epoch FROM l.expires_at - clock_timestamp()) * 1000, 0)::bigint AS expires_in_ms
 FROM canvases c

@@ -23,7 +23,7 @@ SELECT authorize_team_credential(@credential_id, @team_id, @needs_admin);
 
 -- Maintainers come first.
 -- name: TeamMemberList :many
-SELECT u.id, u.name, u.handle, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
+SELECT u.id, u.name, u.handle, u.picture_id, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
 FROM team_members m JOIN users u ON u.id = m.user_id
 WHERE m.team_id = @team_id AND (NOT m.maintainer, fold_text(u.name), u.id) > (@after_other::boolean, @after_name::text, @after_id::bigint)
@@ -32,7 +32,7 @@ ORDER BY NOT m.maintainer, name_key, u.id
 LIMIT @row_limit;
 
 -- name: TeamMemberGet :one
-SELECT u.id, u.name, u.handle, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
+SELECT u.id, u.name, u.handle, u.picture_id, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
 FROM team_members m JOIN users u ON u.id = m.user_id
 WHERE m.team_id = @team_id AND m.user_id = @user_id;

@@ -25,7 +25,7 @@ SELECT authorize_session(@credential_id);
 
 -- An address must be given whole, so that this reveals nobody's.
 -- name: UserSearch :many
-SELECT id, name, handle, is_guest FROM users
+SELECT id, name, handle, is_guest, picture_id FROM users
 WHERE deactivated_at IS NULL
   AND (lower(email) = lower(@query) OR fold_text(name || ' @' || handle) LIKE like_pattern(fold_text(@query)))
   AND can_see_user(@actor, id)

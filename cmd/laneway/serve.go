@@ -11,6 +11,7 @@ import (
 	"os"
 	"time"
 
+	"example.com/laneway/internal/attachment"
 	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/localpg"
 	"example.com/laneway/internal/outbound"
@@ -38,6 +39,8 @@ type serveCommand struct {
 	MetricsListen    string         `placeholder:"HOST:PORT" help:"A private address for Prometheus metrics and Go profiles. Off by default."`
 	LogFormat        string         `enum:"text,json" default:"text" help:"How the log is written: text or json."`
 	LogLevel         slog.Level     `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error. At debug, each request has a line."`
+	MaxUpload        byteSize       `default:"100MiB" placeholder:"SIZE" help:"The largest file that can be attached (${default})."`
+	BoardQuota       byteSize       `default:"10GiB" placeholder:"SIZE" help:"The most that one board's files may take (${default}), the same on every instance."`
 	MaxSockets       int            `default:"20000" help:"The most sockets that this instance holds."`
 	ShutdownDelay    time.Duration  `default:"0s" help:"How long to go on serving after a signal, while /readyz fails, for a load balancer to notice."`
 	AccessTokenTTL   time.Duration  `default:"15m" help:"How long an access token lasts before it must be renewed."`
@@ -102,7 +105,8 @@ func (c serveCommand) Run(ctx context.Context) error {
 			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL}, EncryptionKey: c.EncryptionKey, OldEncryptionKey: c.OldEncryptionKey,
 			Storage:  filestore.Settings{URL: c.StorageURL, Retention: c.StorageRetention},
 			HTTPRate: c.HTTPRate, AccessTokenTTL: c.AccessTokenTTL, Version: currentVersion(), Log: log,
-			Monitoring: monitoring, Sockets: realtime.Limits{Sockets: c.MaxSockets}, ShutdownDelay: c.ShutdownDelay,
+			Attachments: attachment.Limits{MaxUpload: int64(c.MaxUpload), BoardQuota: int64(c.BoardQuota)},
+			Monitoring:  monitoring, Sockets: realtime.Limits{Sockets: c.MaxSockets}, ShutdownDelay: c.ShutdownDelay,
 		})
 		if err != nil {
 			return err

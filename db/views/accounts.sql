@@ -2,5 +2,5 @@ CREATE OR REPLACE VIEW accounts AS
 SELECT id, name, handle, email, is_admin, created_at, deactivated_at, fold_text(name)::text AS name_key,
        (password_hash <> '')::boolean AS has_password,
        ARRAY(SELECT issuer FROM identities WHERE user_id = users.id)::text[] AS issuers,
-       (SELECT count(*) FROM boards_owned_alone(users.id))::bigint AS boards_owned_alone, is_guest
+       (SELECT count(*) FROM boards_owned_alone(users.id))::bigint AS boards_owned_alone, is_guest, picture_id
 FROM users;

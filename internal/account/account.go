@@ -23,6 +23,8 @@ type Options struct {
 	OpenRegistration bool
 	SignOn           SignOnSettings
 	Version          string
+	MaxUpload        int64
+	BoardQuota       int64
 	Log              *slog.Logger
 }
 
@@ -59,6 +61,8 @@ type Instance struct {
 	NeedsSetup       bool    `json:"needs_setup" doc:"There is no admin yet. The server prints a link that creates one."`
 	Passwords        bool    `json:"passwords" doc:"Whether people can sign in with a password"`
 	SignOn           *string `json:"sign_on" doc:"The name of the single sign-on provider, if there is one"`
+	MaxUpload        int64   `json:"max_upload" example:"104857600" doc:"The most bytes in one attached file"`
+	BoardQuota       int64   `json:"board_quota" example:"10737418240" doc:"The most bytes in all of a board's files"`
 }
 
 func (a *Accounts) registerInstance(to *api.API) {
@@ -67,6 +71,7 @@ func (a *Accounts) registerInstance(to *api.API) {
 	}, func(ctx context.Context, _ *api.Nothing) (*api.Reply[Instance], error) {
 		hasAdmin, err := a.db.UserAdminExists(ctx)
 		instance := Instance{Version: a.Version, OpenRegistration: a.OpenRegistration, NeedsSetup: !hasAdmin, Passwords: !a.SignOn.Only}
+		instance.MaxUpload, instance.BoardQuota = a.MaxUpload, a.BoardQuota
 		if a.SignOn.Issuer != "" {
 			instance.SignOn = &a.SignOn.Label
 		}
@@ -82,7 +87,7 @@ type User struct {
 }
 
 func newUser(row dbgen.User) User {
-	return User{Person: api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest}, Email: row.Email, IsAdmin: row.IsAdmin}
+	return User{Person: api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest, PictureID: row.PictureID}, Email: row.Email, IsAdmin: row.IsAdmin}
 }
 
 func readUser(ctx context.Context, q *dbgen.Queries, id int64) (User, error) {

@@ -91,7 +91,7 @@ func (a *Accounts) readAccount(ctx context.Context, id int64) (Account, error) {
 
 func (a *Accounts) newAccount(row dbgen.Account) Account {
 	return Account{
-		User:        User{Person: api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest}, Email: row.Email, IsAdmin: row.IsAdmin},
+		User:        User{Person: api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest, PictureID: row.PictureID}, Email: row.Email, IsAdmin: row.IsAdmin},
 		HasPassword: row.HasPassword, HasSignOn: slices.Contains(row.Issuers, a.SignOn.Issuer),
 		BoardsOwnedAlone: row.BoardsOwnedAlone, CreatedAt: row.CreatedAt, DeactivatedAt: row.DeactivatedAt,
 	}

@@ -40,10 +40,11 @@ type Column struct {
 
 // Person is what any user may know of another.
 type Person struct {
-	ID      int64  `json:"id" example:"3"`
-	Name    string `json:"name" example:"Release Manager"`
-	Handle  string `json:"handle" example:"release-manager" doc:"What follows the @ in a mention"`
-	IsGuest bool   `json:"is_guest" doc:"A guest sees only their own boards, and the people on them"`
+	ID        int64  `json:"id" example:"3"`
+	Name      string `json:"name" example:"Release Manager"`
+	Handle    string `json:"handle" example:"release-manager" doc:"What follows the @ in a mention"`
+	IsGuest   bool   `json:"is_guest" doc:"A guest sees only their own boards, and the people on them"`
+	PictureID *int64 `json:"picture_id,omitempty" doc:"For GET /pictures/{id}, if they have one"`
 }
 
 type Member struct {
@@ -114,7 +115,7 @@ func NewColumn(row dbgen.CountedColumn) Column {
 }
 
 func NewMember(row dbgen.MemberProfile) Member {
-	return Member{Person: Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest}, Role: row.Role, Deactivated: row.Deactivated}
+	return Member{Person: Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest, PictureID: row.PictureID}, Role: row.Role, Deactivated: row.Deactivated}
 }
 
 func NewLabel(row dbgen.Label) Label { return Label(row) }

@@ -57,6 +57,10 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(nil, "PUT /cards/%d/assignees/%d", parent, editor.ID)
 	owner.With("Idempotency-Key", "once").Do(fmt.Sprintf("POST /cards/%d/comments", parent), JSON{"body": "For @editor"}).OK()
 
+	image := testkit.PNG(t, 8, 8)
+	do(nil, "GET /attachments/%d/thumbnail", owner.Attach(parent, "Été.png", image).ID)
+	do(image, "PUT /me/picture")
+
 	note := create(JSON{"title": "Note", "body": "First"}, "POST /boards/%d/notes", board.ID)
 	editor.Do(fmt.Sprintf("PUT /notes/%d", note), JSON{"version": 1, "body": awkward}).OK()
 	do(JSON{"version": 2, "body": awkward, "set_aside": JSON{"body": "Not chosen"}}, "PUT /notes/%d", note)

@@ -77,7 +77,9 @@ func readLease(ctx context.Context, q *dbgen.Queries, id int64) (Lease, error) {
 	row, err := q.LeaseGet(ctx, dbgen.LeaseGetParams{CanvasID: id, UserID: api.UserID(ctx)})
 	lease := Lease{LeaseStatus: LeaseStatus{ExpiresAt: row.ExpiresAt, ExpiresInMS: row.ExpiresInMs, Version: row.Version}}
 	if row.HolderID != nil {
-		lease.Lease, lease.Holder = *row.Token, &api.Person{ID: *row.HolderID, Name: *row.HolderName, Handle: *row.HolderHandle, IsGuest: *row.HolderIsGuest}
+		lease.Lease, lease.Holder = *row.Token, &api.Person{
+			ID: *row.HolderID, Name: *row.HolderName, Handle: *row.HolderHandle, IsGuest: *row.HolderIsGuest, PictureID: row.HolderPictureID,
+		}
 	}
 	return lease, api.OrNotFound(err, "canvas")
 }

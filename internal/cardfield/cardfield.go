@@ -35,7 +35,8 @@ func Names() (names []string) {
 
 // InHistory lists what a card's history can say was changed, apart from its creation and its moves.
 var InHistory = slices.Concat(
-	[]string{"title", "description"}, Names(), []string{"parent", "archived", "label", "assignee", "title_clash", "description_clash"},
+	[]string{"title", "description"}, Names(),
+	[]string{"parent", "archived", "label", "assignee", "attachment", "cover", "title_clash", "description_clash"},
 )
 
 // FormatDate keeps the day that a time has in its own zone.

@@ -153,7 +153,8 @@ func (q *Queries) CanvasSetArchived(ctx context.Context, arg CanvasSetArchivedPa
 }
 
 const leaseGet = `-- name: LeaseGet :one
-SELECT l.token, u.id AS holder_id, u.name AS holder_name, u.handle AS holder_handle, u.is_guest AS holder_is_guest, c.version,
+SELECT l.token, u.id AS holder_id, u.name AS holder_name, u.handle AS holder_handle, u.is_guest AS holder_is_guest,
+       u.picture_id AS holder_picture_id, c.version,
        coalesce(l.expires_at, clock_timestamp())::timestamptz AS expires_at,
        coalesce(extract(epoch FROM l.expires_at - clock_timestamp()) * 1000, 0)::bigint AS expires_in_ms
 FROM canvases c
@@ -169,14 +170,15 @@ type LeaseGetParams struct {
 }
 
 type LeaseGetRow struct {
-	Token         *string
-	HolderID      *int64
-	HolderName    *string
-	HolderHandle  *string
-	HolderIsGuest *bool
-	Version       int64
-	ExpiresAt     time.Time
-	ExpiresInMs   int64
+	Token           *string
+	HolderID        *int64
+	HolderName      *string
+	HolderHandle    *string
+	HolderIsGuest   *bool
+	HolderPictureID *int64
+	Version         int64
+	ExpiresAt       time.Time
+	ExpiresInMs     int64
 }
 
 // A free canvas has a row too, whose lease expires now.
@@ -189,6 +191,7 @@ func (q *Queries) LeaseGet(ctx context.Context, arg LeaseGetParams) (LeaseGetRow
 		&i.HolderName,
 		&i.HolderHandle,
 		&i.HolderIsGuest,
+		&i.HolderPictureID,
 		&i.Version,
 		&i.ExpiresAt,
 		&i.ExpiresInMs,

@@ -83,7 +83,7 @@ func (q *Queries) UserCreate(ctx context.Context, arg UserCreateParams) (int64, 
 }
 
 const userGet = `-- name: UserGet :one
-SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, is_guest FROM users WHERE id = $1
+SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, picture_id, is_guest FROM users WHERE id = $1
 `
 
 func (q *Queries) UserGet(ctx context.Context, id int64) (User, error) {
@@ -98,13 +98,14 @@ func (q *Queries) UserGet(ctx context.Context, id int64) (User, error) {
 		&i.IsAdmin,
 		&i.CreatedAt,
 		&i.DeactivatedAt,
+		&i.PictureID,
 		&i.IsGuest,
 	)
 	return i, err
 }
 
 const userGetByEmail = `-- name: UserGetByEmail :one
-SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, is_guest FROM users WHERE lower(email) = lower($1) AND deactivated_at IS NULL
+SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, picture_id, is_guest FROM users WHERE lower(email) = lower($1) AND deactivated_at IS NULL
 `
 
 func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error) {
@@ -119,13 +120,14 @@ func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error
 		&i.IsAdmin,
 		&i.CreatedAt,
 		&i.DeactivatedAt,
+		&i.PictureID,
 		&i.IsGuest,
 	)
 	return i, err
 }
 
 const userGetBySession = `-- name: UserGetBySession :one
-SELECT u.id, u.email, u.name, u.handle, u.password_hash, u.is_admin, u.created_at, u.deactivated_at, u.is_guest FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = $1
+SELECT u.id, u.email, u.name, u.handle, u.password_hash, u.is_admin, u.created_at, u.deactivated_at, u.picture_id, u.is_guest FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = $1
 `
 
 func (q *Queries) UserGetBySession(ctx context.Context, sessionID int64) (User, error) {
@@ -140,13 +142,14 @@ func (q *Queries) UserGetBySession(ctx context.Context, sessionID int64) (User, 
 		&i.IsAdmin,
 		&i.CreatedAt,
 		&i.DeactivatedAt,
+		&i.PictureID,
 		&i.IsGuest,
 	)
 	return i, err
 }
 
 const userGetForSignIn = `-- name: UserGetForSignIn :one
-SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, is_guest FROM users WHERE lower(email) = lower($1)
+SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, picture_id, is_guest FROM users WHERE lower(email) = lower($1)
 `
 
 // A deactivated user too, who is told so once their password has been checked.
@@ -162,6 +165,7 @@ func (q *Queries) UserGetForSignIn(ctx context.Context, email string) (User, err
 		&i.IsAdmin,
 		&i.CreatedAt,
 		&i.DeactivatedAt,
+		&i.PictureID,
 		&i.IsGuest,
 	)
 	return i, err
@@ -196,7 +200,7 @@ func (q *Queries) UserRename(ctx context.Context, arg UserRenameParams) error {
 }
 
 const userSearch = `-- name: UserSearch :many
-SELECT id, name, handle, is_guest FROM users
+SELECT id, name, handle, is_guest, picture_id FROM users
 WHERE deactivated_at IS NULL
   AND (lower(email) = lower($1) OR fold_text(name || ' @' || handle) LIKE like_pattern(fold_text($1)))
   AND can_see_user($2, id)
@@ -210,10 +214,11 @@ type UserSearchParams struct {
 }
 
 type UserSearchRow struct {
-	ID      int64
-	Name    string
-	Handle  string
-	IsGuest bool
+	ID        int64
+	Name      string
+	Handle    string
+	IsGuest   bool
+	PictureID *int64
 }
 
 // An address must be given whole, so that this reveals nobody's.
@@ -231,6 +236,7 @@ func (q *Queries) UserSearch(ctx context.Context, arg UserSearchParams) ([]UserS
 			&i.Name,
 			&i.Handle,
 			&i.IsGuest,
+			&i.PictureID,
 		); err != nil {
 			return nil, err
 		}

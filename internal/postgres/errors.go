@@ -50,6 +50,7 @@ var rules = map[string]Refusal{
 	"LW022": {Status: http.StatusForbidden, Code: "deactivated"},
 	"LW023": {Status: http.StatusForbidden, Code: "no_account"},
 	"LW024": {Status: http.StatusForbidden, Code: "wrong_password"},
+	"LW040": {Status: http.StatusRequestEntityTooLarge, Code: "quota_exceeded"},
 	"LW060": {Status: http.StatusConflict, Code: "guest"},
 	"LW061": {Status: http.StatusForbidden, Code: "public_links_off"},
 }
@@ -80,6 +81,8 @@ var constraints = map[string]Refusal{
 	"canvases_scene_valid":           invalid("The scene is too large."),
 	"notes_body_valid":               invalid("A note cannot be larger than 1 MB."),
 	"card_notes_card_on_board":       refuse(http.StatusNotFound, "not_found", "There is no such card on the note's board."),
+	"attachments_name_valid":         invalid("A file's name cannot be blank, or hold slashes or control characters."),
+	"attachments_cover_is_image":     invalid("Only an image can be a cover."),
 	"comments_body_valid":            invalid("A comment cannot be blank or longer than 65,536 characters."),
 }
 

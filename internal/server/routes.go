@@ -10,6 +10,7 @@ import (
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/activity"
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/attachment"
 	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/canvas"
 	"example.com/laneway/internal/card"
@@ -39,6 +40,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	board.Register(a, db)
 	team.Register(a, db)
 	card.Register(a, db)
+	attachment.Register(a, db, files, accounts.MaxUpload)
 	activity.Register(a, db)
 	inbox.Register(a, db)
 	note.Register(a, db)

@@ -16,6 +16,7 @@ import (
 
 	"example.com/laneway/internal/account"
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/attachment"
 	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/jobs"
@@ -38,6 +39,7 @@ type Config struct {
 	TrustedProxies   []netip.Prefix
 	AccessTokenTTL   time.Duration
 	Requests         api.Limits
+	Attachments      attachment.Limits
 	Connections      ConnectionLimits
 	Sockets          realtime.Limits
 	Outbound         outbound.Options
@@ -91,9 +93,14 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the shared secrets: %w", err)
 	}
+	fileLimits := config.Attachments.OrDefaults()
+	if err := s.db.StorageSetQuota(ctx, fileLimits.BoardQuota); err != nil {
+		return nil, fmt.Errorf("store the boards' quota: %w", err)
+	}
 	s.accounts = account.New(s.db, account.Options{
 		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, AccessTokenTTL: config.AccessTokenTTL,
 		OpenRegistration: config.OpenRegistration, SignOn: config.SignOn, Version: config.Version, Log: config.Log,
+		MaxUpload: fileLimits.MaxUpload, BoardQuota: fileLimits.BoardQuota,
 	})
 	s.vault = vault.New(secrets.SealingKey, config.EncryptionKey, config.OldEncryptionKey)
 	if err := s.vault.Reseal(ctx, s.db.Queries, config.Trackers.GitHubURL.Host, config.Log); err != nil {

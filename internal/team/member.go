@@ -104,7 +104,7 @@ func (h handlers) removeMember(ctx context.Context, in *TeamMemberPath) (*api.No
 
 func newMember(row dbgen.TeamMemberListRow) TeamMember {
 	return TeamMember{
-		Person:     api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle},
+		Person:     api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle, PictureID: row.PictureID},
 		Maintainer: row.Maintainer, FromProvider: row.FromProvider, Deactivated: row.Deactivated,
 	}
 }

@@ -66,7 +66,14 @@ func (s SQL) BrokenInvariants() []string {
 		WHERE next < coalesce(left_at, 'infinity')
 		UNION ALL
 		SELECT format('card %s miscounts its comments', id)
-		FROM cards c WHERE comment_count <> (SELECT count(*) FROM comments WHERE card_id = c.id)`)
+		FROM cards c WHERE comment_count <> (SELECT count(*) FROM comments WHERE card_id = c.id)
+		UNION ALL
+		SELECT format('card %s miscounts its files, or has the wrong cover', id) FROM cards c
+		WHERE (attachment_count, cover_id) IS DISTINCT FROM (
+			SELECT count(*), min(id) FILTER (WHERE is_cover) FROM attachments WHERE card_id = c.id AND shown)
+		UNION ALL
+		SELECT format('board %s miscounts the bytes of its files', id) FROM boards b LEFT JOIN board_storage s ON s.board_id = b.id
+		WHERE coalesce(used, 0) <> (SELECT coalesce(sum(size), 0) FROM attachments WHERE board_id = b.id AND removed_at IS NULL AND taken_card_id IS NULL)`)
 }
 
 // RowsRead runs a query, and returns how many rows and index entries of these tables it went through.

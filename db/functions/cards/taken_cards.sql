@@ -10,6 +10,7 @@ BEGIN
     INSERT INTO taken_comments (board_id, card_id, author_id, author_name, body, created_at, edited_at)
     SELECT _card.board_id, card_id, author_id, author_name, body, created_at, edited_at
     FROM comments WHERE card_id = _card.id ORDER BY created_at, id;
+    PERFORM keep_taken_attachments(_card.board_id, _card.id);
 END $$;
 
 -- A page of them, latest first. The query is that of archived_card_ids.
@@ -67,6 +68,7 @@ BEGIN
     SELECT board_id, column_id, _copy_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown,
            extract(epoch FROM entered_at) * 1000000, updated_at
     FROM memberships WHERE board_id = _board_id AND card_id = _card_id ORDER BY entered_at, id;
+    UPDATE attachments SET card_id = _copy_id, taken_card_id = NULL WHERE board_id = _board_id AND taken_card_id = _card_id;
     INSERT INTO comments (card_id, author_id, author_name, body, created_at, edited_at)
     SELECT _copy_id, author_id, author_name, body, created_at, edited_at
     FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id ORDER BY id;

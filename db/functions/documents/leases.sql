@@ -42,7 +42,7 @@ CREATE OR REPLACE FUNCTION refuse_if_leased(_canvas_id bigint) RETURNS void LANG
 DECLARE
     _holder record;
 BEGIN
-    SELECT u.id, u.name, u.handle INTO _holder
+    SELECT u.id, u.name, u.handle, u.picture_id INTO _holder
     FROM leases l JOIN users u ON u.id = l.holder_id
     WHERE l.canvas_id = _canvas_id AND l.expires_at > clock_timestamp();
     IF FOUND THEN

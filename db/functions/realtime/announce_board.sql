@@ -35,6 +35,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, is_guest, deactivated_at ON users
-    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.is_guest, OLD.deactivated_at) IS DISTINCT FROM (NEW.name, NEW.handle, NEW.is_guest, NEW.deactivated_at))
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, is_guest, picture_id, deactivated_at ON users
+    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.is_guest, OLD.picture_id, OLD.deactivated_at)
+        IS DISTINCT FROM (NEW.name, NEW.handle, NEW.is_guest, NEW.picture_id, NEW.deactivated_at))
     EXECUTE FUNCTION announce_boards_of_user();

@@ -1,0 +1,69 @@
+package attachment
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/jackc/pgx/v5"
+
+	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/imaging"
+)
+
+const (
+	thumbnailWidth, thumbnailHeight = 640, 1280
+	thumbnailTimeout                = 50 * time.Second // within a proxy's usual minute
+)
+
+func (h handlers) thumbnail(ctx context.Context, in *fileInput) (*huma.StreamResponse, error) {
+	attachment, err := find(ctx, h.db.Queries, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	if attachment.Width == nil {
+		return nil, api.NotFound("image")
+	}
+	thumbnail, err := h.db.ThumbnailGet(ctx, in.ID)
+	if errors.Is(err, pgx.ErrNoRows) {
+		// Everyone who has the board open asks at once, and the first of them may leave.
+		_, err, _ = h.thumbnails.Do(strconv.FormatInt(in.ID, 10), func() (any, error) {
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), thumbnailTimeout)
+			defer cancel()
+			return nil, h.makeThumbnail(ctx, attachment)
+		})
+		if err == nil {
+			thumbnail, err = h.db.ThumbnailGet(ctx, in.ID)
+		}
+	}
+	if err != nil {
+		return nil, api.OrNotFound(err, "attachment")
+	}
+	return h.serveStored(ctx, &in.Raw, thumbnail.FileID, thumbnail.MediaType, "inline")
+}
+
+func (h handlers) makeThumbnail(ctx context.Context, attachment dbgen.ReadableAttachment) error {
+	original, err := h.files.Open(ctx, attachment.FileID)
+	if err != nil {
+		return err
+	}
+	defer original.Close()
+
+	small, err := h.resizer.Fit(ctx, original, thumbnailWidth, thumbnailHeight)
+	if errors.Is(err, imaging.ErrUnreadable) {
+		// Browsers draw more than we can, such as an animated WebP or half a JPEG, so the image stands for itself.
+		return h.db.ThumbnailAdd(ctx, dbgen.ThumbnailAddParams{AttachmentID: attachment.ID, FileID: original.ID, MediaType: attachment.MediaType})
+	} else if err != nil {
+		return err
+	}
+	stored, err := h.files.Put(ctx, bytes.NewReader(small.Bytes), int64(len(small.Bytes)))
+	if err != nil {
+		return err
+	}
+	defer h.files.Discard(ctx, stored.ID)
+	return h.db.ThumbnailAdd(ctx, dbgen.ThumbnailAddParams{AttachmentID: attachment.ID, FileID: stored.ID, MediaType: small.MediaType})
+}

@@ -1,0 +1,107 @@
+package imaging_test
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"slices"
+	"testing"
+
+	"example.com/laneway/internal/imaging"
+	"example.com/laneway/internal/testkit"
+)
+
+// photo is 80 by 40 as stored, black but for a white quarter at the top left, with this EXIF orientation.
+func photo(t testing.TB, orientation byte) []byte {
+	picture := image.NewGray(image.Rect(0, 0, 80, 40))
+	draw.Draw(picture, image.Rect(0, 0, 40, 20), image.White, image.Point{}, draw.Src)
+	var encoded bytes.Buffer
+	testkit.Check(t, jpeg.Encode(&encoded, picture, nil))
+	exif := []byte("\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00")
+	return slices.Concat(encoded.Bytes()[:2], exif, []byte{orientation, 0, 0, 0, 0, 0, 0}, encoded.Bytes()[2:])
+}
+
+func decode(t *testing.T, small imaging.Image, err error) image.Image {
+	t.Helper()
+	testkit.Check(t, err)
+	picture, _, err := image.Decode(bytes.NewReader(small.Bytes))
+	testkit.Check(t, err)
+	return picture
+}
+
+func whiteCorners(picture image.Image) (corners []string) {
+	right, bottom := picture.Bounds().Dx()-1, picture.Bounds().Dy()-1
+	for name, at := range map[string]image.Point{"top left": {0, 0}, "top right": {right, 0}, "bottom left": {0, bottom}, "bottom right": {right, bottom}} {
+		if red, _, _, _ := picture.At(at.X, at.Y).RGBA(); red > 0x8000 {
+			corners = append(corners, name)
+		}
+	}
+	return corners
+}
+
+func TestCopiesAreUprightAndHaveNoMetadata(t *testing.T) {
+	resizer := imaging.NewResizer()
+	for orientation, corner := range map[byte]string{
+		1: "top left", 2: "top right", 3: "bottom right", 4: "bottom left", 5: "top left", 6: "top right", 7: "bottom right", 8: "bottom left",
+	} {
+		file, size, fitted := bytes.NewReader(photo(t, orientation)), image.Pt(80, 40), image.Pt(16, 8)
+		if orientation >= 5 {
+			size, fitted = image.Pt(40, 80), image.Pt(16, 32)
+		}
+		info, err := imaging.Inspect(file)
+		testkit.Check(t, err)
+		testkit.Equal(t, "the upright size", image.Pt(info.Width, info.Height), size)
+
+		small, err := resizer.Fit(t.Context(), file, 16, 100)
+		picture := decode(t, small, err)
+		testkit.Equal(t, "the thumbnail", []any{orientation, picture.Bounds().Size(), whiteCorners(picture)}, []any{orientation, fitted, []string{corner}})
+		small, err = resizer.Square(t.Context(), file, 32)
+		testkit.Equal(t, "the square", whiteCorners(decode(t, small, err)), []string{corner})
+		testkit.Equal(t, "has EXIF", bytes.Contains(small.Bytes, []byte("Exif")), false)
+	}
+}
+
+func TestASmallImageKeepsItsSizeAndTransparency(t *testing.T) {
+	var file bytes.Buffer
+	testkit.Check(t, png.Encode(&file, image.NewNRGBA(image.Rect(0, 0, 3, 2))))
+	small, err := imaging.NewResizer().Fit(t.Context(), bytes.NewReader(file.Bytes()), 100, 100)
+	picture := decode(t, small, err)
+	testkit.Equal(t, "the copy", []any{small.MediaType, picture.Bounds().Size(), picture.At(0, 0)}, []any{"image/png", image.Pt(3, 2), color.NRGBA{}})
+}
+
+func TestAHugeImageIsNeverDecoded(t *testing.T) {
+	_, err := imaging.Inspect(bytes.NewReader(testkit.HugePNG(t)))
+	testkit.Equal(t, "a tiny file is refused", errors.Is(err, imaging.ErrTooLarge), true)
+
+	scan := bytes.NewReader(append(testkit.HugePNG(t), make([]byte, 20<<20)...))
+	info, err := imaging.Inspect(scan)
+	testkit.Equal(t, "a large one is a plain file", []any{info.MediaType, info.Width, err}, []any{"image/png", 0, nil})
+	_, err = imaging.NewResizer().Fit(t.Context(), scan, 10, 10)
+	testkit.Equal(t, "which has no thumbnail", errors.Is(err, imaging.ErrUnreadable), true)
+}
+
+// failingLater is a file whose store goes away after some reads.
+type failingLater struct {
+	io.ReadSeeker
+
+	reads int
+}
+
+func (f *failingLater) Read(buffer []byte) (int, error) {
+	if f.reads--; f.reads < 0 {
+		return 0, io.ErrClosedPipe
+	}
+	return f.ReadSeeker.Read(buffer)
+}
+
+func TestAFailedReadIsNotADamagedImage(t *testing.T) {
+	for reads := range 3 {
+		_, err := imaging.NewResizer().Fit(t.Context(), &failingLater{bytes.NewReader(photo(t, 1)), reads}, 10, 10)
+		testkit.Equal(t, "the error is the store's", errors.Is(err, io.ErrClosedPipe), true)
+	}
+}
