@@ -34,7 +34,7 @@ func TestDownloads(t *testing.T) {
 		for _, c := range []struct{ name, body, query, mediaType, disposition string }{
 			{"a.svg", `<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>`, "", "application/octet-stream", "attachment"},
 			{"a.png", "<html><script>alert(1)</script>", "", "application/octet-stream", "attachment"},
-			{"a.gif", "GIF89a<script>", "", "application/octet-stream", "attachment"},
+			{"a.gif", "GIF89a<b>", "", "application/octet-stream", "attachment"},
 			{`Été "1"; x=%41.pdf`, "%PDF-1.7", "", "application/octet-stream", "attachment"},
 			{"a.html", string(png), "", "image/png", "inline"},
 			{"a.png", string(png), "?download=true", "image/png", "attachment"},

@@ -70,7 +70,7 @@ func (s SQL) BrokenInvariants() []string {
 		UNION ALL
 		SELECT format('card %s miscounts its files, or has the wrong cover', id) FROM cards c
 		WHERE (attachment_count, cover_id) IS DISTINCT FROM (
-			SELECT count(*), min(id) FILTER (WHERE is_cover) FROM attachments WHERE card_id = c.id AND shown)
+			SELECT (count(*)::integer, min(id) FILTER (WHERE is_cover)) FROM attachments WHERE card_id = c.id AND shown)
 		UNION ALL
 		SELECT format('board %s miscounts the bytes of its files', id) FROM boards b LEFT JOIN board_storage s ON s.board_id = b.id
 		WHERE coalesce(used, 0) <> (SELECT coalesce(sum(size), 0) FROM attachments WHERE board_id = b.id AND removed_at IS NULL AND taken_card_id IS NULL)`)
