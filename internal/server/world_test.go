@@ -96,7 +96,7 @@ func fillIn(ids map[string]any, text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(word string) string { return fmt.Sprint(ids[word[1:len(word)-1]]) })
 }
 
-// fingerprint changes with any write to any board.
+// fingerprint changes with any write to any board. A deleted board is purged in its own time.
 func fingerprint(app *testkit.Instance) string {
-	return testkit.Value[string](app.SQL, "SELECT concat_ws(' ', count(*), sum(rev), (SELECT count(*) FROM invitations)) FROM boards")
+	return testkit.Value[string](app.SQL, "SELECT concat_ws(' ', count(*), sum(rev), (SELECT count(*) FROM invitations)) FROM boards WHERE deleted_at IS NULL")
 }
