@@ -253,8 +253,9 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, is_guest, deactivated_at ON users
-    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.is_guest, OLD.deactivated_at) IS DISTINCT FROM (NEW.name, NEW.handle, NEW.is_guest, NEW.deactivated_at))
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF name, handle, is_guest, picture_id, deactivated_at ON users
+    FOR EACH ROW WHEN ((OLD.name, OLD.handle, OLD.is_guest, OLD.picture_id, OLD.deactivated_at)
+        IS DISTINCT FROM (NEW.name, NEW.handle, NEW.is_guest, NEW.picture_id, NEW.deactivated_at))
     EXECUTE FUNCTION announce_boards_of_user();
 
 -- source: db/functions/realtime/announce_cards.sql
@@ -425,6 +426,187 @@ BEGIN
     END IF;
 END $$;
 
+-- source: db/functions/attachments/attachment_links.sql
+-- Markdown links to a file as attachment:ID, which holds at any address and on any board.
+
+CREATE OR REPLACE FUNCTION linked_attachments(_text text) RETURNS bigint[] LANGUAGE sql IMMUTABLE AS $$
+    SELECT ARRAY(SELECT found[1]::bigint FROM regexp_matches(_text, 'attachment:([0-9]{1,18})\M', 'g') found)
+$$;
+
+-- _new_ids is an object from old ids to new ones. Other links stay as they are.
+CREATE OR REPLACE FUNCTION relink_attachments(_text text, _new_ids jsonb) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT coalesce(string_agg(coalesce(_new_ids ->> id || substr(piece, length(id) + 1), piece), 'attachment:' ORDER BY place), '')
+    FROM string_to_table(_text, 'attachment:') WITH ORDINALITY AS pieces (piece, place)
+    LEFT JOIN substring(piece FROM '^[0-9]+') AS id ON place > 1
+$$;
+
+-- A comment takes those of its author's drafts that it links to. A file that is edited out of it is a draft again.
+CREATE OR REPLACE FUNCTION claim_attachments() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _linked bigint[] := linked_attachments(NEW.body);
+BEGIN
+    UPDATE attachments SET comment_id = NULL, drafted_at = clock_timestamp(), is_cover = false WHERE comment_id = NEW.id AND id <> ALL (_linked);
+    UPDATE attachments SET comment_id = NEW.id, drafted_at = NULL
+    WHERE card_id = NEW.card_id AND id = ANY (_linked) AND drafted_at IS NOT NULL AND created_by IS NOT DISTINCT FROM NEW.author_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER claim_insert AFTER INSERT ON comments
+    FOR EACH ROW WHEN (strpos(NEW.body, 'attachment:') > 0) EXECUTE FUNCTION claim_attachments();
+CREATE OR REPLACE TRIGGER claim_update AFTER UPDATE OF body ON comments
+    FOR EACH ROW WHEN (strpos(OLD.body || NEW.body, 'attachment:') > 0) EXECUTE FUNCTION claim_attachments();
+
+-- source: db/functions/attachments/attachment_triggers.sql
+-- Keeps what follows from attachments, whoever changes them.
+CREATE OR REPLACE FUNCTION follow_attachments() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _old attachments[] := '{}';
+    _new attachments[] := '{}';
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        _old := ARRAY(SELECT o::attachments FROM old_rows o);
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        _new := ARRAY(SELECT n::attachments FROM new_rows n);
+    END IF;
+    IF cardinality(_old || _new) > 0 THEN
+        PERFORM count_storage(_old, _new);
+        PERFORM record_attachments(_old, _new);
+        PERFORM summarize_attachments(ARRAY(SELECT DISTINCT card_id FROM unnest(_old || _new) WHERE shown));
+        PERFORM announce(board_id, array_agg(DISTINCT note_id), 'notes')
+        FROM unnest(_old || _new) WHERE shown AND note_id IS NOT NULL GROUP BY board_id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_insert AFTER INSERT ON attachments
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION follow_attachments();
+CREATE OR REPLACE TRIGGER follow_update AFTER UPDATE ON attachments
+    REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION follow_attachments();
+CREATE OR REPLACE TRIGGER follow_delete AFTER DELETE ON attachments
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION follow_attachments();
+
+CREATE OR REPLACE FUNCTION summarize_attachments(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE cards c SET attachment_count = found.count, cover_id = found.cover_id
+    FROM unnest(_card_ids) AS changed (id)
+    CROSS JOIN LATERAL (SELECT count(*), min(id) FILTER (WHERE is_cover) AS cover_id FROM attachments WHERE card_id = changed.id AND shown) found
+    WHERE c.id = changed.id AND (c.attachment_count, c.cover_id) IS DISTINCT FROM (found.count, found.cover_id);
+END $$;
+
+-- Files are recorded by name. Those that come or go with a comment make no event beside the comment's own,
+-- and nothing is recorded for those that go with their card.
+CREATE OR REPLACE FUNCTION record_attachments(_old attachments[], _new attachments[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM record_changes(ARRAY(
+        WITH pairs AS (
+            SELECT coalesce(n.card_id, o.card_id) AS card_id, id,
+                   CASE WHEN o.shown THEN o.name END AS old_name, CASE WHEN n.shown THEN n.name END AS new_name,
+                   o.shown AND o.is_cover AS was_cover, n.shown AND n.is_cover AS is_cover,
+                   o.comment_id IS DISTINCT FROM n.comment_id AS with_comment
+            FROM unnest(_old) o FULL JOIN unnest(_new) n USING (id)
+        ), found (card_id, field, old_value, new_value, id) AS (
+            SELECT card_id, 'attachment', old_name, new_name, id FROM pairs WHERE old_name IS DISTINCT FROM new_name AND NOT with_comment
+            UNION ALL
+            SELECT card_id, 'cover', max(old_name) FILTER (WHERE was_cover), max(new_name) FILTER (WHERE is_cover), NULL
+            FROM pairs WHERE (was_cover IS TRUE) <> (is_cover IS TRUE) GROUP BY card_id
+        )
+        SELECT new_change(c.board_id, c.id, f.field, f.old_value, f.new_value)
+        FROM found f JOIN cards c ON c.id = f.card_id ORDER BY c.id, f.id));
+END $$;
+
+-- source: db/functions/attachments/attachments.sql
+-- For a new file on a card or a note, of which one is null. Returns the board.
+CREATE OR REPLACE FUNCTION authorize_attaching(_actor bigint, _card_id bigint, _note_id bigint, _for_comment boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := CASE
+        WHEN _card_id IS NULL THEN authorize_note(_actor, _note_id, 'editor')
+        WHEN _for_comment THEN authorize_card(_actor, _card_id, 'commenter')
+        ELSE authorize_card(_actor, _card_id, 'editor')
+    END;
+BEGIN
+    PERFORM require_room_in_list(_card_id, _note_id);
+    RETURN _board_id;
+END $$;
+
+-- Attachments are listed whole, without paging, so they have a ceiling.
+CREATE OR REPLACE FUNCTION require_room_in_list(_card_id bigint, _note_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT count(*) FROM attachments WHERE (card_id = _card_id OR note_id = _note_id) AND removed_at IS NULL) >= 500 THEN
+        RAISE 'A card or a note can have at most 500 files.' USING ERRCODE = 'LW009';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION add_attachment(
+    _actor bigint, _card_id bigint, _note_id bigint, _for_comment boolean,
+    _file_id bigint, _name text, _media_type text, _width integer, _height integer
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_attaching(_actor, _card_id, _note_id, _for_comment);
+    _id       bigint;
+BEGIN
+    INSERT INTO attachments (board_id, card_id, note_id, file_id, name, media_type, size, width, height, created_by, drafted_at)
+    VALUES (_board_id, _card_id, _note_id, _file_id, _name, _media_type, (SELECT size FROM files WHERE id = _file_id), _width, _height,
+            _actor, CASE WHEN _for_comment THEN clock_timestamp() END)
+    RETURNING id INTO _id;
+    RETURN _id;
+END $$;
+
+-- A card's or a note's own files are for editors to change. A comment's are for its author, and the board's owners.
+CREATE OR REPLACE FUNCTION authorize_attachment(_actor bigint, _id bigint, _even_if_removed boolean DEFAULT false)
+RETURNS attachments LANGUAGE plpgsql AS $$
+DECLARE
+    _attachment attachments;
+    _needs      board_role;
+BEGIN
+    SELECT * INTO _attachment FROM attachments
+    WHERE id = _id AND taken_card_id IS NULL AND (drafted_at IS NULL OR created_by = _actor) AND (removed_at IS NULL OR _even_if_removed);
+    _needs := CASE
+        WHEN _attachment.comment_id IS NULL AND _attachment.drafted_at IS NULL THEN 'editor'
+        WHEN _attachment.created_by = _actor THEN 'commenter'
+        ELSE 'owner'
+    END;
+    PERFORM authorize(_actor, _attachment.board_id, _needs, 'attachment');
+    -- These refuse what is archived.
+    IF _attachment.card_id IS NULL THEN
+        PERFORM authorize_note(_actor, _attachment.note_id, _needs);
+    ELSE
+        PERFORM authorize_card(_actor, _attachment.card_id, _needs);
+    END IF;
+    RETURN _attachment;
+END $$;
+
+CREATE OR REPLACE FUNCTION rename_attachment(_actor bigint, _id bigint, _name text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_attachment(_actor, _id);
+    UPDATE attachments SET name = _name WHERE id = _id AND name <> _name;
+END $$;
+
+-- Removing and restoring are both safe to repeat.
+CREATE OR REPLACE FUNCTION set_attachment_removed(_actor bigint, _id bigint, _removed boolean) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _attachment attachments := authorize_attachment(_actor, _id, _even_if_removed => true);
+BEGIN
+    IF _removed = (_attachment.removed_at IS NOT NULL) THEN
+        RETURN;
+    ELSIF NOT _removed THEN
+        PERFORM require_room_in_list(_attachment.card_id, _attachment.note_id);
+    END IF;
+    UPDATE attachments SET removed_at = CASE WHEN _removed THEN clock_timestamp() END WHERE id = _id;
+END $$;
+
+-- Null leaves the card without a cover.
+CREATE OR REPLACE FUNCTION set_cover(_actor bigint, _card_id bigint, _attachment_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor');
+    IF _attachment_id IS NOT NULL AND NOT EXISTS (SELECT FROM attachments WHERE id = _attachment_id AND card_id = _card_id AND shown) THEN
+        RAISE 'The card has no such attachment.' USING ERRCODE = 'LW001';
+    END IF;
+    UPDATE attachments SET is_cover = (id = _attachment_id) IS TRUE
+    WHERE card_id = _card_id AND is_cover <> ((id = _attachment_id) IS TRUE);
+END $$;
+
 -- source: db/functions/access/authorize.sql
 -- Every command starts here. What the actor may not see looks exactly like what does not exist.
 -- Returns the board.
@@ -555,6 +737,50 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON team_grants
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'teams');
+
+-- source: db/functions/attachments/board_quota.sql
+-- Only growth is refused, so a board that is past a lowered quota can still shrink.
+-- The row's lock keeps the sum right for writers that do not hold the board's.
+CREATE OR REPLACE FUNCTION count_storage(_old attachments[], _new attachments[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint;
+    _growth   bigint;
+BEGIN
+    FOR _board_id, _growth IN
+        SELECT board_id, sum(size * sign)
+        FROM (SELECT *, -1 AS sign FROM unnest(_old) UNION ALL SELECT *, 1 FROM unnest(_new)) changed
+        WHERE removed_at IS NULL AND taken_card_id IS NULL GROUP BY board_id ORDER BY board_id
+    LOOP
+        IF _growth < 0 THEN
+            UPDATE board_storage SET used = used + _growth WHERE board_id = _board_id;
+        ELSIF _growth > 0 THEN
+            INSERT INTO board_storage AS s VALUES (_board_id, _growth) ON CONFLICT (board_id) DO UPDATE SET used = s.used + _growth;
+            PERFORM forget_removed_beyond(_board_id, require_storage(_board_id, 0));
+        END IF;
+    END LOOP;
+END $$;
+
+-- Refuses unless the board has room for this many more bytes. Returns all the room that it has.
+CREATE OR REPLACE FUNCTION require_storage(_board_id bigint, _bytes bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _quota bigint := (SELECT board_quota FROM file_limits WHERE only_row);
+    _room  bigint := _quota - coalesce((SELECT used FROM board_storage WHERE board_id = _board_id), 0);
+BEGIN
+    IF _room < _bytes THEN
+        RAISE 'The board has no room for this: its files may take % in all. Remove some first.', pg_size_pretty(_quota) USING ERRCODE = 'LW040';
+    END IF;
+    RETURN _room;
+END $$;
+
+-- Removed files wait for an undo only in the room that is left, so that adding and removing cannot fill the disk.
+CREATE OR REPLACE FUNCTION forget_removed_beyond(_board_id bigint, _room bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM attachments WHERE id = ANY (ARRAY(
+        SELECT id FROM (
+            SELECT id, sum(size) OVER (ORDER BY removed_at DESC, id) AS total
+            FROM attachments WHERE board_id = _board_id AND NOT shown AND removed_at IS NOT NULL
+        ) removed WHERE total > _room));
+END $$;
 
 -- source: db/functions/boards/boards.sql
 CREATE OR REPLACE FUNCTION create_board(_actor bigint, _name text, _time_zone text DEFAULT 'UTC')
@@ -1900,6 +2126,59 @@ BEGIN
     RETURN _board_id;
 END $$;
 
+-- source: db/functions/documents/leases.sql
+-- Leases run on the database's clock, the only one that every instance shares.
+CREATE OR REPLACE FUNCTION lease_expiry() RETURNS timestamptz LANGUAGE sql AS $$
+    SELECT clock_timestamp() + interval '30 seconds'
+$$;
+
+-- Renews the lease that _token names or, if the canvas is free, takes a new one.
+CREATE OR REPLACE FUNCTION take_lease(_actor bigint, _canvas_id bigint, _token text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_canvas(_actor, _canvas_id, 'editor');
+BEGIN
+    IF renew_lease(_actor, _canvas_id, _token) THEN
+        RETURN;
+    END IF;
+    PERFORM refuse_if_leased(_canvas_id);
+    DELETE FROM leases WHERE canvas_id = _canvas_id;
+    INSERT INTO leases (canvas_id, holder_id, expires_at) VALUES (_canvas_id, _actor, lease_expiry());
+    PERFORM send_signal(jsonb_build_object('board', _board_id, 'lease', _canvas_id));
+END $$;
+
+CREATE OR REPLACE FUNCTION renew_lease(_actor bigint, _canvas_id bigint, _token text) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE leases SET expires_at = lease_expiry()
+    WHERE canvas_id = _canvas_id AND token = _token AND holder_id = _actor AND expires_at > clock_timestamp();
+    RETURN FOUND;
+END $$;
+
+-- Releasing a lease that has already ended is no error, unless someone else now holds one.
+CREATE OR REPLACE FUNCTION release_lease(_actor bigint, _canvas_id bigint, _token text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_canvas(_actor, _canvas_id, 'editor', _even_if_archived => true);
+BEGIN
+    DELETE FROM leases WHERE canvas_id = _canvas_id AND token = _token AND holder_id = _actor;
+    IF FOUND THEN
+        PERFORM send_signal(jsonb_build_object('board', _board_id, 'lease', _canvas_id));
+    ELSE
+        PERFORM refuse_if_leased(_canvas_id);
+    END IF;
+END $$;
+
+-- The detail is JSON, for the problem's holder field.
+CREATE OR REPLACE FUNCTION refuse_if_leased(_canvas_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _holder record;
+BEGIN
+    SELECT u.id, u.name, u.handle, u.picture_id INTO _holder
+    FROM leases l JOIN users u ON u.id = l.holder_id
+    WHERE l.canvas_id = _canvas_id AND l.expires_at > clock_timestamp();
+    IF FOUND THEN
+        RAISE '% is editing this canvas.', _holder.name USING ERRCODE = 'LW013', DETAIL = jsonb_build_object('holder', _holder);
+    END IF;
+END $$;
+
 -- source: db/functions/listing/list_cards.sql
 -- Callers have already checked that the user may see the board. In each query the
 -- planner drops the join to cards when nothing reads c.
@@ -2422,6 +2701,20 @@ BEGIN
         RAISE 'This link has been used, replaced or has expired. Ask for a new one.' USING ERRCODE = 'LW021';
     END IF;
     RETURN _user_id;
+END $$;
+
+-- source: db/functions/accounts/pictures.sql
+-- Null bytes leave the user without a picture. Returns the new picture's id.
+CREATE OR REPLACE FUNCTION set_picture(_credential_id bigint, _media_type text, _bytes bytea) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
+    _old_id  bigint := (SELECT picture_id FROM users WHERE id = _user_id);
+    _new_id  bigint;
+BEGIN
+    INSERT INTO pictures (media_type, bytes) SELECT _media_type, _bytes WHERE _bytes IS NOT NULL RETURNING id INTO _new_id;
+    UPDATE users SET picture_id = _new_id WHERE id = _user_id;
+    DELETE FROM pictures WHERE id = _old_id;
+    RETURN _new_id;
 END $$;
 
 -- source: db/functions/access/public_links.sql
@@ -3617,6 +3910,27 @@ BEGIN
     ON CONFLICT DO NOTHING;
 END $$;
 
+-- source: db/functions/attachments/taken_attachments.sql
+-- Gives the copy of a taken card attachments of its own, which share the originals' bytes.
+-- Those of comments are kept as drafts, for the restored comments to claim.
+CREATE OR REPLACE FUNCTION keep_taken_attachments(_board_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _new_ids jsonb := (
+        SELECT jsonb_object_agg(id, nextval('attachments_id_seq')) FROM (SELECT id FROM attachments WHERE card_id = _card_id AND shown ORDER BY id) kept);
+BEGIN
+    IF _new_ids IS NULL THEN
+        RETURN;
+    END IF;
+    INSERT INTO attachments (
+        id, board_id, taken_card_id, file_id, name, media_type, size, width, height, is_cover, created_by, created_by_name, created_at, drafted_at
+    ) OVERRIDING SYSTEM VALUE
+    SELECT (_new_ids ->> id::text)::bigint, _board_id, card_id, file_id, name, media_type, size, width, height, is_cover,
+           created_by, created_by_name, created_at, CASE WHEN comment_id IS NOT NULL THEN clock_timestamp() END
+    FROM attachments WHERE card_id = _card_id AND shown;
+    UPDATE taken_cards SET description = relink_attachments(description, _new_ids) WHERE board_id = _board_id AND card_id = _card_id;
+    UPDATE taken_comments SET body = relink_attachments(body, _new_ids) WHERE board_id = _board_id AND card_id = _card_id;
+END $$;
+
 -- source: db/functions/cards/taken_cards.sql
 CREATE OR REPLACE FUNCTION keep_taken_card(_card cards) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -3630,6 +3944,7 @@ BEGIN
     INSERT INTO taken_comments (board_id, card_id, author_id, author_name, body, created_at, edited_at)
     SELECT _card.board_id, card_id, author_id, author_name, body, created_at, edited_at
     FROM comments WHERE card_id = _card.id ORDER BY created_at, id;
+    PERFORM keep_taken_attachments(_card.board_id, _card.id);
 END $$;
 
 -- A page of them, latest first. The query is that of archived_card_ids.
@@ -3687,6 +4002,7 @@ BEGIN
     SELECT board_id, column_id, _copy_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown,
            extract(epoch FROM entered_at) * 1000000, updated_at
     FROM memberships WHERE board_id = _board_id AND card_id = _card_id ORDER BY entered_at, id;
+    UPDATE attachments SET card_id = _copy_id, taken_card_id = NULL WHERE board_id = _board_id AND taken_card_id = _card_id;
     INSERT INTO comments (card_id, author_id, author_name, body, created_at, edited_at)
     SELECT _copy_id, author_id, author_name, body, created_at, edited_at
     FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id ORDER BY id;
@@ -4795,7 +5111,7 @@ CREATE OR REPLACE VIEW accounts AS
 SELECT id, name, handle, email, is_admin, created_at, deactivated_at, fold_text(name)::text AS name_key,
        (password_hash <> '')::boolean AS has_password,
        ARRAY(SELECT issuer FROM identities WHERE user_id = users.id)::text[] AS issuers,
-       (SELECT count(*) FROM boards_owned_alone(users.id))::bigint AS boards_owned_alone, is_guest
+       (SELECT count(*) FROM boards_owned_alone(users.id))::bigint AS boards_owned_alone, is_guest, picture_id
 FROM users;
 
 -- source: db/views/all_revisions.sql
@@ -4887,7 +5203,8 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        coalesce(r.done, 0)::integer AS children_done,
        coalesce(r.size_weight, 0)::numeric AS estimate_total,
        c.old_key, c.old_assignees, c.created_by,
-       greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at
+       greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at,
+       c.attachment_count, c.cover_id
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (
@@ -5051,7 +5368,7 @@ WHERE (SELECT true FROM board_access a WHERE a.board_id = i.board_id AND a.user_
 -- source: db/views/member_profiles.sql
 -- A board's people, as its lists show them.
 CREATE OR REPLACE VIEW member_profiles AS
-SELECT m.board_id, u.id, u.name, u.handle, u.is_guest, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
+SELECT m.board_id, u.id, u.name, u.handle, u.is_guest, u.picture_id, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
 FROM members m JOIN users u ON u.id = m.user_id;
 
@@ -5081,6 +5398,16 @@ SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.position, s.has_descr
        ARRAY(SELECT color FROM labels WHERE id = ANY (s.label_ids) ORDER BY fold_text(name) COLLATE "C", id)::text[] AS label_colors
 FROM card_summaries s JOIN columns col ON col.id = s.column_id
 WHERE s.archived_at IS NULL AND col.archived_at IS NULL;
+
+-- source: db/views/readable_attachments.sql
+-- The attachments that each user may read: those of the cards and notes that they can see, and their own drafts.
+CREATE OR REPLACE VIEW readable_attachments AS
+SELECT reader.user_id AS reader_id, a.id, a.board_id, a.card_id, a.note_id, a.comment_id, a.file_id, a.name, a.media_type, a.size,
+       a.width, a.height, a.is_cover, (a.drafted_at IS NOT NULL)::boolean AS draft,
+       a.created_by, coalesce((SELECT u.name FROM users u WHERE u.id = a.created_by), a.created_by_name, '')::text AS created_by_name, a.created_at
+FROM attachments a JOIN board_access reader ON reader.board_id = a.board_id
+WHERE a.removed_at IS NULL AND a.taken_card_id IS NULL AND (a.drafted_at IS NULL OR a.created_by = reader.user_id)
+  AND NOT card_is_deleted(a.card_id);
 
 -- source: db/views/report_cards.sql
 CREATE OR REPLACE VIEW analytics.cards WITH (security_barrier) AS

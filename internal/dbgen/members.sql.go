@@ -33,7 +33,7 @@ func (q *Queries) MemberCountCards(ctx context.Context, arg MemberCountCardsPara
 }
 
 const memberGet = `-- name: MemberGet :one
-SELECT board_id, id, name, handle, is_guest, role, deactivated, name_key FROM member_profiles WHERE board_id = $1 AND id = $2
+SELECT board_id, id, name, handle, is_guest, picture_id, role, deactivated, name_key FROM member_profiles WHERE board_id = $1 AND id = $2
 `
 
 type MemberGetParams struct {
@@ -50,6 +50,7 @@ func (q *Queries) MemberGet(ctx context.Context, arg MemberGetParams) (MemberPro
 		&i.Name,
 		&i.Handle,
 		&i.IsGuest,
+		&i.PictureID,
 		&i.Role,
 		&i.Deactivated,
 		&i.NameKey,
@@ -58,7 +59,7 @@ func (q *Queries) MemberGet(ctx context.Context, arg MemberGetParams) (MemberPro
 }
 
 const memberList = `-- name: MemberList :many
-SELECT board_id, id, name, handle, is_guest, role, deactivated, name_key FROM member_profiles WHERE board_id = $1 ORDER BY name_key COLLATE "C", id
+SELECT board_id, id, name, handle, is_guest, picture_id, role, deactivated, name_key FROM member_profiles WHERE board_id = $1 ORDER BY name_key COLLATE "C", id
 `
 
 func (q *Queries) MemberList(ctx context.Context, boardID int64) ([]MemberProfile, error) {
@@ -76,6 +77,7 @@ func (q *Queries) MemberList(ctx context.Context, boardID int64) ([]MemberProfil
 			&i.Name,
 			&i.Handle,
 			&i.IsGuest,
+			&i.PictureID,
 			&i.Role,
 			&i.Deactivated,
 			&i.NameKey,
@@ -94,7 +96,7 @@ const memberListForView = `-- name: MemberListForView :many
 WITH crowd AS MATERIALIZED (
     SELECT EXISTS (SELECT FROM members WHERE members.board_id = $1 AND direct_role IS NULL OFFSET 100) AS crowded
 )
-SELECT p.board_id, p.id, p.name, p.handle, p.is_guest, p.role, p.deactivated, p.name_key, crowd.crowded
+SELECT p.board_id, p.id, p.name, p.handle, p.is_guest, p.picture_id, p.role, p.deactivated, p.name_key, crowd.crowded
 FROM member_profiles p, crowd
 WHERE p.board_id = $1 AND p.id = ANY (CASE WHEN (SELECT crowded FROM crowd)
     THEN ARRAY(SELECT user_id FROM members WHERE members.board_id = $1 AND direct_role IS NOT NULL) || $2::bigint[]
@@ -129,6 +131,7 @@ func (q *Queries) MemberListForView(ctx context.Context, arg MemberListForViewPa
 			&i.MemberProfile.Name,
 			&i.MemberProfile.Handle,
 			&i.MemberProfile.IsGuest,
+			&i.MemberProfile.PictureID,
 			&i.MemberProfile.Role,
 			&i.MemberProfile.Deactivated,
 			&i.MemberProfile.NameKey,
@@ -145,7 +148,7 @@ func (q *Queries) MemberListForView(ctx context.Context, arg MemberListForViewPa
 }
 
 const memberListWithGrants = `-- name: MemberListWithGrants :many
-SELECT p.board_id, p.id, p.name, p.handle, p.is_guest, p.role, p.deactivated, p.name_key, m.direct_role,
+SELECT p.board_id, p.id, p.name, p.handle, p.is_guest, p.picture_id, p.role, p.deactivated, p.name_key, m.direct_role,
        ARRAY(
            SELECT g.team_id FROM team_grants g JOIN team_members t ON t.team_id = g.team_id AND t.user_id = m.user_id
            WHERE g.board_id = m.board_id ORDER BY g.role DESC, g.team_id
@@ -192,6 +195,7 @@ func (q *Queries) MemberListWithGrants(ctx context.Context, arg MemberListWithGr
 			&i.MemberProfile.Name,
 			&i.MemberProfile.Handle,
 			&i.MemberProfile.IsGuest,
+			&i.MemberProfile.PictureID,
 			&i.MemberProfile.Role,
 			&i.MemberProfile.Deactivated,
 			&i.MemberProfile.NameKey,

@@ -33,6 +33,7 @@ type Account struct {
 	Issuers          []string
 	BoardsOwnedAlone int64
 	IsGuest          bool
+	PictureID        *int64
 }
 
 type CanvasSummary struct {
@@ -46,40 +47,42 @@ type CanvasSummary struct {
 }
 
 type CardSummary struct {
-	ID             int64
-	BoardID        int64
-	ColumnID       int64
-	Number         int64
-	Title          string
-	TitleKey       string
-	Position       int64
-	Version        int64
-	Rev            int64
-	HasDescription bool
-	DueDate        *time.Time
-	Overdue        bool
-	Estimate       *float64
-	Blocked        bool
-	BlockedReason  string
-	CommentCount   int32
-	TasksDone      int32
-	TasksTotal     int32
-	LabelIDs       []int64
-	AssigneeIDs    []int64
-	CreatedAt      time.Time
-	ArchivedAt     *time.Time
-	ColumnKind     string
-	ParentID       *int64
-	Share          *int16
-	Progress       int32
-	ChildCount     int32
-	ChildrenTotal  int32
-	ChildrenDone   int32
-	EstimateTotal  float64
-	OldKey         *string
-	OldAssignees   []string
-	CreatedBy      *int64
-	UpdatedAt      time.Time
+	ID              int64
+	BoardID         int64
+	ColumnID        int64
+	Number          int64
+	Title           string
+	TitleKey        string
+	Position        int64
+	Version         int64
+	Rev             int64
+	HasDescription  bool
+	DueDate         *time.Time
+	Overdue         bool
+	Estimate        *float64
+	Blocked         bool
+	BlockedReason   string
+	CommentCount    int32
+	TasksDone       int32
+	TasksTotal      int32
+	LabelIDs        []int64
+	AssigneeIDs     []int64
+	CreatedAt       time.Time
+	ArchivedAt      *time.Time
+	ColumnKind      string
+	ParentID        *int64
+	Share           *int16
+	Progress        int32
+	ChildCount      int32
+	ChildrenTotal   int32
+	ChildrenDone    int32
+	EstimateTotal   float64
+	OldKey          *string
+	OldAssignees    []string
+	CreatedBy       *int64
+	UpdatedAt       time.Time
+	AttachmentCount int32
+	CoverID         *int64
 }
 
 type Comment struct {
@@ -164,6 +167,7 @@ type MemberProfile struct {
 	Name        string
 	Handle      string
 	IsGuest     bool
+	PictureID   *int64
 	Role        string
 	Deactivated bool
 	NameKey     string
@@ -209,6 +213,26 @@ type PublicCard struct {
 	LabelColors    []string
 }
 
+type ReadableAttachment struct {
+	ReaderID      int64
+	ID            int64
+	BoardID       int64
+	CardID        *int64
+	NoteID        *int64
+	CommentID     *int64
+	FileID        int64
+	Name          string
+	MediaType     string
+	Size          int64
+	Width         *int32
+	Height        *int32
+	IsCover       bool
+	Draft         bool
+	CreatedBy     *int64
+	CreatedByName string
+	CreatedAt     time.Time
+}
+
 type TeamSummary struct {
 	ID            int64
 	Name          string
@@ -223,6 +247,12 @@ type TeamSummary struct {
 	MemberCount   int64
 }
 
+type Thumbnail struct {
+	AttachmentID int64
+	FileID       int64
+	MediaType    string
+}
+
 type User struct {
 	ID            int64
 	Email         string
@@ -232,6 +262,7 @@ type User struct {
 	IsAdmin       bool
 	CreatedAt     time.Time
 	DeactivatedAt *time.Time
+	PictureID     *int64
 	IsGuest       bool
 }
 

@@ -320,7 +320,7 @@ func (q *Queries) TeamListMentionable(ctx context.Context, arg TeamListMentionab
 }
 
 const teamMemberGet = `-- name: TeamMemberGet :one
-SELECT u.id, u.name, u.handle, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
+SELECT u.id, u.name, u.handle, u.picture_id, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
 FROM team_members m JOIN users u ON u.id = m.user_id
 WHERE m.team_id = $1 AND m.user_id = $2
@@ -335,6 +335,7 @@ type TeamMemberGetRow struct {
 	ID           int64
 	Name         string
 	Handle       string
+	PictureID    *int64
 	Maintainer   bool
 	FromProvider bool
 	Deactivated  bool
@@ -348,6 +349,7 @@ func (q *Queries) TeamMemberGet(ctx context.Context, arg TeamMemberGetParams) (T
 		&i.ID,
 		&i.Name,
 		&i.Handle,
+		&i.PictureID,
 		&i.Maintainer,
 		&i.FromProvider,
 		&i.Deactivated,
@@ -357,7 +359,7 @@ func (q *Queries) TeamMemberGet(ctx context.Context, arg TeamMemberGetParams) (T
 }
 
 const teamMemberList = `-- name: TeamMemberList :many
-SELECT u.id, u.name, u.handle, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
+SELECT u.id, u.name, u.handle, u.picture_id, m.maintainer, m.from_provider, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
 FROM team_members m JOIN users u ON u.id = m.user_id
 WHERE m.team_id = $1 AND (NOT m.maintainer, fold_text(u.name), u.id) > ($2::boolean, $3::text, $4::bigint)
@@ -379,6 +381,7 @@ type TeamMemberListRow struct {
 	ID           int64
 	Name         string
 	Handle       string
+	PictureID    *int64
 	Maintainer   bool
 	FromProvider bool
 	Deactivated  bool
@@ -406,6 +409,7 @@ func (q *Queries) TeamMemberList(ctx context.Context, arg TeamMemberListParams) 
 			&i.ID,
 			&i.Name,
 			&i.Handle,
+			&i.PictureID,
 			&i.Maintainer,
 			&i.FromProvider,
 			&i.Deactivated,
