@@ -1,21 +1,38 @@
--- Writes nothing if the password changed while it was being checked.
--- name: SessionCreate :one
-INSERT INTO credentials (user_id, secret_hash, expires_at)
-SELECT u.id, @secret_hash, clock_timestamp() + @lifetime::interval
-FROM users u WHERE u.id = @user_id AND u.password_hash = @password_hash AND u.deactivated_at IS NULL
-FOR SHARE
-RETURNING id;
+-- name: SessionStart :exec
+SELECT start_session(@user_id, @hash_digest, sqlc.narg(issuer), @subject, @code_shown, @secret_hash);
+
+-- name: SessionStartWithCode :one
+SELECT start_session_with_code(@user_id, @hash_digest, sqlc.narg(issuer), @subject, sqlc.narg(step), @recovery_hash, @secret_hash)::text;
 
 -- name: SessionRenew :one
-UPDATE credentials SET expires_at = clock_timestamp() + @lifetime::interval
+UPDATE credentials SET expires_at = session_expiry(user_id, issuer, clock_timestamp()), last_used_at = clock_timestamp(),
+    user_agent = @user_agent, address = @address
 WHERE secret_hash = @secret_hash AND kind = 'session' AND expires_at > clock_timestamp()
-RETURNING id, user_id;
+RETURNING id, user_id, paused, expires_at;
 
--- name: SessionStands :one
-SELECT EXISTS (SELECT FROM credentials WHERE id = @id AND user_id = @user_id AND expires_at > now());
+-- name: SessionIsPaused :one
+SELECT paused FROM credentials WHERE id = @id AND user_id = @user_id AND expires_at > now();
 
 -- name: CredentialListStanding :many
-SELECT id, user_id FROM credentials WHERE id = ANY (@ids::bigint[]) AND expires_at > now();
+SELECT id, user_id FROM credentials WHERE id = ANY (@ids::bigint[]) AND expires_at > now() AND NOT paused;
+
+-- Ranks are negative: the current session has the lowest, and then the newest.
+-- name: SessionList :many
+SELECT * FROM (
+    SELECT c.id, c.user_agent, c.address, c.created_at, (c.issuer IS NOT NULL)::boolean AS by_sign_on,
+           coalesce(c.last_used_at, c.created_at)::timestamptz AS last_used_at,
+           (CASE WHEN c.id = @credential_id THEN -9223372036854775807 ELSE -c.id END)::bigint AS rank
+    FROM credentials c WHERE c.user_id = @user_id AND c.kind = 'session' AND c.expires_at > now()
+) sessions
+WHERE @after_rank::bigint = 0 OR rank > @after_rank
+ORDER BY rank
+LIMIT @row_limit;
+
+-- name: SessionEnd :exec
+SELECT end_session(@credential_id, @session_id);
+
+-- name: SessionEndOthers :exec
+SELECT end_other_sessions(@credential_id);
 
 -- name: SessionDelete :exec
 DELETE FROM credentials WHERE kind = 'session' AND (id = @id OR secret_hash = @secret_hash);

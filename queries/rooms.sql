@@ -1,7 +1,8 @@
 -- Which of these credentials may still watch the board, and its revision: 0 once it is gone.
 -- name: RoomCheck :one
 WITH standing AS (
-    SELECT s.id, s.user_id, s.board_ids FROM credentials s WHERE s.id = ANY (@credential_ids::bigint[]) AND s.expires_at > now()
+    SELECT s.id, s.user_id, s.board_ids FROM credentials s
+    WHERE s.id = ANY (@credential_ids::bigint[]) AND s.expires_at > now() AND NOT s.paused
 )
 SELECT coalesce((SELECT rev FROM boards WHERE boards.id = @board_id), 0)::bigint AS rev, current_epoch()::text AS epoch,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,

@@ -2,13 +2,21 @@
 SELECT signing_key, sealing_key, channel FROM secrets WHERE only_row;
 
 -- name: SealedList :many
-SELECT board_id, sealed_secret AS sealed, false AS is_token FROM webhooks
+SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed FROM webhooks
 UNION ALL
-SELECT board_id, sealed_token, true FROM trackers;
+SELECT 'tracker', board_id, sealed_token FROM trackers
+UNION ALL
+SELECT 'second factor', user_id, sealed_key FROM second_factors
+UNION ALL
+SELECT 'refresh token', user_id, sealed_refresh_token FROM identities WHERE sealed_refresh_token IS NOT NULL;
 
 -- name: SealedReplace :exec
 -- A sealed value has a random nonce in it, so it names one row of one table.
 WITH webhook AS (
-    UPDATE webhooks w SET sealed_secret = @resealed WHERE w.board_id = @board_id AND w.sealed_secret = @sealed
+    UPDATE webhooks w SET sealed_secret = @resealed WHERE w.board_id = @owner_id AND w.sealed_secret = @sealed
+), second_factor AS (
+    UPDATE second_factors f SET sealed_key = @resealed WHERE f.user_id = @owner_id AND f.sealed_key = @sealed
+), refresh_token AS (
+    UPDATE identities i SET sealed_refresh_token = @resealed WHERE i.user_id = @owner_id AND i.sealed_refresh_token = @sealed
 )
-UPDATE trackers t SET sealed_token = @resealed WHERE t.board_id = @board_id AND t.sealed_token = @sealed;
+UPDATE trackers t SET sealed_token = @resealed WHERE t.board_id = @owner_id AND t.sealed_token = @sealed;

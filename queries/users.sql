@@ -40,6 +40,3 @@ SELECT authorize_admin(@actor);
 
 -- name: UserRefuseGuest :exec
 SELECT refuse_guest(@actor, @action);
-
--- name: UserGetBySession :one
-SELECT u.* FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = @session_id;

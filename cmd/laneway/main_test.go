@@ -105,6 +105,12 @@ func TestEmbeddedServerAndTheCommandsBesideIt(t *testing.T) {
 	defer stop()
 	testkit.Equal(t, "old and new password", []int{signIn(t, url, "first password"), signIn(t, url, "second password")},
 		[]int{http.StatusUnauthorized, http.StatusOK})
+
+	databaseURL, _ = run(t, env, "", "database-url")
+	testkit.Connect(t, databaseURL).Exec("INSERT INTO second_factors VALUES (1, '', 0, now(), '{}')")
+	testkit.Equal(t, "signing in without a code", signIn(t, url, "second password"), http.StatusForbidden)
+	run(t, env, "", "user", "reset-codes", "--email", "admin@example.com")
+	testkit.Equal(t, "signing in after reset-codes", signIn(t, url, "second password"), http.StatusOK)
 }
 
 func TestCommandsSayWhatIsWrong(t *testing.T) {

@@ -16,11 +16,14 @@ type signOnFlags struct {
 	Label        string   `default:"single sign-on" placeholder:"NAME" help:"The provider's name on the button: Continue with NAME."`
 	Domains      []string `placeholder:"DOMAIN" help:"People with a verified address at these domains need no invitation. * admits everyone whom the provider signs in."`
 	Only         bool     `help:"Turn passwords off."`
+	GroupsClaim  string   `default:"groups" placeholder:"CLAIM" help:"The claim that lists a person's groups, which can fill teams (${default})."`
+	Scopes       []string `placeholder:"SCOPE" help:"The scopes to ask for. By default email and profile, and offline_access and groups if the provider lists them."`
+	Consent      bool     `help:"Send prompt=consent, without which some providers give no refresh token."`
 }
 
 func (f signOnFlags) Validate() error {
 	if f.Issuer == "" {
-		if f.ClientID != "" || f.ClientSecret != "" || len(f.Domains) > 0 || f.Only {
+		if f.ClientID != "" || f.ClientSecret != "" || len(f.Domains) > 0 || f.Only || len(f.Scopes) > 0 || f.Consent {
 			return errors.New("the other --oidc flags need --oidc-issuer")
 		}
 		return nil

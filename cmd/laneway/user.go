@@ -14,6 +14,7 @@ import (
 type userCommand struct {
 	Add           addUserCommand       `cmd:"" help:"Create an account."`
 	ResetPassword resetPasswordCommand `cmd:"" help:"Set an account's password, sign it out everywhere and revoke its API tokens."`
+	ResetCodes    resetCodesCommand    `cmd:"" help:"Turn off an account's one-time codes, and sign it out everywhere."`
 }
 
 type credentialFlags struct {
@@ -62,6 +63,22 @@ func (c resetPasswordCommand) Run(ctx context.Context) error {
 		err := account.ResetPassword(ctx, db, c.Email, password)
 		if err == nil {
 			fmt.Printf("Changed the password of %s, who is now signed out everywhere.\n", c.Email)
+		}
+		return err
+	})
+}
+
+type resetCodesCommand struct {
+	databaseFlags
+
+	Email string `required:"" help:"The account's email address."`
+}
+
+func (c resetCodesCommand) Run(ctx context.Context) error {
+	return c.withDB(ctx, func(ctx context.Context, db *postgres.DB) error {
+		err := account.ResetSecondFactor(ctx, db, c.Email)
+		if err == nil {
+			fmt.Printf("One-time codes are off for %s.\n", c.Email)
 		}
 		return err
 	})

@@ -1906,25 +1906,6 @@ BEGIN
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
 END $$;
 
--- Returns the session.
-CREATE OR REPLACE FUNCTION sign_on(_issuer text, _subject text, _secret_hash bytea, _lifetime interval)
-RETURNS bigint LANGUAGE plpgsql AS $$
-DECLARE
-    _user       users;
-    _session_id bigint;
-BEGIN
-    SELECT * INTO _user FROM users WHERE id = (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject) FOR SHARE;
-    -- A new password may have disconnected it during the wait for that lock.
-    IF NOT EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject AND user_id = _user.id) THEN
-        RAISE 'No account is connected to this sign-on.' USING ERRCODE = 'LW023';
-    ELSIF _user.deactivated_at IS NOT NULL THEN
-        RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
-    END IF;
-    INSERT INTO credentials (user_id, secret_hash, expires_at) VALUES (_user.id, _secret_hash, clock_timestamp() + _lifetime)
-    RETURNING id INTO _session_id;
-    RETURN _session_id;
-END $$;
-
 -- source: db/functions/imports/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
@@ -2050,6 +2031,7 @@ BEGIN
     SELECT * INTO _new FROM instance_settings FOR NO KEY UPDATE;
     _new := jsonb_populate_record(_new, _patch);
     UPDATE instance_settings s SET
+        require_second_factor = _new.require_second_factor,
         public_links = _new.public_links
     WHERE s IS DISTINCT FROM _new;
 END $$;
@@ -2715,6 +2697,27 @@ BEGIN
     UPDATE users SET picture_id = _new_id WHERE id = _user_id;
     DELETE FROM pictures WHERE id = _old_id;
     RETURN _new_id;
+END $$;
+
+-- source: db/functions/teams/provider_groups.sql
+-- The teams that a user with these groups must join or leave. Someone who was put on a team by hand stays.
+CREATE OR REPLACE FUNCTION teams_to_change(_user_id bigint, _groups text[])
+RETURNS TABLE (team_id bigint, joins boolean) LANGUAGE sql STABLE AS $$
+    SELECT t.id, m.user_id IS NULL
+    FROM teams t LEFT JOIN team_members m ON m.team_id = t.id AND m.user_id = _user_id
+    WHERE t.provider_group IS NOT NULL
+      AND CASE WHEN t.provider_group = ANY (_groups) THEN m.user_id IS NULL ELSE m.from_provider END
+      AND NOT (SELECT is_guest FROM users WHERE id = _user_id)
+$$;
+
+-- Joins come first, so that someone who changes teams keeps their cards on a board that both teams have.
+CREATE OR REPLACE FUNCTION follow_groups(_user_id bigint, _groups text[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO team_members (team_id, user_id, from_provider)
+    SELECT team_id, _user_id, true FROM teams_to_change(_user_id, _groups) WHERE joins
+    ON CONFLICT DO NOTHING;
+    DELETE FROM team_members
+    WHERE user_id = _user_id AND from_provider AND team_id IN (SELECT team_id FROM teams_to_change(_user_id, _groups));
 END $$;
 
 -- source: db/functions/access/public_links.sql
@@ -3739,6 +3742,224 @@ BEGIN
     RETURN _ids;
 END $$;
 
+-- source: db/functions/accounts/second_factors.sql
+-- Seconds until a code from the app is tried again. Ten wrong ones allow one more every ten minutes.
+CREATE OR REPLACE FUNCTION code_wait(_user_id bigint) RETURNS integer LANGUAGE sql AS $$
+    SELECT greatest(ceil(extract(epoch FROM failures_drained_at - interval '90 minutes' - clock_timestamp())), 0)::integer
+    FROM second_factors WHERE user_id = _user_id
+$$;
+
+-- Takes the time step that a code from the app matches, if any, or else the hash of a recovery code. Returns accepted,
+-- wrong, used or throttled. It never raises, since that would roll back the count of failures.
+--
+-- Recovery codes are too long to guess, so they are not throttled, and a guesser cannot lock the owner out.
+CREATE OR REPLACE FUNCTION use_code(_user_id bigint, _step bigint, _recovery_hash bytea) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    _last_step bigint;
+BEGIN
+    IF _recovery_hash IS NOT NULL THEN
+        UPDATE second_factors SET recovery_hashes = array_remove(recovery_hashes, _recovery_hash)
+        WHERE user_id = _user_id AND _recovery_hash = ANY (recovery_hashes);
+        RETURN CASE WHEN FOUND THEN 'accepted' ELSE 'wrong' END;
+    END IF;
+
+    SELECT last_step INTO _last_step FROM second_factors WHERE user_id = _user_id FOR UPDATE;
+    IF code_wait(_user_id) > 0 THEN
+        RETURN 'throttled';
+    ELSIF _step > _last_step THEN
+        UPDATE second_factors SET last_step = _step WHERE user_id = _user_id;
+        RETURN 'accepted';
+    ELSIF _step <= _last_step THEN
+        RETURN 'used';
+    END IF;
+    UPDATE second_factors SET failures_drained_at = greatest(failures_drained_at, clock_timestamp()) + interval '10 minutes'
+    WHERE user_id = _user_id;
+    RETURN 'wrong';
+END $$;
+
+-- Replaces any that the user has. Their other sessions never showed it, so those end.
+CREATE OR REPLACE FUNCTION set_second_factor(_credential_id bigint, _sealed_key bytea, _step bigint, _recovery_hashes bytea[])
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := lock_user_of_session(_credential_id);
+BEGIN
+    INSERT INTO second_factors AS f (user_id, sealed_key, last_step, recovery_hashes)
+    VALUES (_user_id, _sealed_key, _step, _recovery_hashes)
+    ON CONFLICT (user_id) DO UPDATE SET sealed_key = _sealed_key, last_step = greatest(f.last_step, _step),
+        recovery_hashes = _recovery_hashes, failures_drained_at = DEFAULT;
+    PERFORM end_other_sessions(_credential_id);
+    UPDATE credentials SET paused = false WHERE id = _credential_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION replace_recovery_codes(_credential_id bigint, _recovery_hashes bytea[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := lock_user_of_session(_credential_id);
+BEGIN
+    UPDATE second_factors SET recovery_hashes = _recovery_hashes WHERE user_id = _user_id;
+    IF NOT FOUND THEN
+        RAISE 'Recovery codes need one-time codes to be on.' USING ERRCODE = 'LW003';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION remove_second_factor(_credential_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := lock_user_of_session(_credential_id);
+BEGIN
+    PERFORM FROM instance_settings FOR SHARE;
+    DELETE FROM second_factors WHERE user_id = _user_id;
+    IF lacks_required_second_factor(_user_id) THEN
+        RAISE 'An admin requires one-time codes, so you cannot turn them off.' USING ERRCODE = 'LW071';
+    END IF;
+END $$;
+
+-- For someone who has lost their phone, which may still be signed in.
+CREATE OR REPLACE FUNCTION reset_second_factor(_user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM lock_user(_user_id);
+    DELETE FROM second_factors WHERE user_id = _user_id;
+    IF FOUND THEN
+        DELETE FROM credentials WHERE user_id = _user_id AND kind = 'session';
+    END IF;
+END $$;
+
+-- Not the admin's own, or a stolen session could remove it without the password.
+CREATE OR REPLACE FUNCTION reset_second_factor_as_admin(_credential_id bigint, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF authorize_admin_session(_credential_id, _user_id) = _user_id THEN
+        RAISE 'Change your own one-time codes under Your account.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM reset_second_factor(_user_id);
+END $$;
+
+-- An account with no password is left to its provider.
+CREATE OR REPLACE FUNCTION lacks_required_second_factor(_user_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT s.require_second_factor AND u.password_hash <> '' AND NOT EXISTS (SELECT FROM second_factors WHERE user_id = u.id)
+    FROM instance_settings s, users u WHERE u.id = _user_id
+$$;
+
+CREATE OR REPLACE FUNCTION pause_sessions_without_second_factor() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE credentials SET paused = NOT paused WHERE kind = 'session' AND paused <> lacks_required_second_factor(user_id);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER pause_sessions AFTER UPDATE OF require_second_factor ON instance_settings
+    FOR EACH ROW WHEN (OLD.require_second_factor <> NEW.require_second_factor) EXECUTE FUNCTION pause_sessions_without_second_factor();
+
+-- For tables whose rows show in the view accounts.
+CREATE OR REPLACE FUNCTION signal_account() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT id FROM users WHERE is_admin OR id = coalesce(NEW.user_id, OLD.user_id)));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_account AFTER INSERT OR DELETE OR UPDATE OF recovery_hashes ON second_factors
+    FOR EACH ROW EXECUTE FUNCTION signal_account();
+CREATE OR REPLACE TRIGGER signal_account AFTER UPDATE OF lapsed ON identities
+    FOR EACH ROW WHEN (OLD.lapsed <> NEW.lapsed) EXECUTE FUNCTION signal_account();
+
+-- source: db/functions/accounts/sessions.sql
+-- A session ends 30 days after its last use, or sooner if it came from a provider that has not confirmed its user.
+CREATE OR REPLACE FUNCTION session_expiry(_user_id bigint, _issuer text, _last_used_at timestamptz)
+RETURNS timestamptz LANGUAGE sql STABLE AS $$
+    SELECT least(_last_used_at + interval '30 days', (
+        SELECT confirmed_at + CASE WHEN sealed_refresh_token IS NULL THEN interval '24 hours' ELSE interval '72 hours' END
+        FROM identities WHERE user_id = _user_id AND issuer = _issuer
+    ))
+$$;
+
+-- Locks a user who has shown their password or, with an _issuer, their identity. Raises if that no longer opens the account.
+CREATE OR REPLACE FUNCTION lock_user_signing_in(_user_id bigint, _hash_digest bytea, _issuer text, _subject text)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user users;
+BEGIN
+    SELECT * INTO _user FROM users WHERE id = _user_id FOR SHARE;
+    IF _user.deactivated_at IS NOT NULL THEN
+        RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
+    ELSIF _issuer IS NULL AND sha256(convert_to(_user.password_hash, 'UTF8')) IS DISTINCT FROM _hash_digest THEN
+        RAISE 'That password no longer opens the account.' USING ERRCODE = 'LW024';
+    ELSIF _issuer IS NOT NULL AND NOT EXISTS (
+        SELECT FROM identities WHERE issuer = _issuer AND subject = _subject AND user_id = _user_id AND NOT lapsed
+    ) THEN
+        RAISE 'No account is connected to this sign-on.' USING ERRCODE = 'LW023';
+    END IF;
+END $$;
+
+-- Every session is made here, so no way of signing in can skip the second factor.
+CREATE OR REPLACE FUNCTION start_session(
+    _user_id bigint, _hash_digest bytea, _issuer text, _subject text, _code_shown boolean, _secret_hash bytea
+) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM lock_user_signing_in(_user_id, _hash_digest, _issuer, _subject);
+    IF NOT _code_shown AND EXISTS (SELECT FROM second_factors WHERE user_id = _user_id) THEN
+        RAISE 'Enter the code from your authenticator app, or a recovery code.' USING ERRCODE = 'LW070';
+    END IF;
+    -- An admin who requires a second factor at this moment then either is seen here, or sees this session.
+    PERFORM FROM instance_settings FOR SHARE;
+    INSERT INTO credentials (user_id, secret_hash, issuer, paused, expires_at)
+    VALUES (_user_id, _secret_hash, _issuer, lacks_required_second_factor(_user_id), session_expiry(_user_id, _issuer, clock_timestamp()));
+END $$;
+
+-- Returns use_code's verdict. _secret_hash derives from the sign-in and its code, so the repeat of a request whose
+-- reply was lost finds its session, though the code is used up.
+CREATE OR REPLACE FUNCTION start_session_with_code(
+    _user_id bigint, _hash_digest bytea, _issuer text, _subject text, _step bigint, _recovery_hash bytea, _secret_hash bytea
+) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    _verdict text;
+BEGIN
+    PERFORM lock_user_signing_in(_user_id, _hash_digest, _issuer, _subject);
+    PERFORM FROM second_factors WHERE user_id = _user_id FOR UPDATE;
+    IF EXISTS (SELECT FROM credentials WHERE secret_hash = _secret_hash) AND (_recovery_hash IS NOT NULL OR code_wait(_user_id) = 0) THEN
+        RETURN 'accepted';
+    END IF;
+    _verdict := use_code(_user_id, _step, _recovery_hash);
+    IF _verdict = 'accepted' THEN
+        PERFORM start_session(_user_id, _hash_digest, _issuer, _subject, true, _secret_hash);
+    END IF;
+    RETURN _verdict;
+END $$;
+
+CREATE OR REPLACE FUNCTION end_session(_credential_id bigint, _session_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
+BEGIN
+    DELETE FROM credentials WHERE id = _session_id AND user_id = _user_id AND kind = 'session';
+    IF NOT FOUND THEN
+        RAISE 'There is no such session.' USING ERRCODE = 'LW001';
+    END IF;
+END $$;
+
+-- Locks the user first, so that of two sessions that end each other, one remains.
+CREATE OR REPLACE FUNCTION lock_user_of_session(_credential_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM lock_user(authorize_session(_credential_id));
+    RETURN authorize_session(_credential_id);
+END $$;
+
+CREATE OR REPLACE FUNCTION end_other_sessions(_credential_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := lock_user_of_session(_credential_id);
+BEGIN
+    DELETE FROM credentials WHERE user_id = _user_id AND kind = 'session' AND id <> _credential_id;
+END $$;
+
+-- These keep a user's list of sessions current.
+CREATE OR REPLACE TRIGGER signal_users_insert AFTER INSERT ON credentials
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+CREATE OR REPLACE TRIGGER signal_users_delete AFTER DELETE ON credentials
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+
+CREATE OR REPLACE FUNCTION signal_paused_credential() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('ended_credentials', ARRAY[NEW.id]);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_pause AFTER UPDATE OF paused ON credentials
+    FOR EACH ROW WHEN (NEW.paused AND NOT OLD.paused) EXECUTE FUNCTION signal_paused_credential();
+
 -- source: db/functions/trees/shares.sql
 -- Shares belong to the parent, so they take the editor role on its board. Null gives
 -- the child back to the even split.
@@ -3860,6 +4081,69 @@ BEGIN
         ON CONFLICT (bucket) DO UPDATE SET drained_at = greatest(f.drained_at, clock_timestamp()) + _bucket.drip;
     END LOOP;
 END $$;
+
+-- source: db/functions/accounts/sign_on_checks.sql
+-- The provider is asked about each identity once an hour, with the refresh token of its latest sign-on. See
+-- session_expiry for what its silence does to sessions.
+
+CREATE OR REPLACE FUNCTION user_of_identity(_issuer text, _subject text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject);
+BEGIN
+    IF _user_id IS NULL THEN
+        RAISE 'No account is connected to this sign-on.' USING ERRCODE = 'LW023';
+    END IF;
+    RETURN _user_id;
+END $$;
+
+-- The provider has just vouched for this identity. A null token keeps the one that is stored, since some providers
+-- give only one.
+CREATE OR REPLACE FUNCTION confirm_identity(_issuer text, _subject text, _user_id bigint, _sealed_refresh_token bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT lock_user(_user_id) THEN
+        RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
+    END IF;
+    UPDATE identities SET confirmed_at = clock_timestamp(), next_check_at = clock_timestamp() + interval '1 hour', lapsed = false,
+        sealed_refresh_token = coalesce(_sealed_refresh_token, sealed_refresh_token)
+    WHERE issuer = _issuer AND subject = _subject AND user_id = _user_id;
+    UPDATE credentials SET expires_at = session_expiry(user_id, issuer, coalesce(last_used_at, created_at))
+    WHERE user_id = _user_id AND issuer = _issuer AND expires_at > clock_timestamp();
+END $$;
+
+-- Records the provider's answer to a check, unless the person has signed on since it began, which _confirmed_at tells.
+-- Returns whether it did.
+CREATE OR REPLACE FUNCTION finish_identity_check(
+    _issuer text, _user_id bigint, _confirmed_at timestamptz, _refused boolean, _sealed_refresh_token bytea
+) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _active  boolean := lock_user(_user_id);
+    _subject text := (SELECT subject FROM identities WHERE issuer = _issuer AND user_id = _user_id AND confirmed_at = _confirmed_at);
+BEGIN
+    IF NOT _active OR _subject IS NULL THEN
+        RETURN false;
+    ELSIF _refused THEN
+        UPDATE identities SET lapsed = true, sealed_refresh_token = NULL WHERE issuer = _issuer AND subject = _subject;
+    ELSE
+        PERFORM confirm_identity(_issuer, _subject, _user_id, _sealed_refresh_token);
+    END IF;
+    RETURN true;
+END $$;
+
+-- API tokens are paused and not revoked, because a provider refuses an expired refresh token as it does someone who has left.
+CREATE OR REPLACE FUNCTION follow_lapse_of_identity() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _lapsed boolean := NOT OLD.lapsed;
+BEGIN
+    DELETE FROM credentials WHERE user_id = OLD.user_id AND issuer = OLD.issuer AND _lapsed;
+    UPDATE credentials SET paused = _lapsed WHERE user_id = OLD.user_id AND kind <> 'session';
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_lapse AFTER UPDATE OF lapsed ON identities
+    FOR EACH ROW WHEN (OLD.lapsed <> NEW.lapsed) EXECUTE FUNCTION follow_lapse_of_identity();
+CREATE OR REPLACE TRIGGER end_lapse AFTER DELETE ON identities
+    FOR EACH ROW WHEN (OLD.lapsed) EXECUTE FUNCTION follow_lapse_of_identity();
 
 -- source: db/functions/realtime/signal.sql
 -- Sends a hint to every instance, in commit order. internal/realtime/signal.go reads these.
@@ -5111,7 +5395,10 @@ CREATE OR REPLACE VIEW accounts AS
 SELECT id, name, handle, email, is_admin, created_at, deactivated_at, fold_text(name)::text AS name_key,
        (password_hash <> '')::boolean AS has_password,
        ARRAY(SELECT issuer FROM identities WHERE user_id = users.id)::text[] AS issuers,
-       (SELECT count(*) FROM boards_owned_alone(users.id))::bigint AS boards_owned_alone, is_guest, picture_id
+       (SELECT count(*) FROM boards_owned_alone(users.id))::bigint AS boards_owned_alone, is_guest, picture_id,
+       EXISTS (SELECT FROM identities WHERE user_id = users.id AND lapsed)::boolean AS sign_on_lapsed,
+       EXISTS (SELECT FROM second_factors WHERE user_id = users.id)::boolean AS has_second_factor,
+       coalesce((SELECT cardinality(recovery_hashes) FROM second_factors WHERE user_id = users.id), 0)::integer AS recovery_codes_left
 FROM users;
 
 -- source: db/views/all_revisions.sql
@@ -5137,7 +5424,7 @@ SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_by_n
 -- source: db/views/api_tokens.sql
 CREATE OR REPLACE VIEW api_tokens AS
 SELECT id, user_id, name::text, kind::text AS scope, created_at, last_used_at, expires_at,
-       (expires_at < '9999-01-01Z')::boolean AS expires, board_ids
+       (expires_at < '9999-01-01Z')::boolean AS expires, board_ids, paused
 FROM credentials WHERE kind <> 'session';
 
 -- source: db/views/board_access.sql

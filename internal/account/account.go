@@ -12,6 +12,7 @@ import (
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/vault"
 )
 
 const tag = "Accounts"
@@ -22,6 +23,7 @@ type Options struct {
 	AccessTokenTTL   time.Duration
 	OpenRegistration bool
 	SignOn           SignOnSettings
+	Vault            vault.Vault
 	Version          string
 	MaxUpload        int64
 	BoardQuota       int64
@@ -43,8 +45,11 @@ func (a *Accounts) Register(to *api.API) {
 	a.registerInstance(to)
 	a.registerSignUp(to)
 	a.registerSignIn(to)
+	a.registerCodeStep(to)
 	a.registerSignOn(to)
 	a.registerSessions(to)
+	a.registerOwnSessions(to)
+	a.registerSecondFactor(to)
 	a.registerUsers(to)
 	a.registerOwnAccount(to)
 	a.registerTokens(to)

@@ -17,6 +17,9 @@ import (
 // tokenPrefix tells an API token from a JWT, and lets secret scanners find one.
 const tokenPrefix = "lwy_"
 
+var errTokenPaused = api.NewProblem(http.StatusForbidden, "token_paused",
+	"This API token is paused, because the sign-on provider no longer confirms its owner. It works again when they sign on.")
+
 type NewToken struct {
 	Name      string     `json:"name" minLength:"1" maxLength:"200" example:"Nightly report"`
 	Scope     string     `json:"scope" enum:"read,write" doc:"A read token can only make GET requests, and watch the socket"`
@@ -32,6 +35,7 @@ type Token struct {
 	CreatedAt  time.Time  `json:"created_at"`
 	ExpiresAt  *time.Time `json:"expires_at"`
 	LastUsedAt *time.Time `json:"last_used_at" doc:"To within an hour"`
+	Paused     bool       `json:"paused" doc:"Until its user signs on again: the provider no longer confirms them"`
 }
 
 type CreatedToken struct {
@@ -89,12 +93,16 @@ func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api
 	row, err := a.db.Quick.TokenUse(ctx, hashSecret(secret))
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = api.ErrUnauthenticated
+	} else if row.Paused {
+		err = errTokenPaused
 	}
 	return api.Caller{UserID: row.UserID, CredentialID: row.ID, ReadOnly: row.ReadOnly, BoardIDs: row.BoardIDs, ExpiresAt: row.ExpiresAt}, err
 }
 
 func newToken(row dbgen.APIToken) Token {
-	token := Token{ID: row.ID, Name: row.Name, Scope: row.Scope, BoardIDs: row.BoardIDs, CreatedAt: row.CreatedAt, LastUsedAt: row.LastUsedAt}
+	token := Token{
+		ID: row.ID, Name: row.Name, Scope: row.Scope, BoardIDs: row.BoardIDs, CreatedAt: row.CreatedAt, LastUsedAt: row.LastUsedAt, Paused: row.Paused,
+	}
 	if row.Expires {
 		token.ExpiresAt = &row.ExpiresAt
 	}

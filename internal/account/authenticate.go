@@ -2,10 +2,14 @@ package account
 
 import (
 	"context"
+	"crypto/sha256"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	"github.com/jackc/pgx/v5"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -25,6 +29,12 @@ func (a *Accounts) signToken(userID, sessionID int64) (string, error) {
 func (a *Accounts) parseToken(token string, option jwt.ParserOption) (parsed claims, err error) {
 	err = verify(a.SigningKey, token, &parsed, option)
 	return parsed, err
+}
+
+// keyFor derives a key for one purpose, so that nothing signed with it can pass for an access token or for another kind.
+func (a *Accounts) keyFor(purpose string) []byte {
+	key := sha256.Sum256(slices.Concat([]byte(purpose), a.SigningKey))
+	return key[:]
 }
 
 func expiringIn(lifetime time.Duration) jwt.RegisteredClaims {
@@ -55,12 +65,14 @@ func (a *Accounts) Authenticate(ctx context.Context, token string) (api.Caller, 
 }
 
 func (a *Accounts) authenticateSession(ctx context.Context, parsed claims) (api.Caller, error) {
-	stands, err := a.db.Quick.SessionStands(ctx, dbgen.SessionStandsParams{ID: parsed.SessionID, UserID: parsed.UserID})
-	if err != nil {
-		return api.Caller{}, err
-	}
-	if !stands {
+	paused, err := a.db.Quick.SessionIsPaused(ctx, dbgen.SessionIsPausedParams{ID: parsed.SessionID, UserID: parsed.UserID})
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
 		return api.Caller{}, api.ErrUnauthenticated
+	case err != nil:
+		return api.Caller{}, err
+	case paused:
+		err = api.ErrSecondFactorRequired
 	}
-	return api.Caller{UserID: parsed.UserID, CredentialID: parsed.SessionID, ExpiresAt: parsed.ExpiresAt.Time}, nil
+	return api.Caller{UserID: parsed.UserID, CredentialID: parsed.SessionID, ExpiresAt: parsed.ExpiresAt.Time}, err
 }

@@ -13,11 +13,8 @@ import (
 // An <img> cannot send a bearer token, so a session has a second cookie, which only reads of files accept.
 // It names the session, and so ends with it.
 
-// fileCookieKey differs from the access tokens' key, so that neither can pass for the other.
-func (a *Accounts) fileCookieKey() []byte { return hashSecret("files " + string(a.SigningKey)) }
-
 func (a *Accounts) newFileCookie(userID, sessionID int64) (http.Cookie, error) {
-	value, err := sign(a.fileCookieKey(), claims{RegisteredClaims: expiringIn(sessionLifetime), UserID: userID, SessionID: sessionID})
+	value, err := sign(a.keyFor(api.FileCookie), claims{RegisteredClaims: expiringIn(sessionLifetime), UserID: userID, SessionID: sessionID})
 	return a.fileCookie(value, sessionLifetime), err
 }
 
@@ -30,7 +27,7 @@ func (a *Accounts) fileCookie(value string, lifetime time.Duration) http.Cookie 
 // AuthenticateFileCookie is Authenticate for that cookie's value.
 func (a *Accounts) AuthenticateFileCookie(ctx context.Context, value string) (api.Caller, error) {
 	var parsed claims
-	if verify(a.fileCookieKey(), value, &parsed, jwt.WithExpirationRequired()) != nil {
+	if verify(a.keyFor(api.FileCookie), value, &parsed, jwt.WithExpirationRequired()) != nil {
 		return api.Caller{}, api.ErrUnauthenticated
 	}
 	return a.authenticateSession(ctx, parsed)

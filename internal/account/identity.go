@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/oauth2"
 )
 
 // AnyDomain admits whomever the provider signs in, whatever it says of their address.
@@ -22,6 +24,7 @@ type identity struct {
 	EmailVerified any    `json:"email_verified"` // some providers send a string, and some nothing
 	HostedDomain  string `json:"hd"`             // from Google, for an account that a company manages
 
+	token       *oauth2.Token
 	userInfoErr error // why claims that the ID token lacks could not be asked for
 }
 

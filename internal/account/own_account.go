@@ -2,8 +2,6 @@ package account
 
 import (
 	"context"
-	"errors"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -17,11 +15,14 @@ import (
 type Account struct {
 	User
 
-	HasPassword      bool       `json:"has_password"`
-	HasSignOn        bool       `json:"has_sign_on" doc:"Whether it is connected to the single sign-on provider"`
-	BoardsOwnedAlone int64      `json:"boards_owned_alone" doc:"How many of its boards have no other active owner"`
-	CreatedAt        time.Time  `json:"created_at"`
-	DeactivatedAt    *time.Time `json:"deactivated_at"`
+	HasPassword       bool       `json:"has_password"`
+	HasSignOn         bool       `json:"has_sign_on" doc:"Whether it is connected to the single sign-on provider"`
+	SignOnLapsed      bool       `json:"sign_on_lapsed" doc:"The provider refused it, or has not confirmed it for 7 days. That paused its API tokens."`
+	HasSecondFactor   bool       `json:"has_second_factor" doc:"Whether signing in asks for a one-time code"`
+	RecoveryCodesLeft int        `json:"recovery_codes_left"`
+	BoardsOwnedAlone  int64      `json:"boards_owned_alone" doc:"How many of its boards have no other active owner"`
+	CreatedAt         time.Time  `json:"created_at"`
+	DeactivatedAt     *time.Time `json:"deactivated_at"`
 }
 
 type NameChange struct {
@@ -59,19 +60,11 @@ func (a *Accounts) changePassword(ctx context.Context, in *attempt[PasswordChang
 	if a.SignOn.Only {
 		return nil, errPasswordsOff
 	}
-	// Checked first, so that an API token cannot try passwords.
-	if err := a.db.UserAuthorizeSession(ctx, credentialID(ctx)); err != nil {
-		return nil, err
-	}
-	user, err := a.db.UserGet(ctx, api.UserID(ctx))
+	user, err := a.signedInUser(ctx)
 	if err != nil {
 		return nil, err
 	}
-	user, err = a.checkPassword(ctx, user.Email, in.Body.Current, in.address)
-	if errors.Is(err, errWrongCredentials) {
-		// Not 401, which would tell a client that its token has run out.
-		return nil, api.NewProblem(http.StatusForbidden, "wrong_password", "The current password is wrong.")
-	}
+	user, err = a.checkCurrentPassword(ctx, user, in.Body.Current, in.address)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +86,7 @@ func (a *Accounts) newAccount(row dbgen.Account) Account {
 	return Account{
 		User:        User{Person: api.Person{ID: row.ID, Name: row.Name, Handle: row.Handle, IsGuest: row.IsGuest, PictureID: row.PictureID}, Email: row.Email, IsAdmin: row.IsAdmin},
 		HasPassword: row.HasPassword, HasSignOn: slices.Contains(row.Issuers, a.SignOn.Issuer),
+		SignOnLapsed: row.SignOnLapsed, HasSecondFactor: row.HasSecondFactor, RecoveryCodesLeft: int(row.RecoveryCodesLeft),
 		BoardsOwnedAlone: row.BoardsOwnedAlone, CreatedAt: row.CreatedAt, DeactivatedAt: row.DeactivatedAt,
 	}
 }

@@ -59,7 +59,8 @@ func newProvider(settings SignOnSettings, redirectURL string, log *slog.Logger) 
 // authorizationURL is where the person goes to sign in.
 func (p *provider) authorizationURL(ctx context.Context, c challenge) (string, error) {
 	return call(ctx, p, func(_ context.Context, d *discovery) (string, error) {
-		return d.oauth.AuthCodeURL(c.State, oidc.Nonce(c.Nonce), oauth2.S256ChallengeOption(c.Verifier)), nil
+		options := append(p.refreshOptions(), oidc.Nonce(c.Nonce), oauth2.S256ChallengeOption(c.Verifier))
+		return d.oauth.AuthCodeURL(c.State, options...), nil
 	})
 }
 
@@ -82,6 +83,7 @@ func (p *provider) identify(ctx context.Context, code string, c challenge) (iden
 		if who.Email == "" || who.EmailVerified == nil {
 			who = d.withUserInfo(ctx, token, who)
 		}
+		who.token = token
 		return who, nil
 	})
 }
@@ -106,7 +108,7 @@ func call[T any](ctx context.Context, p *provider, fn func(context.Context, *dis
 		}
 		p.discovered.Store(&discovery{Provider: found, oauth: oauth2.Config{
 			ClientID: p.settings.ClientID, ClientSecret: p.settings.ClientSecret, Endpoint: found.Endpoint(),
-			RedirectURL: p.redirectURL, Scopes: []string{oidc.ScopeOpenID, "email", "profile"},
+			RedirectURL: p.redirectURL, Scopes: p.scopes(found),
 		}})
 	}
 	return fn(ctx, p.discovered.Load())

@@ -15,7 +15,7 @@ import (
 
 const (
 	sessionCookie = "laneway_session"
-	// sessionLifetime counts from the last renewal.
+	// sessionLifetime is the cookie's, from its last renewal. session_expiry, in db/functions, may end a session sooner.
 	sessionLifetime = 30 * 24 * time.Hour
 )
 
@@ -23,6 +23,9 @@ type Session struct {
 	AccessToken string `json:"access_token"`
 	ExpiresIn   int    `json:"expires_in" example:"900" doc:"Seconds for which the access token is valid"`
 	User        User   `json:"user"`
+
+	NeedsSecondFactor bool       `json:"needs_second_factor,omitempty" doc:"An admin requires one-time codes, and the token serves only to set them up"`
+	SignOnBy          *time.Time `json:"sign_on_by,omitempty" doc:"Given in a session's last hour, if the provider has to confirm its user again"`
 }
 
 type sessionOutput struct {
@@ -55,7 +58,10 @@ func (a *Accounts) registerSessions(to *api.API) {
 }
 
 func (a *Accounts) renew(ctx context.Context, in *renewInput) (*sessionOutput, error) {
-	session, err := a.db.Quick.SessionRenew(ctx, dbgen.SessionRenewParams{SecretHash: hashSecret(in.Secret), Lifetime: sessionLifetime})
+	device := api.DeviceOf(ctx)
+	session, err := a.db.Quick.SessionRenew(ctx, dbgen.SessionRenewParams{
+		SecretHash: hashSecret(in.Secret), UserAgent: device.UserAgent, Address: device.Address,
+	})
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, api.ErrUnauthenticated
 	}
@@ -66,7 +72,7 @@ func (a *Accounts) renew(ctx context.Context, in *renewInput) (*sessionOutput, e
 	if err != nil {
 		return nil, err
 	}
-	return a.sessionOutput(user, session.ID, in.Secret)
+	return a.sessionOutput(user, session, in.Secret)
 }
 
 func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutput, error) {
@@ -79,16 +85,17 @@ func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutpu
 	return &signOutOutput{SetCookie: expired}, a.db.Quick.SessionDelete(ctx, session)
 }
 
-func (a *Accounts) sessionOutput(user User, sessionID int64, secret string) (*sessionOutput, error) {
-	token, err := a.signToken(user.ID, sessionID)
+func (a *Accounts) sessionOutput(user User, session dbgen.SessionRenewRow, secret string) (*sessionOutput, error) {
+	token, err := a.signToken(user.ID, session.ID)
 	if err != nil {
 		return nil, err
 	}
-	forFiles, err := a.newFileCookie(user.ID, sessionID)
-	return &sessionOutput{
-		SetCookie: []http.Cookie{a.cookie(sessionCookie, secret, sessionLifetime), forFiles},
-		Body:      Session{AccessToken: token, ExpiresIn: int(a.AccessTokenTTL.Seconds()), User: user},
-	}, err
+	body := Session{AccessToken: token, ExpiresIn: int(a.AccessTokenTTL.Seconds()), User: user, NeedsSecondFactor: session.Paused}
+	if time.Until(session.ExpiresAt) < time.Hour {
+		body.SignOnBy = &session.ExpiresAt
+	}
+	forFiles, err := a.newFileCookie(user.ID, session.ID)
+	return &sessionOutput{SetCookie: []http.Cookie{a.cookie(sessionCookie, secret, sessionLifetime), forFiles}, Body: body}, err
 }
 
 func (a *Accounts) cookie(name, value string, lifetime time.Duration) http.Cookie {

@@ -10,11 +10,13 @@ import (
 
 // InstanceSettings are what admins choose for everyone.
 type InstanceSettings struct {
-	PublicLinks bool `json:"public_links" doc:"Whether owners can give a board a public link"`
+	RequireSecondFactor bool `json:"require_second_factor" doc:"Whether every account with a password must have one-time codes"`
+	PublicLinks         bool `json:"public_links" doc:"Whether owners can give a board a public link"`
 }
 
 type InstanceSettingsPatch struct {
-	PublicLinks *bool `json:"public_links,omitempty" example:"false" doc:"Turning this off ends every public link at once, and for good"`
+	RequireSecondFactor *bool `json:"require_second_factor,omitempty" doc:"Sessions without one can then only set it up. API tokens go on."`
+	PublicLinks         *bool `json:"public_links,omitempty" example:"false" doc:"Turning this off ends every public link at once, and for good"`
 }
 
 func (a *Accounts) registerSettings(to *api.API) {
@@ -51,6 +53,7 @@ func (a *Accounts) editSettings(ctx context.Context, in *struct{ Body InstanceSe
 func readSettings(ctx context.Context, q *dbgen.Queries) (InstanceSettings, error) {
 	row, err := q.SettingsGet(ctx)
 	return InstanceSettings{
-		PublicLinks: row.PublicLinks,
+		RequireSecondFactor: row.RequireSecondFactor,
+		PublicLinks:         row.PublicLinks,
 	}, err
 }

@@ -43,8 +43,9 @@ var (
 func (a *Accounts) registerSignIn(to *api.API) {
 	api.Register(to, "POST /auth/login", api.Doc{
 		ID: "login", Tag: tag, Summary: "Sign in", Public: true,
-		Description: "Returns a short-lived access token, and sets the cookie that renews it.",
-		Errors:      []int{http.StatusUnauthorized, http.StatusForbidden},
+		Description: "Returns a short-lived access token, and sets the cookie that renews it. " +
+			"An account with one-time codes is answered 403 `code_required`, with a ticket for `/auth/code`.",
+		Errors: []int{http.StatusUnauthorized, http.StatusForbidden},
 	}, a.signIn)
 }
 
@@ -59,19 +60,22 @@ func (a *Accounts) signIn(ctx context.Context, in *attempt[Credentials]) (*sessi
 	return a.startSession(ctx, user)
 }
 
-// startSession is for a user who has just shown or chosen their password.
-func (a *Accounts) startSession(ctx context.Context, user dbgen.User) (*sessionOutput, error) {
-	secret, hash := newSecret()
-	sessionID, err := a.db.Quick.SessionCreate(ctx, dbgen.SessionCreateParams{
-		UserID: user.ID, PasswordHash: user.PasswordHash, SecretHash: hash, Lifetime: sessionLifetime,
-	})
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, errWrongCredentials
+// checkCurrentPassword is checkPassword for someone who is signed in.
+func (a *Accounts) checkCurrentPassword(ctx context.Context, user dbgen.User, password, address string) (dbgen.User, error) {
+	user, err := a.checkPassword(ctx, user.Email, password, address)
+	if errors.Is(err, errWrongCredentials) {
+		// Not 401, which would tell a client that its token has run out.
+		err = api.NewProblem(http.StatusForbidden, "wrong_password", "The current password is wrong.")
 	}
-	if err != nil {
-		return nil, err
+	return user, err
+}
+
+// signedInUser refuses an API token, which must not be able to try passwords.
+func (a *Accounts) signedInUser(ctx context.Context) (dbgen.User, error) {
+	if err := a.db.UserAuthorizeSession(ctx, credentialID(ctx)); err != nil {
+		return dbgen.User{}, err
 	}
-	return a.sessionOutput(newUser(user), sessionID, secret)
+	return a.db.UserGet(ctx, api.UserID(ctx))
 }
 
 // checkPassword holds a hasher throughout, so that attempts sent all at once

@@ -3,13 +3,13 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
+	"errors"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/oauth2"
 
 	"example.com/laneway/internal/api"
@@ -30,6 +30,9 @@ type SignOnSettings struct {
 	Label        string
 	Domains      []string // whose verified addresses need no invitation
 	Only         bool     // passwords are off
+	GroupsClaim  string
+	Scopes       []string // in place of the usual ones
+	Consent      bool     // the provider gives a refresh token only with prompt=consent
 }
 
 // SignOnStart holds a reset link alone, or any of its other fields.
@@ -37,6 +40,7 @@ type SignOnStart struct {
 	Invitation string       `json:"invitation,omitempty" maxLength:"200" doc:"The token of an invitation, for a new account or to join its board"`
 	Reset      string       `json:"reset,omitempty" maxLength:"200" doc:"The token of a reset link, whose account gets this sign-on in place of a password"`
 	Connect    *Credentials `json:"connect,omitempty" doc:"The account to connect this sign-on to"`
+	Code       string       `json:"code,omitempty" maxLength:"100" doc:"With connect, if that account has one-time codes"`
 }
 
 type SignOnRedirect struct {
@@ -74,6 +78,7 @@ type signOnState struct {
 	// Whose password was shown, and a digest of its hash, by which a change since then is noticed.
 	UserID     int64  `json:"user,omitempty"`
 	HashDigest []byte `json:"digest,omitempty"`
+	CodeShown  bool   `json:"code_shown,omitempty"`
 }
 
 func (a *Accounts) registerSignOn(to *api.API) {
@@ -113,15 +118,20 @@ func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*
 		if err != nil {
 			return nil, err
 		}
-		state.UserID, state.HashDigest = user.ID, hashSecret(user.PasswordHash)
+		// The code comes first, or a password alone could tie a stranger's sign-on to the account.
+		err = a.useCode(ctx, user.ID, start.Code)
+		if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+			return nil, err
+		}
+		state.UserID, state.HashDigest, state.CodeShown = user.ID, hashSecret(user.PasswordHash), err == nil
 	}
-	signed, err := sign(a.signOnKey(), state)
+	signed, err := sign(a.keyFor(signOnCookie), state)
 	return &startSignOnOutput{SetCookie: a.cookie(signOnCookie, signed, signOnLifetime), Body: SignOnRedirect{URL: url}}, err
 }
 
 func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*finishSignOnOutput, error) {
 	var state signOnState
-	if verify(a.signOnKey(), in.State, &state, jwt.WithExpirationRequired()) != nil || state.State != in.Body.State {
+	if verify(a.keyFor(signOnCookie), in.State, &state, jwt.WithExpirationRequired()) != nil || state.State != in.Body.State {
 		return nil, api.NewProblem(http.StatusForbidden, "sign_on_failed", "This sign-on took too long, or was started in another tab or browser. Try again.")
 	}
 	who, err := a.provider.identify(ctx, in.Body.Code, state.challenge)
@@ -132,23 +142,31 @@ func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*fi
 		return nil, err
 	}
 
-	secret, hash := newSecret()
-	sessionID, err := a.db.IdentitySignOn(ctx, dbgen.IdentitySignOnParams{
-		Issuer: a.SignOn.Issuer, Subject: who.Subject, SecretHash: hash, Lifetime: sessionLifetime,
-	})
+	userID, err := a.confirmIdentity(ctx, who)
 	if err != nil {
 		return nil, err
 	}
-	user, err := a.db.UserGetBySession(ctx, sessionID)
-	if err != nil {
-		return nil, api.OrNotFound(err, "session")
-	}
-	out, err := a.sessionOutput(newUser(user), sessionID, secret)
+	out, err := a.startSessionBy(ctx, firstFactor{UserID: userID, Issuer: &a.SignOn.Issuer, Subject: who.Subject}, state.CodeShown && state.UserID == userID)
 	if err != nil {
 		return nil, err
 	}
 	// The state may hold the proof of a password, so its cookie must not be left for the browser's next user.
 	return &finishSignOnOutput{SetCookie: append(out.SetCookie, a.expiredCookie(signOnCookie)), Body: out.Body}, nil
+}
+
+// confirmIdentity keeps what the provider has just said of someone, and returns their user.
+func (a *Accounts) confirmIdentity(ctx context.Context, who identity) (int64, error) {
+	userID, err := a.db.IdentityGetUser(ctx, dbgen.IdentityGetUserParams{Issuer: a.SignOn.Issuer, Subject: who.Subject})
+	if err != nil {
+		return 0, err
+	}
+	err = a.db.IdentityConfirm(ctx, dbgen.IdentityConfirmParams{
+		Issuer: a.SignOn.Issuer, Subject: who.Subject, UserID: userID, SealedRefreshToken: a.sealRefreshToken(userID, who.token.RefreshToken),
+	})
+	if err != nil {
+		return 0, err
+	}
+	return userID, a.followGroups(ctx, userID, who.Subject, who.token)
 }
 
 // connectOrCreateAccount connects the identity to the account that the state has proof of or, if it has no account, makes one.
@@ -182,10 +200,4 @@ func (a *Accounts) connectOrCreateAccount(ctx context.Context, who identity, sta
 		a.Log.InfoContext(ctx, "single sign-on made no account", "reason", domainErr)
 	}
 	return err
-}
-
-// signOnKey is not the access tokens' key, so that neither kind can pass for the other.
-func (a *Accounts) signOnKey() []byte {
-	key := sha256.Sum256(slices.Concat([]byte(signOnCookie), a.SigningKey))
-	return key[:]
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -34,6 +35,11 @@ func (authenticate Authenticator) WithTimeout(ctx context.Context, token string)
 }
 
 var ErrUnauthenticated = NewProblem(http.StatusUnauthorized, "unauthenticated", "Sign in: the token is missing, expired or revoked.")
+
+// ErrSecondFactorRequired comes with its Caller, for the operations whose Doc has SetsUpSecondFactor.
+var ErrSecondFactorRequired = NewProblem(http.StatusForbidden, "second_factor_required", "An admin requires one-time codes. Set them up first.")
+
+const setsUpSecondFactor = "sets up second factor"
 
 type callerKey struct{}
 
@@ -68,6 +74,9 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 		}
 	}
 	caller, err := authenticate.WithTimeout(ctx.Context(), token)
+	if errors.Is(err, ErrSecondFactorRequired) && ctx.Operation().Metadata[setsUpSecondFactor] == true {
+		err = nil
+	}
 	if err != nil {
 		a.refuse(ctx, err)
 		return

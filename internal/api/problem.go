@@ -32,6 +32,7 @@ type Problem struct { //nolint:errname // the name is the RFC's, and shows in SD
 	Pieces  []Piece      `json:"pieces,omitempty" doc:"With clash: the whole body. Join each piece's text, or its clash's mine or theirs, and save that at version."`
 	Holder  *Person      `json:"holder,omitempty" doc:"With leased: who is editing"`
 	ID      int64        `json:"id,omitempty" doc:"With secret_not_repeated: what the first attempt created. With not_found for a batch: the card."`
+	Ticket  string       `json:"ticket,omitempty" doc:"With code_required: send it to /auth/code, with the code"`
 
 	retryAfter time.Duration
 }

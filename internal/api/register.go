@@ -39,6 +39,8 @@ type Doc struct {
 	Streams bool
 	// ServesFile is for a read that a page makes through <img> or a link, and which so accepts FileCookie.
 	ServesFile bool
+	// SetsUpSecondFactor admits a session that can do nothing else until its user has one.
+	SetsUpSecondFactor bool
 	// RequestBody documents a body that the handler reads for itself.
 	RequestBody *huma.RequestBody
 	// Responses documents replies that the handler writes for itself.
@@ -54,7 +56,7 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 		DefaultStatus: doc.Status, MaxBodyBytes: doc.MaxBodyBytes, Responses: doc.Responses,
 		BodyReadTimeout: time.Minute, // a megabyte, on a poor connection
 		Errors:          append(slices.Clone(doc.Errors), http.StatusTooManyRequests, http.StatusServiceUnavailable),
-		Metadata:        map[string]any{FileCookie: doc.ServesFile},
+		Metadata:        map[string]any{FileCookie: doc.ServesFile, setsUpSecondFactor: doc.SetsUpSecondFactor},
 		Middlewares:     huma.Middlewares{a.checkQuery, a.checkIfMatch(doc)},
 	}
 	if doc.Conditional {
@@ -62,6 +64,7 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	}
 	if doc.Public {
 		op.MaxBodyBytes, op.BodyReadTimeout = smallBytes, 10*time.Second
+		op.Middlewares = append(op.Middlewares, noteDevice)
 	} else if doc.ForVisitors {
 		op.Security = []map[string][]string{{"publicLink": {}}}
 		op.Errors = append(op.Errors, http.StatusForbidden)

@@ -87,6 +87,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	app.SQL.Exec("SELECT set_team_grant($1, $2, create_team($1, 'Team'), 'viewer')", owner.ID, board.ID)
 	do(JSON{}, "POST /invitations")
 	do(nil, "POST /accounts/%d/reset-link", editor.ID)
+	editor.TurnOnCodes()
 	app.SQL.Exec("INSERT INTO identities VALUES ('https://provider.invalid', 'editor', $1)", editor.ID)
 	app.SQL.Exec(`WITH file AS (INSERT INTO files (size, sha256) VALUES (1, sha256('x')) RETURNING id), object AS (INSERT INTO unused_objects DEFAULT VALUES)
 		INSERT INTO file_chunks SELECT id, 0, 'x' FROM file`)

@@ -36,7 +36,7 @@ func (q *Queries) AccountEdit(ctx context.Context, arg AccountEditParams) error 
 }
 
 const accountGet = `-- name: AccountGet :one
-SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone, is_guest, picture_id FROM accounts WHERE id = $1
+SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone, is_guest, picture_id, sign_on_lapsed, has_second_factor, recovery_codes_left FROM accounts WHERE id = $1
 `
 
 func (q *Queries) AccountGet(ctx context.Context, id int64) (Account, error) {
@@ -56,6 +56,9 @@ func (q *Queries) AccountGet(ctx context.Context, id int64) (Account, error) {
 		&i.BoardsOwnedAlone,
 		&i.IsGuest,
 		&i.PictureID,
+		&i.SignOnLapsed,
+		&i.HasSecondFactor,
+		&i.RecoveryCodesLeft,
 	)
 	return i, err
 }
@@ -76,7 +79,7 @@ func (q *Queries) AccountHandOver(ctx context.Context, arg AccountHandOverParams
 }
 
 const accountList = `-- name: AccountList :many
-SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone, is_guest, picture_id FROM accounts
+SELECT id, name, handle, email, is_admin, created_at, deactivated_at, name_key, has_password, issuers, boards_owned_alone, is_guest, picture_id, sign_on_lapsed, has_second_factor, recovery_codes_left FROM accounts
 WHERE (name_key, id) > ($1::text, $2::bigint)
   AND fold_text(name || ' @' || handle || ' ' || email) LIKE like_pattern(fold_text($3))
 ORDER BY name_key, id
@@ -118,6 +121,9 @@ func (q *Queries) AccountList(ctx context.Context, arg AccountListParams) ([]Acc
 			&i.BoardsOwnedAlone,
 			&i.IsGuest,
 			&i.PictureID,
+			&i.SignOnLapsed,
+			&i.HasSecondFactor,
+			&i.RecoveryCodesLeft,
 		); err != nil {
 			return nil, err
 		}

@@ -7,12 +7,11 @@ package dbgen
 
 import (
 	"context"
-
 	"time"
 )
 
 const credentialListStanding = `-- name: CredentialListStanding :many
-SELECT id, user_id FROM credentials WHERE id = ANY ($1::bigint[]) AND expires_at > now()
+SELECT id, user_id FROM credentials WHERE id = ANY ($1::bigint[]) AND expires_at > now() AND NOT paused
 `
 
 type CredentialListStandingRow struct {
@@ -40,34 +39,6 @@ func (q *Queries) CredentialListStanding(ctx context.Context, ids []int64) ([]Cr
 	return items, nil
 }
 
-const sessionCreate = `-- name: SessionCreate :one
-INSERT INTO credentials (user_id, secret_hash, expires_at)
-SELECT u.id, $1, clock_timestamp() + $2::interval
-FROM users u WHERE u.id = $3 AND u.password_hash = $4 AND u.deactivated_at IS NULL
-FOR SHARE
-RETURNING id
-`
-
-type SessionCreateParams struct {
-	SecretHash   []byte
-	Lifetime     time.Duration
-	UserID       int64
-	PasswordHash string
-}
-
-// Writes nothing if the password changed while it was being checked.
-func (q *Queries) SessionCreate(ctx context.Context, arg SessionCreateParams) (int64, error) {
-	row := q.db.QueryRow(ctx, sessionCreate,
-		arg.SecretHash,
-		arg.Lifetime,
-		arg.UserID,
-		arg.PasswordHash,
-	)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
-}
-
 const sessionDelete = `-- name: SessionDelete :exec
 DELETE FROM credentials WHERE kind = 'session' AND (id = $1 OR secret_hash = $2)
 `
@@ -82,43 +53,192 @@ func (q *Queries) SessionDelete(ctx context.Context, arg SessionDeleteParams) er
 	return err
 }
 
+const sessionEnd = `-- name: SessionEnd :exec
+SELECT end_session($1, $2)
+`
+
+type SessionEndParams struct {
+	CredentialID int64
+	SessionID    int64
+}
+
+func (q *Queries) SessionEnd(ctx context.Context, arg SessionEndParams) error {
+	_, err := q.db.Exec(ctx, sessionEnd, arg.CredentialID, arg.SessionID)
+	return err
+}
+
+const sessionEndOthers = `-- name: SessionEndOthers :exec
+SELECT end_other_sessions($1)
+`
+
+func (q *Queries) SessionEndOthers(ctx context.Context, credentialID int64) error {
+	_, err := q.db.Exec(ctx, sessionEndOthers, credentialID)
+	return err
+}
+
+const sessionIsPaused = `-- name: SessionIsPaused :one
+SELECT paused FROM credentials WHERE id = $1 AND user_id = $2 AND expires_at > now()
+`
+
+type SessionIsPausedParams struct {
+	ID     int64
+	UserID int64
+}
+
+func (q *Queries) SessionIsPaused(ctx context.Context, arg SessionIsPausedParams) (bool, error) {
+	row := q.db.QueryRow(ctx, sessionIsPaused, arg.ID, arg.UserID)
+	var paused bool
+	err := row.Scan(&paused)
+	return paused, err
+}
+
+const sessionList = `-- name: SessionList :many
+SELECT id, user_agent, address, created_at, by_sign_on, last_used_at, rank FROM (
+    SELECT c.id, c.user_agent, c.address, c.created_at, (c.issuer IS NOT NULL)::boolean AS by_sign_on,
+           coalesce(c.last_used_at, c.created_at)::timestamptz AS last_used_at,
+           (CASE WHEN c.id = $1 THEN -9223372036854775807 ELSE -c.id END)::bigint AS rank
+    FROM credentials c WHERE c.user_id = $2 AND c.kind = 'session' AND c.expires_at > now()
+) sessions
+WHERE $3::bigint = 0 OR rank > $3
+ORDER BY rank
+LIMIT $4
+`
+
+type SessionListParams struct {
+	CredentialID int64
+	UserID       int64
+	AfterRank    int64
+	RowLimit     int32
+}
+
+type SessionListRow struct {
+	ID         int64
+	UserAgent  string
+	Address    string
+	CreatedAt  time.Time
+	BySignOn   bool
+	LastUsedAt time.Time
+	Rank       int64
+}
+
+// Ranks are negative: the current session has the lowest, and then the newest.
+func (q *Queries) SessionList(ctx context.Context, arg SessionListParams) ([]SessionListRow, error) {
+	rows, err := q.db.Query(ctx, sessionList,
+		arg.CredentialID,
+		arg.UserID,
+		arg.AfterRank,
+		arg.RowLimit,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []SessionListRow{}
+	for rows.Next() {
+		var i SessionListRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.UserAgent,
+			&i.Address,
+			&i.CreatedAt,
+			&i.BySignOn,
+			&i.LastUsedAt,
+			&i.Rank,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const sessionRenew = `-- name: SessionRenew :one
-UPDATE credentials SET expires_at = clock_timestamp() + $1::interval
-WHERE secret_hash = $2 AND kind = 'session' AND expires_at > clock_timestamp()
-RETURNING id, user_id
+UPDATE credentials SET expires_at = session_expiry(user_id, issuer, clock_timestamp()), last_used_at = clock_timestamp(),
+    user_agent = $1, address = $2
+WHERE secret_hash = $3 AND kind = 'session' AND expires_at > clock_timestamp()
+RETURNING id, user_id, paused, expires_at
 `
 
 type SessionRenewParams struct {
-	Lifetime   time.Duration
+	UserAgent  string
+	Address    string
 	SecretHash []byte
 }
 
 type SessionRenewRow struct {
-	ID     int64
-	UserID int64
+	ID        int64
+	UserID    int64
+	Paused    bool
+	ExpiresAt time.Time
 }
 
 func (q *Queries) SessionRenew(ctx context.Context, arg SessionRenewParams) (SessionRenewRow, error) {
-	row := q.db.QueryRow(ctx, sessionRenew, arg.Lifetime, arg.SecretHash)
+	row := q.db.QueryRow(ctx, sessionRenew, arg.UserAgent, arg.Address, arg.SecretHash)
 	var i SessionRenewRow
-	err := row.Scan(&i.ID, &i.UserID)
+	err := row.Scan(
+		&i.ID,
+		&i.UserID,
+		&i.Paused,
+		&i.ExpiresAt,
+	)
 	return i, err
 }
 
-const sessionStands = `-- name: SessionStands :one
-SELECT EXISTS (SELECT FROM credentials WHERE id = $1 AND user_id = $2 AND expires_at > now())
+const sessionStart = `-- name: SessionStart :exec
+SELECT start_session($1, $2, $3, $4, $5, $6)
 `
 
-type SessionStandsParams struct {
-	ID     int64
-	UserID int64
+type SessionStartParams struct {
+	UserID     int64
+	HashDigest []byte
+	Issuer     *string
+	Subject    string
+	CodeShown  bool
+	SecretHash []byte
 }
 
-func (q *Queries) SessionStands(ctx context.Context, arg SessionStandsParams) (bool, error) {
-	row := q.db.QueryRow(ctx, sessionStands, arg.ID, arg.UserID)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
+func (q *Queries) SessionStart(ctx context.Context, arg SessionStartParams) error {
+	_, err := q.db.Exec(ctx, sessionStart,
+		arg.UserID,
+		arg.HashDigest,
+		arg.Issuer,
+		arg.Subject,
+		arg.CodeShown,
+		arg.SecretHash,
+	)
+	return err
+}
+
+const sessionStartWithCode = `-- name: SessionStartWithCode :one
+SELECT start_session_with_code($1, $2, $3, $4, $5, $6, $7)::text
+`
+
+type SessionStartWithCodeParams struct {
+	UserID       int64
+	HashDigest   []byte
+	Issuer       *string
+	Subject      string
+	Step         *int64
+	RecoveryHash []byte
+	SecretHash   []byte
+}
+
+func (q *Queries) SessionStartWithCode(ctx context.Context, arg SessionStartWithCodeParams) (string, error) {
+	row := q.db.QueryRow(ctx, sessionStartWithCode,
+		arg.UserID,
+		arg.HashDigest,
+		arg.Issuer,
+		arg.Subject,
+		arg.Step,
+		arg.RecoveryHash,
+		arg.SecretHash,
+	)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const signInRecordFailure = `-- name: SignInRecordFailure :exec

@@ -7,9 +7,61 @@ package dbgen
 
 import (
 	"context"
-
 	"time"
 )
+
+const identityClaimForCheck = `-- name: IdentityClaimForCheck :one
+UPDATE identities SET next_check_at = clock_timestamp() + interval '10 minutes'
+WHERE (issuer, subject) = (
+    SELECT i.issuer, i.subject FROM identities i JOIN users u ON u.id = i.user_id
+    WHERE i.issuer = $1 AND i.next_check_at <= now() AND i.sealed_refresh_token IS NOT NULL AND u.deactivated_at IS NULL
+    ORDER BY i.next_check_at
+    LIMIT 1
+    FOR UPDATE OF i SKIP LOCKED
+)
+RETURNING subject, user_id, confirmed_at, sealed_refresh_token
+`
+
+type IdentityClaimForCheckRow struct {
+	Subject            string
+	UserID             int64
+	ConfirmedAt        time.Time
+	SealedRefreshToken []byte
+}
+
+// Putting off its next check keeps other instances from using the same refresh token, which a provider may take for theft.
+func (q *Queries) IdentityClaimForCheck(ctx context.Context, issuer string) (IdentityClaimForCheckRow, error) {
+	row := q.db.QueryRow(ctx, identityClaimForCheck, issuer)
+	var i IdentityClaimForCheckRow
+	err := row.Scan(
+		&i.Subject,
+		&i.UserID,
+		&i.ConfirmedAt,
+		&i.SealedRefreshToken,
+	)
+	return i, err
+}
+
+const identityConfirm = `-- name: IdentityConfirm :exec
+SELECT confirm_identity($1, $2, $3, $4)
+`
+
+type IdentityConfirmParams struct {
+	Issuer             string
+	Subject            string
+	UserID             int64
+	SealedRefreshToken []byte
+}
+
+func (q *Queries) IdentityConfirm(ctx context.Context, arg IdentityConfirmParams) error {
+	_, err := q.db.Exec(ctx, identityConfirm,
+		arg.Issuer,
+		arg.Subject,
+		arg.UserID,
+		arg.SealedRefreshToken,
+	)
+	return err
+}
 
 const identityConnectByPassword = `-- name: IdentityConnectByPassword :exec
 SELECT connect_by_password($1, $2, $3, $4)
@@ -47,6 +99,47 @@ func (q *Queries) IdentityConnectByResetLink(ctx context.Context, arg IdentityCo
 	return err
 }
 
+const identityFinishCheck = `-- name: IdentityFinishCheck :one
+SELECT finish_identity_check($1, $2, $3, $4, $5)::boolean
+`
+
+type IdentityFinishCheckParams struct {
+	Issuer             string
+	UserID             int64
+	ConfirmedAt        time.Time
+	Refused            bool
+	SealedRefreshToken []byte
+}
+
+func (q *Queries) IdentityFinishCheck(ctx context.Context, arg IdentityFinishCheckParams) (bool, error) {
+	row := q.db.QueryRow(ctx, identityFinishCheck,
+		arg.Issuer,
+		arg.UserID,
+		arg.ConfirmedAt,
+		arg.Refused,
+		arg.SealedRefreshToken,
+	)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const identityGetUser = `-- name: IdentityGetUser :one
+SELECT user_of_identity($1, $2)::bigint
+`
+
+type IdentityGetUserParams struct {
+	Issuer  string
+	Subject string
+}
+
+func (q *Queries) IdentityGetUser(ctx context.Context, arg IdentityGetUserParams) (int64, error) {
+	row := q.db.QueryRow(ctx, identityGetUser, arg.Issuer, arg.Subject)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const identityJoin = `-- name: IdentityJoin :exec
 SELECT join_by_identity($1, $2, $3, $4, $5, $6)
 `
@@ -72,25 +165,11 @@ func (q *Queries) IdentityJoin(ctx context.Context, arg IdentityJoinParams) erro
 	return err
 }
 
-const identitySignOn = `-- name: IdentitySignOn :one
-SELECT sign_on($1, $2, $3, $4::interval)::bigint
+const identityLapseUnconfirmed = `-- name: IdentityLapseUnconfirmed :exec
+UPDATE identities SET lapsed = true WHERE issuer = $1 AND NOT lapsed AND confirmed_at < now() - interval '7 days'
 `
 
-type IdentitySignOnParams struct {
-	Issuer     string
-	Subject    string
-	SecretHash []byte
-	Lifetime   time.Duration
-}
-
-func (q *Queries) IdentitySignOn(ctx context.Context, arg IdentitySignOnParams) (int64, error) {
-	row := q.db.QueryRow(ctx, identitySignOn,
-		arg.Issuer,
-		arg.Subject,
-		arg.SecretHash,
-		arg.Lifetime,
-	)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	return column_1, err
+func (q *Queries) IdentityLapseUnconfirmed(ctx context.Context, issuer string) error {
+	_, err := q.db.Exec(ctx, identityLapseUnconfirmed, issuer)
+	return err
 }

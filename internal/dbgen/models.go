@@ -18,22 +18,26 @@ type APIToken struct {
 	ExpiresAt  time.Time
 	Expires    bool
 	BoardIDs   []int64
+	Paused     bool
 }
 
 type Account struct {
-	ID               int64
-	Name             string
-	Handle           string
-	Email            string
-	IsAdmin          bool
-	CreatedAt        time.Time
-	DeactivatedAt    *time.Time
-	NameKey          string
-	HasPassword      bool
-	Issuers          []string
-	BoardsOwnedAlone int64
-	IsGuest          bool
-	PictureID        *int64
+	ID                int64
+	Name              string
+	Handle            string
+	Email             string
+	IsAdmin           bool
+	CreatedAt         time.Time
+	DeactivatedAt     *time.Time
+	NameKey           string
+	HasPassword       bool
+	Issuers           []string
+	BoardsOwnedAlone  int64
+	IsGuest           bool
+	PictureID         *int64
+	SignOnLapsed      bool
+	HasSecondFactor   bool
+	RecoveryCodesLeft int32
 }
 
 type CanvasSummary struct {
@@ -133,8 +137,9 @@ type InboxEntry struct {
 }
 
 type InstanceSetting struct {
-	OnlyRow     bool
-	PublicLinks bool
+	OnlyRow             bool
+	PublicLinks         bool
+	RequireSecondFactor bool
 }
 
 type IssueLink struct {

@@ -70,7 +70,8 @@ func (q *Queries) PresenceReport(ctx context.Context, arg PresenceReportParams) 
 
 const roomCheck = `-- name: RoomCheck :one
 WITH standing AS (
-    SELECT s.id, s.user_id, s.board_ids FROM credentials s WHERE s.id = ANY ($2::bigint[]) AND s.expires_at > now()
+    SELECT s.id, s.user_id, s.board_ids FROM credentials s
+    WHERE s.id = ANY ($2::bigint[]) AND s.expires_at > now() AND NOT s.paused
 )
 SELECT coalesce((SELECT rev FROM boards WHERE boards.id = $1), 0)::bigint AS rev, current_epoch()::text AS epoch,
        ARRAY(SELECT id FROM standing)::bigint[] AS signed_in,

@@ -10,15 +10,19 @@ import (
 )
 
 const sealedList = `-- name: SealedList :many
-SELECT board_id, sealed_secret AS sealed, false AS is_token FROM webhooks
+SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed FROM webhooks
 UNION ALL
-SELECT board_id, sealed_token, true FROM trackers
+SELECT 'tracker', board_id, sealed_token FROM trackers
+UNION ALL
+SELECT 'second factor', user_id, sealed_key FROM second_factors
+UNION ALL
+SELECT 'refresh token', user_id, sealed_refresh_token FROM identities WHERE sealed_refresh_token IS NOT NULL
 `
 
 type SealedListRow struct {
-	BoardID int64
+	Kind    string
+	OwnerID int64
 	Sealed  []byte
-	IsToken bool
 }
 
 func (q *Queries) SealedList(ctx context.Context) ([]SealedListRow, error) {
@@ -30,7 +34,7 @@ func (q *Queries) SealedList(ctx context.Context) ([]SealedListRow, error) {
 	items := []SealedListRow{}
 	for rows.Next() {
 		var i SealedListRow
-		if err := rows.Scan(&i.BoardID, &i.Sealed, &i.IsToken); err != nil {
+		if err := rows.Scan(&i.Kind, &i.OwnerID, &i.Sealed); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -44,19 +48,23 @@ func (q *Queries) SealedList(ctx context.Context) ([]SealedListRow, error) {
 const sealedReplace = `-- name: SealedReplace :exec
 WITH webhook AS (
     UPDATE webhooks w SET sealed_secret = $1 WHERE w.board_id = $2 AND w.sealed_secret = $3
+), second_factor AS (
+    UPDATE second_factors f SET sealed_key = $1 WHERE f.user_id = $2 AND f.sealed_key = $3
+), refresh_token AS (
+    UPDATE identities i SET sealed_refresh_token = $1 WHERE i.user_id = $2 AND i.sealed_refresh_token = $3
 )
 UPDATE trackers t SET sealed_token = $1 WHERE t.board_id = $2 AND t.sealed_token = $3
 `
 
 type SealedReplaceParams struct {
 	Resealed []byte
-	BoardID  int64
+	OwnerID  int64
 	Sealed   []byte
 }
 
 // A sealed value has a random nonce in it, so it names one row of one table.
 func (q *Queries) SealedReplace(ctx context.Context, arg SealedReplaceParams) error {
-	_, err := q.db.Exec(ctx, sealedReplace, arg.Resealed, arg.BoardID, arg.Sealed)
+	_, err := q.db.Exec(ctx, sealedReplace, arg.Resealed, arg.OwnerID, arg.Sealed)
 	return err
 }
 

@@ -52,7 +52,7 @@ func (q *Queries) TokenDelete(ctx context.Context, arg TokenDeleteParams) error 
 }
 
 const tokenGet = `-- name: TokenGet :one
-SELECT id, user_id, name, scope, created_at, last_used_at, expires_at, expires, board_ids FROM api_tokens WHERE id = $1
+SELECT id, user_id, name, scope, created_at, last_used_at, expires_at, expires, board_ids, paused FROM api_tokens WHERE id = $1
 `
 
 func (q *Queries) TokenGet(ctx context.Context, id int64) (APIToken, error) {
@@ -68,12 +68,13 @@ func (q *Queries) TokenGet(ctx context.Context, id int64) (APIToken, error) {
 		&i.ExpiresAt,
 		&i.Expires,
 		&i.BoardIDs,
+		&i.Paused,
 	)
 	return i, err
 }
 
 const tokenList = `-- name: TokenList :many
-SELECT id, user_id, name, scope, created_at, last_used_at, expires_at, expires, board_ids FROM api_tokens WHERE user_id = $1 ORDER BY id DESC
+SELECT id, user_id, name, scope, created_at, last_used_at, expires_at, expires, board_ids, paused FROM api_tokens WHERE user_id = $1 ORDER BY id DESC
 `
 
 func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, error) {
@@ -95,6 +96,7 @@ func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, erro
 			&i.ExpiresAt,
 			&i.Expires,
 			&i.BoardIDs,
+			&i.Paused,
 		); err != nil {
 			return nil, err
 		}
@@ -108,13 +110,13 @@ func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, erro
 
 const tokenUse = `-- name: TokenUse :one
 WITH token AS (
-    SELECT c.id, c.user_id, c.kind, c.expires_at, c.board_ids FROM credentials c
+    SELECT c.id, c.user_id, c.kind, c.expires_at, c.board_ids, c.paused FROM credentials c
     WHERE c.secret_hash = $1 AND c.kind <> 'session' AND c.expires_at > now()
 ), noted AS (
     UPDATE credentials SET last_used_at = now()
     WHERE id = (SELECT id FROM token) AND coalesce(last_used_at, '-infinity') < now() - interval '1 hour'
 )
-SELECT id, user_id, (kind = 'read')::boolean AS read_only, expires_at, board_ids FROM token
+SELECT id, user_id, (kind = 'read')::boolean AS read_only, expires_at, board_ids, paused FROM token
 `
 
 type TokenUseRow struct {
@@ -123,6 +125,7 @@ type TokenUseRow struct {
 	ReadOnly  bool
 	ExpiresAt time.Time
 	BoardIDs  []int64
+	Paused    bool
 }
 
 // Notes the use at most once an hour, so that reading stays free of writes.
@@ -135,6 +138,7 @@ func (q *Queries) TokenUse(ctx context.Context, secretHash []byte) (TokenUseRow,
 		&i.ReadOnly,
 		&i.ExpiresAt,
 		&i.BoardIDs,
+		&i.Paused,
 	)
 	return i, err
 }

@@ -126,28 +126,6 @@ func (q *Queries) UserGetByEmail(ctx context.Context, email string) (User, error
 	return i, err
 }
 
-const userGetBySession = `-- name: UserGetBySession :one
-SELECT u.id, u.email, u.name, u.handle, u.password_hash, u.is_admin, u.created_at, u.deactivated_at, u.picture_id, u.is_guest FROM users u JOIN credentials c ON c.user_id = u.id WHERE c.id = $1
-`
-
-func (q *Queries) UserGetBySession(ctx context.Context, sessionID int64) (User, error) {
-	row := q.db.QueryRow(ctx, userGetBySession, sessionID)
-	var i User
-	err := row.Scan(
-		&i.ID,
-		&i.Email,
-		&i.Name,
-		&i.Handle,
-		&i.PasswordHash,
-		&i.IsAdmin,
-		&i.CreatedAt,
-		&i.DeactivatedAt,
-		&i.PictureID,
-		&i.IsGuest,
-	)
-	return i, err
-}
-
 const userGetForSignIn = `-- name: UserGetForSignIn :one
 SELECT id, email, name, handle, password_hash, is_admin, created_at, deactivated_at, picture_id, is_guest FROM users WHERE lower(email) = lower($1)
 `

@@ -53,6 +53,8 @@ var rules = map[string]Refusal{
 	"LW040": {Status: http.StatusRequestEntityTooLarge, Code: "quota_exceeded"},
 	"LW060": {Status: http.StatusConflict, Code: "guest"},
 	"LW061": {Status: http.StatusForbidden, Code: "public_links_off"},
+	"LW070": {Status: http.StatusForbidden, Code: "code_required"},
+	"LW071": {Status: http.StatusConflict, Code: "codes_are_required"},
 }
 
 var constraints = map[string]Refusal{

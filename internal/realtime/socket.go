@@ -3,6 +3,7 @@ package realtime
 import (
 	"encoding/json"
 	"errors"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -101,9 +102,11 @@ func (s *socket) authenticate(token string) {
 		_, err = s.hub.Authenticate.WithTimeout(s.hub.ctx, token)
 	}
 
-	switch {
+	switch refusal, refused := errors.AsType[*api.Problem](err); {
 	case errors.Is(err, api.ErrUnauthenticated):
 		s.close(closeUnauthenticated, "the token is not valid, has expired or was revoked")
+	case refused && refusal.Status == http.StatusForbidden:
+		s.close(closeUnauthenticated, refusal.Code)
 	case err != nil:
 		s.close(websocket.StatusTryAgainLater, "the database is out of reach")
 	default:

@@ -38,6 +38,8 @@ type subject struct {
 	sessionOnly []string
 	// populate adds to a world the things that only these requests name.
 	populate func(world)
+	// before adds to a world what one operation needs, and would be in the way of others.
+	before map[string]func(world)
 }
 
 // What all the subjects say together.
@@ -45,14 +47,24 @@ var (
 	accessByOperation                  = map[string]access{}
 	notForGuests, keyless, sessionOnly []string
 	populators                         []func(world)
+	beforeOperation                    = map[string]func(world){}
 )
 
 func addSubject(s subject) {
 	maps.Copy(accessByOperation, s.rules)
+	maps.Copy(beforeOperation, s.before)
 	notForGuests = append(notForGuests, s.notForGuests...)
 	keyless = append(keyless, s.keyless...)
 	sessionOnly = append(sessionOnly, s.sessionOnly...)
 	if s.populate != nil {
 		populators = append(populators, s.populate)
 	}
+}
+
+// readyFor returns the world as an operation needs it to succeed.
+func (w world) readyFor(id string) world {
+	if before := beforeOperation[id]; before != nil {
+		before(w)
+	}
+	return w
 }

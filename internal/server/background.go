@@ -24,6 +24,7 @@ func (s *Server) registerJobs() {
 	s.jobs.Every(time.Hour, deleteExpired{})
 	jobs.Handle(s.jobs, func(ctx context.Context, _ sweepFiles) error { return s.files.Sweep(ctx) })
 	s.jobs.Every(time.Hour, sweepFiles{})
+	s.accounts.RegisterJobs(s.jobs)
 	board.RegisterJobs(s.jobs, s.db)
 	inbox.RegisterJobs(s.jobs, s.db)
 	s.trackers.RegisterJobs(s.jobs)

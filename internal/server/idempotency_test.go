@@ -23,7 +23,7 @@ func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 		if rule.needs == anyone || strings.HasPrefix(rule.request, "GET ") {
 			continue
 		}
-		fill := newWorld(app, maker, caller.ID, owner).fill
+		fill := newWorld(app, maker, caller.ID, owner).readyFor(id).fill
 		send := func() testkit.Reply {
 			return caller.With("Idempotency-Key", id).Do(fill(rule.request), []byte(fill(rule.body)))
 		}

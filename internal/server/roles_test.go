@@ -69,7 +69,7 @@ func TestEveryOperationByEveryRole(t *testing.T) {
 			)
 			for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {
 				if client == nil {
-					client, w = app.SignIn("caller@example.com", testkit.Password), newWorld(app, bystander, userID, caller.rank)
+					w, client = newWorld(app, bystander, userID, caller.rank), app.SignIn("caller@example.com", testkit.Password)
 					if caller.prepare != nil {
 						caller.prepare(w, client)
 					}
@@ -80,6 +80,7 @@ func TestEveryOperationByEveryRole(t *testing.T) {
 					trip := provider.Visit(connecting, JSON{"connect": JSON{"email": client.Email, "password": testkit.Password}}, JSON{"sub": "caller"})
 					cookie, rule.body = trip.Cookie, strings.NewReplacer("{code}", trip.Answer.Code, "{state}", trip.Answer.State).Replace(rule.body)
 				}
+				w = w.readyFor(id)
 				before := fingerprint(app)
 				reply := client.With("Cookie", cookie.Name+"="+cookie.Value).Do(w.fill(rule.request), []byte(w.fill(rule.body)))
 

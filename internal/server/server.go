@@ -97,12 +97,12 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err := s.db.StorageSetQuota(ctx, fileLimits.BoardQuota); err != nil {
 		return nil, fmt.Errorf("store the boards' quota: %w", err)
 	}
+	s.vault = vault.New(secrets.SealingKey, config.EncryptionKey, config.OldEncryptionKey)
 	s.accounts = account.New(s.db, account.Options{
-		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, AccessTokenTTL: config.AccessTokenTTL,
+		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, Vault: s.vault, AccessTokenTTL: config.AccessTokenTTL,
 		OpenRegistration: config.OpenRegistration, SignOn: config.SignOn, Version: config.Version, Log: config.Log,
 		MaxUpload: fileLimits.MaxUpload, BoardQuota: fileLimits.BoardQuota,
 	})
-	s.vault = vault.New(secrets.SealingKey, config.EncryptionKey, config.OldEncryptionKey)
 	if err := s.vault.Reseal(ctx, s.db.Queries, config.Trackers.GitHubURL.Host, config.Log); err != nil {
 		return nil, fmt.Errorf("seal the stored secrets again: %w", err)
 	}

@@ -14,13 +14,16 @@ func (v Vault) Reseal(ctx context.Context, q *dbgen.Queries, githubHost string, 
 	if err != nil {
 		return err
 	}
+	scopes := map[string]func(ownerID int64) string{
+		"webhook":       WebhookScope,
+		"tracker":       func(boardID int64) string { return TokenScope(boardID, githubHost) },
+		"second factor": SecondFactorScope,
+		"refresh token": RefreshTokenScope,
+	}
 	var due []dbgen.SealedReplaceParams
 	unreadable, proven := 0, false
 	for _, row := range stored {
-		scope := WebhookScope(row.BoardID)
-		if row.IsToken {
-			scope = TokenScope(row.BoardID, githubHost)
-		}
+		scope := scopes[row.Kind](row.OwnerID)
 		secret, which := v.open(scope, row.Sealed)
 		if which < 0 {
 			unreadable++
@@ -28,11 +31,11 @@ func (v Vault) Reseal(ctx context.Context, q *dbgen.Queries, githubHost string, 
 		}
 		proven = proven || v.keys[which].operators
 		if which > 0 {
-			due = append(due, dbgen.SealedReplaceParams{BoardID: row.BoardID, Sealed: row.Sealed, Resealed: v.Seal(scope, secret)})
+			due = append(due, dbgen.SealedReplaceParams{OwnerID: row.OwnerID, Sealed: row.Sealed, Resealed: v.Seal(scope, secret)})
 		}
 	}
 	if unreadable > 0 {
-		log.Warn("stored webhook secrets or GitHub tokens cannot be read: --encryption-key is missing or wrong, "+
+		log.Warn("stored secrets cannot be read: --encryption-key is missing or wrong, "+
 			"or --github-url has changed; they are kept, and work again once it is put back", "count", unreadable)
 	}
 	if len(due) == 0 {

@@ -38,6 +38,10 @@ func TokenScope(boardID int64, githubHost string) string {
 	return fmt.Sprintf("token of board %d at %s", boardID, githubHost)
 }
 
+func SecondFactorScope(userID int64) string { return fmt.Sprint("second factor of user ", userID) }
+
+func RefreshTokenScope(userID int64) string { return fmt.Sprint("refresh token of user ", userID) }
+
 // Seal binds a secret to a scope, which says what it is for. It opens for no other.
 func (v Vault) Seal(scope, secret string) []byte {
 	return v.keys[0].Seal(nil, nil, []byte(secret), []byte(scope)) //nolint:gosec // this cipher draws its own nonce

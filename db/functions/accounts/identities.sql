@@ -45,22 +45,3 @@ BEGIN
     WHERE i.issuer = _issuer AND i.subject = _subject AND u.id = i.user_id AND u.deactivated_at IS NOT NULL;
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
 END $$;
-
--- Returns the session.
-CREATE OR REPLACE FUNCTION sign_on(_issuer text, _subject text, _secret_hash bytea, _lifetime interval)
-RETURNS bigint LANGUAGE plpgsql AS $$
-DECLARE
-    _user       users;
-    _session_id bigint;
-BEGIN
-    SELECT * INTO _user FROM users WHERE id = (SELECT user_id FROM identities WHERE issuer = _issuer AND subject = _subject) FOR SHARE;
-    -- A new password may have disconnected it during the wait for that lock.
-    IF NOT EXISTS (SELECT FROM identities WHERE issuer = _issuer AND subject = _subject AND user_id = _user.id) THEN
-        RAISE 'No account is connected to this sign-on.' USING ERRCODE = 'LW023';
-    ELSIF _user.deactivated_at IS NOT NULL THEN
-        RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
-    END IF;
-    INSERT INTO credentials (user_id, secret_hash, expires_at) VALUES (_user.id, _secret_hash, clock_timestamp() + _lifetime)
-    RETURNING id INTO _session_id;
-    RETURN _session_id;
-END $$;

@@ -7,6 +7,7 @@ BEGIN
     SELECT * INTO _new FROM instance_settings FOR NO KEY UPDATE;
     _new := jsonb_populate_record(_new, _patch);
     UPDATE instance_settings s SET
+        require_second_factor = _new.require_second_factor,
         public_links = _new.public_links
     WHERE s IS DISTINCT FROM _new;
 END $$;

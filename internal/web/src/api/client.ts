@@ -1,10 +1,10 @@
 import createClient from "openapi-fetch";
 import { baseUrl } from "./base";
 import { newIdempotencyKey } from "./idempotent";
-import { fetchUntilAnswered } from "./outcome";
-import { ApiError } from "./problem";
+import { errorIn, fetchUntilAnswered } from "./outcome";
+import { ApiError, hasCode } from "./problem";
 import type { paths } from "./schema.gen";
-import { renewSession, useSession } from "./session";
+import { renewSession, secondFactorSetUp, useSession } from "./session";
 
 /** The client for the signed-in user. Wrap its calls in `unwrap`. A write is repeated until its outcome is known. */
 export const api = createClient<paths>({
@@ -31,9 +31,12 @@ async function fetchSignedIn(request: Request, sender = currentUser()): Promise<
   // Another tab may have signed in as someone else, who did not ask for this.
   if (currentUser() !== sender) throw new ApiError(401);
   const response = await fetchWithToken(request.clone());
-  if (response.status !== 401) return response;
+  const paused = response.status === 403 && hasCode(await errorIn(response.clone()), "second_factor_required");
+  if (response.status !== 401 && !paused) return response;
 
   await renewSession();
+  // The request waits, so that a save which meets the new rule is made afterwards and not lost.
+  if (paused) await secondFactorSetUp();
   return currentUser() === sender ? fetchWithToken(request) : response;
 }
 

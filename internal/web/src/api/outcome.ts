@@ -63,6 +63,17 @@ export function fetchUntilAnswered(request: Request, send: (request: Request) =>
   }, request.signal);
 }
 
+/** For a request that is safe to repeat, and which a person who is not signed in should not wait on for long. */
+export async function withQuickRepeats<Reply>(send: () => Promise<Reply>, repeats = 0): Promise<Reply> {
+  try {
+    return await send();
+  } catch (error) {
+    if (repeats === 2 || !isUnanswered(error)) throw error;
+    await pause(repeats);
+    return withQuickRepeats(send, repeats + 1);
+  }
+}
+
 /**
  * For a write that takes no key, and that works only once. If a repeat of it is refused, `confirm` tells whether
  * the lost attempt went through, by succeeding.
@@ -98,7 +109,7 @@ function isUnanswered(error: unknown): boolean {
   return error.problem ? error.problem.code === "busy" : error.status === 0 || error.status > 500;
 }
 
-async function errorIn(response: Response): Promise<ApiError> {
+export async function errorIn(response: Response): Promise<ApiError> {
   const isProblem = response.headers.get("Content-Type")?.startsWith("application/problem+json");
   return new ApiError(response.status, isProblem ? await response.json() : undefined);
 }

@@ -32,6 +32,10 @@ export function hasStatus(error: unknown, status: number): error is ApiError {
   return error instanceof ApiError && error.status === status;
 }
 
+export function hasCode(error: unknown, code: string): error is ApiError {
+  return error instanceof ApiError && error.problem?.code === code;
+}
+
 /** Whether the server itself turned the request down, so that sending it again unchanged is pointless. */
 export function isRefusal(error: unknown): boolean {
   return error instanceof ApiError && error.status >= 400 && error.status < 500 && error.status !== 429;

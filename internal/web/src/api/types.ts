@@ -31,6 +31,7 @@ export type InboxItem = Schemas["InboxItem"];
 export type InstanceSettings = Schemas["InstanceSettings"];
 export type Invitation = Schemas["Invitation"];
 export type Label = Schemas["Label"];
+export type ListedSession = Schemas["ListedSession"];
 export type LocatedCard = Schemas["LocatedCard"];
 export type Member = Schemas["Member"];
 export type Note = Schemas["Note"];

@@ -1,4 +1,5 @@
 import { Outlet } from "@tanstack/react-router";
+import { SignInPrompts } from "@/features/account/SignInPrompts";
 import { Confirmation } from "@/ui/overlays/confirm";
 import { Toaster } from "@/ui/overlays/Toaster";
 
@@ -6,6 +7,7 @@ export function Root() {
   return (
     <>
       <Outlet />
+      <SignInPrompts />
       <Confirmation />
       <Toaster />
     </>

@@ -47,12 +47,10 @@ export function followSession() {
   addEventListener("focus", () => socket.probe());
   api.use({ onResponse: ({ response }) => noteEpoch(response.headers.get("Laneway-Epoch")) });
   useSession.subscribe((now, before) => {
-    if (now.user?.id === before.user?.id) {
-      if (now.token !== before.token) socket.reauthenticate();
-      return;
-    }
-    if (before.user) queryClient.clear();
-    if (now.user) socket.start();
-    else socket.stop();
+    const sameUser = now.user?.id === before.user?.id;
+    if (before.user && !sameUser) queryClient.clear();
+    if (!now.user || now.needsSecondFactor) socket.stop();
+    else if (!sameUser || before.needsSecondFactor) socket.start();
+    else if (now.token !== before.token) socket.reauthenticate();
   });
 }

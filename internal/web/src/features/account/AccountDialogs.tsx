@@ -6,7 +6,7 @@ import { Radios } from "@/ui/controls/Radios";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { toast } from "@/ui/overlays/toasts";
 import { changePassword, rename } from "./own-account";
-import { NewPassword, PasswordOwner } from "./PasswordFields";
+import { CurrentPassword, NewPassword } from "./PasswordFields";
 import { startSignOn } from "./sign-on";
 
 export interface AccountDialogProps {
@@ -78,21 +78,5 @@ export function ConnectDialog({ account: { email }, onClose }: AccountDialogProp
         <CurrentPassword email={email} />
       </Form>
     </Dialog>
-  );
-}
-
-function CurrentPassword({ email }: { email: string }) {
-  return (
-    <>
-      <PasswordOwner email={email} />
-      <Field
-        label="Current password"
-        name="current_password"
-        type="password"
-        autoComplete="current-password"
-        required
-        autoFocus
-      />
-    </>
   );
 }

@@ -38,3 +38,19 @@ export function NewPassword({ label, autoFocus }: { label: string; autoFocus?: b
 export function PasswordOwner({ email }: { email: string }) {
   return <input hidden readOnly name="email" autoComplete="username" value={email} />;
 }
+
+export function CurrentPassword({ email, autoFocus = true }: { email: string; autoFocus?: boolean }) {
+  return (
+    <>
+      <PasswordOwner email={email} />
+      <Field
+        label="Current password"
+        name="current_password"
+        type="password"
+        autoComplete="current-password"
+        required
+        autoFocus={autoFocus}
+      />
+    </>
+  );
+}

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { ApiError, unwrap } from "@/api/problem";
-import { anonymous } from "@/api/session";
+import { anonymous, finishWithCode } from "@/api/session";
 import { Notice } from "@/ui/display/Notice";
 import { AuthPage } from "./AuthPage";
 import { CredentialsForm } from "./PasswordFields";
@@ -39,7 +39,8 @@ async function finish() {
   const answer = new URLSearchParams(location.search);
   const code = answer.get("code");
   if (!code) throw new Error(explain(answer.get("error") ?? ""));
-  await unwrap(anonymous.POST("/api/v1/auth/sso/finish", { body: { code, state: answer.get("state") ?? "" } }));
+  const body = { code, state: answer.get("state") ?? "" };
+  await unwrap(anonymous.POST("/api/v1/auth/sso/finish", { body })).catch(finishWithCode);
   // The new cookie signs the page in. `replace` keeps the authorization code out of the browser's history.
   location.replace(destination());
   return true;

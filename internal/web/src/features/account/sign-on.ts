@@ -1,5 +1,6 @@
 import { baseUrl } from "@/api/base";
-import { unwrap } from "@/api/problem";
+import { askForCode } from "@/api/code-prompt";
+import { hasCode, unwrap } from "@/api/problem";
 import { anonymous } from "@/api/session";
 import type { Body } from "@/api/types";
 
@@ -11,7 +12,11 @@ const home = `${baseUrl}/`;
 
 /** Leaves for the provider, which sends the browser back to /sso. `boardId` is the board of the invitation. */
 export async function startSignOn(body: SignOnStart, boardId?: number | null): Promise<void> {
-  const { url } = await unwrap(anonymous.POST("/api/v1/auth/sso/start", { body }));
+  const start = (code?: string) => unwrap(anonymous.POST("/api/v1/auth/sso/start", { body: { ...body, code } }));
+  const { url } = await start().catch((error: unknown) => {
+    if (!hasCode(error, "code_required")) throw error;
+    return askForCode(start);
+  });
   if (!location.href.startsWith(`${home}sso`)) {
     sessionStorage.setItem(departureKey, location.href);
     sessionStorage.setItem(boardKey, String(boardId ?? ""));

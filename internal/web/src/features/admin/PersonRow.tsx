@@ -1,4 +1,14 @@
-import { AtSign, Ellipsis, KeyRound, Replace, ShieldCheck, ShieldOff, UserCheck, UserX } from "lucide-react";
+import {
+  AtSign,
+  Ellipsis,
+  KeyRound,
+  Replace,
+  ShieldCheck,
+  ShieldOff,
+  Smartphone,
+  UserCheck,
+  UserX,
+} from "lucide-react";
 import { type ComponentType, useState } from "react";
 import { useUser } from "@/api/session";
 import type { Account } from "@/api/types";
@@ -9,7 +19,7 @@ import { Row } from "@/ui/layout/Page";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
-import { editAccount } from "./accounts";
+import { editAccount, resetSecondFactor } from "./accounts";
 import { AddressDialog, HandoverDialog, type PersonDialogProps, ResetDialog } from "./PersonDialogs";
 import "./admin.css";
 
@@ -21,7 +31,8 @@ export function PersonRow({ account }: { account: Account }) {
   const facts = [
     leftBoards && `${counted(boards_owned_alone, "board")} with no owner`,
     email,
-    account.has_sign_on && "Single sign-on",
+    account.has_sign_on && (account.sign_on_lapsed ? "No longer confirmed by the provider" : "Single sign-on"),
+    account.has_second_factor && "One-time codes",
   ];
 
   return (
@@ -48,6 +59,11 @@ export function PersonRow({ account }: { account: Account }) {
         {!deactivated_at && (
           <MenuItem icon={KeyRound} onAction={() => setOpen({ Dialog: ResetDialog })}>
             Reset sign-in
+          </MenuItem>
+        )}
+        {account.has_second_factor && !isMe && (
+          <MenuItem icon={Smartphone} onAction={() => resetCodes(account)}>
+            Reset one-time codes
           </MenuItem>
         )}
         <MenuItem icon={AtSign} onAction={() => setOpen({ Dialog: AddressDialog })}>
@@ -81,6 +97,15 @@ export function PersonRow({ account }: { account: Account }) {
     </Row>
   );
 }
+
+const resetCodes = ({ id, name }: Account) =>
+  confirmThen({
+    title: `Reset the one-time codes of ${name}?`,
+    consequence:
+      "They are signed out everywhere, and can then sign in without a code. Make sure that it is they who asked.",
+    label: "Reset codes",
+    action: () => resetSecondFactor(id),
+  });
 
 const promote = ({ id, name }: Account) =>
   confirmThen({

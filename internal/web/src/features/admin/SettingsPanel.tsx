@@ -17,6 +17,18 @@ interface Setting {
 
 const settings: Setting[] = [
   {
+    name: "require_second_factor",
+    label: "Require one-time codes",
+    detail: "Of everyone who has a password. Accounts with only single sign-on are left to the provider.",
+    warning: {
+      value: true,
+      title: "Require one-time codes?",
+      consequence:
+        "Whoever has none, you included, can do nothing until they have set them up. Their drafts are kept, and their API tokens go on.",
+      label: "Require codes",
+    },
+  },
+  {
     name: "public_links",
     label: "Allow public links",
     detail: "Owners can show a board to anyone who has its link.",

@@ -24,4 +24,9 @@ export async function handOverBoards(id: number, to_user_id: number): Promise<vo
   await refresh(keys.mine);
 }
 
+export async function resetSecondFactor(id: number): Promise<void> {
+  await unwrap(api.DELETE("/api/v1/accounts/{id}/second-factor", byId(id)));
+  await refresh(keys.mine);
+}
+
 export const createResetLink = (id: number) => unwrap(api.POST("/api/v1/accounts/{id}/reset-link", byId(id)));

@@ -42,7 +42,7 @@ export function TokensPage() {
   );
 }
 
-function TokenRow({ token: { id, name, scope, board_ids, expires_at, last_used_at } }: { token: Token }) {
+function TokenRow({ token: { id, name, scope, board_ids, expires_at, last_used_at, paused } }: { token: Token }) {
   const boards = useQuery(boardListQuery).data;
   const reach = board_ids && boards ? [limitWords(boards.filter((board) => board_ids.includes(board.id)))] : [];
   const use = last_used_at ? `Last used ${formatDay(last_used_at)}` : "Never used";
@@ -57,7 +57,9 @@ function TokenRow({ token: { id, name, scope, board_ids, expires_at, last_used_a
     <Row
       mark={<KeyRound className="faint" />}
       name={name}
-      detail={[scopeNames[scope], ...reach, expiry(expires_at), use].join(" · ")}
+      detail={[paused ? "Paused until you sign on again" : scopeNames[scope], ...reach, expiry(expires_at), use].join(
+        " · ",
+      )}
     >
       <Button variant="ghost" aria-label={`Revoke ${name}`} onPress={revoke}>
         Revoke

@@ -9,14 +9,15 @@ interface Props {
   onCopied?(): void;
 }
 
+export async function copyText(text: string): Promise<void> {
+  await navigator.clipboard.writeText(text).catch(() => {
+    throw new Error("The browser did not allow it. Select the text, and copy that.");
+  });
+  toast({ title: "Copied" });
+}
+
 export function CopyField({ label, value, onCopied, ...input }: Props) {
-  async function copy() {
-    await navigator.clipboard.writeText(value).catch(() => {
-      throw new Error("The browser did not allow it. Select the text, and copy that.");
-    });
-    toast({ title: "Copied" });
-    onCopied?.();
-  }
+  const copy = () => copyText(value).then(onCopied);
 
   return (
     <div className="copy-field">

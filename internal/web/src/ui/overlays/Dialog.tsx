@@ -9,13 +9,14 @@ interface Props {
   shape?: "box" | "small" | "wide" | "panel" | "drawer";
   /** A stray click beside it does not close it, even when nothing would be lost. */
   sticky?: boolean;
-  onClose(): void;
+  /** Without it, only what is inside can end the dialog. */
+  onClose?(): void;
   children: ReactNode;
 }
 
 /** A modal dialog, open for as long as it is rendered. It asks before closing on something that `useRisk` reported. */
 export function Dialog({ title, shape = "box", sticky, onClose, children }: Props) {
-  const { risk, setRisk, requestClose, question } = useLeaveGuard(onClose);
+  const { risk, setRisk, requestClose, question } = useLeaveGuard(() => onClose?.());
   // The first click of a double click may have opened this dialog, or made it smaller.
   const isSecondClick = useRef(false);
   return (
@@ -23,7 +24,8 @@ export function Dialog({ title, shape = "box", sticky, onClose, children }: Prop
       className="scrim"
       data-shape={shape}
       isOpen
-      isDismissable
+      isDismissable={Boolean(onClose)}
+      isKeyboardDismissDisabled={!onClose}
       shouldCloseOnInteractOutside={() => !sticky && !risk && !isSecondClick.current}
       onOpenChange={requestClose}
       onMouseDown={(event) => {
@@ -38,7 +40,7 @@ export function Dialog({ title, shape = "box", sticky, onClose, children }: Prop
             <Heading slot="title" className="truncate">
               {title}
             </Heading>
-            <IconButton icon={X} label="Close" onPress={requestClose} />
+            {onClose && <IconButton icon={X} label="Close" onPress={requestClose} />}
           </div>
           <div className="dialog-body">
             <RiskContext value={setRisk}>{children}</RiskContext>
