@@ -111,9 +111,13 @@ func TestNginxPassesTheCookieAndTheSocket(t *testing.T) {
 	testkit.Equal(t, "the change that was heard", socket.Expect("changed").CardIDs, []int64{card.ID})
 }
 
-func TestNginxPassesALargeImportAndItsProgress(t *testing.T) {
+func TestNginxPassesLargeFilesAndAnImportsProgress(t *testing.T) {
 	site := startSite(t)
 	owner := site.User("Owner")
+	attached := owner.Attach(owner.NewCard(owner.NewBoard("Board").Todo, "a").ID, "large", []byte(strings.Repeat("0123456789", 300_000)))
+	part := owner.With("Range", "bytes=2000003-2000005").Do(fmt.Sprintf("GET /attachments/%d/content", attached.ID), nil)
+	testkit.Equal(t, "part of a file", fmt.Sprint(part.Status, " ", string(part.Body)), "206 345")
+
 	const cards = 30 // of 100 kB each, where nginx's own limit is 1 MB
 	file := "Title,Status,Description\n" + strings.Repeat("A card,To do,"+strings.Repeat("long text ", 10_000)+"\n", cards)
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, site.URL+"/api/v1/imports/stream", strings.NewReader(file))
