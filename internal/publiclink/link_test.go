@@ -37,6 +37,7 @@ func dial(visitor *testkit.Client) *testkit.Socket {
 func watch(visitor *testkit.Client) *testkit.Socket {
 	visitor.T.Helper()
 	socket := dial(visitor)
+	socket.Expect("ready")
 	socket.Expect("subscribed")
 	return socket
 }

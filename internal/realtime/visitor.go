@@ -51,6 +51,7 @@ func (s *socket) visit(secret string) {
 	}
 	if err == nil {
 		s.credential.Store(linkID)
+		s.send(readyFrame)
 		s.subscribe(boardID, true)
 	}
 	if s.watching.Load() == nil {

@@ -4,6 +4,7 @@ import { Suspense, useState } from "react";
 import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
 import { hasStatus, isRefusal } from "@/api/problem";
+import { useUser } from "@/api/session";
 import { BoardHeader } from "@/features/board/BoardHeader";
 import { BoardSkeleton } from "@/features/board/columns/Columns";
 import { LazyCardDialog } from "@/features/card/LazyCardDialog";
@@ -50,6 +51,7 @@ const route = getRouteApi("/signed-in/boards/$boardId");
 /** What all of a board's pages share: the header, the room and the card dialog. */
 export function BoardRoute() {
   const { boardId } = route.useParams();
+  const { is_guest } = useUser();
   const [search, changeSearch] = useBoardSearch();
   const openCard = useCardDialog();
   const [gitHubOpen, setGitHubOpen] = useState(false);
@@ -90,7 +92,7 @@ export function BoardRoute() {
         <Presence board={board} />
         <ConnectionStatus />
         <MembersButton board={board} />
-        <ExportMenu board={board} />
+        {!is_guest && <ExportMenu board={board} />}
         <IconButton icon={History} label="Activity" onPress={() => setActivityOpen(true)} />
         <IconButton icon={Archive} label="Archive" onPress={() => setArchiveOpen(true)} />
       </BoardHeader>

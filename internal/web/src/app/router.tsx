@@ -36,6 +36,13 @@ const signOn = createRoute({
   component: lazyRouteComponent(() => import("@/features/account/SignOnPage").catch(stayHere), "SignOnPage"),
 });
 
+const publicBoard = createRoute({
+  getParentRoute: () => root,
+  path: "/public",
+  validateSearch: (search): { card?: number } => ({ card: parseBoardSearch(search).card }),
+  component: lazyRouteComponent(() => import("./PublicRoute").catch(stayHere), "PublicRoute"),
+});
+
 const boards = createRoute({
   getParentRoute: () => signedIn,
   path: "/",
@@ -128,6 +135,7 @@ export const router = createRouter({
     join,
     reset,
     signOn,
+    publicBoard,
     signedIn.addChildren([boards, boardPages, inbox, myCards, admin, account, tokens]),
   ]),
   basepath: new URL(document.baseURI).pathname,

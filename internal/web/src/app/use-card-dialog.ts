@@ -32,7 +32,7 @@ export function useCardDialog(): (card?: number) => void {
         goingBack.current = true;
         router.history.go(-depth, { ignoreBlocker: true });
       } else {
-        void navigate({ to: ".", search: (rest) => ({ ...rest, card }), replace: closing });
+        void navigate({ to: ".", search: (rest) => ({ ...rest, card }), hash: true, replace: closing });
       }
     },
     [navigate, router],

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { baseUrl } from "@/api/base";
+import { socketUrl } from "@/api/base";
 import { api } from "@/api/client";
 import { keys, queryClient, refresh } from "@/api/query-client";
 import { renewSession, useSession } from "@/api/session";
@@ -21,7 +21,7 @@ export function onFrame(listener: (frame: ServerFrame) => void): () => void {
 }
 
 export const socket = new Socket({
-  url: `${baseUrl.replace(/^http/, "ws")}/api/v1/ws`,
+  url: socketUrl,
   token: () => useSession.getState().token ?? "",
   renewToken: renewSession,
   onState(state) {

@@ -26,7 +26,7 @@ export type ServerFrame =
   | { type: "error"; code: string; board_id?: number };
 
 export type ClientFrame =
-  | { type: "auth"; token: string }
+  | { type: "auth" | "visit"; token: string }
   | { type: "subscribe"; board_id: number; deltas: true }
   | { type: "unsubscribe"; board_id: number };
 

@@ -2,12 +2,14 @@ import { type ClientFrame, closeUnauthorized, type ServerFrame } from "./frames"
 
 export type SocketState = "connecting" | "open" | "down";
 
-export interface SocketOptions {
+export interface SocketOptions<Frame = ServerFrame> {
   url: string;
+  /** The token is that of a public link, and the server chooses the room. */
+  visitor?: boolean;
   token(): string;
   renewToken(): Promise<void>;
   onState(state: SocketState): void;
-  onFrame(frame: ServerFrame): void;
+  onFrame(frame: Frame): void;
 }
 
 const firstRetryMs = 500;
@@ -20,7 +22,7 @@ const watchEveryMs = 1_000;
 const unavailableRetryMs = 2_000;
 
 /** One socket from sign-in to sign-out. It keeps reconnecting, and keeps itself in the room it was asked to join. */
-export class Socket {
+export class Socket<Frame = ServerFrame> {
   private webSocket: WebSocket | null = null;
   private ready = false;
   private failures = 0;
@@ -32,7 +34,7 @@ export class Socket {
   private resendTimer?: ReturnType<typeof setTimeout>;
   private watchTimer?: ReturnType<typeof setInterval>;
 
-  constructor(private readonly options: SocketOptions) {}
+  constructor(private readonly options: SocketOptions<Frame>) {}
 
   start() {
     this.stop();
@@ -136,7 +138,7 @@ export class Socket {
         // It names no board, so its revision means nothing while we are changing rooms.
         if (this.joined !== this.wanted) return;
     }
-    this.options.onFrame(frame);
+    this.options.onFrame(frame as Frame);
   }
 
   private open(frame: ServerFrame) {
@@ -144,7 +146,7 @@ export class Socket {
     this.failures = 0;
     this.resend();
     this.options.onState("open");
-    this.options.onFrame(frame);
+    this.options.onFrame(frame as Frame);
   }
 
   /** The server does not say which message it dropped, so whatever is still unanswered goes again. */
@@ -159,7 +161,7 @@ export class Socket {
   }
 
   private sendToken() {
-    this.send({ type: "auth", token: this.options.token() });
+    this.send({ type: this.options.visitor ? "visit" : "auth", token: this.options.token() });
   }
 
   private sendRoom() {

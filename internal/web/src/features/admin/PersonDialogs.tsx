@@ -72,8 +72,8 @@ export function HandoverDialog({ account, onClose }: PersonDialogProps) {
               name={person.name}
               detail={person.email}
             >
-              {person.deactivated_at ? (
-                <span className="standing">Deactivated</span>
+              {person.deactivated_at || person.is_guest ? (
+                <span className="standing">{person.deactivated_at ? "Deactivated" : "Guest"}</span>
               ) : (
                 <Button aria-label={`Choose ${person.name}`} onPress={() => setHeir(person)}>
                   Choose

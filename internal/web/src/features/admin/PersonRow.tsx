@@ -1,5 +1,7 @@
 import {
   AtSign,
+  DoorClosed,
+  DoorOpen,
   Ellipsis,
   KeyRound,
   Replace,
@@ -24,7 +26,7 @@ import { AddressDialog, HandoverDialog, type PersonDialogProps, ResetDialog } fr
 import "./admin.css";
 
 export function PersonRow({ account }: { account: Account }) {
-  const { id, name, email, is_admin, deactivated_at, boards_owned_alone } = account;
+  const { id, name, email, is_admin, is_guest, deactivated_at, boards_owned_alone } = account;
   const isMe = useUser().id === id;
   const [open, setOpen] = useState<{ Dialog: ComponentType<PersonDialogProps> }>();
   const leftBoards = deactivated_at !== null && boards_owned_alone > 0;
@@ -50,6 +52,7 @@ export function PersonRow({ account }: { account: Account }) {
           </span>
         )
       )}
+      {is_guest && <span className="standing">Guest</span>}
       <Menu trigger={<IconButton icon={Ellipsis} label={`Manage ${name}`} />}>
         {leftBoards && (
           <MenuItem icon={Replace} onAction={() => setOpen({ Dialog: HandoverDialog })}>
@@ -74,11 +77,17 @@ export function PersonRow({ account }: { account: Account }) {
             Remove admin rights
           </MenuItem>
         ) : (
-          !deactivated_at && (
+          !deactivated_at &&
+          !is_guest && (
             <MenuItem icon={ShieldCheck} onAction={() => promote(account)}>
               Make admin
             </MenuItem>
           )
+        )}
+        {!is_admin && (
+          <MenuItem icon={is_guest ? DoorOpen : DoorClosed} onAction={() => (is_guest ? endGuest : makeGuest)(account)}>
+            {is_guest ? "Make full account" : "Make guest"}
+          </MenuItem>
         )}
         {!isMe && <MenuSeparator />}
         {deactivated_at ? (
@@ -121,6 +130,23 @@ const demote = ({ id, name }: Account) =>
     consequence: "The invitations and reset links that they made stop working.",
     label: "Remove rights",
     action: () => editAccount(id, { is_admin: false }),
+  });
+
+const makeGuest = ({ id, name }: Account) =>
+  confirmThen({
+    title: `Make ${name} a guest?`,
+    consequence:
+      "A guest sees only the boards that they are added to, and the people on those. They cannot create, join, own or export boards. They leave their teams, and the boards that they had through them.",
+    label: "Make guest",
+    action: () => editAccount(id, { is_guest: true }),
+  });
+
+const endGuest = ({ id, name }: Account) =>
+  confirmThen({
+    title: `Give ${name} a full account?`,
+    consequence: "They can then find everyone here, and create, join and export boards.",
+    label: "Make full account",
+    action: () => editAccount(id, { is_guest: false }),
   });
 
 function deactivate({ id, name, boards_owned_alone }: Account) {

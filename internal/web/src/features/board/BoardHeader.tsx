@@ -1,14 +1,20 @@
-import { Archive, Ellipsis, GitBranch, Pencil, Settings, Webhook } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Archive, Ellipsis, GitBranch, Globe, Pencil, Settings, Webhook } from "lucide-react";
+import { type ReactNode, Suspense, useState } from "react";
 import { archiveBoard, canManage, editBoard, restoreBoard } from "@/api/boards";
 import { useDraft } from "@/api/drafts";
 import type { Board } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { NameInput } from "@/ui/controls/NameInput";
 import { Avatar } from "@/ui/display/Avatar";
+import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import { PageHeader } from "@/ui/layout/Page";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
+
+const PublicLinkDialog = onDemand(
+  async () => (await import("./public/PublicLinkDialog")).PublicLinkDialog,
+  NotFetchedDialog,
+);
 
 interface Props {
   board: Board;
@@ -21,6 +27,7 @@ interface Props {
 
 export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenWebhooks, children }: Props) {
   const [renaming, setRenaming] = useState(false);
+  const [sharing, setSharing] = useState(false);
   const draft = useDraft<string>(`board.${board.id}.name`);
   const archive = () => attempt("The board was not archived", () => archiveBoard(board.id));
   const restore = () => attempt("The board was not restored", () => restoreBoard(board.id));
@@ -41,6 +48,7 @@ export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenW
       )}
       {board.role === "viewer" && <span className="board-badge">View only</span>}
       {board.role === "commenter" && <span className="board-badge">Comment only</span>}
+      {board.has_public_link && <PublicBadge onPress={board.role === "owner" ? () => setSharing(true) : undefined} />}
       {canManage(board) && (
         <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
           <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>
@@ -48,6 +56,9 @@ export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenW
           </MenuItem>
           <MenuItem icon={Settings} onAction={onOpenSettings}>
             Settings
+          </MenuItem>
+          <MenuItem icon={Globe} onAction={() => setSharing(true)}>
+            Public link
           </MenuItem>
           <MenuItem icon={GitBranch} onAction={onOpenGitHub}>
             GitHub
@@ -74,6 +85,21 @@ export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenW
           {board.role === "owner" && <Button onPress={restore}>Restore board</Button>}
         </div>
       )}
+      <Suspense>
+        {sharing && board.role === "owner" && <PublicLinkDialog board={board} onClose={() => setSharing(false)} />}
+      </Suspense>
     </>
+  );
+}
+
+/** Tells every member that what they write on cards can be read outside. */
+function PublicBadge({ onPress }: { onPress?(): void }) {
+  const badge = { className: "board-badge", title: "Anyone with its public link can read this board’s cards" };
+  return onPress ? (
+    <button {...badge} type="button" onClick={onPress}>
+      Public
+    </button>
+  ) : (
+    <span {...badge}>Public</span>
   );
 }

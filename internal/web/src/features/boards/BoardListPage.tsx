@@ -3,6 +3,7 @@ import { Plus, SquareKanban, Upload } from "lucide-react";
 import { useState } from "react";
 import { boardListQuery } from "@/api/boards";
 import { whileOnScreen } from "@/api/live/mine";
+import { useUser } from "@/api/session";
 import type { BoardSummary } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { useCommands } from "@/ui/keyboard/commands";
@@ -15,14 +16,19 @@ import { SampleBoardButton } from "./SampleBoardButton";
 
 export function BoardListPage({ onImport }: { onImport(): void }) {
   const list = useQuery({ ...boardListQuery, ...whileOnScreen });
+  const { is_guest } = useUser();
   const [creating, setCreating] = useState(false);
   const empty = list.data?.length === 0;
   useRowKeys();
-  useCommands([
-    { name: "New board", icon: Plus, run: () => setCreating(true) },
-    { name: "Import a board", icon: Upload, run: onImport },
-  ]);
-  const actions = (
+  useCommands(
+    is_guest
+      ? []
+      : [
+          { name: "New board", icon: Plus, run: () => setCreating(true) },
+          { name: "Import a board", icon: Upload, run: onImport },
+        ],
+  );
+  const actions = !is_guest && (
     <>
       <Button icon={Upload} onPress={onImport}>
         Import
@@ -39,7 +45,11 @@ export function BoardListPage({ onImport }: { onImport(): void }) {
       <div className="page-body">
         <Loaded query={list}>
           {(boards) =>
-            boards.length === 0 ? (
+            boards.length === 0 && is_guest ? (
+              <EmptyState icon={SquareKanban} title="No boards yet">
+                As a guest, you see a board once one of its owners has added you.
+              </EmptyState>
+            ) : boards.length === 0 ? (
               <EmptyState
                 icon={SquareKanban}
                 title="Start with a board"
@@ -59,9 +69,7 @@ export function BoardListPage({ onImport }: { onImport(): void }) {
               <>
                 <BoardSection title="Active" boards={boards.filter((board) => !board.archived_at)} />
                 <BoardSection title="Archived" boards={boards.filter((board) => board.archived_at)} />
-                <div>
-                  <SampleBoardButton variant="ghost" />
-                </div>
+                <div>{!is_guest && <SampleBoardButton variant="ghost" />}</div>
               </>
             )
           }

@@ -7,6 +7,7 @@ import { Button } from "@/ui/controls/Button";
 import { Field } from "@/ui/controls/Field";
 import { useDebounced } from "@/ui/controls/use-debounced";
 import { Avatar } from "@/ui/display/Avatar";
+import { handleOf } from "@/ui/display/handle";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { Loaded } from "@/ui/layout/states";
 import { attempt } from "@/ui/overlays/toasts";
@@ -45,8 +46,8 @@ function Candidates({ board, q, onAdded }: { board: Board; q: string; onAdded():
           </p>
         ) : (
           <RowSection title="Not on this board" level={3}>
-            {outsiders.map(({ id, name, handle }) => (
-              <Row key={id} mark={<Avatar id={id} name={name} />} name={name} detail={`@${handle}`}>
+            {outsiders.map(({ id, name, handle, is_guest }) => (
+              <Row key={id} mark={<Avatar id={id} name={name} />} name={name} detail={handleOf({ handle, is_guest })}>
                 <Button aria-label={`Add ${name}`} onPress={() => add(id)}>
                   Add
                 </Button>

@@ -7,6 +7,7 @@ import { roleNames } from "@/api/vocabulary";
 import { IconButton } from "@/ui/controls/Button";
 import { Select } from "@/ui/controls/Select";
 import { Avatar } from "@/ui/display/Avatar";
+import { handleOf } from "@/ui/display/handle";
 import { Row } from "@/ui/layout/Page";
 import { optionsOf } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
@@ -14,7 +15,7 @@ import { setMember } from "./members";
 import { RemoveMemberDialog } from "./RemoveMemberDialog";
 
 export function MemberRow({ board, member }: { board: Board; member: Member }) {
-  const { id, name, handle, role, deactivated } = member;
+  const { id, name, role, deactivated, is_guest } = member;
   const isMe = useUser().id === id;
   const [removing, setRemoving] = useState(false);
   const remove = () => setRemoving(true);
@@ -23,12 +24,12 @@ export function MemberRow({ board, member }: { board: Board; member: Member }) {
     <Row
       mark={<Avatar id={id} name={name} />}
       name={isMe ? `${name} (you)` : name}
-      detail={`${deactivated ? "Deactivated · " : ""}@${handle}`}
+      detail={`${deactivated ? "Deactivated · " : ""}${handleOf(member)}`}
     >
       {canManage(board) ? (
         <Select
           label={`Role of ${name}`}
-          options={optionsOf(roleNames)}
+          options={optionsOf(roleNames).filter(({ value }) => !is_guest || value !== "owner")}
           value={role}
           onChange={(role) => attempt("The role was not changed", () => setMember(board.id, id, role))}
         />

@@ -2,6 +2,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Avatar } from "@/ui/display/Avatar";
 import { foldText, formatCount } from "@/ui/display/format";
+import { handleOf } from "@/ui/display/handle";
 import { type LabelColor, LabelDot } from "@/ui/display/LabelChip";
 import { Popup, type PopupProps } from "@/ui/overlays/Popup";
 import { PickerList, type PickerRow } from "./PickerList";
@@ -84,10 +85,12 @@ export function TickList<Value extends string | number>(props: Props<Value>) {
 export const labelOptions = (labels: readonly { id: number; name: string; color: LabelColor }[]) =>
   labels.map(({ id, name, color }) => ({ value: id, name, mark: <LabelDot color={color} /> }));
 
-export const peopleOptions = (people: readonly { id: number; name: string; handle: string; deactivated?: boolean }[]) =>
-  people.map(({ id, name, handle, deactivated }) => ({
+export const peopleOptions = (
+  people: readonly { id: number; name: string; handle: string; deactivated?: boolean; is_guest?: boolean }[],
+) =>
+  people.map(({ id, name, handle, deactivated, is_guest }) => ({
     value: id,
     name,
-    detail: deactivated ? "Deactivated" : `@${handle}`,
+    detail: deactivated ? "Deactivated" : handleOf({ handle, is_guest }),
     mark: <Avatar id={id} name={name} />,
   }));

@@ -1,5 +1,6 @@
 import { type Editor, useEditorState } from "@tiptap/react";
 import { useEffect, useEffectEvent, useId, useState } from "react";
+import { handleOf } from "@/ui/display/handle";
 import { isComposing } from "@/ui/keyboard/keys";
 import type { People } from "./mention-marks";
 
@@ -98,7 +99,7 @@ function Choices({ editor, at, people, onChoose, onDismiss }: ChoicesProps) {
           }}
         >
           <span className="truncate">{person.name}</span>
-          <small className="truncate">@{person.handle}</small>
+          <small className="truncate">{handleOf(person)}</small>
         </div>
       ))}
     </div>

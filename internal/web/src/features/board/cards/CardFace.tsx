@@ -1,4 +1,4 @@
-import { Ban, CornerLeftUp, MessageSquare, SquareCheck, TextAlignStart, Triangle } from "lucide-react";
+import { Ban, CornerLeftUp, MessageSquare, Triangle } from "lucide-react";
 import { assigneesOf, isFinished, labelsOf } from "@/api/card-facts";
 import { useLocatedCard } from "@/api/card-lookup";
 import type { Board, Card, Member } from "@/api/types";
@@ -9,6 +9,7 @@ import { counted, formatCount } from "@/ui/display/format";
 import { LabelChip } from "@/ui/display/LabelChip";
 import { ProgressBar } from "@/ui/display/ProgressBar";
 import { AgeMark } from "./AgeMark";
+import { DescriptionFact } from "./DescriptionFact";
 import "./card-face.css";
 
 const mostLabels = 4;
@@ -56,7 +57,7 @@ function ParentChip({ id }: { id: number }) {
 }
 
 function Facts({ card, board }: { card: Card; board: Board }) {
-  const { blocked_reason, due_date, tasks_done, tasks_total, comment_count } = card;
+  const { blocked_reason, due_date, comment_count } = card;
   const estimate = card.estimate ?? (card.estimate_total || null);
   return (
     <>
@@ -73,17 +74,7 @@ function Facts({ card, board }: { card: Card; board: Board }) {
           {formatCount(estimate)}
         </Fact>
       )}
-      {tasks_total > 0 ? (
-        <Fact
-          icon={SquareCheck}
-          label={`${tasks_done} of ${counted(tasks_total, "task")} done`}
-          tone={tasks_done === tasks_total ? "success" : undefined}
-        >
-          {tasks_done}/{tasks_total}
-        </Fact>
-      ) : (
-        card.has_description && <TextAlignStart role="img" aria-label="Has a description" />
-      )}
+      <DescriptionFact card={card} />
       {comment_count > 0 && (
         <Fact icon={MessageSquare} label={counted(comment_count, "comment")}>
           {formatCount(comment_count)}

@@ -3,6 +3,7 @@ import { defaultRangeExtractor, type Range, useVirtualizer, type Virtualizer } f
 import { useCallback, useEffect, useLayoutEffect, useRef } from "react";
 import { canEdit } from "@/api/boards";
 import type { List } from "@/api/cache/view";
+import { loadMore } from "@/api/live/views";
 import type { Board, ViewSpec } from "@/api/types";
 import { useDrag } from "@/features/board/drag/drag-state";
 import { useCursor } from "@/features/board/keyboard/cursor";
@@ -83,7 +84,9 @@ function Rows({ board, spec, columnId, list: { cards, more }, count, followEnd, 
           return card && <CardRow key={card.id} card={card} tabStop={index === tabStop} board={board} {...row} />;
         })}
       </ul>
-      {more && <NextPage key={more.cursor} {...{ board, spec, columnId, scroller }} cursor={more.cursor} />}
+      {more && (
+        <NextPage key={more.cursor} scroller={scroller} load={() => loadMore({ board, spec }, columnId, more.cursor)} />
+      )}
     </div>
   );
 }

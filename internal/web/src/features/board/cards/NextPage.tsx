@@ -1,7 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import { type RefObject, useEffect, useRef } from "react";
-import { loadMore } from "@/api/live/views";
-import type { Board, ViewSpec } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Skeleton } from "@/ui/layout/states";
 
@@ -9,20 +7,14 @@ import { Skeleton } from "@/ui/layout/states";
 const lookAhead = "900px";
 
 interface Props {
-  board: Board;
-  spec: ViewSpec;
-  columnId: number;
-  cursor: string;
+  load(): Promise<unknown>;
   scroller: RefObject<HTMLElement | null>;
 }
 
 /** Stands after a column's last loaded card, and loads the next page as it comes near. */
-export function NextPage({ board, spec, columnId, cursor, scroller }: Props) {
+export function NextPage({ load: mutationFn, scroller }: Props) {
   const marker = useRef<HTMLDivElement>(null);
-  const { mutate: load, status } = useMutation({
-    mutationFn: () => loadMore({ board, spec }, columnId, cursor),
-    retry: 2,
-  });
+  const { mutate: load, status } = useMutation({ mutationFn, retry: 2 });
 
   useEffect(() => {
     // If this is still mounted after a success, a reload overtook the page, so it is asked for again.
