@@ -24,6 +24,7 @@ type serveCommand struct {
 	databaseFlags
 	storageFlag
 	SignOn signOnFlags `embed:"" prefix:"oidc-" group:"Single sign-on"`
+	Mail   mailFlags   `embed:"" group:"Mail"`
 
 	Listen           string         `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to listen on (${default})."`
 	PublicURL        string         `placeholder:"URL" help:"Where people reach the server, with any sub-path. By default, the address listened on."`
@@ -62,6 +63,9 @@ func (c serveCommand) Validate() error {
 	if c.StorageRetention < time.Hour {
 		return errors.New("--storage-retention must be at least 1h")
 	}
+	if _, err := c.Mail.settings(); err != nil {
+		return err
+	}
 	if c.MaxSockets < 1 {
 		return errors.New("--max-sockets must be at least 1")
 	}
@@ -85,7 +89,11 @@ func (c serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	log := c.logger()
-	slog.SetDefault(log) // for libraries that log
+	slog.SetDefault(log)         // for libraries that log
+	mail, _ := c.Mail.settings() // Validate has checked them
+	if mail.Enabled() && c.PublicURL == "" {
+		log.Warn("links in mail lead to the address listened on; set --public-url", "url", public.String())
+	}
 	var monitoring net.Listener
 	if c.MetricsListen != "" {
 		if monitoring, err = new(net.ListenConfig).Listen(ctx, "tcp", c.MetricsListen); err != nil {
@@ -100,7 +108,7 @@ func (c serveCommand) Run(ctx context.Context) error {
 	}
 	return c.withURL(ctx, start, func(ctx context.Context, url string) error {
 		s, err := server.New(ctx, server.Config{
-			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration, SignOn: c.SignOn.settings(),
+			DatabaseURL: url, PublicURL: public, OpenRegistration: c.OpenRegistration, SignOn: c.SignOn.settings(), Mail: mail,
 			TrustedProxies: c.TrustedProxies, Outbound: outbound.Options{Allow: c.AllowOutbound},
 			Trackers: tracker.Settings{GitHubURL: *c.GitHubURL}, EncryptionKey: c.EncryptionKey, OldEncryptionKey: c.OldEncryptionKey,
 			Storage:  filestore.Settings{URL: c.StorageURL, Retention: c.StorageRetention},

@@ -86,7 +86,7 @@ CREATE OR REPLACE TRIGGER keep_an_admin AFTER UPDATE OF is_admin, deactivated_at
 
 -- A link lends its maker's authority, so it ends with that. It also ends with their
 -- password, since whoever knew that could have made it.
-CREATE OR REPLACE FUNCTION end_links_of_admin() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION end_links_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM invitations WHERE invited_by = NEW.id;
     DELETE FROM reset_links WHERE made_by = NEW.id;
@@ -94,9 +94,9 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER end_links_with_rights AFTER UPDATE OF is_admin, deactivated_at ON users
-    FOR EACH ROW WHEN (OLD.is_admin AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL)) EXECUTE FUNCTION end_links_of_admin();
+    FOR EACH ROW WHEN (OLD.is_admin AND NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION end_links_of_user();
 CREATE OR REPLACE TRIGGER end_links_with_password AFTER UPDATE OF password_hash ON users
-    FOR EACH ROW WHEN (OLD.is_admin) EXECUTE FUNCTION end_links_of_admin();
+    FOR EACH ROW EXECUTE FUNCTION end_links_of_user();
 
 -- The boards that the user owns, and no other active user does.
 CREATE OR REPLACE FUNCTION boards_owned_alone(_user_id bigint) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
@@ -129,7 +129,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE ON users EXECUTE FUNCTION signal_admins();
-CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
+CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE OF expires_at OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
 CREATE OR REPLACE TRIGGER signal_admins AFTER UPDATE ON instance_settings FOR EACH ROW EXECUTE FUNCTION signal_admins();
 
 -- source: db/functions/realtime/announce.sql
@@ -1899,8 +1899,12 @@ END $$;
 CREATE OR REPLACE FUNCTION connect_by_reset_link(_issuer text, _subject text, _secret_hash bytea)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _user_id bigint := use_reset_link(_secret_hash, _password_hash => '');
+    _user_id bigint;
 BEGIN
+    IF EXISTS (SELECT FROM reset_links WHERE secret_hash = _secret_hash AND made_by IS NULL) THEN
+        RAISE 'A link from Forgot password can only set a password.' USING ERRCODE = 'LW021';
+    END IF;
+    _user_id := use_reset_link(_secret_hash, _password_hash => '');
     DELETE FROM identities i USING users u
     WHERE i.issuer = _issuer AND i.subject = _subject AND u.id = i.user_id AND u.deactivated_at IS NOT NULL;
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
@@ -2032,35 +2036,107 @@ BEGIN
     _new := jsonb_populate_record(_new, _patch);
     UPDATE instance_settings s SET
         require_second_factor = _new.require_second_factor,
+        owners_invite_guests = _new.owners_invite_guests,
         public_links = _new.public_links
     WHERE s IS DISTINCT FROM _new;
 END $$;
 
+-- source: db/functions/mail/invitation_mail.sql
+-- Refuses, so that invitations cannot be used to flood an address or to send mail in bulk.
+CREATE OR REPLACE FUNCTION queue_invitation_mail(_invitation_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _invitation invitations;
+BEGIN
+    SELECT * INTO _invitation FROM invitations WHERE id = _invitation_id;
+    IF recent_mails('invitation', _invitation.email, '1 day') >= 10 THEN
+        RAISE '% has been sent 10 invitations in a day. Pass a link on yourself, or try tomorrow.', _invitation.email USING ERRCODE = 'LW009';
+    ELSIF (SELECT count(*) FROM mails WHERE sender_id = _invitation.invited_by AND created_at > now() - interval '1 day') >= 500 THEN
+        RAISE 'You can send 500 invitations in a day.' USING ERRCODE = 'LW009';
+    END IF;
+    INSERT INTO mails (kind, address, sender_id, invitation_id) VALUES ('invitation', _invitation.email, _invitation.invited_by, _invitation_id);
+END $$;
+
+-- Gives an invitation the secret of the mail that is being sent. Returns no row if that mail is no longer the invitation's.
+CREATE OR REPLACE FUNCTION issue_mailed_invitation(_mail_id bigint, _secret_hash bytea) RETURNS SETOF bigint LANGUAGE plpgsql AS $$
+BEGIN
+    -- Locked first, so that the update sees a renewal that it had to wait for.
+    PERFORM FROM invitations WHERE id = (SELECT invitation_id FROM mails WHERE id = _mail_id) FOR UPDATE;
+    RETURN QUERY UPDATE invitations SET secret_hash = _secret_hash WHERE id = (SELECT invitation_id FROM mails WHERE id = _mail_id) RETURNING id;
+END $$;
+
 -- source: db/functions/accounts/invitations.sql
-CREATE OR REPLACE FUNCTION create_invitation(_credential_id bigint, _secret_hash bytea, _board_id bigint, _role board_role)
+-- An admin may invite anyone. If the instance allows it, a board's owner may invite guests to it. Returns the actor,
+-- whose row is locked as authorize_admin_session locks it.
+CREATE OR REPLACE FUNCTION authorize_invitation(_credential_id bigint, _board_id bigint, _team_id bigint, _role board_role, _is_guest boolean)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _actor         bigint := authorize_admin_session(_credential_id);
-    _invitation_id bigint;
+    _actor bigint;
 BEGIN
+    PERFORM lock_user(user_id) FROM credentials WHERE id = _credential_id;
+    _actor := authorize_session(_credential_id);
+    IF NOT (_is_guest AND _board_id IS NOT NULL AND (SELECT owners_invite_guests FROM instance_settings WHERE only_row)) THEN
+        PERFORM authorize_admin_session(_credential_id);
+    END IF;
     IF _board_id IS NOT NULL THEN
         PERFORM authorize(_actor, _board_id, 'owner');
     END IF;
-    INSERT INTO invitations (secret_hash, invited_by, board_id, role) VALUES (_secret_hash, _actor, _board_id, _role)
-    RETURNING id INTO _invitation_id;
-    RETURN _invitation_id;
+    IF _is_guest AND (_team_id IS NOT NULL OR _role = 'owner') THEN
+        RAISE 'A guest cannot own a board or be on a team.' USING ERRCODE = 'LW003';
+    ELSIF _team_id IS NOT NULL THEN
+        PERFORM authorize_team(_actor, _team_id);
+    END IF;
+    RETURN _actor;
+END $$;
+
+CREATE OR REPLACE FUNCTION create_invitation(_credential_id bigint, _secret_hash bytea, _board_id bigint, _team_id bigint, _role board_role, _is_guest boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _actor bigint := authorize_invitation(_credential_id, _board_id, _team_id, _role, _is_guest);
+BEGIN
+    INSERT INTO invitations (secret_hash, invited_by, board_id, team_id, role, is_guest)
+    VALUES (_secret_hash, _actor, _board_id, _team_id, _role, _is_guest);
+END $$;
+
+-- Gives the sender's invitation a new link and another week. A mail replaces that link with its own as it is sent.
+CREATE OR REPLACE FUNCTION renew_invitation(_credential_id bigint, _invitation_id bigint, _secret_hash bytea, _by_mail boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _invitation invitations := authorize_open_invitation(_credential_id, _invitation_id);
+BEGIN
+    IF _invitation.invited_by IS DISTINCT FROM authorize_session(_credential_id) THEN
+        RAISE 'Only its sender can renew an invitation. Make one of your own.' USING ERRCODE = 'LW002';
+    ELSIF _by_mail AND _invitation.email IS NULL THEN
+        RAISE 'This invitation has no address to send it to.' USING ERRCODE = 'LW003';
+    END IF;
+    UPDATE invitations SET secret_hash = _secret_hash, expires_at = DEFAULT WHERE id = _invitation_id;
+    UPDATE mails SET invitation_id = NULL WHERE invitation_id = _invitation_id;
+    IF _by_mail THEN
+        PERFORM queue_invitation_mail(_invitation_id), wake_mail();
+    END IF;
 END $$;
 
 CREATE OR REPLACE FUNCTION withdraw_invitation(_credential_id bigint, _invitation_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM authorize_admin_session(_credential_id);
+    PERFORM authorize_open_invitation(_credential_id, _invitation_id);
     DELETE FROM invitations WHERE id = _invitation_id;
+END $$;
+
+-- For admins, and for the owners of the invitation's board. Returns the invitation.
+CREATE OR REPLACE FUNCTION authorize_open_invitation(_credential_id bigint, _invitation_id bigint) RETURNS invitations LANGUAGE plpgsql AS $$
+DECLARE
+    _invitation invitations;
+BEGIN
+    IF NOT is_active_owner(authorize_session(_credential_id), (SELECT board_id FROM invitations WHERE id = _invitation_id)) THEN
+        PERFORM authorize_admin_session(_credential_id);
+    END IF;
+    SELECT * INTO _invitation FROM invitations i WHERE id = _invitation_id AND EXISTS (SELECT FROM open_invitations WHERE id = i.id) FOR UPDATE;
     IF NOT FOUND THEN
         RAISE 'There is no such invitation.' USING ERRCODE = 'LW001';
     END IF;
+    RETURN _invitation;
 END $$;
 
--- Uses up the invitation, and returns the new user.
+-- Uses up the invitation, and returns the new user. One who signs on has the address that their provider gives.
 CREATE OR REPLACE FUNCTION accept_invitation(_secret_hash bytea, _email text, _name text, _password_hash text)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
@@ -2070,42 +2146,106 @@ BEGIN
     SELECT * INTO _invitation FROM open_invitations WHERE secret_hash = _secret_hash;
     IF NOT FOUND THEN
         RAISE 'This link has been used, withdrawn or has expired. Ask for a new one.' USING ERRCODE = 'LW010';
+    ELSIF lower(_email) <> lower(_invitation.email) AND _password_hash <> '' THEN
+        RAISE 'This invitation is for %. Use that address, or ask for another invitation.', _invitation.email USING ERRCODE = 'LW003';
     END IF;
     DELETE FROM invitations WHERE id = _invitation.id;
 
     _user_id := create_user(_email, _name, _password_hash, _is_admin => _invitation.invited_by IS NULL);
-    IF _invitation.board_id IS NOT NULL THEN
-        INSERT INTO members (board_id, user_id, role) VALUES (_invitation.board_id, _user_id, _invitation.role);
-    END IF;
+    UPDATE users SET is_guest = true WHERE id = _user_id AND _invitation.is_guest;
+    PERFORM add_invited_user(_user_id, _invitation.board_id, _invitation.team_id, _invitation.role);
     RETURN _user_id;
 END $$;
 
--- For someone who turns out to have an account. The invitation is used up only if it puts them on a board.
+-- Either place may be null. Returns whether the user was new to one of them.
+CREATE OR REPLACE FUNCTION add_invited_user(_user_id bigint, _board_id bigint, _team_id bigint, _role board_role)
+RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _added boolean := false;
+BEGIN
+    IF _board_id IS NOT NULL THEN
+        _added := add_member(_board_id, _user_id, _role);
+    END IF;
+    IF _team_id IS NOT NULL THEN
+        INSERT INTO team_members (team_id, user_id, maintainer) VALUES (_team_id, _user_id, false) ON CONFLICT DO NOTHING;
+        _added := _added OR FOUND;
+    END IF;
+    RETURN _added;
+END $$;
+
+-- For someone who turns out to have an account. The invitation is used up only if it puts them on a board or a team.
 CREATE OR REPLACE FUNCTION join_invited_board(_secret_hash bytea, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO members (board_id, user_id, role)
-    SELECT i.board_id, u.id, i.role FROM open_invitations i, users u
-    WHERE i.secret_hash = _secret_hash AND i.board_id IS NOT NULL AND u.id = _user_id AND u.deactivated_at IS NULL
-    ON CONFLICT DO NOTHING;
-    IF FOUND THEN
+    IF (SELECT add_invited_user(u.id, i.board_id, i.team_id, i.role) FROM open_invitations i, users u
+        WHERE i.secret_hash = _secret_hash AND u.id = _user_id AND u.deactivated_at IS NULL) THEN
         DELETE FROM invitations WHERE secret_hash = _secret_hash;
     END IF;
 END $$;
 
--- For someone who follows the link while signed in. Returns the board.
+-- For someone who follows the link while signed in. Returns the board, or null if it is only for a team.
 CREATE OR REPLACE FUNCTION accept_invitation_as_user(_credential_id bigint, _secret_hash bytea) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    _user_id  bigint := authorize_session(_credential_id);
-    _board_id bigint;
+    _user_id    bigint := authorize_session(_credential_id);
+    _invitation record;
 BEGIN
-    SELECT board_id INTO _board_id FROM open_invitations WHERE secret_hash = _secret_hash;
+    SELECT board_id, team_id INTO _invitation FROM open_invitations WHERE secret_hash = _secret_hash;
     IF NOT FOUND THEN
         RAISE 'This link has been used, withdrawn or has expired. Ask for a new one.' USING ERRCODE = 'LW010';
-    ELSIF _board_id IS NULL THEN
+    ELSIF _invitation.board_id IS NULL AND _invitation.team_id IS NULL THEN
         RAISE 'This link is only for a new account. It leads to no board.' USING ERRCODE = 'LW003';
     END IF;
     PERFORM join_invited_board(_secret_hash, _user_id);
-    RETURN _board_id;
+    RETURN _invitation.board_id;
+END $$;
+
+-- Keeps the lists of a board's invitations current.
+CREATE OR REPLACE FUNCTION signal_owners_of_invitation() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT user_id FROM board_access WHERE board_id = coalesce(NEW.board_id, OLD.board_id) AND role = 'owner'));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_owners AFTER INSERT OR UPDATE OF expires_at OR DELETE ON invitations
+    FOR EACH ROW EXECUTE FUNCTION signal_owners_of_invitation();
+
+-- source: db/functions/accounts/invite_addresses.sql
+-- Invites each address with the hash at its place, or adds the account that has it. Returns an outcome for each, in order.
+CREATE OR REPLACE FUNCTION invite_addresses(
+    _credential_id bigint, _emails text[], _secret_hashes bytea[], _board_id bigint, _team_id bigint, _role board_role, _is_guest boolean, _by_mail boolean
+) RETURNS TABLE (outcome text, invitation_id bigint) LANGUAGE plpgsql AS $$
+DECLARE
+    _actor bigint := authorize_invitation(_credential_id, _board_id, _team_id, _role, _is_guest);
+    _user  users;
+BEGIN
+    FOR _i IN 1..cardinality(_emails) LOOP
+        SELECT * INTO _user FROM users WHERE lower(email) = lower(_emails[_i]);
+        invitation_id := NULL;
+        IF NOT FOUND THEN
+            DELETE FROM invitations
+            WHERE lower(email) = lower(_emails[_i]) AND invited_by = _actor AND (board_id, team_id) IS NOT DISTINCT FROM (_board_id, _team_id);
+            INSERT INTO invitations (secret_hash, invited_by, email, board_id, team_id, role, is_guest)
+            VALUES (_secret_hashes[_i], _actor, _emails[_i], _board_id, _team_id, _role, _is_guest)
+            RETURNING 'invited', id INTO outcome, invitation_id;
+            PERFORM queue_invitation_mail(invitation_id) WHERE _by_mail;
+        ELSIF _user.deactivated_at IS NOT NULL THEN
+            outcome := 'deactivated';
+        ELSIF _user.is_guest AND (_team_id IS NOT NULL OR _role = 'owner' OR _board_id IS NULL AND NOT _is_guest) THEN
+            outcome := 'guest';
+        ELSIF add_invited_user(_user.id, _board_id, _team_id, _role) THEN
+            outcome := 'added';
+            INSERT INTO mails (kind, address, user_id, sender_id, board_id, team_id)
+            SELECT 'added', _user.email, _user.id, _actor, _board_id, _team_id
+            WHERE _by_mail AND _user.id <> _actor AND recent_mails('added', _user.email, '1 day') < 10;
+        ELSE
+            outcome := 'member';
+        END IF;
+        RETURN NEXT;
+    END LOOP;
+
+    IF (SELECT count(*) FROM invitations WHERE invited_by = _actor AND expires_at > now()) > 500 THEN
+        RAISE 'You can have at most 500 open invitations.' USING ERRCODE = 'LW009';
+    END IF;
+    PERFORM wake_mail() WHERE _by_mail;
 END $$;
 
 -- source: db/functions/documents/leases.sql
@@ -2256,6 +2396,70 @@ BEGIN
         RAISE '%', _board_id USING ERRCODE = 'LW000';
     END IF;
 END $$;
+
+-- source: db/functions/mail/mail_queue.sql
+-- Adds a job, so that some instance sends whatever is then due.
+CREATE OR REPLACE FUNCTION wake_mail(_at timestamptz DEFAULT now()) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM enqueue_job('send_mail', '{}', _at);
+END $$;
+
+-- How many mails of a kind were queued for an address lately, for the limits that keep anyone from being flooded.
+CREATE OR REPLACE FUNCTION recent_mails(_kind text, _address text, _within interval) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT count(*) FROM mails WHERE kind = _kind AND kind <> 'notification' AND lower(address) = lower(_address) AND created_at > now() - _within
+$$;
+
+-- Takes one mail that is due, first those that someone is waiting for. If its sender dies, it is due again in two minutes.
+CREATE OR REPLACE FUNCTION claim_mail() RETURNS SETOF mails LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE mails SET next_attempt_at = NULL, error = coalesce(error, 'It could not be sent in time.')
+    WHERE id IN (SELECT id FROM mails WHERE next_attempt_at <= now() AND give_up_at < now() FOR UPDATE SKIP LOCKED);
+    RETURN QUERY
+    UPDATE mails m
+    SET next_attempt_at = now() + interval '2 minutes', attempts = attempts + 1,
+        address = coalesce((SELECT email FROM users WHERE id = m.user_id), address)
+    WHERE id = (
+        SELECT id FROM mails WHERE next_attempt_at <= now()
+        ORDER BY kind NOT IN ('reset', 'test'), kind = 'notification', next_attempt_at, id LIMIT 1 FOR UPDATE SKIP LOCKED
+    )
+    RETURNING *;
+END $$;
+
+-- _error is null for a success. Returns whether the mail will be tried again.
+-- A sender that outlasted its claim and was replaced changes nothing.
+CREATE OR REPLACE FUNCTION finish_mail(_mail_id bigint, _attempt integer, _error text, _permanent boolean)
+RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _retry_at timestamptz := now() + least(interval '5 seconds' * 2 ^ least(_attempt - 1, 10), interval '15 minutes') * (0.9 + random() / 5);
+BEGIN
+    UPDATE mails
+    SET error = _error, next_attempt_at = CASE WHEN _error IS NOT NULL AND NOT _permanent AND kind <> 'test' AND _retry_at < give_up_at THEN _retry_at END
+    WHERE id = _mail_id AND attempts = _attempt
+    RETURNING next_attempt_at INTO _retry_at;
+    IF _retry_at IS NOT NULL THEN
+        PERFORM wake_mail(_retry_at);
+    END IF;
+    RETURN _retry_at IS NOT NULL;
+END $$;
+
+CREATE OR REPLACE FUNCTION queue_test_mail(_credential_id bigint) RETURNS SETOF mails LANGUAGE plpgsql AS $$
+DECLARE
+    _actor bigint := authorize_admin_session(_credential_id);
+BEGIN
+    PERFORM wake_mail();
+    RETURN QUERY INSERT INTO mails (kind, address, user_id, sender_id) SELECT 'test', email, id, id FROM users WHERE id = _actor RETURNING *;
+END $$;
+
+-- Keeps the admins' log, and a sender's list of invitations, current.
+CREATE OR REPLACE FUNCTION signal_mail_outcome() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT id FROM users WHERE is_admin OR id = NEW.sender_id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_outcome AFTER UPDATE ON mails
+    FOR EACH ROW WHEN (OLD.error IS DISTINCT FROM NEW.error OR OLD.state <> NEW.state AND NEW.sender_id IS NOT NULL)
+    EXECUTE FUNCTION signal_mail_outcome();
 
 -- source: db/functions/cards/make_room.sql
 -- Spreads out the cards around the spot just after (_position, _after_id), and returns
@@ -2450,6 +2654,69 @@ BEGIN
     END IF;
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
     VALUES (_to_board, _column_id, _card_id, _position, _now, _actor);
+END $$;
+
+-- source: db/functions/mail/notification_mail.sql
+-- The next 8:00 in the zone, or in UTC if this server lacks the zone, as it may after a restore.
+CREATE OR REPLACE FUNCTION next_digest_at(_time_zone text, _after timestamptz) RETURNS timestamptz LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (((_after AT TIME ZONE _time_zone) - interval '8 hours')::date + 1 + time '08:00') AT TIME ZONE _time_zone;
+EXCEPTION WHEN invalid_parameter_value THEN
+    RETURN next_digest_at('UTC', _after);
+END $$;
+
+-- Queues a mail for each person who has left something unread for _delay, unless one is waiting for them.
+CREATE OR REPLACE FUNCTION queue_notification_mails(_delay interval) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO mails (kind, address, user_id, next_attempt_at, give_up_at)
+    SELECT 'notification', r.email, r.user_id, due_at, due_at + interval '1 day'
+    FROM mail_recipients r,
+    LATERAL (SELECT CASE r.frequency WHEN 'daily' THEN next_digest_at(r.time_zone, now()) ELSE now() END) AS due (due_at),
+    LATERAL (
+        SELECT FROM inbox_entries e
+        WHERE e.user_id = r.user_id AND e.read_at IS NULL AND e.mailed_at IS NULL AND e.created_at BETWEEN r.since AND now() - _delay
+        LIMIT 1
+    ) AS unread
+    WHERE r.frequency <> 'never'
+      AND NOT EXISTS (SELECT FROM mails WHERE user_id = r.user_id AND kind = 'notification' AND next_attempt_at IS NOT NULL)
+    ORDER BY r.user_id
+    ON CONFLICT DO NOTHING;
+END $$;
+
+-- Gives the mail whatever its recipient has not read or been mailed, however new. An item's mailed_at is its mail's
+-- created_at, by which a later attempt finds it again.
+CREATE OR REPLACE FUNCTION gather_notifications(_mail_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _mail record;
+BEGIN
+    SELECT m.user_id, m.created_at, r.since INTO _mail FROM mails m JOIN mail_recipients r USING (user_id) WHERE m.id = _mail_id;
+    UPDATE inbox_items SET mailed_at = _mail.created_at
+    WHERE id IN (
+        SELECT id FROM inbox_items WHERE user_id = _mail.user_id AND read_at IS NULL AND mailed_at IS NULL AND created_at >= _mail.since
+        FOR NO KEY UPDATE SKIP LOCKED
+    );
+END $$;
+
+-- A null zone stays as it is.
+CREATE OR REPLACE FUNCTION set_mail_preferences(_user_id bigint, _frequency text, _time_zone text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF _time_zone IS NOT NULL THEN
+        _time_zone := board_zone_name(_time_zone);
+    END IF;
+    INSERT INTO mail_preferences AS p (user_id, frequency, time_zone) VALUES (_user_id, _frequency, coalesce(_time_zone, 'UTC'))
+    ON CONFLICT (user_id) DO UPDATE SET frequency = _frequency, time_zone = coalesce(_time_zone, p.time_zone),
+        since = CASE WHEN p.frequency = 'never' THEN now() ELSE p.since END;
+    -- The next sweep queues it again, for its new time.
+    DELETE FROM mails WHERE user_id = _user_id AND kind = 'notification' AND next_attempt_at IS NOT NULL AND attempts = 0;
+    PERFORM signal_ids('users', ARRAY[_user_id]);
+END $$;
+
+CREATE OR REPLACE FUNCTION unsubscribe(_secret_hash bytea) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM set_mail_preferences(user_id, 'never', NULL) FROM unsubscribe_links WHERE secret_hash = _secret_hash AND expires_at > now();
+    IF NOT FOUND THEN
+        RAISE 'This link is incomplete or has expired. Turn mail off under Your account.' USING ERRCODE = 'LW080';
+    END IF;
 END $$;
 
 -- source: db/functions/inbox/notify_watchers.sql
@@ -3262,6 +3529,61 @@ END $$;
 
 CREATE OR REPLACE TRIGGER skip_reminders AFTER INSERT ON card_assignees
     REFERENCING NEW TABLE AS new_rows WHEN (importing()) EXECUTE FUNCTION skip_imported_reminders();
+
+-- source: db/functions/mail/reset_mail.sql
+-- Does the same for every address. Returns 0, or the seconds until this network may ask again.
+CREATE OR REPLACE FUNCTION request_password_reset(_email text, _network text) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    _size constant integer := 20;
+    _drip constant interval := '30 seconds';
+BEGIN
+    INSERT INTO sign_in_failures AS f VALUES (sha256(convert_to('reset ' || _network, 'UTF8')), clock_timestamp() + _drip)
+    ON CONFLICT (bucket) DO UPDATE SET drained_at = greatest(f.drained_at, clock_timestamp()) + _drip
+    WHERE f.drained_at <= clock_timestamp() + (_size - 1) * _drip;
+    IF NOT FOUND THEN
+        RETURN extract(epoch FROM _drip);
+    END IF;
+    PERFORM enqueue_job('queue_reset_mail', jsonb_build_object('address', _email));
+    RETURN 0;
+END $$;
+
+-- Nobody gets more than one a minute, or five a day. The user's lock makes requests at the same moment count each other.
+CREATE OR REPLACE FUNCTION queue_reset_mail(_email text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user users;
+BEGIN
+    SELECT * INTO _user FROM users WHERE lower(email) = lower(_email) AND deactivated_at IS NULL FOR NO KEY UPDATE;
+    IF FOUND AND recent_mails('reset', _email, '1 minute') = 0 AND recent_mails('reset', _email, '1 day') < 5 THEN
+        INSERT INTO mails (kind, address, user_id, give_up_at) VALUES ('reset', _user.email, _user.id, now() + interval '1 hour');
+        PERFORM wake_mail();
+    END IF;
+END $$;
+
+-- Makes the link for a mail that is being sent, and returns true; or false if the account has no password, since
+-- a mailbox must not be a way round single sign-on. Returns no row if the mail should not be sent.
+CREATE OR REPLACE FUNCTION issue_mailed_reset_link(_mail_id bigint, _secret_hash bytea) RETURNS SETOF boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _user users;
+BEGIN
+    SELECT u.* INTO _user FROM mails m JOIN users u ON u.id = m.user_id AND u.email = m.address
+    WHERE m.id = _mail_id AND u.deactivated_at IS NULL FOR SHARE OF u;
+    IF FOUND THEN
+        INSERT INTO reset_links (user_id, secret_hash, expires_at)
+        SELECT _user.id, _secret_hash, clock_timestamp() + interval '1 hour' WHERE _user.password_hash <> '';
+        RETURN NEXT FOUND;
+    END IF;
+END $$;
+
+-- What was sent to a former address no longer speaks for the account.
+CREATE OR REPLACE FUNCTION end_mailed_links() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM reset_links WHERE user_id = NEW.id AND made_by IS NULL;
+    DELETE FROM unsubscribe_links WHERE user_id = NEW.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER end_mailed_links AFTER UPDATE OF email ON users
+    FOR EACH ROW WHEN (OLD.email <> NEW.email) EXECUTE FUNCTION end_mailed_links();
 
 -- source: db/functions/trees/restore_parent.sql
 -- The shares that someone has set among a parent's children, by card id.
@@ -5652,6 +5974,14 @@ WHERE (SELECT true FROM board_access a WHERE a.board_id = i.board_id AND a.user_
   AND (c.id IS NULL OR NOT card_is_deleted(c.id)
        AND (c.board_id = i.board_id OR (SELECT true FROM board_access a WHERE a.board_id = c.board_id AND a.user_id = i.user_id)));
 
+-- source: db/views/mail_recipients.sql
+-- Who can get mail, and how often they want it. No notification from before since is mailed.
+CREATE OR REPLACE VIEW mail_recipients AS
+SELECT u.id AS user_id, u.email, coalesce(p.frequency, 'soon')::text AS frequency, coalesce(p.time_zone, 'UTC')::text AS time_zone,
+       greatest(p.since, (SELECT coalesce(mail_since, 'infinity') FROM instance_settings WHERE only_row), now() - interval '2 days')::timestamptz AS since
+FROM users u LEFT JOIN mail_preferences p ON p.user_id = u.id
+WHERE u.deactivated_at IS NULL;
+
 -- source: db/views/member_profiles.sql
 -- A board's people, as its lists show them.
 CREATE OR REPLACE VIEW member_profiles AS
@@ -5660,16 +5990,23 @@ SELECT m.board_id, u.id, u.name, u.handle, u.is_guest, u.picture_id, m.role, (u.
 FROM members m JOIN users u ON u.id = m.user_id;
 
 -- source: db/views/open_invitations.sql
--- Invitations that can still be accepted. One names its board only while its sender owns it.
--- A set-up link lasts only while there is no admin.
+-- Invitations that can still be accepted. One names its board only while its sender owns it. One from someone who is
+-- not an admin lasts only while they own the board and may invite guests. A set-up link lasts only while there is no admin.
 CREATE OR REPLACE VIEW open_invitations AS
 SELECT i.id, i.secret_hash, i.invited_by, sender.name AS invited_by_name,
-       b.id AS board_id, b.name AS board_name, i.role, i.created_at, i.expires_at
+       b.id AS board_id, b.name AS board_name, i.role, i.created_at, i.expires_at,
+       i.email, i.is_guest, i.team_id, t.name AS team_name,
+       coalesce(mail.state, '')::text AS mail_state, coalesce(mail.error, '')::text AS mail_error
 FROM invitations i
 LEFT JOIN users sender ON sender.id = i.invited_by
 LEFT JOIN board_access m ON m.board_id = i.board_id AND m.user_id = i.invited_by AND m.role = 'owner'
 LEFT JOIN boards b ON b.id = m.board_id
-WHERE i.expires_at > clock_timestamp() AND (i.invited_by IS NOT NULL OR NOT EXISTS (SELECT FROM users WHERE is_admin));
+LEFT JOIN teams t ON t.id = i.team_id
+LEFT JOIN mails mail ON mail.invitation_id = i.id
+WHERE i.expires_at > clock_timestamp() AND CASE
+    WHEN i.invited_by IS NULL THEN NOT EXISTS (SELECT FROM users WHERE is_admin)
+    ELSE sender.is_admin OR b.id IS NOT NULL AND i.is_guest AND (SELECT owners_invite_guests FROM instance_settings WHERE only_row)
+END;
 
 -- source: db/views/open_public_links.sql
 -- The links that work now. One rests while its board is archived, and only an archived board can be deleted.

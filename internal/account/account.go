@@ -22,6 +22,7 @@ type Options struct {
 	SigningKey       []byte
 	AccessTokenTTL   time.Duration
 	OpenRegistration bool
+	Mail             bool // whether there is a mail server
 	SignOn           SignOnSettings
 	Vault            vault.Vault
 	Version          string
@@ -54,10 +55,12 @@ func (a *Accounts) Register(to *api.API) {
 	a.registerOwnAccount(to)
 	a.registerTokens(to)
 	a.registerInvitations(to)
+	a.registerInviteAddresses(to)
 	a.registerJoinBoard(to)
 	a.registerAdmin(to)
 	a.registerSettings(to)
 	a.registerResetLinks(to)
+	a.registerForgotPassword(to)
 }
 
 type Instance struct {
@@ -65,6 +68,7 @@ type Instance struct {
 	OpenRegistration bool    `json:"open_registration" doc:"Whether people can join without an invitation"`
 	NeedsSetup       bool    `json:"needs_setup" doc:"There is no admin yet. The server prints a link that creates one."`
 	Passwords        bool    `json:"passwords" doc:"Whether people can sign in with a password"`
+	Mail             bool    `json:"mail" doc:"Whether it can send mail"`
 	SignOn           *string `json:"sign_on" doc:"The name of the single sign-on provider, if there is one"`
 	MaxUpload        int64   `json:"max_upload" example:"104857600" doc:"The most bytes in one attached file"`
 	BoardQuota       int64   `json:"board_quota" example:"10737418240" doc:"The most bytes in all of a board's files"`
@@ -75,7 +79,7 @@ func (a *Accounts) registerInstance(to *api.API) {
 		ID: "getInstance", Tag: tag, Summary: "Describe this server", Public: true,
 	}, func(ctx context.Context, _ *api.Nothing) (*api.Reply[Instance], error) {
 		hasAdmin, err := a.db.UserAdminExists(ctx)
-		instance := Instance{Version: a.Version, OpenRegistration: a.OpenRegistration, NeedsSetup: !hasAdmin, Passwords: !a.SignOn.Only}
+		instance := Instance{Version: a.Version, OpenRegistration: a.OpenRegistration, NeedsSetup: !hasAdmin, Passwords: !a.SignOn.Only, Mail: a.Mail}
 		instance.MaxUpload, instance.BoardQuota = a.MaxUpload, a.BoardQuota
 		if a.SignOn.Issuer != "" {
 			instance.SignOn = &a.SignOn.Label

@@ -10,20 +10,22 @@ import (
 )
 
 type AcceptedInvitation struct {
-	BoardID int64 `json:"board_id"`
+	BoardID int64 `json:"board_id,omitempty" doc:"Left out for an invitation that is only to a team"`
 }
 
 func (a *Accounts) registerJoinBoard(to *api.API) {
 	api.Register(to, "POST /me/invitations", api.Doc{
-		ID: "acceptInvitation", Tag: tag, Summary: "Join the board that an invitation is for",
+		ID: "acceptInvitation", Tag: tag, Summary: "Join the board or team that an invitation is for",
 		Description: "For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.",
 		Errors:      []int{http.StatusForbidden},
 	}, a.joinBoard)
 }
 
 func (a *Accounts) joinBoard(ctx context.Context, in *struct{ Body InvitationToken }) (*api.Reply[AcceptedInvitation], error) {
-	// The caller is not on the board yet, so its lock is taken once the write reaches it.
-	touches := postgres.Touches{Actor: api.UserID(ctx)}
+	touches, err := a.touchesOfAccepting(ctx, hashSecret(in.Body.Invitation))
+	if err != nil {
+		return nil, err
+	}
 	boardID, err := postgres.Write(ctx, a.db, touches, func(ctx context.Context, q *dbgen.Queries) (int64, error) {
 		return q.InvitationAcceptAsUser(ctx, dbgen.InvitationAcceptAsUserParams{
 			CredentialID: credentialID(ctx), SecretHash: hashSecret(in.Body.Invitation),

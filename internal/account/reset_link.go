@@ -15,6 +15,12 @@ type ResetLink struct {
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
+type ResetPreview struct {
+	User
+
+	Mailed bool `json:"mailed" doc:"The link came from Forgot password. It sets a password, and cannot connect single sign-on."`
+}
+
 type ResetToken struct {
 	Reset string `json:"reset" maxLength:"200" doc:"The token in a reset link"`
 }
@@ -32,10 +38,7 @@ func (a *Accounts) registerResetLinks(to *api.API) {
 	}, a.createResetLink)
 	api.Register(to, "POST /auth/reset-link", api.Doc{
 		ID: "previewResetLink", Tag: tag, Summary: "See whose a reset link is", Public: true, Errors: []int{http.StatusForbidden},
-	}, func(ctx context.Context, in *struct{ Body ResetToken }) (*api.Reply[User], error) {
-		user, err := a.userOfResetLink(ctx, in.Body.Reset)
-		return api.Answer(newUser(user), err)
-	})
+	}, a.previewResetLink)
 	api.Register(to, "POST /auth/reset", api.Doc{
 		ID: "resetPassword", Tag: tag, Summary: "Choose a new password, and sign in", Public: true,
 		Description: "Ends the account's sessions, revokes its API tokens and disconnects single sign-on.",
@@ -44,12 +47,21 @@ func (a *Accounts) registerResetLinks(to *api.API) {
 }
 
 func (a *Accounts) createResetLink(ctx context.Context, in *api.PathID) (*api.Reply[ResetLink], error) {
-	token, hash := newSecret()
-	expiry, err := a.db.ResetLinkCreate(ctx, dbgen.ResetLinkCreateParams{CredentialID: credentialID(ctx), UserID: in.ID, SecretHash: hash})
+	link := api.NewResetLink(a.PublicURL)
+	expiry, err := a.db.ResetLinkCreate(ctx, dbgen.ResetLinkCreateParams{CredentialID: credentialID(ctx), UserID: in.ID, SecretHash: link.Hash})
 	if err == nil {
 		a.Log.InfoContext(ctx, "reset link made", "admin", api.UserID(ctx), "user", in.ID)
 	}
-	return api.Answer(ResetLink{Token: token, URL: a.PublicURL.String() + "/reset#token=" + token, ExpiresAt: expiry}, err)
+	return api.Answer(ResetLink{Token: link.Token, URL: link.URL, ExpiresAt: expiry}, err)
+}
+
+func (a *Accounts) previewResetLink(ctx context.Context, in *struct{ Body ResetToken }) (*api.Reply[ResetPreview], error) {
+	user, err := a.userOfResetLink(ctx, in.Body.Reset)
+	if err != nil {
+		return nil, err
+	}
+	mailed, err := a.db.ResetLinkIsMailed(ctx, hashSecret(in.Body.Reset))
+	return api.Answer(ResetPreview{User: newUser(user), Mailed: mailed}, err)
 }
 
 func (a *Accounts) resetByLink(ctx context.Context, in *struct{ Body PasswordReset }) (*sessionOutput, error) {

@@ -10,11 +10,13 @@ import (
 
 // InstanceSettings are what admins choose for everyone.
 type InstanceSettings struct {
+	OwnersInviteGuests  bool `json:"owners_invite_guests" doc:"Whether owners can invite guests to their boards"`
 	RequireSecondFactor bool `json:"require_second_factor" doc:"Whether every account with a password must have one-time codes"`
 	PublicLinks         bool `json:"public_links" doc:"Whether owners can give a board a public link"`
 }
 
 type InstanceSettingsPatch struct {
+	OwnersInviteGuests  *bool `json:"owners_invite_guests,omitempty" doc:"While this is off, their open invitations do not work"`
 	RequireSecondFactor *bool `json:"require_second_factor,omitempty" doc:"Sessions without one can then only set it up. API tokens go on."`
 	PublicLinks         *bool `json:"public_links,omitempty" example:"false" doc:"Turning this off ends every public link at once, and for good"`
 }
@@ -54,6 +56,7 @@ func readSettings(ctx context.Context, q *dbgen.Queries) (InstanceSettings, erro
 	row, err := q.SettingsGet(ctx)
 	return InstanceSettings{
 		RequireSecondFactor: row.RequireSecondFactor,
+		OwnersInviteGuests:  row.OwnersInviteGuests,
 		PublicLinks:         row.PublicLinks,
 	}, err
 }

@@ -86,6 +86,9 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 
 	app.SQL.Exec("SELECT set_team_grant($1, $2, create_team($1, 'Team'), 'viewer')", owner.ID, board.ID)
 	do(JSON{}, "POST /invitations")
+	do(JSON{"frequency": "daily", "time_zone": "Europe/Berlin"}, "PUT /me/mail")
+	app.SQL.Exec("INSERT INTO mails (kind, address, user_id) VALUES ('reset', $1, $2)", editor.Email, editor.ID)
+	app.SQL.Exec("INSERT INTO unsubscribe_links VALUES (sha256('link'), $1)", editor.ID)
 	do(nil, "POST /accounts/%d/reset-link", editor.ID)
 	editor.TurnOnCodes()
 	app.SQL.Exec("INSERT INTO identities VALUES ('https://provider.invalid', 'editor', $1)", editor.ID)

@@ -33,7 +33,7 @@ func (q *Queries) InvitationAccept(ctx context.Context, arg InvitationAcceptPara
 }
 
 const invitationAcceptAsUser = `-- name: InvitationAcceptAsUser :one
-SELECT accept_invitation_as_user($1, $2)::bigint
+SELECT coalesce(accept_invitation_as_user($1, $2), 0)::bigint
 `
 
 type InvitationAcceptAsUserParams struct {
@@ -48,27 +48,94 @@ func (q *Queries) InvitationAcceptAsUser(ctx context.Context, arg InvitationAcce
 	return column_1, err
 }
 
-const invitationCreate = `-- name: InvitationCreate :one
-SELECT create_invitation($1, $2, $3, $4)::bigint
+const invitationAuthorizeBoard = `-- name: InvitationAuthorizeBoard :exec
+SELECT authorize($1, $2, 'owner', 'board', true)
+`
+
+type InvitationAuthorizeBoardParams struct {
+	Actor   int64
+	BoardID int64
+}
+
+func (q *Queries) InvitationAuthorizeBoard(ctx context.Context, arg InvitationAuthorizeBoardParams) error {
+	_, err := q.db.Exec(ctx, invitationAuthorizeBoard, arg.Actor, arg.BoardID)
+	return err
+}
+
+const invitationCreate = `-- name: InvitationCreate :exec
+SELECT create_invitation($1, $2, $3, $4, $5, $6)
 `
 
 type InvitationCreateParams struct {
 	CredentialID int64
 	SecretHash   []byte
 	BoardID      *int64
+	TeamID       *int64
 	Role         string
+	IsGuest      bool
 }
 
-func (q *Queries) InvitationCreate(ctx context.Context, arg InvitationCreateParams) (int64, error) {
-	row := q.db.QueryRow(ctx, invitationCreate,
+func (q *Queries) InvitationCreate(ctx context.Context, arg InvitationCreateParams) error {
+	_, err := q.db.Exec(ctx, invitationCreate,
 		arg.CredentialID,
 		arg.SecretHash,
 		arg.BoardID,
+		arg.TeamID,
 		arg.Role,
+		arg.IsGuest,
 	)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	return column_1, err
+	return err
+}
+
+const invitationCreateForAddresses = `-- name: InvitationCreateForAddresses :many
+SELECT i.outcome::text AS outcome, coalesce(i.invitation_id, 0)::bigint AS invitation_id
+FROM invite_addresses($1, $2::text[], $3::bytea[], $4, $5, $6, $7, $8)
+    AS i (outcome, invitation_id)
+`
+
+type InvitationCreateForAddressesParams struct {
+	CredentialID int64
+	Emails       []string
+	SecretHashes [][]byte
+	BoardID      *int64
+	TeamID       *int64
+	Role         string
+	IsGuest      bool
+	ByMail       bool
+}
+
+type InvitationCreateForAddressesRow struct {
+	Outcome      string
+	InvitationID int64
+}
+
+func (q *Queries) InvitationCreateForAddresses(ctx context.Context, arg InvitationCreateForAddressesParams) ([]InvitationCreateForAddressesRow, error) {
+	rows, err := q.db.Query(ctx, invitationCreateForAddresses,
+		arg.CredentialID,
+		arg.Emails,
+		arg.SecretHashes,
+		arg.BoardID,
+		arg.TeamID,
+		arg.Role,
+		arg.IsGuest,
+		arg.ByMail,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []InvitationCreateForAddressesRow{}
+	for rows.Next() {
+		var i InvitationCreateForAddressesRow
+		if err := rows.Scan(&i.Outcome, &i.InvitationID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const invitationCreateForSetup = `-- name: InvitationCreateForSetup :execrows
@@ -98,7 +165,7 @@ func (q *Queries) InvitationDelete(ctx context.Context, arg InvitationDeletePara
 }
 
 const invitationGet = `-- name: InvitationGet :one
-SELECT id, secret_hash, invited_by, invited_by_name, board_id, board_name, role, created_at, expires_at FROM open_invitations WHERE secret_hash = $1
+SELECT id, secret_hash, invited_by, invited_by_name, board_id, board_name, role, created_at, expires_at, email, is_guest, team_id, team_name, mail_state, mail_error FROM open_invitations WHERE secret_hash = $1
 `
 
 func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte) (OpenInvitation, error) {
@@ -114,12 +181,18 @@ func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte) (OpenInv
 		&i.Role,
 		&i.CreatedAt,
 		&i.ExpiresAt,
+		&i.Email,
+		&i.IsGuest,
+		&i.TeamID,
+		&i.TeamName,
+		&i.MailState,
+		&i.MailError,
 	)
 	return i, err
 }
 
 const invitationList = `-- name: InvitationList :many
-SELECT i.id, i.secret_hash, i.invited_by, i.invited_by_name, i.board_id, i.board_name, i.role, i.created_at, i.expires_at, EXISTS (SELECT FROM board_access m WHERE m.board_id = i.board_id AND m.user_id = $1) AS board_visible
+SELECT i.id, i.secret_hash, i.invited_by, i.invited_by_name, i.board_id, i.board_name, i.role, i.created_at, i.expires_at, i.email, i.is_guest, i.team_id, i.team_name, i.mail_state, i.mail_error, EXISTS (SELECT FROM board_access m WHERE m.board_id = i.board_id AND m.user_id = $1) AS board_visible
 FROM open_invitations i WHERE i.invited_by IS NOT NULL ORDER BY i.id DESC
 `
 
@@ -148,6 +221,12 @@ func (q *Queries) InvitationList(ctx context.Context, userID int64) ([]Invitatio
 			&i.OpenInvitation.Role,
 			&i.OpenInvitation.CreatedAt,
 			&i.OpenInvitation.ExpiresAt,
+			&i.OpenInvitation.Email,
+			&i.OpenInvitation.IsGuest,
+			&i.OpenInvitation.TeamID,
+			&i.OpenInvitation.TeamName,
+			&i.OpenInvitation.MailState,
+			&i.OpenInvitation.MailError,
 			&i.BoardVisible,
 		); err != nil {
 			return nil, err
@@ -158,4 +237,80 @@ func (q *Queries) InvitationList(ctx context.Context, userID int64) ([]Invitatio
 		return nil, err
 	}
 	return items, nil
+}
+
+const invitationListBoards = `-- name: InvitationListBoards :one
+SELECT ARRAY(
+    SELECT reached.board_id FROM invitations i, unnest(boards_of_teams(ARRAY[i.team_id]) || i.board_id) AS reached (board_id)
+    WHERE i.secret_hash = $1 AND reached.board_id IS NOT NULL GROUP BY 1 ORDER BY 1
+)::bigint[]
+`
+
+// The boards that accepting it can change, in locking order.
+func (q *Queries) InvitationListBoards(ctx context.Context, secretHash []byte) ([]int64, error) {
+	row := q.db.QueryRow(ctx, invitationListBoards, secretHash)
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const invitationListOfBoard = `-- name: InvitationListOfBoard :many
+SELECT id, secret_hash, invited_by, invited_by_name, board_id, board_name, role, created_at, expires_at, email, is_guest, team_id, team_name, mail_state, mail_error FROM open_invitations WHERE id IN (SELECT i.id FROM invitations i WHERE i.board_id = $1::bigint) AND board_id IS NOT NULL ORDER BY id DESC
+`
+
+func (q *Queries) InvitationListOfBoard(ctx context.Context, boardID int64) ([]OpenInvitation, error) {
+	rows, err := q.db.Query(ctx, invitationListOfBoard, boardID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []OpenInvitation{}
+	for rows.Next() {
+		var i OpenInvitation
+		if err := rows.Scan(
+			&i.ID,
+			&i.SecretHash,
+			&i.InvitedBy,
+			&i.InvitedByName,
+			&i.BoardID,
+			&i.BoardName,
+			&i.Role,
+			&i.CreatedAt,
+			&i.ExpiresAt,
+			&i.Email,
+			&i.IsGuest,
+			&i.TeamID,
+			&i.TeamName,
+			&i.MailState,
+			&i.MailError,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const invitationRenew = `-- name: InvitationRenew :exec
+SELECT renew_invitation($1, $2, $3, $4)
+`
+
+type InvitationRenewParams struct {
+	CredentialID int64
+	InvitationID int64
+	SecretHash   []byte
+	ByMail       bool
+}
+
+func (q *Queries) InvitationRenew(ctx context.Context, arg InvitationRenewParams) error {
+	_, err := q.db.Exec(ctx, invitationRenew,
+		arg.CredentialID,
+		arg.InvitationID,
+		arg.SecretHash,
+		arg.ByMail,
+	)
+	return err
 }

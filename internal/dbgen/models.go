@@ -139,6 +139,8 @@ type InboxEntry struct {
 type InstanceSetting struct {
 	OnlyRow             bool
 	PublicLinks         bool
+	MailSince           *time.Time
+	OwnersInviteGuests  bool
 	RequireSecondFactor bool
 }
 
@@ -164,6 +166,23 @@ type Label struct {
 	BoardID int64
 	Name    string
 	Color   string
+}
+
+type Mail struct {
+	ID            int64
+	Kind          string
+	Address       string
+	UserID        *int64
+	SenderID      *int64
+	InvitationID  *int64
+	BoardID       *int64
+	TeamID        *int64
+	CreatedAt     time.Time
+	NextAttemptAt *time.Time
+	GiveUpAt      time.Time
+	Attempts      int32
+	Error         *string
+	State         string
 }
 
 type MemberProfile struct {
@@ -199,6 +218,12 @@ type OpenInvitation struct {
 	Role          string
 	CreatedAt     time.Time
 	ExpiresAt     time.Time
+	Email         *string
+	IsGuest       bool
+	TeamID        *int64
+	TeamName      *string
+	MailState     string
+	MailError     string
 }
 
 type PublicCard struct {

@@ -24,12 +24,18 @@ func (q *Queries) SettingsEdit(ctx context.Context, arg SettingsEditParams) erro
 }
 
 const settingsGet = `-- name: SettingsGet :one
-SELECT only_row, public_links, require_second_factor FROM instance_settings
+SELECT only_row, public_links, mail_since, owners_invite_guests, require_second_factor FROM instance_settings
 `
 
 func (q *Queries) SettingsGet(ctx context.Context) (InstanceSetting, error) {
 	row := q.db.QueryRow(ctx, settingsGet)
 	var i InstanceSetting
-	err := row.Scan(&i.OnlyRow, &i.PublicLinks, &i.RequireSecondFactor)
+	err := row.Scan(
+		&i.OnlyRow,
+		&i.PublicLinks,
+		&i.MailSince,
+		&i.OwnersInviteGuests,
+		&i.RequireSecondFactor,
+	)
 	return i, err
 }

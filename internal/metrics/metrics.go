@@ -13,6 +13,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/jobs"
+	"example.com/laneway/internal/mail"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/realtime"
 )
@@ -23,6 +24,7 @@ type Sources struct {
 	DB        *postgres.DB
 	Hub       *realtime.Hub
 	Jobs      *jobs.Runner
+	Mail      *mail.Mailer
 	Version   string
 }
 

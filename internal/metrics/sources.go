@@ -23,6 +23,9 @@ func (s Sources) Collect(metrics chan<- prometheus.Metric) {
 	s.collectWrites(out)
 	s.collectSockets(out)
 	out.counter("job_failures_total", "Attempts at a job that failed on this instance.", float64(s.Jobs.Failures()))
+	for outcome, count := range s.Mail.Attempts() {
+		out.with("outcome", outcome).counter("mail_attempts_total", "Attempts to send a mail from this instance.", float64(count))
+	}
 	out.gauge("database_up", "Whether the database answered for this scrape.", oneIf(s.collectShared(out) == nil))
 }
 

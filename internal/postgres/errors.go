@@ -55,6 +55,7 @@ var rules = map[string]Refusal{
 	"LW061": {Status: http.StatusForbidden, Code: "public_links_off"},
 	"LW070": {Status: http.StatusForbidden, Code: "code_required"},
 	"LW071": {Status: http.StatusConflict, Code: "codes_are_required"},
+	"LW080": {Status: http.StatusForbidden, Code: "invalid_unsubscribe_link"},
 }
 
 var constraints = map[string]Refusal{

@@ -27,6 +27,7 @@ func (s *Server) registerJobs() {
 	s.accounts.RegisterJobs(s.jobs)
 	board.RegisterJobs(s.jobs, s.db)
 	inbox.RegisterJobs(s.jobs, s.db)
+	s.mailer.RegisterJobs(s.jobs)
 	s.trackers.RegisterJobs(s.jobs)
 	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound)
 }

@@ -15,7 +15,7 @@ import (
 // A new write fails here unless it honours a key, or is listed as safe to repeat without one.
 func TestEveryWriteHappensOnceUnderAKey(t *testing.T) {
 	t.Parallel()
-	app := testkit.Start(t, fakegithub.Start(t).Configure)
+	app := testkit.Start(t, fakegithub.Start(t).Configure, testkit.StartMailServer(t, testkit.NoTLS).Configure)
 	maker, caller := app.Admin("Bystander"), app.Admin("Caller")
 
 	for _, id := range slices.Sorted(maps.Keys(accessByOperation)) {

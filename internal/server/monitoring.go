@@ -12,7 +12,7 @@ func (s *Server) serveMonitoring() (stop func()) {
 	if s.config.Monitoring == nil {
 		return func() {}
 	}
-	s.metrics = metrics.New(metrics.Sources{Admission: s.admission, DB: s.db, Hub: s.hub, Jobs: s.jobs, Version: s.config.Version}, s.config.Log)
+	s.metrics = metrics.New(metrics.Sources{Admission: s.admission, DB: s.db, Hub: s.hub, Jobs: s.jobs, Mail: s.mailer, Version: s.config.Version}, s.config.Log)
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", s.metrics)

@@ -57,7 +57,7 @@ func TestEveryOperationByEveryRole(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			provider := testkit.StartProvider(t)
-			app := testkit.Start(t, fakegithub.Start(t).Configure, provider.Configure)
+			app := testkit.Start(t, fakegithub.Start(t).Configure, provider.Configure, testkit.StartMailServer(t, testkit.NoTLS).Configure)
 			bystander := app.Admin("Bystander")
 			userID := app.User("Caller").ID
 			app.SQL.Exec("UPDATE users SET is_admin = $2, is_guest = $3 WHERE id = $1", userID, caller.rank == admin, caller.guest)

@@ -17,6 +17,7 @@ import (
 	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/flow"
 	"example.com/laneway/internal/inbox"
+	"example.com/laneway/internal/mail"
 	"example.com/laneway/internal/note"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/publiclink"
@@ -31,12 +32,13 @@ import (
 
 // OpenAPI returns the API's document, which needs no database.
 func OpenAPI() ([]byte, error) {
-	return operations(api.Options{}, nil, nil, account.New(nil, account.Options{}), new(tracker.Trackers), new(publiclink.Links), vault.Vault{}).Document("/")
+	return operations(api.Options{}, nil, nil, account.New(nil, account.Options{}), new(mail.Mailer), new(tracker.Trackers), new(publiclink.Links), vault.Vault{}).Document("/")
 }
 
-func operations(options api.Options, db *postgres.DB, files *filestore.Store, accounts *account.Accounts, trackers *tracker.Trackers, links *publiclink.Links, secrets vault.Vault) *api.API {
+func operations(options api.Options, db *postgres.DB, files *filestore.Store, accounts *account.Accounts, mailer *mail.Mailer, trackers *tracker.Trackers, links *publiclink.Links, secrets vault.Vault) *api.API {
 	a := api.New(options)
 	accounts.Register(a)
+	mailer.Register(a)
 	board.Register(a, db)
 	team.Register(a, db)
 	card.Register(a, db)
@@ -58,7 +60,7 @@ func (s *Server) routes() (http.Handler, error) {
 	public := s.config.PublicURL
 	rest := operations(api.Options{
 		Log: s.config.Log, Authenticate: s.accounts.Authenticate, AuthenticateFileCookie: s.accounts.AuthenticateFileCookie, Rate: s.config.HTTPRate,
-	}, s.db, s.files, s.accounts, s.trackers, s.links, s.vault)
+	}, s.db, s.files, s.accounts, s.mailer, s.trackers, s.links, s.vault)
 	guard, err := crossOriginGuard(public.Scheme + "://" + public.Host)
 	if err != nil {
 		return nil, err
@@ -68,6 +70,7 @@ func (s *Server) routes() (http.Handler, error) {
 	app.Handle("/api/", s.withEpoch(s.admission.Admit(guard.Handler(gzhttp.GzipHandler(rest)))))
 	app.Handle("GET "+api.Prefix+"/ws", named("socket", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.hub.ServeHTTP(w, r) })))
 	app.Handle(tracker.EventsRoute, named("trackerEvent", s.admission.AdmitAnonymous(http.HandlerFunc(s.trackers.ServeEvents))))
+	app.Handle(mail.OneClickRoute, named("unsubscribe", s.admission.AdmitAnonymous(http.HandlerFunc(s.mailer.ServeOneClick))))
 	app.Handle("GET /openapi.json", named("openapi", s.admission.AdmitAnonymous(serveDocument(rest, cmp.Or(public.Path, "/")))))
 	app.Handle("/", named("web", s.admission.AdmitAnonymous(web.Handler(public.Path))))
 	s.addHealthChecks(app)

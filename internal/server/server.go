@@ -20,6 +20,7 @@ import (
 	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/jobs"
+	"example.com/laneway/internal/mail"
 	"example.com/laneway/internal/metrics"
 	"example.com/laneway/internal/outbound"
 	"example.com/laneway/internal/postgres"
@@ -35,6 +36,7 @@ type Config struct {
 	PublicURL        url.URL
 	OpenRegistration bool
 	SignOn           account.SignOnSettings
+	Mail             mail.Settings
 	HTTPRate         float64
 	TrustedProxies   []netip.Prefix
 	AccessTokenTTL   time.Duration
@@ -64,6 +66,7 @@ type Server struct {
 	db        *postgres.DB
 	accounts  *account.Accounts
 	files     *filestore.Store
+	mailer    *mail.Mailer
 	trackers  *tracker.Trackers
 	links     *publiclink.Links
 	vault     vault.Vault
@@ -97,10 +100,13 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err := s.db.StorageSetQuota(ctx, fileLimits.BoardQuota); err != nil {
 		return nil, fmt.Errorf("store the boards' quota: %w", err)
 	}
+	if s.mailer, err = mail.New(ctx, s.db, mail.Options{Settings: config.Mail, PublicURL: config.PublicURL, Log: config.Log}); err != nil {
+		return nil, fmt.Errorf("note whether mail is on: %w", err)
+	}
 	s.vault = vault.New(secrets.SealingKey, config.EncryptionKey, config.OldEncryptionKey)
 	s.accounts = account.New(s.db, account.Options{
 		PublicURL: config.PublicURL, SigningKey: secrets.SigningKey, Vault: s.vault, AccessTokenTTL: config.AccessTokenTTL,
-		OpenRegistration: config.OpenRegistration, SignOn: config.SignOn, Version: config.Version, Log: config.Log,
+		OpenRegistration: config.OpenRegistration, SignOn: config.SignOn, Mail: config.Mail.Enabled(), Version: config.Version, Log: config.Log,
 		MaxUpload: fileLimits.MaxUpload, BoardQuota: fileLimits.BoardQuota,
 	})
 	if err := s.vault.Reseal(ctx, s.db.Queries, config.Trackers.GitHubURL.Host, config.Log); err != nil {

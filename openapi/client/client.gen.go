@@ -287,6 +287,27 @@ func (e ColumnViewKind) Valid() bool {
 	}
 }
 
+// Defines values for CreatedInvitationMail.
+const (
+	CreatedInvitationMailFailed  CreatedInvitationMail = "failed"
+	CreatedInvitationMailPending CreatedInvitationMail = "pending"
+	CreatedInvitationMailSent    CreatedInvitationMail = "sent"
+)
+
+// Valid indicates whether the value is a known member of the CreatedInvitationMail enum.
+func (e CreatedInvitationMail) Valid() bool {
+	switch e {
+	case CreatedInvitationMailFailed:
+		return true
+	case CreatedInvitationMailPending:
+		return true
+	case CreatedInvitationMailSent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CreatedInvitationRole.
 const (
 	CreatedInvitationRoleCommenter CreatedInvitationRole = "commenter"
@@ -725,6 +746,27 @@ func (e InboxItemKind) Valid() bool {
 	}
 }
 
+// Defines values for InvitationMail.
+const (
+	InvitationMailFailed  InvitationMail = "failed"
+	InvitationMailPending InvitationMail = "pending"
+	InvitationMailSent    InvitationMail = "sent"
+)
+
+// Valid indicates whether the value is a known member of the InvitationMail enum.
+func (e InvitationMail) Valid() bool {
+	switch e {
+	case InvitationMailFailed:
+		return true
+	case InvitationMailPending:
+		return true
+	case InvitationMailSent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for InvitationRole.
 const (
 	InvitationRoleCommenter InvitationRole = "commenter"
@@ -743,6 +785,33 @@ func (e InvitationRole) Valid() bool {
 	case InvitationRoleOwner:
 		return true
 	case InvitationRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for InviteeOutcome.
+const (
+	InviteeOutcomeAdded       InviteeOutcome = "added"
+	InviteeOutcomeDeactivated InviteeOutcome = "deactivated"
+	InviteeOutcomeGuest       InviteeOutcome = "guest"
+	InviteeOutcomeInvited     InviteeOutcome = "invited"
+	InviteeOutcomeMember      InviteeOutcome = "member"
+)
+
+// Valid indicates whether the value is a known member of the InviteeOutcome enum.
+func (e InviteeOutcome) Valid() bool {
+	switch e {
+	case InviteeOutcomeAdded:
+		return true
+	case InviteeOutcomeDeactivated:
+		return true
+	case InviteeOutcomeGuest:
+		return true
+	case InviteeOutcomeInvited:
+		return true
+	case InviteeOutcomeMember:
 		return true
 	default:
 		return false
@@ -890,6 +959,75 @@ func (e LocatedCardColumnKind) Valid() bool {
 	}
 }
 
+// Defines values for LoggedMailKind.
+const (
+	LoggedMailKindAdded        LoggedMailKind = "added"
+	LoggedMailKindInvitation   LoggedMailKind = "invitation"
+	LoggedMailKindNotification LoggedMailKind = "notification"
+	LoggedMailKindReset        LoggedMailKind = "reset"
+	LoggedMailKindTest         LoggedMailKind = "test"
+)
+
+// Valid indicates whether the value is a known member of the LoggedMailKind enum.
+func (e LoggedMailKind) Valid() bool {
+	switch e {
+	case LoggedMailKindAdded:
+		return true
+	case LoggedMailKindInvitation:
+		return true
+	case LoggedMailKindNotification:
+		return true
+	case LoggedMailKindReset:
+		return true
+	case LoggedMailKindTest:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for LoggedMailState.
+const (
+	LoggedMailStateFailed  LoggedMailState = "failed"
+	LoggedMailStatePending LoggedMailState = "pending"
+	LoggedMailStateSent    LoggedMailState = "sent"
+)
+
+// Valid indicates whether the value is a known member of the LoggedMailState enum.
+func (e LoggedMailState) Valid() bool {
+	switch e {
+	case LoggedMailStateFailed:
+		return true
+	case LoggedMailStatePending:
+		return true
+	case LoggedMailStateSent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for MailPreferencesFrequency.
+const (
+	MailPreferencesFrequencyDaily MailPreferencesFrequency = "daily"
+	MailPreferencesFrequencyNever MailPreferencesFrequency = "never"
+	MailPreferencesFrequencySoon  MailPreferencesFrequency = "soon"
+)
+
+// Valid indicates whether the value is a known member of the MailPreferencesFrequency enum.
+func (e MailPreferencesFrequency) Valid() bool {
+	switch e {
+	case MailPreferencesFrequencyDaily:
+		return true
+	case MailPreferencesFrequencyNever:
+		return true
+	case MailPreferencesFrequencySoon:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for MemberRole.
 const (
 	MemberRoleCommenter MemberRole = "commenter"
@@ -1028,6 +1166,30 @@ func (e NewInvitationRole) Valid() bool {
 	}
 }
 
+// Defines values for NewInvitationsRole.
+const (
+	NewInvitationsRoleCommenter NewInvitationsRole = "commenter"
+	NewInvitationsRoleEditor    NewInvitationsRole = "editor"
+	NewInvitationsRoleOwner     NewInvitationsRole = "owner"
+	NewInvitationsRoleViewer    NewInvitationsRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the NewInvitationsRole enum.
+func (e NewInvitationsRole) Valid() bool {
+	switch e {
+	case NewInvitationsRoleCommenter:
+		return true
+	case NewInvitationsRoleEditor:
+		return true
+	case NewInvitationsRoleOwner:
+		return true
+	case NewInvitationsRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for NewLabelColor.
 const (
 	NewLabelColorBlue   NewLabelColor = "blue"
@@ -1142,6 +1304,51 @@ func (e PublicLabelColor) Valid() bool {
 	case PublicLabelColorTeal:
 		return true
 	case PublicLabelColorYellow:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for RenewedInvitationMail.
+const (
+	RenewedInvitationMailFailed  RenewedInvitationMail = "failed"
+	RenewedInvitationMailPending RenewedInvitationMail = "pending"
+	RenewedInvitationMailSent    RenewedInvitationMail = "sent"
+)
+
+// Valid indicates whether the value is a known member of the RenewedInvitationMail enum.
+func (e RenewedInvitationMail) Valid() bool {
+	switch e {
+	case RenewedInvitationMailFailed:
+		return true
+	case RenewedInvitationMailPending:
+		return true
+	case RenewedInvitationMailSent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for RenewedInvitationRole.
+const (
+	RenewedInvitationRoleCommenter RenewedInvitationRole = "commenter"
+	RenewedInvitationRoleEditor    RenewedInvitationRole = "editor"
+	RenewedInvitationRoleOwner     RenewedInvitationRole = "owner"
+	RenewedInvitationRoleViewer    RenewedInvitationRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the RenewedInvitationRole enum.
+func (e RenewedInvitationRole) Valid() bool {
+	switch e {
+	case RenewedInvitationRoleCommenter:
+		return true
+	case RenewedInvitationRoleEditor:
+		return true
+	case RenewedInvitationRoleOwner:
+		return true
+	case RenewedInvitationRoleViewer:
 		return true
 	default:
 		return false
@@ -1642,7 +1849,8 @@ func (e ImportBoardWithProgressParamsDateOrder) Valid() bool {
 
 // AcceptedInvitation defines model for AcceptedInvitation.
 type AcceptedInvitation struct {
-	BoardID int64 `json:"board_id"`
+	// BoardID Left out for an invitation that is only to a team
+	BoardID *int64 `json:"board_id,omitempty"`
 }
 
 // Account defines model for Account.
@@ -2694,10 +2902,23 @@ type Cover struct {
 type CreatedInvitation struct {
 	BoardName nullable.Nullable[string] `json:"board_name"`
 	CreatedAt time.Time                 `json:"created_at"`
-	ExpiresAt time.Time                 `json:"expires_at"`
-	ID        int64                     `json:"id"`
-	InvitedBy string                    `json:"invited_by"`
+
+	// Email Null for a link that is not for anyone in particular
+	Email       nullable.Nullable[string] `json:"email"`
+	ExpiresAt   time.Time                 `json:"expires_at"`
+	Guest       bool                      `json:"guest"`
+	ID          int64                     `json:"id"`
+	InvitedBy   string                    `json:"invited_by"`
+	InvitedByID int64                     `json:"invited_by_id"`
+
+	// Mail What came of its mail, if it has one
+	Mail *CreatedInvitationMail `json:"mail,omitempty"`
+
+	// MailError Why the last attempt to send that failed
+	MailError *string                   `json:"mail_error,omitempty"`
 	Role      CreatedInvitationRole     `json:"role"`
+	TeamID    nullable.Nullable[int64]  `json:"team_id"`
+	TeamName  nullable.Nullable[string] `json:"team_name"`
 
 	// Token Shown only now
 	Token string `json:"token"`
@@ -2705,6 +2926,9 @@ type CreatedInvitation struct {
 	// URL The link to pass on. It makes one account.
 	URL string `json:"url"`
 }
+
+// CreatedInvitationMail What came of its mail, if it has one
+type CreatedInvitationMail string
 
 // CreatedInvitationRole defines model for CreatedInvitation.Role.
 type CreatedInvitationRole string
@@ -3380,6 +3604,9 @@ type Instance struct {
 	// Examples: 10737418240
 	BoardQuota int64 `json:"board_quota"`
 
+	// Mail Whether it can send mail
+	Mail bool `json:"mail"`
+
 	// MaxUpload The most bytes in one attached file
 	//
 	// Examples: 104857600
@@ -3401,6 +3628,9 @@ type Instance struct {
 
 // InstanceSettings defines model for InstanceSettings.
 type InstanceSettings struct {
+	// OwnersInviteGuests Whether owners can invite guests to their boards
+	OwnersInviteGuests bool `json:"owners_invite_guests"`
+
 	// PublicLinks Whether owners can give a board a public link
 	PublicLinks bool `json:"public_links"`
 
@@ -3410,6 +3640,9 @@ type InstanceSettings struct {
 
 // InstanceSettingsPatch defines model for InstanceSettingsPatch.
 type InstanceSettingsPatch struct {
+	// OwnersInviteGuests While this is off, their open invitations do not work
+	OwnersInviteGuests *bool `json:"owners_invite_guests,omitempty"`
+
 	// PublicLinks Turning this off ends every public link at once, and for good
 	//
 	// Examples: false
@@ -3423,14 +3656,36 @@ type InstanceSettingsPatch struct {
 type Invitation struct {
 	BoardName nullable.Nullable[string] `json:"board_name"`
 	CreatedAt time.Time                 `json:"created_at"`
-	ExpiresAt time.Time                 `json:"expires_at"`
-	ID        int64                     `json:"id"`
-	InvitedBy string                    `json:"invited_by"`
+
+	// Email Null for a link that is not for anyone in particular
+	Email       nullable.Nullable[string] `json:"email"`
+	ExpiresAt   time.Time                 `json:"expires_at"`
+	Guest       bool                      `json:"guest"`
+	ID          int64                     `json:"id"`
+	InvitedBy   string                    `json:"invited_by"`
+	InvitedByID int64                     `json:"invited_by_id"`
+
+	// Mail What came of its mail, if it has one
+	Mail *InvitationMail `json:"mail,omitempty"`
+
+	// MailError Why the last attempt to send that failed
+	MailError *string                   `json:"mail_error,omitempty"`
 	Role      InvitationRole            `json:"role"`
+	TeamID    nullable.Nullable[int64]  `json:"team_id"`
+	TeamName  nullable.Nullable[string] `json:"team_name"`
 }
+
+// InvitationMail What came of its mail, if it has one
+type InvitationMail string
 
 // InvitationRole defines model for Invitation.Role.
 type InvitationRole string
+
+// InvitationDelivery defines model for InvitationDelivery.
+type InvitationDelivery struct {
+	// Link Return a link to pass on, and send no mail. A server without mail always does.
+	Link *bool `json:"link,omitempty"`
+}
 
 // InvitationList defines model for InvitationList.
 type InvitationList struct {
@@ -3443,12 +3698,38 @@ type InvitationPreview struct {
 	Admin     bool                      `json:"admin"`
 	BoardID   nullable.Nullable[int64]  `json:"board_id"`
 	BoardName nullable.Nullable[string] `json:"board_name"`
+
+	// Email The address that a new account with a password must have
+	Email     nullable.Nullable[string] `json:"email"`
+	Guest     bool                      `json:"guest"`
 	InvitedBy nullable.Nullable[string] `json:"invited_by"`
+	TeamName  nullable.Nullable[string] `json:"team_name"`
 }
 
 // InvitationToken defines model for InvitationToken.
 type InvitationToken struct {
 	Invitation string `json:"invitation"`
+}
+
+// Invitee defines model for Invitee.
+type Invitee struct {
+	// Email Examples: ann@example.com
+	Email        string `json:"email"`
+	InvitationID *int64 `json:"invitation_id,omitempty"`
+
+	// Outcome All but invited have an account: added now, a member already, or left out because it is deactivated or only a guest's
+	Outcome InviteeOutcome `json:"outcome"`
+
+	// URL The link to pass on, unless it is mailed. Shown only now.
+	URL *string `json:"url,omitempty"`
+}
+
+// InviteeOutcome All but invited have an account: added now, a member already, or left out because it is deactivated or only a guest's
+type InviteeOutcome string
+
+// InviteeList defines model for InviteeList.
+type InviteeList struct {
+	Invitees []Invitee `json:"invitees"`
 }
 
 // Issue defines model for Issue.
@@ -3727,6 +4008,67 @@ type LocatedCard struct {
 
 // LocatedCardColumnKind defines model for LocatedCard.ColumnKind.
 type LocatedCardColumnKind string
+
+// LoggedMail defines model for LoggedMail.
+type LoggedMail struct {
+	// Address Examples: release@example.com
+	Address string `json:"address"`
+
+	// Attempts Examples: 1
+	Attempts  int32     `json:"attempts"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// Error Why the last attempt failed
+	Error nullable.Nullable[string] `json:"error"`
+	ID    int64                     `json:"id"`
+	Kind  LoggedMailKind            `json:"kind"`
+
+	// NextAttemptAt Null unless pending
+	NextAttemptAt nullable.Nullable[time.Time] `json:"next_attempt_at"`
+
+	// State A failed one is not tried again
+	State LoggedMailState `json:"state"`
+}
+
+// LoggedMailKind defines model for LoggedMail.Kind.
+type LoggedMailKind string
+
+// LoggedMailState A failed one is not tried again
+type LoggedMailState string
+
+// MailLog defines model for MailLog.
+type MailLog struct {
+	Mails      []LoggedMail              `json:"mails"`
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+}
+
+// MailPreferences defines model for MailPreferences.
+type MailPreferences struct {
+	// Frequency When unread notifications are mailed: after a few minutes, at 8:00, or not at all
+	Frequency MailPreferencesFrequency `json:"frequency"`
+
+	// TimeZone Where it is 8:00 when the daily digest is sent
+	//
+	// Examples: Europe/Berlin
+	TimeZone string `json:"time_zone"`
+}
+
+// MailPreferencesFrequency When unread notifications are mailed: after a few minutes, at 8:00, or not at all
+type MailPreferencesFrequency string
+
+// MailServer defines model for MailServer.
+type MailServer struct {
+	// Failed How many mails in the log have an error
+	Failed int64 `json:"failed"`
+
+	// From Examples: boards@example.com
+	From nullable.Nullable[string] `json:"from"`
+
+	// Relay Null on a server that sends no mail
+	//
+	// Examples: smtp.example.com:587
+	Relay nullable.Nullable[string] `json:"relay"`
+}
 
 // Member defines model for Member.
 type Member struct {
@@ -4050,12 +4392,44 @@ type NewInvitation struct {
 	// BoardID A board of yours that the new user joins
 	BoardID *int64 `json:"board_id,omitempty"`
 
+	// Guest Whether the new account is a guest's
+	Guest *bool `json:"guest,omitempty"`
+
 	// Role Their role on that board
 	Role *NewInvitationRole `json:"role,omitempty"`
+
+	// TeamID A team that they join
+	TeamID *int64 `json:"team_id,omitempty"`
 }
 
 // NewInvitationRole Their role on that board
 type NewInvitationRole string
+
+// NewInvitations defines model for NewInvitations.
+type NewInvitations struct {
+	// Addresses Up to 100, with commas, semicolons, spaces or line breaks between them
+	//
+	// Examples: ann@example.com, Bo Lind <bo@example.com>
+	Addresses string `json:"addresses"`
+
+	// BoardID A board of yours that the new user joins
+	BoardID *int64 `json:"board_id,omitempty"`
+
+	// Guest Whether the new account is a guest's
+	Guest *bool `json:"guest,omitempty"`
+
+	// Link Return a link to pass on, and send no mail. A server without mail always does.
+	Link *bool `json:"link,omitempty"`
+
+	// Role Their role on that board
+	Role *NewInvitationsRole `json:"role,omitempty"`
+
+	// TeamID A team that they join
+	TeamID *int64 `json:"team_id,omitempty"`
+}
+
+// NewInvitationsRole Their role on that board
+type NewInvitationsRole string
 
 // NewLabel defines model for NewLabel.
 type NewLabel struct {
@@ -4549,6 +4923,38 @@ type Registration struct {
 	Password string `json:"password"`
 }
 
+// RenewedInvitation defines model for RenewedInvitation.
+type RenewedInvitation struct {
+	BoardName nullable.Nullable[string] `json:"board_name"`
+	CreatedAt time.Time                 `json:"created_at"`
+
+	// Email Null for a link that is not for anyone in particular
+	Email       nullable.Nullable[string] `json:"email"`
+	ExpiresAt   time.Time                 `json:"expires_at"`
+	Guest       bool                      `json:"guest"`
+	ID          int64                     `json:"id"`
+	InvitedBy   string                    `json:"invited_by"`
+	InvitedByID int64                     `json:"invited_by_id"`
+
+	// Mail What came of its mail, if it has one
+	Mail *RenewedInvitationMail `json:"mail,omitempty"`
+
+	// MailError Why the last attempt to send that failed
+	MailError *string                   `json:"mail_error,omitempty"`
+	Role      RenewedInvitationRole     `json:"role"`
+	TeamID    nullable.Nullable[int64]  `json:"team_id"`
+	TeamName  nullable.Nullable[string] `json:"team_name"`
+
+	// URL The link to pass on, unless it is mailed. Shown only now.
+	URL *string `json:"url,omitempty"`
+}
+
+// RenewedInvitationMail What came of its mail, if it has one
+type RenewedInvitationMail string
+
+// RenewedInvitationRole defines model for RenewedInvitation.Role.
+type RenewedInvitationRole string
+
 // ResetLink defines model for ResetLink.
 type ResetLink struct {
 	ExpiresAt time.Time `json:"expires_at"`
@@ -4558,6 +4964,39 @@ type ResetLink struct {
 
 	// URL The link to pass on
 	URL string `json:"url"`
+}
+
+// ResetPreview defines model for ResetPreview.
+type ResetPreview struct {
+	// Email Examples: release@example.com
+	Email string `json:"email"`
+
+	// Handle What follows the @ in a mention
+	//
+	// Examples: release-manager
+	Handle string `json:"handle"`
+
+	// ID Examples: 3
+	ID      int64 `json:"id"`
+	IsAdmin bool  `json:"is_admin"`
+
+	// IsGuest A guest sees only their own boards, and the people on them
+	IsGuest bool `json:"is_guest"`
+
+	// Mailed The link came from Forgot password. It sets a password, and cannot connect single sign-on.
+	Mailed bool `json:"mailed"`
+
+	// Name Examples: Release Manager
+	Name string `json:"name"`
+
+	// PictureID For GET /pictures/{id}, if they have one
+	PictureID *int64 `json:"picture_id,omitempty"`
+}
+
+// ResetRequest defines model for ResetRequest.
+type ResetRequest struct {
+	// Email Examples: release@example.com
+	Email string `json:"email"`
 }
 
 // ResetToken defines model for ResetToken.
@@ -5020,6 +5459,12 @@ type TrackerPatch struct {
 
 	// Token Examples: github_pat_example
 	Token *string `json:"token,omitempty"`
+}
+
+// UnsubscribeToken defines model for UnsubscribeToken.
+type UnsubscribeToken struct {
+	// Token The token in a mail's unsubscribe link
+	Token string `json:"token"`
 }
 
 // User defines model for User.
@@ -5598,6 +6043,17 @@ type ListInboxGroupsParams struct {
 	Subject *string `form:"subject,omitempty" json:"subject,omitempty"`
 }
 
+// ListMailsParams defines parameters for ListMails.
+type ListMailsParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Failed Only those with an error, even if they will be tried again
+	Failed *bool `form:"failed,omitempty" json:"failed,omitempty"`
+}
+
 // ListMyCardsParams defines parameters for ListMyCards.
 type ListMyCardsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -5706,6 +6162,9 @@ type RenameAttachmentJSONRequestBody = AttachmentName
 
 // LoginWithCodeJSONRequestBody defines body for LoginWithCode for application/json ContentType.
 type LoginWithCodeJSONRequestBody = CodeAnswer
+
+// ForgotPasswordJSONRequestBody defines body for ForgotPassword for application/json ContentType.
+type ForgotPasswordJSONRequestBody = ResetRequest
 
 // PreviewInvitationJSONRequestBody defines body for PreviewInvitation for application/json ContentType.
 type PreviewInvitationJSONRequestBody = InvitationToken
@@ -5827,14 +6286,26 @@ type MarkInboxUnreadJSONRequestBody = InboxItemIDs
 // CreateInvitationJSONRequestBody defines body for CreateInvitation for application/json ContentType.
 type CreateInvitationJSONRequestBody = NewInvitation
 
+// InviteAddressesJSONRequestBody defines body for InviteAddresses for application/json ContentType.
+type InviteAddressesJSONRequestBody = NewInvitations
+
+// RenewInvitationJSONRequestBody defines body for RenewInvitation for application/json ContentType.
+type RenewInvitationJSONRequestBody = InvitationDelivery
+
 // EditLabelJSONRequestBody defines body for EditLabel for application/json ContentType.
 type EditLabelJSONRequestBody = LabelPatch
+
+// UnsubscribeJSONRequestBody defines body for Unsubscribe for application/json ContentType.
+type UnsubscribeJSONRequestBody = UnsubscribeToken
 
 // EditMeJSONRequestBody defines body for EditMe for application/json ContentType.
 type EditMeJSONRequestBody = NameChange
 
 // AcceptInvitationJSONRequestBody defines body for AcceptInvitation for application/json ContentType.
 type AcceptInvitationJSONRequestBody = InvitationToken
+
+// SetMailPreferencesJSONRequestBody defines body for SetMailPreferences for application/json ContentType.
+type SetMailPreferencesJSONRequestBody = MailPreferences
 
 // ChangePasswordJSONRequestBody defines body for ChangePassword for application/json ContentType.
 type ChangePasswordJSONRequestBody = PasswordChange
@@ -6068,6 +6539,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/auth/code (the `LoginWithCode` operationId).
 	LoginWithCode(ctx context.Context, body LoginWithCodeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ForgotPasswordWithBody Ask for a reset link by mail
+	//
+	// The answer is the same whether or not the address has an account.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/auth/forgot-password (the `ForgotPassword` operationId).
+	ForgotPasswordWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ForgotPassword Ask for a reset link by mail
+	//
+	// The answer is the same whether or not the address has an account.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/auth/forgot-password (the `ForgotPassword` operationId).
+	ForgotPassword(ctx context.Context, body ForgotPasswordJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// PreviewInvitationWithBody See what an invitation is for
 	//
@@ -6440,6 +6929,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/forecast (the `GetForecast` operationId).
 	GetForecast(ctx context.Context, id int64, params *GetForecastParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListBoardInvitations List the open invitations to a board
+	//
+	// For its owners.
+	//
+	// Corresponds with GET /api/v1/boards/{id}/invitations (the `ListBoardInvitations` operationId).
+	ListBoardInvitations(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CreateLabelWithBody Create a label
 	//
@@ -7219,7 +7715,7 @@ type ClientInterface interface {
 
 	// CreateInvitationWithBody Make an invitation link
 	//
-	// For signed-in admins. The link works once, within 7 days.
+	// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. The link works once, within 7 days.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -7228,17 +7724,55 @@ type ClientInterface interface {
 
 	// CreateInvitation Make an invitation link
 	//
-	// For signed-in admins. The link works once, within 7 days.
+	// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. The link works once, within 7 days.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /api/v1/invitations (the `CreateInvitation` operationId).
 	CreateInvitation(ctx context.Context, body CreateInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// InviteAddressesWithBody Invite a list of addresses
+	//
+	// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. Someone who has an account is added at once. An invitation replaces the caller's last one for the same address and place.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/invitations/batch (the `InviteAddresses` operationId).
+	InviteAddressesWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// InviteAddresses Invite a list of addresses
+	//
+	// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. Someone who has an account is added at once. An invitation replaces the caller's last one for the same address and place.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/invitations/batch (the `InviteAddresses` operationId).
+	InviteAddresses(ctx context.Context, body InviteAddressesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// DeleteInvitation Withdraw an invitation
+	//
+	// For signed-in admins, and the owners of its board.
 	//
 	// Corresponds with DELETE /api/v1/invitations/{id} (the `DeleteInvitation` operationId).
 	DeleteInvitation(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RenewInvitationWithBody Send an invitation again, or get a new link for it
+	//
+	// For its sender. The last link ends, and the new one works for 7 days.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
+	RenewInvitationWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RenewInvitation Send an invitation again, or get a new link for it
+	//
+	// For its sender. The last link ends, and the new one works for 7 days.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
+	RenewInvitation(ctx context.Context, id int64, body RenewInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// DeleteLabel Delete a label
 	//
@@ -7260,6 +7794,41 @@ type ClientInterface interface {
 	//
 	// Corresponds with PATCH /api/v1/labels/{id} (the `EditLabel` operationId).
 	EditLabel(ctx context.Context, id int64, body EditLabelJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetMailServer See how mail is sent
+	//
+	// For admins.
+	//
+	// Corresponds with GET /api/v1/mail (the `GetMailServer` operationId).
+	GetMailServer(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListMails List mails, latest first
+	//
+	// For admins. They are listed for 14 days.
+	//
+	// Corresponds with GET /api/v1/mail/log (the `ListMails` operationId).
+	ListMails(ctx context.Context, params *ListMailsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SendTestMail Send the caller a test mail
+	//
+	// For signed-in admins. It is tried once, and the log says what came of it.
+	//
+	// Corresponds with POST /api/v1/mail/test (the `SendTestMail` operationId).
+	SendTestMail(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UnsubscribeWithBody Stop mail about notifications
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/mail/unsubscribe (the `Unsubscribe` operationId).
+	UnsubscribeWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// Unsubscribe Stop mail about notifications
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/mail/unsubscribe (the `Unsubscribe` operationId).
+	Unsubscribe(ctx context.Context, body UnsubscribeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetMe Get the caller
 	//
@@ -7296,7 +7865,7 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/me/cards (the `ListMyCards` operationId).
 	ListMyCards(ctx context.Context, params *ListMyCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// AcceptInvitationWithBody Join the board that an invitation is for
+	// AcceptInvitationWithBody Join the board or team that an invitation is for
 	//
 	// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
 	//
@@ -7305,7 +7874,7 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
 	AcceptInvitationWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// AcceptInvitation Join the board that an invitation is for
+	// AcceptInvitation Join the board or team that an invitation is for
 	//
 	// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
 	//
@@ -7313,6 +7882,25 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
 	AcceptInvitation(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetMailPreferences See how often the caller gets mail
+	//
+	// Corresponds with GET /api/v1/me/mail (the `GetMailPreferences` operationId).
+	GetMailPreferences(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetMailPreferencesWithBody Choose how often the caller gets mail
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/v1/me/mail (the `SetMailPreferences` operationId).
+	SetMailPreferencesWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetMailPreferences Choose how often the caller gets mail
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/v1/me/mail (the `SetMailPreferences` operationId).
+	SetMailPreferences(ctx context.Context, body SetMailPreferencesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ChangePasswordWithBody Change the caller's password
 	//
@@ -8005,6 +8593,44 @@ func (c *Client) LoginWithCodeWithBody(ctx context.Context, contentType string, 
 // Corresponds with POST /api/v1/auth/code (the `LoginWithCode` operationId).
 func (c *Client) LoginWithCode(ctx context.Context, body LoginWithCodeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewLoginWithCodeRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ForgotPasswordWithBody Ask for a reset link by mail
+//
+// The answer is the same whether or not the address has an account.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/auth/forgot-password (the `ForgotPassword` operationId).
+func (c *Client) ForgotPasswordWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewForgotPasswordRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ForgotPassword Ask for a reset link by mail
+//
+// The answer is the same whether or not the address has an account.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/auth/forgot-password (the `ForgotPassword` operationId).
+func (c *Client) ForgotPassword(ctx context.Context, body ForgotPasswordJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewForgotPasswordRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8857,6 +9483,23 @@ func (c *Client) GetFlow(ctx context.Context, id int64, params *GetFlowParams, r
 // Corresponds with GET /api/v1/boards/{id}/forecast (the `GetForecast` operationId).
 func (c *Client) GetForecast(ctx context.Context, id int64, params *GetForecastParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetForecastRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBoardInvitations List the open invitations to a board
+//
+// For its owners.
+//
+// Corresponds with GET /api/v1/boards/{id}/invitations (the `ListBoardInvitations` operationId).
+func (c *Client) ListBoardInvitations(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBoardInvitationsRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -10765,7 +11408,7 @@ func (c *Client) ListInvitations(ctx context.Context, reqEditors ...RequestEdito
 
 // CreateInvitationWithBody Make an invitation link
 //
-// For signed-in admins. The link works once, within 7 days.
+// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. The link works once, within 7 days.
 //
 // Takes any type of body and a specified content type.
 //
@@ -10784,7 +11427,7 @@ func (c *Client) CreateInvitationWithBody(ctx context.Context, contentType strin
 
 // CreateInvitation Make an invitation link
 //
-// For signed-in admins. The link works once, within 7 days.
+// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. The link works once, within 7 days.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -10801,11 +11444,89 @@ func (c *Client) CreateInvitation(ctx context.Context, body CreateInvitationJSON
 	return c.Client.Do(req)
 }
 
+// InviteAddressesWithBody Invite a list of addresses
+//
+// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. Someone who has an account is added at once. An invitation replaces the caller's last one for the same address and place.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/invitations/batch (the `InviteAddresses` operationId).
+func (c *Client) InviteAddressesWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewInviteAddressesRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// InviteAddresses Invite a list of addresses
+//
+// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. Someone who has an account is added at once. An invitation replaces the caller's last one for the same address and place.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/invitations/batch (the `InviteAddresses` operationId).
+func (c *Client) InviteAddresses(ctx context.Context, body InviteAddressesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewInviteAddressesRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // DeleteInvitation Withdraw an invitation
+//
+// For signed-in admins, and the owners of its board.
 //
 // Corresponds with DELETE /api/v1/invitations/{id} (the `DeleteInvitation` operationId).
 func (c *Client) DeleteInvitation(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewDeleteInvitationRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RenewInvitationWithBody Send an invitation again, or get a new link for it
+//
+// For its sender. The last link ends, and the new one works for 7 days.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
+func (c *Client) RenewInvitationWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRenewInvitationRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RenewInvitation Send an invitation again, or get a new link for it
+//
+// For its sender. The last link ends, and the new one works for 7 days.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
+func (c *Client) RenewInvitation(ctx context.Context, id int64, body RenewInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRenewInvitationRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -10857,6 +11578,91 @@ func (c *Client) EditLabelWithBody(ctx context.Context, id int64, contentType st
 // Corresponds with PATCH /api/v1/labels/{id} (the `EditLabel` operationId).
 func (c *Client) EditLabel(ctx context.Context, id int64, body EditLabelJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewEditLabelRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetMailServer See how mail is sent
+//
+// For admins.
+//
+// Corresponds with GET /api/v1/mail (the `GetMailServer` operationId).
+func (c *Client) GetMailServer(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetMailServerRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListMails List mails, latest first
+//
+// For admins. They are listed for 14 days.
+//
+// Corresponds with GET /api/v1/mail/log (the `ListMails` operationId).
+func (c *Client) ListMails(ctx context.Context, params *ListMailsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListMailsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SendTestMail Send the caller a test mail
+//
+// For signed-in admins. It is tried once, and the log says what came of it.
+//
+// Corresponds with POST /api/v1/mail/test (the `SendTestMail` operationId).
+func (c *Client) SendTestMail(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSendTestMailRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UnsubscribeWithBody Stop mail about notifications
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/mail/unsubscribe (the `Unsubscribe` operationId).
+func (c *Client) UnsubscribeWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUnsubscribeRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// Unsubscribe Stop mail about notifications
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/mail/unsubscribe (the `Unsubscribe` operationId).
+func (c *Client) Unsubscribe(ctx context.Context, body UnsubscribeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUnsubscribeRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -10952,7 +11758,7 @@ func (c *Client) ListMyCards(ctx context.Context, params *ListMyCardsParams, req
 	return c.Client.Do(req)
 }
 
-// AcceptInvitationWithBody Join the board that an invitation is for
+// AcceptInvitationWithBody Join the board or team that an invitation is for
 //
 // For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
 //
@@ -10971,7 +11777,7 @@ func (c *Client) AcceptInvitationWithBody(ctx context.Context, contentType strin
 	return c.Client.Do(req)
 }
 
-// AcceptInvitation Join the board that an invitation is for
+// AcceptInvitation Join the board or team that an invitation is for
 //
 // For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
 //
@@ -10980,6 +11786,55 @@ func (c *Client) AcceptInvitationWithBody(ctx context.Context, contentType strin
 // Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
 func (c *Client) AcceptInvitation(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewAcceptInvitationRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetMailPreferences See how often the caller gets mail
+//
+// Corresponds with GET /api/v1/me/mail (the `GetMailPreferences` operationId).
+func (c *Client) GetMailPreferences(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetMailPreferencesRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetMailPreferencesWithBody Choose how often the caller gets mail
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/v1/me/mail (the `SetMailPreferences` operationId).
+func (c *Client) SetMailPreferencesWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetMailPreferencesRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetMailPreferences Choose how often the caller gets mail
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/v1/me/mail (the `SetMailPreferences` operationId).
+func (c *Client) SetMailPreferences(ctx context.Context, body SetMailPreferencesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetMailPreferencesRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -12469,6 +13324,46 @@ func NewLoginWithCodeRequestWithBody(server string, contentType string, body io.
 	}
 
 	operationPath := "/api/v1/auth/code"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewForgotPasswordRequest calls the generic ForgotPassword builder with application/json body
+func NewForgotPasswordRequest(server string, body ForgotPasswordJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewForgotPasswordRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewForgotPasswordRequestWithBody constructs an http.Request for the ForgotPassword method, with any body, and a specified content type
+func NewForgotPasswordRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/auth/forgot-password"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -14257,6 +15152,40 @@ func NewGetForecastRequest(server string, id int64, params *GetForecastParams) (
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
 		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListBoardInvitationsRequest constructs an http.Request for the ListBoardInvitations method
+func NewListBoardInvitationsRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/invitations"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
@@ -18849,6 +19778,46 @@ func NewCreateInvitationRequestWithBody(server string, contentType string, body 
 	return req, nil
 }
 
+// NewInviteAddressesRequest calls the generic InviteAddresses builder with application/json body
+func NewInviteAddressesRequest(server string, body InviteAddressesJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewInviteAddressesRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewInviteAddressesRequestWithBody constructs an http.Request for the InviteAddresses method, with any body, and a specified content type
+func NewInviteAddressesRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/invitations/batch"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewDeleteInvitationRequest constructs an http.Request for the DeleteInvitation method
 func NewDeleteInvitationRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -18879,6 +19848,53 @@ func NewDeleteInvitationRequest(server string, id int64) (*http.Request, error) 
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewRenewInvitationRequest calls the generic RenewInvitation builder with application/json body
+func NewRenewInvitationRequest(server string, id int64, body RenewInvitationJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRenewInvitationRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewRenewInvitationRequestWithBody constructs an http.Request for the RenewInvitation method, with any body, and a specified content type
+func NewRenewInvitationRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/invitations/" + pathParam0 + "/renew"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -18955,6 +19971,178 @@ func NewEditLabelRequestWithBody(server string, id int64, contentType string, bo
 	}
 
 	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetMailServerRequest constructs an http.Request for the GetMailServer method
+func NewGetMailServerRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/mail"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListMailsRequest constructs an http.Request for the ListMails method
+func NewListMailsRequest(server string, params *ListMailsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/mail/log"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Failed != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "failed", *params.Failed, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSendTestMailRequest constructs an http.Request for the SendTestMail method
+func NewSendTestMailRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/mail/test"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUnsubscribeRequest calls the generic Unsubscribe builder with application/json body
+func NewUnsubscribeRequest(server string, body UnsubscribeJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUnsubscribeRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewUnsubscribeRequestWithBody constructs an http.Request for the Unsubscribe method, with any body, and a specified content type
+func NewUnsubscribeRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/mail/unsubscribe"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
 	if err != nil {
 		return nil, err
 	}
@@ -19155,6 +20343,73 @@ func NewAcceptInvitationRequestWithBody(server string, contentType string, body 
 	}
 
 	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetMailPreferencesRequest constructs an http.Request for the GetMailPreferences method
+func NewGetMailPreferencesRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/me/mail"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetMailPreferencesRequest calls the generic SetMailPreferences builder with application/json body
+func NewSetMailPreferencesRequest(server string, body SetMailPreferencesJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetMailPreferencesRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewSetMailPreferencesRequestWithBody constructs an http.Request for the SetMailPreferences method, with any body, and a specified content type
+func NewSetMailPreferencesRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/me/mail"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
 	if err != nil {
 		return nil, err
 	}
@@ -21333,6 +22588,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/auth/code (the `LoginWithCode` operationId).
 	LoginWithCodeWithResponse(ctx context.Context, body LoginWithCodeJSONRequestBody, reqEditors ...RequestEditorFn) (*LoginWithCodeResponse, error)
 
+	// ForgotPasswordWithBodyWithResponse Ask for a reset link by mail
+	//
+	// The answer is the same whether or not the address has an account.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/auth/forgot-password (the `ForgotPassword` operationId).
+	ForgotPasswordWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ForgotPasswordResponse, error)
+
+	// ForgotPasswordWithResponse Ask for a reset link by mail
+	//
+	// The answer is the same whether or not the address has an account.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/auth/forgot-password (the `ForgotPassword` operationId).
+	ForgotPasswordWithResponse(ctx context.Context, body ForgotPasswordJSONRequestBody, reqEditors ...RequestEditorFn) (*ForgotPasswordResponse, error)
+
 	// PreviewInvitationWithBodyWithResponse See what an invitation is for
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -21732,6 +23005,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/forecast (the `GetForecast` operationId).
 	GetForecastWithResponse(ctx context.Context, id int64, params *GetForecastParams, reqEditors ...RequestEditorFn) (*GetForecastResponse, error)
+
+	// ListBoardInvitationsWithResponse List the open invitations to a board
+	//
+	// For its owners.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/invitations (the `ListBoardInvitations` operationId).
+	ListBoardInvitationsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListBoardInvitationsResponse, error)
 
 	// CreateLabelWithBodyWithResponse Create a label
 	//
@@ -22639,7 +23921,7 @@ type ClientWithResponsesInterface interface {
 
 	// CreateInvitationWithBodyWithResponse Make an invitation link
 	//
-	// For signed-in admins. The link works once, within 7 days.
+	// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. The link works once, within 7 days.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -22648,19 +23930,57 @@ type ClientWithResponsesInterface interface {
 
 	// CreateInvitationWithResponse Make an invitation link
 	//
-	// For signed-in admins. The link works once, within 7 days.
+	// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. The link works once, within 7 days.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /api/v1/invitations (the `CreateInvitation` operationId).
 	CreateInvitationWithResponse(ctx context.Context, body CreateInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateInvitationResponse, error)
 
+	// InviteAddressesWithBodyWithResponse Invite a list of addresses
+	//
+	// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. Someone who has an account is added at once. An invitation replaces the caller's last one for the same address and place.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/invitations/batch (the `InviteAddresses` operationId).
+	InviteAddressesWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*InviteAddressesResponse, error)
+
+	// InviteAddressesWithResponse Invite a list of addresses
+	//
+	// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. Someone who has an account is added at once. An invitation replaces the caller's last one for the same address and place.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/invitations/batch (the `InviteAddresses` operationId).
+	InviteAddressesWithResponse(ctx context.Context, body InviteAddressesJSONRequestBody, reqEditors ...RequestEditorFn) (*InviteAddressesResponse, error)
+
 	// DeleteInvitationWithResponse Withdraw an invitation
+	//
+	// For signed-in admins, and the owners of its board.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with DELETE /api/v1/invitations/{id} (the `DeleteInvitation` operationId).
 	DeleteInvitationWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*DeleteInvitationResponse, error)
+
+	// RenewInvitationWithBodyWithResponse Send an invitation again, or get a new link for it
+	//
+	// For its sender. The last link ends, and the new one works for 7 days.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
+	RenewInvitationWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RenewInvitationResponse, error)
+
+	// RenewInvitationWithResponse Send an invitation again, or get a new link for it
+	//
+	// For its sender. The last link ends, and the new one works for 7 days.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
+	RenewInvitationWithResponse(ctx context.Context, id int64, body RenewInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*RenewInvitationResponse, error)
 
 	// DeleteLabelWithResponse Delete a label
 	//
@@ -22684,6 +24004,47 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PATCH /api/v1/labels/{id} (the `EditLabel` operationId).
 	EditLabelWithResponse(ctx context.Context, id int64, body EditLabelJSONRequestBody, reqEditors ...RequestEditorFn) (*EditLabelResponse, error)
+
+	// GetMailServerWithResponse See how mail is sent
+	//
+	// For admins.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/mail (the `GetMailServer` operationId).
+	GetMailServerWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetMailServerResponse, error)
+
+	// ListMailsWithResponse List mails, latest first
+	//
+	// For admins. They are listed for 14 days.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/mail/log (the `ListMails` operationId).
+	ListMailsWithResponse(ctx context.Context, params *ListMailsParams, reqEditors ...RequestEditorFn) (*ListMailsResponse, error)
+
+	// SendTestMailWithResponse Send the caller a test mail
+	//
+	// For signed-in admins. It is tried once, and the log says what came of it.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/mail/test (the `SendTestMail` operationId).
+	SendTestMailWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*SendTestMailResponse, error)
+
+	// UnsubscribeWithBodyWithResponse Stop mail about notifications
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/mail/unsubscribe (the `Unsubscribe` operationId).
+	UnsubscribeWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UnsubscribeResponse, error)
+
+	// UnsubscribeWithResponse Stop mail about notifications
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/mail/unsubscribe (the `Unsubscribe` operationId).
+	UnsubscribeWithResponse(ctx context.Context, body UnsubscribeJSONRequestBody, reqEditors ...RequestEditorFn) (*UnsubscribeResponse, error)
 
 	// GetMeWithResponse Get the caller
 	//
@@ -22726,7 +24087,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/me/cards (the `ListMyCards` operationId).
 	ListMyCardsWithResponse(ctx context.Context, params *ListMyCardsParams, reqEditors ...RequestEditorFn) (*ListMyCardsResponse, error)
 
-	// AcceptInvitationWithBodyWithResponse Join the board that an invitation is for
+	// AcceptInvitationWithBodyWithResponse Join the board or team that an invitation is for
 	//
 	// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
 	//
@@ -22735,7 +24096,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
 	AcceptInvitationWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AcceptInvitationResponse, error)
 
-	// AcceptInvitationWithResponse Join the board that an invitation is for
+	// AcceptInvitationWithResponse Join the board or team that an invitation is for
 	//
 	// For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
 	//
@@ -22743,6 +24104,27 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/me/invitations (the `AcceptInvitation` operationId).
 	AcceptInvitationWithResponse(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*AcceptInvitationResponse, error)
+
+	// GetMailPreferencesWithResponse See how often the caller gets mail
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/me/mail (the `GetMailPreferences` operationId).
+	GetMailPreferencesWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetMailPreferencesResponse, error)
+
+	// SetMailPreferencesWithBodyWithResponse Choose how often the caller gets mail
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/me/mail (the `SetMailPreferences` operationId).
+	SetMailPreferencesWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetMailPreferencesResponse, error)
+
+	// SetMailPreferencesWithResponse Choose how often the caller gets mail
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/me/mail (the `SetMailPreferences` operationId).
+	SetMailPreferencesWithResponse(ctx context.Context, body SetMailPreferencesJSONRequestBody, reqEditors ...RequestEditorFn) (*SetMailPreferencesResponse, error)
 
 	// ChangePasswordWithBodyWithResponse Change the caller's password
 	//
@@ -24289,6 +25671,82 @@ func (r LoginWithCodeResponse) ContentType() string {
 	return ""
 }
 
+type ForgotPasswordResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ForgotPasswordResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r ForgotPasswordResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ForgotPasswordResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ForgotPasswordResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ForgotPasswordResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ForgotPasswordResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ForgotPasswordResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ForgotPasswordResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ForgotPasswordResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ForgotPasswordResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type PreviewInvitationResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -24777,7 +26235,7 @@ type PreviewResetLinkResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
-	JSON200 *User
+	JSON200 *ResetPreview
 	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
 	ApplicationProblemJSON403 *Problem
 	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
@@ -24791,7 +26249,7 @@ type PreviewResetLinkResponse struct {
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r PreviewResetLinkResponse) GetJSON200() *User {
+func (r PreviewResetLinkResponse) GetJSON200() *ResetPreview {
 	return r.JSON200
 }
 
@@ -26989,6 +28447,96 @@ func (r GetForecastResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetForecastResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListBoardInvitationsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *InvitationList
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBoardInvitationsResponse) GetJSON200() *InvitationList {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListBoardInvitationsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ListBoardInvitationsResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListBoardInvitationsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListBoardInvitationsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListBoardInvitationsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListBoardInvitationsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListBoardInvitationsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBoardInvitationsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBoardInvitationsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBoardInvitationsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBoardInvitationsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -35409,6 +36957,103 @@ func (r CreateInvitationResponse) ContentType() string {
 	return ""
 }
 
+type InviteAddressesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *InviteeList
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r InviteAddressesResponse) GetJSON200() *InviteeList {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r InviteAddressesResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r InviteAddressesResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r InviteAddressesResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r InviteAddressesResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r InviteAddressesResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r InviteAddressesResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r InviteAddressesResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r InviteAddressesResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r InviteAddressesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r InviteAddressesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r InviteAddressesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r InviteAddressesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type DeleteInvitationResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -35493,6 +37138,103 @@ func (r DeleteInvitationResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r DeleteInvitationResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RenewInvitationResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RenewedInvitation
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RenewInvitationResponse) GetJSON200() *RenewedInvitation {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RenewInvitationResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RenewInvitationResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RenewInvitationResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RenewInvitationResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RenewInvitationResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RenewInvitationResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RenewInvitationResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RenewInvitationResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RenewInvitationResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RenewInvitationResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RenewInvitationResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RenewInvitationResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -35680,6 +37422,317 @@ func (r EditLabelResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r EditLabelResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetMailServerResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MailServer
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetMailServerResponse) GetJSON200() *MailServer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetMailServerResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GetMailServerResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetMailServerResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetMailServerResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetMailServerResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetMailServerResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetMailServerResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetMailServerResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetMailServerResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListMailsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MailLog
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListMailsResponse) GetJSON200() *MailLog {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListMailsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ListMailsResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListMailsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListMailsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListMailsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListMailsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListMailsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListMailsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListMailsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListMailsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type SendTestMailResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *LoggedMail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r SendTestMailResponse) GetJSON202() *LoggedMail {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r SendTestMailResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r SendTestMailResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r SendTestMailResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r SendTestMailResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r SendTestMailResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r SendTestMailResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r SendTestMailResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SendTestMailResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SendTestMailResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SendTestMailResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type UnsubscribeResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r UnsubscribeResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r UnsubscribeResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r UnsubscribeResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r UnsubscribeResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r UnsubscribeResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r UnsubscribeResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UnsubscribeResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UnsubscribeResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UnsubscribeResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -36060,6 +38113,158 @@ func (r AcceptInvitationResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r AcceptInvitationResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetMailPreferencesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MailPreferences
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetMailPreferencesResponse) GetJSON200() *MailPreferences {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetMailPreferencesResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetMailPreferencesResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetMailPreferencesResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetMailPreferencesResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetMailPreferencesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetMailPreferencesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetMailPreferencesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetMailPreferencesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type SetMailPreferencesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MailPreferences
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SetMailPreferencesResponse) GetJSON200() *MailPreferences {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r SetMailPreferencesResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r SetMailPreferencesResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r SetMailPreferencesResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r SetMailPreferencesResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r SetMailPreferencesResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r SetMailPreferencesResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r SetMailPreferencesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SetMailPreferencesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetMailPreferencesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetMailPreferencesResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -40158,6 +42363,36 @@ func (c *ClientWithResponses) LoginWithCodeWithResponse(ctx context.Context, bod
 	return ParseLoginWithCodeResponse(rsp)
 }
 
+// ForgotPasswordWithBodyWithResponse Ask for a reset link by mail
+//
+// The answer is the same whether or not the address has an account.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/auth/forgot-password (the `ForgotPassword` operationId).
+func (c *ClientWithResponses) ForgotPasswordWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ForgotPasswordResponse, error) {
+	rsp, err := c.ForgotPasswordWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseForgotPasswordResponse(rsp)
+}
+
+// ForgotPasswordWithResponse Ask for a reset link by mail
+//
+// The answer is the same whether or not the address has an account.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/auth/forgot-password (the `ForgotPassword` operationId).
+func (c *ClientWithResponses) ForgotPasswordWithResponse(ctx context.Context, body ForgotPasswordJSONRequestBody, reqEditors ...RequestEditorFn) (*ForgotPasswordResponse, error) {
+	rsp, err := c.ForgotPassword(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseForgotPasswordResponse(rsp)
+}
+
 // PreviewInvitationWithBodyWithResponse See what an invitation is for
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -40844,6 +43079,21 @@ func (c *ClientWithResponses) GetForecastWithResponse(ctx context.Context, id in
 		return nil, err
 	}
 	return ParseGetForecastResponse(rsp)
+}
+
+// ListBoardInvitationsWithResponse List the open invitations to a board
+//
+// For its owners.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/invitations (the `ListBoardInvitations` operationId).
+func (c *ClientWithResponses) ListBoardInvitationsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListBoardInvitationsResponse, error) {
+	rsp, err := c.ListBoardInvitations(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBoardInvitationsResponse(rsp)
 }
 
 // CreateLabelWithBodyWithResponse Create a label
@@ -42424,7 +44674,7 @@ func (c *ClientWithResponses) ListInvitationsWithResponse(ctx context.Context, r
 
 // CreateInvitationWithBodyWithResponse Make an invitation link
 //
-// For signed-in admins. The link works once, within 7 days.
+// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. The link works once, within 7 days.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -42439,7 +44689,7 @@ func (c *ClientWithResponses) CreateInvitationWithBodyWithResponse(ctx context.C
 
 // CreateInvitationWithResponse Make an invitation link
 //
-// For signed-in admins. The link works once, within 7 days.
+// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. The link works once, within 7 days.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -42452,7 +44702,39 @@ func (c *ClientWithResponses) CreateInvitationWithResponse(ctx context.Context, 
 	return ParseCreateInvitationResponse(rsp)
 }
 
+// InviteAddressesWithBodyWithResponse Invite a list of addresses
+//
+// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. Someone who has an account is added at once. An invitation replaces the caller's last one for the same address and place.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/invitations/batch (the `InviteAddresses` operationId).
+func (c *ClientWithResponses) InviteAddressesWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*InviteAddressesResponse, error) {
+	rsp, err := c.InviteAddressesWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseInviteAddressesResponse(rsp)
+}
+
+// InviteAddressesWithResponse Invite a list of addresses
+//
+// For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it. Someone who has an account is added at once. An invitation replaces the caller's last one for the same address and place.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/invitations/batch (the `InviteAddresses` operationId).
+func (c *ClientWithResponses) InviteAddressesWithResponse(ctx context.Context, body InviteAddressesJSONRequestBody, reqEditors ...RequestEditorFn) (*InviteAddressesResponse, error) {
+	rsp, err := c.InviteAddresses(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseInviteAddressesResponse(rsp)
+}
+
 // DeleteInvitationWithResponse Withdraw an invitation
+//
+// For signed-in admins, and the owners of its board.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -42463,6 +44745,36 @@ func (c *ClientWithResponses) DeleteInvitationWithResponse(ctx context.Context, 
 		return nil, err
 	}
 	return ParseDeleteInvitationResponse(rsp)
+}
+
+// RenewInvitationWithBodyWithResponse Send an invitation again, or get a new link for it
+//
+// For its sender. The last link ends, and the new one works for 7 days.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
+func (c *ClientWithResponses) RenewInvitationWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RenewInvitationResponse, error) {
+	rsp, err := c.RenewInvitationWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRenewInvitationResponse(rsp)
+}
+
+// RenewInvitationWithResponse Send an invitation again, or get a new link for it
+//
+// For its sender. The last link ends, and the new one works for 7 days.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
+func (c *ClientWithResponses) RenewInvitationWithResponse(ctx context.Context, id int64, body RenewInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*RenewInvitationResponse, error) {
+	rsp, err := c.RenewInvitation(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRenewInvitationResponse(rsp)
 }
 
 // DeleteLabelWithResponse Delete a label
@@ -42504,6 +44816,77 @@ func (c *ClientWithResponses) EditLabelWithResponse(ctx context.Context, id int6
 		return nil, err
 	}
 	return ParseEditLabelResponse(rsp)
+}
+
+// GetMailServerWithResponse See how mail is sent
+//
+// For admins.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/mail (the `GetMailServer` operationId).
+func (c *ClientWithResponses) GetMailServerWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetMailServerResponse, error) {
+	rsp, err := c.GetMailServer(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetMailServerResponse(rsp)
+}
+
+// ListMailsWithResponse List mails, latest first
+//
+// For admins. They are listed for 14 days.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/mail/log (the `ListMails` operationId).
+func (c *ClientWithResponses) ListMailsWithResponse(ctx context.Context, params *ListMailsParams, reqEditors ...RequestEditorFn) (*ListMailsResponse, error) {
+	rsp, err := c.ListMails(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListMailsResponse(rsp)
+}
+
+// SendTestMailWithResponse Send the caller a test mail
+//
+// For signed-in admins. It is tried once, and the log says what came of it.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/mail/test (the `SendTestMail` operationId).
+func (c *ClientWithResponses) SendTestMailWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*SendTestMailResponse, error) {
+	rsp, err := c.SendTestMail(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSendTestMailResponse(rsp)
+}
+
+// UnsubscribeWithBodyWithResponse Stop mail about notifications
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/mail/unsubscribe (the `Unsubscribe` operationId).
+func (c *ClientWithResponses) UnsubscribeWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UnsubscribeResponse, error) {
+	rsp, err := c.UnsubscribeWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUnsubscribeResponse(rsp)
+}
+
+// UnsubscribeWithResponse Stop mail about notifications
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/mail/unsubscribe (the `Unsubscribe` operationId).
+func (c *ClientWithResponses) UnsubscribeWithResponse(ctx context.Context, body UnsubscribeJSONRequestBody, reqEditors ...RequestEditorFn) (*UnsubscribeResponse, error) {
+	rsp, err := c.Unsubscribe(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUnsubscribeResponse(rsp)
 }
 
 // GetMeWithResponse Get the caller
@@ -42577,7 +44960,7 @@ func (c *ClientWithResponses) ListMyCardsWithResponse(ctx context.Context, param
 	return ParseListMyCardsResponse(rsp)
 }
 
-// AcceptInvitationWithBodyWithResponse Join the board that an invitation is for
+// AcceptInvitationWithBodyWithResponse Join the board or team that an invitation is for
 //
 // For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
 //
@@ -42592,7 +44975,7 @@ func (c *ClientWithResponses) AcceptInvitationWithBodyWithResponse(ctx context.C
 	return ParseAcceptInvitationResponse(rsp)
 }
 
-// AcceptInvitationWithResponse Join the board that an invitation is for
+// AcceptInvitationWithResponse Join the board or team that an invitation is for
 //
 // For a signed-in user. Someone who is on the board already keeps their role, and the link stays open.
 //
@@ -42605,6 +44988,45 @@ func (c *ClientWithResponses) AcceptInvitationWithResponse(ctx context.Context, 
 		return nil, err
 	}
 	return ParseAcceptInvitationResponse(rsp)
+}
+
+// GetMailPreferencesWithResponse See how often the caller gets mail
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/me/mail (the `GetMailPreferences` operationId).
+func (c *ClientWithResponses) GetMailPreferencesWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetMailPreferencesResponse, error) {
+	rsp, err := c.GetMailPreferences(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetMailPreferencesResponse(rsp)
+}
+
+// SetMailPreferencesWithBodyWithResponse Choose how often the caller gets mail
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/me/mail (the `SetMailPreferences` operationId).
+func (c *ClientWithResponses) SetMailPreferencesWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetMailPreferencesResponse, error) {
+	rsp, err := c.SetMailPreferencesWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetMailPreferencesResponse(rsp)
+}
+
+// SetMailPreferencesWithResponse Choose how often the caller gets mail
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/me/mail (the `SetMailPreferences` operationId).
+func (c *ClientWithResponses) SetMailPreferencesWithResponse(ctx context.Context, body SetMailPreferencesJSONRequestBody, reqEditors ...RequestEditorFn) (*SetMailPreferencesResponse, error) {
+	rsp, err := c.SetMailPreferences(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetMailPreferencesResponse(rsp)
 }
 
 // ChangePasswordWithBodyWithResponse Change the caller's password
@@ -44334,6 +46756,70 @@ func ParseLoginWithCodeResponse(rsp *http.Response) (*LoginWithCodeResponse, err
 	return response, nil
 }
 
+// ParseForgotPasswordResponse parses an HTTP response from a ForgotPasswordWithResponse call
+func ParseForgotPasswordResponse(rsp *http.Response) (*ForgotPasswordResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ForgotPasswordResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParsePreviewInvitationResponse parses an HTTP response from a PreviewInvitationWithResponse call
 func ParsePreviewInvitationResponse(rsp *http.Response) (*PreviewInvitationResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -44770,7 +47256,7 @@ func ParsePreviewResetLinkResponse(rsp *http.Response) (*PreviewResetLinkRespons
 
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
-		var dest User
+		var dest ResetPreview
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}
@@ -46579,6 +49065,81 @@ func ParseGetForecastResponse(rsp *http.Response) (*GetForecastResponse, error) 
 			return nil, err
 		}
 		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListBoardInvitationsResponse parses an HTTP response from a ListBoardInvitationsWithResponse call
+func ParseListBoardInvitationsResponse(rsp *http.Response) (*ListBoardInvitationsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBoardInvitationsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest InvitationList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
 		var dest Problem
@@ -53798,6 +56359,88 @@ func ParseCreateInvitationResponse(rsp *http.Response) (*CreateInvitationRespons
 	return response, nil
 }
 
+// ParseInviteAddressesResponse parses an HTTP response from a InviteAddressesWithResponse call
+func ParseInviteAddressesResponse(rsp *http.Response) (*InviteAddressesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &InviteAddressesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest InviteeList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseDeleteInvitationResponse parses an HTTP response from a DeleteInvitationWithResponse call
 func ParseDeleteInvitationResponse(rsp *http.Response) (*DeleteInvitationResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -53814,6 +56457,88 @@ func ParseDeleteInvitationResponse(rsp *http.Response) (*DeleteInvitationRespons
 	switch {
 	case rsp.StatusCode == 204:
 		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRenewInvitationResponse parses an HTTP response from a RenewInvitationWithResponse call
+func ParseRenewInvitationResponse(rsp *http.Response) (*RenewInvitationResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RenewInvitationResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RenewedInvitation
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
 		var dest Problem
@@ -54002,6 +56727,260 @@ func ParseEditLabelResponse(rsp *http.Response) (*EditLabelResponse, error) {
 			return nil, err
 		}
 		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetMailServerResponse parses an HTTP response from a GetMailServerWithResponse call
+func ParseGetMailServerResponse(rsp *http.Response) (*GetMailServerResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetMailServerResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MailServer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListMailsResponse parses an HTTP response from a ListMailsWithResponse call
+func ParseListMailsResponse(rsp *http.Response) (*ListMailsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListMailsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MailLog
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseSendTestMailResponse parses an HTTP response from a SendTestMailWithResponse call
+func ParseSendTestMailResponse(rsp *http.Response) (*SendTestMailResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SendTestMailResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest LoggedMail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUnsubscribeResponse parses an HTTP response from a UnsubscribeWithResponse call
+func ParseUnsubscribeResponse(rsp *http.Response) (*UnsubscribeResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UnsubscribeResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem
@@ -54289,6 +57268,128 @@ func ParseAcceptInvitationResponse(rsp *http.Response) (*AcceptInvitationRespons
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
 		var dest AcceptedInvitation
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetMailPreferencesResponse parses an HTTP response from a GetMailPreferencesWithResponse call
+func ParseGetMailPreferencesResponse(rsp *http.Response) (*GetMailPreferencesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetMailPreferencesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MailPreferences
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseSetMailPreferencesResponse parses an HTTP response from a SetMailPreferencesWithResponse call
+func ParseSetMailPreferencesResponse(rsp *http.Response) (*SetMailPreferencesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetMailPreferencesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MailPreferences
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}

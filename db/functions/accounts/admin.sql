@@ -52,7 +52,7 @@ CREATE OR REPLACE TRIGGER keep_an_admin AFTER UPDATE OF is_admin, deactivated_at
 
 -- A link lends its maker's authority, so it ends with that. It also ends with their
 -- password, since whoever knew that could have made it.
-CREATE OR REPLACE FUNCTION end_links_of_admin() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION end_links_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM invitations WHERE invited_by = NEW.id;
     DELETE FROM reset_links WHERE made_by = NEW.id;
@@ -60,9 +60,9 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER end_links_with_rights AFTER UPDATE OF is_admin, deactivated_at ON users
-    FOR EACH ROW WHEN (OLD.is_admin AND (NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL)) EXECUTE FUNCTION end_links_of_admin();
+    FOR EACH ROW WHEN (OLD.is_admin AND NOT NEW.is_admin OR NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION end_links_of_user();
 CREATE OR REPLACE TRIGGER end_links_with_password AFTER UPDATE OF password_hash ON users
-    FOR EACH ROW WHEN (OLD.is_admin) EXECUTE FUNCTION end_links_of_admin();
+    FOR EACH ROW EXECUTE FUNCTION end_links_of_user();
 
 -- The boards that the user owns, and no other active user does.
 CREATE OR REPLACE FUNCTION boards_owned_alone(_user_id bigint) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
@@ -95,5 +95,5 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE ON users EXECUTE FUNCTION signal_admins();
-CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
+CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE OF expires_at OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
 CREATE OR REPLACE TRIGGER signal_admins AFTER UPDATE ON instance_settings FOR EACH ROW EXECUTE FUNCTION signal_admins();

@@ -39,8 +39,12 @@ END $$;
 CREATE OR REPLACE FUNCTION connect_by_reset_link(_issuer text, _subject text, _secret_hash bytea)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _user_id bigint := use_reset_link(_secret_hash, _password_hash => '');
+    _user_id bigint;
 BEGIN
+    IF EXISTS (SELECT FROM reset_links WHERE secret_hash = _secret_hash AND made_by IS NULL) THEN
+        RAISE 'A link from Forgot password can only set a password.' USING ERRCODE = 'LW021';
+    END IF;
+    _user_id := use_reset_link(_secret_hash, _password_hash => '');
     DELETE FROM identities i USING users u
     WHERE i.issuer = _issuer AND i.subject = _subject AND u.id = i.user_id AND u.deactivated_at IS NOT NULL;
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);

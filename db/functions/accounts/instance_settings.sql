@@ -8,6 +8,7 @@ BEGIN
     _new := jsonb_populate_record(_new, _patch);
     UPDATE instance_settings s SET
         require_second_factor = _new.require_second_factor,
+        owners_invite_guests = _new.owners_invite_guests,
         public_links = _new.public_links
     WHERE s IS DISTINCT FROM _new;
 END $$;

@@ -30,6 +30,21 @@ const reset = createRoute({
   component: lazyRouteComponent(() => import("@/features/account/ResetPage").catch(stayHere), "ResetPage"),
 });
 
+const forgotPassword = createRoute({
+  getParentRoute: () => root,
+  path: "/forgot-password",
+  component: lazyRouteComponent(
+    () => import("@/features/account/ForgotPasswordPage").catch(stayHere),
+    "ForgotPasswordPage",
+  ),
+});
+
+const unsubscribe = createRoute({
+  getParentRoute: () => root,
+  path: "/unsubscribe",
+  component: lazyRouteComponent(() => import("@/features/account/UnsubscribePage").catch(stayHere), "UnsubscribePage"),
+});
+
 const signOn = createRoute({
   getParentRoute: () => root,
   path: "/sso",
@@ -115,7 +130,7 @@ const myCards = createRoute({
 const admin = createRoute({
   getParentRoute: () => signedIn,
   path: "/admin",
-  component: lazyRouteComponent(() => import("@/features/admin/AdminPage").catch(stayHere), "AdminPage"),
+  component: lazyRouteComponent(() => import("./AdminRoute").catch(stayHere), "AdminRoute"),
 });
 
 const account = createRoute({
@@ -134,6 +149,8 @@ export const router = createRouter({
   routeTree: root.addChildren([
     join,
     reset,
+    forgotPassword,
+    unsubscribe,
     signOn,
     publicBoard,
     signedIn.addChildren([boards, boardPages, inbox, myCards, admin, account, tokens]),

@@ -6,6 +6,7 @@ import { Button } from "@/ui/controls/Button";
 import { PageHeader, Row, RowSection } from "@/ui/layout/Page";
 import { Loaded } from "@/ui/layout/states";
 import { type AccountDialogProps, ConnectDialog, NameDialog, PasswordDialog } from "./AccountDialogs";
+import { MailPreferences } from "./MailPreferences";
 import { ownAccountQuery } from "./own-account";
 import { SecondFactorRows } from "./SecondFactorRows";
 import { SessionList } from "./SessionList";
@@ -32,6 +33,7 @@ export function AccountPage() {
                 </Row>
                 <Row name={shown.email} detail="Only you and admins see it. An admin can change it." />
               </RowSection>
+              {instance?.mail && <MailPreferences />}
               <RowSection title="Signing in">
                 {instance?.passwords !== false && (
                   <Row

@@ -35,29 +35,41 @@ export function JoinPage() {
   }
   return (
     <Loaded query={offer}>
-      {({ admin, invited_by, board_id, board_name, user }) => (
+      {({ admin, invited_by, board_id, board_name, team_name, email, guest, user }) => (
         <AuthPage
           title={admin ? "Set up Laneway" : "Join Laneway"}
           lead={
             admin
               ? "This first account is the admin, who invites everyone else."
-              : `${invited_by ?? "An admin"} invited you${board_name ? ` to ${board_name}` : ""}.`
+              : `${invited_by ?? "An admin"} invited you${placeWords(board_name, team_name)}${guest ? ", as a guest" : ""}.`
           }
         >
           {user ? (
             <SignedInVisitor
               invitation={invitation}
               boardId={board_id}
+              hasTeam={team_name !== null}
               email={user.email}
               onSignedOut={offer.refetch}
             />
           ) : (
-            <SignedOutVisitor invitation={invitation} boardId={board_id} admin={admin} />
+            <SignedOutVisitor
+              invitation={invitation}
+              boardId={board_id}
+              hasTeam={team_name !== null}
+              email={email}
+              admin={admin}
+            />
           )}
         </AuthPage>
       )}
     </Loaded>
   );
+}
+
+function placeWords(board: string | null, team: string | null) {
+  const places = [board, team && `the team ${team}`].filter(Boolean);
+  return places.length > 0 ? ` to ${places.join(" and ")}` : "";
 }
 
 /** With whoever was signed in on arrival: signing in on this page must not swap the form that is doing it. */
@@ -72,15 +84,16 @@ async function readOffer(invitation: string) {
 interface VisitorProps {
   invitation: string;
   boardId: number | null;
+  hasTeam: boolean;
 }
 
 function SignedInVisitor(props: VisitorProps & { email: string; onSignedOut(): unknown }) {
-  const { invitation, boardId, email, onSignedOut } = props;
+  const { invitation, boardId, hasTeam, email, onSignedOut } = props;
   const join = useJoinBoard(invitation);
   return (
     <>
-      {boardId ? (
-        <Form submitLabel="Join the board" onSubmit={join}>
+      {boardId || hasTeam ? (
+        <Form submitLabel={boardId ? "Join the board" : "Join the team"} onSubmit={join}>
           <p>You are signed in as {email}.</p>
         </Form>
       ) : (
@@ -97,7 +110,9 @@ function SignedInVisitor(props: VisitorProps & { email: string; onSignedOut(): u
   );
 }
 
-function SignedOutVisitor({ invitation, boardId, admin }: VisitorProps & { admin: boolean }) {
+function SignedOutVisitor(props: VisitorProps & { email: string | null; admin: boolean }) {
+  const { invitation, boardId, hasTeam, email, admin } = props;
+  const canJoin = boardId !== null || hasTeam;
   const enter = useEnter();
   const join = useJoinBoard(invitation);
   const passwords = useQuery({ ...instanceQuery, enabled: false }).data?.passwords;
@@ -108,17 +123,17 @@ function SignedOutVisitor({ invitation, boardId, admin }: VisitorProps & { admin
         {hasAccount ? (
           <CredentialsForm submitLabel="Sign in" onSubmit={(credentials) => signIn(credentials).then(join)} />
         ) : (
-          <RegisterForm invitation={invitation} onSignedIn={() => enter(boardId)} />
+          <RegisterForm invitation={invitation} email={email} onSignedIn={() => enter(boardId)} />
         )}
       </SignInMethods>
-      {boardId && passwords && (
+      {canJoin && passwords && (
         <footer>
           <Button variant="ghost" onPress={() => setHasAccount(!hasAccount)}>
             {hasAccount ? "Create an account" : "I already have an account"}
           </Button>
         </footer>
       )}
-      {!boardId && !admin && <SignInInstead />}
+      {!canJoin && !admin && <SignInInstead />}
     </>
   );
 }
@@ -126,7 +141,7 @@ function SignedOutVisitor({ invitation, boardId, admin }: VisitorProps & { admin
 /** Leaves the link, which is used up, for its board or else for the list of boards. */
 function useEnter() {
   const navigate = useNavigate();
-  return (boardId: number | null) =>
+  return (boardId?: number | null) =>
     boardId
       ? navigate({ to: "/boards/$boardId", params: { boardId }, replace: true })
       : navigate({ to: "/", replace: true });

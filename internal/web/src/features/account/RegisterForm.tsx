@@ -4,7 +4,14 @@ import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { NewPassword } from "./PasswordFields";
 
-export function RegisterForm({ invitation, onSignedIn }: { invitation?: string; onSignedIn?(): Promise<void> }) {
+interface Props {
+  invitation?: string;
+  /** The address that the invitation is for. */
+  email?: string | null;
+  onSignedIn?(): Promise<void>;
+}
+
+export function RegisterForm({ invitation, email, onSignedIn }: Props) {
   // An invitation works once, so if only the sign-in fails, the next try must not register again.
   const registered = useRef(false);
 
@@ -21,7 +28,15 @@ export function RegisterForm({ invitation, onSignedIn }: { invitation?: string; 
   return (
     <Form submitLabel="Create account" onSubmit={submit}>
       <Field label="Name" name="name" autoComplete="name" required autoFocus />
-      <Field label="Email" name="email" type="email" autoComplete="username" required />
+      <Field
+        label="Email"
+        name="email"
+        type="email"
+        autoComplete="username"
+        defaultValue={email ?? ""}
+        readOnly={Boolean(email)}
+        required
+      />
       <NewPassword label="Password" />
     </Form>
   );

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "@tanstack/react-router";
+import { instanceQuery } from "@/api/instance";
 import { isRefusal, unwrap } from "@/api/problem";
 import { anonymous, resetPassword } from "@/api/session";
 import { Form } from "@/ui/controls/Form";
@@ -9,10 +10,11 @@ import { NewPassword, PasswordOwner } from "./PasswordFields";
 import { SignInMethods } from "./SignInMethods";
 import { useLinkToken } from "./use-link-token";
 
-/** Where an admin's reset link leads. */
+/** Where a reset link leads. */
 export function ResetPage() {
   const navigate = useNavigate();
   const reset = useLinkToken("token");
+  const instance = useQuery(instanceQuery).data;
   const owner = useQuery({
     queryKey: ["reset-link", reset],
     queryFn: () => unwrap(anonymous.POST("/api/v1/auth/reset-link", { body: { reset } })),
@@ -25,11 +27,9 @@ export function ResetPage() {
 
   if (isRefusal(owner.error)) {
     return (
-      <AuthPage
-        title="This link no longer works"
-        lead="It was used, replaced or has expired. Ask an admin for a new one."
-      >
+      <AuthPage title="This link no longer works" lead="It was used, replaced or has expired. Ask for a new one.">
         <footer>
+          {instance?.mail && instance.passwords && <Link to="/forgot-password">Mail me a new link</Link>}
           <Link to="/">Sign in</Link>
         </footer>
       </AuthPage>
@@ -37,12 +37,12 @@ export function ResetPage() {
   }
   return (
     <Loaded query={owner}>
-      {({ email }) => (
+      {({ email, mailed }) => (
         <AuthPage
           title="Reset your sign-in"
           lead={`For ${email}. This signs the account out everywhere else, and revokes its API tokens.`}
         >
-          <SignInMethods link={{ reset }}>
+          <SignInMethods link={{ reset }} passwordOnly={mailed}>
             <Form submitLabel="Set password" onSubmit={(field) => save(email, field)}>
               <PasswordOwner email={email} />
               <NewPassword label="New password" autoFocus />

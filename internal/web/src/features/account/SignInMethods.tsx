@@ -10,17 +10,19 @@ interface Props {
   link?: SignOnStart;
   /** The board that the invitation is to. */
   boardId?: number | null;
+  /** Set for a link that can only set a password. */
+  passwordOnly?: boolean;
   /** The form that takes a password. */
   children: ReactNode;
 }
 
 /** Offers single sign-on, the form, or both, as the server allows. */
-export function SignInMethods({ link = {}, boardId, children }: Props) {
+export function SignInMethods({ link = {}, boardId, passwordOnly, children }: Props) {
   const { data: instance, isFetched } = useQuery({ ...instanceQuery, refetchOnMount: false, retryOnMount: false });
   const start = useMutation({ mutationFn: () => startSignOn(link, boardId) });
 
   if (!isFetched) return null;
-  if (!instance?.sign_on) return children;
+  if (!instance?.sign_on || passwordOnly) return children;
   return (
     <>
       <div className="sign-on">

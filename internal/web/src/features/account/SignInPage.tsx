@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { baseUrl } from "@/api/base";
 import { instanceQuery } from "@/api/instance";
@@ -22,12 +23,15 @@ export function SignInPage() {
       </SignInMethods>
       {instance?.passwords !== false && (
         <footer>
+          {instance?.mail && !registering && <Link to="/forgot-password">Forgot password?</Link>}
           {instance?.open_registration ? (
             <Button variant="ghost" onPress={() => setRegistering(!registering)}>
               {registering ? "I already have an account" : "Create an account"}
             </Button>
           ) : (
-            <p className="faint">No account yet, or forgot your password? Ask an admin for a link.</p>
+            <p className="faint">
+              No account yet{!instance?.mail && ", or forgot your password"}? Ask an admin for a link.
+            </p>
           )}
         </footer>
       )}

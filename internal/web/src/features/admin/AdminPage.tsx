@@ -1,32 +1,24 @@
-import { Lock, Plus } from "lucide-react";
-import { useState } from "react";
+import { Lock } from "lucide-react";
+import type { ReactNode } from "react";
 import { useUser } from "@/api/session";
-import { Button } from "@/ui/controls/Button";
 import { PageHeader } from "@/ui/layout/Page";
 import { EmptyState } from "@/ui/layout/states";
-import { InviteDialog } from "./InviteDialog";
-import { OpenInvitations } from "./OpenInvitations";
+import { MailSection } from "./MailSection";
 import { PeopleSearch } from "./PeopleSearch";
 import { PersonRow } from "./PersonRow";
 import { SettingsPanel } from "./SettingsPanel";
 
-export function AdminPage() {
+export function AdminPage({ inviteButton, invitations }: { inviteButton: ReactNode; invitations: ReactNode }) {
   const { is_admin } = useUser();
-  const [inviting, setInviting] = useState(false);
   return (
     <>
-      <PageHeader title="Admin">
-        {is_admin && (
-          <Button variant="primary" icon={Plus} onPress={() => setInviting(true)}>
-            New invitation
-          </Button>
-        )}
-      </PageHeader>
+      <PageHeader title="Admin">{is_admin && inviteButton}</PageHeader>
       <div className="page-body">
         {is_admin ? (
           <>
             <SettingsPanel />
-            <OpenInvitations />
+            <MailSection />
+            {invitations}
             <PeopleSearch title="People">{(account) => <PersonRow key={account.id} account={account} />}</PeopleSearch>
           </>
         ) : (
@@ -35,7 +27,6 @@ export function AdminPage() {
           </EmptyState>
         )}
       </div>
-      {inviting && <InviteDialog onClose={() => setInviting(false)} />}
     </>
   );
 }

@@ -29,6 +29,11 @@ const settings: Setting[] = [
     },
   },
   {
+    name: "owners_invite_guests",
+    label: "Let board owners invite guests",
+    detail: "They can make guest accounts for their own boards, without an admin.",
+  },
+  {
     name: "public_links",
     label: "Allow public links",
     detail: "Owners can show a board to anyone who has its link.",

@@ -36,7 +36,7 @@ export function SecretDialog({ title, submitLabel, onCreate, onClose, children }
   );
 }
 
-function ShownSecret({ label, value, note, onDone }: Secret & { onDone(): void }) {
+export function ShownSecret({ label, value, note, onDone }: Secret & { onDone(): void }) {
   const [copied, setCopied] = useState(false);
   useRisk(copied ? undefined : "secret");
   return (

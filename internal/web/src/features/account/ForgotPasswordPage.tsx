@@ -1,0 +1,40 @@
+import { Link } from "@tanstack/react-router";
+import { useState } from "react";
+import { unwrap } from "@/api/problem";
+import { anonymous } from "@/api/session";
+import { Button } from "@/ui/controls/Button";
+import { Field } from "@/ui/controls/Field";
+import { Form } from "@/ui/controls/Form";
+import { AuthPage } from "./AuthPage";
+
+export function ForgotPasswordPage() {
+  const [asked, setAsked] = useState<string>();
+
+  async function ask(email: string) {
+    await unwrap(anonymous.POST("/api/v1/auth/forgot-password", { body: { email } }));
+    setAsked(email);
+  }
+
+  return asked ? (
+    <AuthPage
+      title="Check your mail"
+      lead={<span role="status">If {asked} has an account, a link is on its way. It works for an hour.</span>}
+    >
+      <footer>
+        <Button variant="ghost" autoFocus onPress={() => setAsked(undefined)}>
+          Use another address
+        </Button>
+        <Link to="/">Back to sign in</Link>
+      </footer>
+    </AuthPage>
+  ) : (
+    <AuthPage title="Forgot your password?" lead="We will mail you a link to choose a new one.">
+      <Form submitLabel="Send link" onSubmit={(field) => ask(field("email"))}>
+        <Field label="Email" name="email" type="email" autoComplete="username" required autoFocus />
+      </Form>
+      <footer>
+        <Link to="/">Back to sign in</Link>
+      </footer>
+    </AuthPage>
+  );
+}
