@@ -20,6 +20,7 @@ sql:
           assignee_ids: AssigneeIDs
           child_ids: ChildIDs
           note_ids: NoteIDs
+          comment_ids: CommentIDs
           team_ids: TeamIDs
           user_ids: UserIDs
           credential_ids: CredentialIDs

@@ -57,7 +57,7 @@ WHERE c.board_id = @board_id AND (NOT (SELECT has_deleted_cards(@board_id::bigin
 ORDER BY c.number, m.created_at, m.id;
 
 -- name: ExportComments :many
-SELECT m.card_id, m.body, m.created_at, m.edited_at, m.author_id, coalesce(u.name, m.author_name, '')::text AS author_name
+SELECT m.id, m.card_id, m.body, m.created_at, m.edited_at, m.author_id, coalesce(u.name, m.author_name, '')::text AS author_name
 FROM unnest(@ids::bigint[]) WITH ORDINALITY AS wanted (id, n)
 JOIN comments m ON m.id = wanted.id
 LEFT JOIN users u ON u.id = m.author_id

@@ -101,3 +101,12 @@ CREATE TABLE reminders (
     PRIMARY KEY (card_id, user_id, kind, due_date)
 );
 CREATE INDEX cards_falling_due ON cards (due_date) WHERE due_date IS NOT NULL AND archived_at IS NULL;
+
+CREATE TABLE reactions (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    comment_id bigint NOT NULL REFERENCES comments ON DELETE CASCADE,
+    emoji      text NOT NULL CHECK (emoji IN ('thumbs_up', 'thumbs_down', 'smile', 'party', 'confused', 'heart', 'rocket', 'eyes', 'check', 'thanks')),
+    user_id    bigint REFERENCES users,
+    user_name  text, -- for an imported reaction by someone with no account
+    UNIQUE (comment_id, emoji, user_id)
+);

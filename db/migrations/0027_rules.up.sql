@@ -2025,6 +2025,16 @@ CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON inbox_items
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON inbox_items
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_inboxes();
 
+-- An item shows how its comment begins now, so its owner is told of an edit.
+CREATE OR REPLACE FUNCTION signal_inboxes_of_comments() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('inboxes', ARRAY(SELECT DISTINCT i.user_id FROM changed_rows c JOIN inbox_items i ON i.comment_id = c.id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_inboxes_of_comments();
+
 -- source: db/functions/accounts/instance_settings.sql
 -- Applies the settings present in _patch.
 CREATE OR REPLACE FUNCTION edit_settings(_credential_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
@@ -2611,16 +2621,6 @@ CREATE OR REPLACE FUNCTION mentioned_user_ids(_board_id bigint, _text text) RETU
     ) longest
 $$;
 
--- An inbox shows how a comment begins, so those whom it mentioned are told of an edit.
-CREATE OR REPLACE FUNCTION signal_mentioned_users() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM signal_ids('users', ARRAY(SELECT DISTINCT i.user_id FROM changed_rows c JOIN inbox_items i ON i.comment_id = c.id));
-    RETURN NULL;
-END $$;
-
-CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON comments
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_mentioned_users();
-
 -- source: db/functions/cards/move_card.sql
 -- Last write wins: a move names a neighbour, needs no version, and raises none.
 -- _position is for an undo, which has found the place already.
@@ -3097,6 +3097,31 @@ END $$;
 CREATE OR REPLACE FUNCTION has_deleted_cards(VARIADIC _board_ids bigint[]) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT EXISTS (SELECT FROM counted_columns WHERE board_id = ANY (_board_ids) AND deleted_at IS NOT NULL AND card_count > 0)
 $$;
+
+-- source: db/functions/cards/reactions.sql
+CREATE OR REPLACE FUNCTION set_reaction(_actor bigint, _comment_id bigint, _emoji text, _given boolean) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _card_id bigint := (SELECT card_id FROM comments WHERE id = _comment_id);
+BEGIN
+    PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id), 'commenter', 'comment');
+    PERFORM authorize_card(_actor, _card_id, 'commenter'); -- refuses an archived card
+    IF _given THEN
+        INSERT INTO reactions (comment_id, emoji, user_id) VALUES (_comment_id, _emoji, _actor) ON CONFLICT DO NOTHING;
+    ELSE
+        DELETE FROM reactions WHERE comment_id = _comment_id AND emoji = _emoji AND user_id = _actor;
+    END IF;
+END $$;
+
+-- A screen reads a card's comments again when the card is announced.
+CREATE OR REPLACE FUNCTION announce_reaction() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(c.board_id, ARRAY[c.id])
+    FROM comments m JOIN cards c ON c.id = m.card_id WHERE m.id = coalesce(NEW.comment_id, OLD.comment_id);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON reactions
+    FOR EACH ROW WHEN (NOT importing()) EXECUTE FUNCTION announce_reaction();
 
 -- source: db/functions/history/read_record.sql
 -- These walk a board's record in the order of its indexes, and stop when the page is full. The settings
@@ -5416,7 +5441,7 @@ BEGIN
     PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id AND NOT card_is_deleted(id)), 'viewer', 'card', true);
     INSERT INTO card_watches AS w (card_id, user_id, watching) VALUES (_card_id, _actor, _watching)
     ON CONFLICT (card_id, user_id) DO UPDATE SET watching = _watching, since = DEFAULT WHERE w.watching <> _watching;
-    PERFORM signal_ids('inboxes', ARRAY[_actor]);
+    PERFORM signal_ids('users', ARRAY[_actor]);
 END $$;
 
 -- This leaves the person's choices about single cards as they are.
@@ -5428,7 +5453,7 @@ BEGIN
     ELSE
         DELETE FROM board_watches WHERE board_id = _board_id AND user_id = _actor;
     END IF;
-    PERFORM signal_ids('inboxes', ARRAY[_actor]);
+    PERFORM signal_ids('users', ARRAY[_actor]);
 END $$;
 
 -- For people who have become involved with a card. Those who have stopped watching it stay so.

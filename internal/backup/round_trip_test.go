@@ -74,6 +74,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	editor.Move(taken, JSON{"column_id": editor.NewBoard("Own").Todo})
 	do(JSON{"rev": 1}, "PUT /boards/%d/activity/seen", board.ID)
 	do(nil, "PUT /boards/%d/watch", board.ID)
+	do(nil, "PUT /comments/%d/reactions/eyes", create(JSON{"body": "Seen?"}, "POST /cards/%d/comments", parent))
 	app.SQL.Exec("INSERT INTO reminders VALUES ($1, $2, 'due_today', '2999-01-01')", parent, editor.ID)
 
 	synced := owner.NewBoard("Synced")

@@ -26,6 +26,7 @@ type scenario struct {
 var scenarios = []scenario{
 	{"moves", "moves", measureMoves},
 	{"loaded", "loaded", measureLoadedMoves},
+	{"watchers", "watchers", measureWatchers},
 	{"open", "large", measureOpen},
 	{"filter", "large", measureFilter},
 	{"browser", "large", measureBrowser},

@@ -33,6 +33,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerSearch(to)
 	h.registerAssigned(to)
 	h.registerComments(to)
+	h.registerReactions(to)
 	h.registerHistory(to)
 }
 

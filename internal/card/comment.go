@@ -20,6 +20,7 @@ type Comment struct {
 	Body       string     `json:"body"`
 	CreatedAt  time.Time  `json:"created_at"`
 	EditedAt   *time.Time `json:"edited_at"`
+	Reactions  []Reaction `json:"reactions" doc:"In the order in which each was first given"`
 }
 
 type CommentText struct {
@@ -92,8 +93,11 @@ func (h handlers) listComments(ctx context.Context, in *commentListInput) (*api.
 			return CommentPage{}, err
 		}
 		comments, err := readComments(ctx, q, in.Order, ask)
+		if err != nil {
+			return CommentPage{}, err
+		}
 		comments, next := api.CutPage(comments, paging.PageSize, func(c Comment) commentKey { return commentKey{c.CreatedAt, c.ID} })
-		return CommentPage{Comments: comments, NextCursor: next}, err
+		return CommentPage{Comments: comments, NextCursor: next}, addReactions(ctx, q, comments)
 	}))
 }
 
@@ -141,7 +145,12 @@ func (h handlers) deleteComment(ctx context.Context, in *api.PathID) (*api.Nothi
 
 func readComment(ctx context.Context, q *dbgen.Queries, id int64) (Comment, error) {
 	row, err := q.CommentGet(ctx, id)
-	return newComment(row), err
+	if err != nil {
+		return Comment{}, err
+	}
+	comments := []Comment{newComment(row)}
+	err = addReactions(ctx, q, comments)
+	return comments[0], err
 }
 
 func newComment(row dbgen.CommentGetRow) Comment {

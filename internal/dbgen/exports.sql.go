@@ -257,7 +257,7 @@ func (q *Queries) ExportColumns(ctx context.Context, boardID int64) ([]ExportCol
 }
 
 const exportComments = `-- name: ExportComments :many
-SELECT m.card_id, m.body, m.created_at, m.edited_at, m.author_id, coalesce(u.name, m.author_name, '')::text AS author_name
+SELECT m.id, m.card_id, m.body, m.created_at, m.edited_at, m.author_id, coalesce(u.name, m.author_name, '')::text AS author_name
 FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, n)
 JOIN comments m ON m.id = wanted.id
 LEFT JOIN users u ON u.id = m.author_id
@@ -265,6 +265,7 @@ ORDER BY wanted.n
 `
 
 type ExportCommentsRow struct {
+	ID         int64
 	CardID     int64
 	Body       string
 	CreatedAt  time.Time
@@ -283,6 +284,7 @@ func (q *Queries) ExportComments(ctx context.Context, ids []int64) ([]ExportComm
 	for rows.Next() {
 		var i ExportCommentsRow
 		if err := rows.Scan(
+			&i.ID,
 			&i.CardID,
 			&i.Body,
 			&i.CreatedAt,

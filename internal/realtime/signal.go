@@ -21,7 +21,7 @@ type signal struct {
 	Lease    int64   `json:"lease"` // a canvas that was taken or released, which is no revision
 
 	Users            []int64 `json:"users"`             // whose boards changed, or who lost a card
-	Inboxes          []int64 `json:"inboxes"`           // whose inbox changed, or what they watch
+	Inboxes          []int64 `json:"inboxes"`           // whose inbox changed
 	Assignees        []int64 `json:"assignees"`         // who are assigned to a card that changed
 	EndedCredentials []int64 `json:"ended_credentials"` // whose sockets must close
 	Presence         int64   `json:"presence"`          // a board whose watchers changed

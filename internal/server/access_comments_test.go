@@ -7,6 +7,9 @@ func init() {
 			"createComment": {commenter, "POST /cards/{card}/comments", `{"body":"New"}`},
 			"editComment":   {commenter, "PATCH /comments/{ownComment}", `{"body":"New"}`},
 			"deleteComment": {commenter, "DELETE /comments/{ownComment}", ""},
+
+			"addReaction":    {commenter, "PUT /comments/{ownComment}/reactions/eyes", ""},
+			"removeReaction": {commenter, "DELETE /comments/{ownComment}/reactions/eyes", ""},
 		},
 	})
 }

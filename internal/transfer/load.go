@@ -32,7 +32,7 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 	if err != nil {
 		return 0, err
 	}
-	steps := []func(context.Context) error{l.columns, l.labels, l.assignIDs, l.cards, l.commentHistory, l.shares, l.notes, l.canvases, l.formerCards}
+	steps := []func(context.Context) error{l.columns, l.labels, l.assignIDs, l.cards, l.commentHistory, l.reactions, l.shares, l.notes, l.canvases, l.formerCards}
 	if len(board.Cards) >= largeBoard {
 		steps = append(steps, q.ImportAnalyze)
 	}

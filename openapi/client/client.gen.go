@@ -1310,6 +1310,48 @@ func (e PublicLabelColor) Valid() bool {
 	}
 }
 
+// Defines values for ReactionEmoji.
+const (
+	ReactionEmojiCheck      ReactionEmoji = "check"
+	ReactionEmojiConfused   ReactionEmoji = "confused"
+	ReactionEmojiEyes       ReactionEmoji = "eyes"
+	ReactionEmojiHeart      ReactionEmoji = "heart"
+	ReactionEmojiParty      ReactionEmoji = "party"
+	ReactionEmojiRocket     ReactionEmoji = "rocket"
+	ReactionEmojiSmile      ReactionEmoji = "smile"
+	ReactionEmojiThanks     ReactionEmoji = "thanks"
+	ReactionEmojiThumbsDown ReactionEmoji = "thumbs_down"
+	ReactionEmojiThumbsUp   ReactionEmoji = "thumbs_up"
+)
+
+// Valid indicates whether the value is a known member of the ReactionEmoji enum.
+func (e ReactionEmoji) Valid() bool {
+	switch e {
+	case ReactionEmojiCheck:
+		return true
+	case ReactionEmojiConfused:
+		return true
+	case ReactionEmojiEyes:
+		return true
+	case ReactionEmojiHeart:
+		return true
+	case ReactionEmojiParty:
+		return true
+	case ReactionEmojiRocket:
+		return true
+	case ReactionEmojiSmile:
+		return true
+	case ReactionEmojiThanks:
+		return true
+	case ReactionEmojiThumbsDown:
+		return true
+	case ReactionEmojiThumbsUp:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for RenewedInvitationMail.
 const (
 	RenewedInvitationMailFailed  RenewedInvitationMail = "failed"
@@ -1778,6 +1820,90 @@ func (e ListColumnCardsParamsSort) Valid() bool {
 	case ListColumnCardsParamsSortTitle:
 		return true
 	case ListColumnCardsParamsSortUpdated:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for RemoveReactionParamsEmoji.
+const (
+	RemoveReactionParamsEmojiCheck      RemoveReactionParamsEmoji = "check"
+	RemoveReactionParamsEmojiConfused   RemoveReactionParamsEmoji = "confused"
+	RemoveReactionParamsEmojiEyes       RemoveReactionParamsEmoji = "eyes"
+	RemoveReactionParamsEmojiHeart      RemoveReactionParamsEmoji = "heart"
+	RemoveReactionParamsEmojiParty      RemoveReactionParamsEmoji = "party"
+	RemoveReactionParamsEmojiRocket     RemoveReactionParamsEmoji = "rocket"
+	RemoveReactionParamsEmojiSmile      RemoveReactionParamsEmoji = "smile"
+	RemoveReactionParamsEmojiThanks     RemoveReactionParamsEmoji = "thanks"
+	RemoveReactionParamsEmojiThumbsDown RemoveReactionParamsEmoji = "thumbs_down"
+	RemoveReactionParamsEmojiThumbsUp   RemoveReactionParamsEmoji = "thumbs_up"
+)
+
+// Valid indicates whether the value is a known member of the RemoveReactionParamsEmoji enum.
+func (e RemoveReactionParamsEmoji) Valid() bool {
+	switch e {
+	case RemoveReactionParamsEmojiCheck:
+		return true
+	case RemoveReactionParamsEmojiConfused:
+		return true
+	case RemoveReactionParamsEmojiEyes:
+		return true
+	case RemoveReactionParamsEmojiHeart:
+		return true
+	case RemoveReactionParamsEmojiParty:
+		return true
+	case RemoveReactionParamsEmojiRocket:
+		return true
+	case RemoveReactionParamsEmojiSmile:
+		return true
+	case RemoveReactionParamsEmojiThanks:
+		return true
+	case RemoveReactionParamsEmojiThumbsDown:
+		return true
+	case RemoveReactionParamsEmojiThumbsUp:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for AddReactionParamsEmoji.
+const (
+	AddReactionParamsEmojiCheck      AddReactionParamsEmoji = "check"
+	AddReactionParamsEmojiConfused   AddReactionParamsEmoji = "confused"
+	AddReactionParamsEmojiEyes       AddReactionParamsEmoji = "eyes"
+	AddReactionParamsEmojiHeart      AddReactionParamsEmoji = "heart"
+	AddReactionParamsEmojiParty      AddReactionParamsEmoji = "party"
+	AddReactionParamsEmojiRocket     AddReactionParamsEmoji = "rocket"
+	AddReactionParamsEmojiSmile      AddReactionParamsEmoji = "smile"
+	AddReactionParamsEmojiThanks     AddReactionParamsEmoji = "thanks"
+	AddReactionParamsEmojiThumbsDown AddReactionParamsEmoji = "thumbs_down"
+	AddReactionParamsEmojiThumbsUp   AddReactionParamsEmoji = "thumbs_up"
+)
+
+// Valid indicates whether the value is a known member of the AddReactionParamsEmoji enum.
+func (e AddReactionParamsEmoji) Valid() bool {
+	switch e {
+	case AddReactionParamsEmojiCheck:
+		return true
+	case AddReactionParamsEmojiConfused:
+		return true
+	case AddReactionParamsEmojiEyes:
+		return true
+	case AddReactionParamsEmojiHeart:
+		return true
+	case AddReactionParamsEmojiParty:
+		return true
+	case AddReactionParamsEmojiRocket:
+		return true
+	case AddReactionParamsEmojiSmile:
+		return true
+	case AddReactionParamsEmojiThanks:
+		return true
+	case AddReactionParamsEmojiThumbsDown:
+		return true
+	case AddReactionParamsEmojiThumbsUp:
 		return true
 	default:
 		return false
@@ -2852,6 +2978,9 @@ type Comment struct {
 
 	// ID Examples: 9
 	ID int64 `json:"id"`
+
+	// Reactions In the order in which each was first given
+	Reactions []Reaction `json:"reactions"`
 }
 
 // CommentPage defines model for CommentPage.
@@ -4902,6 +5031,27 @@ type PublicLink struct {
 	URL nullable.Nullable[string] `json:"url"`
 }
 
+// Reaction defines model for Reaction.
+type Reaction struct {
+	// Emoji Examples: thumbs_up
+	Emoji ReactionEmoji `json:"emoji"`
+
+	// People Earliest first
+	People []Reactor `json:"people"`
+}
+
+// ReactionEmoji Examples: thumbs_up
+type ReactionEmoji string
+
+// Reactor defines model for Reactor.
+type Reactor struct {
+	// ID Null for an imported reaction by someone with no account
+	ID nullable.Nullable[int64] `json:"id"`
+
+	// Name Examples: Release Manager
+	Name string `json:"name"`
+}
+
 // RecoveryCodes defines model for RecoveryCodes.
 type RecoveryCodes struct {
 	// RecoveryCodes Shown only now. Each works once, in place of a code.
@@ -5942,6 +6092,12 @@ type CreateCardParams struct {
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
+
+// RemoveReactionParamsEmoji defines parameters for RemoveReaction.
+type RemoveReactionParamsEmoji string
+
+// AddReactionParamsEmoji defines parameters for AddReaction.
+type AddReactionParamsEmoji string
 
 // ImportBoardParams defines parameters for ImportBoard.
 type ImportBoardParams struct {
@@ -7630,6 +7786,16 @@ type ClientInterface interface {
 	//
 	// Corresponds with PATCH /api/v1/comments/{id} (the `EditComment` operationId).
 	EditComment(ctx context.Context, id int64, body EditCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RemoveReaction Take back a reaction
+	//
+	// Corresponds with DELETE /api/v1/comments/{id}/reactions/{emoji} (the `RemoveReaction` operationId).
+	RemoveReaction(ctx context.Context, id int64, emoji RemoveReactionParamsEmoji, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddReaction React to a comment
+	//
+	// Corresponds with PUT /api/v1/comments/{id}/reactions/{emoji} (the `AddReaction` operationId).
+	AddReaction(ctx context.Context, id int64, emoji AddReactionParamsEmoji, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// Redeliver Send a delivery again
 	//
@@ -11194,6 +11360,36 @@ func (c *Client) EditCommentWithBody(ctx context.Context, id int64, contentType 
 // Corresponds with PATCH /api/v1/comments/{id} (the `EditComment` operationId).
 func (c *Client) EditComment(ctx context.Context, id int64, body EditCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewEditCommentRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RemoveReaction Take back a reaction
+//
+// Corresponds with DELETE /api/v1/comments/{id}/reactions/{emoji} (the `RemoveReaction` operationId).
+func (c *Client) RemoveReaction(ctx context.Context, id int64, emoji RemoveReactionParamsEmoji, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemoveReactionRequest(c.Server, id, emoji)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddReaction React to a comment
+//
+// Corresponds with PUT /api/v1/comments/{id}/reactions/{emoji} (the `AddReaction` operationId).
+func (c *Client) AddReaction(ctx context.Context, id int64, emoji AddReactionParamsEmoji, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddReactionRequest(c.Server, id, emoji)
 	if err != nil {
 		return nil, err
 	}
@@ -19036,6 +19232,88 @@ func NewEditCommentRequestWithBody(server string, id int64, contentType string, 
 	return req, nil
 }
 
+// NewRemoveReactionRequest constructs an http.Request for the RemoveReaction method
+func NewRemoveReactionRequest(server string, id int64, emoji RemoveReactionParamsEmoji) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "emoji", emoji, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/comments/" + pathParam0 + "/reactions/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAddReactionRequest constructs an http.Request for the AddReaction method
+func NewAddReactionRequest(server string, id int64, emoji AddReactionParamsEmoji) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "emoji", emoji, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/comments/" + pathParam0 + "/reactions/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewRedeliverRequest constructs an http.Request for the Redeliver method
 func NewRedeliverRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -23826,6 +24104,20 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PATCH /api/v1/comments/{id} (the `EditComment` operationId).
 	EditCommentWithResponse(ctx context.Context, id int64, body EditCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*EditCommentResponse, error)
+
+	// RemoveReactionWithResponse Take back a reaction
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/comments/{id}/reactions/{emoji} (the `RemoveReaction` operationId).
+	RemoveReactionWithResponse(ctx context.Context, id int64, emoji RemoveReactionParamsEmoji, reqEditors ...RequestEditorFn) (*RemoveReactionResponse, error)
+
+	// AddReactionWithResponse React to a comment
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/comments/{id}/reactions/{emoji} (the `AddReaction` operationId).
+	AddReactionWithResponse(ctx context.Context, id int64, emoji AddReactionParamsEmoji, reqEditors ...RequestEditorFn) (*AddReactionResponse, error)
 
 	// RedeliverWithResponse Send a delivery again
 	//
@@ -36023,6 +36315,200 @@ func (r EditCommentResponse) ContentType() string {
 	return ""
 }
 
+type RemoveReactionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Comment
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RemoveReactionResponse) GetJSON200() *Comment {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RemoveReactionResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RemoveReactionResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RemoveReactionResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RemoveReactionResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RemoveReactionResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RemoveReactionResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RemoveReactionResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RemoveReactionResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RemoveReactionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RemoveReactionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RemoveReactionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RemoveReactionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type AddReactionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Comment
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AddReactionResponse) GetJSON200() *Comment {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r AddReactionResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AddReactionResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r AddReactionResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r AddReactionResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r AddReactionResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r AddReactionResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r AddReactionResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r AddReactionResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r AddReactionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AddReactionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AddReactionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AddReactionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type RedeliverResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -44506,6 +44992,32 @@ func (c *ClientWithResponses) EditCommentWithResponse(ctx context.Context, id in
 		return nil, err
 	}
 	return ParseEditCommentResponse(rsp)
+}
+
+// RemoveReactionWithResponse Take back a reaction
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/comments/{id}/reactions/{emoji} (the `RemoveReaction` operationId).
+func (c *ClientWithResponses) RemoveReactionWithResponse(ctx context.Context, id int64, emoji RemoveReactionParamsEmoji, reqEditors ...RequestEditorFn) (*RemoveReactionResponse, error) {
+	rsp, err := c.RemoveReaction(ctx, id, emoji, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRemoveReactionResponse(rsp)
+}
+
+// AddReactionWithResponse React to a comment
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/comments/{id}/reactions/{emoji} (the `AddReaction` operationId).
+func (c *ClientWithResponses) AddReactionWithResponse(ctx context.Context, id int64, emoji AddReactionParamsEmoji, reqEditors ...RequestEditorFn) (*AddReactionResponse, error) {
+	rsp, err := c.AddReaction(ctx, id, emoji, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddReactionResponse(rsp)
 }
 
 // RedeliverWithResponse Send a delivery again
@@ -55511,6 +56023,170 @@ func ParseEditCommentResponse(rsp *http.Response) (*EditCommentResponse, error) 
 	}
 
 	response := &EditCommentResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Comment
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRemoveReactionResponse parses an HTTP response from a RemoveReactionWithResponse call
+func ParseRemoveReactionResponse(rsp *http.Response) (*RemoveReactionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RemoveReactionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Comment
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseAddReactionResponse parses an HTTP response from a AddReactionWithResponse call
+func ParseAddReactionResponse(rsp *http.Response) (*AddReactionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AddReactionResponse{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}

@@ -21,13 +21,3 @@ CREATE OR REPLACE FUNCTION mentioned_user_ids(_board_id bigint, _text text) RETU
         GROUP BY size ORDER BY size DESC LIMIT 1
     ) longest
 $$;
-
--- An inbox shows how a comment begins, so those whom it mentioned are told of an edit.
-CREATE OR REPLACE FUNCTION signal_mentioned_users() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM signal_ids('users', ARRAY(SELECT DISTINCT i.user_id FROM changed_rows c JOIN inbox_items i ON i.comment_id = c.id));
-    RETURN NULL;
-END $$;
-
-CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON comments
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_mentioned_users();

@@ -61,3 +61,13 @@ CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON inbox_items
     REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_inboxes();
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON inbox_items
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_inboxes();
+
+-- An item shows how its comment begins now, so its owner is told of an edit.
+CREATE OR REPLACE FUNCTION signal_inboxes_of_comments() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('inboxes', ARRAY(SELECT DISTINCT i.user_id FROM changed_rows c JOIN inbox_items i ON i.comment_id = c.id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON comments
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_inboxes_of_comments();

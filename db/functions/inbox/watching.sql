@@ -4,7 +4,7 @@ BEGIN
     PERFORM authorize(_actor, (SELECT board_id FROM cards WHERE id = _card_id AND NOT card_is_deleted(id)), 'viewer', 'card', true);
     INSERT INTO card_watches AS w (card_id, user_id, watching) VALUES (_card_id, _actor, _watching)
     ON CONFLICT (card_id, user_id) DO UPDATE SET watching = _watching, since = DEFAULT WHERE w.watching <> _watching;
-    PERFORM signal_ids('inboxes', ARRAY[_actor]);
+    PERFORM signal_ids('users', ARRAY[_actor]);
 END $$;
 
 -- This leaves the person's choices about single cards as they are.
@@ -16,7 +16,7 @@ BEGIN
     ELSE
         DELETE FROM board_watches WHERE board_id = _board_id AND user_id = _actor;
     END IF;
-    PERFORM signal_ids('inboxes', ARRAY[_actor]);
+    PERFORM signal_ids('users', ARRAY[_actor]);
 END $$;
 
 -- For people who have become involved with a card. Those who have stopped watching it stay so.

@@ -86,6 +86,12 @@ type Comment struct {
 	By        Person
 	CreatedAt time.Time
 	EditedAt  *time.Time
+	Reactions []Reaction
+}
+
+type Reaction struct {
+	Emoji string
+	By    Person
 }
 
 // A Change is a past edit of one of a card's fields. The values of "parent" are card numbers.

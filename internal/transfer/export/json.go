@@ -108,22 +108,6 @@ func (w *jsonWriter) writeLabels(context.Context) error {
 	return nil
 }
 
-func (w *jsonWriter) writeComments(ctx context.Context) error {
-	list, err := w.q.ExportListComments(ctx, w.id)
-	if err != nil {
-		return err
-	}
-	err = eachRow(ctx, list, w.q.ExportComments, func(c dbgen.ExportCommentsRow) error {
-		return w.add(native.Comment{
-			Card: w.numbers[c.CardID], Body: c.Body, By: w.person(c.AuthorID, c.AuthorName), CreatedAt: c.CreatedAt, EditedAt: c.EditedAt,
-		})
-	})
-	if err != nil {
-		return err
-	}
-	return w.writeTakenComments(ctx)
-}
-
 func (w *jsonWriter) writeNotes(ctx context.Context) error {
 	list, err := w.q.ExportListNotes(ctx, w.id)
 	if err != nil {

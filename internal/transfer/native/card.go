@@ -118,6 +118,10 @@ func (c *converter) change(source Change) draft.Change {
 
 func (c *converter) addComment(source Comment) {
 	comment := draft.Comment{Body: source.Body, By: c.person(source.By), CreatedAt: *c.past(&source.CreatedAt), EditedAt: c.past(source.EditedAt)}
+	for _, reaction := range source.Reactions {
+		c.need(reaction.Emoji.IsKnown(), "reactions with a known “emoji”")
+		comment.Reactions = append(comment.Reactions, draft.Reaction{Emoji: string(reaction.Emoji), By: c.person(reaction.By)})
+	}
 	if index, taken := c.takenByNumber[source.Card]; taken {
 		c.draft.FormerCards[index].Comments = append(c.draft.FormerCards[index].Comments, comment)
 	} else if index := c.card(source.Card); c.fault == nil {

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/cardfield"
 )
 
@@ -104,6 +105,12 @@ type Comment struct {
 	By        Person     `json:"by,omitzero"`
 	CreatedAt time.Time  `json:"created_at"`
 	EditedAt  *time.Time `json:"edited_at,omitempty"`
+	Reactions []Reaction `json:"reactions,omitempty"`
+}
+
+type Reaction struct {
+	Emoji api.Emoji `json:"emoji"`
+	By    Person    `json:"by,omitzero"`
 }
 
 // Content is one version of a text or a drawing.

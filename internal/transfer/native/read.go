@@ -75,7 +75,7 @@ func decode(text io.Reader) (*file, error) {
 		"labels":       jsonfile.Collect(d, &f.labels, draft.MaxLabels, nil),
 		"cards":        jsonfile.Collect(d, &f.cards, draft.MaxCards, Card.items),
 		"former_cards": jsonfile.Collect(d, &f.formerCards, draft.MaxCards, func(c FormerCard) int { return c.items() + len(c.Children) + len(c.Notes) }),
-		"comments":     jsonfile.Collect(d, &f.comments, draft.MaxItems, nil),
+		"comments":     jsonfile.Collect(d, &f.comments, draft.MaxItems, func(c Comment) int { return len(c.Reactions) }),
 		"notes":        jsonfile.Collect(d, &f.notes, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
 		"canvases":     jsonfile.Collect(d, &f.canvases, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
 		"revisions":    jsonfile.Collect(d, &f.revisions, draft.MaxItems, nil),

@@ -1,34 +1,91 @@
 import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
 import { byId } from "./harness/account";
-import { expectNoViolations } from "./harness/axe";
+import { expectNoViolations, expectNoViolationsInBothThemes } from "./harness/axe";
+import { comment } from "./harness/card";
 
-test("mentions and assignments arrive live, and are read on every screen", async ({ owner, account, open, site }) => {
+test("the inbox groups by card, is live on every screen, and works by keyboard", async ({
+  owner,
+  account,
+  open,
+  site,
+}) => {
   const editor = await account("Editor");
-  const board = await owner.createBoard({ "To do": ["Alpha", "Beta", "Gamma", "Delta"] });
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta", "Gamma", "Delta"], Doing: [] });
   await board.addMember(editor, "editor");
   const [inbox, elsewhere] = [await open(editor, "/inbox"), await open(editor, "/", { server: site.second })];
   const expectUnread = (name: string) => expect(elsewhere.page.getByRole("link", { name, exact: true })).toBeVisible();
+  const rows = inbox.page.getByRole("main").getByRole("listitem");
   await expect(inbox.page.getByRole("heading", { name: "Nothing here yet" })).toBeVisible();
 
   for (const title of ["Alpha", "Beta", "Gamma"]) await board.assign(title, editor);
-  const comment = { ...byId(board.cardId("Delta")), body: { body: `Over to you, @${editor.user.handle}` } };
-  const { id } = await unwrap(owner.api.POST("/api/v1/cards/{id}/comments", comment));
-  await expect(inbox.page.getByRole("main").getByRole("listitem")).toContainText([
-    "Owner mentioned you: Over to you",
-    ...Array(3).fill("Owner assigned you"),
-  ]);
-  await expectUnread("Inbox, 4 unread");
+  const { id } = await comment(owner, board.cardId("Delta"), `Over to you, @${editor.user.handle}`);
+  await expect(rows).toContainText(["Owner mentioned you: Over to you", ...Array(3).fill("Owner assigned you")]);
   await unwrap(owner.api.PATCH("/api/v1/comments/{id}", { ...byId(id), body: { body: "**Now** see read\\_me" } }));
   await expect(inbox.page.getByText("Owner mentioned you: Now see read_me")).toBeVisible();
+  await board.move("Alpha", "Doing");
+  await board.edit("Alpha", { blocked: true, blocked_reason: "Waiting for <b>legal</b>" });
+  await expect(rows.first().locator("small")).toHaveText([
+    "Owner marked it as blocked: Waiting for <b>legal</b>",
+    "Owner moved it to Doing",
+    "Owner assigned you",
+  ]);
+  await expectUnread("Inbox, 4 unread");
 
-  await inbox.button("Mark as read: Delta").click();
+  await inbox.button("Mark as read: Alpha").click();
   await expectUnread("Inbox, 3 unread");
-  await inbox.press("j", "Enter");
+  await expect(inbox.button("Mark as unread: Alpha")).toBeFocused();
+  await inbox.press("u");
+  await expectUnread("Inbox, 4 unread");
+  await inbox.press("j", "j", "Enter");
   await expect(inbox.dialog(/#3/)).toBeVisible();
-  await expectUnread("Inbox, 2 unread");
+  await expectUnread("Inbox, 3 unread");
   await inbox.page.goBack();
-  await inbox.button("Mark all as read").click();
+  await expect(rows).toHaveCount(4);
+  await inbox.press("f");
+  await expect(rows).toHaveCount(3);
+  await inbox.press("j", "u");
+  await expect(rows).toHaveCount(2);
+  await expect(inbox.page.getByRole("link", { name: "Delta" })).toBeFocused();
+  await inbox.press("Shift+R");
+  await expect(inbox.page.getByRole("heading", { name: "You are all caught up" })).toBeVisible();
+  await expectUnread("Inbox");
+});
+
+test("watching a board and a card, and reacting to a comment", async ({ owner, account, open }) => {
+  const commenter = await account("Commenter");
+  const board = await owner.createBoard({ "To do": ["Alpha", "Beta"], Doing: [] });
+  await board.addMember(commenter, "commenter");
+  const screen = await open(commenter, board.path);
+  const { page } = screen;
+  const expectUnread = (name: string) => expect(page.getByRole("link", { name, exact: true })).toBeVisible();
+
+  await screen.button("Watch the board").click();
+  await expect(screen.button("Watch the board")).toHaveAttribute("aria-pressed", "true");
+  await screen.press("j", "w");
+  await expect(page.getByText("No longer watching #1").first()).toBeVisible();
+  await board.move("Alpha", "Doing");
+  const { id } = await comment(owner, board.cardId("Beta"), "Shipped");
+  await expectUnread("Inbox, 1 unread");
+
+  await page.getByText("Beta", { exact: true }).click();
+  await expect(screen.button("Watching")).toBeVisible();
+  await screen.press("w");
+  await expect(page.getByRole("button", { name: "Watch", exact: true })).toBeVisible();
+
+  await page.getByRole("article", { name: "Comment by Owner" }).hover();
+  await screen.button("React").click();
+  await expectNoViolationsInBothThemes(screen);
+  await screen.button("Party").click();
+  await expect(screen.button("Party: Commenter")).toHaveAttribute("aria-pressed", "true");
+  await unwrap(owner.api.PUT("/api/v1/comments/{id}/reactions/{emoji}", { params: { path: { id, emoji: "party" } } }));
+  await screen.button("Party: Commenter and Owner").hover();
+  await expect(page.getByRole("tooltip")).toHaveText("Commenter and Owner");
+  await screen.button("Party: Commenter and Owner").click();
+  await expect(screen.button("Party: Owner")).toHaveAttribute("aria-pressed", "false");
+
+  // Opening the card read its item.
+  await screen.button("Close").click();
   await expectUnread("Inbox");
 });
 

@@ -106,5 +106,5 @@ setInterval(() => document.hidden || refreshUnfollowed(), pollOtherBoardsMs);
 onFrame((frame) => {
   if (frame.type === "changed") applyFrame(frame);
   // The reader may have joined or left another board.
-  if (frame.type === "user_changed") refreshUnfollowed();
+  if (frame.type === "user_changed" && frame.only !== "inbox") refreshUnfollowed();
 });

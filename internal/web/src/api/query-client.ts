@@ -23,6 +23,9 @@ export const keys = {
   mine: ["mine"],
   /** Also refreshed when `user_changed` is only about cards. */
   myCards: ["mine", "cards"],
+  /** Also refreshed when `user_changed` is only about the inbox. */
+  inbox: ["mine", "inbox"],
+  watching: ["mine", "watching"],
   /** Refreshed when the board reloads. */
   board: (id: number) => ["board", id],
   views: (boardId: number) => ["board", boardId, "view"],

@@ -27,6 +27,7 @@ export type ImportField = Schemas["ImportField"];
 export type ImportPreview = Schemas["ImportPreview"];
 export type ImportProgress = Schemas["ImportProgress"];
 export type ImportReport = Schemas["ImportReport"];
+export type InboxGroup = Schemas["InboxGroup"];
 export type InboxItem = Schemas["InboxItem"];
 export type InstanceSettings = Schemas["InstanceSettings"];
 export type Invitee = Schemas["Invitee"];

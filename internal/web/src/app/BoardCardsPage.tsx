@@ -5,6 +5,7 @@ import { BoardSkeleton, Columns } from "@/features/board/columns/Columns";
 import { BoardKeys } from "@/features/board/keyboard/BoardKeys";
 import { SelectButton } from "@/features/board/selection/SelectionBar";
 import { FilterBar } from "@/features/filters/FilterBar";
+import { toggleWatching } from "@/features/inbox/toggle-watching";
 import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { useOpenBoard } from "./board-context";
 import { useBoardSearch } from "./use-board-search";
@@ -34,7 +35,7 @@ export function BoardCardsPage() {
       ) : (
         <Columns view={view} onOpenCard={openCard} />
       )}
-      <BoardKeys view={view} />
+      <BoardKeys view={view} onToggleWatch={({ id, number }) => toggleWatching("card", id, `#${number}`)} />
     </>
   );
 }

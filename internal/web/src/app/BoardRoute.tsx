@@ -11,6 +11,7 @@ import { LazyCardDialog } from "@/features/card/LazyCardDialog";
 import { ConnectionBanner, ConnectionStatus } from "@/features/connection/ConnectionStatus";
 import { ExportMenu } from "@/features/export/ExportMenu";
 import { useFilterRepair } from "@/features/filters/use-filter-repair";
+import { WatchBoardButton } from "@/features/inbox/WatchBoardButton";
 import { MembersButton } from "@/features/members/MembersButton";
 import { Presence } from "@/features/presence/Presence";
 import { IconButton } from "@/ui/controls/Button";
@@ -92,6 +93,7 @@ export function BoardRoute() {
         <Presence board={board} />
         <ConnectionStatus />
         <MembersButton board={board} />
+        <WatchBoardButton board={board} />
         {!is_guest && <ExportMenu board={board} />}
         <IconButton icon={History} label="Activity" onPress={() => setActivityOpen(true)} />
         <IconButton icon={Archive} label="Archive" onPress={() => setArchiveOpen(true)} />

@@ -4,11 +4,10 @@ import { CircleUserRound, Inbox, Keyboard, LayoutGrid, Search, ShieldCheck } fro
 import { boardListQuery } from "@/api/boards";
 import { useUser } from "@/api/session";
 import { AccountMenu } from "@/features/account/AccountMenu";
-import { unreadQuery } from "@/features/inbox/inbox";
+import { formatUnread, unreadQuery } from "@/features/inbox/inbox";
 import { openSearch, openShortcutSheet } from "@/features/palette/palette-state";
 import { IconButton } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
-import { formatCount } from "@/ui/display/format";
 import { KeyHint } from "@/ui/keyboard/KeyHint";
 
 export function Navigation() {
@@ -23,10 +22,14 @@ export function Navigation() {
           Search
           <KeyHint shortcut="search" />
         </button>
-        <Link to="/inbox" className="nav-link" aria-label={unread ? `Inbox, ${unread} unread` : undefined}>
+        <Link
+          to="/inbox"
+          className="nav-link"
+          aria-label={unread ? `Inbox, ${formatUnread(unread)} unread` : undefined}
+        >
           <Inbox />
           Inbox
-          {unread > 0 && <span className="nav-count">{formatCount(unread)}</span>}
+          {unread > 0 && <span className="nav-count">{formatUnread(unread)}</span>}
         </Link>
         <Link to="/my-cards" className="nav-link">
           <CircleUserRound />

@@ -12,6 +12,9 @@ export type Connection = "connecting" | "live" | "reconnecting" | "polling" | "o
 
 export const useConnection = create<Connection>(() => "connecting");
 
+/** What a `user_changed` can say that it is only about. */
+const partsOfMine = { cards: keys.myCards, inbox: keys.inbox, teams: keys.mine };
+
 const listeners = new Set<(frame: ServerFrame) => void>();
 
 /** Calls the listener with every frame from the server until the returned function is called. */
@@ -32,7 +35,7 @@ export const socket = new Socket({
     if ("epoch" in frame) noteEpoch(frame.epoch);
     // A new socket may have missed a user_changed.
     if (frame.type === "ready") void refresh(keys.mine);
-    if (frame.type === "user_changed") void refresh(frame.only === "cards" ? keys.myCards : keys.mine);
+    if (frame.type === "user_changed") void refresh(frame.only ? partsOfMine[frame.only] : keys.mine);
     // What could not be read while the connection was down needs no "Try again" now.
     if (frame.type === "ready") void queryClient.invalidateQueries({ predicate: ({ state }) => state.error !== null });
     for (const listener of listeners) listener(frame);

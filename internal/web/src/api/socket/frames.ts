@@ -21,7 +21,7 @@ export type ServerFrame =
   | { type: "heartbeat"; rev?: number }
   | { type: "presence"; board_id: number; user_ids: number[] }
   | { type: "lease"; board_id: number; canvas_id: number }
-  | { type: "user_changed"; only?: "cards" }
+  | { type: "user_changed"; only?: "cards" | "inbox" | "teams" }
   | { type: "rate_limited"; retry_after_ms: number }
   | { type: "error"; code: string; board_id?: number };
 

@@ -14,6 +14,7 @@ import { CommentForm } from "./CommentForm";
 import { editDraft, newCommentDraft } from "./comment-drafts";
 import { commentsQuery, createComment, deleteComment, editComment } from "./comment-requests";
 import { DeletedComments } from "./DeletedComments";
+import { ReactionPicker, Reactions } from "./Reactions";
 import { useCommentEditing } from "./use-comment-editing";
 import type { FieldProps } from "./use-field";
 
@@ -80,6 +81,7 @@ function CommentView({ board, comment, editable }: { board: Board; comment: Comm
           <Moment at={comment.created_at} />
           {comment.edited_at && " · edited"}
         </small>
+        <ReactionPicker comment={comment} editable={editable} />
         {editable && isMine && !writing.isOpen && (
           <IconButton ref={writing.opener} icon={Pencil} label="Edit comment" onPress={writing.open} />
         )}
@@ -92,6 +94,7 @@ function CommentView({ board, comment, editable }: { board: Board; comment: Comm
       ) : (
         <Markdown mentions={board.members}>{comment.body}</Markdown>
       )}
+      <Reactions comment={comment} editable={editable} />
     </article>
   );
 }

@@ -14,6 +14,7 @@ import { Labels } from "./Labels";
 import { LinkedIssue } from "./LinkedIssue";
 import { Parent } from "./Parent";
 import { Property } from "./Property";
+import { Watching } from "./Watching";
 
 export function Properties({ board, card, editable }: { board: Board; card: CardDetail; editable: boolean }) {
   const headedFor = usePendingMoves(({ moves }) => moves.findLast((move) => move.card.id === card.id)?.columnId);
@@ -66,6 +67,9 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       </Property>
       <Property name="Parent">
         <Parent {...field} />
+      </Property>
+      <Property name="Inbox">
+        <Watching card={card} />
       </Property>
       <LinkedIssue cardId={card.id} />
       <Property name="Created">

@@ -34,3 +34,13 @@ export async function deleteComment({ id, card_id }: Comment) {
   await unwrap(api.DELETE("/api/v1/comments/{id}", byId(id)));
   await refresh(keys.card(card_id));
 }
+
+export async function setReaction(
+  { id, card_id }: Comment,
+  emoji: Comment["reactions"][number]["emoji"],
+  given: boolean,
+) {
+  const [path, request] = ["/api/v1/comments/{id}/reactions/{emoji}", { params: { path: { id, emoji } } }] as const;
+  await unwrap(given ? api.PUT(path, request) : api.DELETE(path, request));
+  await refresh([...keys.card(card_id), "comments"]);
+}

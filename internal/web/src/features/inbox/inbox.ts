@@ -1,29 +1,28 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api } from "@/api/client";
+import { readGroups } from "@/api/inbox";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
-import type { Body } from "@/api/types";
 
-const inboxKey = [...keys.mine, "inbox"];
+export const inboxQuery = (unread: boolean) =>
+  infiniteQueryOptions({
+    queryKey: [...keys.inbox, "groups", unread],
+    queryFn: ({ pageParam }) => readGroups({ cursor: pageParam, unread }),
+    ...byCursor,
+    // No frame reaches the inbox when a card is renamed.
+    refetchOnWindowFocus: true,
+  });
 
-const readInbox = (query: { cursor?: string; limit?: number }) =>
-  unwrap(api.GET("/api/v1/inbox", { params: { query } }));
-
-export const inboxQuery = infiniteQueryOptions({
-  queryKey: [...inboxKey, "items"],
-  queryFn: ({ pageParam }) => readInbox({ cursor: pageParam }),
-  ...byCursor,
-  // No frame reaches the inbox when a card is renamed.
-  refetchOnWindowFocus: true,
-});
-
+/** How many groups have something unread. The server counts no further than 100. */
 export const unreadQuery = queryOptions({
-  queryKey: [...inboxKey, "unread"],
-  queryFn: async () => (await readInbox({ limit: 1 })).unread,
+  queryKey: [...keys.inbox, "unread"],
+  queryFn: async () => (await readGroups({ limit: 1, unread: true })).unread,
 });
 
-export async function markRead(body: Body<"/api/v1/inbox/read", "post">): Promise<void> {
-  await unwrap(api.POST("/api/v1/inbox/read", { body }));
-  await refresh(inboxKey);
+export const formatUnread = (count: number) => (count > 99 ? "99+" : String(count));
+
+export async function markUnread(id: number): Promise<void> {
+  await unwrap(api.POST("/api/v1/inbox/unread", { body: { ids: [id] } }));
+  await refresh(keys.inbox);
 }

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "@tanstack/react-router";
 import { ArrowLeft, SearchX } from "lucide-react";
 import { canEdit, canManage } from "@/api/boards";
+import { useReadWhileOpen } from "@/api/inbox";
 import { archiveNote, deleteNote, noteQuery, restoreNote } from "@/api/notes";
 import { hasStatus } from "@/api/problem";
 import { revisionsOf } from "@/api/revisions";
@@ -45,6 +46,7 @@ function OpenNote({ board, note, onOpenCard }: Props & { note: Note }) {
   const navigate = useNavigate();
   const list = { to: "/boards/$boardId/notes", params: { boardId: board.id } } as const;
   const editable = canEdit(board) && !note.archived_at;
+  useReadWhileOpen("note", note.id);
   const text = noteText(note);
   const title = useText(text, "title");
   const body = useText(text, "body");

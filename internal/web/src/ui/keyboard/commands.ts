@@ -51,7 +51,7 @@ export function listenForShortcuts(): () => void {
   function onKeyDown(event: KeyboardEvent) {
     if (event.defaultPrevented || isTyping(event)) return;
     const chord = chordOf(event);
-    if (chord.length === 1 && !useSingleKeys.getState().enabled) return;
+    if (/^(Shift\+)?.$/.test(chord) && !useSingleKeys.getState().enabled) return;
 
     // After the first key of a sequence, a mistyped second key must not run a command of its own, such as archiving.
     const started = event.timeStamp - previous.at < sequenceMs && startsSequence(previous.chord);

@@ -19,7 +19,7 @@ export const shortcutGroups = {
     first: { does: "First card", keys: ["Home"] },
     last: { does: "Last loaded card", keys: ["End"] },
     open: { does: "Open the card", keys: ["Enter"] },
-    filter: { does: "Filter the board", keys: ["F"] },
+    filter: { does: "Filter the board or the inbox", keys: ["F"] },
   },
   Changing: {
     add: { does: "Add a card", keys: ["C"] },
@@ -44,6 +44,12 @@ export const shortcutGroups = {
     selectUp: { does: "Extend up", keys: ["Shift+ArrowUp"] },
     selectColumn: { does: "Select the column", keys: ["Mod+A"] },
     deselect: { does: "Clear the selection", keys: ["Escape"] },
+  },
+  "Keeping up": {
+    watch: { does: "Watch or unwatch the card", keys: ["W"] },
+    watchBoard: { does: "Watch or unwatch the board", keys: ["Shift+W"] },
+    toggleRead: { does: "In the inbox, mark as read or unread", keys: ["U"] },
+    readAll: { does: "Mark the whole inbox as read", keys: ["Shift+R"] },
   },
 } as const;
 

@@ -1,26 +1,37 @@
-import { Undo2 } from "lucide-react";
+import { Bell, Undo2 } from "lucide-react";
 import { useEffect } from "react";
 import { canEdit } from "@/api/boards";
 import type { ShownView } from "@/api/cache/pending";
 import { useUser } from "@/api/session";
+import type { Card } from "@/api/types";
 import { CardMenu } from "@/features/board/cards/CardMenu";
 import { cardCommands } from "@/features/board/cards/card-commands";
 import { closeCardMenu, useCardMenu } from "@/features/board/cards/card-menu";
 import { useDrag } from "@/features/board/drag/drag-state";
 import { SelectionBar } from "@/features/board/selection/SelectionBar";
 import { clearSelection } from "@/features/board/selection/selection";
-import { useCommands } from "@/ui/keyboard/commands";
+import { type Command, useCommands } from "@/ui/keyboard/commands";
 import { canUndo, forgetUndo, undo } from "@/ui/overlays/undo";
-import { keepFocus } from "./cursor";
+import { focusedCard, keepFocus } from "./cursor";
 import { cursorKeys } from "./cursor-keys";
 import { selectionKeys } from "./selection-keys";
 import "@/features/board/selection/selection.css";
 
 /** The keyboard, the selection and undo, over whatever lists of cards are on the page. */
-export function BoardKeys({ view }: { view: ShownView }) {
+export function BoardKeys({ view, onToggleWatch }: { view: ShownView; onToggleWatch(card: Card): void }) {
   const dragging = useDrag(({ item }) => item !== null);
   useEffect(keepFocus, []);
-  useCommands(dragging ? [] : cursorKeys);
+  const watch: Command = {
+    name: "Watch or unwatch the card",
+    icon: Bell,
+    shortcut: "watch",
+    when: () => focusedCard() !== undefined,
+    run() {
+      const card = focusedCard();
+      if (card) onToggleWatch(card);
+    },
+  };
+  useCommands(dragging ? [] : [...cursorKeys, watch]);
   return canEdit(view.board) && <Editing view={view} dragging={dragging} />;
 }
 
