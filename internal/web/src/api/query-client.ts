@@ -26,6 +26,8 @@ export const keys = {
   /** Also refreshed when `user_changed` is only about the inbox. */
   inbox: ["mine", "inbox"],
   watching: ["mine", "watching"],
+  /** Also refreshed when any team changes. */
+  teams: ["mine", "teams"],
   /** Refreshed when the board reloads. */
   board: (id: number) => ["board", id],
   views: (boardId: number) => ["board", boardId, "view"],

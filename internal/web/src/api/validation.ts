@@ -16,7 +16,11 @@ const phrases: [message: RegExp, phrase: string][] = [
 const nouns: Record<string, string> = { q: "search", url: "address", body: "text", wip_limit: "limit" };
 
 /** Refusals that are about one field, though they name none. */
-const fieldOfCode: Record<string, string> = { email_taken: "email", wrong_password: "current_password" };
+const fieldOfCode: Record<string, string> = {
+  email_taken: "email",
+  handle_taken: "handle",
+  wrong_password: "current_password",
+};
 
 /** A plain sentence for each field of the request that a problem blames, by the field's name. */
 export function explainFields({ code, detail, errors = [] }: Problem): Record<string, string> {

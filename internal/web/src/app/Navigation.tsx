@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { CircleUserRound, Inbox, Keyboard, LayoutGrid, Search, ShieldCheck } from "lucide-react";
+import { CircleUserRound, Inbox, Keyboard, LayoutGrid, Search, ShieldCheck, Users } from "lucide-react";
 import { boardListQuery } from "@/api/boards";
 import { useUser } from "@/api/session";
 import { AccountMenu } from "@/features/account/AccountMenu";
@@ -39,6 +39,12 @@ export function Navigation() {
           <LayoutGrid />
           All boards
         </Link>
+        {!user.is_guest && (
+          <Link to="/teams" className="nav-link">
+            <Users />
+            Teams
+          </Link>
+        )}
         {user.is_admin && (
           <Link to="/admin" className="nav-link">
             <ShieldCheck />

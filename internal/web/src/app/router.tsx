@@ -127,6 +127,20 @@ const myCards = createRoute({
   component: lazyRouteComponent(() => import("@/features/my-cards/MyCardsPage").catch(stayHere), "MyCardsPage"),
 });
 
+const teams = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/teams",
+  component: lazyRouteComponent(() => import("@/features/teams/TeamListPage").catch(stayHere), "TeamListPage"),
+});
+
+const team = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/teams/$teamId",
+  params: { parse: ({ teamId }) => ({ teamId: Number(teamId) }) },
+  remountDeps: ({ params }) => params.teamId,
+  component: lazyRouteComponent(() => import("@/features/teams/TeamPage").catch(stayHere), "TeamPage"),
+});
+
 const admin = createRoute({
   getParentRoute: () => signedIn,
   path: "/admin",
@@ -153,7 +167,7 @@ export const router = createRouter({
     unsubscribe,
     signOn,
     publicBoard,
-    signedIn.addChildren([boards, boardPages, inbox, myCards, admin, account, tokens]),
+    signedIn.addChildren([boards, boardPages, inbox, myCards, teams, team, admin, account, tokens]),
   ]),
   basepath: new URL(document.baseURI).pathname,
   defaultPreload: "intent",

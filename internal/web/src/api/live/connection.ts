@@ -13,7 +13,7 @@ export type Connection = "connecting" | "live" | "reconnecting" | "polling" | "o
 export const useConnection = create<Connection>(() => "connecting");
 
 /** What a `user_changed` can say that it is only about. */
-const partsOfMine = { cards: keys.myCards, inbox: keys.inbox, teams: keys.mine };
+const partsOfMine = { cards: keys.myCards, inbox: keys.inbox, teams: keys.teams };
 
 const listeners = new Set<(frame: ServerFrame) => void>();
 

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
+import { boardQuery } from "@/api/boards";
 import { withMoves } from "@/api/cache/pending";
 import type { View } from "@/api/cache/view";
 import { isRefusal } from "@/api/problem";
@@ -42,10 +43,19 @@ export function useView(boardId: number, spec: ViewSpec, { enabled = true } = {}
   /** The cards are those of the filters and sort before these, which could not be read. */
   const outdated = (query.isPlaceholderData || !query.data) && query.errorUpdateCount + query.failureCount > 0;
 
+  // A view leaves out most of a large team, so that the cards need not wait for it.
+  const partial = data?.board.more_members === true;
+  const everyone = useQuery({ ...boardQuery(boardId), enabled: partial, staleTime: 60_000 }).data?.members;
+  const viewed = data?.board;
+  const board = useMemo(
+    () => (viewed?.more_members && everyone ? { ...viewed, members: everyone, more_members: false } : viewed),
+    [viewed, everyone],
+  );
+
   const moves = usePendingMoves((pending) => pending.moves);
   const view = useMemo(() => {
     const ours = moves.filter((move) => move.card.board_id === boardId);
-    return data && withMoves(data, ours);
-  }, [data, moves, boardId]);
+    return data && board && { ...withMoves(data, ours), board };
+  }, [data, board, moves, boardId]);
   return { view, outdated, error, refetch };
 }

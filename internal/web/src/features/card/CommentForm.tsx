@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Member } from "@/api/types";
+import type { Mentionable } from "@/api/teams";
 import { Button } from "@/ui/controls/Button";
 import { RichTextEditor } from "@/ui/rich-text/RichTextEditor";
 import type { Writing } from "./use-comment-editing";
@@ -9,7 +9,7 @@ interface Props {
   writing: Writing;
   label: string;
   submitLabel: string;
-  members: Member[];
+  members: Mentionable[];
   /** It takes the place of a field that may have had the focus. */
   replacesField?: boolean;
 }

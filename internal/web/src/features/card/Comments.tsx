@@ -2,6 +2,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Pencil, Trash2 } from "lucide-react";
 import { canManage } from "@/api/boards";
 import { useUser } from "@/api/session";
+import { useMentionable } from "@/api/teams";
 import type { Board, Comment } from "@/api/types";
 import { IconButton } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
@@ -20,13 +21,14 @@ import type { FieldProps } from "./use-field";
 
 export function Comments({ board, card, editable }: FieldProps) {
   const writing = useCommentEditing(newCommentDraft(card.id), (draft) => createComment(card.id, draft));
+  const mentionable = useMentionable(board);
   const hasComments = card.comment_count > 0;
   const thread = useInfiniteQuery({ ...commentsQuery(card.id), enabled: hasComments });
   const loaded = hasComments ? thread.data?.pages.flatMap((page) => page.comments) : [];
   return (
     <>
       {writing.isOpen ? (
-        <CommentForm writing={writing} label="New comment" submitLabel="Comment" members={board.members} />
+        <CommentForm writing={writing} label="New comment" submitLabel="Comment" members={mentionable} />
       ) : (
         editable && (
           <button ref={writing.opener} type="button" className="input comment-opener" onClick={writing.open}>
@@ -37,7 +39,7 @@ export function Comments({ board, card, editable }: FieldProps) {
       {loaded && (
         <DeletedComments
           cardId={card.id}
-          members={board.members}
+          members={mentionable}
           loaded={loaded}
           hasEarlier={hasComments && thread.hasNextPage}
         />
@@ -63,6 +65,7 @@ export function Comments({ board, card, editable }: FieldProps) {
 function CommentView({ board, comment, editable }: { board: Board; comment: Comment; editable: boolean }) {
   const isMine = useUser().id === comment.author_id;
   const writing = useCommentEditing(editDraft(comment), ({ body }) => editComment(comment, body), comment);
+  const mentionable = useMentionable(board);
   const author = comment.author_name || "Someone";
   const askToDelete = () =>
     confirmThen({
@@ -90,9 +93,9 @@ function CommentView({ board, comment, editable }: { board: Board; comment: Comm
         )}
       </div>
       {writing.isOpen ? (
-        <CommentForm writing={writing} label="Comment" submitLabel="Save comment" members={board.members} />
+        <CommentForm writing={writing} label="Comment" submitLabel="Save comment" members={mentionable} />
       ) : (
-        <Markdown mentions={board.members}>{comment.body}</Markdown>
+        <Markdown mentions={mentionable}>{comment.body}</Markdown>
       )}
       <Reactions comment={comment} editable={editable} />
     </article>

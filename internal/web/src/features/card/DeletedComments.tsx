@@ -1,4 +1,5 @@
-import type { Comment, Member } from "@/api/types";
+import type { Mentionable } from "@/api/teams";
+import type { Comment } from "@/api/types";
 import { Notice } from "@/ui/display/Notice";
 import { CommentForm } from "./CommentForm";
 import { useCommentEdits } from "./comment-drafts";
@@ -7,7 +8,7 @@ import { useCommentEditing } from "./use-comment-editing";
 
 interface Props {
   cardId: number;
-  members: Member[];
+  members: Mentionable[];
 }
 
 /** Changes that were being typed to comments that have been deleted. `loaded` is the thread from its latest comment. */

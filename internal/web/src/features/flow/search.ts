@@ -29,10 +29,10 @@ export function parseFlowSearch({ days, from, to, labelled, assigned }: Record<s
 }
 
 /** Without a label or a member that the board no longer has. */
-export const withoutMissing = (search: FlowSearch, { labels, members }: Board): FlowSearch => ({
+export const withoutMissing = (search: FlowSearch, { labels, members, more_members }: Board): FlowSearch => ({
   ...search,
   labelled: labels.find(({ id }) => id === search.labelled)?.id,
-  assigned: members.find(({ id }) => id === search.assigned)?.id,
+  assigned: more_members ? search.assigned : members.find(({ id }) => id === search.assigned)?.id,
 });
 
 export const firstDayOf = ({ days = usualRange, from, to }: FlowSearch, today: string) =>

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
+import { peopleQuery } from "@/api/people";
 import { useUser } from "@/api/session";
 import type { Board } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
@@ -11,7 +12,7 @@ import { handleOf } from "@/ui/display/handle";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { Loaded } from "@/ui/layout/states";
 import { attempt } from "@/ui/overlays/toasts";
-import { peopleQuery, setMember } from "./members";
+import { setMember } from "./members";
 
 export function AddMember({ board }: { board: Board }) {
   const [typed, setTyped] = useState("");

@@ -1,16 +1,20 @@
-import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { infiniteQueryOptions, keepPreviousData } from "@tanstack/react-query";
 import { changeBoard } from "@/api/boards";
 import { api } from "@/api/client";
+import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
+import { keys } from "@/api/query-client";
 import type { Role } from "@/api/types";
 
 const memberPath = "/api/v1/boards/{id}/members/{user_id}";
 
-export const peopleQuery = (q: string) =>
-  queryOptions({
-    queryKey: ["people", q],
-    queryFn: async ({ signal }) => (await unwrap(api.GET("/api/v1/users", { params: { query: { q } }, signal }))).users,
+export const membersQuery = (id: number, q: string) =>
+  infiniteQueryOptions({
+    queryKey: [...keys.board(id), "members", q],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      unwrap(api.GET("/api/v1/boards/{id}/members", { params: { path: { id }, query: { q, cursor } }, signal })),
     placeholderData: keepPreviousData,
+    ...byCursor,
   });
 
 export const setMember = (id: number, user_id: number, role: Role) =>
