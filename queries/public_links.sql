@@ -37,3 +37,6 @@ ORDER BY p.id;
 
 -- name: PublicCardGet :one
 SELECT sqlc.embed(p), c.description FROM public_cards p JOIN cards c ON c.id = p.id WHERE p.id = @id AND p.board_id = @board_id;
+
+-- name: PublicImageGet :one
+SELECT * FROM public_images WHERE id = @id AND board_id = @board_id;

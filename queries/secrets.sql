@@ -6,6 +6,8 @@ SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed FR
 UNION ALL
 SELECT 'tracker', board_id, sealed_token FROM trackers
 UNION ALL
+SELECT 'public link', board_id, sealed_secret FROM public_links
+UNION ALL
 SELECT 'second factor', user_id, sealed_key FROM second_factors
 UNION ALL
 SELECT 'refresh token', user_id, sealed_refresh_token FROM identities WHERE sealed_refresh_token IS NOT NULL;
@@ -14,6 +16,8 @@ SELECT 'refresh token', user_id, sealed_refresh_token FROM identities WHERE seal
 -- A sealed value has a random nonce in it, so it names one row of one table.
 WITH webhook AS (
     UPDATE webhooks w SET sealed_secret = @resealed WHERE w.board_id = @owner_id AND w.sealed_secret = @sealed
+), public_link AS (
+    UPDATE public_links l SET sealed_secret = @resealed WHERE l.board_id = @owner_id AND l.sealed_secret = @sealed
 ), second_factor AS (
     UPDATE second_factors f SET sealed_key = @resealed WHERE f.user_id = @owner_id AND f.sealed_key = @sealed
 ), refresh_token AS (

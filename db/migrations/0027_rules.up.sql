@@ -6042,11 +6042,19 @@ SELECT l.id, l.board_id, l.secret_hash FROM public_links l JOIN boards b ON b.id
 -- The cards that a public link shows, and all that it shows of them but their descriptions.
 CREATE OR REPLACE VIEW public_cards AS
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.position, s.has_description,
-       s.due_date, s.overdue, s.blocked, s.tasks_done, s.tasks_total,
+       s.due_date, s.overdue, s.blocked, s.tasks_done, s.tasks_total, s.cover_id,
        ARRAY(SELECT name FROM labels WHERE id = ANY (s.label_ids) ORDER BY fold_text(name) COLLATE "C", id)::text[] AS label_names,
        ARRAY(SELECT color FROM labels WHERE id = ANY (s.label_ids) ORDER BY fold_text(name) COLLATE "C", id)::text[] AS label_colors
 FROM card_summaries s JOIN columns col ON col.id = s.column_id
 WHERE s.archived_at IS NULL AND col.archived_at IS NULL;
+
+-- source: db/views/public_images.sql
+-- The images that a public link shows: each public card's cover, and those of its own files that its description draws.
+CREATE OR REPLACE VIEW public_images AS
+SELECT a.id, p.board_id, a.file_id, a.media_type, a.size
+FROM attachments a JOIN public_cards p ON p.id = a.card_id JOIN cards c ON c.id = a.card_id
+WHERE a.shown AND a.width IS NOT NULL
+  AND (a.is_cover OR a.comment_id IS NULL AND c.description ~ ('!\[(?:\\.|[^\]\\])*\]\(attachment:' || a.id || '\M'));
 
 -- source: db/views/readable_attachments.sql
 -- The attachments that each user may read: those of the cards and notes that they can see, and their own drafts.

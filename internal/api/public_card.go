@@ -20,6 +20,7 @@ type PublicCard struct {
 	Blocked        bool          `json:"blocked"`
 	TasksDone      int32         `json:"tasks_done" doc:"Ticked task list items in the description"`
 	TasksTotal     int32         `json:"tasks_total"`
+	CoverID        *int64        `json:"cover_id" doc:"For getPublicImage"`
 }
 
 type PublicLabel struct {
@@ -41,6 +42,6 @@ func NewPublicCard(row dbgen.PublicCard) PublicCard {
 	return PublicCard{
 		ID: row.ID, ColumnID: row.ColumnID, Number: row.Number, Title: row.Title, Position: row.Position,
 		HasDescription: row.HasDescription, Labels: labels, DueDate: cardfield.FormatDate(row.DueDate), Overdue: row.Overdue,
-		Blocked: row.Blocked, TasksDone: row.TasksDone, TasksTotal: row.TasksTotal,
+		Blocked: row.Blocked, TasksDone: row.TasksDone, TasksTotal: row.TasksTotal, CoverID: row.CoverID,
 	}
 }

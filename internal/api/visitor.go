@@ -3,13 +3,10 @@ package api
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/jackc/pgx/v5"
 
-	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/limit"
 )
 
@@ -26,15 +23,6 @@ type linkKey struct{}
 func LinkOf(ctx context.Context) LinkHash {
 	link, _ := ctx.Value(linkKey{}).(LinkHash)
 	return link
-}
-
-// RequireLink answers 403 unless the link works. Whatever is read for a visitor follows it, in the same snapshot.
-func RequireLink(ctx context.Context, q *dbgen.Queries, link LinkHash) (dbgen.PublicBoardGetRow, error) {
-	board, err := q.PublicBoardGet(ctx, link[:])
-	if errors.Is(err, pgx.ErrNoRows) {
-		return board, ErrBadLink
-	}
-	return board, err
 }
 
 // admitVisitor counts all visitors as one client, so that no crowd of them can take what members need.

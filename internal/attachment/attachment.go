@@ -51,7 +51,8 @@ type handlers struct {
 	problemFor func(ctx context.Context, operation string, err error) *api.Problem
 }
 
-func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload int64) {
+// Register returns what finds an image's thumbnail, for public links.
+func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload int64) func(context.Context, dbgen.ReadableAttachment) (dbgen.Thumbnail, error) {
 	h := handlers{
 		db: db, files: files, maxUpload: maxUpload,
 		resizer: imaging.NewResizer(), thumbnails: new(singleflight.Group), problemFor: to.ProblemFor,
@@ -73,6 +74,7 @@ func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload in
 	h.registerDownloads(to)
 	h.registerStorage(to)
 	h.registerPictures(to)
+	return h.thumbnailOf
 }
 
 func (h handlers) listOfCard(ctx context.Context, in *api.PathID) (*api.Reply[AttachmentList], error) {

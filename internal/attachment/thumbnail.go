@@ -28,22 +28,28 @@ func (h handlers) thumbnail(ctx context.Context, in *fileInput) (*huma.StreamRes
 	if attachment.Width == nil {
 		return nil, api.NotFound("image")
 	}
-	thumbnail, err := h.db.ThumbnailGet(ctx, in.ID)
+	thumbnail, err := h.thumbnailOf(ctx, attachment)
+	if err != nil {
+		return nil, api.OrNotFound(err, "attachment")
+	}
+	return h.serveStored(ctx, &in.Raw, thumbnail.FileID, thumbnail.MediaType, "inline")
+}
+
+// thumbnailOf makes one if there is none yet. It checks no access.
+func (h handlers) thumbnailOf(ctx context.Context, attachment dbgen.ReadableAttachment) (dbgen.Thumbnail, error) {
+	thumbnail, err := h.db.ThumbnailGet(ctx, attachment.ID)
 	if errors.Is(err, pgx.ErrNoRows) {
 		// Everyone who has the board open asks at once, and the first of them may leave.
-		_, err, _ = h.thumbnails.Do(strconv.FormatInt(in.ID, 10), func() (any, error) {
+		_, err, _ = h.thumbnails.Do(strconv.FormatInt(attachment.ID, 10), func() (any, error) {
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), thumbnailTimeout)
 			defer cancel()
 			return nil, h.makeThumbnail(ctx, attachment)
 		})
 		if err == nil {
-			thumbnail, err = h.db.ThumbnailGet(ctx, in.ID)
+			thumbnail, err = h.db.ThumbnailGet(ctx, attachment.ID)
 		}
 	}
-	if err != nil {
-		return nil, api.OrNotFound(err, "attachment")
-	}
-	return h.serveStored(ctx, &in.Raw, thumbnail.FileID, thumbnail.MediaType, "inline")
+	return thumbnail, err
 }
 
 func (h handlers) makeThumbnail(ctx context.Context, attachment dbgen.ReadableAttachment) error {

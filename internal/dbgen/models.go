@@ -239,8 +239,17 @@ type PublicCard struct {
 	Blocked        bool
 	TasksDone      int32
 	TasksTotal     int32
+	CoverID        *int64
 	LabelNames     []string
 	LabelColors    []string
+}
+
+type PublicImage struct {
+	ID        int64
+	BoardID   int64
+	FileID    int64
+	MediaType string
+	Size      int64
 }
 
 type ReadableAttachment struct {

@@ -38,7 +38,7 @@ func (q *Queries) PublicBoardGet(ctx context.Context, secretHash []byte) (Public
 }
 
 const publicCardGet = `-- name: PublicCardGet :one
-SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.label_names, p.label_colors, c.description FROM public_cards p JOIN cards c ON c.id = p.id WHERE p.id = $1 AND p.board_id = $2
+SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors, c.description FROM public_cards p JOIN cards c ON c.id = p.id WHERE p.id = $1 AND p.board_id = $2
 `
 
 type PublicCardGetParams struct {
@@ -67,6 +67,7 @@ func (q *Queries) PublicCardGet(ctx context.Context, arg PublicCardGetParams) (P
 		&i.PublicCard.Blocked,
 		&i.PublicCard.TasksDone,
 		&i.PublicCard.TasksTotal,
+		&i.PublicCard.CoverID,
 		&i.PublicCard.LabelNames,
 		&i.PublicCard.LabelColors,
 		&i.Description,
@@ -75,7 +76,7 @@ func (q *Queries) PublicCardGet(ctx context.Context, arg PublicCardGetParams) (P
 }
 
 const publicCardList = `-- name: PublicCardList :many
-SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.label_names, p.label_colors FROM unnest(matching_card_ids($1, $2::bigint[], NULL, '{}')) AS matching (id)
+SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors FROM unnest(matching_card_ids($1, $2::bigint[], NULL, '{}')) AS matching (id)
 JOIN public_cards p ON p.id = matching.id
 ORDER BY p.id
 `
@@ -107,6 +108,7 @@ func (q *Queries) PublicCardList(ctx context.Context, arg PublicCardListParams) 
 			&i.Blocked,
 			&i.TasksDone,
 			&i.TasksTotal,
+			&i.CoverID,
 			&i.LabelNames,
 			&i.LabelColors,
 		); err != nil {
@@ -121,7 +123,7 @@ func (q *Queries) PublicCardList(ctx context.Context, arg PublicCardListParams) 
 }
 
 const publicCardListPages = `-- name: PublicCardListPages :many
-SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.label_names, p.label_colors
+SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors
 FROM unnest($1::bigint[]) AS col (id)
 CROSS JOIN unnest(page_card_ids($2, col.id, NULL, '{}', 'manual', $3, $4, $5))
     WITH ORDINALITY AS page (id, n)
@@ -165,6 +167,7 @@ func (q *Queries) PublicCardListPages(ctx context.Context, arg PublicCardListPag
 			&i.Blocked,
 			&i.TasksDone,
 			&i.TasksTotal,
+			&i.CoverID,
 			&i.LabelNames,
 			&i.LabelColors,
 		); err != nil {
@@ -212,6 +215,28 @@ func (q *Queries) PublicColumnList(ctx context.Context, boardID int64) ([]Public
 		return nil, err
 	}
 	return items, nil
+}
+
+const publicImageGet = `-- name: PublicImageGet :one
+SELECT id, board_id, file_id, media_type, size FROM public_images WHERE id = $1 AND board_id = $2
+`
+
+type PublicImageGetParams struct {
+	ID      int64
+	BoardID int64
+}
+
+func (q *Queries) PublicImageGet(ctx context.Context, arg PublicImageGetParams) (PublicImage, error) {
+	row := q.db.QueryRow(ctx, publicImageGet, arg.ID, arg.BoardID)
+	var i PublicImage
+	err := row.Scan(
+		&i.ID,
+		&i.BoardID,
+		&i.FileID,
+		&i.MediaType,
+		&i.Size,
+	)
+	return i, err
 }
 
 const publicLinkAuthorize = `-- name: PublicLinkAuthorize :exec

@@ -14,6 +14,8 @@ SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed FR
 UNION ALL
 SELECT 'tracker', board_id, sealed_token FROM trackers
 UNION ALL
+SELECT 'public link', board_id, sealed_secret FROM public_links
+UNION ALL
 SELECT 'second factor', user_id, sealed_key FROM second_factors
 UNION ALL
 SELECT 'refresh token', user_id, sealed_refresh_token FROM identities WHERE sealed_refresh_token IS NOT NULL
@@ -48,6 +50,8 @@ func (q *Queries) SealedList(ctx context.Context) ([]SealedListRow, error) {
 const sealedReplace = `-- name: SealedReplace :exec
 WITH webhook AS (
     UPDATE webhooks w SET sealed_secret = $1 WHERE w.board_id = $2 AND w.sealed_secret = $3
+), public_link AS (
+    UPDATE public_links l SET sealed_secret = $1 WHERE l.board_id = $2 AND l.sealed_secret = $3
 ), second_factor AS (
     UPDATE second_factors f SET sealed_key = $1 WHERE f.user_id = $2 AND f.sealed_key = $3
 ), refresh_token AS (

@@ -1,8 +1,10 @@
 package publiclink_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"image"
 	"maps"
 	"net/http"
 	"slices"
@@ -19,7 +21,7 @@ import (
 
 // cardFields is all that a visitor is told of a card. Think before adding to it.
 var cardFields = []string{
-	"blocked", "column_id", "due_date", "has_description", "id", "labels", "number", "overdue", "position", "tasks_done", "tasks_total", "title",
+	"blocked", "column_id", "cover_id", "due_date", "has_description", "id", "labels", "number", "overdue", "position", "tasks_done", "tasks_total", "title",
 }
 
 func TestAVisitorSeesCardsAndNothingElse(t *testing.T) {
@@ -90,6 +92,35 @@ func TestAVisitorSeesCardsAndNothingElse(t *testing.T) {
 
 		socket.Send(JSON{"type": "subscribe", "board_id": elsewhere.ID})
 		socket.ExpectClose(4400)
+	})
+
+	t.Run("only the images that cards show", func(t *testing.T) {
+		owner, visitor, png := owner.In(t), visitor.In(t), testkit.PNG(t, 1280, 720)
+		card := owner.NewCard(board.Doing, "With files").ID
+		attach := func(cardID int64) int64 { return owner.Attach(cardID, "a.png", png).ID }
+		get := func(id int64, query string) testkit.Reply {
+			return visitor.Do(fmt.Sprintf("GET /public/images/%d?%s", id, query), nil)
+		}
+		cover, drawn, linked, unnamed, foreign := attach(card), attach(card), attach(card), attach(card), attach(parent)
+		document := owner.Attach(card, "a.svg", []byte("<svg/>")).ID
+		owner.Edit(card, JSON{"version": 1, "description": fmt.Sprintf(
+			`![a \[1\]](attachment:%d) [b](attachment:%d) ![c](attachment:%d) ![d](attachment:%d) ![e](attachment:%d0)`, drawn, linked, foreign, document, unnamed)})
+		do(JSON{"attachment_id": cover}, "PUT /cards/%d/cover", card)
+
+		testkit.Equal(t, "the cover", testkit.Call[api.PublicCard](visitor, fmt.Sprintf("GET /public/cards/%d", card), nil).CoverID, &cover)
+		small, _, err := image.DecodeConfig(bytes.NewReader(get(cover, "thumbnail=true").OK().Body))
+		testkit.Check(t, err)
+		testkit.Equal(t, "its thumbnail's width", small.Width, 640)
+		reply := get(drawn, "").OK()
+		testkit.Equal(t, "the description's image", []string{reply.Header.Get("Content-Type"), string(reply.Body)}, []string{"image/png", string(png)})
+		for _, hidden := range []int64{linked, unnamed, foreign, document} {
+			get(hidden, "").Refused(http.StatusNotFound, "not_found")
+		}
+
+		do(nil, "DELETE /attachments/%d", drawn)
+		get(drawn, "").Refused(http.StatusNotFound, "not_found")
+		do(nil, "POST /cards/%d/archive", card)
+		get(cover, "").Refused(http.StatusNotFound, "not_found")
 	})
 
 	t.Run("a page at a time", func(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/vault"
 )
@@ -22,6 +23,7 @@ const tag = "Public links"
 type Options struct {
 	PublicURL url.URL
 	Vault     vault.Vault
+	Files     *filestore.Store
 }
 
 type Links struct {
@@ -53,7 +55,7 @@ type createInput struct {
 	Body *NewPublicLink
 }
 
-func (l *Links) Register(to *api.API) {
+func (l *Links) Register(to *api.API, thumbnailOf Thumbnailer) {
 	api.Register(to, "GET /boards/{id}/public-link", api.Doc{
 		ID: "getPublicLink", Tag: tag, Summary: "Get a board's public link", Description: "For owners.", Errors: []int{http.StatusForbidden},
 	}, l.get)
@@ -65,6 +67,7 @@ func (l *Links) Register(to *api.API) {
 		ID: "revokePublicLink", Tag: tag, Summary: "End a board's public link", Description: "For owners. Pages that are open close at once.",
 	}, l.revoke)
 	l.registerBoard(to)
+	images{l, thumbnailOf}.register(to)
 }
 
 func (l *Links) get(ctx context.Context, in *api.PathID) (*api.Reply[PublicLink], error) {

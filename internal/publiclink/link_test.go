@@ -10,6 +10,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/publiclink"
+	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
 )
 
@@ -44,7 +45,7 @@ func watch(visitor *testkit.Client) *testkit.Socket {
 
 func TestALinkIsOffUntilMadeAndEndsAtOnce(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
-	admin, other := app.Admin("Admin"), app.Sibling()
+	admin := app.Admin("Admin")
 	isMarked := func(board testkit.Board) bool {
 		return testkit.Call[api.Board](owner, fmt.Sprintf("GET /boards/%d", board.ID), nil).HasPublicLink
 	}
@@ -61,6 +62,13 @@ func TestALinkIsOffUntilMadeAndEndsAtOnce(t *testing.T) {
 	} {
 		testkit.Equal(t, "the secret is in "+text, strings.Contains(text, first.Token), false)
 	}
+
+	// An instance with a new key seals the link again, so the first can no longer show it. It works on both.
+	other := app.Sibling(func(c *server.Config) { c.EncryptionKey = strings.Repeat("k", 32) })
+	testkit.Equal(t, "the link under a new key", share(other, owner.On(other), board, nil).Token, first.Token)
+	unreadable := testkit.Call[publiclink.PublicLink](owner, linkRoute("GET", board), nil)
+	testkit.Equal(t, "shown and known without that key", []bool{unreadable.URL != nil, unreadable.CreatedAt != nil}, []bool{false, true})
+	first.Do("GET /public/board", nil).OK()
 
 	for _, way := range []struct {
 		name string

@@ -2,8 +2,11 @@ package publiclink
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -74,21 +77,33 @@ func (s *sharedReads) finish(q question, t *turn) {
 	})
 }
 
-// visit checks a link and reads from its board, in one snapshot that other visitors may share.
-func visit[T any](
-	ctx context.Context, l *Links, link api.LinkHash, what any, read func(context.Context, *dbgen.Queries, dbgen.PublicBoardGetRow) (T, error),
-) (T, error) {
+// share runs read for all who ask the same of the same link. It outlives the request of whoever happens to run it.
+func share[T any](ctx context.Context, l *Links, link api.LinkHash, what any, read func(context.Context) (T, error)) (T, error) {
 	value, err := l.reads.do(question{link, what}, func() (any, error) {
 		ctx, cancel := context.WithTimeout(limit.WithClient(context.WithoutCancel(ctx), limit.Visitors()), readTimeout)
 		defer cancel()
-		return postgres.Read(ctx, l.db, func(ctx context.Context, q *dbgen.Queries) (result T, err error) {
-			board, err := api.RequireLink(ctx, q, link)
-			if err != nil {
-				return result, err
-			}
-			return read(ctx, q, board)
-		})
+		return read(ctx)
 	})
 	result, _ := value.(T)
 	return result, err
+}
+
+// A boardRead reads from the board of a link that has been checked, in the same snapshot.
+type boardRead[T any] func(context.Context, *dbgen.Queries, dbgen.PublicBoardGetRow) (T, error)
+
+func readByLink[T any](ctx context.Context, l *Links, link api.LinkHash, read boardRead[T]) (T, error) {
+	return postgres.Read(ctx, l.db, func(ctx context.Context, q *dbgen.Queries) (result T, err error) {
+		board, err := q.PublicBoardGet(ctx, link[:])
+		if errors.Is(err, pgx.ErrNoRows) {
+			return result, api.ErrBadLink
+		} else if err != nil {
+			return result, err
+		}
+		return read(ctx, q, board)
+	})
+}
+
+// visit is readByLink, shared.
+func visit[T any](ctx context.Context, l *Links, link api.LinkHash, what any, read boardRead[T]) (T, error) {
+	return share(ctx, l, link, what, func(ctx context.Context) (T, error) { return readByLink(ctx, l, link, read) })
 }

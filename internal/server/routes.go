@@ -42,7 +42,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	board.Register(a, db)
 	team.Register(a, db)
 	card.Register(a, db)
-	attachment.Register(a, db, files, accounts.MaxUpload)
+	thumbnailOf := attachment.Register(a, db, files, accounts.MaxUpload)
 	activity.Register(a, db)
 	inbox.Register(a, db)
 	note.Register(a, db)
@@ -51,7 +51,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	flow.Register(a, db)
 	transfer.Register(a, db)
 	trackers.Register(a)
-	links.Register(a)
+	links.Register(a, thumbnailOf)
 	webhook.Register(a, db, secrets)
 	return a
 }

@@ -121,7 +121,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	s.trackers = tracker.New(s.db, tracker.Options{
 		Settings: config.Trackers, PublicURL: config.PublicURL, Vault: s.vault, Outbound: s.outbound, Log: config.Log,
 	})
-	s.links = publiclink.New(s.db, publiclink.Options{PublicURL: config.PublicURL, Vault: s.vault})
+	s.links = publiclink.New(s.db, publiclink.Options{PublicURL: config.PublicURL, Vault: s.vault, Files: s.files})
 	if s.jobs, err = jobs.New(s.db, config.Log, config.Jobs); err != nil {
 		return nil, err
 	}

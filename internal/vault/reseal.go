@@ -17,6 +17,7 @@ func (v Vault) Reseal(ctx context.Context, q *dbgen.Queries, githubHost string, 
 	scopes := map[string]func(ownerID int64) string{
 		"webhook":       WebhookScope,
 		"tracker":       func(boardID int64) string { return TokenScope(boardID, githubHost) },
+		"public link":   PublicLinkScope,
 		"second factor": SecondFactorScope,
 		"refresh token": RefreshTokenScope,
 	}
