@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"image/jpeg"
 	"maps"
 	"net/http"
 	"slices"
@@ -121,6 +122,22 @@ func TestAVisitorSeesCardsAndNothingElse(t *testing.T) {
 		get(drawn, "").Refused(http.StatusNotFound, "not_found")
 		do(nil, "POST /cards/%d/archive", card)
 		get(cover, "").Refused(http.StatusNotFound, "not_found")
+	})
+
+	t.Run("no photo with its camera's data", func(t *testing.T) {
+		owner, visitor := owner.In(t), visitor.In(t)
+		var plain bytes.Buffer
+		testkit.Check(t, jpeg.Encode(&plain, image.NewGray(image.Rect(0, 0, 400, 300)), nil))
+		photo := slices.Concat(plain.Bytes()[:2], []byte("\xff\xfe\x00\x08Secret"), plain.Bytes()[2:])
+		card := owner.NewCard(board.Doing, "With photos").ID
+		asCover := func(content []byte) testkit.Reply {
+			id := owner.Attach(card, "a.jpg", content).ID
+			do(JSON{"attachment_id": id}, "PUT /cards/%d/cover", card)
+			return visitor.Do(fmt.Sprintf("GET /public/images/%d", id), nil)
+		}
+		testkit.Equal(t, "the data is sent", bytes.Contains(asCover(photo).OK().Body, []byte("Secret")), false)
+		// Half a photo cannot be resized, so members get the file itself as its thumbnail.
+		asCover(photo[:len(photo)/2]).Refused(http.StatusNotFound, "not_found")
 	})
 
 	t.Run("a page at a time", func(t *testing.T) {

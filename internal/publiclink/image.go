@@ -59,10 +59,14 @@ func (h images) read(ctx context.Context, in *imageInput) (*imageReply, error) {
 		return nil, err
 	}
 	// A photo can say where it was taken, and by whom. Its thumbnail does not.
-	if in.Thumbnail || image.Size > mostBytesInFull || image.MediaType == "image/jpeg" {
+	isPhoto := image.MediaType == "image/jpeg"
+	if in.Thumbnail || image.Size > mostBytesInFull || isPhoto {
 		thumbnail, err := h.thumbnailOf(ctx, dbgen.ReadableAttachment{ID: image.ID, FileID: image.FileID, MediaType: image.MediaType})
 		if err != nil {
 			return nil, err
+		}
+		if isPhoto && thumbnail.FileID == image.FileID {
+			return nil, api.NotFound("image")
 		}
 		image.FileID, image.MediaType = thumbnail.FileID, thumbnail.MediaType
 	}
