@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"text/tabwriter"
 	"time"
@@ -11,14 +12,16 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/transfer"
 )
 
 type importCommand struct {
 	databaseFlags
+	storageFlag
 
-	File      *os.File          `arg:"" help:"Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. - is standard input."`
+	File      *os.File          `arg:"" help:"Laneway's zip or JSON, Trello's JSON, or CSV from Jira, Linear or any spreadsheet. - is standard input."`
 	Owner     string            `required:"" placeholder:"EMAIL" help:"The account that will own the board."`
 	Preview   bool              `help:"Print what would be imported, and how each field and column is understood. Change nothing."`
 	Name      string            `help:"The board's name, in place of the one in the file."`
@@ -32,10 +35,6 @@ type importCommand struct {
 func (c importCommand) Run(ctx context.Context) error {
 	defer c.File.Close()
 	defer transfer.LimitMemory()()
-	options := transfer.Options{
-		Name: c.Name, TimeZone: c.TimeZone, Encoding: c.Encoding, DateOrder: c.DateOrder,
-		Fields: string(api.JSON(c.Field)), Kinds: string(api.JSON(c.Kind)),
-	}
 	return c.withDB(ctx, func(ctx context.Context, db *postgres.DB) error {
 		owner, err := db.UserGetByEmail(ctx, c.Owner)
 		if errors.Is(err, pgx.ErrNoRows) {
@@ -43,31 +42,50 @@ func (c importCommand) Run(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
-		if c.Preview {
-			preview, err := transfer.Preview(ctx, db, owner.ID, c.File, options)
-			if err != nil {
-				return err
-			}
-			return printPreview(preview)
-		}
-		report, err := transfer.Import(ctx, db, owner.ID, c.File, options, progressPrinter())
+		return c.withStore(db, func(files *filestore.Store) error {
+			return c.importFor(ctx, owner.ID, transfer.Importer{DB: db, Files: files, MaxUpload: filestore.MaxSize})
+		})
+	})
+}
+
+func (c importCommand) importFor(ctx context.Context, owner int64, importer transfer.Importer) error {
+	options := transfer.Options{
+		Name: c.Name, TimeZone: c.TimeZone, Encoding: c.Encoding, DateOrder: c.DateOrder,
+		Fields: string(api.JSON(c.Field)), Kinds: string(api.JSON(c.Kind)),
+	}
+	var source io.Reader = c.File
+	if info, err := c.File.Stat(); err == nil && info.Mode().IsRegular() {
+		source = io.NewSectionReader(c.File, 0, info.Size()) // so that an archive is read where it is
+	}
+	if c.Preview {
+		preview, err := importer.Preview(ctx, owner, source, options)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("Imported board %d.\n", report.BoardID)
-		printSummary(report.ImportSummary)
-		return nil
-	})
+		return printPreview(preview)
+	}
+	report, err := importer.Import(ctx, owner, source, options, progressPrinter())
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Imported board %d.\n", report.BoardID)
+	printSummary(report.ImportSummary)
+	return nil
 }
 
 // progressPrinter is silent for a quick import, and then prints at most a line a second.
 func progressPrinter() func(transfer.ImportProgress) {
 	last := time.Now()
 	return func(progress transfer.ImportProgress) {
-		if progress.Done > 0 && time.Since(last) >= time.Second {
+		switch {
+		case time.Since(last) < time.Second, progress.Done+progress.FilesDone == 0:
+			return
+		case progress.FilesDone > 0:
+			fmt.Fprintf(os.Stderr, "Stored %d of %d files.\n", progress.FilesDone, progress.FilesTotal)
+		default:
 			fmt.Fprintf(os.Stderr, "Written %d of %d cards.\n", progress.Done, progress.Total)
-			last = time.Now()
 		}
+		last = time.Now()
 	}
 }
 
@@ -76,6 +94,9 @@ func printSummary(s transfer.ImportSummary) {
 		s.Format, s.Columns, s.Cards, s.Comments, s.Moves, s.Parents)
 	if s.Notes+s.Canvases > 0 {
 		fmt.Printf("  notes:    %d\n  canvases: %d\n", s.Notes, s.Canvases)
+	}
+	if s.Files > 0 {
+		fmt.Printf("  files:    %d\n", s.Files)
 	}
 	for _, warning := range s.Warnings {
 		fmt.Println("Warning:", warning)

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -32,4 +35,20 @@ func TestImportCommand(t *testing.T) {
 		}
 	}
 	testkit.Equal(t, "cards", testkit.Column[string](testkit.Connect(t, database), "SELECT title || ' ' || due_date FROM cards"), []string{"Tea 2026-02-01"})
+}
+
+func TestImportCommandTakesAnArchive(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	owner.Attach(owner.NewCard(board.Todo, "Card").ID, "plan.txt", []byte("The plan"))
+	archive, path := owner.Do(fmt.Sprintf("GET /boards/%d/export?format=zip", board.ID), nil).OK().Body, filepath.Join(t.TempDir(), "board.zip")
+	testkit.Check(t, os.WriteFile(path, archive, 0o600))
+
+	for file, stdin := range map[string]string{path: "", "-": string(archive)} {
+		printed, _ := run(t, []string{"DATABASE_URL=" + app.DatabaseURL}, stdin, "import", file, "--owner", owner.Email)
+		if !strings.HasSuffix(printed, "files:    1") {
+			t.Fatalf("importing %s printed %q", file, printed)
+		}
+		content := owner.Do(fmt.Sprintf("GET /attachments/%d/content", testkit.Value[int64](app.SQL, "SELECT max(id) FROM attachments")), nil)
+		testkit.Equal(t, "the file", string(content.OK().Body), "The plan")
+	}
 }

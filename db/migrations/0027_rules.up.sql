@@ -1910,6 +1910,17 @@ BEGIN
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
 END $$;
 
+-- source: db/functions/imports/import_comment_files.sql
+-- The files of comments are imported as drafts, since COPY does not tell the comments' ids.
+-- Each goes to the first comment of its author's that links to it, or else stays with the card.
+CREATE OR REPLACE FUNCTION import_comment_files(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE attachments a SET drafted_at = NULL, comment_id = (
+        SELECT min(m.id) FROM comments m
+        WHERE m.card_id = a.card_id AND m.author_id IS NOT DISTINCT FROM a.created_by AND a.id = ANY (linked_attachments(m.body)))
+    WHERE a.board_id = _board_id AND NOT a.shown AND a.card_id IS NOT NULL;
+END $$;
+
 -- source: db/functions/imports/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.

@@ -38,6 +38,7 @@ var scenarios = []scenario{
 	{"memory", "memory", measureMemory},
 	{"overload", "overload", measureOverload},
 	{"import", "import", measureImport},
+	{"files", "files", measureFiles},
 	{"bystander", "bystander", measureBystander},
 	{"largest", "largest", measureLargest},
 }

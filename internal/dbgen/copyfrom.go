@@ -9,6 +9,53 @@ import (
 	"context"
 )
 
+// iteratorForImportAttachments implements pgx.CopyFromSource.
+type iteratorForImportAttachments struct {
+	rows                 []ImportAttachmentsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForImportAttachments) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForImportAttachments) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].ID,
+		r.rows[0].BoardID,
+		r.rows[0].CardID,
+		r.rows[0].NoteID,
+		r.rows[0].TakenCardID,
+		r.rows[0].FileID,
+		r.rows[0].Name,
+		r.rows[0].MediaType,
+		r.rows[0].Size,
+		r.rows[0].Width,
+		r.rows[0].Height,
+		r.rows[0].IsCover,
+		r.rows[0].CreatedBy,
+		r.rows[0].CreatedByName,
+		r.rows[0].CreatedAt,
+		r.rows[0].DraftedAt,
+	}, nil
+}
+
+func (r iteratorForImportAttachments) Err() error {
+	return nil
+}
+
+func (q *Queries) ImportAttachments(ctx context.Context, arg []ImportAttachmentsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"attachments"}, []string{"id", "board_id", "card_id", "note_id", "taken_card_id", "file_id", "name", "media_type", "size", "width", "height", "is_cover", "created_by", "created_by_name", "created_at", "drafted_at"}, &iteratorForImportAttachments{rows: arg})
+}
+
 // iteratorForImportCardAssignees implements pgx.CopyFromSource.
 type iteratorForImportCardAssignees struct {
 	rows                 []ImportCardAssigneesParams

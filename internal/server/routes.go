@@ -49,7 +49,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	canvas.Register(a, db)
 	revision.Register(a, db)
 	flow.Register(a, db)
-	transfer.Register(a, db)
+	transfer.Register(a, db, files, accounts.MaxUpload)
 	trackers.Register(a)
 	links.Register(a, thumbnailOf)
 	webhook.Register(a, db, secrets)

@@ -23,7 +23,7 @@ type exportInput struct {
 	api.Raw
 
 	ID     int64  `path:"id"`
-	Format string `query:"format" enum:"json,csv,stages" default:"json"`
+	Format string `query:"format" enum:"json,zip,csv,stages" default:"json"`
 }
 
 var exportFormats = map[string]struct {
@@ -31,6 +31,7 @@ var exportFormats = map[string]struct {
 	write               func(*export.Board, context.Context, io.Writer) error
 }{
 	"json":   {"application/json", ".json", (*export.Board).JSON},
+	"zip":    {archiveType, ".zip", (*export.Board).JSON},
 	"csv":    {"text/csv; charset=utf-8", ".csv", (*export.Board).CSV},
 	"stages": {"text/csv; charset=utf-8", " stages.csv", (*export.Board).Stages},
 }
@@ -38,10 +39,13 @@ var exportFormats = map[string]struct {
 func (h handlers) registerExport(to *api.API) {
 	api.Register(to, "GET /boards/{id}/export", api.Doc{
 		ID: "exportBoard", Tag: tag, Summary: "Export a board", Streams: true, Errors: []int{http.StatusForbidden},
-		Description: "json is the whole board, csv a row for each card, and stages the day on which each card reached each column. " +
+		Description: "json is the whole board but for the bytes of its files, zip is that with the files, csv a row for each card, " +
+			"and stages the day on which each card reached each column. " +
 			"Each is read from one snapshot, and can be imported again.",
 		Responses: map[string]*huma.Response{"200": {
-			Description: "The file", Content: map[string]*huma.MediaType{"application/json": api.AnyBytes(), "text/csv": api.AnyBytes()},
+			Description: "The file", Content: map[string]*huma.MediaType{
+				"application/json": api.AnyBytes(), archiveType: api.AnyBytes(), "text/csv": api.AnyBytes(),
+			},
 		}},
 	}, h.export)
 }
@@ -53,10 +57,14 @@ func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResp
 	if err := api.RefuseGuest(ctx, h.db.Queries, "export boards"); err != nil {
 		return nil, err
 	}
+	var err error
 	reply := in.Download(longestTransfer)
-	err := h.limits.spoolDownload(ctx, reply, func(ctx context.Context, file io.Writer) error {
-		return h.writeExport(ctx, in, file, &reply.LateHeader)
-	})
+	if in.Format == "zip" {
+		reply = in.Download(longestArchive)
+		err = h.sendArchive(ctx, in, reply)
+	} else {
+		_, err = h.sendBoard(ctx, in, reply, &reply.LateHeader)
+	}
 	if err != nil && reply.Begun() {
 		_ = h.problemFor(ctx, "exportBoard", err) // logs it
 		panic(http.ErrAbortHandler)               // so that half a file does not pass for a whole one
@@ -64,16 +72,24 @@ func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResp
 	return api.Written(), err
 }
 
-// writeExport sets header before it writes anything.
-func (h handlers) writeExport(ctx context.Context, in *exportInput, file io.Writer, header *http.Header) error {
+// sendBoard sets header before it writes anything, and returns the attachments that it has listed.
+func (h handlers) sendBoard(ctx context.Context, in *exportInput, to io.Writer, header *http.Header) (listed []dbgen.ExportAttachmentsRow, err error) {
+	err = h.limits.spoolDownload(ctx, to, func(ctx context.Context, file io.Writer) (err error) {
+		listed, err = h.writeExport(ctx, in, file, header)
+		return err
+	})
+	return listed, err
+}
+
+func (h handlers) writeExport(ctx context.Context, in *exportInput, file io.Writer, header *http.Header) ([]dbgen.ExportAttachmentsRow, error) {
 	format := exportFormats[in.Format]
-	_, err := postgres.ReadLong(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (none struct{}, err error) {
+	return postgres.ReadLong(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) ([]dbgen.ExportAttachmentsRow, error) {
 		if _, err := api.RequireBoard(ctx, q, in.ID); err != nil {
-			return none, err
+			return nil, err
 		}
 		board, err := export.Open(ctx, q, in.ID, api.UserID(ctx))
 		if err != nil {
-			return none, err
+			return nil, err
 		}
 		*header = http.Header{
 			"Content-Type":        {format.contentType},
@@ -81,11 +97,10 @@ func (h handlers) writeExport(ctx context.Context, in *exportInput, file io.Writ
 		}
 		buffered := bufio.NewWriterSize(file, 64<<10)
 		if err := format.write(board, ctx, buffered); err != nil {
-			return none, err
+			return nil, err
 		}
-		return none, buffered.Flush()
+		return board.Attachments, buffered.Flush()
 	})
-	return err
 }
 
 var unsafeInFileName = regexp.MustCompile(`[^\pL\pM\pN_-]+`)

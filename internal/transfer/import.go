@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/postgres"
 )
 
@@ -18,6 +19,7 @@ type ImportSummary struct {
 	Parents  int      `json:"parents" example:"12" doc:"Links from a card to its parent"`
 	Notes    int      `json:"notes"`
 	Canvases int      `json:"canvases"`
+	Files    int      `json:"files" doc:"Attachments, which only a zip archive brings"`
 	Warnings []string `json:"warnings" doc:"What did not come in as it was, and why"`
 }
 
@@ -27,32 +29,49 @@ type ImportReport struct {
 	BoardID int64 `json:"board_id" example:"1"`
 }
 
-// ImportProgress counts the cards that have been written.
+// ImportProgress counts the cards that have been written. An archive's files are stored first.
 type ImportProgress struct {
-	Done  int `json:"done"`
-	Total int `json:"total"`
+	Done       int `json:"done"`
+	Total      int `json:"total"`
+	FilesDone  int `json:"files_done,omitempty"`
+	FilesTotal int `json:"files_total,omitempty" doc:"Only while files are being stored"`
+}
+
+// An Importer makes boards from files.
+type Importer struct {
+	DB    *postgres.DB
+	Files *filestore.Store
+	// MaxUpload is the size of the largest attachment that an archive may bring.
+	MaxUpload int64
 }
 
 // Import makes a board for owner from a file, or changes nothing.
-func Import(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, options Options, tell func(ImportProgress)) (ImportReport, error) {
-	file, err := read(ctx, db, owner, source, options)
+func (i Importer) Import(ctx context.Context, owner int64, source io.Reader, options Options, tell func(ImportProgress)) (report ImportReport, err error) {
+	file, err := i.open(ctx, owner, source, options)
+	defer file.close()
 	if err != nil {
-		return ImportReport{}, err
+		return report, err
 	}
-	return build(ctx, db, loadAndReport(owner, file, tell))
-}
-
-func loadAndReport(owner int64, file parsed, tell func(ImportProgress)) postgres.Func[ImportReport] {
-	return func(ctx context.Context, q *dbgen.Queries) (ImportReport, error) {
-		id, err := load(ctx, q, owner, file.board, tell)
-		return ImportReport{ImportSummary: file.summary(), BoardID: id}, err
+	files, err := i.storeFiles(ctx, file, tell)
+	if err == nil {
+		report, err = build(ctx, i.DB, func(ctx context.Context, q *dbgen.Queries) (ImportReport, error) {
+			id, err := load(ctx, q, owner, file.board, files, tell)
+			return ImportReport{ImportSummary: file.summary(), BoardID: id}, err
+		})
 	}
+	if err != nil || postgres.Repeated(ctx) {
+		for _, stored := range files {
+			i.Files.Discard(ctx, stored.id)
+		}
+	}
+	return report, explain(err)
 }
 
 func (file parsed) summary() ImportSummary {
 	board := file.board
 	summary := ImportSummary{
-		Format: file.format, Cards: len(board.Cards), Notes: len(board.Notes), Canvases: len(board.Canvases), Warnings: board.Warnings.Sentences(),
+		Format: file.format, Cards: len(board.Cards), Notes: len(board.Notes), Canvases: len(board.Canvases),
+		Files: len(file.present), Warnings: board.Warnings.Sentences(),
 	}
 	for _, column := range board.Columns {
 		if column.DeletedAt == nil {

@@ -13,6 +13,8 @@ const (
 	// An import holds its board in memory, where a file of very short rows grows some two hundred times.
 	// A file larger than this is imported alone.
 	largeFile = 512 << 10
+	// The largest archive leaves room on disk for other people's uploads.
+	maxSpooled = maxArchiveBytes * 3 / 2
 )
 
 type limits struct {
@@ -29,7 +31,7 @@ func newLimits() limits {
 		return limit.NewSemaphore(limit.Bounds{Total: total, PerClient: perClient, Waiting: 128, Wait: longestWait, Busy: busy})
 	}
 	return limits{
-		uploads: slots(64, 4, importing), uploadBytes: limit.NewSemaphore(limit.Bounds{Total: 1 << 30}), imports: slots(2, 1, importing),
+		uploads: slots(64, 4, importing), uploadBytes: limit.NewSemaphore(limit.Bounds{Total: maxSpooled}), imports: slots(2, 1, importing),
 		downloads: slots(16, 2, exporting), exports: slots(2, 1, exporting),
 	}
 }

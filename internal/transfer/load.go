@@ -26,13 +26,16 @@ func build[T any](ctx context.Context, db *postgres.DB, fn postgres.Func[T]) (T,
 }
 
 // load writes a draft that has been fitted, and returns the new board's id.
-func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board, tell func(ImportProgress)) (id int64, err error) {
-	l := loader{q: q, board: board, tell: tell}
+func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board, files map[int]storedFile, tell func(ImportProgress)) (id int64, err error) {
+	l := loader{q: q, board: board, files: files, tell: tell}
 	l.boardID, err = q.BoardCreate(ctx, dbgen.BoardCreateParams{Actor: owner, Name: board.Name, TimeZone: board.Zone.String()})
 	if err != nil {
 		return 0, err
 	}
-	steps := []func(context.Context) error{l.columns, l.labels, l.assignIDs, l.cards, l.commentHistory, l.reactions, l.shares, l.notes, l.canvases, l.formerCards}
+	steps := []func(context.Context) error{
+		l.columns, l.labels, l.assignIDs, l.drawAttachmentIDs, l.cards, l.commentHistory, l.reactions,
+		l.shares, l.notes, l.canvases, l.formerCards, l.attachments,
+	}
 	if len(board.Cards) >= largeBoard {
 		steps = append(steps, q.ImportAnalyze)
 	}
@@ -47,11 +50,13 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 type loader struct {
 	q     *dbgen.Queries
 	board *draft.Board
+	files map[int]storedFile // by index into the draft's attachments
 	tell  func(ImportProgress)
 
-	boardID                                          int64
-	columnIDs, labelIDs, cardIDs, positions, noteIDs []int64 // in the draft's order
-	idOfNumber                                       map[int64]int64
+	boardID                                                         int64
+	columnIDs, labelIDs, cardIDs, positions, noteIDs, formerCardIDs []int64 // in the draft's order
+	idOfNumber                                                      map[int64]int64
+	attachmentIDs                                                   map[int]int64 // by the same index as files
 }
 
 func (l *loader) columns(ctx context.Context) error {

@@ -47,7 +47,7 @@ func copyRows[Row any](ctx context.Context, err *error, into func(context.Contex
 func (l *loader) addCard(to *batch, index int) {
 	card, id := &l.board.Cards[index], l.cardIDs[index]
 	row := dbgen.ImportCardsParams{
-		ID: id, BoardID: l.boardID, Number: card.Number, OldKey: orNull(card.Key), Title: card.Title, Description: card.Description,
+		ID: id, BoardID: l.boardID, Number: card.Number, OldKey: orNull(card.Key), Title: card.Title, Description: l.withIDs(card.Description),
 		Version: max(card.Saved.Version, 1), SavedBy: orNull(card.Saved.By.UserID), SavedByName: orNull(card.Saved.By.Name), SavedAt: card.Saved.At,
 		DueDate: cardfield.ParseDate(card.DueDate), Estimate: card.Estimate, Blocked: card.Blocked || card.BlockedReason != "", BlockedReason: card.BlockedReason,
 		OldAssignees: []string{}, CommentCount: int32(len(card.Comments)),
@@ -91,7 +91,7 @@ func (l *loader) addPast(to *batch, index int) {
 	}
 	for _, comment := range card.Comments {
 		to.comments = append(to.comments, dbgen.ImportCommentsParams{
-			CardID: id, Body: comment.Body, CreatedAt: comment.CreatedAt, EditedAt: comment.EditedAt,
+			CardID: id, Body: l.withIDs(comment.Body), CreatedAt: comment.CreatedAt, EditedAt: comment.EditedAt,
 			AuthorID: orNull(comment.By.UserID), AuthorName: orNull(comment.By.Name),
 		})
 	}
@@ -104,7 +104,7 @@ func (l *loader) addPast(to *batch, index int) {
 			ActorID: orNull(change.By.UserID), ActorName: orNull(change.By.Name), At: change.At, Command: change.At.UnixMicro(),
 		})
 	}
-	to.revisions = append(to.revisions, revisionRows(dbgen.ImportRevisionsParams{CardID: &id}, card.Revisions)...)
+	to.revisions = append(to.revisions, revisionRows(dbgen.ImportRevisionsParams{CardID: &id}, card.Revisions, l.withIDs)...)
 }
 
 func (l *loader) commentHistory(ctx context.Context) error {
@@ -123,9 +123,9 @@ func (l *loader) idAsText(number *string) *string {
 }
 
 // revisionRows fills in copies of a row that names their card, note or canvas.
-func revisionRows(row dbgen.ImportRevisionsParams, revisions []draft.Revision) (rows []dbgen.ImportRevisionsParams) {
+func revisionRows(row dbgen.ImportRevisionsParams, revisions []draft.Revision, relink func(string) string) (rows []dbgen.ImportRevisionsParams) {
 	for _, revision := range revisions {
-		row.Version, row.Title, row.Body, row.SavedAt = revision.Version, revision.Title, revision.Body, *revision.At
+		row.Version, row.Title, row.Body, row.SavedAt = revision.Version, revision.Title, relink(revision.Body), *revision.At
 		row.SavedBy, row.SavedByName, row.SetAside = orNull(revision.By.UserID), orNull(revision.By.Name), revision.SetAside
 		rows = append(rows, row)
 	}

@@ -10,7 +10,7 @@ import (
 func (l *loader) notes(ctx context.Context) error {
 	for _, note := range l.board.Notes {
 		id, err := l.q.ImportNote(ctx, dbgen.ImportNoteParams{
-			BoardID: l.boardID, Title: note.Title, Body: note.Body, Version: max(note.Version, 1), ArchivedAt: note.ArchivedAt,
+			BoardID: l.boardID, Title: note.Title, Body: l.withIDs(note.Body), Version: max(note.Version, 1), ArchivedAt: note.ArchivedAt,
 			SavedBy: orNull(note.By.UserID), SavedByName: orNull(note.By.Name), SavedAt: *note.At,
 		})
 		l.noteIDs = append(l.noteIDs, id)
@@ -19,7 +19,7 @@ func (l *loader) notes(ctx context.Context) error {
 			links[i] = dbgen.ImportCardNotesParams{BoardID: l.boardID, CardID: l.cardIDs[card], NoteID: id}
 		}
 		copyRows(ctx, &err, l.q.ImportCardNotes, links)
-		copyRows(ctx, &err, l.q.ImportRevisions, revisionRows(dbgen.ImportRevisionsParams{NoteID: &id}, note.Revisions))
+		copyRows(ctx, &err, l.q.ImportRevisions, revisionRows(dbgen.ImportRevisionsParams{NoteID: &id}, note.Revisions, l.withIDs))
 		if err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func (l *loader) canvases(ctx context.Context) error {
 			return err
 		}
 		var id int64
-		revisions := revisionRows(dbgen.ImportRevisionsParams{CanvasID: &id}, canvas.Revisions)
+		revisions := revisionRows(dbgen.ImportRevisionsParams{CanvasID: &id}, canvas.Revisions, func(scene string) string { return scene })
 		for i := range revisions {
 			earlier, err := withIDs(revisions[i].Body)
 			if err != nil {

@@ -16,6 +16,7 @@ func (l *loader) formerCards(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		l.formerCardIDs = append(l.formerCardIDs, ids...)
 		var departures []dbgen.ImportDeparturesParams
 		var copies []dbgen.ImportTakenCardsParams
 		var comments []dbgen.ImportTakenCommentsParams

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"example.com/laneway/internal/api"
-	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/transfer/draft"
 )
 
@@ -49,8 +48,8 @@ func (h handlers) registerPreview(to *api.API) {
 		Description: "Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.",
 	}), func(ctx context.Context, in *previewInput) (*api.Reply[ImportPreview], error) {
 		var preview ImportPreview
-		err := h.receive(ctx, in.Raw, func(body io.Reader) (err error) {
-			preview, err = Preview(ctx, h.db, api.UserID(ctx), body, in.Options)
+		err := h.receive(ctx, in.Raw, func(file *io.SectionReader) (err error) {
+			preview, err = h.importer.Preview(ctx, api.UserID(ctx), file, in.Options)
 			return err
 		})
 		return api.Answer(preview, err)
@@ -58,14 +57,15 @@ func (h handlers) registerPreview(to *api.API) {
 }
 
 // Preview reads a file as Import does, and changes nothing.
-func Preview(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, options Options) (ImportPreview, error) {
-	file, err := read(ctx, db, owner, source, options)
+func (i Importer) Preview(ctx context.Context, owner int64, source io.Reader, options Options) (ImportPreview, error) {
+	file, err := i.open(ctx, owner, source, options)
+	defer file.close()
 	preview := ImportPreview{Fields: []ImportField{}, NewColumns: []ImportColumn{}}
 	if file.layout != nil {
 		preview.DateOrder = file.layout.DateOrder
 		for _, field := range file.layout.Fields {
-			if i := slices.IndexFunc(preview.Fields, func(f ImportField) bool { return f.Header == field.Header }); i >= 0 {
-				preview.Fields[i].Example = cmp.Or(preview.Fields[i].Example, field.Example)
+			if at := slices.IndexFunc(preview.Fields, func(f ImportField) bool { return f.Header == field.Header }); at >= 0 {
+				preview.Fields[at].Example = cmp.Or(preview.Fields[at].Example, field.Example)
 			} else {
 				preview.Fields = append(preview.Fields, ImportField{Header: field.Header, Role: string(field.Role), Example: field.Example})
 			}

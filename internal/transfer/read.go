@@ -19,6 +19,8 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/postgres"
+	"example.com/laneway/internal/tempfile"
+	"example.com/laneway/internal/transfer/archive"
 	"example.com/laneway/internal/transfer/draft"
 	"example.com/laneway/internal/transfer/native"
 	"example.com/laneway/internal/transfer/sheet"
@@ -31,9 +33,14 @@ type parsed struct {
 	name   string // empty if neither the file nor the options give one
 	board  *draft.Board
 	layout *sheet.Layout // of a CSV file
+
+	archive *archive.Reader // that the board came in, or nil
+	present []int           // indexes of the board's attachments that are in the archive
+	spool   *tempfile.File  // holds an archive that came as a stream
 }
 
-var errTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_large", "The file is larger than 200 MB, which is the most that can be imported.")
+var errTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_large",
+	"The file is larger than 200 MB, which is the most that can be imported. Only a board's archive, sent as application/zip, may be larger.")
 
 // read consumes the whole file, unless it fails.
 func read(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, options Options) (file parsed, err error) {
@@ -82,8 +89,6 @@ func parse(text *bufio.Reader, choices draft.Choices) (file parsed, err error) {
 	switch {
 	case len(bytes.TrimSpace(head)) == 0 && errors.Is(err, io.EOF):
 		return file, draft.Unreadable("The file is empty.")
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
-		return file, draft.Unreadable("The file is a workbook or a zip archive. Save the sheet as CSV, or unzip the archive, and import that.")
 	case startsAsPage.Match(head):
 		return file, draft.Unreadable("The file is a web page or XML. Export the board as JSON or CSV, and import that.")
 	case startsWrapped.Match(head):

@@ -38,7 +38,7 @@ func (h handlers) createSample(ctx context.Context, in *sampleInput) (*api.Reply
 	}
 	board := sample.Board(api.UserID(ctx), time.Now().In(zone))
 	return api.Answer(build(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (api.Board, error) {
-		id, err := load(ctx, q, api.UserID(ctx), board, func(ImportProgress) {})
+		id, err := load(ctx, q, api.UserID(ctx), board, nil, func(ImportProgress) {})
 		if err != nil {
 			return api.Board{}, err
 		}

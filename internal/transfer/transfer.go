@@ -7,6 +7,7 @@ import (
 	_ "time/tzdata" // a host may have no zone files
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/filestore"
 	"example.com/laneway/internal/postgres"
 )
 
@@ -14,12 +15,14 @@ const tag = "Import and export"
 
 type handlers struct {
 	db         *postgres.DB
+	files      *filestore.Store
+	importer   Importer
 	limits     limits
 	problemFor func(ctx context.Context, operation string, err error) *api.Problem
 }
 
-func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db: db, limits: newLimits(), problemFor: to.ProblemFor}
+func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload int64) {
+	h := handlers{db: db, files: files, importer: Importer{db, files, maxUpload}, limits: newLimits(), problemFor: to.ProblemFor}
 	h.registerUpload(to)
 	h.registerPreview(to)
 	h.registerExport(to)

@@ -120,7 +120,7 @@ func TestATableIsRefusedWhereItPassesALimit(t *testing.T) {
 	defer db.Close()
 	for row, why := range map[string]string{"Card,Open\r\n": "more than 250000 rows", "x": "larger than 4 MB", ",": "cells"} {
 		rows := &endless{text: strings.Repeat(row, 1000)}
-		_, err := transfer.Preview(t.Context(), db, owner.ID, io.MultiReader(strings.NewReader("Title,Status\n"), rows), transfer.Options{})
+		_, err := transfer.Importer{DB: db}.Preview(t.Context(), owner.ID, io.MultiReader(strings.NewReader("Title,Status\n"), rows), transfer.Options{})
 		if err == nil || !strings.Contains(err.Error(), why) || rows.sent > 5<<20 {
 			t.Errorf("%q: after %d bytes, got %v", row, rows.sent, err)
 		}

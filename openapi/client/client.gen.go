@@ -1660,6 +1660,7 @@ const (
 	ExportBoardParamsFormatCsv    ExportBoardParamsFormat = "csv"
 	ExportBoardParamsFormatJSON   ExportBoardParamsFormat = "json"
 	ExportBoardParamsFormatStages ExportBoardParamsFormat = "stages"
+	ExportBoardParamsFormatZip    ExportBoardParamsFormat = "zip"
 )
 
 // Valid indicates whether the value is a known member of the ExportBoardParamsFormat enum.
@@ -1670,6 +1671,8 @@ func (e ExportBoardParamsFormat) Valid() bool {
 	case ExportBoardParamsFormatJSON:
 		return true
 	case ExportBoardParamsFormatStages:
+		return true
+	case ExportBoardParamsFormatZip:
 		return true
 	default:
 		return false
@@ -3558,7 +3561,10 @@ type ImportPreview struct {
 	DateOrder *ImportPreviewDateOrder `json:"date_order,omitempty"`
 
 	// Fields Those of a CSV file
-	Fields []ImportField       `json:"fields"`
+	Fields []ImportField `json:"fields"`
+
+	// Files Attachments, which only a zip archive brings
+	Files  int64               `json:"files"`
 	Format ImportPreviewFormat `json:"format"`
 
 	// Moves Past moves between columns, now in the cards' history
@@ -3596,8 +3602,12 @@ type ImportPreviewFormat string
 
 // ImportProgress defines model for ImportProgress.
 type ImportProgress struct {
-	Done  int64 `json:"done"`
-	Total int64 `json:"total"`
+	Done      int64  `json:"done"`
+	FilesDone *int64 `json:"files_done,omitempty"`
+
+	// FilesTotal Only while files are being stored
+	FilesTotal *int64 `json:"files_total,omitempty"`
+	Total      int64  `json:"total"`
 }
 
 // ImportReport defines model for ImportReport.
@@ -3617,8 +3627,11 @@ type ImportReport struct {
 	Columns int64 `json:"columns"`
 
 	// Comments Examples: 45
-	Comments int64              `json:"comments"`
-	Format   ImportReportFormat `json:"format"`
+	Comments int64 `json:"comments"`
+
+	// Files Attachments, which only a zip archive brings
+	Files  int64              `json:"files"`
+	Format ImportReportFormat `json:"format"`
 
 	// Moves Past moves between columns, now in the cards' history
 	//
@@ -4913,7 +4926,10 @@ type PublicCard struct {
 	Blocked bool `json:"blocked"`
 
 	// ColumnID Examples: 2
-	ColumnID       int64                                 `json:"column_id"`
+	ColumnID int64 `json:"column_id"`
+
+	// CoverID For getPublicImage
+	CoverID        nullable.Nullable[int64]              `json:"cover_id"`
 	DueDate        nullable.Nullable[openapi_types.Date] `json:"due_date"`
 	HasDescription bool                                  `json:"has_description"`
 
@@ -4944,6 +4960,9 @@ type PublicCardDetail struct {
 
 	// ColumnID Examples: 2
 	ColumnID int64 `json:"column_id"`
+
+	// CoverID For getPublicImage
+	CoverID nullable.Nullable[int64] `json:"cover_id"`
 
 	// Description GitHub-flavoured Markdown
 	Description    string                                `json:"description"`
@@ -6251,6 +6270,12 @@ type ListPublicCardsParams struct {
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// GetPublicImageParams defines parameters for GetPublicImage.
+type GetPublicImageParams struct {
+	// Thumbnail A JPEG, and any image over 1 MiB, comes as its thumbnail anyway
+	Thumbnail *bool `form:"thumbnail,omitempty" json:"thumbnail,omitempty"`
+}
+
 // SearchCardsParams defines parameters for SearchCards.
 type SearchCardsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -7069,7 +7094,7 @@ type ClientInterface interface {
 
 	// ExportBoard Export a board
 	//
-	// json is the whole board, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
+	// json is the whole board but for the bytes of its files, zip is that with the files, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
 	//
 	// Corresponds with GET /api/v1/boards/{id}/export (the `ExportBoard` operationId).
 	ExportBoard(ctx context.Context, id int64, params *ExportBoardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -7806,7 +7831,7 @@ type ClientInterface interface {
 
 	// ImportBoardWithBody Import a board from a file
 	//
-	// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. The caller owns the new board. An import that fails leaves nothing behind.
+	// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -8285,6 +8310,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/public/columns/{id}/cards (the `ListPublicCards` operationId).
 	ListPublicCards(ctx context.Context, id int64, params *ListPublicCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetPublicImage Get an image by a public link
+	//
+	// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+	//
+	// Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
+	GetPublicImage(ctx context.Context, id int64, params *GetPublicImageParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SearchCards Search the caller's boards
 	//
@@ -9612,7 +9644,7 @@ func (c *Client) CreateColumn(ctx context.Context, id int64, params *CreateColum
 
 // ExportBoard Export a board
 //
-// json is the whole board, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
+// json is the whole board but for the bytes of its files, zip is that with the files, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
 //
 // Corresponds with GET /api/v1/boards/{id}/export (the `ExportBoard` operationId).
 func (c *Client) ExportBoard(ctx context.Context, id int64, params *ExportBoardParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -11419,7 +11451,7 @@ func (c *Client) Redeliver(ctx context.Context, id int64, reqEditors ...RequestE
 
 // ImportBoardWithBody Import a board from a file
 //
-// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. The caller owns the new board. An import that fails leaves nothing behind.
+// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
 //
 // Takes any type of body and a specified content type.
 //
@@ -12549,6 +12581,23 @@ func (c *Client) GetPublicCard(ctx context.Context, id int64, reqEditors ...Requ
 // Corresponds with GET /api/v1/public/columns/{id}/cards (the `ListPublicCards` operationId).
 func (c *Client) ListPublicCards(ctx context.Context, id int64, params *ListPublicCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListPublicCardsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetPublicImage Get an image by a public link
+//
+// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+//
+// Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
+func (c *Client) GetPublicImage(ctx context.Context, id int64, params *GetPublicImageParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetPublicImageRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -21722,6 +21771,67 @@ func NewListPublicCardsRequest(server string, id int64, params *ListPublicCardsP
 	return req, nil
 }
 
+// NewGetPublicImageRequest constructs an http.Request for the GetPublicImage method
+func NewGetPublicImageRequest(server string, id int64, params *GetPublicImageParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/public/images/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Thumbnail != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "thumbnail", *params.Thumbnail, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewSearchCardsRequest constructs an http.Request for the SearchCards method
 func NewSearchCardsRequest(server string, params *SearchCardsParams) (*http.Request, error) {
 	var err error
@@ -23261,7 +23371,7 @@ type ClientWithResponsesInterface interface {
 
 	// ExportBoardWithResponse Export a board
 	//
-	// json is the whole board, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
+	// json is the whole board but for the bytes of its files, zip is that with the files, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -24130,7 +24240,7 @@ type ClientWithResponsesInterface interface {
 
 	// ImportBoardWithBodyWithResponse Import a board from a file
 	//
-	// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. The caller owns the new board. An import that fails leaves nothing behind.
+	// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -24671,6 +24781,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/public/columns/{id}/cards (the `ListPublicCards` operationId).
 	ListPublicCardsWithResponse(ctx context.Context, id int64, params *ListPublicCardsParams, reqEditors ...RequestEditorFn) (*ListPublicCardsResponse, error)
+
+	// GetPublicImageWithResponse Get an image by a public link
+	//
+	// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
+	GetPublicImageWithResponse(ctx context.Context, id int64, params *GetPublicImageParams, reqEditors ...RequestEditorFn) (*GetPublicImageResponse, error)
 
 	// SearchCardsWithResponse Search the caller's boards
 	//
@@ -40895,6 +41014,89 @@ func (r ListPublicCardsResponse) ContentType() string {
 	return ""
 }
 
+// GetPublicImageResponse200Headers the declared response headers of an HTTP 200 response for GetPublicImage
+type GetPublicImageResponse200Headers struct {
+	ContentType *string
+}
+
+type GetPublicImageResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetPublicImageResponse200Headers
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GetPublicImageResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetPublicImageResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetPublicImageResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetPublicImageResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetPublicImageResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetPublicImageResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetPublicImageResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetPublicImageResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetPublicImageResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetPublicImageResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type SearchCardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -43526,7 +43728,7 @@ func (c *ClientWithResponses) CreateColumnWithResponse(ctx context.Context, id i
 
 // ExportBoardWithResponse Export a board
 //
-// json is the whole board, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
+// json is the whole board but for the bytes of its files, zip is that with the files, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -45037,7 +45239,7 @@ func (c *ClientWithResponses) RedeliverWithResponse(ctx context.Context, id int6
 
 // ImportBoardWithBodyWithResponse Import a board from a file
 //
-// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. The caller owns the new board. An import that fails leaves nothing behind.
+// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -45973,6 +46175,21 @@ func (c *ClientWithResponses) ListPublicCardsWithResponse(ctx context.Context, i
 		return nil, err
 	}
 	return ParseListPublicCardsResponse(rsp)
+}
+
+// GetPublicImageWithResponse Get an image by a public link
+//
+// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
+func (c *ClientWithResponses) GetPublicImageWithResponse(ctx context.Context, id int64, params *GetPublicImageParams, reqEditors ...RequestEditorFn) (*GetPublicImageResponse, error) {
+	rsp, err := c.GetPublicImage(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetPublicImageResponse(rsp)
 }
 
 // SearchCardsWithResponse Search the caller's boards
@@ -59900,6 +60117,80 @@ func ParseListPublicCardsResponse(rsp *http.Response) (*ListPublicCardsResponse,
 		}
 		response.ApplicationProblemJSON503 = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseGetPublicImageResponse parses an HTTP response from a GetPublicImageWithResponse call
+func ParseGetPublicImageResponse(rsp *http.Response) (*GetPublicImageResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetPublicImageResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetPublicImageResponse200Headers
+		if values := rsp.Header.Values("Content-Type"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Content-Type", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ContentType = &value
+		}
+		response.Headers200 = &headers
 	}
 
 	return response, nil

@@ -21,6 +21,7 @@ type Board struct {
 	FormerCards []FormerCard
 	Notes       []Document
 	Canvases    []Document
+	Attachments []Attachment
 	Warnings    Warnings
 
 	overflow overflow

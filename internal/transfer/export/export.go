@@ -13,6 +13,9 @@ import (
 type Board struct {
 	dbgen.ExportBoardRow
 
+	// Attachments are those that JSON has listed, in its order.
+	Attachments []dbgen.ExportAttachmentsRow
+
 	q            *dbgen.Queries
 	id, exporter int64
 	columns      []dbgen.ExportColumnsRow

@@ -20,6 +20,9 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 		return err
 	}
 	w := &jsonWriter{Board: b, to: to}
+	if err := w.listAttachments(ctx); err != nil {
+		return err
+	}
 	err = w.write(fmt.Sprintf(`{"format":%q,"version":%d,"board":`, native.Format, native.Version), native.Board{
 		Name: b.Name, TimeZone: b.TimeZone, Rollup: b.Rollup, LastCardNumber: b.LastCardNumber, ExportedBy: exporter.Email,
 	})
@@ -38,6 +41,9 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 	}
 	if len(b.formerCards) > 0 {
 		lists = append(lists, list{"former_cards", w.writeFormerCards})
+	}
+	if len(b.Attachments) > 0 {
+		lists = append(lists, list{"attachments", w.writeAttachments})
 	}
 	for _, list := range lists {
 		if err != nil {
@@ -63,7 +69,7 @@ type jsonWriter struct {
 	to        io.Writer
 	separator string // before the next entry
 
-	notePlaces, canvasPlaces map[int64]int
+	notePlaces, canvasPlaces, attachmentPlaces map[int64]int
 }
 
 func (w *jsonWriter) write(prefix string, value any) error {
@@ -116,7 +122,7 @@ func (w *jsonWriter) writeNotes(ctx context.Context) error {
 	w.notePlaces = places(list, func(n dbgen.ExportListNotesRow) int64 { return n.ID })
 	return eachRow(ctx, list, w.q.ExportNotes, func(n dbgen.ExportNotesRow) error {
 		note := native.Document{ArchivedAt: n.ArchivedAt, Content: native.Content{
-			Title: n.Title, Body: n.Body, Save: native.Save{Version: n.Version, SavedBy: w.person(n.SavedBy, n.SavedByName), SavedAt: &n.SavedAt},
+			Title: n.Title, Body: w.withPlaces(n.Body), Save: native.Save{Version: n.Version, SavedBy: w.person(n.SavedBy, n.SavedByName), SavedAt: &n.SavedAt},
 		}}
 		for _, id := range n.CardIDs {
 			note.Cards = append(note.Cards, w.numbers[id])
@@ -154,7 +160,7 @@ func (w *jsonWriter) writeRevisions(ctx context.Context) error {
 	}
 	return eachRow(ctx, list, w.q.ExportRevisions, func(r dbgen.ExportRevisionsRow) (err error) {
 		revision := native.Revision{Card: w.numberOf(r.CardID), SetAside: r.SetAside, Content: native.Content{
-			Title: r.Title, Body: r.Body, Save: native.Save{Version: r.Version, SavedBy: w.person(r.SavedBy, r.SavedByName), SavedAt: &r.SavedAt},
+			Title: r.Title, Body: w.withPlaces(r.Body), Save: native.Save{Version: r.Version, SavedBy: w.person(r.SavedBy, r.SavedByName), SavedAt: &r.SavedAt},
 		}}
 		if r.NoteID != nil {
 			revision.Note = w.notePlaces[*r.NoteID]

@@ -54,7 +54,7 @@ func (w *jsonWriter) addVisits(ctx context.Context, ids []int64, byID map[int64]
 
 func (w *jsonWriter) card(row dbgen.ExportCardsRow) native.Card {
 	card := native.Card{
-		Number: row.Number, OldKey: row.OldKey, Title: row.Title, Description: row.Description,
+		Number: row.Number, OldKey: row.OldKey, Title: row.Title, Description: w.withPlaces(row.Description),
 		Save:   native.Save{Version: row.Version, SavedBy: w.person(row.SavedBy, row.SavedByName), SavedAt: row.SavedAt},
 		Parent: w.numberOf(row.ParentID), Sparse: cardfield.Sparse(row.Fields),
 		CreatedAt: row.CreatedAt, CreatedAtEstimated: row.CreatedAtEstimated,

@@ -32,7 +32,7 @@ func (w *jsonWriter) fetchComments(ctx context.Context, ids []int64) ([]native.C
 	comments := make([]native.Comment, len(rows))
 	for i, c := range rows {
 		comments[i] = native.Comment{
-			Card: w.numbers[c.CardID], Body: c.Body, By: w.person(c.AuthorID, c.AuthorName),
+			Card: w.numbers[c.CardID], Body: w.withPlaces(c.Body), By: w.person(c.AuthorID, c.AuthorName),
 			CreatedAt: c.CreatedAt, EditedAt: c.EditedAt, Reactions: reactions[c.ID],
 		}
 	}

@@ -59,6 +59,8 @@ func (w *jsonWriter) writeTakenComments(ctx context.Context) error {
 		return err
 	}
 	return eachRow(ctx, list, w.q.ExportTakenComments, func(c dbgen.ExportTakenCommentsRow) error {
-		return w.add(native.Comment{Card: c.Number, Body: c.Body, By: w.person(c.AuthorID, c.AuthorName), CreatedAt: c.CreatedAt, EditedAt: c.EditedAt})
+		return w.add(native.Comment{
+			Card: c.Number, Body: w.withPlaces(c.Body), By: w.person(c.AuthorID, c.AuthorName), CreatedAt: c.CreatedAt, EditedAt: c.EditedAt,
+		})
 	})
 }

@@ -1,7 +1,7 @@
 // Package native is Laneway's own JSON: its shapes, and their reader. docs/exporting.md describes it.
 //
-// A file holds no database ids. Cards go by their numbers, and columns, labels, notes and
-// canvases by their places in their lists, counted from 1.
+// A file holds no database ids. Cards go by their numbers, and columns, labels, notes,
+// canvases and attachments by their places in their lists, counted from 1.
 package native
 
 import (
@@ -136,4 +136,16 @@ type Revision struct {
 	Canvas   int   `json:"canvas,omitempty"`
 	SetAside bool  `json:"set_aside,omitempty"`
 	Content
+}
+
+// An Attachment lists a file of one card or note. Its bytes are in the archive around the JSON, if there is one.
+type Attachment struct {
+	Card      int64     `json:"card,omitempty"`
+	Note      int       `json:"note,omitempty"`
+	Name      string    `json:"name"`
+	Size      int64     `json:"size"`
+	InComment bool      `json:"in_comment,omitempty"`
+	Cover     bool      `json:"cover,omitempty"`
+	By        Person    `json:"by,omitzero"`
+	CreatedAt time.Time `json:"created_at"`
 }

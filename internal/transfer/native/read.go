@@ -24,6 +24,7 @@ type file struct {
 	comments        []Comment
 	notes, canvases []Document
 	revisions       []Revision
+	attachments     []Attachment
 	warnings        draft.Warnings
 }
 
@@ -33,7 +34,9 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{file: f, now: choices.Now, byNumber: make(map[int64]int, len(f.cards)), takenByNumber: map[int64]int{}}
+	c := &converter{
+		file: f, now: choices.Now, byNumber: make(map[int64]int, len(f.cards)), takenByNumber: map[int64]int{}, holdings: map[holder]holding{},
+	}
 	if strings.EqualFold(f.board.ExportedBy, choices.Importer.Email) {
 		c.exporter = choices.Importer.ID
 	}
@@ -53,6 +56,7 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	each(c, "notes", f.notes, func(note Document) { c.draft.Notes = append(c.draft.Notes, c.document(note, false)) })
 	each(c, "canvases", f.canvases, func(canvas Document) { c.draft.Canvases = append(c.draft.Canvases, c.document(canvas, true)) })
 	each(c, "revisions", f.revisions, c.addRevision)
+	each(c, "attachments", f.attachments, c.addAttachment)
 	return c.draft, c.fault
 }
 
@@ -79,6 +83,7 @@ func decode(text io.Reader) (*file, error) {
 		"notes":        jsonfile.Collect(d, &f.notes, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
 		"canvases":     jsonfile.Collect(d, &f.canvases, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
 		"revisions":    jsonfile.Collect(d, &f.revisions, draft.MaxItems, nil),
+		"attachments":  jsonfile.Collect(d, &f.attachments, draft.MaxAttachments, nil),
 	})
 	if err == nil && (format != Format || !seen["version"] || !seen["board"]) {
 		err = draft.Unreadable("This JSON is not a Laneway board, which has “format”, “version” and “board”. %s", howToExport)
@@ -95,6 +100,7 @@ type converter struct {
 	now                     time.Time
 	exporter                int64         // the exporter's user id, if they are also the importer
 	byNumber, takenByNumber map[int64]int // indexes into the draft's cards, and its former cards
+	holdings                map[holder]holding
 
 	list  string // being converted
 	entry int

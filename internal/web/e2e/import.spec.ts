@@ -1,5 +1,7 @@
 import { readFile } from "node:fs/promises";
+import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
+import { byId } from "./harness/account";
 import { expectNoViolations } from "./harness/axe";
 import type { Screen } from "./harness/screen";
 
@@ -61,20 +63,27 @@ test("a long import shows how far it has come, and can be stopped", async ({ own
 
 test("a board is exported, and comes back from its file", async ({ owner, open }) => {
   const board = await owner.createBoard({ Ideas: ["=1+1", "Second"] }, "Sums");
+  const upload = { params: { path: { id: board.cardId("Second") }, query: { name: "plan.txt" } }, body: "The plan" };
+  await unwrap(owner.api.POST("/api/v1/cards/{id}/attachments", upload));
   const screen = await open(owner, board.path);
   const exported = async (item: string) => {
     const [download] = await Promise.all([screen.page.waitForEvent("download"), screen.choose("Export", item)]);
-    return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+    const bytes = await readFile(await download.path());
+    return { name: download.suggestedFilename(), bytes, text: bytes.toString() };
   };
 
-  expect(await exported("Cards (CSV)")).toEqual({ name: "Sums.csv", text: expect.stringContaining("'=1+1") });
+  expect(await exported("Cards (CSV)")).toMatchObject({ name: "Sums.csv", text: expect.stringContaining("'=1+1") });
   expect((await exported("Stage dates (CSV)")).text).toContain("ID,Name,Ideas");
-  const { name, text } = await exported("Whole board (JSON)");
+  expect((await exported("Without files (JSON)")).text).toContain('"name":"plan.txt"');
+  const { name, bytes } = await exported("Whole board, with files (zip)");
 
   const home = await open(owner, "/");
-  await chooseFile(home, name, text);
+  await chooseFile(home, name, bytes);
+  await expect(home.page.getByText("Laneway export: 1 column, 2 cards, 1 file")).toBeVisible();
   await home.field("Board name").fill("Sums again");
   await importAndOpen(home);
   await expect(home.page.getByRole("heading", { name: "Sums again" })).toBeVisible();
   await expect(home.titles("Ideas")).toHaveText(["=1+1", "Second"]);
+  const copy = byId(Number(/boards\/(\d+)/.exec(home.page.url())?.[1]));
+  expect((await unwrap(owner.api.GET("/api/v1/boards/{id}/storage", copy))).used).toBeGreaterThan(0);
 });

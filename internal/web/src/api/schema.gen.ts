@@ -688,7 +688,7 @@ export interface paths {
         };
         /**
          * Export a board
-         * @description json is the whole board, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
+         * @description json is the whole board but for the bytes of its files, zip is that with the files, csv a row for each card, and stages the day on which each card reached each column. Each is read from one snapshot, and can be imported again.
          */
         get: operations["exportBoard"];
         put?: never;
@@ -1852,7 +1852,7 @@ export interface paths {
         put?: never;
         /**
          * Import a board from a file
-         * @description The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. The caller owns the new board. An import that fails leaves nothing behind.
+         * @description The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
          */
         post: operations["importBoard"];
         delete?: never;
@@ -2617,6 +2617,26 @@ export interface paths {
         };
         /** Page through a column by a public link */
         get: operations["listPublicCards"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public/images/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get an image by a public link
+         * @description Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+         */
+        get: operations["getPublicImage"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4567,6 +4587,11 @@ export interface components {
             date_order?: "dmy" | "mdy" | "ymd" | "ambiguous";
             /** @description Those of a CSV file */
             fields: components["schemas"]["ImportField"][];
+            /**
+             * Format: int64
+             * @description Attachments, which only a zip archive brings
+             */
+            files: number;
             /** @enum {string} */
             format: "laneway" | "trello" | "jira" | "linear" | "stages" | "spreadsheet";
             /**
@@ -4600,6 +4625,13 @@ export interface components {
             /** Format: int64 */
             done: number;
             /** Format: int64 */
+            files_done?: number;
+            /**
+             * Format: int64
+             * @description Only while files are being stored
+             */
+            files_total?: number;
+            /** Format: int64 */
             total: number;
         };
         ImportReport: {
@@ -4627,6 +4659,11 @@ export interface components {
              * @example 45
              */
             comments: number;
+            /**
+             * Format: int64
+             * @description Attachments, which only a zip archive brings
+             */
+            files: number;
             /** @enum {string} */
             format: "laneway" | "trello" | "jira" | "linear" | "stages" | "spreadsheet";
             /**
@@ -5940,6 +5977,11 @@ export interface components {
              * @example 2
              */
             column_id: number;
+            /**
+             * Format: int64
+             * @description For getPublicImage
+             */
+            cover_id: number | null;
             /** Format: date */
             due_date: string | null;
             has_description: boolean;
@@ -5978,6 +6020,11 @@ export interface components {
              * @example 2
              */
             column_id: number;
+            /**
+             * Format: int64
+             * @description For getPublicImage
+             */
+            cover_id: number | null;
             /** @description GitHub-flavoured Markdown */
             description: string;
             /** Format: date */
@@ -13441,7 +13488,7 @@ export interface operations {
     exportBoard: {
         parameters: {
             query?: {
-                format?: "json" | "csv" | "stages";
+                format?: "json" | "zip" | "csv" | "stages";
             };
             header?: never;
             path: {
@@ -13459,6 +13506,7 @@ export interface operations {
                 content: {
                     /** @example  */
                     "application/json": string;
+                    "application/zip": string;
                     "text/csv": string;
                 };
             };
@@ -28404,6 +28452,7 @@ export interface operations {
                      *       "cards": 69,
                      *       "columns": 6,
                      *       "comments": 45,
+                     *       "files": 1,
                      *       "format": "laneway",
                      *       "moves": 68,
                      *       "notes": 1,
@@ -28616,6 +28665,7 @@ export interface operations {
                      *           "role": "title"
                      *         }
                      *       ],
+                     *       "files": 1,
                      *       "format": "laneway",
                      *       "moves": 68,
                      *       "name": "Website",
@@ -35413,6 +35463,7 @@ export interface operations {
                      *             {
                      *               "blocked": false,
                      *               "column_id": 2,
+                     *               "cover_id": null,
                      *               "due_date": null,
                      *               "has_description": false,
                      *               "id": 7,
@@ -35536,6 +35587,7 @@ export interface operations {
                      * @example {
                      *       "blocked": false,
                      *       "column_id": 2,
+                     *       "cover_id": null,
                      *       "description": "",
                      *       "due_date": null,
                      *       "has_description": false,
@@ -35688,6 +35740,7 @@ export interface operations {
                      *         {
                      *           "blocked": false,
                      *           "column_id": 2,
+                     *           "cover_id": null,
                      *           "due_date": null,
                      *           "has_description": false,
                      *           "id": 7,
@@ -35710,6 +35763,134 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["PublicCardPage"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPublicImage: {
+        parameters: {
+            query?: {
+                /** @description A JPEG, and any image over 1 MiB, comes as its thumbnail anyway */
+                thumbnail?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The image */
+            200: {
+                headers: {
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/*": string;
                 };
             };
             /** @description Forbidden */

@@ -1,4 +1,4 @@
-import { CalendarRange, Download, FileJson, Sheet } from "lucide-react";
+import { CalendarRange, Download, FileArchive, FileJson, Sheet } from "lucide-react";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import type { Board } from "@/api/types";
@@ -9,7 +9,8 @@ import { attempt, dismissToast, toast } from "@/ui/overlays/toasts";
 import { saveFile } from "@/ui/save-file";
 
 const formats = [
-  { format: "json", name: "Whole board (JSON)", ending: ".json", icon: FileJson },
+  { format: "zip", name: "Whole board, with files (zip)", ending: ".zip", icon: FileArchive },
+  { format: "json", name: "Without files (JSON)", ending: ".json", icon: FileJson },
   { format: "csv", name: "Cards (CSV)", ending: ".csv", icon: Sheet },
   { format: "stages", name: "Stage dates (CSV)", ending: " stages.csv", icon: CalendarRange },
 ] as const;

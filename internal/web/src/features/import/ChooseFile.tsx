@@ -1,22 +1,25 @@
 import { FileUp } from "lucide-react";
 import { useState } from "react";
 import { Notice } from "@/ui/display/Notice";
+import { isArchive } from "./choices";
 
-const mostBytes = 200 * 2 ** 20;
+const fileLimit = { bytes: 200 * 2 ** 20, name: "200 MB" };
+const archiveLimit = { bytes: 2 ** 30, name: "1 GiB" };
 
 const sources = {
   Trello: "Board menu › Print, export, and share › Export as JSON",
   Jira: "Search for the issues, then Export › CSV (all fields)",
   Linear: "Settings › Import and export › Export CSV",
   Spreadsheet: "Save as CSV, with a title and a status, or a date for each stage",
-  Laneway: "Export › Whole board",
+  Laneway: "Export › Whole board, with files",
 };
 
 export function ChooseFile({ onChoose }: { onChoose(file: File): Promise<void> }) {
   const [failure, setFailure] = useState("");
   const choose = (file: File) => {
-    if (file.size > mostBytes)
-      setFailure(`${file.name} is larger than 200 MB, which is the most that can be imported.`);
+    const limit = isArchive(file) ? archiveLimit : fileLimit;
+    if (file.size > limit.bytes)
+      setFailure(`${file.name} is larger than ${limit.name}, which is the most that can be imported.`);
     else onChoose(file).catch(() => setFailure(`${file.name} could not be opened. Choose a file, not a folder.`));
   };
   return (

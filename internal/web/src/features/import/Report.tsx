@@ -5,7 +5,8 @@ import { formatCount } from "@/ui/display/format";
 import { RowSection } from "@/ui/layout/Page";
 
 /** What every board has, and the rest only if the file does. */
-export function countsOf({ columns, cards, comments, moves, parents, notes, canvases }: ImportReport | ImportPreview) {
+export function countsOf(summary: ImportReport | ImportPreview) {
+  const { columns, cards, comments, moves, parents, notes, canvases, files } = summary;
   return [
     { noun: "column", count: columns },
     { noun: "card", count: cards },
@@ -14,6 +15,7 @@ export function countsOf({ columns, cards, comments, moves, parents, notes, canv
     { noun: "parent link", count: parents },
     { noun: "note", count: notes },
     { noun: "drawing", count: canvases },
+    { noun: "file", count: files },
   ].filter(({ count }, place) => count > 0 || place < 2);
 }
 

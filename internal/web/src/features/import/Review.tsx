@@ -97,8 +97,10 @@ function describe(preview: ImportPreview | undefined, reading: boolean): string 
 }
 
 function Progress({ progress }: { progress: ImportProgress | undefined }) {
-  const { done = 0, total = 1 } = progress ?? {};
-  const stage = done < total ? `${formatCount(done)} of ${counted(total, "card")}` : "Finishing…";
+  const [done, total, noun] = progress?.files_total
+    ? [progress.files_done ?? 0, progress.files_total, "file"]
+    : [progress?.done ?? 0, progress?.total ?? 1, "card"];
+  const stage = done < total ? `${formatCount(done)} of ${counted(total, noun)}` : "Finishing…";
   return (
     <>
       <ProgressBar percent={done < total ? Math.floor((100 * done) / total) : 100} />

@@ -17,10 +17,13 @@ export function toQuery({ fields, kinds, ...plain }: Choices) {
   return { ...plain, fields: JSON.stringify(fields), kinds: JSON.stringify(kinds) };
 }
 
+/** A board with its files. The server tells by the bytes, and allows a larger upload if it is told beforehand. */
+export const isArchive = (file: File) => /\.zip$/i.test(file.name);
+
 /** Only Laneway's own file knows its board's time zone. */
 export async function firstChoices(file: File): Promise<Choices> {
   const start = await file.slice(0, 100).text();
-  return /"format"\s*:\s*"laneway"/.test(start) ? {} : { time_zone: localTimeZone };
+  return isArchive(file) || /"format"\s*:\s*"laneway"/.test(start) ? {} : { time_zone: localTimeZone };
 }
 
 export const formatNames = {

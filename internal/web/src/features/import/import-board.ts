@@ -4,12 +4,12 @@ import { untilAnswered } from "@/api/outcome";
 import { ApiError, unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 import type { ImportEvent, ImportPreview, ImportProgress, ImportReport } from "@/api/types";
-import { type Choices, toQuery } from "./choices";
+import { type Choices, isArchive, toQuery } from "./choices";
 
 // OpenAPI types raw bytes as a string. The file goes in its place, unread.
 const sending = (file: File) => ({
   ...sentOnce,
-  headers: { "Content-Type": "application/octet-stream" },
+  headers: { "Content-Type": isArchive(file) ? "application/zip" : "application/octet-stream" },
   body: file.name,
   bodySerializer: () => file,
 });
