@@ -1,5 +1,6 @@
 import { expect, phone, test } from "./harness";
 import { expectNoViolations } from "./harness/axe";
+import { comment } from "./harness/card";
 
 test("activity is live under a filter, pages, and marks what is new", async ({ owner, account, open }) => {
   const many = Array.from({ length: 55 }, (_, index) => `Chore ${index}`);
@@ -20,8 +21,10 @@ test("activity is live under a filter, pages, and marks what is new", async ({ o
   await Promise.all([marked(), board.move("Ship it", "Doing")]);
   await expect(events.first()).toContainText("Owner moved it from To do to Doing");
   await expect(events).toHaveCount(57);
-  await screen.press("Escape");
+  await page.goBack();
+  await expect(screen.dialog("Activity")).toBeHidden();
 
+  await comment(editor, board.cardId("Chore 0"), "My own change is no news to me");
   await board.edit("Ship it", { estimate: 3, due_date: "2030-03-12" });
   await screen.button("Activity").click();
   await expect(fresh).toHaveText([/#1 Ship it.*Owner set the due date to Mar 12, 2030, set the estimate to 3/]);

@@ -14,10 +14,14 @@ test("a note is written, linked, archived and deleted, live on a viewer's screen
 
   await ours.button("New note").click();
   await ours.field("Title").fill("Minutes");
+  const release = await ours.hold(/NotePage.*\.js$/);
   await ours.button("Create note").click();
+  await ours.page.keyboard.type("Early words");
+  release();
   await theirs.page.getByRole("link", { name: "Minutes" }).click();
   await expect(ours.field("Note")).toBeFocused();
-  await ours.page.keyboard.type("[ ] Agree");
+  await expect(ours.field("Note")).toHaveText("Early words");
+  await ours.page.keyboard.type("\n[ ] Agree");
   await ours.button("Save").click();
   await expect(ours.button("Edit note")).toBeVisible();
   await ours.page.getByRole("checkbox", { name: "Agree" }).check();

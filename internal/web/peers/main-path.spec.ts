@@ -2,6 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { By, Key, Origin, until, type WebDriver } from "selenium-webdriver";
 import { expect, test } from "../e2e/harness";
 import { password } from "../e2e/harness/account";
+import { onDisk } from "../e2e/harness/files";
 import { firefox, webKit } from "./browsers";
 
 for (const [name, launch] of Object.entries({ Firefox: firefox, WebKit: webKit })) {
@@ -54,6 +55,10 @@ async function walk(driver: WebDriver, url: string, invitation: string) {
   await button("Edit description");
   await texts(".markdown p").toEqual(["Ship this for snake_case_name"]);
   await texts(".markdown strong").toEqual(["this"]);
+  const png = await onDisk("shot.png", Buffer.from(await driver.takeScreenshot(), "base64"));
+  await find(By.css('.file-section input[type="file"]')).sendKeys(png);
+  const thumbnail = await find(By.css(".file-mark img"));
+  await expect.poll(() => thumbnail.getAttribute("naturalWidth")).toBe("640");
   await field("Estimate").sendKeys("3", Key.ESCAPE);
   await texts('[role="dialog"]').toEqual([]);
   await find(By.css('[title="Estimate: 3"]'));

@@ -49,17 +49,28 @@ export function useDraftStore<Draft>(name: string): DraftStore<Draft> {
 export function useDrafts<Draft>(prefix: string): { name: string; draft: Draft }[] {
   const start = useKey(prefix);
   const stored = useSyncExternalStore(subscribe, () => {
-    const keys = [...new Set([...Object.keys(localStorage), ...overflow.keys()])].filter((key) =>
-      key.startsWith(start),
-    );
     return JSON.stringify(
-      keys.sort().map((key) => ({ name: prefix + key.slice(start.length), draft: parse(load(key)) })),
+      keysFrom(start).map((key) => ({ name: prefix + key.slice(start.length), draft: parse(load(key)) })),
     );
   });
   return useMemo(() => JSON.parse(stored), [stored]);
 }
 
-const useKey = (name: string) => `laneway.draft.${useUser().id}.${name}`;
+/** Makes one change to every text in every draft. */
+export function rewriteDrafts(rewrite: (text: string) => string) {
+  for (const key of keysFrom(keyPrefix)) {
+    const stored = load(key) ?? "null";
+    const draft: unknown = JSON.parse(stored, (_, value) => (typeof value === "string" ? rewrite(value) : value));
+    if (JSON.stringify(draft) !== stored) store(key, draft);
+  }
+}
+
+const keyPrefix = "laneway.draft.";
+
+const useKey = (name: string) => `${keyPrefix}${useUser().id}.${name}`;
+
+const keysFrom = (start: string) =>
+  [...new Set([...Object.keys(localStorage), ...overflow.keys()])].filter((key) => key.startsWith(start)).sort();
 
 const load = (key: string) => overflow.get(key) ?? localStorage.getItem(key);
 

@@ -5,6 +5,7 @@ type Schemas = components["schemas"];
 export type Account = Schemas["Account"];
 export type ActivityEvent = Schemas["ActivityEvent"];
 export type Anchor = Pick<Schemas["Destination"], "before_id" | "after_id">;
+export type Attachment = Schemas["Attachment"];
 export type Board = Schemas["Board"];
 export type BoardSummary = Schemas["BoardSummary"];
 export type BoardTeam = Schemas["BoardTeam"];

@@ -4,6 +4,7 @@ import { useOldCards } from "@/api/flow";
 import { BoardSkeleton, Columns } from "@/features/board/columns/Columns";
 import { BoardKeys } from "@/features/board/keyboard/BoardKeys";
 import { SelectButton } from "@/features/board/selection/SelectionBar";
+import { useCardDrops } from "@/features/files/use-card-drops";
 import { FilterBar } from "@/features/filters/FilterBar";
 import { toggleWatching } from "@/features/inbox/toggle-watching";
 import { NotFetched, onDemand } from "@/ui/layout/on-demand";
@@ -17,6 +18,7 @@ export function BoardCardsPage() {
   const { board, view, outdated, openCard } = useOpenBoard();
   const [search, change] = useBoardSearch();
   useOldCards(board.id);
+  useCardDrops(board.id, canEdit(board));
   const { lanes } = view.spec;
   return (
     <>

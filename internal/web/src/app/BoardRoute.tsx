@@ -15,15 +15,16 @@ import { WatchBoardButton } from "@/features/inbox/WatchBoardButton";
 import { MembersButton } from "@/features/members/MembersButton";
 import { Presence } from "@/features/presence/Presence";
 import { IconButton } from "@/ui/controls/Button";
+import { PicturesOf } from "@/ui/display/Avatar";
 import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import { PageHeader } from "@/ui/layout/Page";
 import { ErrorState } from "@/ui/layout/states";
+import { useOverlayParam } from "@/ui/overlays/use-overlay-param";
 import { BoardTabs } from "./BoardTabs";
 import { BoardContext } from "./board-context";
-import { viewSpecOf } from "./board-search";
+import { type Panel, viewSpecOf } from "./board-search";
 import { MissingBoard } from "./MissingBoard";
 import { useBoardSearch } from "./use-board-search";
-import { useCardDialog } from "./use-card-dialog";
 
 const ActivityPanel = onDemand(
   async () => (await import("@/features/activity/ActivityPanel")).ActivityPanel,
@@ -54,10 +55,9 @@ export function BoardRoute() {
   const { boardId } = route.useParams();
   const { is_guest } = useUser();
   const [search, changeSearch] = useBoardSearch();
-  const openCard = useCardDialog();
+  const openCard = useOverlayParam("card");
+  const openPanel = useOverlayParam<Panel>("panel");
   const [gitHubOpen, setGitHubOpen] = useState(false);
-  const [activityOpen, setActivityOpen] = useState(false);
-  const [archiveOpen, setArchiveOpen] = useState(false);
   const [settingsOpen, setSettingsOpen] = useState(false);
   const [webhooksOpen, setWebhooksOpen] = useState(false);
 
@@ -81,7 +81,7 @@ export function BoardRoute() {
   }
 
   const { board } = view;
-  return (
+  const page = (
     <BoardContext value={{ board, view, outdated, openCard }}>
       <BoardHeader
         board={board}
@@ -95,8 +95,8 @@ export function BoardRoute() {
         <MembersButton board={board} />
         <WatchBoardButton board={board} />
         {!is_guest && <ExportMenu board={board} />}
-        <IconButton icon={History} label="Activity" onPress={() => setActivityOpen(true)} />
-        <IconButton icon={Archive} label="Archive" onPress={() => setArchiveOpen(true)} />
+        <IconButton icon={History} label="Activity" onPress={() => openPanel("activity")} />
+        <IconButton icon={Archive} label="Archive" onPress={() => openPanel("archive")} />
       </BoardHeader>
       <ConnectionBanner />
       <Outlet />
@@ -110,16 +110,11 @@ export function BoardRoute() {
         )}
       </Suspense>
       <Suspense>
-        {archiveOpen && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => setArchiveOpen(false)} />}
+        {search.panel === "archive" && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => openPanel()} />}
       </Suspense>
       <Suspense>
-        {activityOpen && (
-          <ActivityPanel
-            board={board}
-            rev={view.counts.rev}
-            onOpenCard={openCard}
-            onClose={() => setActivityOpen(false)}
-          />
+        {search.panel === "activity" && (
+          <ActivityPanel board={board} rev={view.counts.rev} onOpenCard={openCard} onClose={() => openPanel()} />
         )}
       </Suspense>
       {search.card && (
@@ -127,4 +122,5 @@ export function BoardRoute() {
       )}
     </BoardContext>
   );
+  return <PicturesOf people={board.members}>{page}</PicturesOf>;
 }

@@ -10,7 +10,7 @@ import { ConnectionBanner, ConnectionStatus } from "@/features/connection/Connec
 import { PageHeader } from "@/ui/layout/Page";
 import { EmptyState, ErrorState } from "@/ui/layout/states";
 import logo from "@/ui/logo.svg";
-import { useCardDialog } from "./use-card-dialog";
+import { useOverlayParam } from "@/ui/overlays/use-overlay-param";
 
 const route = getRouteApi("/public");
 
@@ -29,7 +29,7 @@ function PublicBoard({ secret }: { secret: string }) {
   useEffect(() => visit.start(), [visit]);
   const { view, ended, error } = useStore(visit.state);
   const { card } = route.useSearch();
-  const openCard = useCardDialog();
+  const openCard = useOverlayParam("card");
   const { board } = view;
 
   if (!board) {

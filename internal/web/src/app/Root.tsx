@@ -1,5 +1,6 @@
 import { Outlet } from "@tanstack/react-router";
 import { SignInPrompts } from "@/features/account/SignInPrompts";
+import { LazyUploadTray } from "@/features/files/LazyUploadTray";
 import { Confirmation } from "@/ui/overlays/confirm";
 import { Toaster } from "@/ui/overlays/Toaster";
 
@@ -9,6 +10,7 @@ export function Root() {
       <Outlet />
       <SignInPrompts />
       <Confirmation />
+      <LazyUploadTray />
       <Toaster />
     </>
   );

@@ -2,7 +2,7 @@ import { filtersOf, idOrNone, listOf, oneOf, parseFilters } from "@/api/filter";
 import type { Filters, LaneKind, Sort, ViewSpec } from "@/api/types";
 import { laneKindNames, sortNames } from "@/api/vocabulary";
 
-/** What a board's URL holds: its filters, sort and swimlanes, and the open card. */
+/** What a board's URL holds: its filters, sort and swimlanes, and what is open over it. */
 export interface BoardSearch extends Filters {
   sort?: Sort;
   lanes?: LaneKind;
@@ -11,13 +11,23 @@ export interface BoardSearch extends Filters {
   /** Whether swimlanes with no cards are shown. */
   empty?: true;
   card?: number;
+  /** The image in the viewer. */
+  file?: number;
+  panel?: Panel;
 }
+
+const panels = { activity: "Activity", archive: "Archive" };
+export type Panel = keyof typeof panels;
+
+const idOf = (value: unknown) => (Number.isSafeInteger(Number(value)) ? Number(value) : undefined);
 
 /** Drops what the server would refuse, so that a mangled link still opens the board. */
 export function parseBoardSearch(search: Record<string, unknown>): BoardSearch {
   return {
     ...parseFilters(search),
-    card: Number.isSafeInteger(Number(search.card)) ? Number(search.card) : undefined,
+    card: idOf(search.card),
+    file: idOf(search.file),
+    panel: oneOf(panels, search.panel),
     sort: oneOf(sortNames, search.sort),
     lanes: oneOf(laneKindNames, search.lanes),
     collapsed: listOf(idOrNone, search.collapsed),

@@ -6,6 +6,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { followSession } from "@/api/live/connection";
 import { queryClient } from "@/api/query-client";
+import { refuseStrayDrops } from "@/ui/files/file-drops";
 import { followTheme } from "@/ui/theme";
 import { router } from "./router";
 import { reportUnconfirmedWrites } from "./unconfirmed";
@@ -13,6 +14,7 @@ import { reportUnconfirmedWrites } from "./unconfirmed";
 followTheme();
 followSession();
 reportUnconfirmedWrites();
+refuseStrayDrops();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

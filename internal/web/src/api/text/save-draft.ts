@@ -42,12 +42,16 @@ export class Clash extends Error {
   }
 }
 
-/** Saves a draft, or the resolution of its clash. Whatever is typed meanwhile stays a draft, on top of the save. */
+/**
+ * Saves a draft, or the resolution of its clash. Whatever is typed meanwhile stays a draft, on top of the save.
+ * `asked` is the draft's text when the save was asked for, if it then had to wait.
+ */
 export async function saveDraft(
   subject: TextSubject,
   field: TextField,
   store: DraftStore<TextDraft>,
   resolution?: Resolution,
+  asked?: string,
 ): Promise<void> {
   async function send(sent: Sent) {
     const draft = store.read();
@@ -75,12 +79,13 @@ export async function saveDraft(
 
   for (let draft = store.read(); draft; draft = store.read()) {
     try {
-      return await send({ key: newIdempotencyKey(), typed: resolution?.typed ?? draft.text, resolution });
+      return await send({ key: newIdempotencyKey(), typed: resolution?.typed ?? asked ?? draft.text, resolution });
     } catch (error) {
       // A clash is shown only for the draft itself, as it is now, so that no choice can drop any of it.
       const isOutdated = error instanceof Clash && (resolution || error.typed !== store.read()?.text);
       if (!isOutdated) throw error;
       resolution = undefined;
+      asked = undefined;
     }
   }
 }

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { useDraft, useDraftStore } from "@/api/drafts";
+import { hasPlaceholders, whenUploaded } from "@/api/files/placeholders";
 import { Clash, type Resolution, saveDraft, type TextDraft } from "./save-draft";
 import type { TextField, TextSubject } from "./subject";
 
@@ -18,7 +19,12 @@ export function useText(subject: TextSubject, field: TextField) {
 
   const saving = useMutation({
     scope: { id: name },
-    mutationFn: (choice: Choice | undefined) => saveDraft(subject, field, store, choice?.resolution),
+    async mutationFn(choice: Choice | undefined) {
+      const text = store.read()?.text ?? "";
+      if (!hasPlaceholders(text)) return saveDraft(subject, field, store, choice?.resolution);
+      const asked = await whenUploaded(text, () => store.read()?.text);
+      if (asked !== undefined) await saveDraft(subject, field, store, undefined, asked);
+    },
   });
   const lastClash = saving.isPending ? saving.variables?.clash : saving.error;
   const clash = lastClash instanceof Clash && lastClash.typed === draft?.text ? lastClash : undefined;
@@ -39,6 +45,7 @@ export function useText(subject: TextSubject, field: TextField) {
     saved,
     isUnsaved: draft !== null,
     isSaving: saving.isPending,
+    awaitsUploads: saving.isPending && hasPlaceholders(draft?.text ?? ""),
     clash,
     type: (text: string) =>
       store.update((now) => (text === saved && !now?.sent ? null : { version: subject.version, ...now, text })),

@@ -15,7 +15,7 @@ export function AccountMenu() {
   const { theme } = useTheme();
   const trigger = (
     <Button variant="ghost" className="account-button" aria-label={`Account: ${user.name}`}>
-      <Avatar id={user.id} name={user.name} />
+      <Avatar id={user.id} name={user.name} picture={user.picture_id} />
       <span className="truncate">{user.name}</span>
     </Button>
   );

@@ -8,6 +8,7 @@ import { Loaded } from "@/ui/layout/states";
 import { type AccountDialogProps, ConnectDialog, NameDialog, PasswordDialog } from "./AccountDialogs";
 import { MailPreferences } from "./MailPreferences";
 import { ownAccountQuery } from "./own-account";
+import { PictureRow } from "./PictureRow";
 import { SecondFactorRows } from "./SecondFactorRows";
 import { SessionList } from "./SessionList";
 
@@ -28,6 +29,7 @@ export function AccountPage() {
           {(shown) => (
             <>
               <RowSection title="Profile">
+                <PictureRow />
                 <Row name={shown.name} detail={`Mentioned as @${shown.handle}`}>
                   {opener(NameDialog, "Change name")}
                 </Row>

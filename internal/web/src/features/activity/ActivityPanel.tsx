@@ -1,5 +1,6 @@
 import { History } from "lucide-react";
 import { useState } from "react";
+import { useUser } from "@/api/session";
 import type { ActivityEvent, Board } from "@/api/types";
 import { Select } from "@/ui/controls/Select";
 import { ShowMore } from "@/ui/layout/ShowMore";
@@ -32,7 +33,8 @@ export function ActivityPanel({ board, rev, onOpenCard, onClose }: Props) {
   const [filter, setFilter] = useState<ActivityFilter>({});
   const { query, seenRev } = useActivity(board.id, rev, filter);
   const people = [{ value: 0, name: "Everyone" }, ...board.members.map(({ id, name }) => ({ value: id, name }))];
-  const isNew = (event: ActivityEvent) => typeof seenRev === "number" && event.rev > seenRev;
+  const myId = useUser().id;
+  const isNew = ({ rev, actor_id }: ActivityEvent) => typeof seenRev === "number" && rev > seenRev && actor_id !== myId;
 
   return (
     <Dialog title="Activity" shape="panel" onClose={onClose}>
@@ -66,8 +68,8 @@ export function ActivityPanel({ board, rev, onOpenCard, onClose }: Props) {
             <>
               <EventList title="Since you last looked" events={fresh} onOpenCard={onOpenCard} />
               <EventList
-                title={fresh.length > 0 ? "Earlier" : "Latest"}
-                events={events.slice(fresh.length)}
+                title={fresh.length > 0 ? "Already seen" : "Latest"}
+                events={events.filter((event) => !isNew(event))}
                 onOpenCard={onOpenCard}
               />
               <ShowMore pages={query}>Show earlier activity</ShowMore>

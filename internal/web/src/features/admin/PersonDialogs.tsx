@@ -68,7 +68,7 @@ export function HandoverDialog({ account, onClose }: PersonDialogProps) {
           {(person) => (
             <Row
               key={person.id}
-              mark={<Avatar id={person.id} name={person.name} />}
+              mark={<Avatar id={person.id} name={person.name} picture={person.picture_id} />}
               name={person.name}
               detail={person.email}
             >

@@ -39,7 +39,7 @@ export function PersonRow({ account }: { account: Account }) {
 
   return (
     <Row
-      mark={<Avatar id={id} name={name} />}
+      mark={<Avatar id={id} name={name} picture={account.picture_id} />}
       name={isMe ? `${name} (you)` : name}
       detail={facts.filter(Boolean).join(" · ")}
     >

@@ -3,8 +3,8 @@ import { restoreColumn } from "@/api/columns";
 import type { Board, Card } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Notice } from "@/ui/display/Notice";
+import { keepFocusInside } from "@/ui/overlays/keep-focus-inside";
 import { attempt } from "@/ui/overlays/toasts";
-import { keepFocusInside } from "./keep-focus-inside";
 
 /** Says why a card is not to be seen on its board, if it is not. */
 export function ArchivedNotice({ board, card }: { board: Board; card: Card }) {

@@ -7,9 +7,9 @@ import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { useAutoFocus } from "@/ui/controls/use-auto-focus";
 import { Fact } from "@/ui/display/Fact";
+import { keepFocusInside } from "@/ui/overlays/keep-focus-inside";
 import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
-import { keepFocusInside } from "./keep-focus-inside";
 import { Value, ValueButton } from "./Property";
 import type { FieldProps } from "./use-field";
 

@@ -13,6 +13,7 @@ import { Ancestors } from "./Ancestors";
 import { ArchivedNotice } from "./ArchivedNotice";
 import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
+import { CardFileArea, CardFiles } from "./CardFiles";
 import { Children } from "./Children";
 import { Description } from "./Description";
 import { Forecast } from "./Forecast";
@@ -36,7 +37,15 @@ export function CardDialog({ board, cardId, onClose }: { board: Board; cardId: n
         <Missing cardId={cardId} />
       ) : (
         <Loaded query={query}>
-          {(card) => (here ? <Details board={board} card={card} onClose={onClose} /> : <Elsewhere card={card} />)}
+          {(card) =>
+            here ? (
+              <CardFileArea board={board} card={card}>
+                <Details board={board} card={card} onClose={onClose} />
+              </CardFileArea>
+            ) : (
+              <Elsewhere card={card} />
+            )
+          }
         </Loaded>
       )}
     </Dialog>
@@ -53,6 +62,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
         <Title card={card} editable={editable} />
         <BlockedBanner card={card} editable={editable} />
         <Description card={card} editable={editable} />
+        <CardFiles board={board} card={card} editable={editable} />
         <LinkedNotes card={card} editable={editable} />
         <Children board={board} card={card} editable={editable} />
       </div>

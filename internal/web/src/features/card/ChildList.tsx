@@ -12,9 +12,9 @@ import { KindIcon } from "@/ui/display/KindIcon";
 import { ShowMore } from "@/ui/layout/ShowMore";
 import { Loaded } from "@/ui/layout/states";
 import { confirmThen } from "@/ui/overlays/confirm";
+import { keepFocusInside } from "@/ui/overlays/keep-focus-inside";
 import { attempt } from "@/ui/overlays/toasts";
 import { CardLink } from "./CardLink";
-import { keepFocusInside } from "./keep-focus-inside";
 import { childrenQuery, detachChild, detachWithUndo, setShare, useLinkable } from "./tree";
 
 interface Props {

@@ -1,7 +1,10 @@
-import { useState } from "react";
 import type { Mentionable } from "@/api/teams";
+import { use, useState } from "react";
 import { Button } from "@/ui/controls/Button";
+import { FilesContext } from "@/ui/files/files";
+import { UploadRow } from "@/ui/files/UploadRow";
 import { RichTextEditor } from "@/ui/rich-text/RichTextEditor";
+import { DraftState } from "@/ui/text/DraftState";
 import type { Writing } from "./use-comment-editing";
 import "@/ui/text/text.css";
 
@@ -19,6 +22,7 @@ const isTypingElsewhere = () =>
 
 export function CommentForm({ writing, label, submitLabel, members, replacesField = false }: Props) {
   const [autoFocus] = useState(() => writing.wasJustOpened || (replacesField && !isTypingElsewhere()));
+  const uploads = use(FilesContext)?.uploads.filter(({ address }) => writing.body.includes(address)) ?? [];
   return (
     <div className="text-part comment-form">
       <RichTextEditor
@@ -29,9 +33,17 @@ export function CommentForm({ writing, label, submitLabel, members, replacesFiel
         onSubmit={writing.submit}
         mentions={members.filter((member) => !member.deactivated)}
         autoFocus={autoFocus}
+        isComment
       />
+      {uploads.length > 0 && (
+        <ul className="rows" aria-label="Uploads">
+          {uploads.map((upload) => (
+            <UploadRow key={upload.address} upload={upload} />
+          ))}
+        </ul>
+      )}
       <div className="actions">
-        {writing.isUnsaved && <small className="faint">Draft kept in this browser</small>}
+        {writing.isUnsaved && <DraftState awaitsUploads={writing.awaitsUploads} />}
         <Button onPress={writing.discard}>{writing.isUnsaved ? "Discard" : "Cancel"}</Button>
         <Button variant="primary" busy={writing.isSending || !writing.body.trim()} onPress={writing.submit}>
           {submitLabel}

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
-import { useDraft } from "@/api/drafts";
+import { useDraft, useDraftStore } from "@/api/drafts";
+import { hasPlaceholders, whenUploaded } from "@/api/files/placeholders";
 import { newIdempotencyKey } from "@/api/idempotent";
 import { isRefusal, UnknownOutcome } from "@/api/problem";
 import type { Comment } from "@/api/types";
@@ -12,6 +13,7 @@ export type Writing = ReturnType<typeof useCommentEditing>;
 /** The writing of a new comment, or of a change to the `saved` one. A draft from before opens it again. */
 export function useCommentEditing(draftName: string, send: (draft: CommentDraft) => Promise<void>, saved?: Comment) {
   const [draft, setDraft] = useDraft<CommentDraft>(draftName);
+  const store = useDraftStore<CommentDraft>(draftName);
   const [opened, setOpened] = useState(false);
   const sending = useMutation({
     mutationFn: send,
@@ -21,11 +23,27 @@ export function useCommentEditing(draftName: string, send: (draft: CommentDraft)
     },
     onError(error) {
       if (isRefusal(error)) setDraft((now) => now && { ...now, sent: undefined });
-      // A toast, because the dialog may have closed by now.
-      const title = error instanceof UnknownOutcome ? "The comment may not be saved" : "The comment was not saved";
-      toast({ tone: "danger", title, detail: `${error.message} Your text is kept.` });
+      report(error);
     },
   });
+
+  function post(text: CommentDraft) {
+    // Text that only adds to what was sent before completes that comment. Any other is a new one.
+    const { body, key, sent } = text;
+    const submitted = { ...text, sent: sent && body.startsWith(sent.body.trimEnd()) ? sent : { body, key } };
+    setDraft((now) => now && { ...now, sent: submitted.sent });
+    sending.mutate(submitted);
+  }
+
+  const uploading = useMutation({
+    mutationFn: (body: string) => whenUploaded(body, () => store.read()?.body),
+    onSuccess(body) {
+      const now = store.read();
+      if (now && body?.trim()) post(body === now.body ? now : { ...now, body, key: newIdempotencyKey() });
+    },
+    onError: report,
+  });
+  const isSending = sending.isPending || uploading.isPending;
 
   // The editor takes the focus with it when it closes, so the button that opens it gets it back.
   const isOpen = opened || draft !== null;
@@ -42,7 +60,8 @@ export function useCommentEditing(draftName: string, send: (draft: CommentDraft)
     isOpen,
     wasJustOpened: opened,
     isUnsaved: draft !== null,
-    isSending: sending.isPending,
+    isSending,
+    awaitsUploads: uploading.isPending,
     open: () => setOpened(true),
     type(body: string) {
       setOpened(true);
@@ -61,12 +80,15 @@ export function useCommentEditing(draftName: string, send: (draft: CommentDraft)
     },
     submit() {
       if (!draft) return setOpened(false);
-      if (!draft.body.trim() || sending.isPending) return;
-      // Text that only adds to what was sent before completes that comment. Any other is a new one.
-      const { body, key, sent } = draft;
-      const submitted = { ...draft, sent: sent && body.startsWith(sent.body.trimEnd()) ? sent : { body, key } };
-      setDraft(() => submitted);
-      sending.mutate(submitted);
+      if (!draft.body.trim() || isSending) return;
+      if (hasPlaceholders(draft.body)) uploading.mutate(draft.body);
+      else post(draft);
     },
   };
+}
+
+/** In a toast, because the dialog may have closed by now. */
+function report(error: Error) {
+  const title = error instanceof UnknownOutcome ? "The comment may not be saved" : "The comment was not saved";
+  toast({ tone: "danger", title, detail: `${error.message} Your text is kept.` });
 }

@@ -47,8 +47,13 @@ function Candidates({ board, q, onAdded }: { board: Board; q: string; onAdded():
           </p>
         ) : (
           <RowSection title="Not on this board" level={3}>
-            {outsiders.map(({ id, name, handle, is_guest }) => (
-              <Row key={id} mark={<Avatar id={id} name={name} />} name={name} detail={handleOf({ handle, is_guest })}>
+            {outsiders.map(({ id, name, handle, is_guest, picture_id }) => (
+              <Row
+                key={id}
+                mark={<Avatar id={id} name={name} picture={picture_id} />}
+                name={name}
+                detail={handleOf({ handle, is_guest })}
+              >
                 <Button aria-label={`Add ${name}`} onPress={() => add(id)}>
                   Add
                 </Button>

@@ -5,6 +5,7 @@ import { canEdit, canManage } from "@/api/boards";
 import { createNote, deleteNote, noteListQuery, restoreNote } from "@/api/notes";
 import type { Board } from "@/api/types";
 import { DocumentList } from "@/ui/documents/DocumentList";
+import { withTypeAhead } from "@/ui/keyboard/type-ahead";
 
 const words = {
   noun: "note",
@@ -16,7 +17,7 @@ export function NoteList({ board }: { board: Board }) {
   const navigate = useNavigate();
   const pageOf = ({ id }: { id: number }) =>
     ({ to: "/boards/$boardId/notes/$noteId", params: { boardId: board.id, noteId: id } }) as const;
-  const create = async (title: string) => navigate(pageOf(await createNote(board.id, title)));
+  const create = (title: string) => withTypeAhead(createNote(board.id, title).then((note) => navigate(pageOf(note))));
 
   return (
     <DocumentList

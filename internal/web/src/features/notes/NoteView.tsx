@@ -19,6 +19,7 @@ import { textRestoreActions } from "@/ui/text/restore-actions";
 import { TitleField } from "@/ui/text/TitleField";
 import { UnsavedText } from "@/ui/text/UnsavedText";
 import { LinkedCards } from "./LinkedCards";
+import { NoteFileArea, NoteFiles } from "./NoteFiles";
 import { useUnsavedNoteText } from "./use-unsaved-text";
 import "./notes.css";
 
@@ -58,7 +59,7 @@ function OpenNote({ board, note, onOpenCard }: Props & { note: Note }) {
   };
 
   return (
-    <>
+    <NoteFileArea note={note} editable={editable}>
       <DocumentBar noun="note" document={note} archiving={canEdit(board) ? archiving : undefined}>
         <Link {...list} activeOptions={{ exact: true }} className="button">
           <ArrowLeft /> All notes
@@ -78,9 +79,10 @@ function OpenNote({ board, note, onOpenCard }: Props & { note: Note }) {
           editable={editable}
           startEditing={justCreated}
         />
+        <NoteFiles editable={editable} />
         <LinkedCards note={note} editable={editable} onOpenCard={onOpenCard} />
       </article>
-    </>
+    </NoteFileArea>
   );
 }
 

@@ -66,6 +66,16 @@ export function ChangeWords({ change: { field, from, to, history_missing }, card
       return after ? <>added the label {after}</> : <>removed the label {before}</>;
     case "assignee":
       return after ? <>assigned {after}</> : <>unassigned {before}</>;
+    case "attachment":
+      if (!before) return <>attached {after}</>;
+      if (!after) return <>removed the file {before}</>;
+      return (
+        <>
+          renamed the file {before} to {after}
+        </>
+      );
+    case "cover":
+      return after ? <>made {after} the cover</> : "removed the cover";
     default:
       if (!before)
         return (

@@ -1,6 +1,8 @@
 import { createContext, memo, type ReactNode, use } from "react";
-import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
+import ReactMarkdown, { type Components, defaultUrlTransform, type ExtraProps } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { isFileAddress } from "@/ui/files/addresses";
+import { EmbeddedFile, type FileMention, mentionAttributes } from "@/ui/files/EmbeddedFile";
 import { lineHandlers } from "./line-breaks";
 import { markMentions, type People } from "./mention-marks";
 import { Ticking } from "./ticking";
@@ -11,9 +13,19 @@ const Source = createContext("");
 const Item = createContext<Element | undefined>(undefined);
 
 const components: Components = {
-  a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
-  // Loading a picture would tell its host who is reading.
-  img: ({ src, alt }) => <OutsideLink href={src}>{alt || "Image"}</OutsideLink>,
+  a: ({ href = "", node, children }) =>
+    isFileAddress(href) ? (
+      <Attached address={href} label={node ? ownText(node) : ""} asImage={false} />
+    ) : (
+      <OutsideLink href={href}>{children}</OutsideLink>
+    ),
+  // Loading any other picture would tell its host who is reading.
+  img: ({ src = "", alt = "" }) =>
+    isFileAddress(src) ? (
+      <Attached address={src} label={alt} asImage />
+    ) : (
+      <OutsideLink href={src}>{alt || "Image"}</OutsideLink>
+    ),
   li: ({ node, ...props }) => (
     <Item value={node}>
       {/* A copy of the page has the box's first state only, so the item carries the present one. */}
@@ -38,12 +50,19 @@ export default memo(function RenderedMarkdown({ children, mentions }: { children
         rehypePlugins={mentions && [[markMentions, mentions]]}
         remarkRehypeOptions={{ handlers: lineHandlers }}
         components={components}
+        urlTransform={(url) => (isFileAddress(url) ? url : defaultUrlTransform(url))}
       >
         {children}
       </ReactMarkdown>
     </Source>
   );
 });
+
+const Attached = (mention: FileMention) => (
+  <span {...mentionAttributes(mention)}>
+    <EmbeddedFile {...mention} />
+  </span>
+);
 
 function TaskBox({ checked }: { checked: boolean }) {
   const item = use(Item);

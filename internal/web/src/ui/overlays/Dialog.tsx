@@ -6,7 +6,7 @@ import { RiskContext, useLeaveGuard } from "./leave-guard";
 
 interface Props {
   title: ReactNode;
-  shape?: "box" | "small" | "wide" | "panel" | "drawer";
+  shape?: "box" | "small" | "wide" | "full" | "panel" | "drawer";
   /** A stray click beside it does not close it, even when nothing would be lost. */
   sticky?: boolean;
   /** Without it, only what is inside can end the dialog. */

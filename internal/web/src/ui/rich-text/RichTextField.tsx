@@ -1,10 +1,12 @@
 import { EditorContent } from "@tiptap/react";
 import { FileCode } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useState } from "react";
+import { AttachTool } from "@/ui/files/AttachTool";
 import { MentionList } from "@/ui/markdown/MentionList";
 import { SourceField } from "@/ui/text/SourceField";
 import type { RichTextProps } from "./props";
 import { RichTextToolbar, Tool } from "./RichTextToolbar";
+import { useEditorFiles } from "./use-editor-files";
 import { useMarkdownEditor } from "./use-markdown-editor";
 
 /** Longer text opens as source, where typing stays quick. */
@@ -29,8 +31,9 @@ export default function RichTextField(props: RichTextProps) {
 
 type ModeProps = RichTextProps & { children: ReactNode };
 
-function Rich({ autoFocus, mentions, children, ...options }: ModeProps) {
+function Rich({ autoFocus, mentions, isComment, children, ...options }: ModeProps) {
   const editor = useMarkdownEditor(options);
+  const attach = useEditorFiles(editor, isComment);
   useLayoutEffect(() => {
     if (!autoFocus || editor.isDestroyed) return;
     editor.commands.focus("end");
@@ -42,6 +45,7 @@ function Rich({ autoFocus, mentions, children, ...options }: ModeProps) {
     <>
       <div className="rich-text-bar">
         <RichTextToolbar editor={editor} />
+        {attach && <AttachTool onChoose={attach} />}
         {children}
       </div>
       {/* A dialog would move the focus on a Tab that has already indented an item or changed cells. */}

@@ -12,4 +12,6 @@ export interface RichTextProps {
   autoFocus?: boolean;
   /** Offered after an @, and stored as plain @handle. */
   mentions?: People;
+  /** Files that are put in it belong to the comment, and are seen by others once that is posted. */
+  isComment?: boolean;
 }

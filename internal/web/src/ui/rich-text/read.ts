@@ -1,5 +1,6 @@
 import type { Attrs, Mark, Node, Schema } from "@tiptap/pm/model";
-import type { List, ListItem, Nodes, PhrasingContent, RootContent, Table } from "mdast";
+import type { Image, Link, List, ListItem, Nodes, PhrasingContent, RootContent, Table } from "mdast";
+import { isFileAddress } from "@/ui/files/addresses";
 import { isBreakTag } from "@/ui/markdown/line-breaks";
 import { isBareAddress } from "./addresses";
 import { endOf, parse, startOf } from "./syntax";
@@ -30,6 +31,9 @@ export const itemOpening = /^( *(\d*)([-*+.)])(?: {1,4}(?! )|[ \t])?)(\[[ xX]\]\
 const markNames = { strong: "bold", emphasis: "italic", delete: "strike" };
 
 const textIn = (span?: PhrasingContent) => (span?.type === "text" ? span.value : "");
+
+const wordsIn = (span: PhrasingContent): string =>
+  "children" in span ? span.children.map(wordsIn).join("") : "value" in span ? span.value : "";
 
 /** Never reused, so a block from an earlier reading cannot claim another's source. */
 let lastOrigin = 0;
@@ -136,6 +140,13 @@ class Reader {
   private inline(spans: PhrasingContent[], marks: readonly Mark[] = []): Node[] {
     const marked = (name: string, attrs?: Attrs) => this.schema.mark(name, attrs).addToSet(marks);
     const lineBreak = (hard: true | null) => this.schema.node("hardBreak", { hard }, undefined, marks);
+    const file = ({ type, url, title }: Image | Link, label: string) =>
+      this.schema.node(
+        "file",
+        { address: url, title, label: label.replace(/\s+/g, " "), asImage: type === "image" },
+        undefined,
+        marks,
+      );
     return spans.flatMap((span, index) => {
       switch (span.type) {
         case "text":
@@ -153,7 +164,11 @@ class Reader {
         case "html":
           if (isBreakTag(span.value)) return lineBreak(true);
           break;
+        case "image":
+          if (isFileAddress(span.url)) return file(span, span.alt ?? "");
+          break;
         case "link": {
+          if (isFileAddress(span.url)) return file(span, wordsIn(span));
           if (span.children.length === 0) break;
           const [label = "", before, after] = [span.children[0], spans[index - 1], spans[index + 1]].map(textIn);
           const isBare = !span.title && span.children.length === 1 && isBareAddress(label, span.url, before, after);

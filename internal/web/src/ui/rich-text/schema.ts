@@ -3,6 +3,7 @@ import { Code } from "@tiptap/extension-code";
 import { Table, TableCell, TableHeader, TableRow } from "@tiptap/extension-table";
 import { StarterKit } from "@tiptap/starter-kit";
 import { Address } from "./addresses";
+import { FileNode } from "./file-node";
 import { TaskableItem } from "./list-item";
 
 /** Markdown that the editor has no form for. It is shown and written as it was typed. */
@@ -56,6 +57,7 @@ export const extensions = [
   SourceBlock,
   SourceSpan,
   Address,
+  FileNode,
   Provenance,
 ];
 

@@ -2,6 +2,7 @@ import type { Mark, Node } from "@tiptap/pm/model";
 import { Transform } from "@tiptap/pm/transform";
 import type { PhrasingContent } from "mdast";
 import { markAddresses } from "./addresses";
+import { isFile } from "./file-node";
 import { hasMark } from "./masked-text";
 
 interface Run {
@@ -38,10 +39,9 @@ export function spansOf(block: Node, { oneLine = false } = {}): PhrasingContent[
     // A cell's first space would be taken for padding.
     if (oneLine && index === 0 && isSpace(node))
       return asHtml(node.textContent.replace(/^./s, (space) => `&#${space.charCodeAt(0)};`));
-    return {
-      node,
-      marks: node.marks.filter(({ type }) => ["link", "address"].includes(type.name) || type.name in wrappers),
-    };
+    // A file that is not an image is itself a link, and links do not nest.
+    const links = isFile(node) && !node.attrs.asImage ? [] : ["link", "address"];
+    return { node, marks: node.marks.filter(({ type }) => links.includes(type.name) || type.name in wrappers) };
   });
   return nest(runs);
 }
@@ -49,7 +49,7 @@ export function spansOf(block: Node, { oneLine = false } = {}): PhrasingContent[
 function endsLine(nodes: Node[], index: number): boolean {
   let next = index + 1;
   while (isSpace(nodes[next])) next++;
-  return !nodes[next]?.isText;
+  return !nodes[next] || isBreak(nodes[next]);
 }
 
 /** Turns flat runs into a tree, with the mark that reaches furthest on the outside. */
@@ -86,6 +86,12 @@ function reachOf(mark: Mark, runs: Run[], from: number): number {
 }
 
 function leafOf(node: Node, besideBreak: boolean): PhrasingContent {
+  if (isFile(node)) {
+    const { address: url, label, title, asImage } = node.attrs;
+    return asImage
+      ? { type: "image", url, title, alt: label }
+      : { type: "link", url, title, children: [{ type: "text", value: label }] };
+  }
   const value = node.text;
   // Two plain line ends in a row would end the paragraph.
   if (value === undefined) return node.attrs.hard || besideBreak ? { type: "break" } : { type: "text", value: "\n" };

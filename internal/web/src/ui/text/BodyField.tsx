@@ -7,6 +7,7 @@ import { confirmThen } from "@/ui/overlays/confirm";
 import { toast } from "@/ui/overlays/toasts";
 import { RichTextEditor } from "@/ui/rich-text/RichTextEditor";
 import { ClashView } from "./ClashView";
+import { DraftState } from "./DraftState";
 import { type EditableText, useSaveFailure } from "./editable-text";
 import "./text.css";
 
@@ -105,7 +106,7 @@ export function BodyField({ body, tasks, words, editable, startEditing = false, 
       />
       {failure && body.isUnsaved && <Notice tone="danger">{failure}</Notice>}
       <div className="actions">
-        {body.isUnsaved && <small className="faint">Draft kept in this browser</small>}
+        {body.isUnsaved && <DraftState awaitsUploads={body.awaitsUploads} />}
         <Button onPress={body.isUnsaved ? discard : close}>{body.isUnsaved ? "Discard" : "Cancel"}</Button>
         <Button variant="primary" busy={body.isSaving} onPress={save}>
           Save

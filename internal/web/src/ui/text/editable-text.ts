@@ -13,6 +13,8 @@ export interface EditableText {
   saved: string;
   isUnsaved: boolean;
   isSaving: boolean;
+  /** The save is waiting for files that the text mentions. */
+  awaitsUploads: boolean;
   /** Why the last save was refused: the whole text, as it merges with that version. */
   clash?: { pieces: Piece[]; version: number };
   type(text: string): void;

@@ -1,4 +1,4 @@
-import { Ban, CornerLeftUp, MessageSquare, Triangle } from "lucide-react";
+import { Ban, CornerLeftUp, MessageSquare, Paperclip, Triangle } from "lucide-react";
 import { assigneesOf, isFinished, labelsOf } from "@/api/card-facts";
 import { useLocatedCard } from "@/api/card-lookup";
 import type { Board, Card, Member } from "@/api/types";
@@ -8,6 +8,7 @@ import { Fact } from "@/ui/display/Fact";
 import { counted, formatCount } from "@/ui/display/format";
 import { LabelChip } from "@/ui/display/LabelChip";
 import { ProgressBar } from "@/ui/display/ProgressBar";
+import { thumbnailUrl } from "@/ui/files/addresses";
 import { AgeMark } from "./AgeMark";
 import { DescriptionFact } from "./DescriptionFact";
 import "./card-face.css";
@@ -20,6 +21,9 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
   const labels = labelsOf(card, board);
   return (
     <>
+      {card.cover_id !== undefined && (
+        <img className="card-face-cover" src={thumbnailUrl(card.cover_id)} alt="" loading="lazy" draggable={false} />
+      )}
       <span className="card-face-title">{card.title}</span>
       {card.parent_id !== null && <ParentChip id={card.parent_id} />}
       {labels.length > 0 && (
@@ -57,7 +61,7 @@ function ParentChip({ id }: { id: number }) {
 }
 
 function Facts({ card, board }: { card: Card; board: Board }) {
-  const { blocked_reason, due_date, comment_count } = card;
+  const { blocked_reason, due_date, comment_count, attachment_count = 0 } = card;
   const estimate = card.estimate ?? (card.estimate_total || null);
   return (
     <>
@@ -75,6 +79,11 @@ function Facts({ card, board }: { card: Card; board: Board }) {
         </Fact>
       )}
       <DescriptionFact card={card} />
+      {attachment_count > 0 && (
+        <Fact icon={Paperclip} label={counted(attachment_count, "file")}>
+          {formatCount(attachment_count)}
+        </Fact>
+      )}
       {comment_count > 0 && (
         <Fact icon={MessageSquare} label={counted(comment_count, "comment")}>
           {formatCount(comment_count)}

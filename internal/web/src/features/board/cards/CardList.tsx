@@ -17,6 +17,7 @@ import { keepsTopCard } from "./scroll-anchor";
 /** Up to here every row is in the page, where the browser's own search finds it. */
 const drawAllUpTo = { column: 60, lane: 12 };
 const estimatedRowHeight = 68;
+const coverHeight = 120;
 const overscan = 6;
 
 interface Props {
@@ -51,7 +52,7 @@ function Rows({ board, spec, columnId, list: { cards, more }, count, followEnd, 
     count: cards.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => cards[index]?.id ?? index, [cards]),
-    estimateSize: () => estimatedRowHeight,
+    estimateSize: (index) => estimatedRowHeight + (cards[index]?.cover_id ? coverHeight : 0),
     overscan,
     // A list's height follows from its rows, so it needs a height to draw the first ones in.
     initialRect: { width: 0, height: innerHeight },

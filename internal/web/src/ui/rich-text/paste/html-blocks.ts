@@ -1,5 +1,6 @@
 import { DOMParser, Fragment, type Node, type Schema, type TagParseRule } from "@tiptap/pm/model";
 import { isBareAddress } from "@/ui/rich-text/addresses";
+import { isFile } from "@/ui/rich-text/file-node";
 import { checkedIn, isList } from "@/ui/rich-text/list-item";
 import { flattened } from "./lines";
 
@@ -45,11 +46,11 @@ function tidied(blocks: readonly Node[]): Node[] {
 }
 
 function trimmed(line: Node): Node[] {
-  const isText = (node: Node) => Boolean(node.text?.trim());
+  const isText = (node: Node) => Boolean(node.text?.trim()) || isFile(node);
   if (!line.children.some(isText)) return [];
   const [first, last] = [
-    line.children.findIndex((node) => node.isText),
-    line.children.findLastIndex((node) => node.isText),
+    line.children.findIndex((node) => node.isText || isFile(node)),
+    line.children.findLastIndex((node) => node.isText || isFile(node)),
   ];
   return [line.copy(Fragment.from(line.children.slice(first, last + 1)))];
 }

@@ -4,6 +4,13 @@ import { TestEditor } from "@/ui/rich-text/test-editor";
 
 const pasted = (html: string, into = "") => new TestEditor(into).paste("fallback", html).save();
 
+test("a file that is copied from a text stays a file, and no other address becomes one", () => {
+  const copy = (address: string) =>
+    `<p><span data-file="${address}" data-label="Shot" data-image="true">Shot</span></p>`;
+  expect(pasted(copy("attachment:7"))).toBe("![Shot](attachment:7)");
+  expect(pasted(copy("https://example.com/a.png"))).toBe("Shot");
+});
+
 describe("plain text", () => {
   test.each([
     "SELECT * FROM a and SELECT * FROM b",

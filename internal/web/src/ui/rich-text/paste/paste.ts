@@ -2,16 +2,30 @@ import { Extension } from "@tiptap/core";
 import type { Node } from "@tiptap/pm/model";
 import { type EditorState, Plugin, Selection, TextSelection } from "@tiptap/pm/state";
 import type { EditorView } from "@tiptap/pm/view";
-import { toast } from "@/ui/overlays/toasts";
+import { filesIn } from "@/ui/files/transfer";
 import { findAddresses } from "@/ui/rich-text/addresses";
 import { type Clipboard, readClipboard } from "./clipboard";
 import { insert } from "./insert";
 import { plainBlocks } from "./lines";
 
+interface PasteStorage {
+  /** Takes the files that are pasted or dropped. */
+  onFiles?(files: File[]): void;
+}
+
+declare module "@tiptap/core" {
+  interface Storage {
+    pasteAndDrop: PasteStorage;
+  }
+}
+
 /** Takes over pasting and dropping from ProseMirror, which would let in more than Markdown can hold. */
 export const Paste = Extension.create({
   name: "pasteAndDrop",
+  addStorage: (): PasteStorage => ({}),
   addProseMirrorPlugins() {
+    const { editor } = this;
+    const take = (files: File[]) => editor.storage.pasteAndDrop.onFiles?.(files);
     let asPlainText = false;
     return [
       new Plugin({
@@ -23,7 +37,9 @@ export const Paste = Extension.create({
             paste(view, event) {
               if (!event.clipboardData) return false;
               event.preventDefault();
-              paste(view, event.clipboardData, asPlainText);
+              const files = filesIn(event.clipboardData);
+              if (files.length > 0) take(files);
+              else paste(view, event.clipboardData, asPlainText);
               asPlainText = false;
               return true;
             },
@@ -33,7 +49,8 @@ export const Paste = Extension.create({
               event.preventDefault();
               view.dispatch(view.state.tr.setSelection(Selection.near(view.state.doc.resolve(position))));
               view.focus();
-              paste(view, event.dataTransfer, false);
+              if (event.dataTransfer.files.length > 0) take([...event.dataTransfer.files]);
+              else paste(view, event.dataTransfer, false);
               return true;
             },
           },
@@ -75,10 +92,7 @@ function paste(view: EditorView, data: DataTransfer, asPlainText: boolean) {
   if (linksSelection(view.state, text))
     return view.dispatch(tr.addMark(selection.from, selection.to, schema.mark("link", { href: text })));
 
-  const blocks = readClipboard(clipboard, schema, marks);
-  if (blocks.length > 0) insert(view, blocks);
-  else if (data.files.length > 0)
-    toast({ title: "Files cannot be put in text", detail: "Paste a link to the file instead." });
+  insert(view, readClipboard(clipboard, schema, marks));
 }
 
 /** An address that is pasted over some words makes them a link. */

@@ -1,0 +1,43 @@
+import { useNavigate, useRouter } from "@tanstack/react-router";
+import { useCallback, useEffect, useRef } from "react";
+
+/**
+ * Returns what opens a dialog that a parameter of the URL stands for, or without a value closes it. Opening adds to the
+ * browser's history, so that Back closes the dialog. Closing takes that back, so that Back does not open it again.
+ */
+export function useOverlayParam<Value = number>(name: string) {
+  const navigate = useNavigate();
+  const router = useRouter();
+  /** The history entry under the dialog. There is none when a link led straight to the dialog. */
+  const page = useRef<{ index: number; pathname: string }>(undefined);
+  const goingBack = useRef(false);
+
+  useEffect(() => {
+    function notePage() {
+      const { pathname, search, state } = router.history.location;
+      if (!has(search, name)) page.current = { index: state.__TSR_index, pathname };
+      goingBack.current = false;
+    }
+    notePage();
+    return router.history.subscribe(notePage);
+  }, [router, name]);
+
+  return useCallback(
+    (value?: Value, { replace = false } = {}) => {
+      const { pathname, search, state } = router.history.location;
+      const closing = value === undefined;
+      if (closing && (goingBack.current || !has(search, name))) return;
+      const depth = page.current?.pathname === pathname ? state.__TSR_index - page.current.index : 0;
+      if (closing && depth > 0) {
+        goingBack.current = true;
+        router.history.go(-depth, { ignoreBlocker: true });
+      } else {
+        const changed = (rest: object) => ({ ...rest, [name]: value });
+        void navigate({ to: ".", search: changed, hash: true, replace: replace || closing });
+      }
+    },
+    [navigate, router, name],
+  );
+}
+
+const has = (search: string, name: string) => new URLSearchParams(search).has(name);
