@@ -3,7 +3,16 @@ import { expect, phone, test } from "./harness";
 import { expectNoViolations, expectNoViolationsInBothThemes } from "./harness/axe";
 import { comment, openCard } from "./harness/card";
 import { addNote } from "./harness/documents";
-import { attachImage, drawImage, drawSidewaysPhoto, dropFiles, expectImage, onDisk, pasteImage, pickFiles } from "./harness/files";
+import {
+  attachImage,
+  drawImage,
+  drawSidewaysPhoto,
+  dropFiles,
+  expectImage,
+  onDisk,
+  pasteImage,
+  pickFiles,
+} from "./harness/files";
 import type { Screen } from "./harness/screen";
 
 const uploads = /\/attachments\?name=/;
@@ -112,7 +121,9 @@ test("a sideways photo stands upright, and as a cover moves nothing when it load
   const board = await owner.createBoard({ "To do": Array.from({ length: 70 }, (_, n) => `Idea ${n + 1}`) });
   const screen = await open(owner, board.path);
   const release = await screen.hold(/\/thumbnail$/);
-  const id = await attachImage(owner, board.cardId("Idea 1"), await drawSidewaysPhoto(screen, 200, 400), { cover: true });
+  const id = await attachImage(owner, board.cardId("Idea 1"), await drawSidewaysPhoto(screen, 200, 400), {
+    cover: true,
+  });
   const cover = screen.card("Idea 1").locator("img");
   await expect(cover).toHaveCSS("height", "120px");
   const before = await screen.card("Idea 1").boundingBox();

@@ -1,5 +1,6 @@
 import { expect, phone, test } from "./harness";
 import { expectNoViolationsInBothThemes } from "./harness/axe";
+import { attachImage, drawImage, expectImage } from "./harness/files";
 
 test("a public link shows a board live, on a phone, until it is replaced or forbidden", async ({
   owner,
@@ -42,10 +43,16 @@ test("a public link shows a board live, on a phone, until it is replaced or forb
     await expect(visitor.dialog(/#57/).locator("strong")).toHaveText("May");
     await board.edit("Beta", { description: "Ships in **June**" });
     await expect(visitor.dialog(/#57/).locator("strong")).toHaveText("June");
+
+    const id = await attachImage(owner, board.cardId("Beta"), await drawImage(ours, 900, 500), { cover: true });
+    await board.edit("Beta", { description: `![Plan](attachment:${id}) [Source](attachment:${id})` });
+    await expectImage(visitor.dialog(/#57/).getByRole("img", { name: "Plan" }), 900);
+    await expect(visitor.dialog(/#57/)).toContainText("Source · not shared");
     await visitor.page.reload();
     await expect(visitor.dialog(/#57/).getByRole("button")).toHaveText(["Close"]);
     await visitor.page.goBack();
     await expect(visitor.dialog(/#57/)).toHaveCount(0);
+    await expectImage(visitor.card("Beta").locator("img"), 640);
   });
   expect(addresses.filter((address) => address.includes(link.split("#link=")[1] ?? ""))).toEqual([]);
 

@@ -81,6 +81,12 @@ export class Visit {
     return unwrap(this.client.GET("/api/v1/public/cards/{id}", { params: { path: { id } }, signal }));
   }
 
+  /** Returns a data URL, since an image element cannot send the link's secret. */
+  async image(id: number, thumbnail: boolean, signal: AbortSignal): Promise<string> {
+    const params = { path: { id }, query: { thumbnail } };
+    return asDataUrl(await unwrap(this.client.GET("/api/v1/public/images/{id}", { params, parseAs: "blob", signal })));
+  }
+
   private get view() {
     return this.state.getState().view;
   }
@@ -156,4 +162,13 @@ export class Visit {
     const params = { path: { id }, query: { cursor, limit } };
     return unwrap(this.client.GET("/api/v1/public/columns/{id}/cards", { params }));
   }
+}
+
+function asDataUrl(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
 }

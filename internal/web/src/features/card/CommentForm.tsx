@@ -1,5 +1,5 @@
-import type { Mentionable } from "@/api/teams";
 import { use, useState } from "react";
+import type { Mentionable } from "@/api/teams";
 import { Button } from "@/ui/controls/Button";
 import { FilesContext } from "@/ui/files/files";
 import { UploadRow } from "@/ui/files/UploadRow";

@@ -40,7 +40,7 @@ function PersonRow({ team, member }: { team: Team; member: TeamMember }) {
   const facts = [deactivated && "Deactivated", `@${handle}`, from_provider && "From single sign-on"];
   return (
     <Row
-      mark={<Avatar id={id} name={name} />}
+      mark={<Avatar id={id} name={name} picture={member.picture_id} />}
       name={isMe ? `${name} (you)` : name}
       detail={facts.filter(Boolean).join(" · ")}
     >

@@ -1,7 +1,8 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
-import { CircleAlert, FileX, ImageOff, type LucideIcon, Paperclip, Upload } from "lucide-react";
-import { type CSSProperties, type ReactNode, use, useState } from "react";
+import { CircleAlert, FileX, ImageOff, Paperclip, Upload } from "lucide-react";
+import { type CSSProperties, use, useState } from "react";
 import { contentUrl, downloadUrl, idIn, thumbnailUrl } from "./addresses";
+import { FileChip } from "./FileChip";
 import { type AttachedFile, FilesContext, isImage } from "./files";
 import "./files.css";
 
@@ -28,15 +29,15 @@ export function EmbeddedFile({ address, label, asImage, inert }: FileMention & {
   const [brokenId, setBrokenId] = useState<number>();
   const name = label || file?.name || "File";
 
-  if (upload?.failure) return <Chip icon={CircleAlert} tone="danger" name={name} state="not uploaded" />;
-  if (upload) return <Chip icon={Upload} name={name} state={`${upload.percent}%`} />;
-  if (!id) return <Chip icon={CircleAlert} tone="danger" name={name} state="not uploaded" />;
+  if (upload?.failure) return <FileChip icon={CircleAlert} tone="danger" name={name} state="not uploaded" />;
+  if (upload) return <FileChip icon={Upload} name={name} state={`${upload.percent}%`} />;
+  if (!id) return <FileChip icon={CircleAlert} tone="danger" name={name} state="not uploaded" />;
   if (!files || file === null || other.isError)
-    return <Chip icon={asImage ? ImageOff : FileX} tone="gone" name={name} state="not available" />;
-  if (!file) return <Chip icon={Paperclip} name={name} />;
+    return <FileChip icon={asImage ? ImageOff : FileX} tone="gone" name={name} state="not available" />;
+  if (!file) return <FileChip icon={Paperclip} name={name} />;
 
   if (!asImage || !isImage(file) || brokenId === id) {
-    const chip = <Chip icon={Paperclip} name={name} />;
+    const chip = <FileChip icon={Paperclip} name={name} />;
     return inert ? (
       chip
     ) : (
@@ -68,17 +69,6 @@ export function EmbeddedFile({ address, label, asImage, inert }: FileMention & {
     <a {...box} href={contentUrl(id)} target="_blank" rel="noreferrer">
       {image}
     </a>
-  );
-}
-
-function Chip(props: { icon: LucideIcon; name: string; state?: string; tone?: "danger" | "gone" }): ReactNode {
-  const { icon: Icon, name, state, tone } = props;
-  return (
-    <span className="file-chip" data-tone={tone}>
-      <Icon />
-      {name}
-      {state && <small> · {state}</small>}
-    </span>
   );
 }
 

@@ -3,6 +3,7 @@ import ReactMarkdown, { type Components, defaultUrlTransform, type ExtraProps } 
 import remarkGfm from "remark-gfm";
 import { isFileAddress } from "@/ui/files/addresses";
 import { EmbeddedFile, type FileMention, mentionAttributes } from "@/ui/files/EmbeddedFile";
+import { FileDrawing } from "./file-drawing";
 import { lineHandlers } from "./line-breaks";
 import { markMentions, type People } from "./mention-marks";
 import { Ticking } from "./ticking";
@@ -58,11 +59,10 @@ export default memo(function RenderedMarkdown({ children, mentions }: { children
   );
 });
 
-const Attached = (mention: FileMention) => (
-  <span {...mentionAttributes(mention)}>
-    <EmbeddedFile {...mention} />
-  </span>
-);
+function Attached(mention: FileMention) {
+  const draw = use(FileDrawing);
+  return <span {...mentionAttributes(mention)}>{draw ? draw(mention) : <EmbeddedFile {...mention} />}</span>;
+}
 
 function TaskBox({ checked }: { checked: boolean }) {
   const item = use(Item);

@@ -5,9 +5,11 @@ import type { Visit } from "@/api/public/visit";
 import type { PublicBoard } from "@/api/types";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { EmptyState, Loaded } from "@/ui/layout/states";
+import { FileDrawing } from "@/ui/markdown/file-drawing";
 import { Markdown } from "@/ui/markdown/Markdown";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { PublicFacts, PublicLabels } from "./PublicFacts";
+import { PublicFile } from "./PublicImages";
 
 interface Props {
   visit: Visit;
@@ -48,7 +50,9 @@ export function PublicCardDialog({ visit, board, cardId, rev, onClose }: Props) 
                 <PublicLabels card={card} />
                 <PublicFacts card={card} today={board.today} column={column} />
               </div>
-              {card.description ? <Markdown>{card.description}</Markdown> : <p className="faint">No description.</p>}
+              <FileDrawing value={(mention) => <PublicFile {...mention} visit={visit} rev={rev} />}>
+                {card.description ? <Markdown>{card.description}</Markdown> : <p className="faint">No description.</p>}
+              </FileDrawing>
             </article>
           )}
         </Loaded>

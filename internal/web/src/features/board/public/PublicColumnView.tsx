@@ -6,6 +6,7 @@ import { NextPage } from "@/features/board/cards/NextPage";
 import { formatCount } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { PublicFacts, PublicLabels } from "./PublicFacts";
+import { PublicCover } from "./PublicImages";
 import "@/features/board/board.css";
 import "./public.css";
 
@@ -52,6 +53,7 @@ const CardItem = memo(function CardItem({ visit, card, today, column, onOpenCard
   return (
     <li data-card-id={card.id}>
       <button type="button" className="card" onClick={() => onOpenCard(card.id)}>
+        {card.cover_id && <PublicCover key={card.cover_id} visit={visit} id={card.cover_id} />}
         <span className="card-face-title">{card.title}</span>
         <PublicLabels card={card} />
         <span className="card-face-facts">
