@@ -4,17 +4,28 @@ SELECT create_board(@actor, @name, @time_zone)::bigint;
 -- Also the access check of every read that goes on to list a board's contents.
 -- name: BoardGet :one
 SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
-       EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link
-FROM boards b JOIN board_access m ON m.board_id = b.id
+       EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link,
+       coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role
+FROM boards b JOIN board_access m ON m.board_id = b.id LEFT JOIN board_profiles p ON p.board_id = b.id
 WHERE b.id = @board_id AND m.user_id = @user_id;
 
 -- name: BoardList :many
 SELECT b.id, b.name, b.archived_at, m.role,
        (SELECT coalesce(sum(card_count), 0) FROM counted_columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,
-       (SELECT count(*) FROM members others WHERE others.board_id = b.id) AS member_count
+       (SELECT count(*) FROM members others WHERE others.board_id = b.id) AS member_count,
+       coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role,
+       (mark.starred IS TRUE)::boolean AS starred, mark.opened_at
 FROM boards b JOIN board_access m ON m.board_id = b.id
+LEFT JOIN board_profiles p ON p.board_id = b.id
+LEFT JOIN board_marks mark ON mark.board_id = b.id AND mark.user_id = m.user_id
 WHERE m.user_id = @user_id
 ORDER BY fold_text(b.name) COLLATE "C", b.id;
+
+-- name: BoardListTeams :many
+SELECT g.board_id, t.id, t.name
+FROM board_access m JOIN team_grants g ON g.board_id = m.board_id JOIN teams t ON t.id = g.team_id
+WHERE m.user_id = @user_id AND NOT (SELECT u.is_guest FROM users u WHERE u.id = @user_id)
+ORDER BY t.id;
 
 -- name: BoardEdit :exec
 SELECT edit_board(@actor, @board_id, @patch);
@@ -24,3 +35,9 @@ SELECT set_board_archived(@actor, @board_id, @archived);
 
 -- name: BoardDelete :exec
 SELECT delete_board(@actor, @board_id);
+
+-- name: BoardSetStarred :exec
+SELECT mark_board(@actor, @board_id, @starred, NULL);
+
+-- name: BoardSetOpened :exec
+SELECT mark_board(@actor, @board_id, NULL, now());

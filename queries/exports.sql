@@ -2,7 +2,8 @@
 -- What can be large is listed by id and size, and then fetched a few megabytes at a time.
 
 -- name: ExportBoard :one
-SELECT name, time_zone, rollup, last_card_number FROM boards WHERE id = @board_id;
+SELECT b.name, b.time_zone, b.rollup, b.last_card_number, coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color
+FROM boards b LEFT JOIN board_profiles p ON p.board_id = b.id WHERE b.id = @board_id;
 
 -- name: ExportColumns :many
 SELECT id, name, kind, progress, wip_limit, wip_mode, archived_at, deleted_at FROM columns WHERE board_id = @board_id ORDER BY position, id;

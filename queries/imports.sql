@@ -9,6 +9,9 @@ RETURNING id;
 INSERT INTO labels (board_id, name, color) VALUES (@board_id, @name, @color) RETURNING id;
 
 -- name: ImportBoardSettings :exec
+WITH profile AS (
+    INSERT INTO board_profiles (board_id, description, color) VALUES (@board_id, @description, nullif(@color::text, '')::label_color)
+)
 UPDATE boards SET last_card_number = @last_card_number, rollup = @rollup WHERE id = @board_id;
 
 -- COPY returns nothing, so the ids that other rows need are drawn beforehand.

@@ -9,6 +9,8 @@ import (
 
 // Board is a board as one member sees it, without its cards.
 type Board struct {
+	BoardProfile
+
 	ID              int64      `json:"id" example:"1"`
 	Name            string     `json:"name" example:"Platform"`
 	TimeZone        string     `json:"time_zone" example:"Europe/Berlin"`
@@ -23,6 +25,12 @@ type Board struct {
 	Members         []Member   `json:"members" doc:"Directly or through a team"`
 	MoreMembers     bool       `json:"more_members,omitempty" doc:"Only in a view, when over 100 people are there only through teams. Of those, members then has just the caller and the view's assignees; getBoard has all."`
 	Labels          []Label    `json:"labels"`
+}
+
+type BoardProfile struct {
+	Description string `json:"description,omitempty" example:"Servers, builds and releases" doc:"Plain text"`
+	Color       string `json:"color,omitempty" enum:"gray,red,orange,yellow,green,teal,blue,purple,pink"`
+	JoinRole    string `json:"join_role,omitempty" enum:"editor,commenter,viewer" doc:"In which anyone but a guest may join. Absent for a private board."`
 }
 
 type Column struct {
@@ -87,7 +95,8 @@ func ReadBoardWithoutMembers(ctx context.Context, q *dbgen.Queries, boardID int6
 	}
 
 	board := Board{
-		ID: row.ID, Name: row.Name, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
+		BoardProfile: BoardProfile{Description: row.Description, Color: row.Color, JoinRole: row.JoinRole},
+		ID:           row.ID, Name: row.Name, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
 		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt, HasPublicLink: row.HasPublicLink,
 		Columns: []Column{}, ArchivedColumns: []Column{}, Labels: Map(labels, NewLabel),
 	}

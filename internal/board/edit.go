@@ -12,6 +12,10 @@ type BoardPatch struct {
 	Name     api.Optional[string] `json:"name,omitzero" minLength:"1" maxLength:"200" example:"Platform"`
 	TimeZone api.Optional[string] `json:"time_zone,omitzero" maxLength:"100" example:"Europe/Berlin"`
 	Rollup   api.Optional[string] `json:"rollup,omitzero" enum:"shares,count,estimate"`
+
+	Description api.Optional[string]  `json:"description,omitzero" maxLength:"500" example:"Servers, builds and releases" doc:"Plain text"`
+	Color       api.Clearable[string] `json:"color,omitzero" enum:"gray,red,orange,yellow,green,teal,blue,purple,pink"`
+	JoinRole    api.Clearable[string] `json:"join_role,omitzero" enum:"editor,commenter,viewer" doc:"Lets anyone but a guest find the board, and join it in this role. Null makes it private; those who joined stay."`
 }
 
 type editInput struct {

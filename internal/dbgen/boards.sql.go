@@ -101,8 +101,12 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 const boardList = `-- name: BoardList :many
 SELECT b.id, b.name, b.archived_at, m.role,
        (SELECT coalesce(sum(card_count), 0) FROM counted_columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,
-       (SELECT count(*) FROM members others WHERE others.board_id = b.id) AS member_count
+       (SELECT count(*) FROM members others WHERE others.board_id = b.id) AS member_count,
+       coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role,
+       (mark.starred IS TRUE)::boolean AS starred, mark.opened_at
 FROM boards b JOIN board_access m ON m.board_id = b.id
+LEFT JOIN board_profiles p ON p.board_id = b.id
+LEFT JOIN board_marks mark ON mark.board_id = b.id AND mark.user_id = m.user_id
 WHERE m.user_id = $1
 ORDER BY fold_text(b.name) COLLATE "C", b.id
 `
@@ -114,6 +118,11 @@ type BoardListRow struct {
 	Role        string
 	CardCount   int64
 	MemberCount int64
+	Description string
+	Color       string
+	JoinRole    string
+	Starred     bool
+	OpenedAt    *time.Time
 }
 
 func (q *Queries) BoardList(ctx context.Context, userID int64) ([]BoardListRow, error) {
@@ -132,7 +141,45 @@ func (q *Queries) BoardList(ctx context.Context, userID int64) ([]BoardListRow, 
 			&i.Role,
 			&i.CardCount,
 			&i.MemberCount,
+			&i.Description,
+			&i.Color,
+			&i.JoinRole,
+			&i.Starred,
+			&i.OpenedAt,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const boardListTeams = `-- name: BoardListTeams :many
+SELECT g.board_id, t.id, t.name
+FROM board_access m JOIN team_grants g ON g.board_id = m.board_id JOIN teams t ON t.id = g.team_id
+WHERE m.user_id = $1 AND NOT (SELECT u.is_guest FROM users u WHERE u.id = $1)
+ORDER BY t.id
+`
+
+type BoardListTeamsRow struct {
+	BoardID int64
+	ID      int64
+	Name    string
+}
+
+func (q *Queries) BoardListTeams(ctx context.Context, userID int64) ([]BoardListTeamsRow, error) {
+	rows, err := q.db.Query(ctx, boardListTeams, userID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []BoardListTeamsRow{}
+	for rows.Next() {
+		var i BoardListTeamsRow
+		if err := rows.Scan(&i.BoardID, &i.ID, &i.Name); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -155,5 +202,34 @@ type BoardSetArchivedParams struct {
 
 func (q *Queries) BoardSetArchived(ctx context.Context, arg BoardSetArchivedParams) error {
 	_, err := q.db.Exec(ctx, boardSetArchived, arg.Actor, arg.BoardID, arg.Archived)
+	return err
+}
+
+const boardSetOpened = `-- name: BoardSetOpened :exec
+SELECT mark_board($1, $2, NULL, now())
+`
+
+type BoardSetOpenedParams struct {
+	Actor   int64
+	BoardID int64
+}
+
+func (q *Queries) BoardSetOpened(ctx context.Context, arg BoardSetOpenedParams) error {
+	_, err := q.db.Exec(ctx, boardSetOpened, arg.Actor, arg.BoardID)
+	return err
+}
+
+const boardSetStarred = `-- name: BoardSetStarred :exec
+SELECT mark_board($1, $2, $3, NULL)
+`
+
+type BoardSetStarredParams struct {
+	Actor   int64
+	BoardID int64
+	Starred bool
+}
+
+func (q *Queries) BoardSetStarred(ctx context.Context, arg BoardSetStarredParams) error {
+	_, err := q.db.Exec(ctx, boardSetStarred, arg.Actor, arg.BoardID, arg.Starred)
 	return err
 }

@@ -20,6 +20,9 @@ func (q *Queries) ImportAnalyze(ctx context.Context) error {
 }
 
 const importBoardSettings = `-- name: ImportBoardSettings :exec
+WITH profile AS (
+    INSERT INTO board_profiles (board_id, description, color) VALUES ($3, $4, nullif($5::text, '')::label_color)
+)
 UPDATE boards SET last_card_number = $1, rollup = $2 WHERE id = $3
 `
 
@@ -27,10 +30,18 @@ type ImportBoardSettingsParams struct {
 	LastCardNumber int64
 	Rollup         string
 	BoardID        int64
+	Description    string
+	Color          string
 }
 
 func (q *Queries) ImportBoardSettings(ctx context.Context, arg ImportBoardSettingsParams) error {
-	_, err := q.db.Exec(ctx, importBoardSettings, arg.LastCardNumber, arg.Rollup, arg.BoardID)
+	_, err := q.db.Exec(ctx, importBoardSettings,
+		arg.LastCardNumber,
+		arg.Rollup,
+		arg.BoardID,
+		arg.Description,
+		arg.Color,
+	)
 	return err
 }
 

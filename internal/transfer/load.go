@@ -104,6 +104,7 @@ func (l *loader) assignIDs(ctx context.Context) error {
 	}
 	return l.q.ImportBoardSettings(ctx, dbgen.ImportBoardSettingsParams{
 		BoardID: l.boardID, LastCardNumber: lastNumber, Rollup: cmp.Or(l.board.Rollup, "shares"),
+		Description: l.board.Description, Color: l.board.Color,
 	})
 }
 

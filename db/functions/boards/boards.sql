@@ -15,6 +15,7 @@ BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
     UPDATE boards b SET (name, time_zone, rollup) = (SELECT name, time_zone, rollup FROM jsonb_populate_record(b, _patch))
     WHERE id = _board_id AND jsonb_populate_record(b, _patch) IS DISTINCT FROM b;
+    PERFORM write_board_profile(_board_id, _patch);
 END $$;
 
 CREATE OR REPLACE FUNCTION set_board_archived(_actor bigint, _board_id bigint, _archived boolean)

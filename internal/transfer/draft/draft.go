@@ -12,6 +12,8 @@ import (
 
 type Board struct {
 	Name        string
+	Description string
+	Color       string // none if empty
 	Zone        *time.Location
 	Rollup      string   // "shares" if empty
 	LastNumber  int64    // the highest that a card has had, if known

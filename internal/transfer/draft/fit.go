@@ -19,19 +19,21 @@ const (
 
 // The schema's limits.
 const (
-	MaxColumns    = 1000
-	MaxLabels     = 1000
-	MaxDocuments  = 5000
-	MaxName       = 200
-	MaxEstimate   = 1_000_000
-	maxTitle      = 1000
-	maxComment    = 65_536
-	MaxCardNumber = 1 << 40 // leaves room to count on, exactly, in JavaScript
+	MaxColumns          = 1000
+	MaxLabels           = 1000
+	MaxDocuments        = 5000
+	maxBoardDescription = 500
+	MaxName             = 200
+	MaxEstimate         = 1_000_000
+	maxTitle            = 1000
+	maxComment          = 65_536
+	MaxCardNumber       = 1 << 40 // leaves room to count on, exactly, in JavaScript
 )
 
 // Fit changes whatever the database would refuse, and warns of each change.
 func (b *Board) Fit(now time.Time) error {
 	b.Name = b.fitName("board", b.Name)
+	b.fitDescription()
 	for i := range b.Columns {
 		b.Columns[i].Name = b.fitName("column", b.Columns[i].Name)
 	}
@@ -72,6 +74,13 @@ func (b *Board) everyCard(yield func(*Card, bool) bool) {
 		if !yield(&b.FormerCards[i].Card, b.FormerCards[i].TakenBy != nil) {
 			return
 		}
+	}
+}
+
+func (b *Board) fitDescription() {
+	whole := b.dropNULs("board", b.Name, b.Description)
+	if b.Description = Shorten(whole, maxBoardDescription); b.Description != whole {
+		b.Warnings.AddFor("board", b.Name, "The board's description was shortened to 500 characters.")
 	}
 }
 

@@ -20,6 +20,8 @@ const (
 
 type Board struct {
 	Name           string `json:"name"`
+	Description    string `json:"description,omitempty"`
+	Color          string `json:"color,omitempty"`
 	TimeZone       string `json:"time_zone"`
 	Rollup         string `json:"rollup"`
 	LastCardNumber int64  `json:"last_card_number"`

@@ -157,9 +157,14 @@ func (c *converter) text(text string) string {
 	return text
 }
 
+var colors = []string{"gray", "red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"}
+
 func (c *converter) addBoard(zone *time.Location) {
-	c.draft = &draft.Board{Name: c.board.Name, Zone: zone, LastNumber: c.board.LastCardNumber}
+	c.draft = &draft.Board{Name: c.board.Name, Description: c.board.Description, Zone: zone, LastNumber: c.board.LastCardNumber}
 	c.draft.Rollup = c.oneOf("rollup", c.board.Rollup, "shares", "count", "estimate")
+	if c.board.Color != "" {
+		c.draft.Color = c.oneOf("color", c.board.Color, colors...)
+	}
 	if zone == nil {
 		var err error
 		c.draft.Zone, err = time.LoadLocation(c.board.TimeZone)
@@ -178,6 +183,6 @@ func (c *converter) addColumn(column Column) {
 }
 
 func (c *converter) addLabel(label Label) {
-	color := c.oneOf("color", label.Color, "gray", "red", "orange", "yellow", "green", "teal", "blue", "purple", "pink")
+	color := c.oneOf("color", label.Color, colors...)
 	c.draft.Labels = append(c.draft.Labels, draft.Label{Name: label.Name, Color: color})
 }

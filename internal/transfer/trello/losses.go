@@ -18,9 +18,6 @@ func (c *converter) warnOfBoard() {
 		warnings.Add(fmt.Sprintf("Trello exports only a board's last 1,000 actions, so moves and comments from before %s are not in the file.",
 			c.log.oldest.In(c.board.Zone).Format(time.DateOnly)))
 	}
-	if c.Desc != "" {
-		warnings.Add("The board's own description was left out, since boards here have none.")
-	}
 	if c.Prefs.Background != "" {
 		warnings.Add("The board's background was left out.")
 	}

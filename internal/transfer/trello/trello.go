@@ -19,7 +19,8 @@ func Read(text io.Reader, zone *time.Location, now time.Time) (*draft.Board, err
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{export: e, board: &draft.Board{Name: strings.TrimSpace(e.Name), Zone: zone, Warnings: e.warnings}, now: now}
+	board := &draft.Board{Name: strings.TrimSpace(e.Name), Description: strings.TrimSpace(e.Desc), Zone: zone, Warnings: e.warnings}
+	c := &converter{export: e, board: board, now: now}
 	c.people = map[string]string{}
 	for _, m := range c.Members {
 		c.people[m.ID] = m.name()
