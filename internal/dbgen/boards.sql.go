@@ -58,8 +58,9 @@ func (q *Queries) BoardEdit(ctx context.Context, arg BoardEditParams) error {
 
 const boardGet = `-- name: BoardGet :one
 SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
-       EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link
-FROM boards b JOIN board_access m ON m.board_id = b.id
+       EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link,
+       coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role
+FROM boards b JOIN board_access m ON m.board_id = b.id LEFT JOIN board_profiles p ON p.board_id = b.id
 WHERE b.id = $1 AND m.user_id = $2
 `
 
@@ -78,6 +79,9 @@ type BoardGetRow struct {
 	ArchivedAt    *time.Time
 	Role          string
 	HasPublicLink bool
+	Description   string
+	Color         string
+	JoinRole      string
 }
 
 // Also the access check of every read that goes on to list a board's contents.
@@ -94,6 +98,9 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 		&i.ArchivedAt,
 		&i.Role,
 		&i.HasPublicLink,
+		&i.Description,
+		&i.Color,
+		&i.JoinRole,
 	)
 	return i, err
 }

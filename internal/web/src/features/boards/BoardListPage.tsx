@@ -1,33 +1,47 @@
 import { useQuery } from "@tanstack/react-query";
-import { Plus, SquareKanban, Upload } from "lucide-react";
-import { useState } from "react";
+import { Plus, Upload } from "lucide-react";
+import { useRef, useState } from "react";
 import { boardListQuery } from "@/api/boards";
 import { whileOnScreen } from "@/api/live/mine";
 import { useUser } from "@/api/session";
-import type { BoardSummary } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { useCommands } from "@/ui/keyboard/commands";
-import { PageHeader, RowSection } from "@/ui/layout/Page";
+import { PageHeader } from "@/ui/layout/Page";
 import { useRowKeys } from "@/ui/layout/PagedRows";
-import { EmptyState, Loaded } from "@/ui/layout/states";
-import { BoardRow } from "./BoardRow";
+import { Loaded } from "@/ui/layout/states";
+import { BoardGroup } from "./BoardGroup";
+import { groupBoards } from "./groups";
 import { NewBoardDialog } from "./NewBoardDialog";
+import { NoBoards } from "./NoBoards";
+import { OpenBoards } from "./OpenBoards";
 import { SampleBoardButton } from "./SampleBoardButton";
 
-export function BoardListPage({ onImport }: { onImport(): void }) {
-  const list = useQuery({ ...boardListQuery, ...whileOnScreen });
+/** The sections share about this many rows, until someone asks for all of one. */
+const rowsAtFirst = 40;
+const pollMsPerBoard = 20;
+
+interface Props {
+  search: string;
+  onSearch(search: string): void;
+  onImport(): void;
+}
+
+export function BoardListPage({ search, onSearch, onImport }: Props) {
+  const list = useQuery({
+    ...boardListQuery,
+    ...whileOnScreen,
+    refetchInterval: ({ state }) => Math.max(whileOnScreen.refetchInterval, (state.data?.length ?? 0) * pollMsPerBoard),
+  });
   const { is_guest } = useUser();
   const [creating, setCreating] = useState(false);
+  const field = useRef<HTMLInputElement>(null);
   const empty = list.data?.length === 0;
   useRowKeys();
-  useCommands(
-    is_guest
-      ? []
-      : [
-          { name: "New board", icon: Plus, run: () => setCreating(true) },
-          { name: "Import a board", icon: Upload, run: onImport },
-        ],
-  );
+  const creatingCommands = [
+    { name: "New board", icon: Plus, run: () => setCreating(true) },
+    { name: "Import a board", icon: Upload, run: onImport },
+  ];
+  useCommands([{ shortcut: "filter", run: () => field.current?.select() }, ...(is_guest ? [] : creatingCommands)]);
   const actions = !is_guest && (
     <>
       <Button icon={Upload} onPress={onImport}>
@@ -39,54 +53,50 @@ export function BoardListPage({ onImport }: { onImport(): void }) {
     </>
   );
 
+  const words = search.trim();
+  const groups = groupBoards(list.data ?? [], words);
+  const first = Math.max(5, Math.floor(rowsAtFirst / groups.length));
+  const noMatch = words && groups.length === 0 && (
+    <p className="faint" role="status">
+      No board matches “{words}”.
+    </p>
+  );
   return (
     <>
       <PageHeader title="Boards">{Boolean(list.data?.length) && actions}</PageHeader>
-      <div className="page-body">
+      <div className="page-body board-list">
         <Loaded query={list}>
-          {(boards) =>
-            boards.length === 0 && is_guest ? (
-              <EmptyState icon={SquareKanban} title="No boards yet">
-                As a guest, you see a board once one of its owners has added you.
-              </EmptyState>
-            ) : boards.length === 0 ? (
-              <EmptyState
-                icon={SquareKanban}
-                title="Start with a board"
-                actions={
-                  <>
-                    <div className="sample-offer">
-                      <SampleBoardButton variant="primary" />
-                    </div>
-                    {actions}
-                  </>
-                }
-              >
-                Look around a sample with four months of a team’s work, create an empty board, or bring one over from
-                Trello, Jira, Linear or a spreadsheet.
-              </EmptyState>
-            ) : (
-              <>
-                <BoardSection title="Active" boards={boards.filter((board) => !board.archived_at)} />
-                <BoardSection title="Archived" boards={boards.filter((board) => board.archived_at)} />
-                <div>{!is_guest && <SampleBoardButton variant="ghost" />}</div>
-              </>
-            )
-          }
+          {() => (
+            <>
+              <input
+                ref={field}
+                type="search"
+                className="input board-search"
+                aria-label="Find a board"
+                placeholder="Find a board"
+                maxLength={200}
+                value={search}
+                onChange={({ target }) => onSearch(target.value)}
+                onKeyDown={({ key, nativeEvent }) => {
+                  if (nativeEvent.isComposing || (key !== "Enter" && key !== "ArrowDown")) return;
+                  document.querySelector<HTMLElement>(".board-list .row-link")?.focus();
+                }}
+              />
+              {empty && !words && <NoBoards actions={actions} />}
+              {groups.map((group) => (
+                <BoardGroup key={group.key} group={group} first={first} />
+              ))}
+              {is_guest ? noMatch : <OpenBoards search={words} ifNone={noMatch} />}
+              {!empty && !words && !is_guest && (
+                <div>
+                  <SampleBoardButton variant="ghost" />
+                </div>
+              )}
+            </>
+          )}
         </Loaded>
       </div>
       {creating && <NewBoardDialog onClose={() => setCreating(false)} />}
     </>
-  );
-}
-
-function BoardSection({ title, boards }: { title: string; boards: BoardSummary[] }) {
-  if (boards.length === 0) return null;
-  return (
-    <RowSection title={title}>
-      {boards.map((board) => (
-        <BoardRow key={board.id} board={board} />
-      ))}
-    </RowSection>
   );
 }
