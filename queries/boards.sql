@@ -22,9 +22,9 @@ WHERE m.user_id = @user_id
 ORDER BY fold_text(b.name) COLLATE "C", b.id;
 
 -- name: BoardListTeams :many
-SELECT g.board_id, t.id, t.name
+SELECT g.board_id, t.id, t.name, t.handle
 FROM board_access m JOIN team_grants g ON g.board_id = m.board_id JOIN teams t ON t.id = g.team_id
-WHERE m.user_id = @user_id AND NOT (SELECT u.is_guest FROM users u WHERE u.id = @user_id)
+WHERE m.user_id = @user_id
 ORDER BY t.id;
 
 -- name: BoardEdit :exec

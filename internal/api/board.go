@@ -55,6 +55,13 @@ type Person struct {
 	PictureID *int64 `json:"picture_id,omitempty" doc:"For GET /pictures/{id}, if they have one"`
 }
 
+// TeamName is what anyone who meets a team on a board may know of it.
+type TeamName struct {
+	ID     int64  `json:"id" example:"2"`
+	Name   string `json:"name" example:"Design"`
+	Handle string `json:"handle" example:"design" doc:"What follows the @ in a mention"`
+}
+
 type Member struct {
 	Person
 

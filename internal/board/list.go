@@ -11,20 +11,15 @@ import (
 type BoardSummary struct {
 	api.BoardProfile
 
-	ID          int64      `json:"id" example:"1"`
-	Name        string     `json:"name" example:"Platform"`
-	ArchivedAt  *time.Time `json:"archived_at"`
-	Role        string     `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
-	CardCount   int64      `json:"card_count" example:"42"`
-	MemberCount int64      `json:"member_count" example:"5"`
-	Teams       []TeamName `json:"teams" doc:"Those with a role on the board. A guest is told of none."`
-	Starred     bool       `json:"starred" doc:"By the caller"`
-	OpenedAt    *time.Time `json:"opened_at" doc:"When the caller last had it marked as opened"`
-}
-
-type TeamName struct {
-	ID   int64  `json:"id" example:"6"`
-	Name string `json:"name" example:"Design"`
+	ID          int64          `json:"id" example:"1"`
+	Name        string         `json:"name" example:"Platform"`
+	ArchivedAt  *time.Time     `json:"archived_at"`
+	Role        string         `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
+	CardCount   int64          `json:"card_count" example:"42"`
+	MemberCount int64          `json:"member_count" example:"5"`
+	Teams       []api.TeamName `json:"teams" doc:"Those with a role on the board"`
+	Starred     bool           `json:"starred" doc:"By the caller"`
+	OpenedAt    *time.Time     `json:"opened_at" doc:"When the caller last had it marked as opened"`
 }
 
 type BoardList struct {
@@ -51,15 +46,15 @@ func (h handlers) list(ctx context.Context, _ *api.Nothing) (*api.Reply[BoardLis
 		return nil, err
 	}
 	grants, err := h.db.BoardListTeams(ctx, api.UserID(ctx))
-	teams := map[int64][]TeamName{}
+	teams := map[int64][]api.TeamName{}
 	for _, grant := range grants {
-		teams[grant.BoardID] = append(teams[grant.BoardID], TeamName{ID: grant.ID, Name: grant.Name})
+		teams[grant.BoardID] = append(teams[grant.BoardID], api.TeamName{ID: grant.ID, Name: grant.Name, Handle: grant.Handle})
 	}
 	return api.Answer(BoardList{Boards: api.Map(rows, func(row dbgen.BoardListRow) BoardSummary {
 		return BoardSummary{
 			BoardProfile: api.BoardProfile{Description: row.Description, Color: row.Color, JoinRole: row.JoinRole},
 			ID:           row.ID, Name: row.Name, ArchivedAt: row.ArchivedAt, Role: row.Role, CardCount: row.CardCount, MemberCount: row.MemberCount,
-			Teams: append([]TeamName{}, teams[row.ID]...), Starred: row.Starred, OpenedAt: row.OpenedAt,
+			Teams: append([]api.TeamName{}, teams[row.ID]...), Starred: row.Starred, OpenedAt: row.OpenedAt,
 		}
 	})}, err)
 }

@@ -65,28 +65,27 @@ func TestFindingAndJoiningBoards(t *testing.T) {
 
 func TestTheListHasEachPersonsOwnMarks(t *testing.T) {
 	app, owner, shared := testkit.StartWithBoard(t)
-	guest := owner.Add(shared, app.User("Guest"), "viewer")
-	app.SQL.Exec("UPDATE users SET is_guest = true WHERE id = $1", guest.ID)
-	team := testkit.Call[board.TeamName](owner, "POST /teams", JSON{"name": "Design"})
+	viewer := owner.Add(shared, app.User("Viewer"), "viewer")
+	team := testkit.Call[api.TeamName](owner, "POST /teams", JSON{"name": "Design"})
 	owner.Do(fmt.Sprintf("PUT /boards/%d/teams/%d", shared.ID, team.ID), JSON{"role": "editor"}).OK()
 	rev := testkit.Call[api.Board](owner, fmt.Sprintf("PATCH /boards/%d", shared.ID), JSON{"description": "Plans", "color": "pink"}).Rev
 	listed := func(c *testkit.Client) board.BoardSummary {
 		return testkit.Call[board.BoardList](c, "GET /boards", nil).Boards[0]
 	}
 	marks := func(c *testkit.Client) []bool { return []bool{listed(c).Starred, listed(c).OpenedAt != nil} }
-	mark := func(route string) { guest.Do(fmt.Sprintf(route, shared.ID), nil).OK() }
+	mark := func(route string) { viewer.Do(fmt.Sprintf(route, shared.ID), nil).OK() }
 
-	testkit.Equal(t, "the profile", listed(guest).BoardProfile, api.BoardProfile{Description: "Plans", Color: "pink"})
-	testkit.Equal(t, "teams, to the owner and to a guest", [][]board.TeamName{listed(owner).Teams, listed(guest).Teams}, [][]board.TeamName{{team}, nil})
+	testkit.Equal(t, "the profile", listed(viewer).BoardProfile, api.BoardProfile{Description: "Plans", Color: "pink"})
+	testkit.Equal(t, "its teams", listed(owner).Teams, []api.TeamName{team})
 
-	otherTab := guest.Socket()
+	otherTab := viewer.Socket()
 	mark("PUT /boards/%d/star")
 	otherTab.Expect("user_changed")
-	testkit.Equal(t, "starred", marks(guest), []bool{true, false})
+	testkit.Equal(t, "starred", marks(viewer), []bool{true, false})
 	mark("PUT /boards/%d/opened")
-	testkit.Equal(t, "opened too", marks(guest), []bool{true, true})
+	testkit.Equal(t, "opened too", marks(viewer), []bool{true, true})
 	mark("DELETE /boards/%d/star")
-	testkit.Equal(t, "unstarred", marks(guest), []bool{false, true})
+	testkit.Equal(t, "unstarred", marks(viewer), []bool{false, true})
 	testkit.Equal(t, "someone else's", marks(owner), []bool{false, false})
 	testkit.Equal(t, "the board's revision", owner.View(shared.ID, "").Board.Rev, rev)
 }

@@ -165,9 +165,9 @@ func (q *Queries) BoardList(ctx context.Context, userID int64) ([]BoardListRow, 
 }
 
 const boardListTeams = `-- name: BoardListTeams :many
-SELECT g.board_id, t.id, t.name
+SELECT g.board_id, t.id, t.name, t.handle
 FROM board_access m JOIN team_grants g ON g.board_id = m.board_id JOIN teams t ON t.id = g.team_id
-WHERE m.user_id = $1 AND NOT (SELECT u.is_guest FROM users u WHERE u.id = $1)
+WHERE m.user_id = $1
 ORDER BY t.id
 `
 
@@ -175,6 +175,7 @@ type BoardListTeamsRow struct {
 	BoardID int64
 	ID      int64
 	Name    string
+	Handle  string
 }
 
 func (q *Queries) BoardListTeams(ctx context.Context, userID int64) ([]BoardListTeamsRow, error) {
@@ -186,7 +187,12 @@ func (q *Queries) BoardListTeams(ctx context.Context, userID int64) ([]BoardList
 	items := []BoardListTeamsRow{}
 	for rows.Next() {
 		var i BoardListTeamsRow
-		if err := rows.Scan(&i.BoardID, &i.ID, &i.Name); err != nil {
+		if err := rows.Scan(
+			&i.BoardID,
+			&i.ID,
+			&i.Name,
+			&i.Handle,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -14,7 +14,8 @@ import (
 
 const exportBoard = `-- name: ExportBoard :one
 
-SELECT name, time_zone, rollup, last_card_number FROM boards WHERE id = $1
+SELECT b.name, b.time_zone, b.rollup, b.last_card_number, coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color
+FROM boards b LEFT JOIN board_profiles p ON p.board_id = b.id WHERE b.id = $1
 `
 
 type ExportBoardRow struct {
@@ -22,6 +23,8 @@ type ExportBoardRow struct {
 	TimeZone       string
 	Rollup         string
 	LastCardNumber int64
+	Description    string
+	Color          string
 }
 
 // These check no role: their snapshot has checked the caller's membership first.
@@ -34,6 +37,8 @@ func (q *Queries) ExportBoard(ctx context.Context, boardID int64) (ExportBoardRo
 		&i.TimeZone,
 		&i.Rollup,
 		&i.LastCardNumber,
+		&i.Description,
+		&i.Color,
 	)
 	return i, err
 }

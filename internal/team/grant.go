@@ -16,7 +16,7 @@ type TeamRole struct {
 
 // BoardTeam is a grant, seen from its board.
 type BoardTeam struct {
-	TeamName
+	api.TeamName
 	TeamRole
 
 	MemberCount int64 `json:"member_count" example:"6"`
@@ -40,7 +40,7 @@ type TeamBoardList struct {
 }
 
 type TeamNameList struct {
-	Teams []TeamName `json:"teams"`
+	Teams []api.TeamName `json:"teams"`
 }
 
 type GrantPath struct {
@@ -92,7 +92,7 @@ func (h handlers) listGrants(ctx context.Context, in *api.PathID) (*api.Reply[Bo
 		}
 		rows, err := q.TeamGrantList(ctx, in.ID)
 		return BoardTeamList{Teams: api.Map(rows, func(row dbgen.TeamGrantListRow) BoardTeam {
-			return BoardTeam{TeamName{row.ID, row.Name, row.Handle}, TeamRole{row.Role}, row.MemberCount}
+			return BoardTeam{api.TeamName{ID: row.ID, Name: row.Name, Handle: row.Handle}, TeamRole{row.Role}, row.MemberCount}
 		})}, err
 	}))
 }
@@ -103,7 +103,7 @@ func (h handlers) listMentionable(ctx context.Context, in *api.PathID) (*api.Rep
 			return TeamNameList{}, err
 		}
 		rows, err := q.TeamListMentionable(ctx, dbgen.TeamListMentionableParams{BoardID: in.ID, ViewerID: api.UserID(ctx)})
-		return TeamNameList{Teams: api.Map(rows, func(row dbgen.TeamListMentionableRow) TeamName { return TeamName(row) })}, err
+		return TeamNameList{Teams: api.Map(rows, func(row dbgen.TeamListMentionableRow) api.TeamName { return api.TeamName(row) })}, err
 	}))
 }
 

@@ -27,15 +27,8 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerGrants(to)
 }
 
-// TeamName is what anyone who meets a team on a board may know of it.
-type TeamName struct {
-	ID     int64  `json:"id" example:"2"`
-	Name   string `json:"name" example:"Design"`
-	Handle string `json:"handle" example:"design" doc:"What follows the @ in a mention"`
-}
-
 type Team struct {
-	TeamName
+	api.TeamName
 
 	Description   string  `json:"description" example:"Brand and product design"`
 	ProviderGroup *string `json:"provider_group" example:"design" doc:"The single sign-on group that fills it"`
@@ -94,7 +87,7 @@ func readTeam(ctx context.Context, q *dbgen.Queries, id int64) (Team, error) {
 
 func newTeam(row dbgen.TeamSummary) Team {
 	return Team{
-		TeamName:    TeamName{ID: row.ID, Name: row.Name, Handle: row.Handle},
+		TeamName:    api.TeamName{ID: row.ID, Name: row.Name, Handle: row.Handle},
 		Description: row.Description, ProviderGroup: row.ProviderGroup, MemberCount: row.MemberCount,
 		HasMaintainer: row.HasMaintainer, IsMember: row.IsMember, CanManage: row.CanManage,
 	}

@@ -59,6 +59,7 @@ export type Tracker = Schemas["Tracker"];
 export type User = Schemas["User"];
 export type Webhook = Schemas["Webhook"];
 
+export type OpenBoard = Schemas["OpenBoard"];
 export type Role = Member["role"];
 export type DocumentKind = "note" | "canvas";
 export type ColumnKind = Column["kind"];

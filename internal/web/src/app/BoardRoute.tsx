@@ -1,12 +1,14 @@
 import { getRouteApi, Outlet } from "@tanstack/react-router";
 import { Archive, History } from "lucide-react";
 import { Suspense, useState } from "react";
+import { useMarkOpened } from "@/api/board-list";
 import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
 import { hasStatus, isRefusal } from "@/api/problem";
 import { useUser } from "@/api/session";
 import { BoardHeader } from "@/features/board/BoardHeader";
 import { BoardSkeleton } from "@/features/board/columns/Columns";
+import { BoardStar } from "@/features/boards/BoardStar";
 import { LazyCardDialog } from "@/features/card/LazyCardDialog";
 import { ConnectionBanner, ConnectionStatus } from "@/features/connection/ConnectionStatus";
 import { ExportMenu } from "@/features/export/ExportMenu";
@@ -64,6 +66,7 @@ export function BoardRoute() {
   const { view, outdated, error, refetch } = useView(boardId, viewSpecOf(search));
   useRoom(boardId, { denied: !view && isRefusal(error) });
   useMidnightRefresh(view?.board);
+  useMarkOpened(view?.board.id);
   const repairing = useFilterRepair(boardId, search, error, changeSearch);
 
   if (!view || hasStatus(error, 404)) {
@@ -72,7 +75,7 @@ export function BoardRoute() {
         <PageHeader title="Board" />
         {(!error || repairing) && <BoardSkeleton />}
         {hasStatus(error, 404) ? (
-          <MissingBoard cardId={search.card} />
+          <MissingBoard boardId={boardId} cardId={search.card} />
         ) : (
           error && !repairing && <ErrorState error={error} onRetry={() => refetch()} />
         )}
@@ -85,6 +88,7 @@ export function BoardRoute() {
     <BoardContext value={{ board, view, outdated, openCard }}>
       <BoardHeader
         board={board}
+        star={<BoardStar boardId={boardId} />}
         tabs={<BoardTabs boardId={boardId} />}
         onOpenGitHub={() => setGitHubOpen(true)}
         onOpenSettings={() => setSettingsOpen(true)}

@@ -1,18 +1,21 @@
 import { useParams } from "@tanstack/react-router";
+import { JoinOffer } from "@/features/boards/JoinOffer";
 import { useUnsavedCardText } from "@/features/card/use-unsaved-text";
 import { useUnsavedNoteText } from "@/features/notes/use-unsaved-text";
 import { UnsavedText } from "@/ui/text/UnsavedText";
 import { NotFound } from "./NotFound";
 
 /** A board can go while someone is typing in one of its cards or notes, so this gives their text back. */
-export function MissingBoard({ cardId = 0 }: { cardId?: number }) {
+export function MissingBoard({ boardId, cardId = 0 }: { boardId: number; cardId?: number }) {
   const { noteId = 0 } = useParams({ strict: false });
   const unsaved = [useUnsavedCardText(cardId), useUnsavedNoteText(noteId)].filter(Boolean).join("\n\n");
   return (
     <div className="page-body">
-      <NotFound title="This board is not available">
-        {`It was deleted, or you are not one of its members.${unsaved && " What you had not saved is below, to copy."}`}
-      </NotFound>
+      <JoinOffer boardId={boardId}>
+        <NotFound title="This board is not available">
+          {`It was deleted, or you are not one of its members.${unsaved && " What you had not saved is below, to copy."}`}
+        </NotFound>
+      </JoinOffer>
       {unsaved && <UnsavedText text={unsaved} />}
     </div>
   );

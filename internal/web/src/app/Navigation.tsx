@@ -1,18 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { CircleUserRound, Inbox, Keyboard, LayoutGrid, Search, ShieldCheck, Users } from "lucide-react";
-import { boardListQuery } from "@/api/boards";
 import { useUser } from "@/api/session";
 import { AccountMenu } from "@/features/account/AccountMenu";
+import { BoardLinks } from "@/features/boards/BoardLinks";
 import { formatUnread, unreadQuery } from "@/features/inbox/inbox";
 import { openSearch, openShortcutSheet } from "@/features/palette/palette-state";
 import { IconButton } from "@/ui/controls/Button";
-import { Avatar } from "@/ui/display/Avatar";
 import { KeyHint } from "@/ui/keyboard/KeyHint";
 
 export function Navigation() {
   const user = useUser();
-  const boards = useQuery(boardListQuery).data?.filter((board) => !board.archived_at) ?? [];
   const unread = useQuery(unreadQuery).data ?? 0;
   return (
     <>
@@ -51,13 +49,7 @@ export function Navigation() {
             Admin
           </Link>
         )}
-        {boards.length > 0 && <p className="nav-heading">Your boards</p>}
-        {boards.map(({ id, name }) => (
-          <Link key={id} to="/boards/$boardId" params={{ boardId: id }} className="nav-link">
-            <Avatar id={id} name={name} square />
-            <span className="truncate">{name}</span>
-          </Link>
-        ))}
+        <BoardLinks />
       </nav>
       <div className="nav-footer">
         <AccountMenu />

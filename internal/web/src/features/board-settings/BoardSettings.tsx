@@ -3,7 +3,7 @@ import { ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { editBoard } from "@/api/boards";
 import { timeZonesQuery } from "@/api/time-zones";
-import type { Board } from "@/api/types";
+import type { Board, Body } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Form } from "@/ui/controls/Form";
 import { TickList } from "@/ui/controls/Picker";
@@ -11,6 +11,7 @@ import { Radios } from "@/ui/controls/Radios";
 import { Notice } from "@/ui/display/Notice";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Popup } from "@/ui/overlays/Popup";
+import { ProfileFields } from "./ProfileFields";
 
 const rules = [
   { value: "shares", name: "Shares", hint: "Children split 100 evenly, until someone sets a share." },
@@ -22,8 +23,9 @@ const spaced = (zone: string) => zone.replaceAll("_", " ");
 
 export function BoardSettings({ board, onClose }: { board: Board; onClose(): void }) {
   // Only what was touched is sent, so that another owner's change to the rest stands.
-  const [changes, setChanges] = useState<Partial<Pick<Board, "time_zone" | "rollup">>>({});
-  const { time_zone, rollup } = { ...board, ...changes };
+  const [changes, setChanges] = useState<Body<"/api/v1/boards/{id}", "patch">>({});
+  const shown = { ...board, ...changes };
+  const { time_zone, rollup } = shown;
   const { data: { local, names } = { local: "", names: [] }, error } = useQuery(timeZonesQuery);
   const zones = [...new Set([board.time_zone, local || "UTC", "UTC", ...names])].map((zone) => ({
     value: zone,
@@ -40,6 +42,7 @@ export function BoardSettings({ board, onClose }: { board: Board; onClose(): voi
   return (
     <Dialog title="Board settings" onClose={onClose}>
       <Form submitLabel="Save" onCancel={onClose} onSubmit={() => editBoard(board.id, changes).then(onClose)}>
+        <ProfileFields profile={shown} onChange={(change) => setChanges({ ...changes, ...change })} />
         <fieldset className="field">
           <legend>Time zone</legend>
           <Popup label="Time zone" trigger={zoneButton}>

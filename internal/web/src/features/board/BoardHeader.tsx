@@ -5,7 +5,7 @@ import { useDraft } from "@/api/drafts";
 import type { Board } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { NameInput } from "@/ui/controls/NameInput";
-import { Avatar } from "@/ui/display/Avatar";
+import { BoardAvatar } from "@/ui/display/BoardAvatar";
 import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import { PageHeader } from "@/ui/layout/Page";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
@@ -18,6 +18,7 @@ const PublicLinkDialog = onDemand(
 
 interface Props {
   board: Board;
+  star: ReactNode;
   tabs: ReactNode;
   onOpenGitHub(): void;
   onOpenSettings(): void;
@@ -25,7 +26,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenWebhooks, children }: Props) {
+export function BoardHeader({ board, star, tabs, onOpenGitHub, onOpenSettings, onOpenWebhooks, children }: Props) {
   const [renaming, setRenaming] = useState(false);
   const [sharing, setSharing] = useState(false);
   const draft = useDraft<string>(`board.${board.id}.name`);
@@ -34,7 +35,7 @@ export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenW
 
   const heading = (
     <div className="board-heading">
-      <Avatar id={board.id} name={board.name} square />
+      <BoardAvatar board={board} />
       {renaming ? (
         <NameInput
           label="Board name"
@@ -44,8 +45,11 @@ export function BoardHeader({ board, tabs, onOpenGitHub, onOpenSettings, onOpenW
           onClose={() => setRenaming(false)}
         />
       ) : (
-        <h1 className="truncate">{board.name}</h1>
+        <h1 className="truncate" title={board.description}>
+          {board.name}
+        </h1>
       )}
+      {star}
       {board.role === "viewer" && <span className="board-badge">View only</span>}
       {board.role === "commenter" && <span className="board-badge">Comment only</span>}
       {board.has_public_link && <PublicBadge onPress={board.role === "owner" ? () => setSharing(true) : undefined} />}

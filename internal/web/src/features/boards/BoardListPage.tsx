@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useRouter } from "@tanstack/react-router";
 import { Plus, Upload } from "lucide-react";
 import { useRef, useState } from "react";
 import { boardListQuery } from "@/api/boards";
@@ -20,13 +21,12 @@ import { SampleBoardButton } from "./SampleBoardButton";
 const rowsAtFirst = 40;
 const pollMsPerBoard = 20;
 
-interface Props {
-  search: string;
-  onSearch(search: string): void;
-  onImport(): void;
-}
+/** The latest search, and the history entry that it was typed in, so that Back finds it again. */
+let kept = { entry: "", search: "" };
 
-export function BoardListPage({ search, onSearch, onImport }: Props) {
+export function BoardListPage({ onImport }: { onImport(): void }) {
+  const entry = useRouter().history.location.state.key ?? "";
+  const [search, setSearch] = useState(kept.entry === entry ? kept.search : "");
   const list = useQuery({
     ...boardListQuery,
     ...whileOnScreen,
@@ -76,9 +76,14 @@ export function BoardListPage({ search, onSearch, onImport }: Props) {
                 placeholder="Find a board"
                 maxLength={200}
                 value={search}
-                onChange={({ target }) => onSearch(target.value)}
-                onKeyDown={({ key, nativeEvent }) => {
+                onChange={({ target }) => {
+                  kept = { entry, search: target.value };
+                  setSearch(target.value);
+                }}
+                onKeyDown={(event) => {
+                  const { key, nativeEvent } = event;
                   if (nativeEvent.isComposing || (key !== "Enter" && key !== "ArrowDown")) return;
+                  event.preventDefault();
                   document.querySelector<HTMLElement>(".board-list .row-link")?.focus();
                 }}
               />

@@ -15,7 +15,8 @@ import { openBoardsQuery } from "./open-boards";
 export function OpenBoards({ search, ifNone }: { search: string; ifNone: ReactNode }) {
   const navigate = useNavigate();
   const pages = useInfiniteQuery({ ...openBoardsQuery(useDebounced(search)), ...whileOnScreen });
-  if (!pages.data) return pages.error && <Notice tone="danger">The open boards did not load. {pages.error.message}</Notice>;
+  if (!pages.data)
+    return pages.error && <Notice tone="danger">The open boards did not load. {pages.error.message}</Notice>;
 
   // A board renamed between two pages can be on both.
   const boards = new Map(pages.data.pages.flatMap((page) => page.boards).map((board) => [board.id, board]));

@@ -1,14 +1,15 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { fewBoards, latestFirst } from "@/api/board-list";
 import { boardListQuery } from "@/api/boards";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
-import type { LocatedCard } from "@/api/types";
+import type { BoardSummary, LocatedCard } from "@/api/types";
 import { placeOf } from "@/api/vocabulary";
 import { useDebounced } from "@/ui/controls/use-debounced";
-import { Avatar } from "@/ui/display/Avatar";
+import { BoardAvatar } from "@/ui/display/BoardAvatar";
 import { foldText } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
 import type { Command } from "@/ui/keyboard/commands";
@@ -48,15 +49,21 @@ export function useResults(typed: string, commands: readonly Command[]) {
       return name ? [{ key: name, group: "Commands", name, mark: Icon && <Icon />, note, run }] : [];
     });
 
-  const boardResults = boards
-    .filter((board) => !board.archived_at)
+  const words = foldText(typed).split(/\s+/);
+  const matches = ({ name }: { name: string }) => words.every((word) => foldText(name).includes(word));
+
+  // Only so many are shown, so the one whose whole name was typed must be among them.
+  const rank = (board: BoardSummary) => (foldText(board.name) === foldText(typed) ? 2 : Number(board.starred));
+  const boardResults = latestFirst(boards.filter((board) => !board.archived_at && matches(board)))
+    .sort((a, b) => rank(b) - rank(a))
+    .slice(0, fewBoards)
     .map(
-      ({ id, name }): Result => ({
-        key: `board-${id}`,
+      (board): Result => ({
+        key: `board-${board.id}`,
         group: "Boards",
-        name,
-        mark: <Avatar id={id} name={name} square />,
-        run: () => navigate({ to: "/boards/$boardId", params: { boardId: id } }),
+        name: board.name,
+        mark: <BoardAvatar board={board} />,
+        run: () => navigate({ to: "/boards/$boardId", params: { boardId: board.id } }),
       }),
     );
 
@@ -85,10 +92,8 @@ export function useResults(typed: string, commands: readonly Command[]) {
       }),
     );
 
-  const words = foldText(typed).split(/\s+/);
-  const matches = ({ name }: Result) => words.every((word) => foldText(name).includes(word));
   return {
-    results: [...[...commandResults, ...boardResults].filter(matches), ...cardResults],
+    results: [...commandResults.filter(matches), ...boardResults, ...cardResults],
     /** The cards shown are still those of an earlier text. */
     searching: typed !== "" && (typed !== q || found.isPending || found.isPlaceholderData),
     capped: cards.length === mostCardsFound,
