@@ -738,6 +738,46 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON team_grants
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'teams');
 
+-- source: db/functions/boards/board_marks.sql
+-- Null leaves the star, or the time of the last opening, as it is.
+CREATE OR REPLACE FUNCTION mark_board(_actor bigint, _board_id bigint, _starred boolean, _opened_at timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    -- Marks are written without the board's lock, so this keeps the member from being removed meanwhile.
+    PERFORM FROM board_access WHERE board_id = _board_id AND user_id = _actor FOR KEY SHARE;
+    PERFORM authorize(_actor, _board_id, 'viewer', _even_if_archived => true);
+    INSERT INTO board_marks AS old VALUES (_board_id, _actor, _starred IS TRUE, _opened_at)
+    ON CONFLICT (board_id, user_id) DO UPDATE SET starred = coalesce(_starred, old.starred), opened_at = coalesce(_opened_at, old.opened_at);
+    IF _starred IS NOT NULL THEN
+        PERFORM signal_ids('users', ARRAY[_actor]);
+    END IF;
+END $$;
+
+-- source: db/functions/boards/board_profiles.sql
+-- Applies the fields of a profile that are present in _patch. The caller authorizes.
+CREATE OR REPLACE FUNCTION write_board_profile(_board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _old board_profiles := coalesce((SELECT p FROM board_profiles p WHERE board_id = _board_id), ROW(_board_id, '', NULL, NULL)::board_profiles);
+    _new board_profiles := jsonb_populate_record(_old, _patch);
+BEGIN
+    IF _new IS DISTINCT FROM _old THEN
+        INSERT INTO board_profiles VALUES (_new.*)
+        ON CONFLICT (board_id) DO UPDATE SET (description, color, join_role) = (_new.description, _new.color, _new.join_role);
+    END IF;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON board_profiles
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+
+-- Safe to repeat. A role that an owner has given the actor stays as it is.
+CREATE OR REPLACE FUNCTION join_open_board(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _role board_role := (SELECT join_role::board_role FROM open_boards WHERE id = _board_id);
+BEGIN
+    PERFORM refuse_guest(_actor, 'join boards');
+    PERFORM admit(_actor, _board_id, _role, 'viewer', 'open board', false);
+    PERFORM add_member(_board_id, _actor, _role);
+END $$;
+
 -- source: db/functions/attachments/board_quota.sql
 -- Only growth is refused, so a board that is past a lowered quota can still shrink.
 -- The row's lock keeps the sum right for writers that do not hold the board's.
@@ -800,6 +840,7 @@ BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
     UPDATE boards b SET (name, time_zone, rollup) = (SELECT name, time_zone, rollup FROM jsonb_populate_record(b, _patch))
     WHERE id = _board_id AND jsonb_populate_record(b, _patch) IS DISTINCT FROM b;
+    PERFORM write_board_profile(_board_id, _patch);
 END $$;
 
 CREATE OR REPLACE FUNCTION set_board_archived(_actor bigint, _board_id bigint, _archived boolean)
@@ -1785,7 +1826,8 @@ END $$;
 -- Whether the actor may know that a user exists. A guest knows only the people on their boards.
 CREATE OR REPLACE FUNCTION can_see_user(_actor bigint, _user_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT _actor = _user_id OR NOT (SELECT is_guest FROM users WHERE id = _actor) OR EXISTS (
-        SELECT FROM board_access mine JOIN members theirs USING (board_id) WHERE mine.user_id = _actor AND theirs.user_id = _user_id)
+        SELECT FROM board_access mine JOIN members theirs ON theirs.board_id = mine.board_id AND theirs.user_id = _user_id
+        WHERE mine.user_id = _actor)
 $$;
 
 -- A guest owns no board. These two triggers lock the user's row in modes that conflict, so
@@ -6024,6 +6066,14 @@ CREATE OR REPLACE VIEW member_profiles AS
 SELECT m.board_id, u.id, u.name, u.handle, u.is_guest, u.picture_id, m.role, (u.deactivated_at IS NOT NULL)::boolean AS deactivated,
        fold_text(u.name)::text AS name_key
 FROM members m JOIN users u ON u.id = m.user_id;
+
+-- source: db/views/open_boards.sql
+-- The boards that anyone but a guest may find and join, with all that is shown of them until then.
+CREATE OR REPLACE VIEW open_boards AS
+SELECT b.id, b.name, p.description, coalesce(p.color::text, '')::text AS color, p.join_role::text AS join_role,
+       (SELECT count(*) FROM members m WHERE m.board_id = b.id) AS member_count, fold_text(b.name)::text AS name_key
+FROM board_profiles p JOIN boards b ON b.id = p.board_id
+WHERE p.join_role IS NOT NULL AND b.archived_at IS NULL; -- a deleted board is archived too
 
 -- source: db/views/open_invitations.sql
 -- Invitations that can still be accepted. One names its board only while its sender owns it. One from someone who is

@@ -133,7 +133,7 @@ func TestPictures(t *testing.T) {
 		testkit.Equal(t, "in a search", testkit.Call[account.UserList](colleague, "GET /users?q=owner", nil).Users[0].PictureID, want)
 	}
 
-	for _, bad := range [][]byte{[]byte("<svg/>"), testkit.HugePNG(t), testkit.PNG(t, 300, 300)[:60]} {
+	for _, bad := range [][]byte{[]byte("<svg/>"), testkit.HugePNG(t, 30_000), testkit.PNG(t, 300, 300)[:60]} {
 		owner.Do("PUT /me/picture", bad).Refused(http.StatusUnprocessableEntity, "invalid")
 	}
 	first := testkit.Call[attachment.Picture](owner, "PUT /me/picture", append(testkit.PNG(t, 600, 300), "Taken at home"...)).PictureID

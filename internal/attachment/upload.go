@@ -3,7 +3,6 @@ package attachment
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 
@@ -20,7 +19,7 @@ var (
 	errEmpty         = api.Invalid("The file is empty.")
 	errNoRoom        = api.NewProblem(http.StatusRequestEntityTooLarge, "quota_exceeded", "The board has no room for this file. Remove some first.")
 	errImageTooLarge = api.NewProblem(http.StatusUnprocessableEntity, "image_too_large",
-		fmt.Sprintf("The image has more than %d megapixels. Make it smaller, or send it in a zip file.", imaging.MaxPixels/1_000_000))
+		"The image has too many pixels to unpack safely. Make it smaller, or send it in a zip file.")
 )
 
 func tooLarge(maxBytes int64) *api.Problem {

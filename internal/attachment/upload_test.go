@@ -68,7 +68,7 @@ func TestRefusedUploadsLeaveNothing(t *testing.T) {
 	} {
 		testkit.Equal(t, name, outcome(t, beginUpload(t, app, c.client, c.card, c.header, c.body)), c.want)
 	}
-	do(owner, testkit.HugePNG(t), "POST /cards/%d/attachments?name=huge.png", id).Refused(http.StatusUnprocessableEntity, "image_too_large")
+	do(owner, testkit.HugePNG(t, 30_000), "POST /cards/%d/attachments?name=huge.png", id).Refused(http.StatusUnprocessableEntity, "image_too_large")
 	do(owner, []byte("x"), "POST /cards/%d/attachments", id).Refused(http.StatusUnprocessableEntity, "invalid")
 
 	broken := beginUpload(t, app, owner, id, "Content-Length: 100", "half")

@@ -46,6 +46,7 @@ func TestFindingAndJoiningBoards(t *testing.T) {
 	narrow := JSON{"name": "Narrow", "scope": "write", "board_ids": []int64{colleague.NewBoard("Own").ID}}
 	script.Token = testkit.Call[account.CreatedToken](colleague, "POST /tokens", narrow).Secret
 	join(script, ids["Zoo"]).Refused(http.StatusForbidden, "limited_token")
+	script.Do("GET /open-boards", nil).Refused(http.StatusForbidden, "limited_token")
 
 	id := ids["Été"]
 	colleague.Do(fmt.Sprintf("GET /boards/%d", id), nil).Refused(http.StatusNotFound, "not_found")
@@ -55,6 +56,10 @@ func TestFindingAndJoiningBoards(t *testing.T) {
 	socket.Expect("reload")
 	testkit.Equal(t, "an owner who joins", testkit.Decode[api.Board](join(owner, id)).Role, "owner")
 	testkit.Equal(t, "boards left to join", found(""), []string{"design", "Zoo"})
+
+	team := testkit.Call[api.TeamName](colleague, "POST /teams", JSON{"name": "Keepers"})
+	owner.Do(fmt.Sprintf("PUT /boards/%d/teams/%d", ids["Zoo"], team.ID), JSON{"role": "editor"}).OK()
+	testkit.Equal(t, "an editor by team who joins as a viewer", testkit.Decode[api.Board](join(colleague, ids["Zoo"])).Role, "editor")
 
 	closed := testkit.Decode[api.Board](edit(id, JSON{"join_role": nil, "color": "teal"}))
 	socket.Expect("reload")

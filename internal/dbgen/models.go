@@ -208,6 +208,16 @@ type NoteSummary struct {
 	ArchivedAt  *time.Time
 }
 
+type OpenBoard struct {
+	ID          int64
+	Name        string
+	Description string
+	Color       string
+	JoinRole    string
+	MemberCount int64
+	NameKey     string
+}
+
 type OpenInvitation struct {
 	ID            int64
 	SecretHash    []byte

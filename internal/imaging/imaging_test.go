@@ -75,10 +75,14 @@ func TestASmallImageKeepsItsSizeAndTransparency(t *testing.T) {
 }
 
 func TestAHugeImageIsNeverDecoded(t *testing.T) {
-	_, err := imaging.Inspect(bytes.NewReader(testkit.HugePNG(t)))
-	testkit.Equal(t, "a tiny file is refused", errors.Is(err, imaging.ErrTooLarge), true)
+	for _, side := range []uint32{7000, 30_000} {
+		_, err := imaging.Inspect(bytes.NewReader(testkit.HugePNG(t, side)))
+		testkit.Equal(t, "a tiny file is refused", errors.Is(err, imaging.ErrTooLarge), true)
+	}
+	screenshot, err := imaging.Inspect(bytes.NewReader(append(testkit.HugePNG(t, 7000), make([]byte, 100<<10)...)))
+	testkit.Equal(t, "a well packed one is shown", []any{screenshot.Width, err}, []any{7000, nil})
 
-	scan := bytes.NewReader(append(testkit.HugePNG(t), make([]byte, 20<<20)...))
+	scan := bytes.NewReader(append(testkit.HugePNG(t, 30_000), make([]byte, 20<<20)...))
 	info, err := imaging.Inspect(scan)
 	testkit.Equal(t, "a large one is a plain file", []any{info.MediaType, info.Width, err}, []any{"image/png", 0, nil})
 	_, err = imaging.NewResizer().Fit(t.Context(), scan, 10, 10)

@@ -20,6 +20,8 @@ const (
 	MaxPixels = 52_000_000
 	// A larger image is kept as a plain file, unless it has more pixels than this for each byte.
 	maxPixelsPerByte = 50
+	// An image of more than largePixels is costly to decode, and none but a blank one is packed tighter than this.
+	largePixels, blankPixelsPerByte = 16_000_000, 2000
 	// An image's size and orientation must be within this many bytes of its start.
 	maxHeader = 4 << 20
 )
@@ -64,7 +66,7 @@ func Inspect(file io.ReadSeeker) (Info, error) {
 
 	config, _, err := image.DecodeConfig(bytes.NewReader(head))
 	switch pixels := float64(config.Width) * float64(config.Height); {
-	case pixels > MaxPixels && pixels > maxPixelsPerByte*float64(size):
+	case pixels > MaxPixels && pixels > maxPixelsPerByte*float64(size), pixels > largePixels && pixels > blankPixelsPerByte*float64(size):
 		return Info{}, ErrTooLarge
 	case err != nil, pixels == 0, pixels > MaxPixels:
 		return info, nil

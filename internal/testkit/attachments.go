@@ -26,12 +26,12 @@ func PNG(t testing.TB, width, height int) []byte {
 	return encoded.Bytes()
 }
 
-// HugePNG is a few bytes, whose header claims 900 megapixels.
-func HugePNG(t testing.TB) []byte {
+// HugePNG is a few bytes, whose header claims a square with this side.
+func HugePNG(t testing.TB, side uint32) []byte {
 	t.Helper()
 	file := PNG(t, 1, 1)
-	binary.BigEndian.PutUint32(file[16:], 30_000)
-	binary.BigEndian.PutUint32(file[20:], 30_000)
+	binary.BigEndian.PutUint32(file[16:], side)
+	binary.BigEndian.PutUint32(file[20:], side)
 	binary.BigEndian.PutUint32(file[29:], crc32.ChecksumIEEE(file[12:29]))
 	return file
 }

@@ -37,6 +37,10 @@ func TestEachCommandIsOneEvent(t *testing.T) {
 	r.expect("tagging", "card.updated b [assignee_ids label_ids] by Owner")
 	do("POST", "/comments", JSON{"body": "hello"})
 	r.expect("commenting", "card.commented b hello by Owner")
+	image := owner.Attach(card, "a.png", testkit.PNG(t, 1, 1))
+	r.expect("attaching", "card.updated b [attachment] by Owner")
+	do("PUT", "/cover", JSON{"attachment_id": image.ID})
+	r.expect("choosing a cover", "card.updated b [cover] by Owner")
 
 	do("POST", "/archive", nil)
 	do("POST", "/restore", nil)

@@ -50,6 +50,66 @@ func (e ActivityEventType) Valid() bool {
 	}
 }
 
+// Defines values for BoardColor.
+const (
+	BoardColorBlue   BoardColor = "blue"
+	BoardColorGray   BoardColor = "gray"
+	BoardColorGreen  BoardColor = "green"
+	BoardColorOrange BoardColor = "orange"
+	BoardColorPink   BoardColor = "pink"
+	BoardColorPurple BoardColor = "purple"
+	BoardColorRed    BoardColor = "red"
+	BoardColorTeal   BoardColor = "teal"
+	BoardColorYellow BoardColor = "yellow"
+)
+
+// Valid indicates whether the value is a known member of the BoardColor enum.
+func (e BoardColor) Valid() bool {
+	switch e {
+	case BoardColorBlue:
+		return true
+	case BoardColorGray:
+		return true
+	case BoardColorGreen:
+		return true
+	case BoardColorOrange:
+		return true
+	case BoardColorPink:
+		return true
+	case BoardColorPurple:
+		return true
+	case BoardColorRed:
+		return true
+	case BoardColorTeal:
+		return true
+	case BoardColorYellow:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for BoardJoinRole.
+const (
+	BoardJoinRoleCommenter BoardJoinRole = "commenter"
+	BoardJoinRoleEditor    BoardJoinRole = "editor"
+	BoardJoinRoleViewer    BoardJoinRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the BoardJoinRole enum.
+func (e BoardJoinRole) Valid() bool {
+	switch e {
+	case BoardJoinRoleCommenter:
+		return true
+	case BoardJoinRoleEditor:
+		return true
+	case BoardJoinRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BoardRole.
 const (
 	BoardRoleCommenter BoardRole = "commenter"
@@ -95,6 +155,66 @@ func (e BoardRollup) Valid() bool {
 	}
 }
 
+// Defines values for BoardPatchColor.
+const (
+	BoardPatchColorBlue   BoardPatchColor = "blue"
+	BoardPatchColorGray   BoardPatchColor = "gray"
+	BoardPatchColorGreen  BoardPatchColor = "green"
+	BoardPatchColorOrange BoardPatchColor = "orange"
+	BoardPatchColorPink   BoardPatchColor = "pink"
+	BoardPatchColorPurple BoardPatchColor = "purple"
+	BoardPatchColorRed    BoardPatchColor = "red"
+	BoardPatchColorTeal   BoardPatchColor = "teal"
+	BoardPatchColorYellow BoardPatchColor = "yellow"
+)
+
+// Valid indicates whether the value is a known member of the BoardPatchColor enum.
+func (e BoardPatchColor) Valid() bool {
+	switch e {
+	case BoardPatchColorBlue:
+		return true
+	case BoardPatchColorGray:
+		return true
+	case BoardPatchColorGreen:
+		return true
+	case BoardPatchColorOrange:
+		return true
+	case BoardPatchColorPink:
+		return true
+	case BoardPatchColorPurple:
+		return true
+	case BoardPatchColorRed:
+		return true
+	case BoardPatchColorTeal:
+		return true
+	case BoardPatchColorYellow:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for BoardPatchJoinRole.
+const (
+	BoardPatchJoinRoleCommenter BoardPatchJoinRole = "commenter"
+	BoardPatchJoinRoleEditor    BoardPatchJoinRole = "editor"
+	BoardPatchJoinRoleViewer    BoardPatchJoinRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the BoardPatchJoinRole enum.
+func (e BoardPatchJoinRole) Valid() bool {
+	switch e {
+	case BoardPatchJoinRoleCommenter:
+		return true
+	case BoardPatchJoinRoleEditor:
+		return true
+	case BoardPatchJoinRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BoardPatchRollup.
 const (
 	BoardPatchRollupCount    BoardPatchRollup = "count"
@@ -110,6 +230,66 @@ func (e BoardPatchRollup) Valid() bool {
 	case BoardPatchRollupEstimate:
 		return true
 	case BoardPatchRollupShares:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for BoardSummaryColor.
+const (
+	BoardSummaryColorBlue   BoardSummaryColor = "blue"
+	BoardSummaryColorGray   BoardSummaryColor = "gray"
+	BoardSummaryColorGreen  BoardSummaryColor = "green"
+	BoardSummaryColorOrange BoardSummaryColor = "orange"
+	BoardSummaryColorPink   BoardSummaryColor = "pink"
+	BoardSummaryColorPurple BoardSummaryColor = "purple"
+	BoardSummaryColorRed    BoardSummaryColor = "red"
+	BoardSummaryColorTeal   BoardSummaryColor = "teal"
+	BoardSummaryColorYellow BoardSummaryColor = "yellow"
+)
+
+// Valid indicates whether the value is a known member of the BoardSummaryColor enum.
+func (e BoardSummaryColor) Valid() bool {
+	switch e {
+	case BoardSummaryColorBlue:
+		return true
+	case BoardSummaryColorGray:
+		return true
+	case BoardSummaryColorGreen:
+		return true
+	case BoardSummaryColorOrange:
+		return true
+	case BoardSummaryColorPink:
+		return true
+	case BoardSummaryColorPurple:
+		return true
+	case BoardSummaryColorRed:
+		return true
+	case BoardSummaryColorTeal:
+		return true
+	case BoardSummaryColorYellow:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for BoardSummaryJoinRole.
+const (
+	BoardSummaryJoinRoleCommenter BoardSummaryJoinRole = "commenter"
+	BoardSummaryJoinRoleEditor    BoardSummaryJoinRole = "editor"
+	BoardSummaryJoinRoleViewer    BoardSummaryJoinRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the BoardSummaryJoinRole enum.
+func (e BoardSummaryJoinRole) Valid() bool {
+	switch e {
+	case BoardSummaryJoinRoleCommenter:
+		return true
+	case BoardSummaryJoinRoleEditor:
+		return true
+	case BoardSummaryJoinRoleViewer:
 		return true
 	default:
 		return false
@@ -1247,6 +1427,66 @@ func (e NewTokenScope) Valid() bool {
 	}
 }
 
+// Defines values for OpenBoardColor.
+const (
+	OpenBoardColorBlue   OpenBoardColor = "blue"
+	OpenBoardColorGray   OpenBoardColor = "gray"
+	OpenBoardColorGreen  OpenBoardColor = "green"
+	OpenBoardColorOrange OpenBoardColor = "orange"
+	OpenBoardColorPink   OpenBoardColor = "pink"
+	OpenBoardColorPurple OpenBoardColor = "purple"
+	OpenBoardColorRed    OpenBoardColor = "red"
+	OpenBoardColorTeal   OpenBoardColor = "teal"
+	OpenBoardColorYellow OpenBoardColor = "yellow"
+)
+
+// Valid indicates whether the value is a known member of the OpenBoardColor enum.
+func (e OpenBoardColor) Valid() bool {
+	switch e {
+	case OpenBoardColorBlue:
+		return true
+	case OpenBoardColorGray:
+		return true
+	case OpenBoardColorGreen:
+		return true
+	case OpenBoardColorOrange:
+		return true
+	case OpenBoardColorPink:
+		return true
+	case OpenBoardColorPurple:
+		return true
+	case OpenBoardColorRed:
+		return true
+	case OpenBoardColorTeal:
+		return true
+	case OpenBoardColorYellow:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for OpenBoardJoinRole.
+const (
+	OpenBoardJoinRoleCommenter OpenBoardJoinRole = "commenter"
+	OpenBoardJoinRoleEditor    OpenBoardJoinRole = "editor"
+	OpenBoardJoinRoleViewer    OpenBoardJoinRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the OpenBoardJoinRole enum.
+func (e OpenBoardJoinRole) Valid() bool {
+	switch e {
+	case OpenBoardJoinRoleCommenter:
+		return true
+	case OpenBoardJoinRoleEditor:
+		return true
+	case OpenBoardJoinRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for PublicColumnKind.
 const (
 	PublicColumnKindDoing   PublicColumnKind = "doing"
@@ -2229,14 +2469,23 @@ type BatchTags struct {
 type Board struct {
 	ArchivedAt      nullable.Nullable[time.Time] `json:"archived_at"`
 	ArchivedColumns []Column                     `json:"archived_columns"`
+	Color           *BoardColor                  `json:"color,omitempty"`
 	Columns         []Column                     `json:"columns"`
+
+	// Description Plain text
+	//
+	// Examples: Servers, builds and releases
+	Description *string `json:"description,omitempty"`
 
 	// HasPublicLink Whether people with no account can read its cards
 	HasPublicLink bool `json:"has_public_link"`
 
 	// ID Examples: 1
-	ID     int64   `json:"id"`
-	Labels []Label `json:"labels"`
+	ID int64 `json:"id"`
+
+	// JoinRole In which anyone but a guest may join. Absent for a private board.
+	JoinRole *BoardJoinRole `json:"join_role,omitempty"`
+	Labels   []Label        `json:"labels"`
 
 	// Members Directly or through a team
 	Members []Member `json:"members"`
@@ -2265,6 +2514,12 @@ type Board struct {
 	Today openapi_types.Date `json:"today"`
 }
 
+// BoardColor defines model for Board.Color.
+type BoardColor string
+
+// BoardJoinRole In which anyone but a guest may join. Absent for a private board.
+type BoardJoinRole string
+
 // BoardRole The caller's
 type BoardRole string
 
@@ -2278,6 +2533,16 @@ type BoardList struct {
 
 // BoardPatch defines model for BoardPatch.
 type BoardPatch struct {
+	Color nullable.Nullable[BoardPatchColor] `json:"color,omitempty"`
+
+	// Description Plain text
+	//
+	// Examples: Servers, builds and releases
+	Description *string `json:"description,omitempty"`
+
+	// JoinRole Lets anyone but a guest find the board, and join it in this role. Null makes it private; those who joined stay.
+	JoinRole nullable.Nullable[BoardPatchJoinRole] `json:"join_role,omitempty"`
+
 	// Name Examples: Platform
 	Name   *string           `json:"name,omitempty"`
 	Rollup *BoardPatchRollup `json:"rollup,omitempty"`
@@ -2285,6 +2550,12 @@ type BoardPatch struct {
 	// TimeZone Examples: Europe/Berlin
 	TimeZone *string `json:"time_zone,omitempty"`
 }
+
+// BoardPatchColor defines model for BoardPatch.Color.
+type BoardPatchColor string
+
+// BoardPatchJoinRole Lets anyone but a guest find the board, and join it in this role. Null makes it private; those who joined stay.
+type BoardPatchJoinRole string
 
 // BoardPatchRollup defines model for BoardPatch.Rollup.
 type BoardPatchRollup string
@@ -2310,10 +2581,19 @@ type BoardSummary struct {
 	ArchivedAt nullable.Nullable[time.Time] `json:"archived_at"`
 
 	// CardCount Examples: 42
-	CardCount int64 `json:"card_count"`
+	CardCount int64              `json:"card_count"`
+	Color     *BoardSummaryColor `json:"color,omitempty"`
+
+	// Description Plain text
+	//
+	// Examples: Servers, builds and releases
+	Description *string `json:"description,omitempty"`
 
 	// ID Examples: 1
 	ID int64 `json:"id"`
+
+	// JoinRole In which anyone but a guest may join. Absent for a private board.
+	JoinRole *BoardSummaryJoinRole `json:"join_role,omitempty"`
 
 	// MemberCount Examples: 5
 	MemberCount int64 `json:"member_count"`
@@ -2321,9 +2601,24 @@ type BoardSummary struct {
 	// Name Examples: Platform
 	Name string `json:"name"`
 
+	// OpenedAt When the caller last had it marked as opened
+	OpenedAt nullable.Nullable[time.Time] `json:"opened_at"`
+
 	// Role The caller's
 	Role BoardSummaryRole `json:"role"`
+
+	// Starred By the caller
+	Starred bool `json:"starred"`
+
+	// Teams Those with a role on the board
+	Teams []TeamName `json:"teams"`
 }
+
+// BoardSummaryColor defines model for BoardSummary.Color.
+type BoardSummaryColor string
+
+// BoardSummaryJoinRole In which anyone but a guest may join. Absent for a private board.
+type BoardSummaryJoinRole string
 
 // BoardSummaryRole The caller's
 type BoardSummaryRole string
@@ -4813,6 +5108,36 @@ type OldShare struct {
 	To     int32  `json:"to"`
 }
 
+// OpenBoard defines model for OpenBoard.
+type OpenBoard struct {
+	Color *OpenBoardColor `json:"color,omitempty"`
+
+	// Description Examples: Servers, builds and releases
+	Description string `json:"description"`
+
+	// ID Examples: 1
+	ID       int64             `json:"id"`
+	JoinRole OpenBoardJoinRole `json:"join_role"`
+
+	// MemberCount Examples: 5
+	MemberCount int64 `json:"member_count"`
+
+	// Name Examples: Platform
+	Name string `json:"name"`
+}
+
+// OpenBoardColor defines model for OpenBoard.Color.
+type OpenBoardColor string
+
+// OpenBoardJoinRole defines model for OpenBoard.JoinRole.
+type OpenBoardJoinRole string
+
+// OpenBoardPage defines model for OpenBoardPage.
+type OpenBoardPage struct {
+	Boards     []OpenBoard               `json:"boards"`
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+}
+
 // PasswordChange defines model for PasswordChange.
 type PasswordChange struct {
 	CurrentPassword string `json:"current_password"`
@@ -6262,6 +6587,17 @@ type ListNoteRevisionsParams struct {
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListOpenBoardsParams defines parameters for ListOpenBoards.
+type ListOpenBoardsParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Q Words that must all be in the name or the description
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+}
+
 // ListPublicCardsParams defines parameters for ListPublicCards.
 type ListPublicCardsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -7202,6 +7538,13 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/boards/{id}/old-cards (the `ListOldCards` operationId).
 	ListOldCards(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// MarkBoardOpened Put a board first among the caller's recent ones
+	//
+	// Reading a board does not, so that scripts leave the order alone.
+	//
+	// Corresponds with PUT /api/v1/boards/{id}/opened (the `MarkBoardOpened` operationId).
+	MarkBoardOpened(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// RevokePublicLink End a board's public link
 	//
 	// For owners. Pages that are open close at once.
@@ -7240,6 +7583,18 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 	RestoreBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UnstarBoard Take a board's star off
+	//
+	// Corresponds with DELETE /api/v1/boards/{id}/star (the `UnstarBoard` operationId).
+	UnstarBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// StarBoard Star a board
+	//
+	// Only the caller sees it.
+	//
+	// Corresponds with PUT /api/v1/boards/{id}/star (the `StarBoard` operationId).
+	StarBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetBoardStorage See how much room a board has for files
 	//
@@ -8286,6 +8641,27 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/notes/{id}/revisions/{version} (the `GetNoteRevision` operationId).
 	GetNoteRevision(ctx context.Context, id int64, version int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListOpenBoards Find boards to join
+	//
+	// Those that are open to the company and that the caller is not on, by name. Not for guests.
+	//
+	// Corresponds with GET /api/v1/open-boards (the `ListOpenBoards` operationId).
+	ListOpenBoards(ctx context.Context, params *ListOpenBoardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetOpenBoard Describe a board that can be joined
+	//
+	// Not for guests.
+	//
+	// Corresponds with GET /api/v1/open-boards/{id} (the `GetOpenBoard` operationId).
+	GetOpenBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// JoinOpenBoard Join an open board
+	//
+	// In its join_role, unless the caller has been given a role. Not for guests.
+	//
+	// Corresponds with POST /api/v1/open-boards/{id}/join (the `JoinOpenBoard` operationId).
+	JoinOpenBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetPicture Get a person's picture
 	//
@@ -9912,6 +10288,23 @@ func (c *Client) ListOldCards(ctx context.Context, id int64, reqEditors ...Reque
 	return c.Client.Do(req)
 }
 
+// MarkBoardOpened Put a board first among the caller's recent ones
+//
+// Reading a board does not, so that scripts leave the order alone.
+//
+// Corresponds with PUT /api/v1/boards/{id}/opened (the `MarkBoardOpened` operationId).
+func (c *Client) MarkBoardOpened(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMarkBoardOpenedRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // RevokePublicLink End a board's public link
 //
 // For owners. Pages that are open close at once.
@@ -9991,6 +10384,38 @@ func (c *Client) CreatePublicLink(ctx context.Context, id int64, body CreatePubl
 // Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 func (c *Client) RestoreBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRestoreBoardRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UnstarBoard Take a board's star off
+//
+// Corresponds with DELETE /api/v1/boards/{id}/star (the `UnstarBoard` operationId).
+func (c *Client) UnstarBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUnstarBoardRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// StarBoard Star a board
+//
+// Only the caller sees it.
+//
+// Corresponds with PUT /api/v1/boards/{id}/star (the `StarBoard` operationId).
+func (c *Client) StarBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStarBoardRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -12517,6 +12942,57 @@ func (c *Client) ListNoteRevisions(ctx context.Context, id int64, params *ListNo
 // Corresponds with GET /api/v1/notes/{id}/revisions/{version} (the `GetNoteRevision` operationId).
 func (c *Client) GetNoteRevision(ctx context.Context, id int64, version int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetNoteRevisionRequest(c.Server, id, version)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListOpenBoards Find boards to join
+//
+// Those that are open to the company and that the caller is not on, by name. Not for guests.
+//
+// Corresponds with GET /api/v1/open-boards (the `ListOpenBoards` operationId).
+func (c *Client) ListOpenBoards(ctx context.Context, params *ListOpenBoardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListOpenBoardsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetOpenBoard Describe a board that can be joined
+//
+// Not for guests.
+//
+// Corresponds with GET /api/v1/open-boards/{id} (the `GetOpenBoard` operationId).
+func (c *Client) GetOpenBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetOpenBoardRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// JoinOpenBoard Join an open board
+//
+// In its join_role, unless the caller has been given a role. Not for guests.
+//
+// Corresponds with POST /api/v1/open-boards/{id}/join (the `JoinOpenBoard` operationId).
+func (c *Client) JoinOpenBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewJoinOpenBoardRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -15915,6 +16391,40 @@ func NewListOldCardsRequest(server string, id int64) (*http.Request, error) {
 	return req, nil
 }
 
+// NewMarkBoardOpenedRequest constructs an http.Request for the MarkBoardOpened method
+func NewMarkBoardOpenedRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/opened"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewRevokePublicLinkRequest constructs an http.Request for the RevokePublicLink method
 func NewRevokePublicLinkRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -16057,6 +16567,74 @@ func NewRestoreBoardRequest(server string, id int64) (*http.Request, error) {
 	}
 
 	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUnstarBoardRequest constructs an http.Request for the UnstarBoard method
+func NewUnstarBoardRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/star"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewStarBoardRequest constructs an http.Request for the StarBoard method
+func NewStarBoardRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/star"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -21603,6 +22181,152 @@ func NewGetNoteRevisionRequest(server string, id int64, version int64) (*http.Re
 	return req, nil
 }
 
+// NewListOpenBoardsRequest constructs an http.Request for the ListOpenBoards method
+func NewListOpenBoardsRequest(server string, params *ListOpenBoardsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/open-boards"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetOpenBoardRequest constructs an http.Request for the GetOpenBoard method
+func NewGetOpenBoardRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/open-boards/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewJoinOpenBoardRequest constructs an http.Request for the JoinOpenBoard method
+func NewJoinOpenBoardRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/open-boards/" + pathParam0 + "/join"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetPictureRequest constructs an http.Request for the GetPicture method
 func NewGetPictureRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -23499,6 +24223,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/boards/{id}/old-cards (the `ListOldCards` operationId).
 	ListOldCardsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListOldCardsResponse, error)
 
+	// MarkBoardOpenedWithResponse Put a board first among the caller's recent ones
+	//
+	// Reading a board does not, so that scripts leave the order alone.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/boards/{id}/opened (the `MarkBoardOpened` operationId).
+	MarkBoardOpenedWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*MarkBoardOpenedResponse, error)
+
 	// RevokePublicLinkWithResponse End a board's public link
 	//
 	// For owners. Pages that are open close at once.
@@ -23543,6 +24276,22 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 	RestoreBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RestoreBoardResponse, error)
+
+	// UnstarBoardWithResponse Take a board's star off
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/boards/{id}/star (the `UnstarBoard` operationId).
+	UnstarBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*UnstarBoardResponse, error)
+
+	// StarBoardWithResponse Star a board
+	//
+	// Only the caller sees it.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/boards/{id}/star (the `StarBoard` operationId).
+	StarBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*StarBoardResponse, error)
 
 	// GetBoardStorageWithResponse See how much room a board has for files
 	//
@@ -24749,6 +25498,33 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/notes/{id}/revisions/{version} (the `GetNoteRevision` operationId).
 	GetNoteRevisionWithResponse(ctx context.Context, id int64, version int64, reqEditors ...RequestEditorFn) (*GetNoteRevisionResponse, error)
+
+	// ListOpenBoardsWithResponse Find boards to join
+	//
+	// Those that are open to the company and that the caller is not on, by name. Not for guests.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/open-boards (the `ListOpenBoards` operationId).
+	ListOpenBoardsWithResponse(ctx context.Context, params *ListOpenBoardsParams, reqEditors ...RequestEditorFn) (*ListOpenBoardsResponse, error)
+
+	// GetOpenBoardWithResponse Describe a board that can be joined
+	//
+	// Not for guests.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/open-boards/{id} (the `GetOpenBoard` operationId).
+	GetOpenBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetOpenBoardResponse, error)
+
+	// JoinOpenBoardWithResponse Join an open board
+	//
+	// In its join_role, unless the caller has been given a role. Not for guests.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/open-boards/{id}/join (the `JoinOpenBoard` operationId).
+	JoinOpenBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*JoinOpenBoardResponse, error)
 
 	// GetPictureWithResponse Get a person's picture
 	//
@@ -29750,6 +30526,96 @@ func (r ListOldCardsResponse) ContentType() string {
 	return ""
 }
 
+type MarkBoardOpenedResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r MarkBoardOpenedResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r MarkBoardOpenedResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r MarkBoardOpenedResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r MarkBoardOpenedResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r MarkBoardOpenedResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r MarkBoardOpenedResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r MarkBoardOpenedResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r MarkBoardOpenedResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r MarkBoardOpenedResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r MarkBoardOpenedResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r MarkBoardOpenedResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r MarkBoardOpenedResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type RevokePublicLinkResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -30118,6 +30984,186 @@ func (r RestoreBoardResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RestoreBoardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type UnstarBoardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r UnstarBoardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r UnstarBoardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r UnstarBoardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r UnstarBoardResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r UnstarBoardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r UnstarBoardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r UnstarBoardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r UnstarBoardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r UnstarBoardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UnstarBoardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UnstarBoardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UnstarBoardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type StarBoardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r StarBoardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r StarBoardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r StarBoardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r StarBoardResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r StarBoardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r StarBoardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r StarBoardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r StarBoardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r StarBoardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r StarBoardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r StarBoardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r StarBoardResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -40703,6 +41749,276 @@ func (r GetNoteRevisionResponse) ContentType() string {
 	return ""
 }
 
+type ListOpenBoardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OpenBoardPage
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListOpenBoardsResponse) GetJSON200() *OpenBoardPage {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListOpenBoardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ListOpenBoardsResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListOpenBoardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListOpenBoardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListOpenBoardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListOpenBoardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListOpenBoardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListOpenBoardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListOpenBoardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListOpenBoardsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetOpenBoardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OpenBoard
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetOpenBoardResponse) GetJSON200() *OpenBoard {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetOpenBoardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GetOpenBoardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetOpenBoardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetOpenBoardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetOpenBoardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetOpenBoardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetOpenBoardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetOpenBoardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetOpenBoardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetOpenBoardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetOpenBoardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type JoinOpenBoardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Board
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r JoinOpenBoardResponse) GetJSON200() *Board {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r JoinOpenBoardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r JoinOpenBoardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r JoinOpenBoardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r JoinOpenBoardResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r JoinOpenBoardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r JoinOpenBoardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r JoinOpenBoardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r JoinOpenBoardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r JoinOpenBoardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r JoinOpenBoardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r JoinOpenBoardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r JoinOpenBoardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetPictureResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -43952,6 +45268,21 @@ func (c *ClientWithResponses) ListOldCardsWithResponse(ctx context.Context, id i
 	return ParseListOldCardsResponse(rsp)
 }
 
+// MarkBoardOpenedWithResponse Put a board first among the caller's recent ones
+//
+// Reading a board does not, so that scripts leave the order alone.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/boards/{id}/opened (the `MarkBoardOpened` operationId).
+func (c *ClientWithResponses) MarkBoardOpenedWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*MarkBoardOpenedResponse, error) {
+	rsp, err := c.MarkBoardOpened(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMarkBoardOpenedResponse(rsp)
+}
+
 // RevokePublicLinkWithResponse End a board's public link
 //
 // For owners. Pages that are open close at once.
@@ -44025,6 +45356,34 @@ func (c *ClientWithResponses) RestoreBoardWithResponse(ctx context.Context, id i
 		return nil, err
 	}
 	return ParseRestoreBoardResponse(rsp)
+}
+
+// UnstarBoardWithResponse Take a board's star off
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/boards/{id}/star (the `UnstarBoard` operationId).
+func (c *ClientWithResponses) UnstarBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*UnstarBoardResponse, error) {
+	rsp, err := c.UnstarBoard(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUnstarBoardResponse(rsp)
+}
+
+// StarBoardWithResponse Star a board
+//
+// Only the caller sees it.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/boards/{id}/star (the `StarBoard` operationId).
+func (c *ClientWithResponses) StarBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*StarBoardResponse, error) {
+	rsp, err := c.StarBoard(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStarBoardResponse(rsp)
 }
 
 // GetBoardStorageWithResponse See how much room a board has for files
@@ -46119,6 +47478,51 @@ func (c *ClientWithResponses) GetNoteRevisionWithResponse(ctx context.Context, i
 		return nil, err
 	}
 	return ParseGetNoteRevisionResponse(rsp)
+}
+
+// ListOpenBoardsWithResponse Find boards to join
+//
+// Those that are open to the company and that the caller is not on, by name. Not for guests.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/open-boards (the `ListOpenBoards` operationId).
+func (c *ClientWithResponses) ListOpenBoardsWithResponse(ctx context.Context, params *ListOpenBoardsParams, reqEditors ...RequestEditorFn) (*ListOpenBoardsResponse, error) {
+	rsp, err := c.ListOpenBoards(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListOpenBoardsResponse(rsp)
+}
+
+// GetOpenBoardWithResponse Describe a board that can be joined
+//
+// Not for guests.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/open-boards/{id} (the `GetOpenBoard` operationId).
+func (c *ClientWithResponses) GetOpenBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetOpenBoardResponse, error) {
+	rsp, err := c.GetOpenBoard(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetOpenBoardResponse(rsp)
+}
+
+// JoinOpenBoardWithResponse Join an open board
+//
+// In its join_role, unless the caller has been given a role. Not for guests.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/open-boards/{id}/join (the `JoinOpenBoard` operationId).
+func (c *ClientWithResponses) JoinOpenBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*JoinOpenBoardResponse, error) {
+	rsp, err := c.JoinOpenBoard(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseJoinOpenBoardResponse(rsp)
 }
 
 // GetPictureWithResponse Get a person's picture
@@ -50574,6 +51978,84 @@ func ParseListOldCardsResponse(rsp *http.Response) (*ListOldCardsResponse, error
 	return response, nil
 }
 
+// ParseMarkBoardOpenedResponse parses an HTTP response from a MarkBoardOpenedWithResponse call
+func ParseMarkBoardOpenedResponse(rsp *http.Response) (*MarkBoardOpenedResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &MarkBoardOpenedResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseRevokePublicLinkResponse parses an HTTP response from a RevokePublicLinkWithResponse call
 func ParseRevokePublicLinkResponse(rsp *http.Response) (*RevokePublicLinkResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -50829,6 +52311,162 @@ func ParseRestoreBoardResponse(rsp *http.Response) (*RestoreBoardResponse, error
 			return nil, err
 		}
 		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUnstarBoardResponse parses an HTTP response from a UnstarBoardWithResponse call
+func ParseUnstarBoardResponse(rsp *http.Response) (*UnstarBoardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UnstarBoardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseStarBoardResponse parses an HTTP response from a StarBoardWithResponse call
+func ParseStarBoardResponse(rsp *http.Response) (*StarBoardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &StarBoardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
 		var dest Problem
@@ -59831,6 +61469,231 @@ func ParseGetNoteRevisionResponse(rsp *http.Response) (*GetNoteRevisionResponse,
 			return nil, err
 		}
 		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListOpenBoardsResponse parses an HTTP response from a ListOpenBoardsWithResponse call
+func ParseListOpenBoardsResponse(rsp *http.Response) (*ListOpenBoardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListOpenBoardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OpenBoardPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetOpenBoardResponse parses an HTTP response from a GetOpenBoardWithResponse call
+func ParseGetOpenBoardResponse(rsp *http.Response) (*GetOpenBoardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetOpenBoardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OpenBoard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseJoinOpenBoardResponse parses an HTTP response from a JoinOpenBoardWithResponse call
+func ParseJoinOpenBoardResponse(rsp *http.Response) (*JoinOpenBoardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &JoinOpenBoardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Board
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

@@ -9,7 +9,8 @@ END $$;
 -- Whether the actor may know that a user exists. A guest knows only the people on their boards.
 CREATE OR REPLACE FUNCTION can_see_user(_actor bigint, _user_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT _actor = _user_id OR NOT (SELECT is_guest FROM users WHERE id = _actor) OR EXISTS (
-        SELECT FROM board_access mine JOIN members theirs USING (board_id) WHERE mine.user_id = _actor AND theirs.user_id = _user_id)
+        SELECT FROM board_access mine JOIN members theirs ON theirs.board_id = mine.board_id AND theirs.user_id = _user_id
+        WHERE mine.user_id = _actor)
 $$;
 
 -- A guest owns no board. These two triggers lock the user's row in modes that conflict, so

@@ -16,19 +16,16 @@ test("an owner opens a board, and colleagues find it or follow a link, and join"
   await ours.page.getByRole("button", { name: /^Visibility/ }).click();
   await ours.page.getByRole("menuitemradio", { name: /commenter/ }).click();
   await expect(ours.page.getByRole("menu")).toHaveCount(0);
-  await ours.page.screenshot({ path: "/tmp/attach_1.png" });
   await ours.button("Save").click();
 
   await expect(offer).toContainText("Summer party1 member · Food & <b>music</b>");
   await expect(offer.locator(".avatar")).toHaveAttribute("data-color", "teal");
-  await theirs.page.screenshot({ path: "/tmp/attach_2.png" });
   await theirs.button("Join as commenter").dblclick();
   await expect(theirs.titles("To do")).toHaveText(["Order the cake"]);
 
   const link = `${board.path}?card=${board.cardId("Order the cake")}`;
   const linked = await open(await account("Linked"), link, { prepare: async () => {} });
   await expect(linked.page.getByRole("heading", { name: "Summer party" })).toBeVisible();
-  await linked.page.screenshot({ path: "/tmp/attach_3.png" });
   await linked.button("Join as commenter").click();
   await expect(linked.page.getByRole("dialog")).toContainText("Order the cake");
   await expect(linked.page.locator(".connection")).toHaveText("Live");
@@ -78,10 +75,7 @@ test("500 boards are grouped, searched, starred and recalled", async ({ owner, s
   await screen.button("Star Project 72").click();
   await expect(section("Starred")).toHaveText(["Project 72"]);
   await expect(sidebar.first()).toHaveText("Project 72");
-  await page.screenshot({ path: "/tmp/attach_4.png" });
   await expectNoViolationsInBothThemes(screen);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.screenshot({ path: "/tmp/attach_5.png" });
 
   await screen.press("/");
   const found = page.getByRole("group", { name: "Boards" }).getByRole("option");
@@ -91,7 +85,6 @@ test("500 boards are grouped, searched, starred and recalled", async ({ owner, s
   await expect(found.nth(2)).toHaveText("Project 77");
   await found.nth(1).click();
   await expect(screen.button("Star")).toHaveAttribute("aria-pressed", "true");
-  await page.screenshot({ path: "/tmp/attach_6.png" });
   await screen.button("Star").click();
   await expect(page.getByText("Starred", { exact: true })).toHaveCount(0);
 });
