@@ -2,7 +2,7 @@ import { expect, phone, test } from "./harness";
 import { expectNoViolationsInBothThemes } from "./harness/axe";
 import { attachImage, drawImage, expectImage } from "./harness/files";
 
-test("a public link shows a board live, on a phone, until it is replaced or forbidden", async ({
+test("a public link shows a board live, on a phone, until it is replaced, turned off or forbidden", async ({
   owner,
   admin,
   open,
@@ -62,8 +62,17 @@ test("a public link shows a board live, on a phone, until it is replaced or forb
   await expect(ended).toBeVisible();
   await expect(visitor.page.getByText(/Beta|Plans/)).toHaveCount(0);
   await expect(ours.field("Link")).not.toHaveValue(link);
-  await visitor.page.goto((await ours.field("Link").inputValue()).replace(site.first.url, site.second.url));
-  await expect(visitor.card("Beta")).toBeVisible();
+  async function followLink() {
+    await visitor.page.goto((await ours.field("Link").inputValue()).replace(site.first.url, site.second.url));
+    await expect(visitor.card("Beta")).toBeVisible();
+  }
+  await followLink();
+
+  await ours.button("Turn off").click();
+  await ours.button("Turn off link").click();
+  await expect(ended).toBeVisible();
+  await ours.button("Create link").click();
+  await followLink();
 
   const admins = await open(admin, "/admin");
   const allowed = admins.page.getByRole("checkbox", { name: /Allow public links/ });
@@ -94,8 +103,10 @@ test("a guest who is a commenter can comment, and is offered nothing else", asyn
   await theirs.card("Alpha").click();
   const card = theirs.dialog(/#1/);
   await expect(card.getByRole("checkbox", { name: "A task" })).toBeDisabled();
-  await expect(card.getByRole("button")).toHaveText(["Close", "Write a comment…"]);
+  await expect(card.getByRole("button")).toHaveText(["Close", "Watch", "Write a comment…"]);
   await theirs.button("Write a comment…").click();
+  await theirs.field("New comment").pressSequentially("@");
+  await expect(theirs.page.getByRole("option")).toHaveText([/^Contractor/, /^Owner/]);
   await theirs.field("New comment").fill("Looks good");
   await theirs.button("Comment").click();
   await theirs.button("Edit comment").click();
