@@ -8,8 +8,9 @@ func init() {
 			"editComment":   {commenter, "PATCH /comments/{ownComment}", `{"body":"New"}`},
 			"deleteComment": {commenter, "DELETE /comments/{ownComment}", ""},
 
-			"addReaction":    {commenter, "PUT /comments/{ownComment}/reactions/eyes", ""},
-			"removeReaction": {commenter, "DELETE /comments/{ownComment}/reactions/eyes", ""},
+			"addReaction":    {commenter, "PUT /comments/{ownComment}/reactions/{emoji}", ""},
+			"removeReaction": {commenter, "DELETE /comments/{ownComment}/reactions/{emoji}", ""},
 		},
+		populate: func(w world) { w.ids["emoji"] = "eyes" },
 	})
 }
