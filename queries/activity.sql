@@ -2,14 +2,14 @@
 
 -- A card that has left shows the number and title that it had here. A deleted one has only its number.
 -- name: ActivityList :many
-SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS card_id, e.turn::bigint AS turn,
+SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS card_id, e.ordinal::bigint AS ordinal,
        e.seq::bigint AS seq, e.type::text AS type, e.at::timestamptz AS at,
        u.id AS actor_id, coalesce(u.name, e.actor_name, '')::text AS actor_name,
        (c.id IS NOT NULL)::boolean AS on_board,
        coalesce(c.number, gone.old_value::bigint, 0)::bigint AS card_number,
        coalesce(c.title, gone.new_value, '')::text AS card_title,
        activity_changes(@board_id, e.changes)::jsonb AS changes
-FROM board_events(@board_id, @types::text[], sqlc.narg(actor_id), @rev, @command, @card_id, @turn, @page_size) e
+FROM board_events(@board_id, @types::text[], sqlc.narg(actor_id), @rev, @command, @card_id, @ordinal, @page_size) e
 LEFT JOIN users u ON u.id = e.actor_id
 LEFT JOIN cards c ON c.id = e.card_id AND c.board_id = @board_id AND NOT card_is_deleted(c.id)
 LEFT JOIN LATERAL (

@@ -61,8 +61,8 @@ type seenInput struct {
 
 // eventKey adds the event's turn among those of one command and card.
 type eventKey struct {
-	Place place
-	Turn  int64
+	Place   place
+	Ordinal int64
 }
 
 func (h handlers) registerEvents(to *api.API) {
@@ -82,7 +82,7 @@ func (h handlers) events(ctx context.Context, in *eventsInput) (*api.Reply[Activ
 	}
 	params := dbgen.ActivityListParams{
 		BoardID: in.ID, Types: in.Types, PageSize: in.FetchLimit(),
-		Rev: before.Place.Rev, Command: before.Place.Command, CardID: before.Place.Card, Turn: before.Turn,
+		Rev: before.Place.Rev, Command: before.Place.Command, CardID: before.Place.Card, Ordinal: before.Ordinal,
 	}
 	if in.Actor != 0 {
 		params.ActorID = &in.Actor
@@ -103,7 +103,7 @@ func (h handlers) events(ctx context.Context, in *eventsInput) (*api.Reply[Activ
 			return page, err
 		}
 		rows, page.NextCursor = api.CutPage(rows, in.PageSize, func(row dbgen.ActivityListRow) eventKey {
-			return eventKey{place{row.Rev, row.Command, row.CardID}, row.Turn}
+			return eventKey{place{row.Rev, row.Command, row.CardID}, row.Ordinal}
 		})
 		page.Events = make([]ActivityEvent, len(rows))
 		for i, row := range rows {

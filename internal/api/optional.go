@@ -24,3 +24,12 @@ func (o Optional[T]) MarshalJSON() ([]byte, error) { return json.Marshal(o.Value
 func (o Optional[T]) Schema(registry huma.Registry) *huma.Schema {
 	return new(*registry.Schema(reflect.TypeFor[T](), true, ""))
 }
+
+// OrNull turns the zero that stands for "none" in a query or a file into null.
+func OrNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return new(value)
+}

@@ -65,14 +65,7 @@ func (h handlers) history(ctx context.Context, in *cardPageInput) (*api.Reply[Hi
 
 func newHistoryEvent(row dbgen.HistoryListRow) HistoryEvent {
 	return HistoryEvent{
-		ID: row.Seq, At: row.At, Field: row.Field, From: orNull(row.OldValue), To: orNull(row.NewValue),
+		ID: row.Seq, At: row.At, Field: row.Field, From: api.OrNull(row.OldValue), To: api.OrNull(row.NewValue),
 		ActorID: row.ActorID, ActorName: row.Actor, HistoryMissing: row.HistoryMissing,
 	}
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }

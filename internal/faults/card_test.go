@@ -49,8 +49,8 @@ func (c client) sendCard(on *instance, req cardRequest) reply {
 	return rep
 }
 
-func (c client) insistOnCard(on *instance, req cardRequest) reply {
-	return c.insist(on, func(on *instance) reply { return c.sendCard(on, req) })
+func (c client) retryCard(on *instance, req cardRequest) reply {
+	return c.retry(on, func(on *instance) reply { return c.sendCard(on, req) })
 }
 
 func (c client) recordCard(id int64, req request, rep reply, rule cardRule, excuses ...string) {

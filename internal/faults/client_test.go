@@ -107,8 +107,8 @@ func (c client) exchange(to *instance, req request) (*http.Response, []byte, err
 	return response, body, err
 }
 
-// insist tries one instance after another, until one gives an outcome or patience runs out.
-func (c client) insist(to *instance, try func(*instance) reply) reply {
+// retry tries one instance after another, until one gives an outcome or patience runs out.
+func (c client) retry(to *instance, try func(*instance) reply) reply {
 	deadline := c.now() + patience
 	for ; ; to = to.next() {
 		rep := try(to)
@@ -123,7 +123,7 @@ func (c client) insist(to *instance, try func(*instance) reply) reply {
 }
 
 func get[T any](c client, from *instance, path string) T {
-	return decode[T](c, c.insist(from, func(on *instance) reply { return c.send(on, request{route: "GET " + path}) }))
+	return decode[T](c, c.retry(from, func(on *instance) reply { return c.send(on, request{route: "GET " + path}) }))
 }
 
 func decode[T any](c client, rep reply) (value T) {

@@ -28,7 +28,7 @@ func (c *creation) attempt(on *instance) reply {
 // settle repeats the request until its outcome is known, and returns the id of what it made, or 0.
 func (c *creation) settle(on *instance) int64 {
 	if c.last.outcome == "" || c.last.outcome == unknown {
-		c.by.insist(on, c.attempt)
+		c.by.retry(on, c.attempt)
 	}
 	if c.last.outcome == done {
 		made := decode[struct {

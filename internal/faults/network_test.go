@@ -72,7 +72,7 @@ func (r *run) stallThreeWriters(target *instance) (heldLocks bool) {
 }
 
 func (c cardCreation) settleAvoiding(stalled *instance) int64 {
-	c.by.insist(stalled.next(), func(on *instance) reply {
+	c.by.retry(stalled.next(), func(on *instance) reply {
 		if on == stalled {
 			on = on.next()
 		}

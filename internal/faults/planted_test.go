@@ -19,7 +19,7 @@ var planted = []plantedFault{
 	}},
 	{"an acknowledged move is lost", "card histories", func(r *run, on *instance) {
 		id := r.plainCard()
-		r.owner.insistOnCard(on, move(id, r.unwatched.Done, 0))
+		r.owner.retryCard(on, move(id, r.unwatched.Done, 0))
 		r.db.Exec("SELECT move_card($1, $2, $3)", r.owner.id, id, r.unwatched.Todo)
 	}},
 	{"a key is forgotten before its create is repeated", "surplus creates", func(r *run, on *instance) {
@@ -42,14 +42,14 @@ var planted = []plantedFault{
 		defer r.breakRule("add_to_column_count", "= 'hard'", "IS NULL")()
 		first := r.owner.newCard(r.unwatched.Doing, 0).settle(on)
 		r.owner.newCard(r.unwatched.Doing, 0).settle(on)
-		r.owner.insistOnCard(on, move(first, r.unwatched.Todo, 0))
+		r.owner.retryCard(on, move(first, r.unwatched.Todo, 0))
 	}},
 	{"the version check is dropped", "card histories", func(r *run, on *instance) {
 		id := r.plainCard()
-		base := *r.owner.cardIn(r.owner.insistOnCard(on, readCard(id)))
+		base := *r.owner.cardIn(r.owner.retryCard(on, readCard(id)))
 		defer r.breakRule("write_card_fields", "_versions IS NULL", "true")()
-		r.owner.insistOnCard(on, retitle(id, base, "first"))
-		r.owner.insistOnCard(on.next(), retitle(id, base, "second"))
+		r.owner.retryCard(on, retitle(id, base, "first"))
+		r.owner.retryCard(on.next(), retitle(id, base, "second"))
 	}},
 	{"a lease is given twice", "lease histories", func(r *run, on *instance) {
 		defer r.breakRule("refuse_if_leased", "IF FOUND", "IF false")()
@@ -63,7 +63,7 @@ var planted = []plantedFault{
 		id := r.owner.newCard(r.quiet.Todo, 0).settle(on)
 		r.staleScreens() // waits until they show it
 		defer r.breakRule("announce", "IF _rev IS NULL", "IF false")()
-		r.owner.insistOnCard(on, estimate(id, 5))
+		r.owner.retryCard(on, estimate(id, 5))
 	}},
 	{"a rule fails, and the answer is 500", "replies and logs", func(r *run, on *instance) {
 		id := r.plainCard()

@@ -53,7 +53,7 @@ func (r *run) emptyLimitedColumns(on *instance) {
 	for _, board := range r.busy {
 		for _, id := range testkit.Column[int64](r.db.SQL, "SELECT card_id FROM memberships WHERE column_id = $1 AND left_at IS NULL", board.Doing) {
 			if r.cards.knows(id) {
-				r.owner.insistOnCard(on, move(id, board.Done, 0))
+				r.owner.retryCard(on, move(id, board.Done, 0))
 			}
 		}
 	}

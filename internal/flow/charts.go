@@ -99,8 +99,8 @@ func (s scope) finished(ctx context.Context, q *dbgen.Queries) (_ []FinishedCard
 	}
 	return api.Map(rows, func(row dbgen.FlowFinishedRow) FinishedCard {
 		return FinishedCard{
-			CardID: row.CardID, Number: nilIfZero(row.Number), Title: nilIfZero(row.Title),
-			FinishedOn: row.FinishedOn.Format(time.DateOnly), CycleDays: nilIfZero(row.CycleDays), LeadDays: row.LeadDays,
+			CardID: row.CardID, Number: api.OrNull(row.Number), Title: api.OrNull(row.Title),
+			FinishedOn: row.FinishedOn.Format(time.DateOnly), CycleDays: api.OrNull(row.CycleDays), LeadDays: row.LeadDays,
 		}
 	}), summary, err
 }
@@ -111,7 +111,7 @@ func (s scope) aging(ctx context.Context, q *dbgen.Queries) (_ []AgingCard, tota
 		total = rows[0].Total
 	}
 	return api.Map(rows, func(row dbgen.FlowAgingRow) AgingCard {
-		return AgingCard{CardID: row.CardID, Number: row.Number, Title: row.Title, ColumnID: row.ColumnID, AgeDays: nilIfZero(row.AgeDays)}
+		return AgingCard{CardID: row.CardID, Number: row.Number, Title: row.Title, ColumnID: row.ColumnID, AgeDays: api.OrNull(row.AgeDays)}
 	}), total, err
 }
 

@@ -31,12 +31,3 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerCardForecast(to)
 	h.registerOldCards(to)
 }
-
-// nilIfZero turns the 0 that queries give for an unknown value into null.
-func nilIfZero[T comparable](value T) *T {
-	var unknown T
-	if value == unknown {
-		return nil
-	}
-	return &value
-}

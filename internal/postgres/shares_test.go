@@ -13,8 +13,8 @@ import (
 	"example.com/laneway/internal/testkit"
 )
 
-// A crowd is work that stops in the database until the crowd is dismissed.
-type crowd struct {
+// A blockedWork is reads and writes that hold their connections until they are released.
+type blockedWork struct {
 	fixture
 
 	running  chan struct{}
@@ -22,19 +22,19 @@ type crowd struct {
 	finished *sync.WaitGroup
 }
 
-func (f fixture) newCrowd() crowd {
-	c := crowd{f, make(chan struct{}, 100), make(chan struct{}), new(sync.WaitGroup)}
-	f.Cleanup(c.dismiss)
+func (f fixture) newBlockedWork() blockedWork {
+	c := blockedWork{f, make(chan struct{}, 100), make(chan struct{}), new(sync.WaitGroup)}
+	f.Cleanup(c.release)
 	return c
 }
 
-func (c crowd) stop(context.Context, *dbgen.Queries) error {
+func (c blockedWork) stop(context.Context, *dbgen.Queries) error {
 	c.running <- struct{}{}
 	<-c.released
 	return nil
 }
 
-func (c crowd) read(user int64) {
+func (c blockedWork) read(user int64) {
 	c.finished.Go(func() {
 		_, err := postgres.Read(c.as(user), c.db, func(ctx context.Context, q *dbgen.Queries) (bool, error) {
 			_ = c.stop(ctx, q)
@@ -44,15 +44,15 @@ func (c crowd) read(user int64) {
 	})
 }
 
-func (c crowd) write(user int64, touches postgres.Touches) {
+func (c blockedWork) write(user int64, touches postgres.Touches) {
 	c.finished.Go(func() { testkit.Check(c, postgres.Exec(c.as(user), c.db, touches, c.stop)) })
 }
 
-func (c crowd) awaitRunning(n int) {
-	testkit.Eventually(c, "the crowd is at work", func() bool { return len(c.running) == n })
+func (c blockedWork) awaitRunning(n int) {
+	testkit.Eventually(c, "the work is running", func() bool { return len(c.running) == n })
 }
 
-func (c crowd) dismiss() {
+func (c blockedWork) release() {
 	select {
 	case <-c.released:
 	default:
@@ -69,7 +69,7 @@ func board(id int64) postgres.Touches { return postgres.Touches{Actor: 1}.And("b
 
 func TestSlowReadsHoldUpOnlyTheirOwnClient(t *testing.T) {
 	f := newFixture(t)
-	c := f.newCrowd()
+	c := f.newBlockedWork()
 	for range 20 {
 		c.read(1)
 	}
@@ -82,7 +82,7 @@ func TestSlowReadsHoldUpOnlyTheirOwnClient(t *testing.T) {
 
 func TestLongReadsOfManyClientsLeaveRoomForOthers(t *testing.T) {
 	f := newFixture(t)
-	c := f.newCrowd()
+	c := f.newBlockedWork()
 	for user := range int64(6) {
 		c.finished.Go(func() {
 			_, err := postgres.ReadLong(f.as(user), f.db, func(ctx context.Context, q *dbgen.Queries) (bool, error) { return true, c.stop(ctx, q) })
@@ -98,7 +98,7 @@ func TestLongReadsOfManyClientsLeaveRoomForOthers(t *testing.T) {
 
 func TestWritesAndAuthenticationPassWhenReadsAreFull(t *testing.T) {
 	f := newFixture(t)
-	c := f.newCrowd()
+	c := f.newBlockedWork()
 	for user := range int64(6) {
 		c.read(user)
 	}
@@ -108,7 +108,7 @@ func TestWritesAndAuthenticationPassWhenReadsAreFull(t *testing.T) {
 	_, err := f.db.Quick.SessionStands(f.as(1), dbgen.SessionStandsParams{})
 	testkit.Check(t, errors.Join(err, f.db.Check(t.Context())))
 
-	// The wait for a connection ends, but the crowd's use of theirs does not.
+	// The wait for a connection ends, but the blocked work's use of theirs does not.
 	_, err = f.db.UserAdminExists(f.as(7))
 	testkit.Equal(t, "a read with no connection to be had", statusesOf([]error{err}), []int{http.StatusServiceUnavailable})
 }
@@ -116,7 +116,7 @@ func TestWritesAndAuthenticationPassWhenReadsAreFull(t *testing.T) {
 func TestLongWritesHoldUpOnlyTheirOwnClient(t *testing.T) {
 	f := newFixture(t)
 	f.sql.Exec("SELECT create_board(1, 'Board') FROM generate_series(3, 6)")
-	c := f.newCrowd()
+	c := f.newBlockedWork()
 	c.write(1, board(3))
 	c.write(1, board(4))
 	c.awaitRunning(2)
@@ -163,7 +163,7 @@ func TestWaitingForALockHoldsNoConnectionAndNoOtherBoard(t *testing.T) {
 
 func TestWritesThatWaitForAConnectionShareACommit(t *testing.T) {
 	f := newFixture(t)
-	c := f.newCrowd()
+	c := f.newBlockedWork()
 	for user := range int64(4) {
 		c.write(user, postgres.Touches{})
 	}
@@ -172,7 +172,7 @@ func TestWritesThatWaitForAConnectionShareACommit(t *testing.T) {
 
 	first, second := f.start(firstBoard, createCard("a")), f.start(firstBoard, createCard("b"))
 	f.awaitQueued(2)
-	c.dismiss()
+	c.release()
 
 	testkit.Check(t, errors.Join(<-first, <-second))
 	testkit.Equal(t, "commits", testkit.Value[int](f.sql, "SELECT rev FROM boards WHERE id = 1"), before+1)

@@ -13,7 +13,7 @@ import (
 )
 
 func TestConnectingRefusesWhatCannotWork(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	for code, mistakes := range map[string][]JSON{
 		"github_refused": {{"token": "wrong"}, {"repository": "acme/unknown"}},
 		"invalid": {
@@ -30,14 +30,14 @@ func TestConnectingRefusesWhatCannotWork(t *testing.T) {
 }
 
 func TestAPrivateGitHubMustBeAllowed(t *testing.T) {
-	r := newRig(t, func(c *server.Config) { c.Outbound.Allow = nil })
+	r := newFixture(t, func(c *server.Config) { c.Outbound.Allow = nil })
 	problem := r.connect(nil).Refused(http.StatusBadGateway, "github_unavailable")
 	testkit.Equal(t, "names the flag", strings.Contains(problem.Detail, "--allow-outbound"), true)
 	testkit.Equal(t, "requests", r.github.TakeRequests(), nil)
 }
 
 func TestOnlyCardsAddedAfterTurningItOnBecomeIssues(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.connect(nil).OK()
 	r.owner.NewCard(r.board.Todo, "Private")
 	r.settle()
@@ -64,7 +64,7 @@ func TestConnectingAgainMakesNoTwins(t *testing.T) {
 
 func TestTheTokenIsSealed(t *testing.T) {
 	var log strings.Builder
-	r := newRig(t, func(c *server.Config) { c.EncryptionKey = strings.Repeat("k", 32) })
+	r := newFixture(t, func(c *server.Config) { c.EncryptionKey = strings.Repeat("k", 32) })
 	replies := string(r.connect(nil).OK().Body) + string(r.owner.Do(r.route("GET", ""), nil).Body)
 	stored := testkit.Value[string](r.app.SQL, "SELECT t::text || encode(sealed_token, 'escape') FROM trackers t")
 

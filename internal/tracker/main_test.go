@@ -28,8 +28,8 @@ type (
 	Issue = fakegithub.Issue
 )
 
-// A rig is a board and a repository. Its instance never syncs by itself: the test runs each sync run.
-type rig struct {
+// A fixture is a board and a repository. Its instance never syncs by itself: the test runs each sync run.
+type fixture struct {
 	t      *testing.T
 	github *fakegithub.GitHub
 	app    *testkit.Instance
@@ -39,15 +39,15 @@ type rig struct {
 	config server.Config
 }
 
-func newRig(t *testing.T, options ...testkit.Option) *rig {
-	r := &rig{t: t, github: fakegithub.Start(t)}
+func newFixture(t *testing.T, options ...testkit.Option) *fixture {
+	r := &fixture{t: t, github: fakegithub.Start(t)}
 	options = append([]testkit.Option{r.github.Configure, func(c *server.Config) { c.Trackers.CheckEvery = time.Hour }}, options...)
 	r.app, r.owner, r.board = testkit.StartWithBoard(t, append(options, func(c *server.Config) { r.config = *c })...)
 	r.startWorker()
 	return r
 }
 
-func (r *rig) startWorker() {
+func (r *fixture) startWorker() {
 	db, err := postgres.Open(r.t.Context(), r.app.DatabaseURL)
 	testkit.Check(r.t, err)
 	r.t.Cleanup(db.Close)
@@ -59,9 +59,9 @@ func (r *rig) startWorker() {
 	})
 }
 
-// connected gives a rig whose first sync is done, with cards becoming issues.
-func connected(t *testing.T, issues ...Issue) *rig {
-	r := newRig(t)
+// connected gives a fixture whose first sync is done, with cards becoming issues.
+func connected(t *testing.T, issues ...Issue) *fixture {
+	r := newFixture(t)
 	for _, issue := range issues {
 		r.github.Add(issue)
 	}
@@ -71,21 +71,21 @@ func connected(t *testing.T, issues ...Issue) *rig {
 	return r
 }
 
-func (r *rig) route(method, rest string) string {
+func (r *fixture) route(method, rest string) string {
 	return fmt.Sprintf("%s /boards/%d/tracker%s", method, r.board.ID, rest)
 }
 
-func (r *rig) connect(changes JSON) testkit.Reply {
+func (r *fixture) connect(changes JSON) testkit.Reply {
 	body := JSON{"repository": fakegithub.Repository, "token": fakegithub.Token, "open_column_id": r.board.Todo, "closed_column_id": r.board.Done}
 	maps.Copy(body, changes)
 	return r.owner.Do(r.route("PUT", ""), body)
 }
 
-func (r *rig) status() *tracker.Tracker {
+func (r *fixture) status() *tracker.Tracker {
 	return testkit.Call[tracker.BoardTracker](r.owner, r.route("GET", ""), nil).Tracker
 }
 
-func (r *rig) syncOnce(ctx context.Context) bool {
+func (r *fixture) syncOnce(ctx context.Context) bool {
 	r.t.Helper()
 	ran, err := r.worker.SyncDue(ctx)
 	testkit.Check(r.t, err)
@@ -93,7 +93,7 @@ func (r *rig) syncOnce(ctx context.Context) bool {
 }
 
 // settle syncs until none is due.
-func (r *rig) settle() {
+func (r *fixture) settle() {
 	r.t.Helper()
 	for range 10 {
 		if !r.syncOnce(r.t.Context()) {
@@ -104,36 +104,36 @@ func (r *rig) settle() {
 }
 
 // wait moves every deadline into the past, as an hour would.
-func (r *rig) wait() {
+func (r *fixture) wait() {
 	r.app.SQL.Exec(`UPDATE trackers SET poll_at = now(), paused_until = '-infinity', leased_until = '-infinity';
 		UPDATE issue_links SET create_sent_at = create_sent_at - interval '1 hour' WHERE create_sent_at IS NOT NULL;
 		UPDATE issue_links SET retry_at = 'epoch' WHERE retry_at > now()`)
 }
 
-func (r *rig) poll() {
+func (r *fixture) poll() {
 	r.t.Helper()
 	r.wait()
 	r.settle()
 }
 
-func (r *rig) cardOf(number int) api.CardDetail {
+func (r *fixture) cardOf(number int) api.CardDetail {
 	return r.owner.Card(testkit.Value[int64](r.app.SQL, "SELECT card_id FROM issue_links WHERE issue_number = $1", number))
 }
 
-func (r *rig) edit(id int64, field, value string) {
+func (r *fixture) edit(id int64, field, value string) {
 	r.owner.Edit(id, JSON{field: value, "version": r.owner.Card(id).Version})
 }
 
-func (r *rig) issueOf(id int64) tracker.CardIssue {
+func (r *fixture) issueOf(id int64) tracker.CardIssue {
 	return testkit.Call[tracker.CardIssue](r.owner, fmt.Sprintf("GET /cards/%d/issue", id), nil)
 }
 
-func (r *rig) labels(id int64) []string {
+func (r *fixture) labels(id int64) []string {
 	return testkit.Column[string](r.app.SQL, "SELECT name FROM card_labels JOIN labels ON id = label_id WHERE card_id = $1 ORDER BY name", id)
 }
 
 // clashes lists a card's, as "field: lost < won".
-func (r *rig) clashes(id int64) (found []string) {
+func (r *fixture) clashes(id int64) (found []string) {
 	for _, e := range testkit.Call[card.HistoryPage](r.owner, fmt.Sprintf("GET /cards/%d/history", id), nil).Events {
 		if field, ok := strings.CutSuffix(e.Field, "_clash"); ok {
 			found = append(found, fmt.Sprintf("%s: %s < %s", field, *e.From, *e.To))
@@ -142,18 +142,18 @@ func (r *rig) clashes(id int64) (found []string) {
 	return found
 }
 
-func (r *rig) deliver(secret, event string) testkit.Reply {
+func (r *fixture) deliver(secret, event string) testkit.Reply {
 	signature := hmac.New(sha256.New, []byte(secret))
 	signature.Write([]byte(event))
 	return r.app.Anonymous().With("X-Hub-Signature-256", fmt.Sprintf("sha256=%x", signature.Sum(nil))).Do(r.route("POST", "/events"), []byte(event))
 }
 
-func (r *rig) count(table string) int {
+func (r *fixture) count(table string) int {
 	return testkit.Value[int](r.app.SQL, "SELECT count(*) FROM "+table)
 }
 
 // expectRest checks that a further round makes one conditional request, and writes nothing on either side.
-func (r *rig) expectRest() {
+func (r *fixture) expectRest() {
 	r.t.Helper()
 	r.settle()
 	r.poll() // to see our own last writes in the list

@@ -26,7 +26,7 @@ func choking(word string, status int) fakegithub.Fault {
 	}
 }
 
-func (r *rig) limit(column int64, cards int) {
+func (r *fixture) limit(column int64, cards int) {
 	r.owner.Do(fmt.Sprintf("PATCH /columns/%d", column), JSON{"wip_limit": cards, "wip_mode": "hard"}).OK()
 }
 

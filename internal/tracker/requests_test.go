@@ -10,7 +10,7 @@ import (
 	"example.com/laneway/internal/testkit/fakegithub"
 )
 
-func (r *rig) addOldIssues(count int) {
+func (r *fixture) addOldIssues(count int) {
 	start := time.Now().AddDate(-1, 0, 0).Truncate(time.Second)
 	for i := range count {
 		r.github.Add(Issue{Title: fmt.Sprint("Issue ", i), Closed: i%2 == 0, UpdatedAt: start.Add(time.Duration(i) * time.Minute)})
@@ -18,7 +18,7 @@ func (r *rig) addOldIssues(count int) {
 }
 
 func TestRequestsForFiveThousandIssues(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.addOldIssues(5000)
 	r.connect(nil).OK()
 	r.github.TakeRequests()
@@ -41,7 +41,7 @@ func TestRequestsForFiveThousandIssues(t *testing.T) {
 }
 
 func TestAnInterruptedReadingGoesOnAndMissesNothing(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.addOldIssues(250)
 	r.connect(nil).OK()
 	r.github.SetFault(func(w http.ResponseWriter, request *http.Request, serve func(http.ResponseWriter)) {
@@ -63,7 +63,7 @@ func TestAnInterruptedReadingGoesOnAndMissesNothing(t *testing.T) {
 }
 
 func TestTheDailyReadingFindsWhatMovedNoIssueUpTheList(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.addOldIssues(101)
 	r.connect(nil).OK()
 	r.settle()

@@ -21,7 +21,7 @@ var seeds = flag.Uint64("seeds", 3, "how many simulations to run")
 // Each thing is a card, an issue or both. Its name begins its title and body, and no edit changes that.
 // Every edit writes a word that is used only once, so each can be traced.
 type simulation struct {
-	*rig
+	*fixture
 
 	random      *rand.Rand
 	secret      string
@@ -44,7 +44,7 @@ func TestSimulation(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s := &simulation{
-				rig: connected(t), random: rand.New(rand.NewPCG(seed, 0)),
+				fixture: connected(t), random: rand.New(rand.NewPCG(seed, 0)),
 				lastWord: map[string]string{}, keptLabels: map[string]string{}, troubles: map[string]int{},
 			}
 			s.secret = s.status().WebhookSecret

@@ -180,7 +180,7 @@ func TestWhatOneSideCannotHoldStaysWholeOnTheOther(t *testing.T) {
 }
 
 func TestARenamedRepositoryIsFollowed(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.addOldIssues(201)
 	r.connect(nil).OK()
 	r.settle()
@@ -212,7 +212,7 @@ func TestInstancesSyncByThemselves(t *testing.T) {
 	eager := func(c *server.Config) {
 		c.Trackers.CheckEvery, c.Jobs.PollInterval = 10*time.Millisecond, 10*time.Millisecond
 	}
-	r := newRig(t, eager)
+	r := newFixture(t, eager)
 	r.app.Sibling(r.github.Configure, eager)
 	r.connect(JSON{"create_issues": true}).OK()
 	r.owner.NewCards(r.board.Todo, "One", "Two", "Three")

@@ -147,11 +147,3 @@ func (l *loader) shares(ctx context.Context) error {
 	}
 	return l.q.ImportShares(ctx, pinned)
 }
-
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return new(value)
-}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/draft"
@@ -54,7 +55,7 @@ func (l *loader) addCard(to *batch, index int) {
 		CreatedAt: card.CreatedAt.Truncate(time.Millisecond), CreatedAtEstimated: card.CreatedAtEstimated, ArchivedAt: card.LastVisit().LeftAt,
 	}
 	if first := card.Visits[0]; !first.HistoryMissing {
-		row.CreatedBy = orNull(first.By.UserID)
+		row.CreatedBy = api.OrNull(first.By.UserID)
 	}
 	if card.Parent != nil {
 		row.ParentID = &l.cardIDs[*card.Parent]
@@ -85,7 +86,7 @@ func (l *loader) addPast(to *batch, index int) {
 		to.memberships = append(to.memberships, dbgen.ImportMembershipsParams{
 			BoardID: l.boardID, ColumnID: l.columnIDs[visit.Column], CardID: id, Position: l.positions[index],
 			EnteredAt: visit.EnteredAt, LeftAt: visit.LeftAt, HistoryMissing: visit.HistoryMissing, EntryUnknown: visit.EntryUnknown,
-			MovedBy: orNull(visit.By.UserID), MovedByName: orNull(visit.By.Name),
+			MovedBy: api.OrNull(visit.By.UserID), MovedByName: api.OrNull(visit.By.Name),
 			Command: visit.EnteredAt.UnixMicro(), UpdatedAt: updatedAt,
 		})
 	}
@@ -101,7 +102,7 @@ func (l *loader) addPast(to *batch, index int) {
 		}
 		to.changes = append(to.changes, dbgen.ImportChangesParams{
 			CardID: id, BoardID: l.boardID, Field: cmp.Or(recordedAs[change.Field], change.Field), OldValue: change.From, NewValue: change.To,
-			ActorID: orNull(change.By.UserID), ActorName: orNull(change.By.Name), At: change.At, Command: change.At.UnixMicro(),
+			ActorID: api.OrNull(change.By.UserID), ActorName: api.OrNull(change.By.Name), At: change.At, Command: change.At.UnixMicro(),
 		})
 	}
 	to.revisions = append(to.revisions, revisionRows(dbgen.ImportRevisionsParams{CardID: &id}, card.Revisions, l.withIDs)...)

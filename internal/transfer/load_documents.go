@@ -3,6 +3,7 @@ package transfer
 import (
 	"context"
 
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/draft"
 )
@@ -47,7 +48,7 @@ func (l *loader) canvases(ctx context.Context) error {
 		}
 		id, err = l.q.ImportCanvas(ctx, dbgen.ImportCanvasParams{
 			BoardID: l.boardID, Title: canvas.Title, Scene: scene, Version: max(canvas.Version, 1), ArchivedAt: canvas.ArchivedAt,
-			SavedBy: orNull(canvas.By.UserID), SavedByName: orNull(canvas.By.Name), SavedAt: *canvas.At,
+			SavedBy: api.OrNull(canvas.By.UserID), SavedByName: api.OrNull(canvas.By.Name), SavedAt: *canvas.At,
 		})
 		if copyRows(ctx, &err, l.q.ImportRevisions, revisions); err != nil {
 			return err

@@ -60,7 +60,7 @@ func (b *batch) departure() dbgen.ImportDeparturesParams {
 
 func (l *loader) takenCard(card draft.FormerCard, row dbgen.ImportCardsParams) dbgen.ImportTakenCardsParams {
 	taken := dbgen.ImportTakenCardsParams{
-		BoardID: l.boardID, CardID: row.ID, TakenAt: *row.ArchivedAt, TakenBy: orNull(card.TakenBy.UserID), TakenByName: orNull(card.TakenBy.Name),
+		BoardID: l.boardID, CardID: row.ID, TakenAt: *row.ArchivedAt, TakenBy: api.OrNull(card.TakenBy.UserID), TakenByName: api.OrNull(card.TakenBy.Name),
 		CreatedBy: row.CreatedBy, Number: row.Number, OldKey: row.OldKey, Title: row.Title, Description: row.Description, Fields: card.Values,
 		ChildIDs: api.Map(card.Children, func(i int) int64 { return l.cardIDs[i] }),
 		NoteIDs:  api.Map(card.Notes, func(i int) int64 { return l.noteIDs[i] }),

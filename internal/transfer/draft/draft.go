@@ -105,7 +105,7 @@ type Change struct {
 	At       time.Time
 }
 
-// A Save says which version of a text this is, and whose. The zero value is a first version.
+// A Save is a text's version number, and who saved it. The zero value is a first version.
 type Save struct {
 	Version int64
 	By      Person

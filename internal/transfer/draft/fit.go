@@ -63,7 +63,7 @@ func (b *Board) Fit(now time.Time) error {
 	return nil
 }
 
-// everyCard includes the former ones, and says of each whether it has a text.
+// everyCard yields present and former cards, each with whether it has a text to check.
 func (b *Board) everyCard(yield func(*Card, bool) bool) {
 	for i := range b.Cards {
 		if !yield(&b.Cards[i], true) {

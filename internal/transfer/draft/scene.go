@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// The limits that saving a canvas has.
+// The same limits as for saving a canvas.
 const (
 	maxSceneElements = 5000
 	maxSceneDepth    = 16

@@ -77,7 +77,7 @@ func (b *Board) numberOf(id *int64) int64 {
 	return b.numbers[*id]
 }
 
-// listed is a row that has yet to be fetched.
+// listed is the id and size of a row that will be fetched in a batch.
 type listed = struct {
 	ID   int64
 	Size int32

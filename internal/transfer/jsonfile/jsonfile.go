@@ -26,7 +26,7 @@ type Format struct {
 // Fields has a function to read the value of each top-level key.
 type Fields map[string]func() error
 
-// A FaultError ends a sentence about the entry being read, as in "has no date".
+// A FaultError says what is wrong with the entry being read, as the end of a sentence: "has no date".
 type FaultError string
 
 func (e FaultError) Error() string { return string(e) }
@@ -139,7 +139,7 @@ func Collect[T any](d *Decoder, entries *[]T, limit int, parts func(T) int) func
 	})
 }
 
-// Each streams a list, for which null may stand.
+// Each streams a list. Null counts as an empty one.
 func Each[T any](d *Decoder, use func(T) error) func() error {
 	return func() error {
 		token, err := d.json.Token()
@@ -184,7 +184,7 @@ func (d *Decoder) Read(buffer []byte) (n int, err error) {
 	return n, err
 }
 
-// checkText looks over what has been decoded since it last did. Trello itself cuts emoji in two, so that is no error.
+// checkText checks the bytes decoded since its last call. Half an emoji is only a warning, since Trello exports those.
 func (d *Decoder) checkText() {
 	ahead := int(d.read - d.json.InputOffset())
 	if text := d.unchecked.Next(d.unchecked.Len() - ahead); !d.warned && jsoncheck.Text(text) != nil {
@@ -203,7 +203,7 @@ func (d *Decoder) where() string {
 // The decoder's path to a field names the Go structs that it is embedded through, which are not in the file.
 var embeddedStruct = regexp.MustCompile(`\b[A-Z]\w*\.`)
 
-// explain words an error for the person who has the file. Those of the source pass through.
+// explain rewrites a decoding error for the person who has the file. Read errors are returned as they are.
 func (d *Decoder) explain(err error) error {
 	place := d.where()
 	syntax, malformed := errors.AsType[*json.SyntaxError](err)

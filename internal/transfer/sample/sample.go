@@ -36,7 +36,7 @@ const (
 	firstFinish = 78
 )
 
-// A story is what is written of a card. Its history is drawn at random.
+// A story is a card's fixed text. Its history is drawn at random.
 type story struct {
 	label       int
 	title       string
@@ -91,7 +91,7 @@ type generator struct {
 	now    time.Time
 }
 
-// card tells a story that ends in column. depth, from 0 to 1, is how far down the column it lies.
+// card makes a card from a story, with a history that ends in column. depth, from 0 to 1, is how far down the column it lies.
 func (g generator) card(s story, column int, depth float64) draft.Card {
 	estimates := []float64{1, 2, 2, 3, 3, 3, 5, 5, 8}
 	estimate := estimates[g.random.IntN(len(estimates))]

@@ -55,13 +55,13 @@ func splitList(cell string) (names []string) {
 	return names
 }
 
-// identity is the same for spellings of a status or a label that a person would take for one.
-func identity(name string) string {
+// matchKey is the same for spellings of a status or a label that a person would take for one.
+func matchKey(name string) string {
 	return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(name)), ".")
 }
 
-// isNothing reports whether a cell is what people and programs write for "no date" or "no number".
-func isNothing(cell string) bool {
+// isPlaceholder reports whether a cell is what people and programs write for "no date" or "no number".
+func isPlaceholder(cell string) bool {
 	return len(cell) < 5 && slices.Contains([]string{"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan", "nat"}, strings.ToLower(cell))
 }
 

@@ -121,7 +121,7 @@ func (c *converter) stageSteps(r record, names []string) (steps []step) {
 	return steps
 }
 
-func stageName(name string) string { return identity(strings.Join(strings.Fields(name), " ")) }
+func stageName(name string) string { return matchKey(strings.Join(strings.Fields(name), " ")) }
 
 // walk turns steps into visits. Where dates run backwards, none of them can be trusted,
 // so the card keeps only its last step, and counts towards no cycle time.

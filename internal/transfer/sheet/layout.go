@@ -48,7 +48,7 @@ func survey(t *table) (*Layout, error) {
 			if field.Example == "" {
 				field.Example = strings.Clone(draft.Shorten(unescape(cell), 80))
 			}
-			if field.values < sampled && !isNothing(cell) {
+			if field.values < sampled && !isPlaceholder(cell) {
 				if field.values++; isDate(cell) {
 					field.dates++
 				} else if _, ok := parseDate(cell); ok {

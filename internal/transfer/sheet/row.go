@@ -31,8 +31,8 @@ type moment struct {
 	wholeDay bool
 }
 
-// A reading is one row on its way to being a card.
-type reading struct {
+// A parsedRow is one row on its way to being a card.
+type parsedRow struct {
 	card         draft.Card
 	record       record
 	status, kind string
@@ -41,7 +41,7 @@ type reading struct {
 }
 
 func (c *converter) addRow(r row) error {
-	in := reading{record: record{line: r.line}}
+	in := parsedRow{record: record{line: r.line}}
 	for i, field := range c.Fields[:min(len(c.Fields), len(r.cells))] {
 		cell := unescape(r.cell(i))
 		if c.exact {
@@ -64,7 +64,7 @@ func (c *converter) addRow(r row) error {
 }
 
 // take is false for a cell that is to be kept as text.
-func (c *converter) take(in *reading, field Field, cell string) bool {
+func (c *converter) take(in *parsedRow, field Field, cell string) bool {
 	card, record := &in.card, &in.record
 	switch field.Role {
 	case Title:
@@ -132,12 +132,12 @@ func setOnce[T comparable](place *T, value T) bool {
 func isYes(word string) bool { return slices.Contains([]string{"yes", "y", "true", "1", "x"}, word) }
 
 func isNo(word string) bool {
-	return isNothing(word) || slices.Contains([]string{"no", "n", "false", "0"}, word)
+	return isPlaceholder(word) || slices.Contains([]string{"no", "n", "false", "0"}, word)
 }
 
-func (c *converter) takeEstimate(in *reading, cell string) bool {
+func (c *converter) takeEstimate(in *parsedRow, cell string) bool {
 	value, ok := parseEstimate(cell)
-	if !ok && !isNothing(cell) {
+	if !ok && !isPlaceholder(cell) {
 		c.warn(in.record.line, "Estimates that are not a number from 0 to 1,000,000, with at most two decimals, are kept as text in the description.")
 		return false
 	}
@@ -147,9 +147,9 @@ func (c *converter) takeEstimate(in *reading, cell string) bool {
 	return !ok || *in.card.Estimate == value
 }
 
-func (c *converter) takeDate(in *reading, field Field, cell string) bool {
+func (c *converter) takeDate(in *parsedRow, field Field, cell string) bool {
 	record := &in.record
-	if word := strings.ToLower(cell); isNothing(cell) || field.Role == Archived && isNo(word) {
+	if word := strings.ToLower(cell); isPlaceholder(cell) || field.Role == Archived && isNo(word) {
 		return true
 	} else if field.Role == Archived && isYes(word) {
 		record.archived = moment{Time: c.choices.Now}
@@ -199,7 +199,7 @@ func (c *converter) momentOf(d date) moment {
 var labelColors = []string{"blue", "green", "orange", "purple", "teal", "pink", "yellow", "red"}
 
 func (c *converter) label(name string) int {
-	key := identity(name)
+	key := matchKey(name)
 	if _, known := c.labels[key]; !known {
 		c.labels[key] = len(c.board.Labels)
 		c.board.Labels = append(c.board.Labels, draft.Label{Name: name, Color: labelColors[len(c.board.Labels)%len(labelColors)]})
@@ -223,7 +223,7 @@ func linkItem(cell string) (string, bool) {
 
 var total = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt):?$`)
 
-func (c *converter) finish(in *reading) error {
+func (c *converter) finish(in *parsedRow) error {
 	card, line := &in.card, in.record.line
 	if c.Format == "stages" {
 		card.Title = cmp.Or(card.Title, card.Key, in.record.id)

@@ -22,15 +22,15 @@ type status struct {
 
 const noStatus = "No status"
 
-func (s *statuses) add(in *reading) int {
+func (s *statuses) add(in *parsedRow) int {
 	name := cmp.Or(strings.Join(strings.Fields(in.status), " "), noStatus)
-	i, known := s.byName[identity(name)]
+	i, known := s.byName[matchKey(name)]
 	if !known {
 		if s.byName == nil {
 			s.byName = map[string]int{}
 		}
 		i, s.all = len(s.all), append(s.all, status{name: name, category: in.kind})
-		s.byName[identity(name)] = i
+		s.byName[matchKey(name)] = i
 	}
 	s.all[i].cards++
 	if !in.record.started.IsZero() {
@@ -89,7 +89,7 @@ func (c *converter) addColumns() []int {
 		columns, started = append(columns, column), started || s.started > 0 && column.Kind != "todo"
 	}
 	const doing = "In Progress"
-	if _, taken := c.statuses.byName[identity(doing)]; started && !taken && firstOfKind(columns, "doing") < 0 {
+	if _, taken := c.statuses.byName[matchKey(doing)]; started && !taken && firstOfKind(columns, "doing") < 0 {
 		columns = append(columns, draft.Column{Name: doing, Kind: c.choices.KindOf(doing, "doing")})
 		c.board.Warnings.Add("The column “In Progress” was added, to hold the dates on which cards were started.")
 	}
