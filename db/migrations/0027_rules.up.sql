@@ -3180,11 +3180,11 @@ CREATE OR REPLACE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON reactions
 -- These walk a board's record in the order of its indexes, and stop when the page is full. The settings
 -- keep the planner from gathering the whole record first.
 
--- Events before a place in the record, newest first. turn counts the events of one command and card. Null types or actor admit any.
+-- Events before a place in the record, newest first. ordinal counts the events of one command and card. Null types or actor admit any.
 CREATE OR REPLACE FUNCTION board_events(
-    _board_id bigint, _types text[], _actor_id bigint, _rev bigint, _command bigint, _card_id bigint, _turn bigint, _most integer
+    _board_id bigint, _types text[], _actor_id bigint, _rev bigint, _command bigint, _card_id bigint, _ordinal bigint, _most integer
 ) RETURNS TABLE (
-    rev bigint, command bigint, card_id bigint, turn bigint, seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb
+    rev bigint, command bigint, card_id bigint, ordinal bigint, seq bigint, type text, at timestamptz, actor_id bigint, actor_name text, changes jsonb
 ) LANGUAGE plpgsql STABLE SET enable_sort = off SET enable_hashagg = off AS $$
 DECLARE
     _purging boolean := has_deleted_cards(_board_id);
@@ -3201,10 +3201,10 @@ BEGIN
         CONTINUE WHEN _purging AND card_is_deleted(card_id);
         -- A restored copy brings the taken card's visits, which the record already has.
         CONTINUE WHEN rev = 0 AND is_restored_copy(_board_id, card_id);
-        FOR seq, type, at, actor_id, actor_name, changes, turn IN
+        FOR seq, type, at, actor_id, actor_name, changes, ordinal IN
             SELECT * FROM command_events(_board_id, rev, command, card_id) WITH ORDINALITY ORDER BY ordinality DESC
         LOOP
-            CONTINUE WHEN (rev, command, card_id, turn) >= (_rev, _command, _card_id, _turn)
+            CONTINUE WHEN (rev, command, card_id, ordinal) >= (_rev, _command, _card_id, _ordinal)
                 OR type <> ALL (_types) OR _actor_id IS NOT NULL AND actor_id IS DISTINCT FROM _actor_id;
             RETURN NEXT;
             _most := _most - 1;

@@ -41,7 +41,7 @@ func (q *Queries) ActivityGetSeen(ctx context.Context, arg ActivityGetSeenParams
 
 const activityList = `-- name: ActivityList :many
 
-SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS card_id, e.turn::bigint AS turn,
+SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS card_id, e.ordinal::bigint AS ordinal,
        e.seq::bigint AS seq, e.type::text AS type, e.at::timestamptz AS at,
        u.id AS actor_id, coalesce(u.name, e.actor_name, '')::text AS actor_name,
        (c.id IS NOT NULL)::boolean AS on_board,
@@ -66,7 +66,7 @@ type ActivityListParams struct {
 	Rev      int64
 	Command  int64
 	CardID   int64
-	Turn     int64
+	Ordinal  int64
 	PageSize int32
 }
 
@@ -74,7 +74,7 @@ type ActivityListRow struct {
 	Rev        int64
 	Command    int64
 	CardID     int64
-	Turn       int64
+	Ordinal    int64
 	Seq        int64
 	Type       string
 	At         time.Time
@@ -96,7 +96,7 @@ func (q *Queries) ActivityList(ctx context.Context, arg ActivityListParams) ([]A
 		arg.Rev,
 		arg.Command,
 		arg.CardID,
-		arg.Turn,
+		arg.Ordinal,
 		arg.PageSize,
 	)
 	if err != nil {
@@ -110,7 +110,7 @@ func (q *Queries) ActivityList(ctx context.Context, arg ActivityListParams) ([]A
 			&i.Rev,
 			&i.Command,
 			&i.CardID,
-			&i.Turn,
+			&i.Ordinal,
 			&i.Seq,
 			&i.Type,
 			&i.At,

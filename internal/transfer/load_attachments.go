@@ -92,8 +92,8 @@ func (l *loader) attachmentRow(index int) dbgen.ImportAttachmentsParams {
 		ID: l.attachmentIDs[index], BoardID: l.boardID,
 		CardID: idAt(l.cardIDs, attachment.Card), NoteID: idAt(l.noteIDs, attachment.Note), TakenCardID: idAt(l.formerCardIDs, attachment.FormerCard),
 		FileID: file.id, Name: api.FileName(attachment.Name), MediaType: file.MediaType, Size: attachment.Size,
-		Width: orNull(int32(file.Width)), Height: orNull(int32(file.Height)), IsCover: attachment.Cover && file.Width > 0,
-		CreatedBy: orNull(attachment.By.UserID), CreatedByName: orNull(attachment.By.Name), CreatedAt: attachment.CreatedAt,
+		Width: api.OrNull(int32(file.Width)), Height: api.OrNull(int32(file.Height)), IsCover: attachment.Cover && file.Width > 0,
+		CreatedBy: api.OrNull(attachment.By.UserID), CreatedByName: api.OrNull(attachment.By.Name), CreatedAt: attachment.CreatedAt,
 	}
 	if attachment.InComment {
 		row.DraftedAt = new(time.Now())

@@ -48,8 +48,8 @@ func copyRows[Row any](ctx context.Context, err *error, into func(context.Contex
 func (l *loader) addCard(to *batch, index int) {
 	card, id := &l.board.Cards[index], l.cardIDs[index]
 	row := dbgen.ImportCardsParams{
-		ID: id, BoardID: l.boardID, Number: card.Number, OldKey: orNull(card.Key), Title: card.Title, Description: l.withIDs(card.Description),
-		Version: max(card.Saved.Version, 1), SavedBy: orNull(card.Saved.By.UserID), SavedByName: orNull(card.Saved.By.Name), SavedAt: card.Saved.At,
+		ID: id, BoardID: l.boardID, Number: card.Number, OldKey: api.OrNull(card.Key), Title: card.Title, Description: l.withIDs(card.Description),
+		Version: max(card.Saved.Version, 1), SavedBy: api.OrNull(card.Saved.By.UserID), SavedByName: api.OrNull(card.Saved.By.Name), SavedAt: card.Saved.At,
 		DueDate: cardfield.ParseDate(card.DueDate), Estimate: card.Estimate, Blocked: card.Blocked || card.BlockedReason != "", BlockedReason: card.BlockedReason,
 		OldAssignees: []string{}, CommentCount: int32(len(card.Comments)),
 		CreatedAt: card.CreatedAt.Truncate(time.Millisecond), CreatedAtEstimated: card.CreatedAtEstimated, ArchivedAt: card.LastVisit().LeftAt,
@@ -93,7 +93,7 @@ func (l *loader) addPast(to *batch, index int) {
 	for _, comment := range card.Comments {
 		to.comments = append(to.comments, dbgen.ImportCommentsParams{
 			CardID: id, Body: l.withIDs(comment.Body), CreatedAt: comment.CreatedAt, EditedAt: comment.EditedAt,
-			AuthorID: orNull(comment.By.UserID), AuthorName: orNull(comment.By.Name),
+			AuthorID: api.OrNull(comment.By.UserID), AuthorName: api.OrNull(comment.By.Name),
 		})
 	}
 	for _, change := range card.Changes {
@@ -127,7 +127,7 @@ func (l *loader) idAsText(number *string) *string {
 func revisionRows(row dbgen.ImportRevisionsParams, revisions []draft.Revision, relink func(string) string) (rows []dbgen.ImportRevisionsParams) {
 	for _, revision := range revisions {
 		row.Version, row.Title, row.Body, row.SavedAt = revision.Version, revision.Title, relink(revision.Body), *revision.At
-		row.SavedBy, row.SavedByName, row.SetAside = orNull(revision.By.UserID), orNull(revision.By.Name), revision.SetAside
+		row.SavedBy, row.SavedByName, row.SetAside = api.OrNull(revision.By.UserID), api.OrNull(revision.By.Name), revision.SetAside
 		rows = append(rows, row)
 	}
 	return rows

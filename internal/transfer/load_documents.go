@@ -12,7 +12,7 @@ func (l *loader) notes(ctx context.Context) error {
 	for _, note := range l.board.Notes {
 		id, err := l.q.ImportNote(ctx, dbgen.ImportNoteParams{
 			BoardID: l.boardID, Title: note.Title, Body: l.withIDs(note.Body), Version: max(note.Version, 1), ArchivedAt: note.ArchivedAt,
-			SavedBy: orNull(note.By.UserID), SavedByName: orNull(note.By.Name), SavedAt: *note.At,
+			SavedBy: api.OrNull(note.By.UserID), SavedByName: api.OrNull(note.By.Name), SavedAt: *note.At,
 		})
 		l.noteIDs = append(l.noteIDs, id)
 		links := make([]dbgen.ImportCardNotesParams, len(note.Cards))
