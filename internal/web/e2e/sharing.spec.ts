@@ -1,4 +1,6 @@
+import { unwrap } from "@/api/problem";
 import { expect, phone, test } from "./harness";
+import { byId } from "./harness/account";
 import { expectNoViolationsInBothThemes } from "./harness/axe";
 import { attachImage, drawImage, expectImage } from "./harness/files";
 
@@ -124,5 +126,10 @@ test("a guest who is a commenter can comment, and is offered nothing else", asyn
   await theirs.page.getByRole("link", { name: "All boards" }).click();
   await expect(theirs.page.getByRole("main").getByRole("link", { name: "Roadmap" })).toBeVisible();
   await expect(theirs.page.getByRole("button", { name: /New board|Import|sample/ })).toHaveCount(0);
-  await expect(theirs.page.getByRole("link", { name: /Teams|Find boards/ })).toHaveCount(0);
+  await expect(theirs.page.getByRole("link", { name: "Teams" })).toHaveCount(0);
+
+  const { id, path } = await owner.createBoard({}, "Open to colleagues");
+  await unwrap(owner.api.PATCH("/api/v1/boards/{id}", { ...byId(id), body: { join_role: "editor" } }));
+  await theirs.page.goto(new URL(path, theirs.page.url()).href);
+  await expect(theirs.page.getByRole("heading", { name: "This board is not available" })).toBeVisible();
 });
