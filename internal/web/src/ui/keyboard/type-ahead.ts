@@ -1,7 +1,6 @@
-/**
- * Keeps the keys that are typed while `opening` brings a text field on screen, and then types them into whatever
- * has the focus.
- */
+const longestWaitMs = 3_000;
+
+/** Keeps the keys that are typed while `opening` brings an editor on screen, and types them into it once it has the focus. */
 export async function withTypeAhead(opening: Promise<unknown>): Promise<void> {
   const typed: string[] = [];
   function keep(event: KeyboardEvent) {
@@ -20,10 +19,17 @@ export async function withTypeAhead(opening: Promise<unknown>): Promise<void> {
   addEventListener("keydown", keep, true);
   try {
     await opening;
-    await new Promise(requestAnimationFrame);
+    await editorHasFocus();
     // Deprecated, but the one way to type into a text area and an editor alike.
     if (typed.length > 0) document.execCommand("insertText", false, typed.join(""));
   } finally {
     removeEventListener("keydown", keep, true);
   }
+}
+
+/** A navigation can end before its page is drawn. */
+async function editorHasFocus() {
+  const deadline = performance.now() + longestWaitMs;
+  do await new Promise(requestAnimationFrame);
+  while (!document.activeElement?.matches('textarea, [contenteditable="true"]') && performance.now() < deadline);
 }
