@@ -2,7 +2,7 @@ import { isFinished } from "@/api/card-facts";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import { DatePicker } from "@/ui/controls/DatePicker";
-import { DueDate } from "@/ui/display/DueDate";
+import { DueDate, nearDayOf } from "@/ui/display/DueDate";
 import { formatDate } from "@/ui/display/plain-date";
 import { Value, ValueButton } from "./Property";
 import { type FieldProps, useField } from "./use-field";
@@ -11,9 +11,8 @@ export function Due({ board, card, editable }: FieldProps) {
   const [date, change] = useField(card, "due_date", "The due date was not changed");
   const draft = useDraft<string>(`card.${card.id}.due`);
   const overdue = card.overdue && date === card.due_date;
-  const shown = date && (
-    <DueDate date={date} today={board.today} overdue={overdue} finished={isFinished(card, board)} />
-  );
+  const due = date ? { date, today: board.today, overdue, finished: isFinished(card, board) } : undefined;
+  const shown = due && <DueDate {...due} />;
   if (!editable) return <Value>{shown}</Value>;
 
   return (
@@ -22,7 +21,7 @@ export function Due({ board, card, editable }: FieldProps) {
       trigger={
         <ValueButton
           name="Due date"
-          words={date && `${formatDate(date)}${overdue ? ", overdue" : ""}`}
+          words={due && [nearDayOf(due), formatDate(due.date), overdue && "overdue"].filter(Boolean).join(", ")}
           prompt="Set a due date"
           unsaved={draft[0] !== null}
         >

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Children, type ReactNode } from "react";
 import { Button } from "@/ui/controls/Button";
 
 /** One row of the list at the dialog's side. */
@@ -28,6 +28,8 @@ interface ButtonProps {
 
 /** A property's value, as the button that changes it. */
 export function ValueButton({ name, words, prompt, unsaved, children }: ButtonProps) {
+  // Voice control finds a button by the words on it, which would run together without the spaces.
+  const spaced = Children.toArray(children).flatMap((child, index) => (index > 0 ? [" ", child] : [child]));
   return (
     <Button
       variant="ghost"
@@ -35,7 +37,7 @@ export function ValueButton({ name, words, prompt, unsaved, children }: ButtonPr
       data-unsaved={unsaved || undefined}
       aria-label={words ? `${name}: ${words}` : prompt}
     >
-      {words ? children : <span className="faint">{prompt}</span>}
+      {words ? spaced : <span className="faint">{prompt}</span>}
     </Button>
   );
 }

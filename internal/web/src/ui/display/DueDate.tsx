@@ -14,13 +14,19 @@ interface Props {
   finished?: boolean;
 }
 
-export function DueDate({ date, today, overdue, finished }: Props) {
-  const daysLeft = today && !finished ? daysBetween(today, date) : Number.NaN;
+const daysUntil = ({ date, today, finished }: Props) => (today && !finished ? daysBetween(today, date) : Number.NaN);
+
+/** The word that is shown in place of a date that is near. */
+export const nearDayOf = (due: Props) => nearDays[daysUntil(due)];
+
+export function DueDate(due: Props) {
+  const { date, today, overdue } = due;
+  const daysLeft = daysUntil(due);
   const urgency = overdue || daysLeft < 0 ? "late" : daysLeft === 0 ? "today" : daysLeft <= soonDays ? "soon" : "none";
   const { words, tone } = urgencies[urgency];
   return (
     <Fact icon={urgency === "late" ? ClockAlert : Clock} label={`${words} ${formatDate(date)}`} tone={tone}>
-      {nearDays[daysLeft] ?? formatDate(date, today)}
+      {nearDayOf(due) ?? formatDate(date, today)}
     </Fact>
   );
 }
