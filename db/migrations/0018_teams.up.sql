@@ -24,7 +24,7 @@ CREATE TABLE team_members (
 CREATE INDEX team_members_by_user ON team_members (user_id, team_id);
 
 CREATE TABLE team_grants (
-    board_id bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    board_id bigint NOT NULL CONSTRAINT team_grants_board_exists REFERENCES boards ON DELETE CASCADE,
     team_id  bigint NOT NULL REFERENCES teams ON DELETE CASCADE,
     role     board_role NOT NULL CONSTRAINT team_grants_role_valid CHECK (role <= 'editor'),
     PRIMARY KEY (board_id, team_id)
@@ -38,4 +38,8 @@ ALTER TABLE members
 ALTER TABLE members ALTER direct_role TYPE board_role USING role; -- fills it without firing triggers
 CREATE INDEX members_with_direct_grant ON members (board_id, user_id) WHERE direct_role IS NOT NULL;
 
+ALTER TABLE boards ADD member_count bigint NOT NULL DEFAULT 0;
+UPDATE boards b SET member_count = (SELECT count(*) FROM members WHERE board_id = b.id);
+
 DROP TRIGGER announce ON members;
+DROP TRIGGER limit_per_board ON members;

@@ -176,23 +176,33 @@ DECLARE
     _cards   bigint[];
     _notes   bigint[];
     _canvases bigint[];
+    _members boolean := false;
 BEGIN
     IF strpos(_pending, _board || 'all:') = 0 THEN
+        _members := strpos(_pending, _board || 'members:') > 0;
         _cards := pending_ids(_pending, _board || 'cards:');
         _notes := pending_ids(_pending, _board || 'notes:');
         _canvases := pending_ids(_pending, _board || 'canvases:');
     END IF;
+    IF _members AND _cards IS NULL THEN
+        PERFORM send_signal(_payload);
     -- At these limits the ids fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
-    IF coalesce(_cards, _notes, _canvases) IS NULL OR cardinality(_cards) > 200 OR cardinality(_notes) > 50 OR cardinality(_canvases) > 50 THEN
+    ELSIF coalesce(_cards, _notes, _canvases) IS NULL OR cardinality(_cards) > 200 OR cardinality(_notes) > 50 OR cardinality(_canvases) > 50 THEN
         PERFORM send_signal(_payload), signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
-        PERFORM send_signal(_payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases))),
-                signal_ids('assignees', ARRAY(SELECT DISTINCT user_id FROM card_assignees WHERE card_id = ANY (_cards)));
+        IF NOT _members THEN -- with no ids, screens reload
+            _payload := _payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases));
+        END IF;
+        PERFORM send_signal(_payload), signal_ids('assignees', ARRAY(SELECT DISTINCT user_id FROM card_assignees WHERE card_id = ANY (_cards)));
     END IF;
     IF split_part(_pending, ':rev:', 3) = '' AND strpos(_pending, _board || 'rev:') > 0 THEN -- no other board is pending
         _pending := '';
     ELSE
-        _pending := regexp_replace(_pending, _board || '\S*', '', 'g');
+        -- A team's change has only these two words for each of many boards, and compiling a pattern for each is slow.
+        _pending := replace(replace(_pending, _board || 'members:', ''), _board || 'rev:' || NEW.rev, '');
+        IF strpos(_pending, _board) > 0 THEN
+            _pending := regexp_replace(_pending, _board || '\S*', '', 'g');
+        END IF;
     END IF;
     _pending := set_config('laneway.pending', _pending, true);
     RETURN NULL;
@@ -281,10 +291,11 @@ CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON cards
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION announce_cards();
 
 -- source: db/functions/realtime/announce_members.sql
--- A change to a board's members has its screens reload.
+-- A change to a board's members has its screens reload. Unlike a change to the board itself, it does not tell every member
+-- that their list of boards changed: one person joining a team would cost its people times its boards.
 CREATE OR REPLACE FUNCTION announce_members(_board_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM announce(id, NULL) FROM (SELECT DISTINCT unnest(_board_ids) AS id ORDER BY 1) boards;
+    PERFORM announce(id, '{}', 'members') FROM (SELECT DISTINCT unnest(_board_ids) AS id ORDER BY 1) boards;
 END $$;
 
 CREATE OR REPLACE FUNCTION announce_changed_members() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -294,6 +305,7 @@ BEGIN
             SELECT board_id FROM ((TABLE old_rows EXCEPT TABLE changed_rows) UNION (TABLE changed_rows EXCEPT TABLE old_rows)) differing));
     ELSE
         PERFORM announce_members(ARRAY(SELECT board_id FROM changed_rows));
+        PERFORM announce(board_id, NULL) FROM changed_rows WHERE direct_role IS NOT NULL GROUP BY board_id; -- for the count in lists
     END IF;
     RETURN NULL;
 END $$;
@@ -729,8 +741,6 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON columns
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'deleted_at IS NULL');
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON labels
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000);
-CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON members
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON notes
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
@@ -1596,7 +1606,7 @@ CREATE OR REPLACE TRIGGER derive_role BEFORE INSERT OR UPDATE ON members FOR EAC
 -- changes to different teams the second sees the first, or fails to serialize.
 CREATE OR REPLACE FUNCTION refresh_members(_board_ids bigint[], _user_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM announce_members(_board_ids);
+    PERFORM announce_members(_board_ids), signal_ids('users', _user_ids);
 
     WITH granted AS MATERIALIZED (
         SELECT * FROM team_access WHERE board_id = ANY (_board_ids) AND user_id = ANY (_user_ids)
@@ -2582,6 +2592,38 @@ BEGIN
     -- The moving card has changed places, so it must not keep its position by coincidence.
     RETURN _spot + (EXISTS (SELECT FROM memberships WHERE card_id = _moving_id AND left_at IS NULL AND position = _spot))::integer;
 END $$;
+
+-- source: db/functions/access/member_counts.sql
+-- The count is stored, since a change to a team would otherwise count every member of each of its boards.
+CREATE OR REPLACE FUNCTION add_to_member_counts(_board_ids bigint[], _sign integer) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _most bigint;
+BEGIN
+    WITH counted AS (
+        UPDATE boards b SET member_count = member_count + _sign * people
+        FROM (SELECT id, count(*) AS people FROM unnest(_board_ids) AS id GROUP BY id) changed WHERE b.id = changed.id
+        RETURNING member_count
+    )
+    SELECT max(member_count) INTO _most FROM counted;
+    IF _sign > 0 AND _most > 5000 THEN
+        RAISE 'A board can have at most 5000 members.' USING ERRCODE = 'LW009';
+    END IF;
+END $$;
+
+-- By their names these run after the announce triggers, which lock the boards in order.
+CREATE OR REPLACE FUNCTION count_members() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'UPDATE' THEN
+        PERFORM add_to_member_counts(ARRAY[OLD.board_id], -1), add_to_member_counts(ARRAY[NEW.board_id], 1);
+    ELSE
+        PERFORM add_to_member_counts(ARRAY(SELECT board_id FROM changed_rows), CASE TG_OP WHEN 'INSERT' THEN 1 ELSE -1 END);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON members REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_members();
+CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON members REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_members();
+CREATE OR REPLACE TRIGGER count_update AFTER UPDATE OF board_id ON members FOR EACH ROW EXECUTE FUNCTION count_members();
 
 -- source: db/functions/access/members.sql
 CREATE OR REPLACE FUNCTION set_member(_actor bigint, _board_id bigint, _user_id bigint, _role board_role)
@@ -4567,6 +4609,8 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON members
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON members
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON card_assignees
@@ -6071,7 +6115,7 @@ FROM members m JOIN users u ON u.id = m.user_id;
 -- The boards that anyone but a guest may find and join, with all that is shown of them until then.
 CREATE OR REPLACE VIEW open_boards AS
 SELECT b.id, b.name, p.description, coalesce(p.color::text, '')::text AS color, p.join_role::text AS join_role,
-       (SELECT count(*) FROM members m WHERE m.board_id = b.id) AS member_count, fold_text(b.name)::text AS name_key
+       b.member_count, fold_text(b.name)::text AS name_key
 FROM board_profiles p JOIN boards b ON b.id = p.board_id
 WHERE p.join_role IS NOT NULL AND b.archived_at IS NULL; -- a deleted board is archived too
 

@@ -27,6 +27,7 @@ var scenarios = []scenario{
 	{"moves", "moves", measureMoves},
 	{"loaded", "loaded", measureLoadedMoves},
 	{"watchers", "watchers", measureWatchers},
+	{"teams", "teams", measureTeams},
 	{"open", "large", measureOpen},
 	{"filter", "large", measureFilter},
 	{"browser", "large", measureBrowser},

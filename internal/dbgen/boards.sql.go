@@ -108,7 +108,7 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 const boardList = `-- name: BoardList :many
 SELECT b.id, b.name, b.archived_at, m.role,
        (SELECT coalesce(sum(card_count), 0) FROM counted_columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,
-       (SELECT count(*) FROM members others WHERE others.board_id = b.id) AS member_count,
+       b.member_count,
        coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role,
        (mark.starred IS TRUE)::boolean AS starred, mark.opened_at
 FROM boards b JOIN board_access m ON m.board_id = b.id

@@ -66,6 +66,7 @@ var constraints = map[string]Refusal{
 	"labels_name_key":                refuse(http.StatusConflict, "label_exists", "The board already has a label with this name."),
 	"members_user_exists":            refuse(http.StatusNotFound, "not_found", "There is no such user."),
 	"team_members_user_exists":       refuse(http.StatusNotFound, "not_found", "There is no such user."),
+	"team_grants_board_exists":       refuse(http.StatusNotFound, "not_found", "There is no such board."),
 	"handles_taken":                  handleTaken,
 	"teams_handle_key":               handleTaken,
 	"card_labels_label_on_board":     invalid("That label is not on the card's board."),

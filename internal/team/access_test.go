@@ -60,14 +60,19 @@ func TestAccessThroughTeams(t *testing.T) {
 		for route, loss := range map[string]struct {
 			request string
 			body    any
+			sql     string
 		}{
 			"direct grant removed": {request: "DELETE /boards/%[1]d/members/%[3]d"},
 			"taken off the team":   {request: "DELETE /teams/%[2]d/members/%[3]d"},
 			"left the team":        {request: "DELETE /teams/%[2]d/members/%[3]d"},
 			"team off the board":   {request: "DELETE /boards/%[1]d/teams/%[2]d"},
 			"team deleted":         {request: "DELETE /teams/%[2]d"},
-			"made a guest":         {"PATCH /accounts/%[3]d", JSON{"is_guest": true}},
-			"deactivated":          {"PATCH /accounts/%[3]d", JSON{"active": false}},
+			"made a guest":         {request: "PATCH /accounts/%[3]d", body: JSON{"is_guest": true}},
+			"deactivated":          {request: "PATCH /accounts/%[3]d", body: JSON{"active": false}},
+			"psql on people":       {sql: "DELETE FROM team_members WHERE team_id = %[2]d AND user_id = %[3]d"},
+			"psql on grants":       {sql: "DELETE FROM team_grants WHERE board_id = %[1]d"},
+			"psql on teams":        {sql: "DELETE FROM teams WHERE id = %[2]d"},
+			"psql on users":        {sql: "UPDATE users SET is_guest = true WHERE id = %[3]d"},
 		} {
 			t.Run(route, func(t *testing.T) {
 				owner, person := owner.In(t), app.User(route).In(t)
@@ -83,7 +88,11 @@ func TestAccessThroughTeams(t *testing.T) {
 				if route == "left the team" {
 					actor = person
 				}
-				actor.Do(fmt.Sprintf(loss.request, b.ID, id, person.ID), loss.body).OK()
+				if loss.sql != "" {
+					app.SQL.Exec(fmt.Sprintf(loss.sql, b.ID, id, person.ID))
+				} else {
+					actor.Do(fmt.Sprintf(loss.request, b.ID, id, person.ID), loss.body).OK()
+				}
 				owner.NewCard(b.Todo, "Later")
 
 				if route == "deactivated" {
@@ -94,6 +103,29 @@ func TestAccessThroughTeams(t *testing.T) {
 				person.Do(fmt.Sprint("GET /boards/", b.ID), nil).Refused(http.StatusNotFound, "not_found")
 			})
 		}
+	})
+
+	t.Run("a lowered grant reloads the open board, and stops writes", func(t *testing.T) {
+		owner, person := owner.In(t), app.User("Lowered").In(t)
+		b, id := owner.NewBoard("Board"), newTeam("Team", owner, person)
+		grant(owner, b, id, "editor")
+		cardID := person.NewCard(b.Todo, "Card").ID
+		socket, rev := person.Watch(b.ID)
+
+		grant(owner, b, id, "viewer")
+		testkit.Equal(t, "the revision", socket.Expect("reload").Rev, rev+1)
+		person.Do(fmt.Sprintf("POST /cards/%d/comments", cardID), JSON{"body": "Mine"}).Refused(http.StatusForbidden, "forbidden")
+	})
+
+	t.Run("others reload when someone leaves who had cards", func(t *testing.T) {
+		owner, person := owner.In(t), app.User("Leaver").In(t)
+		b, id := owner.NewBoard("Board"), newTeam("Team", owner, person)
+		grant(owner, b, id, "editor")
+		owner.Do(fmt.Sprintf("PUT /cards/%d/assignees/%d", owner.NewCard(b.Todo, "Card").ID, person.ID), nil).OK()
+		socket, rev := owner.Watch(b.ID)
+
+		person.Do(fmt.Sprintf("DELETE /teams/%d/members/%d", id, person.ID), nil).OK()
+		testkit.Equal(t, "the revision", socket.Expect("reload").Rev, rev+1)
 	})
 
 	t.Run("a newcomer's screens and the board's are told", func(t *testing.T) {
@@ -130,7 +162,7 @@ func TestAccessThroughTeams(t *testing.T) {
 		}
 		for writer, want := range map[*testkit.Client]bool{inside: true, guest: false} {
 			offered := testkit.Call[team.TeamNameList](writer, fmt.Sprintf("GET /boards/%d/mentionable-teams", b.ID), nil).Teams
-			handles := api.Map(offered, func(name team.TeamName) string { return name.Handle })
+			handles := api.Map(offered, func(name api.TeamName) string { return name.Handle })
 			testkit.Equal(t, "offered to "+writer.Name, []bool{slices.Contains(handles, "night-shift"), slices.Contains(handles, "night")}, []bool{want, false})
 		}
 	})

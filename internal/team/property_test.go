@@ -25,7 +25,10 @@ const miscounted = `
 		) grants (board_id, user_id, role) GROUP BY 1, 2
 	)
 	SELECT format('on board %s, user %s has %L and not %L', board_id, user_id, m.role, r.role)
-	FROM members m FULL JOIN recount r USING (board_id, user_id) WHERE m.role IS DISTINCT FROM r.role`
+	FROM members m FULL JOIN recount r USING (board_id, user_id) WHERE m.role IS DISTINCT FROM r.role
+	UNION ALL
+	SELECT format('board %s counts %s members', id, member_count) FROM boards
+	WHERE member_count <> (SELECT count(*) FROM members WHERE board_id = id)`
 
 // A change is made as a request or typed in psql. Those with no request are only typed.
 type change struct{ request, body, sql string }

@@ -99,7 +99,7 @@ func TestManagingTeams(t *testing.T) {
 		admin.Do(fmt.Sprintf("PUT /teams/%d/members/%d", id, member.ID), JSON{"maintainer": true}).OK()
 		admin.Do(fmt.Sprint("PATCH /teams/", id), JSON{"provider_group": "left"}).OK()
 		testkit.Equal(t, "the team", get(member, id), team.Team{
-			TeamName: team.TeamName{ID: id, Name: "Left", Handle: "left"}, ProviderGroup: new("left"),
+			TeamName: api.TeamName{ID: id, Name: "Left", Handle: "left"}, ProviderGroup: new("left"),
 			MemberCount: 1, HasMaintainer: true, IsMember: true, CanManage: true,
 		})
 		for viewer, want := range map[*testkit.Client]int{member: 1, admin: 0} {

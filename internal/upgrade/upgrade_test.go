@@ -105,6 +105,9 @@ func checkInstance(t *testing.T, r release, database, analystPassword string) as
 	a := newAsker(t, app, analystURL(t, database, analystPassword))
 	a.check(r, "answers.jsonl")
 
+	testkit.Equal(t, "members whose role is not their own", testkit.Column[int64](app.SQL,
+		"SELECT user_id FROM members WHERE direct_role IS DISTINCT FROM role OR team_role IS NOT NULL"), nil)
+
 	owner := a.as("Owner")
 	checkSecrets(t, r, app, owner)
 	checkWebhooks(t, r, app, owner)

@@ -15,7 +15,7 @@ CREATE OR REPLACE TRIGGER derive_role BEFORE INSERT OR UPDATE ON members FOR EAC
 -- changes to different teams the second sees the first, or fails to serialize.
 CREATE OR REPLACE FUNCTION refresh_members(_board_ids bigint[], _user_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM announce_members(_board_ids);
+    PERFORM announce_members(_board_ids), signal_ids('users', _user_ids);
 
     WITH granted AS MATERIALIZED (
         SELECT * FROM team_access WHERE board_id = ANY (_board_ids) AND user_id = ANY (_user_ids)

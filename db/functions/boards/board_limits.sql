@@ -18,8 +18,6 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON columns
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'deleted_at IS NULL');
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON labels
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000);
-CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON members
-    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON notes
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases

@@ -41,23 +41,33 @@ DECLARE
     _cards   bigint[];
     _notes   bigint[];
     _canvases bigint[];
+    _members boolean := false;
 BEGIN
     IF strpos(_pending, _board || 'all:') = 0 THEN
+        _members := strpos(_pending, _board || 'members:') > 0;
         _cards := pending_ids(_pending, _board || 'cards:');
         _notes := pending_ids(_pending, _board || 'notes:');
         _canvases := pending_ids(_pending, _board || 'canvases:');
     END IF;
+    IF _members AND _cards IS NULL THEN
+        PERFORM send_signal(_payload);
     -- At these limits the ids fit NOTIFY's 8,000 bytes, and the cards fit one read by ids.
-    IF coalesce(_cards, _notes, _canvases) IS NULL OR cardinality(_cards) > 200 OR cardinality(_notes) > 50 OR cardinality(_canvases) > 50 THEN
+    ELSIF coalesce(_cards, _notes, _canvases) IS NULL OR cardinality(_cards) > 200 OR cardinality(_notes) > 50 OR cardinality(_canvases) > 50 THEN
         PERFORM send_signal(_payload), signal_ids('users', ARRAY(SELECT user_id FROM members WHERE board_id = NEW.id));
     ELSE
-        PERFORM send_signal(_payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases))),
-                signal_ids('assignees', ARRAY(SELECT DISTINCT user_id FROM card_assignees WHERE card_id = ANY (_cards)));
+        IF NOT _members THEN -- with no ids, screens reload
+            _payload := _payload || jsonb_strip_nulls(jsonb_build_object('cards', _cards, 'notes', _notes, 'canvases', _canvases));
+        END IF;
+        PERFORM send_signal(_payload), signal_ids('assignees', ARRAY(SELECT DISTINCT user_id FROM card_assignees WHERE card_id = ANY (_cards)));
     END IF;
     IF split_part(_pending, ':rev:', 3) = '' AND strpos(_pending, _board || 'rev:') > 0 THEN -- no other board is pending
         _pending := '';
     ELSE
-        _pending := regexp_replace(_pending, _board || '\S*', '', 'g');
+        -- A team's change has only these two words for each of many boards, and compiling a pattern for each is slow.
+        _pending := replace(replace(_pending, _board || 'members:', ''), _board || 'rev:' || NEW.rev, '');
+        IF strpos(_pending, _board) > 0 THEN
+            _pending := regexp_replace(_pending, _board || '\S*', '', 'g');
+        END IF;
     END IF;
     _pending := set_config('laneway.pending', _pending, true);
     RETURN NULL;

@@ -19,6 +19,8 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON members
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON members
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON card_assignees

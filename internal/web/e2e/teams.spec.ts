@@ -83,8 +83,15 @@ test("anyone in a large team can be found and assigned", async ({ owner, open, s
   await screen.button("Close").click();
 
   await screen.card("Alpha").click();
-  await screen.button(/^Assignees/).click();
+  await screen.button("Assign").click();
   await screen.page.getByRole("combobox").fill("crowd 1150");
   await screen.page.getByRole("option", { name: "Zz Crowd 1150" }).click();
   await expect.poll(async () => (await board.card("Alpha")).assignee_ids).toHaveLength(1);
+
+  const list = await open(owner, "/");
+  await expect(list.page.getByRole("main")).toContainText("151 members");
+  await site.sql(
+    `INSERT INTO team_members SELECT ${team.id}, create_user(gen_random_uuid() || '@example.com', 'Zz Late', '', false)`,
+  );
+  await expect(list.page.getByRole("main")).toContainText("152 members");
 });

@@ -34,7 +34,7 @@ export function MemberRow({ board, member, teams }: Props) {
   const offered = strongest ? roles.slice(0, roles.findIndex(({ value }) => value === strongest.role) + 1) : roles;
   const remove = () => (strongest ? askToRemoveOwnRole(board, member, strongest) : setRemoving(true));
   const sources = [
-    member.direct_role && teams.length > 0 && `${roleNames[member.direct_role]} in person`,
+    member.direct_role && strongest && `${roleNames[member.direct_role]} in person`,
     ...theirTeams.map((team) => `${roleNames[team.role]} through ${team.name}`),
   ].filter(Boolean);
 
@@ -43,6 +43,7 @@ export function MemberRow({ board, member, teams }: Props) {
       mark={<Avatar id={id} name={name} />}
       name={isMe ? `${name} (you)` : name}
       detail={`${deactivated ? "Deactivated · " : ""}${sources.join(" · ") || handleOf(member)}`}
+      wraps
     >
       {canManage(board) ? (
         <Select

@@ -36,17 +36,19 @@ interface RowProps {
   mark?: ReactNode;
   name: ReactNode;
   detail?: string;
+  /** For a detail that must be read whole, however narrow the screen. */
+  wraps?: boolean;
   /** The actions at the far end. */
   children?: ReactNode;
 }
 
-export function Row({ mark, name, detail, children }: RowProps) {
+export function Row({ mark, name, detail, wraps, children }: RowProps) {
   return (
     <li className="row">
       {mark}
       <div className="row-text">
         <span className="truncate">{name}</span>
-        {detail && <small className="truncate">{detail}</small>}
+        {detail && <small className={wraps ? undefined : "truncate"}>{detail}</small>}
       </div>
       {children}
     </li>
