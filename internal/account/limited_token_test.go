@@ -28,7 +28,7 @@ func TestLimitedTokenFindsNothingOfOtherBoards(t *testing.T) {
 	script, _ := withToken(owner, JSON{"scope": "write", "board_ids": []int64{open.ID}})
 
 	for _, read := range []string{
-		"/boards", "/search?q=plan", "/me/cards", "/inbox", fmt.Sprintf("/cards?ids=%d,%d", plain, secret),
+		"/boards", "/search?q=plan", "/me/cards", "/inbox", "/inbox/groups", fmt.Sprintf("/cards?ids=%d,%d", plain, secret),
 		fmt.Sprintf("/cards/%d/children", plain),
 	} {
 		shows := func(c *testkit.Client) bool {

@@ -6,6 +6,8 @@ import (
 	"log/slog"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/postgres"
 )
@@ -41,6 +43,7 @@ func RegisterJobs(runner *jobs.Runner, db *postgres.DB) {
 func NotifyWatchers(ctx context.Context, db *postgres.DB, log *slog.Logger) {
 	ticker := time.NewTicker(followEvery)
 	defer ticker.Stop()
+	warning := rate.Sometimes{Interval: 10 * time.Second}
 	for {
 		select {
 		case <-ctx.Done():
@@ -48,7 +51,7 @@ func NotifyWatchers(ctx context.Context, db *postgres.DB, log *slog.Logger) {
 		case <-ticker.C:
 		}
 		if err := advanceCursors(ctx, db); err != nil && ctx.Err() == nil {
-			log.WarnContext(ctx, "cannot notify watchers", "error", err)
+			warning.Do(func() { log.WarnContext(ctx, "cannot notify watchers", "error", err) })
 		}
 	}
 }

@@ -78,6 +78,14 @@ func TestAssignmentsAndMentions(t *testing.T) {
 	hears(t, app, reader, "Owner mention b Tell @reader", "Owner mention Plan By @reader")
 	testkit.Equal(t, "watching once mentioned", []bool{watches(reader, id), watches(reader, b.ID)}, []bool{false, true})
 
+	team := testkit.Value[int64](app.SQL, "SELECT create_team($1, 'Design', '')", owner.ID)
+	app.SQL.Exec("INSERT INTO team_members (team_id, user_id) VALUES ($1, $2), ($1, $3)", team, reader.ID, app.User("Outsider").ID)
+	c := owner.NewCard(board.Todo, "c").ID
+	owner.Edit(c, JSON{"version": 1, "description": "For @design"})
+	hears(t, app, reader, "Owner mention c For @design")
+	testkit.Equal(t, "watchers after a team's mention", testkit.Column[int64](app.SQL, "SELECT user_id FROM card_watches WHERE card_id = $1 ORDER BY 1", c),
+		[]int64{owner.ID, reader.ID})
+
 	owner.Do(fmt.Sprintf("POST /boards/%d/batch/tag", board.ID), JSON{"card_ids": seedCards(app, owner, board.Todo, 11), "add_assignee_ids": []int64{reader.ID}}).OK()
 	hears(t, app, reader, "Owner assignment 11 cards")
 

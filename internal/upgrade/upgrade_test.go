@@ -109,6 +109,7 @@ func checkInstance(t *testing.T, r release, database, analystPassword string) as
 		"SELECT user_id FROM members WHERE direct_role IS DISTINCT FROM role OR team_role IS NOT NULL"), nil)
 
 	owner := a.as("Owner")
+	checkWatches(t, app)
 	checkSecrets(t, r, app, owner)
 	checkWebhooks(t, r, app, owner)
 

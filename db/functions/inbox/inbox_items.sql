@@ -37,7 +37,7 @@ BEGIN
         SELECT user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, at
         FROM unnest(_items) i
         WHERE user_id IS DISTINCT FROM actor_id AND (SELECT true FROM board_access a WHERE (a.board_id, a.user_id) = (i.board_id, i.user_id))
-        ORDER BY at, user_id
+        ORDER BY user_id, at -- a person's rows together, so that their marking as read seldom meets them half locked
         ON CONFLICT (user_id, subject, topic) WHERE topic IS NOT NULL DO UPDATE SET
             id = DEFAULT, read_at = NULL, mailed_at = NULL, expires_at = DEFAULT,
             (board_id, kind, detail, actor_id, actor_name, created_at)
