@@ -2063,7 +2063,7 @@ BEGIN
         SELECT user_id, board_id, kind, card_id, note_id, comment_id, detail, card_count, actor_id, actor_name, at
         FROM unnest(_items) i
         WHERE user_id IS DISTINCT FROM actor_id AND (SELECT true FROM board_access a WHERE (a.board_id, a.user_id) = (i.board_id, i.user_id))
-        ORDER BY at, user_id
+        ORDER BY user_id, at -- a person's rows together, so that their marking as read seldom meets them half locked
         ON CONFLICT (user_id, subject, topic) WHERE topic IS NOT NULL DO UPDATE SET
             id = DEFAULT, read_at = NULL, mailed_at = NULL, expires_at = DEFAULT,
             (board_id, kind, detail, actor_id, actor_name, created_at)
@@ -6091,7 +6091,8 @@ SELECT i.id, i.user_id, i.kind, i.subject,
        coalesce((SELECT left(m.body, 1000) FROM comments m WHERE m.id = i.comment_id), i.detail)::text AS detail,
        i.card_count, i.created_at, i.read_at, i.mailed_at
 FROM inbox_items i
-LEFT JOIN cards c ON c.id = i.card_id
+-- The limit keeps the planner from hashing every card.
+LEFT JOIN LATERAL (SELECT cards.id, cards.board_id, cards.number, cards.title FROM cards WHERE cards.id = i.card_id LIMIT 1) c ON true
 WHERE (SELECT true FROM board_access a WHERE a.board_id = i.board_id AND a.user_id = i.user_id)
   AND (c.id IS NULL OR NOT card_is_deleted(c.id)
        AND (c.board_id = i.board_id OR (SELECT true FROM board_access a WHERE a.board_id = c.board_id AND a.user_id = i.user_id)));

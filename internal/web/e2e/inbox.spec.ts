@@ -75,18 +75,49 @@ test("watching a board and a card, and reacting to a comment", async ({ owner, a
 
   await page.getByRole("article", { name: "Comment by Owner" }).hover();
   await screen.button("React").click();
-  await expectNoViolationsInBothThemes(screen);
+  await expectNoViolations(screen);
   await screen.button("Party").click();
-  await expect(screen.button("Party: Commenter")).toHaveAttribute("aria-pressed", "true");
+  await expect(screen.button("Party, 1: Commenter")).toHaveAttribute("aria-pressed", "true");
   await unwrap(owner.api.PUT("/api/v1/comments/{id}/reactions/{emoji}", { params: { path: { id, emoji: "party" } } }));
-  await screen.button("Party: Commenter and Owner").hover();
+  await screen.button("Party, 2: Commenter and Owner").hover();
   await expect(page.getByRole("tooltip")).toHaveText("Commenter and Owner");
-  await screen.button("Party: Commenter and Owner").click();
-  await expect(screen.button("Party: Owner")).toHaveAttribute("aria-pressed", "false");
+  await screen.button("Party, 2: Commenter and Owner").click();
+  await expect(screen.button("Party, 1: Owner")).toHaveAttribute("aria-pressed", "false");
+  await expectNoViolationsInBothThemes(screen);
 
   // Opening the card read its item.
   await screen.button("Close").click();
   await expectUnread("Inbox");
+});
+
+test("a description and a note complete a mention, mark it, and tell the person", async ({ owner, account, open }) => {
+  const viewer = await account("Viewer");
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  await board.addMember(viewer, "viewer");
+  const note = await unwrap(
+    owner.api.POST("/api/v1/boards/{id}/notes", { ...byId(board.id), body: { title: "Plan" } }),
+  );
+  const screen = await open(owner, `${board.path}/notes/${note.id}?card=${board.cardId("Alpha")}`);
+  const mention = `@${viewer.user.handle}`;
+  async function mentionIn(field: string) {
+    await screen.field(field).pressSequentially("Ask @vie");
+    await expect(screen.page.getByRole("option")).toContainText(["Viewer"]);
+    await screen.press("Enter", "ControlOrMeta+Enter");
+    await expect(screen.field(field)).toBeHidden();
+    await expect(screen.page.locator("mark")).toHaveText(mention);
+  }
+
+  await screen.button("Add a description").click();
+  await mentionIn("Description");
+  await screen.button("Close").click();
+  await mentionIn("Note");
+
+  const { page } = await open(viewer, "/inbox");
+  const told = `Owner mentioned you: Ask ${mention}`;
+  await expect(page.getByRole("main").getByRole("listitem")).toContainText([`Plan${told}`, `Alpha${told}`]);
+  await page.getByRole("link", { name: "Plan" }).click();
+  await expect(page.locator("mark")).toHaveText(mention);
+  await expect(page.getByRole("link", { name: "Inbox, 1 unread" })).toBeVisible();
 });
 
 test("my cards gathers every board's, by urgency, and follows changes", async ({ owner, open }) => {

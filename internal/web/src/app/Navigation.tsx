@@ -26,8 +26,7 @@ export function Navigation() {
           aria-label={unread ? `Inbox, ${formatUnread(unread)} unread` : undefined}
         >
           <Inbox />
-          Inbox
-          {unread > 0 && <span className="nav-count">{formatUnread(unread)}</span>}
+          Inbox {unread > 0 && <span className="nav-count">{formatUnread(unread)}</span>}
         </Link>
         <Link to="/my-cards" className="nav-link">
           <CircleUserRound />

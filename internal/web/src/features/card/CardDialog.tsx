@@ -61,7 +61,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
         <Ancestors card={card} />
         <Title card={card} editable={editable} />
         <BlockedBanner card={card} editable={editable} />
-        <Description card={card} editable={editable} />
+        <Description board={board} card={card} editable={editable} />
         <CardFiles board={board} card={card} editable={editable} />
         <LinkedNotes card={card} editable={editable} />
         <Children board={board} card={card} editable={editable} />

@@ -31,7 +31,7 @@ export function CommentForm({ writing, label, submitLabel, members, replacesFiel
         value={writing.body}
         onChange={writing.type}
         onSubmit={writing.submit}
-        mentions={members.filter((member) => !member.deactivated)}
+        mentions={members}
         autoFocus={autoFocus}
         isComment
       />

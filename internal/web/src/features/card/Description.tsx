@@ -1,8 +1,9 @@
 import { revisionsOf } from "@/api/revisions";
+import { useMentionable } from "@/api/teams";
 import { cardText } from "@/api/text/subject";
 import { useText } from "@/api/text/use-text";
 import { useTicks } from "@/api/text/use-ticks";
-import type { CardDetail } from "@/api/types";
+import type { Board, CardDetail } from "@/api/types";
 import { BodyField } from "@/ui/text/BodyField";
 import { HistoryButton } from "@/ui/text/HistoryButton";
 import { textRestoreActions } from "@/ui/text/restore-actions";
@@ -15,7 +16,7 @@ const words = {
   placeholder: "What is this about?",
 };
 
-export function Description({ card, editable }: { card: CardDetail; editable: boolean }) {
+export function Description({ board, card, editable }: { board: Board; card: CardDetail; editable: boolean }) {
   const text = cardText(card);
   const title = useText(text, "title");
   const body = useText(text, "body");
@@ -24,6 +25,7 @@ export function Description({ card, editable }: { card: CardDetail; editable: bo
       body={body}
       tasks={useTicks(text)}
       words={{ ...words, whose: `The description of #${card.number}` }}
+      mentions={useMentionable(board)}
       editable={editable}
     >
       <HistoryButton

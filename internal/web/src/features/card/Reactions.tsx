@@ -62,7 +62,7 @@ export function ReactionPicker({ comment, editable }: { comment: Comment; editab
                     close();
                   }}
                 >
-                  {emoji[which].sign}
+                  <span title={emoji[which].name}>{emoji[which].sign}</span>
                 </AriaButton>
               ))}
             </div>
@@ -86,7 +86,7 @@ export function Reactions({ comment, editable }: { comment: Comment; editable: b
       {comment.reactions.map((reaction) => (
         <TooltipTrigger key={reaction.emoji} delay={200}>
           <AriaButton
-            aria-label={`${emoji[reaction.emoji].name}: ${nameAll(reaction)}`}
+            aria-label={`${emoji[reaction.emoji].name}, ${formatCount(reaction.people.length)}: ${nameAll(reaction)}`}
             aria-pressed={gave(reaction.emoji)}
             aria-disabled={!editable || undefined}
             onPress={() => editable && toggle(reaction.emoji)}

@@ -7,6 +7,7 @@ import { archiveNote, deleteNote, noteQuery, restoreNote } from "@/api/notes";
 import { hasStatus } from "@/api/problem";
 import { revisionsOf } from "@/api/revisions";
 import { useUser } from "@/api/session";
+import { useMentionable } from "@/api/teams";
 import { noteText } from "@/api/text/subject";
 import { useText } from "@/api/text/use-text";
 import { useTicks } from "@/api/text/use-ticks";
@@ -75,6 +76,7 @@ function OpenNote({ board, note, onOpenCard }: Props & { note: Note }) {
         <BodyField
           body={body}
           tasks={useTicks(text)}
+          mentions={useMentionable(board)}
           words={{ ...words, whose: `“${note.title}”` }}
           editable={editable}
           startEditing={justCreated}

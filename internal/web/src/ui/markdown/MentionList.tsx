@@ -24,7 +24,9 @@ export function MentionList({ editor, people }: { editor: Editor; people: People
   if (!mention || mention.from === dismissedAt) return null;
 
   const { typed, from, to } = mention;
-  const offered = people.filter(({ handle, name }) => `${handle} ${name}`.toLowerCase().includes(typed));
+  const offered = people.filter(
+    ({ handle, name, deactivated }) => !deactivated && `${handle} ${name}`.toLowerCase().includes(typed),
+  );
   if (offered.length === 0) return null;
   return (
     <Choices

@@ -6,7 +6,7 @@ interface Node {
   children?: Node[];
 }
 
-export type People = readonly { handle: string; name: string; is_guest?: boolean }[];
+export type People = readonly { handle: string; name: string; is_guest?: boolean; deactivated?: boolean }[];
 
 /** The same rule as mentioned_user_ids in SQL, so that what is marked is what was delivered. */
 const mention = /(?<![A-Za-z0-9/])(@[-A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]{1,100})/;

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/ui/controls/Button";
 import { Notice } from "@/ui/display/Notice";
 import { Markdown } from "@/ui/markdown/Markdown";
+import type { People } from "@/ui/markdown/mention-marks";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { toast } from "@/ui/overlays/toasts";
 import { RichTextEditor } from "@/ui/rich-text/RichTextEditor";
@@ -17,6 +18,7 @@ interface Props {
   tasks: { shown: string; tick(offset: number, checked: boolean): Promise<unknown> };
   /** `whose` is as in "The description of #12". */
   words: { label: string; whose: string; add: string; edit: string; none: string; placeholder: string };
+  mentions: People;
   editable: boolean;
   startEditing?: boolean;
   /** More buttons, beside the one that edits. */
@@ -24,7 +26,7 @@ interface Props {
 }
 
 /** Markdown that is read, ticked and edited in one place. */
-export function BodyField({ body, tasks, words, editable, startEditing = false, children }: Props) {
+export function BodyField({ body, tasks, words, mentions, editable, startEditing = false, children }: Props) {
   const [opened, setOpened] = useState<"by hand" | "before" | false>(
     startEditing ? "by hand" : body.isUnsaved && "before",
   );
@@ -46,7 +48,11 @@ export function BodyField({ body, tasks, words, editable, startEditing = false, 
   if (!(opened && editable) && !body.isUnsaved) {
     return (
       <div className="text-part">
-        {tasks.shown && <Markdown onTick={editable ? tick : undefined}>{tasks.shown}</Markdown>}
+        {tasks.shown && (
+          <Markdown mentions={mentions} onTick={editable ? tick : undefined}>
+            {tasks.shown}
+          </Markdown>
+        )}
         {!tasks.shown && !editable && <p className="faint">{words.none}</p>}
         <div className="text-buttons">
           {editable && (
@@ -99,6 +105,7 @@ export function BodyField({ body, tasks, words, editable, startEditing = false, 
       <RichTextEditor
         label={words.label}
         placeholder={words.placeholder}
+        mentions={mentions}
         autoFocus={opened === "by hand"}
         value={body.text}
         onChange={type}
