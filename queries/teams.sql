@@ -44,8 +44,9 @@ SELECT set_team_member(@actor, @team_id, @user_id, sqlc.narg(maintainer));
 SELECT remove_team_member(@actor, @team_id, @user_id);
 
 -- name: TeamListBoards :many
-SELECT b.id, b.name, b.archived_at, g.role
+SELECT b.id, b.name, b.archived_at, g.role, coalesce(p.color::text, '')::text AS color
 FROM team_grants g JOIN boards b ON b.id = g.board_id JOIN board_access a ON a.board_id = b.id AND a.user_id = @viewer_id
+LEFT JOIN board_profiles p ON p.board_id = b.id
 WHERE g.team_id = @team_id
 ORDER BY fold_text(b.name) COLLATE "C", b.id;
 

@@ -82,6 +82,8 @@ func TestTheListHasEachPersonsOwnMarks(t *testing.T) {
 
 	testkit.Equal(t, "the profile", listed(viewer).BoardProfile, api.BoardProfile{Description: "Plans", Color: "pink"})
 	testkit.Equal(t, "its teams", listed(owner).Teams, []api.TeamName{team})
+	ofTeam := testkit.Call[struct{ Boards []api.BoardProfile }](owner, fmt.Sprintf("GET /teams/%d/boards", team.ID), nil)
+	testkit.Equal(t, "on the team's page", ofTeam.Boards, []api.BoardProfile{{Color: "pink"}})
 
 	otherTab := viewer.Socket()
 	mark("PUT /boards/%d/star")

@@ -234,8 +234,9 @@ func (q *Queries) TeamList(ctx context.Context, arg TeamListParams) ([]TeamSumma
 }
 
 const teamListBoards = `-- name: TeamListBoards :many
-SELECT b.id, b.name, b.archived_at, g.role
+SELECT b.id, b.name, b.archived_at, g.role, coalesce(p.color::text, '')::text AS color
 FROM team_grants g JOIN boards b ON b.id = g.board_id JOIN board_access a ON a.board_id = b.id AND a.user_id = $1
+LEFT JOIN board_profiles p ON p.board_id = b.id
 WHERE g.team_id = $2
 ORDER BY fold_text(b.name) COLLATE "C", b.id
 `
@@ -250,6 +251,7 @@ type TeamListBoardsRow struct {
 	Name       string
 	ArchivedAt *time.Time
 	Role       string
+	Color      string
 }
 
 func (q *Queries) TeamListBoards(ctx context.Context, arg TeamListBoardsParams) ([]TeamListBoardsRow, error) {
@@ -266,6 +268,7 @@ func (q *Queries) TeamListBoards(ctx context.Context, arg TeamListBoardsParams) 
 			&i.Name,
 			&i.ArchivedAt,
 			&i.Role,
+			&i.Color,
 		); err != nil {
 			return nil, err
 		}

@@ -11,8 +11,9 @@ import (
 
 	"github.com/bep/imagemeta"
 
+	_ "image/gif" // likewise
+
 	_ "golang.org/x/image/webp" // for image.Decode
-	_ "image/gif"               // likewise
 )
 
 const (

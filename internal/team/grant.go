@@ -32,6 +32,7 @@ type TeamBoard struct {
 
 	ID         int64      `json:"id" example:"1"`
 	Name       string     `json:"name" example:"Platform"`
+	Color      string     `json:"color,omitempty" enum:"gray,red,orange,yellow,green,teal,blue,purple,pink"`
 	ArchivedAt *time.Time `json:"archived_at"`
 }
 
@@ -81,7 +82,7 @@ func (h handlers) listBoards(ctx context.Context, in *api.PathID) (*api.Reply[Te
 	}
 	rows, err := h.db.TeamListBoards(ctx, dbgen.TeamListBoardsParams{TeamID: in.ID, ViewerID: api.UserID(ctx)})
 	return api.Answer(TeamBoardList{Boards: api.Map(rows, func(row dbgen.TeamListBoardsRow) TeamBoard {
-		return TeamBoard{ID: row.ID, Name: row.Name, ArchivedAt: row.ArchivedAt, TeamRole: TeamRole{row.Role}}
+		return TeamBoard{ID: row.ID, Name: row.Name, Color: row.Color, ArchivedAt: row.ArchivedAt, TeamRole: TeamRole{row.Role}}
 	})}, err)
 }
 

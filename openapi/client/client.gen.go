@@ -1682,6 +1682,45 @@ func (e StageKind) Valid() bool {
 	}
 }
 
+// Defines values for TeamBoardColor.
+const (
+	TeamBoardColorBlue   TeamBoardColor = "blue"
+	TeamBoardColorGray   TeamBoardColor = "gray"
+	TeamBoardColorGreen  TeamBoardColor = "green"
+	TeamBoardColorOrange TeamBoardColor = "orange"
+	TeamBoardColorPink   TeamBoardColor = "pink"
+	TeamBoardColorPurple TeamBoardColor = "purple"
+	TeamBoardColorRed    TeamBoardColor = "red"
+	TeamBoardColorTeal   TeamBoardColor = "teal"
+	TeamBoardColorYellow TeamBoardColor = "yellow"
+)
+
+// Valid indicates whether the value is a known member of the TeamBoardColor enum.
+func (e TeamBoardColor) Valid() bool {
+	switch e {
+	case TeamBoardColorBlue:
+		return true
+	case TeamBoardColorGray:
+		return true
+	case TeamBoardColorGreen:
+		return true
+	case TeamBoardColorOrange:
+		return true
+	case TeamBoardColorPink:
+		return true
+	case TeamBoardColorPurple:
+		return true
+	case TeamBoardColorRed:
+		return true
+	case TeamBoardColorTeal:
+		return true
+	case TeamBoardColorYellow:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for TeamBoardRole.
 const (
 	TeamBoardRoleCommenter TeamBoardRole = "commenter"
@@ -5729,6 +5768,7 @@ type Team struct {
 // TeamBoard defines model for TeamBoard.
 type TeamBoard struct {
 	ArchivedAt nullable.Nullable[time.Time] `json:"archived_at"`
+	Color      *TeamBoardColor              `json:"color,omitempty"`
 
 	// ID Examples: 1
 	ID int64 `json:"id"`
@@ -5739,6 +5779,9 @@ type TeamBoard struct {
 	// Role The team's, on the board
 	Role TeamBoardRole `json:"role"`
 }
+
+// TeamBoardColor defines model for TeamBoard.Color.
+type TeamBoardColor string
 
 // TeamBoardRole The team's, on the board
 type TeamBoardRole string

@@ -6594,6 +6594,8 @@ export interface components {
         TeamBoard: {
             /** Format: date-time */
             archived_at: string | null;
+            /** @enum {string} */
+            color?: "gray" | "red" | "orange" | "yellow" | "green" | "teal" | "blue" | "purple" | "pink";
             /**
              * Format: int64
              * @example 1

@@ -13,10 +13,7 @@ export function BoardLinks() {
   return (
     <>
       <Links title="Starred" boards={boards.filter((board) => board.starred)} />
-      <Links
-        title={others.length > fewBoards ? "Recent boards" : "Your boards"}
-        boards={others.filter((board) => recent.has(board))}
-      />
+      <Links title="Your boards" boards={others.filter((board) => recent.has(board))} />
     </>
   );
 }

@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { Team } from "@/api/types";
 import { roleNames } from "@/api/vocabulary";
 import { Button } from "@/ui/controls/Button";
-import { Avatar } from "@/ui/display/Avatar";
+import { BoardAvatar } from "@/ui/display/BoardAvatar";
 import { counted } from "@/ui/display/format";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { Loaded } from "@/ui/layout/states";
@@ -25,10 +25,10 @@ export function TeamBoards({ team }: { team: Team }) {
         ) : (
           <>
             <RowSection title={counted(boards.length, "board") + (team.is_member ? "" : " that you can see")}>
-              {(showAll ? boards : boards.slice(0, shownAtFirst)).map(({ id, name, role, archived_at }) => (
+              {(showAll ? boards : boards.slice(0, shownAtFirst)).map(({ id, name, color, role, archived_at }) => (
                 <Row
                   key={id}
-                  mark={<Avatar id={id} name={name} square />}
+                  mark={<BoardAvatar board={{ id, name, color }} />}
                   name={
                     <Link to="/boards/$boardId" params={{ boardId: id }} className="row-link">
                       {name}
