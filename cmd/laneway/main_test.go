@@ -107,10 +107,17 @@ func TestEmbeddedServerAndTheCommandsBesideIt(t *testing.T) {
 		[]int{http.StatusUnauthorized, http.StatusOK})
 
 	databaseURL, _ = run(t, env, "", "database-url")
-	testkit.Connect(t, databaseURL).Exec("INSERT INTO second_factors VALUES (1, '', 0, now(), '{}')")
+	sql := testkit.Connect(t, databaseURL)
+	sql.Exec("INSERT INTO second_factors VALUES (1, '', 0, now(), '{}')")
 	testkit.Equal(t, "signing in without a code", signIn(t, url, "second password"), http.StatusForbidden)
 	run(t, env, "", "user", "reset-codes", "--email", "admin@example.com")
 	testkit.Equal(t, "signing in after reset-codes", signIn(t, url, "second password"), http.StatusOK)
+
+	const paused = "SELECT paused FROM credentials"
+	run(t, env, "", "user", "require-codes")
+	testkit.Equal(t, "that session waits for codes", testkit.Column[bool](sql, paused), []bool{true})
+	run(t, env, "", "user", "require-codes", "--off")
+	testkit.Equal(t, "it waits after --off", testkit.Column[bool](sql, paused), []bool{false})
 }
 
 func TestCommandsSayWhatIsWrong(t *testing.T) {

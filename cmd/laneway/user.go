@@ -15,6 +15,7 @@ type userCommand struct {
 	Add           addUserCommand       `cmd:"" help:"Create an account."`
 	ResetPassword resetPasswordCommand `cmd:"" help:"Set an account's password, sign it out everywhere and revoke its API tokens."`
 	ResetCodes    resetCodesCommand    `cmd:"" help:"Turn off an account's one-time codes, and sign it out everywhere."`
+	RequireCodes  requireCodesCommand  `cmd:"" help:"Require one-time codes of every account that has a password."`
 }
 
 type credentialFlags struct {
@@ -81,5 +82,25 @@ func (c resetCodesCommand) Run(ctx context.Context) error {
 			fmt.Printf("One-time codes are off for %s.\n", c.Email)
 		}
 		return err
+	})
+}
+
+type requireCodesCommand struct {
+	databaseFlags
+
+	Off bool `help:"Stop requiring them."`
+}
+
+func (c requireCodesCommand) Run(ctx context.Context) error {
+	return c.withDB(ctx, func(ctx context.Context, db *postgres.DB) error {
+		if err := db.SettingsRequireSecondFactor(ctx, !c.Off); err != nil {
+			return err
+		}
+		if c.Off {
+			fmt.Println("One-time codes are optional.")
+		} else {
+			fmt.Println("One-time codes are required of every account that has a password.")
+		}
+		return nil
 	})
 }

@@ -39,3 +39,12 @@ func (q *Queries) SettingsGet(ctx context.Context) (InstanceSetting, error) {
 	)
 	return i, err
 }
+
+const settingsRequireSecondFactor = `-- name: SettingsRequireSecondFactor :exec
+UPDATE instance_settings SET require_second_factor = $1
+`
+
+func (q *Queries) SettingsRequireSecondFactor(ctx context.Context, required bool) error {
+	_, err := q.db.Exec(ctx, settingsRequireSecondFactor, required)
+	return err
+}
