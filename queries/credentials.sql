@@ -13,6 +13,9 @@ RETURNING id, user_id, paused, expires_at;
 -- name: SessionIsPaused :one
 SELECT paused FROM credentials WHERE id = @id AND user_id = @user_id AND expires_at > now();
 
+-- name: SessionIsFromProvider :one
+SELECT EXISTS (SELECT FROM credentials WHERE secret_hash = @secret_hash AND user_id = @user_id AND issuer = @issuer AND expires_at > now());
+
 -- name: CredentialListStanding :many
 SELECT id, user_id FROM credentials WHERE id = ANY (@ids::bigint[]) AND expires_at > now() AND NOT paused;
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
@@ -27,6 +28,15 @@ func (p *provider) refresh(ctx context.Context, refreshToken string) (*oauth2.To
 		}
 		return nil, p.explainExchange(ctx, err)
 	})
+}
+
+// lastingRefreshToken returns nothing for a token that is said to expire within a day, as Keycloak's do without
+// offline_access. Its expiry would be taken for a refusal.
+func lastingRefreshToken(token *oauth2.Token) string {
+	if seconds, _ := token.Extra("refresh_expires_in").(float64); seconds > 0 && seconds < (24*time.Hour).Seconds() {
+		return ""
+	}
+	return token.RefreshToken
 }
 
 // scopes are the settings' or, without those, the usual ones and the optional ones that the provider lists.

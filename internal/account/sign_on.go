@@ -58,8 +58,9 @@ type SignOnAnswer struct {
 }
 
 type finishSignOnInput struct {
-	State string `cookie:"laneway_sign_on"`
-	Body  SignOnAnswer
+	State  string `cookie:"laneway_sign_on"`
+	Secret string `cookie:"laneway_session" hidden:"true"`
+	Body   SignOnAnswer
 }
 
 type finishSignOnOutput struct {
@@ -146,12 +147,28 @@ func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*fi
 	if err != nil {
 		return nil, err
 	}
-	out, err := a.startSessionBy(ctx, firstFactor{UserID: userID, Issuer: &a.SignOn.Issuer, Subject: who.Subject}, state.CodeShown && state.UserID == userID)
+	shown := firstFactor{UserID: userID, Issuer: &a.SignOn.Issuer, Subject: who.Subject}
+	out, err := a.keepOrStartSession(ctx, in.Secret, shown, state.CodeShown && state.UserID == userID)
 	if err != nil {
 		return nil, err
 	}
 	// The state may hold the proof of a password, so its cookie must not be left for the browser's next user.
 	return &finishSignOnOutput{SetCookie: append(out.SetCookie, a.expiredCookie(signOnCookie)), Body: out.Body}, nil
+}
+
+// keepOrStartSession keeps the browser's session if it came from the same sign-on, or signing on again each day would
+// fill the person's list with sessions that no browser holds.
+func (a *Accounts) keepOrStartSession(ctx context.Context, secret string, shown firstFactor, codeShown bool) (*sessionOutput, error) {
+	held, err := a.db.Quick.SessionIsFromProvider(ctx, dbgen.SessionIsFromProviderParams{
+		SecretHash: hashSecret(secret), UserID: shown.UserID, Issuer: shown.Issuer,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if held {
+		return a.renew(ctx, &renewInput{Secret: secret})
+	}
+	return a.startSessionBy(ctx, shown, codeShown)
 }
 
 // confirmIdentity keeps what the provider has just said of someone, and returns their user.
@@ -161,7 +178,7 @@ func (a *Accounts) confirmIdentity(ctx context.Context, who identity) (int64, er
 		return 0, err
 	}
 	err = a.db.IdentityConfirm(ctx, dbgen.IdentityConfirmParams{
-		Issuer: a.SignOn.Issuer, Subject: who.Subject, UserID: userID, SealedRefreshToken: a.sealRefreshToken(userID, who.token.RefreshToken),
+		Issuer: a.SignOn.Issuer, Subject: who.Subject, UserID: userID, SealedRefreshToken: a.sealRefreshToken(userID, lastingRefreshToken(who.token)),
 	})
 	if err != nil {
 		return 0, err

@@ -30,6 +30,7 @@ type directory struct {
 
 type directoryState struct {
 	noRefreshTokens bool
+	refreshSeconds  int    // how long a refresh token is said to last
 	failure         string // the error that refreshes get
 	userInfo        JSON
 }
@@ -54,6 +55,7 @@ func (c company) useDirectory() *directory {
 		if status == http.StatusOK && !d.noRefreshTokens {
 			next := rand.Text()
 			body["refresh_token"], d.valid[next] = next, true
+			body["refresh_expires_in"] = d.refreshSeconds
 		}
 		answer(w, status, body)
 	})
@@ -157,7 +159,31 @@ func TestTheProviderIsAskedAgain(t *testing.T) {
 	expectSignedOut(laptop)
 	withCookie(c.Instance, laptop).Do("POST /auth/refresh", nil).Refused(http.StatusUnauthorized, "unauthenticated")
 	script.Do("GET /me", nil).OK()
-	bystander.Do("GET /me", nil).OK()
+
+	t.Log("a refresh token that expires before the check counts as none")
+	provider.set(directoryState{refreshSeconds: 1800, failure: "invalid_grant"})
+	laptop = signOn()
+	c.checkAfter("1 hour")
+	for _, kept := range []*testkit.Client{laptop, script, bystander} {
+		kept.Do("GET /me", nil).OK()
+	}
+}
+
+func TestSigningOnAgainKeepsOnlyOnesOwnSession(t *testing.T) {
+	c := startCompany(t, admitting("example.com"))
+	first, second := verified("1", "first@example.com"), verified("2", "second@example.com")
+	held := signedIn(c.Instance, c.signOn(JSON{}, first))
+	inThatBrowser := func(person JSON) *testkit.Client {
+		trip := c.visit(JSON{}, person)
+		cookies := fmt.Sprintf("%s=%s; %s=%s", trip.Cookie.Name, trip.Cookie.Value, held.Cookie.Name, held.Cookie.Value)
+		return signedIn(c.Instance, c.Anonymous().With("Cookie", cookies).Do("POST /auth/sso/finish", trip.Answer))
+	}
+
+	testkit.Equal(t, "the same person's session", inThatBrowser(first).Cookie.Value, held.Cookie.Value)
+	testkit.Equal(t, "who another person is", inThatBrowser(second).Email, "second@example.com")
+	c.SQL.Exec("UPDATE credentials SET expires_at = now()")
+	inThatBrowser(first).Do("GET /me", nil).OK()
+	expectSignedOut(held)
 }
 
 func TestGroupsFillTeams(t *testing.T) {

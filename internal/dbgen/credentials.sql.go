@@ -76,6 +76,23 @@ func (q *Queries) SessionEndOthers(ctx context.Context, credentialID int64) erro
 	return err
 }
 
+const sessionIsFromProvider = `-- name: SessionIsFromProvider :one
+SELECT EXISTS (SELECT FROM credentials WHERE secret_hash = $1 AND user_id = $2 AND issuer = $3 AND expires_at > now())
+`
+
+type SessionIsFromProviderParams struct {
+	SecretHash []byte
+	UserID     int64
+	Issuer     *string
+}
+
+func (q *Queries) SessionIsFromProvider(ctx context.Context, arg SessionIsFromProviderParams) (bool, error) {
+	row := q.db.QueryRow(ctx, sessionIsFromProvider, arg.SecretHash, arg.UserID, arg.Issuer)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const sessionIsPaused = `-- name: SessionIsPaused :one
 SELECT paused FROM credentials WHERE id = $1 AND user_id = $2 AND expires_at > now()
 `
