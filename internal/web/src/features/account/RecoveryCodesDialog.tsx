@@ -1,11 +1,10 @@
-import { Copy, Download } from "lucide-react";
+import { Download } from "lucide-react";
 import { useState } from "react";
 import { baseUrl } from "@/api/base";
 import { Button } from "@/ui/controls/Button";
-import { copyText } from "@/ui/controls/CopyField";
+import { CopyButton } from "@/ui/controls/CopyField";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { useRisk } from "@/ui/overlays/leave-guard";
-import { attempt } from "@/ui/overlays/toasts";
 import { saveFile } from "@/ui/save-file";
 import "./second-factor.css";
 
@@ -46,14 +45,7 @@ function Codes({ codes, onClose }: Props) {
         <Button icon={Download} autoFocus onPress={download}>
           Download
         </Button>
-        {isSecureContext && (
-          <Button
-            icon={Copy}
-            onPress={() => attempt("Nothing was copied", () => copyText(text).then(() => setSaved(true)))}
-          >
-            Copy
-          </Button>
-        )}
+        <CopyButton value={text} onCopied={() => setSaved(true)} />
         {/* The rest of a double click on the form's button must not press this. */}
         <Button variant="primary" onClick={(event) => event.detail < 2 && onClose()}>
           Done

@@ -9,16 +9,24 @@ interface Props {
   onCopied?(): void;
 }
 
-export async function copyText(text: string): Promise<void> {
+async function copyText(text: string): Promise<void> {
   await navigator.clipboard.writeText(text).catch(() => {
     throw new Error("The browser did not allow it. Select the text, and copy that.");
   });
   toast({ title: "Copied" });
 }
 
-export function CopyField({ label, value, onCopied, ...input }: Props) {
-  const copy = () => copyText(value).then(onCopied);
+export function CopyButton({ value, onCopied }: Pick<Props, "value" | "onCopied">) {
+  // Browsers offer no clipboard over plain HTTP; there, selecting the text has to do.
+  if (!isSecureContext) return null;
+  return (
+    <Button icon={Copy} onPress={() => attempt("Nothing was copied", () => copyText(value).then(onCopied))}>
+      Copy
+    </Button>
+  );
+}
 
+export function CopyField({ label, value, onCopied, ...input }: Props) {
   return (
     <div className="copy-field">
       <input
@@ -30,12 +38,7 @@ export function CopyField({ label, value, onCopied, ...input }: Props) {
         onFocus={(event) => event.target.select()}
         onCopy={onCopied}
       />
-      {/* Browsers offer no clipboard over plain HTTP; there, selecting the field has to do. */}
-      {isSecureContext && (
-        <Button icon={Copy} onPress={() => attempt("Nothing was copied", copy)}>
-          Copy
-        </Button>
-      )}
+      <CopyButton value={value} onCopied={onCopied} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { CircleAlert, CircleCheck, Clock, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { createPortal } from "react-dom";
 import { Button, IconButton } from "@/ui/controls/Button";
@@ -58,7 +58,7 @@ function ToastView({
 
   return (
     <div className="toast" data-tone={tone}>
-      {tone === "danger" ? <CircleAlert /> : <CircleCheck />}
+      {tone === "danger" ? <CircleAlert /> : ongoing ? <Clock /> : <CircleCheck />}
       <div className="row-text">
         {title}
         {detail && <small>{detail}</small>}
