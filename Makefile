@@ -77,7 +77,7 @@ test-web: $(PACKAGES) need-node ## ... only the web app's unit tests
 test-browser: build need-node need-postgres need-chromium ## ... only the browser tests
 	$(NPM) run e2e
 
-test-peers: build need-node need-postgres need-firefox need-geckodriver need-webkit need-minio ## Test with other people's programs, such as MinIO, Firefox and WebKit
+test-peers: build need-node need-postgres need-chromium need-firefox need-geckodriver need-webkit need-minio ## Test with other people's programs, such as MinIO, Firefox and WebKit
 	go run ./internal/testkit/withcluster go test -tags peers -run '^TestPeer' $(PEER_PACKAGES)
 	$(NPM) run peers
 

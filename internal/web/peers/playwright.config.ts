@@ -1,6 +1,7 @@
 import { defineConfig } from "@playwright/test";
+import browserTests from "../playwright.config";
 
-// Playwright only runs these tests. It cannot drive the browsers that systems package, so WebDriver does.
+// Playwright drives only Chromium here. It cannot drive the other browsers that systems package, so WebDriver does.
 export default defineConfig({
   testDir: ".",
   outputDir: "../test-results/peers",
@@ -9,4 +10,5 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
+  use: browserTests.use,
 });
