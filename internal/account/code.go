@@ -46,7 +46,7 @@ func normalizeCode(typed string) string {
 func matchStep(key, typed string) *int64 {
 	now := time.Now().Unix() / stepSeconds
 	for step := now + 1; step >= now-1; step-- {
-		if hotp.Validate(normalizeCode(typed), uint64(step), key) { //nolint:gosec // it is after 1970
+		if hotp.Validate(normalizeCode(typed), uint64(step), key) {
 			return &step
 		}
 	}

@@ -19,7 +19,7 @@ func (a *Accounts) newFileCookie(userID, sessionID int64) (http.Cookie, error) {
 }
 
 func (a *Accounts) fileCookie(value string, lifetime time.Duration) http.Cookie {
-	cookie := a.cookie(api.FileCookie, value, lifetime)
+	cookie := a.cookie(api.FileCookie, value, lifetime) //nolint:gosec // a.cookie sets its attributes
 	cookie.Path = a.PublicURL.Path + api.Prefix
 	return cookie
 }

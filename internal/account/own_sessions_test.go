@@ -3,6 +3,7 @@ package account_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 
 	"example.com/laneway/internal/account"
@@ -22,7 +23,7 @@ func TestPeopleSeeAndEndTheirSessions(t *testing.T) {
 	script, tokenID := withToken(laptop, JSON{"scope": "write"})
 
 	page := testkit.Call[account.SessionPage](laptop, "GET /me/sessions?limit=2", nil)
-	sessions := append(page.Sessions, testkit.Call[account.SessionPage](laptop, "GET /me/sessions?cursor="+*page.NextCursor, nil).Sessions...)
+	sessions := slices.Concat(page.Sessions, testkit.Call[account.SessionPage](laptop, "GET /me/sessions?cursor="+*page.NextCursor, nil).Sessions)
 	testkit.Equal(t, "sessions", api.Map(sessions, func(s account.ListedSession) []any { return []any{s.Current, s.Browser, s.Address} }), [][]any{
 		{true, "Go-http-client", "127.0.0.1"}, {false, "Unknown browser", "127.0.0.1"}, {false, "Firefox on Linux", "127.0.0.1"},
 	})
