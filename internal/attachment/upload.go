@@ -104,9 +104,9 @@ func (h handlers) admit(ctx context.Context, in *Upload, add dbgen.AttachmentAdd
 		return nil, err
 	}
 	if room < h.maxUpload {
-		return in.Raw.Upload(room, errNoRoom, longestTransfer)
+		return in.Upload(room, errNoRoom, longestTransfer)
 	}
-	return in.Raw.Upload(h.maxUpload, tooLarge(h.maxUpload), longestTransfer)
+	return in.Upload(h.maxUpload, tooLarge(h.maxUpload), longestTransfer)
 }
 
 // receive stores a body, and opens it. The caller must release it.

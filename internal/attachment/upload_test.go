@@ -89,7 +89,7 @@ func TestRefusedUploadsLeaveNothing(t *testing.T) {
 
 	for sent, want := range map[string]string{
 		"../../etc/passwd": "passwd", `C:\Users\me\a.txt`: "a.txt", "..": "file", "a/": "file", "a\r\nb\x00.txt": "ab.txt", "a\u202efdp.exe": "afdp.exe",
-		" Été 東京 👩‍💻.txt ": "Été 東京 👩‍💻.txt", strings.Repeat("é", 300) + ".txt": strings.Repeat("é", 251) + ".txt",
+		"a/ Été 東京 👩‍💻.txt\u00a0": "Été 東京 👩‍💻.txt", strings.Repeat("é", 300) + ".txt": strings.Repeat("é", 251) + ".txt",
 	} {
 		testkit.Equal(t, "the name", owner.Attach(id, sent, []byte("x")).Name, want)
 	}
