@@ -130,7 +130,6 @@ END $$;
 
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE ON users EXECUTE FUNCTION signal_admins();
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE OF expires_at OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
-CREATE OR REPLACE TRIGGER signal_admins AFTER UPDATE ON instance_settings FOR EACH ROW EXECUTE FUNCTION signal_admins();
 
 -- source: db/functions/realtime/announce.sql
 -- Notes that these cards, notes or canvases changed, or with null that the whole board must be read
@@ -2114,6 +2113,15 @@ BEGIN
     WHERE s IS DISTINCT FROM _new;
 END $$;
 
+-- The settings decide what everyone's screens offer.
+CREATE OR REPLACE FUNCTION signal_settings() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT id FROM users WHERE deactivated_at IS NULL));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_settings AFTER UPDATE ON instance_settings FOR EACH ROW EXECUTE FUNCTION signal_settings();
+
 -- source: db/functions/mail/invitation_mail.sql
 -- Refuses, so that invitations cannot be used to flood an address or to send mail in bulk.
 CREATE OR REPLACE FUNCTION queue_invitation_mail(_invitation_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -2161,13 +2169,14 @@ BEGIN
     RETURN _actor;
 END $$;
 
-CREATE OR REPLACE FUNCTION create_invitation(_credential_id bigint, _secret_hash bytea, _board_id bigint, _team_id bigint, _role board_role, _is_guest boolean)
-RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION create_invitation(
+    _credential_id bigint, _secret_hash bytea, _board_id bigint, _role board_role, _team_id bigint, _maintainer boolean, _is_guest boolean
+) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _actor bigint := authorize_invitation(_credential_id, _board_id, _team_id, _role, _is_guest);
 BEGIN
-    INSERT INTO invitations (secret_hash, invited_by, board_id, team_id, role, is_guest)
-    VALUES (_secret_hash, _actor, _board_id, _team_id, _role, _is_guest);
+    INSERT INTO invitations (secret_hash, invited_by, board_id, role, team_id, maintainer, is_guest)
+    VALUES (_secret_hash, _actor, _board_id, _role, _team_id, _maintainer, _is_guest);
 END $$;
 
 -- Gives the sender's invitation a new link and another week. A mail replaces that link with its own as it is sent.
@@ -2226,12 +2235,12 @@ BEGIN
 
     _user_id := create_user(_email, _name, _password_hash, _is_admin => _invitation.invited_by IS NULL);
     UPDATE users SET is_guest = true WHERE id = _user_id AND _invitation.is_guest;
-    PERFORM add_invited_user(_user_id, _invitation.board_id, _invitation.team_id, _invitation.role);
+    PERFORM add_invited_user(_user_id, _invitation.board_id, _invitation.role, _invitation.team_id, _invitation.maintainer);
     RETURN _user_id;
 END $$;
 
 -- Either place may be null. Returns whether the user was new to one of them.
-CREATE OR REPLACE FUNCTION add_invited_user(_user_id bigint, _board_id bigint, _team_id bigint, _role board_role)
+CREATE OR REPLACE FUNCTION add_invited_user(_user_id bigint, _board_id bigint, _role board_role, _team_id bigint, _maintainer boolean)
 RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _added boolean := false;
@@ -2240,7 +2249,7 @@ BEGIN
         _added := add_member(_board_id, _user_id, _role);
     END IF;
     IF _team_id IS NOT NULL THEN
-        INSERT INTO team_members (team_id, user_id, maintainer) VALUES (_team_id, _user_id, false) ON CONFLICT DO NOTHING;
+        INSERT INTO team_members (team_id, user_id, maintainer) VALUES (_team_id, _user_id, _maintainer) ON CONFLICT DO NOTHING;
         _added := _added OR FOUND;
     END IF;
     RETURN _added;
@@ -2249,7 +2258,7 @@ END $$;
 -- For someone who turns out to have an account. The invitation is used up only if it puts them on a board or a team.
 CREATE OR REPLACE FUNCTION join_invited_board(_secret_hash bytea, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    IF (SELECT add_invited_user(u.id, i.board_id, i.team_id, i.role) FROM open_invitations i, users u
+    IF (SELECT add_invited_user(u.id, i.board_id, i.role, i.team_id, i.maintainer) FROM open_invitations i, users u
         WHERE i.secret_hash = _secret_hash AND u.id = _user_id AND u.deactivated_at IS NULL) THEN
         DELETE FROM invitations WHERE secret_hash = _secret_hash;
     END IF;
@@ -2284,7 +2293,8 @@ CREATE OR REPLACE TRIGGER signal_owners AFTER INSERT OR UPDATE OF expires_at OR 
 -- source: db/functions/accounts/invite_addresses.sql
 -- Invites each address with the hash at its place, or adds the account that has it. Returns an outcome for each, in order.
 CREATE OR REPLACE FUNCTION invite_addresses(
-    _credential_id bigint, _emails text[], _secret_hashes bytea[], _board_id bigint, _team_id bigint, _role board_role, _is_guest boolean, _by_mail boolean
+    _credential_id bigint, _emails text[], _secret_hashes bytea[], _board_id bigint, _role board_role, _team_id bigint, _maintainer boolean,
+    _is_guest boolean, _by_mail boolean
 ) RETURNS TABLE (outcome text, invitation_id bigint) LANGUAGE plpgsql AS $$
 DECLARE
     _actor bigint := authorize_invitation(_credential_id, _board_id, _team_id, _role, _is_guest);
@@ -2296,15 +2306,16 @@ BEGIN
         IF NOT FOUND THEN
             DELETE FROM invitations
             WHERE lower(email) = lower(_emails[_i]) AND invited_by = _actor AND (board_id, team_id) IS NOT DISTINCT FROM (_board_id, _team_id);
-            INSERT INTO invitations (secret_hash, invited_by, email, board_id, team_id, role, is_guest)
-            VALUES (_secret_hashes[_i], _actor, _emails[_i], _board_id, _team_id, _role, _is_guest)
+            INSERT INTO invitations (secret_hash, invited_by, email, board_id, role, team_id, maintainer, is_guest)
+            VALUES (_secret_hashes[_i], _actor, _emails[_i], _board_id, _role, _team_id, _maintainer, _is_guest)
             RETURNING 'invited', id INTO outcome, invitation_id;
             PERFORM queue_invitation_mail(invitation_id) WHERE _by_mail;
         ELSIF _user.deactivated_at IS NOT NULL THEN
             outcome := 'deactivated';
-        ELSIF _user.is_guest AND (_team_id IS NOT NULL OR _role = 'owner' OR _board_id IS NULL AND NOT _is_guest) THEN
+        ELSIF _user.is_guest AND NOT _is_guest THEN
+            -- A guest who came by a link chose their own address, which may be that of the colleague who is meant.
             outcome := 'guest';
-        ELSIF add_invited_user(_user.id, _board_id, _team_id, _role) THEN
+        ELSIF add_invited_user(_user.id, _board_id, _role, _team_id, _maintainer) THEN
             outcome := 'added';
             INSERT INTO mails (kind, address, user_id, sender_id, board_id, team_id)
             SELECT 'added', _user.email, _user.id, _actor, _board_id, _team_id
@@ -6126,7 +6137,7 @@ WHERE p.join_role IS NOT NULL AND b.archived_at IS NULL; -- a deleted board is a
 CREATE OR REPLACE VIEW open_invitations AS
 SELECT i.id, i.secret_hash, i.invited_by, sender.name AS invited_by_name,
        b.id AS board_id, b.name AS board_name, i.role, i.created_at, i.expires_at,
-       i.email, i.is_guest, i.team_id, t.name AS team_name,
+       i.email, i.is_guest, i.team_id, t.name AS team_name, i.maintainer,
        coalesce(mail.state, '')::text AS mail_state, coalesce(mail.error, '')::text AS mail_error
 FROM invitations i
 LEFT JOIN users sender ON sender.id = i.invited_by

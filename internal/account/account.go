@@ -4,7 +4,6 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"log/slog"
 	"net/url"
 	"time"
@@ -108,14 +107,8 @@ func readUser(ctx context.Context, q *dbgen.Queries, id int64) (User, error) {
 // that they can refuse API tokens.
 func credentialID(ctx context.Context) int64 { return api.CallerOf(ctx).CredentialID }
 
-// newSecret makes a session's or a link's secret. Only the hash is stored.
+// newSecret makes a session's secret. Only the hash is stored.
 func newSecret() (secret string, hash []byte) {
 	secret = rand.Text()
-	return secret, hashSecret(secret)
-}
-
-// A fast hash will do, since secrets are random and cannot be guessed as passwords can.
-func hashSecret(secret string) []byte {
-	hash := sha256.Sum256([]byte(secret))
-	return hash[:]
+	return secret, api.HashSecret(secret)
 }

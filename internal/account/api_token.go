@@ -66,7 +66,7 @@ func (a *Accounts) createToken(ctx context.Context, in *struct{ Body NewToken })
 	secret := tokenPrefix + random
 	token, err := postgres.Write(ctx, a.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Token, error) {
 		id, err := q.TokenCreate(ctx, dbgen.TokenCreateParams{
-			CredentialID: credentialID(ctx), SecretHash: hashSecret(secret),
+			CredentialID: credentialID(ctx), SecretHash: api.HashSecret(secret),
 			Name: in.Body.Name, Scope: in.Body.Scope, ExpiresAt: in.Body.ExpiresAt, BoardIDs: in.Body.BoardIDs,
 		})
 		if err != nil {
@@ -90,7 +90,7 @@ func (a *Accounts) deleteToken(ctx context.Context, in *api.PathID) (*api.Nothin
 }
 
 func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api.Caller, error) {
-	row, err := a.db.Quick.TokenUse(ctx, hashSecret(secret))
+	row, err := a.db.Quick.TokenUse(ctx, api.HashSecret(secret))
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = api.ErrUnauthenticated
 	} else if row.Paused {

@@ -67,7 +67,7 @@ func newRecoveryCodes() (codes []string, hashes [][]byte) {
 var misreadLetters = strings.NewReplacer("0", "O", "1", "I", "8", "B")
 
 func hashRecoveryCode(typed string) []byte {
-	return hashSecret(misreadLetters.Replace(normalizeCode(typed)))
+	return api.HashSecret(misreadLetters.Replace(normalizeCode(typed)))
 }
 
 // readCode puts what was typed in the form that the database judges. It returns pgx.ErrNoRows if the user has no

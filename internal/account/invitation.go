@@ -158,7 +158,7 @@ func (a *Accounts) previewInvitation(ctx context.Context, in *struct{ Body Invit
 }
 
 func (a *Accounts) readInvitation(ctx context.Context, token string) (dbgen.OpenInvitation, error) {
-	row, err := a.db.InvitationGet(ctx, hashSecret(token))
+	row, err := a.db.InvitationGet(ctx, api.HashSecret(token))
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = api.NewProblem(http.StatusForbidden, "invalid_invitation", "This link has been used, withdrawn or has expired. Ask for a new one.")
 	}

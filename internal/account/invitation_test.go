@@ -93,7 +93,7 @@ func TestUserSearchRevealsNoAddresses(t *testing.T) {
 	app.SQL.Exec("SELECT create_user(email, 'Équipe Lead', '', false) FROM unnest(ARRAY['hidden@example.org', 'two@example.org']) email")
 	find := func(query string) string { return string(caller.Do("GET /users?q="+query, nil).OK().Body) }
 
-	testkit.Equal(t, "by name", find("EQUIPE"), `{"users":[{"id":2,"name":"Équipe Lead","handle":"equipe-lead"},{"id":4,"name":"Équipe Lead","handle":"equipe-lead2"}]}`+"\n")
+	testkit.Equal(t, "by name", find("EQUIPE"), `{"users":[{"id":2,"name":"Équipe Lead","handle":"equipe-lead","is_guest":false},{"id":3,"name":"Équipe Lead","handle":"equipe-lead2","is_guest":false}]}`+"\n")
 	testkit.Equal(t, "by a whole address", strings.Count(find("Hidden@example.org"), "handle"), 1)
 	testkit.Equal(t, "by part of one", find("hidden@"), `{"users":[]}`+"\n")
 }

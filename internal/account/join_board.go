@@ -22,13 +22,13 @@ func (a *Accounts) registerJoinBoard(to *api.API) {
 }
 
 func (a *Accounts) joinBoard(ctx context.Context, in *struct{ Body InvitationToken }) (*api.Reply[AcceptedInvitation], error) {
-	touches, err := a.touchesOfAccepting(ctx, hashSecret(in.Body.Invitation))
+	touches, err := a.touchesOfAccepting(ctx, api.HashSecret(in.Body.Invitation))
 	if err != nil {
 		return nil, err
 	}
 	boardID, err := postgres.Write(ctx, a.db, touches, func(ctx context.Context, q *dbgen.Queries) (int64, error) {
 		return q.InvitationAcceptAsUser(ctx, dbgen.InvitationAcceptAsUserParams{
-			CredentialID: credentialID(ctx), SecretHash: hashSecret(in.Body.Invitation),
+			CredentialID: credentialID(ctx), SecretHash: api.HashSecret(in.Body.Invitation),
 		})
 	})
 	return api.Answer(AcceptedInvitation{BoardID: boardID}, err)

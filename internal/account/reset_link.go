@@ -60,7 +60,7 @@ func (a *Accounts) previewResetLink(ctx context.Context, in *struct{ Body ResetT
 	if err != nil {
 		return nil, err
 	}
-	mailed, err := a.db.ResetLinkIsMailed(ctx, hashSecret(in.Body.Reset))
+	mailed, err := a.db.ResetLinkIsMailed(ctx, api.HashSecret(in.Body.Reset))
 	return api.Answer(ResetPreview{User: newUser(user), Mailed: mailed}, err)
 }
 
@@ -76,7 +76,7 @@ func (a *Accounts) resetByLink(ctx context.Context, in *struct{ Body PasswordRes
 	if user.PasswordHash, err = hashPassword(ctx, in.Body.Password); err != nil {
 		return nil, err
 	}
-	err = a.db.ResetLinkUse(ctx, dbgen.ResetLinkUseParams{SecretHash: hashSecret(in.Body.Reset), PasswordHash: user.PasswordHash})
+	err = a.db.ResetLinkUse(ctx, dbgen.ResetLinkUseParams{SecretHash: api.HashSecret(in.Body.Reset), PasswordHash: user.PasswordHash})
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (a *Accounts) resetByLink(ctx context.Context, in *struct{ Body PasswordRes
 }
 
 func (a *Accounts) userOfResetLink(ctx context.Context, token string) (dbgen.User, error) {
-	id, err := a.db.ResetLinkGetUser(ctx, hashSecret(token))
+	id, err := a.db.ResetLinkGetUser(ctx, api.HashSecret(token))
 	if err != nil {
 		return dbgen.User{}, err
 	}

@@ -60,7 +60,7 @@ func (a *Accounts) registerSessions(to *api.API) {
 func (a *Accounts) renew(ctx context.Context, in *renewInput) (*sessionOutput, error) {
 	device := api.DeviceOf(ctx)
 	session, err := a.db.Quick.SessionRenew(ctx, dbgen.SessionRenewParams{
-		SecretHash: hashSecret(in.Secret), UserAgent: device.UserAgent, Address: device.Address,
+		SecretHash: api.HashSecret(in.Secret), UserAgent: device.UserAgent, Address: device.Address,
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, api.ErrUnauthenticated
@@ -76,7 +76,7 @@ func (a *Accounts) renew(ctx context.Context, in *renewInput) (*sessionOutput, e
 }
 
 func (a *Accounts) signOut(ctx context.Context, in *signOutInput) (*signOutOutput, error) {
-	session := dbgen.SessionDeleteParams{SecretHash: hashSecret(in.Secret)}
+	session := dbgen.SessionDeleteParams{SecretHash: api.HashSecret(in.Secret)}
 	// An expired token may still end its own session.
 	if parsed, err := a.parseToken(api.BearerToken(in.Authorization), jwt.WithoutClaimsValidation()); err == nil {
 		session.ID = parsed.SessionID

@@ -109,10 +109,10 @@ func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*
 		if start != (SignOnStart{Reset: start.Reset}) {
 			return nil, api.Invalid("A reset cannot be given with invitation or connect.")
 		}
-		state.ResetHash = hashSecret(start.Reset)
+		state.ResetHash = api.HashSecret(start.Reset)
 	}
 	if start.Invitation != "" {
-		state.InvitationHash = hashSecret(start.Invitation)
+		state.InvitationHash = api.HashSecret(start.Invitation)
 	}
 	if start.Connect != nil {
 		user, err := a.checkPassword(ctx, strings.TrimSpace(start.Connect.Email), start.Connect.Password, in.address)
@@ -124,7 +124,7 @@ func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*
 		if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 			return nil, err
 		}
-		state.UserID, state.HashDigest, state.CodeShown = user.ID, hashSecret(user.PasswordHash), err == nil
+		state.UserID, state.HashDigest, state.CodeShown = user.ID, api.HashSecret(user.PasswordHash), err == nil
 	}
 	signed, err := sign(a.keyFor(signOnCookie), state)
 	return &startSignOnOutput{SetCookie: a.cookie(signOnCookie, signed, signOnLifetime), Body: SignOnRedirect{URL: url}}, err
@@ -160,7 +160,7 @@ func (a *Accounts) finishSignOn(ctx context.Context, in *finishSignOnInput) (*fi
 // fill the person's list with sessions that no browser holds.
 func (a *Accounts) keepOrStartSession(ctx context.Context, secret string, shown firstFactor, codeShown bool) (*sessionOutput, error) {
 	held, err := a.db.Quick.SessionIsFromProvider(ctx, dbgen.SessionIsFromProviderParams{
-		SecretHash: hashSecret(secret), UserID: shown.UserID, Issuer: shown.Issuer,
+		SecretHash: api.HashSecret(secret), UserID: shown.UserID, Issuer: shown.Issuer,
 	})
 	if err != nil {
 		return nil, err

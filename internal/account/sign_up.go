@@ -44,14 +44,14 @@ func (a *Accounts) signUp(ctx context.Context, in *struct{ Body Registration }) 
 	if err != nil {
 		return nil, err
 	}
-	touches, err := a.touchesOfAccepting(ctx, hashSecret(r.Invitation))
+	touches, err := a.touchesOfAccepting(ctx, api.HashSecret(r.Invitation))
 	if err != nil {
 		return nil, err
 	}
 	// Serializable, so that a link makes one account and two set-up links make one admin.
 	return api.Answer(postgres.Write(ctx, a.db, touches, func(ctx context.Context, q *dbgen.Queries) (User, error) {
 		id, err := q.InvitationAccept(ctx, dbgen.InvitationAcceptParams{
-			SecretHash: hashSecret(r.Invitation), Email: strings.TrimSpace(r.Email), Name: strings.TrimSpace(r.Name), PasswordHash: hash,
+			SecretHash: api.HashSecret(r.Invitation), Email: strings.TrimSpace(r.Email), Name: strings.TrimSpace(r.Name), PasswordHash: hash,
 		})
 		if err != nil {
 			return User{}, err

@@ -54,7 +54,7 @@ func (a *Accounts) registerCodeStep(to *api.API) {
 
 // startSession is for a user who has just shown or chosen their password.
 func (a *Accounts) startSession(ctx context.Context, user dbgen.User) (*sessionOutput, error) {
-	return a.startSessionBy(ctx, firstFactor{UserID: user.ID, HashDigest: hashSecret(user.PasswordHash)}, false)
+	return a.startSessionBy(ctx, firstFactor{UserID: user.ID, HashDigest: api.HashSecret(user.PasswordHash)}, false)
 }
 
 // startSessionBy refuses with a ticket if a code is needed too.
@@ -98,7 +98,7 @@ func (a *Accounts) startSessionWithCode(ctx context.Context, in *struct{ Body Co
 	secret := hex.EncodeToString(a.keyFor("session " + waiting.ID + normalizeCode(in.Body.Code)))
 	verdict, err := a.db.SessionStartWithCode(ctx, dbgen.SessionStartWithCodeParams{
 		UserID: shown.UserID, HashDigest: shown.HashDigest, Issuer: shown.Issuer, Subject: shown.Subject,
-		Step: code.Step, RecoveryHash: code.RecoveryHash, SecretHash: hashSecret(secret),
+		Step: code.Step, RecoveryHash: code.RecoveryHash, SecretHash: api.HashSecret(secret),
 	})
 	if err != nil {
 		return nil, err
