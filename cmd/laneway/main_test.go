@@ -133,6 +133,9 @@ func TestCommandsSayWhatIsWrong(t *testing.T) {
 		"need --oidc-issuer":      {"serve", "--oidc-only"},
 		"needs --oidc-client-id":  {"serve", "--oidc-issuer", "http://127.0.0.1:1"},
 		"takes whole domains":     {"serve", "--oidc-issuer", "http://127.0.0.1:1", "--oidc-client-id", "a", "--oidc-domains", "*.example.com"},
+		"need each other":         {"serve", "--smtp-url", "smtp://me:hunter2@127.0.0.1:1"},
+		"percent-encoded":         {"serve", "--smtp-url", "smtp://me:hunter2%@127.0.0.1:1", "--mail-from", "a@example.com"},
+		"--mail-from must":        {"serve", "--smtp-url", "smtp://me:hunter2@127.0.0.1:1", "--mail-from", "Boards"},
 		"read the database URL":   {"migrate", "--database-url", "postgres://user:hunter2@localhost:port"},
 		"A password must have":    {"user", "add", "--email", "a@example.com", "--name", "A", "--password-stdin"},
 	} {

@@ -60,6 +60,14 @@ func TestForgotPassword(t *testing.T) {
 		check(token).Refused(http.StatusForbidden, "invalid_reset_link")
 	}
 
+	// A mailbox is no way round a one-time code.
+	careful := o.User("Careful")
+	careful.TurnOnCodes()
+	forgot(o, careful.Email).OK()
+	reply := o.Anonymous().Do("POST /auth/reset", JSON{"reset": o.smtp.Take(careful.Email).Token(), "password": "a new password"})
+	reply.Refused(http.StatusForbidden, "code_required")
+	testkit.Equal(t, "cookies before the code", reply.Header.Values("Set-Cookie"), nil)
+
 	// Five a day, and none outlives the address that it went to.
 	var last string
 	for range 3 {
