@@ -1,9 +1,9 @@
 -- name: InvitationCreate :exec
-SELECT create_invitation(@credential_id, @secret_hash, sqlc.narg(board_id), sqlc.narg(team_id), @role, @is_guest);
+SELECT create_invitation(@credential_id, @secret_hash, sqlc.narg(board_id), @role, sqlc.narg(team_id), @maintainer, @is_guest);
 
 -- name: InvitationCreateForAddresses :many
 SELECT i.outcome::text AS outcome, coalesce(i.invitation_id, 0)::bigint AS invitation_id
-FROM invite_addresses(@credential_id, @emails::text[], @secret_hashes::bytea[], sqlc.narg(board_id), sqlc.narg(team_id), @role, @is_guest, @by_mail)
+FROM invite_addresses(@credential_id, @emails::text[], @secret_hashes::bytea[], sqlc.narg(board_id), @role, sqlc.narg(team_id), @maintainer, @is_guest, @by_mail)
     AS i (outcome, invitation_id);
 
 -- name: InvitationCreateForSetup :execrows

@@ -29,14 +29,15 @@ SELECT request_password_reset(@email, @network)::integer;
 SELECT issue_mailed_reset_link(@mail_id, @secret_hash)::boolean;
 
 -- name: MailIssueInvitation :one
-SELECT invited_by_name::text AS sender_name, board_name, team_name, role, is_guest, expires_at
+SELECT invited_by_name::text AS sender_name, board_name, team_name, role, maintainer, is_guest, expires_at
 FROM open_invitations WHERE id = (SELECT issue_mailed_invitation(@mail_id, @secret_hash));
 
 -- name: MailIssueUnsubscribe :exec
 INSERT INTO unsubscribe_links (secret_hash, user_id) VALUES (@secret_hash, @user_id);
 
 -- name: MailGetAdded :one
-SELECT sender.name AS sender_name, b.name AS board_name, t.name AS team_name, coalesce(a.role::text, '')::text AS role
+SELECT sender.name AS sender_name, b.name AS board_name, t.name AS team_name, coalesce(a.role::text, '')::text AS role,
+       coalesce(tm.maintainer, false)::boolean AS maintainer
 FROM mails m
 JOIN mail_recipients r ON r.user_id = m.user_id AND r.frequency <> 'never'
 JOIN users sender ON sender.id = m.sender_id

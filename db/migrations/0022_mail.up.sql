@@ -2,9 +2,10 @@
 ALTER TABLE instance_settings ADD mail_since timestamptz, ADD owners_invite_guests boolean NOT NULL DEFAULT false;
 
 ALTER TABLE invitations
-    ADD email    text, -- null for a link that is not for anyone in particular
-    ADD team_id  bigint REFERENCES teams ON DELETE SET NULL,
-    ADD is_guest boolean NOT NULL DEFAULT false;
+    ADD email      text, -- null for a link that is not for anyone in particular
+    ADD team_id    bigint REFERENCES teams ON DELETE SET NULL,
+    ADD maintainer boolean NOT NULL DEFAULT false, -- of that team
+    ADD is_guest   boolean NOT NULL DEFAULT false;
 CREATE INDEX invitations_by_board ON invitations (board_id);
 CREATE INDEX invitations_by_sender ON invitations (invited_by);
 CREATE INDEX invitations_by_email ON invitations (lower(email));

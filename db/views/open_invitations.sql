@@ -3,7 +3,7 @@
 CREATE OR REPLACE VIEW open_invitations AS
 SELECT i.id, i.secret_hash, i.invited_by, sender.name AS invited_by_name,
        b.id AS board_id, b.name AS board_name, i.role, i.created_at, i.expires_at,
-       i.email, i.is_guest, i.team_id, t.name AS team_name,
+       i.email, i.is_guest, i.team_id, t.name AS team_name, i.maintainer,
        coalesce(mail.state, '')::text AS mail_state, coalesce(mail.error, '')::text AS mail_error
 FROM invitations i
 LEFT JOIN users sender ON sender.id = i.invited_by

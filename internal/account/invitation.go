@@ -17,10 +17,11 @@ import (
 const whoInvites = "For signed-in admins and, if the instance allows it, for a board's owners who invite guests to it."
 
 type NewInvitation struct {
-	BoardID *int64 `json:"board_id,omitempty" doc:"A board of yours that the new user joins"`
-	Role    string `json:"role,omitempty" enum:"owner,editor,commenter,viewer" default:"editor" doc:"Their role on that board"`
-	TeamID  *int64 `json:"team_id,omitempty" doc:"A team that they join"`
-	Guest   bool   `json:"guest,omitempty" doc:"Whether the new account is a guest's"`
+	BoardID    *int64 `json:"board_id,omitempty" doc:"A board of yours that the new user joins"`
+	Role       string `json:"role,omitempty" enum:"owner,editor,commenter,viewer" default:"editor" doc:"Their role on that board"`
+	TeamID     *int64 `json:"team_id,omitempty" doc:"A team that they join"`
+	Maintainer bool   `json:"maintainer,omitempty" doc:"Whether they maintain that team"`
+	Guest      bool   `json:"guest,omitempty" doc:"Whether the new account is a guest's"`
 }
 
 func (n NewInvitation) touches(ctx context.Context) postgres.Touches {
@@ -43,6 +44,7 @@ type Invitation struct {
 	Role        string    `json:"role" enum:"owner,editor,commenter,viewer"`
 	TeamID      *int64    `json:"team_id"`
 	TeamName    *string   `json:"team_name"`
+	Maintainer  bool      `json:"maintainer"`
 	Guest       bool      `json:"guest"`
 	Mail        string    `json:"mail,omitempty" enum:"sent,pending,failed" doc:"What came of its mail, if it has one"`
 	MailError   string    `json:"mail_error,omitempty" doc:"Why the last attempt to send that failed"`
@@ -99,7 +101,8 @@ func (a *Accounts) invite(ctx context.Context, in *struct{ Body NewInvitation })
 	link := api.NewInvitationLink(a.PublicURL)
 	invitation, err := postgres.Write(ctx, a.db, postgres.Touches{}, thenReadInvitation(link, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.InvitationCreate(ctx, dbgen.InvitationCreateParams{
-			CredentialID: credentialID(ctx), SecretHash: link.Hash, BoardID: in.Body.BoardID, TeamID: in.Body.TeamID, Role: in.Body.Role, IsGuest: in.Body.Guest,
+			CredentialID: credentialID(ctx), SecretHash: link.Hash, BoardID: in.Body.BoardID, Role: in.Body.Role,
+			TeamID: in.Body.TeamID, Maintainer: in.Body.Maintainer, IsGuest: in.Body.Guest,
 		})
 	}))
 	created := CreatedInvitation{Invitation: invitation, Token: link.Token, URL: link.URL}
@@ -184,7 +187,7 @@ func (a *Accounts) SetupURL(ctx context.Context) (string, error) {
 func newInvitation(row dbgen.OpenInvitation) Invitation {
 	return Invitation{
 		ID: row.ID, Email: row.Email, InvitedBy: *row.InvitedByName, InvitedByID: *row.InvitedBy,
-		BoardName: row.BoardName, Role: row.Role, TeamID: row.TeamID, TeamName: row.TeamName, Guest: row.IsGuest,
+		BoardName: row.BoardName, Role: row.Role, TeamID: row.TeamID, TeamName: row.TeamName, Maintainer: row.Maintainer, Guest: row.IsGuest,
 		Mail: row.MailState, MailError: row.MailError, CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt,
 	}
 }

@@ -67,7 +67,8 @@ func (a *Accounts) inviteAddresses(ctx context.Context, in *struct{ Body NewInvi
 	links := api.Map(emails, func(string) api.Link { return api.NewInvitationLink(a.PublicURL) })
 	params := dbgen.InvitationCreateForAddressesParams{
 		CredentialID: credentialID(ctx), Emails: emails, SecretHashes: api.Map(links, func(link api.Link) []byte { return link.Hash }),
-		BoardID: in.Body.BoardID, TeamID: in.Body.TeamID, Role: in.Body.Role, IsGuest: in.Body.Guest, ByMail: a.Mail && !in.Body.Link,
+		BoardID: in.Body.BoardID, Role: in.Body.Role, TeamID: in.Body.TeamID, Maintainer: in.Body.Maintainer,
+		IsGuest: in.Body.Guest, ByMail: a.Mail && !in.Body.Link,
 	}
 	rows, err := postgres.Write(ctx, a.db, in.Body.touches(ctx), func(ctx context.Context, q *dbgen.Queries) ([]dbgen.InvitationCreateForAddressesRow, error) {
 		return q.InvitationCreateForAddresses(ctx, params)

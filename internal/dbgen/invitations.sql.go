@@ -63,15 +63,16 @@ func (q *Queries) InvitationAuthorizeBoard(ctx context.Context, arg InvitationAu
 }
 
 const invitationCreate = `-- name: InvitationCreate :exec
-SELECT create_invitation($1, $2, $3, $4, $5, $6)
+SELECT create_invitation($1, $2, $3, $4, $5, $6, $7)
 `
 
 type InvitationCreateParams struct {
 	CredentialID int64
 	SecretHash   []byte
 	BoardID      *int64
-	TeamID       *int64
 	Role         string
+	TeamID       *int64
+	Maintainer   bool
 	IsGuest      bool
 }
 
@@ -80,8 +81,9 @@ func (q *Queries) InvitationCreate(ctx context.Context, arg InvitationCreatePara
 		arg.CredentialID,
 		arg.SecretHash,
 		arg.BoardID,
-		arg.TeamID,
 		arg.Role,
+		arg.TeamID,
+		arg.Maintainer,
 		arg.IsGuest,
 	)
 	return err
@@ -89,7 +91,7 @@ func (q *Queries) InvitationCreate(ctx context.Context, arg InvitationCreatePara
 
 const invitationCreateForAddresses = `-- name: InvitationCreateForAddresses :many
 SELECT i.outcome::text AS outcome, coalesce(i.invitation_id, 0)::bigint AS invitation_id
-FROM invite_addresses($1, $2::text[], $3::bytea[], $4, $5, $6, $7, $8)
+FROM invite_addresses($1, $2::text[], $3::bytea[], $4, $5, $6, $7, $8, $9)
     AS i (outcome, invitation_id)
 `
 
@@ -98,8 +100,9 @@ type InvitationCreateForAddressesParams struct {
 	Emails       []string
 	SecretHashes [][]byte
 	BoardID      *int64
-	TeamID       *int64
 	Role         string
+	TeamID       *int64
+	Maintainer   bool
 	IsGuest      bool
 	ByMail       bool
 }
@@ -115,8 +118,9 @@ func (q *Queries) InvitationCreateForAddresses(ctx context.Context, arg Invitati
 		arg.Emails,
 		arg.SecretHashes,
 		arg.BoardID,
-		arg.TeamID,
 		arg.Role,
+		arg.TeamID,
+		arg.Maintainer,
 		arg.IsGuest,
 		arg.ByMail,
 	)
@@ -165,7 +169,7 @@ func (q *Queries) InvitationDelete(ctx context.Context, arg InvitationDeletePara
 }
 
 const invitationGet = `-- name: InvitationGet :one
-SELECT id, secret_hash, invited_by, invited_by_name, board_id, board_name, role, created_at, expires_at, email, is_guest, team_id, team_name, mail_state, mail_error FROM open_invitations WHERE secret_hash = $1
+SELECT id, secret_hash, invited_by, invited_by_name, board_id, board_name, role, created_at, expires_at, email, is_guest, team_id, team_name, maintainer, mail_state, mail_error FROM open_invitations WHERE secret_hash = $1
 `
 
 func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte) (OpenInvitation, error) {
@@ -185,6 +189,7 @@ func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte) (OpenInv
 		&i.IsGuest,
 		&i.TeamID,
 		&i.TeamName,
+		&i.Maintainer,
 		&i.MailState,
 		&i.MailError,
 	)
@@ -192,7 +197,7 @@ func (q *Queries) InvitationGet(ctx context.Context, secretHash []byte) (OpenInv
 }
 
 const invitationList = `-- name: InvitationList :many
-SELECT i.id, i.secret_hash, i.invited_by, i.invited_by_name, i.board_id, i.board_name, i.role, i.created_at, i.expires_at, i.email, i.is_guest, i.team_id, i.team_name, i.mail_state, i.mail_error, EXISTS (SELECT FROM board_access m WHERE m.board_id = i.board_id AND m.user_id = $1) AS board_visible
+SELECT i.id, i.secret_hash, i.invited_by, i.invited_by_name, i.board_id, i.board_name, i.role, i.created_at, i.expires_at, i.email, i.is_guest, i.team_id, i.team_name, i.maintainer, i.mail_state, i.mail_error, EXISTS (SELECT FROM board_access m WHERE m.board_id = i.board_id AND m.user_id = $1) AS board_visible
 FROM open_invitations i WHERE i.invited_by IS NOT NULL ORDER BY i.id DESC
 `
 
@@ -225,6 +230,7 @@ func (q *Queries) InvitationList(ctx context.Context, userID int64) ([]Invitatio
 			&i.OpenInvitation.IsGuest,
 			&i.OpenInvitation.TeamID,
 			&i.OpenInvitation.TeamName,
+			&i.OpenInvitation.Maintainer,
 			&i.OpenInvitation.MailState,
 			&i.OpenInvitation.MailError,
 			&i.BoardVisible,
@@ -255,7 +261,7 @@ func (q *Queries) InvitationListBoards(ctx context.Context, secretHash []byte) (
 }
 
 const invitationListOfBoard = `-- name: InvitationListOfBoard :many
-SELECT id, secret_hash, invited_by, invited_by_name, board_id, board_name, role, created_at, expires_at, email, is_guest, team_id, team_name, mail_state, mail_error FROM open_invitations WHERE id IN (SELECT i.id FROM invitations i WHERE i.board_id = $1::bigint) AND board_id IS NOT NULL ORDER BY id DESC
+SELECT id, secret_hash, invited_by, invited_by_name, board_id, board_name, role, created_at, expires_at, email, is_guest, team_id, team_name, maintainer, mail_state, mail_error FROM open_invitations WHERE id IN (SELECT i.id FROM invitations i WHERE i.board_id = $1::bigint) AND board_id IS NOT NULL ORDER BY id DESC
 `
 
 func (q *Queries) InvitationListOfBoard(ctx context.Context, boardID int64) ([]OpenInvitation, error) {
@@ -281,6 +287,7 @@ func (q *Queries) InvitationListOfBoard(ctx context.Context, boardID int64) ([]O
 			&i.IsGuest,
 			&i.TeamID,
 			&i.TeamName,
+			&i.Maintainer,
 			&i.MailState,
 			&i.MailError,
 		); err != nil {

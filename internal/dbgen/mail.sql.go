@@ -89,7 +89,8 @@ func (q *Queries) MailGatherNotifications(ctx context.Context, mailID int64) err
 }
 
 const mailGetAdded = `-- name: MailGetAdded :one
-SELECT sender.name AS sender_name, b.name AS board_name, t.name AS team_name, coalesce(a.role::text, '')::text AS role
+SELECT sender.name AS sender_name, b.name AS board_name, t.name AS team_name, coalesce(a.role::text, '')::text AS role,
+       coalesce(tm.maintainer, false)::boolean AS maintainer
 FROM mails m
 JOIN mail_recipients r ON r.user_id = m.user_id AND r.frequency <> 'never'
 JOIN users sender ON sender.id = m.sender_id
@@ -105,6 +106,7 @@ type MailGetAddedRow struct {
 	BoardName  *string
 	TeamName   *string
 	Role       string
+	Maintainer bool
 }
 
 func (q *Queries) MailGetAdded(ctx context.Context, mailID int64) (MailGetAddedRow, error) {
@@ -115,12 +117,13 @@ func (q *Queries) MailGetAdded(ctx context.Context, mailID int64) (MailGetAddedR
 		&i.BoardName,
 		&i.TeamName,
 		&i.Role,
+		&i.Maintainer,
 	)
 	return i, err
 }
 
 const mailIssueInvitation = `-- name: MailIssueInvitation :one
-SELECT invited_by_name::text AS sender_name, board_name, team_name, role, is_guest, expires_at
+SELECT invited_by_name::text AS sender_name, board_name, team_name, role, maintainer, is_guest, expires_at
 FROM open_invitations WHERE id = (SELECT issue_mailed_invitation($1, $2))
 `
 
@@ -134,6 +137,7 @@ type MailIssueInvitationRow struct {
 	BoardName  *string
 	TeamName   *string
 	Role       string
+	Maintainer bool
 	IsGuest    bool
 	ExpiresAt  time.Time
 }
@@ -146,6 +150,7 @@ func (q *Queries) MailIssueInvitation(ctx context.Context, arg MailIssueInvitati
 		&i.BoardName,
 		&i.TeamName,
 		&i.Role,
+		&i.Maintainer,
 		&i.IsGuest,
 		&i.ExpiresAt,
 	)

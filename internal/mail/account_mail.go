@@ -38,7 +38,7 @@ func (m *Mailer) composeReset(ctx context.Context, mail dbgen.Mail) (message, er
 func (m *Mailer) composeInvitation(ctx context.Context, mail dbgen.Mail) (message, error) {
 	link := api.NewInvitationLink(m.PublicURL)
 	row, err := m.db.MailIssueInvitation(ctx, dbgen.MailIssueInvitationParams{MailID: mail.ID, SecretHash: link.Hash})
-	to := place{board: row.BoardName, team: row.TeamName, role: row.Role}
+	to := place{board: row.BoardName, team: row.TeamName, role: row.Role, maintainer: row.Maintainer}
 	heading := fmt.Sprintf("%s invited you to %s", row.SenderName, to.name())
 	msg := message{
 		Subject: heading, Heading: heading,
@@ -60,7 +60,7 @@ func (m *Mailer) composeAdded(ctx context.Context, mail dbgen.Mail) (message, er
 	if err != nil {
 		return message{}, err
 	}
-	to := place{board: row.BoardName, team: row.TeamName, role: row.Role}
+	to := place{board: row.BoardName, team: row.TeamName, role: row.Role, maintainer: row.Maintainer}
 	heading := fmt.Sprintf("%s added you to %s", row.SenderName, to.name())
 	msg := message{Subject: heading, Heading: heading, Lines: []string{to.describe("You are now")}, Action: action{Label: "Open Laneway", URL: m.url("/")}}
 	if to.board != nil {
@@ -74,6 +74,7 @@ func (m *Mailer) composeAdded(ctx context.Context, mail dbgen.Mail) (message, er
 type place struct {
 	board, team *string
 	role        string
+	maintainer  bool
 }
 
 func (p place) name() string {
@@ -90,7 +91,9 @@ func (p place) describe(opening string) string {
 	if p.board != nil {
 		parts = append(parts, fmt.Sprintf("on the board %s, as %s", *p.board, p.role))
 	}
-	if p.team != nil {
+	if p.team != nil && p.maintainer {
+		parts = append(parts, "a maintainer of the team "+*p.team)
+	} else if p.team != nil {
 		parts = append(parts, "in the team "+*p.team)
 	}
 	if parts == nil {

@@ -92,10 +92,23 @@ func TestInvitingAList(t *testing.T) {
 	preview(o, tokenOf(copied.URL)).OK()
 
 	// Someone who has made an account meanwhile joins a team with it.
-	link := testkit.Call[account.CreatedInvitation](admin, "POST /invitations", JSON{"team_id": team})
+	link := testkit.Call[account.CreatedInvitation](admin, "POST /invitations", JSON{"team_id": team, "maintainer": true})
 	eve := o.User("Eve")
 	eve.Do("POST /me/invitations", JSON{"invitation": link.Token}).OK()
 	testkit.Equal(t, "role through the team", eve.View(teamBoard.ID, "").Board.Role, "editor")
+
+	// New accounts and old ones can be made maintainers. A member stays as they are.
+	invite(admin, JSON{"addresses": "gil@example.com bo@example.com " + o.User("Hal").Email, "team_id": team, "maintainer": true})
+	gils := o.smtp.Take("gil@example.com")
+	expectIn(t, gils.Text, "You will be a maintainer of the team Design.")
+	register(o, "gil@example.com", gils.Token()).OK()
+	testkit.Equal(t, "maintainers", testkit.Column[string](o.SQL, "SELECT email FROM team_members JOIN users ON id = user_id WHERE maintainer ORDER BY 1"),
+		[]string{"admin@example.com", "eve@example.com", "gil@example.com", "hal@example.com"})
+
+	// A guest's account is added only where guests are asked for.
+	for _, want := range []string{"guest", "added"} {
+		testkit.Equal(t, "a guest", invite(admin, JSON{"addresses": guest.Email, "board_id": board.ID, "guest": want == "added"})[0].Outcome, want)
+	}
 
 	// Inviting again replaces the invitation, but cannot flood its address.
 	o.SQL.Exec("INSERT INTO mails (kind, address, next_attempt_at) SELECT 'invitation', 'fay@example.com', NULL FROM generate_series(1, 8)")

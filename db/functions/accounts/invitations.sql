@@ -21,13 +21,14 @@ BEGIN
     RETURN _actor;
 END $$;
 
-CREATE OR REPLACE FUNCTION create_invitation(_credential_id bigint, _secret_hash bytea, _board_id bigint, _team_id bigint, _role board_role, _is_guest boolean)
-RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION create_invitation(
+    _credential_id bigint, _secret_hash bytea, _board_id bigint, _role board_role, _team_id bigint, _maintainer boolean, _is_guest boolean
+) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _actor bigint := authorize_invitation(_credential_id, _board_id, _team_id, _role, _is_guest);
 BEGIN
-    INSERT INTO invitations (secret_hash, invited_by, board_id, team_id, role, is_guest)
-    VALUES (_secret_hash, _actor, _board_id, _team_id, _role, _is_guest);
+    INSERT INTO invitations (secret_hash, invited_by, board_id, role, team_id, maintainer, is_guest)
+    VALUES (_secret_hash, _actor, _board_id, _role, _team_id, _maintainer, _is_guest);
 END $$;
 
 -- Gives the sender's invitation a new link and another week. A mail replaces that link with its own as it is sent.
@@ -86,12 +87,12 @@ BEGIN
 
     _user_id := create_user(_email, _name, _password_hash, _is_admin => _invitation.invited_by IS NULL);
     UPDATE users SET is_guest = true WHERE id = _user_id AND _invitation.is_guest;
-    PERFORM add_invited_user(_user_id, _invitation.board_id, _invitation.team_id, _invitation.role);
+    PERFORM add_invited_user(_user_id, _invitation.board_id, _invitation.role, _invitation.team_id, _invitation.maintainer);
     RETURN _user_id;
 END $$;
 
 -- Either place may be null. Returns whether the user was new to one of them.
-CREATE OR REPLACE FUNCTION add_invited_user(_user_id bigint, _board_id bigint, _team_id bigint, _role board_role)
+CREATE OR REPLACE FUNCTION add_invited_user(_user_id bigint, _board_id bigint, _role board_role, _team_id bigint, _maintainer boolean)
 RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     _added boolean := false;
@@ -100,7 +101,7 @@ BEGIN
         _added := add_member(_board_id, _user_id, _role);
     END IF;
     IF _team_id IS NOT NULL THEN
-        INSERT INTO team_members (team_id, user_id, maintainer) VALUES (_team_id, _user_id, false) ON CONFLICT DO NOTHING;
+        INSERT INTO team_members (team_id, user_id, maintainer) VALUES (_team_id, _user_id, _maintainer) ON CONFLICT DO NOTHING;
         _added := _added OR FOUND;
     END IF;
     RETURN _added;
@@ -109,7 +110,7 @@ END $$;
 -- For someone who turns out to have an account. The invitation is used up only if it puts them on a board or a team.
 CREATE OR REPLACE FUNCTION join_invited_board(_secret_hash bytea, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    IF (SELECT add_invited_user(u.id, i.board_id, i.team_id, i.role) FROM open_invitations i, users u
+    IF (SELECT add_invited_user(u.id, i.board_id, i.role, i.team_id, i.maintainer) FROM open_invitations i, users u
         WHERE i.secret_hash = _secret_hash AND u.id = _user_id AND u.deactivated_at IS NULL) THEN
         DELETE FROM invitations WHERE secret_hash = _secret_hash;
     END IF;

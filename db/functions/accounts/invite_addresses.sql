@@ -1,6 +1,7 @@
 -- Invites each address with the hash at its place, or adds the account that has it. Returns an outcome for each, in order.
 CREATE OR REPLACE FUNCTION invite_addresses(
-    _credential_id bigint, _emails text[], _secret_hashes bytea[], _board_id bigint, _team_id bigint, _role board_role, _is_guest boolean, _by_mail boolean
+    _credential_id bigint, _emails text[], _secret_hashes bytea[], _board_id bigint, _role board_role, _team_id bigint, _maintainer boolean,
+    _is_guest boolean, _by_mail boolean
 ) RETURNS TABLE (outcome text, invitation_id bigint) LANGUAGE plpgsql AS $$
 DECLARE
     _actor bigint := authorize_invitation(_credential_id, _board_id, _team_id, _role, _is_guest);
@@ -12,15 +13,16 @@ BEGIN
         IF NOT FOUND THEN
             DELETE FROM invitations
             WHERE lower(email) = lower(_emails[_i]) AND invited_by = _actor AND (board_id, team_id) IS NOT DISTINCT FROM (_board_id, _team_id);
-            INSERT INTO invitations (secret_hash, invited_by, email, board_id, team_id, role, is_guest)
-            VALUES (_secret_hashes[_i], _actor, _emails[_i], _board_id, _team_id, _role, _is_guest)
+            INSERT INTO invitations (secret_hash, invited_by, email, board_id, role, team_id, maintainer, is_guest)
+            VALUES (_secret_hashes[_i], _actor, _emails[_i], _board_id, _role, _team_id, _maintainer, _is_guest)
             RETURNING 'invited', id INTO outcome, invitation_id;
             PERFORM queue_invitation_mail(invitation_id) WHERE _by_mail;
         ELSIF _user.deactivated_at IS NOT NULL THEN
             outcome := 'deactivated';
-        ELSIF _user.is_guest AND (_team_id IS NOT NULL OR _role = 'owner' OR _board_id IS NULL AND NOT _is_guest) THEN
+        ELSIF _user.is_guest AND NOT _is_guest THEN
+            -- A guest who came by a link chose their own address, which may be that of the colleague who is meant.
             outcome := 'guest';
-        ELSIF add_invited_user(_user.id, _board_id, _team_id, _role) THEN
+        ELSIF add_invited_user(_user.id, _board_id, _role, _team_id, _maintainer) THEN
             outcome := 'added';
             INSERT INTO mails (kind, address, user_id, sender_id, board_id, team_id)
             SELECT 'added', _user.email, _user.id, _actor, _board_id, _team_id
