@@ -177,3 +177,29 @@ func TestUsersWordsStayText(t *testing.T) {
 		t.Errorf("the mail has %d bytes of HTML, and the subject %q", len(got.HTML), got.Subject)
 	}
 }
+
+func TestMailOfBatchesRemindersAndNotes(t *testing.T) {
+	t.Parallel()
+	o := startOffice(t)
+	ann := o.User("Ann")
+	board := ann.NewBoard("Roadmap")
+	bo := ann.Add(board, o.User("Bo"), "editor")
+	cards := ann.NewCards(board.Todo, strings.Split("abcdefghijkl", "")...)
+	link := fmt.Sprintf("%s/boards/%d", o.URL, board.ID)
+
+	ann.Do(fmt.Sprintf("POST /boards/%d/batch/tag", board.ID), JSON{"card_ids": cards, "add_assignee_ids": []int64{bo.ID}}).OK()
+	o.passTime()
+	batch := o.smtp.Take(bo.Email)
+	expectIn(t, batch.Subject+batch.Text, "[Roadmap] Several cards", "Ann assigned 12 cards to you", "Open the board:\n"+link+"\n")
+
+	tomorrow := time.Now().UTC().AddDate(0, 0, 1)
+	bo.Edit(cards[0], JSON{"due_date": tomorrow.Format(time.DateOnly)})
+	o.SQL.Exec("SELECT remind_assignees()")
+	o.passTime()
+	expectIn(t, o.smtp.Take(bo.Email).Text, "This is due on "+tomorrow.Format("Monday 2 January"))
+
+	ann.Do(fmt.Sprintf("POST /boards/%d/notes", board.ID), JSON{"title": "Plan", "body": "Next, @bo drafts it"}).OK()
+	o.passTime()
+	note := o.smtp.Take(bo.Email)
+	expectIn(t, note.Subject+note.Text, "[Roadmap] Plan", `"Next, @bo drafts it"`, "Open the note:\n"+link+"/notes/")
+}
