@@ -12,3 +12,12 @@ BEGIN
         public_links = _new.public_links
     WHERE s IS DISTINCT FROM _new;
 END $$;
+
+-- The settings decide what everyone's screens offer.
+CREATE OR REPLACE FUNCTION signal_settings() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(SELECT id FROM users WHERE deactivated_at IS NULL));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_settings AFTER UPDATE ON instance_settings FOR EACH ROW EXECUTE FUNCTION signal_settings();
