@@ -232,6 +232,7 @@ type OpenInvitation struct {
 	IsGuest       bool
 	TeamID        *int64
 	TeamName      *string
+	Maintainer    bool
 	MailState     string
 	MailError     string
 }

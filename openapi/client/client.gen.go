@@ -3381,10 +3381,11 @@ type CreatedInvitation struct {
 	Mail *CreatedInvitationMail `json:"mail,omitempty"`
 
 	// MailError Why the last attempt to send that failed
-	MailError *string                   `json:"mail_error,omitempty"`
-	Role      CreatedInvitationRole     `json:"role"`
-	TeamID    nullable.Nullable[int64]  `json:"team_id"`
-	TeamName  nullable.Nullable[string] `json:"team_name"`
+	MailError  *string                   `json:"mail_error,omitempty"`
+	Maintainer bool                      `json:"maintainer"`
+	Role       CreatedInvitationRole     `json:"role"`
+	TeamID     nullable.Nullable[int64]  `json:"team_id"`
+	TeamName   nullable.Nullable[string] `json:"team_name"`
 
 	// Token Shown only now
 	Token string `json:"token"`
@@ -4145,10 +4146,11 @@ type Invitation struct {
 	Mail *InvitationMail `json:"mail,omitempty"`
 
 	// MailError Why the last attempt to send that failed
-	MailError *string                   `json:"mail_error,omitempty"`
-	Role      InvitationRole            `json:"role"`
-	TeamID    nullable.Nullable[int64]  `json:"team_id"`
-	TeamName  nullable.Nullable[string] `json:"team_name"`
+	MailError  *string                   `json:"mail_error,omitempty"`
+	Maintainer bool                      `json:"maintainer"`
+	Role       InvitationRole            `json:"role"`
+	TeamID     nullable.Nullable[int64]  `json:"team_id"`
+	TeamName   nullable.Nullable[string] `json:"team_name"`
 }
 
 // InvitationMail What came of its mail, if it has one
@@ -4871,6 +4873,9 @@ type NewInvitation struct {
 	// Guest Whether the new account is a guest's
 	Guest *bool `json:"guest,omitempty"`
 
+	// Maintainer Whether they maintain that team
+	Maintainer *bool `json:"maintainer,omitempty"`
+
 	// Role Their role on that board
 	Role *NewInvitationRole `json:"role,omitempty"`
 
@@ -4896,6 +4901,9 @@ type NewInvitations struct {
 
 	// Link Return a link to pass on, and send no mail. A server without mail always does.
 	Link *bool `json:"link,omitempty"`
+
+	// Maintainer Whether they maintain that team
+	Maintainer *bool `json:"maintainer,omitempty"`
 
 	// Role Their role on that board
 	Role *NewInvitationsRole `json:"role,omitempty"`
@@ -5473,10 +5481,11 @@ type RenewedInvitation struct {
 	Mail *RenewedInvitationMail `json:"mail,omitempty"`
 
 	// MailError Why the last attempt to send that failed
-	MailError *string                   `json:"mail_error,omitempty"`
-	Role      RenewedInvitationRole     `json:"role"`
-	TeamID    nullable.Nullable[int64]  `json:"team_id"`
-	TeamName  nullable.Nullable[string] `json:"team_name"`
+	MailError  *string                   `json:"mail_error,omitempty"`
+	Maintainer bool                      `json:"maintainer"`
+	Role       RenewedInvitationRole     `json:"role"`
+	TeamID     nullable.Nullable[int64]  `json:"team_id"`
+	TeamName   nullable.Nullable[string] `json:"team_name"`
 
 	// URL The link to pass on, unless it is mailed. Shown only now.
 	URL *string `json:"url,omitempty"`

@@ -4201,6 +4201,7 @@ export interface components {
             mail?: "sent" | "pending" | "failed";
             /** @description Why the last attempt to send that failed */
             mail_error?: string;
+            maintainer: boolean;
             /** @enum {string} */
             role: "owner" | "editor" | "commenter" | "viewer";
             /** Format: int64 */
@@ -4983,6 +4984,7 @@ export interface components {
             mail?: "sent" | "pending" | "failed";
             /** @description Why the last attempt to send that failed */
             mail_error?: string;
+            maintainer: boolean;
             /** @enum {string} */
             role: "owner" | "editor" | "commenter" | "viewer";
             /** Format: int64 */
@@ -5736,6 +5738,8 @@ export interface components {
             board_id?: number;
             /** @description Whether the new account is a guest's */
             guest?: boolean;
+            /** @description Whether they maintain that team */
+            maintainer?: boolean;
             /**
              * @description Their role on that board
              * @default editor
@@ -5763,6 +5767,8 @@ export interface components {
             guest?: boolean;
             /** @description Return a link to pass on, and send no mail. A server without mail always does. */
             link?: boolean;
+            /** @description Whether they maintain that team */
+            maintainer?: boolean;
             /**
              * @description Their role on that board
              * @default editor
@@ -6337,6 +6343,7 @@ export interface components {
             mail?: "sent" | "pending" | "failed";
             /** @description Why the last attempt to send that failed */
             mail_error?: string;
+            maintainer: boolean;
             /** @enum {string} */
             role: "owner" | "editor" | "commenter" | "viewer";
             /** Format: int64 */
@@ -14172,6 +14179,7 @@ export interface operations {
                      *           "id": 1,
                      *           "invited_by": "",
                      *           "invited_by_id": 1,
+                     *           "maintainer": false,
                      *           "role": "owner",
                      *           "team_id": null,
                      *           "team_name": null
@@ -30340,6 +30348,7 @@ export interface operations {
                      *           "id": 1,
                      *           "invited_by": "",
                      *           "invited_by_id": 1,
+                     *           "maintainer": false,
                      *           "role": "owner",
                      *           "team_id": null,
                      *           "team_name": null
@@ -30467,6 +30476,7 @@ export interface operations {
                      *       "id": 1,
                      *       "invited_by": "",
                      *       "invited_by_id": 1,
+                     *       "maintainer": false,
                      *       "role": "owner",
                      *       "team_id": null,
                      *       "team_name": null,
@@ -30961,6 +30971,7 @@ export interface operations {
                      *       "id": 1,
                      *       "invited_by": "",
                      *       "invited_by_id": 1,
+                     *       "maintainer": false,
                      *       "role": "owner",
                      *       "team_id": null,
                      *       "team_name": null

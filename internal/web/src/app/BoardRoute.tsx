@@ -14,7 +14,6 @@ import { ConnectionBanner, ConnectionStatus } from "@/features/connection/Connec
 import { ExportMenu } from "@/features/export/ExportMenu";
 import { useFilterRepair } from "@/features/filters/use-filter-repair";
 import { WatchBoardButton } from "@/features/inbox/WatchBoardButton";
-import { MembersButton } from "@/features/members/MembersButton";
 import { Presence } from "@/features/presence/Presence";
 import { IconButton } from "@/ui/controls/Button";
 import { PicturesOf } from "@/ui/display/Avatar";
@@ -22,6 +21,7 @@ import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import { PageHeader } from "@/ui/layout/Page";
 import { ErrorState } from "@/ui/layout/states";
 import { useOverlayParam } from "@/ui/overlays/use-overlay-param";
+import { BoardMembers } from "./BoardMembers";
 import { BoardTabs } from "./BoardTabs";
 import { BoardContext } from "./board-context";
 import { type Panel, viewSpecOf } from "./board-search";
@@ -96,7 +96,7 @@ export function BoardRoute() {
       >
         <Presence board={board} />
         <ConnectionStatus />
-        <MembersButton board={board} />
+        <BoardMembers board={board} />
         <WatchBoardButton board={board} />
         {!is_guest && <ExportMenu board={board} />}
         <IconButton icon={History} label="Activity" onPress={() => openPanel("activity")} />

@@ -138,7 +138,7 @@ const team = createRoute({
   path: "/teams/$teamId",
   params: { parse: ({ teamId }) => ({ teamId: Number(teamId) }) },
   remountDeps: ({ params }) => params.teamId,
-  component: lazyRouteComponent(() => import("@/features/teams/TeamPage").catch(stayHere), "TeamPage"),
+  component: lazyRouteComponent(() => import("./TeamRoute").catch(stayHere), "TeamRoute"),
 });
 
 const admin = createRoute({

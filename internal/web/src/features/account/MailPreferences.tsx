@@ -46,7 +46,7 @@ export function MailPreferences() {
   const { frequency, time_zone } = preferences;
   return (
     <RowSection title="Mail">
-      <Row name="Unread notifications" detail="What you read in time is not mailed.">
+      <Row name="Unread notifications" detail="From your inbox">
         <Select
           label="Mail unread notifications"
           options={optionsOf(frequencyNames)}

@@ -16,6 +16,7 @@ export interface Place {
 /** What an invitation gives. */
 export interface Offer extends Place {
   role: Role;
+  maintainer?: boolean;
   guest: boolean;
 }
 
@@ -26,6 +27,7 @@ interface Props {
 }
 
 const accountNames = { member: "Colleague", guest: "Guest" };
+const teamRoleNames = { member: "Member", maintainer: "Maintainer" };
 const none = { value: 0, name: "None" };
 const orNone = (things: { id: number; name: string }[]) => [
   none,
@@ -36,7 +38,6 @@ export function OfferChoices({ place, offer, onChange }: Props) {
   const { is_admin } = useUser();
   const boards = useQuery({ ...boardListQuery, enabled: !place }).data ?? [];
   const teams = useQuery({ ...teamChoicesQuery, enabled: !place }).data ?? [];
-  if (place?.team_id) return null;
 
   function change(part: Partial<Offer>) {
     const next = { ...offer, ...part };
@@ -46,19 +47,21 @@ export function OfferChoices({ place, offer, onChange }: Props) {
 
   return (
     <ul className="rows">
-      <Row
-        name={is_admin ? "Account" : "They join as guests"}
-        detail={offer.guest ? "A guest sees only their boards." : "A colleague can make and find boards."}
-      >
-        {is_admin && (
-          <Select
-            label="Account"
-            options={optionsOf(accountNames)}
-            value={offer.guest ? "guest" : "member"}
-            onChange={(kind) => change({ guest: kind === "guest" })}
-          />
-        )}
-      </Row>
+      {!place?.team_id && (
+        <Row
+          name={is_admin ? "Account" : "They join as guests"}
+          detail={offer.guest ? "They see only their boards." : "They can make boards too."}
+        >
+          {is_admin && (
+            <Select
+              label="Account"
+              options={optionsOf(accountNames)}
+              value={offer.guest ? "guest" : "member"}
+              onChange={(kind) => change({ guest: kind === "guest" })}
+            />
+          )}
+        </Row>
+      )}
       {!place && !offer.guest && teams.length > 0 && (
         <Row name="Team">
           <Select
@@ -66,6 +69,16 @@ export function OfferChoices({ place, offer, onChange }: Props) {
             options={orNone(teams)}
             value={offer.team_id ?? none.value}
             onChange={(id) => change({ team_id: id || undefined })}
+          />
+        </Row>
+      )}
+      {offer.team_id && (
+        <Row name="Role in the team">
+          <Select
+            label="Role in the team"
+            options={optionsOf(teamRoleNames)}
+            value={offer.maintainer ? "maintainer" : "member"}
+            onChange={(role) => change({ maintainer: role === "maintainer" })}
           />
         </Row>
       )}

@@ -22,7 +22,7 @@ export function OpenInvitations({ boardId, teamId }: { boardId?: number; teamId?
   if (!invitations) return error && <Notice tone="danger">The open invitations did not load. {error.message}</Notice>;
   if (invitations.length === 0) return null;
   return (
-    <RowSection title="Open invitations" level={boardId || teamId ? 3 : 2}>
+    <RowSection title="Open invitations" level={boardId ? 3 : 2}>
       {invitations.map((invitation) => (
         <InvitationRow key={invitation.id} invitation={invitation} />
       ))}
@@ -53,7 +53,7 @@ function InvitationRow({ invitation }: { invitation: Invitation }) {
     <li className="row">
       <Icon className="faint" />
       <div className="row-text invitation">
-        <span className="truncate">{email ?? describeOffer(invitation)}</span>
+        <span>{email ?? describeOffer(invitation)}</span>
         <small>
           {[...facts, `Expires ${formatDay(expires_at)}`, `From ${invited_by}`].filter(Boolean).join(" · ")}
         </small>

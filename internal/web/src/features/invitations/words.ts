@@ -5,8 +5,12 @@ export const linkNote = ({ expires_at }: Pick<Invitation, "expires_at">) =>
   `It works once, until ${formatDay(expires_at)}, and is not shown again.`;
 
 /** "To Roadmap, as editor · Guest". */
-export function describeOffer({ board_name, role, team_name, guest }: Invitation): string {
-  const parts = [board_name && `To ${board_name}, as ${role}`, team_name && `Team ${team_name}`, guest && "Guest"];
+export function describeOffer({ board_name, role, team_name, maintainer, guest }: Invitation): string {
+  const parts = [
+    board_name && `To ${board_name}, as ${role}`,
+    team_name && `Team ${team_name}${maintainer ? ", as maintainer" : ""}`,
+    guest && "Guest",
+  ];
   return parts.filter(Boolean).join(" · ") || "For an account";
 }
 

@@ -1,8 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { peopleQuery } from "@/api/people";
-import { useUser } from "@/api/session";
 import type { Board } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Field } from "@/ui/controls/Field";
@@ -14,7 +12,13 @@ import { Loaded } from "@/ui/layout/states";
 import { attempt } from "@/ui/overlays/toasts";
 import { setMember } from "./members";
 
-export function AddMember({ board }: { board: Board }) {
+export interface AddMemberProps {
+  board: Board;
+  /** The way in for people with no account, given what has been searched for. */
+  invite(typed: string): ReactNode;
+}
+
+export function AddMember({ board, invite }: AddMemberProps) {
   const [typed, setTyped] = useState("");
   const q = useDebounced(typed.trim());
   return (
@@ -28,12 +32,12 @@ export function AddMember({ board }: { board: Board }) {
         autoFocus
       />
       {typed && q && <Candidates board={board} q={q} onAdded={() => setTyped("")} />}
+      {invite(typed.trim())}
     </>
   );
 }
 
 function Candidates({ board, q, onAdded }: { board: Board; q: string; onAdded(): void }) {
-  const { is_admin } = useUser();
   const add = (userId: number) =>
     attempt("Nobody was added", () => setMember(board.id, userId, "editor").then(onAdded));
   return (
@@ -41,10 +45,7 @@ function Candidates({ board, q, onAdded }: { board: Board; q: string; onAdded():
       {(people) => {
         const outsiders = people.filter(({ id }) => !board.members.some((member) => member.id === id));
         return outsiders.length === 0 ? (
-          <p className="faint">
-            Nobody else matches. Someone without an account needs{" "}
-            {is_admin ? <Link to="/admin">an invitation</Link> : "an invitation from an admin"}.
-          </p>
+          <p className="faint">Nobody else matches.</p>
         ) : (
           <RowSection title="Not on this board" level={3}>
             {outsiders.map(({ id, name, handle, is_guest, picture_id }) => (

@@ -1,15 +1,15 @@
 import { Suspense, useState } from "react";
-import type { Board } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
 import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
+import type { MembersProps } from "./MembersDialog";
 import "./members.css";
 
 const MembersDialog = onDemand(async () => (await import("./MembersDialog")).MembersDialog, NotFetchedDialog);
 
 const facesShown = 3;
 
-export function MembersButton({ board }: { board: Board }) {
+export function MembersButton({ board, ...parts }: MembersProps) {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -23,7 +23,7 @@ export function MembersButton({ board }: { board: Board }) {
       </Button>
       {open && (
         <Suspense>
-          <MembersDialog board={board} onClose={() => setOpen(false)} />
+          <MembersDialog board={board} {...parts} onClose={() => setOpen(false)} />
         </Suspense>
       )}
     </>

@@ -1,21 +1,27 @@
 import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { canManage } from "@/api/boards";
-import type { Board } from "@/api/types";
 import { Dialog } from "@/ui/overlays/Dialog";
-import { AddMember } from "./AddMember";
+import { AddMember, type AddMemberProps } from "./AddMember";
 import { AddTeam } from "./AddTeam";
 import { BoardTeams } from "./BoardTeams";
 import { boardTeamsQuery } from "./board-teams";
 import { MemberList } from "./MemberList";
 
-export function MembersDialog({ board, onClose }: { board: Board; onClose(): void }) {
+export interface MembersProps extends AddMemberProps {
+  /** The open ones, for an owner. */
+  invitations: ReactNode;
+}
+
+export function MembersDialog({ board, invite, invitations, onClose }: MembersProps & { onClose(): void }) {
   const teams = useQuery(boardTeamsQuery(board.id)).data ?? [];
   return (
     <Dialog title="Members" onClose={onClose}>
-      {canManage(board) && <AddMember board={board} />}
+      {canManage(board) && <AddMember board={board} invite={invite} />}
       {canManage(board) && <AddTeam board={board} teams={teams} />}
       <BoardTeams board={board} teams={teams} />
       <MemberList board={board} teams={teams} />
+      {canManage(board) && invitations}
       <p className="faint">
         Viewers read. Commenters also comment. Editors change cards and columns. Owners also manage members and delete.
       </p>

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { getRouteApi, Link, useNavigate } from "@tanstack/react-router";
 import { Ellipsis, LogOut, Pencil, SearchX, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { isRefusal } from "@/api/problem";
 import { useUser } from "@/api/session";
 import type { Team } from "@/api/types";
@@ -19,7 +19,7 @@ import { deleteTeam, teamQuery } from "./teams";
 
 const route = getRouteApi("/signed-in/teams/$teamId");
 
-export function TeamPage() {
+export function TeamPage({ invitations }: { invitations(team: Team): ReactNode }) {
   const query = useQuery(teamQuery(route.useParams().teamId));
   const gone = isRefusal(query.error);
   const team = gone ? undefined : query.data;
@@ -31,6 +31,7 @@ export function TeamPage() {
       </PageHeader>
       <div className="page-body">
         {gone ? <MissingTeam /> : <Loaded query={query}>{(team) => <TeamBody team={team} />}</Loaded>}
+        {team && invitations(team)}
       </div>
     </>
   );
