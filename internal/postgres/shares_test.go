@@ -105,7 +105,7 @@ func TestWritesAndAuthenticationPassWhenReadsAreFull(t *testing.T) {
 	c.awaitRunning(6)
 
 	testkit.Check(t, postgres.Exec(f.as(1), f.db, firstBoard, createCard("a")))
-	_, err := f.db.Quick.SessionStands(f.as(1), dbgen.SessionStandsParams{})
+	_, err := f.db.Quick.UserAdminExists(f.as(1))
 	testkit.Check(t, errors.Join(err, f.db.Check(t.Context())))
 
 	// The wait for a connection ends, but the blocked work's use of theirs does not.

@@ -122,7 +122,7 @@ func TestShutdownTellsSocketsToReconnect(t *testing.T) {
 }
 
 func TestAThousandSocketsHoldNoConnections(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+	app, owner, board := testkit.StartWithBoard(t, func(c *server.Config) { c.LazyPools = false })
 	connections := func() int {
 		return testkit.Value[int](app.SQL, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'laneway%'")
 	}
