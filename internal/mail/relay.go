@@ -118,12 +118,14 @@ func (r *Relay) send(ctx context.Context, message *gomail.Msg) error {
 }
 
 func (r *Relay) startTLSPolicy() gomail.TLSPolicy {
-	if r.security == startTLS {
+	switch r.security {
+	case startTLS:
 		return gomail.TLSMandatory
-	} else if r.security == loopback {
+	case loopback:
 		return gomail.TLSOpportunistic
+	default:
+		return gomail.NoTLS
 	}
-	return gomail.NoTLS
 }
 
 // errUndeliverable marks a failure that another attempt would repeat.

@@ -33,9 +33,9 @@ func TestForgotPassword(t *testing.T) {
 	addresses := []string{" ANN@example.com", ann.Email, ann.Email, gone.Email, signsOn.Email, "stranger@example.com"}
 	replies := testkit.Concurrently(len(addresses), func(i int) string {
 		reply := forgot(o, addresses[i])
-		return fmt.Sprint(reply.Status, reply.Body)
+		return fmt.Sprintf("%d %q", reply.Status, reply.Body)
 	})
-	testkit.Equal(t, "replies", testkit.Tally(replies), map[string]int{"204 []": len(addresses)})
+	testkit.Equal(t, "replies", testkit.Tally(replies), map[string]int{`204 ""`: len(addresses)})
 	testkit.Equal(t, "jobs", testkit.Value[int](o.SQL, "SELECT count(*) FROM river.river_job WHERE kind = 'queue_reset_mail'"), len(addresses))
 	first, withoutPassword := o.smtp.Take(ann.Email).Token(), o.smtp.Take(signsOn.Email)
 	expectIn(t, withoutPassword.Text, "single sign-on")
