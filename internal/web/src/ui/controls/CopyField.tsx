@@ -9,7 +9,7 @@ interface Props {
   onCopied?(): void;
 }
 
-async function copyText(text: string): Promise<void> {
+export async function copyText(text: string): Promise<void> {
   await navigator.clipboard.writeText(text).catch(() => {
     throw new Error("The browser did not allow it. Select the text, and copy that.");
   });
