@@ -67,7 +67,7 @@ func (f databaseFlags) withDB(ctx context.Context, fn func(context.Context, *pos
 		if _, err := postgres.Migrate(ctx, url); err != nil {
 			return err
 		}
-		db, err := postgres.OpenLazily(ctx, url)
+		db, err := postgres.OpenForCommand(ctx, url)
 		if err != nil {
 			return err
 		}

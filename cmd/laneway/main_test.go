@@ -111,6 +111,8 @@ func TestEmbeddedServerAndTheCommandsBesideIt(t *testing.T) {
 	sql.Exec("INSERT INTO second_factors VALUES (1, '', 0, now(), '{}')")
 	testkit.Equal(t, "signing in without a code", signIn(t, url, "second password"), http.StatusForbidden)
 	run(t, env, "", "user", "reset-codes", "--email", "admin@example.com")
+	testkit.Equal(t, "the audit log", testkit.Column[string](testkit.Connect(t, databaseURL), "SELECT concat_ws(' ', source, subject, action) FROM audit_log ORDER BY id"),
+		[]string{"command account added", "command account changed", "database second_factor added", "command second_factor removed"})
 	testkit.Equal(t, "signing in after reset-codes", signIn(t, url, "second password"), http.StatusOK)
 
 	const paused = "SELECT paused FROM credentials"

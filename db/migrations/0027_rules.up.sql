@@ -21,7 +21,7 @@ BEGIN
 END $$;
 
 -- source: db/functions/access/actor.sql
--- Who is acting, for triggers that record it. authorize sets a user's id, and a sync sets its tracker's name.
+-- Who is acting, for triggers that record it. authorize sets a user's id, and a sync or a provider sets its own name.
 -- A change that is typed straight into the database has neither.
 CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN ascii(current_setting('laneway.actor', true)) BETWEEN ascii('0') AND ascii('9') THEN current_setting('laneway.actor')::bigint END
@@ -29,6 +29,15 @@ $$;
 
 CREATE OR REPLACE FUNCTION current_actor_name() RETURNS text LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN current_actor() IS NULL THEN nullif(current_setting('laneway.actor', true), '') END
+$$;
+
+-- Writes share transactions, so a command that authorizes nobody must still replace the actor of the write before it.
+CREATE OR REPLACE FUNCTION act_as(_user_id bigint) RETURNS void LANGUAGE sql AS $$
+    SELECT set_config('laneway.actor', coalesce(_user_id::text, ''), true)
+$$;
+
+CREATE OR REPLACE FUNCTION act_as_provider() RETURNS void LANGUAGE sql AS $$
+    SELECT set_config('laneway.actor', 'Single sign-on', true)
 $$;
 
 -- source: db/functions/accounts/admin.sql
@@ -618,6 +627,188 @@ BEGIN
     WHERE card_id = _card_id AND is_cover <> ((id = _attachment_id) IS TRUE);
 END $$;
 
+-- source: db/functions/audit/audit_facts.sql
+-- What the audit log knows of a row: null if the row is of no interest to it, and otherwise the facts whose change makes an entry.
+-- user_id, board_id and team_id say what the row is about. What is under "secrets" is compared, and never stored.
+
+CREATE OR REPLACE FUNCTION audit_facts(u users) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object(
+        'user_id', u.id, 'name', u.name, 'email', u.email, 'is_admin', u.is_admin, 'is_guest', u.is_guest,
+        'active', u.deactivated_at IS NULL, 'has_password', u.password_hash <> '', 'secrets', jsonb_build_object('password', u.password_hash))
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(f second_factors) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object(
+        'user_id', f.user_id, 'recovery_codes_left', cardinality(f.recovery_hashes),
+        'secrets', jsonb_build_object('key', f.sealed_key, 'recovery_codes', f.recovery_hashes))
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(i identities) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('user_id', i.user_id, 'issuer', i.issuer, 'subject', i.subject, 'lapsed', i.lapsed)
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(c credentials) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object(
+        'user_id', c.user_id, 'token_id', c.id, 'name', c.name, 'scope', c.kind,
+        'expires_at', CASE WHEN c.expires_at < '9999-01-01Z' THEN c.expires_at END,
+        'board_ids', c.board_ids, 'board_names', (SELECT jsonb_agg(name ORDER BY id) FROM boards WHERE id = ANY (c.board_ids)),
+        'secrets', jsonb_build_object('secret', c.secret_hash))
+    WHERE c.kind <> 'session'
+$$;
+
+-- A link that has expired gives nothing, so clearing it away is no change. The link for the first admin is made anew at each start.
+CREATE OR REPLACE FUNCTION audit_facts(i invitations) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object(
+        'board_id', i.board_id, 'team_id', i.team_id, 'invitation_id', i.id, 'invited_by', i.invited_by, 'email', i.email,
+        'role', CASE WHEN i.board_id IS NOT NULL THEN i.role END, 'maintainer', i.maintainer, 'is_guest', i.is_guest,
+        'expires_at', i.expires_at)
+    WHERE i.expires_at > now() AND i.invited_by IS NOT NULL
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(l reset_links) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object(
+        'user_id', l.user_id, 'mailed', l.made_by IS NULL, 'expires_at', l.expires_at, 'secrets', jsonb_build_object('secret', l.secret_hash))
+    WHERE l.expires_at > now()
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(t teams) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('team_id', t.id, 'name', t.name, 'provider_group', t.provider_group)
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(m team_members) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('team_id', m.team_id, 'user_id', m.user_id, 'maintainer', m.maintainer, 'from_provider', m.from_provider)
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(g team_grants) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('board_id', g.board_id, 'team_id', g.team_id, 'role', g.role)
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(b boards) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('board_id', b.id, 'name', b.name) WHERE b.deleted_at IS NULL
+$$;
+
+-- What someone has through a team follows from that team's entries.
+CREATE OR REPLACE FUNCTION audit_facts(m members) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('board_id', m.board_id, 'user_id', m.user_id, 'role', m.direct_role) WHERE m.direct_role IS NOT NULL
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(p board_profiles) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('board_id', p.board_id, 'role', p.join_role) WHERE p.join_role IS NOT NULL
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(l public_links) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('board_id', l.board_id, 'secrets', jsonb_build_object('secret', l.secret_hash))
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(a analysts) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object('user_id', a.user_id, 'login', a.login)
+$$;
+
+CREATE OR REPLACE FUNCTION audit_facts(s instance_settings) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object(
+        'public_links', s.public_links, 'owners_invite_guests', s.owners_invite_guests, 'require_second_factor', s.require_second_factor)
+$$;
+
+-- source: db/functions/audit/audit_log.sql
+-- Adds an entry, with the names that things have now. What goes along with a deleted account, board or team gets
+-- none of its own, and then this returns false.
+CREATE OR REPLACE FUNCTION write_audit_entry(_subject text, _action text, _facts jsonb, _previous jsonb DEFAULT '{}')
+RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id    bigint := _facts ->> 'user_id';
+    _board_id   bigint := _facts ->> 'board_id';
+    _team_id    bigint := _facts ->> 'team_id';
+    _name       text := _facts ->> 'name';
+    _user_name  text := CASE _subject WHEN 'account' THEN _name ELSE (SELECT name FROM users WHERE id = _user_id) END;
+    _board_name text := CASE _subject WHEN 'board' THEN _name ELSE (SELECT name FROM boards WHERE id = _board_id AND deleted_at IS NULL) END;
+    _team_name  text := CASE _subject WHEN 'team' THEN _name ELSE (SELECT name FROM teams WHERE id = _team_id) END;
+    _actor_name text := coalesce((SELECT name FROM users WHERE id = current_actor()), current_actor_name());
+    _source     text := coalesce(nullif(current_setting('laneway.source', true), ''), 'database');
+    _login      text := CASE _source WHEN 'database' THEN session_user::text END;
+BEGIN
+    IF num_nulls(_user_name, _board_name, _team_name) > num_nulls(_user_id, _board_id, _team_id) THEN
+        RETURN false;
+    END IF;
+    INSERT INTO audit_log (
+        subject, action, source, database_login, actor_id, actor_name, user_id, user_name, board_id, board_name, team_id, team_name,
+        details, previous, search_text
+    ) VALUES (
+        _subject, _action, _source, _login, current_actor(), _actor_name, _user_id, _user_name, _board_id, _board_name, _team_id, _team_name,
+        _facts - '{user_id, board_id, team_id, secrets}'::text[], _previous,
+        fold_text(concat_ws(E'\n', _actor_name, _login, _user_name, _board_name, _team_name, _name, _facts ->> 'email', _facts ->> 'login',
+                            _facts ->> 'board_names', _previous ->> 'name', _previous ->> 'email')));
+    RETURN true;
+END $$;
+
+-- What each fact that differs had been, with null in place of a secret.
+CREATE OR REPLACE FUNCTION previous_facts(_old jsonb, _new jsonb) RETURNS jsonb LANGUAGE sql IMMUTABLE AS $$
+    SELECT jsonb_object_agg(key, value) FROM (
+        SELECT key, value FROM jsonb_each(_old - 'secrets') WHERE value <> _new -> key
+        UNION ALL
+        SELECT key, NULL FROM jsonb_each(_old -> 'secrets') WHERE value <> _new -> 'secrets' -> key
+    ) changed
+$$;
+
+-- Its argument is the entries' subject.
+CREATE OR REPLACE FUNCTION audit_row() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _old      jsonb := CASE WHEN TG_OP <> 'INSERT' THEN audit_facts(OLD) END;
+    _new      jsonb := CASE WHEN TG_OP <> 'DELETE' THEN audit_facts(NEW) END;
+    _previous jsonb := previous_facts(_old, _new);
+    _ending   text := CASE current_setting('laneway.using_link', true) WHEN 'on' THEN 'used' ELSE 'removed' END;
+BEGIN
+    IF _old IS NOT DISTINCT FROM _new THEN
+        RETURN NULL;
+    ELSIF _old IS NULL THEN
+        PERFORM write_audit_entry(TG_ARGV[0], 'added', _new);
+    ELSIF _new IS NULL THEN
+        PERFORM write_audit_entry(TG_ARGV[0], _ending, _old);
+    ELSIF NOT _previous ?| '{user_id, board_id, team_id}' THEN
+        PERFORM write_audit_entry(TG_ARGV[0], 'changed', _new, _previous);
+    ELSIF write_audit_entry(TG_ARGV[0], 'removed', _old) THEN -- the row has passed to another person, board or team
+        PERFORM write_audit_entry(TG_ARGV[0], 'added', _new);
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- Deletes an invitation or a reset link, so that the log says that the user used it, and not that it was withdrawn.
+CREATE OR REPLACE FUNCTION use_up_link(_table regclass, _secret_hash bytea, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM act_as(_user_id), set_config('laneway.using_link', 'on', true);
+    EXECUTE format('DELETE FROM %s WHERE secret_hash = $1', _table) USING _secret_hash;
+    PERFORM set_config('laneway.using_link', 'off', true);
+END $$;
+
+-- The columns and conditions only spare busy tables the call. A condition has its row as %1$s.
+DO $$
+DECLARE
+    _audited record;
+    _create constant text := 'CREATE OR REPLACE TRIGGER %I AFTER %s ON %I FOR EACH ROW WHEN (%s) EXECUTE FUNCTION audit_row(%L)';
+BEGIN
+    FOR _audited IN SELECT * FROM (VALUES
+        ('account',       'users',             'UPDATE', 'true'),
+        ('second_factor', 'second_factors',    'UPDATE', 'true'),
+        ('identity',      'identities',        'UPDATE', 'true'),
+        ('token',         'credentials',       'UPDATE', '%1$s.kind <> ''session'''),
+        ('invitation',    'invitations',       'UPDATE', 'true'),
+        ('reset_link',    'reset_links',       'UPDATE', 'true'),
+        ('team',          'teams',             'UPDATE OF name, provider_group', 'true'),
+        ('team_member',   'team_members',      'UPDATE', 'true'),
+        ('team_grant',    'team_grants',       'UPDATE', 'true'),
+        ('board',         'boards',            'UPDATE OF name, deleted_at', 'true'),
+        ('member',        'members',           'UPDATE', '%1$s.direct_role IS NOT NULL'),
+        ('open_board',    'board_profiles',    'UPDATE', 'true'),
+        ('public_link',   'public_links',      'UPDATE', 'true'),
+        ('analyst',       'analysts',          'UPDATE', 'true'),
+        ('settings',      'instance_settings', 'UPDATE', 'true')
+    ) AS audited (subject, table_name, update_event, condition) LOOP
+        EXECUTE format(_create, 'audit_insert', 'INSERT', _audited.table_name, format(_audited.condition, 'NEW'), _audited.subject);
+        EXECUTE format(_create, 'audit_delete', 'DELETE', _audited.table_name, format(_audited.condition, 'OLD'), _audited.subject);
+        EXECUTE format(_create, 'audit_update', _audited.update_event, _audited.table_name,
+                       format(_audited.condition, 'OLD') || ' OR ' || format(_audited.condition, 'NEW'), _audited.subject);
+    END LOOP;
+END $$;
+
 -- source: db/functions/access/authorize.sql
 -- Every command starts here. What the actor may not see looks exactly like what does not exist.
 -- Returns the board.
@@ -837,7 +1028,7 @@ RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _board_id bigint;
 BEGIN
-    PERFORM refuse_guest(_actor, 'create boards');
+    PERFORM refuse_guest(_actor, 'create boards'), act_as(_actor);
     INSERT INTO boards (name, time_zone) VALUES (_name, _time_zone) RETURNING id INTO _board_id;
     INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _actor, 'owner');
     RETURN _board_id;
@@ -1451,6 +1642,43 @@ CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LAN
     UPDATE boards SET last_card_number = last_card_number + 1 WHERE id = _board_id RETURNING last_card_number
 $$;
 
+-- source: db/functions/accounts/credentials.sql
+-- Whatever makes a credential holds the user's row FOR SHARE, and whatever ends them all updates that row
+-- first, so a sign-in at the same moment is either refused or ended. This needs READ COMMITTED: an older
+-- snapshot would not show the new credential.
+
+-- Changes to accounts start here, from the caller's credential: an API token that could make them
+-- would outlive its own expiry. Returns the user.
+CREATE OR REPLACE FUNCTION authorize_session(_credential_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := (SELECT user_id FROM credentials WHERE id = _credential_id AND kind = 'session');
+BEGIN
+    IF _user_id IS NULL THEN
+        RAISE 'Sign in to do this. An API token cannot change accounts, invitations or tokens.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM act_as(_user_id);
+    RETURN _user_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION end_credentials_of_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM credentials WHERE user_id = NEW.id;
+    DELETE FROM reset_links WHERE user_id = NEW.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER end_credentials AFTER UPDATE OF deactivated_at ON users
+    FOR EACH ROW WHEN (NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION end_credentials_of_user();
+
+CREATE OR REPLACE FUNCTION signal_ended_credentials() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('ended_credentials', ARRAY(SELECT id FROM old_rows));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON credentials
+    REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_credentials();
+
 -- source: db/functions/inbox/direct_items.sql
 -- Assignments and mentions reach a person whether or not they watch. They are made in the write,
 -- which alone knows a text as it was before.
@@ -1933,6 +2161,7 @@ BEGIN
     ELSE
         _user_id := accept_invitation(_invitation_hash, _email, left(_name, 200), '');
     END IF;
+    PERFORM act_as(_user_id);
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
 END $$;
 
@@ -1940,7 +2169,7 @@ END $$;
 CREATE OR REPLACE FUNCTION connect_by_password(_issuer text, _subject text, _user_id bigint, _hash_digest bytea)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM lock_user_by_password(_user_id, _hash_digest);
+    PERFORM lock_user_by_password(_user_id, _hash_digest), act_as(_user_id);
     INSERT INTO identities (issuer, subject, user_id)
     SELECT _issuer, _subject, _user_id EXCEPT SELECT issuer, subject, user_id FROM identities WHERE user_id = _user_id;
 END $$;
@@ -2231,9 +2460,9 @@ BEGIN
     ELSIF lower(_email) <> lower(_invitation.email) AND _password_hash <> '' THEN
         RAISE 'This invitation is for %. Use that address, or ask for another invitation.', _invitation.email USING ERRCODE = 'LW003';
     END IF;
-    DELETE FROM invitations WHERE id = _invitation.id;
 
     _user_id := create_user(_email, _name, _password_hash, _is_admin => _invitation.invited_by IS NULL);
+    PERFORM use_up_link('invitations', _secret_hash, _user_id);
     UPDATE users SET is_guest = true WHERE id = _user_id AND _invitation.is_guest;
     PERFORM add_invited_user(_user_id, _invitation.board_id, _invitation.role, _invitation.team_id, _invitation.maintainer);
     RETURN _user_id;
@@ -2258,9 +2487,10 @@ END $$;
 -- For someone who turns out to have an account. The invitation is used up only if it puts them on a board or a team.
 CREATE OR REPLACE FUNCTION join_invited_board(_secret_hash bytea, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM act_as(_user_id);
     IF (SELECT add_invited_user(u.id, i.board_id, i.role, i.team_id, i.maintainer) FROM open_invitations i, users u
         WHERE i.secret_hash = _secret_hash AND u.id = _user_id AND u.deactivated_at IS NULL) THEN
-        DELETE FROM invitations WHERE secret_hash = _secret_hash;
+        PERFORM use_up_link('invitations', _secret_hash, _user_id);
     END IF;
 END $$;
 
@@ -3043,6 +3273,7 @@ DECLARE
 BEGIN
     PERFORM lock_user(user_id) FROM reset_links WHERE secret_hash = _secret_hash;
     _user_id := user_of_reset_link(_secret_hash);
+    PERFORM use_up_link('reset_links', _secret_hash, _user_id);
     PERFORM set_password(_user_id, _password_hash);
     RETURN _user_id;
 END $$;
@@ -3086,6 +3317,7 @@ $$;
 -- Joins come first, so that someone who changes teams keeps their cards on a board that both teams have.
 CREATE OR REPLACE FUNCTION follow_groups(_user_id bigint, _groups text[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM act_as_provider();
     INSERT INTO team_members (team_id, user_id, from_provider)
     SELECT team_id, _user_id, true FROM teams_to_change(_user_id, _groups) WHERE joins
     ON CONFLICT DO NOTHING;
@@ -3138,7 +3370,7 @@ BEGIN
     END IF;
     SELECT * INTO _column FROM counted_columns WHERE board_id = _board_id AND deleted_at IS NOT NULL AND card_count > 0 LIMIT 1;
     IF FOUND THEN
-        PERFORM set_config('laneway.actor', coalesce(_column.deleted_by::text, ''), true);
+        PERFORM act_as(_column.deleted_by);
         PERFORM purge_column_step(_column.id);
     END IF;
 END $$;
@@ -4211,6 +4443,7 @@ DECLARE
     _last_step bigint;
 BEGIN
     IF _recovery_hash IS NOT NULL THEN
+        PERFORM act_as(_user_id);
         UPDATE second_factors SET recovery_hashes = array_remove(recovery_hashes, _recovery_hash)
         WHERE user_id = _user_id AND _recovery_hash = ANY (recovery_hashes);
         RETURN CASE WHEN FOUND THEN 'accepted' ELSE 'wrong' END;
@@ -4557,6 +4790,7 @@ BEGIN
     IF NOT lock_user(_user_id) THEN
         RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
     END IF;
+    PERFORM act_as_provider();
     UPDATE identities SET confirmed_at = clock_timestamp(), next_check_at = clock_timestamp() + interval '1 hour', lapsed = false,
         sealed_refresh_token = coalesce(_sealed_refresh_token, sealed_refresh_token)
     WHERE issuer = _issuer AND subject = _subject AND user_id = _user_id;
@@ -4576,6 +4810,7 @@ BEGIN
     IF NOT _active OR _subject IS NULL THEN
         RETURN false;
     ELSIF _refused THEN
+        PERFORM act_as_provider();
         UPDATE identities SET lapsed = true, sealed_refresh_token = NULL WHERE issuer = _issuer AND subject = _subject;
     ELSE
         PERFORM confirm_identity(_issuer, _subject, _user_id, _sealed_refresh_token);
@@ -4897,7 +5132,7 @@ BEGIN
     ELSIF _must_manage AND NOT manages_team(_actor, _team_id) THEN
         RAISE 'Only the team''s maintainers and admins can do this.' USING ERRCODE = 'LW002';
     END IF;
-    PERFORM set_config('laneway.actor', _actor::text, true);
+    PERFORM act_as(_actor);
 END $$;
 
 -- An API token manages only the teams that its owner maintains. With an admin's rights it could reach every team's boards.
@@ -4917,7 +5152,7 @@ CREATE OR REPLACE FUNCTION create_team(_actor bigint, _name text, _description t
 DECLARE
     _team_id bigint;
 BEGIN
-    PERFORM refuse_guest(_actor, 'create teams'), set_config('laneway.actor', _actor::text, true);
+    PERFORM refuse_guest(_actor, 'create teams'), act_as(_actor);
     WHILE _team_id IS NULL LOOP -- again if another team takes the handle meanwhile
         INSERT INTO teams (name, handle, description) VALUES (_name, free_handle(coalesce(handle_of(_name), 'team')), _description)
         ON CONFLICT (handle) DO NOTHING
@@ -5484,6 +5719,7 @@ RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _user_id bigint;
 BEGIN
+    PERFORM act_as(NULL);
     WHILE _user_id IS NULL LOOP -- again if someone else takes the handle meanwhile
         INSERT INTO users (email, name, handle, password_hash, is_admin)
         VALUES (_email, _name, free_handle(coalesce(handle_of(_name), 'user')), _password_hash, _is_admin)

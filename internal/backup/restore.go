@@ -58,6 +58,7 @@ func (d Database) swap(ctx context.Context, file *File, replace bool) (Restored,
 
 const begin = `
 	BEGIN;
+	SET laneway.source = 'command';
 	SET idle_in_transaction_session_timeout = 0;
 	SET lock_timeout = '30s'`
 
@@ -123,6 +124,9 @@ const (
 				GRANT USAGE ON SCHEMA analytics TO PUBLIC;
 				GRANT SELECT ON ALL TABLES IN SCHEMA analytics TO PUBLIC;
 				ALTER DEFAULT PRIVILEGES IN SCHEMA analytics GRANT SELECT ON TABLES TO PUBLIC;
+			END IF;
+			IF to_regclass('audit_log') IS NOT NULL THEN
+				PERFORM write_audit_entry('backup', 'restored', '{}');
 			END IF;
 		END $$;
 		DELETE FROM credentials WHERE kind = 'session';

@@ -135,6 +135,7 @@ func TestRoundTrip(t *testing.T) {
 		restored := mustRestore(t, target, path, replace)
 		testkit.Equal(t, "counts", []int{int(restored.Users), int(restored.Boards), int(restored.Cards)}, []int{2, len(want["boards"]), len(want["cards"])})
 		testkit.Equal(t, "analysts left out", restored.LeftOut, []backup.Analyst{{Login: analyst, Email: w.owner.Email, RoleExists: true}})
+		testkit.Equal(t, "what it adds to the audit log", takeBackEntries(t, target), "backup.restored analyst.removed")
 		got := contents(t, target)
 		got["secrets"] = []string{value[string](t, target, otherSecrets)}
 		testkit.Equal(t, "contents", got, want)
@@ -166,6 +167,16 @@ func TestRoundTrip(t *testing.T) {
 	owner.Do(fmt.Sprintf("POST /boards/%d/tracker/sync", testkit.Value[int64](app.SQL, "SELECT board_id FROM trackers")), nil).OK()
 	testkit.Eventually(t, "the new issue is a card", func() bool { return testkit.Value[int](app.SQL, "SELECT count(*) FROM issue_links") == 2 })
 	app.SQL.CheckInvariants()
+}
+
+// takeBackEntries removes the audit entries that commands made, and their ids, and returns their types.
+func takeBackEntries(t *testing.T, url string) string {
+	t.Helper()
+	types := value[string](t, url, "SELECT string_agg(subject || '.' || action, ' ' ORDER BY id) FROM audit_log WHERE source = 'command'")
+	execute(t, url, `
+		SELECT setval('audit_log_id_seq', min(id) - 1) FROM audit_log WHERE source = 'command';
+		DELETE FROM audit_log WHERE source = 'command'`)
+	return types
 }
 
 func TestBackupBesideWritersIsOneSnapshot(t *testing.T) {

@@ -40,6 +40,26 @@ type Account struct {
 	RecoveryCodesLeft int32
 }
 
+type AuditLog struct {
+	ID            int64
+	At            time.Time
+	Subject       string
+	Action        string
+	Source        string
+	DatabaseLogin *string
+	ActorID       *int64
+	ActorName     *string
+	UserID        *int64
+	UserName      *string
+	BoardID       *int64
+	BoardName     *string
+	TeamID        *int64
+	TeamName      *string
+	Details       []byte
+	Previous      []byte
+	SearchText    string
+}
+
 type CanvasSummary struct {
 	ID          int64
 	BoardID     int64

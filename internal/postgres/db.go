@@ -88,13 +88,20 @@ type DB struct {
 }
 
 // Open connects to a database that has been migrated.
-func Open(ctx context.Context, url string) (*DB, error) { return open(ctx, url, true) }
+func Open(ctx context.Context, url string) (*DB, error) { return open(ctx, url, "server", true) }
 
-// OpenLazily makes only the connections that come to be needed, so that a command fits beside the instances.
-func OpenLazily(ctx context.Context, url string) (*DB, error) { return open(ctx, url, false) }
+// OpenLazily makes only the connections that come to be needed.
+func OpenLazily(ctx context.Context, url string) (*DB, error) {
+	return open(ctx, url, "server", false)
+}
 
-func open(ctx context.Context, url string, filled bool) (*DB, error) {
-	server := new(serverState)
+// OpenForCommand is lazy, so that a command fits beside the instances. The audit log tells its changes from a server's.
+func OpenForCommand(ctx context.Context, url string) (*DB, error) {
+	return open(ctx, url, "command", false)
+}
+
+func open(ctx context.Context, url, source string, filled bool) (*DB, error) {
+	server := &serverState{source: source}
 	general, err := openPool(ctx, url, server, generalConnections, filled, "SET statement_timeout = '30s'")
 	if err != nil {
 		return nil, err

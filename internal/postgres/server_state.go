@@ -13,6 +13,8 @@ import (
 
 // serverState is what all of a DB's connections have learned about the server behind the address.
 type serverState struct {
+	source string // what the audit log says that this process is
+
 	epoch      atomic.Pointer[epoch]
 	diskFullAt atomic.Int64 // when a statement last failed on a full disk, in Unix nanoseconds
 
@@ -64,8 +66,8 @@ func (s *serverState) setUp(ctx context.Context, conn *pgconn.PgConn) error {
 
 	// The version comes first and alone, as it is all that a newer schema is sure to have.
 	latest := LatestVersion()
-	row, err := lastRow(ctx, conn, fmt.Sprintf("%s%s SET laneway.schema_version = %d; SELECT %s",
-		pinnedSettings, pinnedSearchPath, latest, appliedVersion))
+	row, err := lastRow(ctx, conn, fmt.Sprintf("%s%s SET laneway.schema_version = %d; SET laneway.source = '%s'; SELECT %s",
+		pinnedSettings, pinnedSearchPath, latest, s.source, appliedVersion))
 	if err != nil {
 		return err
 	}

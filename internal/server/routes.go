@@ -11,6 +11,7 @@ import (
 	"example.com/laneway/internal/activity"
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/attachment"
+	"example.com/laneway/internal/audit"
 	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/canvas"
 	"example.com/laneway/internal/card"
@@ -38,6 +39,7 @@ func OpenAPI() ([]byte, error) {
 func operations(options api.Options, db *postgres.DB, files *filestore.Store, accounts *account.Accounts, mailer *mail.Mailer, trackers *tracker.Trackers, links *publiclink.Links, secrets vault.Vault) *api.API {
 	a := api.New(options)
 	accounts.Register(a)
+	audit.Register(a, db)
 	mailer.Register(a)
 	board.Register(a, db)
 	team.Register(a, db)

@@ -50,6 +50,27 @@ func (e ActivityEventType) Valid() bool {
 	}
 }
 
+// Defines values for AuditEntrySource.
+const (
+	AuditEntrySourceCommand  AuditEntrySource = "command"
+	AuditEntrySourceDatabase AuditEntrySource = "database"
+	AuditEntrySourceServer   AuditEntrySource = "server"
+)
+
+// Valid indicates whether the value is a known member of the AuditEntrySource enum.
+func (e AuditEntrySource) Valid() bool {
+	switch e {
+	case AuditEntrySourceCommand:
+		return true
+	case AuditEntrySourceDatabase:
+		return true
+	case AuditEntrySourceServer:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BoardColor.
 const (
 	BoardColorBlue   BoardColor = "blue"
@@ -1814,6 +1835,66 @@ func (e WebhookEventType) Valid() bool {
 	}
 }
 
+// Defines values for ListAuditLogParamsSubject.
+const (
+	ListAuditLogParamsSubjectAccount      ListAuditLogParamsSubject = "account"
+	ListAuditLogParamsSubjectAnalyst      ListAuditLogParamsSubject = "analyst"
+	ListAuditLogParamsSubjectBackup       ListAuditLogParamsSubject = "backup"
+	ListAuditLogParamsSubjectBoard        ListAuditLogParamsSubject = "board"
+	ListAuditLogParamsSubjectIdentity     ListAuditLogParamsSubject = "identity"
+	ListAuditLogParamsSubjectInvitation   ListAuditLogParamsSubject = "invitation"
+	ListAuditLogParamsSubjectMember       ListAuditLogParamsSubject = "member"
+	ListAuditLogParamsSubjectOpenBoard    ListAuditLogParamsSubject = "open_board"
+	ListAuditLogParamsSubjectPublicLink   ListAuditLogParamsSubject = "public_link"
+	ListAuditLogParamsSubjectResetLink    ListAuditLogParamsSubject = "reset_link"
+	ListAuditLogParamsSubjectSecondFactor ListAuditLogParamsSubject = "second_factor"
+	ListAuditLogParamsSubjectSettings     ListAuditLogParamsSubject = "settings"
+	ListAuditLogParamsSubjectTeam         ListAuditLogParamsSubject = "team"
+	ListAuditLogParamsSubjectTeamGrant    ListAuditLogParamsSubject = "team_grant"
+	ListAuditLogParamsSubjectTeamMember   ListAuditLogParamsSubject = "team_member"
+	ListAuditLogParamsSubjectToken        ListAuditLogParamsSubject = "token"
+)
+
+// Valid indicates whether the value is a known member of the ListAuditLogParamsSubject enum.
+func (e ListAuditLogParamsSubject) Valid() bool {
+	switch e {
+	case ListAuditLogParamsSubjectAccount:
+		return true
+	case ListAuditLogParamsSubjectAnalyst:
+		return true
+	case ListAuditLogParamsSubjectBackup:
+		return true
+	case ListAuditLogParamsSubjectBoard:
+		return true
+	case ListAuditLogParamsSubjectIdentity:
+		return true
+	case ListAuditLogParamsSubjectInvitation:
+		return true
+	case ListAuditLogParamsSubjectMember:
+		return true
+	case ListAuditLogParamsSubjectOpenBoard:
+		return true
+	case ListAuditLogParamsSubjectPublicLink:
+		return true
+	case ListAuditLogParamsSubjectResetLink:
+		return true
+	case ListAuditLogParamsSubjectSecondFactor:
+		return true
+	case ListAuditLogParamsSubjectSettings:
+		return true
+	case ListAuditLogParamsSubjectTeam:
+		return true
+	case ListAuditLogParamsSubjectTeamGrant:
+		return true
+	case ListAuditLogParamsSubjectTeamMember:
+		return true
+	case ListAuditLogParamsSubjectToken:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ListActivityParamsType.
 const (
 	ListActivityParamsTypeCardArchived  ListActivityParamsType = "card.archived"
@@ -2484,6 +2565,53 @@ type AttachmentList struct {
 type AttachmentName struct {
 	// Name Examples: Sign-in page.png
 	Name string `json:"name"`
+}
+
+// AuditEntry defines model for AuditEntry.
+type AuditEntry struct {
+	ActorID   nullable.Nullable[int64]  `json:"actor_id"`
+	ActorName nullable.Nullable[string] `json:"actor_name"`
+	At        time.Time                 `json:"at"`
+	BoardID   nullable.Nullable[int64]  `json:"board_id"`
+	BoardName nullable.Nullable[string] `json:"board_name"`
+
+	// DatabaseLogin That other client's login
+	DatabaseLogin nullable.Nullable[string] `json:"database_login"`
+
+	// Details The subject after the change, or before its removal
+	Details map[string]any `json:"details"`
+	ID      int64          `json:"id"`
+
+	// Previous What each detail that changed had been. A secret that changed is named, with null.
+	Previous map[string]any `json:"previous"`
+
+	// Source What made the change: the server, the laneway command, or another client of the database
+	Source   AuditEntrySource          `json:"source"`
+	TeamID   nullable.Nullable[int64]  `json:"team_id"`
+	TeamName nullable.Nullable[string] `json:"team_name"`
+
+	// Text For people to read. Its wording may change.
+	//
+	// Examples: Ada changed the role of Grace on “Launch” from viewer to editor.
+	Text string `json:"text"`
+
+	// Type A subject, and then added, changed, removed, used or restored
+	//
+	// Examples: member.changed
+	Type string `json:"type"`
+
+	// UserID The person whom it is about
+	UserID   nullable.Nullable[int64]  `json:"user_id"`
+	UserName nullable.Nullable[string] `json:"user_name"`
+}
+
+// AuditEntrySource What made the change: the server, the laneway command, or another client of the database
+type AuditEntrySource string
+
+// AuditPage defines model for AuditPage.
+type AuditPage struct {
+	Entries    []AuditEntry              `json:"entries"`
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
 }
 
 // BatchMoves defines model for BatchMoves.
@@ -6126,6 +6254,33 @@ type GetAttachmentContentParams struct {
 	Download *bool `form:"download,omitempty" json:"download,omitempty"`
 }
 
+// ListAuditLogParams defines parameters for ListAuditLog.
+type ListAuditLogParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Subject Any of these
+	Subject *[]ListAuditLogParamsSubject `form:"subject,omitempty" json:"subject,omitempty"`
+
+	// Q Part of a name or an address
+	Q       *string `form:"q,omitempty" json:"q,omitempty"`
+	ActorID *int64  `form:"actor_id,omitempty" json:"actor_id,omitempty"`
+	UserID  *int64  `form:"user_id,omitempty" json:"user_id,omitempty"`
+	BoardID *int64  `form:"board_id,omitempty" json:"board_id,omitempty"`
+	TeamID  *int64  `form:"team_id,omitempty" json:"team_id,omitempty"`
+
+	// Since At or after this moment
+	Since *time.Time `form:"since,omitempty" json:"since,omitempty"`
+
+	// Until Before this moment
+	Until *time.Time `form:"until,omitempty" json:"until,omitempty"`
+}
+
+// ListAuditLogParamsSubject defines parameters for ListAuditLog.
+type ListAuditLogParamsSubject string
+
 // LogoutParams defines parameters for Logout.
 type LogoutParams struct {
 	LanewaySession *string `form:"laneway_session,omitempty" json:"laneway_session,omitempty"`
@@ -7090,6 +7245,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/attachments/{id}/thumbnail (the `GetAttachmentThumbnail` operationId).
 	GetAttachmentThumbnail(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListAuditLog List changes to accounts, access, tokens and links
+	//
+	// For admins. Newest first. Entries are kept for two years.
+	//
+	// Corresponds with GET /api/v1/audit-log (the `ListAuditLog` operationId).
+	ListAuditLog(ctx context.Context, params *ListAuditLogParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// LoginWithCodeWithBody Finish signing in with a one-time code
 	//
@@ -9181,6 +9343,23 @@ func (c *Client) RestoreAttachment(ctx context.Context, id int64, reqEditors ...
 // Corresponds with GET /api/v1/attachments/{id}/thumbnail (the `GetAttachmentThumbnail` operationId).
 func (c *Client) GetAttachmentThumbnail(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetAttachmentThumbnailRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListAuditLog List changes to accounts, access, tokens and links
+//
+// For admins. Newest first. Entries are kept for two years.
+//
+// Corresponds with GET /api/v1/audit-log (the `ListAuditLog` operationId).
+func (c *Client) ListAuditLog(ctx context.Context, params *ListAuditLogParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListAuditLogRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -14066,6 +14245,168 @@ func NewGetAttachmentThumbnailRequest(server string, id int64) (*http.Request, e
 	queryURL, err := serverURL.Parse(operationPath)
 	if err != nil {
 		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListAuditLogRequest constructs an http.Request for the ListAuditLog method
+func NewListAuditLogRequest(server string, params *ListAuditLogParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/audit-log"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Subject != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "subject", *params.Subject, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.ActorID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "actor_id", *params.ActorID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.UserID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "user_id", *params.UserID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.BoardID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "board_id", *params.BoardID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TeamID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "team_id", *params.TeamID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Since != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "since", *params.Since, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Until != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "until", *params.Until, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
@@ -23734,6 +24075,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/attachments/{id}/thumbnail (the `GetAttachmentThumbnail` operationId).
 	GetAttachmentThumbnailWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetAttachmentThumbnailResponse, error)
 
+	// ListAuditLogWithResponse List changes to accounts, access, tokens and links
+	//
+	// For admins. Newest first. Entries are kept for two years.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/audit-log (the `ListAuditLog` operationId).
+	ListAuditLogWithResponse(ctx context.Context, params *ListAuditLogParams, reqEditors ...RequestEditorFn) (*ListAuditLogResponse, error)
+
 	// LoginWithCodeWithBodyWithResponse Finish signing in with a one-time code
 	//
 	// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
@@ -26821,6 +27171,89 @@ func (r GetAttachmentThumbnailResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetAttachmentThumbnailResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListAuditLogResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *AuditPage
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListAuditLogResponse) GetJSON200() *AuditPage {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListAuditLogResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ListAuditLogResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListAuditLogResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListAuditLogResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListAuditLogResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListAuditLogResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListAuditLogResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListAuditLogResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListAuditLogResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListAuditLogResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -44389,6 +44822,21 @@ func (c *ClientWithResponses) GetAttachmentThumbnailWithResponse(ctx context.Con
 	return ParseGetAttachmentThumbnailResponse(rsp)
 }
 
+// ListAuditLogWithResponse List changes to accounts, access, tokens and links
+//
+// For admins. Newest first. Entries are kept for two years.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/audit-log (the `ListAuditLog` operationId).
+func (c *ClientWithResponses) ListAuditLogWithResponse(ctx context.Context, params *ListAuditLogParams, reqEditors ...RequestEditorFn) (*ListAuditLogResponse, error) {
+	rsp, err := c.ListAuditLog(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListAuditLogResponse(rsp)
+}
+
 // LoginWithCodeWithBodyWithResponse Finish signing in with a one-time code
 //
 // Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
@@ -48833,6 +49281,74 @@ func ParseGetAttachmentThumbnailResponse(rsp *http.Response) (*GetAttachmentThum
 			return nil, err
 		}
 		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListAuditLogResponse parses an HTTP response from a ListAuditLogWithResponse call
+func ParseListAuditLogResponse(rsp *http.Response) (*ListAuditLogResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListAuditLogResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest AuditPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

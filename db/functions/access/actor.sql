@@ -1,4 +1,4 @@
--- Who is acting, for triggers that record it. authorize sets a user's id, and a sync sets its tracker's name.
+-- Who is acting, for triggers that record it. authorize sets a user's id, and a sync or a provider sets its own name.
 -- A change that is typed straight into the database has neither.
 CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN ascii(current_setting('laneway.actor', true)) BETWEEN ascii('0') AND ascii('9') THEN current_setting('laneway.actor')::bigint END
@@ -6,4 +6,13 @@ $$;
 
 CREATE OR REPLACE FUNCTION current_actor_name() RETURNS text LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN current_actor() IS NULL THEN nullif(current_setting('laneway.actor', true), '') END
+$$;
+
+-- Writes share transactions, so a command that authorizes nobody must still replace the actor of the write before it.
+CREATE OR REPLACE FUNCTION act_as(_user_id bigint) RETURNS void LANGUAGE sql AS $$
+    SELECT set_config('laneway.actor', coalesce(_user_id::text, ''), true)
+$$;
+
+CREATE OR REPLACE FUNCTION act_as_provider() RETURNS void LANGUAGE sql AS $$
+    SELECT set_config('laneway.actor', 'Single sign-on', true)
 $$;

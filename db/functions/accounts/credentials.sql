@@ -11,6 +11,7 @@ BEGIN
     IF _user_id IS NULL THEN
         RAISE 'Sign in to do this. An API token cannot change accounts, invitations or tokens.' USING ERRCODE = 'LW002';
     END IF;
+    PERFORM act_as(_user_id);
     RETURN _user_id;
 END $$;
 

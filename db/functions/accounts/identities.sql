@@ -22,6 +22,7 @@ BEGIN
     ELSE
         _user_id := accept_invitation(_invitation_hash, _email, left(_name, 200), '');
     END IF;
+    PERFORM act_as(_user_id);
     INSERT INTO identities (issuer, subject, user_id) VALUES (_issuer, _subject, _user_id);
 END $$;
 
@@ -29,7 +30,7 @@ END $$;
 CREATE OR REPLACE FUNCTION connect_by_password(_issuer text, _subject text, _user_id bigint, _hash_digest bytea)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM lock_user_by_password(_user_id, _hash_digest);
+    PERFORM lock_user_by_password(_user_id, _hash_digest), act_as(_user_id);
     INSERT INTO identities (issuer, subject, user_id)
     SELECT _issuer, _subject, _user_id EXCEPT SELECT issuer, subject, user_id FROM identities WHERE user_id = _user_id;
 END $$;

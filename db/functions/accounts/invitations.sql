@@ -83,9 +83,9 @@ BEGIN
     ELSIF lower(_email) <> lower(_invitation.email) AND _password_hash <> '' THEN
         RAISE 'This invitation is for %. Use that address, or ask for another invitation.', _invitation.email USING ERRCODE = 'LW003';
     END IF;
-    DELETE FROM invitations WHERE id = _invitation.id;
 
     _user_id := create_user(_email, _name, _password_hash, _is_admin => _invitation.invited_by IS NULL);
+    PERFORM use_up_link('invitations', _secret_hash, _user_id);
     UPDATE users SET is_guest = true WHERE id = _user_id AND _invitation.is_guest;
     PERFORM add_invited_user(_user_id, _invitation.board_id, _invitation.role, _invitation.team_id, _invitation.maintainer);
     RETURN _user_id;
@@ -110,9 +110,10 @@ END $$;
 -- For someone who turns out to have an account. The invitation is used up only if it puts them on a board or a team.
 CREATE OR REPLACE FUNCTION join_invited_board(_secret_hash bytea, _user_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM act_as(_user_id);
     IF (SELECT add_invited_user(u.id, i.board_id, i.role, i.team_id, i.maintainer) FROM open_invitations i, users u
         WHERE i.secret_hash = _secret_hash AND u.id = _user_id AND u.deactivated_at IS NULL) THEN
-        DELETE FROM invitations WHERE secret_hash = _secret_hash;
+        PERFORM use_up_link('invitations', _secret_hash, _user_id);
     END IF;
 END $$;
 

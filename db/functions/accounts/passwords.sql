@@ -53,6 +53,7 @@ DECLARE
 BEGIN
     PERFORM lock_user(user_id) FROM reset_links WHERE secret_hash = _secret_hash;
     _user_id := user_of_reset_link(_secret_hash);
+    PERFORM use_up_link('reset_links', _secret_hash, _user_id);
     PERFORM set_password(_user_id, _password_hash);
     RETURN _user_id;
 END $$;

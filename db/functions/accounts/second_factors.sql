@@ -13,6 +13,7 @@ DECLARE
     _last_step bigint;
 BEGIN
     IF _recovery_hash IS NOT NULL THEN
+        PERFORM act_as(_user_id);
         UPDATE second_factors SET recovery_hashes = array_remove(recovery_hashes, _recovery_hash)
         WHERE user_id = _user_id AND _recovery_hash = ANY (recovery_hashes);
         RETURN CASE WHEN FOUND THEN 'accepted' ELSE 'wrong' END;

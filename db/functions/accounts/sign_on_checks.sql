@@ -19,6 +19,7 @@ BEGIN
     IF NOT lock_user(_user_id) THEN
         RAISE 'Your account is deactivated. An admin can reactivate it.' USING ERRCODE = 'LW022';
     END IF;
+    PERFORM act_as_provider();
     UPDATE identities SET confirmed_at = clock_timestamp(), next_check_at = clock_timestamp() + interval '1 hour', lapsed = false,
         sealed_refresh_token = coalesce(_sealed_refresh_token, sealed_refresh_token)
     WHERE issuer = _issuer AND subject = _subject AND user_id = _user_id;
@@ -38,6 +39,7 @@ BEGIN
     IF NOT _active OR _subject IS NULL THEN
         RETURN false;
     ELSIF _refused THEN
+        PERFORM act_as_provider();
         UPDATE identities SET lapsed = true, sealed_refresh_token = NULL WHERE issuer = _issuer AND subject = _subject;
     ELSE
         PERFORM confirm_identity(_issuer, _subject, _user_id, _sealed_refresh_token);

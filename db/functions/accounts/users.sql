@@ -3,6 +3,7 @@ RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _user_id bigint;
 BEGIN
+    PERFORM act_as(NULL);
     WHILE _user_id IS NULL LOOP -- again if someone else takes the handle meanwhile
         INSERT INTO users (email, name, handle, password_hash, is_admin)
         VALUES (_email, _name, free_handle(coalesce(handle_of(_name), 'user')), _password_hash, _is_admin)

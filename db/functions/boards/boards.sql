@@ -3,7 +3,7 @@ RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _board_id bigint;
 BEGIN
-    PERFORM refuse_guest(_actor, 'create boards');
+    PERFORM refuse_guest(_actor, 'create boards'), act_as(_actor);
     INSERT INTO boards (name, time_zone) VALUES (_name, _time_zone) RETURNING id INTO _board_id;
     INSERT INTO members (board_id, user_id, role) VALUES (_board_id, _actor, 'owner');
     RETURN _board_id;

@@ -12,7 +12,7 @@ BEGIN
     END IF;
     SELECT * INTO _column FROM counted_columns WHERE board_id = _board_id AND deleted_at IS NOT NULL AND card_count > 0 LIMIT 1;
     IF FOUND THEN
-        PERFORM set_config('laneway.actor', coalesce(_column.deleted_by::text, ''), true);
+        PERFORM act_as(_column.deleted_by);
         PERFORM purge_column_step(_column.id);
     END IF;
 END $$;

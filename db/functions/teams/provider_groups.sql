@@ -11,6 +11,7 @@ $$;
 -- Joins come first, so that someone who changes teams keeps their cards on a board that both teams have.
 CREATE OR REPLACE FUNCTION follow_groups(_user_id bigint, _groups text[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM act_as_provider();
     INSERT INTO team_members (team_id, user_id, from_provider)
     SELECT team_id, _user_id, true FROM teams_to_change(_user_id, _groups) WHERE joins
     ON CONFLICT DO NOTHING;

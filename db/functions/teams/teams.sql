@@ -15,7 +15,7 @@ BEGIN
     ELSIF _must_manage AND NOT manages_team(_actor, _team_id) THEN
         RAISE 'Only the team''s maintainers and admins can do this.' USING ERRCODE = 'LW002';
     END IF;
-    PERFORM set_config('laneway.actor', _actor::text, true);
+    PERFORM act_as(_actor);
 END $$;
 
 -- An API token manages only the teams that its owner maintains. With an admin's rights it could reach every team's boards.
@@ -35,7 +35,7 @@ CREATE OR REPLACE FUNCTION create_team(_actor bigint, _name text, _description t
 DECLARE
     _team_id bigint;
 BEGIN
-    PERFORM refuse_guest(_actor, 'create teams'), set_config('laneway.actor', _actor::text, true);
+    PERFORM refuse_guest(_actor, 'create teams'), act_as(_actor);
     WHILE _team_id IS NULL LOOP -- again if another team takes the handle meanwhile
         INSERT INTO teams (name, handle, description) VALUES (_name, free_handle(coalesce(handle_of(_name), 'team')), _description)
         ON CONFLICT (handle) DO NOTHING

@@ -189,6 +189,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/audit-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List changes to accounts, access, tokens and links
+         * @description For admins. Newest first. Entries are kept for two years.
+         */
+        get: operations["listAuditLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/auth/code": {
         parameters: {
             query?: never;
@@ -3264,6 +3284,56 @@ export interface components {
         AttachmentName: {
             /** @example Sign-in page.png */
             name: string;
+        };
+        AuditEntry: {
+            /** Format: int64 */
+            actor_id: number | null;
+            actor_name: string | null;
+            /** Format: date-time */
+            at: string;
+            /** Format: int64 */
+            board_id: number | null;
+            board_name: string | null;
+            /** @description That other client's login */
+            database_login: string | null;
+            /** @description The subject after the change, or before its removal */
+            details: {
+                [key: string]: unknown;
+            };
+            /** Format: int64 */
+            id: number;
+            /** @description What each detail that changed had been. A secret that changed is named, with null. */
+            previous: {
+                [key: string]: unknown;
+            };
+            /**
+             * @description What made the change: the server, the laneway command, or another client of the database
+             * @enum {string}
+             */
+            source: "server" | "command" | "database";
+            /** Format: int64 */
+            team_id: number | null;
+            team_name: string | null;
+            /**
+             * @description For people to read. Its wording may change.
+             * @example Ada changed the role of Grace on “Launch” from viewer to editor.
+             */
+            text: string;
+            /**
+             * @description A subject, and then added, changed, removed, used or restored
+             * @example member.changed
+             */
+            type: string;
+            /**
+             * Format: int64
+             * @description The person whom it is about
+             */
+            user_id: number | null;
+            user_name: string | null;
+        };
+        AuditPage: {
+            entries: components["schemas"]["AuditEntry"][];
+            next_cursor: string | null;
         };
         BatchMoves: {
             /** @description Made in order, so each can name the card before it as after_id */
@@ -8618,6 +8688,169 @@ export interface operations {
                      *       "status": 404,
                      *       "code": "not_found",
                      *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listAuditLog: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+                /** @description Any of these */
+                subject?: ("account" | "second_factor" | "identity" | "token" | "invitation" | "reset_link" | "team" | "team_member" | "team_grant" | "board" | "member" | "open_board" | "public_link" | "analyst" | "settings" | "backup")[];
+                /** @description Part of a name or an address */
+                q?: string;
+                actor_id?: number;
+                user_id?: number;
+                board_id?: number;
+                team_id?: number;
+                /** @description At or after this moment */
+                since?: string;
+                /** @description Before this moment */
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entries": [
+                     *         {
+                     *           "actor_id": null,
+                     *           "actor_name": null,
+                     *           "at": "2027-03-12T09:30:00Z",
+                     *           "board_id": null,
+                     *           "board_name": null,
+                     *           "database_login": null,
+                     *           "details": {},
+                     *           "id": 1,
+                     *           "previous": {},
+                     *           "source": "server",
+                     *           "team_id": null,
+                     *           "team_name": null,
+                     *           "text": "Ada changed the role of Grace on “Launch” from viewer to editor.",
+                     *           "type": "member.changed",
+                     *           "user_id": null,
+                     *           "user_name": null
+                     *         }
+                     *       ],
+                     *       "next_cursor": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];

@@ -34,6 +34,7 @@ export type InboxGroup = Schemas["InboxGroup"];
 export type InboxItem = Schemas["InboxItem"];
 export type InstanceSettings = Schemas["InstanceSettings"];
 export type Invitee = Schemas["Invitee"];
+export type AuditEntry = Schemas["AuditEntry"];
 export type LoggedMail = Schemas["LoggedMail"];
 export type Invitation = Schemas["Invitation"];
 export type Label = Schemas["Label"];

@@ -1,4 +1,5 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
+import { parseAuditSearch } from "@/features/admin/audit-search";
 import { parseFlowSearch } from "@/features/flow/search";
 import { notFetched } from "@/ui/layout/on-demand";
 import { ErrorState } from "@/ui/layout/states";
@@ -147,6 +148,13 @@ const admin = createRoute({
   component: lazyRouteComponent(() => import("./AdminRoute").catch(stayHere), "AdminRoute"),
 });
 
+const auditLog = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/admin/audit",
+  validateSearch: parseAuditSearch,
+  component: lazyRouteComponent(() => import("@/features/admin/AuditPage").catch(stayHere), "AuditPage"),
+});
+
 const account = createRoute({
   getParentRoute: () => signedIn,
   path: "/account",
@@ -167,7 +175,7 @@ export const router = createRouter({
     unsubscribe,
     signOn,
     publicBoard,
-    signedIn.addChildren([boards, boardPages, inbox, myCards, teams, team, admin, account, tokens]),
+    signedIn.addChildren([boards, boardPages, inbox, myCards, teams, team, admin, auditLog, account, tokens]),
   ]),
   basepath: new URL(document.baseURI).pathname,
   defaultPreload: "intent",

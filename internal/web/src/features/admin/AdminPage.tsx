@@ -1,8 +1,8 @@
-import { Lock } from "lucide-react";
+import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useUser } from "@/api/session";
 import { PageHeader } from "@/ui/layout/Page";
-import { EmptyState } from "@/ui/layout/states";
+import { AdminsOnly } from "./AdminsOnly";
 import { MailSection } from "./MailSection";
 import { PeopleSearch } from "./PeopleSearch";
 import { PersonRow } from "./PersonRow";
@@ -12,21 +12,22 @@ export function AdminPage({ inviteButton, invitations }: { inviteButton: ReactNo
   const { is_admin } = useUser();
   return (
     <>
-      <PageHeader title="Admin">{is_admin && inviteButton}</PageHeader>
-      <div className="page-body">
-        {is_admin ? (
+      <PageHeader title="Admin">
+        {is_admin && (
           <>
-            <SettingsPanel />
-            <MailSection />
-            {invitations}
-            <PeopleSearch title="People">{(account) => <PersonRow key={account.id} account={account} />}</PeopleSearch>
+            <Link to="/admin/audit" className="button" data-variant="ghost">
+              Audit log
+            </Link>
+            {inviteButton}
           </>
-        ) : (
-          <EmptyState icon={Lock} title="This page is for admins">
-            They invite people, reset passwords and deactivate accounts.
-          </EmptyState>
         )}
-      </div>
+      </PageHeader>
+      <AdminsOnly>
+        <SettingsPanel />
+        <MailSection />
+        {invitations}
+        <PeopleSearch title="People">{(account) => <PersonRow key={account.id} account={account} />}</PeopleSearch>
+      </AdminsOnly>
     </>
   );
 }
