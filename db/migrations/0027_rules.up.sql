@@ -4631,12 +4631,6 @@ BEGIN
     DELETE FROM credentials WHERE user_id = _user_id AND kind = 'session' AND id <> _credential_id;
 END $$;
 
--- These keep a user's list of sessions current.
-CREATE OR REPLACE TRIGGER signal_users_insert AFTER INSERT ON credentials
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
-CREATE OR REPLACE TRIGGER signal_users_delete AFTER DELETE ON credentials
-    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
-
 CREATE OR REPLACE FUNCTION signal_paused_credential() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM signal_ids('ended_credentials', ARRAY[NEW.id]);
@@ -4860,6 +4854,12 @@ CREATE OR REPLACE TRIGGER signal_update AFTER UPDATE ON members
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON members
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON card_assignees
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+
+-- These keep a user's list of sessions current.
+CREATE OR REPLACE TRIGGER signal_users_insert AFTER INSERT ON credentials
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+CREATE OR REPLACE TRIGGER signal_users_delete AFTER DELETE ON credentials
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 
 -- source: db/functions/cards/tag_cards.sql

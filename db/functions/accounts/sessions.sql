@@ -84,12 +84,6 @@ BEGIN
     DELETE FROM credentials WHERE user_id = _user_id AND kind = 'session' AND id <> _credential_id;
 END $$;
 
--- These keep a user's list of sessions current.
-CREATE OR REPLACE TRIGGER signal_users_insert AFTER INSERT ON credentials
-    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
-CREATE OR REPLACE TRIGGER signal_users_delete AFTER DELETE ON credentials
-    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
-
 CREATE OR REPLACE FUNCTION signal_paused_credential() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM signal_ids('ended_credentials', ARRAY[NEW.id]);

@@ -25,3 +25,9 @@ CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON members
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON card_assignees
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+
+-- These keep a user's list of sessions current.
+CREATE OR REPLACE TRIGGER signal_users_insert AFTER INSERT ON credentials
+    REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+CREATE OR REPLACE TRIGGER signal_users_delete AFTER DELETE ON credentials
+    REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
