@@ -779,7 +779,7 @@ BEGIN
     PERFORM set_config('laneway.using_link', 'off', true);
 END $$;
 
--- The columns and conditions only spare busy tables the call. A condition has its row as %1$s.
+-- The columns and conditions mostly spare busy tables the call. A condition has its row as %1$s.
 DO $$
 DECLARE
     _audited record;
@@ -787,7 +787,7 @@ DECLARE
 BEGIN
     FOR _audited IN SELECT * FROM (VALUES
         ('account',       'users',             'UPDATE', 'true'),
-        ('second_factor', 'second_factors',    'UPDATE', 'true'),
+        ('second_factor', 'second_factors',    'UPDATE OF user_id, recovery_hashes', 'true'), -- not when its key is only sealed again
         ('identity',      'identities',        'UPDATE', 'true'),
         ('token',         'credentials',       'UPDATE', '%1$s.kind <> ''session'''),
         ('invitation',    'invitations',       'UPDATE', 'true'),

@@ -1,10 +1,13 @@
 package audit_test
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
+	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
 )
 
@@ -31,6 +34,7 @@ func TestChangesToAccountsAreLoggedWithoutSecrets(t *testing.T) {
 		do(app.Anonymous(), JSON{"ticket": asked.Refused(http.StatusForbidden, "code_required").Ticket, "code": code}, "POST /auth/code")
 	}
 	do(bob, JSON{"password": testkit.Password}, "POST /me/second-factor/recovery-codes")
+	bob.TurnOnCodes()
 	create(bob, JSON{"name": "Script", "scope": "write"}, "POST /tokens")
 	do(bob, JSON{"current_password": testkit.Password, "new_password": "a second password"}, "PUT /me/password")
 	do(admin, nil, "DELETE /accounts/%d/second-factor", bob.ID)
@@ -38,6 +42,7 @@ func TestChangesToAccountsAreLoggedWithoutSecrets(t *testing.T) {
 		"Bob turned on their one-time codes.",
 		"Bob used one of their recovery codes, leaving 9.",
 		"Bob replaced their recovery codes.",
+		"Bob set up their one-time codes afresh.",
 		"Bob made the API token “Script”, which can read and change all their boards.",
 		"Bob changed their password.",
 		"Bob revoked their API token “Script”.",
@@ -60,6 +65,19 @@ func TestChangesToAccountsAreLoggedWithoutSecrets(t *testing.T) {
 	// A hash is text that starts with $argon2, and every other secret is a bytea.
 	testkit.Equal(t, "entries with a secret", testkit.Value[int](app.SQL, `
 		SELECT count(*) FROM audit_log l WHERE to_jsonb(l)::text ~ 'argon2|\\x|secrets'`), 0)
+}
+
+func TestANewEncryptionKeyIsNoChangeToAnAccount(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	admin := app.Admin("Ann")
+	admin.TurnOnCodes()
+	sealed := func() []byte { return testkit.Value[[]byte](app.SQL, "SELECT sealed_key FROM second_factors") }
+	log, before := follow(admin), sealed()
+
+	app.Sibling(func(c *server.Config) { c.EncryptionKey = strings.Repeat("k", 32) })
+	testkit.Equal(t, "the key is sealed as before", bytes.Equal(sealed(), before), false)
+	log.expect()
 }
 
 func TestChangesToAccessAreLogged(t *testing.T) {
