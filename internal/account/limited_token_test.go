@@ -58,3 +58,25 @@ func TestLimitedTokenFindsNothingOfOtherBoards(t *testing.T) {
 	testkit.Equal(t, "answers", testkit.Tally(statuses), map[string]int{"session 200 200 200": 30, "token 200 404 404": 30})
 	script.Move(plain, JSON{"column_id": open.Done})
 }
+
+func TestLimitedTokenLosesBoardsWithItsUserAndGainsNoOthers(t *testing.T) {
+	app, owner, lent := testkit.StartWithBoard(t)
+	user := owner.Add(lent, app.User("Borrower"), "editor")
+	doomed := user.NewBoard("Doomed")
+	user.NewCard(user.NewBoard("Secret board").Todo, "Secret plan")
+	script, _ := withToken(user, JSON{"scope": "write", "board_ids": []int64{lent.ID, doomed.ID}})
+
+	user.Do(fmt.Sprintf("POST /boards/%d/archive", doomed.ID), nil).OK()
+	onLent, _ := script.Watch(lent.ID)
+	onDoomed, _ := script.Watch(doomed.ID)
+	owner.Do(fmt.Sprintf("DELETE /boards/%d/members/%d", lent.ID, user.ID), nil).OK()
+	user.Do(fmt.Sprintf("DELETE /boards/%d", doomed.ID), nil).OK()
+	owner.NewCard(lent.Todo, "Secret later plan")
+
+	for _, socket := range []*testkit.Socket{onLent, onDoomed} {
+		testkit.Equal(t, "reason", socket.Next("unsubscribed", "changed").Reason, "revoked")
+	}
+	for _, read := range []string{"/boards", "/search?q=plan"} {
+		testkit.Equal(t, read+" shows something", strings.Contains(string(script.Do("GET "+read, nil).OK().Body), `"id"`), false)
+	}
+}

@@ -6,7 +6,7 @@ test("a token made in the app drives the guide's example, until it is revoked", 
   const board = await owner.createBoard({ "To do": [], Doing: ["Late", "On time"] });
   const due = { params: { path: { id: (await board.card("Late")).id } }, body: { due_date: "2020-01-01" } };
   await owner.api.PATCH("/api/v1/cards/{id}", due);
-  const other = await owner.createBoard({ "To do": [], Doing: [] }, "Salaries");
+  const other = await owner.createBoard({ "To do": [], Doing: [] }, "Salaries, ".repeat(12).trim());
   const watcher = await open(owner, board.path);
 
   const screen = await open(owner, "/");
@@ -18,6 +18,10 @@ test("a token made in the app drives the guide's example, until it is revoked", 
   await screen.button("Create token").click();
   await expect(screen.page.getByText("Choose at least one board.")).toBeVisible();
   await screen.page.getByRole("option", { name: "Roadmap" }).click();
+  await screen.page.getByRole("combobox", { name: "Chosen boards" }).fill("no such board");
+  await screen.press("Enter");
+  await screen.page.getByRole("combobox", { name: "Chosen boards" }).clear();
+  await expect(screen.button("Create token")).toBeInViewport({ ratio: 1 });
   await expectNoViolations(screen);
   await screen.button("Create token").click();
   const token = await screen.page.getByRole("textbox", { name: "API token" }).inputValue();
@@ -28,7 +32,7 @@ test("a token made in the app drives the guide's example, until it is revoked", 
   await expect(sendBackLateCards(site.first.url, token, other.id)).rejects.toThrow(/no such board/);
 
   await screen.page.reload();
-  await expect(screen.page.getByText(/Read and write · Only Roadmap · Expires .* · Last used/)).toBeVisible();
+  await expect(screen.page.getByText(/Read and write · Expires .* · Last used .* · Only “Roadmap”/)).toBeVisible();
   await expectNoViolations(screen);
   await screen.button("Revoke Tidy up").click();
   await screen.button("Revoke token").click();

@@ -53,7 +53,7 @@ function SessionRow({
       action: () => endSession(id),
     });
   return (
-    <Row mark={<Icon className="faint" />} name={browser} detail={facts.filter(Boolean).join(" · ")}>
+    <Row mark={<Icon className="faint" />} name={browser} detail={facts.filter(Boolean).join(" · ")} wraps>
       {!current && (
         <Button variant="ghost" aria-label={`Sign out ${browser}`} onPress={end}>
           Sign out

@@ -51,7 +51,11 @@ export function NewTokenDialog({ onClose }: { onClose(): void }) {
       {reach === "chosen" && (
         <TickList
           label="Chosen boards"
-          options={boards.map(({ id, name }) => ({ value: id, name }))}
+          options={boards.map(({ id, name, archived_at }) => ({
+            value: id,
+            name,
+            detail: archived_at ? "Archived" : undefined,
+          }))}
           selected={chosen}
           onToggle={(id, ticked) => setChosen(ticked ? [...chosen, id] : chosen.filter((other) => other !== id))}
           empty="You are on no board yet."

@@ -57,7 +57,8 @@ function TokenRow({ token: { id, name, scope, board_ids, expires_at, last_used_a
     <Row
       mark={<KeyRound className="faint" />}
       name={name}
-      detail={[paused ? "Paused until you sign on again" : scopeNames[scope], ...reach, expiry(expires_at), use].join(
+      wraps
+      detail={[paused ? "Paused until you sign on again" : scopeNames[scope], expiry(expires_at), use, ...reach].join(
         " · ",
       )}
     >
@@ -69,7 +70,8 @@ function TokenRow({ token: { id, name, scope, board_ids, expires_at, last_used_a
 }
 
 function limitWords(boards: { name: string }[]): string {
-  return boards.length > 0 ? `Only ${boards.map(({ name }) => name).join(", ")}` : "None of its boards is left";
+  const names = boards.map(({ name }) => `“${name}”`);
+  return names.length > 0 ? `Only ${names.join(", ")}` : "None of its boards is left";
 }
 
 function expiry(at: string | null): string {

@@ -43,6 +43,8 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
   }
 
   function steer(event: KeyboardEvent) {
+    // Enter in a search that finds nothing must not submit the form around the list.
+    if (pressed(event, "Enter")) event.preventDefault();
     if (!active || event.nativeEvent.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) setActiveKey(rows.at((rows.indexOf(active) + step) % rows.length)?.key);
