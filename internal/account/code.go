@@ -3,12 +3,14 @@ package account
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/pquerna/otp/hotp"
 	"golang.org/x/text/unicode/norm"
 
@@ -90,20 +92,23 @@ func (a *Accounts) readCode(ctx context.Context, userID int64, typed string) (db
 	return code, nil
 }
 
-// useCode is for a code that allows something other than a session. It returns pgx.ErrNoRows as readCode does.
-func (a *Accounts) useCode(ctx context.Context, userID int64, typed string) error {
+// useCodeIfOn is for a code that allows something other than a session. It reports whether the user has one-time codes,
+// and refuses a missing or wrong one if they have.
+func (a *Accounts) useCodeIfOn(ctx context.Context, userID int64, typed string) (bool, error) {
 	code, err := a.readCode(ctx, userID, typed)
-	if err != nil {
-		return err
-	}
-	if typed == "" {
-		return api.NewProblem(http.StatusForbidden, codeRequired, "Enter the code from your authenticator app, or a recovery code.")
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return false, nil
+	case typed == "" && (err == nil || errors.Is(err, errUnreadableKey)): // a recovery code needs no key
+		return true, api.NewProblem(http.StatusForbidden, codeRequired, "Enter the code from your authenticator app, or a recovery code.")
+	case err != nil:
+		return false, err
 	}
 	verdict, err := a.db.CodeUse(ctx, code)
 	if err != nil {
-		return err
+		return true, err
 	}
-	return a.explainVerdict(ctx, userID, verdict)
+	return true, a.explainVerdict(ctx, userID, verdict)
 }
 
 // explainVerdict turns the answer of use_code, in db/functions, into an error.

@@ -29,6 +29,7 @@ type PasswordReset struct {
 	ResetToken
 
 	Password string `json:"password" minLength:"8" maxLength:"1000" format:"password"`
+	Code     string `json:"code,omitempty" maxLength:"100" doc:"If the account has one-time codes"`
 }
 
 func (a *Accounts) registerResetLinks(to *api.API) {
@@ -73,6 +74,11 @@ func (a *Accounts) resetByLink(ctx context.Context, in *struct{ Body PasswordRes
 	if err != nil {
 		return nil, err
 	}
+	// The code comes first, or a mailbox alone could replace the password and revoke the account's tokens.
+	codeShown, err := a.useCodeIfOn(ctx, user.ID, in.Body.Code)
+	if err != nil {
+		return nil, err
+	}
 	if user.PasswordHash, err = hashPassword(ctx, in.Body.Password); err != nil {
 		return nil, err
 	}
@@ -81,7 +87,7 @@ func (a *Accounts) resetByLink(ctx context.Context, in *struct{ Body PasswordRes
 		return nil, err
 	}
 	// Sign the user in here: a separate sign-in could be throttled, after all their guesses at the forgotten password.
-	return a.startSession(ctx, user)
+	return a.startSessionBy(ctx, passwordOf(user), codeShown)
 }
 
 func (a *Accounts) userOfResetLink(ctx context.Context, token string) (dbgen.User, error) {

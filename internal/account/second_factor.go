@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/pquerna/otp/totp"
 
 	"example.com/laneway/internal/api"
@@ -141,8 +140,8 @@ func (a *Accounts) confirm(ctx context.Context, user dbgen.User, with Confirmati
 		_, err := a.checkCurrentPassword(ctx, user, with.Password, address)
 		return err
 	}
-	err := a.useCode(ctx, user.ID, with.CurrentCode)
-	if errors.Is(err, pgx.ErrNoRows) {
+	on, err := a.useCodeIfOn(ctx, user.ID, with.CurrentCode)
+	if err == nil && !on {
 		return errNothingToConfirm
 	}
 	return err

@@ -132,11 +132,33 @@ func TestOneTimeCodes(t *testing.T) {
 		statuses := testkit.Concurrently(16, func(i int) int { return signInWithCode(apps[i%2], user, wrongCode).Status })
 		testkit.Equal(t, "statuses", testkit.Tally(statuses), map[int]int{http.StatusForbidden: 10, http.StatusTooManyRequests: 6})
 
-		ticket := ticketIn(t, reset(app, resetLink(admin, user.ID)))
+		changePassword(user, testkit.Password, false).OK()
+		ticket := ticketIn(t, tryPassword(app, user.Email, newPassword))
 		sendCode(app, ticket, phone.FreshCode()).Refused(http.StatusTooManyRequests, "rate_limited")
 		sendCode(app, ticket, phone.Recovery[0]).OK()
 		app.SQL.Exec("UPDATE second_factors SET failures_drained_at = failures_drained_at - interval '10 minutes'")
 		sendCode(app, ticket, phone.FreshCode()).OK()
+	})
+
+	t.Run("a reset link changes nothing without a code", func(t *testing.T) {
+		user := app.User("Forgetful")
+		phone := user.TurnOnCodes()
+		script, _ := withToken(user, JSON{"scope": "read"})
+		link := resetLink(admin, user.ID)
+		resetWith := func(code string) testkit.Reply {
+			return app.Anonymous().Do("POST /auth/reset", JSON{"reset": link.Token, "password": newPassword, "code": code})
+		}
+		reset(app, link).Refused(http.StatusForbidden, "code_required")
+		resetWith(wrongCode).Refused(http.StatusForbidden, "wrong_code")
+		user.Do("GET /me", nil).OK()
+		script.Do("GET /me", nil).OK()
+		ticketIn(t, tryPassword(app, user.Email, testkit.Password))
+
+		// When the key cannot be read, the app must still be told to ask, so that a recovery code can be given.
+		app.SQL.Exec("UPDATE second_factors SET sealed_key = 'unreadable' WHERE user_id = $1", user.ID)
+		reset(app, link).Refused(http.StatusForbidden, "code_required")
+		signedIn(app, resetWith(phone.Recovery[0])).Do("GET /me", nil).OK()
+		expectSignedOut(user)
 	})
 
 	t.Run("a ticket is no token, and ends with the password", func(t *testing.T) {
@@ -162,9 +184,13 @@ func TestOneTimeCodes(t *testing.T) {
 		start["code"] = phone.FreshCode()
 		c.signOn(start, person).OK()
 
-		for _, start := range []JSON{{}, invite(admin, JSON{}), {"reset": resetLink(admin, user.ID).Token}} {
-			user = signedIn(app, sendCode(app, ticketIn(t, c.signOn(start, person)), phone.FreshCode()))
+		for _, start := range []JSON{{}, invite(admin, JSON{})} {
+			sendCode(app, ticketIn(t, c.signOn(start, person)), phone.FreshCode()).OK()
 		}
+		start = JSON{"reset": resetLink(admin, user.ID).Token}
+		app.Anonymous().Do("POST /auth/sso/start", start).Refused(http.StatusForbidden, "code_required")
+		start["code"] = phone.FreshCode()
+		user = signedIn(app, c.signOn(start, person))
 
 		// The reset took the password away, so a code confirms changes.
 		user.Do("DELETE /me/second-factor", JSON{"current_code": wrongCode}).Refused(http.StatusForbidden, "wrong_code")

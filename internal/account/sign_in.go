@@ -57,7 +57,7 @@ func (a *Accounts) signIn(ctx context.Context, in *attempt[Credentials]) (*sessi
 	if err != nil {
 		return nil, err
 	}
-	return a.startSession(ctx, user)
+	return a.startSessionBy(ctx, passwordOf(user), false)
 }
 
 // checkCurrentPassword is checkPassword for someone who is signed in.

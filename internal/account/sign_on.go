@@ -3,13 +3,11 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
-	"github.com/jackc/pgx/v5"
 	"golang.org/x/oauth2"
 
 	"example.com/laneway/internal/api"
@@ -35,12 +33,12 @@ type SignOnSettings struct {
 	Consent      bool     // the provider gives a refresh token only with prompt=consent
 }
 
-// SignOnStart holds a reset link alone, or any of its other fields.
+// SignOnStart holds a reset link, or else any of an invitation and an account to connect.
 type SignOnStart struct {
 	Invitation string       `json:"invitation,omitempty" maxLength:"200" doc:"The token of an invitation, for a new account or to join its board"`
 	Reset      string       `json:"reset,omitempty" maxLength:"200" doc:"The token of a reset link, whose account gets this sign-on in place of a password"`
 	Connect    *Credentials `json:"connect,omitempty" doc:"The account to connect this sign-on to"`
-	Code       string       `json:"code,omitempty" maxLength:"100" doc:"With connect, if that account has one-time codes"`
+	Code       string       `json:"code,omitempty" maxLength:"100" doc:"With reset or connect, if that account has one-time codes"`
 }
 
 type SignOnRedirect struct {
@@ -76,7 +74,7 @@ type signOnState struct {
 
 	InvitationHash []byte `json:"invitation,omitempty"`
 	ResetHash      []byte `json:"reset,omitempty"`
-	// Whose password was shown, and a digest of its hash, by which a change since then is noticed.
+	// Whose password or reset link was shown, and a digest of the password's hash, by which a change since then is noticed.
 	UserID     int64  `json:"user,omitempty"`
 	HashDigest []byte `json:"digest,omitempty"`
 	CodeShown  bool   `json:"code_shown,omitempty"`
@@ -85,7 +83,7 @@ type signOnState struct {
 func (a *Accounts) registerSignOn(to *api.API) {
 	api.Register(to, "POST /auth/sso/start", api.Doc{
 		ID: "startSignOn", Tag: tag, Summary: "Start a single sign-on", Public: true,
-		Description: "`reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.",
+		Description: "`reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.",
 		Errors:      []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests},
 	}, a.startSignOn)
 	api.Register(to, "POST /auth/sso/finish", api.Doc{
@@ -106,10 +104,13 @@ func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*
 	}
 	start := in.Body
 	if start.Reset != "" {
-		if start != (SignOnStart{Reset: start.Reset}) {
+		if start != (SignOnStart{Reset: start.Reset, Code: start.Code}) {
 			return nil, api.Invalid("A reset cannot be given with invitation or connect.")
 		}
 		state.ResetHash = api.HashSecret(start.Reset)
+		if state.UserID, err = a.db.ResetLinkGetUser(ctx, state.ResetHash); err != nil {
+			return nil, err
+		}
 	}
 	if start.Invitation != "" {
 		state.InvitationHash = api.HashSecret(start.Invitation)
@@ -119,12 +120,13 @@ func (a *Accounts) startSignOn(ctx context.Context, in *attempt[SignOnStart]) (*
 		if err != nil {
 			return nil, err
 		}
-		// The code comes first, or a password alone could tie a stranger's sign-on to the account.
-		err = a.useCode(ctx, user.ID, start.Code)
-		if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		state.UserID, state.HashDigest = user.ID, api.HashSecret(user.PasswordHash)
+	}
+	if state.UserID != 0 {
+		// The code comes first, or a password or a link alone could tie a stranger's sign-on to the account.
+		if state.CodeShown, err = a.useCodeIfOn(ctx, state.UserID, start.Code); err != nil {
 			return nil, err
 		}
-		state.UserID, state.HashDigest, state.CodeShown = user.ID, api.HashSecret(user.PasswordHash), err == nil
 	}
 	signed, err := sign(a.keyFor(signOnCookie), state)
 	return &startSignOnOutput{SetCookie: a.cookie(signOnCookie, signed, signOnLifetime), Body: SignOnRedirect{URL: url}}, err
@@ -191,6 +193,10 @@ func (a *Accounts) confirmIdentity(ctx context.Context, who identity) (int64, er
 func (a *Accounts) connectOrCreateAccount(ctx context.Context, who identity, state signOnState) error {
 	issuer := a.SignOn.Issuer
 	switch {
+	case state.ResetHash != nil:
+		return a.db.IdentityConnectByResetLink(ctx, dbgen.IdentityConnectByResetLinkParams{
+			Issuer: issuer, Subject: who.Subject, SecretHash: state.ResetHash,
+		})
 	case state.UserID != 0:
 		err := a.db.IdentityConnectByPassword(ctx, dbgen.IdentityConnectByPasswordParams{
 			Issuer: issuer, Subject: who.Subject, UserID: state.UserID, HashDigest: state.HashDigest,
@@ -198,10 +204,6 @@ func (a *Accounts) connectOrCreateAccount(ctx context.Context, who identity, sta
 		if err != nil || state.InvitationHash == nil {
 			return err
 		}
-	case state.ResetHash != nil:
-		return a.db.IdentityConnectByResetLink(ctx, dbgen.IdentityConnectByResetLinkParams{
-			Issuer: issuer, Subject: who.Subject, SecretHash: state.ResetHash,
-		})
 	}
 	domainErr := who.checkDomain(a.SignOn)
 	err := postgres.Exec(ctx, a.db, postgres.Touches{}, func(ctx context.Context, q *dbgen.Queries) error {

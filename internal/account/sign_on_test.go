@@ -161,12 +161,14 @@ func TestAResetLinkTakesAnAccountFromWhoeverTypedItsAddress(t *testing.T) {
 	admin, squatter := c.Admin("Admin"), c.User("Employee")
 	c.signOn(connecting(squatter), JSON{"sub": "squatter"}).OK()
 	start := JSON{"reset": resetLink(admin, squatter.ID).Token}
+	late := c.visit(start, JSON{"sub": "squatter"})
 
 	testkit.Equal(t, "account", userOf(c.signOn(start, verified("real", squatter.Email))), squatter.User)
 	expectSignedOut(squatter)
 	tryPassword(c.Instance, squatter.Email, testkit.Password).Refused(http.StatusUnauthorized, "wrong_credentials")
 	c.signOn(JSON{}, JSON{"sub": "squatter"}).Refused(http.StatusForbidden, "no_account")
-	c.signOn(start, JSON{"sub": "squatter"}).Refused(http.StatusForbidden, "invalid_reset_link")
+	late.Finish(c.Anonymous()).Refused(http.StatusForbidden, "invalid_reset_link")
+	c.Anonymous().Do("POST /auth/sso/start", start).Refused(http.StatusForbidden, "invalid_reset_link")
 }
 
 func TestAResetLinkTakesASignOnOnlyFromADeactivatedAccount(t *testing.T) {

@@ -41,20 +41,20 @@ type CodeAnswer struct {
 	Code   string `json:"code" maxLength:"100" example:"123456" doc:"From the authenticator app, or a recovery code"`
 }
 
-var errStaleTicket = api.NewProblem(http.StatusForbidden, "sign_in_expired", "This sign-in took too long. Cancel, and sign in again.")
+var errStaleTicket = api.NewProblem(http.StatusForbidden, "sign_in_expired", "This sign-in took too long. Sign in again.")
 
 func (a *Accounts) registerCodeStep(to *api.API) {
 	api.Register(to, "POST /auth/code", api.Doc{
 		ID: "loginWithCode", Tag: tag, Summary: "Finish signing in with a one-time code", Public: true,
-		Description: "Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. " +
+		Description: "Within 10 minutes of a sign-in or sign-on that answered `code_required`. " +
 			"A repeat with the same ticket and code gets the same session.",
 		Errors: []int{http.StatusForbidden},
 	}, a.startSessionWithCode)
 }
 
-// startSession is for a user who has just shown or chosen their password.
-func (a *Accounts) startSession(ctx context.Context, user dbgen.User) (*sessionOutput, error) {
-	return a.startSessionBy(ctx, firstFactor{UserID: user.ID, HashDigest: api.HashSecret(user.PasswordHash)}, false)
+// passwordOf is for a user who has just shown or chosen their password.
+func passwordOf(user dbgen.User) firstFactor {
+	return firstFactor{UserID: user.ID, HashDigest: api.HashSecret(user.PasswordHash)}
 }
 
 // startSessionBy refuses with a ticket if a code is needed too.

@@ -5324,7 +5324,9 @@ type PasswordChange struct {
 
 // PasswordReset defines model for PasswordReset.
 type PasswordReset struct {
-	Password string `json:"password"`
+	// Code If the account has one-time codes
+	Code     *string `json:"code,omitempty"`
+	Password string  `json:"password"`
 
 	// Reset The token in a reset link
 	Reset string `json:"reset"`
@@ -5805,7 +5807,7 @@ type SignOnRedirect struct {
 
 // SignOnStart defines model for SignOnStart.
 type SignOnStart struct {
-	// Code With connect, if that account has one-time codes
+	// Code With reset or connect, if that account has one-time codes
 	Code *string `json:"code,omitempty"`
 
 	// Connect The account to connect this sign-on to
@@ -7255,7 +7257,7 @@ type ClientInterface interface {
 
 	// LoginWithCodeWithBody Finish signing in with a one-time code
 	//
-	// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+	// Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -7264,7 +7266,7 @@ type ClientInterface interface {
 
 	// LoginWithCode Finish signing in with a one-time code
 	//
-	// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+	// Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -7401,7 +7403,7 @@ type ClientInterface interface {
 
 	// StartSignOnWithBody Start a single sign-on
 	//
-	// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+	// `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -7410,7 +7412,7 @@ type ClientInterface interface {
 
 	// StartSignOn Start a single sign-on
 	//
-	// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+	// `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -9372,7 +9374,7 @@ func (c *Client) ListAuditLog(ctx context.Context, params *ListAuditLogParams, r
 
 // LoginWithCodeWithBody Finish signing in with a one-time code
 //
-// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+// Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
 //
 // Takes any type of body and a specified content type.
 //
@@ -9391,7 +9393,7 @@ func (c *Client) LoginWithCodeWithBody(ctx context.Context, contentType string, 
 
 // LoginWithCode Finish signing in with a one-time code
 //
-// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+// Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -9698,7 +9700,7 @@ func (c *Client) FinishSignOn(ctx context.Context, params *FinishSignOnParams, b
 
 // StartSignOnWithBody Start a single sign-on
 //
-// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+// `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
 //
 // Takes any type of body and a specified content type.
 //
@@ -9717,7 +9719,7 @@ func (c *Client) StartSignOnWithBody(ctx context.Context, contentType string, bo
 
 // StartSignOn Start a single sign-on
 //
-// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+// `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -24086,7 +24088,7 @@ type ClientWithResponsesInterface interface {
 
 	// LoginWithCodeWithBodyWithResponse Finish signing in with a one-time code
 	//
-	// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+	// Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -24095,7 +24097,7 @@ type ClientWithResponsesInterface interface {
 
 	// LoginWithCodeWithResponse Finish signing in with a one-time code
 	//
-	// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+	// Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -24236,7 +24238,7 @@ type ClientWithResponsesInterface interface {
 
 	// StartSignOnWithBodyWithResponse Start a single sign-on
 	//
-	// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+	// `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -24245,7 +24247,7 @@ type ClientWithResponsesInterface interface {
 
 	// StartSignOnWithResponse Start a single sign-on
 	//
-	// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+	// `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -44839,7 +44841,7 @@ func (c *ClientWithResponses) ListAuditLogWithResponse(ctx context.Context, para
 
 // LoginWithCodeWithBodyWithResponse Finish signing in with a one-time code
 //
-// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+// Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -44854,7 +44856,7 @@ func (c *ClientWithResponses) LoginWithCodeWithBodyWithResponse(ctx context.Cont
 
 // LoginWithCodeWithResponse Finish signing in with a one-time code
 //
-// Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+// Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -45097,7 +45099,7 @@ func (c *ClientWithResponses) FinishSignOnWithResponse(ctx context.Context, para
 
 // StartSignOnWithBodyWithResponse Start a single sign-on
 //
-// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+// `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -45112,7 +45114,7 @@ func (c *ClientWithResponses) StartSignOnWithBodyWithResponse(ctx context.Contex
 
 // StartSignOnWithResponse Start a single sign-on
 //
-// `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+// `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //

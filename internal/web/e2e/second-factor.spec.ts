@@ -58,6 +58,12 @@ test("one-time codes guard a sign-in and a reset through lost replies, and a ses
   await mobile.page.goto(url);
   await mobile.page.getByLabel("New password").fill("another password");
   await mobile.button("Set password").click();
+  await mobile.button("Cancel").click();
+  await mobile.button("Set password").click();
+  await mobile.button("Use a recovery code").click();
+  await mobile.loseReply("**/auth/reset");
+  await enter(mobile, "Recovery code", recovery[1]);
+  // The password is set, and the sign-in that confirms it takes a code of its own.
   await enter(mobile, "Code", codeFor(key, 1).replace(/.../, "$& "));
   await expect(mobile.page.getByRole("heading", { name: "Start with a board" })).toBeVisible();
 });

@@ -95,7 +95,11 @@ test("with passwords off, a stranger is turned away and an invitation lets them 
   await signOn(screen, "Deny");
   await expect(screen.page.getByRole("alert")).toContainText("You cancelled");
   await follow(screen, "Go back");
+  await screen.loseReply("**/auth/sso/finish", () => screen.page.context().clearCookies());
+  const lost = screen.page.waitForEvent("requestfailed", (request) => request.url().endsWith("/sso/finish"));
   await signOn(screen);
+  await lost;
+  await follow(screen, "Allow");
   await expect(screen.page.getByRole("heading", { name: "Start with a board" })).toBeVisible();
   await expect(screen.button("Account: Employee")).toBeVisible();
 });

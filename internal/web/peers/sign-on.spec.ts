@@ -128,8 +128,6 @@ test.describe("without refresh tokens", () => {
     await checkAfter("24 hours");
     await screen.loseReply("**/auth/sso/finish", () => screen.page.context().clearCookies({ name: /^laneway/ }));
     await screen.button("Continue with Acme").click();
-    await screen.page.getByRole("link", { name: "Go back" }).click();
-    await screen.button("Continue with Acme").click();
     await expect(screen.field("New comment")).toHaveText("Half a thought");
     expect(provider.refreshes).toEqual([]);
   });
@@ -155,6 +153,8 @@ test("an account with one-time codes shows one to connect, and at each sign-on",
 
   await screen.choose("Account: Admin", "Sign out");
   await screen.button("Continue with Acme").click();
+  await expect(screen.field("Code")).toBeVisible();
+  await screen.page.reload();
   await screen.field("Code").fill(recovery_codes[0] ?? "");
   await screen.button("Verify").click();
   await expect(screen.page.getByText("9 left")).toBeVisible();

@@ -104,7 +104,7 @@ export async function withFreshSecret<Created>(
 }
 
 /** No reply, a proxy's error page, or a server that lost its database, perhaps just after a commit. */
-function isUnanswered(error: unknown): boolean {
+export function isUnanswered(error: unknown): boolean {
   if (!(error instanceof ApiError)) return false;
   return error.problem ? error.problem.code === "busy" : error.status === 0 || error.status > 500;
 }

@@ -220,7 +220,7 @@ export interface paths {
         put?: never;
         /**
          * Finish signing in with a one-time code
-         * @description Within 10 minutes of a sign-in, reset or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
+         * @description Within 10 minutes of a sign-in or sign-on that answered `code_required`. A repeat with the same ticket and code gets the same session.
          */
         post: operations["loginWithCode"];
         delete?: never;
@@ -411,7 +411,7 @@ export interface paths {
         put?: never;
         /**
          * Start a single sign-on
-         * @description `reset` goes with no other field. Sets a cookie that finishing needs, within 15 minutes.
+         * @description `reset` goes with neither `invitation` nor `connect`. Sets a cookie that finishing needs, within 15 minutes.
          */
         post: operations["startSignOn"];
         delete?: never;
@@ -6122,6 +6122,8 @@ export interface components {
             new_password: string;
         };
         PasswordReset: {
+            /** @description If the account has one-time codes */
+            code?: string;
             /** Format: password */
             password: string;
             /** @description The token in a reset link */
@@ -6576,7 +6578,7 @@ export interface components {
             url: string;
         };
         SignOnStart: {
-            /** @description With connect, if that account has one-time codes */
+            /** @description With reset or connect, if that account has one-time codes */
             code?: string;
             /** @description The account to connect this sign-on to */
             connect?: components["schemas"]["Credentials"];

@@ -1,7 +1,7 @@
 import createClient from "openapi-fetch";
 import { create } from "zustand";
 import { baseUrl } from "./base";
-import { askForCode } from "./code-prompt";
+import { askForCode, withCodeIfNeeded } from "./code-prompt";
 import { fetchUntilAnswered, orConfirm, withQuickRepeats } from "./outcome";
 import { hasCode, hasStatus, unwrap } from "./problem";
 import type { paths } from "./schema.gen";
@@ -54,8 +54,10 @@ export function register(body: Body<"/api/v1/auth/register", "post">): Promise<v
 }
 
 export function resetPassword(email: string, body: Body<"/api/v1/auth/reset", "post">): Promise<void> {
-  const write = unwrap(anonymous.POST("/api/v1/auth/reset", { body, fetch: fetchUntilAnswered }));
-  return orConfirm(write.catch(finishWithCode).then(begin), () => signIn({ email, password: body.password }));
+  const write = withCodeIfNeeded((code) =>
+    unwrap(anonymous.POST("/api/v1/auth/reset", { body: { ...body, code }, fetch: fetchUntilAnswered })),
+  );
+  return orConfirm(write.then(begin), () => signIn({ email, password: body.password }));
 }
 
 export async function signOut(): Promise<void> {

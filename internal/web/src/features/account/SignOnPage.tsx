@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
+import { isUnanswered } from "@/api/outcome";
 import { ApiError, unwrap } from "@/api/problem";
 import { anonymous, finishWithCode } from "@/api/session";
 import { Notice } from "@/ui/display/Notice";
 import { AuthPage } from "./AuthPage";
 import { CredentialsForm } from "./PasswordFields";
-import { departure, departureInvitation, destination, startSignOn } from "./sign-on";
+import { departure, departureInvitation, destination, repeatSignOn, startSignOn } from "./sign-on";
 
 /** Where the provider sends the browser back to. */
 export function SignOnPage() {
@@ -37,12 +38,25 @@ export function SignOnPage() {
 
 async function finish() {
   const answer = new URLSearchParams(location.search);
-  const code = answer.get("code");
-  if (!code) throw new Error(explain(answer.get("error") ?? ""));
-  const body = { code, state: answer.get("state") ?? "" };
-  await unwrap(anonymous.POST("/api/v1/auth/sso/finish", { body })).catch(finishWithCode);
-  // The new cookie signs the page in. `replace` keeps the authorization code out of the browser's history.
+  const [code, refusal] = [answer.get("code"), answer.get("error")];
+  if (refusal !== null) throw new Error(explain(refusal));
+  if (!code) return startOver(new Error("It was interrupted. Go back, and try again."));
+  // A phone may reload this page while its user is in their authenticator app, and that must not send the code again.
+  history.replaceState(history.state, "", location.pathname);
+  try {
+    const body = { code, state: answer.get("state") ?? "" };
+    await unwrap(anonymous.POST("/api/v1/auth/sso/finish", { body })).catch(finishWithCode);
+  } catch (error) {
+    if (!isUnanswered(error)) throw error;
+    return startOver(error);
+  }
+  // The new cookie signs the page in.
   location.replace(destination());
+  return true;
+}
+
+async function startOver(cause: unknown) {
+  if (!(await repeatSignOn())) throw cause;
   return true;
 }
 
