@@ -1,16 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { editBoard } from "@/api/boards";
 import { timeZonesQuery } from "@/api/time-zones";
 import type { Board, Body } from "@/api/types";
-import { Button } from "@/ui/controls/Button";
 import { Form } from "@/ui/controls/Form";
-import { TickList } from "@/ui/controls/Picker";
 import { Radios } from "@/ui/controls/Radios";
+import { Select } from "@/ui/controls/Select";
 import { Notice } from "@/ui/display/Notice";
 import { Dialog } from "@/ui/overlays/Dialog";
-import { Popup } from "@/ui/overlays/Popup";
 import { ProfileFields } from "./ProfileFields";
 
 const rules = [
@@ -32,12 +29,6 @@ export function BoardSettings({ board, onClose }: { board: Board; onClose(): voi
     name: spaced(zone),
     detail: zone === local ? "Yours" : undefined,
   }));
-  const zoneButton = (
-    <Button className="select" aria-label={`Time zone: ${spaced(time_zone)}`}>
-      <span className="truncate">{spaced(time_zone)}</span>
-      <ChevronDown />
-    </Button>
-  );
 
   return (
     <Dialog title="Board settings" onClose={onClose}>
@@ -45,19 +36,14 @@ export function BoardSettings({ board, onClose }: { board: Board; onClose(): voi
         <ProfileFields profile={shown} onChange={(change) => setChanges({ ...changes, ...change })} />
         <fieldset className="field">
           <legend>Time zone</legend>
-          <Popup label="Time zone" trigger={zoneButton}>
-            {(close) => (
-              <TickList
-                label="Time zone"
-                options={zones}
-                selected={[time_zone]}
-                onToggle={(zone) => {
-                  setChanges({ ...changes, time_zone: zone });
-                  close();
-                }}
-              />
-            )}
-          </Popup>
+          <Select
+            label="Time zone"
+            variant="secondary"
+            searchable
+            options={zones}
+            value={time_zone}
+            onChange={(zone) => setChanges({ ...changes, time_zone: zone })}
+          />
           {error && <Notice tone="danger">The time zones could not be listed. {error.message}</Notice>}
           <small>The board's day ends at midnight here, and that is when a card becomes overdue.</small>
         </fieldset>
