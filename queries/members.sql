@@ -24,9 +24,9 @@ SELECT sqlc.embed(p), m.direct_role,
            WHERE g.board_id = m.board_id ORDER BY g.role DESC, g.team_id
        )::bigint[] AS team_ids
 FROM member_profiles p JOIN members m ON m.board_id = p.board_id AND m.user_id = p.id
-WHERE p.board_id = @board_id AND (p.name_key, p.id) > (@after_name::text, @after_id::bigint)
+WHERE p.board_id = @board_id AND (m.direct_role IS NULL, p.name_key, p.id) > (@after_team_only::boolean, @after_name::text, @after_id::bigint)
   AND fold_text(p.name || ' @' || p.handle) LIKE like_pattern(fold_text(@query))
-ORDER BY p.name_key, p.id
+ORDER BY m.direct_role IS NULL, p.name_key, p.id
 LIMIT @row_limit;
 
 -- name: MemberSet :exec

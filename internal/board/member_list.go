@@ -30,13 +30,15 @@ type listMembersInput struct {
 }
 
 type memberKey struct {
-	Name string `json:"name"`
-	ID   int64  `json:"member"`
+	TeamOnly bool   `json:"team_only"`
+	Name     string `json:"name"`
+	ID       int64  `json:"member"`
 }
 
 func (h handlers) registerMemberList(to *api.API) {
 	api.Register(to, "GET /boards/{id}/members", api.Doc{
-		ID: "listMembers", Tag: tag, Summary: "List a board's members, and where their roles come from", Description: "By name.",
+		ID: "listMembers", Tag: tag, Summary: "List a board's members, and where their roles come from",
+		Description: "Those with a direct grant come first, so that a large team hides no owner or guest. Then by name.",
 	}, h.listMembers)
 }
 
@@ -50,10 +52,11 @@ func (h handlers) listMembers(ctx context.Context, in *listMembersInput) (*api.R
 			return MemberPage{}, err
 		}
 		rows, err := q.MemberListWithGrants(ctx, dbgen.MemberListWithGrantsParams{
-			BoardID: in.ID, Query: strings.TrimSpace(in.Query), AfterName: after.Name, AfterID: after.ID, RowLimit: in.FetchLimit(),
+			BoardID: in.ID, Query: strings.TrimSpace(in.Query), RowLimit: in.FetchLimit(),
+			AfterTeamOnly: after.TeamOnly, AfterName: after.Name, AfterID: after.ID,
 		})
 		rows, next := api.CutPage(rows, in.PageSize, func(row dbgen.MemberListWithGrantsRow) memberKey {
-			return memberKey{row.MemberProfile.NameKey, row.MemberProfile.ID}
+			return memberKey{row.DirectRole == nil, row.MemberProfile.NameKey, row.MemberProfile.ID}
 		})
 		return MemberPage{NextCursor: next, Members: api.Map(rows, func(row dbgen.MemberListWithGrantsRow) GrantedMember {
 			return GrantedMember{Member: api.NewMember(row.MemberProfile), DirectRole: row.DirectRole, TeamIDs: row.TeamIDs}

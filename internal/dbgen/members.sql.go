@@ -154,18 +154,19 @@ SELECT p.board_id, p.id, p.name, p.handle, p.is_guest, p.picture_id, p.role, p.d
            WHERE g.board_id = m.board_id ORDER BY g.role DESC, g.team_id
        )::bigint[] AS team_ids
 FROM member_profiles p JOIN members m ON m.board_id = p.board_id AND m.user_id = p.id
-WHERE p.board_id = $1 AND (p.name_key, p.id) > ($2::text, $3::bigint)
-  AND fold_text(p.name || ' @' || p.handle) LIKE like_pattern(fold_text($4))
-ORDER BY p.name_key, p.id
-LIMIT $5
+WHERE p.board_id = $1 AND (m.direct_role IS NULL, p.name_key, p.id) > ($2::boolean, $3::text, $4::bigint)
+  AND fold_text(p.name || ' @' || p.handle) LIKE like_pattern(fold_text($5))
+ORDER BY m.direct_role IS NULL, p.name_key, p.id
+LIMIT $6
 `
 
 type MemberListWithGrantsParams struct {
-	BoardID   int64
-	AfterName string
-	AfterID   int64
-	Query     string
-	RowLimit  int32
+	BoardID       int64
+	AfterTeamOnly bool
+	AfterName     string
+	AfterID       int64
+	Query         string
+	RowLimit      int32
 }
 
 type MemberListWithGrantsRow struct {
@@ -177,6 +178,7 @@ type MemberListWithGrantsRow struct {
 func (q *Queries) MemberListWithGrants(ctx context.Context, arg MemberListWithGrantsParams) ([]MemberListWithGrantsRow, error) {
 	rows, err := q.db.Query(ctx, memberListWithGrants,
 		arg.BoardID,
+		arg.AfterTeamOnly,
 		arg.AfterName,
 		arg.AfterID,
 		arg.Query,

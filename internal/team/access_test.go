@@ -17,6 +17,19 @@ func TestAccessThroughTeams(t *testing.T) {
 	app := testkit.Start(t)
 	owner := app.Admin("Owner")
 
+	t.Run("members with a direct grant are listed before those that teams bring", func(t *testing.T) {
+		owner := owner.In(t)
+		b := owner.NewBoard("Board")
+		grant(owner, b, newTeam("Listed", owner, app.User("Ann"), app.User("Pat")), "editor")
+		owner.Add(b, app.User("Zoe"), "viewer")
+		var names []string
+		for cursor := new(""); cursor != nil; {
+			page := testkit.Call[board.MemberPage](owner, fmt.Sprintf("GET /boards/%d/members?limit=1&cursor=%s", b.ID, *cursor), nil)
+			names, cursor = append(names, page.Members[0].Name), page.NextCursor
+		}
+		testkit.Equal(t, "names", names, []string{"Owner", "Zoe", "Ann", "Pat"})
+	})
+
 	t.Run("a role is the strongest grant, and cards stay until the last one goes", func(t *testing.T) {
 		owner, person := owner.In(t), app.User("Person").In(t)
 		b := owner.NewBoard("Board")

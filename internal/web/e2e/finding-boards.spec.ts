@@ -30,6 +30,13 @@ test("an owner opens a board, and colleagues find it or follow a link, and join"
   await expect(linked.page.getByRole("dialog")).toContainText("Order the cake");
   await expect(linked.page.locator(".connection")).toHaveText("Live");
 
+  await ours.button("Members").click();
+  await expect(ours.dialog("Members")).toContainText("anyone but guests can join as commenter");
+  await ours.button("Remove Finder").click();
+  await expect(ours.dialog("Remove Finder?")).toContainText("they can join it again, as commenter");
+  await ours.button("Cancel").click();
+  await ours.dialog("Members").getByRole("button", { name: "Close" }).click();
+
   // The site is shared, so its other tests must not find this board.
   await ours.choose("Board menu", "Settings");
   await ours.page.getByRole("button", { name: /^Visibility/ }).click();

@@ -91,7 +91,6 @@ test("without mail, an owner who may invite guests gets a link for each address"
 
   await unwrap(admin.api.PATCH("/api/v1/settings", { body: { owners_invite_guests: true } }));
   await screen.button("Invite by email address").click();
-  await screen.choose(/^Role:/, "Commenter");
   await screen.loseReply("**/invitations/batch");
   await screen.button("Create links").click();
   const link = new URL(await screen.field(`Link for ${address}`).inputValue());

@@ -123,6 +123,9 @@ test("a guest who is a commenter can comment, and is offered nothing else", asyn
   await theirs.button("Members").click();
   await expect(theirs.dialog("Members").getByRole("listitem").filter({ hasText: "Contractor" })).toContainText("Guest");
   await theirs.button("Close").click();
+  await theirs.page.getByRole("link", { name: "Flow" }).click();
+  await expect(theirs.button("Show table").first()).toBeVisible();
+  await expect(theirs.button("Download CSV")).toHaveCount(0);
   await theirs.page.getByRole("link", { name: "All boards" }).click();
   await expect(theirs.page.getByRole("main").getByRole("link", { name: "Roadmap" })).toBeVisible();
   await expect(theirs.page.getByRole("button", { name: /New board|Import|sample/ })).toHaveCount(0);
@@ -132,4 +135,12 @@ test("a guest who is a commenter can comment, and is offered nothing else", asyn
   await unwrap(owner.api.PATCH("/api/v1/boards/{id}", { ...byId(id), body: { join_role: "editor" } }));
   await theirs.page.goto(new URL(path, theirs.page.url()).href);
   await expect(theirs.page.getByRole("heading", { name: "This board is not available" })).toBeVisible();
+
+  const ours = await open(owner, path);
+  await ours.button("Members").click();
+  await ours.field("Add people").fill(guest.user.email);
+  await ours.button("Add Contractor").click();
+  await expect(theirs.page.getByText("Comment only")).toBeVisible();
+  // The site is shared, so its other tests must not find this board.
+  await unwrap(owner.api.PATCH("/api/v1/boards/{id}", { ...byId(id), body: { join_role: null } }));
 });

@@ -1,5 +1,6 @@
 import { unwrap } from "@/api/problem";
 import { expect, test } from "./harness";
+import { byId } from "./harness/account";
 import { expectNoViolationsInBothThemes } from "./harness/axe";
 import type { Screen } from "./harness/screen";
 
@@ -80,6 +81,19 @@ test("anyone in a large team can be found and assigned", async ({ owner, open, s
   await expect(screen.page.getByRole("region", { name: "151 members" }).getByRole("listitem")).toHaveCount(50);
   await screen.field("Find members").fill("crowd 1150");
   await expect(screen.page.getByRole("region", { name: "151 members" }).getByRole("listitem")).toHaveCount(1);
+
+  // Everyone who is online hears of any team's change, so it must not have them all read their boards again.
+  const requests = screen.recordRequests();
+  await unwrap(owner.api.PATCH("/api/v1/teams/{id}", { ...byId(team.id), body: { name: "All hands" } }));
+  await expect(screen.page.getByRole("link", { name: "All hands" })).toBeVisible();
+  expect(requests).not.toContain("GET /boards");
+  await screen.button("Close").click();
+
+  await screen.button("Activity").click();
+  await screen.button("Person: Everyone").click();
+  await screen.page.getByRole("combobox", { name: "Person" }).fill("crowd 1150");
+  await screen.press("Enter");
+  await expect(screen.button("Person: Zz Crowd 1150")).toBeFocused();
   await screen.button("Close").click();
 
   await screen.card("Alpha").click();

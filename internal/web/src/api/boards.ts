@@ -6,7 +6,7 @@ import { inLocalZone } from "./time-zones";
 import type { Board, Body } from "./types";
 
 export const boardListQuery = queryOptions({
-  queryKey: [...keys.teams, "boards"], // it names teams, and counts their people
+  queryKey: [...keys.mine, "boards"],
   queryFn: async () => (await unwrap(api.GET("/api/v1/boards"))).boards,
 });
 

@@ -2,6 +2,9 @@ import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api } from "./client";
 import { unwrap } from "./problem";
 
+/** The server lists no more than this, and has no next page. */
+export const mostPeopleFound = 20;
+
 export const peopleQuery = (q: string) =>
   queryOptions({
     queryKey: ["people", q],

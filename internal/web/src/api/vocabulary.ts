@@ -44,3 +44,6 @@ export const dueFilterNames: Record<NonNullable<Filters["due"]>, string> = {
   any: "Has a due date",
   none: "No due date",
 };
+
+/** What someone is given until an owner chooses. A guest should not be able to change everything by default. */
+export const startingRole = (isGuest: boolean): Role => (isGuest ? "commenter" : "editor");

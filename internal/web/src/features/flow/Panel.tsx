@@ -1,5 +1,6 @@
 import { ChartScatter, Download, Table2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useUser } from "@/api/session";
 import { IconButton } from "@/ui/controls/Button";
 import { formatCount } from "@/ui/display/format";
 import { type Cell, downloadCsv } from "./csv";
@@ -29,6 +30,7 @@ interface Props {
 /** A chart, with the same figures as a table and as a CSV file. */
 export function Panel({ title, reading, wide, controls, lacking, note, table, onOpenCard, children }: Props) {
   const [asTable, setAsTable] = useState(false);
+  const { is_guest } = useUser();
   const download = () =>
     downloadCsv(title.toLowerCase().replace(/\W+/g, " ").trim().replaceAll(" ", "-"), [
       table.headings,
@@ -46,7 +48,7 @@ export function Panel({ title, reading, wide, controls, lacking, note, table, on
               label={asTable ? "Show chart" : "Show table"}
               onPress={() => setAsTable(!asTable)}
             />
-            <IconButton icon={Download} label="Download CSV" onPress={download} />
+            {!is_guest && <IconButton icon={Download} label="Download CSV" onPress={download} />}
           </>
         )}
       </header>

@@ -3,6 +3,7 @@ import { useId, useState } from "react";
 import { instanceQuery } from "@/api/instance";
 import { useUser } from "@/api/session";
 import type { Invitee } from "@/api/types";
+import { startingRole } from "@/api/vocabulary";
 import { Form } from "@/ui/controls/Form";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { ShownSecret } from "@/ui/overlays/SecretDialog";
@@ -24,7 +25,7 @@ export function InviteDialog({ place, addresses: typedBefore = "", onClose }: In
   const mail = useQuery(instanceQuery).data?.mail;
   const id = useId();
   const [addresses, setAddresses] = useState(typedBefore);
-  const [offer, setOffer] = useState<Offer>({ ...place, role: "editor", guest: !is_admin });
+  const [offer, setOffer] = useState<Offer>({ ...place, role: startingRole(!is_admin), guest: !is_admin });
   const [invitees, setInvitees] = useState<Invitee[]>();
   const [link, setLink] = useState<{ url: string; expires_at: string }>();
   const addressed = addresses.trim() !== "";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { boardListQuery } from "@/api/boards";
 import { useUser } from "@/api/session";
 import type { Role } from "@/api/types";
-import { roleNames } from "@/api/vocabulary";
+import { roleNames, startingRole } from "@/api/vocabulary";
 import { Select } from "@/ui/controls/Select";
 import { Row } from "@/ui/layout/Page";
 import { optionsOf } from "@/ui/overlays/Menu";
@@ -39,11 +39,10 @@ export function OfferChoices({ place, offer, onChange }: Props) {
   const boards = useQuery({ ...boardListQuery, enabled: !place }).data ?? [];
   const teams = useQuery({ ...teamChoicesQuery, enabled: !place }).data ?? [];
 
-  function change(part: Partial<Offer>) {
-    const next = { ...offer, ...part };
-    // A guest owns no board, and is on no team.
-    onChange(next.guest ? { ...next, team_id: undefined, role: next.role === "owner" ? "editor" : next.role } : next);
-  }
+  const change = (part: Partial<Offer>) => onChange({ ...offer, ...part });
+  // A guest is on no team.
+  const changeAccount = (guest: boolean) =>
+    change({ guest, team_id: undefined, role: guest && offer.role !== "viewer" ? startingRole(guest) : offer.role });
 
   return (
     <ul className="rows">
@@ -57,7 +56,7 @@ export function OfferChoices({ place, offer, onChange }: Props) {
               label="Account"
               options={optionsOf(accountNames)}
               value={offer.guest ? "guest" : "member"}
-              onChange={(kind) => change({ guest: kind === "guest" })}
+              onChange={(kind) => changeAccount(kind === "guest")}
             />
           )}
         </Row>

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { peopleQuery } from "@/api/people";
 import type { Board } from "@/api/types";
+import { startingRole } from "@/api/vocabulary";
 import { Button } from "@/ui/controls/Button";
 import { Field } from "@/ui/controls/Field";
 import { useDebounced } from "@/ui/controls/use-debounced";
@@ -18,7 +19,7 @@ export interface AddMemberProps {
   invite(typed: string): ReactNode;
 }
 
-export function AddMember({ board, invite }: AddMemberProps) {
+export function AddMember({ board, invite, children }: AddMemberProps & { children: ReactNode }) {
   const [typed, setTyped] = useState("");
   const q = useDebounced(typed.trim());
   return (
@@ -32,14 +33,17 @@ export function AddMember({ board, invite }: AddMemberProps) {
         autoFocus
       />
       {typed && q && <Candidates board={board} q={q} onAdded={() => setTyped("")} />}
-      {invite(typed.trim())}
+      <div className="ways-to-add">
+        {children}
+        {invite(typed.trim())}
+      </div>
     </>
   );
 }
 
 function Candidates({ board, q, onAdded }: { board: Board; q: string; onAdded(): void }) {
-  const add = (userId: number) =>
-    attempt("Nobody was added", () => setMember(board.id, userId, "editor").then(onAdded));
+  const add = (userId: number, isGuest: boolean) =>
+    attempt("Nobody was added", () => setMember(board.id, userId, startingRole(isGuest)).then(onAdded));
   return (
     <Loaded query={useQuery(peopleQuery(q))}>
       {(people) => {
@@ -55,7 +59,7 @@ function Candidates({ board, q, onAdded }: { board: Board; q: string; onAdded():
                 name={name}
                 detail={handleOf({ handle, is_guest })}
               >
-                <Button aria-label={`Add ${name}`} onPress={() => add(id)}>
+                <Button aria-label={`Add ${name}`} onPress={() => add(id, is_guest)}>
                   Add
                 </Button>
               </Row>

@@ -18,11 +18,9 @@ interface Props {
 
 export function AddTeam(props: Props) {
   return (
-    <div>
-      <Popup trigger={<Button icon={Users}>Add a team</Button>} label="Add a team">
-        {(close) => <Candidates {...props} onPicked={close} />}
-      </Popup>
-    </div>
+    <Popup trigger={<Button icon={Users}>Add a team</Button>} label="Add a team">
+      {(close) => <Candidates {...props} onPicked={close} />}
+    </Popup>
   );
 }
 

@@ -17,11 +17,17 @@ export function MembersDialog({ board, invite, invitations, onClose }: MembersPr
   const teams = useQuery(boardTeamsQuery(board.id)).data ?? [];
   return (
     <Dialog title="Members" onClose={onClose}>
-      {canManage(board) && <AddMember board={board} invite={invite} />}
-      {canManage(board) && <AddTeam board={board} teams={teams} />}
+      {canManage(board) && (
+        <AddMember board={board} invite={invite}>
+          <AddTeam board={board} teams={teams} />
+        </AddMember>
+      )}
+      {board.join_role && !board.archived_at && (
+        <p className="faint">This board is open to the company: anyone but guests can join as {board.join_role}.</p>
+      )}
+      {canManage(board) && invitations}
       <BoardTeams board={board} teams={teams} />
       <MemberList board={board} teams={teams} />
-      {canManage(board) && invitations}
       <p className="faint">
         Viewers read. Commenters also comment. Editors change cards and columns. Owners also manage members and delete.
       </p>

@@ -23,6 +23,13 @@ interface Props {
   onClose(): void;
 }
 
+function describeLoss({ name, join_role, archived_at }: Board, member: Member, isMe: boolean): string {
+  const canRejoin = join_role && !archived_at && !member.is_guest && !member.deactivated;
+  const rejoin = `“${name}” is open to the company, so ${isMe ? "you" : "they"} can join it again, as ${join_role}.`;
+  if (isMe) return canRejoin ? rejoin : `You will not see “${name}” again unless an owner adds you back.`;
+  return `The board closes for them at once. What they wrote stays. ${canRejoin ? rejoin : ""}`.trim();
+}
+
 function describeCards({ total, open }: { total: number; open: number }, isMe: boolean): string {
   const have = isMe ? "You have" : "They have";
   if (total === 0) return `${have} no cards here.`;
@@ -59,11 +66,7 @@ export function RemoveMemberDialog({ board, member, onClose }: Props) {
       <Loaded query={cardCount}>
         {(count) => (
           <Form danger submitLabel={isMe ? "Leave board" : "Remove member"} onSubmit={remove} onCancel={onClose}>
-            <p>
-              {isMe
-                ? `You will not see “${board.name}” again unless an owner adds you back.`
-                : "The board closes for them at once. What they wrote stays."}
-            </p>
+            <p>{describeLoss(board, member, isMe)}</p>
             <p>{describeCards(count, isMe)}</p>
             {count.open > 0 && candidates.length > 0 && (
               <ul className="rows">

@@ -1,7 +1,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { UserPlus } from "lucide-react";
 import { useState } from "react";
-import { peopleQuery } from "@/api/people";
+import { mostPeopleFound, peopleQuery } from "@/api/people";
 import type { Team } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { peopleOptions } from "@/ui/controls/Picker";
@@ -43,6 +43,8 @@ function Candidates({ team }: { team: Team }) {
       return { ...option, key: id, ticked, pick: () => ticked || attempt("Nobody was added", () => add(id)) };
     },
   );
+  const none = people.data && rows.length === 0 ? "Nobody matches. Guests cannot be on teams." : undefined;
+  const more = people.data?.length === mostPeopleFound ? "Type to search the rest." : undefined;
   return (
     <PickerList
       label="People"
@@ -51,10 +53,7 @@ function Candidates({ team }: { team: Team }) {
       onType={setTyped}
       rows={rows}
       stale={q !== typed.trim() || people.isPlaceholderData}
-      note={
-        people.error?.message ??
-        (people.data && rows.length === 0 ? "Nobody matches. Guests cannot be on teams." : undefined)
-      }
+      note={people.error?.message ?? more ?? none}
     />
   );
 }

@@ -30,14 +30,17 @@ export function TeamPage({ invitations }: { invitations(team: Team): ReactNode }
         {team && (team.can_manage || team.is_member) && <TeamMenu team={team} />}
       </PageHeader>
       <div className="page-body">
-        {gone ? <MissingTeam /> : <Loaded query={query}>{(team) => <TeamBody team={team} />}</Loaded>}
-        {team && invitations(team)}
+        {gone ? (
+          <MissingTeam />
+        ) : (
+          <Loaded query={query}>{(team) => <TeamBody team={team} invitations={invitations(team)} />}</Loaded>
+        )}
       </div>
     </>
   );
 }
 
-function TeamBody({ team }: { team: Team }) {
+function TeamBody({ team, invitations }: { team: Team; invitations: ReactNode }) {
   return (
     <>
       <div>
@@ -51,6 +54,7 @@ function TeamBody({ team }: { team: Team }) {
         <Notice tone="warning">This team has no active maintainer. An admin can choose one.</Notice>
       )}
       <TeamBoards team={team} />
+      {invitations}
       <TeamPeople team={team} />
     </>
   );
@@ -94,14 +98,15 @@ function TeamMenu({ team }: { team: Team }) {
 }
 
 function MissingTeam() {
+  const { is_guest } = useUser();
   const back = (
     <Link to="/teams" className="button" data-variant="secondary">
       Go to teams
     </Link>
   );
   return (
-    <EmptyState icon={SearchX} title="This team is not available" actions={back}>
-      It was deleted, or the link is mistyped.
+    <EmptyState icon={SearchX} title="This team is not available" actions={!is_guest && back}>
+      {is_guest ? "Teams are not open to guests." : "It was deleted, or the link is mistyped."}
     </EmptyState>
   );
 }
