@@ -7686,7 +7686,7 @@ type ClientInterface interface {
 
 	// ListMembers List a board's members, and where their roles come from
 	//
-	// By name.
+	// Those with a direct grant come first, so that a large team hides no owner or guest. Then by name.
 	//
 	// Corresponds with GET /api/v1/boards/{id}/members (the `ListMembers` operationId).
 	ListMembers(ctx context.Context, id int64, params *ListMembersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -10353,7 +10353,7 @@ func (c *Client) CreateLabel(ctx context.Context, id int64, params *CreateLabelP
 
 // ListMembers List a board's members, and where their roles come from
 //
-// By name.
+// Those with a direct grant come first, so that a large team hides no owner or guest. Then by name.
 //
 // Corresponds with GET /api/v1/boards/{id}/members (the `ListMembers` operationId).
 func (c *Client) ListMembers(ctx context.Context, id int64, params *ListMembersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -24547,7 +24547,7 @@ type ClientWithResponsesInterface interface {
 
 	// ListMembersWithResponse List a board's members, and where their roles come from
 	//
-	// By name.
+	// Those with a direct grant come first, so that a large team hides no owner or guest. Then by name.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -45630,7 +45630,7 @@ func (c *ClientWithResponses) CreateLabelWithResponse(ctx context.Context, id in
 
 // ListMembersWithResponse List a board's members, and where their roles come from
 //
-// By name.
+// Those with a direct grant come first, so that a large team hides no owner or guest. Then by name.
 //
 // Returns a wrapper object for the known response body format(s).
 //

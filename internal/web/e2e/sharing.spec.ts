@@ -118,7 +118,7 @@ test("a guest who is a commenter can comment, and is offered nothing else", asyn
   await theirs.button("Delete comment").click();
   await theirs.dialog("Delete this comment?").getByRole("button", { name: "Delete comment" }).click();
   await expect(card.getByRole("article")).toHaveCount(0);
-  await theirs.button("Close").click();
+  await card.getByRole("button", { name: "Close" }).click();
 
   await theirs.button("Members").click();
   await expect(theirs.dialog("Members").getByRole("listitem").filter({ hasText: "Contractor" })).toContainText("Guest");

@@ -802,7 +802,7 @@ export interface paths {
         };
         /**
          * List a board's members, and where their roles come from
-         * @description By name.
+         * @description Those with a direct grant come first, so that a large team hides no owner or guest. Then by name.
          */
         get: operations["listMembers"];
         put?: never;
