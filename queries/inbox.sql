@@ -10,12 +10,17 @@ SELECT subject::text, latest_id::bigint FROM inbox_groups(@user_id, @only_unread
 -- name: InboxCountUnreadGroups :one
 SELECT count(*) FROM inbox_groups(@user_id, true, 9223372036854775807, @most);
 
+-- An unread mention is listed however much has followed it.
 -- name: InboxListOfSubjects :many
 SELECT e.* FROM unnest(@subjects::text[]) AS wanted (subject)
 JOIN inbox_entries e ON e.id = ANY (ARRAY(
     SELECT latest.id FROM inbox_entries latest
     WHERE latest.user_id = @user_id AND latest.subject = wanted.subject AND (latest.read_at IS NULL OR NOT @only_unread::boolean)
-    ORDER BY latest.id DESC LIMIT @most_of_each))
+    ORDER BY latest.id DESC LIMIT @most_of_each
+) || (
+    SELECT max(mention.id) FROM inbox_items mention
+    WHERE mention.user_id = @user_id AND mention.subject = wanted.subject AND mention.kind = 'mention' AND mention.read_at IS NULL
+))
 ORDER BY e.id DESC;
 
 -- name: InboxMarkRead :exec
@@ -32,6 +37,9 @@ SELECT id::bigint FROM cursors_behind('inbox') AS id;
 
 -- name: InboxNotifyWatchers :exec
 SELECT notify_watchers(@cursor_id);
+
+-- name: InboxNotifyOfColumn :exec
+SELECT notify_of_column(@column_id, @archived, sqlc.narg(actor_id), @at);
 
 -- name: InboxRemind :exec
 SELECT remind_assignees();

@@ -52,12 +52,12 @@ JOIN members ON members.board_id = m.board_id AND members.user_id = involved.use
 
 ALTER TABLE inbox_items
     DROP CONSTRAINT inbox_items_comment_id_user_id_key,
-    ALTER card_id DROP NOT NULL, -- null for an item about a note, or about many cards
+    ALTER card_id DROP NOT NULL, -- null for an item about a note, many cards, or a card that has left
     ADD kind       text,
     ADD board_id   bigint, -- where it happened; that board may be gone
     ADD note_id    bigint REFERENCES notes ON DELETE CASCADE,
     ADD actor_name text, -- for a sync
-    ADD detail     text NOT NULL DEFAULT '', -- the column, the reason, the date, or the line that mentions
+    ADD detail     text NOT NULL DEFAULT '', -- the column, the reason, the date, the title, or the line that mentions
     ADD card_count integer NOT NULL DEFAULT 1,
     ADD mailed_at  timestamptz,
     ADD expires_at timestamptz NOT NULL DEFAULT now() + interval '90 days';
@@ -71,7 +71,7 @@ ALTER TABLE inbox_items ENABLE TRIGGER USER;
 ALTER TABLE inbox_items
     ALTER kind SET NOT NULL,
     ALTER board_id SET NOT NULL,
-    ADD CHECK (kind IN ('mention', 'assignment', 'comment', 'moved', 'blocked', 'unblocked', 'due_changed', 'archived', 'restored',
+    ADD CHECK (kind IN ('mention', 'assignment', 'comment', 'moved', 'left', 'blocked', 'unblocked', 'due_changed', 'archived', 'restored',
                         'due_tomorrow', 'due_today', 'changes')),
     -- What the inbox groups by.
     ADD subject text COLLATE "C" NOT NULL GENERATED ALWAYS AS (
@@ -79,7 +79,7 @@ ALTER TABLE inbox_items
     -- A new item replaces the one with the same user, subject and topic. With no topic, it replaces none.
     ADD topic text COLLATE "C" GENERATED ALWAYS AS (CASE
         WHEN comment_id IS NOT NULL THEN 'comment:' || comment_id::text
-        WHEN kind = 'changes' OR kind <> 'assignment' AND card_count = 1 THEN kind END) STORED;
+        WHEN kind = 'changes' OR kind NOT IN ('assignment', 'left') AND card_count = 1 THEN kind END) STORED;
 CREATE UNIQUE INDEX inbox_items_once ON inbox_items (user_id, subject, topic) WHERE topic IS NOT NULL;
 CREATE INDEX inbox_items_by_subject ON inbox_items (user_id, subject, id);
 CREATE INDEX inbox_items_unread ON inbox_items (user_id, id) WHERE read_at IS NULL;

@@ -446,6 +446,33 @@ BEGIN
     END IF;
 END $$;
 
+-- source: db/functions/inbox/archived_columns.sql
+-- Archiving a column changes none of its cards, so the record has nothing to tell their watchers. A job does, since a column may be large.
+CREATE OR REPLACE FUNCTION queue_column_news() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM enqueue_job('notify_of_column', jsonb_build_object(
+        'column_id', NEW.id, 'archived', NEW.archived_at IS NOT NULL, 'actor_id', current_actor(), 'at', clock_timestamp()));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER notify AFTER UPDATE OF archived_at ON columns
+    FOR EACH ROW WHEN ((OLD.archived_at IS NULL) <> (NEW.archived_at IS NULL) AND NOT importing()) EXECUTE FUNCTION queue_column_news();
+
+-- Says nothing if it is no longer true. Cards are taken in parts as large as notify_watchers takes.
+CREATE OR REPLACE FUNCTION notify_of_column(_column_id bigint, _archived boolean, _actor_id bigint, _at timestamptz)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM add_to_inboxes(items_for_watchers(board_id, array_agg(item)))
+    FROM (
+        SELECT col.board_id, (row_number() OVER () - 1) / 20000 AS part,
+               (NULL, col.board_id, CASE WHEN _archived THEN 'archived' ELSE 'restored' END, m.card_id, NULL, NULL, col.name, 1,
+                _actor_id, NULL, _at, NULL, NULL)::new_inbox_item AS item
+        FROM columns col JOIN memberships m ON m.column_id = col.id AND m.left_at IS NULL
+        WHERE col.id = _column_id AND (col.archived_at IS NOT NULL) = _archived AND col.deleted_at IS NULL
+    ) news
+    GROUP BY board_id, part;
+END $$;
+
 -- source: db/functions/attachments/attachment_links.sql
 -- Markdown links to a file as attachment:ID, which holds at any address and on any board.
 
@@ -1749,9 +1776,16 @@ BEGIN
     END IF;
     PERFORM add_to_inboxes(ARRAY(
         SELECT new_inbox_item(u.id, _board_id, 'mention', _card_id, _note_id, _comment_id, coalesce(
-            (SELECT line FROM unnest(_lines) AS line WHERE strpos(lower(line), '@' || u.handle) > 0 LIMIT 1), _lines[1], ''))
+            (SELECT text_from_near(line, place) FROM unnest(_lines) AS line, strpos(lower(line), '@' || u.handle) AS place WHERE place > 0 LIMIT 1),
+            _lines[1], ''))
         FROM users u WHERE u.id = ANY (_user_ids)));
 END $$;
+
+-- Only the start of an item is shown, so a long line begins a few words before the mention.
+CREATE OR REPLACE FUNCTION text_from_near(_line text, _place integer) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN _place <= 60 THEN _line
+                ELSE '…' || regexp_replace(substr(_line, _place - 30, 30), '^\S*\s', '') || substr(_line, _place) END
+$$;
 
 -- source: db/functions/cards/edit_card.sql
 -- Applies the fields present in _patch, where null clears. Returns false if the card
@@ -3078,7 +3112,7 @@ BEGIN
         _news := board_news(_board_id, _places[1], _places[cardinality(_places)]);
     END IF;
     IF cardinality(_news) > 0 THEN
-        _written := add_to_inboxes(items_for_watchers(_board_id, _news));
+        _written := add_to_inboxes(detach_departed_cards(items_for_watchers(_board_id, _news)));
         -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
         UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
     END IF;
@@ -3093,6 +3127,7 @@ BEGIN
             SELECT card_id, actor_id, actor_name, at, rev, command, new_id, new_value, CASE field WHEN 'comment' THEN new_id END AS comment_id,
                    CASE field
                        WHEN 'column' THEN CASE type WHEN 'card.moved' THEN 'moved' END
+                       WHEN 'left' THEN 'left'
                        WHEN 'comment' THEN CASE type WHEN 'card.commented' THEN 'comment' END
                        WHEN 'blocked' THEN CASE new_value WHEN 'true' THEN 'blocked' ELSE 'unblocked' END
                        WHEN 'archived' THEN CASE new_value WHEN 'true' THEN 'archived' ELSE 'restored' END
@@ -3106,13 +3141,14 @@ BEGIN
                     WHEN 'moved' THEN (SELECT name::text FROM columns WHERE id = e.new_id)
                     WHEN 'blocked' THEN c.blocked_reason
                     WHEN 'due_changed' THEN new_value
+                    WHEN 'left' THEN new_value
                 END, ''), 1, actor_id, actor_name, at, rev, command)::new_inbox_item
         FROM (
             SELECT DISTINCT ON (card_id, kind, comment_id, actor_id) * FROM events WHERE kind IS NOT NULL
             ORDER BY card_id, kind, comment_id, actor_id, at DESC
         ) e
         JOIN cards c ON c.id = e.card_id
-        WHERE comment_id IS NULL OR (SELECT true FROM comments WHERE id = e.comment_id));
+        WHERE (comment_id IS NULL OR (SELECT true FROM comments WHERE id = e.comment_id)) AND (kind <> 'left' OR c.board_id <> _board_id));
 END $$;
 
 -- Addresses the news. Most of a board's watchers hear all of it, so their items are worked out once, for
@@ -3155,6 +3191,16 @@ CREATE OR REPLACE FUNCTION addressed_to(_user_id bigint, i new_inbox_item) RETUR
     SELECT (_user_id, i.board_id, i.kind, i.card_id, i.note_id, i.comment_id, i.detail, i.card_count,
             i.actor_id, i.actor_name, i.at, i.rev, i.command)::new_inbox_item
 $$;
+
+-- That a card has left is news about its old board, since its watchers may not see the new one. Whoever hears of its arrival needs none.
+CREATE OR REPLACE FUNCTION detach_departed_cards(_items new_inbox_item[]) RETURNS new_inbox_item[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT (user_id, board_id, kind, CASE WHEN kind <> 'left' THEN card_id END, note_id, comment_id, detail, card_count,
+                actor_id, actor_name, at, rev, command)::new_inbox_item
+        FROM unnest(_items) i
+        WHERE kind <> 'left' OR (SELECT watching FROM card_watchers w WHERE (w.card_id, w.user_id) = (i.card_id, i.user_id)) IS NOT TRUE);
+END $$;
 
 -- For when there is too much to write, or to read: whoever has many items gets one that counts them, and the comments.
 CREATE OR REPLACE FUNCTION summarize_items(_items new_inbox_item[]) RETURNS new_inbox_item[] LANGUAGE plpgsql IMMUTABLE AS $$
@@ -6192,6 +6238,15 @@ CROSS JOIN LATERAL (
 JOIN columns col ON col.id = m.column_id
 LEFT JOIN rollups r ON r.card_id = c.id
 WHERE col.deleted_at IS NULL OR c.archived_at IS NOT NULL; -- the rest are waiting to be purged
+
+-- source: db/views/card_watchers.sql
+-- Everyone who may see a card, and whether they watch it. Their choice about the card outranks the one about its board.
+CREATE OR REPLACE VIEW card_watchers AS
+SELECT c.id AS card_id, a.user_id, coalesce(w.watching, b.user_id IS NOT NULL)::boolean AS watching
+FROM cards c
+JOIN board_access a ON a.board_id = c.board_id
+LEFT JOIN card_watches w ON w.card_id = c.id AND w.user_id = a.user_id
+LEFT JOIN board_watches b ON b.board_id = c.board_id AND b.user_id = a.user_id;
 
 -- source: db/views/counted_columns.sql
 -- Columns with the number of cards in them, this transaction's moves included.

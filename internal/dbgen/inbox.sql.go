@@ -7,6 +7,7 @@ package dbgen
 
 import (
 	"context"
+	"time"
 )
 
 const inboxCountUnread = `-- name: InboxCountUnread :one
@@ -168,7 +169,11 @@ SELECT e.id, e.user_id, e.kind, e.subject, e.board_id, e.board_name, e.card_id, 
 JOIN inbox_entries e ON e.id = ANY (ARRAY(
     SELECT latest.id FROM inbox_entries latest
     WHERE latest.user_id = $2 AND latest.subject = wanted.subject AND (latest.read_at IS NULL OR NOT $3::boolean)
-    ORDER BY latest.id DESC LIMIT $4))
+    ORDER BY latest.id DESC LIMIT $4
+) || (
+    SELECT max(mention.id) FROM inbox_items mention
+    WHERE mention.user_id = $2 AND mention.subject = wanted.subject AND mention.kind = 'mention' AND mention.read_at IS NULL
+))
 ORDER BY e.id DESC
 `
 
@@ -179,6 +184,7 @@ type InboxListOfSubjectsParams struct {
 	MostOfEach int32
 }
 
+// An unread mention is listed however much has followed it.
 func (q *Queries) InboxListOfSubjects(ctx context.Context, arg InboxListOfSubjectsParams) ([]InboxEntry, error) {
 	rows, err := q.db.Query(ctx, inboxListOfSubjects,
 		arg.Subjects,
@@ -259,6 +265,27 @@ type InboxMarkUnreadParams struct {
 // Someone who marks an item unread has seen it, so it is not mailed.
 func (q *Queries) InboxMarkUnread(ctx context.Context, arg InboxMarkUnreadParams) error {
 	_, err := q.db.Exec(ctx, inboxMarkUnread, arg.UserID, arg.IDs)
+	return err
+}
+
+const inboxNotifyOfColumn = `-- name: InboxNotifyOfColumn :exec
+SELECT notify_of_column($1, $2, $3, $4)
+`
+
+type InboxNotifyOfColumnParams struct {
+	ColumnID int64
+	Archived bool
+	ActorID  *int64
+	At       time.Time
+}
+
+func (q *Queries) InboxNotifyOfColumn(ctx context.Context, arg InboxNotifyOfColumnParams) error {
+	_, err := q.db.Exec(ctx, inboxNotifyOfColumn,
+		arg.ColumnID,
+		arg.Archived,
+		arg.ActorID,
+		arg.At,
+	)
 	return err
 }
 

@@ -29,12 +29,7 @@ func (q *Queries) WatchGetBoard(ctx context.Context, arg WatchGetBoardParams) (b
 
 const watchGetCard = `-- name: WatchGetCard :one
 
-SELECT coalesce(w.watching, b.user_id IS NOT NULL)::boolean AS watching
-FROM cards c
-JOIN board_access a ON a.board_id = c.board_id
-LEFT JOIN card_watches w ON w.card_id = c.id AND w.user_id = a.user_id
-LEFT JOIN board_watches b ON b.board_id = c.board_id AND b.user_id = a.user_id
-WHERE c.id = $1 AND a.user_id = $2 AND NOT card_is_deleted(c.id)
+SELECT watching FROM card_watchers WHERE card_id = $1 AND user_id = $2 AND NOT card_is_deleted(card_id)
 `
 
 type WatchGetCardParams struct {

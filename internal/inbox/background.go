@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/postgres"
 )
@@ -25,7 +26,19 @@ type expireJob struct{}
 
 func (expireJob) Kind() string { return "expire_inbox_items" }
 
+type columnJob struct {
+	ColumnID int64     `json:"column_id"`
+	Archived bool      `json:"archived"`
+	ActorID  *int64    `json:"actor_id"`
+	At       time.Time `json:"at"`
+}
+
+func (columnJob) Kind() string { return "notify_of_column" }
+
 func RegisterJobs(runner *jobs.Runner, db *postgres.DB) {
+	jobs.Handle(runner, func(ctx context.Context, job columnJob) error {
+		return db.InboxNotifyOfColumn(ctx, dbgen.InboxNotifyOfColumnParams(job))
+	})
 	jobs.Handle(runner, func(ctx context.Context, _ remindJob) error { return db.InboxRemind(ctx) })
 	runner.Every(remindEvery, remindJob{})
 	jobs.Handle(runner, func(ctx context.Context, _ expireJob) error {

@@ -16,7 +16,7 @@ const (
 
 type InboxGroup struct {
 	Subject string      `json:"subject" example:"card:7"`
-	Items   []InboxItem `json:"items" doc:"Its latest five, latest first"`
+	Items   []InboxItem `json:"items" doc:"Its latest five, and its latest unread mention; latest first"`
 }
 
 type InboxGroupPage struct {

@@ -3,8 +3,11 @@ package inbox_test
 import (
 	"fmt"
 	"net/http"
+	"strconv"
+	"strings"
 	"testing"
 
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/testkit"
 )
@@ -53,4 +56,18 @@ func TestGroups(t *testing.T) {
 	app.SQL.Exec("UPDATE inbox_items SET expires_at = now() WHERE id <> $1", items[0].ID)
 	app.SQL.Exec("SELECT enqueue_job('expire_inbox_items', '{}')")
 	testkit.Eventually(t, "old items are gone", func() bool { return len(list(reader).Items) == 1 })
+}
+
+func TestAMentionStaysInSight(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	reader := owner.Add(board, app.User("Reader"), "viewer")
+	id := owner.NewCard(board.Todo, "a").ID
+	owner.Edit(id, JSON{"version": 1, "description": strings.Repeat("Some background. ", 30) + "So @reader signs it."})
+	for n := range 6 {
+		comment(owner, id, strconv.Itoa(n))
+	}
+	catchUp(t, app)
+	items := testkit.Call[inbox.InboxGroupPage](reader, "GET /inbox/groups", nil).Groups[0].Items
+	testkit.Equal(t, "excerpts", api.Map(items, func(item inbox.InboxItem) string { return item.Excerpt }),
+		[]string{"5", "4", "3", "2", "1", "…Some background. So @reader signs it."})
 }

@@ -11,8 +11,8 @@ const excerptLength = 300
 
 type InboxItem struct {
 	ID         int64      `json:"id"`
-	Kind       string     `json:"kind" enum:"mention,assignment,comment,moved,blocked,unblocked,due_changed,archived,restored,due_tomorrow,due_today,changes"`
-	Subject    string     `json:"subject" example:"card:7" doc:"What it is about: card:ID, note:ID, or board:ID for many cards at once"`
+	Kind       string     `json:"kind" enum:"mention,assignment,comment,moved,left,blocked,unblocked,due_changed,archived,restored,due_tomorrow,due_today,changes"`
+	Subject    string     `json:"subject" example:"card:7" doc:"What it is about: card:ID, note:ID, or board:ID for many cards at once or one that has left"`
 	ActorName  string     `json:"actor_name" example:"Release Manager" doc:"Empty if nobody did it, as for a reminder"`
 	BoardID    int64      `json:"board_id"`
 	BoardName  string     `json:"board_name" example:"Platform"`
@@ -24,7 +24,7 @@ type InboxItem struct {
 	NoteTitle  string     `json:"note_title"`
 	CommentID  *int64     `json:"comment_id"`
 	Excerpt    string     `json:"excerpt" doc:"How the comment begins now, or the line of a description or note that mentions, as plain text"`
-	Detail     string     `json:"detail" example:"Doing" doc:"The column moved to, the reason for blocking, or the due date"`
+	Detail     string     `json:"detail" example:"Doing" doc:"The column moved to, or archived or restored with the card; the reason for blocking; the due date; or the title of a card that left"`
 	CreatedAt  time.Time  `json:"created_at"`
 	ReadAt     *time.Time `json:"read_at"`
 }

@@ -56,13 +56,26 @@ func TestWatching(t *testing.T) {
 		testkit.Equal(t, "watching", []bool{watches(bob, a), watches(bob, b)}, []bool{true, false})
 	})
 
+	t.Run("a column takes its cards along", func(t *testing.T) {
+		hears(t, app, ann, "Bob comment a One more thing", "Owner comment a @bob", "Owner comment a Not for Bob", "Owner moved a Doing")
+		for _, step := range [][2]string{{"archive", "archived"}, {"restore", "restored"}} {
+			do(bob, "POST /columns/%d/%s", board.Doing, step[0])
+			testkit.Eventually(t, "the job has run", func() bool { return list(ann).Unread > 0 })
+			hears(t, app, ann, "Bob "+step[1]+" a Doing")
+			hears(t, app, bob)
+		}
+	})
+
 	t.Run("nobody hears of a board that they cannot see", func(t *testing.T) {
 		other := owner.NewBoard("Other")
 		owner.Add(other, bob, "viewer")
 		owner.Move(a, JSON{"column_id": other.Done})
 		comment(owner, a, "Secret")
 		hears(t, app, bob, "Owner moved a Done", "Owner comment a Secret")
-		testkit.Equal(t, "Ann's inbox", list(ann).Items, nil)
+		owner.Edit(a, JSON{"version": 1, "title": "Secret"})
+		hears(t, app, ann, "Owner left 1 cards a")
+		testkit.Equal(t, "items left to Ann", len(list(ann).Items), 1)
+		owner.Edit(a, JSON{"version": 2, "title": "a"})
 		testkit.Equal(t, "items kept for Ann", testkit.Value[int](app.SQL, "SELECT count(*) FROM inbox_items WHERE user_id = $1 AND board_id = $2", ann.ID, other.ID), 0)
 
 		do(bob, "DELETE /boards/%d/members/%d", board.ID, bob.ID)
@@ -100,6 +113,17 @@ func TestManyChangesAreFewItems(t *testing.T) {
 	comment(owner, ids[1], "Never merged")
 	hears(t, app, ofBoard, "changes 60 cards", "Owner comment 2 Never merged")
 	hears(t, app, ofOne, "Owner moved 1 Done")
+
+	do(owner, "POST /columns/%d/archive", board.Doing)
+	testkit.Eventually(t, "the job has run", func() bool { return list(ofBoard).Unread > 0 })
+	hears(t, app, ofBoard, "Owner archived 910 cards Doing")
+
+	other := owner.NewBoard("Other")
+	for _, id := range ids[:2] {
+		owner.Move(id, JSON{"column_id": other.Todo})
+	}
+	hears(t, app, ofBoard, "Owner left 1 cards 1", "Owner left 1 cards 2")
+	hears(t, app, ofOne, "Owner left 1 cards 1")
 	hears(t, app, owner)
 }
 

@@ -44,7 +44,7 @@ func (m *Mailer) composeNotification(ctx context.Context, mail dbgen.Mail) (mess
 	default:
 		// Some mail programs thread by subject as well, so it is the same in every mail about a card.
 		noun, id, _ := strings.Cut(first.Subject, ":")
-		msg.Subject = fmt.Sprintf("[%s] %s", shorten(first.BoardName, 40), cmp.Or(titleOf(first), "Several cards"))
+		msg.Subject = fmt.Sprintf("[%s] %s", shorten(first.BoardName, 40), cmp.Or(titleOf(first), "Changes on the board"))
 		msg.thread = fmt.Sprintf("%s-%s.%s", noun, id, strings.Trim(m.PublicURL.Hostname(), ":."))
 		msg.Action = action{Label: "Open the " + noun, URL: msg.Topics[0].URL}
 	}
@@ -102,9 +102,17 @@ func describe(row notification) event {
 			return say("%s moved %s to %s", who, what, shorten(row.Detail, maxTitle))
 		}
 		return say("%s moved %s", who, what)
+	case "left":
+		if row.CardCount == 1 {
+			what = "“" + shorten(row.Detail, maxTitle) + "”"
+		}
+		return say("%s moved %s to another board", who, what)
 	case "blocked":
 		return event{Summary: who + " marked " + what + " as blocked", Quote: shorten(row.Detail, maxQuote)}
 	case "unblocked", "archived", "restored":
+		if row.Detail != "" {
+			what += " with the column " + shorten(row.Detail, maxTitle)
+		}
 		return say("%s %s %s", who, row.Kind, what)
 	case "due_changed":
 		if date, err := time.Parse(time.DateOnly, row.Detail); err == nil {

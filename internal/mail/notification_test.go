@@ -190,7 +190,7 @@ func TestMailOfBatchesRemindersAndNotes(t *testing.T) {
 	ann.Do(fmt.Sprintf("POST /boards/%d/batch/tag", board.ID), JSON{"card_ids": cards, "add_assignee_ids": []int64{bo.ID}}).OK()
 	o.passTime()
 	batch := o.smtp.Take(bo.Email)
-	expectIn(t, batch.Subject+batch.Text, "[Roadmap] Several cards", "Ann assigned 12 cards to you", "Open the board:\n"+link+"\n")
+	expectIn(t, batch.Subject+batch.Text, "[Roadmap] Changes on the board", "Ann assigned 12 cards to you", "Open the board:\n"+link+"\n")
 
 	tomorrow := time.Now().UTC().AddDate(0, 0, 1)
 	bo.Edit(cards[0], JSON{"due_date": tomorrow.Format(time.DateOnly)})
@@ -202,4 +202,11 @@ func TestMailOfBatchesRemindersAndNotes(t *testing.T) {
 	o.passTime()
 	note := o.smtp.Take(bo.Email)
 	expectIn(t, note.Subject+note.Text, "[Roadmap] Plan", `"Next, @bo drafts it"`, "Open the note:\n"+link+"/notes/")
+
+	ann.Move(cards[1], JSON{"column_id": ann.NewBoard("Private").Todo})
+	testkit.Eventually(t, "Bo has been told", func() bool {
+		return testkit.Value[bool](o.SQL, "SELECT EXISTS (SELECT FROM inbox_items WHERE kind = 'left')")
+	})
+	o.passTime()
+	expectIn(t, o.smtp.Take(bo.Email).Text, "Ann moved “b” to another board", "Open the board:\n"+link+"\n")
 }

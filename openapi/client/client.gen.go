@@ -909,6 +909,7 @@ const (
 	InboxItemKindDueChanged  InboxItemKind = "due_changed"
 	InboxItemKindDueToday    InboxItemKind = "due_today"
 	InboxItemKindDueTomorrow InboxItemKind = "due_tomorrow"
+	InboxItemKindLeft        InboxItemKind = "left"
 	InboxItemKindMention     InboxItemKind = "mention"
 	InboxItemKindMoved       InboxItemKind = "moved"
 	InboxItemKindRestored    InboxItemKind = "restored"
@@ -933,6 +934,8 @@ func (e InboxItemKind) Valid() bool {
 	case InboxItemKindDueToday:
 		return true
 	case InboxItemKindDueTomorrow:
+		return true
+	case InboxItemKindLeft:
 		return true
 	case InboxItemKindMention:
 		return true
@@ -4116,7 +4119,7 @@ type ImportReportFormat string
 
 // InboxGroup defines model for InboxGroup.
 type InboxGroup struct {
-	// Items Its latest five, latest first
+	// Items Its latest five, and its latest unread mention; latest first
 	Items []InboxItem `json:"items"`
 
 	// Subject Examples: card:7
@@ -4153,7 +4156,7 @@ type InboxItem struct {
 	CommentID  nullable.Nullable[int64] `json:"comment_id"`
 	CreatedAt  time.Time                `json:"created_at"`
 
-	// Detail The column moved to, the reason for blocking, or the due date
+	// Detail The column moved to, or archived or restored with the card; the reason for blocking; the due date; or the title of a card that left
 	//
 	// Examples: Doing
 	Detail string `json:"detail"`
@@ -4166,7 +4169,7 @@ type InboxItem struct {
 	NoteTitle string                       `json:"note_title"`
 	ReadAt    nullable.Nullable[time.Time] `json:"read_at"`
 
-	// Subject What it is about: card:ID, note:ID, or board:ID for many cards at once
+	// Subject What it is about: card:ID, note:ID, or board:ID for many cards at once or one that has left
 	//
 	// Examples: card:7
 	Subject string `json:"subject"`

@@ -67,6 +67,13 @@ BEGIN
     END IF;
     PERFORM add_to_inboxes(ARRAY(
         SELECT new_inbox_item(u.id, _board_id, 'mention', _card_id, _note_id, _comment_id, coalesce(
-            (SELECT line FROM unnest(_lines) AS line WHERE strpos(lower(line), '@' || u.handle) > 0 LIMIT 1), _lines[1], ''))
+            (SELECT text_from_near(line, place) FROM unnest(_lines) AS line, strpos(lower(line), '@' || u.handle) AS place WHERE place > 0 LIMIT 1),
+            _lines[1], ''))
         FROM users u WHERE u.id = ANY (_user_ids)));
 END $$;
+
+-- Only the start of an item is shown, so a long line begins a few words before the mention.
+CREATE OR REPLACE FUNCTION text_from_near(_line text, _place integer) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN _place <= 60 THEN _line
+                ELSE '…' || regexp_replace(substr(_line, _place - 30, 30), '^\S*\s', '') || substr(_line, _place) END
+$$;

@@ -20,7 +20,7 @@ BEGIN
         _news := board_news(_board_id, _places[1], _places[cardinality(_places)]);
     END IF;
     IF cardinality(_news) > 0 THEN
-        _written := add_to_inboxes(items_for_watchers(_board_id, _news));
+        _written := add_to_inboxes(detach_departed_cards(items_for_watchers(_board_id, _news)));
         -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
         UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
     END IF;
@@ -35,6 +35,7 @@ BEGIN
             SELECT card_id, actor_id, actor_name, at, rev, command, new_id, new_value, CASE field WHEN 'comment' THEN new_id END AS comment_id,
                    CASE field
                        WHEN 'column' THEN CASE type WHEN 'card.moved' THEN 'moved' END
+                       WHEN 'left' THEN 'left'
                        WHEN 'comment' THEN CASE type WHEN 'card.commented' THEN 'comment' END
                        WHEN 'blocked' THEN CASE new_value WHEN 'true' THEN 'blocked' ELSE 'unblocked' END
                        WHEN 'archived' THEN CASE new_value WHEN 'true' THEN 'archived' ELSE 'restored' END
@@ -48,13 +49,14 @@ BEGIN
                     WHEN 'moved' THEN (SELECT name::text FROM columns WHERE id = e.new_id)
                     WHEN 'blocked' THEN c.blocked_reason
                     WHEN 'due_changed' THEN new_value
+                    WHEN 'left' THEN new_value
                 END, ''), 1, actor_id, actor_name, at, rev, command)::new_inbox_item
         FROM (
             SELECT DISTINCT ON (card_id, kind, comment_id, actor_id) * FROM events WHERE kind IS NOT NULL
             ORDER BY card_id, kind, comment_id, actor_id, at DESC
         ) e
         JOIN cards c ON c.id = e.card_id
-        WHERE comment_id IS NULL OR (SELECT true FROM comments WHERE id = e.comment_id));
+        WHERE (comment_id IS NULL OR (SELECT true FROM comments WHERE id = e.comment_id)) AND (kind <> 'left' OR c.board_id <> _board_id));
 END $$;
 
 -- Addresses the news. Most of a board's watchers hear all of it, so their items are worked out once, for
@@ -97,6 +99,16 @@ CREATE OR REPLACE FUNCTION addressed_to(_user_id bigint, i new_inbox_item) RETUR
     SELECT (_user_id, i.board_id, i.kind, i.card_id, i.note_id, i.comment_id, i.detail, i.card_count,
             i.actor_id, i.actor_name, i.at, i.rev, i.command)::new_inbox_item
 $$;
+
+-- That a card has left is news about its old board, since its watchers may not see the new one. Whoever hears of its arrival needs none.
+CREATE OR REPLACE FUNCTION detach_departed_cards(_items new_inbox_item[]) RETURNS new_inbox_item[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT (user_id, board_id, kind, CASE WHEN kind <> 'left' THEN card_id END, note_id, comment_id, detail, card_count,
+                actor_id, actor_name, at, rev, command)::new_inbox_item
+        FROM unnest(_items) i
+        WHERE kind <> 'left' OR (SELECT watching FROM card_watchers w WHERE (w.card_id, w.user_id) = (i.card_id, i.user_id)) IS NOT TRUE);
+END $$;
 
 -- For when there is too much to write, or to read: whoever has many items gets one that counts them, and the comments.
 CREATE OR REPLACE FUNCTION summarize_items(_items new_inbox_item[]) RETURNS new_inbox_item[] LANGUAGE plpgsql IMMUTABLE AS $$

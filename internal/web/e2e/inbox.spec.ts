@@ -42,6 +42,7 @@ test("the inbox groups by card, is live on every screen, and works by keyboard",
   await expectUnread("Inbox, 3 unread");
   await inbox.page.goBack();
   await expect(rows).toHaveCount(4);
+  await expect(inbox.page.getByRole("link", { name: "Gamma" })).toBeFocused();
   await inbox.press("f");
   await expect(rows).toHaveCount(3);
   await inbox.press("j", "u");

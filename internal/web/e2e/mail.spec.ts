@@ -101,6 +101,9 @@ test("without mail, an owner who may invite guests gets a link for each address"
 
   const guest = await open(null, "/");
   await expect(guest.page.getByText("forgot your password? Ask an admin")).toBeVisible();
+  await guest.page.goto(`${link.origin}/forgot-password`);
+  await expect(guest.page.getByText("Ask an admin for a link to choose")).toBeVisible();
+  await expect(guest.button("Send link")).toBeHidden();
   await guest.page.goto(link.href);
   await expect(guest.page.getByText("Owner invited you to Roadmap, as a guest.")).toBeVisible();
   await unwrap(admin.api.PATCH("/api/v1/settings", { body: { owners_invite_guests: false } }));

@@ -4901,7 +4901,7 @@ export interface components {
             warnings: string[];
         };
         InboxGroup: {
-            /** @description Its latest five, latest first */
+            /** @description Its latest five, and its latest unread mention; latest first */
             items: components["schemas"]["InboxItem"][];
             /** @example card:7 */
             subject: string;
@@ -4943,7 +4943,7 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             /**
-             * @description The column moved to, the reason for blocking, or the due date
+             * @description The column moved to, or archived or restored with the card; the reason for blocking; the due date; or the title of a card that left
              * @example Doing
              */
             detail: string;
@@ -4952,14 +4952,14 @@ export interface components {
             /** Format: int64 */
             id: number;
             /** @enum {string} */
-            kind: "mention" | "assignment" | "comment" | "moved" | "blocked" | "unblocked" | "due_changed" | "archived" | "restored" | "due_tomorrow" | "due_today" | "changes";
+            kind: "mention" | "assignment" | "comment" | "moved" | "left" | "blocked" | "unblocked" | "due_changed" | "archived" | "restored" | "due_tomorrow" | "due_today" | "changes";
             /** Format: int64 */
             note_id: number | null;
             note_title: string;
             /** Format: date-time */
             read_at: string | null;
             /**
-             * @description What it is about: card:ID, note:ID, or board:ID for many cards at once
+             * @description What it is about: card:ID, note:ID, or board:ID for many cards at once or one that has left
              * @example card:7
              */
             subject: string;

@@ -1,5 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
+import { instanceQuery } from "@/api/instance";
 import { unwrap } from "@/api/problem";
 import { anonymous } from "@/api/session";
 import { Button } from "@/ui/controls/Button";
@@ -9,12 +11,15 @@ import { AuthPage } from "./AuthPage";
 
 export function ForgotPasswordPage() {
   const [asked, setAsked] = useState<string>();
+  const { data: instance, isPending } = useQuery(instanceQuery);
 
   async function ask(email: string) {
     await unwrap(anonymous.POST("/api/v1/auth/forgot-password", { body: { email } }));
     setAsked(email);
   }
 
+  if (isPending) return null;
+  const mails = instance?.mail !== false;
   return asked ? (
     <AuthPage
       title="Check your mail"
@@ -28,10 +33,15 @@ export function ForgotPasswordPage() {
       </footer>
     </AuthPage>
   ) : (
-    <AuthPage title="Forgot your password?" lead="We will mail you a link to choose a new one.">
-      <Form submitLabel="Send link" onSubmit={(field) => ask(field("email"))}>
-        <Field label="Email" name="email" type="email" autoComplete="username" required autoFocus />
-      </Form>
+    <AuthPage
+      title="Forgot your password?"
+      lead={mails ? "We will mail you a link to choose a new one." : "Ask an admin for a link to choose a new one."}
+    >
+      {mails && (
+        <Form submitLabel="Send link" onSubmit={(field) => ask(field("email"))}>
+          <Field label="Email" name="email" type="email" autoComplete="username" required autoFocus />
+        </Form>
+      )}
       <footer>
         <Link to="/">Back to sign in</Link>
       </footer>

@@ -4,10 +4,12 @@ import { useRef } from "react";
 import { markRead } from "@/api/inbox";
 import type { InboxItem } from "@/api/types";
 import { IconButton } from "@/ui/controls/Button";
+import { formatMoment, formatTime } from "@/ui/display/format";
 import { useCommands } from "@/ui/keyboard/commands";
 import { attempt } from "@/ui/overlays/toasts";
 import { markUnread } from "./inbox";
 import { toggleWatching } from "./toggle-watching";
+import { useReturnFocus } from "./use-return-focus";
 import { icons, sentence } from "./wording";
 
 interface Props {
@@ -20,6 +22,7 @@ interface Props {
 /** One card, note or board, with what is unread about it, or else its latest item. */
 export function GroupRow({ latest, items, leavesWhenRead }: Props) {
   const row = useRef<HTMLLIElement>(null);
+  const { link, remember } = useReturnFocus(latest.subject);
   const unreadItems = items.filter(({ read_at }) => !read_at);
   const unread = unreadItems.length > 0;
   const title = latest.card_title || latest.note_title || latest.board_name;
@@ -28,6 +31,10 @@ export function GroupRow({ latest, items, leavesWhenRead }: Props) {
   // Up to the latest item shown, so that one arriving this moment stays unread.
   const read = () =>
     attempt("The item was not marked as read", () => markRead({ subject: latest.subject, up_to_id: latest.id }));
+  function open() {
+    remember();
+    if (unread) read();
+  }
   function toggleRead() {
     if (!unread) return attempt("The item was not marked as unread", () => markUnread(latest.id));
     if (leavesWhenRead) focusNeighbour(row.current);
@@ -49,7 +56,7 @@ export function GroupRow({ latest, items, leavesWhenRead }: Props) {
         <Icon {...(unread && { role: "img", "aria-label": "Unread" })} />
       </span>
       <div className="row-text">
-        <Link {...destination(latest)} className="row-link" onClick={() => unread && read()}>
+        <Link {...destination(latest)} ref={link} className="row-link" onClick={open}>
           {title}
         </Link>
         {(unread ? unreadItems : [latest]).map((item) => (
@@ -61,6 +68,9 @@ export function GroupRow({ latest, items, leavesWhenRead }: Props) {
       <span className="inbox-place truncate wide-only">
         {latest.card_id ? `${latest.board_name} #${latest.card_number}` : latest.note_id && latest.board_name}
       </span>
+      <time className="inbox-time wide-only" dateTime={latest.created_at} title={formatMoment(latest.created_at)}>
+        {formatTime(latest.created_at)}
+      </time>
       <IconButton
         icon={unread ? Check : CircleDot}
         label={`Mark as ${unread ? "read" : "unread"}: ${title}`}

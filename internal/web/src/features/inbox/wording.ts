@@ -21,6 +21,7 @@ export const icons: Record<InboxItem["kind"], LucideIcon> = {
   assignment: UserRoundCheck,
   comment: MessageSquare,
   moved: ArrowRight,
+  left: ArrowRight,
   blocked: Ban,
   unblocked: CircleCheck,
   due_changed: CalendarDays,
@@ -47,12 +48,14 @@ export function sentence({ kind, actor_name, card_count, detail, excerpt, create
       return `${who} commented${quoting(excerpt)}`;
     case "moved":
       return `${who} moved ${cards}${detail && ` to ${detail}`}`;
+    case "left":
+      return `${who} moved ${many ? cards : `“${detail}”`} to another board`;
     case "blocked":
       return `${who} marked ${cards} as blocked${quoting(detail)}`;
     case "unblocked":
     case "archived":
     case "restored":
-      return `${who} ${kind} ${cards}`;
+      return `${who} ${kind} ${cards}${detail && ` with the column ${detail}`}`;
     case "due_changed":
       if (many) return `${who} changed the due dates of ${cards}`;
       return detail ? `${who} set the due date to ${date()}` : `${who} removed the due date`;

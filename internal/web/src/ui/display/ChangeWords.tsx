@@ -41,7 +41,7 @@ export function ChangeWords({ change: { field, from, to, history_missing }, card
     case "position":
       return <>moved it within {after}</>;
     case "comment":
-      return to === null ? "commented" : <>commented: {to}</>;
+      return to ? <>commented: {to}</> : "commented";
     case "title":
       return (
         <>

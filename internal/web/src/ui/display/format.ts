@@ -1,5 +1,6 @@
 const numbers = new Intl.NumberFormat();
 const days = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const times = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export const formatCount = (count: number) => numbers.format(count);
@@ -18,3 +19,5 @@ export const nameCards = (cards: readonly { number: number }[]) =>
 export const foldText = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 export const formatMoment = (instant: string) => moments.format(new Date(instant));
+
+export const formatTime = (instant: string) => times.format(new Date(instant));
