@@ -36,7 +36,8 @@ func (h handlers) registerDownloads(to *api.API) {
 	}), h.content)
 	api.Register(to, "GET /attachments/{id}/thumbnail", servingFile(api.Doc{
 		ID: "getAttachmentThumbnail", Summary: "Get a small copy of an image",
-		Description: "It is upright, still, and at most 640 pixels wide and 1,280 high.",
+		Description: "It is upright, still, and at most 640 pixels wide and 1,280 high. " +
+			"An image that cannot be resized comes as it is, or gets 404 if it is over 1 MiB.",
 	}), h.thumbnail)
 }
 

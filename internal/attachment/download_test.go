@@ -62,6 +62,9 @@ func TestDownloads(t *testing.T) {
 		testkit.Equal(t, "sizes", testkit.Tally(sizes), map[image.Point]int{{640, 360}: 4})
 		testkit.Equal(t, "a damaged image's", do(viewer.In(t), nil, "GET /attachments/%d/thumbnail", damaged.ID).OK().Body, png[:100])
 		testkit.Equal(t, "files made", storedFiles(app)-before, 1)
+
+		large := owner.In(t).Attach(id, "large.png", append(png[:100:100], make([]byte, 1<<20)...))
+		do(viewer.In(t), nil, "GET /attachments/%d/thumbnail", large.ID).Refused(http.StatusNotFound, "not_found")
 	})
 
 	var long []byte

@@ -18,7 +18,10 @@ import (
 
 const pictureSide = 256
 
-var errNotAPicture = api.Invalid(fmt.Sprintf("A picture must be a PNG, JPEG, GIF or WebP image of at most %d megapixels.", imaging.MaxPixels/1_000_000))
+var (
+	errNotAPicture     = api.Invalid(fmt.Sprintf("A picture must be a PNG, JPEG, GIF or WebP image of at most %d megapixels.", imaging.MaxPixels/1_000_000))
+	errPictureTooLarge = api.Invalid("The picture has too many pixels. Make it smaller.")
+)
 
 type Picture struct {
 	PictureID int64 `json:"picture_id" example:"5"`
@@ -55,9 +58,12 @@ func (h handlers) setPicture(ctx context.Context, in *pictureInput) (*api.Reply[
 	defer h.release(ctx, file)
 
 	square, err := h.resizer.Square(ctx, file, pictureSide)
-	if errors.Is(err, imaging.ErrUnreadable) || errors.Is(err, imaging.ErrTooLarge) {
+	switch {
+	case errors.Is(err, imaging.ErrUnreadable):
 		return nil, errNotAPicture
-	} else if err != nil {
+	case errors.Is(err, imaging.ErrTooLarge):
+		return nil, errPictureTooLarge
+	case err != nil:
 		return nil, err
 	}
 	set := func(ctx context.Context, q *dbgen.Queries) (Picture, error) {

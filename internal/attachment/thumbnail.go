@@ -18,6 +18,7 @@ import (
 const (
 	thumbnailWidth, thumbnailHeight = 640, 1280
 	thumbnailTimeout                = 50 * time.Second // within a proxy's usual minute
+	mostBytesAsOwnThumbnail         = 1 << 20
 )
 
 func (h handlers) thumbnail(ctx context.Context, in *fileInput) (*huma.StreamResponse, error) {
@@ -31,6 +32,9 @@ func (h handlers) thumbnail(ctx context.Context, in *fileInput) (*huma.StreamRes
 	thumbnail, err := h.thumbnailOf(ctx, attachment)
 	if err != nil {
 		return nil, api.OrNotFound(err, "attachment")
+	}
+	if thumbnail.FileID == attachment.FileID && attachment.Size > mostBytesAsOwnThumbnail {
+		return nil, api.NotFound("thumbnail")
 	}
 	return h.serveStored(ctx, &in.Raw, thumbnail.FileID, thumbnail.MediaType, "inline")
 }
@@ -60,8 +64,9 @@ func (h handlers) makeThumbnail(ctx context.Context, attachment dbgen.ReadableAt
 	defer original.Close()
 
 	small, err := h.resizer.Fit(ctx, original, thumbnailWidth, thumbnailHeight)
-	if errors.Is(err, imaging.ErrUnreadable) {
-		// Browsers draw more than we can, such as an animated WebP or half a JPEG, so the image stands for itself.
+	if errors.Is(err, imaging.ErrUnreadable) || errors.Is(err, imaging.ErrTooLarge) {
+		// Browsers draw more than we can, such as an animated WebP or half a JPEG, so a small image stands for itself.
+		// The row also keeps a large one from being tried again.
 		return h.db.ThumbnailAdd(ctx, dbgen.ThumbnailAddParams{AttachmentID: attachment.ID, FileID: original.ID, MediaType: attachment.MediaType})
 	} else if err != nil {
 		return err

@@ -2,7 +2,9 @@ package imaging_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
@@ -66,6 +68,24 @@ func TestCopiesAreUprightAndHaveNoMetadata(t *testing.T) {
 	}
 }
 
+func TestAnImageIsTurnedOnlyIfBrowsersTurnIt(t *testing.T) {
+	const turnRight = "MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	chunk := []byte("\x00\x00\x00\x1aeXIf" + turnRight)
+	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
+	plain := testkit.PNG(t, 80, 40)
+	for name, c := range map[string]struct {
+		file  []byte
+		width int
+	}{
+		"a PNG that says so first": {slices.Concat(plain[:33], chunk, plain[33:]), 40},
+		"a PNG that says so last":  {slices.Concat(plain[:len(plain)-12], chunk, plain[len(plain)-12:]), 80},
+		"a WebP":                   {[]byte("RIFF\x38\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x08\x00\x00\x00\x4f\x00\x00\x27\x00\x00EXIF\x1a\x00\x00\x00" + turnRight), 80},
+	} {
+		info, err := imaging.Inspect(bytes.NewReader(c.file))
+		testkit.Equal(t, name, []any{info.Width, err}, []any{c.width, nil})
+	}
+}
+
 func TestASmallImageKeepsItsSizeAndTransparency(t *testing.T) {
 	var file bytes.Buffer
 	testkit.Check(t, png.Encode(&file, image.NewNRGBA(image.Rect(0, 0, 3, 2))))
@@ -87,6 +107,44 @@ func TestAHugeImageIsNeverDecoded(t *testing.T) {
 	testkit.Equal(t, "a large one is a plain file", []any{info.MediaType, info.Width, err}, []any{"image/png", 0, nil})
 	_, err = imaging.NewResizer().Fit(t.Context(), scan, 10, 10)
 	testkit.Equal(t, "which has no thumbnail", errors.Is(err, imaging.ErrUnreadable), true)
+}
+
+// jpegHeader starts a colour JPEG of 6,000 pixels by this height, and pads it so that it is not too tightly packed.
+func jpegHeader(frame, lumaSampling byte, height uint16) []byte {
+	return slices.Concat(
+		[]byte("\xff\xd8\xff\xe0\x00\x10JFIF\x00\x01\x01\x00\x00\x01\x00\x01\x00\x00"),
+		binary.BigEndian.AppendUint16([]byte{0xff, frame, 0, 17, 8}, height), binary.BigEndian.AppendUint16(nil, 6000),
+		[]byte{3, 1, lumaSampling, 0, 2, 0x11, 0, 3, 0x11, 0}, make([]byte, 32<<10))
+}
+
+func TestAnImageThatNeedsTooMuchMemoryIsShownButNotDecoded(t *testing.T) {
+	const baseline, progressive = 0xc0, 0xc2
+	// These have no pixels, so one that is decoded is found unreadable.
+	for name, c := range map[string]struct {
+		file []byte
+		want error
+	}{
+		"51 megapixels":                   {jpegHeader(baseline, 0x11, 8500), imaging.ErrUnreadable},
+		"51, progressive":                 {jpegHeader(progressive, 0x22, 8500), imaging.ErrTooLarge},
+		"24, progressive":                 {jpegHeader(progressive, 0x22, 4000), imaging.ErrUnreadable},
+		"24, progressive, in full colour": {jpegHeader(progressive, 0x11, 4000), imaging.ErrTooLarge},
+	} {
+		info, err := imaging.Inspect(bytes.NewReader(c.file))
+		testkit.Equal(t, name+" is shown", []any{info.Width, err}, []any{6000, nil})
+		_, err = imaging.NewResizer().Fit(t.Context(), bytes.NewReader(c.file), 10, 10)
+		testkit.Equal(t, name, errors.Is(err, c.want), true)
+	}
+}
+
+func FuzzInspect(f *testing.F) {
+	f.Add(photo(f, 6))
+	f.Add(jpegHeader(0xc2, 0x22, 10)[:64])
+	f.Add(testkit.PNG(f, 2, 2))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if info, _ := imaging.Inspect(bytes.NewReader(file)); info.Width*info.Height > imaging.MaxPixels {
+			t.Errorf("an image of %d by %d would be shown", info.Width, info.Height)
+		}
+	})
 }
 
 // failingLater is a file whose store goes away after some reads.

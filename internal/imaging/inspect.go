@@ -27,7 +27,7 @@ const (
 	maxHeader = 4 << 20
 )
 
-// ErrTooLarge is for a small file that would unpack into a huge image.
+// ErrTooLarge is for a small file that would unpack into a huge image, and for an image that takes too much memory to resize.
 var ErrTooLarge = errors.New("the image has too many pixels")
 
 // These are the types that browsers draw, and that can hold no script.
@@ -74,8 +74,7 @@ func Inspect(file io.ReadSeeker) (Info, error) {
 	}
 	info.orientation = readOrientation(head, format)
 	info.Width, info.Height = info.orientation.size(config.Width, config.Height)
-	// A progressive JPEG takes the most: a coefficient of four bytes beside each sample.
-	info.memory = config.Width * config.Height * 16
+	info.memory = decodingMemory(head, format, config)
 	return info, nil
 }
 

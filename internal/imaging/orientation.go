@@ -22,7 +22,14 @@ var byExifValue = map[uint16]orientation{
 }
 
 // readOrientation takes an image with missing or damaged metadata to be upright.
+// It heeds only what browsers do, so that a thumbnail and a size agree with the image as they draw it.
 func readOrientation(head []byte, format imagemeta.ImageFormat) (found orientation) {
+	if format == imagemeta.WebP {
+		return found
+	}
+	if format == imagemeta.PNG {
+		head, _, _ = bytes.Cut(head, []byte("IDAT")) // the pixels, after which it comes too late
+	}
 	_, _ = imagemeta.Decode(imagemeta.Options{
 		R: bytes.NewReader(head), ImageFormat: format, Sources: imagemeta.EXIF,
 		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Namespace == "IFD0" && tag.Tag == "Orientation" },

@@ -20,8 +20,12 @@ import (
 // ErrUnreadable is for a file that is not an image, or is damaged.
 var ErrUnreadable = errors.New("the file cannot be read as an image")
 
-// Two images are decoded at once if each needs at most half of this, and otherwise one.
-const memoryBudget = 128 << 20
+const (
+	// Two images are decoded at once if each needs at most half of this, and otherwise one.
+	memoryBudget = 128 << 20
+	// No image that needs more is decoded. It is enough for an ordinary JPEG or PNG of MaxPixels.
+	mostMemory = 256 << 20
+)
 
 // A Resizer makes upright copies of images, which have none of the original's metadata.
 type Resizer struct{ memory *limit.Semaphore }
@@ -62,6 +66,9 @@ func (r *Resizer) resize(ctx context.Context, file io.ReadSeeker, shrink func(im
 	}
 	if info.Width == 0 {
 		return Image{}, ErrUnreadable
+	}
+	if info.memory > mostMemory {
+		return Image{}, ErrTooLarge
 	}
 	release, err := r.memory.Acquire(ctx, max(info.memory, memoryBudget/2))
 	if err != nil {
