@@ -280,7 +280,6 @@ type PublicImage struct {
 	BoardID   int64
 	FileID    int64
 	MediaType string
-	Size      int64
 }
 
 type ReadableAttachment struct {

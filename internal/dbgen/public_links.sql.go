@@ -218,7 +218,7 @@ func (q *Queries) PublicColumnList(ctx context.Context, boardID int64) ([]Public
 }
 
 const publicImageGet = `-- name: PublicImageGet :one
-SELECT id, board_id, file_id, media_type, size FROM public_images WHERE id = $1 AND board_id = $2
+SELECT id, board_id, file_id, media_type FROM public_images WHERE id = $1 AND board_id = $2
 `
 
 type PublicImageGetParams struct {
@@ -234,7 +234,6 @@ func (q *Queries) PublicImageGet(ctx context.Context, arg PublicImageGetParams) 
 		&i.BoardID,
 		&i.FileID,
 		&i.MediaType,
-		&i.Size,
 	)
 	return i, err
 }

@@ -99,8 +99,8 @@ func TestAVisitorSeesCardsAndNothingElse(t *testing.T) {
 		owner, visitor, png := owner.In(t), visitor.In(t), testkit.PNG(t, 1280, 720)
 		card := owner.NewCard(board.Doing, "With files").ID
 		attach := func(cardID int64) int64 { return owner.Attach(cardID, "a.png", png).ID }
-		get := func(id int64, query string) testkit.Reply {
-			return visitor.Do(fmt.Sprintf("GET /public/images/%d?%s", id, query), nil)
+		get := func(id int64) testkit.Reply {
+			return visitor.Do(fmt.Sprintf("GET /public/images/%d", id), nil)
 		}
 		cover, drawn, linked, unnamed, foreign := attach(card), attach(card), attach(card), attach(card), attach(parent)
 		document := owner.Attach(card, "a.svg", []byte("<svg/>")).ID
@@ -109,19 +109,19 @@ func TestAVisitorSeesCardsAndNothingElse(t *testing.T) {
 		do(JSON{"attachment_id": cover}, "PUT /cards/%d/cover", card)
 
 		testkit.Equal(t, "the cover", testkit.Call[api.PublicCard](visitor, fmt.Sprintf("GET /public/cards/%d", card), nil).CoverID, &cover)
-		small, _, err := image.DecodeConfig(bytes.NewReader(get(cover, "thumbnail=true").OK().Body))
-		testkit.Check(t, err)
-		testkit.Equal(t, "its thumbnail's width", small.Width, 640)
-		reply := get(drawn, "").OK()
-		testkit.Equal(t, "the description's image", []string{reply.Header.Get("Content-Type"), string(reply.Body)}, []string{"image/png", string(png)})
+		for _, shown := range []int64{cover, drawn} {
+			small, _, err := image.DecodeConfig(bytes.NewReader(get(shown).OK().Body))
+			testkit.Check(t, err)
+			testkit.Equal(t, "its thumbnail's width", small.Width, 640)
+		}
 		for _, hidden := range []int64{linked, unnamed, foreign, document} {
-			get(hidden, "").Refused(http.StatusNotFound, "not_found")
+			get(hidden).Refused(http.StatusNotFound, "not_found")
 		}
 
 		do(nil, "DELETE /attachments/%d", drawn)
-		get(drawn, "").Refused(http.StatusNotFound, "not_found")
+		get(drawn).Refused(http.StatusNotFound, "not_found")
 		do(nil, "POST /cards/%d/archive", card)
-		get(cover, "").Refused(http.StatusNotFound, "not_found")
+		get(cover).Refused(http.StatusNotFound, "not_found")
 	})
 
 	t.Run("no photo with its camera's data", func(t *testing.T) {
@@ -135,9 +135,11 @@ func TestAVisitorSeesCardsAndNothingElse(t *testing.T) {
 			do(JSON{"attachment_id": id}, "PUT /cards/%d/cover", card)
 			return visitor.Do(fmt.Sprintf("GET /public/images/%d", id), nil)
 		}
-		testkit.Equal(t, "the data is sent", bytes.Contains(asCover(photo).OK().Body, []byte("Secret")), false)
-		// Half a photo cannot be resized, so members get the file itself as its thumbnail.
-		asCover(photo[:len(photo)/2]).Refused(http.StatusNotFound, "not_found")
+		for _, file := range [][]byte{photo, append(testkit.PNG(t, 400, 300), "Secret"...)} {
+			testkit.Equal(t, "the data is sent", bytes.Contains(asCover(file).OK().Body, []byte("Secret")), false)
+			// Half an image cannot be resized, so members get the file itself as its thumbnail.
+			asCover(file[:len(file)/2]).Refused(http.StatusNotFound, "not_found")
+		}
 	})
 
 	t.Run("a page at a time", func(t *testing.T) {

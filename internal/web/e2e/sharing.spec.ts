@@ -48,7 +48,7 @@ test("a public link shows a board live, on a phone, until it is replaced, turned
 
     const id = await attachImage(owner, board.cardId("Beta"), await drawImage(ours, 900, 500), { cover: true });
     await board.edit("Beta", { description: `![Plan](attachment:${id}) [Source](attachment:${id})` });
-    await expectImage(visitor.dialog(/#57/).getByRole("img", { name: "Plan" }), 900);
+    await expectImage(visitor.dialog(/#57/).getByRole("img", { name: "Plan" }), 640);
     await expect(visitor.dialog(/#57/)).toContainText("Source · not shared");
     await visitor.page.reload();
     await expect(visitor.dialog(/#57/).getByRole("button")).toHaveText(["Close"]);

@@ -82,8 +82,8 @@ export class Visit {
   }
 
   /** Returns a data URL, since an image element cannot send the link's secret. */
-  async image(id: number, thumbnail: boolean, signal: AbortSignal): Promise<string> {
-    const params = { path: { id }, query: { thumbnail } };
+  async image(id: number, signal: AbortSignal): Promise<string> {
+    const params = { path: { id } };
     return asDataUrl(await unwrap(this.client.GET("/api/v1/public/images/{id}", { params, parseAs: "blob", signal })));
   }
 

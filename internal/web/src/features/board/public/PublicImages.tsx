@@ -18,7 +18,7 @@ export function PublicCover({ visit, id }: { visit: Visit; id: number }) {
   }, []);
   const { data, isError } = useQuery({
     queryKey: ["public cover", id],
-    queryFn: wasSeen ? ({ signal }) => visit.image(id, true, signal) : skipToken,
+    queryFn: wasSeen ? ({ signal }) => visit.image(id, signal) : skipToken,
   });
   if (isError) return null;
   if (!data) return <span ref={box} className="card-face-cover" />;
@@ -30,7 +30,7 @@ export function PublicFile({ visit, rev, address, label, asImage }: FileMention 
   const id = asImage ? idIn(address) : undefined;
   const { data, isError } = useQuery<string>({
     queryKey: ["public image", id, rev],
-    queryFn: id ? ({ signal }) => visit.image(id, false, signal) : skipToken,
+    queryFn: id ? ({ signal }) => visit.image(id, signal) : skipToken,
     placeholderData: (previous, query) => (query?.queryKey[1] === id ? previous : undefined),
     gcTime: 0,
   });
