@@ -104,7 +104,10 @@ test("a pasted image is seen live, viewed, made the cover, renamed and removed",
     await ours.page.keyboard.type("Crash\n");
     await expect(names(theirs).last()).toHaveText("Crash.png");
 
+    await theirs.button("Crash.png").first().tap();
+    await expect(theirs.page).toHaveURL(/file=/);
     await ours.choose("Actions for Crash.png", "Remove");
+    await expect(theirs.page).not.toHaveURL(/file=/);
     await expect(theirs.page.locator(".markdown")).toContainText(".png · not available");
     await expect(theirs.card("Alpha").locator("img")).toBeHidden();
     await ours.button("Undo").click();
@@ -137,6 +140,11 @@ test("a sideways photo stands upright, and as a cover moves nothing when it load
   await screen.dialog("Activity").getByRole("button", { name: "#1 Idea 1", exact: true }).first().click();
   await expectImage(inText(screen), 200);
   await expect.poll(() => inText(screen).boundingBox()).toMatchObject({ width: 200, height: 400 });
+
+  const cutShort = Buffer.concat([(await drawImage(screen, 700, 100)).subarray(0, -8), Buffer.alloc(2 ** 20)]);
+  const withNoThumbnail = await attachImage(owner, board.cardId("Idea 1"), cutShort);
+  await board.edit("Idea 1", { description: `![Photo](attachment:${withNoThumbnail})` });
+  await expectImage(inText(screen), 700);
   await screen.page.goBack();
   await expect(screen.page.getByRole("dialog")).toHaveAccessibleName("Activity");
 });

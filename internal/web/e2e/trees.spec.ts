@@ -32,7 +32,7 @@ test("children are added, attached, weighed and detached, and progress follows a
   await screen.page.keyboard.type("Second");
   await screen.page.keyboard.press("Enter");
   await expect(screen.field("New child’s title")).toHaveValue("");
-  await pick(screen, "Attach a card", "Remote");
+  await pick(screen, "Add an existing card", "Remote");
   await expect(names(screen)).toHaveText(["First", "Remote", "Second"]);
   await expectShares(screen, { First: 34, Remote: 33, Second: 33 });
 
@@ -110,7 +110,7 @@ test("a card that has a parent is moved only after asking, and can leave it", as
   const screen = await openCard(open, owner, board, "Epic");
   const chip = screen.card("Task").locator(".card-face-parent");
 
-  await pick(screen, "Attach a card", "Task");
+  await pick(screen, "Add an existing card", "Task");
   await expect(screen.dialog("Move it under this card?")).toBeVisible();
   await expect(chip).toHaveText("Saga");
   await screen.button("Change its parent").click();

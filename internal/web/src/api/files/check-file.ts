@@ -1,8 +1,10 @@
 import { api, byId } from "@/api/client";
 import { unwrap } from "@/api/problem";
 
-const inMebibytes = (bytes: number) =>
-  `${(bytes / 2 ** 20).toLocaleString(undefined, { maximumFractionDigits: 2 })} MiB`;
+function formatLimit(bytes: number): string {
+  const [amount, unit] = bytes < 2 ** 30 ? [bytes / 2 ** 20, "MiB"] : [bytes / 2 ** 30, "GiB"];
+  return `${amount.toLocaleString(undefined, { maximumFractionDigits: 2 })} ${unit}`;
+}
 
 /**
  * Throws if the server would refuse a file. It has to be asked first: a browser that is answered while it is still
@@ -18,7 +20,7 @@ export async function checkFile(file: File, boardId: number, signal: AbortSignal
   const { used, quota, max_upload } = await unwrap(
     api.GET("/api/v1/boards/{id}/storage", { ...byId(boardId), signal }),
   );
-  if (file.size > max_upload) throw new Error(`It is too large. A file can have up to ${inMebibytes(max_upload)}.`);
+  if (file.size > max_upload) throw new Error(`It is too large. A file can have up to ${formatLimit(max_upload)}.`);
   if (used + file.size > quota)
-    throw new Error(`There is no room for it. A board's files can have ${inMebibytes(quota)} in all.`);
+    throw new Error(`There is no room for it. A board's files can have ${formatLimit(quota)} in all.`);
 }

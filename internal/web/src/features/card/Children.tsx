@@ -115,7 +115,7 @@ function Adding({ board, card }: Omit<FieldProps, "editable">) {
           label="Card to attach"
           trigger={
             <Button variant="ghost" icon={Link2}>
-              Attach a card
+              Add an existing card
             </Button>
           }
           search={searchCards}

@@ -1,5 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Pencil, Trash2 } from "lucide-react";
+import { use } from "react";
 import { canManage } from "@/api/boards";
 import { useUser } from "@/api/session";
 import { useMentionable } from "@/api/teams";
@@ -7,6 +8,7 @@ import type { Board, Comment } from "@/api/types";
 import { IconButton } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
 import { Moment } from "@/ui/display/Moment";
+import { FilesContext } from "@/ui/files/files";
 import { ShowMore } from "@/ui/layout/ShowMore";
 import { Loaded } from "@/ui/layout/states";
 import { Markdown } from "@/ui/markdown/Markdown";
@@ -67,10 +69,11 @@ function CommentView({ board, comment, editable }: { board: Board; comment: Comm
   const writing = useCommentEditing(editDraft(comment), ({ body }) => editComment(comment, body), comment);
   const mentionable = useMentionable(board);
   const author = comment.author_name || "Someone";
+  const hasFiles = use(FilesContext)?.list?.some((file) => file.comment_id === comment.id);
   const askToDelete = () =>
     confirmThen({
       title: "Delete this comment?",
-      consequence: "It will be deleted for everyone. This cannot be undone.",
+      consequence: `It will be deleted for everyone${hasFiles ? ", with its files" : ""}. This cannot be undone.`,
       label: "Delete comment",
       action: () => deleteComment(comment),
     });

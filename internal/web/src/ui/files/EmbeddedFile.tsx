@@ -26,7 +26,7 @@ export function EmbeddedFile({ address, label, asImage, inert }: FileMention & {
     id && files?.list && !listed ? files.lookUp(id) : { queryKey: ["no file"], queryFn: skipToken },
   );
   const file = listed ?? other.data;
-  const [brokenId, setBrokenId] = useState<number>();
+  const [broken, setBroken] = useState<string[]>([]);
   const name = label || file?.name || "File";
 
   if (upload?.failure) return <FileChip icon={CircleAlert} tone="danger" name={name} state="not uploaded" />;
@@ -36,7 +36,10 @@ export function EmbeddedFile({ address, label, asImage, inert }: FileMention & {
     return <FileChip icon={asImage ? ImageOff : FileX} tone="gone" name={name} state="not available" />;
   if (!file) return <FileChip icon={Paperclip} name={name} />;
 
-  if (!asImage || !isImage(file) || brokenId === id) {
+  // An image that the server cannot resize has no thumbnail.
+  const sources = file.size > mostBytesInFull ? [thumbnailUrl(id), contentUrl(id)] : [contentUrl(id)];
+  const source = sources.find((url) => !broken.includes(url));
+  if (!asImage || !isImage(file) || !source) {
     const chip = <FileChip icon={Paperclip} name={name} />;
     return inert ? (
       chip
@@ -48,13 +51,7 @@ export function EmbeddedFile({ address, label, asImage, inert }: FileMention & {
   }
 
   const image = (
-    <img
-      src={file.size > mostBytesInFull ? thumbnailUrl(id) : contentUrl(id)}
-      alt={name}
-      loading="lazy"
-      draggable={false}
-      onError={() => setBrokenId(id)}
-    />
+    <img src={source} alt={name} loading="lazy" draggable={false} onError={() => setBroken([...broken, source])} />
   );
   const box = {
     className: "embedded-image",

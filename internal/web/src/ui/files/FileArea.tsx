@@ -15,6 +15,13 @@ export function FileArea({ files, editable, children }: { files: Files; editable
   const images = files.list?.filter((file) => isImage(file) && !file.draft) ?? [];
   const viewed = images.find(({ id }) => id === viewedId);
 
+  // Left in the address, an image that was removed while on view would open again when it is restored.
+  const lastViewedId = useRef<number>(undefined);
+  useEffect(() => {
+    if (viewed) lastViewedId.current = viewed.id;
+    else if (viewedId !== undefined && viewedId === lastViewedId.current) view();
+  }, [viewed, viewedId, view]);
+
   const attach = useEffectEvent((chosen: File[]) => {
     for (const file of chosen) files.upload(file);
   });

@@ -13,8 +13,9 @@ export function UploadRow({ upload, destination }: { upload: Upload; destination
     <li className="row file-row" data-failed={failure && ""}>
       <span className="file-mark">{failure ? <CircleAlert /> : <UploadIcon />}</span>
       <div className="row-text">
-        <span className="truncate">
-          {name} {destination && <span className="faint">to {destination}</span>}
+        <span className="upload-name">
+          <span className="truncate">{name}</span>{" "}
+          {destination && <span className="faint truncate">to {destination}</span>}
         </span>
         {failure ? (
           <small role="alert">Not uploaded. {failure.message}</small>
