@@ -6818,12 +6818,6 @@ type ListPublicCardsParams struct {
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
-// GetPublicImageParams defines parameters for GetPublicImage.
-type GetPublicImageParams struct {
-	// Thumbnail A JPEG, and any image over 1 MiB, comes as its thumbnail anyway
-	Thumbnail *bool `form:"thumbnail,omitempty" json:"thumbnail,omitempty"`
-}
-
 // SearchCardsParams defines parameters for SearchCards.
 type SearchCardsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -7246,7 +7240,7 @@ type ClientInterface interface {
 
 	// GetAttachmentThumbnail Get a small copy of an image
 	//
-	// It is upright, still, and at most 640 pixels wide and 1,280 high.
+	// It is upright, still, and at most 640 pixels wide and 1,280 high. An image that cannot be resized comes as it is, or gets 404 if it is over 1 MiB.
 	//
 	// Corresponds with GET /api/v1/attachments/{id}/thumbnail (the `GetAttachmentThumbnail` operationId).
 	GetAttachmentThumbnail(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -8908,10 +8902,10 @@ type ClientInterface interface {
 
 	// GetPublicImage Get an image by a public link
 	//
-	// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+	// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`. It comes as its thumbnail.
 	//
 	// Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
-	GetPublicImage(ctx context.Context, id int64, params *GetPublicImageParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+	GetPublicImage(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SearchCards Search the caller's boards
 	//
@@ -9343,7 +9337,7 @@ func (c *Client) RestoreAttachment(ctx context.Context, id int64, reqEditors ...
 
 // GetAttachmentThumbnail Get a small copy of an image
 //
-// It is upright, still, and at most 640 pixels wide and 1,280 high.
+// It is upright, still, and at most 640 pixels wide and 1,280 high. An image that cannot be resized comes as it is, or gets 404 if it is over 1 MiB.
 //
 // Corresponds with GET /api/v1/attachments/{id}/thumbnail (the `GetAttachmentThumbnail` operationId).
 func (c *Client) GetAttachmentThumbnail(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -13305,11 +13299,11 @@ func (c *Client) ListPublicCards(ctx context.Context, id int64, params *ListPubl
 
 // GetPublicImage Get an image by a public link
 //
-// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`. It comes as its thumbnail.
 //
 // Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
-func (c *Client) GetPublicImage(ctx context.Context, id int64, params *GetPublicImageParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewGetPublicImageRequest(c.Server, id, params)
+func (c *Client) GetPublicImage(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetPublicImageRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -22894,7 +22888,7 @@ func NewListPublicCardsRequest(server string, id int64, params *ListPublicCardsP
 }
 
 // NewGetPublicImageRequest constructs an http.Request for the GetPublicImage method
-func NewGetPublicImageRequest(server string, id int64, params *GetPublicImageParams) (*http.Request, error) {
+func NewGetPublicImageRequest(server string, id int64) (*http.Request, error) {
 	var err error
 
 	var pathParam0 string
@@ -22917,33 +22911,6 @@ func NewGetPublicImageRequest(server string, id int64, params *GetPublicImagePar
 	queryURL, err := serverURL.Parse(operationPath)
 	if err != nil {
 		return nil, err
-	}
-
-	if params != nil {
-		// queryValues collects non-styled parameters (passthrough, JSON)
-		// that are safe to round-trip through url.Values.Encode().
-		queryValues := queryURL.Query()
-		// rawQueryFragments collects pre-encoded query fragments from
-		// styled parameters, preserving literal commas as delimiters
-		// per the OpenAPI spec (e.g. "color=blue,black,brown").
-		var rawQueryFragments []string
-
-		if params.Thumbnail != nil {
-
-			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "thumbnail", *params.Thumbnail, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
-				return nil, err
-			} else {
-				for _, qp := range strings.Split(queryFrag, "&") {
-					rawQueryFragments = append(rawQueryFragments, qp)
-				}
-			}
-
-		}
-
-		if encoded := queryValues.Encode(); encoded != "" {
-			rawQueryFragments = append(rawQueryFragments, encoded)
-		}
-		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
@@ -24073,7 +24040,7 @@ type ClientWithResponsesInterface interface {
 
 	// GetAttachmentThumbnailWithResponse Get a small copy of an image
 	//
-	// It is upright, still, and at most 640 pixels wide and 1,280 high.
+	// It is upright, still, and at most 640 pixels wide and 1,280 high. An image that cannot be resized comes as it is, or gets 404 if it is over 1 MiB.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -25967,12 +25934,12 @@ type ClientWithResponsesInterface interface {
 
 	// GetPublicImageWithResponse Get an image by a public link
 	//
-	// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+	// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`. It comes as its thumbnail.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
-	GetPublicImageWithResponse(ctx context.Context, id int64, params *GetPublicImageParams, reqEditors ...RequestEditorFn) (*GetPublicImageResponse, error)
+	GetPublicImageWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetPublicImageResponse, error)
 
 	// SearchCardsWithResponse Search the caller's boards
 	//
@@ -44814,7 +44781,7 @@ func (c *ClientWithResponses) RestoreAttachmentWithResponse(ctx context.Context,
 
 // GetAttachmentThumbnailWithResponse Get a small copy of an image
 //
-// It is upright, still, and at most 640 pixels wide and 1,280 high.
+// It is upright, still, and at most 640 pixels wide and 1,280 high. An image that cannot be resized comes as it is, or gets 404 if it is over 1 MiB.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -48088,13 +48055,13 @@ func (c *ClientWithResponses) ListPublicCardsWithResponse(ctx context.Context, i
 
 // GetPublicImageWithResponse Get an image by a public link
 //
-// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+// Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`. It comes as its thumbnail.
 //
 // Returns a wrapper object for the known response body format(s).
 //
 // Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
-func (c *ClientWithResponses) GetPublicImageWithResponse(ctx context.Context, id int64, params *GetPublicImageParams, reqEditors ...RequestEditorFn) (*GetPublicImageResponse, error) {
-	rsp, err := c.GetPublicImage(ctx, id, params, reqEditors...)
+func (c *ClientWithResponses) GetPublicImageWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetPublicImageResponse, error) {
+	rsp, err := c.GetPublicImage(ctx, id, reqEditors...)
 	if err != nil {
 		return nil, err
 	}

@@ -171,10 +171,11 @@ test("uploads outlive their dialog, fail clearly and can be cancelled", async ({
     await screen.button("Retry log [1].txt").click();
     await expect(screen.card("Beta").getByRole("img", { name: "1 file" })).toBeVisible();
 
-    await dropFiles(screen, screen.card("Alpha"), await onDisk("full.bin", Buffer.alloc(2 ** 20)));
+    await dropFiles(screen, screen.card("Beta"), await onDisk("full.bin", Buffer.alloc(2 ** 20)));
     await expect(tray).toContainText("There is no room for it. A board's files can have 1 MiB in all.");
-    await screen.button("Dismiss full.bin").click();
     await startServer(); // which gives the shared database its usual quota again
+    await screen.button("Retry full.bin").click();
+    await expect(screen.card("Beta").getByRole("img", { name: "2 files" })).toBeVisible();
 
     const stray = await page.evaluateHandle(() => {
       const data = new DataTransfer();

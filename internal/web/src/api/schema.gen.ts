@@ -178,7 +178,7 @@ export interface paths {
         };
         /**
          * Get a small copy of an image
-         * @description It is upright, still, and at most 640 pixels wide and 1,280 high.
+         * @description It is upright, still, and at most 640 pixels wide and 1,280 high. An image that cannot be resized comes as it is, or gets 404 if it is over 1 MiB.
          */
         get: operations["getAttachmentThumbnail"];
         put?: never;
@@ -2755,7 +2755,7 @@ export interface paths {
         };
         /**
          * Get an image by a public link
-         * @description Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`.
+         * @description Only a card's cover, or one of its files that its description shows as `![…](attachment:ID)`. It comes as its thumbnail.
          */
         get: operations["getPublicImage"];
         put?: never;
@@ -37275,10 +37275,7 @@ export interface operations {
     };
     getPublicImage: {
         parameters: {
-            query?: {
-                /** @description A JPEG, and any image over 1 MiB, comes as its thumbnail anyway */
-                thumbnail?: boolean;
-            };
+            query?: never;
             header?: never;
             path: {
                 id: number;

@@ -1,6 +1,8 @@
 import { api, byId } from "@/api/client";
 import { unwrap } from "@/api/problem";
 
+export class NoRoom extends Error {}
+
 function formatLimit(bytes: number): string {
   const [amount, unit] = bytes < 2 ** 30 ? [bytes / 2 ** 20, "MiB"] : [bytes / 2 ** 30, "GiB"];
   return `${amount.toLocaleString(undefined, { maximumFractionDigits: 2 })} ${unit}`;
@@ -22,5 +24,5 @@ export async function checkFile(file: File, boardId: number, signal: AbortSignal
   );
   if (file.size > max_upload) throw new Error(`It is too large. A file can have up to ${formatLimit(max_upload)}.`);
   if (used + file.size > quota)
-    throw new Error(`There is no room for it. A board's files can have ${formatLimit(quota)} in all.`);
+    throw new NoRoom(`There is no room for it. A board's files can have ${formatLimit(quota)} in all.`);
 }

@@ -3,7 +3,7 @@ import { ApiError, hasStatus } from "@/api/problem";
 import { renewSession, useSession } from "@/api/session";
 import type { Attachment } from "@/api/types";
 import { type FileOwner, fileWrites, refreshFiles } from "./attachments";
-import { checkFile } from "./check-file";
+import { checkFile, NoRoom } from "./check-file";
 import { noteOutcome } from "./placeholders";
 import { sendFile } from "./send-file";
 import { type Upload, useUploads } from "./upload-store";
@@ -84,7 +84,12 @@ export function upload(owner: FileOwner, file: File, forComment = false): Upload
 function failureOf(error: Error): Upload["failure"] {
   if (hasStatus(error, 413) && !error.problem)
     return { message: "It is too large for a proxy in front of Laneway.", retryable: false };
-  return { message: error.message, retryable: error instanceof ApiError && error.retryable };
+  // Someone can make room or restore the card, and a pasted image may have no other copy.
+  const isMendable =
+    error instanceof NoRoom ||
+    hasStatus(error, 409) ||
+    (hasStatus(error, 413) && error.problem?.code === "quota_exceeded");
+  return { message: error.message, retryable: isMendable || (error instanceof ApiError && error.retryable) };
 }
 
 addEventListener("beforeunload", (event) => {

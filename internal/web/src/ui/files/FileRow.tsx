@@ -9,9 +9,10 @@ import { Dialog } from "@/ui/overlays/Dialog";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
 import { offerUndo } from "@/ui/overlays/undo";
-import { downloadUrl, thumbnailUrl } from "./addresses";
+import { downloadUrl } from "./addresses";
 import { type AttachedFile, type Files, isImage } from "./files";
 import { formatSize } from "./format-size";
+import { Thumbnail } from "./Thumbnail";
 
 export interface FileRights {
   /** To rename and to remove. */
@@ -49,9 +50,7 @@ export function FileRow({ file, files, rights, onRemoved }: Props) {
 
   return (
     <li className="row file-row">
-      <span className="file-mark">
-        {isImage(file) ? <img src={thumbnailUrl(id)} alt="" loading="lazy" draggable={false} /> : <File />}
-      </span>
+      <span className="file-mark">{isImage(file) ? <Thumbnail id={id} /> : <File />}</span>
       <div className="row-text">
         {isImage(file) ? (
           <button type="button" className="row-link" onClick={() => files.view(id)}>

@@ -8,7 +8,7 @@ import { Fact } from "@/ui/display/Fact";
 import { counted, formatCount } from "@/ui/display/format";
 import { LabelChip } from "@/ui/display/LabelChip";
 import { ProgressBar } from "@/ui/display/ProgressBar";
-import { thumbnailUrl } from "@/ui/files/addresses";
+import { Thumbnail } from "@/ui/files/Thumbnail";
 import { AgeMark } from "./AgeMark";
 import { DescriptionFact } from "./DescriptionFact";
 import "./card-face.css";
@@ -21,9 +21,7 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
   const labels = labelsOf(card, board);
   return (
     <>
-      {card.cover_id !== undefined && (
-        <img className="card-face-cover" src={thumbnailUrl(card.cover_id)} alt="" loading="lazy" draggable={false} />
-      )}
+      {card.cover_id !== undefined && <Thumbnail className="card-face-cover" id={card.cover_id} />}
       <span className="card-face-title">{card.title}</span>
       {card.parent_id !== null && <ParentChip id={card.parent_id} />}
       {labels.length > 0 && (
