@@ -46,3 +46,4 @@ sql:
           - { db_type: rollup_rule, go_type: string }
           - { db_type: wip_mode, go_type: string }
           - { db_type: label_color, go_type: string }
+          - { db_type: card_priority, nullable: true, go_type: { type: string, pointer: true } }

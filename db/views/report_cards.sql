@@ -11,7 +11,8 @@ SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title:
            SELECT user_id FROM card_assignees WHERE card_id = o.card_id AND o.here
            UNION ALL
            SELECT unnest(assignee_ids) FROM departures WHERE board_id = o.board_id AND card_id = o.card_id AND NOT o.here
-       ) t ORDER BY 1)::text[] AS assignees
+       ) t ORDER BY 1)::text[] AS assignees,
+       (SELECT priority FROM cards WHERE id = o.card_id AND o.here)::text AS priority
 FROM flow_titled o;
 
 COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board.';
@@ -24,5 +25,6 @@ COMMENT ON COLUMN analytics.cards.state IS 'The card''s state on this board: wai
 COMMENT ON COLUMN analytics.cards.column_id IS 'The column it is in, or was last in on this board.';
 COMMENT ON COLUMN analytics.cards.column_name IS 'The column''s name.';
 COMMENT ON COLUMN analytics.cards.estimate IS 'The card''s estimate. Null if it has none, or has left the board.';
+COMMENT ON COLUMN analytics.cards.priority IS 'The card''s priority: urgent, high, medium or low. Null if it has none, or has left the board.';
 COMMENT ON COLUMN analytics.cards.labels IS 'The names of its labels today, or of those that it had when it left the board.';
 COMMENT ON COLUMN analytics.cards.assignees IS 'The names of its assignees today, or of those that it had when it left the board.';

@@ -60,6 +60,7 @@ type CardSet struct {
 func NewCard(row dbgen.CardSummary) Card {
 	return Card{
 		Values: cardfield.Values{
+			Priority: row.Priority, StartDate: cardfield.FormatDate(row.StartDate),
 			DueDate: cardfield.FormatDate(row.DueDate), Estimate: row.Estimate, Blocked: row.Blocked, BlockedReason: row.BlockedReason,
 		},
 		ID: row.ID, BoardID: row.BoardID, ColumnID: row.ColumnID, Number: row.Number,

@@ -3,6 +3,7 @@ package card
 import (
 	"context"
 	"net/http"
+	"reflect"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -11,10 +12,13 @@ import (
 
 type NewCard struct {
 	api.Anchor
+	ShortFields
 
-	Title       string `json:"title" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
-	Description string `json:"description,omitempty" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
-	ParentID    *int64 `json:"parent_id,omitempty" doc:"A card on any board where the caller is an editor"`
+	Title       string  `json:"title" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
+	Description string  `json:"description,omitempty" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
+	ParentID    *int64  `json:"parent_id,omitempty" doc:"A card on any board where the caller is an editor"`
+	LabelIDs    []int64 `json:"label_ids,omitempty" maxItems:"1000"`
+	AssigneeIDs []int64 `json:"assignee_ids,omitempty" maxItems:"1000" doc:"Members of the board"`
 }
 
 type createInput struct {
@@ -40,8 +44,8 @@ func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, err
 			Actor: api.UserID(ctx), ColumnID: in.ID, Title: in.Body.Title, Description: in.Body.Description,
 			BeforeID: in.Body.BeforeID, AfterID: in.Body.AfterID,
 		})
-		if err == nil && in.Body.ParentID != nil {
-			err = q.TreeSetParent(ctx, dbgen.TreeSetParentParams{Actor: api.UserID(ctx), CardID: id, ParentID: in.Body.ParentID})
+		if err == nil {
+			err = in.Body.fillIn(ctx, q, id)
 		}
 		if err != nil {
 			return api.CardDetail{}, err
@@ -52,4 +56,19 @@ func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, err
 		touches = touches.And("cards", *in.Body.ParentID).WithTrees(true)
 	}
 	return answer(postgres.Write(ctx, h.db, touches, create))
+}
+
+// fillIn gives a card that has just been made the rest of what was asked for.
+func (c *NewCard) fillIn(ctx context.Context, q *dbgen.Queries, id int64) (err error) {
+	actor := api.UserID(ctx)
+	if !reflect.ValueOf(c.ShortFields).IsZero() {
+		_, err = q.CardEdit(ctx, dbgen.CardEditParams{Actor: actor, CardID: id, Patch: api.JSON(c.ShortFields)})
+	}
+	if err == nil && len(c.LabelIDs)+len(c.AssigneeIDs) > 0 {
+		err = q.CardTag(ctx, dbgen.CardTagParams{Actor: actor, CardIDs: []int64{id}, AddLabels: c.LabelIDs, AddAssignees: c.AssigneeIDs})
+	}
+	if err == nil && c.ParentID != nil {
+		err = q.TreeSetParent(ctx, dbgen.TreeSetParentParams{Actor: actor, CardID: id, ParentID: c.ParentID})
+	}
+	return err
 }

@@ -58,3 +58,21 @@ func TestRefusedCreateDoesNotSpendItsKey(t *testing.T) {
 	keyed.Do(fmt.Sprintf("POST /columns/%d/cards", board.Todo), JSON{"title": "a", "after_id": 99}).Refused(http.StatusConflict, "stale_anchor")
 	testkit.Equal(t, "number", keyed.NewCard(board.Todo, "a").Number, 1)
 }
+
+func TestACreateTakesEverythingInOneCommand(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	label, route := owner.NewLabel(board, "Bug"), fmt.Sprintf("POST /columns/%d/cards", board.Todo)
+	made := testkit.Call[api.CardDetail](owner, route, JSON{"title": "Whole", "priority": "low", "label_ids": []int64{label}, "assignee_ids": []int64{owner.ID}})
+	testkit.Equal(t, "card", []any{*made.Priority, made.LabelIDs, made.AssigneeIDs}, []any{"low", []int64{label}, []int64{owner.ID}})
+	testkit.Equal(t, "events", testkit.Column[string](app.SQL, `
+		SELECT e.type FROM (SELECT DISTINCT board_id, rev, command, card_id FROM card_events) c, command_events(board_id, rev, command, card_id) e`),
+		[]string{"card.created"})
+	testkit.Equal(t, "analytics", testkit.Value[string](app.SQL, "SELECT priority FROM analytics.cards"), "low")
+	testkit.Equal(t, "cleared", owner.Edit(made.ID, JSON{"priority": nil}).Priority, nil)
+
+	for _, wrong := range []JSON{{"priority": "soon"}, {"start_date": "1800-01-01"}, {"label_ids": []int64{label + 1}}, {"assignee_ids": []int64{owner.ID + 1}}} {
+		wrong["title"] = "Refused"
+		owner.Do(route, wrong).Refused(http.StatusUnprocessableEntity, "invalid")
+	}
+	testkit.Equal(t, "cards", owner.Titles(board.Todo), []string{"Whole"})
+}

@@ -9,19 +9,26 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-type CardPatch struct {
-	api.MergeOptions
-
-	Version       *int64                 `json:"version,omitempty" example:"1" doc:"The version that the edit started from. Title and description need it, or If-Match."`
-	Merge         bool                   `json:"merge,omitempty" doc:"If that version is stale, merge with what was saved since: the description by blocks, and the title as one"`
-	Title         api.Optional[string]   `json:"title,omitzero" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
-	Description   api.Clearable[string]  `json:"description,omitzero" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
+// ShortFields are what both a create and an edit can set.
+type ShortFields struct {
+	Priority      api.Clearable[string]  `json:"priority,omitzero" enum:"urgent,high,medium,low"`
+	StartDate     api.Clearable[string]  `json:"start_date,omitzero" format:"date"`
 	DueDate       api.Clearable[string]  `json:"due_date,omitzero" format:"date"`
 	Estimate      api.Clearable[float64] `json:"estimate,omitzero" minimum:"0" maximum:"1000000"`
 	Blocked       api.Optional[bool]     `json:"blocked,omitzero" doc:"False also drops the reason"`
 	BlockedReason api.Clearable[string]  `json:"blocked_reason,omitzero" maxLength:"1000" doc:"Giving one blocks the card"`
-	ParentID      api.Clearable[int64]   `json:"parent_id,omitzero" doc:"A card on any board where the caller is an editor"`
-	Share         api.Clearable[int16]   `json:"share,omitzero" minimum:"0" maximum:"100" doc:"Needs the editor role on the parent's board. Null returns it to the even split."`
+}
+
+type CardPatch struct {
+	api.MergeOptions
+	ShortFields
+
+	Version     *int64                `json:"version,omitempty" example:"1" doc:"The version that the edit started from. Title and description need it, or If-Match."`
+	Merge       bool                  `json:"merge,omitempty" doc:"If that version is stale, merge with what was saved since: the description by blocks, and the title as one"`
+	Title       api.Optional[string]  `json:"title,omitzero" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
+	Description api.Clearable[string] `json:"description,omitzero" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
+	ParentID    api.Clearable[int64]  `json:"parent_id,omitzero" doc:"A card on any board where the caller is an editor"`
+	Share       api.Clearable[int16]  `json:"share,omitzero" minimum:"0" maximum:"100" doc:"Needs the editor role on the parent's board. Null returns it to the even split."`
 }
 
 type editInput struct {

@@ -11,6 +11,8 @@ import (
 // Values has the fields under the names of their columns, which are also those in the API.
 // The SQL function short_fields gives the same object.
 type Values struct {
+	Priority      *string  `json:"priority" example:"high" doc:"urgent, high, medium or low"`
+	StartDate     *string  `json:"start_date" format:"date" example:"2027-03-08"`
 	DueDate       *string  `json:"due_date" format:"date" example:"2027-03-12"`
 	Estimate      *float64 `json:"estimate" example:"3"`
 	Blocked       bool     `json:"blocked"`
@@ -19,11 +21,16 @@ type Values struct {
 
 // Sparse is Values as an export writes it. Each converts to the other, so the compiler keeps them alike.
 type Sparse struct {
+	Priority      *string  `json:"priority,omitempty"`
+	StartDate     *string  `json:"start_date,omitempty"`
 	DueDate       *string  `json:"due_date,omitempty"`
 	Estimate      *float64 `json:"estimate,omitempty"`
 	Blocked       bool     `json:"blocked,omitempty"`
 	BlockedReason string   `json:"blocked_reason,omitempty"`
 }
+
+// Priorities are in order, from the most pressing.
+var Priorities = []string{"urgent", "high", "medium", "low"}
 
 // Names lists the short fields.
 func Names() (names []string) {

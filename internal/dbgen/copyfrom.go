@@ -199,6 +199,8 @@ func (r iteratorForImportCards) Values() ([]interface{}, error) {
 		r.rows[0].Estimate,
 		r.rows[0].Blocked,
 		r.rows[0].BlockedReason,
+		r.rows[0].Priority,
+		r.rows[0].StartDate,
 	}, nil
 }
 
@@ -207,7 +209,7 @@ func (r iteratorForImportCards) Err() error {
 }
 
 func (q *Queries) ImportCards(ctx context.Context, arg []ImportCardsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at", "created_by", "due_date", "estimate", "blocked", "blocked_reason"}, &iteratorForImportCards{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at", "created_by", "due_date", "estimate", "blocked", "blocked_reason", "priority", "start_date"}, &iteratorForImportCards{rows: arg})
 }
 
 // iteratorForImportChanges implements pgx.CopyFromSource.

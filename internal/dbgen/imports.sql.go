@@ -118,6 +118,8 @@ type ImportCardsParams struct {
 	Estimate           *float64
 	Blocked            bool
 	BlockedReason      string
+	Priority           *string
+	StartDate          *time.Time
 }
 
 type ImportChangesParams struct {

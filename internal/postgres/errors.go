@@ -77,6 +77,7 @@ var constraints = map[string]Refusal{
 	"short_name_valid":               invalidName,
 	"cards_title_valid":              invalid("A title cannot be blank or longer than 1,000 characters."),
 	"cards_description_valid":        invalid("A description cannot be larger than 1 MB."),
+	"cards_start_date_valid":         invalid("A start date must be between the years 1900 and 9999."),
 	"cards_due_date_valid":           invalid("A due date must be between the years 1900 and 9999."),
 	"cards_estimate_valid":           invalid("An estimate is a number from 0 to 1,000,000, with at most two decimals."),
 	"cards_blocked_reason_valid":     invalid("Only a blocked card can have a reason for being blocked."),

@@ -25,7 +25,7 @@ type ImportPreview struct {
 
 type ImportField struct {
 	Header  string `json:"header" example:"Summary"`
-	Role    string `json:"role" enum:"title,status,kind,key,id,parent,description,labels,assignee,creator,estimate,blocked,comment,link,due,created,started,finished,updated,archived,stage,gaps,undated,text,ignore"`
+	Role    string `json:"role" enum:"title,status,kind,key,id,parent,description,labels,assignee,creator,priority,estimate,blocked,comment,link,start,due,created,started,finished,updated,archived,stage,gaps,undated,text,ignore"`
 	Example string `json:"example" doc:"Its first value. Empty if it has none."`
 }
 

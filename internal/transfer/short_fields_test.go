@@ -15,7 +15,9 @@ import (
 )
 
 // A value for every short field, other than its default.
-var shortFields = JSON{"due_date": "2030-01-02", "estimate": 2.5, "blocked": true, "blocked_reason": "Waits"}
+var shortFields = JSON{
+	"priority": "high", "start_date": "2030-01-01", "due_date": "2030-01-02", "estimate": 2.5, "blocked": true, "blocked_reason": "Waits",
+}
 
 // recode passes a value through JSON into another type.
 func recode[T any](t *testing.T, value any) (result T) {
@@ -48,6 +50,11 @@ func TestEveryShortFieldGoesEverywhere(t *testing.T) {
 	for _, id := range ids {
 		check("edited", owner.Edit(id, shortFields))
 	}
+	whole := maps.Clone(shortFields)
+	whole["title"] = "Whole"
+	check("created", testkit.Call[api.CardDetail](owner, fmt.Sprintf("POST /columns/%d/cards", board.Todo), whole))
+	_, fromCSV := importBoard(owner, "", exportBoard(owner, board.ID, "csv"))
+	check("imported from CSV", owner.Cards(fromCSV.Columns[0].ID, "")[0])
 	testkit.Equal(t, "history", changed(ids[0]), names)
 	testkit.Equal(t, "in SQL", testkit.Value[JSON](app.SQL, "SELECT short_fields(c) FROM cards c WHERE id = $1", ids[0]), shortFields)
 	editor.Move(ids[1], JSON{"column_id": editor.NewBoard("Own").Todo})

@@ -32,6 +32,8 @@ type EventCard struct {
 	ColumnID      *int64     `json:"column_id,omitempty" example:"2"`
 	Position      *int64     `json:"position,omitempty" example:"1048576"`
 	Version       *int64     `json:"version,omitempty" example:"1"`
+	Priority      *string    `json:"priority,omitempty" enum:"urgent,high,medium,low" example:"high"`
+	StartDate     *string    `json:"start_date,omitempty" format:"date" example:"2027-03-08"`
 	DueDate       *string    `json:"due_date,omitempty" format:"date" example:"2027-03-12"`
 	Estimate      *float64   `json:"estimate,omitempty" example:"3"`
 	Blocked       *bool      `json:"blocked,omitempty" example:"true"`

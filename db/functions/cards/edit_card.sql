@@ -51,6 +51,8 @@ BEGIN
     UPDATE cards
     SET title = coalesce(_new.title, title),
         description = coalesce(_new.description, description),
+        priority = _new.priority,
+        start_date = _new.start_date,
         due_date = _new.due_date,
         estimate = _new.estimate,
         blocked = _new.blocked,

@@ -5,6 +5,8 @@ CREATE OR REPLACE FUNCTION tracked_fields(c cards) RETURNS jsonb LANGUAGE sql ST
         'number', c.number,
         'version', c.version,
         'title', c.title,
+        'priority', c.priority,
+        'start_date', c.start_date,
         'due_date', c.due_date,
         'estimate', trim_scale(c.estimate),
         'blocked', c.blocked,

@@ -194,12 +194,17 @@ func (b *Board) fitComments(card *Card) {
 
 func fitPerson(name string) string { return Shorten(withoutNULs(name), MaxName) }
 
+func (b *Board) fitDate(card *Card, kind string, date *string) *string {
+	if day := cardfield.ParseDate(date); date != nil && (day == nil || day.Year() < 1900) {
+		b.Warnings.AddFor("card", card.Title, kind+" dates outside the years 1900 to 9999 were left out.")
+		return nil
+	}
+	return date
+}
+
 // fitTimes keeps history in the past, so that whatever happens next comes after it.
 func (b *Board) fitTimes(card *Card, now time.Time) {
-	if due := cardfield.ParseDate(card.DueDate); card.DueDate != nil && (due == nil || due.Year() < 1900) {
-		card.DueDate = nil
-		b.Warnings.AddFor("card", card.Title, "Due dates outside the years 1900 to 9999 were left out.")
-	}
+	card.StartDate, card.DueDate = b.fitDate(card, "Start", card.StartDate), b.fitDate(card, "Due", card.DueDate)
 
 	future := false
 	clamp := func(at *time.Time) {

@@ -35,10 +35,7 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 	}
 	return b.writeTable(ctx, to, sheet.ExportHeader, func(card dbgen.ExportCardsRow) []string {
 		column, outcome := b.columns[b.columnPlaces[card.ColumnID]-1], outcomeOf[card.ID]
-		var due, estimate, blocked, parent string
-		if card.Fields.DueDate != nil {
-			due = *card.Fields.DueDate
-		}
+		var estimate, blocked, parent string
 		if card.Fields.Estimate != nil {
 			estimate = strconv.FormatFloat(*card.Fields.Estimate, 'f', -1, 64)
 		}
@@ -50,11 +47,14 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 		}
 		return []string{
 			strconv.FormatInt(card.Number, 10), card.OldKey, card.Title, column.Name, column.Kind, card.Description,
-			sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card)), due, estimate, blocked, parent,
+			sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card)), orEmpty(card.Fields.DueDate), estimate, blocked, parent,
 			instant(&card.CreatedAt), instant(&outcome.StartedAt), instant(&outcome.FinishedAt), instant(card.ArchivedAt),
+			orEmpty(card.Fields.Priority), orEmpty(card.Fields.StartDate),
 		}
 	})
 }
+
+func orEmpty(text *string) string { return *cmp.Or(text, new("")) }
 
 func (b *Board) outcomes(ctx context.Context) (map[int64]dbgen.ExportOutcomesRow, error) {
 	rows, err := b.q.ExportOutcomes(ctx, b.id)

@@ -67,7 +67,10 @@ func (c *converter) shortFields(values cardfield.Values) cardfield.Values {
 	if e := values.Estimate; e != nil {
 		c.need(*e >= 0 && *e <= draft.MaxEstimate && math.Round(*e*100)/100 == *e, "an “estimate” from 0 to 1,000,000, with at most two decimals")
 	}
-	values.DueDate = c.date("due_date", values.DueDate)
+	if values.Priority != nil {
+		c.need(slices.Contains(cardfield.Priorities, *values.Priority), "a “priority” that is urgent, high, medium or low")
+	}
+	values.StartDate, values.DueDate = c.date("start_date", values.StartDate), c.date("due_date", values.DueDate)
 	return values
 }
 

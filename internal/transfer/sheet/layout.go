@@ -80,7 +80,7 @@ func (l *Layout) assign(chosen map[string]string) error {
 			}
 		}
 	}
-	l.Format, l.exact = l.guessFormat(), len(l.Fields) == len(ExportHeader) && l.hasHeaders(ExportHeader...)
+	l.Format, l.exact = l.guessFormat(), l.hasHeaders(firstExportHeader...)
 	return nil
 }
 
@@ -137,5 +137,8 @@ func (l *Layout) hasHeaders(headers ...string) bool {
 // ExportHeader heads a board's CSV export. Each of these is guessed right when it is imported.
 var ExportHeader = []string{
 	"Number", "Key", "Title", "Status", "Status category", "Description", "Labels", "Assignees", "Due date", "Estimate", "Blocked",
-	"Parent", "Created", "Started", "Finished", "Archived",
+	"Parent", "Created", "Started", "Finished", "Archived", "Priority", "Start date",
 }
+
+// firstExportHeader is what every release's export has.
+var firstExportHeader = ExportHeader[:slices.Index(ExportHeader, "Priority")]

@@ -24,10 +24,12 @@ const (
 	Labels      Role = "labels"
 	Assignee    Role = "assignee"
 	Creator     Role = "creator"
+	Priority    Role = "priority"
 	Estimate    Role = "estimate"
 	Blocked     Role = "blocked"
 	Comment     Role = "comment"
 	Link        Role = "link"
+	Start       Role = "start" // as planned, whereas Started is history
 	Due         Role = "due"
 	Created     Role = "created"
 	Started     Role = "started"
@@ -42,17 +44,17 @@ const (
 )
 
 var Roles = []Role{
-	Title, Status, Kind, Key, ID, Parent, Description, Labels, Assignee, Creator, Estimate, Blocked, Comment, Link,
-	Due, Created, Started, Finished, Updated, Archived, Stage, Gaps, Undated, Text, Ignore,
+	Title, Status, Kind, Key, ID, Parent, Description, Labels, Assignee, Creator, Priority, Estimate, Blocked, Comment, Link,
+	Start, Due, Created, Started, Finished, Updated, Archived, Stage, Gaps, Undated, Text, Ignore,
 }
 
 func (r Role) holdsDates() bool {
-	return slices.Contains([]Role{Due, Created, Started, Finished, Updated, Archived, Stage}, r)
+	return slices.Contains([]Role{Start, Due, Created, Started, Finished, Updated, Archived, Stage}, r)
 }
 
 // isSingle is true of a role that is guessed for only one header.
 func (r Role) isSingle() bool {
-	return slices.Contains([]Role{Title, Status, Kind, Key, ID, Description, Creator, Due, Created, Started, Updated}, r)
+	return slices.Contains([]Role{Title, Status, Kind, Key, ID, Description, Creator, Priority, Start, Due, Created, Started, Updated}, r)
 }
 
 // The header names that suggest each role, as normalized by plain, likeliest first.
@@ -68,10 +70,12 @@ var headers = map[Role]string{
 	Labels:      "labels, label, tags, tag, etiquettes, etiquetas, stichworter",
 	Assignee:    "assignee, assignees, assigned to, owner, members, responsable, persona asignada, personne assignee, bearbeiter, zugewiesene person",
 	Creator:     "creator, created by, author, createur, creador, ersteller, reporter, rapporteur, informador",
+	Priority:    "priority, priorite, prioridad, prioridade, prioritat, prioriteit",
 	Estimate:    "estimate, story points, story point estimate, points",
 	Blocked:     "blocked, flagged",
 	Comment:     "comment, comments, commentaire, comentario, kommentar",
 	Link:        "attachment, attachments, link, url, piece jointe, pieces jointes, adjunto, anhang",
+	Start:       "start date, start on, planned start, date de debut, fecha de inicio, startdatum",
 	Due:         "due date, due, due on, deadline, date d echeance, echeance, fecha de vencimiento, falligkeitsdatum, fallig",
 	Created:     "created, created at, created on, created date, date created, creation date, creation, creada, creado, criado, erstellt, opened",
 	Started:     "started, started at, started on, date started",

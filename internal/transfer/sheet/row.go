@@ -95,6 +95,8 @@ func (c *converter) take(in *parsedRow, field Field, cell string) bool {
 		}
 	case Creator:
 		record.creator = c.choices.Importer.Person(cell)
+	case Priority:
+		return c.takePriority(in, cell)
 	case Estimate:
 		return c.takeEstimate(in, cell)
 	case Blocked:
@@ -162,10 +164,10 @@ func (c *converter) takeDate(in *parsedRow, field Field, cell string) bool {
 	}
 	at := c.momentOf(d)
 	switch field.Role {
-	case Due: // the day as written: Linear gives it as midnight in UTC
-		day := d.day(c.orderOf(d)).Format(time.DateOnly)
-		in.card.DueDate = cmp.Or(in.card.DueDate, &day)
-		return *in.card.DueDate == day
+	case Start:
+		return c.setDay(&in.card.StartDate, d)
+	case Due:
+		return c.setDay(&in.card.DueDate, d)
 	case Stage:
 		record.stages = append(record.stages, make([]moment, in.stage-len(record.stages))...) // any before it were skipped
 		record.stages[in.stage-1] = at
@@ -183,6 +185,13 @@ func (c *converter) takeDate(in *parsedRow, field Field, cell string) bool {
 		}
 	}
 	return true
+}
+
+// setDay takes the day as written: Linear gives it as midnight in UTC.
+func (c *converter) setDay(place **string, d date) bool {
+	day := d.day(c.orderOf(d)).Format(time.DateOnly)
+	*place = cmp.Or(*place, &day)
+	return **place == day
 }
 
 func (c *converter) orderOf(d date) string {

@@ -1,6 +1,8 @@
+import { ChevronDown, ChevronUp } from "lucide-react";
 import { usePendingMoves } from "@/api/live/moves";
 import { reversibleMove } from "@/api/reversible";
 import type { Board, CardDetail } from "@/api/types";
+import { Button } from "@/ui/controls/Button";
 import { Select } from "@/ui/controls/Select";
 import { formatDay } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
@@ -13,7 +15,10 @@ import { Estimate } from "./Estimate";
 import { Labels } from "./Labels";
 import { LinkedIssue } from "./LinkedIssue";
 import { Parent } from "./Parent";
+import { Priority } from "./Priority";
 import { Property } from "./Property";
+import { Start } from "./Start";
+import { useOptionalRows } from "./use-optional-rows";
 import { Watching } from "./Watching";
 
 export function Properties({ board, card, editable }: { board: Board; card: CardDetail; editable: boolean }) {
@@ -32,6 +37,7 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
     });
   const creator = board.members.find(({ id }) => id === card.created_by);
   const field = { board, card, editable };
+  const optional = useOptionalRows(card.start_date ? ["start"] : []);
 
   return (
     <dl className="card-properties">
@@ -56,6 +62,16 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Labels">
         <Labels {...field} />
       </Property>
+      {(editable || card.priority) && (
+        <Property name="Priority">
+          <Priority {...field} />
+        </Property>
+      )}
+      {optional.shows("start") && (
+        <Property name="Start">
+          <Start {...field} />
+        </Property>
+      )}
       <Property name="Due">
         <Due {...field} />
       </Property>
@@ -68,6 +84,14 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Parent">
         <Parent {...field} />
       </Property>
+      {editable && (
+        <Property name="Fields">
+          <Button variant="ghost" className="card-value" aria-expanded={optional.expanded} onPress={optional.toggle}>
+            <span className="faint">{optional.expanded ? "Hide empty fields" : "Show empty fields"}</span>
+            {optional.expanded ? <ChevronUp className="faint" /> : <ChevronDown className="faint" />}
+          </Button>
+        </Property>
+      )}
       <Property name="Inbox">
         <Watching card={card} />
       </Property>

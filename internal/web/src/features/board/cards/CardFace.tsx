@@ -1,4 +1,4 @@
-import { Ban, CornerLeftUp, MessageSquare, Paperclip, Triangle } from "lucide-react";
+import { Ban, CalendarClock, CornerLeftUp, MessageSquare, Paperclip, Triangle } from "lucide-react";
 import { assigneesOf, isFinished, labelsOf } from "@/api/card-facts";
 import { useLocatedCard } from "@/api/card-lookup";
 import type { Board, Card, Member } from "@/api/types";
@@ -7,8 +7,10 @@ import { DueDate } from "@/ui/display/DueDate";
 import { Fact } from "@/ui/display/Fact";
 import { counted, formatCount } from "@/ui/display/format";
 import { LabelChip } from "@/ui/display/LabelChip";
+import { PriorityMark } from "@/ui/display/Priority";
 import { ProgressBar } from "@/ui/display/ProgressBar";
 import { Thumbnail } from "@/ui/files/Thumbnail";
+import { formatDate } from "@/ui/display/plain-date";
 import { AgeMark } from "./AgeMark";
 import { DescriptionFact } from "./DescriptionFact";
 import "./card-face.css";
@@ -59,13 +61,19 @@ function ParentChip({ id }: { id: number }) {
 }
 
 function Facts({ card, board }: { card: Card; board: Board }) {
-  const { blocked_reason, due_date, comment_count, attachment_count = 0 } = card;
+  const { blocked_reason, start_date, due_date, comment_count, attachment_count = 0 } = card;
   const estimate = card.estimate ?? (card.estimate_total || null);
   return (
     <>
       {card.blocked && (
         <Fact icon={Ban} label={blocked_reason ? `Blocked: ${blocked_reason}` : "Blocked"} tone="danger">
           Blocked
+        </Fact>
+      )}
+      <PriorityMark priority={card.priority} />
+      {start_date && (
+        <Fact icon={CalendarClock} label={`Start date: ${formatDate(start_date)}`}>
+          From {formatDate(start_date, board.today)}
         </Fact>
       )}
       {due_date && (

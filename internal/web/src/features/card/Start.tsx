@@ -1,0 +1,23 @@
+import { editCard } from "@/api/cards";
+import { DateValue } from "./DateValue";
+import { type FieldProps, useField } from "./use-field";
+
+export function Start({ board, card, editable }: FieldProps) {
+  const [date, change] = useField(card, "start_date", "The start date was not changed");
+  return (
+    <DateValue
+      name="Start date"
+      prompt="Set a start date"
+      draftKey={`card.${card.id}.start`}
+      date={date}
+      today={board.today}
+      editable={editable}
+      onChange={(start_date) =>
+        change(
+          () => start_date,
+          () => editCard(card.id, { start_date }),
+        )
+      }
+    />
+  );
+}
