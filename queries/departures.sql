@@ -27,7 +27,7 @@ FROM departures d WHERE d.board_id = @board_id AND d.card_id = ANY (@ids::bigint
 
 -- name: ExportTakenCards :many
 SELECT t.card_id, t.taken_by, coalesce(u.name, t.taken_by_name, '')::text AS taken_by_name, t.number, coalesce(t.old_key, '')::text AS old_key,
-       t.title, t.description, t.fields, t.parent_id, t.child_ids, t.note_ids
+       t.title, t.description, t.fields, t.parent_id, t.child_ids, t.note_ids, shown_on_board(t.field_values, t.board_id)::jsonb AS field_values
 FROM taken_cards t LEFT JOIN users u ON u.id = t.taken_by
 WHERE t.board_id = @board_id AND t.card_id = ANY (@ids::bigint[]) AND is_active_owner(@exporter, @board_id);
 
@@ -47,8 +47,8 @@ VALUES ($1, $2, $3, $4, $5, $6, $7);
 -- name: ImportTakenCards :copyfrom
 INSERT INTO taken_cards (
     board_id, card_id, taken_at, taken_by, taken_by_name, number, old_key, title, description, fields,
-    parent_id, child_ids, note_ids, created_by
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+    parent_id, child_ids, note_ids, created_by, field_values
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
 
 -- name: ImportTakenComments :copyfrom
 INSERT INTO taken_comments (board_id, card_id, author_id, author_name, body, created_at, edited_at) VALUES ($1, $2, $3, $4, $5, $6, $7);

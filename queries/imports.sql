@@ -22,8 +22,8 @@ SELECT nextval((SELECT pg_get_serial_sequence('cards', 'id')::regclass))::bigint
 INSERT INTO cards (
     id, board_id, number, old_key, parent_id, title, description, version, saved_by, saved_by_name, saved_at,
     old_assignees, comment_count, created_at, created_at_estimated, archived_at, created_by,
-    due_date, estimate, blocked, blocked_reason, priority, start_date
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23);
+    due_date, estimate, blocked, blocked_reason, priority, start_date, field_values
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24);
 
 -- name: ImportMemberships :copyfrom
 INSERT INTO memberships (

@@ -1,5 +1,5 @@
 -- A card's history as each reader may see it. The card's own fields are seen through the board that it
--- is on now. Columns, labels and assignees belong to a board, and are seen only through that one.
+-- is on now. Columns, labels, assignees and custom fields belong to a board, and are seen only through that one.
 CREATE OR REPLACE VIEW card_history AS
 SELECT e.card_id, reader.user_id AS reader_id, e.seq, e.at,
        (CASE WHEN e.type = 'card.created' AND NOT e.history_missing THEN 'created' ELSE history_field(e.field) END)::text AS field,
@@ -10,5 +10,6 @@ SELECT e.card_id, reader.user_id AS reader_id, e.seq, e.at,
        e.actor_id, e.actor_name, e.history_missing
 FROM card_events e
 JOIN cards c ON c.id = e.card_id
-JOIN board_access reader ON reader.board_id = CASE WHEN e.field IN ('column', 'label_ids', 'assignee_ids') THEN e.board_id ELSE c.board_id END
+JOIN board_access reader
+    ON reader.board_id = CASE WHEN belongs_to_board(e.field) THEN e.board_id ELSE c.board_id END
 WHERE in_history(e.field, e.type);

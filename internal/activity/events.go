@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/api"
+	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/markdown"
 	"example.com/laneway/internal/postgres"
@@ -29,9 +30,10 @@ type ActivityEvent struct {
 }
 
 type ActivityChange struct {
-	Field string  `json:"field" example:"column" doc:"As in a card's history; also position, for a move within a column, comment, and copy, for a restored copy of a taken card"`
-	From  *string `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on another board"`
-	To    *string `json:"to" example:"Doing" doc:"For a comment, how it begins now, as plain text; null once it is gone"`
+	Field     string  `json:"field" example:"column" doc:"As in a card's history; also position, for a move within a column, comment, and copy, for a restored copy of a taken card"`
+	FieldName string  `json:"field_name,omitempty" doc:"For custom: the name that the field had then"`
+	From      *string `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on another board"`
+	To        *string `json:"to" example:"Doing" doc:"For a comment, how it begins now, as plain text; null once it is gone"`
 }
 
 type ActivityPage struct {
@@ -127,6 +129,7 @@ func newEvent(row dbgen.ActivityListRow) (ActivityEvent, error) {
 	}
 	err := json.Unmarshal(row.Changes, &event.Changes)
 	for i, change := range event.Changes {
+		event.Changes[i].FieldName = cardfield.WordChange(&event.Changes[i].Field, change.From, change.To)
 		if change.Field == "comment" && change.To != nil {
 			event.Changes[i].To = new(markdown.Excerpt(*change.To, excerptLength))
 		}

@@ -11,20 +11,21 @@ import (
 type Board struct {
 	BoardProfile
 
-	ID              int64      `json:"id" example:"1"`
-	Name            string     `json:"name" example:"Platform"`
-	TimeZone        string     `json:"time_zone" example:"Europe/Berlin"`
-	Rollup          string     `json:"rollup" enum:"shares,count,estimate" doc:"How the parents on this board weigh their children"`
-	Today           string     `json:"today" format:"date" doc:"In the board's time zone"`
-	Rev             int64      `json:"rev" example:"41" doc:"Rises by one with each commit that changes the board"`
-	Role            string     `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
-	ArchivedAt      *time.Time `json:"archived_at"`
-	HasPublicLink   bool       `json:"has_public_link" doc:"Whether people with no account can read its cards"`
-	Columns         []Column   `json:"columns"`
-	ArchivedColumns []Column   `json:"archived_columns"`
-	Members         []Member   `json:"members" doc:"Directly or through a team"`
-	MoreMembers     bool       `json:"more_members,omitempty" doc:"Only in a view, when over 100 people are there only through teams. Of those, members then has just the caller and the view's assignees; getBoard has all."`
-	Labels          []Label    `json:"labels"`
+	ID              int64         `json:"id" example:"1"`
+	Name            string        `json:"name" example:"Platform"`
+	TimeZone        string        `json:"time_zone" example:"Europe/Berlin"`
+	Rollup          string        `json:"rollup" enum:"shares,count,estimate" doc:"How the parents on this board weigh their children"`
+	Today           string        `json:"today" format:"date" doc:"In the board's time zone"`
+	Rev             int64         `json:"rev" example:"41" doc:"Rises by one with each commit that changes the board"`
+	Role            string        `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
+	ArchivedAt      *time.Time    `json:"archived_at"`
+	HasPublicLink   bool          `json:"has_public_link" doc:"Whether people with no account can read its cards"`
+	Columns         []Column      `json:"columns"`
+	ArchivedColumns []Column      `json:"archived_columns"`
+	Members         []Member      `json:"members" doc:"Directly or through a team"`
+	MoreMembers     bool          `json:"more_members,omitempty" doc:"Only in a view, when over 100 people are there only through teams. Of those, members then has just the caller and the view's assignees; getBoard has all."`
+	Labels          []Label       `json:"labels"`
+	Fields          []CustomField `json:"fields"`
 }
 
 type BoardProfile struct {
@@ -100,12 +101,16 @@ func ReadBoardWithoutMembers(ctx context.Context, q *dbgen.Queries, boardID int6
 	if err != nil {
 		return Board{}, err
 	}
+	fields, err := q.FieldList(ctx, boardID)
+	if err != nil {
+		return Board{}, err
+	}
 
 	board := Board{
 		BoardProfile: BoardProfile{Description: row.Description, Color: row.Color, JoinRole: row.JoinRole},
 		ID:           row.ID, Name: row.Name, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
 		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt, HasPublicLink: row.HasPublicLink,
-		Columns: []Column{}, ArchivedColumns: []Column{}, Labels: Map(labels, NewLabel),
+		Columns: []Column{}, ArchivedColumns: []Column{}, Labels: Map(labels, NewLabel), Fields: Map(fields, NewCustomField),
 	}
 	for _, column := range columns {
 		if column.ArchivedAt == nil {

@@ -54,6 +54,8 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(nil, "POST /cards/%d/archive", cards[3])
 	do(nil, "DELETE /cards/%d", cards[3])
 	do(nil, "PUT /cards/%d/labels/%d", parent, owner.NewLabel(board, "Été"))
+	_, season := owner.NewField(board, "Saison", "select", "Été")
+	owner.Edit(parent, JSON{"fields": JSON{season: "Été"}})
 	do(nil, "PUT /cards/%d/assignees/%d", parent, editor.ID)
 	owner.With("Idempotency-Key", "once").Do(fmt.Sprintf("POST /cards/%d/comments", parent), JSON{"body": "For @editor"}).OK()
 

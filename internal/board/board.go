@@ -1,4 +1,4 @@
-// Package board is boards, with their columns, members and labels.
+// Package board is boards, with their columns, members, labels and custom fields.
 package board
 
 import (
@@ -25,6 +25,8 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerTimeZones(to)
 	h.registerColumns(to)
 	h.registerLabels(to)
+	h.registerFields(to)
+	h.registerFieldOptions(to)
 }
 
 func (h handlers) get(ctx context.Context, in *api.PathID) (*api.Reply[api.Board], error) {

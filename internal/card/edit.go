@@ -17,6 +17,7 @@ type ShortFields struct {
 	Estimate      api.Clearable[float64] `json:"estimate,omitzero" minimum:"0" maximum:"1000000"`
 	Blocked       api.Optional[bool]     `json:"blocked,omitzero" doc:"False also drops the reason"`
 	BlockedReason api.Clearable[string]  `json:"blocked_reason,omitzero" maxLength:"1000" doc:"Giving one blocks the card"`
+	Fields        map[string]any         `json:"fields,omitempty" maxProperties:"50" doc:"Custom fields, by id. Null clears one, and those omitted stay. Options go by name."`
 }
 
 type CardPatch struct {

@@ -16,6 +16,7 @@ type HistoryEvent struct {
 	ID             int64     `json:"id"`
 	At             time.Time `json:"at"`
 	Field          string    `json:"field" doc:"A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won"`
+	FieldName      string    `json:"field_name,omitempty" doc:"For custom: the name that the field had then"`
 	From           *string   `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on a board that the caller cannot see"`
 	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name, and parents by id"`
 	ActorID        *int64    `json:"actor_id"`
@@ -25,7 +26,7 @@ type HistoryEvent struct {
 
 // TransformSchema lists the values of Field, which a tag could only repeat.
 func (HistoryEvent) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
-	names := append([]string{"created", "column"}, cardfield.InHistory...)
+	names := append([]string{"created", "column", "custom"}, cardfield.InHistory...)
 	schema.Properties["field"].Enum = api.Map(names, func(name string) any { return name })
 	return schema
 }
@@ -64,8 +65,10 @@ func (h handlers) history(ctx context.Context, in *cardPageInput) (*api.Reply[Hi
 }
 
 func newHistoryEvent(row dbgen.HistoryListRow) HistoryEvent {
-	return HistoryEvent{
+	event := HistoryEvent{
 		ID: row.Seq, At: row.At, Field: row.Field, From: api.OrNull(row.OldValue), To: api.OrNull(row.NewValue),
 		ActorID: row.ActorID, ActorName: row.Actor, HistoryMissing: row.HistoryMissing,
 	}
+	event.FieldName = cardfield.WordChange(&event.Field, event.From, event.To)
+	return event
 }

@@ -12,13 +12,14 @@ import (
 // A Revert is what an undo carries beside its column: see db/functions/cards/reverse_move.sql.
 // It is written by the server, and comes back from the client.
 type Revert struct {
-	Place             *OldPlace  `json:"place,omitempty"`
-	Parent            *OldParent `json:"parent,omitempty"`
-	AddLabelIDs       []int64    `json:"add_label_ids,omitempty" maxItems:"1000"`
-	RemoveLabelIDs    []int64    `json:"remove_label_ids,omitempty" maxItems:"1000"`
-	AddAssigneeIDs    []int64    `json:"add_assignee_ids,omitempty" maxItems:"5000"`
-	RemoveAssigneeIDs []int64    `json:"remove_assignee_ids,omitempty" maxItems:"5000"`
-	AddNoteIDs        []int64    `json:"add_note_ids,omitempty" maxItems:"5000"`
+	Place             *OldPlace      `json:"place,omitempty"`
+	Parent            *OldParent     `json:"parent,omitempty"`
+	AddLabelIDs       []int64        `json:"add_label_ids,omitempty" maxItems:"1000"`
+	RemoveLabelIDs    []int64        `json:"remove_label_ids,omitempty" maxItems:"1000"`
+	AddAssigneeIDs    []int64        `json:"add_assignee_ids,omitempty" maxItems:"5000"`
+	RemoveAssigneeIDs []int64        `json:"remove_assignee_ids,omitempty" maxItems:"5000"`
+	FieldValues       map[string]any `json:"field_values,omitempty" maxProperties:"50" doc:"Those that the other board could not take"`
+	AddNoteIDs        []int64        `json:"add_note_ids,omitempty" maxItems:"5000"`
 }
 
 type OldPlace struct {

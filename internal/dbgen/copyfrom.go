@@ -201,6 +201,7 @@ func (r iteratorForImportCards) Values() ([]interface{}, error) {
 		r.rows[0].BlockedReason,
 		r.rows[0].Priority,
 		r.rows[0].StartDate,
+		r.rows[0].FieldValues,
 	}, nil
 }
 
@@ -209,7 +210,7 @@ func (r iteratorForImportCards) Err() error {
 }
 
 func (q *Queries) ImportCards(ctx context.Context, arg []ImportCardsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at", "created_by", "due_date", "estimate", "blocked", "blocked_reason", "priority", "start_date"}, &iteratorForImportCards{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"cards"}, []string{"id", "board_id", "number", "old_key", "parent_id", "title", "description", "version", "saved_by", "saved_by_name", "saved_at", "old_assignees", "comment_count", "created_at", "created_at_estimated", "archived_at", "created_by", "due_date", "estimate", "blocked", "blocked_reason", "priority", "start_date", "field_values"}, &iteratorForImportCards{rows: arg})
 }
 
 // iteratorForImportChanges implements pgx.CopyFromSource.
@@ -445,6 +446,7 @@ func (r iteratorForImportTakenCards) Values() ([]interface{}, error) {
 		r.rows[0].ChildIDs,
 		r.rows[0].NoteIDs,
 		r.rows[0].CreatedBy,
+		r.rows[0].FieldValues,
 	}, nil
 }
 
@@ -453,7 +455,7 @@ func (r iteratorForImportTakenCards) Err() error {
 }
 
 func (q *Queries) ImportTakenCards(ctx context.Context, arg []ImportTakenCardsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"taken_cards"}, []string{"board_id", "card_id", "taken_at", "taken_by", "taken_by_name", "number", "old_key", "title", "description", "fields", "parent_id", "child_ids", "note_ids", "created_by"}, &iteratorForImportTakenCards{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"taken_cards"}, []string{"board_id", "card_id", "taken_at", "taken_by", "taken_by_name", "number", "old_key", "title", "description", "fields", "parent_id", "child_ids", "note_ids", "created_by", "field_values"}, &iteratorForImportTakenCards{rows: arg})
 }
 
 // iteratorForImportTakenComments implements pgx.CopyFromSource.

@@ -130,7 +130,7 @@ func (q *Queries) ExportListTakenComments(ctx context.Context, arg ExportListTak
 
 const exportTakenCards = `-- name: ExportTakenCards :many
 SELECT t.card_id, t.taken_by, coalesce(u.name, t.taken_by_name, '')::text AS taken_by_name, t.number, coalesce(t.old_key, '')::text AS old_key,
-       t.title, t.description, t.fields, t.parent_id, t.child_ids, t.note_ids
+       t.title, t.description, t.fields, t.parent_id, t.child_ids, t.note_ids, shown_on_board(t.field_values, t.board_id)::jsonb AS field_values
 FROM taken_cards t LEFT JOIN users u ON u.id = t.taken_by
 WHERE t.board_id = $1 AND t.card_id = ANY ($2::bigint[]) AND is_active_owner($3, $1)
 `
@@ -153,6 +153,7 @@ type ExportTakenCardsRow struct {
 	ParentID    *int64
 	ChildIDs    []int64
 	NoteIDs     []int64
+	FieldValues []byte
 }
 
 func (q *Queries) ExportTakenCards(ctx context.Context, arg ExportTakenCardsParams) ([]ExportTakenCardsRow, error) {
@@ -176,6 +177,7 @@ func (q *Queries) ExportTakenCards(ctx context.Context, arg ExportTakenCardsPara
 			&i.ParentID,
 			&i.ChildIDs,
 			&i.NoteIDs,
+			&i.FieldValues,
 		); err != nil {
 			return nil, err
 		}
@@ -254,6 +256,7 @@ type ImportTakenCardsParams struct {
 	ChildIDs    []int64
 	NoteIDs     []int64
 	CreatedBy   *int64
+	FieldValues []byte
 }
 
 type ImportTakenCommentsParams struct {

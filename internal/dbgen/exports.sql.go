@@ -92,6 +92,7 @@ func (q *Queries) ExportCanvases(ctx context.Context, ids []int64) ([]ExportCanv
 const exportCards = `-- name: ExportCards :many
 SELECT c.id, c.number, coalesce(c.old_key, '')::text AS old_key, c.parent_id, c.title, c.description, c.version, c.saved_by,
        coalesce(u.name, c.saved_by_name, '')::text AS saved_by_name, c.saved_at, short_fields(c)::card_fields AS fields,
+       shown_on_board(c.field_values, c.board_id)::jsonb AS field_values,
        c.old_assignees, c.created_at, c.created_at_estimated, c.archived_at, pinned.share,
        (SELECT column_id FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1)::bigint AS column_id,
        ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id ORDER BY label_id)::bigint[] AS label_ids,
@@ -115,6 +116,7 @@ type ExportCardsRow struct {
 	SavedByName        string
 	SavedAt            *time.Time
 	Fields             cardfield.Values
+	FieldValues        []byte
 	OldAssignees       []string
 	CreatedAt          time.Time
 	CreatedAtEstimated bool
@@ -146,6 +148,7 @@ func (q *Queries) ExportCards(ctx context.Context, ids []int64) ([]ExportCardsRo
 			&i.SavedByName,
 			&i.SavedAt,
 			&i.Fields,
+			&i.FieldValues,
 			&i.OldAssignees,
 			&i.CreatedAt,
 			&i.CreatedAtEstimated,
@@ -170,7 +173,7 @@ SELECT ch.card_id, history_field(ch.field)::text AS field, ch.old_value, ch.new_
        coalesce(u.name, ch.actor_name, '')::text AS actor_name
 FROM changes ch LEFT JOIN users u ON u.id = ch.actor_id
 WHERE ch.card_id = ANY ($1::bigint[]) AND in_history(ch.field, change_type(ch))
-  AND (ch.board_id = $2 OR ch.field NOT IN ('label_ids', 'assignee_ids'))
+  AND (ch.board_id = $2 OR NOT belongs_to_board(ch.field))
 ORDER BY ch.at, ch.id
 `
 

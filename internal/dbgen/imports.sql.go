@@ -120,6 +120,7 @@ type ImportCardsParams struct {
 	BlockedReason      string
 	Priority           *string
 	StartDate          *time.Time
+	FieldValues        []byte
 }
 
 type ImportChangesParams struct {

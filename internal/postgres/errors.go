@@ -64,6 +64,8 @@ var constraints = map[string]Refusal{
 	"identities_one_user":            refuse(http.StatusConflict, "already_connected", "That sign-on is connected to another account. If an admin deactivates that one, a reset link can move it."),
 	"identities_one_per_user":        refuse(http.StatusConflict, "already_connected", "The account is connected to another sign-on. An admin's reset link replaces it."),
 	"labels_name_key":                refuse(http.StatusConflict, "label_exists", "The board already has a label with this name."),
+	"custom_fields_name_key":         refuse(http.StatusConflict, "field_exists", "The board already has a field with this name."),
+	"field_options_name_key":         refuse(http.StatusConflict, "option_exists", "The field already has an option with this name."),
 	"members_user_exists":            refuse(http.StatusNotFound, "not_found", "There is no such user."),
 	"team_members_user_exists":       refuse(http.StatusNotFound, "not_found", "There is no such user."),
 	"team_grants_board_exists":       refuse(http.StatusNotFound, "not_found", "There is no such board."),

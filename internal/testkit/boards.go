@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -43,6 +44,20 @@ func (c *Client) NewCards(columnID int64, titles ...string) []int64 {
 func (c *Client) NewLabel(board Board, name string) int64 {
 	c.T.Helper()
 	return Call[api.Label](c, fmt.Sprintf("POST /boards/%d/labels", board.ID), JSON{"name": name}).ID
+}
+
+// NewField returns the field, and its key in a card's values.
+func (c *Client) NewField(board Board, name, kind string, options ...string) (api.CustomField, string) {
+	c.T.Helper()
+	field := Call[api.CustomField](c, fmt.Sprintf("POST /boards/%d/fields", board.ID), JSON{"name": name, "type": kind, "options": append([]string{}, options...)})
+	return field, fmt.Sprint(field.ID)
+}
+
+// FieldsOf decodes a card's custom fields.
+func FieldsOf(t testing.TB, card api.Card) (values JSON) {
+	t.Helper()
+	Check(t, json.Unmarshal(card.Fields.RawMessage, &values))
+	return values
 }
 
 func (c *Client) Card(id int64) api.CardDetail {

@@ -27,13 +27,13 @@ func build[T any](ctx context.Context, db *postgres.DB, fn postgres.Func[T]) (T,
 
 // load writes a draft that has been fitted, and returns the new board's id.
 func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board, files map[int]storedFile, tell func(ImportProgress)) (id int64, err error) {
-	l := loader{q: q, board: board, files: files, tell: tell}
+	l := loader{q: q, owner: owner, board: board, files: files, tell: tell}
 	l.boardID, err = q.BoardCreate(ctx, dbgen.BoardCreateParams{Actor: owner, Name: board.Name, TimeZone: board.Zone.String()})
 	if err != nil {
 		return 0, err
 	}
 	steps := []func(context.Context) error{
-		l.columns, l.labels, l.assignIDs, l.drawAttachmentIDs, l.cards, l.commentHistory, l.reactions,
+		l.columns, l.labels, l.fields, l.assignIDs, l.drawAttachmentIDs, l.cards, l.commentHistory, l.reactions,
 		l.shares, l.notes, l.canvases, l.formerCards, l.attachments,
 	}
 	if len(board.Cards) >= largeBoard {
@@ -49,6 +49,7 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 
 type loader struct {
 	q     *dbgen.Queries
+	owner int64
 	board *draft.Board
 	files map[int]storedFile // by index into the draft's attachments
 	tell  func(ImportProgress)
@@ -56,7 +57,8 @@ type loader struct {
 	boardID                                                         int64
 	columnIDs, labelIDs, cardIDs, positions, noteIDs, formerCardIDs []int64 // in the draft's order
 	idOfNumber                                                      map[int64]int64
-	attachmentIDs                                                   map[int]int64 // by the same index as files
+	fieldIDs                                                        map[string]string // by name
+	attachmentIDs                                                   map[int]int64     // by the same index as files
 }
 
 func (l *loader) columns(ctx context.Context) error {

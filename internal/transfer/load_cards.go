@@ -50,7 +50,7 @@ func (l *loader) addCard(to *batch, index int) {
 	row := dbgen.ImportCardsParams{
 		ID: id, BoardID: l.boardID, Number: card.Number, OldKey: api.OrNull(card.Key), Title: card.Title, Description: l.withIDs(card.Description),
 		Version: max(card.Saved.Version, 1), SavedBy: api.OrNull(card.Saved.By.UserID), SavedByName: api.OrNull(card.Saved.By.Name), SavedAt: card.Saved.At,
-		Priority: card.Priority, StartDate: cardfield.ParseDate(card.StartDate),
+		Priority: card.Priority, StartDate: cardfield.ParseDate(card.StartDate), FieldValues: l.fieldValues(card.Fields),
 		DueDate: cardfield.ParseDate(card.DueDate), Estimate: card.Estimate, Blocked: card.Blocked || card.BlockedReason != "", BlockedReason: card.BlockedReason,
 		OldAssignees: []string{}, CommentCount: int32(len(card.Comments)),
 		CreatedAt: card.CreatedAt.Truncate(time.Millisecond), CreatedAtEstimated: card.CreatedAtEstimated, ArchivedAt: card.LastVisit().LeftAt,

@@ -62,8 +62,9 @@ func (l *loader) takenCard(card draft.FormerCard, row dbgen.ImportCardsParams) d
 	taken := dbgen.ImportTakenCardsParams{
 		BoardID: l.boardID, CardID: row.ID, TakenAt: *row.ArchivedAt, TakenBy: api.OrNull(card.TakenBy.UserID), TakenByName: api.OrNull(card.TakenBy.Name),
 		CreatedBy: row.CreatedBy, Number: row.Number, OldKey: row.OldKey, Title: row.Title, Description: row.Description, Fields: card.Values,
-		ChildIDs: api.Map(card.Children, func(i int) int64 { return l.cardIDs[i] }),
-		NoteIDs:  api.Map(card.Notes, func(i int) int64 { return l.noteIDs[i] }),
+		FieldValues: row.FieldValues,
+		ChildIDs:    api.Map(card.Children, func(i int) int64 { return l.cardIDs[i] }),
+		NoteIDs:     api.Map(card.Notes, func(i int) int64 { return l.noteIDs[i] }),
 	}
 	taken.Fields.Blocked = row.Blocked // which a reason implies
 	if card.Parent != nil {

@@ -15,7 +15,7 @@ type EventData struct {
 	Actor   *EventActor   `json:"actor,omitempty" doc:"Absent for a change that no member of the board made"`
 	From    *EventColumn  `json:"from,omitempty" doc:"For card.moved, unless the card came from another board"`
 	To      *EventColumn  `json:"to,omitempty" doc:"For card.moved, unless the card left for another board"`
-	Fields  []string      `json:"fields,omitempty" example:"[\"title\"]" doc:"For card.updated, what changed"`
+	Fields  []string      `json:"fields,omitempty" example:"[\"title\"]" doc:"For card.updated, what changed. A custom field goes by its id, as in fields.6."`
 	Comment *EventComment `json:"comment,omitempty" doc:"For card.commented"`
 }
 
@@ -26,22 +26,23 @@ type EventBoard struct {
 }
 
 type EventCard struct {
-	ID            int64      `json:"id" example:"7"`
-	Number        int64      `json:"number" example:"12"`
-	Title         string     `json:"title" example:"Renew the certificate"`
-	ColumnID      *int64     `json:"column_id,omitempty" example:"2"`
-	Position      *int64     `json:"position,omitempty" example:"1048576"`
-	Version       *int64     `json:"version,omitempty" example:"1"`
-	Priority      *string    `json:"priority,omitempty" enum:"urgent,high,medium,low" example:"high"`
-	StartDate     *string    `json:"start_date,omitempty" format:"date" example:"2027-03-08"`
-	DueDate       *string    `json:"due_date,omitempty" format:"date" example:"2027-03-12"`
-	Estimate      *float64   `json:"estimate,omitempty" example:"3"`
-	Blocked       *bool      `json:"blocked,omitempty" example:"true"`
-	BlockedReason *string    `json:"blocked_reason,omitempty" example:"Waiting for approval"`
-	LabelIDs      []int64    `json:"label_ids,omitzero" example:"[4]"`
-	AssigneeIDs   []int64    `json:"assignee_ids,omitzero" example:"[1]"`
-	ParentID      *int64     `json:"parent_id,omitempty" example:"5"`
-	ArchivedAt    *time.Time `json:"archived_at,omitempty" example:"2027-03-12T09:30:00Z"`
+	ID            int64          `json:"id" example:"7"`
+	Number        int64          `json:"number" example:"12"`
+	Title         string         `json:"title" example:"Renew the certificate"`
+	ColumnID      *int64         `json:"column_id,omitempty" example:"2"`
+	Position      *int64         `json:"position,omitempty" example:"1048576"`
+	Version       *int64         `json:"version,omitempty" example:"1"`
+	Priority      *string        `json:"priority,omitempty" enum:"urgent,high,medium,low" example:"high"`
+	StartDate     *string        `json:"start_date,omitempty" format:"date" example:"2027-03-08"`
+	DueDate       *string        `json:"due_date,omitempty" format:"date" example:"2027-03-12"`
+	Estimate      *float64       `json:"estimate,omitempty" example:"3"`
+	Blocked       *bool          `json:"blocked,omitempty" example:"true"`
+	BlockedReason *string        `json:"blocked_reason,omitempty" example:"Waiting for approval"`
+	LabelIDs      []int64        `json:"label_ids,omitzero" example:"[4]"`
+	AssigneeIDs   []int64        `json:"assignee_ids,omitzero" example:"[1]"`
+	Fields        map[string]any `json:"fields,omitempty" doc:"Its custom fields, by id"`
+	ParentID      *int64         `json:"parent_id,omitempty" example:"5"`
+	ArchivedAt    *time.Time     `json:"archived_at,omitempty" example:"2027-03-12T09:30:00Z"`
 }
 
 type EventActor struct {

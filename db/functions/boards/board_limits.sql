@@ -24,3 +24,11 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON team_grants
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'teams');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON custom_fields
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(50, 'removed_at IS NULL', 'custom fields');
+CREATE OR REPLACE TRIGGER limit_restored AFTER UPDATE ON custom_fields
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(50, 'removed_at IS NULL', 'custom fields');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON field_options
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'removed_at IS NULL', 'options in its fields');
+CREATE OR REPLACE TRIGGER limit_restored AFTER UPDATE ON field_options
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'removed_at IS NULL', 'options in its fields');

@@ -1,4 +1,4 @@
--- The card takes a new number and leaves its notes. It keeps the labels and assignees that the other board has too.
+-- The card takes a new number and leaves its notes. It keeps the labels, assignees and custom fields that the other board has too.
 CREATE OR REPLACE FUNCTION change_card_board(_card_id bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _label_ids bigint[] := ARRAY(SELECT matching_label(label_id, _board_id) FROM card_labels WHERE card_id = _card_id);
@@ -13,7 +13,8 @@ BEGIN
 
     -- One statement, so that the assignees' keys are checked with the card already moved.
     WITH assignees AS (UPDATE card_assignees SET board_id = _board_id WHERE card_id = _card_id)
-    UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id) WHERE id = _card_id;
+    UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id), field_values = carried_values(field_values, board_id, _board_id)
+    WHERE id = _card_id;
     INSERT INTO card_labels (board_id, card_id, label_id) SELECT _board_id, _card_id, id FROM unnest(_label_ids) AS id WHERE id IS NOT NULL;
 END $$;
 
@@ -52,6 +53,9 @@ BEGIN
     UNION ALL
     SELECT 'assignee', u.name FROM card_assignees t JOIN users u ON u.id = t.user_id
     WHERE t.card_id = _card_id AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = u.id)
+    UNION ALL
+    SELECT 'field', m.field_name || ': ' || string_agg(m.item, ', ')
+    FROM cards c, match_values(c.field_values, c.board_id, _board_id) m WHERE c.id = _card_id AND m.to_field_id IS NULL GROUP BY m.field_name
     UNION ALL
     SELECT 'note', n.title FROM card_notes t JOIN notes n ON n.id = t.note_id WHERE t.card_id = _card_id
     UNION ALL

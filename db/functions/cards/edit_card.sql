@@ -14,6 +14,9 @@ BEGIN
         RETURN false;
     END IF;
 
+    IF _patch ? 'fields' THEN
+        PERFORM set_field_values(_card_id, _patch -> 'fields');
+    END IF;
     IF _patch ? 'parent_id' THEN
         PERFORM set_parent(_actor, _card_id, (_patch ->> 'parent_id')::bigint);
     END IF;

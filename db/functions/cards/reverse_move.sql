@@ -5,7 +5,7 @@ BEGIN
         SELECT card_ties(c.id) || jsonb_build_object(
             'board_id', c.board_id, 'number', c.number, 'column_id', m.column_id, 'position', m.position,
             'above_id', card_above(m.column_id, m.position, c.id), 'below_id', card_below(m.column_id, m.position, c.id),
-            'parent_id', c.parent_id, 'shares', CASE WHEN c.parent_id IS NOT NULL THEN pinned_shares(c.parent_id) END)
+            'field_values', c.field_values, 'parent_id', c.parent_id, 'shares', CASE WHEN c.parent_id IS NOT NULL THEN pinned_shares(c.parent_id) END)
         FROM cards c JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL
         WHERE c.id = _card_id);
 END $$;
@@ -47,6 +47,8 @@ BEGIN
             'add_assignee_ids', ids_except(_before -> 'assignees', _ties -> 'assignees'),
             'remove_assignee_ids', ids_except(_ties -> 'assignees', _before -> 'assignees'),
             'add_note_ids', ids_except(_before -> 'notes', _ties -> 'notes'),
+            'field_values', CASE WHEN _now.board_id <> (_before ->> 'board_id')::bigint
+                THEN values_left_behind(_before -> 'field_values', (_before ->> 'board_id')::bigint, _now.board_id) END,
             'parent', CASE WHEN _old_parent IS DISTINCT FROM _now.parent_id THEN jsonb_build_object(
                 'from', _now.parent_id, 'to', _old_parent, 'shares', changed_shares(_actor, _old_parent, _before -> 'shares')) END)));
 END $$;

@@ -35,6 +35,9 @@ BEGIN
         SELECT _board_id, _card_id, id FROM notes WHERE board_id = _board_id AND id = ANY (json_ids(_revert -> 'add_note_ids'))
         ON CONFLICT DO NOTHING;
     END IF;
+    IF _revert ? 'field_values' THEN
+        UPDATE cards SET field_values = field_values || (_revert -> 'field_values') WHERE id = _card_id;
+    END IF;
     IF _revert ? 'parent' THEN
         PERFORM restore_parent(_actor, _card_id, (_revert #>> '{parent,to}')::bigint, _revert #> '{parent,shares}');
     END IF;

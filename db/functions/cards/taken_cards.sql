@@ -1,10 +1,10 @@
 CREATE OR REPLACE FUNCTION keep_taken_card(_card cards) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO taken_cards (
-        board_id, card_id, taken_by, number, old_key, title, description, fields, created_by, parent_id, child_ids, note_ids
+        board_id, card_id, taken_by, number, old_key, title, description, fields, field_values, created_by, parent_id, child_ids, note_ids
     ) VALUES (
         _card.board_id, _card.id, current_actor(), _card.number, _card.old_key, _card.title, _card.description,
-        short_fields(_card), _card.created_by, _card.parent_id,
+        short_fields(_card), _card.field_values, _card.created_by, _card.parent_id,
         ARRAY(SELECT card_id FROM child_links WHERE parent_id = _card.id), ARRAY(SELECT note_id FROM card_notes WHERE card_id = _card.id)
     );
     INSERT INTO taken_comments (board_id, card_id, author_id, author_name, body, created_at, edited_at)
@@ -53,10 +53,10 @@ BEGIN
     UPDATE departures SET replaced = true WHERE board_id = _board_id AND card_id = _card_id RETURNING * INTO _departure;
 
     INSERT INTO cards (
-        board_id, number, old_key, title, description, old_assignees,
+        board_id, number, old_key, title, description, field_values, old_assignees,
         created_at, created_at_estimated, archived_at, created_by, comment_count
     ) VALUES (
-        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _departure.old_assignees,
+        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _taken.field_values, _departure.old_assignees,
         _departure.created_at, _departure.created_at_estimated, _taken.taken_at, _taken.created_by,
         (SELECT count(*) FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id)
     ) RETURNING id INTO _copy_id;

@@ -9,11 +9,13 @@ DECLARE
     _was    jsonb;
     _labels bigint[];
     _people bigint[];
+    _values jsonb;
 BEGIN
     SELECT tracked_fields(c),
            ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id AND board_id + 0 = _board_id ORDER BY 1), -- + 0 keeps to the card's index
-           ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id ORDER BY 1)
-    INTO _card, _labels, _people
+           ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id ORDER BY 1),
+           CASE c.board_id WHEN _board_id THEN shown_on_board(c.field_values, _board_id) ELSE '{}' END
+    INTO _card, _labels, _people, _values
     FROM cards c WHERE id = _card_id;
     IF NOT FOUND THEN
         RETURN NULL;
@@ -37,11 +39,16 @@ BEGIN
             WHERE field IN ('position', 'spacing') AND at <= coalesce(_visit.left_at, 'infinity') ORDER BY id LIMIT 1), _visit.position);
         _labels := ids_before(_labels, ARRAY(SELECT c FROM unnest(_later) c WHERE field = 'label_ids' AND board_id = _board_id));
         _people := ids_before(_people, ARRAY(SELECT c FROM unnest(_later) c WHERE field = 'assignee_ids'));
+        SELECT jsonb_strip_nulls(_values || coalesce(jsonb_object_agg(new_id, old_value::jsonb), '{}')) INTO _values
+        FROM (
+            SELECT DISTINCT ON (new_id) new_id, old_value FROM unnest(_later)
+            WHERE field LIKE 'field:%' AND board_id = _board_id AND new_id IS NOT NULL ORDER BY new_id, id
+        ) earliest;
     END IF;
 
     RETURN (_card - 'archived') || jsonb_build_object(
         'id', _card_id, 'column_id', _visit.column_id, 'position', _visit.position, 'label_ids', _labels, 'assignee_ids', _people,
-        'archived_at', CASE WHEN _card -> 'archived' = 'true' THEN _visit.left_at END);
+        'fields', nullif(_values, '{}'), 'archived_at', CASE WHEN _card -> 'archived' = 'true' THEN _visit.left_at END);
 END $$;
 
 -- A set of labels or assignees as it was before these changes to it. The first change to an id tells whether it was in the set.

@@ -20,3 +20,8 @@ $$;
 CREATE OR REPLACE FUNCTION history_field(_field text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE _field WHEN 'parent_id' THEN 'parent' WHEN 'label_ids' THEN 'label' WHEN 'assignee_ids' THEN 'assignee' ELSE _field END
 $$;
+
+-- Whether a row of the record names something of its board's, and so is seen only through that board.
+CREATE OR REPLACE FUNCTION belongs_to_board(_field text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT _field IN ('column', 'label_ids', 'assignee_ids') OR _field LIKE 'field:%'
+$$;

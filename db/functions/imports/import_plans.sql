@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     -- Else every search would read these lists, and the next edit of a card would have to empty them.
     PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams');
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments, changes, child_links, rollups;
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, comments, changes, child_links, rollups;
 END $$;
 
 -- Run after each batch of cards. While that table is small, any index that starts with board_id

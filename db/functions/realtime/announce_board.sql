@@ -1,4 +1,4 @@
--- A change to the board itself, or to its columns or labels, has every screen reload.
+-- A change to the board itself, or to its columns, labels or fields, has every screen reload.
 CREATE OR REPLACE FUNCTION announce_board() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'DELETE' THEN
@@ -25,6 +25,10 @@ CREATE OR REPLACE TRIGGER announce
     AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at ON columns
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON custom_fields
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON field_options
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE OF secret_hash ON public_links
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();

@@ -30,7 +30,9 @@ BEGIN
                 WHEN 'card.moved' THEN jsonb_build_object(
                     'from', webhook_column(b.id, (_first ->> 'from_id')::bigint), 'to', webhook_column(b.id, (_last ->> 'to_id')::bigint))
                 WHEN 'card.updated' THEN jsonb_build_object(
-                    'fields', ARRAY(SELECT DISTINCT jsonb_path_query(_event.changes, '$[*].field') ORDER BY 1))
+                    'fields', ARRAY(
+                        SELECT DISTINCT CASE WHEN c.field LIKE 'field:%' THEN 'fields.' || c.to_id ELSE c.field END
+                        FROM jsonb_to_recordset(_event.changes) AS c (field text, to_id bigint) ORDER BY 1))
                 WHEN 'card.commented' THEN jsonb_build_object(
                     'comment', (SELECT jsonb_build_object('id', id, 'body', m.body) FROM comments m WHERE id = (_last ->> 'to_id')::bigint))
                 ELSE '{}'

@@ -19,6 +19,7 @@ type Board struct {
 	LastNumber  int64    // the highest that a card has had, if known
 	Columns     []Column // in order
 	Labels      []Label
+	Fields      []Field
 	Cards       []Card // those in one column are in order
 	FormerCards []FormerCard
 	Notes       []Document
@@ -41,6 +42,13 @@ type Column struct {
 
 type Label struct{ Name, Color string }
 
+// A Field is a custom field. Cards' values name it, and its options, by name.
+type Field struct {
+	Name, Type string
+	OnFace     bool
+	Options    []string
+}
+
 type Card struct {
 	cardfield.Values
 
@@ -48,9 +56,10 @@ type Card struct {
 	Key         string // in the tool that it comes from
 	Title       string
 	Description string
-	Parent      *int   // an index into Board.Cards
-	Share       *int16 // if someone set it
-	Labels      []int  // indexes into Board.Labels
+	Parent      *int           // an index into Board.Cards
+	Share       *int16         // if someone set it
+	Labels      []int          // indexes into Board.Labels
+	Fields      map[string]any // by name
 	Assignees   []Person
 	Comments    []Comment
 	Changes     []Change

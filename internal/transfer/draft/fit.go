@@ -21,6 +21,8 @@ const (
 const (
 	MaxColumns          = 1000
 	MaxLabels           = 1000
+	MaxFields           = 50
+	MaxOptions          = 1000
 	MaxDocuments        = 5000
 	maxBoardDescription = 500
 	MaxName             = 200

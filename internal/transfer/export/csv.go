@@ -33,7 +33,7 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 	if _, err := io.WriteString(to, "\ufeff"); err != nil { // without which Excel does not read UTF-8
 		return err
 	}
-	return b.writeTable(ctx, to, sheet.ExportHeader, func(card dbgen.ExportCardsRow) []string {
+	return b.writeTable(ctx, to, slices.Concat(sheet.ExportHeader, b.fieldHeaders()), func(card dbgen.ExportCardsRow) []string {
 		column, outcome := b.columns[b.columnPlaces[card.ColumnID]-1], outcomeOf[card.ID]
 		var estimate, blocked, parent string
 		if card.Fields.Estimate != nil {
@@ -45,12 +45,12 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 		if number := b.numberOf(card.ParentID); number != 0 {
 			parent = strconv.FormatInt(number, 10)
 		}
-		return []string{
+		return append([]string{
 			strconv.FormatInt(card.Number, 10), card.OldKey, card.Title, column.Name, column.Kind, card.Description,
 			sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card)), orEmpty(card.Fields.DueDate), estimate, blocked, parent,
 			instant(&card.CreatedAt), instant(&outcome.StartedAt), instant(&outcome.FinishedAt), instant(card.ArchivedAt),
 			orEmpty(card.Fields.Priority), orEmpty(card.Fields.StartDate),
-		}
+		}, b.fieldCells(card)...)
 	})
 }
 

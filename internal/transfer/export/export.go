@@ -20,6 +20,7 @@ type Board struct {
 	id, exporter int64
 	columns      []dbgen.ExportColumnsRow
 	labels       []dbgen.ExportLabelsRow
+	fields       []dbgen.FieldSummary
 	cards        []listed // in the board's order
 	formerCards  []dbgen.ExportListDeparturesRow
 	numbers      map[int64]int64
@@ -38,6 +39,9 @@ func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, 
 		return nil, err
 	}
 	if b.labels, err = q.ExportLabels(ctx, id); err != nil {
+		return nil, err
+	}
+	if b.fields, err = q.FieldList(ctx, id); err != nil {
 		return nil, err
 	}
 	b.columnPlaces = places(b.columns, func(c dbgen.ExportColumnsRow) int64 { return c.ID })

@@ -40,6 +40,9 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 		{"canvases", w.writeCanvases},
 		{"revisions", w.writeRevisions},
 	}
+	if len(b.fields) > 0 {
+		lists = append(lists, list{"fields", w.writeFields})
+	}
 	if len(b.formerCards) > 0 {
 		lists = append(lists, list{"former_cards", w.writeFormerCards})
 	}

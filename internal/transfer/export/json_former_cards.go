@@ -35,6 +35,7 @@ func (w *jsonWriter) fetchFormerCards(ctx context.Context, ids []int64) ([]nativ
 			CreatedAt: departure.CreatedAt, CreatedAtEstimated: departure.CreatedAtEstimated,
 			LabelIDs: departure.LabelIDs, AssigneeIDs: departure.AssigneeIDs, OldAssignees: departure.OldAssignees,
 			Number: taken.Number, OldKey: taken.OldKey, Title: taken.Title, Description: taken.Description, ParentID: taken.ParentID, Fields: taken.Fields,
+			FieldValues: taken.FieldValues,
 		})
 		cards[i].Children, cards[i].Notes = sortedValues(w.numbers, taken.ChildIDs), sortedValues(w.notePlaces, taken.NoteIDs)
 		byID[departure.CardID] = &cards[i].Card

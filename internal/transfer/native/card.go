@@ -3,13 +3,16 @@ package native
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/transfer/draft"
 )
 
-func (c Card) items() int { return len(c.Visits) + len(c.Changes) + len(c.Labels) + len(c.Assignees) }
+func (c Card) items() int {
+	return len(c.Visits) + len(c.Changes) + len(c.Labels) + len(c.Assignees) + len(c.Fields)
+}
 
 func (c *converter) addCard(source Card) {
 	c.draft.Cards = append(c.draft.Cards, c.convertCard(source))
@@ -42,7 +45,7 @@ func (c *converter) addFormerCard(source FormerCard) {
 func (c *converter) convertCard(source Card) draft.Card {
 	card := draft.Card{
 		Number: source.Number, Key: source.OldKey, Title: source.Title, Description: source.Description, Saved: c.save(source.Save),
-		Values:    c.shortFields(cardfield.Values(source.Sparse)),
+		Values: c.shortFields(cardfield.Values(source.Sparse)), Fields: c.fieldValues(source.Fields),
 		CreatedAt: *c.past(&source.CreatedAt), CreatedAtEstimated: source.CreatedAtEstimated,
 		Visits: c.visits(source.Visits),
 	}
@@ -110,7 +113,8 @@ func (c *converter) visits(source []Visit) []draft.Visit {
 }
 
 func (c *converter) change(source Change) draft.Change {
-	c.need(slices.Contains(cardfield.InHistory, source.Field), "changes only to fields that a card has")
+	isCustom := strings.HasPrefix(c.text(source.Field), cardfield.CustomPrefix)
+	c.need(isCustom || slices.Contains(cardfield.InHistory, source.Field), "changes only to fields that a card has")
 	for _, value := range []*string{source.From, source.To} {
 		if value != nil {
 			c.text(*value)

@@ -49,6 +49,13 @@ type Label struct {
 	Color string `json:"color"`
 }
 
+type Field struct {
+	Name    string   `json:"name"`
+	Type    string   `json:"type"`
+	OnFace  bool     `json:"on_face,omitempty"`
+	Options []string `json:"options,omitempty"`
+}
+
 type Card struct {
 	Number      int64  `json:"number,omitempty"`
 	OldKey      string `json:"old_key,omitempty"`
@@ -60,12 +67,13 @@ type Card struct {
 	Share  *int16 `json:"share,omitempty"`
 	cardfield.Sparse
 
-	Labels             []int     `json:"labels,omitempty"`
-	Assignees          []Person  `json:"assignees,omitempty"`
-	CreatedAt          time.Time `json:"created_at"`
-	CreatedAtEstimated bool      `json:"created_at_estimated,omitempty"`
-	Visits             []Visit   `json:"visits"`
-	Changes            []Change  `json:"changes,omitempty"`
+	Fields             map[string]any `json:"fields,omitempty"` // by name
+	Labels             []int          `json:"labels,omitempty"`
+	Assignees          []Person       `json:"assignees,omitempty"`
+	CreatedAt          time.Time      `json:"created_at"`
+	CreatedAtEstimated bool           `json:"created_at_estimated,omitempty"`
+	Visits             []Visit        `json:"visits"`
+	Changes            []Change       `json:"changes,omitempty"`
 }
 
 // A FormerCard has left the board. It has only its creation, labels, assignees and visits,

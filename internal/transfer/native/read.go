@@ -19,6 +19,7 @@ type file struct {
 	board           Board
 	columns         []Column
 	labels          []Label
+	fields          []Field
 	cards           []Card
 	formerCards     []FormerCard
 	comments        []Comment
@@ -44,6 +45,7 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	c.draft.Warnings = f.warnings
 	each(c, "columns", f.columns, c.addColumn)
 	each(c, "labels", f.labels, c.addLabel)
+	each(c, "fields", f.fields, c.addField)
 	each(c, "cards", f.cards, func(card Card) {
 		_, taken := c.byNumber[card.Number]
 		c.need(!taken && card.Number > 0 && card.Number <= draft.MaxCardNumber, "a “number” of its own")
@@ -77,6 +79,7 @@ func decode(text io.Reader) (*file, error) {
 		"board":        d.Into(&f.board),
 		"columns":      jsonfile.Collect(d, &f.columns, draft.MaxColumns, nil),
 		"labels":       jsonfile.Collect(d, &f.labels, draft.MaxLabels, nil),
+		"fields":       jsonfile.Collect(d, &f.fields, draft.MaxFields, func(f Field) int { return len(f.Options) }),
 		"cards":        jsonfile.Collect(d, &f.cards, draft.MaxCards, Card.items),
 		"former_cards": jsonfile.Collect(d, &f.formerCards, draft.MaxCards, func(c FormerCard) int { return c.items() + len(c.Children) + len(c.Notes) }),
 		"comments":     jsonfile.Collect(d, &f.comments, draft.MaxItems, func(c Comment) int { return len(c.Reactions) }),

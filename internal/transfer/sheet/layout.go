@@ -86,19 +86,28 @@ func (l *Layout) assign(chosen map[string]string) error {
 
 func (l *Layout) guessRoles() {
 	best := map[Role]int{}
-	for _, field := range l.Fields {
-		role, rank := roleOf(field.Header)
+	for i := range l.Fields {
+		role, rank := l.roleAt(i)
 		if known, seen := best[role]; !seen || rank < known {
 			best[role] = rank
 		}
 	}
 	for i, field := range l.Fields {
-		role, rank := roleOf(field.Header)
+		role, rank := l.roleAt(i)
 		if role == Text || role.isSingle() && rank > best[role] {
 			role = fallback(field.Header)
 		}
 		l.Fields[i].Role = role
 	}
+}
+
+// roleAt does not take a custom field of our own export for what its name suggests.
+func (l *Layout) roleAt(i int) (role Role, rank int) {
+	own := len(ExportHeader)
+	if i >= own && slices.EqualFunc(l.Fields[:own], ExportHeader, func(f Field, header string) bool { return f.Header == header }) {
+		return Text, 0
+	}
+	return roleOf(l.Fields[i].Header)
 }
 
 func fallback(header string) Role {
@@ -142,3 +151,11 @@ var ExportHeader = []string{
 
 // firstExportHeader is what every release's export has.
 var firstExportHeader = ExportHeader[:slices.Index(ExportHeader, "Priority")]
+
+// CustomHeader heads a custom field's column, after ExportHeader. It is never one of those.
+func CustomHeader(name string) string {
+	if slices.ContainsFunc(ExportHeader, func(header string) bool { return strings.EqualFold(header, name) }) {
+		return "Custom field (" + name + ")"
+	}
+	return name
+}

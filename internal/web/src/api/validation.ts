@@ -29,7 +29,8 @@ export function explainFields({ code, detail, errors = [] }: Problem): Record<st
   return Object.fromEntries(
     errors.map(({ location, message }) => {
       const field = location.replace(/\[\d*\]?/g, "").replace(/.*\./, "");
-      return [field, sentence(field, message)];
+      // The server has worded what is wrong with a custom field, and knows its name.
+      return [field, location.startsWith("body.fields.") ? message : sentence(field, message)];
     }),
   );
 }

@@ -25,6 +25,7 @@ interface Props {
 }
 
 const lossNames = {
+  field: (name: string) => `the field “${name}”`,
   label: (name: string) => `the label “${name}”`,
   assignee: (name: string) => `the assignee ${name}, who is not a member there`,
   note: (name: string) => `its link to the note “${name}”`,

@@ -1,8 +1,9 @@
-import { ChevronDown, ChevronUp } from "lucide-react";
+import { ChevronDown, ChevronUp, Settings2 } from "lucide-react";
+import { useState } from "react";
 import { usePendingMoves } from "@/api/live/moves";
 import { reversibleMove } from "@/api/reversible";
 import type { Board, CardDetail } from "@/api/types";
-import { Button } from "@/ui/controls/Button";
+import { Button, IconButton } from "@/ui/controls/Button";
 import { Select } from "@/ui/controls/Select";
 import { formatDay } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
@@ -10,8 +11,10 @@ import { Moment } from "@/ui/display/Moment";
 import { attemptUndoable } from "@/ui/overlays/undo";
 import { Assignees } from "./Assignees";
 import { Blocked } from "./Blocked";
+import { CustomValue } from "./CustomValue";
 import { Due } from "./Due";
 import { Estimate } from "./Estimate";
+import { FieldsDialog } from "./fields/FieldsDialog";
 import { Labels } from "./Labels";
 import { LinkedIssue } from "./LinkedIssue";
 import { Parent } from "./Parent";
@@ -37,7 +40,8 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
     });
   const creator = board.members.find(({ id }) => id === card.created_by);
   const field = { board, card, editable };
-  const optional = useOptionalRows(card.start_date ? ["start"] : []);
+  const optional = useOptionalRows([...Object.keys(card.fields), ...(card.start_date ? ["start"] : [])]);
+  const [managing, setManaging] = useState(false);
 
   return (
     <dl className="card-properties">
@@ -84,12 +88,26 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Parent">
         <Parent {...field} />
       </Property>
+      {board.fields
+        .filter(({ id }) => optional.shows(String(id)))
+        .map((custom) => (
+          <Property key={custom.id} name={custom.name}>
+            <CustomValue {...field} field={custom} />
+          </Property>
+        ))}
       {editable && (
         <Property name="Fields">
-          <Button variant="ghost" className="card-value" aria-expanded={optional.expanded} onPress={optional.toggle}>
-            <span className="faint">{optional.expanded ? "Hide empty fields" : "Show empty fields"}</span>
+          <Button
+            variant="ghost"
+            className="card-value"
+            aria-label={optional.expanded ? "Hide empty fields" : "Show empty fields"}
+            onPress={optional.toggle}
+          >
+            <span className="faint">{optional.expanded ? "Hide empty" : "Show empty"}</span>
             {optional.expanded ? <ChevronUp className="faint" /> : <ChevronDown className="faint" />}
           </Button>
+          <IconButton icon={Settings2} label="Edit the board’s fields" onPress={() => setManaging(true)} />
+          {managing && <FieldsDialog board={board} onClose={() => setManaging(false)} />}
         </Property>
       )}
       <Property name="Inbox">

@@ -3,6 +3,8 @@ import { formatDate } from "./plain-date";
 
 export interface Change {
   field: string;
+  /** For a custom field. */
+  field_name?: string;
   from: string | null;
   to: string | null;
   history_missing?: boolean;
@@ -17,13 +19,13 @@ interface Props {
 const nouns: Record<string, string> = { blocked_reason: "reason for the block" };
 
 /** What someone did to a card, as the rest of a sentence that begins with their name. */
-export function ChangeWords({ change: { field, from, to, history_missing }, cardName }: Props): ReactNode {
+export function ChangeWords({ change: { field, field_name, from, to, history_missing }, cardName }: Props): ReactNode {
   const shown = (value: string) => {
     if (field === "parent") return cardName(Number(value));
     return field.endsWith("_date") ? formatDate(value) : value;
   };
   const [before, after] = [from, to].map((value) => value !== null && <b key={value}>{shown(value)}</b>);
-  const noun = nouns[field] ?? field.replaceAll("_", " ");
+  const noun = field_name ? `field “${field_name}”` : (nouns[field] ?? field.replaceAll("_", " "));
 
   switch (field) {
     case "created":
@@ -86,7 +88,7 @@ export function ChangeWords({ change: { field, from, to, history_missing }, card
       if (!after)
         return (
           <>
-            removed the {noun}, which was {before}
+            {field_name ? "cleared" : "removed"} the {noun}, which was {before}
           </>
         );
       return (

@@ -13,6 +13,7 @@ import { Thumbnail } from "@/ui/files/Thumbnail";
 import { formatDate } from "@/ui/display/plain-date";
 import { AgeMark } from "./AgeMark";
 import { DescriptionFact } from "./DescriptionFact";
+import { FaceFields } from "./FaceFields";
 import "./card-face.css";
 
 const mostLabels = 4;
@@ -34,6 +35,7 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
           {labels.length > mostLabels && `+${labels.length - mostLabels}`}
         </span>
       )}
+      <FaceFields card={card} board={board} />
       {card.children_total > 0 && (
         <span className="card-face-progress" title={`${card.progress}%`}>
           <ProgressBar percent={card.progress} />
