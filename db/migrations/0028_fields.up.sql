@@ -36,7 +36,9 @@ ALTER TABLE cards ADD field_values jsonb NOT NULL DEFAULT '{}';
 ALTER TABLE taken_cards ADD field_values jsonb NOT NULL DEFAULT '{}';
 
 -- The fields whose values do not read as they are stored: those removed, or with an option removed or renamed. Kept by trigger.
-ALTER TABLE boards ADD amended_field_ids text[] NOT NULL DEFAULT '{}';
+ALTER TABLE boards
+    ADD amended_field_ids text[] NOT NULL DEFAULT '{}',
+    ADD amended_options   jsonb NOT NULL DEFAULT '{}'; -- by field, unless that is removed, then by key: the name, or null if removed
 
 -- The index of cards.field_values, kept by trigger: a row for each value, or each option chosen.
 CREATE TABLE field_entries (

@@ -10,6 +10,7 @@ import { Row, RowSection } from "@/ui/layout/Page";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { optionsOf } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
+import { dismissUndoToast } from "@/ui/overlays/undo";
 import { FieldRow, typeNames } from "./FieldRow";
 import "./fields.css";
 
@@ -59,7 +60,7 @@ function Removed({ boardId }: { boardId: number }) {
           <Row key={item.kind + item.id} name={name} detail={option_name && `An option of ${field_name}`}>
             <Button
               aria-label={`Restore ${name}`}
-              onPress={() => attempt(`${name} was not restored`, () => restore(item))}
+              onPress={() => attempt(`${name} was not restored`, () => restore(item).then(dismissUndoToast))}
             >
               Restore
             </Button>
