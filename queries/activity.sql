@@ -7,6 +7,7 @@ SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS 
        u.id AS actor_id, coalesce(u.name, e.actor_name, '')::text AS actor_name,
        (c.id IS NOT NULL)::boolean AS on_board,
        coalesce(c.number, gone.old_value::bigint, 0)::bigint AS card_number,
+       coalesce(card_key(@board_id, coalesce(c.number, gone.old_value::bigint)), '')::text AS card_key,
        coalesce(c.title, gone.new_value, '')::text AS card_title,
        activity_changes(@board_id, e.changes)::jsonb AS changes
 FROM board_events(@board_id, @types::text[], sqlc.narg(actor_id), @rev, @command, @card_id, @ordinal, @page_size) e

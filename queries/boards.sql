@@ -3,14 +3,14 @@ SELECT create_board(@actor, @name, @time_zone)::bigint;
 
 -- Also the access check of every read that goes on to list a board's contents.
 -- name: BoardGet :one
-SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
+SELECT b.id, b.name, b.key, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
        EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link,
        coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role
 FROM boards b JOIN board_access m ON m.board_id = b.id LEFT JOIN board_profiles p ON p.board_id = b.id
 WHERE b.id = @board_id AND m.user_id = @user_id;
 
 -- name: BoardList :many
-SELECT b.id, b.name, b.archived_at, m.role,
+SELECT b.id, b.name, b.key, b.archived_at, m.role,
        (SELECT coalesce(sum(card_count), 0) FROM counted_columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,
        b.member_count,
        coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role,

@@ -2,7 +2,8 @@
 -- What can be large is listed by id and size, and then fetched a few megabytes at a time.
 
 -- name: ExportBoard :one
-SELECT b.name, b.time_zone, b.rollup, b.last_card_number, coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color
+SELECT b.name, b.time_zone, b.rollup, b.last_card_number, coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color,
+       b.key, ARRAY(SELECT k.key FROM board_keys k WHERE k.board_id = b.id AND k.key <> b.key ORDER BY 1)::text[] AS former_keys
 FROM boards b LEFT JOIN board_profiles p ON p.board_id = b.id WHERE b.id = @board_id;
 
 -- name: ExportColumns :many

@@ -63,6 +63,9 @@ INSERT INTO canvases (board_id, title, scene, version, saved_by, saved_by_name, 
 VALUES (@board_id, @title, @scene, @version, @saved_by, @saved_by_name, @saved_at, @archived_at)
 RETURNING id;
 
+-- name: ImportKeys :exec
+SELECT import_keys(@board_id, @keys::text[]);
+
 -- name: ImportShares :exec
 SELECT import_shares(@card_ids::bigint[], @shares::smallint[]);
 

@@ -62,7 +62,7 @@ WITH items AS (
     WHERE m.id = @mail_id
     WINDOW subject AS (PARTITION BY e.subject)
 )
-SELECT kind, subject, board_id, board_name, card_id, card_title, note_id, note_title, actor_name, detail, card_count,
+SELECT kind, subject, board_id, board_name, card_id, card_key, card_title, note_id, note_title, actor_name, detail, card_count,
        frequency, total, of_subject
 FROM items WHERE place <= @per_subject::integer ORDER BY personal DESC, latest_id DESC, id LIMIT @max_rows;
 

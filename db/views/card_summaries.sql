@@ -19,7 +19,8 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        c.old_key, c.old_assignees, c.created_by,
        greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at,
        c.attachment_count, c.cover_id,
-       c.priority, c.start_date, shown_values(c.field_values, b.amended_field_ids, b.amended_options)::jsonb AS field_values
+       c.priority, c.start_date, shown_values(c.field_values, b.amended_field_ids, b.amended_options)::jsonb AS field_values,
+       (b.key || '-' || c.number)::text AS key
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (

@@ -8,7 +8,8 @@ SELECT i.id, i.user_id, i.kind, i.subject,
        i.note_id, coalesce((SELECT n.title FROM notes n WHERE n.id = i.note_id), '')::text AS note_title,
        i.comment_id, i.actor_id, coalesce((SELECT u.name FROM users u WHERE u.id = i.actor_id), i.actor_name, '')::text AS actor_name,
        coalesce((SELECT left(m.body, 1000) FROM comments m WHERE m.id = i.comment_id), i.detail)::text AS detail,
-       i.card_count, i.created_at, i.read_at, i.mailed_at
+       i.card_count, i.created_at, i.read_at, i.mailed_at,
+       coalesce(card_key(c.board_id, c.number), '')::text AS card_key
 FROM inbox_items i
 -- The limit keeps the planner from hashing every card.
 LEFT JOIN LATERAL (SELECT cards.id, cards.board_id, cards.number, cards.title FROM cards WHERE cards.id = i.card_id LIMIT 1) c ON true

@@ -12,7 +12,8 @@ SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title:
            UNION ALL
            SELECT unnest(assignee_ids) FROM departures WHERE board_id = o.board_id AND card_id = o.card_id AND NOT o.here
        ) t ORDER BY 1)::text[] AS assignees,
-       (SELECT priority FROM cards WHERE id = o.card_id AND o.here)::text AS priority
+       (SELECT priority FROM cards WHERE id = o.card_id AND o.here)::text AS priority,
+       ((SELECT key FROM boards WHERE id = o.board_id) || '-' || o.number)::text AS key
 FROM flow_titled o;
 
 COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board.';
@@ -28,3 +29,4 @@ COMMENT ON COLUMN analytics.cards.estimate IS 'The card''s estimate. Null if it 
 COMMENT ON COLUMN analytics.cards.priority IS 'The card''s priority: urgent, high, medium or low. Null if it has none, or has left the board.';
 COMMENT ON COLUMN analytics.cards.labels IS 'The names of its labels today, or of those that it had when it left the board.';
 COMMENT ON COLUMN analytics.cards.assignees IS 'The names of its assignees today, or of those that it had when it left the board.';
+COMMENT ON COLUMN analytics.cards.key IS 'The card''s key, such as WEB-12. Null if it has left the board.';

@@ -24,6 +24,7 @@ type ActivityEvent struct {
 	ActorName  string           `json:"actor_name" example:"Owner" doc:"Empty if not known, as for a change made directly in the database"`
 	CardID     int64            `json:"card_id" example:"7"`
 	CardNumber int64            `json:"card_number" example:"12" doc:"0 if not known"`
+	CardKey    string           `json:"card_key" example:"WEB-12" doc:"On this board. Empty if not known."`
 	CardTitle  string           `json:"card_title" example:"Renew the certificate" doc:"As it is now, or was when the card left the board. Empty for a deleted card."`
 	OnBoard    bool             `json:"on_board" doc:"False once the card has been deleted, or is on another board"`
 	Changes    []ActivityChange `json:"changes"`
@@ -125,7 +126,7 @@ func (h handlers) markSeen(ctx context.Context, in *seenInput) (*api.Reply[Activ
 func newEvent(row dbgen.ActivityListRow) (ActivityEvent, error) {
 	event := ActivityEvent{
 		ID: row.Seq, Type: row.Type, At: row.At, Rev: row.Rev, ActorID: row.ActorID, ActorName: row.ActorName,
-		CardID: row.CardID, CardNumber: row.CardNumber, CardTitle: row.CardTitle, OnBoard: row.OnBoard,
+		CardID: row.CardID, CardNumber: row.CardNumber, CardKey: row.CardKey, CardTitle: row.CardTitle, OnBoard: row.OnBoard,
 	}
 	err := json.Unmarshal(row.Changes, &event.Changes)
 	for i, change := range event.Changes {

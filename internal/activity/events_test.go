@@ -164,7 +164,7 @@ func TestARestoredCopyIsCreatedOnceAndRepeatsNoPast(t *testing.T) {
 		"Owner: card.created #1 a [column >To do]",
 		"Owner: card.moved #1 a [column To do>Doing]",
 		"Editor: card.moved #1 a [column Doing>]",
-		"Owner: card.created #1 a [copy >Doing]",
+		"Owner: card.created #2 a [copy >Doing]",
 	}
 	testkit.Equal(t, "activity", story(owner, board.ID, ""), want)
 	testkit.Equal(t, "new cards", story(owner, board.ID, "type=card.created"), []string{want[0], want[3]})

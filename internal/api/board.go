@@ -13,6 +13,7 @@ type Board struct {
 
 	ID              int64         `json:"id" example:"1"`
 	Name            string        `json:"name" example:"Platform"`
+	Key             string        `json:"key" example:"PLA" doc:"What its cards' keys start with"`
 	TimeZone        string        `json:"time_zone" example:"Europe/Berlin"`
 	Rollup          string        `json:"rollup" enum:"shares,count,estimate" doc:"How the parents on this board weigh their children"`
 	Today           string        `json:"today" format:"date" doc:"In the board's time zone"`
@@ -108,7 +109,7 @@ func ReadBoardWithoutMembers(ctx context.Context, q *dbgen.Queries, boardID int6
 
 	board := Board{
 		BoardProfile: BoardProfile{Description: row.Description, Color: row.Color, JoinRole: row.JoinRole},
-		ID:           row.ID, Name: row.Name, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
+		ID:           row.ID, Name: row.Name, Key: row.Key, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
 		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt, HasPublicLink: row.HasPublicLink,
 		Columns: []Column{}, ArchivedColumns: []Column{}, Labels: Map(labels, NewLabel), Fields: Map(fields, NewCustomField),
 	}

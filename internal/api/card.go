@@ -15,6 +15,7 @@ type Card struct {
 	BoardID         int64       `json:"board_id" example:"1"`
 	ColumnID        int64       `json:"column_id" example:"2" doc:"For an archived card, the column that it was last in"`
 	Number          int64       `json:"number" example:"12" doc:"Counts up within the board"`
+	Key             string      `json:"key" example:"WEB-12" doc:"Its board's key and its number. Those that it had before still lead to it."`
 	OldKey          *string     `json:"old_key,omitempty" example:"ABC-123" doc:"Its key in the tool that it was imported from"`
 	Title           string      `json:"title" example:"Renew the certificate"`
 	TitleKey        string      `json:"title_key" example:"renew the certificate" doc:"What sort=title orders by, in code points"`
@@ -64,7 +65,7 @@ func NewCard(row dbgen.CardSummary) Card {
 			Priority: row.Priority, StartDate: cardfield.FormatDate(row.StartDate),
 			DueDate: cardfield.FormatDate(row.DueDate), Estimate: row.Estimate, Blocked: row.Blocked, BlockedReason: row.BlockedReason,
 		},
-		ID: row.ID, BoardID: row.BoardID, ColumnID: row.ColumnID, Number: row.Number,
+		ID: row.ID, BoardID: row.BoardID, ColumnID: row.ColumnID, Number: row.Number, Key: row.Key,
 		Title: row.Title, TitleKey: row.TitleKey, Position: row.Position, Version: row.Version, Rev: row.Rev,
 		HasDescription: row.HasDescription, Overdue: row.Overdue,
 		LabelIDs: row.LabelIDs, AssigneeIDs: row.AssigneeIDs, CommentCount: row.CommentCount,

@@ -11,6 +11,7 @@ type PublicCard struct {
 	ID             int64         `json:"id" example:"7"`
 	ColumnID       int64         `json:"column_id" example:"2"`
 	Number         int64         `json:"number" example:"12"`
+	Key            string        `json:"key" example:"WEB-12"`
 	Title          string        `json:"title" example:"Renew the certificate"`
 	Position       int64         `json:"position" example:"1048576" doc:"What a column sorts by, then by id"`
 	HasDescription bool          `json:"has_description"`
@@ -40,7 +41,7 @@ func NewPublicCard(row dbgen.PublicCard) PublicCard {
 		labels[i] = PublicLabel{Name: name, Color: row.LabelColors[i]}
 	}
 	return PublicCard{
-		ID: row.ID, ColumnID: row.ColumnID, Number: row.Number, Title: row.Title, Position: row.Position,
+		ID: row.ID, ColumnID: row.ColumnID, Number: row.Number, Key: row.Key, Title: row.Title, Position: row.Position,
 		HasDescription: row.HasDescription, Labels: labels, DueDate: cardfield.FormatDate(row.DueDate), Overdue: row.Overdue,
 		Blocked: row.Blocked, TasksDone: row.TasksDone, TasksTotal: row.TasksTotal, CoverID: row.CoverID,
 	}

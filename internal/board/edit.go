@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"net/http"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -10,6 +11,7 @@ import (
 
 type BoardPatch struct {
 	Name     api.Optional[string] `json:"name,omitzero" minLength:"1" maxLength:"200" example:"Platform"`
+	Key      api.Optional[string] `json:"key,omitzero" maxLength:"100" example:"PLA" doc:"2 to 10 letters and digits, starting with a letter, and stored in capitals. Earlier keys keep working, so one that another board has or had gets 409."`
 	TimeZone api.Optional[string] `json:"time_zone,omitzero" maxLength:"100" example:"Europe/Berlin"`
 	Rollup   api.Optional[string] `json:"rollup,omitzero" enum:"shares,count,estimate"`
 
@@ -26,7 +28,7 @@ type editInput struct {
 
 func (h handlers) registerEdit(to *api.API) {
 	api.Register(to, "PATCH /boards/{id}", api.Doc{
-		ID: "editBoard", Tag: tag, Summary: "Change a board's settings", Description: "For owners.",
+		ID: "editBoard", Tag: tag, Summary: "Change a board's settings", Description: "For owners.", Errors: []int{http.StatusConflict},
 	}, h.edit)
 	api.Register(to, "POST /boards/{id}/archive", api.Doc{
 		ID: "archiveBoard", Tag: tag, Summary: "Archive a board", Description: "For owners. It can still be read, but not changed.",

@@ -13,6 +13,7 @@ type BoardSummary struct {
 
 	ID          int64          `json:"id" example:"1"`
 	Name        string         `json:"name" example:"Platform"`
+	Key         string         `json:"key" example:"PLA" doc:"What its cards' keys start with"`
 	ArchivedAt  *time.Time     `json:"archived_at"`
 	Role        string         `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
 	CardCount   int64          `json:"card_count" example:"42"`
@@ -53,7 +54,7 @@ func (h handlers) list(ctx context.Context, _ *api.Nothing) (*api.Reply[BoardLis
 	return api.Answer(BoardList{Boards: api.Map(rows, func(row dbgen.BoardListRow) BoardSummary {
 		return BoardSummary{
 			BoardProfile: api.BoardProfile{Description: row.Description, Color: row.Color, JoinRole: row.JoinRole},
-			ID:           row.ID, Name: row.Name, ArchivedAt: row.ArchivedAt, Role: row.Role, CardCount: row.CardCount, MemberCount: row.MemberCount,
+			ID:           row.ID, Name: row.Name, Key: row.Key, ArchivedAt: row.ArchivedAt, Role: row.Role, CardCount: row.CardCount, MemberCount: row.MemberCount,
 			Teams: append([]api.TeamName{}, teams[row.ID]...), Starred: row.Starred, OpenedAt: row.OpenedAt,
 		}
 	})}, err)

@@ -31,6 +31,8 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerPage(to)
 	h.registerSet(to)
 	h.registerSearch(to)
+	h.registerKeys(to)
+	h.registerMentions(to)
 	h.registerAssigned(to)
 	h.registerComments(to)
 	h.registerReactions(to)

@@ -12,7 +12,7 @@ import (
 type searchInput struct {
 	api.PageSize
 
-	Query string `query:"q" maxLength:"200" doc:"Words that must all be in the title or description, or a card's number or old key"`
+	Query string `query:"q" maxLength:"200" doc:"Words that must all be in the title or description, or a card's key, number or old key"`
 }
 
 type lookUpInput struct {
@@ -37,7 +37,7 @@ type SearchResults struct {
 func (h handlers) registerSearch(to *api.API) {
 	api.Register(to, "GET /search", api.Doc{
 		ID: "searchCards", Tag: tag, Summary: "Search the caller's boards",
-		Description: "Ignores letter case and accents, and finds parts of words. Matches by number or old key come first, then matches " +
+		Description: "Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those " +
 			"in the title, and the newest first within each. Archived cards are included, and archived boards are not.",
 	}, h.search)
 	api.Register(to, "GET /cards", api.Doc{

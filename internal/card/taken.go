@@ -42,7 +42,7 @@ func (h handlers) registerTaken(to *api.API) {
 	}, h.listTaken)
 	api.Register(to, "POST /boards/{id}/taken-cards/{card_id}/restore", api.Doc{
 		ID: "restoreTakenCard", Tag: tag, Summary: "Restore a copy of a taken card", Status: http.StatusCreated,
-		Description: "For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. " +
+		Description: "For owners. The copy has a new id and key, and the fields, comments and visits that the card had when it left. " +
 			"It is placed as an archived card would be. The card itself stays where it is.",
 	}, h.restoreTaken)
 	api.Register(to, "DELETE /boards/{id}/taken-cards/{card_id}", api.Doc{

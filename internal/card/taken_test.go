@@ -57,6 +57,7 @@ func TestAnOwnerRestoresATakenCardAsItWas(t *testing.T) {
 	got := testkit.Decode[api.CardDetail](restoreTaken(owner, board, id))
 	socket.Expect("changed")
 	want.ID, want.Rev, want.Version, want.UpdatedAt = got.ID, got.Rev, 1, got.UpdatedAt
+	want.Number, want.Key = 4, board.Key+"-4"
 	testkit.Equal(t, "the copy", got, want)
 	testkit.Equal(t, "its comments", testkit.Column[string](app.SQL, comments, got.ID), wantComments)
 	testkit.Equal(t, "its notes", testkit.Column[int64](app.SQL, "SELECT note_id FROM card_notes WHERE card_id = $1", got.ID), []int64{note})

@@ -46,6 +46,7 @@ SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS 
        u.id AS actor_id, coalesce(u.name, e.actor_name, '')::text AS actor_name,
        (c.id IS NOT NULL)::boolean AS on_board,
        coalesce(c.number, gone.old_value::bigint, 0)::bigint AS card_number,
+       coalesce(card_key($1, coalesce(c.number, gone.old_value::bigint)), '')::text AS card_key,
        coalesce(c.title, gone.new_value, '')::text AS card_title,
        activity_changes($1, e.changes)::jsonb AS changes
 FROM board_events($1, $2::text[], $3, $4, $5, $6, $7, $8) e
@@ -82,6 +83,7 @@ type ActivityListRow struct {
 	ActorName  string
 	OnBoard    bool
 	CardNumber int64
+	CardKey    string
 	CardTitle  string
 	Changes    []byte
 }
@@ -118,6 +120,7 @@ func (q *Queries) ActivityList(ctx context.Context, arg ActivityListParams) ([]A
 			&i.ActorName,
 			&i.OnBoard,
 			&i.CardNumber,
+			&i.CardKey,
 			&i.CardTitle,
 			&i.Changes,
 		); err != nil {
@@ -155,7 +158,7 @@ func (q *Queries) ActivityMarkSeen(ctx context.Context, arg ActivityMarkSeenPara
 }
 
 const changesGetCards = `-- name: ChangesGetCards :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, n)
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, n)
 JOIN card_summaries s ON s.id = wanted.id AND s.board_id + 0 = $2::bigint -- + 0 keeps to the card's index
 ORDER BY wanted.n
 `
@@ -214,6 +217,7 @@ func (q *Queries) ChangesGetCards(ctx context.Context, arg ChangesGetCardsParams
 			&i.Priority,
 			&i.StartDate,
 			&i.FieldValues,
+			&i.Key,
 		); err != nil {
 			return nil, err
 		}

@@ -14,7 +14,8 @@ import (
 
 const exportBoard = `-- name: ExportBoard :one
 
-SELECT b.name, b.time_zone, b.rollup, b.last_card_number, coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color
+SELECT b.name, b.time_zone, b.rollup, b.last_card_number, coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color,
+       b.key, ARRAY(SELECT k.key FROM board_keys k WHERE k.board_id = b.id AND k.key <> b.key ORDER BY 1)::text[] AS former_keys
 FROM boards b LEFT JOIN board_profiles p ON p.board_id = b.id WHERE b.id = $1
 `
 
@@ -25,6 +26,8 @@ type ExportBoardRow struct {
 	LastCardNumber int64
 	Description    string
 	Color          string
+	Key            string
+	FormerKeys     []string
 }
 
 // These check no role: their snapshot has checked the caller's membership first.
@@ -39,6 +42,8 @@ func (q *Queries) ExportBoard(ctx context.Context, boardID int64) (ExportBoardRo
 		&i.LastCardNumber,
 		&i.Description,
 		&i.Color,
+		&i.Key,
+		&i.FormerKeys,
 	)
 	return i, err
 }

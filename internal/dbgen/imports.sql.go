@@ -215,6 +215,20 @@ func (q *Queries) ImportDrawCardIDs(ctx context.Context, cards int32) ([]int64, 
 	return items, nil
 }
 
+const importKeys = `-- name: ImportKeys :exec
+SELECT import_keys($1, $2::text[])
+`
+
+type ImportKeysParams struct {
+	BoardID int64
+	Keys    []string
+}
+
+func (q *Queries) ImportKeys(ctx context.Context, arg ImportKeysParams) error {
+	_, err := q.db.Exec(ctx, importKeys, arg.BoardID, arg.Keys)
+	return err
+}
+
 const importLabel = `-- name: ImportLabel :one
 INSERT INTO labels (board_id, name, color) VALUES ($1, $2, $3) RETURNING id
 `

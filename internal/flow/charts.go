@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"example.com/laneway/internal/api"
@@ -29,7 +30,8 @@ type CycleTime struct {
 
 type FinishedCard struct {
 	CardID     int64   `json:"card_id"`
-	Number     *int64  `json:"number" doc:"Null, like the title, if the card has left the board"`
+	Number     *int64  `json:"number" doc:"Null, like the key and the title, if the card has left the board"`
+	Key        *string `json:"key" example:"WEB-12"`
 	Title      *string `json:"title"`
 	FinishedOn string  `json:"finished_on" format:"date"`
 	CycleDays  *int32  `json:"cycle_days" doc:"Null if the card never entered a doing column, or an import lacked its start"`
@@ -39,6 +41,7 @@ type FinishedCard struct {
 type AgingCard struct {
 	CardID   int64  `json:"card_id"`
 	Number   int64  `json:"number"`
+	Key      string `json:"key" example:"WEB-12"`
 	Title    string `json:"title"`
 	ColumnID int64  `json:"column_id"`
 	AgeDays  *int32 `json:"age_days" doc:"Null if an import lacked the card's start"`
@@ -99,10 +102,18 @@ func (s scope) finished(ctx context.Context, q *dbgen.Queries) (_ []FinishedCard
 	}
 	return api.Map(rows, func(row dbgen.FlowFinishedRow) FinishedCard {
 		return FinishedCard{
-			CardID: row.CardID, Number: api.OrNull(row.Number), Title: api.OrNull(row.Title),
+			CardID: row.CardID, Number: api.OrNull(row.Number), Key: api.OrNull(s.keyOf(row.Number)), Title: api.OrNull(row.Title),
 			FinishedOn: row.FinishedOn.Format(time.DateOnly), CycleDays: api.OrNull(row.CycleDays), LeadDays: row.LeadDays,
 		}
 	}), summary, err
+}
+
+// keyOf is empty for a card that has left the board, and so has no number.
+func (s scope) keyOf(number int64) string {
+	if number == 0 {
+		return ""
+	}
+	return fmt.Sprint(s.board.Key, "-", number)
 }
 
 func (s scope) aging(ctx context.Context, q *dbgen.Queries) (_ []AgingCard, total int64, _ error) {
@@ -111,7 +122,9 @@ func (s scope) aging(ctx context.Context, q *dbgen.Queries) (_ []AgingCard, tota
 		total = rows[0].Total
 	}
 	return api.Map(rows, func(row dbgen.FlowAgingRow) AgingCard {
-		return AgingCard{CardID: row.CardID, Number: row.Number, Title: row.Title, ColumnID: row.ColumnID, AgeDays: api.OrNull(row.AgeDays)}
+		return AgingCard{
+			CardID: row.CardID, Number: row.Number, Key: s.keyOf(row.Number), Title: row.Title, ColumnID: row.ColumnID, AgeDays: api.OrNull(row.AgeDays),
+		}
 	}), total, err
 }
 

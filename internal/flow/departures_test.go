@@ -71,9 +71,9 @@ func TestARestoredCopyCountsInPlaceOfTheCard(t *testing.T) {
 		editor.Move(card, JSON{"column_id": own.Todo})
 		b.owner.Do(fmt.Sprintf("POST /boards/%d/taken-cards/%d/restore", b.ID, card), nil).OK()
 	}
-	b.expect("cards", "number, state", "ORDER BY number", "1 finished", "2 in_progress")
-	b.expect("cycle_times", "number, cycle_days, lead_days", "", "1 3 7")
-	b.expect("aging", "number, age_days", "", "2 5")
+	b.expect("cards", "number, state", "ORDER BY number", "2 finished", "4 in_progress")
+	b.expect("cycle_times", "number, cycle_days, lead_days", "", "2 3 7")
+	b.expect("aging", "number, age_days", "", "4 5")
 	b.expect("visits", "count(*)", "AND column_name = 'Backlog'", "1")
 }
 

@@ -18,6 +18,7 @@ type InboxItem struct {
 	BoardName  string     `json:"board_name" example:"Platform"`
 	CardID     int64      `json:"card_id" doc:"0 unless the subject is a card"`
 	CardNumber int64      `json:"card_number"`
+	CardKey    string     `json:"card_key" example:"WEB-12"`
 	CardTitle  string     `json:"card_title"`
 	CardCount  int32      `json:"card_count" doc:"How many cards it stands for; for the kind changes, how many changes"`
 	NoteID     *int64     `json:"note_id"`
@@ -32,7 +33,7 @@ type InboxItem struct {
 func newItem(row dbgen.InboxEntry) InboxItem {
 	item := InboxItem{
 		ID: row.ID, Kind: row.Kind, Subject: row.Subject, ActorName: row.ActorName, BoardID: row.BoardID, BoardName: row.BoardName,
-		CardNumber: row.CardNumber, CardTitle: row.CardTitle, CardCount: row.CardCount,
+		CardNumber: row.CardNumber, CardKey: row.CardKey, CardTitle: row.CardTitle, CardCount: row.CardCount,
 		NoteID: row.NoteID, NoteTitle: row.NoteTitle, CommentID: row.CommentID, CreatedAt: row.CreatedAt, ReadAt: row.ReadAt,
 	}
 	if row.CardID != nil {

@@ -70,14 +70,19 @@ func (m *Mailer) newTopic(row notification) topic {
 	case row.NoteID != nil:
 		t.URL += fmt.Sprint("/notes/", *row.NoteID)
 	case row.CardID != nil:
-		t.URL += fmt.Sprint("?card=", *row.CardID)
+		t.URL += "?card=" + row.CardKey
 	default:
 		t.Title, t.Board = t.Board, ""
 	}
 	return t
 }
 
-func titleOf(row notification) string { return shorten(cmp.Or(row.NoteTitle, row.CardTitle), maxTitle) }
+func titleOf(row notification) string {
+	if row.CardID != nil {
+		return row.CardKey + " " + shorten(row.CardTitle, maxTitle)
+	}
+	return shorten(row.NoteTitle, maxTitle)
+}
 
 func describe(row notification) event {
 	who, what, are := shorten(cmp.Or(row.ActorName, "Someone"), 60), "this", "This is"

@@ -42,7 +42,7 @@ func TestNotificationMail(t *testing.T) {
 	board := ann.NewBoard("Roadmap")
 	bo := ann.Add(board, o.User("Bo"), "editor")
 	cards := ann.NewCards(board.Todo, "Launch", "Pricing")
-	launch := fmt.Sprintf("%s/boards/%d?card=%d", o.URL, board.ID, cards[0])
+	launch := fmt.Sprintf("%s/boards/%d?card=ROA-1", o.URL, board.ID)
 	readAll := func() { o.settle(); o.SQL.Exec("UPDATE inbox_items SET read_at = now()") }
 
 	// Nothing goes early. Once one thing has waited, all that is unread goes as one mail, once.
@@ -55,7 +55,7 @@ func TestNotificationMail(t *testing.T) {
 	o.SQL.Exec("UPDATE inbox_items SET created_at = created_at - $1::interval WHERE kind = 'mention'", testkit.MailDelay)
 	o.sweep()
 	first := o.smtp.Take(bo.Email)
-	testkit.Equal(t, "subject", first.Subject, "[Roadmap] Launch")
+	testkit.Equal(t, "subject", first.Subject, "[Roadmap] ROA-1 Launch")
 	expectIn(t, first.Text, launch+"\n", "Ann mentioned you", `"Can you check this, @bo?"`, "Ann moved this to Done")
 	expectIn(t, first.HTML, `href="`+launch+`"`, "Can you check this")
 	o.passTime()
@@ -73,7 +73,7 @@ func TestNotificationMail(t *testing.T) {
 	comment(ann, cards[0], "Any news?")
 	o.passTime()
 	both := o.smtp.Take(bo.Email)
-	testkit.Equal(t, "subject", both.Subject+both.Header.Get("References"), "2 unread notifications: Pricing, and more")
+	testkit.Equal(t, "subject", both.Subject+both.Header.Get("References"), "2 unread notifications: ROA-2 Pricing, and more")
 	expectIn(t, both.Text, "Ann assigned this to you", "Any news?")
 
 	// What waited for the relay goes as one mail, without what has been read meanwhile.

@@ -56,6 +56,7 @@ var rules = map[string]Refusal{
 	"LW070": {Status: http.StatusForbidden, Code: "code_required"},
 	"LW071": {Status: http.StatusConflict, Code: "codes_are_required"},
 	"LW080": {Status: http.StatusForbidden, Code: "invalid_unsubscribe_link"},
+	"LW090": {Status: http.StatusConflict, Code: "key_taken"},
 }
 
 var constraints = map[string]Refusal{
@@ -77,6 +78,7 @@ var constraints = map[string]Refusal{
 	"users_name_valid":               invalidName,
 	"credentials_name_valid":         invalidName,
 	"short_name_valid":               invalidName,
+	"board_keys_key_valid":           invalid("A key is 2 to 10 letters from A to Z and digits, and starts with a letter."),
 	"cards_title_valid":              invalid("A title cannot be blank or longer than 1,000 characters."),
 	"cards_description_valid":        invalid("A description cannot be larger than 1 MB."),
 	"cards_start_date_valid":         invalid("A start date must be between the years 1900 and 9999."),

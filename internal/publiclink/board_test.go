@@ -22,7 +22,7 @@ import (
 
 // cardFields is all that a visitor is told of a card. Think before adding to it.
 var cardFields = []string{
-	"blocked", "column_id", "cover_id", "due_date", "has_description", "id", "labels", "number", "overdue", "position", "tasks_done", "tasks_total", "title",
+	"blocked", "column_id", "cover_id", "due_date", "has_description", "id", "key", "labels", "number", "overdue", "position", "tasks_done", "tasks_total", "title",
 }
 
 func TestAVisitorSeesCardsAndNothingElse(t *testing.T) {

@@ -139,6 +139,7 @@ func TestArchives(t *testing.T) {
 		testkit.Equal(t, "a repeat", repeated, report)
 		testkit.Equal(t, "boards and files", stored(), []int{before[0] + 1, before[1] + 6})
 		testkit.Equal(t, "what it shows", testkit.Column[string](app.SQL, shownFiles, again.ID), shown)
+		original["board.json"] = strings.Replace(original["board.json"], `"key":"FIL"`, `"key":"FIL2"`, 1)
 		testkit.Equal(t, "exported again", unzip(t, exportBoard(owner, again.ID, "zip")), original)
 
 		taken := testkit.Value[int64](app.SQL, "SELECT card_id FROM taken_cards WHERE board_id = $1", again.ID)

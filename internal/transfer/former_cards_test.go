@@ -37,7 +37,7 @@ func TestCardsThatLeftSurviveExportAndImport(t *testing.T) {
 	c := testkit.Call[api.CardDetail](owner, fmt.Sprintf("POST /boards/%d/taken-cards/%d/restore", again.ID, taken[0].CardID), nil)
 	testkit.Equal(t, "restored from the import",
 		fmt.Sprint([]any{len(taken), taken[0].TakenByName, c.Number, c.Description, *c.Estimate, len(c.LabelIDs), c.CommentCount, c.ChildCount, c.ParentID != nil}),
-		"[1 Editor 2 Its text 2.5 1 1 1 true]")
+		"[1 Editor 5 Its text 2.5 1 1 1 true]")
 	checkRoundTrip(owner, again.ID)
 
 	checkRoundTrip(editor, board.ID)

@@ -33,7 +33,7 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 		return 0, err
 	}
 	steps := []func(context.Context) error{
-		l.columns, l.labels, l.fields, l.assignIDs, l.drawAttachmentIDs, l.cards, l.commentHistory, l.reactions,
+		l.columns, l.labels, l.fields, l.assignIDs, l.drawAttachmentIDs, l.cards, l.keys, l.commentHistory, l.reactions,
 		l.shares, l.notes, l.canvases, l.formerCards, l.attachments,
 	}
 	if len(board.Cards) >= largeBoard {
@@ -138,6 +138,10 @@ func (l *loader) cards(ctx context.Context) error {
 		l.tell(progress)
 	}
 	return nil
+}
+
+func (l *loader) keys(ctx context.Context) error {
+	return l.q.ImportKeys(ctx, dbgen.ImportKeysParams{BoardID: l.boardID, Keys: l.board.Keys})
 }
 
 func (l *loader) shares(ctx context.Context) error {

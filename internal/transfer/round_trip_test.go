@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,14 +14,18 @@ import (
 	"example.com/laneway/internal/testkit"
 )
 
-// checkRoundTrip returns the copy. A file holds no database ids, so the two must be equal to the byte.
+// checkRoundTrip returns the copy. A file holds no database ids, so the two must be equal to the byte,
+// but for the keys that the original still has.
 func checkRoundTrip(as *testkit.Client, boardID int64) api.Board {
 	as.T.Helper()
 	first := exportBoard(as, boardID, "json")
 	_, again := importBoard(as, "", first)
-	testkit.Equal(as.T, "exported again", strings.Split(string(exportBoard(as, again.ID, "json")), "\n"), strings.Split(string(first), "\n"))
+	lines := func(file []byte) []string { return strings.Split(boardKeys.ReplaceAllString(string(file), "$1"), "\n") }
+	testkit.Equal(as.T, "exported again", lines(exportBoard(as, again.ID, "json")), lines(first))
 	return again
 }
+
+var boardKeys = regexp.MustCompile(`^(.*?),"key":"\w+"(,"former_keys":\[.*?\])?`)
 
 // What a board holds, read without the exporter, so that something it forgets cannot go unnoticed.
 const contents = `

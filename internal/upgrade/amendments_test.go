@@ -1,9 +1,12 @@
 package upgrade_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/laneway/internal/testkit"
 )
 
 // An amendment is an answer that has changed on purpose since some releases. CHANGELOG.md has a line for each.
@@ -41,4 +44,20 @@ func amend(r release, recorded answer) {
 			eachObject(recorded.Value, a.change)
 		}
 	}
+}
+
+// amendExportedKeys gives a card's key to the rows of a table that had none, or only the number.
+func amendExportedKeys(r release, sql testkit.SQL, recorded answer) {
+	var boardID int64
+	if _, err := fmt.Sscanf(recorded.Question, "GET /boards/%d/export", &boardID); err != nil || r.Name != "bb0f160" {
+		return
+	}
+	prefix := testkit.Value[string](sql, "SELECT coalesce((SELECT key FROM boards WHERE id = $1), '') || '-'", boardID)
+	eachObject(recorded.Value, func(row JSON) {
+		if id, ok := row["ID"].(string); ok && strings.Trim(id, "0123456789") == "" {
+			row["ID"] = prefix + id
+		} else if row["Key"] == "" {
+			row["Key"] = fmt.Sprint(prefix, row["Number"])
+		}
+	})
 }

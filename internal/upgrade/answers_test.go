@@ -74,6 +74,7 @@ func (a asker) check(r release, file string) {
 		testkit.Check(a.t, json.Unmarshal(line, &recorded))
 		got := a.ask(recorded.Who, recorded.Question)
 		amend(r, recorded)
+		amendExportedKeys(r, a.app.SQL, recorded)
 		testkit.Equal(a.t, recorded.Who+" asks "+recorded.Question, withoutNewFields(got, recorded.Value), recorded.Value)
 	}
 }

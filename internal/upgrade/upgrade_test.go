@@ -110,6 +110,9 @@ func checkInstance(t *testing.T, r release, database, analystPassword string) as
 
 	owner := a.as("Owner")
 	checkWatches(t, app)
+	for _, key := range []string{"PLA-1", "SHOP-11"} { // from a board's name, and from an import
+		testkit.Equal(t, "key", testkit.Call[api.Card](owner, "GET /keys/"+key, nil).Key, key)
+	}
 	checkSecrets(t, r, app, owner)
 	checkWebhooks(t, r, app, owner)
 

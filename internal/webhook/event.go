@@ -11,7 +11,7 @@ type WebhookEvent struct {
 
 type EventData struct {
 	Board   EventBoard    `json:"board"`
-	Card    EventCard     `json:"card" doc:"As it was committed. One that was deleted, or left for another board, has only id, number and title."`
+	Card    EventCard     `json:"card" doc:"As it was committed. One that was deleted, or left for another board, has only id, number, key and title."`
 	Actor   *EventActor   `json:"actor,omitempty" doc:"Absent for a change that no member of the board made"`
 	From    *EventColumn  `json:"from,omitempty" doc:"For card.moved, unless the card came from another board"`
 	To      *EventColumn  `json:"to,omitempty" doc:"For card.moved, unless the card left for another board"`
@@ -28,6 +28,7 @@ type EventBoard struct {
 type EventCard struct {
 	ID            int64          `json:"id" example:"7"`
 	Number        int64          `json:"number" example:"12"`
+	Key           string         `json:"key,omitempty" example:"WEB-12" doc:"Absent in deliveries that were made before cards had keys"`
 	Title         string         `json:"title" example:"Renew the certificate"`
 	ColumnID      *int64         `json:"column_id,omitempty" example:"2"`
 	Position      *int64         `json:"position,omitempty" example:"1048576"`

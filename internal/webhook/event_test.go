@@ -58,7 +58,7 @@ func TestAnEventShowsWhatWasCommitted(t *testing.T) {
 	event := r.events()[0]
 	testkit.Equal(t, "board", event.Data.Board, webhook.EventBoard{ID: w.board.ID, Name: "Board", Rev: moved.Rev})
 	testkit.Equal(t, "card", event.Data.Card, webhook.EventCard{
-		ID: card.ID, Number: 1, Title: "a", ColumnID: &w.board.Doing, Position: &moved.Position, Version: &moved.Version,
+		ID: card.ID, Number: 1, Key: card.Key, Title: "a", ColumnID: &w.board.Doing, Position: &moved.Position, Version: &moved.Version,
 		Blocked: new(false), BlockedReason: new(""),
 	})
 	testkit.Equal(t, "the log's copy", r.attempted(1).Event, event)
@@ -109,7 +109,7 @@ func TestNeitherBoardLearnsOfTheOther(t *testing.T) {
 	w.owner.Move(card, JSON{"column_id": secret.Doing})
 	here.expect("leaving", "card.moved a todo> by Owner")
 	there.expect("arriving", "card.moved a >doing by Owner")
-	testkit.Equal(t, "the card that left", here.attempted(1).Event.Data.Card, webhook.EventCard{ID: card, Number: 1, Title: "a"})
+	testkit.Equal(t, "the card that left", here.attempted(1).Event.Data.Card, webhook.EventCard{ID: card, Number: 1, Key: w.board.Key + "-1", Title: "a"})
 
 	parent := w.owner.NewCard(secret.Todo, "Secret").ID
 	w.owner.Move(card, JSON{"column_id": w.board.Done})

@@ -53,7 +53,7 @@ func TestALateReaderSeesEachCardAsItWasCommitted(t *testing.T) {
 		writer.Write(random)
 		for _, c := range testkit.Call[activity.ChangedCards](w.owner, fmt.Sprintf("GET /boards/%d/changes", w.board.ID), nil).Cards {
 			committed[[2]int64{c.Rev, c.ID}] = webhook.EventCard{
-				ID: c.ID, Number: c.Number, Title: c.Title, ColumnID: &c.ColumnID, Position: &c.Position, Version: &c.Version,
+				ID: c.ID, Number: c.Number, Key: c.Key, Title: c.Title, ColumnID: &c.ColumnID, Position: &c.Position, Version: &c.Version,
 				DueDate: c.DueDate, Estimate: c.Estimate, Blocked: &c.Blocked, BlockedReason: &c.BlockedReason,
 				LabelIDs: c.LabelIDs, AssigneeIDs: c.AssigneeIDs, ParentID: c.ParentID, ArchivedAt: c.ArchivedAt,
 			}

@@ -13,7 +13,7 @@ END $$;
 CREATE OR REPLACE FUNCTION edit_board(_actor bigint, _board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    UPDATE boards b SET (name, time_zone, rollup) = (SELECT name, time_zone, rollup FROM jsonb_populate_record(b, _patch))
+    UPDATE boards b SET (name, key, time_zone, rollup) = (SELECT name, key, time_zone, rollup FROM jsonb_populate_record(b, _patch))
     WHERE id = _board_id AND jsonb_populate_record(b, _patch) IS DISTINCT FROM b;
     PERFORM write_board_profile(_board_id, _patch);
 END $$;

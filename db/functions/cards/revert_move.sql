@@ -16,10 +16,10 @@ BEGIN
             _column_id, _card_id, (_place ->> 'position')::bigint, (_place ->> 'above_id')::bigint, (_place ->> 'below_id')::bigint));
     END IF;
     IF _board_id <> _from_board THEN
-        -- The old number is lower than the one just given, and a board gives no number twice.
+        -- Only a number that was this card's, so that no key comes to mean another.
         UPDATE cards SET number = _number
-        WHERE id = _card_id AND number > _number AND NOT EXISTS (SELECT FROM cards WHERE board_id = _board_id AND number = _number)
-          AND NOT EXISTS (SELECT FROM taken_cards WHERE board_id = _board_id AND number = _number);
+        WHERE id = _card_id AND NOT EXISTS (SELECT FROM cards WHERE board_id = _board_id AND number = _number)
+          AND EXISTS (SELECT FROM former_numbers WHERE board_id = _board_id AND number = _number AND card_id = _card_id);
     END IF;
 
     -- What has left the board since is passed over.
@@ -49,9 +49,9 @@ DECLARE
     _card  record;
     _place jsonb := _revert -> 'place';
 BEGIN
-    SELECT number, parent_id, archived_at INTO _card FROM cards WHERE id = _card_id;
+    SELECT card_key(board_id, number) AS key, parent_id, archived_at INTO _card FROM cards WHERE id = _card_id;
     IF _card.archived_at IS NOT NULL THEN
-        RAISE '#% has been archived since.', _card.number USING ERRCODE = 'LW016';
+        RAISE '% has been archived since.', _card.key USING ERRCODE = 'LW016';
     ELSIF _place IS NOT NULL AND EXISTS (
         SELECT FROM memberships
         WHERE card_id = _card_id AND (
@@ -62,9 +62,9 @@ BEGIN
         WHERE card_id = _card_id AND id + 0 > (_place ->> 'change_id')::bigint -- + 0 keeps to the card's index
           AND field = 'position' AND actor_id IS DISTINCT FROM _actor
     ) THEN
-        RAISE '#% has been moved since.', _card.number USING ERRCODE = 'LW016';
+        RAISE '% has been moved since.', _card.key USING ERRCODE = 'LW016';
     ELSIF _revert ? 'parent' AND _card.parent_id IS DISTINCT FROM (_revert #>> '{parent,from}')::bigint THEN
-        RAISE 'The parent of #% has been changed since.', _card.number USING ERRCODE = 'LW016';
+        RAISE 'The parent of % has been changed since.', _card.key USING ERRCODE = 'LW016';
     END IF;
 END $$;
 

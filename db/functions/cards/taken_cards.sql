@@ -23,7 +23,8 @@ BEGIN
         'SELECT t.* FROM taken_cards t CROSS JOIN LATERAL (SELECT fold_text(t.title || chr(10) || t.description) AS search_text) c
         WHERE t.board_id = $1 AND (t.taken_at, t.card_id) < ($2, $3) AND (%s OR t.number = $5)
         ORDER BY t.taken_at DESC, t.card_id DESC LIMIT $4', words_condition('search_text', _query)
-    ) USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit, card_number_in(_query);
+    ) USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit,
+        coalesce(card_number_in(_query), (SELECT number FROM parse_card_key(_query) WHERE board_id = _board_id));
 END $$;
 
 CREATE OR REPLACE FUNCTION authorize_taken_card(_actor bigint, _board_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -41,7 +42,8 @@ BEGIN
     PERFORM announce(_board_id, ARRAY[_card_id]);
 END $$;
 
--- Makes a new card with the old number, and returns its id. It is put together as an archived one, which restore_card then places.
+-- Makes a new card, and returns its id. The old key stays with the card that left.
+-- It is put together as an archived one, which restore_card then places.
 CREATE OR REPLACE FUNCTION restore_taken_card(_actor bigint, _board_id bigint, _card_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _taken     taken_cards;
@@ -56,7 +58,7 @@ BEGIN
         board_id, number, old_key, title, description, field_values, old_assignees,
         created_at, created_at_estimated, archived_at, created_by, comment_count
     ) VALUES (
-        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _taken.field_values, _departure.old_assignees,
+        _board_id, next_card_number(_board_id), _taken.old_key, _taken.title, _taken.description, _taken.field_values, _departure.old_assignees,
         _departure.created_at, _departure.created_at_estimated, _taken.taken_at, _taken.created_by,
         (SELECT count(*) FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id)
     ) RETURNING id INTO _copy_id;

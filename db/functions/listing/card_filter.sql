@@ -73,11 +73,12 @@ CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IM
     SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
 $$;
 
--- True of the cards that the query names outright: by number, or by the whole of an old key.
+-- True of the cards that the query names outright: by number, by key, or by the whole of an old key.
 CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
 BEGIN
+    _keyed := array_remove(_keyed || card_with_key(_board_ids, _query), NULL);
     RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
 END $$;
 

@@ -1,4 +1,4 @@
--- The best matches on the user's boards: by number or old key, then in the title, then anywhere,
+-- The best matches on the user's boards: by key, then by number or old key, then in the title, then anywhere,
 -- then by the start of an old key, and newest first within each. Archived boards are left out, but not archived cards.
 -- Each tier stops at the limit, so a common word costs no more than a rare one.
 CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
@@ -13,6 +13,7 @@ DECLARE
     _found bigint[] := '{}';
 BEGIN
     FOREACH _tier IN ARRAY ARRAY[
+        format('c.id = %L', card_with_key(_board_ids, _query)),
         named_condition(_board_ids, _query),
         words_condition('title_key', _query),
         words_condition('search_text', _query),

@@ -10,7 +10,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, rollup, archived_at ON boards
+CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, key, time_zone, rollup, archived_at ON boards
     FOR EACH ROW EXECUTE FUNCTION announce_board();
 
 CREATE OR REPLACE FUNCTION announce_board_of_row() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -19,7 +19,7 @@ BEGIN
         SELECT _event.seq, _event.at, jsonb_strip_nulls(jsonb_build_object('type', _event.type, 'timestamp', _event.at, 'data',
             jsonb_build_object(
                 'board', jsonb_build_object('id', b.id, 'name', b.name, 'rev', _rev),
-                'card', _card,
+                'card', _card || jsonb_build_object('key', card_key(b.id, (_card ->> 'number')::bigint)),
                 -- Someone who deletes or detaches from a parent may be a stranger to its children's boards.
                 'actor', (
                     SELECT jsonb_build_object('id', u.id, 'name', u.name) FROM users u

@@ -12,6 +12,7 @@ import (
 
 type Board struct {
 	Name        string
+	Keys        []string // the one that it had, and then its earlier ones
 	Description string
 	Color       string // none if empty
 	Zone        *time.Location

@@ -46,7 +46,7 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 			parent = strconv.FormatInt(number, 10)
 		}
 		return append([]string{
-			strconv.FormatInt(card.Number, 10), card.OldKey, card.Title, column.Name, column.Kind, card.Description,
+			strconv.FormatInt(card.Number, 10), b.keyOf(card), card.Title, column.Name, column.Kind, card.Description,
 			sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card)), orEmpty(card.Fields.DueDate), estimate, blocked, parent,
 			instant(&card.CreatedAt), instant(&outcome.StartedAt), instant(&outcome.FinishedAt), instant(card.ArchivedAt),
 			orEmpty(card.Fields.Priority), orEmpty(card.Fields.StartDate),
@@ -55,6 +55,11 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 }
 
 func orEmpty(text *string) string { return *cmp.Or(text, new("")) }
+
+// keyOf prefers an imported card's old key, which nothing else in a table would keep.
+func (b *Board) keyOf(card dbgen.ExportCardsRow) string {
+	return cmp.Or(card.OldKey, b.Key+"-"+strconv.FormatInt(card.Number, 10))
+}
 
 func (b *Board) outcomes(ctx context.Context) (map[int64]dbgen.ExportOutcomesRow, error) {
 	rows, err := b.q.ExportOutcomes(ctx, b.id)

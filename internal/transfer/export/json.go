@@ -25,7 +25,7 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 	}
 	err = w.write(fmt.Sprintf(`{"format":%q,"version":%d,"board":`, native.Format, native.Version), native.Board{
 		Name: b.Name, TimeZone: b.TimeZone, Rollup: b.Rollup, LastCardNumber: b.LastCardNumber, ExportedBy: exporter.Email,
-		Description: b.Description, Color: b.Color,
+		Description: b.Description, Color: b.Color, Key: b.Key, FormerKeys: b.FormerKeys,
 	})
 	type list struct {
 		key   string

@@ -1,11 +1,9 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
-	"strconv"
 	"time"
 
 	"example.com/laneway/internal/dbgen"
@@ -42,7 +40,7 @@ func (b *Board) Stages(ctx context.Context, to io.Writer) error {
 				days[stage-1] = reached.Days[i].Format(time.DateOnly)
 			}
 		}
-		return slices.Concat([]string{cmp.Or(card.OldKey, strconv.FormatInt(card.Number, 10)), card.Title}, days,
+		return slices.Concat([]string{b.keyOf(card), card.Title}, days,
 			[]string{sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card))}, unknowns(stages, reached, outcomeOf[card.ID]))
 	})
 }

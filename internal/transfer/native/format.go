@@ -19,13 +19,15 @@ const (
 )
 
 type Board struct {
-	Name           string `json:"name"`
-	Description    string `json:"description,omitempty"`
-	Color          string `json:"color,omitempty"`
-	TimeZone       string `json:"time_zone"`
-	Rollup         string `json:"rollup"`
-	LastCardNumber int64  `json:"last_card_number"`
-	ExportedBy     string `json:"exported_by"` // an email address
+	Name           string   `json:"name"`
+	Key            string   `json:"key,omitempty"`
+	FormerKeys     []string `json:"former_keys,omitempty"`
+	Description    string   `json:"description,omitempty"`
+	Color          string   `json:"color,omitempty"`
+	TimeZone       string   `json:"time_zone"`
+	Rollup         string   `json:"rollup"`
+	LastCardNumber int64    `json:"last_card_number"`
+	ExportedBy     string   `json:"exported_by"` // an email address
 }
 
 // A Person is known only by name, unless they are the exporter.

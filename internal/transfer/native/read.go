@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -162,9 +163,20 @@ func (c *converter) text(text string) string {
 
 var colors = []string{"gray", "red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"}
 
+const maxKeys = 100
+
+var boardKey = regexp.MustCompile(`^[A-Z][A-Z0-9]{1,9}$`)
+
 func (c *converter) addBoard(zone *time.Location) {
 	c.draft = &draft.Board{Name: c.board.Name, Description: c.board.Description, Zone: zone, LastNumber: c.board.LastCardNumber}
 	c.draft.Rollup = c.oneOf("rollup", c.board.Rollup, "shares", "count", "estimate")
+	if c.board.Key != "" {
+		c.draft.Keys = append([]string{c.board.Key}, c.board.FormerKeys...)
+	}
+	c.need(len(c.draft.Keys) <= maxKeys, "fewer “former_keys”")
+	for _, key := range c.draft.Keys {
+		c.need(boardKey.MatchString(key), "keys of 2 to 10 capitals and digits, starting with a capital")
+	}
 	if c.board.Color != "" {
 		c.draft.Color = c.oneOf("color", c.board.Color, colors...)
 	}

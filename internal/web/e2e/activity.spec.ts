@@ -27,12 +27,12 @@ test("activity is live under a filter, pages, and marks what is new", async ({ o
   await comment(editor, board.cardId("Chore 0"), "My own change is no news to me");
   await board.edit("Ship it", { estimate: 3, due_date: "2030-03-12" });
   await screen.button("Activity").click();
-  await expect(fresh).toHaveText([/#1 Ship it.*Owner set the due date to Mar 12, 2030, set the estimate to 3/]);
+  await expect(fresh).toHaveText([/\w+-1 Ship it.*Owner set the due date to Mar 12, 2030, set the estimate to 3/]);
   await expectNoViolations(screen);
 
   await screen.choose(/^Type:/, "Moves");
   await expect(events).toHaveText([/moved it from To do to Doing/]);
-  await screen.button("#1 Ship it").click();
+  await screen.button(`${board.key}-1 Ship it`).click();
   await expect(page.getByText(/by Owner/)).toBeVisible();
   await page.goBack();
   await screen.choose(/^Person:/, "Editor");

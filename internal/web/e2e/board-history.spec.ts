@@ -36,7 +36,7 @@ test("an editor is told what a move loses, and the owner restores what was taken
   await expect(dialog.locator(".move-losses li")).toHaveText([/^the assignee Owner,/, "the label “Urgent”"]);
   await expect(dialog).toContainText("The card has not moved.");
   await theirs.button("Move card").click();
-  await expect(taken).toHaveText([/Fix login.*#1.*by Editor/]);
+  await expect(taken).toHaveText([/Fix login.*\w+-1.*by Editor/]);
 
   const move = (title: string, column_id: number) =>
     unwrap(editor.api.POST("/api/v1/cards/{id}/move", { ...byId(board.cardId(title)), body: { column_id } }));

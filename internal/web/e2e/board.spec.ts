@@ -86,7 +86,7 @@ test("a card moves to another board", async ({ owner, open }) => {
   await screen.button("Move to another board").click();
   await screen.choose("Column: Inbox", "Later");
   await screen.button("Move card").click();
-  await expect(screen.toasts()).toContainText("Moved to Support, as #2");
+  await expect(screen.toasts()).toContainText(/Moved to Support, as SUP\d*-2/);
   await expect(screen.titles("To do")).toHaveText(["Beta"]);
   expect(await other.titles("Later")).toEqual(["Gamma", "Alpha"]);
 });

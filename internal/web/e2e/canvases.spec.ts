@@ -48,9 +48,9 @@ test("one person draws while another watches, and then takes over", async ({ own
   await ours.button("Add card").click();
   await ours.page.keyboard.type("Alpha");
   await ours.dialog("Add card").getByText("Alpha").click();
-  await expect(figure(theirs, "Card")).toContainText("#1 · To do");
+  await expect(figure(theirs, "Card")).toContainText(`${board.key}-1 · To do`);
   await board.move("Alpha", "Done");
-  await expect(figure(theirs, "Card")).toContainText("#1 · Done");
+  await expect(figure(theirs, "Card")).toContainText(`${board.key}-1 · Done`);
 
   await ours.page.getByRole("link", { name: "All canvases" }).click();
   await expect(theirs.button("Edit")).toBeEnabled();

@@ -13,7 +13,7 @@ test("a refused move alone is taken back, with no Retry that would be refused ag
   await board.move("Anchor", "Done");
   await expect(screen.titles("Doing")).toHaveText(["Alpha"]);
   release();
-  await expect(screen.toasts()).toContainText("#1 was not moved");
+  await expect(screen.toasts()).toContainText(`${board.key}-1 was not moved`);
   await expect(screen.titles("To do")).toHaveText(["Alpha", "Beta"]);
   await expect(screen.titles("Done")).toHaveText(["Anchor"]);
   await expect(screen.count("Doing")).toHaveText("0");

@@ -93,7 +93,7 @@ test("a pasted image is seen live, viewed, made the cover, renamed and removed",
     await expect(theirs.dialog(/^Image/).getByRole("link", { name: "Download" })).toBeInViewport({ ratio: 1 });
     await expectNoViolations(theirs);
     await theirs.page.goBack();
-    await expect(theirs.page.getByRole("dialog")).toHaveAccessibleName(/#1/);
+    await expect(theirs.page.getByRole("dialog")).toHaveAccessibleName(/-1$/);
   });
 
   await test.step("a cover, a new name, and a removal that is undone", async () => {
@@ -137,7 +137,11 @@ test("a sideways photo stands upright, and as a cover moves nothing when it load
   await board.edit("Idea 1", { description: `![Photo](attachment:${id})` });
   await screen.button("Activity").click();
   await expect(screen.dialog("Activity")).toContainText(/made picture the cover.*attached picture/);
-  await screen.dialog("Activity").getByRole("button", { name: "#1 Idea 1", exact: true }).first().click();
+  await screen
+    .dialog("Activity")
+    .getByRole("button", { name: `${board.key}-1 Idea 1`, exact: true })
+    .first()
+    .click();
   await expectImage(inText(screen), 200);
   await expect.poll(() => inText(screen).boundingBox()).toMatchObject({ width: 200, height: 400 });
 
@@ -162,7 +166,7 @@ test("uploads outlive their dialog, fail clearly and can be cancelled", async ({
   await test.step("on the board", async () => {
     const requests = screen.recordRequests();
     await dropFiles(screen, screen.card("Alpha"), await onDisk("big.bin", Buffer.alloc(2 ** 20 + 1)));
-    await expect(tray).toContainText(/big.bin to #1.*too large. A file can have up to 1 MiB/);
+    await expect(tray).toContainText(/big.bin to \w+-1.*too large. A file can have up to 1 MiB/);
     expect(requests).not.toContainEqual(expect.stringContaining("/attachments"));
     await screen.button("Dismiss big.bin").click();
 
@@ -195,7 +199,7 @@ test("uploads outlive their dialog, fail clearly and can be cancelled", async ({
     await pasteImage(screen, image);
     await expect(section(screen)).toContainText("Image");
     await screen.button("Close").click();
-    await expect(tray).toContainText("to #1");
+    await expect(tray).toContainText(`to ${board.key}-1`);
     release();
     await expect(tray).toBeHidden();
     await page.goto(`${server.url}${board.path}?card=${board.cardId("Alpha")}`);

@@ -76,11 +76,11 @@ test("a new card that the filters hide says where it went", async ({ owner, open
   const screen = await open(owner, `${board.path}?q=apple`);
   await screen.button("Add card").click();
   await screen.page.keyboard.type("Red apple\nPlum\n");
-  await expect(screen.toasts()).toContainText("#2 is in To do, hidden by the filters");
-  await expect(screen.toasts()).not.toContainText("#1");
+  await expect(screen.toasts()).toContainText(`${board.key}-2 is in To do, hidden by the filters`);
+  await expect(screen.toasts()).not.toContainText(`${board.key}-1`);
   await expect(screen.titles("To do")).toHaveText(["Red apple"]);
   await screen.button("Open").click();
-  await expect(screen.dialog(/#2/)).toBeVisible();
+  await expect(screen.dialog(/-2$/)).toBeVisible();
 });
 
 test("132 matches page in as 132 distinct cards while someone else moves them", async ({ owner, open, site }) => {

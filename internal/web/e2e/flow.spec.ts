@@ -27,7 +27,7 @@ test("the charts show the server's figures, follow the filters, and open cards",
   await oldest.hover({ force: true });
   await expect(region(page, "Aging work in progress")).toContainText(`${flow.aging[0]?.age_days} days in progress`);
   await oldest.click({ force: true });
-  await expect(page.getByRole("dialog")).toContainText(`#${flow.aging[0]?.number}`);
+  await expect(page.getByRole("dialog")).toContainText(`› ${flow.aging[0]?.key}`);
   await page.keyboard.press("Escape");
 
   const [label] = labels;
@@ -47,7 +47,7 @@ test("the charts show the server's figures, follow the filters, and open cards",
 
   await cycleTime.getByRole("button", { name: "Show table" }).click();
   await cycleTime.getByRole("button", { name: latest?.title ?? "" }).press("Enter");
-  await expect(page.getByRole("dialog")).toContainText(`#${latest?.number}`);
+  await expect(page.getByRole("dialog")).toContainText(`› ${latest?.key}`);
 });
 
 test("the forecasts answer what is typed", async ({ owner, open }) => {
@@ -79,7 +79,7 @@ test("the charts follow other people's moves, and a chosen range", async ({ owne
   const dots = region(page, "Cycle time").locator(".flow-dots circle");
   await expect(dots).toHaveCount((flow.throughput.at(-1) ?? 0) + 1);
   await dots.first().tap({ force: true });
-  await expect(page.getByRole("dialog")).toContainText(`#${flow.aging[0]?.number}`);
+  await expect(page.getByRole("dialog")).toContainText(`› ${flow.aging[0]?.key}`);
 });
 
 test("a board with too few cards shows no number", async ({ owner, open }) => {

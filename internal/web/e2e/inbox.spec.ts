@@ -38,7 +38,7 @@ test("the inbox groups by card, is live on every screen, and works by keyboard",
   await inbox.press("u");
   await expectUnread("Inbox, 4 unread");
   await inbox.press("j", "j", "Enter");
-  await expect(inbox.dialog(/#3/)).toBeVisible();
+  await expect(inbox.dialog(/-3$/)).toBeVisible();
   await expectUnread("Inbox, 3 unread");
   await inbox.page.goBack();
   await expect(rows).toHaveCount(4);
@@ -64,7 +64,7 @@ test("watching a board and a card, and reacting to a comment", async ({ owner, a
   await screen.button("Watch the board").click();
   await expect(screen.button("Watch the board")).toHaveAttribute("aria-pressed", "true");
   await screen.press("j", "w");
-  await expect(page.getByText("No longer watching #1").first()).toBeVisible();
+  await expect(page.getByText(`No longer watching ${board.key}-1`).first()).toBeVisible();
   await board.move("Alpha", "Doing");
   const { id } = await comment(owner, board.cardId("Beta"), "Shipped");
   await expectUnread("Inbox, 1 unread");
@@ -126,7 +126,7 @@ test("my cards gathers every board's, by urgency, and follows changes", async ({
   const second = await owner.createBoard({ "To do": ["Late"] }, "Website");
   await first.assign("Someday", owner);
   const { page } = await open(owner, "/my-cards");
-  await expect(page.getByRole("region", { name: "No due date" })).toContainText("Roadmap #1 · To do");
+  await expect(page.getByRole("region", { name: "No due date" })).toContainText(/ROA\d*-1 · Roadmap · To do/);
 
   await second.assign("Late", owner);
   await second.edit("Late", { due_date: "2020-03-12" });

@@ -18,7 +18,7 @@ test("arrows walk the cards and columns, and Tab stops once in each list", async
   await expect(screen.page.locator("[data-opening]")).toBeAttached();
   await screen.press("e");
   release();
-  await expect(screen.dialog(/#2/)).toBeVisible();
+  await expect(screen.dialog(/-2$/)).toBeVisible();
   await screen.press("e", "Escape");
   await expect(screen.focusedCard()).toHaveText("Beta");
 
@@ -40,7 +40,7 @@ test("keys and the Move to menu move a card, keep the focus on it and say where 
   await expect(screen.titles("To do")).toHaveText(["Beta", "Alpha", "Gamma"]);
   await screen.press("Alt+ArrowRight");
   await expect(screen.toasts()).toHaveAttribute("aria-live", "polite");
-  await expect(screen.toasts()).toContainText("#1 moved to DoingPosition 2 of 3");
+  await expect(screen.toasts()).toContainText(`${board.key}-1 moved to DoingPosition 2 of 3`);
   await screen.press("Alt+Shift+ArrowUp");
   await expect.poll(() => board.titles("Doing")).toEqual(["Alpha", "One", "Two"]);
 

@@ -30,7 +30,7 @@ test("after lost replies the app says only that it does not know, and its repeat
 
   await screen.loseReply("**/batch/archive");
   await screen.card("Card 2").getByRole("button").press("e");
-  await expect(screen.toasts()).toHaveText(/^#2 archived/);
+  await expect(screen.toasts()).toHaveText(/^\w+-2 archived/);
 });
 
 test("a sign-up whose reply is lost signs in, and a token's leaves one token that works", async ({

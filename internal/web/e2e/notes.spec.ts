@@ -32,7 +32,7 @@ test("a note is written, linked, archived and deleted, live on a viewer's screen
   await ours.page.keyboard.type("Alpha");
   await ours.dialog("Link a card").getByText("Alpha").click();
   await theirs.button("Alpha").click();
-  await expect(theirs.dialog(/#1/).getByRole("link", { name: "Minutes" })).toBeVisible();
+  await expect(theirs.dialog(/-1$/).getByRole("link", { name: "Minutes" })).toBeVisible();
   await theirs.button("Close").click();
 
   await ours.button("Alpha").click();

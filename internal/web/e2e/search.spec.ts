@@ -30,12 +30,12 @@ test("search finds cards in any script or letter case, and by number", async ({ 
   await field.fill("#2");
   await screen.press("Enter");
   release();
-  await expect(screen.page).toHaveURL(new RegExp(`${board.path}\\?card=${board.cardId("Beta")}$`));
+  await expect(screen.page).toHaveURL(new RegExp(`${board.path}\\?card=${board.key}-2$`));
 
-  await expect(screen.dialog(/#2/)).toContainText("Beta");
+  await expect(screen.dialog(/-2$/)).toContainText("Beta");
   await screen.press("/");
   await screen.page.keyboard.type("alph\n");
-  await expect(screen.dialog(/#1/)).toContainText("Alpha");
+  await expect(screen.dialog(/-1$/)).toContainText("Alpha");
 });
 
 test("the palette runs commands on the card in focus, and goes to boards", async ({ owner, open }) => {

@@ -42,18 +42,18 @@ test("a public link shows a board live, on a phone, until it is replaced, turned
 
   await test.step("a card opens, follows an edit, outlasts a reload and closes with Back", async () => {
     await visitor.card("Beta").click();
-    await expect(visitor.dialog(/#57/).locator("strong")).toHaveText("May");
+    await expect(visitor.dialog(/-57$/).locator("strong")).toHaveText("May");
     await board.edit("Beta", { description: "Ships in **June**" });
-    await expect(visitor.dialog(/#57/).locator("strong")).toHaveText("June");
+    await expect(visitor.dialog(/-57$/).locator("strong")).toHaveText("June");
 
     const id = await attachImage(owner, board.cardId("Beta"), await drawImage(ours, 900, 500), { cover: true });
     await board.edit("Beta", { description: `![Plan](attachment:${id}) [Source](attachment:${id})` });
-    await expectImage(visitor.dialog(/#57/).getByRole("img", { name: "Plan" }), 640);
-    await expect(visitor.dialog(/#57/)).toContainText("Source · not shared");
+    await expectImage(visitor.dialog(/-57$/).getByRole("img", { name: "Plan" }), 640);
+    await expect(visitor.dialog(/-57$/)).toContainText("Source · not shared");
     await visitor.page.reload();
-    await expect(visitor.dialog(/#57/).getByRole("button")).toHaveText(["Close"]);
+    await expect(visitor.dialog(/-57$/).getByRole("button")).toHaveText(["Close"]);
     await visitor.page.goBack();
-    await expect(visitor.dialog(/#57/)).toHaveCount(0);
+    await expect(visitor.dialog(/-57$/)).toHaveCount(0);
     await expectImage(visitor.card("Beta").locator("img"), 640);
   });
   expect(addresses.filter((address) => address.includes(link.split("#link=")[1] ?? ""))).toEqual([]);
@@ -103,7 +103,7 @@ test("a guest who is a commenter can comment, and is offered nothing else", asyn
   await expect(theirs.page.getByRole("button", { name: /^(Add|Menu of|Board menu|Select)/ })).toHaveCount(0);
 
   await theirs.card("Alpha").click();
-  const card = theirs.dialog(/#1/);
+  const card = theirs.dialog(/-1$/);
   await expect(card.getByRole("checkbox", { name: "A task" })).toBeDisabled();
   await expect(card.getByRole("button")).toHaveText(["Close", "Watch", "Write a comment…"]);
   await theirs.button("Write a comment…").click();

@@ -73,7 +73,7 @@ test("parent lanes name only the parents that the reader can see, and refuse a c
   await expect(titles(screen, "A card that you cannot see", "To do")).toHaveText(["Errand"]);
   await expect(titles(screen, "No parent", "To do")).toHaveText(["Epic"]);
   await screen.drag(titles(screen, "No parent", "To do"), titles(screen, "Epic", "To do"));
-  await expect(screen.toasts()).toContainText("#1 was not moved");
+  await expect(screen.toasts()).toContainText(`${board.key}-1 was not moved`);
   await expect(titles(screen, "No parent", "To do")).toHaveText(["Epic"]);
 
   await screen.drag(screen.card("Errand"), cell(screen, "Epic", "To do"), { y: 0.9 });

@@ -9,13 +9,13 @@ test("a drag is undone from its toast, beside the neighbour that is left", async
   const screen = await open(owner, board.path);
 
   await screen.dragTo("Gamma", "Done");
-  await expect(screen.toasts()).toContainText("#3 moved to DonePosition 1 of 1");
+  await expect(screen.toasts()).toContainText(`${board.key}-3 moved to DonePosition 1 of 1`);
   await screen.toasts().hover();
   await board.move("Beta", "Done");
   await expect(screen.titles("To do")).toHaveText(["Alpha", "Delta"]);
   await screen.button("Undo").click();
   await expect.poll(() => board.titles("To do")).toEqual(["Alpha", "Gamma", "Delta"]);
-  await expect(screen.toasts()).toContainText("#3 moved back");
+  await expect(screen.toasts()).toContainText(`${board.key}-3 moved back`);
 });
 
 test("Ctrl+Z walks back through moves and archiving, of one card and of many", async ({ owner, open }) => {
@@ -26,7 +26,7 @@ test("Ctrl+Z walks back through moves and archiving, of one card and of many", a
   await expect(screen.card("A1")).toBeVisible();
 
   await screen.press("j", "j", "e");
-  await expect(screen.toasts()).toContainText("#2 archived");
+  await expect(screen.toasts()).toContainText(`${board.key}-2 archived`);
   for (const title of ["A1", "A4", "B1"]) await screen.card(title).click({ modifiers: ["ControlOrMeta"] });
   await screen.press("m");
   await screen.page.keyboard.type("done\n");
@@ -50,7 +50,7 @@ test("undoing faster than the server answers takes back the right steps", async 
   const release = await screen.hold("**/move");
   await screen.press("j", "Alt+ArrowRight", "e", "ControlOrMeta+z", "ControlOrMeta+z");
   release();
-  await expect(screen.toasts()).toContainText("#1 moved back");
+  await expect(screen.toasts()).toContainText(`${board.key}-1 moved back`);
   await expect.poll(() => board.titles("To do")).toEqual(["Alpha", "Beta"]);
 });
 
@@ -96,7 +96,7 @@ test("under a filter, in a column longer than a page, undo restores the stored o
   await screen.press("e", "ControlOrMeta+z", "ControlOrMeta+z");
   await screen.loseReply("**/batch/move");
   release();
-  await expect(screen.toasts()).toContainText("#57 moved back");
+  await expect(screen.toasts()).toContainText(`${board.key}-57 moved back`);
   expect(await board.titles("To do")).toEqual(titles);
   await expect(screen.titles("To do")).toHaveText(["Card 1 apple", "Card 29 apple", "Card 57 apple"]);
 
@@ -106,7 +106,7 @@ test("under a filter, in a column longer than a page, undo restores the stored o
   const onward = { ...byId(board.cardId("Card 29 apple")), body: { column_id: board.columnId("Done") } };
   await unwrap(other.api.POST("/api/v1/cards/{id}/move", onward));
   await screen.press("ControlOrMeta+z");
-  await expect(screen.toasts()).toContainText("Nothing was undone#29 has been moved since.");
+  await expect(screen.toasts()).toContainText(`Nothing was undone${board.key}-29 has been moved since.`);
   expect(await board.titles("Done")).toEqual(["Card 29"]);
 });
 

@@ -51,7 +51,7 @@ test("an owner adds a webhook, sees a move delivered, and redelivers it", async 
   await expect(page.getByText(`webhook-id: ${receiver.requests[0]?.headers["webhook-id"]}`)).toBeVisible();
   await expectNoViolations(screen);
 
-  await screen.button("Redeliver card.moved of #1").click();
+  await screen.button(`Redeliver card.moved of ${board.key}-1`).click();
   await expect(page.getByText(/Answered 204 .* after 2 attempts/)).toBeVisible();
   expect(receiver.requests).toHaveLength(2);
   for (const { headers, body } of receiver.requests) {
@@ -80,7 +80,7 @@ test("on a phone, a failing webhook is mended, paused and deleted", async ({ own
   await screen.field("Address").fill(receiver.url);
   await screen.button("Save").click();
   await screen.button(`Deliveries to ${receiver.url}`).click();
-  await screen.button("Redeliver card.created of #1").click();
+  await screen.button(`Redeliver card.created of ${board.key}-1`).click();
   await expect(page.getByRole("img", { name: "Delivered" })).toBeVisible();
   await screen.press("Escape");
 

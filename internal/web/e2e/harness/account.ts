@@ -42,6 +42,7 @@ export class Account {
 /** A board as its owner's API calls see it. Columns go by name, and cards by the title they were created with. */
 export class TestBoard {
   readonly id: number;
+  readonly key: string;
   readonly path: string;
   private readonly cards = new Map<string, CardDetail>();
 
@@ -50,6 +51,7 @@ export class TestBoard {
     private readonly created: Board,
   ) {
     this.id = created.id;
+    this.key = created.key;
     this.path = `/boards/${created.id}`;
   }
 

@@ -1,4 +1,4 @@
-import { queryOptions, useQueries } from "@tanstack/react-query";
+import { queryOptions, useQueries, useQuery } from "@tanstack/react-query";
 import type { View } from "./cache/view";
 import { api } from "./client";
 import { onFrame } from "./live/connection";
@@ -31,6 +31,18 @@ export function useLocatedCard(id: number | null): Located | undefined {
   return useQueries({ queries: (id === null ? [] : [id]).map(locatedCardQuery) })[0]?.data;
 }
 
+/** The card that a text names, by a key or an id. */
+export function useMentionedCard(name: string): Located | undefined {
+  const isId = /^\d+$/.test(name);
+  // Under keys.mine, since the reader may join the card's board.
+  const { data: id = null } = useQuery({
+    queryKey: [...keys.mine, "key", name],
+    queryFn: () => idOfKey(name),
+    enabled: !isId,
+  });
+  return useLocatedCard(isId ? Number(name) : id);
+}
+
 /** Several cards by id. One that the reader cannot see is absent from the map. */
 export function useLocatedCards(ids: readonly number[]): { cards: Map<number, LocatedCard>; isPending: boolean } {
   const { found, isPending } = useQueries({
@@ -58,20 +70,31 @@ export const locate = (card: Card, board: Board, column: Column): LocatedCard =>
   column_archived: false,
 });
 
-let batch: { ids: Set<number>; cards: Promise<LocatedCard[]> } | undefined;
+const readInBatch = batched(async (ids: number[]) => {
+  const { cards } = await unwrap(api.GET("/api/v1/cards", { params: { query: { ids } } }));
+  return new Map(cards.map((card) => [card.id, card]));
+});
 
-/** The ids that are asked for in one turn of the event loop share a request. */
-async function readInBatch(id: number): Promise<Located> {
-  if (!batch || batch.ids.size === mostCardsPerRequest) {
-    const ids = new Set<number>();
-    const cards = new Promise((gathered) => setTimeout(gathered)).then(async () => {
-      if (batch?.ids === ids) batch = undefined;
-      return (await unwrap(api.GET("/api/v1/cards", { params: { query: { ids: [...ids] } } }))).cards;
-    });
-    batch = { ids, cards };
-  }
-  batch.ids.add(id);
-  return (await batch.cards).find((card) => card.id === id) ?? null;
+const idOfKey = batched(async (keys: string[]) => {
+  const { card_ids } = await unwrap(api.GET("/api/v1/keys", { params: { query: { keys } } }));
+  return new Map(Object.entries(card_ids));
+});
+
+/** What is asked for in one turn of the event loop shares a request. Null answers what the server left out. */
+function batched<Name, Found>(read: (names: Name[]) => Promise<Map<Name, Found>>) {
+  let batch: { names: Set<Name>; found: Promise<Map<Name, Found>> } | undefined;
+  return async (name: Name): Promise<Found | null> => {
+    if (!batch || batch.names.size === mostCardsPerRequest) {
+      const names = new Set<Name>();
+      const found = new Promise((gathered) => setTimeout(gathered)).then(() => {
+        if (batch?.names === names) batch = undefined;
+        return read([...names]);
+      });
+      batch = { names, found };
+    }
+    batch.names.add(name);
+    return (await batch.found).get(name) ?? null;
+  };
 }
 
 function newer(next: Located, held: Located | undefined): Located {

@@ -44,7 +44,7 @@ export async function searchBoard(id: number, q: string, signal: AbortSignal): P
   const found = board.columns.flatMap((column) =>
     (columns.find(({ id }) => id === column.id)?.cards ?? []).map((card) => locate(card, board, column)),
   );
-  const isNamed = ({ number }: Card) => Number(String(number) === q.replace("#", ""));
+  const isNamed = ({ number, key }: Card) => Number(String(number) === q.replace("#", "") || key === q.toUpperCase());
   return found.sort((a, b) => isNamed(b) - isNamed(a) || b.id - a.id).slice(0, mostMatches);
 }
 

@@ -4,6 +4,7 @@ import { useOldCards } from "@/api/flow";
 import { BoardSkeleton, Columns } from "@/features/board/columns/Columns";
 import { BoardKeys } from "@/features/board/keyboard/BoardKeys";
 import { SelectButton } from "@/features/board/selection/SelectionBar";
+import { copyLink } from "@/features/card/copy-link";
 import { useCardDrops } from "@/features/files/use-card-drops";
 import { FilterBar } from "@/features/filters/FilterBar";
 import { toggleWatching } from "@/features/inbox/toggle-watching";
@@ -37,7 +38,7 @@ export function BoardCardsPage() {
       ) : (
         <Columns view={view} onOpenCard={openCard} />
       )}
-      <BoardKeys view={view} onToggleWatch={({ id, number }) => toggleWatching("card", id, `#${number}`)} />
+      <BoardKeys view={view} onToggleWatch={({ id, key }) => toggleWatching("card", id, key)} onCopyLink={copyLink} />
     </>
   );
 }

@@ -1,7 +1,8 @@
 import { getRouteApi, Outlet } from "@tanstack/react-router";
 import { Archive, History } from "lucide-react";
-import { Suspense, useState } from "react";
+import { Suspense, useCallback, useState } from "react";
 import { useMarkOpened } from "@/api/board-list";
+import { nameInAddress } from "@/api/card-keys";
 import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
 import { hasStatus, isRefusal } from "@/api/problem";
@@ -9,7 +10,6 @@ import { useUser } from "@/api/session";
 import { BoardHeader } from "@/features/board/BoardHeader";
 import { BoardSkeleton } from "@/features/board/columns/Columns";
 import { BoardStar } from "@/features/boards/BoardStar";
-import { LazyCardDialog } from "@/features/card/LazyCardDialog";
 import { ConnectionBanner, ConnectionStatus } from "@/features/connection/ConnectionStatus";
 import { ExportMenu } from "@/features/export/ExportMenu";
 import { useFilterRepair } from "@/features/filters/use-filter-repair";
@@ -26,6 +26,7 @@ import { BoardTabs } from "./BoardTabs";
 import { BoardContext } from "./board-context";
 import { type Panel, viewSpecOf } from "./board-search";
 import { MissingBoard } from "./MissingBoard";
+import { OpenCard } from "./OpenCard";
 import { useBoardSearch } from "./use-board-search";
 
 const ActivityPanel = onDemand(
@@ -57,7 +58,8 @@ export function BoardRoute() {
   const { boardId } = route.useParams();
   const { is_guest } = useUser();
   const [search, changeSearch] = useBoardSearch();
-  const openCard = useOverlayParam("card");
+  const showCard = useOverlayParam<string | number>("card");
+  const openCard = useCallback((id?: number) => showCard(id && nameInAddress(boardId, id)), [showCard, boardId]);
   const openPanel = useOverlayParam<Panel>("panel");
   const [gitHubOpen, setGitHubOpen] = useState(false);
   const [settingsOpen, setSettingsOpen] = useState(false);
@@ -75,7 +77,7 @@ export function BoardRoute() {
         <PageHeader title="Board" />
         {(!error || repairing) && <BoardSkeleton />}
         {hasStatus(error, 404) ? (
-          <MissingBoard boardId={boardId} cardId={search.card} />
+          <MissingBoard boardId={boardId} cardName={search.card} />
         ) : (
           error && !repairing && <ErrorState error={error} onRetry={() => refetch()} />
         )}
@@ -121,9 +123,7 @@ export function BoardRoute() {
           <ActivityPanel board={board} rev={view.counts.rev} onOpenCard={openCard} onClose={() => openPanel()} />
         )}
       </Suspense>
-      {search.card && (
-        <LazyCardDialog key={search.card} board={board} cardId={search.card} onClose={() => openCard()} />
-      )}
+      {search.card && <OpenCard board={board} name={search.card} onClose={() => openCard()} />}
     </BoardContext>
   );
   return <PicturesOf people={board.members}>{page}</PicturesOf>;

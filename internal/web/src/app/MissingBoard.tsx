@@ -4,9 +4,11 @@ import { useUnsavedCardText } from "@/features/card/use-unsaved-text";
 import { useUnsavedNoteText } from "@/features/notes/use-unsaved-text";
 import { UnsavedText } from "@/ui/text/UnsavedText";
 import { NotFound } from "./NotFound";
+import { useNamedCard } from "./use-named-card";
 
 /** A board can go while someone is typing in one of its cards or notes, so this gives their text back. */
-export function MissingBoard({ boardId, cardId = 0 }: { boardId: number; cardId?: number }) {
+export function MissingBoard({ boardId, cardName }: { boardId: number; cardName?: string | number }) {
+  const { id: cardId = 0 } = useNamedCard(boardId, cardName);
   const { noteId = 0 } = useParams({ strict: false });
   const unsaved = [useUnsavedCardText(cardId), useUnsavedNoteText(noteId)].filter(Boolean).join("\n\n");
   return (

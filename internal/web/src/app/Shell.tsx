@@ -7,10 +7,17 @@ import { useFreshUser } from "@/features/account/use-fresh-user";
 import { unreadQuery } from "@/features/inbox/inbox";
 import { Keyboard } from "@/features/palette/Keyboard";
 import { IconButton } from "@/ui/controls/Button";
+import { onDemand } from "@/ui/layout/on-demand";
 import logo from "@/ui/logo.svg";
+import { CardChip } from "@/ui/markdown/card-chip";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Navigation } from "./Navigation";
 import "./shell.css";
+
+const Chip = onDemand(
+  async () => (await import("@/features/card/Chip")).Chip,
+  ({ children }) => children,
+);
 
 export function Shell() {
   const [drawerOpen, setDrawerOpen] = useState(false);
@@ -37,7 +44,9 @@ export function Shell() {
           data-unread={unread || undefined}
           onPress={() => setDrawerOpen(true)}
         />
-        <Outlet />
+        <CardChip value={Chip}>
+          <Outlet />
+        </CardChip>
       </main>
       {drawerOpen && (
         <Dialog title="Laneway" shape="drawer" onClose={() => setDrawerOpen(false)}>

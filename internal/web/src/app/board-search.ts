@@ -10,7 +10,8 @@ export interface BoardSearch extends Filters {
   collapsed?: string[];
   /** Whether swimlanes with no cards are shown. */
   empty?: true;
-  card?: number;
+  /** Its key, or its id. */
+  card?: string | number;
   /** The image in the viewer. */
   file?: number;
   panel?: Panel;
@@ -19,13 +20,14 @@ export interface BoardSearch extends Filters {
 const panels = { activity: "Activity", archive: "Archive" };
 export type Panel = keyof typeof panels;
 
-const idOf = (value: unknown) => (Number.isSafeInteger(Number(value)) ? Number(value) : undefined);
+export const idOf = (value: unknown) => (Number.isSafeInteger(Number(value)) ? Number(value) : undefined);
+const keyOf = (value: unknown) => (typeof value === "string" && /^\w+-\d+$/.test(value) ? value : undefined);
 
 /** Drops what the server would refuse, so that a mangled link still opens the board. */
 export function parseBoardSearch(search: Record<string, unknown>): BoardSearch {
   return {
     ...parseFilters(search),
-    card: idOf(search.card),
+    card: idOf(search.card) ?? keyOf(search.card),
     file: idOf(search.file),
     panel: oneOf(panels, search.panel),
     sort: oneOf(sortNames, search.sort),

@@ -5,7 +5,7 @@ import { notFetched } from "@/ui/layout/on-demand";
 import { ErrorState } from "@/ui/layout/states";
 import { BoardCardsPage } from "./BoardCardsPage";
 import { BoardRoute } from "./BoardRoute";
-import { parseBoardSearch } from "./board-search";
+import { idOf, parseBoardSearch } from "./board-search";
 import { NotFound } from "./NotFound";
 import { Root } from "./Root";
 import { SignedIn } from "./SignedIn";
@@ -55,7 +55,7 @@ const signOn = createRoute({
 const publicBoard = createRoute({
   getParentRoute: () => root,
   path: "/public",
-  validateSearch: (search): { card?: number } => ({ card: parseBoardSearch(search).card }),
+  validateSearch: (search): { card?: number } => ({ card: idOf(search.card) }),
   component: lazyRouteComponent(() => import("./PublicRoute").catch(stayHere), "PublicRoute"),
 });
 

@@ -37,9 +37,9 @@ export function EventList({ title, events, onOpenCard }: Props) {
   );
 }
 
-function nameOf({ card_number, card_title }: ActivityEvent) {
-  if (!card_number) return "A card that has left this board";
-  return `#${card_number} ${card_title || "A deleted card"}`;
+function nameOf({ card_key, card_title }: ActivityEvent) {
+  if (!card_key) return "A card that has left this board";
+  return `${card_key} ${card_title || "A deleted card"}`;
 }
 
 function Changes({ event: { type, changes, rev } }: { event: ActivityEvent }) {

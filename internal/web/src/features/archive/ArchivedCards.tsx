@@ -56,7 +56,7 @@ export function ArchivedCards({ board, onOpenCard }: { board: Board; onOpenCard(
                       {card.title}
                     </button>
                   }
-                  detail={`#${card.number} · archived ${card.archived_at && formatDay(card.archived_at)}`}
+                  detail={`${card.key} · archived ${card.archived_at && formatDay(card.archived_at)}`}
                 >
                   {canEdit(board) && (
                     <ArchivedActions

@@ -49,7 +49,7 @@ export function TakenCards({ board, q }: { board: Board; q?: string }) {
           <Row
             key={card_id}
             name={title}
-            detail={[`#${number}`, formatDay(taken_at), taken_by_name && `by ${taken_by_name}`]
+            detail={[`${board.key}-${number}`, formatDay(taken_at), taken_by_name && `by ${taken_by_name}`]
               .filter(Boolean)
               .join(" · ")}
           >

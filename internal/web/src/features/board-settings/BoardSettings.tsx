@@ -3,6 +3,7 @@ import { useState } from "react";
 import { editBoard } from "@/api/boards";
 import { timeZonesQuery } from "@/api/time-zones";
 import type { Board, Body } from "@/api/types";
+import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { Radios } from "@/ui/controls/Radios";
 import { Select } from "@/ui/controls/Select";
@@ -33,6 +34,16 @@ export function BoardSettings({ board, onClose }: { board: Board; onClose(): voi
   return (
     <Dialog title="Board settings" onClose={onClose}>
       <Form submitLabel="Save" onCancel={onClose} onSubmit={() => editBoard(board.id, changes).then(onClose)}>
+        <Field
+          label="Key"
+          name="key"
+          hint={`Cards are named like ${shown.key || board.key}-12. Earlier keys and links keep working.`}
+          autoComplete="off"
+          spellCheck={false}
+          maxLength={10}
+          value={shown.key}
+          onChange={({ target }) => setChanges({ ...changes, key: target.value.toUpperCase() })}
+        />
         <ProfileFields profile={shown} onChange={(change) => setChanges({ ...changes, ...change })} />
         <fieldset className="field">
           <legend>Time zone</legend>

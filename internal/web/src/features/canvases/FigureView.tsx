@@ -76,7 +76,7 @@ function CardReference({ id }: { id: number }) {
       <small>
         <KindIcon kind={card.column_kind} />
         <span className="truncate">
-          #{card.number} · {placeOf(card)}
+          {card.key} · {placeOf(card)}
         </span>
         {openCard && (
           <button type="button" className="nodrag nopan" aria-label={`Open ${card.title}`} onClick={() => openCard(id)}>

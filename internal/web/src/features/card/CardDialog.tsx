@@ -15,9 +15,11 @@ import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
 import { CardFileArea, CardFiles } from "./CardFiles";
 import { Children } from "./Children";
+import { CopyLinkButton } from "./CopyLinkButton";
 import { Description } from "./Description";
 import { Forecast } from "./Forecast";
 import { LinkedNotes } from "./LinkedNotes";
+import { Mentions } from "./Mentions";
 import { Properties } from "./Properties";
 import { Title } from "./Title";
 import { useUnsavedCardText } from "./use-unsaved-text";
@@ -25,14 +27,14 @@ import "./card.css";
 
 export function CardDialog({ board, cardId, onClose }: { board: Board; cardId: number; onClose(): void }) {
   const query = useQuery(cardQuery(cardId));
-  const here = query.data?.board_id === board.id;
+  const here = query.data?.board_id === board.id ? query.data : undefined;
   const title = (
     <>
-      <span className="faint">{board.name} ›</span> {here ? `#${query.data?.number}` : "Card"}
+      <span className="faint">{board.name} ›</span> {here?.key ?? "Card"}
     </>
   );
   return (
-    <Dialog title={title} shape="wide" onClose={onClose}>
+    <Dialog title={title} shape="wide" actions={here && <CopyLinkButton card={here} />} onClose={onClose}>
       {hasStatus(query.error, 404) ? (
         <Missing cardId={cardId} />
       ) : (
@@ -65,6 +67,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
         <CardFiles board={board} card={card} editable={editable} />
         <LinkedNotes card={card} editable={editable} />
         <Children board={board} card={card} editable={editable} />
+        <Mentions card={card} />
       </div>
       <div className="card-side">
         <Properties board={board} card={card} editable={editable} />
@@ -94,7 +97,7 @@ function Elsewhere({ card }: { card: CardDetail }) {
     <Link
       to="/boards/$boardId"
       params={{ boardId: card.board_id }}
-      search={{ card: card.id }}
+      search={{ card: card.key }}
       className="button"
       data-variant="secondary"
     >

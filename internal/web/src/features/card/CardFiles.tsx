@@ -8,7 +8,7 @@ import type { AttachedFile } from "@/ui/files/files";
 import type { FieldProps } from "./use-field";
 
 export function CardFileArea({ board, card, children }: Omit<FieldProps, "editable"> & { children: ReactNode }) {
-  const files = useFiles({ kind: "card", id: card.id, boardId: card.board_id, name: `#${card.number}` });
+  const files = useFiles({ kind: "card", id: card.id, boardId: card.board_id, name: card.key });
   return (
     <FileArea files={files} editable={canEdit(board) && !card.archived_at}>
       {children}

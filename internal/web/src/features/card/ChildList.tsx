@@ -101,7 +101,7 @@ function ChildRow({ child, ...list }: Props & { child: Child }) {
 
 function Named({ card, board }: { card: LocatedCard; board: Board }) {
   const isHere = card.board_id === board.id;
-  const place = [`#${card.number}`, !isHere && card.board_name, placeOf(card)];
+  const place = [card.key, !isHere && card.board_name, placeOf(card)];
   return (
     <>
       <KindIcon kind={card.column_kind} />

@@ -24,7 +24,7 @@ export function Description({ board, card, editable }: { board: Board; card: Car
     <BodyField
       body={body}
       tasks={useTicks(text)}
-      words={{ ...words, whose: `The description of #${card.number}` }}
+      words={{ ...words, whose: `The description of ${card.key}` }}
       mentions={useMentionable(board)}
       editable={editable}
     >

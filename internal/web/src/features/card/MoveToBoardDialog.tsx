@@ -78,9 +78,9 @@ function Destination({ card, boards, firstId, onMoved, onClose }: Props & { boar
     }
     const { moved, ...step } = await reversibleTransfer(card, column.id);
     onMoved();
-    const run = () => navigate({ to: "/boards/$boardId", params: { boardId }, search: { card: card.id } });
-    const title = `Moved to ${board.name}, as #${moved.number}`;
-    await offerUndo({ ...step, title, undone: `#${card.number} moved back`, otherAction: { label: "Open", run } });
+    const run = () => navigate({ to: "/boards/$boardId", params: { boardId }, search: { card: moved.key } });
+    const title = `Moved to ${board.name}, as ${moved.key}`;
+    await offerUndo({ ...step, title, undone: `${card.key} moved back`, otherAction: { label: "Open", run } });
   }
 
   return (

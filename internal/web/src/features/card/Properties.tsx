@@ -125,7 +125,7 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
           <Moment at={card.updated_at} />
         </span>
       </Property>
-      {card.old_key && (
+      {card.old_key && card.old_key !== card.key && (
         <Property name="Old key">
           <span className="card-fact">{card.old_key}</span>
         </Property>

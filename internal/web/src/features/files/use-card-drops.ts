@@ -12,7 +12,7 @@ export function useCardDrops(boardId: number, enabled: boolean) {
       onDrop(data, { dataset }) {
         // The browser empties the list once the event is over.
         const files = [...data.files];
-        const card = { kind: "card", id: Number(dataset.cardId), boardId, name: `#${dataset.cardNumber}` } as const;
+        const card = { kind: "card", id: Number(dataset.cardId), boardId, name: dataset.cardKey ?? "" } as const;
         attempt("Nothing was attached", async () => {
           const { upload } = await import("@/api/files/uploads").catch(() => Promise.reject(notFetched));
           for (const file of files) upload(card, file);

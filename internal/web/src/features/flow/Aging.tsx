@@ -17,7 +17,7 @@ function draw(flow: Flow, width: number): Plot.PlotOptions {
     y: "age_days",
   };
   const isOld = (card: Point) => (card.age_days ?? 0) > (flow.cycle_time.p85_days ?? Number.POSITIVE_INFINITY);
-  const describe = (card: Point) => `#${card.number} ${card.title}\n${counted(card.age_days ?? 0, "day")} in progress`;
+  const describe = (card: Point) => `${card.key} ${card.title}\n${counted(card.age_days ?? 0, "day")} in progress`;
   return {
     marginRight: percentileMargin,
     x: { domain: [-0.5, columns.length - 0.5] },
@@ -60,10 +60,10 @@ export function Aging({ flow, onOpenCard }: { flow: Flow; onOpenCard(id: number)
       note={noteOn(flow)}
       onOpenCard={onOpenCard}
       table={{
-        headings: ["Number", "Card", "Column", "Age in days"],
+        headings: ["Key", "Card", "Column", "Age in days"],
         rows: flow.aging.map((card) => ({
           cardId: card.card_id,
-          cells: [card.number, card.title, names.get(card.column_id) ?? null, card.age_days],
+          cells: [card.key, card.title, names.get(card.column_id) ?? null, card.age_days],
         })),
       }}
     >

@@ -18,7 +18,7 @@ function draw(flow: Flow, width: number): Plot.PlotOptions {
   type Point = (typeof cards)[number];
   const place = { x: (card: Point) => instantOf(card.finished_on, 0.5 + card.offset), y: "cycle_days" };
   const describe = (card: Point) =>
-    `${card.title ? `#${card.number} ${card.title}` : elsewhere}\n` +
+    `${card.title ? `${card.key} ${card.title}` : elsewhere}\n` +
     `${counted(card.cycle_days ?? 0, "day")}, finished ${formatDate(card.finished_on)}`;
   return {
     height: 300,
@@ -63,10 +63,10 @@ export function CycleTimes({ flow, onOpenCard }: { flow: Flow; onOpenCard(id: nu
       note={noteOn(flow)}
       onOpenCard={onOpenCard}
       table={{
-        headings: ["Number", "Card", "Finished", "Cycle days", "Lead days"],
+        headings: ["Key", "Card", "Finished", "Cycle days", "Lead days"],
         rows: flow.finished.map((card) => ({
           cardId: card.number === null ? undefined : card.card_id,
-          cells: [card.number, card.title ?? elsewhere, card.finished_on, card.cycle_days, card.lead_days],
+          cells: [card.key, card.title ?? elsewhere, card.finished_on, card.cycle_days, card.lead_days],
         })),
       }}
     >

@@ -31,7 +31,7 @@ export function Connection({ board, tracker, onOpenCard }: { board: Board; track
 
   return (
     <>
-      <SyncStatus boardId={board.id} tracker={tracker} onOpenCard={onOpenCard} />
+      <SyncStatus board={board} tracker={tracker} onOpenCard={onOpenCard} />
       <Form submitLabel="Save" onSubmit={save}>
         <Settings
           board={board}

@@ -1,21 +1,13 @@
 import { Link } from "@tanstack/react-router";
 import { RefreshCw } from "lucide-react";
-import type { Tracker } from "@/api/types";
+import type { Board, Tracker } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Moment } from "@/ui/display/Moment";
 import { Notice } from "@/ui/display/Notice";
 import { attempt } from "@/ui/overlays/toasts";
 import { syncNow } from "./tracker";
 
-export function SyncStatus({
-  boardId,
-  tracker,
-  onOpenCard,
-}: {
-  boardId: number;
-  tracker: Tracker;
-  onOpenCard(): void;
-}) {
+export function SyncStatus({ board, tracker, onOpenCard }: { board: Board; tracker: Tracker; onOpenCard(): void }) {
   const { repository, syncing, synced_at, linked_cards, problem, card_problems, issue_problems } = tracker;
   return (
     <section className="github-status" aria-label="Sync">
@@ -30,7 +22,7 @@ export function SyncStatus({
         <Button
           icon={RefreshCw}
           busy={syncing}
-          onPress={() => attempt("Syncing did not start", () => syncNow(boardId))}
+          onPress={() => attempt("Syncing did not start", () => syncNow(board.id))}
         >
           {syncing ? "Syncing…" : "Sync now"}
         </Button>
@@ -50,7 +42,7 @@ export function SyncStatus({
           {card_problems.map(({ card_id, number, title, problem }) => (
             <p key={card_id}>
               <Link to="." search={(rest) => ({ ...rest, card: card_id })} onClick={onOpenCard}>
-                #{number} {title}
+                {board.key}-{number} {title}
               </Link>
               : {problem}
             </p>

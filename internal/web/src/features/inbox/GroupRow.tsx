@@ -46,7 +46,7 @@ export function GroupRow({ latest, items, leavesWhenRead }: Props) {
     {
       shortcut: "watch",
       when: () => focused() && latest.card_id !== 0,
-      run: () => toggleWatching("card", latest.card_id, `#${latest.card_number}`),
+      run: () => toggleWatching("card", latest.card_id, latest.card_key),
     },
   ]);
 
@@ -66,7 +66,7 @@ export function GroupRow({ latest, items, leavesWhenRead }: Props) {
         ))}
       </div>
       <span className="inbox-place truncate wide-only">
-        {latest.card_id ? `${latest.board_name} #${latest.card_number}` : latest.note_id && latest.board_name}
+        {latest.card_id ? `${latest.card_key} · ${latest.board_name}` : latest.note_id && latest.board_name}
       </span>
       <time className="inbox-time wide-only" dateTime={latest.created_at} title={formatMoment(latest.created_at)}>
         {formatTime(latest.created_at)}
@@ -81,8 +81,8 @@ export function GroupRow({ latest, items, leavesWhenRead }: Props) {
   );
 }
 
-function destination({ kind, board_id: boardId, card_id, note_id }: InboxItem) {
-  if (card_id) return linkOptions({ to: "/boards/$boardId", params: { boardId }, search: { card: card_id } });
+function destination({ kind, board_id: boardId, card_id, card_key, note_id }: InboxItem) {
+  if (card_id) return linkOptions({ to: "/boards/$boardId", params: { boardId }, search: { card: card_key } });
   if (note_id) return linkOptions({ to: "/boards/$boardId/notes/$noteId", params: { boardId, noteId: note_id } });
   if (["assignment", "due_today", "due_tomorrow"].includes(kind)) return linkOptions({ to: "/my-cards" });
   return linkOptions({ to: "/boards/$boardId", params: { boardId } });

@@ -58,13 +58,13 @@ function Groups({ cards }: { cards: LocatedCard[] }) {
             <Link
               to="/boards/$boardId"
               params={{ boardId: card.board_id }}
-              search={{ card: card.id }}
+              search={{ card: card.key }}
               className="row-link"
             >
               {card.title}
             </Link>
           }
-          detail={`${card.board_name} #${card.number} · ${card.column_name}`}
+          detail={`${card.key} · ${card.board_name} · ${card.column_name}`}
         >
           {card.due_date && (
             <DueDate date={card.due_date} today={card.board_today} overdue={card.overdue} finished={isClosed(card)} />

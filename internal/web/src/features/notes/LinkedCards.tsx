@@ -20,7 +20,7 @@ export function LinkedCards({
 }) {
   const cards = [...useLocatedCards(note.card_ids).cards.values()];
   const link = (card: LocatedCard, linked: boolean) =>
-    attempt(`#${card.number} was not ${linked ? "linked" : "unlinked"}`, () => setNoteLink(note.id, card, linked));
+    attempt(`${card.key} was not ${linked ? "linked" : "unlinked"}`, () => setNoteLink(note.id, card, linked));
 
   return (
     <div className="text-part">
@@ -35,7 +35,7 @@ export function LinkedCards({
                   {card.title}
                 </button>
               }
-              detail={`#${card.number} · ${placeOf(card)}`}
+              detail={`${card.key} · ${placeOf(card)}`}
             >
               {editable && (
                 <IconButton

@@ -3,6 +3,7 @@ import { useNavigate, useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { fewBoards, latestFirst } from "@/api/board-list";
 import { boardListQuery } from "@/api/boards";
+import { rememberKey } from "@/api/card-keys";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
@@ -80,14 +81,14 @@ export function useResults(typed: string, commands: readonly Command[]) {
         mark: <KindIcon kind={card.column_kind} />,
         note: (
           <small className="truncate">
-            {card.old_key ?? `#${card.number}`} · {card.board_name} · {placeOf(card)}
+            {card.key} · {card.board_name} · {placeOf(card)}
           </small>
         ),
         run: () =>
           navigate({
             to: "/boards/$boardId",
             params: { boardId: card.board_id },
-            search: (filters) => ({ ...(card.board_id === here && filters), card: card.id }),
+            search: (filters) => ({ ...(card.board_id === here && filters), card: rememberKey(card) }),
           }),
       }),
     );

@@ -48,7 +48,7 @@ export function DeliveryLog({ webhook, onClose }: { webhook: Webhook; onClose():
 
 function DeliveryRow({ delivery }: { delivery: Delivery }) {
   const { id, event, state, message_id } = delivery;
-  const { number, title } = event.data.card;
+  const { number, key = `#${number}`, title } = event.data.card;
   return (
     <li className="delivery">
       <details>
@@ -56,7 +56,7 @@ function DeliveryRow({ delivery }: { delivery: Delivery }) {
           <Fact {...marks[state]} />
           <span className="row-text">
             <span className="truncate">
-              <code>{event.type}</code> #{number} {title}
+              <code>{event.type}</code> {key} {title}
             </span>
             <small>
               <Moment at={event.timestamp} /> · <Outcome delivery={delivery} />
@@ -68,7 +68,7 @@ function DeliveryRow({ delivery }: { delivery: Delivery }) {
       <Button
         variant="ghost"
         icon={RotateCw}
-        aria-label={`Redeliver ${event.type} of #${number}`}
+        aria-label={`Redeliver ${event.type} of ${key}`}
         onPress={() => attempt("It was not sent again", () => redeliver(id))}
       >
         Redeliver

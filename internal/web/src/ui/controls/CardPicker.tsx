@@ -7,7 +7,7 @@ import { useDebounced } from "./use-debounced";
 
 interface Found {
   id: number;
-  number: number;
+  key: string;
   title: string;
   board_name: string;
   column_kind: ComponentProps<typeof KindIcon>["kind"];
@@ -62,14 +62,14 @@ export function CardSearchList<Card extends Found>({ label, search, accept = () 
     key: card.id,
     name: card.title,
     mark: <KindIcon kind={card.column_kind} />,
-    detail: `#${card.number} · ${card.archived_at || card.column_archived ? "Archived" : card.board_name}`,
+    detail: `${card.key} · ${card.archived_at || card.column_archived ? "Archived" : card.board_name}`,
     pick: () => onPick(card),
   }));
 
   const stale = q !== typed.trim() || found.isPlaceholderData;
 
   function whyNone() {
-    if (!typed.trim()) return "Type words from a card, or its number.";
+    if (!typed.trim()) return "Type words from a card, or its key.";
     if (stale || found.isPending) return "Searching…";
     return found.error?.message ?? "No card matches.";
   }

@@ -11,9 +11,9 @@ export const counted = (count: number, noun: string) => `${formatCount(count)} $
 /** The day of an instant in the reader's time zone. Not for plain dates, which have no zone to convert from. */
 export const formatDay = (instant: string) => days.format(new Date(instant));
 
-/** "#12" for one card, "3 cards" for several. */
-export const nameCards = (cards: readonly { number: number }[]) =>
-  cards.length === 1 ? `#${cards[0]?.number}` : counted(cards.length, "card");
+/** "WEB-12" for one card, "3 cards" for several. */
+export const nameCards = (cards: readonly { key: string }[]) =>
+  cards[0] && cards.length === 1 ? cards[0].key : counted(cards.length, "card");
 
 /** Without letter case or accents, for matching what was typed. */
 export const foldText = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

@@ -19,6 +19,7 @@ export const shortcutGroups = {
     first: { does: "First card", keys: ["Home"] },
     last: { does: "Last loaded card", keys: ["End"] },
     open: { does: "Open the card", keys: ["Enter"] },
+    copyLink: { does: "Copy the card's link", keys: ["Y"] },
     filter: { does: "Filter the board or the inbox", keys: ["F"] },
   },
   Changing: {

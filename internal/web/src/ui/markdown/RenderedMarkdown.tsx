@@ -1,8 +1,10 @@
-import { createContext, memo, type ReactNode, use } from "react";
+import { createContext, memo, type ReactNode, Suspense, use } from "react";
 import ReactMarkdown, { type Components, defaultUrlTransform, type ExtraProps } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { isFileAddress } from "@/ui/files/addresses";
 import { EmbeddedFile, type FileMention, mentionAttributes } from "@/ui/files/EmbeddedFile";
+import { CardChip } from "./card-chip";
+import { markCards } from "./card-marks";
 import { FileDrawing } from "./file-drawing";
 import { lineHandlers } from "./line-breaks";
 import { markMentions, type People } from "./mention-marks";
@@ -27,6 +29,7 @@ const components: Components = {
     ) : (
       <OutsideLink href={src}>{alt || "Image"}</OutsideLink>
     ),
+  data: ({ value, children }) => <NamedCard name={String(value)}>{children}</NamedCard>,
   li: ({ node, ...props }) => (
     <Item value={node}>
       {/* A copy of the page has the box's first state only, so the item carries the present one. */}
@@ -48,7 +51,7 @@ export default memo(function RenderedMarkdown({ children, mentions }: { children
     <Source value={children}>
       <ReactMarkdown
         remarkPlugins={[remarkGfm]}
-        rehypePlugins={mentions && [[markMentions, mentions]]}
+        rehypePlugins={mentions ? [markCards, [markMentions, mentions]] : [markCards]}
         remarkRehypeOptions={{ handlers: lineHandlers }}
         components={components}
         urlTransform={(url) => (isFileAddress(url) ? url : defaultUrlTransform(url))}
@@ -62,6 +65,11 @@ export default memo(function RenderedMarkdown({ children, mentions }: { children
 function Attached(mention: FileMention) {
   const draw = use(FileDrawing);
   return <span {...mentionAttributes(mention)}>{draw ? draw(mention) : <EmbeddedFile {...mention} />}</span>;
+}
+
+function NamedCard({ name, children }: { name: string; children: ReactNode }) {
+  const Chip = use(CardChip);
+  return <Suspense fallback={children}>{Chip ? <Chip name={name}>{children}</Chip> : children}</Suspense>;
 }
 
 function TaskBox({ checked }: { checked: boolean }) {

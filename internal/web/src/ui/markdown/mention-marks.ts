@@ -1,4 +1,4 @@
-interface Node {
+export interface Node {
   type: string;
   tagName?: string;
   value?: string;
@@ -20,7 +20,7 @@ const folded = (text: string) =>
     .replace(/[\u0300-\u036f]/g, "")
     .normalize("NFC");
 
-const textNode = (value: string): Node => ({ type: "text", value });
+export const textNode = (value: string): Node => ({ type: "text", value });
 
 /** A rehype plugin that marks each @handle of these people, outside code. */
 export function markMentions(people: People) {

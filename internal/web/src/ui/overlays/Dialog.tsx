@@ -7,6 +7,8 @@ import { RiskContext, useLeaveGuard } from "./leave-guard";
 interface Props {
   title: ReactNode;
   shape?: "box" | "small" | "wide" | "full" | "panel" | "drawer";
+  /** Buttons beside the one that closes. */
+  actions?: ReactNode;
   /** A stray click beside it does not close it, even when nothing would be lost. */
   sticky?: boolean;
   /** Without it, only what is inside can end the dialog. */
@@ -15,7 +17,7 @@ interface Props {
 }
 
 /** A modal dialog, open for as long as it is rendered. It asks before closing on something that `useRisk` reported. */
-export function Dialog({ title, shape = "box", sticky, onClose, children }: Props) {
+export function Dialog({ title, shape = "box", actions, sticky, onClose, children }: Props) {
   const { risk, setRisk, requestClose, question } = useLeaveGuard(() => onClose?.());
   // The first click of a double click may have opened this dialog, or made it smaller.
   const isSecondClick = useRef(false);
@@ -40,6 +42,7 @@ export function Dialog({ title, shape = "box", sticky, onClose, children }: Prop
             <Heading slot="title" className="truncate">
               {title}
             </Heading>
+            {actions}
             {onClose && <IconButton icon={X} label="Close" onPress={requestClose} />}
           </div>
           <div className="dialog-body">

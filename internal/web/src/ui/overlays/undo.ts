@@ -21,7 +21,7 @@ interface Step extends Reversible {
 }
 
 interface CardAction extends Pick<Step, "detail" | "undoLabel"> {
-  cards: readonly { number: number }[];
+  cards: readonly { key: string }[];
   verb: keyof typeof opposites;
   /** Follows the verb, as in "to Done". */
   where?: string;

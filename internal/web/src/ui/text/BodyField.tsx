@@ -16,7 +16,7 @@ interface Props {
   body: EditableText;
   /** The saved text, with the task ticks that are still being saved. */
   tasks: { shown: string; tick(offset: number, checked: boolean): Promise<unknown> };
-  /** `whose` is as in "The description of #12". */
+  /** `whose` is as in "The description of WEB-12". */
   words: { label: string; whose: string; add: string; edit: string; none: string; placeholder: string };
   mentions: People;
   editable: boolean;

@@ -43,7 +43,7 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
         </span>
       )}
       <span className="card-face-facts">
-        <span className="truncate">{card.old_key ?? `#${card.number}`}</span>
+        <span className="truncate">{card.key}</span>
         <AgeMark card={card} />
         <Facts card={card} board={board} />
         <Assignees people={assigneesOf(card, board)} />

@@ -42,7 +42,7 @@ export const CardRow = memo(function CardRow({
       aria-setsize={count}
       data-index={index}
       data-card-id={card.id}
-      data-card-number={card.number}
+      data-card-key={card.key}
       data-drop-edge={edge}
       data-lifted={lifted || undefined}
     >

@@ -30,7 +30,7 @@ export async function addCard(title: string, place: Place, onOpenCard: (id: numb
   });
 
   // The card exists by now, so a failure must not hand its title back to be added again.
-  attempt(`#${card.number} was added, but not to that lane`, async () => {
+  attempt(`${card.key} was added, but not to that lane`, async () => {
     if (lane?.id && !parent_id) {
       await moveCards(card.board_id, [
         { card, columnId: column.id, anchor: {}, lane: { kind: lane.kind, from: null, to: lane.id } },
@@ -38,7 +38,7 @@ export async function addCard(title: string, place: Place, onOpenCard: (id: numb
     } else if (lane || hasFilters(spec)) await recheck(card.board_id, [card.id]);
 
     const where = whereIfUnseen(card, place);
-    if (where) toast({ title: `#${card.number} ${where}`, action: { label: "Open", run: () => onOpenCard(card.id) } });
+    if (where) toast({ title: `${card.key} ${where}`, action: { label: "Open", run: () => onOpenCard(card.id) } });
   });
 }
 

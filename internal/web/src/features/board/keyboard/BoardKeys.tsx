@@ -1,4 +1,4 @@
-import { Bell, Undo2 } from "lucide-react";
+import { Bell, Link2, Undo2 } from "lucide-react";
 import { useEffect } from "react";
 import { canEdit } from "@/api/boards";
 import type { ShownView } from "@/api/cache/pending";
@@ -17,21 +17,32 @@ import { cursorKeys } from "./cursor-keys";
 import { selectionKeys } from "./selection-keys";
 import "@/features/board/selection/selection.css";
 
-/** The keyboard, the selection and undo, over whatever lists of cards are on the page. */
-export function BoardKeys({ view, onToggleWatch }: { view: ShownView; onToggleWatch(card: Card): void }) {
-  const dragging = useDrag(({ item }) => item !== null);
-  useEffect(keepFocus, []);
-  const watch: Command = {
-    name: "Watch or unwatch the card",
-    icon: Bell,
-    shortcut: "watch",
+interface Props {
+  view: ShownView;
+  onToggleWatch(card: Card): void;
+  onCopyLink(card: Card): void;
+}
+
+function onFocusedCard(act: (card: Card) => void): Command {
+  return {
     when: () => focusedCard() !== undefined,
     run() {
       const card = focusedCard();
-      if (card) onToggleWatch(card);
+      if (card) act(card);
     },
   };
-  useCommands(dragging ? [] : [...cursorKeys, watch]);
+}
+
+/** The keyboard, the selection and undo, over whatever lists of cards are on the page. */
+export function BoardKeys({ view, onToggleWatch, onCopyLink }: Props) {
+  const dragging = useDrag(({ item }) => item !== null);
+  useEffect(keepFocus, []);
+  const commands: Command[] = [
+    ...cursorKeys,
+    { name: "Watch or unwatch the card", icon: Bell, shortcut: "watch", ...onFocusedCard(onToggleWatch) },
+    { name: "Copy link", icon: Link2, shortcut: "copyLink", ...onFocusedCard(onCopyLink) },
+  ];
+  useCommands(dragging ? [] : commands);
   return canEdit(view.board) && <Editing view={view} dragging={dragging} />;
 }
 

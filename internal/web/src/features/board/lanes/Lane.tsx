@@ -56,8 +56,8 @@ export function Lane({ board, spec, kind, id, counts: told = {}, collapsed, onTo
           </h2>
           <span className="lane-count">{formatCount(sumOf(counts))}</span>
           {parent && (
-            <Button variant="ghost" aria-label={`Open #${parent.number}`} onPress={() => onOpenCard(parent.id)}>
-              #{parent.number}
+            <Button variant="ghost" aria-label={`Open ${parent.key}`} onPress={() => onOpenCard(parent.id)}>
+              {parent.key}
               <ProgressBar percent={parent.progress} />
             </Button>
           )}

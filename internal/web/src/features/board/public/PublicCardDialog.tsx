@@ -30,7 +30,7 @@ export function PublicCardDialog({ visit, board, cardId, rev, onClose }: Props) 
   const column = board.columns.find(({ id }) => id === query.data?.column_id);
   const title = (
     <>
-      <span className="faint">{board.name} ›</span> {query.data ? `#${query.data.number}` : "Card"}
+      <span className="faint">{board.name} ›</span> {query.data?.key ?? "Card"}
     </>
   );
   return (

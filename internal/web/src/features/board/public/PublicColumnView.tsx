@@ -57,7 +57,7 @@ const CardItem = memo(function CardItem({ visit, card, today, column, onOpenCard
         <span className="card-face-title">{card.title}</span>
         <PublicLabels card={card} />
         <span className="card-face-facts">
-          <span>#{card.number}</span>
+          <span>{card.key}</span>
           <PublicFacts card={card} today={today} column={column} />
         </span>
       </button>

@@ -1,0 +1,35 @@
+-- The other cards, and the notes, on the user's boards whose text names a card. A comment stands for its card.
+-- A table scan would parse every text, however small the table.
+CREATE OR REPLACE FUNCTION card_mentions(_user_id bigint, _card_id bigint)
+RETURNS TABLE (kind text, id bigint, board_id bigint, number bigint, title text) LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+DECLARE
+    _board_ids bigint[] := visible_board_ids(_user_id);
+    _names     text[] := names_of_card(_board_ids, _card_id);
+BEGIN
+    RETURN QUERY
+    SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
+    WHERE c.id = ANY (ARRAY(
+            SELECT d.id FROM cards d WHERE d.description <> '' AND card_names_in(d.description) && _names
+            UNION
+            SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
+      AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
+    UNION ALL
+    SELECT 'note', n.id, n.board_id, NULL, n.title FROM notes n WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids);
+END $$;
+
+-- Whatever card_names_in can give that leads a reader of these boards to the card.
+CREATE OR REPLACE FUNCTION names_of_card(_board_ids bigint[], _card_id bigint) RETURNS text[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT key FROM (
+            SELECT k.key || '-' || held.number
+            FROM (SELECT board_id, number FROM cards WHERE id = _card_id
+                  UNION
+                  SELECT board_id, number FROM former_numbers WHERE card_id = _card_id) held
+            JOIN board_keys k USING (board_id)
+            UNION
+            SELECT upper(old_key) FROM cards WHERE id = _card_id
+        ) keys (key)
+        WHERE card_with_key(_board_ids, key) = _card_id
+        UNION
+        SELECT board_id || ':' || card_id FROM memberships WHERE card_id = _card_id)
+$$;

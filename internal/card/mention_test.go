@@ -1,0 +1,70 @@
+package card_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/testkit"
+)
+
+// mentionsOf reads a page for each place.
+func mentionsOf(as *testkit.Client, id int64) (places []string) {
+	as.T.Helper()
+	for cursor := new(""); cursor != nil; {
+		page := testkit.Call[card.MentionPage](as, fmt.Sprintf("GET /cards/%d/mentions?limit=1&cursor=%s", id, *cursor), nil)
+		for _, m := range page.Mentions {
+			places = append(places, strings.TrimSpace(m.Key+" "+m.Title))
+		}
+		cursor = page.NextCursor
+	}
+	return places
+}
+
+func TestACardListsTheMentionsThatItsReaderMaySee(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	viewer := owner.Add(board, app.User("Viewer"), "viewer")
+	private := owner.NewBoard("Private")
+	ids := owner.NewCards(board.Todo, "Target", "Described", "Commented")
+	id, secret := ids[0], owner.NewCard(private.Todo, "Secret").ID
+	testkit.Equal(t, "at first", mentionsOf(owner, id), nil)
+
+	owner.Edit(id, JSON{"description": "This is BOA-1.", "version": 1})
+	owner.Edit(ids[1], JSON{"description": "After BOA-1", "version": 1})
+	setKey(owner, board, "WEB").OK()
+	for _, on := range []int64{ids[2], ids[2], secret} {
+		owner.Do(fmt.Sprintf("POST /cards/%d/comments", on), JSON{"body": "See WEB-1"}).OK()
+	}
+	for title, on := range map[string]testkit.Board{"Minutes": board, "Secret note": private} {
+		body := fmt.Sprintf("%s/boards/%d?card=%d", app.URL, board.ID, id)
+		owner.Do(fmt.Sprintf("POST /boards/%d/notes", on.ID), JSON{"title": title, "body": body}).OK()
+	}
+	testkit.Equal(t, "for a viewer", mentionsOf(viewer, id), []string{"WEB-3 Commented", "WEB-2 Described", "Minutes"})
+	testkit.Equal(t, "for the owner", len(mentionsOf(owner, id)), 5)
+
+	owner.Edit(ids[1], JSON{"description": "After `BOA-1`", "version": 2})
+	owner.Move(ids[2], JSON{"column_id": private.Todo})
+	testkit.Equal(t, "after an edit and a move", mentionsOf(viewer, id), []string{"Minutes"})
+	owner.Move(id, JSON{"column_id": private.Todo})
+	testkit.Equal(t, "once the card itself has moved", len(mentionsOf(owner, id)), 4)
+}
+
+func TestWhatNamesACard(t *testing.T) {
+	t.Parallel()
+	sql := testkit.Connect(t, testkit.Database(t))
+	for text, want := range map[string]string{
+		"(WEB-1), _WEB-2_/**A1-3**. 见WEB-4。":                        "A1-3 WEB-1 WEB-2 WEB-4",
+		"web-1 xWEB-2 WEB-3x WEB-04 W-5 NO-WEB-6":                   "",
+		"`WEB-1` ``WEB-2`` WEB-3":                                   "WEB-3",
+		"WEB-1\n```go\nWEB-2\n```\nWEB-3\n> ~~~\n> WEB-4":           "WEB-1 WEB-3",
+		"<https://a.example/sub/boards/3?q=x&card=web-12>":          "WEB-12",
+		"http://a.example/boards/3/flow?card=21.":                   "3:21",
+		"https://a.example/browse/WEB-1 https://a.example?card=2":   "",
+		strings.Repeat("`a WEB-1 http://x/boards/1 ``` \n", 30_000): "",
+		strings.Repeat("WEB-1 A-1-", 100_000):                       "WEB-1",
+	} {
+		got := testkit.Value[string](sql, "SELECT coalesce(array_to_string(card_names_in($1), ' '), '')", text)
+		testkit.Equal(t, fmt.Sprintf("%.60q", text), got, want)
+	}
+}
