@@ -57,7 +57,7 @@ func (q *Queries) BoardEdit(ctx context.Context, arg BoardEditParams) error {
 }
 
 const boardGet = `-- name: BoardGet :one
-SELECT b.id, b.name, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
+SELECT b.id, b.name, b.key, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
        EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link,
        coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role
 FROM boards b JOIN board_access m ON m.board_id = b.id LEFT JOIN board_profiles p ON p.board_id = b.id
@@ -72,6 +72,7 @@ type BoardGetParams struct {
 type BoardGetRow struct {
 	ID            int64
 	Name          string
+	Key           string
 	TimeZone      string
 	Rollup        string
 	Today         time.Time
@@ -91,6 +92,7 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 	err := row.Scan(
 		&i.ID,
 		&i.Name,
+		&i.Key,
 		&i.TimeZone,
 		&i.Rollup,
 		&i.Today,
@@ -106,7 +108,7 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 }
 
 const boardList = `-- name: BoardList :many
-SELECT b.id, b.name, b.archived_at, m.role,
+SELECT b.id, b.name, b.key, b.archived_at, m.role,
        (SELECT coalesce(sum(card_count), 0) FROM counted_columns c WHERE c.board_id = b.id AND c.archived_at IS NULL)::bigint AS card_count,
        b.member_count,
        coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role,
@@ -121,6 +123,7 @@ ORDER BY fold_text(b.name) COLLATE "C", b.id
 type BoardListRow struct {
 	ID          int64
 	Name        string
+	Key         string
 	ArchivedAt  *time.Time
 	Role        string
 	CardCount   int64
@@ -144,6 +147,7 @@ func (q *Queries) BoardList(ctx context.Context, userID int64) ([]BoardListRow, 
 		if err := rows.Scan(
 			&i.ID,
 			&i.Name,
+			&i.Key,
 			&i.ArchivedAt,
 			&i.Role,
 			&i.CardCount,

@@ -50,7 +50,7 @@ func (q *Queries) InboxDeleteExpired(ctx context.Context) (int64, error) {
 }
 
 const inboxList = `-- name: InboxList :many
-SELECT id, user_id, kind, subject, board_id, board_name, card_id, card_number, card_title, note_id, note_title, comment_id, actor_id, actor_name, detail, card_count, created_at, read_at, mailed_at FROM inbox_entries WHERE user_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT id, user_id, kind, subject, board_id, board_name, card_id, card_number, card_title, note_id, note_title, comment_id, actor_id, actor_name, detail, card_count, created_at, read_at, mailed_at, card_key FROM inbox_entries WHERE user_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 type InboxListParams struct {
@@ -88,6 +88,7 @@ func (q *Queries) InboxList(ctx context.Context, arg InboxListParams) ([]InboxEn
 			&i.CreatedAt,
 			&i.ReadAt,
 			&i.MailedAt,
+			&i.CardKey,
 		); err != nil {
 			return nil, err
 		}
@@ -165,7 +166,7 @@ func (q *Queries) InboxListGroups(ctx context.Context, arg InboxListGroupsParams
 }
 
 const inboxListOfSubjects = `-- name: InboxListOfSubjects :many
-SELECT e.id, e.user_id, e.kind, e.subject, e.board_id, e.board_name, e.card_id, e.card_number, e.card_title, e.note_id, e.note_title, e.comment_id, e.actor_id, e.actor_name, e.detail, e.card_count, e.created_at, e.read_at, e.mailed_at FROM unnest($1::text[]) AS wanted (subject)
+SELECT e.id, e.user_id, e.kind, e.subject, e.board_id, e.board_name, e.card_id, e.card_number, e.card_title, e.note_id, e.note_title, e.comment_id, e.actor_id, e.actor_name, e.detail, e.card_count, e.created_at, e.read_at, e.mailed_at, e.card_key FROM unnest($1::text[]) AS wanted (subject)
 JOIN inbox_entries e ON e.id = ANY (ARRAY(
     SELECT latest.id FROM inbox_entries latest
     WHERE latest.user_id = $2 AND latest.subject = wanted.subject AND (latest.read_at IS NULL OR NOT $3::boolean)
@@ -219,6 +220,7 @@ func (q *Queries) InboxListOfSubjects(ctx context.Context, arg InboxListOfSubjec
 			&i.CreatedAt,
 			&i.ReadAt,
 			&i.MailedAt,
+			&i.CardKey,
 		); err != nil {
 			return nil, err
 		}

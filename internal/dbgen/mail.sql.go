@@ -234,7 +234,7 @@ func (q *Queries) MailList(ctx context.Context, arg MailListParams) ([]Mail, err
 
 const mailListNotifications = `-- name: MailListNotifications :many
 WITH items AS (
-    SELECT e.id, e.user_id, e.kind, e.subject, e.board_id, e.board_name, e.card_id, e.card_number, e.card_title, e.note_id, e.note_title, e.comment_id, e.actor_id, e.actor_name, e.detail, e.card_count, e.created_at, e.read_at, e.mailed_at, r.frequency, count(*) OVER () AS total, count(*) OVER subject AS of_subject, max(e.id) OVER subject AS latest_id,
+    SELECT e.id, e.user_id, e.kind, e.subject, e.board_id, e.board_name, e.card_id, e.card_number, e.card_title, e.note_id, e.note_title, e.comment_id, e.actor_id, e.actor_name, e.detail, e.card_count, e.created_at, e.read_at, e.mailed_at, e.card_key, r.frequency, count(*) OVER () AS total, count(*) OVER subject AS of_subject, max(e.id) OVER subject AS latest_id,
            bool_or(e.kind IN ('mention', 'assignment')) OVER subject AS personal,
            row_number() OVER (subject ORDER BY e.kind IN ('mention', 'assignment') DESC, e.id DESC) AS place
     FROM mails m
@@ -243,7 +243,7 @@ WITH items AS (
     WHERE m.id = $3
     WINDOW subject AS (PARTITION BY e.subject)
 )
-SELECT kind, subject, board_id, board_name, card_id, card_title, note_id, note_title, actor_name, detail, card_count,
+SELECT kind, subject, board_id, board_name, card_id, card_key, card_title, note_id, note_title, actor_name, detail, card_count,
        frequency, total, of_subject
 FROM items WHERE place <= $1::integer ORDER BY personal DESC, latest_id DESC, id LIMIT $2
 `
@@ -260,6 +260,7 @@ type MailListNotificationsRow struct {
 	BoardID   int64
 	BoardName string
 	CardID    *int64
+	CardKey   string
 	CardTitle string
 	NoteID    *int64
 	NoteTitle string
@@ -287,6 +288,7 @@ func (q *Queries) MailListNotifications(ctx context.Context, arg MailListNotific
 			&i.BoardID,
 			&i.BoardName,
 			&i.CardID,
+			&i.CardKey,
 			&i.CardTitle,
 			&i.NoteID,
 			&i.NoteTitle,

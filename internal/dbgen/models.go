@@ -107,6 +107,10 @@ type CardSummary struct {
 	UpdatedAt       time.Time
 	AttachmentCount int32
 	CoverID         *int64
+	Priority        *string
+	StartDate       *time.Time
+	FieldValues     []byte
+	Key             string
 }
 
 type Comment struct {
@@ -134,6 +138,16 @@ type CountedColumn struct {
 	CardCount  int32
 }
 
+type FieldSummary struct {
+	ID          int64
+	BoardID     int64
+	Name        string
+	Type        string
+	OnFace      bool
+	OptionIDs   []int64
+	OptionNames []string
+}
+
 type InboxEntry struct {
 	ID         int64
 	UserID     int64
@@ -154,6 +168,7 @@ type InboxEntry struct {
 	CreatedAt  time.Time
 	ReadAt     *time.Time
 	MailedAt   *time.Time
+	CardKey    string
 }
 
 type InstanceSetting struct {
@@ -273,6 +288,7 @@ type PublicCard struct {
 	CoverID        *int64
 	LabelNames     []string
 	LabelColors    []string
+	Key            string
 }
 
 type PublicImage struct {

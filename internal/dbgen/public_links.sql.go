@@ -38,7 +38,7 @@ func (q *Queries) PublicBoardGet(ctx context.Context, secretHash []byte) (Public
 }
 
 const publicCardGet = `-- name: PublicCardGet :one
-SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors, c.description FROM public_cards p JOIN cards c ON c.id = p.id WHERE p.id = $1 AND p.board_id = $2
+SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors, p.key, c.description FROM public_cards p JOIN cards c ON c.id = p.id WHERE p.id = $1 AND p.board_id = $2
 `
 
 type PublicCardGetParams struct {
@@ -70,13 +70,14 @@ func (q *Queries) PublicCardGet(ctx context.Context, arg PublicCardGetParams) (P
 		&i.PublicCard.CoverID,
 		&i.PublicCard.LabelNames,
 		&i.PublicCard.LabelColors,
+		&i.PublicCard.Key,
 		&i.Description,
 	)
 	return i, err
 }
 
 const publicCardList = `-- name: PublicCardList :many
-SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors FROM unnest(matching_card_ids($1, $2::bigint[], NULL, '{}')) AS matching (id)
+SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors, p.key FROM unnest(matching_card_ids($1, $2::bigint[], NULL, '{}')) AS matching (id)
 JOIN public_cards p ON p.id = matching.id
 ORDER BY p.id
 `
@@ -111,6 +112,7 @@ func (q *Queries) PublicCardList(ctx context.Context, arg PublicCardListParams) 
 			&i.CoverID,
 			&i.LabelNames,
 			&i.LabelColors,
+			&i.Key,
 		); err != nil {
 			return nil, err
 		}
@@ -123,7 +125,7 @@ func (q *Queries) PublicCardList(ctx context.Context, arg PublicCardListParams) 
 }
 
 const publicCardListPages = `-- name: PublicCardListPages :many
-SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors
+SELECT p.id, p.board_id, p.column_id, p.number, p.title, p.position, p.has_description, p.due_date, p.overdue, p.blocked, p.tasks_done, p.tasks_total, p.cover_id, p.label_names, p.label_colors, p.key
 FROM unnest($1::bigint[]) AS col (id)
 CROSS JOIN unnest(page_card_ids($2, col.id, NULL, '{}', 'manual', $3, $4, $5))
     WITH ORDINALITY AS page (id, n)
@@ -170,6 +172,7 @@ func (q *Queries) PublicCardListPages(ctx context.Context, arg PublicCardListPag
 			&i.CoverID,
 			&i.LabelNames,
 			&i.LabelColors,
+			&i.Key,
 		); err != nil {
 			return nil, err
 		}

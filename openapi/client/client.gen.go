@@ -362,6 +362,30 @@ func (e BoardTeamRole) Valid() bool {
 	}
 }
 
+// Defines values for CardPatchPriority.
+const (
+	CardPatchPriorityHigh   CardPatchPriority = "high"
+	CardPatchPriorityLow    CardPatchPriority = "low"
+	CardPatchPriorityMedium CardPatchPriority = "medium"
+	CardPatchPriorityUrgent CardPatchPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the CardPatchPriority enum.
+func (e CardPatchPriority) Valid() bool {
+	switch e {
+	case CardPatchPriorityHigh:
+		return true
+	case CardPatchPriorityLow:
+		return true
+	case CardPatchPriorityMedium:
+		return true
+	case CardPatchPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ClashField.
 const (
 	ClashFieldBody  ClashField = "body"
@@ -551,6 +575,39 @@ func (e CreatedTokenScope) Valid() bool {
 	}
 }
 
+// Defines values for CustomFieldType.
+const (
+	CustomFieldTypeCheckbox    CustomFieldType = "checkbox"
+	CustomFieldTypeDate        CustomFieldType = "date"
+	CustomFieldTypeMultiSelect CustomFieldType = "multi_select"
+	CustomFieldTypeNumber      CustomFieldType = "number"
+	CustomFieldTypeSelect      CustomFieldType = "select"
+	CustomFieldTypeText        CustomFieldType = "text"
+	CustomFieldTypeURL         CustomFieldType = "url"
+)
+
+// Valid indicates whether the value is a known member of the CustomFieldType enum.
+func (e CustomFieldType) Valid() bool {
+	switch e {
+	case CustomFieldTypeCheckbox:
+		return true
+	case CustomFieldTypeDate:
+		return true
+	case CustomFieldTypeMultiSelect:
+		return true
+	case CustomFieldTypeNumber:
+		return true
+	case CustomFieldTypeSelect:
+		return true
+	case CustomFieldTypeText:
+		return true
+	case CustomFieldTypeURL:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for DeliveryState.
 const (
 	DeliveryStateDelivered DeliveryState = "delivered"
@@ -566,6 +623,30 @@ func (e DeliveryState) Valid() bool {
 	case DeliveryStateFailed:
 		return true
 	case DeliveryStatePending:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for EventCardPriority.
+const (
+	EventCardPriorityHigh   EventCardPriority = "high"
+	EventCardPriorityLow    EventCardPriority = "low"
+	EventCardPriorityMedium EventCardPriority = "medium"
+	EventCardPriorityUrgent EventCardPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the EventCardPriority enum.
+func (e EventCardPriority) Valid() bool {
+	switch e {
+	case EventCardPriorityHigh:
+		return true
+	case EventCardPriorityLow:
+		return true
+	case EventCardPriorityMedium:
+		return true
+	case EventCardPriorityUrgent:
 		return true
 	default:
 		return false
@@ -654,12 +735,15 @@ const (
 	HistoryEventFieldColumn           HistoryEventField = "column"
 	HistoryEventFieldCover            HistoryEventField = "cover"
 	HistoryEventFieldCreated          HistoryEventField = "created"
+	HistoryEventFieldCustom           HistoryEventField = "custom"
 	HistoryEventFieldDescription      HistoryEventField = "description"
 	HistoryEventFieldDescriptionClash HistoryEventField = "description_clash"
 	HistoryEventFieldDueDate          HistoryEventField = "due_date"
 	HistoryEventFieldEstimate         HistoryEventField = "estimate"
 	HistoryEventFieldLabel            HistoryEventField = "label"
 	HistoryEventFieldParent           HistoryEventField = "parent"
+	HistoryEventFieldPriority         HistoryEventField = "priority"
+	HistoryEventFieldStartDate        HistoryEventField = "start_date"
 	HistoryEventFieldTitle            HistoryEventField = "title"
 	HistoryEventFieldTitleClash       HistoryEventField = "title_clash"
 )
@@ -683,6 +767,8 @@ func (e HistoryEventField) Valid() bool {
 		return true
 	case HistoryEventFieldCreated:
 		return true
+	case HistoryEventFieldCustom:
+		return true
 	case HistoryEventFieldDescription:
 		return true
 	case HistoryEventFieldDescriptionClash:
@@ -694,6 +780,10 @@ func (e HistoryEventField) Valid() bool {
 	case HistoryEventFieldLabel:
 		return true
 	case HistoryEventFieldParent:
+		return true
+	case HistoryEventFieldPriority:
+		return true
+	case HistoryEventFieldStartDate:
 		return true
 	case HistoryEventFieldTitle:
 		return true
@@ -748,7 +838,9 @@ const (
 	ImportFieldRoleLabels      ImportFieldRole = "labels"
 	ImportFieldRoleLink        ImportFieldRole = "link"
 	ImportFieldRoleParent      ImportFieldRole = "parent"
+	ImportFieldRolePriority    ImportFieldRole = "priority"
 	ImportFieldRoleStage       ImportFieldRole = "stage"
+	ImportFieldRoleStart       ImportFieldRole = "start"
 	ImportFieldRoleStarted     ImportFieldRole = "started"
 	ImportFieldRoleStatus      ImportFieldRole = "status"
 	ImportFieldRoleText        ImportFieldRole = "text"
@@ -796,7 +888,11 @@ func (e ImportFieldRole) Valid() bool {
 		return true
 	case ImportFieldRoleParent:
 		return true
+	case ImportFieldRolePriority:
+		return true
 	case ImportFieldRoleStage:
+		return true
+	case ImportFieldRoleStart:
 		return true
 	case ImportFieldRoleStarted:
 		return true
@@ -1256,9 +1352,28 @@ func (e MemberRole) Valid() bool {
 	}
 }
 
+// Defines values for MentionKind.
+const (
+	MentionKindCard MentionKind = "card"
+	MentionKindNote MentionKind = "note"
+)
+
+// Valid indicates whether the value is a known member of the MentionKind enum.
+func (e MentionKind) Valid() bool {
+	switch e {
+	case MentionKindCard:
+		return true
+	case MentionKindNote:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for MoveLossKind.
 const (
 	MoveLossKindAssignee MoveLossKind = "assignee"
+	MoveLossKindField    MoveLossKind = "field"
 	MoveLossKindIssue    MoveLossKind = "issue"
 	MoveLossKindLabel    MoveLossKind = "label"
 	MoveLossKindNote     MoveLossKind = "note"
@@ -1268,6 +1383,8 @@ const (
 func (e MoveLossKind) Valid() bool {
 	switch e {
 	case MoveLossKindAssignee:
+		return true
+	case MoveLossKindField:
 		return true
 	case MoveLossKindIssue:
 		return true
@@ -1322,6 +1439,30 @@ func (e MovedColumnWipMode) Valid() bool {
 	}
 }
 
+// Defines values for NewCardPriority.
+const (
+	NewCardPriorityHigh   NewCardPriority = "high"
+	NewCardPriorityLow    NewCardPriority = "low"
+	NewCardPriorityMedium NewCardPriority = "medium"
+	NewCardPriorityUrgent NewCardPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the NewCardPriority enum.
+func (e NewCardPriority) Valid() bool {
+	switch e {
+	case NewCardPriorityHigh:
+		return true
+	case NewCardPriorityLow:
+		return true
+	case NewCardPriorityMedium:
+		return true
+	case NewCardPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for NewColumnKind.
 const (
 	NewColumnKindDoing   NewColumnKind = "doing"
@@ -1340,6 +1481,39 @@ func (e NewColumnKind) Valid() bool {
 	case NewColumnKindDropped:
 		return true
 	case NewColumnKindTodo:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for NewFieldType.
+const (
+	NewFieldTypeCheckbox    NewFieldType = "checkbox"
+	NewFieldTypeDate        NewFieldType = "date"
+	NewFieldTypeMultiSelect NewFieldType = "multi_select"
+	NewFieldTypeNumber      NewFieldType = "number"
+	NewFieldTypeSelect      NewFieldType = "select"
+	NewFieldTypeText        NewFieldType = "text"
+	NewFieldTypeURL         NewFieldType = "url"
+)
+
+// Valid indicates whether the value is a known member of the NewFieldType enum.
+func (e NewFieldType) Valid() bool {
+	switch e {
+	case NewFieldTypeCheckbox:
+		return true
+	case NewFieldTypeDate:
+		return true
+	case NewFieldTypeMultiSelect:
+		return true
+	case NewFieldTypeNumber:
+		return true
+	case NewFieldTypeSelect:
+		return true
+	case NewFieldTypeText:
+		return true
+	case NewFieldTypeURL:
 		return true
 	default:
 		return false
@@ -2411,6 +2585,9 @@ type ActivityChange struct {
 	// Examples: column
 	Field string `json:"field"`
 
+	// FieldName For custom: the name that the field had then
+	FieldName *string `json:"field_name,omitempty"`
+
 	// From Null if there was no value, or it is a column on another board
 	//
 	// Examples: To do
@@ -2437,6 +2614,11 @@ type ActivityEvent struct {
 
 	// CardID Examples: 7
 	CardID int64 `json:"card_id"`
+
+	// CardKey On this board. Empty if not known.
+	//
+	// Examples: WEB-12
+	CardKey string `json:"card_key"`
 
 	// CardNumber 0 if not known
 	//
@@ -2493,8 +2675,11 @@ type AgingCard struct {
 	AgeDays  nullable.Nullable[int32] `json:"age_days"`
 	CardID   int64                    `json:"card_id"`
 	ColumnID int64                    `json:"column_id"`
-	Number   int64                    `json:"number"`
-	Title    string                   `json:"title"`
+
+	// Key Examples: WEB-12
+	Key    string `json:"key"`
+	Number int64  `json:"number"`
+	Title  string `json:"title"`
 }
 
 // ArchivePage defines model for ArchivePage.
@@ -2645,7 +2830,8 @@ type Board struct {
 	// Description Plain text
 	//
 	// Examples: Servers, builds and releases
-	Description *string `json:"description,omitempty"`
+	Description *string       `json:"description,omitempty"`
+	Fields      []CustomField `json:"fields"`
 
 	// HasPublicLink Whether people with no account can read its cards
 	HasPublicLink bool `json:"has_public_link"`
@@ -2655,7 +2841,12 @@ type Board struct {
 
 	// JoinRole In which anyone but a guest may join. Absent for a private board.
 	JoinRole *BoardJoinRole `json:"join_role,omitempty"`
-	Labels   []Label        `json:"labels"`
+
+	// Key What its cards' keys start with
+	//
+	// Examples: PLA
+	Key    string  `json:"key"`
+	Labels []Label `json:"labels"`
 
 	// Members Directly or through a team
 	Members []Member `json:"members"`
@@ -2713,6 +2904,11 @@ type BoardPatch struct {
 	// JoinRole Lets anyone but a guest find the board, and join it in this role. Null makes it private; those who joined stay.
 	JoinRole nullable.Nullable[BoardPatchJoinRole] `json:"join_role,omitempty"`
 
+	// Key 2 to 10 letters and digits, starting with a letter, and stored in capitals. Earlier keys keep working, so one that another board has or had gets 409.
+	//
+	// Examples: PLA
+	Key *string `json:"key,omitempty"`
+
 	// Name Examples: Platform
 	Name   *string           `json:"name,omitempty"`
 	Rollup *BoardPatchRollup `json:"rollup,omitempty"`
@@ -2764,6 +2960,11 @@ type BoardSummary struct {
 
 	// JoinRole In which anyone but a guest may join. Absent for a private board.
 	JoinRole *BoardSummaryJoinRole `json:"join_role,omitempty"`
+
+	// Key What its cards' keys start with
+	//
+	// Examples: PLA
+	Key string `json:"key"`
 
 	// MemberCount Examples: 5
 	MemberCount int64 `json:"member_count"`
@@ -2943,11 +3144,19 @@ type Card struct {
 	Estimate nullable.Nullable[float64] `json:"estimate"`
 
 	// EstimateTotal The sum of its counted children's estimates. A child with none gives its own estimate_total.
-	EstimateTotal  float64 `json:"estimate_total"`
-	HasDescription bool    `json:"has_description"`
+	EstimateTotal float64 `json:"estimate_total"`
+
+	// Fields The custom fields that have a value, by id. Options go by name.
+	Fields         map[string]any `json:"fields"`
+	HasDescription bool           `json:"has_description"`
 
 	// ID Examples: 7
-	ID       int64   `json:"id"`
+	ID int64 `json:"id"`
+
+	// Key Its board's key and its number. Those that it had before still lead to it.
+	//
+	// Examples: WEB-12
+	Key      string  `json:"key"`
 	LabelIds []int64 `json:"label_ids"`
 
 	// Number Counts up within the board
@@ -2974,6 +3183,11 @@ type Card struct {
 	// Examples: 1048576
 	Position int64 `json:"position"`
 
+	// Priority urgent, high, medium or low
+	//
+	// Examples: high
+	Priority nullable.Nullable[string] `json:"priority"`
+
 	// Progress From 0 to 100: rolled up from its counted children or, with none, its column's
 	//
 	// Examples: 0
@@ -2988,6 +3202,9 @@ type Card struct {
 	//
 	// Examples: 34
 	Share nullable.Nullable[int32] `json:"share"`
+
+	// StartDate Examples: 2027-03-08
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date"`
 
 	// TasksDone Ticked task list items in the description
 	TasksDone  int32 `json:"tasks_done"`
@@ -3057,11 +3274,19 @@ type CardDetail struct {
 	Estimate nullable.Nullable[float64] `json:"estimate"`
 
 	// EstimateTotal The sum of its counted children's estimates. A child with none gives its own estimate_total.
-	EstimateTotal  float64 `json:"estimate_total"`
-	HasDescription bool    `json:"has_description"`
+	EstimateTotal float64 `json:"estimate_total"`
+
+	// Fields The custom fields that have a value, by id. Options go by name.
+	Fields         map[string]any `json:"fields"`
+	HasDescription bool           `json:"has_description"`
 
 	// ID Examples: 7
-	ID       int64   `json:"id"`
+	ID int64 `json:"id"`
+
+	// Key Its board's key and its number. Those that it had before still lead to it.
+	//
+	// Examples: WEB-12
+	Key      string  `json:"key"`
 	LabelIds []int64 `json:"label_ids"`
 
 	// Number Counts up within the board
@@ -3088,6 +3313,11 @@ type CardDetail struct {
 	// Examples: 1048576
 	Position int64 `json:"position"`
 
+	// Priority urgent, high, medium or low
+	//
+	// Examples: high
+	Priority nullable.Nullable[string] `json:"priority"`
+
 	// Progress From 0 to 100: rolled up from its counted children or, with none, its column's
 	//
 	// Examples: 0
@@ -3102,6 +3332,9 @@ type CardDetail struct {
 	//
 	// Examples: 34
 	Share nullable.Nullable[int32] `json:"share"`
+
+	// StartDate Examples: 2027-03-08
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date"`
 
 	// TasksDone Ticked task list items in the description
 	TasksDone  int32 `json:"tasks_done"`
@@ -3176,17 +3409,22 @@ type CardPatch struct {
 	DueDate     nullable.Nullable[openapi_types.Date] `json:"due_date,omitempty"`
 	Estimate    nullable.Nullable[float64]            `json:"estimate,omitempty"`
 
+	// Fields Custom fields, by id. Null clears one, and those omitted stay. Options go by name.
+	Fields *map[string]any `json:"fields,omitempty"`
+
 	// Merge If that version is stale, merge with what was saved since: the description by blocks, and the title as one
 	Merge *bool `json:"merge,omitempty"`
 
 	// ParentID A card on any board where the caller is an editor
-	ParentID nullable.Nullable[int64] `json:"parent_id,omitempty"`
+	ParentID nullable.Nullable[int64]             `json:"parent_id,omitempty"`
+	Priority nullable.Nullable[CardPatchPriority] `json:"priority,omitempty"`
 
 	// SetAside Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen
 	SetAside *Text `json:"set_aside,omitempty"`
 
 	// Share Needs the editor role on the parent's board. Null returns it to the even split.
-	Share nullable.Nullable[int32] `json:"share,omitempty"`
+	Share     nullable.Nullable[int32]              `json:"share,omitempty"`
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date,omitempty"`
 
 	// Title Examples: Renew the certificate
 	Title *string `json:"title,omitempty"`
@@ -3196,6 +3434,9 @@ type CardPatch struct {
 	// Examples: 1
 	Version *int64 `json:"version,omitempty"`
 }
+
+// CardPatchPriority defines model for CardPatch.Priority.
+type CardPatchPriority string
 
 // CardProblem defines model for CardProblem.
 type CardProblem struct {
@@ -3595,6 +3836,30 @@ type Credentials struct {
 	Password string `json:"password"`
 }
 
+// CustomField defines model for CustomField.
+type CustomField struct {
+	// BoardID Examples: 1
+	BoardID int64 `json:"board_id"`
+
+	// ID Examples: 6
+	ID int64 `json:"id"`
+
+	// Name Examples: Severity
+	Name string `json:"name"`
+
+	// OnFace Whether cards show it on the board
+	OnFace bool `json:"on_face"`
+
+	// Options Empty unless it is a select or a multi_select
+	Options []FieldOption `json:"options"`
+
+	// Type Examples: select
+	Type CustomFieldType `json:"type"`
+}
+
+// CustomFieldType Examples: select
+type CustomFieldType string
+
 // CycleTime defines model for CycleTime.
 type CycleTime struct {
 	// Cards Cards finished on the days whose start is known. Under 5, the percentiles are null.
@@ -3740,8 +4005,16 @@ type EventCard struct {
 	// Estimate Examples: 3
 	Estimate *float64 `json:"estimate,omitempty"`
 
+	// Fields Its custom fields, by id
+	Fields *map[string]any `json:"fields,omitempty"`
+
 	// ID Examples: 7
 	ID int64 `json:"id"`
+
+	// Key Absent in deliveries that were made before cards had keys
+	//
+	// Examples: WEB-12
+	Key *string `json:"key,omitempty"`
 
 	// LabelIds Examples: [4]
 	LabelIds *[]int64 `json:"label_ids,omitempty"`
@@ -3755,12 +4028,21 @@ type EventCard struct {
 	// Position Examples: 1048576
 	Position *int64 `json:"position,omitempty"`
 
+	// Priority Examples: high
+	Priority *EventCardPriority `json:"priority,omitempty"`
+
+	// StartDate Examples: 2027-03-08
+	StartDate *openapi_types.Date `json:"start_date,omitempty"`
+
 	// Title Examples: Renew the certificate
 	Title string `json:"title"`
 
 	// Version Examples: 1
 	Version *int64 `json:"version,omitempty"`
 }
+
+// EventCardPriority Examples: high
+type EventCardPriority string
 
 // EventColumn defines model for EventColumn.
 type EventColumn struct {
@@ -3792,13 +4074,13 @@ type EventData struct {
 	Actor *EventActor `json:"actor,omitempty"`
 	Board EventBoard  `json:"board"`
 
-	// Card As it was committed. One that was deleted, or left for another board, has only id, number and title.
+	// Card As it was committed. One that was deleted, or left for another board, has only id, number, key and title.
 	Card EventCard `json:"card"`
 
 	// Comment For card.commented
 	Comment *EventComment `json:"comment,omitempty"`
 
-	// Fields For card.updated, what changed
+	// Fields For card.updated, what changed. A custom field goes by its id, as in fields.6.
 	//
 	// Examples: ["title"]
 	Fields *[]string `json:"fields,omitempty"`
@@ -3819,6 +4101,33 @@ type FieldError struct {
 	Message string `json:"message"`
 }
 
+// FieldOption defines model for FieldOption.
+type FieldOption struct {
+	// ID Examples: 8
+	ID int64 `json:"id"`
+
+	// Name Examples: Minor
+	Name string `json:"name"`
+}
+
+// FieldPatch defines model for FieldPatch.
+type FieldPatch struct {
+	// Name Examples: Severity
+	Name   *string `json:"name,omitempty"`
+	OnFace *bool   `json:"on_face,omitempty"`
+}
+
+// FieldUse defines model for FieldUse.
+type FieldUse struct {
+	// Cards Archived ones too. The count stops at 1,000.
+	//
+	// Examples: 12
+	Cards int64 `json:"cards"`
+
+	// More Whether there are more than that
+	More bool `json:"more"`
+}
+
 // FinishedCard defines model for FinishedCard.
 type FinishedCard struct {
 	CardID int64 `json:"card_id"`
@@ -3826,9 +4135,12 @@ type FinishedCard struct {
 	// CycleDays Null if the card never entered a doing column, or an import lacked its start
 	CycleDays  nullable.Nullable[int32] `json:"cycle_days"`
 	FinishedOn openapi_types.Date       `json:"finished_on"`
-	LeadDays   int32                    `json:"lead_days"`
 
-	// Number Null, like the title, if the card has left the board
+	// Key Examples: WEB-12
+	Key      nullable.Nullable[string] `json:"key"`
+	LeadDays int32                     `json:"lead_days"`
+
+	// Number Null, like the key and the title, if the card has left the board
 	Number nullable.Nullable[int64]  `json:"number"`
 	Title  nullable.Nullable[string] `json:"title"`
 }
@@ -3936,6 +4248,9 @@ type HistoryEvent struct {
 
 	// Field A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won
 	Field HistoryEventField `json:"field"`
+
+	// FieldName For custom: the name that the field had then
+	FieldName *string `json:"field_name,omitempty"`
 
 	// From Null if there was no value, or it is a column on a board that the caller cannot see
 	//
@@ -4150,7 +4465,10 @@ type InboxItem struct {
 	CardCount int32 `json:"card_count"`
 
 	// CardID 0 unless the subject is a card
-	CardID     int64                    `json:"card_id"`
+	CardID int64 `json:"card_id"`
+
+	// CardKey Examples: WEB-12
+	CardKey    string                   `json:"card_key"`
 	CardNumber int64                    `json:"card_number"`
 	CardTitle  string                   `json:"card_title"`
 	CommentID  nullable.Nullable[int64] `json:"comment_id"`
@@ -4375,6 +4693,12 @@ type IssueProblem struct {
 	Title string `json:"title"`
 }
 
+// KeyedCards defines model for KeyedCards.
+type KeyedCards struct {
+	// CardIds By each key as it was asked for
+	CardIds map[string]int64 `json:"card_ids"`
+}
+
 // Label defines model for Label.
 type Label struct {
 	// BoardID Examples: 1
@@ -4548,11 +4872,19 @@ type LocatedCard struct {
 	Estimate nullable.Nullable[float64] `json:"estimate"`
 
 	// EstimateTotal The sum of its counted children's estimates. A child with none gives its own estimate_total.
-	EstimateTotal  float64 `json:"estimate_total"`
-	HasDescription bool    `json:"has_description"`
+	EstimateTotal float64 `json:"estimate_total"`
+
+	// Fields The custom fields that have a value, by id. Options go by name.
+	Fields         map[string]any `json:"fields"`
+	HasDescription bool           `json:"has_description"`
 
 	// ID Examples: 7
-	ID       int64   `json:"id"`
+	ID int64 `json:"id"`
+
+	// Key Its board's key and its number. Those that it had before still lead to it.
+	//
+	// Examples: WEB-12
+	Key      string  `json:"key"`
 	LabelIds []int64 `json:"label_ids"`
 
 	// Number Counts up within the board
@@ -4579,6 +4911,11 @@ type LocatedCard struct {
 	// Examples: 1048576
 	Position int64 `json:"position"`
 
+	// Priority urgent, high, medium or low
+	//
+	// Examples: high
+	Priority nullable.Nullable[string] `json:"priority"`
+
 	// Progress From 0 to 100: rolled up from its counted children or, with none, its column's
 	//
 	// Examples: 0
@@ -4593,6 +4930,9 @@ type LocatedCard struct {
 	//
 	// Examples: 34
 	Share nullable.Nullable[int32] `json:"share"`
+
+	// StartDate Examples: 2027-03-08
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date"`
 
 	// TasksDone Ticked task list items in the description
 	TasksDone  int32 `json:"tasks_done"`
@@ -4725,6 +5065,38 @@ type MemberPage struct {
 	NextCursor nullable.Nullable[string] `json:"next_cursor"`
 }
 
+// Mention defines model for Mention.
+type Mention struct {
+	// BoardID Examples: 1
+	BoardID int64 `json:"board_id"`
+
+	// BoardName Examples: Platform
+	BoardName string `json:"board_name"`
+
+	// ID Examples: 9
+	ID int64 `json:"id"`
+
+	// Key A card's
+	//
+	// Examples: PLA-3
+	Key *string `json:"key,omitempty"`
+
+	// Kind A card's description and its comments count as one
+	Kind MentionKind `json:"kind"`
+
+	// Title Examples: Plan the launch
+	Title string `json:"title"`
+}
+
+// MentionKind A card's description and its comments count as one
+type MentionKind string
+
+// MentionPage defines model for MentionPage.
+type MentionPage struct {
+	Mentions   []Mention                 `json:"mentions"`
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+}
+
 // Move defines model for Move.
 type Move struct {
 	// AfterID Go just after this one
@@ -4753,7 +5125,9 @@ type MoveLoss struct {
 	// Examples: label
 	Kind MoveLossKind `json:"kind"`
 
-	// Name Examples: Bug
+	// Name For a custom field, its name and what is lost of its value
+	//
+	// Examples: Bug
 	Name string `json:"name"`
 }
 
@@ -4814,11 +5188,19 @@ type MovedCard struct {
 	Estimate nullable.Nullable[float64] `json:"estimate"`
 
 	// EstimateTotal The sum of its counted children's estimates. A child with none gives its own estimate_total.
-	EstimateTotal  float64 `json:"estimate_total"`
-	HasDescription bool    `json:"has_description"`
+	EstimateTotal float64 `json:"estimate_total"`
+
+	// Fields The custom fields that have a value, by id. Options go by name.
+	Fields         map[string]any `json:"fields"`
+	HasDescription bool           `json:"has_description"`
 
 	// ID Examples: 7
-	ID       int64   `json:"id"`
+	ID int64 `json:"id"`
+
+	// Key Its board's key and its number. Those that it had before still lead to it.
+	//
+	// Examples: WEB-12
+	Key      string  `json:"key"`
 	LabelIds []int64 `json:"label_ids"`
 
 	// Number Counts up within the board
@@ -4845,6 +5227,11 @@ type MovedCard struct {
 	// Examples: 1048576
 	Position int64 `json:"position"`
 
+	// Priority urgent, high, medium or low
+	//
+	// Examples: high
+	Priority nullable.Nullable[string] `json:"priority"`
+
 	// Progress From 0 to 100: rolled up from its counted children or, with none, its column's
 	//
 	// Examples: 0
@@ -4859,6 +5246,9 @@ type MovedCard struct {
 	//
 	// Examples: 34
 	Share nullable.Nullable[int32] `json:"share"`
+
+	// StartDate Examples: 2027-03-08
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date"`
 
 	// TasksDone Ticked task list items in the description
 	TasksDone  int32 `json:"tasks_done"`
@@ -4972,18 +5362,38 @@ type NewCard struct {
 	// AfterID Go just after this one
 	AfterID *int64 `json:"after_id,omitempty"`
 
+	// AssigneeIds Members of the board
+	AssigneeIds *[]int64 `json:"assignee_ids,omitempty"`
+
 	// BeforeID Go just before this one. With neither anchor, go to the end.
 	BeforeID *int64 `json:"before_id,omitempty"`
 
+	// Blocked False also drops the reason
+	Blocked *bool `json:"blocked,omitempty"`
+
+	// BlockedReason Giving one blocks the card
+	BlockedReason nullable.Nullable[string] `json:"blocked_reason,omitempty"`
+
 	// Description GitHub-flavoured Markdown, up to 1 MB
-	Description *string `json:"description,omitempty"`
+	Description *string                               `json:"description,omitempty"`
+	DueDate     nullable.Nullable[openapi_types.Date] `json:"due_date,omitempty"`
+	Estimate    nullable.Nullable[float64]            `json:"estimate,omitempty"`
+
+	// Fields Custom fields, by id. Null clears one, and those omitted stay. Options go by name.
+	Fields   *map[string]any `json:"fields,omitempty"`
+	LabelIds *[]int64        `json:"label_ids,omitempty"`
 
 	// ParentID A card on any board where the caller is an editor
-	ParentID *int64 `json:"parent_id,omitempty"`
+	ParentID  *int64                                `json:"parent_id,omitempty"`
+	Priority  nullable.Nullable[NewCardPriority]    `json:"priority,omitempty"`
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date,omitempty"`
 
 	// Title Examples: Renew the certificate
 	Title string `json:"title"`
 }
+
+// NewCardPriority defines model for NewCard.Priority.
+type NewCardPriority string
 
 // NewColumn defines model for NewColumn.
 type NewColumn struct {
@@ -4995,6 +5405,26 @@ type NewColumn struct {
 
 // NewColumnKind defines model for NewColumn.Kind.
 type NewColumnKind string
+
+// NewField defines model for NewField.
+type NewField struct {
+	// Name Examples: Severity
+	Name string `json:"name"`
+
+	// OnFace Whether cards show it on the board
+	OnFace *bool `json:"on_face,omitempty"`
+
+	// Options Their names, for a select or a multi_select
+	//
+	// Examples: ["Minor","Major"]
+	Options *[]string `json:"options,omitempty"`
+
+	// Type Examples: select
+	Type NewFieldType `json:"type"`
+}
+
+// NewFieldType Examples: select
+type NewFieldType string
 
 // NewInvitation defines model for NewInvitation.
 type NewInvitation struct {
@@ -5316,6 +5746,12 @@ type OpenBoardPage struct {
 	NextCursor nullable.Nullable[string] `json:"next_cursor"`
 }
 
+// OptionName defines model for OptionName.
+type OptionName struct {
+	// Name Examples: Minor
+	Name string `json:"name"`
+}
+
 // PasswordChange defines model for PasswordChange.
 type PasswordChange struct {
 	CurrentPassword string `json:"current_password"`
@@ -5439,7 +5875,10 @@ type PublicCard struct {
 	HasDescription bool                                  `json:"has_description"`
 
 	// ID Examples: 7
-	ID     int64         `json:"id"`
+	ID int64 `json:"id"`
+
+	// Key Examples: WEB-12
+	Key    string        `json:"key"`
 	Labels []PublicLabel `json:"labels"`
 
 	// Number Examples: 12
@@ -5475,7 +5914,10 @@ type PublicCardDetail struct {
 	HasDescription bool                                  `json:"has_description"`
 
 	// ID Examples: 7
-	ID     int64         `json:"id"`
+	ID int64 `json:"id"`
+
+	// Key Examples: WEB-12
+	Key    string        `json:"key"`
 	Labels []PublicLabel `json:"labels"`
 
 	// Number Examples: 12
@@ -5597,6 +6039,25 @@ type Registration struct {
 	Password string `json:"password"`
 }
 
+// RemovedField defines model for RemovedField.
+type RemovedField struct {
+	// FieldID Examples: 6
+	FieldID int64 `json:"field_id"`
+
+	// FieldName Examples: Severity
+	FieldName string `json:"field_name"`
+
+	// OptionID If only this option was removed
+	OptionID   *int64    `json:"option_id,omitempty"`
+	OptionName *string   `json:"option_name,omitempty"`
+	RemovedAt  time.Time `json:"removed_at"`
+}
+
+// RemovedFields defines model for RemovedFields.
+type RemovedFields struct {
+	Removed []RemovedField `json:"removed"`
+}
+
 // RenewedInvitation defines model for RenewedInvitation.
 type RenewedInvitation struct {
 	BoardName nullable.Nullable[string] `json:"board_name"`
@@ -5682,13 +6143,16 @@ type ResetToken struct {
 
 // Revert defines model for Revert.
 type Revert struct {
-	AddAssigneeIds    *[]int64   `json:"add_assignee_ids,omitempty"`
-	AddLabelIds       *[]int64   `json:"add_label_ids,omitempty"`
-	AddNoteIds        *[]int64   `json:"add_note_ids,omitempty"`
-	Parent            *OldParent `json:"parent,omitempty"`
-	Place             *OldPlace  `json:"place,omitempty"`
-	RemoveAssigneeIds *[]int64   `json:"remove_assignee_ids,omitempty"`
-	RemoveLabelIds    *[]int64   `json:"remove_label_ids,omitempty"`
+	AddAssigneeIds *[]int64 `json:"add_assignee_ids,omitempty"`
+	AddLabelIds    *[]int64 `json:"add_label_ids,omitempty"`
+	AddNoteIds     *[]int64 `json:"add_note_ids,omitempty"`
+
+	// FieldValues Those that the other board could not take
+	FieldValues       *map[string]any `json:"field_values,omitempty"`
+	Parent            *OldParent      `json:"parent,omitempty"`
+	Place             *OldPlace       `json:"place,omitempty"`
+	RemoveAssigneeIds *[]int64        `json:"remove_assignee_ids,omitempty"`
+	RemoveLabelIds    *[]int64        `json:"remove_label_ids,omitempty"`
 }
 
 // Revision defines model for Revision.
@@ -6414,6 +6878,12 @@ type ExportBoardParams struct {
 // ExportBoardParamsFormat defines parameters for ExportBoard.
 type ExportBoardParamsFormat string
 
+// CreateFieldParams defines parameters for CreateField.
+type CreateFieldParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
 // GetFlowParams defines parameters for GetFlow.
 type GetFlowParams struct {
 	// From The first day; by default, 89 days before the last. At most ten years are read.
@@ -6594,6 +7064,14 @@ type ListCardHistoryParams struct {
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListCardMentionsParams defines parameters for ListCardMentions.
+type ListCardMentionsParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // PreviewMoveParams defines parameters for PreviewMove.
 type PreviewMoveParams struct {
 	// BoardID Where the card would go
@@ -6654,6 +7132,12 @@ type RemoveReactionParamsEmoji string
 
 // AddReactionParamsEmoji defines parameters for AddReaction.
 type AddReactionParamsEmoji string
+
+// AddFieldOptionParams defines parameters for AddFieldOption.
+type AddFieldOptionParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
 
 // ImportBoardParams defines parameters for ImportBoard.
 type ImportBoardParams struct {
@@ -6755,6 +7239,11 @@ type ListInboxGroupsParams struct {
 	Subject *string `form:"subject,omitempty" json:"subject,omitempty"`
 }
 
+// LookUpKeysParams defines parameters for LookUpKeys.
+type LookUpKeysParams struct {
+	Keys *[]string `form:"keys,omitempty" json:"keys,omitempty"`
+}
+
 // ListMailsParams defines parameters for ListMails.
 type ListMailsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -6822,7 +7311,7 @@ type ListPublicCardsParams struct {
 type SearchCardsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Q Words that must all be in the title or description, or a card's number or old key
+	// Q Words that must all be in the title or description, or a card's key, number or old key
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
 }
 
@@ -6940,6 +7429,9 @@ type CreateCanvasJSONRequestBody = NewCanvas
 // CreateColumnJSONRequestBody defines body for CreateColumn for application/json ContentType.
 type CreateColumnJSONRequestBody = NewColumn
 
+// CreateFieldJSONRequestBody defines body for CreateField for application/json ContentType.
+type CreateFieldJSONRequestBody = NewField
+
 // CreateLabelJSONRequestBody defines body for CreateLabel for application/json ContentType.
 type CreateLabelJSONRequestBody = NewLabel
 
@@ -6999,6 +7491,15 @@ type MoveColumnJSONRequestBody = ColumnMove
 
 // EditCommentJSONRequestBody defines body for EditComment for application/json ContentType.
 type EditCommentJSONRequestBody = CommentText
+
+// RenameFieldOptionJSONRequestBody defines body for RenameFieldOption for application/json ContentType.
+type RenameFieldOptionJSONRequestBody = OptionName
+
+// EditFieldJSONRequestBody defines body for EditField for application/json ContentType.
+type EditFieldJSONRequestBody = FieldPatch
+
+// AddFieldOptionJSONRequestBody defines body for AddFieldOption for application/json ContentType.
+type AddFieldOptionJSONRequestBody = OptionName
 
 // MarkInboxReadJSONRequestBody defines body for MarkInboxRead for application/json ContentType.
 type MarkInboxReadJSONRequestBody = InboxSelection
@@ -7648,6 +8149,20 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/boards/{id}/export (the `ExportBoard` operationId).
 	ExportBoard(ctx context.Context, id int64, params *ExportBoardParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// CreateFieldWithBody Add a custom field to a board
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
+	CreateFieldWithBody(ctx context.Context, id int64, params *CreateFieldParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateField Add a custom field to a board
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
+	CreateField(ctx context.Context, id int64, params *CreateFieldParams, body CreateFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetFlow Get a board's cycle times, aging, cumulative flow, throughput and time in each column
 	//
 	// Corresponds with GET /api/v1/boards/{id}/flow (the `GetFlow` operationId).
@@ -7790,6 +8305,11 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/public-link (the `CreatePublicLink` operationId).
 	CreatePublicLink(ctx context.Context, id int64, body CreatePublicLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListRemovedFields List the 100 fields and options that were removed last
+	//
+	// Corresponds with GET /api/v1/boards/{id}/removed-fields (the `ListRemovedFields` operationId).
+	ListRemovedFields(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// RestoreBoard Restore an archived board
 	//
 	// For owners.
@@ -7830,7 +8350,7 @@ type ClientInterface interface {
 
 	// RestoreTakenCard Restore a copy of a taken card
 	//
-	// For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+	// For owners. The copy has a new id and key, and the fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
 	//
 	// Corresponds with POST /api/v1/boards/{id}/taken-cards/{card_id}/restore (the `RestoreTakenCard` operationId).
 	RestoreTakenCard(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -8221,6 +8741,13 @@ type ClientInterface interface {
 	// Corresponds with PUT /api/v1/cards/{id}/labels/{label_id} (the `LabelCard` operationId).
 	LabelCard(ctx context.Context, id int64, labelID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListCardMentions List where a card is mentioned
+	//
+	// Other cards and then notes, each newest first, on the caller's boards only.
+	//
+	// Corresponds with GET /api/v1/cards/{id}/mentions (the `ListCardMentions` operationId).
+	ListCardMentions(ctx context.Context, id int64, params *ListCardMentionsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// MoveCardWithBody Move a card
 	//
 	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
@@ -8397,6 +8924,82 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/deliveries/{id}/redeliver (the `Redeliver` operationId).
 	Redeliver(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// RemoveFieldOption Remove an option
+	//
+	// It is hidden on its cards until it is restored.
+	//
+	// Corresponds with DELETE /api/v1/field-options/{id} (the `RemoveFieldOption` operationId).
+	RemoveFieldOption(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RenameFieldOptionWithBody Rename an option
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /api/v1/field-options/{id} (the `RenameFieldOption` operationId).
+	RenameFieldOptionWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RenameFieldOption Rename an option
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /api/v1/field-options/{id} (the `RenameFieldOption` operationId).
+	RenameFieldOption(ctx context.Context, id int64, body RenameFieldOptionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RestoreFieldOption Restore an option, also on its cards
+	//
+	// Corresponds with POST /api/v1/field-options/{id}/restore (the `RestoreFieldOption` operationId).
+	RestoreFieldOption(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CountFieldOptionUse Count the cards with an option
+	//
+	// Corresponds with GET /api/v1/field-options/{id}/use (the `CountFieldOptionUse` operationId).
+	CountFieldOptionUse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RemoveField Remove a field
+	//
+	// Its values are hidden until it is restored.
+	//
+	// Corresponds with DELETE /api/v1/fields/{id} (the `RemoveField` operationId).
+	RemoveField(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditFieldWithBody Rename a field, or show it on cards
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /api/v1/fields/{id} (the `EditField` operationId).
+	EditFieldWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditField Rename a field, or show it on cards
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /api/v1/fields/{id} (the `EditField` operationId).
+	EditField(ctx context.Context, id int64, body EditFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddFieldOptionWithBody Add an option to a field
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/fields/{id}/options (the `AddFieldOption` operationId).
+	AddFieldOptionWithBody(ctx context.Context, id int64, params *AddFieldOptionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddFieldOption Add an option to a field
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/fields/{id}/options (the `AddFieldOption` operationId).
+	AddFieldOption(ctx context.Context, id int64, params *AddFieldOptionParams, body AddFieldOptionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RestoreField Restore a field, with its values
+	//
+	// Corresponds with POST /api/v1/fields/{id}/restore (the `RestoreField` operationId).
+	RestoreField(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CountFieldUse Count the cards with a value in a field
+	//
+	// Corresponds with GET /api/v1/fields/{id}/use (the `CountFieldUse` operationId).
+	CountFieldUse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ImportBoardWithBody Import a board from a file
 	//
 	// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
@@ -8532,6 +9135,20 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
 	RenewInvitation(ctx context.Context, id int64, body RenewInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// LookUpKeys Find the cards of several keys
+	//
+	// A key that leads to no card that the caller may see is absent.
+	//
+	// Corresponds with GET /api/v1/keys (the `LookUpKeys` operationId).
+	LookUpKeys(ctx context.Context, params *LookUpKeysParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetCardByKey Get the card that has or had a key
+	//
+	// In any letter case. If no such card is on the caller's boards, it is the first that was imported with that key.
+	//
+	// Corresponds with GET /api/v1/keys/{key} (the `GetCardByKey` operationId).
+	GetCardByKey(ctx context.Context, key string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// DeleteLabel Delete a label
 	//
@@ -8909,7 +9526,7 @@ type ClientInterface interface {
 
 	// SearchCards Search the caller's boards
 	//
-	// Ignores letter case and accents, and finds parts of words. Matches by number or old key come first, then matches in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+	// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
 	//
 	// Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 	SearchCards(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -10265,6 +10882,40 @@ func (c *Client) ExportBoard(ctx context.Context, id int64, params *ExportBoardP
 	return c.Client.Do(req)
 }
 
+// CreateFieldWithBody Add a custom field to a board
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
+func (c *Client) CreateFieldWithBody(ctx context.Context, id int64, params *CreateFieldParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateFieldRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateField Add a custom field to a board
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
+func (c *Client) CreateField(ctx context.Context, id int64, params *CreateFieldParams, body CreateFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateFieldRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetFlow Get a board's cycle times, aging, cumulative flow, throughput and time in each column
 //
 // Corresponds with GET /api/v1/boards/{id}/flow (the `GetFlow` operationId).
@@ -10607,6 +11258,21 @@ func (c *Client) CreatePublicLink(ctx context.Context, id int64, body CreatePubl
 	return c.Client.Do(req)
 }
 
+// ListRemovedFields List the 100 fields and options that were removed last
+//
+// Corresponds with GET /api/v1/boards/{id}/removed-fields (the `ListRemovedFields` operationId).
+func (c *Client) ListRemovedFields(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListRemovedFieldsRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // RestoreBoard Restore an archived board
 //
 // For owners.
@@ -10707,7 +11373,7 @@ func (c *Client) DeleteTakenCard(ctx context.Context, id int64, cardID int64, re
 
 // RestoreTakenCard Restore a copy of a taken card
 //
-// For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+// For owners. The copy has a new id and key, and the fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
 //
 // Corresponds with POST /api/v1/boards/{id}/taken-cards/{card_id}/restore (the `RestoreTakenCard` operationId).
 func (c *Client) RestoreTakenCard(ctx context.Context, id int64, cardID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -11668,6 +12334,23 @@ func (c *Client) LabelCard(ctx context.Context, id int64, labelID int64, reqEdit
 	return c.Client.Do(req)
 }
 
+// ListCardMentions List where a card is mentioned
+//
+// Other cards and then notes, each newest first, on the caller's boards only.
+//
+// Corresponds with GET /api/v1/cards/{id}/mentions (the `ListCardMentions` operationId).
+func (c *Client) ListCardMentions(ctx context.Context, id int64, params *ListCardMentionsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCardMentionsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // MoveCardWithBody Move a card
 //
 // The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
@@ -12104,6 +12787,202 @@ func (c *Client) Redeliver(ctx context.Context, id int64, reqEditors ...RequestE
 	return c.Client.Do(req)
 }
 
+// RemoveFieldOption Remove an option
+//
+// It is hidden on its cards until it is restored.
+//
+// Corresponds with DELETE /api/v1/field-options/{id} (the `RemoveFieldOption` operationId).
+func (c *Client) RemoveFieldOption(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemoveFieldOptionRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RenameFieldOptionWithBody Rename an option
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v1/field-options/{id} (the `RenameFieldOption` operationId).
+func (c *Client) RenameFieldOptionWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRenameFieldOptionRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RenameFieldOption Rename an option
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /api/v1/field-options/{id} (the `RenameFieldOption` operationId).
+func (c *Client) RenameFieldOption(ctx context.Context, id int64, body RenameFieldOptionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRenameFieldOptionRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RestoreFieldOption Restore an option, also on its cards
+//
+// Corresponds with POST /api/v1/field-options/{id}/restore (the `RestoreFieldOption` operationId).
+func (c *Client) RestoreFieldOption(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRestoreFieldOptionRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CountFieldOptionUse Count the cards with an option
+//
+// Corresponds with GET /api/v1/field-options/{id}/use (the `CountFieldOptionUse` operationId).
+func (c *Client) CountFieldOptionUse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCountFieldOptionUseRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RemoveField Remove a field
+//
+// Its values are hidden until it is restored.
+//
+// Corresponds with DELETE /api/v1/fields/{id} (the `RemoveField` operationId).
+func (c *Client) RemoveField(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemoveFieldRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditFieldWithBody Rename a field, or show it on cards
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v1/fields/{id} (the `EditField` operationId).
+func (c *Client) EditFieldWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditFieldRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditField Rename a field, or show it on cards
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /api/v1/fields/{id} (the `EditField` operationId).
+func (c *Client) EditField(ctx context.Context, id int64, body EditFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditFieldRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddFieldOptionWithBody Add an option to a field
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/fields/{id}/options (the `AddFieldOption` operationId).
+func (c *Client) AddFieldOptionWithBody(ctx context.Context, id int64, params *AddFieldOptionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddFieldOptionRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddFieldOption Add an option to a field
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/fields/{id}/options (the `AddFieldOption` operationId).
+func (c *Client) AddFieldOption(ctx context.Context, id int64, params *AddFieldOptionParams, body AddFieldOptionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddFieldOptionRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RestoreField Restore a field, with its values
+//
+// Corresponds with POST /api/v1/fields/{id}/restore (the `RestoreField` operationId).
+func (c *Client) RestoreField(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRestoreFieldRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CountFieldUse Count the cards with a value in a field
+//
+// Corresponds with GET /api/v1/fields/{id}/use (the `CountFieldUse` operationId).
+func (c *Client) CountFieldUse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCountFieldUseRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ImportBoardWithBody Import a board from a file
 //
 // The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
@@ -12410,6 +13289,40 @@ func (c *Client) RenewInvitationWithBody(ctx context.Context, id int64, contentT
 // Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
 func (c *Client) RenewInvitation(ctx context.Context, id int64, body RenewInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRenewInvitationRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// LookUpKeys Find the cards of several keys
+//
+// A key that leads to no card that the caller may see is absent.
+//
+// Corresponds with GET /api/v1/keys (the `LookUpKeys` operationId).
+func (c *Client) LookUpKeys(ctx context.Context, params *LookUpKeysParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewLookUpKeysRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetCardByKey Get the card that has or had a key
+//
+// In any letter case. If no such card is on the caller's boards, it is the first that was imported with that key.
+//
+// Corresponds with GET /api/v1/keys/{key} (the `GetCardByKey` operationId).
+func (c *Client) GetCardByKey(ctx context.Context, key string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCardByKeyRequest(c.Server, key)
 	if err != nil {
 		return nil, err
 	}
@@ -13316,7 +14229,7 @@ func (c *Client) GetPublicImage(ctx context.Context, id int64, reqEditors ...Req
 
 // SearchCards Search the caller's boards
 //
-// Ignores letter case and accents, and finds parts of words. Matches by number or old key come first, then matches in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
 //
 // Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 func (c *Client) SearchCards(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -16057,6 +16970,68 @@ func NewExportBoardRequest(server string, id int64, params *ExportBoardParams) (
 	return req, nil
 }
 
+// NewCreateFieldRequest calls the generic CreateField builder with application/json body
+func NewCreateFieldRequest(server string, id int64, params *CreateFieldParams, body CreateFieldJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateFieldRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewCreateFieldRequestWithBody constructs an http.Request for the CreateField method, with any body, and a specified content type
+func NewCreateFieldRequestWithBody(server string, id int64, params *CreateFieldParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/fields"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewGetFlowRequest constructs an http.Request for the GetFlow method
 func NewGetFlowRequest(server string, id int64, params *GetFlowParams) (*http.Request, error) {
 	var err error
@@ -16928,6 +17903,40 @@ func NewCreatePublicLinkRequestWithBody(server string, id int64, contentType str
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListRemovedFieldsRequest constructs an http.Request for the ListRemovedFields method
+func NewListRemovedFieldsRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/removed-fields"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -19367,6 +20376,79 @@ func NewLabelCardRequest(server string, id int64, labelID int64) (*http.Request,
 	return req, nil
 }
 
+// NewListCardMentionsRequest constructs an http.Request for the ListCardMentions method
+func NewListCardMentionsRequest(server string, id int64, params *ListCardMentionsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/mentions"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewMoveCardRequest calls the generic MoveCard builder with application/json body
 func NewMoveCardRequest(server string, id int64, body MoveCardJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -20367,6 +21449,366 @@ func NewRedeliverRequest(server string, id int64) (*http.Request, error) {
 	return req, nil
 }
 
+// NewRemoveFieldOptionRequest constructs an http.Request for the RemoveFieldOption method
+func NewRemoveFieldOptionRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/field-options/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRenameFieldOptionRequest calls the generic RenameFieldOption builder with application/json body
+func NewRenameFieldOptionRequest(server string, id int64, body RenameFieldOptionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRenameFieldOptionRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewRenameFieldOptionRequestWithBody constructs an http.Request for the RenameFieldOption method, with any body, and a specified content type
+func NewRenameFieldOptionRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/field-options/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewRestoreFieldOptionRequest constructs an http.Request for the RestoreFieldOption method
+func NewRestoreFieldOptionRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/field-options/" + pathParam0 + "/restore"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCountFieldOptionUseRequest constructs an http.Request for the CountFieldOptionUse method
+func NewCountFieldOptionUseRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/field-options/" + pathParam0 + "/use"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRemoveFieldRequest constructs an http.Request for the RemoveField method
+func NewRemoveFieldRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/fields/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewEditFieldRequest calls the generic EditField builder with application/json body
+func NewEditFieldRequest(server string, id int64, body EditFieldJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewEditFieldRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewEditFieldRequestWithBody constructs an http.Request for the EditField method, with any body, and a specified content type
+func NewEditFieldRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/fields/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewAddFieldOptionRequest calls the generic AddFieldOption builder with application/json body
+func NewAddFieldOptionRequest(server string, id int64, params *AddFieldOptionParams, body AddFieldOptionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAddFieldOptionRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewAddFieldOptionRequestWithBody constructs an http.Request for the AddFieldOption method, with any body, and a specified content type
+func NewAddFieldOptionRequestWithBody(server string, id int64, params *AddFieldOptionParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/fields/" + pathParam0 + "/options"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewRestoreFieldRequest constructs an http.Request for the RestoreField method
+func NewRestoreFieldRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/fields/" + pathParam0 + "/restore"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCountFieldUseRequest constructs an http.Request for the CountFieldUse method
+func NewCountFieldUseRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/fields/" + pathParam0 + "/use"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewImportBoardRequestWithBody constructs an http.Request for the ImportBoard method, with any body, and a specified content type
 func NewImportBoardRequestWithBody(server string, params *ImportBoardParams, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -21192,6 +22634,94 @@ func NewRenewInvitationRequestWithBody(server string, id int64, contentType stri
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewLookUpKeysRequest constructs an http.Request for the LookUpKeys method
+func NewLookUpKeysRequest(server string, params *LookUpKeysParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/keys"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Keys != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "keys", *params.Keys, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetCardByKeyRequest constructs an http.Request for the GetCardByKey method
+func NewGetCardByKeyRequest(server string, key string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "key", key, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/keys/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -24476,6 +26006,20 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/boards/{id}/export (the `ExportBoard` operationId).
 	ExportBoardWithResponse(ctx context.Context, id int64, params *ExportBoardParams, reqEditors ...RequestEditorFn) (*ExportBoardResponse, error)
 
+	// CreateFieldWithBodyWithResponse Add a custom field to a board
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
+	CreateFieldWithBodyWithResponse(ctx context.Context, id int64, params *CreateFieldParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateFieldResponse, error)
+
+	// CreateFieldWithResponse Add a custom field to a board
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
+	CreateFieldWithResponse(ctx context.Context, id int64, params *CreateFieldParams, body CreateFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateFieldResponse, error)
+
 	// GetFlowWithResponse Get a board's cycle times, aging, cumulative flow, throughput and time in each column
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -24642,6 +26186,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/public-link (the `CreatePublicLink` operationId).
 	CreatePublicLinkWithResponse(ctx context.Context, id int64, body CreatePublicLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*CreatePublicLinkResponse, error)
 
+	// ListRemovedFieldsWithResponse List the 100 fields and options that were removed last
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/removed-fields (the `ListRemovedFields` operationId).
+	ListRemovedFieldsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListRemovedFieldsResponse, error)
+
 	// RestoreBoardWithResponse Restore an archived board
 	//
 	// For owners.
@@ -24694,7 +26245,7 @@ type ClientWithResponsesInterface interface {
 
 	// RestoreTakenCardWithResponse Restore a copy of a taken card
 	//
-	// For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+	// For owners. The copy has a new id and key, and the fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -25153,6 +26704,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /api/v1/cards/{id}/labels/{label_id} (the `LabelCard` operationId).
 	LabelCardWithResponse(ctx context.Context, id int64, labelID int64, reqEditors ...RequestEditorFn) (*LabelCardResponse, error)
 
+	// ListCardMentionsWithResponse List where a card is mentioned
+	//
+	// Other cards and then notes, each newest first, on the caller's boards only.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/cards/{id}/mentions (the `ListCardMentions` operationId).
+	ListCardMentionsWithResponse(ctx context.Context, id int64, params *ListCardMentionsParams, reqEditors ...RequestEditorFn) (*ListCardMentionsResponse, error)
+
 	// MoveCardWithBodyWithResponse Move a card
 	//
 	// The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
@@ -25361,6 +26921,94 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/deliveries/{id}/redeliver (the `Redeliver` operationId).
 	RedeliverWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RedeliverResponse, error)
 
+	// RemoveFieldOptionWithResponse Remove an option
+	//
+	// It is hidden on its cards until it is restored.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/field-options/{id} (the `RemoveFieldOption` operationId).
+	RemoveFieldOptionWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RemoveFieldOptionResponse, error)
+
+	// RenameFieldOptionWithBodyWithResponse Rename an option
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/field-options/{id} (the `RenameFieldOption` operationId).
+	RenameFieldOptionWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RenameFieldOptionResponse, error)
+
+	// RenameFieldOptionWithResponse Rename an option
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/field-options/{id} (the `RenameFieldOption` operationId).
+	RenameFieldOptionWithResponse(ctx context.Context, id int64, body RenameFieldOptionJSONRequestBody, reqEditors ...RequestEditorFn) (*RenameFieldOptionResponse, error)
+
+	// RestoreFieldOptionWithResponse Restore an option, also on its cards
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/field-options/{id}/restore (the `RestoreFieldOption` operationId).
+	RestoreFieldOptionWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RestoreFieldOptionResponse, error)
+
+	// CountFieldOptionUseWithResponse Count the cards with an option
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/field-options/{id}/use (the `CountFieldOptionUse` operationId).
+	CountFieldOptionUseWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*CountFieldOptionUseResponse, error)
+
+	// RemoveFieldWithResponse Remove a field
+	//
+	// Its values are hidden until it is restored.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/fields/{id} (the `RemoveField` operationId).
+	RemoveFieldWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RemoveFieldResponse, error)
+
+	// EditFieldWithBodyWithResponse Rename a field, or show it on cards
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/fields/{id} (the `EditField` operationId).
+	EditFieldWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditFieldResponse, error)
+
+	// EditFieldWithResponse Rename a field, or show it on cards
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/fields/{id} (the `EditField` operationId).
+	EditFieldWithResponse(ctx context.Context, id int64, body EditFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*EditFieldResponse, error)
+
+	// AddFieldOptionWithBodyWithResponse Add an option to a field
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/fields/{id}/options (the `AddFieldOption` operationId).
+	AddFieldOptionWithBodyWithResponse(ctx context.Context, id int64, params *AddFieldOptionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AddFieldOptionResponse, error)
+
+	// AddFieldOptionWithResponse Add an option to a field
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/fields/{id}/options (the `AddFieldOption` operationId).
+	AddFieldOptionWithResponse(ctx context.Context, id int64, params *AddFieldOptionParams, body AddFieldOptionJSONRequestBody, reqEditors ...RequestEditorFn) (*AddFieldOptionResponse, error)
+
+	// RestoreFieldWithResponse Restore a field, with its values
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/fields/{id}/restore (the `RestoreField` operationId).
+	RestoreFieldWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RestoreFieldResponse, error)
+
+	// CountFieldUseWithResponse Count the cards with a value in a field
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/fields/{id}/use (the `CountFieldUse` operationId).
+	CountFieldUseWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*CountFieldUseResponse, error)
+
 	// ImportBoardWithBodyWithResponse Import a board from a file
 	//
 	// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
@@ -25506,6 +27154,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/invitations/{id}/renew (the `RenewInvitation` operationId).
 	RenewInvitationWithResponse(ctx context.Context, id int64, body RenewInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*RenewInvitationResponse, error)
+
+	// LookUpKeysWithResponse Find the cards of several keys
+	//
+	// A key that leads to no card that the caller may see is absent.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/keys (the `LookUpKeys` operationId).
+	LookUpKeysWithResponse(ctx context.Context, params *LookUpKeysParams, reqEditors ...RequestEditorFn) (*LookUpKeysResponse, error)
+
+	// GetCardByKeyWithResponse Get the card that has or had a key
+	//
+	// In any letter case. If no such card is on the caller's boards, it is the first that was imported with that key.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/keys/{key} (the `GetCardByKey` operationId).
+	GetCardByKeyWithResponse(ctx context.Context, key string, reqEditors ...RequestEditorFn) (*GetCardByKeyResponse, error)
 
 	// DeleteLabelWithResponse Delete a label
 	//
@@ -25943,7 +27609,7 @@ type ClientWithResponsesInterface interface {
 
 	// SearchCardsWithResponse Search the caller's boards
 	//
-	// Ignores letter case and accents, and finds parts of words. Matches by number or old key come first, then matches in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+	// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -29931,6 +31597,103 @@ func (r ExportBoardResponse) ContentType() string {
 	return ""
 }
 
+type CreateFieldResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *CustomField
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CreateFieldResponse) GetJSON201() *CustomField {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CreateFieldResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CreateFieldResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CreateFieldResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r CreateFieldResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CreateFieldResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CreateFieldResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CreateFieldResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CreateFieldResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateFieldResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateFieldResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateFieldResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateFieldResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetFlowResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -31344,6 +33107,89 @@ func (r CreatePublicLinkResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreatePublicLinkResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListRemovedFieldsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RemovedFields
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListRemovedFieldsResponse) GetJSON200() *RemovedFields {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListRemovedFieldsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListRemovedFieldsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListRemovedFieldsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListRemovedFieldsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListRemovedFieldsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListRemovedFieldsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListRemovedFieldsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListRemovedFieldsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListRemovedFieldsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListRemovedFieldsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -36254,6 +38100,89 @@ func (r LabelCardResponse) ContentType() string {
 	return ""
 }
 
+type ListCardMentionsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MentionPage
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListCardMentionsResponse) GetJSON200() *MentionPage {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListCardMentionsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListCardMentionsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListCardMentionsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListCardMentionsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListCardMentionsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListCardMentionsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListCardMentionsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListCardMentionsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListCardMentionsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListCardMentionsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // MoveCardResponse200Headers the declared response headers of an HTTP 200 response for MoveCard
 type MoveCardResponse200Headers struct {
 	ETag *string
@@ -38228,6 +40157,837 @@ func (r RedeliverResponse) ContentType() string {
 	return ""
 }
 
+type RemoveFieldOptionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RemoveFieldOptionResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RemoveFieldOptionResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RemoveFieldOptionResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RemoveFieldOptionResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RemoveFieldOptionResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RemoveFieldOptionResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RemoveFieldOptionResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RemoveFieldOptionResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RemoveFieldOptionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RemoveFieldOptionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RemoveFieldOptionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RemoveFieldOptionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RenameFieldOptionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *FieldOption
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RenameFieldOptionResponse) GetJSON200() *FieldOption {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RenameFieldOptionResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RenameFieldOptionResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RenameFieldOptionResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RenameFieldOptionResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RenameFieldOptionResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RenameFieldOptionResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RenameFieldOptionResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RenameFieldOptionResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RenameFieldOptionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RenameFieldOptionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RenameFieldOptionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RenameFieldOptionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RestoreFieldOptionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *FieldOption
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RestoreFieldOptionResponse) GetJSON200() *FieldOption {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RestoreFieldOptionResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RestoreFieldOptionResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RestoreFieldOptionResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RestoreFieldOptionResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RestoreFieldOptionResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RestoreFieldOptionResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RestoreFieldOptionResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RestoreFieldOptionResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RestoreFieldOptionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RestoreFieldOptionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RestoreFieldOptionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RestoreFieldOptionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CountFieldOptionUseResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *FieldUse
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CountFieldOptionUseResponse) GetJSON200() *FieldUse {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CountFieldOptionUseResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CountFieldOptionUseResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CountFieldOptionUseResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CountFieldOptionUseResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CountFieldOptionUseResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CountFieldOptionUseResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CountFieldOptionUseResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CountFieldOptionUseResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CountFieldOptionUseResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CountFieldOptionUseResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RemoveFieldResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RemoveFieldResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RemoveFieldResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RemoveFieldResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RemoveFieldResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RemoveFieldResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RemoveFieldResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RemoveFieldResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RemoveFieldResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RemoveFieldResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RemoveFieldResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RemoveFieldResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RemoveFieldResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type EditFieldResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CustomField
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r EditFieldResponse) GetJSON200() *CustomField {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r EditFieldResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r EditFieldResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r EditFieldResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r EditFieldResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r EditFieldResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r EditFieldResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r EditFieldResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r EditFieldResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r EditFieldResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r EditFieldResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r EditFieldResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r EditFieldResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type AddFieldOptionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *FieldOption
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r AddFieldOptionResponse) GetJSON201() *FieldOption {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r AddFieldOptionResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AddFieldOptionResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r AddFieldOptionResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r AddFieldOptionResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r AddFieldOptionResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r AddFieldOptionResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r AddFieldOptionResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r AddFieldOptionResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r AddFieldOptionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AddFieldOptionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AddFieldOptionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AddFieldOptionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RestoreFieldResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CustomField
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RestoreFieldResponse) GetJSON200() *CustomField {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RestoreFieldResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RestoreFieldResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RestoreFieldResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RestoreFieldResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RestoreFieldResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RestoreFieldResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RestoreFieldResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RestoreFieldResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RestoreFieldResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RestoreFieldResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RestoreFieldResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RestoreFieldResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CountFieldUseResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *FieldUse
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CountFieldUseResponse) GetJSON200() *FieldUse {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CountFieldUseResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CountFieldUseResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CountFieldUseResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CountFieldUseResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CountFieldUseResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CountFieldUseResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CountFieldUseResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CountFieldUseResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CountFieldUseResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CountFieldUseResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ImportBoardResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -39343,6 +42103,172 @@ func (r RenewInvitationResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RenewInvitationResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type LookUpKeysResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *KeyedCards
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r LookUpKeysResponse) GetJSON200() *KeyedCards {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r LookUpKeysResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r LookUpKeysResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r LookUpKeysResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r LookUpKeysResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r LookUpKeysResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r LookUpKeysResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r LookUpKeysResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r LookUpKeysResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r LookUpKeysResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetCardByKeyResponse200Headers the declared response headers of an HTTP 200 response for GetCardByKey
+type GetCardByKeyResponse200Headers struct {
+	ETag *string
+}
+
+type GetCardByKeyResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetCardByKeyResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetCardByKeyResponse) GetJSON200() *CardDetail {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetCardByKeyResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetCardByKeyResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetCardByKeyResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetCardByKeyResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetCardByKeyResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetCardByKeyResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetCardByKeyResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCardByKeyResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCardByKeyResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCardByKeyResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -45529,6 +48455,32 @@ func (c *ClientWithResponses) ExportBoardWithResponse(ctx context.Context, id in
 	return ParseExportBoardResponse(rsp)
 }
 
+// CreateFieldWithBodyWithResponse Add a custom field to a board
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
+func (c *ClientWithResponses) CreateFieldWithBodyWithResponse(ctx context.Context, id int64, params *CreateFieldParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateFieldResponse, error) {
+	rsp, err := c.CreateFieldWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateFieldResponse(rsp)
+}
+
+// CreateFieldWithResponse Add a custom field to a board
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
+func (c *ClientWithResponses) CreateFieldWithResponse(ctx context.Context, id int64, params *CreateFieldParams, body CreateFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateFieldResponse, error) {
+	rsp, err := c.CreateField(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateFieldResponse(rsp)
+}
+
 // GetFlowWithResponse Get a board's cycle times, aging, cumulative flow, throughput and time in each column
 //
 // Returns a wrapper object for the known response body format(s).
@@ -45815,6 +48767,19 @@ func (c *ClientWithResponses) CreatePublicLinkWithResponse(ctx context.Context, 
 	return ParseCreatePublicLinkResponse(rsp)
 }
 
+// ListRemovedFieldsWithResponse List the 100 fields and options that were removed last
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/removed-fields (the `ListRemovedFields` operationId).
+func (c *ClientWithResponses) ListRemovedFieldsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListRemovedFieldsResponse, error) {
+	rsp, err := c.ListRemovedFields(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListRemovedFieldsResponse(rsp)
+}
+
 // RestoreBoardWithResponse Restore an archived board
 //
 // For owners.
@@ -45903,7 +48868,7 @@ func (c *ClientWithResponses) DeleteTakenCardWithResponse(ctx context.Context, i
 
 // RestoreTakenCardWithResponse Restore a copy of a taken card
 //
-// For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+// For owners. The copy has a new id and key, and the fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -46704,6 +49669,21 @@ func (c *ClientWithResponses) LabelCardWithResponse(ctx context.Context, id int6
 	return ParseLabelCardResponse(rsp)
 }
 
+// ListCardMentionsWithResponse List where a card is mentioned
+//
+// Other cards and then notes, each newest first, on the caller's boards only.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/cards/{id}/mentions (the `ListCardMentions` operationId).
+func (c *ClientWithResponses) ListCardMentionsWithResponse(ctx context.Context, id int64, params *ListCardMentionsParams, reqEditors ...RequestEditorFn) (*ListCardMentionsResponse, error) {
+	rsp, err := c.ListCardMentions(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListCardMentionsResponse(rsp)
+}
+
 // MoveCardWithBodyWithResponse Move a card
 //
 // The last move wins, and no move makes an edit stale. The column may be on another board where the caller is an editor: the card then takes a new number, and keeps only the labels and assignees that are there too: previewMove names the rest.
@@ -47068,6 +50048,166 @@ func (c *ClientWithResponses) RedeliverWithResponse(ctx context.Context, id int6
 	return ParseRedeliverResponse(rsp)
 }
 
+// RemoveFieldOptionWithResponse Remove an option
+//
+// It is hidden on its cards until it is restored.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/field-options/{id} (the `RemoveFieldOption` operationId).
+func (c *ClientWithResponses) RemoveFieldOptionWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RemoveFieldOptionResponse, error) {
+	rsp, err := c.RemoveFieldOption(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRemoveFieldOptionResponse(rsp)
+}
+
+// RenameFieldOptionWithBodyWithResponse Rename an option
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/field-options/{id} (the `RenameFieldOption` operationId).
+func (c *ClientWithResponses) RenameFieldOptionWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RenameFieldOptionResponse, error) {
+	rsp, err := c.RenameFieldOptionWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRenameFieldOptionResponse(rsp)
+}
+
+// RenameFieldOptionWithResponse Rename an option
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/field-options/{id} (the `RenameFieldOption` operationId).
+func (c *ClientWithResponses) RenameFieldOptionWithResponse(ctx context.Context, id int64, body RenameFieldOptionJSONRequestBody, reqEditors ...RequestEditorFn) (*RenameFieldOptionResponse, error) {
+	rsp, err := c.RenameFieldOption(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRenameFieldOptionResponse(rsp)
+}
+
+// RestoreFieldOptionWithResponse Restore an option, also on its cards
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/field-options/{id}/restore (the `RestoreFieldOption` operationId).
+func (c *ClientWithResponses) RestoreFieldOptionWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RestoreFieldOptionResponse, error) {
+	rsp, err := c.RestoreFieldOption(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRestoreFieldOptionResponse(rsp)
+}
+
+// CountFieldOptionUseWithResponse Count the cards with an option
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/field-options/{id}/use (the `CountFieldOptionUse` operationId).
+func (c *ClientWithResponses) CountFieldOptionUseWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*CountFieldOptionUseResponse, error) {
+	rsp, err := c.CountFieldOptionUse(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCountFieldOptionUseResponse(rsp)
+}
+
+// RemoveFieldWithResponse Remove a field
+//
+// Its values are hidden until it is restored.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/fields/{id} (the `RemoveField` operationId).
+func (c *ClientWithResponses) RemoveFieldWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RemoveFieldResponse, error) {
+	rsp, err := c.RemoveField(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRemoveFieldResponse(rsp)
+}
+
+// EditFieldWithBodyWithResponse Rename a field, or show it on cards
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/fields/{id} (the `EditField` operationId).
+func (c *ClientWithResponses) EditFieldWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditFieldResponse, error) {
+	rsp, err := c.EditFieldWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditFieldResponse(rsp)
+}
+
+// EditFieldWithResponse Rename a field, or show it on cards
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/fields/{id} (the `EditField` operationId).
+func (c *ClientWithResponses) EditFieldWithResponse(ctx context.Context, id int64, body EditFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*EditFieldResponse, error) {
+	rsp, err := c.EditField(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditFieldResponse(rsp)
+}
+
+// AddFieldOptionWithBodyWithResponse Add an option to a field
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/fields/{id}/options (the `AddFieldOption` operationId).
+func (c *ClientWithResponses) AddFieldOptionWithBodyWithResponse(ctx context.Context, id int64, params *AddFieldOptionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AddFieldOptionResponse, error) {
+	rsp, err := c.AddFieldOptionWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddFieldOptionResponse(rsp)
+}
+
+// AddFieldOptionWithResponse Add an option to a field
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/fields/{id}/options (the `AddFieldOption` operationId).
+func (c *ClientWithResponses) AddFieldOptionWithResponse(ctx context.Context, id int64, params *AddFieldOptionParams, body AddFieldOptionJSONRequestBody, reqEditors ...RequestEditorFn) (*AddFieldOptionResponse, error) {
+	rsp, err := c.AddFieldOption(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddFieldOptionResponse(rsp)
+}
+
+// RestoreFieldWithResponse Restore a field, with its values
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/fields/{id}/restore (the `RestoreField` operationId).
+func (c *ClientWithResponses) RestoreFieldWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RestoreFieldResponse, error) {
+	rsp, err := c.RestoreField(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRestoreFieldResponse(rsp)
+}
+
+// CountFieldUseWithResponse Count the cards with a value in a field
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/fields/{id}/use (the `CountFieldUse` operationId).
+func (c *ClientWithResponses) CountFieldUseWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*CountFieldUseResponse, error) {
+	rsp, err := c.CountFieldUse(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCountFieldUseResponse(rsp)
+}
+
 // ImportBoardWithBodyWithResponse Import a board from a file
 //
 // The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
@@ -47320,6 +50460,36 @@ func (c *ClientWithResponses) RenewInvitationWithResponse(ctx context.Context, i
 		return nil, err
 	}
 	return ParseRenewInvitationResponse(rsp)
+}
+
+// LookUpKeysWithResponse Find the cards of several keys
+//
+// A key that leads to no card that the caller may see is absent.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/keys (the `LookUpKeys` operationId).
+func (c *ClientWithResponses) LookUpKeysWithResponse(ctx context.Context, params *LookUpKeysParams, reqEditors ...RequestEditorFn) (*LookUpKeysResponse, error) {
+	rsp, err := c.LookUpKeys(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseLookUpKeysResponse(rsp)
+}
+
+// GetCardByKeyWithResponse Get the card that has or had a key
+//
+// In any letter case. If no such card is on the caller's boards, it is the first that was imported with that key.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/keys/{key} (the `GetCardByKey` operationId).
+func (c *ClientWithResponses) GetCardByKeyWithResponse(ctx context.Context, key string, reqEditors ...RequestEditorFn) (*GetCardByKeyResponse, error) {
+	rsp, err := c.GetCardByKey(ctx, key, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCardByKeyResponse(rsp)
 }
 
 // DeleteLabelWithResponse Delete a label
@@ -48070,7 +51240,7 @@ func (c *ClientWithResponses) GetPublicImageWithResponse(ctx context.Context, id
 
 // SearchCardsWithResponse Search the caller's boards
 //
-// Ignores letter case and accents, and finds parts of words. Matches by number or old key come first, then matches in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -51643,6 +54813,88 @@ func ParseExportBoardResponse(rsp *http.Response) (*ExportBoardResponse, error) 
 	return response, nil
 }
 
+// ParseCreateFieldResponse parses an HTTP response from a CreateFieldWithResponse call
+func ParseCreateFieldResponse(rsp *http.Response) (*CreateFieldResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateFieldResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest CustomField
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseGetFlowResponse parses an HTTP response from a GetFlowWithResponse call
 func ParseGetFlowResponse(rsp *http.Response) (*GetFlowResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -52797,6 +56049,74 @@ func ParseCreatePublicLinkResponse(rsp *http.Response) (*CreatePublicLinkRespons
 			return nil, err
 		}
 		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListRemovedFieldsResponse parses an HTTP response from a ListRemovedFieldsWithResponse call
+func ParseListRemovedFieldsResponse(rsp *http.Response) (*ListRemovedFieldsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListRemovedFieldsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RemovedFields
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem
@@ -57048,6 +60368,74 @@ func ParseLabelCardResponse(rsp *http.Response) (*LabelCardResponse, error) {
 	return response, nil
 }
 
+// ParseListCardMentionsResponse parses an HTTP response from a ListCardMentionsWithResponse call
+func ParseListCardMentionsResponse(rsp *http.Response) (*ListCardMentionsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListCardMentionsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MentionPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseMoveCardResponse parses an HTTP response from a MoveCardWithResponse call
 func ParseMoveCardResponse(rsp *http.Response) (*MoveCardResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -58737,6 +62125,708 @@ func ParseRedeliverResponse(rsp *http.Response) (*RedeliverResponse, error) {
 	return response, nil
 }
 
+// ParseRemoveFieldOptionResponse parses an HTTP response from a RemoveFieldOptionWithResponse call
+func ParseRemoveFieldOptionResponse(rsp *http.Response) (*RemoveFieldOptionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RemoveFieldOptionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRenameFieldOptionResponse parses an HTTP response from a RenameFieldOptionWithResponse call
+func ParseRenameFieldOptionResponse(rsp *http.Response) (*RenameFieldOptionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RenameFieldOptionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest FieldOption
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRestoreFieldOptionResponse parses an HTTP response from a RestoreFieldOptionWithResponse call
+func ParseRestoreFieldOptionResponse(rsp *http.Response) (*RestoreFieldOptionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RestoreFieldOptionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest FieldOption
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCountFieldOptionUseResponse parses an HTTP response from a CountFieldOptionUseWithResponse call
+func ParseCountFieldOptionUseResponse(rsp *http.Response) (*CountFieldOptionUseResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CountFieldOptionUseResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest FieldUse
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRemoveFieldResponse parses an HTTP response from a RemoveFieldWithResponse call
+func ParseRemoveFieldResponse(rsp *http.Response) (*RemoveFieldResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RemoveFieldResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseEditFieldResponse parses an HTTP response from a EditFieldWithResponse call
+func ParseEditFieldResponse(rsp *http.Response) (*EditFieldResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &EditFieldResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CustomField
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseAddFieldOptionResponse parses an HTTP response from a AddFieldOptionWithResponse call
+func ParseAddFieldOptionResponse(rsp *http.Response) (*AddFieldOptionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AddFieldOptionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest FieldOption
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRestoreFieldResponse parses an HTTP response from a RestoreFieldWithResponse call
+func ParseRestoreFieldResponse(rsp *http.Response) (*RestoreFieldResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RestoreFieldResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CustomField
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCountFieldUseResponse parses an HTTP response from a CountFieldUseWithResponse call
+func ParseCountFieldUseResponse(rsp *http.Response) (*CountFieldUseResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CountFieldUseResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest FieldUse
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseImportBoardResponse parses an HTTP response from a ImportBoardWithResponse call
 func ParseImportBoardResponse(rsp *http.Response) (*ImportBoardResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -59667,6 +63757,148 @@ func ParseRenewInvitationResponse(rsp *http.Response) (*RenewInvitationResponse,
 		}
 		response.ApplicationProblemJSON503 = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseLookUpKeysResponse parses an HTTP response from a LookUpKeysWithResponse call
+func ParseLookUpKeysResponse(rsp *http.Response) (*LookUpKeysResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &LookUpKeysResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest KeyedCards
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetCardByKeyResponse parses an HTTP response from a GetCardByKeyWithResponse call
+func ParseGetCardByKeyResponse(rsp *http.Response) (*GetCardByKeyResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCardByKeyResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetCardByKeyResponse200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers200 = &headers
 	}
 
 	return response, nil

@@ -719,6 +719,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a custom field to a board */
+        post: operations["createField"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/flow": {
         parameters: {
             query?: never;
@@ -960,6 +977,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/removed-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the 100 fields and options that were removed last */
+        get: operations["listRemovedFields"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/restore": {
         parameters: {
             query?: never;
@@ -1069,7 +1103,7 @@ export interface paths {
         put?: never;
         /**
          * Restore a copy of a taken card
-         * @description For owners. The copy has a new id, and the number, fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
+         * @description For owners. The copy has a new id and key, and the fields, comments and visits that the card had when it left. It is placed as an archived card would be. The card itself stays where it is.
          */
         post: operations["restoreTakenCard"];
         delete?: never;
@@ -1608,6 +1642,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cards/{id}/mentions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List where a card is mentioned
+         * @description Other cards and then notes, each newest first, on the caller's boards only.
+         */
+        get: operations["listCardMentions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cards/{id}/move": {
         parameters: {
             query?: never;
@@ -1902,6 +1956,133 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/field-options/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove an option
+         * @description It is hidden on its cards until it is restored.
+         */
+        delete: operations["removeFieldOption"];
+        options?: never;
+        head?: never;
+        /** Rename an option */
+        patch: operations["renameFieldOption"];
+        trace?: never;
+    };
+    "/api/v1/field-options/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore an option, also on its cards */
+        post: operations["restoreFieldOption"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/field-options/{id}/use": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the cards with an option */
+        get: operations["countFieldOptionUse"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove a field
+         * @description Its values are hidden until it is restored.
+         */
+        delete: operations["removeField"];
+        options?: never;
+        head?: never;
+        /** Rename a field, or show it on cards */
+        patch: operations["editField"];
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add an option to a field */
+        post: operations["addFieldOption"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore a field, with its values */
+        post: operations["restoreField"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/use": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the cards with a value in a field */
+        get: operations["countFieldUse"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/imports": {
         parameters: {
             query?: never;
@@ -2122,6 +2303,46 @@ export interface paths {
          * @description For its sender. The last link ends, and the new one works for 7 days.
          */
         post: operations["renewInvitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find the cards of several keys
+         * @description A key that leads to no card that the caller may see is absent.
+         */
+        get: operations["lookUpKeys"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/keys/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the card that has or had a key
+         * @description In any letter case. If no such card is on the caller's boards, it is the first that was imported with that key.
+         */
+        get: operations["getCardByKey"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2775,7 +2996,7 @@ export interface paths {
         };
         /**
          * Search the caller's boards
-         * @description Ignores letter case and accents, and finds parts of words. Matches by number or old key come first, then matches in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+         * @description Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
          */
         get: operations["searchCards"];
         put?: never;
@@ -3114,6 +3335,8 @@ export interface components {
              * @example column
              */
             field: string;
+            /** @description For custom: the name that the field had then */
+            field_name?: string;
             /**
              * @description Null if there was no value, or it is a column on another board
              * @example To do
@@ -3146,6 +3369,11 @@ export interface components {
              * @example 7
              */
             card_id: number;
+            /**
+             * @description On this board. Empty if not known.
+             * @example WEB-12
+             */
+            card_key: string;
             /**
              * Format: int64
              * @description 0 if not known
@@ -3207,6 +3435,8 @@ export interface components {
             card_id: number;
             /** Format: int64 */
             column_id: number;
+            /** @example WEB-12 */
+            key: string;
             /** Format: int64 */
             number: number;
             title: string;
@@ -3360,6 +3590,7 @@ export interface components {
              * @example Servers, builds and releases
              */
             description?: string;
+            fields: components["schemas"]["CustomField"][];
             /** @description Whether people with no account can read its cards */
             has_public_link: boolean;
             /**
@@ -3372,6 +3603,11 @@ export interface components {
              * @enum {string}
              */
             join_role?: "editor" | "commenter" | "viewer";
+            /**
+             * @description What its cards' keys start with
+             * @example PLA
+             */
+            key: string;
             labels: components["schemas"]["Label"][];
             /** @description Directly or through a team */
             members: components["schemas"]["Member"][];
@@ -3419,6 +3655,11 @@ export interface components {
              * @enum {string|null}
              */
             join_role?: "editor" | "commenter" | "viewer" | null;
+            /**
+             * @description 2 to 10 letters and digits, starting with a letter, and stored in capitals. Earlier keys keep working, so one that another board has or had gets 409.
+             * @example PLA
+             */
+            key?: string;
             /** @example Platform */
             name?: string;
             /** @enum {string} */
@@ -3470,6 +3711,11 @@ export interface components {
              * @enum {string}
              */
             join_role?: "editor" | "commenter" | "viewer";
+            /**
+             * @description What its cards' keys start with
+             * @example PLA
+             */
+            key: string;
             /**
              * Format: int64
              * @example 5
@@ -3666,12 +3912,21 @@ export interface components {
              * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
              */
             estimate_total: number;
+            /** @description The custom fields that have a value, by id. Options go by name. */
+            fields: {
+                [key: string]: unknown;
+            };
             has_description: boolean;
             /**
              * Format: int64
              * @example 7
              */
             id: number;
+            /**
+             * @description Its board's key and its number. Those that it had before still lead to it.
+             * @example WEB-12
+             */
+            key: string;
             label_ids: number[];
             /**
              * Format: int64
@@ -3700,6 +3955,11 @@ export interface components {
              */
             position: number;
             /**
+             * @description urgent, high, medium or low
+             * @example high
+             */
+            priority: string | null;
+            /**
              * Format: int32
              * @description From 0 to 100: rolled up from its counted children or, with none, its column's
              * @example 0
@@ -3717,6 +3977,11 @@ export interface components {
              * @example 34
              */
             share: number | null;
+            /**
+             * Format: date
+             * @example 2027-03-08
+             */
+            start_date: string | null;
             /**
              * Format: int32
              * @description Ticked task list items in the description
@@ -3812,12 +4077,21 @@ export interface components {
              * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
              */
             estimate_total: number;
+            /** @description The custom fields that have a value, by id. Options go by name. */
+            fields: {
+                [key: string]: unknown;
+            };
             has_description: boolean;
             /**
              * Format: int64
              * @example 7
              */
             id: number;
+            /**
+             * @description Its board's key and its number. Those that it had before still lead to it.
+             * @example WEB-12
+             */
+            key: string;
             label_ids: number[];
             /**
              * Format: int64
@@ -3846,6 +4120,11 @@ export interface components {
              */
             position: number;
             /**
+             * @description urgent, high, medium or low
+             * @example high
+             */
+            priority: string | null;
+            /**
              * Format: int32
              * @description From 0 to 100: rolled up from its counted children or, with none, its column's
              * @example 0
@@ -3863,6 +4142,11 @@ export interface components {
              * @example 34
              */
             share: number | null;
+            /**
+             * Format: date
+             * @example 2027-03-08
+             */
+            start_date: string | null;
             /**
              * Format: int32
              * @description Ticked task list items in the description
@@ -3936,6 +4220,10 @@ export interface components {
             due_date?: string | null;
             /** Format: double */
             estimate?: number | null;
+            /** @description Custom fields, by id. Null clears one, and those omitted stay. Options go by name. */
+            fields?: {
+                [key: string]: unknown;
+            };
             /** @description If that version is stale, merge with what was saved since: the description by blocks, and the title as one */
             merge?: boolean;
             /**
@@ -3943,6 +4231,8 @@ export interface components {
              * @description A card on any board where the caller is an editor
              */
             parent_id?: number | null;
+            /** @enum {string|null} */
+            priority?: "urgent" | "high" | "medium" | "low" | null;
             /** @description Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen */
             set_aside?: components["schemas"]["Text"];
             /**
@@ -3950,6 +4240,8 @@ export interface components {
              * @description Needs the editor role on the parent's board. Null returns it to the even split.
              */
             share?: number | null;
+            /** Format: date */
+            start_date?: string | null;
             /** @example Renew the certificate */
             title?: string;
             /**
@@ -4348,6 +4640,29 @@ export interface components {
             /** Format: password */
             password: string;
         };
+        CustomField: {
+            /**
+             * Format: int64
+             * @example 1
+             */
+            board_id: number;
+            /**
+             * Format: int64
+             * @example 6
+             */
+            id: number;
+            /** @example Severity */
+            name: string;
+            /** @description Whether cards show it on the board */
+            on_face: boolean;
+            /** @description Empty unless it is a select or a multi_select */
+            options: components["schemas"]["FieldOption"][];
+            /**
+             * @example select
+             * @enum {string}
+             */
+            type: "text" | "number" | "date" | "checkbox" | "select" | "multi_select" | "url";
+        };
         CycleTime: {
             /**
              * Format: int64
@@ -4521,11 +4836,20 @@ export interface components {
              * @example 3
              */
             estimate?: number;
+            /** @description Its custom fields, by id */
+            fields?: {
+                [key: string]: unknown;
+            };
             /**
              * Format: int64
              * @example 7
              */
             id: number;
+            /**
+             * @description Absent in deliveries that were made before cards had keys
+             * @example WEB-12
+             */
+            key?: string;
             /**
              * @example [
              *       4
@@ -4547,6 +4871,16 @@ export interface components {
              * @example 1048576
              */
             position?: number;
+            /**
+             * @example high
+             * @enum {string}
+             */
+            priority?: "urgent" | "high" | "medium" | "low";
+            /**
+             * Format: date
+             * @example 2027-03-08
+             */
+            start_date?: string;
             /** @example Renew the certificate */
             title: string;
             /**
@@ -4582,12 +4916,12 @@ export interface components {
             /** @description Absent for a change that no member of the board made */
             actor?: components["schemas"]["EventActor"];
             board: components["schemas"]["EventBoard"];
-            /** @description As it was committed. One that was deleted, or left for another board, has only id, number and title. */
+            /** @description As it was committed. One that was deleted, or left for another board, has only id, number, key and title. */
             card: components["schemas"]["EventCard"];
             /** @description For card.commented */
             comment?: components["schemas"]["EventComment"];
             /**
-             * @description For card.updated, what changed
+             * @description For card.updated, what changed. A custom field goes by its id, as in fields.6.
              * @example [
              *       "title"
              *     ]
@@ -4604,6 +4938,30 @@ export interface components {
             /** @example expected length >= 1 */
             message: string;
         };
+        FieldOption: {
+            /**
+             * Format: int64
+             * @example 8
+             */
+            id: number;
+            /** @example Minor */
+            name: string;
+        };
+        FieldPatch: {
+            /** @example Severity */
+            name?: string;
+            on_face?: boolean;
+        };
+        FieldUse: {
+            /**
+             * Format: int64
+             * @description Archived ones too. The count stops at 1,000.
+             * @example 12
+             */
+            cards: number;
+            /** @description Whether there are more than that */
+            more: boolean;
+        };
         FinishedCard: {
             /** Format: int64 */
             card_id: number;
@@ -4614,11 +4972,13 @@ export interface components {
             cycle_days: number | null;
             /** Format: date */
             finished_on: string;
+            /** @example WEB-12 */
+            key: string | null;
             /** Format: int32 */
             lead_days: number;
             /**
              * Format: int64
-             * @description Null, like the title, if the card has left the board
+             * @description Null, like the key and the title, if the card has left the board
              */
             number: number | null;
             title: string | null;
@@ -4725,7 +5085,9 @@ export interface components {
              * @description A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won
              * @enum {string}
              */
-            field: "created" | "column" | "title" | "description" | "due_date" | "estimate" | "blocked" | "blocked_reason" | "parent" | "archived" | "label" | "assignee" | "attachment" | "cover" | "title_clash" | "description_clash";
+            field: "created" | "column" | "custom" | "title" | "description" | "priority" | "start_date" | "due_date" | "estimate" | "blocked" | "blocked_reason" | "parent" | "archived" | "label" | "assignee" | "attachment" | "cover" | "title_clash" | "description_clash";
+            /** @description For custom: the name that the field had then */
+            field_name?: string;
             /**
              * @description Null if there was no value, or it is a column on a board that the caller cannot see
              * @example To do
@@ -4775,7 +5137,7 @@ export interface components {
             /** @example Summary */
             header: string;
             /** @enum {string} */
-            role: "title" | "status" | "kind" | "key" | "id" | "parent" | "description" | "labels" | "assignee" | "creator" | "estimate" | "blocked" | "comment" | "link" | "due" | "created" | "started" | "finished" | "updated" | "archived" | "stage" | "gaps" | "undated" | "text" | "ignore";
+            role: "title" | "status" | "kind" | "key" | "id" | "parent" | "description" | "labels" | "assignee" | "creator" | "priority" | "estimate" | "blocked" | "comment" | "link" | "start" | "due" | "created" | "started" | "finished" | "updated" | "archived" | "stage" | "gaps" | "undated" | "text" | "ignore";
         };
         ImportPreview: {
             /** Format: int64 */
@@ -4935,6 +5297,8 @@ export interface components {
              * @description 0 unless the subject is a card
              */
             card_id: number;
+            /** @example WEB-12 */
+            card_key: string;
             /** Format: int64 */
             card_number: number;
             card_title: string;
@@ -5126,6 +5490,12 @@ export interface components {
             problem: string;
             /** @example The footer overlaps the form */
             title: string;
+        };
+        KeyedCards: {
+            /** @description By each key as it was asked for */
+            card_ids: {
+                [key: string]: number;
+            };
         };
         Label: {
             /**
@@ -5327,12 +5697,21 @@ export interface components {
              * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
              */
             estimate_total: number;
+            /** @description The custom fields that have a value, by id. Options go by name. */
+            fields: {
+                [key: string]: unknown;
+            };
             has_description: boolean;
             /**
              * Format: int64
              * @example 7
              */
             id: number;
+            /**
+             * @description Its board's key and its number. Those that it had before still lead to it.
+             * @example WEB-12
+             */
+            key: string;
             label_ids: number[];
             /**
              * Format: int64
@@ -5361,6 +5740,11 @@ export interface components {
              */
             position: number;
             /**
+             * @description urgent, high, medium or low
+             * @example high
+             */
+            priority: string | null;
+            /**
              * Format: int32
              * @description From 0 to 100: rolled up from its counted children or, with none, its column's
              * @example 0
@@ -5378,6 +5762,11 @@ export interface components {
              * @example 34
              */
             share: number | null;
+            /**
+             * Format: date
+             * @example 2027-03-08
+             */
+            start_date: string | null;
             /**
              * Format: int32
              * @description Ticked task list items in the description
@@ -5504,6 +5893,36 @@ export interface components {
             members: components["schemas"]["GrantedMember"][];
             next_cursor: string | null;
         };
+        Mention: {
+            /**
+             * Format: int64
+             * @example 1
+             */
+            board_id: number;
+            /** @example Platform */
+            board_name: string;
+            /**
+             * Format: int64
+             * @example 9
+             */
+            id: number;
+            /**
+             * @description A card's
+             * @example PLA-3
+             */
+            key?: string;
+            /**
+             * @description A card's description and its comments count as one
+             * @enum {string}
+             */
+            kind: "card" | "note";
+            /** @example Plan the launch */
+            title: string;
+        };
+        MentionPage: {
+            mentions: components["schemas"]["Mention"][];
+            next_cursor: string | null;
+        };
         Move: {
             /**
              * Format: int64
@@ -5536,8 +5955,11 @@ export interface components {
              * @example label
              * @enum {string}
              */
-            kind: "assignee" | "issue" | "label" | "note";
-            /** @example Bug */
+            kind: "assignee" | "field" | "issue" | "label" | "note";
+            /**
+             * @description For a custom field, its name and what is lost of its value
+             * @example Bug
+             */
             name: string;
         };
         MovePreview: {
@@ -5612,12 +6034,21 @@ export interface components {
              * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
              */
             estimate_total: number;
+            /** @description The custom fields that have a value, by id. Options go by name. */
+            fields: {
+                [key: string]: unknown;
+            };
             has_description: boolean;
             /**
              * Format: int64
              * @example 7
              */
             id: number;
+            /**
+             * @description Its board's key and its number. Those that it had before still lead to it.
+             * @example WEB-12
+             */
+            key: string;
             label_ids: number[];
             /**
              * Format: int64
@@ -5646,6 +6077,11 @@ export interface components {
              */
             position: number;
             /**
+             * @description urgent, high, medium or low
+             * @example high
+             */
+            priority: string | null;
+            /**
              * Format: int32
              * @description From 0 to 100: rolled up from its counted children or, with none, its column's
              * @example 0
@@ -5663,6 +6099,11 @@ export interface components {
              * @example 34
              */
             share: number | null;
+            /**
+             * Format: date
+             * @example 2027-03-08
+             */
+            start_date: string | null;
             /**
              * Format: int32
              * @description Ticked task list items in the description
@@ -5776,18 +6217,37 @@ export interface components {
              * @description Go just after this one
              */
             after_id?: number;
+            /** @description Members of the board */
+            assignee_ids?: number[];
             /**
              * Format: int64
              * @description Go just before this one. With neither anchor, go to the end.
              */
             before_id?: number;
+            /** @description False also drops the reason */
+            blocked?: boolean;
+            /** @description Giving one blocks the card */
+            blocked_reason?: string | null;
             /** @description GitHub-flavoured Markdown, up to 1 MB */
             description?: string;
+            /** Format: date */
+            due_date?: string | null;
+            /** Format: double */
+            estimate?: number | null;
+            /** @description Custom fields, by id. Null clears one, and those omitted stay. Options go by name. */
+            fields?: {
+                [key: string]: unknown;
+            };
+            label_ids?: number[];
             /**
              * Format: int64
              * @description A card on any board where the caller is an editor
              */
             parent_id?: number;
+            /** @enum {string|null} */
+            priority?: "urgent" | "high" | "medium" | "low" | null;
+            /** Format: date */
+            start_date?: string | null;
             /** @example Renew the certificate */
             title: string;
         };
@@ -5799,6 +6259,25 @@ export interface components {
             kind?: "todo" | "doing" | "done" | "dropped";
             /** @example Review */
             name: string;
+        };
+        NewField: {
+            /** @example Severity */
+            name: string;
+            /** @description Whether cards show it on the board */
+            on_face?: boolean;
+            /**
+             * @description Their names, for a select or a multi_select
+             * @example [
+             *       "Minor",
+             *       "Major"
+             *     ]
+             */
+            options?: string[];
+            /**
+             * @example select
+             * @enum {string}
+             */
+            type: "text" | "number" | "date" | "checkbox" | "select" | "multi_select" | "url";
         };
         NewInvitation: {
             /**
@@ -6113,6 +6592,10 @@ export interface components {
             boards: components["schemas"]["OpenBoard"][];
             next_cursor: string | null;
         };
+        OptionName: {
+            /** @example Minor */
+            name: string;
+        };
         PasswordChange: {
             /** Format: password */
             current_password: string;
@@ -6238,6 +6721,8 @@ export interface components {
              * @example 7
              */
             id: number;
+            /** @example WEB-12 */
+            key: string;
             labels: components["schemas"]["PublicLabel"][];
             /**
              * Format: int64
@@ -6283,6 +6768,8 @@ export interface components {
              * @example 7
              */
             id: number;
+            /** @example WEB-12 */
+            key: string;
             labels: components["schemas"]["PublicLabel"][];
             /**
              * Format: int64
@@ -6394,6 +6881,26 @@ export interface components {
             /** Format: password */
             password: string;
         };
+        RemovedField: {
+            /**
+             * Format: int64
+             * @example 6
+             */
+            field_id: number;
+            /** @example Severity */
+            field_name: string;
+            /**
+             * Format: int64
+             * @description If only this option was removed
+             */
+            option_id?: number;
+            option_name?: string;
+            /** Format: date-time */
+            removed_at: string;
+        };
+        RemovedFields: {
+            removed: components["schemas"]["RemovedField"][];
+        };
         RenewedInvitation: {
             board_name: string | null;
             /** Format: date-time */
@@ -6470,6 +6977,10 @@ export interface components {
             add_assignee_ids?: number[];
             add_label_ids?: number[];
             add_note_ids?: number[];
+            /** @description Those that the other board could not take */
+            field_values?: {
+                [key: string]: unknown;
+            };
             parent?: components["schemas"]["OldParent"];
             place?: components["schemas"]["OldPlace"];
             remove_assignee_ids?: number[];
@@ -10389,6 +10900,7 @@ export interface operations {
                      *           "archived_at": null,
                      *           "card_count": 42,
                      *           "id": 1,
+                     *           "key": "PLA",
                      *           "member_count": 5,
                      *           "name": "Platform",
                      *           "opened_at": null,
@@ -10536,8 +11048,24 @@ export interface operations {
                      *           "wip_mode": "soft"
                      *         }
                      *       ],
+                     *       "fields": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "id": 6,
+                     *           "name": "Severity",
+                     *           "on_face": false,
+                     *           "options": [
+                     *             {
+                     *               "id": 8,
+                     *               "name": "Minor"
+                     *             }
+                     *           ],
+                     *           "type": "select"
+                     *         }
+                     *       ],
                      *       "has_public_link": false,
                      *       "id": 1,
+                     *       "key": "PLA",
                      *       "labels": [
                      *         {
                      *           "board_id": 1,
@@ -10724,8 +11252,24 @@ export interface operations {
                      *           "wip_mode": "soft"
                      *         }
                      *       ],
+                     *       "fields": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "id": 6,
+                     *           "name": "Severity",
+                     *           "on_face": false,
+                     *           "options": [
+                     *             {
+                     *               "id": 8,
+                     *               "name": "Minor"
+                     *             }
+                     *           ],
+                     *           "type": "select"
+                     *         }
+                     *       ],
                      *       "has_public_link": false,
                      *       "id": 1,
+                     *       "key": "PLA",
                      *       "labels": [
                      *         {
                      *           "board_id": 1,
@@ -10906,8 +11450,24 @@ export interface operations {
                      *           "wip_mode": "soft"
                      *         }
                      *       ],
+                     *       "fields": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "id": 6,
+                     *           "name": "Severity",
+                     *           "on_face": false,
+                     *           "options": [
+                     *             {
+                     *               "id": 8,
+                     *               "name": "Minor"
+                     *             }
+                     *           ],
+                     *           "type": "select"
+                     *         }
+                     *       ],
                      *       "has_public_link": false,
                      *       "id": 1,
+                     *       "key": "PLA",
                      *       "labels": [
                      *         {
                      *           "board_id": 1,
@@ -11210,6 +11770,7 @@ export interface operations {
                 /**
                  * @example {
                  *       "description": "Servers, builds and releases",
+                 *       "key": "PLA",
                  *       "name": "Platform",
                  *       "time_zone": "Europe/Berlin"
                  *     }
@@ -11255,8 +11816,24 @@ export interface operations {
                      *           "wip_mode": "soft"
                      *         }
                      *       ],
+                     *       "fields": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "id": 6,
+                     *           "name": "Severity",
+                     *           "on_face": false,
+                     *           "options": [
+                     *             {
+                     *               "id": 8,
+                     *               "name": "Minor"
+                     *             }
+                     *           ],
+                     *           "type": "select"
+                     *         }
+                     *       ],
                      *       "has_public_link": false,
                      *       "id": 1,
+                     *       "key": "PLA",
                      *       "labels": [
                      *         {
                      *           "board_id": 1,
@@ -11456,6 +12033,7 @@ export interface operations {
                      *           "actor_name": "Owner",
                      *           "at": "2027-03-12T09:30:00Z",
                      *           "card_id": 7,
+                     *           "card_key": "WEB-12",
                      *           "card_number": 12,
                      *           "card_title": "Renew the certificate",
                      *           "changes": [
@@ -11799,8 +12377,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -11808,9 +12388,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -11977,8 +12559,24 @@ export interface operations {
                      *           "wip_mode": "soft"
                      *         }
                      *       ],
+                     *       "fields": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "id": 6,
+                     *           "name": "Severity",
+                     *           "on_face": false,
+                     *           "options": [
+                     *             {
+                     *               "id": 8,
+                     *               "name": "Minor"
+                     *             }
+                     *           ],
+                     *           "type": "select"
+                     *         }
+                     *       ],
                      *       "has_public_link": false,
                      *       "id": 1,
+                     *       "key": "PLA",
                      *       "labels": [
                      *         {
                      *           "board_id": 1,
@@ -12194,8 +12792,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -12203,9 +12803,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -12411,8 +13013,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -12420,9 +13024,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -12625,8 +13231,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -12634,9 +13242,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -12839,8 +13449,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -12848,9 +13460,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -13389,8 +14003,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -13398,9 +14014,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -13573,8 +14191,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -13582,9 +14202,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -14055,6 +14677,196 @@ export interface operations {
             };
         };
     };
+    createField: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a repeat with this key gets the first reply */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Severity",
+                 *       "options": [
+                 *         "Minor",
+                 *         "Major"
+                 *       ],
+                 *       "type": "select"
+                 *     }
+                 */
+                "application/json": components["schemas"]["NewField"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "board_id": 1,
+                     *       "id": 6,
+                     *       "name": "Severity",
+                     *       "on_face": false,
+                     *       "options": [
+                     *         {
+                     *           "id": 8,
+                     *           "name": "Minor"
+                     *         }
+                     *       ],
+                     *       "type": "select"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CustomField"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getFlow: {
         parameters: {
             query?: {
@@ -14088,6 +14900,7 @@ export interface operations {
                      *           "age_days": null,
                      *           "card_id": 1,
                      *           "column_id": 1,
+                     *           "key": "WEB-12",
                      *           "number": 1,
                      *           "title": ""
                      *         }
@@ -14107,6 +14920,7 @@ export interface operations {
                      *           "card_id": 1,
                      *           "cycle_days": null,
                      *           "finished_on": "2027-03-12",
+                     *           "key": "WEB-12",
                      *           "lead_days": 1,
                      *           "number": null,
                      *           "title": null
@@ -16575,6 +17389,141 @@ export interface operations {
             };
         };
     };
+    listRemovedFields: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "removed": [
+                     *         {
+                     *           "field_id": 6,
+                     *           "field_name": "Severity",
+                     *           "removed_at": "2027-03-12T09:30:00Z"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RemovedFields"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     restoreBoard: {
         parameters: {
             query?: never;
@@ -16623,8 +17572,24 @@ export interface operations {
                      *           "wip_mode": "soft"
                      *         }
                      *       ],
+                     *       "fields": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "id": 6,
+                     *           "name": "Severity",
+                     *           "on_face": false,
+                     *           "options": [
+                     *             {
+                     *               "id": 8,
+                     *               "name": "Minor"
+                     *             }
+                     *           ],
+                     *           "type": "select"
+                     *         }
+                     *       ],
                      *       "has_public_link": false,
                      *       "id": 1,
+                     *       "key": "PLA",
                      *       "labels": [
                      *         {
                      *           "board_id": 1,
@@ -17591,8 +18556,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -17600,9 +18567,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -19209,8 +20178,24 @@ export interface operations {
                      *             "wip_mode": "soft"
                      *           }
                      *         ],
+                     *         "fields": [
+                     *           {
+                     *             "board_id": 1,
+                     *             "id": 6,
+                     *             "name": "Severity",
+                     *             "on_face": false,
+                     *             "options": [
+                     *               {
+                     *                 "id": 8,
+                     *                 "name": "Minor"
+                     *               }
+                     *             ],
+                     *             "type": "select"
+                     *           }
+                     *         ],
                      *         "has_public_link": false,
                      *         "id": 1,
+                     *         "key": "PLA",
                      *         "labels": [
                      *           {
                      *             "board_id": 1,
@@ -19256,8 +20241,10 @@ export interface operations {
                      *               "due_date": "2027-03-12",
                      *               "estimate": 3,
                      *               "estimate_total": 1,
+                     *               "fields": {},
                      *               "has_description": false,
                      *               "id": 7,
+                     *               "key": "WEB-12",
                      *               "label_ids": [
                      *                 1
                      *               ],
@@ -19265,9 +20252,11 @@ export interface operations {
                      *               "overdue": false,
                      *               "parent_id": null,
                      *               "position": 1048576,
+                     *               "priority": "high",
                      *               "progress": 0,
                      *               "rev": 41,
                      *               "share": 34,
+                     *               "start_date": "2027-03-08",
                      *               "tasks_done": 1,
                      *               "tasks_total": 1,
                      *               "title": "Renew the certificate",
@@ -21812,8 +22801,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -21821,9 +22812,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -21962,8 +22955,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -21971,9 +22966,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -22330,8 +23327,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -22339,9 +23338,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -22563,8 +23564,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -22572,9 +23575,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -22780,8 +23785,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -22789,9 +23796,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -22997,8 +24006,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -23006,9 +24017,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -23744,8 +24757,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -23753,9 +24768,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -23970,8 +24987,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -23979,9 +24998,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -25284,8 +26305,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -25293,9 +26316,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -25501,8 +26526,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -25510,9 +26537,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -25679,6 +26708,148 @@ export interface operations {
             };
         };
     };
+    listCardMentions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "mentions": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "board_name": "Platform",
+                     *           "id": 9,
+                     *           "kind": "card",
+                     *           "title": "Plan the launch"
+                     *         }
+                     *       ],
+                     *       "next_cursor": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MentionPage"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     moveCard: {
         parameters: {
             query?: never;
@@ -25726,8 +26897,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -25735,9 +26908,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -26255,8 +27430,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -26264,9 +27441,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -27718,8 +28897,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -27727,9 +28908,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -27899,8 +29082,10 @@ export interface operations {
                      *       "due_date": "2027-03-12",
                      *       "estimate": 3,
                      *       "estimate_total": 1,
+                     *       "fields": {},
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "label_ids": [
                      *         1
                      *       ],
@@ -27908,9 +29093,11 @@ export interface operations {
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
+                     *       "priority": "high",
                      *       "progress": 0,
                      *       "rev": 41,
                      *       "share": 34,
+                     *       "start_date": "2027-03-08",
                      *       "tasks_done": 1,
                      *       "tasks_total": 1,
                      *       "title": "Renew the certificate",
@@ -29303,6 +30490,1446 @@ export interface operations {
             };
         };
     };
+    removeFieldOption: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renameFieldOption: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Minor"
+                 *     }
+                 */
+                "application/json": components["schemas"]["OptionName"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": 8,
+                     *       "name": "Minor"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldOption"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restoreFieldOption: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": 8,
+                     *       "name": "Minor"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldOption"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    countFieldOptionUse: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "cards": 12,
+                     *       "more": false
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldUse"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeField: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    editField: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Severity"
+                 *     }
+                 */
+                "application/json": components["schemas"]["FieldPatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "board_id": 1,
+                     *       "id": 6,
+                     *       "name": "Severity",
+                     *       "on_face": false,
+                     *       "options": [
+                     *         {
+                     *           "id": 8,
+                     *           "name": "Minor"
+                     *         }
+                     *       ],
+                     *       "type": "select"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CustomField"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addFieldOption: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a repeat with this key gets the first reply */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Minor"
+                 *     }
+                 */
+                "application/json": components["schemas"]["OptionName"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": 8,
+                     *       "name": "Minor"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldOption"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restoreField: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "board_id": 1,
+                     *       "id": 6,
+                     *       "name": "Severity",
+                     *       "on_face": false,
+                     *       "options": [
+                     *         {
+                     *           "id": 8,
+                     *           "name": "Minor"
+                     *         }
+                     *       ],
+                     *       "type": "select"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CustomField"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    countFieldUse: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "cards": 12,
+                     *       "more": false
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FieldUse"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     importBoard: {
         parameters: {
             query?: {
@@ -29960,6 +32587,7 @@ export interface operations {
                      *           "board_name": "Platform",
                      *           "card_count": 1,
                      *           "card_id": 1,
+                     *           "card_key": "WEB-12",
                      *           "card_number": 1,
                      *           "card_title": "",
                      *           "comment_id": null,
@@ -30102,6 +32730,7 @@ export interface operations {
                      *               "board_name": "Platform",
                      *               "card_count": 1,
                      *               "card_id": 1,
+                     *               "card_key": "WEB-12",
                      *               "card_number": 1,
                      *               "card_title": "",
                      *               "comment_id": null,
@@ -31278,6 +33907,287 @@ export interface operations {
                      *       "status": 409,
                      *       "code": "archived",
                      *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    lookUpKeys: {
+        parameters: {
+            query?: {
+                keys?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "card_ids": {}
+                     *     }
+                     */
+                    "application/json": components["schemas"]["KeyedCards"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCardByKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived_at": null,
+                     *       "assignee_ids": [
+                     *         1
+                     *       ],
+                     *       "blocked": false,
+                     *       "blocked_reason": "",
+                     *       "board_id": 1,
+                     *       "child_count": 1,
+                     *       "children_done": 1,
+                     *       "children_total": 1,
+                     *       "column_id": 2,
+                     *       "comment_count": 1,
+                     *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
+                     *       "description": "",
+                     *       "due_date": "2027-03-12",
+                     *       "estimate": 3,
+                     *       "estimate_total": 1,
+                     *       "fields": {},
+                     *       "has_description": false,
+                     *       "id": 7,
+                     *       "key": "WEB-12",
+                     *       "label_ids": [
+                     *         1
+                     *       ],
+                     *       "number": 12,
+                     *       "overdue": false,
+                     *       "parent_id": null,
+                     *       "position": 1048576,
+                     *       "priority": "high",
+                     *       "progress": 0,
+                     *       "rev": 41,
+                     *       "share": 34,
+                     *       "start_date": "2027-03-08",
+                     *       "tasks_done": 1,
+                     *       "tasks_total": 1,
+                     *       "title": "Renew the certificate",
+                     *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -32577,8 +35487,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -32586,9 +35498,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",
@@ -36538,8 +39452,24 @@ export interface operations {
                      *           "wip_mode": "soft"
                      *         }
                      *       ],
+                     *       "fields": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "id": 6,
+                     *           "name": "Severity",
+                     *           "on_face": false,
+                     *           "options": [
+                     *             {
+                     *               "id": 8,
+                     *               "name": "Minor"
+                     *             }
+                     *           ],
+                     *           "type": "select"
+                     *         }
+                     *       ],
                      *       "has_public_link": false,
                      *       "id": 1,
+                     *       "key": "PLA",
                      *       "labels": [
                      *         {
                      *           "board_id": 1,
@@ -36871,6 +39801,7 @@ export interface operations {
                      *               "due_date": null,
                      *               "has_description": false,
                      *               "id": 7,
+                     *               "key": "WEB-12",
                      *               "labels": [
                      *                 {
                      *                   "color": "gray",
@@ -36996,6 +39927,7 @@ export interface operations {
                      *       "due_date": null,
                      *       "has_description": false,
                      *       "id": 7,
+                     *       "key": "WEB-12",
                      *       "labels": [
                      *         {
                      *           "color": "gray",
@@ -37148,6 +40080,7 @@ export interface operations {
                      *           "due_date": null,
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "labels": [
                      *             {
                      *               "color": "gray",
@@ -37402,7 +40335,7 @@ export interface operations {
         parameters: {
             query?: {
                 limit?: number;
-                /** @description Words that must all be in the title or description, or a card's number or old key */
+                /** @description Words that must all be in the title or description, or a card's key, number or old key */
                 q?: string;
             };
             header?: never;
@@ -37443,8 +40376,10 @@ export interface operations {
                      *           "due_date": "2027-03-12",
                      *           "estimate": 3,
                      *           "estimate_total": 1,
+                     *           "fields": {},
                      *           "has_description": false,
                      *           "id": 7,
+                     *           "key": "WEB-12",
                      *           "label_ids": [
                      *             1
                      *           ],
@@ -37452,9 +40387,11 @@ export interface operations {
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
+                     *           "priority": "high",
                      *           "progress": 0,
                      *           "rev": 41,
                      *           "share": 34,
+                     *           "start_date": "2027-03-08",
                      *           "tasks_done": 1,
                      *           "tasks_total": 1,
                      *           "title": "Renew the certificate",

@@ -234,7 +234,7 @@ CREATE CONSTRAINT TRIGGER send_announcement AFTER UPDATE OF rev ON boards
     DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION send_announcement();
 
 -- source: db/functions/realtime/announce_board.sql
--- A change to the board itself, or to its columns or labels, has every screen reload.
+-- A change to the board itself, or to its columns, labels or fields, has every screen reload.
 CREATE OR REPLACE FUNCTION announce_board() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'DELETE' THEN
@@ -246,7 +246,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, time_zone, rollup, archived_at ON boards
+CREATE OR REPLACE TRIGGER announce AFTER DELETE OR UPDATE OF name, key, time_zone, rollup, archived_at ON boards
     FOR EACH ROW EXECUTE FUNCTION announce_board();
 
 CREATE OR REPLACE FUNCTION announce_board_of_row() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -261,6 +261,10 @@ CREATE OR REPLACE TRIGGER announce
     AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at ON columns
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON custom_fields
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON field_options
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE OF secret_hash ON public_links
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
@@ -937,6 +941,56 @@ BEGIN
     END IF;
 END $$;
 
+-- source: db/functions/keys/board_keys.sql
+-- A board keeps every key that it has had, and nothing else can ever take one. No card stores its key,
+-- so a change costs the same at any size.
+CREATE OR REPLACE FUNCTION keep_board_key() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.key := upper(NEW.key COLLATE "C");
+    IF NEW.key IS NULL THEN
+        NEW.key := claim_key_for_name(NEW.name, NEW.id);
+    ELSIF EXISTS (SELECT FROM board_keys WHERE key = NEW.key AND board_id = NEW.id) THEN
+        RETURN NEW;
+    ELSIF (SELECT count(*) FROM board_keys WHERE board_id = NEW.id) >= 50 THEN
+        RAISE 'A board can have had at most 50 keys. Choose one of its earlier ones.' USING ERRCODE = 'LW009';
+    ELSIF NOT claim_key(NEW.key, NEW.id) THEN
+        RAISE 'The key % is or was in use, and its links must keep their meaning. Choose another.', NEW.key USING ERRCODE = 'LW090';
+    END IF;
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_key BEFORE INSERT OR UPDATE OF key ON boards FOR EACH ROW EXECUTE FUNCTION keep_board_key();
+
+-- Returns whether the key was free. The lock is only tried, since an insert would wait for a whole import that has the same key.
+CREATE OR REPLACE FUNCTION claim_key(_key text, _board_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM board_keys WHERE key = _key) THEN
+        RETURN false;
+    ELSIF NOT pg_try_advisory_xact_lock(hashtextextended((SELECT lock_salt FROM secrets WHERE only_row) || _key, 0)) THEN
+        RETURN false;
+    END IF;
+    BEGIN
+        INSERT INTO board_keys (key, board_id) VALUES (_key, _board_id);
+        RETURN true;
+    EXCEPTION WHEN unique_violation THEN -- taken since our snapshot
+        RETURN false;
+    END;
+END $$;
+
+-- WEB for "Website", or else WEB2, WEB3 and so on. A name with no Latin letters gives CARD.
+CREATE OR REPLACE FUNCTION claim_key_for_name(_name text, _board_id bigint) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    _stem text := coalesce(substring(upper(fold_text(_name) COLLATE "C") FROM '[A-Z][A-Z0-9]{1,2}'), 'CARD');
+    _key  text := _stem;
+    _try  integer := 1;
+BEGIN
+    WHILE NOT claim_key(_key, _board_id) LOOP
+        _try := _try + 1;
+        _key := _stem || _try;
+    END LOOP;
+    RETURN _key;
+END $$;
+
 -- source: db/functions/boards/board_limits.sql
 -- These are listed whole, without paging, so each has a ceiling. The arguments are that, which rows count, and what to call them.
 CREATE OR REPLACE FUNCTION limit_rows_per_board() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -964,6 +1018,14 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON team_grants
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'teams');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON custom_fields
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(50, 'removed_at IS NULL', 'custom fields');
+CREATE OR REPLACE TRIGGER limit_restored AFTER UPDATE ON custom_fields
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(50, 'removed_at IS NULL', 'custom fields');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON field_options
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'removed_at IS NULL', 'options in its fields');
+CREATE OR REPLACE TRIGGER limit_restored AFTER UPDATE ON field_options
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(1000, 'removed_at IS NULL', 'options in its fields');
 
 -- source: db/functions/boards/board_marks.sql
 -- Null leaves the star, or the time of the last opening, as it is.
@@ -1065,7 +1127,7 @@ END $$;
 CREATE OR REPLACE FUNCTION edit_board(_actor bigint, _board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    UPDATE boards b SET (name, time_zone, rollup) = (SELECT name, time_zone, rollup FROM jsonb_populate_record(b, _patch))
+    UPDATE boards b SET (name, key, time_zone, rollup) = (SELECT name, key, time_zone, rollup FROM jsonb_populate_record(b, _patch))
     WHERE id = _board_id AND jsonb_populate_record(b, _patch) IS DISTINCT FROM b;
     PERFORM write_board_profile(_board_id, _patch);
 END $$;
@@ -1110,11 +1172,13 @@ DECLARE
     _was    jsonb;
     _labels bigint[];
     _people bigint[];
+    _values jsonb;
 BEGIN
     SELECT tracked_fields(c),
            ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id AND board_id + 0 = _board_id ORDER BY 1), -- + 0 keeps to the card's index
-           ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id ORDER BY 1)
-    INTO _card, _labels, _people
+           ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id ORDER BY 1),
+           CASE c.board_id WHEN _board_id THEN shown_on_board(c.field_values, _board_id) ELSE '{}' END
+    INTO _card, _labels, _people, _values
     FROM cards c WHERE id = _card_id;
     IF NOT FOUND THEN
         RETURN NULL;
@@ -1138,11 +1202,16 @@ BEGIN
             WHERE field IN ('position', 'spacing') AND at <= coalesce(_visit.left_at, 'infinity') ORDER BY id LIMIT 1), _visit.position);
         _labels := ids_before(_labels, ARRAY(SELECT c FROM unnest(_later) c WHERE field = 'label_ids' AND board_id = _board_id));
         _people := ids_before(_people, ARRAY(SELECT c FROM unnest(_later) c WHERE field = 'assignee_ids'));
+        SELECT jsonb_strip_nulls(_values || coalesce(jsonb_object_agg(new_id, old_value::jsonb), '{}')) INTO _values
+        FROM (
+            SELECT DISTINCT ON (new_id) new_id, old_value FROM unnest(_later)
+            WHERE field LIKE 'field:%' AND board_id = _board_id AND new_id IS NOT NULL ORDER BY new_id, id
+        ) earliest;
     END IF;
 
     RETURN (_card - 'archived') || jsonb_build_object(
         'id', _card_id, 'column_id', _visit.column_id, 'position', _visit.position, 'label_ids', _labels, 'assignee_ids', _people,
-        'archived_at', CASE WHEN _card -> 'archived' = 'true' THEN _visit.left_at END);
+        'fields', nullif(_values, '{}'), 'archived_at', CASE WHEN _card -> 'archived' = 'true' THEN _visit.left_at END);
 END $$;
 
 -- A set of labels or assignees as it was before these changes to it. The first change to an id tells whether it was in the set.
@@ -1233,11 +1302,12 @@ CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IM
     SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
 $$;
 
--- True of the cards that the query names outright: by number, or by the whole of an old key.
+-- True of the cards that the query names outright: by number, by key, or by the whole of an old key.
 CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
 BEGIN
+    _keyed := array_remove(_keyed || card_with_key(_board_ids, _query), NULL);
     RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
 END $$;
 
@@ -1260,8 +1330,168 @@ BEGIN
     FROM cards c JOIN comments m ON m.card_id = c.id WHERE c.board_id = _board_id;
 END $$;
 
+-- source: db/functions/keys/card_keys.sql
+-- A card's key is its board's key and its number, such as WEB-12. Any key that the board has had, with a number
+-- that the card has had there, leads to the card.
+
+CREATE OR REPLACE FUNCTION card_key(_board_id bigint, _number bigint) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT key || '-' || _number FROM boards WHERE id = _board_id
+$$;
+
+CREATE OR REPLACE FUNCTION keep_former_number() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM former_numbers WHERE board_id = NEW.board_id AND number = NEW.number AND card_id <> NEW.id) THEN
+        RAISE '% was the key of another card.', card_key(NEW.board_id, NEW.number) USING ERRCODE = 'LW090';
+    END IF;
+    INSERT INTO former_numbers (board_id, number, card_id) VALUES (OLD.board_id, OLD.number, OLD.id) ON CONFLICT DO NOTHING;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER keep_former_number AFTER UPDATE OF board_id, number ON cards
+    FOR EACH ROW WHEN ((OLD.board_id, OLD.number) <> (NEW.board_id, NEW.number)) EXECUTE FUNCTION keep_former_number();
+
+-- The board and number that a key stands for, in any letter case. Both are null if it is no board's.
+CREATE OR REPLACE FUNCTION parse_card_key(_key text, OUT board_id bigint, OUT number bigint) LANGUAGE sql STABLE AS $$
+    SELECT k.board_id, parts[2]::bigint
+    FROM regexp_match(btrim(_key), '^([A-Za-z0-9]{2,10})-([1-9][0-9]{0,14})$') AS parts
+    JOIN board_keys k ON k.key = upper(parts[1] COLLATE "C") COLLATE "default"
+$$;
+
+-- The card, now on one of these boards, that has or had a key. Failing that, the first that was imported with it.
+CREATE OR REPLACE FUNCTION card_with_key(_board_ids bigint[], _key text) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _named record;
+BEGIN
+    SELECT * INTO _named FROM parse_card_key(_key);
+    RETURN coalesce(
+        (SELECT id FROM cards
+         WHERE id = coalesce((SELECT id FROM cards WHERE board_id = _named.board_id AND number = _named.number),
+                             (SELECT card_id FROM former_numbers WHERE board_id = _named.board_id AND number = _named.number))
+           AND board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(id)), -- + 0 keeps to the other index
+        (SELECT min(id + 0) FROM cards
+         WHERE lower(old_key) = lower(btrim(_key)) AND board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(id)));
+END $$;
+
+CREATE OR REPLACE FUNCTION visible_board_ids(_user_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(SELECT board_id FROM board_access WHERE user_id = _user_id)
+$$;
+
+-- source: db/functions/keys/card_mentions.sql
+-- The other cards, and the notes, on the user's boards whose text names a card. A comment stands for its card.
+-- A table scan would parse every text, however small the table.
+CREATE OR REPLACE FUNCTION card_mentions(_user_id bigint, _card_id bigint)
+RETURNS TABLE (kind text, id bigint, board_id bigint, number bigint, title text) LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
+DECLARE
+    _board_ids bigint[] := visible_board_ids(_user_id);
+    _names     text[] := names_of_card(_board_ids, _card_id);
+BEGIN
+    RETURN QUERY
+    SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
+    WHERE c.id = ANY (ARRAY(
+            SELECT d.id FROM cards d WHERE d.description <> '' AND card_names_in(d.description) && _names
+            UNION
+            SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
+      AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
+    UNION ALL
+    SELECT 'note', n.id, n.board_id, NULL, n.title FROM notes n WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids);
+END $$;
+
+-- Whatever card_names_in can give that leads a reader of these boards to the card.
+CREATE OR REPLACE FUNCTION names_of_card(_board_ids bigint[], _card_id bigint) RETURNS text[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT key FROM (
+            SELECT k.key || '-' || held.number
+            FROM (SELECT board_id, number FROM cards WHERE id = _card_id
+                  UNION
+                  SELECT board_id, number FROM former_numbers WHERE card_id = _card_id) held
+            JOIN board_keys k USING (board_id)
+            UNION
+            SELECT upper(old_key) FROM cards WHERE id = _card_id
+        ) keys (key)
+        WHERE card_with_key(_board_ids, key) = _card_id
+        UNION
+        SELECT board_id || ':' || card_id FROM memberships WHERE card_id = _card_id)
+$$;
+
+-- source: db/functions/keys/card_names_in.sql
+-- The cards that a text names outside code: WEB-12 for a key or an address with one, and 3:21 for /boards/3?card=21.
+-- ui/markdown/card-marks.ts has the same rule. Only names are indexed, so saving a text touches no other card or board.
+CREATE OR REPLACE FUNCTION card_names_in(_markdown text) RETURNS text[] LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
+DECLARE
+    _prose text;
+BEGIN
+    IF _markdown !~ '-[1-9]|card=' THEN
+        RETURN NULL;
+    END IF;
+    -- Every other piece is inside a fence.
+    SELECT string_agg(regexp_replace(piece, '`+[^`\n]+`+', ' ', 'g'), ' ' ORDER BY n) INTO _prose
+    FROM regexp_split_to_table(_markdown, '(?n)^[-*+>.0-9 \t]*(?:```+[^`]*|~~~.*)$') WITH ORDINALITY AS pieces (piece, n)
+    WHERE n % 2 = 1;
+
+    RETURN (
+        SELECT array_agg(DISTINCT name) FILTER (WHERE name IS NOT NULL)
+        FROM (
+            SELECT left(hit[1], 2000) AS word
+            FROM regexp_matches(_prose, 'https?://\S+|(?<![A-Za-z0-9-])[A-Z][A-Z0-9]{1,9}-[1-9][0-9]{0,14}(?![A-Za-z0-9])', 'g') AS hit
+            LIMIT 1000
+        ) words
+        CROSS JOIN regexp_match(word, '/boards/([0-9]+).*[?&]card=([A-Za-z0-9]{1,15})(-[0-9]{1,15})?') AS address
+        CROSS JOIN LATERAL (SELECT CASE
+            WHEN word !~ '^http' THEN word
+            WHEN address[3] IS NULL THEN left(address[1], 20) || ':' || address[2]
+            ELSE upper(address[2] COLLATE "C") COLLATE "default" || address[3]
+        END) named (name));
+END $$;
+
+-- They hold what the function returned, so they are made again whenever it changes.
+DROP INDEX IF EXISTS cards_by_named_card, comments_by_named_card, notes_by_named_card;
+CREATE INDEX cards_by_named_card ON cards USING gin (card_names_in(description)) WHERE description <> '';
+CREATE INDEX comments_by_named_card ON comments USING gin (card_names_in(body));
+CREATE INDEX notes_by_named_card ON notes USING gin (card_names_in(body));
+
+-- Else every ANALYZE would parse its whole sample of texts.
+ALTER INDEX cards_by_named_card ALTER 1 SET STATISTICS 0;
+ALTER INDEX comments_by_named_card ALTER 1 SET STATISTICS 0;
+ALTER INDEX notes_by_named_card ALTER 1 SET STATISTICS 0;
+
+-- source: db/functions/fields/carry_values.sql
+-- Each of a card's values, or each option chosen, with the field on the other board that can take it: one
+-- of the same type and name, in any case, with an option of that name. to_field_id is null for what is lost.
+CREATE OR REPLACE FUNCTION match_values(_values jsonb, _from_board bigint, _to_board bigint)
+RETURNS TABLE (field_id bigint, field_name text, type field_type, value jsonb, item text, to_field_id bigint) LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY
+    SELECT f.id, f.name::text, f.type, v.value, chosen, (
+        SELECT twin.id FROM custom_fields twin
+        WHERE twin.board_id = _to_board AND twin.removed_at IS NULL AND twin.type = f.type
+          AND lower(twin.name COLLATE "und-x-icu") = lower(f.name COLLATE "und-x-icu")
+          AND (f.type NOT IN ('select', 'multi_select') OR option_key(twin.id, chosen) IS NOT NULL))
+    FROM jsonb_each(shown_on_board(_values, _from_board)) v
+    JOIN custom_fields f ON f.id = v.key::bigint
+    CROSS JOIN options_in(v.value) AS chosen;
+END $$;
+
+-- The values that a card has once it is on the other board.
+CREATE OR REPLACE FUNCTION carried_values(_values jsonb, _from_board bigint, _to_board bigint) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT coalesce(jsonb_object_agg(twin.id, stored_value(twin, kept.value, NULL)), '{}')
+        FROM (
+            SELECT to_field_id, CASE type WHEN 'multi_select' THEN jsonb_agg(item) ELSE value END AS value
+            FROM match_values(_values, _from_board, _to_board) GROUP BY to_field_id, type, value
+        ) kept
+        JOIN custom_fields twin ON twin.id = kept.to_field_id);
+END $$;
+
+-- The stored values that did not arrive whole, for an undo to put back. Null if there are none.
+CREATE OR REPLACE FUNCTION values_left_behind(_values jsonb, _from_board bigint, _to_board bigint) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT jsonb_object_agg(field_id, _values -> field_id::text) FROM match_values(_values, _from_board, _to_board) WHERE to_field_id IS NULL);
+END $$;
+
 -- source: db/functions/cards/change_card_board.sql
--- The card takes a new number and leaves its notes. It keeps the labels and assignees that the other board has too.
+-- The card takes a new number and leaves its notes. It keeps the labels, assignees and custom fields that the other board has too.
 CREATE OR REPLACE FUNCTION change_card_board(_card_id bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _label_ids bigint[] := ARRAY(SELECT matching_label(label_id, _board_id) FROM card_labels WHERE card_id = _card_id);
@@ -1276,7 +1506,8 @@ BEGIN
 
     -- One statement, so that the assignees' keys are checked with the card already moved.
     WITH assignees AS (UPDATE card_assignees SET board_id = _board_id WHERE card_id = _card_id)
-    UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id) WHERE id = _card_id;
+    UPDATE cards SET board_id = _board_id, number = next_card_number(_board_id), field_values = carried_values(field_values, board_id, _board_id)
+    WHERE id = _card_id;
     INSERT INTO card_labels (board_id, card_id, label_id) SELECT _board_id, _card_id, id FROM unnest(_label_ids) AS id WHERE id IS NOT NULL;
 END $$;
 
@@ -1316,6 +1547,9 @@ BEGIN
     SELECT 'assignee', u.name FROM card_assignees t JOIN users u ON u.id = t.user_id
     WHERE t.card_id = _card_id AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = u.id)
     UNION ALL
+    SELECT 'field', m.field_name || ': ' || string_agg(m.item, ', ')
+    FROM cards c, match_values(c.field_values, c.board_id, _board_id) m WHERE c.id = _card_id AND m.to_field_id IS NULL GROUP BY m.field_name
+    UNION ALL
     SELECT 'note', n.title FROM card_notes t JOIN notes n ON n.id = t.note_id WHERE t.card_id = _card_id
     UNION ALL
     SELECT 'issue', t.repository || '#' || l.issue_number
@@ -1348,6 +1582,80 @@ $$;
 CREATE OR REPLACE FUNCTION history_field(_field text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE _field WHEN 'parent_id' THEN 'parent' WHEN 'label_ids' THEN 'label' WHEN 'assignee_ids' THEN 'assignee' ELSE _field END
 $$;
+
+-- Whether a row of the record names something of its board's, and so is seen only through that board.
+CREATE OR REPLACE FUNCTION belongs_to_board(_field text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT _field IN ('column', 'label_ids', 'assignee_ids') OR _field LIKE 'field:%'
+$$;
+
+-- source: db/functions/fields/check_field_values.sql
+CREATE OR REPLACE FUNCTION refuse_field_value(_field_id text, _message text) RETURNS void LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RAISE '%', _message USING ERRCODE = 'LW003', DETAIL = jsonb_build_object(
+        'errors', jsonb_build_array(jsonb_build_object('location', 'body.fields.' || left(_field_id, 40), 'message', _message)));
+END $$;
+
+-- The field, even if removed, that a key of the values names.
+CREATE OR REPLACE FUNCTION field_on_board(_board_id bigint, _key text) RETURNS custom_fields LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _field_id bigint := substring(_key FROM '^[1-9][0-9]{0,17}$');
+    _field    custom_fields;
+BEGIN
+    SELECT * INTO _field FROM custom_fields WHERE board_id = _board_id AND id = _field_id;
+    IF NOT FOUND THEN
+        PERFORM refuse_field_value(_key, format('The card''s board has no field with the id “%s”.', left(_key, 40)));
+    END IF;
+    RETURN _field;
+END $$;
+
+CREATE OR REPLACE FUNCTION is_list_of_texts(_value jsonb) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT jsonb_typeof(_value) = 'array' AND NOT _value @? 'strict $[*] ? (@.type() != "string")'
+$$;
+
+-- Refuses stored values that do not suit their fields.
+CREATE OR REPLACE FUNCTION check_field_values(_board_id bigint, _values jsonb) RETURNS void LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _key   text;
+    _value jsonb;
+    _text  text; -- null unless the value is a string
+    _field custom_fields;
+    _suits boolean;
+BEGIN
+    FOR _key, _value IN SELECT * FROM jsonb_each(_values) LOOP
+        _field := field_on_board(_board_id, _key);
+        _text := CASE jsonb_typeof(_value) WHEN 'string' THEN _value #>> '{}' END;
+        CASE _field.type
+            WHEN 'text' THEN _suits := length(_text) BETWEEN 1 AND 1000 AND _text !~ '[\n\r]';
+            WHEN 'number' THEN _suits := jsonb_typeof(_value) = 'number' AND _value BETWEEN '-1e15' AND '1e15';
+            WHEN 'date' THEN _suits := _text ~ '^(19|[2-9][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}$' AND _value @? '$.datetime("YYYY-MM-DD")';
+            WHEN 'checkbox' THEN _suits := jsonb_typeof(_value) = 'boolean';
+            WHEN 'url' THEN _suits := length(_text) <= 2000 AND _text ~* '^(https?://|mailto:)[^[:space:][:cntrl:]]+$';
+            WHEN 'select' THEN _suits := EXISTS (SELECT FROM field_options WHERE field_id = _field.id AND key = _text);
+            WHEN 'multi_select' THEN _suits := CASE WHEN is_list_of_texts(_value) THEN nullif(jsonb_array_length(_value), 0) = (
+                SELECT count(*) FROM field_options WHERE field_id = _field.id AND key = ANY (ARRAY(SELECT options_in(_value)))) END;
+        END CASE;
+        IF _suits IS NOT TRUE THEN
+            PERFORM refuse_field_value(_key, format('The field “%s” takes %s.', _field.name, CASE _field.type
+                WHEN 'text' THEN 'one line of text, of at most 1,000 characters'
+                WHEN 'number' THEN 'a number from -10¹⁵ to 10¹⁵'
+                WHEN 'date' THEN 'a date such as 2027-03-12, in the years 1900 to 9999'
+                WHEN 'checkbox' THEN 'true or false'
+                WHEN 'url' THEN 'an address that starts with https://, http:// or mailto:, with no spaces and at most 2,000 characters'
+                WHEN 'select' THEN 'the name of one of its options'
+                WHEN 'multi_select' THEN 'a list of the names of its options'
+            END));
+        END IF;
+    END LOOP;
+END $$;
+
+-- Or an import could leave a copy that cannot be restored.
+CREATE OR REPLACE FUNCTION check_taken_values() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM check_field_values(NEW.board_id, NEW.field_values);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER check_values AFTER INSERT ON taken_cards FOR EACH ROW EXECUTE FUNCTION check_taken_values();
 
 -- source: db/functions/boards/column_counts.sql
 -- A column's count is written once, at commit, however many moves share it. Until then the differences wait in a
@@ -1706,6 +2014,60 @@ END $$;
 CREATE OR REPLACE TRIGGER signal_delete AFTER DELETE ON credentials
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION signal_ended_credentials();
 
+-- source: db/functions/fields/custom_fields.sql
+CREATE OR REPLACE FUNCTION create_field(
+    _actor bigint, _board_id bigint, _name text, _type field_type, _options text[] DEFAULT NULL, _on_face boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _field_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO custom_fields (board_id, name, type, on_face) VALUES (_board_id, _name, _type, _on_face) RETURNING id INTO _field_id;
+    PERFORM add_field_option(_actor, _field_id, name) FROM unnest(_options) AS name;
+    RETURN _field_id;
+END $$;
+
+-- Returns the field.
+CREATE OR REPLACE FUNCTION authorize_field(_actor bigint, _field_id bigint, _even_if_removed boolean DEFAULT false)
+RETURNS custom_fields LANGUAGE plpgsql AS $$
+DECLARE
+    _field custom_fields;
+BEGIN
+    SELECT * INTO _field FROM custom_fields WHERE id = _field_id AND (removed_at IS NULL OR _even_if_removed);
+    PERFORM authorize(_actor, _field.board_id, 'editor', 'field');
+    RETURN _field;
+END $$;
+
+-- Applies the keys present in _patch.
+CREATE OR REPLACE FUNCTION edit_field(_actor bigint, _field_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_field(_actor, _field_id);
+    UPDATE custom_fields f SET (name, on_face) = (SELECT name, on_face FROM jsonb_populate_record(f, _patch)) WHERE id = _field_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION set_field_removed(_actor bigint, _field_id bigint, _removed boolean) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_field(_actor, _field_id, _even_if_removed => true);
+    UPDATE custom_fields SET removed_at = CASE WHEN _removed THEN coalesce(removed_at, clock_timestamp()) END WHERE id = _field_id;
+END $$;
+
+-- How many cards have a value in the field, or have the option with this key. It stops at _most, so the board's size does not matter.
+CREATE OR REPLACE FUNCTION count_field_use(_field_id bigint, _key text, _most integer) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _card_ids bigint[];
+BEGIN
+    IF _key IS NOT NULL THEN
+        RETURN (SELECT count(*) FROM (SELECT FROM field_entries WHERE field_id = _field_id AND key = _key LIMIT _most) used);
+    END IF;
+    -- A card can have several options, so each option gives its first cards, and those are counted once.
+    _card_ids := CASE WHEN (SELECT type FROM custom_fields WHERE id = _field_id) IN ('select', 'multi_select') THEN ARRAY(
+        SELECT e.card_id FROM field_options o
+        CROSS JOIN LATERAL (SELECT card_id FROM field_entries WHERE field_id = _field_id AND key = o.key COLLATE "C" LIMIT _most) e
+        WHERE o.field_id = _field_id AND o.removed_at IS NULL
+    ) ELSE ARRAY(SELECT card_id FROM field_entries WHERE field_id = _field_id LIMIT _most) END;
+    RETURN (SELECT least(count(DISTINCT id), _most) FROM unnest(_card_ids) AS id);
+END $$;
+
 -- source: db/functions/inbox/direct_items.sql
 -- Assignments and mentions reach a person whether or not they watch. They are made in the write,
 -- which alone knows a text as it was before.
@@ -1804,6 +2166,9 @@ BEGIN
         RETURN false;
     END IF;
 
+    IF _patch ? 'fields' THEN
+        PERFORM set_field_values(_card_id, _patch -> 'fields');
+    END IF;
     IF _patch ? 'parent_id' THEN
         PERFORM set_parent(_actor, _card_id, (_patch ->> 'parent_id')::bigint);
     END IF;
@@ -1841,6 +2206,8 @@ BEGIN
     UPDATE cards
     SET title = coalesce(_new.title, title),
         description = coalesce(_new.description, description),
+        priority = _new.priority,
+        start_date = _new.start_date,
         due_date = _new.due_date,
         estimate = _new.estimate,
         blocked = _new.blocked,
@@ -1995,6 +2362,59 @@ BEGIN
     RETURN (SELECT count(*) FROM unnest(_silent) AS pid WHERE pg_terminate_backend(pid));
 END $$;
 
+-- source: db/functions/fields/field_options.sql
+CREATE OR REPLACE FUNCTION add_field_option(_actor bigint, _field_id bigint, _name text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _field     custom_fields := authorize_field(_actor, _field_id);
+    _option_id bigint;
+BEGIN
+    IF _field.type NOT IN ('select', 'multi_select') THEN
+        RAISE 'Only a select or a multi-select field has options.' USING ERRCODE = 'LW003';
+    END IF;
+    INSERT INTO field_options (board_id, field_id, name, key)
+    VALUES (_field.board_id, _field_id, _name,
+            CASE WHEN EXISTS (SELECT FROM field_options WHERE field_id = _field_id AND key = _name) THEN gen_random_uuid()::text ELSE _name END)
+    RETURNING id INTO _option_id;
+    RETURN _option_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION authorize_field_option(_actor bigint, _option_id bigint, _even_if_removed boolean DEFAULT false)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, (
+        SELECT f.board_id FROM field_options o JOIN custom_fields f ON f.id = o.field_id
+        WHERE o.id = _option_id AND f.removed_at IS NULL AND (o.removed_at IS NULL OR _even_if_removed)
+    ), 'editor', 'option');
+END $$;
+
+CREATE OR REPLACE FUNCTION rename_field_option(_actor bigint, _option_id bigint, _name text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_field_option(_actor, _option_id);
+    UPDATE field_options SET name = _name WHERE id = _option_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION set_field_option_removed(_actor bigint, _option_id bigint, _removed boolean) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_field_option(_actor, _option_id, _even_if_removed => true);
+    UPDATE field_options SET removed_at = CASE WHEN _removed THEN coalesce(removed_at, clock_timestamp()) END WHERE id = _option_id;
+END $$;
+
+-- The key of the field's option with this name, in any letter case.
+CREATE OR REPLACE FUNCTION option_key(_field_id bigint, _name text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT key FROM field_options
+    WHERE field_id = _field_id AND lower(name COLLATE "und-x-icu") = lower(_name COLLATE "und-x-icu") AND removed_at IS NULL
+$$;
+
+-- The options in a value, whether it is a select's one or a multi-select's list.
+CREATE OR REPLACE FUNCTION options_in(_value jsonb) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
+    SELECT jsonb_array_elements_text('[]' || _value)
+$$;
+
+-- The reverse of options_in. No options are no value.
+CREATE OR REPLACE FUNCTION options_as_value(_type field_type, _options text[]) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT CASE _type WHEN 'select' THEN to_jsonb(_options[1]) ELSE to_jsonb(nullif(_options, '{}')) END
+$$;
+
 -- source: db/functions/files/file_places.sql
 -- A file's bytes are in file_chunks or in the bucket. These two switch it over once the other place holds all of them,
 -- and say whether they did. They lock the file first, so that two commands that move it cannot leave it in neither place.
@@ -2083,6 +2503,50 @@ BEGIN
         SELECT card_id FROM memberships
         WHERE column_id = _column_id AND left_at IS NULL AND (position, card_id) > (_position, _card_id) AND card_id NOT IN (_card_id, _except)
         ORDER BY position, card_id LIMIT 1);
+END $$;
+
+-- source: db/functions/fields/follow_field_values.sql
+-- Checks, indexes and records a card's values, whoever writes them.
+CREATE OR REPLACE FUNCTION follow_field_values() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM check_field_values(NEW.board_id, NEW.field_values);
+    IF TG_OP = 'UPDATE' THEN
+        DELETE FROM field_entries
+        WHERE card_id = NEW.id AND OLD.field_values -> field_id::text IS DISTINCT FROM NEW.field_values -> field_id::text;
+        PERFORM record_field_values(OLD, NEW);
+    END IF;
+
+    INSERT INTO field_entries (card_id, field_id, key, number)
+    SELECT NEW.id, v.key::bigint,
+           CASE (SELECT type FROM custom_fields WHERE id = v.key::bigint)
+               WHEN 'number' THEN ''
+               WHEN 'checkbox' THEN ''
+               WHEN 'text' THEN left(fold_text(item), 500) -- at most 2,000 bytes, to fit an index entry
+               WHEN 'url' THEN left(fold_text(item), 500)
+               ELSE item
+           END,
+           CASE jsonb_typeof(v.value) WHEN 'number' THEN item::numeric ELSE (v.value = 'true')::integer END
+    FROM jsonb_each(NEW.field_values) v, options_in(v.value) AS item
+    WHERE v.value IS DISTINCT FROM OLD.field_values -> v.key;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_values_insert AFTER INSERT ON cards
+    FOR EACH ROW WHEN (NEW.field_values <> '{}') EXECUTE FUNCTION follow_field_values();
+CREATE OR REPLACE TRIGGER follow_values_update AFTER UPDATE OF field_values, board_id ON cards
+    FOR EACH ROW WHEN (OLD.field_values <> '{}' OR NEW.field_values <> '{}') EXECUTE FUNCTION follow_field_values();
+
+-- A row belongs to its field's board. It has the name that the field had then, as in "field:Severity", and the values as JSON.
+CREATE OR REPLACE FUNCTION record_field_values(_old cards, _new cards) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _before jsonb := shown_on_board(_old.field_values, _old.board_id);
+    _after  jsonb := shown_on_board(_new.field_values, _new.board_id);
+BEGIN
+    PERFORM record_changes(ARRAY(
+        SELECT new_change(board_id, _new.id, 'field:' || name, (_before -> id::text)::text, (_after -> id::text)::text, _new_id => id)
+        FROM custom_fields
+        WHERE id = ANY (ARRAY(SELECT jsonb_object_keys(_before || _after)::bigint)) AND _before -> id::text IS DISTINCT FROM _after -> id::text
+        ORDER BY board_id = _new.board_id, id));
 END $$;
 
 -- source: db/functions/access/guests.sql
@@ -2235,14 +2699,46 @@ BEGIN
     WHERE a.board_id = _board_id AND NOT a.shown AND a.card_id IS NOT NULL;
 END $$;
 
+-- source: db/functions/imports/import_keys.sql
+-- Settles the key of a board that this transaction has made, once its cards are in. It takes those of _keys that
+-- are free, the first as its own. Failing that, cards that came as ABC-1, ABC-2 and so on, and have those numbers, make it ABC.
+-- The starts of other old keys are set aside, so that no later board gives them a new meaning.
+CREATE OR REPLACE FUNCTION import_keys(_board_id bigint, _keys text[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _key    text;
+    _own    text;
+    _prefix record;
+BEGIN
+    DELETE FROM board_keys WHERE board_id = _board_id; -- made from its name, and seen by nobody
+    FOREACH _key IN ARRAY coalesce(_keys, '{}') LOOP
+        IF claim_key(_key, _board_id) THEN
+            _own := coalesce(_own, _key);
+        END IF;
+    END LOOP;
+
+    FOR _prefix IN
+        SELECT prefix, bool_and(upper(old_key) = prefix || '-' || number) AND count(*) OVER () = 1 AS fits
+        FROM cards, upper(substring(old_key FROM '^([A-Za-z][A-Za-z0-9]{1,9})-[0-9]+$') COLLATE "C") AS prefix
+        WHERE board_id = _board_id AND old_key IS NOT NULL AND prefix IS NOT NULL
+        GROUP BY prefix ORDER BY count(*) DESC, prefix LIMIT 50
+    LOOP
+        _key := _prefix.prefix;
+        IF claim_key(_key, CASE WHEN _prefix.fits THEN _board_id END) AND _prefix.fits THEN
+            _own := coalesce(_own, _key);
+        END IF;
+    END LOOP;
+    UPDATE boards SET key = _own WHERE id = _board_id; -- null makes one from its name
+END $$;
+
 -- source: db/functions/imports/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
 -- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     -- Else every search would read these lists, and the next edit of a card would have to empty them.
-    PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams');
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, comments, changes, child_links, rollups;
+    PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams'),
+            gin_clean_pending_list('cards_by_named_card'), gin_clean_pending_list('comments_by_named_card');
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, comments, changes, child_links, rollups;
 END $$;
 
 -- Run after each batch of cards. While that table is small, any index that starts with board_id
@@ -3939,6 +4435,30 @@ END $$;
 CREATE OR REPLACE TRIGGER skip_reminders AFTER INSERT ON card_assignees
     REFERENCING NEW TABLE AS new_rows WHEN (importing()) EXECUTE FUNCTION skip_imported_reminders();
 
+-- source: db/functions/writes/replan.sql
+-- A plan made while a table was nearly empty may read all of it, and is kept until the next
+-- ANALYZE, by when the table can be a thousand times larger. This drops the connection's
+-- plans whenever one of the tables that writes join has doubled. It looks at most once a second.
+CREATE OR REPLACE FUNCTION replan_if_grown() RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _second text := date_trunc('second', now());
+    _sizes  text;
+BEGIN
+    IF _second = current_setting('laneway.measured_at', true) THEN
+        RETURN;
+    END IF;
+    PERFORM set_config('laneway.measured_at', _second, false);
+
+    _sizes := ARRAY(
+        SELECT floor(ln(1 + pg_relation_size(name) / 8192) / ln(2))
+        FROM unnest('{columns, cards, memberships, child_links, rollups, card_labels, card_assignees, field_entries}'::regclass[]) AS name
+    );
+    IF _sizes IS DISTINCT FROM current_setting('laneway.planned_at', true) THEN
+        DISCARD PLANS;
+        PERFORM set_config('laneway.planned_at', _sizes, false);
+    END IF;
+END $$;
+
 -- source: db/functions/mail/reset_mail.sql
 -- Does the same for every address. Returns 0, or the seconds until this network may ask again.
 CREATE OR REPLACE FUNCTION request_password_reset(_email text, _network text) RETURNS integer LANGUAGE plpgsql AS $$
@@ -4060,7 +4580,7 @@ BEGIN
         SELECT card_ties(c.id) || jsonb_build_object(
             'board_id', c.board_id, 'number', c.number, 'column_id', m.column_id, 'position', m.position,
             'above_id', card_above(m.column_id, m.position, c.id), 'below_id', card_below(m.column_id, m.position, c.id),
-            'parent_id', c.parent_id, 'shares', CASE WHEN c.parent_id IS NOT NULL THEN pinned_shares(c.parent_id) END)
+            'field_values', c.field_values, 'parent_id', c.parent_id, 'shares', CASE WHEN c.parent_id IS NOT NULL THEN pinned_shares(c.parent_id) END)
         FROM cards c JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL
         WHERE c.id = _card_id);
 END $$;
@@ -4102,6 +4622,8 @@ BEGIN
             'add_assignee_ids', ids_except(_before -> 'assignees', _ties -> 'assignees'),
             'remove_assignee_ids', ids_except(_ties -> 'assignees', _before -> 'assignees'),
             'add_note_ids', ids_except(_before -> 'notes', _ties -> 'notes'),
+            'field_values', CASE WHEN _now.board_id <> (_before ->> 'board_id')::bigint
+                THEN values_left_behind(_before -> 'field_values', (_before ->> 'board_id')::bigint, _now.board_id) END,
             'parent', CASE WHEN _old_parent IS DISTINCT FROM _now.parent_id THEN jsonb_build_object(
                 'from', _now.parent_id, 'to', _old_parent, 'shares', changed_shares(_actor, _old_parent, _before -> 'shares')) END)));
 END $$;
@@ -4134,10 +4656,10 @@ BEGIN
             _column_id, _card_id, (_place ->> 'position')::bigint, (_place ->> 'above_id')::bigint, (_place ->> 'below_id')::bigint));
     END IF;
     IF _board_id <> _from_board THEN
-        -- The old number is lower than the one just given, and a board gives no number twice.
+        -- Only a number that was this card's, so that no key comes to mean another.
         UPDATE cards SET number = _number
-        WHERE id = _card_id AND number > _number AND NOT EXISTS (SELECT FROM cards WHERE board_id = _board_id AND number = _number)
-          AND NOT EXISTS (SELECT FROM taken_cards WHERE board_id = _board_id AND number = _number);
+        WHERE id = _card_id AND NOT EXISTS (SELECT FROM cards WHERE board_id = _board_id AND number = _number)
+          AND EXISTS (SELECT FROM former_numbers WHERE board_id = _board_id AND number = _number AND card_id = _card_id);
     END IF;
 
     -- What has left the board since is passed over.
@@ -4153,6 +4675,9 @@ BEGIN
         SELECT _board_id, _card_id, id FROM notes WHERE board_id = _board_id AND id = ANY (json_ids(_revert -> 'add_note_ids'))
         ON CONFLICT DO NOTHING;
     END IF;
+    IF _revert ? 'field_values' THEN
+        UPDATE cards SET field_values = field_values || (_revert -> 'field_values') WHERE id = _card_id;
+    END IF;
     IF _revert ? 'parent' THEN
         PERFORM restore_parent(_actor, _card_id, (_revert #>> '{parent,to}')::bigint, _revert #> '{parent,shares}');
     END IF;
@@ -4164,9 +4689,9 @@ DECLARE
     _card  record;
     _place jsonb := _revert -> 'place';
 BEGIN
-    SELECT number, parent_id, archived_at INTO _card FROM cards WHERE id = _card_id;
+    SELECT card_key(board_id, number) AS key, parent_id, archived_at INTO _card FROM cards WHERE id = _card_id;
     IF _card.archived_at IS NOT NULL THEN
-        RAISE '#% has been archived since.', _card.number USING ERRCODE = 'LW016';
+        RAISE '% has been archived since.', _card.key USING ERRCODE = 'LW016';
     ELSIF _place IS NOT NULL AND EXISTS (
         SELECT FROM memberships
         WHERE card_id = _card_id AND (
@@ -4177,9 +4702,9 @@ BEGIN
         WHERE card_id = _card_id AND id + 0 > (_place ->> 'change_id')::bigint -- + 0 keeps to the card's index
           AND field = 'position' AND actor_id IS DISTINCT FROM _actor
     ) THEN
-        RAISE '#% has been moved since.', _card.number USING ERRCODE = 'LW016';
+        RAISE '% has been moved since.', _card.key USING ERRCODE = 'LW016';
     ELSIF _revert ? 'parent' AND _card.parent_id IS DISTINCT FROM (_revert #>> '{parent,from}')::bigint THEN
-        RAISE 'The parent of #% has been changed since.', _card.number USING ERRCODE = 'LW016';
+        RAISE 'The parent of % has been changed since.', _card.key USING ERRCODE = 'LW016';
     END IF;
 END $$;
 
@@ -4427,7 +4952,7 @@ CREATE OR REPLACE TRIGGER sum_delete AFTER DELETE ON child_links
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION sum_changed_links();
 
 -- source: db/functions/listing/search_cards.sql
--- The best matches on the user's boards: by number or old key, then in the title, then anywhere,
+-- The best matches on the user's boards: by key, then by number or old key, then in the title, then anywhere,
 -- then by the start of an old key, and newest first within each. Archived boards are left out, but not archived cards.
 -- Each tier stops at the limit, so a common word costs no more than a rare one.
 CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
@@ -4442,6 +4967,7 @@ DECLARE
     _found bigint[] := '{}';
 BEGIN
     FOREACH _tier IN ARRAY ARRAY[
+        format('c.id = %L', card_with_key(_board_ids, _query)),
         named_condition(_board_ids, _query),
         words_condition('title_key', _query),
         words_condition('search_text', _query),
@@ -4686,6 +5212,52 @@ END $$;
 CREATE OR REPLACE TRIGGER signal_pause AFTER UPDATE OF paused ON credentials
     FOR EACH ROW WHEN (NEW.paused AND NOT OLD.paused) EXECUTE FUNCTION signal_paused_credential();
 
+-- source: db/functions/fields/set_field_values.sql
+-- The part of an edit that sets custom fields, from values in the API's form. It checks no role.
+-- Only the fields in _patch are written, so two people who set two fields both get their way.
+CREATE OR REPLACE FUNCTION set_field_values(_card_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _card   record;
+    _asked  record;
+    _field  custom_fields;
+    _values jsonb;
+BEGIN
+    SELECT board_id, field_values INTO _card FROM cards WHERE id = _card_id FOR NO KEY UPDATE;
+    _values := _card.field_values;
+    FOR _asked IN SELECT * FROM jsonb_each(_patch) LOOP
+        _field := field_on_board(_card.board_id, _asked.key);
+        IF _field.removed_at IS NOT NULL THEN
+            PERFORM refuse_field_value(_asked.key, format('The field “%s” has been removed.', _field.name));
+        END IF;
+        _values := jsonb_set_lax(_values, ARRAY[_asked.key], stored_value(_field, _asked.value, _values -> _asked.key), true, 'delete_key');
+    END LOOP;
+    UPDATE cards SET field_values = _values WHERE id = _card_id AND field_values <> _values;
+END $$;
+
+-- Null clears the field. A value of the wrong type passes, for the trigger to refuse.
+CREATE OR REPLACE FUNCTION stored_value(_field custom_fields, _value jsonb, _current jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _unknown text;
+BEGIN
+    IF _value = 'null' OR _value = '""' AND _field.type IN ('text', 'url') THEN
+        RETURN NULL;
+    ELSIF NOT (_field.type = 'select' AND jsonb_typeof(_value) = 'string' OR _field.type = 'multi_select' AND is_list_of_texts(_value)) THEN
+        RETURN _value;
+    END IF;
+
+    SELECT name INTO _unknown FROM options_in(_value) AS name WHERE option_key(_field.id, name) IS NULL LIMIT 1;
+    IF FOUND THEN
+        PERFORM refuse_field_value(_field.id::text, format('The field “%s” has no option “%s”.', _field.name, left(_unknown, 200)));
+    END IF;
+    -- A multi-select keeps the removed options that it had, which nobody could see to send, in case they are restored.
+    RETURN options_as_value(_field.type, ARRAY(
+        SELECT key FROM field_options
+        WHERE field_id = _field.id AND (
+            key IN (SELECT option_key(_field.id, asked) FROM options_in(_value) AS asked)
+            OR _field.type = 'multi_select' AND removed_at IS NOT NULL AND _current ? key)
+        ORDER BY id));
+END $$;
+
 -- source: db/functions/trees/shares.sql
 -- Shares belong to the parent, so they take the editor role on its board. Null gives
 -- the child back to the even split.
@@ -4776,6 +5348,60 @@ END $$;
 CREATE OR REPLACE FUNCTION short_fields(c cards) RETURNS jsonb LANGUAGE sql STABLE AS $$
     SELECT tracked_fields(c) - '{number,version,title,parent_id,archived}'::text[]
 $$;
+
+-- source: db/functions/fields/shown_values.sql
+-- Leaves out removed fields and options, and gives renamed options their names. It runs for each
+-- card of a listing, so it makes no query: PL/pgSQL evaluates plain expressions without the executor.
+CREATE OR REPLACE FUNCTION amend_values(_values jsonb, _field_ids text[], _options jsonb) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _id    text;
+    _keys  jsonb;
+    _name  jsonb;
+    _names jsonb;
+BEGIN
+    FOREACH _id IN ARRAY _field_ids LOOP
+        CONTINUE WHEN NOT _values ? _id;
+        _keys := CASE WHEN _options ? _id THEN '[]' || (_values -> _id) ELSE '[]' END;
+        _names := '[]';
+        FOR _i IN 0 .. jsonb_array_length(_keys) - 1 LOOP
+            _name := coalesce(_options -> _id -> (_keys ->> _i), _keys -> _i);
+            CONTINUE WHEN _name = 'null';
+            _names := _names || _name;
+        END LOOP;
+        CONTINUE WHEN _names = _keys AND _options ? _id;
+        _values := jsonb_set_lax(_values, ARRAY[_id],
+            CASE jsonb_typeof(_values -> _id) WHEN 'array' THEN nullif(_names, '[]') ELSE _names -> 0 END, true, 'delete_key');
+    END LOOP;
+    RETURN _values;
+END $$;
+
+-- A card's values as the API shows them, given its board's amended_field_ids and amended_options.
+CREATE OR REPLACE FUNCTION shown_values(_values jsonb, _field_ids text[], _options jsonb) RETURNS jsonb LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN _values ?| _field_ids THEN amend_values(_values, _field_ids, _options) ELSE _values END
+$$;
+
+CREATE OR REPLACE FUNCTION shown_on_board(_values jsonb, _board_id bigint) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT shown_values(_values, amended_field_ids, amended_options) FROM boards WHERE id = _board_id);
+END $$;
+
+CREATE OR REPLACE FUNCTION list_amended_fields() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE boards SET (amended_field_ids, amended_options) = (
+        SELECT coalesce(array_agg(f.id::text), '{}'), coalesce(jsonb_object_agg(f.id, o.names) FILTER (WHERE f.removed_at IS NULL), '{}')
+        FROM custom_fields f CROSS JOIN LATERAL (
+            SELECT jsonb_object_agg(key, CASE WHEN removed_at IS NULL THEN name END) AS names
+            FROM field_options WHERE field_id = f.id AND (removed_at IS NOT NULL OR name <> key)
+        ) o
+        WHERE f.board_id = NEW.board_id AND (f.removed_at IS NOT NULL OR o.names IS NOT NULL))
+    WHERE id = NEW.board_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER list_amended AFTER UPDATE OF removed_at ON custom_fields FOR EACH ROW EXECUTE FUNCTION list_amended_fields();
+CREATE OR REPLACE TRIGGER list_amended AFTER UPDATE ON field_options FOR EACH ROW EXECUTE FUNCTION list_amended_fields();
+CREATE OR REPLACE TRIGGER list_amended_insert AFTER INSERT ON field_options
+    FOR EACH ROW WHEN (NEW.name <> NEW.key) EXECUTE FUNCTION list_amended_fields();
 
 -- source: db/functions/accounts/sign_in_throttle.sql
 -- A failure counts against three buckets. The tight one is per account and address, so
@@ -4955,10 +5581,10 @@ END $$;
 CREATE OR REPLACE FUNCTION keep_taken_card(_card cards) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO taken_cards (
-        board_id, card_id, taken_by, number, old_key, title, description, fields, created_by, parent_id, child_ids, note_ids
+        board_id, card_id, taken_by, number, old_key, title, description, fields, field_values, created_by, parent_id, child_ids, note_ids
     ) VALUES (
         _card.board_id, _card.id, current_actor(), _card.number, _card.old_key, _card.title, _card.description,
-        short_fields(_card), _card.created_by, _card.parent_id,
+        short_fields(_card), _card.field_values, _card.created_by, _card.parent_id,
         ARRAY(SELECT card_id FROM child_links WHERE parent_id = _card.id), ARRAY(SELECT note_id FROM card_notes WHERE card_id = _card.id)
     );
     INSERT INTO taken_comments (board_id, card_id, author_id, author_name, body, created_at, edited_at)
@@ -4977,7 +5603,8 @@ BEGIN
         'SELECT t.* FROM taken_cards t CROSS JOIN LATERAL (SELECT fold_text(t.title || chr(10) || t.description) AS search_text) c
         WHERE t.board_id = $1 AND (t.taken_at, t.card_id) < ($2, $3) AND (%s OR t.number = $5)
         ORDER BY t.taken_at DESC, t.card_id DESC LIMIT $4', words_condition('search_text', _query)
-    ) USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit, card_number_in(_query);
+    ) USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit,
+        coalesce(card_number_in(_query), (SELECT number FROM parse_card_key(_query) WHERE board_id = _board_id));
 END $$;
 
 CREATE OR REPLACE FUNCTION authorize_taken_card(_actor bigint, _board_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -4995,7 +5622,8 @@ BEGIN
     PERFORM announce(_board_id, ARRAY[_card_id]);
 END $$;
 
--- Makes a new card with the old number, and returns its id. It is put together as an archived one, which restore_card then places.
+-- Makes a new card, and returns its id. The old key stays with the card that left.
+-- It is put together as an archived one, which restore_card then places.
 CREATE OR REPLACE FUNCTION restore_taken_card(_actor bigint, _board_id bigint, _card_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     _taken     taken_cards;
@@ -5007,10 +5635,10 @@ BEGIN
     UPDATE departures SET replaced = true WHERE board_id = _board_id AND card_id = _card_id RETURNING * INTO _departure;
 
     INSERT INTO cards (
-        board_id, number, old_key, title, description, old_assignees,
+        board_id, number, old_key, title, description, field_values, old_assignees,
         created_at, created_at_estimated, archived_at, created_by, comment_count
     ) VALUES (
-        _board_id, _taken.number, _taken.old_key, _taken.title, _taken.description, _departure.old_assignees,
+        _board_id, next_card_number(_board_id), _taken.old_key, _taken.title, _taken.description, _taken.field_values, _departure.old_assignees,
         _departure.created_at, _departure.created_at_estimated, _taken.taken_at, _taken.created_by,
         (SELECT count(*) FROM taken_comments WHERE board_id = _board_id AND card_id = _card_id)
     ) RETURNING id INTO _copy_id;
@@ -5453,6 +6081,8 @@ CREATE OR REPLACE FUNCTION tracked_fields(c cards) RETURNS jsonb LANGUAGE sql ST
         'number', c.number,
         'version', c.version,
         'title', c.title,
+        'priority', c.priority,
+        'start_date', c.start_date,
         'due_date', c.due_date,
         'estimate', trim_scale(c.estimate),
         'blocked', c.blocked,
@@ -5973,7 +6603,7 @@ BEGIN
         SELECT _event.seq, _event.at, jsonb_strip_nulls(jsonb_build_object('type', _event.type, 'timestamp', _event.at, 'data',
             jsonb_build_object(
                 'board', jsonb_build_object('id', b.id, 'name', b.name, 'rev', _rev),
-                'card', _card,
+                'card', _card || jsonb_build_object('key', card_key(b.id, (_card ->> 'number')::bigint)),
                 -- Someone who deletes or detaches from a parent may be a stranger to its children's boards.
                 'actor', (
                     SELECT jsonb_build_object('id', u.id, 'name', u.name) FROM users u
@@ -5984,7 +6614,9 @@ BEGIN
                 WHEN 'card.moved' THEN jsonb_build_object(
                     'from', webhook_column(b.id, (_first ->> 'from_id')::bigint), 'to', webhook_column(b.id, (_last ->> 'to_id')::bigint))
                 WHEN 'card.updated' THEN jsonb_build_object(
-                    'fields', ARRAY(SELECT DISTINCT jsonb_path_query(_event.changes, '$[*].field') ORDER BY 1))
+                    'fields', ARRAY(
+                        SELECT DISTINCT CASE WHEN c.field LIKE 'field:%' THEN 'fields.' || c.to_id ELSE c.field END
+                        FROM jsonb_to_recordset(_event.changes) AS c (field text, to_id bigint) ORDER BY 1))
                 WHEN 'card.commented' THEN jsonb_build_object(
                     'comment', (SELECT jsonb_build_object('id', id, 'body', m.body) FROM comments m WHERE id = (_last ->> 'to_id')::bigint))
                 ELSE '{}'
@@ -6193,7 +6825,7 @@ FROM memberships m;
 
 -- source: db/views/card_history.sql
 -- A card's history as each reader may see it. The card's own fields are seen through the board that it
--- is on now. Columns, labels and assignees belong to a board, and are seen only through that one.
+-- is on now. Columns, labels, assignees and custom fields belong to a board, and are seen only through that one.
 CREATE OR REPLACE VIEW card_history AS
 SELECT e.card_id, reader.user_id AS reader_id, e.seq, e.at,
        (CASE WHEN e.type = 'card.created' AND NOT e.history_missing THEN 'created' ELSE history_field(e.field) END)::text AS field,
@@ -6204,7 +6836,8 @@ SELECT e.card_id, reader.user_id AS reader_id, e.seq, e.at,
        e.actor_id, e.actor_name, e.history_missing
 FROM card_events e
 JOIN cards c ON c.id = e.card_id
-JOIN board_access reader ON reader.board_id = CASE WHEN e.field IN ('column', 'label_ids', 'assignee_ids') THEN e.board_id ELSE c.board_id END
+JOIN board_access reader
+    ON reader.board_id = CASE WHEN belongs_to_board(e.field) THEN e.board_id ELSE c.board_id END
 WHERE in_history(e.field, e.type);
 
 -- source: db/views/card_summaries.sql
@@ -6228,7 +6861,9 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        coalesce(r.size_weight, 0)::numeric AS estimate_total,
        c.old_key, c.old_assignees, c.created_by,
        greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at,
-       c.attachment_count, c.cover_id
+       c.attachment_count, c.cover_id,
+       c.priority, c.start_date, shown_values(c.field_values, b.amended_field_ids, b.amended_options)::jsonb AS field_values,
+       (b.key || '-' || c.number)::text AS key
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (
@@ -6254,6 +6889,14 @@ CREATE OR REPLACE VIEW counted_columns AS
 SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by,
        ((SELECT cards FROM column_counts WHERE column_id = c.id) + pending_count(c.id))::integer AS card_count
 FROM columns c;
+
+-- source: db/views/field_summaries.sql
+-- A custom field as the API shows it, without what has been removed.
+CREATE OR REPLACE VIEW field_summaries AS
+SELECT f.id, f.board_id, f.name, f.type, f.on_face,
+       ARRAY(SELECT o.id FROM field_options o WHERE o.field_id = f.id AND o.removed_at IS NULL ORDER BY o.id)::bigint[] AS option_ids,
+       ARRAY(SELECT o.name FROM field_options o WHERE o.field_id = f.id AND o.removed_at IS NULL ORDER BY o.id)::text[] AS option_names
+FROM custom_fields f WHERE f.removed_at IS NULL;
 
 -- source: db/views/flow_boards.sql
 -- The boards that the current role may see. The flow_ views hold the definitions of the metrics,
@@ -6391,7 +7034,8 @@ SELECT i.id, i.user_id, i.kind, i.subject,
        i.note_id, coalesce((SELECT n.title FROM notes n WHERE n.id = i.note_id), '')::text AS note_title,
        i.comment_id, i.actor_id, coalesce((SELECT u.name FROM users u WHERE u.id = i.actor_id), i.actor_name, '')::text AS actor_name,
        coalesce((SELECT left(m.body, 1000) FROM comments m WHERE m.id = i.comment_id), i.detail)::text AS detail,
-       i.card_count, i.created_at, i.read_at, i.mailed_at
+       i.card_count, i.created_at, i.read_at, i.mailed_at,
+       coalesce(card_key(c.board_id, c.number), '')::text AS card_key
 FROM inbox_items i
 -- The limit keeps the planner from hashing every card.
 LEFT JOIN LATERAL (SELECT cards.id, cards.board_id, cards.number, cards.title FROM cards WHERE cards.id = i.card_id LIMIT 1) c ON true
@@ -6452,7 +7096,8 @@ CREATE OR REPLACE VIEW public_cards AS
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.position, s.has_description,
        s.due_date, s.overdue, s.blocked, s.tasks_done, s.tasks_total, s.cover_id,
        ARRAY(SELECT name FROM labels WHERE id = ANY (s.label_ids) ORDER BY fold_text(name) COLLATE "C", id)::text[] AS label_names,
-       ARRAY(SELECT color FROM labels WHERE id = ANY (s.label_ids) ORDER BY fold_text(name) COLLATE "C", id)::text[] AS label_colors
+       ARRAY(SELECT color FROM labels WHERE id = ANY (s.label_ids) ORDER BY fold_text(name) COLLATE "C", id)::text[] AS label_colors,
+       s.key
 FROM card_summaries s JOIN columns col ON col.id = s.column_id
 WHERE s.archived_at IS NULL AND col.archived_at IS NULL;
 
@@ -6488,7 +7133,9 @@ SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title:
            SELECT user_id FROM card_assignees WHERE card_id = o.card_id AND o.here
            UNION ALL
            SELECT unnest(assignee_ids) FROM departures WHERE board_id = o.board_id AND card_id = o.card_id AND NOT o.here
-       ) t ORDER BY 1)::text[] AS assignees
+       ) t ORDER BY 1)::text[] AS assignees,
+       (SELECT priority FROM cards WHERE id = o.card_id AND o.here)::text AS priority,
+       ((SELECT key FROM boards WHERE id = o.board_id) || '-' || o.number)::text AS key
 FROM flow_titled o;
 
 COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board.';
@@ -6501,8 +7148,10 @@ COMMENT ON COLUMN analytics.cards.state IS 'The card''s state on this board: wai
 COMMENT ON COLUMN analytics.cards.column_id IS 'The column it is in, or was last in on this board.';
 COMMENT ON COLUMN analytics.cards.column_name IS 'The column''s name.';
 COMMENT ON COLUMN analytics.cards.estimate IS 'The card''s estimate. Null if it has none, or has left the board.';
+COMMENT ON COLUMN analytics.cards.priority IS 'The card''s priority: urgent, high, medium or low. Null if it has none, or has left the board.';
 COMMENT ON COLUMN analytics.cards.labels IS 'The names of its labels today, or of those that it had when it left the board.';
 COMMENT ON COLUMN analytics.cards.assignees IS 'The names of its assignees today, or of those that it had when it left the board.';
+COMMENT ON COLUMN analytics.cards.key IS 'The card''s key, such as WEB-12. Null if it has left the board.';
 
 -- source: db/views/report_cumulative_flow.sql
 CREATE OR REPLACE VIEW analytics.cumulative_flow WITH (security_barrier) AS
