@@ -3,7 +3,7 @@ import { api, byId } from "@/api/client";
 import { hasStatus, unwrap } from "@/api/problem";
 import { keys, refresh } from "@/api/query-client";
 
-/** The card or note that files are attached to. `name` is what people call it, such as "#12". */
+/** The card or note that files are attached to. `name` is what people call it, such as "WEB-12". */
 export interface FileOwner {
   kind: "card" | "note";
   id: number;

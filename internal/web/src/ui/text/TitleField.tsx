@@ -8,7 +8,7 @@ import "./text.css";
 
 interface Props {
   title: EditableText;
-  /** Whose title it is, as in "#12". */
+  /** Whose title it is, as in "WEB-12". */
   of: string;
   editable: boolean;
   level: 2 | 3;
