@@ -23,8 +23,9 @@ PEER_PACKAGES = $(sort $(dir $(shell find ./cmd ./internal -name node_modules -p
 export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin:$(CURDIR)/bin/tools/minio/bin
 
 # These libraries only compute, and the race detector would make them ten times slower. It still watches all other code.
-UNWATCHED := crypto/... golang.org/x/crypto/... regexp/... compress/... image/... unicode/... golang.org/x/text/... \
-	golang.org/x/image/... github.com/yuin/goldmark/... github.com/klauspost/compress/... github.com/google/go-cmp/...
+# None may use sync.Map or atomics, or guard a map with sync.Once: the detector would miss that, and report false races.
+UNWATCHED := golang.org/x/crypto/argon2 regexp compress/flate image/png image/jpeg unicode github.com/google/go-cmp/... \
+	$(addprefix crypto/internal/fips140/,bigmod sha256 sha3 hmac pbkdf2 nistec/fiat edwards25519/field)
 RACE      := -race $(foreach packages,$(UNWATCHED),-gcflags=$(packages)=-race=false)
 
 NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit minio)
@@ -67,8 +68,9 @@ soak: need-postgres ## Break three servers and their database again and again (S
 
 test: test-go test-web test-browser ## Set up what is missing and run every test but the peers'
 
+# Tests often wait, so more packages than cores run at once. Vetting is left to `make check`.
 test-go: $(APP) need-postgres need-compiler need-curl need-nginx need-pgbouncer ## ... only the Go tests
-	go run ./internal/testkit/withcluster go test $(RACE) ./...
+	go run ./internal/testkit/withcluster go test $(RACE) -vet=off -p 4 ./...
 	go test -C $(TOOLS) ./...
 
 test-web: $(PACKAGES) need-node ## ... only the web app's unit tests
