@@ -40,7 +40,7 @@ test("the preview asks about what it cannot guess, and the board follows the ans
   await expect(screen.column("Limbo").locator(".kind-icon").first()).toHaveAttribute("data-kind", "doing");
   await expect(screen.card("Café visit")).toContainText(/HOME-7.*Feb 1/);
   await screen.card("Café visit").click();
-  await expect(screen.dialog(/chores/)).toContainText(/Neighbour.*HOME-7/);
+  await expect(screen.dialog(/chores/)).toContainText(/HOME-7.*Neighbour/);
   const id = Number(/boards\/(\d+)/.exec(screen.page.url())?.[1]);
   const board = await owner.api.GET("/api/v1/boards/{id}", { params: { path: { id } } });
   expect(board.data?.time_zone).toBe("Asia/Tokyo");

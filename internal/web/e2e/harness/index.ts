@@ -18,7 +18,7 @@ interface TestFixtures {
   /** Registers a new user. */
   account(name: string): Promise<Account>;
   owner: Account;
-  /** A browser of its own, signed in as `who`. On a board's path, it waits until the board is live. */
+  /** A browser of its own, signed in as `who`. On a board's path, it waits until the board is live and read. */
   open(who: Account | null, path: string, options?: OpenOptions): Promise<Screen>;
   /** One more instance on the shared database, for a test that stops it or needs other flags. */
   startServer(options?: ServerOptions): Promise<Server>;
@@ -76,8 +76,10 @@ export const test = base.extend<TestFixtures, { site: Site; admin: Account }>({
       const screen = new Screen(await context.newPage());
       await prepare?.(screen);
       await screen.page.goto(server.url + path);
-      if (who && !prepare && path.startsWith("/boards/"))
+      if (who && !prepare && path.startsWith("/boards/")) {
         await expect(screen.page.locator(".connection")).toHaveText("Live");
+        await screen.settle();
+      }
       return screen;
     });
 

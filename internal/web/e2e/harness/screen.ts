@@ -1,9 +1,15 @@
-import { expect, type Locator, type Page, type Route } from "@playwright/test";
+import { expect, type Locator, type Page, type Request, type Route } from "@playwright/test";
 import { password } from "./account";
 
 /** One person's browser tab, in the product's words. */
 export class Screen {
-  constructor(readonly page: Page) {}
+  private readonly unanswered = new Set<Request>();
+
+  constructor(readonly page: Page) {
+    page.on("request", (request) => request.resourceType() === "fetch" && this.unanswered.add(request));
+    page.on("requestfinished", (request) => this.unanswered.delete(request));
+    page.on("requestfailed", (request) => this.unanswered.delete(request));
+  }
 
   button = (name: string | RegExp) => this.page.getByRole("button", { name, exact: true });
   field = (name: string) => this.page.getByRole("textbox", { name, exact: true });
@@ -134,6 +140,19 @@ export class Screen {
     );
     expect(sizes).not.toContain(0);
     return sizes.reduce((sum, size) => sum + size);
+  }
+
+  /** Waits until the page has stopped reading. The answer to one read can start another, by the next frame. */
+  async settle() {
+    await expect
+      .poll(
+        async () => {
+          if (this.unanswered.size === 0) await this.page.evaluate(() => new Promise(requestAnimationFrame));
+          return [...this.unanswered].map((request) => request.url());
+        },
+        { intervals: [20] },
+      )
+      .toEqual([]);
   }
 
   /** The API requests made from now on, as "METHOD /path". */
