@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	followEvery = 500 * time.Millisecond
-	remindEvery = 30 * time.Second
+	shortestRest = 500 * time.Millisecond
+	longestRest  = 5 * time.Second
+	remindEvery  = 30 * time.Second
 )
 
 type remindJob struct{}
@@ -54,18 +55,19 @@ func RegisterJobs(runner *jobs.Runner, db *postgres.DB) {
 // NotifyWatchers follows every board's record until ctx ends. It finds its work by the boards' revisions, since
 // nearly every card has a watcher, and a job for each commit would slow every move. All instances run it.
 func NotifyWatchers(ctx context.Context, db *postgres.DB, log *slog.Logger) {
-	ticker := time.NewTicker(followEvery)
-	defer ticker.Stop()
 	warning := rate.Sometimes{Interval: 10 * time.Second}
-	for {
+	for rest := shortestRest; ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-time.After(rest):
 		}
+		began := time.Now()
 		if err := advanceCursors(ctx, db); err != nil && ctx.Err() == nil {
 			warning.Do(func() { log.WarnContext(ctx, "cannot notify watchers", "error", err) })
 		}
+		// With many busy boards, fewer rounds leave the cores to the writers.
+		rest = min(max(10*time.Since(began), shortestRest), longestRest)
 	}
 }
 

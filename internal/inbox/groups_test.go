@@ -66,7 +66,7 @@ func TestAMentionStaysInSight(t *testing.T) {
 	for n := range 6 {
 		comment(owner, id, strconv.Itoa(n))
 	}
-	catchUp(t, app)
+	app.SQL.NotifyWatchers()
 	items := testkit.Call[inbox.InboxGroupPage](reader, "GET /inbox/groups", nil).Groups[0].Items
 	testkit.Equal(t, "excerpts", api.Map(items, func(item inbox.InboxItem) string { return item.Excerpt }),
 		[]string{"5", "4", "3", "2", "1", "…Some background. So @reader signs it."})

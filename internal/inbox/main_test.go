@@ -37,15 +37,6 @@ func watches(c *testkit.Client, cardID int64) bool {
 	return testkit.Call[inbox.Watch](c, fmt.Sprintf("GET /cards/%d/watch", cardID), nil).Watching
 }
 
-// catchUp does the instance's work for it, so as not to wait for its next round.
-func catchUp(t *testing.T, app *testkit.Instance) {
-	t.Helper()
-	testkit.Eventually(t, "the watchers have been told", func() bool {
-		return len(testkit.Column[any](app.SQL,
-			"SELECT notify_watchers(c.id) FROM record_cursors c JOIN boards b ON b.id = c.board_id WHERE c.rev <= b.rev")) == 0
-	})
-}
-
 func describe(item inbox.InboxItem) string {
 	about := cmp.Or(item.CardTitle, item.NoteTitle, fmt.Sprint(item.CardCount, " cards"))
 	return strings.Join(strings.Fields(fmt.Sprintln(item.ActorName, item.Kind, about, item.Detail, item.Excerpt)), " ")
@@ -54,7 +45,7 @@ func describe(item inbox.InboxItem) string {
 // hears checks the person's unread items, oldest first, and marks them read.
 func hears(t *testing.T, app *testkit.Instance, c *testkit.Client, want ...string) {
 	t.Helper()
-	catchUp(t, app)
+	app.SQL.NotifyWatchers()
 	unread := slices.DeleteFunc(list(c).Items, func(item inbox.InboxItem) bool { return item.ReadAt != nil })
 	slices.Reverse(unread)
 	testkit.Equal(t, "what "+c.Handle+" has heard", api.Map(unread, describe), want)

@@ -31,7 +31,7 @@ func TestWatching(t *testing.T) {
 		owner.Edit(a, JSON{"blocked": false})
 		comment(bob, a, "Me too")
 		owner.Move(a, JSON{"column_id": board.Done})
-		catchUp(t, app)
+		app.SQL.NotifyWatchers()
 		owner.Move(a, JSON{"column_id": board.Todo})
 		hears(t, app, bob, "Owner moved a To do")
 		hears(t, app, ann, "Owner unblocked a", "Bob comment a Me too", "Owner moved a To do")
@@ -100,7 +100,7 @@ func TestManyChangesAreFewItems(t *testing.T) {
 		app.SQL.Exec(`SELECT set_config('laneway.command', id::text, true), move_card($1, id, $2) FROM unnest($3::bigint[]) AS id`, owner.ID, board.Done, ids)
 	}
 	moveEach(ids[100:130])
-	catchUp(t, app)
+	app.SQL.NotifyWatchers()
 	testkit.Equal(t, "items with few watchers", list(ofBoard).Unread, 30)
 	ofBoard.Do("POST /inbox/read", JSON{"up_to_id": 1 << 50}).OK()
 
@@ -108,7 +108,7 @@ func TestManyChangesAreFewItems(t *testing.T) {
 		INSERT INTO members (board_id, user_id, role) SELECT $1, id, 'viewer' FROM people`, board.ID)
 	app.SQL.Exec("INSERT INTO board_watches SELECT board_id, user_id FROM members WHERE user_id <> $1 ON CONFLICT DO NOTHING", ofOne.ID)
 	moveEach(ids[:30])
-	catchUp(t, app)
+	app.SQL.NotifyWatchers()
 	moveEach(ids[30:60])
 	comment(owner, ids[1], "Never merged")
 	hears(t, app, ofBoard, "changes 60 cards", "Owner comment 2 Never merged")
@@ -157,7 +157,7 @@ func TestEachEventIsHeardOnceWhateverDies(t *testing.T) {
 		}
 		return true
 	})
-	catchUp(t, app)
+	app.SQL.NotifyWatchers()
 	testkit.Equal(t, "unread", list(watcher).Unread, 60)
 	testkit.Equal(t, "items ever written", testkit.Value[int](app.SQL, "SELECT max(id) - min(id) + 1 FROM inbox_items"), 61)
 }

@@ -1,7 +1,8 @@
 -- Watchers are told after the commit, from the record, so a write does nothing for them.
 
--- Turns the next part of a board's record into items.
-CREATE OR REPLACE FUNCTION notify_watchers(_cursor_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+-- Turns the next part of a board's record into items. It locks cards in no useful order, so when it meets a writer
+-- it gives way and leaves its cursor for the next round. Otherwise the writer could be a deadlock's victim.
+CREATE OR REPLACE FUNCTION notify_watchers(_cursor_id bigint) RETURNS void LANGUAGE plpgsql SET lock_timeout = '50ms' AS $$
 DECLARE
     _board_id bigint;
     _last_rev bigint;
@@ -24,6 +25,8 @@ BEGIN
         -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
         UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
     END IF;
+EXCEPTION WHEN lock_not_available THEN
+    RETURN;
 END $$;
 
 -- What watchers hear of in a part of the record, as items for nobody yet. Of one person's repeats on a card, only the last is left.

@@ -15,6 +15,7 @@ DECLARE
     _board_id bigint;
     _places   record_place[];
 BEGIN
+    PERFORM FROM webhooks WHERE id = _webhook_id FOR KEY SHARE; -- before its cursor, which is the order in which a deletion locks them
     SELECT b.id, advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _board_id, _places
     FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN record_cursors c ON c.webhook_id = w.id WHERE w.id = _webhook_id;
     PERFORM make_deliveries(_webhook_id, _board_id, rev, command, card_id) FROM unnest(_places);

@@ -1,0 +1,24 @@
+package inbox_test
+
+import (
+	"testing"
+
+	"example.com/laneway/internal/testkit"
+)
+
+func TestTellingWatchersGivesWayToAWriter(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	id := owner.NewCard(board.Todo, "Plan").ID
+	app.Stop()
+	app.SQL.Exec("UPDATE cards SET blocked = true")
+
+	writer, err := app.SQL.Pool.Begin(t.Context())
+	testkit.Check(t, err)
+	_, err = writer.Exec(t.Context(), "SELECT FROM cards FOR UPDATE")
+	testkit.Check(t, err)
+	app.SQL.Exec("SELECT notify_watchers(id) FROM record_cursors")
+	testkit.Check(t, writer.Commit(t.Context()))
+
+	app.SQL.NotifyWatchers()
+	testkit.Equal(t, "items", testkit.Column[string](app.SQL, "SELECT kind FROM inbox_items WHERE card_id = $1", id), []string{"blocked"})
+}
