@@ -40,6 +40,11 @@ CREATE OR REPLACE FUNCTION act_as_provider() RETURNS void LANGUAGE sql AS $$
     SELECT set_config('laneway.actor', 'Single sign-on', true)
 $$;
 
+-- An import sets this for its transaction: what it brings in did not happen just now.
+CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT coalesce(current_setting('laneway.importing', true) = 'on', false)
+$$;
+
 -- source: db/functions/accounts/admin.sql
 -- Returns the admin. Their row is locked first, or one who is being removed at this moment could still act, and
 -- even undo it. The user whom they act on is locked with them, in order, so that two admins cannot deadlock.
@@ -1317,11 +1322,6 @@ CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE s
 $$;
 
 -- source: db/functions/imports/card_imports.sql
--- An import sets this for its transaction: what it brings in did not happen just now.
-CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT coalesce(current_setting('laneway.importing', true) = 'on', false)
-$$;
-
 -- Puts a board's imported comments into its record, which COPY cannot do before they have ids.
 CREATE OR REPLACE FUNCTION import_comment_history(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
@@ -3588,8 +3588,9 @@ END $$;
 -- source: db/functions/inbox/notify_watchers.sql
 -- Watchers are told after the commit, from the record, so a write does nothing for them.
 
--- Turns the next part of a board's record into items.
-CREATE OR REPLACE FUNCTION notify_watchers(_cursor_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+-- Turns the next part of a board's record into items. It locks cards in no useful order, so when it meets a writer
+-- it gives way and leaves its cursor for the next round. Otherwise the writer could be a deadlock's victim.
+CREATE OR REPLACE FUNCTION notify_watchers(_cursor_id bigint) RETURNS void LANGUAGE plpgsql SET lock_timeout = '50ms' AS $$
 DECLARE
     _board_id bigint;
     _last_rev bigint;
@@ -3612,6 +3613,8 @@ BEGIN
         -- Resting in proportion keeps this to a few percent of a core, and lets more of a busy board's changes merge.
         UPDATE record_cursors SET resume_at = clock_timestamp() + least(_written, 10000) * interval '1 ms' WHERE id = _cursor_id;
     END IF;
+EXCEPTION WHEN lock_not_available THEN
+    RETURN;
 END $$;
 
 -- What watchers hear of in a part of the record, as items for nobody yet. Of one person's repeats on a card, only the last is left.
@@ -6509,6 +6512,7 @@ DECLARE
     _board_id bigint;
     _places   record_place[];
 BEGIN
+    PERFORM FROM webhooks WHERE id = _webhook_id FOR KEY SHARE; -- before its cursor, which is the order in which a deletion locks them
     SELECT b.id, advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _board_id, _places
     FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN record_cursors c ON c.webhook_id = w.id WHERE w.id = _webhook_id;
     PERFORM make_deliveries(_webhook_id, _board_id, rev, command, card_id) FROM unnest(_places);

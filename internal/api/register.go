@@ -62,14 +62,15 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	if doc.Conditional {
 		op.Errors = append(op.Errors, http.StatusPreconditionFailed)
 	}
-	if doc.Public {
+	switch {
+	case doc.Public:
 		op.MaxBodyBytes, op.BodyReadTimeout = smallBytes, 10*time.Second
 		op.Middlewares = append(op.Middlewares, noteDevice)
-	} else if doc.ForVisitors {
+	case doc.ForVisitors:
 		op.Security = []map[string][]string{{"publicLink": {}}}
 		op.Errors = append(op.Errors, http.StatusForbidden)
 		op.Middlewares = append(huma.Middlewares{a.admitVisitor}, op.Middlewares...)
-	} else {
+	default:
 		op.Security = []map[string][]string{{"bearer": {}}}
 		op.Errors = append(op.Errors, http.StatusUnauthorized)
 		if method != http.MethodGet {

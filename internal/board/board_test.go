@@ -21,8 +21,8 @@ func TestCreateAndList(t *testing.T) {
 	testkit.Equal(t, "columns", api.Map(created.Columns, func(c api.Column) string { return c.Name + " " + c.Kind }), []string{"Ideas todo", "No dropped"})
 	testkit.Equal(t, "repeated", testkit.Call[api.Board](keyed, "POST /boards", body), created)
 	testkit.Equal(t, "boards", testkit.Call[board.BoardList](owner, "GET /boards", nil).Boards, []board.BoardSummary{
-		{ID: created.ID, Name: "Another", Role: "owner", MemberCount: 1},
-		{ID: first.ID, Name: "Board", Role: "owner", MemberCount: 1, CardCount: 2},
+		{ID: created.ID, Name: "Another", Key: "ANO", Role: "owner", MemberCount: 1},
+		{ID: first.ID, Name: "Board", Key: "BOA", Role: "owner", MemberCount: 1, CardCount: 2},
 	})
 }
 

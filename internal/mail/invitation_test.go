@@ -86,6 +86,7 @@ func TestInvitingAList(t *testing.T) {
 	copied := testkit.Call[account.RenewedInvitation](admin, renew, JSON{"link": true})
 	withdrawn := invite(admin, JSON{"addresses": "di@example.com"})[0]
 	admin.Do(fmt.Sprintf("DELETE /invitations/%d", withdrawn.InvitationID), nil).OK()
+	o.settle()
 	o.smtp.Refuse(nil)
 	o.hurry()
 	o.expectNoMail("that was replaced or withdrawn")

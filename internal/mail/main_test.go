@@ -32,7 +32,7 @@ func startOffice(t *testing.T, options ...testkit.Option) office {
 // settle fills the inboxes, and waits until all work that is due is done.
 func (o office) settle() {
 	o.t.Helper()
-	o.SQL.Exec("SELECT notify_watchers(id) FROM record_cursors WHERE reader = 'inbox'")
+	o.SQL.NotifyWatchers()
 	testkit.Eventually(o.t, "no job is due", func() bool {
 		return testkit.Value[bool](o.SQL, "SELECT NOT EXISTS (SELECT FROM river.river_job WHERE state = 'running' OR state = 'available' AND scheduled_at <= now())")
 	})

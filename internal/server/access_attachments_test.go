@@ -26,14 +26,17 @@ func init() {
 		},
 		sessionOnly: []string{"setMyPicture", "removeMyPicture"},
 		populate: func(w world) {
-			w.ids["file"] = testkit.Value[int64](w.app.SQL, `
-				WITH file AS (INSERT INTO files (size, sha256) VALUES (6, sha256('Secret')) RETURNING id)
-				INSERT INTO file_chunks SELECT id, 0, 'Secret' FROM file RETURNING file_id`)
+			for _, name := range []string{"file", "thumbnail"} {
+				w.ids[name] = testkit.Value[int64](w.app.SQL, `
+					WITH file AS (INSERT INTO files (size, sha256) VALUES (6, sha256('Secret')) RETURNING id)
+					INSERT INTO file_chunks SELECT id, 0, 'Secret' FROM file RETURNING file_id`)
+			}
 			// Any change to a user is announced on all their boards, so the picture stays from world to world.
 			w.ids["picture"] = testkit.Value[int64](w.app.SQL, w.fill(`
 				WITH picture AS (INSERT INTO pictures (media_type, bytes) VALUES ('image/png', 'Own') RETURNING id)
 				UPDATE users SET picture_id = coalesce(picture_id, (SELECT id FROM picture)) WHERE id = {user} RETURNING picture_id`))
 			w.create("attachment", "add_attachment({member}, {card}, NULL, false, {file}, 'Secret', 'image/png', 1, 1)")
+			w.app.SQL.Exec(w.fill("INSERT INTO thumbnails VALUES ({attachment}, {thumbnail}, 'image/png')"))
 		},
 	})
 }

@@ -16,3 +16,8 @@ $$;
 CREATE OR REPLACE FUNCTION act_as_provider() RETURNS void LANGUAGE sql AS $$
     SELECT set_config('laneway.actor', 'Single sign-on', true)
 $$;
+
+-- An import sets this for its transaction: what it brings in did not happen just now.
+CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT coalesce(current_setting('laneway.importing', true) = 'on', false)
+$$;

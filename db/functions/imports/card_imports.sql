@@ -1,8 +1,3 @@
--- An import sets this for its transaction: what it brings in did not happen just now.
-CREATE OR REPLACE FUNCTION importing() RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT coalesce(current_setting('laneway.importing', true) = 'on', false)
-$$;
-
 -- Puts a board's imported comments into its record, which COPY cannot do before they have ids.
 CREATE OR REPLACE FUNCTION import_comment_history(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
