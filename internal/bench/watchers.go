@@ -34,11 +34,13 @@ func measureWatchers(ctx context.Context, env *environment) ([]measure, error) {
 		cards   int // of each client; 0 for all that it has
 		watch   string
 	}{
-		{"one client's moves of a card with 1,000 watchers", 1, 1, `
-			INSERT INTO card_watches (card_id, user_id)
-			SELECT (SELECT id FROM cards WHERE board_id = $1 ORDER BY number LIMIT 1), user_id FROM members WHERE board_id = $1 AND role = 'viewer'`},
+		// In this order, since the server would close the connections of clients that waited through a trial.
 		{"32 clients' moves on a board with 1,000 watchers", moveClients, 0, `
 			INSERT INTO board_watches (board_id, user_id) SELECT board_id, user_id FROM members WHERE board_id = $1 AND role = 'viewer'`},
+		{"one client's moves of a card with 1,000 watchers", 1, 1, `
+			WITH stopped AS (DELETE FROM board_watches)
+			INSERT INTO card_watches (card_id, user_id)
+			SELECT (SELECT id FROM cards WHERE board_id = $1 ORDER BY number LIMIT 1), user_id FROM members WHERE board_id = $1 AND role = 'viewer'`},
 	} {
 		if _, err := env.db.Exec(ctx, trial.watch, boards[watched]); err != nil {
 			return measures, err
