@@ -5,7 +5,7 @@ import { instanceQuery } from "@/api/instance";
 import { useUser } from "@/api/session";
 import type { Invitation } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
-import { formatDay } from "@/ui/display/format";
+import { formatDay, formatMoment } from "@/ui/display/format";
 import { Notice } from "@/ui/display/Notice";
 import { RowSection } from "@/ui/layout/Page";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
@@ -49,13 +49,16 @@ function InvitationRow({ invitation }: { invitation: Invitation }) {
     return { label: "Invitation link", value: renewed.url ?? "", note: linkNote(renewed) };
   }
 
+  // With no address, only its time tells one link from the next.
+  const sender = email ? invited_by : `${invited_by}, ${formatMoment(invitation.created_at)}`;
+
   return (
     <li className="row">
       <Icon className="faint" />
       <div className="row-text invitation">
         <span>{email ?? describeOffer(invitation)}</span>
         <small>
-          {[...facts, `Expires ${formatDay(expires_at)}`, `From ${invited_by}`].filter(Boolean).join(" · ")}
+          {[...facts, `Expires ${formatDay(expires_at)}`, `From ${sender}`].filter(Boolean).join(" · ")}
         </small>
         {mail_error && <small data-failed>{mail_error}</small>}
       </div>
