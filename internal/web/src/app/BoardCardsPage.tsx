@@ -1,3 +1,4 @@
+import { PanelsTopLeft } from "lucide-react";
 import { Suspense } from "react";
 import { canEdit } from "@/api/boards";
 import { useOldCards } from "@/api/flow";
@@ -6,10 +7,13 @@ import { BoardKeys } from "@/features/board/keyboard/BoardKeys";
 import { SelectButton } from "@/features/board/selection/SelectionBar";
 import { copyLink } from "@/features/card/copy-link";
 import { useCardDrops } from "@/features/files/use-card-drops";
+import { ChoiceMenu } from "@/features/filters/ChoiceMenu";
 import { FilterBar } from "@/features/filters/FilterBar";
 import { toggleWatching } from "@/features/inbox/toggle-watching";
 import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { useOpenBoard } from "./board-context";
+import { layoutNames } from "./board-search";
+import { layouts } from "./layouts";
 import { useBoardSearch } from "./use-board-search";
 
 const Swimlanes = onDemand(async () => (await import("@/features/board/lanes/Swimlanes")).Swimlanes, NotFetched);
@@ -21,17 +25,30 @@ export function BoardCardsPage() {
   useOldCards(board.id);
   useCardDrops(board.id, canEdit(board));
   const { lanes } = view.spec;
+  const Layout = search.layout && layouts[search.layout];
   return (
     <>
-      <FilterBar view={view} chosen={search} onChange={change}>
-        {canEdit(board) && <SelectButton />}
+      <FilterBar view={view} chosen={search} onChange={change} hasLanes={!Layout}>
+        <ChoiceMenu
+          label="Layout"
+          icon={PanelsTopLeft}
+          unset="Board"
+          names={layoutNames}
+          value={search.layout}
+          onChange={(layout) => change({ layout })}
+        />
+        {canEdit(board) && !Layout && <SelectButton />}
       </FilterBar>
       {outdated && (
         <p className="banner" role="alert">
           Your change to the filters is not applied yet. It will be as soon as the server answers.
         </p>
       )}
-      {lanes && board.columns.length > 0 ? (
+      {Layout ? (
+        <Suspense fallback={<BoardSkeleton />}>
+          <Layout view={view} onOpenCard={openCard} />
+        </Suspense>
+      ) : lanes && board.columns.length > 0 ? (
         <Suspense fallback={<BoardSkeleton />}>
           <Swimlanes key={lanes} view={view} kind={lanes} layout={search} onLayout={change} onOpenCard={openCard} />
         </Suspense>

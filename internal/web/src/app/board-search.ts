@@ -4,6 +4,10 @@ import { laneKindNames, sortNames } from "@/api/vocabulary";
 
 /** What a board's URL holds: its filters, sort and swimlanes, and what is open over it. */
 export interface BoardSearch extends Filters {
+  /** Without one, the cards are in columns. */
+  layout?: Layout;
+  /** The table's columns, such as `due` and `field:12`, if not the usual ones. */
+  columns?: string[];
   sort?: Sort;
   lanes?: LaneKind;
   /** The swimlanes that are folded up: ids, and `none`. */
@@ -17,6 +21,9 @@ export interface BoardSearch extends Filters {
   panel?: Panel;
 }
 
+export const layoutNames = { table: "Table" };
+export type Layout = keyof typeof layoutNames;
+
 const panels = { activity: "Activity", archive: "Archive" };
 export type Panel = keyof typeof panels;
 
@@ -29,6 +36,8 @@ export function parseBoardSearch(search: Record<string, unknown>): BoardSearch {
     ...parseFilters(search),
     card: idOf(search.card) ?? keyOf(search.card),
     file: idOf(search.file),
+    layout: oneOf(layoutNames, search.layout),
+    columns: listOf(/^[a-z]{1,20}(:\d{1,15})?$/, search.columns ?? ""),
     panel: oneOf(panels, search.panel),
     sort: oneOf(sortNames, search.sort),
     lanes: oneOf(laneKindNames, search.lanes),
@@ -42,5 +51,5 @@ export const viewSpecOf = (search: BoardSearch): ViewSpec => ({
   ...filtersOf(search),
   q: search.q?.trim() || undefined,
   sort: search.sort,
-  lanes: search.lanes,
+  lanes: search.layout ? undefined : search.lanes,
 });

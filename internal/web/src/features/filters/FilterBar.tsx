@@ -18,13 +18,15 @@ interface Props {
   /** What the URL asks for, which the view is behind while it loads. */
   chosen: ViewSpec;
   onChange(part: ViewSpec & { collapsed?: undefined }): void;
+  /** Whether the layout can be grouped into swimlanes. */
+  hasLanes: boolean;
   /** More controls, at the far end. */
   children?: ReactNode;
 }
 
 const { manual: byHand, ...otherSorts } = sortNames;
 
-export function FilterBar({ view, chosen, onChange, children }: Props) {
+export function FilterBar({ view, chosen, onChange, hasLanes, children }: Props) {
   const filtered = hasFilters(chosen);
   const clear = () => onChange(noFilters);
   useCommands([{ name: "Clear the filters", icon: X, when: () => filtered, run: clear }]);
@@ -67,14 +69,16 @@ export function FilterBar({ view, chosen, onChange, children }: Props) {
         note="By hand, a card stays where you drop it. In the other sorts, dragging only changes its column or lane."
         onChange={(sort) => onChange({ sort })}
       />
-      <ChoiceMenu
-        label="Swimlanes"
-        icon={Rows3}
-        unset="None"
-        names={laneKindNames}
-        value={chosen.lanes}
-        onChange={(lanes) => onChange({ lanes, collapsed: undefined })}
-      />
+      {hasLanes && (
+        <ChoiceMenu
+          label="Swimlanes"
+          icon={Rows3}
+          unset="None"
+          names={laneKindNames}
+          value={chosen.lanes}
+          onChange={(lanes) => onChange({ lanes, collapsed: undefined })}
+        />
+      )}
       {children}
     </search>
   );

@@ -57,9 +57,7 @@ function InvitationRow({ invitation }: { invitation: Invitation }) {
       <Icon className="faint" />
       <div className="row-text invitation">
         <span>{email ?? describeOffer(invitation)}</span>
-        <small>
-          {[...facts, `Expires ${formatDay(expires_at)}`, `From ${sender}`].filter(Boolean).join(" · ")}
-        </small>
+        <small>{[...facts, `Expires ${formatDay(expires_at)}`, `From ${sender}`].filter(Boolean).join(" · ")}</small>
         {mail_error && <small data-failed>{mail_error}</small>}
       </div>
       {isMine && email ? (
