@@ -21,7 +21,7 @@ BEGIN
 END $$;
 
 -- source: db/functions/access/actor.sql
--- Who is acting, for triggers that record it. authorize sets a user's id, and a sync or a provider sets its own name.
+-- Who is acting, for triggers that record it. authorize sets a user's id, and a sync, a provider or an automation has a name.
 -- A change that is typed straight into the database has neither.
 CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN ascii(current_setting('laneway.actor', true)) BETWEEN ascii('0') AND ascii('9') THEN current_setting('laneway.actor')::bigint END
@@ -29,6 +29,16 @@ $$;
 
 CREATE OR REPLACE FUNCTION current_actor_name() RETURNS text LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN current_actor() IS NULL THEN nullif(current_setting('laneway.actor', true), '') END
+$$;
+
+-- The name of the board's rule or schedule that is acting, if any.
+CREATE OR REPLACE FUNCTION current_automation() RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT nullif(current_setting('laneway.automation', true), '')
+$$;
+
+-- False for a sync and for psql, whose assignments and mentions notify nobody.
+CREATE OR REPLACE FUNCTION acting_for_member() RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT current_actor() IS NOT NULL OR current_automation() IS NOT NULL
 $$;
 
 -- Writes share transactions, so a command that authorizes nobody must still replace the actor of the write before it.
@@ -873,7 +883,9 @@ BEGIN
         RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
     END IF;
 
-    _actor := set_config('laneway.actor', _actor::text, true); -- PERFORM would start an executor
+    IF current_automation() IS NULL THEN
+        _actor := set_config('laneway.actor', _actor::text, true); -- PERFORM would start an executor
+    END IF;
     RETURN _board_id;
 END $$;
 
@@ -945,6 +957,35 @@ BEGIN
         RAISE 'One of the cards is not on this board.' USING ERRCODE = 'LW001', DETAIL = jsonb_build_object('id', _stranger);
     END IF;
 END $$;
+
+-- source: db/functions/automation/automation.sql
+-- What a board's rules and schedules share. Each acts through the commands that people use, with its author's rights and under its own name.
+
+-- Until end_automation, what the commands do is recorded under the name and under no user. The name must not start with a digit.
+-- It begins a new command, so no other write may follow in the transaction: see postgres.Touches.Last.
+CREATE OR REPLACE FUNCTION begin_automation(_name text) RETURNS void LANGUAGE sql AS $$
+    SELECT set_config('laneway.automation', _name, true), set_config('laneway.actor', _name, true),
+           set_config('laneway.command', (current_command() + 1)::text, true)
+$$;
+
+CREATE OR REPLACE FUNCTION end_automation() RETURNS void LANGUAGE sql AS $$
+    SELECT set_config('laneway.automation', '', true), set_config('laneway.actor', '', true)
+$$;
+
+-- Whether an error is the action's own, to be logged. Any other must be raised again, so that the whole write is retried.
+CREATE OR REPLACE FUNCTION is_refusal(_sqlstate text) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT _sqlstate <> 'LW000' AND left(_sqlstate, 2) NOT IN ('08', '25', '40', '53', '55', '57', '58', 'XX')
+$$;
+
+CREATE OR REPLACE FUNCTION is_active_editor(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _user_id AND role >= 'editor')
+$$;
+
+-- Why something paused whose author is no active editor.
+CREATE OR REPLACE FUNCTION lost_rights_reason(_author_id bigint) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT format('%s, whose rights it used, %s.', name, CASE WHEN deactivated_at IS NULL THEN 'can no longer edit the board' ELSE 'was deactivated' END)
+    FROM users WHERE id = _author_id
+$$;
 
 -- source: db/functions/keys/board_keys.sql
 -- A board keeps every key that it has had, and nothing else can ever take one. No card stores its key,
@@ -1867,7 +1908,8 @@ DECLARE
     _comment_id bigint;
 BEGIN
     PERFORM authorize_card(_actor, _card_id, 'commenter');
-    INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
+    INSERT INTO comments (card_id, author_id, author_name, body) VALUES (_card_id, current_actor(), current_actor_name(), _body)
+    RETURNING id INTO _comment_id;
     RETURN _comment_id;
 END $$;
 
@@ -2078,7 +2120,7 @@ BEGIN
     IF EXISTS (SELECT FROM new_rows) THEN
         PERFORM start_watching(card_id, array_agg(user_id)) FROM new_rows GROUP BY card_id;
         PERFORM add_to_inboxes(merge_batches(ARRAY(SELECT new_inbox_item(user_id, board_id, 'assignment', card_id) FROM new_rows)))
-        WHERE current_actor() IS NOT NULL AND NOT importing();
+        WHERE acting_for_member() AND NOT importing();
     END IF;
     RETURN NULL;
 END $$;
@@ -2094,7 +2136,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON comments
-    FOR EACH ROW WHEN (NEW.author_id = current_actor() AND NOT importing()) EXECUTE FUNCTION notify_of_comment();
+    FOR EACH ROW WHEN ((NEW.author_id = current_actor() OR current_automation() IS NOT NULL) AND NOT importing()) EXECUTE FUNCTION notify_of_comment();
 
 CREATE OR REPLACE FUNCTION notify_of_text() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -2108,7 +2150,7 @@ END $$;
 
 -- A sync has no actor, and the handles in its texts are another system's. A taken card's copy begins as an archived card.
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF description ON cards
-    FOR EACH ROW WHEN (current_actor() IS NOT NULL AND NOT importing() AND NEW.archived_at IS NULL) EXECUTE FUNCTION notify_of_text();
+    FOR EACH ROW WHEN (acting_for_member() AND NOT importing() AND NEW.archived_at IS NULL) EXECUTE FUNCTION notify_of_text();
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON notes
     FOR EACH ROW WHEN (current_actor() IS NOT NULL AND NOT importing()) EXECUTE FUNCTION notify_of_text();
 
@@ -2788,7 +2830,7 @@ CREATE OR REPLACE FUNCTION new_inbox_item(
     _card_id bigint DEFAULT NULL, _note_id bigint DEFAULT NULL, _comment_id bigint DEFAULT NULL, _detail text DEFAULT ''
 ) RETURNS new_inbox_item LANGUAGE sql AS $$
     SELECT (_user_id, _board_id, _kind, _card_id, _note_id, _comment_id, _detail, 1,
-            current_actor(), NULL, clock_timestamp(), NULL, NULL)::new_inbox_item
+            current_actor(), current_automation(), clock_timestamp(), NULL, NULL)::new_inbox_item
 $$;
 
 -- How many items a person may get at once before they become one.
@@ -4321,6 +4363,10 @@ BEGIN
     NEW.rev := announce(NEW.board_id, ARRAY[NEW.card_id]);
     NEW.command := current_command();
     NEW.updated_at := date_trunc('milliseconds', NEW.entered_at);
+    IF current_automation() IS NOT NULL THEN
+        NEW.moved_by := NULL;
+        NEW.moved_by_name := current_automation();
+    END IF;
     RETURN NEW;
 END $$;
 
@@ -4735,7 +4781,7 @@ BEGIN
 
     NEW.version := OLD.version + 1;
     NEW.saved_by := current_actor();
-    NEW.saved_by_name := NULL;
+    NEW.saved_by_name := current_automation();
     NEW.saved_at := clock_timestamp();
     RETURN NEW;
 END $$;
@@ -6608,6 +6654,7 @@ BEGIN
             jsonb_build_object(
                 'board', jsonb_build_object('id', b.id, 'name', b.name, 'rev', _rev),
                 'card', _card || jsonb_build_object('key', card_key(b.id, (_card ->> 'number')::bigint)),
+                'via', _event.actor_name,
                 -- Someone who deletes or detaches from a parent may be a stranger to its children's boards.
                 'actor', (
                     SELECT jsonb_build_object('id', u.id, 'name', u.name) FROM users u

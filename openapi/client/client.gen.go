@@ -4090,6 +4090,11 @@ type EventData struct {
 
 	// To For card.moved, unless the card left for another board
 	To *EventColumn `json:"to,omitempty"`
+
+	// Via The rule, schedule or sync that made the change
+	//
+	// Examples: Rule “Archive finished cards”
+	Via *string `json:"via,omitempty"`
 }
 
 // FieldError defines model for FieldError.

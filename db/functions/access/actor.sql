@@ -1,4 +1,4 @@
--- Who is acting, for triggers that record it. authorize sets a user's id, and a sync or a provider sets its own name.
+-- Who is acting, for triggers that record it. authorize sets a user's id, and a sync, a provider or an automation has a name.
 -- A change that is typed straight into the database has neither.
 CREATE OR REPLACE FUNCTION current_actor() RETURNS bigint LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN ascii(current_setting('laneway.actor', true)) BETWEEN ascii('0') AND ascii('9') THEN current_setting('laneway.actor')::bigint END
@@ -6,6 +6,16 @@ $$;
 
 CREATE OR REPLACE FUNCTION current_actor_name() RETURNS text LANGUAGE sql STABLE AS $$
     SELECT CASE WHEN current_actor() IS NULL THEN nullif(current_setting('laneway.actor', true), '') END
+$$;
+
+-- The name of the board's rule or schedule that is acting, if any.
+CREATE OR REPLACE FUNCTION current_automation() RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT nullif(current_setting('laneway.automation', true), '')
+$$;
+
+-- False for a sync and for psql, whose assignments and mentions notify nobody.
+CREATE OR REPLACE FUNCTION acting_for_member() RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT current_actor() IS NOT NULL OR current_automation() IS NOT NULL
 $$;
 
 -- Writes share transactions, so a command that authorizes nobody must still replace the actor of the write before it.

@@ -25,7 +25,9 @@ BEGIN
         RAISE 'The board is archived. Restore it first.' USING ERRCODE = 'LW004';
     END IF;
 
-    _actor := set_config('laneway.actor', _actor::text, true); -- PERFORM would start an executor
+    IF current_automation() IS NULL THEN
+        _actor := set_config('laneway.actor', _actor::text, true); -- PERFORM would start an executor
+    END IF;
     RETURN _board_id;
 END $$;
 

@@ -3,7 +3,8 @@ DECLARE
     _comment_id bigint;
 BEGIN
     PERFORM authorize_card(_actor, _card_id, 'commenter');
-    INSERT INTO comments (card_id, author_id, body) VALUES (_card_id, _actor, _body) RETURNING id INTO _comment_id;
+    INSERT INTO comments (card_id, author_id, author_name, body) VALUES (_card_id, current_actor(), current_actor_name(), _body)
+    RETURNING id INTO _comment_id;
     RETURN _comment_id;
 END $$;
 

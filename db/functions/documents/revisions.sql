@@ -17,7 +17,7 @@ BEGIN
 
     NEW.version := OLD.version + 1;
     NEW.saved_by := current_actor();
-    NEW.saved_by_name := NULL;
+    NEW.saved_by_name := current_automation();
     NEW.saved_at := clock_timestamp();
     RETURN NEW;
 END $$;

@@ -5,6 +5,10 @@ BEGIN
     NEW.rev := announce(NEW.board_id, ARRAY[NEW.card_id]);
     NEW.command := current_command();
     NEW.updated_at := date_trunc('milliseconds', NEW.entered_at);
+    IF current_automation() IS NOT NULL THEN
+        NEW.moved_by := NULL;
+        NEW.moved_by_name := current_automation();
+    END IF;
     RETURN NEW;
 END $$;
 

@@ -7,7 +7,7 @@ BEGIN
     IF EXISTS (SELECT FROM new_rows) THEN
         PERFORM start_watching(card_id, array_agg(user_id)) FROM new_rows GROUP BY card_id;
         PERFORM add_to_inboxes(merge_batches(ARRAY(SELECT new_inbox_item(user_id, board_id, 'assignment', card_id) FROM new_rows)))
-        WHERE current_actor() IS NOT NULL AND NOT importing();
+        WHERE acting_for_member() AND NOT importing();
     END IF;
     RETURN NULL;
 END $$;
@@ -23,7 +23,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON comments
-    FOR EACH ROW WHEN (NEW.author_id = current_actor() AND NOT importing()) EXECUTE FUNCTION notify_of_comment();
+    FOR EACH ROW WHEN ((NEW.author_id = current_actor() OR current_automation() IS NOT NULL) AND NOT importing()) EXECUTE FUNCTION notify_of_comment();
 
 CREATE OR REPLACE FUNCTION notify_of_text() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -37,7 +37,7 @@ END $$;
 
 -- A sync has no actor, and the handles in its texts are another system's. A taken card's copy begins as an archived card.
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF description ON cards
-    FOR EACH ROW WHEN (current_actor() IS NOT NULL AND NOT importing() AND NEW.archived_at IS NULL) EXECUTE FUNCTION notify_of_text();
+    FOR EACH ROW WHEN (acting_for_member() AND NOT importing() AND NEW.archived_at IS NULL) EXECUTE FUNCTION notify_of_text();
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON notes
     FOR EACH ROW WHEN (current_actor() IS NOT NULL AND NOT importing()) EXECUTE FUNCTION notify_of_text();
 

@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION new_inbox_item(
     _card_id bigint DEFAULT NULL, _note_id bigint DEFAULT NULL, _comment_id bigint DEFAULT NULL, _detail text DEFAULT ''
 ) RETURNS new_inbox_item LANGUAGE sql AS $$
     SELECT (_user_id, _board_id, _kind, _card_id, _note_id, _comment_id, _detail, 1,
-            current_actor(), NULL, clock_timestamp(), NULL, NULL)::new_inbox_item
+            current_actor(), current_automation(), clock_timestamp(), NULL, NULL)::new_inbox_item
 $$;
 
 -- How many items a person may get at once before they become one.

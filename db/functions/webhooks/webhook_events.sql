@@ -20,6 +20,7 @@ BEGIN
             jsonb_build_object(
                 'board', jsonb_build_object('id', b.id, 'name', b.name, 'rev', _rev),
                 'card', _card || jsonb_build_object('key', card_key(b.id, (_card ->> 'number')::bigint)),
+                'via', _event.actor_name,
                 -- Someone who deletes or detaches from a parent may be a stranger to its children's boards.
                 'actor', (
                     SELECT jsonb_build_object('id', u.id, 'name', u.name) FROM users u

@@ -4931,6 +4931,11 @@ export interface components {
             from?: components["schemas"]["EventColumn"];
             /** @description For card.moved, unless the card left for another board */
             to?: components["schemas"]["EventColumn"];
+            /**
+             * @description The rule, schedule or sync that made the change
+             * @example Rule “Archive finished cards”
+             */
+            via?: string;
         };
         FieldError: {
             /** @example body.title */

@@ -37,6 +37,7 @@ const ArchivePanel = onDemand(
   async () => (await import("@/features/archive/ArchivePanel")).ArchivePanel,
   NotFetchedDialog,
 );
+const AutomationPanel = onDemand(async () => (await import("./AutomationPanel")).AutomationPanel, NotFetchedDialog);
 const BoardSettings = onDemand(
   async () => (await import("@/features/board-settings/BoardSettings")).BoardSettings,
   NotFetchedDialog,
@@ -92,6 +93,7 @@ export function BoardRoute() {
         board={board}
         star={<BoardStar boardId={boardId} />}
         tabs={<BoardTabs boardId={boardId} />}
+        onOpenAutomation={() => openPanel("automation")}
         onOpenGitHub={() => setGitHubOpen(true)}
         onOpenSettings={() => setSettingsOpen(true)}
         onOpenWebhooks={() => setWebhooksOpen(true)}
@@ -122,6 +124,9 @@ export function BoardRoute() {
         {search.panel === "activity" && (
           <ActivityPanel board={board} rev={view.counts.rev} onOpenCard={openCard} onClose={() => openPanel()} />
         )}
+      </Suspense>
+      <Suspense>
+        {search.panel === "automation" && <AutomationPanel board={board} onClose={() => openPanel()} />}
       </Suspense>
       {search.card && <OpenCard board={board} name={search.card} onClose={() => openCard()} />}
     </BoardContext>

@@ -24,7 +24,7 @@ export interface BoardSearch extends Filters {
 export const layoutNames = { table: "Table" };
 export type Layout = keyof typeof layoutNames;
 
-const panels = { activity: "Activity", archive: "Archive" };
+const panels = { activity: "Activity", archive: "Archive", automation: "Automation" };
 export type Panel = keyof typeof panels;
 
 export const idOf = (value: unknown) => (Number.isSafeInteger(Number(value)) ? Number(value) : undefined);

@@ -1,6 +1,6 @@
-import { Archive, Ellipsis, GitBranch, Globe, Pencil, Settings, Webhook } from "lucide-react";
+import { Archive, Ellipsis, GitBranch, Globe, Pencil, Settings, Webhook, Zap } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
-import { archiveBoard, canManage, editBoard, restoreBoard } from "@/api/boards";
+import { archiveBoard, canEdit, canManage, editBoard, restoreBoard } from "@/api/boards";
 import { useDraft } from "@/api/drafts";
 import type { Board } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
@@ -20,13 +20,15 @@ interface Props {
   board: Board;
   star: ReactNode;
   tabs: ReactNode;
+  onOpenAutomation(): void;
   onOpenGitHub(): void;
   onOpenSettings(): void;
   onOpenWebhooks(): void;
   children: ReactNode;
 }
 
-export function BoardHeader({ board, star, tabs, onOpenGitHub, onOpenSettings, onOpenWebhooks, children }: Props) {
+export function BoardHeader(props: Props) {
+  const { board, star, tabs, onOpenAutomation, onOpenGitHub, onOpenSettings, onOpenWebhooks, children } = props;
   const [renaming, setRenaming] = useState(false);
   const [sharing, setSharing] = useState(false);
   const draft = useDraft<string>(`board.${board.id}.name`);
@@ -53,26 +55,37 @@ export function BoardHeader({ board, star, tabs, onOpenGitHub, onOpenSettings, o
       {board.role === "viewer" && <span className="board-badge">View only</span>}
       {board.role === "commenter" && <span className="board-badge">Comment only</span>}
       {board.has_public_link && <PublicBadge onPress={board.role === "owner" ? () => setSharing(true) : undefined} />}
-      {canManage(board) && (
+      {canEdit(board) && (
         <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
-          <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>
-            Rename board
+          {canManage(board) && (
+            <>
+              <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>
+                Rename board
+              </MenuItem>
+              <MenuItem icon={Settings} onAction={onOpenSettings}>
+                Settings
+              </MenuItem>
+            </>
+          )}
+          <MenuItem icon={Zap} onAction={onOpenAutomation}>
+            Automation
           </MenuItem>
-          <MenuItem icon={Settings} onAction={onOpenSettings}>
-            Settings
-          </MenuItem>
-          <MenuItem icon={Globe} onAction={() => setSharing(true)}>
-            Public link
-          </MenuItem>
-          <MenuItem icon={GitBranch} onAction={onOpenGitHub}>
-            GitHub
-          </MenuItem>
-          <MenuItem icon={Webhook} onAction={onOpenWebhooks}>
-            Webhooks
-          </MenuItem>
-          <MenuItem icon={Archive} onAction={archive}>
-            Archive board
-          </MenuItem>
+          {canManage(board) && (
+            <>
+              <MenuItem icon={Globe} onAction={() => setSharing(true)}>
+                Public link
+              </MenuItem>
+              <MenuItem icon={GitBranch} onAction={onOpenGitHub}>
+                GitHub
+              </MenuItem>
+              <MenuItem icon={Webhook} onAction={onOpenWebhooks}>
+                Webhooks
+              </MenuItem>
+              <MenuItem icon={Archive} onAction={archive}>
+                Archive board
+              </MenuItem>
+            </>
+          )}
         </Menu>
       )}
     </div>

@@ -1,5 +1,6 @@
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { formatCount } from "@/ui/display/format";
+import "@/ui/layout/tabs.css";
 import { CardHistory } from "./CardHistory";
 import { Comments } from "./Comments";
 import type { FieldProps } from "./use-field";
@@ -8,7 +9,7 @@ import "./activity.css";
 export function Activity(props: FieldProps) {
   const { id, comment_count } = props.card;
   return (
-    <Tabs className="card-activity">
+    <Tabs className="tabs card-activity">
       <TabList aria-label="Activity">
         <Tab id="comments">Comments {comment_count > 0 && <small>{formatCount(comment_count)}</small>}</Tab>
         <Tab id="history">History</Tab>

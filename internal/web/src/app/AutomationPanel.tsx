@@ -1,0 +1,29 @@
+import type { ComponentType } from "react";
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import type { Board } from "@/api/types";
+import { Dialog } from "@/ui/overlays/Dialog";
+import "@/ui/layout/tabs.css";
+
+const tabs: [name: string, content: ComponentType<{ board: Board }>][] = [];
+
+/** What a board does by itself. */
+export function AutomationPanel({ board, onClose }: { board: Board; onClose(): void }) {
+  return (
+    <Dialog title="Automation" shape="panel" onClose={onClose}>
+      <Tabs className="tabs">
+        <TabList aria-label="Automation">
+          {tabs.map(([name]) => (
+            <Tab key={name} id={name}>
+              {name}
+            </Tab>
+          ))}
+        </TabList>
+        {tabs.map(([name, Content]) => (
+          <TabPanel key={name} id={name}>
+            <Content board={board} />
+          </TabPanel>
+        ))}
+      </Tabs>
+    </Dialog>
+  );
+}
