@@ -2,12 +2,14 @@ import { useNavigate } from "@tanstack/react-router";
 import { CircleUserRound, Inbox, Keyboard as KeyboardIcon, LayoutGrid, SunMoon } from "lucide-react";
 import { useEffect } from "react";
 import { type Command, listenForShortcuts, useCommands } from "@/ui/keyboard/commands";
+import { NotFetchedDialog } from "@/ui/layout/on-demand";
+import { preloaded } from "@/ui/layout/preloaded";
 import { optionsOf } from "@/ui/overlays/Menu";
 import { themeNames, useTheme } from "@/ui/theme";
-import { Palette } from "./Palette";
 import { openPalette, openSearch, openShortcutSheet, usePalette } from "./palette-state";
-import { ShortcutSheet } from "./ShortcutSheet";
-import "./palette.css";
+
+const Palette = preloaded(async () => (await import("./Palette")).Palette, NotFetchedDialog);
+const ShortcutSheet = preloaded(async () => (await import("./ShortcutSheet")).ShortcutSheet, NotFetchedDialog);
 
 /** Listens for shortcuts, offers the commands that work on every page, and holds the palette and the sheet. */
 export function Keyboard() {

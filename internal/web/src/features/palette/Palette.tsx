@@ -7,6 +7,7 @@ import { counted } from "@/ui/display/format";
 import type { Command } from "@/ui/keyboard/commands";
 import { pressed } from "@/ui/keyboard/keys";
 import { mostCardsFound, type Result, useResults } from "./use-results";
+import "./palette.css";
 
 const longestSearch = 200;
 const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };

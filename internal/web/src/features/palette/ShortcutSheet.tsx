@@ -2,6 +2,7 @@ import { useSingleKeys } from "@/ui/keyboard/commands";
 import { KeyCaps } from "@/ui/keyboard/KeyCaps";
 import { shortcutGroups } from "@/ui/keyboard/shortcuts";
 import { Dialog } from "@/ui/overlays/Dialog";
+import "./palette.css";
 
 export function ShortcutSheet({ onClose }: { onClose(): void }) {
   const { enabled } = useSingleKeys();

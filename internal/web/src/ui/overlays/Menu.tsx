@@ -1,19 +1,12 @@
-import { Check, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
-import {
-  Menu as AriaMenu,
-  MenuItem as AriaMenuItem,
-  Header,
-  type MenuItemProps,
-  MenuSection,
-  MenuTrigger,
-  Popover,
-  type PopoverProps,
-} from "react-aria-components";
-import { KeyHint } from "@/ui/keyboard/KeyHint";
-import type { Shortcut } from "@/ui/keyboard/shortcuts";
+import { type ReactNode, use, useRef } from "react";
+import { useMenuTrigger } from "react-aria/useMenu";
+import { ButtonContext, type PopoverProps } from "react-aria-components";
+import { useMenuTriggerState } from "react-stately/useMenuTriggerState";
+import { NotFetchedDialog } from "@/ui/layout/on-demand";
+import { preloaded } from "@/ui/layout/preloaded";
+import { type ItemProps, MenuParts } from "./menu-parts";
 
-export { Separator as MenuSeparator } from "react-aria-components";
+const MenuPopover = preloaded(async () => (await import("./MenuList")).MenuPopover, NotFetchedDialog);
 
 interface MenuProps {
   /** The Button or IconButton that opens the menu, and names it. */
@@ -24,39 +17,29 @@ interface MenuProps {
   children: ReactNode;
 }
 
-export function Menu({ trigger, placement = "bottom end", note, children }: MenuProps) {
+/** React Aria's own MenuTrigger would bring all of a menu's code to the first screen. */
+export function Menu({ trigger, placement = "bottom end", ...content }: MenuProps) {
+  const ref = useRef<HTMLButtonElement>(null);
+  const state = useMenuTriggerState({});
+  const { menuTriggerProps, menuProps } = useMenuTrigger<unknown>({}, state, ref);
   return (
-    <MenuTrigger>
-      {trigger}
-      <Popover className="popover" placement={placement} offset={4}>
-        <AriaMenu className="menu">{children}</AriaMenu>
-        {note && <p className="menu-note">{note}</p>}
-      </Popover>
-    </MenuTrigger>
-  );
-}
-
-interface ItemProps extends Omit<MenuItemProps, "children"> {
-  icon?: LucideIcon;
-  /** Drawn in the icon's place. */
-  mark?: ReactNode;
-  shortcut?: Shortcut;
-  children: string;
-}
-
-export function MenuItem({ icon: Icon, mark, shortcut, children, ...props }: ItemProps) {
-  return (
-    <AriaMenuItem {...props} className="menu-item" textValue={children}>
-      {({ isSelected }) => (
-        <>
-          {Icon ? <Icon /> : mark}
-          <span className="truncate">{children}</span>
-          {shortcut && <KeyHint shortcut={shortcut} />}
-          {isSelected && <Check />}
-        </>
+    <>
+      <ButtonContext value={{ ...menuTriggerProps, ref }}>{trigger}</ButtonContext>
+      {state.isOpen && (
+        <MenuPopover {...content} list={menuProps} placement={placement} triggerRef={ref} onClose={state.close} />
       )}
-    </AriaMenuItem>
+    </>
   );
+}
+
+export function MenuItem(props: ItemProps) {
+  const { Item } = use(MenuParts);
+  return <Item {...props} />;
+}
+
+export function MenuSeparator() {
+  const { Separator } = use(MenuParts);
+  return <Separator />;
 }
 
 export interface ChoiceProps<Value> {
@@ -68,9 +51,9 @@ export interface ChoiceProps<Value> {
 
 /** A part of a menu where one option is ticked. */
 export function MenuChoice<Value extends string | number>({ label, options, value, onChange }: ChoiceProps<Value>) {
+  const { Section } = use(MenuParts);
   return (
-    <MenuSection selectionMode="single" selectedKeys={[value]}>
-      <Header>{label}</Header>
+    <Section label={label} selected={value}>
       {options.map((option) => (
         <MenuItem
           key={option.value}
@@ -81,7 +64,7 @@ export function MenuChoice<Value extends string | number>({ label, options, valu
           {option.name}
         </MenuItem>
       ))}
-    </MenuSection>
+    </Section>
   );
 }
 

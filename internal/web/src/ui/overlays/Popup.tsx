@@ -1,7 +1,13 @@
-import { type ReactNode, use } from "react";
-import { DialogTrigger, OverlayTriggerStateContext, Popover } from "react-aria-components";
+import { type ReactNode, useRef } from "react";
+import { useOverlayTrigger } from "react-aria/useOverlayTrigger";
+import { ButtonContext } from "react-aria-components";
+import { useOverlayTriggerState } from "react-stately/useOverlayTriggerState";
+import { NotFetchedDialog } from "@/ui/layout/on-demand";
+import { preloaded } from "@/ui/layout/preloaded";
 import { RiskContext } from "./leave-guard";
 import "@/ui/controls/picker.css";
+
+const PopupPopover = preloaded(async () => (await import("./PopupPopover")).PopupPopover, NotFetchedDialog);
 
 export interface PopupProps {
   /** The Button or IconButton that opens it. */
@@ -15,20 +21,24 @@ interface ContentProps {
 
 /** A small dialog that hangs from its button. What is in it starts afresh each time it opens. */
 export function Popup({ trigger, label, children }: PopupProps & ContentProps) {
+  const ref = useRef<HTMLButtonElement>(null);
+  const state = useOverlayTriggerState({});
+  const { triggerProps, overlayProps } = useOverlayTrigger({ type: "dialog" }, state, ref);
   return (
-    <DialogTrigger>
-      {trigger}
-      <Popover className="popover popup" placement="bottom start" offset={4} aria-label={label}>
-        {/* It closes apart from the dialog under it, so what is typed in it keeps a draft or saves itself. */}
-        <RiskContext value={null}>
-          <Content>{children}</Content>
-        </RiskContext>
-      </Popover>
-    </DialogTrigger>
+    <>
+      <ButtonContext value={{ ...triggerProps, ref }}>{trigger}</ButtonContext>
+      {state.isOpen && (
+        <PopupPopover {...overlayProps} aria-label={label} triggerRef={ref} onClose={state.close}>
+          {/* It closes apart from the dialog under it, so what is typed in it keeps a draft or saves itself. */}
+          <RiskContext value={null}>
+            <Content close={state.close}>{children}</Content>
+          </RiskContext>
+        </PopupPopover>
+      )}
+    </>
   );
 }
 
-function Content({ children }: ContentProps) {
-  const popup = use(OverlayTriggerStateContext);
-  return children(() => popup?.close());
+function Content({ close, children }: ContentProps & { close(): void }) {
+  return children(close);
 }

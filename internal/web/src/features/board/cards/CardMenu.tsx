@@ -1,11 +1,12 @@
 import { Archive, SquareCheck } from "lucide-react";
 import { useRef } from "react";
-import { Menu, Popover } from "react-aria-components";
+import { Popover } from "react-aria-components";
 import { flushSync } from "react-dom";
 import type { ShownView } from "@/api/cache/pending";
 import { startPicking, useSelection } from "@/features/board/selection/selection";
 import { nameCards } from "@/ui/display/format";
 import { MenuItem } from "@/ui/overlays/Menu";
+import { MenuList } from "@/ui/overlays/MenuList";
 import { archive } from "./card-commands";
 import { cardMenus, closeCardMenu, type OpenMenu, openCardMenu } from "./card-menu";
 import { MoveToList } from "./MoveToList";
@@ -36,7 +37,7 @@ export function CardMenu({ view, menu: { kind, cards, at } }: { view: ShownView;
         onOpenChange={closeCardMenu}
       >
         {kind === "actions" && (
-          <Menu className="menu" aria-label={nameCards(cards)} autoFocus="first">
+          <MenuList aria-label={nameCards(cards)} autoFocus="first">
             {cardMenus.map((list) => (
               <MenuItem
                 key={list.kind}
@@ -59,7 +60,7 @@ export function CardMenu({ view, menu: { kind, cards, at } }: { view: ShownView;
             <MenuItem icon={Archive} shortcut="archive" onAction={() => closeThen(() => archive(board, cards))}>
               Archive
             </MenuItem>
-          </Menu>
+          </MenuList>
         )}
         {kind === "moveTo" && <MoveToList view={view} cards={cards} onPick={closeThen} />}
         {(kind === "label" || kind === "assign") && <TagList board={board} cards={cards} kind={kind} />}

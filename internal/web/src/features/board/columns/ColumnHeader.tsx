@@ -10,11 +10,14 @@ import { IconButton } from "@/ui/controls/Button";
 import { NameInput } from "@/ui/controls/NameInput";
 import { formatCount } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
+import { NotFetchedDialog } from "@/ui/layout/on-demand";
+import { preloaded } from "@/ui/layout/preloaded";
 import { Menu, MenuChoice, MenuItem, MenuSeparator, optionsOf } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
-import { ColumnSettings } from "./ColumnSettings";
 import { archiveWithUndo, moveColumnTo } from "./column-actions";
 import { WipLimit } from "./WipLimit";
+
+const ColumnSettings = preloaded(async () => (await import("./ColumnSettings")).ColumnSettings, NotFetchedDialog);
 
 const kinds = optionsOf(kindNames).map((option) => ({ ...option, mark: <KindIcon kind={option.value} /> }));
 

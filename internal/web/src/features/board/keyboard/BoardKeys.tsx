@@ -4,18 +4,24 @@ import { canEdit } from "@/api/boards";
 import type { ShownView } from "@/api/cache/pending";
 import { useUser } from "@/api/session";
 import type { Card } from "@/api/types";
-import { CardMenu } from "@/features/board/cards/CardMenu";
 import { cardCommands } from "@/features/board/cards/card-commands";
 import { closeCardMenu, useCardMenu } from "@/features/board/cards/card-menu";
 import { useDrag } from "@/features/board/drag/drag-state";
 import { SelectionBar } from "@/features/board/selection/SelectionBar";
 import { clearSelection } from "@/features/board/selection/selection";
 import { type Command, useCommands } from "@/ui/keyboard/commands";
+import { NotFetchedDialog } from "@/ui/layout/on-demand";
+import { preloaded } from "@/ui/layout/preloaded";
 import { canUndo, forgetUndo, undo } from "@/ui/overlays/undo";
 import { focusedCard, keepFocus } from "./cursor";
 import { cursorKeys } from "./cursor-keys";
 import { selectionKeys } from "./selection-keys";
 import "@/features/board/selection/selection.css";
+
+const CardMenu = preloaded(
+  async () => (await import("@/features/board/cards/CardMenu")).CardMenu,
+  () => <NotFetchedDialog onClose={closeCardMenu} />,
+);
 
 interface Props {
   view: ShownView;
