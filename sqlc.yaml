@@ -19,6 +19,7 @@ sql:
           label_ids: LabelIDs
           assignee_ids: AssigneeIDs
           child_ids: ChildIDs
+          other_ids: OtherIDs
           option_ids: OptionIDs
           note_ids: NoteIDs
           comment_ids: CommentIDs
@@ -49,3 +50,4 @@ sql:
           - { db_type: label_color, go_type: string }
           - { db_type: card_priority, nullable: true, go_type: { type: string, pointer: true } }
           - { db_type: field_type, go_type: string }
+          - { db_type: link_kind, go_type: string }

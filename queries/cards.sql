@@ -10,8 +10,7 @@ WHERE s.id = ANY (@card_ids::bigint[]) AND (
     WHERE m.board_id = s.board_id AND m.user_id = (@user_ids::bigint[])[array_position(@card_ids::bigint[], s.id)]);
 
 -- name: CardIsVisible :one
-SELECT EXISTS (SELECT FROM cards c JOIN board_access m ON m.board_id = c.board_id
-               WHERE c.id = @card_id AND m.user_id = @user_id AND NOT card_is_deleted(c.id));
+SELECT can_see_card(@user_id, @card_id)::boolean;
 
 -- name: CardEdit :one
 SELECT edit_card(@actor, @card_id, @patch, @versions::bigint[])::boolean;

@@ -923,6 +923,12 @@ BEGIN
     RETURN _board_id;
 END $$;
 
+CREATE OR REPLACE FUNCTION can_see_card(_user_id bigint, _card_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM board_access WHERE board_id = (SELECT board_id FROM cards WHERE id = _card_id) AND user_id = _user_id)
+        AND NOT card_is_deleted(_card_id);
+END $$;
+
 -- Returns the column's board.
 CREATE OR REPLACE FUNCTION authorize_column(
     _actor bigint, _column_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false
@@ -1609,6 +1615,7 @@ CREATE OR REPLACE FUNCTION change_type(c changes) RETURNS text LANGUAGE sql IMMU
         WHEN c.field = 'deleted' THEN 'card.deleted'
         WHEN c.field = 'archived' THEN CASE c.new_value WHEN 'true' THEN 'card.archived' ELSE 'card.restored' END
         WHEN c.field = 'comment' THEN CASE WHEN c.old_id IS NULL THEN 'card.commented' END
+        WHEN c.field = 'open_blockers' AND '0' NOT IN (c.old_value, c.new_value) THEN NULL -- it was blocked, and still is
         WHEN c.field IN ('number', 'version', 'spacing', 'derived', 'title_clash', 'description_clash') OR c.old_id = c.new_id THEN NULL
         ELSE 'card.updated'
     END
@@ -1697,6 +1704,49 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER check_values AFTER INSERT ON taken_cards FOR EACH ROW EXECUTE FUNCTION check_taken_values();
+
+-- source: db/functions/links/check_link.sql
+CREATE OR REPLACE FUNCTION most_links_of_card() RETURNS integer LANGUAGE sql IMMUTABLE AS $$ SELECT 500 $$;
+
+-- Refuses a new link that gives either card too many, or closes a cycle.
+CREATE OR REPLACE FUNCTION check_link(l card_links) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (
+        SELECT FROM unnest(ARRAY[l.card_id, l.other_id]) AS id
+        WHERE (SELECT count(*) FROM card_links WHERE card_id = id OR other_id = id) > most_links_of_card()
+    ) THEN
+        RAISE 'A card can have at most % links.', most_links_of_card() USING ERRCODE = 'LW009';
+    ELSIF l.kind = 'related' THEN
+        RETURN;
+    ELSIF l.card_id = ANY (lock_chain(l.other_id, l.kind)) THEN
+        RAISE 'That would make a cycle: a card cannot be % itself, even through other cards.',
+            CASE l.kind WHEN 'blocked_by' THEN 'blocked by' ELSE 'a duplicate of' END USING ERRCODE = 'LW011';
+    END IF;
+END $$;
+
+-- Returns a card and all that its links of one kind lead to, with their boards locked. Two new links that would close a
+-- cycle together may share no board, but each leads to the other's card, so they take turns at any isolation level.
+CREATE OR REPLACE FUNCTION lock_chain(_card_id bigint, _kind link_kind) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _card_ids  bigint[];
+    _board_ids bigint[];
+    _locked    bigint[] := '{}';
+BEGIN
+    LOOP -- the chain may have grown during the wait
+        WITH RECURSIVE chain (id) AS (
+            SELECT _card_id
+            UNION
+            SELECT l.other_id FROM chain JOIN card_links l ON l.card_id = chain.id AND l.kind = _kind
+        )
+        SELECT array_agg(id), array_agg(DISTINCT (SELECT board_id FROM cards c WHERE c.id = chain.id)) INTO _card_ids, _board_ids FROM chain;
+        IF _board_ids <@ _locked THEN
+            RETURN _card_ids;
+        END IF;
+        PERFORM check_locked(id) FROM unnest(_board_ids) AS id;
+        PERFORM FROM boards WHERE id = ANY (_board_ids) ORDER BY id FOR SHARE; -- for writers that take no locks, such as psql
+        _locked := _locked || _board_ids;
+    END LOOP;
+END $$;
 
 -- source: db/functions/boards/column_counts.sql
 -- A column's count is written once, at commit, however many moves share it. Until then the differences wait in a
@@ -2591,6 +2641,46 @@ BEGIN
         ORDER BY board_id = _new.board_id, id));
 END $$;
 
+-- source: db/functions/links/follow_links.sql
+-- Checks, records and counts a link that comes or goes. An import does this for all its links at once, and
+-- those that go with a deleted board stopped blocking when it was archived.
+CREATE OR REPLACE FUNCTION follow_link() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP <> 'INSERT' THEN
+        PERFORM record_link(OLD, _added => false);
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+        -- Recording locks both boards' rows, so the other card cannot finish unnoticed meanwhile.
+        PERFORM record_link(NEW, _added => true);
+        PERFORM check_link(NEW);
+        UPDATE card_links SET blocking = kind = 'blocked_by' AND card_is_open(other_id)
+        WHERE (card_id, kind, other_id) = (NEW.card_id, NEW.kind, NEW.other_id);
+    END IF;
+    PERFORM count_open_blockers(ARRAY[OLD.card_id, NEW.card_id]);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_link AFTER INSERT OR DELETE OR UPDATE OF card_id, kind, other_id ON card_links
+    FOR EACH ROW WHEN (NOT importing()) EXECUTE FUNCTION follow_link();
+
+-- History gets the other card's id, since a reader may not see that card. It names only someone who
+-- could edit the card; otherwise, and at the far end of a link, the card just reads differently.
+CREATE OR REPLACE FUNCTION record_link(l card_links, _added boolean) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM record_changes(ARRAY(
+        SELECT CASE
+            WHEN (c.id = l.card_id OR l.kind = 'related') AND EXISTS (SELECT FROM cards WHERE id = ends.other_id) AND (
+                current_actor() IS NULL
+                OR EXISTS (SELECT FROM board_access WHERE board_id = c.board_id AND user_id = current_actor() AND role >= 'editor'))
+            THEN new_change(c.board_id, c.id, l.kind::text,
+                            CASE WHEN NOT _added THEN ends.other_id::text END, CASE WHEN _added THEN ends.other_id::text END)
+            ELSE new_change(c.board_id, c.id, 'derived')
+        END
+        FROM (VALUES (l.card_id, l.other_id), (l.other_id, l.card_id)) AS ends (card_id, other_id)
+        JOIN cards c ON c.id = ends.card_id
+        ORDER BY c.board_id));
+END $$;
+
 -- source: db/functions/access/guests.sql
 -- _action completes the sentence "A guest cannot".
 CREATE OR REPLACE FUNCTION refuse_guest(_actor bigint, _action text) RETURNS void LANGUAGE plpgsql STABLE AS $$
@@ -2770,6 +2860,27 @@ BEGIN
         END IF;
     END LOOP;
     UPDATE boards SET key = _own WHERE id = _board_id; -- null makes one from its name
+END $$;
+
+-- source: db/functions/imports/import_links.sql
+-- Links a new board's cards, which the caller has kept free of cycles and within the limit. Where a card's history
+-- disagrees with its count, as when its blocker was on another board, the import is when that changed.
+CREATE OR REPLACE FUNCTION import_links(_board_id bigint, _card_ids bigint[], _kinds text[], _other_ids bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO card_links (card_id, kind, other_id, blocking)
+    SELECT card_id, kind::link_kind, other_id, kind = 'blocked_by' AND card_is_open(other_id)
+    FROM unnest(_card_ids, _kinds, _other_ids) AS l (card_id, kind, other_id);
+    PERFORM count_open_blockers(ARRAY(SELECT DISTINCT unnest(_card_ids)));
+
+    INSERT INTO changes (board_id, command, card_id, field, old_value, new_value)
+    SELECT _board_id, extract(epoch FROM clock_timestamp()) * 1000000, card_id, 'open_blockers', coalesce(recorded, '0'), coalesce(counted, '0')
+    FROM (SELECT id AS card_id, open_blockers::text AS counted FROM cards WHERE board_id = _board_id AND open_blockers > 0) blocked
+    FULL JOIN (
+        SELECT DISTINCT ON (card_id) card_id, new_value AS recorded FROM changes
+        WHERE board_id = _board_id AND field = 'open_blockers' ORDER BY card_id, at DESC, id DESC
+    ) history USING (card_id)
+    WHERE (counted IS NULL) <> (coalesce(recorded, '0') = '0');
 END $$;
 
 -- source: db/functions/imports/import_plans.sql
@@ -3185,6 +3296,26 @@ BEGIN
     IF FOUND THEN
         RAISE '% is editing this canvas.', _holder.name USING ERRCODE = 'LW013', DETAIL = jsonb_build_object('holder', _holder);
     END IF;
+END $$;
+
+-- source: db/functions/links/link_cards.sql
+-- A link belongs to the card that it is about, so it takes the editor role there, and only sight of the other card. Safe to repeat.
+CREATE OR REPLACE FUNCTION link_cards(_actor bigint, _card_id bigint, _kind link_kind, _other_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor');
+    IF NOT can_see_card(_actor, _other_id) THEN
+        RAISE 'There is no such card.' USING ERRCODE = 'LW001';
+    END IF;
+    INSERT INTO card_links (card_id, kind, other_id) VALUES (_card_id, _kind, _other_id) ON CONFLICT DO NOTHING;
+END $$;
+
+-- The other card may be hidden from the actor, who is not told whether it exists. Either end can remove a link of related cards.
+CREATE OR REPLACE FUNCTION unlink_cards(_actor bigint, _card_id bigint, _kind link_kind, _other_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card(_actor, _card_id, 'editor');
+    DELETE FROM card_links
+    WHERE (card_id, kind, other_id) = (_card_id, _kind, _other_id)
+       OR (card_id, kind, other_id) = (_other_id, 'related', _card_id) AND _kind = 'related';
 END $$;
 
 -- source: db/functions/listing/list_cards.sql
@@ -3671,6 +3802,8 @@ BEGIN
                        WHEN 'left' THEN 'left'
                        WHEN 'comment' THEN CASE type WHEN 'card.commented' THEN 'comment' END
                        WHEN 'blocked' THEN CASE new_value WHEN 'true' THEN 'blocked' ELSE 'unblocked' END
+                       WHEN 'open_blockers' THEN CASE WHEN type IS NOT NULL AND card_is_open(card_id)
+                           THEN CASE new_value WHEN '0' THEN 'blockers_cleared' ELSE 'blockers_open' END END
                        WHEN 'archived' THEN CASE new_value WHEN 'true' THEN 'archived' ELSE 'restored' END
                        WHEN 'due_date' THEN 'due_changed'
                    END AS kind
@@ -3757,6 +3890,87 @@ BEGIN
         SELECT (user_id, board_id, 'changes', NULL, NULL, NULL, '', sum(card_count), NULL, NULL, max(at), NULL, NULL)::new_inbox_item
         FROM items WHERE counted GROUP BY user_id, board_id);
 END $$;
+
+-- source: db/functions/links/open_blockers.sql
+-- A blocker holds other cards up while it is unfinished, and neither it nor its column nor its board is archived.
+CREATE OR REPLACE FUNCTION card_is_open(_card_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM columns col
+        WHERE id = (SELECT column_id FROM memberships WHERE card_id = _card_id AND left_at IS NULL)
+          AND kind IN ('todo', 'doing') AND archived_at IS NULL AND (SELECT archived_at IS NULL FROM boards WHERE id = col.board_id));
+END $$;
+
+-- Announcing first locks the boards' rows, so that writers outside SERIALIZABLE count in turn.
+CREATE OR REPLACE FUNCTION count_open_blockers(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(board_id, array_agg(id)) FROM cards WHERE id = ANY (_card_ids) GROUP BY board_id ORDER BY board_id;
+    UPDATE cards c SET open_blockers = counted.links
+    FROM (
+        SELECT id, (SELECT count(*) FROM card_links WHERE card_id = id AND kind = 'blocked_by' AND blocking) AS links
+        FROM unnest(_card_ids) AS id
+    ) counted
+    WHERE c.id = counted.id AND c.open_blockers <> counted.links;
+END $$;
+
+-- Passes on to the cards that they block whether these cards, all of one board, are open now.
+CREATE OR REPLACE FUNCTION refresh_blockers(_board_id bigint, _card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _actor     text := current_setting('laneway.actor', true);
+    _here      bigint[];
+    _elsewhere bigint[];
+BEGIN
+    WITH changed AS (
+        UPDATE card_links SET blocking = NOT blocking
+        WHERE other_id = ANY (_card_ids) AND kind = 'blocked_by' AND blocking <> card_is_open(other_id)
+        RETURNING card_id
+    )
+    SELECT array_agg(id) FILTER (WHERE board_id = _board_id), array_agg(id) FILTER (WHERE board_id <> _board_id) INTO _here, _elsewhere
+    FROM cards WHERE id = ANY (ARRAY(SELECT card_id FROM changed));
+
+    IF _here IS NOT NULL THEN
+        PERFORM count_open_blockers(_here);
+    END IF;
+    IF _elsewhere IS NOT NULL THEN -- another board is not told who works on this one
+        PERFORM act_as(NULL);
+        PERFORM count_open_blockers(_elsewhere);
+        PERFORM set_config('laneway.actor', coalesce(_actor, ''), true);
+    END IF;
+END $$;
+
+-- Every move comes here, and one of a card that blocks nothing costs one index probe. record_membership has locked the board's row.
+CREATE OR REPLACE FUNCTION follow_moved_blocker() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.left_at IS NULL AND NOT importing() THEN
+        PERFORM refresh_blockers(NEW.board_id, ARRAY[NEW.card_id]) FROM card_links WHERE other_id = NEW.card_id AND kind = 'blocked_by' LIMIT 1;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_blocker AFTER INSERT OR UPDATE OF card_id, column_id ON memberships
+    FOR EACH ROW EXECUTE FUNCTION follow_moved_blocker();
+
+-- For a card, a column or a board that is archived or restored, and a column that changes its kind.
+CREATE OR REPLACE FUNCTION follow_blockers_within() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'cards' THEN
+        PERFORM announce(NEW.board_id, ARRAY[NEW.id]);
+        PERFORM refresh_blockers(NEW.board_id, ARRAY[NEW.id]);
+    ELSIF TG_TABLE_NAME = 'columns' THEN
+        PERFORM announce(NEW.board_id, NULL);
+        PERFORM refresh_blockers(NEW.board_id, ARRAY(SELECT card_id FROM memberships WHERE column_id = NEW.id AND left_at IS NULL));
+    ELSE
+        PERFORM refresh_blockers(NEW.id, ARRAY(SELECT id FROM cards WHERE board_id = NEW.id AND archived_at IS NULL));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER follow_blockers AFTER UPDATE OF archived_at ON cards
+    FOR EACH ROW WHEN (OLD.archived_at IS DISTINCT FROM NEW.archived_at) EXECUTE FUNCTION follow_blockers_within();
+CREATE OR REPLACE TRIGGER follow_blockers AFTER UPDATE OF kind, archived_at ON columns
+    FOR EACH ROW WHEN ((OLD.kind, OLD.archived_at) IS DISTINCT FROM (NEW.kind, NEW.archived_at)) EXECUTE FUNCTION follow_blockers_within();
+CREATE OR REPLACE TRIGGER follow_blockers AFTER UPDATE OF archived_at ON boards
+    FOR EACH ROW WHEN (OLD.archived_at IS DISTINCT FROM NEW.archived_at) EXECUTE FUNCTION follow_blockers_within();
 
 -- source: db/functions/trees/parent.sql
 -- Linking takes the editor role at both ends. Either end may unlink: the child's with a
@@ -4500,7 +4714,7 @@ BEGIN
 
     _sizes := ARRAY(
         SELECT floor(ln(1 + pg_relation_size(name) / 8192) / ln(2))
-        FROM unnest('{columns, cards, memberships, child_links, rollups, card_labels, card_assignees, field_entries}'::regclass[]) AS name
+        FROM unnest('{columns, cards, memberships, child_links, rollups, card_labels, card_assignees, field_entries, card_links}'::regclass[]) AS name
     );
     IF _sizes IS DISTINCT FROM current_setting('laneway.planned_at', true) THEN
         DISCARD PLANS;
@@ -6136,6 +6350,7 @@ CREATE OR REPLACE FUNCTION tracked_fields(c cards) RETURNS jsonb LANGUAGE sql ST
         'estimate', trim_scale(c.estimate),
         'blocked', c.blocked,
         'blocked_reason', c.blocked_reason,
+        'open_blockers', c.open_blockers,
         'parent_id', c.parent_id, -- an id, since a reader may not see the parent
         'archived', c.archived_at IS NOT NULL
     )
@@ -6914,7 +7129,7 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at,
        c.attachment_count, c.cover_id,
        c.priority, c.start_date, shown_values(c.field_values, b.amended_field_ids, b.amended_options)::jsonb AS field_values,
-       (b.key || '-' || c.number)::text AS key
+       (b.key || '-' || c.number)::text AS key, c.open_blockers
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (

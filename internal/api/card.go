@@ -40,6 +40,7 @@ type Card struct {
 	ChildrenTotal   int32       `json:"children_total" doc:"Its counted children: not those dropped, or archived unfinished"`
 	ChildrenDone    int32       `json:"children_done" doc:"Its counted children at 100"`
 	EstimateTotal   float64     `json:"estimate_total" doc:"The sum of its counted children's estimates. A child with none gives its own estimate_total."`
+	OpenBlockers    int32       `json:"open_blockers" doc:"How many of the cards that block it are unfinished and not archived, on any board"`
 	CreatedAt       time.Time   `json:"created_at"`
 	CreatedBy       *int64      `json:"created_by" example:"1" doc:"The user who made it. Null if it came from a sync, or from someone with no account."`
 	UpdatedAt       time.Time   `json:"updated_at" doc:"When it was last edited, commented on, archived, or moved to another column"`
@@ -72,7 +73,7 @@ func NewCard(row dbgen.CardSummary) Card {
 		Fields:    FieldValues{row.FieldValues},
 		TasksDone: row.TasksDone, TasksTotal: row.TasksTotal, AttachmentCount: row.AttachmentCount, CoverID: row.CoverID,
 		ParentID: row.ParentID, Share: row.Share, Progress: row.Progress, ChildCount: row.ChildCount,
-		ChildrenTotal: row.ChildrenTotal, ChildrenDone: row.ChildrenDone, EstimateTotal: row.EstimateTotal,
+		ChildrenTotal: row.ChildrenTotal, ChildrenDone: row.ChildrenDone, EstimateTotal: row.EstimateTotal, OpenBlockers: row.OpenBlockers,
 		CreatedAt: row.CreatedAt, CreatedBy: row.CreatedBy, UpdatedAt: row.UpdatedAt,
 		ArchivedAt: row.ArchivedAt, OldKey: row.OldKey, OldAssignees: row.OldAssignees,
 	}

@@ -26,6 +26,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerTaken(to)
 	h.registerTags(to)
 	h.registerTree(to)
+	h.registerLinks(to)
 	h.registerBatches(to)
 	h.registerView(to)
 	h.registerPage(to)

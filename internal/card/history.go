@@ -18,7 +18,7 @@ type HistoryEvent struct {
 	Field          string    `json:"field" doc:"A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won"`
 	FieldName      string    `json:"field_name,omitempty" doc:"For custom: the name that the field had then"`
 	From           *string   `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on a board that the caller cannot see"`
-	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name, and parents by id"`
+	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name, and parents and linked cards by id"`
 	ActorID        *int64    `json:"actor_id"`
 	HistoryMissing bool      `json:"history_missing" doc:"The import lacked what came just before this"`
 	ActorName      string    `json:"actor_name" doc:"Empty if not known, as for a change made directly in the database"`

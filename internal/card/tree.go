@@ -82,11 +82,7 @@ func readChildren(ctx context.Context, q *dbgen.Queries, ask dbgen.TreeListChild
 	if err != nil {
 		return nil, err
 	}
-	cards, err := lookUp(ctx, q, api.Map(links, func(link dbgen.TreeListChildrenRow) int64 { return link.CardID }))
-	visible := map[int64]*LocatedCard{}
-	for _, card := range cards {
-		visible[card.ID] = &card
-	}
+	visible, err := lookUpByID(ctx, q, api.Map(links, func(link dbgen.TreeListChildrenRow) int64 { return link.CardID }))
 	return api.Map(links, func(link dbgen.TreeListChildrenRow) Child {
 		return Child{
 			ID: link.CardID, Share: link.ExactShare, SharePinned: link.SharePinned,

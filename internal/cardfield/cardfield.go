@@ -40,11 +40,18 @@ func Names() (names []string) {
 	return names
 }
 
+// LinkKinds are what a card can be to another. History calls a link by its kind.
+var LinkKinds = []string{"blocked_by", "related", "duplicate_of"}
+
 // InHistory lists what a card's history can say was changed, apart from its creation and its moves.
 var InHistory = slices.Concat(
 	[]string{"title", "description"}, Names(),
 	[]string{"parent", "archived", "label", "assignee", "attachment", "cover", "title_clash", "description_clash"},
+	LinkKinds, []string{"open_blockers"},
 )
+
+// NamesCard tells whether a field's values in history stand for other cards.
+func NamesCard(field string) bool { return field == "parent" || slices.Contains(LinkKinds, field) }
 
 // FormatDate keeps the day that a time has in its own zone.
 func FormatDate(at *time.Time) *string {

@@ -88,7 +88,7 @@ func (q *Queries) CardCountByLane(ctx context.Context, arg CardCountByLaneParams
 }
 
 const cardListArchived = `-- name: CardListArchived :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers
 FROM unnest(archived_card_ids($1, $2, $3, $4, $5)) WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n
@@ -158,6 +158,7 @@ func (q *Queries) CardListArchived(ctx context.Context, arg CardListArchivedPara
 			&i.StartDate,
 			&i.FieldValues,
 			&i.Key,
+			&i.OpenBlockers,
 		); err != nil {
 			return nil, err
 		}
@@ -185,7 +186,7 @@ WITH page AS (
     ORDER BY closed, due, c.id
     LIMIT $5
 )
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, page.board_name, today_in(page.time_zone)::date AS board_today, page.column_name, false AS column_archived
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, page.board_name, today_in(page.time_zone)::date AS board_today, page.column_name, false AS column_archived
 FROM page JOIN card_summaries s ON s.id = page.id
 ORDER BY page.closed, page.due, page.id
 `
@@ -263,6 +264,7 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 			&i.CardSummary.StartDate,
 			&i.CardSummary.FieldValues,
 			&i.CardSummary.Key,
+			&i.CardSummary.OpenBlockers,
 			&i.BoardName,
 			&i.BoardToday,
 			&i.ColumnName,
@@ -279,7 +281,7 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 }
 
 const cardListMatching = `-- name: CardListMatching :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key FROM unnest(matching_card_ids($1, $2::bigint[], $3, $4)) AS matching (id)
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers FROM unnest(matching_card_ids($1, $2::bigint[], $3, $4)) AS matching (id)
 JOIN card_summaries s ON s.id = matching.id
 ORDER BY s.id
 `
@@ -346,6 +348,7 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 			&i.StartDate,
 			&i.FieldValues,
 			&i.Key,
+			&i.OpenBlockers,
 		); err != nil {
 			return nil, err
 		}
@@ -359,7 +362,7 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 
 const cardListPages = `-- name: CardListPages :many
 
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers
 FROM unnest($1::bigint[]) AS col (id)
 CROSS JOIN unnest(page_card_ids($2, col.id, $3, $4, $5, $6, $7, $8))
     WITH ORDINALITY AS page (id, n)
@@ -438,6 +441,7 @@ func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([
 			&i.StartDate,
 			&i.FieldValues,
 			&i.Key,
+			&i.OpenBlockers,
 		); err != nil {
 			return nil, err
 		}
@@ -450,7 +454,7 @@ func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([
 }
 
 const cardLookUp = `-- name: CardLookUp :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
        col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM card_summaries s
 JOIN board_access m ON m.board_id = s.board_id AND m.user_id = $1
@@ -523,6 +527,7 @@ func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardL
 			&i.CardSummary.StartDate,
 			&i.CardSummary.FieldValues,
 			&i.CardSummary.Key,
+			&i.CardSummary.OpenBlockers,
 			&i.BoardName,
 			&i.BoardToday,
 			&i.ColumnName,
@@ -539,7 +544,7 @@ func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardL
 }
 
 const cardSearch = `-- name: CardSearch :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
        col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM unnest(search_card_ids($1, $2, $3)) WITH ORDINALITY AS found (id, n)
 JOIN card_summaries s ON s.id = found.id
@@ -612,6 +617,7 @@ func (q *Queries) CardSearch(ctx context.Context, arg CardSearchParams) ([]CardS
 			&i.CardSummary.StartDate,
 			&i.CardSummary.FieldValues,
 			&i.CardSummary.Key,
+			&i.CardSummary.OpenBlockers,
 			&i.BoardName,
 			&i.BoardToday,
 			&i.ColumnName,

@@ -126,7 +126,7 @@ func (q *Queries) CardEdit(ctx context.Context, arg CardEditParams) (bool, error
 }
 
 const cardGetEach = `-- name: CardGetEach :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
 FROM card_summaries s
 WHERE s.id = ANY ($1::bigint[]) AND (
     SELECT true FROM board_access m
@@ -194,6 +194,7 @@ func (q *Queries) CardGetEach(ctx context.Context, arg CardGetEachParams) ([]Car
 			&i.CardSummary.StartDate,
 			&i.CardSummary.FieldValues,
 			&i.CardSummary.Key,
+			&i.CardSummary.OpenBlockers,
 			&i.Description,
 		); err != nil {
 			return nil, err
@@ -207,20 +208,19 @@ func (q *Queries) CardGetEach(ctx context.Context, arg CardGetEachParams) ([]Car
 }
 
 const cardIsVisible = `-- name: CardIsVisible :one
-SELECT EXISTS (SELECT FROM cards c JOIN board_access m ON m.board_id = c.board_id
-               WHERE c.id = $1 AND m.user_id = $2 AND NOT card_is_deleted(c.id))
+SELECT can_see_card($1, $2)::boolean
 `
 
 type CardIsVisibleParams struct {
-	CardID int64
 	UserID int64
+	CardID int64
 }
 
 func (q *Queries) CardIsVisible(ctx context.Context, arg CardIsVisibleParams) (bool, error) {
-	row := q.db.QueryRow(ctx, cardIsVisible, arg.CardID, arg.UserID)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
+	row := q.db.QueryRow(ctx, cardIsVisible, arg.UserID, arg.CardID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const cardMove = `-- name: CardMove :exec

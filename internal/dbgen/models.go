@@ -111,6 +111,7 @@ type CardSummary struct {
 	StartDate       *time.Time
 	FieldValues     []byte
 	Key             string
+	OpenBlockers    int32
 }
 
 type Comment struct {

@@ -11,7 +11,7 @@ const excerptLength = 300
 
 type InboxItem struct {
 	ID         int64      `json:"id"`
-	Kind       string     `json:"kind" enum:"mention,assignment,comment,moved,left,blocked,unblocked,due_changed,archived,restored,due_tomorrow,due_today,changes"`
+	Kind       string     `json:"kind" enum:"mention,assignment,comment,moved,left,blocked,unblocked,blockers_open,blockers_cleared,due_changed,archived,restored,due_tomorrow,due_today,changes"`
 	Subject    string     `json:"subject" example:"card:7" doc:"What it is about: card:ID, note:ID, or board:ID for many cards at once or one that has left"`
 	ActorName  string     `json:"actor_name" example:"Release Manager" doc:"Empty if nobody did it, as for a reminder"`
 	BoardID    int64      `json:"board_id"`

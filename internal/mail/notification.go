@@ -114,6 +114,10 @@ func describe(row notification) event {
 		return say("%s moved %s to another board", who, what)
 	case "blocked":
 		return event{Summary: who + " marked " + what + " as blocked", Quote: shorten(row.Detail, maxQuote)}
+	case "blockers_open":
+		return say("%s now blocked by other work", are)
+	case "blockers_cleared":
+		return say("%s no longer blocked by other work", are)
 	case "unblocked", "archived", "restored":
 		if row.Detail != "" {
 			what += " with the column " + shorten(row.Detail, maxTitle)

@@ -72,6 +72,7 @@ var constraints = map[string]Refusal{
 	"team_grants_board_exists":       refuse(http.StatusNotFound, "not_found", "There is no such board."),
 	"handles_taken":                  handleTaken,
 	"teams_handle_key":               handleTaken,
+	"card_links_to_another_card":     invalid("A card cannot be related to itself."),
 	"card_labels_label_on_board":     invalid("That label is not on the card's board."),
 	"card_assignees_member_of_board": invalid("Only members of the board can be assigned."),
 	"users_email_valid":              invalid("That is not an email address."),

@@ -47,6 +47,7 @@ func (w RandomWriter) Write(random *rand.Rand) {
 		},
 		func() { do(JSON{"blocked_reason": []string{"", "Waiting"}[n%2]}, "PATCH /cards/%d", card) },
 		func() { do(JSON{"parent_id": anyOf("cards")}, "PATCH /cards/%d", card) },
+		func() { do(nil, method+" /cards/%d/blockers/%d", card, anyOf("cards")) },
 		func() { do(JSON{"share": n}, "PATCH /cards/%d", card) },
 		func() { do(JSON{"name": fmt.Sprint("label ", n)}, "POST /boards/%d/labels", w.board.ID) },
 		func() { do(nil, method+" /cards/%d/labels/%d", card, anyOf("labels")) },

@@ -65,6 +65,12 @@ func (s SQL) BrokenInvariants() []string {
 		FROM (SELECT card_id, left_at, lead(entered_at) OVER (PARTITION BY card_id ORDER BY entered_at, id) AS next FROM memberships) visits
 		WHERE next < coalesce(left_at, 'infinity')
 		UNION ALL
+		SELECT format('card %s miscounts its open blockers', id) FROM cards c
+		WHERE open_blockers <> (
+			SELECT count(*) FROM card_links l JOIN memberships m ON m.card_id = l.other_id AND m.left_at IS NULL
+			JOIN columns col ON col.id = m.column_id JOIN boards b ON b.id = col.board_id
+			WHERE l.card_id = c.id AND l.kind = 'blocked_by' AND col.kind IN ('todo', 'doing') AND coalesce(col.archived_at, b.archived_at) IS NULL)
+		UNION ALL
 		SELECT format('card %s miscounts its comments', id)
 		FROM cards c WHERE comment_count <> (SELECT count(*) FROM comments WHERE card_id = c.id)
 		UNION ALL

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -67,6 +68,19 @@ func TestExportShowsNothingOfOtherBoards(t *testing.T) {
 	}
 	testkit.Equal(t, "parent", parseCSV(t, exportBoard(viewer, shared.ID, "csv"))[1][11], "")
 	checkRoundTrip(viewer, shared.ID)
+}
+
+func TestABlockerOnAnotherBoardStaysBehind(t *testing.T) {
+	app, owner := start(t)
+	board := owner.NewBoard("Shared")
+	card, blocker := owner.NewCard(board.Todo, "Waiting").ID, owner.NewCard(owner.NewBoard("Secret").Todo, "Secret").ID
+	owner.Do(fmt.Sprintf("PUT /cards/%d/blockers/%d", card, blocker), nil).OK()
+
+	file := exportBoard(owner, board.ID, "json")
+	testkit.Equal(t, "the file tells of the blocker", regexp.MustCompile("Secret|blocked_by").Match(file), false)
+	_, again := importBoard(owner, "", file)
+	testkit.Equal(t, "the copy's counts, in history", testkit.Column[string](app.SQL,
+		"SELECT new_value FROM changes WHERE board_id = $1 AND field = 'open_blockers' ORDER BY at", again.ID), []string{"1", "0"})
 }
 
 func TestStageDatesGoInAndOut(t *testing.T) {

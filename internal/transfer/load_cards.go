@@ -98,7 +98,7 @@ func (l *loader) addPast(to *batch, index int) {
 		})
 	}
 	for _, change := range card.Changes {
-		if change.Field == "parent" {
+		if cardfield.NamesCard(change.Field) {
 			change.From, change.To = l.idAsText(change.From), l.idAsText(change.To)
 		}
 		to.changes = append(to.changes, dbgen.ImportChangesParams{

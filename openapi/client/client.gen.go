@@ -362,6 +362,33 @@ func (e BoardTeamRole) Valid() bool {
 	}
 }
 
+// Defines values for CardLinkKind.
+const (
+	CardLinkKindBlockedBy    CardLinkKind = "blocked_by"
+	CardLinkKindBlocks       CardLinkKind = "blocks"
+	CardLinkKindDuplicateOf  CardLinkKind = "duplicate_of"
+	CardLinkKindDuplicatedBy CardLinkKind = "duplicated_by"
+	CardLinkKindRelated      CardLinkKind = "related"
+)
+
+// Valid indicates whether the value is a known member of the CardLinkKind enum.
+func (e CardLinkKind) Valid() bool {
+	switch e {
+	case CardLinkKindBlockedBy:
+		return true
+	case CardLinkKindBlocks:
+		return true
+	case CardLinkKindDuplicateOf:
+		return true
+	case CardLinkKindDuplicatedBy:
+		return true
+	case CardLinkKindRelated:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CardPatchPriority.
 const (
 	CardPatchPriorityHigh   CardPatchPriority = "high"
@@ -731,6 +758,7 @@ const (
 	HistoryEventFieldAssignee         HistoryEventField = "assignee"
 	HistoryEventFieldAttachment       HistoryEventField = "attachment"
 	HistoryEventFieldBlocked          HistoryEventField = "blocked"
+	HistoryEventFieldBlockedBy        HistoryEventField = "blocked_by"
 	HistoryEventFieldBlockedReason    HistoryEventField = "blocked_reason"
 	HistoryEventFieldColumn           HistoryEventField = "column"
 	HistoryEventFieldCover            HistoryEventField = "cover"
@@ -739,10 +767,13 @@ const (
 	HistoryEventFieldDescription      HistoryEventField = "description"
 	HistoryEventFieldDescriptionClash HistoryEventField = "description_clash"
 	HistoryEventFieldDueDate          HistoryEventField = "due_date"
+	HistoryEventFieldDuplicateOf      HistoryEventField = "duplicate_of"
 	HistoryEventFieldEstimate         HistoryEventField = "estimate"
 	HistoryEventFieldLabel            HistoryEventField = "label"
+	HistoryEventFieldOpenBlockers     HistoryEventField = "open_blockers"
 	HistoryEventFieldParent           HistoryEventField = "parent"
 	HistoryEventFieldPriority         HistoryEventField = "priority"
+	HistoryEventFieldRelated          HistoryEventField = "related"
 	HistoryEventFieldStartDate        HistoryEventField = "start_date"
 	HistoryEventFieldTitle            HistoryEventField = "title"
 	HistoryEventFieldTitleClash       HistoryEventField = "title_clash"
@@ -758,6 +789,8 @@ func (e HistoryEventField) Valid() bool {
 	case HistoryEventFieldAttachment:
 		return true
 	case HistoryEventFieldBlocked:
+		return true
+	case HistoryEventFieldBlockedBy:
 		return true
 	case HistoryEventFieldBlockedReason:
 		return true
@@ -775,13 +808,19 @@ func (e HistoryEventField) Valid() bool {
 		return true
 	case HistoryEventFieldDueDate:
 		return true
+	case HistoryEventFieldDuplicateOf:
+		return true
 	case HistoryEventFieldEstimate:
 		return true
 	case HistoryEventFieldLabel:
 		return true
+	case HistoryEventFieldOpenBlockers:
+		return true
 	case HistoryEventFieldParent:
 		return true
 	case HistoryEventFieldPriority:
+		return true
+	case HistoryEventFieldRelated:
 		return true
 	case HistoryEventFieldStartDate:
 		return true
@@ -997,19 +1036,21 @@ func (e ImportReportFormat) Valid() bool {
 
 // Defines values for InboxItemKind.
 const (
-	InboxItemKindArchived    InboxItemKind = "archived"
-	InboxItemKindAssignment  InboxItemKind = "assignment"
-	InboxItemKindBlocked     InboxItemKind = "blocked"
-	InboxItemKindChanges     InboxItemKind = "changes"
-	InboxItemKindComment     InboxItemKind = "comment"
-	InboxItemKindDueChanged  InboxItemKind = "due_changed"
-	InboxItemKindDueToday    InboxItemKind = "due_today"
-	InboxItemKindDueTomorrow InboxItemKind = "due_tomorrow"
-	InboxItemKindLeft        InboxItemKind = "left"
-	InboxItemKindMention     InboxItemKind = "mention"
-	InboxItemKindMoved       InboxItemKind = "moved"
-	InboxItemKindRestored    InboxItemKind = "restored"
-	InboxItemKindUnblocked   InboxItemKind = "unblocked"
+	InboxItemKindArchived        InboxItemKind = "archived"
+	InboxItemKindAssignment      InboxItemKind = "assignment"
+	InboxItemKindBlocked         InboxItemKind = "blocked"
+	InboxItemKindBlockersCleared InboxItemKind = "blockers_cleared"
+	InboxItemKindBlockersOpen    InboxItemKind = "blockers_open"
+	InboxItemKindChanges         InboxItemKind = "changes"
+	InboxItemKindComment         InboxItemKind = "comment"
+	InboxItemKindDueChanged      InboxItemKind = "due_changed"
+	InboxItemKindDueToday        InboxItemKind = "due_today"
+	InboxItemKindDueTomorrow     InboxItemKind = "due_tomorrow"
+	InboxItemKindLeft            InboxItemKind = "left"
+	InboxItemKindMention         InboxItemKind = "mention"
+	InboxItemKindMoved           InboxItemKind = "moved"
+	InboxItemKindRestored        InboxItemKind = "restored"
+	InboxItemKindUnblocked       InboxItemKind = "unblocked"
 )
 
 // Valid indicates whether the value is a known member of the InboxItemKind enum.
@@ -1020,6 +1061,10 @@ func (e InboxItemKind) Valid() bool {
 	case InboxItemKindAssignment:
 		return true
 	case InboxItemKindBlocked:
+		return true
+	case InboxItemKindBlockersCleared:
+		return true
+	case InboxItemKindBlockersOpen:
 		return true
 	case InboxItemKindChanges:
 		return true
@@ -2820,6 +2865,23 @@ type BatchTags struct {
 	RemoveLabelIds    *[]int64 `json:"remove_label_ids,omitempty"`
 }
 
+// BlockerLink defines model for BlockerLink.
+type BlockerLink struct {
+	// BlockerID Examples: 8
+	BlockerID int64 `json:"blocker_id"`
+
+	// Blocking The blocker is still open
+	Blocking bool `json:"blocking"`
+
+	// CardID Examples: 7
+	CardID int64 `json:"card_id"`
+}
+
+// BlockerLinks defines model for BlockerLinks.
+type BlockerLinks struct {
+	Links []BlockerLink `json:"links"`
+}
+
 // Board defines model for Board.
 type Board struct {
 	ArchivedAt      nullable.Nullable[time.Time] `json:"archived_at"`
@@ -3172,6 +3234,9 @@ type Card struct {
 	// Examples: ABC-123
 	OldKey *string `json:"old_key,omitempty"`
 
+	// OpenBlockers How many of the cards that block it are unfinished and not archived, on any board
+	OpenBlockers int32 `json:"open_blockers"`
+
 	// Overdue Unfinished, and due before today in the board's time zone
 	Overdue bool `json:"overdue"`
 
@@ -3302,6 +3367,9 @@ type CardDetail struct {
 	// Examples: ABC-123
 	OldKey *string `json:"old_key,omitempty"`
 
+	// OpenBlockers How many of the cards that block it are unfinished and not archived, on any board
+	OpenBlockers int32 `json:"open_blockers"`
+
 	// Overdue Unfinished, and due before today in the board's time zone
 	Overdue bool `json:"overdue"`
 
@@ -3380,6 +3448,32 @@ type CardIssue struct {
 	//
 	// Examples: The issue was deleted, or issues were turned off. The card stays.
 	Problem string `json:"problem"`
+}
+
+// CardLink defines model for CardLink.
+type CardLink struct {
+	// Blocking For blocked_by and blocks: the blocker is still open
+	Blocking bool `json:"blocking"`
+
+	// Card Absent if it is on a board that the caller cannot see
+	Card *LocatedCard `json:"card,omitempty"`
+
+	// ID The other card
+	//
+	// Examples: 8
+	ID int64 `json:"id"`
+
+	// Kind What this card is to the other
+	Kind CardLinkKind `json:"kind"`
+}
+
+// CardLinkKind What this card is to the other
+type CardLinkKind string
+
+// CardLinks defines model for CardLinks.
+type CardLinks struct {
+	// Links By kind and then id. A card has at most 500.
+	Links []CardLink `json:"links"`
 }
 
 // CardPage defines model for CardPage.
@@ -4266,7 +4360,7 @@ type HistoryEvent struct {
 	HistoryMissing bool  `json:"history_missing"`
 	ID             int64 `json:"id"`
 
-	// To Columns, labels and assignees are given by name, and parents by id
+	// To Columns, labels and assignees are given by name, and parents and linked cards by id
 	//
 	// Examples: Doing
 	To nullable.Nullable[string] `json:"to"`
@@ -4905,6 +4999,9 @@ type LocatedCard struct {
 	// Examples: ABC-123
 	OldKey *string `json:"old_key,omitempty"`
 
+	// OpenBlockers How many of the cards that block it are unfinished and not archived, on any board
+	OpenBlockers int32 `json:"open_blockers"`
+
 	// Overdue Unfinished, and due before today in the board's time zone
 	Overdue bool `json:"overdue"`
 
@@ -5220,6 +5317,9 @@ type MovedCard struct {
 	//
 	// Examples: ABC-123
 	OldKey *string `json:"old_key,omitempty"`
+
+	// OpenBlockers How many of the cards that block it are unfinished and not archived, on any board
+	OpenBlockers int32 `json:"open_blockers"`
 
 	// Overdue Unfinished, and due before today in the board's time zone
 	Overdue bool `json:"overdue"`
@@ -6770,6 +6870,11 @@ type FinishSignOnParams struct {
 	LanewaySignOn *string `form:"laneway_sign_on,omitempty" json:"laneway_sign_on,omitempty"`
 }
 
+// ListBlockersParams defines parameters for ListBlockers.
+type ListBlockersParams struct {
+	Ids *[]int64 `form:"ids,omitempty" json:"ids,omitempty"`
+}
+
 // CreateBoardParams defines parameters for CreateBoard.
 type CreateBoardParams struct {
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
@@ -7922,6 +8027,13 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/auth/sso/start (the `StartSignOn` operationId).
 	StartSignOn(ctx context.Context, body StartSignOnJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListBlockers List what blocks some cards, and what they block
+	//
+	// Only links with both ends on the caller's boards.
+	//
+	// Corresponds with GET /api/v1/blockers (the `ListBlockers` operationId).
+	ListBlockers(ctx context.Context, params *ListBlockersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListBoards List the caller's boards
 	//
 	// Corresponds with GET /api/v1/boards (the `ListBoards` operationId).
@@ -8647,6 +8759,20 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/cards/{id}/attachments (the `AttachToCard` operationId).
 	AttachToCardWithBody(ctx context.Context, id int64, params *AttachToCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// RemoveBlocker Remove a blocker
+	//
+	// For editors of the card's board, even if they cannot see the other card.
+	//
+	// Corresponds with DELETE /api/v1/cards/{id}/blockers/{blocker_id} (the `RemoveBlocker` operationId).
+	RemoveBlocker(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddBlocker Say that a card is blocked by another
+	//
+	// For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+	//
+	// Corresponds with PUT /api/v1/cards/{id}/blockers/{blocker_id} (the `AddBlocker` operationId).
+	AddBlocker(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListChildren List a card's children, oldest first
 	//
 	// To add one, set parent_id when creating or editing a card.
@@ -8719,6 +8845,20 @@ type ClientInterface interface {
 	// Corresponds with PUT /api/v1/cards/{id}/cover (the `SetCover` operationId).
 	SetCover(ctx context.Context, id int64, body SetCoverJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// UnmarkDuplicate Say that a card is not a duplicate of another
+	//
+	// For editors of the card's board, even if they cannot see the other card.
+	//
+	// Corresponds with DELETE /api/v1/cards/{id}/duplicate-of/{other_id} (the `UnmarkDuplicate` operationId).
+	UnmarkDuplicate(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MarkDuplicate Say that a card is a duplicate of another
+	//
+	// For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+	//
+	// Corresponds with PUT /api/v1/cards/{id}/duplicate-of/{other_id} (the `MarkDuplicate` operationId).
+	MarkDuplicate(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetCardForecast Forecast when a card's unfinished descendants will be done
 	//
 	// It supposes that each board does these cards next, at the pace of its last 90 days. A trial ends when the slowest board does.
@@ -8745,6 +8885,11 @@ type ClientInterface interface {
 	//
 	// Corresponds with PUT /api/v1/cards/{id}/labels/{label_id} (the `LabelCard` operationId).
 	LabelCard(ctx context.Context, id int64, labelID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListCardLinks List a card's links, in both directions
+	//
+	// Corresponds with GET /api/v1/cards/{id}/links (the `ListCardLinks` operationId).
+	ListCardLinks(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListCardMentions List where a card is mentioned
 	//
@@ -8782,6 +8927,20 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/cards/{id}/notes (the `ListCardNotes` operationId).
 	ListCardNotes(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RemoveRelated Remove a related card
+	//
+	// For editors of the card's board, even if they cannot see the other card.
+	//
+	// Corresponds with DELETE /api/v1/cards/{id}/related/{other_id} (the `RemoveRelated` operationId).
+	RemoveRelated(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddRelated Relate two cards
+	//
+	// For editors of the card's board who can see the other card, which may be on any board.
+	//
+	// Corresponds with PUT /api/v1/cards/{id}/related/{other_id} (the `AddRelated` operationId).
+	AddRelated(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RestoreCard Restore an archived card
 	//
@@ -10345,6 +10504,23 @@ func (c *Client) StartSignOnWithBody(ctx context.Context, contentType string, bo
 // Corresponds with POST /api/v1/auth/sso/start (the `StartSignOn` operationId).
 func (c *Client) StartSignOn(ctx context.Context, body StartSignOnJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewStartSignOnRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBlockers List what blocks some cards, and what they block
+//
+// Only links with both ends on the caller's boards.
+//
+// Corresponds with GET /api/v1/blockers (the `ListBlockers` operationId).
+func (c *Client) ListBlockers(ctx context.Context, params *ListBlockersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBlockersRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -12090,6 +12266,40 @@ func (c *Client) AttachToCardWithBody(ctx context.Context, id int64, params *Att
 	return c.Client.Do(req)
 }
 
+// RemoveBlocker Remove a blocker
+//
+// For editors of the card's board, even if they cannot see the other card.
+//
+// Corresponds with DELETE /api/v1/cards/{id}/blockers/{blocker_id} (the `RemoveBlocker` operationId).
+func (c *Client) RemoveBlocker(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemoveBlockerRequest(c.Server, id, blockerID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddBlocker Say that a card is blocked by another
+//
+// For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+//
+// Corresponds with PUT /api/v1/cards/{id}/blockers/{blocker_id} (the `AddBlocker` operationId).
+func (c *Client) AddBlocker(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddBlockerRequest(c.Server, id, blockerID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListChildren List a card's children, oldest first
 //
 // To add one, set parent_id when creating or editing a card.
@@ -12262,6 +12472,40 @@ func (c *Client) SetCover(ctx context.Context, id int64, body SetCoverJSONReques
 	return c.Client.Do(req)
 }
 
+// UnmarkDuplicate Say that a card is not a duplicate of another
+//
+// For editors of the card's board, even if they cannot see the other card.
+//
+// Corresponds with DELETE /api/v1/cards/{id}/duplicate-of/{other_id} (the `UnmarkDuplicate` operationId).
+func (c *Client) UnmarkDuplicate(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUnmarkDuplicateRequest(c.Server, id, otherID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MarkDuplicate Say that a card is a duplicate of another
+//
+// For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+//
+// Corresponds with PUT /api/v1/cards/{id}/duplicate-of/{other_id} (the `MarkDuplicate` operationId).
+func (c *Client) MarkDuplicate(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMarkDuplicateRequest(c.Server, id, otherID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetCardForecast Forecast when a card's unfinished descendants will be done
 //
 // It supposes that each board does these cards next, at the pace of its last 90 days. A trial ends when the slowest board does.
@@ -12329,6 +12573,21 @@ func (c *Client) UnlabelCard(ctx context.Context, id int64, labelID int64, reqEd
 // Corresponds with PUT /api/v1/cards/{id}/labels/{label_id} (the `LabelCard` operationId).
 func (c *Client) LabelCard(ctx context.Context, id int64, labelID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewLabelCardRequest(c.Server, id, labelID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListCardLinks List a card's links, in both directions
+//
+// Corresponds with GET /api/v1/cards/{id}/links (the `ListCardLinks` operationId).
+func (c *Client) ListCardLinks(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCardLinksRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -12416,6 +12675,40 @@ func (c *Client) PreviewMove(ctx context.Context, id int64, params *PreviewMoveP
 // Corresponds with GET /api/v1/cards/{id}/notes (the `ListCardNotes` operationId).
 func (c *Client) ListCardNotes(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListCardNotesRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RemoveRelated Remove a related card
+//
+// For editors of the card's board, even if they cannot see the other card.
+//
+// Corresponds with DELETE /api/v1/cards/{id}/related/{other_id} (the `RemoveRelated` operationId).
+func (c *Client) RemoveRelated(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemoveRelatedRequest(c.Server, id, otherID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddRelated Relate two cards
+//
+// For editors of the card's board who can see the other card, which may be on any board.
+//
+// Corresponds with PUT /api/v1/cards/{id}/related/{other_id} (the `AddRelated` operationId).
+func (c *Client) AddRelated(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddRelatedRequest(c.Server, id, otherID)
 	if err != nil {
 		return nil, err
 	}
@@ -15795,6 +16088,60 @@ func NewStartSignOnRequestWithBody(server string, contentType string, body io.Re
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListBlockersRequest constructs an http.Request for the ListBlockers method
+func NewListBlockersRequest(server string, params *ListBlockersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/blockers"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Ids != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "ids", *params.Ids, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -19762,6 +20109,88 @@ func NewAttachToCardRequestWithBody(server string, id int64, params *AttachToCar
 	return req, nil
 }
 
+// NewRemoveBlockerRequest constructs an http.Request for the RemoveBlocker method
+func NewRemoveBlockerRequest(server string, id int64, blockerID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "blocker_id", blockerID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/blockers/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAddBlockerRequest constructs an http.Request for the AddBlocker method
+func NewAddBlockerRequest(server string, id int64, blockerID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "blocker_id", blockerID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/blockers/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListChildrenRequest constructs an http.Request for the ListChildren method
 func NewListChildrenRequest(server string, id int64, params *ListChildrenParams) (*http.Request, error) {
 	var err error
@@ -20158,6 +20587,88 @@ func NewSetCoverRequestWithBody(server string, id int64, contentType string, bod
 	return req, nil
 }
 
+// NewUnmarkDuplicateRequest constructs an http.Request for the UnmarkDuplicate method
+func NewUnmarkDuplicateRequest(server string, id int64, otherID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "other_id", otherID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/duplicate-of/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewMarkDuplicateRequest constructs an http.Request for the MarkDuplicate method
+func NewMarkDuplicateRequest(server string, id int64, otherID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "other_id", otherID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/duplicate-of/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetCardForecastRequest constructs an http.Request for the GetCardForecast method
 func NewGetCardForecastRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -20381,6 +20892,40 @@ func NewLabelCardRequest(server string, id int64, labelID int64) (*http.Request,
 	return req, nil
 }
 
+// NewListCardLinksRequest constructs an http.Request for the ListCardLinks method
+func NewListCardLinksRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/links"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListCardMentionsRequest constructs an http.Request for the ListCardMentions method
 func NewListCardMentionsRequest(server string, id int64, params *ListCardMentionsParams) (*http.Request, error) {
 	var err error
@@ -20585,6 +21130,88 @@ func NewListCardNotesRequest(server string, id int64) (*http.Request, error) {
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRemoveRelatedRequest constructs an http.Request for the RemoveRelated method
+func NewRemoveRelatedRequest(server string, id int64, otherID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "other_id", otherID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/related/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAddRelatedRequest constructs an http.Request for the AddRelated method
+func NewAddRelatedRequest(server string, id int64, otherID int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "other_id", otherID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/related/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -25759,6 +26386,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/auth/sso/start (the `StartSignOn` operationId).
 	StartSignOnWithResponse(ctx context.Context, body StartSignOnJSONRequestBody, reqEditors ...RequestEditorFn) (*StartSignOnResponse, error)
 
+	// ListBlockersWithResponse List what blocks some cards, and what they block
+	//
+	// Only links with both ends on the caller's boards.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/blockers (the `ListBlockers` operationId).
+	ListBlockersWithResponse(ctx context.Context, params *ListBlockersParams, reqEditors ...RequestEditorFn) (*ListBlockersResponse, error)
+
 	// ListBoardsWithResponse List the caller's boards
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -26592,6 +27228,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/cards/{id}/attachments (the `AttachToCard` operationId).
 	AttachToCardWithBodyWithResponse(ctx context.Context, id int64, params *AttachToCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AttachToCardResponse, error)
 
+	// RemoveBlockerWithResponse Remove a blocker
+	//
+	// For editors of the card's board, even if they cannot see the other card.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/cards/{id}/blockers/{blocker_id} (the `RemoveBlocker` operationId).
+	RemoveBlockerWithResponse(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*RemoveBlockerResponse, error)
+
+	// AddBlockerWithResponse Say that a card is blocked by another
+	//
+	// For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/cards/{id}/blockers/{blocker_id} (the `AddBlocker` operationId).
+	AddBlockerWithResponse(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*AddBlockerResponse, error)
+
 	// ListChildrenWithResponse List a card's children, oldest first
 	//
 	// To add one, set parent_id when creating or editing a card.
@@ -26672,6 +27326,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /api/v1/cards/{id}/cover (the `SetCover` operationId).
 	SetCoverWithResponse(ctx context.Context, id int64, body SetCoverJSONRequestBody, reqEditors ...RequestEditorFn) (*SetCoverResponse, error)
 
+	// UnmarkDuplicateWithResponse Say that a card is not a duplicate of another
+	//
+	// For editors of the card's board, even if they cannot see the other card.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/cards/{id}/duplicate-of/{other_id} (the `UnmarkDuplicate` operationId).
+	UnmarkDuplicateWithResponse(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*UnmarkDuplicateResponse, error)
+
+	// MarkDuplicateWithResponse Say that a card is a duplicate of another
+	//
+	// For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/cards/{id}/duplicate-of/{other_id} (the `MarkDuplicate` operationId).
+	MarkDuplicateWithResponse(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*MarkDuplicateResponse, error)
+
 	// GetCardForecastWithResponse Forecast when a card's unfinished descendants will be done
 	//
 	// It supposes that each board does these cards next, at the pace of its last 90 days. A trial ends when the slowest board does.
@@ -26708,6 +27380,13 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PUT /api/v1/cards/{id}/labels/{label_id} (the `LabelCard` operationId).
 	LabelCardWithResponse(ctx context.Context, id int64, labelID int64, reqEditors ...RequestEditorFn) (*LabelCardResponse, error)
+
+	// ListCardLinksWithResponse List a card's links, in both directions
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/cards/{id}/links (the `ListCardLinks` operationId).
+	ListCardLinksWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListCardLinksResponse, error)
 
 	// ListCardMentionsWithResponse List where a card is mentioned
 	//
@@ -26751,6 +27430,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/cards/{id}/notes (the `ListCardNotes` operationId).
 	ListCardNotesWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListCardNotesResponse, error)
+
+	// RemoveRelatedWithResponse Remove a related card
+	//
+	// For editors of the card's board, even if they cannot see the other card.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/cards/{id}/related/{other_id} (the `RemoveRelated` operationId).
+	RemoveRelatedWithResponse(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*RemoveRelatedResponse, error)
+
+	// AddRelatedWithResponse Relate two cards
+	//
+	// For editors of the card's board who can see the other card, which may be on any board.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /api/v1/cards/{id}/related/{other_id} (the `AddRelated` operationId).
+	AddRelatedWithResponse(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*AddRelatedResponse, error)
 
 	// RestoreCardWithResponse Restore an archived card
 	//
@@ -29803,6 +30500,82 @@ func (r StartSignOnResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r StartSignOnResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListBlockersResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *BlockerLinks
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBlockersResponse) GetJSON200() *BlockerLinks {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListBlockersResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListBlockersResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListBlockersResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListBlockersResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListBlockersResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBlockersResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBlockersResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBlockersResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBlockersResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -36962,6 +37735,228 @@ func (r AttachToCardResponse) ContentType() string {
 	return ""
 }
 
+// RemoveBlockerResponse200Headers the declared response headers of an HTTP 200 response for RemoveBlocker
+type RemoveBlockerResponse200Headers struct {
+	ETag *string
+}
+
+type RemoveBlockerResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON412 the response for an HTTP 412 `application/problem+json` response
+	ApplicationProblemJSON412 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *RemoveBlockerResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RemoveBlockerResponse) GetJSON200() *CardDetail {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON412 returns the response for an HTTP 412 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON412() *Problem {
+	return r.ApplicationProblemJSON412
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RemoveBlockerResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RemoveBlockerResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RemoveBlockerResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RemoveBlockerResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RemoveBlockerResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AddBlockerResponse200Headers the declared response headers of an HTTP 200 response for AddBlocker
+type AddBlockerResponse200Headers struct {
+	ETag *string
+}
+
+type AddBlockerResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON412 the response for an HTTP 412 `application/problem+json` response
+	ApplicationProblemJSON412 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *AddBlockerResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AddBlockerResponse) GetJSON200() *CardDetail {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON412 returns the response for an HTTP 412 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON412() *Problem {
+	return r.ApplicationProblemJSON412
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r AddBlockerResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r AddBlockerResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AddBlockerResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AddBlockerResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AddBlockerResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListChildrenResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -37634,6 +38629,228 @@ func (r SetCoverResponse) ContentType() string {
 	return ""
 }
 
+// UnmarkDuplicateResponse200Headers the declared response headers of an HTTP 200 response for UnmarkDuplicate
+type UnmarkDuplicateResponse200Headers struct {
+	ETag *string
+}
+
+type UnmarkDuplicateResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON412 the response for an HTTP 412 `application/problem+json` response
+	ApplicationProblemJSON412 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *UnmarkDuplicateResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r UnmarkDuplicateResponse) GetJSON200() *CardDetail {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON412 returns the response for an HTTP 412 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON412() *Problem {
+	return r.ApplicationProblemJSON412
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r UnmarkDuplicateResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r UnmarkDuplicateResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UnmarkDuplicateResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UnmarkDuplicateResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UnmarkDuplicateResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// MarkDuplicateResponse200Headers the declared response headers of an HTTP 200 response for MarkDuplicate
+type MarkDuplicateResponse200Headers struct {
+	ETag *string
+}
+
+type MarkDuplicateResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON412 the response for an HTTP 412 `application/problem+json` response
+	ApplicationProblemJSON412 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *MarkDuplicateResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r MarkDuplicateResponse) GetJSON200() *CardDetail {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON412 returns the response for an HTTP 412 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON412() *Problem {
+	return r.ApplicationProblemJSON412
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r MarkDuplicateResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r MarkDuplicateResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r MarkDuplicateResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r MarkDuplicateResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r MarkDuplicateResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetCardForecastResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -38105,6 +39322,89 @@ func (r LabelCardResponse) ContentType() string {
 	return ""
 }
 
+type ListCardLinksResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardLinks
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListCardLinksResponse) GetJSON200() *CardLinks {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListCardLinksResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListCardLinksResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListCardLinksResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListCardLinksResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListCardLinksResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListCardLinksResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListCardLinksResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListCardLinksResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListCardLinksResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListCardLinksResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListCardMentionsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -38473,6 +39773,228 @@ func (r ListCardNotesResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ListCardNotesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RemoveRelatedResponse200Headers the declared response headers of an HTTP 200 response for RemoveRelated
+type RemoveRelatedResponse200Headers struct {
+	ETag *string
+}
+
+type RemoveRelatedResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON412 the response for an HTTP 412 `application/problem+json` response
+	ApplicationProblemJSON412 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *RemoveRelatedResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RemoveRelatedResponse) GetJSON200() *CardDetail {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON412 returns the response for an HTTP 412 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON412() *Problem {
+	return r.ApplicationProblemJSON412
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RemoveRelatedResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RemoveRelatedResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RemoveRelatedResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RemoveRelatedResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RemoveRelatedResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AddRelatedResponse200Headers the declared response headers of an HTTP 200 response for AddRelated
+type AddRelatedResponse200Headers struct {
+	ETag *string
+}
+
+type AddRelatedResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON412 the response for an HTTP 412 `application/problem+json` response
+	ApplicationProblemJSON412 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *AddRelatedResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AddRelatedResponse) GetJSON200() *CardDetail {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON412 returns the response for an HTTP 412 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON412() *Problem {
+	return r.ApplicationProblemJSON412
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r AddRelatedResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r AddRelatedResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AddRelatedResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AddRelatedResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AddRelatedResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -48028,6 +49550,21 @@ func (c *ClientWithResponses) StartSignOnWithResponse(ctx context.Context, body 
 	return ParseStartSignOnResponse(rsp)
 }
 
+// ListBlockersWithResponse List what blocks some cards, and what they block
+//
+// Only links with both ends on the caller's boards.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/blockers (the `ListBlockers` operationId).
+func (c *ClientWithResponses) ListBlockersWithResponse(ctx context.Context, params *ListBlockersParams, reqEditors ...RequestEditorFn) (*ListBlockersResponse, error) {
+	rsp, err := c.ListBlockers(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBlockersResponse(rsp)
+}
+
 // ListBoardsWithResponse List the caller's boards
 //
 // Returns a wrapper object for the known response body format(s).
@@ -49467,6 +51004,36 @@ func (c *ClientWithResponses) AttachToCardWithBodyWithResponse(ctx context.Conte
 	return ParseAttachToCardResponse(rsp)
 }
 
+// RemoveBlockerWithResponse Remove a blocker
+//
+// For editors of the card's board, even if they cannot see the other card.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/cards/{id}/blockers/{blocker_id} (the `RemoveBlocker` operationId).
+func (c *ClientWithResponses) RemoveBlockerWithResponse(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*RemoveBlockerResponse, error) {
+	rsp, err := c.RemoveBlocker(ctx, id, blockerID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRemoveBlockerResponse(rsp)
+}
+
+// AddBlockerWithResponse Say that a card is blocked by another
+//
+// For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/cards/{id}/blockers/{blocker_id} (the `AddBlocker` operationId).
+func (c *ClientWithResponses) AddBlockerWithResponse(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*AddBlockerResponse, error) {
+	rsp, err := c.AddBlocker(ctx, id, blockerID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddBlockerResponse(rsp)
+}
+
 // ListChildrenWithResponse List a card's children, oldest first
 //
 // To add one, set parent_id when creating or editing a card.
@@ -49607,6 +51174,36 @@ func (c *ClientWithResponses) SetCoverWithResponse(ctx context.Context, id int64
 	return ParseSetCoverResponse(rsp)
 }
 
+// UnmarkDuplicateWithResponse Say that a card is not a duplicate of another
+//
+// For editors of the card's board, even if they cannot see the other card.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/cards/{id}/duplicate-of/{other_id} (the `UnmarkDuplicate` operationId).
+func (c *ClientWithResponses) UnmarkDuplicateWithResponse(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*UnmarkDuplicateResponse, error) {
+	rsp, err := c.UnmarkDuplicate(ctx, id, otherID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUnmarkDuplicateResponse(rsp)
+}
+
+// MarkDuplicateWithResponse Say that a card is a duplicate of another
+//
+// For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/cards/{id}/duplicate-of/{other_id} (the `MarkDuplicate` operationId).
+func (c *ClientWithResponses) MarkDuplicateWithResponse(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*MarkDuplicateResponse, error) {
+	rsp, err := c.MarkDuplicate(ctx, id, otherID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMarkDuplicateResponse(rsp)
+}
+
 // GetCardForecastWithResponse Forecast when a card's unfinished descendants will be done
 //
 // It supposes that each board does these cards next, at the pace of its last 90 days. A trial ends when the slowest board does.
@@ -49672,6 +51269,19 @@ func (c *ClientWithResponses) LabelCardWithResponse(ctx context.Context, id int6
 		return nil, err
 	}
 	return ParseLabelCardResponse(rsp)
+}
+
+// ListCardLinksWithResponse List a card's links, in both directions
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/cards/{id}/links (the `ListCardLinks` operationId).
+func (c *ClientWithResponses) ListCardLinksWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListCardLinksResponse, error) {
+	rsp, err := c.ListCardLinks(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListCardLinksResponse(rsp)
 }
 
 // ListCardMentionsWithResponse List where a card is mentioned
@@ -49745,6 +51355,36 @@ func (c *ClientWithResponses) ListCardNotesWithResponse(ctx context.Context, id 
 		return nil, err
 	}
 	return ParseListCardNotesResponse(rsp)
+}
+
+// RemoveRelatedWithResponse Remove a related card
+//
+// For editors of the card's board, even if they cannot see the other card.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/cards/{id}/related/{other_id} (the `RemoveRelated` operationId).
+func (c *ClientWithResponses) RemoveRelatedWithResponse(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*RemoveRelatedResponse, error) {
+	rsp, err := c.RemoveRelated(ctx, id, otherID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRemoveRelatedResponse(rsp)
+}
+
+// AddRelatedWithResponse Relate two cards
+//
+// For editors of the card's board who can see the other card, which may be on any board.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /api/v1/cards/{id}/related/{other_id} (the `AddRelated` operationId).
+func (c *ClientWithResponses) AddRelatedWithResponse(ctx context.Context, id int64, otherID int64, reqEditors ...RequestEditorFn) (*AddRelatedResponse, error) {
+	rsp, err := c.AddRelated(ctx, id, otherID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddRelatedResponse(rsp)
 }
 
 // RestoreCardWithResponse Restore an archived card
@@ -53314,6 +54954,67 @@ func ParseStartSignOnResponse(rsp *http.Response) (*StartSignOnResponse, error) 
 			headers.SetCookie = &value
 		}
 		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListBlockersResponse parses an HTTP response from a ListBlockersWithResponse call
+func ParseListBlockersResponse(rsp *http.Response) (*ListBlockersResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBlockersResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest BlockerLinks
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
 	}
 
 	return response, nil
@@ -59380,6 +61081,210 @@ func ParseAttachToCardResponse(rsp *http.Response) (*AttachToCardResponse, error
 	return response, nil
 }
 
+// ParseRemoveBlockerResponse parses an HTTP response from a RemoveBlockerWithResponse call
+func ParseRemoveBlockerResponse(rsp *http.Response) (*RemoveBlockerResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RemoveBlockerResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 412:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON412 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers RemoveBlockerResponse200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAddBlockerResponse parses an HTTP response from a AddBlockerWithResponse call
+func ParseAddBlockerResponse(rsp *http.Response) (*AddBlockerResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AddBlockerResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 412:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON412 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers AddBlockerResponse200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListChildrenResponse parses an HTTP response from a ListChildrenWithResponse call
 func ParseListChildrenResponse(rsp *http.Response) (*ListChildrenResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -59965,6 +61870,210 @@ func ParseSetCoverResponse(rsp *http.Response) (*SetCoverResponse, error) {
 	return response, nil
 }
 
+// ParseUnmarkDuplicateResponse parses an HTTP response from a UnmarkDuplicateWithResponse call
+func ParseUnmarkDuplicateResponse(rsp *http.Response) (*UnmarkDuplicateResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UnmarkDuplicateResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 412:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON412 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers UnmarkDuplicateResponse200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseMarkDuplicateResponse parses an HTTP response from a MarkDuplicateWithResponse call
+func ParseMarkDuplicateResponse(rsp *http.Response) (*MarkDuplicateResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &MarkDuplicateResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 412:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON412 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers MarkDuplicateResponse200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseGetCardForecastResponse parses an HTTP response from a GetCardForecastWithResponse call
 func ParseGetCardForecastResponse(rsp *http.Response) (*GetCardForecastResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -60373,6 +62482,74 @@ func ParseLabelCardResponse(rsp *http.Response) (*LabelCardResponse, error) {
 	return response, nil
 }
 
+// ParseListCardLinksResponse parses an HTTP response from a ListCardLinksWithResponse call
+func ParseListCardLinksResponse(rsp *http.Response) (*ListCardLinksResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListCardLinksResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardLinks
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListCardMentionsResponse parses an HTTP response from a ListCardMentionsWithResponse call
 func ParseListCardMentionsResponse(rsp *http.Response) (*ListCardMentionsResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -60688,6 +62865,210 @@ func ParseListCardNotesResponse(rsp *http.Response) (*ListCardNotesResponse, err
 		}
 		response.ApplicationProblemJSON503 = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseRemoveRelatedResponse parses an HTTP response from a RemoveRelatedWithResponse call
+func ParseRemoveRelatedResponse(rsp *http.Response) (*RemoveRelatedResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RemoveRelatedResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 412:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON412 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers RemoveRelatedResponse200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAddRelatedResponse parses an HTTP response from a AddRelatedWithResponse call
+func ParseAddRelatedResponse(rsp *http.Response) (*AddRelatedResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AddRelatedResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 412:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON412 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers AddRelatedResponse200Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers200 = &headers
 	}
 
 	return response, nil

@@ -65,6 +65,12 @@ BEGIN
     RETURN _board_id;
 END $$;
 
+CREATE OR REPLACE FUNCTION can_see_card(_user_id bigint, _card_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM board_access WHERE board_id = (SELECT board_id FROM cards WHERE id = _card_id) AND user_id = _user_id)
+        AND NOT card_is_deleted(_card_id);
+END $$;
+
 -- Returns the column's board.
 CREATE OR REPLACE FUNCTION authorize_column(
     _actor bigint, _column_id bigint, _needs board_role, _even_if_archived boolean DEFAULT false

@@ -6,6 +6,7 @@ CREATE OR REPLACE FUNCTION change_type(c changes) RETURNS text LANGUAGE sql IMMU
         WHEN c.field = 'deleted' THEN 'card.deleted'
         WHEN c.field = 'archived' THEN CASE c.new_value WHEN 'true' THEN 'card.archived' ELSE 'card.restored' END
         WHEN c.field = 'comment' THEN CASE WHEN c.old_id IS NULL THEN 'card.commented' END
+        WHEN c.field = 'open_blockers' AND '0' NOT IN (c.old_value, c.new_value) THEN NULL -- it was blocked, and still is
         WHEN c.field IN ('number', 'version', 'spacing', 'derived', 'title_clash', 'description_clash') OR c.old_id = c.new_id THEN NULL
         ELSE 'card.updated'
     END

@@ -11,6 +11,7 @@ CREATE OR REPLACE FUNCTION tracked_fields(c cards) RETURNS jsonb LANGUAGE sql ST
         'estimate', trim_scale(c.estimate),
         'blocked', c.blocked,
         'blocked_reason', c.blocked_reason,
+        'open_blockers', c.open_blockers,
         'parent_id', c.parent_id, -- an id, since a reader may not see the parent
         'archived', c.archived_at IS NOT NULL
     )

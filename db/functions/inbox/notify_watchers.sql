@@ -41,6 +41,8 @@ BEGIN
                        WHEN 'left' THEN 'left'
                        WHEN 'comment' THEN CASE type WHEN 'card.commented' THEN 'comment' END
                        WHEN 'blocked' THEN CASE new_value WHEN 'true' THEN 'blocked' ELSE 'unblocked' END
+                       WHEN 'open_blockers' THEN CASE WHEN type IS NOT NULL AND card_is_open(card_id)
+                           THEN CASE new_value WHEN '0' THEN 'blockers_cleared' ELSE 'blockers_open' END END
                        WHEN 'archived' THEN CASE new_value WHEN 'true' THEN 'archived' ELSE 'restored' END
                        WHEN 'due_date' THEN 'due_changed'
                    END AS kind

@@ -13,7 +13,7 @@ BEGIN
 
     _sizes := ARRAY(
         SELECT floor(ln(1 + pg_relation_size(name) / 8192) / ln(2))
-        FROM unnest('{columns, cards, memberships, child_links, rollups, card_labels, card_assignees, field_entries}'::regclass[]) AS name
+        FROM unnest('{columns, cards, memberships, child_links, rollups, card_labels, card_assignees, field_entries, card_links}'::regclass[]) AS name
     );
     IF _sizes IS DISTINCT FROM current_setting('laneway.planned_at', true) THEN
         DISCARD PLANS;

@@ -61,6 +61,7 @@ type Card struct {
 	Share       *int16         // if someone set it
 	Labels      []int          // indexes into Board.Labels
 	Fields      map[string]any // by name
+	Links       []Link
 	Assignees   []Person
 	Comments    []Comment
 	Changes     []Change
@@ -107,7 +108,7 @@ type Reaction struct {
 	By    Person
 }
 
-// A Change is a past edit of one of a card's fields. The values of "parent" are card numbers.
+// A Change is a past edit of one of a card's fields. Where cardfield.NamesCard, the values are card numbers.
 type Change struct {
 	Field    string
 	From, To *string

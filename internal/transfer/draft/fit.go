@@ -61,6 +61,7 @@ func (b *Board) Fit(now time.Time) error {
 	}
 	b.fitNumbers()
 	b.fitTree()
+	b.fitLinks()
 	b.fitDocuments()
 	return nil
 }

@@ -27,11 +27,14 @@ func (w *jsonWriter) fetchCards(ctx context.Context, ids []int64) ([]native.Card
 	if err := w.addVisits(ctx, ids, byID); err != nil {
 		return nil, err
 	}
+	if err := w.addLinks(ctx, ids, byID); err != nil {
+		return nil, err
+	}
 
 	changes, err := w.q.ExportChanges(ctx, dbgen.ExportChangesParams{IDs: ids, BoardID: w.id})
 	for _, c := range changes {
 		change := native.Change{Field: c.Field, From: c.OldValue, To: c.NewValue, By: w.person(c.ActorID, c.ActorName), At: c.At}
-		if c.Field == "parent" {
+		if cardfield.NamesCard(c.Field) {
 			if change.From, change.To = w.numberAsText(c.OldValue), w.numberAsText(c.NewValue); change.From == nil && change.To == nil {
 				continue
 			}

@@ -11,7 +11,7 @@ import (
 )
 
 func (c Card) items() int {
-	return len(c.Visits) + len(c.Changes) + len(c.Labels) + len(c.Assignees) + len(c.Fields)
+	return len(c.Visits) + len(c.Changes) + len(c.Labels) + len(c.Assignees) + len(c.Fields) + len(c.Links)
 }
 
 func (c *converter) addCard(source Card) {
@@ -22,7 +22,7 @@ func (c *converter) addCard(source Card) {
 func (c *converter) addFormerCard(source FormerCard) {
 	card := draft.FormerCard{Card: c.convertCard(source.Card)}
 	c.need(len(card.Visits) == 0 || card.LastVisit().LeftAt != nil, "a last visit that has ended")
-	c.need(len(source.Changes) == 0 && source.Share == nil, "no “changes” and no “share”")
+	c.need(len(source.Changes)+len(source.Links) == 0 && source.Share == nil, "no “links”, no “changes” and no “share”")
 	if source.TakenBy == nil {
 		c.need(source.Number == 0 && source.Title+source.Description == "", "a “taken_by”, or else no number and no text")
 	} else {
@@ -53,6 +53,10 @@ func (c *converter) convertCard(source Card) draft.Card {
 		card.Parent, card.Share = new(c.card(source.Parent)), source.Share
 	}
 	c.need(source.Share == nil || source.Parent != 0 && *source.Share >= 0 && *source.Share <= 100, "a “parent” for its “share”, which is from 0 to 100")
+	for _, link := range source.Links {
+		kind := draft.LinkKind(c.oneOf("kind", link.Kind, cardfield.LinkKinds...))
+		card.Links = append(card.Links, draft.Link{Kind: kind, Other: new(c.card(link.Card))})
+	}
 	for _, label := range source.Labels {
 		c.need(label >= 1 && label <= len(c.labels), "“labels” that are in the file")
 		card.Labels = append(card.Labels, label-1)

@@ -70,12 +70,19 @@ type Card struct {
 	cardfield.Sparse
 
 	Fields             map[string]any `json:"fields,omitempty"` // by name
+	Links              []Link         `json:"links,omitempty"`
 	Labels             []int          `json:"labels,omitempty"`
 	Assignees          []Person       `json:"assignees,omitempty"`
 	CreatedAt          time.Time      `json:"created_at"`
 	CreatedAtEstimated bool           `json:"created_at_estimated,omitempty"`
 	Visits             []Visit        `json:"visits"`
 	Changes            []Change       `json:"changes,omitempty"`
+}
+
+// A Link says that its card is blocked by, related to, or a duplicate of the card with a number.
+type Link struct {
+	Kind string `json:"kind"`
+	Card int64  `json:"card"`
 }
 
 // A FormerCard has left the board. It has only its creation, labels, assignees and visits,

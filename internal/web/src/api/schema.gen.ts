@@ -420,6 +420,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/blockers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what blocks some cards, and what they block
+         * @description Only links with both ends on the caller's boards.
+         */
+        get: operations["listBlockers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards": {
         parameters: {
             query?: never;
@@ -1487,6 +1507,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cards/{id}/blockers/{blocker_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say that a card is blocked by another
+         * @description For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+         */
+        put: operations["addBlocker"];
+        post?: never;
+        /**
+         * Remove a blocker
+         * @description For editors of the card's board, even if they cannot see the other card.
+         */
+        delete: operations["removeBlocker"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cards/{id}/children": {
         parameters: {
             query?: never;
@@ -1570,6 +1614,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cards/{id}/duplicate-of/{other_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say that a card is a duplicate of another
+         * @description For editors of the card's board who can see the other card, which may be on any board. A loop gets 409 `cycle`.
+         */
+        put: operations["markDuplicate"];
+        post?: never;
+        /**
+         * Say that a card is not a duplicate of another
+         * @description For editors of the card's board, even if they cannot see the other card.
+         */
+        delete: operations["unmarkDuplicate"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cards/{id}/forecast": {
         parameters: {
             query?: never;
@@ -1637,6 +1705,23 @@ export interface paths {
         post?: never;
         /** Take a label off a card */
         delete: operations["unlabelCard"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cards/{id}/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a card's links, in both directions */
+        get: operations["listCardLinks"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1714,6 +1799,30 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cards/{id}/related/{other_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Relate two cards
+         * @description For editors of the card's board who can see the other card, which may be on any board.
+         */
+        put: operations["addRelated"];
+        post?: never;
+        /**
+         * Remove a related card
+         * @description For editors of the card's board, even if they cannot see the other card.
+         */
+        delete: operations["removeRelated"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3578,6 +3687,23 @@ export interface components {
             remove_assignee_ids?: number[];
             remove_label_ids?: number[];
         };
+        BlockerLink: {
+            /**
+             * Format: int64
+             * @example 8
+             */
+            blocker_id: number;
+            /** @description The blocker is still open */
+            blocking: boolean;
+            /**
+             * Format: int64
+             * @example 7
+             */
+            card_id: number;
+        };
+        BlockerLinks: {
+            links: components["schemas"]["BlockerLink"][];
+        };
         Board: {
             /** Format: date-time */
             archived_at: string | null;
@@ -3941,6 +4067,11 @@ export interface components {
              * @example ABC-123
              */
             old_key?: string;
+            /**
+             * Format: int32
+             * @description How many of the cards that block it are unfinished and not archived, on any board
+             */
+            open_blockers: number;
             /** @description Unfinished, and due before today in the board's time zone */
             overdue: boolean;
             /**
@@ -4106,6 +4237,11 @@ export interface components {
              * @example ABC-123
              */
             old_key?: string;
+            /**
+             * Format: int32
+             * @description How many of the cards that block it are unfinished and not archived, on any board
+             */
+            open_blockers: number;
             /** @description Unfinished, and due before today in the board's time zone */
             overdue: boolean;
             /**
@@ -4196,6 +4332,27 @@ export interface components {
              * @example The issue was deleted, or issues were turned off. The card stays.
              */
             problem: string;
+        };
+        CardLink: {
+            /** @description For blocked_by and blocks: the blocker is still open */
+            blocking: boolean;
+            /** @description Absent if it is on a board that the caller cannot see */
+            card?: components["schemas"]["LocatedCard"];
+            /**
+             * Format: int64
+             * @description The other card
+             * @example 8
+             */
+            id: number;
+            /**
+             * @description What this card is to the other
+             * @enum {string}
+             */
+            kind: "blocked_by" | "blocks" | "related" | "duplicate_of" | "duplicated_by";
+        };
+        CardLinks: {
+            /** @description By kind and then id. A card has at most 500. */
+            links: components["schemas"]["CardLink"][];
         };
         CardPage: {
             cards: components["schemas"]["Card"][];
@@ -5090,7 +5247,7 @@ export interface components {
              * @description A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won
              * @enum {string}
              */
-            field: "created" | "column" | "custom" | "title" | "description" | "priority" | "start_date" | "due_date" | "estimate" | "blocked" | "blocked_reason" | "parent" | "archived" | "label" | "assignee" | "attachment" | "cover" | "title_clash" | "description_clash";
+            field: "created" | "column" | "custom" | "title" | "description" | "priority" | "start_date" | "due_date" | "estimate" | "blocked" | "blocked_reason" | "parent" | "archived" | "label" | "assignee" | "attachment" | "cover" | "title_clash" | "description_clash" | "blocked_by" | "related" | "duplicate_of" | "open_blockers";
             /** @description For custom: the name that the field had then */
             field_name?: string;
             /**
@@ -5103,7 +5260,7 @@ export interface components {
             /** Format: int64 */
             id: number;
             /**
-             * @description Columns, labels and assignees are given by name, and parents by id
+             * @description Columns, labels and assignees are given by name, and parents and linked cards by id
              * @example Doing
              */
             to: string | null;
@@ -5321,7 +5478,7 @@ export interface components {
             /** Format: int64 */
             id: number;
             /** @enum {string} */
-            kind: "mention" | "assignment" | "comment" | "moved" | "left" | "blocked" | "unblocked" | "due_changed" | "archived" | "restored" | "due_tomorrow" | "due_today" | "changes";
+            kind: "mention" | "assignment" | "comment" | "moved" | "left" | "blocked" | "unblocked" | "blockers_open" | "blockers_cleared" | "due_changed" | "archived" | "restored" | "due_tomorrow" | "due_today" | "changes";
             /** Format: int64 */
             note_id: number | null;
             note_title: string;
@@ -5731,6 +5888,11 @@ export interface components {
              * @example ABC-123
              */
             old_key?: string;
+            /**
+             * Format: int32
+             * @description How many of the cards that block it are unfinished and not archived, on any board
+             */
+            open_blockers: number;
             /** @description Unfinished, and due before today in the board's time zone */
             overdue: boolean;
             /**
@@ -6068,6 +6230,11 @@ export interface components {
              * @example ABC-123
              */
             old_key?: string;
+            /**
+             * Format: int32
+             * @description How many of the cards that block it are unfinished and not archived, on any board
+             */
+            open_blockers: number;
             /** @description Unfinished, and due before today in the board's time zone */
             overdue: boolean;
             /**
@@ -10883,6 +11050,124 @@ export interface operations {
             };
         };
     };
+    listBlockers: {
+        parameters: {
+            query?: {
+                ids?: number[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "links": [
+                     *         {
+                     *           "blocker_id": 8,
+                     *           "blocking": false,
+                     *           "card_id": 7
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BlockerLinks"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listBoards: {
         parameters: {
             query?: never;
@@ -12390,6 +12675,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -12805,6 +13091,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -13026,6 +13313,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -13244,6 +13532,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -13462,6 +13751,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -14016,6 +14306,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -14204,6 +14495,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -18569,6 +18861,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -20254,6 +20547,7 @@ export interface operations {
                      *                 1
                      *               ],
                      *               "number": 12,
+                     *               "open_blockers": 1,
                      *               "overdue": false,
                      *               "parent_id": null,
                      *               "position": 1048576,
@@ -22814,6 +23108,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -22968,6 +23263,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -23340,6 +23636,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -23577,6 +23874,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -23798,6 +24096,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -24019,6 +24318,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -24580,6 +24880,450 @@ export interface operations {
             };
         };
     };
+    addBlocker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                blocker_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived_at": null,
+                     *       "assignee_ids": [
+                     *         1
+                     *       ],
+                     *       "blocked": false,
+                     *       "blocked_reason": "",
+                     *       "board_id": 1,
+                     *       "child_count": 1,
+                     *       "children_done": 1,
+                     *       "children_total": 1,
+                     *       "column_id": 2,
+                     *       "comment_count": 1,
+                     *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
+                     *       "description": "",
+                     *       "due_date": "2027-03-12",
+                     *       "estimate": 3,
+                     *       "estimate_total": 1,
+                     *       "fields": {},
+                     *       "has_description": false,
+                     *       "id": 7,
+                     *       "key": "WEB-12",
+                     *       "label_ids": [
+                     *         1
+                     *       ],
+                     *       "number": 12,
+                     *       "open_blockers": 1,
+                     *       "overdue": false,
+                     *       "parent_id": null,
+                     *       "position": 1048576,
+                     *       "priority": "high",
+                     *       "progress": 0,
+                     *       "rev": 41,
+                     *       "share": 34,
+                     *       "start_date": "2027-03-08",
+                     *       "tasks_done": 1,
+                     *       "tasks_total": 1,
+                     *       "title": "Renew the certificate",
+                     *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Precondition Failed */
+            412: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Precondition Failed",
+                     *       "status": 412,
+                     *       "code": "stale_version",
+                     *       "detail": "Someone else changed this card first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeBlocker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                blocker_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived_at": null,
+                     *       "assignee_ids": [
+                     *         1
+                     *       ],
+                     *       "blocked": false,
+                     *       "blocked_reason": "",
+                     *       "board_id": 1,
+                     *       "child_count": 1,
+                     *       "children_done": 1,
+                     *       "children_total": 1,
+                     *       "column_id": 2,
+                     *       "comment_count": 1,
+                     *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
+                     *       "description": "",
+                     *       "due_date": "2027-03-12",
+                     *       "estimate": 3,
+                     *       "estimate_total": 1,
+                     *       "fields": {},
+                     *       "has_description": false,
+                     *       "id": 7,
+                     *       "key": "WEB-12",
+                     *       "label_ids": [
+                     *         1
+                     *       ],
+                     *       "number": 12,
+                     *       "open_blockers": 1,
+                     *       "overdue": false,
+                     *       "parent_id": null,
+                     *       "position": 1048576,
+                     *       "priority": "high",
+                     *       "progress": 0,
+                     *       "rev": 41,
+                     *       "share": 34,
+                     *       "start_date": "2027-03-08",
+                     *       "tasks_done": 1,
+                     *       "tasks_total": 1,
+                     *       "title": "Renew the certificate",
+                     *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Precondition Failed */
+            412: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Precondition Failed",
+                     *       "status": 412,
+                     *       "code": "stale_version",
+                     *       "detail": "Someone else changed this card first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listChildren: {
         parameters: {
             query?: {
@@ -24770,6 +25514,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -25000,6 +25745,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -25861,6 +26607,450 @@ export interface operations {
             };
         };
     };
+    markDuplicate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                other_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived_at": null,
+                     *       "assignee_ids": [
+                     *         1
+                     *       ],
+                     *       "blocked": false,
+                     *       "blocked_reason": "",
+                     *       "board_id": 1,
+                     *       "child_count": 1,
+                     *       "children_done": 1,
+                     *       "children_total": 1,
+                     *       "column_id": 2,
+                     *       "comment_count": 1,
+                     *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
+                     *       "description": "",
+                     *       "due_date": "2027-03-12",
+                     *       "estimate": 3,
+                     *       "estimate_total": 1,
+                     *       "fields": {},
+                     *       "has_description": false,
+                     *       "id": 7,
+                     *       "key": "WEB-12",
+                     *       "label_ids": [
+                     *         1
+                     *       ],
+                     *       "number": 12,
+                     *       "open_blockers": 1,
+                     *       "overdue": false,
+                     *       "parent_id": null,
+                     *       "position": 1048576,
+                     *       "priority": "high",
+                     *       "progress": 0,
+                     *       "rev": 41,
+                     *       "share": 34,
+                     *       "start_date": "2027-03-08",
+                     *       "tasks_done": 1,
+                     *       "tasks_total": 1,
+                     *       "title": "Renew the certificate",
+                     *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Precondition Failed */
+            412: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Precondition Failed",
+                     *       "status": 412,
+                     *       "code": "stale_version",
+                     *       "detail": "Someone else changed this card first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unmarkDuplicate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                other_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived_at": null,
+                     *       "assignee_ids": [
+                     *         1
+                     *       ],
+                     *       "blocked": false,
+                     *       "blocked_reason": "",
+                     *       "board_id": 1,
+                     *       "child_count": 1,
+                     *       "children_done": 1,
+                     *       "children_total": 1,
+                     *       "column_id": 2,
+                     *       "comment_count": 1,
+                     *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
+                     *       "description": "",
+                     *       "due_date": "2027-03-12",
+                     *       "estimate": 3,
+                     *       "estimate_total": 1,
+                     *       "fields": {},
+                     *       "has_description": false,
+                     *       "id": 7,
+                     *       "key": "WEB-12",
+                     *       "label_ids": [
+                     *         1
+                     *       ],
+                     *       "number": 12,
+                     *       "open_blockers": 1,
+                     *       "overdue": false,
+                     *       "parent_id": null,
+                     *       "position": 1048576,
+                     *       "priority": "high",
+                     *       "progress": 0,
+                     *       "rev": 41,
+                     *       "share": 34,
+                     *       "start_date": "2027-03-08",
+                     *       "tasks_done": 1,
+                     *       "tasks_total": 1,
+                     *       "title": "Renew the certificate",
+                     *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Precondition Failed */
+            412: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Precondition Failed",
+                     *       "status": 412,
+                     *       "code": "stale_version",
+                     *       "detail": "Someone else changed this card first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCardForecast: {
         parameters: {
             query?: never;
@@ -26318,6 +27508,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -26539,6 +27730,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -26638,6 +27830,141 @@ export interface operations {
                      *       "status": 412,
                      *       "code": "stale_version",
                      *       "detail": "Someone else changed this card first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listCardLinks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "links": [
+                     *         {
+                     *           "blocking": false,
+                     *           "id": 8,
+                     *           "kind": "blocked_by"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardLinks"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -26910,6 +28237,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -27397,6 +28725,450 @@ export interface operations {
             };
         };
     };
+    addRelated: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                other_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived_at": null,
+                     *       "assignee_ids": [
+                     *         1
+                     *       ],
+                     *       "blocked": false,
+                     *       "blocked_reason": "",
+                     *       "board_id": 1,
+                     *       "child_count": 1,
+                     *       "children_done": 1,
+                     *       "children_total": 1,
+                     *       "column_id": 2,
+                     *       "comment_count": 1,
+                     *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
+                     *       "description": "",
+                     *       "due_date": "2027-03-12",
+                     *       "estimate": 3,
+                     *       "estimate_total": 1,
+                     *       "fields": {},
+                     *       "has_description": false,
+                     *       "id": 7,
+                     *       "key": "WEB-12",
+                     *       "label_ids": [
+                     *         1
+                     *       ],
+                     *       "number": 12,
+                     *       "open_blockers": 1,
+                     *       "overdue": false,
+                     *       "parent_id": null,
+                     *       "position": 1048576,
+                     *       "priority": "high",
+                     *       "progress": 0,
+                     *       "rev": 41,
+                     *       "share": 34,
+                     *       "start_date": "2027-03-08",
+                     *       "tasks_done": 1,
+                     *       "tasks_total": 1,
+                     *       "title": "Renew the certificate",
+                     *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Precondition Failed */
+            412: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Precondition Failed",
+                     *       "status": 412,
+                     *       "code": "stale_version",
+                     *       "detail": "Someone else changed this card first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeRelated: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                other_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived_at": null,
+                     *       "assignee_ids": [
+                     *         1
+                     *       ],
+                     *       "blocked": false,
+                     *       "blocked_reason": "",
+                     *       "board_id": 1,
+                     *       "child_count": 1,
+                     *       "children_done": 1,
+                     *       "children_total": 1,
+                     *       "column_id": 2,
+                     *       "comment_count": 1,
+                     *       "created_at": "2027-03-12T09:30:00Z",
+                     *       "created_by": 1,
+                     *       "description": "",
+                     *       "due_date": "2027-03-12",
+                     *       "estimate": 3,
+                     *       "estimate_total": 1,
+                     *       "fields": {},
+                     *       "has_description": false,
+                     *       "id": 7,
+                     *       "key": "WEB-12",
+                     *       "label_ids": [
+                     *         1
+                     *       ],
+                     *       "number": 12,
+                     *       "open_blockers": 1,
+                     *       "overdue": false,
+                     *       "parent_id": null,
+                     *       "position": 1048576,
+                     *       "priority": "high",
+                     *       "progress": 0,
+                     *       "rev": 41,
+                     *       "share": 34,
+                     *       "start_date": "2027-03-08",
+                     *       "tasks_done": 1,
+                     *       "tasks_total": 1,
+                     *       "title": "Renew the certificate",
+                     *       "title_key": "renew the certificate",
+                     *       "updated_at": "2027-03-12T09:30:00Z",
+                     *       "version": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardDetail"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Precondition Failed */
+            412: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Precondition Failed",
+                     *       "status": 412,
+                     *       "code": "stale_version",
+                     *       "detail": "Someone else changed this card first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     restoreCard: {
         parameters: {
             query?: never;
@@ -27443,6 +29215,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -28910,6 +30683,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -29095,6 +30869,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -34145,6 +35920,7 @@ export interface operations {
                      *         1
                      *       ],
                      *       "number": 12,
+                     *       "open_blockers": 1,
                      *       "overdue": false,
                      *       "parent_id": null,
                      *       "position": 1048576,
@@ -35500,6 +37276,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,
@@ -40389,6 +42166,7 @@ export interface operations {
                      *             1
                      *           ],
                      *           "number": 12,
+                     *           "open_blockers": 1,
                      *           "overdue": false,
                      *           "parent_id": null,
                      *           "position": 1048576,

@@ -8,6 +8,7 @@ import {
   CalendarDays,
   CircleCheck,
   History,
+  Hourglass,
   type LucideIcon,
   MessageSquare,
   UserRoundCheck,
@@ -24,6 +25,8 @@ export const icons: Record<InboxItem["kind"], LucideIcon> = {
   left: ArrowRight,
   blocked: Ban,
   unblocked: CircleCheck,
+  blockers_open: Hourglass,
+  blockers_cleared: CircleCheck,
   due_changed: CalendarDays,
   archived: Archive,
   restored: ArchiveRestore,
@@ -52,6 +55,10 @@ export function sentence({ kind, actor_name, card_count, detail, excerpt, create
       return `${who} moved ${many ? cards : `“${detail}”`} to another board`;
     case "blocked":
       return `${who} marked ${cards} as blocked${quoting(detail)}`;
+    case "blockers_open":
+      return `${many ? `${cards} are` : "It is"} now blocked by other work`;
+    case "blockers_cleared":
+      return `${many ? `${cards} are` : "It is"} no longer blocked by other work`;
     case "unblocked":
     case "archived":
     case "restored":

@@ -12,16 +12,17 @@ export interface Change {
 
 interface Props {
   change: Change;
-  /** Draws the title of the card that a parent's id stands for. */
+  /** Draws the title of the card that the id of a parent or a link stands for. */
   cardName(id: number): ReactNode;
 }
 
 const nouns: Record<string, string> = { blocked_reason: "reason for the block" };
+const cardFields = ["parent", "blocked_by", "related", "duplicate_of"];
 
 /** What someone did to a card, as the rest of a sentence that begins with their name. */
 export function ChangeWords({ change: { field, field_name, from, to, history_missing }, cardName }: Props): ReactNode {
   const shown = (value: string) => {
-    if (field === "parent") return cardName(Number(value));
+    if (cardFields.includes(field)) return cardName(Number(value));
     return field.endsWith("_date") ? formatDate(value) : value;
   };
   const [before, after] = [from, to].map((value) => value !== null && <b key={value}>{shown(value)}</b>);
@@ -62,6 +63,14 @@ export function ChangeWords({ change: { field, field_name, from, to, history_mis
       return "and this board changed the same part of the description, and the later change won";
     case "blocked":
       return to === "true" ? "marked it as blocked" : "unblocked it";
+    case "blocked_by":
+      return after ? <>added the blocker {after}</> : <>removed the blocker {before}</>;
+    case "related":
+      return after ? <>related it to {after}</> : <>removed the related card {before}</>;
+    case "duplicate_of":
+      return after ? <>marked it as a duplicate of {after}</> : <>unmarked it as a duplicate of {before}</>;
+    case "open_blockers":
+      return to === "0" ? "cleared its last blocker" : "left it waiting for a blocker";
     case "archived":
       return to === "true" ? "archived it" : "restored it";
     case "label":
