@@ -8,6 +8,9 @@ CROSS JOIN unnest(page_card_ids(@board_id, col.id, @user_id, @filter, @sort, sql
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n;
 
+-- name: CardFieldSortKey :one
+SELECT field_sort_key(@card_id, @field_id)::text;
+
 -- name: CardListMatching :many
 SELECT s.* FROM unnest(matching_card_ids(@board_id, @card_ids::bigint[], @user_id, @filter)) AS matching (id)
 JOIN card_summaries s ON s.id = matching.id
@@ -23,7 +26,7 @@ ORDER BY page.n;
 SELECT column_id::bigint, cards::bigint FROM count_cards(@board_id, @user_id, @filter);
 
 -- name: CardCountByLane :many
-SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @user_id, @filter, @kind);
+SELECT lane_value::text, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @user_id, @filter, @kind);
 
 -- name: CardSearch :many
 SELECT sqlc.embed(s), b.name AS board_name, today_in(b.time_zone)::date AS board_today,

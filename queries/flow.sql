@@ -7,8 +7,8 @@ SELECT first_day FROM analytics.boards WHERE board_id = @board_id::bigint;
 
 -- Refuses a label or member that the board lacks, as its listings do.
 -- name: FlowCheckFilter :exec
-SELECT ids_condition(@board_id, 'label', (sqlc.narg(label_ids)::bigint[])::text[]),
-       ids_condition(@board_id, 'assignee', (sqlc.narg(assignee_ids)::bigint[])::text[]);
+SELECT check_filter_ids(@board_id, 'label', (sqlc.narg(label_ids)::bigint[])::text[]),
+       check_filter_ids(@board_id, 'assignee', (sqlc.narg(assignee_ids)::bigint[])::text[]);
 
 -- A card that has left the board counts with the labels and assignees that it had then.
 -- name: FlowTaggedCards :one

@@ -1,1 +1,10 @@
--- Reserved.
+DROP FUNCTION ids_condition(bigint, text, text[]);
+DROP FUNCTION due_condition(bigint, text);
+DROP FUNCTION IF EXISTS count_lane_cards(bigint, bigint, jsonb, text);
+
+CREATE INDEX cards_by_priority ON cards (board_id, priority, id) WHERE archived_at IS NULL;
+CREATE INDEX cards_by_start_date ON cards (board_id, start_date, id) WHERE archived_at IS NULL;
+CREATE INDEX cards_by_estimate ON cards (board_id, estimate, id) WHERE archived_at IS NULL;
+
+-- How common a value is depends on its field.
+CREATE STATISTICS field_entries_values (mcv) ON field_id, key, number FROM field_entries;

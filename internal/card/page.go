@@ -25,9 +25,9 @@ func (h handlers) registerPage(to *api.API) {
 }
 
 func (h handlers) page(ctx context.Context, in *pageInput) (*api.Reply[CardPage], error) {
-	after := pageKey{Sort: in.Sort}
-	if err := in.ReadCursor(&after); err != nil || after.Sort != in.Sort || in.Cursor != "" && !after.wellFormed() {
-		return nil, api.ErrBadCursor
+	after, err := readPageKey(in.Paging, in.Sort)
+	if err != nil {
+		return nil, err
 	}
 	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CardPage, error) {
 		column, err := q.ColumnGet(ctx, dbgen.ColumnGetParams{ColumnID: in.ID, UserID: api.UserID(ctx)})
@@ -35,15 +35,21 @@ func (h handlers) page(ctx context.Context, in *pageInput) (*api.Reply[CardPage]
 			return CardPage{}, api.OrNotFound(err, "column")
 		}
 		rows, err := q.CardListPages(ctx, dbgen.CardListPagesParams{
-			BoardID: column.CountedColumn.BoardID, ColumnIDs: []int64{in.ID}, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: in.Sort,
+			BoardID: column.CountedColumn.BoardID, ColumnIDs: []int64{in.ID}, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort),
 			AfterKey: after.Value, AfterID: after.ID, PageSize: in.FetchLimit(),
 		})
-		cards, next := cutCards(rows, in.PageSize, in.Sort)
+		if err != nil {
+			return CardPage{}, err
+		}
+		cards, next, err := cutCards(ctx, q, rows, in.PageSize, in.Sort)
 		return CardPage{Rev: column.Rev, Cards: cards, NextCursor: next}, err
 	}))
 }
 
-func cutCards(rows []dbgen.CardSummary, size api.PageSize, sort string) (cards []api.Card, next *string) {
-	rows, next = api.CutPage(rows, size, func(row dbgen.CardSummary) pageKey { return pageKeyOf(row, sort) })
-	return api.Map(rows, api.NewCard), next
+func cutCards(ctx context.Context, q *dbgen.Queries, rows []dbgen.CardSummary, size api.PageSize, sort api.Sort) (cards []api.Card, next *string, err error) {
+	rows, next = api.CutPage(rows, size, func(row dbgen.CardSummary) (key pageKey) {
+		key, err = pageKeyOf(ctx, q, row, sort)
+		return key
+	})
+	return api.Map(rows, api.NewCard), next, err
 }

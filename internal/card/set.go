@@ -13,8 +13,8 @@ type setInput struct {
 	api.PathID
 	Listing
 
-	IDs   []int64 `query:"ids" maxItems:"200" doc:"Leave out to get only the counts"`
-	Lanes string  `query:"lanes" enum:"assignee,label,parent" doc:"Also count by swimlane"`
+	IDs   []int64   `query:"ids" maxItems:"200" doc:"Leave out to get only the counts"`
+	Lanes api.Lanes `query:"lanes" doc:"Also count by swimlane"`
 }
 
 type CardSetWithLanes struct {
@@ -24,7 +24,8 @@ type CardSetWithLanes struct {
 }
 
 type LaneCount struct {
-	LaneID   *int64 `json:"lane_id" doc:"A label, a user or a parent card; null for cards that have none"`
+	Lane     string `json:"lane" example:"label:4" doc:"As the lane parameter takes it"`
+	LaneID   *int64 `json:"lane_id" doc:"The lane's label, user, parent card or option, if it has one"`
 	ColumnID int64  `json:"column_id"`
 	Count    int64  `json:"count"`
 }
@@ -47,8 +48,9 @@ func (h handlers) set(ctx context.Context, in *setInput) (*api.Reply[CardSetWith
 		if err != nil || in.Lanes == "" {
 			return CardSetWithLanes{CardSet: set, LaneCounts: []LaneCount{}}, err
 		}
-		lanes, err := q.CardCountByLane(ctx, dbgen.CardCountByLaneParams{BoardID: in.ID, UserID: user, Filter: filter, Kind: in.Lanes})
-		return CardSetWithLanes{CardSet: set, LaneCounts: api.Map(lanes, newLaneCount)}, err
+		lanes, err := q.CardCountByLane(ctx, dbgen.CardCountByLaneParams{BoardID: in.ID, UserID: user, Filter: filter, Kind: string(in.Lanes)})
+		counts := api.Map(lanes, func(row dbgen.CardCountByLaneRow) LaneCount { return newLaneCount(in.Lanes, row) })
+		return CardSetWithLanes{CardSet: set, LaneCounts: counts}, err
 	}))
 }
 
@@ -70,10 +72,10 @@ func readSet(ctx context.Context, q *dbgen.Queries, rev int64, ask dbgen.CardLis
 	return api.CardSet{Rev: rev, Cards: api.Map(cards, api.NewCard), Counts: counts}, err
 }
 
-func newLaneCount(row dbgen.CardCountByLaneRow) LaneCount {
-	count := LaneCount{ColumnID: row.ColumnID, Count: row.Cards}
-	if row.LaneID != 0 {
-		count.LaneID = &row.LaneID
+func newLaneCount(kind api.Lanes, row dbgen.CardCountByLaneRow) LaneCount {
+	count := LaneCount{Lane: string(kind) + ":" + row.LaneValue, ColumnID: row.ColumnID, Count: row.Cards}
+	if id, err := strconv.ParseInt(row.LaneValue, 10, 64); err == nil {
+		count.LaneID = &id
 	}
 	return count
 }

@@ -1,6 +1,8 @@
 package card
 
 import (
+	"context"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -9,31 +11,43 @@ import (
 	"example.com/laneway/internal/dbgen"
 )
 
-// Listing is the query parameters that a board's three listings share.
+// Listing is the query parameters that a board's listings share.
 type Listing struct {
 	api.Filter
 
-	Sort string `query:"sort" enum:"manual,due,-due,created,-created,updated,-updated,title,-title" default:"manual" doc:"Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way."`
+	Sort api.Sort `query:"sort" default:"manual" doc:"manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way."`
 }
 
-// pageKey is where a page ended. Value is a literal of the SQL type that page_card_ids sorts by.
+// pageKey is where a page ended. Value is the _after_key of sort_runs.
 type pageKey struct {
-	Sort  string
+	Sort  api.Sort
 	Value *string
 	ID    *int64
 }
 
 // noDueDate is where each sort by due date puts a card that has none.
-var noDueDate = map[string]string{"due": "infinity", "-due": "-infinity"}
+var noDueDate = map[api.Sort]string{"due": "infinity", "-due": "-infinity"}
 
-func pageKeyOf(row dbgen.CardSummary, sort string) pageKey {
+var (
+	estimateKey = regexp.MustCompile(`^([0-9]+(\.[0-9]+)?|)$`)
+	priorityKey = regexp.MustCompile(`^(urgent|high|medium|low|)$`)
+	fieldKey    = regexp.MustCompile(`^(-?[0-9]+(\.[0-9]+)?:|$)`)
+)
+
+func pageKeyOf(ctx context.Context, q *dbgen.Queries, row dbgen.CardSummary, sort api.Sort) (key pageKey, err error) {
 	var value string
-	switch strings.TrimPrefix(sort, "-") {
+	switch name, fieldID := splitSort(sort); name {
 	case "manual":
 		value = strconv.FormatInt(row.Position, 10)
+	case "key":
+		value = strconv.FormatInt(row.Number, 10)
 	case "due":
 		if value = noDueDate[sort]; row.DueDate != nil {
 			value = row.DueDate.Format(time.DateOnly)
+		}
+	case "start":
+		if row.StartDate != nil {
+			value = row.StartDate.Format(time.DateOnly)
 		}
 	case "created":
 		value = row.CreatedAt.Format(time.RFC3339Nano)
@@ -41,24 +55,56 @@ func pageKeyOf(row dbgen.CardSummary, sort string) pageKey {
 		value = row.UpdatedAt.Format(time.RFC3339Nano)
 	case "title":
 		value = row.TitleKey
+	case "estimate":
+		if row.Estimate != nil {
+			value = strconv.FormatFloat(*row.Estimate, 'f', -1, 64)
+		}
+	case "priority":
+		if row.Priority != nil {
+			value = *row.Priority
+		}
+	case "field":
+		value, err = q.CardFieldSortKey(ctx, dbgen.CardFieldSortKeyParams{CardID: row.ID, FieldID: fieldID})
 	}
-	return pageKey{Sort: sort, Value: &value, ID: &row.ID}
+	return pageKey{Sort: sort, Value: &value, ID: &row.ID}, err
+}
+
+// readPageKey gives a key with no value and no id for a first page.
+func readPageKey(paging api.Paging, sort api.Sort) (pageKey, error) {
+	after := pageKey{Sort: sort}
+	if err := paging.ReadCursor(&after); err != nil || after.Sort != sort || paging.Cursor != "" && !after.wellFormed() {
+		return after, api.ErrBadCursor
+	}
+	return after, nil
 }
 
 func (k pageKey) wellFormed() bool {
-	if k.Value == nil || k.ID == nil {
+	if k.Value == nil || k.ID == nil || strings.ContainsRune(*k.Value, 0) {
 		return false
 	}
 	var err error
-	switch strings.TrimPrefix(k.Sort, "-") {
-	case "manual":
+	switch name, _ := splitSort(k.Sort); name {
+	case "manual", "key":
 		_, err = strconv.ParseInt(*k.Value, 10, 64)
-	case "due":
+	case "due", "start":
 		if *k.Value != noDueDate[k.Sort] {
 			_, err = time.Parse(time.DateOnly, *k.Value)
 		}
 	case "created", "updated":
 		_, err = time.Parse(time.RFC3339, *k.Value)
+	case "estimate":
+		return estimateKey.MatchString(*k.Value)
+	case "priority":
+		return priorityKey.MatchString(*k.Value)
+	case "field":
+		return fieldKey.MatchString(*k.Value)
 	}
 	return err == nil
+}
+
+// splitSort gives "field" and 6 for "-field:6", and "due" and 0 for "due".
+func splitSort(sort api.Sort) (name string, fieldID int64) {
+	name, id, _ := strings.Cut(strings.TrimPrefix(string(sort), "-"), ":")
+	fieldID, _ = strconv.ParseInt(id, 10, 64)
+	return name, fieldID
 }

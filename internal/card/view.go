@@ -43,15 +43,19 @@ func (h handlers) view(ctx context.Context, in *viewInput) (*api.Reply[BoardView
 			return BoardView{}, err
 		}
 		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListPagesParams{
-			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: in.Sort, PageSize: in.FetchLimit(),
+			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort), PageSize: in.FetchLimit(),
 		})
 		if err != nil {
 			return BoardView{}, err
 		}
-		columns := api.Map(board.Columns, func(column api.Column) ColumnView {
-			cards, next := cutCards(pages[column.ID], in.PageSize, in.Sort)
-			return ColumnView{ID: column.ID, Name: column.Name, Kind: column.Kind, Count: counts[column.ID], Cards: cards, NextCursor: next}
-		})
+		columns := make([]ColumnView, len(board.Columns))
+		for i, column := range board.Columns {
+			cards, next, err := cutCards(ctx, q, pages[column.ID], in.PageSize, in.Sort)
+			if err != nil {
+				return BoardView{}, err
+			}
+			columns[i] = ColumnView{ID: column.ID, Name: column.Name, Kind: column.Kind, Count: counts[column.ID], Cards: cards, NextCursor: next}
+		}
 		board.Members, board.MoreMembers, err = readViewMembers(ctx, q, in.ID, columns)
 		return BoardView{Rev: board.Rev, Board: board, Columns: columns}, err
 	}))

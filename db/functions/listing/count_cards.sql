@@ -16,21 +16,41 @@ BEGIN
     ) USING open_column_ids(_board_id);
 END $$;
 
--- The same for each swimlane that has cards. A card is in the lane of each of its
--- labels or assignees, or of its parent, or with none in lane 0.
+-- The same for each swimlane that has cards. A lane's value is what follows its kind in a filter's lane.
+-- A card with several labels, assignees or options is in the lane of each.
 CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _user_id bigint, _filter jsonb, _kind text)
-RETURNS TABLE (lane_id bigint, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+RETURNS TABLE (lane_value text, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _field custom_fields := listed_field(ARRAY[_board_id], substring(_kind FROM '^field:(.*)')::bigint);
+    _value text;
+    _join  text;
 BEGIN
+    CASE coalesce(_field.type::text, _kind)
+        WHEN 'label' THEN
+            _value := 'lane.label_id';
+            _join := 'LEFT JOIN card_labels lane ON lane.card_id = m.card_id AND lane.board_id = $2';
+        WHEN 'assignee' THEN
+            _value := 'lane.user_id';
+            _join := 'LEFT JOIN card_assignees lane ON lane.card_id = m.card_id AND lane.board_id = $2';
+        WHEN 'parent' THEN _value := 'c.parent_id';
+        WHEN 'priority' THEN _value := 'c.priority';
+        WHEN 'blocked' THEN _value := blocked_condition();
+        WHEN 'checkbox' THEN
+            _value := 'e.card_id IS NOT NULL';
+            _join := 'LEFT JOIN field_entries e ON e.card_id = m.card_id AND ' || entry_condition(_field, '{true}');
+        WHEN 'select', 'multi_select' THEN
+            _value := 'o.id';
+            _join := format('LEFT JOIN (field_entries e JOIN field_options o ON o.field_id = e.field_id AND o.key = e.key AND o.removed_at IS NULL)
+                ON e.card_id = m.card_id AND e.field_id = %s', _field.id);
+        ELSE
+            RAISE 'The field “%” cannot make lanes: only a select, a multi-select or a checkbox can.', _field.name USING ERRCODE = 'LW003';
+    END CASE;
     RETURN QUERY EXECUTE format(
-        'SELECT coalesce(%s, 0), m.column_id, count(*)
-         FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %s
-         WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY 1, 2 ORDER BY 1, 2',
-        CASE _kind WHEN 'label' THEN 'lane.label_id' WHEN 'assignee' THEN 'lane.user_id' ELSE 'c.parent_id' END,
-        CASE _kind
-            WHEN 'label' THEN 'LEFT JOIN card_labels lane ON lane.card_id = m.card_id AND lane.board_id = $2'
-            WHEN 'assignee' THEN 'LEFT JOIN card_assignees lane ON lane.card_id = m.card_id AND lane.board_id = $2'
-        END,
-        card_filter(_board_id, _user_id, _filter)
+        'SELECT coalesce((%1$s)::text, ''none''), m.column_id, count(*)
+         FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %2$s
+         WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %3$s GROUP BY %1$s, 2 ORDER BY %1$s NULLS FIRST, 2',
+        _value, _join, concat_ws(' AND ',
+            card_filter(_board_id, _user_id, _filter), CASE WHEN _join IS NULL THEN live_cards_condition(ARRAY[_board_id]) END)
     ) USING open_column_ids(_board_id), _board_id;
 END $$;
 

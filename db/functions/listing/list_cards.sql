@@ -1,21 +1,10 @@
 -- Callers have already checked that the user may see the board. In each query the
 -- planner drops the join to cards when nothing reads c.
 
--- The ids of a column's next cards after (_after_key, _after_id), in order. Each sort has an index.
+-- The ids of a column's next cards after (_after_key, _after_id), in order.
 CREATE OR REPLACE FUNCTION page_card_ids(
     _board_id bigint, _column_id bigint, _user_id bigint, _filter jsonb, _sort text, _after_key text, _after_id bigint, _limit integer
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    _descending boolean := _sort LIKE '-%';
-    _key text := CASE ltrim(_sort, '-')
-        WHEN 'manual' THEN 'm.position'
-        WHEN 'due' THEN format('coalesce(c.due_date, %L)', CASE WHEN _descending THEN '-infinity' ELSE 'infinity' END)
-        WHEN 'created' THEN 'c.created_at'
-        WHEN 'updated' THEN 'm.updated_at'
-        WHEN 'title' THEN 'c.title_key'
-    END;
-    _id  text := CASE WHEN _key LIKE 'm.%' THEN 'm.card_id' ELSE 'c.id' END; -- from the key's table, and so in its index
-    _ids bigint[];
 BEGIN
     -- Opening a board is common enough to deserve a plan that is kept.
     IF _filter = '{}' AND _sort = 'manual' AND _after_id IS NULL THEN
@@ -24,20 +13,39 @@ BEGIN
             ORDER BY position, card_id LIMIT _limit
         );
     END IF;
+    RETURN sorted_card_ids(
+        _board_id, format('m.column_id = %s AND %s', _column_id, card_filter(_board_id, _user_id, _filter)), _sort, _after_key, _after_id, _limit);
+END $$;
 
-    EXECUTE format(
-        'SELECT ARRAY(
-            SELECT m.card_id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
-            WHERE m.column_id = %s AND m.left_at IS NULL AND %s ORDER BY %s LIMIT %s
-        )',
-        _column_id,
-        concat_ws(' AND ',
-            card_filter(_board_id, _user_id, _filter),
-            CASE WHEN _id = 'c.id' THEN format('c.board_id = %s AND c.archived_at IS NULL', _board_id) END,
-            CASE WHEN _after_id IS NOT NULL THEN format('(%s, %s) %s (%L, %s)',
-                _key, _id, CASE WHEN _descending THEN '<' ELSE '>' END, _after_key, _after_id) END),
-        format('%1$s %3$s, %2$s %3$s', _key, _id, CASE WHEN _descending THEN 'DESC' END), _limit
-    ) INTO _ids;
+-- The same for whichever of a board's cards pass a condition on m and c, such as card_filter gives.
+CREATE OR REPLACE FUNCTION sorted_card_ids(_board_id bigint, _condition text, _sort text, _after_key text, _after_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _descending boolean := _sort LIKE '-%';
+    _run        record;
+    _order      text[];
+    _more       bigint[];
+    _ids        bigint[] := '{}';
+BEGIN
+    FOR _run IN SELECT * FROM sort_runs(_board_id, _sort, _after_key) LOOP
+        _order := _run.keys || _run.id;
+        EXECUTE format(
+            'SELECT ARRAY(
+                SELECT m.card_id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %s
+                WHERE m.left_at IS NULL AND %s ORDER BY %s LIMIT %s
+            )',
+            CASE WHEN _run.id = 'e.card_id' THEN 'JOIN field_entries e ON e.card_id = m.card_id' END,
+            concat_ws(' AND ', _condition, _run.condition,
+                CASE WHEN _run.id = 'c.id' THEN live_cards_condition(ARRAY[_board_id]) END,
+                CASE WHEN _run.after IS NOT NULL AND _after_id IS NOT NULL THEN format('(%s) %s (%s)',
+                    array_to_string(_order, ', '), CASE WHEN _descending THEN '<' ELSE '>' END,
+                    (SELECT string_agg(quote_literal(value), ', ') FROM unnest(_run.after || _after_id::text) AS value)) END),
+            CASE WHEN _descending THEN array_to_string(_order, ' DESC, ') || ' DESC' ELSE array_to_string(_order, ', ') END,
+            _limit - cardinality(_ids)
+        ) INTO _more;
+        _ids := _ids || _more;
+        EXIT WHEN cardinality(_ids) = _limit;
+    END LOOP;
     RETURN _ids;
 END $$;
 
