@@ -387,6 +387,9 @@ DECLARE
     _card_id   bigint := _move ->> 'card_id';
     _column_id bigint := _move ->> 'column_id';
     _before    jsonb := CASE WHEN _undoable THEN card_before_move(_card_id) END;
+    _kind      text := coalesce(_move #>> '{lane,kind}', _move #>> '{revert,value,kind}');
+    _old_value jsonb := lane_value(_card_id, _kind);
+    _reverse   jsonb;
 BEGIN
     IF _move ? 'revert' THEN
         PERFORM revert_move(_actor, _card_id, _column_id, _move -> 'revert');
@@ -394,22 +397,16 @@ BEGIN
         PERFORM move_card(_actor, _card_id, _column_id, (_move ->> 'before_id')::bigint, (_move ->> 'after_id')::bigint);
     END IF;
     IF _move ? 'lane' THEN
-        PERFORM change_lane(_actor, _card_id, _move #>> '{lane,kind}', (_move #>> '{lane,from}')::bigint, (_move #>> '{lane,to}')::bigint);
+        _old_value := lane_value(_card_id, _kind); -- a move to another board may have changed it
+        PERFORM change_lane(_actor, _card_id, _move -> 'lane');
     END IF;
-    RETURN CASE WHEN _undoable THEN reverse_move(_actor, _card_id, _before, _column_id IS NOT NULL) END;
-END $$;
+    IF NOT _undoable THEN
+        RETURN NULL;
+    END IF;
 
-CREATE OR REPLACE FUNCTION change_lane(_actor bigint, _card_id bigint, _kind text, _from bigint, _to bigint)
-RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-    _add    bigint[] := array_remove(ARRAY[_to], NULL);
-    _remove bigint[] := array_remove(ARRAY[_from], NULL);
-BEGIN
-    CASE _kind
-        WHEN 'label' THEN PERFORM tag_cards(_actor, ARRAY[_card_id], _add, _remove, NULL, NULL);
-        WHEN 'assignee' THEN PERFORM tag_cards(_actor, ARRAY[_card_id], NULL, NULL, _add, _remove);
-        WHEN 'parent' THEN PERFORM set_parent(_actor, _card_id, _to);
-    END CASE;
+    _reverse := reverse_move(_actor, _card_id, _before, _column_id IS NOT NULL);
+    RETURN CASE WHEN lane_value(_card_id, _kind) IS NOT DISTINCT FROM _old_value THEN _reverse ELSE jsonb_set(_reverse, '{revert,value}',
+        jsonb_strip_nulls(jsonb_build_object('kind', _kind, 'from', lane_value(_card_id, _kind), 'to', _old_value))) END;
 END $$;
 
 -- source: db/functions/cards/archive_card.sql
@@ -1285,39 +1282,64 @@ END $$;
 
 -- The condition, on a live membership m and its card c, that a filter stands for when _user_id reads it.
 -- A filter is api.Filter as JSON, whose fields are the query parameters:
---   {"q": "login", "label": ["4", "none"], "assignee": ["me"], "parent": ["7"], "due": "week", "lane": "label:4"}
+--   {"q": "login", "label": ["4", "none"], "assignee": ["me"], "field": ["6:12"], "not": ["label"], "lane": "priority:high"}
 CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _user_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF _filter = '{}' THEN
+        RETURN 'true';
+    END IF;
+    PERFORM check_filter_ids(_board_id, kind, ARRAY(SELECT jsonb_array_elements_text(_filter -> kind)))
+    FROM unnest('{label, assignee}'::text[]) AS kind;
+    RETURN concat_ws(' AND ',
+        boards_filter(ARRAY[_board_id], _user_id, _filter),
+        CASE WHEN _filter ->> 'lane' <> '' THEN card_filter(_board_id, _user_id, lane_filter(_filter ->> 'lane')) END);
+END $$;
+
+-- The same for the cards of several boards, each in its own time zone. It ignores the lane, takes anyone as an
+-- assignee, and leaves it to the caller to keep to those boards' columns.
+CREATE OR REPLACE FUNCTION boards_filter(_board_ids bigint[], _user_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _asked record;
 BEGIN
-    SELECT * INTO _asked FROM jsonb_to_record(_filter) AS (q text, label text[], assignee text[], parent text[], due text, lane text);
-    RETURN concat_ws(' AND ', 'true',
-        ids_condition(_board_id, 'label', _asked.label),
-        ids_condition(_board_id, 'assignee', array_replace(_asked.assignee, 'me', _user_id::text)),
-        ids_condition(_board_id, 'parent', _asked.parent),
-        ids_condition(_board_id, split_part(_asked.lane, ':', 1), ARRAY[split_part(_asked.lane, ':', 2)]),
-        CASE WHEN _asked.q <> '' THEN format('c.board_id = %s AND (%s OR %s)',
-            _board_id, words_condition('search_text', _asked.q), named_condition(ARRAY[_board_id], _asked.q)) END,
-        CASE WHEN _asked.due <> '' THEN format('c.board_id = %s AND c.archived_at IS NULL AND %s',
-            _board_id, due_condition(_board_id, _asked.due)) END);
+    SELECT * INTO _asked FROM jsonb_to_record(_filter) AS (
+        q text, label text[], label_name text[], assignee text[], parent text[], due text, start text, priority text[],
+        blocked text, "column" bigint[], state text, field text[], "not" text[]);
+    RETURN (
+        SELECT concat_ws(' AND ', 'true',
+            CASE WHEN bool_or(reads_card) THEN live_cards_condition(_board_ids) END,
+            string_agg(CASE WHEN name = ANY (_asked."not") THEN negated(condition) ELSE condition END, ' AND '))
+        FROM (
+            VALUES
+                ('label', false, tag_condition(_board_ids, 'label', _asked.label)),
+                ('label_name', false, label_name_condition(_board_ids, _asked.label_name)),
+                ('assignee', false, tag_condition(_board_ids, 'assignee', array_replace(_asked.assignee, 'me', _user_id::text))),
+                ('column', false, columns_condition(nullif(_asked."column", '{}'))),
+                ('state', false, state_condition(_board_ids, nullif(_asked.state, ''))),
+                ('parent', true, one_of_condition('c.parent_id', _asked.parent)),
+                ('priority', true, one_of_condition('c.priority', _asked.priority)),
+                ('blocked', true, CASE _asked.blocked WHEN 'true' THEN blocked_condition() WHEN 'false' THEN 'NOT ' || blocked_condition() END),
+                ('due', true, due_condition(_board_ids, nullif(_asked.due, ''))),
+                ('start', true, start_condition(_board_ids, nullif(_asked.start, ''))),
+                ('q', true, CASE WHEN _asked.q <> '' THEN
+                    format('(%s OR %s)', words_condition('search_text', _asked.q), named_condition(_board_ids, _asked.q)) END)
+            UNION ALL
+            SELECT 'field:' || id, false, field_condition(listed_field(_board_ids, id::bigint), array_agg(substr(item, length(id) + 2)))
+            FROM unnest(_asked.field) AS item, split_part(item, ':', 1) AS id GROUP BY id
+        ) AS parts (name, reads_card, condition)
+        WHERE condition IS NOT NULL);
 END $$;
 
--- True of a card that has any of these labels, assignees or parents, where 'none' stands for having none.
--- Null if there are no values.
-CREATE OR REPLACE FUNCTION ids_condition(_board_id bigint, _kind text, _values text[])
-RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+-- A lane is a filter with one value: "label:4" is {"label": ["4"]}.
+CREATE OR REPLACE FUNCTION lane_filter(_lane text) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT jsonb_build_object(part[1], CASE part[1] WHEN 'blocked' THEN to_jsonb(part[2]) ELSE to_jsonb(part[2:]) END)
+    FROM regexp_match(_lane, '^(\w+):(.*)$') AS part
+$$;
+
+CREATE OR REPLACE FUNCTION check_filter_ids(_board_id bigint, _kind text, _values text[]) RETURNS void LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
-    _ids    bigint[] := array_remove(_values, 'none');
-    _none   boolean := 'none' = ANY (_values);
-    _table  text := CASE _kind WHEN 'label' THEN 'card_labels' ELSE 'card_assignees' END;
-    _column text := CASE _kind WHEN 'label' THEN 'label_id' ELSE 'user_id' END;
-    _rows   text := format('SELECT FROM %I t WHERE t.board_id = %s AND t.card_id = m.card_id', _table, _board_id);
+    _ids bigint[] := array_remove(array_remove(_values, 'none'), 'me');
 BEGIN
-    IF _values = '{}' THEN
-        RETURN NULL;
-    ELSIF _kind = 'parent' THEN
-        RETURN format('c.board_id = %s AND (c.parent_id = ANY (%L) OR %L AND c.parent_id IS NULL)', _board_id, _ids, _none);
-    ELSIF NOT _ids <@ ARRAY(
+    IF _ids <> '{}' AND NOT _ids <@ ARRAY(
         SELECT id FROM labels WHERE _kind = 'label' AND board_id = _board_id
         UNION ALL
         SELECT user_id FROM members WHERE _kind = 'assignee' AND board_id = _board_id
@@ -1325,27 +1347,128 @@ BEGIN
         RAISE 'The filter names % that this board does not have.', CASE _kind WHEN 'label' THEN 'a label' ELSE 'a member' END
             USING ERRCODE = 'LW003';
     END IF;
-    RETURN '(' || concat_ws(' OR ',
-        CASE WHEN _ids <> '{}' THEN format('EXISTS (%s AND t.%I = ANY (%L))', _rows, _column, _ids) END,
-        CASE WHEN _none THEN format('NOT EXISTS (%s)', _rows) END
-    ) || ')';
 END $$;
 
-CREATE OR REPLACE FUNCTION due_condition(_board_id bigint, _due text) RETURNS text LANGUAGE sql STABLE AS $$
-    SELECT 'coalesce(c.due_date, ''infinity'') ' || CASE _due
-        WHEN 'none' THEN '= ''infinity'''
-        WHEN 'any' THEN '< ''infinity'''
-        WHEN 'today' THEN format('= %L', today)
-        WHEN 'week' THEN format('BETWEEN %L AND %L', today, today + 6)
-        WHEN 'overdue' THEN format('< %L AND m.column_id = ANY (%L)', today,
-            ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND kind IN ('todo', 'doing')))
+-- A condition that begins with NOT or EXISTS must be one term. Those stay in the forms that the planner turns into joins.
+CREATE OR REPLACE FUNCTION negated(_condition text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN _condition LIKE 'NOT %' THEN substr(_condition, 5)
+        WHEN _condition LIKE 'EXISTS %' THEN 'NOT ' || _condition
+        ELSE '(' || _condition || ') IS NOT TRUE'
     END
-    FROM boards, today_in(time_zone) AS today WHERE id = _board_id
+$$;
+
+-- True where any of the conditions is. Null ones are left out, and with none left so is the result.
+CREATE OR REPLACE FUNCTION any_condition(VARIADIC _conditions text[]) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    _conditions := array_remove(_conditions, NULL);
+    RETURN CASE WHEN cardinality(_conditions) > 1 THEN '(' || array_to_string(_conditions, ' OR ') || ')' ELSE _conditions[1] END;
+END $$;
+
+-- One value is compared with =, which lets an index give its rows in the order of its next column.
+CREATE OR REPLACE FUNCTION in_condition(_expression text, _values anyarray) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN CASE cardinality(_values) WHEN 1 THEN format('%s = %L', _expression, _values[1]) ELSE format('%s = ANY (%L)', _expression, _values) END;
+END $$;
+
+-- Says nothing new about a card with a live membership, but the indexes on cards need it.
+CREATE OR REPLACE FUNCTION live_cards_condition(_board_ids bigint[]) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT in_condition('c.board_id', _board_ids) || ' AND c.archived_at IS NULL'
+$$;
+
+-- In the rest, 'none' stands for having no value, and a filter that is not set gives null.
+
+CREATE OR REPLACE FUNCTION one_of_condition(_column text, _values text[]) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _named text[] := array_remove(_values, 'none');
+BEGIN
+    RETURN any_condition(
+        CASE WHEN _named <> '{}' THEN in_condition(_column, _named) END,
+        CASE WHEN _named <> _values THEN _column || ' IS NULL' END);
+END $$;
+
+-- True of a card that has any of these labels or assignees.
+CREATE OR REPLACE FUNCTION tag_condition(_board_ids bigint[], _kind text, _values text[]) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _ids    bigint[] := array_remove(_values, 'none');
+    _column text := CASE _kind WHEN 'label' THEN 't.label_id' ELSE 't.user_id' END;
+    _rows   text := format('SELECT FROM %I t WHERE %s AND t.card_id = m.card_id',
+        CASE _kind WHEN 'label' THEN 'card_labels' ELSE 'card_assignees' END, in_condition('t.board_id', _board_ids));
+BEGIN
+    RETURN any_condition(
+        CASE WHEN _ids <> '{}' THEN format('EXISTS (%s AND %s)', _rows, in_condition(_column, _ids)) END,
+        CASE WHEN 'none' = ANY (_values) THEN format('NOT EXISTS (%s)', _rows) END);
+END $$;
+
+-- Commas separate a URL's values, so a space stands for one in a name.
+CREATE OR REPLACE FUNCTION label_name_condition(_board_ids bigint[], _names text[]) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN CASE WHEN _names <> '{}' THEN coalesce(tag_condition(_board_ids, 'label', ARRAY(
+        SELECT id::text FROM labels
+        WHERE board_id = ANY (_board_ids) AND lower(replace(name, ',', ' ') COLLATE "und-x-icu") IN (
+            SELECT lower(replace(asked, ',', ' ') COLLATE "und-x-icu") FROM unnest(_names) AS asked)
+    )), 'false') END;
+END $$;
+
+CREATE OR REPLACE FUNCTION columns_condition(_column_ids bigint[]) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT in_condition('m.column_id', _column_ids)
+$$;
+
+CREATE OR REPLACE FUNCTION state_condition(_board_ids bigint[], _state text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN columns_condition(ARRAY(
+        SELECT id FROM columns WHERE board_id = ANY (_board_ids) AND (kind IN ('todo', 'doing')) = (_state = 'open')));
+END $$;
+
+CREATE OR REPLACE FUNCTION blocked_condition() RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '(c.blocked OR c.open_blockers > 0)'
+$$;
+
+CREATE OR REPLACE FUNCTION due_condition(_board_ids bigint[], _due text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _date constant text := 'coalesce(c.due_date, ''infinity'')'; -- as it is indexed
+BEGIN
+    RETURN CASE _due
+        WHEN 'none' THEN _date || ' = ''infinity'''
+        WHEN 'any' THEN _date || ' < ''infinity'''
+        WHEN 'overdue' THEN days_condition(_board_ids, _date, 'past') || ' AND ' || state_condition(_board_ids, 'open')
+        ELSE days_condition(_board_ids, _date, _due)
+    END;
+END $$;
+
+CREATE OR REPLACE FUNCTION start_condition(_board_ids bigint[], _start text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN CASE _start
+        WHEN 'none' THEN 'c.start_date IS NULL'
+        WHEN 'any' THEN 'c.start_date IS NOT NULL'
+        ELSE days_condition(_board_ids, 'c.start_date', _start)
+    END;
+END $$;
+
+-- True where the date is in the past, today, this week or the future, as the card's own board counts days.
+CREATE OR REPLACE FUNCTION days_condition(_board_ids bigint[], _date text, _days text) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce(any_condition(VARIADIC ARRAY(
+        SELECT concat_ws(' AND ',
+            _date || ' ' || days_comparison(_days, today),
+            CASE WHEN count(*) OVER () > 1 THEN in_condition('c.board_id', array_agg(id)) END)
+        FROM boards, today_in(time_zone) AS today WHERE id = ANY (_board_ids) GROUP BY today
+    )), 'false');
+END $$;
+
+CREATE OR REPLACE FUNCTION days_comparison(_days text, _today date) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT format(
+        CASE _days WHEN 'past' THEN '< %L' WHEN 'today' THEN '= %L' WHEN 'week' THEN 'BETWEEN %L AND %L' WHEN 'future' THEN '> %L' END,
+        to_char(_today, 'YYYY-MM-DD'), to_char(_today + 6, 'YYYY-MM-DD'))
 $$;
 
 -- True where the card's folded text holds every word. LIKE's wildcards are plain characters.
 CREATE OR REPLACE FUNCTION words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT '(' || coalesce(string_agg(format('c.%I LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
+    SELECT has_words_condition('c.' || quote_ident(_column), _query)
+$$;
+
+CREATE OR REPLACE FUNCTION has_words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '(' || coalesce(string_agg(format('%s LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
     FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
     WHERE word <> ''
 $$;
@@ -1604,6 +1727,95 @@ BEGIN
     JOIN issue_links l ON (l.card_id, l.repository_id, l.board_id) = (c.id, t.repository_id, t.board_id)
     WHERE c.id = _card_id AND l.issue_number IS NOT NULL
     ORDER BY 1, 2;
+END $$;
+
+-- source: db/functions/cards/change_lane.sql
+-- Does to a card what dragging it to another swimlane does. _lane is the API's LaneChange.
+CREATE OR REPLACE FUNCTION change_lane(_actor bigint, _card_id bigint, _lane jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _add    bigint[] := array_remove(ARRAY[(_lane ->> 'to')::bigint], NULL);
+    _remove bigint[] := array_remove(ARRAY[(_lane ->> 'from')::bigint], NULL);
+BEGIN
+    CASE _lane ->> 'kind'
+        WHEN 'label' THEN PERFORM tag_cards(_actor, ARRAY[_card_id], _add, _remove, NULL, NULL);
+        WHEN 'assignee' THEN PERFORM tag_cards(_actor, ARRAY[_card_id], NULL, NULL, _add, _remove);
+        WHEN 'parent' THEN PERFORM set_parent(_actor, _card_id, _add[1]);
+        WHEN 'priority' THEN PERFORM edit_card(_actor, _card_id, jsonb_build_object('priority', _lane -> 'value'));
+        WHEN 'blocked' THEN PERFORM change_blocked_lane(_actor, _card_id, _lane ->> 'value' = 'true');
+        ELSE PERFORM change_field_lane(_actor, _card_id, _lane);
+    END CASE;
+END $$;
+
+CREATE OR REPLACE FUNCTION change_blocked_lane(_actor bigint, _card_id bigint, _blocked boolean) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _waiting text;
+BEGIN
+    PERFORM edit_card(_actor, _card_id, jsonb_build_object('blocked', _blocked));
+    SELECT card_key(board_id, number) INTO _waiting FROM cards WHERE id = _card_id AND NOT _blocked AND open_blockers > 0;
+    IF FOUND THEN
+        RAISE '% is blocked by another card. Finish that one, or remove the link.', _waiting USING ERRCODE = 'LW003';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION change_field_lane(_actor bigint, _card_id bigint, _lane jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _field custom_fields := lane_field(authorize_card(_actor, _card_id, 'editor'), _lane ->> 'kind');
+    _from  bigint := _lane ->> 'from';
+    _to    bigint := _lane ->> 'to';
+    _held  jsonb := CASE _field.type WHEN 'multi_select' THEN lane_value(_card_id, _lane ->> 'kind') END;
+BEGIN
+    IF (_field.type = 'checkbox') <> (_lane ? 'value') THEN
+        RAISE 'A checkbox''s lane takes a value, and a select''s takes an option''s id.' USING ERRCODE = 'LW003';
+    ELSIF _to IS NOT NULL AND NOT EXISTS (SELECT FROM field_options WHERE id = _to AND field_id = _field.id AND removed_at IS NULL) THEN
+        RAISE 'The field “%” has no such option.', _field.name USING ERRCODE = 'LW003';
+    END IF;
+    PERFORM set_field_values(_card_id, jsonb_build_object(_field.id, CASE _field.type
+        WHEN 'checkbox' THEN to_jsonb((_lane ->> 'value')::boolean)
+        ELSE options_as_value(_field.type, ARRAY(
+            SELECT name FROM field_options
+            WHERE field_id = _field.id AND removed_at IS NULL AND (id = _to OR _held ? key AND id IS DISTINCT FROM _from)))
+    END));
+END $$;
+
+-- The field of lanes such as "field:6", and null for other kinds.
+CREATE OR REPLACE FUNCTION lane_field(_board_id bigint, _kind text) RETURNS custom_fields LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _field custom_fields := listed_field(ARRAY[_board_id], substring(_kind FROM '^field:(.*)')::bigint);
+BEGIN
+    IF _field.type NOT IN ('select', 'multi_select', 'checkbox') THEN
+        RAISE 'The field “%” cannot make lanes: only a select, a multi-select or a checkbox can.', _field.name USING ERRCODE = 'LW003';
+    END IF;
+    RETURN _field;
+END $$;
+
+-- What an undo has to put back after a change of lane: the priority, the reason if the card is marked as blocked, or
+-- the field's stored value. Null for the other kinds, which reverse_move compares by itself.
+CREATE OR REPLACE FUNCTION lane_value(_card_id bigint, _kind text) RETURNS jsonb LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN (
+        SELECT CASE _kind
+            WHEN 'priority' THEN to_jsonb(priority)
+            WHEN 'blocked' THEN CASE WHEN blocked THEN to_jsonb(blocked_reason) END
+            ELSE field_values -> substring(_kind FROM '^field:(.*)')
+        END
+        FROM cards WHERE id = _card_id);
+END $$;
+
+CREATE OR REPLACE FUNCTION restore_lane_value(_actor bigint, _card_id bigint, _kind text, _from jsonb, _to jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_card(_actor, _card_id, 'editor');
+    _field    custom_fields := lane_field(_board_id, _kind);
+BEGIN
+    IF lane_value(_card_id, _kind) IS DISTINCT FROM _from THEN
+        RAISE '% has been changed since.', (SELECT card_key(board_id, number) FROM cards WHERE id = _card_id) USING ERRCODE = 'LW016';
+    ELSIF _kind = 'priority' THEN
+        PERFORM write_card_fields(_card_id, jsonb_build_object('priority', _to));
+    ELSIF _kind = 'blocked' THEN
+        PERFORM write_card_fields(_card_id, jsonb_build_object('blocked', _to IS NOT NULL, 'blocked_reason', _to));
+    ELSIF _field.id IS NOT NULL THEN
+        UPDATE cards SET field_values = jsonb_set_lax(field_values, ARRAY[_field.id::text], _to, true, 'delete_key') WHERE id = _card_id;
+    END IF;
 END $$;
 
 -- source: db/functions/history/change_types.sql
@@ -2024,21 +2236,39 @@ BEGIN
     ) USING open_column_ids(_board_id);
 END $$;
 
--- The same for each swimlane that has cards. A card is in the lane of each of its
--- labels or assignees, or of its parent, or with none in lane 0.
+-- The same for each swimlane that has cards. A lane's value is what follows its kind in a filter's lane.
+-- A card with several labels, assignees or options is in the lane of each.
 CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _user_id bigint, _filter jsonb, _kind text)
-RETURNS TABLE (lane_id bigint, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+RETURNS TABLE (lane_value text, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _field custom_fields := lane_field(_board_id, _kind);
+    _value text;
+    _join  text;
 BEGIN
+    CASE coalesce(_field.type::text, _kind)
+        WHEN 'label' THEN
+            _value := 'lane.label_id';
+            _join := 'LEFT JOIN card_labels lane ON lane.card_id = m.card_id AND lane.board_id = $2';
+        WHEN 'assignee' THEN
+            _value := 'lane.user_id';
+            _join := 'LEFT JOIN card_assignees lane ON lane.card_id = m.card_id AND lane.board_id = $2';
+        WHEN 'parent' THEN _value := 'c.parent_id';
+        WHEN 'priority' THEN _value := 'c.priority';
+        WHEN 'blocked' THEN _value := blocked_condition();
+        WHEN 'checkbox' THEN
+            _value := 'e.card_id IS NOT NULL';
+            _join := 'LEFT JOIN field_entries e ON e.card_id = m.card_id AND ' || entry_condition(_field, '{true}');
+        WHEN 'select', 'multi_select' THEN
+            _value := 'o.id';
+            _join := format('LEFT JOIN (field_entries e JOIN field_options o ON o.field_id = e.field_id AND o.key = e.key AND o.removed_at IS NULL)
+                ON e.card_id = m.card_id AND e.field_id = %s', _field.id);
+    END CASE;
     RETURN QUERY EXECUTE format(
-        'SELECT coalesce(%s, 0), m.column_id, count(*)
-         FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %s
-         WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY 1, 2 ORDER BY 1, 2',
-        CASE _kind WHEN 'label' THEN 'lane.label_id' WHEN 'assignee' THEN 'lane.user_id' ELSE 'c.parent_id' END,
-        CASE _kind
-            WHEN 'label' THEN 'LEFT JOIN card_labels lane ON lane.card_id = m.card_id AND lane.board_id = $2'
-            WHEN 'assignee' THEN 'LEFT JOIN card_assignees lane ON lane.card_id = m.card_id AND lane.board_id = $2'
-        END,
-        card_filter(_board_id, _user_id, _filter)
+        'SELECT coalesce((%1$s)::text, ''none''), m.column_id, count(*)
+         FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %2$s
+         WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %3$s GROUP BY %1$s, 2 ORDER BY %1$s NULLS FIRST, 2',
+        _value, _join, concat_ws(' AND ',
+            card_filter(_board_id, _user_id, _filter), CASE WHEN _join IS NULL THEN live_cards_condition(ARRAY[_board_id]) END)
     ) USING open_column_ids(_board_id), _board_id;
 END $$;
 
@@ -2453,6 +2683,88 @@ DECLARE
 BEGIN
     RETURN (SELECT count(*) FROM unnest(_silent) AS pid WHERE pg_terminate_backend(pid));
 END $$;
+
+-- source: db/functions/listing/field_filter.sql
+-- The field that a filter, a sort or lanes name.
+CREATE OR REPLACE FUNCTION listed_field(_board_ids bigint[], _field_id bigint) RETURNS custom_fields LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _field custom_fields;
+BEGIN
+    SELECT * INTO _field FROM custom_fields WHERE id = _field_id AND board_id = ANY (_board_ids) AND removed_at IS NULL;
+    IF NOT FOUND THEN
+        RAISE 'This board has no field with the id %.', _field_id USING ERRCODE = 'LW003';
+    END IF;
+    RETURN _field;
+END $$;
+
+-- True of a card whose field matches any of the values. A checkbox that was never set is as one that was cleared.
+CREATE OR REPLACE FUNCTION field_condition(_field custom_fields, _values text[]) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _has   constant text := 'EXISTS (SELECT FROM field_entries e WHERE e.card_id = m.card_id AND %s)';
+    _named text[] := array_remove(_values, 'none');
+BEGIN
+    IF _field.type = 'checkbox' THEN
+        _named := array_remove(_named, 'false');
+    END IF;
+    RETURN any_condition(
+        CASE WHEN _named <> '{}' THEN format(_has, entry_condition(_field, _named)) END,
+        CASE WHEN _named <> _values THEN 'NOT ' || format(_has, entry_condition(_field, '{any}')) END);
+END $$;
+
+-- True of the field's entries e that match any of the values.
+CREATE OR REPLACE FUNCTION entry_condition(_field custom_fields, _values text[]) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _keys text[];
+BEGIN
+    IF _field.type NOT IN ('select', 'multi_select') THEN
+        RETURN format('e.field_id = %s AND %s', _field.id, any_condition(VARIADIC ARRAY(
+            SELECT value_condition(_field, value) FROM unnest(_values) AS value)));
+    END IF;
+
+    IF NOT array_remove(_values, 'any') <@ ARRAY(SELECT id::text FROM field_options WHERE field_id = _field.id AND removed_at IS NULL) THEN
+        RAISE 'The filter names an option that the field “%” does not have. Give options by id.', _field.name USING ERRCODE = 'LW003';
+    END IF;
+    _keys := ARRAY(SELECT key FROM field_options WHERE field_id = _field.id AND removed_at IS NULL AND _values && ARRAY['any', id::text]);
+    RETURN options_condition(_field.id, _keys);
+END $$;
+
+-- An option's number is always 0. Saying so lets the index give its cards in order of id.
+CREATE OR REPLACE FUNCTION options_condition(_field_id bigint, _keys text[]) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT format('e.field_id = %s AND %s AND e.number = 0', _field_id, in_condition('e.key', _keys))
+$$;
+
+CREATE OR REPLACE FUNCTION value_condition(_field custom_fields, _value text) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _condition text := CASE
+        WHEN _field.type = 'checkbox' THEN CASE WHEN _value IN ('true', 'any') THEN 'e.key = '''' AND e.number = 1' END
+        WHEN _value = 'any' THEN 'true'
+        WHEN _field.type = 'number' THEN 'e.key = '''' AND ' || range_condition('e.number', _value, '-?[0-9]+(\.[0-9]+)?')
+        WHEN _field.type = 'date' THEN coalesce(
+            'e.key ' || days_comparison(_value, (SELECT today_in(time_zone) FROM boards WHERE id = _field.board_id)),
+            range_condition('e.key', _value, '[0-9]{4}-[0-9]{2}-[0-9]{2}'))
+        WHEN _value LIKE '~%' THEN has_words_condition('e.key', substr(_value, 2))
+    END;
+BEGIN
+    IF _condition IS NULL THEN
+        RAISE 'A filter by the field “%” takes none, any, %.', _field.name, CASE _field.type
+            WHEN 'checkbox' THEN 'true or false'
+            WHEN 'number' THEN 'a number, or a range such as 1..5 or 3..'
+            WHEN 'date' THEN 'past, today, week, future, a date, or a range such as 2027-03-01..2027-03-31'
+            ELSE 'or ~ and some words'
+        END USING ERRCODE = 'LW003';
+    END IF;
+    RETURN _condition;
+END $$;
+
+-- For "3", "1..5", "3.." or "..5", where each end matches _pattern. Null for anything else.
+CREATE OR REPLACE FUNCTION range_condition(_column text, _range text, _pattern text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE
+        WHEN _range ~ format('^%s$', _pattern) THEN format('%s = %L', _column, _range)
+        WHEN _range ~ format('^(%1$s)?\.\.(%1$s)?$', _pattern) THEN nullif(concat_ws(' AND ',
+            _column || ' >= ' || quote_literal(nullif(split_part(_range, '..', 1), '')),
+            _column || ' <= ' || quote_literal(nullif(split_part(_range, '..', 2), ''))), '')
+    END
+$$;
 
 -- source: db/functions/fields/field_options.sql
 CREATE OR REPLACE FUNCTION add_field_option(_actor bigint, _field_id bigint, _name text) RETURNS bigint LANGUAGE plpgsql AS $$
@@ -3322,21 +3634,10 @@ END $$;
 -- Callers have already checked that the user may see the board. In each query the
 -- planner drops the join to cards when nothing reads c.
 
--- The ids of a column's next cards after (_after_key, _after_id), in order. Each sort has an index.
+-- The ids of a column's next cards after (_after_key, _after_id), in order.
 CREATE OR REPLACE FUNCTION page_card_ids(
     _board_id bigint, _column_id bigint, _user_id bigint, _filter jsonb, _sort text, _after_key text, _after_id bigint, _limit integer
 ) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    _descending boolean := _sort LIKE '-%';
-    _key text := CASE ltrim(_sort, '-')
-        WHEN 'manual' THEN 'm.position'
-        WHEN 'due' THEN format('coalesce(c.due_date, %L)', CASE WHEN _descending THEN '-infinity' ELSE 'infinity' END)
-        WHEN 'created' THEN 'c.created_at'
-        WHEN 'updated' THEN 'm.updated_at'
-        WHEN 'title' THEN 'c.title_key'
-    END;
-    _id  text := CASE WHEN _key LIKE 'm.%' THEN 'm.card_id' ELSE 'c.id' END; -- from the key's table, and so in its index
-    _ids bigint[];
 BEGIN
     -- Opening a board is common enough to deserve a plan that is kept.
     IF _filter = '{}' AND _sort = 'manual' AND _after_id IS NULL THEN
@@ -3345,20 +3646,39 @@ BEGIN
             ORDER BY position, card_id LIMIT _limit
         );
     END IF;
+    RETURN sorted_card_ids(
+        _board_id, format('m.column_id = %s AND %s', _column_id, card_filter(_board_id, _user_id, _filter)), _sort, _after_key, _after_id, _limit);
+END $$;
 
-    EXECUTE format(
-        'SELECT ARRAY(
-            SELECT m.card_id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
-            WHERE m.column_id = %s AND m.left_at IS NULL AND %s ORDER BY %s LIMIT %s
-        )',
-        _column_id,
-        concat_ws(' AND ',
-            card_filter(_board_id, _user_id, _filter),
-            CASE WHEN _id = 'c.id' THEN format('c.board_id = %s AND c.archived_at IS NULL', _board_id) END,
-            CASE WHEN _after_id IS NOT NULL THEN format('(%s, %s) %s (%L, %s)',
-                _key, _id, CASE WHEN _descending THEN '<' ELSE '>' END, _after_key, _after_id) END),
-        format('%1$s %3$s, %2$s %3$s', _key, _id, CASE WHEN _descending THEN 'DESC' END), _limit
-    ) INTO _ids;
+-- The same for whichever of a board's cards pass a condition on m and c, such as card_filter gives.
+CREATE OR REPLACE FUNCTION sorted_card_ids(_board_id bigint, _condition text, _sort text, _after_key text, _after_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _descending boolean := _sort LIKE '-%';
+    _run        record;
+    _order      text[];
+    _more       bigint[];
+    _ids        bigint[] := '{}';
+BEGIN
+    FOR _run IN SELECT * FROM sort_runs(_board_id, _sort, _after_key) LOOP
+        _order := _run.keys || _run.id;
+        EXECUTE format(
+            'SELECT ARRAY(
+                SELECT m.card_id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id %s
+                WHERE m.left_at IS NULL AND %s ORDER BY %s LIMIT %s
+            )',
+            CASE WHEN _run.id = 'e.card_id' THEN 'JOIN field_entries e ON e.card_id = m.card_id' END,
+            concat_ws(' AND ', _condition, _run.condition,
+                CASE WHEN _run.id = 'c.id' THEN live_cards_condition(ARRAY[_board_id]) END,
+                CASE WHEN _run.after IS NOT NULL AND _after_id IS NOT NULL THEN format('(%s) %s (%s)',
+                    array_to_string(_order, ', '), CASE WHEN _descending THEN '<' ELSE '>' END,
+                    (SELECT string_agg(quote_literal(value), ', ') FROM unnest(_run.after || _after_id::text) AS value)) END),
+            CASE WHEN _descending THEN array_to_string(_order, ' DESC, ') || ' DESC' ELSE array_to_string(_order, ', ') END,
+            _limit - cardinality(_ids)
+        ) INTO _more;
+        _ids := _ids || _more;
+        EXIT WHEN cardinality(_ids) = _limit;
+    END LOOP;
     RETURN _ids;
 END $$;
 
@@ -4913,6 +5233,9 @@ DECLARE
 BEGIN
     PERFORM refuse_if_changed_since(_actor, _card_id, _revert);
 
+    IF _revert ? 'value' THEN
+        PERFORM restore_lane_value(_actor, _card_id, _revert #>> '{value,kind}', _revert #> '{value,from}', _revert #> '{value,to}');
+    END IF;
     IF _place IS NOT NULL THEN
         _board_id := authorize_column(_actor, _column_id, 'editor');
         PERFORM move_card(_actor, _card_id, _column_id, _position => find_old_position(
@@ -5796,6 +6119,106 @@ CREATE OR REPLACE TRIGGER signal_users_insert AFTER INSERT ON credentials
     REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
 CREATE OR REPLACE TRIGGER signal_users_delete AFTER DELETE ON credentials
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION signal_users_of_rows();
+
+-- source: db/functions/listing/sort_runs.sql
+-- A sort is a list of runs, each of which an index can give in order: cards with a start date, say, and then those with none.
+-- A run is the cards that pass its condition, ordered by its keys and then its id, which is from the keys' table: m, c, or the
+-- field's entry e. Runs before the cursor are left out. In the one that holds it, after has the cursor's value for each key.
+-- _after_key is null on a first page, and empty after a card with no value.
+CREATE OR REPLACE FUNCTION sort_runs(_board_id bigint, _sort text, _after_key text)
+RETURNS TABLE (condition text, keys text[], id text, after text[]) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _descending boolean := _sort LIKE '-%';
+    _name       text := ltrim(_sort, '-');
+    _priorities text[];
+    _key        text;
+BEGIN
+    IF _name LIKE 'field:%' THEN
+        RETURN QUERY SELECT * FROM field_sort_runs(listed_field(ARRAY[_board_id], substr(_name, 7)::bigint), _descending, _after_key);
+    ELSIF _name = 'priority' THEN
+        _priorities := CASE WHEN _descending THEN '{low, medium, high, urgent, ""}' ELSE '{urgent, high, medium, low, ""}' END;
+        RETURN QUERY
+        SELECT coalesce('c.priority = ' || quote_literal(nullif(priority, '')), 'c.priority IS NULL'), '{}'::text[], 'c.id',
+               CASE WHEN priority = _after_key THEN '{}'::text[] END
+        FROM unnest(_priorities[coalesce(array_position(_priorities, _after_key), 1):]) AS priority;
+    ELSIF _name IN ('start', 'estimate') THEN
+        _key := CASE _name WHEN 'start' THEN 'c.start_date' ELSE 'c.estimate' END;
+        RETURN QUERY SELECT _key || ' IS NOT NULL', ARRAY[_key], 'c.id', ARRAY[_after_key] WHERE _after_key IS DISTINCT FROM '';
+        RETURN QUERY SELECT _key || ' IS NULL', '{}'::text[], 'c.id', CASE WHEN _after_key = '' THEN '{}'::text[] END;
+    ELSE
+        _key := CASE _name
+            WHEN 'manual' THEN 'm.position'
+            WHEN 'due' THEN format('coalesce(c.due_date, %L)', CASE WHEN _descending THEN '-infinity' ELSE 'infinity' END)
+            WHEN 'created' THEN 'c.created_at'
+            WHEN 'updated' THEN 'm.updated_at'
+            WHEN 'title' THEN 'c.title_key'
+            WHEN 'key' THEN 'c.number'
+        END;
+        RETURN QUERY SELECT 'true', ARRAY[_key], CASE WHEN _key LIKE 'm.%' THEN 'm.card_id' ELSE 'c.id' END, ARRAY[_after_key];
+    END IF;
+END $$;
+
+-- _after_key is what field_sort_key gave.
+CREATE OR REPLACE FUNCTION field_sort_runs(_field custom_fields, _descending boolean, _after_key text)
+RETURNS TABLE (condition text, keys text[], id text, after text[]) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _after       text[] := regexp_match(_after_key, '^([^:]+):(.*)$'); -- number and key
+    _empty_first boolean := _field.type = 'checkbox' AND NOT _descending;
+    _empty       text := field_condition(_field, '{none}');
+    _after_empty text[] := CASE WHEN _after_key = '' THEN '{}'::text[] END;
+BEGIN
+    IF _empty_first AND _after IS NULL THEN
+        RETURN QUERY SELECT _empty, '{}'::text[], 'c.id', _after_empty;
+    END IF;
+    IF _empty_first OR _after_empty IS NULL THEN
+        IF _field.type IN ('select', 'multi_select') THEN
+            RETURN QUERY SELECT * FROM option_sort_runs(_field, _descending, _after[1]::numeric);
+        ELSE
+            RETURN QUERY SELECT entry_condition(_field, '{any}'), '{e.key, e.number}'::text[], 'e.card_id',
+                CASE WHEN _after IS NOT NULL THEN ARRAY[_after[2], _after[1]] END;
+        END IF;
+    END IF;
+    IF NOT _empty_first THEN
+        RETURN QUERY SELECT _empty, '{}'::text[], 'c.id', _after_empty;
+    END IF;
+END $$;
+
+-- Options go in the field's order, which no index holds, and a card with several goes by its first. The next two options are a run
+-- each. Later runs double in size and are sorted, so a thousand options that match nothing cost eleven queries.
+CREATE OR REPLACE FUNCTION option_sort_runs(_field custom_fields, _descending boolean, _after_rank numeric)
+RETURNS TABLE (condition text, keys text[], id text, after text[]) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _keys text[] := ARRAY(SELECT key FROM ranked_options(_field.id) ORDER BY rank);
+    _rank text := format('array_position(%L::text[], e.key)', _keys);
+    _first text := CASE WHEN _field.type = 'multi_select' THEN format(
+        'NOT EXISTS (SELECT FROM field_entries other WHERE other.card_id = e.card_id AND other.field_id = %s AND array_position(%L::text[], other.key) < %s)',
+        _field.id, _keys, _rank) END;
+BEGIN
+    RETURN QUERY
+    SELECT concat_ws(' AND ', options_condition(_field.id, array_agg(key)), _first),
+           CASE WHEN count(*) > 1 THEN ARRAY[_rank] ELSE '{}' END, 'e.card_id', CASE WHEN bool_or(rank = _after_rank) THEN '{}'::text[] END
+    FROM (
+        SELECT key, rank, ceil(log(2, row_number() OVER (ORDER BY CASE WHEN _descending THEN -rank ELSE rank END))) AS run
+        FROM ranked_options(_field.id)
+        WHERE _after_rank IS NULL OR CASE WHEN _descending THEN rank <= _after_rank ELSE rank >= _after_rank END
+    ) remaining
+    GROUP BY run ORDER BY run;
+END $$;
+
+-- Where a card stands in a sort by the field, for a cursor: a number or an option's rank, a colon and a key. Empty if it has no value.
+CREATE OR REPLACE FUNCTION field_sort_key(_card_id bigint, _field_id bigint) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce((
+        SELECT coalesce(o.rank || ':', e.number || ':' || e.key)
+        FROM field_entries e JOIN custom_fields f ON f.id = e.field_id LEFT JOIN ranked_options(_field_id) o ON o.key = e.key
+        WHERE e.card_id = _card_id AND e.field_id = _field_id
+          AND CASE WHEN f.type IN ('select', 'multi_select') THEN o.rank IS NOT NULL ELSE f.type <> 'checkbox' OR e.number = 1 END
+        ORDER BY o.rank LIMIT 1), '');
+END $$;
+
+CREATE OR REPLACE FUNCTION ranked_options(_field_id bigint) RETURNS TABLE (key text, rank bigint) LANGUAGE sql STABLE AS $$
+    SELECT key, id FROM field_options WHERE field_id = _field_id AND removed_at IS NULL
+$$;
 
 -- source: db/functions/cards/tag_cards.sql
 -- Adds and removes labels and assignees, rather than replacing the sets, so that two

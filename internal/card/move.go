@@ -2,6 +2,10 @@ package card
 
 import (
 	"context"
+	"errors"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -33,9 +37,26 @@ type Move struct {
 
 // A LaneChange is what dragging a card from one swimlane to another does to it.
 type LaneChange struct {
-	Kind string `json:"kind" enum:"assignee,label,parent"`
-	From *int64 `json:"from" required:"false" doc:"The label or assignee to take off. The card's others stay."`
-	To   *int64 `json:"to" required:"false" doc:"The label, assignee or parent to give it. For a parent, null detaches."`
+	Kind  api.Lanes `json:"kind"`
+	From  *int64    `json:"from" required:"false" doc:"The label, assignee or multi-select's option to take off. The card's others stay."`
+	To    *int64    `json:"to" required:"false" doc:"The label, assignee, parent or option to give it. For a parent or a select, null clears."`
+	Value string    `json:"value,omitempty" enum:"urgent,high,medium,low,true,false" doc:"In place of those: true or false for blocked or a checkbox, or a priority, which is cleared if there is none"`
+}
+
+// Resolve is called by huma on each change that it has read.
+func (c *LaneChange) Resolve(huma.Context) []error {
+	byID, yesOrNo := c.From != nil || c.To != nil, c.Value == "true" || c.Value == "false"
+	suits := c.Value == ""
+	switch {
+	case c.Kind == "priority":
+		suits = !byID && !yesOrNo
+	case c.Kind == "blocked", strings.HasPrefix(string(c.Kind), "field:") && c.Value != "":
+		suits = !byID && yesOrNo
+	}
+	if !suits {
+		return []error{errors.New("a lane of priority, blocked or a checkbox takes a value of its own kind, and other lanes take ids")}
+	}
+	return nil
 }
 
 type moveInput struct {

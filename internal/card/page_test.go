@@ -18,6 +18,7 @@ import (
 func TestEverySortMatchesTheSharedFixture(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	var fixture struct {
+		Fields []api.CustomField  `json:"fields"`
 		Cards  []api.Card         `json:"cards"`
 		Orders map[string][]int64 `json:"orders"`
 	}
@@ -25,17 +26,22 @@ func TestEverySortMatchesTheSharedFixture(t *testing.T) {
 	testkit.Check(t, err)
 	testkit.Check(t, json.Unmarshal(text, &fixture))
 
+	for _, want := range fixture.Fields {
+		got, _ := owner.NewField(board, want.Name, want.Type, api.Map(want.Options, func(o api.FieldOption) string { return o.Name })...)
+		testkit.Equal(t, "field", got.ID, want.ID)
+	}
 	for _, want := range fixture.Cards {
 		got := owner.NewCard(board.Todo, want.Title)
 		testkit.Equal(t, "id", got.ID, want.ID)
 		testkit.Equal(t, "key of "+want.Title, got.TitleKey, want.TitleKey)
 	}
 	for _, want := range fixture.Cards {
-		app.SQL.Exec("UPDATE cards SET due_date = $2::text::date, created_at = $3 WHERE id = $1", want.ID, want.DueDate, want.CreatedAt)
+		owner.Edit(want.ID, JSON{"due_date": want.DueDate, "start_date": want.StartDate, "priority": want.Priority, "estimate": want.Estimate, "fields": want.Fields})
+		app.SQL.Exec("UPDATE cards SET number = $2, created_at = $3 WHERE id = $1", want.ID, want.Number, want.CreatedAt)
 		app.SQL.Exec("UPDATE memberships SET position = $2 WHERE card_id = $1", want.ID, want.Position)
 		app.SQL.Exec("UPDATE memberships SET updated_at = $2 WHERE card_id = $1", want.ID, want.UpdatedAt)
 	}
-	testkit.Equal(t, "sorts", len(fixture.Orders), 9)
+	testkit.Equal(t, "sorts", len(fixture.Orders), 31)
 	for sort, want := range fixture.Orders {
 		testkit.Equal(t, sort+", in one page", testkit.IDsOf(owner.View(board.ID, "sort="+sort).Columns[0].Cards), want)
 		testkit.Equal(t, sort+", a card at a time", testkit.IDsOf(owner.Cards(board.Todo, "limit=1&sort="+sort)), want)
@@ -82,7 +88,7 @@ func TestBadCursorsAreRefused(t *testing.T) {
 	for _, cursor := range []string{"!", "AAAA", byTitle, forge("null"), forge("{}"), forge(`{"Before":1}`)} {
 		owner.Do(fmt.Sprintf("GET /columns/%d/cards?cursor=%s", board.Todo, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")
 	}
-	for _, sort := range []string{"manual", "due", "created", "-due", "-created", "updated", "-updated"} {
+	for _, sort := range []string{"manual", "due", "created", "-due", "-created", "updated", "-updated", "key", "start", "estimate", "priority", "field:1"} {
 		for _, value := range []string{`null`, `"0', 0) OR true --"`, `"2020-01-01 00:00 Foo/Bar"`} {
 			cursor := forge(fmt.Sprintf(`{"Sort":%q,"Value":%s,"ID":1}`, sort, value))
 			owner.Do(fmt.Sprintf("GET /columns/%d/cards?sort=%s&cursor=%s", board.Todo, sort, cursor), nil).Refused(http.StatusUnprocessableEntity, "bad_cursor")
@@ -93,7 +99,10 @@ func TestBadCursorsAreRefused(t *testing.T) {
 func TestEverySortReadsOnlyItsPage(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	app.SQL.Exec("SELECT create_card($1, $2, md5(n::text)) FROM generate_series(1, 1000) n", owner.ID, board.Todo)
-	app.SQL.Exec("UPDATE cards SET due_date = '2030-01-01'::date + (id % 90)::integer WHERE id % 3 = 0; ANALYZE")
+	owner.NewField(board, "Cost", "number")
+	owner.NewField(board, "Size", "select", "S", "L")
+	app.SQL.Exec(`UPDATE cards SET due_date = '2030-01-01'::date + (id % 90)::integer, start_date = '2029-01-01'::date + (id % 70)::integer,
+		priority = 'high', field_values = jsonb_build_object(1, id % 50, 2, 'L') WHERE id % 3 = 0; ANALYZE`)
 	app.SQL.Exec(`CREATE FUNCTION rows_read_by_page(_board bigint, _column bigint, _sort text, _key text, _id bigint) RETURNS bigint
 		LANGUAGE plpgsql AS $$
 		DECLARE
@@ -107,7 +116,9 @@ func TestEverySortReadsOnlyItsPage(t *testing.T) {
 			RETURN _after - _before;
 		END $$`)
 
-	for _, sort := range []string{"manual", "due", "-due", "created", "-created", "updated", "-updated", "title", "-title"} {
+	for _, sort := range []string{
+		"manual", "due", "-due", "created", "-created", "updated", "-updated", "title", "-title", "key", "-start", "priority", "field:1", "-field:1", "field:2",
+	} {
 		cursor, err := base64.RawURLEncoding.DecodeString(*owner.View(board.ID, "limit=200&sort="+sort).Columns[0].NextCursor)
 		testkit.Check(t, err)
 		read := testkit.Value[int64](app.SQL, "SELECT rows_read_by_page($1, $2, $3, $4::jsonb ->> 'Value', ($4 ->> 'ID')::bigint)",

@@ -14,6 +14,7 @@ import (
 type Revert struct {
 	Place             *OldPlace      `json:"place,omitempty"`
 	Parent            *OldParent     `json:"parent,omitempty"`
+	Value             *OldValue      `json:"value,omitempty"`
 	AddLabelIDs       []int64        `json:"add_label_ids,omitempty" maxItems:"1000"`
 	RemoveLabelIDs    []int64        `json:"remove_label_ids,omitempty" maxItems:"1000"`
 	AddAssigneeIDs    []int64        `json:"add_assignee_ids,omitempty" maxItems:"5000"`
@@ -36,6 +37,13 @@ type OldParent struct {
 	From   *int64     `json:"from,omitempty" doc:"The parent that it must still have"`
 	To     *int64     `json:"to,omitempty"`
 	Shares []OldShare `json:"shares,omitempty" maxItems:"1000"`
+}
+
+// An OldValue is what a card had before it was dragged to another lane of priority, blocked or a field.
+type OldValue struct {
+	Kind api.Lanes `json:"kind"`
+	From any       `json:"from,omitempty" doc:"The value that it must still have"`
+	To   any       `json:"to,omitempty"`
 }
 
 type OldShare struct {

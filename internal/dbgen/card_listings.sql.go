@@ -46,7 +46,7 @@ func (q *Queries) CardCount(ctx context.Context, arg CardCountParams) ([]CardCou
 }
 
 const cardCountByLane = `-- name: CardCountByLane :many
-SELECT lane_id::bigint, column_id::bigint, cards::bigint FROM count_lane_cards($1, $2, $3, $4)
+SELECT lane_value::text, column_id::bigint, cards::bigint FROM count_lane_cards($1, $2, $3, $4)
 `
 
 type CardCountByLaneParams struct {
@@ -57,9 +57,9 @@ type CardCountByLaneParams struct {
 }
 
 type CardCountByLaneRow struct {
-	LaneID   int64
-	ColumnID int64
-	Cards    int64
+	LaneValue string
+	ColumnID  int64
+	Cards     int64
 }
 
 func (q *Queries) CardCountByLane(ctx context.Context, arg CardCountByLaneParams) ([]CardCountByLaneRow, error) {
@@ -76,7 +76,7 @@ func (q *Queries) CardCountByLane(ctx context.Context, arg CardCountByLaneParams
 	items := []CardCountByLaneRow{}
 	for rows.Next() {
 		var i CardCountByLaneRow
-		if err := rows.Scan(&i.LaneID, &i.ColumnID, &i.Cards); err != nil {
+		if err := rows.Scan(&i.LaneValue, &i.ColumnID, &i.Cards); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -85,6 +85,22 @@ func (q *Queries) CardCountByLane(ctx context.Context, arg CardCountByLaneParams
 		return nil, err
 	}
 	return items, nil
+}
+
+const cardFieldSortKey = `-- name: CardFieldSortKey :one
+SELECT field_sort_key($1, $2)::text
+`
+
+type CardFieldSortKeyParams struct {
+	CardID  int64
+	FieldID int64
+}
+
+func (q *Queries) CardFieldSortKey(ctx context.Context, arg CardFieldSortKeyParams) (string, error) {
+	row := q.db.QueryRow(ctx, cardFieldSortKey, arg.CardID, arg.FieldID)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const cardListArchived = `-- name: CardListArchived :many

@@ -123,8 +123,8 @@ func (q *Queries) FlowBoardIsLarge(ctx context.Context, arg FlowBoardIsLargePara
 }
 
 const flowCheckFilter = `-- name: FlowCheckFilter :exec
-SELECT ids_condition($1, 'label', ($2::bigint[])::text[]),
-       ids_condition($1, 'assignee', ($3::bigint[])::text[])
+SELECT check_filter_ids($1, 'label', ($2::bigint[])::text[]),
+       check_filter_ids($1, 'assignee', ($3::bigint[])::text[])
 `
 
 type FlowCheckFilterParams struct {

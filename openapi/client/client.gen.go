@@ -1259,21 +1259,30 @@ func (e LabelPatchColor) Valid() bool {
 	}
 }
 
-// Defines values for LaneChangeKind.
+// Defines values for LaneChangeValue.
 const (
-	LaneChangeKindAssignee LaneChangeKind = "assignee"
-	LaneChangeKindLabel    LaneChangeKind = "label"
-	LaneChangeKindParent   LaneChangeKind = "parent"
+	LaneChangeValueFalse  LaneChangeValue = "false"
+	LaneChangeValueHigh   LaneChangeValue = "high"
+	LaneChangeValueLow    LaneChangeValue = "low"
+	LaneChangeValueMedium LaneChangeValue = "medium"
+	LaneChangeValueTrue   LaneChangeValue = "true"
+	LaneChangeValueUrgent LaneChangeValue = "urgent"
 )
 
-// Valid indicates whether the value is a known member of the LaneChangeKind enum.
-func (e LaneChangeKind) Valid() bool {
+// Valid indicates whether the value is a known member of the LaneChangeValue enum.
+func (e LaneChangeValue) Valid() bool {
 	switch e {
-	case LaneChangeKindAssignee:
+	case LaneChangeValueFalse:
 		return true
-	case LaneChangeKindLabel:
+	case LaneChangeValueHigh:
 		return true
-	case LaneChangeKindParent:
+	case LaneChangeValueLow:
+		return true
+	case LaneChangeValueMedium:
+		return true
+	case LaneChangeValueTrue:
+		return true
+	case LaneChangeValueUrgent:
 		return true
 	default:
 		return false
@@ -2177,60 +2186,93 @@ func (e GetCardsByIDParamsDue) Valid() bool {
 	}
 }
 
-// Defines values for GetCardsByIDParamsSort.
+// Defines values for GetCardsByIDParamsStart.
 const (
-	GetCardsByIDParamsSortCreated      GetCardsByIDParamsSort = "created"
-	GetCardsByIDParamsSortDue          GetCardsByIDParamsSort = "due"
-	GetCardsByIDParamsSortManual       GetCardsByIDParamsSort = "manual"
-	GetCardsByIDParamsSortMinusCreated GetCardsByIDParamsSort = "-created"
-	GetCardsByIDParamsSortMinusDue     GetCardsByIDParamsSort = "-due"
-	GetCardsByIDParamsSortMinusTitle   GetCardsByIDParamsSort = "-title"
-	GetCardsByIDParamsSortMinusUpdated GetCardsByIDParamsSort = "-updated"
-	GetCardsByIDParamsSortTitle        GetCardsByIDParamsSort = "title"
-	GetCardsByIDParamsSortUpdated      GetCardsByIDParamsSort = "updated"
+	GetCardsByIDParamsStartAny    GetCardsByIDParamsStart = "any"
+	GetCardsByIDParamsStartFuture GetCardsByIDParamsStart = "future"
+	GetCardsByIDParamsStartNone   GetCardsByIDParamsStart = "none"
+	GetCardsByIDParamsStartPast   GetCardsByIDParamsStart = "past"
+	GetCardsByIDParamsStartToday  GetCardsByIDParamsStart = "today"
+	GetCardsByIDParamsStartWeek   GetCardsByIDParamsStart = "week"
 )
 
-// Valid indicates whether the value is a known member of the GetCardsByIDParamsSort enum.
-func (e GetCardsByIDParamsSort) Valid() bool {
+// Valid indicates whether the value is a known member of the GetCardsByIDParamsStart enum.
+func (e GetCardsByIDParamsStart) Valid() bool {
 	switch e {
-	case GetCardsByIDParamsSortCreated:
+	case GetCardsByIDParamsStartAny:
 		return true
-	case GetCardsByIDParamsSortDue:
+	case GetCardsByIDParamsStartFuture:
 		return true
-	case GetCardsByIDParamsSortManual:
+	case GetCardsByIDParamsStartNone:
 		return true
-	case GetCardsByIDParamsSortMinusCreated:
+	case GetCardsByIDParamsStartPast:
 		return true
-	case GetCardsByIDParamsSortMinusDue:
+	case GetCardsByIDParamsStartToday:
 		return true
-	case GetCardsByIDParamsSortMinusTitle:
-		return true
-	case GetCardsByIDParamsSortMinusUpdated:
-		return true
-	case GetCardsByIDParamsSortTitle:
-		return true
-	case GetCardsByIDParamsSortUpdated:
+	case GetCardsByIDParamsStartWeek:
 		return true
 	default:
 		return false
 	}
 }
 
-// Defines values for GetCardsByIDParamsLanes.
+// Defines values for GetCardsByIDParamsPriority.
 const (
-	GetCardsByIDParamsLanesAssignee GetCardsByIDParamsLanes = "assignee"
-	GetCardsByIDParamsLanesLabel    GetCardsByIDParamsLanes = "label"
-	GetCardsByIDParamsLanesParent   GetCardsByIDParamsLanes = "parent"
+	GetCardsByIDParamsPriorityHigh   GetCardsByIDParamsPriority = "high"
+	GetCardsByIDParamsPriorityLow    GetCardsByIDParamsPriority = "low"
+	GetCardsByIDParamsPriorityMedium GetCardsByIDParamsPriority = "medium"
+	GetCardsByIDParamsPriorityNone   GetCardsByIDParamsPriority = "none"
+	GetCardsByIDParamsPriorityUrgent GetCardsByIDParamsPriority = "urgent"
 )
 
-// Valid indicates whether the value is a known member of the GetCardsByIDParamsLanes enum.
-func (e GetCardsByIDParamsLanes) Valid() bool {
+// Valid indicates whether the value is a known member of the GetCardsByIDParamsPriority enum.
+func (e GetCardsByIDParamsPriority) Valid() bool {
 	switch e {
-	case GetCardsByIDParamsLanesAssignee:
+	case GetCardsByIDParamsPriorityHigh:
 		return true
-	case GetCardsByIDParamsLanesLabel:
+	case GetCardsByIDParamsPriorityLow:
 		return true
-	case GetCardsByIDParamsLanesParent:
+	case GetCardsByIDParamsPriorityMedium:
+		return true
+	case GetCardsByIDParamsPriorityNone:
+		return true
+	case GetCardsByIDParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetCardsByIDParamsBlocked.
+const (
+	GetCardsByIDParamsBlockedFalse GetCardsByIDParamsBlocked = "false"
+	GetCardsByIDParamsBlockedTrue  GetCardsByIDParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the GetCardsByIDParamsBlocked enum.
+func (e GetCardsByIDParamsBlocked) Valid() bool {
+	switch e {
+	case GetCardsByIDParamsBlockedFalse:
+		return true
+	case GetCardsByIDParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetCardsByIDParamsState.
+const (
+	GetCardsByIDParamsStateFinished GetCardsByIDParamsState = "finished"
+	GetCardsByIDParamsStateOpen     GetCardsByIDParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the GetCardsByIDParamsState enum.
+func (e GetCardsByIDParamsState) Valid() bool {
+	switch e {
+	case GetCardsByIDParamsStateFinished:
+		return true
+	case GetCardsByIDParamsStateOpen:
 		return true
 	default:
 		return false
@@ -2288,39 +2330,93 @@ func (e ViewBoardParamsDue) Valid() bool {
 	}
 }
 
-// Defines values for ViewBoardParamsSort.
+// Defines values for ViewBoardParamsStart.
 const (
-	ViewBoardParamsSortCreated      ViewBoardParamsSort = "created"
-	ViewBoardParamsSortDue          ViewBoardParamsSort = "due"
-	ViewBoardParamsSortManual       ViewBoardParamsSort = "manual"
-	ViewBoardParamsSortMinusCreated ViewBoardParamsSort = "-created"
-	ViewBoardParamsSortMinusDue     ViewBoardParamsSort = "-due"
-	ViewBoardParamsSortMinusTitle   ViewBoardParamsSort = "-title"
-	ViewBoardParamsSortMinusUpdated ViewBoardParamsSort = "-updated"
-	ViewBoardParamsSortTitle        ViewBoardParamsSort = "title"
-	ViewBoardParamsSortUpdated      ViewBoardParamsSort = "updated"
+	ViewBoardParamsStartAny    ViewBoardParamsStart = "any"
+	ViewBoardParamsStartFuture ViewBoardParamsStart = "future"
+	ViewBoardParamsStartNone   ViewBoardParamsStart = "none"
+	ViewBoardParamsStartPast   ViewBoardParamsStart = "past"
+	ViewBoardParamsStartToday  ViewBoardParamsStart = "today"
+	ViewBoardParamsStartWeek   ViewBoardParamsStart = "week"
 )
 
-// Valid indicates whether the value is a known member of the ViewBoardParamsSort enum.
-func (e ViewBoardParamsSort) Valid() bool {
+// Valid indicates whether the value is a known member of the ViewBoardParamsStart enum.
+func (e ViewBoardParamsStart) Valid() bool {
 	switch e {
-	case ViewBoardParamsSortCreated:
+	case ViewBoardParamsStartAny:
 		return true
-	case ViewBoardParamsSortDue:
+	case ViewBoardParamsStartFuture:
 		return true
-	case ViewBoardParamsSortManual:
+	case ViewBoardParamsStartNone:
 		return true
-	case ViewBoardParamsSortMinusCreated:
+	case ViewBoardParamsStartPast:
 		return true
-	case ViewBoardParamsSortMinusDue:
+	case ViewBoardParamsStartToday:
 		return true
-	case ViewBoardParamsSortMinusTitle:
+	case ViewBoardParamsStartWeek:
 		return true
-	case ViewBoardParamsSortMinusUpdated:
+	default:
+		return false
+	}
+}
+
+// Defines values for ViewBoardParamsPriority.
+const (
+	ViewBoardParamsPriorityHigh   ViewBoardParamsPriority = "high"
+	ViewBoardParamsPriorityLow    ViewBoardParamsPriority = "low"
+	ViewBoardParamsPriorityMedium ViewBoardParamsPriority = "medium"
+	ViewBoardParamsPriorityNone   ViewBoardParamsPriority = "none"
+	ViewBoardParamsPriorityUrgent ViewBoardParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the ViewBoardParamsPriority enum.
+func (e ViewBoardParamsPriority) Valid() bool {
+	switch e {
+	case ViewBoardParamsPriorityHigh:
 		return true
-	case ViewBoardParamsSortTitle:
+	case ViewBoardParamsPriorityLow:
 		return true
-	case ViewBoardParamsSortUpdated:
+	case ViewBoardParamsPriorityMedium:
+		return true
+	case ViewBoardParamsPriorityNone:
+		return true
+	case ViewBoardParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ViewBoardParamsBlocked.
+const (
+	ViewBoardParamsBlockedFalse ViewBoardParamsBlocked = "false"
+	ViewBoardParamsBlockedTrue  ViewBoardParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the ViewBoardParamsBlocked enum.
+func (e ViewBoardParamsBlocked) Valid() bool {
+	switch e {
+	case ViewBoardParamsBlockedFalse:
+		return true
+	case ViewBoardParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ViewBoardParamsState.
+const (
+	ViewBoardParamsStateFinished ViewBoardParamsState = "finished"
+	ViewBoardParamsStateOpen     ViewBoardParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the ViewBoardParamsState enum.
+func (e ViewBoardParamsState) Valid() bool {
+	switch e {
+	case ViewBoardParamsStateFinished:
+		return true
+	case ViewBoardParamsStateOpen:
 		return true
 	default:
 		return false
@@ -2372,39 +2468,93 @@ func (e ListColumnCardsParamsDue) Valid() bool {
 	}
 }
 
-// Defines values for ListColumnCardsParamsSort.
+// Defines values for ListColumnCardsParamsStart.
 const (
-	ListColumnCardsParamsSortCreated      ListColumnCardsParamsSort = "created"
-	ListColumnCardsParamsSortDue          ListColumnCardsParamsSort = "due"
-	ListColumnCardsParamsSortManual       ListColumnCardsParamsSort = "manual"
-	ListColumnCardsParamsSortMinusCreated ListColumnCardsParamsSort = "-created"
-	ListColumnCardsParamsSortMinusDue     ListColumnCardsParamsSort = "-due"
-	ListColumnCardsParamsSortMinusTitle   ListColumnCardsParamsSort = "-title"
-	ListColumnCardsParamsSortMinusUpdated ListColumnCardsParamsSort = "-updated"
-	ListColumnCardsParamsSortTitle        ListColumnCardsParamsSort = "title"
-	ListColumnCardsParamsSortUpdated      ListColumnCardsParamsSort = "updated"
+	ListColumnCardsParamsStartAny    ListColumnCardsParamsStart = "any"
+	ListColumnCardsParamsStartFuture ListColumnCardsParamsStart = "future"
+	ListColumnCardsParamsStartNone   ListColumnCardsParamsStart = "none"
+	ListColumnCardsParamsStartPast   ListColumnCardsParamsStart = "past"
+	ListColumnCardsParamsStartToday  ListColumnCardsParamsStart = "today"
+	ListColumnCardsParamsStartWeek   ListColumnCardsParamsStart = "week"
 )
 
-// Valid indicates whether the value is a known member of the ListColumnCardsParamsSort enum.
-func (e ListColumnCardsParamsSort) Valid() bool {
+// Valid indicates whether the value is a known member of the ListColumnCardsParamsStart enum.
+func (e ListColumnCardsParamsStart) Valid() bool {
 	switch e {
-	case ListColumnCardsParamsSortCreated:
+	case ListColumnCardsParamsStartAny:
 		return true
-	case ListColumnCardsParamsSortDue:
+	case ListColumnCardsParamsStartFuture:
 		return true
-	case ListColumnCardsParamsSortManual:
+	case ListColumnCardsParamsStartNone:
 		return true
-	case ListColumnCardsParamsSortMinusCreated:
+	case ListColumnCardsParamsStartPast:
 		return true
-	case ListColumnCardsParamsSortMinusDue:
+	case ListColumnCardsParamsStartToday:
 		return true
-	case ListColumnCardsParamsSortMinusTitle:
+	case ListColumnCardsParamsStartWeek:
 		return true
-	case ListColumnCardsParamsSortMinusUpdated:
+	default:
+		return false
+	}
+}
+
+// Defines values for ListColumnCardsParamsPriority.
+const (
+	ListColumnCardsParamsPriorityHigh   ListColumnCardsParamsPriority = "high"
+	ListColumnCardsParamsPriorityLow    ListColumnCardsParamsPriority = "low"
+	ListColumnCardsParamsPriorityMedium ListColumnCardsParamsPriority = "medium"
+	ListColumnCardsParamsPriorityNone   ListColumnCardsParamsPriority = "none"
+	ListColumnCardsParamsPriorityUrgent ListColumnCardsParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the ListColumnCardsParamsPriority enum.
+func (e ListColumnCardsParamsPriority) Valid() bool {
+	switch e {
+	case ListColumnCardsParamsPriorityHigh:
 		return true
-	case ListColumnCardsParamsSortTitle:
+	case ListColumnCardsParamsPriorityLow:
 		return true
-	case ListColumnCardsParamsSortUpdated:
+	case ListColumnCardsParamsPriorityMedium:
+		return true
+	case ListColumnCardsParamsPriorityNone:
+		return true
+	case ListColumnCardsParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListColumnCardsParamsBlocked.
+const (
+	ListColumnCardsParamsBlockedFalse ListColumnCardsParamsBlocked = "false"
+	ListColumnCardsParamsBlockedTrue  ListColumnCardsParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the ListColumnCardsParamsBlocked enum.
+func (e ListColumnCardsParamsBlocked) Valid() bool {
+	switch e {
+	case ListColumnCardsParamsBlockedFalse:
+		return true
+	case ListColumnCardsParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListColumnCardsParamsState.
+const (
+	ListColumnCardsParamsStateFinished ListColumnCardsParamsState = "finished"
+	ListColumnCardsParamsStateOpen     ListColumnCardsParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the ListColumnCardsParamsState enum.
+func (e ListColumnCardsParamsState) Valid() bool {
+	switch e {
+	case ListColumnCardsParamsStateFinished:
+		return true
+	case ListColumnCardsParamsStateOpen:
 		return true
 	default:
 		return false
@@ -4827,23 +4977,31 @@ type LabelPatchColor string
 
 // LaneChange defines model for LaneChange.
 type LaneChange struct {
-	// From The label or assignee to take off. The card's others stay.
+	// From The label, assignee or multi-select's option to take off. The card's others stay.
 	From nullable.Nullable[int64] `json:"from,omitempty"`
-	Kind LaneChangeKind           `json:"kind"`
+	Kind string                   `json:"kind"`
 
-	// To The label, assignee or parent to give it. For a parent, null detaches.
+	// To The label, assignee, parent or option to give it. For a parent or a select, null clears.
 	To nullable.Nullable[int64] `json:"to,omitempty"`
+
+	// Value In place of those: true or false for blocked or a checkbox, or a priority, which is cleared if there is none
+	Value *LaneChangeValue `json:"value,omitempty"`
 }
 
-// LaneChangeKind defines model for LaneChange.Kind.
-type LaneChangeKind string
+// LaneChangeValue In place of those: true or false for blocked or a checkbox, or a priority, which is cleared if there is none
+type LaneChangeValue string
 
 // LaneCount defines model for LaneCount.
 type LaneCount struct {
 	ColumnID int64 `json:"column_id"`
 	Count    int64 `json:"count"`
 
-	// LaneID A label, a user or a parent card; null for cards that have none
+	// Lane As the lane parameter takes it
+	//
+	// Examples: label:4
+	Lane string `json:"lane"`
+
+	// LaneID The lane's label, user, parent card or option, if it has one
 	LaneID nullable.Nullable[int64] `json:"lane_id"`
 }
 
@@ -5821,6 +5979,14 @@ type OldShare struct {
 	To     int32  `json:"to"`
 }
 
+// OldValue defines model for OldValue.
+type OldValue struct {
+	// From The value that it must still have
+	From any    `json:"from,omitempty"`
+	Kind string `json:"kind"`
+	To   any    `json:"to,omitempty"`
+}
+
 // OpenBoard defines model for OpenBoard.
 type OpenBoard struct {
 	Color *OpenBoardColor `json:"color,omitempty"`
@@ -6258,6 +6424,7 @@ type Revert struct {
 	Place             *OldPlace       `json:"place,omitempty"`
 	RemoveAssigneeIds *[]int64        `json:"remove_assignee_ids,omitempty"`
 	RemoveLabelIds    *[]int64        `json:"remove_label_ids,omitempty"`
+	Value             *OldValue       `json:"value,omitempty"`
 }
 
 // Revision defines model for Revision.
@@ -6938,27 +7105,57 @@ type GetCardsByIDParams struct {
 	// Due In the board's time zone; week is today and the next six days
 	Due *GetCardsByIDParamsDue `form:"due,omitempty" json:"due,omitempty"`
 
+	// Start The start date, counted as for due
+	Start *GetCardsByIDParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]GetCardsByIDParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *GetCardsByIDParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *GetCardsByIDParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
 	// Lane One swimlane
 	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
-	// Sort Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way.
-	Sort *GetCardsByIDParamsSort `form:"sort,omitempty" json:"sort,omitempty"`
+	// Sort manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way.
+	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
 
 	// Ids Leave out to get only the counts
 	Ids *[]int64 `form:"ids,omitempty" json:"ids,omitempty"`
 
 	// Lanes Also count by swimlane
-	Lanes *GetCardsByIDParamsLanes `form:"lanes,omitempty" json:"lanes,omitempty"`
+	Lanes *string `form:"lanes,omitempty" json:"lanes,omitempty"`
 }
 
 // GetCardsByIDParamsDue defines parameters for GetCardsByID.
 type GetCardsByIDParamsDue string
 
-// GetCardsByIDParamsSort defines parameters for GetCardsByID.
-type GetCardsByIDParamsSort string
+// GetCardsByIDParamsStart defines parameters for GetCardsByID.
+type GetCardsByIDParamsStart string
 
-// GetCardsByIDParamsLanes defines parameters for GetCardsByID.
-type GetCardsByIDParamsLanes string
+// GetCardsByIDParamsPriority defines parameters for GetCardsByID.
+type GetCardsByIDParamsPriority string
+
+// GetCardsByIDParamsBlocked defines parameters for GetCardsByID.
+type GetCardsByIDParamsBlocked string
+
+// GetCardsByIDParamsState defines parameters for GetCardsByID.
+type GetCardsByIDParamsState string
 
 // ListChangedCardsParams defines parameters for ListChangedCards.
 type ListChangedCardsParams struct {
@@ -7089,18 +7286,51 @@ type ViewBoardParams struct {
 	// Due In the board's time zone; week is today and the next six days
 	Due *ViewBoardParamsDue `form:"due,omitempty" json:"due,omitempty"`
 
+	// Start The start date, counted as for due
+	Start *ViewBoardParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]ViewBoardParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *ViewBoardParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *ViewBoardParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
 	// Lane One swimlane
 	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
-	// Sort Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way.
-	Sort *ViewBoardParamsSort `form:"sort,omitempty" json:"sort,omitempty"`
+	// Sort manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way.
+	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
 }
 
 // ViewBoardParamsDue defines parameters for ViewBoard.
 type ViewBoardParamsDue string
 
-// ViewBoardParamsSort defines parameters for ViewBoard.
-type ViewBoardParamsSort string
+// ViewBoardParamsStart defines parameters for ViewBoard.
+type ViewBoardParamsStart string
+
+// ViewBoardParamsPriority defines parameters for ViewBoard.
+type ViewBoardParamsPriority string
+
+// ViewBoardParamsBlocked defines parameters for ViewBoard.
+type ViewBoardParamsBlocked string
+
+// ViewBoardParamsState defines parameters for ViewBoard.
+type ViewBoardParamsState string
 
 // CreateWebhookParams defines parameters for CreateWebhook.
 type CreateWebhookParams struct {
@@ -7218,18 +7448,51 @@ type ListColumnCardsParams struct {
 	// Due In the board's time zone; week is today and the next six days
 	Due *ListColumnCardsParamsDue `form:"due,omitempty" json:"due,omitempty"`
 
+	// Start The start date, counted as for due
+	Start *ListColumnCardsParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]ListColumnCardsParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *ListColumnCardsParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *ListColumnCardsParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
 	// Lane One swimlane
 	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
-	// Sort Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way.
-	Sort *ListColumnCardsParamsSort `form:"sort,omitempty" json:"sort,omitempty"`
+	// Sort manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way.
+	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
 }
 
 // ListColumnCardsParamsDue defines parameters for ListColumnCards.
 type ListColumnCardsParamsDue string
 
-// ListColumnCardsParamsSort defines parameters for ListColumnCards.
-type ListColumnCardsParamsSort string
+// ListColumnCardsParamsStart defines parameters for ListColumnCards.
+type ListColumnCardsParamsStart string
+
+// ListColumnCardsParamsPriority defines parameters for ListColumnCards.
+type ListColumnCardsParamsPriority string
+
+// ListColumnCardsParamsBlocked defines parameters for ListColumnCards.
+type ListColumnCardsParamsBlocked string
+
+// ListColumnCardsParamsState defines parameters for ListColumnCards.
+type ListColumnCardsParamsState string
 
 // CreateCardParams defines parameters for CreateCard.
 type CreateCardParams struct {
@@ -17040,6 +17303,102 @@ func NewGetCardsByIDRequest(server string, id int64, params *GetCardsByIDParams)
 
 		}
 
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Lane != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lane", *params.Lane, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -19019,6 +19378,102 @@ func NewViewBoardRequest(server string, id int64, params *ViewBoardParams) (*htt
 		if params.Due != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -21694,6 +22149,102 @@ func NewListColumnCardsRequest(server string, id int64, params *ListColumnCardsP
 		if params.Due != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

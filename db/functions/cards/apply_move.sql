@@ -5,6 +5,9 @@ DECLARE
     _card_id   bigint := _move ->> 'card_id';
     _column_id bigint := _move ->> 'column_id';
     _before    jsonb := CASE WHEN _undoable THEN card_before_move(_card_id) END;
+    _kind      text := coalesce(_move #>> '{lane,kind}', _move #>> '{revert,value,kind}');
+    _old_value jsonb := lane_value(_card_id, _kind);
+    _reverse   jsonb;
 BEGIN
     IF _move ? 'revert' THEN
         PERFORM revert_move(_actor, _card_id, _column_id, _move -> 'revert');
@@ -12,20 +15,14 @@ BEGIN
         PERFORM move_card(_actor, _card_id, _column_id, (_move ->> 'before_id')::bigint, (_move ->> 'after_id')::bigint);
     END IF;
     IF _move ? 'lane' THEN
-        PERFORM change_lane(_actor, _card_id, _move #>> '{lane,kind}', (_move #>> '{lane,from}')::bigint, (_move #>> '{lane,to}')::bigint);
+        _old_value := lane_value(_card_id, _kind); -- a move to another board may have changed it
+        PERFORM change_lane(_actor, _card_id, _move -> 'lane');
     END IF;
-    RETURN CASE WHEN _undoable THEN reverse_move(_actor, _card_id, _before, _column_id IS NOT NULL) END;
-END $$;
+    IF NOT _undoable THEN
+        RETURN NULL;
+    END IF;
 
-CREATE OR REPLACE FUNCTION change_lane(_actor bigint, _card_id bigint, _kind text, _from bigint, _to bigint)
-RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-    _add    bigint[] := array_remove(ARRAY[_to], NULL);
-    _remove bigint[] := array_remove(ARRAY[_from], NULL);
-BEGIN
-    CASE _kind
-        WHEN 'label' THEN PERFORM tag_cards(_actor, ARRAY[_card_id], _add, _remove, NULL, NULL);
-        WHEN 'assignee' THEN PERFORM tag_cards(_actor, ARRAY[_card_id], NULL, NULL, _add, _remove);
-        WHEN 'parent' THEN PERFORM set_parent(_actor, _card_id, _to);
-    END CASE;
+    _reverse := reverse_move(_actor, _card_id, _before, _column_id IS NOT NULL);
+    RETURN CASE WHEN lane_value(_card_id, _kind) IS NOT DISTINCT FROM _old_value THEN _reverse ELSE jsonb_set(_reverse, '{revert,value}',
+        jsonb_strip_nulls(jsonb_build_object('kind', _kind, 'from', lane_value(_card_id, _kind), 'to', _old_value))) END;
 END $$;

@@ -10,6 +10,9 @@ DECLARE
 BEGIN
     PERFORM refuse_if_changed_since(_actor, _card_id, _revert);
 
+    IF _revert ? 'value' THEN
+        PERFORM restore_lane_value(_actor, _card_id, _revert #>> '{value,kind}', _revert #> '{value,from}', _revert #> '{value,to}');
+    END IF;
     IF _place IS NOT NULL THEN
         _board_id := authorize_column(_actor, _column_id, 'editor');
         PERFORM move_card(_actor, _card_id, _column_id, _position => find_old_position(

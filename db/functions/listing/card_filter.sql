@@ -143,7 +143,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION blocked_condition() RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT '(c.blocked)'
+    SELECT '(c.blocked OR c.open_blockers > 0)'
 $$;
 
 CREATE OR REPLACE FUNCTION due_condition(_board_ids bigint[], _due text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$

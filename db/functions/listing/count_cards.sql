@@ -21,7 +21,7 @@ END $$;
 CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _user_id bigint, _filter jsonb, _kind text)
 RETURNS TABLE (lane_value text, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _field custom_fields := listed_field(ARRAY[_board_id], substring(_kind FROM '^field:(.*)')::bigint);
+    _field custom_fields := lane_field(_board_id, _kind);
     _value text;
     _join  text;
 BEGIN
@@ -42,8 +42,6 @@ BEGIN
             _value := 'o.id';
             _join := format('LEFT JOIN (field_entries e JOIN field_options o ON o.field_id = e.field_id AND o.key = e.key AND o.removed_at IS NULL)
                 ON e.card_id = m.card_id AND e.field_id = %s', _field.id);
-        ELSE
-            RAISE 'The field “%” cannot make lanes: only a select, a multi-select or a checkbox can.', _field.name USING ERRCODE = 'LW003';
     END CASE;
     RETURN QUERY EXECUTE format(
         'SELECT coalesce((%1$s)::text, ''none''), m.column_id, count(*)

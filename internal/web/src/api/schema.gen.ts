@@ -5684,16 +5684,20 @@ export interface components {
         LaneChange: {
             /**
              * Format: int64
-             * @description The label or assignee to take off. The card's others stay.
+             * @description The label, assignee or multi-select's option to take off. The card's others stay.
              */
             from?: number | null;
-            /** @enum {string} */
-            kind: "assignee" | "label" | "parent";
+            kind: string;
             /**
              * Format: int64
-             * @description The label, assignee or parent to give it. For a parent, null detaches.
+             * @description The label, assignee, parent or option to give it. For a parent or a select, null clears.
              */
             to?: number | null;
+            /**
+             * @description In place of those: true or false for blocked or a checkbox, or a priority, which is cleared if there is none
+             * @enum {string}
+             */
+            value?: "urgent" | "high" | "medium" | "low" | "true" | "false";
         };
         LaneCount: {
             /** Format: int64 */
@@ -5701,8 +5705,13 @@ export interface components {
             /** Format: int64 */
             count: number;
             /**
+             * @description As the lane parameter takes it
+             * @example label:4
+             */
+            lane: string;
+            /**
              * Format: int64
-             * @description A label, a user or a parent card; null for cards that have none
+             * @description The lane's label, user, parent card or option, if it has one
              */
             lane_id: number | null;
         };
@@ -6740,6 +6749,12 @@ export interface components {
             /** Format: int32 */
             to: number;
         };
+        OldValue: {
+            /** @description The value that it must still have */
+            from?: unknown;
+            kind: string;
+            to?: unknown;
+        };
         OpenBoard: {
             /** @enum {string} */
             color?: "gray" | "red" | "orange" | "yellow" | "green" | "teal" | "blue" | "purple" | "pink";
@@ -7157,6 +7172,7 @@ export interface components {
             place?: components["schemas"]["OldPlace"];
             remove_assignee_ids?: number[];
             remove_label_ids?: number[];
+            value?: components["schemas"]["OldValue"];
         };
         Revision: {
             /** @description A card's description, a note's body, or a canvas's scene as JSON */
@@ -14254,14 +14270,30 @@ export interface operations {
                 parent?: string[];
                 /** @description In the board's time zone; week is today and the next six days */
                 due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
                 /** @description One swimlane */
                 lane?: string;
-                /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
-                sort?: "manual" | "due" | "-due" | "created" | "-created" | "updated" | "-updated" | "title" | "-title";
+                /** @description manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way. */
+                sort?: string;
                 /** @description Leave out to get only the counts */
                 ids?: number[];
                 /** @description Also count by swimlane */
-                lanes?: "assignee" | "label" | "parent";
+                lanes?: string;
             };
             header?: never;
             path: {
@@ -14328,6 +14360,7 @@ export interface operations {
                      *         {
                      *           "column_id": 1,
                      *           "count": 1,
+                     *           "lane": "label:4",
                      *           "lane_id": null
                      *         }
                      *       ],
@@ -20425,10 +20458,26 @@ export interface operations {
                 parent?: string[];
                 /** @description In the board's time zone; week is today and the next six days */
                 due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
                 /** @description One swimlane */
                 lane?: string;
-                /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
-                sort?: "manual" | "due" | "-due" | "created" | "-created" | "updated" | "-updated" | "title" | "-title";
+                /** @description manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way. */
+                sort?: string;
             };
             header?: never;
             path: {
@@ -30635,10 +30684,26 @@ export interface operations {
                 parent?: string[];
                 /** @description In the board's time zone; week is today and the next six days */
                 due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
                 /** @description One swimlane */
                 lane?: string;
-                /** @description Ascending, with ties by id. A leading minus reverses both. Cards with no due date go last either way. */
-                sort?: "manual" | "due" | "-due" | "created" | "-created" | "updated" | "-updated" | "title" | "-title";
+                /** @description manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way. */
+                sort?: string;
             };
             header?: never;
             path: {
