@@ -30,9 +30,10 @@ func TestFiltersAgreeWithAPlainReading(t *testing.T) {
 		owner.NewField(board, field[0], field[0], field[1:]...) // fields 1 to 6, with options 1 to 6
 	}
 	app.SQL.Exec(`UPDATE cards SET priority = ('{low,high,urgent}'::card_priority[])[id % 5], start_date = $1::text::date + nullif(id % 13 - 3, 5)::integer,
-		blocked = id % 9 = 0, open_blockers = (id % 10 = 0)::integer, field_values = jsonb_strip_nulls(jsonb_build_object(
+		blocked = id % 9 = 0, field_values = jsonb_strip_nulls(jsonb_build_object(
 			1, ('{Crème brûlée,100% cream}'::text[])[id % 4], 2, nullif(id % 7, 6) - 1.5, 3, $1::text::date + nullif(id % 11 - 2, 3)::integer,
 			4, ('{t,f}'::boolean[])[id % 5], 5, ('{A,B,C}'::text[])[id % 7], 6, '[["A"], ["A", "B"], ["B", "C"], ["C"]]'::jsonb -> (id % 5)::integer))`, board.Today)
+	app.SQL.Exec("SELECT link_cards($1, id, 'blocked_by', 3) FROM cards WHERE id % 10 = 0", owner.ID)
 	owner.Do("DELETE /field-options/6", nil).OK()
 	owner.Do("PATCH /field-options/1", JSON{"name": "Z"}).OK()
 	all := slices.Concat(owner.Cards(board.Todo, ""), owner.Cards(board.Doing, ""), owner.Cards(board.Done, ""))

@@ -52,7 +52,7 @@ func TestDraggingBetweenLanesSetsTheValueAndCanBeUndone(t *testing.T) {
 		testkit.Equal(t, fmt.Sprint("undo of ", each.lane), state(), before)
 	}
 
-	app.SQL.Exec("UPDATE cards SET open_blockers = 1 WHERE id = $1", id)
+	owner.Do(fmt.Sprintf("PUT /cards/%d/blockers/%d", id, owner.NewCard(board.Todo, "Blocker").ID), nil).OK()
 	for _, lane := range []JSON{
 		{"kind": "blocked", "value": "false"}, {"kind": "blocked"}, {"kind": "priority", "value": "true"}, {"kind": "priority", "to": 1},
 		{"kind": "label", "value": "low"}, {"kind": "field:" + paidKey}, {"kind": "field:" + paidKey, "value": "low"},

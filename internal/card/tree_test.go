@@ -323,5 +323,5 @@ func TestFilterAndLanesByParent(t *testing.T) {
 	testkit.Equal(t, "no parent", testkit.IDsOf(owner.Cards(board.Todo, "lane=parent:none")), []int64{epic})
 	testkit.Equal(t, "either", len(owner.Cards(board.Todo, fmt.Sprintf("parent=none,%d", epic))), 3)
 	testkit.Equal(t, "lanes", testkit.Call[card.CardSetWithLanes](owner, fmt.Sprintf("GET /boards/%d/cards?lanes=parent", board.ID), nil).LaneCounts,
-		[]card.LaneCount{{ColumnID: board.Todo, Count: 1}, {LaneID: &epic, ColumnID: board.Todo, Count: 2}})
+		[]card.LaneCount{{Lane: "parent:none", ColumnID: board.Todo, Count: 1}, {Lane: fmt.Sprint("parent:", epic), LaneID: &epic, ColumnID: board.Todo, Count: 2}})
 }

@@ -82,7 +82,7 @@ func (s undoScene) fill(sql testkit.SQL) {
 		sql.Exec("UPDATE cards SET due_date = '2027-03-01'::date + nullif($2::integer, 0) WHERE id = $1", id, s.IntN(3))
 		for _, kind := range []string{"label", "label", "assignee", "parent"} {
 			if s.IntN(2) == 0 {
-				sql.Exec("SELECT change_lane($1, $2, $3, NULL, $4)", s.owner.ID, id, kind, s.pick(s.lanes[kind]...))
+				sql.Exec("SELECT change_lane($1, $2, $3)", s.owner.ID, id, JSON{"kind": kind, "to": s.pick(s.lanes[kind]...)})
 			}
 		}
 	}
@@ -123,7 +123,7 @@ func (s undoScene) step(query, lane string) func() testkit.Reply {
 
 	if kind, _, inLane := strings.Cut(lane, ":"); inLane && to.ColumnID != s.elsewhere.Todo {
 		choices := []*int64{nil, &s.lanes[kind][0], &s.lanes[kind][1]}
-		to.Lane = &card.LaneChange{Kind: kind, From: choices[s.IntN(3)], To: choices[s.IntN(3)]}
+		to.Lane = &card.LaneChange{Kind: api.Lanes(kind), From: choices[s.IntN(3)], To: choices[s.IntN(3)]}
 	}
 	var moves []card.Move
 	for _, id := range ids {

@@ -18,8 +18,9 @@ BEGIN
 END $$;
 
 -- The same for whichever of a board's cards pass a condition on m and c, such as card_filter gives.
+-- A merge join on the card's id would look cheap for a run in order of id, and then read up to the cursor from the start.
 CREATE OR REPLACE FUNCTION sorted_card_ids(_board_id bigint, _condition text, _sort text, _after_key text, _after_id bigint, _limit integer)
-RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+RETURNS bigint[] LANGUAGE plpgsql STABLE SET enable_mergejoin = off AS $$
 DECLARE
     _descending boolean := _sort LIKE '-%';
     _run        record;

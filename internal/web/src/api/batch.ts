@@ -1,4 +1,5 @@
 import { foldReply } from "./cache/fold";
+import { laneRequest } from "./cache/lanes";
 import { changesPlace, type Move } from "./cache/pending";
 import type { View } from "./cache/view";
 import { api, byId } from "./client";
@@ -22,7 +23,7 @@ export const moveCards = (boardId: number, batch: readonly Move[]) =>
     const moves = batch.map((move) => ({
       card_id: move.card.id,
       ...(changesPlace(move) && { column_id: move.columnId, ...move.anchor }),
-      ...(move.lane && { lane: move.lane }),
+      ...(move.lane && { lane: laneRequest(move.lane) }),
     }));
     const reply = await postMoves(boardId, { moves, undoable: true });
     // Only a read can bring a card into a lane's view.

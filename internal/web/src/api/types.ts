@@ -71,6 +71,8 @@ export type ColumnKind = Column["kind"];
 export type ViewSpec = Omit<NonNullable<paths["/api/v1/boards/{id}/cards"]["get"]["parameters"]["query"]>, "ids">;
 export type Filters = Omit<ViewSpec, "sort" | "lane" | "lanes">;
 export type LaneKind = NonNullable<ViewSpec["lanes"]>;
+/** The kinds of lane that are also filters by ids. */
+export type TagKind = "assignee" | "label" | "parent";
 export type Sort = NonNullable<ViewSpec["sort"]>;
 
 /** The JSON body that an operation takes. */

@@ -1,4 +1,4 @@
-import type { ColumnKind, Filters, LaneKind, LocatedCard, Role, Sort } from "./types";
+import type { ColumnKind, Filters, LocatedCard, Role, Sort } from "./types";
 
 /** The API's enumerations as people read them, in the order that menus list them. */
 export const roleNames: Record<Role, string> = {
@@ -15,21 +15,29 @@ export const kindNames: Record<ColumnKind, string> = {
   dropped: "Dropped",
 };
 
-export const sortNames: Record<Sort, string> = {
+export const sortNames = {
   manual: "By hand",
+  priority: "Priority",
   due: "Due date",
   "-due": "Due date, latest first",
+  start: "Start date",
   "-updated": "Recently changed",
   updated: "Longest unchanged",
   "-created": "Newest first",
   created: "Oldest first",
   title: "Title",
   "-title": "Title, Z to A",
+} satisfies Record<Sort, string>;
+
+export const laneKindNames = {
+  assignee: "Assignee",
+  label: "Label",
+  parent: "Parent",
+  priority: "Priority",
+  blocked: "Blocked",
 };
 
-export const laneKindNames: Record<LaneKind, string> = { assignee: "Assignee", label: "Label", parent: "Parent" };
-
-export const noneNames: Record<LaneKind, string> = { assignee: "No assignee", label: "No label", parent: "No parent" };
+export const noneName = (thing: string) => `No ${thing}`;
 
 /** Where a card is, for a list that shows it away from its board. */
 export const placeOf = ({ archived_at, column_archived, column_name }: LocatedCard) =>
@@ -44,6 +52,15 @@ export const dueFilterNames: Record<NonNullable<Filters["due"]>, string> = {
   any: "Has a due date",
   none: "No due date",
 };
+
+/** For a start date, and for a custom field of dates. */
+export const dayFilterNames = { past: "Before today", today: "Today", week: "Within a week", future: "After today" };
+
+export const startFilterNames = { ...dayFilterNames, any: "Has a start date", none: "No start date" };
+
+export const blockedFilterNames = { true: "Blocked", false: "Not blocked" };
+
+export const stateFilterNames = { open: "Open", finished: "Finished or dropped" };
 
 /** What someone is given until an owner chooses. A guest should not be able to change everything by default. */
 export const startingRole = (isGuest: boolean): Role => (isGuest ? "commenter" : "editor");

@@ -1,6 +1,14 @@
-import { filtersOf, idOrNone, listOf, oneOf, parseFilters } from "@/api/filter";
+import {
+  filtersOf,
+  laneIdPattern,
+  lanesPattern,
+  listOf,
+  matching,
+  oneOf,
+  parseFilters,
+  sortPattern,
+} from "@/api/filter";
 import type { Filters, LaneKind, Sort, ViewSpec } from "@/api/types";
-import { laneKindNames, sortNames } from "@/api/vocabulary";
 
 /** What a board's URL holds: its filters, sort and swimlanes, and what is open over it. */
 export interface BoardSearch extends Filters {
@@ -10,7 +18,7 @@ export interface BoardSearch extends Filters {
   columns?: string[];
   sort?: Sort;
   lanes?: LaneKind;
-  /** The swimlanes that are folded up: ids, and `none`. */
+  /** The swimlanes that are folded up, each as the end of its name: `4`, `high` or `none`. */
   collapsed?: string[];
   /** Whether swimlanes with no cards are shown. */
   empty?: true;
@@ -39,9 +47,9 @@ export function parseBoardSearch(search: Record<string, unknown>): BoardSearch {
     layout: oneOf(layoutNames, search.layout),
     columns: listOf(/^[a-z]{1,20}(:\d{1,15})?$/, search.columns ?? ""),
     panel: oneOf(panels, search.panel),
-    sort: oneOf(sortNames, search.sort),
-    lanes: oneOf(laneKindNames, search.lanes),
-    collapsed: listOf(idOrNone, search.collapsed),
+    sort: matching(sortPattern, search.sort),
+    lanes: matching(lanesPattern, search.lanes),
+    collapsed: listOf(laneIdPattern, search.collapsed),
     empty: search.empty ? true : undefined,
   };
 }

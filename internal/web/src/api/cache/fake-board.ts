@@ -1,11 +1,29 @@
+import { isReversed, namesInUse, valuesOf } from "@/api/filter";
 import type { ChangedFrame } from "@/api/socket/frames";
-import type { Board, BoardView, Card, CardPage, CardSetWithLanes, LaneKind, ViewSpec } from "@/api/types";
-import { orderOf } from "./view";
+import type { Board, BoardView, Card, CardPage, CardSetWithLanes, CustomField, ViewSpec } from "@/api/types";
+import { orderBy } from "./order";
 
 export const columnIds = [1, 2, 3];
 
-export function cardOf(id: number, fields: Partial<Card> = {}): Card {
-  const title = fields.title ?? `Card ${id}`;
+const fieldOf = (id: number, type: CustomField["type"], ...names: string[]): CustomField => ({
+  id,
+  type,
+  board_id: 1,
+  name: type,
+  on_face: false,
+  options: names.map((name, index) => ({ id: id * 10 + index + 1, name })),
+});
+
+export const fields = [
+  fieldOf(1, "select", "S", "L"),
+  fieldOf(2, "multi_select", "iOS", "Android", "Web"),
+  fieldOf(3, "checkbox"),
+  fieldOf(4, "number"),
+  fieldOf(5, "text"),
+];
+
+export function cardOf(id: number, given: Partial<Card> = {}): Card {
+  const title = given.title ?? `Card ${id}`;
   const placed = { id, board_id: 1, column_id: 1, position: id * 10, rev: 1, archived_at: null };
   const tags = { label_ids: [] as number[], assignee_ids: [] as number[], parent_id: null };
   // The cache reads no other field.
@@ -15,36 +33,53 @@ export function cardOf(id: number, fields: Partial<Card> = {}): Card {
     title,
     title_key: title,
     due_date: null,
+    start_date: null,
+    priority: null,
+    blocked: false,
+    open_blockers: 0,
+    fields: {},
     created_at: "2026-01-01T00:00:00Z",
     updated_at: "2026-01-01T00:00:00Z",
-    ...fields,
+    ...given,
   } as Card;
 }
 
 export const today = "2026-03-12";
 
-/** A card's labels, assignees or parent, as a filter names them. */
-function tagsOf(card: Card, kind: string): string[] {
-  const ids = { label: card.label_ids, assignee: card.assignee_ids }[kind] ?? [card.parent_id ?? []].flat();
-  return ids.length > 0 ? ids.map(String) : ["none"];
+/** Every value of the filter with this name that the card matches, written apart from the cache's own test for a lane. */
+function tagsOf(card: Card, name: string): string[] {
+  const days = (day: string | null) =>
+    day ? ["any", ...(day < today ? ["past", "overdue"] : ["week", day > today ? "future" : "today"])] : [];
+  const field = fields.find(({ id }) => name === `field:${id}`);
+  const value = field && card.fields[field.id];
+  const tags =
+    {
+      label: card.label_ids,
+      assignee: card.assignee_ids,
+      parent: [card.parent_id],
+      priority: [card.priority],
+      blocked: [card.blocked || card.open_blockers > 0],
+      column: [card.column_id],
+      state: [card.column_id === columnIds.at(-1) ? "finished" : "open"],
+      due: days(card.due_date),
+      start: days(card.start_date),
+      checkbox: [value === true],
+    }[field?.type ?? name] ??
+    [value].flat().map((held) => field?.options.find((option) => option.name === held)?.id ?? held);
+  const held = tags.filter((tag) => tag !== null && tag !== undefined).map(String);
+  return held.length > 0 ? held : ["none"];
 }
 
-/** The server's filters, written apart from the cache's own test for a lane. */
+const splitLane = (lane = "") => /^(.*):(.*)$/.exec(lane)?.slice(1) ?? [];
+
 function matches(card: Card, spec: ViewSpec): boolean {
-  const due = card.due_date;
-  const dueMatches = {
-    any: due,
-    none: !due,
-    today: due === today,
-    overdue: due && due < today,
-    week: due && due >= today,
-  };
-  const tagged = (kind: LaneKind) => spec[kind]?.some((value) => tagsOf(card, kind).includes(value)) ?? true;
-  const [kind = "", lane] = spec.lane?.split(":") ?? [];
+  const passes = (name: string) =>
+    valuesOf(spec, name).some((value) =>
+      name === "q" ? card.title.includes(value) : tagsOf(card, name).includes(value),
+    );
+  const [kind = "", lane] = splitLane(spec.lane);
   return (
-    card.title.includes(spec.q ?? "") &&
-    (["label", "assignee", "parent"] as const).every(tagged) &&
-    (!spec.due || Boolean(dueMatches[spec.due])) &&
+    namesInUse(spec).every((name) => passes(name) !== isReversed(spec, name)) &&
     (!lane || tagsOf(card, kind).includes(lane))
   );
 }
@@ -81,12 +116,17 @@ export class FakeBoard {
 
   /** Asked as the room asks: across all lanes, with counts for each. */
   lookUp(ids: number[], { lane, ...spec } = this.spec): CardSetWithLanes {
-    const kind = lane?.split(":")[0] ?? spec.lanes;
+    const kind = splitLane(lane)[0] ?? spec.lanes;
     const columns = columnIds.map((id) => [id, this.column(id, spec)] as const);
     const lane_counts = columns.flatMap(([column_id, cards]) => {
       const tags = kind ? cards.flatMap((card) => tagsOf(card, kind)) : [];
       const countOf = (tag: string) => tags.filter((other) => other === tag).length;
-      return [...new Set(tags)].map((tag) => ({ lane_id: Number(tag) || null, column_id, count: countOf(tag) }));
+      return [...new Set(tags)].map((tag) => ({
+        lane: `${kind}:${tag}`,
+        lane_id: Number(tag) || null,
+        column_id,
+        count: countOf(tag),
+      }));
     });
     return {
       rev: this.rev,
@@ -97,7 +137,7 @@ export class FakeBoard {
   }
 
   page(columnId: number, cursor?: string): CardPage {
-    const rest = this.column(columnId).filter((card) => !cursor || orderOf(this.spec)(card, JSON.parse(cursor)) > 0);
+    const rest = this.column(columnId).filter((card) => !cursor || this.order(card, JSON.parse(cursor)) > 0);
     const cards = rest.slice(0, this.pageSize);
     return {
       rev: this.rev,
@@ -116,7 +156,7 @@ export class FakeBoard {
     }));
     return {
       rev: this.rev,
-      board: { id: 1, columns: columnIds.map((id) => ({ id, count: this.column(id, {}).length })) } as Board,
+      board: { id: 1, fields, columns: columnIds.map((id) => ({ id, count: this.column(id, {}).length })) } as Board,
       columns,
     };
   }
@@ -125,7 +165,11 @@ export class FakeBoard {
     return [...this.cards.values()]
       .filter((card) => card.column_id === id && !card.archived_at && matches(card, spec))
       .map((card) => this.stamped(card))
-      .sort(orderOf(this.spec));
+      .sort(this.order);
+  }
+
+  private get order() {
+    return orderBy(this.spec.sort ?? "manual", fields);
   }
 
   private stamped(card: Card): Card {

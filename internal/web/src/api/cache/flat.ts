@@ -22,12 +22,12 @@ export interface PendingEdit {
  * The list ends at the earliest of the columns' cursors, since a card that is not loaded could come next.
  */
 export function flatten(
-  { spec, lists }: Pick<ShownView, "spec" | "lists">,
+  { spec, board, lists }: Pick<ShownView, "spec" | "board" | "lists">,
   edits: readonly PendingEdit[] = [],
 ): FlatList {
   const rank = new Map([...lists.keys()].map((columnId, index) => [columnId, index]));
   const rankOf = (card: Card) => ((spec.sort ?? "manual") === "manual" ? (rank.get(card.column_id) ?? 0) : 0);
-  const inColumn = orderOf(spec);
+  const inColumn = orderOf({ spec, board });
   const order = (a: Card, b: Card) => rankOf(a) - rankOf(b) || inColumn(a, b);
 
   const [end] = [...lists.values()].flatMap(({ more }) => more ?? []).sort((a, b) => order(a.after, b.after));

@@ -1,11 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ChangedFrame } from "@/api/socket/frames";
-import type { Card, Sort, ViewSpec } from "@/api/types";
+import type { Card, ViewSpec } from "@/api/types";
 import { advancePast, changesBetween, foldFrame } from "./changes";
-import { cardOf, columnIds, FakeBoard, today } from "./fake-board";
+import { cardOf, columnIds, FakeBoard, fields, today } from "./fake-board";
 import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
-import { orders } from "./order";
 import { isFiltered, type View, viewOf } from "./view";
 
 // Few distinct values, so that ties and clashes on one card are common.
@@ -18,6 +17,22 @@ const anyCard = fc
     position: fc.nat(8),
     title: fc.constantFrom("a", "ab", "b", "éa", "😀a", "\uff5e"),
     due_date: fc.constantFrom(null, "2026-03-11", today, "2026-03-13"),
+    start_date: fc.constantFrom(null, "2026-03-11", "2026-03-13"),
+    number: fc.nat(20),
+    estimate: fc.constantFrom(null, 0, 2.5),
+    priority: fc.constantFrom(null, "low" as const, "urgent" as const),
+    blocked: fc.boolean(),
+    open_blockers: fc.constantFrom(0, 0, 1),
+    fields: fc.record(
+      {
+        1: fc.constantFrom("S", "L"),
+        2: fc.subarray(["iOS", "Android", "Web"], { minLength: 1 }),
+        3: fc.boolean(),
+        4: fc.constantFrom(-1, 0, 2),
+        5: fc.constantFrom("a", "É", "e"),
+      },
+      { requiredKeys: [], noNullPrototype: true },
+    ),
     label_ids: fc.subarray([1, 2]),
     assignee_ids: fc.subarray([1, 2]),
     parent_id: fc.constantFrom(null, 21, 22),
@@ -25,7 +40,7 @@ const anyCard = fc
     updated_at: fc.constantFrom("2026-01-02T00:00:00Z", "2026-01-02T00:00:00.5Z", "2026-01-03T00:00:00Z"),
     archived_at: fc.constantFrom(null, null, null, "2026-02-01T00:00:00Z"),
   })
-  .map((fields) => cardOf(fields.id, fields));
+  .map((given) => cardOf(given.id, given));
 
 const anyStep = fc.oneof(
   fc.tuple(fc.constant("write"), fc.array(anyCard, { minLength: 1, maxLength: 3 })),
@@ -115,7 +130,8 @@ class Simulation {
   }
 }
 
-const sorts = Object.keys(orders) as Sort[];
+const bothWays = (...sorts: string[]) => sorts.flatMap((sort) => [sort, `-${sort}`]);
+const sorts = ["manual", ...bothWays("due", "created", "updated", "title")];
 const filters: ViewSpec[] = [
   {},
   { q: "a" },
@@ -132,9 +148,33 @@ const filters: ViewSpec[] = [
 ];
 /** The ways that a view is kept: from frames, by asking, and as a lane. Enough for a sort whose reverse meets every filter. */
 const basicFilters: ViewSpec[] = [{}, { q: "a" }, { lane: "label:1" }];
-const specs = sorts.flatMap((sort) =>
-  (sort.startsWith("-") ? basicFilters : filters).map((filter) => ({ ...filter, sort })),
-);
+const planningSorts = bothWays("priority", "start", "key", "estimate", ...fields.map(({ id }) => `field:${id}`));
+const planningFilters: ViewSpec[] = [
+  { priority: ["urgent", "none"] },
+  { start: "past", not: ["start"] },
+  { blocked: "true" },
+  { state: "open", label: ["1"], not: ["label"] },
+  { column: ["2"], q: "b", not: ["column", "q"] },
+  { field: ["1:11", "1:none", "3:false"] },
+  { field: ["2:22", "4:0"], not: ["field:2", "field:4"] },
+  { lane: "priority:none" },
+  { lane: "priority:low", blocked: "false" },
+  { lane: "blocked:true" },
+  { lane: "field:1:12" },
+  { lane: "field:2:21" },
+  { lane: "field:2:none" },
+  { lane: "field:3:false" },
+  { lanes: "priority" },
+  { lanes: "blocked" },
+  { lanes: "field:2", field: ["3:true"] },
+  { lanes: "field:3" },
+];
+const specs = [
+  ...sorts.flatMap((sort) => (sort.startsWith("-") ? basicFilters : filters).map((filter) => ({ ...filter, sort }))),
+  // Each of these sorts runs on frames alone, and beside one of the filters.
+  ...planningSorts.map((sort) => ({ sort })),
+  ...planningFilters.map((filter, index) => ({ ...filter, sort: planningSorts[index] })),
+];
 const withoutRev = (cards: readonly Card[] = []) => cards.map(({ rev: _, ...card }) => card);
 
 test.each(specs)("changes, replies and pages in any order fold to a fresh fetch: %j", (spec) => {

@@ -24,14 +24,14 @@ export function foldCards(view: View, ids: readonly number[], read: Read): View 
   if (rev < view.snapshotRev) return view;
 
   const seen = new Map<number, CardEntry>(ids.map((id) => [id, { rev, source: "read", card: null }]));
-  for (const card of cards) if (isInLane(card, view.spec)) seen.set(...entryOf(card));
+  for (const card of cards) if (isInLane(card, view)) seen.set(...entryOf(card));
   return withCounts(withEntries(view, seen), { rev, source: "read", ...countsIn(read, view) });
 }
 
 function countsIn({ counts, lane_counts = [] }: Read, { spec }: View): Pick<Counts, "byColumn" | "byLane"> {
-  if (!spec.lane) return { byColumn: counts, byLane: spec.lanes && laneCountsOf(lane_counts) };
+  if (!spec.lane) return { byColumn: counts, byLane: spec.lanes ? laneCountsOf(lane_counts) : undefined };
   const { id } = parseLane(spec.lane);
-  const own = laneCountsOf(lane_counts.filter(({ lane_id }) => lane_id === id)).get(id);
+  const own = laneCountsOf(lane_counts.filter(({ lane }) => lane === spec.lane)).get(id);
   return { byColumn: { ...Object.fromEntries(Object.keys(counts).map((columnId) => [columnId, 0])), ...own } };
 }
 
@@ -43,7 +43,7 @@ export function advance(view: View, { from, rev }: { from: number; rev: number }
 /** Folds in a write's reply. `arrived` says that the write put the card on the board, so no count has it yet. */
 export function foldReply(view: View, card: Card, arrived = false): View {
   const cached = view.cardEntries.get(card.id);
-  const left = card.archived_at || !isInLane(card, view.spec);
+  const left = card.archived_at || !isInLane(card, view);
   const entry: CardEntry = { rev: card.rev, source: "reply", card: left ? null : card };
   if (card.rev <= view.rev || !supersedes(entry, cached)) return view;
   // Only the server can say that a card has come to match a filter.
@@ -105,6 +105,6 @@ function withEntries(view: View, offered: ReadonlyMap<number, CardEntry>): View 
 
 /** A card that sorts past the cursor waits for its page. */
 function listOf(view: View, cards: Card[], more: List["more"]): List {
-  const order = orderOf(view.spec);
+  const order = orderOf(view);
   return { cards: cards.filter((card) => !more || order(card, more.after) <= 0).sort(order), more };
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { cardOf, FakeBoard } from "./fake-board";
+import { cardOf, FakeBoard, fields } from "./fake-board";
 import { foldCards } from "./fold";
-import { changeFor, type LaneChange, withLaneChange } from "./lanes";
+import { changeFor, type LaneChange, laneChange, lanesOfCard, withLaneChange } from "./lanes";
 import { type Move, withMoves } from "./pending";
 import { sumOf, viewOf } from "./view";
 
@@ -45,7 +45,24 @@ test.each([
 ])("a selection dragged from label 1 to 2 turns %j into %j", (before, after) => {
   const card = cardOf(1, { label_ids: before });
   const drag: LaneChange = { kind: "label", from: 1, to: 2 };
-  const change = changeFor(card, drag);
-  const moved = withLaneChange(card, change);
+  const change = changeFor(card, drag, { fields });
+  const moved = withLaneChange(card, change, { fields });
   expect(moved.label_ids).toEqual(after);
+});
+
+test.each([
+  ["priority:low", "priority:high", ["high"]],
+  ["priority:low", "priority:none", [null]],
+  ["blocked:false", "blocked:true", ["true"]],
+  ["field:1:11", "field:1:12", [12]],
+  ["field:1:11", "field:1:none", [null]],
+  ["field:2:21", "field:2:23", [22, 23]],
+  ["field:2:21", "field:2:none", [22]],
+  ["field:3:false", "field:3:true", ["true"]],
+])("a drag from %s to %s leaves the card in %j", (from, to, lanes) => {
+  const change = laneChange(from, to);
+  const moved = withLaneChange(cardOf(1, { priority: "low", fields: { 1: "S", 2: ["iOS", "Android"] } }), change, {
+    fields,
+  });
+  expect(change && lanesOfCard(moved, change.kind, { fields })).toEqual(lanes);
 });

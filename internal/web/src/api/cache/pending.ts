@@ -31,9 +31,9 @@ export function withMoves(view: View, moves: readonly Move[]): ShownView {
     const { id } = move.card;
     const known = moved.has(id) ? moved.get(id) : view.cardEntries.get(id)?.card;
     // A card that the view has never seen may be in it all the same, past the loaded part.
-    const cached = known === undefined && isInLane(move.card, view.spec) ? move.card : known;
-    const card = { ...withLaneChange(cached ?? move.card, move.lane), column_id: move.columnId };
-    const [from, to] = [cached?.column_id, isInLane(card, view.spec) ? move.columnId : undefined];
+    const cached = known === undefined && isInLane(move.card, view) ? move.card : known;
+    const card = { ...withLaneChange(cached ?? move.card, move.lane, view.board), column_id: move.columnId };
+    const [from, to] = [cached?.column_id, isInLane(card, view) ? move.columnId : undefined];
     moved.set(id, to === undefined ? null : card);
     byColumn = recount(byColumn, from, to);
 
@@ -51,13 +51,12 @@ export function withMoves(view: View, moves: readonly Move[]): ShownView {
 /** The server will count a move to another column as the card's latest change. */
 const afterEveryChange = "9999-12-31T00:00:00Z";
 
-function placeOf({ spec }: View, cards: readonly Card[], card: Card, move: Move): number {
+function placeOf(view: View, cards: readonly Card[], card: Card, move: Move): number {
   const { before_id, after_id } = move.anchor;
-  const byHand = (spec.sort ?? "manual") === "manual" && changesPlace(move);
+  const byHand = (view.spec.sort ?? "manual") === "manual" && changesPlace(move);
   const sorted = move.columnId === move.card.column_id ? card : { ...card, updated_at: afterEveryChange };
-  const index = cards.findIndex((other) =>
-    byHand ? other.id === (before_id ?? after_id) : orderOf(spec)(sorted, other) < 0,
-  );
+  const order = orderOf(view);
+  const index = cards.findIndex((other) => (byHand ? other.id === (before_id ?? after_id) : order(sorted, other) < 0));
   if (index < 0) return cards.length;
   return byHand && before_id === undefined ? index + 1 : index;
 }

@@ -1,7 +1,7 @@
 import { filtersOf } from "@/api/filter";
 import type { Board, BoardView, Card, CardPage, ViewSpec } from "@/api/types";
 import type { LaneCounts } from "./lanes";
-import { type Order, orders } from "./order";
+import { type Order, orderBy } from "./order";
 
 /** What the browser knows of one board through one set of filters and one sort. It holds only data from the server. */
 export interface View {
@@ -53,7 +53,8 @@ export function supersedes(next: Stamp, cached: Stamp | undefined): boolean {
   return next.source === "read" || cached.source === "reply";
 }
 
-export const orderOf = (spec: ViewSpec): Order => orders[spec.sort ?? "manual"];
+export const orderOf = ({ spec, board }: Pick<View, "spec" | "board">): Order =>
+  orderBy(spec.sort ?? "manual", board.fields);
 
 /** Whether the view has filters or swimlanes, so that a frame alone is not enough to update it. */
 export const isFiltered = ({ sort: _, ...filters }: ViewSpec) => Object.values(filters).some(Boolean);

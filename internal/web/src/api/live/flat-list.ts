@@ -8,7 +8,7 @@ import { loadMore } from "./views";
 /** A view as one sorted list, which is as live as the view is. `more` is null once all is loaded. */
 export function useFlatList({ board, spec, lists, counts }: ShownView) {
   const edits = usePendingEdits((pending) => pending.edits);
-  const { cards, next } = useMemo(() => flatten({ spec, lists }, edits), [spec, lists, edits]);
+  const { cards, next } = useMemo(() => flatten({ spec, board, lists }, edits), [spec, board, lists, edits]);
   return {
     cards,
     total: sumOf(counts.byColumn),

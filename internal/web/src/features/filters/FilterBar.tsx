@@ -64,7 +64,7 @@ export function FilterBar({ view, chosen, onChange, hasLanes, children }: Props)
         label="Sort"
         icon={ArrowDownNarrowWide}
         unset={byHand}
-        names={otherSorts}
+        names={otherSorts as Record<string, string>}
         value={chosen.sort === "manual" ? undefined : chosen.sort}
         note="By hand, a card stays where you drop it. In the other sorts, dragging only changes its column or lane."
         onChange={(sort) => onChange({ sort })}
@@ -74,7 +74,7 @@ export function FilterBar({ view, chosen, onChange, hasLanes, children }: Props)
           label="Swimlanes"
           icon={Rows3}
           unset="None"
-          names={laneKindNames}
+          names={laneKindNames as Record<string, string>}
           value={chosen.lanes}
           onChange={(lanes) => onChange({ lanes, collapsed: undefined })}
         />

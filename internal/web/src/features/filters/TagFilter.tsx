@@ -1,7 +1,7 @@
 import { CircleUserRound, ListTree, Tag } from "lucide-react";
 import { Suspense } from "react";
 import { useLocatedCards } from "@/api/card-lookup";
-import { laneKindNames, noneNames, unseenParentName } from "@/api/vocabulary";
+import { laneKindNames, noneName, unseenParentName } from "@/api/vocabulary";
 import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { Popup } from "@/ui/overlays/Popup";
 import { FilterButton } from "./FilterButton";
@@ -19,7 +19,7 @@ export function TagFilter(props: TagFilterProps) {
   const parents = useLocatedCards(kind === "parent" ? idsAmong(values.slice(0, 1)) : []);
 
   function nameOf(value: string) {
-    if (value === "none") return noneNames[kind];
+    if (value === "none") return noneName(kind);
     if (value === "me") return "Me";
     const id = Number(value);
     if (kind === "parent") return parents.cards.get(id)?.title ?? (parents.isPending ? "…" : unseenParentName);

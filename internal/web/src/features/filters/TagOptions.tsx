@@ -8,7 +8,7 @@ import { mostCardsPerRequest, readCards } from "@/api/live/views";
 import { keys } from "@/api/query-client";
 import { useUser } from "@/api/session";
 import type { LocatedCard } from "@/api/types";
-import { laneKindNames, noneNames, unseenParentName } from "@/api/vocabulary";
+import { laneKindNames, noneName, unseenParentName } from "@/api/vocabulary";
 import { Button } from "@/ui/controls/Button";
 import { CardSearchList } from "@/ui/controls/CardPicker";
 import { labelOptions, type PickerOption, peopleOptions, TickList } from "@/ui/controls/Picker";
@@ -31,7 +31,7 @@ export function TagOptions(props: TagFilterProps) {
 }
 
 function Options({ kind, values, onChange, options }: TagFilterProps & { options: PickerOption<number | string>[] }) {
-  const none = { value: "none", name: noneNames[kind], mark: <CircleDashed /> };
+  const none = { value: "none", name: noneName(kind), mark: <CircleDashed /> };
   return (
     <TickList
       label={laneKindNames[kind]}
@@ -52,7 +52,9 @@ function ParentOptions(props: TagFilterProps) {
     gcTime: 0,
     async queryFn({ signal }) {
       const lanes = laneCountsOf((await readCards(board.id, { lanes: "parent" }, [], signal)).lane_counts);
-      const sizes = [...lanes].flatMap(([id, counts]) => (id === null ? [] : [[id, sumOf(counts)] as const]));
+      const sizes = [...lanes].flatMap(([id, counts]) =>
+        typeof id === "number" ? [[id, sumOf(counts)] as const] : [],
+      );
       return new Map(sizes.sort(([, a], [, b]) => b - a));
     },
   });

@@ -1,9 +1,9 @@
 import { filtersOf } from "@/api/filter";
-import type { Board, Filters, LaneKind } from "@/api/types";
+import type { Board, Filters, TagKind } from "@/api/types";
 
 export interface TagFilterProps {
   board: Board;
-  kind: LaneKind;
+  kind: TagKind;
   values: readonly string[];
   onChange(values: string[]): void;
 }

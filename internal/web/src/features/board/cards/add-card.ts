@@ -22,7 +22,7 @@ interface Place {
 export async function addCard(title: string, place: Place, onOpenCard: (id: number) => void): Promise<void> {
   const { column, spec, added } = place;
   const lane = spec.lane ? parseLane(spec.lane) : undefined;
-  const parent_id = lane?.kind === "parent" ? (lane.id ?? undefined) : undefined;
+  const parent_id = lane?.kind === "parent" && typeof lane.id === "number" ? lane.id : undefined;
   const card = await enqueueWrite(column.board_id, async () => {
     const created = await postCard(column, { title, parent_id, ...anchorFor(place) });
     added.push(created.id);

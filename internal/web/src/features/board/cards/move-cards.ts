@@ -14,7 +14,7 @@ export interface Group extends Omit<Move, "card"> {
 
 /** Moves groups of cards, as one step. A drag, a key and the menu all end here, and are announced alike. */
 export function moveTo(board: Board, groups: readonly Group[], lane?: string) {
-  const moves = groups.flatMap(movesOf);
+  const moves = groups.flatMap((group) => movesOf(board, group));
   const [first] = moves;
   const column = board.columns.find(({ id }) => id === first?.columnId);
   if (!first || !column) return;
@@ -36,11 +36,11 @@ export function moveTo(board: Board, groups: readonly Group[], lane?: string) {
   });
 }
 
-function movesOf({ cards, columnId, anchor, lane }: Group): Move[] {
+function movesOf(board: Board, { cards, columnId, anchor, lane }: Group): Move[] {
   return cards.map((card, index) => ({
     card,
     columnId,
-    lane: changeFor(card, lane),
+    lane: changeFor(card, lane, board),
     anchor: index === 0 ? clearOf(cards, anchor) : { after_id: cards[index - 1]?.id },
   }));
 }

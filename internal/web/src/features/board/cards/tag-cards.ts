@@ -13,7 +13,7 @@ export async function tagAndFollow(
   const held = focusedCard();
   if (held && cards.some((card) => card.id === held.id)) {
     const others = held[field].filter((other) => other !== id);
-    followToLane({ ...held, [field]: on ? [...others, id] : others });
+    followToLane({ ...held, [field]: on ? [...others, id] : others }, board);
   }
   try {
     await tagCards(board.id, cards, { [`${on ? "add" : "remove"}_${field}`]: [id] });

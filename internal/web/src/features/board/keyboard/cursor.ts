@@ -1,7 +1,7 @@
 import { flushSync } from "react-dom";
 import { create } from "zustand";
 import { laneName, lanesOfCard, parseLane } from "@/api/cache/lanes";
-import type { Card } from "@/api/types";
+import type { Board, Card } from "@/api/types";
 import { type DrawnList, drawnLists, indexIn, listAround, useDrawnLists } from "@/features/board/cards/drawn-lists";
 import { overlays } from "@/ui/keyboard/commands";
 import { focusIsLost } from "@/ui/overlays/use-return-focus";
@@ -54,11 +54,11 @@ export function focusedCard(): Card | undefined {
  * Makes the focus follow the focused card to another lane, if a change takes it there. `card` is its state after the
  * change.
  */
-export function followToLane(card: Card) {
+export function followToLane(card: Card, board: Board) {
   const { lane: from } = useCursor.getState();
   if (!from) return;
   const { kind, id } = parseLane(from);
-  const lanes = lanesOfCard(card, kind);
+  const lanes = lanesOfCard(card, kind, board);
   useCursor.setState({
     transit: lanes.includes(id) ? undefined : { card, from, to: laneName(kind, lanes[0] ?? null) },
   });

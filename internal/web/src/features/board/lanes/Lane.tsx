@@ -1,12 +1,12 @@
-import { ChevronDown, CircleDashed, EyeOff, Plus } from "lucide-react";
+import { Ban, ChevronDown, CircleDashed, EyeOff, Plus, Square, SquareCheck } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { canEdit } from "@/api/boards";
-import { type LaneId, laneName } from "@/api/cache/lanes";
+import { fieldNamed, type LaneId, laneName } from "@/api/cache/lanes";
 import { type Counts, type List, sumOf } from "@/api/cache/view";
 import { useLocatedCards } from "@/api/card-lookup";
 import { useView } from "@/api/live/use-board";
 import type { Board, Column, LaneKind, ViewSpec } from "@/api/types";
-import { noneNames, unseenParentName } from "@/api/vocabulary";
+import { blockedFilterNames, noneName, unseenParentName } from "@/api/vocabulary";
 import { CardList } from "@/features/board/cards/CardList";
 import { Composer, useCardDraft } from "@/features/board/cards/Composer";
 import { LaneContext, useDrag } from "@/features/board/drag/drag-state";
@@ -15,6 +15,7 @@ import { Avatar } from "@/ui/display/Avatar";
 import { counted, formatCount } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { LabelDot } from "@/ui/display/LabelChip";
+import { priorities } from "@/ui/display/Priority";
 import { ProgressBar } from "@/ui/display/ProgressBar";
 import { estimatedListHeight } from "./lanes";
 
@@ -91,9 +92,18 @@ export function Lane({ board, spec, kind, id, counts: told = {}, collapsed, onTo
 }
 
 function useIdentity(board: Board, kind: LaneKind, id: LaneId) {
-  const { cards, isPending } = useLocatedCards(kind === "parent" && id !== null ? [id] : []);
+  const { cards, isPending } = useLocatedCards(kind === "parent" && typeof id === "number" ? [id] : []);
   const named = (mark: ReactNode, name: string) => ({ mark, name, parent: undefined });
-  if (id === null) return named(<CircleDashed />, noneNames[kind]);
+  const field = fieldNamed(board, kind);
+  if (id === null) return named(<CircleDashed />, noneName(field?.name ?? kind));
+  if (field && id === "true") return named(<SquareCheck />, `${field.name}: Yes`);
+  if (field && id === "false") return named(<Square />, `${field.name}: No`);
+  if (field) return named(null, field.options.find((option) => option.id === id)?.name ?? "…");
+  if (id === "true" || id === "false") return named(id === "true" ? <Ban /> : <CircleDashed />, blockedFilterNames[id]);
+  if (typeof id === "string") {
+    const priority = priorities.find(({ value }) => value === id);
+    return named(priority && <priority.icon />, priority?.name ?? id);
+  }
 
   const member = kind === "assignee" && board.members.find((member) => member.id === id);
   if (member) return named(<Avatar id={id} name={member.name} />, member.name);

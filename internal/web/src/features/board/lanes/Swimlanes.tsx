@@ -47,8 +47,11 @@ export function Swimlanes({ view, kind, layout: { collapsed = [], empty }, onLay
 
   const filtered = hasFilters(spec);
   const all = useMemo(() => lanesOf(board, kind, counts), [board, kind, counts]);
-  // The last lane is where a card is dragged to take its label, assignee or parent away.
-  const used = useMemo(() => all.filter((id) => counts.has(id) || (id === null && !filtered)), [all, counts, filtered]);
+  // The last lane is where a card is dragged to take its value away, and a pair of lanes is of no use without both.
+  const used = useMemo(
+    () => all.filter((id) => counts.has(id) || (!filtered && (id === null || id === "true" || id === "false"))),
+    [all, counts, filtered],
+  );
   const lanes = empty ? all : used;
   const isCollapsed = (id: LaneId) => collapsed.includes(inUrl(id));
 

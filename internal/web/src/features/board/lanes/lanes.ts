@@ -1,13 +1,19 @@
-import type { LaneCounts, LaneId } from "@/api/cache/lanes";
+import { fieldNamed, type LaneCounts, type LaneId } from "@/api/cache/lanes";
 import type { Board, LaneKind } from "@/api/types";
+import { priorities } from "@/ui/display/Priority";
 
 /**
- * Every swimlane that the board could show, in an order that does not change as cards move:
- * members and labels as the board lists them, parents from the oldest, and the cards with none last.
+ * Every swimlane that the board could show, in an order that does not change as cards move: members, labels and
+ * options as the board lists them, parents from the oldest, priorities from the highest, and the cards with none last.
  */
 export function lanesOf(board: Board, kind: LaneKind, counts: LaneCounts): LaneId[] {
-  if (kind !== "parent") return [...(kind === "label" ? board.labels : board.members).map(({ id }) => id), null];
-  return [...[...counts.keys()].filter((id) => id !== null).sort((a, b) => a - b), null];
+  const field = fieldNamed(board, kind);
+  if (kind === "blocked" || field?.type === "checkbox") return ["true", "false"];
+  if (kind === "priority") return [...priorities.map(({ value }) => value), null];
+  if (kind === "parent")
+    return [...[...counts.keys()].filter((id) => typeof id === "number").sort((a, b) => a - b), null];
+  const things = { label: board.labels, assignee: board.members }[kind] ?? field?.options ?? [];
+  return [...things.map(({ id }) => id), null];
 }
 
 const headerHeight = 36;
