@@ -15,6 +15,9 @@ SELECT can_see_card(@user_id, @card_id)::boolean;
 -- name: CardEdit :one
 SELECT edit_card(@actor, @card_id, @patch, @versions::bigint[])::boolean;
 
+-- name: CardEditMany :exec
+SELECT edit_card(@actor, id, @patch) FROM unnest(@card_ids::bigint[]) AS id;
+
 -- name: CardMove :exec
 SELECT move_card(@actor, @card_id, @column_id, sqlc.narg(before_id), sqlc.narg(after_id));
 

@@ -10,6 +10,9 @@ import (
 
 const batchTag = "Many cards at once"
 
+// mostBatchValues bounds how long one batch keeps its board's other writes waiting.
+const mostBatchValues = 2_000
+
 type Selection struct {
 	CardIDs []int64 `json:"card_ids" minItems:"1" maxItems:"1000"`
 }
@@ -17,6 +20,11 @@ type Selection struct {
 type BatchTags struct {
 	Selection
 	Tags
+}
+
+type BatchEdit struct {
+	Selection
+	ShortFields
 }
 
 type BatchMoves struct {
@@ -48,6 +56,10 @@ func (h handlers) registerBatches(to *api.API) {
 	}, func(ctx context.Context, in *batchInput[BatchTags]) (*batchOutput, error) {
 		return h.batch(ctx, in.ID, in.Body.CardIDs, in.Body.on(ctx, in.Body.CardIDs...))
 	})
+	api.Register(to, "POST /boards/{id}/batch/edit", api.Doc{
+		ID: "editCards", Tag: batchTag, Summary: "Set short fields on many cards",
+		Description: allOrNothing + " Omitted fields are left alone, and null clears.",
+	}, h.editMany)
 	api.Register(to, "POST /boards/{id}/batch/archive", api.Doc{
 		ID: "archiveCards", Tag: batchTag, Summary: "Archive many cards", Description: allOrNothing,
 	}, func(ctx context.Context, in *batchInput[Selection]) (*batchOutput, error) {
@@ -85,6 +97,15 @@ func (h handlers) moveMany(ctx context.Context, in *batchInput[BatchMoves]) (*ap
 		applyMoves(ctx, moves, in.Body.Undoable, func(undo []Move) { moved.Undo = &BatchMoves{Moves: undo} }),
 		readBatch(in.ID, ids, &moved.CardSet), postgres.Reply(&moved))
 	return api.Answer(moved, err)
+}
+
+func (h handlers) editMany(ctx context.Context, in *batchInput[BatchEdit]) (*batchOutput, error) {
+	ids := in.Body.CardIDs
+	if len(ids)*len(in.Body.Fields) > mostBatchValues {
+		return nil, api.Invalid("A batch sets at most 2,000 values of custom fields: its cards times its fields.")
+	}
+	return h.batch(ctx, in.ID, ids, postgres.Statement((*dbgen.Queries).CardEditMany,
+		dbgen.CardEditManyParams{Actor: api.UserID(ctx), CardIDs: ids, Patch: api.JSON(in.Body.ShortFields)}))
 }
 
 // batch runs a step on a board's cards.

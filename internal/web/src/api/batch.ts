@@ -48,6 +48,11 @@ export const tagCards = (boardId: number, cards: readonly Card[], change: TagCha
     cacheReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/tag", request))).cards);
   });
 
+/** Sends at once, for a caller that is already running in the board's write queue. */
+export async function postEdits(boardId: number, body: Body<"/api/v1/boards/{id}/batch/edit", "post">) {
+  cacheReplies(boardId, (await unwrap(api.POST("/api/v1/boards/{id}/batch/edit", { ...byId(boardId), body }))).cards);
+}
+
 export const archiveCards = (boardId: number, cards: readonly Card[]) =>
   enqueueWrite(boardId, async () => {
     const request = { ...byId(boardId), body: idsOf(cards) };

@@ -5,5 +5,5 @@ import type { Layout } from "./board-search";
 
 /** The ways to draw a board's cards other than in columns. */
 export const layouts: Record<Layout, ComponentType<LayoutProps>> = {
-  table: onDemand(async () => (await import("@/features/board/table/Table")).Table, NotFetched),
+  table: onDemand(async () => (await import("./TableLayout")).TableLayout, NotFetched),
 };

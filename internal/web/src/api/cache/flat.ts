@@ -1,12 +1,12 @@
 import type { Body, Card } from "@/api/types";
 import type { ShownView } from "./pending";
-import { orderOf } from "./view";
+import { type List, orderOf } from "./view";
 
 /** A view's cards as one list, from its start and with no gaps. */
 export interface FlatList {
   readonly cards: readonly Card[];
-  /** The page that continues the list. Null once all is loaded. */
-  readonly next: { readonly columnId: number; readonly cursor: string } | null;
+  /** That of the column whose next page continues the list. */
+  readonly more: List["more"];
 }
 
 /** A change to some of a card's short fields. Custom fields that it leaves out stay, and null clears one. */
@@ -34,7 +34,7 @@ export function flatten(
   const loaded = [...lists.values()].flatMap(({ cards }) => cards.map((card) => edits.reduce(withEdit, card)));
   return {
     cards: loaded.filter((card) => !end || order(card, end.after) <= 0).sort(order),
-    next: end ? { columnId: end.after.column_id, cursor: end.cursor } : null,
+    more: end ?? null,
   };
 }
 

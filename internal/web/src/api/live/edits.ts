@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { postEdits } from "@/api/batch";
 import type { CardEdit, PendingEdit } from "@/api/cache/flat";
 import { isFiltered } from "@/api/cache/view";
 import { editCard } from "@/api/cards";
@@ -13,6 +14,12 @@ export const usePendingEdits = create<{ edits: readonly PendingEdit[] }>(() => (
 /** Shows an edit at once in every flat list, and queues its write. A refusal takes back only this edit. */
 export const editAtOnce = (card: Card, edit: CardEdit) =>
   whilePending(card.board_id, [card.id], edit, () => editCard(card.id, edit));
+
+/** The same for several cards, in one transaction. */
+export function editManyAtOnce(boardId: number, cards: readonly Card[], edit: CardEdit) {
+  const card_ids = cards.map(({ id }) => id);
+  return whilePending(boardId, card_ids, edit, () => postEdits(boardId, { card_ids, ...edit }));
+}
 
 async function whilePending<Reply>(boardId: number, ids: number[], edit: CardEdit, write: () => Promise<Reply>) {
   const ours = { cardIds: new Set(ids), edit };

@@ -8,10 +8,9 @@ import { loadMore } from "./views";
 /** A view as one sorted list, which is as live as the view is. `more` is null once all is loaded. */
 export function useFlatList({ board, spec, lists, counts }: ShownView) {
   const edits = usePendingEdits((pending) => pending.edits);
-  const { cards, next } = useMemo(() => flatten({ spec, board, lists }, edits), [spec, board, lists, edits]);
-  return {
-    cards,
-    total: sumOf(counts.byColumn),
-    more: next && { cursor: next.cursor, load: () => loadMore({ board, spec }, next.columnId, next.cursor) },
-  };
+  const flat = useMemo(() => {
+    const { cards, more } = flatten({ spec, board, lists }, edits);
+    return { cards, more: more && { ...more, load: () => loadMore({ board, spec }, more.after.column_id, more.cursor) } };
+  }, [board, spec, lists, edits]);
+  return { ...flat, total: sumOf(counts.byColumn) };
 }

@@ -1,6 +1,6 @@
 import { editCard } from "@/api/cards";
 import { saveNote } from "@/api/notes";
-import type { Body, CardDetail, Note } from "@/api/types";
+import type { Body, Card, CardDetail, Note } from "@/api/types";
 
 export type TextField = "title" | "body";
 
@@ -16,7 +16,9 @@ export interface TextSubject extends Versioned {
   save(edit: TextEdit, idempotencyKey?: string): Promise<Versioned>;
 }
 
-export const cardText = ({ id, title, description, version }: CardDetail): TextSubject => ({
+export type CardWithText = Card & Pick<CardDetail, "description">;
+
+export const cardText = ({ id, title, description, version }: CardWithText): TextSubject => ({
   kind: "card",
   id,
   title,

@@ -1,3 +1,4 @@
+import type { Card } from "@/api/types";
 import { assigneesOf } from "@/api/card-facts";
 import { useUser } from "@/api/session";
 import { Picker, peopleOptions } from "@/ui/controls/Picker";
@@ -6,7 +7,7 @@ import { Value, ValueButton } from "./Property";
 import { setAssignee, toggled } from "./tags";
 import { type FieldProps, useField } from "./use-field";
 
-export function Assignees({ board, card, editable }: FieldProps) {
+export function Assignees({ board, card, editable }: FieldProps<Card>) {
   const me = useUser().id;
   const [ids, change] = useField(card, "assignee_ids", "The assignees were not changed");
   const people = assigneesOf({ ...card, assignee_ids: ids }, board);

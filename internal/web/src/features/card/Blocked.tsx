@@ -13,7 +13,7 @@ import { attempt } from "@/ui/overlays/toasts";
 import { Value, ValueButton } from "./Property";
 import type { FieldProps } from "./use-field";
 
-export function Blocked({ card, editable }: FieldProps) {
+export function Blocked({ card, editable }: FieldProps<Card>) {
   const flag = (
     <Fact icon={Ban} label="Blocked" tone="danger">
       Blocked

@@ -2,7 +2,7 @@ import { ExternalLink } from "lucide-react";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import { addOption } from "@/api/fields";
-import type { CustomField } from "@/api/types";
+import type { Card, CustomField } from "@/api/types";
 import { InlineInput } from "@/ui/controls/InlineInput";
 import { TickList } from "@/ui/controls/Picker";
 import { textsOf } from "@/ui/display/field-value";
@@ -11,10 +11,10 @@ import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
 import { DateValue } from "./DateValue";
 import { Value, ValueButton } from "./Property";
-import { parseTyped, safeAddress } from "./typed-value";
+import { parseTyped, safeAddress } from "@/api/typed-value";
 import { type FieldProps, useField } from "./use-field";
 
-type Props = FieldProps & { field: CustomField };
+type Props = FieldProps<Card> & { field: CustomField };
 
 const controls = {
   text: Typed,

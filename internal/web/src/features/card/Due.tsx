@@ -1,3 +1,4 @@
+import type { Card } from "@/api/types";
 import { isFinished } from "@/api/card-facts";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
@@ -7,7 +8,7 @@ import { formatDate } from "@/ui/display/plain-date";
 import { Value, ValueButton } from "./Property";
 import { type FieldProps, useField } from "./use-field";
 
-export function Due({ board, card, editable }: FieldProps) {
+export function Due({ board, card, editable }: FieldProps<Card>) {
   const [date, change] = useField(card, "due_date", "The due date was not changed");
   const draft = useDraft<string>(`card.${card.id}.due`);
   const overdue = card.overdue && date === card.due_date;

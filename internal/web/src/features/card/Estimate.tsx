@@ -1,10 +1,11 @@
+import type { Card } from "@/api/types";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import { InlineInput } from "@/ui/controls/InlineInput";
 import { Value } from "./Property";
 import type { FieldProps } from "./use-field";
 
-export function Estimate({ card, editable }: FieldProps) {
+export function Estimate({ card, editable }: FieldProps<Card>) {
   const text = String(card.estimate ?? "");
   const draft = useDraft<string>(`card.${card.id}.estimate`);
   if (!editable) return <Value>{text}</Value>;

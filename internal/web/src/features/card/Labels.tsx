@@ -1,3 +1,4 @@
+import type { Card } from "@/api/types";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
 import { labelsOf } from "@/api/card-facts";
@@ -12,7 +13,7 @@ import { Value, ValueButton } from "./Property";
 import { setLabel, toggled } from "./tags";
 import { type FieldProps, useField } from "./use-field";
 
-export function Labels({ board, card, editable }: FieldProps) {
+export function Labels({ board, card, editable }: FieldProps<Card>) {
   const [managing, setManaging] = useState(false);
   const [ids, change] = useField(card, "label_ids", "The labels were not changed");
   const labels = labelsOf({ ...card, label_ids: ids }, board);

@@ -1,3 +1,4 @@
+import type { Card } from "@/api/types";
 import { X } from "lucide-react";
 import { searchCards, useLocatedCard } from "@/api/card-lookup";
 import { unseenCard } from "@/api/card-name";
@@ -9,7 +10,7 @@ import { Value, ValueButton } from "./Property";
 import { detachWithUndo, useLinkable } from "./tree";
 import type { FieldProps } from "./use-field";
 
-export function Parent({ card, editable }: FieldProps) {
+export function Parent({ card, editable }: FieldProps<Card>) {
   const linkable = useLinkable(card);
   const parent = useLocatedCard(card.parent_id);
   const link = (parent_id: number | null) =>

@@ -1,3 +1,4 @@
+import type { Card } from "@/api/types";
 import { editCard } from "@/api/cards";
 import { PriorityMark, priorities } from "@/ui/display/Priority";
 import { Menu, MenuChoice } from "@/ui/overlays/Menu";
@@ -9,7 +10,7 @@ const options = [
   { value: "none", name: "No priority" } as const,
 ];
 
-export function Priority({ card, editable }: FieldProps) {
+export function Priority({ card, editable }: FieldProps<Card>) {
   const [priority, change] = useField(card, "priority", "The priority was not changed");
   const chosen = priorities.find(({ value }) => value === priority);
   const shown = chosen && <PriorityMark priority={priority} />;

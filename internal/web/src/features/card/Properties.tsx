@@ -1,16 +1,12 @@
 import { ChevronDown, ChevronUp, Settings2 } from "lucide-react";
 import { useState } from "react";
-import { usePendingMoves } from "@/api/live/moves";
-import { reversibleMove } from "@/api/reversible";
 import type { Board, CardDetail } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
-import { Select } from "@/ui/controls/Select";
 import { formatDay } from "@/ui/display/format";
-import { KindIcon } from "@/ui/display/KindIcon";
 import { Moment } from "@/ui/display/Moment";
-import { attemptUndoable } from "@/ui/overlays/undo";
 import { Assignees } from "./Assignees";
 import { Blocked } from "./Blocked";
+import { ColumnValue } from "./ColumnValue";
 import { CustomValue } from "./CustomValue";
 import { Due } from "./Due";
 import { Estimate } from "./Estimate";
@@ -25,19 +21,6 @@ import { useOptionalRows } from "./use-optional-rows";
 import { Watching } from "./Watching";
 
 export function Properties({ board, card, editable }: { board: Board; card: CardDetail; editable: boolean }) {
-  const headedFor = usePendingMoves(({ moves }) => moves.findLast((move) => move.card.id === card.id)?.columnId);
-  const columnId = headedFor ?? card.column_id;
-  const options = [...board.columns, ...board.archived_columns.filter(({ id }) => id === columnId)].map(
-    ({ id, name, kind }) => ({ value: id, name, mark: <KindIcon kind={kind} /> }),
-  );
-  const column = options.find(({ value }) => value === columnId);
-  const move = (columnId: number) =>
-    attemptUndoable({
-      cards: [card],
-      verb: "moved",
-      where: `to ${options.find(({ value }) => value === columnId)?.name}`,
-      start: () => reversibleMove(board.id, [{ card, columnId, anchor: {} }]),
-    });
   const creator = board.members.find(({ id }) => id === card.created_by);
   const field = { board, card, editable };
   const optional = useOptionalRows([...Object.keys(card.fields), ...(card.start_date ? ["start"] : [])]);
@@ -46,14 +29,7 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
   return (
     <dl className="card-properties">
       <Property name="Column">
-        {editable ? (
-          <Select label="Column" options={options} value={columnId} onChange={move} />
-        ) : (
-          <span className="card-fact">
-            {column?.mark}
-            <span className="truncate">{column?.name}</span>
-          </span>
-        )}
+        <ColumnValue {...field} />
       </Property>
       <Property name="Assignees">
         <Assignees {...field} />

@@ -1,8 +1,9 @@
+import type { Card } from "@/api/types";
 import { editCard } from "@/api/cards";
 import { DateValue } from "./DateValue";
 import { type FieldProps, useField } from "./use-field";
 
-export function Start({ board, card, editable }: FieldProps) {
+export function Start({ board, card, editable }: FieldProps<Card>) {
   const [date, change] = useField(card, "start_date", "The start date was not changed");
   return (
     <DateValue

@@ -3,9 +3,10 @@ import { enqueueWrite } from "@/api/live/queue";
 import type { Board, Card, CardDetail } from "@/api/types";
 import { attempt } from "@/ui/overlays/toasts";
 
-export interface FieldProps {
+/** A control that takes a plain `Card` also works in a listing, such as the table. */
+export interface FieldProps<Shown extends Card = CardDetail> {
   board: Board;
-  card: CardDetail;
+  card: Shown;
   editable: boolean;
 }
 

@@ -24,7 +24,7 @@ export function DatePicker({ trigger, label, onChange, ...dates }: Props & Popup
   return (
     <Popup trigger={trigger} label={label}>
       {(close) => (
-        <Choices
+        <DateChoices
           {...dates}
           onChange={(date) => {
             close();
@@ -36,7 +36,10 @@ export function DatePicker({ trigger, label, onChange, ...dates }: Props & Popup
   );
 }
 
-function Choices({ value, today, draft: [typed, setTyped], onChange: save }: Props) {
+/** A DatePicker's content, for a dialog of one's own. */
+export function DateChoices(props: Props & { removable?: boolean }) {
+  const { value, today, draft, removable = value !== null, onChange: save } = props;
+  const [typed, setTyped] = draft;
   // Leaving sets a date that was typed now, but not a draft from an earlier visit.
   const isJustTyped = useRef(false);
   const [initial] = useState(typed ?? value ?? "");
@@ -96,7 +99,7 @@ function Choices({ value, today, draft: [typed, setTyped], onChange: save }: Pro
           ))}
         </div>
       </div>
-      {value && (
+      {removable && (
         <div className="popup-footer">
           <Button variant="ghost" icon={X} onPress={() => onChange(null)}>
             Remove the date

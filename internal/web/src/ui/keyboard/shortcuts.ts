@@ -27,6 +27,7 @@ export const shortcutGroups = {
     label: { does: "Labels", keys: ["L"] },
     assign: { does: "Assignees", keys: ["A"] },
     assignMe: { does: "Assign or unassign me", keys: ["I"] },
+    set: { does: "Set a priority, a date or a field", keys: ["S"] },
     archive: { does: "Archive", keys: ["E"] },
     undo: { does: "Undo a move or archiving", keys: ["Mod+Z"] },
   },

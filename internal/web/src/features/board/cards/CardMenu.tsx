@@ -3,6 +3,7 @@ import { useRef } from "react";
 import { Popover } from "react-aria-components";
 import { flushSync } from "react-dom";
 import type { ShownView } from "@/api/cache/pending";
+import { SetList } from "@/features/board/selection/SetList";
 import { startPicking, useSelection } from "@/features/board/selection/selection";
 import { nameCards } from "@/ui/display/format";
 import { MenuItem } from "@/ui/overlays/Menu";
@@ -64,6 +65,7 @@ export function CardMenu({ view, menu: { kind, cards, at } }: { view: ShownView;
         )}
         {kind === "moveTo" && <MoveToList view={view} cards={cards} onPick={closeThen} />}
         {(kind === "label" || kind === "assign") && <TagList board={board} cards={cards} kind={kind} />}
+        {kind === "set" && <SetList board={board} cards={cards} onPick={closeThen} />}
       </Popover>
     </>
   );

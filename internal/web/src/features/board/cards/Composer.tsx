@@ -2,7 +2,7 @@ import { useRef, useState } from "react";
 import { useDraft } from "@/api/drafts";
 import { useUnconfirmed } from "@/api/outcome";
 import { UnknownOutcome } from "@/api/problem";
-import type { Column, ViewSpec } from "@/api/types";
+import type { Card, Column, ViewSpec } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Notice } from "@/ui/display/Notice";
 import { focusAtEnd, pressed } from "@/ui/keyboard/keys";
@@ -17,11 +17,12 @@ interface Props {
   spec: ViewSpec;
   end: End;
   onOpenCard(id: number): void;
+  onAdded?(card: Card): void;
   onClose(): void;
 }
 
 /** Adds a card for each line. The field empties at once for the next title, and a refused title comes back to it. */
-export function Composer({ column, spec, end, onOpenCard, onClose }: Props) {
+export function Composer({ column, spec, end, onOpenCard, onAdded, onClose }: Props) {
   const [draft, setDraft] = useCardDraft(column, spec);
   const [refusal, setRefusal] = useState<string>();
   const [waiting, setWaiting] = useState<readonly { title: string }[]>([]);
@@ -44,7 +45,7 @@ export function Composer({ column, spec, end, onOpenCard, onClose }: Props) {
     // Until the server has it, the title is only in memory, so it goes back into the draft if the page closes.
     addEventListener("pagehide", handBack);
     try {
-      await addCard(title, { column, spec, end, added }, onOpenCard);
+      await addCard(title, { column, spec, end, added, onAdded }, onOpenCard);
     } catch (error) {
       handBack();
       setRefusal(error instanceof UnknownOutcome ? error.message : `Not saved. ${(error as Error).message}`);

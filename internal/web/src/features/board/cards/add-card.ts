@@ -16,6 +16,8 @@ interface Place {
   end: End;
   /** The ids of the cards added since the field was opened, which this one joins. */
   added: number[];
+  /** Called once the view knows whether it has the card. */
+  onAdded?(card: Card): void;
 }
 
 /** Adds a card to a column, and to the swimlane if there is one. If the card is not then in sight, a toast says where it is. */
@@ -37,6 +39,7 @@ export async function addCard(title: string, place: Place, onOpenCard: (id: numb
       ]);
     } else if (lane || hasFilters(spec)) await recheck(card.board_id, [card.id]);
 
+    place.onAdded?.(card);
     const where = whereIfUnseen(card, place);
     if (where) toast({ title: `${card.key} ${where}`, action: { label: "Open", run: () => onOpenCard(card.id) } });
   });

@@ -1,4 +1,4 @@
-import { ArrowRightLeft, Tag, UserRound } from "lucide-react";
+import { ArrowRightLeft, Pencil, Tag, UserRound } from "lucide-react";
 import { create } from "zustand";
 import type { Card } from "@/api/types";
 
@@ -7,6 +7,7 @@ export const cardMenus = [
   { kind: "moveTo", name: "Move to", icon: ArrowRightLeft },
   { kind: "label", name: "Labels", icon: Tag },
   { kind: "assign", name: "Assignees", icon: UserRound },
+  { kind: "set", name: "Set", icon: Pencil },
 ] as const;
 
 export type MenuKind = (typeof cardMenus)[number]["kind"] | "actions";

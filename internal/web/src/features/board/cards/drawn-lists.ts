@@ -12,6 +12,9 @@ export interface DrawnList extends List {
   scrollToIndex(index: number): void;
 }
 
+/** The `columnId` of the table, whose one list holds the cards of every column. */
+export const everyColumn = 0;
+
 export const useDrawnLists = create<ReadonlyMap<Element, DrawnList>>(() => new Map());
 
 /** Makes a list known to the keyboard and the selection, which need its cards whether their rows are drawn or not. */

@@ -69,7 +69,7 @@ export const stopFollowing = () => useCursor.setState({ transit: undefined });
 export const cardAt = (place: Place | undefined) => place?.list.cards[place.index];
 
 export const rowAt = ({ list, index }: Place) =>
-  list.cell.querySelector<HTMLElement>(`[data-card-id="${list.cards[index]?.id}"] > .card`);
+  list.cell.querySelector<HTMLElement>(`[data-card-id="${list.cards[index]?.id}"] > :is(.card, [data-cursor])`);
 
 /** Renders the card's row, scrolls to it and focuses it. */
 export function focusPlace(place: Place, { scroll = true } = {}) {

@@ -1,6 +1,7 @@
 import type { ShownView } from "@/api/cache/pending";
 import type { Anchor, Board, Card } from "@/api/types";
-import { type DrawnList, drawnLists, indexIn } from "@/features/board/cards/drawn-lists";
+import type { List } from "@/api/cache/view";
+import { drawnLists, everyColumn, indexIn } from "@/features/board/cards/drawn-lists";
 import { anchorAt, type Group, moveTo, othersIn } from "@/features/board/cards/move-cards";
 import { toast } from "@/ui/overlays/toasts";
 import { cardAt, focusedPlace, focusPlace, type Place } from "./cursor";
@@ -36,7 +37,10 @@ export function reorder(view: ShownView, cards: readonly Card[], way: Way) {
     return;
   }
   // A card with two labels is in two lanes, and the one with the focus counts.
-  const lists = [held, ...drawnLists()];
+  const lists =
+    held.columnId === everyColumn
+      ? [...view.lists].map(([columnId, list]) => ({ ...list, columnId }))
+      : [held, ...drawnLists()];
   const byList = Map.groupBy(cards, ({ id }) => lists.find((list) => indexIn(list, id) >= 0));
   const groups = [...byList].flatMap(([list, own]) => {
     const anchor = list && anchorFor(list, own, way);
@@ -46,7 +50,7 @@ export function reorder(view: ShownView, cards: readonly Card[], way: Way) {
 }
 
 /** Where some of a list's cards go, unless they can go no further. */
-function anchorFor(list: DrawnList, cards: readonly Card[], way: Way): Anchor | undefined {
+function anchorFor(list: List, cards: readonly Card[], way: Way): Anchor | undefined {
   const others = othersIn(list, cards);
   const at = list.cards.findIndex((card, index) => card !== others[index]);
   const [above, below] = [others[at - 1], others[at]];

@@ -42,7 +42,7 @@ export function selectRange(list: DrawnList, to: number, from?: number) {
   select(new Set([...range.base, ...between.map(({ id }) => id)]), range);
 }
 
-export function selectList({ cards }: DrawnList) {
+export function selectList({ cards }: Pick<DrawnList, "cards">) {
   select(new Set([...useSelection.getState().ids, ...cards.map(({ id }) => id)]));
 }
 

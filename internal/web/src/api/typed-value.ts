@@ -1,4 +1,4 @@
-import type { CustomField } from "@/api/types";
+import type { CustomField } from "./types";
 
 /** The address, if it is of a kind that is safe to follow. */
 export const safeAddress = (text: string) => (/^(https?:\/\/|mailto:)/i.test(text) ? text : undefined);
