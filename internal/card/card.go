@@ -30,6 +30,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerBatches(to)
 	h.registerView(to)
 	h.registerPage(to)
+	h.registerList(to)
 	h.registerSet(to)
 	h.registerSearch(to)
 	h.registerKeys(to)

@@ -4,6 +4,7 @@ func init() {
 	addSubject(subject{
 		rules: map[string]access{
 			"viewBoard":         {viewer, "GET /boards/{board}/view", ""},
+			"listBoardCards":    {viewer, "GET /boards/{board}/list?descriptions=true", ""},
 			"listColumnCards":   {viewer, "GET /columns/{column}/cards", ""},
 			"getCardsByID":      {viewer, "GET /boards/{board}/cards?ids={card}", ""},
 			"listArchivedCards": {viewer, "GET /boards/{board}/archive", ""},
@@ -20,6 +21,7 @@ func init() {
 			"assignCard":        {editor, "PUT /cards/{card}/assignees/{member}", ""},
 			"unassignCard":      {editor, "DELETE /cards/{card}/assignees/{member}", ""},
 			"moveCards":         {editor, "POST /boards/{board}/batch/move", `{"moves":[{"card_id":{card},"column_id":{column}}]}`},
+			"editCards":         {editor, "POST /boards/{board}/batch/edit", `{"card_ids":[{card}],"priority":"high"}`},
 			"tagCards":          {editor, "POST /boards/{board}/batch/tag", `{"card_ids":[{card}],"add_label_ids":[{label}]}`},
 			"archiveCards":      {editor, "POST /boards/{board}/batch/archive", `{"card_ids":[{card}]}`},
 			"restoreCards":      {editor, "POST /boards/{board}/batch/restore", `{"card_ids":[{archivedCard}]}`},

@@ -28,7 +28,7 @@ const builtIn: TableColumn[] = [
   { id: "priority", name: "Priority", width: 108, sorts: ["priority", "-priority"], draw: (cell) => <Priority {...cell} /> },
   { id: "start", name: "Start", width: 124, sorts: ["start", "-start"], draw: (cell) => <Start {...cell} /> },
   { id: "due", name: "Due", width: 124, sorts: ["due", "-due"], draw: (cell) => <Due {...cell} /> },
-  { id: "estimate", name: "Estimate", width: 124, draw: (cell) => <Estimate {...cell} /> },
+  { id: "estimate", name: "Estimate", width: 124, sorts: ["estimate", "-estimate"], draw: (cell) => <Estimate {...cell} /> },
   { id: "blocked", name: "Blocked", width: 132, draw: (cell) => <Blocked {...cell} /> },
   { id: "parent", name: "Parent", width: 200, draw: (cell) => <Parent {...cell} /> },
   { id: "created", name: "Created", width: 124, sorts: ["-created", "created"], draw: ({ card }) => <Value>{formatDay(card.created_at)}</Value> },
@@ -41,7 +41,7 @@ const columnOf = (field: CustomField): TableColumn => ({
   id: `field:${field.id}`,
   name: field.name,
   width: widths[field.type],
-  sorts: field.type === "multi_select" ? undefined : [`field:${field.id}`, `-field:${field.id}`],
+  sorts: [`field:${field.id}`, `-field:${field.id}`],
   draw: (cell) => <CustomValue {...cell} field={field} />,
 });
 

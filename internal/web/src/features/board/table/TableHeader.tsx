@@ -3,7 +3,7 @@ import type { Card, Sort } from "@/api/types";
 import { clearSelection, selectList, useSelection } from "@/features/board/selection/selection";
 import type { TableColumn } from "./table-columns";
 
-const keyColumn = { id: "key", name: "Key", sorts: ["number", "-number"] } as const;
+const keyColumn = { id: "key", name: "Key", sorts: ["key", "-key"] } as const;
 
 interface Props {
   columns: readonly TableColumn[];
