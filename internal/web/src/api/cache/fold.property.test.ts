@@ -4,8 +4,9 @@ import type { ChangedFrame } from "@/api/socket/frames";
 import type { Card, ViewSpec } from "@/api/types";
 import { advancePast, changesBetween, foldFrame } from "./changes";
 import { cardOf, columnIds, FakeBoard, fields, today } from "./fake-board";
+import { flatten } from "./flat";
 import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
-import { isFiltered, type View, viewOf } from "./view";
+import { isFiltered, orderOf, type View, viewOf } from "./view";
 
 // Few distinct values, so that ties and clashes on one card are common.
 const anyId = fc.oneof(fc.integer({ min: 1, max: 2 }), fc.integer({ min: 1, max: 12 }));
@@ -197,6 +198,18 @@ test.each(specs)("changes, replies and pages in any order fold to a fresh fetch:
     expect(world.view.counts.byColumn).toEqual(fresh.counts.byColumn);
     expect(world.view.counts.byLane).toEqual(fresh.counts.byLane);
     if (isFiltered(spec)) expect(world.view.totals).toEqual(fresh.totals);
+
+    // As one list, it has no gaps however far it is read, and reading on reaches every card.
+    const inColumns = columnIds.flatMap((id) => server.column(id));
+    const whole = withoutRev((spec.sort ?? "manual") === "manual" ? inColumns : inColumns.sort(orderOf(world.view)));
+    const reader = Object.assign(new Simulation(server), { view: world.view });
+    for (let flat = flatten(reader.view); flat.more; flat = flatten(reader.view)) {
+      expect(withoutRev(flat.cards)).toEqual(whole.slice(0, flat.cards.length));
+      reader.page(flat.more.after.column_id);
+      reader.deliver(0);
+    }
+    expect(withoutRev(flatten(reader.view).cards)).toEqual(whole);
+
     for (const id of columnIds) {
       const loaded = withoutRev(world.view.lists.get(id)?.cards);
       expect(loaded).toEqual(withoutRev(server.column(id)).slice(0, loaded.length));
