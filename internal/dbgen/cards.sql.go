@@ -125,6 +125,21 @@ func (q *Queries) CardEdit(ctx context.Context, arg CardEditParams) (bool, error
 	return column_1, err
 }
 
+const cardEditMany = `-- name: CardEditMany :exec
+SELECT edit_card($1, id, $2) FROM unnest($3::bigint[]) AS id
+`
+
+type CardEditManyParams struct {
+	Actor   int64
+	Patch   []byte
+	CardIDs []int64
+}
+
+func (q *Queries) CardEditMany(ctx context.Context, arg CardEditManyParams) error {
+	_, err := q.db.Exec(ctx, cardEditMany, arg.Actor, arg.Patch, arg.CardIDs)
+	return err
+}
+
 const cardGetEach = `-- name: CardGetEach :many
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
 FROM card_summaries s

@@ -71,6 +71,30 @@ func (e AuditEntrySource) Valid() bool {
 	}
 }
 
+// Defines values for BatchEditPriority.
+const (
+	BatchEditPriorityHigh   BatchEditPriority = "high"
+	BatchEditPriorityLow    BatchEditPriority = "low"
+	BatchEditPriorityMedium BatchEditPriority = "medium"
+	BatchEditPriorityUrgent BatchEditPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the BatchEditPriority enum.
+func (e BatchEditPriority) Valid() bool {
+	switch e {
+	case BatchEditPriorityHigh:
+		return true
+	case BatchEditPriorityLow:
+		return true
+	case BatchEditPriorityMedium:
+		return true
+	case BatchEditPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BoardColor.
 const (
 	BoardColorBlue   BoardColor = "blue"
@@ -2303,6 +2327,126 @@ func (e ExportBoardParamsFormat) Valid() bool {
 	}
 }
 
+// Defines values for ListBoardCardsParamsDue.
+const (
+	ListBoardCardsParamsDueAny     ListBoardCardsParamsDue = "any"
+	ListBoardCardsParamsDueNone    ListBoardCardsParamsDue = "none"
+	ListBoardCardsParamsDueOverdue ListBoardCardsParamsDue = "overdue"
+	ListBoardCardsParamsDueToday   ListBoardCardsParamsDue = "today"
+	ListBoardCardsParamsDueWeek    ListBoardCardsParamsDue = "week"
+)
+
+// Valid indicates whether the value is a known member of the ListBoardCardsParamsDue enum.
+func (e ListBoardCardsParamsDue) Valid() bool {
+	switch e {
+	case ListBoardCardsParamsDueAny:
+		return true
+	case ListBoardCardsParamsDueNone:
+		return true
+	case ListBoardCardsParamsDueOverdue:
+		return true
+	case ListBoardCardsParamsDueToday:
+		return true
+	case ListBoardCardsParamsDueWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListBoardCardsParamsStart.
+const (
+	ListBoardCardsParamsStartAny    ListBoardCardsParamsStart = "any"
+	ListBoardCardsParamsStartFuture ListBoardCardsParamsStart = "future"
+	ListBoardCardsParamsStartNone   ListBoardCardsParamsStart = "none"
+	ListBoardCardsParamsStartPast   ListBoardCardsParamsStart = "past"
+	ListBoardCardsParamsStartToday  ListBoardCardsParamsStart = "today"
+	ListBoardCardsParamsStartWeek   ListBoardCardsParamsStart = "week"
+)
+
+// Valid indicates whether the value is a known member of the ListBoardCardsParamsStart enum.
+func (e ListBoardCardsParamsStart) Valid() bool {
+	switch e {
+	case ListBoardCardsParamsStartAny:
+		return true
+	case ListBoardCardsParamsStartFuture:
+		return true
+	case ListBoardCardsParamsStartNone:
+		return true
+	case ListBoardCardsParamsStartPast:
+		return true
+	case ListBoardCardsParamsStartToday:
+		return true
+	case ListBoardCardsParamsStartWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListBoardCardsParamsPriority.
+const (
+	ListBoardCardsParamsPriorityHigh   ListBoardCardsParamsPriority = "high"
+	ListBoardCardsParamsPriorityLow    ListBoardCardsParamsPriority = "low"
+	ListBoardCardsParamsPriorityMedium ListBoardCardsParamsPriority = "medium"
+	ListBoardCardsParamsPriorityNone   ListBoardCardsParamsPriority = "none"
+	ListBoardCardsParamsPriorityUrgent ListBoardCardsParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the ListBoardCardsParamsPriority enum.
+func (e ListBoardCardsParamsPriority) Valid() bool {
+	switch e {
+	case ListBoardCardsParamsPriorityHigh:
+		return true
+	case ListBoardCardsParamsPriorityLow:
+		return true
+	case ListBoardCardsParamsPriorityMedium:
+		return true
+	case ListBoardCardsParamsPriorityNone:
+		return true
+	case ListBoardCardsParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListBoardCardsParamsBlocked.
+const (
+	ListBoardCardsParamsBlockedFalse ListBoardCardsParamsBlocked = "false"
+	ListBoardCardsParamsBlockedTrue  ListBoardCardsParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the ListBoardCardsParamsBlocked enum.
+func (e ListBoardCardsParamsBlocked) Valid() bool {
+	switch e {
+	case ListBoardCardsParamsBlockedFalse:
+		return true
+	case ListBoardCardsParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListBoardCardsParamsState.
+const (
+	ListBoardCardsParamsStateFinished ListBoardCardsParamsState = "finished"
+	ListBoardCardsParamsStateOpen     ListBoardCardsParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the ListBoardCardsParamsState enum.
+func (e ListBoardCardsParamsState) Valid() bool {
+	switch e {
+	case ListBoardCardsParamsStateFinished:
+		return true
+	case ListBoardCardsParamsStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ViewBoardParamsDue.
 const (
 	ViewBoardParamsDueAny     ViewBoardParamsDue = "any"
@@ -2997,6 +3141,26 @@ type AuditPage struct {
 	NextCursor nullable.Nullable[string] `json:"next_cursor"`
 }
 
+// BatchEdit defines model for BatchEdit.
+type BatchEdit struct {
+	// Blocked False also drops the reason
+	Blocked *bool `json:"blocked,omitempty"`
+
+	// BlockedReason Giving one blocks the card
+	BlockedReason nullable.Nullable[string]             `json:"blocked_reason,omitempty"`
+	CardIds       []int64                               `json:"card_ids"`
+	DueDate       nullable.Nullable[openapi_types.Date] `json:"due_date,omitempty"`
+	Estimate      nullable.Nullable[float64]            `json:"estimate,omitempty"`
+
+	// Fields Custom fields, by id. Null clears one, and those omitted stay. Options go by name.
+	Fields    *map[string]any                       `json:"fields,omitempty"`
+	Priority  nullable.Nullable[BatchEditPriority]  `json:"priority,omitempty"`
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date,omitempty"`
+}
+
+// BatchEditPriority defines model for BatchEdit.Priority.
+type BatchEditPriority string
+
 // BatchMoves defines model for BatchMoves.
 type BatchMoves struct {
 	// Moves Made in order, so each can name the card before it as after_id
@@ -3624,6 +3788,17 @@ type CardLinkKind string
 type CardLinks struct {
 	// Links By kind and then id. A card has at most 500.
 	Links []CardLink `json:"links"`
+}
+
+// CardList defines model for CardList.
+type CardList struct {
+	Cards []ListedCard `json:"cards"`
+
+	// NextCursor Null on the last page
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+
+	// Rev Examples: 41
+	Rev int64 `json:"rev"`
 }
 
 // CardPage defines model for CardPage.
@@ -5042,6 +5217,139 @@ type LeaseStatus struct {
 type LeaseToken struct {
 	// Lease What taking the lease returned
 	Lease *string `json:"lease,omitempty"`
+}
+
+// ListedCard defines model for ListedCard.
+type ListedCard struct {
+	ArchivedAt  nullable.Nullable[time.Time] `json:"archived_at"`
+	AssigneeIds []int64                      `json:"assignee_ids"`
+
+	// AttachmentCount Its files, and those of its comments
+	AttachmentCount *int32 `json:"attachment_count,omitempty"`
+	Blocked         bool   `json:"blocked"`
+	BlockedReason   string `json:"blocked_reason"`
+
+	// BoardID Examples: 1
+	BoardID int64 `json:"board_id"`
+
+	// ChildCount All its children
+	ChildCount int32 `json:"child_count"`
+
+	// ChildrenDone Its counted children at 100
+	ChildrenDone int32 `json:"children_done"`
+
+	// ChildrenTotal Its counted children: not those dropped, or archived unfinished
+	ChildrenTotal int32 `json:"children_total"`
+
+	// ColumnID For an archived card, the column that it was last in
+	//
+	// Examples: 2
+	ColumnID     int64 `json:"column_id"`
+	CommentCount int32 `json:"comment_count"`
+
+	// CoverID The attachment that is its cover
+	CoverID   *int64    `json:"cover_id,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// CreatedBy The user who made it. Null if it came from a sync, or from someone with no account.
+	//
+	// Examples: 1
+	CreatedBy nullable.Nullable[int64] `json:"created_by"`
+
+	// Description With descriptions
+	Description *string `json:"description,omitempty"`
+
+	// DueDate Examples: 2027-03-12
+	DueDate nullable.Nullable[openapi_types.Date] `json:"due_date"`
+
+	// Estimate Examples: 3
+	Estimate nullable.Nullable[float64] `json:"estimate"`
+
+	// EstimateTotal The sum of its counted children's estimates. A child with none gives its own estimate_total.
+	EstimateTotal float64 `json:"estimate_total"`
+
+	// Fields The custom fields that have a value, by id. Options go by name.
+	Fields         map[string]any `json:"fields"`
+	HasDescription bool           `json:"has_description"`
+
+	// ID Examples: 7
+	ID int64 `json:"id"`
+
+	// Key Its board's key and its number. Those that it had before still lead to it.
+	//
+	// Examples: WEB-12
+	Key      string  `json:"key"`
+	LabelIds []int64 `json:"label_ids"`
+
+	// Number Counts up within the board
+	//
+	// Examples: 12
+	Number int64 `json:"number"`
+
+	// OldAssignees The names of imported assignees who have no account
+	OldAssignees *[]string `json:"old_assignees,omitempty"`
+
+	// OldKey Its key in the tool that it was imported from
+	//
+	// Examples: ABC-123
+	OldKey *string `json:"old_key,omitempty"`
+
+	// OpenBlockers How many of the cards that block it are unfinished and not archived, on any board
+	OpenBlockers int32 `json:"open_blockers"`
+
+	// Overdue Unfinished, and due before today in the board's time zone
+	Overdue bool `json:"overdue"`
+
+	// ParentID It may be on another board, even one that the caller cannot see
+	ParentID nullable.Nullable[int64] `json:"parent_id"`
+
+	// Position What the manual order sorts by, then by id
+	//
+	// Examples: 1048576
+	Position int64 `json:"position"`
+
+	// Priority urgent, high, medium or low
+	//
+	// Examples: high
+	Priority nullable.Nullable[string] `json:"priority"`
+
+	// Progress From 0 to 100: rolled up from its counted children or, with none, its column's
+	//
+	// Examples: 0
+	Progress int32 `json:"progress"`
+
+	// Rev The board's revision when this was read
+	//
+	// Examples: 41
+	Rev int64 `json:"rev"`
+
+	// Share Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same.
+	//
+	// Examples: 34
+	Share nullable.Nullable[int32] `json:"share"`
+
+	// StartDate Examples: 2027-03-08
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date"`
+
+	// TasksDone Ticked task list items in the description
+	TasksDone  int32 `json:"tasks_done"`
+	TasksTotal int32 `json:"tasks_total"`
+
+	// Title Examples: Renew the certificate
+	Title string `json:"title"`
+
+	// TitleKey What sort=title orders by, in code points
+	//
+	// Examples: renew the certificate
+	TitleKey string `json:"title_key"`
+
+	// UpdatedAt When it was last edited, commented on, archived, or moved to another column
+	UpdatedAt time.Time `json:"updated_at"`
+
+	// Version Rises when the title or description changes
+	//
+	// Examples: 1
+	Version int64 `json:"version"`
 }
 
 // ListedSession defines model for ListedSession.
@@ -7233,6 +7541,77 @@ type CreateLabelParams struct {
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
+// ListBoardCardsParams defines parameters for ListBoardCards.
+type ListBoardCardsParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Q Words that must all be in the title or description, or a card's number
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Label Cards with any of these label ids; none stands for no label
+	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
+
+	// Assignee Cards assigned to any of these user ids; also me, and none
+	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Parent Children of any of these card ids; also none
+	Parent *[]string `form:"parent,omitempty" json:"parent,omitempty"`
+
+	// Due In the board's time zone; week is today and the next six days
+	Due *ListBoardCardsParamsDue `form:"due,omitempty" json:"due,omitempty"`
+
+	// Start The start date, counted as for due
+	Start *ListBoardCardsParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]ListBoardCardsParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *ListBoardCardsParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *ListBoardCardsParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
+	// Lane One swimlane
+	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
+
+	// Sort Any sort of a column's cards but manual
+	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
+
+	// Descriptions Also give each card's description. A page then ends early once it holds 2 MiB of them.
+	Descriptions *bool `form:"descriptions,omitempty" json:"descriptions,omitempty"`
+}
+
+// ListBoardCardsParamsDue defines parameters for ListBoardCards.
+type ListBoardCardsParamsDue string
+
+// ListBoardCardsParamsStart defines parameters for ListBoardCards.
+type ListBoardCardsParamsStart string
+
+// ListBoardCardsParamsPriority defines parameters for ListBoardCards.
+type ListBoardCardsParamsPriority string
+
+// ListBoardCardsParamsBlocked defines parameters for ListBoardCards.
+type ListBoardCardsParamsBlocked string
+
+// ListBoardCardsParamsState defines parameters for ListBoardCards.
+type ListBoardCardsParamsState string
+
 // ListMembersParams defines parameters for ListMembers.
 type ListMembersParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -7786,6 +8165,9 @@ type MarkActivitySeenJSONRequestBody = ActivitySeen
 
 // ArchiveCardsJSONRequestBody defines body for ArchiveCards for application/json ContentType.
 type ArchiveCardsJSONRequestBody = Selection
+
+// EditCardsJSONRequestBody defines body for EditCards for application/json ContentType.
+type EditCardsJSONRequestBody = BatchEdit
 
 // MoveCardsJSONRequestBody defines body for MoveCards for application/json ContentType.
 type MoveCardsJSONRequestBody = BatchMoves
@@ -8421,6 +8803,24 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/batch/archive (the `ArchiveCards` operationId).
 	ArchiveCards(ctx context.Context, id int64, body ArchiveCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// EditCardsWithBody Set short fields on many cards
+	//
+	// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/edit (the `EditCards` operationId).
+	EditCardsWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditCards Set short fields on many cards
+	//
+	// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/edit (the `EditCards` operationId).
+	EditCards(ctx context.Context, id int64, body EditCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// MoveCardsWithBody Move many cards
 	//
 	// One transaction: if any card is refused, none changes. The cards must be on this board.
@@ -8575,6 +8975,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/labels (the `CreateLabel` operationId).
 	CreateLabel(ctx context.Context, id int64, params *CreateLabelParams, body CreateLabelJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListBoardCards Page through a board's cards
+	//
+	// The cards of all its columns as one list. Archived cards, and those of archived columns, are left out.
+	//
+	// Corresponds with GET /api/v1/boards/{id}/list (the `ListBoardCards` operationId).
+	ListBoardCards(ctx context.Context, id int64, params *ListBoardCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListMembers List a board's members, and where their roles come from
 	//
@@ -11078,6 +11485,44 @@ func (c *Client) ArchiveCards(ctx context.Context, id int64, body ArchiveCardsJS
 	return c.Client.Do(req)
 }
 
+// EditCardsWithBody Set short fields on many cards
+//
+// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/edit (the `EditCards` operationId).
+func (c *Client) EditCardsWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditCardsRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditCards Set short fields on many cards
+//
+// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/edit (the `EditCards` operationId).
+func (c *Client) EditCards(ctx context.Context, id int64, body EditCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditCardsRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // MoveCardsWithBody Move many cards
 //
 // One transaction: if any card is refused, none changes. The cards must be on this board.
@@ -11433,6 +11878,23 @@ func (c *Client) CreateLabelWithBody(ctx context.Context, id int64, params *Crea
 // Corresponds with POST /api/v1/boards/{id}/labels (the `CreateLabel` operationId).
 func (c *Client) CreateLabel(ctx context.Context, id int64, params *CreateLabelParams, body CreateLabelJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateLabelRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBoardCards Page through a board's cards
+//
+// The cards of all its columns as one list. Archived cards, and those of archived columns, are left out.
+//
+// Corresponds with GET /api/v1/boards/{id}/list (the `ListBoardCards` operationId).
+func (c *Client) ListBoardCards(ctx context.Context, id int64, params *ListBoardCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBoardCardsRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -16971,6 +17433,53 @@ func NewArchiveCardsRequestWithBody(server string, id int64, contentType string,
 	return req, nil
 }
 
+// NewEditCardsRequest calls the generic EditCards builder with application/json body
+func NewEditCardsRequest(server string, id int64, body EditCardsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewEditCardsRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewEditCardsRequestWithBody constructs an http.Request for the EditCards method, with any body, and a specified content type
+func NewEditCardsRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/batch/edit"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewMoveCardsRequest calls the generic MoveCards builder with application/json body
 func NewMoveCardsRequest(server string, id int64, body MoveCardsJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -18052,6 +18561,271 @@ func NewCreateLabelRequestWithBody(server string, id int64, params *CreateLabelP
 			req.Header.Set("Idempotency-Key", headerParam0)
 		}
 
+	}
+
+	return req, nil
+}
+
+// NewListBoardCardsRequest constructs an http.Request for the ListBoardCards method
+func NewListBoardCardsRequest(server string, id int64, params *ListBoardCardsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/list"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Label != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Assignee != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "assignee", *params.Assignee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Parent != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "parent", *params.Parent, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Due != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Lane != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lane", *params.Lane, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Sort != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "sort", *params.Sort, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Descriptions != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "descriptions", *params.Descriptions, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
 	}
 
 	return req, nil
@@ -27082,6 +27856,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/batch/archive (the `ArchiveCards` operationId).
 	ArchiveCardsWithResponse(ctx context.Context, id int64, body ArchiveCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*ArchiveCardsResponse, error)
 
+	// EditCardsWithBodyWithResponse Set short fields on many cards
+	//
+	// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/edit (the `EditCards` operationId).
+	EditCardsWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditCardsResponse, error)
+
+	// EditCardsWithResponse Set short fields on many cards
+	//
+	// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/edit (the `EditCards` operationId).
+	EditCardsWithResponse(ctx context.Context, id int64, body EditCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*EditCardsResponse, error)
+
 	// MoveCardsWithBodyWithResponse Move many cards
 	//
 	// One transaction: if any card is refused, none changes. The cards must be on this board.
@@ -27250,6 +28042,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/labels (the `CreateLabel` operationId).
 	CreateLabelWithResponse(ctx context.Context, id int64, params *CreateLabelParams, body CreateLabelJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateLabelResponse, error)
+
+	// ListBoardCardsWithResponse Page through a board's cards
+	//
+	// The cards of all its columns as one list. Archived cards, and those of archived columns, are left out.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/list (the `ListBoardCards` operationId).
+	ListBoardCardsWithResponse(ctx context.Context, id int64, params *ListBoardCardsParams, reqEditors ...RequestEditorFn) (*ListBoardCardsResponse, error)
 
 	// ListMembersWithResponse List a board's members, and where their roles come from
 	//
@@ -32095,6 +32896,103 @@ func (r ArchiveCardsResponse) ContentType() string {
 	return ""
 }
 
+type EditCardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardSet
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r EditCardsResponse) GetJSON200() *CardSet {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r EditCardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r EditCardsResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r EditCardsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r EditCardsResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r EditCardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r EditCardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r EditCardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r EditCardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r EditCardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r EditCardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r EditCardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r EditCardsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type MoveCardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -33370,6 +34268,89 @@ func (r CreateLabelResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateLabelResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListBoardCardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardList
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBoardCardsResponse) GetJSON200() *CardList {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListBoardCardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListBoardCardsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListBoardCardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListBoardCardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListBoardCardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListBoardCardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBoardCardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBoardCardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBoardCardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBoardCardsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -50348,6 +51329,36 @@ func (c *ClientWithResponses) ArchiveCardsWithResponse(ctx context.Context, id i
 	return ParseArchiveCardsResponse(rsp)
 }
 
+// EditCardsWithBodyWithResponse Set short fields on many cards
+//
+// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/edit (the `EditCards` operationId).
+func (c *ClientWithResponses) EditCardsWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditCardsResponse, error) {
+	rsp, err := c.EditCardsWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditCardsResponse(rsp)
+}
+
+// EditCardsWithResponse Set short fields on many cards
+//
+// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/edit (the `EditCards` operationId).
+func (c *ClientWithResponses) EditCardsWithResponse(ctx context.Context, id int64, body EditCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*EditCardsResponse, error) {
+	rsp, err := c.EditCards(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditCardsResponse(rsp)
+}
+
 // MoveCardsWithBodyWithResponse Move many cards
 //
 // One transaction: if any card is refused, none changes. The cards must be on this board.
@@ -50641,6 +51652,21 @@ func (c *ClientWithResponses) CreateLabelWithResponse(ctx context.Context, id in
 		return nil, err
 	}
 	return ParseCreateLabelResponse(rsp)
+}
+
+// ListBoardCardsWithResponse Page through a board's cards
+//
+// The cards of all its columns as one list. Archived cards, and those of archived columns, are left out.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/list (the `ListBoardCards` operationId).
+func (c *ClientWithResponses) ListBoardCardsWithResponse(ctx context.Context, id int64, params *ListBoardCardsParams, reqEditors ...RequestEditorFn) (*ListBoardCardsResponse, error) {
+	rsp, err := c.ListBoardCards(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBoardCardsResponse(rsp)
 }
 
 // ListMembersWithResponse List a board's members, and where their roles come from
@@ -56371,6 +57397,88 @@ func ParseArchiveCardsResponse(rsp *http.Response) (*ArchiveCardsResponse, error
 	return response, nil
 }
 
+// ParseEditCardsResponse parses an HTTP response from a EditCardsWithResponse call
+func ParseEditCardsResponse(rsp *http.Response) (*EditCardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &EditCardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardSet
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseMoveCardsResponse parses an HTTP response from a MoveCardsWithResponse call
 func ParseMoveCardsResponse(rsp *http.Response) (*MoveCardsResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -57411,6 +58519,74 @@ func ParseCreateLabelResponse(rsp *http.Response) (*CreateLabelResponse, error) 
 			return nil, err
 		}
 		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListBoardCardsResponse parses an HTTP response from a ListBoardCardsWithResponse call
+func ParseListBoardCardsResponse(rsp *http.Response) (*ListBoardCardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBoardCardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

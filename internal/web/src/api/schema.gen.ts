@@ -584,6 +584,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/batch/edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set short fields on many cards
+         * @description One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+         */
+        post: operations["editCards"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/batch/move": {
         parameters: {
             query?: never;
@@ -824,6 +844,26 @@ export interface paths {
         put?: never;
         /** Create a label */
         post: operations["createLabel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Page through a board's cards
+         * @description The cards of all its columns as one list. Archived cards, and those of archived columns, are left out.
+         */
+        get: operations["listBoardCards"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3674,6 +3714,25 @@ export interface components {
             entries: components["schemas"]["AuditEntry"][];
             next_cursor: string | null;
         };
+        BatchEdit: {
+            /** @description False also drops the reason */
+            blocked?: boolean;
+            /** @description Giving one blocks the card */
+            blocked_reason?: string | null;
+            card_ids: number[];
+            /** Format: date */
+            due_date?: string | null;
+            /** Format: double */
+            estimate?: number | null;
+            /** @description Custom fields, by id. Null clears one, and those omitted stay. Options go by name. */
+            fields?: {
+                [key: string]: unknown;
+            };
+            /** @enum {string|null} */
+            priority?: "urgent" | "high" | "medium" | "low" | null;
+            /** Format: date */
+            start_date?: string | null;
+        };
         BatchMoves: {
             /** @description Made in order, so each can name the card before it as after_id */
             moves: components["schemas"]["Move"][];
@@ -4353,6 +4412,16 @@ export interface components {
         CardLinks: {
             /** @description By kind and then id. A card has at most 500. */
             links: components["schemas"]["CardLink"][];
+        };
+        CardList: {
+            cards: components["schemas"]["ListedCard"][];
+            /** @description Null on the last page */
+            next_cursor: string | null;
+            /**
+             * Format: int64
+             * @example 41
+             */
+            rev: number;
         };
         CardPage: {
             cards: components["schemas"]["Card"][];
@@ -5758,6 +5827,176 @@ export interface components {
         LeaseToken: {
             /** @description What taking the lease returned */
             lease?: string;
+        };
+        ListedCard: {
+            /** Format: date-time */
+            archived_at: string | null;
+            assignee_ids: number[];
+            /**
+             * Format: int32
+             * @description Its files, and those of its comments
+             */
+            attachment_count?: number;
+            blocked: boolean;
+            blocked_reason: string;
+            /**
+             * Format: int64
+             * @example 1
+             */
+            board_id: number;
+            /**
+             * Format: int32
+             * @description All its children
+             */
+            child_count: number;
+            /**
+             * Format: int32
+             * @description Its counted children at 100
+             */
+            children_done: number;
+            /**
+             * Format: int32
+             * @description Its counted children: not those dropped, or archived unfinished
+             */
+            children_total: number;
+            /**
+             * Format: int64
+             * @description For an archived card, the column that it was last in
+             * @example 2
+             */
+            column_id: number;
+            /** Format: int32 */
+            comment_count: number;
+            /**
+             * Format: int64
+             * @description The attachment that is its cover
+             */
+            cover_id?: number;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: int64
+             * @description The user who made it. Null if it came from a sync, or from someone with no account.
+             * @example 1
+             */
+            created_by: number | null;
+            /** @description With descriptions */
+            description?: string;
+            /**
+             * Format: date
+             * @example 2027-03-12
+             */
+            due_date: string | null;
+            /**
+             * Format: double
+             * @example 3
+             */
+            estimate: number | null;
+            /**
+             * Format: double
+             * @description The sum of its counted children's estimates. A child with none gives its own estimate_total.
+             */
+            estimate_total: number;
+            /** @description The custom fields that have a value, by id. Options go by name. */
+            fields: {
+                [key: string]: unknown;
+            };
+            has_description: boolean;
+            /**
+             * Format: int64
+             * @example 7
+             */
+            id: number;
+            /**
+             * @description Its board's key and its number. Those that it had before still lead to it.
+             * @example WEB-12
+             */
+            key: string;
+            label_ids: number[];
+            /**
+             * Format: int64
+             * @description Counts up within the board
+             * @example 12
+             */
+            number: number;
+            /** @description The names of imported assignees who have no account */
+            old_assignees?: string[];
+            /**
+             * @description Its key in the tool that it was imported from
+             * @example ABC-123
+             */
+            old_key?: string;
+            /**
+             * Format: int32
+             * @description How many of the cards that block it are unfinished and not archived, on any board
+             */
+            open_blockers: number;
+            /** @description Unfinished, and due before today in the board's time zone */
+            overdue: boolean;
+            /**
+             * Format: int64
+             * @description It may be on another board, even one that the caller cannot see
+             */
+            parent_id: number | null;
+            /**
+             * Format: int64
+             * @description What the manual order sorts by, then by id
+             * @example 1048576
+             */
+            position: number;
+            /**
+             * @description urgent, high, medium or low
+             * @example high
+             */
+            priority: string | null;
+            /**
+             * Format: int32
+             * @description From 0 to 100: rolled up from its counted children or, with none, its column's
+             * @example 0
+             */
+            progress: number;
+            /**
+             * Format: int64
+             * @description The board's revision when this was read
+             * @example 41
+             */
+            rev: number;
+            /**
+             * Format: int32
+             * @description Its weight in its parent, out of 100. Null with no parent, and for an untouched child among more than ten, which all weigh the same.
+             * @example 34
+             */
+            share: number | null;
+            /**
+             * Format: date
+             * @example 2027-03-08
+             */
+            start_date: string | null;
+            /**
+             * Format: int32
+             * @description Ticked task list items in the description
+             */
+            tasks_done: number;
+            /** Format: int32 */
+            tasks_total: number;
+            /** @example Renew the certificate */
+            title: string;
+            /**
+             * @description What sort=title orders by, in code points
+             * @example renew the certificate
+             */
+            title_key: string;
+            /**
+             * Format: date-time
+             * @description When it was last edited, commented on, archived, or moved to another column
+             */
+            updated_at: string;
+            /**
+             * Format: int64
+             * @description Rises when the title or description changes
+             * @example 1
+             */
+            version: number;
         };
         ListedSession: {
             /**
@@ -13269,6 +13508,225 @@ export interface operations {
             };
         };
     };
+    editCards: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "card_ids": [
+                 *         1
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["BatchEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "cards": [
+                     *         {
+                     *           "archived_at": null,
+                     *           "assignee_ids": [
+                     *             1
+                     *           ],
+                     *           "blocked": false,
+                     *           "blocked_reason": "",
+                     *           "board_id": 1,
+                     *           "child_count": 1,
+                     *           "children_done": 1,
+                     *           "children_total": 1,
+                     *           "column_id": 2,
+                     *           "comment_count": 1,
+                     *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
+                     *           "due_date": "2027-03-12",
+                     *           "estimate": 3,
+                     *           "estimate_total": 1,
+                     *           "fields": {},
+                     *           "has_description": false,
+                     *           "id": 7,
+                     *           "key": "WEB-12",
+                     *           "label_ids": [
+                     *             1
+                     *           ],
+                     *           "number": 12,
+                     *           "open_blockers": 1,
+                     *           "overdue": false,
+                     *           "parent_id": null,
+                     *           "position": 1048576,
+                     *           "priority": "high",
+                     *           "progress": 0,
+                     *           "rev": 41,
+                     *           "share": 34,
+                     *           "start_date": "2027-03-08",
+                     *           "tasks_done": 1,
+                     *           "tasks_total": 1,
+                     *           "title": "Renew the certificate",
+                     *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
+                     *           "version": 1
+                     *         }
+                     *       ],
+                     *       "counts": {},
+                     *       "rev": 41
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardSet"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     moveCards: {
         parameters: {
             query?: never;
@@ -15793,6 +16251,216 @@ export interface operations {
                      *       "status": 409,
                      *       "code": "archived",
                      *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listBoardCards: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+                /** @description Words that must all be in the title or description, or a card's number */
+                q?: string;
+                /** @description Cards with any of these label ids; none stands for no label */
+                label?: string[];
+                /** @description Cards assigned to any of these user ids; also me, and none */
+                assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
+                /** @description In the board's time zone; week is today and the next six days */
+                due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
+                /** @description One swimlane */
+                lane?: string;
+                /** @description Any sort of a column's cards but manual */
+                sort?: string;
+                /** @description Also give each card's description. A page then ends early once it holds 2 MiB of them. */
+                descriptions?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "cards": [
+                     *         {
+                     *           "archived_at": null,
+                     *           "assignee_ids": [
+                     *             1
+                     *           ],
+                     *           "blocked": false,
+                     *           "blocked_reason": "",
+                     *           "board_id": 1,
+                     *           "child_count": 1,
+                     *           "children_done": 1,
+                     *           "children_total": 1,
+                     *           "column_id": 2,
+                     *           "comment_count": 1,
+                     *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
+                     *           "due_date": "2027-03-12",
+                     *           "estimate": 3,
+                     *           "estimate_total": 1,
+                     *           "fields": {},
+                     *           "has_description": false,
+                     *           "id": 7,
+                     *           "key": "WEB-12",
+                     *           "label_ids": [
+                     *             1
+                     *           ],
+                     *           "number": 12,
+                     *           "open_blockers": 1,
+                     *           "overdue": false,
+                     *           "parent_id": null,
+                     *           "position": 1048576,
+                     *           "priority": "high",
+                     *           "progress": 0,
+                     *           "rev": 41,
+                     *           "share": 34,
+                     *           "start_date": "2027-03-08",
+                     *           "tasks_done": 1,
+                     *           "tasks_total": 1,
+                     *           "title": "Renew the certificate",
+                     *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
+                     *           "version": 1
+                     *         }
+                     *       ],
+                     *       "next_cursor": null,
+                     *       "rev": 41
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardList"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];

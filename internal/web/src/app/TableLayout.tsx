@@ -25,14 +25,42 @@ const builtIn: TableColumn[] = [
   { id: "column", name: "Column", width: 136, sorts: ["manual"], draw: (cell) => <ColumnValue {...cell} /> },
   { id: "assignees", name: "Assignees", width: 140, draw: (cell) => <Assignees {...cell} /> },
   { id: "labels", name: "Labels", width: 160, draw: (cell) => <Labels {...cell} /> },
-  { id: "priority", name: "Priority", width: 108, sorts: ["priority", "-priority"], draw: (cell) => <Priority {...cell} /> },
+  {
+    id: "priority",
+    name: "Priority",
+    width: 108,
+    sorts: ["priority", "-priority"],
+    draw: (cell) => <Priority {...cell} />,
+  },
   { id: "start", name: "Start", width: 124, sorts: ["start", "-start"], draw: (cell) => <Start {...cell} /> },
   { id: "due", name: "Due", width: 124, sorts: ["due", "-due"], draw: (cell) => <Due {...cell} /> },
-  { id: "estimate", name: "Estimate", width: 124, sorts: ["estimate", "-estimate"], draw: (cell) => <Estimate {...cell} /> },
+  {
+    id: "estimate",
+    name: "Estimate",
+    width: 124,
+    sorts: ["estimate", "-estimate"],
+    draw: (cell) => <Estimate {...cell} />,
+  },
   { id: "blocked", name: "Blocked", width: 132, draw: (cell) => <Blocked {...cell} /> },
   { id: "parent", name: "Parent", width: 200, draw: (cell) => <Parent {...cell} /> },
-  { id: "created", name: "Created", width: 124, sorts: ["-created", "created"], draw: ({ card }) => <Value>{formatDay(card.created_at)}</Value> },
-  { id: "updated", name: "Updated", width: 184, sorts: ["-updated", "updated"], draw: ({ card }) => <Value><Moment at={card.updated_at} /></Value> },
+  {
+    id: "created",
+    name: "Created",
+    width: 124,
+    sorts: ["-created", "created"],
+    draw: ({ card }) => <Value>{formatDay(card.created_at)}</Value>,
+  },
+  {
+    id: "updated",
+    name: "Updated",
+    width: 184,
+    sorts: ["-updated", "updated"],
+    draw: ({ card }) => (
+      <Value>
+        <Moment at={card.updated_at} />
+      </Value>
+    ),
+  },
 ];
 
 const widths = { text: 180, number: 112, date: 124, checkbox: 112, select: 140, multi_select: 180, url: 220 };

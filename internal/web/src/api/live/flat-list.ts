@@ -10,7 +10,10 @@ export function useFlatList({ board, spec, lists, counts }: ShownView) {
   const edits = usePendingEdits((pending) => pending.edits);
   const flat = useMemo(() => {
     const { cards, more } = flatten({ spec, board, lists }, edits);
-    return { cards, more: more && { ...more, load: () => loadMore({ board, spec }, more.after.column_id, more.cursor) } };
+    return {
+      cards,
+      more: more && { ...more, load: () => loadMore({ board, spec }, more.after.column_id, more.cursor) },
+    };
   }, [board, spec, lists, edits]);
   return { ...flat, total: sumOf(counts.byColumn) };
 }

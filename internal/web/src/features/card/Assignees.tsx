@@ -1,6 +1,6 @@
-import type { Card } from "@/api/types";
 import { assigneesOf } from "@/api/card-facts";
 import { useUser } from "@/api/session";
+import type { Card } from "@/api/types";
 import { Picker, peopleOptions } from "@/ui/controls/Picker";
 import { Avatar } from "@/ui/display/Avatar";
 import { Value, ValueButton } from "./Property";

@@ -2,6 +2,7 @@ import { ExternalLink } from "lucide-react";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
 import { addOption } from "@/api/fields";
+import { parseTyped, safeAddress } from "@/api/typed-value";
 import type { Card, CustomField } from "@/api/types";
 import { InlineInput } from "@/ui/controls/InlineInput";
 import { TickList } from "@/ui/controls/Picker";
@@ -11,7 +12,6 @@ import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
 import { DateValue } from "./DateValue";
 import { Value, ValueButton } from "./Property";
-import { parseTyped, safeAddress } from "@/api/typed-value";
 import { type FieldProps, useField } from "./use-field";
 
 type Props = FieldProps<Card> & { field: CustomField };

@@ -1,7 +1,7 @@
-import type { Card } from "@/api/types";
 import { isFinished } from "@/api/card-facts";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
+import type { Card } from "@/api/types";
 import { DatePicker } from "@/ui/controls/DatePicker";
 import { DueDate, nearDayOf } from "@/ui/display/DueDate";
 import { formatDate } from "@/ui/display/plain-date";

@@ -1,6 +1,6 @@
-import type { Card } from "@/api/types";
 import { editCard } from "@/api/cards";
 import { useDraft } from "@/api/drafts";
+import type { Card } from "@/api/types";
 import { InlineInput } from "@/ui/controls/InlineInput";
 import { Value } from "./Property";
 import type { FieldProps } from "./use-field";

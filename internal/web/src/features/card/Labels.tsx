@@ -1,8 +1,8 @@
-import type { Card } from "@/api/types";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
 import { labelsOf } from "@/api/card-facts";
 import { createLabel } from "@/api/labels";
+import type { Card } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { labelOptions, TickList } from "@/ui/controls/Picker";
 import { LabelChip } from "@/ui/display/LabelChip";

@@ -1,8 +1,8 @@
-import type { Card } from "@/api/types";
 import { X } from "lucide-react";
 import { searchCards, useLocatedCard } from "@/api/card-lookup";
 import { unseenCard } from "@/api/card-name";
 import { editCard } from "@/api/cards";
+import type { Card } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { CardPicker } from "@/ui/controls/CardPicker";
 import { attempt } from "@/ui/overlays/toasts";

@@ -1,5 +1,5 @@
-import type { Card } from "@/api/types";
 import { editCard } from "@/api/cards";
+import type { Card } from "@/api/types";
 import { PriorityMark, priorities } from "@/ui/display/Priority";
 import { Menu, MenuChoice } from "@/ui/overlays/Menu";
 import { Value, ValueButton } from "./Property";

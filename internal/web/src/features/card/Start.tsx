@@ -1,5 +1,5 @@
-import type { Card } from "@/api/types";
 import { editCard } from "@/api/cards";
+import type { Card } from "@/api/types";
 import { DateValue } from "./DateValue";
 import { type FieldProps, useField } from "./use-field";
 

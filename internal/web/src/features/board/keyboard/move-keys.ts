@@ -1,6 +1,6 @@
 import type { ShownView } from "@/api/cache/pending";
-import type { Anchor, Board, Card } from "@/api/types";
 import type { List } from "@/api/cache/view";
+import type { Anchor, Board, Card } from "@/api/types";
 import { drawnLists, everyColumn, indexIn } from "@/features/board/cards/drawn-lists";
 import { anchorAt, type Group, moveTo, othersIn } from "@/features/board/cards/move-cards";
 import { toast } from "@/ui/overlays/toasts";

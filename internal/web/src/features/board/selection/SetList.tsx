@@ -46,7 +46,12 @@ export function SetList({ board, cards, onPick }: Props) {
     );
   if (subject === "priority") {
     const rows = [
-      ...priorities.map(({ value, name, icon: Icon }) => ({ key: value, name, mark: <Icon />, pick: () => send({ priority: value }) })),
+      ...priorities.map(({ value, name, icon: Icon }) => ({
+        key: value,
+        name,
+        mark: <Icon />,
+        pick: () => send({ priority: value }),
+      })),
       { key: "none", name: "No priority", pick: () => send({ priority: null }) },
     ];
     return <Choices label={name} rows={rows} />;
@@ -69,7 +74,9 @@ function Choices({ label, rows }: { label: string; rows: readonly PickerRow[] })
   const [typed, setTyped] = useState("");
   const found = rows.filter(({ name }) => foldText(name).includes(foldText(typed.trim())));
   const note = found.length === 0 ? "Nothing matches." : undefined;
-  return <PickerList label={label} placeholder={`${label}…`} typed={typed} onType={setTyped} rows={found} note={note} />;
+  return (
+    <PickerList label={label} placeholder={`${label}…`} typed={typed} onType={setTyped} rows={found} note={note} />
+  );
 }
 
 function Day({ today, onSet }: { today: string; onSet(date: string | null): void }) {
@@ -80,9 +87,14 @@ function Day({ today, onSet }: { today: string; onSet(date: string | null): void
 function One({ field, onSet }: ControlProps) {
   const values: [string, unknown][] =
     field.type === "checkbox"
-      ? [["Yes", true], ["No", null]]
+      ? [
+          ["Yes", true],
+          ["No", null],
+        ]
       : [...field.options.map(({ name }): [string, unknown] => [name, name]), ["None", null]];
-  return <Choices label={field.name} rows={values.map(([name, value], key) => ({ key, name, pick: () => onSet(value) }))} />;
+  return (
+    <Choices label={field.name} rows={values.map(([name, value], key) => ({ key, name, pick: () => onSet(value) }))} />
+  );
 }
 
 function Many({ field, onSet }: ControlProps) {
@@ -109,7 +121,14 @@ function Typed({ field, onSet }: ControlProps) {
   return (
     <div className="set-form">
       <Form submitLabel={typed.trim() ? "Set" : "Clear"} onSubmit={async () => onSet(parseTyped(field, typed.trim()))}>
-        <Field ref={useAutoFocus()} label={field.name} name="value" autoComplete="off" value={typed} onChange={({ target }) => setTyped(target.value)} />
+        <Field
+          ref={useAutoFocus()}
+          label={field.name}
+          name="value"
+          autoComplete="off"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
       </Form>
     </div>
   );

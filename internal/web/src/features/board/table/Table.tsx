@@ -103,7 +103,9 @@ export function Table({ view, offered, columnIds, onChange, onOpenCard }: Props)
               const card = cards[index];
               const row = { board, columns, index, start, onOpenCard, onFocus: onRowFocus, onBlur: onRowBlur };
               const stop = index === tabStop ? activeCell : undefined;
-              return card && <TableRow key={card.id} card={card} tabStop={stop} measure={rows.measureElement} {...row} />;
+              return (
+                card && <TableRow key={card.id} card={card} tabStop={stop} measure={rows.measureElement} {...row} />
+              );
             })}
           </tbody>
         </table>

@@ -48,7 +48,14 @@ export const TableRow = memo(function TableRow(props: Props) {
       {editable && (
         <td {...stop(0)} className="check-cell">
           <label>
-            <input type="checkbox" tabIndex={-1} aria-label={`Select ${card.key}`} checked={selected} readOnly onClick={select} />
+            <input
+              type="checkbox"
+              tabIndex={-1}
+              aria-label={`Select ${card.key}`}
+              checked={selected}
+              readOnly
+              onClick={select}
+            />
           </label>
         </td>
       )}
