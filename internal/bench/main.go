@@ -32,6 +32,7 @@ var scenarios = []scenario{
 	{"filter", "large", measureFilter},
 	{"browser", "large", measureBrowser},
 	{"activity", "large", measureActivity},
+	{"planning", "planning", measurePlanning},
 	{"tree", "tree", measureTree},
 	{"merge", "merge", measureMerge},
 	{"fanout", "fanout", measureFanout},

@@ -22,6 +22,11 @@ func (b *board) done() int64 { return b.columns[len(b.columns)-1] }
 
 // seedBoard fills a new board of the team's.
 func (env *environment) seedBoard(ctx context.Context, cards int) (*board, error) {
+	return env.seedBoardWith(ctx, cards, false)
+}
+
+// seedBoardWith gives a planned board ten fields, priorities, start dates and some blocked cards.
+func (env *environment) seedBoardWith(ctx context.Context, cards int, planned bool) (*board, error) {
 	if _, err := env.db.Exec(ctx, seedSQL); err != nil {
 		return nil, err
 	}
@@ -30,7 +35,7 @@ func (env *environment) seedBoard(ctx context.Context, cards int) (*board, error
 		team[i] = u.id
 	}
 	b := &board{}
-	err := env.db.QueryRow(ctx, "SELECT pg_temp.seed_board($1, $2)", team, cards).Scan(&b.id)
+	err := env.db.QueryRow(ctx, "SELECT pg_temp.seed_board($1, $2, $3)", team, cards, planned).Scan(&b.id)
 	if err != nil {
 		return nil, fmt.Errorf("seed a board: %w", err)
 	}
