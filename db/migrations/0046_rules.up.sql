@@ -277,6 +277,8 @@ CREATE OR REPLACE TRIGGER announce
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
+CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON card_templates
+    FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON custom_fields
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON field_options
@@ -1065,6 +1067,10 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON notes
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON card_templates
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(50, 'true', 'card templates');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON schedules
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON team_grants
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'teams');
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON custom_fields
@@ -1094,12 +1100,12 @@ END $$;
 -- Applies the fields of a profile that are present in _patch. The caller authorizes.
 CREATE OR REPLACE FUNCTION write_board_profile(_board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _old board_profiles := coalesce((SELECT p FROM board_profiles p WHERE board_id = _board_id), ROW(_board_id, '', NULL, NULL)::board_profiles);
+    _old board_profiles := coalesce((SELECT p FROM board_profiles p WHERE board_id = _board_id), ROW(_board_id, '', NULL, NULL, false)::board_profiles);
     _new board_profiles := jsonb_populate_record(_old, _patch);
 BEGIN
     IF _new IS DISTINCT FROM _old THEN
         INSERT INTO board_profiles VALUES (_new.*)
-        ON CONFLICT (board_id) DO UPDATE SET (description, color, join_role) = (_new.description, _new.color, _new.join_role);
+        ON CONFLICT (board_id) DO UPDATE SET (description, color, join_role, is_template) = (_new.description, _new.color, _new.join_role, _new.is_template);
     END IF;
 END $$;
 
@@ -1158,6 +1164,14 @@ BEGIN
             SELECT id, sum(size) OVER (ORDER BY removed_at DESC, id) AS total
             FROM attachments WHERE board_id = _board_id AND NOT shown AND removed_at IS NOT NULL
         ) removed WHERE total > _room));
+END $$;
+
+-- source: db/functions/boards/board_templates.sql
+-- Members may copy a board, as they may export it. So may anyone who could join a template.
+CREATE OR REPLACE FUNCTION may_copy_board(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM board_access WHERE board_id = _board_id AND user_id = _user_id)
+        OR EXISTS (SELECT FROM open_boards o JOIN board_profiles p ON p.board_id = o.id WHERE o.id = _board_id AND p.is_template);
 END $$;
 
 -- source: db/functions/boards/boards.sql
@@ -1623,6 +1637,100 @@ CREATE INDEX notes_by_named_card ON notes USING gin (card_names_in(body));
 ALTER INDEX cards_by_named_card ALTER 1 SET STATISTICS 0;
 ALTER INDEX comments_by_named_card ALTER 1 SET STATISTICS 0;
 ALTER INDEX notes_by_named_card ALTER 1 SET STATISTICS 0;
+
+-- source: db/functions/routines/card_templates.sql
+CREATE OR REPLACE FUNCTION create_card_template(_actor bigint, _board_id bigint, _patch jsonb) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _template_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO card_templates (board_id, name) VALUES (_board_id, _patch ->> 'name') RETURNING id INTO _template_id;
+    PERFORM edit_card_template(_actor, _template_id, _patch);
+    RETURN _template_id;
+END $$;
+
+-- Returns the template.
+CREATE OR REPLACE FUNCTION authorize_card_template(_actor bigint, _template_id bigint) RETURNS card_templates LANGUAGE plpgsql AS $$
+DECLARE
+    _template card_templates;
+BEGIN
+    SELECT * INTO _template FROM card_templates WHERE id = _template_id;
+    PERFORM authorize(_actor, _template.board_id, 'editor', 'template');
+    RETURN _template;
+END $$;
+
+-- Applies the keys present in _patch, where null clears. Custom fields are set one by one, as on a card.
+CREATE OR REPLACE FUNCTION edit_card_template(_actor bigint, _template_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _new card_templates := jsonb_populate_record(authorize_card_template(_actor, _template_id), _patch);
+BEGIN
+    IF _patch ? 'label_ids' AND NOT _new.label_ids <@ ARRAY(SELECT id FROM labels WHERE board_id = _new.board_id) THEN
+        RAISE 'That label is not on the template''s board.' USING ERRCODE = 'LW003';
+    ELSIF _patch ? 'assignee_ids' AND NOT _new.assignee_ids <@ ARRAY(SELECT user_id FROM members WHERE board_id = _new.board_id) THEN
+        RAISE 'Only members of the board can be assigned.' USING ERRCODE = 'LW003';
+    END IF;
+    _new.field_values := patched_values(_new.board_id, _new.field_values, _patch -> 'fields');
+    PERFORM check_field_values(_new.board_id, _new.field_values);
+
+    UPDATE card_templates
+    SET (name, title, description, priority, estimate, due_in_days, label_ids, assignee_ids, field_values) = (
+        _new.name, _new.title, _new.description, _new.priority, _new.estimate, _new.due_in_days, _new.label_ids, _new.assignee_ids, _new.field_values)
+    WHERE id = _template_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_card_template(_actor bigint, _template_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card_template(_actor, _template_id);
+    DELETE FROM card_templates WHERE id = _template_id;
+END $$;
+
+-- An empty _title or _description takes the template's. _date stands for {date} in the title, and the due date counts from it.
+CREATE OR REPLACE FUNCTION create_card_from_template(
+    _actor bigint, _column_id bigint, _template_id bigint, _title text DEFAULT '', _description text DEFAULT '',
+    _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL, _date date DEFAULT NULL
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
+    _template record;
+    _card_id  bigint;
+BEGIN
+    SELECT * INTO _template FROM card_template_summaries WHERE id = _template_id AND board_id = _board_id;
+    IF NOT FOUND THEN
+        RAISE 'The board has no such template.' USING ERRCODE = 'LW001';
+    END IF;
+    _date := coalesce(_date, (SELECT today_in(time_zone) FROM boards WHERE id = _board_id));
+    _title := CASE WHEN _title <> '' THEN _title WHEN _template.title ~ '\S' THEN _template.title ELSE _template.name END;
+
+    _card_id := create_card(_actor, _column_id, left(replace(_title, '{date}', to_char(_date, 'YYYY-MM-DD')), 1000),
+                            coalesce(nullif(_description, ''), _template.description), _before_id, _after_id);
+    PERFORM edit_card(_actor, _card_id, jsonb_build_object(
+        'priority', _template.priority, 'estimate', _template.estimate, 'due_date', _date + _template.due_in_days, 'fields', _template.field_values));
+    PERFORM tag_cards(_actor, ARRAY[_card_id], _template.label_ids, NULL, _template.assignee_ids, NULL);
+    RETURN _card_id;
+END $$;
+
+-- Adds those of the template's tasks that the card does not have yet, ticked or not, to the end of its description.
+CREATE OR REPLACE FUNCTION add_template_checklist(_actor bigint, _card_id bigint, _template_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_card(_actor, _card_id, 'editor');
+    _text     text := (SELECT rtrim(description, E' \r\n') FROM cards WHERE id = _card_id);
+    _template text := (SELECT description FROM card_templates WHERE id = _template_id AND board_id = _board_id);
+    _missing  text;
+BEGIN
+    IF _template IS NULL THEN
+        RAISE 'The board has no such template.' USING ERRCODE = 'LW001';
+    END IF;
+    SELECT string_agg(line, E'\n' ORDER BY place) INTO _missing
+    FROM task_lines(_template) WHERE task NOT IN (SELECT task FROM task_lines(_text));
+    IF _missing IS NOT NULL THEN
+        PERFORM write_card_fields(_card_id, jsonb_build_object('description', concat_ws(E'\n\n', nullif(_text, ''), ltrim(_missing, E' \t'))));
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION task_lines(_markdown text) RETURNS TABLE (place bigint, line text, task text) LANGUAGE sql IMMUTABLE AS $$
+    SELECT place, found[1], found[2]
+    FROM regexp_matches(_markdown, '^([ \t]*(?:[-*+]|\d{1,9}[.)]) +\[[ xX]\] +(.*\S))', 'gn') WITH ORDINALITY AS tasks (found, place)
+$$;
 
 -- source: db/functions/fields/carry_values.sql
 -- Each of a card's values, or each option chosen, with the field on the other board that can take it: one
@@ -2216,6 +2324,113 @@ CREATE OR REPLACE TRIGGER count_update AFTER UPDATE ON comments
     REFERENCING NEW TABLE AS changed_rows EXECUTE FUNCTION count_comments('0');
 CREATE OR REPLACE TRIGGER count_delete AFTER DELETE ON comments
     REFERENCING OLD TABLE AS changed_rows EXECUTE FUNCTION count_comments('-1');
+
+-- source: db/functions/cards/copy_cards.sql
+-- Copies a card to just below itself, or to the end of another column of its board. The copy has the same parent, if the actor may link to that.
+-- Descendants are copied on the boards that the actor can edit. They start again: beside the copy, or in their own board's first column.
+CREATE OR REPLACE FUNCTION copy_card(_actor bigint, _card_id bigint, _column_id bigint, _title text, _with_children boolean)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_card(_actor, _card_id, 'editor');
+    _home_id  bigint := (SELECT column_id FROM memberships WHERE card_id = _card_id AND left_at IS NULL);
+    _top      card_copy := ROW(_card_id, nextval('cards_id_seq'), coalesce(_column_id, _home_id), NULL, _title, NULL);
+    _below    card_copy[];
+BEGIN
+    IF authorize_column(_actor, _top.column_id, 'editor') <> _board_id THEN
+        RAISE 'A copy is made on the card''s own board. Move it afterwards.' USING ERRCODE = 'LW003';
+    END IF;
+    _top.position := find_position(_top.column_id, NULL, NULL, CASE WHEN _top.column_id = _home_id THEN _card_id END);
+    _top.parent_id := (SELECT parent_id FROM cards WHERE id = _card_id AND is_editable_card(_actor, parent_id));
+
+    _below := ARRAY(
+        WITH RECURSIVE family AS (
+            SELECT _card_id AS id, _board_id AS board_id WHERE _with_children
+            UNION ALL
+            SELECT c.id, c.board_id FROM family f JOIN cards c ON c.parent_id = f.id WHERE is_editable_card(_actor, c.id)
+        ), placed AS (
+            SELECT f.id, CASE WHEN f.board_id = _board_id THEN _top.column_id ELSE (
+                SELECT id FROM columns WHERE board_id = f.board_id AND archived_at IS NULL ORDER BY position, id LIMIT 1) END AS column_id
+            FROM (SELECT * FROM family WHERE id <> _card_id LIMIT most_cards_copied()) f
+        )
+        SELECT ROW(id, nextval('cards_id_seq'), column_id,
+                   find_position(column_id, NULL, NULL, NULL) + (row_number() OVER (ORDER BY id) << 20), NULL, NULL)::card_copy
+        FROM placed ORDER BY id);
+    PERFORM make_copies(_actor, _top || _below);
+    RETURN _top.id;
+END $$;
+
+CREATE OR REPLACE FUNCTION is_editable_card(_actor bigint, _card_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM memberships m JOIN columns c ON c.id = m.column_id JOIN boards b ON b.id = m.board_id JOIN board_access a ON a.board_id = m.board_id
+        WHERE m.card_id = _card_id AND m.left_at IS NULL AND c.archived_at IS NULL AND b.archived_at IS NULL AND a.user_id = _actor AND a.role >= 'editor');
+END $$;
+
+-- The copy comes right after the column.
+CREATE OR REPLACE FUNCTION copy_column(_actor bigint, _column_id bigint, _name text, _with_cards boolean) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
+    _column   columns := (SELECT c FROM columns c WHERE id = _column_id);
+    _copy_id  bigint := create_column(_actor, _board_id, coalesce(_name, _column.name), _column.kind);
+BEGIN
+    PERFORM move_column(_actor, _copy_id, NULL, _column_id);
+    PERFORM make_copies(_actor, ARRAY(
+        SELECT ROW(card_id, nextval('cards_id_seq'), _copy_id, position, NULL, NULL)::card_copy FROM memberships
+        WHERE _with_cards AND column_id = _column_id AND left_at IS NULL ORDER BY position, card_id LIMIT most_cards_copied() + 1));
+    PERFORM edit_column(_actor, _copy_id, to_jsonb(_column) - 'name'); -- last, since the column may hold more than its hard limit
+    RETURN _copy_id;
+END $$;
+
+-- Other writes wait while cards are copied, so there is a limit to how much can be.
+CREATE OR REPLACE FUNCTION most_cards_copied() RETURNS integer LANGUAGE sql IMMUTABLE AS 'SELECT 200';
+
+CREATE OR REPLACE FUNCTION check_copy_size(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF (SELECT count(*) > most_cards_copied() OR sum(octet_length(description)) > 1000000 OR sum(attachment_count) > 1000
+        FROM cards WHERE id = ANY (_card_ids)) THEN
+        RAISE 'At most % cards can be copied at once, with 1 MB of text and 1,000 files between them.', most_cards_copied() USING ERRCODE = 'LW009';
+    END IF;
+END $$;
+
+-- Makes each copy on its source's board, with no past: no comments, and one visit. The caller authorizes.
+CREATE OR REPLACE FUNCTION make_copies(_actor bigint, _copies card_copy[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _sources  bigint[] := ARRAY(SELECT source_id FROM unnest(_copies));
+    _card_ids jsonb := (SELECT jsonb_object_agg(source_id, id) FROM unnest(_copies)); -- from old to new, like the next
+    _file_ids jsonb;
+BEGIN
+    PERFORM check_copy_size(_sources);
+    SELECT jsonb_object_agg(id, nextval('attachments_id_seq')) INTO _file_ids
+    FROM (SELECT id FROM attachments WHERE card_id = ANY (_sources) AND shown AND comment_id IS NULL ORDER BY id) kept;
+
+    INSERT INTO cards (
+        id, board_id, number, parent_id, title, description, saved_by, created_by,
+        priority, start_date, due_date, estimate, blocked, blocked_reason, field_values
+    ) OVERRIDING SYSTEM VALUE
+    SELECT copy.id, c.board_id, next_card_number(c.board_id), coalesce((_card_ids ->> c.parent_id::text)::bigint, copy.parent_id),
+           coalesce(copy.title, c.title), relink_attachments(c.description, _file_ids), _actor, _actor,
+           c.priority, c.start_date, c.due_date, c.estimate, c.blocked, c.blocked_reason, c.field_values
+    FROM unnest(_copies) copy JOIN cards c ON c.id = copy.source_id ORDER BY copy.id;
+
+    -- A copy in a done column was not finished today, so its finish belongs to no day.
+    INSERT INTO memberships (board_id, column_id, card_id, position, moved_by, entry_unknown)
+    SELECT c.board_id, c.id, copy.id, copy.position, _actor, c.kind = 'done'
+    FROM unnest(_copies) copy JOIN columns c ON c.id = copy.column_id ORDER BY copy.id;
+
+    INSERT INTO card_labels (board_id, card_id, label_id)
+    SELECT board_id, (_card_ids ->> card_id::text)::bigint, label_id FROM card_labels WHERE card_id = ANY (_sources);
+    INSERT INTO card_assignees (board_id, card_id, user_id)
+    SELECT board_id, (_card_ids ->> card_id::text)::bigint, user_id FROM card_assignees WHERE card_id = ANY (_sources);
+    INSERT INTO attachments (id, board_id, card_id, file_id, name, media_type, size, width, height, is_cover, created_by) OVERRIDING SYSTEM VALUE
+    SELECT (_file_ids ->> id::text)::bigint, board_id, (_card_ids ->> card_id::text)::bigint, file_id, name, media_type, size, width, height, is_cover, _actor
+    FROM attachments WHERE card_id = ANY (_sources) AND _file_ids ? id::text;
+
+    INSERT INTO card_links (card_id, kind, other_id)
+    SELECT (_card_ids ->> card_id::text)::bigint, kind, (_card_ids ->> other_id::text)::bigint
+    FROM card_links WHERE card_id = ANY (_sources) AND _card_ids ? other_id::text;
+    PERFORM import_shares(array_agg((_card_ids ->> card_id::text)::bigint), array_agg(share))
+    FROM child_links WHERE card_id = ANY (_sources) AND parent_id = ANY (_sources) AND share_pinned HAVING count(*) > 0;
+END $$;
 
 -- source: db/functions/listing/count_cards.sql
 -- Exact counts of the cards that pass a filter, for every column in sight.
@@ -4973,7 +5188,7 @@ DO $$
 DECLARE
     _table text;
 BEGIN
-    FOREACH _table IN ARRAY '{boards, users, identities, credentials, reset_links, invitations, leases, webhooks, trackers}'::text[] LOOP
+    FOREACH _table IN ARRAY '{boards, users, identities, credentials, reset_links, invitations, leases, webhooks, trackers, schedules}'::text[] LOOP
         EXECUTE format('CREATE OR REPLACE TRIGGER refuse_older_program BEFORE INSERT OR UPDATE OR DELETE ON %I
             EXECUTE FUNCTION refuse_older_program()', _table);
     END LOOP;
@@ -5556,6 +5771,210 @@ CREATE OR REPLACE TRIGGER sum_update AFTER UPDATE ON child_links
 CREATE OR REPLACE TRIGGER sum_delete AFTER DELETE ON child_links
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION sum_changed_links();
 
+-- source: db/functions/routines/run_schedule.sql
+-- Why the schedule cannot make cards, if it cannot.
+CREATE OR REPLACE FUNCTION schedule_obstacle(s schedules) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _column columns := (SELECT c FROM columns c WHERE id = s.column_id);
+BEGIN
+    RETURN CASE
+        WHEN s.template_id IS NULL THEN 'Its template has been deleted.'
+        WHEN _column.deleted_at IS NOT NULL THEN format('Its column “%s” has been deleted.', _column.name)
+        WHEN _column.archived_at IS NOT NULL THEN format('Its column “%s” is archived.', _column.name)
+        WHEN NOT is_active_editor(s.author_id, s.board_id) THEN lost_rights_reason(s.author_id) || ' Save it to use yours.'
+    END;
+END $$;
+
+-- The date for which the schedule should make a card at this moment, if any.
+CREATE OR REPLACE FUNCTION date_due(s schedules, _at timestamptz) RETURNS date LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _today date := (SELECT (_at AT TIME ZONE time_zone)::date FROM boards WHERE id = s.board_id AND archived_at IS NULL);
+    _next  date;
+BEGIN
+    IF NOT s.paused AND s.not_before <= _today AND schedule_obstacle(s) IS NULL THEN
+        _next := (upcoming_dates(s, _today))[1];
+    END IF;
+    RETURN CASE WHEN _next <= _today THEN _next END;
+END $$;
+
+-- Makes the card that is due, with the author's rights. One that is refused, as by a WIP limit, stays due.
+CREATE OR REPLACE FUNCTION run_schedule(_schedule_id bigint, _at timestamptz DEFAULT now()) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    s        schedules;
+    _date    date;
+    _card_id bigint;
+BEGIN
+    SELECT * INTO s FROM schedules WHERE id = _schedule_id FOR NO KEY UPDATE;
+    _date := date_due(s, _at);
+    IF _date IS NULL THEN
+        RETURN;
+    END IF;
+
+    INSERT INTO occurrences (schedule_id, date) VALUES (s.id, _date) ON CONFLICT DO NOTHING;
+    IF FOUND THEN
+        PERFORM begin_automation(format('Schedule “%s”', name)) FROM card_templates WHERE id = s.template_id;
+        _card_id := create_card_from_template(s.author_id, s.column_id, s.template_id, _date => _date);
+        PERFORM end_automation();
+        UPDATE occurrences SET card_id = _card_id WHERE schedule_id = s.id AND date = _date;
+    END IF;
+    -- Going straight to the next date keeps the schedule out of the job's sight until then.
+    s.not_before := _date + 1;
+    UPDATE schedules SET not_before = coalesce((upcoming_dates(s, _date))[1], s.not_before), refusal = NULL WHERE id = s.id;
+EXCEPTION WHEN OTHERS THEN
+    IF NOT is_refusal(SQLSTATE) THEN
+        RAISE;
+    END IF;
+    UPDATE schedules SET refusal = SQLERRM WHERE id = _schedule_id AND refusal IS DISTINCT FROM SQLERRM;
+END $$;
+
+-- source: db/functions/routines/schedule_dates.sql
+-- A schedule's dates are counted on the calendar alone, so no change of the clocks can skip or double one.
+
+-- The dates in the period that holds _day, the period before, and the three after. Each is counted from
+-- the start, and not from the one before it, so the 31st is the 31st again after a short month.
+CREATE OR REPLACE FUNCTION dates_around(s schedules, _day date) RETURNS SETOF date LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _monday  date := s.starts_on - extract(isodow FROM s.starts_on)::integer + 1;
+    _years   integer := extract(year FROM _day) - extract(year FROM s.starts_on);
+    _elapsed integer := CASE s.frequency
+        WHEN 'daily' THEN _day - s.starts_on
+        WHEN 'weekly' THEN (_day - _monday) / 7
+        WHEN 'monthly' THEN _years * 12 + extract(month FROM _day) - extract(month FROM s.starts_on)
+        WHEN 'yearly' THEN _years
+    END;
+    _period  integer := greatest(_elapsed, 0) / s.every;
+BEGIN
+    RETURN QUERY
+    SELECT CASE s.frequency
+        WHEN 'daily' THEN s.starts_on + n * s.every
+        WHEN 'weekly' THEN _monday + n * s.every * 7 + weekday - 1
+        WHEN 'monthly' THEN (s.starts_on + make_interval(months => n * s.every))::date
+        WHEN 'yearly' THEN (s.starts_on + make_interval(years => n * s.every))::date
+    END
+    FROM generate_series(_period - 1, _period + 3) AS n LEFT JOIN unnest(s.weekdays) AS weekday ON true;
+END $$;
+
+-- The date of the card after the last one, or null while that is unfinished. A card that is dropped or archived
+-- counts as finished then, and a deleted one on its own date.
+CREATE OR REPLACE FUNCTION date_after_done(s schedules) RETURNS date LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _last        occurrences;
+    _finished_at timestamptz;
+BEGIN
+    SELECT * INTO _last FROM occurrences WHERE schedule_id = s.id ORDER BY date DESC LIMIT 1;
+    IF NOT FOUND THEN
+        RETURN s.starts_on;
+    ELSIF _last.card_id IS NULL THEN
+        RETURN _last.date + s.every;
+    END IF;
+
+    SELECT min(entered_at) INTO _finished_at FROM (
+        SELECT m.entered_at, bool_and(c.kind IN ('done', 'dropped')) OVER (ORDER BY m.entered_at DESC, m.id DESC) AS finished_since
+        FROM memberships m JOIN columns c ON c.id = m.column_id WHERE m.card_id = _last.card_id
+    ) visits WHERE finished_since;
+    _finished_at := coalesce(_finished_at, (SELECT archived_at FROM cards WHERE id = _last.card_id));
+    RETURN (SELECT (_finished_at AT TIME ZONE time_zone)::date FROM boards WHERE id = s.board_id) + s.every;
+END $$;
+
+-- The next three dates, as far as they are known. Of those that have come and have no card yet, only the latest counts.
+CREATE OR REPLACE FUNCTION upcoming_dates(s schedules, _today date) RETURNS date[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _first date := greatest(s.starts_on, s.not_before);
+BEGIN
+    IF s.frequency = 'after_done' THEN
+        RETURN ARRAY(SELECT greatest(day, _first) FROM date_after_done(s) AS day WHERE day IS NOT NULL);
+    END IF;
+    RETURN ARRAY(
+        WITH days AS (SELECT day FROM dates_around(s, greatest(_first, _today)) AS day WHERE day >= _first)
+        SELECT day FROM days WHERE day >= ALL (SELECT day FROM days WHERE day <= _today) ORDER BY day LIMIT 3);
+END $$;
+
+-- source: db/functions/routines/schedules.sql
+-- The schedule as _patch would leave it. With no _old, that is a new one.
+-- New dates, and the end of a pause, count from today: nothing is made up for.
+CREATE OR REPLACE FUNCTION patched_schedule(_board_id bigint, _old schedules, _patch jsonb) RETURNS schedules LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _today date := (SELECT today_in(time_zone) FROM boards WHERE id = _board_id);
+    _new   schedules := jsonb_populate_record(_old, _patch);
+BEGIN
+    _new.board_id := _board_id;
+    _new.every := coalesce(_new.every, 1);
+    _new.paused := coalesce(_new.paused, false);
+    _new.starts_on := coalesce(_new.starts_on, _today);
+    IF _new.starts_on NOT BETWEEN '1900-01-01' AND '2999-12-31' THEN
+        RAISE 'A schedule must start between the years 1900 and 2999.' USING ERRCODE = 'LW003';
+    END IF;
+    _new.weekdays := CASE
+        WHEN _new.frequency <> 'weekly' THEN '{}'
+        WHEN _new.weekdays <> '{}' THEN ARRAY(SELECT DISTINCT unnest(_new.weekdays) ORDER BY 1)
+        ELSE ARRAY[extract(isodow FROM _new.starts_on)::integer]
+    END;
+    IF (_new.frequency, _new.every, _new.weekdays, _new.starts_on, _new.paused)
+        IS DISTINCT FROM (_old.frequency, _old.every, _old.weekdays, _old.starts_on, _old.paused) THEN
+        _new.not_before := greatest(_today, (SELECT max(date) + 1 FROM occurrences WHERE schedule_id = _old.id));
+    END IF;
+    RETURN _new;
+END $$;
+
+CREATE OR REPLACE FUNCTION create_schedule(_actor bigint, _board_id bigint, _patch jsonb) RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM check_schedule_patch(authorize(_actor, _board_id, 'editor'), _patch);
+    PERFORM enqueue_job('run_schedules', '{}');
+    RETURN insert_schedule(_actor, _board_id, _patch);
+END $$;
+
+CREATE OR REPLACE FUNCTION insert_schedule(_actor bigint, _board_id bigint, _patch jsonb) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _new schedules := patched_schedule(_board_id, NULL, _patch);
+BEGIN
+    INSERT INTO schedules (board_id, template_id, column_id, author_id, frequency, every, weekdays, starts_on, paused, not_before)
+    VALUES (_board_id, _new.template_id, _new.column_id, _actor, _new.frequency, _new.every, _new.weekdays, _new.starts_on, _new.paused, _new.not_before)
+    RETURNING id INTO _new.id;
+    RETURN _new.id;
+END $$;
+
+-- Returns the schedule.
+CREATE OR REPLACE FUNCTION authorize_schedule(_actor bigint, _schedule_id bigint) RETURNS schedules LANGUAGE plpgsql AS $$
+DECLARE
+    _schedule schedules;
+BEGIN
+    SELECT * INTO _schedule FROM schedules WHERE id = _schedule_id;
+    PERFORM authorize(_actor, _schedule.board_id, 'editor', 'schedule');
+    RETURN _schedule;
+END $$;
+
+-- Applies the keys present in _patch. Whoever does more than pause a schedule becomes its author.
+CREATE OR REPLACE FUNCTION edit_schedule(_actor bigint, _schedule_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _old schedules := authorize_schedule(_actor, _schedule_id);
+    _new schedules := patched_schedule(_old.board_id, _old, _patch);
+BEGIN
+    PERFORM check_schedule_patch(_old.board_id, _patch);
+    UPDATE schedules
+    SET (template_id, column_id, frequency, every, weekdays, starts_on, paused, not_before) = (
+            _new.template_id, _new.column_id, _new.frequency, _new.every, _new.weekdays, _new.starts_on, _new.paused, _new.not_before),
+        author_id = CASE WHEN _patch = '{"paused": true}' THEN author_id ELSE _actor END,
+        refusal = NULL
+    WHERE id = _schedule_id;
+    PERFORM enqueue_job('run_schedules', '{}');
+END $$;
+
+CREATE OR REPLACE FUNCTION check_schedule_patch(_board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF _patch ? 'template_id' AND NOT EXISTS (SELECT FROM card_templates WHERE board_id = _board_id AND id = (_patch ->> 'template_id')::bigint) THEN
+        RAISE 'The board has no such template.' USING ERRCODE = 'LW003';
+    ELSIF _patch ? 'column_id'
+          AND NOT EXISTS (SELECT FROM columns WHERE board_id = _board_id AND id = (_patch ->> 'column_id')::bigint AND archived_at IS NULL) THEN
+        RAISE 'The board has no such column.' USING ERRCODE = 'LW003';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_schedule(_actor bigint, _schedule_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_schedule(_actor, _schedule_id);
+    DELETE FROM schedules WHERE id = _schedule_id;
+END $$;
+
 -- source: db/functions/listing/search_cards.sql
 -- The best matches on the user's boards: by key, then by number or old key, then in the title, then anywhere,
 -- then by the start of an old key, and newest first within each. Archived boards are left out, but not archived cards.
@@ -5823,20 +6242,27 @@ CREATE OR REPLACE TRIGGER signal_pause AFTER UPDATE OF paused ON credentials
 CREATE OR REPLACE FUNCTION set_field_values(_card_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _card   record;
-    _asked  record;
-    _field  custom_fields;
     _values jsonb;
 BEGIN
     SELECT board_id, field_values INTO _card FROM cards WHERE id = _card_id FOR NO KEY UPDATE;
-    _values := _card.field_values;
+    _values := patched_values(_card.board_id, _card.field_values, _patch);
+    UPDATE cards SET field_values = _values WHERE id = _card_id AND field_values <> _values;
+END $$;
+
+-- Lays values in the API's form over stored ones.
+CREATE OR REPLACE FUNCTION patched_values(_board_id bigint, _values jsonb, _patch jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _asked record;
+    _field custom_fields;
+BEGIN
     FOR _asked IN SELECT * FROM jsonb_each(_patch) LOOP
-        _field := field_on_board(_card.board_id, _asked.key);
+        _field := field_on_board(_board_id, _asked.key);
         IF _field.removed_at IS NOT NULL THEN
             PERFORM refuse_field_value(_asked.key, format('The field “%s” has been removed.', _field.name));
         END IF;
         _values := jsonb_set_lax(_values, ARRAY[_asked.key], stored_value(_field, _asked.value, _values -> _asked.key), true, 'delete_key');
     END LOOP;
-    UPDATE cards SET field_values = _values WHERE id = _card_id AND field_values <> _values;
+    RETURN _values;
 END $$;
 
 -- Null clears the field. A value of the wrong type passes, for the trigger to refuse.
@@ -7582,6 +8008,15 @@ JOIN columns col ON col.id = m.column_id
 LEFT JOIN rollups r ON r.card_id = c.id
 WHERE col.deleted_at IS NULL OR c.archived_at IS NOT NULL; -- the rest are waiting to be purged
 
+-- source: db/views/card_template_summaries.sql
+-- A card template as the API shows it, without the labels, people, fields and options that its board no longer has.
+CREATE OR REPLACE VIEW card_template_summaries AS
+SELECT t.id, t.board_id, t.name, t.title, t.description, t.priority, t.estimate, t.due_in_days,
+       ARRAY(SELECT l.id FROM labels l WHERE l.board_id = t.board_id AND l.id = ANY (t.label_ids) ORDER BY l.id)::bigint[] AS label_ids,
+       ARRAY(SELECT m.user_id FROM board_access m WHERE m.board_id = t.board_id AND m.user_id = ANY (t.assignee_ids) ORDER BY m.user_id)::bigint[] AS assignee_ids,
+       shown_on_board(t.field_values, t.board_id)::jsonb AS field_values
+FROM card_templates t;
+
 -- source: db/views/card_watchers.sql
 -- Everyone who may see a card, and whether they watch it. Their choice about the card outranks the one about its board.
 CREATE OR REPLACE VIEW card_watchers AS
@@ -7959,6 +8394,14 @@ COMMENT ON COLUMN analytics.visits.entered_at IS 'When the card entered the colu
 COMMENT ON COLUMN analytics.visits.left_at IS 'When it moved on or was archived. Null while it is there.';
 COMMENT ON COLUMN analytics.visits.seconds IS 'The length of the stay, up to now if it goes on.';
 COMMENT ON COLUMN analytics.visits.estimated IS 'An import lacked the history just before or just after the stay, so its length is not known.';
+
+-- source: db/views/schedule_summaries.sql
+-- A schedule as the API shows it.
+CREATE OR REPLACE VIEW schedule_summaries AS
+SELECT s.id, s.board_id, s.template_id, s.column_id, s.author_id, s.frequency::text AS frequency, s.every, s.weekdays, s.starts_on, s.paused,
+       (CASE WHEN s.paused THEN '{}' ELSE upcoming_dates(s, today_in(b.time_zone)) END)::date[] AS next_dates,
+       coalesce(schedule_obstacle(s), s.refusal, '')::text AS problem
+FROM schedules s JOIN boards b ON b.id = s.board_id;
 
 -- source: db/views/synced_cards.sql
 -- A card as a tracker sees it. The fingerprint changes whenever one of those fields does, so

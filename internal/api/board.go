@@ -21,6 +21,8 @@ type Board struct {
 	Role            string        `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
 	ArchivedAt      *time.Time    `json:"archived_at"`
 	HasPublicLink   bool          `json:"has_public_link" doc:"Whether people with no account can read its cards"`
+	IsTemplate      bool          `json:"is_template,omitempty" doc:"Whether it is offered as a start for new boards"`
+	HasTemplates    bool          `json:"has_card_templates,omitempty"`
 	Columns         []Column      `json:"columns"`
 	ArchivedColumns []Column      `json:"archived_columns"`
 	Members         []Member      `json:"members" doc:"Directly or through a team"`
@@ -111,6 +113,7 @@ func ReadBoardWithoutMembers(ctx context.Context, q *dbgen.Queries, boardID int6
 		BoardProfile: BoardProfile{Description: row.Description, Color: row.Color, JoinRole: row.JoinRole},
 		ID:           row.ID, Name: row.Name, Key: row.Key, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
 		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt, HasPublicLink: row.HasPublicLink,
+		IsTemplate: row.IsTemplate, HasTemplates: row.HasCardTemplates,
 		Columns: []Column{}, ArchivedColumns: []Column{}, Labels: Map(labels, NewLabel), Fields: Map(fields, NewCustomField),
 	}
 	for _, column := range columns {

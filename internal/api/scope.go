@@ -14,8 +14,11 @@ var errLimitedToken = NewProblem(http.StatusForbidden, "limited_token",
 // A token that is limited to boards may call what is about one of these, and these reads. Everything else is refused,
 // so that a new operation is closed to it until someone has thought about it.
 var (
-	boardResources = []string{"boards", "columns", "cards", "keys", "labels", "fields", "field-options", "comments", "notes", "canvases", "attachments", "webhooks", "deliveries"}
-	scopedReads    = []string{"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/time-zones"}
+	boardResources = []string{
+		"boards", "columns", "cards", "keys", "labels", "fields", "field-options", "comments", "notes", "canvases", "attachments", "webhooks", "deliveries",
+		"card-templates", "schedules",
+	}
+	scopedReads = []string{"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/time-zones"}
 )
 
 func staysInScope(op *huma.Operation) bool {

@@ -59,6 +59,10 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(nil, "PUT /cards/%d/assignees/%d", parent, editor.ID)
 	owner.With("Idempotency-Key", "once").Do(fmt.Sprintf("POST /cards/%d/comments", parent), JSON{"body": "For @editor"}).OK()
 
+	template := create(JSON{"name": "Été", "description": awkward}, "POST /boards/%d/card-templates", board.ID)
+	schedule := create(JSON{"template_id": template, "column_id": board.Todo, "frequency": "yearly"}, "POST /boards/%d/schedules", board.ID)
+	app.SQL.Exec("SELECT run_schedule($1)", schedule)
+
 	image := testkit.PNG(t, 8, 8)
 	do(nil, "GET /attachments/%d/thumbnail", owner.Attach(parent, "Été.png", image).ID)
 	do(image, "PUT /me/picture")

@@ -41,6 +41,10 @@ func (h handlers) registerColumns(to *api.API) {
 	api.Register(to, "POST /boards/{id}/columns", api.Doc{
 		ID: "createColumn", Tag: columnTag, Summary: "Add a column at the end", Status: http.StatusCreated,
 	}, h.createColumn)
+	api.Register(to, "POST /columns/{id}/copy", api.Doc{
+		ID: "copyColumn", Tag: columnTag, Summary: "Duplicate a column", Status: http.StatusCreated,
+		Description: "The copy comes right after it. Its cards, 200 at most, start histories of their own.",
+	}, h.copyColumn)
 	api.Register(to, "PATCH /columns/{id}", api.Doc{ID: "editColumn", Tag: columnTag, Summary: "Change a column"}, h.editColumn)
 	api.Register(to, "POST /columns/{id}/move", api.Doc{ID: "moveColumn", Tag: columnTag, Summary: "Reorder a column"}, h.moveColumn)
 	api.Register(to, "POST /columns/{id}/archive", api.Doc{

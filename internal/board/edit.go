@@ -18,6 +18,7 @@ type BoardPatch struct {
 	Description api.Optional[string]  `json:"description,omitzero" maxLength:"500" example:"Servers, builds and releases" doc:"Plain text"`
 	Color       api.Clearable[string] `json:"color,omitzero" enum:"gray,red,orange,yellow,green,teal,blue,purple,pink"`
 	JoinRole    api.Clearable[string] `json:"join_role,omitzero" enum:"editor,commenter,viewer" doc:"Lets anyone but a guest find the board, and join it in this role. Null makes it private; those who joined stay."`
+	IsTemplate  api.Optional[bool]    `json:"is_template,omitzero" doc:"Offers it as a start for new boards: to its members and, if it is open, to those who could join"`
 }
 
 type editInput struct {

@@ -19,6 +19,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h := handlers{db}
 	api.Register(to, "GET /cards/{id}", api.Doc{ID: "getCard", Tag: tag, Conditional: true, Summary: "Get a card, with its description"}, h.get)
 	h.registerCreate(to)
+	h.registerCopy(to)
 	h.registerEdit(to)
 	h.registerMove(to)
 	h.registerMovePreview(to)

@@ -19,6 +19,7 @@ type NewCard struct {
 	ParentID    *int64  `json:"parent_id,omitempty" doc:"A card on any board where the caller is an editor"`
 	LabelIDs    []int64 `json:"label_ids,omitempty" maxItems:"1000"`
 	AssigneeIDs []int64 `json:"assignee_ids,omitempty" maxItems:"1000" doc:"Members of the board"`
+	TemplateID  *int64  `json:"template_id,omitempty" doc:"A card template of the board, which gives what is left out. Labels and assignees are added to its own."`
 }
 
 type createInput struct {
@@ -40,10 +41,7 @@ func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, err
 		return nil, err
 	}
 	create := func(ctx context.Context, q *dbgen.Queries) (api.CardDetail, error) {
-		id, err := q.CardCreate(ctx, dbgen.CardCreateParams{
-			Actor: api.UserID(ctx), ColumnID: in.ID, Title: in.Body.Title, Description: in.Body.Description,
-			BeforeID: in.Body.BeforeID, AfterID: in.Body.AfterID,
-		})
+		id, err := in.Body.insert(ctx, q, in.ID)
 		if err == nil {
 			err = in.Body.fillIn(ctx, q, id)
 		}
@@ -56,6 +54,17 @@ func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, err
 		touches = touches.And("cards", *in.Body.ParentID).WithTrees(true)
 	}
 	return answer(postgres.Write(ctx, h.db, touches, create))
+}
+
+func (c *NewCard) insert(ctx context.Context, q *dbgen.Queries, columnID int64) (int64, error) {
+	if c.TemplateID != nil {
+		return q.CardCreateFromTemplate(ctx, dbgen.CardCreateFromTemplateParams{
+			Actor: api.UserID(ctx), ColumnID: columnID, TemplateID: *c.TemplateID, Title: c.Title, Description: c.Description, BeforeID: c.BeforeID, AfterID: c.AfterID,
+		})
+	}
+	return q.CardCreate(ctx, dbgen.CardCreateParams{
+		Actor: api.UserID(ctx), ColumnID: columnID, Title: c.Title, Description: c.Description, BeforeID: c.BeforeID, AfterID: c.AfterID,
+	})
 }
 
 // fillIn gives a card that has just been made the rest of what was asked for.

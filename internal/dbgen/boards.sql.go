@@ -59,6 +59,7 @@ func (q *Queries) BoardEdit(ctx context.Context, arg BoardEditParams) error {
 const boardGet = `-- name: BoardGet :one
 SELECT b.id, b.name, b.key, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
        EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link,
+       EXISTS (SELECT FROM card_templates t WHERE t.board_id = b.id) AS has_card_templates, (p.is_template IS TRUE)::boolean AS is_template,
        coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role
 FROM boards b JOIN board_access m ON m.board_id = b.id LEFT JOIN board_profiles p ON p.board_id = b.id
 WHERE b.id = $1 AND m.user_id = $2
@@ -70,19 +71,21 @@ type BoardGetParams struct {
 }
 
 type BoardGetRow struct {
-	ID            int64
-	Name          string
-	Key           string
-	TimeZone      string
-	Rollup        string
-	Today         time.Time
-	Rev           int64
-	ArchivedAt    *time.Time
-	Role          string
-	HasPublicLink bool
-	Description   string
-	Color         string
-	JoinRole      string
+	ID               int64
+	Name             string
+	Key              string
+	TimeZone         string
+	Rollup           string
+	Today            time.Time
+	Rev              int64
+	ArchivedAt       *time.Time
+	Role             string
+	HasPublicLink    bool
+	HasCardTemplates bool
+	IsTemplate       bool
+	Description      string
+	Color            string
+	JoinRole         string
 }
 
 // Also the access check of every read that goes on to list a board's contents.
@@ -100,6 +103,8 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 		&i.ArchivedAt,
 		&i.Role,
 		&i.HasPublicLink,
+		&i.HasCardTemplates,
+		&i.IsTemplate,
 		&i.Description,
 		&i.Color,
 		&i.JoinRole,

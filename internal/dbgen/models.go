@@ -114,6 +114,20 @@ type CardSummary struct {
 	OpenBlockers    int32
 }
 
+type CardTemplateSummary struct {
+	ID          int64
+	BoardID     int64
+	Name        string
+	Title       string
+	Description string
+	Priority    *string
+	Estimate    *float64
+	DueInDays   *int32
+	LabelIDs    []int64
+	AssigneeIDs []int64
+	FieldValues []byte
+}
+
 type Comment struct {
 	ID         int64
 	CardID     int64
@@ -317,6 +331,21 @@ type ReadableAttachment struct {
 	CreatedBy     *int64
 	CreatedByName string
 	CreatedAt     time.Time
+}
+
+type ScheduleSummary struct {
+	ID         int64
+	BoardID    int64
+	TemplateID *int64
+	ColumnID   int64
+	AuthorID   int64
+	Frequency  string
+	Every      int32
+	Weekdays   []int32
+	StartsOn   time.Time
+	Paused     bool
+	NextDates  []time.Time
+	Problem    string
 }
 
 type TeamSummary struct {

@@ -7,6 +7,7 @@ import (
 	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/jobs"
+	"example.com/laneway/internal/routine"
 	"example.com/laneway/internal/webhook"
 )
 
@@ -27,6 +28,7 @@ func (s *Server) registerJobs() {
 	s.accounts.RegisterJobs(s.jobs)
 	board.RegisterJobs(s.jobs, s.db)
 	inbox.RegisterJobs(s.jobs, s.db)
+	routine.RegisterJobs(s.jobs, s.db)
 	s.mailer.RegisterJobs(s.jobs)
 	s.trackers.RegisterJobs(s.jobs)
 	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound)

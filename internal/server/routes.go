@@ -23,6 +23,7 @@ import (
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/publiclink"
 	"example.com/laneway/internal/revision"
+	"example.com/laneway/internal/routine"
 	"example.com/laneway/internal/team"
 	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/transfer"
@@ -45,6 +46,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	team.Register(a, db)
 	card.Register(a, db)
 	thumbnailOf := attachment.Register(a, db, files, accounts.MaxUpload)
+	routine.Register(a, db)
 	activity.Register(a, db)
 	inbox.Register(a, db)
 	note.Register(a, db)

@@ -34,7 +34,7 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 	}
 	steps := []func(context.Context) error{
 		l.columns, l.labels, l.fields, l.assignIDs, l.drawAttachmentIDs, l.cards, l.keys, l.commentHistory, l.reactions,
-		l.shares, l.links, l.notes, l.canvases, l.formerCards, l.attachments,
+		l.shares, l.links, l.notes, l.canvases, l.formerCards, l.attachments, l.templates, l.schedules,
 	}
 	if len(board.Cards) >= largeBoard {
 		steps = append(steps, q.ImportAnalyze)
@@ -56,6 +56,7 @@ type loader struct {
 
 	boardID                                                         int64
 	columnIDs, labelIDs, cardIDs, positions, noteIDs, formerCardIDs []int64 // in the draft's order
+	templateIDs                                                     []int64
 	idOfNumber                                                      map[int64]int64
 	fieldIDs                                                        map[string]string // by name
 	attachmentIDs                                                   map[int]int64     // by the same index as files

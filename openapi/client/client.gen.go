@@ -437,6 +437,30 @@ func (e CardPatchPriority) Valid() bool {
 	}
 }
 
+// Defines values for CardTemplatePatchPriority.
+const (
+	CardTemplatePatchPriorityHigh   CardTemplatePatchPriority = "high"
+	CardTemplatePatchPriorityLow    CardTemplatePatchPriority = "low"
+	CardTemplatePatchPriorityMedium CardTemplatePatchPriority = "medium"
+	CardTemplatePatchPriorityUrgent CardTemplatePatchPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the CardTemplatePatchPriority enum.
+func (e CardTemplatePatchPriority) Valid() bool {
+	switch e {
+	case CardTemplatePatchPriorityHigh:
+		return true
+	case CardTemplatePatchPriorityLow:
+		return true
+	case CardTemplatePatchPriorityMedium:
+		return true
+	case CardTemplatePatchPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ClashField.
 const (
 	ClashFieldBody  ClashField = "body"
@@ -1541,6 +1565,30 @@ func (e NewCardPriority) Valid() bool {
 	}
 }
 
+// Defines values for NewCardTemplatePriority.
+const (
+	NewCardTemplatePriorityHigh   NewCardTemplatePriority = "high"
+	NewCardTemplatePriorityLow    NewCardTemplatePriority = "low"
+	NewCardTemplatePriorityMedium NewCardTemplatePriority = "medium"
+	NewCardTemplatePriorityUrgent NewCardTemplatePriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the NewCardTemplatePriority enum.
+func (e NewCardTemplatePriority) Valid() bool {
+	switch e {
+	case NewCardTemplatePriorityHigh:
+		return true
+	case NewCardTemplatePriorityLow:
+		return true
+	case NewCardTemplatePriorityMedium:
+		return true
+	case NewCardTemplatePriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for NewColumnKind.
 const (
 	NewColumnKindDoing   NewColumnKind = "doing"
@@ -1679,6 +1727,66 @@ func (e NewLabelColor) Valid() bool {
 	case NewLabelColorTeal:
 		return true
 	case NewLabelColorYellow:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for NewScheduleFrequency.
+const (
+	NewScheduleFrequencyAfterDone NewScheduleFrequency = "after_done"
+	NewScheduleFrequencyDaily     NewScheduleFrequency = "daily"
+	NewScheduleFrequencyMonthly   NewScheduleFrequency = "monthly"
+	NewScheduleFrequencyWeekly    NewScheduleFrequency = "weekly"
+	NewScheduleFrequencyYearly    NewScheduleFrequency = "yearly"
+)
+
+// Valid indicates whether the value is a known member of the NewScheduleFrequency enum.
+func (e NewScheduleFrequency) Valid() bool {
+	switch e {
+	case NewScheduleFrequencyAfterDone:
+		return true
+	case NewScheduleFrequencyDaily:
+		return true
+	case NewScheduleFrequencyMonthly:
+		return true
+	case NewScheduleFrequencyWeekly:
+		return true
+	case NewScheduleFrequencyYearly:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for NewScheduleWeekdays.
+const (
+	NewScheduleWeekdaysN1 NewScheduleWeekdays = 1
+	NewScheduleWeekdaysN2 NewScheduleWeekdays = 2
+	NewScheduleWeekdaysN3 NewScheduleWeekdays = 3
+	NewScheduleWeekdaysN4 NewScheduleWeekdays = 4
+	NewScheduleWeekdaysN5 NewScheduleWeekdays = 5
+	NewScheduleWeekdaysN6 NewScheduleWeekdays = 6
+	NewScheduleWeekdaysN7 NewScheduleWeekdays = 7
+)
+
+// Valid indicates whether the value is a known member of the NewScheduleWeekdays enum.
+func (e NewScheduleWeekdays) Valid() bool {
+	switch e {
+	case NewScheduleWeekdaysN1:
+		return true
+	case NewScheduleWeekdaysN2:
+		return true
+	case NewScheduleWeekdaysN3:
+		return true
+	case NewScheduleWeekdaysN4:
+		return true
+	case NewScheduleWeekdaysN5:
+		return true
+	case NewScheduleWeekdaysN6:
+		return true
+	case NewScheduleWeekdaysN7:
 		return true
 	default:
 		return false
@@ -1931,6 +2039,93 @@ func (e RoleGrantRole) Valid() bool {
 	case RoleGrantRoleOwner:
 		return true
 	case RoleGrantRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ScheduleFrequency.
+const (
+	ScheduleFrequencyAfterDone ScheduleFrequency = "after_done"
+	ScheduleFrequencyDaily     ScheduleFrequency = "daily"
+	ScheduleFrequencyMonthly   ScheduleFrequency = "monthly"
+	ScheduleFrequencyWeekly    ScheduleFrequency = "weekly"
+	ScheduleFrequencyYearly    ScheduleFrequency = "yearly"
+)
+
+// Valid indicates whether the value is a known member of the ScheduleFrequency enum.
+func (e ScheduleFrequency) Valid() bool {
+	switch e {
+	case ScheduleFrequencyAfterDone:
+		return true
+	case ScheduleFrequencyDaily:
+		return true
+	case ScheduleFrequencyMonthly:
+		return true
+	case ScheduleFrequencyWeekly:
+		return true
+	case ScheduleFrequencyYearly:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for SchedulePatchFrequency.
+const (
+	SchedulePatchFrequencyAfterDone SchedulePatchFrequency = "after_done"
+	SchedulePatchFrequencyDaily     SchedulePatchFrequency = "daily"
+	SchedulePatchFrequencyMonthly   SchedulePatchFrequency = "monthly"
+	SchedulePatchFrequencyWeekly    SchedulePatchFrequency = "weekly"
+	SchedulePatchFrequencyYearly    SchedulePatchFrequency = "yearly"
+)
+
+// Valid indicates whether the value is a known member of the SchedulePatchFrequency enum.
+func (e SchedulePatchFrequency) Valid() bool {
+	switch e {
+	case SchedulePatchFrequencyAfterDone:
+		return true
+	case SchedulePatchFrequencyDaily:
+		return true
+	case SchedulePatchFrequencyMonthly:
+		return true
+	case SchedulePatchFrequencyWeekly:
+		return true
+	case SchedulePatchFrequencyYearly:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for SchedulePatchWeekdays.
+const (
+	SchedulePatchWeekdaysN1 SchedulePatchWeekdays = 1
+	SchedulePatchWeekdaysN2 SchedulePatchWeekdays = 2
+	SchedulePatchWeekdaysN3 SchedulePatchWeekdays = 3
+	SchedulePatchWeekdaysN4 SchedulePatchWeekdays = 4
+	SchedulePatchWeekdaysN5 SchedulePatchWeekdays = 5
+	SchedulePatchWeekdaysN6 SchedulePatchWeekdays = 6
+	SchedulePatchWeekdaysN7 SchedulePatchWeekdays = 7
+)
+
+// Valid indicates whether the value is a known member of the SchedulePatchWeekdays enum.
+func (e SchedulePatchWeekdays) Valid() bool {
+	switch e {
+	case SchedulePatchWeekdaysN1:
+		return true
+	case SchedulePatchWeekdaysN2:
+		return true
+	case SchedulePatchWeekdaysN3:
+		return true
+	case SchedulePatchWeekdaysN4:
+		return true
+	case SchedulePatchWeekdaysN5:
+		return true
+	case SchedulePatchWeekdaysN6:
+		return true
+	case SchedulePatchWeekdaysN7:
 		return true
 	default:
 		return false
@@ -2441,6 +2636,66 @@ func (e ListBoardCardsParamsState) Valid() bool {
 	case ListBoardCardsParamsStateFinished:
 		return true
 	case ListBoardCardsParamsStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for PreviewScheduleParamsFrequency.
+const (
+	PreviewScheduleParamsFrequencyAfterDone PreviewScheduleParamsFrequency = "after_done"
+	PreviewScheduleParamsFrequencyDaily     PreviewScheduleParamsFrequency = "daily"
+	PreviewScheduleParamsFrequencyMonthly   PreviewScheduleParamsFrequency = "monthly"
+	PreviewScheduleParamsFrequencyWeekly    PreviewScheduleParamsFrequency = "weekly"
+	PreviewScheduleParamsFrequencyYearly    PreviewScheduleParamsFrequency = "yearly"
+)
+
+// Valid indicates whether the value is a known member of the PreviewScheduleParamsFrequency enum.
+func (e PreviewScheduleParamsFrequency) Valid() bool {
+	switch e {
+	case PreviewScheduleParamsFrequencyAfterDone:
+		return true
+	case PreviewScheduleParamsFrequencyDaily:
+		return true
+	case PreviewScheduleParamsFrequencyMonthly:
+		return true
+	case PreviewScheduleParamsFrequencyWeekly:
+		return true
+	case PreviewScheduleParamsFrequencyYearly:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for PreviewScheduleParamsWeekdays.
+const (
+	PreviewScheduleParamsWeekdaysN1 PreviewScheduleParamsWeekdays = 1
+	PreviewScheduleParamsWeekdaysN2 PreviewScheduleParamsWeekdays = 2
+	PreviewScheduleParamsWeekdaysN3 PreviewScheduleParamsWeekdays = 3
+	PreviewScheduleParamsWeekdaysN4 PreviewScheduleParamsWeekdays = 4
+	PreviewScheduleParamsWeekdaysN5 PreviewScheduleParamsWeekdays = 5
+	PreviewScheduleParamsWeekdaysN6 PreviewScheduleParamsWeekdays = 6
+	PreviewScheduleParamsWeekdaysN7 PreviewScheduleParamsWeekdays = 7
+)
+
+// Valid indicates whether the value is a known member of the PreviewScheduleParamsWeekdays enum.
+func (e PreviewScheduleParamsWeekdays) Valid() bool {
+	switch e {
+	case PreviewScheduleParamsWeekdaysN1:
+		return true
+	case PreviewScheduleParamsWeekdaysN2:
+		return true
+	case PreviewScheduleParamsWeekdaysN3:
+		return true
+	case PreviewScheduleParamsWeekdaysN4:
+		return true
+	case PreviewScheduleParamsWeekdaysN5:
+		return true
+	case PreviewScheduleParamsWeekdaysN6:
+		return true
+	case PreviewScheduleParamsWeekdaysN7:
 		return true
 	default:
 		return false
@@ -3206,14 +3461,18 @@ type Board struct {
 	// Description Plain text
 	//
 	// Examples: Servers, builds and releases
-	Description *string       `json:"description,omitempty"`
-	Fields      []CustomField `json:"fields"`
+	Description      *string       `json:"description,omitempty"`
+	Fields           []CustomField `json:"fields"`
+	HasCardTemplates *bool         `json:"has_card_templates,omitempty"`
 
 	// HasPublicLink Whether people with no account can read its cards
 	HasPublicLink bool `json:"has_public_link"`
 
 	// ID Examples: 1
 	ID int64 `json:"id"`
+
+	// IsTemplate Whether it is offered as a start for new boards
+	IsTemplate *bool `json:"is_template,omitempty"`
 
 	// JoinRole In which anyone but a guest may join. Absent for a private board.
 	JoinRole *BoardJoinRole `json:"join_role,omitempty"`
@@ -3276,6 +3535,9 @@ type BoardPatch struct {
 	//
 	// Examples: Servers, builds and releases
 	Description *string `json:"description,omitempty"`
+
+	// IsTemplate Offers it as a start for new boards: to its members and, if it is open, to those who could join
+	IsTemplate *bool `json:"is_template,omitempty"`
 
 	// JoinRole Lets anyone but a guest find the board, and join it in this role. Null makes it private; those who joined stay.
 	JoinRole nullable.Nullable[BoardPatchJoinRole] `json:"join_role,omitempty"`
@@ -3606,6 +3868,20 @@ type Card struct {
 	Version int64 `json:"version"`
 }
 
+// CardCopy defines model for CardCopy.
+type CardCopy struct {
+	// ColumnID On the same board. Without it, the copy comes right below the card.
+	ColumnID *int64 `json:"column_id,omitempty"`
+
+	// Title The card's own, if left out
+	//
+	// Examples: Renew the other certificate
+	Title *string `json:"title,omitempty"`
+
+	// WithChildren Also its descendants, on the boards where the caller is an editor. At most 200 cards in all.
+	WithChildren *bool `json:"with_children,omitempty"`
+}
+
 // CardDetail defines model for CardDetail.
 type CardDetail struct {
 	ArchivedAt  nullable.Nullable[time.Time] `json:"archived_at"`
@@ -3899,6 +4175,79 @@ type CardSetWithLanes struct {
 	Rev int64 `json:"rev"`
 }
 
+// CardTemplate defines model for CardTemplate.
+type CardTemplate struct {
+	AssigneeIds []int64 `json:"assignee_ids"`
+
+	// BoardID Examples: 1
+	BoardID int64 `json:"board_id"`
+
+	// Description Examples: - [ ] Test the backups
+	Description string `json:"description"`
+
+	// DueInDays Examples: 4
+	DueInDays nullable.Nullable[int32] `json:"due_in_days"`
+
+	// Estimate Examples: 3
+	Estimate nullable.Nullable[float64] `json:"estimate"`
+
+	// Fields Custom fields, by id
+	Fields map[string]any `json:"fields"`
+
+	// ID Examples: 3
+	ID       int64   `json:"id"`
+	LabelIds []int64 `json:"label_ids"`
+
+	// Name Examples: Weekly checks
+	Name string `json:"name"`
+
+	// Priority urgent, high, medium or low
+	//
+	// Examples: high
+	Priority nullable.Nullable[string] `json:"priority"`
+
+	// Title If it is empty, cards take the name
+	//
+	// Examples: Checks for {date}
+	Title string `json:"title"`
+}
+
+// CardTemplatePatch defines model for CardTemplatePatch.
+type CardTemplatePatch struct {
+	// AssigneeIds Members of the board
+	AssigneeIds *[]int64 `json:"assignee_ids,omitempty"`
+
+	// Description GitHub-flavoured Markdown
+	//
+	// Examples: - [ ] Test the backups
+	Description *string `json:"description,omitempty"`
+
+	// DueInDays After the card's date
+	DueInDays nullable.Nullable[int32]   `json:"due_in_days,omitempty"`
+	Estimate  nullable.Nullable[float64] `json:"estimate,omitempty"`
+
+	// Fields Custom fields, by id. Null clears one, and those omitted stay. Options go by name.
+	Fields   *map[string]any `json:"fields,omitempty"`
+	LabelIds *[]int64        `json:"label_ids,omitempty"`
+
+	// Name Examples: Weekly checks
+	Name     *string                                      `json:"name,omitempty"`
+	Priority nullable.Nullable[CardTemplatePatchPriority] `json:"priority,omitempty"`
+
+	// Title {date} becomes the card's date. If it is empty, cards take the name.
+	//
+	// Examples: Checks for {date}
+	Title *string `json:"title,omitempty"`
+}
+
+// CardTemplatePatchPriority defines model for CardTemplatePatch.Priority.
+type CardTemplatePatchPriority string
+
+// CardTemplates defines model for CardTemplates.
+type CardTemplates struct {
+	Templates []CardTemplate `json:"templates"`
+}
+
 // ChangedCards defines model for ChangedCards.
 type ChangedCards struct {
 	// Cards As they are now, archived ones too
@@ -4023,6 +4372,15 @@ type ColumnKind string
 
 // ColumnWipMode A soft limit is only shown; a hard one refuses cards
 type ColumnWipMode string
+
+// ColumnCopy defines model for ColumnCopy.
+type ColumnCopy struct {
+	// Name The column's own, if left out
+	//
+	// Examples: Next sprint
+	Name      *string `json:"name,omitempty"`
+	WithCards *bool   `json:"with_cards,omitempty"`
+}
 
 // ColumnMove defines model for ColumnMove.
 type ColumnMove struct {
@@ -5959,12 +6317,46 @@ type NewCard struct {
 	Priority  nullable.Nullable[NewCardPriority]    `json:"priority,omitempty"`
 	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date,omitempty"`
 
+	// TemplateID A card template of the board, which gives what is left out. Labels and assignees are added to its own.
+	TemplateID *int64 `json:"template_id,omitempty"`
+
 	// Title Examples: Renew the certificate
 	Title string `json:"title"`
 }
 
 // NewCardPriority defines model for NewCard.Priority.
 type NewCardPriority string
+
+// NewCardTemplate defines model for NewCardTemplate.
+type NewCardTemplate struct {
+	// AssigneeIds Members of the board
+	AssigneeIds *[]int64 `json:"assignee_ids,omitempty"`
+
+	// Description GitHub-flavoured Markdown
+	//
+	// Examples: - [ ] Test the backups
+	Description *string `json:"description,omitempty"`
+
+	// DueInDays After the card's date
+	DueInDays nullable.Nullable[int32]   `json:"due_in_days,omitempty"`
+	Estimate  nullable.Nullable[float64] `json:"estimate,omitempty"`
+
+	// Fields Custom fields, by id. Null clears one, and those omitted stay. Options go by name.
+	Fields   *map[string]any `json:"fields,omitempty"`
+	LabelIds *[]int64        `json:"label_ids,omitempty"`
+
+	// Name Examples: Weekly checks
+	Name     string                                     `json:"name"`
+	Priority nullable.Nullable[NewCardTemplatePriority] `json:"priority,omitempty"`
+
+	// Title {date} becomes the card's date. If it is empty, cards take the name.
+	//
+	// Examples: Checks for {date}
+	Title *string `json:"title,omitempty"`
+}
+
+// NewCardTemplatePriority defines model for NewCardTemplate.Priority.
+type NewCardTemplatePriority string
 
 // NewColumn defines model for NewColumn.
 type NewColumn struct {
@@ -6080,6 +6472,36 @@ type NewSampleBoard struct {
 	// TimeZone Decides when a card is late
 	TimeZone *string `json:"time_zone,omitempty"`
 }
+
+// NewSchedule defines model for NewSchedule.
+type NewSchedule struct {
+	// ColumnID Examples: 2
+	ColumnID int64 `json:"column_id"`
+
+	// Every How many days, weeks, months or years apart. For after_done, days after the last card was finished. 1 at first.
+	//
+	// Examples: 1
+	Every *int32 `json:"every,omitempty"`
+
+	// Frequency Examples: weekly
+	Frequency NewScheduleFrequency `json:"frequency"`
+	Paused    *bool                `json:"paused,omitempty"`
+
+	// StartsOn Dates are counted from this one, which also gives the day of the month and of the year. Today at first.
+	StartsOn *openapi_types.Date `json:"starts_on,omitempty"`
+
+	// TemplateID Examples: 3
+	TemplateID int64 `json:"template_id"`
+
+	// Weekdays For weekly. Monday is 1. With none, that of starts_on.
+	Weekdays *[]NewScheduleWeekdays `json:"weekdays,omitempty"`
+}
+
+// NewScheduleFrequency Examples: weekly
+type NewScheduleFrequency string
+
+// NewScheduleWeekdays defines model for NewSchedule.Weekdays.
+type NewScheduleWeekdays int32
 
 // NewSecondFactor defines model for NewSecondFactor.
 type NewSecondFactor struct {
@@ -6789,6 +7211,88 @@ type Scene struct {
 	Nodes []map[string]any `json:"nodes"`
 }
 
+// Schedule defines model for Schedule.
+type Schedule struct {
+	// AuthorID Who saved it last. It acts with their present rights.
+	//
+	// Examples: 3
+	AuthorID int64 `json:"author_id"`
+
+	// BoardID Examples: 1
+	BoardID int64 `json:"board_id"`
+
+	// ColumnID Examples: 2
+	ColumnID int64 `json:"column_id"`
+
+	// Every Examples: 1
+	Every     int32             `json:"every"`
+	Frequency ScheduleFrequency `json:"frequency"`
+
+	// ID Examples: 2
+	ID int64 `json:"id"`
+
+	// NextDates Up to three. None while it is paused, or waits for a card to be finished.
+	//
+	// Examples: ["2027-03-15"]
+	NextDates []string `json:"next_dates"`
+	Paused    bool     `json:"paused"`
+
+	// Problem Why it cannot make cards at present
+	Problem *string `json:"problem,omitempty"`
+
+	// StartsOn Examples: 2027-03-08
+	StartsOn openapi_types.Date `json:"starts_on"`
+
+	// TemplateID Null once the template is deleted
+	//
+	// Examples: 3
+	TemplateID nullable.Nullable[int64] `json:"template_id"`
+
+	// Weekdays Monday is 1
+	//
+	// Examples: [1]
+	Weekdays []int32 `json:"weekdays"`
+}
+
+// ScheduleFrequency defines model for Schedule.Frequency.
+type ScheduleFrequency string
+
+// ScheduleDates defines model for ScheduleDates.
+type ScheduleDates struct {
+	// NextDates Examples: ["2027-03-15","2027-03-22","2027-03-29"]
+	NextDates []string `json:"next_dates"`
+}
+
+// SchedulePatch defines model for SchedulePatch.
+type SchedulePatch struct {
+	ColumnID *int64 `json:"column_id,omitempty"`
+
+	// Every How many days, weeks, months or years apart. For after_done, days after the last card was finished. 1 at first.
+	//
+	// Examples: 1
+	Every     *int32                  `json:"every,omitempty"`
+	Frequency *SchedulePatchFrequency `json:"frequency,omitempty"`
+	Paused    *bool                   `json:"paused,omitempty"`
+
+	// StartsOn Dates are counted from this one, which also gives the day of the month and of the year. Today at first.
+	StartsOn   *openapi_types.Date `json:"starts_on,omitempty"`
+	TemplateID *int64              `json:"template_id,omitempty"`
+
+	// Weekdays For weekly. Monday is 1. With none, that of starts_on.
+	Weekdays *[]SchedulePatchWeekdays `json:"weekdays,omitempty"`
+}
+
+// SchedulePatchFrequency defines model for SchedulePatch.Frequency.
+type SchedulePatchFrequency string
+
+// SchedulePatchWeekdays defines model for SchedulePatch.Weekdays.
+type SchedulePatchWeekdays int32
+
+// Schedules defines model for Schedules.
+type Schedules struct {
+	Schedules []Schedule `json:"schedules"`
+}
+
 // SearchResults defines model for SearchResults.
 type SearchResults struct {
 	Cards []LocatedCard `json:"cards"`
@@ -7396,6 +7900,12 @@ type CreateCanvasParams struct {
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
+// CreateCardTemplateParams defines parameters for CreateCardTemplate.
+type CreateCardTemplateParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
 // GetCardsByIDParams defines parameters for GetCardsByID.
 type GetCardsByIDParams struct {
 	// Q Words that must all be in the title or description, or a card's number
@@ -7635,6 +8145,29 @@ type CreateNoteParams struct {
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
+// PreviewScheduleParams defines parameters for PreviewSchedule.
+type PreviewScheduleParams struct {
+	Frequency PreviewScheduleParamsFrequency   `form:"frequency" json:"frequency"`
+	Every     *int32                           `form:"every,omitempty" json:"every,omitempty"`
+	Weekdays  *[]PreviewScheduleParamsWeekdays `form:"weekdays,omitempty" json:"weekdays,omitempty"`
+	StartsOn  *openapi_types.Date              `form:"starts_on,omitempty" json:"starts_on,omitempty"`
+
+	// ScheduleID The schedule that is being changed, whose cards so far count
+	ScheduleID *int64 `form:"schedule_id,omitempty" json:"schedule_id,omitempty"`
+}
+
+// PreviewScheduleParamsFrequency defines parameters for PreviewSchedule.
+type PreviewScheduleParamsFrequency string
+
+// PreviewScheduleParamsWeekdays defines parameters for PreviewSchedule.
+type PreviewScheduleParamsWeekdays int32
+
+// CreateScheduleParams defines parameters for CreateSchedule.
+type CreateScheduleParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
 // ListTakenCardsParams defines parameters for ListTakenCards.
 type ListTakenCardsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -7775,6 +8308,12 @@ type CreateCommentParams struct {
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
+// CopyCardParams defines parameters for CopyCard.
+type CopyCardParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
 // ListCardHistoryParams defines parameters for ListCardHistory.
 type ListCardHistoryParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -7875,6 +8414,12 @@ type ListColumnCardsParamsState string
 
 // CreateCardParams defines parameters for CreateCard.
 type CreateCardParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
+// CopyColumnParams defines parameters for CopyColumn.
+type CopyColumnParams struct {
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
@@ -8181,6 +8726,9 @@ type TagCardsJSONRequestBody = BatchTags
 // CreateCanvasJSONRequestBody defines body for CreateCanvas for application/json ContentType.
 type CreateCanvasJSONRequestBody = NewCanvas
 
+// CreateCardTemplateJSONRequestBody defines body for CreateCardTemplate for application/json ContentType.
+type CreateCardTemplateJSONRequestBody = NewCardTemplate
+
 // CreateColumnJSONRequestBody defines body for CreateColumn for application/json ContentType.
 type CreateColumnJSONRequestBody = NewColumn
 
@@ -8198,6 +8746,9 @@ type CreateNoteJSONRequestBody = NewNote
 
 // CreatePublicLinkJSONRequestBody defines body for CreatePublicLink for application/json ContentType.
 type CreatePublicLinkJSONRequestBody = NewPublicLink
+
+// CreateScheduleJSONRequestBody defines body for CreateSchedule for application/json ContentType.
+type CreateScheduleJSONRequestBody = NewSchedule
 
 // SetBoardTeamJSONRequestBody defines body for SetBoardTeam for application/json ContentType.
 type SetBoardTeamJSONRequestBody = TeamRole
@@ -8220,6 +8771,9 @@ type ReleaseLeaseJSONRequestBody = LeaseToken
 // TakeLeaseJSONRequestBody defines body for TakeLease for application/json ContentType.
 type TakeLeaseJSONRequestBody = LeaseToken
 
+// EditCardTemplateJSONRequestBody defines body for EditCardTemplate for application/json ContentType.
+type EditCardTemplateJSONRequestBody = CardTemplatePatch
+
 // EditCardJSONRequestBody defines body for EditCard for application/json ContentType.
 type EditCardJSONRequestBody = CardPatch
 
@@ -8228,6 +8782,9 @@ type SetShareJSONRequestBody = ChildPatch
 
 // CreateCommentJSONRequestBody defines body for CreateComment for application/json ContentType.
 type CreateCommentJSONRequestBody = CommentText
+
+// CopyCardJSONRequestBody defines body for CopyCard for application/json ContentType.
+type CopyCardJSONRequestBody = CardCopy
 
 // SetCoverJSONRequestBody defines body for SetCover for application/json ContentType.
 type SetCoverJSONRequestBody = Cover
@@ -8240,6 +8797,9 @@ type EditColumnJSONRequestBody = ColumnPatch
 
 // CreateCardJSONRequestBody defines body for CreateCard for application/json ContentType.
 type CreateCardJSONRequestBody = NewCard
+
+// CopyColumnJSONRequestBody defines body for CopyColumn for application/json ContentType.
+type CopyColumnJSONRequestBody = ColumnCopy
 
 // MoveColumnJSONRequestBody defines body for MoveColumn for application/json ContentType.
 type MoveColumnJSONRequestBody = ColumnMove
@@ -8300,6 +8860,9 @@ type ReplaceRecoveryCodesJSONRequestBody = Confirmation
 
 // SaveNoteJSONRequestBody defines body for SaveNote for application/json ContentType.
 type SaveNoteJSONRequestBody = NoteSave
+
+// EditScheduleJSONRequestBody defines body for EditSchedule for application/json ContentType.
+type EditScheduleJSONRequestBody = SchedulePatch
 
 // EditSettingsJSONRequestBody defines body for EditSettings for application/json ContentType.
 type EditSettingsJSONRequestBody = InstanceSettingsPatch
@@ -8894,6 +9457,29 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/canvases (the `CreateCanvas` operationId).
 	CreateCanvas(ctx context.Context, id int64, params *CreateCanvasParams, body CreateCanvasJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListCardTemplates List a board's card templates
+	//
+	// Corresponds with GET /api/v1/boards/{id}/card-templates (the `ListCardTemplates` operationId).
+	ListCardTemplates(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateCardTemplateWithBody Add a card template
+	//
+	// Give its id as template_id when creating a card. A board can have 50.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
+	CreateCardTemplateWithBody(ctx context.Context, id int64, params *CreateCardTemplateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateCardTemplate Add a card template
+	//
+	// Give its id as template_id when creating a card. A board can have 50.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
+	CreateCardTemplate(ctx context.Context, id int64, params *CreateCardTemplateParams, body CreateCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetCardsByID Get some of a board's cards, and its counts
 	//
 	// For catching up after a `changed` frame. The cards come in order of id.
@@ -9103,6 +9689,34 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 	RestoreBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PreviewSchedule Get the next dates of a schedule before saving it
+	//
+	// Corresponds with GET /api/v1/boards/{id}/schedule-dates (the `PreviewSchedule` operationId).
+	PreviewSchedule(ctx context.Context, id int64, params *PreviewScheduleParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListSchedules List a board's schedules
+	//
+	// Corresponds with GET /api/v1/boards/{id}/schedules (the `ListSchedules` operationId).
+	ListSchedules(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateScheduleWithBody Have a template's card recur
+	//
+	// Each card is made as its date begins in the board's time zone. A board can have 100 schedules.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/schedules (the `CreateSchedule` operationId).
+	CreateScheduleWithBody(ctx context.Context, id int64, params *CreateScheduleParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateSchedule Have a template's card recur
+	//
+	// Each card is made as its date begins in the board's time zone. A board can have 100 schedules.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/schedules (the `CreateSchedule` operationId).
+	CreateSchedule(ctx context.Context, id int64, params *CreateScheduleParams, body CreateScheduleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// UnstarBoard Take a board's star off
 	//
@@ -9361,6 +9975,31 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/canvases/{id}/revisions/{version} (the `GetCanvasRevision` operationId).
 	GetCanvasRevision(ctx context.Context, id int64, version int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// DeleteCardTemplate Delete a card template
+	//
+	// Schedules that use it stop, and say why.
+	//
+	// Corresponds with DELETE /api/v1/card-templates/{id} (the `DeleteCardTemplate` operationId).
+	DeleteCardTemplate(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditCardTemplateWithBody Change a card template
+	//
+	// Cards that were made from it stay as they are.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /api/v1/card-templates/{id} (the `EditCardTemplate` operationId).
+	EditCardTemplateWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditCardTemplate Change a card template
+	//
+	// Cards that were made from it stay as they are.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /api/v1/card-templates/{id} (the `EditCardTemplate` operationId).
+	EditCardTemplate(ctx context.Context, id int64, body EditCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// LookUpCards Get cards by id, from any of the caller's boards
 	//
 	// For naming parents and other linked cards. Those that the caller may not see are absent.
@@ -9493,6 +10132,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/cards/{id}/comments (the `CreateComment` operationId).
 	CreateComment(ctx context.Context, id int64, params *CreateCommentParams, body CreateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CopyCardWithBody Duplicate a card
+	//
+	// The copy has the card's text, fields, labels, assignees and files, but not its comments or its history.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/cards/{id}/copy (the `CopyCard` operationId).
+	CopyCardWithBody(ctx context.Context, id int64, params *CopyCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CopyCard Duplicate a card
+	//
+	// The copy has the card's text, fields, labels, assignees and files, but not its comments or its history.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/cards/{id}/copy (the `CopyCard` operationId).
+	CopyCard(ctx context.Context, id int64, params *CopyCardParams, body CopyCardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RemoveCover Leave a card without a cover
 	//
@@ -9696,6 +10353,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/columns/{id}/cards (the `CreateCard` operationId).
 	CreateCard(ctx context.Context, id int64, params *CreateCardParams, body CreateCardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CopyColumnWithBody Duplicate a column
+	//
+	// The copy comes right after it. Its cards, 200 at most, start histories of their own.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/columns/{id}/copy (the `CopyColumn` operationId).
+	CopyColumnWithBody(ctx context.Context, id int64, params *CopyColumnParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CopyColumn Duplicate a column
+	//
+	// The copy comes right after it. Its cards, 200 at most, start histories of their own.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/columns/{id}/copy (the `CopyColumn` operationId).
+	CopyColumn(ctx context.Context, id int64, params *CopyColumnParams, body CopyColumnJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// MoveColumnWithBody Reorder a column
 	//
@@ -10357,6 +11032,31 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
 	GetPublicImage(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeleteSchedule Delete a schedule
+	//
+	// The cards that it made stay.
+	//
+	// Corresponds with DELETE /api/v1/schedules/{id} (the `DeleteSchedule` operationId).
+	DeleteSchedule(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditScheduleWithBody Change, pause or resume a schedule
+	//
+	// Whoever does more than pause it becomes its author.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /api/v1/schedules/{id} (the `EditSchedule` operationId).
+	EditScheduleWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EditSchedule Change, pause or resume a schedule
+	//
+	// Whoever does more than pause it becomes its author.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /api/v1/schedules/{id} (the `EditSchedule` operationId).
+	EditSchedule(ctx context.Context, id int64, body EditScheduleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SearchCards Search the caller's boards
 	//
@@ -11686,6 +12386,59 @@ func (c *Client) CreateCanvas(ctx context.Context, id int64, params *CreateCanva
 	return c.Client.Do(req)
 }
 
+// ListCardTemplates List a board's card templates
+//
+// Corresponds with GET /api/v1/boards/{id}/card-templates (the `ListCardTemplates` operationId).
+func (c *Client) ListCardTemplates(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCardTemplatesRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateCardTemplateWithBody Add a card template
+//
+// Give its id as template_id when creating a card. A board can have 50.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
+func (c *Client) CreateCardTemplateWithBody(ctx context.Context, id int64, params *CreateCardTemplateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCardTemplateRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateCardTemplate Add a card template
+//
+// Give its id as template_id when creating a card. A board can have 50.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
+func (c *Client) CreateCardTemplate(ctx context.Context, id int64, params *CreateCardTemplateParams, body CreateCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCardTemplateRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetCardsByID Get some of a board's cards, and its counts
 //
 // For catching up after a `changed` frame. The cards come in order of id.
@@ -12186,6 +12939,74 @@ func (c *Client) ListRemovedFields(ctx context.Context, id int64, reqEditors ...
 // Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 func (c *Client) RestoreBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRestoreBoardRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PreviewSchedule Get the next dates of a schedule before saving it
+//
+// Corresponds with GET /api/v1/boards/{id}/schedule-dates (the `PreviewSchedule` operationId).
+func (c *Client) PreviewSchedule(ctx context.Context, id int64, params *PreviewScheduleParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPreviewScheduleRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListSchedules List a board's schedules
+//
+// Corresponds with GET /api/v1/boards/{id}/schedules (the `ListSchedules` operationId).
+func (c *Client) ListSchedules(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListSchedulesRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateScheduleWithBody Have a template's card recur
+//
+// Each card is made as its date begins in the board's time zone. A board can have 100 schedules.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/schedules (the `CreateSchedule` operationId).
+func (c *Client) CreateScheduleWithBody(ctx context.Context, id int64, params *CreateScheduleParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateScheduleRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateSchedule Have a template's card recur
+//
+// Each card is made as its date begins in the board's time zone. A board can have 100 schedules.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/schedules (the `CreateSchedule` operationId).
+func (c *Client) CreateSchedule(ctx context.Context, id int64, params *CreateScheduleParams, body CreateScheduleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateScheduleRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -12823,6 +13644,61 @@ func (c *Client) GetCanvasRevision(ctx context.Context, id int64, version int64,
 	return c.Client.Do(req)
 }
 
+// DeleteCardTemplate Delete a card template
+//
+// Schedules that use it stop, and say why.
+//
+// Corresponds with DELETE /api/v1/card-templates/{id} (the `DeleteCardTemplate` operationId).
+func (c *Client) DeleteCardTemplate(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteCardTemplateRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditCardTemplateWithBody Change a card template
+//
+// Cards that were made from it stay as they are.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v1/card-templates/{id} (the `EditCardTemplate` operationId).
+func (c *Client) EditCardTemplateWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditCardTemplateRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditCardTemplate Change a card template
+//
+// Cards that were made from it stay as they are.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /api/v1/card-templates/{id} (the `EditCardTemplate` operationId).
+func (c *Client) EditCardTemplate(ctx context.Context, id int64, body EditCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditCardTemplateRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // LookUpCards Get cards by id, from any of the caller's boards
 //
 // For naming parents and other linked cards. Those that the caller may not see are absent.
@@ -13136,6 +14012,44 @@ func (c *Client) CreateCommentWithBody(ctx context.Context, id int64, params *Cr
 // Corresponds with POST /api/v1/cards/{id}/comments (the `CreateComment` operationId).
 func (c *Client) CreateComment(ctx context.Context, id int64, params *CreateCommentParams, body CreateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateCommentRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CopyCardWithBody Duplicate a card
+//
+// The copy has the card's text, fields, labels, assignees and files, but not its comments or its history.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/cards/{id}/copy (the `CopyCard` operationId).
+func (c *Client) CopyCardWithBody(ctx context.Context, id int64, params *CopyCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCopyCardRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CopyCard Duplicate a card
+//
+// The copy has the card's text, fields, labels, assignees and files, but not its comments or its history.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/cards/{id}/copy (the `CopyCard` operationId).
+func (c *Client) CopyCard(ctx context.Context, id int64, params *CopyCardParams, body CopyCardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCopyCardRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -13649,6 +14563,44 @@ func (c *Client) CreateCardWithBody(ctx context.Context, id int64, params *Creat
 // Corresponds with POST /api/v1/columns/{id}/cards (the `CreateCard` operationId).
 func (c *Client) CreateCard(ctx context.Context, id int64, params *CreateCardParams, body CreateCardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateCardRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CopyColumnWithBody Duplicate a column
+//
+// The copy comes right after it. Its cards, 200 at most, start histories of their own.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/columns/{id}/copy (the `CopyColumn` operationId).
+func (c *Client) CopyColumnWithBody(ctx context.Context, id int64, params *CopyColumnParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCopyColumnRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CopyColumn Duplicate a column
+//
+// The copy comes right after it. Its cards, 200 at most, start histories of their own.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/columns/{id}/copy (the `CopyColumn` operationId).
+func (c *Client) CopyColumn(ctx context.Context, id int64, params *CopyColumnParams, body CopyColumnJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCopyColumnRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -15240,6 +16192,61 @@ func (c *Client) ListPublicCards(ctx context.Context, id int64, params *ListPubl
 // Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
 func (c *Client) GetPublicImage(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetPublicImageRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeleteSchedule Delete a schedule
+//
+// The cards that it made stay.
+//
+// Corresponds with DELETE /api/v1/schedules/{id} (the `DeleteSchedule` operationId).
+func (c *Client) DeleteSchedule(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteScheduleRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditScheduleWithBody Change, pause or resume a schedule
+//
+// Whoever does more than pause it becomes its author.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v1/schedules/{id} (the `EditSchedule` operationId).
+func (c *Client) EditScheduleWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditScheduleRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EditSchedule Change, pause or resume a schedule
+//
+// Whoever does more than pause it becomes its author.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /api/v1/schedules/{id} (the `EditSchedule` operationId).
+func (c *Client) EditSchedule(ctx context.Context, id int64, body EditScheduleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEditScheduleRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -17717,6 +18724,102 @@ func NewCreateCanvasRequestWithBody(server string, id int64, params *CreateCanva
 	return req, nil
 }
 
+// NewListCardTemplatesRequest constructs an http.Request for the ListCardTemplates method
+func NewListCardTemplatesRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/card-templates"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateCardTemplateRequest calls the generic CreateCardTemplate builder with application/json body
+func NewCreateCardTemplateRequest(server string, id int64, params *CreateCardTemplateParams, body CreateCardTemplateJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateCardTemplateRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewCreateCardTemplateRequestWithBody constructs an http.Request for the CreateCardTemplate method, with any body, and a specified content type
+func NewCreateCardTemplateRequestWithBody(server string, id int64, params *CreateCardTemplateParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/card-templates"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewGetCardsByIDRequest constructs an http.Request for the GetCardsByID method
 func NewGetCardsByIDRequest(server string, id int64, params *GetCardsByIDParams) (*http.Request, error) {
 	var err error
@@ -19460,6 +20563,207 @@ func NewRestoreBoardRequest(server string, id int64) (*http.Request, error) {
 	return req, nil
 }
 
+// NewPreviewScheduleRequest constructs an http.Request for the PreviewSchedule method
+func NewPreviewScheduleRequest(server string, id int64, params *PreviewScheduleParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/schedule-dates"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", false, "frequency", params.Frequency, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if params.Every != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "every", *params.Every, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Weekdays != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "weekdays", *params.Weekdays, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.StartsOn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "starts_on", *params.StartsOn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.ScheduleID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "schedule_id", *params.ScheduleID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListSchedulesRequest constructs an http.Request for the ListSchedules method
+func NewListSchedulesRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/schedules"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateScheduleRequest calls the generic CreateSchedule builder with application/json body
+func NewCreateScheduleRequest(server string, id int64, params *CreateScheduleParams, body CreateScheduleJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateScheduleRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewCreateScheduleRequestWithBody constructs an http.Request for the CreateSchedule method, with any body, and a specified content type
+func NewCreateScheduleRequestWithBody(server string, id int64, params *CreateScheduleParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/schedules"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewUnstarBoardRequest constructs an http.Request for the UnstarBoard method
 func NewUnstarBoardRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -20918,6 +22222,87 @@ func NewGetCanvasRevisionRequest(server string, id int64, version int64) (*http.
 	return req, nil
 }
 
+// NewDeleteCardTemplateRequest constructs an http.Request for the DeleteCardTemplate method
+func NewDeleteCardTemplateRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/card-templates/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewEditCardTemplateRequest calls the generic EditCardTemplate builder with application/json body
+func NewEditCardTemplateRequest(server string, id int64, body EditCardTemplateJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewEditCardTemplateRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewEditCardTemplateRequestWithBody constructs an http.Request for the EditCardTemplate method, with any body, and a specified content type
+func NewEditCardTemplateRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/card-templates/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewLookUpCardsRequest constructs an http.Request for the LookUpCards method
 func NewLookUpCardsRequest(server string, params *LookUpCardsParams) (*http.Request, error) {
 	var err error
@@ -21701,6 +23086,68 @@ func NewCreateCommentRequestWithBody(server string, id int64, params *CreateComm
 	}
 
 	operationPath := "/api/v1/cards/" + pathParam0 + "/comments"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewCopyCardRequest calls the generic CopyCard builder with application/json body
+func NewCopyCardRequest(server string, id int64, params *CopyCardParams, body CopyCardJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCopyCardRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewCopyCardRequestWithBody constructs an http.Request for the CopyCard method, with any body, and a specified content type
+func NewCopyCardRequestWithBody(server string, id int64, params *CopyCardParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/copy"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -23094,6 +24541,68 @@ func NewCreateCardRequestWithBody(server string, id int64, params *CreateCardPar
 	}
 
 	operationPath := "/api/v1/columns/" + pathParam0 + "/cards"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewCopyColumnRequest calls the generic CopyColumn builder with application/json body
+func NewCopyColumnRequest(server string, id int64, params *CopyColumnParams, body CopyColumnJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCopyColumnRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewCopyColumnRequestWithBody constructs an http.Request for the CopyColumn method, with any body, and a specified content type
+func NewCopyColumnRequestWithBody(server string, id int64, params *CopyColumnParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/columns/" + pathParam0 + "/copy"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -26408,6 +27917,87 @@ func NewGetPublicImageRequest(server string, id int64) (*http.Request, error) {
 	return req, nil
 }
 
+// NewDeleteScheduleRequest constructs an http.Request for the DeleteSchedule method
+func NewDeleteScheduleRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/schedules/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewEditScheduleRequest calls the generic EditSchedule builder with application/json body
+func NewEditScheduleRequest(server string, id int64, body EditScheduleJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewEditScheduleRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewEditScheduleRequestWithBody constructs an http.Request for the EditSchedule method, with any body, and a specified content type
+func NewEditScheduleRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/schedules/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewSearchCardsRequest constructs an http.Request for the SearchCards method
 func NewSearchCardsRequest(server string, params *SearchCardsParams) (*http.Request, error) {
 	var err error
@@ -27949,6 +29539,31 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/canvases (the `CreateCanvas` operationId).
 	CreateCanvasWithResponse(ctx context.Context, id int64, params *CreateCanvasParams, body CreateCanvasJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCanvasResponse, error)
 
+	// ListCardTemplatesWithResponse List a board's card templates
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/card-templates (the `ListCardTemplates` operationId).
+	ListCardTemplatesWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListCardTemplatesResponse, error)
+
+	// CreateCardTemplateWithBodyWithResponse Add a card template
+	//
+	// Give its id as template_id when creating a card. A board can have 50.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
+	CreateCardTemplateWithBodyWithResponse(ctx context.Context, id int64, params *CreateCardTemplateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCardTemplateResponse, error)
+
+	// CreateCardTemplateWithResponse Add a card template
+	//
+	// Give its id as template_id when creating a card. A board can have 50.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
+	CreateCardTemplateWithResponse(ctx context.Context, id int64, params *CreateCardTemplateParams, body CreateCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCardTemplateResponse, error)
+
 	// GetCardsByIDWithResponse Get some of a board's cards, and its counts
 	//
 	// For catching up after a `changed` frame. The cards come in order of id.
@@ -28194,6 +29809,38 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/restore (the `RestoreBoard` operationId).
 	RestoreBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*RestoreBoardResponse, error)
+
+	// PreviewScheduleWithResponse Get the next dates of a schedule before saving it
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/schedule-dates (the `PreviewSchedule` operationId).
+	PreviewScheduleWithResponse(ctx context.Context, id int64, params *PreviewScheduleParams, reqEditors ...RequestEditorFn) (*PreviewScheduleResponse, error)
+
+	// ListSchedulesWithResponse List a board's schedules
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/schedules (the `ListSchedules` operationId).
+	ListSchedulesWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListSchedulesResponse, error)
+
+	// CreateScheduleWithBodyWithResponse Have a template's card recur
+	//
+	// Each card is made as its date begins in the board's time zone. A board can have 100 schedules.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/schedules (the `CreateSchedule` operationId).
+	CreateScheduleWithBodyWithResponse(ctx context.Context, id int64, params *CreateScheduleParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateScheduleResponse, error)
+
+	// CreateScheduleWithResponse Have a template's card recur
+	//
+	// Each card is made as its date begins in the board's time zone. A board can have 100 schedules.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/schedules (the `CreateSchedule` operationId).
+	CreateScheduleWithResponse(ctx context.Context, id int64, params *CreateScheduleParams, body CreateScheduleJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateScheduleResponse, error)
 
 	// UnstarBoardWithResponse Take a board's star off
 	//
@@ -28498,6 +30145,33 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/canvases/{id}/revisions/{version} (the `GetCanvasRevision` operationId).
 	GetCanvasRevisionWithResponse(ctx context.Context, id int64, version int64, reqEditors ...RequestEditorFn) (*GetCanvasRevisionResponse, error)
 
+	// DeleteCardTemplateWithResponse Delete a card template
+	//
+	// Schedules that use it stop, and say why.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/card-templates/{id} (the `DeleteCardTemplate` operationId).
+	DeleteCardTemplateWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*DeleteCardTemplateResponse, error)
+
+	// EditCardTemplateWithBodyWithResponse Change a card template
+	//
+	// Cards that were made from it stay as they are.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/card-templates/{id} (the `EditCardTemplate` operationId).
+	EditCardTemplateWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditCardTemplateResponse, error)
+
+	// EditCardTemplateWithResponse Change a card template
+	//
+	// Cards that were made from it stay as they are.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/card-templates/{id} (the `EditCardTemplate` operationId).
+	EditCardTemplateWithResponse(ctx context.Context, id int64, body EditCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*EditCardTemplateResponse, error)
+
 	// LookUpCardsWithResponse Get cards by id, from any of the caller's boards
 	//
 	// For naming parents and other linked cards. Those that the caller may not see are absent.
@@ -28654,6 +30328,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/cards/{id}/comments (the `CreateComment` operationId).
 	CreateCommentWithResponse(ctx context.Context, id int64, params *CreateCommentParams, body CreateCommentJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCommentResponse, error)
+
+	// CopyCardWithBodyWithResponse Duplicate a card
+	//
+	// The copy has the card's text, fields, labels, assignees and files, but not its comments or its history.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/cards/{id}/copy (the `CopyCard` operationId).
+	CopyCardWithBodyWithResponse(ctx context.Context, id int64, params *CopyCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CopyCardResponse, error)
+
+	// CopyCardWithResponse Duplicate a card
+	//
+	// The copy has the card's text, fields, labels, assignees and files, but not its comments or its history.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/cards/{id}/copy (the `CopyCard` operationId).
+	CopyCardWithResponse(ctx context.Context, id int64, params *CopyCardParams, body CopyCardJSONRequestBody, reqEditors ...RequestEditorFn) (*CopyCardResponse, error)
 
 	// RemoveCoverWithResponse Leave a card without a cover
 	//
@@ -28903,6 +30595,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/columns/{id}/cards (the `CreateCard` operationId).
 	CreateCardWithResponse(ctx context.Context, id int64, params *CreateCardParams, body CreateCardJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCardResponse, error)
+
+	// CopyColumnWithBodyWithResponse Duplicate a column
+	//
+	// The copy comes right after it. Its cards, 200 at most, start histories of their own.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/columns/{id}/copy (the `CopyColumn` operationId).
+	CopyColumnWithBodyWithResponse(ctx context.Context, id int64, params *CopyColumnParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CopyColumnResponse, error)
+
+	// CopyColumnWithResponse Duplicate a column
+	//
+	// The copy comes right after it. Its cards, 200 at most, start histories of their own.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/columns/{id}/copy (the `CopyColumn` operationId).
+	CopyColumnWithResponse(ctx context.Context, id int64, params *CopyColumnParams, body CopyColumnJSONRequestBody, reqEditors ...RequestEditorFn) (*CopyColumnResponse, error)
 
 	// MoveColumnWithBodyWithResponse Reorder a column
 	//
@@ -29660,6 +31370,33 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/public/images/{id} (the `GetPublicImage` operationId).
 	GetPublicImageWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetPublicImageResponse, error)
+
+	// DeleteScheduleWithResponse Delete a schedule
+	//
+	// The cards that it made stay.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /api/v1/schedules/{id} (the `DeleteSchedule` operationId).
+	DeleteScheduleWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*DeleteScheduleResponse, error)
+
+	// EditScheduleWithBodyWithResponse Change, pause or resume a schedule
+	//
+	// Whoever does more than pause it becomes its author.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/schedules/{id} (the `EditSchedule` operationId).
+	EditScheduleWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditScheduleResponse, error)
+
+	// EditScheduleWithResponse Change, pause or resume a schedule
+	//
+	// Whoever does more than pause it becomes its author.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /api/v1/schedules/{id} (the `EditSchedule` operationId).
+	EditScheduleWithResponse(ctx context.Context, id int64, body EditScheduleJSONRequestBody, reqEditors ...RequestEditorFn) (*EditScheduleResponse, error)
 
 	// SearchCardsWithResponse Search the caller's boards
 	//
@@ -33464,6 +35201,186 @@ func (r CreateCanvasResponse) ContentType() string {
 	return ""
 }
 
+type ListCardTemplatesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardTemplates
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListCardTemplatesResponse) GetJSON200() *CardTemplates {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListCardTemplatesResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListCardTemplatesResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListCardTemplatesResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListCardTemplatesResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListCardTemplatesResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListCardTemplatesResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListCardTemplatesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListCardTemplatesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListCardTemplatesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListCardTemplatesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CreateCardTemplateResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *CardTemplate
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CreateCardTemplateResponse) GetJSON201() *CardTemplate {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CreateCardTemplateResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CreateCardTemplateResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CreateCardTemplateResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r CreateCardTemplateResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CreateCardTemplateResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CreateCardTemplateResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CreateCardTemplateResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CreateCardTemplateResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateCardTemplateResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateCardTemplateResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateCardTemplateResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateCardTemplateResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetCardsByIDResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -35597,6 +37514,269 @@ func (r RestoreBoardResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RestoreBoardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PreviewScheduleResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ScheduleDates
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PreviewScheduleResponse) GetJSON200() *ScheduleDates {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r PreviewScheduleResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r PreviewScheduleResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r PreviewScheduleResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r PreviewScheduleResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r PreviewScheduleResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r PreviewScheduleResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r PreviewScheduleResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PreviewScheduleResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PreviewScheduleResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PreviewScheduleResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListSchedulesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Schedules
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListSchedulesResponse) GetJSON200() *Schedules {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListSchedulesResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListSchedulesResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListSchedulesResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListSchedulesResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListSchedulesResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListSchedulesResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListSchedulesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListSchedulesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListSchedulesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListSchedulesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CreateScheduleResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Schedule
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CreateScheduleResponse) GetJSON201() *Schedule {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CreateScheduleResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CreateScheduleResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CreateScheduleResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r CreateScheduleResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CreateScheduleResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CreateScheduleResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CreateScheduleResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CreateScheduleResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateScheduleResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateScheduleResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateScheduleResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateScheduleResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -38345,6 +40525,193 @@ func (r GetCanvasRevisionResponse) ContentType() string {
 	return ""
 }
 
+type DeleteCardTemplateResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r DeleteCardTemplateResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r DeleteCardTemplateResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r DeleteCardTemplateResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r DeleteCardTemplateResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r DeleteCardTemplateResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r DeleteCardTemplateResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r DeleteCardTemplateResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r DeleteCardTemplateResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r DeleteCardTemplateResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r DeleteCardTemplateResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DeleteCardTemplateResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DeleteCardTemplateResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type EditCardTemplateResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardTemplate
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r EditCardTemplateResponse) GetJSON200() *CardTemplate {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r EditCardTemplateResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r EditCardTemplateResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r EditCardTemplateResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r EditCardTemplateResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r EditCardTemplateResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r EditCardTemplateResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r EditCardTemplateResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r EditCardTemplateResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r EditCardTemplateResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r EditCardTemplateResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r EditCardTemplateResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r EditCardTemplateResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type LookUpCardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -39975,6 +42342,110 @@ func (r CreateCommentResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateCommentResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CopyCardResponse201Headers the declared response headers of an HTTP 201 response for CopyCard
+type CopyCardResponse201Headers struct {
+	ETag *string
+}
+
+type CopyCardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *CardDetail
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+	// Headers201 the parsed response headers for an HTTP 201 response
+	Headers201 *CopyCardResponse201Headers
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CopyCardResponse) GetJSON201() *CardDetail {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CopyCardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CopyCardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CopyCardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r CopyCardResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CopyCardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CopyCardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CopyCardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CopyCardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CopyCardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CopyCardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CopyCardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CopyCardResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -42538,6 +45009,103 @@ func (r CreateCardResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateCardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CopyColumnResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Column
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CopyColumnResponse) GetJSON201() *Column {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CopyColumnResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CopyColumnResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CopyColumnResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r CopyColumnResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CopyColumnResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CopyColumnResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CopyColumnResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CopyColumnResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CopyColumnResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CopyColumnResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CopyColumnResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CopyColumnResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -48855,6 +51423,193 @@ func (r GetPublicImageResponse) ContentType() string {
 	return ""
 }
 
+type DeleteScheduleResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r DeleteScheduleResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r DeleteScheduleResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r DeleteScheduleResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r DeleteScheduleResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r DeleteScheduleResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r DeleteScheduleResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r DeleteScheduleResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r DeleteScheduleResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r DeleteScheduleResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r DeleteScheduleResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DeleteScheduleResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DeleteScheduleResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type EditScheduleResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Schedule
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r EditScheduleResponse) GetJSON200() *Schedule {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r EditScheduleResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r EditScheduleResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r EditScheduleResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r EditScheduleResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r EditScheduleResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r EditScheduleResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r EditScheduleResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r EditScheduleResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r EditScheduleResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r EditScheduleResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r EditScheduleResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r EditScheduleResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type SearchCardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -51488,6 +54243,49 @@ func (c *ClientWithResponses) CreateCanvasWithResponse(ctx context.Context, id i
 	return ParseCreateCanvasResponse(rsp)
 }
 
+// ListCardTemplatesWithResponse List a board's card templates
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/card-templates (the `ListCardTemplates` operationId).
+func (c *ClientWithResponses) ListCardTemplatesWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListCardTemplatesResponse, error) {
+	rsp, err := c.ListCardTemplates(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListCardTemplatesResponse(rsp)
+}
+
+// CreateCardTemplateWithBodyWithResponse Add a card template
+//
+// Give its id as template_id when creating a card. A board can have 50.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
+func (c *ClientWithResponses) CreateCardTemplateWithBodyWithResponse(ctx context.Context, id int64, params *CreateCardTemplateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCardTemplateResponse, error) {
+	rsp, err := c.CreateCardTemplateWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCardTemplateResponse(rsp)
+}
+
+// CreateCardTemplateWithResponse Add a card template
+//
+// Give its id as template_id when creating a card. A board can have 50.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
+func (c *ClientWithResponses) CreateCardTemplateWithResponse(ctx context.Context, id int64, params *CreateCardTemplateParams, body CreateCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCardTemplateResponse, error) {
+	rsp, err := c.CreateCardTemplate(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCardTemplateResponse(rsp)
+}
+
 // GetCardsByIDWithResponse Get some of a board's cards, and its counts
 //
 // For catching up after a `changed` frame. The cards come in order of id.
@@ -51912,6 +54710,62 @@ func (c *ClientWithResponses) RestoreBoardWithResponse(ctx context.Context, id i
 		return nil, err
 	}
 	return ParseRestoreBoardResponse(rsp)
+}
+
+// PreviewScheduleWithResponse Get the next dates of a schedule before saving it
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/schedule-dates (the `PreviewSchedule` operationId).
+func (c *ClientWithResponses) PreviewScheduleWithResponse(ctx context.Context, id int64, params *PreviewScheduleParams, reqEditors ...RequestEditorFn) (*PreviewScheduleResponse, error) {
+	rsp, err := c.PreviewSchedule(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePreviewScheduleResponse(rsp)
+}
+
+// ListSchedulesWithResponse List a board's schedules
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/schedules (the `ListSchedules` operationId).
+func (c *ClientWithResponses) ListSchedulesWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListSchedulesResponse, error) {
+	rsp, err := c.ListSchedules(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListSchedulesResponse(rsp)
+}
+
+// CreateScheduleWithBodyWithResponse Have a template's card recur
+//
+// Each card is made as its date begins in the board's time zone. A board can have 100 schedules.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/schedules (the `CreateSchedule` operationId).
+func (c *ClientWithResponses) CreateScheduleWithBodyWithResponse(ctx context.Context, id int64, params *CreateScheduleParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateScheduleResponse, error) {
+	rsp, err := c.CreateScheduleWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateScheduleResponse(rsp)
+}
+
+// CreateScheduleWithResponse Have a template's card recur
+//
+// Each card is made as its date begins in the board's time zone. A board can have 100 schedules.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/schedules (the `CreateSchedule` operationId).
+func (c *ClientWithResponses) CreateScheduleWithResponse(ctx context.Context, id int64, params *CreateScheduleParams, body CreateScheduleJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateScheduleResponse, error) {
+	rsp, err := c.CreateSchedule(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateScheduleResponse(rsp)
 }
 
 // UnstarBoardWithResponse Take a board's star off
@@ -52439,6 +55293,51 @@ func (c *ClientWithResponses) GetCanvasRevisionWithResponse(ctx context.Context,
 	return ParseGetCanvasRevisionResponse(rsp)
 }
 
+// DeleteCardTemplateWithResponse Delete a card template
+//
+// Schedules that use it stop, and say why.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/card-templates/{id} (the `DeleteCardTemplate` operationId).
+func (c *ClientWithResponses) DeleteCardTemplateWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*DeleteCardTemplateResponse, error) {
+	rsp, err := c.DeleteCardTemplate(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDeleteCardTemplateResponse(rsp)
+}
+
+// EditCardTemplateWithBodyWithResponse Change a card template
+//
+// Cards that were made from it stay as they are.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/card-templates/{id} (the `EditCardTemplate` operationId).
+func (c *ClientWithResponses) EditCardTemplateWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditCardTemplateResponse, error) {
+	rsp, err := c.EditCardTemplateWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditCardTemplateResponse(rsp)
+}
+
+// EditCardTemplateWithResponse Change a card template
+//
+// Cards that were made from it stay as they are.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/card-templates/{id} (the `EditCardTemplate` operationId).
+func (c *ClientWithResponses) EditCardTemplateWithResponse(ctx context.Context, id int64, body EditCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*EditCardTemplateResponse, error) {
+	rsp, err := c.EditCardTemplate(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditCardTemplateResponse(rsp)
+}
+
 // LookUpCardsWithResponse Get cards by id, from any of the caller's boards
 //
 // For naming parents and other linked cards. Those that the caller may not see are absent.
@@ -52708,6 +55607,36 @@ func (c *ClientWithResponses) CreateCommentWithResponse(ctx context.Context, id 
 		return nil, err
 	}
 	return ParseCreateCommentResponse(rsp)
+}
+
+// CopyCardWithBodyWithResponse Duplicate a card
+//
+// The copy has the card's text, fields, labels, assignees and files, but not its comments or its history.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/cards/{id}/copy (the `CopyCard` operationId).
+func (c *ClientWithResponses) CopyCardWithBodyWithResponse(ctx context.Context, id int64, params *CopyCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CopyCardResponse, error) {
+	rsp, err := c.CopyCardWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCopyCardResponse(rsp)
+}
+
+// CopyCardWithResponse Duplicate a card
+//
+// The copy has the card's text, fields, labels, assignees and files, but not its comments or its history.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/cards/{id}/copy (the `CopyCard` operationId).
+func (c *ClientWithResponses) CopyCardWithResponse(ctx context.Context, id int64, params *CopyCardParams, body CopyCardJSONRequestBody, reqEditors ...RequestEditorFn) (*CopyCardResponse, error) {
+	rsp, err := c.CopyCard(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCopyCardResponse(rsp)
 }
 
 // RemoveCoverWithResponse Leave a card without a cover
@@ -53143,6 +56072,36 @@ func (c *ClientWithResponses) CreateCardWithResponse(ctx context.Context, id int
 		return nil, err
 	}
 	return ParseCreateCardResponse(rsp)
+}
+
+// CopyColumnWithBodyWithResponse Duplicate a column
+//
+// The copy comes right after it. Its cards, 200 at most, start histories of their own.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/columns/{id}/copy (the `CopyColumn` operationId).
+func (c *ClientWithResponses) CopyColumnWithBodyWithResponse(ctx context.Context, id int64, params *CopyColumnParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CopyColumnResponse, error) {
+	rsp, err := c.CopyColumnWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCopyColumnResponse(rsp)
+}
+
+// CopyColumnWithResponse Duplicate a column
+//
+// The copy comes right after it. Its cards, 200 at most, start histories of their own.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/columns/{id}/copy (the `CopyColumn` operationId).
+func (c *ClientWithResponses) CopyColumnWithResponse(ctx context.Context, id int64, params *CopyColumnParams, body CopyColumnJSONRequestBody, reqEditors ...RequestEditorFn) (*CopyColumnResponse, error) {
+	rsp, err := c.CopyColumn(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCopyColumnResponse(rsp)
 }
 
 // MoveColumnWithBodyWithResponse Reorder a column
@@ -54458,6 +57417,51 @@ func (c *ClientWithResponses) GetPublicImageWithResponse(ctx context.Context, id
 		return nil, err
 	}
 	return ParseGetPublicImageResponse(rsp)
+}
+
+// DeleteScheduleWithResponse Delete a schedule
+//
+// The cards that it made stay.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /api/v1/schedules/{id} (the `DeleteSchedule` operationId).
+func (c *ClientWithResponses) DeleteScheduleWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*DeleteScheduleResponse, error) {
+	rsp, err := c.DeleteSchedule(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDeleteScheduleResponse(rsp)
+}
+
+// EditScheduleWithBodyWithResponse Change, pause or resume a schedule
+//
+// Whoever does more than pause it becomes its author.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/schedules/{id} (the `EditSchedule` operationId).
+func (c *ClientWithResponses) EditScheduleWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditScheduleResponse, error) {
+	rsp, err := c.EditScheduleWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditScheduleResponse(rsp)
+}
+
+// EditScheduleWithResponse Change, pause or resume a schedule
+//
+// Whoever does more than pause it becomes its author.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /api/v1/schedules/{id} (the `EditSchedule` operationId).
+func (c *ClientWithResponses) EditScheduleWithResponse(ctx context.Context, id int64, body EditScheduleJSONRequestBody, reqEditors ...RequestEditorFn) (*EditScheduleResponse, error) {
+	rsp, err := c.EditSchedule(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEditScheduleResponse(rsp)
 }
 
 // SearchCardsWithResponse Search the caller's boards
@@ -57875,6 +60879,156 @@ func ParseCreateCanvasResponse(rsp *http.Response) (*CreateCanvasResponse, error
 	return response, nil
 }
 
+// ParseListCardTemplatesResponse parses an HTTP response from a ListCardTemplatesWithResponse call
+func ParseListCardTemplatesResponse(rsp *http.Response) (*ListCardTemplatesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListCardTemplatesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardTemplates
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreateCardTemplateResponse parses an HTTP response from a CreateCardTemplateWithResponse call
+func ParseCreateCardTemplateResponse(rsp *http.Response) (*CreateCardTemplateResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateCardTemplateResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest CardTemplate
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseGetCardsByIDResponse parses an HTTP response from a GetCardsByIDWithResponse call
 func ParseGetCardsByIDResponse(rsp *http.Response) (*GetCardsByIDResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -59604,6 +62758,224 @@ func ParseRestoreBoardResponse(rsp *http.Response) (*RestoreBoardResponse, error
 			return nil, err
 		}
 		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParsePreviewScheduleResponse parses an HTTP response from a PreviewScheduleWithResponse call
+func ParsePreviewScheduleResponse(rsp *http.Response) (*PreviewScheduleResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PreviewScheduleResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ScheduleDates
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListSchedulesResponse parses an HTTP response from a ListSchedulesWithResponse call
+func ParseListSchedulesResponse(rsp *http.Response) (*ListSchedulesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListSchedulesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Schedules
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreateScheduleResponse parses an HTTP response from a CreateScheduleWithResponse call
+func ParseCreateScheduleResponse(rsp *http.Response) (*CreateScheduleResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateScheduleResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Schedule
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
 		var dest Problem
@@ -61988,6 +65360,166 @@ func ParseGetCanvasRevisionResponse(rsp *http.Response) (*GetCanvasRevisionRespo
 	return response, nil
 }
 
+// ParseDeleteCardTemplateResponse parses an HTTP response from a DeleteCardTemplateWithResponse call
+func ParseDeleteCardTemplateResponse(rsp *http.Response) (*DeleteCardTemplateResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DeleteCardTemplateResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseEditCardTemplateResponse parses an HTTP response from a EditCardTemplateWithResponse call
+func ParseEditCardTemplateResponse(rsp *http.Response) (*EditCardTemplateResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &EditCardTemplateResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardTemplate
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseLookUpCardsResponse parses an HTTP response from a LookUpCardsWithResponse call
 func ParseLookUpCardsResponse(rsp *http.Response) (*LookUpCardsResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -63436,6 +66968,101 @@ func ParseCreateCommentResponse(rsp *http.Response) (*CreateCommentResponse, err
 		}
 		response.ApplicationProblemJSON503 = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseCopyCardResponse parses an HTTP response from a CopyCardWithResponse call
+func ParseCopyCardResponse(rsp *http.Response) (*CopyCardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CopyCardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest CardDetail
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 201:
+		var headers CopyCardResponse201Headers
+		if values := rsp.Header.Values("ETag"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "ETag", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.ETag = &value
+		}
+		response.Headers201 = &headers
 	}
 
 	return response, nil
@@ -65663,6 +69290,88 @@ func ParseCreateCardResponse(rsp *http.Response) (*CreateCardResponse, error) {
 			headers.ETag = &value
 		}
 		response.Headers201 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCopyColumnResponse parses an HTTP response from a CopyColumnWithResponse call
+func ParseCopyColumnResponse(rsp *http.Response) (*CopyColumnResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CopyColumnResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Column
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
 	}
 
 	return response, nil
@@ -70939,6 +74648,166 @@ func ParseGetPublicImageResponse(rsp *http.Response) (*GetPublicImageResponse, e
 			headers.ContentType = &value
 		}
 		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseDeleteScheduleResponse parses an HTTP response from a DeleteScheduleWithResponse call
+func ParseDeleteScheduleResponse(rsp *http.Response) (*DeleteScheduleResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DeleteScheduleResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseEditScheduleResponse parses an HTTP response from a EditScheduleWithResponse call
+func ParseEditScheduleResponse(rsp *http.Response) (*EditScheduleResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &EditScheduleResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Schedule
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
 	}
 
 	return response, nil

@@ -22,6 +22,10 @@ CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON notes
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON canvases
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(5000);
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON card_templates
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(50, 'true', 'card templates');
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON schedules
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100);
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON team_grants
     REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'teams');
 CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON custom_fields

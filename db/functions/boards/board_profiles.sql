@@ -1,12 +1,12 @@
 -- Applies the fields of a profile that are present in _patch. The caller authorizes.
 CREATE OR REPLACE FUNCTION write_board_profile(_board_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _old board_profiles := coalesce((SELECT p FROM board_profiles p WHERE board_id = _board_id), ROW(_board_id, '', NULL, NULL)::board_profiles);
+    _old board_profiles := coalesce((SELECT p FROM board_profiles p WHERE board_id = _board_id), ROW(_board_id, '', NULL, NULL, false)::board_profiles);
     _new board_profiles := jsonb_populate_record(_old, _patch);
 BEGIN
     IF _new IS DISTINCT FROM _old THEN
         INSERT INTO board_profiles VALUES (_new.*)
-        ON CONFLICT (board_id) DO UPDATE SET (description, color, join_role) = (_new.description, _new.color, _new.join_role);
+        ON CONFLICT (board_id) DO UPDATE SET (description, color, join_role, is_template) = (_new.description, _new.color, _new.join_role, _new.is_template);
     END IF;
 END $$;
 

@@ -3,20 +3,27 @@
 CREATE OR REPLACE FUNCTION set_field_values(_card_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _card   record;
-    _asked  record;
-    _field  custom_fields;
     _values jsonb;
 BEGIN
     SELECT board_id, field_values INTO _card FROM cards WHERE id = _card_id FOR NO KEY UPDATE;
-    _values := _card.field_values;
+    _values := patched_values(_card.board_id, _card.field_values, _patch);
+    UPDATE cards SET field_values = _values WHERE id = _card_id AND field_values <> _values;
+END $$;
+
+-- Lays values in the API's form over stored ones.
+CREATE OR REPLACE FUNCTION patched_values(_board_id bigint, _values jsonb, _patch jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _asked record;
+    _field custom_fields;
+BEGIN
     FOR _asked IN SELECT * FROM jsonb_each(_patch) LOOP
-        _field := field_on_board(_card.board_id, _asked.key);
+        _field := field_on_board(_board_id, _asked.key);
         IF _field.removed_at IS NOT NULL THEN
             PERFORM refuse_field_value(_asked.key, format('The field “%s” has been removed.', _field.name));
         END IF;
         _values := jsonb_set_lax(_values, ARRAY[_asked.key], stored_value(_field, _asked.value, _values -> _asked.key), true, 'delete_key');
     END LOOP;
-    UPDATE cards SET field_values = _values WHERE id = _card_id AND field_values <> _values;
+    RETURN _values;
 END $$;
 
 -- Null clears the field. A value of the wrong type passes, for the trigger to refuse.

@@ -22,7 +22,7 @@ DO $$
 DECLARE
     _table text;
 BEGIN
-    FOREACH _table IN ARRAY '{boards, users, identities, credentials, reset_links, invitations, leases, webhooks, trackers}'::text[] LOOP
+    FOREACH _table IN ARRAY '{boards, users, identities, credentials, reset_links, invitations, leases, webhooks, trackers, schedules}'::text[] LOOP
         EXECUTE format('CREATE OR REPLACE TRIGGER refuse_older_program BEFORE INSERT OR UPDATE OR DELETE ON %I
             EXECUTE FUNCTION refuse_older_program()', _table);
     END LOOP;

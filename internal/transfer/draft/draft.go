@@ -21,12 +21,16 @@ type Board struct {
 	Columns     []Column // in order
 	Labels      []Label
 	Fields      []Field
+	Templates   []Template
+	Schedules   []Schedule
 	Cards       []Card // those in one column are in order
 	FormerCards []FormerCard
 	Notes       []Document
 	Canvases    []Document
 	Attachments []Attachment
 	Warnings    Warnings
+	// FittedLabels is where each of the file's labels is in Labels, once Fit has merged those of one name.
+	FittedLabels []int
 
 	overflow overflow
 }

@@ -27,7 +27,7 @@ const (
 	maxBoardDescription = 500
 	MaxName             = 200
 	MaxEstimate         = 1_000_000
-	maxTitle            = 1000
+	MaxTitle            = 1000
 	maxComment          = 65_536
 	MaxCardNumber       = 1 << 40 // leaves room to count on, exactly, in JavaScript
 )
@@ -63,6 +63,7 @@ func (b *Board) Fit(now time.Time) error {
 	b.fitTree()
 	b.fitLinks()
 	b.fitDocuments()
+	b.fitTemplates()
 	return nil
 }
 
@@ -121,7 +122,7 @@ func (b *Board) fitLabels() {
 		}
 		merged[i] = byName[key]
 	}
-	b.Labels = kept
+	b.Labels, b.FittedLabels = kept, merged
 
 	for card := range b.everyCard {
 		labels := card.Labels
@@ -139,7 +140,7 @@ func (b *Board) fitText(card *Card) {
 		card.Title = "Untitled"
 		b.Warnings.AddFor("card", card.Title, "Blank titles became “Untitled”.")
 	}
-	if short := Shorten(card.Title, maxTitle); short != card.Title {
+	if short := Shorten(card.Title, MaxTitle); short != card.Title {
 		card.Title, card.Description = short, Paragraphs(Literal(card.Title), card.Description)
 		b.Warnings.AddFor("card", card.Title, "Titles were cut to 1,000 characters, and are kept whole in the description.")
 	}

@@ -25,8 +25,10 @@ type Board struct {
 	formerCards  []dbgen.ExportListDeparturesRow
 	numbers      map[int64]int64
 	members      map[int64]string
+	templates    []dbgen.CardTemplateSummary
+	schedules    []dbgen.ScheduleSummary
 
-	columnPlaces, labelPlaces map[int64]int // by id, from 1
+	columnPlaces, labelPlaces, templatePlaces map[int64]int // by id, from 1
 }
 
 // Open prepares a board for export. The caller must have checked access.
@@ -42,6 +44,9 @@ func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, 
 		return nil, err
 	}
 	if b.fields, err = q.FieldList(ctx, id); err != nil {
+		return nil, err
+	}
+	if err = b.listTemplates(ctx); err != nil {
 		return nil, err
 	}
 	b.columnPlaces = places(b.columns, func(c dbgen.ExportColumnsRow) int64 { return c.ID })

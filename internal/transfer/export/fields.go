@@ -11,10 +11,10 @@ import (
 	"example.com/laneway/internal/transfer/sheet"
 )
 
-// fieldValues gives a card's custom fields by name.
-func (b *Board) fieldValues(card dbgen.ExportCardsRow) map[string]any {
+// fieldValues gives custom fields by name.
+func (b *Board) fieldValues(stored []byte) map[string]any {
 	var byID map[string]any
-	_ = json.Unmarshal(card.FieldValues, &byID) // it is a jsonb object, or nothing for a card that has left
+	_ = json.Unmarshal(stored, &byID) // it is a jsonb object, or nothing for a card that has left
 	byName := make(map[string]any, len(byID))
 	for _, field := range b.fields {
 		if value, has := byID[strconv.FormatInt(field.ID, 10)]; has {
@@ -41,7 +41,7 @@ func (b *Board) fieldHeaders() (headers []string) {
 }
 
 func (b *Board) fieldCells(card dbgen.ExportCardsRow) (cells []string) {
-	values := b.fieldValues(card)
+	values := b.fieldValues(card.FieldValues)
 	for _, field := range b.fields {
 		cells = append(cells, cardfield.CustomText(values[field.Name], sheet.JoinList))
 	}

@@ -43,6 +43,12 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 	if len(b.fields) > 0 {
 		lists = append(lists, list{"fields", w.writeFields})
 	}
+	if len(b.templates) > 0 {
+		lists = append(lists, list{"templates", w.writeTemplates})
+	}
+	if len(b.schedules) > 0 {
+		lists = append(lists, list{"schedules", w.writeSchedules})
+	}
 	if len(b.formerCards) > 0 {
 		lists = append(lists, list{"former_cards", w.writeFormerCards})
 	}

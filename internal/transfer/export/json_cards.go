@@ -59,7 +59,7 @@ func (w *jsonWriter) card(row dbgen.ExportCardsRow) native.Card {
 	card := native.Card{
 		Number: row.Number, OldKey: row.OldKey, Title: row.Title, Description: w.withPlaces(row.Description),
 		Save:   native.Save{Version: row.Version, SavedBy: w.person(row.SavedBy, row.SavedByName), SavedAt: row.SavedAt},
-		Parent: w.numberOf(row.ParentID), Sparse: cardfield.Sparse(row.Fields), Fields: w.fieldValues(row),
+		Parent: w.numberOf(row.ParentID), Sparse: cardfield.Sparse(row.Fields), Fields: w.fieldValues(row.FieldValues),
 		CreatedAt: row.CreatedAt, CreatedAtEstimated: row.CreatedAtEstimated,
 	}
 	if card.Parent != 0 {

@@ -57,10 +57,7 @@ func (c *converter) convertCard(source Card) draft.Card {
 		kind := draft.LinkKind(c.oneOf("kind", link.Kind, cardfield.LinkKinds...))
 		card.Links = append(card.Links, draft.Link{Kind: kind, Other: new(c.card(link.Card))})
 	}
-	for _, label := range source.Labels {
-		c.need(label >= 1 && label <= len(c.labels), "“labels” that are in the file")
-		card.Labels = append(card.Labels, label-1)
-	}
+	card.Labels = c.labelIndexes(source.Labels)
 	for _, person := range source.Assignees {
 		card.Assignees = append(card.Assignees, c.person(person))
 	}
@@ -68,6 +65,14 @@ func (c *converter) convertCard(source Card) draft.Card {
 		card.Changes = append(card.Changes, c.change(change))
 	}
 	return card
+}
+
+func (c *converter) labelIndexes(places []int) (indexes []int) {
+	for _, place := range places {
+		c.need(place >= 1 && place <= len(c.labels), "“labels” that are in the file")
+		indexes = append(indexes, place-1)
+	}
+	return indexes
 }
 
 func (c *converter) shortFields(values cardfield.Values) cardfield.Values {

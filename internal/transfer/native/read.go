@@ -27,6 +27,8 @@ type file struct {
 	notes, canvases []Document
 	revisions       []Revision
 	attachments     []Attachment
+	templates       []Template
+	schedules       []Schedule
 	warnings        draft.Warnings
 }
 
@@ -47,6 +49,8 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	each(c, "columns", f.columns, c.addColumn)
 	each(c, "labels", f.labels, c.addLabel)
 	each(c, "fields", f.fields, c.addField)
+	each(c, "templates", f.templates, c.addTemplate)
+	each(c, "schedules", f.schedules, c.addSchedule)
 	each(c, "cards", f.cards, func(card Card) {
 		_, taken := c.byNumber[card.Number]
 		c.need(!taken && card.Number > 0 && card.Number <= draft.MaxCardNumber, "a “number” of its own")
@@ -88,6 +92,8 @@ func decode(text io.Reader) (*file, error) {
 		"canvases":     jsonfile.Collect(d, &f.canvases, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
 		"revisions":    jsonfile.Collect(d, &f.revisions, draft.MaxItems, nil),
 		"attachments":  jsonfile.Collect(d, &f.attachments, draft.MaxAttachments, nil),
+		"templates":    jsonfile.Collect(d, &f.templates, draft.MaxTemplates, Template.items),
+		"schedules":    jsonfile.Collect(d, &f.schedules, draft.MaxSchedules, nil),
 	})
 	if err == nil && (format != Format || !seen["version"] || !seen["board"]) {
 		err = draft.Unreadable("This JSON is not a Laneway board, which has “format”, “version” and “board”. %s", howToExport)

@@ -1,0 +1,92 @@
+CREATE OR REPLACE FUNCTION create_card_template(_actor bigint, _board_id bigint, _patch jsonb) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _template_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    INSERT INTO card_templates (board_id, name) VALUES (_board_id, _patch ->> 'name') RETURNING id INTO _template_id;
+    PERFORM edit_card_template(_actor, _template_id, _patch);
+    RETURN _template_id;
+END $$;
+
+-- Returns the template.
+CREATE OR REPLACE FUNCTION authorize_card_template(_actor bigint, _template_id bigint) RETURNS card_templates LANGUAGE plpgsql AS $$
+DECLARE
+    _template card_templates;
+BEGIN
+    SELECT * INTO _template FROM card_templates WHERE id = _template_id;
+    PERFORM authorize(_actor, _template.board_id, 'editor', 'template');
+    RETURN _template;
+END $$;
+
+-- Applies the keys present in _patch, where null clears. Custom fields are set one by one, as on a card.
+CREATE OR REPLACE FUNCTION edit_card_template(_actor bigint, _template_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _new card_templates := jsonb_populate_record(authorize_card_template(_actor, _template_id), _patch);
+BEGIN
+    IF _patch ? 'label_ids' AND NOT _new.label_ids <@ ARRAY(SELECT id FROM labels WHERE board_id = _new.board_id) THEN
+        RAISE 'That label is not on the template''s board.' USING ERRCODE = 'LW003';
+    ELSIF _patch ? 'assignee_ids' AND NOT _new.assignee_ids <@ ARRAY(SELECT user_id FROM members WHERE board_id = _new.board_id) THEN
+        RAISE 'Only members of the board can be assigned.' USING ERRCODE = 'LW003';
+    END IF;
+    _new.field_values := patched_values(_new.board_id, _new.field_values, _patch -> 'fields');
+    PERFORM check_field_values(_new.board_id, _new.field_values);
+
+    UPDATE card_templates
+    SET (name, title, description, priority, estimate, due_in_days, label_ids, assignee_ids, field_values) = (
+        _new.name, _new.title, _new.description, _new.priority, _new.estimate, _new.due_in_days, _new.label_ids, _new.assignee_ids, _new.field_values)
+    WHERE id = _template_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_card_template(_actor bigint, _template_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_card_template(_actor, _template_id);
+    DELETE FROM card_templates WHERE id = _template_id;
+END $$;
+
+-- An empty _title or _description takes the template's. _date stands for {date} in the title, and the due date counts from it.
+CREATE OR REPLACE FUNCTION create_card_from_template(
+    _actor bigint, _column_id bigint, _template_id bigint, _title text DEFAULT '', _description text DEFAULT '',
+    _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL, _date date DEFAULT NULL
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
+    _template record;
+    _card_id  bigint;
+BEGIN
+    SELECT * INTO _template FROM card_template_summaries WHERE id = _template_id AND board_id = _board_id;
+    IF NOT FOUND THEN
+        RAISE 'The board has no such template.' USING ERRCODE = 'LW001';
+    END IF;
+    _date := coalesce(_date, (SELECT today_in(time_zone) FROM boards WHERE id = _board_id));
+    _title := CASE WHEN _title <> '' THEN _title WHEN _template.title ~ '\S' THEN _template.title ELSE _template.name END;
+
+    _card_id := create_card(_actor, _column_id, left(replace(_title, '{date}', to_char(_date, 'YYYY-MM-DD')), 1000),
+                            coalesce(nullif(_description, ''), _template.description), _before_id, _after_id);
+    PERFORM edit_card(_actor, _card_id, jsonb_build_object(
+        'priority', _template.priority, 'estimate', _template.estimate, 'due_date', _date + _template.due_in_days, 'fields', _template.field_values));
+    PERFORM tag_cards(_actor, ARRAY[_card_id], _template.label_ids, NULL, _template.assignee_ids, NULL);
+    RETURN _card_id;
+END $$;
+
+-- Adds those of the template's tasks that the card does not have yet, ticked or not, to the end of its description.
+CREATE OR REPLACE FUNCTION add_template_checklist(_actor bigint, _card_id bigint, _template_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_card(_actor, _card_id, 'editor');
+    _text     text := (SELECT rtrim(description, E' \r\n') FROM cards WHERE id = _card_id);
+    _template text := (SELECT description FROM card_templates WHERE id = _template_id AND board_id = _board_id);
+    _missing  text;
+BEGIN
+    IF _template IS NULL THEN
+        RAISE 'The board has no such template.' USING ERRCODE = 'LW001';
+    END IF;
+    SELECT string_agg(line, E'\n' ORDER BY place) INTO _missing
+    FROM task_lines(_template) WHERE task NOT IN (SELECT task FROM task_lines(_text));
+    IF _missing IS NOT NULL THEN
+        PERFORM write_card_fields(_card_id, jsonb_build_object('description', concat_ws(E'\n\n', nullif(_text, ''), ltrim(_missing, E' \t'))));
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION task_lines(_markdown text) RETURNS TABLE (place bigint, line text, task text) LANGUAGE sql IMMUTABLE AS $$
+    SELECT place, found[1], found[2]
+    FROM regexp_matches(_markdown, '^([ \t]*(?:[-*+]|\d{1,9}[.)]) +\[[ xX]\] +(.*\S))', 'gn') WITH ORDINALITY AS tasks (found, place)
+$$;
