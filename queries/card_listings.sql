@@ -28,15 +28,6 @@ SELECT column_id::bigint, cards::bigint FROM count_cards(@board_id, @user_id, @f
 -- name: CardCountByLane :many
 SELECT lane_value::text, column_id::bigint, cards::bigint FROM count_lane_cards(@board_id, @user_id, @filter, @kind);
 
--- name: CardSearch :many
-SELECT sqlc.embed(s), b.name AS board_name, today_in(b.time_zone)::date AS board_today,
-       col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
-FROM unnest(search_card_ids(@user_id, @query, @page_size)) WITH ORDINALITY AS found (id, n)
-JOIN card_summaries s ON s.id = found.id
-JOIN boards b ON b.id = s.board_id
-JOIN columns col ON col.id = s.column_id
-ORDER BY found.n;
-
 -- name: CardLookUp :many
 SELECT sqlc.embed(s), b.name AS board_name, today_in(b.time_zone)::date AS board_today,
        col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived

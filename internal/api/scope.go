@@ -15,7 +15,7 @@ var errLimitedToken = NewProblem(http.StatusForbidden, "limited_token",
 // so that a new operation is closed to it until someone has thought about it.
 var (
 	boardResources = []string{
-		"boards", "columns", "cards", "keys", "labels", "fields", "field-options", "comments", "notes", "canvases", "attachments", "webhooks", "deliveries",
+		"boards", "columns", "cards", "keys", "labels", "fields", "field-options", "comments", "notes", "canvases", "attachments", "webhooks", "deliveries", "bulk-archives",
 		"card-templates", "schedules",
 	}
 	scopedReads = []string{"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/time-zones"}

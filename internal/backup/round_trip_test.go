@@ -53,6 +53,8 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(nil, "POST /cards/%d/archive", cards[2])
 	do(nil, "POST /cards/%d/archive", cards[3])
 	do(nil, "DELETE /cards/%d", cards[3])
+	owner.NewCard(board.Doing, "Swept away")
+	do(JSON{"filter": JSON{"q": "swept"}}, "POST /columns/%d/bulk-archives", board.Doing)
 	do(nil, "PUT /cards/%d/labels/%d", parent, owner.NewLabel(board, "Été"))
 	_, season := owner.NewField(board, "Saison", "select", "Été")
 	owner.Edit(parent, JSON{"fields": JSON{season: "Été"}})

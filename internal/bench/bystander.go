@@ -47,6 +47,7 @@ func measureBystander(ctx context.Context, env *environment) ([]measure, error) 
 		{name: "2 slow exports", run: slowExports, also: "/boards/%d/export"},
 		{name: "64 stalled uploads", run: stalledUploads},
 		{name: "an open transaction", run: movesBesideOpenTransaction},
+		{name: "archiving a column's cards", run: archiveColumnAndUndo},
 		{name: "deleting behind a slow webhook", run: deleteBehindSlowWebhook},
 		{name: "deleting 4 boards", run: deleteBoards},
 	})

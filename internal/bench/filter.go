@@ -48,14 +48,15 @@ func measureFilter(ctx context.Context, env *environment) ([]measure, error) {
 	}
 	for _, s := range []selection{
 		rare, common, withText("absent word", "quokka", atMost(10)), withText("3 CJK characters", "請求書", atMost(10)),
-		withText("1 character", "e", target{}), withText("2 characters", "ze", target{}),
-		withText("2 absent characters", "qz", target{}), withText("2 CJK characters", "請求", target{}),
+		withText("1 character", "e", atMost(10)), withText("2 characters", "ze", atMost(10)),
+		withText("2 absent characters", "qz", atMost(10)), withText("2 CJK characters", "請求", atMost(10)),
 	} {
 		matching, err := list[int64](ctx, env, "SELECT id FROM cards c WHERE "+s.condition+" ORDER BY id")
 		if err != nil {
 			return nil, err
 		}
-		trials = append(trials, trial{sprintf("search, %s (%d cards)", s.name, len(matching)), search(owner, s.query, matching), s.target})
+		trials = append(trials, trial{sprintf("search, %s (%d cards)", s.name, len(matching)), search(owner, s.query, matching), s.target},
+			trial{"  in every kind", searchEverything(owner, s.query, len(matching)), s.target})
 	}
 	return env.compare(trial{name: "plain open", probe: open(owner, b, "", len(b.cards))}, trials...)
 }

@@ -33,6 +33,7 @@ var scenarios = []scenario{
 	{"browser", "large", measureBrowser},
 	{"activity", "large", measureActivity},
 	{"planning", "planning", measurePlanning},
+	{"search", "search", measureSearch},
 	{"tree", "tree", measureTree},
 	{"merge", "merge", measureMerge},
 	{"fanout", "fanout", measureFanout},

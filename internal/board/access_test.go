@@ -20,7 +20,7 @@ func TestADeactivatedMemberHasNoAccess(t *testing.T) {
 
 	_, err := app.SQL.Pool.Exec(t.Context(), "SELECT move_card($1, $2, $3)", editor.ID, id, board.Doing)
 	testkit.Equal(t, fmt.Sprint("refused, with ", err), strings.Contains(fmt.Sprint(err), "There is no such card"), true)
-	for _, count := range []string{"SELECT cardinality(search_card_ids($1, 'Findable', 10))", "SELECT count(*) FROM card_history WHERE reader_id = $1"} {
+	for _, count := range []string{"SELECT count(*) FROM search_hits($1, 'Findable', '{card}', 0, 0, 10)", "SELECT count(*) FROM card_history WHERE reader_id = $1"} {
 		testkit.Equal(t, count, []int{testkit.Value[int](app.SQL, count, owner.ID), testkit.Value[int](app.SQL, count, editor.ID)}, []int{1, 0})
 	}
 }

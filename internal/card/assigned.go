@@ -45,6 +45,6 @@ func (h handlers) assigned(ctx context.Context, in *api.Paging) (*api.Reply[Assi
 		}
 		return key
 	})
-	cards := api.Map(rows, func(row dbgen.CardListAssignedRow) LocatedCard { return newLocatedCard(dbgen.CardSearchRow(row)) })
+	cards := api.Map(rows, func(row dbgen.CardListAssignedRow) LocatedCard { return newLocatedCard(dbgen.CardLookUpRow(row)) })
 	return api.Answer(AssignedPage{Cards: cards, NextCursor: next}, err)
 }

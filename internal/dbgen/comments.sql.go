@@ -57,7 +57,7 @@ func (q *Queries) CommentEdit(ctx context.Context, arg CommentEditParams) error 
 }
 
 const commentGet = `-- name: CommentGet :one
-SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, coalesce(u.name, c.author_name, '')::text AS author
+SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, c.search_text, coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
 WHERE c.id = $1
 `
@@ -78,13 +78,14 @@ func (q *Queries) CommentGet(ctx context.Context, id int64) (CommentGetRow, erro
 		&i.Comment.Body,
 		&i.Comment.CreatedAt,
 		&i.Comment.EditedAt,
+		&i.Comment.SearchText,
 		&i.Author,
 	)
 	return i, err
 }
 
 const commentListLatest = `-- name: CommentListLatest :many
-SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, coalesce(u.name, c.author_name, '')::text AS author
+SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, c.search_text, coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
 WHERE c.card_id = $1 AND (c.created_at, c.id) < ($2::timestamptz, $3::bigint)
 ORDER BY c.created_at DESC, c.id DESC
@@ -125,6 +126,7 @@ func (q *Queries) CommentListLatest(ctx context.Context, arg CommentListLatestPa
 			&i.Comment.Body,
 			&i.Comment.CreatedAt,
 			&i.Comment.EditedAt,
+			&i.Comment.SearchText,
 			&i.Author,
 		); err != nil {
 			return nil, err
@@ -138,7 +140,7 @@ func (q *Queries) CommentListLatest(ctx context.Context, arg CommentListLatestPa
 }
 
 const commentListOldest = `-- name: CommentListOldest :many
-SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, coalesce(u.name, c.author_name, '')::text AS author
+SELECT c.id, c.card_id, c.author_id, c.author_name, c.body, c.created_at, c.edited_at, c.search_text, coalesce(u.name, c.author_name, '')::text AS author
 FROM comments c LEFT JOIN users u ON u.id = c.author_id
 WHERE c.card_id = $1 AND (c.created_at, c.id) > ($2::timestamptz, $3::bigint)
 ORDER BY c.created_at, c.id
@@ -179,6 +181,7 @@ func (q *Queries) CommentListOldest(ctx context.Context, arg CommentListOldestPa
 			&i.Comment.Body,
 			&i.Comment.CreatedAt,
 			&i.Comment.EditedAt,
+			&i.Comment.SearchText,
 			&i.Author,
 		); err != nil {
 			return nil, err

@@ -57,6 +57,7 @@ var rules = map[string]Refusal{
 	"LW071": {Status: http.StatusConflict, Code: "codes_are_required"},
 	"LW080": {Status: http.StatusForbidden, Code: "invalid_unsubscribe_link"},
 	"LW090": {Status: http.StatusConflict, Code: "key_taken"},
+	"LW170": {Status: http.StatusConflict, Code: "in_progress"},
 }
 
 var constraints = map[string]Refusal{

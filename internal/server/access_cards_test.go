@@ -37,7 +37,7 @@ func init() {
 			"setShare":     {editor, "PATCH /cards/{card}/children/{child}", `{"share":100}`},
 			"detachChild":  {editor, "DELETE /cards/{card}/children/{child}", ""},
 
-			"searchCards": {signedIn, "GET /search?q=secret", ""},
+			"searchCards": {signedIn, "GET /search?q=secret&in=card,comment,note,file", ""},
 			"listMyCards": {signedIn, "GET /me/cards", ""},
 		},
 	})

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/laneway/internal/board"
+	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/routine"
@@ -27,6 +28,7 @@ func (s *Server) registerJobs() {
 	s.jobs.Every(time.Hour, sweepFiles{})
 	s.accounts.RegisterJobs(s.jobs)
 	board.RegisterJobs(s.jobs, s.db)
+	card.RegisterJobs(s.jobs, s.db)
 	inbox.RegisterJobs(s.jobs, s.db)
 	routine.RegisterJobs(s.jobs, s.db)
 	s.mailer.RegisterJobs(s.jobs)

@@ -27,7 +27,10 @@ func Handler(basePath string) http.Handler {
 
 func newHandler(files fs.FS, basePath string) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /assets/", assets(files))
+	// The names of assets carry a hash of their content, so browsers may keep them for good.
+	mux.Handle("GET /assets/", builtFiles(files, "public, max-age=31536000, immutable"))
+	mux.Handle("GET /manifest.webmanifest", manifest(files))
+	mux.Handle("GET /icons/", builtFiles(files, "no-cache"))
 	mux.Handle("GET /docs", page(files, "docs.html", basePath))
 	mux.Handle("GET /", appRoutes(page(files, "index.html", basePath)))
 
@@ -39,16 +42,23 @@ func newHandler(files fs.FS, basePath string) http.Handler {
 	}))
 }
 
-// assets serves the build's files. Their names carry a hash of their content,
-// so browsers may keep them for good.
-func assets(files fs.FS) http.HandlerFunc {
+// manifest lets the app be installed. Its addresses are relative, so they hold under a sub-path.
+func manifest(files fs.FS) http.HandlerFunc {
+	serve := builtFiles(files, "no-cache")
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/manifest+json")
+		serve(w, r)
+	}
+}
+
+func builtFiles(files fs.FS, cacheControl string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		name := path.Join("dist/app", r.URL.Path)
 		if info, err := fs.Stat(files, name); err != nil || info.IsDir() {
 			http.NotFound(w, r)
 			return
 		}
-		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+		w.Header().Set("Cache-Control", cacheControl)
 		http.ServeFileFS(w, r, files, name)
 	}
 }

@@ -14,7 +14,8 @@ import (
 const nonceMark = "__NONCE__"
 
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-" + nonceMark + "'; " +
-	"img-src 'self' data:; font-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
+	"img-src 'self' data:; font-src 'self'; connect-src 'self'; manifest-src 'self'; " +
+	"base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
 
 // page serves one of the build's HTML files, or the notice that there is no build.
 // Every URL in a page is relative to its base element, which is how a sub-path works.

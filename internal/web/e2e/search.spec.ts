@@ -1,6 +1,10 @@
 import { unwrap } from "@/api/problem";
 import { expect, test } from "./harness";
 import { byId } from "./harness/account";
+import { expectNoViolationsInBothThemes } from "./harness/axe";
+import { addNote } from "./harness/documents";
+import { onDisk, pickFiles } from "./harness/files";
+import { numbered } from "./harness/tags";
 
 test("search finds cards in any script or letter case, and by number", async ({ owner, account, open }) => {
   await owner.createBoard({ "To do": ["証明書を更新する", "ПЕРЕЕЗД сервера", "Café 100% ready"] }, "Platform");
@@ -106,4 +110,47 @@ test("a card of an archived column is marked so, in the results and when opened"
   await screen.button("Restore column").click();
   await expect(notice).toBeHidden();
   await expect(screen.titles("Icebox")).toHaveText(["Frozen idea"]);
+});
+
+test("a hit shows its words, and opens at the comment, note or file", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const alpha = byId(board.cardId("Alpha"));
+  for (const body of ["The `<b>` 🚀 **Zeppelin** has landed", ...numbered(55, "Remark")])
+    await unwrap(owner.api.POST("/api/v1/cards/{id}/comments", { ...alpha, body: { body } }));
+  await addNote(owner, board, "Minutes", "We hire a zeppelin.");
+  const screen = await open(owner, `${board.path}?card=${board.key}-1`);
+  const { page } = screen;
+  await pickFiles(screen, "Attach a file", await onDisk("zeppelin.txt", "text"));
+  await expect(page.getByRole("link", { name: "zeppelin.txt" })).toBeVisible();
+  await screen.button("Close").click();
+
+  await screen.press("/");
+  await page.keyboard.type("zeppel");
+  await expect(page.getByRole("option")).toHaveText([/zeppelin.txt/, /Minutes/, /The <b> 🚀 Zeppelin has landed/]);
+  await expect(page.locator("mark")).toHaveText(["zeppel", "zeppel", "Zeppel"]);
+  await expectNoViolationsInBothThemes(screen);
+  await page.getByRole("option").last().click();
+  const comment = page.getByRole("article").filter({ hasText: "has landed" });
+  await expect(comment).toBeFocused();
+  await expect(comment).toBeInViewport();
+  await screen.button("Close").click();
+  await expect(page).toHaveURL(new RegExp(`${board.path}$`));
+
+  await screen.press("/");
+  await page.keyboard.type("remark");
+  await page.getByRole("option", { name: "Show more" }).click();
+  await expect(page.getByRole("option")).toHaveCount(55);
+  await screen.button("Open as a page").click();
+  await page.getByRole("searchbox").fill("zeppelin");
+  const results = page.getByRole("list", { name: "Results" }).getByRole("link");
+  await expect(results).toHaveText(["Alpha", "Minutes", "Alpha"]);
+  await expectNoViolationsInBothThemes(screen);
+  await results.first().click();
+  await expect(page.getByRole("listitem").filter({ hasText: "zeppelin.txt" })).toBeFocused();
+  await page.goBack();
+  await screen.choose(/^Search in/, "Notes");
+  await expect(results).toHaveText(["Minutes"]);
+  await results.click();
+  await expect(page.getByText("We hire a zeppelin.")).toBeVisible();
+  await expect(page).toHaveURL(/\/notes\/\d+$/);
 });

@@ -1,12 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { Outlet, useRouter } from "@tanstack/react-router";
 import { PanelLeft } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { useMinePolling } from "@/api/live/mine";
+import { changeScreen, useScreenSetting } from "@/api/screen-settings";
 import { useFreshUser } from "@/features/account/use-fresh-user";
 import { unreadQuery } from "@/features/inbox/inbox";
 import { Keyboard } from "@/features/palette/Keyboard";
 import { IconButton } from "@/ui/controls/Button";
+import { useCommands } from "@/ui/keyboard/commands";
 import { onDemand } from "@/ui/layout/on-demand";
 import logo from "@/ui/logo.svg";
 import { CardChip } from "@/ui/markdown/card-chip";
@@ -27,12 +30,25 @@ export function Shell() {
   const router = useRouter();
   useEffect(() => router.subscribe("onResolved", () => setDrawerOpen(false)), [router]);
 
+  const { density, sidebarHidden } = useScreenSetting((settings) => settings);
+  const sidebar = useRef<HTMLElement>(null);
+  const hideButton = useRef<HTMLButtonElement>(null);
+  const showButton = useRef<HTMLButtonElement>(null);
+  function toggleSidebar() {
+    const focused = document.activeElement;
+    const losesFocus = focused === showButton.current || sidebar.current?.contains(focused);
+    flushSync(() => changeScreen(() => ({ sidebarHidden: !sidebarHidden })));
+    if (losesFocus) (sidebarHidden ? hideButton : showButton).current?.focus();
+  }
+  useCommands([{ name: "Hide or show the sidebar", icon: PanelLeft, shortcut: "sidebar", run: toggleSidebar }]);
+
   return (
-    <div className="shell">
-      <aside className="sidebar">
+    <div className="shell" data-density={density} data-sidebar-hidden={sidebarHidden || undefined}>
+      <aside ref={sidebar} className="sidebar">
         <div className="brand">
           <img src={logo} alt="" width={20} height={20} />
           Laneway
+          <IconButton ref={hideButton} icon={PanelLeft} label="Hide the sidebar" onPress={toggleSidebar} />
         </div>
         <Navigation />
       </aside>
@@ -44,6 +60,16 @@ export function Shell() {
           data-unread={unread || undefined}
           onPress={() => setDrawerOpen(true)}
         />
+        {sidebarHidden && (
+          <IconButton
+            ref={showButton}
+            className="drawer-button sidebar-button"
+            icon={PanelLeft}
+            label="Show the sidebar"
+            data-unread={unread || undefined}
+            onPress={toggleSidebar}
+          />
+        )}
         <CardChip value={Chip}>
           <Outlet />
         </CardChip>

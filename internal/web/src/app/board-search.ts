@@ -26,6 +26,8 @@ export interface BoardSearch extends Filters {
   card?: string | number;
   /** The image in the viewer. */
   file?: number;
+  /** What to bring into view, as in `comment-12` or `file-3`. */
+  at?: string;
   panel?: Panel;
 }
 
@@ -46,6 +48,7 @@ export function parseBoardSearch(search: Record<string, unknown>): BoardSearch {
     file: idOf(search.file),
     layout: oneOf(layoutNames, search.layout),
     columns: listOf(/^[a-z]{1,20}(:\d{1,15})?$/, search.columns ?? ""),
+    at: keyOf(search.at),
     panel: oneOf(panels, search.panel),
     sort: matching(sortPattern, search.sort),
     lanes: matching(lanesPattern, search.lanes),

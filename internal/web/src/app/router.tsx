@@ -1,6 +1,7 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
 import { parseAuditSearch } from "@/features/admin/audit-search";
 import { parseFlowSearch } from "@/features/flow/search";
+import { parseSearchParams } from "@/features/palette/search-params";
 import { notFetched } from "@/ui/layout/on-demand";
 import { ErrorState } from "@/ui/layout/states";
 import { BoardCardsPage } from "./BoardCardsPage";
@@ -128,6 +129,13 @@ const myCards = createRoute({
   component: lazyRouteComponent(() => import("@/features/my-cards/MyCardsPage").catch(stayHere), "MyCardsPage"),
 });
 
+const searchPage = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/search",
+  validateSearch: parseSearchParams,
+  component: lazyRouteComponent(() => import("@/features/palette/SearchPage").catch(stayHere), "SearchPage"),
+});
+
 const teams = createRoute({
   getParentRoute: () => signedIn,
   path: "/teams",
@@ -175,7 +183,19 @@ export const router = createRouter({
     unsubscribe,
     signOn,
     publicBoard,
-    signedIn.addChildren([boards, boardPages, inbox, myCards, teams, team, admin, auditLog, account, tokens]),
+    signedIn.addChildren([
+      boards,
+      boardPages,
+      searchPage,
+      inbox,
+      myCards,
+      teams,
+      team,
+      admin,
+      auditLog,
+      account,
+      tokens,
+    ]),
   ]),
   basepath: new URL(document.baseURI).pathname,
   defaultPreload: "intent",

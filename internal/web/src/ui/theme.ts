@@ -8,7 +8,15 @@ export const useTheme = create(
 );
 
 export function followTheme() {
-  const apply = () => document.documentElement.setAttribute("data-theme", useTheme.getState().theme);
+  function apply() {
+    const { theme } = useTheme.getState();
+    document.documentElement.setAttribute("data-theme", theme);
+    // The colour of the browser's own bars, and of the installed app's.
+    for (const meta of document.querySelectorAll<HTMLMetaElement>('meta[name="theme-color"]')) {
+      const scheme = meta.dataset.theme;
+      meta.media = theme === "system" ? `(prefers-color-scheme: ${scheme})` : theme === scheme ? "all" : "not all";
+    }
+  }
   apply();
   useTheme.subscribe(apply);
 }

@@ -1,6 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
 import { BookOpen, KeyRound, LogOut, UserRoundCog } from "lucide-react";
 import { baseUrl } from "@/api/base";
+import { densityNames, setDensity, useScreenSetting } from "@/api/screen-settings";
 import { signOut, useUser } from "@/api/session";
 import { Button } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
@@ -13,6 +14,7 @@ export function AccountMenu() {
   const user = useUser();
   const navigate = useNavigate();
   const { theme } = useTheme();
+  const density = useScreenSetting((settings) => settings.density);
   const trigger = (
     <Button variant="ghost" className="account-button" aria-label={`Account: ${user.name}`}>
       <Avatar id={user.id} name={user.name} picture={user.picture_id} />
@@ -27,6 +29,8 @@ export function AccountMenu() {
         value={theme}
         onChange={(theme) => useTheme.setState({ theme })}
       />
+      <MenuSeparator />
+      <MenuChoice label="Density" options={optionsOf(densityNames)} value={density} onChange={setDensity} />
       <MenuSeparator />
       <MenuItem icon={UserRoundCog} onAction={() => navigate({ to: "/account" })}>
         Your account

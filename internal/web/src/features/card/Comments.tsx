@@ -1,6 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Pencil, Trash2 } from "lucide-react";
-import { use } from "react";
+import { use, useEffect } from "react";
 import { canManage } from "@/api/boards";
 import { useUser } from "@/api/session";
 import { useMentionable } from "@/api/teams";
@@ -11,6 +11,7 @@ import { Moment } from "@/ui/display/Moment";
 import { FilesContext } from "@/ui/files/files";
 import { ShowMore } from "@/ui/layout/ShowMore";
 import { Loaded } from "@/ui/layout/states";
+import { soughtProps, useSought } from "@/ui/layout/use-sought";
 import { Markdown } from "@/ui/markdown/Markdown";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { CommentForm } from "./CommentForm";
@@ -27,6 +28,14 @@ export function Comments({ board, card, editable }: FieldProps) {
   const hasComments = card.comment_count > 0;
   const thread = useInfiniteQuery({ ...commentsQuery(card.id), enabled: hasComments });
   const loaded = hasComments ? thread.data?.pages.flatMap((page) => page.comments) : [];
+
+  const soughtId = useSought("comment");
+  const isEarlier = soughtId !== undefined && !loaded?.some(({ id }) => id === soughtId);
+  const { hasNextPage, isFetching, isError, fetchNextPage } = thread;
+  useEffect(() => {
+    if (isEarlier && hasNextPage && !isFetching && !isError) void fetchNextPage();
+  });
+
   return (
     <>
       {writing.isOpen ? (
@@ -51,7 +60,13 @@ export function Comments({ board, card, editable }: FieldProps) {
           {() => (
             <>
               {loaded?.map((comment) => (
-                <CommentView key={comment.id} board={board} comment={comment} editable={editable} />
+                <CommentView
+                  key={comment.id}
+                  board={board}
+                  comment={comment}
+                  editable={editable}
+                  sought={comment.id === soughtId}
+                />
               ))}
               <ShowMore pages={thread}>Show earlier comments</ShowMore>
             </>
@@ -64,7 +79,14 @@ export function Comments({ board, card, editable }: FieldProps) {
   );
 }
 
-function CommentView({ board, comment, editable }: { board: Board; comment: Comment; editable: boolean }) {
+interface CommentProps {
+  board: Board;
+  comment: Comment;
+  editable: boolean;
+  sought: boolean;
+}
+
+function CommentView({ board, comment, editable, sought }: CommentProps) {
   const isMine = useUser().id === comment.author_id;
   const writing = useCommentEditing(editDraft(comment), ({ body }) => editComment(comment, body), comment);
   const mentionable = useMentionable(board);
@@ -79,7 +101,7 @@ function CommentView({ board, comment, editable }: { board: Board; comment: Comm
     });
 
   return (
-    <article className="comment" aria-label={`Comment by ${author}`}>
+    <article className="comment" aria-label={`Comment by ${author}`} {...(sought && soughtProps)}>
       <Avatar id={comment.author_id ?? 0} name={author} />
       <div className="comment-byline">
         <b className="truncate">{author}</b>

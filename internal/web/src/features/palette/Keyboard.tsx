@@ -1,6 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
-import { CircleUserRound, Inbox, Keyboard as KeyboardIcon, LayoutGrid, SunMoon } from "lucide-react";
+import { CircleUserRound, Inbox, Keyboard as KeyboardIcon, LayoutGrid, Rows4, SunMoon } from "lucide-react";
 import { useEffect } from "react";
+import { densityNames, setDensity, useScreenSetting } from "@/api/screen-settings";
 import { type Command, listenForShortcuts, useCommands } from "@/ui/keyboard/commands";
 import { NotFetchedDialog } from "@/ui/layout/on-demand";
 import { preloaded } from "@/ui/layout/preloaded";
@@ -15,6 +16,7 @@ const ShortcutSheet = preloaded(async () => (await import("./ShortcutSheet")).Sh
 export function Keyboard() {
   const navigate = useNavigate();
   const { commands, sheetOpen } = usePalette();
+  const density = useScreenSetting((settings) => settings.density);
   useEffect(listenForShortcuts, []);
 
   const everywhere: Command[] = [
@@ -29,6 +31,12 @@ export function Keyboard() {
       icon: SunMoon,
       when: () => useTheme.getState().theme !== theme,
       run: () => useTheme.setState({ theme }),
+    })),
+    ...optionsOf(densityNames).map(({ value, name }) => ({
+      name: `Density: ${name}`,
+      icon: Rows4,
+      when: () => density !== value,
+      run: () => setDensity(value),
     })),
   ];
   useCommands(commands ? [] : everywhere.map((command) => ({ ...command, overDialogs: true })));

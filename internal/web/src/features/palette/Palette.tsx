@@ -1,30 +1,37 @@
+import { useNavigate } from "@tanstack/react-router";
 import { Search, X } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
-import { IconButton } from "@/ui/controls/Button";
+import { Button, IconButton } from "@/ui/controls/Button";
 import { useAutoFocus } from "@/ui/controls/use-auto-focus";
 import { counted } from "@/ui/display/format";
 import type { Command } from "@/ui/keyboard/commands";
 import { pressed } from "@/ui/keyboard/keys";
-import { mostCardsFound, type Result, useResults } from "./use-results";
+import { longestSearch } from "./search";
+import { type Result, useResults } from "./use-results";
 import "./palette.css";
 
-const longestSearch = 200;
 const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
-/** One field over commands, boards and cards. With no commands it is the search. */
+/** One field over commands, boards and what is on them. With no commands it is the search. */
 export function Palette({ commands, onClose }: { commands: readonly Command[]; onClose(): void }) {
   const id = useId();
+  const navigate = useNavigate();
   const field = useAutoFocus();
   const [text, setText] = useState("");
   const [activeKey, setActiveKey] = useState<string>();
   const [entered, setEntered] = useState(false);
-  const { results, searching, capped, error } = useResults(text.trim(), commands);
+  const { results, searching, hitCount, hasMore, error } = useResults(text.trim(), commands);
   const active = results.find(({ key }) => key === activeKey) ?? results[0];
   const optionId = (result: Result) => `${id}-${results.indexOf(result)}`;
   const title = commands.length > 0 ? "Command palette" : "Search";
 
-  function choose(result: Result) {
+  function choose(result: Pick<Result, "run" | "keepsOpen">) {
+    if (result.keepsOpen) {
+      field.current?.focus();
+      result.run();
+      return;
+    }
     onClose();
     // The palette hands the focus back in the next frame, and only then may a command take it elsewhere.
     requestAnimationFrame(() => setTimeout(result.run));
@@ -32,7 +39,7 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
 
   // If Enter is pressed before the search has answered, wait for the results of what was typed.
   useEffect(() => {
-    if (!entered || (searching && (!active || active.group === "Cards"))) return;
+    if (!entered || (searching && (!active || active.group === "Found"))) return;
     setEntered(false);
     if (active) choose(active);
   });
@@ -52,10 +59,10 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
   }
 
   function status() {
-    if (error) return `Cards could not be searched. ${error.message}`;
+    if (error) return `The search failed. ${error.message}`;
     if (searching) return "Searching…";
-    if (!text.trim()) return "Find a card on any board by its words, or by its number.";
-    if (capped) return `These are the first ${mostCardsFound} cards. Add a word to narrow them down.`;
+    if (!text.trim()) return "Find cards, comments, notes and files on any board.";
+    if (hasMore) return `The first ${counted(hitCount, "result")}`;
     return results.length > 0 ? counted(results.length, "result") : `Nothing matches “${text.trim()}”.`;
   }
 
@@ -73,7 +80,7 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
               aria-expanded={Boolean(active)}
               aria-controls={id}
               aria-activedescendant={active && optionId(active)}
-              placeholder={commands.length > 0 ? "Type a command, or search" : "Search cards and boards"}
+              placeholder={commands.length > 0 ? "Type a command, or search" : "Search all boards"}
               autoComplete="off"
               spellCheck={false}
               enterKeyHint="go"
@@ -106,16 +113,27 @@ export function Palette({ commands, onClose }: { commands: readonly Command[]; o
                     onClick={() => choose(result)}
                   >
                     {result.mark}
-                    <span className="truncate">{result.name}</span>
+                    <span className="palette-name">
+                      <span className="truncate">{result.name}</span>
+                      {result.excerpt && <small className="truncate">{result.excerpt}</small>}
+                    </span>
                     {result.note}
                   </button>
                 ))}
               </fieldset>
             ))}
           </div>
-          <p className="palette-status" role="status">
-            {status()}
-          </p>
+          <div className="palette-status">
+            <p role="status">{status()}</p>
+            {hitCount > 0 && (
+              <Button
+                variant="ghost"
+                onPress={() => choose({ run: () => navigate({ to: "/search", search: { q: text.trim() } }) })}
+              >
+                Open as a page
+              </Button>
+            )}
+          </div>
         </Dialog>
       </Modal>
     </ModalOverlay>

@@ -1,51 +1,43 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
+import { ChevronsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { fewBoards, latestFirst } from "@/api/board-list";
 import { boardListQuery } from "@/api/boards";
 import { rememberKey } from "@/api/card-keys";
-import { api } from "@/api/client";
-import { unwrap } from "@/api/problem";
-import { keys } from "@/api/query-client";
-import type { BoardSummary, LocatedCard } from "@/api/types";
-import { placeOf } from "@/api/vocabulary";
+import type { BoardSummary } from "@/api/types";
 import { useDebounced } from "@/ui/controls/use-debounced";
 import { BoardAvatar } from "@/ui/display/BoardAvatar";
 import { foldText } from "@/ui/display/format";
-import { KindIcon } from "@/ui/display/KindIcon";
 import type { Command } from "@/ui/keyboard/commands";
 import { KeyHint } from "@/ui/keyboard/KeyHint";
-
-export const mostCardsFound = 50;
+import { HitIcon, Marked } from "./HitText";
+import { type Hit, hitsOf, linkTo, searchQuery, whereIs } from "./search";
 
 export interface Result {
   key: string;
-  group: "Commands" | "Boards" | "Cards";
-  name: string;
+  group: "Commands" | "Boards" | "Found";
+  name: ReactNode;
+  /** A second line. */
+  excerpt?: ReactNode;
+  keepsOpen?: boolean;
   mark: ReactNode;
   note?: ReactNode;
   run(): unknown;
 }
 
-/** Commands and boards are matched here, and cards by the server. */
+/** Commands and boards are matched here, and the rest by the server. */
 export function useResults(typed: string, commands: readonly Command[]) {
   const navigate = useNavigate();
   const here = useParams({ strict: false }).boardId;
   const boards = useQuery(boardListQuery).data ?? [];
   const q = useDebounced(typed);
-  const found = useQuery({
-    queryKey: [...keys.mine, "search", q],
-    queryFn: ({ signal }) =>
-      unwrap(api.GET("/api/v1/search", { params: { query: { q, limit: mostCardsFound } }, signal })),
-    enabled: q !== "",
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const found = useInfiniteQuery({ ...searchQuery(q), gcTime: 0 });
 
   const commandResults = commands
     // What belongs to this page comes before what works everywhere.
     .toSorted((a, b) => Number(a.overDialogs ?? false) - Number(b.overDialogs ?? false))
-    .flatMap(({ name, icon: Icon, shortcut, run }): Result[] => {
+    .flatMap(({ name, icon: Icon, shortcut, run }): (Result & { name: string })[] => {
       const note = shortcut && <KeyHint shortcut={shortcut} />;
       return name ? [{ key: name, group: "Commands", name, mark: Icon && <Icon />, note, run }] : [];
     });
@@ -69,35 +61,39 @@ export function useResults(typed: string, commands: readonly Command[]) {
     );
 
   // Every board has a #12, and the one meant is most likely on this board.
-  const meant = (card: LocatedCard) => Number(card.board_id === here && String(card.number) === q.replace("#", ""));
-  const cards = (typed && q && found.data?.cards) || [];
-  const cardResults = cards
-    .toSorted((a, b) => meant(b) - meant(a))
-    .map(
-      (card): Result => ({
-        key: `card-${card.id}`,
-        group: "Cards",
-        name: card.title,
-        mark: <KindIcon kind={card.column_kind} />,
-        note: (
-          <small className="truncate">
-            {card.key} · {card.board_name} · {placeOf(card)}
-          </small>
-        ),
-        run: () =>
-          navigate({
-            to: "/boards/$boardId",
-            params: { boardId: card.board_id },
-            search: (filters) => ({ ...(card.board_id === here && filters), card: rememberKey(card) }),
-          }),
-      }),
-    );
+  const meant = ({ card }: Hit) => Number(card?.board_id === here && String(card?.number) === q.replace("#", ""));
+  const hits = hitsOf((typed && q && found.data?.pages) || []).sort((a, b) => meant(b) - meant(a));
+  const hitResults = hits.map(
+    (hit, index): Result => ({
+      key: `hit-${index}`,
+      group: "Found",
+      name: <Marked {...hit.title} />,
+      excerpt: hit.excerpt.text && <Marked {...hit.excerpt} />,
+      mark: <HitIcon hit={hit} />,
+      note: <small className="truncate">{whereIs(hit)}</small>,
+      run() {
+        if (hit.card_id && hit.card_key) rememberKey({ id: hit.card_id, key: hit.card_key });
+        return navigate(linkTo(hit, here));
+      },
+    }),
+  );
+  const hasMore = hits.length > 0 && found.hasNextPage;
+  const more: Result = {
+    // That of the next hit, which so takes its place under the cursor.
+    key: `hit-${hits.length}`,
+    group: "Found",
+    name: "Show more",
+    mark: <ChevronsDown />,
+    keepsOpen: true,
+    run: () => found.fetchNextPage({ cancelRefetch: false }),
+  };
 
   return {
-    results: [...commandResults.filter(matches), ...boardResults, ...cardResults],
-    /** The cards shown are still those of an earlier text. */
+    results: [...commandResults.filter(matches), ...boardResults, ...hitResults, ...(hasMore ? [more] : [])],
+    /** The hits shown are still those of an earlier text. */
     searching: typed !== "" && (typed !== q || found.isPending || found.isPlaceholderData),
-    capped: cards.length === mostCardsFound,
+    hitCount: hits.length,
+    hasMore,
     error: typed ? found.error : null,
   };
 }

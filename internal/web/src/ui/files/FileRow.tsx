@@ -5,6 +5,7 @@ import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { useAutoFocus } from "@/ui/controls/use-auto-focus";
 import { formatDay } from "@/ui/display/format";
+import { soughtProps } from "@/ui/layout/use-sought";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
@@ -24,10 +25,11 @@ interface Props {
   file: AttachedFile;
   files: Files & { view(id: number): void };
   rights: FileRights;
+  sought: boolean;
   onRemoved(): void;
 }
 
-export function FileRow({ file, files, rights, onRemoved }: Props) {
+export function FileRow({ file, files, rights, sought, onRemoved }: Props) {
   const [renaming, setRenaming] = useState(false);
   const { id, name, is_cover } = file;
   const facts = [
@@ -49,7 +51,7 @@ export function FileRow({ file, files, rights, onRemoved }: Props) {
     });
 
   return (
-    <li className="row file-row">
+    <li className="row file-row" {...(sought && soughtProps)}>
       <span className="file-mark">{isImage(file) ? <Thumbnail id={id} /> : <File />}</span>
       <div className="row-text">
         {isImage(file) ? (

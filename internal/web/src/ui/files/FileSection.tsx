@@ -4,6 +4,7 @@ import { FileTrigger } from "react-aria-components";
 import { Button } from "@/ui/controls/Button";
 import { formatCount } from "@/ui/display/format";
 import { RowSection } from "@/ui/layout/Page";
+import { useSought } from "@/ui/layout/use-sought";
 import { focusIsLost } from "@/ui/overlays/use-return-focus";
 import { type FileRights, FileRow } from "./FileRow";
 import { type AttachedFile, FilesContext } from "./files";
@@ -16,6 +17,7 @@ export function FileSection({ editable, rightsTo }: { editable: boolean; rightsT
   const files = use(FilesContext);
   const section = useRef<HTMLDivElement>(null);
   const [showsAll, setShowsAll] = useState(false);
+  const soughtId = useSought("file", (id) => files?.list?.some((file) => file.id === id) ?? false);
   if (!files) return null;
 
   const attached = files.list?.filter(({ draft }) => !draft).reverse() ?? [];
@@ -31,9 +33,18 @@ export function FileSection({ editable, rightsTo }: { editable: boolean; rightsT
           {uploads.map((upload) => (
             <UploadRow key={upload.address} upload={upload} />
           ))}
-          {attached.slice(0, showsAll ? undefined : mostUnasked).map((file) => (
-            <FileRow key={file.id} file={file} files={files} rights={rightsTo(file)} onRemoved={keepFocus} />
-          ))}
+          {attached
+            .filter(({ id }, index) => showsAll || index < mostUnasked || id === soughtId)
+            .map((file) => (
+              <FileRow
+                key={file.id}
+                file={file}
+                files={files}
+                rights={rightsTo(file)}
+                sought={file.id === soughtId}
+                onRemoved={keepFocus}
+              />
+            ))}
         </RowSection>
       )}
       <div className="text-buttons">

@@ -5,10 +5,11 @@
 export const shortcutGroups = {
   Anywhere: {
     palette: { does: "Command palette", keys: ["Mod+K"] },
-    search: { does: "Search cards", keys: ["/"] },
+    search: { does: "Search", keys: ["/"] },
     inbox: { does: "Go to the inbox", keys: ["G I"] },
     myCards: { does: "Go to my cards", keys: ["G M"] },
     boards: { does: "Go to all boards", keys: ["G B"] },
+    sidebar: { does: "Hide or show the sidebar", keys: ["["] },
     help: { does: "Keyboard shortcuts", keys: ["?"] },
   },
   "Getting around": {
@@ -19,6 +20,7 @@ export const shortcutGroups = {
     first: { does: "First card", keys: ["Home"] },
     last: { does: "Last loaded card", keys: ["End"] },
     open: { does: "Open the card", keys: ["Enter"] },
+    collapse: { does: "Collapse or expand the column", keys: ["-"] },
     copyLink: { does: "Copy the card's link", keys: ["Y"] },
     filter: { does: "Filter the board or the inbox", keys: ["F"] },
   },

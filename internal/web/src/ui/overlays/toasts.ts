@@ -27,6 +27,12 @@ export function toast(message: Toast): number {
   return id;
 }
 
+export function reviseToast(id: number, change: Partial<Toast>) {
+  useToasts.setState(({ toasts }) => ({
+    toasts: toasts.map((shown) => (shown.id === id ? { ...shown, ...change } : shown)),
+  }));
+}
+
 export function dismissToast(id: number) {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
 }

@@ -62,7 +62,7 @@ export function cardCommands(view: ShownView, userId: number): Command[] {
 }
 
 function addCard() {
-  const lists = drawnLists();
+  const lists = drawnLists().filter(({ cell }) => !cell.dataset.collapsed);
   const { cell } =
     lists.find(({ cell }) => cell.contains(document.activeElement)) ?? cursorPlace()?.list ?? lists[0] ?? {};
   const field = cell?.querySelector<HTMLElement>(".composer textarea");

@@ -1,9 +1,9 @@
-import { Archive, ArrowLeft, ArrowRight, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
+import { Archive, ArrowLeft, ArrowRight, ChevronsRightLeft, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { canEdit } from "@/api/boards";
 import { editColumn } from "@/api/columns";
 import { useDraft } from "@/api/drafts";
-import type { Anchor, Board, Column } from "@/api/types";
+import type { Anchor, Board, Column, ViewSpec } from "@/api/types";
 import { kindNames } from "@/api/vocabulary";
 import { useDragHandle } from "@/features/board/drag/drag-state";
 import { IconButton } from "@/ui/controls/Button";
@@ -14,15 +14,18 @@ import { NotFetchedDialog } from "@/ui/layout/on-demand";
 import { preloaded } from "@/ui/layout/preloaded";
 import { Menu, MenuChoice, MenuItem, MenuSeparator, optionsOf } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
+import { toggleColumn } from "./collapse";
 import { archiveWithUndo, moveColumnTo } from "./column-actions";
 import { WipLimit } from "./WipLimit";
 
 const ColumnSettings = preloaded(async () => (await import("./ColumnSettings")).ColumnSettings, NotFetchedDialog);
+const ArchiveAllDialog = preloaded(async () => (await import("./ArchiveAllDialog")).ArchiveAllDialog, NotFetchedDialog);
 
 const kinds = optionsOf(kindNames).map((option) => ({ ...option, mark: <KindIcon kind={option.value} /> }));
 
 interface Props {
   board: Board;
+  spec: ViewSpec;
   column: Column;
   count: number;
   /** The count without the filters. */
@@ -30,11 +33,12 @@ interface Props {
   onAddCard?(): void;
 }
 
-export function ColumnHeader({ board, column, count, total, onAddCard }: Props) {
+export function ColumnHeader({ board, spec, column, count, total, onAddCard }: Props) {
   const editable = canEdit(board);
   const [renaming, setRenaming] = useState(false);
   const draft = useDraft<string>(`column.${column.id}.name`);
   const [settingsOpen, setSettingsOpen] = useState(false);
+  const [archiving, setArchiving] = useState(false);
   const handle = useDragHandle({ kind: "column", column }, editable);
 
   return (
@@ -57,19 +61,27 @@ export function ColumnHeader({ board, column, count, total, onAddCard }: Props) 
           <WipLimit column={column} count={count} total={total} />
         </div>
       )}
-      {editable && (
+      {editable ? (
         <>
           <ColumnMenu
             board={board}
             column={column}
             onRename={() => setRenaming(true)}
             onOpenSettings={() => setSettingsOpen(true)}
+            onArchiveAll={count > 0 ? () => setArchiving(true) : undefined}
           />
+          {archiving && <ArchiveAllDialog {...{ column, spec, count, total }} onClose={() => setArchiving(false)} />}
           {settingsOpen && <ColumnSettings column={column} onClose={() => setSettingsOpen(false)} />}
           {onAddCard && (
             <IconButton icon={Plus} label={`Add a card at the top of ${column.name}`} onPress={onAddCard} />
           )}
         </>
+      ) : (
+        <IconButton
+          icon={ChevronsRightLeft}
+          label={`Collapse ${column.name}`}
+          onPress={() => toggleColumn(column.id)}
+        />
       )}
     </header>
   );
@@ -78,12 +90,15 @@ export function ColumnHeader({ board, column, count, total, onAddCard }: Props) 
 interface MenuProps extends Pick<Props, "board" | "column"> {
   onRename(): void;
   onOpenSettings(): void;
+  onArchiveAll?(): void;
 }
 
-function ColumnMenu({ board, column, onRename, onOpenSettings }: MenuProps) {
+function ColumnMenu({ board, column, onRename, onOpenSettings, onArchiveAll }: MenuProps) {
   const index = board.columns.indexOf(column);
   const [left, right] = [board.columns[index - 1], board.columns[index + 1]];
   const move = (anchor: Anchor) => moveColumnTo(column, anchor);
+  // An open menu keeps the focus to itself, so it closes first.
+  const collapse = () => setTimeout(() => toggleColumn(column.id));
 
   return (
     <Menu trigger={<IconButton icon={Ellipsis} label={`Menu of ${column.name}`} />}>
@@ -92,6 +107,9 @@ function ColumnMenu({ board, column, onRename, onOpenSettings }: MenuProps) {
       </MenuItem>
       <MenuItem icon={Gauge} onAction={onOpenSettings}>
         Limit and progress
+      </MenuItem>
+      <MenuItem icon={ChevronsRightLeft} shortcut="collapse" onAction={collapse}>
+        Collapse
       </MenuItem>
       <MenuItem icon={ArrowLeft} isDisabled={!left} onAction={() => move({ before_id: left?.id })}>
         Move left
@@ -107,6 +125,9 @@ function ColumnMenu({ board, column, onRename, onOpenSettings }: MenuProps) {
         onChange={(kind) => attempt("The column was not changed", () => editColumn(column, { kind }))}
       />
       <MenuSeparator />
+      <MenuItem icon={Archive} isDisabled={!onArchiveAll} onAction={onArchiveAll}>
+        Archive all cards…
+      </MenuItem>
       <MenuItem icon={Archive} onAction={() => archiveWithUndo(column)}>
         Archive column
       </MenuItem>

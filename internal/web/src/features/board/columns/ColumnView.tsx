@@ -9,7 +9,9 @@ import { Composer, useCardDraft } from "@/features/board/cards/Composer";
 import { useDrag, useDropEdge } from "@/features/board/drag/drag-state";
 import { Button } from "@/ui/controls/Button";
 import { counted } from "@/ui/display/format";
+import { CollapsedColumn } from "./CollapsedColumn";
 import { ColumnHeader } from "./ColumnHeader";
+import { useCollapsed } from "./collapse";
 
 interface Props {
   board: Board;
@@ -25,6 +27,7 @@ export const ColumnView = memo(function ColumnView({ board, spec, column, list, 
   const editable = canEdit(board);
   const [draft] = useCardDraft(column, spec);
   const [composingAt, setComposingAt] = useState<End | null>(draft ? "bottom" : null);
+  const collapsed = useCollapsed(column.id);
   const edge = useDropEdge("column", column.id);
   const lifted = useDrag(({ item }) => item?.kind === "column" && item.column.id === column.id);
   const targeted = useDrag(({ item, target }) => item?.kind === "card" && target?.columnId === column.id);
@@ -41,18 +44,25 @@ export const ColumnView = memo(function ColumnView({ board, spec, column, list, 
       data-drop-edge={edge}
       data-lifted={lifted || undefined}
       data-targeted={targeted || undefined}
+      data-collapsed={collapsed || undefined}
     >
-      <ColumnHeader board={board} column={column} count={count} total={total} onAddCard={() => setComposingAt("top")} />
-      {composer("top")}
-      <CardList {...{ board, spec, list, count, onOpenCard }} columnId={column.id} followEnd={composingAt} />
-      {count === 0 && total > 0 && <p className="column-empty">{counted(total, "card")} hidden by the filters</p>}
-      {composer("bottom")}
-      {editable && composingAt !== "bottom" && (
-        <Button variant="ghost" icon={Plus} className="add-card" onPress={() => setComposingAt("bottom")}>
-          Add card
-        </Button>
+      {collapsed ? (
+        <CollapsedColumn column={column} count={count} />
+      ) : (
+        <>
+          <ColumnHeader {...{ board, spec, column, count, total }} onAddCard={() => setComposingAt("top")} />
+          {composer("top")}
+          <CardList {...{ board, spec, list, count, onOpenCard }} columnId={column.id} followEnd={composingAt} />
+          {count === 0 && total > 0 && <p className="column-empty">{counted(total, "card")} hidden by the filters</p>}
+          {composer("bottom")}
+          {editable && composingAt !== "bottom" && (
+            <Button variant="ghost" icon={Plus} className="add-card" onPress={() => setComposingAt("bottom")}>
+              Add card
+            </Button>
+          )}
+          {!editable && total === 0 && <p className="column-empty">No cards</p>}
+        </>
       )}
-      {!editable && total === 0 && <p className="column-empty">No cards</p>}
     </section>
   );
 });

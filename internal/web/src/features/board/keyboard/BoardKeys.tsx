@@ -1,4 +1,4 @@
-import { Bell, Link2, Undo2 } from "lucide-react";
+import { Bell, ChevronsRightLeft, Link2, Undo2 } from "lucide-react";
 import { useEffect } from "react";
 import { canEdit } from "@/api/boards";
 import type { ShownView } from "@/api/cache/pending";
@@ -6,6 +6,8 @@ import { useUser } from "@/api/session";
 import type { Card } from "@/api/types";
 import { cardCommands } from "@/features/board/cards/card-commands";
 import { closeCardMenu, useCardMenu } from "@/features/board/cards/card-menu";
+import { everyColumn } from "@/features/board/cards/drawn-lists";
+import { toggleColumn } from "@/features/board/columns/collapse";
 import { useDrag } from "@/features/board/drag/drag-state";
 import { SelectionBar } from "@/features/board/selection/SelectionBar";
 import { clearSelection } from "@/features/board/selection/selection";
@@ -13,7 +15,7 @@ import { type Command, useCommands } from "@/ui/keyboard/commands";
 import { NotFetchedDialog } from "@/ui/layout/on-demand";
 import { preloaded } from "@/ui/layout/preloaded";
 import { canUndo, forgetUndo, undo } from "@/ui/overlays/undo";
-import { focusedCard, keepFocus } from "./cursor";
+import { focusedCard, focusedPlace, keepFocus } from "./cursor";
 import { cursorKeys } from "./cursor-keys";
 import { selectionKeys } from "./selection-keys";
 import "@/features/board/selection/selection.css";
@@ -39,12 +41,26 @@ function onFocusedCard(act: (card: Card) => void): Command {
   };
 }
 
+const collapsing: Command = {
+  when: () => (focusedPlace()?.list.columnId ?? everyColumn) !== everyColumn,
+  run() {
+    const place = focusedPlace();
+    if (place) toggleColumn(place.list.columnId);
+  },
+};
+
 /** The keyboard, the selection and undo, over whatever lists of cards are on the page. */
 export function BoardKeys({ view, onToggleWatch, onCopyLink }: Props) {
   const dragging = useDrag(({ item }) => item !== null);
   useEffect(keepFocus, []);
   const commands: Command[] = [
     ...cursorKeys,
+    { ...collapsing, name: "Collapse or expand the column", icon: ChevronsRightLeft, shortcut: "collapse" },
+    {
+      ...collapsing,
+      shortcut: "open",
+      when: () => document.activeElement?.matches(".column[data-collapsed]") ?? false,
+    },
     { name: "Watch or unwatch the card", icon: Bell, shortcut: "watch", ...onFocusedCard(onToggleWatch) },
     { name: "Copy link", icon: Link2, shortcut: "copyLink", ...onFocusedCard(onCopyLink) },
   ];

@@ -9,6 +9,8 @@ import type { Board, Column, LaneKind, ViewSpec } from "@/api/types";
 import { blockedFilterNames, noneName, unseenParentName } from "@/api/vocabulary";
 import { CardList } from "@/features/board/cards/CardList";
 import { Composer, useCardDraft } from "@/features/board/cards/Composer";
+import { CollapsedColumn } from "@/features/board/columns/CollapsedColumn";
+import { useCollapsed } from "@/features/board/columns/collapse";
 import { LaneContext, useDrag } from "@/features/board/drag/drag-state";
 import { Button } from "@/ui/controls/Button";
 import { Avatar } from "@/ui/display/Avatar";
@@ -17,6 +19,7 @@ import { KindIcon } from "@/ui/display/KindIcon";
 import { LabelDot } from "@/ui/display/LabelChip";
 import { priorities } from "@/ui/display/Priority";
 import { ProgressBar } from "@/ui/display/ProgressBar";
+import { useOutOfSight } from "./in-sight";
 import { estimatedListHeight } from "./lanes";
 
 interface Props {
@@ -77,11 +80,7 @@ export function Lane({ board, spec, kind, id, counts: told = {}, collapsed, onTo
               return view && list ? (
                 <Cell key={column.id} {...{ board, column, list, count, onOpenCard }} spec={view.spec} />
               ) : (
-                <div
-                  key={column.id}
-                  className="column lane-cell-loading"
-                  style={{ height: estimatedListHeight(count) }}
-                />
+                <LoadingCell key={column.id} columnId={column.id} count={count} />
               );
             })}
           </div>
@@ -128,11 +127,20 @@ interface CellProps {
   onOpenCard(id: number): void;
 }
 
+function LoadingCell({ columnId, count }: { columnId: number; count: number }) {
+  const collapsed = useCollapsed(columnId);
+  const outOfSight = useOutOfSight(columnId);
+  const height = estimatedListHeight(collapsed || outOfSight ? 0 : count);
+  return <div className="column lane-cell-loading" data-collapsed={collapsed || undefined} style={{ height }} />;
+}
+
 const countedAtAGlance = 4;
 
 const Cell = memo(function Cell({ board, spec, column, list, count, onOpenCard }: CellProps) {
   const [draft] = useCardDraft(column, spec);
   const [composing, setComposing] = useState(Boolean(draft));
+  const collapsed = useCollapsed(column.id);
+  const outOfSight = useOutOfSight(column.id);
   const targeted = useDrag(
     ({ item, target }) => item?.kind === "card" && target?.columnId === column.id && target.lane === spec.lane,
   );
@@ -145,21 +153,29 @@ const Cell = memo(function Cell({ board, spec, column, list, count, onOpenCard }
       data-column-id={column.id}
       data-lane={spec.lane}
       data-targeted={targeted || undefined}
+      data-collapsed={collapsed || undefined}
+      data-out-of-sight={outOfSight || undefined}
     >
-      <CardList
-        {...{ board, spec, list, count, onOpenCard }}
-        columnId={column.id}
-        followEnd={composing ? "bottom" : null}
-      />
-      {canEdit(board) &&
-        (composing ? (
-          <Composer {...{ column, spec, onOpenCard }} end="bottom" onClose={() => setComposing(false)} />
-        ) : (
-          <Button variant="ghost" icon={Plus} className="add-card" onPress={() => setComposing(true)}>
-            Add card
-          </Button>
-        ))}
-      {count > countedAtAGlance && !composing && <span className="lane-cell-count">{counted(count, "card")}</span>}
+      {collapsed ? (
+        <CollapsedColumn column={column} count={count} />
+      ) : (
+        <>
+          <CardList
+            {...{ board, spec, list, count, onOpenCard }}
+            columnId={column.id}
+            followEnd={composing ? "bottom" : null}
+          />
+          {canEdit(board) &&
+            (composing ? (
+              <Composer {...{ column, spec, onOpenCard }} end="bottom" onClose={() => setComposing(false)} />
+            ) : (
+              <Button variant="ghost" icon={Plus} className="add-card" onPress={() => setComposing(true)}>
+                Add card
+              </Button>
+            ))}
+          {count > countedAtAGlance && !composing && <span className="lane-cell-count">{counted(count, "card")}</span>}
+        </>
+      )}
     </div>
   );
 });

@@ -1,5 +1,5 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { Eye, EyeOff, ListFilter } from "lucide-react";
+import { ChevronsLeftRight, Eye, EyeOff, ListFilter } from "lucide-react";
 import { useCallback, useMemo, useRef } from "react";
 import { canEdit } from "@/api/boards";
 import { type LaneCounts, type LaneId, laneName } from "@/api/cache/lanes";
@@ -9,12 +9,14 @@ import type { Column, LaneKind } from "@/api/types";
 import { withKeptRows } from "@/features/board/cards/kept-rows";
 import { AddColumn } from "@/features/board/columns/AddColumn";
 import { ColumnHeader } from "@/features/board/columns/ColumnHeader";
+import { toggleColumn, useCollapsed } from "@/features/board/columns/collapse";
 import { DragArea } from "@/features/board/drag/DragArea";
 import { useDrag, useDropEdge } from "@/features/board/drag/drag-state";
 import { useCursor } from "@/features/board/keyboard/cursor";
-import { Button } from "@/ui/controls/Button";
+import { Button, IconButton } from "@/ui/controls/Button";
 import { counted } from "@/ui/display/format";
 import { EmptyState } from "@/ui/layout/states";
+import { useSightOfHeading } from "./in-sight";
 import { Lane } from "./Lane";
 import { estimatedLaneHeight, lanesOf } from "./lanes";
 import "./swimlanes.css";
@@ -120,23 +122,33 @@ export function Swimlanes({ view, kind, layout: { collapsed = [], empty }, onLay
   );
 }
 
-function Heading({ view: { board, counts, totals }, column }: { view: ShownView; column: Column }) {
+function Heading({ view: { board, spec, counts, totals }, column }: { view: ShownView; column: Column }) {
   const edge = useDropEdge("column", column.id);
   const lifted = useDrag(({ item }) => item?.kind === "column" && item.column.id === column.id);
+  const collapsed = useCollapsed(column.id);
+  const heading = useRef<HTMLElement>(null);
+  useSightOfHeading(heading, column.id);
   return (
     <section
+      ref={heading}
       className="column"
       aria-label={column.name}
       data-column-id={column.id}
       data-drop-edge={edge}
       data-lifted={lifted || undefined}
+      data-collapsed={collapsed || undefined}
     >
-      <ColumnHeader
-        board={board}
-        column={column}
-        count={counts.byColumn[column.id] ?? 0}
-        total={totals[column.id] ?? 0}
-      />
+      {collapsed ? (
+        <IconButton icon={ChevronsLeftRight} label={`Expand ${column.name}`} onPress={() => toggleColumn(column.id)} />
+      ) : (
+        <ColumnHeader
+          spec={spec}
+          board={board}
+          column={column}
+          count={counts.byColumn[column.id] ?? 0}
+          total={totals[column.id] ?? 0}
+        />
+      )}
     </section>
   );
 }
