@@ -1223,6 +1223,134 @@ BEGIN
     PERFORM set_config('laneway.importing', 'off', true), enqueue_job('purge_deleted', '{}');
 END $$;
 
+-- source: db/functions/cards/bulk_archives.sql
+-- Archiving a whole column goes in small steps, so that other writes pass between them.
+-- The request takes the first step, and a job the rest.
+
+CREATE OR REPLACE FUNCTION start_bulk_archive(_actor bigint, _column_id bigint, _filter jsonb) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _step_size constant integer := 50;
+    _board_id  bigint := authorize_column(_actor, _column_id, 'editor');
+    _ids       bigint[];
+    _id        bigint;
+BEGIN
+    PERFORM refuse_second_bulk_archive(_board_id, _column_id, _except => 0);
+    DELETE FROM bulk_archives WHERE board_id = _board_id AND created_at < now() - interval '7 days' AND state IN ('archived', 'restored');
+
+    -- From the bottom up, so that screens need not load one page after another as the cards go.
+    EXECUTE format(
+        'SELECT ARRAY(
+            SELECT m.id FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+            WHERE m.column_id = %s AND m.left_at IS NULL AND %s ORDER BY m.position DESC, m.card_id DESC
+        )', _column_id, card_filter(_board_id, _actor, _filter)
+    ) INTO _ids;
+
+    INSERT INTO bulk_archives (board_id, column_id, actor_id, total) VALUES (_board_id, _column_id, _actor, cardinality(_ids))
+    RETURNING id INTO _id;
+    INSERT INTO bulk_archive_steps
+    SELECT _id, number, _ids[first:first + _step_size - 1]
+    FROM generate_series(1, cardinality(_ids), _step_size) WITH ORDINALITY AS steps (first, number);
+    PERFORM run_bulk_archive(_id);
+    RETURN _id;
+END $$;
+
+-- Also while the cards are still being archived. Safe to repeat.
+CREATE OR REPLACE FUNCTION undo_bulk_archive(_actor bigint, _id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _bulk bulk_archives;
+BEGIN
+    SELECT * INTO _bulk FROM bulk_archives WHERE id = _id;
+    PERFORM authorize(_actor, _bulk.board_id, 'editor', 'bulk archive');
+    PERFORM authorize_column(_actor, _bulk.column_id, 'editor');
+    IF _bulk.state IN ('archiving', 'archived') THEN
+        PERFORM refuse_second_bulk_archive(_bulk.board_id, _bulk.column_id, _except => _id);
+        UPDATE bulk_archives SET state = 'restoring', actor_id = _actor, refusal = NULL WHERE id = _id;
+        PERFORM run_bulk_archive(_id);
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION refuse_second_bulk_archive(_board_id bigint, _column_id bigint, _except bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (
+        SELECT FROM bulk_archives
+        WHERE board_id = _board_id AND column_id = _column_id AND state IN ('archiving', 'restoring') AND id <> _except
+    ) THEN
+        RAISE 'This column''s cards are still being archived or restored.' USING ERRCODE = 'LW170';
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION run_bulk_archive(_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM advance_bulk_archive(_id);
+    IF (SELECT state IN ('archiving', 'restoring') FROM bulk_archives WHERE id = _id) THEN
+        PERFORM enqueue_job('advance_bulk_archives', '{}');
+    END IF;
+END $$;
+
+-- Takes one step, if any is left. A refusal ends the work, and what is archived by then can still be restored.
+CREATE OR REPLACE FUNCTION advance_bulk_archive(_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _bulk bulk_archives;
+BEGIN
+    SELECT * INTO _bulk FROM bulk_archives WHERE id = _id AND state IN ('archiving', 'restoring');
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+    PERFORM authorize_column(_bulk.actor_id, _bulk.column_id, 'editor');
+    IF _bulk.state = 'archiving' THEN
+        PERFORM archive_next_step(_id, _bulk.actor_id, _bulk.steps_done + 1);
+    ELSE
+        PERFORM restore_last_step(_id, _bulk.actor_id, _bulk.steps_done);
+    END IF;
+EXCEPTION WHEN SQLSTATE 'LW001' OR SQLSTATE 'LW002' OR SQLSTATE 'LW004' OR SQLSTATE 'LW008' THEN -- gone, forbidden, archived, full
+    UPDATE bulk_archives SET state = 'archived', refusal = SQLERRM WHERE id = _id;
+END $$;
+
+CREATE OR REPLACE FUNCTION archive_next_step(_id bigint, _actor bigint, _number integer) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _live  record;
+    _ended bigint[] := '{}';
+BEGIN
+    FOR _live IN
+        SELECT m.id, m.card_id
+        FROM bulk_archive_steps s, unnest(s.membership_ids) WITH ORDINALITY AS listed (id, n),
+             LATERAL (SELECT id, card_id, left_at FROM memberships WHERE id = listed.id OFFSET 0) m -- by its key, whatever the plan
+        WHERE s.bulk_archive_id = _id AND s.number = _number AND m.left_at IS NULL ORDER BY listed.n
+    LOOP
+        PERFORM archive_card(_actor, _live.card_id);
+        _ended := _ended || _live.id;
+    END LOOP;
+
+    UPDATE bulk_archive_steps SET membership_ids = _ended WHERE bulk_archive_id = _id AND number = _number;
+    UPDATE bulk_archives SET steps_done = _number, archived = archived + cardinality(_ended),
+        state = CASE WHEN EXISTS (SELECT FROM bulk_archive_steps WHERE bulk_archive_id = _id AND number = _number + 1) THEN state ELSE 'archived' END
+    WHERE id = _id;
+END $$;
+
+-- The last to leave is the first back, so that each finds the neighbours that it left.
+CREATE OR REPLACE FUNCTION restore_last_step(_id bigint, _actor bigint, _number integer) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _card_id  bigint;
+    _restored integer := 0;
+BEGIN
+    FOR _card_id IN
+        SELECT latest.card_id
+        FROM bulk_archive_steps s, unnest(s.membership_ids) WITH ORDINALITY AS listed (id, n),
+             LATERAL (
+                 SELECT id, card_id FROM memberships WHERE card_id = (SELECT card_id FROM memberships WHERE id = listed.id)
+                 ORDER BY left_at DESC, id DESC LIMIT 1
+             ) latest
+        WHERE s.bulk_archive_id = _id AND s.number = _number AND latest.id = listed.id ORDER BY listed.n DESC
+    LOOP
+        PERFORM restore_card(_actor, _card_id);
+        _restored := _restored + 1;
+    END LOOP;
+
+    UPDATE bulk_archives SET steps_done = greatest(_number - 1, 0), restored = restored + _restored,
+        state = CASE WHEN _number > 1 THEN state ELSE 'restored' END
+    WHERE id = _id;
+END $$;
+
 -- source: db/functions/history/card_as_of.sql
 -- A card as a revision of this board left it: as it is now, with every later change taken back.
 -- Null once it has been deleted.
@@ -3825,6 +3953,44 @@ BEGIN
     END IF;
 END $$;
 
+-- source: db/functions/listing/letter_pairs.sql
+-- Trigrams cannot find a word of one or two characters, so texts are also indexed by each pair of characters in them.
+-- A single character is found as the start of a pair. A very long text gets the one entry "long" instead, and is
+-- read by every such search, so that saving it stays quick.
+CREATE OR REPLACE FUNCTION letter_pairs(_text text) RETURNS tsvector LANGUAGE plpgsql IMMUTABLE STRICT COST 1000 AS $$
+DECLARE
+    _letters text[];
+BEGIN
+    IF octet_length(_text) > 20000 THEN
+        RETURN 'long';
+    END IF;
+    _letters := string_to_array(_text, NULL);
+    RETURN array_to_tsvector(ARRAY(
+        SELECT letter || coalesce(following, '') FROM unnest(_letters, _letters[2:]) AS pairs (letter, following) WHERE letter <> ' '));
+END $$;
+
+-- A condition that narrows c down to the rows that may hold the query's words. Null if a trigram index can do that.
+CREATE OR REPLACE FUNCTION letter_pairs_condition(_query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT 'letter_pairs(c.search_text) @@ ' || quote_literal(string_agg(
+        format('''%s''%s', regexp_replace(left(word, 2), '[\\'']', '\\\&', 'g'), CASE length(word) WHEN 1 THEN ':*' END), ' & '
+    ) || ' | long') || '::tsquery'
+    FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
+    WHERE word <> '' AND fold_text(_query) !~ '[[:alnum:]]{3}'
+$$;
+
+-- They hold what the function returned, so they are made again whenever it changes.
+DROP INDEX IF EXISTS cards_by_letter_pair, comments_by_letter_pair, notes_by_letter_pair, attachments_by_letter_pair;
+CREATE INDEX cards_by_letter_pair ON cards USING gin (letter_pairs(search_text));
+CREATE INDEX comments_by_letter_pair ON comments USING gin (letter_pairs(search_text));
+CREATE INDEX notes_by_letter_pair ON notes USING gin (letter_pairs(search_text));
+CREATE INDEX attachments_by_letter_pair ON attachments USING gin (letter_pairs(search_text));
+
+-- Else every ANALYZE would split its whole sample of texts.
+ALTER INDEX cards_by_letter_pair ALTER 1 SET STATISTICS 0;
+ALTER INDEX comments_by_letter_pair ALTER 1 SET STATISTICS 0;
+ALTER INDEX notes_by_letter_pair ALTER 1 SET STATISTICS 0;
+ALTER INDEX attachments_by_letter_pair ALTER 1 SET STATISTICS 0;
+
 -- source: db/functions/links/link_cards.sql
 -- A link belongs to the card that it is about, so it takes the editor role there, and only sight of the other card. Safe to repeat.
 CREATE OR REPLACE FUNCTION link_cards(_actor bigint, _card_id bigint, _kind link_kind, _other_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -5976,35 +6142,109 @@ BEGIN
 END $$;
 
 -- source: db/functions/listing/search_cards.sql
--- The best matches on the user's boards: by key, then by number or old key, then in the title, then anywhere,
--- then by the start of an old key, and newest first within each. Archived boards are left out, but not archived cards.
--- Each tier stops at the limit, so a common word costs no more than a rare one.
-CREATE OR REPLACE FUNCTION search_card_ids(_user_id bigint, _query text, _limit integer)
-RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+-- The best matches on the user's boards, after the hit (_after_tier, _after_id). Archived boards are left out, but not
+-- archived cards or notes. Each tier stops at the limit, so a common word costs no more than a rare one.
+CREATE OR REPLACE FUNCTION search_hits(_user_id bigint, _query text, _kinds text[], _after_tier integer, _after_id bigint, _limit integer)
+RETURNS TABLE (tier integer, kind text, id bigint) LANGUAGE plpgsql STABLE ROWS 50 AS $$
 DECLARE
     _board_ids bigint[] := ARRAY(
         SELECT b.id FROM board_access m JOIN boards b ON b.id = m.board_id WHERE m.user_id = _user_id AND b.archived_at IS NULL
     );
-    _kept  text := CASE WHEN has_deleted_cards(VARIADIC _board_ids) THEN 'AND NOT card_is_deleted(c.id)' END;
-    _tier  text;
-    _more  bigint[];
-    _found bigint[] := '{}';
+    _purging boolean := has_deleted_cards(VARIADIC _board_ids);
+    _tier    record;
+    _ids     bigint[];
 BEGIN
-    FOREACH _tier IN ARRAY ARRAY[
-        format('c.id = %L', card_with_key(_board_ids, _query)),
-        named_condition(_board_ids, _query),
-        words_condition('title_key', _query),
-        words_condition('search_text', _query),
-        format('lower(c.old_key) LIKE %L', substr(like_pattern(lower(_query)), 2))
-    ] LOOP
-        EXECUTE format(
-            'SELECT ARRAY(SELECT c.id FROM cards c WHERE c.board_id = ANY ($1) AND c.id <> ALL ($2) AND %s %s ORDER BY c.id DESC LIMIT $3)',
-            _tier, _kept
-        ) INTO _more USING _board_ids, _found, _limit - cardinality(_found);
-        _found := _found || _more;
-        EXIT WHEN cardinality(_found) = _limit;
+    FOR _tier IN
+        -- What an earlier tier has found is left out, so that nothing comes twice.
+        SELECT t.*, string_agg(format('(%s) IS NOT TRUE', t.condition), ' AND ')
+            OVER (PARTITION BY t.kind ORDER BY t.tier ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS unseen
+        FROM search_tiers(_board_ids, _query) t WHERE t.kind = ANY (_kinds) ORDER BY t.tier
+    LOOP
+        CONTINUE WHEN _tier.tier < _after_tier;
+        _ids := newest_matches(
+            _tier.kind, _board_ids,
+            concat_ws(' AND ', _tier.condition, _tier.unseen, CASE WHEN _purging AND _tier.kind <> 'note'
+                THEN format('NOT card_is_deleted(c.%I)', CASE _tier.kind WHEN 'card' THEN 'id' ELSE 'card_id' END) END),
+            CASE WHEN _tier.by_words THEN letter_pairs_condition(_query) END,
+            CASE WHEN _tier.tier = _after_tier THEN _after_id END, _limit);
+        RETURN QUERY SELECT _tier.tier, _tier.kind, unnest(_ids);
+        _limit := _limit - cardinality(_ids);
+        EXIT WHEN _limit = 0;
     END LOOP;
-    RETURN _found;
+END $$;
+
+-- The ranking, best first. Each condition is on a row c of that kind.
+CREATE OR REPLACE FUNCTION search_tiers(_board_ids bigint[], _query text)
+RETURNS TABLE (tier integer, kind text, by_words boolean, condition text) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _is_title text := format('c.title_key = %L AND c.archived_at IS NULL', btrim(fold_text(_query)));
+    _in_title text := words_condition('title_key', _query);
+    _in_text  text := words_condition('search_text', _query);
+BEGIN
+    RETURN QUERY VALUES
+        (1, 'card', false, format('c.id = %L', card_with_key(_board_ids, _query))),
+        (2, 'card', false, named_condition(_board_ids, _query)),
+        (3, 'card', false, _is_title || ' AND ' || (btrim(fold_text(_query)) <> '')),
+        (4, 'note', true, _is_title || ' AND ' || _in_text),
+        (5, 'card', true, _in_title),
+        (6, 'note', true, _in_title || ' AND ' || _in_text),
+        (7, 'file', true, _in_text),
+        (8, 'card', true, _in_text),
+        (9, 'note', true, _in_text),
+        (10, 'comment', true, _in_text),
+        (11, 'card', false, format('lower(c.old_key) LIKE %L', substr(like_pattern(lower(_query)), 2)));
+END $$;
+
+-- The ids of the newest rows of one kind, on these boards and below _before_id, that meet the condition.
+CREATE OR REPLACE FUNCTION newest_matches(_kind text, _board_ids bigint[], _condition text, _letter_pairs text, _before_id bigint, _limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _recent constant integer := 1000;
+    _table  text := CASE _kind WHEN 'file' THEN 'attachments' ELSE _kind || 's' END;
+    _seen   text := CASE _kind
+        WHEN 'comment' THEN 'EXISTS (SELECT FROM cards WHERE id = c.card_id AND board_id = ANY ($1))'
+        WHEN 'file' THEN 'c.board_id = ANY ($1) AND c.shown AND c.taken_card_id IS NULL'
+        ELSE 'c.board_id = ANY ($1)'
+    END;
+    _select constant text := 'SELECT ARRAY(SELECT c.id FROM %I c WHERE %s ORDER BY %s DESC LIMIT $2)';
+    _where  text := concat_ws(' AND ', _seen, _condition, 'c.id < ' || _before_id);
+    _floor  bigint;
+    _ids    bigint[];
+    _older  bigint[];
+BEGIN
+    IF _letter_pairs IS NULL THEN
+        EXECUTE format(_select, _table, _where, 'c.id') INTO _ids USING _board_ids, _limit;
+        RETURN _ids;
+    END IF;
+
+    -- The planner cannot tell how common a pair of letters is. A common one fills the page from the latest rows,
+    -- and for the others the index has few entries.
+    IF _kind = 'card' THEN
+        SELECT max((SELECT max(id) FROM cards WHERE board_id = b.id)) INTO _floor FROM unnest(_board_ids) AS b (id);
+    ELSE
+        EXECUTE format('SELECT max(id) FROM %I', _table) INTO _floor;
+    END IF;
+    _floor := greatest(least(_floor, _before_id), 0) - _recent;
+    EXECUTE format(_select, _table, _where || ' AND c.id > $3', 'c.id') INTO _ids USING _board_ids, _limit, _floor;
+    IF cardinality(_ids) < _limit AND _floor > 0 THEN
+        EXECUTE format(_select, _table, concat_ws(' AND ', _where, _letter_pairs, 'c.id + 0 <= $3'), 'c.id + 0') -- + 0 keeps off the primary key
+        INTO _older USING _board_ids, _limit - cardinality(_ids), _floor;
+    END IF;
+    RETURN _ids || _older;
+END $$;
+
+-- The part of a text around the longest of the query's words that it holds, or '' with none.
+-- Folding changes lengths, so the place in a long text is only estimated, and the part is wide.
+CREATE OR REPLACE FUNCTION text_near_words(_text text, _folded text, _query text) RETURNS text LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _reach constant integer := 1000;
+    _at    bigint;
+BEGIN
+    IF _text <> '' THEN
+        SELECT place INTO _at FROM regexp_split_to_table(fold_text(_query), '\s+') AS word, strpos(_folded, word) AS place
+        WHERE word <> '' AND place > 0 ORDER BY length(word) DESC, place LIMIT 1;
+    END IF;
+    RETURN coalesce(substr(_text, (_at * length(_text) / length(_folded))::integer - _reach, 2 * _reach), '');
 END $$;
 
 -- A board's archived cards, latest first, that were archived before (_before_at, _before_id).

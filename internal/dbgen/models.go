@@ -136,6 +136,7 @@ type Comment struct {
 	Body       string
 	CreatedAt  time.Time
 	EditedAt   *time.Time
+	SearchText string
 }
 
 type CountedColumn struct {

@@ -386,6 +386,30 @@ func (e BoardTeamRole) Valid() bool {
 	}
 }
 
+// Defines values for BulkArchiveState.
+const (
+	BulkArchiveStateArchived  BulkArchiveState = "archived"
+	BulkArchiveStateArchiving BulkArchiveState = "archiving"
+	BulkArchiveStateRestored  BulkArchiveState = "restored"
+	BulkArchiveStateRestoring BulkArchiveState = "restoring"
+)
+
+// Valid indicates whether the value is a known member of the BulkArchiveState enum.
+func (e BulkArchiveState) Valid() bool {
+	switch e {
+	case BulkArchiveStateArchived:
+		return true
+	case BulkArchiveStateArchiving:
+		return true
+	case BulkArchiveStateRestored:
+		return true
+	case BulkArchiveStateRestoring:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CardLinkKind.
 const (
 	CardLinkKindBlockedBy    CardLinkKind = "blocked_by"
@@ -746,6 +770,126 @@ func (e EventColumnKind) Valid() bool {
 	case EventColumnKindDropped:
 		return true
 	case EventColumnKindTodo:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for FilterBlocked.
+const (
+	FilterBlockedFalse FilterBlocked = "false"
+	FilterBlockedTrue  FilterBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the FilterBlocked enum.
+func (e FilterBlocked) Valid() bool {
+	switch e {
+	case FilterBlockedFalse:
+		return true
+	case FilterBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for FilterDue.
+const (
+	FilterDueAny     FilterDue = "any"
+	FilterDueNone    FilterDue = "none"
+	FilterDueOverdue FilterDue = "overdue"
+	FilterDueToday   FilterDue = "today"
+	FilterDueWeek    FilterDue = "week"
+)
+
+// Valid indicates whether the value is a known member of the FilterDue enum.
+func (e FilterDue) Valid() bool {
+	switch e {
+	case FilterDueAny:
+		return true
+	case FilterDueNone:
+		return true
+	case FilterDueOverdue:
+		return true
+	case FilterDueToday:
+		return true
+	case FilterDueWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for FilterPriority.
+const (
+	FilterPriorityHigh   FilterPriority = "high"
+	FilterPriorityLow    FilterPriority = "low"
+	FilterPriorityMedium FilterPriority = "medium"
+	FilterPriorityNone   FilterPriority = "none"
+	FilterPriorityUrgent FilterPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the FilterPriority enum.
+func (e FilterPriority) Valid() bool {
+	switch e {
+	case FilterPriorityHigh:
+		return true
+	case FilterPriorityLow:
+		return true
+	case FilterPriorityMedium:
+		return true
+	case FilterPriorityNone:
+		return true
+	case FilterPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for FilterStart.
+const (
+	FilterStartAny    FilterStart = "any"
+	FilterStartFuture FilterStart = "future"
+	FilterStartNone   FilterStart = "none"
+	FilterStartPast   FilterStart = "past"
+	FilterStartToday  FilterStart = "today"
+	FilterStartWeek   FilterStart = "week"
+)
+
+// Valid indicates whether the value is a known member of the FilterStart enum.
+func (e FilterStart) Valid() bool {
+	switch e {
+	case FilterStartAny:
+		return true
+	case FilterStartFuture:
+		return true
+	case FilterStartNone:
+		return true
+	case FilterStartPast:
+		return true
+	case FilterStartToday:
+		return true
+	case FilterStartWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for FilterState.
+const (
+	FilterStateFinished FilterState = "finished"
+	FilterStateOpen     FilterState = "open"
+)
+
+// Valid indicates whether the value is a known member of the FilterState enum.
+func (e FilterState) Valid() bool {
+	switch e {
+	case FilterStateFinished:
+		return true
+	case FilterStateOpen:
 		return true
 	default:
 		return false
@@ -2132,6 +2276,30 @@ func (e SchedulePatchWeekdays) Valid() bool {
 	}
 }
 
+// Defines values for SearchHitKind.
+const (
+	SearchHitKindCard    SearchHitKind = "card"
+	SearchHitKindComment SearchHitKind = "comment"
+	SearchHitKindFile    SearchHitKind = "file"
+	SearchHitKindNote    SearchHitKind = "note"
+)
+
+// Valid indicates whether the value is a known member of the SearchHitKind enum.
+func (e SearchHitKind) Valid() bool {
+	switch e {
+	case SearchHitKindCard:
+		return true
+	case SearchHitKindComment:
+		return true
+	case SearchHitKindFile:
+		return true
+	case SearchHitKindNote:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for StageKind.
 const (
 	StageKindDoing StageKind = "doing"
@@ -3107,6 +3275,30 @@ func (e ImportBoardWithProgressParamsDateOrder) Valid() bool {
 	}
 }
 
+// Defines values for SearchCardsParamsIn.
+const (
+	SearchCardsParamsInCard    SearchCardsParamsIn = "card"
+	SearchCardsParamsInComment SearchCardsParamsIn = "comment"
+	SearchCardsParamsInFile    SearchCardsParamsIn = "file"
+	SearchCardsParamsInNote    SearchCardsParamsIn = "note"
+)
+
+// Valid indicates whether the value is a known member of the SearchCardsParamsIn enum.
+func (e SearchCardsParamsIn) Valid() bool {
+	switch e {
+	case SearchCardsParamsInCard:
+		return true
+	case SearchCardsParamsInComment:
+		return true
+	case SearchCardsParamsInFile:
+		return true
+	case SearchCardsParamsInNote:
+		return true
+	default:
+		return false
+	}
+}
+
 // AcceptedInvitation defines model for AcceptedInvitation.
 type AcceptedInvitation struct {
 	// BoardID Left out for an invitation that is only to a team
@@ -3674,6 +3866,27 @@ type BoardView struct {
 	// Rev Examples: 41
 	Rev int64 `json:"rev"`
 }
+
+// BulkArchive defines model for BulkArchive.
+type BulkArchive struct {
+	// Archived So far. A card that leaves the column before its turn is left alone.
+	Archived int32 `json:"archived"`
+	ColumnID int64 `json:"column_id"`
+	ID       int64 `json:"id"`
+
+	// Refusal Why archiving or restoring stopped early
+	//
+	// Examples: The column is archived. Restore it first.
+	Refusal  nullable.Nullable[string] `json:"refusal"`
+	Restored int32                     `json:"restored"`
+	State    BulkArchiveState          `json:"state"`
+
+	// Total The cards that matched at the start
+	Total int32 `json:"total"`
+}
+
+// BulkArchiveState defines model for BulkArchive.State.
+type BulkArchiveState string
 
 // Canvas defines model for Canvas.
 type Canvas struct {
@@ -4910,6 +5123,66 @@ type FieldUse struct {
 	More bool `json:"more"`
 }
 
+// Filter defines model for Filter.
+type Filter struct {
+	// Assignee Cards assigned to any of these user ids; also me, and none
+	Assignee *[]string `json:"assignee,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *FilterBlocked `json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `json:"column,omitempty"`
+
+	// Due In the board's time zone; week is today and the next six days
+	Due *FilterDue `json:"due,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `json:"field,omitempty"`
+
+	// Label Cards with any of these label ids; none stands for no label
+	Label *[]string `json:"label,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `json:"label_name,omitempty"`
+
+	// Lane One swimlane
+	Lane *string `json:"lane,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `json:"not,omitempty"`
+
+	// Parent Children of any of these card ids; also none
+	Parent *[]string `json:"parent,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]FilterPriority `json:"priority,omitempty"`
+
+	// Q Words that must all be in the title or description, or a card's number
+	Q *string `json:"q,omitempty"`
+
+	// Start The start date, counted as for due
+	Start *FilterStart `json:"start,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *FilterState `json:"state,omitempty"`
+}
+
+// FilterBlocked Marked as blocked, or waiting for an open blocker
+type FilterBlocked string
+
+// FilterDue In the board's time zone; week is today and the next six days
+type FilterDue string
+
+// FilterPriority defines model for Filter.Priority.
+type FilterPriority string
+
+// FilterStart The start date, counted as for due
+type FilterStart string
+
+// FilterState Finished cards are those in done and dropped columns
+type FilterState string
+
 // FinishedCard defines model for FinishedCard.
 type FinishedCard struct {
 	CardID int64 `json:"card_id"`
@@ -5945,6 +6218,15 @@ type MailServer struct {
 	Relay nullable.Nullable[string] `json:"relay"`
 }
 
+// MarkedText defines model for MarkedText.
+type MarkedText struct {
+	// Ranges In order, and never overlapping
+	Ranges []TextRange `json:"ranges"`
+
+	// Text Examples: Fix the login page
+	Text string `json:"text"`
+}
+
 // Member defines model for Member.
 type Member struct {
 	// Deactivated An admin has deactivated their account
@@ -6275,6 +6557,12 @@ type NewBoard struct {
 
 	// TimeZone Decides when a card is late
 	TimeZone *string `json:"time_zone,omitempty"`
+}
+
+// NewBulkArchive defines model for NewBulkArchive.
+type NewBulkArchive struct {
+	// Filter Only the cards that pass it
+	Filter *Filter `json:"filter,omitempty"`
 }
 
 // NewCanvas defines model for NewCanvas.
@@ -7293,6 +7581,48 @@ type Schedules struct {
 	Schedules []Schedule `json:"schedules"`
 }
 
+// SearchHit defines model for SearchHit.
+type SearchHit struct {
+	// Archived That card or note is archived
+	Archived bool  `json:"archived"`
+	BoardID  int64 `json:"board_id"`
+
+	// BoardName Examples: Platform
+	BoardName string `json:"board_name"`
+
+	// CardID The card that it is, or is on
+	CardID *int64 `json:"card_id,omitempty"`
+
+	// CardKey Examples: WEB-12
+	CardKey *string `json:"card_key,omitempty"`
+
+	// Excerpt A line of the text around a match, or the file's name. Empty if only the title or key matches.
+	Excerpt MarkedText `json:"excerpt"`
+
+	// ID Of the card, comment, note or attachment
+	ID   int64         `json:"id"`
+	Kind SearchHitKind `json:"kind"`
+
+	// NoteID The note that it is, or is on
+	NoteID *int64 `json:"note_id,omitempty"`
+
+	// Title Of that card or note
+	Title MarkedText `json:"title"`
+}
+
+// SearchHitKind defines model for SearchHit.Kind.
+type SearchHitKind string
+
+// SearchPage defines model for SearchPage.
+type SearchPage struct {
+	// Cards The hits that are cards, in full and in the same order
+	Cards []LocatedCard `json:"cards"`
+
+	// Hits Best first
+	Hits       []SearchHit               `json:"hits"`
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+}
+
 // SearchResults defines model for SearchResults.
 type SearchResults struct {
 	Cards []LocatedCard `json:"cards"`
@@ -7575,6 +7905,19 @@ type Text struct {
 	// Body A note's body, or a card's description
 	Body  *string `json:"body,omitempty"`
 	Title *string `json:"title,omitempty"`
+}
+
+// TextRange defines model for TextRange.
+type TextRange struct {
+	// End The first code point after the match
+	//
+	// Examples: 13
+	End int64 `json:"end"`
+
+	// Start In Unicode code points, from 0
+	//
+	// Examples: 8
+	Start int64 `json:"start"`
 }
 
 // TimeZoneList defines model for TimeZoneList.
@@ -8608,9 +8951,18 @@ type ListPublicCardsParams struct {
 type SearchCardsParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Q Words that must all be in the title or description, or a card's key, number or old key
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Q Words that must all be in one card, comment, note or name, or a card's key, number or old key
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// In What to search. Files are found by name.
+	In *[]SearchCardsParamsIn `form:"in,omitempty" json:"in,omitempty"`
 }
+
+// SearchCardsParamsIn defines parameters for SearchCards.
+type SearchCardsParamsIn string
 
 // ListTeamsParams defines parameters for ListTeams.
 type ListTeamsParams struct {
@@ -8794,6 +9146,9 @@ type MoveCardJSONRequestBody = Destination
 
 // EditColumnJSONRequestBody defines body for EditColumn for application/json ContentType.
 type EditColumnJSONRequestBody = ColumnPatch
+
+// StartBulkArchiveJSONRequestBody defines body for StartBulkArchive for application/json ContentType.
+type StartBulkArchiveJSONRequestBody = NewBulkArchive
 
 // CreateCardJSONRequestBody defines body for CreateCard for application/json ContentType.
 type CreateCardJSONRequestBody = NewCard
@@ -9886,6 +10241,18 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/webhooks (the `CreateWebhook` operationId).
 	CreateWebhook(ctx context.Context, id int64, params *CreateWebhookParams, body CreateWebhookJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetBulkArchive See how far the archiving of a column's cards has come
+	//
+	// Corresponds with GET /api/v1/bulk-archives/{id} (the `GetBulkArchive` operationId).
+	GetBulkArchive(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UndoBulkArchive Undo the archiving of a column's cards
+	//
+	// Stops it, and puts its cards back in their order, except those that someone has restored since. Works for at least 7 days.
+	//
+	// Corresponds with POST /api/v1/bulk-archives/{id}/undo (the `UndoBulkArchive` operationId).
+	UndoBulkArchive(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// DeleteCanvas Delete an archived canvas
 	//
 	// For owners. This cannot be undone.
@@ -10334,6 +10701,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/columns/{id}/archive (the `ArchiveColumn` operationId).
 	ArchiveColumn(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// StartBulkArchiveWithBody Archive all of a column's cards
+	//
+	// Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/columns/{id}/bulk-archives (the `StartBulkArchive` operationId).
+	StartBulkArchiveWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// StartBulkArchive Archive all of a column's cards
+	//
+	// Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/columns/{id}/bulk-archives (the `StartBulkArchive` operationId).
+	StartBulkArchive(ctx context.Context, id int64, body StartBulkArchiveJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListColumnCards Page through a column
 	//
@@ -11060,7 +11445,7 @@ type ClientInterface interface {
 
 	// SearchCards Search the caller's boards
 	//
-	// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+	// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, whole titles, parts of titles, file names, descriptions, notes and comments, the newest first within each. Archived cards and notes are included, and archived boards are not.
 	//
 	// Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 	SearchCards(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -13425,6 +13810,38 @@ func (c *Client) CreateWebhook(ctx context.Context, id int64, params *CreateWebh
 	return c.Client.Do(req)
 }
 
+// GetBulkArchive See how far the archiving of a column's cards has come
+//
+// Corresponds with GET /api/v1/bulk-archives/{id} (the `GetBulkArchive` operationId).
+func (c *Client) GetBulkArchive(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetBulkArchiveRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UndoBulkArchive Undo the archiving of a column's cards
+//
+// Stops it, and puts its cards back in their order, except those that someone has restored since. Works for at least 7 days.
+//
+// Corresponds with POST /api/v1/bulk-archives/{id}/undo (the `UndoBulkArchive` operationId).
+func (c *Client) UndoBulkArchive(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUndoBulkArchiveRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // DeleteCanvas Delete an archived canvas
 //
 // For owners. This cannot be undone.
@@ -14514,6 +14931,44 @@ func (c *Client) EditColumn(ctx context.Context, id int64, body EditColumnJSONRe
 // Corresponds with POST /api/v1/columns/{id}/archive (the `ArchiveColumn` operationId).
 func (c *Client) ArchiveColumn(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewArchiveColumnRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// StartBulkArchiveWithBody Archive all of a column's cards
+//
+// Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/columns/{id}/bulk-archives (the `StartBulkArchive` operationId).
+func (c *Client) StartBulkArchiveWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStartBulkArchiveRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// StartBulkArchive Archive all of a column's cards
+//
+// Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/columns/{id}/bulk-archives (the `StartBulkArchive` operationId).
+func (c *Client) StartBulkArchive(ctx context.Context, id int64, body StartBulkArchiveJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStartBulkArchiveRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -16259,7 +16714,7 @@ func (c *Client) EditSchedule(ctx context.Context, id int64, body EditScheduleJS
 
 // SearchCards Search the caller's boards
 //
-// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, whole titles, parts of titles, file names, descriptions, notes and comments, the newest first within each. Archived cards and notes are included, and archived boards are not.
 //
 // Corresponds with GET /api/v1/search (the `SearchCards` operationId).
 func (c *Client) SearchCards(ctx context.Context, params *SearchCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -21797,6 +22252,74 @@ func NewCreateWebhookRequestWithBody(server string, id int64, params *CreateWebh
 	return req, nil
 }
 
+// NewGetBulkArchiveRequest constructs an http.Request for the GetBulkArchive method
+func NewGetBulkArchiveRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/bulk-archives/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUndoBulkArchiveRequest constructs an http.Request for the UndoBulkArchive method
+func NewUndoBulkArchiveRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/bulk-archives/" + pathParam0 + "/undo"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewDeleteCanvasRequest constructs an http.Request for the DeleteCanvas method
 func NewDeleteCanvasRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -24256,6 +24779,53 @@ func NewArchiveColumnRequest(server string, id int64) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewStartBulkArchiveRequest calls the generic StartBulkArchive builder with application/json body
+func NewStartBulkArchiveRequest(server string, id int64, body StartBulkArchiveJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewStartBulkArchiveRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewStartBulkArchiveRequestWithBody constructs an http.Request for the StartBulkArchive method, with any body, and a specified content type
+func NewStartBulkArchiveRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/columns/" + pathParam0 + "/bulk-archives"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -28038,9 +28608,33 @@ func NewSearchCardsRequest(server string, params *SearchCardsParams) (*http.Requ
 
 		}
 
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Q != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.In != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "in", *params.In, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -30042,6 +30636,22 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/webhooks (the `CreateWebhook` operationId).
 	CreateWebhookWithResponse(ctx context.Context, id int64, params *CreateWebhookParams, body CreateWebhookJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateWebhookResponse, error)
 
+	// GetBulkArchiveWithResponse See how far the archiving of a column's cards has come
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/bulk-archives/{id} (the `GetBulkArchive` operationId).
+	GetBulkArchiveWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetBulkArchiveResponse, error)
+
+	// UndoBulkArchiveWithResponse Undo the archiving of a column's cards
+	//
+	// Stops it, and puts its cards back in their order, except those that someone has restored since. Works for at least 7 days.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/bulk-archives/{id}/undo (the `UndoBulkArchive` operationId).
+	UndoBulkArchiveWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*UndoBulkArchiveResponse, error)
+
 	// DeleteCanvasWithResponse Delete an archived canvas
 	//
 	// For owners. This cannot be undone.
@@ -30574,6 +31184,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/columns/{id}/archive (the `ArchiveColumn` operationId).
 	ArchiveColumnWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ArchiveColumnResponse, error)
+
+	// StartBulkArchiveWithBodyWithResponse Archive all of a column's cards
+	//
+	// Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/columns/{id}/bulk-archives (the `StartBulkArchive` operationId).
+	StartBulkArchiveWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*StartBulkArchiveResponse, error)
+
+	// StartBulkArchiveWithResponse Archive all of a column's cards
+	//
+	// Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/columns/{id}/bulk-archives (the `StartBulkArchive` operationId).
+	StartBulkArchiveWithResponse(ctx context.Context, id int64, body StartBulkArchiveJSONRequestBody, reqEditors ...RequestEditorFn) (*StartBulkArchiveResponse, error)
 
 	// ListColumnCardsWithResponse Page through a column
 	//
@@ -31400,7 +32028,7 @@ type ClientWithResponsesInterface interface {
 
 	// SearchCardsWithResponse Search the caller's boards
 	//
-	// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+	// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, whole titles, parts of titles, file names, descriptions, notes and comments, the newest first within each. Archived cards and notes are included, and archived boards are not.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -39618,6 +40246,186 @@ func (r CreateWebhookResponse) ContentType() string {
 	return ""
 }
 
+type GetBulkArchiveResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *BulkArchive
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetBulkArchiveResponse) GetJSON200() *BulkArchive {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetBulkArchiveResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetBulkArchiveResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetBulkArchiveResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetBulkArchiveResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetBulkArchiveResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetBulkArchiveResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetBulkArchiveResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetBulkArchiveResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetBulkArchiveResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetBulkArchiveResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type UndoBulkArchiveResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *BulkArchive
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r UndoBulkArchiveResponse) GetJSON200() *BulkArchive {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r UndoBulkArchiveResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r UndoBulkArchiveResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r UndoBulkArchiveResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r UndoBulkArchiveResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r UndoBulkArchiveResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r UndoBulkArchiveResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r UndoBulkArchiveResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r UndoBulkArchiveResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r UndoBulkArchiveResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UndoBulkArchiveResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UndoBulkArchiveResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UndoBulkArchiveResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type DeleteCanvasResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -44822,6 +45630,103 @@ func (r ArchiveColumnResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ArchiveColumnResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type StartBulkArchiveResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *BulkArchive
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r StartBulkArchiveResponse) GetJSON201() *BulkArchive {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r StartBulkArchiveResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r StartBulkArchiveResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r StartBulkArchiveResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r StartBulkArchiveResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r StartBulkArchiveResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r StartBulkArchiveResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r StartBulkArchiveResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r StartBulkArchiveResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r StartBulkArchiveResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r StartBulkArchiveResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r StartBulkArchiveResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r StartBulkArchiveResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -51614,7 +52519,7 @@ type SearchCardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
-	JSON200 *SearchResults
+	JSON200 *SearchPage
 	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
 	ApplicationProblemJSON401 *Problem
 	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
@@ -51628,7 +52533,7 @@ type SearchCardsResponse struct {
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r SearchCardsResponse) GetJSON200() *SearchResults {
+func (r SearchCardsResponse) GetJSON200() *SearchPage {
 	return r.JSON200
 }
 
@@ -55112,6 +56017,34 @@ func (c *ClientWithResponses) CreateWebhookWithResponse(ctx context.Context, id 
 	return ParseCreateWebhookResponse(rsp)
 }
 
+// GetBulkArchiveWithResponse See how far the archiving of a column's cards has come
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/bulk-archives/{id} (the `GetBulkArchive` operationId).
+func (c *ClientWithResponses) GetBulkArchiveWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetBulkArchiveResponse, error) {
+	rsp, err := c.GetBulkArchive(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetBulkArchiveResponse(rsp)
+}
+
+// UndoBulkArchiveWithResponse Undo the archiving of a column's cards
+//
+// Stops it, and puts its cards back in their order, except those that someone has restored since. Works for at least 7 days.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/bulk-archives/{id}/undo (the `UndoBulkArchive` operationId).
+func (c *ClientWithResponses) UndoBulkArchiveWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*UndoBulkArchiveResponse, error) {
+	rsp, err := c.UndoBulkArchive(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUndoBulkArchiveResponse(rsp)
+}
+
 // DeleteCanvasWithResponse Delete an archived canvas
 //
 // For owners. This cannot be undone.
@@ -56033,6 +56966,36 @@ func (c *ClientWithResponses) ArchiveColumnWithResponse(ctx context.Context, id 
 		return nil, err
 	}
 	return ParseArchiveColumnResponse(rsp)
+}
+
+// StartBulkArchiveWithBodyWithResponse Archive all of a column's cards
+//
+// Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/columns/{id}/bulk-archives (the `StartBulkArchive` operationId).
+func (c *ClientWithResponses) StartBulkArchiveWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*StartBulkArchiveResponse, error) {
+	rsp, err := c.StartBulkArchiveWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStartBulkArchiveResponse(rsp)
+}
+
+// StartBulkArchiveWithResponse Archive all of a column's cards
+//
+// Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/columns/{id}/bulk-archives (the `StartBulkArchive` operationId).
+func (c *ClientWithResponses) StartBulkArchiveWithResponse(ctx context.Context, id int64, body StartBulkArchiveJSONRequestBody, reqEditors ...RequestEditorFn) (*StartBulkArchiveResponse, error) {
+	rsp, err := c.StartBulkArchive(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStartBulkArchiveResponse(rsp)
 }
 
 // ListColumnCardsWithResponse Page through a column
@@ -57466,7 +58429,7 @@ func (c *ClientWithResponses) EditScheduleWithResponse(ctx context.Context, id i
 
 // SearchCardsWithResponse Search the caller's boards
 //
-// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+// Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, whole titles, parts of titles, file names, descriptions, notes and comments, the newest first within each. Archived cards and notes are included, and archived boards are not.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -64600,6 +65563,156 @@ func ParseCreateWebhookResponse(rsp *http.Response) (*CreateWebhookResponse, err
 	return response, nil
 }
 
+// ParseGetBulkArchiveResponse parses an HTTP response from a GetBulkArchiveWithResponse call
+func ParseGetBulkArchiveResponse(rsp *http.Response) (*GetBulkArchiveResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetBulkArchiveResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest BulkArchive
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUndoBulkArchiveResponse parses an HTTP response from a UndoBulkArchiveWithResponse call
+func ParseUndoBulkArchiveResponse(rsp *http.Response) (*UndoBulkArchiveResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UndoBulkArchiveResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest BulkArchive
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseDeleteCanvasResponse parses an HTTP response from a DeleteCanvasWithResponse call
 func ParseDeleteCanvasResponse(rsp *http.Response) (*DeleteCanvasResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -69070,6 +70183,88 @@ func ParseArchiveColumnResponse(rsp *http.Response) (*ArchiveColumnResponse, err
 			return nil, err
 		}
 		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseStartBulkArchiveResponse parses an HTTP response from a StartBulkArchiveWithResponse call
+func ParseStartBulkArchiveResponse(rsp *http.Response) (*StartBulkArchiveResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &StartBulkArchiveResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest BulkArchive
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
 		var dest Problem
@@ -74828,7 +76023,7 @@ func ParseSearchCardsResponse(rsp *http.Response) (*SearchCardsResponse, error) 
 
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
-		var dest SearchResults
+		var dest SearchPage
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}

@@ -1384,6 +1384,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/bulk-archives/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See how far the archiving of a column's cards has come */
+        get: operations["getBulkArchive"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bulk-archives/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo the archiving of a column's cards
+         * @description Stops it, and puts its cards back in their order, except those that someone has restored since. Works for at least 7 days.
+         */
+        post: operations["undoBulkArchive"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/canvases/{id}": {
         parameters: {
             query?: never;
@@ -2088,6 +2125,26 @@ export interface paths {
          * @description Its cards stay in it, and come back with it.
          */
         post: operations["archiveColumn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/columns/{id}/bulk-archives": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Archive all of a column's cards
+         * @description Up to 50 cards are archived before the reply, and the rest in the background. Cards that arrive meanwhile stay.
+         */
+        post: operations["startBulkArchive"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3292,7 +3349,7 @@ export interface paths {
         };
         /**
          * Search the caller's boards
-         * @description Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, then those in the title, and the newest first within each. Archived cards are included, and archived boards are not.
+         * @description Ignores letter case and accents, and finds parts of words. The card with that key comes first, then matches by number or old key, whole titles, parts of titles, file names, descriptions, notes and comments, the newest first within each. Archived cards and notes are included, and archived boards are not.
          */
         get: operations["searchCards"];
         put?: never;
@@ -4114,6 +4171,31 @@ export interface components {
              * @example 41
              */
             rev: number;
+        };
+        BulkArchive: {
+            /**
+             * Format: int32
+             * @description So far. A card that leaves the column before its turn is left alone.
+             */
+            archived: number;
+            /** Format: int64 */
+            column_id: number;
+            /** Format: int64 */
+            id: number;
+            /**
+             * @description Why archiving or restoring stopped early
+             * @example The column is archived. Restore it first.
+             */
+            refusal: string | null;
+            /** Format: int32 */
+            restored: number;
+            /** @enum {string} */
+            state: "archiving" | "archived" | "restoring" | "restored";
+            /**
+             * Format: int32
+             * @description The cards that matched at the start
+             */
+            total: number;
         };
         Canvas: {
             /** Format: date-time */
@@ -5442,6 +5524,48 @@ export interface components {
             /** @description Whether there are more than that */
             more: boolean;
         };
+        Filter: {
+            /** @description Cards assigned to any of these user ids; also me, and none */
+            assignee?: string[];
+            /**
+             * @description Marked as blocked, or waiting for an open blocker
+             * @enum {string}
+             */
+            blocked?: "true" | "false";
+            /** @description Cards in any of these columns */
+            column?: string[];
+            /**
+             * @description In the board's time zone; week is today and the next six days
+             * @enum {string}
+             */
+            due?: "overdue" | "today" | "week" | "none" | "any";
+            /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+            field?: string[];
+            /** @description Cards with any of these label ids; none stands for no label */
+            label?: string[];
+            /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+            label_name?: string[];
+            /** @description One swimlane */
+            lane?: string;
+            /** @description The filters that a card must fail instead, such as label or field:6 */
+            not?: string[];
+            /** @description Children of any of these card ids; also none */
+            parent?: string[];
+            /** @description Cards with any of these priorities; also none */
+            priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+            /** @description Words that must all be in the title or description, or a card's number */
+            q?: string;
+            /**
+             * @description The start date, counted as for due
+             * @enum {string}
+             */
+            start?: "past" | "today" | "week" | "future" | "none" | "any";
+            /**
+             * @description Finished cards are those in done and dropped columns
+             * @enum {string}
+             */
+            state?: "open" | "finished";
+        };
         FinishedCard: {
             /** Format: int64 */
             card_id: number;
@@ -6514,6 +6638,12 @@ export interface components {
              */
             relay: string | null;
         };
+        MarkedText: {
+            /** @description In order, and never overlapping */
+            ranges: components["schemas"]["TextRange"][];
+            /** @example Fix the login page */
+            text: string;
+        };
         Member: {
             /** @description An admin has deactivated their account */
             deactivated?: boolean;
@@ -6873,6 +7003,10 @@ export interface components {
              * @default UTC
              */
             time_zone?: string;
+        };
+        NewBulkArchive: {
+            /** @description Only the cards that pass it */
+            filter?: components["schemas"]["Filter"];
         };
         NewCanvas: {
             /** @description Empty if left out */
@@ -7871,6 +8005,44 @@ export interface components {
         Schedules: {
             schedules: components["schemas"]["Schedule"][];
         };
+        SearchHit: {
+            /** @description That card or note is archived */
+            archived: boolean;
+            /** Format: int64 */
+            board_id: number;
+            /** @example Platform */
+            board_name: string;
+            /**
+             * Format: int64
+             * @description The card that it is, or is on
+             */
+            card_id?: number;
+            /** @example WEB-12 */
+            card_key?: string;
+            /** @description A line of the text around a match, or the file's name. Empty if only the title or key matches. */
+            excerpt: components["schemas"]["MarkedText"];
+            /**
+             * Format: int64
+             * @description Of the card, comment, note or attachment
+             */
+            id: number;
+            /** @enum {string} */
+            kind: "card" | "comment" | "note" | "file";
+            /**
+             * Format: int64
+             * @description The note that it is, or is on
+             */
+            note_id?: number;
+            /** @description Of that card or note */
+            title: components["schemas"]["MarkedText"];
+        };
+        SearchPage: {
+            /** @description The hits that are cards, in full and in the same order */
+            cards: components["schemas"]["LocatedCard"][];
+            /** @description Best first */
+            hits: components["schemas"]["SearchHit"][];
+            next_cursor: string | null;
+        };
         SearchResults: {
             cards: components["schemas"]["LocatedCard"][];
         };
@@ -8115,6 +8287,20 @@ export interface components {
             /** @description A note's body, or a card's description */
             body?: string;
             title?: string;
+        };
+        TextRange: {
+            /**
+             * Format: int64
+             * @description The first code point after the match
+             * @example 13
+             */
+            end: number;
+            /**
+             * Format: int64
+             * @description In Unicode code points, from 0
+             * @example 8
+             */
+            start: number;
         };
         TimeZoneList: {
             /**
@@ -23400,6 +23586,310 @@ export interface operations {
             };
         };
     };
+    getBulkArchive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived": 1,
+                     *       "column_id": 1,
+                     *       "id": 1,
+                     *       "refusal": "The column is archived. Restore it first.",
+                     *       "restored": 1,
+                     *       "state": "archiving",
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BulkArchive"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undoBulkArchive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived": 1,
+                     *       "column_id": 1,
+                     *       "id": 1,
+                     *       "refusal": "The column is archived. Restore it first.",
+                     *       "restored": 1,
+                     *       "state": "archiving",
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BulkArchive"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCanvas: {
         parameters: {
             query?: never;
@@ -32981,6 +33471,180 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["Column"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startBulkArchive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["NewBulkArchive"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived": 1,
+                     *       "column_id": 1,
+                     *       "id": 1,
+                     *       "refusal": "The column is archived. Restore it first.",
+                     *       "restored": 1,
+                     *       "state": "archiving",
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BulkArchive"];
                 };
             };
             /** @description Unauthorized */
@@ -45161,8 +45825,12 @@ export interface operations {
         parameters: {
             query?: {
                 limit?: number;
-                /** @description Words that must all be in the title or description, or a card's key, number or old key */
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+                /** @description Words that must all be in one card, comment, note or name, or a card's key, number or old key */
                 q?: string;
+                /** @description What to search. Files are found by name. */
+                in?: ("card" | "comment" | "note" | "file")[];
             };
             header?: never;
             path?: never;
@@ -45226,10 +45894,38 @@ export interface operations {
                      *           "updated_at": "2027-03-12T09:30:00Z",
                      *           "version": 1
                      *         }
-                     *       ]
+                     *       ],
+                     *       "hits": [
+                     *         {
+                     *           "archived": false,
+                     *           "board_id": 1,
+                     *           "board_name": "Platform",
+                     *           "excerpt": {
+                     *             "ranges": [
+                     *               {
+                     *                 "end": 13,
+                     *                 "start": 8
+                     *               }
+                     *             ],
+                     *             "text": "Fix the login page"
+                     *           },
+                     *           "id": 1,
+                     *           "kind": "card",
+                     *           "title": {
+                     *             "ranges": [
+                     *               {
+                     *                 "end": 13,
+                     *                 "start": 8
+                     *               }
+                     *             ],
+                     *             "text": "Fix the login page"
+                     *           }
+                     *         }
+                     *       ],
+                     *       "next_cursor": null
                      *     }
                      */
-                    "application/json": components["schemas"]["SearchResults"];
+                    "application/json": components["schemas"]["SearchPage"];
                 };
             };
             /** @description Unauthorized */
