@@ -43,3 +43,14 @@ func (i Importer) Assignee(name string) Person {
 	}
 	return i.Person(name)
 }
+
+// NoteEmail keeps the address that a file gives for a name, so that an account can be suggested for it.
+func (b *Board) NoteEmail(name, email string) {
+	if name == "" || !strings.Contains(email, "@") || len(email) > MaxName || b.Emails[name] != "" {
+		return
+	}
+	if b.Emails == nil {
+		b.Emails = map[string]string{}
+	}
+	b.Emails[name] = email
+}

@@ -28,11 +28,13 @@ type Board struct {
 	Notes       []Document
 	Canvases    []Document
 	Attachments []Attachment
+	Emails map[string]string // of people, by name
 	Warnings    Warnings
 	// FittedLabels is where each of the file's labels is in Labels, once Fit has merged those of one name.
 	FittedLabels []int
 
 	overflow overflow
+	fieldIndex fieldIndex
 }
 
 type Column struct {

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/cases"
-
 	"example.com/laneway/internal/cardfield"
 )
 
@@ -114,7 +112,7 @@ func (b *Board) fitLabels() {
 	byName, merged := map[string]int{}, make([]int, len(b.Labels))
 	for i, label := range b.Labels {
 		label.Name = b.fitName("label", label.Name)
-		key := cases.Fold().String(label.Name)
+		key := folded(label.Name)
 		if _, taken := byName[key]; taken {
 			b.Warnings.AddFor("label", label.Name, "Labels with the same name were merged.")
 		} else {
@@ -156,9 +154,9 @@ func (b *Board) fitDetails(card *Card) {
 	card.BlockedReason = b.dropNULs("card", card.Title, card.BlockedReason)
 	for i := range card.Assignees {
 		card.Assignees[i].Name = fitPerson(card.Assignees[i].Name)
-		if card.Assignees[i].UserID == 0 {
-			b.Warnings.AddFor("card", card.Title, "Assignees other than you are shown by name only. Invite them, and assign them again.")
-		}
+	}
+	if slices.ContainsFunc(card.Assignees, func(p Person) bool { return p.UserID == 0 }) {
+		b.Warnings.AddFor("card", card.Title, "Assignees other than you are shown by name only. Invite them, and assign them again.")
 	}
 }
 

@@ -11,12 +11,22 @@ var kindsByName = []struct {
 	kind  string
 	words *regexp.Regexp
 }{
-	{"dropped", anyWord(`won['’]?t ?(do|fix)|not doing|cancell?ed|dropped|rejected|abandoned|declined|duplicates?|obsolete|trash|annulé|abandonné|cancelad[oa]|abgebrochen|verworfen`)},
+	{"dropped", anyWord(`won['’]?t ?(do|fix)|not doing|not planned|cancell?ed|dropped|rejected|abandoned|declined|duplicates?|obsolete|trash|` +
+		`can['’]?(no)?t reproduce|not a bug|invalid|annulée?|abandonné|ne sera pas \pL+|doublon|dupliquée?|cancelad[oa]|duplicad[oa]|rechazad[oa]|` +
+		`no se (hará|va a hacer|corregirá)|não (será|vai ser) \pL+|abgebrochen|verworfen|abgelehnt|duplikat|wird nicht \pL+|geannuleerd|annullat[oa]|` +
+		`anulowane|odrzucone|nie do zrobienia|отменено|отклонено|дубликат|не будет \pL+|キャンセル|対応しない|重複|已取消|重复|취소됨?|중복|하지 않음`)},
 	{"doing", anyWord(`(ready (for|to)|awaiting|waiting for|to|needs) (review|test|testing|qa|deploy|release|merge|ship)|` +
 		`(almost|nearly|partly|partially|half|dev|development|code|coding|analysis|design|build)[ -](done|completed?)`)},
-	{"todo", anyWord(`to[ -]?do|to be|backlog|not (yet )?(done|started|completed?|finished|closed|resolved|shipped|released|deployed|published|live)|definition of|ready|next|upcoming|ideas?|icebox|feedback|plan|planning|planned|triage|à faire|por hacer|a fazer|zu erledigen`)},
-	{"done", anyWord(`done|completed?|finished|closed|resolved|shipped|released?|deployed|published|live|erledigt|fertig|terminé|fait|hecho|terminado|concluído|terminée?s?|résolue?|fermée?|finalizad[oa]|resuelt[oa]|cerrad[oa]|listo|geschlossen|gereed|klaar`)},
-	{"doing", anyWord(`doing|(in)?progress|ongoing|reviewing|stuck|wip|started|active|working|design|dev|development|review|testing|test|qa|staging|blocked|waiting|on hold|in arbeit|en cours|en curso|en progreso|em andamento|in bearbeitung|revue|revisión|bezig`)},
+	{"todo", anyWord(`to[ -]?do|to be|backlog|not (yet )?(done|started|completed?|finished|closed|resolved|shipped|released|deployed|published|live)|` +
+		`definition of|ready|next|upcoming|ideas?|icebox|feedback|plan|planning|planned|triage|open|unstarted|[àa] faire|non (démarrée?|commencée?)|` +
+		`ouverte?|por hacer|no iniciad[oa]|abiert[oa]|a fazer|pendentes?|não iniciad[oa]|abert[oa]|zu erledigen|nicht (begonnen|gestartet)|offen|` +
+		`te doen|da (fare|completare)|do zrobienia|к выполнению|сделать|未着手|待办|해야 할 일|할 일`)},
+	{"done", anyWord(`done|completed?|finished|closed|resolved|shipped|released?|deployed|published|live|erledigt|fertig|abgeschlossen|geschlossen|` +
+		`terminée?s?|fait|résolue?|fermée?|hecho|terminado|completad[oa]|finalizad[oa]|resuelt[oa]|cerrad[oa]|listo|concluíd[oa]s?|feito|resolvido|fechado|` +
+		`gereed|klaar|fatto|completat[oa]|chius[oa]|gotowe|zrobione|zamknięte|готово|выполнено|закрыт[оа]?|完了|完成|已完成|已关闭|완료|해결됨`)},
+	{"doing", anyWord(`doing|(in)?progress|ongoing|reviewing|stuck|wip|started|active|working|design|dev|development|review|testing|test|qa|staging|` +
+		`blocked|waiting|on hold|in arbeit|in bearbeitung|en cours|revue|en curso|en progreso|revisión|em andamento|em análise|bezig|actief|in corso|` +
+		`w toku|w trakcie|в работе|進行中|处理中|正在进行|진행 ?중|검토 ?중`)},
 }
 
 // anyWord spells out its word boundaries, since \b knows only ASCII.

@@ -35,3 +35,20 @@ func Literal(text string) string { return markdownEscapes.Replace(oneLine(text))
 func oneLine(text string) string { return strings.Join(strings.Fields(withoutNULs(text)), " ") }
 
 func withoutNULs(text string) string { return strings.ReplaceAll(text, "\x00", "") }
+
+// LiteralLines is like Literal, and keeps the lines apart.
+func LiteralLines(text string) string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		lines = append(lines, Literal(line))
+	}
+	return strings.ReplaceAll(strings.Join(lines, "  \n"), "  \n  \n", "\n\n")
+}
+
+// TaskMark starts an item of a task list.
+func TaskMark(done bool) string {
+	if done {
+		return "- [x] "
+	}
+	return "- [ ] "
+}

@@ -31,30 +31,6 @@ func unescape(cell string) string {
 	return cell
 }
 
-var listItem = regexp.MustCompile(`\s*"((?:[^"]|"")*)"\s*(?:[,;]|$)|[^,;\n]+`)
-
-// JoinList puts several names in one cell, with quotes around those that need them.
-func JoinList(names []string) string {
-	items := slices.Clone(names)
-	for i, name := range items {
-		if strings.ContainsAny(name, ",;\"\n") || name != strings.TrimSpace(name) {
-			items[i] = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-		}
-	}
-	return strings.Join(items, ", ")
-}
-
-func splitList(cell string) (names []string) {
-	for _, item := range listItem.FindAllStringSubmatch(cell, draft.MaxLabels+1) {
-		if item[1] != "" {
-			names = append(names, strings.ReplaceAll(item[1], `""`, `"`))
-		} else if name := strings.TrimSpace(item[0]); name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // matchKey is the same for spellings of a status or a label that a person would take for one.
 func matchKey(name string) string {
 	return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(name)), ".")
@@ -79,6 +55,11 @@ func parseEstimate(cell string) (float64, bool) {
 		value, _ := strconv.ParseFloat(cell, 64) // two digits of exponent cannot overflow
 		cell = strconv.FormatFloat(value, 'f', -1, 64)
 	}
+	value, ok := parseDecimal(cell)
+	return math.Round(value*100) / 100, ok && value <= draft.MaxEstimate
+}
+
+func parseDecimal(cell string) (float64, bool) {
 	var whole, fraction string
 	if parts := plainNumber.FindStringSubmatch(cell); parts != nil {
 		whole, fraction = parts[1], parts[2]
@@ -86,5 +67,39 @@ func parseEstimate(cell string) (float64, bool) {
 		whole, fraction = notDigit.ReplaceAllString(parts[1]+parts[3]+parts[5], ""), parts[2]+parts[4]+parts[6]
 	}
 	value, err := strconv.ParseFloat(whole+"."+fraction, 64)
-	return math.Round(value*100) / 100, err == nil && value <= draft.MaxEstimate
+	return value, err == nil
+}
+
+var (
+	longFraction = regexp.MustCompile(`^(0[.,]\d+|\d{4,}[.,]\d+|\d+[.,]\d{4,})$`) // which no thousands separator could be
+	code         = regexp.MustCompile(`^\+|^0\d|^\d{16}`)                          // a telephone number or an id, whose digits all matter
+)
+
+// parseNumber reads a custom field's value, which can be negative, and have more decimals.
+func parseNumber(cell string) (float64, bool) {
+	digits, negative := strings.CutPrefix(width.Narrow.String(cell), "-")
+	if digits == "" || len(digits) > 30 || digits[0] > '9' || code.MatchString(digits) {
+		return 0, false
+	}
+	value, ok := parseDecimal(digits)
+	if longFraction.MatchString(digits) {
+		value, _ = strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
+		ok = true
+	}
+	if negative {
+		value = -value
+	}
+	return value, ok && math.Abs(value) <= draft.MaxFieldNumber
+}
+
+var flags = map[string]bool{
+	"yes": true, "y": true, "true": true, "1": true, "x": true, "✓": true, "ja": true, "oui": true, "sí": true, "sim": true, "wahr": true, "vrai": true,
+	"no": false, "n": false, "false": false, "0": false, "nein": false, "non": false, "não": false, "falsch": false, "faux": false,
+}
+
+func parseFlag(cell string) (yes, ok bool) {
+	if len(cell) <= len("falsch") {
+		yes, ok = flags[strings.ToLower(cell)]
+	}
+	return yes, ok
 }

@@ -29,17 +29,6 @@ var (
 	weekday   = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s`)
 )
 
-// How the months' names start, in English, French, Spanish, Portuguese, German, Dutch and Italian.
-var months = [12]*regexp.Regexp{
-	starting("jan|ene|gen"), starting("feb|fev"), starting("mar|mrz|mrt|maa"), starting("apr|avr|abr"),
-	starting("may|mai|mei|mag"), starting("jun|juin|giu"), starting("jul|juil|lug"), starting("aug|aou|ago"),
-	starting("sep|set"), starting("oct|okt|out|ott"), starting("nov"), starting("dec|dez|dic"),
-}
-
-func starting(prefixes string) *regexp.Regexp { return regexp.MustCompile(`^(` + prefixes + `)`) }
-
-var fillers = []string{"st", "nd", "rd", "th", "er", "of", "de", "at", "um", "a", "年", "月", "日"}
-
 // isDate is for guessing, so it does not take a bare number for a date unless it reads like 20240310.
 func isDate(cell string) bool {
 	cell = strings.TrimSpace(cell)
@@ -56,7 +45,7 @@ func parseDate(cell string) (d date, ok bool) {
 		d.parts, d.orders = [3]int{number(parts[1]), number(parts[2]), number(parts[3])}, []string{"ymd"}
 	} else if allDigits.MatchString(cell) {
 		d = parseDigits(cell)
-	} else if day, ok := d.cutClock(cell); ok {
+	} else if day, ok := d.cutClock(respell(cell)); ok {
 		d.parseDay(weekday.ReplaceAllString(day, ""))
 	}
 	d.open = len(d.orders) > 1
@@ -112,9 +101,9 @@ func (d *date) parseDay(text string) {
 	for _, token := range dateToken.FindAllString(plain(text), -1) {
 		if token[0] <= '9' {
 			numbers = append(numbers, token)
-		} else if named := slices.IndexFunc(months[:], func(m *regexp.Regexp) bool { return m.MatchString(token) }); named >= 0 && month == 0 {
-			month = named + 1
-		} else if !slices.Contains(fillers, token) {
+		} else if named := monthNamed(token); named != 0 && month == 0 {
+			month = named
+		} else if fillers[token] == "" {
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,9 +12,10 @@ import (
 // settleDateOrder finds the one order of day, month and year that suits the whole file.
 func (l *Layout) settleDateOrder(t *table, chosen string) error {
 	possible := []string{"dmy", "mdy", "ymd"}
-	if chosen != "" {
+	if chosen = cmp.Or(chosen, l.tool.dateOrder); chosen != "" {
 		possible = []string{chosen}
 	}
+	defer func() { l.dateOrders = possible }()
 	type example struct {
 		date  date
 		place string
@@ -69,9 +71,11 @@ func (l *Layout) eachAmbiguousDate(t *table, visit func(d date, cell string, lin
 	return t.eachRow(func(r row) error {
 		for i, field := range l.Fields[:min(len(l.Fields), len(r.cells))] {
 			cell := r.cell(i)
-			if field.Role == Comment && l.Format == "jira" {
+			if field.Role == Comment && l.tool == jira {
 				cell, _, _ = strings.Cut(cell, ";")
-			} else if !field.Role.holdsDates() && (field.Role != Ignore || l.Format != "jira" || field.dates == 0) {
+			} else if field.Role == Due {
+				cell, _, _ = strings.Cut(cell, " → ")
+			} else if !field.Role.holdsDates() && (field.Role != Ignore || l.tool != jira || field.dates == 0) {
 				continue
 			}
 			if len(cell) > 4 && cell[4] == '-' && cell[2] != '-' && cell[1] != '-' { // the year is first

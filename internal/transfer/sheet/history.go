@@ -21,38 +21,79 @@ type step struct {
 
 // followStatuses gives each card the history that its dates support, and marks the gaps.
 func (c *converter) followStatuses() {
-	places := c.addColumns()
-	todo, doing := firstOfKind(c.board.Columns, "todo"), firstOfKind(c.board.Columns, "doing")
+	c.countCards()
+	waiting, found := c.statuses.only("todo"), map[[2]string]int{}
+	statusOfKind := func(kind, name string) int {
+		if _, known := found[[2]string{kind, name}]; !known && len(c.statuses.all) <= draft.MaxColumns {
+			found[[2]string{kind, name}] = c.statusOfKind(kind, name)
+		}
+		return found[[2]string{kind, name}]
+	}
+	paths := make([][]step, len(c.records))
 	for i := range c.records {
-		r := &c.records[i]
-		column := places[r.status]
-		kind := c.board.Columns[column].Kind
-		if c.board.Columns[column].Name == noStatus {
-			c.warn(r.line, "Cards with no status are in the column “No status”.")
-		}
-		if kind == "todo" && !r.started.IsZero() || (kind == "todo" || kind == "doing") && !r.finished.IsZero() {
-			c.warn(r.line, "Start and finish dates were left out where the card's status says that it has not come that far.")
-		}
-
-		var steps []step
-		if !r.created.IsZero() && todo >= 0 {
-			steps = append(steps, step{column: todo, at: r.created})
-		}
-		started := !r.started.IsZero() && kind != "todo" && doing >= 0
-		if started {
-			// If the finish is only guessed, a known start would produce a false cycle time.
-			steps = append(steps, step{column: doing, at: r.started, missing: kind == "done" && r.finished.IsZero()})
-		}
-		if len(steps) == 0 || steps[len(steps)-1].column != column {
-			steps = append(steps, c.lastStep(r, column, started, steps))
+		paths[i] = c.statusSteps(&c.records[i], waiting, statusOfKind)
+	}
+	places := c.addColumns()
+	for i, steps := range paths {
+		for j := range steps {
+			steps[j].column = places[steps[j].column]
 		}
 		c.walk(i, steps)
+		paths[i] = nil
 	}
+}
+
+// statusSteps names statuses in place of columns. Where the file does not say in which a card was created,
+// that is known only if the board has just one for waiting work.
+func (c *converter) statusSteps(r *record, waiting int, statusOfKind func(kind, name string) int) (steps []step) {
+	stated, last := r.status, r.status
+	if marked := c.markedKind(r); marked != "" {
+		last = statusOfKind(marked, r.reason)
+		c.warn(r.line, "Cards that the file marks as started, finished or dropped were moved to a column of that kind.")
+	}
+	statedKind, kind := c.statuses.all[stated].kind, c.statuses.all[last].kind
+	if c.statuses.all[last].name == noStatus {
+		c.warn(r.line, "Cards with no status are in the column “No status”.")
+	}
+	if kind == "todo" && !r.started.IsZero() || (kind == "todo" || kind == "doing") && !r.finished.IsZero() {
+		c.warn(r.line, "Start and finish dates were left out where the card's status says that it has not come that far.")
+	}
+
+	switch {
+	case r.createdIn != nil:
+		waiting = *r.createdIn
+	case statedKind == "todo":
+		waiting = stated
+	case c.namesFirstColumns:
+		waiting = -1
+	}
+	if !r.created.IsZero() && waiting >= 0 {
+		steps = append(steps, step{column: waiting, at: r.created})
+	}
+	started := !r.started.IsZero() && kind != "todo"
+	if started {
+		// If the finish is only guessed, a known start would produce a false cycle time.
+		start := step{at: r.started, missing: kind == "done" && r.finished.IsZero()}
+		if start.column = *cmp.Or(r.startedIn, &stated); r.startedIn == nil && statedKind != "doing" {
+			start.column = statusOfKind("doing", "")
+		}
+		if len(steps) == 0 || steps[0].column != start.column {
+			steps = append(steps, start)
+		}
+	}
+	if len(steps) > 0 && steps[len(steps)-1].column == last {
+		return steps
+	}
+	final := c.lastStep(r, last, started, steps)
+	if stated != last && statedKind != "done" && !slices.ContainsFunc(steps, func(s step) bool { return s.column == stated }) {
+		steps = append(steps, step{column: stated, at: final.at, missing: true}) // so that history still tells where it was
+	}
+	return append(steps, final)
 }
 
 // lastStep dates a card's entry to the column that it is in.
 func (c *converter) lastStep(r *record, column int, started bool, before []step) step {
-	kind := c.board.Columns[column].Kind
+	kind := c.statuses.all[column].kind
 	if kind == "done" && !started {
 		c.warn(r.line, "The file does not say when these finished cards were started, so they have no cycle time.")
 	}
@@ -63,7 +104,7 @@ func (c *converter) lastStep(r *record, column int, started bool, before []step)
 		c.warn(r.line, noFinishDate)
 	}
 	at := cmp.Or(r.updated, r.archived, moment{Time: c.choices.Now})
-	if kind == "todo" {
+	if kind == "todo" && r.createdIn == nil {
 		at = cmp.Or(r.created, at)
 	}
 	if len(before) > 0 && at.Before(before[len(before)-1].at.Time) {

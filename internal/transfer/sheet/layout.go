@@ -12,150 +12,209 @@ import (
 
 // A Layout is how a file's header was understood: its format, and what each field holds.
 type Layout struct {
-	Format string // "jira", "linear", "stages" or "spreadsheet"
+	Format string // one of Formats
 	Fields []Field
 	// DateOrder is how dates such as 01/02/2024 are read, if the file has any.
 	// It is "ambiguous" where that has to be chosen.
 	DateOrder string
 
-	rows  int
-	exact bool // our own export, whose spaces must be kept
+	tool       *profile
+	rows       int
+	dateOrders []string // those that the file's dates allow
 }
 
 // A Field is one column of the file. Several can have the same header.
 type Field struct {
 	Header  string
 	Role    Role
+	Type    string // of a custom field
 	Example string // its first value
 
-	values, dates int
-	serials       int // numbers that could be dates, as a spreadsheet counts days
+	name   string // the header, without a custom field's wrapping
+	chosen bool   // its role is not a guess
+	varies bool   // it has another value than its example
+
+	isList     bool     // each cell can hold several of a multi-select's options
+	dateOrders []string // those that a custom field's dates allow
+
+	// Of the first values, how many are of each sort.
+	values, dates, numbers, flags int
+	serials                       int // numbers that could be dates, as a spreadsheet counts days
+	alone                         int // those in a row where the field before is empty
 }
 
-// survey looks at every row, to learn which fields are used, and which hold dates.
+// survey looks at every row, to learn which fields are used, and what sort of values they hold.
 func survey(t *table) (*Layout, error) {
-	layout := &Layout{Fields: make([]Field, len(t.header.cells))}
-	for i := range layout.Fields {
-		layout.Fields[i].Header = cmp.Or(strings.Join(strings.Fields(unescape(t.header.cell(i))), " "), fmt.Sprint("Column ", i+1))
+	layout := &Layout{tool: t.tool}
+	for i, header := range t.headers() {
+		header = cmp.Or(strings.Join(strings.Fields(unescape(strings.TrimSpace(header))), " "), fmt.Sprint("Column ", i+1))
+		name, _ := caption(header)
+		layout.Fields = append(layout.Fields, Field{Header: header, name: draft.Shorten(name, draft.MaxName)})
 	}
-	const sampled = 200 // values of a field
 	return layout, t.eachRow(func(r row) error {
 		if layout.rows++; layout.rows > draft.MaxCards {
 			return draft.Unreadable("The file has more than %d rows, which is the most that can be imported. Split it into several boards.", draft.MaxCards)
 		}
 		for i := range min(len(r.cells), len(layout.Fields)) {
-			field, cell := &layout.Fields[i], r.cell(i)
-			if field.Example == "" {
-				field.Example = strings.Clone(draft.Shorten(unescape(cell), 80))
-			}
-			if field.values < sampled && !isPlaceholder(cell) {
-				if field.values++; isDate(cell) {
-					field.dates++
-				} else if _, ok := parseDate(cell); ok {
-					field.serials++
-				}
+			if cell := r.cell(i); !layout.isBlank(cell) {
+				layout.Fields[i].note(cell, r.cell(i-1) == "")
 			}
 		}
 		return nil
 	})
 }
 
+func (f *Field) note(cell string, alone bool) {
+	const sampled = 200
+	if f.Example == "" {
+		f.Example = strings.Clone(draft.Shorten(unescape(cell), 80))
+	} else if !f.varies {
+		f.varies = f.Example != draft.Shorten(unescape(cell), 80)
+	}
+	if f.values == sampled || isPlaceholder(cell) {
+		return
+	}
+	if f.values++; alone {
+		f.alone++
+	}
+	if isDate(cell) {
+		f.dates++
+	} else if _, ok := parseDate(cell); ok {
+		f.serials++
+	}
+	if _, ok := parseNumber(cell); ok {
+		f.numbers++
+	}
+	if _, ok := parseFlag(cell); ok {
+		f.flags++
+	}
+}
+
+func (l *Layout) isExport() bool { return l.tool == laneway }
+
+// isBlank is true of the ways in which programs write an empty cell.
+func (l *Layout) isBlank(cell string) bool {
+	return cell == "" || !l.isExport() && (cell == "[]" || cell == "{}") || slices.Contains(l.tool.blanks, cell)
+}
+
 // assign gives each field the role that was chosen for its header, or else a guess.
 func (l *Layout) assign(chosen map[string]string) error {
 	l.guessRoles()
-	l.guessStages()
+	if l.tool == spreadsheet {
+		l.guessStages()
+	}
+	for i := range l.Fields {
+		l.Fields[i].Role = l.Fields[i].roleByValues()
+	}
 	for _, header := range slices.Sorted(maps.Keys(chosen)) {
-		role := Role(chosen[header])
-		named := func(f Field) bool { return strings.EqualFold(f.Header, strings.TrimSpace(header)) }
-		if !slices.Contains(Roles, role) {
-			return draft.Unreadable("“%s” cannot be read as “%s”. The choices are %v.", draft.Shorten(header, 40), draft.Shorten(string(role), 40), Roles)
-		} else if !slices.ContainsFunc(l.Fields, named) {
-			return draft.Unreadable("The file has no field with the header “%s”.", draft.Shorten(header, 40))
-		}
-		for i, field := range l.Fields {
-			if named(field) {
-				l.Fields[i].Role = role
-			} else if field.Role == role && role.isSingle() && chosen[field.Header] != string(role) {
-				l.Fields[i].Role = fallback(field.Header)
-			}
+		if err := l.choose(header, Role(chosen[header])); err != nil {
+			return err
 		}
 	}
-	l.Format, l.exact = l.guessFormat(), l.hasHeaders(firstExportHeader...)
+	if l.Format = l.tool.format; l.has(Stage) {
+		l.Format = "stages"
+	}
+	return nil
+}
+
+func (l *Layout) choose(header string, role Role) error {
+	named := func(f Field) bool { return strings.EqualFold(f.Header, strings.TrimSpace(header)) }
+	if !slices.Contains(Roles, role) {
+		return draft.Unreadable("“%s” cannot be read as “%s”. The choices are %v.", draft.Shorten(header, 40), draft.Shorten(string(role), 40), Roles)
+	} else if !slices.ContainsFunc(l.Fields, named) {
+		return draft.Unreadable("The file has no field with the header “%s”.", draft.Shorten(header, 40))
+	}
+	for i, field := range l.Fields {
+		if named(field) {
+			l.Fields[i].Role, l.Fields[i].chosen = role, true
+		} else if field.Role == role && role.isSingle() && !field.chosen {
+			l.Fields[i].Role = runnerUp(role)
+		}
+	}
 	return nil
 }
 
 func (l *Layout) guessRoles() {
-	best := map[Role]int{}
-	for i := range l.Fields {
-		role, rank := l.roleAt(i)
-		if known, seen := best[role]; !seen || rank < known {
-			best[role] = rank
-		}
-	}
+	guesses, best := make([]guess, len(l.Fields)), map[Role]int{}
 	for i, field := range l.Fields {
-		role, rank := l.roleAt(i)
-		if role == Text || role.isSingle() && rank > best[role] {
-			role = fallback(field.Header)
+		guesses[i] = l.guessAt(i)
+		if field.Example == "" && guesses[i].role != Status && guesses[i].role != Title {
+			guesses[i].rank += 100_000 // a field that is in use comes first
 		}
-		l.Fields[i].Role = role
+		if known, seen := best[guesses[i].role]; !seen || guesses[i].rank < known {
+			best[guesses[i].role] = guesses[i].rank
+		}
+	}
+	for i, found := range guesses {
+		if l.Fields[i].Role = found.role; found.role.isSingle() && found.rank > best[found.role] {
+			l.Fields[i].Role = runnerUp(found.role)
+		}
 	}
 }
 
-// roleAt does not take a custom field of our own export for what its name suggests.
-func (l *Layout) roleAt(i int) (role Role, rank int) {
-	own := len(ExportHeader)
-	if i >= own && slices.EqualFunc(l.Fields[:own], ExportHeader, func(f Field, header string) bool { return f.Header == header }) {
-		return Text, 0
+func (l *Layout) guessAt(i int) guess {
+	switch header := l.Fields[i].Header; {
+	case len(l.tool.positions) == len(l.Fields) && l.tool.roleOf(l.Fields[0].Header).role != Key:
+		return guess{role: l.tool.positions[i]}
+	case l.isExport() && !slices.ContainsFunc(ExportHeader, func(own string) bool { return squeezed(own) == squeezed(header) }):
+		return guess{role: Text} // a custom field, whatever its name suggests
+	default:
+		return l.tool.roleOf(header)
 	}
-	return roleOf(l.Fields[i].Header)
 }
 
-func fallback(header string) Role {
-	if clutter.MatchString(plain(caption(header))) {
+// runnerUp is the role of a field that would have had this one, if another had not.
+func runnerUp(role Role) Role {
+	if role == Updated || role == Rank {
 		return Ignore
 	}
 	return Text
 }
 
-func (l *Layout) guessFormat() string {
+// roleByValues corrects a guess that the field's values speak against.
+func (f Field) roleByValues() Role {
 	switch {
-	case l.has(Stage):
-		return "stages"
-	case l.hasHeaders("Cycle Number") || l.hasHeaders("Team", "Started", "Completed", "Canceled"):
-		return "linear"
-	case slices.ContainsFunc(l.Fields, func(f Field) bool {
-		role, rank := roleOf(f.Header)
-		_, common := roleOf("key")
-		return role == Key && rank < common
-	}):
-		return "jira"
+	case f.values == 0:
+	case f.flags == f.values && (f.Role == Text || f.Role == Finished) && f.namesFinish():
+		return Outcome
+	case f.numbers == f.values && f.Role == Comment, f.varies && f.Role == Board:
+		return Text
+	case f.Role == Text && !f.varies && f.Example == "0":
+		return Ignore
 	}
-	return "spreadsheet"
+	return f.Role
 }
 
 func (l *Layout) has(role Role) bool {
 	return slices.ContainsFunc(l.Fields, func(f Field) bool { return f.Role == role })
 }
 
-func (l *Layout) hasHeaders(headers ...string) bool {
-	return !slices.ContainsFunc(headers, func(header string) bool {
-		return !slices.ContainsFunc(l.Fields, func(f Field) bool { return plain(f.Header) == plain(header) })
-	})
-}
-
-// ExportHeader heads a board's CSV export. Each of these is guessed right when it is imported.
-var ExportHeader = []string{
-	"Number", "Key", "Title", "Status", "Status category", "Description", "Labels", "Assignees", "Due date", "Estimate", "Blocked",
-	"Parent", "Created", "Started", "Finished", "Archived", "Priority", "Start date",
-}
-
-// firstExportHeader is what every release's export has.
-var firstExportHeader = ExportHeader[:slices.Index(ExportHeader, "Priority")]
-
-// CustomHeader heads a custom field's column, after ExportHeader. It is never one of those.
-func CustomHeader(name string) string {
-	if slices.ContainsFunc(ExportHeader, func(header string) bool { return strings.EqualFold(header, name) }) {
-		return "Custom field (" + name + ")"
+func (l *Layout) require(line int) error {
+	var missing Role
+	switch {
+	case l.has(Stage) && l.has(Status):
+		return draft.Unreadable("A card's column can come from a status or from stage dates, but not from both. Choose one.")
+	case !l.has(Title) && (!l.has(Stage) || !l.has(Key) && !l.has(ID)):
+		missing = Title
+	case !l.has(Status) && !l.has(Stage) && !l.has(Outcome) && (l.tool == spreadsheet || l.tool.statusDecides):
+		missing = Status
+	default:
+		return nil
 	}
-	return name
+	return draft.Unreadable("No field of the header on line %d looks like the %s. It has %s. Choose which one is the %[2]s, or rename it.",
+		line, missing, l.list(8, func(Field) bool { return true }))
+}
+
+// list names the first few fields that are wanted.
+func (l *Layout) list(limit int, wanted func(Field) bool) string {
+	var names []string
+	for _, field := range l.Fields {
+		if name := "“" + draft.Shorten(field.Header, 40) + "”"; wanted(field) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > limit {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+	}
+	return strings.Join(names, ", ")
 }

@@ -3,20 +3,25 @@ package sheet
 import (
 	"cmp"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"example.com/laneway/internal/transfer/draft"
 )
 
 // A record is what a row says of its card that cannot be used until every row has been read.
 type record struct {
-	line    int
-	status  int
-	id      string
-	parents []string
-	creator draft.Person
+	line     int
+	id, rank string
+	parents  []string
+	links    []namedLink
+	creator  draft.Person
+
+	status               int    // an index into the statuses, like the next two
+	createdIn, startedIn *int   // if the file says
+	outcome              string // a kind, if the file marks the work apart from its status
+	reason               string // why it was dropped
+	canceled bool // its finish date is that of being dropped
 
 	created, started, finished, updated, archived moment
 	stages                                        []moment
@@ -24,32 +29,34 @@ type record struct {
 	undated                                       bool
 }
 
-// A moment is zero if the file lacks it.
-type moment struct {
-	time.Time
-
-	wholeDay bool
-}
-
 // A parsedRow is one row on its way to being a card.
 type parsedRow struct {
-	card         draft.Card
-	record       record
-	status, kind string
-	links, notes []string // items of lists in the description
-	stage        int
+	card   draft.Card
+	record record
+
+	status, kind, createdIn, startedIn string
+	account, zone                      string
+	level                              *int
+	stage                              int
+
+	// Parts of the description.
+	links, tasks, notes, sections []string
 }
 
 func (c *converter) addRow(r row) error {
 	in := parsedRow{record: record{line: r.line}}
-	for i, field := range c.Fields[:min(len(c.Fields), len(r.cells))] {
-		cell := unescape(r.cell(i))
-		if c.exact {
-			cell = unescape(r.cells[i])
+	fields := c.Fields[:min(len(c.Fields), len(r.cells))]
+	for i := range fields {
+		if fields[i].Role == Zone { // it may come after the dates
+			in.zone = r.cell(i)
 		}
+	}
+	for i := range fields {
+		field := &fields[i]
 		if field.Role == Stage {
 			in.stage++
 		}
+		cell := c.cellAt(r, i)
 		// A copy, or the card would keep the whole row in memory.
 		if cell == "" || field.Role == Ignore || c.take(&in, field, strings.Clone(cell)) {
 			continue
@@ -58,13 +65,33 @@ func (c *converter) addRow(r row) error {
 			return draft.Unreadable("On line %d, “%s” under “%s” is not a date. Write it like 2026-03-12, or leave it empty.",
 				r.line, draft.Shorten(cell, 40), draft.Shorten(field.Header, 40))
 		}
-		in.notes = append(in.notes, "- "+c.captions[i]+": "+draft.Literal(cell))
+		c.keepAsText(&in, field, cell)
 	}
 	return c.finish(&in)
 }
 
+func (c *converter) cellAt(r row, i int) string {
+	switch role := c.Fields[i].Role; {
+	case c.isExport():
+		return unescape(r.cells[i])
+	case role == Title || role == Description && !c.isBlank(r.cell(i)):
+		return unescape(r.cell(i))
+	}
+	return c.clean(r.cell(i))
+}
+
+// clean is empty for a cell that holds nothing.
+func (l *Layout) clean(cell string) string {
+	if l.isBlank(cell) {
+		return ""
+	} else if l.tool.noise != nil {
+		cell = l.tool.noise.ReplaceAllString(cell, "")
+	}
+	return unescape(cell)
+}
+
 // take is false for a cell that is to be kept as text.
-func (c *converter) take(in *parsedRow, field Field, cell string) bool {
+func (c *converter) take(in *parsedRow, field *Field, cell string) bool {
 	card, record := &in.card, &in.record
 	switch field.Role {
 	case Title:
@@ -73,53 +100,75 @@ func (c *converter) take(in *parsedRow, field Field, cell string) bool {
 		return setOnce(&in.status, cell)
 	case Kind:
 		return setOnce(&in.kind, cell)
-	case Key:
-		return setOnce(&card.Key, cell)
+	case CreatedIn:
+		return setOnce(&in.createdIn, cell)
+	case StartedIn:
+		return setOnce(&in.startedIn, cell)
 	case ID:
 		return setOnce(&record.id, cell)
+	case Rank:
+		return setOnce(&record.rank, cell)
+	case Account:
+		return setOnce(&in.account, cell)
+	case Board, Zone: // they were read beforehand
+	case Key:
+		if link, isAddress := addressItem("", cell); isAddress {
+			in.links = append(in.links, link)
+		}
+		return setOnce(&card.Key, shortKey(cell))
 	case Parent:
 		record.parents = append(record.parents, cell)
+	case Level:
+		level, err := strconv.Atoi(cell)
+		if err == nil {
+			in.level = &level
+		}
+		return err == nil
+	case BlockedBy, Blocks, Related, DuplicateOf, DuplicatedBy:
+		record.links = append(record.links, linksIn(field.Role, cell)...)
 	case Description:
 		card.Description = draft.Paragraphs(card.Description, c.markdown(cell))
 	case Labels:
-		for _, name := range splitList(cell) {
+		for _, name := range c.splitList(cell) {
 			card.Labels = append(card.Labels, c.label(name))
 		}
 	case Assignee:
-		names := []string{cell} // which may be "Surname, Name"
-		if strings.HasSuffix(strings.ToLower(field.Header), "s") {
-			names = splitList(cell)
-		}
-		for _, name := range names {
-			card.Assignees = append(card.Assignees, c.choices.Importer.Assignee(name))
+		for _, name := range c.splitPeople(field, cell) {
+			card.Assignees = append(card.Assignees, c.assignee(name, ""))
 		}
 	case Creator:
-		record.creator = c.choices.Importer.Person(cell)
+		record.creator = c.author(cell)
+	case Comment:
+		card.Comments = append(card.Comments, c.comments(cell)...)
+	case Outcome:
+		return c.takeOutcome(in, cell)
 	case Priority:
 		return c.takePriority(in, cell)
 	case Estimate:
 		return c.takeEstimate(in, cell)
 	case Blocked:
-		if word := strings.ToLower(cell); isYes(word) {
+		if yes, isFlag := parseFlag(cell); yes {
 			card.Blocked = true
-		} else if !isNo(word) {
+		} else if !isFlag && !isPlaceholder(cell) {
 			card.BlockedReason = cell
 		}
 	case Gaps:
 		record.gaps = append(record.gaps, splitList(cell)...)
 		return c.Format == "stages"
 	case Undated:
-		word := strings.ToLower(cell)
-		record.undated = isYes(word)
-		return c.Format == "stages" && (record.undated || isNo(word))
-	case Comment:
-		card.Comments = append(card.Comments, c.comment(cell))
+		yes, isFlag := parseFlag(cell)
+		record.undated = yes
+		return c.Format == "stages" && (isFlag || isPlaceholder(cell))
+	case Task:
+		c.takeTasks(in, field, cell)
+	case TaskDone:
+		return in.tickLastTask(cell)
 	case Link:
-		link, ok := linkItem(cell)
-		if ok {
-			in.links = append(in.links, link)
-		}
+		links, ok := linkItems(cell)
+		in.links = append(in.links, links...)
 		return ok
+	case Custom:
+		return field.Type != "" && c.takeCustom(in, field, cell)
 	default:
 		return field.Role.holdsDates() && c.takeDate(in, field, cell)
 	}
@@ -131,105 +180,6 @@ func setOnce[T comparable](place *T, value T) bool {
 	return *place == value
 }
 
-func isYes(word string) bool { return slices.Contains([]string{"yes", "y", "true", "1", "x"}, word) }
-
-func isNo(word string) bool {
-	return isPlaceholder(word) || slices.Contains([]string{"no", "n", "false", "0"}, word)
-}
-
-func (c *converter) takeEstimate(in *parsedRow, cell string) bool {
-	value, ok := parseEstimate(cell)
-	if !ok && !isPlaceholder(cell) {
-		c.warn(in.record.line, "Estimates that are not a number from 0 to 1,000,000, with at most two decimals, are kept as text in the description.")
-		return false
-	}
-	if ok && in.card.Estimate == nil {
-		in.card.Estimate = &value
-	}
-	return !ok || *in.card.Estimate == value
-}
-
-func (c *converter) takeDate(in *parsedRow, field Field, cell string) bool {
-	record := &in.record
-	if word := strings.ToLower(cell); isPlaceholder(cell) || field.Role == Archived && isNo(word) {
-		return true
-	} else if field.Role == Archived && isYes(word) {
-		record.archived = moment{Time: c.choices.Now}
-		return true
-	}
-	d, ok := parseDate(cell)
-	if !ok {
-		c.warn(record.line, "Values under “"+draft.Shorten(field.Header, 40)+"” that are not dates are kept as text in the description. Write them like 2026-03-12.")
-		return false
-	}
-	at := c.momentOf(d)
-	switch field.Role {
-	case Start:
-		return c.setDay(&in.card.StartDate, d)
-	case Due:
-		return c.setDay(&in.card.DueDate, d)
-	case Stage:
-		record.stages = append(record.stages, make([]moment, in.stage-len(record.stages))...) // any before it were skipped
-		record.stages[in.stage-1] = at
-	case Created:
-		return setOnce(&record.created, at)
-	case Started:
-		return setOnce(&record.started, at)
-	case Updated:
-		return setOnce(&record.updated, at)
-	case Archived: // a date says more than another field's yes
-		record.archived = at
-	default: // Linear has one field for completed, and one for canceled
-		if at.After(record.finished.Time) {
-			record.finished = at
-		}
-	}
-	return true
-}
-
-// setDay takes the day as written: Linear gives it as midnight in UTC.
-func (c *converter) setDay(place **string, d date) bool {
-	day := d.day(c.orderOf(d)).Format(time.DateOnly)
-	*place = cmp.Or(*place, &day)
-	return **place == day
-}
-
-func (c *converter) orderOf(d date) string {
-	if d.open && slices.Contains(d.orders, c.DateOrder) {
-		return c.DateOrder
-	}
-	return d.orders[0]
-}
-
-func (c *converter) momentOf(d date) moment {
-	return moment{d.instant(c.orderOf(d), c.choices.Zone), d.clock == nil}
-}
-
-var labelColors = []string{"blue", "green", "orange", "purple", "teal", "pink", "yellow", "red"}
-
-func (c *converter) label(name string) int {
-	key := matchKey(name)
-	if _, known := c.labels[key]; !known {
-		c.labels[key] = len(c.board.Labels)
-		c.board.Labels = append(c.board.Labels, draft.Label{Name: name, Color: labelColors[len(c.board.Labels)%len(labelColors)]})
-	}
-	return c.labels[key]
-}
-
-// A link is an address, or Jira's "date;author;name;address".
-var linkCell = regexp.MustCompile(`^(?:[^;]*;[^;]*;(.*);)?(https?://[^\s<>\\]+)$`)
-
-func linkItem(cell string) (string, bool) {
-	parts := linkCell.FindStringSubmatch(cell)
-	switch {
-	case parts == nil:
-		return "", false
-	case parts[1] == "":
-		return "- <" + parts[2] + ">", true
-	}
-	return "- [" + draft.Literal(parts[1]) + "](<" + parts[2] + ">)", true
-}
-
 var total = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt):?$`)
 
 func (c *converter) finish(in *parsedRow) error {
@@ -238,6 +188,9 @@ func (c *converter) finish(in *parsedRow) error {
 		card.Title = cmp.Or(card.Title, card.Key, in.record.id)
 	}
 	if card.Title+card.Key+card.Description == "" {
+		if len(card.Comments) > 0 && len(c.records) > 0 && c.tool.outline != nil {
+			return c.addToLastCard(card.Comments, line)
+		}
 		c.warn(line, "Rows with no title, key or description were left out.")
 		return nil
 	}
@@ -245,14 +198,38 @@ func (c *converter) finish(in *parsedRow) error {
 		c.warn(line, "Rows of totals were left out.")
 		return nil
 	}
-	card.Description = draft.Paragraphs(card.Description, section("Links", in.links), section("Fields", in.notes))
+	if !c.isExport() && c.tool != spreadsheet {
+		card.Key = cmp.Or(card.Key, in.record.id)
+	}
+	c.settleAssignee(in)
+	c.placeInOutline(in)
+	card.Description = in.description()
 	if c.Format != "stages" {
-		in.record.status = c.statuses.add(in)
+		c.statuses.note(in)
 	}
 	c.board.Cards, c.records = append(c.board.Cards, *card), append(c.records, in.record)
 
-	c.items += 1 + len(card.Labels) + len(card.Assignees) + len(card.Comments) + len(in.record.stages) + len(in.record.gaps) + len(in.record.parents)
+	c.items += 1 + len(card.Labels) + len(card.Assignees) + len(card.Comments) + len(card.Fields) +
+		len(in.record.stages) + len(in.record.gaps) + len(in.record.parents) + len(in.record.links)
 	c.textBytes += len(card.Description) // a header is in the file once, but may be in every description
+	if err := c.checkLimits(line); err != nil {
+		return err
+	}
+	return c.board.Offload(&c.board.Cards[len(c.board.Cards)-1])
+}
+
+func (c *converter) addToLastCard(comments []draft.Comment, line int) error {
+	card := &c.board.Cards[len(c.board.Cards)-1]
+	if c.items += len(comments); len(card.Comments) >= maxCommentRows {
+		return draft.Unreadable("By line %d one card has more than %d comments.", line, maxCommentRows)
+	}
+	return c.board.WithTexts(card, func() { card.Comments = append(card.Comments, comments...) })
+}
+
+// Each row of comments rewrites its card's texts, if they are on disk.
+const maxCommentRows = 1000
+
+func (c *converter) checkLimits(line int) error {
 	switch {
 	case len(c.statuses.all) > draft.MaxColumns:
 		return draft.Unreadable("By line %d there are more than %d statuses, and a board can have that many columns. Check which field is the status.", line, draft.MaxColumns)
@@ -263,12 +240,5 @@ func (c *converter) finish(in *parsedRow) error {
 	case c.textBytes > draft.MaxFileBytes:
 		return draft.Unreadable("By line %d the descriptions, with the fields kept as text, come to more than 200 MB. Leave some fields out.", line)
 	}
-	return c.board.Offload(&c.board.Cards[len(c.board.Cards)-1])
-}
-
-func section(heading string, items []string) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return "### " + heading + "\n\n" + strings.Join(items, "\n")
+	return nil
 }

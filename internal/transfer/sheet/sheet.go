@@ -1,18 +1,15 @@
-// Package sheet reads a board from a table: Jira's or Linear's CSV, stage dates, or any
-// spreadsheet with a title and a status. They differ only in which field holds what.
+// Package sheet reads a board from a table: another tool's export, stage dates, or any spreadsheet with a title and a status.
+// There is one reader. What sets each tool apart is data, in its profile.
 package sheet
 
 import (
 	"bytes"
-	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"example.com/laneway/internal/transfer/draft"
 )
 
-// Read takes UTF-8 text, and stops where that passes a limit. Even with an error it returns the
+// Read takes CSV as UTF-8 text, and stops where that passes a limit. Even with an error it returns the
 // layout, if it got that far, since other choices may mend the error.
 func Read(source io.Reader, choices draft.Choices) (*draft.Board, *Layout, error) {
 	text, err := newSpool(source)
@@ -27,6 +24,10 @@ func Read(source io.Reader, choices draft.Choices) (*draft.Board, *Layout, error
 	if err != nil {
 		return nil, nil, err
 	}
+	return readTable(t, choices)
+}
+
+func readTable(t *table, choices draft.Choices) (*draft.Board, *Layout, error) {
 	layout, err := survey(t)
 	if err != nil {
 		return nil, nil, err
@@ -40,6 +41,9 @@ func Read(source io.Reader, choices draft.Choices) (*draft.Board, *Layout, error
 	if err := layout.settleDateOrder(t, choices.DateOrder); err != nil {
 		return nil, layout, err
 	}
+	if err := layout.typeCustomFields(t); err != nil {
+		return nil, layout, err
+	}
 	c := newConverter(layout, choices)
 	if err := c.convert(t); err != nil {
 		return nil, layout, err
@@ -47,59 +51,32 @@ func Read(source io.Reader, choices draft.Choices) (*draft.Board, *Layout, error
 	return c.board, layout, nil
 }
 
-func (l *Layout) require(line int) error {
-	var missing Role
-	switch {
-	case l.has(Stage) && l.has(Status):
-		return draft.Unreadable("A card's column can come from a status or from stage dates, but not from both. Choose one.")
-	case !l.has(Title) && (!l.has(Stage) || !l.has(Key) && !l.has(ID)):
-		missing = Title
-	case !l.has(Status) && !l.has(Stage):
-		missing = Status
-	default:
-		return nil
-	}
-	return draft.Unreadable("No field of the header on line %d looks like the %s. It has %s. Choose which one is the %[2]s, or rename it.",
-		line, missing, l.list(8, func(Field) bool { return true }))
-}
-
-// list names the first few fields that are wanted.
-func (l *Layout) list(limit int, wanted func(Field) bool) string {
-	var names []string
-	for _, field := range l.Fields {
-		if name := "“" + draft.Shorten(field.Header, 40) + "”"; wanted(field) && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	if len(names) > limit {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
-	}
-	return strings.Join(names, ", ")
-}
-
 type converter struct {
 	*Layout
 
 	choices  draft.Choices
 	board    *draft.Board
-	captions []string // of the fields, as Markdown
 	records  []record // beside board.Cards
 	statuses statuses
 	labels   map[string]int    // by lower-case name
-	people   map[string]string // Jira's names, by account id
+	people   map[string]string // names, by account id
+	zones    zones
+	outline  []outlineEntry // the rows above that could be a parent, outermost first
 
-	items, textBytes int
+	namesFirstColumns bool // so a card with none has an unknown start
+	items, textBytes  int
 }
 
 func newConverter(layout *Layout, choices draft.Choices) *converter {
 	c := &converter{
-		Layout: layout, choices: choices, labels: map[string]int{}, people: map[string]string{},
+		Layout: layout, choices: choices, labels: map[string]int{}, people: map[string]string{}, zones: zones{}, namesFirstColumns: layout.has(CreatedIn),
 		board: &draft.Board{Zone: choices.Zone, Cards: make([]draft.Card, 0, layout.rows)}, records: make([]record, 0, layout.rows),
 	}
 	for _, field := range layout.Fields {
-		c.captions = append(c.captions, draft.Literal(draft.Shorten(caption(field.Header), draft.MaxName)))
-		if plain(field.Header) == "project name" && field.Example != "" {
+		if field.Role == Board && field.Example != "" {
 			c.board.Name = field.Example
+		} else if field.Role == Custom && field.Type != "" {
+			c.board.AddField(field.name, field.Type)
 		}
 	}
 	return c
@@ -121,13 +98,17 @@ func (c *converter) convert(t *table) error {
 	if len(c.records) == 0 {
 		return draft.Unreadable("No row below the header on line %d has a title, so there is nothing to import.", t.header.line)
 	}
+	c.numberCards()
+	if err := c.resolveReferences(); err != nil {
+		return err
+	}
 	if c.Format == "stages" {
 		c.followStages()
 	} else {
 		c.followStatuses()
 	}
-	c.numberCards()
-	return c.linkParents()
+	c.sortByRank()
+	return nil
 }
 
 // warn names the line, since that is how a person finds the row.

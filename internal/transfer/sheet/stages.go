@@ -75,7 +75,7 @@ func (l *Layout) runOfStages(fields []Field) int {
 		var isStage bool
 		switch {
 		case done:
-			isStage = !field.namesAttribute() && (dated && field.Role == Text || field.namesFinish() && (dated || field.values == 0))
+			isStage = !field.namesAttribute() && (dated && field.Role == Text && field.alone == 0 || field.namesFinish() && (dated || field.values == 0))
 		case i > 0 && i <= finish: // a stage that is unused, or has a mistyped date, must not cut the workflow short
 			isStage = field.Role != Due && field.Role != Status && (field.values == 0 || field.dates > 0 || dated || !hasStatus && fields[finish].dates > 0)
 		default:
@@ -106,7 +106,7 @@ func (l *Layout) isWorkflow(stages []Field) bool {
 	return len(stages) >= 2 && (done || dated && l.Fields[0].Role != Title)
 }
 
-var attributeWords = regexp.MustCompile(`\b(date|updated|modified|changed|due|deadline|target|start|end)\b`)
+var attributeWords = regexp.MustCompile(`\b(date|updated|modified|changed|due|deadline|target|start|end|version|milestone|sprint)\b`)
 
 // namesAttribute is true of a header such as "Release date" or "Last updated".
 func (f Field) namesAttribute() bool { return attributeWords.MatchString(plain(f.Header)) }

@@ -18,46 +18,140 @@ type statuses struct {
 type status struct {
 	name, category           string
 	cards, started, finished int
+	passed                   bool // cards were created or started in it
+
+	kind string // once all rows have been read
 }
 
 const noStatus = "No status"
 
-func (s *statuses) add(in *parsedRow) int {
-	name := cmp.Or(strings.Join(strings.Fields(in.status), " "), noStatus)
+// note finds the statuses that a row names.
+func (s *statuses) note(in *parsedRow) {
+	in.record.status = s.named(cmp.Or(in.status, noStatus))
+	s.all[in.record.status].category = cmp.Or(s.all[in.record.status].category, in.kind)
+	if in.createdIn != "" {
+		in.record.createdIn = new(s.named(in.createdIn))
+		s.all[*in.record.createdIn].passed = true
+	}
+	if in.startedIn != "" {
+		in.record.startedIn = new(s.named(in.startedIn))
+		s.all[*in.record.startedIn].passed, s.all[*in.record.startedIn].kind = true, "doing"
+	}
+}
+
+func (s *statuses) named(name string) int {
+	name = cmp.Or(strings.Join(strings.Fields(name), " "), noStatus)
 	i, known := s.byName[matchKey(name)]
 	if !known {
 		if s.byName == nil {
 			s.byName = map[string]int{}
 		}
-		i, s.all = len(s.all), append(s.all, status{name: name, category: in.kind})
+		i, s.all = len(s.all), append(s.all, status{name: name})
 		s.byName[matchKey(name)] = i
-	}
-	s.all[i].cards++
-	if !in.record.started.IsZero() {
-		s.all[i].started++
-	}
-	if !in.record.finished.IsZero() {
-		s.all[i].finished++
 	}
 	return i
 }
 
-// kind trusts the file's category, then the name, then the cards' dates.
-func (s status) kind() string {
+// only is the one status of a kind, or -1 if there are none or several.
+func (s *statuses) only(kind string) int {
+	is := func(one status) bool { return one.kind == kind && one.isUsed() }
+	if first := slices.IndexFunc(s.all, is); first >= 0 && !slices.ContainsFunc(s.all[first+1:], is) {
+		return first
+	}
+	return -1
+}
+
+func (s status) isUsed() bool { return s.cards > 0 || s.passed }
+
+// countCards first puts subtasks that have no status in their parent's.
+func (c *converter) countCards() {
+	all := c.statuses.all
+	for i := range c.records {
+		r := &c.records[i]
+		if parent := c.board.Cards[i].Parent; c.tool.nested && parent != nil && all[r.status].name == noStatus {
+			r.status = c.records[*parent].status
+		}
+		all[r.status].cards++
+		if !r.started.IsZero() {
+			all[r.status].started++
+		}
+		if !r.finished.IsZero() {
+			all[r.status].finished++
+		}
+	}
+	if len(all) == 1 && all[0].name == noStatus { // a plain list
+		all[0].name, c.statuses.byName = "To do", map[string]int{"to do": 0}
+	}
+	for i, s := range all {
+		all[i].kind = c.choices.KindOf(s.name, c.guessKind(s))
+	}
+}
+
+// guessKind trusts the file's category, then the tool's workflow, then the name, then the cards' dates.
+func (c *converter) guessKind(s status) string {
 	named, category := draft.KindInName(s.name), draft.KindInName(s.category)
-	switch {
+	switch place := c.placeInWorkflow(s.name); {
 	case slices.Contains(draft.Kinds, s.category):
 		return s.category
+	case s.kind != "":
+		return s.kind
+	case place >= 0:
+		return c.tool.workflow[place].kind
 	case named == "dropped" || plain(s.name) == "backlog": // Jira puts dropped work under Done, and teams often miscategorise Backlog
 		return named
 	case cmp.Or(category, named) != "":
 		return cmp.Or(category, named)
+	case s.cards == 0 || s.name == noStatus:
 	case s.finished == s.cards:
 		return "done"
 	case s.started == s.cards:
 		return "doing"
 	}
 	return "todo"
+}
+
+func (c *converter) placeInWorkflow(name string) int {
+	return slices.IndexFunc(c.tool.workflow, func(s fixedStatus) bool { return strings.EqualFold(s.name, name) })
+}
+
+// markedKind is the kind of column that a row's own marks put it in, if its status lags behind them.
+func (c *converter) markedKind(r *record) string {
+	kind, marked := c.statuses.all[r.status].kind, r.outcome
+	if marked == "" && !r.finished.IsZero() && !r.finished.After(c.choices.Now) {
+		marked = map[bool]string{false: "done", true: "dropped"}[r.canceled]
+	}
+	decides := c.tool.statusDecides || c.statuses.all[r.status].category != ""
+	if slices.Index(draft.Kinds, marked) <= slices.Index(draft.Kinds, kind) || decides && kind != "done" {
+		return ""
+	}
+	return marked
+}
+
+var addedColumns = map[string]string{"doing": "In Progress", "done": "Done", "dropped": "Dropped"}
+
+// statusOfKind is the first of that kind in the board's order. If there is none, or a name is given, it adds one.
+func (c *converter) statusOfKind(kind, name string) int {
+	if name == "" {
+		found := -1
+		for i, s := range c.statuses.all {
+			if s.kind == kind && s.isUsed() && (found < 0 || c.compareStatuses(s, c.statuses.all[found]) < 0) {
+				found = i
+			}
+		}
+		if found >= 0 {
+			return found
+		}
+	}
+	name = draft.Shorten(cmp.Or(name, addedColumns[kind]), draft.MaxName)
+	if i, taken := c.statuses.byName[matchKey(name)]; taken && c.statuses.all[i].kind != kind && c.choices.Kinds[name] == "" {
+		name += " (" + kind + ")"
+	}
+	i := c.statuses.named(name)
+	if s := &c.statuses.all[i]; !s.isUsed() {
+		s.kind, s.passed = c.choices.KindOf(name, kind), true
+		c.board.Warnings.AddFor("column", name, "Columns were added for work that the file marks as started, finished or dropped.")
+	}
+	return i
 }
 
 // A table does not say in which order its statuses come, but most workflows agree on these.
@@ -80,35 +174,24 @@ func usualPlace(name string) int {
 	return slices.Index(usualOrder, nil)
 }
 
-// addColumns returns the column of each status.
-func (c *converter) addColumns() []int {
-	var columns []draft.Column
-	started := false
-	for _, s := range c.statuses.all {
-		column := draft.Column{Name: s.name, Kind: c.choices.KindOf(s.name, s.kind())}
-		columns, started = append(columns, column), started || s.started > 0 && column.Kind != "todo"
+func (c *converter) compareStatuses(a, b status) int {
+	byKind := slices.Index(draft.Kinds, a.kind) - slices.Index(draft.Kinds, b.kind)
+	switch first, second := c.placeInWorkflow(a.name), c.placeInWorkflow(b.name); {
+	case byKind != 0 || c.tool.inOrder:
+		return byKind
+	case first >= 0 || second >= 0:
+		return cmp.Compare(uint(first), uint(second)) // those outside the workflow come last
 	}
-	const doing = "In Progress"
-	if _, taken := c.statuses.byName[matchKey(doing)]; started && !taken && firstOfKind(columns, "doing") < 0 {
-		columns = append(columns, draft.Column{Name: doing, Kind: c.choices.KindOf(doing, "doing")})
-		c.board.Warnings.Add("The column “In Progress” was added, to hold the dates on which cards were started.")
-	}
-
-	c.board.Columns = slices.Clone(columns)
-	slices.SortStableFunc(c.board.Columns, func(a, b draft.Column) int {
-		byKind := slices.Index(draft.Kinds, a.Kind) - slices.Index(draft.Kinds, b.Kind)
-		if c.exact { // its rows are in the columns' order
-			return byKind
-		}
-		return cmp.Or(byKind, usualPlace(a.Name)-usualPlace(b.Name))
-	})
-	places := make([]int, len(columns))
-	for i, column := range columns {
-		places[i] = slices.Index(c.board.Columns, column)
-	}
-	return places
+	return usualPlace(a.name) - usualPlace(b.name)
 }
 
-func firstOfKind(columns []draft.Column, kind string) int {
-	return slices.IndexFunc(columns, func(c draft.Column) bool { return c.Kind == kind })
+// addColumns returns the column of each status.
+func (c *converter) addColumns() []int {
+	used := slices.DeleteFunc(slices.Clone(c.statuses.all), func(s status) bool { return !s.isUsed() })
+	slices.SortStableFunc(used, c.compareStatuses)
+	places := make([]int, len(c.statuses.all))
+	for place, s := range used {
+		c.board.Columns, places[c.statuses.named(s.name)] = append(c.board.Columns, draft.Column{Name: s.name, Kind: s.kind}), place
+	}
+	return places
 }

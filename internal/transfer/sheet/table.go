@@ -23,6 +23,9 @@ type table struct {
 	text      *spool
 	delimiter byte
 	header    row
+	tool      *profile
+	// In a workbook, a row has one number however many lines its cells have.
+	isWorkbook bool
 }
 
 type row struct {
@@ -31,7 +34,7 @@ type row struct {
 }
 
 func (r row) cell(i int) string {
-	if i >= len(r.cells) {
+	if i < 0 || i >= len(r.cells) {
 		return ""
 	}
 	return strings.TrimSpace(r.cells[i])
@@ -81,8 +84,8 @@ func openTable(text *spool) (*table, error) {
 
 var errEnough = errors.New("no more rows are wanted")
 
-// findHeader passes over a title and notes above the table. The header is the first row that
-// names a title and a status or, failing that, is about as wide as the table, best with ID in front.
+// findHeader passes over a title and notes above the table. The header is the first row that is a tool's, or names
+// a title and a status. Failing that it is about as wide as the table, best with ID in front.
 func (t *table) findHeader() (score int, err error) {
 	var head []row
 	widest, size := 0, 0
@@ -99,7 +102,7 @@ func (t *table) findHeader() (score int, err error) {
 	if errors.Is(err, errEnough) {
 		err = nil
 	}
-	found := slices.IndexFunc(head, func(r row) bool { return r.names(Title) && r.names(Status) })
+	found := slices.IndexFunc(head, func(r row) bool { return r.filled() > 1 && recognize(r.cells) != spreadsheet || r.names(Title) && r.names(Status) })
 	couldHead := func(r row) bool { return r.filled() >= max(2, widest/2+1) && !slices.ContainsFunc(r.cells, isDate) }
 	if found < 0 {
 		found = slices.IndexFunc(head, func(r row) bool { return couldHead(r) && plain(r.cell(0)) == "id" })
@@ -110,9 +113,9 @@ func (t *table) findHeader() (score int, err error) {
 	if found < 0 {
 		return 0, err
 	}
-	t.header = head[found]
+	t.header, t.tool = head[found], recognize(head[found].cells)
 	for i := range min(len(t.header.cells), maxFields) {
-		if role, _ := roleOf(t.header.cell(i)); role != Text {
+		if t.tool.roleOf(t.header.cell(i)).role != Text {
 			score += maxFields
 		}
 	}
@@ -121,17 +124,41 @@ func (t *table) findHeader() (score int, err error) {
 
 func (r row) names(wanted Role) bool {
 	return slices.ContainsFunc(r.cells[:min(len(r.cells), maxFields)], func(cell string) bool {
-		role, _ := roleOf(cell)
-		return role == wanted
+		return spreadsheet.roleOf(cell).role == wanted
 	})
+}
+
+// headers names the cells that eachRow gives.
+func (t *table) headers() []string {
+	if t.tool.outline != nil {
+		return t.tool.outline.header(t.header.cells)
+	}
+	return t.header.cells
 }
 
 // eachRow visits the rows below the header. Their cells are valid only during the visit.
 func (t *table) eachRow(visit func(row) error) error {
+	if t.tool.outline != nil {
+		return t.tool.outline.rows(t, visit)
+	}
+	return t.eachPlainRow(visit)
+}
+
+// isHeader allows for empty cells at the end.
+func (t *table) isHeader(r row) bool {
+	for i := range max(len(r.cells), len(t.header.cells)) {
+		if r.cell(i) != t.header.cell(i) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *table) eachPlainRow(visit func(row) error) error {
 	width := len(t.header.cells)
 	return t.scan(func(r row) error {
 		switch {
-		case r.line <= t.header.line || slices.Equal(r.cells, t.header.cells): // exports joined end to end repeat it
+		case r.line <= t.header.line || t.isHeader(r): // exports joined end to end repeat it
 			return nil
 		case len(r.cells) > width && (row{cells: r.cells[width:]}).filled() > 0:
 			return draft.Unreadable("Line %d has %d cells, but the header on line %d has %d. Put quotes around any cell that holds a %q.",
@@ -175,7 +202,11 @@ func (t *table) scan(visit func(row) error) error {
 			}
 		}
 		length := int(reader.InputOffset()) - dropped
-		line, dropped = line+bytes.Count(window.text[:length], []byte{'\n'}), dropped+length
+		if dropped += length; t.isWorkbook {
+			line++
+		} else {
+			line += bytes.Count(window.text[:length], []byte{'\n'})
+		}
 		window.drop(length)
 	}
 }

@@ -1,16 +1,6 @@
 package trello
 
-import (
-	"cmp"
-	"strings"
-
-	"example.com/laneway/internal/transfer/draft"
-)
-
-var colors = map[string]string{
-	"red": "red", "orange": "orange", "yellow": "yellow", "green": "green", "lime": "green",
-	"sky": "teal", "blue": "blue", "purple": "purple", "pink": "pink",
-}
+import "example.com/laneway/internal/transfer/draft"
 
 // addLabels skips the nameless labels, which every Trello board has, until a card uses them.
 func (c *converter) addLabels() {
@@ -48,12 +38,7 @@ func (c *converter) indexOf(l label) int {
 	if index, known := c.labels[l]; known {
 		return index
 	}
-	hue, shade, _ := strings.Cut(l.Color, "_") // as in red_dark
-	name := strings.TrimSpace(l.Name)
-	if name == "" {
-		name = cmp.Or(strings.TrimSpace(shade+" "+hue), "no colour")
-	}
 	c.labels[l] = len(c.board.Labels)
-	c.board.Labels = append(c.board.Labels, draft.Label{Name: name, Color: cmp.Or(colors[hue], "gray")})
+	c.board.Labels = append(c.board.Labels, draft.ColoredLabel(l.Name, l.Color))
 	return c.labels[l]
 }

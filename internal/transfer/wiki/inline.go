@@ -14,7 +14,9 @@ var (
 		`|\[~(?:accountid:)?(?P<mention>[^\[\]]{1,200})\]` +
 		`|\[(?:(?P<text>[^\[\]|]{0,500})\|)?(?P<link>(?:https?://|mailto:)[^\[\]|\s<>\\]+)(?:\|[\w-]+)?\]` +
 		`|!(?P<image>[^!|\s][^!|]{0,300}\.(?i:png|jpe?g|gif|svg|webp))(?:\|[^!]{0,300})?!` +
-		`|https?://[^\s|]+`)
+		`|https?://[^\s|]+` +
+		// A Windows path, in which Markdown would take a backslash for an escape.
+		`|(?P<path>(?:[\w.%~$:-]*(?:\\[\w.%~$-]+)+\\[*_.#$~\\-]|\b[A-Za-z]:\\[*_.#$~-]|\\\\\w[\w.$-]*\\\w)(?:[\w.%~$*?\\#-]*[\w*?\\$])?)`)
 	colorTag = regexp.MustCompile(`\{color(:[^}]{0,40})?\}`)
 	bold     = marked(`\*`)
 	struck   = marked(`-`)
@@ -37,8 +39,8 @@ func (c converter) inline(text string) string {
 		switch done = at[1]; {
 		case strings.Contains(part("code"), "`"):
 			out.WriteString(draft.Literal(part("code")))
-		case part("code") != "":
-			out.WriteString("`" + part("code") + "`")
+		case part("code")+part("path") != "":
+			out.WriteString("`" + part("code") + part("path") + "`")
 		case part("mention") != "":
 			out.WriteString("@" + draft.Literal(c.nameOf(part("mention"))))
 		case part("link") != "":

@@ -1,0 +1,36 @@
+package sheet
+
+import (
+	"slices"
+	"strings"
+)
+
+// ExportHeader heads a board's CSV export. Each of these is guessed right when it is imported.
+var ExportHeader = []string{
+	"Number", "Key", "Title", "Status", "Status category", "Description", "Labels", "Assignees", "Due date", "Estimate", "Blocked",
+	"Parent", "Created", "Started", "Finished", "Archived", "Priority", "Start date",
+	"Created in", "Started in", "Blocked by", "Related to", "Duplicate of", "Comments",
+}
+
+// laneway is our own export, whose cells are taken exactly as they are. Its sign is the header that every release has written.
+var laneway = compiled(profile{
+	format: "spreadsheet", signs: strings.Join(ExportHeader[:slices.Index(ExportHeader, "Priority")], " + "),
+	headers: []headerWords{{CreatedIn: "created in", StartedIn: "started in", Related: "related to"}},
+	inOrder: true, statusDecides: true,
+})
+
+// CustomHeader heads a custom field's column, after ExportHeader. It is never one of those.
+func CustomHeader(name string) string {
+	_, wrapped := caption(name)
+	if wrapped || slices.ContainsFunc(ExportHeader, func(header string) bool { return squeezed(header) == squeezed(name) }) {
+		return "Custom field (" + name + ")"
+	}
+	return name
+}
+
+// An ExportedComment is an item of the JSON list under "Comments".
+type ExportedComment struct {
+	By   string `json:"by"`
+	Date string `json:"date"`
+	Text string `json:"text"`
+}
