@@ -13,7 +13,8 @@ SELECT id, name, kind, progress, wip_limit, wip_mode, archived_at, deleted_at FR
 SELECT id, name, color FROM labels WHERE board_id = @board_id ORDER BY id;
 
 -- name: ExportListCards :many
-SELECT c.id, c.number, octet_length(c.description)::integer AS size
+SELECT c.id, c.number, least(1e9, octet_length(c.description) + CASE WHEN c.comment_count = 0 THEN 0 ELSE (
+           SELECT sum(octet_length(body)) FROM comments WHERE card_id = c.id) END)::integer AS size
 FROM cards c
 CROSS JOIN LATERAL (
     SELECT column_id, position FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1
@@ -65,6 +66,11 @@ FROM unnest(@ids::bigint[]) WITH ORDINALITY AS wanted (id, n)
 JOIN comments m ON m.id = wanted.id
 LEFT JOIN users u ON u.id = m.author_id
 ORDER BY wanted.n;
+
+-- name: ExportCommentsOfCards :many
+SELECT m.card_id, m.body, m.created_at, coalesce(u.name, m.author_name, '')::text AS author_name
+FROM comments m LEFT JOIN users u ON u.id = m.author_id
+WHERE m.card_id = ANY (@ids::bigint[]) ORDER BY m.created_at, m.id;
 
 -- name: ExportListNotes :many
 SELECT id, octet_length(body)::integer AS size FROM notes WHERE board_id = @board_id ORDER BY id;

@@ -11,7 +11,7 @@ import (
 
 // ImportSummary says what a file brings. Its counts include what is archived.
 type ImportSummary struct {
-	Format   string   `json:"format" enum:"laneway,trello,jira,linear,stages,spreadsheet"`
+	Format   string   `json:"format" enum:"laneway,trello,jira,linear,asana,clickup,monday,notion,planner,github,azure,pivotal,plane,todoist,ticktick,kanboard,stages,spreadsheet" doc:"The tool that the file was recognized as coming from"`
 	Columns  int      `json:"columns" example:"6" doc:"Archived ones too"`
 	Cards    int      `json:"cards" example:"69" doc:"Archived ones too"`
 	Comments int      `json:"comments" example:"45"`

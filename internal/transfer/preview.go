@@ -18,14 +18,15 @@ type ImportPreview struct {
 	Name       string         `json:"name" example:"Website" doc:"Empty if the file has none"`
 	TimeZone   string         `json:"time_zone" example:"UTC"`
 	DateOrder  string         `json:"date_order,omitempty" enum:"dmy,mdy,ymd,ambiguous" doc:"Only if the file has dates such as 01/02/2024"`
-	Fields     []ImportField  `json:"fields" doc:"Those of a CSV file"`
+	Fields     []ImportField  `json:"fields" doc:"Those of a CSV file or a workbook"`
 	NewColumns []ImportColumn `json:"new_columns"`
 	Obstacle   string         `json:"obstacle,omitempty" doc:"Why the import would be refused. Other fields or another date order may mend it."`
 }
 
 type ImportField struct {
 	Header  string `json:"header" example:"Summary"`
-	Role    string `json:"role" enum:"title,status,kind,key,id,parent,description,labels,assignee,creator,priority,estimate,blocked,comment,link,start,due,created,started,finished,updated,archived,stage,gaps,undated,text,ignore"`
+	Role    string `json:"role" enum:"title,status,kind,outcome,key,id,parent,level,rank,board,description,labels,assignee,account,creator,priority,estimate,blocked,blocked_by,blocks,related,duplicate_of,duplicated_by,comment,task,task_done,link,start,due,zone,created,created_in,started,started_in,finished,updated,archived,stage,gaps,undated,field,text,ignore"`
+	Type    string `json:"type,omitempty" enum:"text,number,date,checkbox,select,multi_select,url" doc:"Of the custom field that it becomes"`
 	Example string `json:"example" doc:"Its first value. Empty if it has none."`
 }
 
@@ -67,7 +68,7 @@ func (i Importer) Preview(ctx context.Context, owner int64, source io.Reader, op
 			if at := slices.IndexFunc(preview.Fields, func(f ImportField) bool { return f.Header == field.Header }); at >= 0 {
 				preview.Fields[at].Example = cmp.Or(preview.Fields[at].Example, field.Example)
 			} else {
-				preview.Fields = append(preview.Fields, ImportField{Header: field.Header, Role: string(field.Role), Example: field.Example})
+				preview.Fields = append(preview.Fields, ImportField{Header: field.Header, Role: string(field.Role), Type: field.Type, Example: field.Example})
 			}
 		}
 	}

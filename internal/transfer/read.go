@@ -32,7 +32,7 @@ type parsed struct {
 	format string
 	name   string // empty if neither the file nor the options give one
 	board  *draft.Board
-	layout *sheet.Layout // of a CSV file
+	layout *sheet.Layout // of a table
 
 	archive *archive.Reader // that the board came in, or nil
 	present []int           // indexes of the board's attachments that are in the archive
@@ -42,13 +42,12 @@ type parsed struct {
 var errTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_large",
 	"The file is larger than 200 MB, which is the most that can be imported. Only a board's archive, sent as application/zip, may be larger.")
 
-// read consumes the whole file, unless it fails.
-func read(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, options Options) (file parsed, err error) {
+// A parser reads one kind of file. The zone of its choices is nil if none was chosen.
+type parser func(draft.Choices) (parsed, error)
+
+// read makes a draft that the database will take.
+func read(ctx context.Context, db *postgres.DB, owner int64, options Options, parse parser) (file parsed, err error) {
 	choices, err := options.choices(ctx, db)
-	if err != nil {
-		return file, err
-	}
-	decoder, err := options.decoder()
 	if err != nil {
 		return file, err
 	}
@@ -58,8 +57,7 @@ func read(ctx context.Context, db *postgres.DB, owner int64, source io.Reader, o
 	}
 	choices.Importer = draft.Importer{ID: owner, Name: importer.Name, Email: importer.Email}
 
-	source = http.MaxBytesReader(nil, io.NopCloser(source), draft.MaxFileBytes)
-	if file, err = parse(bufio.NewReader(transform.NewReader(source, decoder)), choices); err != nil {
+	if file, err = parse(choices); err != nil {
 		return file, explain(err)
 	}
 	if file.format == native.Format && choices.Zone == nil { // the file's own
@@ -83,8 +81,20 @@ var (
 	startsAsPage   = regexp.MustCompile(`(?i)^\s*<(!doctype|html|\?xml|rss)`)
 )
 
-// parse tells the formats apart by how they start.
-func parse(text *bufio.Reader, choices draft.Choices) (file parsed, err error) {
+// text parses JSON or CSV. It consumes the whole file, unless it fails.
+func text(source io.Reader, options Options) parser {
+	return func(choices draft.Choices) (parsed, error) {
+		decoder, err := options.decoder()
+		if err != nil {
+			return parsed{}, err
+		}
+		limited := http.MaxBytesReader(nil, io.NopCloser(source), draft.MaxFileBytes)
+		return parseText(bufio.NewReader(transform.NewReader(limited, decoder)), choices)
+	}
+}
+
+// parseText tells the formats apart by how they start.
+func parseText(text *bufio.Reader, choices draft.Choices) (file parsed, err error) {
 	head, err := text.Peek(text.Size()) // the reader gives any error again
 	switch {
 	case len(bytes.TrimSpace(head)) == 0 && errors.Is(err, io.EOF):
@@ -107,8 +117,13 @@ func parse(text *bufio.Reader, choices draft.Choices) (file parsed, err error) {
 
 	// Decoding can make text longer, so the limit applies again.
 	table := http.MaxBytesReader(nil, io.NopCloser(text), draft.MaxFileBytes)
-	if file.board, file.layout, err = sheet.Read(table, choices); file.layout != nil {
-		file.format = file.layout.Format
+	return fromTable(sheet.Read(table, choices))
+}
+
+func fromTable(board *draft.Board, layout *sheet.Layout, err error) (parsed, error) {
+	file := parsed{board: board, layout: layout}
+	if layout != nil {
+		file.format = layout.Format
 	}
 	return file, err
 }

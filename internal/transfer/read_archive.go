@@ -14,6 +14,7 @@ import (
 	"example.com/laneway/internal/tempfile"
 	"example.com/laneway/internal/transfer/archive"
 	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/xlsx"
 )
 
 var errUnpacksTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_large",
@@ -23,7 +24,10 @@ var errUnpacksTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_l
 func (i Importer) open(ctx context.Context, owner int64, source io.Reader, options Options) (file parsed, err error) {
 	buffered := bufio.NewReader(source)
 	if start, _ := buffered.Peek(len(archive.Signature)); string(start) != archive.Signature { // the reader gives any error again
-		if file, err = read(ctx, i.DB, owner, buffered, options); err != nil {
+		if err := refuseUnread(buffered); err != nil {
+			return file, explain(err)
+		}
+		if file, err = read(ctx, i.DB, owner, options, text(buffered, options)); err != nil {
 			return file, err
 		}
 		err = i.fitAttachments(ctx, &file)
@@ -54,18 +58,26 @@ func (file parsed) close() {
 }
 
 func (i Importer) readArchive(ctx context.Context, owner int64, whole *io.SectionReader, options Options) (parsed, error) {
-	zip, err := archive.Open(whole)
-	if errors.Is(err, archive.ErrTooLarge) || err == nil && zip.BoardSize() > draft.MaxFileBytes {
+	entries, err := archive.List(whole)
+	if errors.Is(err, archive.ErrTooLarge) {
 		return parsed{}, errUnpacksTooLarge
 	} else if err != nil {
 		return parsed{}, err
+	} else if xlsx.Is(entries) {
+		return read(ctx, i.DB, owner, options, workbook(whole, entries))
+	}
+	zip, err := archive.Open(entries)
+	if err != nil {
+		return parsed{}, err
+	} else if zip.BoardSize() > draft.MaxFileBytes {
+		return parsed{}, errUnpacksTooLarge
 	}
 	board, err := zip.Board()
 	if err != nil {
 		return parsed{}, err
 	}
 	defer board.Close()
-	file, err := read(ctx, i.DB, owner, board, options)
+	file, err := read(ctx, i.DB, owner, options, text(board, options))
 	if err != nil {
 		return file, err
 	}

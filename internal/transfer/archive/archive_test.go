@@ -24,7 +24,11 @@ func FuzzOpen(f *testing.F) {
 	f.Add(seed.Bytes())
 
 	f.Fuzz(func(t *testing.T, file []byte) {
-		reader, err := archive.Open(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))))
+		var reader *archive.Reader
+		entries, err := archive.List(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))))
+		if err == nil {
+			reader, err = archive.Open(entries)
+		}
 		var size int64
 		if err == nil && !reader.Has(1, 4) {
 			return

@@ -25,8 +25,8 @@ var (
 	ErrTooLarge = errors.New("the archive holds too much")
 
 	errDamaged = draft.Unreadable("The file is a workbook or a zip archive, and is damaged or cut short. Export it again.")
-	errNoBoard = draft.Unreadable("The file is a workbook, or a zip archive that is not a Laneway board. " +
-		"Save the sheet as CSV, or unzip the archive, and import that.")
+	errNoBoard = draft.Unreadable("The file is a zip archive that is not a Laneway board, or a document such as .ods or .numbers. " +
+		"Unzip the archive, or save the sheet as .xlsx or CSV, and import that.")
 )
 
 // A Reader is an open archive. Entries' names are only compared, and never become paths on a disk.
@@ -47,8 +47,8 @@ func Is(file io.ReaderAt) bool {
 	return err == nil && string(start) == Signature
 }
 
-// Open unpacks nothing. It goes by the sizes that entries declare, and reading one fails if it has more.
-func Open(file *io.SectionReader) (*Reader, error) {
+// List unpacks nothing. It goes by the sizes that entries declare, and reading one fails if it has more.
+func List(file *io.SectionReader) ([]*zip.File, error) {
 	directory := &budgetedReader{file, maxDirectoryBytes}
 	archive, err := zip.NewReader(directory, file.Size())
 	if errors.Is(err, ErrTooLarge) {
@@ -58,13 +58,21 @@ func Open(file *io.SectionReader) (*Reader, error) {
 	}
 	directory.left = -1
 
-	r, room := &Reader{files: map[fileKey]*zip.File{}}, uint64(file.Size())+maxGrowth
+	room := uint64(file.Size()) + maxGrowth
 	for _, entry := range archive.File {
 		if entry.UncompressedSize64 > room {
 			return nil, ErrTooLarge
 		}
 		room -= entry.UncompressedSize64
 		entry.Name = strings.ReplaceAll(entry.Name, `\`, "/") // as some tools for Windows write it
+	}
+	return archive.File, nil
+}
+
+// Open finds a board among the entries that List gave.
+func Open(entries []*zip.File) (*Reader, error) {
+	r := &Reader{files: map[fileKey]*zip.File{}}
+	for _, entry := range entries {
 		// Packed again, the board may be inside a folder.
 		if path.Base(entry.Name) == boardEntry && (r.board == nil || len(entry.Name) < len(r.board.Name)) {
 			r.board = entry
@@ -74,7 +82,7 @@ func Open(file *io.SectionReader) (*Reader, error) {
 		return nil, errNoBoard
 	}
 	files := strings.TrimSuffix(r.board.Name, boardEntry) + filesFolder
-	for _, entry := range archive.File {
+	for _, entry := range entries {
 		rest, isFile := strings.CutPrefix(entry.Name, files)
 		folder, _, _ := strings.Cut(rest, "/")
 		if place, err := strconv.Atoi(folder); isFile && err == nil {

@@ -28,12 +28,12 @@ type Board struct {
 	Notes       []Document
 	Canvases    []Document
 	Attachments []Attachment
-	Emails map[string]string // of people, by name
+	Emails      map[string]string // of people, by name
 	Warnings    Warnings
 	// FittedLabels is where each of the file's labels is in Labels, once Fit has merged those of one name.
 	FittedLabels []int
 
-	overflow overflow
+	overflow   overflow
 	fieldIndex fieldIndex
 }
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/sheet"
 )
@@ -33,7 +34,8 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 	if _, err := io.WriteString(to, "\ufeff"); err != nil { // without which Excel does not read UTF-8
 		return err
 	}
-	return b.writeTable(ctx, to, slices.Concat(sheet.ExportHeader, b.fieldHeaders()), func(card dbgen.ExportCardsRow) []string {
+	return writeTable(ctx, b, to, slices.Concat(sheet.ExportHeader, b.fieldHeaders()), b.fetchRows, func(row tableRow) []string {
+		card := row.ExportCardsRow
 		column, outcome := b.columns[b.columnPlaces[card.ColumnID]-1], outcomeOf[card.ID]
 		var estimate, blocked, parent string
 		if card.Fields.Estimate != nil {
@@ -50,6 +52,11 @@ func (b *Board) CSV(ctx context.Context, to io.Writer) error {
 			sheet.JoinList(b.labelNames(card)), sheet.JoinList(b.assigneeNames(card)), orEmpty(card.Fields.DueDate), estimate, blocked, parent,
 			instant(&card.CreatedAt), instant(&outcome.StartedAt), instant(&outcome.FinishedAt), instant(card.ArchivedAt),
 			orEmpty(card.Fields.Priority), orEmpty(card.Fields.StartDate),
+			b.enteredAt(row, card.CreatedAt), b.enteredAt(row, outcome.StartedAt),
+			sheet.JoinList(row.links["blocked_by"]), sheet.JoinList(row.links["related"]), sheet.JoinList(row.links["duplicate_of"]),
+			sheet.JoinComments(api.Map(row.comments, func(c dbgen.ExportCommentsOfCardsRow) sheet.ExportedComment {
+				return sheet.ExportedComment{By: c.AuthorName, Date: instant(&c.CreatedAt), Text: c.Body}
+			})...),
 		}, b.fieldCells(card)...)
 	})
 }
@@ -71,7 +78,9 @@ func (b *Board) outcomes(ctx context.Context) (map[int64]dbgen.ExportOutcomesRow
 }
 
 // writeTable leaves out a card whose row is nil.
-func (b *Board) writeTable(ctx context.Context, to io.Writer, header []string, rowOf func(dbgen.ExportCardsRow) []string) error {
+func writeTable[Card any](
+	ctx context.Context, b *Board, to io.Writer, header []string, fetch func(context.Context, []int64) ([]Card, error), rowOf func(Card) []string,
+) error {
 	table := csv.NewWriter(to)
 	write := func(cells []string) error {
 		if cells == nil {
@@ -84,7 +93,7 @@ func (b *Board) writeTable(ctx context.Context, to io.Writer, header []string, r
 	}
 	err := write(slices.Clone(header))
 	if err == nil {
-		err = eachRow(ctx, b.cards, b.q.ExportCards, func(card dbgen.ExportCardsRow) error { return write(rowOf(card)) })
+		err = eachRow(ctx, b.cards, fetch, func(card Card) error { return write(rowOf(card)) })
 	}
 	table.Flush()
 	return cmp.Or(err, table.Error())

@@ -29,7 +29,8 @@ func (b *Board) Stages(ctx context.Context, to io.Writer) error {
 		names[i] = stage.ColumnName
 	}
 	datesOf := places(dates, func(d dbgen.ExportStageDatesRow) int64 { return d.CardID })
-	return b.writeTable(ctx, to, slices.Concat(sheet.StagesHeader(names), sheet.UnknownsHeader), func(card dbgen.ExportCardsRow) []string {
+	header := slices.Concat(sheet.StagesHeader(names), sheet.UnknownsHeader)
+	return writeTable(ctx, b, to, header, b.q.ExportCards, func(card dbgen.ExportCardsRow) []string {
 		if datesOf[card.ID] == 0 {
 			return nil
 		}

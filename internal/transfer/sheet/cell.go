@@ -72,7 +72,7 @@ func parseDecimal(cell string) (float64, bool) {
 
 var (
 	longFraction = regexp.MustCompile(`^(0[.,]\d+|\d{4,}[.,]\d+|\d+[.,]\d{4,})$`) // which no thousands separator could be
-	code         = regexp.MustCompile(`^\+|^0\d|^\d{16}`)                          // a telephone number or an id, whose digits all matter
+	code         = regexp.MustCompile(`^\+|^0\d|^\d{16}`)                         // a telephone number or an id, whose digits all matter
 )
 
 // parseNumber reads a custom field's value, which can be negative, and have more decimals.

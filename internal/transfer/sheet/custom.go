@@ -21,7 +21,7 @@ type valueCensus struct {
 
 	values, numbers, flags, dates, addresses int
 	longest                                  int
-	hasLines, several, bracketed, ambiguous bool
+	hasLines, several, bracketed, ambiguous  bool
 	dateOrders                               []string
 	cells, items                             map[string]bool // the distinct ones, up to a limit; items are those of lists
 }

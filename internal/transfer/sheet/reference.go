@@ -135,22 +135,10 @@ func (c *converter) link(card int, link namedLink, index cardIndex) (lost []stri
 		names = c.splitList(link.names)
 	}
 	for _, name := range names {
-		other, found := index.find(name)
-		if !found {
+		if other, found := index.find(name); found { // these roles are named as the kinds of link are
+			c.board.Cards[card].Links = append(c.board.Cards[card].Links, draft.Link{Kind: draft.LinkKind(link.role), Other: &other})
+		} else {
 			lost = append(lost, name)
-			continue
-		}
-		switch link.role {
-		case BlockedBy:
-			c.board.Link(card, "blocked_by", other)
-		case Blocks:
-			c.board.Link(other, "blocked_by", card)
-		case DuplicateOf:
-			c.board.Link(card, "duplicate_of", other)
-		case DuplicatedBy:
-			c.board.Link(other, "duplicate_of", card)
-		default:
-			c.board.Link(card, "related", other)
 		}
 	}
 	return lost

@@ -21,7 +21,7 @@ type record struct {
 	createdIn, startedIn *int   // if the file says
 	outcome              string // a kind, if the file marks the work apart from its status
 	reason               string // why it was dropped
-	canceled bool // its finish date is that of being dropped
+	canceled             bool   // its finish date is that of being dropped
 
 	created, started, finished, updated, archived moment
 	stages                                        []moment

@@ -229,6 +229,9 @@ func FuzzRead(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(string(jira))
+	for _, file := range toolFiles {
+		f.Add(file.text)
+	}
 	f.Add("ID;Name;New;Build;Done\nA-1;'=x;1/2/26;;13/2/26 9:00 +01\n")
 	f.Add("Title\tStatus\tStarted\tCompleted\tArchived\tParent\tTags\nA\tDone\t46072\t2026-03-01\tyes\tA\t\"a, b\"\n")
 	f.Fuzz(func(t *testing.T, text string) {

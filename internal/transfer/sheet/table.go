@@ -102,7 +102,9 @@ func (t *table) findHeader() (score int, err error) {
 	if errors.Is(err, errEnough) {
 		err = nil
 	}
-	found := slices.IndexFunc(head, func(r row) bool { return r.filled() > 1 && recognize(r.cells) != spreadsheet || r.names(Title) && r.names(Status) })
+	found := slices.IndexFunc(head, func(r row) bool {
+		return r.filled() > 1 && recognize(r.cells) != spreadsheet || r.names(Title) && r.names(Status)
+	})
 	couldHead := func(r row) bool { return r.filled() >= max(2, widest/2+1) && !slices.ContainsFunc(r.cells, isDate) }
 	if found < 0 {
 		found = slices.IndexFunc(head, func(r row) bool { return couldHead(r) && plain(r.cell(0)) == "id" })

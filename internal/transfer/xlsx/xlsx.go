@@ -2,6 +2,8 @@
 package xlsx
 
 import (
+	"archive/zip"
+	"errors"
 	"io"
 	"regexp"
 	"slices"
@@ -13,35 +15,58 @@ import (
 )
 
 const (
-	// MaxUnpackedBytes bounds a whole workbook.
-	MaxUnpackedBytes = 400 << 20
-	// MaxHeldBytes bounds what is not cells, such as styles and pictures, since that is held in memory.
-	MaxHeldBytes = 32 << 20
+	maxBytes         = 50 << 20
+	maxUnpackedBytes = 400 << 20
+	// What is not cells, such as styles and pictures, is held in memory.
+	maxHeldBytes = 32 << 20
 	// Larger sheets and tables of strings are read from the disk.
 	maxSheetInMemory = 4 << 20
 	maxSheets        = 30
 )
 
-// Streams reports whether an entry of the zip is read a row at a time.
-func Streams(entry string, size int64) bool {
-	return size > maxSheetInMemory && (strings.HasPrefix(entry, "xl/worksheets/sheet") || entry == "xl/sharedStrings.xml")
+// ErrTooLarge means that the workbook is past a limit, packed or unpacked.
+var ErrTooLarge = errors.New("the workbook is too large")
+
+// Is takes the entries of a zip archive.
+func Is(entries []*zip.File) bool {
+	return slices.ContainsFunc(entries, func(entry *zip.File) bool { return entry.Name == "xl/workbook.xml" })
+}
+
+func fits(entries []*zip.File) bool {
+	var held, all uint64
+	for _, entry := range entries {
+		size := min(entry.UncompressedSize64, maxUnpackedBytes+1)
+		if all += size; size <= maxSheetInMemory || !strings.HasPrefix(entry.Name, "xl/worksheets/sheet") && entry.Name != "xl/sharedStrings.xml" {
+			held += size
+		}
+	}
+	return held <= maxHeldBytes && all <= maxUnpackedBytes
 }
 
 var errDamaged = draft.Unreadable("The workbook is damaged. Open it in a spreadsheet program, and save it again as .xlsx or CSV.")
 
 type Workbook struct{ file *excelize.File }
 
-// Open takes a file whose sizes have been checked.
-func Open(source io.Reader) (book Workbook, err error) {
+// Open unpacks nothing until it has checked the sizes that the entries declare. Reading one fails if it has more.
+func Open(source *io.SectionReader, entries []*zip.File) (book Workbook, err error) {
+	if source.Size() > maxBytes || !fits(entries) {
+		return book, ErrTooLarge
+	}
 	defer explainPanic(&err)
-	book.file, err = excelize.OpenReader(source, excelize.Options{UnzipSizeLimit: MaxUnpackedBytes, UnzipXMLSizeLimit: maxSheetInMemory})
+	book.file, err = excelize.OpenReader(io.NewSectionReader(source, 0, source.Size()),
+		excelize.Options{UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxSheetInMemory})
 	if err != nil {
 		return book, errDamaged
 	}
 	return book, book.plainFormats()
 }
 
-func (w Workbook) Close() { _ = w.file.Close() } // it only removes temporary files
+// Close removes temporary files. It is needed even after an error.
+func (w Workbook) Close() {
+	if w.file != nil {
+		_ = w.file.Close()
+	}
+}
 
 // explainPanic is needed since the library indexes by numbers that it finds in the file.
 func explainPanic(err *error) {
@@ -51,7 +76,7 @@ func explainPanic(err *error) {
 }
 
 const (
-	textFormat = 49
+	noFormat   = -1
 	dateFormat = "yyyy-mm-dd hh:mm:ss"
 	clockOnly  = 21 // h:mm:ss
 )
@@ -83,7 +108,7 @@ func (w Workbook) plainFormats() error {
 		case strings.Contains(code, "h:m") || !isCustom && id >= 18 && id <= 21:
 			id = clockOnly
 		case id != 9 && id != 10: // percentages keep their sign
-			id = textFormat
+			id = noFormat
 		}
 		styles[i].NumFmtID = &id
 	}

@@ -1,0 +1,65 @@
+package xlsx_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+
+	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/xlsx"
+)
+
+// The fuzzer changes a sheet's XML, since changes to the packed bytes would only fail its checksum.
+func FuzzRows(f *testing.F) {
+	empty, err := excelize.NewFile().WriteToBuffer()
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(`<row r="1"><c r="A1" t="inlineStr"><is><t>Title</t></is></c><c r="C1" s="1"><v>46072.5</v></c></row>`)
+	f.Add(`<row r="2"><c r="B2" t="s" s="-7"><v>-1</v></c></row>`)
+
+	f.Fuzz(func(t *testing.T, rows string) {
+		file := withSheet(t, empty.Bytes(), "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
+		book, err := xlsx.Open(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), entriesOf(t, file))
+		defer book.Close()
+		if err == nil {
+			err = book.Rows("Sheet1", func([]string) error { return nil })
+		}
+		if _, explained := errors.AsType[draft.UnreadableError](err); err != nil && !explained {
+			t.Fatal(err)
+		}
+	})
+}
+
+func entriesOf(t *testing.T, file []byte) []*zip.File {
+	t.Helper()
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive.File
+}
+
+func withSheet(t *testing.T, book []byte, sheet string) []byte {
+	t.Helper()
+	const name = "xl/worksheets/sheet1.xml"
+	var file bytes.Buffer
+	packer := zip.NewWriter(&file)
+	to, err := packer.Create(name)
+	if err == nil {
+		_, err = io.WriteString(to, sheet)
+	}
+	for _, entry := range entriesOf(t, book) {
+		if err == nil && entry.Name != name {
+			err = packer.Copy(entry)
+		}
+	}
+	if err := errors.Join(err, packer.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
