@@ -124,3 +124,6 @@ SELECT card_id::bigint, array_agg(stage ORDER BY stage)::integer[] AS stages, ar
 FROM analytics.stage_dates
 WHERE board_id = @board_id::bigint AND state NOT IN ('dropped', 'withdrawn') AND NOT (skipped AND history_missing)
 GROUP BY card_id;
+
+-- name: ExportViewCardIDs :one
+SELECT board_card_ids(@board_id, @user_id, @filter, @sort, NULL, NULL, @most)::bigint[];

@@ -315,6 +315,44 @@ func (q *Queries) ExportComments(ctx context.Context, ids []int64) ([]ExportComm
 	return items, nil
 }
 
+const exportCommentsOfCards = `-- name: ExportCommentsOfCards :many
+SELECT m.card_id, m.body, m.created_at, coalesce(u.name, m.author_name, '')::text AS author_name
+FROM comments m LEFT JOIN users u ON u.id = m.author_id
+WHERE m.card_id = ANY ($1::bigint[]) ORDER BY m.created_at, m.id
+`
+
+type ExportCommentsOfCardsRow struct {
+	CardID     int64
+	Body       string
+	CreatedAt  time.Time
+	AuthorName string
+}
+
+func (q *Queries) ExportCommentsOfCards(ctx context.Context, ids []int64) ([]ExportCommentsOfCardsRow, error) {
+	rows, err := q.db.Query(ctx, exportCommentsOfCards, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ExportCommentsOfCardsRow{}
+	for rows.Next() {
+		var i ExportCommentsOfCardsRow
+		if err := rows.Scan(
+			&i.CardID,
+			&i.Body,
+			&i.CreatedAt,
+			&i.AuthorName,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const exportLabels = `-- name: ExportLabels :many
 SELECT id, name, color FROM labels WHERE board_id = $1 ORDER BY id
 `
@@ -375,7 +413,8 @@ func (q *Queries) ExportListCanvases(ctx context.Context, boardID int64) ([]Expo
 }
 
 const exportListCards = `-- name: ExportListCards :many
-SELECT c.id, c.number, octet_length(c.description)::integer AS size
+SELECT c.id, c.number, least(1e9, octet_length(c.description) + CASE WHEN c.comment_count = 0 THEN 0 ELSE (
+           SELECT sum(octet_length(body)) FROM comments WHERE card_id = c.id) END)::integer AS size
 FROM cards c
 CROSS JOIN LATERAL (
     SELECT column_id, position FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1
@@ -745,6 +784,31 @@ func (q *Queries) ExportStages(ctx context.Context, boardID int64) ([]ExportStag
 		return nil, err
 	}
 	return items, nil
+}
+
+const exportViewCardIDs = `-- name: ExportViewCardIDs :one
+SELECT board_card_ids($1, $2, $3, $4, NULL, NULL, $5)::bigint[]
+`
+
+type ExportViewCardIDsParams struct {
+	BoardID int64
+	UserID  int64
+	Filter  []byte
+	Sort    string
+	Most    int32
+}
+
+func (q *Queries) ExportViewCardIDs(ctx context.Context, arg ExportViewCardIDsParams) ([]int64, error) {
+	row := q.db.QueryRow(ctx, exportViewCardIDs,
+		arg.BoardID,
+		arg.UserID,
+		arg.Filter,
+		arg.Sort,
+		arg.Most,
+	)
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const exportVisits = `-- name: ExportVisits :many

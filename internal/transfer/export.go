@@ -21,10 +21,14 @@ import (
 
 type exportInput struct {
 	api.Raw
+	api.Filter
 
-	ID     int64  `path:"id"`
-	Format string `query:"format" enum:"json,zip,csv,stages" default:"json"`
+	ID     int64    `path:"id"`
+	Format string   `query:"format" enum:"json,zip,csv,stages" default:"json"`
+	Sort   api.Sort `query:"sort" doc:"With this or a filter, csv and stages have only the cards that the board shows, and none that is archived"`
 }
+
+func (in *exportInput) isView() bool { return in.Sort != "" || string(api.JSON(in.Filter)) != "{}" }
 
 var exportFormats = map[string]struct {
 	contentType, ending string
@@ -57,6 +61,9 @@ func (h handlers) export(ctx context.Context, in *exportInput) (*huma.StreamResp
 	if err := api.RefuseGuest(ctx, h.db.Queries, "export boards"); err != nil {
 		return nil, err
 	}
+	if in.isView() && (in.Format == "json" || in.Format == "zip") {
+		return nil, api.Invalid("A filter or a sort goes with the format csv or stages. The others hold the whole board.")
+	}
 	var err error
 	reply := in.Download(longestTransfer)
 	if in.Format == "zip" {
@@ -88,6 +95,9 @@ func (h handlers) writeExport(ctx context.Context, in *exportInput, file io.Writ
 			return nil, err
 		}
 		board, err := export.Open(ctx, q, in.ID, api.UserID(ctx))
+		if err == nil && in.isView() {
+			err = board.KeepView(ctx, in.Filter, in.Sort)
+		}
 		if err != nil {
 			return nil, err
 		}

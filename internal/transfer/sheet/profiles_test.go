@@ -62,7 +62,7 @@ var toolFiles = []struct {
 Oil the chain,BIKE-4,104,Bug,Done,Done,Highest,Done,15/Apr/26 9:00 AM,0,S1,S2,BIKE-9,0|i3:,
 Gild the bell,BIKE-9,109,Task,Done,Done,Low,Won't Do,16/Apr/26 9:00 AM,0,S2,,,0|i1:,"Open C:\dir\*.txt
 Wait"`, []string{
-		"9 | Gild the bell | in Won't Do/dropped | !low | Issue Type=Task | Sprint=[S2] | text ### Steps\n\nOpen `C:\\dir\\*.txt`\\\nWait",
+		"9 | Gild the bell | in Won't Do/dropped | !low | Issue Type=Task | Sprint=[S2] | text ### Steps\n\nOpen `C:\\dir\\*.txt`  \nWait",
 		"4 | Oil the chain | in Done/done | on 04-15 | !urgent | blocks Gild the bell | Issue Type=Bug | Sprint=[S1 S2]",
 	}},
 	{"jira", `Zusammenfassung,Vorgangsschlüssel,Vorgangs-ID,Status,Priorität,Bearbeiter,Erstellt,Fälligkeitsdatum
@@ -198,7 +198,7 @@ func TestEachToolsTableIsRecognizedAndRead(t *testing.T) {
 }
 
 func TestNoCardGainsAVisitToAWaitingColumn(t *testing.T) {
-	got := outline("Title,Status,Created,Completed\nA,Backlog,2026-03-01,\nB,Ready,2026-03-01,\nC,Done,2026-03-01,2026-03-05")
+	got := histories("Title,Status,Created,Completed\nA,Backlog,2026-03-01,\nB,Ready,2026-03-01,\nC,Done,2026-03-01,2026-03-05")
 	if want := "A >Backlog 03-01; B >Ready 03-01; C >?Done 03-05"; got != want {
 		t.Errorf("got %s", got)
 	}

@@ -16,8 +16,8 @@ import (
 
 var choices = draft.Choices{Zone: time.UTC, Now: time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)}
 
-// outline gives each card's title, estimate and visits, or the error.
-func outline(text string) string {
+// histories gives each card's title, estimate and visits, or the error.
+func histories(text string) string {
 	board, _, err := Read(strings.NewReader(text), choices)
 	if err != nil {
 		return err.Error()
@@ -60,7 +60,7 @@ func TestFileAsPeopleSaveItGivesTheSameBoard(t *testing.T) {
 		"month first":       with("2026-03-02", "3/2/26", "2026-03-14", "3/14/26"),
 		"French":            with("Title", "Résumé", "Status", "État", "Created", "Création", "2026-03-02", "02/mars/26 7:31 PM"),
 	} {
-		if got := outline(text); got != want {
+		if got := histories(text); got != want {
 			t.Errorf("%s gave %s", name, got)
 		}
 	}
@@ -78,7 +78,7 @@ func TestHistoryIsWhatTheDatesVouchFor(t *testing.T) {
 		"Done,2026-03-01,2026-03-02,":                 ">Todo 03-01 >?In Progress 03-02 >?Done 06-01",
 		"Done,,,":                                     ">?Done 06-01",
 	} {
-		if got := outline(header + "Card," + row); got != "First >Todo 01-01; Card "+want {
+		if got := histories(header + "Card," + row); got != "First >Todo 01-01; Card "+want {
 			t.Errorf("%s gave %s", row, got)
 		}
 	}
@@ -93,7 +93,7 @@ func TestStagesAreToldFromAttributes(t *testing.T) {
 		"Title,From,Until\nTea,2026-03-01,2026-03-02":                        "No field of the header on line 1 looks like the status",
 		"Title,Cost,Budget\nTea,30000,40000":                                 "No field of the header on line 1 looks like the status",
 	} {
-		if got := outline(text); !strings.HasPrefix(got, want) {
+		if got := histories(text); !strings.HasPrefix(got, want) {
 			t.Errorf("%q gave %s", text, got)
 		}
 	}
@@ -121,7 +121,7 @@ func TestWorkflowEndsWhereTheAttributesBegin(t *testing.T) {
 		"ID,Name,Open,Labels,Assignees\n1,Tea,2026-03-01,,":                        "Tea >Open 03-01",
 		"ID,Name,Story,Due,Out,Labels,Assignees\n1,Tea,2026-03-01,2026-03-02,,,":   "Tea >Story 03-01 >Due 03-02",
 	} {
-		if got := outline(text); got != want && !strings.HasPrefix(got, want+". ") {
+		if got := histories(text); got != want && !strings.HasPrefix(got, want+". ") {
 			t.Errorf("%q gave %s", text, got)
 		}
 	}
@@ -181,7 +181,7 @@ func TestRefusalNamesTheCauseAndTheLine(t *testing.T) {
 		"Title,Status\n" + strings.Repeat("A,B\n", draft.MaxCards+1): "more than 250000 rows",
 		"Title,Status" + strings.Repeat(",x", maxFields):             "more than 5000 cells",
 	} {
-		if got := outline(text); !strings.Contains(got, want) {
+		if got := histories(text); !strings.Contains(got, want) {
 			t.Errorf("%.60q gave %.200q, want %q", text, got, want)
 		}
 	}
@@ -277,7 +277,7 @@ func TestRowsReadTheSameHoweverTheyArrive(t *testing.T) {
 			t.Fatalf("the rows were misread: %v", err)
 		}
 	}
-	if got := outline(text + ",,extra"); !strings.HasPrefix(got, "Line 49005 has 4 cells") {
+	if got := histories(text + ",,extra"); !strings.HasPrefix(got, "Line 49005 has 4 cells") {
 		t.Errorf("got %.100s", got)
 	}
 }
