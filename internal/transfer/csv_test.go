@@ -29,8 +29,8 @@ func TestJiraExportBecomesABoard(t *testing.T) {
 	paid, invoice, epic := owner.Card(search(owner, "SHOP-10")[0].ID), search(owner, "SHOP-11")[0], search(owner, "SHOP-1")[0]
 	testkit.Equal(t, "fields", fmt.Sprintln(paid.Number, *paid.OldKey, *paid.DueDate, *paid.Estimate, len(paid.LabelIDs), paid.CommentCount, paid.CreatedAt),
 		"10 SHOP-10 2026-03-10 5 2 2 2026-03-02 14:27:00 +0000 UTC\n")
-	testkit.Equal(t, "description", paid.Description, "## Goal\n\nTake **cards**, as [the guide](<https://example.com/guide>) says.\n\n"+
-		"### Fields\n\n- Work type: Story")
+	testkit.Equal(t, "description", paid.Description, "## Goal\n\nTake **cards**, as [the guide](<https://example.com/guide>) says.")
+	testkit.Equal(t, "a custom field", fmt.Sprintln(board.Fields[0].Name, board.Fields[0].Type, len(paid.Fields)), "Work type select 1\n")
 	testkit.Equal(t, "assignees", fmt.Sprint(paid.AssigneeIDs, invoice.OldAssignees), fmt.Sprint([]int64{owner.ID}, []string{"Reviewer"}))
 	testkit.Equal(t, "parents, by id and by key", []int64{*paid.ParentID, *invoice.ParentID}, []int64{epic.ID, epic.ID})
 	testkit.Equal(t, "progress", epic.Progress, 50)
@@ -38,7 +38,7 @@ func TestJiraExportBecomesABoard(t *testing.T) {
 		func(c card.Comment) string { return c.AuthorName + ": " + c.Body }), []string{": No date here", "Writer: Ask @Writer; then ship"})
 	testkit.Equal(t, "a lead time, and no cycle time",
 		testkit.Value[string](app.SQL, "SELECT format('%s/%s', lead_days, cycle_days) FROM analytics.cycle_times"), "4/")
-	checkWarnings(t, report.Warnings, "only named in the description. (1 row: line 6)", "no cycle time", "kept as text, in the description: “Work type”")
+	checkWarnings(t, report.Warnings, "only named in the description. (1 row: line 6)", "no cycle time")
 }
 
 func TestEachOldKeyFindsItsCardFirst(t *testing.T) {

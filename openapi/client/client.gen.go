@@ -1051,47 +1051,73 @@ func (e ImportColumnKind) Valid() bool {
 
 // Defines values for ImportFieldRole.
 const (
-	ImportFieldRoleArchived    ImportFieldRole = "archived"
-	ImportFieldRoleAssignee    ImportFieldRole = "assignee"
-	ImportFieldRoleBlocked     ImportFieldRole = "blocked"
-	ImportFieldRoleComment     ImportFieldRole = "comment"
-	ImportFieldRoleCreated     ImportFieldRole = "created"
-	ImportFieldRoleCreator     ImportFieldRole = "creator"
-	ImportFieldRoleDescription ImportFieldRole = "description"
-	ImportFieldRoleDue         ImportFieldRole = "due"
-	ImportFieldRoleEstimate    ImportFieldRole = "estimate"
-	ImportFieldRoleFinished    ImportFieldRole = "finished"
-	ImportFieldRoleGaps        ImportFieldRole = "gaps"
-	ImportFieldRoleID          ImportFieldRole = "id"
-	ImportFieldRoleIgnore      ImportFieldRole = "ignore"
-	ImportFieldRoleKey         ImportFieldRole = "key"
-	ImportFieldRoleKind        ImportFieldRole = "kind"
-	ImportFieldRoleLabels      ImportFieldRole = "labels"
-	ImportFieldRoleLink        ImportFieldRole = "link"
-	ImportFieldRoleParent      ImportFieldRole = "parent"
-	ImportFieldRolePriority    ImportFieldRole = "priority"
-	ImportFieldRoleStage       ImportFieldRole = "stage"
-	ImportFieldRoleStart       ImportFieldRole = "start"
-	ImportFieldRoleStarted     ImportFieldRole = "started"
-	ImportFieldRoleStatus      ImportFieldRole = "status"
-	ImportFieldRoleText        ImportFieldRole = "text"
-	ImportFieldRoleTitle       ImportFieldRole = "title"
-	ImportFieldRoleUndated     ImportFieldRole = "undated"
-	ImportFieldRoleUpdated     ImportFieldRole = "updated"
+	ImportFieldRoleAccount      ImportFieldRole = "account"
+	ImportFieldRoleArchived     ImportFieldRole = "archived"
+	ImportFieldRoleAssignee     ImportFieldRole = "assignee"
+	ImportFieldRoleBlocked      ImportFieldRole = "blocked"
+	ImportFieldRoleBlockedBy    ImportFieldRole = "blocked_by"
+	ImportFieldRoleBlocks       ImportFieldRole = "blocks"
+	ImportFieldRoleBoard        ImportFieldRole = "board"
+	ImportFieldRoleComment      ImportFieldRole = "comment"
+	ImportFieldRoleCreated      ImportFieldRole = "created"
+	ImportFieldRoleCreatedIn    ImportFieldRole = "created_in"
+	ImportFieldRoleCreator      ImportFieldRole = "creator"
+	ImportFieldRoleDescription  ImportFieldRole = "description"
+	ImportFieldRoleDue          ImportFieldRole = "due"
+	ImportFieldRoleDuplicateOf  ImportFieldRole = "duplicate_of"
+	ImportFieldRoleDuplicatedBy ImportFieldRole = "duplicated_by"
+	ImportFieldRoleEstimate     ImportFieldRole = "estimate"
+	ImportFieldRoleField        ImportFieldRole = "field"
+	ImportFieldRoleFinished     ImportFieldRole = "finished"
+	ImportFieldRoleGaps         ImportFieldRole = "gaps"
+	ImportFieldRoleID           ImportFieldRole = "id"
+	ImportFieldRoleIgnore       ImportFieldRole = "ignore"
+	ImportFieldRoleKey          ImportFieldRole = "key"
+	ImportFieldRoleKind         ImportFieldRole = "kind"
+	ImportFieldRoleLabels       ImportFieldRole = "labels"
+	ImportFieldRoleLevel        ImportFieldRole = "level"
+	ImportFieldRoleLink         ImportFieldRole = "link"
+	ImportFieldRoleOutcome      ImportFieldRole = "outcome"
+	ImportFieldRoleParent       ImportFieldRole = "parent"
+	ImportFieldRolePriority     ImportFieldRole = "priority"
+	ImportFieldRoleRank         ImportFieldRole = "rank"
+	ImportFieldRoleRelated      ImportFieldRole = "related"
+	ImportFieldRoleStage        ImportFieldRole = "stage"
+	ImportFieldRoleStart        ImportFieldRole = "start"
+	ImportFieldRoleStarted      ImportFieldRole = "started"
+	ImportFieldRoleStartedIn    ImportFieldRole = "started_in"
+	ImportFieldRoleStatus       ImportFieldRole = "status"
+	ImportFieldRoleTask         ImportFieldRole = "task"
+	ImportFieldRoleTaskDone     ImportFieldRole = "task_done"
+	ImportFieldRoleText         ImportFieldRole = "text"
+	ImportFieldRoleTitle        ImportFieldRole = "title"
+	ImportFieldRoleUndated      ImportFieldRole = "undated"
+	ImportFieldRoleUpdated      ImportFieldRole = "updated"
+	ImportFieldRoleZone         ImportFieldRole = "zone"
 )
 
 // Valid indicates whether the value is a known member of the ImportFieldRole enum.
 func (e ImportFieldRole) Valid() bool {
 	switch e {
+	case ImportFieldRoleAccount:
+		return true
 	case ImportFieldRoleArchived:
 		return true
 	case ImportFieldRoleAssignee:
 		return true
 	case ImportFieldRoleBlocked:
 		return true
+	case ImportFieldRoleBlockedBy:
+		return true
+	case ImportFieldRoleBlocks:
+		return true
+	case ImportFieldRoleBoard:
+		return true
 	case ImportFieldRoleComment:
 		return true
 	case ImportFieldRoleCreated:
+		return true
+	case ImportFieldRoleCreatedIn:
 		return true
 	case ImportFieldRoleCreator:
 		return true
@@ -1099,7 +1125,13 @@ func (e ImportFieldRole) Valid() bool {
 		return true
 	case ImportFieldRoleDue:
 		return true
+	case ImportFieldRoleDuplicateOf:
+		return true
+	case ImportFieldRoleDuplicatedBy:
+		return true
 	case ImportFieldRoleEstimate:
+		return true
+	case ImportFieldRoleField:
 		return true
 	case ImportFieldRoleFinished:
 		return true
@@ -1115,11 +1147,19 @@ func (e ImportFieldRole) Valid() bool {
 		return true
 	case ImportFieldRoleLabels:
 		return true
+	case ImportFieldRoleLevel:
+		return true
 	case ImportFieldRoleLink:
+		return true
+	case ImportFieldRoleOutcome:
 		return true
 	case ImportFieldRoleParent:
 		return true
 	case ImportFieldRolePriority:
+		return true
+	case ImportFieldRoleRank:
+		return true
+	case ImportFieldRoleRelated:
 		return true
 	case ImportFieldRoleStage:
 		return true
@@ -1127,7 +1167,13 @@ func (e ImportFieldRole) Valid() bool {
 		return true
 	case ImportFieldRoleStarted:
 		return true
+	case ImportFieldRoleStartedIn:
+		return true
 	case ImportFieldRoleStatus:
+		return true
+	case ImportFieldRoleTask:
+		return true
+	case ImportFieldRoleTaskDone:
 		return true
 	case ImportFieldRoleText:
 		return true
@@ -1136,6 +1182,41 @@ func (e ImportFieldRole) Valid() bool {
 	case ImportFieldRoleUndated:
 		return true
 	case ImportFieldRoleUpdated:
+		return true
+	case ImportFieldRoleZone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ImportFieldType.
+const (
+	ImportFieldTypeCheckbox    ImportFieldType = "checkbox"
+	ImportFieldTypeDate        ImportFieldType = "date"
+	ImportFieldTypeMultiSelect ImportFieldType = "multi_select"
+	ImportFieldTypeNumber      ImportFieldType = "number"
+	ImportFieldTypeSelect      ImportFieldType = "select"
+	ImportFieldTypeText        ImportFieldType = "text"
+	ImportFieldTypeURL         ImportFieldType = "url"
+)
+
+// Valid indicates whether the value is a known member of the ImportFieldType enum.
+func (e ImportFieldType) Valid() bool {
+	switch e {
+	case ImportFieldTypeCheckbox:
+		return true
+	case ImportFieldTypeDate:
+		return true
+	case ImportFieldTypeMultiSelect:
+		return true
+	case ImportFieldTypeNumber:
+		return true
+	case ImportFieldTypeSelect:
+		return true
+	case ImportFieldTypeText:
+		return true
+	case ImportFieldTypeURL:
 		return true
 	default:
 		return false
@@ -1168,26 +1249,62 @@ func (e ImportPreviewDateOrder) Valid() bool {
 
 // Defines values for ImportPreviewFormat.
 const (
+	ImportPreviewFormatAsana       ImportPreviewFormat = "asana"
+	ImportPreviewFormatAzure       ImportPreviewFormat = "azure"
+	ImportPreviewFormatClickup     ImportPreviewFormat = "clickup"
+	ImportPreviewFormatGithub      ImportPreviewFormat = "github"
 	ImportPreviewFormatJira        ImportPreviewFormat = "jira"
+	ImportPreviewFormatKanboard    ImportPreviewFormat = "kanboard"
 	ImportPreviewFormatLaneway     ImportPreviewFormat = "laneway"
 	ImportPreviewFormatLinear      ImportPreviewFormat = "linear"
+	ImportPreviewFormatMonday      ImportPreviewFormat = "monday"
+	ImportPreviewFormatNotion      ImportPreviewFormat = "notion"
+	ImportPreviewFormatPivotal     ImportPreviewFormat = "pivotal"
+	ImportPreviewFormatPlane       ImportPreviewFormat = "plane"
+	ImportPreviewFormatPlanner     ImportPreviewFormat = "planner"
 	ImportPreviewFormatSpreadsheet ImportPreviewFormat = "spreadsheet"
 	ImportPreviewFormatStages      ImportPreviewFormat = "stages"
+	ImportPreviewFormatTicktick    ImportPreviewFormat = "ticktick"
+	ImportPreviewFormatTodoist     ImportPreviewFormat = "todoist"
 	ImportPreviewFormatTrello      ImportPreviewFormat = "trello"
 )
 
 // Valid indicates whether the value is a known member of the ImportPreviewFormat enum.
 func (e ImportPreviewFormat) Valid() bool {
 	switch e {
+	case ImportPreviewFormatAsana:
+		return true
+	case ImportPreviewFormatAzure:
+		return true
+	case ImportPreviewFormatClickup:
+		return true
+	case ImportPreviewFormatGithub:
+		return true
 	case ImportPreviewFormatJira:
+		return true
+	case ImportPreviewFormatKanboard:
 		return true
 	case ImportPreviewFormatLaneway:
 		return true
 	case ImportPreviewFormatLinear:
 		return true
+	case ImportPreviewFormatMonday:
+		return true
+	case ImportPreviewFormatNotion:
+		return true
+	case ImportPreviewFormatPivotal:
+		return true
+	case ImportPreviewFormatPlane:
+		return true
+	case ImportPreviewFormatPlanner:
+		return true
 	case ImportPreviewFormatSpreadsheet:
 		return true
 	case ImportPreviewFormatStages:
+		return true
+	case ImportPreviewFormatTicktick:
+		return true
+	case ImportPreviewFormatTodoist:
 		return true
 	case ImportPreviewFormatTrello:
 		return true
@@ -1198,26 +1315,62 @@ func (e ImportPreviewFormat) Valid() bool {
 
 // Defines values for ImportReportFormat.
 const (
+	ImportReportFormatAsana       ImportReportFormat = "asana"
+	ImportReportFormatAzure       ImportReportFormat = "azure"
+	ImportReportFormatClickup     ImportReportFormat = "clickup"
+	ImportReportFormatGithub      ImportReportFormat = "github"
 	ImportReportFormatJira        ImportReportFormat = "jira"
+	ImportReportFormatKanboard    ImportReportFormat = "kanboard"
 	ImportReportFormatLaneway     ImportReportFormat = "laneway"
 	ImportReportFormatLinear      ImportReportFormat = "linear"
+	ImportReportFormatMonday      ImportReportFormat = "monday"
+	ImportReportFormatNotion      ImportReportFormat = "notion"
+	ImportReportFormatPivotal     ImportReportFormat = "pivotal"
+	ImportReportFormatPlane       ImportReportFormat = "plane"
+	ImportReportFormatPlanner     ImportReportFormat = "planner"
 	ImportReportFormatSpreadsheet ImportReportFormat = "spreadsheet"
 	ImportReportFormatStages      ImportReportFormat = "stages"
+	ImportReportFormatTicktick    ImportReportFormat = "ticktick"
+	ImportReportFormatTodoist     ImportReportFormat = "todoist"
 	ImportReportFormatTrello      ImportReportFormat = "trello"
 )
 
 // Valid indicates whether the value is a known member of the ImportReportFormat enum.
 func (e ImportReportFormat) Valid() bool {
 	switch e {
+	case ImportReportFormatAsana:
+		return true
+	case ImportReportFormatAzure:
+		return true
+	case ImportReportFormatClickup:
+		return true
+	case ImportReportFormatGithub:
+		return true
 	case ImportReportFormatJira:
+		return true
+	case ImportReportFormatKanboard:
 		return true
 	case ImportReportFormatLaneway:
 		return true
 	case ImportReportFormatLinear:
 		return true
+	case ImportReportFormatMonday:
+		return true
+	case ImportReportFormatNotion:
+		return true
+	case ImportReportFormatPivotal:
+		return true
+	case ImportReportFormatPlane:
+		return true
+	case ImportReportFormatPlanner:
+		return true
 	case ImportReportFormatSpreadsheet:
 		return true
 	case ImportReportFormatStages:
+		return true
+	case ImportReportFormatTicktick:
+		return true
+	case ImportReportFormatTodoist:
 		return true
 	case ImportReportFormatTrello:
 		return true
@@ -2660,6 +2813,126 @@ func (e GetCardsByIDParamsState) Valid() bool {
 	case GetCardsByIDParamsStateFinished:
 		return true
 	case GetCardsByIDParamsStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ExportBoardParamsDue.
+const (
+	ExportBoardParamsDueAny     ExportBoardParamsDue = "any"
+	ExportBoardParamsDueNone    ExportBoardParamsDue = "none"
+	ExportBoardParamsDueOverdue ExportBoardParamsDue = "overdue"
+	ExportBoardParamsDueToday   ExportBoardParamsDue = "today"
+	ExportBoardParamsDueWeek    ExportBoardParamsDue = "week"
+)
+
+// Valid indicates whether the value is a known member of the ExportBoardParamsDue enum.
+func (e ExportBoardParamsDue) Valid() bool {
+	switch e {
+	case ExportBoardParamsDueAny:
+		return true
+	case ExportBoardParamsDueNone:
+		return true
+	case ExportBoardParamsDueOverdue:
+		return true
+	case ExportBoardParamsDueToday:
+		return true
+	case ExportBoardParamsDueWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ExportBoardParamsStart.
+const (
+	ExportBoardParamsStartAny    ExportBoardParamsStart = "any"
+	ExportBoardParamsStartFuture ExportBoardParamsStart = "future"
+	ExportBoardParamsStartNone   ExportBoardParamsStart = "none"
+	ExportBoardParamsStartPast   ExportBoardParamsStart = "past"
+	ExportBoardParamsStartToday  ExportBoardParamsStart = "today"
+	ExportBoardParamsStartWeek   ExportBoardParamsStart = "week"
+)
+
+// Valid indicates whether the value is a known member of the ExportBoardParamsStart enum.
+func (e ExportBoardParamsStart) Valid() bool {
+	switch e {
+	case ExportBoardParamsStartAny:
+		return true
+	case ExportBoardParamsStartFuture:
+		return true
+	case ExportBoardParamsStartNone:
+		return true
+	case ExportBoardParamsStartPast:
+		return true
+	case ExportBoardParamsStartToday:
+		return true
+	case ExportBoardParamsStartWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ExportBoardParamsPriority.
+const (
+	ExportBoardParamsPriorityHigh   ExportBoardParamsPriority = "high"
+	ExportBoardParamsPriorityLow    ExportBoardParamsPriority = "low"
+	ExportBoardParamsPriorityMedium ExportBoardParamsPriority = "medium"
+	ExportBoardParamsPriorityNone   ExportBoardParamsPriority = "none"
+	ExportBoardParamsPriorityUrgent ExportBoardParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the ExportBoardParamsPriority enum.
+func (e ExportBoardParamsPriority) Valid() bool {
+	switch e {
+	case ExportBoardParamsPriorityHigh:
+		return true
+	case ExportBoardParamsPriorityLow:
+		return true
+	case ExportBoardParamsPriorityMedium:
+		return true
+	case ExportBoardParamsPriorityNone:
+		return true
+	case ExportBoardParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ExportBoardParamsBlocked.
+const (
+	ExportBoardParamsBlockedFalse ExportBoardParamsBlocked = "false"
+	ExportBoardParamsBlockedTrue  ExportBoardParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the ExportBoardParamsBlocked enum.
+func (e ExportBoardParamsBlocked) Valid() bool {
+	switch e {
+	case ExportBoardParamsBlockedFalse:
+		return true
+	case ExportBoardParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ExportBoardParamsState.
+const (
+	ExportBoardParamsStateFinished ExportBoardParamsState = "finished"
+	ExportBoardParamsStateOpen     ExportBoardParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the ExportBoardParamsState enum.
+func (e ExportBoardParamsState) Valid() bool {
+	switch e {
+	case ExportBoardParamsStateFinished:
+		return true
+	case ExportBoardParamsStateOpen:
 		return true
 	default:
 		return false
@@ -5371,10 +5644,16 @@ type ImportField struct {
 	// Header Examples: Summary
 	Header string          `json:"header"`
 	Role   ImportFieldRole `json:"role"`
+
+	// Type Of the custom field that it becomes
+	Type *ImportFieldType `json:"type,omitempty"`
 }
 
 // ImportFieldRole defines model for ImportField.Role.
 type ImportFieldRole string
+
+// ImportFieldType Of the custom field that it becomes
+type ImportFieldType string
 
 // ImportPreview defines model for ImportPreview.
 type ImportPreview struct {
@@ -5396,11 +5675,13 @@ type ImportPreview struct {
 	// DateOrder Only if the file has dates such as 01/02/2024
 	DateOrder *ImportPreviewDateOrder `json:"date_order,omitempty"`
 
-	// Fields Those of a CSV file
+	// Fields Those of a CSV file or a workbook
 	Fields []ImportField `json:"fields"`
 
 	// Files Attachments, which only a zip archive brings
-	Files  int64               `json:"files"`
+	Files int64 `json:"files"`
+
+	// Format The tool that the file was recognized as coming from
 	Format ImportPreviewFormat `json:"format"`
 
 	// Moves Past moves between columns, now in the cards' history
@@ -5433,7 +5714,7 @@ type ImportPreview struct {
 // ImportPreviewDateOrder Only if the file has dates such as 01/02/2024
 type ImportPreviewDateOrder string
 
-// ImportPreviewFormat defines model for ImportPreview.Format.
+// ImportPreviewFormat The tool that the file was recognized as coming from
 type ImportPreviewFormat string
 
 // ImportProgress defines model for ImportProgress.
@@ -5466,7 +5747,9 @@ type ImportReport struct {
 	Comments int64 `json:"comments"`
 
 	// Files Attachments, which only a zip archive brings
-	Files  int64              `json:"files"`
+	Files int64 `json:"files"`
+
+	// Format The tool that the file was recognized as coming from
 	Format ImportReportFormat `json:"format"`
 
 	// Moves Past moves between columns, now in the cards' history
@@ -5484,7 +5767,7 @@ type ImportReport struct {
 	Warnings []string `json:"warnings"`
 }
 
-// ImportReportFormat defines model for ImportReport.Format.
+// ImportReportFormat The tool that the file was recognized as coming from
 type ImportReportFormat string
 
 // InboxGroup defines model for InboxGroup.
@@ -8340,8 +8623,67 @@ type CreateColumnParams struct {
 
 // ExportBoardParams defines parameters for ExportBoard.
 type ExportBoardParams struct {
+	// Q Words that must all be in the title or description, or a card's number
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Label Cards with any of these label ids; none stands for no label
+	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
+
+	// Assignee Cards assigned to any of these user ids; also me, and none
+	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Parent Children of any of these card ids; also none
+	Parent *[]string `form:"parent,omitempty" json:"parent,omitempty"`
+
+	// Due In the board's time zone; week is today and the next six days
+	Due *ExportBoardParamsDue `form:"due,omitempty" json:"due,omitempty"`
+
+	// Start The start date, counted as for due
+	Start *ExportBoardParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]ExportBoardParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *ExportBoardParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *ExportBoardParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
+	// Lane One swimlane
+	Lane   *string                  `form:"lane,omitempty" json:"lane,omitempty"`
 	Format *ExportBoardParamsFormat `form:"format,omitempty" json:"format,omitempty"`
+
+	// Sort With this or a filter, csv and stages have only the cards that the board shows, and none that is archived
+	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
 }
+
+// ExportBoardParamsDue defines parameters for ExportBoard.
+type ExportBoardParamsDue string
+
+// ExportBoardParamsStart defines parameters for ExportBoard.
+type ExportBoardParamsStart string
+
+// ExportBoardParamsPriority defines parameters for ExportBoard.
+type ExportBoardParamsPriority string
+
+// ExportBoardParamsBlocked defines parameters for ExportBoard.
+type ExportBoardParamsBlocked string
+
+// ExportBoardParamsState defines parameters for ExportBoard.
+type ExportBoardParamsState string
 
 // ExportBoardParamsFormat defines parameters for ExportBoard.
 type ExportBoardParamsFormat string
@@ -19722,9 +20064,189 @@ func NewExportBoardRequest(server string, id int64, params *ExportBoardParams) (
 		// per the OpenAPI spec (e.g. "color=blue,black,brown").
 		var rawQueryFragments []string
 
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Label != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Assignee != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "assignee", *params.Assignee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Parent != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "parent", *params.Parent, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Due != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Lane != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lane", *params.Lane, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Format != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "format", *params.Format, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Sort != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "sort", *params.Sort, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

@@ -5741,7 +5741,12 @@ export interface components {
             /** @example Summary */
             header: string;
             /** @enum {string} */
-            role: "title" | "status" | "kind" | "key" | "id" | "parent" | "description" | "labels" | "assignee" | "creator" | "priority" | "estimate" | "blocked" | "comment" | "link" | "start" | "due" | "created" | "started" | "finished" | "updated" | "archived" | "stage" | "gaps" | "undated" | "text" | "ignore";
+            role: "title" | "status" | "kind" | "outcome" | "key" | "id" | "parent" | "level" | "rank" | "board" | "description" | "labels" | "assignee" | "account" | "creator" | "priority" | "estimate" | "blocked" | "blocked_by" | "blocks" | "related" | "duplicate_of" | "duplicated_by" | "comment" | "task" | "task_done" | "link" | "start" | "due" | "zone" | "created" | "created_in" | "started" | "started_in" | "finished" | "updated" | "archived" | "stage" | "gaps" | "undated" | "field" | "text" | "ignore";
+            /**
+             * @description Of the custom field that it becomes
+             * @enum {string}
+             */
+            type?: "text" | "number" | "date" | "checkbox" | "select" | "multi_select" | "url";
         };
         ImportPreview: {
             /** Format: int64 */
@@ -5768,15 +5773,18 @@ export interface components {
              * @enum {string}
              */
             date_order?: "dmy" | "mdy" | "ymd" | "ambiguous";
-            /** @description Those of a CSV file */
+            /** @description Those of a CSV file or a workbook */
             fields: components["schemas"]["ImportField"][];
             /**
              * Format: int64
              * @description Attachments, which only a zip archive brings
              */
             files: number;
-            /** @enum {string} */
-            format: "laneway" | "trello" | "jira" | "linear" | "stages" | "spreadsheet";
+            /**
+             * @description The tool that the file was recognized as coming from
+             * @enum {string}
+             */
+            format: "laneway" | "trello" | "jira" | "linear" | "asana" | "clickup" | "monday" | "notion" | "planner" | "github" | "azure" | "pivotal" | "plane" | "todoist" | "ticktick" | "kanboard" | "stages" | "spreadsheet";
             /**
              * Format: int64
              * @description Past moves between columns, now in the cards' history
@@ -5847,8 +5855,11 @@ export interface components {
              * @description Attachments, which only a zip archive brings
              */
             files: number;
-            /** @enum {string} */
-            format: "laneway" | "trello" | "jira" | "linear" | "stages" | "spreadsheet";
+            /**
+             * @description The tool that the file was recognized as coming from
+             * @enum {string}
+             */
+            format: "laneway" | "trello" | "jira" | "linear" | "asana" | "clickup" | "monday" | "notion" | "planner" | "github" | "azure" | "pivotal" | "plane" | "todoist" | "ticktick" | "kanboard" | "stages" | "spreadsheet";
             /**
              * Format: int64
              * @description Past moves between columns, now in the cards' history
@@ -16254,7 +16265,37 @@ export interface operations {
     exportBoard: {
         parameters: {
             query?: {
+                /** @description Words that must all be in the title or description, or a card's number */
+                q?: string;
+                /** @description Cards with any of these label ids; none stands for no label */
+                label?: string[];
+                /** @description Cards assigned to any of these user ids; also me, and none */
+                assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
+                /** @description In the board's time zone; week is today and the next six days */
+                due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
+                /** @description One swimlane */
+                lane?: string;
                 format?: "json" | "zip" | "csv" | "stages";
+                /** @description With this or a filter, csv and stages have only the cards that the board shows, and none that is archived */
+                sort?: string;
             };
             header?: never;
             path: {

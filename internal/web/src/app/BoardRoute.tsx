@@ -102,7 +102,7 @@ export function BoardRoute() {
         <ConnectionStatus />
         <BoardMembers board={board} />
         <WatchBoardButton board={board} />
-        {!is_guest && <ExportMenu board={board} />}
+        {!is_guest && <ExportMenu board={board} spec={viewSpecOf(search)} />}
         <IconButton icon={History} label="Activity" onPress={() => openPanel("activity")} />
         <IconButton icon={Archive} label="Archive" onPress={() => openPanel("archive")} />
       </BoardHeader>

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { ImportField } from "@/api/types";
+import { typeNames } from "@/ui/display/field-types";
 import { Button } from "@/ui/controls/Button";
 import { Select } from "@/ui/controls/Select";
 import { counted } from "@/ui/display/format";
@@ -29,8 +30,8 @@ export function FieldRoles({ fields, chosen = {}, onChoose }: Props) {
   );
   return (
     <Mappings title="Fields" hint="What each field of the file becomes on a card." footer={more}>
-      {shown.map(({ header, role, example }) => (
-        <Mapping key={header} name={header} detail={example || "Empty"}>
+      {shown.map(({ header, role, type, example }) => (
+        <Mapping key={header} name={header} detail={type ? `${typeNames[type]}: ${example}` : example || "Empty"}>
           <Select
             label={`${header} becomes`}
             options={roles}

@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import { type ComponentProps, type ReactNode, useRef } from "react";
-import { Header, Menu, MenuItem, MenuSection, Popover, type PopoverProps, Separator } from "react-aria-components";
+import { Header, Menu, MenuItem, MenuSection, Popover, type PopoverProps, Separator , Text } from "react-aria-components";
 import { KeyHint } from "@/ui/keyboard/KeyHint";
 import { type ItemProps, MenuParts, type SectionProps } from "./menu-parts";
 
@@ -43,13 +43,20 @@ export function MenuPopover({ list, note, onClose, children, ...place }: Props) 
   );
 }
 
-function Item({ icon: Icon, mark, shortcut, children, ...props }: ItemProps) {
+function Item({ icon: Icon, mark, shortcut, detail, children, ...props }: ItemProps) {
   return (
     <MenuItem {...props} className="menu-item" textValue={children}>
       {({ isSelected }) => (
         <>
           {Icon ? <Icon /> : mark}
-          <span className="truncate">{children}</span>
+          {detail ? (
+            <span>
+              <Text slot="label">{children}</Text>
+              <Text slot="description">{detail}</Text>
+            </span>
+          ) : (
+            <span className="truncate">{children}</span>
+          )}
           {shortcut && <KeyHint shortcut={shortcut} />}
           {isSelected && <Check />}
         </>

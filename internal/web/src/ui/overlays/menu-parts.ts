@@ -8,6 +8,8 @@ export interface ItemProps extends Omit<MenuItemProps, "children"> {
   /** Drawn in the icon's place. */
   mark?: ReactNode;
   shortcut?: Shortcut;
+  /** A second line, which describes the item. */
+  detail?: string;
   children: string;
 }
 

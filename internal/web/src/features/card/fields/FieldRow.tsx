@@ -1,3 +1,4 @@
+import { typeNames } from "@/ui/display/field-types";
 import { Eye, EyeOff, Trash2, X } from "lucide-react";
 import { useDraft } from "@/api/drafts";
 import { addOption, countUse, editField, type Removable, remove, renameOption, restore } from "@/api/fields";
@@ -8,16 +9,6 @@ import { counted } from "@/ui/display/format";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { attempt } from "@/ui/overlays/toasts";
 import { offerUndo } from "@/ui/overlays/undo";
-
-export const typeNames: Record<CustomField["type"], string> = {
-  text: "Text",
-  number: "Number",
-  date: "Date",
-  checkbox: "Checkbox",
-  select: "Select",
-  multi_select: "Multi-select",
-  url: "URL",
-};
 
 export function FieldRow({ field }: { field: CustomField }) {
   const { id, board_id: boardId, name, on_face } = field;

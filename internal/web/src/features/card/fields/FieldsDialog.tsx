@@ -11,7 +11,8 @@ import { Dialog } from "@/ui/overlays/Dialog";
 import { optionsOf } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
 import { dismissUndoToast } from "@/ui/overlays/undo";
-import { FieldRow, typeNames } from "./FieldRow";
+import { typeNames } from "@/ui/display/field-types";
+import { FieldRow } from "./FieldRow";
 import "./fields.css";
 
 export function FieldsDialog({ board, onClose }: { board: Board; onClose(): void }) {
