@@ -199,7 +199,7 @@ func TestArchives(t *testing.T) {
 			"past the quota":   {thrice.zip(t), "quota_exceeded", "room for 2.0 MiB"},
 			"a changed byte":   {bytes.Replace(exported, []byte("plan plan"), []byte("plan PLAN"), 1), "unreadable_file", "damaged"},
 			"cut short":        {exported[:len(exported)/2], "unreadable_file", "cut short"},
-			"a workbook":       {entries{"xl/workbook.xml": "<workbook/>"}.zip(t), "unreadable_file", "Save the sheet as CSV"},
+			"a workbook":       {entries{"xl/workbook.xml": "<workbook/>"}.zip(t), "unreadable_file", "The workbook is damaged"},
 			"two covers":       {original.editBoard(t, `"in_comment":true`, `"cover":true`).zip(t), "unreadable_file", "its card has one"},
 			"no such card":     {original.editBoard(t, `{"note":1,"name"`, `{"card":9,"name"`).zip(t), "unreadable_file", "entry 4 of “attachments”"},
 		} {

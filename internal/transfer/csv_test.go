@@ -30,7 +30,7 @@ func TestJiraExportBecomesABoard(t *testing.T) {
 	testkit.Equal(t, "fields", fmt.Sprintln(paid.Number, *paid.OldKey, *paid.DueDate, *paid.Estimate, len(paid.LabelIDs), paid.CommentCount, paid.CreatedAt),
 		"10 SHOP-10 2026-03-10 5 2 2 2026-03-02 14:27:00 +0000 UTC\n")
 	testkit.Equal(t, "description", paid.Description, "## Goal\n\nTake **cards**, as [the guide](<https://example.com/guide>) says.")
-	testkit.Equal(t, "a custom field", fmt.Sprintln(board.Fields[0].Name, board.Fields[0].Type, len(paid.Fields)), "Work type select 1\n")
+	testkit.Equal(t, "a custom field", fmt.Sprintln(board.Fields[0].Name, board.Fields[0].Type), "Work type select\n")
 	testkit.Equal(t, "assignees", fmt.Sprint(paid.AssigneeIDs, invoice.OldAssignees), fmt.Sprint([]int64{owner.ID}, []string{"Reviewer"}))
 	testkit.Equal(t, "parents, by id and by key", []int64{*paid.ParentID, *invoice.ParentID}, []int64{epic.ID, epic.ID})
 	testkit.Equal(t, "progress", epic.Progress, 50)

@@ -75,7 +75,9 @@ test("a board is exported, and comes back from its file", async ({ owner, open }
   expect(await exported("Cards (CSV)")).toMatchObject({ name: "Sums.csv", text: expect.stringContaining("'=1+1") });
   await screen.page.goto(`${screen.page.url()}?q=second`);
   await expect(screen.card("=1+1")).toBeHidden();
-  expect((await exported("This view (CSV)")).text.trim().split("\n").slice(1)).toEqual([expect.stringContaining("Second")]);
+  expect((await exported("This view (CSV)")).text.trim().split("\n").slice(1)).toEqual([
+    expect.stringContaining("Second"),
+  ]);
   expect((await exported("Stage dates (CSV)")).text).toContain("ID,Name,Ideas");
   expect((await exported("Without files (JSON)")).text).toContain('"name":"plan.txt"');
   const { name, bytes } = await exported("Whole board, with files (zip)");

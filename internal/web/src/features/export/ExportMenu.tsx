@@ -51,7 +51,8 @@ const choices = [
 type Choice = (typeof choices)[number];
 
 export function ExportMenu({ board, spec }: { board: Board; spec: ViewSpec }) {
-  const exporting = (choice: Choice) => () => attempt("The board was not exported", () => download(board, spec, choice));
+  const exporting = (choice: Choice) => () =>
+    attempt("The board was not exported", () => download(board, spec, choice));
   useCommands(choices.map((choice) => ({ name: `Export: ${choice.name}`, icon: choice.icon, run: exporting(choice) })));
   return (
     <Menu trigger={<IconButton icon={Download} label="Export" />}>

@@ -10,7 +10,8 @@ const sources = {
   Trello: "Board menu › Print, export, and share › Export as JSON",
   Jira: "Search for the issues, then Export › CSV (all fields)",
   Linear: "Settings › Import and export › Export CSV",
-  "Other tools": "The CSV or Excel export of Asana, Azure DevOps, ClickUp, GitHub Projects, Kanboard, Monday, Notion, Pivotal, Plane, Planner, TickTick or Todoist",
+  "Other tools":
+    "The CSV or Excel export of Asana, Azure DevOps, ClickUp, GitHub Projects, Kanboard, Monday, Notion, Pivotal, Plane, Planner, TickTick or Todoist",
   Spreadsheet: "CSV or .xlsx, with a title and a status, or a date for each stage",
   Laneway: "Export › Whole board, with files",
 };

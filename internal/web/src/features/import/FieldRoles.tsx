@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { ImportField } from "@/api/types";
-import { typeNames } from "@/ui/display/field-types";
 import { Button } from "@/ui/controls/Button";
 import { Select } from "@/ui/controls/Select";
+import { typeNames } from "@/ui/display/field-types";
 import { counted } from "@/ui/display/format";
 import { optionsOf } from "@/ui/overlays/Menu";
 import { type Choices, fieldRoleNames } from "./choices";

@@ -1,6 +1,15 @@
 import { Check } from "lucide-react";
 import { type ComponentProps, type ReactNode, useRef } from "react";
-import { Header, Menu, MenuItem, MenuSection, Popover, type PopoverProps, Separator , Text } from "react-aria-components";
+import {
+  Header,
+  Menu,
+  MenuItem,
+  MenuSection,
+  Popover,
+  type PopoverProps,
+  Separator,
+  Text,
+} from "react-aria-components";
 import { KeyHint } from "@/ui/keyboard/KeyHint";
 import { type ItemProps, MenuParts, type SectionProps } from "./menu-parts";
 

@@ -1,10 +1,10 @@
-import { typeNames } from "@/ui/display/field-types";
 import { Eye, EyeOff, Trash2, X } from "lucide-react";
 import { useDraft } from "@/api/drafts";
 import { addOption, countUse, editField, type Removable, remove, renameOption, restore } from "@/api/fields";
 import type { CustomField, FieldOption } from "@/api/types";
 import { IconButton } from "@/ui/controls/Button";
 import { InlineInput } from "@/ui/controls/InlineInput";
+import { typeNames } from "@/ui/display/field-types";
 import { counted } from "@/ui/display/format";
 import { confirmThen } from "@/ui/overlays/confirm";
 import { attempt } from "@/ui/overlays/toasts";

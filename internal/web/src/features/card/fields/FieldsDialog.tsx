@@ -6,12 +6,12 @@ import { Button } from "@/ui/controls/Button";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { Select } from "@/ui/controls/Select";
+import { typeNames } from "@/ui/display/field-types";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { optionsOf } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
 import { dismissUndoToast } from "@/ui/overlays/undo";
-import { typeNames } from "@/ui/display/field-types";
 import { FieldRow } from "./FieldRow";
 import "./fields.css";
 
