@@ -13,7 +13,8 @@ type keyInput struct {
 }
 
 type keysInput struct {
-	Keys []string `query:"keys" maxItems:"200"`
+	Keys    []string `query:"keys" maxItems:"200"`
+	BoardID int64    `query:"board_id" doc:"The board on which they are written. A card that was imported there with such a key comes first."`
 }
 
 type KeyedCards struct {
@@ -40,7 +41,7 @@ func (h handlers) getByKey(ctx context.Context, in *keyInput) (*cardOutput, erro
 }
 
 func (h handlers) lookUpKeys(ctx context.Context, in *keysInput) (*api.Reply[KeyedCards], error) {
-	found, err := h.db.KeyLookUp(ctx, dbgen.KeyLookUpParams{UserID: api.UserID(ctx), Keys: in.Keys})
+	found, err := h.db.KeyLookUp(ctx, dbgen.KeyLookUpParams{UserID: api.UserID(ctx), BoardID: in.BoardID, Keys: in.Keys})
 	ids := make(map[string]int64, len(found))
 	for _, row := range found {
 		ids[row.Key] = row.CardID

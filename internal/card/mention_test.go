@@ -50,19 +50,41 @@ func TestACardListsTheMentionsThatItsReaderMaySee(t *testing.T) {
 	testkit.Equal(t, "once the card itself has moved", len(mentionsOf(owner, id)), 4)
 }
 
+func TestAnImportedKeyKeepsItsMeaningOnItsBoard(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	imported := owner.NewBoard("Imported")
+	old := owner.NewCards(imported.Todo, "Old", "By key", "By address")
+	app.SQL.Exec("UPDATE cards SET old_key = 'BOA-1' WHERE id = $1", old[0])
+	native := owner.NewCards(board.Todo, "Native", "Its neighbour")
+	for id, text := range map[int64]string{old[1]: "BOA-1", old[2]: fmt.Sprintf("%s/boards/%d?card=BOA-1", app.URL, board.ID), native[1]: "BOA-1"} {
+		owner.Edit(id, JSON{"description": text, "version": 1})
+	}
+
+	for on, want := range map[int64]int64{imported.ID: old[0], board.ID: native[0], 0: native[0]} {
+		found := testkit.Call[card.KeyedCards](owner, fmt.Sprintf("GET /keys?keys=BOA-1&board_id=%d", on), nil)
+		testkit.Equal(t, fmt.Sprint("the card meant on board ", on), found.CardIDs["BOA-1"], want)
+	}
+	testkit.Equal(t, "mentions of the imported card", mentionsOf(owner, old[0]), []string{"IMP-2 By key"})
+	testkit.Equal(t, "mentions of the other", mentionsOf(owner, native[0]), []string{"BOA-2 Its neighbour", "IMP-3 By address"})
+}
+
 func TestWhatNamesACard(t *testing.T) {
 	t.Parallel()
 	sql := testkit.Connect(t, testkit.Database(t))
 	for text, want := range map[string]string{
-		"(WEB-1), _WEB-2_/**A1-3**. 见WEB-4。":                        "A1-3 WEB-1 WEB-2 WEB-4",
-		"web-1 xWEB-2 WEB-3x WEB-04 W-5 NO-WEB-6":                   "",
-		"`WEB-1` ``WEB-2`` WEB-3":                                   "WEB-3",
-		"WEB-1\n```go\nWEB-2\n```\nWEB-3\n> ~~~\n> WEB-4":           "WEB-1 WEB-3",
-		"<https://a.example/sub/boards/3?q=x&card=web-12>":          "WEB-12",
-		"http://a.example/boards/3/flow?card=21.":                   "3:21",
-		"https://a.example/browse/WEB-1 https://a.example?card=2":   "",
-		strings.Repeat("`a WEB-1 http://x/boards/1 ``` \n", 30_000): "",
-		strings.Repeat("WEB-1 A-1-", 100_000):                       "WEB-1",
+		"(WEB-1), _WEB-2_/**A1-3**. 见WEB-4。":                                "A1-3 WEB-1 WEB-2 WEB-4",
+		"web-1 xWEB-2 WEB-3x WEB-04 W-5 NO-WEB-6":                           "",
+		"`WEB-1` ``WEB-2`` WEB-3":                                           "WEB-3",
+		"WEB-1\n```go\nWEB-2\n```\nWEB-3\n> ~~~\n> WEB-4":                   "WEB-1 WEB-3",
+		"<https://a.example/sub/boards/3?q=x&card=web-12>":                  "3:WEB-12",
+		"    WEB-1\n\nWEB-2\n    WEB-3\n\n\tWEB-4\n\n    WEB-5\nWEB-6":      "WEB-2 WEB-3 WEB-6",
+		"1. a\n\n    WEB-1\n    - WEB-2\n\n   b\n\n    WEB-3":               "WEB-1 WEB-2 WEB-3",
+		"[WEB-1](https://a.example) [it](http://x/boards/3?card=2) [WEB-2]": "WEB-2",
+		strings.Repeat("[a](WEB-1 [\n\n    b\n \n", 30_000):                 "WEB-1",
+		"http://a.example/boards/3/flow?card=21.":                           "3:21",
+		"https://a.example/browse/WEB-1 https://a.example?card=2":           "",
+		strings.Repeat("`a WEB-1 http://x/boards/1 ``` \n", 30_000):         "",
+		strings.Repeat("WEB-1 A-1-", 100_000):                               "WEB-1",
 	} {
 		got := testkit.Value[string](sql, "SELECT coalesce(array_to_string(card_names_in($1), ' '), '')", text)
 		testkit.Equal(t, fmt.Sprintf("%.60q", text), got, want)

@@ -10,7 +10,7 @@ import (
 )
 
 const keyListMentions = `-- name: KeyListMentions :many
-SELECT m.kind::text AS kind, m.id::bigint AS id, b.id AS board_id, b.name AS board_name,
+SELECT DISTINCT m.kind::text AS kind, m.id::bigint AS id, b.id AS board_id, b.name AS board_name,
        coalesce(b.key || '-' || m.number, '')::text AS key, m.title::text AS title
 FROM card_mentions($1, $2) m JOIN boards b ON b.id = m.board_id
 WHERE m.kind > $3::text OR m.kind = $3::text AND m.id < $4::bigint
@@ -70,15 +70,16 @@ func (q *Queries) KeyListMentions(ctx context.Context, arg KeyListMentionsParams
 
 const keyLookUp = `-- name: KeyLookUp :many
 WITH found AS MATERIALIZED (
-    SELECT asked.key, card_with_key((SELECT visible_board_ids($1)), asked.key) AS card_id
-    FROM unnest($2::text[]) AS asked (key)
+    SELECT asked.key, card_with_key_on((SELECT visible_board_ids($1)), $2::bigint, asked.key) AS card_id
+    FROM unnest($3::text[]) AS asked (key)
 )
 SELECT key::text, card_id::bigint FROM found WHERE card_id IS NOT NULL
 `
 
 type KeyLookUpParams struct {
-	UserID int64
-	Keys   []string
+	UserID  int64
+	BoardID int64
+	Keys    []string
 }
 
 type KeyLookUpRow struct {
@@ -88,7 +89,7 @@ type KeyLookUpRow struct {
 
 // A key that leads to no card that the user may see is left out.
 func (q *Queries) KeyLookUp(ctx context.Context, arg KeyLookUpParams) ([]KeyLookUpRow, error) {
-	rows, err := q.db.Query(ctx, keyLookUp, arg.UserID, arg.Keys)
+	rows, err := q.db.Query(ctx, keyLookUp, arg.UserID, arg.BoardID, arg.Keys)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,13 @@ BEGIN
          WHERE lower(old_key) = lower(btrim(_key)) AND board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(id)));
 END $$;
 
+-- A key that is written on a board means that board's card first. So imported texts keep their meaning
+-- when another board, whose key has the same start, reaches the same numbers.
+CREATE OR REPLACE FUNCTION card_with_key_on(_board_ids bigint[], _board_id bigint, _key text) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce(CASE WHEN _board_id = ANY (_board_ids) THEN card_with_key(ARRAY[_board_id], _key) END, card_with_key(_board_ids, _key));
+END $$;
+
 CREATE OR REPLACE FUNCTION visible_board_ids(_user_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(SELECT board_id FROM board_access WHERE user_id = _user_id)
 $$;

@@ -1,35 +1,45 @@
 -- The other cards, and the notes, on the user's boards whose text names a card. A comment stands for its card.
--- A table scan would parse every text, however small the table.
+-- One can come more than once. A table scan would parse every text, however small the table.
 CREATE OR REPLACE FUNCTION card_mentions(_user_id bigint, _card_id bigint)
 RETURNS TABLE (kind text, id bigint, board_id bigint, number bigint, title text) LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 DECLARE
-    _board_ids bigint[] := visible_board_ids(_user_id);
-    _names     text[] := names_of_card(_board_ids, _card_id);
+    _board_ids bigint[];
+    _names     text[];
 BEGIN
-    RETURN QUERY
-    SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
-    WHERE c.id = ANY (ARRAY(
-            SELECT d.id FROM cards d WHERE d.description <> '' AND card_names_in(d.description) && _names
-            UNION
-            SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
-      AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
-    UNION ALL
-    SELECT 'note', n.id, n.board_id, NULL, n.title FROM notes n WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids);
+    FOR _board_ids, _names IN SELECT board_ids, array_agg(name) FROM names_of_card(visible_board_ids(_user_id), _card_id) GROUP BY 1 LOOP
+        RETURN QUERY
+        SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
+        WHERE c.id = ANY (ARRAY(
+                SELECT d.id FROM cards d WHERE d.description <> '' AND card_names_in(d.description) && _names
+                UNION
+                SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
+          AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
+        UNION ALL
+        SELECT 'note', n.id, n.board_id, NULL, n.title FROM notes n WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids);
+    END LOOP;
 END $$;
 
--- Whatever card_names_in can give that leads a reader of these boards to the card.
-CREATE OR REPLACE FUNCTION names_of_card(_board_ids bigint[], _card_id bigint) RETURNS text[] LANGUAGE sql STABLE AS $$
-    SELECT ARRAY(
-        SELECT key FROM (
-            SELECT k.key || '-' || held.number
-            FROM (SELECT board_id, number FROM cards WHERE id = _card_id
-                  UNION
-                  SELECT board_id, number FROM former_numbers WHERE card_id = _card_id) held
-            JOIN board_keys k USING (board_id)
-            UNION
-            SELECT upper(old_key) FROM cards WHERE id = _card_id
-        ) keys (key)
-        WHERE card_with_key(_board_ids, key) = _card_id
+-- Whatever card_names_in can give that leads a reader of these boards to the card, each with the boards on which it does.
+CREATE OR REPLACE FUNCTION names_of_card(_board_ids bigint[], _card_id bigint)
+RETURNS TABLE (name text, board_ids bigint[]) LANGUAGE sql STABLE AS $$
+    WITH held AS (
+        SELECT board_id, number FROM cards WHERE id = _card_id
         UNION
-        SELECT board_id || ':' || card_id FROM memberships WHERE card_id = _card_id)
+        SELECT board_id, number FROM former_numbers WHERE card_id = _card_id
+    ), keys (key) AS (
+        SELECT k.key || '-' || held.number FROM held JOIN board_keys k USING (board_id)
+        UNION
+        SELECT upper(old_key) FROM cards WHERE id = _card_id AND old_key IS NOT NULL
+    )
+    SELECT key, ARRAY(
+        SELECT unnest(_board_ids) WHERE card_with_key(_board_ids, key) = _card_id
+        EXCEPT
+        SELECT board_id FROM cards WHERE lower(old_key) = lower(key)
+        UNION
+        SELECT board_id FROM cards WHERE id = _card_id AND card_with_key_on(_board_ids, board_id, key) = _card_id)
+    FROM keys
+    UNION ALL
+    SELECT board_id || ':' || key, _board_ids FROM held, keys WHERE card_with_key_on(_board_ids, board_id, key) = _card_id
+    UNION ALL
+    SELECT DISTINCT board_id || ':' || card_id, _board_ids FROM memberships WHERE card_id = _card_id
 $$;

@@ -1,4 +1,4 @@
--- The cards that a text names outside code: WEB-12 for a key or an address with one, and 3:21 for /boards/3?card=21.
+-- The cards that a text names outside code and labelled links: WEB-12 for a key, and 3:WEB-12 or 3:21 for an address on board 3.
 -- ui/markdown/card-marks.ts has the same rule. Only names are indexed, so saving a text touches no other card or board.
 CREATE OR REPLACE FUNCTION card_names_in(_markdown text) RETURNS text[] LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
 DECLARE
@@ -8,9 +8,17 @@ BEGIN
         RETURN NULL;
     END IF;
     -- Every other piece is inside a fence.
-    SELECT string_agg(regexp_replace(piece, '`+[^`\n]+`+', ' ', 'g'), ' ' ORDER BY n) INTO _prose
+    SELECT string_agg(E'.\n\n' || piece, E'\n' ORDER BY n) INTO _prose
     FROM regexp_split_to_table(_markdown, '(?n)^[-*+>.0-9 \t]*(?:```+[^`]*|~~~.*)$') WITH ORDINALITY AS pieces (piece, n)
     WHERE n % 2 = 1;
+    -- What is indented after a blank line is code, unless it continues a list.
+    IF _prose ~ '\n\s*\n( {4}|\t)' THEN
+        SELECT string_agg(CASE WHEN block ~ '^( |[-*+]\s|\d+[.)]\s)' THEN block ELSE regexp_replace(block, '\n[ \t\r]*\n(?: {4}|\t).*', '') END,
+                          E'\n' ORDER BY n) INTO _prose
+        FROM regexp_split_to_table(_prose, '\n(?= {0,3}\S)') WITH ORDINALITY AS blocks (block, n);
+    END IF;
+    _prose := regexp_replace(_prose, '`+[^`\n]+`+', ' ', 'g');
+    _prose := regexp_replace(_prose, '\[(?!https?://)[^][\n]*\]\([^()\n]*\)', ' ', 'g');
 
     RETURN (
         SELECT array_agg(DISTINCT name) FILTER (WHERE name IS NOT NULL)
@@ -22,8 +30,7 @@ BEGIN
         CROSS JOIN regexp_match(word, '/boards/([0-9]+).*[?&]card=([A-Za-z0-9]{1,15})(-[0-9]{1,15})?') AS address
         CROSS JOIN LATERAL (SELECT CASE
             WHEN word !~ '^http' THEN word
-            WHEN address[3] IS NULL THEN left(address[1], 20) || ':' || address[2]
-            ELSE upper(address[2] COLLATE "C") COLLATE "default" || address[3]
+            ELSE left(address[1], 20) || ':' || upper(address[2] COLLATE "C") COLLATE "default" || coalesce(address[3], '')
         END) named (name));
 END $$;
 

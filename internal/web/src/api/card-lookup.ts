@@ -31,16 +31,17 @@ export function useLocatedCard(id: number | null): Located | undefined {
   return useQueries({ queries: (id === null ? [] : [id]).map(locatedCardQuery) })[0]?.data;
 }
 
-/** The card that a text names, by a key or an id. */
+/** The card that a text names, by a board's id and a key or an id, as in 3:WEB-12. That board's cards come first. */
 export function useMentionedCard(name: string): Located | undefined {
-  const isId = /^\d+$/.test(name);
+  const [boardId, key = ""] = name.split(":");
+  const isId = /^\d+$/.test(key);
   // Under keys.mine, since the reader may join the card's board.
   const { data: id = null } = useQuery({
     queryKey: [...keys.mine, "key", name],
-    queryFn: () => idOfKey(name),
+    queryFn: () => idOfKey(Number(boardId), key),
     enabled: !isId,
   });
-  return useLocatedCard(isId ? Number(name) : id);
+  return useLocatedCard(isId ? Number(key) : id);
 }
 
 /** Several cards by id. One that the reader cannot see is absent from the map. */
@@ -75,10 +76,18 @@ const readInBatch = batched(async (ids: number[]) => {
   return new Map(cards.map((card) => [card.id, card]));
 });
 
-const idOfKey = batched(async (keys: string[]) => {
-  const { card_ids } = await unwrap(api.GET("/api/v1/keys", { params: { query: { keys } } }));
-  return new Map(Object.entries(card_ids));
-});
+const keyReaders = new Map<number, (key: string) => Promise<number | null>>();
+
+function idOfKey(board_id: number, key: string) {
+  const read =
+    keyReaders.get(board_id) ??
+    batched(async (keys: string[]) => {
+      const { card_ids } = await unwrap(api.GET("/api/v1/keys", { params: { query: { keys, board_id } } }));
+      return new Map(Object.entries(card_ids));
+    });
+  keyReaders.set(board_id, read);
+  return read(key);
+}
 
 /** What is asked for in one turn of the event loop shares a request. Null answers what the server left out. */
 function batched<Name, Found>(read: (names: Name[]) => Promise<Map<Name, Found>>) {

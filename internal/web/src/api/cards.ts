@@ -12,7 +12,7 @@ export const cardQuery = (id: number) =>
     queryFn: () => unwrap(api.GET("/api/v1/cards/{id}", byId(id))),
   });
 
-type NewCard = Body<"/api/v1/columns/{id}/cards", "post">;
+export type NewCard = Body<"/api/v1/columns/{id}/cards", "post">;
 
 export const createCard = (column: Column, body: NewCard) =>
   enqueueWrite(column.board_id, () => postCard(column, body));

@@ -17,6 +17,7 @@ export type CardDetail = Schemas["CardDetail"];
 export type CardPage = Schemas["CardPage"];
 export type CardSet = Schemas["CardSet"];
 export type CardTemplate = Schemas["CardTemplate"];
+export type CardLink = Schemas["CardLink"];
 export type Child = Schemas["Child"];
 export type CardSetWithLanes = Schemas["CardSetWithLanes"];
 export type Column = Schemas["Column"];

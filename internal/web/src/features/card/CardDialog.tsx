@@ -19,6 +19,7 @@ import { CopyLinkButton } from "./CopyLinkButton";
 import { Description } from "./Description";
 import { Forecast } from "./Forecast";
 import { LinkedNotes } from "./LinkedNotes";
+import { Links } from "./Links";
 import { Mentions } from "./Mentions";
 import { Properties } from "./Properties";
 import { Title } from "./Title";
@@ -66,6 +67,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
         <Description board={board} card={card} editable={editable} />
         <CardFiles board={board} card={card} editable={editable} />
         <LinkedNotes card={card} editable={editable} />
+        <Links board={board} card={card} editable={editable} />
         <Children board={board} card={card} editable={editable} />
         <Mentions card={card} />
       </div>

@@ -99,7 +99,7 @@ function ChildRow({ child, ...list }: Props & { child: Child }) {
   );
 }
 
-function Named({ card, board }: { card: LocatedCard; board: Board }) {
+export function Named({ card, board }: { card: LocatedCard; board: Board }) {
   const isHere = card.board_id === board.id;
   const place = [card.key, !isHere && card.board_name, placeOf(card)];
   return (
@@ -112,7 +112,7 @@ function Named({ card, board }: { card: LocatedCard; board: Board }) {
   );
 }
 
-function Unseen() {
+export function Unseen() {
   return (
     <>
       <Lock />

@@ -13,6 +13,7 @@ import { Notice } from "@/ui/display/Notice";
 import { ProgressBar } from "@/ui/display/ProgressBar";
 import { pressed } from "@/ui/keyboard/keys";
 import { confirmThen } from "@/ui/overlays/confirm";
+import { AddLink } from "./AddLink";
 import { ChildList } from "./ChildList";
 import { attachChild, childrenQuery, useLinkable } from "./tree";
 import type { FieldProps } from "./use-field";
@@ -122,6 +123,7 @@ function Adding({ board, card }: Omit<FieldProps, "editable">) {
           accept={(other) => linkable(other) && other.parent_id !== card.id}
           onPick={attach}
         />
+        <AddLink card={card} />
       </div>
     </>
   );

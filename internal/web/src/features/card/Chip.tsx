@@ -7,8 +7,8 @@ import "./chip.css";
 
 /** A card that a text names, as it is now. */
 export function Chip({ name, children }: ChipProps) {
-  const card = useMentionedCard(name);
   const { boardId } = useParams({ strict: false });
+  const card = useMentionedCard(name.includes(":") ? name : `${boardId ?? 0}:${name}`);
   if (!card) return children;
   const place = card.archived_at ? "Archived" : card.column_name;
   return (

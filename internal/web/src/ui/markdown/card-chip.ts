@@ -1,7 +1,7 @@
 import { type ComponentType, createContext, type ReactNode } from "react";
 
 export interface ChipProps {
-  /** A card's key or id. */
+  /** A card's key or, from an address, its board's id and its own key or id, as in 3:WEB-12. */
   name: string;
   /** What was typed, for a reader who cannot see the card. */
   children: ReactNode;

@@ -2,7 +2,7 @@ import { type Node, textNode } from "./mention-marks";
 
 /** The same rule as card_names_in in SQL, so that a card lists the texts that show it. */
 const key = /(?<![A-Za-z0-9-])([A-Z][A-Z0-9]{1,9}-[1-9]\d{0,14})(?![A-Za-z0-9])/;
-const afterBoards = /^\d+[^?]*\?(?:[^#]*&)?card=([A-Za-z0-9]{2,10}-\d{1,15}|\d{1,15})(?:&|$)/;
+const afterBoards = /^(\d{1,15})[^?]*\?(?:[^#]*&)?card=([A-Za-z0-9]{2,10}-\d{1,15}|\d{1,15})(?:&|$)/;
 const mostMarks = 1000;
 
 /** A rehype plugin that wraps each key outside code and links, and each bare address of a card, in `<data value>`. */
@@ -22,7 +22,7 @@ export function markCards() {
       if (node.tagName === "a") {
         const href = node.properties?.href ?? "";
         const isBare = href.startsWith(boards) && node.children?.[0]?.value === href;
-        return [mark(isBare ? afterBoards.exec(href.slice(boards.length))?.[1] : undefined, node)];
+        return [mark(isBare ? afterBoards.exec(href.slice(boards.length))?.slice(1).join(":") : undefined, node)];
       }
       if (node.tagName !== "code") node.children = node.children?.flatMap(visit);
       return [node];

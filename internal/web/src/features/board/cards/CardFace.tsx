@@ -1,4 +1,4 @@
-import { Ban, CalendarClock, CornerLeftUp, MessageSquare, Paperclip, Triangle } from "lucide-react";
+import { Ban, CalendarClock, CornerLeftUp, Hourglass, MessageSquare, Paperclip, Triangle } from "lucide-react";
 import { assigneesOf, isFinished, labelsOf } from "@/api/card-facts";
 import { useLocatedCard } from "@/api/card-lookup";
 import type { Board, Card, Member } from "@/api/types";
@@ -70,6 +70,11 @@ function Facts({ card, board }: { card: Card; board: Board }) {
       {card.blocked && (
         <Fact icon={Ban} label={blocked_reason ? `Blocked: ${blocked_reason}` : "Blocked"} tone="danger">
           Blocked
+        </Fact>
+      )}
+      {card.open_blockers > 0 && (
+        <Fact icon={Hourglass} label={`Blocked by ${counted(card.open_blockers, "card")}`} tone="danger">
+          {counted(card.open_blockers, "blocker")}
         </Fact>
       )}
       <PriorityMark priority={card.priority} />

@@ -2,17 +2,20 @@ import { useRef, useState } from "react";
 import { useDraft } from "@/api/drafts";
 import { useUnconfirmed } from "@/api/outcome";
 import { UnknownOutcome } from "@/api/problem";
-import type { Card, Column, ViewSpec } from "@/api/types";
+import type { Board, Card, Column, ViewSpec } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { Notice } from "@/ui/display/Notice";
 import { focusAtEnd, pressed } from "@/ui/keyboard/keys";
 import { useReturnFocus } from "@/ui/overlays/use-return-focus";
 import { addCard, type End } from "./add-card";
+import { useQuickAdd } from "./quick-add/use-quick-add";
 
-export const useCardDraft = (column: Column, { lane }: ViewSpec) =>
-  useDraft<string>(`column.${column.id}.new-card${lane ? `.${lane}` : ""}`);
+const draftName = (column: Column, { lane }: ViewSpec) => `column.${column.id}.new-card${lane ? `.${lane}` : ""}`;
+
+export const useCardDraft = (column: Column, spec: ViewSpec) => useDraft<string>(draftName(column, spec));
 
 interface Props {
+  board: Board;
   column: Column;
   spec: ViewSpec;
   end: End;
@@ -22,7 +25,7 @@ interface Props {
 }
 
 /** Adds a card for each line. The field empties at once for the next title, and a refused title comes back to it. */
-export function Composer({ column, spec, end, onOpenCard, onAdded, onClose }: Props) {
+export function Composer({ board, column, spec, end, onOpenCard, onAdded, onClose }: Props) {
   const [draft, setDraft] = useCardDraft(column, spec);
   const [refusal, setRefusal] = useState<string>();
   const [waiting, setWaiting] = useState<readonly { title: string }[]>([]);
@@ -30,22 +33,32 @@ export function Composer({ column, spec, end, onOpenCard, onAdded, onClose }: Pr
   const { current: added } = useRef<number[]>([]);
   const frame = useRef<HTMLDivElement>(null);
   useReturnFocus(frame, ".add-card");
+  const refocus = () => frame.current?.querySelector("textarea")?.focus();
+  const quickAdd = useQuickAdd(board, draftName(column, spec), draft ?? "", refocus);
+
+  function write(text: string) {
+    setDraft(() => text || null);
+    if (!text) quickAdd.forget();
+  }
 
   function submit() {
     const titles = (draft ?? "").split("\n").map((line) => line.trim());
-    setDraft(() => null);
+    write("");
     setRefusal(undefined);
     for (const title of titles) if (title) void add(title);
   }
 
   async function add(title: string) {
     const entry = { title };
-    const handBack = () => setDraft((typed) => (typed ? `${typed}\n${title}` : title));
+    function handBack() {
+      setDraft((typed) => (typed ? `${typed}\n${title}` : title));
+      quickAdd.keepAgain(title);
+    }
     setWaiting((entries) => [...entries, entry]);
     // Until the server has it, the title is only in memory, so it goes back into the draft if the page closes.
     addEventListener("pagehide", handBack);
     try {
-      await addCard(title, { column, spec, end, added, onAdded }, onOpenCard);
+      await addCard(await quickAdd.cardOf(title), { column, spec, end, added, onAdded }, onOpenCard);
     } catch (error) {
       handBack();
       setRefusal(error instanceof UnknownOutcome ? error.message : `Not saved. ${(error as Error).message}`);
@@ -56,7 +69,7 @@ export function Composer({ column, spec, end, onOpenCard, onAdded, onClose }: Pr
   }
 
   function cancel() {
-    setDraft(() => null);
+    write("");
     onClose();
   }
 
@@ -69,7 +82,9 @@ export function Composer({ column, spec, end, onOpenCard, onAdded, onClose }: Pr
         placeholder="Card title"
         enterKeyHint="done"
         value={draft ?? ""}
-        onChange={({ target }) => setDraft(() => target.value || null)}
+        onChange={({ target }) => write(target.value)}
+        onPaste={({ clipboardData }) => quickAdd.keep(clipboardData.getData("text/plain"))}
+        onDrop={({ dataTransfer }) => quickAdd.keep(dataTransfer.getData("text/plain"))}
         onKeyDown={(event) => {
           if (pressed(event, "Escape")) onClose();
           if (!pressed(event, "Enter")) return;
@@ -77,6 +92,7 @@ export function Composer({ column, spec, end, onOpenCard, onAdded, onClose }: Pr
           submit();
         }}
       />
+      {quickAdd.terms}
       {refusal && <Notice tone="danger">{refusal}</Notice>}
       {unconfirmed && waiting.length > 0 && (
         <small role="status" className="faint">

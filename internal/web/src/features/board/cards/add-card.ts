@@ -1,7 +1,7 @@
 import { moveCards } from "@/api/batch";
 import { parseLane } from "@/api/cache/lanes";
 import { hasFilters } from "@/api/cache/view";
-import { postCard } from "@/api/cards";
+import { type NewCard, postCard } from "@/api/cards";
 import { recheck } from "@/api/live/moves";
 import { enqueueWrite } from "@/api/live/queue";
 import { cachedView } from "@/api/live/views";
@@ -21,12 +21,12 @@ interface Place {
 }
 
 /** Adds a card to a column, and to the swimlane if there is one. If the card is not then in sight, a toast says where it is. */
-export async function addCard(title: string, place: Place, onOpenCard: (id: number) => void): Promise<void> {
+export async function addCard(fields: NewCard, place: Place, onOpenCard: (id: number) => void): Promise<void> {
   const { column, spec, added } = place;
   const lane = spec.lane ? parseLane(spec.lane) : undefined;
   const parent_id = lane?.kind === "parent" && typeof lane.id === "number" ? lane.id : undefined;
   const card = await enqueueWrite(column.board_id, async () => {
-    const created = await postCard(column, { title, parent_id, ...anchorFor(place) });
+    const created = await postCard(column, { ...fields, parent_id, ...anchorFor(place) });
     added.push(created.id);
     return created;
   });
@@ -55,6 +55,7 @@ function anchorFor({ column, spec, end, added }: Place): Anchor {
 function whereIfUnseen({ id, board_id }: Card, { column, spec }: Place): string | undefined {
   const view = cachedView(board_id, spec);
   if (view?.lists.get(column.id)?.cards.some((card) => card.id === id)) return undefined;
+  if (spec.lane && !hasFilters(spec) && !view?.cardEntries.get(id)?.card) return "is in another lane";
   if (hasFilters(spec) && !view?.cardEntries.get(id)?.card) return `is in ${column.name}, hidden by the filters`;
   return (spec.sort ?? "manual") === "manual" ? `is at the end of ${column.name}` : `is further down ${column.name}`;
 }

@@ -34,7 +34,9 @@ export const ColumnView = memo(function ColumnView({ board, spec, column, list, 
 
   const composer = (end: End) =>
     editable &&
-    composingAt === end && <Composer {...{ column, spec, end, onOpenCard }} onClose={() => setComposingAt(null)} />;
+    composingAt === end && (
+      <Composer {...{ board, column, spec, end, onOpenCard }} onClose={() => setComposingAt(null)} />
+    );
 
   return (
     <section

@@ -167,7 +167,7 @@ const Cell = memo(function Cell({ board, spec, column, list, count, onOpenCard }
           />
           {canEdit(board) &&
             (composing ? (
-              <Composer {...{ column, spec, onOpenCard }} end="bottom" onClose={() => setComposing(false)} />
+              <Composer {...{ board, column, spec, onOpenCard }} end="bottom" onClose={() => setComposing(false)} />
             ) : (
               <Button variant="ghost" icon={Plus} className="add-card" onPress={() => setComposing(true)}>
                 Add card
