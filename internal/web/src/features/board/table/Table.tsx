@@ -1,6 +1,6 @@
 import { hashKey } from "@tanstack/react-query";
 import { defaultRangeExtractor, type Range, useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
-import { type FocusEvent, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type CSSProperties, type FocusEvent, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { canEdit } from "@/api/boards";
 import { hasFilters } from "@/api/cache/view";
 import { useFlatList } from "@/api/live/flat-list";
@@ -59,8 +59,6 @@ export function Table({ view, offered, columnIds, onChange, onOpenCard }: Props)
     getItemKey: useCallback((index: number) => cards[index]?.id ?? index, [cards]),
     estimateSize: () => estimatedRowHeight,
     overscan,
-    // The header's room.
-    paddingStart: estimatedRowHeight,
     rangeExtractor: useCallback((range: Range) => withKeptRows(defaultRangeExtractor(range), cursor), [cursor]),
   });
   useLayoutEffect(() => {
@@ -75,7 +73,7 @@ export function Table({ view, offered, columnIds, onChange, onOpenCard }: Props)
   const widths = columns.map(({ id, width }) => (id === titleId ? `minmax(${width}px, 1fr)` : `${width}px`));
   const template = [...(editable ? ["var(--check-width)"] : []), "var(--key-width)", ...widths].join(" ");
   const keyLength = cards.reduce((longest, { key }) => Math.max(longest, key.length), 0);
-  const style = { "--template": template, "--key-length": keyLength, height: rows.getTotalSize() };
+  const style = { "--template": template, "--key-length": keyLength } as CSSProperties;
 
   return (
     <div className="card-table" data-column-id={everyColumn}>
@@ -98,7 +96,7 @@ export function Table({ view, offered, columnIds, onChange, onOpenCard }: Props)
             tabStop={cards.length === 0 ? activeCell : undefined}
             onSort={(sort) => onChange({ sort })}
           />
-          <tbody>
+          <tbody style={{ height: rows.getTotalSize() }}>
             {rows.getVirtualItems().map(({ index, start }) => {
               const card = cards[index];
               const row = { board, columns, index, start, onOpenCard, onFocus: onRowFocus, onBlur: onRowBlur };
@@ -115,7 +113,7 @@ export function Table({ view, offered, columnIds, onChange, onOpenCard }: Props)
         )}
       </div>
       <div className="card-table-footer">
-        {editable && <AddRow {...{ view, cards, onOpenCard }} onReveal={rows.scrollToIndex} />}
+        {editable && <AddRow {...{ view, cards, onOpenCard }} onReveal={(index) => rows.scrollToIndex(index, { align: "center" })} />}
         <ColumnsPicker offered={offered} chosen={columns} onChange={(ids) => onChange({ columns: ids })} />
       </div>
     </div>

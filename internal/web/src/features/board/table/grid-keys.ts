@@ -2,7 +2,7 @@ import type { KeyboardEvent, SyntheticEvent } from "react";
 import { listAround } from "@/features/board/cards/drawn-lists";
 import { focusPlace } from "@/features/board/keyboard/cursor";
 import { toggleSelected } from "@/features/board/selection/selection";
-import { isComposing } from "@/ui/keyboard/keys";
+import { focusAtEnd, isComposing } from "@/ui/keyboard/keys";
 import { chordOf } from "@/ui/keyboard/shortcuts";
 
 /** What Enter works. A clash's choices, which a title's cell can also hold, are deeper. */
@@ -36,8 +36,9 @@ export function steerGrid(event: KeyboardEvent<HTMLTableElement>, editable: bool
   };
   const activate = () => {
     const control = cell.querySelector<HTMLElement>(cellControls);
-    control?.focus();
     if (!control) return card && onOpenCard(card.id);
+    if (control instanceof HTMLTextAreaElement) return focusAtEnd(control);
+    control.focus();
     if (!control.matches(textFields)) control.click();
   };
   const select = () => {
