@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -29,6 +30,7 @@ type changesInput struct {
 // changesKey is a place in the record or, when every card is listed, the last card and the revision at the start.
 type changesKey struct {
 	Since int64
+	All   bool
 	After place
 }
 
@@ -38,12 +40,13 @@ var errHistoryChanged = api.NewProblem(http.StatusConflict, "history_changed",
 func (h handlers) registerChanges(to *api.API) {
 	api.Register(to, "GET /boards/{id}/changes", api.Doc{
 		ID: "listChangedCards", Tag: tag, Summary: "List the cards that changed after a revision", Errors: []int{http.StatusConflict},
-		Description: "Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.",
+		Description: "Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile. " +
+			"After a change that shows in very many cards, such as a new key for the board, every card comes.",
 	}, h.changes)
 }
 
 func (h handlers) changes(ctx context.Context, in *changesInput) (*api.Reply[ChangedCards], error) {
-	key := changesKey{Since: in.Since}
+	key := changesKey{Since: in.Since, After: place{Rev: in.Since + 1}}
 	if err := in.ReadCursor(&key); err != nil {
 		return nil, err
 	}
@@ -59,50 +62,54 @@ func (h handlers) changes(ctx context.Context, in *changesInput) (*api.Reply[Cha
 		if err != nil {
 			return ChangedCards{}, err
 		}
-		if max(in.Since, key.After.Rev) > rev || in.Epoch != "" && in.Epoch != record.Epoch {
+		if in.Since > rev || in.Cursor != "" && key.After.Rev > rev || in.Epoch != "" && in.Epoch != record.Epoch {
 			return ChangedCards{}, errHistoryChanged
 		}
-		find := findChanged
-		if in.Since == 0 || in.Since < record.RecordedAfter {
-			find = findAll
+		everyCard := changesKey{Since: in.Since, All: true, After: place{Rev: rev}}
+		if in.Since == 0 && in.Cursor == "" {
+			key = everyCard
 		}
-		places, through, err := find(ctx, q, in, key.After, rev)
-		if err != nil {
-			return ChangedCards{}, err
+		page, err := readChanges(ctx, q, in, key)
+		page.Epoch, page.Rev = record.Epoch, rev
+		if key.All {
+			page.Rev = key.After.Rev // cards on earlier pages may have changed since
+		} else if in.Since < record.RecordedAfter {
+			// The record does not name every card that changed, so it is read only for those that are gone, and all cards follow.
+			page.Cards = []api.Card{}
+			page.NextCursor = cmp.Or(page.NextCursor, new(api.EncodeCursor(everyCard)))
 		}
-		page := ChangedCards{Rev: through, Epoch: record.Epoch}
-		places, page.NextCursor = api.CutPage(places, in.PageSize, func(last place) changesKey { return changesKey{in.Since, last} })
 		if page.NextCursor != nil {
 			page.Rev = in.Since // so that a script that stops here misses nothing
 		}
-
-		ids := api.Map(places, func(p place) int64 { return p.Card })
-		rows, err := q.ChangesGetCards(ctx, dbgen.ChangesGetCardsParams{BoardID: in.ID, CardIDs: ids})
-		page.Cards = api.Map(rows, api.NewCard)
-		page.GoneIDs = slices.DeleteFunc(ids, func(id int64) bool {
-			return slices.ContainsFunc(page.Cards, func(card api.Card) bool { return card.ID == id })
-		})
 		return page, err
 	}))
 }
 
-// findAll returns the board's next cards, and the revision that the caller will have reached if they are the last.
-func findAll(ctx context.Context, q *dbgen.Queries, in *changesInput, after place, rev int64) ([]place, int64, error) {
-	// Cards on earlier pages may change meanwhile, so the next run starts from the first page's revision.
-	if in.Cursor != "" {
-		rev = after.Rev
+// readChanges fills in a page's cards, gone ids and cursor.
+func readChanges(ctx context.Context, q *dbgen.Queries, in *changesInput, key changesKey) (page ChangedCards, err error) {
+	places, err := findChanges(ctx, q, in, key)
+	if err != nil {
+		return page, err
 	}
-	ids, err := q.ChangesListAll(ctx, dbgen.ChangesListAllParams{BoardID: in.ID, AfterID: after.Card, PageSize: in.FetchLimit()})
-	return api.Map(ids, func(id int64) place { return place{Rev: rev, Card: id} }), rev, err
+	places, page.NextCursor = api.CutPage(places, in.PageSize, func(last place) changesKey { return changesKey{key.Since, key.All, last} })
+
+	ids := api.Map(places, func(p place) int64 { return p.Card })
+	rows, err := q.ChangesGetCards(ctx, dbgen.ChangesGetCardsParams{BoardID: in.ID, CardIDs: ids})
+	page.Cards = api.Map(rows, api.NewCard)
+	page.GoneIDs = slices.DeleteFunc(ids, func(id int64) bool {
+		return slices.ContainsFunc(page.Cards, func(card api.Card) bool { return card.ID == id })
+	})
+	return page, err
 }
 
-// findChanged is findAll for the cards that the record names.
-func findChanged(ctx context.Context, q *dbgen.Queries, in *changesInput, after place, rev int64) ([]place, int64, error) {
-	if in.Cursor == "" {
-		after = place{Rev: in.Since + 1}
+func findChanges(ctx context.Context, q *dbgen.Queries, in *changesInput, key changesKey) ([]place, error) {
+	after := key.After
+	if key.All {
+		ids, err := q.ChangesListAll(ctx, dbgen.ChangesListAllParams{BoardID: in.ID, AfterID: after.Card, PageSize: in.FetchLimit()})
+		return api.Map(ids, func(id int64) place { return place{Rev: after.Rev, Card: id} }), err
 	}
 	rows, err := q.ChangesListAfter(ctx, dbgen.ChangesListAfterParams{
 		BoardID: in.ID, Rev: after.Rev, Command: after.Command, CardID: after.Card, PageSize: in.FetchLimit(),
 	})
-	return api.Map(rows, func(row dbgen.ChangesListAfterRow) place { return place{row.Rev, row.Command, row.CardID} }), rev, err
+	return api.Map(rows, func(row dbgen.ChangesListAfterRow) place { return place{row.Rev, row.Command, row.CardID} }), err
 }

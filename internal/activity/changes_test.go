@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -93,6 +94,41 @@ func TestOnlyWhatChangedIsRead(t *testing.T) {
 			t.Errorf("%s read %d rows of a record with 4,000", query, read)
 		}
 	}
+}
+
+func TestChangesToTheBoardThatShowInItsCards(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	size, sizeKey := owner.NewField(board, "Size", "select", "Small", "Large")
+	ids := owner.NewCards(board.Todo, "a", "b", "c", "d", "e")
+	owner.Edit(ids[0], JSON{"fields": JSON{sizeKey: "Small"}})
+	owner.Edit(ids[1], JSON{"fields": JSON{sizeKey: "Large"}})
+	m := &mirror{owner, board.ID, 0, map[int64]api.Card{}}
+	m.catchUp()
+	follow := func(request string, id int64, body any) []int64 {
+		t.Helper()
+		owner.Do(fmt.Sprintf(request, id), body).OK()
+		told, fresh := m.catchUp(), &mirror{owner, board.ID, 0, map[int64]api.Card{}}
+		fresh.catchUp()
+		testkit.Equal(t, request, m.cards, fresh.cards, cmpopts.IgnoreFields(api.Card{}, "Rev"))
+		testkit.Equal(t, "after "+request, m.catchUp(), nil)
+		return told
+	}
+
+	testkit.Equal(t, "a renamed option", follow("PATCH /field-options/%d", size.Options[0].ID, JSON{"name": "Tiny"}), ids[:1])
+	testkit.Equal(t, "a removed option", follow("DELETE /field-options/%d", size.Options[1].ID, nil), ids[1:2])
+	testkit.Equal(t, "a removed field", follow("DELETE /fields/%d", size.ID, nil), ids[:2])
+	testkit.Equal(t, "a restored field", follow("POST /fields/%d/restore", size.ID, nil), ids[:2])
+
+	app.SQL.Exec("UPDATE cards SET estimate = 1") // more than a page of the record
+	owner.Move(ids[4], JSON{"column_id": owner.NewBoard("Other").Todo})
+	testkit.Equal(t, "a new key", follow("PATCH /boards/%d", board.ID, JSON{"key": "NEW"}), slices.Concat(ids[4:], ids[:4]))
+
+	app.SQL.Exec("SELECT create_card($1, $2, 'card') FROM generate_series(1, 200)", owner.ID, board.Todo)
+	app.SQL.Exec("UPDATE cards SET field_values = $1 WHERE board_id = $2", JSON{sizeKey: "Small"}, board.ID)
+	m.catchUp()
+	since := m.since
+	testkit.Equal(t, "a field of many cards", len(follow("DELETE /fields/%d", size.ID, nil)), 204)
+	testkit.Equal(t, "rows that it recorded", testkit.Value[int](app.SQL, "SELECT count(*) FROM changes WHERE rev > $1", since), 0)
 }
 
 func TestARevisionThatTheRecordCannotContinueFrom(t *testing.T) {

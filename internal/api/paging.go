@@ -34,7 +34,7 @@ func (p Paging) ReadCursor(key any) error {
 		return ErrBadCursor
 	}
 	// Only the exact text that we would write counts, so another listing's cursor is refused.
-	if encodeCursor(key) != p.Cursor {
+	if EncodeCursor(key) != p.Cursor {
 		return ErrBadCursor
 	}
 	return nil
@@ -46,9 +46,10 @@ func CutPage[Row, Key any](rows []Row, size PageSize, key func(Row) Key) ([]Row,
 		return rows, nil
 	}
 	rows = rows[:size.Limit]
-	return rows, new(encodeCursor(key(rows[len(rows)-1])))
+	return rows, new(EncodeCursor(key(rows[len(rows)-1])))
 }
 
-func encodeCursor(key any) string {
+// EncodeCursor gives the cursor that ReadCursor reads back as key.
+func EncodeCursor(key any) string {
 	return base64.RawURLEncoding.EncodeToString(JSON(key))
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/card"
+	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/testkit"
 )
 
@@ -43,8 +44,41 @@ func TestCustomFieldsAreExportedAndImported(t *testing.T) {
 	}, []bool{true, true})
 	_, fromCSV := importBoard(owner, "", file)
 	testkit.Equal(t, "the title, from CSV", owner.Titles(fromCSV.Columns[0].ID), []string{"Stays"})
+}
 
-	wrong := bytes.Replace(exportBoard(owner, board.ID, "json"), []byte(`"Estimate":0.125`), []byte(`"Estimate":"much"`), 1)
-	problem := owner.Do("POST /imports", wrong).Refused(http.StatusUnprocessableEntity, "invalid")
-	testkit.Equal(t, problem.Detail, strings.Contains(problem.Detail, "“Estimate” takes a number"), true)
+func TestAPreviewTakesTheValuesThatTheDatabaseTakes(t *testing.T) {
+	app, owner := start(t)
+	values := []any{
+		nil, "", "Web", "web", "two\nlines", strings.Repeat("é", 1000), strings.Repeat("é", 1001), 1.5, -1e15, 2e15, true, JSON{},
+		"2028-02-29", "2027-02-29", "1899-12-31", "HTTPS://a.example", "https://a b", "ftp://a.example", "mailto:" + strings.Repeat("a", 1994),
+		[]any{}, []any{"Web"}, []any{"Web", "Web"}, []any{"Web", "Fax"}, []any{1},
+	}
+	board := owner.NewBoard("Board")
+	for _, kind := range cardfield.CustomTypes {
+		var options []string
+		if strings.HasSuffix(kind, "select") {
+			options = []string{"Web"}
+		}
+		owner.NewField(board, kind, kind, options...)
+	}
+	owner.NewCards(board.Todo, "Card")
+	file := exportBoard(owner, board.ID, "json")
+
+	app.SQL.Exec(`CREATE FUNCTION takes(_name text, _value jsonb) RETURNS boolean LANGUAGE plpgsql AS $$
+		BEGIN
+			PERFORM check_field_values(board_id, jsonb_build_object(id, _value)) FROM custom_fields WHERE name = _name;
+			RETURN true;
+		EXCEPTION WHEN SQLSTATE 'LW003' THEN RETURN false;
+		END $$`)
+	for _, kind := range cardfield.CustomTypes {
+		for _, value := range values {
+			edited := bytes.Replace(file, []byte(`"title":"Card"`), fmt.Appendf(nil, `"title":"Card","fields":%s`, api.JSON(JSON{kind: value})), 1)
+			reply := owner.Do("POST /imports/preview", edited)
+			if testkit.Value[bool](app.SQL, "SELECT takes($1, $2)", kind, api.JSON(value)) {
+				reply.OK()
+			} else if detail := reply.Refused(http.StatusUnprocessableEntity, "unreadable_file").Detail; !strings.Contains(detail, "“"+kind+"”") {
+				t.Errorf("%s %v: %s", kind, value, detail)
+			}
+		}
+	}
 }

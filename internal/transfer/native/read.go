@@ -40,6 +40,7 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	}
 	c := &converter{
 		file: f, now: choices.Now, byNumber: make(map[int64]int, len(f.cards)), takenByNumber: map[int64]int{}, holdings: map[holder]holding{},
+		fieldRules: map[string]fieldRule{},
 	}
 	if strings.EqualFold(f.board.ExportedBy, choices.Importer.Email) {
 		c.exporter = choices.Importer.ID
@@ -111,6 +112,8 @@ type converter struct {
 	exporter                int64         // the exporter's user id, if they are also the importer
 	byNumber, takenByNumber map[int64]int // indexes into the draft's cards, and its former cards
 	holdings                map[holder]holding
+	fieldRules              map[string]fieldRule // by name
+	optionCount             int
 
 	list  string // being converted
 	entry int

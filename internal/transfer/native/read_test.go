@@ -11,8 +11,9 @@ import (
 
 const sound = `{"format":"laneway","version":1,"board":{"name":"Plans","time_zone":"UTC"},
 "columns":[{"name":"To do","kind":"todo","wip_limit":3}],"labels":[{"name":"Bug","color":"red"}],
+"fields":[{"name":"Size","type":"select","options":["S","L"]},{"name":"Cost","type":"number"}],
 "cards":[
-{"number":1,"title":"Parent","version":2,"created_at":"2026-01-01T00:00:00Z","visits":[{"column":1,"entered_at":"2026-01-01T00:00:00Z"}]},
+{"number":1,"title":"Parent","fields":{"Size":"S","Cost":7},"version":2,"created_at":"2026-01-01T00:00:00Z","visits":[{"column":1,"entered_at":"2026-01-01T00:00:00Z"}]},
 {"number":2,"title":"Child","parent":1,"share":100,"labels":[1],"estimate":1.5,"due_date":"2026-03-12","created_at":"2026-01-02T00:00:00Z",
  "visits":[{"column":1,"entered_at":"2026-01-02T00:00:00Z","left_at":"2026-01-03T00:00:00Z"},{"column":1,"entered_at":"2026-01-04T00:00:00Z"}],
  "changes":[{"field":"parent","to":"1","at":"2026-01-05T00:00:00Z"}]}],
@@ -52,6 +53,10 @@ func TestEditedFileIsRefusedWithThePlace(t *testing.T) {
 		{`"2026-03-12"`, `"2026-02-30"`, "a “due_date” such as"},
 		{`"column":1`, `"column":0`, "columns that are in the file"},
 		{`01-04T`, `01-02T`, "visits in order"},
+		{`"Cost":7`, `"Cost":"7"`, "entry 1 of “cards” needs its “Cost” to be a number"},
+		{`"name":"Cost"`, `"name":"SIZE"`, "entry 2 of “fields” needs a “name” of its own"},
+		{`"S","L"`, `"S","s"`, "“options” that differ"},
+		{`"select"`, `"text"`, "no “options”"},
 		{`"card":2`, `"card":3`, "entry 1 of “comments”"},
 		{`{"card_id":1}`, strings.Repeat(`{"a":`, 17) + "1" + strings.Repeat("}", 17), "nest at most 16 deep"},
 		{`"version":2`, `"version":1`, "entry 1 of “revisions” needs a “version”"},
