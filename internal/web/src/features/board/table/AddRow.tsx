@@ -44,7 +44,12 @@ export function AddRow({ view: { board, spec, lists }, cards, onOpenCard, onReve
   return (
     <>
       <Select label="Add to" variant="secondary" options={options} value={column.id} onChange={setColumnId} />
-      <Composer {...{ board, column, spec, onOpenCard }} end="bottom" onAdded={setAdded} onClose={() => setComposing(false)} />
+      <Composer
+        {...{ board, column, spec, onOpenCard }}
+        end="bottom"
+        onAdded={setAdded}
+        onClose={() => setComposing(false)}
+      />
     </>
   );
 }

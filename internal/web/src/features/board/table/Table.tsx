@@ -113,7 +113,12 @@ export function Table({ view, offered, columnIds, onChange, onOpenCard }: Props)
         )}
       </div>
       <div className="card-table-footer">
-        {editable && <AddRow {...{ view, cards, onOpenCard }} onReveal={(index) => rows.scrollToIndex(index, { align: "center" })} />}
+        {editable && (
+          <AddRow
+            {...{ view, cards, onOpenCard }}
+            onReveal={(index) => rows.scrollToIndex(index, { align: "center" })}
+          />
+        )}
         <ColumnsPicker offered={offered} chosen={columns} onChange={(ids) => onChange({ columns: ids })} />
       </div>
     </div>
