@@ -1684,49 +1684,66 @@ BEGIN
          WHERE lower(old_key) = lower(btrim(_key)) AND board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(id)));
 END $$;
 
+-- A key that is written on a board means that board's card first. So imported texts keep their meaning
+-- when another board, whose key has the same start, reaches the same numbers.
+CREATE OR REPLACE FUNCTION card_with_key_on(_board_ids bigint[], _board_id bigint, _key text) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce(CASE WHEN _board_id = ANY (_board_ids) THEN card_with_key(ARRAY[_board_id], _key) END, card_with_key(_board_ids, _key));
+END $$;
+
 CREATE OR REPLACE FUNCTION visible_board_ids(_user_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(SELECT board_id FROM board_access WHERE user_id = _user_id)
 $$;
 
 -- source: db/functions/keys/card_mentions.sql
 -- The other cards, and the notes, on the user's boards whose text names a card. A comment stands for its card.
--- A table scan would parse every text, however small the table.
+-- One can come more than once. A table scan would parse every text, however small the table.
 CREATE OR REPLACE FUNCTION card_mentions(_user_id bigint, _card_id bigint)
 RETURNS TABLE (kind text, id bigint, board_id bigint, number bigint, title text) LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 DECLARE
-    _board_ids bigint[] := visible_board_ids(_user_id);
-    _names     text[] := names_of_card(_board_ids, _card_id);
+    _board_ids bigint[];
+    _names     text[];
 BEGIN
-    RETURN QUERY
-    SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
-    WHERE c.id = ANY (ARRAY(
-            SELECT d.id FROM cards d WHERE d.description <> '' AND card_names_in(d.description) && _names
-            UNION
-            SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
-      AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
-    UNION ALL
-    SELECT 'note', n.id, n.board_id, NULL, n.title FROM notes n WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids);
+    FOR _board_ids, _names IN SELECT board_ids, array_agg(name) FROM names_of_card(visible_board_ids(_user_id), _card_id) GROUP BY 1 LOOP
+        RETURN QUERY
+        SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
+        WHERE c.id = ANY (ARRAY(
+                SELECT d.id FROM cards d WHERE d.description <> '' AND card_names_in(d.description) && _names
+                UNION
+                SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
+          AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
+        UNION ALL
+        SELECT 'note', n.id, n.board_id, NULL, n.title FROM notes n WHERE card_names_in(n.body) && _names AND n.board_id + 0 = ANY (_board_ids);
+    END LOOP;
 END $$;
 
--- Whatever card_names_in can give that leads a reader of these boards to the card.
-CREATE OR REPLACE FUNCTION names_of_card(_board_ids bigint[], _card_id bigint) RETURNS text[] LANGUAGE sql STABLE AS $$
-    SELECT ARRAY(
-        SELECT key FROM (
-            SELECT k.key || '-' || held.number
-            FROM (SELECT board_id, number FROM cards WHERE id = _card_id
-                  UNION
-                  SELECT board_id, number FROM former_numbers WHERE card_id = _card_id) held
-            JOIN board_keys k USING (board_id)
-            UNION
-            SELECT upper(old_key) FROM cards WHERE id = _card_id
-        ) keys (key)
-        WHERE card_with_key(_board_ids, key) = _card_id
+-- Whatever card_names_in can give that leads a reader of these boards to the card, each with the boards on which it does.
+CREATE OR REPLACE FUNCTION names_of_card(_board_ids bigint[], _card_id bigint)
+RETURNS TABLE (name text, board_ids bigint[]) LANGUAGE sql STABLE AS $$
+    WITH held AS (
+        SELECT board_id, number FROM cards WHERE id = _card_id
         UNION
-        SELECT board_id || ':' || card_id FROM memberships WHERE card_id = _card_id)
+        SELECT board_id, number FROM former_numbers WHERE card_id = _card_id
+    ), keys (key) AS (
+        SELECT k.key || '-' || held.number FROM held JOIN board_keys k USING (board_id)
+        UNION
+        SELECT upper(old_key) FROM cards WHERE id = _card_id AND old_key IS NOT NULL
+    )
+    SELECT key, ARRAY(
+        SELECT unnest(_board_ids) WHERE card_with_key(_board_ids, key) = _card_id
+        EXCEPT
+        SELECT board_id FROM cards WHERE lower(old_key) = lower(key)
+        UNION
+        SELECT board_id FROM cards WHERE id = _card_id AND card_with_key_on(_board_ids, board_id, key) = _card_id)
+    FROM keys
+    UNION ALL
+    SELECT board_id || ':' || key, _board_ids FROM held, keys WHERE card_with_key_on(_board_ids, board_id, key) = _card_id
+    UNION ALL
+    SELECT DISTINCT board_id || ':' || card_id, _board_ids FROM memberships WHERE card_id = _card_id
 $$;
 
 -- source: db/functions/keys/card_names_in.sql
--- The cards that a text names outside code: WEB-12 for a key or an address with one, and 3:21 for /boards/3?card=21.
+-- The cards that a text names outside code and labelled links: WEB-12 for a key, and 3:WEB-12 or 3:21 for an address on board 3.
 -- ui/markdown/card-marks.ts has the same rule. Only names are indexed, so saving a text touches no other card or board.
 CREATE OR REPLACE FUNCTION card_names_in(_markdown text) RETURNS text[] LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
 DECLARE
@@ -1736,9 +1753,17 @@ BEGIN
         RETURN NULL;
     END IF;
     -- Every other piece is inside a fence.
-    SELECT string_agg(regexp_replace(piece, '`+[^`\n]+`+', ' ', 'g'), ' ' ORDER BY n) INTO _prose
+    SELECT string_agg(E'.\n\n' || piece, E'\n' ORDER BY n) INTO _prose
     FROM regexp_split_to_table(_markdown, '(?n)^[-*+>.0-9 \t]*(?:```+[^`]*|~~~.*)$') WITH ORDINALITY AS pieces (piece, n)
     WHERE n % 2 = 1;
+    -- What is indented after a blank line is code, unless it continues a list.
+    IF _prose ~ '\n\s*\n( {4}|\t)' THEN
+        SELECT string_agg(CASE WHEN block ~ '^( |[-*+]\s|\d+[.)]\s)' THEN block ELSE regexp_replace(block, '\n[ \t\r]*\n(?: {4}|\t).*', '') END,
+                          E'\n' ORDER BY n) INTO _prose
+        FROM regexp_split_to_table(_prose, '\n(?= {0,3}\S)') WITH ORDINALITY AS blocks (block, n);
+    END IF;
+    _prose := regexp_replace(_prose, '`+[^`\n]+`+', ' ', 'g');
+    _prose := regexp_replace(_prose, '\[(?!https?://)[^][\n]*\]\([^()\n]*\)', ' ', 'g');
 
     RETURN (
         SELECT array_agg(DISTINCT name) FILTER (WHERE name IS NOT NULL)
@@ -1750,8 +1775,7 @@ BEGIN
         CROSS JOIN regexp_match(word, '/boards/([0-9]+).*[?&]card=([A-Za-z0-9]{1,15})(-[0-9]{1,15})?') AS address
         CROSS JOIN LATERAL (SELECT CASE
             WHEN word !~ '^http' THEN word
-            WHEN address[3] IS NULL THEN left(address[1], 20) || ':' || address[2]
-            ELSE upper(address[2] COLLATE "C") COLLATE "default" || address[3]
+            ELSE left(address[1], 20) || ':' || upper(address[2] COLLATE "C") COLLATE "default" || coalesce(address[3], '')
         END) named (name));
 END $$;
 
@@ -5289,6 +5313,47 @@ CREATE OR REPLACE TRIGGER record_effect AFTER UPDATE OF kind, progress ON column
 CREATE OR REPLACE TRIGGER record_effect AFTER UPDATE OF rollup, time_zone ON boards
     FOR EACH ROW WHEN ((OLD.rollup, OLD.time_zone) <> (NEW.rollup, NEW.time_zone)) EXECUTE FUNCTION record_effect_on_cards();
 
+-- For a change that shows in too many cards to name. A script that last read the board before it is given every card.
+CREATE OR REPLACE FUNCTION record_effect_on_all(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _rev bigint := announce(_board_id, NULL);
+BEGIN
+    UPDATE boards SET recorded_after = _rev WHERE id = _board_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION record_effect_of_key() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM record_effect_on_all(NEW.id);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_key_effect AFTER UPDATE OF key ON boards
+    FOR EACH ROW WHEN (OLD.key <> NEW.key AND NOT importing()) EXECUTE FUNCTION record_effect_of_key();
+
+-- A field that is removed or restored shows in the cards that have it, and so does an option, also when renamed.
+CREATE OR REPLACE FUNCTION record_effect_on_values() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _most     CONSTANT integer := 200;
+    _card_ids bigint[];
+BEGIN
+    IF TG_TABLE_NAME = 'custom_fields' THEN
+        _card_ids := ARRAY(SELECT card_id FROM field_entries WHERE field_id = NEW.id LIMIT _most + 1);
+    ELSE
+        _card_ids := ARRAY(SELECT card_id FROM field_entries WHERE field_id = NEW.field_id AND key = NEW.key COLLATE "C" LIMIT _most + 1);
+    END IF;
+    IF cardinality(_card_ids) > _most THEN
+        PERFORM record_effect_on_all(NEW.board_id);
+    ELSE
+        PERFORM record_derived(_card_ids);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_effect AFTER UPDATE OF removed_at ON custom_fields
+    FOR EACH ROW WHEN (OLD.removed_at IS DISTINCT FROM NEW.removed_at) EXECUTE FUNCTION record_effect_on_values();
+CREATE OR REPLACE TRIGGER record_effect AFTER UPDATE OF name, removed_at ON field_options
+    FOR EACH ROW WHEN ((OLD.name, OLD.removed_at) IS DISTINCT FROM (NEW.name, NEW.removed_at)) EXECUTE FUNCTION record_effect_on_values();
+
 -- source: db/functions/history/record_places.sql
 -- A move to another column is its new membership, so that row gets its place in the record.
 -- An import gives its own.
@@ -6617,7 +6682,7 @@ END $$;
 -- source: db/functions/cards/short_fields.sql
 -- The tracked fields that an edit sets directly, as cardfield.Values has them in Go.
 CREATE OR REPLACE FUNCTION short_fields(c cards) RETURNS jsonb LANGUAGE sql STABLE AS $$
-    SELECT tracked_fields(c) - '{number,version,title,parent_id,archived}'::text[]
+    SELECT tracked_fields(c) - '{number,version,title,open_blockers,parent_id,archived}'::text[]
 $$;
 
 -- source: db/functions/fields/shown_values.sql

@@ -59,6 +59,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	_, season := owner.NewField(board, "Saison", "select", "Été")
 	owner.Edit(parent, JSON{"fields": JSON{season: "Été"}})
 	do(nil, "PUT /cards/%d/assignees/%d", parent, editor.ID)
+	do(nil, "PUT /cards/%d/blockers/%d", parent, owner.NewCard(board.Todo, "Blocker").ID)
 	owner.With("Idempotency-Key", "once").Do(fmt.Sprintf("POST /cards/%d/comments", parent), JSON{"body": "For @editor"}).OK()
 
 	template := create(JSON{"name": "Été", "description": awkward}, "POST /boards/%d/card-templates", board.ID)

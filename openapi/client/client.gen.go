@@ -9224,6 +9224,9 @@ type ListInboxGroupsParams struct {
 // LookUpKeysParams defines parameters for LookUpKeys.
 type LookUpKeysParams struct {
 	Keys *[]string `form:"keys,omitempty" json:"keys,omitempty"`
+
+	// BoardID The board on which they are written. A card that was imported there with such a key comes first.
+	BoardID *int64 `form:"board_id,omitempty" json:"board_id,omitempty"`
 }
 
 // ListMailsParams defines parameters for ListMails.
@@ -10186,7 +10189,7 @@ type ClientInterface interface {
 
 	// ListChangedCards List the cards that changed after a revision
 	//
-	// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+	// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile. After a change that shows in very many cards, such as a new key for the board, every card comes.
 	//
 	// Corresponds with GET /api/v1/boards/{id}/changes (the `ListChangedCards` operationId).
 	ListChangedCards(ctx context.Context, id int64, params *ListChangedCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -13185,7 +13188,7 @@ func (c *Client) GetCardsByID(ctx context.Context, id int64, params *GetCardsByI
 
 // ListChangedCards List the cards that changed after a revision
 //
-// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile. After a change that shows in very many cards, such as a new key for the board, every card comes.
 //
 // Corresponds with GET /api/v1/boards/{id}/changes (the `ListChangedCards` operationId).
 func (c *Client) ListChangedCards(ctx context.Context, id int64, params *ListChangedCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -27236,6 +27239,18 @@ func NewLookUpKeysRequest(server string, params *LookUpKeysParams) (*http.Reques
 
 		}
 
+		if params.BoardID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "board_id", *params.BoardID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -30691,7 +30706,7 @@ type ClientWithResponsesInterface interface {
 
 	// ListChangedCardsWithResponse List the cards that changed after a revision
 	//
-	// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+	// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile. After a change that shows in very many cards, such as a new key for the board, every card comes.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -55730,7 +55745,7 @@ func (c *ClientWithResponses) GetCardsByIDWithResponse(ctx context.Context, id i
 
 // ListChangedCardsWithResponse List the cards that changed after a revision
 //
-// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+// Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile. After a change that shows in very many cards, such as a new key for the board, every card comes.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -41,7 +41,7 @@ test("a card waits for its blockers, even those that its reader cannot see", asy
   await expect(theirs.page.getByRole("dialog")).toContainText("Someone cleared its last blocker");
   await expect(theirs.page.getByRole("dialog")).toContainText("added the blocker a card that you cannot see");
   await expect(theirs.page.locator("body")).not.toContainText("merger");
-  await theirs.page.goto("inbox");
+  await theirs.page.goto(new URL("/inbox", theirs.page.url()).href);
   await expect(theirs.page.getByText("It is no longer blocked by other work")).toBeVisible();
 });
 
@@ -59,9 +59,9 @@ test("a new card's title can name people, labels, a priority and a date", async 
   await mine.button("Add card").click();
   await mine.page.keyboard.type("Fix #12 tomorrow @me #bug !high");
   await expect(terms).toContainText([owner.user.name, "Bug", "High priority", "Due"]);
-  const sent = mine.page.waitForRequest(/columns\/\d+\/cards$/);
+  const created = mine.page.waitForResponse(/columns\/\d+\/cards$/);
   await mine.press("Enter");
-  expect((await sent).postDataJSON()).toEqual({
+  expect(await (await created).json()).toMatchObject({
     title: "Fix #12",
     assignee_ids: [owner.user.id],
     label_ids: [expect.any(Number)],

@@ -732,7 +732,7 @@ export interface paths {
         };
         /**
          * List the cards that changed after a revision
-         * @description Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile.
+         * @description Follow the pages to the end, and keep the last one's `rev`. A card comes once, unless it changes again meanwhile. After a change that shows in very many cards, such as a new key for the board, every card comes.
          */
         get: operations["listChangedCards"];
         put?: never;
@@ -39173,6 +39173,8 @@ export interface operations {
         parameters: {
             query?: {
                 keys?: string[];
+                /** @description The board on which they are written. A card that was imported there with such a key comes first. */
+                board_id?: number;
             };
             header?: never;
             path?: never;
