@@ -14,7 +14,7 @@ SELECT revoke_api_token(@credential_id, @token_id);
 -- name: TokenUse :one
 WITH token AS (
     SELECT c.id, c.user_id, c.kind, c.expires_at, c.board_ids, c.paused FROM credentials c
-    WHERE c.secret_hash = @secret_hash AND c.kind <> 'session' AND c.expires_at > now()
+    WHERE c.secret_hash = @secret_hash AND c.kind IN ('read', 'write') AND c.expires_at > now()
 ), noted AS (
     UPDATE credentials SET last_used_at = now()
     WHERE id = (SELECT id FROM token) AND coalesce(last_used_at, '-infinity') < now() - interval '1 hour'

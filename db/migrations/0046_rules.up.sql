@@ -155,6 +155,55 @@ END $$;
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE ON users EXECUTE FUNCTION signal_admins();
 CREATE OR REPLACE TRIGGER signal_admins AFTER INSERT OR UPDATE OF expires_at OR DELETE ON invitations FOR EACH ROW EXECUTE FUNCTION signal_admins();
 
+-- source: db/functions/listing/all_cards.sql
+-- The user's boards among those chosen, or among those teams' boards. With neither, all of them. Archived boards are left out.
+-- The choice is api.BoardChoice as JSON: {"board": ["4"], "team": ["2", "mine"]}
+CREATE OR REPLACE FUNCTION chosen_board_ids(_user_id bigint, _choice jsonb) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _boards bigint[] := ARRAY(SELECT jsonb_array_elements_text(_choice -> 'board'));
+    _teams  text[] := ARRAY(SELECT jsonb_array_elements_text(_choice -> 'team'));
+    _team_ids bigint[] := array_remove(_teams, 'mine')::bigint[]
+        || ARRAY(SELECT team_id FROM team_members WHERE user_id = _user_id AND 'mine' = ANY (_teams));
+BEGIN
+    RETURN ARRAY(
+        SELECT b.id FROM board_access m JOIN boards b ON b.id = m.board_id
+        WHERE m.user_id = _user_id AND b.archived_at IS NULL AND (
+            _boards = '{}' AND _teams = '{}' OR b.id = ANY (_boards)
+            OR b.id IN (SELECT board_id FROM team_grants WHERE team_id = ANY (_team_ids)))
+        ORDER BY b.id);
+END $$;
+
+-- The ids of the next cards of several boards, in order. Each board gives its own next page, from its own plan
+-- and indexes, so the cost follows the number of boards and not of cards.
+CREATE OR REPLACE FUNCTION all_card_ids(
+    _board_ids bigint[], _user_id bigint, _filter jsonb, _sort text, _after_key text, _after_id bigint, _limit integer
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _direction text := CASE WHEN _sort LIKE '-%' THEN ' DESC' ELSE '' END;
+    _order     text;
+    _ids       bigint[];
+BEGIN
+    _ids := ARRAY(
+        SELECT unnest(sorted_card_ids(
+            board_id, columns_condition(column_ids) || ' AND ' || boards_filter(ARRAY[board_id], _user_id, _filter),
+            _sort, _after_key, _after_id, _limit))
+        FROM (
+            SELECT board_id, array_agg(id) AS column_ids FROM counted_columns
+            WHERE board_id = ANY (_board_ids) AND archived_at IS NULL AND card_count > 0
+            GROUP BY board_id, CASE WHEN ltrim(_sort, '-') = 'updated' THEN id END -- that sort's index is by column
+        ) parts);
+
+    SELECT concat_ws(', ', 'CASE ' || string_agg(format('WHEN %s THEN %s', condition, n), ' ') || ' END', max(keys[1]) || _direction, 'c.id' || _direction)
+    INTO _order FROM sort_runs(NULL, _sort, NULL) WITH ORDINALITY AS runs (condition, keys, id, after, n);
+    EXECUTE format(
+        'SELECT ARRAY(
+            SELECT c.id FROM cards c LEFT JOIN memberships m ON m.card_id = c.id AND m.left_at IS NULL
+            WHERE c.id = ANY ($1) ORDER BY %s LIMIT $2
+        )', _order
+    ) INTO _ids USING _ids, _limit;
+    RETURN _ids;
+END $$;
+
 -- source: db/functions/realtime/announce.sql
 -- Notes that these cards, notes or canvases changed, or with null that the whole board must be read
 -- again. The first call for a board in a transaction raises its revision, and that update queues the one
@@ -375,7 +424,7 @@ CREATE OR REPLACE FUNCTION revoke_api_token(_credential_id bigint, _token_id big
 DECLARE
     _user_id bigint := authorize_session(_credential_id);
 BEGIN
-    DELETE FROM credentials WHERE id = _token_id AND user_id = _user_id AND kind <> 'session';
+    DELETE FROM credentials WHERE id = _token_id AND user_id = _user_id AND kind IN ('read', 'write');
     IF NOT FOUND THEN
         RAISE 'There is no such token.' USING ERRCODE = 'LW001';
     END IF;
@@ -1349,6 +1398,43 @@ BEGIN
     UPDATE bulk_archives SET steps_done = greatest(_number - 1, 0), restored = restored + _restored,
         state = CASE WHEN _number > 1 THEN state ELSE 'restored' END
     WHERE id = _id;
+END $$;
+
+-- source: db/functions/saved_views/calendar_feeds.sql
+-- Replaces the user's feed of that view, if they have one.
+CREATE OR REPLACE FUNCTION create_calendar_feed(_credential_id bigint, _view_id bigint, _secret_hash bytea) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint;
+    _name    text;
+    _feed_id bigint;
+BEGIN
+    -- The lock makes a reset of the password either refuse this feed or revoke it.
+    PERFORM lock_user(user_id) FROM credentials WHERE id = _credential_id;
+    _user_id := authorize_session(_credential_id);
+    SELECT name INTO _name FROM saved_views
+    WHERE id = _view_id AND EXISTS (SELECT FROM visible_views WHERE id = _view_id AND user_id = _user_id) FOR KEY SHARE;
+    IF NOT FOUND THEN
+        RAISE 'There is no such view.' USING ERRCODE = 'LW001';
+    END IF;
+    DELETE FROM credentials WHERE view_id = _view_id AND user_id = _user_id;
+    IF (SELECT count(*) FROM credentials WHERE user_id = _user_id AND kind = 'calendar') >= 100 THEN
+        RAISE 'You can have at most 100 calendar feeds.' USING ERRCODE = 'LW009';
+    END IF;
+
+    INSERT INTO credentials (user_id, kind, name, secret_hash, expires_at, view_id)
+    VALUES (_user_id, 'calendar', _name, _secret_hash, '9999-01-01Z', _view_id)
+    RETURNING id INTO _feed_id;
+    RETURN _feed_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION revoke_calendar_feed(_credential_id bigint, _feed_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _user_id bigint := authorize_session(_credential_id);
+BEGIN
+    DELETE FROM credentials WHERE id = _feed_id AND user_id = _user_id AND kind = 'calendar';
+    IF NOT FOUND THEN
+        RAISE 'There is no such calendar feed.' USING ERRCODE = 'LW001';
+    END IF;
 END $$;
 
 -- source: db/functions/history/card_as_of.sql
@@ -4781,7 +4867,7 @@ DECLARE
 BEGIN
     PERFORM lock_user_by_password(_user_id, sha256(convert_to(_old_hash, 'UTF8')));
     PERFORM set_password(_user_id, _new_hash,
-        _credential_id || ARRAY(SELECT id FROM api_tokens WHERE user_id = _user_id AND _keep_api_tokens));
+        _credential_id || ARRAY(SELECT id FROM credentials WHERE user_id = _user_id AND kind <> 'session' AND _keep_api_tokens));
 END $$;
 
 -- Locks a user whose password was checked a moment ago. Raises if it has changed since, or they were deactivated.
@@ -6057,6 +6143,101 @@ EXCEPTION WHEN OTHERS THEN
     END IF;
     UPDATE schedules SET refusal = SQLERRM WHERE id = _schedule_id AND refusal IS DISTINCT FROM SQLERRM;
 END $$;
+
+-- source: db/functions/saved_views/saved_views.sql
+CREATE OR REPLACE FUNCTION create_saved_view(_actor bigint, _board_id bigint, _name text, _settings jsonb, _shared boolean, _team_id bigint)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _view_id bigint;
+BEGIN
+    PERFORM authorize_view_audience(_actor, _board_id, _shared, _team_id);
+    INSERT INTO saved_views (board_id, owner_id, name, settings, shared, team_id) VALUES (_board_id, _actor, _name, _settings, _shared, _team_id)
+    RETURNING id INTO _view_id;
+    RETURN _view_id;
+END $$;
+
+-- Applies the fields present in _patch. Whoever stops sharing a view keeps it as their own.
+CREATE OR REPLACE FUNCTION edit_saved_view(_actor bigint, _view_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _old saved_views := authorize_view(_actor, _view_id);
+    _new saved_views := jsonb_populate_record(_old, _patch);
+BEGIN
+    IF (_new.shared, _new.team_id) IS DISTINCT FROM (_old.shared, _old.team_id) THEN
+        PERFORM authorize_view_audience(_actor, _old.board_id, _new.shared, _new.team_id);
+        _new.owner_id := _actor;
+    END IF;
+    UPDATE saved_views SET name = _new.name, settings = _new.settings, shared = _new.shared, team_id = _new.team_id, owner_id = _new.owner_id
+    WHERE id = _view_id AND _new IS DISTINCT FROM _old;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_saved_view(_actor bigint, _view_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_view(_actor, _view_id);
+    DELETE FROM saved_views WHERE id = _view_id;
+END $$;
+
+-- Returns the view, if the actor may change it.
+CREATE OR REPLACE FUNCTION authorize_view(_actor bigint, _view_id bigint) RETURNS saved_views LANGUAGE plpgsql AS $$
+DECLARE
+    _can_edit boolean := (SELECT can_edit FROM visible_views WHERE id = _view_id AND user_id = _actor);
+    _view     saved_views;
+BEGIN
+    SELECT * INTO _view FROM saved_views WHERE id = _view_id AND _can_edit IS NOT NULL FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RAISE 'There is no such view.' USING ERRCODE = 'LW001';
+    END IF;
+    PERFORM authorize_view_audience(_actor, _view.board_id, _view.shared, _view.team_id);
+    IF NOT _can_edit THEN
+        RAISE 'Only whoever shared this view, and the team''s maintainers, can change it.' USING ERRCODE = 'LW002';
+    END IF;
+    RETURN _view;
+END $$;
+
+-- Anyone keeps views of their own. Sharing one takes an editor of the board, or a member of the team.
+CREATE OR REPLACE FUNCTION authorize_view_audience(_actor bigint, _board_id bigint, _shared boolean, _team_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF _board_id IS NOT NULL AND _shared THEN
+        PERFORM authorize(_actor, _board_id, 'editor');
+    ELSIF _board_id IS NOT NULL THEN
+        PERFORM authorize(_actor, _board_id, 'viewer', _even_if_archived => true);
+    ELSIF _team_id IS NOT NULL AND NOT EXISTS (SELECT FROM team_members WHERE team_id = _team_id AND user_id = _actor) THEN
+        RAISE 'You can share a view only with a team that you are on.' USING ERRCODE = 'LW002';
+    END IF;
+    PERFORM act_as(_actor);
+END $$;
+
+-- Views are listed whole, without paging.
+CREATE OR REPLACE FUNCTION limit_saved_views() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.shared AND (SELECT count(*) FROM saved_views WHERE board_id = NEW.board_id AND shared) > 100 THEN
+        RAISE 'A board can have at most 100 shared views.' USING ERRCODE = 'LW009';
+    ELSIF (SELECT count(*) FROM saved_views WHERE team_id = NEW.team_id) > 100 THEN
+        RAISE 'A team can have at most 100 views.' USING ERRCODE = 'LW009';
+    ELSIF NOT NEW.shared AND NEW.team_id IS NULL AND pg_trigger_depth() = 1 AND ( -- deleting a team gives its views back, however many
+        SELECT count(*) FROM saved_views
+        WHERE owner_id = NEW.owner_id AND board_id IS NOT DISTINCT FROM NEW.board_id AND NOT shared AND team_id IS NULL
+    ) > 100 THEN
+        RAISE 'You can have at most 100 views of your own here.' USING ERRCODE = 'LW009';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER limit_insert AFTER INSERT ON saved_views FOR EACH ROW EXECUTE FUNCTION limit_saved_views();
+CREATE OR REPLACE TRIGGER limit_update AFTER UPDATE ON saved_views
+    FOR EACH ROW WHEN ((OLD.shared, OLD.team_id) IS DISTINCT FROM (NEW.shared, NEW.team_id)) EXECUTE FUNCTION limit_saved_views();
+
+-- Tells whoever saw the view, or sees it now. No card changes, so the board's revision stays.
+CREATE OR REPLACE FUNCTION signal_saved_view() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM signal_ids('users', ARRAY(
+        SELECT coalesce(NEW.owner_id, OLD.owner_id)
+        UNION SELECT user_id FROM members WHERE board_id = coalesce(NEW.board_id, OLD.board_id) AND (OLD.shared OR NEW.shared)
+        UNION SELECT user_id FROM team_members WHERE team_id IN (OLD.team_id, NEW.team_id)));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER signal_users AFTER INSERT OR UPDATE OR DELETE ON saved_views FOR EACH ROW EXECUTE FUNCTION signal_saved_view();
 
 -- source: db/functions/routines/schedule_dates.sql
 -- A schedule's dates are counted on the calendar alone, so no change of the clocks can skip or double one.
@@ -8233,7 +8414,7 @@ SELECT 'canvas', id, board_id, version, title, scene::text, saved_by, saved_by_n
 CREATE OR REPLACE VIEW api_tokens AS
 SELECT id, user_id, name::text, kind::text AS scope, created_at, last_used_at, expires_at,
        (expires_at < '9999-01-01Z')::boolean AS expires, board_ids, paused
-FROM credentials WHERE kind <> 'session';
+FROM credentials WHERE kind IN ('read', 'write');
 
 -- source: db/views/board_access.sql
 -- Who may see a board, and in which role. Everything that asks this asks here, and members is
@@ -8741,4 +8922,23 @@ SELECT t.id, t.name, t.handle, t.description, t.provider_group, fold_text(t.name
        has_active_maintainer(t.id)::boolean AS has_maintainer,
        (SELECT count(*) FROM team_members m WHERE m.team_id = t.id) AS member_count
 FROM teams t CROSS JOIN users viewer;
+
+-- source: db/views/visible_views.sql
+-- Each saved view with each user who may see it.
+CREATE OR REPLACE VIEW visible_views AS
+SELECT v.id, v.board_id, v.owner_id, v.name, v.settings, v.shared, v.team_id, m.user_id,
+       (NOT v.shared OR m.role >= 'editor' AND b.archived_at IS NULL)::boolean AS can_edit
+FROM saved_views v
+JOIN boards b ON b.id = v.board_id
+JOIN board_access m ON m.board_id = v.board_id
+WHERE v.shared OR m.user_id = v.owner_id
+UNION ALL
+SELECT * FROM (
+    SELECT v.id, v.board_id, v.owner_id, v.name, v.settings, v.shared, v.team_id, v.owner_id AS user_id, true AS can_edit
+    FROM saved_views v WHERE v.board_id IS NULL AND v.team_id IS NULL
+    UNION ALL
+    SELECT v.id, v.board_id, v.owner_id, v.name, v.settings, v.shared, v.team_id, t.user_id, t.maintainer OR t.user_id = v.owner_id
+    FROM saved_views v JOIN team_members t ON t.team_id = v.team_id
+) across_boards
+WHERE current_setting('laneway.scope_user', true) IS DISTINCT FROM user_id::text; -- not for a token that is limited to some boards
 

@@ -25,6 +25,9 @@ func NewResetLink(public url.URL) Link { return newLink(public, "/reset#token=")
 // NewUnsubscribeLink needs a query, since mail programs post to the address with no page to read a fragment.
 func NewUnsubscribeLink(public url.URL) Link { return newLink(public, "/unsubscribe?token=") }
 
+// NewCalendarLink needs a query too, since a calendar program only fetches its address.
+func NewCalendarLink(public url.URL) Link { return newLink(public, Prefix+"/calendar.ics?token=") }
+
 func newLink(public url.URL, prefix string) Link {
 	token := rand.Text()
 	return Link{URL: public.String() + prefix + token, Token: token, Hash: HashSecret(token)}

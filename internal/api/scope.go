@@ -16,9 +16,9 @@ var errLimitedToken = NewProblem(http.StatusForbidden, "limited_token",
 var (
 	boardResources = []string{
 		"boards", "columns", "cards", "keys", "labels", "fields", "field-options", "comments", "notes", "canvases", "attachments", "webhooks", "deliveries", "bulk-archives",
-		"card-templates", "schedules",
+		"card-templates", "schedules", "views",
 	}
-	scopedReads = []string{"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/time-zones"}
+	scopedReads = []string{"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/all-cards", "/all-cards/revision", "/all-cards/labels", "/time-zones"}
 )
 
 func staysInScope(op *huma.Operation) bool {

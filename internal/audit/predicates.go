@@ -53,11 +53,14 @@ func identity(w wording) string {
 }
 
 func token(w wording) string {
-	name := "API token " + quote(w.text("name"))
+	isFeed := w.text("scope") == "calendar"
+	name := either(isFeed, "calendar feed ", "API token ") + quote(w.text("name"))
 	if w.did("removed") {
 		return "revoked " + w.their(name)
 	} else if !w.did("added") {
 		return ""
+	} else if isFeed {
+		return "made the " + name
 	}
 	names, _ := w.Details["board_names"].([]any)
 	var boards []string

@@ -83,6 +83,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	editor.Move(taken, JSON{"column_id": editor.NewBoard("Own").Todo})
 	do(JSON{"description": "Été", "color": "teal", "join_role": "viewer"}, "PATCH /boards/%d", board.ID)
 	do(nil, "PUT /boards/%d/star", board.ID)
+	do(nil, "POST /views/%d/calendar-feed", create(JSON{"name": "Été", "settings": JSON{"due": "week"}}, "POST /boards/%d/views", board.ID))
 	do(JSON{"rev": 1}, "PUT /boards/%d/activity/seen", board.ID)
 	do(nil, "PUT /boards/%d/watch", board.ID)
 	do(nil, "PUT /comments/%d/reactions/eyes", create(JSON{"body": "Seen?"}, "POST /cards/%d/comments", parent))

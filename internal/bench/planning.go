@@ -54,7 +54,11 @@ func measurePlanning(ctx context.Context, env *environment) ([]measure, error) {
 		}
 		trials = append(trials, trial{"open sorted by " + s.name, openSorted(owner, b, ids.Replace(s.sort), want), atMost(5)})
 	}
-	compared, err := env.compare(plain, trials...)
+	across, err := env.trialsAcrossBoards(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	compared, err := env.compare(plain, append(trials, across...)...)
 	return append(grown, compared...), err
 }
 

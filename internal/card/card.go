@@ -38,6 +38,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerKeys(to)
 	h.registerMentions(to)
 	h.registerAssigned(to)
+	h.registerAllCards(to)
 	h.registerComments(to)
 	h.registerReactions(to)
 	h.registerHistory(to)

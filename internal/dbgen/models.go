@@ -382,6 +382,18 @@ type User struct {
 	IsGuest       bool
 }
 
+type VisibleView struct {
+	ID       int64
+	BoardID  *int64
+	OwnerID  int64
+	Name     string
+	Settings []byte
+	Shared   bool
+	TeamID   *int64
+	UserID   int64
+	CanEdit  bool
+}
+
 type Webhook struct {
 	ID           int64
 	BoardID      int64

@@ -111,7 +111,7 @@ func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, erro
 const tokenUse = `-- name: TokenUse :one
 WITH token AS (
     SELECT c.id, c.user_id, c.kind, c.expires_at, c.board_ids, c.paused FROM credentials c
-    WHERE c.secret_hash = $1 AND c.kind <> 'session' AND c.expires_at > now()
+    WHERE c.secret_hash = $1 AND c.kind IN ('read', 'write') AND c.expires_at > now()
 ), noted AS (
     UPDATE credentials SET last_used_at = now()
     WHERE id = (SELECT id FROM token) AND coalesce(last_used_at, '-infinity') < now() - interval '1 hour'

@@ -94,6 +94,7 @@ var constraints = map[string]Refusal{
 	"card_notes_card_on_board":       refuse(http.StatusNotFound, "not_found", "There is no such card on the note's board."),
 	"attachments_name_valid":         invalid("A file's name cannot be blank, or hold slashes or control characters."),
 	"attachments_cover_is_image":     invalid("Only an image can be a cover."),
+	"saved_views_sharing_valid":      invalid("A board's view is shared with its members, and a view across boards with a team."),
 	"comments_body_valid":            invalid("A comment cannot be blank or longer than 65,536 characters."),
 }
 

@@ -24,6 +24,7 @@ import (
 	"example.com/laneway/internal/publiclink"
 	"example.com/laneway/internal/revision"
 	"example.com/laneway/internal/routine"
+	"example.com/laneway/internal/savedview"
 	"example.com/laneway/internal/team"
 	"example.com/laneway/internal/tracker"
 	"example.com/laneway/internal/transfer"
@@ -47,6 +48,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	card.Register(a, db)
 	thumbnailOf := attachment.Register(a, db, files, accounts.MaxUpload)
 	routine.Register(a, db)
+	savedview.Register(a, db, accounts.PublicURL)
 	activity.Register(a, db)
 	inbox.Register(a, db)
 	note.Register(a, db)

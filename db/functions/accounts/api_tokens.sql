@@ -26,7 +26,7 @@ CREATE OR REPLACE FUNCTION revoke_api_token(_credential_id bigint, _token_id big
 DECLARE
     _user_id bigint := authorize_session(_credential_id);
 BEGIN
-    DELETE FROM credentials WHERE id = _token_id AND user_id = _user_id AND kind <> 'session';
+    DELETE FROM credentials WHERE id = _token_id AND user_id = _user_id AND kind IN ('read', 'write');
     IF NOT FOUND THEN
         RAISE 'There is no such token.' USING ERRCODE = 'LW001';
     END IF;

@@ -16,7 +16,7 @@ DECLARE
 BEGIN
     PERFORM lock_user_by_password(_user_id, sha256(convert_to(_old_hash, 'UTF8')));
     PERFORM set_password(_user_id, _new_hash,
-        _credential_id || ARRAY(SELECT id FROM api_tokens WHERE user_id = _user_id AND _keep_api_tokens));
+        _credential_id || ARRAY(SELECT id FROM credentials WHERE user_id = _user_id AND kind <> 'session' AND _keep_api_tokens));
 END $$;
 
 -- Locks a user whose password was checked a moment ago. Raises if it has changed since, or they were deactivated.

@@ -28,6 +28,7 @@ type Board struct {
 	Notes       []Document
 	Canvases    []Document
 	Attachments []Attachment
+	Views       []View
 	Emails      map[string]string // of people, by name
 	Warnings    Warnings
 	// FittedLabels is where each of the file's labels is in Labels, once Fit has merged those of one name.

@@ -21,6 +21,7 @@ type Board struct {
 	columns      []dbgen.ExportColumnsRow
 	labels       []dbgen.ExportLabelsRow
 	fields       []dbgen.FieldSummary
+	views        []dbgen.ViewListSharedRow
 	cards        []listed // in the board's order
 	formerCards  []dbgen.ExportListDeparturesRow
 	numbers      map[int64]int64
@@ -47,6 +48,9 @@ func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, 
 		return nil, err
 	}
 	if err = b.listTemplates(ctx); err != nil {
+		return nil, err
+	}
+	if b.views, err = q.ViewListShared(ctx, id); err != nil {
 		return nil, err
 	}
 	b.columnPlaces = places(b.columns, func(c dbgen.ExportColumnsRow) int64 { return c.ID })

@@ -49,6 +49,9 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 	if len(b.schedules) > 0 {
 		lists = append(lists, list{"schedules", w.writeSchedules})
 	}
+	if len(b.views) > 0 {
+		lists = append(lists, list{"views", w.writeViews})
+	}
 	if len(b.formerCards) > 0 {
 		lists = append(lists, list{"former_cards", w.writeFormerCards})
 	}

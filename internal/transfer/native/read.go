@@ -29,6 +29,7 @@ type file struct {
 	attachments     []Attachment
 	templates       []Template
 	schedules       []Schedule
+	views           []View
 	warnings        draft.Warnings
 }
 
@@ -65,6 +66,7 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	each(c, "canvases", f.canvases, func(canvas Document) { c.draft.Canvases = append(c.draft.Canvases, c.document(canvas, true)) })
 	each(c, "revisions", f.revisions, c.addRevision)
 	each(c, "attachments", f.attachments, c.addAttachment)
+	each(c, "views", f.views, c.addView)
 	return c.draft, c.fault
 }
 
@@ -95,6 +97,7 @@ func decode(text io.Reader) (*file, error) {
 		"attachments":  jsonfile.Collect(d, &f.attachments, draft.MaxAttachments, nil),
 		"templates":    jsonfile.Collect(d, &f.templates, draft.MaxTemplates, Template.items),
 		"schedules":    jsonfile.Collect(d, &f.schedules, draft.MaxSchedules, nil),
+		"views":        jsonfile.Collect(d, &f.views, draft.MaxViews, func(v View) int { return len(v.People) }),
 	})
 	if err == nil && (format != Format || !seen["version"] || !seen["board"]) {
 		err = draft.Unreadable("This JSON is not a Laneway board, which has “format”, “version” and “board”. %s", howToExport)

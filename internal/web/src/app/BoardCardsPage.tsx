@@ -10,9 +10,10 @@ import { useCardDrops } from "@/features/files/use-card-drops";
 import { ChoiceMenu } from "@/features/filters/ChoiceMenu";
 import { FilterBar } from "@/features/filters/FilterBar";
 import { toggleWatching } from "@/features/inbox/toggle-watching";
+import { BoardViews } from "@/features/saved-views/BoardViews";
 import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { useOpenBoard } from "./board-context";
-import { layoutNames } from "./board-search";
+import { layoutNames, settingsOf } from "./board-search";
 import { layouts } from "./layouts";
 import { useBoardSearch } from "./use-board-search";
 
@@ -37,6 +38,7 @@ export function BoardCardsPage() {
           value={search.layout}
           onChange={(layout) => change({ layout })}
         />
+        <BoardViews board={board} openId={search.view} current={settingsOf(search)} />
         {canEdit(board) && !Layout && <SelectButton />}
       </FilterBar>
       {outdated && (

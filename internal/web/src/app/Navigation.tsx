@@ -6,6 +6,7 @@ import { AccountMenu } from "@/features/account/AccountMenu";
 import { BoardLinks } from "@/features/boards/BoardLinks";
 import { formatUnread, unreadQuery } from "@/features/inbox/inbox";
 import { openSearch, openShortcutSheet } from "@/features/palette/palette-state";
+import { ViewLinks } from "@/features/saved-views/ViewLinks";
 import { IconButton } from "@/ui/controls/Button";
 import { KeyHint } from "@/ui/keyboard/KeyHint";
 
@@ -32,6 +33,7 @@ export function Navigation() {
           <CircleUserRound />
           My cards
         </Link>
+        <ViewLinks />
         <Link to="/" className="nav-link">
           <LayoutGrid />
           All boards

@@ -8,7 +8,7 @@ import {
   parseFilters,
   sortPattern,
 } from "@/api/filter";
-import type { Filters, LaneKind, Sort, ViewSpec } from "@/api/types";
+import type { Filters, LaneKind, Sort, ViewSettings, ViewSpec } from "@/api/types";
 
 /** What a board's URL holds: its filters, sort and swimlanes, and what is open over it. */
 export interface BoardSearch extends Filters {
@@ -22,6 +22,8 @@ export interface BoardSearch extends Filters {
   collapsed?: string[];
   /** Whether swimlanes with no cards are shown. */
   empty?: true;
+  /** The saved view that these settings began as. */
+  view?: number;
   /** Its key, or its id. */
   card?: string | number;
   /** The image in the viewer. */
@@ -46,6 +48,7 @@ export function parseBoardSearch(search: Record<string, unknown>): BoardSearch {
     ...parseFilters(search),
     card: idOf(search.card) ?? keyOf(search.card),
     file: idOf(search.file),
+    view: idOf(search.view),
     layout: oneOf(layoutNames, search.layout),
     columns: listOf(/^[a-z]{1,20}(:\d{1,15})?$/, search.columns ?? ""),
     at: keyOf(search.at),
@@ -63,4 +66,21 @@ export const viewSpecOf = (search: BoardSearch): ViewSpec => ({
   q: search.q?.trim() || undefined,
   sort: search.sort,
   lanes: search.layout ? undefined : search.lanes,
+});
+
+/** What a saved view keeps of the address. */
+export const settingsOf = (search: BoardSearch): ViewSettings => ({
+  ...viewSpecOf(search),
+  sort: search.sort === "manual" ? undefined : search.sort,
+  lanes: search.lanes,
+  layout: search.layout,
+  columns: search.columns,
+});
+
+export interface AllCardsSearch extends BoardSearch, Pick<ViewSettings, "board" | "team"> {}
+
+export const parseAllCardsSearch = (search: Record<string, unknown>): AllCardsSearch => ({
+  ...parseBoardSearch(search),
+  board: listOf(/^\d{1,15}$/, search.board),
+  team: listOf(/^(\d{1,15}|mine)$/, search.team),
 });

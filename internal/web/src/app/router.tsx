@@ -6,7 +6,7 @@ import { notFetched } from "@/ui/layout/on-demand";
 import { ErrorState } from "@/ui/layout/states";
 import { BoardCardsPage } from "./BoardCardsPage";
 import { BoardRoute } from "./BoardRoute";
-import { idOf, parseBoardSearch } from "./board-search";
+import { idOf, parseAllCardsSearch, parseBoardSearch } from "./board-search";
 import { NotFound } from "./NotFound";
 import { Root } from "./Root";
 import { SignedIn } from "./SignedIn";
@@ -126,7 +126,20 @@ const inbox = createRoute({
 const myCards = createRoute({
   getParentRoute: () => signedIn,
   path: "/my-cards",
-  component: lazyRouteComponent(() => import("@/features/my-cards/MyCardsPage").catch(stayHere), "MyCardsPage"),
+  component: lazyRouteComponent(() => import("@/features/all-cards/MyCardsPage").catch(stayHere), "MyCardsPage"),
+});
+
+const allCards = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/all-cards",
+  validateSearch: parseAllCardsSearch,
+  component: lazyRouteComponent(() => import("./AllCardsRoute").catch(stayHere), "AllCardsRoute"),
+});
+
+const feeds = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/calendar-feeds",
+  component: lazyRouteComponent(() => import("@/features/saved-views/FeedsPage").catch(stayHere), "FeedsPage"),
 });
 
 const searchPage = createRoute({
@@ -189,6 +202,8 @@ export const router = createRouter({
       searchPage,
       inbox,
       myCards,
+      allCards,
+      feeds,
       teams,
       team,
       admin,

@@ -57,7 +57,7 @@ export function PasswordDialog({ account, onClose }: AccountDialogProps) {
         <NewPassword label="New password" />
         <Radios label="Your API tokens" options={tokenFates} value={tokens} onChange={setTokens} />
         <p className="faint">
-          You stay signed in here, and are signed out everywhere else.
+          Calendar feeds go the same way as tokens. You stay signed in here, and are signed out everywhere else.
           {account.has_sign_on && " Single sign-on is disconnected, until you connect it again on this page."}
           {account.is_admin && " The invitations and reset links that you made stop working."}
         </p>

@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { BookOpen, KeyRound, LogOut, UserRoundCog } from "lucide-react";
+import { BookOpen, CalendarSync, KeyRound, LogOut, UserRoundCog } from "lucide-react";
 import { baseUrl } from "@/api/base";
 import { densityNames, setDensity, useScreenSetting } from "@/api/screen-settings";
 import { signOut, useUser } from "@/api/session";
@@ -37,6 +37,9 @@ export function AccountMenu() {
       </MenuItem>
       <MenuItem icon={KeyRound} onAction={() => navigate({ to: "/tokens" })}>
         API tokens
+      </MenuItem>
+      <MenuItem icon={CalendarSync} onAction={() => navigate({ to: "/calendar-feeds" })}>
+        Calendar feeds
       </MenuItem>
       <MenuItem icon={BookOpen} href={`${baseUrl}/docs`} target="_blank">
         API docs

@@ -11,7 +11,7 @@ export interface TagFilterProps {
 /** Laid over a URL, it clears every filter. */
 export const noFilters = filtersOf({});
 
-export const toggled = (values: readonly string[] = [], value: string) =>
+export const toggled = <Value extends string>(values: readonly Value[] = [], value: Value) =>
   values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
 
 /** The card, label or user ids among a filter's values, which also has words such as `none`. */

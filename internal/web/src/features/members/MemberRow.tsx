@@ -7,6 +7,7 @@ import { roleNames } from "@/api/vocabulary";
 import { IconButton } from "@/ui/controls/Button";
 import { Select } from "@/ui/controls/Select";
 import { Avatar } from "@/ui/display/Avatar";
+import { CardsOfLink } from "@/ui/display/CardsOfLink";
 import { handleOf } from "@/ui/display/handle";
 import { Row } from "@/ui/layout/Page";
 import { confirmThen } from "@/ui/overlays/confirm";
@@ -45,6 +46,7 @@ export function MemberRow({ board, member, teams }: Props) {
       detail={`${deactivated ? "Deactivated · " : ""}${sources.join(" · ") || handleOf(member)}`}
       wraps
     >
+      <CardsOfLink person={member} />
       {canManage(board) ? (
         <Select
           label={`Role of ${name}`}

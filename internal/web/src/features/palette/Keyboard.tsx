@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { CircleUserRound, Inbox, Keyboard as KeyboardIcon, LayoutGrid, Rows4, SunMoon } from "lucide-react";
+import { CircleUserRound, Inbox, Keyboard as KeyboardIcon, LayoutGrid, List, Rows4, SunMoon } from "lucide-react";
 import { useEffect } from "react";
 import { densityNames, setDensity, useScreenSetting } from "@/api/screen-settings";
 import { type Command, listenForShortcuts, useCommands } from "@/ui/keyboard/commands";
@@ -24,6 +24,7 @@ export function Keyboard() {
     { shortcut: "search", run: openSearch },
     { name: "Go to the inbox", icon: Inbox, shortcut: "inbox", run: () => navigate({ to: "/inbox" }) },
     { name: "Go to my cards", icon: CircleUserRound, shortcut: "myCards", run: () => navigate({ to: "/my-cards" }) },
+    { name: "Go to all cards", icon: List, run: () => navigate({ to: "/all-cards", search: { state: "open" } }) },
     { name: "Go to all boards", icon: LayoutGrid, shortcut: "boards", run: () => navigate({ to: "/" }) },
     { name: "Keyboard shortcuts", icon: KeyboardIcon, shortcut: "help", run: openShortcutSheet },
     ...optionsOf(themeNames).map(({ value: theme, name }) => ({

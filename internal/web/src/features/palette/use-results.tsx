@@ -1,10 +1,11 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
-import { ChevronsDown } from "lucide-react";
+import { Bookmark, ChevronsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { fewBoards, latestFirst } from "@/api/board-list";
 import { boardListQuery } from "@/api/boards";
 import { rememberKey } from "@/api/card-keys";
+import { savedViewsQuery, searchOf } from "@/api/saved-views";
 import type { BoardSummary } from "@/api/types";
 import { useDebounced } from "@/ui/controls/use-debounced";
 import { BoardAvatar } from "@/ui/display/BoardAvatar";
@@ -16,7 +17,7 @@ import { type Hit, hitsOf, linkTo, searchQuery, whereIs } from "./search";
 
 export interface Result {
   key: string;
-  group: "Commands" | "Boards" | "Found";
+  group: "Commands" | "Boards" | "Views" | "Found";
   name: ReactNode;
   /** A second line. */
   excerpt?: ReactNode;
@@ -31,6 +32,8 @@ export function useResults(typed: string, commands: readonly Command[]) {
   const navigate = useNavigate();
   const here = useParams({ strict: false }).boardId;
   const boards = useQuery(boardListQuery).data ?? [];
+  const viewsAcross = useQuery(savedViewsQuery()).data ?? [];
+  const viewsHere = useQuery({ ...savedViewsQuery(here), enabled: here !== undefined }).data;
   const q = useDebounced(typed);
   const found = useInfiniteQuery({ ...searchQuery(q), gcTime: 0 });
 
@@ -57,6 +60,22 @@ export function useResults(typed: string, commands: readonly Command[]) {
         name: board.name,
         mark: <BoardAvatar board={board} />,
         run: () => navigate({ to: "/boards/$boardId", params: { boardId: board.id } }),
+      }),
+    );
+
+  const viewResults = [...(here ? (viewsHere ?? []) : []), ...viewsAcross]
+    .filter(matches)
+    .slice(0, fewBoards)
+    .map(
+      (view): Result => ({
+        key: `view-${view.id}`,
+        group: "Views",
+        name: view.name,
+        mark: <Bookmark />,
+        run: () =>
+          view.board_id
+            ? navigate({ to: "/boards/$boardId", params: { boardId: view.board_id }, search: searchOf(view) })
+            : navigate({ to: "/all-cards", search: searchOf(view) }),
       }),
     );
 
@@ -89,7 +108,7 @@ export function useResults(typed: string, commands: readonly Command[]) {
   };
 
   return {
-    results: [...commandResults.filter(matches), ...boardResults, ...hitResults, ...(hasMore ? [more] : [])],
+    results: [...commandResults.filter(matches), ...boardResults, ...viewResults, ...hitResults, ...(hasMore ? [more] : [])],
     /** The hits shown are still those of an earlier text. */
     searching: typed !== "" && (typed !== q || found.isPending || found.isPlaceholderData),
     hitCount: hits.length,

@@ -7,6 +7,7 @@ import { IconButton } from "@/ui/controls/Button";
 import { Select } from "@/ui/controls/Select";
 import { useDebounced } from "@/ui/controls/use-debounced";
 import { Avatar } from "@/ui/display/Avatar";
+import { CardsOfLink } from "@/ui/display/CardsOfLink";
 import { counted } from "@/ui/display/format";
 import { Row, RowSection } from "@/ui/layout/Page";
 import { SearchedRows } from "@/ui/layout/SearchedRows";
@@ -44,6 +45,7 @@ function PersonRow({ team, member }: { team: Team; member: TeamMember }) {
       name={isMe ? `${name} (you)` : name}
       detail={facts.filter(Boolean).join(" · ")}
     >
+      <CardsOfLink person={member} />
       {team.can_manage ? (
         <Select
           label={`Role of ${name}`}

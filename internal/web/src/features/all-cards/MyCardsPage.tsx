@@ -1,16 +1,14 @@
 import { infiniteQueryOptions, useInfiniteQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { CircleUserRound } from "lucide-react";
 import { api } from "@/api/client";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
 import type { LocatedCard } from "@/api/types";
-import { DueDate } from "@/ui/display/DueDate";
-import { KindIcon } from "@/ui/display/KindIcon";
-import { PageHeader, Row, RowSection } from "@/ui/layout/Page";
+import { PageHeader, RowSection } from "@/ui/layout/Page";
 import { PagedRows } from "@/ui/layout/PagedRows";
 import { EmptyState } from "@/ui/layout/states";
+import { CardRow, isClosed } from "./CardRow";
 
 const myCardsQuery = infiniteQueryOptions({
   queryKey: keys.myCards,
@@ -31,8 +29,6 @@ export function MyCardsPage() {
   );
 }
 
-const isClosed = ({ column_kind }: LocatedCard) => column_kind === "done" || column_kind === "dropped";
-
 /** The server's order already runs through these groups, one after the other. */
 function groupOf(card: LocatedCard): string {
   if (isClosed(card)) return "Closed";
@@ -51,25 +47,7 @@ function Groups({ cards }: { cards: LocatedCard[] }) {
   return [...Map.groupBy(cards, groupOf)].map(([title, group]) => (
     <RowSection key={title} title={title}>
       {group.map((card) => (
-        <Row
-          key={card.id}
-          mark={<KindIcon kind={card.column_kind} />}
-          name={
-            <Link
-              to="/boards/$boardId"
-              params={{ boardId: card.board_id }}
-              search={{ card: card.key }}
-              className="row-link"
-            >
-              {card.title}
-            </Link>
-          }
-          detail={`${card.key} · ${card.board_name} · ${card.column_name}`}
-        >
-          {card.due_date && (
-            <DueDate date={card.due_date} today={card.board_today} overdue={card.overdue} finished={isClosed(card)} />
-          )}
-        </Row>
+        <CardRow key={card.id} card={card} />
       ))}
     </RowSection>
   ));
