@@ -106,7 +106,7 @@ func (w workshop) act(as *testkit.Client) (name string, reply testkit.Reply) {
 		action{"PUT /cards/%d/assignees/" + fmt.Sprint(w.one("members", "user_id")), card, nil},
 		action{"PUT /cards/%d/blockers/" + fmt.Sprint(w.one("cards", "id")), card, nil},
 		action{pick(w, "PUT /cards/%d/related/", "PUT /cards/%d/duplicate-of/") + fmt.Sprint(w.one("cards", "id")), card, nil},
-		action{"PATCH /cards/%d", card, JSON{"share": w.random.IntN(101)}},
+		action{"PATCH /cards/%d", testkit.Value[int64](w.sql, "SELECT coalesce(max(card_id), 1) FROM child_links"), JSON{"share": w.random.IntN(101)}},
 		action{pick(w, "POST /cards/%d/archive", "POST /cards/%d/restore"), card, nil},
 		action{"POST /cards/%d/comments", card, JSON{"body": text}},
 		action{"PATCH /comments/%d", testkit.Value[int64](w.sql, "SELECT coalesce(max(id), 1) FROM comments"), JSON{"body": text}},
