@@ -21,7 +21,7 @@ type importCommand struct {
 	databaseFlags
 	storageFlag
 
-	File      *os.File          `arg:"" help:"Laneway's zip or JSON, Trello's JSON, or CSV from Jira, Linear or any spreadsheet. - is standard input."`
+	File      *os.File          `arg:"" help:"Laneway's zip or JSON, another tool's export, CSV or .xlsx. - is standard input."`
 	Owner     string            `required:"" placeholder:"EMAIL" help:"The account that will own the board."`
 	Preview   bool              `help:"Print what would be imported, and how each field and column is understood. Change nothing."`
 	Name      string            `help:"The board's name, in place of the one in the file."`

@@ -23,7 +23,7 @@ type commands struct {
 	Serve       serveCommand       `cmd:"" help:"Run the server."`
 	User        userCommand        `cmd:"" help:"Manage accounts."`
 	Analyst     analystCommand     `cmd:"" help:"Manage read-only database logins, for psql and BI tools."`
-	Import      importCommand      `cmd:"" help:"Make a board from a file: Trello, Jira, Linear, a spreadsheet, or Laneway's own."`
+	Import      importCommand      `cmd:"" help:"Make a board from a file: another tool's export, a spreadsheet, or Laneway's own."`
 	Files       filesCommand       `cmd:"" help:"Move or check the bytes of attached files."`
 	Backup      backupCommand      `cmd:"" help:"Save the whole database to a file, beside a running server or without one."`
 	Restore     restoreCommand     `cmd:"" help:"Load a backup, all or nothing. Stop every instance first."`

@@ -1,7 +1,9 @@
 package sheet
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -23,6 +25,8 @@ type valueCensus struct {
 	longest                                  int
 	hasLines, several, bracketed, ambiguous  bool
 	dateOrders                               []string
+	decimalMarks                             string
+	needsMark                                bool            // a number such as 1.234 can be read two ways
 	cells, items                             map[string]bool // the distinct ones, up to a limit; items are those of lists
 }
 
@@ -68,7 +72,7 @@ func (l *Layout) typeCustomFields(t *table) error {
 		fields, options = fields+1, options+needed
 		for _, i := range census.fields {
 			l.Fields[i].Role, l.Fields[i].Type, l.Fields[i].isList = Custom, kind, kind == "multi_select" && !census.several
-			l.Fields[i].dateOrders = census.dateOrders
+			l.Fields[i].dateOrders, l.Fields[i].decimalMark = census.dateOrders, census.decimalMarks
 		}
 	}
 	return err
@@ -88,9 +92,7 @@ func (v *valueCensus) addRow(l *Layout, r row) {
 // add stops trying a type once a value has ruled it out.
 func (v *valueCensus) add(l *Layout, cell string) {
 	if v.numbers == v.values {
-		if _, ok := parseNumber(cell); ok {
-			v.numbers++
-		}
+		v.addNumber(cell)
 	}
 	if _, ok := parseFlag(cell); ok {
 		v.flags++
@@ -117,6 +119,31 @@ func (v *valueCensus) add(l *Layout, cell string) {
 	}
 }
 
+var (
+	threeDigits  = regexp.MustCompile(`^-?[1-9]\d{0,2}[.,]\d{3}$`) // thousands or a fraction
+	withFraction = regexp.MustCompile(`([.,])(\d{1,2}|\d{4,})$`)
+)
+
+func (v *valueCensus) addNumber(cell string) {
+	if threeDigits.MatchString(cell) {
+		v.numbers, v.needsMark = v.numbers+1, true
+	} else if _, ok := parseNumber(cell); ok {
+		v.numbers++
+		if parts := withFraction.FindStringSubmatch(cell); parts != nil && !strings.Contains(v.decimalMarks, parts[1]) {
+			v.decimalMarks += parts[1]
+		}
+	}
+}
+
+// numberIn reads 1.234 by the decimal mark that the field's other values have.
+func (f *Field) numberIn(cell string) float64 {
+	value, _ := parseNumber(cell)
+	if threeDigits.MatchString(cell) {
+		value, _ = strconv.ParseFloat(strings.NewReplacer(f.decimalMark, ".", ".", "", ",", "").Replace(cell), 64)
+	}
+	return value
+}
+
 // fieldType is empty for values that only a description can hold. It also says how many options the field needs.
 func (v *valueCensus) fieldType(isChoice bool, room int) (kind string, options int) {
 	room = min(room, maxChoices)
@@ -128,7 +155,7 @@ func (v *valueCensus) fieldType(isChoice bool, room int) (kind string, options i
 		return "multi_select", len(v.cells)
 	case v.several:
 		return "", 0
-	case v.numbers == v.values && !isChoice:
+	case v.numbers == v.values && !isChoice && (!v.needsMark || len(v.decimalMarks) == 1):
 		return "number", 0
 	case v.flags == v.values && v.numbers < v.values:
 		return "checkbox", 0
@@ -152,7 +179,7 @@ func (c *converter) takeCustom(in *parsedRow, field *Field, cell string) bool {
 	var value any = cell
 	switch field.Type {
 	case "number":
-		value, _ = parseNumber(cell)
+		value = field.numberIn(cell)
 	case "checkbox":
 		value, _ = parseFlag(cell)
 	case "date":

@@ -34,8 +34,9 @@ type Field struct {
 	chosen bool   // its role is not a guess
 	varies bool   // it has another value than its example
 
-	isList     bool     // each cell can hold several of a multi-select's options
-	dateOrders []string // those that a custom field's dates allow
+	isList      bool     // each cell can hold several of a multi-select's options
+	dateOrders  []string // those that a custom field's dates allow
+	decimalMark string
 
 	// Of the first values, how many are of each sort.
 	values, dates, numbers, flags int

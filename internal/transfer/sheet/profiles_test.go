@@ -175,6 +175,11 @@ Bell,Open,3,2026-04-03,no,,Brass`, []string{
 		"1 | Tyres | in Open/todo | Cost=1250.5 | Ordered=2026-04-02 | Paid=true | Remark=Ask twice | Shop=https://example.com/tyres",
 		"2 | Bell | in Open/todo | Cost=3 | Ordered=2026-04-03 | Paid=false | Remark=Brass",
 	}},
+	{"spreadsheet", "Title;Status;Cost;Weight;Unclear\nTyres;Open;1.250,5;1.5;1.250\nBell;Open;4.200;0.125;2\nHub;Open;1,125;2.125;3", []string{
+		"1 | Tyres | in Open/todo | Cost=1250.5 | Unclear=1.250 | Weight=1.5",
+		"2 | Bell | in Open/todo | Cost=4200 | Unclear=2 | Weight=0.125",
+		"3 | Hub | in Open/todo | Cost=1.125 | Unclear=3 | Weight=2.125",
+	}},
 	{"stages", "ID,Name,Backlog,Build,Done,Version\nA-1,Weld,2026-04-01,2026-04-02,2026-04-04,2026-05-17", []string{
 		"1 | Weld | in Done/done | on 04-04 | Version=2026-05-17",
 	}},
