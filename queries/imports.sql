@@ -70,7 +70,7 @@ SELECT import_keys(@board_id, @keys::text[]);
 SELECT import_shares(@card_ids::bigint[], @shares::smallint[]);
 
 -- name: ImportPerson :one
-SELECT name, email FROM users WHERE id = @user_id;
+SELECT name, email, handle FROM users WHERE id = @user_id;
 
 -- name: ImportAnalyze :exec
 SELECT import_analyze();

@@ -30,6 +30,7 @@ type importCommand struct {
 	DateOrder string            `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"How to read 01/02/03, where no date in the file settles it."`
 	Field     map[string]string `mapsep:"none" placeholder:"HEADER=ROLE" help:"What a field of a CSV file holds, such as Headline=title. Repeat it for more."`
 	Kind      map[string]string `mapsep:"none" placeholder:"COLUMN=KIND" help:"A column's kind: todo, doing, done or dropped. Repeat it for more."`
+	Person    map[string]string `mapsep:"none" placeholder:"NAME=EMAIL" help:"Who a name in the file is. They join the board, and get its cards. Repeat it for more."`
 }
 
 func (c importCommand) Run(ctx context.Context) error {
@@ -51,7 +52,7 @@ func (c importCommand) Run(ctx context.Context) error {
 func (c importCommand) importFor(ctx context.Context, owner int64, importer transfer.Importer) error {
 	options := transfer.Options{
 		Name: c.Name, TimeZone: c.TimeZone, Encoding: c.Encoding, DateOrder: c.DateOrder,
-		Fields: string(api.JSON(c.Field)), Kinds: string(api.JSON(c.Kind)),
+		Fields: string(api.JSON(c.Field)), Kinds: string(api.JSON(c.Kind)), People: string(api.JSON(c.Person)),
 	}
 	var source io.Reader = c.File
 	if info, err := c.File.Stat(); err == nil && info.Mode().IsRegular() {
@@ -119,8 +120,22 @@ func printPreview(preview transfer.ImportPreview) error {
 	for _, column := range preview.NewColumns {
 		fmt.Fprintf(table, "%q\t%s\t%d\n", column.Name, column.Kind, column.Cards)
 	}
+	printPeople(table, preview.People)
 	fmt.Fprintf(table, "\nNothing was imported. In the time zone %s, the board would have:\n", preview.TimeZone)
 	err := table.Flush()
 	printSummary(preview.ImportSummary)
 	return err
+}
+
+func printPeople(table io.Writer, people []transfer.ImportedPerson) {
+	if len(people) > 0 {
+		fmt.Fprintln(table, "\nPERSON\tCARDS\tSUGGESTED")
+	}
+	for _, person := range people {
+		suggested := ""
+		if person.Suggestion != nil {
+			suggested = "@" + person.Suggestion.Handle
+		}
+		fmt.Fprintf(table, "%q\t%d\t%s\n", person.Name, person.Cards, suggested)
+	}
 }

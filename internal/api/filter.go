@@ -13,7 +13,7 @@ import (
 type Filter struct {
 	Query      string           `query:"q" json:"q,omitempty" maxLength:"200" doc:"Words that must all be in the title or description, or a card's number"`
 	Labels     []IDOrNone       `query:"label" json:"label,omitempty" maxItems:"100" doc:"Cards with any of these label ids; none stands for no label"`
-	Assignees  []UserOrNone     `query:"assignee" json:"assignee,omitempty" maxItems:"100" doc:"Cards assigned to any of these user ids; also me, and none"`
+	Assignees  []UserOrNone     `query:"assignee" json:"assignee,omitempty" maxItems:"100" doc:"Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma"`
 	Parents    []IDOrNone       `query:"parent" json:"parent,omitempty" maxItems:"100" doc:"Children of any of these card ids; also none"`
 	Due        string           `query:"due" json:"due,omitempty" enum:"overdue,today,week,none,any" doc:"In the board's time zone; week is today and the next six days"`
 	Start      string           `query:"start" json:"start,omitempty" enum:"past,today,week,future,none,any" doc:"The start date, counted as for due"`
@@ -40,11 +40,11 @@ func (IDOrNone) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString, Pattern: "^([0-9]{1,18}|none)$", PatternDescription: "an id, or none"}
 }
 
-// UserOrNone is an IDOrNone, or "me" for whoever is reading.
+// UserOrNone is an IDOrNone, or "me" for whoever is reading, or an imported name that has not been matched.
 type UserOrNone string
 
 func (UserOrNone) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Type: huma.TypeString, Pattern: "^([0-9]{1,18}|none|me)$", PatternDescription: "an id, me, or none"}
+	return &huma.Schema{Type: huma.TypeString, Pattern: "^([0-9]{1,18}|none|me|name:[^,]{1,200})$", PatternDescription: "an id, me, none, or name: and a name"}
 }
 
 // DecimalID is an id as text, like a filter's other values.

@@ -76,6 +76,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(nil, "PUT /notes/%d/cards/%d", note, parent)
 	do(JSON{"lease": "held by the owner"}, "POST /canvases/%d/lease", create(JSON{"title": "Canvas"}, "POST /boards/%d/canvases", board.ID))
 	do(nil, "POST /boards/sample")
+	do([]byte("Title,Status,Assignee\nMow,To do,Zoë\n"), "POST /imports")
 	do(nil, "POST /boards/%d/public-link", board.ID)
 
 	taken := owner.NewCard(board.Doing, "Taken").ID

@@ -371,6 +371,43 @@ func (q *Queries) ImportMemberships(ctx context.Context, arg []ImportMemberships
 	return q.db.CopyFrom(ctx, []string{"memberships"}, []string{"board_id", "column_id", "card_id", "position", "entered_at", "left_at", "moved_by", "moved_by_name", "history_missing", "entry_unknown", "command", "updated_at"}, &iteratorForImportMemberships{rows: arg})
 }
 
+// iteratorForImportPeople implements pgx.CopyFromSource.
+type iteratorForImportPeople struct {
+	rows                 []ImportPeopleParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForImportPeople) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForImportPeople) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].BoardID,
+		r.rows[0].Name,
+		r.rows[0].Email,
+		r.rows[0].Username,
+		r.rows[0].Comments,
+		r.rows[0].Actions,
+	}, nil
+}
+
+func (r iteratorForImportPeople) Err() error {
+	return nil
+}
+
+func (q *Queries) ImportPeople(ctx context.Context, arg []ImportPeopleParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"imported_people"}, []string{"board_id", "name", "email", "username", "comments", "actions"}, &iteratorForImportPeople{rows: arg})
+}
+
 // iteratorForImportRevisions implements pgx.CopyFromSource.
 type iteratorForImportRevisions struct {
 	rows                 []ImportRevisionsParams

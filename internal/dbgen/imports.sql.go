@@ -295,18 +295,19 @@ func (q *Queries) ImportNote(ctx context.Context, arg ImportNoteParams) (int64, 
 }
 
 const importPerson = `-- name: ImportPerson :one
-SELECT name, email FROM users WHERE id = $1
+SELECT name, email, handle FROM users WHERE id = $1
 `
 
 type ImportPersonRow struct {
-	Name  string
-	Email string
+	Name   string
+	Email  string
+	Handle string
 }
 
 func (q *Queries) ImportPerson(ctx context.Context, userID int64) (ImportPersonRow, error) {
 	row := q.db.QueryRow(ctx, importPerson, userID)
 	var i ImportPersonRow
-	err := row.Scan(&i.Name, &i.Email)
+	err := row.Scan(&i.Name, &i.Email, &i.Handle)
 	return i, err
 }
 

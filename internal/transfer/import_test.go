@@ -27,7 +27,7 @@ func TestImportKeepsTheBoardsShape(t *testing.T) {
 			"Covers were left out. (1 card: “Launch”)",
 			"Some comments that Trello counts are not in the file. (1 card: “Launch”)",
 			"In all, the file lacks 1 of the comments that Trello counts.",
-			"Assignees other than you are shown by name only. Invite them, and assign them again. (1 card: “Launch”)",
+			"Assignees with no account chosen are shown by name. An owner can match them later, under Members. (1 card: “Launch”)",
 		},
 	})
 	describe := func(c api.Column) string { return fmt.Sprint(c.Name, "/", c.Kind, "/", c.Count) }

@@ -33,7 +33,7 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 		return 0, err
 	}
 	steps := []func(context.Context) error{
-		l.columns, l.labels, l.fields, l.assignIDs, l.drawAttachmentIDs, l.cards, l.keys, l.commentHistory, l.reactions,
+		l.people, l.columns, l.labels, l.fields, l.assignIDs, l.drawAttachmentIDs, l.cards, l.keys, l.commentHistory, l.reactions,
 		l.shares, l.links, l.notes, l.canvases, l.formerCards, l.attachments, l.templates, l.schedules, l.views,
 	}
 	if len(board.Cards) >= largeBoard {
@@ -59,6 +59,7 @@ type loader struct {
 	templateIDs                                                     []int64
 	idOfNumber                                                      map[int64]int64
 	fieldIDs                                                        map[string]string // by name
+	memberIDs                                                       map[string]int64  // of the people who were matched, by name
 	attachmentIDs                                                   map[int]int64     // by the same index as files
 }
 

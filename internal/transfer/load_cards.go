@@ -61,11 +61,13 @@ func (l *loader) addCard(to *batch, index int) {
 	if card.Parent != nil {
 		row.ParentID = &l.cardIDs[*card.Parent]
 	}
-	for i, person := range card.Assignees {
-		if person.UserID == 0 {
+	first := len(to.assignees)
+	for _, person := range card.Assignees {
+		assignee := dbgen.ImportCardAssigneesParams{BoardID: l.boardID, CardID: id, UserID: cmp.Or(person.UserID, l.memberIDs[person.Name])}
+		if assignee.UserID == 0 {
 			row.OldAssignees = append(row.OldAssignees, person.Name)
-		} else if !slices.Contains(card.Assignees[:i], person) {
-			to.assignees = append(to.assignees, dbgen.ImportCardAssigneesParams{BoardID: l.boardID, CardID: id, UserID: person.UserID})
+		} else if !slices.Contains(to.assignees[first:], assignee) {
+			to.assignees = append(to.assignees, assignee)
 		}
 	}
 	to.cards = append(to.cards, row)

@@ -3,6 +3,7 @@ package transfer
 import (
 	"context"
 	"encoding/json"
+	"net/mail"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,7 @@ type Options struct {
 	DateOrder string `query:"date_order" enum:"dmy,mdy,ymd" doc:"How to read 01/02/03, where no date in the file settles it"`
 	Fields    string `query:"fields" maxLength:"100000" example:"{\"Headline\":\"title\"}" doc:"For CSV: a JSON object from header to role, as in ImportField"`
 	Kinds     string `query:"kinds" maxLength:"100000" example:"{\"QA\":\"doing\"}" doc:"A JSON object from a column's name to its kind"`
+	People    string `query:"people" maxLength:"100000" example:"{\"Ann Lee\":3}" doc:"A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched."`
 }
 
 // choices leaves the zone nil if none was chosen.
@@ -46,7 +48,30 @@ func (o Options) choices(ctx context.Context, db *postgres.DB) (c draft.Choices,
 			return c, api.Invalid("A column's kind is one of " + strings.Join(draft.Kinds, ", ") + ".")
 		}
 	}
-	return c, nil
+	c.People, err = o.matches()
+	return c, err
+}
+
+func (o Options) matches() (map[string]draft.Match, error) {
+	invalid := api.Invalid(`people must be a JSON object such as {"Ann Lee":3,"Bo":"bo@example.com","Cy":null}.`)
+	var given map[string]json.RawMessage
+	if o.People != "" && json.Unmarshal([]byte(o.People), &given) != nil {
+		return nil, invalid
+	}
+	matches := make(map[string]draft.Match, len(given))
+	for name, value := range given {
+		var match draft.Match
+		if json.Unmarshal(value, &match.UserID) != nil && (json.Unmarshal(value, &match.Email) != nil || !isAddress(match.Email)) {
+			return nil, invalid
+		}
+		matches[name] = match
+	}
+	return matches, nil
+}
+
+func isAddress(text string) bool {
+	parsed, err := mail.ParseAddress(text)
+	return err == nil && parsed.Address == text && len(text) <= 254
 }
 
 // decoder gives UTF-8. It refuses broken UTF-8, which the library's own decoder would quietly replace.

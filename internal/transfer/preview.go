@@ -15,12 +15,13 @@ import (
 type ImportPreview struct {
 	ImportSummary
 
-	Name       string         `json:"name" example:"Website" doc:"Empty if the file has none"`
-	TimeZone   string         `json:"time_zone" example:"UTC"`
-	DateOrder  string         `json:"date_order,omitempty" enum:"dmy,mdy,ymd,ambiguous" doc:"Only if the file has dates such as 01/02/2024"`
-	Fields     []ImportField  `json:"fields" doc:"Those of a CSV file or a workbook"`
-	NewColumns []ImportColumn `json:"new_columns"`
-	Obstacle   string         `json:"obstacle,omitempty" doc:"Why the import would be refused. Other fields or another date order may mend it."`
+	Name       string           `json:"name" example:"Website" doc:"Empty if the file has none"`
+	TimeZone   string           `json:"time_zone" example:"UTC"`
+	DateOrder  string           `json:"date_order,omitempty" enum:"dmy,mdy,ymd,ambiguous" doc:"Only if the file has dates such as 01/02/2024"`
+	Fields     []ImportField    `json:"fields" doc:"Those of a CSV file or a workbook"`
+	NewColumns []ImportColumn   `json:"new_columns"`
+	People     []ImportedPerson `json:"people" doc:"Up to 1,000, those with the most cards first"`
+	Obstacle   string           `json:"obstacle,omitempty" doc:"Why the import would be refused. Other fields or another date order may mend it."`
 }
 
 type ImportField struct {
@@ -46,7 +47,7 @@ type previewInput struct {
 func (h handlers) registerPreview(to *api.API) {
 	api.Register(to, "POST /imports/preview", takingFile(api.Doc{
 		ID: "previewImport", Summary: "See what importing a file would make",
-		Description: "Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.",
+		Description: "Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields, kinds and people.",
 	}), func(ctx context.Context, in *previewInput) (*api.Reply[ImportPreview], error) {
 		var preview ImportPreview
 		err := h.receive(ctx, in.Raw, func(file *io.SectionReader) (err error) {
@@ -61,7 +62,7 @@ func (h handlers) registerPreview(to *api.API) {
 func (i Importer) Preview(ctx context.Context, owner int64, source io.Reader, options Options) (ImportPreview, error) {
 	file, err := i.open(ctx, owner, source, options)
 	defer file.close()
-	preview := ImportPreview{Fields: []ImportField{}, NewColumns: []ImportColumn{}}
+	preview := ImportPreview{Fields: []ImportField{}, NewColumns: []ImportColumn{}, People: []ImportedPerson{}}
 	if file.layout != nil {
 		preview.DateOrder = file.layout.DateOrder
 		for _, field := range file.layout.Fields {
@@ -80,7 +81,17 @@ func (i Importer) Preview(ctx context.Context, owner int64, source io.Reader, op
 	}
 	preview.ImportSummary, preview.Name, preview.TimeZone = file.summary(), draft.Shorten(file.name, draft.MaxName), file.board.Zone.String()
 	preview.NewColumns = previewColumns(file.board)
-	return preview, nil
+	preview.People = previewPeople(file.board.People)
+	return preview, suggestAccounts(ctx, i.DB.Queries, owner, nil, preview.People)
+}
+
+func previewPeople(people []draft.Participant) []ImportedPerson {
+	return api.Map(people[:min(len(people), mostPeopleListed)], func(p draft.Participant) ImportedPerson {
+		return ImportedPerson{
+			Name: p.Name, Email: p.Email, Username: p.Username, Cards: p.Cards, Comments: p.Comments, Actions: p.Actions,
+			UserID: api.OrNull(p.Match.UserID), AwaitedEmail: api.OrNull(p.Match.Email),
+		}
+	})
 }
 
 func previewColumns(board *draft.Board) []ImportColumn {

@@ -55,7 +55,7 @@ func read(ctx context.Context, db *postgres.DB, owner int64, options Options, pa
 	if err != nil {
 		return file, err
 	}
-	choices.Importer = draft.Importer{ID: owner, Name: importer.Name, Email: importer.Email}
+	choices.Importer = draft.Importer{ID: owner, Name: importer.Name, Email: importer.Email, Handle: importer.Handle}
 
 	if file, err = parse(choices); err != nil {
 		return file, explain(err)
@@ -68,6 +68,9 @@ func read(ctx context.Context, db *postgres.DB, owner int64, options Options, pa
 	file.name = cmp.Or(strings.TrimSpace(options.Name), file.board.Name)
 	file.board.Name = cmp.Or(file.name, "Imported board")
 	if err := file.board.Fit(choices.Now); err != nil {
+		return file, explain(err)
+	}
+	if err := file.board.ListPeople(choices); err != nil {
 		return file, explain(err)
 	}
 	return file, explain(applyKinds(file.board, choices))

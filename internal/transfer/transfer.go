@@ -25,6 +25,7 @@ func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload in
 	h := handlers{db: db, files: files, importer: Importer{db, files, maxUpload}, limits: newLimits(), problemFor: to.ProblemFor}
 	h.registerUpload(to)
 	h.registerPreview(to)
+	h.registerPeople(to)
 	h.registerExport(to)
 	h.registerSample(to)
 }

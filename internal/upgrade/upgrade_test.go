@@ -25,6 +25,7 @@ import (
 	"example.com/laneway/internal/server"
 	"example.com/laneway/internal/testkit"
 	"example.com/laneway/internal/testkit/fakegithub"
+	"example.com/laneway/internal/transfer"
 	"example.com/laneway/internal/webhook"
 )
 
@@ -115,6 +116,7 @@ func checkInstance(t *testing.T, r release, database, analystPassword string) as
 	}
 	checkSecrets(t, r, app, owner)
 	checkWebhooks(t, r, app, owner)
+	checkImportedPeople(t, app, owner)
 
 	linked := owner.Card(r.LinkedCard)
 	owner.Edit(linked.ID, JSON{"title": "Renamed after the upgrade", "version": linked.Version})
@@ -122,6 +124,16 @@ func checkInstance(t *testing.T, r release, database, analystPassword string) as
 	testkit.Equal(t, "issues", len(github.Issues()), len(r.Issues))
 	app.SQL.CheckInvariants()
 	return a
+}
+
+func checkImportedPeople(t *testing.T, app *testkit.Instance, owner *testkit.Client) {
+	cardID := testkit.Value[int64](app.SQL, "SELECT id FROM cards WHERE old_assignees = '{Writer}'")
+	people := fmt.Sprintf("/boards/%d/imported-people", owner.Card(cardID).BoardID)
+	testkit.Equal(t, "imported people", testkit.Call[transfer.ImportedPeople](owner, "GET "+people, nil).People,
+		[]transfer.ImportedPerson{{Name: "Writer", Cards: 1, Actions: 2}, {Name: "Reviewer", Comments: 1, Actions: 1}})
+	owner.Do("POST "+people+"/match", testkit.JSON{"matches": []testkit.JSON{{"name": "Writer", "user_id": owner.ID}}}).OK()
+	testkit.Equal(t, "assignees once matched", owner.Card(cardID).AssigneeIDs, []int64{owner.ID})
+	testkit.Equal(t, "the sync among people", testkit.Value[int](app.SQL, "SELECT count(*) FROM imported_people WHERE name = 'GitHub'"), 0)
 }
 
 func checkSecrets(t *testing.T, r release, app *testkit.Instance, owner *testkit.Client) {

@@ -10,7 +10,7 @@ BEGIN
     IF _filter = '{}' THEN
         RETURN 'true';
     END IF;
-    PERFORM check_filter_ids(_board_id, kind, ARRAY(SELECT jsonb_array_elements_text(_filter -> kind)))
+    PERFORM check_filter_ids(_board_id, kind, ARRAY(SELECT v FROM jsonb_array_elements_text(_filter -> kind) AS v WHERE v NOT LIKE 'name:%'))
     FROM unnest('{label, assignee}'::text[]) AS kind;
     RETURN concat_ws(' AND ',
         boards_filter(ARRAY[_board_id], _user_id, _filter),
@@ -34,7 +34,7 @@ BEGIN
             VALUES
                 ('label', false, tag_condition(_board_ids, 'label', _asked.label)),
                 ('label_name', false, label_name_condition(_board_ids, _asked.label_name)),
-                ('assignee', false, tag_condition(_board_ids, 'assignee', array_replace(_asked.assignee, 'me', _user_id::text))),
+                ('assignee', array_to_string(_asked.assignee, ',') LIKE '%name:%', assignee_condition(_board_ids, array_replace(_asked.assignee, 'me', _user_id::text))),
                 ('column', false, columns_condition(nullif(_asked."column", '{}'))),
                 ('state', false, state_condition(_board_ids, nullif(_asked.state, ''))),
                 ('parent', true, one_of_condition('c.parent_id', _asked.parent)),
@@ -123,13 +123,27 @@ BEGIN
 END $$;
 
 -- Commas separate a URL's values, so a space stands for one in a name.
+CREATE OR REPLACE FUNCTION loose_name(_name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT lower(replace(_name, ',', ' ') COLLATE "und-x-icu")
+$$;
+
 CREATE OR REPLACE FUNCTION label_name_condition(_board_ids bigint[], _names text[]) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
     RETURN CASE WHEN _names <> '{}' THEN coalesce(tag_condition(_board_ids, 'label', ARRAY(
         SELECT id::text FROM labels
-        WHERE board_id = ANY (_board_ids) AND lower(replace(name, ',', ' ') COLLATE "und-x-icu") IN (
-            SELECT lower(replace(asked, ',', ' ') COLLATE "und-x-icu") FROM unnest(_names) AS asked)
+        WHERE board_id = ANY (_board_ids) AND loose_name(name) IN (SELECT loose_name(asked) FROM unnest(_names) AS asked)
     )), 'false') END;
+END $$;
+
+-- Among the ids may be the names of imported people, such as 'name:Ann Lee', which are written like those of labels.
+CREATE OR REPLACE FUNCTION assignee_condition(_board_ids bigint[], _values text[]) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _names text[] := ARRAY(SELECT loose_name(substr(v, 6)) FROM unnest(_values) AS v WHERE v LIKE 'name:%');
+BEGIN
+    RETURN any_condition(
+        tag_condition(_board_ids, 'assignee', ARRAY(SELECT v FROM unnest(_values) AS v WHERE v NOT LIKE 'name:%')),
+        CASE WHEN _names <> '{}' THEN format('(c.old_assignees <> ''{}'' AND c.old_assignees && %L)', ARRAY(
+            SELECT name FROM imported_people WHERE board_id = ANY (_board_ids) AND loose_name(name) = ANY (_names))) END);
 END $$;
 
 CREATE OR REPLACE FUNCTION columns_condition(_column_ids bigint[]) RETURNS text LANGUAGE sql STABLE AS $$

@@ -13,6 +13,7 @@ type Choices struct {
 	Importer  Importer
 	Kinds     map[string]string // by column name
 	Fields    map[string]string // what a spreadsheet's columns hold, by header
+	People    map[string]Match  // by name
 	DateOrder string            // "dmy", "mdy", "ymd", or empty to work it out
 }
 
@@ -21,11 +22,11 @@ var Kinds = []string{"todo", "doing", "done", "dropped"}
 // KindOf is the kind chosen for a column, or else the guess.
 func (c Choices) KindOf(column, guess string) string { return cmp.Or(c.Kinds[column], guess) }
 
-// The Importer is the only person in a file who is ever matched to an account. Otherwise anyone could write a file that
+// The Importer is the only person in a file who is ever taken for an author. Otherwise anyone could write a file that
 // attributes comments to another user.
 type Importer struct {
-	ID          int64
-	Name, Email string
+	ID                  int64
+	Name, Email, Handle string
 }
 
 // Person is the importer if the name is their address, and otherwise only a name.

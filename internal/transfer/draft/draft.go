@@ -31,11 +31,13 @@ type Board struct {
 	Views       []View
 	Emails      map[string]string // of people, by name
 	Warnings    Warnings
+	People      []Participant // see ListPeople
 	// FittedLabels is where each of the file's labels is in Labels, once Fit has merged those of one name.
 	FittedLabels []int
 
 	overflow   overflow
 	fieldIndex fieldIndex
+	usernames  map[string]string // by name
 }
 
 type Column struct {

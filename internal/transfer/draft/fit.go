@@ -155,9 +155,6 @@ func (b *Board) fitDetails(card *Card) {
 	for i := range card.Assignees {
 		card.Assignees[i].Name = fitPerson(card.Assignees[i].Name)
 	}
-	if slices.ContainsFunc(card.Assignees, func(p Person) bool { return p.UserID == 0 }) {
-		b.Warnings.AddFor("card", card.Title, "Assignees other than you are shown by name only. Invite them, and assign them again.")
-	}
 }
 
 func (b *Board) fitDocuments() {

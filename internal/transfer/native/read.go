@@ -163,7 +163,7 @@ func (c *converter) person(p Person) draft.Person {
 		return draft.Person{UserID: c.exporter}
 	}
 	if p.Name != "" {
-		c.draft.Warnings.Add("People other than you keep their names, but are not members of the new board.")
+		c.draft.Warnings.Add("People other than you keep their names, and join the new board only if they are matched to accounts.")
 	}
 	return draft.Person{Name: draft.Shorten(c.text(p.Name), draft.MaxName)}
 }

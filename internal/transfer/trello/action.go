@@ -83,7 +83,7 @@ func (e *export) addAction(a action) error {
 	}
 	for _, kind := range kinds {
 		e.events[data.Card.ID] = append(e.events[data.Card.ID], event{
-			kind: kind, at: a.Date, by: a.By.name(),
+			kind: kind, at: a.Date, by: e.roster.name(a.By),
 			from: data.ListBefore.ID, to: cmp.Or(data.ListAfter.ID, data.List.ID), text: data.Text,
 		})
 	}

@@ -12,7 +12,7 @@ const howToExport = "In Trello, open the board's menu and choose “Print, expor
 
 func decode(source io.Reader) (*export, error) {
 	d := jsonfile.NewDecoder(source, jsonfile.Format{Tool: "Trello", Advice: howToExport, EntryMegabytes: 4})
-	e := &export{events: map[string][]event{}, archived: map[string]time.Time{}}
+	e := &export{events: map[string][]event{}, archived: map[string]time.Time{}, roster: roster{}}
 	seen, err := d.Decode(jsonfile.Fields{
 		"name":       d.Into(&e.Name),
 		"desc":       d.Into(&e.Desc),

@@ -1,7 +1,6 @@
 package trello
 
 import (
-	"cmp"
 	"encoding/json"
 	"time"
 
@@ -29,6 +28,7 @@ type export struct {
 	events   map[string][]event   // by card id, newest first
 	archived map[string]time.Time // when each list was last archived
 	log      actionLog
+	roster   roster
 }
 
 type list struct {
@@ -80,8 +80,6 @@ type member struct {
 	FullName string `json:"fullName"`
 	Username string `json:"username"`
 }
-
-func (m member) name() string { return cmp.Or(m.FullName, m.Username) }
 
 type label struct {
 	ID    string `json:"id"`

@@ -23,7 +23,10 @@ func Read(text io.Reader, zone *time.Location, now time.Time) (*draft.Board, err
 	c := &converter{export: e, board: board, now: now}
 	c.people = map[string]string{}
 	for _, m := range c.Members {
-		c.people[m.ID] = m.name()
+		c.people[m.ID] = c.roster.name(m)
+	}
+	for name, m := range c.roster {
+		board.NoteMember(name, m.Username)
 	}
 	c.warnOfBoard()
 	if err := c.addColumns(); err != nil {

@@ -9,7 +9,7 @@ const id = String.raw`[1-9]\d{0,14}`;
 const whole = (pattern: string) => new RegExp(`^(${pattern})$`, "u");
 
 const idOrNone = whole(`${id}|none`);
-const userOrNone = whole(`${id}|none|me`);
+const userOrNone = whole(String.raw`${id}|none|me|name:[^\0]{1,${longestText}}`);
 const priority = "urgent|high|medium|low|none";
 const number = String.raw`-?\d+(\.\d+)?`;
 const end = String.raw`(${number}|\d{4}-\d\d-\d\d)`;
@@ -57,6 +57,11 @@ export const namesInUse = (filters: Filters): string[] => [
   ...fields.filter((field) => field !== "field" && field !== "not" && filters[field]?.length),
   ...new Set(filters.field?.map((match) => `field:${Number.parseInt(match, 10)}`)),
 ];
+
+/** The assignee that stands for an imported name. Commas separate values, so the server takes a space for one. */
+export const assigneeNamed = (name: string) => `name:${name.replaceAll(",", " ")}`;
+
+export const nameInAssignee = (value: string) => /^name:(.*)/s.exec(value)?.[1];
 
 export const isReversed = ({ not }: Filters, name: string) => not?.includes(name) ?? false;
 

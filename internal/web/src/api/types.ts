@@ -30,6 +30,7 @@ export type FieldOption = Schemas["FieldOption"];
 export type GrantedMember = Schemas["GrantedMember"];
 export type HistoryEvent = Schemas["HistoryEvent"];
 export type ImportColumn = Schemas["ImportColumn"];
+export type ImportedPerson = Schemas["ImportedPerson"];
 export type ImportEvent = Schemas["ImportEvent"];
 export type ImportField = Schemas["ImportField"];
 export type ImportPreview = Schemas["ImportPreview"];

@@ -1,11 +1,14 @@
 import type { Board } from "@/api/types";
 import { MembersButton } from "@/features/members/MembersButton";
-import { NotFetched, onDemand } from "@/ui/layout/on-demand";
+import { onDemand } from "@/ui/layout/on-demand";
+import { inviteToBoard } from "./invite-to-board";
 
-const load = () => import("@/features/invitations/BoardInvitations");
-const InviteToBoard = onDemand(async () => (await load()).InviteToBoard, NotFetched);
 const BoardInvitations = onDemand(
-  async () => (await load()).BoardInvitations,
+  async () => (await import("@/features/invitations/BoardInvitations")).BoardInvitations,
+  () => null,
+);
+const ImportedPeople = onDemand(
+  async () => (await import("@/features/import/ImportedPeople")).ImportedPeople,
   () => null,
 );
 
@@ -13,8 +16,9 @@ export function BoardMembers({ board }: { board: Board }) {
   return (
     <MembersButton
       board={board}
-      invite={(typed) => <InviteToBoard board={board} typed={typed} />}
+      invite={(typed) => inviteToBoard(board.id, typed)}
       invitations={<BoardInvitations board={board} />}
+      imported={<ImportedPeople board={board} invite={inviteToBoard} />}
     />
   );
 }

@@ -1,6 +1,7 @@
 import { Suspense, useState } from "react";
 import { BoardListPage } from "@/features/boards/BoardListPage";
 import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
+import { inviteToBoard } from "./invite-to-board";
 
 const ImportDialog = onDemand(
   async () => (await import("@/features/import/ImportDialog")).ImportDialog,
@@ -12,7 +13,7 @@ export function BoardsRoute() {
   return (
     <>
       <BoardListPage onImport={() => setImporting(true)} />
-      <Suspense>{importing && <ImportDialog onClose={() => setImporting(false)} />}</Suspense>
+      <Suspense>{importing && <ImportDialog invite={inviteToBoard} onClose={() => setImporting(false)} />}</Suspense>
     </>
   );
 }

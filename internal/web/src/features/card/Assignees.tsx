@@ -1,4 +1,4 @@
-import { assigneesOf } from "@/api/card-facts";
+import { shownAssignees } from "@/api/card-facts";
 import { useUser } from "@/api/session";
 import type { Card } from "@/api/types";
 import { Picker, peopleOptions } from "@/ui/controls/Picker";
@@ -10,9 +10,13 @@ import { type FieldProps, useField } from "./use-field";
 export function Assignees({ board, card, editable }: FieldProps<Card>) {
   const me = useUser().id;
   const [ids, change] = useField(card, "assignee_ids", "The assignees were not changed");
-  const people = assigneesOf({ ...card, assignee_ids: ids }, board);
+  const people = shownAssignees({ ...card, assignee_ids: ids }, board);
   const shown = people.map(({ id, name }) => (
-    <span key={id} className="card-person">
+    <span
+      key={id ?? name}
+      className="card-person"
+      title={id ? undefined : "An imported name, which an owner can match under Members"}
+    >
       <Avatar id={id} name={name} />
       <span className="truncate">{name}</span>
     </span>

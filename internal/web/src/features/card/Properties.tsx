@@ -34,11 +34,6 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       <Property name="Assignees">
         <Assignees {...field} />
       </Property>
-      {card.old_assignees && (
-        <Property name="Formerly">
-          <span className="card-fact">{card.old_assignees.join(", ")}</span>
-        </Property>
-      )}
       <Property name="Labels">
         <Labels {...field} />
       </Property>

@@ -1,6 +1,7 @@
 import { CircleUserRound, ListTree, Tag } from "lucide-react";
 import { Suspense } from "react";
 import { useLocatedCards } from "@/api/card-lookup";
+import { nameInAssignee } from "@/api/filter";
 import { laneKindNames, noneName, unseenParentName } from "@/api/vocabulary";
 import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { Popup } from "@/ui/overlays/Popup";
@@ -24,7 +25,7 @@ export function TagFilter(props: TagFilterProps) {
     const id = Number(value);
     if (kind === "parent") return parents.cards.get(id)?.title ?? (parents.isPending ? "…" : unseenParentName);
     const known: { id: number; name: string }[] = kind === "label" ? board.labels : board.members;
-    return known.find((thing) => thing.id === id)?.name ?? "…";
+    return known.find((thing) => thing.id === id)?.name ?? nameInAssignee(value) ?? "…";
   }
 
   const chosen = first && (values.length > 1 ? `${nameOf(first)} +${values.length - 1}` : nameOf(first));

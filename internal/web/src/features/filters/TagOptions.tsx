@@ -4,6 +4,8 @@ import { useState } from "react";
 import { laneCountsOf } from "@/api/cache/lanes";
 import { sumOf } from "@/api/cache/view";
 import { searchCards, useLocatedCards } from "@/api/card-lookup";
+import { assigneeNamed } from "@/api/filter";
+import { importedPeopleQuery } from "@/api/imported-people";
 import { mostCardsPerRequest, readCards } from "@/api/live/views";
 import { keys } from "@/api/query-client";
 import { useUser } from "@/api/session";
@@ -12,22 +14,31 @@ import { laneKindNames, noneName, unseenParentName } from "@/api/vocabulary";
 import { Button } from "@/ui/controls/Button";
 import { CardSearchList } from "@/ui/controls/CardPicker";
 import { labelOptions, type PickerOption, peopleOptions, TickList } from "@/ui/controls/Picker";
+import { Avatar } from "@/ui/display/Avatar";
 import { counted } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { Loaded, Skeleton } from "@/ui/layout/states";
 import { idsAmong, type TagFilterProps, toggled } from "./filters";
 
 export function TagOptions(props: TagFilterProps) {
-  const { board, kind, values } = props;
-  const { id: myId } = useUser();
+  const { board, kind } = props;
   if (kind === "parent") return <ParentOptions {...props} />;
   if (kind === "label") return <Options {...props} options={labelOptions(board.labels)} />;
+  return <AssigneeOptions {...props} />;
+}
+
+function AssigneeOptions(props: TagFilterProps) {
+  const { board, values } = props;
+  const { id: myId } = useUser();
+  const names = (useQuery(importedPeopleQuery(board.id)).data ?? [])
+    .filter(({ name, cards }) => cards > 0 || values.includes(assigneeNamed(name)))
+    .map(({ name }) => ({ value: assigneeNamed(name), name, detail: "Imported", mark: <Avatar name={name} /> }));
 
   // "me" makes a link that shows each reader their own cards. A link that names us by id is kept as it is.
   const mine = values.includes(String(myId)) ? myId : "me";
   const people = peopleOptions(board.members);
   const me = people.filter(({ value }) => value === myId).map((person) => ({ ...person, value: mine, name: "Me" }));
-  return <Options {...props} options={[...me, ...people.filter(({ value }) => value !== myId)]} />;
+  return <Options {...props} options={[...me, ...people.filter(({ value }) => value !== myId), ...names]} />;
 }
 
 function Options({ kind, values, onChange, options }: TagFilterProps & { options: PickerOption<number | string>[] }) {

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { Info } from "lucide-react";
+import type { ReactNode } from "react";
 import type { ImportPreview, ImportReport } from "@/api/types";
 import { formatCount } from "@/ui/display/format";
 import { RowSection } from "@/ui/layout/Page";
@@ -19,7 +20,7 @@ export function countsOf(summary: ImportReport | ImportPreview) {
   ].filter(({ count }, place) => count > 0 || place < 2);
 }
 
-export function Report({ report }: { report: ImportReport }) {
+export function Report({ report, children }: { report: ImportReport; children: ReactNode }) {
   return (
     <>
       <dl className="import-figures">
@@ -31,6 +32,7 @@ export function Report({ report }: { report: ImportReport }) {
         ))}
       </dl>
       <p className="faint">The figures include what was archived, which you will find in the board’s archive.</p>
+      {children}
       <Warnings title="What did not come in as it was" warnings={report.warnings} />
       <div className="actions">
         <Link to="/boards/$boardId" params={{ boardId: report.board_id }} className="button" data-variant="primary">

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { isRefusal } from "@/api/problem";
+import { useUser } from "@/api/session";
 import type { ImportPreview, ImportProgress, ImportReport } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { counted, formatCount } from "@/ui/display/format";
@@ -10,6 +11,7 @@ import { useRisk } from "@/ui/overlays/leave-guard";
 import { type Choices, formatNames } from "./choices";
 import { FieldRoles } from "./FieldRoles";
 import { NewColumns } from "./NewColumns";
+import { People } from "./People";
 import { countsOf, Warnings } from "./Report";
 import { Settings } from "./Settings";
 import { useImport, usePreview } from "./use-import";
@@ -22,6 +24,7 @@ interface Props {
 }
 
 export function Review({ file, first, onBack, onImported }: Props) {
+  const me = useUser();
   const [choices, setChoices] = useState(first);
   const [typedName, setName] = useState<string>();
   const query = usePreview(file, choices);
@@ -32,8 +35,8 @@ export function Review({ file, first, onBack, onImported }: Props) {
   const name = typedName ?? (preview?.name || file.name.replace(/\.\w+$/, "").slice(0, 200));
   const obstacle = query.error?.message ?? preview?.obstacle;
   const ready = preview && !obstacle && !query.isFetching;
-  // Kinds go by the columns' names, which other fields or another encoding can change.
-  const reread = (change: Choices) => setChoices({ ...choices, kinds: undefined, ...change });
+  // Kinds and people go by names, which other fields or another encoding can change.
+  const reread = (change: Choices) => setChoices({ ...choices, kinds: undefined, people: undefined, ...change });
 
   return (
     <>
@@ -52,6 +55,14 @@ export function Review({ file, first, onBack, onImported }: Props) {
             columns={preview.new_columns}
             chosen={choices.kinds}
             onChoose={(column, kind) => setChoices({ ...choices, kinds: { ...choices.kinds, [column]: kind } })}
+          />
+        )}
+        {preview && preview.people.length > 0 && (
+          <People
+            people={preview.people}
+            known={[me]}
+            chosen={choices.people}
+            onChoose={(people) => setChoices({ ...choices, people })}
           />
         )}
         {preview && preview.fields.length > 0 && (

@@ -1,5 +1,6 @@
 import { localTimeZone } from "@/api/time-zones";
 import type { ColumnKind, ImportField } from "@/api/types";
+import { idOrAddress, type Matches } from "./matches";
 
 export type DateOrder = keyof typeof dateOrderNames;
 
@@ -11,10 +12,13 @@ export interface Choices {
   date_order?: DateOrder;
   fields?: Record<string, ImportField["role"]>;
   kinds?: Record<string, ColumnKind>;
+  people?: Matches;
 }
 
-export function toQuery({ fields, kinds, ...plain }: Choices) {
-  return { ...plain, fields: JSON.stringify(fields), kinds: JSON.stringify(kinds) };
+export function toQuery({ fields, kinds, people, ...plain }: Choices) {
+  const matches =
+    people && Object.fromEntries(Object.entries(people).map(([name, match]) => [name, idOrAddress(match)]));
+  return { ...plain, fields: JSON.stringify(fields), kinds: JSON.stringify(kinds), people: JSON.stringify(matches) };
 }
 
 /** A board with its files. The server tells by the bytes, and allows a larger upload if it is told beforehand. */

@@ -11,9 +11,11 @@ import { MemberList } from "./MemberList";
 export interface MembersProps extends AddMemberProps {
   /** The open ones, for an owner. */
   invitations: ReactNode;
+  /** The names that an import left. */
+  imported: ReactNode;
 }
 
-export function MembersDialog({ board, invite, invitations, onClose }: MembersProps & { onClose(): void }) {
+export function MembersDialog({ board, invite, invitations, imported, onClose }: MembersProps & { onClose(): void }) {
   const teams = useQuery(boardTeamsQuery(board.id)).data ?? [];
   return (
     <Dialog title="Members" onClose={onClose}>
@@ -26,6 +28,7 @@ export function MembersDialog({ board, invite, invitations, onClose }: MembersPr
         <p className="faint">This board is open to the company: anyone but guests can join as {board.join_role}.</p>
       )}
       {canManage(board) && invitations}
+      {imported}
       <BoardTeams board={board} teams={teams} />
       <MemberList board={board} teams={teams} />
       <p className="faint">

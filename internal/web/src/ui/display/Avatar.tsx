@@ -14,7 +14,8 @@ export function PicturesOf(props: { people: readonly { id: number; picture_id?: 
 }
 
 interface Props {
-  id: number;
+  /** Absent for a name that has no account. */
+  id?: number;
   name: string;
   /** The person's `picture_id`. A board's pages know those of its members. */
   picture?: number;
@@ -25,11 +26,11 @@ interface Props {
 /** A picture, or initials on a colour that follows from the id: round for a person, square for a board. It is decoration. */
 export function Avatar({ id, name, picture, square, large }: Props) {
   const known = use(Pictures);
-  const shown = square ? undefined : (picture ?? known.get(id));
+  const shown = square || id === undefined ? undefined : (picture ?? known.get(id));
   const words = name.split(/\s+/, square ? 1 : 2);
   const initials = shown ? "" : words.map((word) => [...word][0]?.toUpperCase()).join("");
   const style = {
-    "--hue": (140 + id * hueStep) % 360,
+    "--hue": (140 + (id ?? 0) * hueStep) % 360,
     backgroundImage: shown && `url("${pictureUrl(shown)}")`,
   } as CSSProperties;
   return (
@@ -37,6 +38,7 @@ export function Avatar({ id, name, picture, square, large }: Props) {
       className="avatar"
       data-square={square}
       data-large={large}
+      data-name-only={id === undefined || undefined}
       data-initials={initials}
       style={style}
       aria-hidden

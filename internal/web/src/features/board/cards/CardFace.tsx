@@ -1,7 +1,7 @@
 import { Ban, CalendarClock, CornerLeftUp, Hourglass, MessageSquare, Paperclip, Triangle } from "lucide-react";
-import { assigneesOf, isFinished, labelsOf } from "@/api/card-facts";
+import { isFinished, labelsOf, shownAssignees } from "@/api/card-facts";
 import { useLocatedCard } from "@/api/card-lookup";
-import type { Board, Card, Member } from "@/api/types";
+import type { Board, Card } from "@/api/types";
 import { Avatar } from "@/ui/display/Avatar";
 import { DueDate } from "@/ui/display/DueDate";
 import { Fact } from "@/ui/display/Fact";
@@ -46,7 +46,7 @@ export function CardFace({ card, board }: { card: Card; board: Board }) {
         <span className="truncate">{card.key}</span>
         <AgeMark card={card} />
         <Facts card={card} board={board} />
-        <Assignees people={assigneesOf(card, board)} />
+        <Assignees people={shownAssignees(card, board)} />
       </span>
     </>
   );
@@ -106,13 +106,13 @@ function Facts({ card, board }: { card: Card; board: Board }) {
   );
 }
 
-function Assignees({ people }: { people: Member[] }) {
+function Assignees({ people }: { people: { id?: number; name: string }[] }) {
   if (people.length === 0) return null;
   const label = `Assigned to ${people.map(({ name }) => name).join(", ")}`;
   return (
     <span className="card-face-people" role="img" aria-label={label} title={label}>
       {people.slice(0, mostAvatars).map(({ id, name }) => (
-        <Avatar key={id} id={id} name={name} />
+        <Avatar key={id ?? name} id={id} name={name} />
       ))}
       {people.length > mostAvatars && `+${people.length - mostAvatars}`}
     </span>
