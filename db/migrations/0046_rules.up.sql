@@ -1516,7 +1516,7 @@ BEGIN
     IF _filter = '{}' THEN
         RETURN 'true';
     END IF;
-    PERFORM check_filter_ids(_board_id, kind, ARRAY(SELECT jsonb_array_elements_text(_filter -> kind)))
+    PERFORM check_filter_ids(_board_id, kind, ARRAY(SELECT v FROM jsonb_array_elements_text(_filter -> kind) AS v WHERE v NOT LIKE 'name:%'))
     FROM unnest('{label, assignee}'::text[]) AS kind;
     RETURN concat_ws(' AND ',
         boards_filter(ARRAY[_board_id], _user_id, _filter),
@@ -1540,7 +1540,7 @@ BEGIN
             VALUES
                 ('label', false, tag_condition(_board_ids, 'label', _asked.label)),
                 ('label_name', false, label_name_condition(_board_ids, _asked.label_name)),
-                ('assignee', false, tag_condition(_board_ids, 'assignee', array_replace(_asked.assignee, 'me', _user_id::text))),
+                ('assignee', array_to_string(_asked.assignee, ',') LIKE '%name:%', assignee_condition(_board_ids, array_replace(_asked.assignee, 'me', _user_id::text))),
                 ('column', false, columns_condition(nullif(_asked."column", '{}'))),
                 ('state', false, state_condition(_board_ids, nullif(_asked.state, ''))),
                 ('parent', true, one_of_condition('c.parent_id', _asked.parent)),
@@ -1629,13 +1629,27 @@ BEGIN
 END $$;
 
 -- Commas separate a URL's values, so a space stands for one in a name.
+CREATE OR REPLACE FUNCTION loose_name(_name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT lower(replace(_name, ',', ' ') COLLATE "und-x-icu")
+$$;
+
 CREATE OR REPLACE FUNCTION label_name_condition(_board_ids bigint[], _names text[]) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
     RETURN CASE WHEN _names <> '{}' THEN coalesce(tag_condition(_board_ids, 'label', ARRAY(
         SELECT id::text FROM labels
-        WHERE board_id = ANY (_board_ids) AND lower(replace(name, ',', ' ') COLLATE "und-x-icu") IN (
-            SELECT lower(replace(asked, ',', ' ') COLLATE "und-x-icu") FROM unnest(_names) AS asked)
+        WHERE board_id = ANY (_board_ids) AND loose_name(name) IN (SELECT loose_name(asked) FROM unnest(_names) AS asked)
     )), 'false') END;
+END $$;
+
+-- Among the ids may be the names of imported people, such as 'name:Ann Lee', which are written like those of labels.
+CREATE OR REPLACE FUNCTION assignee_condition(_board_ids bigint[], _values text[]) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _names text[] := ARRAY(SELECT loose_name(substr(v, 6)) FROM unnest(_values) AS v WHERE v LIKE 'name:%');
+BEGIN
+    RETURN any_condition(
+        tag_condition(_board_ids, 'assignee', ARRAY(SELECT v FROM unnest(_values) AS v WHERE v NOT LIKE 'name:%')),
+        CASE WHEN _names <> '{}' THEN format('(c.old_assignees <> ''{}'' AND c.old_assignees && %L)', ARRAY(
+            SELECT name FROM imported_people WHERE board_id = ANY (_board_ids) AND loose_name(name) = ANY (_names))) END);
 END $$;
 
 CREATE OR REPLACE FUNCTION columns_condition(_column_ids bigint[]) RETURNS text LANGUAGE sql STABLE AS $$
@@ -2304,6 +2318,57 @@ BEGIN
         PERFORM FROM boards WHERE id = ANY (_board_ids) ORDER BY id FOR SHARE; -- for writers that take no locks, such as psql
         _locked := _locked || _board_ids;
     END LOOP;
+END $$;
+
+-- source: db/functions/imports/claim_authorship.sql
+-- Makes the actor the author of what was imported under a name. It takes two people's word: an owner's, who matched
+-- the name, and their own. Each call does the next lot of cards, and returns where to go on from, or 0 at the end.
+CREATE OR REPLACE FUNCTION claim_authorship(_actor bigint, _board_id bigint, _name text, _after_id bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _most     constant integer := 500;
+    _card_ids bigint[];
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'commenter');
+    IF NOT EXISTS (SELECT FROM imported_people WHERE board_id = _board_id AND name = _name AND user_id = _actor) THEN
+        RAISE 'You can claim only a name that an owner has matched to you.' USING ERRCODE = 'LW002';
+    END IF;
+
+    _card_ids := ARRAY(SELECT id FROM cards WHERE board_id = _board_id AND id > _after_id ORDER BY id LIMIT _most);
+    PERFORM claim_on_cards(_actor, _card_ids, _name);
+    IF cardinality(_card_ids) = _most THEN
+        RETURN _card_ids[_most];
+    END IF;
+
+    PERFORM claim_on_documents(_actor, _board_id, _name);
+    UPDATE imported_people SET comments = 0, actions = 0 WHERE board_id = _board_id AND name = _name;
+    PERFORM announce(_board_id, NULL);
+    RETURN 0;
+END $$;
+
+-- Imported history is revision 0. What a sync or a rule has signed since is not.
+CREATE OR REPLACE FUNCTION claim_on_cards(_user_id bigint, _card_ids bigint[], _name text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE cards c SET created_by = _user_id
+    WHERE id = ANY (_card_ids) AND created_by IS NULL AND (
+        SELECT moved_by_name = _name AND rev = 0 AND NOT history_missing FROM memberships WHERE card_id = c.id ORDER BY entered_at, id LIMIT 1);
+    UPDATE cards SET saved_by = _user_id, saved_by_name = NULL WHERE id = ANY (_card_ids) AND saved_by_name = _name;
+    UPDATE memberships SET moved_by = _user_id, moved_by_name = NULL WHERE card_id = ANY (_card_ids) AND moved_by_name = _name AND rev = 0;
+    UPDATE changes SET actor_id = _user_id, actor_name = NULL WHERE card_id = ANY (_card_ids) AND actor_name = _name AND rev = 0;
+    UPDATE comments SET author_id = _user_id, author_name = NULL WHERE card_id = ANY (_card_ids) AND author_name = _name;
+    UPDATE revisions SET saved_by = _user_id, saved_by_name = NULL WHERE card_id = ANY (_card_ids) AND saved_by_name = _name;
+    UPDATE attachments SET created_by = _user_id, created_by_name = NULL WHERE card_id = ANY (_card_ids) AND created_by_name = _name;
+END $$;
+
+CREATE OR REPLACE FUNCTION claim_on_documents(_user_id bigint, _board_id bigint, _name text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _note_ids   bigint[] := ARRAY(SELECT id FROM notes WHERE board_id = _board_id);
+    _canvas_ids bigint[] := ARRAY(SELECT id FROM canvases WHERE board_id = _board_id);
+BEGIN
+    UPDATE notes SET saved_by = _user_id, saved_by_name = NULL WHERE board_id = _board_id AND saved_by_name = _name;
+    UPDATE canvases SET saved_by = _user_id, saved_by_name = NULL WHERE board_id = _board_id AND saved_by_name = _name;
+    UPDATE revisions SET saved_by = _user_id, saved_by_name = NULL
+    WHERE (note_id = ANY (_note_ids) OR canvas_id = ANY (_canvas_ids)) AND saved_by_name = _name;
+    UPDATE attachments SET created_by = _user_id, created_by_name = NULL WHERE note_id = ANY (_note_ids) AND created_by_name = _name;
 END $$;
 
 -- source: db/functions/boards/column_counts.sql
@@ -3655,7 +3720,8 @@ CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     -- Else every search would read these lists, and the next edit of a card would have to empty them.
     PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams'),
-            gin_clean_pending_list('cards_by_named_card'), gin_clean_pending_list('comments_by_named_card');
+            gin_clean_pending_list('cards_by_named_card'), gin_clean_pending_list('comments_by_named_card'),
+            gin_clean_pending_list('cards_by_old_assignee');
     ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, comments, changes, child_links, rollups;
 END $$;
 
@@ -4366,6 +4432,84 @@ BEGIN
     -- The moving card has changed places, so it must not keep its position by coincidence.
     RETURN _spot + (EXISTS (SELECT FROM memberships WHERE card_id = _moving_id AND left_at IS NULL AND position = _spot))::integer;
 END $$;
+
+-- source: db/functions/imports/match_people.sql
+-- Says who a name from the board's file is, and adds them to the board. An address that no account has is awaited.
+-- With neither, the name is nobody's again. Returns the member, if any. Their cards come with assign_imported_cards.
+CREATE OR REPLACE FUNCTION match_imported_person(_actor bigint, _board_id bigint, _name text, _user_id bigint, _email text)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _is_guest boolean;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'owner');
+    _user_id := coalesce(_user_id, (SELECT id FROM findable_accounts(_actor, _board_id) WHERE lower(email) = lower(_email)));
+    IF _user_id IS NOT NULL THEN
+        SELECT is_guest INTO _is_guest FROM users WHERE id = _user_id AND deactivated_at IS NULL;
+        IF NOT FOUND THEN
+            RAISE 'The account chosen for “%” does not exist, or is deactivated.', _name USING ERRCODE = 'LW003';
+        END IF;
+        PERFORM add_member(_board_id, _user_id, CASE WHEN _is_guest THEN 'commenter' ELSE 'editor' END::board_role)
+        WHERE NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = _user_id);
+    END IF;
+
+    UPDATE imported_people SET user_id = _user_id, awaited_email = CASE WHEN _user_id IS NULL THEN _email END
+    WHERE board_id = _board_id AND name = _name;
+    IF NOT FOUND THEN
+        RAISE 'The import named nobody “%”.', _name USING ERRCODE = 'LW003';
+    END IF;
+    PERFORM announce_members(ARRAY[_board_id]);
+    RETURN _user_id;
+END $$;
+
+-- Gives a matched member the cards that show their name, so many at a time that the board is not held up.
+-- Returns whether there may be more. The caller authorizes.
+CREATE OR REPLACE FUNCTION hand_over_cards(_board_id bigint, _name text) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _most     constant integer := 500;
+    _user_id  bigint := (SELECT user_id FROM imported_people WHERE board_id = _board_id AND name = _name);
+    _card_ids bigint[];
+BEGIN
+    IF _user_id IS NULL THEN
+        RETURN false;
+    END IF;
+    _card_ids := ARRAY(SELECT id FROM cards WHERE board_id = _board_id AND old_assignees <> '{}' AND old_assignees @> ARRAY[_name] LIMIT _most);
+    UPDATE cards SET old_assignees = array_remove(old_assignees, _name) WHERE id = ANY (_card_ids);
+    INSERT INTO card_assignees (board_id, card_id, user_id) SELECT _board_id, unnest(_card_ids), _user_id ON CONFLICT DO NOTHING;
+    RETURN cardinality(_card_ids) = _most;
+END $$;
+
+CREATE OR REPLACE FUNCTION assign_imported_cards(_actor bigint, _board_id bigint, _name text) RETURNS boolean LANGUAGE sql AS $$
+    SELECT hand_over_cards(authorize(_actor, _board_id, 'owner'), _name)
+$$;
+
+-- Joining must stay quick, so cards beyond one lot wait for an owner.
+CREATE OR REPLACE FUNCTION match_awaited_members() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _matched record;
+BEGIN
+    FOR _matched IN
+        UPDATE imported_people p SET user_id = m.user_id, awaited_email = NULL
+        FROM new_rows m JOIN users u ON u.id = m.user_id
+        WHERE p.board_id = m.board_id AND p.awaited_email IS NOT NULL AND lower(p.awaited_email) = lower(u.email)
+        RETURNING p.board_id, p.name
+    LOOP
+        PERFORM hand_over_cards(_matched.board_id, _matched.name);
+    END LOOP;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER match_awaited AFTER INSERT ON members
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION match_awaited_members();
+
+-- A card's names can be filtered and matched on the board that it moves to.
+CREATE OR REPLACE FUNCTION carry_old_assignees() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO imported_people (board_id, name) SELECT NEW.board_id, unnest(NEW.old_assignees) ON CONFLICT DO NOTHING;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER carry_old_assignees AFTER UPDATE OF board_id ON cards
+    FOR EACH ROW WHEN (NEW.old_assignees <> '{}') EXECUTE FUNCTION carry_old_assignees();
 
 -- source: db/functions/access/member_counts.sql
 -- The count is stored, since a change to a team would otherwise count every member of each of its boards.
@@ -7149,6 +7293,39 @@ END $$;
 
 CREATE OR REPLACE FUNCTION ranked_options(_field_id bigint) RETURNS TABLE (key text, rank bigint) LANGUAGE sql STABLE AS $$
     SELECT key, id FROM field_options WHERE field_id = _field_id AND removed_at IS NULL
+$$;
+
+-- source: db/functions/imports/suggest_accounts.sql
+-- The accounts that an owner may find by an address or a name. Guests choose both themselves, and a token that is limited
+-- to boards cannot search accounts, so those count only as members. A null board is the one that the actor is importing.
+CREATE OR REPLACE FUNCTION findable_accounts(_actor bigint, _board_id bigint)
+RETURNS TABLE (id bigint, email text, name text, handle text, is_member boolean) LANGUAGE sql STABLE AS $$
+    SELECT u.id, u.email, u.name, u.handle, m.user_id IS NOT NULL OR u.id = _actor
+    FROM users u LEFT JOIN members m ON m.board_id = _board_id AND m.user_id = u.id
+    WHERE u.deactivated_at IS NULL
+      AND (m.user_id IS NOT NULL OR NOT u.is_guest AND current_setting('laneway.scope_user', true) IS DISTINCT FROM _actor::text)
+$$;
+
+-- The account that each person, by their place in the arrays, most likely has: by address, then name, then username.
+-- A member comes before others, and where two accounts fit equally well, neither is suggested.
+CREATE OR REPLACE FUNCTION suggest_accounts(_actor bigint, _board_id bigint, _names text[], _emails text[], _usernames text[])
+RETURNS TABLE (place bigint, user_id bigint) LANGUAGE sql STABLE AS $$
+    WITH clues AS MATERIALIZED (
+        SELECT p.place, clue.*
+        FROM unnest(_names, _emails, _usernames) WITH ORDINALITY AS p (name, email, username, place),
+        LATERAL (VALUES
+            (1, 'email', lower(p.email)), (1, 'email', lower(p.name)), (2, 'name', fold_text(p.name)),
+            (3, 'handle', handle_of(p.username)), (4, 'handle', handle_of(p.name))
+        ) AS clue (doubt, kind, value)
+    ), known AS MATERIALIZED (
+        SELECT a.id, a.is_member, fact.*
+        FROM findable_accounts(_actor, _board_id) a,
+        LATERAL (VALUES ('email', lower(a.email)), ('name', fold_text(a.name)), ('handle', a.handle)) AS fact (kind, value)
+    ), fits AS (
+        SELECT clues.place, known.id, rank() OVER (PARTITION BY clues.place ORDER BY doubt, is_member DESC) AS rank
+        FROM clues JOIN known USING (kind, value)
+    )
+    SELECT fits.place, min(id) FROM fits WHERE rank = 1 GROUP BY fits.place HAVING count(DISTINCT id) = 1
 $$;
 
 -- source: db/functions/cards/tag_cards.sql

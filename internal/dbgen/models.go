@@ -164,6 +164,17 @@ type FieldSummary struct {
 	OptionNames []string
 }
 
+type ImportedPerson struct {
+	BoardID      int64
+	Name         string
+	Email        string
+	Username     string
+	Comments     int32
+	Actions      int32
+	UserID       *int64
+	AwaitedEmail *string
+}
+
 type InboxEntry struct {
 	ID         int64
 	UserID     int64

@@ -44,6 +44,15 @@ func TestRealCSVExports(t *testing.T) {
 	}
 }
 
+func TestRealTrelloPeople(t *testing.T) {
+	file := readFile(t, filepath.Join(samples(t), "trello", "fda-recalls-2015.json"))
+	app, owner := start(t)
+	report, board := importBoard(owner, "", file)
+	checkWarnings(t, report.Warnings, "under Members. (38 cards")
+	matchPeople(owner, board.ID, JSON{"name": "Member 5", "user_id": app.User("Colleague").ID}).OK()
+	testkit.Equal(t, "assigned", testkit.Value[int](app.SQL, "SELECT count(*) FROM card_assignees"), 26)
+}
+
 func TestRealStageDates(t *testing.T) {
 	path := filepath.Join(samples(t), "flow", "jam-18-cards")
 	app, owner := start(t)

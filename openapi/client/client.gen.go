@@ -5723,7 +5723,7 @@ type FieldUse struct {
 
 // Filter defines model for Filter.
 type Filter struct {
-	// Assignee Cards assigned to any of these user ids; also me, and none
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
 	Assignee *[]string `json:"assignee,omitempty"`
 
 	// Blocked Marked as blocked, or waiting for an open blocker
@@ -6029,6 +6029,9 @@ type ImportPreview struct {
 	// Examples: 12
 	Parents int64 `json:"parents"`
 
+	// People Up to 1,000, those with the most cards first
+	People []ImportedPerson `json:"people"`
+
 	// TimeZone Examples: UTC
 	TimeZone string `json:"time_zone"`
 
@@ -6094,6 +6097,45 @@ type ImportReport struct {
 
 // ImportReportFormat The tool that the file was recognized as coming from
 type ImportReportFormat string
+
+// ImportedPeople defines model for ImportedPeople.
+type ImportedPeople struct {
+	People []ImportedPerson `json:"people"`
+}
+
+// ImportedPerson defines model for ImportedPerson.
+type ImportedPerson struct {
+	// Actions Moves and edits, likewise
+	//
+	// Examples: 12
+	Actions int32 `json:"actions"`
+
+	// AwaitedEmail Whoever joins the board with this address is matched
+	AwaitedEmail *string `json:"awaited_email,omitempty"`
+
+	// Cards Those that have the name as an assignee, archived ones too
+	//
+	// Examples: 26
+	Cards int32 `json:"cards"`
+
+	// Comments Those under the name, until it is claimed
+	//
+	// Examples: 4
+	Comments int32 `json:"comments"`
+
+	// Email From the file. Only for owners, like the rest.
+	Email *string `json:"email,omitempty"`
+
+	// Name Examples: Ann Lee
+	Name string `json:"name"`
+
+	// Suggestion The one account with that address, name or username
+	Suggestion *Person `json:"suggestion,omitempty"`
+
+	// UserID The account that it is matched to
+	UserID   *int64  `json:"user_id,omitempty"`
+	Username *string `json:"username,omitempty"`
+}
 
 // InboxGroup defines model for InboxGroup.
 type InboxGroup struct {
@@ -7160,6 +7202,12 @@ type NameChange struct {
 	Name string `json:"name"`
 }
 
+// NameClaim defines model for NameClaim.
+type NameClaim struct {
+	// Name Examples: Ann Lee
+	Name string `json:"name"`
+}
+
 // NewBoard defines model for NewBoard.
 type NewBoard struct {
 	// Columns To do, Doing and Done, if left out
@@ -7711,6 +7759,23 @@ type Person struct {
 
 	// PictureID For GET /pictures/{id}, if they have one
 	PictureID *int64 `json:"picture_id,omitempty"`
+}
+
+// PersonMatch defines model for PersonMatch.
+type PersonMatch struct {
+	// Email In place of user_id. If no account has it, whoever joins the board with it is matched.
+	Email *openapi_types.Email `json:"email,omitempty"`
+
+	// Name Examples: Ann Lee
+	Name string `json:"name"`
+
+	// UserID Examples: 3
+	UserID *int64 `json:"user_id,omitempty"`
+}
+
+// PersonMatches defines model for PersonMatches.
+type PersonMatches struct {
+	Matches []PersonMatch `json:"matches"`
 }
 
 // Picture defines model for Picture.
@@ -8746,7 +8811,7 @@ type ViewPatch struct {
 
 // ViewSettings defines model for ViewSettings.
 type ViewSettings struct {
-	// Assignee Cards assigned to any of these user ids; also me, and none
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
 	Assignee *[]string `json:"assignee,omitempty"`
 
 	// Blocked Marked as blocked, or waiting for an open blocker
@@ -8918,7 +8983,7 @@ type ListAllCardsParams struct {
 	// Label Cards with any of these label ids; none stands for no label
 	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
 
-	// Assignee Cards assigned to any of these user ids; also me, and none
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
 	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
 
 	// Parent Children of any of these card ids; also none
@@ -9109,7 +9174,7 @@ type GetCardsByIDParams struct {
 	// Label Cards with any of these label ids; none stands for no label
 	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
 
-	// Assignee Cards assigned to any of these user ids; also me, and none
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
 	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
 
 	// Parent Children of any of these card ids; also none
@@ -9198,7 +9263,7 @@ type ExportBoardParams struct {
 	// Label Cards with any of these label ids; none stands for no label
 	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
 
-	// Assignee Cards assigned to any of these user ids; also me, and none
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
 	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
 
 	// Parent Children of any of these card ids; also none
@@ -9318,7 +9383,7 @@ type ListBoardCardsParams struct {
 	// Label Cards with any of these label ids; none stands for no label
 	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
 
-	// Assignee Cards assigned to any of these user ids; also me, and none
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
 	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
 
 	// Parent Children of any of these card ids; also none
@@ -9443,7 +9508,7 @@ type ViewBoardParams struct {
 	// Label Cards with any of these label ids; none stands for no label
 	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
 
-	// Assignee Cards assigned to any of these user ids; also me, and none
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
 	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
 
 	// Parent Children of any of these card ids; also none
@@ -9622,7 +9687,7 @@ type ListColumnCardsParams struct {
 	// Label Cards with any of these label ids; none stands for no label
 	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
 
-	// Assignee Cards assigned to any of these user ids; also me, and none
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
 	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
 
 	// Parent Children of any of these card ids; also none
@@ -9721,6 +9786,9 @@ type ImportBoardParams struct {
 	// Kinds A JSON object from a column's name to its kind
 	Kinds *string `form:"kinds,omitempty" json:"kinds,omitempty"`
 
+	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
+	People *string `form:"people,omitempty" json:"people,omitempty"`
+
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
@@ -9747,6 +9815,9 @@ type PreviewImportParams struct {
 
 	// Kinds A JSON object from a column's name to its kind
 	Kinds *string `form:"kinds,omitempty" json:"kinds,omitempty"`
+
+	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
+	People *string `form:"people,omitempty" json:"people,omitempty"`
 }
 
 // PreviewImportParamsDateOrder defines parameters for PreviewImport.
@@ -9771,6 +9842,9 @@ type ImportBoardWithProgressParams struct {
 
 	// Kinds A JSON object from a column's name to its kind
 	Kinds *string `form:"kinds,omitempty" json:"kinds,omitempty"`
+
+	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
+	People *string `form:"people,omitempty" json:"people,omitempty"`
 
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
@@ -10017,6 +10091,12 @@ type CreateColumnJSONRequestBody = NewColumn
 
 // CreateFieldJSONRequestBody defines body for CreateField for application/json ContentType.
 type CreateFieldJSONRequestBody = NewField
+
+// ClaimImportedNameJSONRequestBody defines body for ClaimImportedName for application/json ContentType.
+type ClaimImportedNameJSONRequestBody = NameClaim
+
+// MatchImportedPeopleJSONRequestBody defines body for MatchImportedPeople for application/json ContentType.
+type MatchImportedPeopleJSONRequestBody = PersonMatches
 
 // CreateLabelJSONRequestBody defines body for CreateLabel for application/json ContentType.
 type CreateLabelJSONRequestBody = NewLabel
@@ -10854,6 +10934,49 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/forecast (the `GetForecast` operationId).
 	GetForecast(ctx context.Context, id int64, params *GetForecastParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListImportedPeople List the people whom a board's import named
+	//
+	// Up to 1,000: the caller's own names, and then those with the most cards.
+	//
+	// Corresponds with GET /api/v1/boards/{id}/imported-people (the `ListImportedPeople` operationId).
+	ListImportedPeople(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ClaimImportedNameWithBody Become the author of what was imported under your name
+	//
+	// For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imported-people/claim (the `ClaimImportedName` operationId).
+	ClaimImportedNameWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ClaimImportedName Become the author of what was imported under your name
+	//
+	// For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imported-people/claim (the `ClaimImportedName` operationId).
+	ClaimImportedName(ctx context.Context, id int64, body ClaimImportedNameJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MatchImportedPeopleWithBody Match imported names to accounts
+	//
+	// For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
+	MatchImportedPeopleWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MatchImportedPeople Match imported names to accounts
+	//
+	// For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
+	MatchImportedPeople(ctx context.Context, id int64, body MatchImportedPeopleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListBoardInvitations List the open invitations to a board
 	//
@@ -11902,7 +12025,7 @@ type ClientInterface interface {
 
 	// PreviewImportWithBody See what importing a file would make
 	//
-	// Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.
+	// Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields, kinds and people.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -14068,6 +14191,99 @@ func (c *Client) GetFlow(ctx context.Context, id int64, params *GetFlowParams, r
 // Corresponds with GET /api/v1/boards/{id}/forecast (the `GetForecast` operationId).
 func (c *Client) GetForecast(ctx context.Context, id int64, params *GetForecastParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetForecastRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListImportedPeople List the people whom a board's import named
+//
+// Up to 1,000: the caller's own names, and then those with the most cards.
+//
+// Corresponds with GET /api/v1/boards/{id}/imported-people (the `ListImportedPeople` operationId).
+func (c *Client) ListImportedPeople(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListImportedPeopleRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ClaimImportedNameWithBody Become the author of what was imported under your name
+//
+// For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/imported-people/claim (the `ClaimImportedName` operationId).
+func (c *Client) ClaimImportedNameWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewClaimImportedNameRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ClaimImportedName Become the author of what was imported under your name
+//
+// For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/imported-people/claim (the `ClaimImportedName` operationId).
+func (c *Client) ClaimImportedName(ctx context.Context, id int64, body ClaimImportedNameJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewClaimImportedNameRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MatchImportedPeopleWithBody Match imported names to accounts
+//
+// For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
+func (c *Client) MatchImportedPeopleWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMatchImportedPeopleRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MatchImportedPeople Match imported names to accounts
+//
+// For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
+func (c *Client) MatchImportedPeople(ctx context.Context, id int64, body MatchImportedPeopleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMatchImportedPeopleRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -16635,7 +16851,7 @@ func (c *Client) ImportBoardWithBody(ctx context.Context, params *ImportBoardPar
 
 // PreviewImportWithBody See what importing a file would make
 //
-// Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.
+// Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields, kinds and people.
 //
 // Takes any type of body and a specified content type.
 //
@@ -21958,6 +22174,134 @@ func NewGetForecastRequest(server string, id int64, params *GetForecastParams) (
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewListImportedPeopleRequest constructs an http.Request for the ListImportedPeople method
+func NewListImportedPeopleRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/imported-people"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewClaimImportedNameRequest calls the generic ClaimImportedName builder with application/json body
+func NewClaimImportedNameRequest(server string, id int64, body ClaimImportedNameJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewClaimImportedNameRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewClaimImportedNameRequestWithBody constructs an http.Request for the ClaimImportedName method, with any body, and a specified content type
+func NewClaimImportedNameRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/imported-people/claim"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewMatchImportedPeopleRequest calls the generic MatchImportedPeople builder with application/json body
+func NewMatchImportedPeopleRequest(server string, id int64, body MatchImportedPeopleJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewMatchImportedPeopleRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewMatchImportedPeopleRequestWithBody constructs an http.Request for the MatchImportedPeople method, with any body, and a specified content type
+func NewMatchImportedPeopleRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/imported-people/match"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -28086,6 +28430,18 @@ func NewImportBoardRequestWithBody(server string, params *ImportBoardParams, con
 
 		}
 
+		if params.People != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "people", *params.People, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -28217,6 +28573,18 @@ func NewPreviewImportRequestWithBody(server string, params *PreviewImportParams,
 
 		}
 
+		if params.People != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "people", *params.People, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -28324,6 +28692,18 @@ func NewImportBoardWithProgressRequestWithBody(server string, params *ImportBoar
 		if params.Kinds != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "kinds", *params.Kinds, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.People != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "people", *params.People, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -32604,6 +32984,51 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/boards/{id}/forecast (the `GetForecast` operationId).
 	GetForecastWithResponse(ctx context.Context, id int64, params *GetForecastParams, reqEditors ...RequestEditorFn) (*GetForecastResponse, error)
 
+	// ListImportedPeopleWithResponse List the people whom a board's import named
+	//
+	// Up to 1,000: the caller's own names, and then those with the most cards.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/imported-people (the `ListImportedPeople` operationId).
+	ListImportedPeopleWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListImportedPeopleResponse, error)
+
+	// ClaimImportedNameWithBodyWithResponse Become the author of what was imported under your name
+	//
+	// For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imported-people/claim (the `ClaimImportedName` operationId).
+	ClaimImportedNameWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ClaimImportedNameResponse, error)
+
+	// ClaimImportedNameWithResponse Become the author of what was imported under your name
+	//
+	// For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imported-people/claim (the `ClaimImportedName` operationId).
+	ClaimImportedNameWithResponse(ctx context.Context, id int64, body ClaimImportedNameJSONRequestBody, reqEditors ...RequestEditorFn) (*ClaimImportedNameResponse, error)
+
+	// MatchImportedPeopleWithBodyWithResponse Match imported names to accounts
+	//
+	// For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
+	MatchImportedPeopleWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MatchImportedPeopleResponse, error)
+
+	// MatchImportedPeopleWithResponse Match imported names to accounts
+	//
+	// For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
+	MatchImportedPeopleWithResponse(ctx context.Context, id int64, body MatchImportedPeopleJSONRequestBody, reqEditors ...RequestEditorFn) (*MatchImportedPeopleResponse, error)
+
 	// ListBoardInvitationsWithResponse List the open invitations to a board
 	//
 	// For its owners.
@@ -33833,7 +34258,7 @@ type ClientWithResponsesInterface interface {
 
 	// PreviewImportWithBodyWithResponse See what importing a file would make
 	//
-	// Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.
+	// Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields, kinds and people.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -39338,6 +39763,269 @@ func (r GetForecastResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetForecastResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListImportedPeopleResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ImportedPeople
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListImportedPeopleResponse) GetJSON200() *ImportedPeople {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListImportedPeopleResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListImportedPeopleResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListImportedPeopleResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListImportedPeopleResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListImportedPeopleResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListImportedPeopleResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListImportedPeopleResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListImportedPeopleResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListImportedPeopleResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListImportedPeopleResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ClaimImportedNameResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ClaimImportedNameResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ClaimImportedNameResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ClaimImportedNameResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r ClaimImportedNameResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ClaimImportedNameResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ClaimImportedNameResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ClaimImportedNameResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ClaimImportedNameResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ClaimImportedNameResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ClaimImportedNameResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ClaimImportedNameResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ClaimImportedNameResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type MatchImportedPeopleResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r MatchImportedPeopleResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r MatchImportedPeopleResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r MatchImportedPeopleResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r MatchImportedPeopleResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r MatchImportedPeopleResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r MatchImportedPeopleResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r MatchImportedPeopleResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r MatchImportedPeopleResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r MatchImportedPeopleResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r MatchImportedPeopleResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r MatchImportedPeopleResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r MatchImportedPeopleResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -58930,6 +59618,81 @@ func (c *ClientWithResponses) GetForecastWithResponse(ctx context.Context, id in
 	return ParseGetForecastResponse(rsp)
 }
 
+// ListImportedPeopleWithResponse List the people whom a board's import named
+//
+// Up to 1,000: the caller's own names, and then those with the most cards.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/imported-people (the `ListImportedPeople` operationId).
+func (c *ClientWithResponses) ListImportedPeopleWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListImportedPeopleResponse, error) {
+	rsp, err := c.ListImportedPeople(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListImportedPeopleResponse(rsp)
+}
+
+// ClaimImportedNameWithBodyWithResponse Become the author of what was imported under your name
+//
+// For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/imported-people/claim (the `ClaimImportedName` operationId).
+func (c *ClientWithResponses) ClaimImportedNameWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ClaimImportedNameResponse, error) {
+	rsp, err := c.ClaimImportedNameWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseClaimImportedNameResponse(rsp)
+}
+
+// ClaimImportedNameWithResponse Become the author of what was imported under your name
+//
+// For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/imported-people/claim (the `ClaimImportedName` operationId).
+func (c *ClientWithResponses) ClaimImportedNameWithResponse(ctx context.Context, id int64, body ClaimImportedNameJSONRequestBody, reqEditors ...RequestEditorFn) (*ClaimImportedNameResponse, error) {
+	rsp, err := c.ClaimImportedName(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseClaimImportedNameResponse(rsp)
+}
+
+// MatchImportedPeopleWithBodyWithResponse Match imported names to accounts
+//
+// For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
+func (c *ClientWithResponses) MatchImportedPeopleWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MatchImportedPeopleResponse, error) {
+	rsp, err := c.MatchImportedPeopleWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMatchImportedPeopleResponse(rsp)
+}
+
+// MatchImportedPeopleWithResponse Match imported names to accounts
+//
+// For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
+func (c *ClientWithResponses) MatchImportedPeopleWithResponse(ctx context.Context, id int64, body MatchImportedPeopleJSONRequestBody, reqEditors ...RequestEditorFn) (*MatchImportedPeopleResponse, error) {
+	rsp, err := c.MatchImportedPeople(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMatchImportedPeopleResponse(rsp)
+}
+
 // ListBoardInvitationsWithResponse List the open invitations to a board
 //
 // For its owners.
@@ -61065,7 +61828,7 @@ func (c *ClientWithResponses) ImportBoardWithBodyWithResponse(ctx context.Contex
 
 // PreviewImportWithBodyWithResponse See what importing a file would make
 //
-// Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.
+// Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields, kinds and people.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -66463,6 +67226,230 @@ func ParseGetForecastResponse(rsp *http.Response) (*GetForecastResponse, error) 
 			return nil, err
 		}
 		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListImportedPeopleResponse parses an HTTP response from a ListImportedPeopleWithResponse call
+func ParseListImportedPeopleResponse(rsp *http.Response) (*ListImportedPeopleResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListImportedPeopleResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ImportedPeople
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseClaimImportedNameResponse parses an HTTP response from a ClaimImportedNameWithResponse call
+func ParseClaimImportedNameResponse(rsp *http.Response) (*ClaimImportedNameResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ClaimImportedNameResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseMatchImportedPeopleResponse parses an HTTP response from a MatchImportedPeopleWithResponse call
+func ParseMatchImportedPeopleResponse(rsp *http.Response) (*MatchImportedPeopleResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &MatchImportedPeopleResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

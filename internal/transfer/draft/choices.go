@@ -37,14 +37,6 @@ func (i Importer) Person(name string) Person {
 	return Person{Name: name}
 }
 
-// Assignee is like Person, but also matches the importer by their name.
-func (i Importer) Assignee(name string) Person {
-	if name == i.Name {
-		return Person{UserID: i.ID}
-	}
-	return i.Person(name)
-}
-
 // NoteEmail keeps the address that a file gives for a name, so that an account can be suggested for it.
 func (b *Board) NoteEmail(name, email string) {
 	if name == "" || !strings.Contains(email, "@") || len(email) > MaxName || b.Emails[name] != "" {

@@ -86,11 +86,8 @@ func (c *converter) author(person string) draft.Person {
 }
 
 func (c *converter) assignee(person, email string) draft.Person {
-	name, email := c.splitEmail(person, email)
-	if importer := c.choices.Importer.Person(email); importer.UserID != 0 {
-		return importer
-	}
-	return c.choices.Importer.Assignee(name)
+	name, _ := c.splitEmail(person, email)
+	return draft.Person{Name: name}
 }
 
 // settleAssignee uses the assignee's account as their address, or as their name if the row has none.

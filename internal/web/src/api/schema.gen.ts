@@ -891,6 +891,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/imported-people": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the people whom a board's import named
+         * @description Up to 1,000: the caller's own names, and then those with the most cards.
+         */
+        get: operations["listImportedPeople"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/imported-people/claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Become the author of what was imported under your name
+         * @description For the member whom an owner has matched to the name. It cannot be undone. Repeat a request that was cut off.
+         */
+        post: operations["claimImportedName"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/imported-people/match": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Match imported names to accounts
+         * @description For owners. Each account is assigned the cards that show its name, and joins the board if need be: as an editor, or a guest as a commenter. Comments and history keep the name. Cards are assigned 500 at a time, so repeat a request that was cut off.
+         */
+        post: operations["matchImportedPeople"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/invitations": {
         parameters: {
             query?: never;
@@ -2575,7 +2635,7 @@ export interface paths {
         put?: never;
         /**
          * See what importing a file would make
-         * @description Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields and kinds.
+         * @description Takes the same file and options as importBoard, and writes nothing. Its guesses can be overruled with fields, kinds and people.
          */
         post: operations["previewImport"];
         delete?: never;
@@ -5787,7 +5847,7 @@ export interface components {
             more: boolean;
         };
         Filter: {
-            /** @description Cards assigned to any of these user ids; also me, and none */
+            /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
             assignee?: string[];
             /**
              * @description Marked as blocked, or waiting for an open blocker
@@ -6069,6 +6129,8 @@ export interface components {
              * @example 12
              */
             parents: number;
+            /** @description Up to 1,000, those with the most cards first */
+            people: components["schemas"]["ImportedPerson"][];
             /** @example UTC */
             time_zone: string;
             /** @description What did not come in as it was, and why */
@@ -6138,6 +6200,43 @@ export interface components {
             parents: number;
             /** @description What did not come in as it was, and why */
             warnings: string[];
+        };
+        ImportedPeople: {
+            people: components["schemas"]["ImportedPerson"][];
+        };
+        ImportedPerson: {
+            /**
+             * Format: int32
+             * @description Moves and edits, likewise
+             * @example 12
+             */
+            actions: number;
+            /** @description Whoever joins the board with this address is matched */
+            awaited_email?: string;
+            /**
+             * Format: int32
+             * @description Those that have the name as an assignee, archived ones too
+             * @example 26
+             */
+            cards: number;
+            /**
+             * Format: int32
+             * @description Those under the name, until it is claimed
+             * @example 4
+             */
+            comments: number;
+            /** @description From the file. Only for owners, like the rest. */
+            email?: string;
+            /** @example Ann Lee */
+            name: string;
+            /** @description The one account with that address, name or username */
+            suggestion?: components["schemas"]["Person"];
+            /**
+             * Format: int64
+             * @description The account that it is matched to
+             */
+            user_id?: number;
+            username?: string;
         };
         InboxGroup: {
             /** @description Its latest five, and its latest unread mention; latest first */
@@ -7269,6 +7368,10 @@ export interface components {
             /** @example Release Manager */
             name: string;
         };
+        NameClaim: {
+            /** @example Ann Lee */
+            name: string;
+        };
         NewBoard: {
             /** @description To do, Doing and Done, if left out */
             columns?: components["schemas"]["NewColumn"][];
@@ -7800,6 +7903,23 @@ export interface components {
              * @description For GET /pictures/{id}, if they have one
              */
             picture_id?: number;
+        };
+        PersonMatch: {
+            /**
+             * Format: email
+             * @description In place of user_id. If no account has it, whoever joins the board with it is matched.
+             */
+            email?: string;
+            /** @example Ann Lee */
+            name: string;
+            /**
+             * Format: int64
+             * @example 3
+             */
+            user_id?: number;
+        };
+        PersonMatches: {
+            matches: components["schemas"]["PersonMatch"][];
         };
         Picture: {
             /**
@@ -8784,7 +8904,7 @@ export interface components {
             team_id?: number | null;
         };
         ViewSettings: {
-            /** @description Cards assigned to any of these user ids; also me, and none */
+            /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
             assignee?: string[];
             /**
              * @description Marked as blocked, or waiting for an open blocker
@@ -9743,7 +9863,7 @@ export interface operations {
                 q?: string;
                 /** @description Cards with any of these label ids; none stands for no label */
                 label?: string[];
-                /** @description Cards assigned to any of these user ids; also me, and none */
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
                 assignee?: string[];
                 /** @description Children of any of these card ids; also none */
                 parent?: string[];
@@ -16485,7 +16605,7 @@ export interface operations {
                 q?: string;
                 /** @description Cards with any of these label ids; none stands for no label */
                 label?: string[];
-                /** @description Cards assigned to any of these user ids; also me, and none */
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
                 assignee?: string[];
                 /** @description Children of any of these card ids; also none */
                 parent?: string[];
@@ -17089,7 +17209,7 @@ export interface operations {
                 q?: string;
                 /** @description Cards with any of these label ids; none stands for no label */
                 label?: string[];
-                /** @description Cards assigned to any of these user ids; also me, and none */
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
                 assignee?: string[];
                 /** @description Children of any of these card ids; also none */
                 parent?: string[];
@@ -17780,6 +17900,477 @@ export interface operations {
             };
         };
     };
+    listImportedPeople: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "people": [
+                     *         {
+                     *           "actions": 12,
+                     *           "cards": 26,
+                     *           "comments": 4,
+                     *           "name": "Ann Lee"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ImportedPeople"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    claimImportedName: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Ann Lee"
+                 *     }
+                 */
+                "application/json": components["schemas"]["NameClaim"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    matchImportedPeople: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "matches": [
+                 *         {
+                 *           "name": "Ann Lee",
+                 *           "user_id": 3
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["PersonMatches"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listBoardInvitations: {
         parameters: {
             query?: never;
@@ -18129,7 +18720,7 @@ export interface operations {
                 q?: string;
                 /** @description Cards with any of these label ids; none stands for no label */
                 label?: string[];
-                /** @description Cards assigned to any of these user ids; also me, and none */
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
                 assignee?: string[];
                 /** @description Children of any of these card ids; also none */
                 parent?: string[];
@@ -23392,7 +23983,7 @@ export interface operations {
                 q?: string;
                 /** @description Cards with any of these label ids; none stands for no label */
                 label?: string[];
-                /** @description Cards assigned to any of these user ids; also me, and none */
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
                 assignee?: string[];
                 /** @description Children of any of these card ids; also none */
                 parent?: string[];
@@ -35347,7 +35938,7 @@ export interface operations {
                 q?: string;
                 /** @description Cards with any of these label ids; none stands for no label */
                 label?: string[];
-                /** @description Cards assigned to any of these user ids; also me, and none */
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
                 assignee?: string[];
                 /** @description Children of any of these card ids; also none */
                 parent?: string[];
@@ -38643,6 +39234,8 @@ export interface operations {
                 fields?: string;
                 /** @description A JSON object from a column's name to its kind */
                 kinds?: string;
+                /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
+                people?: string;
             };
             header?: {
                 /** @description For 24 hours, a repeat with this key gets the first reply */
@@ -38853,6 +39446,8 @@ export interface operations {
                 fields?: string;
                 /** @description A JSON object from a column's name to its kind */
                 kinds?: string;
+                /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
+                people?: string;
             };
             header?: never;
             path?: never;
@@ -38900,6 +39495,14 @@ export interface operations {
                      *       ],
                      *       "notes": 1,
                      *       "parents": 12,
+                     *       "people": [
+                     *         {
+                     *           "actions": 12,
+                     *           "cards": 26,
+                     *           "comments": 4,
+                     *           "name": "Ann Lee"
+                     *         }
+                     *       ],
                      *       "time_zone": "UTC",
                      *       "warnings": [
                      *         ""
@@ -39079,6 +39682,8 @@ export interface operations {
                 fields?: string;
                 /** @description A JSON object from a column's name to its kind */
                 kinds?: string;
+                /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
+                people?: string;
             };
             header?: {
                 /** @description For 24 hours, a repeat with this key gets the first reply */
