@@ -1215,6 +1215,129 @@ BEGIN
         ) removed WHERE total > _room));
 END $$;
 
+-- source: db/functions/automation/board_rules.sql
+-- The commands for the rules that people give their boards. docs/rules.md describes them.
+
+CREATE OR REPLACE FUNCTION create_rule(
+    _actor bigint, _board_id bigint, _name text, _trigger jsonb, _condition jsonb, _actions jsonb, _paused boolean DEFAULT false
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _rule_id bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    PERFORM check_rule_form(_trigger, _actions);
+    -- An import may bring a rule whose column or label is gone.
+    IF NOT importing() THEN
+        PERFORM check_rule_fits(_board_id, _actor, _trigger, _condition, _actions);
+    END IF;
+    INSERT INTO board_rules (board_id, name, trigger, condition, actions, author_id, paused, after_rev)
+    VALUES (_board_id, _name, _trigger, _condition, _actions, _actor, _paused, committed_revision(_board_id))
+    RETURNING id INTO _rule_id;
+    RETURN _rule_id;
+END $$;
+
+CREATE OR REPLACE TRIGGER limit_per_board AFTER INSERT ON board_rules
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION limit_rows_per_board(100, 'true', 'rules');
+
+CREATE OR REPLACE FUNCTION authorize_rule(_actor bigint, _rule_id bigint, _needs board_role) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, (SELECT board_id FROM board_rules WHERE id = _rule_id), _needs, 'rule', _even_if_archived => _needs = 'viewer');
+END $$;
+
+-- Null leaves a part alone. The actor becomes the author on changing what the rule does, or on resuming it when its author cannot edit.
+CREATE OR REPLACE FUNCTION edit_rule(
+    _actor bigint, _rule_id bigint, _name text, _trigger jsonb, _condition jsonb, _actions jsonb, _paused boolean
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _old       board_rules := (SELECT r FROM board_rules r WHERE id = _rule_id);
+    _resumed   boolean := _old.paused AND _paused IS FALSE;
+    _rewritten boolean;
+BEGIN
+    PERFORM authorize_rule(_actor, _rule_id, 'editor');
+    _trigger := coalesce(_trigger, _old.trigger);
+    _condition := coalesce(_condition, _old.condition);
+    _actions := coalesce(_actions, _old.actions);
+    _rewritten := (_trigger, _condition, _actions) <> (_old.trigger, _old.condition, _old.actions);
+    IF _rewritten OR _resumed THEN
+        PERFORM check_rule_form(_trigger, _actions), check_rule_fits(_old.board_id, _actor, _trigger, _condition, _actions);
+    END IF;
+    UPDATE board_rules SET
+        name = coalesce(_name, name), trigger = _trigger, condition = _condition, actions = _actions, paused = coalesce(_paused, paused),
+        pause_reason = CASE WHEN _resumed THEN '' ELSE pause_reason END,
+        author_id = CASE WHEN _rewritten OR _resumed AND NOT is_active_editor(author_id, board_id) THEN _actor ELSE author_id END,
+        after_rev = CASE WHEN _resumed OR _trigger <> trigger THEN committed_revision(board_id) ELSE after_rev END
+    WHERE id = _rule_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION delete_rule(_actor bigint, _rule_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_rule(_actor, _rule_id, 'editor');
+    DELETE FROM board_rules WHERE id = _rule_id;
+END $$;
+
+-- A board has a cursor only while one of its rules waits for events, so other boards cost nothing. A timed rule has its first turn at once.
+CREATE OR REPLACE FUNCTION start_or_stop_rule() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := coalesce(NEW.board_id, OLD.board_id);
+BEGIN
+    IF NOT NEW.paused AND NOT NEW.timed THEN
+        INSERT INTO record_cursors (reader, board_id, rev)
+        SELECT 'automation', _board_id, NEW.after_rev + 1
+        WHERE NOT EXISTS (SELECT FROM record_cursors WHERE board_id = _board_id AND reader = 'automation');
+    ELSIF NOT EXISTS (SELECT FROM board_rules WHERE board_id = _board_id AND NOT paused AND NOT timed) THEN
+        DELETE FROM record_cursors WHERE board_id = _board_id AND reader = 'automation';
+    END IF;
+    IF NOT NEW.paused AND NEW.timed THEN
+        PERFORM enqueue_job('run_timed_rules', jsonb_build_object('rule_id', NEW.id));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER start_or_stop AFTER INSERT OR UPDATE OR DELETE ON board_rules FOR EACH ROW EXECUTE FUNCTION start_or_stop_rule();
+
+CREATE OR REPLACE FUNCTION pause_rules_of_former_editor() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _rule_ids bigint[];
+BEGIN
+    IF TG_TABLE_NAME = 'users' THEN
+        _rule_ids := ARRAY(SELECT id FROM board_rules WHERE author_id = OLD.id);
+    ELSE
+        _rule_ids := ARRAY(SELECT id FROM board_rules WHERE board_id = OLD.board_id AND author_id = OLD.user_id);
+    END IF;
+    IF _rule_ids <> '{}' THEN
+        UPDATE board_rules SET paused = true, pause_reason = lost_rights_reason(author_id)
+        WHERE id = ANY (_rule_ids) AND NOT paused AND NOT is_active_editor(author_id, board_id);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER pause_rules AFTER UPDATE OR DELETE ON members
+    FOR EACH ROW WHEN (OLD.role >= 'editor') EXECUTE FUNCTION pause_rules_of_former_editor();
+CREATE OR REPLACE TRIGGER pause_rules AFTER UPDATE OF deactivated_at ON users
+    FOR EACH ROW WHEN (NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION pause_rules_of_former_editor();
+
+-- A rule names options as the API does, so it must follow when one is renamed.
+CREATE OR REPLACE FUNCTION rename_option_in_rules() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE board_rules SET
+        trigger = with_option_renamed(trigger, OLD, NEW.name),
+        actions = (SELECT jsonb_agg(with_option_renamed(a, OLD, NEW.name) ORDER BY n) FROM jsonb_array_elements(actions) WITH ORDINALITY AS e (a, n))
+    WHERE board_id = NEW.board_id AND (trigger || actions) @> jsonb_build_array(jsonb_build_object('field_id', NEW.field_id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER rename_in_rules AFTER UPDATE OF name ON field_options FOR EACH ROW EXECUTE FUNCTION rename_option_in_rules();
+
+CREATE OR REPLACE FUNCTION with_option_renamed(_part jsonb, _option field_options, _name text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF (_part ->> 'field_id')::bigint IS DISTINCT FROM _option.field_id OR NOT _part ? 'value' THEN
+        RETURN _part;
+    END IF;
+    RETURN _part || jsonb_build_object('value', options_as_value((SELECT type FROM custom_fields WHERE id = _option.field_id), ARRAY(
+        SELECT CASE lower(name COLLATE "und-x-icu") WHEN lower(_option.name COLLATE "und-x-icu") THEN _name ELSE name END
+        FROM options_in(_part -> 'value') AS name)));
+END $$;
+
 -- source: db/functions/boards/board_templates.sql
 -- Members may copy a board, as they may export it. So may anyone who could join a template.
 CREATE OR REPLACE FUNCTION may_copy_board(_user_id bigint, _board_id bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
@@ -2189,6 +2312,7 @@ CREATE OR REPLACE FUNCTION change_type(c changes) RETURNS text LANGUAGE sql IMMU
         WHEN c.field = 'comment' THEN CASE WHEN c.old_id IS NULL THEN 'card.commented' END
         WHEN c.field = 'open_blockers' AND '0' NOT IN (c.old_value, c.new_value) THEN NULL -- it was blocked, and still is
         WHEN c.field IN ('number', 'version', 'spacing', 'derived', 'title_clash', 'description_clash') OR c.old_id = c.new_id THEN NULL
+        WHEN c.field IN ('tasks_done', 'children_done') THEN NULL
         ELSE 'card.updated'
     END
 $$;
@@ -5480,6 +5604,25 @@ END $$;
 
 CREATE OR REPLACE TRIGGER take_off_cards BEFORE DELETE ON labels FOR EACH ROW EXECUTE FUNCTION take_label_off_cards();
 
+-- source: db/functions/history/record_completions.sql
+-- Marks the moment when a card's last task is ticked, or its last child is done. Only a board's rules read these rows.
+CREATE OR REPLACE FUNCTION record_completion() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_TABLE_NAME = 'cards' THEN
+        PERFORM record_changes(ARRAY[new_change(NEW.board_id, NEW.id, 'tasks_done')]);
+    ELSE
+        PERFORM record_changes(ARRAY(SELECT new_change(board_id, id, 'children_done') FROM cards WHERE id = NEW.card_id));
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER record_completion AFTER UPDATE OF description ON cards FOR EACH ROW
+    WHEN (NEW.tasks_total > 0 AND NEW.tasks_done = NEW.tasks_total AND (OLD.tasks_total = 0 OR OLD.tasks_done < OLD.tasks_total))
+    EXECUTE FUNCTION record_completion();
+CREATE OR REPLACE TRIGGER record_completion AFTER UPDATE ON rollups FOR EACH ROW
+    WHEN (NEW.counted > 0 AND NEW.done = NEW.counted AND (OLD.counted = 0 OR OLD.done < OLD.counted))
+    EXECUTE FUNCTION record_completion();
+
 -- source: db/functions/history/record_cursors.sql
 -- A reader that works after the commit follows a board's record with a cursor. Revisions have no holes
 -- and follow commit order, so nothing can appear behind one.
@@ -5504,6 +5647,11 @@ BEGIN
     UPDATE record_cursors SET (rev, command, card_id) = (_end.rev, _end.command, _end.card_id) WHERE id = _cursor_id;
     RETURN _places;
 END $$;
+
+-- Gives back the places from this one on, which advance_cursor has just returned.
+CREATE OR REPLACE FUNCTION rewind_cursor(_cursor_id bigint, _place record_place) RETURNS void LANGUAGE sql AS $$
+    UPDATE record_cursors SET (rev, command, card_id) = (_place.rev, _place.command, _place.card_id - 1) WHERE id = _cursor_id
+$$;
 
 -- Finds the work of a reader that writers do nothing to wake.
 CREATE OR REPLACE FUNCTION cursors_behind(_reader text) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
@@ -5656,6 +5804,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER refuse_older_program BEFORE UPDATE OR DELETE ON webhook_deliveries EXECUTE FUNCTION refuse_older_program();
+CREATE OR REPLACE TRIGGER refuse_older_program BEFORE INSERT OR UPDATE OR DELETE ON board_rules EXECUTE FUNCTION refuse_older_program();
 
 -- source: db/functions/inbox/reminders.sql
 -- The reminder that a due date calls for today, if any. A day that was missed is not made up for.
@@ -6231,6 +6380,383 @@ CREATE OR REPLACE TRIGGER sum_update AFTER UPDATE ON child_links
     REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows EXECUTE FUNCTION sum_changed_links();
 CREATE OR REPLACE TRIGGER sum_delete AFTER DELETE ON child_links
     REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION sum_changed_links();
+
+-- source: db/functions/automation/rule_actions.sql
+-- Does all of a rule's actions to a card, or none, and logs which. A null chain starts a new one.
+CREATE OR REPLACE FUNCTION run_rule(_rule board_rules, _card_id bigint, _chain bigint, _depth integer, _set_off_by bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _deepest constant integer := 5;
+    _outcome text := 'stopped';
+    _reason  text;
+    _action  jsonb;
+    _place   record_place;
+BEGIN
+    IF EXISTS (SELECT FROM rule_runs WHERE rule_id = _rule.id AND chain = _chain AND outcome <> 'stopped') THEN
+        _reason := 'It had already run in this chain of rules.';
+    ELSIF _depth > _deepest THEN
+        _reason := format('A chain of rules stops after %s steps.', _deepest);
+    ELSE
+        BEGIN
+            PERFORM check_rule_fits(_rule.board_id, _rule.author_id, _rule.trigger, _rule.condition, _rule.actions);
+            PERFORM begin_automation(format('Rule “%s”', _rule.name));
+            FOR _action IN SELECT jsonb_array_elements(_rule.actions) LOOP
+                PERFORM apply_rule_action(_rule, _card_id, _action, _set_off_by);
+            END LOOP;
+            SELECT rev, command, card_id INTO _place FROM card_events
+            WHERE board_id = _rule.board_id AND rev = (SELECT committed_revision(_rule.board_id) + 1)
+              AND command = (SELECT current_command()) AND card_id = _card_id LIMIT 1;
+            PERFORM end_automation();
+            _outcome := 'done';
+        EXCEPTION WHEN OTHERS THEN
+            IF NOT is_refusal(SQLSTATE) THEN
+                RAISE;
+            END IF;
+            _outcome := 'refused';
+            _reason := CASE WHEN SQLSTATE LIKE 'LW%' THEN SQLERRM ELSE format('The card could not take the change: %s.', SQLERRM) END;
+        END;
+    END IF;
+    INSERT INTO rule_runs (rule_id, card_id, outcome, reason, chain, depth, set_off_by, rev, command)
+    VALUES (_rule.id, _card_id, _outcome, coalesce(_reason, ''), coalesce(_chain, nextval('rule_chains')), _depth, _set_off_by,
+            _place.rev, _place.command);
+END $$;
+
+CREATE OR REPLACE FUNCTION apply_rule_action(_rule board_rules, _card_id bigint, _action jsonb, _set_off_by bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _actor     bigint := _rule.author_id;
+    _column_id bigint := _action ->> 'column_id';
+    _label_id  bigint := _action ->> 'label_id';
+    _user_id   bigint := _action ->> 'user_id';
+    _field_id  text := _action ->> 'field_id';
+    _date      date;
+BEGIN
+    CASE _action ->> 'type'
+    WHEN 'move' THEN
+        -- A card that is there already keeps its place.
+        PERFORM move_card(_actor, _card_id, _column_id)
+        WHERE NOT EXISTS (SELECT FROM memberships WHERE card_id = _card_id AND left_at IS NULL AND column_id = _column_id);
+    WHEN 'assign' THEN
+        _user_id := coalesce(_user_id, _set_off_by);
+        IF NOT EXISTS (SELECT FROM members WHERE board_id = _rule.board_id AND user_id = _user_id) THEN
+            RAISE 'No member of the board set the rule off, so there was nobody to assign.' USING ERRCODE = 'LW003';
+        END IF;
+        PERFORM tag_cards(_actor, ARRAY[_card_id], NULL, NULL, ARRAY[_user_id], NULL);
+    WHEN 'unassign' THEN
+        PERFORM tag_cards(_actor, ARRAY[_card_id], NULL, NULL, NULL, ARRAY(
+            SELECT user_id FROM card_assignees WHERE card_id = _card_id AND user_id = coalesce(_user_id, user_id)));
+    WHEN 'label' THEN
+        PERFORM tag_cards(_actor, ARRAY[_card_id], ARRAY[_label_id], NULL, NULL, NULL);
+    WHEN 'unlabel' THEN
+        PERFORM tag_cards(_actor, ARRAY[_card_id], NULL, ARRAY[_label_id], NULL, NULL);
+    WHEN 'set_priority' THEN
+        PERFORM edit_card(_actor, _card_id, jsonb_build_object('priority', _action -> 'priority'));
+    WHEN 'set_field' THEN
+        PERFORM edit_card(_actor, _card_id, jsonb_build_object('fields', jsonb_build_object(_field_id, _action -> 'value')));
+    WHEN 'set_date' THEN
+        _date := (SELECT today_in(time_zone) FROM boards WHERE id = _rule.board_id) + (_action ->> 'days')::integer;
+        PERFORM edit_card(_actor, _card_id, CASE
+            WHEN _field_id IS NULL THEN jsonb_build_object(_action ->> 'date', _date)
+            ELSE jsonb_build_object('fields', jsonb_build_object(_field_id, _date))
+        END);
+    WHEN 'comment' THEN
+        PERFORM add_comment(_actor, _card_id, _action ->> 'body');
+    WHEN 'add_checklist' THEN
+        PERFORM add_template_checklist(_actor, _card_id, (_action ->> 'template_id')::bigint);
+    WHEN 'archive' THEN
+        PERFORM archive_card(_actor, _card_id);
+    END CASE;
+END $$;
+
+-- source: db/functions/automation/rule_checks.sql
+CREATE OR REPLACE FUNCTION check_rule_form(_trigger jsonb, _actions jsonb) RETURNS void LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    PERFORM check_rule_part(_trigger, '{
+        "card.created":       {"takes": ["column_id"]},
+        "card.moved":         {"takes": ["column_id"]},
+        "card.labeled":       {"takes": ["label_id"]},
+        "card.priority_set":  {"takes": ["priority"]},
+        "card.field_set":     {"needs": ["field_id"], "takes": ["value"]},
+        "card.children_done": {},
+        "card.tasks_done":    {},
+        "card.due":           {},
+        "card.stayed":        {"needs": ["column_id", "days"]}
+    }');
+    PERFORM check_rule_part(action, '{
+        "move":          {"needs": ["column_id"]},
+        "assign":        {"takes": ["user_id"]},
+        "unassign":      {"takes": ["user_id"]},
+        "label":         {"needs": ["label_id"]},
+        "unlabel":       {"needs": ["label_id"]},
+        "set_priority":  {"takes": ["priority"]},
+        "set_field":     {"needs": ["field_id"], "takes": ["value"]},
+        "set_date":      {"takes": ["date", "field_id", "days"]},
+        "comment":       {"needs": ["body"]},
+        "add_checklist": {"needs": ["template_id"]},
+        "archive":       {}
+    }') FROM jsonb_array_elements(_actions) AS action;
+
+    IF (_actions - -1) @> '[{"type": "archive"}]' THEN
+        RAISE 'Archiving must be a rule''s last action.' USING ERRCODE = 'LW003';
+    ELSIF _actions @? '$[*] ? (@.type == "set_date" && (exists(@.date) && exists(@.field_id) || !exists(@.date) && !exists(@.field_id)))' THEN
+        RAISE 'In a rule, set_date needs either date or field_id.' USING ERRCODE = 'LW003';
+    ELSIF _actions @? '$[*] ? (@.type == "comment" && !(@.body like_regex "[^[:space:]]"))' THEN
+        RAISE 'A rule''s comment cannot be blank.' USING ERRCODE = 'LW003';
+    ELSIF _trigger ->> 'type' IN ('card.due', 'card.stayed') AND _actions @? '$[*] ? (@.type == "assign" && !exists(@.user_id))' THEN
+        RAISE 'No person sets off a timed rule, so choose whom it assigns.' USING ERRCODE = 'LW003';
+    END IF;
+END $$;
+
+-- A trigger or an action must have the keys that its type needs, and may have those that it takes.
+CREATE OR REPLACE FUNCTION check_rule_part(_part jsonb, _forms jsonb) RETURNS void LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _type  text := _part ->> 'type';
+    _needs text[] := ARRAY(SELECT jsonb_array_elements_text(_forms -> _type -> 'needs'));
+    _takes text[] := ARRAY(SELECT jsonb_array_elements_text(_forms -> _type -> 'takes'));
+    _stray text := (SELECT min(key) FROM jsonb_object_keys(_part - 'type' - _needs - _takes) AS key);
+BEGIN
+    IF _forms -> _type IS NULL THEN
+        RAISE 'A rule cannot have the type “%” there.', left(_type, 40) USING ERRCODE = 'LW003';
+    ELSIF NOT _part ?& _needs THEN
+        RAISE 'In a rule, % needs %.', _type, array_to_string(_needs, ' and ') USING ERRCODE = 'LW003';
+    ELSIF _stray IS NOT NULL THEN
+        RAISE 'In a rule, % takes no %.', _type, _stray USING ERRCODE = 'LW003';
+    END IF;
+END $$;
+
+-- Refuses a rule that names what its board does not have, or a value that does not suit its field.
+CREATE OR REPLACE FUNCTION check_rule_fits(_board_id bigint, _author_id bigint, _trigger jsonb, _condition jsonb, _actions jsonb)
+RETURNS void LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _part  record;
+    _field custom_fields;
+    _gone  text;
+    _among jsonb := to_jsonb(ARRAY(SELECT jsonb_build_object('column_id', id) FROM jsonb_array_elements(_condition -> 'column') AS id));
+BEGIN
+    FOR _part IN
+        SELECT * FROM jsonb_to_recordset(_trigger || _actions || _among)
+            AS (type text, column_id bigint, label_id bigint, user_id bigint, field_id bigint, template_id bigint, value jsonb)
+    LOOP
+        SELECT * INTO _field FROM custom_fields WHERE board_id = _board_id AND id = _part.field_id AND removed_at IS NULL;
+        _gone := CASE
+            WHEN _part.column_id IS NOT NULL AND NOT EXISTS (
+                SELECT FROM columns WHERE board_id = _board_id AND id = _part.column_id AND archived_at IS NULL) THEN 'column'
+            WHEN _part.label_id IS NOT NULL AND NOT EXISTS (SELECT FROM labels WHERE board_id = _board_id AND id = _part.label_id) THEN 'label'
+            WHEN _part.user_id IS NOT NULL AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = _part.user_id) THEN 'member'
+            WHEN _part.template_id IS NOT NULL AND NOT EXISTS (
+                SELECT FROM card_templates WHERE board_id = _board_id AND id = _part.template_id) THEN 'template'
+            WHEN _part.field_id IS NOT NULL AND _field.id IS NULL THEN 'field'
+            WHEN _part.type = 'set_date' AND _field.type <> 'date' THEN 'date field'
+        END;
+        IF _gone IS NOT NULL THEN
+            RAISE 'The rule names a % that this board does not have.', _gone USING ERRCODE = 'LW003';
+        END IF;
+        IF _part.value IS NOT NULL THEN
+            PERFORM check_field_values(_board_id, jsonb_strip_nulls(jsonb_build_object(_field.id, stored_value(_field, _part.value, NULL))));
+        END IF;
+    END LOOP;
+    PERFORM card_filter(_board_id, _author_id, _condition);
+END $$;
+
+-- Why the rule cannot run as it stands, or null.
+CREATE OR REPLACE FUNCTION rule_problem(_rule_id bigint) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM check_rule_fits(board_id, author_id, trigger, condition, actions) FROM board_rules WHERE id = _rule_id;
+    RETURN NULL;
+EXCEPTION WHEN SQLSTATE 'LW003' OR data_exception THEN
+    RETURN SQLERRM;
+END $$;
+
+-- source: db/functions/automation/rule_events.sql
+-- Rules follow the record after the commit, so a write does nothing for them. skip_to_rule_event passes over what
+-- sets none off, without locking the board. run_rules is a write, and moves the cursor in the same transaction as it acts.
+
+-- Returns whether the cursor now stands before something that sets off a rule.
+CREATE OR REPLACE FUNCTION skip_to_rule_event(_cursor_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := (SELECT board_id FROM record_cursors WHERE id = _cursor_id);
+    _places   record_place[] := advance_cursor(_cursor_id, committed_revision(_board_id), 20000);
+    _match    record;
+    _passing  bigint[];
+    _first    record_place;
+BEGIN
+    FOR _match IN
+        SELECT rule_id, array_agg(place) AS places, array_agg(DISTINCT (place).card_id) AS card_ids
+        FROM rule_events(_board_id, _places) GROUP BY rule_id
+    LOOP
+        _passing := cards_passing_rule(_match.rule_id, _match.card_ids);
+        CONTINUE WHEN _passing = '{}';
+        _first := least(_first, (SELECT p FROM unnest(_match.places) p WHERE card_id = ANY (_passing) ORDER BY p LIMIT 1));
+    END LOOP;
+
+    IF _first.rev IS NOT NULL THEN
+        PERFORM rewind_cursor(_cursor_id, _first);
+    ELSIF _places IS NOT NULL THEN
+        -- Resting in proportion lets a busy board's events be judged many at a time.
+        UPDATE record_cursors SET resume_at = clock_timestamp() + least(20 * (clock_timestamp() - statement_timestamp()), '750 ms')
+        WHERE id = _cursor_id;
+    END IF;
+    RETURN _first.rev IS NOT NULL;
+END $$;
+
+-- Runs the rules of the next few events, oldest rule first. It stops soon, since the board's other writes are waiting.
+-- Returns whether it is worth calling again at once.
+CREATE OR REPLACE FUNCTION run_rules(_cursor_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := (SELECT board_id FROM record_cursors WHERE id = _cursor_id);
+    _places   record_place[] := advance_cursor(_cursor_id, committed_revision(_board_id), 100);
+    _stop_at  timestamptz;
+    _event    record;
+    _cause    rule_runs;
+    _rule     board_rules;
+    _ran      boolean := false;
+BEGIN
+    FOR _event IN
+        SELECT place, min(actor_id) AS actor_id, array_agg(rule_id) AS rule_ids FROM rule_events(_board_id, _places) GROUP BY place ORDER BY place
+    LOOP
+        IF clock_timestamp() > _stop_at THEN
+            PERFORM rewind_cursor(_cursor_id, _event.place);
+            RETURN _ran;
+        END IF;
+        _stop_at := coalesce(_stop_at, clock_timestamp() + interval '20 ms');
+
+        -- What a rule did to this card continues its chain. Anything else starts one.
+        SELECT * INTO _cause FROM rule_runs
+        WHERE card_id = (_event.place).card_id AND rev = (_event.place).rev AND command = (_event.place).command
+          AND (SELECT board_id FROM board_rules WHERE id = rule_id) = _board_id;
+        IF NOT FOUND THEN
+            SELECT nextval('rule_chains'), 0, _event.actor_id INTO _cause.chain, _cause.depth, _cause.set_off_by;
+        END IF;
+        FOR _rule IN SELECT * FROM board_rules WHERE id = ANY (_event.rule_ids) ORDER BY id LOOP
+            CONTINUE WHEN cards_passing_rule(_rule.id, ARRAY[(_event.place).card_id]) = '{}';
+            PERFORM run_rule(_rule, (_event.place).card_id, _cause.chain, _cause.depth + 1, _cause.set_off_by);
+            _ran := true;
+        END LOOP;
+    END LOOP;
+    RETURN false;
+END $$;
+
+-- The places in a run of the record that are some rule's trigger, whatever its condition says.
+CREATE OR REPLACE FUNCTION rule_events(_board_id bigint, _places record_place[])
+RETURNS TABLE (place record_place, rule_id bigint, actor_id bigint) LANGUAGE plpgsql STABLE AS $$
+#variable_conflict use_column
+DECLARE
+    _first record_place := _places[1];
+    _last  record_place := _places[cardinality(_places)];
+BEGIN
+    RETURN QUERY
+    WITH rules AS MATERIALIZED (
+        SELECT id, after_rev, trigger ->> 'type' AS type, trigger ->> 'priority' AS priority, folded_value((trigger -> 'value')::text) AS value,
+               coalesce(trigger ->> 'column_id', trigger ->> 'label_id', trigger ->> 'field_id')::bigint AS subject_id
+        FROM board_rules WHERE board_id = _board_id AND NOT paused AND NOT timed
+    ), events AS MATERIALIZED (
+        SELECT rev, command, card_id, actor_id, new_id, old_value, new_value, CASE
+            WHEN field = 'column' THEN CASE WHEN NOT history_missing THEN type END -- a closed issue that a sync brings is the past
+            WHEN field IN ('children_done', 'tasks_done') THEN 'card.' || field
+            WHEN new_value IS NULL THEN NULL
+            WHEN field = 'label_ids' THEN 'card.labeled'
+            WHEN field = 'priority' THEN 'card.priority_set'
+            WHEN field LIKE 'field:%' THEN 'card.field_set'
+        END AS type
+        FROM card_events
+        WHERE board_id = _board_id AND (rev, command, card_id) >= (_first.rev, _first.command, _first.card_id)
+          AND (rev, command, card_id) <= (_last.rev, _last.command, _last.card_id)
+    )
+    SELECT DISTINCT ON (e.rev, e.command, e.card_id, r.id) (e.rev, e.command, e.card_id)::record_place, r.id, e.actor_id
+    FROM events e JOIN rules r ON r.type = e.type AND e.rev > r.after_rev AND (r.subject_id IS NULL OR r.subject_id = e.new_id)
+    WHERE (r.priority IS NULL OR r.priority = e.new_value)
+      AND CASE WHEN r.value IS NOT NULL AND e.type = 'card.field_set'
+               THEN folded_value(e.new_value) @> r.value AND (folded_value(e.old_value) @> r.value) IS NOT TRUE ELSE true END;
+END $$;
+
+-- A field's value, from its JSON, for comparing in any letter case.
+CREATE OR REPLACE FUNCTION folded_value(_json text) RETURNS jsonb LANGUAGE sql IMMUTABLE AS $$
+    SELECT lower(_json COLLATE "und-x-icu")::jsonb
+$$;
+
+-- Those of the cards that are still on the rule's board and pass its condition now.
+-- A condition that names something gone lets all through, for run_rule to refuse in the log.
+CREATE OR REPLACE FUNCTION cards_passing_rule(_rule_id bigint, _card_ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _rule   board_rules := (SELECT r FROM board_rules r WHERE id = _rule_id);
+    _filter text := 'true';
+BEGIN
+    BEGIN
+        _filter := card_filter(_rule.board_id, _rule.author_id, _rule.condition);
+    EXCEPTION WHEN SQLSTATE 'LW003' OR data_exception THEN
+        NULL;
+    END;
+    EXECUTE format('
+        SELECT ARRAY(
+            SELECT c.id FROM cards c CROSS JOIN LATERAL (SELECT * FROM memberships WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1) m
+            WHERE c.id = ANY ($1) AND c.board_id + 0 = $2 AND %s)', _filter) -- + 0 keeps to the card's index
+    INTO _card_ids USING _card_ids, _rule.board_id;
+    RETURN _card_ids;
+END $$;
+
+-- source: db/functions/automation/rule_timing.sql
+-- A timed rule runs once for each card and occasion: a stay in a column, or a due date.
+
+-- The cards that a timed rule would run on now. A null rule has answered no occasion yet, and null ids stand for any card.
+CREATE OR REPLACE FUNCTION open_occasions(
+    _board_id bigint, _author_id bigint, _rule_id bigint, _trigger jsonb, _condition jsonb, _card_ids bigint[] DEFAULT NULL, _most integer DEFAULT NULL
+) RETURNS TABLE (card_id bigint, occasion text) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _occasion text;
+    _reached  text;
+BEGIN
+    CASE _trigger ->> 'type'
+    WHEN 'card.stayed' THEN
+        _occasion := 'm.id::text';
+        _reached := format('m.column_id = %s AND m.entered_at <= %L',
+            (_trigger ->> 'column_id')::bigint, now() - (_trigger ->> 'days')::integer * interval '24 hours');
+    WHEN 'card.due' THEN
+        _occasion := 'to_char(c.due_date, ''YYYY-MM-DD'')';
+        _reached := format('c.archived_at IS NULL AND coalesce(c.due_date, ''infinity'') <= %L AND m.column_id = ANY (%L)',
+            (SELECT today_in(time_zone) FROM boards WHERE id = _board_id),
+            ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND kind IN ('todo', 'doing') AND archived_at IS NULL));
+    ELSE
+        RETURN;
+    END CASE;
+    RETURN QUERY EXECUTE format('
+        SELECT c.id, %1$s FROM memberships m JOIN cards c ON c.id = m.card_id
+        WHERE m.left_at IS NULL AND c.board_id = $1 AND ($3 IS NULL OR c.id = ANY ($3)) AND %2$s AND %3$s
+          AND NOT EXISTS (SELECT FROM rule_occasions o WHERE o.card_id = c.id AND o.rule_id = $2 AND o.occasion = %1$s)
+        LIMIT $4', _occasion, _reached, card_filter(_board_id, _author_id, _condition))
+    USING _board_id, _rule_id, _card_ids, _most;
+END $$;
+
+-- A rule that cannot run waits, and has its cards once it is mended.
+CREATE OR REPLACE FUNCTION occasions_of_rule(_rule_id bigint, _card_ids bigint[], _most integer)
+RETURNS TABLE (card_id bigint, occasion text) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _rule board_rules := (SELECT r FROM board_rules r WHERE id = _rule_id);
+BEGIN
+    IF NOT _rule.paused AND (SELECT archived_at IS NULL FROM boards WHERE id = _rule.board_id) AND rule_problem(_rule_id) IS NULL THEN
+        RETURN QUERY SELECT * FROM open_occasions(_rule.board_id, _rule.author_id, _rule_id, _rule.trigger, _rule.condition, _card_ids, _most);
+    END IF;
+END $$;
+
+-- A write for a few cards that were found without the board's lock, and so are judged again.
+CREATE OR REPLACE FUNCTION run_timed_rule(_rule_id bigint, _card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _rule board_rules := (SELECT r FROM board_rules r WHERE id = _rule_id);
+    _open record;
+BEGIN
+    FOR _open IN SELECT * FROM occasions_of_rule(_rule_id, _card_ids, NULL) ORDER BY card_id LOOP
+        INSERT INTO rule_occasions (card_id, rule_id, occasion) VALUES (_open.card_id, _rule_id, _open.occasion);
+        PERFORM run_rule(_rule, _open.card_id, NULL, 1, NULL);
+    END LOOP;
+END $$;
+
+-- How many cards a rule would run on as soon as it was saved or resumed.
+CREATE OR REPLACE FUNCTION preview_rule(_actor bigint, _board_id bigint, _rule_id bigint, _trigger jsonb, _condition jsonb)
+RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    PERFORM check_rule_form(_trigger, '[]'), check_rule_fits(_board_id, _actor, _trigger, _condition, '[]');
+    RETURN (SELECT count(*) FROM open_occasions(_board_id, _actor, _rule_id, _trigger, _condition));
+END $$;
 
 -- source: db/functions/routines/run_schedule.sql
 -- Why the schedule cannot make cards, if it cannot.
@@ -9057,6 +9583,16 @@ COMMENT ON COLUMN analytics.visits.entered_at IS 'When the card entered the colu
 COMMENT ON COLUMN analytics.visits.left_at IS 'When it moved on or was archived. Null while it is there.';
 COMMENT ON COLUMN analytics.visits.seconds IS 'The length of the stay, up to now if it goes on.';
 COMMENT ON COLUMN analytics.visits.estimated IS 'An import lacked the history just before or just after the stay, so its length is not known.';
+
+-- source: db/views/rule_summaries.sql
+-- A board's rule as the API shows it.
+CREATE OR REPLACE VIEW rule_summaries AS
+SELECT r.id, r.board_id, r.name, r.trigger, r.condition, r.actions, r.author_id, u.name AS author_name, r.paused, r.pause_reason, r.created_at,
+       coalesce(rule_problem(r.id), '')::text AS problem,
+       coalesce((
+           SELECT CASE run.outcome WHEN 'refused' THEN run.reason END FROM rule_runs run WHERE run.rule_id = r.id ORDER BY run.id DESC LIMIT 1
+       ), '')::text AS last_refusal
+FROM board_rules r JOIN users u ON u.id = r.author_id;
 
 -- source: db/views/schedule_summaries.sql
 -- A schedule as the API shows it.

@@ -16,7 +16,7 @@ var errLimitedToken = NewProblem(http.StatusForbidden, "limited_token",
 var (
 	boardResources = []string{
 		"boards", "columns", "cards", "keys", "labels", "fields", "field-options", "comments", "notes", "canvases", "attachments", "webhooks", "deliveries", "bulk-archives",
-		"card-templates", "schedules", "views",
+		"card-templates", "schedules", "views", "rules",
 	}
 	scopedReads = []string{"/boards", "/cards", "/keys", "/search", "/inbox", "/inbox/groups", "/me", "/me/cards", "/all-cards", "/all-cards/revision", "/all-cards/labels", "/time-zones"}
 )

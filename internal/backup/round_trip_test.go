@@ -90,6 +90,10 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(nil, "PUT /comments/%d/reactions/eyes", create(JSON{"body": "Seen?"}, "POST /cards/%d/comments", parent))
 	app.SQL.Exec("INSERT INTO reminders VALUES ($1, $2, 'due_today', '2999-01-01')", parent, editor.ID)
 
+	owner.Edit(owner.NewCard(board.Todo, "Late").ID, JSON{"due_date": "2020-01-02"})
+	do(JSON{"name": "Rule", "when": JSON{"type": "card.due"}, "actions": []JSON{{"type": "set_priority", "priority": "high"}}}, "POST /boards/%d/rules", board.ID)
+	testkit.Eventually(t, "the rule has run", func() bool { return testkit.Value[bool](app.SQL, "SELECT EXISTS (SELECT FROM rule_runs)") })
+
 	synced := owner.NewBoard("Synced")
 	github.Add(fakegithub.Issue{Title: "From GitHub"})
 	do(JSON{"repository": fakegithub.Repository, "token": fakegithub.Token, "open_column_id": synced.Todo, "closed_column_id": synced.Done},

@@ -27,6 +27,7 @@ var scenarios = []scenario{
 	{"moves", "moves", measureMoves},
 	{"loaded", "loaded", measureLoadedMoves},
 	{"watchers", "watchers", measureWatchers},
+	{"automation", "automation", measureAutomation},
 	{"teams", "teams", measureTeams},
 	{"open", "large", measureOpen},
 	{"filter", "large", measureFilter},

@@ -47,12 +47,7 @@ func measureWatchers(ctx context.Context, env *environment) ([]measure, error) {
 		}
 		probes := make([]probe, len(boards))
 		for i := range boards {
-			move := group[:trial.clients].only(i, trial.cards).moveFor(period)
-			probes[i] = func() (float64, error) {
-				rate, err := move()
-				// So that what is left to do for one board does not fall in the other's period.
-				return 1000 * float64(trial.clients) / rate, errors.Join(err, env.awaitWatchers(ctx))
-			}
+			probes[i] = env.timeMoves(ctx, group[:trial.clients].only(i, trial.cards), period)
 		}
 		times, err := medians(env.size(1, 0), env.size(5, 1), probes...)
 		if err = errors.Join(err, env.checkWatchersHeard(ctx, len(watchers))); err != nil {
@@ -78,7 +73,17 @@ func (group movers) only(board, cards int) movers {
 	return kept
 }
 
-func (env *environment) awaitWatchers(ctx context.Context) error {
+// timeMoves is a probe of a move's mean time, in milliseconds.
+func (env *environment) timeMoves(ctx context.Context, group movers, period time.Duration) probe {
+	move := group.moveFor(period)
+	return func() (float64, error) {
+		rate, err := move()
+		// So that what is left to do for one board does not fall in another's period.
+		return 1000 * float64(len(group)) / rate, errors.Join(err, env.awaitCursors(ctx))
+	}
+}
+
+func (env *environment) awaitCursors(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	for ; ; time.Sleep(50 * time.Millisecond) {

@@ -345,6 +345,22 @@ type ReadableAttachment struct {
 	CreatedAt     time.Time
 }
 
+type RuleSummary struct {
+	ID          int64
+	BoardID     int64
+	Name        string
+	Trigger     []byte
+	Condition   []byte
+	Actions     []byte
+	AuthorID    int64
+	AuthorName  string
+	Paused      bool
+	PauseReason string
+	CreatedAt   time.Time
+	Problem     string
+	LastRefusal string
+}
+
 type ScheduleSummary struct {
 	ID         int64
 	BoardID    int64

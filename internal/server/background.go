@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"example.com/laneway/internal/automation"
 	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/card"
 	"example.com/laneway/internal/inbox"
@@ -27,6 +28,7 @@ func (s *Server) registerJobs() {
 	jobs.Handle(s.jobs, func(ctx context.Context, _ sweepFiles) error { return s.files.Sweep(ctx) })
 	s.jobs.Every(time.Hour, sweepFiles{})
 	s.accounts.RegisterJobs(s.jobs)
+	automation.RegisterJobs(s.jobs, s.db)
 	board.RegisterJobs(s.jobs, s.db)
 	card.RegisterJobs(s.jobs, s.db)
 	inbox.RegisterJobs(s.jobs, s.db)

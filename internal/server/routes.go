@@ -12,6 +12,7 @@ import (
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/attachment"
 	"example.com/laneway/internal/audit"
+	"example.com/laneway/internal/automation"
 	"example.com/laneway/internal/board"
 	"example.com/laneway/internal/canvas"
 	"example.com/laneway/internal/card"
@@ -51,6 +52,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	savedview.Register(a, db, accounts.PublicURL)
 	activity.Register(a, db)
 	inbox.Register(a, db)
+	automation.Register(a, db)
 	note.Register(a, db)
 	canvas.Register(a, db)
 	revision.Register(a, db)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/laneway/internal/automation"
 	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/limit"
 	"example.com/laneway/internal/postgres"
@@ -43,6 +44,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	background.Go(func() { stop(s.watchDatabase(ctx)) })
 	background.Go(func() { s.trackers.Watch(ctx, s.jobs) })
+	background.Go(func() { automation.FollowEvents(ctx, s.db, s.config.Log) })
 	background.Go(func() { inbox.NotifyWatchers(ctx, s.db, s.config.Log) })
 	background.Go(func() {
 		<-ctx.Done()

@@ -8,6 +8,7 @@ CREATE OR REPLACE FUNCTION change_type(c changes) RETURNS text LANGUAGE sql IMMU
         WHEN c.field = 'comment' THEN CASE WHEN c.old_id IS NULL THEN 'card.commented' END
         WHEN c.field = 'open_blockers' AND '0' NOT IN (c.old_value, c.new_value) THEN NULL -- it was blocked, and still is
         WHEN c.field IN ('number', 'version', 'spacing', 'derived', 'title_clash', 'description_clash') OR c.old_id = c.new_id THEN NULL
+        WHEN c.field IN ('tasks_done', 'children_done') THEN NULL
         ELSE 'card.updated'
     END
 $$;

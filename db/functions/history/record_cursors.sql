@@ -22,6 +22,11 @@ BEGIN
     RETURN _places;
 END $$;
 
+-- Gives back the places from this one on, which advance_cursor has just returned.
+CREATE OR REPLACE FUNCTION rewind_cursor(_cursor_id bigint, _place record_place) RETURNS void LANGUAGE sql AS $$
+    UPDATE record_cursors SET (rev, command, card_id) = (_place.rev, _place.command, _place.card_id - 1) WHERE id = _cursor_id
+$$;
+
 -- Finds the work of a reader that writers do nothing to wake.
 CREATE OR REPLACE FUNCTION cursors_behind(_reader text) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
     SELECT c.id FROM record_cursors c JOIN boards b ON b.id = c.board_id

@@ -29,3 +29,4 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER refuse_older_program BEFORE UPDATE OR DELETE ON webhook_deliveries EXECUTE FUNCTION refuse_older_program();
+CREATE OR REPLACE TRIGGER refuse_older_program BEFORE INSERT OR UPDATE OR DELETE ON board_rules EXECUTE FUNCTION refuse_older_program();

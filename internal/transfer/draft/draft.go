@@ -30,6 +30,7 @@ type Board struct {
 	Attachments []Attachment
 	Views       []View
 	Emails      map[string]string // of people, by name
+	Rules       []Rule
 	Warnings    Warnings
 	People      []Participant // see ListPeople
 	// FittedLabels is where each of the file's labels is in Labels, once Fit has merged those of one name.

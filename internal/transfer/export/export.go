@@ -22,6 +22,7 @@ type Board struct {
 	labels       []dbgen.ExportLabelsRow
 	fields       []dbgen.FieldSummary
 	views        []dbgen.ViewListSharedRow
+	rules        []dbgen.RuleSummary
 	cards        []listed // in the board's order
 	formerCards  []dbgen.ExportListDeparturesRow
 	numbers      map[int64]int64
@@ -39,6 +40,9 @@ func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, 
 		return nil, err
 	}
 	if b.columns, err = q.ExportColumns(ctx, id); err != nil {
+		return nil, err
+	}
+	if b.rules, err = q.RuleList(ctx, id); err != nil {
 		return nil, err
 	}
 	if b.labels, err = q.ExportLabels(ctx, id); err != nil {

@@ -58,6 +58,9 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 	if len(b.Attachments) > 0 {
 		lists = append(lists, list{"attachments", w.writeAttachments})
 	}
+	if len(b.rules) > 0 {
+		lists = append(lists, list{"rules", w.writeRules})
+	}
 	for _, list := range lists {
 		if err != nil {
 			return err

@@ -20,6 +20,7 @@ type file struct {
 	board           Board
 	columns         []Column
 	labels          []Label
+	rules           []Rule
 	fields          []Field
 	cards           []Card
 	formerCards     []FormerCard
@@ -61,6 +62,7 @@ func Read(text io.Reader, choices draft.Choices) (*draft.Board, error) {
 	c.draft.Cards = make([]draft.Card, 0, len(f.cards))
 	each(c, "cards", f.cards, c.addCard)
 	each(c, "former_cards", f.formerCards, c.addFormerCard)
+	each(c, "rules", f.rules, c.addRule)
 	each(c, "comments", f.comments, c.addComment)
 	each(c, "notes", f.notes, func(note Document) { c.draft.Notes = append(c.draft.Notes, c.document(note, false)) })
 	each(c, "canvases", f.canvases, func(canvas Document) { c.draft.Canvases = append(c.draft.Canvases, c.document(canvas, true)) })
@@ -90,6 +92,7 @@ func decode(text io.Reader) (*file, error) {
 		"fields":       jsonfile.Collect(d, &f.fields, draft.MaxFields, func(f Field) int { return len(f.Options) }),
 		"cards":        jsonfile.Collect(d, &f.cards, draft.MaxCards, Card.items),
 		"former_cards": jsonfile.Collect(d, &f.formerCards, draft.MaxCards, func(c FormerCard) int { return c.items() + len(c.Children) + len(c.Notes) }),
+		"rules":        jsonfile.Collect(d, &f.rules, draft.MaxRules, func(r Rule) int { return len(r.Actions) + len(r.People) }),
 		"comments":     jsonfile.Collect(d, &f.comments, draft.MaxItems, func(c Comment) int { return len(c.Reactions) }),
 		"notes":        jsonfile.Collect(d, &f.notes, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),
 		"canvases":     jsonfile.Collect(d, &f.canvases, draft.MaxDocuments, func(n Document) int { return len(n.Cards) }),

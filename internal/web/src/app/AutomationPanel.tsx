@@ -1,10 +1,17 @@
 import type { ComponentType } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Board } from "@/api/types";
+import { RulesTab } from "@/features/automation/RulesTab";
+import { Conditions } from "@/features/filters/Conditions";
 import { Dialog } from "@/ui/overlays/Dialog";
+import { useOpenBoard } from "./board-context";
 import "@/ui/layout/tabs.css";
 
-const tabs: [name: string, content: ComponentType<{ board: Board }>][] = [];
+function Rules({ board }: { board: Board }) {
+  return <RulesTab board={board} FilterControls={Conditions} onOpenCard={useOpenBoard().openCard} />;
+}
+
+const tabs: [name: string, content: ComponentType<{ board: Board }>][] = [["Rules", Rules]];
 
 /** What a board does by itself. */
 export function AutomationPanel({ board, onClose }: { board: Board; onClose(): void }) {

@@ -1,7 +1,14 @@
 import { Ban, CircleDashed, Square, SquareCheck } from "lucide-react";
 import { fieldNamed } from "@/api/cache/lanes";
 import type { Board } from "@/api/types";
-import { blockedFilterNames, dayFilterNames, noneName, startFilterNames, stateFilterNames } from "@/api/vocabulary";
+import {
+  blockedFilterNames,
+  dayFilterNames,
+  dueFilterNames,
+  noneName,
+  startFilterNames,
+  stateFilterNames,
+} from "@/api/vocabulary";
 import type { PickerOption } from "@/ui/controls/Picker";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { priorities } from "@/ui/display/Priority";
@@ -22,6 +29,8 @@ export function fixedChoices(board: Board, name: string): Choice[] {
         ...choice,
         mark: choice.value === "true" ? <Ban /> : <CircleDashed />,
       }));
+    case "due":
+      return optionsOf(dueFilterNames);
     case "start":
       return optionsOf(startFilterNames);
     case "state":

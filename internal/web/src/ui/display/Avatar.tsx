@@ -28,7 +28,7 @@ export function Avatar({ id, name, picture, square, large }: Props) {
   const known = use(Pictures);
   const shown = square || id === undefined ? undefined : (picture ?? known.get(id));
   const words = name.split(/\s+/, square ? 1 : 2);
-  const initials = shown ? "" : words.map((word) => [...word][0]?.toUpperCase()).join("");
+  const initials = shown ? "" : words.map((word) => [...word.replace(/^“/, "")][0]?.toUpperCase()).join("");
   const style = {
     "--hue": (140 + (id ?? 0) * hueStep) % 360,
     backgroundImage: shown && `url("${pictureUrl(shown)}")`,
