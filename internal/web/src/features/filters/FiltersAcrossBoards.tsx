@@ -3,6 +3,7 @@ import { CircleUserRound, LayoutGrid, type LucideIcon, Tag, Users } from "lucide
 import { useState } from "react";
 import { boardListQuery } from "@/api/boards";
 import { api } from "@/api/client";
+import { nameInAssignee } from "@/api/filter";
 import { peopleQuery } from "@/api/people";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
@@ -86,7 +87,7 @@ const anyone: PickerOption<string>[] = [
 ];
 
 export function PeopleFilter({ values = [], known, onChange }: Ticks<string> & { known: Map<number, Person> }) {
-  const nameOf = (value: string) => known.get(Number(value))?.name ?? "Someone";
+  const nameOf = (value: string) => nameInAssignee(value) ?? known.get(Number(value))?.name ?? "Someone";
   const chosen = summaryOf(values, withChosen(anyone, values, nameOf));
   return (
     <Popup label="Assignee" trigger={<FilterButton label="Assignee" icon={CircleUserRound} chosen={chosen} />}>

@@ -108,7 +108,13 @@ export function useResults(typed: string, commands: readonly Command[]) {
   };
 
   return {
-    results: [...commandResults.filter(matches), ...boardResults, ...viewResults, ...hitResults, ...(hasMore ? [more] : [])],
+    results: [
+      ...commandResults.filter(matches),
+      ...boardResults,
+      ...viewResults,
+      ...hitResults,
+      ...(hasMore ? [more] : []),
+    ],
     /** The hits shown are still those of an earlier text. */
     searching: typed !== "" && (typed !== q || found.isPending || found.isPlaceholderData),
     hitCount: hits.length,
