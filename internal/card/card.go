@@ -34,6 +34,8 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerPage(to)
 	h.registerList(to)
 	h.registerSet(to)
+	h.registerCalendar(to)
+	h.registerTimeline(to)
 	h.registerSearch(to)
 	h.registerKeys(to)
 	h.registerMentions(to)
