@@ -58,14 +58,23 @@ func measurePlanning(ctx context.Context, env *environment) ([]measure, error) {
 	if err != nil {
 		return nil, err
 	}
-	compared, err := env.compare(plain, append(trials, across...)...)
+	layouts, err := env.layoutTrials(ctx, owner, b, ids)
+	if err != nil {
+		return nil, err
+	}
+	compared, err := env.compare(plain, slices.Concat(trials, layouts, across)...)
 	return append(grown, compared...), err
 }
 
+var (
+	commonOption = selection{"a common option", "field={Severity}:{Minor}", `c.field_values ->> '{Severity}' = 'Minor'`, atMost(5)}
+	rareOption   = selection{"a rare option", "field={Severity}:{Fatal}", `c.field_values ->> '{Severity}' = 'Fatal'`, atMost(5)}
+)
+
 var planningFilters = []selection{
-	{"a common option", "field={Severity}:{Minor}", `c.field_values ->> '{Severity}' = 'Minor'`, atMost(5)},
+	commonOption,
 	{"not that option", "field={Severity}:{Minor}&not=field:{Severity}", `c.field_values ->> '{Severity}' IS DISTINCT FROM 'Minor'`, atMost(5)},
-	{"a rare option", "field={Severity}:{Fatal}", `c.field_values ->> '{Severity}' = 'Fatal'`, atMost(5)},
+	rareOption,
 	{"not the rare option", "field={Severity}:{Fatal}&not=field:{Severity}", `c.field_values ->> '{Severity}' IS DISTINCT FROM 'Fatal'`, atMost(5)},
 	{"no option", "field={Severity}:none", `NOT c.field_values ? '{Severity}'`, atMost(5)},
 	{"a multi-select", "field={Platforms}:{iOS}", `c.field_values -> '{Platforms}' ? 'iOS'`, atMost(5)},

@@ -3131,6 +3131,126 @@ func (e ListActivityParamsType) Valid() bool {
 	}
 }
 
+// Defines values for ViewCalendarParamsDue.
+const (
+	ViewCalendarParamsDueAny     ViewCalendarParamsDue = "any"
+	ViewCalendarParamsDueNone    ViewCalendarParamsDue = "none"
+	ViewCalendarParamsDueOverdue ViewCalendarParamsDue = "overdue"
+	ViewCalendarParamsDueToday   ViewCalendarParamsDue = "today"
+	ViewCalendarParamsDueWeek    ViewCalendarParamsDue = "week"
+)
+
+// Valid indicates whether the value is a known member of the ViewCalendarParamsDue enum.
+func (e ViewCalendarParamsDue) Valid() bool {
+	switch e {
+	case ViewCalendarParamsDueAny:
+		return true
+	case ViewCalendarParamsDueNone:
+		return true
+	case ViewCalendarParamsDueOverdue:
+		return true
+	case ViewCalendarParamsDueToday:
+		return true
+	case ViewCalendarParamsDueWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ViewCalendarParamsStart.
+const (
+	ViewCalendarParamsStartAny    ViewCalendarParamsStart = "any"
+	ViewCalendarParamsStartFuture ViewCalendarParamsStart = "future"
+	ViewCalendarParamsStartNone   ViewCalendarParamsStart = "none"
+	ViewCalendarParamsStartPast   ViewCalendarParamsStart = "past"
+	ViewCalendarParamsStartToday  ViewCalendarParamsStart = "today"
+	ViewCalendarParamsStartWeek   ViewCalendarParamsStart = "week"
+)
+
+// Valid indicates whether the value is a known member of the ViewCalendarParamsStart enum.
+func (e ViewCalendarParamsStart) Valid() bool {
+	switch e {
+	case ViewCalendarParamsStartAny:
+		return true
+	case ViewCalendarParamsStartFuture:
+		return true
+	case ViewCalendarParamsStartNone:
+		return true
+	case ViewCalendarParamsStartPast:
+		return true
+	case ViewCalendarParamsStartToday:
+		return true
+	case ViewCalendarParamsStartWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ViewCalendarParamsPriority.
+const (
+	ViewCalendarParamsPriorityHigh   ViewCalendarParamsPriority = "high"
+	ViewCalendarParamsPriorityLow    ViewCalendarParamsPriority = "low"
+	ViewCalendarParamsPriorityMedium ViewCalendarParamsPriority = "medium"
+	ViewCalendarParamsPriorityNone   ViewCalendarParamsPriority = "none"
+	ViewCalendarParamsPriorityUrgent ViewCalendarParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the ViewCalendarParamsPriority enum.
+func (e ViewCalendarParamsPriority) Valid() bool {
+	switch e {
+	case ViewCalendarParamsPriorityHigh:
+		return true
+	case ViewCalendarParamsPriorityLow:
+		return true
+	case ViewCalendarParamsPriorityMedium:
+		return true
+	case ViewCalendarParamsPriorityNone:
+		return true
+	case ViewCalendarParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ViewCalendarParamsBlocked.
+const (
+	ViewCalendarParamsBlockedFalse ViewCalendarParamsBlocked = "false"
+	ViewCalendarParamsBlockedTrue  ViewCalendarParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the ViewCalendarParamsBlocked enum.
+func (e ViewCalendarParamsBlocked) Valid() bool {
+	switch e {
+	case ViewCalendarParamsBlockedFalse:
+		return true
+	case ViewCalendarParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ViewCalendarParamsState.
+const (
+	ViewCalendarParamsStateFinished ViewCalendarParamsState = "finished"
+	ViewCalendarParamsStateOpen     ViewCalendarParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the ViewCalendarParamsState enum.
+func (e ViewCalendarParamsState) Valid() bool {
+	switch e {
+	case ViewCalendarParamsStateFinished:
+		return true
+	case ViewCalendarParamsStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for GetCardsByIDParamsDue.
 const (
 	GetCardsByIDParamsDueAny     GetCardsByIDParamsDue = "any"
@@ -3569,6 +3689,126 @@ func (e PreviewScheduleParamsWeekdays) Valid() bool {
 	case PreviewScheduleParamsWeekdaysN6:
 		return true
 	case PreviewScheduleParamsWeekdaysN7:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListTimelineCardsParamsDue.
+const (
+	ListTimelineCardsParamsDueAny     ListTimelineCardsParamsDue = "any"
+	ListTimelineCardsParamsDueNone    ListTimelineCardsParamsDue = "none"
+	ListTimelineCardsParamsDueOverdue ListTimelineCardsParamsDue = "overdue"
+	ListTimelineCardsParamsDueToday   ListTimelineCardsParamsDue = "today"
+	ListTimelineCardsParamsDueWeek    ListTimelineCardsParamsDue = "week"
+)
+
+// Valid indicates whether the value is a known member of the ListTimelineCardsParamsDue enum.
+func (e ListTimelineCardsParamsDue) Valid() bool {
+	switch e {
+	case ListTimelineCardsParamsDueAny:
+		return true
+	case ListTimelineCardsParamsDueNone:
+		return true
+	case ListTimelineCardsParamsDueOverdue:
+		return true
+	case ListTimelineCardsParamsDueToday:
+		return true
+	case ListTimelineCardsParamsDueWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListTimelineCardsParamsStart.
+const (
+	ListTimelineCardsParamsStartAny    ListTimelineCardsParamsStart = "any"
+	ListTimelineCardsParamsStartFuture ListTimelineCardsParamsStart = "future"
+	ListTimelineCardsParamsStartNone   ListTimelineCardsParamsStart = "none"
+	ListTimelineCardsParamsStartPast   ListTimelineCardsParamsStart = "past"
+	ListTimelineCardsParamsStartToday  ListTimelineCardsParamsStart = "today"
+	ListTimelineCardsParamsStartWeek   ListTimelineCardsParamsStart = "week"
+)
+
+// Valid indicates whether the value is a known member of the ListTimelineCardsParamsStart enum.
+func (e ListTimelineCardsParamsStart) Valid() bool {
+	switch e {
+	case ListTimelineCardsParamsStartAny:
+		return true
+	case ListTimelineCardsParamsStartFuture:
+		return true
+	case ListTimelineCardsParamsStartNone:
+		return true
+	case ListTimelineCardsParamsStartPast:
+		return true
+	case ListTimelineCardsParamsStartToday:
+		return true
+	case ListTimelineCardsParamsStartWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListTimelineCardsParamsPriority.
+const (
+	ListTimelineCardsParamsPriorityHigh   ListTimelineCardsParamsPriority = "high"
+	ListTimelineCardsParamsPriorityLow    ListTimelineCardsParamsPriority = "low"
+	ListTimelineCardsParamsPriorityMedium ListTimelineCardsParamsPriority = "medium"
+	ListTimelineCardsParamsPriorityNone   ListTimelineCardsParamsPriority = "none"
+	ListTimelineCardsParamsPriorityUrgent ListTimelineCardsParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the ListTimelineCardsParamsPriority enum.
+func (e ListTimelineCardsParamsPriority) Valid() bool {
+	switch e {
+	case ListTimelineCardsParamsPriorityHigh:
+		return true
+	case ListTimelineCardsParamsPriorityLow:
+		return true
+	case ListTimelineCardsParamsPriorityMedium:
+		return true
+	case ListTimelineCardsParamsPriorityNone:
+		return true
+	case ListTimelineCardsParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListTimelineCardsParamsBlocked.
+const (
+	ListTimelineCardsParamsBlockedFalse ListTimelineCardsParamsBlocked = "false"
+	ListTimelineCardsParamsBlockedTrue  ListTimelineCardsParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the ListTimelineCardsParamsBlocked enum.
+func (e ListTimelineCardsParamsBlocked) Valid() bool {
+	switch e {
+	case ListTimelineCardsParamsBlockedFalse:
+		return true
+	case ListTimelineCardsParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListTimelineCardsParamsState.
+const (
+	ListTimelineCardsParamsStateFinished ListTimelineCardsParamsState = "finished"
+	ListTimelineCardsParamsStateOpen     ListTimelineCardsParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the ListTimelineCardsParamsState enum.
+func (e ListTimelineCardsParamsState) Valid() bool {
+	switch e {
+	case ListTimelineCardsParamsStateFinished:
+		return true
+	case ListTimelineCardsParamsStateOpen:
 		return true
 	default:
 		return false
@@ -4616,6 +4856,28 @@ type BulkArchive struct {
 
 // BulkArchiveState defines model for BulkArchive.State.
 type BulkArchiveState string
+
+// Calendar defines model for Calendar.
+type Calendar struct {
+	// Days Every day of the range, in order
+	Days []CalendarDay `json:"days"`
+
+	// Rev Examples: 41
+	Rev int64 `json:"rev"`
+}
+
+// CalendarDay defines model for CalendarDay.
+type CalendarDay struct {
+	// Cards In order of id
+	Cards []Card             `json:"cards"`
+	Date  openapi_types.Date `json:"date"`
+
+	// FurtherIds The ids of up to 100 cards that follow these
+	FurtherIds []int64 `json:"further_ids"`
+
+	// NextCursor For a request with this day as both from and to; null if these are all its cards
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
+}
 
 // CalendarFeed defines model for CalendarFeed.
 type CalendarFeed struct {
@@ -9527,6 +9789,77 @@ type ListArchivedCardsParams struct {
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
 }
 
+// ViewCalendarParams defines parameters for ViewCalendar.
+type ViewCalendarParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Q Words that must all be in the title or description, or a card's number
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Label Cards with any of these label ids; none stands for no label
+	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
+
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
+	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Parent Children of any of these card ids; also none
+	Parent *[]string `form:"parent,omitempty" json:"parent,omitempty"`
+
+	// Due In the board's time zone; week is today and the next six days
+	Due *ViewCalendarParamsDue `form:"due,omitempty" json:"due,omitempty"`
+
+	// Start The start date, counted as for due
+	Start *ViewCalendarParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]ViewCalendarParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *ViewCalendarParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *ViewCalendarParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
+	// Lane One swimlane
+	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
+
+	// From The first day
+	From openapi_types.Date `form:"from" json:"from"`
+
+	// To The last day
+	To openapi_types.Date `form:"to" json:"to"`
+}
+
+// ViewCalendarParamsDue defines parameters for ViewCalendar.
+type ViewCalendarParamsDue string
+
+// ViewCalendarParamsStart defines parameters for ViewCalendar.
+type ViewCalendarParamsStart string
+
+// ViewCalendarParamsPriority defines parameters for ViewCalendar.
+type ViewCalendarParamsPriority string
+
+// ViewCalendarParamsBlocked defines parameters for ViewCalendar.
+type ViewCalendarParamsBlocked string
+
+// ViewCalendarParamsState defines parameters for ViewCalendar.
+type ViewCalendarParamsState string
+
 // CreateCanvasParams defines parameters for CreateCanvas.
 type CreateCanvasParams struct {
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
@@ -9876,6 +10209,77 @@ type ListTakenCardsParams struct {
 	// Q Words in the title or description, or a card's number
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
 }
+
+// ListTimelineCardsParams defines parameters for ListTimelineCards.
+type ListTimelineCardsParams struct {
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Q Words that must all be in the title or description, or a card's number
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Label Cards with any of these label ids; none stands for no label
+	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
+
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
+	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Parent Children of any of these card ids; also none
+	Parent *[]string `form:"parent,omitempty" json:"parent,omitempty"`
+
+	// Due In the board's time zone; week is today and the next six days
+	Due *ListTimelineCardsParamsDue `form:"due,omitempty" json:"due,omitempty"`
+
+	// Start The start date, counted as for due
+	Start *ListTimelineCardsParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]ListTimelineCardsParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *ListTimelineCardsParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *ListTimelineCardsParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
+	// Lane One swimlane
+	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
+
+	// From The first day
+	From openapi_types.Date `form:"from" json:"from"`
+
+	// To The last day
+	To openapi_types.Date `form:"to" json:"to"`
+}
+
+// ListTimelineCardsParamsDue defines parameters for ListTimelineCards.
+type ListTimelineCardsParamsDue string
+
+// ListTimelineCardsParamsStart defines parameters for ListTimelineCards.
+type ListTimelineCardsParamsStart string
+
+// ListTimelineCardsParamsPriority defines parameters for ListTimelineCards.
+type ListTimelineCardsParamsPriority string
+
+// ListTimelineCardsParamsBlocked defines parameters for ListTimelineCards.
+type ListTimelineCardsParamsBlocked string
+
+// ListTimelineCardsParamsState defines parameters for ListTimelineCards.
+type ListTimelineCardsParamsState string
 
 // ViewBoardParams defines parameters for ViewBoard.
 type ViewBoardParams struct {
@@ -11228,6 +11632,13 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/batch/tag (the `TagCards` operationId).
 	TagCards(ctx context.Context, id int64, body TagCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ViewCalendar List the cards that are due on each day of a range
+	//
+	// For up to 42 days. The limit is for each day, and is lowered to keep a reply within 1,000 cards.
+	//
+	// Corresponds with GET /api/v1/boards/{id}/calendar (the `ViewCalendar` operationId).
+	ViewCalendar(ctx context.Context, id int64, params *ViewCalendarParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListCanvases List a board's canvases by title, archived ones included
 	//
 	// Corresponds with GET /api/v1/boards/{id}/canvases (the `ListCanvases` operationId).
@@ -11659,6 +12070,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with PUT /api/v1/boards/{id}/teams/{team_id} (the `SetBoardTeam` operationId).
 	SetBoardTeam(ctx context.Context, id int64, teamID int64, body SetBoardTeamJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListTimelineCards Page through the cards whose dates touch a range
+	//
+	// In order of each card's earlier date, then id. A card with one date spans that day.
+	//
+	// Corresponds with GET /api/v1/boards/{id}/timeline (the `ListTimelineCards` operationId).
+	ListTimelineCards(ctx context.Context, id int64, params *ListTimelineCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// DisconnectTracker Disconnect a board from GitHub
 	//
@@ -14411,6 +14829,23 @@ func (c *Client) TagCards(ctx context.Context, id int64, body TagCardsJSONReques
 	return c.Client.Do(req)
 }
 
+// ViewCalendar List the cards that are due on each day of a range
+//
+// For up to 42 days. The limit is for each day, and is lowered to keep a reply within 1,000 cards.
+//
+// Corresponds with GET /api/v1/boards/{id}/calendar (the `ViewCalendar` operationId).
+func (c *Client) ViewCalendar(ctx context.Context, id int64, params *ViewCalendarParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewViewCalendarRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListCanvases List a board's canvases by title, archived ones included
 //
 // Corresponds with GET /api/v1/boards/{id}/canvases (the `ListCanvases` operationId).
@@ -15433,6 +15868,23 @@ func (c *Client) SetBoardTeamWithBody(ctx context.Context, id int64, teamID int6
 // Corresponds with PUT /api/v1/boards/{id}/teams/{team_id} (the `SetBoardTeam` operationId).
 func (c *Client) SetBoardTeam(ctx context.Context, id int64, teamID int64, body SetBoardTeamJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSetBoardTeamRequest(c.Server, id, teamID, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListTimelineCards Page through the cards whose dates touch a range
+//
+// In order of each card's earlier date, then id. A card with one date spans that day.
+//
+// Corresponds with GET /api/v1/boards/{id}/timeline (the `ListTimelineCards` operationId).
+func (c *Client) ListTimelineCards(ctx context.Context, id int64, params *ListTimelineCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListTimelineCardsRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -21673,6 +22125,263 @@ func NewTagCardsRequestWithBody(server string, id int64, contentType string, bod
 	return req, nil
 }
 
+// NewViewCalendarRequest constructs an http.Request for the ViewCalendar method
+func NewViewCalendarRequest(server string, id int64, params *ViewCalendarParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/calendar"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Label != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Assignee != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "assignee", *params.Assignee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Parent != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "parent", *params.Parent, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Due != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Lane != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lane", *params.Lane, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", false, "from", params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", false, "to", params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListCanvasesRequest constructs an http.Request for the ListCanvases method
 func NewListCanvasesRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -24654,6 +25363,263 @@ func NewSetBoardTeamRequestWithBody(server string, id int64, teamID int64, conte
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListTimelineCardsRequest constructs an http.Request for the ListTimelineCards method
+func NewListTimelineCardsRequest(server string, id int64, params *ListTimelineCardsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/timeline"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Label != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Assignee != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "assignee", *params.Assignee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Parent != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "parent", *params.Parent, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Due != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Lane != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lane", *params.Lane, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", false, "from", params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", false, "to", params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -33784,6 +34750,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/batch/tag (the `TagCards` operationId).
 	TagCardsWithResponse(ctx context.Context, id int64, body TagCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*TagCardsResponse, error)
 
+	// ViewCalendarWithResponse List the cards that are due on each day of a range
+	//
+	// For up to 42 days. The limit is for each day, and is lowered to keep a reply within 1,000 cards.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/calendar (the `ViewCalendar` operationId).
+	ViewCalendarWithResponse(ctx context.Context, id int64, params *ViewCalendarParams, reqEditors ...RequestEditorFn) (*ViewCalendarResponse, error)
+
 	// ListCanvasesWithResponse List a board's canvases by title, archived ones included
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -34279,6 +35254,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PUT /api/v1/boards/{id}/teams/{team_id} (the `SetBoardTeam` operationId).
 	SetBoardTeamWithResponse(ctx context.Context, id int64, teamID int64, body SetBoardTeamJSONRequestBody, reqEditors ...RequestEditorFn) (*SetBoardTeamResponse, error)
+
+	// ListTimelineCardsWithResponse Page through the cards whose dates touch a range
+	//
+	// In order of each card's earlier date, then id. A card with one date spans that day.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/timeline (the `ListTimelineCards` operationId).
+	ListTimelineCardsWithResponse(ctx context.Context, id int64, params *ListTimelineCardsParams, reqEditors ...RequestEditorFn) (*ListTimelineCardsResponse, error)
 
 	// DisconnectTrackerWithResponse Disconnect a board from GitHub
 	//
@@ -39776,6 +40760,89 @@ func (r TagCardsResponse) ContentType() string {
 	return ""
 }
 
+type ViewCalendarResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Calendar
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ViewCalendarResponse) GetJSON200() *Calendar {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ViewCalendarResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ViewCalendarResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ViewCalendarResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ViewCalendarResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ViewCalendarResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ViewCalendarResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ViewCalendarResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ViewCalendarResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ViewCalendarResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ViewCalendarResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListCanvasesResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -43889,6 +44956,89 @@ func (r SetBoardTeamResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r SetBoardTeamResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListTimelineCardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardPage
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListTimelineCardsResponse) GetJSON200() *CardPage {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListTimelineCardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListTimelineCardsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListTimelineCardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListTimelineCardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListTimelineCardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListTimelineCardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListTimelineCardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListTimelineCardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListTimelineCardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListTimelineCardsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -60948,6 +62098,21 @@ func (c *ClientWithResponses) TagCardsWithResponse(ctx context.Context, id int64
 	return ParseTagCardsResponse(rsp)
 }
 
+// ViewCalendarWithResponse List the cards that are due on each day of a range
+//
+// For up to 42 days. The limit is for each day, and is lowered to keep a reply within 1,000 cards.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/calendar (the `ViewCalendar` operationId).
+func (c *ClientWithResponses) ViewCalendarWithResponse(ctx context.Context, id int64, params *ViewCalendarParams, reqEditors ...RequestEditorFn) (*ViewCalendarResponse, error) {
+	rsp, err := c.ViewCalendar(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseViewCalendarResponse(rsp)
+}
+
 // ListCanvasesWithResponse List a board's canvases by title, archived ones included
 //
 // Returns a wrapper object for the known response body format(s).
@@ -61802,6 +62967,21 @@ func (c *ClientWithResponses) SetBoardTeamWithResponse(ctx context.Context, id i
 		return nil, err
 	}
 	return ParseSetBoardTeamResponse(rsp)
+}
+
+// ListTimelineCardsWithResponse Page through the cards whose dates touch a range
+//
+// In order of each card's earlier date, then id. A card with one date spans that day.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/timeline (the `ListTimelineCards` operationId).
+func (c *ClientWithResponses) ListTimelineCardsWithResponse(ctx context.Context, id int64, params *ListTimelineCardsParams, reqEditors ...RequestEditorFn) (*ListTimelineCardsResponse, error) {
+	rsp, err := c.ListTimelineCards(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListTimelineCardsResponse(rsp)
 }
 
 // DisconnectTrackerWithResponse Disconnect a board from GitHub
@@ -68103,6 +69283,74 @@ func ParseTagCardsResponse(rsp *http.Response) (*TagCardsResponse, error) {
 	return response, nil
 }
 
+// ParseViewCalendarResponse parses an HTTP response from a ViewCalendarWithResponse call
+func ParseViewCalendarResponse(rsp *http.Response) (*ViewCalendarResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ViewCalendarResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Calendar
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListCanvasesResponse parses an HTTP response from a ListCanvasesWithResponse call
 func ParseListCanvasesResponse(rsp *http.Response) (*ListCanvasesResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -71534,6 +72782,74 @@ func ParseSetBoardTeamResponse(rsp *http.Response) (*SetBoardTeamResponse, error
 			return nil, err
 		}
 		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListTimelineCardsResponse parses an HTTP response from a ListTimelineCardsWithResponse call
+func ParseListTimelineCardsResponse(rsp *http.Response) (*ListTimelineCardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListTimelineCardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

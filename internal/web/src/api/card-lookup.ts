@@ -1,8 +1,7 @@
 import { queryOptions, useQueries, useQuery } from "@tanstack/react-query";
-import type { View } from "./cache/view";
 import { api } from "./client";
 import { onFrame } from "./live/connection";
-import { mostCardsPerRequest, watchedViews } from "./live/views";
+import { loadedViews, mostCardsPerRequest } from "./live/views";
 import { unwrap } from "./problem";
 import { keys, queryClient, refresh } from "./query-client";
 import type { ChangedFrame } from "./socket/frames";
@@ -110,7 +109,7 @@ function newer(next: Located, held: Located | undefined): Located {
   return next && held?.board_id === next.board_id && held.rev > next.rev ? held : next;
 }
 
-const watchedBoard = (id: number) => (watchedViews(id)[0]?.state.data as View | undefined)?.board;
+const watchedBoard = (id: number) => loadedViews(id).find((view) => !view.arrangement)?.board;
 const isFollowed = (card: Located | undefined) => Boolean(card && watchedBoard(card.board_id));
 
 /** A frame carries its cards, so only one that has left the board costs a request. */

@@ -721,6 +721,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/calendar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the cards that are due on each day of a range
+         * @description For up to 42 days. The limit is for each day, and is lowered to keep a reply within 1,000 cards.
+         */
+        get: operations["viewCalendar"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/canvases": {
         parameters: {
             query?: never;
@@ -1425,6 +1445,26 @@ export interface paths {
          * @description For the board's owners. Those who had the board only through the team are taken off their cards.
          */
         delete: operations["removeBoardTeam"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Page through the cards whose dates touch a range
+         * @description In order of each card's earlier date, then id. A card with one date spans that day.
+         */
+        get: operations["listTimelineCards"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -4554,6 +4594,25 @@ export interface components {
              * @description The cards that matched at the start
              */
             total: number;
+        };
+        Calendar: {
+            /** @description Every day of the range, in order */
+            days: components["schemas"]["CalendarDay"][];
+            /**
+             * Format: int64
+             * @example 41
+             */
+            rev: number;
+        };
+        CalendarDay: {
+            /** @description In order of id */
+            cards: components["schemas"]["Card"][];
+            /** Format: date */
+            date: string;
+            /** @description The ids of up to 100 cards that follow these */
+            further_ids: number[];
+            /** @description For a request with this day as both from and to; null if these are all its cards */
+            next_cursor: string | null;
         };
         CalendarFeed: {
             /** @example Platform */
@@ -16210,6 +16269,224 @@ export interface operations {
             };
         };
     };
+    viewCalendar: {
+        parameters: {
+            query: {
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+                /** @description Words that must all be in the title or description, or a card's number */
+                q?: string;
+                /** @description Cards with any of these label ids; none stands for no label */
+                label?: string[];
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
+                assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
+                /** @description In the board's time zone; week is today and the next six days */
+                due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
+                /** @description One swimlane */
+                lane?: string;
+                /** @description The first day */
+                from: string;
+                /** @description The last day */
+                to: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "days": [
+                     *         {
+                     *           "cards": [
+                     *             {
+                     *               "archived_at": null,
+                     *               "assignee_ids": [
+                     *                 1
+                     *               ],
+                     *               "blocked": false,
+                     *               "blocked_reason": "",
+                     *               "board_id": 1,
+                     *               "child_count": 1,
+                     *               "children_done": 1,
+                     *               "children_total": 1,
+                     *               "column_id": 2,
+                     *               "comment_count": 1,
+                     *               "created_at": "2027-03-12T09:30:00Z",
+                     *               "created_by": 1,
+                     *               "due_date": "2027-03-12",
+                     *               "estimate": 3,
+                     *               "estimate_total": 1,
+                     *               "fields": {},
+                     *               "has_description": false,
+                     *               "id": 7,
+                     *               "key": "WEB-12",
+                     *               "label_ids": [
+                     *                 1
+                     *               ],
+                     *               "number": 12,
+                     *               "open_blockers": 1,
+                     *               "overdue": false,
+                     *               "parent_id": null,
+                     *               "position": 1048576,
+                     *               "priority": "high",
+                     *               "progress": 0,
+                     *               "rev": 41,
+                     *               "share": 34,
+                     *               "start_date": "2027-03-08",
+                     *               "tasks_done": 1,
+                     *               "tasks_total": 1,
+                     *               "title": "Renew the certificate",
+                     *               "title_key": "renew the certificate",
+                     *               "updated_at": "2027-03-12T09:30:00Z",
+                     *               "version": 1
+                     *             }
+                     *           ],
+                     *           "date": "2027-03-12",
+                     *           "further_ids": [
+                     *             1
+                     *           ],
+                     *           "next_cursor": null
+                     *         }
+                     *       ],
+                     *       "rev": 41
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Calendar"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listCanvases: {
         parameters: {
             query?: never;
@@ -23784,6 +24061,216 @@ export interface operations {
                      *       "status": 409,
                      *       "code": "archived",
                      *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTimelineCards: {
+        parameters: {
+            query: {
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+                /** @description Words that must all be in the title or description, or a card's number */
+                q?: string;
+                /** @description Cards with any of these label ids; none stands for no label */
+                label?: string[];
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
+                assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
+                /** @description In the board's time zone; week is today and the next six days */
+                due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
+                /** @description One swimlane */
+                lane?: string;
+                /** @description The first day */
+                from: string;
+                /** @description The last day */
+                to: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "cards": [
+                     *         {
+                     *           "archived_at": null,
+                     *           "assignee_ids": [
+                     *             1
+                     *           ],
+                     *           "blocked": false,
+                     *           "blocked_reason": "",
+                     *           "board_id": 1,
+                     *           "child_count": 1,
+                     *           "children_done": 1,
+                     *           "children_total": 1,
+                     *           "column_id": 2,
+                     *           "comment_count": 1,
+                     *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
+                     *           "due_date": "2027-03-12",
+                     *           "estimate": 3,
+                     *           "estimate_total": 1,
+                     *           "fields": {},
+                     *           "has_description": false,
+                     *           "id": 7,
+                     *           "key": "WEB-12",
+                     *           "label_ids": [
+                     *             1
+                     *           ],
+                     *           "number": 12,
+                     *           "open_blockers": 1,
+                     *           "overdue": false,
+                     *           "parent_id": null,
+                     *           "position": 1048576,
+                     *           "priority": "high",
+                     *           "progress": 0,
+                     *           "rev": 41,
+                     *           "share": 34,
+                     *           "start_date": "2027-03-08",
+                     *           "tasks_done": 1,
+                     *           "tasks_total": 1,
+                     *           "title": "Renew the certificate",
+                     *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
+                     *           "version": 1
+                     *         }
+                     *       ],
+                     *       "next_cursor": null,
+                     *       "rev": 41
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardPage"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];

@@ -37,6 +37,8 @@ export const laneKindNames = {
   blocked: "Blocked",
 };
 
+export const zoomNames = { weeks: "Weeks", months: "Months", quarters: "Quarters" };
+
 export const noneName = (thing: string) => `No ${thing}`;
 
 /** Where a card is, for a list that shows it away from its board. */

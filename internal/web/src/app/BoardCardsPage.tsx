@@ -48,7 +48,7 @@ export function BoardCardsPage() {
       )}
       {Layout ? (
         <Suspense fallback={<BoardSkeleton />}>
-          <Layout view={view} onOpenCard={openCard} />
+          <Layout view={view} period={search} onPeriod={change} onOpenCard={openCard} />
         </Suspense>
       ) : lanes && board.columns.length > 0 ? (
         <Suspense fallback={<BoardSkeleton />}>

@@ -9,9 +9,12 @@ import {
   sortPattern,
 } from "@/api/filter";
 import type { Filters, LaneKind, Sort, ViewSettings, ViewSpec } from "@/api/types";
+import { zoomNames } from "@/api/vocabulary";
+import type { Period } from "@/features/board/layout-props";
+import { isDate } from "@/ui/display/plain-date";
 
 /** What a board's URL holds: its filters, sort and swimlanes, and what is open over it. */
-export interface BoardSearch extends Filters {
+export interface BoardSearch extends Filters, Period {
   /** Without one, the cards are in columns. */
   layout?: Layout;
   /** The table's columns, such as `due` and `field:12`, if not the usual ones. */
@@ -33,7 +36,7 @@ export interface BoardSearch extends Filters {
   panel?: Panel;
 }
 
-export const layoutNames = { table: "Table" };
+export const layoutNames = { table: "Table", calendar: "Calendar", timeline: "Timeline" };
 export type Layout = keyof typeof layoutNames;
 
 const panels = { activity: "Activity", archive: "Archive", automation: "Automation" };
@@ -52,6 +55,8 @@ export function parseBoardSearch(search: Record<string, unknown>): BoardSearch {
     layout: oneOf(layoutNames, search.layout),
     columns: listOf(/^[a-z]{1,20}(:\d{1,15})?$/, search.columns ?? ""),
     at: keyOf(search.at),
+    date: typeof search.date === "string" && isDate(search.date) ? search.date : undefined,
+    zoom: oneOf(zoomNames, search.zoom),
     panel: oneOf(panels, search.panel),
     sort: matching(sortPattern, search.sort),
     lanes: matching(lanesPattern, search.lanes),

@@ -6,4 +6,6 @@ import type { Layout } from "./board-search";
 /** The ways to draw a board's cards other than in columns. */
 export const layouts: Record<Layout, ComponentType<LayoutProps>> = {
   table: onDemand(async () => (await import("./TableLayout")).TableLayout, NotFetched),
+  calendar: onDemand(async () => (await import("@/features/board/dates/Calendar")).Calendar, NotFetched),
+  timeline: onDemand(async () => (await import("@/features/board/dates/Timeline")).Timeline, NotFetched),
 };

@@ -1,7 +1,7 @@
 import { isReversed, namesInUse, valuesOf } from "@/api/filter";
 import type { ChangedFrame } from "@/api/socket/frames";
 import type { Board, BoardView, Card, CardPage, CardSetWithLanes, CustomField, ViewSpec } from "@/api/types";
-import { orderBy } from "./order";
+import { type Order, orderBy } from "./order";
 
 export const columnIds = [1, 2, 3];
 
@@ -137,7 +137,11 @@ export class FakeBoard {
   }
 
   page(columnId: number, cursor?: string): CardPage {
-    const rest = this.column(columnId).filter((card) => !cursor || this.order(card, JSON.parse(cursor)) > 0);
+    return this.pageOf(this.column(columnId), this.order, cursor);
+  }
+
+  pageOf(list: Card[], order: Order, cursor?: string): CardPage {
+    const rest = list.filter((card) => !cursor || order(card, JSON.parse(cursor)) > 0);
     const cards = rest.slice(0, this.pageSize);
     return {
       rev: this.rev,

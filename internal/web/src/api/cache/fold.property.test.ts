@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ChangedFrame } from "@/api/socket/frames";
-import type { Card, ViewSpec } from "@/api/types";
+import type { Card, CardPage, ViewSpec } from "@/api/types";
 import { advancePast, changesBetween, foldFrame } from "./changes";
+import { byDueDay, byFirstDay, datedViewOf, listIdOfDay, shownLists, timelineListId } from "./dated";
 import { cardOf, columnIds, FakeBoard, fields, today } from "./fake-board";
 import { flatten } from "./flat";
 import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
@@ -10,7 +11,6 @@ import { isFiltered, orderOf, type View, viewOf } from "./view";
 
 // Few distinct values, so that ties and clashes on one card are common.
 const anyId = fc.oneof(fc.integer({ min: 1, max: 2 }), fc.integer({ min: 1, max: 12 }));
-const anyColumn = fc.constantFrom(...columnIds);
 const anyCard = fc
   .record({
     id: anyId,
@@ -46,11 +46,29 @@ const anyCard = fc
 const anyStep = fc.oneof(
   fc.tuple(fc.constant("write"), fc.array(anyCard, { minLength: 1, maxLength: 3 })),
   fc.tuple(fc.constant("writeNothing"), anyId),
-  fc.tuple(fc.constant("page"), anyColumn),
+  fc.tuple(fc.constant("page"), fc.nat(2)),
   { weight: 2, arbitrary: fc.tuple(fc.constant("announce")) },
   fc.tuple(fc.constant("reload")),
   { weight: 3, arbitrary: fc.tuple(fc.constant("deliver"), fc.nat()) },
 );
+
+type Step = typeof anyStep extends fc.Arbitrary<infer Value> ? Value : never;
+
+const cards = fc.array(anyCard, { minLength: 12, maxLength: 24 });
+const steps = fc.array(anyStep, { maxLength: 30, size: "max" });
+
+interface Reads {
+  view(): View;
+  page(listId: number, cursor: string): CardPage;
+}
+
+const byColumn = (server: FakeBoard): Reads => ({
+  view() {
+    const view = viewOf(server.snapshot(), server.spec);
+    return view.spec.lanes ? foldCards(view, [], server.lookUp([])) : view;
+  },
+  page: (columnId, cursor) => server.page(columnId, cursor),
+});
 
 /** A browser and a server with a network between them that delivers in any order. */
 class Simulation {
@@ -59,8 +77,24 @@ class Simulation {
   readonly unannounced: { ids: number[]; rev: number }[] = [];
   private readonly log: ChangedFrame[] = [];
 
-  constructor(readonly server: FakeBoard) {
-    this.view = this.read();
+  constructor(
+    readonly server: FakeBoard,
+    private readonly reads = byColumn(server),
+  ) {
+    this.view = reads.view();
+  }
+
+  /** Takes the steps, and then delivers all that is under way. */
+  play(steps: Step[], choices: Iterator<number>) {
+    const listIds = [...this.view.lists.keys()];
+    for (const step of steps) {
+      if (step[0] === "write") this.write(step[1]);
+      else if (step[0] === "page") this.page(listIds[step[1] % listIds.length] ?? 0);
+      else if (step.length === 2) this[step[0]](step[1]);
+      else this[step[0]]();
+    }
+    while (this.unannounced.length > 0) this.announce();
+    while (this.inFlight.length > 0) this.deliver(choices.next().value);
   }
 
   write(cards: Card[]) {
@@ -73,11 +107,11 @@ class Simulation {
     if (reply) this.send((view) => foldReply(view, reply));
   }
 
-  page(columnId: number) {
-    const cursor = this.view.lists.get(columnId)?.more?.cursor;
+  page(listId: number) {
+    const cursor = this.view.lists.get(listId)?.more?.cursor;
     if (!cursor) return;
-    const page = this.server.page(columnId, cursor);
-    this.send((view) => foldPage(view, columnId, cursor, page));
+    const page = this.reads.page(listId, cursor);
+    this.send((view) => foldPage(view, listId, cursor, page));
   }
 
   /** A frame's cards are read now, which may be several commits after its revision. */
@@ -93,7 +127,7 @@ class Simulation {
   }
 
   reload() {
-    const fresh = this.read();
+    const fresh = this.reads.view();
     this.inFlight.push(() => {
       this.view = foldReload(this.view, fresh);
       this.catchUp();
@@ -102,11 +136,6 @@ class Simulation {
 
   deliver(choice: number) {
     this.inFlight.splice(choice % (this.inFlight.length || 1), 1)[0]?.();
-  }
-
-  private read(): View {
-    const view = viewOf(this.server.snapshot(), this.server.spec);
-    return view.spec.lanes ? foldCards(view, [], this.server.lookUp([])) : view;
   }
 
   private catchUp() {
@@ -179,19 +208,10 @@ const specs = [
 const withoutRev = (cards: readonly Card[] = []) => cards.map(({ rev: _, ...card }) => card);
 
 test.each(specs)("changes, replies and pages in any order fold to a fresh fetch: %j", (spec) => {
-  const cards = fc.array(anyCard, { minLength: 12, maxLength: 24 });
-  const steps = fc.array(anyStep, { maxLength: 30, size: "max" });
-
   const converges = fc.property(cards, steps, fc.infiniteStream(fc.nat()), (cards, steps, choices) => {
     const server = new FakeBoard(cards, spec, 2);
     const world = new Simulation(server);
-    for (const step of steps) {
-      if (step[0] === "write") world.write(step[1]);
-      else if (step.length === 2) world[step[0]](step[1]);
-      else world[step[0]]();
-    }
-    while (world.unannounced.length > 0) world.announce();
-    while (world.inFlight.length > 0) world.deliver(choices.next().value);
+    world.play(steps, choices);
 
     expect(world.view.rev).toBe(server.rev);
     const fresh = new Simulation(server).view;
@@ -218,6 +238,70 @@ test.each(specs)("changes, replies and pages in any order fold to a fresh fetch:
         world.deliver(0);
       }
       expect(withoutRev(world.view.lists.get(id)?.cards)).toEqual(withoutRev(server.column(id)));
+    }
+  });
+  fc.assert(converges, { seed: 20260101, numRuns: 200 });
+});
+
+const range = { from: today, to: "2026-03-13" };
+const datesOf = (card: Card) => [card.start_date, card.due_date].filter((date) => date !== null).sort();
+/** What the server puts in each list, and in what order, written apart from the arrangements. */
+const datedLayouts = {
+  calendar: {
+    arrangement: byDueDay(range),
+    lists: [range.from, range.to].map((day) => ({
+      id: listIdOfDay(day),
+      holds: (card: Card) => card.due_date === day,
+    })),
+    order: (a: Card, b: Card) => a.id - b.id,
+  },
+  timeline: {
+    arrangement: byFirstDay({ from: today, to: today }),
+    lists: [
+      {
+        id: timelineListId,
+        holds: (card: Card) => datesOf(card).some((day) => day <= today) && datesOf(card).some((day) => day >= today),
+      },
+    ],
+    order: (a: Card, b: Card) => String(datesOf(a)[0]).localeCompare(String(datesOf(b)[0])) || a.id - b.id,
+  },
+};
+const datedFilters: ViewSpec[] = [{}, { q: "a" }, { due: "week" }, { start: "past", not: ["start"] }];
+const datedCases = (["calendar", "timeline"] as const).flatMap((name) =>
+  datedFilters.map((spec) => [name, spec] as const),
+);
+
+test.each(datedCases)("the %s's lists fold to a fresh fetch too: %j", (name, spec) => {
+  const { arrangement, lists, order } = datedLayouts[name];
+
+  const converges = fc.property(cards, steps, fc.infiniteStream(fc.nat()), (cards, steps, choices) => {
+    const server = new FakeBoard(cards, spec, 2);
+    const whole = (listId: number) =>
+      columnIds
+        .flatMap((id) => server.column(id))
+        .filter((card) => lists.some(({ id, holds }) => id === listId && holds(card)))
+        .sort(order);
+    const page = (listId: number, cursor?: string) => server.pageOf(whole(listId), order, cursor);
+    const furtherIds = (listId: number) => (name === "calendar" ? whole(listId).slice(2) : []).map(({ id }) => id);
+    const view = () =>
+      datedViewOf(
+        { rev: server.rev, pages: lists.map(({ id }) => [id, { ...page(id), further_ids: furtherIds(id) }]) },
+        { spec, board: server.snapshot().board, arrangement },
+      );
+    const world = new Simulation(server, { view, page });
+    world.play(steps, choices);
+
+    expect(world.view.rev).toBe(server.rev);
+    for (const { id } of lists) {
+      const shown = () => shownLists(world.view, arrangement, []).get(id);
+      for (;;) {
+        expect(withoutRev(shown()?.cards)).toEqual(withoutRev(whole(id)).slice(0, shown()?.cards.length));
+        if (name === "calendar") expect(shown()?.count).toBe(whole(id).length);
+        if (!world.view.lists.get(id)?.more) break;
+        world.page(id);
+        world.deliver(0);
+      }
+      expect(withoutRev(shown()?.cards)).toEqual(withoutRev(whole(id)));
     }
   });
   fc.assert(converges, { seed: 20260101, numRuns: 200 });

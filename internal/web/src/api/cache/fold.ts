@@ -56,12 +56,12 @@ export function foldReply(view: View, card: Card, arrived = false): View {
 }
 
 /** Folds in the page that was asked for with `cursor`, unless a reload has overtaken it. */
-export function foldPage(view: View, columnId: number, cursor: string, page: CardPage): View {
-  if (view.lists.get(columnId)?.more?.cursor !== cursor || page.rev < view.snapshotRev) return view;
+export function foldPage(view: View, listId: number, cursor: string, page: CardPage): View {
+  if (view.lists.get(listId)?.more?.cursor !== cursor || page.rev < view.snapshotRev) return view;
 
   const next = withEntries(view, new Map(page.cards.map(entryOf)));
-  const known = [...next.cardEntries.values()].flatMap(({ card }) => (card?.column_id === columnId ? [card] : []));
-  return { ...next, lists: new Map(next.lists).set(columnId, listOf(view, known, moreAfter(page))) };
+  const known = [...next.cardEntries.values()].flatMap(({ card }) => (isInList(view, card, listId) ? [card] : []));
+  return { ...next, lists: new Map(next.lists).set(listId, listOf(view, known, moreAfter(page))) };
 }
 
 /** Carries into a reloaded view whatever was learned while the reload was in flight. */
@@ -93,18 +93,21 @@ function withCounts(view: View, counts: Counts): View {
 function withEntries(view: View, offered: ReadonlyMap<number, CardEntry>): View {
   const taken = new Map([...offered].filter(([id, entry]) => supersedes(entry, view.cardEntries.get(id))));
   const lists = new Map(view.lists);
-  for (const [columnId, list] of view.lists) {
+  for (const [listId, list] of view.lists) {
     const kept = list.cards.filter((card) => !taken.has(card.id));
-    const added = [...taken.values()].flatMap(({ card }) => (card?.column_id === columnId ? [card] : []));
+    const added = [...taken.values()].flatMap(({ card }) => (isInList(view, card, listId) ? [card] : []));
     if (added.length > 0 || kept.length < list.cards.length) {
-      lists.set(columnId, listOf(view, [...kept, ...added], list.more));
+      lists.set(listId, listOf(view, [...kept, ...added], list.more));
     }
   }
   return { ...view, lists, cardEntries: new Map([...view.cardEntries, ...taken]) };
 }
 
+const isInList = ({ arrangement }: View, card: Card | null, listId: number): card is Card =>
+  card !== null && (arrangement ? arrangement.listIdOf(card) : card.column_id) === listId;
+
 /** A card that sorts past the cursor waits for its page. */
 function listOf(view: View, cards: Card[], more: List["more"]): List {
-  const order = orderOf(view);
+  const order = view.arrangement?.order ?? orderOf(view);
   return { cards: cards.filter((card) => !more || order(card, more.after) <= 0).sort(order), more };
 }

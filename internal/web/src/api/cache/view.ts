@@ -11,13 +11,23 @@ export interface View {
   readonly rev: number;
   /** The revision that the view was last read whole at. */
   readonly snapshotRev: number;
-  /** By column id. */
+  /** Without one, there is a list for each column, in the spec's sort. */
+  readonly arrangement?: Arrangement;
+  /** By column id, or as the arrangement says. */
   readonly lists: ReadonlyMap<number, List>;
   readonly counts: Counts;
   /** For a filtered view: how many cards each column holds in all, which is what its limit counts. */
   readonly totals: Counts["byColumn"];
   /** By card id. Cards that are gone or sort past the loaded part stay here, to overrule an older page. */
   readonly cardEntries: ReadonlyMap<number, CardEntry>;
+}
+
+/** Another way to divide a view's cards into lists, such as one for each day. */
+export interface Arrangement {
+  /** Tells it from the others. */
+  readonly key: string;
+  listIdOf(card: Card): number | undefined;
+  readonly order: Order;
 }
 
 /** The revision of a view from an earlier epoch. Nothing is folded into such a view, and a reload keeps nothing of it. */

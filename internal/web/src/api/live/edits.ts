@@ -21,7 +21,7 @@ export function editManyAtOnce(boardId: number, cards: readonly Card[], edit: Ca
   return whilePending(boardId, card_ids, edit, () => postEdits(boardId, { card_ids, ...edit }));
 }
 
-async function whilePending<Reply>(boardId: number, ids: number[], edit: CardEdit, write: () => Promise<Reply>) {
+export async function whilePending<Reply>(boardId: number, ids: number[], edit: CardEdit, write: () => Promise<Reply>) {
   const ours = { cardIds: new Set(ids), edit };
   usePendingEdits.setState(({ edits }) => ({ edits: [...edits, ours] }));
   try {

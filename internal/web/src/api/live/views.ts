@@ -1,18 +1,22 @@
 import { hashKey, queryOptions } from "@tanstack/react-query";
 import { foldCards, foldPage, foldReload } from "@/api/cache/fold";
 import { laneKindOf } from "@/api/cache/lanes";
-import { type View, viewOf } from "@/api/cache/view";
+import { type Arrangement, type View, viewOf } from "@/api/cache/view";
 import { api } from "@/api/client";
 import { filtersOf } from "@/api/filter";
 import { unwrap } from "@/api/problem";
 import { keys, queryClient } from "@/api/query-client";
-import type { ViewSpec } from "@/api/types";
+import type { CardPage, ViewSpec } from "@/api/types";
 
 /** The most cards that the server gives in one page, or looks up by id in one request. */
 export const mostCardsPerRequest = 200;
-const cardsPerPage = 100;
+export const cardsPerPage = 100;
 
-const viewKey = (boardId: number, spec: ViewSpec) => [...keys.views(boardId), spec];
+export const viewKey = (boardId: number, spec: ViewSpec, arrangement?: Arrangement) => [
+  ...keys.views(boardId),
+  spec,
+  arrangement?.key,
+];
 
 export const viewQuery = (boardId: number, spec: ViewSpec) =>
   queryOptions({
@@ -33,8 +37,11 @@ export const loadedViews = (boardId: number) =>
 
 export const cachedView = (boardId: number, spec: ViewSpec) => queryClient.getQueryData<View>(viewKey(boardId, spec));
 
-export function updateView({ board, spec }: Pick<View, "board" | "spec">, fold: (view: View) => View) {
-  queryClient.setQueryData<View>(viewKey(board.id, spec), (view) => view && fold(view));
+export function updateView(
+  { board, spec, arrangement }: Pick<View, "board" | "spec" | "arrangement">,
+  fold: (view: View) => View,
+) {
+  queryClient.setQueryData<View>(viewKey(board.id, spec, arrangement), (view) => view && fold(view));
 }
 
 export async function loadMore(view: Pick<View, "board" | "spec">, columnId: number, cursor: string): Promise<void> {
@@ -69,17 +76,25 @@ async function readView(id: number, spec: ViewSpec, signal: AbortSignal): Promis
   // Read second, so that the counts are no older than the revision that the view goes on from.
   if (lanes) view = foldCards(view, [], await readCards(id, spec, [], signal));
 
-  // A reload reads as far down as was loaded before, so that nobody loses their place in a long column.
-  for (const [columnId, before] of cachedView(id, spec)?.lists ?? []) {
-    let list = view.lists.get(columnId);
+  return finishReload(view, (columnId, page) => readPage(columnId, { ...spec, ...page }, signal));
+}
+
+export type PageReader = (listId: number, page: { cursor: string; limit: number }) => Promise<CardPage>;
+
+/** Reads as far down as was loaded before, so that nobody loses their place in a long list. */
+export async function finishReload(fresh: View, read: PageReader): Promise<View> {
+  const cached = () => queryClient.getQueryData<View>(viewKey(fresh.board.id, fresh.spec, fresh.arrangement));
+  let view = fresh;
+  for (const [listId, before] of cached()?.lists ?? []) {
+    let list = view.lists.get(listId);
     while (list?.more && list.cards.length < before.cards.length) {
       const { cursor } = list.more;
       const limit = Math.min(mostCardsPerRequest, before.cards.length - list.cards.length);
-      view = foldPage(view, columnId, cursor, await readPage(columnId, { ...spec, cursor, limit }, signal));
-      list = view.lists.get(columnId);
+      view = foldPage(view, listId, cursor, await read(listId, { cursor, limit }));
+      list = view.lists.get(listId);
     }
   }
-  return foldReload(cachedView(id, spec), view);
+  return foldReload(cached(), view);
 }
 
 function readPage(

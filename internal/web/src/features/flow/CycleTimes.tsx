@@ -1,9 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { Flow } from "@/api/flow";
 import { counted, formatCount } from "@/ui/display/format";
-import { formatDate } from "@/ui/display/plain-date";
+import { formatDate, instantOf } from "@/ui/display/plain-date";
 import { Chart } from "./Chart";
-import { instantOf } from "./dates";
 import { accent, countScale, dayScale, percentileLines, percentileMargin, spread, tip } from "./marks";
 import { Panel } from "./Panel";
 import { finishedCount } from "./Summary";

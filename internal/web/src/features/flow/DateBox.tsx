@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { isDate } from "./dates";
+import { isDate } from "@/ui/display/plain-date";
 
 interface Props {
   label: string;

@@ -1,7 +1,7 @@
 import type { Board } from "@/api/types";
 import { Select } from "@/ui/controls/Select";
+import { addDays } from "@/ui/display/plain-date";
 import { DateBox } from "./DateBox";
-import { addDays } from "./dates";
 import { type FlowSearch, firstDayOf, ranges, usualRange } from "./search";
 
 interface Props {

@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { Flow } from "@/api/flow";
 import { formatCount } from "@/ui/display/format";
-import { daysBetween } from "@/ui/display/plain-date";
-import { formatTick, instantOf } from "./dates";
+import { daysBetween, instantOf } from "@/ui/display/plain-date";
+import { formatTick } from "./dates";
 
 export const accent = "var(--flow-accent)";
 export const tip = {

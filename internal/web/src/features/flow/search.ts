@@ -1,6 +1,6 @@
 import type { FlowFilter } from "@/api/flow";
 import type { Board } from "@/api/types";
-import { addDays, isDate } from "./dates";
+import { addDays, isDate } from "@/ui/display/plain-date";
 
 export const ranges = [14, 30, 90, 180, 365];
 export const usualRange = 90;

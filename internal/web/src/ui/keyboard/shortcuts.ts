@@ -42,6 +42,15 @@ export const shortcutGroups = {
     moveToTop: { does: "Move to the top", keys: ["Alt+Shift+ArrowUp"] },
     moveToBottom: { does: "Move to the bottom", keys: ["Alt+Shift+ArrowDown"] },
   },
+  "Calendar and timeline": {
+    lengthen: { does: "End a day later", keys: ["Alt+Shift+ArrowRight"] },
+    shorten: { does: "End a day earlier", keys: ["Alt+Shift+ArrowLeft"] },
+    startLater: { does: "Start a day later", keys: ["Shift+ArrowRight"] },
+    startEarlier: { does: "Start a day earlier", keys: ["Shift+ArrowLeft"] },
+    earlier: { does: "Earlier dates", keys: ["P"] },
+    later: { does: "Later dates", keys: ["N"] },
+    today: { does: "Go to today", keys: ["G T"] },
+  },
   Selecting: {
     select: { does: "Select or deselect", keys: ["X"] },
     selectDown: { does: "Extend down", keys: ["Shift+ArrowDown"] },

@@ -19,13 +19,14 @@ interface Props {
   column: Column;
   spec: ViewSpec;
   end: End;
+  dueDate?: string;
   onOpenCard(id: number): void;
   onAdded?(card: Card): void;
   onClose(): void;
 }
 
 /** Adds a card for each line. The field empties at once for the next title, and a refused title comes back to it. */
-export function Composer({ board, column, spec, end, onOpenCard, onAdded, onClose }: Props) {
+export function Composer({ board, column, spec, end, dueDate, onOpenCard, onAdded, onClose }: Props) {
   const [draft, setDraft] = useCardDraft(column, spec);
   const [refusal, setRefusal] = useState<string>();
   const [waiting, setWaiting] = useState<readonly { title: string }[]>([]);
@@ -58,7 +59,7 @@ export function Composer({ board, column, spec, end, onOpenCard, onAdded, onClos
     // Until the server has it, the title is only in memory, so it goes back into the draft if the page closes.
     addEventListener("pagehide", handBack);
     try {
-      await addCard(await quickAdd.cardOf(title), { column, spec, end, added, onAdded }, onOpenCard);
+      await addCard(await quickAdd.cardOf(title), { column, spec, end, dueDate, added, onAdded }, onOpenCard);
     } catch (error) {
       handBack();
       setRefusal(error instanceof UnknownOutcome ? error.message : `Not saved. ${(error as Error).message}`);

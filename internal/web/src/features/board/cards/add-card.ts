@@ -14,6 +14,7 @@ interface Place {
   column: Column;
   spec: ViewSpec;
   end: End;
+  dueDate?: string;
   /** The ids of the cards added since the field was opened, which this one joins. */
   added: number[];
   /** Called once the view knows whether it has the card. */
@@ -26,7 +27,8 @@ export async function addCard(fields: NewCard, place: Place, onOpenCard: (id: nu
   const lane = spec.lane ? parseLane(spec.lane) : undefined;
   const parent_id = lane?.kind === "parent" && typeof lane.id === "number" ? lane.id : undefined;
   const card = await enqueueWrite(column.board_id, async () => {
-    const created = await postCard(column, { ...fields, parent_id, ...anchorFor(place) });
+    const due_date = fields.due_date ?? place.dueDate;
+    const created = await postCard(column, { ...fields, due_date, parent_id, ...anchorFor(place) });
     added.push(created.id);
     return created;
   });

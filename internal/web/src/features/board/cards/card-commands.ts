@@ -17,7 +17,7 @@ import type { Command } from "@/ui/keyboard/commands";
 import { attempt, toast } from "@/ui/overlays/toasts";
 import { attemptUndoable } from "@/ui/overlays/undo";
 import { cardMenus, type MenuKind, openCardMenu } from "./card-menu";
-import { drawnLists } from "./drawn-lists";
+import { drawnLists, hasDrawnLists } from "./drawn-lists";
 import { tagAndFollow } from "./tag-cards";
 
 /** What a command applies to: the selection, or else the card in focus. */
@@ -57,7 +57,7 @@ export function cardCommands(view: ShownView, userId: number): Command[] {
   ];
   return [
     ...onTargets.map((command) => ({ ...command, when: hasTargets })),
-    { name: "Add a card", icon: Plus, shortcut: "add", run: addCard },
+    { name: "Add a card", icon: Plus, shortcut: "add", when: hasDrawnLists, run: addCard },
   ];
 }
 

@@ -63,3 +63,6 @@ export function listBelow(list: DrawnList, step: number): DrawnList | undefined 
   const column = drawnLists().filter((other) => other.columnId === list.columnId);
   return column[column.indexOf(list) + step];
 }
+
+/** A layout that draws none, such as the calendar, has its own use for the keys. */
+export const hasDrawnLists = () => drawnLists().length > 0;

@@ -25,15 +25,17 @@ import { followPointer } from "./follow-pointer";
 const mouse = { activationConstraint: { distance: 4 } };
 const touch = { activationConstraint: { delay: 220, tolerance: 8 } };
 
+export const useDragSensors = () => useSensors(useSensor(MouseSensor, mouse), useSensor(TouchSensor, touch));
+
 /** dnd-kit would read out its own ids. */
 const silent = () => undefined;
-const accessibility = {
+export const accessibility = {
   announcements: { onDragStart: silent, onDragOver: silent, onDragEnd: silent, onDragCancel: silent },
 };
 
 /** dnd-kit turns gestures into a drag and carries the overlay. Where it lands is worked out in drop-target.ts. */
 export function DragArea({ view, children }: { view: ShownView; children: ReactNode }) {
-  const sensors = useSensors(useSensor(MouseSensor, mouse), useSensor(TouchSensor, touch));
+  const sensors = useDragSensors();
   const stopFollowing = useRef(() => {});
 
   function lift(item: DragItem) {

@@ -1,4 +1,4 @@
-import { type DrawnList, drawnLists, listBelow, listBeside } from "@/features/board/cards/drawn-lists";
+import { type DrawnList, drawnLists, hasDrawnLists, listBelow, listBeside } from "@/features/board/cards/drawn-lists";
 import type { Command } from "@/ui/keyboard/commands";
 import { cursorPlace, focusedPlace, focusPlace, type Place, rowAt } from "./cursor";
 
@@ -33,6 +33,7 @@ export function across(from: Place, step: 1 | -1): Place | undefined {
 
 const goTo = (next: (from: Place) => Place | undefined) => ({
   repeats: true,
+  when: hasDrawnLists,
   run() {
     const from = focusedPlace();
     const to = from ? (next(from) ?? from) : entryPlace();

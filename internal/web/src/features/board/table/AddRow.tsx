@@ -8,7 +8,7 @@ import { Select } from "@/ui/controls/Select";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { toast } from "@/ui/overlays/toasts";
 
-interface Props extends LayoutProps {
+interface Props extends Pick<LayoutProps, "view" | "onOpenCard"> {
   /** The table's rows. */
   cards: readonly Card[];
   onReveal(index: number): void;
