@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 
 	"example.com/laneway/internal/api"
@@ -101,7 +102,8 @@ func suggestAccounts(ctx context.Context, q *dbgen.Queries, actor int64, boardID
 	}
 	clues := dbgen.ImportedPeopleSuggestParams{Actor: actor, BoardID: boardID}
 	for _, p := range people {
-		clues.Names, clues.Emails, clues.Usernames = append(clues.Names, p.Name), append(clues.Emails, p.Email), append(clues.Usernames, p.Username)
+		email := *cmp.Or(p.AwaitedEmail, &p.Email) // they may have signed up without joining the board
+		clues.Names, clues.Emails, clues.Usernames = append(clues.Names, p.Name), append(clues.Emails, email), append(clues.Usernames, p.Username)
 	}
 	rows, err := q.ImportedPeopleSuggest(ctx, clues)
 	for _, row := range rows {

@@ -125,6 +125,10 @@ func TestInvitedPersonGetsTheirCardsOnJoining(t *testing.T) {
 	const password = "a long enough password"
 	app.Anonymous().Do("POST /auth/register", JSON{"invitation": invitation.Token, "email": "Ann@example.org", "name": "Ann", "password": password}).OK()
 	testkit.Equal(t, "her cards", assignedTo(app.SignIn("ann@example.org", password), board, "me"), "Mow Rake")
+
+	matchPeople(admin, board.ID, JSON{"name": "Bö", "email": "late@example.org"}).OK()
+	app.SQL.Exec("SELECT create_user('late@example.org', 'Late', '', false)")
+	testkit.Equal(t, "one who only signed up", importedPeople(admin, board.ID)[0], "Bö 1 0 0 @late")
 }
 
 func TestManyCardsAreMatchedAndClaimedInLots(t *testing.T) {

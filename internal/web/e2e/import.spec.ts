@@ -27,7 +27,8 @@ test("the preview asks about what it cannot guess, and the board follows the ans
   await screen.page.mouse.click(5, 5); // beside the dialog, which stays
   await screen.page.getByLabel("Encoding").selectOption("windows-1252");
   await expect(alert).toContainText("looks like the title");
-  await screen.choose(/^Chore becomes/, "Title");
+  await screen.button(/^Chore becomes/).click();
+  await screen.page.getByRole("option", { name: "Title", exact: true }).click();
   await expect(alert).toContainText("1 February 2031");
   await expect(screen.button("Import board")).toBeDisabled();
   await expectNoViolations(screen);

@@ -53,7 +53,7 @@ Sow,To do,cy@example.org,,
   await anns.button(`Claim ${annName}`).click();
   await anns.button("Claim as mine").click();
   await expect(anns.page.getByText("From the import")).toBeHidden();
-  await anns.page.goto(path);
+  await anns.page.reload();
   await anns.card("Mow").click();
   await expect(anns.dialog(/garden/)).toContainText(`by ${annName}`);
 });

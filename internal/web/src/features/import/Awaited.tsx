@@ -11,7 +11,11 @@ export function Awaited({ boardId, invite }: { boardId: number; invite: Invite }
   if (awaited.length === 0) return null;
   return (
     <RowSection title="Yet to join" level={3}>
-      <Row name={awaited.map(({ name }) => name).join(", ")} detail="They get their cards when they join." wraps />
+      <Row
+        name={awaited.map(({ name }) => name).join(", ")}
+        detail="They get their cards when they join the board."
+        wraps
+      />
       <li className="row">{invite(boardId, awaited.map(({ awaited_email }) => awaited_email).join(", "))}</li>
     </RowSection>
   );

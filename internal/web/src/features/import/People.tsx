@@ -22,7 +22,7 @@ export function People({ people, known, chosen = {}, onChoose }: Props) {
   const isChosen = ({ name }: ImportedPerson) => Object.hasOwn(chosen, name);
   const matchOf = (person: ImportedPerson) =>
     isChosen(person) ? (chosen[person.name] ?? null) : savedMatch(person, known);
-  const open = people.filter((person) => person.suggestion && !isChosen(person) && matchOf(person) === null);
+  const open = people.filter((person) => person.suggestion && !isChosen(person) && person.user_id === undefined);
   const shown = people.filter((person, place) => showingAll || place < shownAtFirst || person.suggestion);
   const accept = () =>
     onChoose({ ...chosen, ...Object.fromEntries(open.map(({ name, suggestion }) => [name, suggestion ?? null])) });
