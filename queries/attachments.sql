@@ -46,3 +46,14 @@ FROM board_access m, file_limits l WHERE m.board_id = @board_id AND m.user_id = 
 
 -- name: StorageSetQuota :exec
 UPDATE file_limits SET board_quota = @quota WHERE board_quota <> @quota;
+
+-- name: AttachmentAuthorizeFetch :exec
+SELECT authorize(@actor, @board_id, 'owner');
+
+-- name: AttachmentCardsLinkingToTrello :many
+SELECT id, number, description FROM cards
+WHERE board_id = @board_id AND number > @after AND description LIKE '%](https://%trello%' AND NOT card_is_deleted(id)
+ORDER BY number LIMIT 20;
+
+-- name: AttachmentReplaceLink :exec
+SELECT attach_linked_file(@actor, @card_id, @link, @file_id, @name, @media_type, sqlc.narg(width), sqlc.narg(height));

@@ -21,16 +21,17 @@ type importCommand struct {
 	databaseFlags
 	storageFlag
 
-	File      *os.File          `arg:"" help:"Laneway's zip or JSON, another tool's export, CSV or .xlsx. - is standard input."`
-	Owner     string            `required:"" placeholder:"EMAIL" help:"The account that will own the board."`
-	Preview   bool              `help:"Print what would be imported, and how each field and column is understood. Change nothing."`
-	Name      string            `help:"The board's name, in place of the one in the file."`
-	TimeZone  string            `help:"The board's time zone, and that of times with no zone. UTC, unless the file is Laneway's."`
-	Encoding  string            `help:"The file's encoding, such as windows-1252, if it is not UTF-8."`
-	DateOrder string            `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"How to read 01/02/03, where no date in the file settles it."`
-	Field     map[string]string `mapsep:"none" placeholder:"HEADER=ROLE" help:"What a field of a CSV file holds, such as Headline=title. Repeat it for more."`
-	Kind      map[string]string `mapsep:"none" placeholder:"COLUMN=KIND" help:"A column's kind: todo, doing, done or dropped. Repeat it for more."`
-	Person    map[string]string `mapsep:"none" placeholder:"NAME=EMAIL" help:"Who a name in the file is. They join the board, and get its cards. Repeat it for more."`
+	File        *os.File          `arg:"" help:"Laneway's zip or JSON, another tool's export, CSV or .xlsx. - is standard input."`
+	Owner       string            `required:"" placeholder:"EMAIL" help:"The account that will own the board."`
+	Preview     bool              `help:"Print what would be imported, and how each field and column is understood. Change nothing."`
+	Name        string            `help:"The board's name, in place of the one in the file."`
+	TimeZone    string            `help:"The board's time zone, and that of times with no zone. UTC, unless the file is Laneway's."`
+	Encoding    string            `help:"The file's encoding, such as windows-1252, if it is not UTF-8."`
+	DateOrder   string            `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"How to read 01/02/03, where no date in the file settles it."`
+	Field       map[string]string `mapsep:"none" placeholder:"HEADER=ROLE" help:"What a field of a CSV file holds, such as Headline=title. Repeat it for more."`
+	Kind        map[string]string `mapsep:"none" placeholder:"COLUMN=KIND" help:"A column's kind: todo, doing, done or dropped. Repeat it for more."`
+	Person      map[string]string `mapsep:"none" placeholder:"NAME=EMAIL" help:"Who a name in the file is. They join the board, and get its cards. Repeat it for more."`
+	SourceBoard string            `placeholder:"NAME" help:"Which to import, if the file has several boards. The largest by default."`
 }
 
 func (c importCommand) Run(ctx context.Context) error {
@@ -51,7 +52,7 @@ func (c importCommand) Run(ctx context.Context) error {
 
 func (c importCommand) importFor(ctx context.Context, owner int64, importer transfer.Importer) error {
 	options := transfer.Options{
-		Name: c.Name, TimeZone: c.TimeZone, Encoding: c.Encoding, DateOrder: c.DateOrder,
+		Name: c.Name, TimeZone: c.TimeZone, Encoding: c.Encoding, DateOrder: c.DateOrder, SourceBoard: c.SourceBoard,
 		Fields: string(api.JSON(c.Field)), Kinds: string(api.JSON(c.Kind)), People: string(api.JSON(c.Person)),
 	}
 	var source io.Reader = c.File
@@ -106,6 +107,9 @@ func printSummary(s transfer.ImportSummary) {
 
 func printPreview(preview transfer.ImportPreview) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	if len(preview.SourceBoards) > 0 {
+		fmt.Fprintf(table, "The file has the boards %q. This is %q.\n\n", preview.SourceBoards, preview.SourceBoard)
+	}
 	if len(preview.Fields) > 0 {
 		fmt.Fprintln(table, "FIELD\tROLE\tEXAMPLE")
 		for _, field := range preview.Fields {

@@ -3,6 +3,7 @@ package attachment
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -52,7 +53,7 @@ type handlers struct {
 }
 
 // Register returns what finds an image's thumbnail, for public links.
-func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload int64) func(context.Context, dbgen.ReadableAttachment) (dbgen.Thumbnail, error) {
+func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload int64, outbound *http.Client) func(context.Context, dbgen.ReadableAttachment) (dbgen.Thumbnail, error) {
 	h := handlers{
 		db: db, files: files, maxUpload: maxUpload,
 		resizer: imaging.NewResizer(), thumbnails: new(singleflight.Group), problemFor: to.ProblemFor,
@@ -70,6 +71,7 @@ func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload in
 		return api.Answer(read(ctx, h.db.Queries, in.ID))
 	})
 	h.registerUpload(to)
+	h.registerTrello(to, outbound)
 	h.registerEdits(to)
 	h.registerDownloads(to)
 	h.registerStorage(to)

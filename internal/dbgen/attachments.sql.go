@@ -43,6 +43,57 @@ func (q *Queries) AttachmentAdd(ctx context.Context, arg AttachmentAddParams) (i
 	return column_1, err
 }
 
+const attachmentAuthorizeFetch = `-- name: AttachmentAuthorizeFetch :exec
+SELECT authorize($1, $2, 'owner')
+`
+
+type AttachmentAuthorizeFetchParams struct {
+	Actor   int64
+	BoardID int64
+}
+
+func (q *Queries) AttachmentAuthorizeFetch(ctx context.Context, arg AttachmentAuthorizeFetchParams) error {
+	_, err := q.db.Exec(ctx, attachmentAuthorizeFetch, arg.Actor, arg.BoardID)
+	return err
+}
+
+const attachmentCardsLinkingToTrello = `-- name: AttachmentCardsLinkingToTrello :many
+SELECT id, number, description FROM cards
+WHERE board_id = $1 AND number > $2 AND description LIKE '%](https://%trello%' AND NOT card_is_deleted(id)
+ORDER BY number LIMIT 20
+`
+
+type AttachmentCardsLinkingToTrelloParams struct {
+	BoardID int64
+	After   int64
+}
+
+type AttachmentCardsLinkingToTrelloRow struct {
+	ID          int64
+	Number      int64
+	Description string
+}
+
+func (q *Queries) AttachmentCardsLinkingToTrello(ctx context.Context, arg AttachmentCardsLinkingToTrelloParams) ([]AttachmentCardsLinkingToTrelloRow, error) {
+	rows, err := q.db.Query(ctx, attachmentCardsLinkingToTrello, arg.BoardID, arg.After)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []AttachmentCardsLinkingToTrelloRow{}
+	for rows.Next() {
+		var i AttachmentCardsLinkingToTrelloRow
+		if err := rows.Scan(&i.ID, &i.Number, &i.Description); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const attachmentCheckUpload = `-- name: AttachmentCheckUpload :one
 SELECT (CASE
     WHEN EXISTS (SELECT FROM idempotency_keys k WHERE k.user_id = $1 AND k.key = $2) THEN $3::bigint
@@ -233,6 +284,35 @@ type AttachmentRenameParams struct {
 
 func (q *Queries) AttachmentRename(ctx context.Context, arg AttachmentRenameParams) error {
 	_, err := q.db.Exec(ctx, attachmentRename, arg.Actor, arg.ID, arg.Name)
+	return err
+}
+
+const attachmentReplaceLink = `-- name: AttachmentReplaceLink :exec
+SELECT attach_linked_file($1, $2, $3, $4, $5, $6, $7, $8)
+`
+
+type AttachmentReplaceLinkParams struct {
+	Actor     int64
+	CardID    int64
+	Link      string
+	FileID    int64
+	Name      string
+	MediaType string
+	Width     *int32
+	Height    *int32
+}
+
+func (q *Queries) AttachmentReplaceLink(ctx context.Context, arg AttachmentReplaceLinkParams) error {
+	_, err := q.db.Exec(ctx, attachmentReplaceLink,
+		arg.Actor,
+		arg.CardID,
+		arg.Link,
+		arg.FileID,
+		arg.Name,
+		arg.MediaType,
+		arg.Width,
+		arg.Height,
+	)
 	return err
 }
 

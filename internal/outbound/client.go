@@ -4,6 +4,7 @@ package outbound
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
@@ -15,6 +16,7 @@ const (
 	// MaxReplyBytes is where reading a reply fails, counted after decompression.
 	MaxReplyBytes  = 32 << 20
 	requestTimeout = 30 * time.Second
+	fileTimeout    = 5 * time.Minute
 	connectTimeout = 5 * time.Second
 	maxRedirects   = 5
 )
@@ -25,6 +27,8 @@ type Options struct {
 	// Resolve and Dial default to the system's. Dial is only ever given an address that has passed the guard.
 	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
+	// TLS is nil to trust the system's authorities.
+	TLS *tls.Config
 }
 
 // NewClient returns a client whose requests end within 30 seconds, the reply's body included.
@@ -41,6 +45,8 @@ func NewClient(options Options) *http.Client {
 		CheckRedirect: checkRedirect,
 		Transport: limitedReplies{&http.Transport{
 			DialContext:            options.connect,
+			TLSClientConfig:        options.TLS,
+			ResponseHeaderTimeout:  requestTimeout,
 			ForceAttemptHTTP2:      true,
 			TLSHandshakeTimeout:    2 * connectTimeout,
 			MaxResponseHeaderBytes: 64 << 10,
@@ -48,6 +54,16 @@ func NewClient(options Options) *http.Client {
 			IdleConnTimeout:        time.Minute,
 		}},
 	}
+}
+
+// ForFiles returns a client like one from NewClient, for a reply that may take minutes. The caller bounds its size.
+func ForFiles(client *http.Client) *http.Client {
+	patient := *client
+	patient.Timeout = fileTimeout
+	if limited, ok := client.Transport.(limitedReplies); ok {
+		patient.Transport = limited.Transport
+	}
+	return &patient
 }
 
 func checkRedirect(next *http.Request, earlier []*http.Request) error {

@@ -36,10 +36,10 @@ import (
 
 // OpenAPI returns the API's document, which needs no database.
 func OpenAPI() ([]byte, error) {
-	return operations(api.Options{}, nil, nil, account.New(nil, account.Options{}), new(mail.Mailer), new(tracker.Trackers), new(publiclink.Links), vault.Vault{}).Document("/")
+	return operations(api.Options{}, nil, nil, account.New(nil, account.Options{}), new(mail.Mailer), new(tracker.Trackers), new(publiclink.Links), vault.Vault{}, nil).Document("/")
 }
 
-func operations(options api.Options, db *postgres.DB, files *filestore.Store, accounts *account.Accounts, mailer *mail.Mailer, trackers *tracker.Trackers, links *publiclink.Links, secrets vault.Vault) *api.API {
+func operations(options api.Options, db *postgres.DB, files *filestore.Store, accounts *account.Accounts, mailer *mail.Mailer, trackers *tracker.Trackers, links *publiclink.Links, secrets vault.Vault, outbound *http.Client) *api.API {
 	a := api.New(options)
 	accounts.Register(a)
 	audit.Register(a, db)
@@ -47,9 +47,9 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	board.Register(a, db)
 	team.Register(a, db)
 	card.Register(a, db)
-	thumbnailOf := attachment.Register(a, db, files, accounts.MaxUpload)
 	routine.Register(a, db)
 	savedview.Register(a, db, accounts.PublicURL)
+	thumbnailOf := attachment.Register(a, db, files, accounts.MaxUpload, outbound)
 	activity.Register(a, db)
 	inbox.Register(a, db)
 	automation.Register(a, db)
@@ -57,7 +57,7 @@ func operations(options api.Options, db *postgres.DB, files *filestore.Store, ac
 	canvas.Register(a, db)
 	revision.Register(a, db)
 	flow.Register(a, db)
-	transfer.Register(a, db, files, accounts.MaxUpload)
+	transfer.Register(a, db, files, accounts.MaxUpload, outbound)
 	trackers.Register(a)
 	links.Register(a, thumbnailOf)
 	webhook.Register(a, db, secrets)
@@ -68,7 +68,7 @@ func (s *Server) routes() (http.Handler, error) {
 	public := s.config.PublicURL
 	rest := operations(api.Options{
 		Log: s.config.Log, Authenticate: s.accounts.Authenticate, AuthenticateFileCookie: s.accounts.AuthenticateFileCookie, Rate: s.config.HTTPRate,
-	}, s.db, s.files, s.accounts, s.mailer, s.trackers, s.links, s.vault)
+	}, s.db, s.files, s.accounts, s.mailer, s.trackers, s.links, s.vault, s.outbound)
 	guard, err := crossOriginGuard(public.Scheme + "://" + public.Host)
 	if err != nil {
 		return nil, err

@@ -11,16 +11,17 @@ import (
 
 // ImportSummary says what a file brings. Its counts include what is archived.
 type ImportSummary struct {
-	Format   string   `json:"format" enum:"laneway,trello,jira,linear,asana,clickup,monday,notion,planner,github,azure,pivotal,plane,todoist,ticktick,kanboard,stages,spreadsheet" doc:"The tool that the file was recognized as coming from"`
-	Columns  int      `json:"columns" example:"6" doc:"Archived ones too"`
-	Cards    int      `json:"cards" example:"69" doc:"Archived ones too"`
-	Comments int      `json:"comments" example:"45"`
-	Moves    int      `json:"moves" example:"68" doc:"Past moves between columns, now in the cards' history"`
-	Parents  int      `json:"parents" example:"12" doc:"Links from a card to its parent"`
-	Notes    int      `json:"notes"`
-	Canvases int      `json:"canvases"`
-	Files    int      `json:"files" doc:"Attachments, which only a zip archive brings"`
-	Warnings []string `json:"warnings" doc:"What did not come in as it was, and why"`
+	Format      string   `json:"format" enum:"laneway,trello,wekan,deck,vikunja,planka,jira,linear,asana,clickup,monday,notion,planner,github,azure,pivotal,plane,todoist,ticktick,kanboard,stages,spreadsheet" doc:"The tool that the file was recognized as coming from"`
+	Columns     int      `json:"columns" example:"6" doc:"Archived ones too"`
+	Cards       int      `json:"cards" example:"69" doc:"Archived ones too"`
+	Comments    int      `json:"comments" example:"45"`
+	Moves       int      `json:"moves" example:"68" doc:"Past moves between columns, now in the cards' history"`
+	Parents     int      `json:"parents" example:"12" doc:"Links from a card to its parent"`
+	Notes       int      `json:"notes"`
+	Canvases    int      `json:"canvases"`
+	Files       int      `json:"files" doc:"Attachments whose bytes are in the file"`
+	TrelloFiles int      `json:"trello_files,omitempty" doc:"Uploads that stay at Trello, for fetchTrelloFiles"`
+	Warnings    []string `json:"warnings" doc:"What did not come in as it was, and why"`
 }
 
 type ImportReport struct {
@@ -71,7 +72,7 @@ func (file parsed) summary() ImportSummary {
 	board := file.board
 	summary := ImportSummary{
 		Format: file.format, Cards: len(board.Cards), Notes: len(board.Notes), Canvases: len(board.Canvases),
-		Files: len(file.present), Warnings: board.Warnings.Sentences(),
+		Files: len(file.present), TrelloFiles: board.LinkedFiles, Warnings: board.Warnings.Sentences(),
 	}
 	for _, column := range board.Columns {
 		if column.DeletedAt == nil {

@@ -49,7 +49,8 @@ func TestImportKeepsACardsDetailsAndPast(t *testing.T) {
 	testkit.Equal(t, "assignees", launch.OldAssignees, []string{"Writer"})
 	testkit.Equal(t, "labels", launch.LabelIDs, []int64{board.Labels[1].ID})
 	testkit.Equal(t, "description", launch.Description, "The big day.\n\n### Steps\n\n- [x] Deploy\n- [ ] Announce\n\n"+
-		"### Attachments\n\n- [Plan \\[v2\\]](https://example.com/plan%20%282%29.pdf)\n\n### Fields\n\n- Size: Large\n- Cost: 12.5")
+		"### Attachments\n\n- [Plan \\[v2\\]](https://example.com/plan%20%282%29.pdf)")
+	testkit.Equal(t, "fields", api.Map(board.Fields, func(f api.CustomField) string { return f.Name + "/" + f.Type }), []string{"Size/select", "Cost/number"})
 
 	comments := testkit.Call[card.CommentPage](owner, fmt.Sprintf("GET /cards/%d/comments", launch.ID), nil).Comments
 	testkit.Equal(t, "comments", api.Map(comments, func(c card.Comment) string {

@@ -20,6 +20,7 @@ const (
 type limits struct {
 	uploads, uploadBytes *limit.Semaphore // files on disk
 	imports              *limit.Semaphore // files being read and written to the database
+	fetches              *limit.Semaphore // boards being copied from Planka
 	downloads            *limit.Semaphore // exports on disk
 	exports              *limit.Semaphore // exports being read from the database
 }
@@ -32,7 +33,7 @@ func newLimits() limits {
 	}
 	return limits{
 		uploads: slots(64, 4, importing), uploadBytes: limit.NewSemaphore(limit.Bounds{Total: maxSpooled}), imports: slots(2, 1, importing),
-		downloads: slots(16, 2, exporting), exports: slots(2, 1, exporting),
+		fetches: slots(2, 1, importing), downloads: slots(16, 2, exporting), exports: slots(2, 1, exporting),
 	}
 }
 

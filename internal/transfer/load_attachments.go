@@ -24,12 +24,12 @@ func (i Importer) storeFiles(ctx context.Context, file parsed, tell func(ImportP
 	stored := make(map[int]storedFile, len(file.present))
 	for _, index := range file.present {
 		tell(ImportProgress{Total: len(file.board.Cards), FilesDone: len(stored), FilesTotal: len(file.present)})
-		size := file.board.Attachments[index].Size
-		content, err := file.archive.File(index+1, size)
+		attachment := file.board.Attachments[index]
+		content, err := attachment.Content.Open()
 		if err != nil {
 			return stored, err
 		}
-		put, err := i.Files.Put(ctx, content, size)
+		put, err := i.Files.Put(ctx, content, attachment.Size)
 		if _ = content.Close(); err != nil {
 			return stored, err
 		}

@@ -27,11 +27,13 @@ type Options struct {
 	Fields    string `query:"fields" maxLength:"100000" example:"{\"Headline\":\"title\"}" doc:"For CSV: a JSON object from header to role, as in ImportField"`
 	Kinds     string `query:"kinds" maxLength:"100000" example:"{\"QA\":\"doing\"}" doc:"A JSON object from a column's name to its kind"`
 	People    string `query:"people" maxLength:"100000" example:"{\"Ann Lee\":3}" doc:"A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched."`
+
+	SourceBoard string `query:"source_board" maxLength:"200" doc:"Which to import, if the file has several, as the preview names them. The largest by default."`
 }
 
 // choices leaves the zone nil if none was chosen.
 func (o Options) choices(ctx context.Context, db *postgres.DB) (c draft.Choices, err error) {
-	c = draft.Choices{Now: time.Now(), DateOrder: o.DateOrder}
+	c = draft.Choices{Now: time.Now(), DateOrder: o.DateOrder, SourceBoard: o.SourceBoard}
 	if o.TimeZone != "" {
 		if c.Zone, err = loadZone(ctx, db, o.TimeZone); err != nil {
 			return c, err

@@ -15,13 +15,15 @@ import (
 type ImportPreview struct {
 	ImportSummary
 
-	Name       string           `json:"name" example:"Website" doc:"Empty if the file has none"`
-	TimeZone   string           `json:"time_zone" example:"UTC"`
-	DateOrder  string           `json:"date_order,omitempty" enum:"dmy,mdy,ymd,ambiguous" doc:"Only if the file has dates such as 01/02/2024"`
-	Fields     []ImportField    `json:"fields" doc:"Those of a CSV file or a workbook"`
-	NewColumns []ImportColumn   `json:"new_columns"`
-	People     []ImportedPerson `json:"people" doc:"Up to 1,000, those with the most cards first"`
-	Obstacle   string           `json:"obstacle,omitempty" doc:"Why the import would be refused. Other fields or another date order may mend it."`
+	Name         string           `json:"name" example:"Website" doc:"Empty if the file has none"`
+	TimeZone     string           `json:"time_zone" example:"UTC"`
+	DateOrder    string           `json:"date_order,omitempty" enum:"dmy,mdy,ymd,ambiguous" doc:"Only if the file has dates such as 01/02/2024"`
+	Fields       []ImportField    `json:"fields" doc:"Those of a CSV file or a workbook"`
+	NewColumns   []ImportColumn   `json:"new_columns"`
+	People       []ImportedPerson `json:"people" doc:"Up to 1,000, those with the most cards first"`
+	Obstacle     string           `json:"obstacle,omitempty" doc:"Why the import would be refused. Other fields or another date order may mend it."`
+	SourceBoards []string         `json:"source_boards,omitempty" doc:"Only if the file has several"`
+	SourceBoard  string           `json:"source_board,omitempty" doc:"Which of those this is"`
 }
 
 type ImportField struct {
@@ -63,6 +65,9 @@ func (i Importer) Preview(ctx context.Context, owner int64, source io.Reader, op
 	file, err := i.open(ctx, owner, source, options)
 	defer file.close()
 	preview := ImportPreview{Fields: []ImportField{}, NewColumns: []ImportColumn{}, People: []ImportedPerson{}}
+	if file.board != nil {
+		preview.SourceBoards, preview.SourceBoard = file.board.Offer.Names, file.board.Offer.Chosen
+	}
 	if file.layout != nil {
 		preview.DateOrder = file.layout.DateOrder
 		for _, field := range file.layout.Fields {

@@ -20,8 +20,8 @@ import (
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/tempfile"
-	"example.com/laneway/internal/transfer/archive"
 	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/kanban"
 	"example.com/laneway/internal/transfer/native"
 	"example.com/laneway/internal/transfer/sheet"
 	"example.com/laneway/internal/transfer/trello"
@@ -34,9 +34,9 @@ type parsed struct {
 	board  *draft.Board
 	layout *sheet.Layout // of a table
 
-	archive *archive.Reader // that the board came in, or nil
-	present []int           // indexes of the board's attachments that are in the archive
-	spool   *tempfile.File  // holds an archive that came as a stream
+	packed  bool           // it came in an archive
+	present []int          // indexes of the board's attachments whose bytes came too
+	spool   *tempfile.File // holds an archive that came as a stream
 }
 
 var errTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_large",
@@ -85,20 +85,21 @@ var (
 )
 
 // text parses JSON or CSV. It consumes the whole file, unless it fails.
-func text(source io.Reader, options Options) parser {
+func text(source io.Reader, files kanban.Files, options Options) parser {
 	return func(choices draft.Choices) (parsed, error) {
 		decoder, err := options.decoder()
 		if err != nil {
 			return parsed{}, err
 		}
 		limited := http.MaxBytesReader(nil, io.NopCloser(source), draft.MaxFileBytes)
-		return parseText(bufio.NewReader(transform.NewReader(limited, decoder)), choices)
+		return parseText(bufio.NewReader(transform.NewReader(limited, decoder)), files, choices)
 	}
 }
 
 // parseText tells the formats apart by how they start.
-func parseText(text *bufio.Reader, choices draft.Choices) (file parsed, err error) {
+func parseText(text *bufio.Reader, files kanban.Files, choices draft.Choices) (file parsed, err error) {
 	head, err := text.Peek(text.Size()) // the reader gives any error again
+	tool := toolOf(head)
 	switch {
 	case len(bytes.TrimSpace(head)) == 0 && errors.Is(err, io.EOF):
 		return file, draft.Unreadable("The file is empty.")
@@ -106,15 +107,19 @@ func parseText(text *bufio.Reader, choices draft.Choices) (file parsed, err erro
 		return file, draft.Unreadable("The file is a web page or XML. Export the board as JSON or CSV, and import that.")
 	case startsWrapped.Match(head):
 		return file, draft.Unreadable("The file has a line of text above its JSON. Remove whatever is around the JSON, or export it again.")
-	case startsAsNative.Match(head):
+	case tool == nil && startsAsNative.Match(head):
 		file.format = native.Format
 		file.board, err = native.Read(text, choices)
 		return file, err
 	}
 	choices.Zone = cmp.Or(choices.Zone, time.UTC)
-	if len(head) > 0 && startsAsJSON.Match(head) {
+	if tool != nil {
+		file.format = tool.format
+		file.board, err = tool.read(text, files, choices)
+		return file, err
+	} else if len(head) > 0 && startsAsJSON.Match(head) {
 		file.format = "trello"
-		file.board, err = trello.Read(text, choices.Zone, choices.Now)
+		file.board, err = trello.Read(text, choices)
 		return file, err
 	}
 

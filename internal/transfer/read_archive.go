@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"archive/zip"
 	"bufio"
 	"context"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"example.com/laneway/internal/tempfile"
 	"example.com/laneway/internal/transfer/archive"
 	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/native"
 	"example.com/laneway/internal/transfer/xlsx"
 )
 
@@ -27,7 +29,7 @@ func (i Importer) open(ctx context.Context, owner int64, source io.Reader, optio
 		if err := refuseUnread(buffered); err != nil {
 			return file, explain(err)
 		}
-		if file, err = read(ctx, i.DB, owner, options, text(buffered, options)); err != nil {
+		if file, err = read(ctx, i.DB, owner, options, text(buffered, nil, options)); err != nil {
 			return file, err
 		}
 		err = i.fitAttachments(ctx, &file)
@@ -57,33 +59,26 @@ func (file parsed) close() {
 	}
 }
 
-func (i Importer) readArchive(ctx context.Context, owner int64, whole *io.SectionReader, options Options) (parsed, error) {
-	entries, err := archive.List(whole)
-	if errors.Is(err, archive.ErrTooLarge) {
-		return parsed{}, errUnpacksTooLarge
-	} else if err != nil {
-		return parsed{}, err
+func (i Importer) readArchive(ctx context.Context, owner int64, whole *io.SectionReader, options Options) (file parsed, err error) {
+	entries, err := list(whole)
+	if err != nil {
+		return file, err
 	} else if xlsx.Is(entries) {
 		return read(ctx, i.DB, owner, options, workbook(whole, entries))
 	}
-	zip, err := archive.Open(entries)
-	if err != nil {
-		return parsed{}, err
-	} else if zip.BoardSize() > draft.MaxFileBytes {
-		return parsed{}, errUnpacksTooLarge
-	}
-	board, err := zip.Board()
-	if err != nil {
-		return parsed{}, err
-	}
-	defer board.Close()
-	file, err := read(ctx, i.DB, owner, options, text(board, options))
-	if err != nil {
+	if file, err = read(ctx, i.DB, owner, options, packed(entries, options)); err != nil {
 		return file, err
 	}
-	file.archive = zip
 	err = i.fitAttachments(ctx, &file)
 	return file, err
+}
+
+func list(whole *io.SectionReader) ([]*zip.File, error) {
+	entries, err := archive.List(whole)
+	if errors.Is(err, archive.ErrTooLarge) {
+		return nil, errUnpacksTooLarge
+	}
+	return entries, err
 }
 
 // fitAttachments finds which of the board's files came with it, and refuses those that would not fit before any is unpacked.
@@ -91,11 +86,14 @@ func (i Importer) fitAttachments(ctx context.Context, file *parsed) error {
 	var onBoard, onTakenCards int64 // the quota leaves out the second, so that has as much again
 	for index, attachment := range file.board.Attachments {
 		switch {
-		case file.archive == nil:
+		case attachment.Content == nil && !file.packed:
 			file.board.Warnings.AddFor("file", attachment.Name, "Files were left out, since JSON only lists them. Export the board as a zip to bring them.")
 			continue
-		case !file.archive.Has(index+1, attachment.Size):
+		case attachment.Content == nil:
 			file.board.Warnings.AddFor("file", attachment.Name, "Files that the archive lacks, or has at another size, were left out.")
+			continue
+		case attachment.Size > i.MaxUpload && file.format != native.Format:
+			file.board.Warnings.AddFor("file", attachment.Name, "Files larger than "+humanize.IBytes(uint64(i.MaxUpload))+" were left out.")
 			continue
 		case attachment.Size > i.MaxUpload:
 			return api.NewProblem(http.StatusRequestEntityTooLarge, "too_large", fmt.Sprintf(

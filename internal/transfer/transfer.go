@@ -3,6 +3,7 @@ package transfer
 
 import (
 	"context"
+	"net/http"
 	"time"
 	_ "time/tzdata" // a host may have no zone files
 
@@ -18,14 +19,16 @@ type handlers struct {
 	files      *filestore.Store
 	importer   Importer
 	limits     limits
+	outbound   *http.Client
 	problemFor func(ctx context.Context, operation string, err error) *api.Problem
 }
 
-func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload int64) {
-	h := handlers{db: db, files: files, importer: Importer{db, files, maxUpload}, limits: newLimits(), problemFor: to.ProblemFor}
+func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload int64, outbound *http.Client) {
+	h := handlers{db: db, files: files, importer: Importer{db, files, maxUpload}, limits: newLimits(), outbound: outbound, problemFor: to.ProblemFor}
 	h.registerUpload(to)
 	h.registerPreview(to)
 	h.registerPeople(to)
+	h.registerPlanka(to)
 	h.registerExport(to)
 	h.registerSample(to)
 }

@@ -45,8 +45,8 @@ func takingFile(doc api.Doc) api.Doc {
 func (h handlers) registerUpload(to *api.API) {
 	api.Register(to, "POST /imports", takingFile(api.Doc{
 		ID: "importBoard", Summary: "Import a board from a file", Status: http.StatusCreated,
-		Description: "The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, " +
-			"Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. " +
+		Description: "The body is the file, of at most 200 MB, with any Content-Type: an export of Laneway or of another tool, " +
+			"or any spreadsheet. A zip archive may have 1 GiB, if it is sent as application/zip. " +
 			"The caller owns the new board. An import that fails leaves nothing behind.",
 	}), func(ctx context.Context, in *uploadInput) (*api.Reply[ImportReport], error) {
 		return api.Answer(h.upload(ctx, in, func(ImportProgress) {}))

@@ -1252,6 +1252,7 @@ const (
 	ImportPreviewFormatAsana       ImportPreviewFormat = "asana"
 	ImportPreviewFormatAzure       ImportPreviewFormat = "azure"
 	ImportPreviewFormatClickup     ImportPreviewFormat = "clickup"
+	ImportPreviewFormatDeck        ImportPreviewFormat = "deck"
 	ImportPreviewFormatGithub      ImportPreviewFormat = "github"
 	ImportPreviewFormatJira        ImportPreviewFormat = "jira"
 	ImportPreviewFormatKanboard    ImportPreviewFormat = "kanboard"
@@ -1261,12 +1262,15 @@ const (
 	ImportPreviewFormatNotion      ImportPreviewFormat = "notion"
 	ImportPreviewFormatPivotal     ImportPreviewFormat = "pivotal"
 	ImportPreviewFormatPlane       ImportPreviewFormat = "plane"
+	ImportPreviewFormatPlanka      ImportPreviewFormat = "planka"
 	ImportPreviewFormatPlanner     ImportPreviewFormat = "planner"
 	ImportPreviewFormatSpreadsheet ImportPreviewFormat = "spreadsheet"
 	ImportPreviewFormatStages      ImportPreviewFormat = "stages"
 	ImportPreviewFormatTicktick    ImportPreviewFormat = "ticktick"
 	ImportPreviewFormatTodoist     ImportPreviewFormat = "todoist"
 	ImportPreviewFormatTrello      ImportPreviewFormat = "trello"
+	ImportPreviewFormatVikunja     ImportPreviewFormat = "vikunja"
+	ImportPreviewFormatWekan       ImportPreviewFormat = "wekan"
 )
 
 // Valid indicates whether the value is a known member of the ImportPreviewFormat enum.
@@ -1277,6 +1281,8 @@ func (e ImportPreviewFormat) Valid() bool {
 	case ImportPreviewFormatAzure:
 		return true
 	case ImportPreviewFormatClickup:
+		return true
+	case ImportPreviewFormatDeck:
 		return true
 	case ImportPreviewFormatGithub:
 		return true
@@ -1296,6 +1302,8 @@ func (e ImportPreviewFormat) Valid() bool {
 		return true
 	case ImportPreviewFormatPlane:
 		return true
+	case ImportPreviewFormatPlanka:
+		return true
 	case ImportPreviewFormatPlanner:
 		return true
 	case ImportPreviewFormatSpreadsheet:
@@ -1308,6 +1316,10 @@ func (e ImportPreviewFormat) Valid() bool {
 		return true
 	case ImportPreviewFormatTrello:
 		return true
+	case ImportPreviewFormatVikunja:
+		return true
+	case ImportPreviewFormatWekan:
+		return true
 	default:
 		return false
 	}
@@ -1318,6 +1330,7 @@ const (
 	ImportReportFormatAsana       ImportReportFormat = "asana"
 	ImportReportFormatAzure       ImportReportFormat = "azure"
 	ImportReportFormatClickup     ImportReportFormat = "clickup"
+	ImportReportFormatDeck        ImportReportFormat = "deck"
 	ImportReportFormatGithub      ImportReportFormat = "github"
 	ImportReportFormatJira        ImportReportFormat = "jira"
 	ImportReportFormatKanboard    ImportReportFormat = "kanboard"
@@ -1327,12 +1340,15 @@ const (
 	ImportReportFormatNotion      ImportReportFormat = "notion"
 	ImportReportFormatPivotal     ImportReportFormat = "pivotal"
 	ImportReportFormatPlane       ImportReportFormat = "plane"
+	ImportReportFormatPlanka      ImportReportFormat = "planka"
 	ImportReportFormatPlanner     ImportReportFormat = "planner"
 	ImportReportFormatSpreadsheet ImportReportFormat = "spreadsheet"
 	ImportReportFormatStages      ImportReportFormat = "stages"
 	ImportReportFormatTicktick    ImportReportFormat = "ticktick"
 	ImportReportFormatTodoist     ImportReportFormat = "todoist"
 	ImportReportFormatTrello      ImportReportFormat = "trello"
+	ImportReportFormatVikunja     ImportReportFormat = "vikunja"
+	ImportReportFormatWekan       ImportReportFormat = "wekan"
 )
 
 // Valid indicates whether the value is a known member of the ImportReportFormat enum.
@@ -1343,6 +1359,8 @@ func (e ImportReportFormat) Valid() bool {
 	case ImportReportFormatAzure:
 		return true
 	case ImportReportFormatClickup:
+		return true
+	case ImportReportFormatDeck:
 		return true
 	case ImportReportFormatGithub:
 		return true
@@ -1362,6 +1380,8 @@ func (e ImportReportFormat) Valid() bool {
 		return true
 	case ImportReportFormatPlane:
 		return true
+	case ImportReportFormatPlanka:
+		return true
 	case ImportReportFormatPlanner:
 		return true
 	case ImportReportFormatSpreadsheet:
@@ -1373,6 +1393,10 @@ func (e ImportReportFormat) Valid() bool {
 	case ImportReportFormatTodoist:
 		return true
 	case ImportReportFormatTrello:
+		return true
+	case ImportReportFormatVikunja:
+		return true
+	case ImportReportFormatWekan:
 		return true
 	default:
 		return false
@@ -6436,7 +6460,7 @@ type ImportPreview struct {
 	// Fields Those of a CSV file or a workbook
 	Fields []ImportField `json:"fields"`
 
-	// Files Attachments, which only a zip archive brings
+	// Files Attachments whose bytes are in the file
 	Files int64 `json:"files"`
 
 	// Format The tool that the file was recognized as coming from
@@ -6465,8 +6489,17 @@ type ImportPreview struct {
 	// People Up to 1,000, those with the most cards first
 	People []ImportedPerson `json:"people"`
 
+	// SourceBoard Which of those this is
+	SourceBoard *string `json:"source_board,omitempty"`
+
+	// SourceBoards Only if the file has several
+	SourceBoards *[]string `json:"source_boards,omitempty"`
+
 	// TimeZone Examples: UTC
 	TimeZone string `json:"time_zone"`
+
+	// TrelloFiles Uploads that stay at Trello, for fetchTrelloFiles
+	TrelloFiles *int64 `json:"trello_files,omitempty"`
 
 	// Warnings What did not come in as it was, and why
 	Warnings []string `json:"warnings"`
@@ -6507,7 +6540,7 @@ type ImportReport struct {
 	// Comments Examples: 45
 	Comments int64 `json:"comments"`
 
-	// Files Attachments, which only a zip archive brings
+	// Files Attachments whose bytes are in the file
 	Files int64 `json:"files"`
 
 	// Format The tool that the file was recognized as coming from
@@ -6523,6 +6556,9 @@ type ImportReport struct {
 	//
 	// Examples: 12
 	Parents int64 `json:"parents"`
+
+	// TrelloFiles Uploads that stay at Trello, for fetchTrelloFiles
+	TrelloFiles *int64 `json:"trello_files,omitempty"`
 
 	// Warnings What did not come in as it was, and why
 	Warnings []string `json:"warnings"`
@@ -8239,6 +8275,21 @@ type Piece struct {
 	Text string `json:"text"`
 }
 
+// PlankaLogin defines model for PlankaLogin.
+type PlankaLogin struct {
+	// Address The board's, as a browser shows it
+	//
+	// Examples: https://planka.example.com/boards/1357158568008091264
+	Address string `json:"address"`
+
+	// APIKey In place of a username and a password
+	APIKey   *string `json:"api_key,omitempty"`
+	Password *string `json:"password,omitempty"`
+
+	// Username Or an email address
+	Username *string `json:"username,omitempty"`
+}
+
 // Problem defines model for Problem.
 type Problem struct {
 	// Clashes With clash: what both sides changed
@@ -9392,6 +9443,36 @@ type TrackerPatch struct {
 
 	// Token Examples: github_pat_example
 	Token *string `json:"token,omitempty"`
+}
+
+// TrelloFailure defines model for TrelloFailure.
+type TrelloFailure struct {
+	CardNumber int64  `json:"card_number"`
+	Name       string `json:"name"`
+	Reason     string `json:"reason"`
+}
+
+// TrelloFetch defines model for TrelloFetch.
+type TrelloFetch struct {
+	// After The last reply's next
+	After *int64 `json:"after,omitempty"`
+
+	// Key A Trello API key
+	Key string `json:"key"`
+
+	// Token A token for that key, which can read the board
+	Token string `json:"token"`
+}
+
+// TrelloFetched defines model for TrelloFetched.
+type TrelloFetched struct {
+	Attached int64 `json:"attached"`
+
+	// Failed Their links stay, and a later call tries them again
+	Failed []TrelloFailure `json:"failed"`
+
+	// Next Present until every card has been seen
+	Next *int64 `json:"next,omitempty"`
 }
 
 // UnsubscribeToken defines model for UnsubscribeToken.
@@ -10572,6 +10653,9 @@ type ImportBoardParams struct {
 	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
 	People *string `form:"people,omitempty" json:"people,omitempty"`
 
+	// SourceBoard Which to import, if the file has several, as the preview names them. The largest by default.
+	SourceBoard *string `form:"source_board,omitempty" json:"source_board,omitempty"`
+
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
@@ -10601,6 +10685,9 @@ type PreviewImportParams struct {
 
 	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
 	People *string `form:"people,omitempty" json:"people,omitempty"`
+
+	// SourceBoard Which to import, if the file has several, as the preview names them. The largest by default.
+	SourceBoard *string `form:"source_board,omitempty" json:"source_board,omitempty"`
 }
 
 // PreviewImportParamsDateOrder defines parameters for PreviewImport.
@@ -10628,6 +10715,9 @@ type ImportBoardWithProgressParams struct {
 
 	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
 	People *string `form:"people,omitempty" json:"people,omitempty"`
+
+	// SourceBoard Which to import, if the file has several, as the preview names them. The largest by default.
+	SourceBoard *string `form:"source_board,omitempty" json:"source_board,omitempty"`
 
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
@@ -10919,6 +11009,9 @@ type EditTrackerJSONRequestBody = TrackerPatch
 // ConnectTrackerJSONRequestBody defines body for ConnectTracker for application/json ContentType.
 type ConnectTrackerJSONRequestBody = NewTracker
 
+// FetchTrelloFilesJSONRequestBody defines body for FetchTrelloFiles for application/json ContentType.
+type FetchTrelloFilesJSONRequestBody = TrelloFetch
+
 // CreateBoardViewJSONRequestBody defines body for CreateBoardView for application/json ContentType.
 type CreateBoardViewJSONRequestBody = NewBoardView
 
@@ -10981,6 +11074,9 @@ type EditFieldJSONRequestBody = FieldPatch
 
 // AddFieldOptionJSONRequestBody defines body for AddFieldOption for application/json ContentType.
 type AddFieldOptionJSONRequestBody = OptionName
+
+// FetchPlankaBoardJSONRequestBody defines body for FetchPlankaBoard for application/json ContentType.
+type FetchPlankaBoardJSONRequestBody = PlankaLogin
 
 // MarkInboxReadJSONRequestBody defines body for MarkInboxRead for application/json ContentType.
 type MarkInboxReadJSONRequestBody = InboxSelection
@@ -12131,6 +12227,24 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/tracker/sync (the `SyncTracker` operationId).
 	SyncTracker(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// FetchTrelloFilesWithBody Fetch the uploads that cards link to at Trello
+	//
+	// Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/trello-files (the `FetchTrelloFiles` operationId).
+	FetchTrelloFilesWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// FetchTrelloFiles Fetch the uploads that cards link to at Trello
+	//
+	// Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/trello-files (the `FetchTrelloFiles` operationId).
+	FetchTrelloFiles(ctx context.Context, id int64, body FetchTrelloFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ViewBoard Open a board
 	//
 	// The board and each column's first page, from one snapshot.
@@ -12871,12 +12985,30 @@ type ClientInterface interface {
 
 	// ImportBoardWithBody Import a board from a file
 	//
-	// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
+	// The body is the file, of at most 200 MB, with any Content-Type: an export of Laneway or of another tool, or any spreadsheet. A zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /api/v1/imports (the `ImportBoard` operationId).
 	ImportBoardWithBody(ctx context.Context, params *ImportBoardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// FetchPlankaBoardWithBody Copy a board out of Planka
+	//
+	// Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/imports/planka (the `FetchPlankaBoard` operationId).
+	FetchPlankaBoardWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// FetchPlankaBoard Copy a board out of Planka
+	//
+	// Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/imports/planka (the `FetchPlankaBoard` operationId).
+	FetchPlankaBoard(ctx context.Context, body FetchPlankaBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// PreviewImportWithBody See what importing a file would make
 	//
@@ -16018,6 +16150,44 @@ func (c *Client) SyncTracker(ctx context.Context, id int64, reqEditors ...Reques
 	return c.Client.Do(req)
 }
 
+// FetchTrelloFilesWithBody Fetch the uploads that cards link to at Trello
+//
+// Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/trello-files (the `FetchTrelloFiles` operationId).
+func (c *Client) FetchTrelloFilesWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewFetchTrelloFilesRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// FetchTrelloFiles Fetch the uploads that cards link to at Trello
+//
+// Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/trello-files (the `FetchTrelloFiles` operationId).
+func (c *Client) FetchTrelloFiles(ctx context.Context, id int64, body FetchTrelloFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewFetchTrelloFilesRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ViewBoard Open a board
 //
 // The board and each column's first page, from one snapshot.
@@ -17838,13 +18008,51 @@ func (c *Client) CountFieldUse(ctx context.Context, id int64, reqEditors ...Requ
 
 // ImportBoardWithBody Import a board from a file
 //
-// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
+// The body is the file, of at most 200 MB, with any Content-Type: an export of Laneway or of another tool, or any spreadsheet. A zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
 //
 // Takes any type of body and a specified content type.
 //
 // Corresponds with POST /api/v1/imports (the `ImportBoard` operationId).
 func (c *Client) ImportBoardWithBody(ctx context.Context, params *ImportBoardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewImportBoardRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// FetchPlankaBoardWithBody Copy a board out of Planka
+//
+// Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/imports/planka (the `FetchPlankaBoard` operationId).
+func (c *Client) FetchPlankaBoardWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewFetchPlankaBoardRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// FetchPlankaBoard Copy a board out of Planka
+//
+// Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/imports/planka (the `FetchPlankaBoard` operationId).
+func (c *Client) FetchPlankaBoard(ctx context.Context, body FetchPlankaBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewFetchPlankaBoardRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -25820,6 +26028,53 @@ func NewSyncTrackerRequest(server string, id int64) (*http.Request, error) {
 	return req, nil
 }
 
+// NewFetchTrelloFilesRequest calls the generic FetchTrelloFiles builder with application/json body
+func NewFetchTrelloFilesRequest(server string, id int64, body FetchTrelloFilesJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewFetchTrelloFilesRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewFetchTrelloFilesRequestWithBody constructs an http.Request for the FetchTrelloFiles method, with any body, and a specified content type
+func NewFetchTrelloFilesRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/trello-files"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewViewBoardRequest constructs an http.Request for the ViewBoard method
 func NewViewBoardRequest(server string, id int64, params *ViewBoardParams) (*http.Request, error) {
 	var err error
@@ -30171,6 +30426,18 @@ func NewImportBoardRequestWithBody(server string, params *ImportBoardParams, con
 
 		}
 
+		if params.SourceBoard != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "source_board", *params.SourceBoard, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -30198,6 +30465,46 @@ func NewImportBoardRequestWithBody(server string, params *ImportBoardParams, con
 		}
 
 	}
+
+	return req, nil
+}
+
+// NewFetchPlankaBoardRequest calls the generic FetchPlankaBoard builder with application/json body
+func NewFetchPlankaBoardRequest(server string, body FetchPlankaBoardJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewFetchPlankaBoardRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewFetchPlankaBoardRequestWithBody constructs an http.Request for the FetchPlankaBoard method, with any body, and a specified content type
+func NewFetchPlankaBoardRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/imports/planka"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -30305,6 +30612,18 @@ func NewPreviewImportRequestWithBody(server string, params *PreviewImportParams,
 		if params.People != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "people", *params.People, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.SourceBoard != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "source_board", *params.SourceBoard, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -30433,6 +30752,18 @@ func NewImportBoardWithProgressRequestWithBody(server string, params *ImportBoar
 		if params.People != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "people", *params.People, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.SourceBoard != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "source_board", *params.SourceBoard, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -35323,6 +35654,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/tracker/sync (the `SyncTracker` operationId).
 	SyncTrackerWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*SyncTrackerResponse, error)
 
+	// FetchTrelloFilesWithBodyWithResponse Fetch the uploads that cards link to at Trello
+	//
+	// Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/trello-files (the `FetchTrelloFiles` operationId).
+	FetchTrelloFilesWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*FetchTrelloFilesResponse, error)
+
+	// FetchTrelloFilesWithResponse Fetch the uploads that cards link to at Trello
+	//
+	// Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/trello-files (the `FetchTrelloFiles` operationId).
+	FetchTrelloFilesWithResponse(ctx context.Context, id int64, body FetchTrelloFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*FetchTrelloFilesResponse, error)
+
 	// ViewBoardWithResponse Open a board
 	//
 	// The board and each column's first page, from one snapshot.
@@ -36193,12 +36542,30 @@ type ClientWithResponsesInterface interface {
 
 	// ImportBoardWithBodyWithResponse Import a board from a file
 	//
-	// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
+	// The body is the file, of at most 200 MB, with any Content-Type: an export of Laneway or of another tool, or any spreadsheet. A zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /api/v1/imports (the `ImportBoard` operationId).
 	ImportBoardWithBodyWithResponse(ctx context.Context, params *ImportBoardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ImportBoardResponse, error)
+
+	// FetchPlankaBoardWithBodyWithResponse Copy a board out of Planka
+	//
+	// Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/imports/planka (the `FetchPlankaBoard` operationId).
+	FetchPlankaBoardWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*FetchPlankaBoardResponse, error)
+
+	// FetchPlankaBoardWithResponse Copy a board out of Planka
+	//
+	// Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/imports/planka (the `FetchPlankaBoard` operationId).
+	FetchPlankaBoardWithResponse(ctx context.Context, body FetchPlankaBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*FetchPlankaBoardResponse, error)
 
 	// PreviewImportWithBodyWithResponse See what importing a file would make
 	//
@@ -45530,6 +45897,103 @@ func (r SyncTrackerResponse) ContentType() string {
 	return ""
 }
 
+type FetchTrelloFilesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TrelloFetched
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r FetchTrelloFilesResponse) GetJSON200() *TrelloFetched {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r FetchTrelloFilesResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r FetchTrelloFilesResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r FetchTrelloFilesResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r FetchTrelloFilesResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r FetchTrelloFilesResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r FetchTrelloFilesResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r FetchTrelloFilesResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r FetchTrelloFilesResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r FetchTrelloFilesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r FetchTrelloFilesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r FetchTrelloFilesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r FetchTrelloFilesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ViewBoardResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -53851,6 +54315,82 @@ func (r ImportBoardResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ImportBoardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type FetchPlankaBoardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r FetchPlankaBoardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r FetchPlankaBoardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r FetchPlankaBoardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r FetchPlankaBoardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r FetchPlankaBoardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r FetchPlankaBoardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r FetchPlankaBoardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r FetchPlankaBoardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r FetchPlankaBoardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r FetchPlankaBoardResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -63085,6 +63625,36 @@ func (c *ClientWithResponses) SyncTrackerWithResponse(ctx context.Context, id in
 	return ParseSyncTrackerResponse(rsp)
 }
 
+// FetchTrelloFilesWithBodyWithResponse Fetch the uploads that cards link to at Trello
+//
+// Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/trello-files (the `FetchTrelloFiles` operationId).
+func (c *ClientWithResponses) FetchTrelloFilesWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*FetchTrelloFilesResponse, error) {
+	rsp, err := c.FetchTrelloFilesWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseFetchTrelloFilesResponse(rsp)
+}
+
+// FetchTrelloFilesWithResponse Fetch the uploads that cards link to at Trello
+//
+// Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/trello-files (the `FetchTrelloFiles` operationId).
+func (c *ClientWithResponses) FetchTrelloFilesWithResponse(ctx context.Context, id int64, body FetchTrelloFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*FetchTrelloFilesResponse, error) {
+	rsp, err := c.FetchTrelloFiles(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseFetchTrelloFilesResponse(rsp)
+}
+
 // ViewBoardWithResponse Open a board
 //
 // The board and each column's first page, from one snapshot.
@@ -64603,7 +65173,7 @@ func (c *ClientWithResponses) CountFieldUseWithResponse(ctx context.Context, id 
 
 // ImportBoardWithBodyWithResponse Import a board from a file
 //
-// The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
+// The body is the file, of at most 200 MB, with any Content-Type: an export of Laneway or of another tool, or any spreadsheet. A zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64614,6 +65184,36 @@ func (c *ClientWithResponses) ImportBoardWithBodyWithResponse(ctx context.Contex
 		return nil, err
 	}
 	return ParseImportBoardResponse(rsp)
+}
+
+// FetchPlankaBoardWithBodyWithResponse Copy a board out of Planka
+//
+// Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/imports/planka (the `FetchPlankaBoard` operationId).
+func (c *ClientWithResponses) FetchPlankaBoardWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*FetchPlankaBoardResponse, error) {
+	rsp, err := c.FetchPlankaBoardWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseFetchPlankaBoardResponse(rsp)
+}
+
+// FetchPlankaBoardWithResponse Copy a board out of Planka
+//
+// Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/imports/planka (the `FetchPlankaBoard` operationId).
+func (c *ClientWithResponses) FetchPlankaBoardWithResponse(ctx context.Context, body FetchPlankaBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*FetchPlankaBoardResponse, error) {
+	rsp, err := c.FetchPlankaBoard(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseFetchPlankaBoardResponse(rsp)
 }
 
 // PreviewImportWithBodyWithResponse See what importing a file would make
@@ -73297,6 +73897,88 @@ func ParseSyncTrackerResponse(rsp *http.Response) (*SyncTrackerResponse, error) 
 	return response, nil
 }
 
+// ParseFetchTrelloFilesResponse parses an HTTP response from a FetchTrelloFilesWithResponse call
+func ParseFetchTrelloFilesResponse(rsp *http.Response) (*FetchTrelloFilesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &FetchTrelloFilesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TrelloFetched
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseViewBoardResponse parses an HTTP response from a ViewBoardWithResponse call
 func ParseViewBoardResponse(rsp *http.Response) (*ViewBoardResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -80438,6 +81120,67 @@ func ParseImportBoardResponse(rsp *http.Response) (*ImportBoardResponse, error) 
 			return nil, err
 		}
 		response.ApplicationProblemJSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseFetchPlankaBoardResponse parses an HTTP response from a FetchPlankaBoardWithResponse call
+func ParseFetchPlankaBoardResponse(rsp *http.Response) (*FetchPlankaBoardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &FetchPlankaBoardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

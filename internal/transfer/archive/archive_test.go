@@ -30,11 +30,11 @@ func FuzzOpen(f *testing.F) {
 			reader, err = archive.Open(entries)
 		}
 		var size int64
-		if err == nil && !reader.Has(1, 4) {
+		if err == nil && reader.File(1, 4) == nil {
 			return
 		} else if err == nil {
 			var content io.ReadCloser
-			if content, err = reader.File(1, 4); err == nil {
+			if content, err = reader.File(1, 4).Open(); err == nil {
 				size, err = io.Copy(io.Discard, content)
 			}
 		}

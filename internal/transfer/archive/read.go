@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"errors"
 	"io"
-	"path"
 	"strconv"
 	"strings"
 
@@ -25,7 +24,7 @@ var (
 	ErrTooLarge = errors.New("the archive holds too much")
 
 	errDamaged = draft.Unreadable("The file is a workbook or a zip archive, and is damaged or cut short. Export it again.")
-	errNoBoard = draft.Unreadable("The file is a zip archive that is not a Laneway board, or a document such as .ods or .numbers. " +
+	errNoBoard = draft.Unreadable("The file is a zip archive that is not an export of Laneway, Notion, Vikunja or Wekan, or a document such as .ods or .numbers. " +
 		"Unzip the archive, or save the sheet as .xlsx or CSV, and import that.")
 )
 
@@ -71,13 +70,7 @@ func List(file *io.SectionReader) ([]*zip.File, error) {
 
 // Open finds a board among the entries that List gave.
 func Open(entries []*zip.File) (*Reader, error) {
-	r := &Reader{files: map[fileKey]*zip.File{}}
-	for _, entry := range entries {
-		// Packed again, the board may be inside a folder.
-		if path.Base(entry.Name) == boardEntry && (r.board == nil || len(entry.Name) < len(r.board.Name)) {
-			r.board = entry
-		}
-	}
+	r := &Reader{board: Find(entries, boardEntry), files: map[fileKey]*zip.File{}}
 	if r.board == nil {
 		return nil, errNoBoard
 	}
@@ -92,18 +85,11 @@ func Open(entries []*zip.File) (*Reader, error) {
 	return r, nil
 }
 
-func (r *Reader) BoardSize() int64 { return int64(r.board.UncompressedSize64) }
+func (r *Reader) Board() *zip.File { return r.board }
 
-func (r *Reader) Board() (io.ReadCloser, error) { return open(r.board) }
-
-// Has can be asked of no archive.
-func (r *Reader) Has(place int, size int64) bool {
-	return r != nil && r.files[fileKey{place, size}] != nil
-}
-
-// File takes one that the archive has.
-func (r *Reader) File(place int, size int64) (io.ReadCloser, error) {
-	return open(r.files[fileKey{place, size}])
+// File is nil if the archive lacks it.
+func (r *Reader) File(place int, size int64) *draft.Content {
+	return ContentOf(r.files[fileKey{place, size}])
 }
 
 func open(entry *zip.File) (io.ReadCloser, error) {

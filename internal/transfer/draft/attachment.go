@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,6 +23,13 @@ type Attachment struct {
 	Cover     bool
 	By        Person
 	CreatedAt time.Time
+	Content   *Content // nil if the bytes did not come with the board
+}
+
+// Content is a file's bytes, which stay where they are until the board is written.
+type Content struct {
+	Size int64
+	Open func() (io.ReadCloser, error)
 }
 
 var attachmentLink = regexp.MustCompile(`(\]\(\s*<?|\]:\s*<?|<)attachment:(\d{1,18})\b`)

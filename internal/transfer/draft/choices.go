@@ -15,6 +15,8 @@ type Choices struct {
 	Fields    map[string]string // what a spreadsheet's columns hold, by header
 	People    map[string]Match  // by name
 	DateOrder string            // "dmy", "mdy", "ymd", or empty to work it out
+
+	SourceBoard string // which to read, if the file has several
 }
 
 var Kinds = []string{"todo", "doing", "done", "dropped"}

@@ -29,6 +29,8 @@ type Board struct {
 	Canvases    []Document
 	Attachments []Attachment
 	Views       []View
+	LinkedFiles int               // uploads that stay at Trello until they are fetched
+	Offer       Offer             // if the file has several boards
 	Emails      map[string]string // of people, by name
 	Rules       []Rule
 	Warnings    Warnings

@@ -62,6 +62,9 @@ func (b *Board) Fit(now time.Time) error {
 	b.fitLinks()
 	b.fitDocuments()
 	b.fitTemplates()
+	for i := range b.Attachments {
+		b.Attachments[i].By.Name = fitPerson(b.Attachments[i].By.Name)
+	}
 	return nil
 }
 

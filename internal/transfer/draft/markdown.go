@@ -3,6 +3,8 @@ package draft
 import (
 	"strings"
 
+	htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
+
 	"example.com/laneway/internal/markdown"
 )
 
@@ -29,6 +31,14 @@ func (b *Board) fitMarkdown(noun, name, text string) string {
 
 func cutToBytes(text string, limit int) string {
 	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+}
+
+func FromHTML(text string) string {
+	converted, err := htmltomarkdown.ConvertString(text)
+	if err != nil { // it nests too deep
+		return CodeBlock("html", text)
+	}
+	return converted
 }
 
 // CodeBlock fences text with more backticks than it has in a row.

@@ -50,7 +50,8 @@ type Decoder struct {
 	failed error // what the source last returned
 	read   int64
 	items  int
-	place  string // the top-level key being read
+	depth  int
+	place  string // the key being read
 	entry  int    // counts from 1 inside a list
 
 	unchecked bytes.Buffer // the end of what has been read
@@ -70,7 +71,10 @@ func NewDecoder(source io.Reader, format Format) *Decoder {
 
 // Decode reads the source to its end, and returns which of the fields it had.
 func (d *Decoder) Decode(fields Fields) (seen map[string]bool, err error) {
-	if seen, err = d.object(fields); err != nil {
+	if seen, err = d.object(fields); err == nil {
+		err = d.end()
+	}
+	if err != nil {
 		return nil, d.explain(err)
 	}
 	return seen, nil
@@ -108,16 +112,18 @@ func (d *Decoder) object(fields Fields) (seen map[string]bool, err error) {
 		}
 		d.checkText()
 	}
-	if _, err := d.json.Token(); err != nil {
-		return nil, err
-	}
 	_, err = d.json.Token()
+	return seen, err
+}
+
+func (d *Decoder) end() error {
+	_, err := d.json.Token()
 	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed || err == nil {
-		return nil, errTrailing
+		return errTrailing
 	} else if !errors.Is(err, io.EOF) {
-		return nil, err
+		return err
 	}
-	return seen, nil
+	return nil
 }
 
 // Into reads a value whole.
@@ -129,7 +135,7 @@ func (d *Decoder) Into(value any) func() error {
 func Collect[T any](d *Decoder, entries *[]T, limit int, parts func(T) int) func() error {
 	return Each(d, func(entry T) error {
 		if len(*entries) == limit {
-			return draft.Unreadable("The file has more than %d %s, which is the most that can be imported.", limit, d.place)
+			return d.tooMany(limit)
 		}
 		*entries = append(*entries, entry)
 		if parts != nil {
@@ -159,8 +165,8 @@ func Each[T any](d *Decoder, use func(T) error) func() error {
 			if err := use(entry); err != nil {
 				return err
 			}
-			if d.items++; d.items > draft.MaxItems {
-				return draft.Unreadable("The file has more than %d cards, actions, labels and other items in all.", draft.MaxItems)
+			if err := d.count(); err != nil {
+				return err
 			}
 		}
 		_, err = d.json.Token()
@@ -230,6 +236,8 @@ func (d *Decoder) explain(err error) error {
 		return draft.Unreadable("In %s, “%s” is not a time such as 2026-03-12T09:30:00Z.", place, draft.Shorten(date.Value, 40))
 	case errors.Is(err, errNotList):
 		return draft.Unreadable("In the file, %s must be a JSON array.", place)
+	case errors.Is(err, errNotObject):
+		return draft.Unreadable("In the file, %s must be a JSON object.", place)
 	case faulty:
 		return draft.Unreadable("In the file, %s %s.", place, fault)
 	case unknown:

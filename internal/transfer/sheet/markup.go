@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
-
 	"example.com/laneway/internal/transfer/draft"
 	"example.com/laneway/internal/transfer/wiki"
 )
@@ -33,11 +31,7 @@ func fromHTML(_ *converter, text string) string {
 	if !htmlTag.MatchString(text) {
 		return text
 	}
-	converted, err := htmltomarkdown.ConvertString(text)
-	if err != nil { // it nests too deep
-		return draft.CodeBlock("html", text)
-	}
-	return converted
+	return draft.FromHTML(text)
 }
 
 // withEscapedLineEnds reads \n as the end of a line, unless the text has real ones.

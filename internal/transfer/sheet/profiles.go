@@ -164,15 +164,18 @@ var tools = []*profile{
 	}),
 	compiled(profile{
 		format: "notion",
-		signs:  "parent item, sub item, parent task + sub tasks, last edited time, name + assign + status, task name + status + due + is blocking",
+		signs:  NotionPage + ", parent item, sub item, parent task + sub tasks, last edited time, name + assign + status, task name + status + due + is blocking",
 		headers: []headerWords{{
 			Assignee: "assign, person", Due: "due, due date, deadline, date, dates", Parent: "parent item", Blocks: "is blocking, blocking",
-			Title: "task name, name", Created: "created time", Updated: "last edited time", Ignore: "sub item, sub tasks, last edited by",
+			Description: NotionPage, Title: "task name, name", Created: "created time", Updated: "last edited time", Ignore: "sub item, sub tasks, last edited by",
 		}},
 		noise:         regexp.MustCompile(` \((https://(www\.|app\.)?notion\.(so|com)/[^\s()]+|\S+%20[0-9a-f]{32}\.(md|csv))\)`),
 		manyAssignees: true,
 	}),
 }
+
+// NotionPage is the header of the field that holds each row's page, once that has been joined to Notion's table.
+const NotionPage = "Notion page"
 
 var spreadsheet = compiled(profile{format: "spreadsheet"})
 

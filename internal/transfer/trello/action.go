@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"time"
 
+	"example.com/laneway/internal/transfer/draft"
 	"example.com/laneway/internal/transfer/jsonfile"
+	"example.com/laneway/internal/transfer/kanban"
 )
 
 // Trello exports only this many actions, the newest.
@@ -21,7 +23,8 @@ type action struct {
 		ListBefore subject `json:"listBefore"`
 		ListAfter  subject `json:"listAfter"`
 		Old        struct {
-			Closed *bool `json:"closed"`
+			Closed   *bool `json:"closed"`
+			Complete *bool `json:"dueComplete"`
 		} `json:"old"`
 	} `json:"data"`
 }
@@ -32,22 +35,15 @@ type subject struct {
 
 // An event is an action that we keep, reduced to what we need of it.
 type event struct {
-	kind     eventKind
-	at       time.Time
-	by       string
-	from, to string // list ids
-	text     string
+	kanban.Event
+
+	text string
 }
 
-type eventKind int
-
+// These kinds do not move a card.
 const (
-	created eventKind = iota
-	arrived           // from another board
-	moved
-	archived
-	restored
-	commented
+	commented kanban.EventKind = -1 - iota
+	completed
 )
 
 // actionLog is what is known of the actions as a whole.
@@ -75,7 +71,7 @@ func (e *export) addAction(a action) error {
 
 	data := a.Data
 	if a.Type == "updateList" && data.Old.Closed != nil && !*data.Old.Closed {
-		e.archived[data.List.ID] = latest(e.archived[data.List.ID], a.Date)
+		e.archived[data.List.ID] = kanban.Latest(e.archived[data.List.ID], a.Date)
 	}
 	kinds := a.kinds()
 	if len(kinds) == 0 {
@@ -83,45 +79,34 @@ func (e *export) addAction(a action) error {
 	}
 	for _, kind := range kinds {
 		e.events[data.Card.ID] = append(e.events[data.Card.ID], event{
-			kind: kind, at: a.Date, by: e.roster.name(a.By),
-			from: data.ListBefore.ID, to: cmp.Or(data.ListAfter.ID, data.List.ID), text: data.Text,
+			kanban.Event{Kind: kind, At: a.Date, By: draft.Person{Name: e.roster.Name(a.By.FullName, a.By.Username)}, From: data.ListBefore.ID, To: cmp.Or(data.ListAfter.ID, data.List.ID)},
+			data.Text,
 		})
 	}
 	return nil
 }
 
 // kinds can be two, since one update may both move a card and archive or restore it.
-func (a action) kinds() (kinds []eventKind) {
+func (a action) kinds() (kinds []kanban.EventKind) {
 	switch a.Type {
 	case "createCard", "copyCard", "emailCard", "convertToCardFromCheckItem":
-		return []eventKind{created}
+		return []kanban.EventKind{kanban.Created}
 	case "moveCardToBoard":
-		return []eventKind{arrived}
+		return []kanban.EventKind{kanban.Arrived}
 	case "commentCard", "copyCommentCard":
-		return []eventKind{commented}
+		return []kanban.EventKind{commented}
 	case "updateCard":
 		if wasClosed := a.Data.Old.Closed; wasClosed != nil && *wasClosed {
-			kinds = append(kinds, restored)
+			kinds = append(kinds, kanban.Restored)
 		} else if wasClosed != nil {
-			kinds = append(kinds, archived)
+			kinds = append(kinds, kanban.Archived)
+		}
+		if wasComplete := a.Data.Old.Complete; wasComplete != nil && !*wasComplete {
+			kinds = append(kinds, completed)
 		}
 		if a.Data.ListAfter.ID != "" {
-			kinds = append(kinds, moved)
+			kinds = append(kinds, kanban.Moved)
 		}
 	}
 	return kinds
-}
-
-func latest(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
-}
-
-func earliest(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
 }

@@ -6,13 +6,14 @@ import (
 
 	"example.com/laneway/internal/transfer/draft"
 	"example.com/laneway/internal/transfer/jsonfile"
+	"example.com/laneway/internal/transfer/kanban"
 )
 
 const howToExport = "In Trello, open the board's menu and choose “Print, export, and share”, then “Export as JSON”."
 
 func decode(source io.Reader) (*export, error) {
 	d := jsonfile.NewDecoder(source, jsonfile.Format{Tool: "Trello", Advice: howToExport, EntryMegabytes: 4})
-	e := &export{events: map[string][]event{}, archived: map[string]time.Time{}, roster: roster{}}
+	e := &export{events: map[string][]event{}, archived: map[string]time.Time{}, roster: kanban.Roster{}}
 	seen, err := d.Decode(jsonfile.Fields{
 		"name":       d.Into(&e.Name),
 		"desc":       d.Into(&e.Desc),
@@ -36,7 +37,8 @@ func decode(source io.Reader) (*export, error) {
 	case !seen["lists"] && seen["idList"]:
 		return nil, draft.Unreadable("This is the export of a single card, not of a board. %s", howToExport)
 	case !seen["lists"] || !seen["cards"]:
-		return nil, draft.Unreadable("This JSON is not a Trello board, which has “lists” and “cards”. %s", howToExport)
+		return nil, draft.Unreadable("This JSON is not a Trello board, which has “lists” and “cards”, nor from Wekan, Nextcloud Deck, Vikunja or Laneway. " +
+			"From any other tool, export CSV or .xlsx.")
 	}
 	e.warnings = d.Warnings
 	return e, nil

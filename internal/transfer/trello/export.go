@@ -6,6 +6,7 @@ import (
 
 	"example.com/laneway/internal/transfer/draft"
 	"example.com/laneway/internal/transfer/jsonfile"
+	"example.com/laneway/internal/transfer/kanban"
 )
 
 // export is the part of Trello's file that we use. The rest is passed over as it streams by.
@@ -28,7 +29,7 @@ type export struct {
 	events   map[string][]event   // by card id, newest first
 	archived map[string]time.Time // when each list was last archived
 	log      actionLog
-	roster   roster
+	roster   kanban.Roster
 }
 
 type list struct {
@@ -49,9 +50,10 @@ type card struct {
 	Closed       bool         `json:"closed"`
 	ClosedAt     time.Time    `json:"dateClosed"`
 	LastActivity time.Time    `json:"dateLastActivity"`
-	Start        *time.Time   `json:"start"`
-	Due          *time.Time   `json:"due"`
+	Start        time.Time    `json:"start"`
+	Due          time.Time    `json:"due"`
 	DueComplete  bool         `json:"dueComplete"`
+	CompletedAt  time.Time    `json:"dateCompleted"`
 	Address      string       `json:"address"`
 	LabelIDs     []string     `json:"idLabels"`
 	Labels       []label      `json:"labels"`

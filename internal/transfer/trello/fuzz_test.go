@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"example.com/laneway/internal/transfer/draft"
 )
@@ -21,7 +20,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(file(history.closed, history.actions[:min(len(history.actions), 5)]))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		board, err := Read(strings.NewReader(text), time.UTC, now)
+		board, err := Read(strings.NewReader(text), choices)
 		if err == nil {
 			err = board.Fit(now)
 		}
@@ -46,7 +45,7 @@ func TestAnyActionsEndWhereTheCardIs(t *testing.T) {
 			}[random.IntN(6)]
 		}
 		closed := random.IntN(2) == 0
-		board, err := Read(strings.NewReader(file(closed, actions)), time.UTC, now)
+		board, err := Read(strings.NewReader(file(closed, actions)), choices)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,6 +12,8 @@ import (
 
 var now = time.Date(2024, 4, 1, 0, 0, 0, 0, time.UTC)
 
+var choices = draft.Choices{Zone: time.UTC, Now: now}
+
 // The id says that the card was made on 1 March 2024.
 const cardID = "65e1a7a00000000000000001"
 
@@ -68,7 +70,7 @@ func file(closed bool, actions []string) string {
 func TestHistoryHoldsOnlyWhatTheFileShows(t *testing.T) {
 	for _, want := range histories {
 		t.Run(want.name, func(t *testing.T) {
-			board, err := Read(strings.NewReader(file(want.closed, want.actions)), time.UTC, now)
+			board, err := Read(strings.NewReader(file(want.closed, want.actions)), choices)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -3,20 +3,15 @@ package trello
 import (
 	"fmt"
 	"slices"
-	"time"
 
-	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/kanban"
 )
 
-func (c *converter) warn(source *card, sentence string) {
-	c.board.Warnings.AddFor("card", source.Name, sentence)
-}
-
 func (c *converter) warnOfBoard() {
-	warnings := &c.board.Warnings
+	warnings := &c.Warnings
 	if c.log.cut() {
 		warnings.Add(fmt.Sprintf("Trello exports only a board's last 1,000 actions, so moves and comments from before %s are not in the file.",
-			c.log.oldest.In(c.board.Zone).Format(time.DateOnly)))
+			c.Day(c.log.oldest)))
 	}
 	if c.Prefs.Background != "" {
 		warnings.Add("The board's background was left out.")
@@ -32,8 +27,8 @@ func (c *converter) warnOfBoard() {
 	}
 }
 
-func (c *converter) warnOfCard(source *card, converted *draft.Card) {
-	c.missingComments += max(0, source.Badges.Comments-len(converted.Comments))
+func (c *converter) warnOfCard(source *card, comments int) {
+	c.missingComments += max(0, source.Badges.Comments-comments)
 	checkItems, assignedItems := 0, false
 	for _, list := range c.checklists[source.ID] {
 		checkItems += len(list.Items)
@@ -43,26 +38,20 @@ func (c *converter) warnOfCard(source *card, converted *draft.Card) {
 		applies  bool
 		sentence string
 	}{
-		{len(source.MemberIDs) > len(converted.Assignees), "Assignees whom the file does not name were left out."},
 		{assignedItems, "The assignees of checklist items were left out."},
 		{source.CoverID != "" || source.Cover != cover{}, "Covers were left out."},
-		{source.Badges.Comments > len(converted.Comments), "Some comments that Trello counts are not in the file."},
+		{source.Badges.Comments > comments, "Some comments that Trello counts are not in the file."},
 		{source.Badges.CheckItems > checkItems, "Some checklist items that Trello counts are not in the file."},
 		{
 			slices.ContainsFunc(source.Attachments, func(a attachment) bool { return a.IsUpload }),
-			"Uploaded files are not in the export, so the description links to them. Download them before you leave Trello.",
+			"Uploaded files are not in the export, so the description links to them. Fetch them after the import, before you leave Trello.",
 		},
 		{source.Badges.Votes > 0, "Votes were left out."},
 		{len(source.Stickers) > 0, "Stickers were left out."},
 		{len(source.PluginData) > 0, "Power-Up data was left out."},
-		{converted.CreatedAtEstimated, "Where the file does not show a card being created, its creation time is an estimate."},
-		{
-			slices.ContainsFunc(converted.Visits, func(v draft.Visit) bool { return v.HistoryMissing }),
-			"Where the file does not show how a card reached a list, its history is marked as incomplete.",
-		},
 	} {
 		if loss.applies {
-			c.warn(source, loss.sentence)
+			c.Warn(source.Name, loss.sentence)
 		}
 	}
 }
@@ -70,22 +59,22 @@ func (c *converter) warnOfCard(source *card, converted *draft.Card) {
 // warnOfLeftovers warns of what belongs to no card in the file.
 func (c *converter) warnOfLeftovers() {
 	if c.missingComments > 0 {
-		c.board.Warnings.Add(fmt.Sprintf("In all, the file lacks %d of the comments that Trello counts.", c.missingComments))
+		c.Warnings.Add(fmt.Sprintf("In all, the file lacks %d of the comments that Trello counts.", c.missingComments))
 	}
 	lost := 0
 	for _, events := range c.events {
 		for _, e := range events {
-			if e.kind == moved || e.kind == commented {
+			if e.Kind == kanban.Moved || e.Kind == commented {
 				lost++
 			}
 		}
 	}
 	if lost > 0 {
-		c.board.Warnings.Add(fmt.Sprintf("Moves and comments of cards that are no longer on the board were left out (%d).", lost))
+		c.Warnings.Add(fmt.Sprintf("Moves and comments of cards that are no longer on the board were left out (%d).", lost))
 	}
 	for _, list := range c.Checklists {
 		if _, unclaimed := c.checklists[list.CardID]; unclaimed {
-			c.board.Warnings.AddFor("checklist", list.Name, "Checklists of cards that are not in the file were left out.")
+			c.Warnings.AddFor("checklist", list.Name, "Checklists of cards that are not in the file were left out.")
 		}
 	}
 }

@@ -93,3 +93,34 @@ test("a board is exported, and comes back from its file", async ({ owner, open }
   const copy = byId(Number(/boards\/(\d+)/.exec(home.page.url())?.[1]));
   expect((await unwrap(owner.api.GET("/api/v1/boards/{id}/storage", copy))).used).toBeGreaterThan(0);
 });
+
+test("a file with several boards offers them, and Planka and Trello's files ask for a sign-in", async ({
+  owner,
+  open,
+}) => {
+  const screen = await open(owner, "/");
+  await screen.button("Import").click();
+  await screen.button("Fetch from Planka…").click();
+  await screen.field("Board’s address").fill("https://planka.invalid/projects/1");
+  await screen.field("Password or API key").fill("key");
+  await screen.button("Fetch board").click();
+  await expect(screen.page.getByRole("alert")).toContainText("copy its address");
+  await expectNoViolations(screen);
+  await screen.button("Cancel").click();
+
+  const buffer = await readFile("../transfer/testdata/deck.json");
+  await screen.page.getByLabel("Exported file").setInputFiles({ name: "deck.json", mimeType: "text/plain", buffer });
+  await expect(screen.field("Board name")).toHaveValue("Yard");
+  await screen.page.getByLabel("Board in the file").selectOption("Shed");
+  await expect(screen.field("Board name")).toHaveValue("Shed");
+  await importAndOpen(screen);
+  await expect(screen.column("To do")).toBeVisible();
+
+  await screen.page.keyboard.press("ControlOrMeta+k");
+  await screen.page.keyboard.type("Fetch files");
+  await screen.page.getByRole("option", { name: "Fetch files from Trello" }).click();
+  await screen.field("API key").fill("key");
+  await screen.field("Token").fill("token");
+  await screen.button("Fetch files").click();
+  await expect(screen.dialog("Fetch files from Trello")).toContainText("0 files attached.");
+});

@@ -1519,6 +1519,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/trello-files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fetch the uploads that cards link to at Trello
+         * @description Each becomes an attachment, and its link in the description points there. One call works for some seconds: repeat it with `after` while the reply has `next`. The key and the token go only to api.trello.com, and are not stored.
+         */
+        post: operations["fetchTrelloFiles"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/view": {
         parameters: {
             query?: never;
@@ -2696,9 +2716,29 @@ export interface paths {
         put?: never;
         /**
          * Import a board from a file
-         * @description The body is the file, of at most 200 MB, with any Content-Type: Laneway's or Trello's JSON, or CSV from Jira, Linear or any spreadsheet. A board's zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
+         * @description The body is the file, of at most 200 MB, with any Content-Type: an export of Laneway or of another tool, or any spreadsheet. A zip archive may have 1 GiB, if it is sent as application/zip. The caller owns the new board. An import that fails leaves nothing behind.
          */
         post: operations["importBoard"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/planka": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Copy a board out of Planka
+         * @description Planka has no export, so this reads a board through its API, and answers with a zip for importBoard. Nothing is stored.
+         */
+        post: operations["fetchPlankaBoard"];
         delete?: never;
         options?: never;
         head?: never;
@@ -6237,14 +6277,14 @@ export interface components {
             fields: components["schemas"]["ImportField"][];
             /**
              * Format: int64
-             * @description Attachments, which only a zip archive brings
+             * @description Attachments whose bytes are in the file
              */
             files: number;
             /**
              * @description The tool that the file was recognized as coming from
              * @enum {string}
              */
-            format: "laneway" | "trello" | "jira" | "linear" | "asana" | "clickup" | "monday" | "notion" | "planner" | "github" | "azure" | "pivotal" | "plane" | "todoist" | "ticktick" | "kanboard" | "stages" | "spreadsheet";
+            format: "laneway" | "trello" | "wekan" | "deck" | "vikunja" | "planka" | "jira" | "linear" | "asana" | "clickup" | "monday" | "notion" | "planner" | "github" | "azure" | "pivotal" | "plane" | "todoist" | "ticktick" | "kanboard" | "stages" | "spreadsheet";
             /**
              * Format: int64
              * @description Past moves between columns, now in the cards' history
@@ -6269,8 +6309,17 @@ export interface components {
             parents: number;
             /** @description Up to 1,000, those with the most cards first */
             people: components["schemas"]["ImportedPerson"][];
+            /** @description Which of those this is */
+            source_board?: string;
+            /** @description Only if the file has several */
+            source_boards?: string[];
             /** @example UTC */
             time_zone: string;
+            /**
+             * Format: int64
+             * @description Uploads that stay at Trello, for fetchTrelloFiles
+             */
+            trello_files?: number;
             /** @description What did not come in as it was, and why */
             warnings: string[];
         };
@@ -6314,14 +6363,14 @@ export interface components {
             comments: number;
             /**
              * Format: int64
-             * @description Attachments, which only a zip archive brings
+             * @description Attachments whose bytes are in the file
              */
             files: number;
             /**
              * @description The tool that the file was recognized as coming from
              * @enum {string}
              */
-            format: "laneway" | "trello" | "jira" | "linear" | "asana" | "clickup" | "monday" | "notion" | "planner" | "github" | "azure" | "pivotal" | "plane" | "todoist" | "ticktick" | "kanboard" | "stages" | "spreadsheet";
+            format: "laneway" | "trello" | "wekan" | "deck" | "vikunja" | "planka" | "jira" | "linear" | "asana" | "clickup" | "monday" | "notion" | "planner" | "github" | "azure" | "pivotal" | "plane" | "todoist" | "ticktick" | "kanboard" | "stages" | "spreadsheet";
             /**
              * Format: int64
              * @description Past moves between columns, now in the cards' history
@@ -6336,6 +6385,11 @@ export interface components {
              * @example 12
              */
             parents: number;
+            /**
+             * Format: int64
+             * @description Uploads that stay at Trello, for fetchTrelloFiles
+             */
+            trello_files?: number;
             /** @description What did not come in as it was, and why */
             warnings: string[];
         };
@@ -8081,6 +8135,18 @@ export interface components {
             /** @description For a clash, both sides */
             text: string;
         };
+        PlankaLogin: {
+            /**
+             * @description The board's, as a browser shows it
+             * @example https://planka.example.com/boards/1357158568008091264
+             */
+            address: string;
+            /** @description In place of a username and a password */
+            api_key?: string;
+            password?: string;
+            /** @description Or an email address */
+            username?: string;
+        };
         Problem: {
             /** @description With clash: what both sides changed */
             clashes?: components["schemas"]["Clash"][];
@@ -9195,6 +9261,34 @@ export interface components {
             open_column_id?: number;
             /** @example github_pat_example */
             token?: string;
+        };
+        TrelloFailure: {
+            /** Format: int64 */
+            card_number: number;
+            name: string;
+            reason: string;
+        };
+        TrelloFetch: {
+            /**
+             * Format: int64
+             * @description The last reply's next
+             */
+            after?: number;
+            /** @description A Trello API key */
+            key: string;
+            /** @description A token for that key, which can read the board */
+            token: string;
+        };
+        TrelloFetched: {
+            /** Format: int64 */
+            attached: number;
+            /** @description Their links stay, and a later call tries them again */
+            failed: components["schemas"]["TrelloFailure"][];
+            /**
+             * Format: int64
+             * @description Present until every card has been seen
+             */
+            next?: number;
         };
         UnsubscribeToken: {
             /** @description The token in a mail's unsubscribe link */
@@ -25267,6 +25361,186 @@ export interface operations {
             };
         };
     };
+    fetchTrelloFiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "key": "",
+                 *       "token": ""
+                 *     }
+                 */
+                "application/json": components["schemas"]["TrelloFetch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "attached": 1,
+                     *       "failed": [
+                     *         {
+                     *           "card_number": 1,
+                     *           "name": "",
+                     *           "reason": ""
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TrelloFetched"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     viewBoard: {
         parameters: {
             query?: {
@@ -40528,6 +40802,8 @@ export interface operations {
                 kinds?: string;
                 /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
                 people?: string;
+                /** @description Which to import, if the file has several, as the preview names them. The largest by default. */
+                source_board?: string;
             };
             header?: {
                 /** @description For 24 hours, a repeat with this key gets the first reply */
@@ -40723,6 +40999,137 @@ export interface operations {
             };
         };
     };
+    fetchPlankaBoard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "address": "https://planka.example.com/boards/1357158568008091264"
+                 *     }
+                 */
+                "application/json": components["schemas"]["PlankaLogin"];
+            };
+        };
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     previewImport: {
         parameters: {
             query?: {
@@ -40740,6 +41147,8 @@ export interface operations {
                 kinds?: string;
                 /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
                 people?: string;
+                /** @description Which to import, if the file has several, as the preview names them. The largest by default. */
+                source_board?: string;
             };
             header?: never;
             path?: never;
@@ -40976,6 +41385,8 @@ export interface operations {
                 kinds?: string;
                 /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
                 people?: string;
+                /** @description Which to import, if the file has several, as the preview names them. The largest by default. */
+                source_board?: string;
             };
             header?: {
                 /** @description For 24 hours, a repeat with this key gets the first reply */

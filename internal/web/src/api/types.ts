@@ -64,6 +64,7 @@ export type Team = Schemas["Team"];
 export type TeamMember = Schemas["TeamMember"];
 export type Token = Schemas["Token"];
 export type Tracker = Schemas["Tracker"];
+export type TrelloFetched = Schemas["TrelloFetched"];
 export type User = Schemas["User"];
 export type ViewSettings = Schemas["ViewSettings"];
 export type Webhook = Schemas["Webhook"];

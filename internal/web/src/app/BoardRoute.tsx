@@ -1,5 +1,5 @@
 import { getRouteApi, Outlet } from "@tanstack/react-router";
-import { Archive, History } from "lucide-react";
+import { Archive, History, Paperclip } from "lucide-react";
 import { Suspense, useCallback, useState } from "react";
 import { useMarkOpened } from "@/api/board-list";
 import { nameInAddress } from "@/api/card-keys";
@@ -17,6 +17,7 @@ import { WatchBoardButton } from "@/features/inbox/WatchBoardButton";
 import { Presence } from "@/features/presence/Presence";
 import { IconButton } from "@/ui/controls/Button";
 import { PicturesOf } from "@/ui/display/Avatar";
+import { useCommands } from "@/ui/keyboard/commands";
 import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import { PageHeader } from "@/ui/layout/Page";
 import { ErrorState } from "@/ui/layout/states";
@@ -47,6 +48,7 @@ const GitHubDialog = onDemand(
   NotFetchedDialog,
 );
 
+const TrelloFiles = onDemand(async () => (await import("@/features/import/TrelloFiles")).TrelloFiles, NotFetchedDialog);
 const WebhooksPanel = onDemand(
   async () => (await import("@/features/webhooks/WebhooksPanel")).WebhooksPanel,
   NotFetchedDialog,
@@ -65,12 +67,18 @@ export function BoardRoute() {
   const [gitHubOpen, setGitHubOpen] = useState(false);
   const [settingsOpen, setSettingsOpen] = useState(false);
   const [webhooksOpen, setWebhooksOpen] = useState(false);
+  const [trelloOpen, setTrelloOpen] = useState(false);
 
   const { view, outdated, error, refetch } = useView(boardId, viewSpecOf(search));
   useRoom(boardId, { denied: !view && isRefusal(error) });
   useMidnightRefresh(view?.board);
   useMarkOpened(view?.board.id);
   const repairing = useFilterRepair(boardId, search, error, changeSearch);
+  useCommands(
+    view?.board.role === "owner"
+      ? [{ name: "Fetch files from Trello", icon: Paperclip, run: () => setTrelloOpen(true) }]
+      : [],
+  );
 
   if (!view || hasStatus(error, 404)) {
     return (
@@ -111,6 +119,7 @@ export function BoardRoute() {
       <Suspense>
         {gitHubOpen && board.role === "owner" && <GitHubDialog board={board} onClose={() => setGitHubOpen(false)} />}
       </Suspense>
+      <Suspense>{trelloOpen && <TrelloFiles boardId={boardId} onClose={() => setTrelloOpen(false)} />}</Suspense>
       <Suspense>{settingsOpen && <BoardSettings board={board} onClose={() => setSettingsOpen(false)} />}</Suspense>
       <Suspense>
         {webhooksOpen && board.role === "owner" && (

@@ -1,5 +1,6 @@
 import { FileUp } from "lucide-react";
 import { useState } from "react";
+import { Button } from "@/ui/controls/Button";
 import { Notice } from "@/ui/display/Notice";
 import { isArchive } from "./choices";
 
@@ -10,13 +11,17 @@ const sources = {
   Trello: "Board menu › Print, export, and share › Export as JSON",
   Jira: "Search for the issues, then Export › CSV (all fields)",
   Linear: "Settings › Import and export › Export CSV",
+  Notion: "Export › Markdown & CSV, with subpages. Choose the zip.",
+  Wekan: "Board settings › Export board › JSON",
+  Deck: "Nextcloud Deck’s board menu › Export board › JSON",
+  Vikunja: "Settings › Export your Vikunja data. Choose the zip.",
   "Other tools":
-    "The CSV or Excel export of Asana, Azure DevOps, ClickUp, GitHub Projects, Kanboard, Monday, Notion, Pivotal, Plane, Planner, TickTick or Todoist",
+    "The CSV or Excel export of Asana, Azure DevOps, ClickUp, GitHub Projects, Kanboard, Monday, Pivotal, Plane, Planner, TickTick or Todoist",
   Spreadsheet: "CSV or .xlsx, with a title and a status, or a date for each stage",
   Laneway: "Export › Whole board, with files",
 };
 
-export function ChooseFile({ onChoose }: { onChoose(file: File): Promise<void> }) {
+export function ChooseFile({ onChoose, onPlanka }: { onChoose(file: File): Promise<void>; onPlanka(): void }) {
   const [failure, setFailure] = useState("");
   const choose = (file: File) => {
     const limit = isArchive(file) ? archiveLimit : fileLimit;
@@ -48,6 +53,12 @@ export function ChooseFile({ onChoose }: { onChoose(file: File): Promise<void> }
             <dd>{how}</dd>
           </div>
         ))}
+        <div>
+          <dt>Planka</dt>
+          <dd>
+            <Button onPress={onPlanka}>Fetch from Planka…</Button>
+          </dd>
+        </div>
       </dl>
     </>
   );

@@ -4,18 +4,34 @@ import { Dialog } from "@/ui/overlays/Dialog";
 import { Awaited, type Invite } from "./Awaited";
 import { ChooseFile } from "./ChooseFile";
 import { type Choices, firstChoices } from "./choices";
+import { PlankaForm } from "./PlankaForm";
 import { Report } from "./Report";
 import { Review } from "./Review";
+import { TrelloFiles } from "./TrelloFiles";
 import "./import.css";
 
 export function ImportDialog({ invite, onClose }: { invite: Invite; onClose(): void }) {
   const [chosen, setChosen] = useState<{ file: File; choices: Choices }>();
   const [report, setReport] = useState<ImportReport>();
+  const [aside, setAside] = useState<"planka" | "trello">();
+  async function choose(file: File) {
+    setChosen({ file, choices: await firstChoices(file) });
+    setAside(undefined);
+  }
 
+  if (aside === "planka") {
+    return (
+      <Dialog key="planka" title="Import from Planka" onClose={onClose}>
+        <PlankaForm onFetched={choose} onCancel={() => setAside(undefined)} />
+      </Dialog>
+    );
+  }
+  if (report && aside === "trello")
+    return <TrelloFiles boardId={report.board_id} onClose={() => setAside(undefined)} />;
   if (report) {
     return (
       <Dialog key="report" title="Board imported" onClose={onClose}>
-        <Report report={report}>
+        <Report report={report} onFetchFiles={() => setAside("trello")}>
           <Awaited boardId={report.board_id} invite={invite} />
         </Report>
       </Dialog>
@@ -30,7 +46,7 @@ export function ImportDialog({ invite, onClose }: { invite: Invite; onClose(): v
   }
   return (
     <Dialog title="Import a board" onClose={onClose}>
-      <ChooseFile onChoose={async (file) => setChosen({ file, choices: await firstChoices(file) })} />
+      <ChooseFile onChoose={choose} onPlanka={() => setAside("planka")} />
     </Dialog>
   );
 }

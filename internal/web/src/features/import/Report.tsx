@@ -1,9 +1,9 @@
 import { Link } from "@tanstack/react-router";
-import { Info } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ImportPreview, ImportReport } from "@/api/types";
-import { formatCount } from "@/ui/display/format";
-import { RowSection } from "@/ui/layout/Page";
+import { Button } from "@/ui/controls/Button";
+import { counted, formatCount } from "@/ui/display/format";
+import { Warnings } from "./Warnings";
 
 /** What every board has, and the rest only if the file does. */
 export function countsOf(summary: ImportReport | ImportPreview) {
@@ -20,7 +20,13 @@ export function countsOf(summary: ImportReport | ImportPreview) {
   ].filter(({ count }, place) => count > 0 || place < 2);
 }
 
-export function Report({ report, children }: { report: ImportReport; children: ReactNode }) {
+interface Props {
+  report: ImportReport;
+  onFetchFiles(): void;
+  children: ReactNode;
+}
+
+export function Report({ report, onFetchFiles, children }: Props) {
   return (
     <>
       <dl className="import-figures">
@@ -35,29 +41,13 @@ export function Report({ report, children }: { report: ImportReport; children: R
       {children}
       <Warnings title="What did not come in as it was" warnings={report.warnings} />
       <div className="actions">
+        {!!report.trello_files && (
+          <Button onPress={onFetchFiles}>Fetch {counted(report.trello_files, "file")} from Trello</Button>
+        )}
         <Link to="/boards/$boardId" params={{ boardId: report.board_id }} className="button" data-variant="primary">
           Open board
         </Link>
       </div>
     </>
-  );
-}
-
-export function Warnings({ title, warnings }: { title: string; warnings: string[] }) {
-  if (warnings.length === 0) return null;
-  return (
-    <RowSection title={title} level={3}>
-      {warnings.map((warning) => {
-        const [, sentence = warning, examples] = /^(.*?\.) \((\d+ .*)\)$/s.exec(warning) ?? [];
-        return (
-          <li key={warning} className="row import-warning">
-            <Info />
-            <span>
-              {sentence} <small>{examples}</small>
-            </span>
-          </li>
-        );
-      })}
-    </RowSection>
   );
 }

@@ -12,9 +12,10 @@ import { type Choices, formatNames } from "./choices";
 import { FieldRoles } from "./FieldRoles";
 import { NewColumns } from "./NewColumns";
 import { People } from "./People";
-import { countsOf, Warnings } from "./Report";
+import { countsOf } from "./Report";
 import { Settings } from "./Settings";
 import { useImport, usePreview } from "./use-import";
+import { Warnings } from "./Warnings";
 
 interface Props {
   file: File;
@@ -47,6 +48,7 @@ export function Review({ file, first, onBack, onImported }: Props) {
           choices={choices}
           preview={preview}
           onChange={(change) => setChoices({ ...choices, ...change })}
+          onSourceBoard={(source_board) => reread({ source_board, fields: undefined, date_order: undefined })}
           onEncoding={(encoding) => reread({ encoding, fields: undefined })}
         />
         {query.isPending && <Skeleton />}

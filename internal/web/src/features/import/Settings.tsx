@@ -13,17 +13,26 @@ interface Props {
   onRename(name: string): void;
   onChange(change: Choices): void;
   onEncoding(encoding: string): void;
+  onSourceBoard(name: string): void;
 }
 
-export function Settings({ name, choices, preview, onRename, onChange, onEncoding }: Props) {
+export function Settings({ name, choices, preview, onRename, onChange, onEncoding, onSourceBoard }: Props) {
   const known = useQuery(timeZonesQuery).data;
   const chosen = choices.time_zone ?? (preview?.time_zone || "UTC");
   const zone = (chosen === localTimeZone && known?.local) || chosen;
   const zones = new Set(["UTC", zone, ...(known?.names ?? [])].sort());
-  const isJson = preview?.format === "trello" || preview?.format === "laneway";
+  const isJson = preview && preview.fields.length === 0;
   const dateOrder = choices.date_order ?? preview?.date_order;
   return (
     <div className="import-settings">
+      {preview?.source_boards && (
+        <Choice
+          label="Board in the file"
+          value={choices.source_board ?? preview.source_board}
+          names={Object.fromEntries(preview.source_boards.map((name) => [name, name]))}
+          onChange={({ target }) => onSourceBoard(target.value)}
+        />
+      )}
       <Field label="Board name" value={name} maxLength={200} onChange={({ target }) => onRename(target.value)} />
       <Choice
         label="Time zone"

@@ -9,6 +9,7 @@ export interface Choices {
   name?: string;
   time_zone?: string;
   encoding?: string;
+  source_board?: string;
   date_order?: DateOrder;
   fields?: Record<string, ImportField["role"]>;
   kinds?: Record<string, ColumnKind>;
@@ -24,15 +25,19 @@ export function toQuery({ fields, kinds, people, ...plain }: Choices) {
 /** A board with its files. The server tells by the bytes, and allows a larger upload if it is told beforehand. */
 export const isArchive = (file: File) => /\.zip$/i.test(file.name);
 
-/** Only Laneway's own file knows its board's time zone. */
+/** Only Laneway's own file knows its board's time zone. A zip starts with the name of its first entry. */
 export async function firstChoices(file: File): Promise<Choices> {
   const start = await file.slice(0, 100).text();
-  return isArchive(file) || /"format"\s*:\s*"laneway"/.test(start) ? {} : { time_zone: localTimeZone };
+  return /"format"\s*:\s*"laneway"|^PK.*board\.json/s.test(start) ? {} : { time_zone: localTimeZone };
 }
 
 export const formatNames = {
   laneway: "Laneway export",
   trello: "Trello export",
+  wekan: "Wekan export",
+  deck: "Nextcloud Deck export",
+  vikunja: "Vikunja export",
+  planka: "Planka board",
   jira: "Jira export",
   linear: "Linear export",
   asana: "Asana export",
