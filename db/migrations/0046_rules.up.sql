@@ -3905,9 +3905,8 @@ END $$;
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     -- Else every search would read these lists, and the next edit of a card would have to empty them.
-    PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams'),
-            gin_clean_pending_list('cards_by_named_card'), gin_clean_pending_list('comments_by_named_card'),
-            gin_clean_pending_list('cards_by_old_assignee');
+    PERFORM gin_clean_pending_list(i.indexrelid) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+    WHERE i.indrelid IN ('cards'::regclass, 'comments'::regclass) AND c.relam = (SELECT oid FROM pg_am WHERE amname = 'gin');
     ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, comments, changes, child_links, rollups;
 END $$;
 
@@ -6333,10 +6332,16 @@ SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS
 DECLARE
     _old_parents bigint[] := unlink(_card_ids);
     _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
+    _growing     bigint[] := ARRAY(SELECT card_id FROM rollups WHERE card_id = ANY (_new_parents));
 BEGIN
     INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
-    INSERT INTO child_links (card_id, parent_id) SELECT id, parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL;
-    PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_new_parents) AS id;
+    -- A parent's first children get their shares at once, so that an import need not visit each parent.
+    INSERT INTO child_links (card_id, parent_id, share)
+    SELECT id, parent_id, CASE WHEN parent_id <> ALL (_growing) AND count(*) OVER siblings <= 10
+        THEN even_share(100, count(*) OVER siblings, row_number() OVER (siblings ORDER BY id)) END
+    FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL
+    WINDOW siblings AS (PARTITION BY parent_id);
+    PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_growing) AS id;
 
     RETURN _old_parents || _new_parents;
 END $$;
@@ -7528,6 +7533,11 @@ BEGIN
     END IF;
 END $$;
 
+-- The first few get what does not divide.
+CREATE OR REPLACE FUNCTION even_share(_total integer, _among bigint, _place bigint) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+    SELECT _total / _among + (_place <= _total % _among)::integer
+$$;
+
 -- Makes a parent's shares total 100 again. Children that nobody has touched split what
 -- the pinned ones leave; pinned ones give way, in proportion, only when that cannot do it.
 -- Those set in the five minutes before _just_set give way last, one at a time from the
@@ -7579,9 +7589,7 @@ BEGIN
         -- Rounding the running total, rather than each share, keeps the sum exact.
         SELECT card_id, so_far - coalesce(lag(so_far) OVER (PARTITION BY tier ORDER BY card_id), 0) AS share FROM running
         UNION ALL
-        SELECT card_id, CASE WHEN _children <= 10 THEN
-            (100 - _target) / count(*) OVER () + (row_number() OVER (ORDER BY card_id) <= (100 - _target) % count(*) OVER ())::integer
-        END
+        SELECT card_id, CASE WHEN _children <= 10 THEN even_share(100 - _target, count(*) OVER (), row_number() OVER (ORDER BY card_id)) END
         FROM unnest(_links) WHERE NOT share_pinned
     ), changed AS (
         UPDATE child_links l SET share = w.share FROM wanted w

@@ -3,9 +3,8 @@
 CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     -- Else every search would read these lists, and the next edit of a card would have to empty them.
-    PERFORM gin_clean_pending_list('cards_title_trigrams'), gin_clean_pending_list('cards_text_trigrams'),
-            gin_clean_pending_list('cards_by_named_card'), gin_clean_pending_list('comments_by_named_card'),
-            gin_clean_pending_list('cards_by_old_assignee');
+    PERFORM gin_clean_pending_list(i.indexrelid) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+    WHERE i.indrelid IN ('cards'::regclass, 'comments'::regclass) AND c.relam = (SELECT oid FROM pg_am WHERE amname = 'gin');
     ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, comments, changes, child_links, rollups;
 END $$;
 

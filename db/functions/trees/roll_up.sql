@@ -59,10 +59,16 @@ SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS
 DECLARE
     _old_parents bigint[] := unlink(_card_ids);
     _new_parents bigint[] := ARRAY(SELECT DISTINCT parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL);
+    _growing     bigint[] := ARRAY(SELECT card_id FROM rollups WHERE card_id = ANY (_new_parents));
 BEGIN
     INSERT INTO rollups (card_id) SELECT unnest(_new_parents) ON CONFLICT DO NOTHING;
-    INSERT INTO child_links (card_id, parent_id) SELECT id, parent_id FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL;
-    PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_new_parents) AS id;
+    -- A parent's first children get their shares at once, so that an import need not visit each parent.
+    INSERT INTO child_links (card_id, parent_id, share)
+    SELECT id, parent_id, CASE WHEN parent_id <> ALL (_growing) AND count(*) OVER siblings <= 10
+        THEN even_share(100, count(*) OVER siblings, row_number() OVER (siblings ORDER BY id)) END
+    FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL
+    WINDOW siblings AS (PARTITION BY parent_id);
+    PERFORM rebalance_shares(id, _has_newcomer => true) FROM unnest(_growing) AS id;
 
     RETURN _old_parents || _new_parents;
 END $$;

@@ -18,6 +18,11 @@ BEGIN
     END IF;
 END $$;
 
+-- The first few get what does not divide.
+CREATE OR REPLACE FUNCTION even_share(_total integer, _among bigint, _place bigint) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+    SELECT _total / _among + (_place <= _total % _among)::integer
+$$;
+
 -- Makes a parent's shares total 100 again. Children that nobody has touched split what
 -- the pinned ones leave; pinned ones give way, in proportion, only when that cannot do it.
 -- Those set in the five minutes before _just_set give way last, one at a time from the
@@ -69,9 +74,7 @@ BEGIN
         -- Rounding the running total, rather than each share, keeps the sum exact.
         SELECT card_id, so_far - coalesce(lag(so_far) OVER (PARTITION BY tier ORDER BY card_id), 0) AS share FROM running
         UNION ALL
-        SELECT card_id, CASE WHEN _children <= 10 THEN
-            (100 - _target) / count(*) OVER () + (row_number() OVER (ORDER BY card_id) <= (100 - _target) % count(*) OVER ())::integer
-        END
+        SELECT card_id, CASE WHEN _children <= 10 THEN even_share(100 - _target, count(*) OVER (), row_number() OVER (ORDER BY card_id)) END
         FROM unnest(_links) WHERE NOT share_pinned
     ), changed AS (
         UPDATE child_links l SET share = w.share FROM wanted w
