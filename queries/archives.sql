@@ -12,6 +12,7 @@ WITH listed AS (
     WHERE t.board_id = @board_id AND is_active_owner(@exporter, @board_id)
 )
 SELECT a.id, l.number::bigint AS card_number, l.note_id::bigint AS note_id, a.file_id, a.name, a.size, a.is_cover, a.created_at,
+       a.media_type, coalesce(a.width, 0)::integer AS width, coalesce(a.height, 0)::integer AS height,
        (a.comment_id IS NOT NULL OR a.drafted_at IS NOT NULL)::boolean AS in_comment,
        a.created_by, coalesce(u.name, a.created_by_name, '')::text AS created_by_name
 FROM listed l JOIN attachments a ON a.id = l.id LEFT JOIN users u ON u.id = a.created_by

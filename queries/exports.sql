@@ -73,7 +73,7 @@ FROM comments m LEFT JOIN users u ON u.id = m.author_id
 WHERE m.card_id = ANY (@ids::bigint[]) ORDER BY m.created_at, m.id;
 
 -- name: ExportListNotes :many
-SELECT id, octet_length(body)::integer AS size FROM notes WHERE board_id = @board_id ORDER BY id;
+SELECT id, octet_length(body)::integer AS size FROM notes WHERE board_id = @board_id AND (archived_at IS NULL OR @with_archived::boolean) ORDER BY id;
 
 -- name: ExportNotes :many
 SELECT n.id, n.title, n.body, n.version, n.saved_by, coalesce(u.name, n.saved_by_name, '')::text AS saved_by_name, n.saved_at, n.archived_at,
@@ -82,7 +82,8 @@ FROM notes n LEFT JOIN users u ON u.id = n.saved_by
 WHERE n.id = ANY (@ids::bigint[]) ORDER BY n.id;
 
 -- name: ExportListCanvases :many
-SELECT id, octet_length(scene::text)::integer AS size FROM canvases WHERE board_id = @board_id ORDER BY id;
+SELECT id, octet_length(scene::text)::integer AS size FROM canvases
+WHERE board_id = @board_id AND (archived_at IS NULL OR @with_archived::boolean) ORDER BY id;
 
 -- name: ExportCanvases :many
 SELECT c.id, c.title, c.scene, c.version, c.saved_by, coalesce(u.name, c.saved_by_name, '')::text AS saved_by_name, c.saved_at, c.archived_at

@@ -19,7 +19,7 @@ type NewCard struct {
 	ParentID    *int64  `json:"parent_id,omitempty" doc:"A card on any board where the caller is an editor"`
 	LabelIDs    []int64 `json:"label_ids,omitempty" maxItems:"1000"`
 	AssigneeIDs []int64 `json:"assignee_ids,omitempty" maxItems:"1000" doc:"Members of the board"`
-	TemplateID  *int64  `json:"template_id,omitempty" doc:"A card template of the board, which gives what is left out. Labels and assignees are added to its own."`
+	TemplateID  *int64  `json:"template_id,omitempty" doc:"A card template of the board, which gives what is left out. Labels and assignees are added to its own, and {date} in the title becomes today."`
 }
 
 type createInput struct {

@@ -34,6 +34,7 @@ WITH listed AS (
     WHERE t.board_id = $1 AND is_active_owner($2, $1)
 )
 SELECT a.id, l.number::bigint AS card_number, l.note_id::bigint AS note_id, a.file_id, a.name, a.size, a.is_cover, a.created_at,
+       a.media_type, coalesce(a.width, 0)::integer AS width, coalesce(a.height, 0)::integer AS height,
        (a.comment_id IS NOT NULL OR a.drafted_at IS NOT NULL)::boolean AS in_comment,
        a.created_by, coalesce(u.name, a.created_by_name, '')::text AS created_by_name
 FROM listed l JOIN attachments a ON a.id = l.id LEFT JOIN users u ON u.id = a.created_by
@@ -54,6 +55,9 @@ type ExportAttachmentsRow struct {
 	Size          int64
 	IsCover       bool
 	CreatedAt     time.Time
+	MediaType     string
+	Width         int32
+	Height        int32
 	InComment     bool
 	CreatedBy     *int64
 	CreatedByName string
@@ -79,6 +83,9 @@ func (q *Queries) ExportAttachments(ctx context.Context, arg ExportAttachmentsPa
 			&i.Size,
 			&i.IsCover,
 			&i.CreatedAt,
+			&i.MediaType,
+			&i.Width,
+			&i.Height,
 			&i.InComment,
 			&i.CreatedBy,
 			&i.CreatedByName,

@@ -384,16 +384,22 @@ func (q *Queries) ExportLabels(ctx context.Context, boardID int64) ([]ExportLabe
 }
 
 const exportListCanvases = `-- name: ExportListCanvases :many
-SELECT id, octet_length(scene::text)::integer AS size FROM canvases WHERE board_id = $1 ORDER BY id
+SELECT id, octet_length(scene::text)::integer AS size FROM canvases
+WHERE board_id = $1 AND (archived_at IS NULL OR $2::boolean) ORDER BY id
 `
+
+type ExportListCanvasesParams struct {
+	BoardID      int64
+	WithArchived bool
+}
 
 type ExportListCanvasesRow struct {
 	ID   int64
 	Size int32
 }
 
-func (q *Queries) ExportListCanvases(ctx context.Context, boardID int64) ([]ExportListCanvasesRow, error) {
-	rows, err := q.db.Query(ctx, exportListCanvases, boardID)
+func (q *Queries) ExportListCanvases(ctx context.Context, arg ExportListCanvasesParams) ([]ExportListCanvasesRow, error) {
+	rows, err := q.db.Query(ctx, exportListCanvases, arg.BoardID, arg.WithArchived)
 	if err != nil {
 		return nil, err
 	}
@@ -481,16 +487,21 @@ func (q *Queries) ExportListComments(ctx context.Context, boardID int64) ([]Expo
 }
 
 const exportListNotes = `-- name: ExportListNotes :many
-SELECT id, octet_length(body)::integer AS size FROM notes WHERE board_id = $1 ORDER BY id
+SELECT id, octet_length(body)::integer AS size FROM notes WHERE board_id = $1 AND (archived_at IS NULL OR $2::boolean) ORDER BY id
 `
+
+type ExportListNotesParams struct {
+	BoardID      int64
+	WithArchived bool
+}
 
 type ExportListNotesRow struct {
 	ID   int64
 	Size int32
 }
 
-func (q *Queries) ExportListNotes(ctx context.Context, boardID int64) ([]ExportListNotesRow, error) {
-	rows, err := q.db.Query(ctx, exportListNotes, boardID)
+func (q *Queries) ExportListNotes(ctx context.Context, arg ExportListNotesParams) ([]ExportListNotesRow, error) {
+	rows, err := q.db.Query(ctx, exportListNotes, arg.BoardID, arg.WithArchived)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func TestAutomationIsNeitherLostNorDoubled(t *testing.T) {
 	t.Parallel()
 	r := start(t, *seed)
 	killInstance := func(on *instance) { on.kill() }
-	routines := []routine{r.eventRules(), r.timedRule()}
+	routines := []routine{r.eventRules(), r.timedRule(), r.recurringCards()}
 	for _, work := range routines {
 		r.strike(work, "IMMEDIATE", killInstance)
 		r.strike(work, "DEFERRED", killInstance) // the commit has been sent, so it can succeed unheard
@@ -52,6 +52,9 @@ func TestAutomationIsNeitherLostNorDoubled(t *testing.T) {
 	r.db.Exec("DELETE FROM comments WHERE id = (SELECT min(id) FROM comments WHERE body = 'started')")
 	r.db.Exec("SELECT add_comment($1, min(card_id), 'overdue') FROM comments WHERE body = 'overdue'", r.owner.id)
 	testkit.Equal(t, "findings after losing one action and doubling another", len(routines[0].check())+len(routines[1].check()), 2)
+
+	r.db.Exec("UPDATE occurrences SET card_id = NULL WHERE schedule_id = (SELECT min(id) FROM schedules)")
+	testkit.Equal(t, "findings after parting an occurrence from its card", len(routines[2].check()), 2)
 }
 
 // strike brings a fault while an instance is in the middle of a routine's write.

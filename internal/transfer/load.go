@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/transfer/draft"
@@ -23,6 +24,16 @@ const (
 // build runs fn in the one transaction that makes a board.
 func build[T any](ctx context.Context, db *postgres.DB, fn postgres.Func[T]) (T, error) {
 	return postgres.Build(ctx, db, func(ctx context.Context, tx pgx.Tx) (T, error) { return fn(ctx, dbgen.New(tx)) })
+}
+
+func (h handlers) buildForCaller(ctx context.Context, board *draft.Board, files map[int]storedFile) (api.Board, error) {
+	return build(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (api.Board, error) {
+		id, err := load(ctx, q, api.UserID(ctx), board, files, func(ImportProgress) {})
+		if err != nil {
+			return api.Board{}, err
+		}
+		return api.ReadBoard(ctx, q, id)
+	})
 }
 
 // load writes a draft that has been fitted, and returns the new board's id.

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -10,9 +11,15 @@ import (
 
 func (l *loader) templates(ctx context.Context) error {
 	for _, t := range l.board.Templates {
+		assigneeIDs := []int64{}
+		for _, person := range t.Assignees {
+			if id := cmp.Or(person.UserID, l.memberIDs[person.Name]); id != 0 {
+				assigneeIDs = append(assigneeIDs, id)
+			}
+		}
 		id, err := l.q.CardTemplateCreate(ctx, dbgen.CardTemplateCreateParams{Actor: l.owner, BoardID: l.boardID, Patch: api.JSON(map[string]any{
 			"name": t.Name, "title": t.Title, "description": l.withIDs(t.Description), "priority": t.Priority, "estimate": t.Estimate,
-			"due_in_days": t.DueInDays, "fields": json.RawMessage(l.fieldValues(t.Fields)), "assignee_ids": append([]int64{}, t.AssigneeIDs...),
+			"due_in_days": t.DueInDays, "fields": json.RawMessage(l.fieldValues(t.Fields)), "assignee_ids": assigneeIDs,
 			"label_ids": api.Map(t.Labels, func(label int) int64 { return l.labelIDs[label] }),
 		})})
 		if err != nil {

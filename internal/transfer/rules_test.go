@@ -52,6 +52,9 @@ func TestRulesArrivePausedAndNameTheNewBoardsThings(t *testing.T) {
 	testkit.Equal(t, "states", api.Map(rules, func(r automation.Rule) string { return fmt.Sprint(r.Name, " ", r.Paused, " ", r.Problem) }),
 		[]string{"Everything true ", "Broken true The rule names a label that this board does not have."})
 	testkit.Equal(t, "the sentence", rules[0].RuleSentence, create(again.ID, sentenceOn(again.ID)).RuleSentence)
+	copied := testkit.Call[api.Board](owner, "POST /boards/copy", JSON{"board_id": board.ID, "with_cards": true})
+	rule := testkit.Call[automation.RuleList](owner, fmt.Sprintf("GET /boards/%d/rules", copied.ID), nil).Rules[0]
+	testkit.Equal(t, "in a copy", []any{rule.Paused, rule.RuleSentence}, []any{true, create(copied.ID, sentenceOn(copied.ID)).RuleSentence})
 	testkit.Equal(t, "runs", testkit.Value[int](app.SQL, "SELECT count(*) FROM rule_runs"), 0)
 
 	for good, bad := range map[string]string{`"type":"archive"`: `"type":"explode"`, `"type":"card.labeled"`: `"type":"card.due"`} {

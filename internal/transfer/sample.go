@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"example.com/laneway/internal/api"
-	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/sample"
 )
 
@@ -37,11 +36,5 @@ func (h handlers) createSample(ctx context.Context, in *sampleInput) (*api.Reply
 		return nil, err
 	}
 	board := sample.Board(api.UserID(ctx), time.Now().In(zone))
-	return api.Answer(build(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (api.Board, error) {
-		id, err := load(ctx, q, api.UserID(ctx), board, nil, func(ImportProgress) {})
-		if err != nil {
-			return api.Board{}, err
-		}
-		return api.ReadBoard(ctx, q, id)
-	}))
+	return api.Answer(h.buildForCaller(ctx, board, nil))
 }

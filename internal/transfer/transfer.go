@@ -1,4 +1,4 @@
-// Package transfer moves whole boards: in from files, and out to them. It also makes the sample.
+// Package transfer moves whole boards: in from files, and out to them. It also makes copies, and the sample.
 package transfer
 
 import (
@@ -31,6 +31,7 @@ func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload in
 	h.registerPlanka(to)
 	h.registerExport(to)
 	h.registerSample(to)
+	h.registerCopy(to)
 }
 
 // loadZone takes the names that a board does, and gives the zone the name that a board would keep.

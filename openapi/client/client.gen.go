@@ -4707,6 +4707,25 @@ type BoardRole string
 // BoardRollup How the parents on this board weigh their children
 type BoardRollup string
 
+// BoardCopy defines model for BoardCopy.
+type BoardCopy struct {
+	// BoardID One of the caller's boards, or a template that they could join
+	//
+	// Examples: 1
+	BoardID int64 `json:"board_id"`
+
+	// Name The board's own, if left out
+	//
+	// Examples: Next launch
+	Name *string `json:"name,omitempty"`
+
+	// TimeZone The board's own, if left out
+	TimeZone *string `json:"time_zone,omitempty"`
+
+	// WithCards Those that are not archived, 10,000 at most
+	WithCards *bool `json:"with_cards,omitempty"`
+}
+
 // BoardList defines model for BoardList.
 type BoardList struct {
 	Boards []BoardSummary `json:"boards"`
@@ -4843,6 +4862,22 @@ type BoardTeamRole string
 // BoardTeamList defines model for BoardTeamList.
 type BoardTeamList struct {
 	Teams []BoardTeam `json:"teams"`
+}
+
+// BoardTemplate defines model for BoardTemplate.
+type BoardTemplate struct {
+	Description string `json:"description"`
+
+	// ID Examples: 1
+	ID int64 `json:"id"`
+
+	// Name Examples: Product launch
+	Name string `json:"name"`
+}
+
+// BoardTemplates defines model for BoardTemplates.
+type BoardTemplates struct {
+	Templates []BoardTemplate `json:"templates"`
 }
 
 // BoardTracker defines model for BoardTracker.
@@ -7745,7 +7780,7 @@ type NewCard struct {
 	Priority  nullable.Nullable[NewCardPriority]    `json:"priority,omitempty"`
 	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date,omitempty"`
 
-	// TemplateID A card template of the board, which gives what is left out. Labels and assignees are added to its own.
+	// TemplateID A card template of the board, which gives what is left out. Labels and assignees are added to its own, and {date} in the title becomes today.
 	TemplateID *int64 `json:"template_id,omitempty"`
 
 	// Title Examples: Renew the certificate
@@ -9836,6 +9871,12 @@ type CreateBoardParams struct {
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
+// CopyBoardParams defines parameters for CopyBoard.
+type CopyBoardParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
 // CreateSampleBoardParams defines parameters for CreateSampleBoard.
 type CreateSampleBoardParams struct {
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
@@ -10937,6 +10978,9 @@ type StartSignOnJSONRequestBody = SignOnStart
 // CreateBoardJSONRequestBody defines body for CreateBoard for application/json ContentType.
 type CreateBoardJSONRequestBody = NewBoard
 
+// CopyBoardJSONRequestBody defines body for CopyBoard for application/json ContentType.
+type CopyBoardJSONRequestBody = BoardCopy
+
 // CreateSampleBoardJSONRequestBody defines body for CreateSampleBoard for application/json ContentType.
 type CreateSampleBoardJSONRequestBody = NewSampleBoard
 
@@ -11532,6 +11576,13 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/blockers (the `ListBlockers` operationId).
 	ListBlockers(ctx context.Context, params *ListBlockersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListBoardTemplates List the boards that are offered as a start for new ones
+	//
+	// The first 100 by name, of those that the caller is on or could join.
+	//
+	// Corresponds with GET /api/v1/board-templates (the `ListBoardTemplates` operationId).
+	ListBoardTemplates(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListBoards List the caller's boards
 	//
 	// Corresponds with GET /api/v1/boards (the `ListBoards` operationId).
@@ -11554,6 +11605,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards (the `CreateBoard` operationId).
 	CreateBoard(ctx context.Context, params *CreateBoardParams, body CreateBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CopyBoardWithBody Duplicate a board
+	//
+	// The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/copy (the `CopyBoard` operationId).
+	CopyBoardWithBody(ctx context.Context, params *CopyBoardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CopyBoard Duplicate a board
+	//
+	// The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/copy (the `CopyBoard` operationId).
+	CopyBoard(ctx context.Context, params *CopyBoardParams, body CopyBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CreateSampleBoardWithBody Create a sample board
 	//
@@ -14525,6 +14594,23 @@ func (c *Client) ListBlockers(ctx context.Context, params *ListBlockersParams, r
 	return c.Client.Do(req)
 }
 
+// ListBoardTemplates List the boards that are offered as a start for new ones
+//
+// The first 100 by name, of those that the caller is on or could join.
+//
+// Corresponds with GET /api/v1/board-templates (the `ListBoardTemplates` operationId).
+func (c *Client) ListBoardTemplates(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBoardTemplatesRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListBoards List the caller's boards
 //
 // Corresponds with GET /api/v1/boards (the `ListBoards` operationId).
@@ -14568,6 +14654,44 @@ func (c *Client) CreateBoardWithBody(ctx context.Context, params *CreateBoardPar
 // Corresponds with POST /api/v1/boards (the `CreateBoard` operationId).
 func (c *Client) CreateBoard(ctx context.Context, params *CreateBoardParams, body CreateBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateBoardRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CopyBoardWithBody Duplicate a board
+//
+// The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/copy (the `CopyBoard` operationId).
+func (c *Client) CopyBoardWithBody(ctx context.Context, params *CopyBoardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCopyBoardRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CopyBoard Duplicate a board
+//
+// The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/copy (the `CopyBoard` operationId).
+func (c *Client) CopyBoard(ctx context.Context, params *CopyBoardParams, body CopyBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCopyBoardRequest(c.Server, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -21583,6 +21707,33 @@ func NewListBlockersRequest(server string, params *ListBlockersParams) (*http.Re
 	return req, nil
 }
 
+// NewListBoardTemplatesRequest constructs an http.Request for the ListBoardTemplates method
+func NewListBoardTemplatesRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/board-templates"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListBoardsRequest constructs an http.Request for the ListBoards method
 func NewListBoardsRequest(server string) (*http.Request, error) {
 	var err error
@@ -21631,6 +21782,61 @@ func NewCreateBoardRequestWithBody(server string, params *CreateBoardParams, con
 	}
 
 	operationPath := "/api/v1/boards"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewCopyBoardRequest calls the generic CopyBoard builder with application/json body
+func NewCopyBoardRequest(server string, params *CopyBoardParams, body CopyBoardJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCopyBoardRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewCopyBoardRequestWithBody constructs an http.Request for the CopyBoard method, with any body, and a specified content type
+func NewCopyBoardRequestWithBody(server string, params *CopyBoardParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/copy"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -34873,6 +35079,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/blockers (the `ListBlockers` operationId).
 	ListBlockersWithResponse(ctx context.Context, params *ListBlockersParams, reqEditors ...RequestEditorFn) (*ListBlockersResponse, error)
 
+	// ListBoardTemplatesWithResponse List the boards that are offered as a start for new ones
+	//
+	// The first 100 by name, of those that the caller is on or could join.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/board-templates (the `ListBoardTemplates` operationId).
+	ListBoardTemplatesWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListBoardTemplatesResponse, error)
+
 	// ListBoardsWithResponse List the caller's boards
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -34897,6 +35112,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards (the `CreateBoard` operationId).
 	CreateBoardWithResponse(ctx context.Context, params *CreateBoardParams, body CreateBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateBoardResponse, error)
+
+	// CopyBoardWithBodyWithResponse Duplicate a board
+	//
+	// The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/copy (the `CopyBoard` operationId).
+	CopyBoardWithBodyWithResponse(ctx context.Context, params *CopyBoardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CopyBoardResponse, error)
+
+	// CopyBoardWithResponse Duplicate a board
+	//
+	// The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/copy (the `CopyBoard` operationId).
+	CopyBoardWithResponse(ctx context.Context, params *CopyBoardParams, body CopyBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*CopyBoardResponse, error)
 
 	// CreateSampleBoardWithBodyWithResponse Create a sample board
 	//
@@ -39777,6 +40010,82 @@ func (r ListBlockersResponse) ContentType() string {
 	return ""
 }
 
+type ListBoardTemplatesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *BoardTemplates
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBoardTemplatesResponse) GetJSON200() *BoardTemplates {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListBoardTemplatesResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ListBoardTemplatesResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListBoardTemplatesResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListBoardTemplatesResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListBoardTemplatesResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBoardTemplatesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBoardTemplatesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBoardTemplatesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBoardTemplatesResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListBoardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -39923,6 +40232,103 @@ func (r CreateBoardResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateBoardResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CopyBoardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Board
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CopyBoardResponse) GetJSON201() *Board {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CopyBoardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CopyBoardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CopyBoardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r CopyBoardResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CopyBoardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CopyBoardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CopyBoardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CopyBoardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CopyBoardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CopyBoardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CopyBoardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CopyBoardResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -62286,6 +62692,21 @@ func (c *ClientWithResponses) ListBlockersWithResponse(ctx context.Context, para
 	return ParseListBlockersResponse(rsp)
 }
 
+// ListBoardTemplatesWithResponse List the boards that are offered as a start for new ones
+//
+// The first 100 by name, of those that the caller is on or could join.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/board-templates (the `ListBoardTemplates` operationId).
+func (c *ClientWithResponses) ListBoardTemplatesWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListBoardTemplatesResponse, error) {
+	rsp, err := c.ListBoardTemplates(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBoardTemplatesResponse(rsp)
+}
+
 // ListBoardsWithResponse List the caller's boards
 //
 // Returns a wrapper object for the known response body format(s).
@@ -62327,6 +62748,36 @@ func (c *ClientWithResponses) CreateBoardWithResponse(ctx context.Context, param
 		return nil, err
 	}
 	return ParseCreateBoardResponse(rsp)
+}
+
+// CopyBoardWithBodyWithResponse Duplicate a board
+//
+// The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/copy (the `CopyBoard` operationId).
+func (c *ClientWithResponses) CopyBoardWithBodyWithResponse(ctx context.Context, params *CopyBoardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CopyBoardResponse, error) {
+	rsp, err := c.CopyBoardWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCopyBoardResponse(rsp)
+}
+
+// CopyBoardWithResponse Duplicate a board
+//
+// The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/copy (the `CopyBoard` operationId).
+func (c *ClientWithResponses) CopyBoardWithResponse(ctx context.Context, params *CopyBoardParams, body CopyBoardJSONRequestBody, reqEditors ...RequestEditorFn) (*CopyBoardResponse, error) {
+	rsp, err := c.CopyBoard(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCopyBoardResponse(rsp)
 }
 
 // CreateSampleBoardWithBodyWithResponse Create a sample board
@@ -68755,6 +69206,67 @@ func ParseListBlockersResponse(rsp *http.Response) (*ListBlockersResponse, error
 	return response, nil
 }
 
+// ParseListBoardTemplatesResponse parses an HTTP response from a ListBoardTemplatesWithResponse call
+func ParseListBoardTemplatesResponse(rsp *http.Response) (*ListBoardTemplatesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBoardTemplatesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest BoardTemplates
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseListBoardsResponse parses an HTTP response from a ListBoardsWithResponse call
 func ParseListBoardsResponse(rsp *http.Response) (*ListBoardsResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -68843,6 +69355,88 @@ func ParseCreateBoardResponse(rsp *http.Response) (*CreateBoardResponse, error) 
 			return nil, err
 		}
 		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCopyBoardResponse parses an HTTP response from a CopyBoardWithResponse call
+func ParseCopyBoardResponse(rsp *http.Response) (*CopyBoardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CopyBoardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Board
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

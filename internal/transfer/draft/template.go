@@ -10,12 +10,12 @@ const (
 type Template struct {
 	Name, Title, Description string
 
-	Priority    *string
-	Estimate    *float64
-	DueInDays   *int32
-	Labels      []int // indexes into Board.Labels
-	AssigneeIDs []int64
-	Fields      map[string]any // by name
+	Priority  *string
+	Estimate  *float64
+	DueInDays *int32
+	Labels    []int // indexes into Board.Labels
+	Assignees []Person
+	Fields    map[string]any // by name
 }
 
 // A Schedule makes a template's card recur.

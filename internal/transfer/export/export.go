@@ -5,6 +5,7 @@ package export
 import (
 	"context"
 	"slices"
+	"time"
 
 	"example.com/laneway/internal/dbgen"
 )
@@ -18,6 +19,7 @@ type Board struct {
 
 	q            *dbgen.Queries
 	id, exporter int64
+	copiedAt     *time.Time // nil, unless it was opened for a copy
 	columns      []dbgen.ExportColumnsRow
 	labels       []dbgen.ExportLabelsRow
 	fields       []dbgen.FieldSummary
@@ -34,8 +36,25 @@ type Board struct {
 }
 
 // Open prepares a board for export. The caller must have checked access.
-func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, err error) {
-	b = &Board{q: q, id: id, exporter: exporter, members: map[int64]string{}}
+func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (*Board, error) {
+	b, err := openWithoutCards(ctx, q, id, exporter)
+	if err != nil {
+		return nil, err
+	}
+	cards, err := q.ExportListCards(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	b.cards, b.numbers = make([]listed, len(cards)), make(map[int64]int64, len(cards))
+	for i, card := range cards {
+		b.cards[i], b.numbers[card.ID] = listed{card.ID, card.Size}, card.Number
+	}
+	b.formerCards, err = q.ExportListDepartures(ctx, id)
+	return b, err
+}
+
+func openWithoutCards(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, err error) {
+	b = &Board{q: q, id: id, exporter: exporter, members: map[int64]string{}, numbers: map[int64]int64{}}
 	if b.ExportBoardRow, err = q.ExportBoard(ctx, id); err != nil {
 		return nil, err
 	}
@@ -60,17 +79,6 @@ func Open(ctx context.Context, q *dbgen.Queries, id, exporter int64) (b *Board, 
 	b.columnPlaces = places(b.columns, func(c dbgen.ExportColumnsRow) int64 { return c.ID })
 	b.labelPlaces = places(b.labels, func(l dbgen.ExportLabelsRow) int64 { return l.ID })
 
-	cards, err := q.ExportListCards(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	b.cards, b.numbers = make([]listed, len(cards)), make(map[int64]int64, len(cards))
-	for i, card := range cards {
-		b.cards[i], b.numbers[card.ID] = listed{card.ID, card.Size}, card.Number
-	}
-	if b.formerCards, err = q.ExportListDepartures(ctx, id); err != nil {
-		return nil, err
-	}
 	members, err := q.ExportMembers(ctx, id)
 	for _, member := range members {
 		b.members[member.ID] = member.Name

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/draft"
@@ -20,6 +21,10 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 		return err
 	}
 	w := &jsonWriter{Board: b, to: to}
+	if w.notes, err = b.q.ExportListNotes(ctx, dbgen.ExportListNotesParams{BoardID: b.id, WithArchived: !b.isCopy()}); err != nil {
+		return err
+	}
+	w.notePlaces = places(w.notes, func(n dbgen.ExportListNotesRow) int64 { return n.ID })
 	if err := w.listAttachments(ctx); err != nil {
 		return err
 	}
@@ -39,6 +44,9 @@ func (b *Board) JSON(ctx context.Context, to io.Writer) error {
 		{"notes", w.writeNotes},
 		{"canvases", w.writeCanvases},
 		{"revisions", w.writeRevisions},
+	}
+	if b.isCopy() {
+		lists = slices.DeleteFunc(lists, func(l list) bool { return l.key == "comments" || l.key == "revisions" })
 	}
 	if len(b.fields) > 0 {
 		lists = append(lists, list{"fields", w.writeFields})
@@ -85,6 +93,7 @@ type jsonWriter struct {
 	to        io.Writer
 	separator string // before the next entry
 
+	notes                                      []dbgen.ExportListNotesRow
 	notePlaces, canvasPlaces, attachmentPlaces map[int64]int
 }
 
@@ -109,6 +118,13 @@ func (w *jsonWriter) person(id *int64, name string) native.Person {
 	return native.Person{Name: name, Exporter: id != nil && *id == w.exporter}
 }
 
+func (w *jsonWriter) save(version int64, by *int64, byName string, at *time.Time) native.Save {
+	if w.isCopy() {
+		return native.Save{Version: 1, SavedBy: native.Person{Exporter: true}, SavedAt: w.copiedAt}
+	}
+	return native.Save{Version: version, SavedBy: w.person(by, byName), SavedAt: at}
+}
+
 func (w *jsonWriter) writeColumns(context.Context) error {
 	for _, c := range w.columns {
 		err := w.add(native.Column{
@@ -131,17 +147,14 @@ func (w *jsonWriter) writeLabels(context.Context) error {
 }
 
 func (w *jsonWriter) writeNotes(ctx context.Context) error {
-	list, err := w.q.ExportListNotes(ctx, w.id)
-	if err != nil {
-		return err
-	}
-	w.notePlaces = places(list, func(n dbgen.ExportListNotesRow) int64 { return n.ID })
-	return eachRow(ctx, list, w.q.ExportNotes, func(n dbgen.ExportNotesRow) error {
+	return eachRow(ctx, w.notes, w.q.ExportNotes, func(n dbgen.ExportNotesRow) error {
 		note := native.Document{ArchivedAt: n.ArchivedAt, Content: native.Content{
-			Title: n.Title, Body: w.withPlaces(n.Body), Save: native.Save{Version: n.Version, SavedBy: w.person(n.SavedBy, n.SavedByName), SavedAt: &n.SavedAt},
+			Title: n.Title, Body: w.withPlaces(n.Body), Save: w.save(n.Version, n.SavedBy, n.SavedByName, &n.SavedAt),
 		}}
 		for _, id := range n.CardIDs {
-			note.Cards = append(note.Cards, w.numbers[id])
+			if number := w.numbers[id]; number != 0 {
+				note.Cards = append(note.Cards, number)
+			}
 		}
 		slices.Sort(note.Cards)
 		return w.add(note)
@@ -149,7 +162,7 @@ func (w *jsonWriter) writeNotes(ctx context.Context) error {
 }
 
 func (w *jsonWriter) writeCanvases(ctx context.Context) error {
-	list, err := w.q.ExportListCanvases(ctx, w.id)
+	list, err := w.q.ExportListCanvases(ctx, dbgen.ExportListCanvasesParams{BoardID: w.id, WithArchived: !w.isCopy()})
 	if err != nil {
 		return err
 	}
@@ -160,7 +173,7 @@ func (w *jsonWriter) writeCanvases(ctx context.Context) error {
 			return err
 		}
 		return w.add(native.Document{ArchivedAt: c.ArchivedAt, Content: native.Content{
-			Title: c.Title, Scene: scene, Save: native.Save{Version: c.Version, SavedBy: w.person(c.SavedBy, c.SavedByName), SavedAt: &c.SavedAt},
+			Title: c.Title, Scene: scene, Save: w.save(c.Version, c.SavedBy, c.SavedByName, &c.SavedAt),
 		}})
 	})
 }
@@ -176,7 +189,7 @@ func (w *jsonWriter) writeRevisions(ctx context.Context) error {
 	}
 	return eachRow(ctx, list, w.q.ExportRevisions, func(r dbgen.ExportRevisionsRow) (err error) {
 		revision := native.Revision{Card: w.numberOf(r.CardID), SetAside: r.SetAside, Content: native.Content{
-			Title: r.Title, Body: w.withPlaces(r.Body), Save: native.Save{Version: r.Version, SavedBy: w.person(r.SavedBy, r.SavedByName), SavedAt: &r.SavedAt},
+			Title: r.Title, Body: w.withPlaces(r.Body), Save: w.save(r.Version, r.SavedBy, r.SavedByName, &r.SavedAt),
 		}}
 		if r.NoteID != nil {
 			revision.Note = w.notePlaces[*r.NoteID]

@@ -11,6 +11,9 @@ import (
 // listAttachments must come before any text is written, since texts link to attachments by their places.
 func (w *jsonWriter) listAttachments(ctx context.Context) (err error) {
 	w.Attachments, err = w.q.ExportAttachments(ctx, dbgen.ExportAttachmentsParams{BoardID: w.id, Exporter: w.exporter})
+	if w.isCopy() {
+		w.keepCopiedAttachments()
+	}
 	w.attachmentPlaces = places(w.Attachments, func(a dbgen.ExportAttachmentsRow) int64 { return a.ID })
 	return err
 }
@@ -19,7 +22,6 @@ func (w *jsonWriter) withPlaces(text string) string {
 	return draft.Relink(text, func(id int64) int64 { return int64(w.attachmentPlaces[id]) })
 }
 
-// writeAttachments must follow writeNotes, which gives the notes their places.
 func (w *jsonWriter) writeAttachments(context.Context) error {
 	for _, a := range w.Attachments {
 		err := w.add(native.Attachment{

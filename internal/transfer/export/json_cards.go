@@ -19,15 +19,19 @@ func (w *jsonWriter) fetchCards(ctx context.Context, ids []int64) ([]native.Card
 	if err != nil {
 		return nil, err
 	}
+	convert := w.card
+	if w.isCopy() {
+		convert = w.copiedCard
+	}
 	cards, byID := make([]native.Card, len(rows)), make(map[int64]*native.Card, len(rows))
 	for i, row := range rows {
-		cards[i], byID[row.ID] = w.card(row), &cards[i]
+		cards[i], byID[row.ID] = convert(row), &cards[i]
 	}
 
-	if err := w.addVisits(ctx, ids, byID); err != nil {
-		return nil, err
+	if err := w.addLinks(ctx, ids, byID); err != nil || w.isCopy() {
+		return cards, err
 	}
-	if err := w.addLinks(ctx, ids, byID); err != nil {
+	if err := w.addVisits(ctx, ids, byID); err != nil {
 		return nil, err
 	}
 
@@ -58,7 +62,7 @@ func (w *jsonWriter) addVisits(ctx context.Context, ids []int64, byID map[int64]
 func (w *jsonWriter) card(row dbgen.ExportCardsRow) native.Card {
 	card := native.Card{
 		Number: row.Number, OldKey: row.OldKey, Title: row.Title, Description: w.withPlaces(row.Description),
-		Save:   native.Save{Version: row.Version, SavedBy: w.person(row.SavedBy, row.SavedByName), SavedAt: row.SavedAt},
+		Save:   w.save(row.Version, row.SavedBy, row.SavedByName, row.SavedAt),
 		Parent: w.numberOf(row.ParentID), Sparse: cardfield.Sparse(row.Fields), Fields: w.fieldValues(row.FieldValues),
 		CreatedAt: row.CreatedAt, CreatedAtEstimated: row.CreatedAtEstimated,
 	}

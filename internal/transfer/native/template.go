@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/transfer/draft"
 )
@@ -33,16 +34,10 @@ func (c *converter) addTemplate(source Template) {
 	c.need(utf8.RuneCountInString(source.Description) <= draft.MaxTemplateText, "a “description” of at most 65,536 characters")
 	c.need(source.DueInDays == nil || *source.DueInDays >= 0 && *source.DueInDays <= 3650, "a “due_in_days” from 0 to 3650")
 	c.shortFields(cardfield.Values{Priority: source.Priority, Estimate: source.Estimate})
-	template := draft.Template{
+	c.draft.Templates = append(c.draft.Templates, draft.Template{
 		Name: source.Name, Title: c.text(source.Title), Description: source.Description, Priority: source.Priority, Estimate: source.Estimate,
-		DueInDays: source.DueInDays, Labels: c.labelIndexes(source.Labels), Fields: c.fieldValues(source.Fields),
-	}
-	for _, assignee := range source.Assignees {
-		if id := c.person(assignee).UserID; id != 0 {
-			template.AssigneeIDs = append(template.AssigneeIDs, id)
-		}
-	}
-	c.draft.Templates = append(c.draft.Templates, template)
+		DueInDays: source.DueInDays, Labels: c.labelIndexes(source.Labels), Fields: c.fieldValues(source.Fields), Assignees: api.Map(source.Assignees, c.person),
+	})
 }
 
 func (c *converter) addSchedule(source Schedule) {

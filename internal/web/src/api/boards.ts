@@ -29,8 +29,10 @@ export async function changeBoard<Reply>(boardId: number, write: Promise<Reply>)
   return reply;
 }
 
-export async function createBoard(name: string): Promise<Board> {
-  const board = await inLocalZone((time_zone) => unwrap(api.POST("/api/v1/boards", { body: { name, time_zone } })));
+export async function createBoard(name: string, columns: Body<"/api/v1/boards", "post">["columns"]): Promise<Board> {
+  const board = await inLocalZone((time_zone) =>
+    unwrap(api.POST("/api/v1/boards", { body: { name, time_zone, columns } })),
+  );
   await refresh(keys.mine);
   return board;
 }

@@ -497,6 +497,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/board-templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the boards that are offered as a start for new ones
+         * @description The first 100 by name, of those that the caller is on or could join.
+         */
+        get: operations["listBoardTemplates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards": {
         parameters: {
             query?: never;
@@ -512,6 +532,26 @@ export interface paths {
          * @description The caller becomes its owner.
          */
         post: operations["createBoard"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Duplicate a board
+         * @description The caller is the copy's only member. It has no history, no comments and nothing archived, and its rules and schedules are paused.
+         */
+        post: operations["copyBoard"];
         delete?: never;
         options?: never;
         head?: never;
@@ -4469,6 +4509,23 @@ export interface components {
              */
             today: string;
         };
+        BoardCopy: {
+            /**
+             * Format: int64
+             * @description One of the caller's boards, or a template that they could join
+             * @example 1
+             */
+            board_id: number;
+            /**
+             * @description The board's own, if left out
+             * @example Next launch
+             */
+            name?: string;
+            /** @description The board's own, if left out */
+            time_zone?: string;
+            /** @description Those that are not archived, 10,000 at most */
+            with_cards?: boolean;
+        };
         BoardList: {
             boards: components["schemas"]["BoardSummary"][];
         };
@@ -4596,6 +4653,19 @@ export interface components {
         };
         BoardTeamList: {
             teams: components["schemas"]["BoardTeam"][];
+        };
+        BoardTemplate: {
+            description: string;
+            /**
+             * Format: int64
+             * @example 1
+             */
+            id: number;
+            /** @example Product launch */
+            name: string;
+        };
+        BoardTemplates: {
+            templates: components["schemas"]["BoardTemplate"][];
         };
         BoardTracker: {
             /** @description Absent if the board is not connected */
@@ -7631,7 +7701,7 @@ export interface components {
             start_date?: string | null;
             /**
              * Format: int64
-             * @description A card template of the board, which gives what is left out. Labels and assignees are added to its own.
+             * @description A card template of the board, which gives what is left out. Labels and assignees are added to its own, and {date} in the title becomes today.
              */
             template_id?: number;
             /** @example Renew the certificate */
@@ -13399,6 +13469,122 @@ export interface operations {
             };
         };
     };
+    listBoardTemplates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "templates": [
+                     *         {
+                     *           "description": "",
+                     *           "id": 1,
+                     *           "name": "Product launch"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BoardTemplates"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listBoards: {
         parameters: {
             query?: never;
@@ -13644,6 +13830,249 @@ export interface operations {
                      *       "status": 403,
                      *       "code": "forbidden",
                      *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    copyBoard: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a repeat with this key gets the first reply */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "board_id": 1,
+                 *       "name": "Next launch"
+                 *     }
+                 */
+                "application/json": components["schemas"]["BoardCopy"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "archived_at": null,
+                     *       "archived_columns": [
+                     *         {
+                     *           "archived_at": null,
+                     *           "board_id": 1,
+                     *           "count": 3,
+                     *           "id": 2,
+                     *           "kind": "todo",
+                     *           "name": "Doing",
+                     *           "progress": 0,
+                     *           "progress_set": false,
+                     *           "wip_limit": 5,
+                     *           "wip_mode": "soft"
+                     *         }
+                     *       ],
+                     *       "columns": [
+                     *         {
+                     *           "archived_at": null,
+                     *           "board_id": 1,
+                     *           "count": 3,
+                     *           "id": 2,
+                     *           "kind": "todo",
+                     *           "name": "Doing",
+                     *           "progress": 0,
+                     *           "progress_set": false,
+                     *           "wip_limit": 5,
+                     *           "wip_mode": "soft"
+                     *         }
+                     *       ],
+                     *       "fields": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "id": 6,
+                     *           "name": "Severity",
+                     *           "on_face": false,
+                     *           "options": [
+                     *             {
+                     *               "id": 8,
+                     *               "name": "Minor"
+                     *             }
+                     *           ],
+                     *           "type": "select"
+                     *         }
+                     *       ],
+                     *       "has_public_link": false,
+                     *       "id": 1,
+                     *       "key": "PLA",
+                     *       "labels": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "color": "gray",
+                     *           "id": 4,
+                     *           "name": "Bug"
+                     *         }
+                     *       ],
+                     *       "members": [
+                     *         {
+                     *           "handle": "release-manager",
+                     *           "id": 3,
+                     *           "is_guest": false,
+                     *           "name": "Release Manager",
+                     *           "role": "owner"
+                     *         }
+                     *       ],
+                     *       "name": "Platform",
+                     *       "rev": 41,
+                     *       "role": "owner",
+                     *       "rollup": "shares",
+                     *       "time_zone": "Europe/Berlin",
+                     *       "today": "2027-03-12"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Board"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];

@@ -43,6 +43,10 @@ const BoardSettings = onDemand(
   async () => (await import("@/features/board-settings/BoardSettings")).BoardSettings,
   NotFetchedDialog,
 );
+const DuplicateBoard = onDemand(
+  async () => (await import("@/features/boards/DuplicateBoard")).DuplicateBoard,
+  NotFetchedDialog,
+);
 const GitHubDialog = onDemand(
   async () => (await import("@/features/github/GitHubDialog")).GitHubDialog,
   NotFetchedDialog,
@@ -64,6 +68,7 @@ export function BoardRoute() {
   const showCard = useOverlayParam<string | number>("card");
   const openCard = useCallback((id?: number) => showCard(id && nameInAddress(boardId, id)), [showCard, boardId]);
   const openPanel = useOverlayParam<Panel>("panel");
+  const [duplicating, setDuplicating] = useState(false);
   const [gitHubOpen, setGitHubOpen] = useState(false);
   const [settingsOpen, setSettingsOpen] = useState(false);
   const [webhooksOpen, setWebhooksOpen] = useState(false);
@@ -101,6 +106,7 @@ export function BoardRoute() {
         board={board}
         star={<BoardStar boardId={boardId} />}
         tabs={<BoardTabs boardId={boardId} />}
+        onDuplicate={is_guest ? undefined : () => setDuplicating(true)}
         onOpenAutomation={() => openPanel("automation")}
         onOpenGitHub={() => setGitHubOpen(true)}
         onOpenSettings={() => setSettingsOpen(true)}
@@ -120,6 +126,7 @@ export function BoardRoute() {
         {gitHubOpen && board.role === "owner" && <GitHubDialog board={board} onClose={() => setGitHubOpen(false)} />}
       </Suspense>
       <Suspense>{trelloOpen && <TrelloFiles boardId={boardId} onClose={() => setTrelloOpen(false)} />}</Suspense>
+      <Suspense>{duplicating && <DuplicateBoard board={board} onClose={() => setDuplicating(false)} />}</Suspense>
       <Suspense>{settingsOpen && <BoardSettings board={board} onClose={() => setSettingsOpen(false)} />}</Suspense>
       <Suspense>
         {webhooksOpen && board.role === "owner" && (

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { editBoard } from "@/api/boards";
 import { timeZonesQuery } from "@/api/time-zones";
 import type { Board, Body } from "@/api/types";
+import { Checkbox } from "@/ui/controls/Checkbox";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { Radios } from "@/ui/controls/Radios";
@@ -45,6 +46,12 @@ export function BoardSettings({ board, onClose }: { board: Board; onClose(): voi
           onChange={({ target }) => setChanges({ ...changes, key: target.value.toUpperCase() })}
         />
         <ProfileFields profile={shown} onChange={(change) => setChanges({ ...changes, ...change })} />
+        <Checkbox
+          label="Offer as a template"
+          hint="Whoever can find this board can start a new one from it."
+          checked={shown.is_template ?? false}
+          onChange={(is_template) => setChanges({ ...changes, is_template })}
+        />
         <fieldset className="field">
           <legend>Time zone</legend>
           <Select

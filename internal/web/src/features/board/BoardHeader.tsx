@@ -1,4 +1,4 @@
-import { Archive, Ellipsis, GitBranch, Globe, Pencil, Settings, Webhook, Zap } from "lucide-react";
+import { Archive, Copy, Ellipsis, GitBranch, Globe, Pencil, Settings, Webhook, Zap } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { archiveBoard, canEdit, canManage, editBoard, restoreBoard } from "@/api/boards";
 import { useDraft } from "@/api/drafts";
@@ -20,6 +20,8 @@ interface Props {
   board: Board;
   star: ReactNode;
   tabs: ReactNode;
+  /** Absent for a guest. */
+  onDuplicate?(): void;
   onOpenAutomation(): void;
   onOpenGitHub(): void;
   onOpenSettings(): void;
@@ -70,6 +72,11 @@ export function BoardHeader(props: Props) {
           <MenuItem icon={Zap} onAction={onOpenAutomation}>
             Automation
           </MenuItem>
+          {props.onDuplicate && (
+            <MenuItem icon={Copy} onAction={props.onDuplicate}>
+              Duplicate board
+            </MenuItem>
+          )}
           {canManage(board) && (
             <>
               <MenuItem icon={Globe} onAction={() => setSharing(true)}>

@@ -1,4 +1,4 @@
-import { Archive, ArrowRightLeft } from "lucide-react";
+import { Archive, ArrowRightLeft, Copy, LayoutTemplate } from "lucide-react";
 import { useState } from "react";
 import { canManage } from "@/api/boards";
 import { deleteCard, restoreCard } from "@/api/cards";
@@ -7,10 +7,13 @@ import type { Board, CardDetail } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { ArchivedActions } from "@/ui/documents/ArchivedActions";
 import { attemptUndoable } from "@/ui/overlays/undo";
+import { DuplicateCard } from "./DuplicateCard";
 import { MoveToBoardDialog } from "./MoveToBoardDialog";
+import { saveAsTemplate } from "./save-as-template";
 
 export function CardActions({ board, card, onGone }: { board: Board; card: CardDetail; onGone(): void }) {
   const [moving, setMoving] = useState(false);
+  const [duplicating, setDuplicating] = useState(false);
 
   function archive() {
     attemptUndoable({ cards: [card], verb: "archived", start: () => reversibleArchive(board.id, [card]) });
@@ -29,6 +32,12 @@ export function CardActions({ board, card, onGone }: { board: Board; card: CardD
         />
       ) : (
         <>
+          <Button variant="ghost" icon={Copy} onPress={() => setDuplicating(true)}>
+            Duplicate card
+          </Button>
+          <Button variant="ghost" icon={LayoutTemplate} onClick={({ detail }) => detail < 2 && saveAsTemplate(card)}>
+            Save as template
+          </Button>
           <Button variant="ghost" icon={ArrowRightLeft} onPress={() => setMoving(true)}>
             Move to another board
           </Button>
@@ -37,6 +46,7 @@ export function CardActions({ board, card, onGone }: { board: Board; card: CardD
           </Button>
         </>
       )}
+      {duplicating && <DuplicateCard card={card} onClose={() => setDuplicating(false)} />}
       {moving && <MoveToBoardDialog card={card} onMoved={onGone} onClose={() => setMoving(false)} />}
     </div>
   );

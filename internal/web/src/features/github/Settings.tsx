@@ -1,4 +1,5 @@
 import type { Board, Column, Tracker } from "@/api/types";
+import { Checkbox } from "@/ui/controls/Checkbox";
 import { Field } from "@/ui/controls/Field";
 import { Select } from "@/ui/controls/Select";
 import { KindIcon } from "@/ui/display/KindIcon";
@@ -30,17 +31,12 @@ export function Settings({ board, choices, onChange }: Props) {
           onChange={(closed_column_id) => onChange({ closed_column_id })}
         />
       </div>
-      <div className="field">
-        <label className="radio">
-          <input
-            type="checkbox"
-            checked={choices.create_issues}
-            onChange={(event) => onChange({ create_issues: event.target.checked })}
-          />
-          New cards become issues
-          <small>Only cards added from then on. Anyone who can see the repository can read them.</small>
-        </label>
-      </div>
+      <Checkbox
+        label="New cards become issues"
+        hint="Only cards added from then on. Anyone who can see the repository can read them."
+        checked={choices.create_issues}
+        onChange={(create_issues) => onChange({ create_issues })}
+      />
     </>
   );
 }

@@ -9,6 +9,7 @@ import { focusAtEnd, pressed } from "@/ui/keyboard/keys";
 import { useReturnFocus } from "@/ui/overlays/use-return-focus";
 import { addCard, type End } from "./add-card";
 import { useQuickAdd } from "./quick-add/use-quick-add";
+import { useTemplate } from "./use-template";
 
 const draftName = (column: Column, { lane }: ViewSpec) => `column.${column.id}.new-card${lane ? `.${lane}` : ""}`;
 
@@ -36,6 +37,12 @@ export function Composer({ board, column, spec, end, dueDate, onOpenCard, onAdde
   useReturnFocus(frame, ".add-card");
   const refocus = () => frame.current?.querySelector("textarea")?.focus();
   const quickAdd = useQuickAdd(board, draftName(column, spec), draft ?? "", refocus);
+  const template = useTemplate(board, draft ?? "", writeLiterally, refocus);
+
+  function writeLiterally(text: string) {
+    write(text);
+    if (text) quickAdd.keep(text);
+  }
 
   function write(text: string) {
     setDraft(() => text || null);
@@ -59,7 +66,8 @@ export function Composer({ board, column, spec, end, dueDate, onOpenCard, onAdde
     // Until the server has it, the title is only in memory, so it goes back into the draft if the page closes.
     addEventListener("pagehide", handBack);
     try {
-      await addCard(await quickAdd.cardOf(title), { column, spec, end, dueDate, added, onAdded }, onOpenCard);
+      const card = { ...(await quickAdd.cardOf(title)), template_id: template.id };
+      await addCard(card, { column, spec, end, dueDate, added, onAdded }, onOpenCard);
     } catch (error) {
       handBack();
       setRefusal(error instanceof UnknownOutcome ? error.message : `Not saved. ${(error as Error).message}`);
@@ -94,6 +102,7 @@ export function Composer({ board, column, spec, end, dueDate, onOpenCard, onAdde
         }}
       />
       {quickAdd.terms}
+      {template.choice}
       {refusal && <Notice tone="danger">{refusal}</Notice>}
       {unconfirmed && waiting.length > 0 && (
         <small role="status" className="faint">

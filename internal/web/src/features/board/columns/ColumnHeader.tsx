@@ -1,4 +1,4 @@
-import { Archive, ArrowLeft, ArrowRight, ChevronsRightLeft, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
+import { Archive, ArrowLeft, ArrowRight, ChevronsRightLeft, Copy, Ellipsis, Gauge, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { canEdit } from "@/api/boards";
 import { editColumn } from "@/api/columns";
@@ -20,6 +20,7 @@ import { WipLimit } from "./WipLimit";
 
 const ColumnSettings = preloaded(async () => (await import("./ColumnSettings")).ColumnSettings, NotFetchedDialog);
 const ArchiveAllDialog = preloaded(async () => (await import("./ArchiveAllDialog")).ArchiveAllDialog, NotFetchedDialog);
+const DuplicateColumn = preloaded(async () => (await import("./DuplicateColumn")).DuplicateColumn, NotFetchedDialog);
 
 const kinds = optionsOf(kindNames).map((option) => ({ ...option, mark: <KindIcon kind={option.value} /> }));
 
@@ -39,6 +40,7 @@ export function ColumnHeader({ board, spec, column, count, total, onAddCard }: P
   const draft = useDraft<string>(`column.${column.id}.name`);
   const [settingsOpen, setSettingsOpen] = useState(false);
   const [archiving, setArchiving] = useState(false);
+  const [duplicating, setDuplicating] = useState(false);
   const handle = useDragHandle({ kind: "column", column }, editable);
 
   return (
@@ -69,9 +71,11 @@ export function ColumnHeader({ board, spec, column, count, total, onAddCard }: P
             onRename={() => setRenaming(true)}
             onOpenSettings={() => setSettingsOpen(true)}
             onArchiveAll={count > 0 ? () => setArchiving(true) : undefined}
+            onDuplicate={() => setDuplicating(true)}
           />
           {archiving && <ArchiveAllDialog {...{ column, spec, count, total }} onClose={() => setArchiving(false)} />}
           {settingsOpen && <ColumnSettings column={column} onClose={() => setSettingsOpen(false)} />}
+          {duplicating && <DuplicateColumn column={column} onClose={() => setDuplicating(false)} />}
           {onAddCard && (
             <IconButton icon={Plus} label={`Add a card at the top of ${column.name}`} onPress={onAddCard} />
           )}
@@ -90,10 +94,11 @@ export function ColumnHeader({ board, spec, column, count, total, onAddCard }: P
 interface MenuProps extends Pick<Props, "board" | "column"> {
   onRename(): void;
   onOpenSettings(): void;
+  onDuplicate(): void;
   onArchiveAll?(): void;
 }
 
-function ColumnMenu({ board, column, onRename, onOpenSettings, onArchiveAll }: MenuProps) {
+function ColumnMenu({ board, column, onRename, onOpenSettings, onDuplicate, onArchiveAll }: MenuProps) {
   const index = board.columns.indexOf(column);
   const [left, right] = [board.columns[index - 1], board.columns[index + 1]];
   const move = (anchor: Anchor) => moveColumnTo(column, anchor);
@@ -125,6 +130,9 @@ function ColumnMenu({ board, column, onRename, onOpenSettings, onArchiveAll }: M
         onChange={(kind) => attempt("The column was not changed", () => editColumn(column, { kind }))}
       />
       <MenuSeparator />
+      <MenuItem icon={Copy} onAction={onDuplicate}>
+        Duplicate column
+      </MenuItem>
       <MenuItem icon={Archive} isDisabled={!onArchiveAll} onAction={onArchiveAll}>
         Archive all cards…
       </MenuItem>
