@@ -1867,7 +1867,7 @@ CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RET
 DECLARE
     _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
 BEGIN
-    _keyed := array_remove(_keyed || card_with_key(_board_ids, _query), NULL);
+    _keyed := array_remove(_keyed || card_sought(_board_ids, _query), NULL);
     RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
 END $$;
 
@@ -1934,6 +1934,20 @@ BEGIN
     RETURN coalesce(CASE WHEN _board_id = ANY (_board_ids) THEN card_with_key(ARRAY[_board_id], _key) END, card_with_key(_board_ids, _key));
 END $$;
 
+-- The card, on one of these boards, that a search names by its key or its pasted address.
+CREATE OR REPLACE FUNCTION card_sought(_board_ids bigint[], _query text) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _address text[];
+BEGIN
+    IF _query !~ '^\s*https?://\S+\s*$' THEN
+        RETURN card_with_key(_board_ids, _query);
+    END IF;
+    _address := regexp_match((card_names_in(btrim(_query)))[1], '^([0-9]{1,15}):(?:([0-9]+)|(.+))$');
+    RETURN coalesce(
+        (SELECT id FROM cards WHERE id = _address[2]::bigint AND board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(id)),
+        card_with_key_on(_board_ids, _address[1]::bigint, _address[3]));
+END $$;
+
 CREATE OR REPLACE FUNCTION visible_board_ids(_user_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(SELECT board_id FROM board_access WHERE user_id = _user_id)
 $$;
@@ -1951,7 +1965,9 @@ BEGIN
         RETURN QUERY
         SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
         WHERE c.id = ANY (ARRAY(
-                SELECT d.id FROM cards d WHERE d.description <> '' AND card_names_in(d.description) && _names
+                SELECT d.id FROM cards d -- as in the index cards_by_named_card
+                WHERE (card_names_in(d.title) || card_names_in(d.blocked_reason) || card_names_in(d.description)) && _names
+                  AND (d.description <> '' OR d.blocked_reason <> '' OR d.title ~ '-[1-9]|card=')
                 UNION
                 SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
           AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
@@ -2024,7 +2040,8 @@ END $$;
 
 -- They hold what the function returned, so they are made again whenever it changes.
 DROP INDEX IF EXISTS cards_by_named_card, comments_by_named_card, notes_by_named_card;
-CREATE INDEX cards_by_named_card ON cards USING gin (card_names_in(description)) WHERE description <> '';
+CREATE INDEX cards_by_named_card ON cards USING gin ((card_names_in(title) || card_names_in(blocked_reason) || card_names_in(description)))
+    WHERE description <> '' OR blocked_reason <> '' OR title ~ '-[1-9]|card=';
 CREATE INDEX comments_by_named_card ON comments USING gin (card_names_in(body));
 CREATE INDEX notes_by_named_card ON notes USING gin (card_names_in(body));
 
@@ -7165,7 +7182,7 @@ DECLARE
     _in_text  text := words_condition('search_text', _query);
 BEGIN
     RETURN QUERY VALUES
-        (1, 'card', false, format('c.id = %L', card_with_key(_board_ids, _query))),
+        (1, 'card', false, format('c.id = %L', card_sought(_board_ids, _query))),
         (2, 'card', false, named_condition(_board_ids, _query)),
         (3, 'card', false, _is_title || ' AND ' || (btrim(fold_text(_query)) <> '')),
         (4, 'note', true, _is_title || ' AND ' || _in_text),

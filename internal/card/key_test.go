@@ -59,6 +59,12 @@ func TestEveryKeyThatACardHasHadLeadsToIt(t *testing.T) {
 
 	testkit.Equal(t, "after a move", owner.Move(id, JSON{"column_id": other.Todo}).Key, "OTH-1")
 	testkit.Equal(t, "found first", search(owner, " boa-2"), []string{"Wanderer", "as is BOA-2 here", "BOA-2 is in this title"})
+	for _, name := range []any{"WEB-2", id} {
+		address := fmt.Sprintf("%s/boards/%d?q=x&card=%v", app.URL, board.ID, name)
+		testkit.Equal(t, address, search(owner, address), []string{"Wanderer"})
+		testkit.Equal(t, "the same, out of sight", len(search(oldBoardOnly, address)), 0)
+	}
+	testkit.Equal(t, "an address out of range", len(search(owner, "http://x/boards/99999999999999999999?card=99999999999999999999")), 0)
 	oldBoardOnly.Do("GET /keys/WEB-2", nil).Refused(http.StatusNotFound, "not_found")
 	testkit.Equal(t, "for someone without the new board", len(idsOfKeys(oldBoardOnly, "WEB-2", "OTH-1"))+len(search(oldBoardOnly, "OTH-1")), 0)
 

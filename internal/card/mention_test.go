@@ -48,6 +48,12 @@ func TestACardListsTheMentionsThatItsReaderMaySee(t *testing.T) {
 	testkit.Equal(t, "after an edit and a move", mentionsOf(viewer, id), []string{"Minutes"})
 	owner.Move(id, JSON{"column_id": private.Todo})
 	testkit.Equal(t, "once the card itself has moved", len(mentionsOf(owner, id)), 4)
+
+	short := owner.NewCards(board.Todo, "Follows WEB-2", "Waiting")
+	owner.Edit(short[1], JSON{"blocked": true, "blocked_reason": "Until WEB-2"})
+	testkit.Equal(t, "in a title and a reason", mentionsOf(viewer, ids[1]), []string{"WEB-5 Waiting", "WEB-4 Follows WEB-2"})
+	owner.Edit(short[1], JSON{"blocked": false})
+	testkit.Equal(t, "once unblocked", mentionsOf(viewer, ids[1]), []string{"WEB-4 Follows WEB-2"})
 }
 
 func TestAnImportedKeyKeepsItsMeaningOnItsBoard(t *testing.T) {

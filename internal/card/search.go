@@ -15,7 +15,7 @@ import (
 type searchInput struct {
 	api.Paging
 
-	Query string   `query:"q" maxLength:"200" doc:"Words that must all be in one card, comment, note or name, or a card's key, number or old key"`
+	Query string   `query:"q" maxLength:"200" doc:"Words that must all be in one card, comment, note or name, or a card's key, address, number or old key"`
 	Kinds []string `query:"in" default:"card" enum:"card,comment,note,file" maxItems:"4" doc:"What to search. Files are found by name."`
 }
 

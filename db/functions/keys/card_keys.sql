@@ -46,6 +46,20 @@ BEGIN
     RETURN coalesce(CASE WHEN _board_id = ANY (_board_ids) THEN card_with_key(ARRAY[_board_id], _key) END, card_with_key(_board_ids, _key));
 END $$;
 
+-- The card, on one of these boards, that a search names by its key or its pasted address.
+CREATE OR REPLACE FUNCTION card_sought(_board_ids bigint[], _query text) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _address text[];
+BEGIN
+    IF _query !~ '^\s*https?://\S+\s*$' THEN
+        RETURN card_with_key(_board_ids, _query);
+    END IF;
+    _address := regexp_match((card_names_in(btrim(_query)))[1], '^([0-9]{1,15}):(?:([0-9]+)|(.+))$');
+    RETURN coalesce(
+        (SELECT id FROM cards WHERE id = _address[2]::bigint AND board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(id)),
+        card_with_key_on(_board_ids, _address[1]::bigint, _address[3]));
+END $$;
+
 CREATE OR REPLACE FUNCTION visible_board_ids(_user_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(SELECT board_id FROM board_access WHERE user_id = _user_id)
 $$;

@@ -36,7 +36,8 @@ END $$;
 
 -- They hold what the function returned, so they are made again whenever it changes.
 DROP INDEX IF EXISTS cards_by_named_card, comments_by_named_card, notes_by_named_card;
-CREATE INDEX cards_by_named_card ON cards USING gin (card_names_in(description)) WHERE description <> '';
+CREATE INDEX cards_by_named_card ON cards USING gin ((card_names_in(title) || card_names_in(blocked_reason) || card_names_in(description)))
+    WHERE description <> '' OR blocked_reason <> '' OR title ~ '-[1-9]|card=';
 CREATE INDEX comments_by_named_card ON comments USING gin (card_names_in(body));
 CREATE INDEX notes_by_named_card ON notes USING gin (card_names_in(body));
 

@@ -218,7 +218,7 @@ CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RET
 DECLARE
     _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
 BEGIN
-    _keyed := array_remove(_keyed || card_with_key(_board_ids, _query), NULL);
+    _keyed := array_remove(_keyed || card_sought(_board_ids, _query), NULL);
     RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
 END $$;
 

@@ -38,7 +38,7 @@ DECLARE
     _in_text  text := words_condition('search_text', _query);
 BEGIN
     RETURN QUERY VALUES
-        (1, 'card', false, format('c.id = %L', card_with_key(_board_ids, _query))),
+        (1, 'card', false, format('c.id = %L', card_sought(_board_ids, _query))),
         (2, 'card', false, named_condition(_board_ids, _query)),
         (3, 'card', false, _is_title || ' AND ' || (btrim(fold_text(_query)) <> '')),
         (4, 'note', true, _is_title || ' AND ' || _in_text),

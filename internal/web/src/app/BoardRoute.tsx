@@ -7,7 +7,7 @@ import { useMidnightRefresh } from "@/api/live/midnight";
 import { useRoom, useView } from "@/api/live/use-board";
 import { hasStatus, isRefusal } from "@/api/problem";
 import { useUser } from "@/api/session";
-import { BoardHeader } from "@/features/board/BoardHeader";
+import { type BoardDialogName, BoardHeader } from "@/features/board/BoardHeader";
 import { BoardSkeleton } from "@/features/board/columns/Columns";
 import { BoardStar } from "@/features/boards/BoardStar";
 import { ConnectionBanner, ConnectionStatus } from "@/features/connection/ConnectionStatus";
@@ -22,6 +22,7 @@ import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import { PageHeader } from "@/ui/layout/Page";
 import { ErrorState } from "@/ui/layout/states";
 import { useOverlayParam } from "@/ui/overlays/use-overlay-param";
+import { BoardDialog } from "./BoardDialog";
 import { BoardMembers } from "./BoardMembers";
 import { BoardTabs } from "./BoardTabs";
 import { BoardContext } from "./board-context";
@@ -39,24 +40,6 @@ const ArchivePanel = onDemand(
   NotFetchedDialog,
 );
 const AutomationPanel = onDemand(async () => (await import("./AutomationPanel")).AutomationPanel, NotFetchedDialog);
-const BoardSettings = onDemand(
-  async () => (await import("@/features/board-settings/BoardSettings")).BoardSettings,
-  NotFetchedDialog,
-);
-const DuplicateBoard = onDemand(
-  async () => (await import("@/features/boards/DuplicateBoard")).DuplicateBoard,
-  NotFetchedDialog,
-);
-const GitHubDialog = onDemand(
-  async () => (await import("@/features/github/GitHubDialog")).GitHubDialog,
-  NotFetchedDialog,
-);
-
-const TrelloFiles = onDemand(async () => (await import("@/features/import/TrelloFiles")).TrelloFiles, NotFetchedDialog);
-const WebhooksPanel = onDemand(
-  async () => (await import("@/features/webhooks/WebhooksPanel")).WebhooksPanel,
-  NotFetchedDialog,
-);
 
 const route = getRouteApi("/signed-in/boards/$boardId");
 
@@ -68,11 +51,7 @@ export function BoardRoute() {
   const showCard = useOverlayParam<string | number>("card");
   const openCard = useCallback((id?: number) => showCard(id && nameInAddress(boardId, id)), [showCard, boardId]);
   const openPanel = useOverlayParam<Panel>("panel");
-  const [duplicating, setDuplicating] = useState(false);
-  const [gitHubOpen, setGitHubOpen] = useState(false);
-  const [settingsOpen, setSettingsOpen] = useState(false);
-  const [webhooksOpen, setWebhooksOpen] = useState(false);
-  const [trelloOpen, setTrelloOpen] = useState(false);
+  const [dialog, setDialog] = useState<BoardDialogName>();
 
   const { view, outdated, error, refetch } = useView(boardId, viewSpecOf(search));
   useRoom(boardId, { denied: !view && isRefusal(error) });
@@ -81,7 +60,7 @@ export function BoardRoute() {
   const repairing = useFilterRepair(boardId, search, error, changeSearch);
   useCommands(
     view?.board.role === "owner"
-      ? [{ name: "Fetch files from Trello", icon: Paperclip, run: () => setTrelloOpen(true) }]
+      ? [{ name: "Fetch files from Trello", icon: Paperclip, run: () => setDialog("trelloFiles") }]
       : [],
   );
 
@@ -106,11 +85,8 @@ export function BoardRoute() {
         board={board}
         star={<BoardStar boardId={boardId} />}
         tabs={<BoardTabs boardId={boardId} />}
-        onDuplicate={is_guest ? undefined : () => setDuplicating(true)}
         onOpenAutomation={() => openPanel("automation")}
-        onOpenGitHub={() => setGitHubOpen(true)}
-        onOpenSettings={() => setSettingsOpen(true)}
-        onOpenWebhooks={() => setWebhooksOpen(true)}
+        onOpen={setDialog}
       >
         <Presence board={board} />
         <ConnectionStatus />
@@ -122,17 +98,7 @@ export function BoardRoute() {
       </BoardHeader>
       <ConnectionBanner />
       <Outlet />
-      <Suspense>
-        {gitHubOpen && board.role === "owner" && <GitHubDialog board={board} onClose={() => setGitHubOpen(false)} />}
-      </Suspense>
-      <Suspense>{trelloOpen && <TrelloFiles boardId={boardId} onClose={() => setTrelloOpen(false)} />}</Suspense>
-      <Suspense>{duplicating && <DuplicateBoard board={board} onClose={() => setDuplicating(false)} />}</Suspense>
-      <Suspense>{settingsOpen && <BoardSettings board={board} onClose={() => setSettingsOpen(false)} />}</Suspense>
-      <Suspense>
-        {webhooksOpen && board.role === "owner" && (
-          <WebhooksPanel boardId={boardId} onClose={() => setWebhooksOpen(false)} />
-        )}
-      </Suspense>
+      {dialog && <BoardDialog name={dialog} board={board} onClose={() => setDialog(undefined)} />}
       <Suspense>
         {search.panel === "archive" && <ArchivePanel board={board} onOpenCard={openCard} onClose={() => openPanel()} />}
       </Suspense>

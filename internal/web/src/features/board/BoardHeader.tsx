@@ -1,38 +1,30 @@
-import { Archive, Copy, Ellipsis, GitBranch, Globe, Pencil, Settings, Webhook, Zap } from "lucide-react";
-import { type ReactNode, Suspense, useState } from "react";
+import { Archive, Copy, Ellipsis, GitBranch, Globe, Pencil, Settings, Settings2, Webhook, Zap } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { archiveBoard, canEdit, canManage, editBoard, restoreBoard } from "@/api/boards";
 import { useDraft } from "@/api/drafts";
+import { useUser } from "@/api/session";
 import type { Board } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { NameInput } from "@/ui/controls/NameInput";
 import { BoardAvatar } from "@/ui/display/BoardAvatar";
-import { NotFetchedDialog, onDemand } from "@/ui/layout/on-demand";
 import { PageHeader } from "@/ui/layout/Page";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
 
-const PublicLinkDialog = onDemand(
-  async () => (await import("./public/PublicLinkDialog")).PublicLinkDialog,
-  NotFetchedDialog,
-);
+export type BoardDialogName = "duplicate" | "fields" | "github" | "publicLink" | "settings" | "trelloFiles" | "webhooks";
 
 interface Props {
   board: Board;
   star: ReactNode;
   tabs: ReactNode;
-  /** Absent for a guest. */
-  onDuplicate?(): void;
+  onOpen(dialog: BoardDialogName): void;
   onOpenAutomation(): void;
-  onOpenGitHub(): void;
-  onOpenSettings(): void;
-  onOpenWebhooks(): void;
   children: ReactNode;
 }
 
-export function BoardHeader(props: Props) {
-  const { board, star, tabs, onOpenAutomation, onOpenGitHub, onOpenSettings, onOpenWebhooks, children } = props;
+export function BoardHeader({ board, star, tabs, onOpen, onOpenAutomation, children }: Props) {
+  const { is_guest } = useUser();
   const [renaming, setRenaming] = useState(false);
-  const [sharing, setSharing] = useState(false);
   const draft = useDraft<string>(`board.${board.id}.name`);
   const archive = () => attempt("The board was not archived", () => archiveBoard(board.id));
   const restore = () => attempt("The board was not restored", () => restoreBoard(board.id));
@@ -56,7 +48,7 @@ export function BoardHeader(props: Props) {
       {star}
       {board.role === "viewer" && <span className="board-badge">View only</span>}
       {board.role === "commenter" && <span className="board-badge">Comment only</span>}
-      {board.has_public_link && <PublicBadge onPress={board.role === "owner" ? () => setSharing(true) : undefined} />}
+      {board.has_public_link && <PublicBadge onPress={board.role === "owner" ? () => onOpen("publicLink") : undefined} />}
       {canEdit(board) && (
         <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
           {canManage(board) && (
@@ -64,28 +56,31 @@ export function BoardHeader(props: Props) {
               <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>
                 Rename board
               </MenuItem>
-              <MenuItem icon={Settings} onAction={onOpenSettings}>
+              <MenuItem icon={Settings} onAction={() => onOpen("settings")}>
                 Settings
               </MenuItem>
             </>
           )}
+          <MenuItem icon={Settings2} onAction={() => onOpen("fields")}>
+            Fields
+          </MenuItem>
           <MenuItem icon={Zap} onAction={onOpenAutomation}>
             Automation
           </MenuItem>
-          {props.onDuplicate && (
-            <MenuItem icon={Copy} onAction={props.onDuplicate}>
+          {!is_guest && (
+            <MenuItem icon={Copy} onAction={() => onOpen("duplicate")}>
               Duplicate board
             </MenuItem>
           )}
           {canManage(board) && (
             <>
-              <MenuItem icon={Globe} onAction={() => setSharing(true)}>
+              <MenuItem icon={Globe} onAction={() => onOpen("publicLink")}>
                 Public link
               </MenuItem>
-              <MenuItem icon={GitBranch} onAction={onOpenGitHub}>
+              <MenuItem icon={GitBranch} onAction={() => onOpen("github")}>
                 GitHub
               </MenuItem>
-              <MenuItem icon={Webhook} onAction={onOpenWebhooks}>
+              <MenuItem icon={Webhook} onAction={() => onOpen("webhooks")}>
                 Webhooks
               </MenuItem>
               <MenuItem icon={Archive} onAction={archive}>
@@ -109,9 +104,6 @@ export function BoardHeader(props: Props) {
           {board.role === "owner" && <Button onPress={restore}>Restore board</Button>}
         </div>
       )}
-      <Suspense>
-        {sharing && board.role === "owner" && <PublicLinkDialog board={board} onClose={() => setSharing(false)} />}
-      </Suspense>
     </>
   );
 }

@@ -10,6 +10,7 @@ import { Fact } from "@/ui/display/Fact";
 import { keepFocusInside } from "@/ui/overlays/keep-focus-inside";
 import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
+import { TextWithChips } from "./NamedCards";
 import { Value, ValueButton } from "./Property";
 import type { FieldProps } from "./use-field";
 
@@ -74,7 +75,7 @@ export function BlockedBanner({ card, editable }: Omit<FieldProps, "board">) {
       <Ban />
       <p>
         <strong>Blocked</strong>
-        {card.blocked_reason && `: ${card.blocked_reason}`}
+        {card.blocked_reason && <TextWithChips text={`: ${card.blocked_reason}`} />}
       </p>
       {editable && <Button onPress={keepFocusInside(unblock)}>Unblock</Button>}
     </div>

@@ -21,6 +21,7 @@ import { Forecast } from "./Forecast";
 import { LinkedNotes } from "./LinkedNotes";
 import { Links } from "./Links";
 import { Mentions } from "./Mentions";
+import { NamedCards } from "./NamedCards";
 import { Properties } from "./Properties";
 import { Title } from "./Title";
 import { useUnsavedCardText } from "./use-unsaved-text";
@@ -59,10 +60,12 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
   const editable = canEdit(board) && !card.archived_at;
   return (
     <div className="card-details">
+      <title>{`${card.key} ${card.title} · Laneway`}</title>
       <div className="card-main">
         <ArchivedNotice board={board} card={card} />
         <Ancestors card={card} />
         <Title card={card} editable={editable} />
+        <NamedCards text={card.title} />
         <BlockedBanner card={card} editable={editable} />
         <Description board={board} card={card} editable={editable} />
         <CardFiles board={board} card={card} editable={editable} />

@@ -27,7 +27,7 @@ export function ImportDialog({ invite, onClose }: { invite: Invite; onClose(): v
     );
   }
   if (report && aside === "trello")
-    return <TrelloFiles boardId={report.board_id} onClose={() => setAside(undefined)} />;
+    return <TrelloFiles board={{ id: report.board_id }} onClose={() => setAside(undefined)} />;
   if (report) {
     return (
       <Dialog key="report" title="Board imported" onClose={onClose}>

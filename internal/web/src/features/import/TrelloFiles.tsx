@@ -11,7 +11,7 @@ import "./import.css";
 
 const failuresShown = 50;
 
-export function TrelloFiles({ boardId, onClose }: { boardId: number; onClose(): void }) {
+export function TrelloFiles({ board, onClose }: { board: { id: number }; onClose(): void }) {
   const [outcome, setOutcome] = useState<TrelloFetched>();
   const running = useRef<AbortController>(null);
   useEffect(() => () => running.current?.abort(), []);
@@ -19,7 +19,7 @@ export function TrelloFiles({ boardId, onClose }: { boardId: number; onClose(): 
   // Each request works for some seconds, and says where the next is to go on.
   async function fetchAll(field: (name: string) => string) {
     running.current = new AbortController();
-    const options = { ...byId(boardId), ...sentOnce, signal: running.current.signal };
+    const options = { ...byId(board.id), ...sentOnce, signal: running.current.signal };
     let all: TrelloFetched = { attached: 0, failed: [] };
     do {
       const body = { key: field("key").trim(), token: field("token").trim(), after: all.next };

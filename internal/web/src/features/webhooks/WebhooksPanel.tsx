@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Ellipsis, Pause, Pencil, Play, Plus, Trash2, Webhook as WebhookIcon } from "lucide-react";
 import { useState } from "react";
-import type { Webhook } from "@/api/types";
+import type { Board, Webhook } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { formatDay } from "@/ui/display/format";
 import { Notice } from "@/ui/display/Notice";
@@ -16,11 +16,11 @@ import { DeliveryLog } from "./DeliveryLog";
 import { deleteWebhook, editWebhook, webhooksQuery } from "./webhooks";
 import "./webhooks.css";
 
-export function WebhooksPanel({ boardId, onClose }: { boardId: number; onClose(): void }) {
+export function WebhooksPanel({ board, onClose }: { board: Board; onClose(): void }) {
   const [adding, setAdding] = useState(false);
   return (
     <Dialog title="Webhooks" shape="panel" onClose={onClose}>
-      <Loaded query={useQuery(webhooksQuery(boardId))}>
+      <Loaded query={useQuery(webhooksQuery(board.id))}>
         {(webhooks) =>
           webhooks.length === 0 ? (
             <EmptyState icon={WebhookIcon} title="No webhooks yet">
@@ -47,7 +47,7 @@ export function WebhooksPanel({ boardId, onClose }: { boardId: number; onClose()
       <Button variant="primary" icon={Plus} onPress={() => setAdding(true)}>
         Add webhook
       </Button>
-      {adding && <NewWebhookDialog boardId={boardId} onClose={() => setAdding(false)} />}
+      {adding && <NewWebhookDialog boardId={board.id} onClose={() => setAdding(false)} />}
     </Dialog>
   );
 }

@@ -63,13 +63,14 @@ export function CardSearchList<Card extends Found>({ label, search, accept = () 
     name: card.title,
     mark: <KindIcon kind={card.column_kind} />,
     detail: `${card.key} · ${card.archived_at || card.column_archived ? "Archived" : card.board_name}`,
+    exact: card.key === q.toUpperCase() || q.endsWith(`card=${card.key}`),
     pick: () => onPick(card),
   }));
 
   const stale = q !== typed.trim() || found.isPlaceholderData;
 
   function whyNone() {
-    if (!typed.trim()) return "Type words from a card, or its key.";
+    if (!typed.trim()) return "Type words from a card, its key or its address.";
     if (stale || found.isPending) return "Searching…";
     return found.error?.message ?? "No card matches.";
   }

@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, use, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, use, useEffect, useId, useState } from "react";
 import { pressed } from "@/ui/keyboard/keys";
 import { FormContext } from "./form-context";
 import { useAutoFocus } from "./use-auto-focus";
@@ -12,6 +12,8 @@ export interface PickerRow {
   detail?: string;
   /** Absent in a list where one row is picked and nothing stays ticked. */
   ticked?: boolean;
+  /** What was typed can mean only this row, so an Enter that came before the row still takes it. */
+  exact?: boolean;
   pick(): void;
 }
 
@@ -34,6 +36,7 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
   const id = useId();
   const field = useAutoFocus();
   const [activeKey, setActiveKey] = useState<PickerRow["key"]>();
+  const [enteredEarly, setEnteredEarly] = useState(false);
   const active = rows.find(({ key }) => key === activeKey) ?? rows[0];
   const { noteEdit } = use(FormContext);
 
@@ -42,9 +45,19 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
     row.pick();
   }
 
+  useEffect(() => {
+    if (!enteredEarly || stale) return;
+    setEnteredEarly(false);
+    const meant = rows.find(({ exact }) => exact);
+    if (meant) pick(meant);
+  });
+
   function steer(event: KeyboardEvent) {
     // Enter in a search that finds nothing must not submit the form around the list.
-    if (pressed(event, "Enter")) event.preventDefault();
+    if (pressed(event, "Enter")) {
+      event.preventDefault();
+      setEnteredEarly(Boolean(stale));
+    }
     if (!active || event.nativeEvent.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) setActiveKey(rows.at((rows.indexOf(active) + step) % rows.length)?.key);
@@ -69,6 +82,7 @@ export function PickerList({ label, placeholder = "Search…", typed, onType, ro
         value={typed}
         onChange={(event) => {
           setActiveKey(undefined);
+          setEnteredEarly(false);
           onType(event.target.value);
         }}
         onKeyDown={steer}

@@ -26,6 +26,7 @@ export async function addCard(fields: NewCard, place: Place, onOpenCard: (id: nu
   const { column, spec, added } = place;
   const lane = spec.lane ? parseLane(spec.lane) : undefined;
   const parent_id = lane?.kind === "parent" && typeof lane.id === "number" ? lane.id : undefined;
+  const overruled = lane?.kind === "priority" && Boolean(fields.priority);
   const card = await enqueueWrite(column.board_id, async () => {
     const due_date = fields.due_date ?? place.dueDate;
     const created = await postCard(column, { ...fields, due_date, parent_id, ...anchorFor(place) });
@@ -35,7 +36,7 @@ export async function addCard(fields: NewCard, place: Place, onOpenCard: (id: nu
 
   // The card exists by now, so a failure must not hand its title back to be added again.
   attempt(`${card.key} was added, but not to that lane`, async () => {
-    if (lane?.id && !parent_id) {
+    if (lane?.id && !parent_id && !overruled) {
       await moveCards(card.board_id, [
         { card, columnId: column.id, anchor: {}, lane: { kind: lane.kind, from: null, to: lane.id } },
       ]);

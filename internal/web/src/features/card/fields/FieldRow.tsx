@@ -1,6 +1,7 @@
 import { Eye, EyeOff, Trash2, X } from "lucide-react";
 import { useDraft } from "@/api/drafts";
 import { addOption, countUse, editField, type Removable, remove, renameOption, restore } from "@/api/fields";
+import { enqueueWrite } from "@/api/live/queue";
 import type { CustomField, FieldOption } from "@/api/types";
 import { IconButton } from "@/ui/controls/Button";
 import { InlineInput } from "@/ui/controls/InlineInput";
@@ -44,6 +45,11 @@ export function FieldRow({ field }: { field: CustomField }) {
 
 function Options({ field }: { field: CustomField }) {
   const draft = useDraft<string>(`field.${field.id}.option`);
+  // The input does not wait for the answer, so it is empty when the next name is typed.
+  function add(name: string) {
+    const send = () => addOption(field.board_id, field.id, name);
+    attempt(`The option “${name}” was not added`, () => enqueueWrite(field.board_id, send));
+  }
   return (
     <ul aria-label={`Options of ${field.name}`}>
       {field.options.map((option) => (
@@ -57,7 +63,7 @@ function Options({ field }: { field: CustomField }) {
           maxLength={200}
           draft={draft}
           failure="The option was not added"
-          onSave={(name) => addOption(field.board_id, field.id, name)}
+          onSave={async (name) => add(name)}
         />
       </li>
     </ul>

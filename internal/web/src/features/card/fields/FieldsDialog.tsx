@@ -27,14 +27,14 @@ export function FieldsDialog({ board, onClose }: { board: Board; onClose(): void
             ))}
           </ul>
         )}
-        <NewField key={added} boardId={board.id} onAdded={() => setAdded(added + 1)} />
+        <NewField key={added} boardId={board.id} autoFocus={added > 0} onAdded={() => setAdded(added + 1)} />
         <Removed boardId={board.id} />
       </div>
     </Dialog>
   );
 }
 
-function NewField({ boardId, onAdded }: { boardId: number; onAdded(): void }) {
+function NewField({ boardId, autoFocus, onAdded }: { boardId: number; autoFocus: boolean; onAdded(): void }) {
   const [type, setType] = useState<CustomField["type"]>("text");
   return (
     <Form
@@ -42,7 +42,7 @@ function NewField({ boardId, onAdded }: { boardId: number; onAdded(): void }) {
       onSubmit={(field) => createField(boardId, { name: field("name").trim(), type }).then(onAdded)}
     >
       <div className="new-field">
-        <Field label="Name of a new field" name="name" required maxLength={200} autoComplete="off" />
+        <Field label="Name of a new field" name="name" required maxLength={200} autoComplete="off" autoFocus={autoFocus} />
         <Select label="Type" variant="secondary" options={optionsOf(typeNames)} value={type} onChange={setType} />
       </div>
     </Form>

@@ -19,6 +19,8 @@ const yearsAhead = 8;
 export function parseDate(phrase: string, today: string): string | undefined {
   if (phrase === "today") return today;
   if (phrase === "tomorrow") return addDays(today, 1);
+  const [, count, unit] = /^in ([1-9]\d?) (day|week)s?$/.exec(phrase) ?? [];
+  if (count) return addDays(today, Number(count) * (unit === "week" ? 7 : 1));
   if (isDate(phrase)) return phrase >= "1900" ? phrase : undefined;
 
   const sinceMonday = (instantOf(today).getUTCDay() + 6) % 7;

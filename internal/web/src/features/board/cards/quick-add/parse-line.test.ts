@@ -27,6 +27,7 @@ test("people, labels, a priority and a date leave the title", () => {
     assignee_ids: [1],
     due_date: "2027-03-11",
   });
+  expect(read("Call @Ana Costa.")).toEqual({ title: "Call", assignee_ids: [3] });
   expect(read("Report due fri for the board").title).toBe("Report for the board");
   expect(read("Turn it on tomorrow").title).toBe("Turn it on");
 });
@@ -38,6 +39,8 @@ test.each([
   ["by sun", "2027-03-14"],
   ["next week", "2027-03-15"],
   ["next fri", "2027-03-19"],
+  ["in 3 days", "2027-03-13"],
+  ["due in 2 weeks.", "2027-03-24"],
   ["12 Mar", "2027-03-12"],
   ["March 9th", "2028-03-09"],
   ["29 feb", "2028-02-29"],

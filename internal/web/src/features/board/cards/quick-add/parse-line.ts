@@ -40,7 +40,7 @@ export function parseLine(line: string, vocabulary: Vocabulary, literal: readonl
   function take(at: number, read: (text: string, isLast: boolean) => Meaning | undefined) {
     for (let size = Math.min(mostWordsInTerm, words.length - at); size > 0; size--) {
       const text = words.slice(at, at + size).join(" ");
-      const meaning = read(foldText(text).replace(/,$/, ""), at + size === words.length);
+      const meaning = read(foldText(text).replace(/[,.;]$/, ""), at + size === words.length);
       if (!meaning) continue;
       if (isLiteral(text)) return false;
       terms.push({ ...meaning, text });
@@ -67,7 +67,10 @@ function readMarked(text: string, { members, labels, userId }: Vocabulary): Mean
   const name = text.slice(1);
   if (text.startsWith("@")) {
     const active = members.filter(({ deactivated }) => !deactivated);
-    const namesakes = active.filter((person) => wordsOf(foldText(person.name))[0] === name);
+    const namesakes = active.filter((person) => {
+      const words = wordsOf(foldText(person.name));
+      return words[0] === name || words.join(" ") === name;
+    });
     const person =
       active.find(({ id, handle }) => (name === "me" ? id === userId : handle === name)) ??
       (namesakes.length === 1 ? namesakes[0] : undefined);
