@@ -17,6 +17,7 @@ var layoutPages = []struct {
 	query       string
 }{
 	{"table", "list?sort=priority", 0, 0, fmt.Sprint("SELECT id FROM c ORDER BY priority DESC NULLS LAST, id LIMIT ", pageSize)},
+	{"table by a field", "list?sort=field:{Cost}", 0, 0, fmt.Sprint("SELECT id FROM c ORDER BY (field_values -> '{Cost}')::numeric, id LIMIT ", pageSize)},
 	{"calendar", fmt.Sprint("calendar?from={from}&to={to}&limit=", cardsPerDay), -14, 27, fmt.Sprint(`
 		SELECT id FROM (SELECT id, due_date, row_number() OVER (PARTITION BY due_date ORDER BY id) AS n FROM c) ranked
 		WHERE due_date BETWEEN '{from}' AND '{to}' AND n <= `, cardsPerDay, " ORDER BY due_date, id")},
@@ -33,11 +34,11 @@ func (env *environment) layoutTrials(ctx context.Context, c *client, b *board, i
 		days := strings.NewReplacer("{from}", day(layout.from), "{to}", day(layout.to))
 		for _, s := range []selection{{"all cards", "", "true", atMost(5)}, commonOption, rareOption} {
 			want, err := list[int64](ctx, env,
-				"WITH c AS (SELECT * FROM cards c WHERE board_id = $1 AND "+ids.Replace(s.condition)+") "+days.Replace(layout.query), b.id)
+				"WITH c AS (SELECT * FROM cards c WHERE board_id = $1 AND "+ids.Replace(s.condition)+") "+ids.Replace(days.Replace(layout.query)), b.id)
 			if err != nil {
 				return nil, err
 			}
-			path := fmt.Sprintf("/boards/%d/%s&%s", b.id, days.Replace(layout.route), ids.Replace(s.query))
+			path := fmt.Sprintf("/boards/%d/%s&%s", b.id, ids.Replace(days.Replace(layout.route)), ids.Replace(s.query))
 			trials = append(trials, trial{sprintf("%s of %s (%d shown)", layout.name, s.name, len(want)), firstPage(c, path, want), s.target})
 		}
 	}

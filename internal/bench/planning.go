@@ -85,6 +85,7 @@ var planningFilters = []selection{
 	{"a rare word in a text", "field={Customer}:~zeppelin", `c.field_values ->> '{Customer}' ILIKE '%zeppelin%'`, atMost(5)},
 	{"priority", "priority=high", "c.priority = 'high'", atMost(5)},
 	{"not that priority", "priority=high&not=priority", "c.priority IS DISTINCT FROM 'high'", atMost(5)},
+	{"a start this week", "start=week", "c.start_date - current_date BETWEEN 0 AND 6", atMost(5)},
 	{"blocked", "blocked=true", "c.blocked", atMost(5)},
 	{"not blocked", "blocked=false", "NOT c.blocked", atMost(5)},
 }

@@ -19,7 +19,7 @@ type datedInput struct {
 
 // datedKey is where a page of cards that are ordered by a day ended.
 type datedKey struct {
-	Day string
+	Day string // empty for a card with no dates
 	ID  int64
 }
 
@@ -29,7 +29,7 @@ func (in *datedInput) read() (first, last time.Time, after datedKey, err error) 
 	if from == nil || to == nil || to.Before(*from) {
 		return first, last, after, api.Invalid("The range ends before it starts.")
 	}
-	if err := in.ReadCursor(&after); err != nil || in.Cursor != "" && cardfield.ParseDate(&after.Day) == nil {
+	if err := in.ReadCursor(&after); err != nil || in.Cursor != "" && (after.ID == 0 || after.Day != "" && cardfield.ParseDate(&after.Day) == nil) {
 		return first, last, after, api.ErrBadCursor
 	}
 	return *from, *to, after, nil

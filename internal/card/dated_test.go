@@ -21,6 +21,11 @@ func TestCalendarAndTimelineAgreeWithAPlainReading(t *testing.T) {
 	// Some have one date or none, and some start after they are due.
 	app.SQL.Exec(`UPDATE cards SET due_date = CASE WHEN id % 7 > 0 THEN date '2027-03-01' + (id % 11)::integer END,
 		start_date = CASE WHEN id % 5 > 1 THEN date '2027-02-27' + (id % 13)::integer END`)
+	// Some parents have dates, and some have none.
+	app.SQL.Exec("UPDATE cards SET start_date = NULL, due_date = NULL WHERE id BETWEEN 40 AND 60")
+	for id := int64(36); id < 56; id++ {
+		owner.Edit(id+50, JSON{"parent_id": id})
+	}
 	for _, gone := range owner.Cards(board.Todo, "")[:8] {
 		owner.Do(fmt.Sprintf("POST /cards/%d/archive", gone.ID), nil).OK()
 	}
@@ -51,6 +56,10 @@ func TestCalendarAndTimelineAgreeWithAPlainReading(t *testing.T) {
 			testkit.Equal(t, day.Date+" paged", paged, want)
 		}
 
+		parents := slices.DeleteFunc(slices.Clone(all), func(c api.Card) bool { return c.ChildCount == 0 || cmp.Or(c.StartDate, c.DueDate) != nil })
+		if len(parents) <= 4 {
+			t.Fatalf("%d parents with no dates fill no page", len(parents))
+		}
 		want := slices.DeleteFunc(all, func(c api.Card) bool { first, last := span(c); return last < from || first > to })
 		slices.SortStableFunc(want, func(a, b api.Card) int {
 			aFirst, _ := span(a)
@@ -62,7 +71,7 @@ func TestCalendarAndTimelineAgreeWithAPlainReading(t *testing.T) {
 			page := testkit.Call[card.CardPage](owner, fmt.Sprintf("GET /boards/%d/timeline?limit=4&from=%s&to=%s&cursor=%s&%s", board.ID, from, to, *cursor, filter), nil)
 			paged, cursor = append(paged, page.Cards...), page.NextCursor
 		}
-		testkit.Equal(t, "the timeline", testkit.IDsOf(paged), testkit.IDsOf(want))
+		testkit.Equal(t, "the timeline", testkit.IDsOf(paged), testkit.IDsOf(append(want, parents...)))
 	}
 
 	path := fmt.Sprintf("GET /boards/%d/", board.ID)
@@ -84,10 +93,11 @@ func TestCalendarAndTimelineAgreeWithAPlainReading(t *testing.T) {
 func TestACrowdedDayIsReadNoFurtherThanItsPage(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	app.SQL.Exec("SELECT create_card($1, $2, 'Card') FROM generate_series(1, 1500)", owner.ID, board.Todo)
-	app.SQL.Exec("UPDATE cards SET due_date = '2027-03-12'; ANALYZE")
+	app.SQL.Exec("UPDATE cards SET due_date = '2027-03-12' WHERE id % 2 = 0; ANALYZE")
 	for _, query := range []string{
 		"SELECT * FROM calendar_card_ids(%d, %d, '{}', '2027-03-01', '2027-03-31', 0, 20)",
 		"SELECT timeline_card_ids(%d, %d, '{}', '2027-03-01', '2027-03-31', NULL, 0, 20)",
+		"SELECT timeline_card_ids(%d, %d, '{}', '2020-03-01', '2020-03-31', NULL, 0, 20)",
 	} {
 		if read := app.SQL.RowsRead(fmt.Sprintf(query, board.ID, owner.ID), "cards", "memberships"); read > 200 {
 			t.Errorf("%s read %d rows", query, read)

@@ -14,7 +14,7 @@ import (
 func (h handlers) registerTimeline(to *api.API) {
 	api.Register(to, "GET /boards/{id}/timeline", api.Doc{
 		ID: "listTimelineCards", Tag: tag, Summary: "Page through the cards whose dates touch a range",
-		Description: "In order of each card's earlier date, then id. A card with one date spans that day.",
+		Description: "In order of each card's earlier date, then id. A card with one date spans that day. Unfinished parents with no dates come last, in every range.",
 	}, h.timeline)
 }
 
@@ -39,5 +39,8 @@ func (h handlers) timeline(ctx context.Context, in *datedInput) (*api.Reply[Card
 
 func timelineKeyOf(row dbgen.CardSummary) datedKey {
 	start, due := cmp.Or(row.StartDate, row.DueDate), cmp.Or(row.DueDate, row.StartDate)
+	if start == nil {
+		return datedKey{ID: row.ID}
+	}
 	return datedKey{Day: min(start.Format(time.DateOnly), due.Format(time.DateOnly)), ID: row.ID}
 }

@@ -104,11 +104,11 @@ func leaveOutRemoved(ctx context.Context, q *dbgen.Queries, boardID int64, views
 		return err
 	}
 	fields, err := q.FieldList(ctx, boardID)
-	same := func(id, _ int64) (int64, int64) { return id, id }
-	ids := api.ViewIDs{Labels: api.MapIDs(has.LabelIDs, same), Members: api.MapIDs(has.UserIDs, same), Columns: api.MapIDs(has.ColumnIDs, same)}
-	ids.MapFields(fields, same)
+	existing := api.NewIDMap(api.Unchanged, api.BoardIDs{Columns: has.ColumnIDs, Labels: has.LabelIDs, Fields: fields})
+	existing.User = api.Unchanged.Over(has.UserIDs)
+	existing.Card = func(id int64) int64 { return id } // a parent may be on any board
 	for i, view := range views {
-		views[i].Settings, views[i].Incomplete = view.Settings.Map(ids)
+		views[i].Settings, views[i].Incomplete = existing.View(view.Settings).WithoutGone()
 	}
 	return err
 }

@@ -18,7 +18,7 @@ func TestSharedViewsAreExportedAndImported(t *testing.T) {
 	owner.NewField(board, "Size", "select", "Small", "Large")
 	owner.NewCard(board.Todo, "Parent")
 	settingsFor := func(b api.Board) string {
-		return fmt.Sprintf(`{"label":["%d"],"assignee":["%d","me"],"parent":["%d"],"column":["%d"],"field":["%d:%d"],"not":["field:%[5]d"],"sort":"-field:%[5]d","layout":"table"}`,
+		return fmt.Sprintf(`{"label":["%d"],"assignee":["%d","me"],"parent":["%d"],"column":["%d"],"field":["%d:%d"],"not":["field:%[5]d"],"sort":"-field:%[5]d","layout":"table","zoom":"months"}`,
 			b.Labels[0].ID, owner.ID, owner.Cards(b.Columns[0].ID, "")[0].ID, b.Columns[1].ID, b.Fields[0].ID, b.Fields[0].Options[1].ID)
 	}
 	settings := settingsFor(testkit.Call[api.Board](owner, fmt.Sprintf("GET /boards/%d", board.ID), nil))
@@ -32,4 +32,8 @@ func TestSharedViewsAreExportedAndImported(t *testing.T) {
 
 	wrong := bytes.Replace(exportBoard(owner, board.ID, "json"), []byte(`"layout":"table"`), []byte(`"layout":"globe"`), 1)
 	owner.Do("POST /imports", wrong).Refused(http.StatusUnprocessableEntity, "unreadable_file")
+
+	owner.Do(fmt.Sprintf("DELETE /fields/%d", again.Fields[0].ID), nil).OK()
+	view := testkit.Call[savedview.SavedViewList](owner, fmt.Sprintf("GET /boards/%d/views", checkRoundTrip(owner, again.ID).ID), nil).Views[0]
+	testkit.Equal(t, "a copy without its field", []any{view.Incomplete, len(view.Settings.Fields) + len(view.Settings.Not), view.Settings.Sort}, []any{true, 0, api.Sort("")})
 }

@@ -65,6 +65,22 @@ test("two people plan a month in the calendar", async ({ owner, account, open })
     await expect(first.page.locator(".date-tray .date-chip")).toHaveText(crowd.slice(0, 7));
   });
 
+  await test.step("the board's keys act on the card in focus", async () => {
+    await cardIn(second, "Other").focus();
+    await second.press("i");
+    await expect.poll(async () => (await board.card("Other")).assignee_ids).toEqual([editor.user.id]);
+    await second.press("s");
+    await second.page.getByRole("option", { name: "Priority" }).click();
+    await second.page.getByRole("option", { name: "High" }).click();
+    await expect.poll(async () => (await board.card("Other")).priority).toBe("high");
+    await expect(cardIn(second, "Other")).toBeFocused();
+    await second.press("e");
+    await expect(chipsOn(second, 12)).toHaveCount(0);
+    await expect(day(second, 12).getByRole("button")).toBeFocused();
+    await second.press("Control+z");
+    await expect(chipsOn(second, 12)).toHaveText(["Other"]);
+  });
+
   await first.button("No due date").click();
   await first.drag(cardIn(first, "Draft"), day(first, 7));
   await expect(chipsOn(second, 7)).toHaveText(["Draft"]);
@@ -125,7 +141,7 @@ test("two people plan on the timeline, whose arrows follow", async ({ owner, acc
   await expect(rowNames(first)).toHaveText(["Design", "Design more"]);
 });
 
-test("a parent's bar has the server's forecast", async ({ owner, open }) => {
+test("a parent's row has the server's forecast, with or without dates", async ({ owner, open }) => {
   const { id, today } = await unwrap(owner.api.POST("/api/v1/boards/sample", { body: {} }));
   const { aging } = await unwrap(owner.api.GET("/api/v1/boards/{id}/flow", byId(id)));
   const [parent_id = 0, childId = 0] = aging.map(({ card_id }) => card_id);
@@ -139,6 +155,14 @@ test("a parent's bar has the server's forecast", async ({ owner, open }) => {
   const { page } = await open(owner, `/boards/${id}?layout=timeline&zoom=quarters&q=${key}`);
   const shown = sure.toLocaleDateString("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
   await expect(page.locator(".timeline-bar")).toHaveAccessibleName(new RegExp(`85% sure by ${shown}\\b`));
+  await expect(page.locator(".timeline-forecast")).toBeVisible();
+
+  const body = { start_date: null, due_date: null };
+  await unwrap(owner.api.PATCH("/api/v1/cards/{id}", { ...byId(parent_id), body }));
+  const undated = page.getByRole("button", { name: new RegExp(`no dates, forecast 85% sure by ${shown}\\b`) });
+  await expect(undated).toBeVisible();
+  await page.reload();
+  await expect(undated).toBeVisible();
   await expect(page.locator(".timeline-forecast")).toBeVisible();
 });
 

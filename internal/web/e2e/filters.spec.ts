@@ -1,6 +1,8 @@
 import { unwrap } from "@/api/problem";
+import type { Body } from "@/api/types";
 import { expect, test } from "./harness";
 import { byId } from "./harness/account";
+import { expectNoViolations } from "./harness/axe";
 import type { Screen } from "./harness/screen";
 import { label, numbered, tag } from "./harness/tags";
 
@@ -53,6 +55,56 @@ test("filters combine, count exactly, live in the URL and clear at once", async 
   await expect(screen.titles("To do")).toHaveText(fruit.toSorted());
   await expect(screen.field("Filter cards")).toHaveValue("");
   expect(new URL(screen.page.url()).search).toBe("?sort=title");
+});
+
+test("fields filter, sort and make lanes, while someone else changes and removes them", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha", "Bravo", "Charlie", "Delta"] });
+  const addField = (body: Body<"/api/v1/boards/{id}/fields", "post">) =>
+    unwrap(owner.api.POST("/api/v1/boards/{id}/fields", { ...byId(board.id), body }));
+  const cost = await addField({ name: "Cost", type: "number" });
+  const size = await addField({ name: "Size", type: "select", options: ["Small", "Large"] });
+  await board.edit("Alpha", { priority: "low", fields: { [cost.id]: 20 } });
+  await board.edit("Bravo", { fields: { [cost.id]: 30, [size.id]: "Large" } });
+  await board.edit("Charlie", { blocked: true, fields: { [cost.id]: 12 } });
+  const screen = await open(owner, board.path);
+  const { page } = screen;
+  const titles = screen.titles("To do");
+
+  await screen.button("More").click();
+  await screen.choose("Add a condition", "Priority");
+  await screen.choose("Test: is", "is not");
+  await screen.button("Choose").click();
+  await page.getByRole("option", { name: "Low" }).click();
+  await screen.press("Escape");
+  await expect(titles).toHaveText(["Bravo", "Charlie", "Delta"]);
+  await screen.choose("Add a condition", "Cost");
+  await page.getByRole("spinbutton", { name: "From" }).pressSequentially("10.5");
+  await expect(titles).toHaveText(["Bravo", "Charlie"]);
+  await expectNoViolations(screen);
+  await screen.press("Escape");
+  await expect(screen.button("More: Priority +1")).toBeFocused();
+
+  await screen.choose("Sort", "Cost");
+  await expect(titles).toHaveText(["Charlie", "Bravo"]);
+  await screen.choose("Sort: Cost", "Reverse the order");
+  await board.edit("Alpha", { priority: null });
+  await expect(titles).toHaveText(["Bravo", "Alpha", "Charlie"]);
+  await expect(screen.button("Sort: Cost, reversed")).toBeVisible();
+
+  const lane = (name: string) => page.getByRole("group", { name, exact: true });
+  const titlesIn = (name: string) => lane(name).locator(".card-face-title");
+  await screen.choose("Swimlanes", "Blocked");
+  await expect(titlesIn("Blocked")).toHaveText(["Charlie"]);
+  await screen.choose("Swimlanes: Blocked", "Size");
+  await expect(titlesIn("No Size")).toHaveText(["Alpha", "Charlie"]);
+  await screen.drag(screen.card("Alpha"), lane("Large").locator(".lane-cell"));
+  await expect.poll(async () => (await board.card("Alpha")).fields[size.id]).toBe("Large");
+  await board.edit("Bravo", { fields: { [size.id]: "Small" } });
+  await expect(titlesIn("Small")).toHaveText(["Bravo"]);
+
+  for (const { id } of [cost, size]) await unwrap(owner.api.DELETE("/api/v1/fields/{id}", byId(id)));
+  await expect(titles).toHaveCount(4);
+  await expect.poll(() => new URL(page.url()).search).toBe("?priority=low&not=priority");
 });
 
 test("a filter that names something gone, or nonsense, loses only that part", async ({ owner, account, open }) => {

@@ -50,6 +50,28 @@ test("a shared view follows a colleague's changes, and has a feed until that is 
   await expect(theirs.button("Views")).toBeVisible();
 });
 
+test("a view keeps its layout, zoom and lanes, and each reader their own dates", async ({ owner, account, open }) => {
+  const board = await owner.createBoard({ "To do": ["Launch"] });
+  await board.edit("Launch", { due_date: "2040-03-12", priority: "high" });
+  const editor = await account("Second Editor");
+  await board.addMember(editor, "editor");
+  const ours = await open(owner, `${board.path}?layout=timeline&zoom=quarters&date=2040-03-01`);
+  const theirs = await open(editor, board.path);
+  await expect(ours.button(/^Sort/)).toHaveCount(0);
+
+  await saveAs(ours, "Plan", () => ours.page.getByText("Everyone on the board").click());
+  await theirs.choose("Views", "Plan");
+  await expect(theirs.button("Zoom: Quarters")).toBeVisible();
+  await theirs.choose("Layout: Timeline", "Calendar");
+  await theirs.choose("Views: Plan (changed)", "Save changes for everyone");
+  await expect(ours.page.locator('[data-day="2040-03-12"] .date-chip')).toHaveText("Launch");
+
+  await theirs.choose("Layout: Calendar", "Board");
+  await theirs.choose("Swimlanes", "Priority");
+  await theirs.choose("Views: Plan (changed)", "Save changes for everyone");
+  await expect(ours.page.getByRole("group", { name: "High" })).toContainText("Launch");
+});
+
 test("a team's view across boards shows each person their own, and stays current", async ({ owner, account, open }) => {
   const colleague = await account("Team Colleague");
   const shared = await owner.createBoard({ "To do": ["Late", "Slipping"] });
@@ -86,4 +108,12 @@ test("a team's view across boards shows each person their own, and stays current
   await ours.page.getByRole("link", { name: "Open cards of Team Colleague" }).click();
   await expect(ours.button("Assignee: Team Colleague")).toBeVisible();
   await expect(rows(ours)).toHaveText(["Slipping"]);
+
+  await ours.button("More").click();
+  await ours.page.getByRole("group", { name: "Assignee" }).getByRole("button", { name: "Test: is" }).click();
+  await ours.page.getByRole("menuitemradio", { name: "is not" }).click();
+  await expect(rows(ours)).toHaveText(["Later", "Private"]);
+  await expect(ours.page.getByRole("menu")).toHaveCount(0);
+  await ours.press("Escape");
+  await expect(ours.button("Assignee: Not: Team Colleague")).toBeVisible();
 });

@@ -21,6 +21,8 @@ export const sortNames = {
   due: "Due date",
   "-due": "Due date, latest first",
   start: "Start date",
+  estimate: "Estimate",
+  key: "Key",
   "-updated": "Recently changed",
   updated: "Longest unchanged",
   "-created": "Newest first",
@@ -35,6 +37,17 @@ export const laneKindNames = {
   parent: "Parent",
   priority: "Priority",
   blocked: "Blocked",
+};
+
+/** Each filter, by the name that `not` knows it by. */
+export const filterNames: Record<string, string> = {
+  ...laneKindNames,
+  label_name: "Label",
+  column: "Column",
+  state: "State",
+  due: "Due date",
+  start: "Start date",
+  q: "Text",
 };
 
 export const zoomNames = { weeks: "Weeks", months: "Months", quarters: "Quarters" };

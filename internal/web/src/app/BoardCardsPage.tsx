@@ -29,7 +29,13 @@ export function BoardCardsPage() {
   const Layout = search.layout && layouts[search.layout];
   return (
     <>
-      <FilterBar view={view} chosen={search} onChange={change} hasLanes={!Layout}>
+      <FilterBar
+        view={view}
+        chosen={search}
+        onChange={change}
+        hasLanes={!Layout}
+        hasSort={!Layout || search.layout === "table"}
+      >
         <ChoiceMenu
           label="Layout"
           icon={PanelsTopLeft}

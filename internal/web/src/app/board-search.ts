@@ -79,6 +79,7 @@ export const settingsOf = (search: BoardSearch): ViewSettings => ({
   sort: search.sort === "manual" ? undefined : search.sort,
   lanes: search.lanes,
   layout: search.layout,
+  zoom: search.layout === "timeline" && search.zoom !== "weeks" ? search.zoom : undefined,
   columns: search.columns,
 });
 

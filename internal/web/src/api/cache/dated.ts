@@ -1,4 +1,5 @@
-import type { Card, CardPage } from "@/api/types";
+import { isFinished } from "@/api/card-facts";
+import type { Board, Card, CardPage } from "@/api/types";
 import { type PendingEdit, withEdit } from "./flat";
 import { type Arrangement, entryOf, moreAfter, type View } from "./view";
 
@@ -63,13 +64,18 @@ export const byDueDay = ({ from, to }: Range): Arrangement => ({
 
 export const timelineListId = 0;
 
-const firstDayOf = (card: Card) => Date.parse(spanOf(card)?.from ?? "");
+function firstDayOf(card: Card) {
+  const span = spanOf(card);
+  return span ? Date.parse(span.from) : Number.MAX_SAFE_INTEGER;
+}
 
-export const byFirstDay = (range: Range): Arrangement => ({
+/** An unfinished parent with no dates comes last in every range, for the sake of its forecast. */
+export const byFirstDay = (range: Range, board: Board): Arrangement => ({
   key: `timeline ${range.from} ${range.to}`,
   listIdOf(card) {
     const span = spanOf(card);
-    return span && overlaps(span, range) ? timelineListId : undefined;
+    const hasRow = span ? overlaps(span, range) : card.child_count > 0 && !isFinished(card, board);
+    return hasRow ? timelineListId : undefined;
   },
   order: (a, b) => firstDayOf(a) - firstDayOf(b) || a.id - b.id,
 });

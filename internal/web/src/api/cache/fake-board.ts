@@ -4,6 +4,7 @@ import type { Board, BoardView, Card, CardPage, CardSetWithLanes, CustomField, V
 import { type Order, orderBy } from "./order";
 
 export const columnIds = [1, 2, 3];
+export const doneColumnId = 3;
 
 const fieldOf = (id: number, type: CustomField["type"], ...names: string[]): CustomField => ({
   id,
@@ -20,6 +21,7 @@ export const fields = [
   fieldOf(3, "checkbox"),
   fieldOf(4, "number"),
   fieldOf(5, "text"),
+  fieldOf(6, "date"),
 ];
 
 export function cardOf(id: number, given: Partial<Card> = {}): Card {
@@ -60,7 +62,7 @@ function tagsOf(card: Card, name: string): string[] {
       priority: [card.priority],
       blocked: [card.blocked || card.open_blockers > 0],
       column: [card.column_id],
-      state: [card.column_id === columnIds.at(-1) ? "finished" : "open"],
+      state: [card.column_id === doneColumnId ? "finished" : "open"],
       due: days(card.due_date),
       start: days(card.start_date),
       checkbox: [value === true],
@@ -160,7 +162,15 @@ export class FakeBoard {
     }));
     return {
       rev: this.rev,
-      board: { id: 1, fields, columns: columnIds.map((id) => ({ id, count: this.column(id, {}).length })) } as Board,
+      board: {
+        id: 1,
+        fields,
+        columns: columnIds.map((id) => ({
+          id,
+          kind: id === doneColumnId ? "done" : "todo",
+          count: this.column(id, {}).length,
+        })),
+      } as Board,
       columns,
     };
   }

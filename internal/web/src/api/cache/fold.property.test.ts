@@ -4,7 +4,7 @@ import type { ChangedFrame } from "@/api/socket/frames";
 import type { Card, CardPage, ViewSpec } from "@/api/types";
 import { advancePast, changesBetween, foldFrame } from "./changes";
 import { byDueDay, byFirstDay, datedViewOf, listIdOfDay, shownLists, timelineListId } from "./dated";
-import { cardOf, columnIds, FakeBoard, fields, today } from "./fake-board";
+import { cardOf, columnIds, doneColumnId, FakeBoard, fields, today } from "./fake-board";
 import { flatten } from "./flat";
 import { foldCards, foldPage, foldReload, foldReply, unconfirmedIds } from "./fold";
 import { isFiltered, orderOf, type View, viewOf } from "./view";
@@ -19,6 +19,7 @@ const anyCard = fc
     title: fc.constantFrom("a", "ab", "b", "éa", "😀a", "\uff5e"),
     due_date: fc.constantFrom(null, "2026-03-11", today, "2026-03-13"),
     start_date: fc.constantFrom(null, "2026-03-11", "2026-03-13"),
+    child_count: fc.nat(1),
     number: fc.nat(20),
     estimate: fc.constantFrom(null, 0, 2.5),
     priority: fc.constantFrom(null, "low" as const, "urgent" as const),
@@ -31,6 +32,7 @@ const anyCard = fc
         3: fc.boolean(),
         4: fc.constantFrom(-1, 0, 2),
         5: fc.constantFrom("a", "É", "e"),
+        6: fc.constantFrom("2026-03-11", "2026-11-03"),
       },
       { requiredKeys: [], noNullPrototype: true },
     ),
@@ -256,17 +258,26 @@ const datedLayouts = {
     order: (a: Card, b: Card) => a.id - b.id,
   },
   timeline: {
-    arrangement: byFirstDay({ from: today, to: today }),
+    arrangement: byFirstDay({ from: today, to: today }, new FakeBoard([], {}, 2).snapshot().board),
     lists: [
       {
         id: timelineListId,
-        holds: (card: Card) => datesOf(card).some((day) => day <= today) && datesOf(card).some((day) => day >= today),
+        holds: (card: Card) =>
+          datesOf(card).length === 0
+            ? card.child_count > 0 && card.column_id !== doneColumnId
+            : datesOf(card).some((day) => day <= today) && datesOf(card).some((day) => day >= today),
       },
     ],
-    order: (a: Card, b: Card) => String(datesOf(a)[0]).localeCompare(String(datesOf(b)[0])) || a.id - b.id,
+    order: (a: Card, b: Card) => (datesOf(a)[0] ?? "none").localeCompare(datesOf(b)[0] ?? "none") || a.id - b.id,
   },
 };
-const datedFilters: ViewSpec[] = [{}, { q: "a" }, { due: "week" }, { start: "past", not: ["start"] }];
+const datedFilters: ViewSpec[] = [
+  {},
+  { q: "a" },
+  { due: "week" },
+  { start: "past", not: ["start"] },
+  { field: ["1:11"], blocked: "false" },
+];
 const datedCases = (["calendar", "timeline"] as const).flatMap((name) =>
   datedFilters.map((spec) => [name, spec] as const),
 );

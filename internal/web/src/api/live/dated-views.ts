@@ -17,7 +17,7 @@ import type { Arrangement } from "@/api/cache/view";
 import { api } from "@/api/client";
 import { filtersOf } from "@/api/filter";
 import { unwrap } from "@/api/problem";
-import type { Card, Filters } from "@/api/types";
+import type { Board, Card, Filters } from "@/api/types";
 import { usePendingEdits } from "./edits";
 import { recheck } from "./moves";
 import { cardsPerPage, finishReload, type PageReader, updateView, viewKey } from "./views";
@@ -29,12 +29,12 @@ export interface Source {
   readPage: PageReader;
 }
 
-export type SourceOf = (boardId: number, filters: Filters, range: Range) => Source;
+export type SourceOf = (board: Board, filters: Filters, range: Range) => Source;
 
 /** As many as a day has room for, and two to take the place of any that leave. */
 const cardsPerDay = 6;
 
-export const calendarSource: SourceOf = (id, filters, range) => {
+export const calendarSource: SourceOf = ({ id }, filters, range) => {
   const read = (query: Range & { limit: number; cursor?: string }, signal?: AbortSignal) =>
     unwrap(
       api.GET("/api/v1/boards/{id}/calendar", { params: { path: { id }, query: { ...filters, ...query } }, signal }),
@@ -53,13 +53,13 @@ export const calendarSource: SourceOf = (id, filters, range) => {
   };
 };
 
-export const timelineSource: SourceOf = (id, filters, range) => {
+export const timelineSource: SourceOf = (board, filters, range) => {
   const read = (page?: { limit: number; cursor: string }, signal?: AbortSignal) => {
-    const params = { path: { id }, query: { ...filters, ...range, ...page } };
+    const params = { path: { id: board.id }, query: { ...filters, ...range, ...page } };
     return unwrap(api.GET("/api/v1/boards/{id}/timeline", { params, signal }));
   };
   return {
-    arrangement: byFirstDay(range),
+    arrangement: byFirstDay(range, board),
     async readFirst(signal) {
       const page = await read(undefined, signal);
       return { rev: page.rev, pages: [[timelineListId, page]] };
@@ -72,8 +72,8 @@ export const timelineSource: SourceOf = (id, filters, range) => {
 export function useDatedView({ board, spec: pageSpec }: ShownView, sourceOf: SourceOf, range: Range, moved?: Card) {
   const spec = useMemo(() => filtersOf(pageSpec), [pageSpec]);
   const { arrangement, readFirst, readPage } = useMemo(
-    () => sourceOf(board.id, spec, range),
-    [sourceOf, board.id, spec, range],
+    () => sourceOf(board, spec, range),
+    [sourceOf, board, spec, range],
   );
 
   const readView = async (signal: AbortSignal): Promise<DatedView> =>

@@ -1,10 +1,14 @@
-import { ArrowDownNarrowWide, Ban, CalendarDays, CircleDot, SignalHigh, X } from "lucide-react";
+import { CalendarDays, CircleDot, SignalHigh, X } from "lucide-react";
+import { isReversed } from "@/api/filter";
 import type { Person, ViewSettings } from "@/api/types";
-import { blockedFilterNames, dueFilterNames, sortNames, stateFilterNames } from "@/api/vocabulary";
+import { dueFilterNames, sortNames, stateFilterNames } from "@/api/vocabulary";
 import { Button } from "@/ui/controls/Button";
 import { priorities } from "@/ui/display/Priority";
 import { ChoiceMenu } from "./ChoiceMenu";
+import { Conditions } from "./Conditions";
 import { BoardsFilter, LabelNameFilter, PeopleFilter, TickFilter } from "./FiltersAcrossBoards";
+import { MoreFilters } from "./MoreFilters";
+import { SortMenu } from "./SortMenu";
 import { TextFilter } from "./TextFilter";
 import "./filters.css";
 
@@ -15,9 +19,8 @@ interface Props {
   onChange(part: ViewSettings): void;
 }
 
-/** The due date is the usual one, and the other two are not offered across boards. */
 const sortsAcrossBoards = Object.fromEntries(
-  Object.entries(sortNames).filter(([sort]) => !["due", "manual", "start"].includes(sort)),
+  Object.entries(sortNames).filter(([sort]) => !["manual", "start", "estimate", "key"].includes(sort)),
 );
 
 const priorityOptions = [
@@ -27,19 +30,29 @@ const priorityOptions = [
 
 export function AllCardsFilters({ chosen, people, onChange }: Props) {
   const { sort, ...filters } = chosen;
-  const { start, not } = filters;
+  const reversed = (name: string) => isReversed(chosen, name);
+  function controlFor(name: string, values: string[], change: (values: string[]) => void) {
+    if (name === "assignee") return <PeopleFilter values={values} known={people} onChange={change} />;
+    if (name === "label_name") return <LabelNameFilter chosen={{ ...chosen, label_name: values }} onChange={change} />;
+  }
   const clear = () => onChange(Object.fromEntries(Object.keys(filters).map((name) => [name, undefined])));
   return (
     <search className="filter-bar" aria-label="Filters">
       <TextFilter value={chosen.q ?? ""} onChange={(q) => onChange({ q })} />
       <BoardsFilter chosen={chosen} onChange={onChange} />
-      <PeopleFilter values={chosen.assignee} known={people} onChange={(assignee) => onChange({ assignee })} />
+      <PeopleFilter
+        values={chosen.assignee}
+        known={people}
+        reversed={reversed("assignee")}
+        onChange={(assignee) => onChange({ assignee })}
+      />
       <ChoiceMenu
         label="Due"
         icon={CalendarDays}
         unset="Any time"
         names={dueFilterNames}
         value={chosen.due}
+        reversed={reversed("due")}
         onChange={(due) => onChange({ due })}
       />
       <TickFilter
@@ -47,16 +60,13 @@ export function AllCardsFilters({ chosen, people, onChange }: Props) {
         icon={SignalHigh}
         options={priorityOptions}
         values={chosen.priority}
+        reversed={reversed("priority")}
         onChange={(priority) => onChange({ priority })}
       />
-      <LabelNameFilter chosen={chosen} onChange={(label_name) => onChange({ label_name })} />
-      <ChoiceMenu
-        label="Blocked"
-        icon={Ban}
-        unset="Blocked or not"
-        names={blockedFilterNames}
-        value={chosen.blocked}
-        onChange={(blocked) => onChange({ blocked })}
+      <LabelNameFilter
+        chosen={chosen}
+        reversed={reversed("label_name")}
+        onChange={(label_name) => onChange({ label_name })}
       />
       <ChoiceMenu
         label="State"
@@ -64,31 +74,19 @@ export function AllCardsFilters({ chosen, people, onChange }: Props) {
         unset="Open or finished"
         names={stateFilterNames}
         value={chosen.state}
+        reversed={reversed("state")}
         onChange={(state) => onChange({ state })}
       />
-      {/* Only a link or a script sets these. */}
-      {start && <Removable name={`Start: ${start}`} onRemove={() => onChange({ start: undefined })} />}
-      {not && <Removable name={`Reversed: ${not.join(", ")}`} onRemove={() => onChange({ not: undefined })} />}
+      <MoreFilters filters={chosen} inBar={["assignee", "due", "priority", "label_name", "state"]} onChange={onChange}>
+        {(form) => <Conditions {...form} controlFor={controlFor} />}
+      </MoreFilters>
       {Object.values(filters).some(Boolean) && (
         <Button variant="ghost" icon={X} className="filter-reset" aria-label="Clear filters" onPress={clear}>
           Clear
         </Button>
       )}
       <span className="filter-count" />
-      <ChoiceMenu
-        label="Sort"
-        icon={ArrowDownNarrowWide}
-        unset="Due date"
-        names={sortsAcrossBoards}
-        value={sort}
-        onChange={(sort) => onChange({ sort })}
-      />
+      <SortMenu names={sortsAcrossBoards} usual="due" sort={sort} onChange={(sort) => onChange({ sort })} />
     </search>
   );
 }
-
-const Removable = ({ name, onRemove }: { name: string; onRemove(): void }) => (
-  <Button variant="ghost" icon={X} className="filter-button" data-set onPress={onRemove}>
-    {name}
-  </Button>
-);

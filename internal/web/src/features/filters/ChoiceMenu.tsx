@@ -1,4 +1,5 @@
 import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
 import { Menu, MenuChoice, optionsOf } from "@/ui/overlays/Menu";
 import { FilterButton } from "./FilterButton";
 
@@ -10,16 +11,21 @@ interface Props<Value extends string> {
   names: Record<Value, string>;
   value: NoInfer<Value> | undefined;
   note?: string;
+  reversed?: boolean;
+  /** Items above the options. */
+  children?: ReactNode;
   onChange(value: NoInfer<Value> | undefined): void;
 }
 
-export function ChoiceMenu<Value extends string>({ label, icon, unset, names, value, note, onChange }: Props<Value>) {
+export function ChoiceMenu<Value extends string>(props: Props<Value>) {
+  const { label, icon, unset, names, value, note, reversed, children, onChange } = props;
   return (
     <Menu
-      trigger={<FilterButton label={label} icon={icon} chosen={value && names[value]} />}
+      trigger={<FilterButton label={label} icon={icon} chosen={value && names[value]} reversed={reversed} />}
       placement="bottom start"
       note={note}
     >
+      {children}
       <MenuChoice<Value | "unset">
         label={label}
         options={[{ value: "unset", name: unset }, ...optionsOf(names)]}

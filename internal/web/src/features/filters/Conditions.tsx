@@ -1,102 +1,96 @@
 import { ListFilter, Plus, X } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { fieldNamed } from "@/api/cache/lanes";
-import { isReversed, namesInUse, valuesOf, withValues } from "@/api/filter";
+import { namesInUse, parseFilters, valuesOf, withValues } from "@/api/filter";
 import type { Board, Filters } from "@/api/types";
-import { laneKindNames } from "@/api/vocabulary";
+import { filterNames } from "@/api/vocabulary";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { Picker } from "@/ui/controls/Picker";
 import { Select } from "@/ui/controls/Select";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { fixedChoices } from "./choices";
 import { FilterButton } from "./FilterButton";
-import { toggled } from "./filters";
+import { titleOf, toggled } from "./filters";
 import { TagFilter } from "./TagFilter";
 import "./conditions.css";
 
-const titles: Record<string, string> = {
-  ...laneKindNames,
-  column: "Column",
-  state: "State",
-  due: "Due date",
-  start: "Start date",
-  q: "Text",
-};
-
 const takesOneValue = (name: string) => ["blocked", "state", "due", "start"].includes(name);
 
-const titleOf = (board: Board, name: string) =>
-  titles[name] ?? fieldNamed(board, name)?.name ?? (name === "label_name" ? "Label’s name" : "A field that is gone");
+const offeredOn = (board?: Board) =>
+  board
+    ? [
+        ...Object.keys(filterNames).filter((name) => name !== "label_name"),
+        ...board.fields.map(({ id }) => `field:${id}`),
+      ]
+    : Object.keys(filterNames).filter((name) => !["label", "parent", "column"].includes(name));
 
 interface Props {
-  board: Board;
+  /** Absent across boards. */
+  board?: Board;
   filters: Filters;
   onChange(filters: Filters): void;
+  /** A control to use in place of the usual one. */
+  controlFor?(name: string, values: string[], onChange: (values: string[]) => void): ReactNode;
 }
 
 /** A whole filter in a form, with a row for each thing that a card must pass. */
-export function Conditions({ board, filters, onChange }: Props) {
-  // A row stays while it has no value, which a filter cannot say.
-  const [names, setNames] = useState(() => namesInUse(filters));
-  const others = [...Object.keys(titles), ...board.fields.map(({ id }) => `field:${id}`)].filter(
-    (name) => !names.includes(name),
-  );
+export function Conditions({ board, filters, onChange, controlFor }: Props) {
+  // A row and its "is not" stay while it has no value, which a filter cannot say.
+  const [rows, setRows] = useState(() => ({ names: namesInUse(filters), not: filters.not ?? [] }));
+  const { names, not } = rows;
+  const others = offeredOn(board).filter((name) => !names.includes(name));
 
-  function remove(name: string) {
-    setNames(toggled(names, name));
-    onChange(withValues(filters, name, []));
+  function change(next: Filters, part?: Partial<typeof rows>) {
+    setRows({ ...rows, ...part });
+    onChange(parseFilters({ ...next, not: part?.not ?? not }));
   }
+  const remove = (name: string) =>
+    change(withValues(filters, name, []), { names: toggled(names, name), not: not.filter((other) => other !== name) });
 
   return (
     <div className="conditions">
       {names.map((name) => {
-        const label = titleOf(board, name);
+        const label = titleOf(name, board);
         const values = valuesOf(filters, name);
+        const setValues = (next: string[]) => change(withValues(filters, name, next));
         const [is, isNot] = name === "q" ? ["has", "does not have"] : ["is", "is not"];
         return (
           <fieldset key={name} aria-label={label}>
-            {label}
+            <span className="truncate">{label}</span>
             <Select
               variant="secondary"
               label="Test"
               options={[is, isNot].map((words) => ({ value: words, name: words }))}
-              value={isReversed(filters, name) ? isNot : is}
-              isDisabled={values.length === 0}
-              onChange={(picked) => {
-                const rest = filters.not?.filter((other) => other !== name) ?? [];
-                onChange({ ...filters, not: picked === isNot ? [...rest, name] : rest });
-              }}
+              value={not.includes(name) ? isNot : is}
+              onChange={() => change(filters, { not: toggled(not, name) })}
             />
-            <Values
-              {...{ board, name, label, values }}
-              onChange={(next) => onChange(withValues(filters, name, next))}
-            />
+            {controlFor?.(name, values, setValues) ?? (
+              <Values {...{ board, name, label, values }} onChange={setValues} />
+            )}
             <IconButton icon={X} label="Remove condition" onPress={() => remove(name)} />
           </fieldset>
         );
       })}
-      {others.length > 0 && (
-        <Menu
-          placement="bottom start"
-          trigger={
-            <Button variant="ghost" icon={Plus}>
-              Add a condition
-            </Button>
-          }
-        >
-          {others.map((name) => (
-            <MenuItem key={name} onAction={() => setNames([...names, name])}>
-              {titleOf(board, name)}
-            </MenuItem>
-          ))}
-        </Menu>
-      )}
+      <Menu
+        placement="bottom start"
+        trigger={
+          <Button variant="ghost" icon={Plus} isDisabled={others.length === 0}>
+            Add a condition
+          </Button>
+        }
+      >
+        {others.map((name) => (
+          <MenuItem key={name} onAction={() => setRows({ not, names: [...names, name] })}>
+            {titleOf(name, board)}
+          </MenuItem>
+        ))}
+      </Menu>
     </div>
   );
 }
 
 interface ValuesProps {
-  board: Board;
+  board?: Board;
   name: string;
   label: string;
   values: string[];
@@ -104,13 +98,13 @@ interface ValuesProps {
 }
 
 function Values({ board, name, label, values, onChange }: ValuesProps) {
-  if (name === "assignee" || name === "label" || name === "parent") {
+  if (board && (name === "assignee" || name === "label" || name === "parent")) {
     return <TagFilter kind={name} {...{ board, values, onChange }} />;
   }
   if (name === "q") return <Words value={values[0]} onChange={(words) => onChange([words])} />;
 
-  const choices = fixedChoices(board, name);
-  const type = fieldNamed(board, name)?.type;
+  const choices = fixedChoices(name, board);
+  const type = board && fieldNamed(board, name)?.type;
   const isTyped = type === "text" || type === "url" || type === "number" || type === "date";
   const unlisted = values.filter((value) => !choices.some((choice) => choice.value === value));
   const typed = isTyped ? unlisted[0] : undefined;

@@ -1,14 +1,18 @@
-import { ArrowDownNarrowWide, CalendarDays, Rows3, X } from "lucide-react";
+import { CalendarDays, Rows3, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ShownView } from "@/api/cache/pending";
 import { hasFilters, sumOf } from "@/api/cache/view";
-import type { ViewSpec } from "@/api/types";
+import { isReversed } from "@/api/filter";
+import type { CustomField, ViewSpec } from "@/api/types";
 import { dueFilterNames, laneKindNames, sortNames } from "@/api/vocabulary";
 import { Button } from "@/ui/controls/Button";
 import { counted, formatCount } from "@/ui/display/format";
 import { useCommands } from "@/ui/keyboard/commands";
+import { NotFetched, onDemand } from "@/ui/layout/on-demand";
 import { ChoiceMenu } from "./ChoiceMenu";
-import { noFilters } from "./filters";
+import { makesLanes, noFilters } from "./filters";
+import { MoreFilters } from "./MoreFilters";
+import { SortMenu } from "./SortMenu";
 import { TagFilter } from "./TagFilter";
 import { TextFilter } from "./TextFilter";
 import "./filters.css";
@@ -20,13 +24,20 @@ interface Props {
   onChange(part: ViewSpec & { collapsed?: undefined }): void;
   /** Whether the layout can be grouped into swimlanes. */
   hasLanes: boolean;
+  /** Whether it follows the sort. */
+  hasSort: boolean;
   /** More controls, at the far end. */
   children?: ReactNode;
 }
 
-const { manual: byHand, ...otherSorts } = sortNames;
+const Conditions = onDemand(async () => (await import("./Conditions")).Conditions, NotFetched);
 
-export function FilterBar({ view, chosen, onChange, hasLanes, children }: Props) {
+const tagKinds = ["assignee", "label", "parent"] as const;
+
+const namesOf = (fields: CustomField[]) => Object.fromEntries(fields.map(({ id, name }) => [`field:${id}`, name]));
+
+export function FilterBar({ view, chosen, onChange, hasLanes, hasSort, children }: Props) {
+  const { board } = view;
   const filtered = hasFilters(chosen);
   const clear = () => onChange(noFilters);
   useCommands([{ name: "Clear the filters", icon: X, when: () => filtered, run: clear }]);
@@ -35,12 +46,13 @@ export function FilterBar({ view, chosen, onChange, hasLanes, children }: Props)
   return (
     <search className="filter-bar" aria-label="Filters">
       <TextFilter value={chosen.q ?? ""} onChange={(q) => onChange({ q })} />
-      {(["assignee", "label", "parent"] as const).map((kind) => (
+      {tagKinds.map((kind) => (
         <TagFilter
           key={kind}
-          board={view.board}
+          board={board}
           kind={kind}
           values={chosen[kind] ?? []}
+          reversed={isReversed(chosen, kind)}
           onChange={(values) => onChange({ [kind]: values })}
         />
       ))}
@@ -50,8 +62,12 @@ export function FilterBar({ view, chosen, onChange, hasLanes, children }: Props)
         unset="Any time"
         names={dueFilterNames}
         value={chosen.due}
+        reversed={isReversed(chosen, "due")}
         onChange={(due) => onChange({ due })}
       />
+      <MoreFilters board={board} filters={chosen} inBar={[...tagKinds, "due"]} onChange={onChange}>
+        {(form) => <Conditions board={board} {...form} />}
+      </MoreFilters>
       {filtered && (
         <Button variant="ghost" icon={X} className="filter-reset" aria-label="Clear filters" onPress={clear}>
           Clear
@@ -60,21 +76,21 @@ export function FilterBar({ view, chosen, onChange, hasLanes, children }: Props)
       <span className="filter-count" role="status" aria-live={filtered ? "polite" : "off"}>
         {hasFilters(view.spec) ? `${formatCount(sumOf(view.counts.byColumn))} of ${all}` : all}
       </span>
-      <ChoiceMenu
-        label="Sort"
-        icon={ArrowDownNarrowWide}
-        unset={byHand}
-        names={otherSorts as Record<string, string>}
-        value={chosen.sort === "manual" ? undefined : chosen.sort}
-        note="By hand, a card stays where you drop it. In the other sorts, dragging only changes its column or lane."
-        onChange={(sort) => onChange({ sort })}
-      />
+      {hasSort && (
+        <SortMenu
+          names={{ ...sortNames, ...namesOf(board.fields) }}
+          usual="manual"
+          sort={chosen.sort}
+          note="By hand, a card stays where you drop it. In the other sorts, dragging only changes its column or lane."
+          onChange={(sort) => onChange({ sort })}
+        />
+      )}
       {hasLanes && (
         <ChoiceMenu
           label="Swimlanes"
           icon={Rows3}
           unset="None"
-          names={laneKindNames as Record<string, string>}
+          names={{ ...laneKindNames, ...namesOf(board.fields.filter(makesLanes)) } as Record<string, string>}
           value={chosen.lanes}
           onChange={(lanes) => onChange({ lanes, collapsed: undefined })}
         />

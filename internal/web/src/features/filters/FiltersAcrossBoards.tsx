@@ -21,6 +21,7 @@ import { toggled } from "./filters";
 
 interface Ticks<Value> {
   values?: Value[];
+  reversed?: boolean;
   onChange(values: Value[]): void;
 }
 
@@ -38,11 +39,11 @@ function withChosen<Value>(options: readonly PickerOption<Value>[], values: Valu
 export function TickFilter<Value extends string>(
   props: Ticks<Value> & { label: string; icon: LucideIcon; options: readonly PickerOption<Value>[] },
 ) {
-  const { label, icon, options, values = [], onChange } = props;
+  const { label, icon, options, values = [], reversed, onChange } = props;
   return (
     <Picker
       label={label}
-      trigger={<FilterButton label={label} icon={icon} chosen={summaryOf(values, options)} />}
+      trigger={<FilterButton label={label} icon={icon} chosen={summaryOf(values, options)} reversed={reversed} />}
       options={options}
       selected={values}
       onToggle={(value) => onChange(toggled(values, value))}
@@ -86,11 +87,19 @@ const anyone: PickerOption<string>[] = [
   { value: "none", name: "No assignee" },
 ];
 
-export function PeopleFilter({ values = [], known, onChange }: Ticks<string> & { known: Map<number, Person> }) {
+export function PeopleFilter({
+  values = [],
+  reversed,
+  known,
+  onChange,
+}: Ticks<string> & { known: Map<number, Person> }) {
   const nameOf = (value: string) => nameInAssignee(value) ?? known.get(Number(value))?.name ?? "Someone";
   const chosen = summaryOf(values, withChosen(anyone, values, nameOf));
   return (
-    <Popup label="Assignee" trigger={<FilterButton label="Assignee" icon={CircleUserRound} chosen={chosen} />}>
+    <Popup
+      label="Assignee"
+      trigger={<FilterButton label="Assignee" icon={CircleUserRound} chosen={chosen} reversed={reversed} />}
+    >
       {() => <PeopleList values={values} nameOf={nameOf} onChange={onChange} />}
     </Popup>
   );
@@ -114,11 +123,15 @@ function PeopleList({ values = [], nameOf, onChange }: Ticks<string> & { nameOf(
   );
 }
 
-export function LabelNameFilter({ chosen, onChange }: { chosen: ViewSettings; onChange(names: string[]): void }) {
+export function LabelNameFilter({
+  chosen,
+  reversed,
+  onChange,
+}: Omit<Ticks<string>, "values"> & { chosen: ViewSettings }) {
   const values = chosen.label_name ?? [];
   const summary = summaryOf(values, withChosen([], values, String));
   return (
-    <Popup label="Label" trigger={<FilterButton label="Label" icon={Tag} chosen={summary} />}>
+    <Popup label="Label" trigger={<FilterButton label="Label" icon={Tag} chosen={summary} reversed={reversed} />}>
       {() => <LabelNameList chosen={chosen} onChange={onChange} />}
     </Popup>
   );
@@ -145,7 +158,8 @@ function LabelNameList({ chosen, onChange }: { chosen: ViewSettings; onChange(na
   );
 }
 
-interface FoundProps extends Required<Ticks<string>> {
+interface FoundProps extends Ticks<string> {
+  values: string[];
   label: string;
   options: PickerOption<string>[];
   stale: boolean;

@@ -13,7 +13,7 @@ const TagOptions = onDemand(async () => (await import("./TagOptions")).TagOption
 const icons = { assignee: CircleUserRound, label: Tag, parent: ListTree };
 
 /** A filter by assignees, labels or parents, of which any may match. */
-export function TagFilter(props: TagFilterProps) {
+export function TagFilter({ reversed, ...props }: TagFilterProps & { reversed?: boolean }) {
   const { board, kind, values } = props;
   const label = laneKindNames[kind];
   const [first] = values;
@@ -30,7 +30,10 @@ export function TagFilter(props: TagFilterProps) {
 
   const chosen = first && (values.length > 1 ? `${nameOf(first)} +${values.length - 1}` : nameOf(first));
   return (
-    <Popup label={label} trigger={<FilterButton label={label} icon={icons[kind]} chosen={chosen} />}>
+    <Popup
+      label={label}
+      trigger={<FilterButton label={label} icon={icons[kind]} chosen={chosen} reversed={reversed} />}
+    >
       {() => (
         <Suspense>
           <TagOptions {...props} />

@@ -17,8 +17,8 @@ import { optionsOf } from "@/ui/overlays/Menu";
 type Choice = PickerOption<string>;
 
 /** The values that a filter or lanes can have, apart from those that are typed or looked up. */
-export function fixedChoices(board: Board, name: string): Choice[] {
-  const field = fieldNamed(board, name);
+export function fixedChoices(name: string, board?: Board): Choice[] {
+  const field = board && fieldNamed(board, name);
   const none = { value: "none", name: noneName(field?.name ?? name), mark: <CircleDashed /> };
   const any = { value: "any", name: "Has a value" };
   switch (field?.type ?? name) {
@@ -36,7 +36,11 @@ export function fixedChoices(board: Board, name: string): Choice[] {
     case "state":
       return optionsOf(stateFilterNames);
     case "column":
-      return board.columns.map(({ id, name, kind }) => ({ value: String(id), name, mark: <KindIcon kind={kind} /> }));
+      return (board?.columns ?? []).map(({ id, name, kind }) => ({
+        value: String(id),
+        name,
+        mark: <KindIcon kind={kind} />,
+      }));
     case "checkbox":
       return [
         { value: "true", name: "Yes", mark: <SquareCheck /> },

@@ -1,5 +1,7 @@
-import { filtersOf } from "@/api/filter";
-import type { Board, Filters, TagKind } from "@/api/types";
+import { fieldNamed } from "@/api/cache/lanes";
+import { fieldIdIn, filtersOf } from "@/api/filter";
+import type { Board, CustomField, TagKind, ViewSpec } from "@/api/types";
+import { filterNames } from "@/api/vocabulary";
 
 export interface TagFilterProps {
   board: Board;
@@ -17,14 +19,30 @@ export const toggled = <Value extends string>(values: readonly Value[] = [], val
 /** The card, label or user ids among a filter's values, which also has words such as `none`. */
 export const idsAmong = (values: readonly string[] = []) => values.map(Number).filter(Number.isInteger);
 
-/** The filters without the labels and members that the board no longer has, or null if it has them all. */
-export function withoutMissing({ label, assignee }: Filters, board: Board): Filters | null {
-  const missing = (values: string[] | undefined, known: { id: number }[]) =>
-    idsAmong(values).filter((id) => !known.some((thing) => thing.id === id));
-  const [labels, members] = [missing(label, board.labels), missing(assignee, board.members)];
-  if (labels.length + members.length === 0) return null;
-  return {
-    label: label?.filter((value) => !labels.includes(Number(value))),
-    assignee: assignee?.filter((value) => !members.includes(Number(value))),
+export const titleOf = (name: string, board?: Board) =>
+  filterNames[name] ?? (board && fieldNamed(board, name)?.name) ?? "A field that is gone";
+
+const hasOptions = ({ type }: CustomField) => type === "select" || type === "multi_select";
+
+export const makesLanes = (field: CustomField) => hasOptions(field) || field.type === "checkbox";
+
+/** The parts of a view that name something that the board no longer has, each without that. Null if it has them all. */
+export function withoutMissing({ label, assignee, field, sort, lanes }: ViewSpec, board: Board): ViewSpec | null {
+  const isAmong = (things: { id: number }[]) => (value: string) =>
+    !/^\d+$/.test(value) || things.some(({ id }) => id === Number(value));
+  const ifField = (name: string | undefined, fields: CustomField[]) =>
+    !fieldIdIn(name) || fieldNamed({ fields }, name) ? name : undefined;
+  function isPossible(match: string) {
+    const named = fieldNamed(board, `field:${match}`);
+    return named && (!hasOptions(named) || isAmong(named.options)(match.replace(/^\d+:/, "")));
+  }
+
+  const kept = {
+    label: label?.filter(isAmong(board.labels)),
+    assignee: assignee?.filter(isAmong(board.members)),
+    field: field?.filter(isPossible),
+    sort: ifField(sort, board.fields),
+    lanes: ifField(lanes, board.fields.filter(makesLanes)),
   };
+  return JSON.stringify(kept) === JSON.stringify({ label, assignee, field, sort, lanes }) ? null : kept;
 }

@@ -19,13 +19,22 @@ export const incompleteNote = ({ board_id }: SavedView) =>
     ? "This view named a label, member, column or field that has been removed, and opens without it."
     : "This view names a board or team that has been removed, or that you cannot see.";
 
-/** Returns what puts a view in the address, or with none clears it. Whatever is open over the page stays. */
+/**
+ * Returns what puts a view in the address, or with none clears it. Whatever is open over the page stays,
+ * and so does the reader's place if the view replaces the one that they have.
+ */
 export function useShowView() {
   const navigate = useNavigate();
   return (view?: SavedView, { replace = false } = {}) =>
     void navigate({
       to: ".",
-      search: ({ card, file, panel }) => ({ ...(view && searchOf(view)), card, file, panel }),
+      search: ({ card, file, panel, date, collapsed, empty }) => ({
+        ...(view && searchOf(view)),
+        ...(replace && { date, collapsed, empty }),
+        card,
+        file,
+        panel,
+      }),
       replace,
     });
 }

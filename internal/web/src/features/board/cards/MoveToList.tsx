@@ -6,6 +6,7 @@ import { moveAndFollow, reorder, sortedByHand } from "@/features/board/keyboard/
 import { PickerList } from "@/ui/controls/PickerList";
 import { foldText } from "@/ui/display/format";
 import { KindIcon } from "@/ui/display/KindIcon";
+import { hasDrawnLists } from "./drawn-lists";
 
 interface Props {
   view: ShownView;
@@ -34,7 +35,7 @@ export function MoveToList({ view, cards, onPick }: Props) {
     ] as const
   ).map((end) => ({ ...end, pick: () => onPick(() => reorder(view, cards, end.key)) }));
 
-  const rows = [...columns, ...(home && sortedByHand(view) ? ends : [])].filter(({ name }) =>
+  const rows = [...columns, ...(home && sortedByHand(view) && hasDrawnLists() ? ends : [])].filter(({ name }) =>
     foldText(name).includes(foldText(typed.trim())),
   );
   const note = rows.length === 0 ? "There is no such column to move to." : undefined;

@@ -7,6 +7,7 @@ import {
   focusedCard,
   focusedPlace,
   focusPlace,
+  loneCard,
   rowAt,
   stopFollowing,
 } from "@/features/board/keyboard/cursor";
@@ -35,14 +36,16 @@ export function cardCommands(view: ShownView, userId: number): Command[] {
   const open = (kind: MenuKind) => () => {
     const cards = targets();
     const place = focusedPlace() ?? placeOf(cards);
-    if (!place) return;
-    focusPlace(place);
-    openCardMenu(kind, cards, (rowAt(place) ?? place.list.cell).getBoundingClientRect());
+    if (place) focusPlace(place);
+    const anchor = place ? (rowAt(place) ?? place.list.cell) : loneCard()?.element;
+    if (anchor) openCardMenu(kind, cards, anchor.getBoundingClientRect());
   };
   const onTargets: Command[] = [
     ...cardMenus.map(({ kind, name, icon }) => ({ name: `${name}…`, icon, shortcut: kind, run: open(kind) })),
     { name: "Assign or unassign me", icon: UserRoundCheck, shortcut: "assignMe", run: () => toggleMe(board, userId) },
     { name: "Archive", icon: Archive, shortcut: "archive", run: () => archive(board, targets()) },
+  ];
+  const inLists: Command[] = [
     { name: "Move to the top", icon: ArrowUpToLine, shortcut: "moveToTop", run: () => reorder(view, targets(), "top") },
     {
       name: "Move to the bottom",
@@ -57,6 +60,7 @@ export function cardCommands(view: ShownView, userId: number): Command[] {
   ];
   return [
     ...onTargets.map((command) => ({ ...command, when: hasTargets })),
+    ...inLists.map((command) => ({ ...command, when: () => hasDrawnLists() && hasTargets() })),
     { name: "Add a card", icon: Plus, shortcut: "add", when: hasDrawnLists, run: addCard },
   ];
 }

@@ -2,7 +2,9 @@ import { CalendarCheck, CalendarOff, ChevronLeft, ChevronRight } from "lucide-re
 import { type ReactNode, useState } from "react";
 import { canEdit } from "@/api/boards";
 import type { Dates } from "@/api/cache/dated";
+import { isReversed } from "@/api/filter";
 import type { DatedCards } from "@/api/live/dated-views";
+import { loadedViews } from "@/api/live/views";
 import type { Card } from "@/api/types";
 import type { LayoutProps } from "@/features/board/layout-props";
 import { Button, IconButton } from "@/ui/controls/Button";
@@ -10,7 +12,7 @@ import { useCommands } from "@/ui/keyboard/commands";
 import { ErrorState } from "@/ui/layout/states";
 import { DateDragArea } from "./DateDragArea";
 import { useDateDrag } from "./date-drag";
-import { focusKeys, shiftKeys } from "./date-keys";
+import { focusKeys, shiftKeys, useCardKeys } from "./date-keys";
 import { keepFocusIn } from "./focus";
 import { reschedule } from "./reschedule";
 import type { TrayProps } from "./Tray";
@@ -37,12 +39,17 @@ export function DatesFrame(props: Props) {
   const { view, onOpenCard, title, dated, onGoTo, step, whereToSee, controls, tray, children } = props;
   const { board, spec } = view;
   const [wantsUnscheduled, setWantsUnscheduled] = useState(false);
-  const hasUnscheduled = !spec.due || spec.due === "none";
+  const hasUnscheduled = !spec.due || (spec.due === "none") !== isReversed(spec, "due");
   const showsUnscheduled = wantsUnscheduled && hasUnscheduled && !tray;
   const dragging = useDateDrag(({ grip }) => grip !== undefined);
 
   const cardOf = (id: number) =>
     [...(dated.lists?.values() ?? [])].flatMap(({ cards }) => cards).find((card) => card.id === id);
+
+  // The unscheduled cards are in a view of their own.
+  useCardKeys(
+    (id) => cardOf(id) ?? loadedViews(board.id).flatMap(({ cardEntries }) => cardEntries.get(id)?.card ?? [])[0],
+  );
 
   function onChangeDates(card: Card, dates: Dates) {
     reschedule(card, dates, board.today);

@@ -32,7 +32,6 @@ export function TimelineRow({ card, board, range, index, count, blockers, tabSto
   const finished = isFinished(card, board);
   const forecast = useForecast(card, !finished && card.child_count > 0, inSight);
   const span = spanOf(card);
-  if (!span) return null;
 
   const forecastWords = forecast && `85% sure by ${formatDate(forecast.to, board.today)}`;
   const late = (forecast && card.due_date !== null && forecast.to > card.due_date) || undefined;
@@ -48,10 +47,12 @@ export function TimelineRow({ card, board, range, index, count, blockers, tabSto
     .filter(Boolean)
     .join(", ");
   const open = () => onOpenCard(card.id);
+  // A parent with no dates has no bar, so the keys stop at its name.
+  const stop = { tabIndex: tabStop ? 0 : -1, "aria-label": label, title: label, "data-stop": card.id };
 
   return (
     <li className="timeline-row" style={rowStyle(index)} aria-posinset={index + 1} aria-setsize={count}>
-      <button type="button" className="timeline-name" tabIndex={-1} onClick={open}>
+      <button type="button" className="timeline-name" tabIndex={-1} onClick={open} {...(!span && stop)}>
         <ChipFace card={card} board={board} />
         <small className="wide-only" title={forecastWords && `Forecast: ${forecastWords}`} data-late={late}>
           {forecast ? `≈ ${formatDate(forecast.to, board.today)}` : card.key}
@@ -61,25 +62,24 @@ export function TimelineRow({ card, board, range, index, count, blockers, tabSto
         {forecast && overlaps(range, forecast) && (
           <div className="timeline-forecast" style={placeIn(range, forecast)} data-late={late} />
         )}
-        <div className="timeline-span" style={placeIn(range, span)}>
-          <button
-            type="button"
-            className="timeline-bar"
-            tabIndex={tabStop ? 0 : -1}
-            aria-label={label}
-            title={label}
-            data-stop={card.id}
-            data-state={finished ? "finished" : card.overdue ? "late" : undefined}
-            data-lifted={lifted || undefined}
-            onClick={open}
-            {...grip}
-          >
-            <span className="truncate">{card.title}</span>
-          </button>
-          {editable && overlaps(range, onlyDay(span.from)) && <Edge card={card} part="start" />}
-          {editable && overlaps(range, onlyDay(span.to)) && <Edge card={card} part="end" />}
-          {lifted && <small className="timeline-dates">{describeDates(card, board.today)}</small>}
-        </div>
+        {span && (
+          <div className="timeline-span" style={placeIn(range, span)}>
+            <button
+              type="button"
+              className="timeline-bar"
+              data-state={finished ? "finished" : card.overdue ? "late" : undefined}
+              data-lifted={lifted || undefined}
+              onClick={open}
+              {...stop}
+              {...grip}
+            >
+              <span className="truncate">{card.title}</span>
+            </button>
+            {editable && overlaps(range, onlyDay(span.from)) && <Edge card={card} part="start" />}
+            {editable && overlaps(range, onlyDay(span.to)) && <Edge card={card} part="end" />}
+            {lifted && <small className="timeline-dates">{describeDates(card, board.today)}</small>}
+          </div>
+        )}
       </div>
     </li>
   );

@@ -1,7 +1,9 @@
+import { useEffect, useEffectEvent } from "react";
 import type { Dates } from "@/api/cache/dated";
 import type { Card } from "@/api/types";
+import { type LoneCard, useLoneCard } from "@/features/board/keyboard/cursor";
 import type { Command } from "@/ui/keyboard/commands";
-import { focusedStop, reveal, stops } from "./focus";
+import { focusedStop, reveal, stopOf, stops, useFocus } from "./focus";
 import { shift } from "./new-dates";
 
 const stopsIn = (element: Element | null | undefined) => [...(element?.querySelectorAll<HTMLElement>(stops) ?? [])];
@@ -15,9 +17,13 @@ function dayBeside(stop: HTMLElement, { rows = 0, columns = 0 }) {
   return days[days.indexOf(day) + rows * perRow + columns];
 }
 
-function along(stop: HTMLElement, step: 1 | -1) {
+function sibling(stop: HTMLElement, step: 1 | -1) {
   const siblings = stopsIn(stop.closest("[data-stops]"));
-  return siblings[siblings.indexOf(stop) + step] ?? stopsIn(dayBeside(stop, { rows: step })).at(step > 0 ? 0 : -1);
+  return siblings[siblings.indexOf(stop) + step];
+}
+
+function along(stop: HTMLElement, step: 1 | -1) {
+  return sibling(stop, step) ?? stopsIn(dayBeside(stop, { rows: step })).at(step > 0 ? 0 : -1);
 }
 
 function across(stop: HTMLElement, step: 1 | -1) {
@@ -39,6 +45,20 @@ export const focusKeys: Command[] = [
   { shortcut: "left", ...goTo((from) => across(from, -1)) },
   { shortcut: "right", ...goTo((from) => across(from, 1)) },
 ];
+
+/** Lets the board's own keys, such as those that label and archive, act on the card in focus. */
+export function useCardKeys(cardOf: (id: number) => Card | undefined) {
+  const find = useEffectEvent((): LoneCard | undefined => {
+    const { held, cardId = 0 } = useFocus.getState();
+    const [card, element] = held ? [cardOf(cardId), stopOf(cardId)] : [];
+    if (!card || !element) return undefined;
+    return { card, element, leave: () => reveal(sibling(element, 1) ?? sibling(element, -1)) };
+  });
+  useEffect(() => {
+    useLoneCard.setState({ find: () => find() });
+    return () => useLoneCard.setState({}, true);
+  }, []);
+}
 
 const shifts = [
   ["moveLeft", "whole", -1],

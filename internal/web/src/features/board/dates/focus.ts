@@ -6,6 +6,8 @@ import { focusIsLost } from "@/ui/overlays/use-return-focus";
 interface Focus {
   /** The card that has the focus, or had it last. Its row stays drawn. */
   cardId?: number;
+  /** The focus is on that card, or in a dialog or menu that was reached from it. */
+  held?: boolean;
   /** The card whose dates we changed last. It stays in sight, however crowded its new place is. */
   moved?: Card;
 }
@@ -17,7 +19,7 @@ export const stops = "[data-stop]";
 
 export const focusedStop = () => document.activeElement?.closest<HTMLElement>(stops) ?? undefined;
 
-const stopOf = (cardId: number | undefined) => document.querySelector<HTMLElement>(`[data-stop="${cardId}"]`);
+export const stopOf = (cardId: number | undefined) => document.querySelector<HTMLElement>(`[data-stop="${cardId}"]`);
 
 export function reveal(stop: HTMLElement | null | undefined) {
   stop?.focus({ preventScroll: true });
@@ -30,31 +32,35 @@ export function follow(card: Card) {
   requestAnimationFrame(() => reveal(stopOf(card.id)));
 }
 
+const isFree = () => focusIsLost() && !document.querySelector(overlays);
+
 /** A card that changes its day is a new element, so this gives it back the focus. Returns the function that stops. */
 export function keepFocusIn(frame: HTMLElement | null) {
   if (!frame) return;
   const stopped = new AbortController();
-  let held = false;
 
   function onFocusIn({ target }: FocusEvent) {
-    const cardId = Number((target as HTMLElement).dataset.stop);
-    held = cardId > 0;
-    if (held) useFocus.setState({ cardId });
+    if (!(target instanceof HTMLElement) || !target.closest("#root")) return;
+    const cardId = Number(target.dataset.stop);
+    useFocus.setState(cardId > 0 ? { cardId, held: true } : { held: false });
   }
 
-  function onFocusOut({ target }: FocusEvent) {
+  /** If the focus left an element that is still in the page, the user clicked on the background. */
+  function onFocusOut({ target, relatedTarget }: FocusEvent) {
     queueMicrotask(() => {
-      if ((target as Node).isConnected && !focusedStop()) held = false;
+      if (!relatedTarget && (target as Node).isConnected && isFree()) useFocus.setState({ held: false });
     });
   }
 
-  frame.addEventListener("focusin", onFocusIn, { signal: stopped.signal });
+  addEventListener("focusin", onFocusIn, { signal: stopped.signal });
   frame.addEventListener("focusout", onFocusOut, { signal: stopped.signal });
   const redraws = new MutationObserver(() => {
-    if (!held || !focusIsLost() || document.querySelector(overlays)) return;
-    stopOf(useFocus.getState().cardId)?.focus({ preventScroll: true });
+    const { held, cardId } = useFocus.getState();
+    if (held && isFree()) stopOf(cardId)?.focus({ preventScroll: true });
   });
   redraws.observe(frame, { childList: true, subtree: true });
+  // Dialogs and menus are the body's children.
+  redraws.observe(document.body, { childList: true });
 
   return () => {
     stopped.abort();

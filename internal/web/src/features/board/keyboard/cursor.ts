@@ -21,6 +21,18 @@ interface Cursor {
 
 export const useCursor = create<Cursor>(() => ({ index: 0, held: false }));
 
+/** The card in focus in a layout that draws no lists, such as the calendar. */
+export interface LoneCard {
+  card: Card;
+  element: HTMLElement;
+  /** Hands the focus to a neighbour. */
+  leave(): void;
+}
+
+export const useLoneCard = create<{ find?(): LoneCard | undefined }>(() => ({}));
+
+export const loneCard = () => useLoneCard.getState().find?.();
+
 export interface Place {
   list: DrawnList;
   index: number;
@@ -47,7 +59,7 @@ export function focusedPlace(): Place | undefined {
 /** The card that has the focus, even between two lanes. */
 export function focusedCard(): Card | undefined {
   const { held, transit } = useCursor.getState();
-  return held && transit ? transit.card : cardAt(focusedPlace());
+  return held && transit ? transit.card : (cardAt(focusedPlace()) ?? loneCard()?.card);
 }
 
 /**

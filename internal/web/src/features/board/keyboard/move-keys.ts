@@ -4,13 +4,13 @@ import type { Anchor, Board, Card } from "@/api/types";
 import { drawnLists, everyColumn, indexIn } from "@/features/board/cards/drawn-lists";
 import { anchorAt, type Group, moveTo, othersIn } from "@/features/board/cards/move-cards";
 import { toast } from "@/ui/overlays/toasts";
-import { cardAt, focusedPlace, focusPlace, type Place } from "./cursor";
+import { cardAt, focusedPlace, focusPlace, loneCard, type Place } from "./cursor";
 import { across } from "./cursor-keys";
 
 /** Hands the focus to a neighbour of cards that are about to leave, so that the next key finds one. */
 export function focusNeighbour(leaving: readonly Card[]) {
   const place = focusedPlace();
-  if (!place) return;
+  if (!place) return loneCard()?.leave();
   const { list, index } = place;
   const heir = othersIn({ cards: list.cards.slice(index) }, leaving)[0] ?? othersIn(list, leaving).at(-1);
   if (heir) focusPlace({ list, index: indexIn(list, heir.id) });
