@@ -201,9 +201,9 @@ type InboxEntry struct {
 type InstanceSetting struct {
 	OnlyRow             bool
 	PublicLinks         bool
-	MailSince           *time.Time
 	OwnersInviteGuests  bool
 	RequireSecondFactor bool
+	MailSince           *time.Time
 }
 
 type IssueLink struct {

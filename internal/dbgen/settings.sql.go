@@ -24,7 +24,7 @@ func (q *Queries) SettingsEdit(ctx context.Context, arg SettingsEditParams) erro
 }
 
 const settingsGet = `-- name: SettingsGet :one
-SELECT only_row, public_links, mail_since, owners_invite_guests, require_second_factor FROM instance_settings
+SELECT only_row, public_links, owners_invite_guests, require_second_factor, mail_since FROM instance_settings
 `
 
 func (q *Queries) SettingsGet(ctx context.Context) (InstanceSetting, error) {
@@ -33,9 +33,9 @@ func (q *Queries) SettingsGet(ctx context.Context) (InstanceSetting, error) {
 	err := row.Scan(
 		&i.OnlyRow,
 		&i.PublicLinks,
-		&i.MailSince,
 		&i.OwnersInviteGuests,
 		&i.RequireSecondFactor,
+		&i.MailSince,
 	)
 	return i, err
 }

@@ -2909,6 +2909,27 @@ func (e ViewSettingsState) Valid() bool {
 	}
 }
 
+// Defines values for ViewSettingsZoom.
+const (
+	ViewSettingsZoomMonths   ViewSettingsZoom = "months"
+	ViewSettingsZoomQuarters ViewSettingsZoom = "quarters"
+	ViewSettingsZoomWeeks    ViewSettingsZoom = "weeks"
+)
+
+// Valid indicates whether the value is a known member of the ViewSettingsZoom enum.
+func (e ViewSettingsZoom) Valid() bool {
+	switch e {
+	case ViewSettingsZoomMonths:
+		return true
+	case ViewSettingsZoomQuarters:
+		return true
+	case ViewSettingsZoomWeeks:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for WebhookEventType.
 const (
 	WebhookEventTypeCardArchived  WebhookEventType = "card.archived"
@@ -9617,6 +9638,9 @@ type ViewSettings struct {
 
 	// Team The boards on which these teams have a role; mine stands for the caller's teams
 	Team *[]string `json:"team,omitempty"`
+
+	// Zoom The timeline's
+	Zoom *ViewSettingsZoom `json:"zoom,omitempty"`
 }
 
 // ViewSettingsBlocked Marked as blocked, or waiting for an open blocker
@@ -9636,6 +9660,9 @@ type ViewSettingsStart string
 
 // ViewSettingsState Finished cards are those in done and dropped columns
 type ViewSettingsState string
+
+// ViewSettingsZoom The timeline's
+type ViewSettingsZoom string
 
 // Watch defines model for Watch.
 type Watch struct {
@@ -10875,7 +10902,7 @@ type SearchCardsParams struct {
 	// Cursor The next_cursor of the page before
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
 
-	// Q Words that must all be in one card, comment, note or name, or a card's key, number or old key
+	// Q Words that must all be in one card, comment, note or name, or a card's key, address, number or old key
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
 
 	// In What to search. Files are found by name.
@@ -12238,7 +12265,7 @@ type ClientInterface interface {
 
 	// ListTimelineCards Page through the cards whose dates touch a range
 	//
-	// In order of each card's earlier date, then id. A card with one date spans that day.
+	// In order of each card's earlier date, then id. A card with one date spans that day. Unfinished parents with no dates come last, in every range.
 	//
 	// Corresponds with GET /api/v1/boards/{id}/timeline (the `ListTimelineCards` operationId).
 	ListTimelineCards(ctx context.Context, id int64, params *ListTimelineCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -16136,7 +16163,7 @@ func (c *Client) SetBoardTeam(ctx context.Context, id int64, teamID int64, body 
 
 // ListTimelineCards Page through the cards whose dates touch a range
 //
-// In order of each card's earlier date, then id. A card with one date spans that day.
+// In order of each card's earlier date, then id. A card with one date spans that day. Unfinished parents with no dates come last, in every range.
 //
 // Corresponds with GET /api/v1/boards/{id}/timeline (the `ListTimelineCards` operationId).
 func (c *Client) ListTimelineCards(ctx context.Context, id int64, params *ListTimelineCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -35821,7 +35848,7 @@ type ClientWithResponsesInterface interface {
 
 	// ListTimelineCardsWithResponse Page through the cards whose dates touch a range
 	//
-	// In order of each card's earlier date, then id. A card with one date spans that day.
+	// In order of each card's earlier date, then id. A card with one date spans that day. Unfinished parents with no dates come last, in every range.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -63962,7 +63989,7 @@ func (c *ClientWithResponses) SetBoardTeamWithResponse(ctx context.Context, id i
 
 // ListTimelineCardsWithResponse Page through the cards whose dates touch a range
 //
-// In order of each card's earlier date, then id. A card with one date spans that day.
+// In order of each card's earlier date, then id. A card with one date spans that day. Unfinished parents with no dates come last, in every range.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -1499,7 +1499,7 @@ export interface paths {
         };
         /**
          * Page through the cards whose dates touch a range
-         * @description In order of each card's earlier date, then id. A card with one date spans that day.
+         * @description In order of each card's earlier date, then id. A card with one date spans that day. Unfinished parents with no dates come last, in every range.
          */
         get: operations["listTimelineCards"];
         put?: never;
@@ -9458,6 +9458,11 @@ export interface components {
             state?: "open" | "finished";
             /** @description The boards on which these teams have a role; mine stands for the caller's teams */
             team?: string[];
+            /**
+             * @description The timeline's
+             * @enum {string}
+             */
+            zoom?: "weeks" | "months" | "quarters";
         };
         Watch: {
             watching: boolean;
@@ -50607,7 +50612,7 @@ export interface operations {
                 limit?: number;
                 /** @description The next_cursor of the page before */
                 cursor?: string;
-                /** @description Words that must all be in one card, comment, note or name, or a card's key, number or old key */
+                /** @description Words that must all be in one card, comment, note or name, or a card's key, address, number or old key */
                 q?: string;
                 /** @description What to search. Files are found by name. */
                 in?: ("card" | "comment" | "note" | "file")[];

@@ -75,14 +75,26 @@ CREATE TABLE activity_seen (
 ALTER TABLE webhooks ADD paused_rev bigint; -- the last revision before it was paused
 UPDATE webhooks w SET paused_rev = b.rev FROM boards b WHERE b.id = w.board_id AND w.paused;
 
--- The place in its board's record up to which a webhook's deliveries have been made.
-CREATE TABLE webhook_cursors (
-    webhook_id bigint PRIMARY KEY REFERENCES webhooks ON DELETE CASCADE,
+-- The place in a board's record up to which a reader has done its work.
+CREATE TABLE record_cursors (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    reader     text NOT NULL CHECK (reader IN ('inbox', 'webhook', 'automation')),
+    board_id   bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    webhook_id bigint UNIQUE REFERENCES webhooks ON DELETE CASCADE,
     rev        bigint NOT NULL,
     command    bigint NOT NULL DEFAULT 0,
-    card_id    bigint NOT NULL DEFAULT 0
-) WITH (fillfactor = 10);
-INSERT INTO webhook_cursors (webhook_id, rev) SELECT w.id, b.rev + 1 FROM webhooks w JOIN boards b ON b.id = w.board_id;
+    card_id    bigint NOT NULL DEFAULT 0,
+    resume_at  timestamptz, -- for a reader that rests after heavy work
+    UNIQUE NULLS NOT DISTINCT (board_id, reader, webhook_id),
+    CHECK ((reader = 'webhook') = (webhook_id IS NOT NULL))
+) WITH (fillfactor = 50);
+CREATE INDEX record_cursors_by_reader ON record_cursors (reader);
+INSERT INTO record_cursors (reader, board_id, webhook_id, rev)
+SELECT 'webhook', w.board_id, w.id, b.rev + 1 FROM webhooks w JOIN boards b ON b.id = w.board_id
+UNION ALL
+SELECT 'inbox', id, NULL, rev + 1 FROM boards;
+
+CREATE TYPE record_place AS (rev bigint, command bigint, card_id bigint);
 
 ALTER TABLE webhook_deliveries ADD event_seq bigint; -- the event's first row in card_events
 CREATE UNIQUE INDEX webhook_deliveries_once ON webhook_deliveries (webhook_id, event_seq);
