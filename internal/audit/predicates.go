@@ -55,11 +55,12 @@ func identity(w wording) string {
 func token(w wording) string {
 	isFeed := w.text("scope") == "calendar"
 	name := either(isFeed, "calendar feed ", "API token ") + quote(w.text("name"))
-	if w.did("removed") {
+	switch {
+	case w.did("removed"):
 		return "revoked " + w.their(name)
-	} else if !w.did("added") {
+	case !w.did("added"):
 		return ""
-	} else if isFeed {
+	case isFeed:
 		return "made the " + name
 	}
 	names, _ := w.Details["board_names"].([]any)

@@ -36,7 +36,7 @@ func (h handlers) registerCalendar(to *api.API) {
 
 func (h handlers) calendar(ctx context.Context, in *datedInput) (*api.Reply[Calendar], error) {
 	first, last, after, err := in.read()
-	days := int32(last.Sub(first)/(24*time.Hour)) + 1 //nolint:gosec // a Duration is under 300 years
+	days := int32(last.Sub(first)/(24*time.Hour)) + 1
 	switch {
 	case err != nil:
 		return nil, err

@@ -22,7 +22,7 @@ func TestDraggingBetweenLanesSetsTheValueAndCanBeUndone(t *testing.T) {
 		c, values := owner.Card(id), fieldsOf(owner, id)
 		values["column"], values["blocked"] = c.ColumnID, fmt.Sprint(c.Blocked, c.BlockedReason)
 		if c.Priority != nil {
-			values["priority"] = string(*c.Priority)
+			values["priority"] = *c.Priority
 		}
 		return values
 	}

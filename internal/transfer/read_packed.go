@@ -70,11 +70,12 @@ func parseEntry(entry *zip.File, files kanban.Files, options Options, choices dr
 
 // unwrap opens the zip that Notion puts alone inside its zip. Its temporary file is closed when it is garbage collected.
 func unwrap(entries []*zip.File) ([]*zip.File, error) {
-	if slices.ContainsFunc(entries, func(entry *zip.File) bool { return path.Ext(entry.Name) != ".zip" }) || len(entries) == 0 {
+	switch {
+	case len(entries) == 0 || slices.ContainsFunc(entries, func(entry *zip.File) bool { return path.Ext(entry.Name) != ".zip" }):
 		return entries, nil
-	} else if len(entries) > 1 {
+	case len(entries) > 1:
 		return nil, draft.Unreadable("The archive holds several others. Unpack it, and import one at a time.")
-	} else if entries[0].UncompressedSize64 > min(2*entries[0].CompressedSize64+1<<20, maxArchiveBytes) { // a real zip hardly shrinks
+	case entries[0].UncompressedSize64 > min(2*entries[0].CompressedSize64+1<<20, maxArchiveBytes): // a real zip hardly shrinks
 		return nil, errUnpacksTooLarge
 	}
 	content, err := archive.ContentOf(entries[0]).Open()

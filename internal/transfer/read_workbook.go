@@ -22,12 +22,12 @@ var errWorkbookTooLarge = api.NewProblem(http.StatusRequestEntityTooLarge, "too_
 func workbook(source *io.SectionReader, entries []*zip.File) parser {
 	return func(choices draft.Choices) (parsed, error) {
 		book, err := xlsx.Open(source, entries)
-		defer book.Close()
 		if errors.Is(err, xlsx.ErrTooLarge) {
 			return parsed{}, errWorkbookTooLarge
 		} else if err != nil {
 			return parsed{}, err
 		}
+		defer book.Close()
 		choices.Zone = cmp.Or(choices.Zone, time.UTC)
 		return fromTable(sheet.ReadWorkbook(book, choices))
 	}

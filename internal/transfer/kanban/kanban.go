@@ -119,7 +119,7 @@ func (b *Builder) AddCard(source Card) error {
 	b.replay(source.Past, &card)
 	b.keepPeople(&card)
 
-	addresses := append(source.Addresses, b.attach(&card, source.Files)...)
+	addresses := slices.Concat(source.Addresses, b.attach(&card, source.Files))
 	card.Description = draft.Paragraphs(card.Description, checklists(source.Checklists),
 		section("Attachments", links(addresses)), b.setValues(&card, source.Values))
 	// A field's name is in the file once, but may be in a description for every card.

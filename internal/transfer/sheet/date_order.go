@@ -71,11 +71,12 @@ func (l *Layout) eachAmbiguousDate(t *table, visit func(d date, cell string, lin
 	return t.eachRow(func(r row) error {
 		for i, field := range l.Fields[:min(len(l.Fields), len(r.cells))] {
 			cell := r.cell(i)
-			if field.Role == Comment && l.tool == jira {
+			switch {
+			case field.Role == Comment && l.tool == jira:
 				cell, _, _ = strings.Cut(cell, ";")
-			} else if field.Role == Due {
+			case field.Role == Due:
 				cell, _, _ = strings.Cut(cell, " → ")
-			} else if !field.Role.holdsDates() && (field.Role != Ignore || l.tool != jira || field.dates == 0) {
+			case !field.Role.holdsDates() && (field.Role != Ignore || l.tool != jira || field.dates == 0):
 				continue
 			}
 			if len(cell) > 4 && cell[4] == '-' && cell[2] != '-' && cell[1] != '-' { // the year is first

@@ -9,7 +9,7 @@ import (
 )
 
 func (c *converter) indexDetails() {
-	for _, l := range c.export.Labels {
+	for _, l := range c.Labels {
 		c.AddLabel(l.ID, l.Name, l.Color)
 	}
 	kanban.SortBy(c.Checklists, func(list checklist) position { return list.Pos })

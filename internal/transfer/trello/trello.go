@@ -68,7 +68,7 @@ func (c *converter) addLists() error {
 }
 
 func (c *converter) addCards() error {
-	cards := c.export.Cards
+	cards := c.Cards
 	kanban.SortBy(cards, func(source card) position { return source.Pos })
 	c.Board.Cards = make([]draft.Card, 0, len(cards))
 	for i := range cards {

@@ -52,6 +52,11 @@ func Open(source *io.SectionReader, entries []*zip.File) (book Workbook, err err
 	if source.Size() > maxBytes || !fits(entries) {
 		return book, ErrTooLarge
 	}
+	defer func() {
+		if err != nil && book.file != nil {
+			book.Close()
+		}
+	}()
 	defer explainPanic(&err)
 	book.file, err = excelize.OpenReader(io.NewSectionReader(source, 0, source.Size()),
 		excelize.Options{UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxSheetInMemory})
@@ -61,12 +66,8 @@ func Open(source *io.SectionReader, entries []*zip.File) (book Workbook, err err
 	return book, book.plainFormats()
 }
 
-// Close removes temporary files. It is needed even after an error.
-func (w Workbook) Close() {
-	if w.file != nil {
-		_ = w.file.Close()
-	}
-}
+// Close removes temporary files.
+func (w Workbook) Close() { _ = w.file.Close() }
 
 // explainPanic is needed since the library indexes by numbers that it finds in the file.
 func explainPanic(err *error) {

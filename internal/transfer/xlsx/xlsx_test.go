@@ -25,8 +25,8 @@ func FuzzRows(f *testing.F) {
 	f.Fuzz(func(t *testing.T, rows string) {
 		file := withSheet(t, empty.Bytes(), "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
 		book, err := xlsx.Open(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), entriesOf(t, file))
-		defer book.Close()
 		if err == nil {
+			defer book.Close()
 			err = book.Rows("Sheet1", func([]string) error { return nil })
 		}
 		if _, explained := errors.AsType[draft.UnreadableError](err); err != nil && !explained {

@@ -29,7 +29,8 @@ test("a calendar program reads a feed's titles and days as they were given", asy
   expect(new Set(events.map(({ uid }) => uid)).size).toBe(cards.length);
   expect(events[0]?.description).toMatch(/^Roadmap · Now, or; never\nhttp/);
   expect(calendar.getFirstPropertyValue("version")).toBe("2.0");
-  console.log(String(feed));
-  const lineLengths = String(feed).split("\r\n").map((line) => Buffer.byteLength(line));
+  const lineLengths = String(feed)
+    .split("\r\n")
+    .map((line) => Buffer.byteLength(line));
   expect(Math.max(...lineLengths)).toBeLessThanOrEqual(75);
 });

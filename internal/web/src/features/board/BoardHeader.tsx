@@ -11,7 +11,8 @@ import { PageHeader } from "@/ui/layout/Page";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
 
-export type BoardDialogName = "duplicate" | "fields" | "github" | "publicLink" | "settings" | "trelloFiles" | "webhooks";
+export type BoardDialogName =
+  "duplicate" | "fields" | "github" | "publicLink" | "settings" | "trelloFiles" | "webhooks";
 
 interface Props {
   board: Board;
@@ -48,7 +49,9 @@ export function BoardHeader({ board, star, tabs, onOpen, onOpenAutomation, child
       {star}
       {board.role === "viewer" && <span className="board-badge">View only</span>}
       {board.role === "commenter" && <span className="board-badge">Comment only</span>}
-      {board.has_public_link && <PublicBadge onPress={board.role === "owner" ? () => onOpen("publicLink") : undefined} />}
+      {board.has_public_link && (
+        <PublicBadge onPress={board.role === "owner" ? () => onOpen("publicLink") : undefined} />
+      )}
       {canEdit(board) && (
         <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
           {canManage(board) && (

@@ -42,7 +42,14 @@ function NewField({ boardId, autoFocus, onAdded }: { boardId: number; autoFocus:
       onSubmit={(field) => createField(boardId, { name: field("name").trim(), type }).then(onAdded)}
     >
       <div className="new-field">
-        <Field label="Name of a new field" name="name" required maxLength={200} autoComplete="off" autoFocus={autoFocus} />
+        <Field
+          label="Name of a new field"
+          name="name"
+          required
+          maxLength={200}
+          autoComplete="off"
+          autoFocus={autoFocus}
+        />
         <Select label="Type" variant="secondary" options={optionsOf(typeNames)} value={type} onChange={setType} />
       </div>
     </Form>
