@@ -57,8 +57,8 @@ CREATE TABLE board_profiles (
     board_id    bigint PRIMARY KEY REFERENCES boards ON DELETE CASCADE,
     description text NOT NULL DEFAULT '' CHECK (length(description) <= 500),
     color       label_color,
-    is_template boolean NOT NULL DEFAULT false,
-    join_role   board_role CHECK (join_role <= 'editor') -- in which colleagues may join; null while the board is private
+    join_role   board_role CHECK (join_role <= 'editor'), -- in which colleagues may join; null while the board is private
+    is_template boolean NOT NULL DEFAULT false
 );
 
 -- A member's own marks on a board, which are no change to the board.

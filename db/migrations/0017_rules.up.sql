@@ -3645,6 +3645,26 @@ BEGIN
         ORDER BY position, card_id LIMIT 1);
 END $$;
 
+-- source: db/functions/listing/fold_text.sql
+-- The form in which text is searched and sorted: one letter case, no accents, and
+-- plain forms of ligatures and full-width letters. ICU does the case folding, so the
+-- result does not depend on the database's locale.
+-- Cards, comments, notes and files store the result: a migration that changes this must refresh them.
+CREATE OR REPLACE FUNCTION fold_text(_text text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+    IF octet_length(_text) = length(_text) THEN
+        RETURN lower(_text COLLATE "C");
+    END IF;
+
+    -- In pieces, because normalize takes the square of the length of a run of combining marks.
+    -- A piece keeps the kana voicing mark that follows it.
+    SELECT string_agg(
+        normalize(regexp_replace(lower(normalize(piece[1], NFKD) COLLATE "und-x-icu"), '[\u0300-\u036f]', '', 'g'), NFC), '' ORDER BY n
+    ) INTO _text
+    FROM regexp_matches(_text, '.{1,100}[\u3099\u309a\uff9e\uff9f]?', 'g') WITH ORDINALITY AS pieces (piece, n);
+    RETURN replace(replace(replace(translate(_text, 'ςıøłđ', 'σiold'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
+END $$;
+
 -- source: db/functions/fields/follow_field_values.sql
 -- Checks, indexes and records a card's values, whoever writes them.
 CREATE OR REPLACE FUNCTION follow_field_values() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -63,7 +63,8 @@ func TestAnOwnerRestoresATakenCardAsItWas(t *testing.T) {
 	testkit.Equal(t, "its notes", testkit.Column[int64](app.SQL, "SELECT note_id FROM card_notes WHERE card_id = $1", got.ID), []int64{note})
 	testkit.Equal(t, "its place", owner.Titles(board.Doing), []string{"Epic", "Taken", "Child"})
 	app.SQL.NotifyWatchers()
-	testkit.Equal(t, "told again", testkit.Value[int](app.SQL, "SELECT count(*) FROM inbox_items WHERE card_id = $1", got.ID), 0)
+	testkit.Equal(t, "its assignee hears that it is back, and of nothing old",
+		testkit.Column[string](app.SQL, "SELECT kind FROM inbox_items WHERE card_id = $1", got.ID), []string{"restored"})
 	restoreTaken(owner, board, id).Refused(http.StatusNotFound, "not_found")
 }
 

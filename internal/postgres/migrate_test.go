@@ -102,7 +102,9 @@ func TestMigratedDatabaseAgreesWithTheSourceFiles(t *testing.T) {
 		" UNION ALL SELECT viewname || definition FROM " + ourViews + " ORDER BY 1"
 	migrated := testkit.Column[string](sql, definitions)
 
+	// Dropping a function that computes a column would drop the column, so those are only replaced.
 	script := testkit.Column[string](sql, "SELECT format('DROP FUNCTION IF EXISTS %s CASCADE', oid::regprocedure) FROM "+ourFunctions+
+		" AND oid NOT IN (SELECT refobjid FROM pg_depend WHERE classid = 'pg_attrdef'::regclass)"+
 		" UNION ALL SELECT format('DROP VIEW IF EXISTS %I.%I CASCADE', schemaname, viewname) FROM "+ourViews)
 	script = append(script, "SET LOCAL check_function_bodies = off")
 	sources := os.DirFS("../../db")
