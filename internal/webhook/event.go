@@ -40,6 +40,7 @@ type EventCard struct {
 	Estimate      *float64       `json:"estimate,omitempty" example:"3"`
 	Blocked       *bool          `json:"blocked,omitempty" example:"true"`
 	BlockedReason *string        `json:"blocked_reason,omitempty" example:"Waiting for approval"`
+	OpenBlockers  *int32         `json:"open_blockers,omitempty" example:"0"`
 	LabelIDs      []int64        `json:"label_ids,omitzero" example:"[4]"`
 	AssigneeIDs   []int64        `json:"assignee_ids,omitzero" example:"[1]"`
 	Fields        map[string]any `json:"fields,omitempty" doc:"Its custom fields, by id"`
