@@ -1246,6 +1246,7 @@ DECLARE
 BEGIN
     PERFORM authorize(_actor, _board_id, 'editor');
     PERFORM check_rule_form(_trigger, _actions);
+    _condition := with_people_by_id(_board_id, _actor, _condition);
     -- An import may bring a rule whose column or label is gone.
     IF NOT importing() THEN
         PERFORM check_rule_fits(_board_id, _actor, _trigger, _condition, _actions);
@@ -1275,7 +1276,7 @@ DECLARE
 BEGIN
     PERFORM authorize_rule(_actor, _rule_id, 'editor');
     _trigger := coalesce(_trigger, _old.trigger);
-    _condition := coalesce(_condition, _old.condition);
+    _condition := coalesce(with_people_by_id(_old.board_id, _actor, _condition), _old.condition);
     _actions := coalesce(_actions, _old.actions);
     _rewritten := (_trigger, _condition, _actions) <> (_old.trigger, _old.condition, _old.actions);
     IF _rewritten OR _resumed THEN
@@ -1335,28 +1336,6 @@ CREATE OR REPLACE TRIGGER pause_rules AFTER UPDATE OR DELETE ON members
     FOR EACH ROW WHEN (OLD.role >= 'editor') EXECUTE FUNCTION pause_rules_of_former_editor();
 CREATE OR REPLACE TRIGGER pause_rules AFTER UPDATE OF deactivated_at ON users
     FOR EACH ROW WHEN (NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION pause_rules_of_former_editor();
-
--- A rule names options as the API does, so it must follow when one is renamed.
-CREATE OR REPLACE FUNCTION rename_option_in_rules() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    UPDATE board_rules SET
-        trigger = with_option_renamed(trigger, OLD, NEW.name),
-        actions = (SELECT jsonb_agg(with_option_renamed(a, OLD, NEW.name) ORDER BY n) FROM jsonb_array_elements(actions) WITH ORDINALITY AS e (a, n))
-    WHERE board_id = NEW.board_id AND (trigger || actions) @> jsonb_build_array(jsonb_build_object('field_id', NEW.field_id));
-    RETURN NULL;
-END $$;
-
-CREATE OR REPLACE TRIGGER rename_in_rules AFTER UPDATE OF name ON field_options FOR EACH ROW EXECUTE FUNCTION rename_option_in_rules();
-
-CREATE OR REPLACE FUNCTION with_option_renamed(_part jsonb, _option field_options, _name text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    IF (_part ->> 'field_id')::bigint IS DISTINCT FROM _option.field_id OR NOT _part ? 'value' THEN
-        RETURN _part;
-    END IF;
-    RETURN _part || jsonb_build_object('value', options_as_value((SELECT type FROM custom_fields WHERE id = _option.field_id), ARRAY(
-        SELECT CASE lower(name COLLATE "und-x-icu") WHEN lower(_option.name COLLATE "und-x-icu") THEN _name ELSE name END
-        FROM options_in(_part -> 'value') AS name)));
-END $$;
 
 -- source: db/functions/boards/board_templates.sql
 -- Members may copy a board, as they may export it. So may anyone who could join a template.
@@ -2869,11 +2848,11 @@ BEGIN
 
     INSERT INTO cards (
         id, board_id, number, parent_id, title, description, saved_by, created_by,
-        priority, start_date, due_date, estimate, blocked, blocked_reason, field_values
+        priority, start_date, due_date, estimate, blocked, blocked_reason, field_values, old_assignees
     ) OVERRIDING SYSTEM VALUE
     SELECT copy.id, c.board_id, next_card_number(c.board_id), coalesce((_card_ids ->> c.parent_id::text)::bigint, copy.parent_id),
            coalesce(copy.title, c.title), relink_attachments(c.description, _file_ids), _actor, _actor,
-           c.priority, c.start_date, c.due_date, c.estimate, c.blocked, c.blocked_reason, c.field_values
+           c.priority, c.start_date, c.due_date, c.estimate, c.blocked, c.blocked_reason, c.field_values, c.old_assignees
     FROM unnest(_copies) copy JOIN cards c ON c.id = copy.source_id ORDER BY copy.id;
 
     -- A copy in a done column was not finished today, so its finish belongs to no day.
@@ -6650,11 +6629,10 @@ DECLARE
     _part  record;
     _field custom_fields;
     _gone  text;
-    _among jsonb := to_jsonb(ARRAY(SELECT jsonb_build_object('column_id', id) FROM jsonb_array_elements(_condition -> 'column') AS id));
 BEGIN
     FOR _part IN
-        SELECT * FROM jsonb_to_recordset(_trigger || _actions || _among)
-            AS (type text, column_id bigint, label_id bigint, user_id bigint, field_id bigint, template_id bigint, value jsonb)
+        SELECT * FROM jsonb_to_recordset(_trigger || _actions || condition_parts(_condition))
+            AS (type text, column_id bigint, label_id bigint, user_id bigint, field_id bigint, template_id bigint, parent_id bigint, value jsonb)
     LOOP
         SELECT * INTO _field FROM custom_fields WHERE board_id = _board_id AND id = _part.field_id AND removed_at IS NULL;
         _gone := CASE
@@ -6662,6 +6640,7 @@ BEGIN
                 SELECT FROM columns WHERE board_id = _board_id AND id = _part.column_id AND archived_at IS NULL) THEN 'column'
             WHEN _part.label_id IS NOT NULL AND NOT EXISTS (SELECT FROM labels WHERE board_id = _board_id AND id = _part.label_id) THEN 'label'
             WHEN _part.user_id IS NOT NULL AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = _part.user_id) THEN 'member'
+            WHEN _part.parent_id IS NOT NULL AND NOT is_possible_parent(_board_id, _author_id, _part.parent_id) THEN 'parent'
             WHEN _part.template_id IS NOT NULL AND NOT EXISTS (
                 SELECT FROM card_templates WHERE board_id = _board_id AND id = _part.template_id) THEN 'template'
             WHEN _part.field_id IS NOT NULL AND _field.id IS NULL THEN 'field'
@@ -6669,6 +6648,8 @@ BEGIN
         END;
         IF _gone IS NOT NULL THEN
             RAISE 'The rule names a % that this board does not have.', _gone USING ERRCODE = 'LW003';
+        ELSIF _part.type = 'assign' AND EXISTS (SELECT FROM users WHERE id = _part.user_id AND deactivated_at IS NOT NULL) THEN
+            RAISE 'The rule assigns someone who has been deactivated.' USING ERRCODE = 'LW003';
         END IF;
         IF _part.value IS NOT NULL THEN
             PERFORM check_field_values(_board_id, jsonb_strip_nulls(jsonb_build_object(_field.id, stored_value(_field, _part.value, NULL))));
@@ -6676,6 +6657,18 @@ BEGIN
     END LOOP;
     PERFORM card_filter(_board_id, _author_id, _condition);
 END $$;
+
+-- The columns, fields and parents that a condition names, in the form of a rule's other parts. card_filter checks the rest.
+CREATE OR REPLACE FUNCTION condition_parts(_condition jsonb) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT coalesce(jsonb_agg(jsonb_build_object(kind || '_id', split_part(term, ':', 1))), '[]')
+    FROM unnest('{column, field, parent}'::text[]) AS kind, jsonb_array_elements_text(_condition -> kind) AS term WHERE term <> 'none'
+$$;
+
+-- A card that the user cannot see counts only while it has a child on the board.
+CREATE OR REPLACE FUNCTION is_possible_parent(_board_id bigint, _user_id bigint, _card_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM cards c JOIN board_access a ON a.board_id = c.board_id WHERE c.id = _card_id AND a.user_id = _user_id)
+        OR EXISTS (SELECT FROM cards WHERE parent_id = _card_id AND board_id = _board_id)
+$$;
 
 -- Why the rule cannot run as it stands, or null.
 CREATE OR REPLACE FUNCTION rule_problem(_rule_id bigint) RETURNS text LANGUAGE plpgsql STABLE AS $$
@@ -6769,9 +6762,10 @@ BEGIN
                coalesce(trigger ->> 'column_id', trigger ->> 'label_id', trigger ->> 'field_id')::bigint AS subject_id
         FROM board_rules WHERE board_id = _board_id AND NOT paused AND NOT timed
     ), events AS MATERIALIZED (
-        SELECT rev, command, card_id, actor_id, new_id, old_value, new_value, CASE
+        SELECT rev, command, card_id, actor_id, new_id, old_value, coalesce(new_value, 'false') AS new_value, CASE
             WHEN field = 'column' THEN CASE WHEN NOT history_missing THEN type END -- a closed issue that a sync brings is the past
             WHEN field IN ('children_done', 'tasks_done') THEN 'card.' || field
+            WHEN field LIKE 'field:%' AND old_value = 'true' THEN 'card.field_set' -- a checkbox that is cleared is as one set to false
             WHEN new_value IS NULL THEN NULL
             WHEN field = 'label_ids' THEN 'card.labeled'
             WHEN field = 'priority' THEN 'card.priority_set'
@@ -6812,6 +6806,56 @@ BEGIN
     INTO _card_ids USING _card_ids, _rule.board_id;
     RETURN _card_ids;
 END $$;
+
+-- source: db/functions/automation/rule_names.sql
+-- A rule keeps its meaning when what it names comes to be called something else.
+
+-- A rule names options as the API does, so it must follow when one is renamed.
+CREATE OR REPLACE FUNCTION rename_option_in_rules() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE board_rules SET
+        trigger = with_option_renamed(trigger, OLD, NEW.name),
+        actions = (SELECT jsonb_agg(with_option_renamed(a, OLD, NEW.name) ORDER BY n) FROM jsonb_array_elements(actions) WITH ORDINALITY AS e (a, n))
+    WHERE board_id = NEW.board_id AND (trigger || actions) @> jsonb_build_array(jsonb_build_object('field_id', NEW.field_id));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER rename_in_rules AFTER UPDATE OF name ON field_options FOR EACH ROW EXECUTE FUNCTION rename_option_in_rules();
+
+CREATE OR REPLACE FUNCTION with_option_renamed(_part jsonb, _option field_options, _name text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF (_part ->> 'field_id')::bigint IS DISTINCT FROM _option.field_id OR NOT _part ? 'value' THEN
+        RETURN _part;
+    END IF;
+    RETURN _part || jsonb_build_object('value', options_as_value((SELECT type FROM custom_fields WHERE id = _option.field_id), ARRAY(
+        SELECT CASE lower(name COLLATE "und-x-icu") WHEN lower(_option.name COLLATE "und-x-icu") THEN _name ELSE name END
+        FROM options_in(_part -> 'value') AS name)));
+END $$;
+
+-- "me" would come to mean the rule's next author, so it becomes the actor. An imported name that has been matched
+-- is joined by its member, who takes over its cards.
+CREATE OR REPLACE FUNCTION with_people_by_id(_board_id bigint, _actor bigint, _condition jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _people text[] := array_replace(ARRAY(SELECT jsonb_array_elements_text(_condition -> 'assignee')), 'me', _actor::text);
+BEGIN
+    IF _people = '{}' THEN
+        RETURN _condition;
+    END IF;
+    RETURN _condition || jsonb_build_object('assignee', _people || ARRAY(
+        SELECT DISTINCT user_id::text FROM imported_people JOIN members USING (board_id, user_id)
+        WHERE board_id = _board_id AND user_id::text <> ALL (_people)
+          AND 'name:' || loose_name(name) IN (SELECT loose_name(person) FROM unnest(_people) AS person)));
+END $$;
+
+CREATE OR REPLACE FUNCTION match_person_in_rules() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE board_rules SET condition = with_people_by_id(board_id, author_id, condition)
+    WHERE board_id = NEW.board_id AND condition <> with_people_by_id(board_id, author_id, condition);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER match_in_rules AFTER UPDATE OF user_id ON imported_people
+    FOR EACH ROW WHEN (NEW.user_id IS NOT NULL) EXECUTE FUNCTION match_person_in_rules();
 
 -- source: db/functions/automation/rule_timing.sql
 -- A timed rule runs once for each card and occasion: a stay in a column, or a due date.

@@ -10,7 +10,7 @@ import (
 // RuleSentence is what a board's rule says. The SQL function check_rule_form knows which fields go with each type.
 type RuleSentence struct {
 	When    RuleTrigger  `json:"when"`
-	Filter  Filter       `json:"filter,omitzero" doc:"What the card must pass when the rule runs. In it, me is the rule's author."`
+	Filter  Filter       `json:"filter,omitzero" doc:"What the card must pass when the rule runs. In it, me is saved as the caller's id."`
 	Actions []RuleAction `json:"actions" minItems:"1" maxItems:"10" doc:"Done in order: all of them, or none"`
 }
 

@@ -17,6 +17,7 @@ func TestEachTriggerAnswersItsOwnEventsOnce(t *testing.T) {
 	w.app.Sibling()
 	bug, other := w.NewLabel(w.board, "Bug"), w.NewLabel(w.board, "Other")
 	field, systems := w.NewField(w.board, "Systems", "multi_select", "Web", "Phone")
+	checkbox, approved := w.NewField(w.board, "Approved", "checkbox")
 	earlier := w.NewCard(w.board.Todo, "Earlier").ID
 	w.rule("Keeps a cursor", enters(w.board.Todo), say("back"))
 	w.move(earlier, w.board.Doing)
@@ -26,6 +27,7 @@ func TestEachTriggerAnswersItsOwnEventsOnce(t *testing.T) {
 		"labeled":  {"type": "card.labeled", "label_id": bug},
 		"urgent":   {"type": "card.priority_set", "priority": "urgent"},
 		"web":      {"type": "card.field_set", "field_id": field.ID, "value": []string{"web"}},
+		"unticked": {"type": "card.field_set", "field_id": checkbox.ID, "value": false},
 		"tasks":    {"type": "card.tasks_done"},
 		"children": {"type": "card.children_done"},
 	} {
@@ -43,6 +45,7 @@ func TestEachTriggerAnswersItsOwnEventsOnce(t *testing.T) {
 	for _, patch := range []JSON{
 		{"priority": "low"}, {"priority": "urgent"}, {"priority": nil},
 		{"fields": JSON{systems: []string{"Phone"}}}, {"fields": JSON{systems: []string{"Phone", "Site"}}}, {"fields": JSON{systems: []string{"Site"}}},
+		{"fields": JSON{approved: true}}, {"fields": JSON{approved: nil}}, {"fields": JSON{approved: true}}, {"fields": JSON{approved: false}}, {"fields": JSON{approved: nil}},
 	} {
 		w.Edit(id, patch)
 	}
@@ -58,7 +61,7 @@ func TestEachTriggerAnswersItsOwnEventsOnce(t *testing.T) {
 	}
 
 	w.settle()
-	testkit.Equal(t, "the card", w.comments(id), []string{"created", "moved", "labeled", "urgent", "web", "tasks", "children"})
+	testkit.Equal(t, "the card", w.comments(id), []string{"created", "moved", "labeled", "urgent", "web", "unticked", "unticked", "tasks", "children"})
 	testkit.Equal(t, "the others", api.Map(append(children, earlier), w.comments), [][]string{{}, {"filtered"}, {}})
 }
 

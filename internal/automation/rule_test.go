@@ -34,10 +34,12 @@ func TestARulePausesWhenItsAuthorLosesTheirRights(t *testing.T) {
 	testkit.Equal(t, "resumed", []any{resumed.AuthorID, resumed.PauseReason, w.comments(id)}, []any{w.ID, "", []string{"Demoted"}})
 
 	editor := w.as("Editor", "editor")
+	w.patch(rules[0], JSON{"filter": JSON{"assignee": []string{"me"}}}).OK()
 	editor.patch(rules[0], JSON{"name": "Renamed"}).OK()
 	testkit.Equal(t, "the author after renaming", w.get(rules[0]).AuthorID, w.ID)
 	editor.patch(rules[0], JSON{"actions": []JSON{say("Mine")}}).OK()
 	testkit.Equal(t, "the author after rewriting", w.get(rules[0]).AuthorID, editor.ID)
+	testkit.Equal(t, "whom me stands for", fmt.Sprint(w.get(rules[0]).Filter.Assignees), fmt.Sprint([]int64{w.ID}))
 }
 
 func TestARuleSaysWhatIsGone(t *testing.T) {
@@ -49,11 +51,24 @@ func TestARuleSaysWhatIsGone(t *testing.T) {
 	w.patch(filtered, JSON{"filter": JSON{"label": []string{fmt.Sprint(label)}}}).OK()
 	among := w.rule("Among", enters(w.board.Doing), say("hello"))
 	w.patch(among, JSON{"filter": JSON{"column": []string{fmt.Sprint(w.board.Done)}}}).OK()
+	epic, leaver := w.NewCard(w.board.Todo, "Epic").ID, w.as("Leaver", "editor")
+	cost, _ := w.NewField(w.board, "Cost", "number")
+	under, costly := w.rule("Under", enters(w.board.Doing), say("hello")), w.rule("Costly", enters(w.board.Doing), say("hello"))
+	w.patch(under, JSON{"filter": JSON{"parent": []string{fmt.Sprint(epic), "none"}}}).OK()
+	w.patch(costly, JSON{"filter": JSON{"field": []string{fmt.Sprint(cost.ID, ":10..")}}}).OK()
+	assigning := w.rule("Assign", enters(w.board.Doing), JSON{"type": "assign", "user_id": leaver.ID})
+	w.app.SQL.Exec("UPDATE users SET deactivated_at = now() WHERE id = $1", leaver.ID)
+	w.Do(fmt.Sprintf("POST /cards/%d/archive", epic), nil).OK()
+	w.Do(fmt.Sprintf("DELETE /cards/%d", epic), nil).OK()
+	w.Do(fmt.Sprintf("DELETE /fields/%d", cost.ID), nil).OK()
 	w.Do(fmt.Sprintf("POST /columns/%d/archive", w.board.Done), nil).OK()
 	w.Do(fmt.Sprintf("DELETE /labels/%d", label), nil).OK()
 	w.move(w.NewCard(w.board.Todo, "Card").ID, w.board.Doing)
 	w.settle()
-	for rule, gone := range map[int64]string{column: "names a column that", labeling: "names a label that", filtered: "names a label that"} {
+	for rule, gone := range map[int64]string{
+		column: "names a column that", labeling: "names a label that", filtered: "names a label that",
+		under: "names a parent that", costly: "names a field that", assigning: "has been deactivated",
+	} {
 		problem := w.get(rule).Problem
 		testkit.Equal(t, problem, strings.Contains(problem, gone), true)
 		testkit.Equal(t, "the log", w.log(rule), []string{"Card refused " + problem})

@@ -62,3 +62,26 @@ func TestRulesArrivePausedAndNameTheNewBoardsThings(t *testing.T) {
 		testkit.Equal(t, bad, owner.Do("POST /imports", wrong).Status, http.StatusUnprocessableEntity)
 	}
 }
+
+func TestARuleFollowsAnImportedNameToItsMember(t *testing.T) {
+	app, owner := start(t)
+	ann := app.User("Ann Lee")
+	_, board := importBoard(owner, "", crew)
+	rake := owner.Cards(board.Columns[0].ID, "q=Rake")[0].ID
+	owner.Do(fmt.Sprintf("POST /cards/%d/copy", rake), JSON{"title": "Again"}).OK()
+	route := fmt.Sprintf("/boards/%d/rules", board.ID)
+	rule := JSON{
+		"name": "Hers", "when": JSON{"type": "card.priority_set"}, "filter": JSON{"assignee": []string{"name:Lee  Ann"}},
+		"actions": []JSON{{"type": "archive"}},
+	}
+	owner.Do("POST "+route, rule).OK()
+	matchPeople(owner, board.ID, JSON{"name": "Lee, Ann", "user_id": ann.ID}).OK()
+	owner.Do("POST "+route, rule).OK()
+
+	both := fmt.Sprintf("[name:Lee  Ann %d]", ann.ID)
+	rules := testkit.Call[automation.RuleList](owner, "GET "+route, nil).Rules
+	testkit.Equal(t, "conditions", api.Map(rules, func(r automation.Rule) string { return fmt.Sprint(r.Filter.Assignees) }), []string{both, both})
+	testkit.Equal(t, "her cards, and the copy of one", assignedTo(ann, board, "me"), "Mow Rake Again")
+	owner.Edit(rake, JSON{"priority": "low"})
+	testkit.Eventually(t, "the rule has run", func() bool { return owner.Card(rake).ArchivedAt != nil })
+}

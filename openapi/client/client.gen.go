@@ -7956,7 +7956,7 @@ type NewRule struct {
 	// Actions Done in order: all of them, or none
 	Actions []RuleAction `json:"actions"`
 
-	// Filter What the card must pass when the rule runs. In it, me is the rule's author.
+	// Filter What the card must pass when the rule runs. In it, me is saved as the caller's id.
 	Filter *Filter `json:"filter,omitempty"`
 
 	// Name Examples: Ask for release notes
@@ -8762,7 +8762,7 @@ type Rule struct {
 	BoardID   int64     `json:"board_id"`
 	CreatedAt time.Time `json:"created_at"`
 
-	// Filter What the card must pass when the rule runs. In it, me is the rule's author.
+	// Filter What the card must pass when the rule runs. In it, me is saved as the caller's id.
 	Filter *Filter `json:"filter,omitempty"`
 
 	// ID Examples: 3

@@ -8,6 +8,7 @@ DECLARE
 BEGIN
     PERFORM authorize(_actor, _board_id, 'editor');
     PERFORM check_rule_form(_trigger, _actions);
+    _condition := with_people_by_id(_board_id, _actor, _condition);
     -- An import may bring a rule whose column or label is gone.
     IF NOT importing() THEN
         PERFORM check_rule_fits(_board_id, _actor, _trigger, _condition, _actions);
@@ -37,7 +38,7 @@ DECLARE
 BEGIN
     PERFORM authorize_rule(_actor, _rule_id, 'editor');
     _trigger := coalesce(_trigger, _old.trigger);
-    _condition := coalesce(_condition, _old.condition);
+    _condition := coalesce(with_people_by_id(_old.board_id, _actor, _condition), _old.condition);
     _actions := coalesce(_actions, _old.actions);
     _rewritten := (_trigger, _condition, _actions) <> (_old.trigger, _old.condition, _old.actions);
     IF _rewritten OR _resumed THEN
@@ -97,25 +98,3 @@ CREATE OR REPLACE TRIGGER pause_rules AFTER UPDATE OR DELETE ON members
     FOR EACH ROW WHEN (OLD.role >= 'editor') EXECUTE FUNCTION pause_rules_of_former_editor();
 CREATE OR REPLACE TRIGGER pause_rules AFTER UPDATE OF deactivated_at ON users
     FOR EACH ROW WHEN (NEW.deactivated_at IS NOT NULL) EXECUTE FUNCTION pause_rules_of_former_editor();
-
--- A rule names options as the API does, so it must follow when one is renamed.
-CREATE OR REPLACE FUNCTION rename_option_in_rules() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    UPDATE board_rules SET
-        trigger = with_option_renamed(trigger, OLD, NEW.name),
-        actions = (SELECT jsonb_agg(with_option_renamed(a, OLD, NEW.name) ORDER BY n) FROM jsonb_array_elements(actions) WITH ORDINALITY AS e (a, n))
-    WHERE board_id = NEW.board_id AND (trigger || actions) @> jsonb_build_array(jsonb_build_object('field_id', NEW.field_id));
-    RETURN NULL;
-END $$;
-
-CREATE OR REPLACE TRIGGER rename_in_rules AFTER UPDATE OF name ON field_options FOR EACH ROW EXECUTE FUNCTION rename_option_in_rules();
-
-CREATE OR REPLACE FUNCTION with_option_renamed(_part jsonb, _option field_options, _name text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    IF (_part ->> 'field_id')::bigint IS DISTINCT FROM _option.field_id OR NOT _part ? 'value' THEN
-        RETURN _part;
-    END IF;
-    RETURN _part || jsonb_build_object('value', options_as_value((SELECT type FROM custom_fields WHERE id = _option.field_id), ARRAY(
-        SELECT CASE lower(name COLLATE "und-x-icu") WHEN lower(_option.name COLLATE "und-x-icu") THEN _name ELSE name END
-        FROM options_in(_part -> 'value') AS name)));
-END $$;

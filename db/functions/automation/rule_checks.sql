@@ -60,11 +60,10 @@ DECLARE
     _part  record;
     _field custom_fields;
     _gone  text;
-    _among jsonb := to_jsonb(ARRAY(SELECT jsonb_build_object('column_id', id) FROM jsonb_array_elements(_condition -> 'column') AS id));
 BEGIN
     FOR _part IN
-        SELECT * FROM jsonb_to_recordset(_trigger || _actions || _among)
-            AS (type text, column_id bigint, label_id bigint, user_id bigint, field_id bigint, template_id bigint, value jsonb)
+        SELECT * FROM jsonb_to_recordset(_trigger || _actions || condition_parts(_condition))
+            AS (type text, column_id bigint, label_id bigint, user_id bigint, field_id bigint, template_id bigint, parent_id bigint, value jsonb)
     LOOP
         SELECT * INTO _field FROM custom_fields WHERE board_id = _board_id AND id = _part.field_id AND removed_at IS NULL;
         _gone := CASE
@@ -72,6 +71,7 @@ BEGIN
                 SELECT FROM columns WHERE board_id = _board_id AND id = _part.column_id AND archived_at IS NULL) THEN 'column'
             WHEN _part.label_id IS NOT NULL AND NOT EXISTS (SELECT FROM labels WHERE board_id = _board_id AND id = _part.label_id) THEN 'label'
             WHEN _part.user_id IS NOT NULL AND NOT EXISTS (SELECT FROM members WHERE board_id = _board_id AND user_id = _part.user_id) THEN 'member'
+            WHEN _part.parent_id IS NOT NULL AND NOT is_possible_parent(_board_id, _author_id, _part.parent_id) THEN 'parent'
             WHEN _part.template_id IS NOT NULL AND NOT EXISTS (
                 SELECT FROM card_templates WHERE board_id = _board_id AND id = _part.template_id) THEN 'template'
             WHEN _part.field_id IS NOT NULL AND _field.id IS NULL THEN 'field'
@@ -79,6 +79,8 @@ BEGIN
         END;
         IF _gone IS NOT NULL THEN
             RAISE 'The rule names a % that this board does not have.', _gone USING ERRCODE = 'LW003';
+        ELSIF _part.type = 'assign' AND EXISTS (SELECT FROM users WHERE id = _part.user_id AND deactivated_at IS NOT NULL) THEN
+            RAISE 'The rule assigns someone who has been deactivated.' USING ERRCODE = 'LW003';
         END IF;
         IF _part.value IS NOT NULL THEN
             PERFORM check_field_values(_board_id, jsonb_strip_nulls(jsonb_build_object(_field.id, stored_value(_field, _part.value, NULL))));
@@ -86,6 +88,18 @@ BEGIN
     END LOOP;
     PERFORM card_filter(_board_id, _author_id, _condition);
 END $$;
+
+-- The columns, fields and parents that a condition names, in the form of a rule's other parts. card_filter checks the rest.
+CREATE OR REPLACE FUNCTION condition_parts(_condition jsonb) RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT coalesce(jsonb_agg(jsonb_build_object(kind || '_id', split_part(term, ':', 1))), '[]')
+    FROM unnest('{column, field, parent}'::text[]) AS kind, jsonb_array_elements_text(_condition -> kind) AS term WHERE term <> 'none'
+$$;
+
+-- A card that the user cannot see counts only while it has a child on the board.
+CREATE OR REPLACE FUNCTION is_possible_parent(_board_id bigint, _user_id bigint, _card_id bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM cards c JOIN board_access a ON a.board_id = c.board_id WHERE c.id = _card_id AND a.user_id = _user_id)
+        OR EXISTS (SELECT FROM cards WHERE parent_id = _card_id AND board_id = _board_id)
+$$;
 
 -- Why the rule cannot run as it stands, or null.
 CREATE OR REPLACE FUNCTION rule_problem(_rule_id bigint) RETURNS text LANGUAGE plpgsql STABLE AS $$

@@ -80,9 +80,10 @@ BEGIN
                coalesce(trigger ->> 'column_id', trigger ->> 'label_id', trigger ->> 'field_id')::bigint AS subject_id
         FROM board_rules WHERE board_id = _board_id AND NOT paused AND NOT timed
     ), events AS MATERIALIZED (
-        SELECT rev, command, card_id, actor_id, new_id, old_value, new_value, CASE
+        SELECT rev, command, card_id, actor_id, new_id, old_value, coalesce(new_value, 'false') AS new_value, CASE
             WHEN field = 'column' THEN CASE WHEN NOT history_missing THEN type END -- a closed issue that a sync brings is the past
             WHEN field IN ('children_done', 'tasks_done') THEN 'card.' || field
+            WHEN field LIKE 'field:%' AND old_value = 'true' THEN 'card.field_set' -- a checkbox that is cleared is as one set to false
             WHEN new_value IS NULL THEN NULL
             WHEN field = 'label_ids' THEN 'card.labeled'
             WHEN field = 'priority' THEN 'card.priority_set'

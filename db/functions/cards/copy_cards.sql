@@ -77,11 +77,11 @@ BEGIN
 
     INSERT INTO cards (
         id, board_id, number, parent_id, title, description, saved_by, created_by,
-        priority, start_date, due_date, estimate, blocked, blocked_reason, field_values
+        priority, start_date, due_date, estimate, blocked, blocked_reason, field_values, old_assignees
     ) OVERRIDING SYSTEM VALUE
     SELECT copy.id, c.board_id, next_card_number(c.board_id), coalesce((_card_ids ->> c.parent_id::text)::bigint, copy.parent_id),
            coalesce(copy.title, c.title), relink_attachments(c.description, _file_ids), _actor, _actor,
-           c.priority, c.start_date, c.due_date, c.estimate, c.blocked, c.blocked_reason, c.field_values
+           c.priority, c.start_date, c.due_date, c.estimate, c.blocked, c.blocked_reason, c.field_values, c.old_assignees
     FROM unnest(_copies) copy JOIN cards c ON c.id = copy.source_id ORDER BY copy.id;
 
     -- A copy in a done column was not finished today, so its finish belongs to no day.

@@ -7841,7 +7841,7 @@ export interface components {
         NewRule: {
             /** @description Done in order: all of them, or none */
             actions: components["schemas"]["RuleAction"][];
-            /** @description What the card must pass when the rule runs. In it, me is the rule's author. */
+            /** @description What the card must pass when the rule runs. In it, me is saved as the caller's id. */
             filter?: components["schemas"]["Filter"];
             /** @example Ask for release notes */
             name: string;
@@ -8619,7 +8619,7 @@ export interface components {
             board_id: number;
             /** Format: date-time */
             created_at: string;
-            /** @description What the card must pass when the rule runs. In it, me is the rule's author. */
+            /** @description What the card must pass when the rule runs. In it, me is saved as the caller's id. */
             filter?: components["schemas"]["Filter"];
             /**
              * Format: int64
