@@ -55,9 +55,20 @@ test("an editor builds a rule, sees it act and be refused, and mends it", async 
   await expect(rules).toContainText("names a column that this board does not have");
   await screen.choose("Menu of Fast lane", "Edit");
   await pick("Action 1", /^Column: \(gone\)/, "To do");
+  const [rule] = (await unwrap(owner.api.GET("/api/v1/boards/{id}/rules", byId(board.id)))).rules;
+  await unwrap(owner.api.PATCH("/api/v1/rules/{id}", { ...byId(rule?.id ?? 0), body: { name: "Slow lane" } }));
   await screen.button("Save").click();
-  await expect(rules).toContainText("move it to To do");
+  await expect(rules).toHaveText([/Slow lane.*move it to To do/]);
   await expect(rules).not.toContainText("does not have");
+
+  await screen.button("Close").click();
+  await board.addMember(editor, "viewer");
+  await expect(page.getByText("View only")).toBeVisible();
+  await screen.button("Board menu").click();
+  await expect(page.getByRole("menuitem")).toHaveText(["Automation", "Duplicate board"]);
+  await page.getByRole("menuitem", { name: "Automation" }).click();
+  await expect(rules).toContainText("Editor, whose rights it used, can no longer edit the board.");
+  await expect(screen.dialog("Automation").getByRole("button")).toHaveText(["Close", "Log"]);
 });
 
 test("common rules take a click, unless they would change cards at once", async ({ owner, open }) => {

@@ -1,4 +1,6 @@
+import { unwrap } from "@/api/problem";
 import { expect, test } from "./harness";
+import { byId } from "./harness/account";
 import { expectNoViolations } from "./harness/axe";
 
 test("a checklist is written once, recurs, and is offered for new cards", async ({ owner, open }) => {
@@ -33,9 +35,15 @@ test("a checklist is written once, recurs, and is offered for new cards", async 
   await screen.choose("Menu of Checks", "Edit");
   await page.getByRole("button", { name: /^Repeats/ }).click();
   await page.getByRole("menuitemradio", { name: "After the last is finished" }).click();
+  await expect(page.getByRole("menu")).toBeHidden();
+  await screen.press("Escape");
+  await screen.button("Keep editing").click();
   await page.getByLabel("Starts on").fill("2020-01-01");
   await expect(dates).toHaveText([/at once/]);
+  const [schedule] = (await unwrap(owner.api.GET("/api/v1/boards/{id}/schedules", byId(board.id)))).schedules;
+  await unwrap(owner.api.PATCH("/api/v1/schedules/{id}", { ...byId(schedule?.id ?? 0), body: { every: 3 } }));
   await screen.button("Save").click();
+  await expect(schedules).toContainText("3 days after the last was finished");
   await expect(schedules).toContainText("Its last card is not finished yet.");
   await screen.choose("Menu of Checks", "Pause");
   await expect(schedules).toContainText("Paused");

@@ -1,6 +1,6 @@
 import { Select } from "@/ui/controls/Select";
 import { DaysInput, IdChoice, KindChoice, PriorityChoice, ValueChoice } from "./choices";
-import { actionKinds } from "./parts";
+import { actionKinds, assignable } from "./parts";
 import type { Action } from "./rules";
 import { dateNames, gone, type Things } from "./wording";
 
@@ -34,7 +34,7 @@ function Details(props: Props) {
     case "move":
       return <IdChoice label="Column" among={things.columns} value={action.column_id} onChange={set("column_id")} />;
     case "assign":
-      return <IdChoice {...person} none={timed ? undefined : "whoever did it"} />;
+      return <IdChoice {...person} among={assignable(things)} none={timed ? undefined : "whoever did it"} />;
     case "unassign":
       return <IdChoice {...person} none="everyone" />;
     case "label":
@@ -81,8 +81,8 @@ function Details(props: Props) {
 }
 
 const whens = [
-  { value: "today", name: "to that day" },
-  { value: "later", name: "to a later day" },
+  { value: "today", name: "to today" },
+  { value: "later", name: "to today plus" },
   { value: "none", name: "to nothing" },
 ] as const;
 const daysFor = { today: 0, later: 7, none: undefined };
@@ -114,7 +114,7 @@ function DateDetails({ things, action, onChange }: Props) {
       />
       {Boolean(days) && (
         <>
-          by <DaysInput least={1} value={days} onChange={(later) => onChange({ ...action, days: later })} /> days
+          <DaysInput least={1} value={days} onChange={(later) => onChange({ ...action, days: later })} /> days
         </>
       )}
     </>

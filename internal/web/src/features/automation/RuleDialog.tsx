@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { type ComponentType, use, useState } from "react";
+import { changedParts } from "@/api/changed-parts";
 import { parseFilters } from "@/api/filter";
-import { useUser } from "@/api/session";
 import type { Board, Filters } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { Field } from "@/ui/controls/Field";
@@ -30,7 +30,6 @@ export type Draft = NamedSentence & { id?: number };
 
 export function RuleDialog({ builder, draft, onClose }: { builder: Builder; draft: Draft; onClose(): void }) {
   const { board, things } = builder;
-  const { id: userId } = useUser();
   const [sentence, setSentence] = useState<Sentence>({
     when: draft.when,
     filter: draft.filter,
@@ -38,10 +37,8 @@ export function RuleDialog({ builder, draft, onClose }: { builder: Builder; draf
   });
 
   async function save(name: string) {
-    // Stored as it is, "me" would come to mean whoever edits the rule next.
-    const assignee = sentence.filter?.assignee?.map((value) => (value === "me" ? String(userId) : value));
-    const rule = { ...sentence, filter: { ...sentence.filter, assignee }, name: name || defaultName(sentence, things) };
-    await (draft.id ? editRule(draft.id, rule) : createRule(board.id, rule));
+    const rule = { ...sentence, name: name || defaultName(sentence, things) };
+    await (draft.id ? editRule(draft.id, changedParts(draft, rule)) : createRule(board.id, rule));
     onClose();
   }
 

@@ -10,6 +10,8 @@ export interface Kind<Part extends { type: string }> {
 
 export const doneColumn = ({ columns }: Things) => columns.find(({ kind }) => kind === "done");
 
+export const assignable = ({ members }: Things) => members.filter(({ deactivated }) => !deactivated);
+
 function kind<Part extends { type: string }>(name: string, part: Part, possible = true): Kind<Part> {
   return { value: part.type, name, fresh: possible ? part : undefined };
 }
@@ -36,7 +38,7 @@ export function actionKinds(things: Things): Kind<Action>[] {
   const field = things.fields.find(({ type }) => type !== "date");
   return [
     kind<Action>("move it to", { type: "move", column_id: column?.id }, Boolean(column)),
-    kind<Action>("assign", { type: "assign", user_id: things.members[0]?.id }),
+    kind<Action>("assign", { type: "assign", user_id: assignable(things)[0]?.id }),
     kind<Action>("unassign", { type: "unassign" }),
     kind<Action>("add the label", { type: "label", label_id: label?.id }, Boolean(label)),
     kind<Action>("remove the label", { type: "unlabel", label_id: label?.id }, Boolean(label)),

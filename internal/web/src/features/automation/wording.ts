@@ -66,7 +66,7 @@ function actionInWords(action: Action, { columns, labels, members, fields, templ
     case "set_date":
       return setOrClear(
         action.date ? dateNames[action.date] : field,
-        action.days === 0 ? "that day" : action.days ? `${counted(action.days, "day")} later` : undefined,
+        action.days === 0 ? "today" : action.days ? `today plus ${counted(action.days, "day")}` : undefined,
       );
     case "comment":
       return "add a comment";
