@@ -2111,17 +2111,26 @@ BEGIN
     IF _template IS NULL THEN
         RAISE 'The board has no such template.' USING ERRCODE = 'LW001';
     END IF;
-    SELECT string_agg(line, E'\n' ORDER BY place) INTO _missing
-    FROM task_lines(_template) WHERE task NOT IN (SELECT task FROM task_lines(_text));
+    SELECT string_agg(item, E'\n' ORDER BY place) INTO _missing
+    FROM checklist_items(_template) WHERE task <> '' AND task NOT IN (SELECT words FROM find_tasks(_text));
     IF _missing IS NOT NULL THEN
         PERFORM write_card_fields(_card_id, jsonb_build_object('description', concat_ws(E'\n\n', nullif(_text, ''), ltrim(_missing, E' \t'))));
     END IF;
 END $$;
 
-CREATE OR REPLACE FUNCTION task_lines(_markdown text) RETURNS TABLE (place bigint, line text, task text) LANGUAGE sql IMMUTABLE AS $$
-    SELECT place, found[1], found[2]
-    FROM regexp_matches(_markdown, '^([ \t]*(?:[-*+]|\d{1,9}[.)]) +\[[ xX]\] +(.*\S))', 'gn') WITH ORDINALITY AS tasks (found, place)
-$$;
+-- Each task, unticked and out of any quote, with the lines that are indented beneath it.
+CREATE OR REPLACE FUNCTION checklist_items(_markdown text) RETURNS TABLE (place integer, task text, item text) LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN QUERY
+    WITH lines AS (
+        SELECT n, words, max(line_number) OVER (ORDER BY n) AS head,
+               CASE WHEN words IS NULL THEN line ELSE regexp_replace(regexp_replace(line, '^( *> ?)+', ''), '\[[ xX]\]', '[ ]') END AS line
+        FROM string_to_table(replace(_markdown, E'\r', ''), E'\n') WITH ORDINALITY AS given (line, n)
+        LEFT JOIN find_tasks(_markdown) ON line_number = n
+    )
+    SELECT head, min(words), substring(string_agg(line, E'\n' ORDER BY n) FROM '^[^\n]*(?:\n+[ \t]+[^\n]*)*')
+    FROM lines WHERE head IS NOT NULL GROUP BY head;
+END $$;
 
 -- source: db/functions/fields/carry_values.sql
 -- Each of a card's values, or each option chosen, with the field on the other board that can take it: one
@@ -2933,6 +2942,62 @@ END $$;
 CREATE OR REPLACE FUNCTION open_column_ids(_board_id bigint) RETURNS bigint[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(SELECT id FROM columns WHERE board_id = _board_id AND archived_at IS NULL)
 $$;
+
+-- source: db/functions/cards/count_tasks.sql
+-- Finds Markdown's task list items, at any depth, outside code and HTML comments. It is here,
+-- and not with the real parser in Go, so that the count holds for every writer.
+CREATE OR REPLACE FUNCTION find_tasks(_markdown text) RETURNS TABLE (line_number integer, ticked boolean, words text) LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _line    text;
+    _text    text;    -- the line, after its indent and quote marks
+    _indent  integer;
+    _in_list boolean := false;
+    _closer  text;    -- the pattern that ends the fence or comment that is open
+    _mark    text;
+BEGIN
+    line_number := 0;
+    IF _markdown !~ '\[[ xX]\]' THEN
+        RETURN;
+    END IF;
+
+    FOREACH _line IN ARRAY string_to_array(replace(replace(_markdown, E'\r', ''), E'\t', '    '), E'\n') LOOP
+        line_number := line_number + 1;
+        _text := ltrim(_line, ' >');
+        CONTINUE WHEN _text = '';
+        _indent := length(_line) - length(_text);
+
+        IF _in_list AND _indent = 0 THEN
+            _in_list := false;
+            _closer := NULL; -- leaving a list item ends what was open in it
+        END IF;
+        IF _closer IS NOT NULL THEN
+            _closer := CASE WHEN _text !~ _closer THEN _closer END;
+            CONTINUE;
+        END IF;
+        CONTINUE WHEN NOT _in_list AND starts_with(_line, '    '); -- indented code
+
+        _mark := substring(_text FROM '^(?:(?:[-*+]|\d{1,9}[.)]) +)+');
+        IF _mark IS NOT NULL THEN
+            _in_list := true;
+            _text := substr(_text, length(_mark) + 1);
+            IF rtrim(left(_text, 4)) IN ('[ ]', '[x]', '[X]') THEN
+                ticked := NOT starts_with(_text, '[ ]');
+                words := btrim(substr(_text, 4));
+                RETURN NEXT;
+            END IF;
+        END IF;
+        _closer := CASE
+            WHEN starts_with(_text, '~~~') THEN '^~*' || left(substring(_text FROM '^~+'), 50) || ' *$'
+            WHEN starts_with(_text, '```') THEN '^`*' || left(substring(_text FROM '^(`+)[^`]*$'), 50) || ' *$'
+            WHEN starts_with(_text, '<!--') AND strpos(_text, '-->') = 0 THEN '-->'
+        END;
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION count_tasks(_markdown text, OUT done integer, OUT total integer) LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    SELECT count(*) FILTER (WHERE ticked), count(*) INTO done, total FROM find_tasks(_markdown);
+END $$;
 
 -- source: db/functions/cards/create_card.sql
 CREATE OR REPLACE FUNCTION create_card(

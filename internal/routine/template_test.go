@@ -51,11 +51,12 @@ func TestACardStartsFromATemplate(t *testing.T) {
 
 func TestAChecklistAddsOnlyTheTasksThatAreMissing(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
-	template := newTemplate(owner, board, JSON{"name": "Release", "description": "Before:\r\n\r\n- [ ] Test\r\n- [ ] Tag\r\n  - [ ] Sign\r\n- plain"})
+	template := newTemplate(owner, board, JSON{"name": "Release", "description": "Before:\r\n\r\n- [ ] Test\r\n- [ ] Tag\r\n  - [ ] Sign\r\n- plain" +
+		"\n- [x] Tell [x] and\n  the rest\n\n```\n- [ ] Sample\n```\n\n> - [ ] Quoted"})
 	card := owner.NewCard(board.Todo, "Ship")
 	owner.Edit(card.ID, JSON{"description": "- [x] Test\n", "version": card.Version})
 	for range 2 {
 		app.SQL.Exec("SELECT add_template_checklist($1, $2, $3)", owner.ID, card.ID, template.ID)
-		testkit.Equal(t, "description", owner.Card(card.ID).Description, "- [x] Test\n\n- [ ] Tag\n  - [ ] Sign")
+		testkit.Equal(t, "description", owner.Card(card.ID).Description, "- [x] Test\n\n- [ ] Tag\n  - [ ] Sign\n- [ ] Tell [x] and\n  the rest\n- [ ] Quoted")
 	}
 }

@@ -1,6 +1,6 @@
--- Counts Markdown's task list items, at any depth, outside code and HTML comments. It is here,
+-- Finds Markdown's task list items, at any depth, outside code and HTML comments. It is here,
 -- and not with the real parser in Go, so that the count holds for every writer.
-CREATE OR REPLACE FUNCTION count_tasks(_markdown text, OUT done integer, OUT total integer) LANGUAGE plpgsql IMMUTABLE AS $$
+CREATE OR REPLACE FUNCTION find_tasks(_markdown text) RETURNS TABLE (line_number integer, ticked boolean, words text) LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     _line    text;
     _text    text;    -- the line, after its indent and quote marks
@@ -9,13 +9,13 @@ DECLARE
     _closer  text;    -- the pattern that ends the fence or comment that is open
     _mark    text;
 BEGIN
-    done := 0;
-    total := 0;
+    line_number := 0;
     IF _markdown !~ '\[[ xX]\]' THEN
         RETURN;
     END IF;
 
     FOREACH _line IN ARRAY string_to_array(replace(replace(_markdown, E'\r', ''), E'\t', '    '), E'\n') LOOP
+        line_number := line_number + 1;
         _text := ltrim(_line, ' >');
         CONTINUE WHEN _text = '';
         _indent := length(_line) - length(_text);
@@ -34,8 +34,11 @@ BEGIN
         IF _mark IS NOT NULL THEN
             _in_list := true;
             _text := substr(_text, length(_mark) + 1);
-            total := total + (rtrim(left(_text, 4)) IN ('[ ]', '[x]', '[X]'))::integer;
-            done := done + (rtrim(left(_text, 4)) IN ('[x]', '[X]'))::integer;
+            IF rtrim(left(_text, 4)) IN ('[ ]', '[x]', '[X]') THEN
+                ticked := NOT starts_with(_text, '[ ]');
+                words := btrim(substr(_text, 4));
+                RETURN NEXT;
+            END IF;
         END IF;
         _closer := CASE
             WHEN starts_with(_text, '~~~') THEN '^~*' || left(substring(_text FROM '^~+'), 50) || ' *$'
@@ -43,4 +46,9 @@ BEGIN
             WHEN starts_with(_text, '<!--') AND strpos(_text, '-->') = 0 THEN '-->'
         END;
     END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION count_tasks(_markdown text, OUT done integer, OUT total integer) LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    SELECT count(*) FILTER (WHERE ticked), count(*) INTO done, total FROM find_tasks(_markdown);
 END $$;

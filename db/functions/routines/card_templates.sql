@@ -79,14 +79,23 @@ BEGIN
     IF _template IS NULL THEN
         RAISE 'The board has no such template.' USING ERRCODE = 'LW001';
     END IF;
-    SELECT string_agg(line, E'\n' ORDER BY place) INTO _missing
-    FROM task_lines(_template) WHERE task NOT IN (SELECT task FROM task_lines(_text));
+    SELECT string_agg(item, E'\n' ORDER BY place) INTO _missing
+    FROM checklist_items(_template) WHERE task <> '' AND task NOT IN (SELECT words FROM find_tasks(_text));
     IF _missing IS NOT NULL THEN
         PERFORM write_card_fields(_card_id, jsonb_build_object('description', concat_ws(E'\n\n', nullif(_text, ''), ltrim(_missing, E' \t'))));
     END IF;
 END $$;
 
-CREATE OR REPLACE FUNCTION task_lines(_markdown text) RETURNS TABLE (place bigint, line text, task text) LANGUAGE sql IMMUTABLE AS $$
-    SELECT place, found[1], found[2]
-    FROM regexp_matches(_markdown, '^([ \t]*(?:[-*+]|\d{1,9}[.)]) +\[[ xX]\] +(.*\S))', 'gn') WITH ORDINALITY AS tasks (found, place)
-$$;
+-- Each task, unticked and out of any quote, with the lines that are indented beneath it.
+CREATE OR REPLACE FUNCTION checklist_items(_markdown text) RETURNS TABLE (place integer, task text, item text) LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN QUERY
+    WITH lines AS (
+        SELECT n, words, max(line_number) OVER (ORDER BY n) AS head,
+               CASE WHEN words IS NULL THEN line ELSE regexp_replace(regexp_replace(line, '^( *> ?)+', ''), '\[[ xX]\]', '[ ]') END AS line
+        FROM string_to_table(replace(_markdown, E'\r', ''), E'\n') WITH ORDINALITY AS given (line, n)
+        LEFT JOIN find_tasks(_markdown) ON line_number = n
+    )
+    SELECT head, min(words), substring(string_agg(line, E'\n' ORDER BY n) FROM '^[^\n]*(?:\n+[ \t]+[^\n]*)*')
+    FROM lines WHERE head IS NOT NULL GROUP BY head;
+END $$;

@@ -49,17 +49,13 @@ export function ScheduleDialog({ board, templates, schedule, onClose }: Props) {
 
   async function save() {
     if (lacksDays) throw new Error("Choose at least one day of the week.");
-    const body = { ...timing, template_id, column_id };
-    if (schedule) {
-      const opened = {
-        ...timingOf(schedule, board.today),
-        template_id: schedule.template_id ?? 0,
-        column_id: schedule.column_id,
-      };
-      // The days go with a new frequency, since other frequencies store none.
-      const days = timing.frequency !== schedule.frequency && { weekdays: timing.weekdays };
-      await editSchedule(schedule.id, { ...changedParts(opened, body), ...days });
-    } else await createSchedule(board.id, body);
+    const body = {
+      ...timing,
+      weekdays: timing.frequency === "weekly" ? timing.weekdays : undefined,
+      template_id,
+      column_id,
+    };
+    await (schedule ? editSchedule(schedule.id, changedParts(schedule, body)) : createSchedule(board.id, body));
     onClose();
   }
 
