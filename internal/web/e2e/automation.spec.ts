@@ -61,12 +61,7 @@ test("an editor builds a rule, sees it act and be refused, and mends it", async 
   await expect(rules).toHaveText([/Slow lane.*move it to To do/]);
   await expect(rules).not.toContainText("does not have");
 
-  await screen.button("Close").click();
   await board.addMember(editor, "viewer");
-  await expect(page.getByText("View only")).toBeVisible();
-  await screen.button("Board menu").click();
-  await expect(page.getByRole("menuitem")).toHaveText(["Automation", "Duplicate board"]);
-  await page.getByRole("menuitem", { name: "Automation" }).click();
   await expect(rules).toContainText("Editor, whose rights it used, can no longer edit the board.");
   await expect(screen.dialog("Automation").getByRole("button")).toHaveText(["Close", "Log"]);
 });

@@ -52,47 +52,47 @@ export function BoardHeader({ board, star, tabs, onOpen, onOpenAutomation, child
       {board.has_public_link && (
         <PublicBadge onPress={board.role === "owner" ? () => onOpen("publicLink") : undefined} />
       )}
-      <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
-        {canManage(board) && (
-          <>
-            <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>
-              Rename board
-            </MenuItem>
-            <MenuItem icon={Settings} onAction={() => onOpen("settings")}>
-              Settings
-            </MenuItem>
-          </>
-        )}
-        {canEdit(board) && (
+      {canEdit(board) && (
+        <Menu trigger={<IconButton icon={Ellipsis} label="Board menu" />} placement="bottom start">
+          {canManage(board) && (
+            <>
+              <MenuItem icon={Pencil} onAction={() => setRenaming(true)}>
+                Rename board
+              </MenuItem>
+              <MenuItem icon={Settings} onAction={() => onOpen("settings")}>
+                Settings
+              </MenuItem>
+            </>
+          )}
           <MenuItem icon={Settings2} onAction={() => onOpen("fields")}>
             Fields
           </MenuItem>
-        )}
-        <MenuItem icon={Zap} onAction={onOpenAutomation}>
-          Automation
-        </MenuItem>
-        {!is_guest && (
-          <MenuItem icon={Copy} onAction={() => onOpen("duplicate")}>
-            Duplicate board
+          <MenuItem icon={Zap} onAction={onOpenAutomation}>
+            Automation
           </MenuItem>
-        )}
-        {canManage(board) && (
-          <>
-            <MenuItem icon={Globe} onAction={() => onOpen("publicLink")}>
-              Public link
+          {!is_guest && (
+            <MenuItem icon={Copy} onAction={() => onOpen("duplicate")}>
+              Duplicate board
             </MenuItem>
-            <MenuItem icon={GitBranch} onAction={() => onOpen("github")}>
-              GitHub
-            </MenuItem>
-            <MenuItem icon={Webhook} onAction={() => onOpen("webhooks")}>
-              Webhooks
-            </MenuItem>
-            <MenuItem icon={Archive} onAction={archive}>
-              Archive board
-            </MenuItem>
-          </>
-        )}
-      </Menu>
+          )}
+          {canManage(board) && (
+            <>
+              <MenuItem icon={Globe} onAction={() => onOpen("publicLink")}>
+                Public link
+              </MenuItem>
+              <MenuItem icon={GitBranch} onAction={() => onOpen("github")}>
+                GitHub
+              </MenuItem>
+              <MenuItem icon={Webhook} onAction={() => onOpen("webhooks")}>
+                Webhooks
+              </MenuItem>
+              <MenuItem icon={Archive} onAction={archive}>
+                Archive board
+              </MenuItem>
+            </>
+          )}
+        </Menu>
+      )}
     </div>
   );
 
