@@ -6123,6 +6123,9 @@ type EventCard struct {
 	// Number Examples: 12
 	Number int64 `json:"number"`
 
+	// OpenBlockers Examples: 0
+	OpenBlockers *int32 `json:"open_blockers,omitempty"`
+
 	// ParentID Examples: 5
 	ParentID *int64 `json:"parent_id,omitempty"`
 

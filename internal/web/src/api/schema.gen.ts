@@ -5989,6 +5989,11 @@ export interface components {
              */
             number: number;
             /**
+             * Format: int32
+             * @example 0
+             */
+            open_blockers?: number;
+            /**
              * Format: int64
              * @example 5
              */
