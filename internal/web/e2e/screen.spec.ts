@@ -38,7 +38,10 @@ test("columns and the sidebar collapse, and five compact columns fit a laptop", 
   await expect(screen.focusedCard()).toHaveText("Delta");
   await screen.press("-");
   await expect(screen.card("Delta")).toBeHidden();
-  await screen.press("-");
+  await screen.press("c");
+  await expect(screen.column("Backlog").getByRole("textbox")).toBeFocused();
+  await screen.press("Escape");
+  await screen.button(/^Expand Ready/).click();
 
   await page.reload();
   await expect(screen.card("Delta")).toBeVisible();
@@ -58,8 +61,10 @@ test("Archive all takes the cards that pass the filter, and is undone", async ({
 
   await screen.choose("Menu of Done", "Archive all cards…");
   await expect(screen.dialog(/^Archive the cards/)).toContainText("keeps 1 card");
+  await screen.loseReply("**/bulk-archives");
   await screen.button("Archive 60 cards").click();
   await expect(watcher.titles("Done")).toHaveText(["Keep"]);
+  await expect(screen.button("Menu of Done")).toBeFocused();
   await expect(screen.page.getByText("60 cards of Done archived")).toBeVisible();
   await screen.button("Undo").click();
   await expect(screen.page.getByText("The cards of Done are restored")).toBeVisible();

@@ -3,6 +3,7 @@ import { type ReactNode, useRef } from "react";
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { Button, IconButton } from "@/ui/controls/Button";
 import { RiskContext, useLeaveGuard } from "./leave-guard";
+import { useReturnToMenu } from "./use-return-to-menu";
 
 interface Props {
   title: ReactNode;
@@ -19,6 +20,7 @@ interface Props {
 /** A modal dialog, open for as long as it is rendered. It asks before closing on something that `useRisk` reported. */
 export function Dialog({ title, shape = "box", actions, sticky, onClose, children }: Props) {
   const { risk, setRisk, requestClose, question } = useLeaveGuard(() => onClose?.());
+  useReturnToMenu();
   // The first click of a double click may have opened this dialog, or made it smaller.
   const isSecondClick = useRef(false);
   return (

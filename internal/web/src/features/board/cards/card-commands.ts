@@ -67,8 +67,8 @@ export function cardCommands(view: ShownView, userId: number): Command[] {
 
 function addCard() {
   const lists = drawnLists().filter(({ cell }) => !cell.dataset.collapsed);
-  const { cell } =
-    lists.find(({ cell }) => cell.contains(document.activeElement)) ?? cursorPlace()?.list ?? lists[0] ?? {};
+  const around = (element?: Element | null) => lists.find(({ cell }) => element && cell.contains(element));
+  const { cell } = around(document.activeElement) ?? around(cursorPlace()?.list.cell) ?? lists[0] ?? {};
   const field = cell?.querySelector<HTMLElement>(".composer textarea");
   if (field) field.focus();
   else cell?.querySelector<HTMLElement>(".add-card")?.click();
