@@ -21,10 +21,13 @@ test("two people plan a card with a priority, a start date and custom fields", a
     await first.choose(/^Type/, type);
     await first.button("Add field").click();
     await expect(first.field("Name of a new field")).toHaveValue("");
+    await expect(first.field("Name of a new field")).toBeFocused();
   }
-  await first.field("Add an option to Severity").fill("Major");
-  await first.press("Enter");
-  await expect(first.field("Name of Major")).toBeVisible();
+  const release = await first.hold("**/options");
+  await first.field("Add an option to Severity").pressSequentially("Minor\nMajor\nFatal\n");
+  release();
+  await expect(first.field("Name of Fatal")).toBeVisible();
+  await expect(first.page.getByRole("list", { name: "Options of Severity" }).getByRole("button")).toHaveCount(3);
   await first.button("Show Severity on the board").click();
   await expect(first.button("Show Severity on the board")).toHaveAttribute("aria-pressed", "true");
   await first.press("Escape");
@@ -53,7 +56,8 @@ test("two people plan a card with a priority, a start date and custom fields", a
   await second.page.getByRole("tab", { name: "History" }).click();
   await expect(second.page.getByText("Owner set the field “Cost” to 12.5")).toBeVisible();
 
-  await first.button("Edit the board’s fields").click();
+  await first.button("Close").click();
+  await first.choose("Board menu", "Fields");
   await first.button("Remove Major").click();
   await expect(first.page.getByText("“Major” will be taken off 1 card.")).toBeVisible();
   await first.button("Remove option").click();

@@ -1,5 +1,5 @@
 import { unwrap } from "@/api/problem";
-import { expect, test } from "./harness";
+import { expect, phone, test } from "./harness";
 import { byId } from "./harness/account";
 import { boardWithKinds, daysAfter, openCard, pick } from "./harness/card";
 
@@ -15,7 +15,13 @@ test("a card waits for its blockers, even those that its reader cannot see", asy
   await expect(links).toHaveCount(0);
 
   await pick(mine, "Link a card", "Sign the merger");
-  await pick(mine, "Link a card", "Write the announcement");
+
+  // A pasted address can mean only one card, so Enter need not wait for it.
+  const release = await mine.hold("**/search?*");
+  await mine.button("Link a card").click();
+  await mine.page.keyboard.insertText(mine.page.url().replace(/card=.*/, `card=${board.key}-2`));
+  await mine.press("Enter");
+  release();
   await expect(theirs.card("Launch")).toContainText("2 blockers");
   for (const title of ["Brief support", "Write the announcement"]) {
     await mine.button("Link a card").click();
@@ -43,6 +49,18 @@ test("a card waits for its blockers, even those that its reader cannot see", asy
   await expect(theirs.page.locator("body")).not.toContainText("merger");
   await theirs.page.goto(new URL("/inbox", theirs.page.url()).href);
   await expect(theirs.page.getByText("It is no longer blocked by other work")).toBeVisible();
+});
+
+test("on a phone, a list that is typed into stays clear of the keyboard", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Launch", "Rehearse"] });
+  const screen = await openCard(open, owner, board, "Launch", phone);
+  await screen.button("Link a card").tap();
+  await screen.page.keyboard.type("rehearse");
+  await screen.page.setViewportSize({ ...phone.viewport, height: 400 });
+  await expect(screen.page.getByRole("combobox")).toBeInViewport({ ratio: 1 });
+  await expect(screen.page.getByRole("option")).toBeInViewport({ ratio: 1 });
+  await screen.page.getByRole("option").tap();
+  await expect(screen.page.getByRole("list", { name: "Blocked by" })).toContainText("Rehearse");
 });
 
 test("a new card's title can name people, labels, a priority and a date", async ({ owner, open }) => {

@@ -45,6 +45,22 @@ test("a card has one name, which others can follow after a new key and a move", 
   await theirs.page.goBack();
   await expect(theirs.dialog(`Roadmap › ${renamed}-2`)).toBeVisible();
 
+  // So do a title, a reason for being blocked and a field's text.
+  const source = { name: "Source", type: "url" } as const;
+  const field = await unwrap(owner.api.POST("/api/v1/boards/{id}/fields", { ...byId(board.id), body: source }));
+  await board.edit("Fix login", {
+    title: `Fix login for ${board.key}-2`,
+    blocked: true,
+    blocked_reason: `${secret} and ${board.key}-2`,
+    fields: { [field.id]: address.replace(login, `${board.key}-2`) },
+  });
+  await expect(mentions.getByRole("link")).toHaveText([`${renamed}-1 Fix login for ${board.key}-2`]);
+  await mentions.getByRole("link").click();
+  await expect(chips).toHaveText(Array(3).fill(`${renamed}-2 Launch`));
+  await expect(theirs.page.locator(".blocked-banner")).toHaveText(`Blocked: ${secret} and ${renamed}-2 Launch`);
+  await theirs.page.goBack();
+  await board.edit("Fix login", { title: "Fix login" });
+
   // The first link still leads to the card, even for someone who has lost the board that it names.
   const body = { column_id: support.columnId("To do") };
   await unwrap(owner.api.POST("/api/v1/cards/{id}/move", { ...byId(board.cardId("Fix login")), body }));

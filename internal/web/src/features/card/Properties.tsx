@@ -2,6 +2,7 @@ import { ChevronDown, ChevronUp, Settings2 } from "lucide-react";
 import { useState } from "react";
 import type { Board, CardDetail } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
+import { textsOf } from "@/ui/display/field-value";
 import { formatDay } from "@/ui/display/format";
 import { Moment } from "@/ui/display/Moment";
 import { Assignees } from "./Assignees";
@@ -13,6 +14,7 @@ import { Estimate } from "./Estimate";
 import { FieldsDialog } from "./fields/FieldsDialog";
 import { Labels } from "./Labels";
 import { LinkedIssue } from "./LinkedIssue";
+import { NamedCards } from "./NamedCards";
 import { Parent } from "./Parent";
 import { Priority } from "./Priority";
 import { Property } from "./Property";
@@ -62,7 +64,15 @@ export function Properties({ board, card, editable }: { board: Board; card: Card
       {board.fields
         .filter(({ id }) => optional.shows(String(id)))
         .map((custom) => (
-          <Property key={custom.id} name={custom.name}>
+          <Property
+            key={custom.id}
+            name={custom.name}
+            below={
+              (custom.type === "text" || custom.type === "url") && (
+                <NamedCards text={textsOf(card.fields[custom.id]).join()} />
+              )
+            }
+          >
             <CustomValue {...field} field={custom} />
           </Property>
         ))}

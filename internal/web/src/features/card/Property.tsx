@@ -1,12 +1,20 @@
 import { Children, type ReactNode } from "react";
 import { Button } from "@/ui/controls/Button";
 
+interface Props {
+  name: string;
+  /** A line under the value. */
+  below?: ReactNode;
+  children: ReactNode;
+}
+
 /** One row of the list at the dialog's side. */
-export function Property({ name, children }: { name: string; children: ReactNode }) {
+export function Property({ name, below, children }: Props) {
   return (
     <div>
       <dt>{name}</dt>
       <dd>{children}</dd>
+      {below && <dd className="card-property-below">{below}</dd>}
     </div>
   );
 }
