@@ -81,6 +81,24 @@ test("two people plan a month in the calendar", async ({ owner, account, open })
     await expect(chipsOn(second, 12)).toHaveText(["Other"]);
   });
 
+  await test.step("a day that is clicked takes a title at once", async () => {
+    await day(second, 6).getByRole("button").click();
+    await second.page.keyboard.type("Plan\n");
+    await expect(chipsOn(first, 6)).toHaveText(["Plan"]);
+    await second.press("Escape");
+  });
+
+  await test.step("the focus follows a card to another month, and stays behind when the filter takes one", async () => {
+    await cardIn(first, "Party").focus();
+    await first.press("Alt+ArrowDown", "Alt+ArrowDown", "Alt+ArrowDown");
+    await expect(first.page.getByRole("heading", { name: "April 2040" })).toBeVisible();
+    await expect(cardIn(first, "Party")).toBeFocused();
+    await first.button("Earlier").click();
+    await cardIn(first, "Launch").focus();
+    await board.edit("Launch", { title: "Liftoff" });
+    await expect(day(first, 15).getByRole("button").first()).toBeFocused();
+  });
+
   await first.button("No due date").click();
   await first.drag(cardIn(first, "Draft"), day(first, 7));
   await expect(chipsOn(second, 7)).toHaveText(["Draft"]);
@@ -103,6 +121,7 @@ test("two people plan on the timeline, whose arrows follow", async ({ owner, acc
   const params = { path: { id: board.cardId("Build"), blocker_id: board.cardId("Design") } };
   await unwrap(editor.api.PUT("/api/v1/cards/{id}/blockers/{blocker_id}", { params }));
   await expect(arrow).toHaveAttribute("data-state", "open");
+  await expect(cardIn(first, "Build")).toHaveAccessibleName(/, blocked, /);
 
   await test.step("a bar is dragged whole, and by an end", async () => {
     const dayWidth = ((await second.page.locator(".timeline-grid").boundingBox())?.width ?? 0) / 42;
@@ -139,6 +158,9 @@ test("two people plan on the timeline, whose arrows follow", async ({ owner, acc
   await expect(rowNames(first)).toHaveText(["Design"]);
   await board.edit("Undated", { title: "Design more", start_date: "2040-08-01" });
   await expect(rowNames(first)).toHaveText(["Design", "Design more"]);
+  await cardIn(first, "Design").focus();
+  await board.edit("Design", { title: "Sketch" });
+  await expect(cardIn(first, "Design more")).toBeFocused();
 });
 
 test("a parent's row has the server's forecast, with or without dates", async ({ owner, open }) => {
@@ -159,7 +181,7 @@ test("a parent's row has the server's forecast, with or without dates", async ({
 
   const body = { start_date: null, due_date: null };
   await unwrap(owner.api.PATCH("/api/v1/cards/{id}", { ...byId(parent_id), body }));
-  const undated = page.getByRole("button", { name: new RegExp(`no dates, forecast 85% sure by ${shown}\\b`) });
+  const undated = page.getByRole("button", { name: new RegExp(`no dates, blocked, forecast 85% sure by ${shown}\\b`) });
   await expect(undated).toBeVisible();
   await page.reload();
   await expect(undated).toBeVisible();

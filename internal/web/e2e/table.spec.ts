@@ -107,11 +107,15 @@ test("a viewer on a phone scrolls through a long table, which draws only a part"
   const board = await owner.createBoard({ "To do": numbered(60, "Task"), Doing: numbered(10, "Work") });
   const viewer = await account("Viewer");
   await board.addMember(viewer, "viewer");
-  const screen = await open(viewer, `${board.path}?layout=table&sort=key&columns=due,field:999999,nonsense`, phone);
+  const screen = await open(
+    viewer,
+    `${board.path}?layout=table&sort=key&columns=due,blocked,field:999999,nonsense`,
+    phone,
+  );
   const table = tableOf(screen, board.key);
   const grid = screen.page.getByRole("grid");
 
-  await expect(screen.page.getByRole("columnheader")).toHaveText(["Key", "Title", "Due"]);
+  await expect(screen.page.getByRole("columnheader")).toHaveText(["Key", "Title", "Due", "Blocked"]);
   await expect(grid).toHaveAttribute("aria-rowcount", "71");
   await expect(grid.locator("input, textarea")).toHaveCount(0);
   await expectNoViolations(screen);
@@ -124,6 +128,9 @@ test("a viewer on a phone scrolls through a long table, which draws only a part"
   await expect(table.row(1)).toHaveCount(0);
   await board.edit("Work 10", { title: "Renamed" });
   await expect(table.cell(70, "title")).toHaveText("Renamed");
+  const params = { path: { id: board.cardId("Work 10"), blocker_id: board.cardId("Task 1") } };
+  await unwrap(owner.api.PUT("/api/v1/cards/{id}/blockers/{blocker_id}", { params }));
+  await expect(table.cell(70, "blocked")).toHaveText("1 blocker");
   await screen.button(`${board.key}-70`).tap();
   await expect(screen.dialog(`${board.key}-70`)).toBeVisible();
 });

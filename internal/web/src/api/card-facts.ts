@@ -16,3 +16,6 @@ export function isFinished(card: Card, board: Board): boolean {
   const kind = board.columns.find(({ id }) => id === card.column_id)?.kind;
   return card.archived_at !== null || kind === "done" || kind === "dropped";
 }
+
+/** Marked as blocked, or waiting for another card: what the Blocked filter finds. */
+export const isBlocked = (card: Pick<Card, "blocked" | "open_blockers">) => card.blocked || card.open_blockers > 0;

@@ -41,7 +41,12 @@ const builtIn: TableColumn[] = [
     sorts: ["estimate", "-estimate"],
     draw: (cell) => <Estimate {...cell} />,
   },
-  { id: "blocked", name: "Blocked", width: 132, draw: (cell) => <Blocked {...cell} /> },
+  {
+    id: "blocked",
+    name: "Blocked",
+    width: 192,
+    draw: (cell) => <Blocked {...cell} blockers={cell.card.open_blockers} />,
+  },
   { id: "parent", name: "Parent", width: 200, draw: (cell) => <Parent {...cell} /> },
   {
     id: "created",

@@ -1,3 +1,4 @@
+import { isBlocked } from "@/api/card-facts";
 import { fieldIdIn } from "@/api/filter";
 import type { Board, Card, CardSetWithLanes, LaneKind, ViewSpec } from "@/api/types";
 
@@ -53,7 +54,7 @@ export function isInLane(card: Card, { spec: { lane }, board }: { spec: ViewSpec
 export function lanesOfCard(card: Card, kind: LaneKind, board: Fields): LaneId[] {
   if (kind === "parent") return [card.parent_id];
   if (kind === "priority") return [card.priority as LaneId];
-  if (kind === "blocked") return [`${card.blocked || card.open_blockers > 0}`];
+  if (kind === "blocked") return [`${isBlocked(card)}`];
   const field = fieldNamed(board, kind);
   const value = field && card.fields[field.id];
   if (field?.type === "checkbox") return [`${value === true}`];

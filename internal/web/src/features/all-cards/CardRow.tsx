@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Ban } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
+import { isBlocked } from "@/api/card-facts";
 import type { LocatedCard } from "@/api/types";
 import { DueDate } from "@/ui/display/DueDate";
 import { Fact } from "@/ui/display/Fact";
@@ -44,7 +45,7 @@ export function CardRow({ card, onOpen, children }: Props) {
       detail={`${card.key} · ${card.board_name} · ${card.column_name}`}
     >
       <span className="row-facts">
-        {(card.blocked || card.open_blockers > 0) && <Fact icon={Ban} label="Blocked" tone="danger" />}
+        {isBlocked(card) && <Fact icon={Ban} label="Blocked" tone="danger" />}
         <PriorityMark priority={card.priority} />
         {card.due_date && (
           <DueDate date={card.due_date} today={card.board_today} overdue={card.overdue} finished={isClosed(card)} />

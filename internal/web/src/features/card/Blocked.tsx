@@ -6,7 +6,9 @@ import { Button } from "@/ui/controls/Button";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { useAutoFocus } from "@/ui/controls/use-auto-focus";
+import { BlockerCount } from "@/ui/display/BlockerCount";
 import { Fact } from "@/ui/display/Fact";
+import { counted } from "@/ui/display/format";
 import { keepFocusInside } from "@/ui/overlays/keep-focus-inside";
 import { Popup } from "@/ui/overlays/Popup";
 import { attempt } from "@/ui/overlays/toasts";
@@ -14,17 +16,28 @@ import { TextWithChips } from "./NamedCards";
 import { Value, ValueButton } from "./Property";
 import type { FieldProps } from "./use-field";
 
-export function Blocked({ card, editable }: FieldProps<Card>) {
-  const flag = (
-    <Fact icon={Ban} label="Blocked" tone="danger">
-      Blocked
-    </Fact>
-  );
-  if (!editable) return <Value>{card.blocked ? flag : <span className="faint">No</span>}</Value>;
+interface Props extends FieldProps<Card> {
+  /** How many open blockers to show beside the flag, where they are not listed. */
+  blockers?: number;
+}
 
+export function Blocked({ card, editable, blockers = 0 }: Props) {
+  const facts = (card.blocked || blockers > 0) && (
+    <>
+      {card.blocked && (
+        <Fact icon={Ban} label="Blocked" tone="danger">
+          Blocked
+        </Fact>
+      )}{" "}
+      <BlockerCount count={blockers} />
+    </>
+  );
+  if (!editable) return <Value>{facts || <span className="faint">No</span>}</Value>;
+
+  const words = [blockers > 0 && counted(blockers, "blocker"), card.blocked && "change the reason"];
   const trigger = (
-    <ValueButton name="Blocked" words={card.blocked ? "change the reason" : null} prompt="Mark as blocked">
-      {flag}
+    <ValueButton name="Blocked" words={words.filter(Boolean).join(", ")} prompt="Mark as blocked">
+      {facts}
     </ValueButton>
   );
   return (

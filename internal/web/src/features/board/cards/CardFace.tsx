@@ -1,8 +1,9 @@
-import { Ban, CalendarClock, CornerLeftUp, Hourglass, MessageSquare, Paperclip, Triangle } from "lucide-react";
+import { Ban, CalendarClock, CornerLeftUp, MessageSquare, Paperclip, Triangle } from "lucide-react";
 import { isFinished, labelsOf, shownAssignees } from "@/api/card-facts";
 import { useLocatedCard } from "@/api/card-lookup";
 import type { Board, Card } from "@/api/types";
 import { Avatar } from "@/ui/display/Avatar";
+import { BlockerCount } from "@/ui/display/BlockerCount";
 import { DueDate } from "@/ui/display/DueDate";
 import { Fact } from "@/ui/display/Fact";
 import { counted, formatCount } from "@/ui/display/format";
@@ -72,11 +73,7 @@ function Facts({ card, board }: { card: Card; board: Board }) {
           Blocked
         </Fact>
       )}
-      {card.open_blockers > 0 && (
-        <Fact icon={Hourglass} label={`Blocked by ${counted(card.open_blockers, "card")}`} tone="danger">
-          {counted(card.open_blockers, "blocker")}
-        </Fact>
-      )}
+      <BlockerCount count={card.open_blockers} />
       <PriorityMark priority={card.priority} />
       {start_date && (
         <Fact icon={CalendarClock} label={`Start date: ${formatDate(start_date)}`}>

@@ -21,9 +21,9 @@ export function Calendar({ view, period, onPeriod, onOpenCard }: LayoutProps) {
   const days = useMemo(() => divide(range, "day").map(({ from }) => from), [range]);
   const moved = useFocus((focus) => focus.moved);
   const dated = useDatedView(view, calendarSource, range, moved);
-  const [chosen, choose] = useState<{ date: string; adding: boolean }>();
-  const open = chosen && days.includes(chosen.date) ? chosen : undefined;
+  const [open, choose] = useState<{ date: string; adding: boolean }>();
   const close = () => choose(undefined);
+  if (open && !days.includes(open.date)) close();
   const entry = startOf("month", board.today) === month ? board.today : month;
 
   useCommands([

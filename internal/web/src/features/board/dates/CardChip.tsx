@@ -1,7 +1,7 @@
-import { ClockAlert } from "lucide-react";
+import { Ban, ClockAlert } from "lucide-react";
 import { memo } from "react";
 import { canEdit } from "@/api/boards";
-import { isFinished } from "@/api/card-facts";
+import { isBlocked, isFinished } from "@/api/card-facts";
 import type { Board, Card } from "@/api/types";
 import { KindIcon } from "@/ui/display/KindIcon";
 import { useDateDrag, useGrip } from "./date-drag";
@@ -16,8 +16,9 @@ export function ChipFace({ card, board }: FaceProps) {
   const kind = board.columns.find(({ id }) => id === card.column_id)?.kind ?? "todo";
   return (
     <>
-      {card.overdue ? <ClockAlert className="date-late" /> : <KindIcon kind={kind} />}
+      {card.overdue ? <ClockAlert className="date-alert" /> : <KindIcon kind={kind} />}
       <span className={isFinished(card, board) ? "truncate faint" : "truncate"}>{card.title}</span>
+      {isBlocked(card) && <Ban className="date-alert" />}
     </>
   );
 }

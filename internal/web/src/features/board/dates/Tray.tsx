@@ -26,6 +26,7 @@ interface Props extends TrayProps {
   more: { cursor: string; load(): Promise<unknown> } | null;
   /** Stands in for the cards when there are none. */
   empty: ReactNode;
+  /** A form above the cards, which takes the focus. */
   children?: ReactNode;
 }
 
@@ -45,7 +46,7 @@ export function Tray({ title, cards, more, empty, children, board, onOpenCard, o
     >
       <header>
         <h2 className="truncate">{title}</h2>
-        <IconButton autoFocus icon={X} label="Close the list" onPress={onClose} />
+        <IconButton autoFocus={!children} icon={X} label="Close the list" onPress={onClose} />
       </header>
       {children}
       <div ref={scroller} className="date-tray-scroller">

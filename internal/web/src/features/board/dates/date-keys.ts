@@ -3,10 +3,8 @@ import type { Dates } from "@/api/cache/dated";
 import type { Card } from "@/api/types";
 import { type LoneCard, useLoneCard } from "@/features/board/keyboard/cursor";
 import type { Command } from "@/ui/keyboard/commands";
-import { focusedStop, reveal, stopOf, stops, useFocus } from "./focus";
+import { entryStop, focusedStop, reveal, stopOf, stopsIn, useFocus } from "./focus";
 import { shift } from "./new-dates";
-
-const stopsIn = (element: Element | null | undefined) => [...(element?.querySelectorAll<HTMLElement>(stops) ?? [])];
 
 /** A calendar's day that is some days away. On a phone, where days are a list, a row is one day. */
 function dayBeside(stop: HTMLElement, { rows = 0, columns = 0 }) {
@@ -35,7 +33,7 @@ const goTo = (next: (from: HTMLElement) => HTMLElement | undefined) => ({
   repeats: true,
   run() {
     const from = focusedStop();
-    reveal(from ? next(from) : document.querySelector<HTMLElement>(`${stops}[tabindex="0"]`));
+    reveal(from ? next(from) : entryStop());
   },
 });
 

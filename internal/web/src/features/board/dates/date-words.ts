@@ -1,5 +1,5 @@
 import { type Dates, type Range, spanOf } from "@/api/cache/dated";
-import { isFinished } from "@/api/card-facts";
+import { isBlocked, isFinished } from "@/api/card-facts";
 import type { Board, Card } from "@/api/types";
 import { formatDate, instantOf } from "@/ui/display/plain-date";
 import type { Unit } from "./periods";
@@ -40,6 +40,7 @@ export const describeCard = (card: Card, board: Board) =>
     card.key,
     describeDates(card, board.today),
     card.overdue && "overdue",
+    isBlocked(card) && "blocked",
     isFinished(card, board) && "finished",
   ]
     .filter(Boolean)

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { usePendingEdits } from "@/api/live/edits";
 import type { Card } from "@/api/types";
 import { overlays } from "@/ui/keyboard/commands";
 import { focusIsLost } from "@/ui/overlays/use-return-focus";
@@ -15,7 +16,14 @@ interface Focus {
 export const useFocus = create<Focus>(() => ({}));
 
 /** Marks what the arrow keys stop at. On a card, its value is the card's id. */
-export const stops = "[data-stop]";
+const stops = "[data-stop]";
+
+export const stopsIn = (element: Element | null | undefined) => [
+  ...(element?.querySelectorAll<HTMLElement>(stops) ?? []),
+];
+
+/** Where the keyboard starts. */
+export const entryStop = () => document.querySelector<HTMLElement>(`${stops}[tabindex="0"]`);
 
 export const focusedStop = () => document.activeElement?.closest<HTMLElement>(stops) ?? undefined;
 
@@ -34,14 +42,39 @@ export function follow(card: Card) {
 
 const isFree = () => focusIsLost() && !document.querySelector(overlays);
 
-/** A card that changes its day is a new element, so this gives it back the focus. Returns the function that stops. */
+function awaitsMovedCard() {
+  const { held, cardId, moved } = useFocus.getState();
+  return held && cardId === moved?.id && !stopOf(cardId);
+}
+
+/** Remembers a stop's place, and returns what finds the stop that is nearest to it later. */
+function placeOf(stop: HTMLElement) {
+  const list = stop.closest("[data-stops]");
+  const index = stopsIn(list).indexOf(stop);
+  return () =>
+    (list?.isConnected &&
+      stopsIn(list)
+        .slice(0, index + 1)
+        .at(-1)) ||
+    entryStop();
+}
+
+/**
+ * A card that changes its day is a new element, so this gives it back the focus. If it has left for good,
+ * what took its place gets it. Returns the function that stops.
+ */
 export function keepFocusIn(frame: HTMLElement | null) {
   if (!frame) return;
   const stopped = new AbortController();
+  let heir = entryStop;
+  /** What has the focus in place of the card that we moved, until that is drawn again. */
+  let standIn: HTMLElement | null = null;
 
   function onFocusIn({ target }: FocusEvent) {
     if (!(target instanceof HTMLElement) || !target.closest("#root")) return;
     const cardId = Number(target.dataset.stop);
+    standIn = target.matches(stops) && awaitsMovedCard() ? target : null;
+    if (cardId > 0) heir = placeOf(target);
     useFocus.setState(cardId > 0 ? { cardId, held: true } : { held: false });
   }
 
@@ -52,18 +85,27 @@ export function keepFocusIn(frame: HTMLElement | null) {
     });
   }
 
+  function restore() {
+    const { held, cardId, moved } = useFocus.getState();
+    if (standIn === document.activeElement) reveal(stopOf(moved?.id));
+    if (!held || !isFree()) return;
+    // The card may be on its way to days that are still loading.
+    const mayReturn = usePendingEdits.getState().edits.length > 0 || frame?.querySelector('[aria-busy="true"]');
+    const stop = stopOf(cardId) ?? (mayReturn ? null : heir());
+    stop?.focus({ preventScroll: true });
+  }
+
   addEventListener("focusin", onFocusIn, { signal: stopped.signal });
   frame.addEventListener("focusout", onFocusOut, { signal: stopped.signal });
-  const redraws = new MutationObserver(() => {
-    const { held, cardId } = useFocus.getState();
-    if (held && isFree()) stopOf(cardId)?.focus({ preventScroll: true });
-  });
-  redraws.observe(frame, { childList: true, subtree: true });
+  const unsubscribe = usePendingEdits.subscribe(() => requestAnimationFrame(restore));
+  const redraws = new MutationObserver(restore);
+  redraws.observe(frame, { childList: true, subtree: true, attributeFilter: ["aria-busy"] });
   // Dialogs and menus are the body's children.
   redraws.observe(document.body, { childList: true });
 
   return () => {
     stopped.abort();
+    unsubscribe();
     redraws.disconnect();
     useFocus.setState({}, true);
   };
