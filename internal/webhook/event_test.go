@@ -59,7 +59,7 @@ func TestAnEventShowsWhatWasCommitted(t *testing.T) {
 	testkit.Equal(t, "board", event.Data.Board, webhook.EventBoard{ID: w.board.ID, Name: "Board", Rev: moved.Rev})
 	testkit.Equal(t, "card", event.Data.Card, webhook.EventCard{
 		ID: card.ID, Number: 1, Key: card.Key, Title: "a", ColumnID: &w.board.Doing, Position: &moved.Position, Version: &moved.Version,
-		Blocked: new(false), BlockedReason: new(""),
+		Blocked: new(false), BlockedReason: new(""), OpenBlockers: new(int32(0)),
 	})
 	testkit.Equal(t, "the log's copy", r.attempted(1).Event, event)
 }

@@ -54,7 +54,7 @@ func TestALateReaderSeesEachCardAsItWasCommitted(t *testing.T) {
 		for _, c := range testkit.Call[activity.ChangedCards](w.owner, fmt.Sprintf("GET /boards/%d/changes", w.board.ID), nil).Cards {
 			committed[[2]int64{c.Rev, c.ID}] = webhook.EventCard{
 				ID: c.ID, Number: c.Number, Key: c.Key, Title: c.Title, ColumnID: &c.ColumnID, Position: &c.Position, Version: &c.Version,
-				DueDate: c.DueDate, Estimate: c.Estimate, Blocked: &c.Blocked, BlockedReason: &c.BlockedReason,
+				DueDate: c.DueDate, Estimate: c.Estimate, Blocked: &c.Blocked, BlockedReason: &c.BlockedReason, OpenBlockers: &c.OpenBlockers,
 				LabelIDs: c.LabelIDs, AssigneeIDs: c.AssigneeIDs, ParentID: c.ParentID, ArchivedAt: c.ArchivedAt,
 			}
 		}
