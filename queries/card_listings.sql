@@ -8,6 +8,13 @@ CROSS JOIN unnest(page_card_ids(@board_id, col.id, @user_id, @filter, @sort, sql
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n;
 
+-- name: CardListFirstPages :many
+SELECT s.*
+FROM unnest(first_page_ids(@board_id, @column_ids::bigint[], @matches::bigint[], @user_id, @filter, @sort, @page_size))
+    WITH ORDINALITY AS page (id, n)
+JOIN card_summaries s ON s.id = page.id
+ORDER BY page.n;
+
 -- name: CardFieldSortKey :one
 SELECT field_sort_key(@card_id, @field_id)::text;
 

@@ -185,13 +185,15 @@ DECLARE
 BEGIN
     _ids := ARRAY(
         SELECT unnest(sorted_card_ids(
-            board_id, columns_condition(column_ids) || ' AND ' || boards_filter(ARRAY[board_id], _user_id, _filter),
-            _sort, _after_key, _after_id, _limit))
+            board_id, part || ' AND ' || boards_filter(ARRAY[board_id], _user_id, _filter), _sort, _after_key, _after_id, _limit))
         FROM (
-            SELECT board_id, array_agg(id) AS column_ids FROM counted_columns
-            WHERE board_id = ANY (_board_ids) AND archived_at IS NULL AND card_count > 0
-            GROUP BY board_id, CASE WHEN ltrim(_sort, '-') = 'updated' THEN id END -- that sort's index is by column
-        ) parts);
+            SELECT board_id, columns_condition(ARRAY[id]) FROM counted_columns -- this sort's index is by column
+            WHERE ltrim(_sort, '-') = 'updated' AND board_id = ANY (_board_ids) AND archived_at IS NULL AND card_count > 0
+            UNION ALL
+            -- The other sorts keep to the board by themselves. Naming its columns too would make matches look rarer than they are.
+            SELECT board_id, format('m.column_id <> ALL (%L)', coalesce(array_agg(id) FILTER (WHERE archived_at IS NOT NULL), '{}'))
+            FROM counted_columns WHERE ltrim(_sort, '-') <> 'updated' AND board_id = ANY (_board_ids) AND card_count > 0 GROUP BY board_id
+        ) parts (board_id, part));
 
     SELECT concat_ws(', ', 'CASE ' || string_agg(format('WHEN %s THEN %s', condition, n), ' ') || ' END', max(keys[1]) || _direction, 'c.id' || _direction)
     INTO _order FROM sort_runs(NULL, _sort, NULL) WITH ORDINALITY AS runs (condition, keys, id, after, n);
@@ -2888,9 +2890,17 @@ END $$;
 -- Exact counts of the cards that pass a filter, for every column in sight.
 CREATE OR REPLACE FUNCTION count_cards(_board_id bigint, _user_id bigint, _filter jsonb)
 RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _opposite jsonb;
 BEGIN
     IF _filter = '{}' THEN
         RETURN QUERY SELECT id, card_count::bigint FROM counted_columns WHERE board_id = _board_id AND archived_at IS NULL;
+        RETURN;
+    END IF;
+    _opposite := opposite_filter(_filter);
+    IF _opposite IS NOT NULL THEN
+        RETURN QUERY SELECT whole.column_id, whole.cards - others.cards
+        FROM count_cards(_board_id, _user_id, _opposite) others JOIN column_counts whole ON whole.column_id = others.column_id;
         RETURN;
     END IF;
     RETURN QUERY EXECUTE format(
@@ -2903,7 +2913,21 @@ BEGIN
     ) USING open_column_ids(_board_id);
 END $$;
 
--- The same for each swimlane that has cards. A lane's value is what follows its kind in a filter's lane.
+-- For a filter that only says what a card is not, the one for all other cards, which an index can find. Otherwise null.
+CREATE OR REPLACE FUNCTION opposite_filter(_filter jsonb) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN CASE
+        WHEN _filter = '{"blocked": "false"}' THEN '{"blocked": "true"}'
+        WHEN _filter = '{"due": "none"}' THEN '{"due": "any"}'
+        WHEN _filter = '{"start": "none"}' THEN '{"start": "any"}'
+        WHEN jsonb_array_length(_filter -> 'not') = 1 AND _filter -> 'not' = to_jsonb(ARRAY(
+            SELECT jsonb_object_keys(_filter - '{not, field}'::text[])
+            UNION SELECT 'field:' || split_part(item, ':', 1) FROM jsonb_array_elements_text(_filter -> 'field') AS item
+        )) THEN _filter - 'not'
+    END;
+END $$;
+
+-- Counts for each swimlane that has cards. A lane's value is what follows its kind in a filter's lane.
 -- A card with several labels, assignees or options is in the lane of each.
 CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _user_id bigint, _filter jsonb, _kind text)
 RETURNS TABLE (lane_value text, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
@@ -3688,6 +3712,42 @@ BEGIN
         WHERE column_id = _column_id AND left_at IS NULL AND (position, card_id) > (_position, _card_id) AND card_id NOT IN (_card_id, _except)
         ORDER BY position, card_id LIMIT 1);
 END $$;
+
+-- source: db/functions/listing/first_pages.sql
+-- The ids of the first cards of several columns, column by column. _matches says how many of each one's cards pass the filter.
+-- Those exact counts choose how to find the cards, since the planner's guess for a range or a word can be fifty times too low.
+CREATE OR REPLACE FUNCTION first_page_ids(
+    _board_id bigint, _column_ids bigint[], _matches bigint[], _user_id bigint, _filter jsonb, _sort text, _limit integer
+) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _condition text;
+    _sparse    bigint[];
+    _ids       bigint[];
+BEGIN
+    IF _filter = '{}' OR _sort <> 'manual' THEN
+        RETURN ARRAY(SELECT unnest(page_card_ids(_board_id, id, _user_id, _filter, _sort, NULL, NULL, _limit)) FROM unnest(_column_ids) AS id);
+    END IF;
+    _condition := card_filter(_board_id, _user_id, _filter);
+    -- Walking down a column until the page is full reads limit × cards ÷ matches of them. Where the matches are fewer, all are sorted.
+    _sparse := ARRAY(
+        SELECT column_id FROM unnest(_column_ids, _matches) AS asked (column_id, matches) JOIN column_counts USING (column_id)
+        WHERE matches < _limit::bigint * cards / matches);
+    IF _sparse <> '{}' THEN
+        EXECUTE format(
+            'SELECT ARRAY(
+                SELECT unnest((array_agg(m.card_id ORDER BY m.position, m.card_id))[:$2])
+                FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+                WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY m.column_id
+            )', _condition
+        ) INTO _ids USING _sparse, _limit;
+    END IF;
+    RETURN _ids || ARRAY(SELECT unnest(walk_column(_board_id, id, _condition, _limit)) FROM unnest(_column_ids) AS id WHERE id <> ALL (_sparse));
+END $$;
+
+CREATE OR REPLACE FUNCTION walk_column(_board_id bigint, _column_id bigint, _condition text, _limit integer)
+RETURNS bigint[] LANGUAGE sql STABLE SET enable_sort = off SET enable_hashjoin = off AS $$
+    SELECT sorted_card_ids(_board_id, format('m.column_id = %s AND %s', _column_id, _condition), 'manual', NULL, NULL, _limit)
+$$;
 
 -- source: db/functions/listing/fold_text.sql
 -- The form in which text is searched and sorted: one letter case, no accents, and

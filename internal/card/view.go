@@ -42,7 +42,7 @@ func (h handlers) view(ctx context.Context, in *viewInput) (*api.Reply[BoardView
 		if err != nil {
 			return BoardView{}, err
 		}
-		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListPagesParams{
+		counts, pages, err := readFirstPages(ctx, q, dbgen.CardListFirstPagesParams{
 			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort), PageSize: in.FetchLimit(),
 		})
 		if err != nil {
@@ -76,7 +76,7 @@ func readViewMembers(ctx context.Context, q *dbgen.Queries, boardID int64, colum
 }
 
 // readFirstPages counts first, so as not to search columns in which nothing matches.
-func readFirstPages(ctx context.Context, q *dbgen.Queries, ask dbgen.CardListPagesParams) (map[int64]int64, map[int64][]dbgen.CardSummary, error) {
+func readFirstPages(ctx context.Context, q *dbgen.Queries, ask dbgen.CardListFirstPagesParams) (map[int64]int64, map[int64][]dbgen.CardSummary, error) {
 	counted, err := q.CardCount(ctx, dbgen.CardCountParams{BoardID: ask.BoardID, UserID: ask.UserID, Filter: ask.Filter})
 	if err != nil {
 		return nil, nil, err
@@ -85,11 +85,11 @@ func readFirstPages(ctx context.Context, q *dbgen.Queries, ask dbgen.CardListPag
 	for _, row := range counted {
 		if row.Cards > 0 {
 			counts[row.ColumnID] = row.Cards
-			ask.ColumnIDs = append(ask.ColumnIDs, row.ColumnID)
+			ask.ColumnIDs, ask.Matches = append(ask.ColumnIDs, row.ColumnID), append(ask.Matches, row.Cards)
 		}
 	}
 
-	rows, err := q.CardListPages(ctx, ask)
+	rows, err := q.CardListFirstPages(ctx, ask)
 	pages := map[int64][]dbgen.CardSummary{}
 	for _, row := range rows {
 		pages[row.ColumnID] = append(pages[row.ColumnID], row)

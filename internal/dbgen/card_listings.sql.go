@@ -296,6 +296,94 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 	return items, nil
 }
 
+const cardListFirstPages = `-- name: CardListFirstPages :many
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers
+FROM unnest(first_page_ids($1, $2::bigint[], $3::bigint[], $4, $5, $6, $7))
+    WITH ORDINALITY AS page (id, n)
+JOIN card_summaries s ON s.id = page.id
+ORDER BY page.n
+`
+
+type CardListFirstPagesParams struct {
+	BoardID   int64
+	ColumnIDs []int64
+	Matches   []int64
+	UserID    int64
+	Filter    []byte
+	Sort      string
+	PageSize  int32
+}
+
+func (q *Queries) CardListFirstPages(ctx context.Context, arg CardListFirstPagesParams) ([]CardSummary, error) {
+	rows, err := q.db.Query(ctx, cardListFirstPages,
+		arg.BoardID,
+		arg.ColumnIDs,
+		arg.Matches,
+		arg.UserID,
+		arg.Filter,
+		arg.Sort,
+		arg.PageSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []CardSummary{}
+	for rows.Next() {
+		var i CardSummary
+		if err := rows.Scan(
+			&i.ID,
+			&i.BoardID,
+			&i.ColumnID,
+			&i.Number,
+			&i.Title,
+			&i.TitleKey,
+			&i.Position,
+			&i.Version,
+			&i.Rev,
+			&i.HasDescription,
+			&i.DueDate,
+			&i.Overdue,
+			&i.Estimate,
+			&i.Blocked,
+			&i.BlockedReason,
+			&i.CommentCount,
+			&i.TasksDone,
+			&i.TasksTotal,
+			&i.LabelIDs,
+			&i.AssigneeIDs,
+			&i.CreatedAt,
+			&i.ArchivedAt,
+			&i.ColumnKind,
+			&i.ParentID,
+			&i.Share,
+			&i.Progress,
+			&i.ChildCount,
+			&i.ChildrenTotal,
+			&i.ChildrenDone,
+			&i.EstimateTotal,
+			&i.OldKey,
+			&i.OldAssignees,
+			&i.CreatedBy,
+			&i.UpdatedAt,
+			&i.AttachmentCount,
+			&i.CoverID,
+			&i.Priority,
+			&i.StartDate,
+			&i.FieldValues,
+			&i.Key,
+			&i.OpenBlockers,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const cardListMatching = `-- name: CardListMatching :many
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers FROM unnest(matching_card_ids($1, $2::bigint[], $3, $4)) AS matching (id)
 JOIN card_summaries s ON s.id = matching.id

@@ -27,13 +27,15 @@ DECLARE
 BEGIN
     _ids := ARRAY(
         SELECT unnest(sorted_card_ids(
-            board_id, columns_condition(column_ids) || ' AND ' || boards_filter(ARRAY[board_id], _user_id, _filter),
-            _sort, _after_key, _after_id, _limit))
+            board_id, part || ' AND ' || boards_filter(ARRAY[board_id], _user_id, _filter), _sort, _after_key, _after_id, _limit))
         FROM (
-            SELECT board_id, array_agg(id) AS column_ids FROM counted_columns
-            WHERE board_id = ANY (_board_ids) AND archived_at IS NULL AND card_count > 0
-            GROUP BY board_id, CASE WHEN ltrim(_sort, '-') = 'updated' THEN id END -- that sort's index is by column
-        ) parts);
+            SELECT board_id, columns_condition(ARRAY[id]) FROM counted_columns -- this sort's index is by column
+            WHERE ltrim(_sort, '-') = 'updated' AND board_id = ANY (_board_ids) AND archived_at IS NULL AND card_count > 0
+            UNION ALL
+            -- The other sorts keep to the board by themselves. Naming its columns too would make matches look rarer than they are.
+            SELECT board_id, format('m.column_id <> ALL (%L)', coalesce(array_agg(id) FILTER (WHERE archived_at IS NOT NULL), '{}'))
+            FROM counted_columns WHERE ltrim(_sort, '-') <> 'updated' AND board_id = ANY (_board_ids) AND card_count > 0 GROUP BY board_id
+        ) parts (board_id, part));
 
     SELECT concat_ws(', ', 'CASE ' || string_agg(format('WHEN %s THEN %s', condition, n), ' ') || ' END', max(keys[1]) || _direction, 'c.id' || _direction)
     INTO _order FROM sort_runs(NULL, _sort, NULL) WITH ORDINALITY AS runs (condition, keys, id, after, n);

@@ -1,9 +1,17 @@
 -- Exact counts of the cards that pass a filter, for every column in sight.
 CREATE OR REPLACE FUNCTION count_cards(_board_id bigint, _user_id bigint, _filter jsonb)
 RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _opposite jsonb;
 BEGIN
     IF _filter = '{}' THEN
         RETURN QUERY SELECT id, card_count::bigint FROM counted_columns WHERE board_id = _board_id AND archived_at IS NULL;
+        RETURN;
+    END IF;
+    _opposite := opposite_filter(_filter);
+    IF _opposite IS NOT NULL THEN
+        RETURN QUERY SELECT whole.column_id, whole.cards - others.cards
+        FROM count_cards(_board_id, _user_id, _opposite) others JOIN column_counts whole ON whole.column_id = others.column_id;
         RETURN;
     END IF;
     RETURN QUERY EXECUTE format(
@@ -16,7 +24,21 @@ BEGIN
     ) USING open_column_ids(_board_id);
 END $$;
 
--- The same for each swimlane that has cards. A lane's value is what follows its kind in a filter's lane.
+-- For a filter that only says what a card is not, the one for all other cards, which an index can find. Otherwise null.
+CREATE OR REPLACE FUNCTION opposite_filter(_filter jsonb) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN CASE
+        WHEN _filter = '{"blocked": "false"}' THEN '{"blocked": "true"}'
+        WHEN _filter = '{"due": "none"}' THEN '{"due": "any"}'
+        WHEN _filter = '{"start": "none"}' THEN '{"start": "any"}'
+        WHEN jsonb_array_length(_filter -> 'not') = 1 AND _filter -> 'not' = to_jsonb(ARRAY(
+            SELECT jsonb_object_keys(_filter - '{not, field}'::text[])
+            UNION SELECT 'field:' || split_part(item, ':', 1) FROM jsonb_array_elements_text(_filter -> 'field') AS item
+        )) THEN _filter - 'not'
+    END;
+END $$;
+
+-- Counts for each swimlane that has cards. A lane's value is what follows its kind in a filter's lane.
 -- A card with several labels, assignees or options is in the lane of each.
 CREATE OR REPLACE FUNCTION count_lane_cards(_board_id bigint, _user_id bigint, _filter jsonb, _kind text)
 RETURNS TABLE (lane_value text, column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
