@@ -2892,25 +2892,39 @@ CREATE OR REPLACE FUNCTION count_cards(_board_id bigint, _user_id bigint, _filte
 RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _opposite jsonb;
+    _names    text[];
 BEGIN
     IF _filter = '{}' THEN
         RETURN QUERY SELECT id, card_count::bigint FROM counted_columns WHERE board_id = _board_id AND archived_at IS NULL;
         RETURN;
     END IF;
     _opposite := opposite_filter(_filter);
+    _names := filter_names(_filter);
     IF _opposite IS NOT NULL THEN
         RETURN QUERY SELECT whole.column_id, whole.cards - others.cards
         FROM count_cards(_board_id, _user_id, _opposite) others JOIN column_counts whole ON whole.column_id = others.column_id;
-        RETURN;
+    ELSIF _filter - 'field' = '{}' AND cardinality(_names) = 1 AND _filter ->> 'field' !~ ':(none|false)"' THEN
+        RETURN QUERY SELECT * FROM count_among(_board_id, cards_with_values(
+            listed_field(ARRAY[_board_id], substr(_names[1], 7)::bigint),
+            ARRAY(SELECT substr(item, strpos(item, ':') + 1) FROM jsonb_array_elements_text(_filter -> 'field') AS item)));
+    ELSE
+        RETURN QUERY EXECUTE format(
+            'SELECT id, coalesce(matches.cards, 0)
+             FROM unnest($1) AS id
+             LEFT JOIN (
+                 SELECT m.column_id, count(*) AS cards FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+                 WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY m.column_id
+             ) matches ON matches.column_id = id', card_filter(_board_id, _user_id, _filter)
+        ) USING open_column_ids(_board_id);
     END IF;
-    RETURN QUERY EXECUTE format(
-        'SELECT id, coalesce(matches.cards, 0)
-         FROM unnest($1) AS id
-         LEFT JOIN (
-             SELECT m.column_id, count(*) AS cards FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
-             WHERE m.column_id = ANY ($1) AND m.left_at IS NULL AND %s GROUP BY m.column_id
-         ) matches ON matches.column_id = id', card_filter(_board_id, _user_id, _filter)
-    ) USING open_column_ids(_board_id);
+END $$;
+
+-- The parts of a filter, by the names that its "not" takes.
+CREATE OR REPLACE FUNCTION filter_names(_filter jsonb) RETURNS text[] LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT jsonb_object_keys(_filter - '{not, field}'::text[])
+        UNION SELECT 'field:' || split_part(item, ':', 1) FROM jsonb_array_elements_text(_filter -> 'field') AS item);
 END $$;
 
 -- For a filter that only says what a card is not, the one for all other cards, which an index can find. Otherwise null.
@@ -2918,13 +2932,27 @@ CREATE OR REPLACE FUNCTION opposite_filter(_filter jsonb) RETURNS jsonb LANGUAGE
 BEGIN
     RETURN CASE
         WHEN _filter = '{"blocked": "false"}' THEN '{"blocked": "true"}'
-        WHEN _filter = '{"due": "none"}' THEN '{"due": "any"}'
-        WHEN _filter = '{"start": "none"}' THEN '{"start": "any"}'
-        WHEN jsonb_array_length(_filter -> 'not') = 1 AND _filter -> 'not' = to_jsonb(ARRAY(
-            SELECT jsonb_object_keys(_filter - '{not, field}'::text[])
-            UNION SELECT 'field:' || split_part(item, ':', 1) FROM jsonb_array_elements_text(_filter -> 'field') AS item
-        )) THEN _filter - 'not'
+        WHEN _filter::text ~ '^{"(due|start)": "none"}$|^{"field": \["[0-9]+:none"\]}$' THEN replace(_filter::text, 'none', 'any')::jsonb
+        WHEN jsonb_array_length(_filter -> 'not') = 1 AND _filter -> 'not' = to_jsonb(filter_names(_filter)) THEN _filter - 'not'
     END;
+END $$;
+
+-- How many of these cards each column in sight has.
+CREATE OR REPLACE FUNCTION count_among(_board_id bigint, _card_ids bigint[])
+RETURNS TABLE (column_id bigint, cards bigint) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _columns bigint[] := open_column_ids(_board_id);
+BEGIN
+    IF cardinality(_card_ids) * 10 < (SELECT sum(card_count) FROM counted_columns WHERE board_id = _board_id) THEN
+        RETURN QUERY SELECT id, count(m.column_id) FROM unnest(_columns) AS id
+        LEFT JOIN (SELECT live.column_id FROM memberships live WHERE card_id = ANY (_card_ids) AND left_at IS NULL OFFSET 0) m ON m.column_id = id
+        GROUP BY id;
+    ELSE
+        -- EXECUTE makes the array a constant, which PostgreSQL hashes far more compactly than a join's rows: it takes half the time.
+        RETURN QUERY EXECUTE
+            'SELECT id, (SELECT count(*) FILTER (WHERE card_id = ANY ($2)) FROM memberships WHERE column_id = open.id AND left_at IS NULL)
+             FROM unnest($1) AS open (id)' USING _columns, _card_ids;
+    END IF;
 END $$;
 
 -- Counts for each swimlane that has cards. A lane's value is what follows its kind in a filter's lane.
@@ -3515,6 +3543,15 @@ BEGIN
         CASE WHEN _named <> _values THEN 'NOT ' || format(_has, entry_condition(_field, '{any}')) END);
 END $$;
 
+-- The same cards, for values other than none and false. Archived ones are among them, and one with several options may come twice.
+CREATE OR REPLACE FUNCTION cards_with_values(_field custom_fields, _values text[]) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    EXECUTE format('SELECT ARRAY(SELECT card_id FROM field_entries e WHERE %s)', entry_condition(_field, _values)) INTO _ids;
+    RETURN _ids;
+END $$;
+
 -- True of the field's entries e that match any of the values.
 CREATE OR REPLACE FUNCTION entry_condition(_field custom_fields, _values text[]) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -3527,6 +3564,9 @@ BEGIN
 
     IF NOT array_remove(_values, 'any') <@ ARRAY(SELECT id::text FROM field_options WHERE field_id = _field.id AND removed_at IS NULL) THEN
         RAISE 'The filter names an option that the field “%” does not have. Give options by id.', _field.name USING ERRCODE = 'LW003';
+    END IF;
+    IF 'any' = ANY (_values) AND NOT EXISTS (SELECT FROM field_options WHERE field_id = _field.id AND removed_at IS NOT NULL) THEN
+        RETURN format('e.field_id = %s', _field.id);
     END IF;
     _keys := ARRAY(SELECT key FROM field_options WHERE field_id = _field.id AND removed_at IS NULL AND _values && ARRAY['any', id::text]);
     RETURN options_condition(_field.id, _keys);

@@ -69,6 +69,10 @@ func TestFiltersAgreeWithAPlainReading(t *testing.T) {
 		"field=4:false":                       func(c api.Card) bool { return field(c, "4") != true },
 		"field=5:1,5:3":                       func(c api.Card) bool { return shown(c, "5") == "Z" || shown(c, "5") == "C" },
 		"field=6:5":                           func(c api.Card) bool { return strings.Contains(shown(c, "6"), "B") },
+		"field=5:none":                        func(c api.Card) bool { return field(c, "5") == nil },
+		"field=4:none":                        func(c api.Card) bool { return field(c, "4") != true },
+		"field=3:today":                       func(c api.Card) bool { return shown(c, "3") == board.Today },
+		"field=6:4,6:5":                       func(c api.Card) bool { return strings.ContainsAny(shown(c, "6"), "AB") },
 		"field=6:none":                        func(c api.Card) bool { return field(c, "6") == nil },
 		"field=5:any,4:true&lane=field:6:4": func(c api.Card) bool {
 			return field(c, "5") != nil && field(c, "4") == true && strings.Contains(shown(c, "6"), "A")

@@ -24,6 +24,15 @@ BEGIN
         CASE WHEN _named <> _values THEN 'NOT ' || format(_has, entry_condition(_field, '{any}')) END);
 END $$;
 
+-- The same cards, for values other than none and false. Archived ones are among them, and one with several options may come twice.
+CREATE OR REPLACE FUNCTION cards_with_values(_field custom_fields, _values text[]) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _ids bigint[];
+BEGIN
+    EXECUTE format('SELECT ARRAY(SELECT card_id FROM field_entries e WHERE %s)', entry_condition(_field, _values)) INTO _ids;
+    RETURN _ids;
+END $$;
+
 -- True of the field's entries e that match any of the values.
 CREATE OR REPLACE FUNCTION entry_condition(_field custom_fields, _values text[]) RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -36,6 +45,9 @@ BEGIN
 
     IF NOT array_remove(_values, 'any') <@ ARRAY(SELECT id::text FROM field_options WHERE field_id = _field.id AND removed_at IS NULL) THEN
         RAISE 'The filter names an option that the field “%” does not have. Give options by id.', _field.name USING ERRCODE = 'LW003';
+    END IF;
+    IF 'any' = ANY (_values) AND NOT EXISTS (SELECT FROM field_options WHERE field_id = _field.id AND removed_at IS NOT NULL) THEN
+        RETURN format('e.field_id = %s', _field.id);
     END IF;
     _keys := ARRAY(SELECT key FROM field_options WHERE field_id = _field.id AND removed_at IS NULL AND _values && ARRAY['any', id::text]);
     RETURN options_condition(_field.id, _keys);
