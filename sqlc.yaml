@@ -20,6 +20,9 @@ sql:
           assignee_ids: AssigneeIDs
           child_ids: ChildIDs
           other_ids: OtherIDs
+          added_ids: AddedIDs
+          adopted_ids: AdoptedIDs
+          commented_ids: CommentedIDs
           option_ids: OptionIDs
           note_ids: NoteIDs
           comment_ids: CommentIDs

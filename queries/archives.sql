@@ -35,4 +35,4 @@ INSERT INTO attachments (
 ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16);
 
 -- name: ImportCommentFiles :exec
-SELECT import_comment_files(@board_id);
+SELECT import_comment_files(@ids::bigint[]);

@@ -23,6 +23,7 @@ type importCommand struct {
 
 	File        *os.File          `arg:"" help:"Laneway's zip or JSON, another tool's export, CSV or .xlsx. - is standard input."`
 	Owner       string            `required:"" placeholder:"EMAIL" help:"The account that will own the board."`
+	Into        int64             `placeholder:"BOARD" help:"The id of a board of that owner's, to update from a newer export in place of making one."`
 	Preview     bool              `help:"Print what would be imported, and how each field and column is understood. Change nothing."`
 	Name        string            `help:"The board's name, in place of the one in the file."`
 	TimeZone    string            `help:"The board's time zone, and that of times with no zone. UTC, unless the file is Laneway's."`
@@ -58,6 +59,9 @@ func (c importCommand) importFor(ctx context.Context, owner int64, importer tran
 	var source io.Reader = c.File
 	if info, err := c.File.Stat(); err == nil && info.Mode().IsRegular() {
 		source = io.NewSectionReader(c.File, 0, info.Size()) // so that an archive is read where it is
+	}
+	if c.Into != 0 {
+		return c.update(ctx, owner, importer, source, options)
 	}
 	if c.Preview {
 		preview, err := importer.Preview(ctx, owner, source, options)
@@ -100,7 +104,11 @@ func printSummary(s transfer.ImportSummary) {
 	if s.Files > 0 {
 		fmt.Printf("  files:    %d\n", s.Files)
 	}
-	for _, warning := range s.Warnings {
+	printWarnings(s.Warnings)
+}
+
+func printWarnings(warnings []string) {
+	for _, warning := range warnings {
 		fmt.Println("Warning:", warning)
 	}
 }
@@ -120,11 +128,17 @@ func printPreview(preview transfer.ImportPreview) error {
 	if preview.Obstacle != "" {
 		return errors.Join(table.Flush(), errors.New(preview.Obstacle))
 	}
-	fmt.Fprintln(table, "COLUMN\tKIND\tCARDS")
+	if len(preview.NewColumns) > 0 {
+		fmt.Fprintln(table, "COLUMN\tKIND\tCARDS")
+	}
 	for _, column := range preview.NewColumns {
 		fmt.Fprintf(table, "%q\t%s\t%d\n", column.Name, column.Kind, column.Cards)
 	}
 	printPeople(table, preview.People)
+	if preview.Update != nil {
+		fmt.Fprintln(table, "\nNothing was imported. The file would do this to the board:")
+		return errors.Join(table.Flush(), printUpdate(*preview.Update, preview.Warnings))
+	}
 	fmt.Fprintf(table, "\nNothing was imported. In the time zone %s, the board would have:\n", preview.TimeZone)
 	err := table.Flush()
 	printSummary(preview.ImportSummary)

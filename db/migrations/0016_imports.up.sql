@@ -35,3 +35,28 @@ FROM (
 ) AS named (board_id, name, comments, actions)
 WHERE name NOT IN ('', 'GitHub') AND board_id IN (SELECT id FROM boards)
 GROUP BY board_id, name;
+
+-- How a board's file was last read, so that a newer export is read the same way.
+CREATE TABLE board_imports (
+    board_id bigint PRIMARY KEY REFERENCES boards ON DELETE CASCADE,
+    format   text NOT NULL,
+    choices  jsonb NOT NULL,
+    ids      jsonb NOT NULL -- of the file's columns, labels and fields, which may be renamed or deleted here
+);
+
+-- What the last file said of each card: see internal/transfer/facts. A row outlives its card, which therefore stays deleted.
+-- It has no foreign key, whose check would slow every import, and goes when its board is purged.
+CREATE TABLE imported_cards (
+    board_id bigint NOT NULL,
+    key      text COLLATE "C" NOT NULL,
+    card_id  bigint NOT NULL,
+    facts    jsonb NOT NULL,
+    PRIMARY KEY (board_id, key)
+);
+
+-- The revisions that newer exports made, which rules and watchers pass over.
+CREATE TABLE reimports (
+    board_id bigint NOT NULL REFERENCES boards ON DELETE CASCADE,
+    rev      bigint NOT NULL,
+    PRIMARY KEY (board_id, rev)
+);

@@ -3,7 +3,6 @@ package postgres
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -92,8 +91,9 @@ func (r closingRows) Close() {
 	r.afterClose()
 }
 
-func (*pipeline) CopyFrom(context.Context, pgx.Identifier, []string, pgx.CopyFromSource) (int64, error) {
-	return 0, errNoCopy
+func (p *pipeline) CopyFrom(ctx context.Context, table pgx.Identifier, columns []string, rows pgx.CopyFromSource) (copied int64, err error) {
+	if p.flush(ctx) == nil {
+		copied, p.err = p.conn.CopyFrom(ctx, table, columns, rows)
+	}
+	return copied, p.err
 }
-
-var errNoCopy = errors.New("COPY is only for Build")

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -58,5 +59,5 @@ func (p sharedPool) Query(ctx context.Context, sql string, args ...any) (pgx.Row
 }
 
 func (sharedPool) CopyFrom(context.Context, pgx.Identifier, []string, pgx.CopyFromSource) (int64, error) {
-	return 0, errNoCopy
+	return 0, errors.New("COPY needs a transaction")
 }

@@ -27,7 +27,8 @@ type ImportSummary struct {
 type ImportReport struct {
 	ImportSummary
 
-	BoardID int64 `json:"board_id" example:"1"`
+	BoardID int64         `json:"board_id" example:"1"`
+	Update  *ImportUpdate `json:"update,omitempty" doc:"For a board that existed. The other counts are then the file's."`
 }
 
 // ImportProgress counts the cards that have been written. An archive's files are stored first.
@@ -56,7 +57,7 @@ func (i Importer) Import(ctx context.Context, owner int64, source io.Reader, opt
 	files, err := i.storeFiles(ctx, file, tell)
 	if err == nil {
 		report, err = build(ctx, i.DB, func(ctx context.Context, q *dbgen.Queries) (ImportReport, error) {
-			id, err := load(ctx, q, owner, file.board, files, tell)
+			id, err := load(ctx, q, owner, file.board, files, &file, tell)
 			return ImportReport{ImportSummary: file.summary(), BoardID: id}, err
 		})
 	}

@@ -28,7 +28,7 @@ func build[T any](ctx context.Context, db *postgres.DB, fn postgres.Func[T]) (T,
 
 func (h handlers) buildForCaller(ctx context.Context, board *draft.Board, files map[int]storedFile) (api.Board, error) {
 	return build(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (api.Board, error) {
-		id, err := load(ctx, q, api.UserID(ctx), board, files, func(ImportProgress) {})
+		id, err := load(ctx, q, api.UserID(ctx), board, files, nil, func(ImportProgress) {})
 		if err != nil {
 			return api.Board{}, err
 		}
@@ -36,8 +36,8 @@ func (h handlers) buildForCaller(ctx context.Context, board *draft.Board, files 
 	})
 }
 
-// load writes a draft that has been fitted, and returns the new board's id.
-func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board, files map[int]storedFile, tell func(ImportProgress)) (id int64, err error) {
+// load writes a draft that has been fitted, and returns the new board's id. A sample or a copy has no file as its origin.
+func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board, files map[int]storedFile, origin *parsed, tell func(ImportProgress)) (id int64, err error) {
 	l := loader{q: q, owner: owner, board: board, files: files, tell: tell}
 	l.boardID, err = q.BoardCreate(ctx, dbgen.BoardCreateParams{Actor: owner, Name: board.Name, TimeZone: board.Zone.String()})
 	if err != nil {
@@ -49,6 +49,9 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 	}
 	if len(board.Rules) > 0 {
 		steps = append(steps, l.rules)
+	}
+	if origin != nil {
+		steps = append(steps, func(ctx context.Context) error { return l.remember(ctx, *origin) })
 	}
 	if len(board.Cards) >= largeBoard {
 		steps = append(steps, q.ImportAnalyze)

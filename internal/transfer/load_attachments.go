@@ -83,7 +83,7 @@ func (l *loader) attachments(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return l.q.ImportCommentFiles(ctx, l.boardID)
+	return l.q.ImportCommentFiles(ctx, api.Map(slices.Collect(maps.Keys(l.files)), func(index int) int64 { return l.attachmentIDs[index] }))
 }
 
 func (l *loader) attachmentRow(index int) dbgen.ImportAttachmentsParams {

@@ -94,10 +94,7 @@ func (l *loader) addPast(to *batch, index int) {
 		})
 	}
 	for _, comment := range card.Comments {
-		to.comments = append(to.comments, dbgen.ImportCommentsParams{
-			CardID: id, Body: l.withIDs(comment.Body), CreatedAt: comment.CreatedAt, EditedAt: comment.EditedAt,
-			AuthorID: api.OrNull(comment.By.UserID), AuthorName: api.OrNull(comment.By.Name),
-		})
+		to.comments = append(to.comments, l.commentRow(id, comment))
 	}
 	for _, change := range card.Changes {
 		if cardfield.NamesCard(change.Field) {
@@ -109,6 +106,13 @@ func (l *loader) addPast(to *batch, index int) {
 		})
 	}
 	to.revisions = append(to.revisions, revisionRows(dbgen.ImportRevisionsParams{CardID: &id}, card.Revisions, l.withIDs)...)
+}
+
+func (l *loader) commentRow(cardID int64, comment draft.Comment) dbgen.ImportCommentsParams {
+	return dbgen.ImportCommentsParams{
+		CardID: cardID, Body: l.withIDs(comment.Body), CreatedAt: comment.CreatedAt, EditedAt: comment.EditedAt,
+		AuthorID: api.OrNull(comment.By.UserID), AuthorName: api.OrNull(comment.By.Name),
+	}
 }
 
 func (l *loader) commentHistory(ctx context.Context) error {

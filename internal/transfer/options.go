@@ -29,6 +29,8 @@ type Options struct {
 	People    string `query:"people" maxLength:"100000" example:"{\"Ann Lee\":3}" doc:"A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched."`
 
 	SourceBoard string `query:"source_board" maxLength:"200" doc:"Which to import, if the file has several, as the preview names them. The largest by default."`
+
+	earlier *savedChoices // for a board that is being updated
 }
 
 // choices leaves the zone nil if none was chosen.
@@ -50,7 +52,9 @@ func (o Options) choices(ctx context.Context, db *postgres.DB) (c draft.Choices,
 			return c, api.Invalid("A column's kind is one of " + strings.Join(draft.Kinds, ", ") + ".")
 		}
 	}
-	c.People, err = o.matches()
+	if c.People, err = o.matches(); err == nil && o.earlier != nil {
+		o.earlier.fillIn(&c)
+	}
 	return c, err
 }
 

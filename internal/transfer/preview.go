@@ -24,6 +24,7 @@ type ImportPreview struct {
 	Obstacle     string           `json:"obstacle,omitempty" doc:"Why the import would be refused. Other fields or another date order may mend it."`
 	SourceBoards []string         `json:"source_boards,omitempty" doc:"Only if the file has several"`
 	SourceBoard  string           `json:"source_board,omitempty" doc:"Which of those this is"`
+	Update       *ImportUpdate    `json:"update,omitempty" doc:"For a board that exists. The other counts are then the file's."`
 }
 
 type ImportField struct {
@@ -64,6 +65,11 @@ func (h handlers) registerPreview(to *api.API) {
 func (i Importer) Preview(ctx context.Context, owner int64, source io.Reader, options Options) (ImportPreview, error) {
 	file, err := i.open(ctx, owner, source, options)
 	defer file.close()
+	return i.describe(ctx, owner, nil, file, err)
+}
+
+// describe takes the outcome of reading a file, since a table that is refused still has fields to show.
+func (i Importer) describe(ctx context.Context, owner int64, boardID *int64, file parsed, err error) (ImportPreview, error) {
 	preview := ImportPreview{Fields: []ImportField{}, NewColumns: []ImportColumn{}, People: []ImportedPerson{}}
 	if file.board != nil {
 		preview.SourceBoards, preview.SourceBoard = file.board.Offer.Names, file.board.Offer.Chosen
@@ -87,7 +93,7 @@ func (i Importer) Preview(ctx context.Context, owner int64, source io.Reader, op
 	preview.ImportSummary, preview.Name, preview.TimeZone = file.summary(), draft.Shorten(file.name, draft.MaxName), file.board.Zone.String()
 	preview.NewColumns = previewColumns(file.board)
 	preview.People = previewPeople(file.board.People)
-	return preview, suggestAccounts(ctx, i.DB.Queries, owner, nil, preview.People)
+	return preview, suggestAccounts(ctx, i.DB.Queries, owner, boardID, preview.People)
 }
 
 func previewPeople(people []draft.Participant) []ImportedPerson {

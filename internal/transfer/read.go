@@ -29,10 +29,11 @@ import (
 
 // A parsed file may have a layout even when reading it failed.
 type parsed struct {
-	format string
-	name   string // empty if neither the file nor the options give one
-	board  *draft.Board
-	layout *sheet.Layout // of a table
+	format  string
+	name    string // empty if neither the file nor the options give one
+	board   *draft.Board
+	layout  *sheet.Layout // of a table
+	choices draft.Choices
 
 	packed  bool           // it came in an archive
 	present []int          // indexes of the board's attachments whose bytes came too
@@ -65,6 +66,7 @@ func read(ctx context.Context, db *postgres.DB, owner int64, options Options, pa
 			return file, err
 		}
 	}
+	file.choices = choices
 	file.name = cmp.Or(strings.TrimSpace(options.Name), file.board.Name)
 	file.board.Name = cmp.Or(file.name, "Imported board")
 	if err := file.board.Fit(choices.Now); err != nil {
@@ -138,7 +140,7 @@ func fromTable(board *draft.Board, layout *sheet.Layout, err error) (parsed, err
 
 func applyKinds(board *draft.Board, choices draft.Choices) error {
 	for _, name := range slices.Sorted(maps.Keys(choices.Kinds)) {
-		if !slices.ContainsFunc(board.Columns, func(c draft.Column) bool { return c.Name == name }) {
+		if !choices.Earlier[name] && !slices.ContainsFunc(board.Columns, func(c draft.Column) bool { return c.Name == name }) {
 			return draft.Unreadable("A kind was chosen for “%s”, but the file has no column with exactly that name.", draft.Shorten(name, 40))
 		}
 	}

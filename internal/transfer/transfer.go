@@ -27,6 +27,7 @@ func Register(to *api.API, db *postgres.DB, files *filestore.Store, maxUpload in
 	h := handlers{db: db, files: files, importer: Importer{db, files, maxUpload}, limits: newLimits(), outbound: outbound, problemFor: to.ProblemFor}
 	h.registerUpload(to)
 	h.registerPreview(to)
+	h.registerUpdate(to)
 	h.registerPeople(to)
 	h.registerPlanka(to)
 	h.registerExport(to)

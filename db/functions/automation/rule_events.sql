@@ -92,6 +92,7 @@ BEGIN
         FROM card_events
         WHERE board_id = _board_id AND (rev, command, card_id) >= (_first.rev, _first.command, _first.card_id)
           AND (rev, command, card_id) <= (_last.rev, _last.command, _last.card_id)
+          AND rev NOT IN (SELECT rev FROM reimports WHERE board_id = _board_id AND rev BETWEEN _first.rev AND _last.rev)
     )
     SELECT DISTINCT ON (e.rev, e.command, e.card_id, r.id) (e.rev, e.command, e.card_id)::record_place, r.id, e.actor_id
     FROM events e JOIN rules r ON r.type = e.type AND e.rev > r.after_rev AND (r.subject_id IS NULL OR r.subject_id = e.new_id)

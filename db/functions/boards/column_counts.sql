@@ -37,7 +37,9 @@ BEGIN
         SELECT format('“%s” is full: its limit is %s.', name, wip_limit) INTO _refusal FROM columns
         WHERE id = m.column_id AND CASE WHEN wip_mode = 'hard' THEN column_count(id) > wip_limit END;
         IF FOUND THEN
-            RAISE USING ERRCODE = 'LW008', MESSAGE = _refusal;
+            IF NOT is_reimport(m.board_id, _rev) THEN -- a file says where cards are, whether or not they fit
+                RAISE USING ERRCODE = 'LW008', MESSAGE = _refusal;
+            END IF;
         END IF;
     END IF;
     RETURN _rev;

@@ -30,7 +30,8 @@ DECLARE
 BEGIN
     PERFORM set_config('laneway.importing', 'on', true); -- nobody is left to read a record of this
     IF purge_rows('webhook_deliveries', 'webhook_id = ANY (ARRAY(SELECT id FROM webhooks WHERE board_id = $1))', _board_id, 1000)
-       OR purge_rows('webhooks', 'board_id = $1', _board_id, 10) OR purge_rows('issue_links', 'board_id = $1', _board_id, 1000) THEN
+       OR purge_rows('webhooks', 'board_id = $1', _board_id, 10) OR purge_rows('issue_links', 'board_id = $1', _board_id, 1000)
+       OR purge_rows('imported_cards', 'board_id = $1', _board_id, 5000) THEN
         RETURN;
     ELSIF _card_ids <> '{}' THEN
         PERFORM purge_cards(_card_ids);

@@ -22,15 +22,18 @@ BEGIN
     RETURN 0;
 END $$;
 
--- Imported history is revision 0. What a sync or a rule has signed since is not.
+-- Imported history is revision 0, or a newer export's. What a sync or a rule has signed since is not.
 CREATE OR REPLACE FUNCTION claim_on_cards(_user_id bigint, _card_ids bigint[], _name text) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE cards c SET created_by = _user_id
     WHERE id = ANY (_card_ids) AND created_by IS NULL AND (
-        SELECT moved_by_name = _name AND rev = 0 AND NOT history_missing FROM memberships WHERE card_id = c.id ORDER BY entered_at, id LIMIT 1);
+        SELECT moved_by_name = _name AND (rev = 0 OR is_reimport(board_id, rev)) AND NOT history_missing
+        FROM memberships WHERE card_id = c.id ORDER BY entered_at, id LIMIT 1);
     UPDATE cards SET saved_by = _user_id, saved_by_name = NULL WHERE id = ANY (_card_ids) AND saved_by_name = _name;
-    UPDATE memberships SET moved_by = _user_id, moved_by_name = NULL WHERE card_id = ANY (_card_ids) AND moved_by_name = _name AND rev = 0;
-    UPDATE changes SET actor_id = _user_id, actor_name = NULL WHERE card_id = ANY (_card_ids) AND actor_name = _name AND rev = 0;
+    UPDATE memberships SET moved_by = _user_id, moved_by_name = NULL
+    WHERE card_id = ANY (_card_ids) AND moved_by_name = _name AND (rev = 0 OR is_reimport(board_id, rev));
+    UPDATE changes SET actor_id = _user_id, actor_name = NULL
+    WHERE card_id = ANY (_card_ids) AND actor_name = _name AND (rev = 0 OR field = 'comment' AND is_reimport(board_id, rev));
     UPDATE comments SET author_id = _user_id, author_name = NULL WHERE card_id = ANY (_card_ids) AND author_name = _name;
     UPDATE revisions SET saved_by = _user_id, saved_by_name = NULL WHERE card_id = ANY (_card_ids) AND saved_by_name = _name;
     UPDATE attachments SET created_by = _user_id, created_by_name = NULL WHERE card_id = ANY (_card_ids) AND created_by_name = _name;

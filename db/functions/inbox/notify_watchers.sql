@@ -49,6 +49,7 @@ BEGIN
             FROM card_events
             WHERE board_id = _board_id AND (rev, command, card_id) >= (_first.rev, _first.command, _first.card_id)
               AND (rev, command, card_id) <= (_last.rev, _last.command, _last.card_id)
+              AND rev NOT IN (SELECT rev FROM reimports WHERE board_id = _board_id AND rev BETWEEN _first.rev AND _last.rev)
         )
         SELECT (NULL, _board_id, kind, card_id, NULL, comment_id, coalesce(CASE kind
                     WHEN 'moved' THEN (SELECT name::text FROM columns WHERE id = e.new_id)

@@ -17,6 +17,9 @@ type Choices struct {
 	DateOrder string            // "dmy", "mdy", "ymd", or empty to work it out
 
 	SourceBoard string // which to read, if the file has several
+
+	// Earlier has the names among these that were chosen for an earlier file, and which this one may lack.
+	Earlier map[string]bool
 }
 
 var Kinds = []string{"todo", "doing", "done", "dropped"}

@@ -30,7 +30,7 @@ func (c Choices) Choose(boards []Candidate) (chosen int, offer Offer, err error)
 			chosen = i
 		}
 	}
-	if c.SourceBoard != "" {
+	if c.SourceBoard != "" && (len(boards) > 1 || !c.Earlier[c.SourceBoard]) {
 		if chosen = slices.Index(offer.Names, c.SourceBoard); chosen < 0 {
 			return 0, offer, Unreadable("The export has no board named “%s”. A preview lists those that it has.", Shorten(c.SourceBoard, 40))
 		}

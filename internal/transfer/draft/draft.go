@@ -44,6 +44,7 @@ type Board struct {
 }
 
 type Column struct {
+	SourceID   string // by which a newer export knows it, if not by its name
 	Name       string
 	Kind       string
 	Progress   *int16
@@ -67,6 +68,7 @@ type Card struct {
 
 	Number      int64  // zero takes the next free one
 	Key         string // in the tool that it comes from
+	SourceID    string // by which a newer export knows it, if not by its key
 	Title       string
 	Description string
 	Parent      *int           // an index into Board.Cards

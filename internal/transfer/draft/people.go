@@ -35,7 +35,7 @@ func (b *Board) NoteMember(name, username string) {
 func (b *Board) ListPeople(choices Choices) error {
 	people := b.countPeople()
 	for _, name := range slices.Sorted(maps.Keys(choices.People)) {
-		if people[name] == nil {
+		if people[name] == nil && !choices.Earlier[name] {
 			return Unreadable("An account was chosen for “%s”, but the file has nobody of exactly that name.", Shorten(name, 40))
 		}
 	}

@@ -50,7 +50,7 @@ func (b *Builder) AddList(list List) error {
 	if list.Done && kind != "dropped" {
 		kind = "done"
 	}
-	column := draft.Column{Name: name, Kind: b.choices.KindOf(name, kind)}
+	column := draft.Column{SourceID: list.ID, Name: name, Kind: b.choices.KindOf(name, kind)}
 	if list.Limit > 0 && list.Limit < 1<<31 {
 		column.WIPLimit = new(int32(list.Limit))
 		if list.HardLimit {
@@ -102,7 +102,7 @@ type relation struct {
 
 func (b *Builder) AddCard(source Card) error {
 	card := source.Card
-	card.Title = strings.TrimSpace(card.Title)
+	card.SourceID, card.Title = source.ID, strings.TrimSpace(card.Title)
 	if _, repeated := b.cards[source.ID]; repeated || source.ID == "" {
 		return draft.Unreadable("The card “%s” has no “id” of its own. Export the board again.", draft.Shorten(card.Title, 40))
 	} else if len(b.Cards) == draft.MaxCards {

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func (c *converter) convertCard(source Card) draft.Card {
 		Number: source.Number, Key: source.OldKey, Title: source.Title, Description: source.Description, Saved: c.save(source.Save),
 		Values: c.shortFields(cardfield.Values(source.Sparse)), Fields: c.fieldValues(source.Fields),
 		CreatedAt: *c.past(&source.CreatedAt), CreatedAtEstimated: source.CreatedAtEstimated,
-		Visits: c.visits(source.Visits),
+		Visits: c.visits(source.Visits), SourceID: fmt.Sprint(source.Number, source.CreatedAt.UnixMilli()),
 	}
 	if source.Parent != 0 {
 		card.Parent, card.Share = new(c.card(source.Parent)), source.Share

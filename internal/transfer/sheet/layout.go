@@ -99,7 +99,7 @@ func (l *Layout) isBlank(cell string) bool {
 }
 
 // assign gives each field the role that was chosen for its header, or else a guess.
-func (l *Layout) assign(chosen map[string]string) error {
+func (l *Layout) assign(choices draft.Choices) error {
 	l.guessRoles()
 	if l.tool == spreadsheet {
 		l.guessStages()
@@ -107,8 +107,8 @@ func (l *Layout) assign(chosen map[string]string) error {
 	for i := range l.Fields {
 		l.Fields[i].Role = l.Fields[i].roleByValues()
 	}
-	for _, header := range slices.Sorted(maps.Keys(chosen)) {
-		if err := l.choose(header, Role(chosen[header])); err != nil {
+	for _, header := range slices.Sorted(maps.Keys(choices.Fields)) {
+		if err := l.choose(header, Role(choices.Fields[header])); err != nil && !choices.Earlier[header] {
 			return err
 		}
 	}

@@ -32,7 +32,7 @@ func readTable(t *table, choices draft.Choices) (*draft.Board, *Layout, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := layout.assign(choices.Fields); err != nil {
+	if err := layout.assign(choices); err != nil {
 		return nil, nil, err
 	}
 	if err := layout.require(t.header.line); err != nil {

@@ -1,0 +1,27 @@
+-- All that a file can say of these cards, as they are now. Those that no earlier file is remembered for also
+-- have their comments, and what has been changed of them here.
+CREATE OR REPLACE FUNCTION cards_to_compare(_board_id bigint, _card_ids bigint[], _adopted_ids bigint[])
+RETURNS SETOF jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY
+    SELECT short_fields(c) || jsonb_build_object(
+        'id', c.id, 'title', c.title, 'description', c.description, 'fields', c.field_values, 'parent_id', c.parent_id, 'names', c.old_assignees,
+        'visit', (SELECT to_jsonb(m) FROM memberships m WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1),
+        'label_ids', ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id),
+        'assignee_ids', ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id),
+        'links', ARRAY(
+            SELECT jsonb_build_object('kind', kind, 'other_id', other_id) FROM card_links WHERE card_id = c.id
+            UNION ALL
+            SELECT jsonb_build_object('kind', kind, 'other_id', card_id) FROM card_links WHERE other_id = c.id AND kind = 'related'),
+        'files', ARRAY(SELECT jsonb_build_object('id', id, 'name', name, 'size', size) FROM attachments WHERE card_id = c.id),
+        'comments', ARRAY(SELECT body FROM comments WHERE card_id = c.id AND c.id = ANY (_adopted_ids)),
+        'changed', CASE WHEN c.id = ANY (_adopted_ids) THEN changed_since_import(_board_id, c.id) END)
+    FROM cards c WHERE c.id = ANY (_card_ids) AND c.board_id + 0 = _board_id AND NOT card_is_deleted(c.id); -- + 0 keeps to the card's index
+END $$;
+
+-- Goes by time as well, since what happened before there was a record is revision 0 too.
+CREATE OR REPLACE FUNCTION changed_since_import(_board_id bigint, _card_id bigint) RETURNS text[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT DISTINCT CASE field WHEN 'archived' THEN 'column' WHEN 'blocked_reason' THEN 'blocked' ELSE history_field(split_part(field, ':', 1)) END
+        FROM card_events WHERE card_id = _card_id AND (rev > 0 OR at > (SELECT created_at FROM boards WHERE id = _board_id)))
+$$;
