@@ -13,6 +13,7 @@ import (
 	"example.com/laneway/internal/backup"
 	"example.com/laneway/internal/testkit"
 	"example.com/laneway/internal/testkit/fakegithub"
+	"example.com/laneway/internal/transfer"
 )
 
 // awkward has lines that mean something in pg_restore's script, and is longer than any buffer on the way.
@@ -76,7 +77,8 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 	do(nil, "PUT /notes/%d/cards/%d", note, parent)
 	do(JSON{"lease": "held by the owner"}, "POST /canvases/%d/lease", create(JSON{"title": "Canvas"}, "POST /boards/%d/canvases", board.ID))
 	do(nil, "POST /boards/sample")
-	do([]byte("Title,Status,Assignee\nMow,To do,Zoë\n"), "POST /imports")
+	imported := testkit.Call[transfer.ImportReport](owner, "POST /imports", []byte("Title,Status,Assignee\nMow,To do,Zoë\n"))
+	do([]byte("Title,Status,Assignee\nMow,Done,Zoë\n"), "POST /boards/%d/imports", imported.BoardID)
 	do(nil, "POST /boards/%d/public-link", board.ID)
 
 	taken := owner.NewCard(board.Doing, "Taken").ID

@@ -131,11 +131,11 @@ func (q *Queries) ImportBoardQuota(ctx context.Context) (int64, error) {
 }
 
 const importCommentFiles = `-- name: ImportCommentFiles :exec
-SELECT import_comment_files($1)
+SELECT import_comment_files($1::bigint[])
 `
 
-func (q *Queries) ImportCommentFiles(ctx context.Context, boardID int64) error {
-	_, err := q.db.Exec(ctx, importCommentFiles, boardID)
+func (q *Queries) ImportCommentFiles(ctx context.Context, ids []int64) error {
+	_, err := q.db.Exec(ctx, importCommentFiles, ids)
 	return err
 }
 

@@ -532,3 +532,38 @@ func (r iteratorForImportTakenComments) Err() error {
 func (q *Queries) ImportTakenComments(ctx context.Context, arg []ImportTakenCommentsParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"taken_comments"}, []string{"board_id", "card_id", "author_id", "author_name", "body", "created_at", "edited_at"}, &iteratorForImportTakenComments{rows: arg})
 }
+
+// iteratorForReimportFirstFacts implements pgx.CopyFromSource.
+type iteratorForReimportFirstFacts struct {
+	rows                 []ReimportFirstFactsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForReimportFirstFacts) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForReimportFirstFacts) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].BoardID,
+		r.rows[0].Key,
+		r.rows[0].CardID,
+		r.rows[0].Facts,
+	}, nil
+}
+
+func (r iteratorForReimportFirstFacts) Err() error {
+	return nil
+}
+
+func (q *Queries) ReimportFirstFacts(ctx context.Context, arg []ReimportFirstFactsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"imported_cards"}, []string{"board_id", "key", "card_id", "facts"}, &iteratorForReimportFirstFacts{rows: arg})
+}

@@ -35,11 +35,13 @@ func TestRealCSVExports(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			app, owner := start(t)
-			report, board := importBoard(owner, "", readFile(t, filepath.Join(folder, "csv", name+".csv")))
+			file := readFile(t, filepath.Join(folder, "csv", name+".csv"))
+			report, board := importBoard(owner, "", file)
 			testkit.Equal(t, "format and columns", []string{report.Format, describeColumns(board)}, []string{want.format, want.columns})
 			testkit.Equal(t, "parents and comments", testkit.Value[[]int](app.SQL, "SELECT ARRAY[count(parent_id), (SELECT count(*) FROM comments)] FROM cards"),
 				[]int{want.parents, want.comments})
 			checkRoundTrip(owner, board.ID)
+			checkSameFileChangesNothing(app, owner, report, file)
 		})
 	}
 }
@@ -84,7 +86,8 @@ func TestRealTrelloExports(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			app, owner := start(t)
-			report, board := importBoard(owner, "", readFile(t, filepath.Join(folder, "trello", name+".json")))
+			file := readFile(t, filepath.Join(folder, "trello", name+".json"))
+			report, board := importBoard(owner, "", file)
 			count := func(sql string) int { return testkit.Value[int](app.SQL, sql) }
 
 			testkit.Equal(t, "in the database", answer{
@@ -99,6 +102,7 @@ func TestRealTrelloExports(t *testing.T) {
 			testkit.Equal(t, "reported", []int{report.Columns, report.Cards, report.Comments, report.Moves},
 				[]int{want.Columns, want.Cards, want.Comments, want.Moves})
 			checkRoundTrip(owner, board.ID)
+			checkSameFileChangesNothing(app, owner, report, file)
 		})
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 // savedChoices are how a board's last file was read. They leave out its encoding, since a wrong one would pass unnoticed.
 type savedChoices struct {
+	IsTable     bool              `json:"is_table,omitempty"`
 	TimeZone    string            `json:"time_zone"`
 	DateOrder   string            `json:"date_order,omitempty"`
 	SourceBoard string            `json:"source_board,omitempty"`
@@ -48,7 +49,7 @@ func withEarlier[T any](chosen, earlier map[string]T, added map[string]bool) map
 func (file parsed) saveOrigin(ctx context.Context, q *dbgen.Queries, boardID int64, ids map[string]int64) error {
 	return q.ReimportSaveOrigin(ctx, dbgen.ReimportSaveOriginParams{
 		BoardID: boardID, Format: file.format, IDs: api.JSON(ids), Choices: api.JSON(savedChoices{
-			TimeZone: file.board.Zone.String(), DateOrder: file.choices.DateOrder, SourceBoard: file.board.Offer.Chosen,
+			IsTable: file.layout != nil, TimeZone: file.board.Zone.String(), DateOrder: file.choices.DateOrder, SourceBoard: file.board.Offer.Chosen,
 			Fields: file.choices.Fields, Kinds: file.choices.Kinds,
 		}),
 	})

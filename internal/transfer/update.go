@@ -99,14 +99,19 @@ func (u *update) open(ctx context.Context, source io.Reader, options Options) er
 	if u.file, err = u.Importer.open(ctx, u.owner, source, options); err != nil {
 		return err
 	}
-	// Any tool's table may be taken for a plain one, once it has been through a spreadsheet.
-	plain := func(format string) bool { return format == "spreadsheet" || format == "stages" }
-	if format := u.file.format; origin.Format != "" && format != origin.Format && (u.file.layout == nil || !plain(format) && !plain(origin.Format)) {
-		return explain(draft.Unreadable("The board's last file had the format “%s”, and this one has “%s”. Export it the same way, or import it as a new board.", origin.Format, format))
+	if origin.Format != "" && !u.file.follows(origin.Format, options.earlier.IsTable) {
+		return explain(draft.Unreadable("The board's last file had the format “%s”, and this one is of another kind. Export it the same way, or import it as a new board.", origin.Format))
 	}
 	u.board, u.source = u.file.board, facts.NewSource(u.file.board, u.file.present)
 	u.stated = statedBy(u.file)
 	return nil
+}
+
+// follows reports whether a file knows its cards as one of this format did.
+func (file parsed) follows(format string, isTable bool) bool {
+	// Any tool's table may be taken for a plain one, once it has been through a spreadsheet.
+	isPlain := func(format string) bool { return format == "spreadsheet" || format == "stages" }
+	return isTable == (file.layout != nil) && (format == file.format || isPlain(format) || isPlain(file.format))
 }
 
 // plan finds the cards that need writing, and shows each to a function. It counts the others itself.

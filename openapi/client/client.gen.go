@@ -3560,6 +3560,69 @@ func (e ExportBoardParamsFormat) Valid() bool {
 	}
 }
 
+// Defines values for UpdateBoardFromFileParamsDateOrder.
+const (
+	UpdateBoardFromFileParamsDateOrderDmy UpdateBoardFromFileParamsDateOrder = "dmy"
+	UpdateBoardFromFileParamsDateOrderMdy UpdateBoardFromFileParamsDateOrder = "mdy"
+	UpdateBoardFromFileParamsDateOrderYmd UpdateBoardFromFileParamsDateOrder = "ymd"
+)
+
+// Valid indicates whether the value is a known member of the UpdateBoardFromFileParamsDateOrder enum.
+func (e UpdateBoardFromFileParamsDateOrder) Valid() bool {
+	switch e {
+	case UpdateBoardFromFileParamsDateOrderDmy:
+		return true
+	case UpdateBoardFromFileParamsDateOrderMdy:
+		return true
+	case UpdateBoardFromFileParamsDateOrderYmd:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for PreviewBoardUpdateParamsDateOrder.
+const (
+	PreviewBoardUpdateParamsDateOrderDmy PreviewBoardUpdateParamsDateOrder = "dmy"
+	PreviewBoardUpdateParamsDateOrderMdy PreviewBoardUpdateParamsDateOrder = "mdy"
+	PreviewBoardUpdateParamsDateOrderYmd PreviewBoardUpdateParamsDateOrder = "ymd"
+)
+
+// Valid indicates whether the value is a known member of the PreviewBoardUpdateParamsDateOrder enum.
+func (e PreviewBoardUpdateParamsDateOrder) Valid() bool {
+	switch e {
+	case PreviewBoardUpdateParamsDateOrderDmy:
+		return true
+	case PreviewBoardUpdateParamsDateOrderMdy:
+		return true
+	case PreviewBoardUpdateParamsDateOrderYmd:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for UpdateBoardFromFileWithProgressParamsDateOrder.
+const (
+	UpdateBoardFromFileWithProgressParamsDateOrderDmy UpdateBoardFromFileWithProgressParamsDateOrder = "dmy"
+	UpdateBoardFromFileWithProgressParamsDateOrderMdy UpdateBoardFromFileWithProgressParamsDateOrder = "mdy"
+	UpdateBoardFromFileWithProgressParamsDateOrderYmd UpdateBoardFromFileWithProgressParamsDateOrder = "ymd"
+)
+
+// Valid indicates whether the value is a known member of the UpdateBoardFromFileWithProgressParamsDateOrder enum.
+func (e UpdateBoardFromFileWithProgressParamsDateOrder) Valid() bool {
+	switch e {
+	case UpdateBoardFromFileWithProgressParamsDateOrderDmy:
+		return true
+	case UpdateBoardFromFileWithProgressParamsDateOrderMdy:
+		return true
+	case UpdateBoardFromFileWithProgressParamsDateOrderYmd:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ListBoardCardsParamsDue.
 const (
 	ListBoardCardsParamsDueAny     ListBoardCardsParamsDue = "any"
@@ -6452,6 +6515,36 @@ type HowManyForecast struct {
 	Outcomes []CountOutcome `json:"outcomes"`
 }
 
+// ImportChange defines model for ImportChange.
+type ImportChange struct {
+	// CardID Missing for a card that is yet to be added
+	CardID *int64 `json:"card_id,omitempty"`
+
+	// Field card for a new card, field for a custom field, comment, or as the card's history names it
+	//
+	// Examples: due_date
+	Field string `json:"field"`
+
+	// File Examples: 2027-03-19
+	File string `json:"file"`
+
+	// Here Before the import, shortened. Empty for none.
+	//
+	// Examples: 2027-03-12
+	Here string `json:"here"`
+
+	// Key In the file
+	//
+	// Examples: ABC-123
+	Key *string `json:"key,omitempty"`
+
+	// Name A custom field's
+	Name *string `json:"name,omitempty"`
+
+	// Title Examples: Fix the footer
+	Title string `json:"title"`
+}
+
 // ImportColumn defines model for ImportColumn.
 type ImportColumn struct {
 	Archived bool `json:"archived"`
@@ -6560,6 +6653,9 @@ type ImportPreview struct {
 	// TrelloFiles Uploads that stay at Trello, for fetchTrelloFiles
 	TrelloFiles *int64 `json:"trello_files,omitempty"`
 
+	// Update For a board that exists. The other counts are then the file's.
+	Update *ImportUpdate `json:"update,omitempty"`
+
 	// Warnings What did not come in as it was, and why
 	Warnings []string `json:"warnings"`
 }
@@ -6619,12 +6715,51 @@ type ImportReport struct {
 	// TrelloFiles Uploads that stay at Trello, for fetchTrelloFiles
 	TrelloFiles *int64 `json:"trello_files,omitempty"`
 
+	// Update For a board that existed. The other counts are then the file's.
+	Update *ImportUpdate `json:"update,omitempty"`
+
 	// Warnings What did not come in as it was, and why
 	Warnings []string `json:"warnings"`
 }
 
 // ImportReportFormat The tool that the file was recognized as coming from
 type ImportReportFormat string
+
+// ImportUpdate defines model for ImportUpdate.
+type ImportUpdate struct {
+	// Absent Cards of earlier files that this one lacks. They stay.
+	Absent int64 `json:"absent"`
+
+	// Added Examples: 4
+	Added int64 `json:"added"`
+
+	// Changes The first 200 that are made
+	Changes []ImportChange `json:"changes"`
+
+	// Comments New ones, on any card
+	Comments int64 `json:"comments"`
+
+	// Conflicts Changes that are not made, since the same thing was changed or deleted here
+	Conflicts int64 `json:"conflicts"`
+
+	// Files Likewise
+	Files int64 `json:"files"`
+
+	// Gone Cards that have been deleted here, or moved to another board. They do not come back.
+	Gone int64 `json:"gone"`
+
+	// Kept The first 1,000 conflicts
+	Kept       []ImportChange `json:"kept"`
+	NewColumns []string       `json:"new_columns"`
+	NewFields  []string       `json:"new_fields"`
+	NewLabels  []string       `json:"new_labels"`
+
+	// Unchanged Examples: 56
+	Unchanged int64 `json:"unchanged"`
+
+	// Updated Examples: 9
+	Updated int64 `json:"updated"`
+}
 
 // ImportedPeople defines model for ImportedPeople.
 type ImportedPeople struct {
@@ -10222,6 +10357,96 @@ type GetForecastParams struct {
 	By *openapi_types.Date `form:"by,omitempty" json:"by,omitempty"`
 }
 
+// UpdateBoardFromFileParams defines parameters for UpdateBoardFromFile.
+type UpdateBoardFromFileParams struct {
+	// Name The new board's name, in place of the one in the file
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+
+	// TimeZone The board's, and that of times with no zone. UTC, unless the file is Laneway's.
+	TimeZone *string `form:"time_zone,omitempty" json:"time_zone,omitempty"`
+
+	// Encoding UTF-8 by default. A byte-order mark overrules it.
+	Encoding *string `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// DateOrder How to read 01/02/03, where no date in the file settles it
+	DateOrder *UpdateBoardFromFileParamsDateOrder `form:"date_order,omitempty" json:"date_order,omitempty"`
+
+	// Fields For CSV: a JSON object from header to role, as in ImportField
+	Fields *string `form:"fields,omitempty" json:"fields,omitempty"`
+
+	// Kinds A JSON object from a column's name to its kind
+	Kinds *string `form:"kinds,omitempty" json:"kinds,omitempty"`
+
+	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
+	People *string `form:"people,omitempty" json:"people,omitempty"`
+
+	// SourceBoard Which to import, if the file has several, as the preview names them. The largest by default.
+	SourceBoard *string `form:"source_board,omitempty" json:"source_board,omitempty"`
+}
+
+// UpdateBoardFromFileParamsDateOrder defines parameters for UpdateBoardFromFile.
+type UpdateBoardFromFileParamsDateOrder string
+
+// PreviewBoardUpdateParams defines parameters for PreviewBoardUpdate.
+type PreviewBoardUpdateParams struct {
+	// Name The new board's name, in place of the one in the file
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+
+	// TimeZone The board's, and that of times with no zone. UTC, unless the file is Laneway's.
+	TimeZone *string `form:"time_zone,omitempty" json:"time_zone,omitempty"`
+
+	// Encoding UTF-8 by default. A byte-order mark overrules it.
+	Encoding *string `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// DateOrder How to read 01/02/03, where no date in the file settles it
+	DateOrder *PreviewBoardUpdateParamsDateOrder `form:"date_order,omitempty" json:"date_order,omitempty"`
+
+	// Fields For CSV: a JSON object from header to role, as in ImportField
+	Fields *string `form:"fields,omitempty" json:"fields,omitempty"`
+
+	// Kinds A JSON object from a column's name to its kind
+	Kinds *string `form:"kinds,omitempty" json:"kinds,omitempty"`
+
+	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
+	People *string `form:"people,omitempty" json:"people,omitempty"`
+
+	// SourceBoard Which to import, if the file has several, as the preview names them. The largest by default.
+	SourceBoard *string `form:"source_board,omitempty" json:"source_board,omitempty"`
+}
+
+// PreviewBoardUpdateParamsDateOrder defines parameters for PreviewBoardUpdate.
+type PreviewBoardUpdateParamsDateOrder string
+
+// UpdateBoardFromFileWithProgressParams defines parameters for UpdateBoardFromFileWithProgress.
+type UpdateBoardFromFileWithProgressParams struct {
+	// Name The new board's name, in place of the one in the file
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+
+	// TimeZone The board's, and that of times with no zone. UTC, unless the file is Laneway's.
+	TimeZone *string `form:"time_zone,omitempty" json:"time_zone,omitempty"`
+
+	// Encoding UTF-8 by default. A byte-order mark overrules it.
+	Encoding *string `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// DateOrder How to read 01/02/03, where no date in the file settles it
+	DateOrder *UpdateBoardFromFileWithProgressParamsDateOrder `form:"date_order,omitempty" json:"date_order,omitempty"`
+
+	// Fields For CSV: a JSON object from header to role, as in ImportField
+	Fields *string `form:"fields,omitempty" json:"fields,omitempty"`
+
+	// Kinds A JSON object from a column's name to its kind
+	Kinds *string `form:"kinds,omitempty" json:"kinds,omitempty"`
+
+	// People A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched.
+	People *string `form:"people,omitempty" json:"people,omitempty"`
+
+	// SourceBoard Which to import, if the file has several, as the preview names them. The largest by default.
+	SourceBoard *string `form:"source_board,omitempty" json:"source_board,omitempty"`
+}
+
+// UpdateBoardFromFileWithProgressParamsDateOrder defines parameters for UpdateBoardFromFileWithProgress.
+type UpdateBoardFromFileWithProgressParamsDateOrder string
+
 // CreateLabelParams defines parameters for CreateLabel.
 type CreateLabelParams struct {
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
@@ -11979,6 +12204,33 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
 	MatchImportedPeople(ctx context.Context, id int64, body MatchImportedPeopleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateBoardFromFileWithBody Import a newer export into a board
+	//
+	// For owners. Adds the file's new cards, and makes the changes that it shows since the board's last import, except to what has been changed here too. It deletes no card, and sets off no rule. Options default to the last import's, and name is refused. Cards are written a few at a time, so repeat a request that was cut off.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imports (the `UpdateBoardFromFile` operationId).
+	UpdateBoardFromFileWithBody(ctx context.Context, id int64, params *UpdateBoardFromFileParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PreviewBoardUpdateWithBody See what a newer export would change
+	//
+	// Takes the same file and options as updateBoardFromFile, and writes nothing.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imports/preview (the `PreviewBoardUpdate` operationId).
+	PreviewBoardUpdateWithBody(ctx context.Context, id int64, params *PreviewBoardUpdateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateBoardFromFileWithProgressWithBody Import a newer export, and hear how far it has come
+	//
+	// Like updateBoardFromFile, with the reply of importBoardWithProgress. Hanging up stops it, and keeps what has been written.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imports/stream (the `UpdateBoardFromFileWithProgress` operationId).
+	UpdateBoardFromFileWithProgressWithBody(ctx context.Context, id int64, params *UpdateBoardFromFileWithProgressParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListBoardInvitations List the open invitations to a board
 	//
@@ -15468,6 +15720,63 @@ func (c *Client) MatchImportedPeopleWithBody(ctx context.Context, id int64, cont
 // Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
 func (c *Client) MatchImportedPeople(ctx context.Context, id int64, body MatchImportedPeopleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewMatchImportedPeopleRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateBoardFromFileWithBody Import a newer export into a board
+//
+// For owners. Adds the file's new cards, and makes the changes that it shows since the board's last import, except to what has been changed here too. It deletes no card, and sets off no rule. Options default to the last import's, and name is refused. Cards are written a few at a time, so repeat a request that was cut off.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/imports (the `UpdateBoardFromFile` operationId).
+func (c *Client) UpdateBoardFromFileWithBody(ctx context.Context, id int64, params *UpdateBoardFromFileParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateBoardFromFileRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PreviewBoardUpdateWithBody See what a newer export would change
+//
+// Takes the same file and options as updateBoardFromFile, and writes nothing.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/imports/preview (the `PreviewBoardUpdate` operationId).
+func (c *Client) PreviewBoardUpdateWithBody(ctx context.Context, id int64, params *PreviewBoardUpdateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPreviewBoardUpdateRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateBoardFromFileWithProgressWithBody Import a newer export, and hear how far it has come
+//
+// Like updateBoardFromFile, with the reply of importBoardWithProgress. Hanging up stops it, and keeps what has been written.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/imports/stream (the `UpdateBoardFromFileWithProgress` operationId).
+func (c *Client) UpdateBoardFromFileWithProgressWithBody(ctx context.Context, id int64, params *UpdateBoardFromFileWithProgressParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateBoardFromFileWithProgressRequestWithBody(c.Server, id, params, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -24067,6 +24376,447 @@ func NewMatchImportedPeopleRequestWithBody(server string, id int64, contentType 
 	queryURL, err := serverURL.Parse(operationPath)
 	if err != nil {
 		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewUpdateBoardFromFileRequestWithBody constructs an http.Request for the UpdateBoardFromFile method, with any body, and a specified content type
+func NewUpdateBoardFromFileRequestWithBody(server string, id int64, params *UpdateBoardFromFileParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/imports"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Name != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "name", *params.Name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TimeZone != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "time_zone", *params.TimeZone, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.DateOrder != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "date_order", *params.DateOrder, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Fields != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "fields", *params.Fields, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Kinds != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "kinds", *params.Kinds, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.People != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "people", *params.People, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.SourceBoard != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "source_board", *params.SourceBoard, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewPreviewBoardUpdateRequestWithBody constructs an http.Request for the PreviewBoardUpdate method, with any body, and a specified content type
+func NewPreviewBoardUpdateRequestWithBody(server string, id int64, params *PreviewBoardUpdateParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/imports/preview"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Name != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "name", *params.Name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TimeZone != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "time_zone", *params.TimeZone, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.DateOrder != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "date_order", *params.DateOrder, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Fields != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "fields", *params.Fields, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Kinds != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "kinds", *params.Kinds, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.People != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "people", *params.People, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.SourceBoard != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "source_board", *params.SourceBoard, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewUpdateBoardFromFileWithProgressRequestWithBody constructs an http.Request for the UpdateBoardFromFileWithProgress method, with any body, and a specified content type
+func NewUpdateBoardFromFileWithProgressRequestWithBody(server string, id int64, params *UpdateBoardFromFileWithProgressParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/imports/stream"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Name != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "name", *params.Name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TimeZone != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "time_zone", *params.TimeZone, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.DateOrder != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "date_order", *params.DateOrder, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Fields != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "fields", *params.Fields, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Kinds != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "kinds", *params.Kinds, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.People != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "people", *params.People, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.SourceBoard != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "source_board", *params.SourceBoard, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
 	}
 
 	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
@@ -35515,6 +36265,33 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/imported-people/match (the `MatchImportedPeople` operationId).
 	MatchImportedPeopleWithResponse(ctx context.Context, id int64, body MatchImportedPeopleJSONRequestBody, reqEditors ...RequestEditorFn) (*MatchImportedPeopleResponse, error)
 
+	// UpdateBoardFromFileWithBodyWithResponse Import a newer export into a board
+	//
+	// For owners. Adds the file's new cards, and makes the changes that it shows since the board's last import, except to what has been changed here too. It deletes no card, and sets off no rule. Options default to the last import's, and name is refused. Cards are written a few at a time, so repeat a request that was cut off.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imports (the `UpdateBoardFromFile` operationId).
+	UpdateBoardFromFileWithBodyWithResponse(ctx context.Context, id int64, params *UpdateBoardFromFileParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateBoardFromFileResponse, error)
+
+	// PreviewBoardUpdateWithBodyWithResponse See what a newer export would change
+	//
+	// Takes the same file and options as updateBoardFromFile, and writes nothing.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imports/preview (the `PreviewBoardUpdate` operationId).
+	PreviewBoardUpdateWithBodyWithResponse(ctx context.Context, id int64, params *PreviewBoardUpdateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PreviewBoardUpdateResponse, error)
+
+	// UpdateBoardFromFileWithProgressWithBodyWithResponse Import a newer export, and hear how far it has come
+	//
+	// Like updateBoardFromFile, with the reply of importBoardWithProgress. Hanging up stops it, and keeps what has been written.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/imports/stream (the `UpdateBoardFromFileWithProgress` operationId).
+	UpdateBoardFromFileWithProgressWithBodyWithResponse(ctx context.Context, id int64, params *UpdateBoardFromFileWithProgressParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateBoardFromFileWithProgressResponse, error)
+
 	// ListBoardInvitationsWithResponse List the open invitations to a board
 	//
 	// For its owners.
@@ -42886,6 +43663,353 @@ func (r MatchImportedPeopleResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r MatchImportedPeopleResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type UpdateBoardFromFileResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ImportReport
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *Problem
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON408 the response for an HTTP 408 `application/problem+json` response
+	ApplicationProblemJSON408 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON413 the response for an HTTP 413 `application/problem+json` response
+	ApplicationProblemJSON413 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r UpdateBoardFromFileResponse) GetJSON200() *ImportReport {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON400() *Problem {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON408 returns the response for an HTTP 408 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON408() *Problem {
+	return r.ApplicationProblemJSON408
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON413() *Problem {
+	return r.ApplicationProblemJSON413
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r UpdateBoardFromFileResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r UpdateBoardFromFileResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UpdateBoardFromFileResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UpdateBoardFromFileResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UpdateBoardFromFileResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PreviewBoardUpdateResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ImportPreview
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *Problem
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON408 the response for an HTTP 408 `application/problem+json` response
+	ApplicationProblemJSON408 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON413 the response for an HTTP 413 `application/problem+json` response
+	ApplicationProblemJSON413 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PreviewBoardUpdateResponse) GetJSON200() *ImportPreview {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON400() *Problem {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON408 returns the response for an HTTP 408 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON408() *Problem {
+	return r.ApplicationProblemJSON408
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON413() *Problem {
+	return r.ApplicationProblemJSON413
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r PreviewBoardUpdateResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r PreviewBoardUpdateResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PreviewBoardUpdateResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PreviewBoardUpdateResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PreviewBoardUpdateResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type UpdateBoardFromFileWithProgressResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *Problem
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON408 the response for an HTTP 408 `application/problem+json` response
+	ApplicationProblemJSON408 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON413 the response for an HTTP 413 `application/problem+json` response
+	ApplicationProblemJSON413 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON400() *Problem {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON408 returns the response for an HTTP 408 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON408() *Problem {
+	return r.ApplicationProblemJSON408
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON413() *Problem {
+	return r.ApplicationProblemJSON413
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r UpdateBoardFromFileWithProgressResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r UpdateBoardFromFileWithProgressResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UpdateBoardFromFileWithProgressResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UpdateBoardFromFileWithProgressResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UpdateBoardFromFileWithProgressResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -63416,6 +64540,51 @@ func (c *ClientWithResponses) MatchImportedPeopleWithResponse(ctx context.Contex
 	return ParseMatchImportedPeopleResponse(rsp)
 }
 
+// UpdateBoardFromFileWithBodyWithResponse Import a newer export into a board
+//
+// For owners. Adds the file's new cards, and makes the changes that it shows since the board's last import, except to what has been changed here too. It deletes no card, and sets off no rule. Options default to the last import's, and name is refused. Cards are written a few at a time, so repeat a request that was cut off.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/imports (the `UpdateBoardFromFile` operationId).
+func (c *ClientWithResponses) UpdateBoardFromFileWithBodyWithResponse(ctx context.Context, id int64, params *UpdateBoardFromFileParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateBoardFromFileResponse, error) {
+	rsp, err := c.UpdateBoardFromFileWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdateBoardFromFileResponse(rsp)
+}
+
+// PreviewBoardUpdateWithBodyWithResponse See what a newer export would change
+//
+// Takes the same file and options as updateBoardFromFile, and writes nothing.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/imports/preview (the `PreviewBoardUpdate` operationId).
+func (c *ClientWithResponses) PreviewBoardUpdateWithBodyWithResponse(ctx context.Context, id int64, params *PreviewBoardUpdateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PreviewBoardUpdateResponse, error) {
+	rsp, err := c.PreviewBoardUpdateWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePreviewBoardUpdateResponse(rsp)
+}
+
+// UpdateBoardFromFileWithProgressWithBodyWithResponse Import a newer export, and hear how far it has come
+//
+// Like updateBoardFromFile, with the reply of importBoardWithProgress. Hanging up stops it, and keeps what has been written.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/imports/stream (the `UpdateBoardFromFileWithProgress` operationId).
+func (c *ClientWithResponses) UpdateBoardFromFileWithProgressWithBodyWithResponse(ctx context.Context, id int64, params *UpdateBoardFromFileWithProgressParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateBoardFromFileWithProgressResponse, error) {
+	rsp, err := c.UpdateBoardFromFileWithProgressWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdateBoardFromFileWithProgressResponse(rsp)
+}
+
 // ListBoardInvitationsWithResponse List the open invitations to a board
 //
 // For its owners.
@@ -71586,6 +72755,308 @@ func ParseMatchImportedPeopleResponse(rsp *http.Response) (*MatchImportedPeopleR
 			return nil, err
 		}
 		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUpdateBoardFromFileResponse parses an HTTP response from a UpdateBoardFromFileWithResponse call
+func ParseUpdateBoardFromFileResponse(rsp *http.Response) (*UpdateBoardFromFileResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UpdateBoardFromFileResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ImportReport
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 408:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON408 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParsePreviewBoardUpdateResponse parses an HTTP response from a PreviewBoardUpdateWithResponse call
+func ParsePreviewBoardUpdateResponse(rsp *http.Response) (*PreviewBoardUpdateResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PreviewBoardUpdateResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ImportPreview
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 408:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON408 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUpdateBoardFromFileWithProgressResponse parses an HTTP response from a UpdateBoardFromFileWithProgressWithResponse call
+func ParseUpdateBoardFromFileWithProgressResponse(rsp *http.Response) (*UpdateBoardFromFileWithProgressResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UpdateBoardFromFileWithProgressResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 408:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON408 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON413 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

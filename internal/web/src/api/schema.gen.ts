@@ -1011,6 +1011,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{id}/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import a newer export into a board
+         * @description For owners. Adds the file's new cards, and makes the changes that it shows since the board's last import, except to what has been changed here too. It deletes no card, and sets off no rule. Options default to the last import's, and name is refused. Cards are written a few at a time, so repeat a request that was cut off.
+         */
+        post: operations["updateBoardFromFile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/imports/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what a newer export would change
+         * @description Takes the same file and options as updateBoardFromFile, and writes nothing.
+         */
+        post: operations["previewBoardUpdate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/imports/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import a newer export, and hear how far it has come
+         * @description Like updateBoardFromFile, with the reply of importBoardWithProgress. Hanging up stops it, and keeps what has been written.
+         */
+        post: operations["updateBoardFromFileWithProgress"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards/{id}/invitations": {
         parameters: {
             query?: never;
@@ -6291,6 +6351,34 @@ export interface components {
             odds: components["schemas"]["CountOdds"][];
             outcomes: components["schemas"]["CountOutcome"][];
         };
+        ImportChange: {
+            /**
+             * Format: int64
+             * @description Missing for a card that is yet to be added
+             */
+            card_id?: number;
+            /**
+             * @description card for a new card, field for a custom field, comment, or as the card's history names it
+             * @example due_date
+             */
+            field: string;
+            /** @example 2027-03-19 */
+            file: string;
+            /**
+             * @description Before the import, shortened. Empty for none.
+             * @example 2027-03-12
+             */
+            here: string;
+            /**
+             * @description In the file
+             * @example ABC-123
+             */
+            key?: string;
+            /** @description A custom field's */
+            name?: string;
+            /** @example Fix the footer */
+            title: string;
+        };
         ImportColumn: {
             archived: boolean;
             /**
@@ -6395,6 +6483,8 @@ export interface components {
              * @description Uploads that stay at Trello, for fetchTrelloFiles
              */
             trello_files?: number;
+            /** @description For a board that exists. The other counts are then the file's. */
+            update?: components["schemas"]["ImportUpdate"];
             /** @description What did not come in as it was, and why */
             warnings: string[];
         };
@@ -6465,8 +6555,59 @@ export interface components {
              * @description Uploads that stay at Trello, for fetchTrelloFiles
              */
             trello_files?: number;
+            /** @description For a board that existed. The other counts are then the file's. */
+            update?: components["schemas"]["ImportUpdate"];
             /** @description What did not come in as it was, and why */
             warnings: string[];
+        };
+        ImportUpdate: {
+            /**
+             * Format: int64
+             * @description Cards of earlier files that this one lacks. They stay.
+             */
+            absent: number;
+            /**
+             * Format: int64
+             * @example 4
+             */
+            added: number;
+            /** @description The first 200 that are made */
+            changes: components["schemas"]["ImportChange"][];
+            /**
+             * Format: int64
+             * @description New ones, on any card
+             */
+            comments: number;
+            /**
+             * Format: int64
+             * @description Changes that are not made, since the same thing was changed or deleted here
+             */
+            conflicts: number;
+            /**
+             * Format: int64
+             * @description Likewise
+             */
+            files: number;
+            /**
+             * Format: int64
+             * @description Cards that have been deleted here, or moved to another board. They do not come back.
+             */
+            gone: number;
+            /** @description The first 1,000 conflicts */
+            kept: components["schemas"]["ImportChange"][];
+            new_columns: string[];
+            new_fields: string[];
+            new_labels: string[];
+            /**
+             * Format: int64
+             * @example 56
+             */
+            unchanged: number;
+            /**
+             * Format: int64
+             * @example 9
+             */
+            updated: number;
         };
         ImportedPeople: {
             people: components["schemas"]["ImportedPerson"][];
@@ -19384,6 +19525,757 @@ export interface operations {
                      *       "status": 409,
                      *       "code": "archived",
                      *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateBoardFromFile: {
+        parameters: {
+            query?: {
+                /** @description The new board's name, in place of the one in the file */
+                name?: string;
+                /** @description The board's, and that of times with no zone. UTC, unless the file is Laneway's. */
+                time_zone?: string;
+                /** @description UTF-8 by default. A byte-order mark overrules it. */
+                encoding?: string;
+                /** @description How to read 01/02/03, where no date in the file settles it */
+                date_order?: "dmy" | "mdy" | "ymd";
+                /** @description For CSV: a JSON object from header to role, as in ImportField */
+                fields?: string;
+                /** @description A JSON object from a column's name to its kind */
+                kinds?: string;
+                /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
+                people?: string;
+                /** @description Which to import, if the file has several, as the preview names them. The largest by default. */
+                source_board?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "board_id": 1,
+                     *       "canvases": 1,
+                     *       "cards": 69,
+                     *       "columns": 6,
+                     *       "comments": 45,
+                     *       "files": 1,
+                     *       "format": "laneway",
+                     *       "moves": 68,
+                     *       "notes": 1,
+                     *       "parents": 12,
+                     *       "warnings": [
+                     *         ""
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ImportReport"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "code": "malformed",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Timeout */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "code": "timeout",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Request Entity Too Large",
+                     *       "status": 413,
+                     *       "code": "too_large",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewBoardUpdate: {
+        parameters: {
+            query?: {
+                /** @description The new board's name, in place of the one in the file */
+                name?: string;
+                /** @description The board's, and that of times with no zone. UTC, unless the file is Laneway's. */
+                time_zone?: string;
+                /** @description UTF-8 by default. A byte-order mark overrules it. */
+                encoding?: string;
+                /** @description How to read 01/02/03, where no date in the file settles it */
+                date_order?: "dmy" | "mdy" | "ymd";
+                /** @description For CSV: a JSON object from header to role, as in ImportField */
+                fields?: string;
+                /** @description A JSON object from a column's name to its kind */
+                kinds?: string;
+                /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
+                people?: string;
+                /** @description Which to import, if the file has several, as the preview names them. The largest by default. */
+                source_board?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "canvases": 1,
+                     *       "cards": 69,
+                     *       "columns": 6,
+                     *       "comments": 45,
+                     *       "fields": [
+                     *         {
+                     *           "example": "",
+                     *           "header": "Summary",
+                     *           "role": "title"
+                     *         }
+                     *       ],
+                     *       "files": 1,
+                     *       "format": "laneway",
+                     *       "moves": 68,
+                     *       "name": "Website",
+                     *       "new_columns": [
+                     *         {
+                     *           "archived": false,
+                     *           "cards": 1,
+                     *           "kind": "todo",
+                     *           "name": "In Review",
+                     *           "titles": [
+                     *             ""
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "notes": 1,
+                     *       "parents": 12,
+                     *       "people": [
+                     *         {
+                     *           "actions": 12,
+                     *           "cards": 26,
+                     *           "comments": 4,
+                     *           "name": "Ann Lee"
+                     *         }
+                     *       ],
+                     *       "time_zone": "UTC",
+                     *       "warnings": [
+                     *         ""
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ImportPreview"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "code": "malformed",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Timeout */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "code": "timeout",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Request Entity Too Large",
+                     *       "status": 413,
+                     *       "code": "too_large",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateBoardFromFileWithProgress: {
+        parameters: {
+            query?: {
+                /** @description The new board's name, in place of the one in the file */
+                name?: string;
+                /** @description The board's, and that of times with no zone. UTC, unless the file is Laneway's. */
+                time_zone?: string;
+                /** @description UTF-8 by default. A byte-order mark overrules it. */
+                encoding?: string;
+                /** @description How to read 01/02/03, where no date in the file settles it */
+                date_order?: "dmy" | "mdy" | "ymd";
+                /** @description For CSV: a JSON object from header to role, as in ImportField */
+                fields?: string;
+                /** @description A JSON object from a column's name to its kind */
+                kinds?: string;
+                /** @description A JSON object from a name in the file to a user's id, an email address or null, as in matchImportedPeople. Otherwise only the caller is matched. */
+                people?: string;
+                /** @description Which to import, if the file has several, as the preview names them. The largest by default. */
+                source_board?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description One event on each line */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": components["schemas"]["ImportEvent"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "code": "malformed",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Timeout */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "code": "timeout",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Request Entity Too Large",
+                     *       "status": 413,
+                     *       "code": "too_large",
+                     *       "detail": "The request is not valid."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
