@@ -2134,6 +2134,35 @@ BEGIN
     FROM lines WHERE head IS NOT NULL GROUP BY head;
 END $$;
 
+-- source: db/functions/imports/cards_to_compare.sql
+-- All that a file can say of these cards, as they are now. Those that no earlier file is remembered for also
+-- have their comments, and what has been changed of them here.
+CREATE OR REPLACE FUNCTION cards_to_compare(_board_id bigint, _card_ids bigint[], _adopted_ids bigint[])
+RETURNS SETOF jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY
+    SELECT short_fields(c) || jsonb_build_object(
+        'id', c.id, 'title', c.title, 'description', c.description, 'fields', c.field_values, 'parent_id', c.parent_id, 'names', c.old_assignees,
+        'visit', (SELECT to_jsonb(m) FROM memberships m WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1),
+        'label_ids', ARRAY(SELECT label_id FROM card_labels WHERE card_id = c.id),
+        'assignee_ids', ARRAY(SELECT user_id FROM card_assignees WHERE card_id = c.id),
+        'links', ARRAY(
+            SELECT jsonb_build_object('kind', kind, 'other_id', other_id) FROM card_links WHERE card_id = c.id
+            UNION ALL
+            SELECT jsonb_build_object('kind', kind, 'other_id', card_id) FROM card_links WHERE other_id = c.id AND kind = 'related'),
+        'files', ARRAY(SELECT jsonb_build_object('id', id, 'name', name, 'size', size) FROM attachments WHERE card_id = c.id),
+        'comments', ARRAY(SELECT body FROM comments WHERE card_id = c.id AND c.id = ANY (_adopted_ids)),
+        'changed', CASE WHEN c.id = ANY (_adopted_ids) THEN changed_since_import(_board_id, c.id) END)
+    FROM cards c WHERE c.id = ANY (_card_ids) AND c.board_id + 0 = _board_id AND NOT card_is_deleted(c.id); -- + 0 keeps to the card's index
+END $$;
+
+-- Goes by time as well, since what happened before there was a record is revision 0 too.
+CREATE OR REPLACE FUNCTION changed_since_import(_board_id bigint, _card_id bigint) RETURNS text[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT DISTINCT CASE field WHEN 'archived' THEN 'column' WHEN 'blocked_reason' THEN 'blocked' ELSE history_field(split_part(field, ':', 1)) END
+        FROM card_events WHERE card_id = _card_id AND (rev > 0 OR at > (SELECT created_at FROM boards WHERE id = _board_id)))
+$$;
+
 -- source: db/functions/fields/carry_values.sql
 -- Each of a card's values, or each option chosen, with the field on the other board that can take it: one
 -- of the same type and name, in any case, with an option of that name. to_field_id is null for what is lost.
@@ -2496,15 +2525,18 @@ BEGIN
     RETURN 0;
 END $$;
 
--- Imported history is revision 0. What a sync or a rule has signed since is not.
+-- Imported history is revision 0, or a newer export's. What a sync or a rule has signed since is not.
 CREATE OR REPLACE FUNCTION claim_on_cards(_user_id bigint, _card_ids bigint[], _name text) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE cards c SET created_by = _user_id
     WHERE id = ANY (_card_ids) AND created_by IS NULL AND (
-        SELECT moved_by_name = _name AND rev = 0 AND NOT history_missing FROM memberships WHERE card_id = c.id ORDER BY entered_at, id LIMIT 1);
+        SELECT moved_by_name = _name AND (rev = 0 OR is_reimport(board_id, rev)) AND NOT history_missing
+        FROM memberships WHERE card_id = c.id ORDER BY entered_at, id LIMIT 1);
     UPDATE cards SET saved_by = _user_id, saved_by_name = NULL WHERE id = ANY (_card_ids) AND saved_by_name = _name;
-    UPDATE memberships SET moved_by = _user_id, moved_by_name = NULL WHERE card_id = ANY (_card_ids) AND moved_by_name = _name AND rev = 0;
-    UPDATE changes SET actor_id = _user_id, actor_name = NULL WHERE card_id = ANY (_card_ids) AND actor_name = _name AND rev = 0;
+    UPDATE memberships SET moved_by = _user_id, moved_by_name = NULL
+    WHERE card_id = ANY (_card_ids) AND moved_by_name = _name AND (rev = 0 OR is_reimport(board_id, rev));
+    UPDATE changes SET actor_id = _user_id, actor_name = NULL
+    WHERE card_id = ANY (_card_ids) AND actor_name = _name AND (rev = 0 OR field = 'comment' AND is_reimport(board_id, rev));
     UPDATE comments SET author_id = _user_id, author_name = NULL WHERE card_id = ANY (_card_ids) AND author_name = _name;
     UPDATE revisions SET saved_by = _user_id, saved_by_name = NULL WHERE card_id = ANY (_card_ids) AND saved_by_name = _name;
     UPDATE attachments SET created_by = _user_id, created_by_name = NULL WHERE card_id = ANY (_card_ids) AND created_by_name = _name;
@@ -2562,7 +2594,9 @@ BEGIN
         SELECT format('“%s” is full: its limit is %s.', name, wip_limit) INTO _refusal FROM columns
         WHERE id = m.column_id AND CASE WHEN wip_mode = 'hard' THEN column_count(id) > wip_limit END;
         IF FOUND THEN
-            RAISE USING ERRCODE = 'LW008', MESSAGE = _refusal;
+            IF NOT is_reimport(m.board_id, _rev) THEN -- a file says where cards are, whether or not they fit
+                RAISE USING ERRCODE = 'LW008', MESSAGE = _refusal;
+            END IF;
         END IF;
     END IF;
     RETURN _rev;
@@ -4035,12 +4069,12 @@ END $$;
 -- source: db/functions/imports/import_comment_files.sql
 -- The files of comments are imported as drafts, since COPY does not tell the comments' ids.
 -- Each goes to the first comment of its author's that links to it, or else stays with the card.
-CREATE OR REPLACE FUNCTION import_comment_files(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION import_comment_files(_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE attachments a SET drafted_at = NULL, comment_id = (
         SELECT min(m.id) FROM comments m
         WHERE m.card_id = a.card_id AND m.author_id IS NOT DISTINCT FROM a.created_by AND a.id = ANY (linked_attachments(m.body)))
-    WHERE a.board_id = _board_id AND NOT a.shown AND a.card_id IS NOT NULL;
+    WHERE a.id = ANY (_ids) AND NOT a.shown AND a.card_id IS NOT NULL;
 END $$;
 
 -- source: db/functions/imports/import_keys.sql
@@ -5165,6 +5199,7 @@ BEGIN
             FROM card_events
             WHERE board_id = _board_id AND (rev, command, card_id) >= (_first.rev, _first.command, _first.card_id)
               AND (rev, command, card_id) <= (_last.rev, _last.command, _last.card_id)
+              AND rev NOT IN (SELECT rev FROM reimports WHERE board_id = _board_id AND rev BETWEEN _first.rev AND _last.rev)
         )
         SELECT (NULL, _board_id, kind, card_id, NULL, comment_id, coalesce(CASE kind
                     WHEN 'moved' THEN (SELECT name::text FROM columns WHERE id = e.new_id)
@@ -5544,7 +5579,8 @@ DECLARE
 BEGIN
     PERFORM set_config('laneway.importing', 'on', true); -- nobody is left to read a record of this
     IF purge_rows('webhook_deliveries', 'webhook_id = ANY (ARRAY(SELECT id FROM webhooks WHERE board_id = $1))', _board_id, 1000)
-       OR purge_rows('webhooks', 'board_id = $1', _board_id, 10) OR purge_rows('issue_links', 'board_id = $1', _board_id, 1000) THEN
+       OR purge_rows('webhooks', 'board_id = $1', _board_id, 10) OR purge_rows('issue_links', 'board_id = $1', _board_id, 1000)
+       OR purge_rows('imported_cards', 'board_id = $1', _board_id, 5000) THEN
         RETURN;
     ELSIF _card_ids <> '{}' THEN
         PERFORM purge_cards(_card_ids);
@@ -6062,6 +6098,149 @@ END $$;
 
 CREATE OR REPLACE TRIGGER refuse_older_program BEFORE UPDATE OR DELETE ON webhook_deliveries EXECUTE FUNCTION refuse_older_program();
 CREATE OR REPLACE TRIGGER refuse_older_program BEFORE INSERT OR UPDATE OR DELETE ON board_rules EXECUTE FUNCTION refuse_older_program();
+
+-- source: db/functions/imports/reimport.sql
+-- A newer export comes in a few cards at a time, in writes that commit alone. Each authorizes an owner, compares, and then calls
+-- begin_reimport, copies new cards and comments as any import does, and calls reimport_edits and end_reimport.
+
+CREATE OR REPLACE FUNCTION is_reimport(_board_id bigint, _rev bigint) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM reimports WHERE board_id = _board_id AND rev = _rev)
+$$;
+
+-- Numbers new cards. Each keeps the number that it asks for unless a card has had that here, and the rest follow them all.
+CREATE OR REPLACE FUNCTION reserve_card_numbers(_board_id bigint, _wanted bigint[]) RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _last    bigint := (SELECT last_card_number FROM boards WHERE id = _board_id FOR NO KEY UPDATE);
+    _numbers bigint[];
+BEGIN
+    _numbers := ARRAY(
+        SELECT CASE WHEN wanted > _last OR NOT (
+                   EXISTS (SELECT FROM cards WHERE board_id = _board_id AND number = wanted)
+                   OR EXISTS (SELECT FROM former_numbers WHERE board_id = _board_id AND number = wanted)
+                   OR wanted IN (SELECT old_value::bigint FROM changes WHERE board_id = _board_id AND rev > 0 AND field IN ('deleted', 'left')))
+               THEN wanted END
+        FROM unnest(_wanted) WITH ORDINALITY AS w (wanted, place) ORDER BY place);
+    _last := greatest(_last, (SELECT max(n) FROM unnest(_numbers) AS n));
+    FOR _place IN 1..cardinality(_numbers) LOOP
+        IF _numbers[_place] IS NULL THEN
+            _last := _last + 1;
+            _numbers[_place] := _last;
+        END IF;
+    END LOOP;
+    UPDATE boards SET last_card_number = _last WHERE id = _board_id AND last_card_number < _last;
+    RETURN _numbers;
+END $$;
+
+-- Changes are recorded under a name and no user, so assignments and mentions notify nobody.
+CREATE OR REPLACE FUNCTION begin_reimport(_board_id bigint, _card_ids bigint[], _column_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM columns WHERE id = ANY (_column_ids) AND deleted_at IS NOT NULL) THEN
+        RAISE 'A column was deleted during the import. Import the file again for the rest.' USING ERRCODE = 'LW004';
+    END IF;
+    INSERT INTO reimports (board_id, rev) VALUES (_board_id, announce(_board_id, _card_ids));
+    PERFORM set_config('laneway.importing', 'on', true), set_config('laneway.actor', 'Import', true);
+END $$;
+
+CREATE OR REPLACE FUNCTION reimport_edits(_board_id bigint, _edits jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    e record;
+BEGIN
+    PERFORM set_config('laneway.importing', 'off', true);
+    FOR e IN
+        SELECT * FROM jsonb_to_recordset(_edits) AS edit (
+            id bigint, patch jsonb, fields jsonb, add_labels bigint[], remove_labels bigint[], add_users bigint[], remove_users bigint[],
+            names text[], left_at timestamptz, visits jsonb)
+    LOOP
+        IF e.patch IS NOT NULL THEN
+            PERFORM write_card_fields(e.id, e.patch);
+            UPDATE cards SET saved_by_name = current_actor_name() WHERE id = e.id AND e.patch ?| '{title,description}'; -- keep_revision cleared it
+        END IF;
+        IF e.fields IS NOT NULL THEN
+            UPDATE cards SET field_values = jsonb_strip_nulls(field_values || e.fields) WHERE id = e.id;
+        END IF;
+        IF e.add_labels || e.remove_labels IS NOT NULL THEN
+            DELETE FROM card_labels WHERE card_id = e.id AND label_id = ANY (e.remove_labels);
+            INSERT INTO card_labels (board_id, card_id, label_id) SELECT _board_id, e.id, unnest(e.add_labels) ON CONFLICT DO NOTHING;
+        END IF;
+        IF e.names IS NOT NULL THEN
+            DELETE FROM card_assignees WHERE card_id = e.id AND user_id = ANY (e.remove_users);
+            INSERT INTO card_assignees (board_id, card_id, user_id) SELECT _board_id, e.id, unnest(e.add_users) ON CONFLICT DO NOTHING;
+            PERFORM reimport_names(_board_id, e.id, e.names);
+        END IF;
+        IF e.left_at IS NOT NULL THEN
+            PERFORM reimport_visits(_board_id, e.id, e.left_at, e.visits);
+        END IF;
+    END LOOP;
+END $$;
+
+-- Sets the assignees that have no account. The triggers record no more of those than that the card reads differently.
+CREATE OR REPLACE FUNCTION reimport_names(_board_id bigint, _card_id bigint, _names text[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM record_changes(ARRAY(
+        SELECT new_change(_board_id, _card_id, 'assignee_ids', gone, come)
+        FROM unnest((SELECT old_assignees FROM cards WHERE id = _card_id)) AS gone FULL JOIN unnest(_names) AS come ON come = gone
+        WHERE gone IS NULL OR come IS NULL));
+    UPDATE cards SET old_assignees = _names WHERE id = _card_id AND old_assignees <> _names;
+END $$;
+
+-- Ends the card's stay, and adds those that followed. If the last has ended too, the card is archived.
+CREATE OR REPLACE FUNCTION reimport_visits(_board_id bigint, _card_id bigint, _left_at timestamptz, _visits jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _rev bigint := announce(_board_id, ARRAY[_card_id]);
+    v    memberships;
+BEGIN
+    UPDATE memberships SET left_at = _left_at WHERE card_id = _card_id AND left_at IS NULL;
+    FOR v IN SELECT * FROM jsonb_populate_recordset(NULL::memberships, _visits) LOOP
+        INSERT INTO memberships (
+            board_id, column_id, card_id, position, entered_at, left_at, moved_by, moved_by_name, history_missing, entry_unknown, rev, command, updated_at
+        ) VALUES (
+            _board_id, v.column_id, _card_id, find_position(v.column_id, _card_id, NULL, NULL), v.entered_at, v.left_at, v.moved_by, v.moved_by_name,
+            v.history_missing, v.entry_unknown, _rev, extract(epoch FROM v.entered_at) * 1000000, date_trunc('milliseconds', clock_timestamp()));
+        _left_at := v.left_at;
+    END LOOP;
+    UPDATE cards SET archived_at = _left_at WHERE id = _card_id AND archived_at IS DISTINCT FROM _left_at;
+END $$;
+
+-- Makes or removes a link, or with the kind 'parent' that to a parent. Returns false if that is refused, as when
+-- it would close a cycle with what was linked here.
+CREATE OR REPLACE FUNCTION reimport_link(_card_id bigint, _kind text, _other_id bigint, _wanted boolean) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    IF _kind = 'parent' THEN
+        UPDATE cards SET parent_id = CASE WHEN _wanted THEN _other_id END WHERE id = _card_id;
+    ELSIF _wanted THEN
+        INSERT INTO card_links (card_id, kind, other_id) VALUES (_card_id, _kind::link_kind, _other_id) ON CONFLICT DO NOTHING;
+    ELSE
+        DELETE FROM card_links WHERE (card_id, kind, other_id) = (_card_id, _kind::link_kind, _other_id);
+        DELETE FROM card_links WHERE (card_id, kind, other_id) = (_other_id, 'related', _card_id) AND _kind = 'related';
+    END IF;
+    RETURN true;
+EXCEPTION WHEN OTHERS THEN
+    IF NOT is_refusal(SQLSTATE) THEN
+        RAISE;
+    END IF;
+    RETURN false;
+END $$;
+
+-- Puts what was copied into this revision of the record, with its own times and authors, and counts it.
+CREATE OR REPLACE FUNCTION end_reimport(_board_id bigint, _added_ids bigint[], _commented_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _rev bigint := (SELECT rev FROM boards WHERE id = _board_id);
+BEGIN
+    UPDATE memberships SET rev = _rev WHERE card_id = ANY (_added_ids);
+    INSERT INTO changes (board_id, rev, command, card_id, field, new_id, actor_id, actor_name, at)
+    SELECT _board_id, _rev, extract(epoch FROM created_at) * 1000000, card_id, 'comment', id, author_id, author_name, created_at
+    FROM comments m
+    WHERE card_id = ANY (_added_ids || _commented_ids)
+      AND NOT EXISTS (SELECT FROM changes WHERE card_id = m.card_id AND field = 'comment' AND new_id = m.id);
+    UPDATE cards c SET comment_count = (SELECT count(*) FROM comments WHERE card_id = c.id) WHERE id = ANY (_commented_ids);
+
+    UPDATE imported_people p SET comments = p.comments + work.comments, actions = p.actions + work.actions
+    FROM (
+        SELECT actor_name, count(*) FILTER (WHERE field = 'comment') AS comments, count(*) FILTER (WHERE field = 'column') AS actions
+        FROM card_events WHERE board_id = _board_id AND rev = _rev GROUP BY actor_name
+    ) work
+    WHERE p.board_id = _board_id AND p.name = work.actor_name;
+END $$;
 
 -- source: db/functions/inbox/reminders.sql
 -- The reminder that a due date calls for today, if any. A day that was missed is not made up for.
@@ -6939,6 +7118,7 @@ BEGIN
         FROM card_events
         WHERE board_id = _board_id AND (rev, command, card_id) >= (_first.rev, _first.command, _first.card_id)
           AND (rev, command, card_id) <= (_last.rev, _last.command, _last.card_id)
+          AND rev NOT IN (SELECT rev FROM reimports WHERE board_id = _board_id AND rev BETWEEN _first.rev AND _last.rev)
     )
     SELECT DISTINCT ON (e.rev, e.command, e.card_id, r.id) (e.rev, e.command, e.card_id)::record_place, r.id, e.actor_id
     FROM events e JOIN rules r ON r.type = e.type AND e.rev > r.after_rev AND (r.subject_id IS NULL OR r.subject_id = e.new_id)

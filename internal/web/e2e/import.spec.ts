@@ -124,3 +124,38 @@ test("a file with several boards offers them, and Planka and Trello's files ask 
   await screen.button("Fetch files").click();
   await expect(screen.dialog("Fetch files from Trello")).toContainText("0 files attached.");
 });
+
+test("a newer export updates the board that someone has open, and spares their edit", async ({
+  owner,
+  account,
+  open,
+}) => {
+  const screen = await open(owner, "/");
+  await chooseFile(screen, "trial.csv", "Key,Title,Status\nTRY-1,Mow,To do\nTRY-2,Rake,To do\n");
+  await importAndOpen(screen);
+  await expect(screen.titles("To do")).toHaveText(["Mow", "Rake"]);
+  const id = Number(/boards\/(\d+)/.exec(screen.page.url())?.[1]);
+  const colleague = await account("Trial Colleague");
+  const member = { params: { path: { id, user_id: colleague.user.id } }, body: { role: "editor" } } as const;
+  await unwrap(owner.api.PUT("/api/v1/boards/{id}/members/{user_id}", member));
+  const rake = await unwrap(colleague.api.GET("/api/v1/keys/{key}", { params: { path: { key: "TRY-2" } } }));
+  const body = { title: "Rake well", version: rake.version };
+  await unwrap(colleague.api.PATCH("/api/v1/cards/{id}", { ...byId(rake.id), body }));
+  const theirs = await open(colleague, `/boards/${id}`);
+
+  await screen.choose("Board menu", "Import a newer export");
+  const buffer = Buffer.from("Key,Title,Status\nTRY-1,Mow,Done\nTRY-2,Rake more,To do\nTRY-3,Sow,To do\n");
+  await screen.page.getByLabel("Exported file").setInputFiles({ name: "later.csv", mimeType: "text/csv", buffer });
+  const section = (name: string | RegExp) => screen.page.getByRole("region", { name });
+  await expect(section(/kept as it is here/)).toContainText("Title: “Rake well” here, “Rake more” in the file");
+  await expect(section("What will change")).toContainText(/Column: from “To do” to “Done”.*New card in To do/);
+  await expect(screen.field("Board name")).toHaveCount(0);
+  await expectNoViolations(screen);
+  await screen.button("Update board").dblclick();
+
+  await expect(theirs.titles("To do")).toHaveText(["Rake well", "Sow"]);
+  await expect(theirs.titles("Done")).toHaveText(["Mow"]);
+  await expect(screen.dialog("Board updated")).toContainText(/New cards1Updated1Unchanged1Conflicts1/);
+  await screen.dialog("Board updated").getByRole("button", { name: "Done" }).click();
+  await expect(screen.titles("Done")).toHaveText(["Mow"]);
+});

@@ -7,6 +7,7 @@ const dialogs = {
   duplicate: onDemand(async () => (await import("@/features/boards/DuplicateBoard")).DuplicateBoard, NotFetchedDialog),
   fields: onDemand(async () => (await import("@/features/card/fields/FieldsDialog")).FieldsDialog, NotFetchedDialog),
   github: onDemand(async () => (await import("@/features/github/GitHubDialog")).GitHubDialog, NotFetchedDialog),
+  newerExport: onDemand(async () => (await import("./NewerExportDialog")).NewerExportDialog, NotFetchedDialog),
   publicLink: onDemand(
     async () => (await import("@/features/board/public/PublicLinkDialog")).PublicLinkDialog,
     NotFetchedDialog,
@@ -20,7 +21,7 @@ const dialogs = {
 };
 
 /** These close when the person stops being an owner. */
-const forOwners: BoardDialogName[] = ["github", "publicLink", "webhooks"];
+const forOwners: BoardDialogName[] = ["github", "newerExport", "publicLink", "webhooks"];
 
 export function BoardDialog({ name, board, onClose }: { name: BoardDialogName; board: Board; onClose(): void }) {
   const Dialog = dialogs[name];

@@ -1,4 +1,16 @@
-import { Archive, Copy, Ellipsis, GitBranch, Globe, Pencil, Settings, Settings2, Webhook, Zap } from "lucide-react";
+import {
+  Archive,
+  Copy,
+  Ellipsis,
+  FileUp,
+  GitBranch,
+  Globe,
+  Pencil,
+  Settings,
+  Settings2,
+  Webhook,
+  Zap,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { archiveBoard, canEdit, canManage, editBoard, restoreBoard } from "@/api/boards";
 import { useDraft } from "@/api/drafts";
@@ -12,7 +24,7 @@ import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
 
 export type BoardDialogName =
-  "duplicate" | "fields" | "github" | "publicLink" | "settings" | "trelloFiles" | "webhooks";
+  "duplicate" | "fields" | "github" | "newerExport" | "publicLink" | "settings" | "trelloFiles" | "webhooks";
 
 interface Props {
   board: Board;
@@ -85,6 +97,9 @@ export function BoardHeader({ board, star, tabs, onOpen, onOpenAutomation, child
               </MenuItem>
               <MenuItem icon={Webhook} onAction={() => onOpen("webhooks")}>
                 Webhooks
+              </MenuItem>
+              <MenuItem icon={FileUp} onAction={() => onOpen("newerExport")}>
+                Import a newer export
               </MenuItem>
               <MenuItem icon={Archive} onAction={archive}>
                 Archive board

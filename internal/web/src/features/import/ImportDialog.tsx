@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { ImportReport } from "@/api/types";
+import type { Board, ImportReport } from "@/api/types";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Awaited, type Invite } from "./Awaited";
 import { ChooseFile } from "./ChooseFile";
@@ -10,12 +10,19 @@ import { Review } from "./Review";
 import { TrelloFiles } from "./TrelloFiles";
 import "./import.css";
 
-export function ImportDialog({ invite, onClose }: { invite: Invite; onClose(): void }) {
+interface Props {
+  /** The board that takes a newer export. Without one, a board is made. */
+  into?: Board;
+  invite: Invite;
+  onClose(): void;
+}
+
+export function ImportDialog({ into, invite, onClose }: Props) {
   const [chosen, setChosen] = useState<{ file: File; choices: Choices }>();
   const [report, setReport] = useState<ImportReport>();
   const [aside, setAside] = useState<"planka" | "trello">();
   async function choose(file: File) {
-    setChosen({ file, choices: await firstChoices(file) });
+    setChosen({ file, choices: into ? {} : await firstChoices(file) });
     setAside(undefined);
   }
 
@@ -30,8 +37,8 @@ export function ImportDialog({ invite, onClose }: { invite: Invite; onClose(): v
     return <TrelloFiles board={{ id: report.board_id }} onClose={() => setAside(undefined)} />;
   if (report) {
     return (
-      <Dialog key="report" title="Board imported" onClose={onClose}>
-        <Report report={report} onFetchFiles={() => setAside("trello")}>
+      <Dialog key="report" title={into ? "Board updated" : "Board imported"} onClose={onClose}>
+        <Report report={report} onClose={onClose} onFetchFiles={() => setAside("trello")}>
           <Awaited boardId={report.board_id} invite={invite} />
         </Report>
       </Dialog>
@@ -40,12 +47,21 @@ export function ImportDialog({ invite, onClose }: { invite: Invite; onClose(): v
   if (chosen) {
     return (
       <Dialog key="review" title={`Import ${chosen.file.name}`} shape="wide" sticky onClose={onClose}>
-        <Review file={chosen.file} first={chosen.choices} onBack={() => setChosen(undefined)} onImported={setReport} />
+        <Review
+          file={chosen.file}
+          first={chosen.choices}
+          into={into}
+          onBack={() => setChosen(undefined)}
+          onImported={setReport}
+        />
       </Dialog>
     );
   }
   return (
-    <Dialog title="Import a board" onClose={onClose}>
+    <Dialog title={into ? "Import a newer export" : "Import a board"} onClose={onClose}>
+      {into && (
+        <p className="faint">New cards are added, and changed ones updated. What was changed here stays as it is.</p>
+      )}
       <ChooseFile onChoose={choose} onPlanka={() => setAside("planka")} />
     </Dialog>
   );

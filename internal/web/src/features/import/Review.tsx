@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { isRefusal } from "@/api/problem";
 import { useUser } from "@/api/session";
-import type { ImportPreview, ImportProgress, ImportReport } from "@/api/types";
+import type { Board, ImportPreview, ImportProgress, ImportReport } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
 import { counted, formatCount } from "@/ui/display/format";
 import { Notice } from "@/ui/display/Notice";
@@ -14,26 +14,29 @@ import { NewColumns } from "./NewColumns";
 import { People } from "./People";
 import { countsOf } from "./Report";
 import { Settings } from "./Settings";
+import { Update } from "./Update";
 import { useImport, usePreview } from "./use-import";
 import { Warnings } from "./Warnings";
 
 interface Props {
   file: File;
   first: Choices;
+  /** The board to update, in place of making one. */
+  into?: Board;
   onBack(): void;
   onImported(report: ImportReport): void;
 }
 
-export function Review({ file, first, onBack, onImported }: Props) {
+export function Review({ file, first, into, onBack, onImported }: Props) {
   const me = useUser();
   const [choices, setChoices] = useState(first);
   const [typedName, setName] = useState<string>();
-  const query = usePreview(file, choices);
-  const upload = useImport(file, onImported);
+  const query = usePreview({ file, boardId: into?.id }, choices);
+  const upload = useImport({ file, boardId: into?.id }, onImported);
   useRisk(upload.isPending || choices !== first || typedName !== undefined ? "input" : undefined);
 
   const preview = query.data;
-  const name = typedName ?? (preview?.name || file.name.replace(/\.\w+$/, "").slice(0, 200));
+  const name = into ? undefined : (typedName ?? (preview?.name || file.name.replace(/\.\w+$/, "").slice(0, 200)));
   const obstacle = query.error?.message ?? preview?.obstacle;
   const ready = preview && !obstacle && !query.isFetching;
   // Kinds and people go by names, which other fields or another encoding can change.
@@ -52,6 +55,7 @@ export function Review({ file, first, onBack, onImported }: Props) {
           onEncoding={(encoding) => reread({ encoding, fields: undefined })}
         />
         {query.isPending && <Skeleton />}
+        {preview?.update && <Update update={preview.update} />}
         {preview && preview.new_columns.length > 0 && (
           <NewColumns
             columns={preview.new_columns}
@@ -62,7 +66,7 @@ export function Review({ file, first, onBack, onImported }: Props) {
         {preview && preview.people.length > 0 && (
           <People
             people={preview.people}
-            known={[me]}
+            known={into?.members ?? [me]}
             chosen={choices.people}
             onChoose={(people) => setChoices({ ...choices, people })}
           />
@@ -94,7 +98,7 @@ export function Review({ file, first, onBack, onImported }: Props) {
             busy={!ready || upload.isPending}
             onPress={() => ready && !upload.isPending && upload.start({ ...choices, name })}
           >
-            Import board
+            {into ? "Update board" : "Import board"}
           </Button>
         </div>
       </div>

@@ -7,7 +7,8 @@ import { Field } from "@/ui/controls/Field";
 import { type Choices, type DateOrder, dateOrderNames, encodingNames } from "./choices";
 
 interface Props {
-  name: string;
+  /** Absent for a board that has one. */
+  name: string | undefined;
   choices: Choices;
   preview: ImportPreview | undefined;
   onRename(name: string): void;
@@ -33,7 +34,9 @@ export function Settings({ name, choices, preview, onRename, onChange, onEncodin
           onChange={({ target }) => onSourceBoard(target.value)}
         />
       )}
-      <Field label="Board name" value={name} maxLength={200} onChange={({ target }) => onRename(target.value)} />
+      {name !== undefined && (
+        <Field label="Board name" value={name} maxLength={200} onChange={({ target }) => onRename(target.value)} />
+      )}
       <Choice
         label="Time zone"
         value={zone}

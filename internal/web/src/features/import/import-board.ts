@@ -14,8 +14,23 @@ const sending = (file: File) => ({
   bodySerializer: () => file,
 });
 
-export function previewImport(file: File, choices: Choices, signal: AbortSignal): Promise<ImportPreview> {
-  return unwrap(api.POST("/api/v1/imports/preview", { params: { query: toQuery(choices) }, signal, ...sending(file) }));
+export interface Upload {
+  file: File;
+  /** The board that the file is a newer export of. Without one, a board is made. */
+  boardId?: number;
+}
+
+export function previewImport(
+  { file, boardId }: Upload,
+  choices: Choices,
+  signal: AbortSignal,
+): Promise<ImportPreview> {
+  const [query, request] = [toQuery(choices), { signal, ...sending(file) }];
+  return unwrap(
+    boardId
+      ? api.POST("/api/v1/boards/{id}/imports/preview", { params: { path: { id: boardId }, query }, ...request })
+      : api.POST("/api/v1/imports/preview", { params: { query }, ...request }),
+  );
 }
 
 interface Watch {
@@ -23,13 +38,22 @@ interface Watch {
   onProgress(progress: ImportProgress): void;
 }
 
-export async function importBoard(file: File, choices: Choices, { signal, onProgress }: Watch): Promise<ImportReport> {
+export async function importBoard(
+  { file, boardId }: Upload,
+  choices: Choices,
+  { signal, onProgress }: Watch,
+): Promise<ImportReport> {
   const query = toQuery(choices);
   const header = { "Idempotency-Key": newIdempotencyKey() };
   // The outcome is the stream's last line, so the whole of it is one attempt.
   const report = await untilAnswered(async () => {
-    const request = { params: { header, query }, parseAs: "stream", signal, ...sending(file) } as const;
-    const stream = await unwrap(api.POST("/api/v1/imports/stream", request));
+    const request = { parseAs: "stream", signal, ...sending(file) } as const;
+    // An update takes no key, since a repeat only does what is left.
+    const stream = await unwrap(
+      boardId
+        ? api.POST("/api/v1/boards/{id}/imports/stream", { params: { path: { id: boardId }, query }, ...request })
+        : api.POST("/api/v1/imports/stream", { params: { header, query }, ...request }),
+    );
     for await (const { progress, report, problem } of eventsIn(stream)) {
       if (progress) onProgress(progress);
       if (problem) throw new ApiError(problem.status, problem);

@@ -8,6 +8,8 @@ export const formatCount = (count: number) => numbers.format(count);
 /** "1 card", "1,200 cards". */
 export const counted = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+export const capitalized = (text: string) => text.replace(/^./, (letter) => letter.toUpperCase());
+
 /** The day of an instant in the reader's time zone. Not for plain dates, which have no zone to convert from. */
 export const formatDay = (instant: string) => days.format(new Date(instant));
 
