@@ -28,14 +28,14 @@ SELECT i.key, i.card_id,
                 AND NOT ((SELECT has_deleted_cards(@board_id)) AND card_is_deleted(i.card_id)), false)::boolean AS on_board
 FROM imported_cards i WHERE i.board_id = @board_id;
 
--- Cards that came from a file that is not remembered, as those of an earlier release did.
+-- Cards that were made here, or came from a file that is not remembered, as those of an earlier release did.
 -- name: ReimportUnremembered :many
 SELECT c.id, c.number, coalesce(c.old_key, '')::text AS old_key, c.created_at,
-       coalesce((SELECT r.title FROM revisions r WHERE r.card_id = c.id AND r.version = 1), c.title)::text AS first_title
+       coalesce((SELECT r.title FROM revisions r WHERE r.card_id = c.id AND r.version = 1), c.title)::text AS first_title,
+       (c.old_key IS NOT NULL OR EXISTS (SELECT FROM memberships m WHERE m.card_id = c.id AND m.rev + 0 = 0))::boolean AS imported
 FROM cards c
 WHERE c.id = ANY (ARRAY(
         SELECT own.id FROM cards own WHERE own.board_id = @board_id EXCEPT SELECT i.card_id FROM imported_cards i WHERE i.board_id = @board_id))
-  AND (c.old_key IS NOT NULL OR EXISTS (SELECT FROM memberships m WHERE m.card_id = c.id AND m.rev + 0 = 0))
 ORDER BY c.number;
 
 -- name: ReimportColumns :many

@@ -515,11 +515,11 @@ func (q *Queries) ReimportSaveOrigin(ctx context.Context, arg ReimportSaveOrigin
 
 const reimportUnremembered = `-- name: ReimportUnremembered :many
 SELECT c.id, c.number, coalesce(c.old_key, '')::text AS old_key, c.created_at,
-       coalesce((SELECT r.title FROM revisions r WHERE r.card_id = c.id AND r.version = 1), c.title)::text AS first_title
+       coalesce((SELECT r.title FROM revisions r WHERE r.card_id = c.id AND r.version = 1), c.title)::text AS first_title,
+       (c.old_key IS NOT NULL OR EXISTS (SELECT FROM memberships m WHERE m.card_id = c.id AND m.rev + 0 = 0))::boolean AS imported
 FROM cards c
 WHERE c.id = ANY (ARRAY(
         SELECT own.id FROM cards own WHERE own.board_id = $1 EXCEPT SELECT i.card_id FROM imported_cards i WHERE i.board_id = $1))
-  AND (c.old_key IS NOT NULL OR EXISTS (SELECT FROM memberships m WHERE m.card_id = c.id AND m.rev + 0 = 0))
 ORDER BY c.number
 `
 
@@ -529,9 +529,10 @@ type ReimportUnrememberedRow struct {
 	OldKey     string
 	CreatedAt  time.Time
 	FirstTitle string
+	Imported   bool
 }
 
-// Cards that came from a file that is not remembered, as those of an earlier release did.
+// Cards that were made here, or came from a file that is not remembered, as those of an earlier release did.
 func (q *Queries) ReimportUnremembered(ctx context.Context, boardID int64) ([]ReimportUnrememberedRow, error) {
 	rows, err := q.db.Query(ctx, reimportUnremembered, boardID)
 	if err != nil {
@@ -547,6 +548,7 @@ func (q *Queries) ReimportUnremembered(ctx context.Context, boardID int64) ([]Re
 			&i.OldKey,
 			&i.CreatedAt,
 			&i.FirstTitle,
+			&i.Imported,
 		); err != nil {
 			return nil, err
 		}

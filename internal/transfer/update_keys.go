@@ -2,9 +2,7 @@ package transfer
 
 import (
 	"context"
-	"strconv"
 	"strings"
-	"time"
 
 	"example.com/laneway/internal/dbgen"
 )
@@ -46,32 +44,48 @@ func (u *update) findCards(ctx context.Context, q *dbgen.Queries) error {
 	return u.adopt(ctx, q, unknown)
 }
 
-// adopt finds cards of the file among those whose own file is not remembered: by old key, by number and age, or else by title.
+// adopt finds cards of the file among those that no file is remembered for. One that was made here is in
+// the board's own exports, with its number and age. An imported one is known by its old key, or else by its title.
 func (u *update) adopt(ctx context.Context, q *dbgen.Queries, unknown []int) error {
 	rows, err := q.ReimportUnremembered(ctx, u.boardID)
 	if err != nil {
 		return err
 	}
-	clue := func(key string, hasID bool, number int64, title string) string {
-		if key != "" {
-			return "key " + strings.ToLower(key)
-		} else if hasID {
-			return "number " + strconv.FormatInt(number, 10)
-		}
-		return "title " + title
+	type clue struct {
+		key, title      string
+		number, created int64
 	}
-	hasIDs, byClue := u.board.Cards[unknown[0]].SourceID != "", map[string][]dbgen.ReimportUnrememberedRow{}
+	byClue := map[clue][]int64{}
 	for _, row := range rows {
-		own := clue(row.OldKey, hasIDs, row.Number, row.FirstTitle)
-		byClue[own] = append(byClue[own], row)
+		clues := []clue{{number: row.Number, created: row.CreatedAt.Unix()}}
+		if row.Imported && row.OldKey != "" {
+			clues = append(clues, clue{key: strings.ToLower(row.OldKey)})
+		} else if row.Imported {
+			clues = append(clues, clue{title: row.FirstTitle})
+		}
+		for _, c := range clues {
+			byClue[c] = append(byClue[c], row.ID)
+		}
+	}
+	take := func(index int, c clue) {
+		for ; len(byClue[c]) > 0 && u.known.ids[u.source.Keys[index]] == 0; byClue[c] = byClue[c][1:] {
+			if id := byClue[c][0]; u.known.keys[id] == "" {
+				u.known.add(u.source.Keys[index], id)
+			}
+		}
 	}
 	for _, i := range unknown {
 		card := &u.board.Cards[i]
-		own := clue(card.Key, hasIDs, card.Number, card.Title)
-		// Another board's cards have the same numbers.
-		if found := byClue[own]; len(found) > 0 && (card.Key != "" || !hasIDs || card.CreatedAt.Sub(found[0].CreatedAt).Abs() < time.Minute) {
-			u.known.add(u.source.Keys[i], found[0].ID)
-			byClue[own] = found[1:]
+		if card.Key != "" {
+			take(i, clue{key: strings.ToLower(card.Key)})
+		}
+		if !card.CreatedAtEstimated {
+			take(i, clue{number: card.Number, created: card.CreatedAt.Unix()})
+		}
+	}
+	for _, i := range unknown {
+		if card := &u.board.Cards[i]; card.Key == "" {
+			take(i, clue{title: card.Title})
 		}
 	}
 	return nil

@@ -195,6 +195,18 @@ func TestTheSameFileChangesNothing(t *testing.T) {
 	}
 }
 
+func TestABoardsOwnExportAddsNothingToIt(t *testing.T) {
+	_, owner := start(t)
+	for _, format := range []string{"json", "csv"} {
+		board := owner.NewBoard("Own")
+		ids := owner.NewCards(board.Todo, "Twin", "Twin", "Three")
+		file := exportBoard(owner, board.ID, format)
+		owner.Edit(ids[2], JSON{"title": "Renamed since", "version": 1})
+		testkit.Equal(t, format, describeUpdate(updateBoard(owner, board.ID, file).Update), "3 unchanged, 1 conflicts")
+		testkit.Equal(t, "titles", owner.Titles(board.Todo), []string{"Twin", "Twin", "Renamed since"})
+	}
+}
+
 func TestABoardThatFollowsItsExportsEndsAsAFreshImportDoes(t *testing.T) {
 	for _, format := range []string{"json", "csv"} {
 		t.Run(format, func(t *testing.T) {

@@ -194,7 +194,8 @@ func (w *updateWriter) apply(ctx context.Context, merges []*merge) error {
 		})
 		if err != nil {
 			return err
-		} else if m.isNew {
+		}
+		if m.isNew {
 			end.AddedIDs = append(end.AddedIDs, m.id)
 		} else if len(rows.comments) > comments {
 			end.CommentedIDs = append(end.CommentedIDs, m.id)
