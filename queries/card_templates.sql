@@ -12,6 +12,3 @@ SELECT edit_card_template(@actor, @template_id, @patch);
 
 -- name: CardTemplateDelete :exec
 SELECT delete_card_template(@actor, @template_id);
-
--- name: CardCreateFromTemplate :one
-SELECT create_card_from_template(@actor, @column_id, @template_id, @title, @description, sqlc.narg(before_id), sqlc.narg(after_id))::bigint;

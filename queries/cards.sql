@@ -1,5 +1,5 @@
 -- name: CardCreate :one
-SELECT create_card(@actor, @column_id, @title, @description, sqlc.narg(before_id), sqlc.narg(after_id))::bigint;
+SELECT create_cards(@actor, @cards, sqlc.narg(board_id))::bigint[];
 
 -- Each card is for the user in the same place of user_ids. Joins would copy the wide row twice more.
 -- name: CardGetEach :many
@@ -17,6 +17,11 @@ SELECT edit_card(@actor, @card_id, @patch, @versions::bigint[])::boolean;
 
 -- name: CardEditMany :exec
 SELECT edit_card(@actor, id, @patch) FROM unnest(@card_ids::bigint[]) AS id;
+
+-- Gives the cards whose texts had changed since the version in their edit.
+-- name: CardEditEach :many
+SELECT (edit -> 'id')::bigint FROM jsonb_array_elements(@edits::jsonb) AS edit
+WHERE NOT edit_card(@actor, (edit -> 'id')::bigint, edit - 'id', CASE WHEN edit ?| '{title,description}' THEN ARRAY[(edit -> 'version')::bigint] END);
 
 -- name: CardMove :exec
 SELECT move_card(@actor, @card_id, @column_id, sqlc.narg(before_id), sqlc.narg(after_id));

@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -25,7 +27,7 @@ type Problem struct { //nolint:errname // the name is the RFC's, and shows in SD
 	Status  int          `json:"status" example:"409"`
 	Code    string       `json:"code" example:"stale_version" doc:"Stable, for programs"`
 	Detail  string       `json:"detail" example:"Someone else changed this card first." doc:"For people"`
-	Errors  []FieldError `json:"errors,omitempty" doc:"Which parts of the request are invalid"`
+	Errors  []FieldError `json:"errors,omitempty" doc:"Which parts of the request are invalid. For a batch, the item that was refused, such as body.cards[17]."`
 	Current *CardDetail  `json:"current,omitempty" doc:"For a stale edit of a card: the card as it is now"`
 	Version int64        `json:"version,omitempty" doc:"For a stale edit of a card or note: its version now"`
 	Clashes []Clash      `json:"clashes,omitempty" doc:"With clash: what both sides changed"`
@@ -97,6 +99,9 @@ func WriteProblem(w http.ResponseWriter, p *Problem) {
 
 // ProblemFor decides what a client is told. An error that is not known to be safe to show is only logged.
 func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Problem {
+	if item, ok := errors.AsType[*postgres.ItemError](err); ok {
+		return a.ProblemFor(ctx, operation, item.Err).at(fmt.Sprintf("body.%s[%d]", item.List, item.Index))
+	}
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}
@@ -121,6 +126,16 @@ func (a *API) ProblemFor(ctx context.Context, operation string, err error) *Prob
 	}
 	a.Log.ErrorContext(ctx, "request failed", "request", TraceOf(ctx).ID, "operation", operation, "error", err)
 	return Internal(ctx)
+}
+
+// at returns a copy that names one item of a batch.
+func (p *Problem) at(item string) *Problem {
+	named := *p
+	named.Errors = []FieldError{{Location: item, Message: p.Detail}}
+	if len(p.Errors) > 0 {
+		named.Errors[0].Location += strings.TrimPrefix(p.Errors[0].Location, "body")
+	}
+	return &named
 }
 
 // warn is for trouble that every request meets at once, and which would flood the log.

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"example.com/laneway/internal/limit"
 )
@@ -122,24 +123,39 @@ func (doc Doc) begin(ctx huma.Context, next func(huma.Context)) {
 	}
 }
 
-// checkQuery refuses a query string that would otherwise be half read.
+// checkQuery refuses a query string that would otherwise be half read. A list may come with commas, or as a repeated parameter.
 func (a *API) checkQuery(ctx huma.Context, next func(huma.Context)) {
 	query, err := url.ParseQuery(ctx.URL().RawQuery)
 	if err != nil {
 		a.refuse(ctx, NewProblem(http.StatusBadRequest, "malformed", "The query string is malformed. Encode % as %25, and ; as %3B."))
 		return
 	}
+	repeats := false
 	for name, values := range query {
-		if len(values) > 1 {
-			a.refuse(ctx, Invalid("The parameter "+name+" is given more than once. Separate several values with commas."))
-			return
-		}
-		if !utf8.ValidString(values[0]) {
+		joined := strings.Join(values, ",")
+		if !utf8.ValidString(joined) {
 			a.refuse(ctx, Invalid("The parameter "+name+" is not valid UTF-8."))
 			return
 		}
+		if len(values) == 1 {
+			continue
+		}
+		if !takesList(ctx.Operation(), name) {
+			a.refuse(ctx, Invalid("The parameter "+name+" is given more than once, and is not a list."))
+			return
+		}
+		query.Set(name, joined)
+		repeats = true
+	}
+	if repeats {
+		r, _ := humago.Unwrap(ctx)
+		r.URL.RawQuery = query.Encode()
 	}
 	next(ctx)
+}
+
+func takesList(op *huma.Operation, name string) bool {
+	return slices.ContainsFunc(op.Parameters, func(p *huma.Param) bool { return p.Name == name && p.Schema.Type == huma.TypeArray })
 }
 
 // SchemaOf describes T in the OpenAPI document, for a Doc's Responses.

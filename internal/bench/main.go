@@ -34,6 +34,7 @@ var scenarios = []scenario{
 	{"browser", "large", measureBrowser},
 	{"activity", "large", measureActivity},
 	{"planning", "planning", measurePlanning},
+	{"batch", "batch", measureBatch},
 	{"search", "search", measureSearch},
 	{"tree", "tree", measureTree},
 	{"merge", "merge", measureMerge},

@@ -29,6 +29,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerTree(to)
 	h.registerLinks(to)
 	h.registerBatches(to)
+	h.registerBatchUpdate(to)
 	h.registerBulkArchives(to)
 	h.registerView(to)
 	h.registerPage(to)

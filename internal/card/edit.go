@@ -20,16 +20,26 @@ type ShortFields struct {
 	Fields        map[string]any         `json:"fields,omitempty" maxProperties:"50" doc:"Custom fields, by id. Null clears one, and those omitted stay. Options go by name."`
 }
 
-type CardPatch struct {
-	api.MergeOptions
+// Changes are what an edit can do to a card, alone or in a batch.
+type Changes struct {
 	ShortFields
+	Tags
 
 	Version     *int64                `json:"version,omitempty" example:"1" doc:"The version that the edit started from. Title and description need it, or If-Match."`
-	Merge       bool                  `json:"merge,omitempty" doc:"If that version is stale, merge with what was saved since: the description by blocks, and the title as one"`
 	Title       api.Optional[string]  `json:"title,omitzero" minLength:"1" maxLength:"1000" example:"Renew the certificate"`
 	Description api.Clearable[string] `json:"description,omitzero" maxLength:"1000000" doc:"GitHub-flavoured Markdown, up to 1 MB"`
 	ParentID    api.Clearable[int64]  `json:"parent_id,omitzero" doc:"A card on any board where the caller is an editor"`
 	Share       api.Clearable[int16]  `json:"share,omitzero" minimum:"0" maximum:"100" doc:"Needs the editor role on the parent's board. Null returns it to the even split."`
+}
+
+func (c *Changes) editsText() bool { return c.Title.Value != nil || c.Description.Sent }
+func (c *Changes) relinks() bool   { return c.ParentID.Sent || c.Share.Sent }
+
+type CardPatch struct {
+	api.MergeOptions
+	Changes
+
+	Merge bool `json:"merge,omitempty" doc:"If that version is stale, merge with what was saved since: the description by blocks, and the title as one"`
 }
 
 type editInput struct {
@@ -53,8 +63,7 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*cardOutput, error) 
 	if err != nil {
 		return nil, err
 	}
-	touches := api.Touches(ctx, "cards", in.ID).And("cards", listOf(in.Body.ParentID.Value)...).
-		WithTrees(in.Body.ParentID.Sent || in.Body.Share.Sent)
+	touches := api.Touches(ctx, "cards", in.ID).And("cards", listOf(in.Body.ParentID.Value)...).WithTrees(in.Body.relinks())
 	if err := in.Body.CheckSave(ctx, h.db, touches, in.Body.Description.Value); err != nil {
 		return nil, err
 	}

@@ -122,7 +122,7 @@ func TestFiltersAgreeWithAPlainReading(t *testing.T) {
 			t.Errorf("%s tests nothing: %d cards pass", query, len(want))
 		}
 		set := testkit.Call[card.CardSetWithLanes](owner, fmt.Sprintf("GET /boards/%d/cards?lanes=label&ids=%s&%s", board.ID, allIDs, query), nil)
-		testkit.Equal(t, query+" by ids", testkit.IDsOf(set.Cards), slices.Sorted(slices.Values(testkit.IDsOf(want))))
+		testkit.Equal(t, query+" by ids", api.Map(set.Cards, func(c card.ListedCard) int64 { return c.ID }), slices.Sorted(slices.Values(testkit.IDsOf(want))))
 		testkit.Equal(t, query+" by lane", laneCounts(set.LaneCounts), countByLabel(want))
 
 		for _, column := range owner.View(board.ID, "limit=3&"+query).Columns {

@@ -40,28 +40,31 @@ func (h handlers) registerList(to *api.API) {
 }
 
 func (h handlers) list(ctx context.Context, in *listInput) (*api.Reply[CardList], error) {
+	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (list CardList, err error) {
+		if list.Rev, err = api.RequireBoard(ctx, q, in.ID); err == nil {
+			list.Cards, list.NextCursor, err = in.readPage(ctx, q)
+		}
+		return list, err
+	}))
+}
+
+// readPage is for a caller who has checked access in the same snapshot.
+func (in *listInput) readPage(ctx context.Context, q *dbgen.Queries) (listed []ListedCard, next *string, err error) {
 	if in.Sort == "manual" {
-		return nil, api.Invalid("The manual sort orders one column. Choose another sort, or page through each column.")
+		return nil, nil, api.Invalid("The manual sort orders one column. Choose another sort, or page through each column.")
 	}
 	after, err := readPageKey(in.Paging, in.Sort)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return api.Answer(postgres.Read(ctx, h.db, func(ctx context.Context, q *dbgen.Queries) (CardList, error) {
-		rev, err := api.RequireBoard(ctx, q, in.ID)
-		if err != nil {
-			return CardList{}, err
-		}
-		rows, err := q.CardListBoard(ctx, dbgen.CardListBoardParams{
-			BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort),
-			AfterKey: after.Value, AfterID: after.ID, PageSize: in.FetchLimit(),
-		})
-		if err != nil {
-			return CardList{}, err
-		}
-		cards, next, err := in.cut(ctx, q, rows)
-		return CardList{Rev: rev, Cards: cards, NextCursor: next}, err
-	}))
+	rows, err := q.CardListBoard(ctx, dbgen.CardListBoardParams{
+		BoardID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort),
+		AfterKey: after.Value, AfterID: after.ID, PageSize: in.FetchLimit(),
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return in.cut(ctx, q, rows)
 }
 
 // cut makes a page of the rows, with their descriptions if those were asked for.
@@ -77,9 +80,11 @@ func (in *listInput) cut(ctx context.Context, q *dbgen.Queries, rows []dbgen.Car
 		size.Limit = int32(len(descriptions))
 	}
 	cards, next, err := cutCards(ctx, q, rows, size, in.Sort)
-	listed = api.Map(cards, func(card api.Card) ListedCard { return ListedCard{Card: card} })
+	listed = api.Map(cards, newListedCard)
 	for i := range descriptions {
 		listed[i].Description = &descriptions[i]
 	}
 	return listed, next, err
 }
+
+func newListedCard(card api.Card) ListedCard { return ListedCard{Card: card} }

@@ -13,15 +13,17 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
+var errVersionRequired = api.NewProblem(http.StatusPreconditionRequired, "version_required",
+	"Send the version that your edit started from, so that it cannot overwrite someone else's.")
+
 // acceptedVersions returns nil when any version will do.
 func (in *editInput) acceptedVersions() ([]int64, error) {
 	versions := parseIfMatch(in.IfMatch)
-	switch editsText := in.Body.Title.Value != nil || in.Body.Description.Sent; {
-	case !editsText:
+	switch {
+	case !in.Body.editsText():
 		return versions, nil
 	case in.Body.Version == nil && in.IfMatch == "":
-		return nil, api.NewProblem(http.StatusPreconditionRequired, "version_required",
-			"Send the version that your edit started from, so that it cannot overwrite someone else's.")
+		return nil, errVersionRequired
 	case in.Body.Version == nil:
 		return versions, nil
 	case versions == nil || slices.Contains(versions, *in.Body.Version):

@@ -99,14 +99,7 @@ func (w *write) attempt(batchCtx context.Context, tx *pipeline) (err error) {
 	deadline, _ := batchCtx.Deadline()
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(w.ctx), deadline)
 	defer cancel()
-	return tx.within(scopeOf(ctx), func() error {
-		for _, step := range w.steps {
-			if err := step.run(ctx, tx); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return tx.within(scopeOf(ctx), func() error { return runSteps(ctx, tx, w.steps) })
 }
 
 // numberWrite lets SQL tell the writes of a transaction apart. The first has no number, so that

@@ -8,9 +8,18 @@ import (
 	"example.com/laneway/internal/dbgen"
 )
 
-// A Step is one part of a write: a Command, a Statement, or a Loader's Load.
+// A Step is one part of a write: a Command, a Statement, Items, or a Loader's Load.
 type Step interface {
 	run(ctx context.Context, tx *pipeline) error
+}
+
+func runSteps(ctx context.Context, tx *pipeline, steps []Step) error {
+	for _, step := range steps {
+		if err := step.run(ctx, tx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A Command is Go code in a write. Each of its queries has run by the time it returns, at the cost of a round trip.

@@ -3,6 +3,7 @@ package postgres_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"sync"
 	"testing"
@@ -71,7 +72,7 @@ func (f fixture) awaitQueued(n int) {
 
 func createCard(title string) postgres.Command {
 	return func(ctx context.Context, q *dbgen.Queries) error {
-		_, err := q.CardCreate(ctx, dbgen.CardCreateParams{Actor: 1, ColumnID: 1, Title: title})
+		_, err := q.CardCreate(ctx, cardIn(1, title))
 		return err
 	}
 }
@@ -244,7 +245,7 @@ func TestNoWriteStarvesAmongUnrelatedBoards(t *testing.T) {
 			err := postgres.Exec(f.as(column), instances[i%2], postgres.Touches{Actor: 1}.And("columns", column),
 				func(ctx context.Context, q *dbgen.Queries) error {
 					attempts++
-					_, err := q.CardCreate(ctx, dbgen.CardCreateParams{Actor: 1, ColumnID: column, Title: "a"})
+					_, err := q.CardCreate(ctx, cardIn(column, "a"))
 					return err
 				})
 			if err != nil || attempts > 3 {
@@ -417,4 +418,8 @@ func TestAWriteThatNamesNoBoardStillLocksThoseItChanges(t *testing.T) {
 		return err
 	}))
 	testkit.Equal(t, "boards locked", locks, 1)
+}
+
+func cardIn(columnID int64, title string) dbgen.CardCreateParams {
+	return dbgen.CardCreateParams{Actor: 1, Cards: fmt.Appendf(nil, `[{"column_id": %d, "title": %q}]`, columnID, title)}
 }

@@ -20,6 +20,8 @@ func init() {
 			"unlabelCard":       {editor, "DELETE /cards/{card}/labels/{label}", ""},
 			"assignCard":        {editor, "PUT /cards/{card}/assignees/{member}", ""},
 			"unassignCard":      {editor, "DELETE /cards/{card}/assignees/{member}", ""},
+			"createCards":       {editor, "POST /boards/{board}/batch/create", `{"cards":[{"column_id":{column},"title":"New"}]}`},
+			"updateCards":       {editor, "POST /boards/{board}/batch/update", `{"cards":[{"id":{card},"title":"New","version":1}]}`},
 			"moveCards":         {editor, "POST /boards/{board}/batch/move", `{"moves":[{"card_id":{card},"column_id":{column}}]}`},
 			"editCards":         {editor, "POST /boards/{board}/batch/edit", `{"card_ids":[{card}],"priority":"high"}`},
 			"tagCards":          {editor, "POST /boards/{board}/batch/tag", `{"card_ids":[{card}],"add_label_ids":[{label}]}`},

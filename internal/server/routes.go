@@ -80,6 +80,7 @@ func (s *Server) routes() (http.Handler, error) {
 	app.Handle(tracker.EventsRoute, named("trackerEvent", s.admission.AdmitAnonymous(http.HandlerFunc(s.trackers.ServeEvents))))
 	app.Handle(mail.OneClickRoute, named("unsubscribe", s.admission.AdmitAnonymous(http.HandlerFunc(s.mailer.ServeOneClick))))
 	app.Handle("GET /openapi.json", named("openapi", s.admission.AdmitAnonymous(serveDocument(rest, cmp.Or(public.Path, "/")))))
+	app.Handle("/metrics", http.NotFoundHandler()) // or a scraper with the wrong port would get the app's page
 	app.Handle("/", named("web", s.admission.AdmitAnonymous(web.Handler(public.Path))))
 	s.addHealthChecks(app)
 	if public.Path == "" {

@@ -27,6 +27,11 @@ func TestEverythingWorksUnderASubPath(t *testing.T) {
 	testkit.Equal(t, "the API outside the sub-path", owner.Do("GET /me", nil).Status, http.StatusNotFound)
 }
 
+func TestMetricsAreNotOnThePublicPort(t *testing.T) {
+	_, owner, _ := testkit.StartWithBoard(t)
+	testkit.Equal(t, "status", owner.DoAtRoot("GET /metrics", nil).Status, http.StatusNotFound)
+}
+
 func TestPublicURL(t *testing.T) {
 	t.Parallel()
 	everywhere := &net.TCPAddr{IP: net.IPv6unspecified, Port: 8080}

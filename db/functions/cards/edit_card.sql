@@ -17,6 +17,10 @@ BEGIN
     IF _patch ? 'fields' THEN
         PERFORM set_field_values(_card_id, _patch -> 'fields');
     END IF;
+    IF _patch ?| '{add_label_ids,remove_label_ids,add_assignee_ids,remove_assignee_ids}' THEN
+        PERFORM tag_cards(_actor, ARRAY[_card_id], add_label_ids, remove_label_ids, add_assignee_ids, remove_assignee_ids)
+        FROM jsonb_to_record(_patch) AS tags (add_label_ids bigint[], remove_label_ids bigint[], add_assignee_ids bigint[], remove_assignee_ids bigint[]);
+    END IF;
     IF _patch ? 'parent_id' THEN
         PERFORM set_parent(_actor, _card_id, (_patch ->> 'parent_id')::bigint);
     END IF;
@@ -40,12 +44,7 @@ BEGIN
         RETURN false;
     END IF;
 
-    -- A reason blocks the card, and unblocking drops the reason, unless the patch says otherwise.
-    _new := jsonb_populate_record(NULL::cards, _before || CASE
-        WHEN _patch ->> 'blocked_reason' <> '' THEN '{"blocked": true}'
-        WHEN _patch -> 'blocked' = 'false' THEN '{"blocked_reason": ""}'
-        ELSE '{}'::jsonb
-    END || _patch);
+    _new := jsonb_populate_record(NULL::cards, _before || with_blocked_implied(_patch));
     _new.blocked_reason := coalesce(_new.blocked_reason, '');
     IF _patch ? 'description' THEN
         _new.description := coalesce(_new.description, '');
@@ -63,3 +62,12 @@ BEGIN
     WHERE id = _card_id AND (title <> _new.title OR description <> _new.description OR short_fields(_new) <> _before);
     RETURN true;
 END $$;
+
+-- A reason blocks the card, and unblocking drops the reason, unless the patch says otherwise.
+CREATE OR REPLACE FUNCTION with_blocked_implied(_patch jsonb) RETURNS jsonb LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN _patch ->> 'blocked_reason' <> '' THEN '{"blocked": true}' || _patch
+        WHEN _patch -> 'blocked' = 'false' THEN '{"blocked_reason": ""}' || _patch
+        ELSE _patch
+    END
+$$;

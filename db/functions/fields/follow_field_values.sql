@@ -1,30 +1,51 @@
--- Checks, indexes and records a card's values, whoever writes them.
+-- Checks and indexes the values of new cards, whoever writes them. A field, and each of its values, is looked at once.
+CREATE OR REPLACE FUNCTION follow_first_values() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _given record;
+BEGIN
+    IF NOT EXISTS (SELECT FROM new_rows WHERE field_values <> '{}') THEN
+        RETURN NULL;
+    END IF;
+    FOR _given IN
+        SELECT field_on_board(board_id, key) AS field, array_agg(id) AS card_ids, array_agg(value) AS stored
+        FROM new_rows, jsonb_each(field_values) GROUP BY board_id, key
+    LOOP
+        PERFORM check_field_value(_given.field, value) FROM (SELECT DISTINCT unnest(_given.stored) AS value OFFSET 0) each;
+        PERFORM index_field_values(_given.field, _given.card_ids, _given.stored);
+    END LOOP;
+    RETURN NULL;
+END $$;
+
+-- Checks, indexes and records the values that change.
 CREATE OR REPLACE FUNCTION follow_field_values() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM check_field_values(NEW.board_id, NEW.field_values);
-    IF TG_OP = 'UPDATE' THEN
-        DELETE FROM field_entries
-        WHERE card_id = NEW.id AND OLD.field_values -> field_id::text IS DISTINCT FROM NEW.field_values -> field_id::text;
-        PERFORM record_field_values(OLD, NEW);
-    END IF;
+    DELETE FROM field_entries
+    WHERE card_id = NEW.id AND OLD.field_values -> field_id::text IS DISTINCT FROM NEW.field_values -> field_id::text;
+    PERFORM record_field_values(OLD, NEW);
+    PERFORM index_field_values(field_on_board(NEW.board_id, key), ARRAY[NEW.id], ARRAY[value])
+    FROM jsonb_each(NEW.field_values) WHERE value IS DISTINCT FROM OLD.field_values -> key;
+    RETURN NULL;
+END $$;
 
+-- Each card has the value in the same place of _values.
+CREATE OR REPLACE FUNCTION index_field_values(_field custom_fields, _card_ids bigint[], _values jsonb[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
     INSERT INTO field_entries (card_id, field_id, key, number)
-    SELECT NEW.id, v.key::bigint,
-           CASE (SELECT type FROM custom_fields WHERE id = v.key::bigint)
+    SELECT card_id, _field.id,
+           CASE _field.type
                WHEN 'number' THEN ''
                WHEN 'checkbox' THEN ''
                WHEN 'text' THEN left(fold_text(item), 500) -- at most 2,000 bytes, to fit an index entry
                WHEN 'url' THEN left(fold_text(item), 500)
                ELSE item
            END,
-           CASE jsonb_typeof(v.value) WHEN 'number' THEN item::numeric ELSE (v.value = 'true')::integer END
-    FROM jsonb_each(NEW.field_values) v, options_in(v.value) AS item
-    WHERE v.value IS DISTINCT FROM OLD.field_values -> v.key;
-    RETURN NULL;
+           CASE jsonb_typeof(value) WHEN 'number' THEN item::numeric ELSE (value = 'true')::integer END
+    FROM unnest(_card_ids, _values) AS given (card_id, value), options_in(value) AS item;
 END $$;
 
 CREATE OR REPLACE TRIGGER follow_values_insert AFTER INSERT ON cards
-    FOR EACH ROW WHEN (NEW.field_values <> '{}') EXECUTE FUNCTION follow_field_values();
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION follow_first_values();
 CREATE OR REPLACE TRIGGER follow_values_update AFTER UPDATE OF field_values, board_id ON cards
     FOR EACH ROW WHEN (OLD.field_values <> '{}' OR NEW.field_values <> '{}') EXECUTE FUNCTION follow_field_values();
 

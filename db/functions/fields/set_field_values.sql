@@ -13,17 +13,41 @@ END $$;
 -- Lays values in the API's form over stored ones.
 CREATE OR REPLACE FUNCTION patched_values(_board_id bigint, _values jsonb, _patch jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _asked record;
-    _field custom_fields;
+    _key   text;
+    _value jsonb;
 BEGIN
-    FOR _asked IN SELECT * FROM jsonb_each(_patch) LOOP
-        _field := field_on_board(_board_id, _asked.key);
-        IF _field.removed_at IS NOT NULL THEN
-            PERFORM refuse_field_value(_asked.key, format('The field “%s” has been removed.', _field.name));
-        END IF;
-        _values := jsonb_set_lax(_values, ARRAY[_asked.key], stored_value(_field, _asked.value, _values -> _asked.key), true, 'delete_key');
+    FOR _key, _value IN SELECT * FROM jsonb_each(_patch) LOOP
+        _values := jsonb_set_lax(_values, ARRAY[_key], stored_value(writable_field(_board_id, _key), _value, _values -> _key), true, 'delete_key');
     END LOOP;
     RETURN _values;
+END $$;
+
+-- The values to store for a list of new cards, by each card's place in it. A field, and each of its values, is looked up once.
+CREATE OR REPLACE FUNCTION first_values(_board_id bigint, _cards jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT jsonb_object_agg(n, stored) FROM (
+            SELECT n, jsonb_strip_nulls(jsonb_object_agg(key, stored)) AS stored
+            FROM (
+                SELECT key, writable_field(_board_id, key) AS field, array_agg(value) AS asked, array_agg(n) AS places
+                FROM jsonb_array_elements(_cards) WITH ORDINALITY AS card (card, n), jsonb_each(card -> 'fields') GROUP BY key OFFSET 0
+            ) fields
+            CROSS JOIN LATERAL (
+                SELECT stored_value(field, value, NULL) AS stored, array_agg(n) AS alike FROM unnest(asked, places) AS given (value, n) GROUP BY value OFFSET 0
+            ) distinct_values
+            CROSS JOIN unnest(alike) AS n
+            GROUP BY n
+        ) by_card);
+END $$;
+
+CREATE OR REPLACE FUNCTION writable_field(_board_id bigint, _key text) RETURNS custom_fields LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _field custom_fields := field_on_board(_board_id, _key);
+BEGIN
+    IF _field.removed_at IS NOT NULL THEN
+        PERFORM refuse_field_value(_key, format('The field “%s” has been removed.', _field.name));
+    END IF;
+    RETURN _field;
 END $$;
 
 -- Null clears the field. A value of the wrong type passes, for the trigger to refuse.

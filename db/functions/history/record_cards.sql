@@ -52,3 +52,21 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER erase_record AFTER DELETE ON boards FOR EACH ROW EXECUTE FUNCTION erase_record_of_board();
+
+-- What new cards were given is recorded as if it had been set afterwards, so that rules meet it.
+CREATE OR REPLACE FUNCTION record_first_values(_board_id bigint, _card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _blank constant jsonb := '{"blocked": false, "blocked_reason": "", "open_blockers": 0, "archived": false}';
+    _board boards := (SELECT b FROM boards b WHERE id = _board_id);
+    _names jsonb := (SELECT jsonb_object_agg(id, name) FROM custom_fields WHERE board_id = _board_id);
+BEGIN
+    PERFORM record_changes(ARRAY(
+        SELECT change FROM cards c CROSS JOIN LATERAL (
+            SELECT new_change(_board_id, c.id, key, nullif(_blank ->> key, ''), value)
+            FROM jsonb_each_text(tracked_fields(c) - '{number,version,title}'::text[]) WHERE value IS DISTINCT FROM _blank ->> key
+            UNION ALL
+            SELECT new_change(_board_id, c.id, 'field:' || (_names ->> key), NULL, value::text, _new_id => key::bigint)
+            FROM jsonb_each(shown_values(c.field_values, _board.amended_field_ids, _board.amended_options))
+        ) AS found (change)
+        WHERE c.id = ANY (_card_ids)));
+END $$;

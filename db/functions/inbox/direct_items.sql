@@ -5,7 +5,7 @@
 CREATE OR REPLACE FUNCTION notify_assignees() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM new_rows) THEN
-        PERFORM start_watching(card_id, array_agg(user_id)) FROM new_rows GROUP BY card_id;
+        PERFORM start_watching_each(array_agg(card_id), array_agg(user_id)) FROM new_rows;
         PERFORM add_to_inboxes(merge_batches(ARRAY(SELECT new_inbox_item(user_id, board_id, 'assignment', card_id) FROM new_rows)))
         WHERE acting_for_member() AND NOT importing();
     END IF;
@@ -37,7 +37,8 @@ END $$;
 
 -- A sync has no actor, and the handles in its texts are another system's. A taken card's copy begins as an archived card.
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF description ON cards
-    FOR EACH ROW WHEN (acting_for_member() AND NOT importing() AND NEW.archived_at IS NULL) EXECUTE FUNCTION notify_of_text();
+    FOR EACH ROW WHEN (strpos(NEW.description, '@') > 0 AND acting_for_member() AND NOT importing() AND NEW.archived_at IS NULL)
+    EXECUTE FUNCTION notify_of_text();
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON notes
     FOR EACH ROW WHEN (current_actor() IS NOT NULL AND NOT importing()) EXECUTE FUNCTION notify_of_text();
 

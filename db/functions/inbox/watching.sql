@@ -20,16 +20,21 @@ BEGIN
 END $$;
 
 -- For people who have become involved with a card. Those who have stopped watching it stay so.
-CREATE OR REPLACE FUNCTION start_watching(_card_id bigint, _user_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION start_watching_each(_card_ids bigint[], _user_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO card_watches (card_id, user_id) SELECT _card_id, id FROM unnest(_user_ids) AS id WHERE id IS NOT NULL ON CONFLICT DO NOTHING;
+    INSERT INTO card_watches (card_id, user_id)
+    SELECT * FROM unnest(_card_ids, _user_ids) AS pair (card_id, user_id) WHERE user_id IS NOT NULL ON CONFLICT DO NOTHING;
 END $$;
+
+CREATE OR REPLACE FUNCTION start_watching(_card_id bigint, _user_ids bigint[]) RETURNS void LANGUAGE sql AS $$
+    SELECT start_watching_each(array_fill(_card_id, ARRAY[coalesce(cardinality(_user_ids), 0)]), _user_ids)
+$$;
 
 CREATE OR REPLACE FUNCTION watch_created_card() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM start_watching(NEW.id, ARRAY[NEW.created_by]);
+    PERFORM start_watching_each(array_agg(id), array_agg(created_by)) FROM new_rows;
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER watch_created AFTER INSERT ON cards
-    FOR EACH ROW WHEN (NEW.created_by IS NOT NULL AND NOT importing()) EXECUTE FUNCTION watch_created_card();
+    REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION watch_created_card();

@@ -43,29 +43,49 @@ BEGIN
     DELETE FROM card_templates WHERE id = _template_id;
 END $$;
 
--- An empty _title or _description takes the template's. _date stands for {date} in the title, and the due date counts from it.
-CREATE OR REPLACE FUNCTION create_card_from_template(
-    _actor bigint, _column_id bigint, _template_id bigint, _title text DEFAULT '', _description text DEFAULT '',
-    _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL, _date date DEFAULT NULL
-) RETURNS bigint LANGUAGE plpgsql AS $$
+-- Lays a new card, in the API's form, over its template. _date stands for {date} in the title, and the due date counts from it.
+CREATE OR REPLACE FUNCTION with_template(_board_id bigint, _card jsonb, _date date DEFAULT NULL) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
     _template record;
-    _card_id  bigint;
+    _title    text;
 BEGIN
-    SELECT * INTO _template FROM card_template_summaries WHERE id = _template_id AND board_id = _board_id;
+    SELECT * INTO _template FROM card_template_summaries WHERE id = (_card ->> 'template_id')::bigint AND board_id = _board_id;
     IF NOT FOUND THEN
         RAISE 'The board has no such template.' USING ERRCODE = 'LW001';
     END IF;
     _date := coalesce(_date, (SELECT today_in(time_zone) FROM boards WHERE id = _board_id));
-    _title := CASE WHEN _title <> '' THEN _title WHEN _template.title ~ '\S' THEN _template.title ELSE _template.name END;
+    _title := CASE WHEN _card ->> 'title' <> '' THEN _card ->> 'title' WHEN _template.title ~ '\S' THEN _template.title ELSE _template.name END;
 
-    _card_id := create_card(_actor, _column_id, left(replace(_title, '{date}', to_char(_date, 'YYYY-MM-DD')), 1000),
-                            coalesce(nullif(_description, ''), _template.description), _before_id, _after_id);
-    PERFORM edit_card(_actor, _card_id, jsonb_build_object(
-        'priority', _template.priority, 'estimate', _template.estimate, 'due_date', _date + _template.due_in_days, 'fields', _template.field_values));
-    PERFORM tag_cards(_actor, ARRAY[_card_id], _template.label_ids, NULL, _template.assignee_ids, NULL);
-    RETURN _card_id;
+    RETURN jsonb_build_object('priority', _template.priority, 'estimate', _template.estimate, 'due_date', _date + _template.due_in_days)
+        || (_card - 'template_id') || jsonb_build_object(
+            'title', left(replace(_title, '{date}', to_char(_date, 'YYYY-MM-DD')), 1000),
+            'description', coalesce(nullif(_card ->> 'description', ''), _template.description),
+            'fields', _template.field_values || coalesce(_card -> 'fields', '{}'),
+            'label_ids', to_jsonb(_template.label_ids) || coalesce(_card -> 'label_ids', '[]'),
+            'assignee_ids', to_jsonb(_template.assignee_ids) || coalesce(_card -> 'assignee_ids', '[]'));
+END $$;
+
+-- A short request could ask for a large template many times, so what templates add has the limits of what a request holds.
+CREATE OR REPLACE FUNCTION with_templates(_board_id bigint, _cards jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM FROM jsonb_array_elements(_cards) AS card JOIN card_templates t ON t.id = (card ->> 'template_id')::bigint AND t.board_id = _board_id
+    HAVING sum(octet_length(description)) > 6000000
+        OR sum(cardinality(label_ids || assignee_ids) + (SELECT count(*) FROM jsonb_object_keys(field_values))) > 20000;
+    IF FOUND THEN
+        RAISE 'The templates of one batch can add at most 6 MB of descriptions, and 20,000 labels, assignees and values.' USING ERRCODE = 'LW003';
+    END IF;
+    RETURN (
+        SELECT jsonb_agg(CASE WHEN card ? 'template_id' THEN with_template(_board_id, card) ELSE card END ORDER BY n)
+        FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n));
+END $$;
+
+CREATE OR REPLACE FUNCTION create_card_from_template(_actor bigint, _column_id bigint, _template_id bigint, _date date DEFAULT NULL)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
+    _card     jsonb := with_template(_board_id, jsonb_build_object('column_id', _column_id, 'template_id', _template_id), _date);
+BEGIN
+    RETURN (create_cards(_actor, jsonb_build_array(_card)))[1];
 END $$;
 
 -- Adds those of the template's tasks that the card does not have yet, ticked or not, to the end of its description.

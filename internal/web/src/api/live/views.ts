@@ -65,7 +65,7 @@ export async function lookUp(views: View[], ids: number[], then = (folded: View)
 }
 
 export function readCards(id: number, spec: ViewSpec, ids: number[], signal?: AbortSignal) {
-  const query = { ...filtersOf(spec), lanes: laneKindOf(spec), ids };
+  const query = { ...filtersOf(spec), lanes: laneKindOf(spec), ...(ids.length > 0 ? { ids } : { limit: 0 }) };
   return unwrap(api.GET("/api/v1/boards/{id}/cards", { params: { path: { id }, query }, signal }));
 }
 
