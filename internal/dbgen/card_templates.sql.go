@@ -9,35 +9,6 @@ import (
 	"context"
 )
 
-const cardCreateFromTemplate = `-- name: CardCreateFromTemplate :one
-SELECT create_card_from_template($1, $2, $3, $4, $5, $6, $7)::bigint
-`
-
-type CardCreateFromTemplateParams struct {
-	Actor       int64
-	ColumnID    int64
-	TemplateID  int64
-	Title       string
-	Description string
-	BeforeID    *int64
-	AfterID     *int64
-}
-
-func (q *Queries) CardCreateFromTemplate(ctx context.Context, arg CardCreateFromTemplateParams) (int64, error) {
-	row := q.db.QueryRow(ctx, cardCreateFromTemplate,
-		arg.Actor,
-		arg.ColumnID,
-		arg.TemplateID,
-		arg.Title,
-		arg.Description,
-		arg.BeforeID,
-		arg.AfterID,
-	)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const cardTemplateCreate = `-- name: CardTemplateCreate :one
 SELECT create_card_template($1, $2, $3)::bigint
 `

@@ -62,28 +62,18 @@ func (q *Queries) CardAuthorizeBatch(ctx context.Context, arg CardAuthorizeBatch
 }
 
 const cardCreate = `-- name: CardCreate :one
-SELECT create_card($1, $2, $3, $4, $5, $6)::bigint
+SELECT create_cards($1, $2, $3)::bigint[]
 `
 
 type CardCreateParams struct {
-	Actor       int64
-	ColumnID    int64
-	Title       string
-	Description string
-	BeforeID    *int64
-	AfterID     *int64
+	Actor   int64
+	Cards   []byte
+	BoardID *int64
 }
 
-func (q *Queries) CardCreate(ctx context.Context, arg CardCreateParams) (int64, error) {
-	row := q.db.QueryRow(ctx, cardCreate,
-		arg.Actor,
-		arg.ColumnID,
-		arg.Title,
-		arg.Description,
-		arg.BeforeID,
-		arg.AfterID,
-	)
-	var column_1 int64
+func (q *Queries) CardCreate(ctx context.Context, arg CardCreateParams) ([]int64, error) {
+	row := q.db.QueryRow(ctx, cardCreate, arg.Actor, arg.Cards, arg.BoardID)
+	var column_1 []int64
 	err := row.Scan(&column_1)
 	return column_1, err
 }
@@ -123,6 +113,37 @@ func (q *Queries) CardEdit(ctx context.Context, arg CardEditParams) (bool, error
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const cardEditEach = `-- name: CardEditEach :many
+SELECT (edit -> 'id')::bigint FROM jsonb_array_elements($1::jsonb) AS edit
+WHERE NOT edit_card($2, (edit -> 'id')::bigint, edit - 'id', CASE WHEN edit ?| '{title,description}' THEN ARRAY[(edit -> 'version')::bigint] END)
+`
+
+type CardEditEachParams struct {
+	Edits []byte
+	Actor int64
+}
+
+// Gives the cards whose texts had changed since the version in their edit.
+func (q *Queries) CardEditEach(ctx context.Context, arg CardEditEachParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, cardEditEach, arg.Edits, arg.Actor)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []int64{}
+	for rows.Next() {
+		var column_1 int64
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const cardEditMany = `-- name: CardEditMany :exec
