@@ -23,6 +23,10 @@ SELECT edit_card(@actor, id, @patch) FROM unnest(@card_ids::bigint[]) AS id;
 SELECT (edit -> 'id')::bigint FROM jsonb_array_elements(@edits::jsonb) AS edit
 WHERE NOT edit_card(@actor, (edit -> 'id')::bigint, edit - 'id', CASE WHEN edit ?| '{title,description}' THEN ARRAY[(edit -> 'version')::bigint] END);
 
+-- Gives 0 if no card is waiting.
+-- name: CardAssignNext :one
+SELECT coalesce(assign_next_card(@actor, @board_id, sqlc.narg(from_column_id), @label_ids::bigint[], sqlc.narg(to_column_id)), 0)::bigint;
+
 -- name: CardMove :exec
 SELECT move_card(@actor, @card_id, @column_id, sqlc.narg(before_id), sqlc.narg(after_id));
 

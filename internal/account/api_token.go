@@ -96,7 +96,9 @@ func (a *Accounts) authenticateAPIToken(ctx context.Context, secret string) (api
 	} else if row.Paused {
 		err = errTokenPaused
 	}
-	return api.Caller{UserID: row.UserID, CredentialID: row.ID, ReadOnly: row.ReadOnly, BoardIDs: row.BoardIDs, ExpiresAt: row.ExpiresAt}, err
+	return api.Caller{
+		UserID: row.UserID, CredentialID: row.ID, TokenName: row.Name, ReadOnly: row.ReadOnly, BoardIDs: row.BoardIDs, ExpiresAt: row.ExpiresAt,
+	}, err
 }
 
 func newToken(row dbgen.APIToken) Token {

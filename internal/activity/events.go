@@ -22,6 +22,7 @@ type ActivityEvent struct {
 	Rev        int64            `json:"rev" example:"41" doc:"The revision that it made. 0 for imported history, and for what happened before revisions were recorded."`
 	ActorID    *int64           `json:"actor_id" example:"1"`
 	ActorName  string           `json:"actor_name" example:"Owner" doc:"Empty if not known, as for a change made directly in the database"`
+	Via        string           `json:"via,omitempty" example:"API token “Release bot”" doc:"What the user acted through"`
 	CardID     int64            `json:"card_id" example:"7"`
 	CardNumber int64            `json:"card_number" example:"12" doc:"0 if not known"`
 	CardKey    string           `json:"card_key" example:"WEB-12" doc:"On this board. Empty if not known."`
@@ -125,7 +126,7 @@ func (h handlers) markSeen(ctx context.Context, in *seenInput) (*api.Reply[Activ
 
 func newEvent(row dbgen.ActivityListRow) (ActivityEvent, error) {
 	event := ActivityEvent{
-		ID: row.Seq, Type: row.Type, At: row.At, Rev: row.Rev, ActorID: row.ActorID, ActorName: row.ActorName,
+		ID: row.Seq, Type: row.Type, At: row.At, Rev: row.Rev, ActorID: row.ActorID, ActorName: row.ActorName, Via: row.Via,
 		CardID: row.CardID, CardNumber: row.CardNumber, CardKey: row.CardKey, CardTitle: row.CardTitle, OnBoard: row.OnBoard,
 	}
 	err := json.Unmarshal(row.Changes, &event.Changes)

@@ -17,7 +17,8 @@ import (
 // Caller is whoever presented a valid token.
 type Caller struct {
 	UserID       int64
-	CredentialID int64 // the session or the API token
+	CredentialID int64  // the session or the API token
+	TokenName    string // empty for a session
 	ReadOnly     bool
 	BoardIDs     []int64   // the only ones that the token reaches, or nil for all of the user's
 	ExpiresAt    time.Time // of the token
@@ -81,16 +82,10 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 		a.refuse(ctx, err)
 		return
 	}
-	TraceOf(ctx.Context()).UserID = caller.UserID
-	signedIn, admitted := identify(ctx.Context(), limit.User(caller.UserID))
-	if !admitted {
+	signedIn, err := admitCaller(ctx.Context(), caller, rate)
+	if err != nil {
+		a.refuse(ctx, err)
 		return
-	}
-	if rate != nil {
-		if wait := rate.Take(caller.UserID); wait > 0 {
-			a.refuse(ctx, RateLimited("Too many requests. Slow down.", wait))
-			return
-		}
 	}
 	if caller.ReadOnly && ctx.Operation().Method != http.MethodGet {
 		a.refuse(ctx, NewProblem(http.StatusForbidden, "read_only", "This API token can only read."))
@@ -103,7 +98,41 @@ func (a *API) requireCaller(ctx huma.Context, next func(huma.Context)) {
 		}
 		signedIn = postgres.WithScope(signedIn, postgres.Scope{UserID: caller.UserID, BoardIDs: caller.BoardIDs})
 	}
+	if caller.TokenName != "" {
+		signedIn = postgres.WithToken(signedIn, caller.TokenName)
+	}
 	next(huma.WithContext(ctx, context.WithValue(signedIn, callerKey{}, caller)))
+}
+
+// RequireToken is for a route outside the API, which acts only by calling its operations. It must stand behind Admission.
+func (a *API) RequireToken(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx := r.Context()
+		caller, err := a.Authenticate.WithTimeout(ctx, BearerToken(r.Header.Get("Authorization")))
+		if err == nil {
+			_, err = admitCaller(ctx, caller, a.userRate)
+		}
+		if err != nil {
+			WriteProblem(w, a.ProblemFor(ctx, TraceOf(ctx).Operation, err))
+			return
+		}
+		next.ServeHTTP(w, r)
+	}
+}
+
+// admitCaller counts the request against the caller's share of the instance, and their rate.
+func admitCaller(ctx context.Context, caller Caller, rate *limit.Rate) (context.Context, error) {
+	TraceOf(ctx).UserID = caller.UserID
+	ctx, admitted := identify(ctx, limit.User(caller.UserID))
+	if !admitted {
+		return nil, errCallerFull
+	}
+	if rate != nil {
+		if wait := rate.Take(caller.UserID); wait > 0 {
+			return nil, RateLimited("Too many requests. Slow down.", wait)
+		}
+	}
+	return ctx, nil
 }
 
 func (a *API) refuse(ctx huma.Context, err error) {

@@ -59,6 +59,7 @@ func TestABatchMakesWhatSingleCreatesWould(t *testing.T) {
 				owner.Do(route, c).OK()
 			}
 		}
+		app.SQL.NotifyWatchers()
 		return testkit.Column[string](app.SQL, `
 			SELECT concat_ws(' ', number, title, position, priority, start_date, due_date, estimate, blocked, blocked_reason, tasks_done, share, progress,
 				cardinality(label_ids), assignee_ids,

@@ -23,6 +23,7 @@ func Register(to *api.API, db *postgres.DB) {
 	h.registerEdit(to)
 	h.registerMove(to)
 	h.registerMovePreview(to)
+	h.registerNext(to)
 	h.registerArchive(to)
 	h.registerTaken(to)
 	h.registerTags(to)

@@ -22,6 +22,7 @@ type HistoryEvent struct {
 	ActorID        *int64    `json:"actor_id"`
 	HistoryMissing bool      `json:"history_missing" doc:"The import lacked what came just before this"`
 	ActorName      string    `json:"actor_name" doc:"Empty if not known, as for a change made directly in the database"`
+	Via            string    `json:"via,omitempty" example:"API token “Release bot”" doc:"What the user acted through"`
 }
 
 // TransformSchema lists the values of Field, which a tag could only repeat.
@@ -67,7 +68,7 @@ func (h handlers) history(ctx context.Context, in *cardPageInput) (*api.Reply[Hi
 func newHistoryEvent(row dbgen.HistoryListRow) HistoryEvent {
 	event := HistoryEvent{
 		ID: row.Seq, At: row.At, Field: row.Field, From: api.OrNull(row.OldValue), To: api.OrNull(row.NewValue),
-		ActorID: row.ActorID, ActorName: row.Actor, HistoryMissing: row.HistoryMissing,
+		ActorID: row.ActorID, ActorName: row.Actor, Via: row.Via, HistoryMissing: row.HistoryMissing,
 	}
 	event.FieldName = cardfield.WordChange(&event.Field, event.From, event.To)
 	return event

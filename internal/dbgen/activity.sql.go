@@ -44,6 +44,7 @@ const activityList = `-- name: ActivityList :many
 SELECT e.rev::bigint AS rev, e.command::bigint AS command, e.card_id::bigint AS card_id, e.ordinal::bigint AS ordinal,
        e.seq::bigint AS seq, e.type::text AS type, e.at::timestamptz AS at,
        u.id AS actor_id, coalesce(u.name, e.actor_name, '')::text AS actor_name,
+       coalesce(CASE WHEN u.id IS NOT NULL THEN e.actor_name END, '')::text AS via,
        (c.id IS NOT NULL)::boolean AS on_board,
        coalesce(c.number, gone.old_value::bigint, 0)::bigint AS card_number,
        coalesce(card_key($1, coalesce(c.number, gone.old_value::bigint)), '')::text AS card_key,
@@ -81,6 +82,7 @@ type ActivityListRow struct {
 	At         time.Time
 	ActorID    *int64
 	ActorName  string
+	Via        string
 	OnBoard    bool
 	CardNumber int64
 	CardKey    string
@@ -118,6 +120,7 @@ func (q *Queries) ActivityList(ctx context.Context, arg ActivityListParams) ([]A
 			&i.At,
 			&i.ActorID,
 			&i.ActorName,
+			&i.Via,
 			&i.OnBoard,
 			&i.CardNumber,
 			&i.CardKey,

@@ -46,6 +46,32 @@ func (q *Queries) CardArchive(ctx context.Context, arg CardArchiveParams) error 
 	return err
 }
 
+const cardAssignNext = `-- name: CardAssignNext :one
+SELECT coalesce(assign_next_card($1, $2, $3, $4::bigint[], $5), 0)::bigint
+`
+
+type CardAssignNextParams struct {
+	Actor        int64
+	BoardID      int64
+	FromColumnID *int64
+	LabelIDs     []int64
+	ToColumnID   *int64
+}
+
+// Gives 0 if no card is waiting.
+func (q *Queries) CardAssignNext(ctx context.Context, arg CardAssignNextParams) (int64, error) {
+	row := q.db.QueryRow(ctx, cardAssignNext,
+		arg.Actor,
+		arg.BoardID,
+		arg.FromColumnID,
+		arg.LabelIDs,
+		arg.ToColumnID,
+	)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const cardAuthorizeBatch = `-- name: CardAuthorizeBatch :exec
 SELECT authorize_batch($1, $2, $3::bigint[])
 `

@@ -13,7 +13,8 @@ import (
 const historyList = `-- name: HistoryList :many
 SELECT h.seq, h.at, h.field, h.actor_id, h.history_missing,
        coalesce(h.old_value, '')::text AS old_value, coalesce(h.new_value, '')::text AS new_value,
-       coalesce(u.name, h.actor_name, '')::text AS actor
+       coalesce(u.name, h.actor_name, '')::text AS actor,
+       coalesce(CASE WHEN u.id IS NOT NULL THEN h.actor_name END, '')::text AS via
 FROM card_history h LEFT JOIN users u ON u.id = h.actor_id
 WHERE h.card_id = $1 AND h.reader_id = $2
   AND (h.at, h.seq) < ($3::timestamptz, $4::bigint)
@@ -38,6 +39,7 @@ type HistoryListRow struct {
 	OldValue       string
 	NewValue       string
 	Actor          string
+	Via            string
 }
 
 func (q *Queries) HistoryList(ctx context.Context, arg HistoryListParams) ([]HistoryListRow, error) {
@@ -64,6 +66,7 @@ func (q *Queries) HistoryList(ctx context.Context, arg HistoryListParams) ([]His
 			&i.OldValue,
 			&i.NewValue,
 			&i.Actor,
+			&i.Via,
 		); err != nil {
 			return nil, err
 		}

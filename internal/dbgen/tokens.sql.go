@@ -110,18 +110,19 @@ func (q *Queries) TokenList(ctx context.Context, userID int64) ([]APIToken, erro
 
 const tokenUse = `-- name: TokenUse :one
 WITH token AS (
-    SELECT c.id, c.user_id, c.kind, c.expires_at, c.board_ids, c.paused FROM credentials c
+    SELECT c.id, c.user_id, c.name, c.kind, c.expires_at, c.board_ids, c.paused FROM credentials c
     WHERE c.secret_hash = $1 AND c.kind IN ('read', 'write') AND c.expires_at > now()
 ), noted AS (
     UPDATE credentials SET last_used_at = now()
     WHERE id = (SELECT id FROM token) AND coalesce(last_used_at, '-infinity') < now() - interval '1 hour'
 )
-SELECT id, user_id, (kind = 'read')::boolean AS read_only, expires_at, board_ids, paused FROM token
+SELECT id, user_id, name, (kind = 'read')::boolean AS read_only, expires_at, board_ids, paused FROM token
 `
 
 type TokenUseRow struct {
 	ID        int64
 	UserID    int64
+	Name      string
 	ReadOnly  bool
 	ExpiresAt time.Time
 	BoardIDs  []int64
@@ -135,6 +136,7 @@ func (q *Queries) TokenUse(ctx context.Context, secretHash []byte) (TokenUseRow,
 	err := row.Scan(
 		&i.ID,
 		&i.UserID,
+		&i.Name,
 		&i.ReadOnly,
 		&i.ExpiresAt,
 		&i.BoardIDs,

@@ -99,6 +99,7 @@ func (w *write) attempt(batchCtx context.Context, tx *pipeline) (err error) {
 	deadline, _ := batchCtx.Deadline()
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(w.ctx), deadline)
 	defer cancel()
+	defer tx.nameToken(ctx)()
 	return tx.within(scopeOf(ctx), func() error { return runSteps(ctx, tx, w.steps) })
 }
 

@@ -20,6 +20,7 @@ func init() {
 			"unlabelCard":       {editor, "DELETE /cards/{card}/labels/{label}", ""},
 			"assignCard":        {editor, "PUT /cards/{card}/assignees/{member}", ""},
 			"unassignCard":      {editor, "DELETE /cards/{card}/assignees/{member}", ""},
+			"assignNextCard":    {editor, "POST /boards/{board}/next-card", `{"to_column_id":{column}}`},
 			"createCards":       {editor, "POST /boards/{board}/batch/create", `{"cards":[{"column_id":{column},"title":"New"}]}`},
 			"updateCards":       {editor, "POST /boards/{board}/batch/update", `{"cards":[{"id":{card},"title":"New","version":1}]}`},
 			"moveCards":         {editor, "POST /boards/{board}/batch/move", `{"moves":[{"card_id":{card},"column_id":{column}}]}`},

@@ -20,6 +20,7 @@ import (
 	"example.com/laneway/internal/flow"
 	"example.com/laneway/internal/inbox"
 	"example.com/laneway/internal/mail"
+	"example.com/laneway/internal/mcp"
 	"example.com/laneway/internal/note"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/publiclink"
@@ -74,9 +75,13 @@ func (s *Server) routes() (http.Handler, error) {
 		return nil, err
 	}
 
+	// Each operation that a tool calls is admitted, logged and counted as a request of its own.
+	tools := mcp.Handler(mcp.Options{API: s.observe(s.admission.Admit(rest)), PublicURL: public.String(), Log: s.config.Log})
+
 	app := http.NewServeMux()
 	app.Handle("/api/", s.withEpoch(s.admission.Admit(guard.Handler(gzhttp.GzipHandler(rest)))))
 	app.Handle("GET "+api.Prefix+"/ws", named("socket", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.hub.ServeHTTP(w, r) })))
+	app.Handle("/mcp", named("mcp", s.admission.Admit(guard.Handler(rest.RequireToken(tools)))))
 	app.Handle(tracker.EventsRoute, named("trackerEvent", s.admission.AdmitAnonymous(http.HandlerFunc(s.trackers.ServeEvents))))
 	app.Handle(mail.OneClickRoute, named("unsubscribe", s.admission.AdmitAnonymous(http.HandlerFunc(s.mailer.ServeOneClick))))
 	app.Handle("GET /openapi.json", named("openapi", s.admission.AdmitAnonymous(serveDocument(rest, cmp.Or(public.Path, "/")))))

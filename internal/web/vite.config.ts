@@ -19,7 +19,7 @@ export default defineConfig({
     rolldownOptions: { input: ["index.html", "docs.html"] },
   },
   server: {
-    proxy: { "/api": { target: server, ws: true }, "/openapi.json": server },
+    proxy: { "/api": { target: server, ws: true }, "/openapi.json": server, "/mcp": server },
   },
   test: {
     include: ["src/**/*.test.ts"],

@@ -13,7 +13,7 @@ type EventData struct {
 	Board   EventBoard    `json:"board"`
 	Card    EventCard     `json:"card" doc:"As it was committed. One that was deleted, or left for another board, has only id, number, key and title."`
 	Actor   *EventActor   `json:"actor,omitempty" doc:"Absent for a change that no member of the board made"`
-	Via     string        `json:"via,omitempty" example:"Rule “Archive finished cards”" doc:"The rule, schedule or sync that made the change"`
+	Via     string        `json:"via,omitempty" example:"Rule “Archive finished cards”" doc:"The rule, schedule or sync that made the change, or the API token that the actor used"`
 	From    *EventColumn  `json:"from,omitempty" doc:"For card.moved, unless the card came from another board"`
 	To      *EventColumn  `json:"to,omitempty" doc:"For card.moved, unless the card left for another board"`
 	Fields  []string      `json:"fields,omitempty" example:"[\"title\"]" doc:"For card.updated, what changed. A custom field goes by its id, as in fields.6."`

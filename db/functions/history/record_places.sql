@@ -8,6 +8,8 @@ BEGIN
     IF current_automation() IS NOT NULL THEN
         NEW.moved_by := NULL;
         NEW.moved_by_name := current_automation();
+    ELSIF current_token() IS NOT NULL THEN
+        NEW.moved_by_name := current_token();
     END IF;
     RETURN NEW;
 END $$;

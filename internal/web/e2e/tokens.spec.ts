@@ -39,3 +39,28 @@ test("a token made in the app drives the guide's example, until it is revoked", 
   await expect(screen.page.getByText("No tokens yet")).toBeVisible();
   await expect(sendBackLateCards(site.first.url, token, board.id)).rejects.toThrow(/revoked/);
 });
+
+test("the page's configuration connects an agent, whose changes name its token", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Fix login"], Doing: [] });
+  const { data } = await owner.api.POST("/api/v1/tokens", { body: { name: "Release bot", scope: "write" } });
+  const watcher = await open(owner, board.path);
+  const screen = await open(owner, "/");
+  await screen.choose(/^Account:/, "API tokens");
+  const shown = await screen.page.getByRole("region", { name: "Connect an AI agent" }).locator("pre").innerText();
+  const configuration: { mcpServers: { laneway: { url: string; headers: Record<string, string> } } } = JSON.parse(
+    shown.replace("YOUR_TOKEN", data?.token ?? ""),
+  );
+
+  const { url, headers } = configuration.mcpServers.laneway;
+  const params = { name: "take_next_card", arguments: { board: "Roadmap", to: "Doing" } };
+  await fetch(url, {
+    method: "POST",
+    headers: { ...headers, "Content-Type": "application/json", Accept: "application/json, text/event-stream" },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
+  });
+  await expect(watcher.titles("Doing")).toHaveText(["Fix login"]);
+
+  await watcher.button("Activity").click();
+  await expect(watcher.page.getByText("via API token “Release bot”")).toHaveCount(2);
+  await expectNoViolations(watcher);
+});

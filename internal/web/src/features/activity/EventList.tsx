@@ -1,5 +1,6 @@
 import { cardName } from "@/api/card-name";
 import type { ActivityEvent } from "@/api/types";
+import { Actor } from "@/ui/display/Actor";
 import { Avatar } from "@/ui/display/Avatar";
 import { ChangeWords } from "@/ui/display/ChangeWords";
 import { Moment } from "@/ui/display/Moment";
@@ -28,7 +29,7 @@ export function EventList({ title, events, onOpenCard }: Props) {
             )}
             <Moment at={event.at} />
             <p>
-              <b>{event.actor_name || "Someone"}</b> <Changes event={event} />
+              <Actor of={event} /> <Changes event={event} />
             </p>
           </li>
         ))}

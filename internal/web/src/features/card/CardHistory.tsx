@@ -5,6 +5,7 @@ import { api } from "@/api/client";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
+import { Actor } from "@/ui/display/Actor";
 import { ChangeWords } from "@/ui/display/ChangeWords";
 import { Moment } from "@/ui/display/Moment";
 import { ShowMore } from "@/ui/layout/ShowMore";
@@ -29,7 +30,7 @@ export function CardHistory({ cardId: id }: { cardId: number }) {
                 <Fragment key={event.id}>
                   <li>
                     <p>
-                      <b>{event.actor_name || "Someone"}</b> <ChangeWords change={event} cardName={cardName} />
+                      <Actor of={event} /> <ChangeWords change={event} cardName={cardName} />
                     </p>
                     <Moment at={event.at} />
                     {event.field === "description_clash" && <SyncClash event={event} />}

@@ -8,6 +8,7 @@ import { formatDay } from "@/ui/display/format";
 import { PageHeader, Row, RowSection } from "@/ui/layout/Page";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { confirmThen } from "@/ui/overlays/confirm";
+import { AgentSetup } from "./AgentSetup";
 import { NewTokenDialog } from "./NewTokenDialog";
 import { revokeToken, scopeNames, tokensQuery } from "./tokens";
 
@@ -36,6 +37,7 @@ export function TokensPage() {
             )
           }
         </Loaded>
+        <AgentSetup />
       </div>
       {creating && <NewTokenDialog onClose={() => setCreating(false)} />}
     </>
