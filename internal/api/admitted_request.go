@@ -46,6 +46,15 @@ func identify(ctx context.Context, client limit.Client) (_ context.Context, admi
 // hold counts bytes until the request ends, or refuses it.
 func (a *admittedRequest) hold(bytes int) bool { return a.bytes == nil || a.grow(a.bytes, bytes) }
 
+// Hold counts what a handler has read for its reply until the request ends. After an error, the request is refused
+// whatever the handler answers, so it must not go on to write.
+func Hold(ctx context.Context, bytes int) error {
+	if a := admittedOf(ctx); bytes > smallBytes && !a.hold(bytes) {
+		return a.refusal
+	}
+	return nil
+}
+
 func (a *admittedRequest) grow(claim *limit.Claim, amount int) bool {
 	if err := claim.Grow(amount); err != nil {
 		a.refusal = overloadProblem(err)

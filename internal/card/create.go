@@ -32,7 +32,10 @@ type BatchCreate struct {
 	Cards []NewCardInColumn `json:"cards" minItems:"1" maxItems:"1000" doc:"Numbered and placed in this order"`
 }
 
-type createInput[Body any] struct {
+// createInput keeps its name, which is in the hashes of stored idempotency keys.
+type createInput idempotentInput[NewCard]
+
+type idempotentInput[Body any] struct {
 	api.PathID
 	api.Idempotent
 
@@ -52,7 +55,7 @@ func (h handlers) registerCreate(to *api.API) {
 	}, h.createMany)
 }
 
-func (h handlers) create(ctx context.Context, in *createInput[NewCard]) (*cardOutput, error) {
+func (h handlers) create(ctx context.Context, in *createInput) (*cardOutput, error) {
 	cards := []NewCardInColumn{{NewCard: in.Body, ColumnID: in.ID}}
 	touches := withParents(api.Touches(ctx, "columns", in.ID), cards)
 	if err := api.CheckMarkdown(ctx, h.db, touches, &in.Body.Description); err != nil {
@@ -68,7 +71,7 @@ func (h handlers) create(ctx context.Context, in *createInput[NewCard]) (*cardOu
 	}))
 }
 
-func (h handlers) createMany(ctx context.Context, in *createInput[BatchCreate]) (*batchOutput, error) {
+func (h handlers) createMany(ctx context.Context, in *idempotentInput[BatchCreate]) (*batchOutput, error) {
 	cards := in.Body.Cards
 	touches := withParents(api.Touches(ctx, "boards", in.ID), cards)
 	touches.Last = true

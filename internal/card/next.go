@@ -25,7 +25,7 @@ func (h handlers) registerNext(to *api.API) {
 	}, h.assignNext)
 }
 
-func (h handlers) assignNext(ctx context.Context, in *createInput[NextCardChoice]) (*api.Reply[NextCard], error) {
+func (h handlers) assignNext(ctx context.Context, in *idempotentInput[NextCardChoice]) (*api.Reply[NextCard], error) {
 	params := dbgen.CardAssignNextParams{
 		Actor: api.UserID(ctx), BoardID: in.ID, FromColumnID: in.Body.FromColumnID, ToColumnID: in.Body.ToColumnID, LabelIDs: in.Body.LabelIDs,
 	}

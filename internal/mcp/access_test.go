@@ -89,6 +89,18 @@ func TestAnAgentHasItsUsersRate(t *testing.T) {
 	bot.DoAtRoot("POST /mcp", ping).Refused(http.StatusTooManyRequests, "rate_limited")
 }
 
+func TestWhatAToolReadsCountsTowardsItsUsersMemory(t *testing.T) {
+	_, owner, board := startWithWeb(t, func(c *server.Config) { c.Requests.Bytes = 200_000 })
+	id, text := owner.NewCard(board.Todo, "Long").ID, strings.Repeat("a", 60_000)
+	bot := owner.With("Accept", "application/json, text/event-stream")
+	read := JSON{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": JSON{"name": "read_card", "arguments": JSON{"card": "WEB-1"}}}
+
+	owner.Edit(id, JSON{"version": 1, "description": text})
+	testkit.Equal(t, "the description is read", strings.Contains(string(bot.DoAtRoot("POST /mcp", read).OK().Body), text), true)
+	owner.Do(fmt.Sprintf("POST /cards/%d/comments", id), JSON{"body": text}).OK()
+	testkit.Equal(t, "with a comment too", strings.Contains(string(bot.DoAtRoot("POST /mcp", read).Body), "rate_limited"), true)
+}
+
 func TestHistoryNamesOnlyTheTokenThatActed(t *testing.T) {
 	app, owner, board := startWithWeb(t)
 	bots := []*agent{newAgent(t, owner, writer("0"), app), newAgent(t, owner, writer("1"), app)}

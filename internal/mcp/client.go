@@ -69,6 +69,11 @@ func send[T any](ctx context.Context, c *client, method, path string, body any) 
 
 	reply := &recordedReply{header: http.Header{}}
 	c.API.ServeHTTP(reply, request)
+	if method == http.MethodGet { // the reply to a write that has committed cannot be refused
+		if err := api.Hold(ctx, reply.Len()); err != nil {
+			return result, err
+		}
+	}
 	if reply.status < http.StatusMultipleChoices {
 		err = json.Unmarshal(reply.Bytes(), &result)
 		return result, err
