@@ -131,6 +131,7 @@ export class FakeBoard {
       }));
     });
     return {
+      next_cursor: null,
       rev: this.rev,
       cards: columns.flatMap(([, cards]) => cards).filter((card) => ids.includes(card.id)),
       counts: Object.fromEntries(columns.map(([id, cards]) => [id, cards.length])),

@@ -36,7 +36,14 @@ export function NewTokenDialog({ onClose }: { onClose(): void }) {
 
   return (
     <SecretDialog title="New API token" submitLabel="Create token" onCreate={create} onClose={onClose}>
-      <Field label="Name" name="name" hint="What will use it. History shows this beside its changes." required maxLength={200} autoFocus />
+      <Field
+        label="Name"
+        name="name"
+        hint="What will use it. History shows this beside its changes."
+        required
+        maxLength={200}
+        autoFocus
+      />
       <ul className="rows">
         <Row name="Access">
           <Select label="Access" options={optionsOf(scopeNames)} value={scope} onChange={setScope} />
