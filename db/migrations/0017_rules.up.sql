@@ -36,6 +36,11 @@ CREATE OR REPLACE FUNCTION current_automation() RETURNS text LANGUAGE sql STABLE
     SELECT nullif(current_setting('laneway.automation', true), '')
 $$;
 
+-- What the user is acting through, as history words it. The words keep a token's name from passing for a rule's or a sync's.
+CREATE OR REPLACE FUNCTION current_token() RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN current_actor() IS NOT NULL THEN 'API token “' || nullif(current_setting('laneway.token', true), '') || '”' END
+$$;
+
 -- False for a sync and for psql, whose assignments and mentions notify nobody.
 CREATE OR REPLACE FUNCTION acting_for_member() RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT current_actor() IS NOT NULL OR current_automation() IS NOT NULL
@@ -540,6 +545,38 @@ BEGIN
         WHERE col.id = _column_id AND (col.archived_at IS NOT NULL) = _archived AND col.deleted_at IS NULL
     ) news
     GROUP BY board_id, part;
+END $$;
+
+-- source: db/functions/cards/assign_next_card.sql
+-- Assigns the actor the top card that has no assignee and is not blocked, and returns it, or null.
+-- The caller holds the board's lock, or is serializable, so two people never get the same card.
+CREATE OR REPLACE FUNCTION assign_next_card(_actor bigint, _board_id bigint, _from_column_id bigint, _label_ids bigint[], _to_column_id bigint)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _filter    constant jsonb := jsonb_strip_nulls(jsonb_build_object(
+        'assignee', ARRAY['none'], 'blocked', 'false', 'label', nullif(_label_ids, '{}')::text[]));
+    _column_id bigint;
+    _card_id   bigint;
+BEGIN
+    PERFORM authorize(_actor, _board_id, 'editor');
+    IF NOT array_remove(ARRAY[_from_column_id, _to_column_id], NULL) <@ open_column_ids(_board_id) THEN
+        RAISE 'The column is not on this board, or is archived.' USING ERRCODE = 'LW001';
+    END IF;
+
+    -- Work is pulled from the right: Ready comes before Backlog.
+    FOR _column_id IN
+        SELECT id FROM columns WHERE board_id = _board_id AND archived_at IS NULL AND coalesce(id = _from_column_id, kind = 'todo')
+        ORDER BY position DESC, id DESC
+    LOOP
+        _card_id := (page_card_ids(_board_id, _column_id, _actor, _filter, 'manual', NULL, NULL, 1))[1];
+        CONTINUE WHEN _card_id IS NULL;
+        PERFORM tag_cards(_actor, ARRAY[_card_id], NULL, NULL, ARRAY[_actor], NULL);
+        IF _to_column_id <> _column_id THEN
+            PERFORM move_card(_actor, _card_id, _to_column_id);
+        END IF;
+        RETURN _card_id;
+    END LOOP;
+    RETURN NULL;
 END $$;
 
 -- source: db/functions/attachments/attach_linked_file.sql
@@ -2031,6 +2068,20 @@ ALTER INDEX cards_by_named_card ALTER 1 SET STATISTICS 0;
 ALTER INDEX comments_by_named_card ALTER 1 SET STATISTICS 0;
 ALTER INDEX notes_by_named_card ALTER 1 SET STATISTICS 0;
 
+-- source: db/functions/cards/card_numbers.sql
+-- Returns the last of them.
+CREATE OR REPLACE FUNCTION take_card_numbers(_board_id bigint, _count integer) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _last bigint;
+BEGIN
+    UPDATE boards SET last_card_number = last_card_number + _count WHERE id = _board_id RETURNING last_card_number INTO _last;
+    RETURN _last;
+END $$;
+
+CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LANGUAGE sql AS $$
+    SELECT take_card_numbers(_board_id, 1)
+$$;
+
 -- source: db/functions/routines/card_templates.sql
 CREATE OR REPLACE FUNCTION create_card_template(_actor bigint, _board_id bigint, _patch jsonb) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
@@ -2077,29 +2128,49 @@ BEGIN
     DELETE FROM card_templates WHERE id = _template_id;
 END $$;
 
--- An empty _title or _description takes the template's. _date stands for {date} in the title, and the due date counts from it.
-CREATE OR REPLACE FUNCTION create_card_from_template(
-    _actor bigint, _column_id bigint, _template_id bigint, _title text DEFAULT '', _description text DEFAULT '',
-    _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL, _date date DEFAULT NULL
-) RETURNS bigint LANGUAGE plpgsql AS $$
+-- Lays a new card, in the API's form, over its template. _date stands for {date} in the title, and the due date counts from it.
+CREATE OR REPLACE FUNCTION with_template(_board_id bigint, _card jsonb, _date date DEFAULT NULL) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
     _template record;
-    _card_id  bigint;
+    _title    text;
 BEGIN
-    SELECT * INTO _template FROM card_template_summaries WHERE id = _template_id AND board_id = _board_id;
+    SELECT * INTO _template FROM card_template_summaries WHERE id = (_card ->> 'template_id')::bigint AND board_id = _board_id;
     IF NOT FOUND THEN
         RAISE 'The board has no such template.' USING ERRCODE = 'LW001';
     END IF;
     _date := coalesce(_date, (SELECT today_in(time_zone) FROM boards WHERE id = _board_id));
-    _title := CASE WHEN _title <> '' THEN _title WHEN _template.title ~ '\S' THEN _template.title ELSE _template.name END;
+    _title := CASE WHEN _card ->> 'title' <> '' THEN _card ->> 'title' WHEN _template.title ~ '\S' THEN _template.title ELSE _template.name END;
 
-    _card_id := create_card(_actor, _column_id, left(replace(_title, '{date}', to_char(_date, 'YYYY-MM-DD')), 1000),
-                            coalesce(nullif(_description, ''), _template.description), _before_id, _after_id);
-    PERFORM edit_card(_actor, _card_id, jsonb_build_object(
-        'priority', _template.priority, 'estimate', _template.estimate, 'due_date', _date + _template.due_in_days, 'fields', _template.field_values));
-    PERFORM tag_cards(_actor, ARRAY[_card_id], _template.label_ids, NULL, _template.assignee_ids, NULL);
-    RETURN _card_id;
+    RETURN jsonb_build_object('priority', _template.priority, 'estimate', _template.estimate, 'due_date', _date + _template.due_in_days)
+        || (_card - 'template_id') || jsonb_build_object(
+            'title', left(replace(_title, '{date}', to_char(_date, 'YYYY-MM-DD')), 1000),
+            'description', coalesce(nullif(_card ->> 'description', ''), _template.description),
+            'fields', _template.field_values || coalesce(_card -> 'fields', '{}'),
+            'label_ids', to_jsonb(_template.label_ids) || coalesce(_card -> 'label_ids', '[]'),
+            'assignee_ids', to_jsonb(_template.assignee_ids) || coalesce(_card -> 'assignee_ids', '[]'));
+END $$;
+
+-- A short request could ask for a large template many times, so what templates add has the limits of what a request holds.
+CREATE OR REPLACE FUNCTION with_templates(_board_id bigint, _cards jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM FROM jsonb_array_elements(_cards) AS card JOIN card_templates t ON t.id = (card ->> 'template_id')::bigint AND t.board_id = _board_id
+    HAVING sum(octet_length(description)) > 6000000
+        OR sum(cardinality(label_ids || assignee_ids) + (SELECT count(*) FROM jsonb_object_keys(field_values))) > 20000;
+    IF FOUND THEN
+        RAISE 'The templates of one batch can add at most 6 MB of descriptions, and 20,000 labels, assignees and values.' USING ERRCODE = 'LW003';
+    END IF;
+    RETURN (
+        SELECT jsonb_agg(CASE WHEN card ? 'template_id' THEN with_template(_board_id, card) ELSE card END ORDER BY n)
+        FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n));
+END $$;
+
+CREATE OR REPLACE FUNCTION create_card_from_template(_actor bigint, _column_id bigint, _template_id bigint, _date date DEFAULT NULL)
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
+    _card     jsonb := with_template(_board_id, jsonb_build_object('column_id', _column_id, 'template_id', _template_id), _date);
+BEGIN
+    RETURN (create_cards(_actor, jsonb_build_array(_card)))[1];
 END $$;
 
 -- Adds those of the template's tasks that the card does not have yet, ticked or not, to the end of its description.
@@ -2414,38 +2485,36 @@ $$;
 
 -- Refuses stored values that do not suit their fields.
 CREATE OR REPLACE FUNCTION check_field_values(_board_id bigint, _values jsonb) RETURNS void LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM check_field_value(field_on_board(_board_id, key), value) FROM jsonb_each(_values);
+END $$;
+
+CREATE OR REPLACE FUNCTION check_field_value(_field custom_fields, _value jsonb) RETURNS void LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _key   text;
-    _value jsonb;
-    _text  text; -- null unless the value is a string
-    _field custom_fields;
+    _text  text := CASE jsonb_typeof(_value) WHEN 'string' THEN _value #>> '{}' END;
     _suits boolean;
 BEGIN
-    FOR _key, _value IN SELECT * FROM jsonb_each(_values) LOOP
-        _field := field_on_board(_board_id, _key);
-        _text := CASE jsonb_typeof(_value) WHEN 'string' THEN _value #>> '{}' END;
-        CASE _field.type
-            WHEN 'text' THEN _suits := length(_text) BETWEEN 1 AND 1000 AND _text !~ '[\n\r]';
-            WHEN 'number' THEN _suits := jsonb_typeof(_value) = 'number' AND _value BETWEEN '-1e15' AND '1e15';
-            WHEN 'date' THEN _suits := _text ~ '^(19|[2-9][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}$' AND _value @? '$.datetime("YYYY-MM-DD")';
-            WHEN 'checkbox' THEN _suits := jsonb_typeof(_value) = 'boolean';
-            WHEN 'url' THEN _suits := length(_text) <= 2000 AND _text ~* '^(https?://|mailto:)[^[:space:][:cntrl:]]+$';
-            WHEN 'select' THEN _suits := EXISTS (SELECT FROM field_options WHERE field_id = _field.id AND key = _text);
-            WHEN 'multi_select' THEN _suits := CASE WHEN is_list_of_texts(_value) THEN nullif(jsonb_array_length(_value), 0) = (
-                SELECT count(*) FROM field_options WHERE field_id = _field.id AND key = ANY (ARRAY(SELECT options_in(_value)))) END;
-        END CASE;
-        IF _suits IS NOT TRUE THEN
-            PERFORM refuse_field_value(_key, format('The field “%s” takes %s.', _field.name, CASE _field.type
-                WHEN 'text' THEN 'one line of text, of at most 1,000 characters'
-                WHEN 'number' THEN 'a number from -10¹⁵ to 10¹⁵'
-                WHEN 'date' THEN 'a date such as 2027-03-12, in the years 1900 to 9999'
-                WHEN 'checkbox' THEN 'true or false'
-                WHEN 'url' THEN 'an address that starts with https://, http:// or mailto:, with no spaces and at most 2,000 characters'
-                WHEN 'select' THEN 'the name of one of its options'
-                WHEN 'multi_select' THEN 'a list of the names of its options'
-            END));
-        END IF;
-    END LOOP;
+    CASE _field.type
+        WHEN 'text' THEN _suits := length(_text) BETWEEN 1 AND 1000 AND _text !~ '[\n\r]';
+        WHEN 'number' THEN _suits := jsonb_typeof(_value) = 'number' AND _value BETWEEN '-1e15' AND '1e15';
+        WHEN 'date' THEN _suits := _text ~ '^(19|[2-9][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}$' AND _value @? '$.datetime("YYYY-MM-DD")';
+        WHEN 'checkbox' THEN _suits := jsonb_typeof(_value) = 'boolean';
+        WHEN 'url' THEN _suits := length(_text) <= 2000 AND _text ~* '^(https?://|mailto:)[^[:space:][:cntrl:]]+$';
+        WHEN 'select' THEN _suits := EXISTS (SELECT FROM field_options WHERE field_id = _field.id AND key = _text);
+        WHEN 'multi_select' THEN _suits := CASE WHEN is_list_of_texts(_value) THEN nullif(jsonb_array_length(_value), 0) = (
+            SELECT count(*) FROM field_options WHERE field_id = _field.id AND key = ANY (ARRAY(SELECT options_in(_value)))) END;
+    END CASE;
+    IF _suits IS NOT TRUE THEN
+        PERFORM refuse_field_value(_field.id::text, format('The field “%s” takes %s.', _field.name, CASE _field.type
+            WHEN 'text' THEN 'one line of text, of at most 1,000 characters'
+            WHEN 'number' THEN 'a number from -10¹⁵ to 10¹⁵'
+            WHEN 'date' THEN 'a date such as 2027-03-12, in the years 1900 to 9999'
+            WHEN 'checkbox' THEN 'true or false'
+            WHEN 'url' THEN 'an address that starts with https://, http:// or mailto:, with no spaces and at most 2,000 characters'
+            WHEN 'select' THEN 'the name of one of its options'
+            WHEN 'multi_select' THEN 'a list of the names of its options'
+        END));
+    END IF;
 END $$;
 
 -- Or an import could leave a copy that cannot be restored.
@@ -3086,26 +3155,101 @@ BEGIN
 END $$;
 
 -- source: db/functions/cards/create_card.sql
+-- Makes cards from a list in the API's form, each with its column_id, and returns their ids in that order.
+-- Each table is written once for the whole list. _board_id, if given, is where the columns must be.
+CREATE OR REPLACE FUNCTION create_cards(_actor bigint, _cards jsonb, _board_id bigint DEFAULT NULL)
+RETURNS bigint[] LANGUAGE plpgsql AS $$
+DECLARE
+    _now         timestamptz := clock_timestamp();
+    _id          bigint;
+    _last_number bigint;
+    _values      jsonb;
+    _ids         bigint[];
+BEGIN
+    FOR _id IN SELECT DISTINCT (card -> 'column_id')::bigint FROM jsonb_array_elements(_cards) AS card LOOP
+        _id := authorize_column(_actor, _id, 'editor');
+        _board_id := coalesce(_board_id, _id);
+        IF _id <> _board_id THEN
+            RAISE 'The column is not on this board.' USING ERRCODE = 'LW001';
+        END IF;
+    END LOOP;
+    IF _cards @? '$[*].parent_id' THEN
+        PERFORM authorize_card(_actor, id, 'editor')
+        FROM (SELECT DISTINCT (card ->> 'parent_id')::bigint FROM jsonb_array_elements(_cards) AS card) parents (id) WHERE id IS NOT NULL;
+    END IF;
+    IF _cards @? '$[*].template_id' THEN
+        _cards := with_templates(_board_id, _cards);
+    END IF;
+    IF _cards @? '$[*].fields' THEN
+        _values := first_values(_board_id, _cards);
+    END IF;
+
+    _last_number := take_card_numbers(_board_id, jsonb_array_length(_cards));
+    WITH made AS (
+        INSERT INTO cards (
+            board_id, number, title, description, parent_id, field_values, created_at, created_by, saved_by,
+            priority, start_date, due_date, estimate, blocked, blocked_reason)
+        SELECT _board_id, _last_number - jsonb_array_length(_cards) + n, c.title, coalesce(c.description, ''), c.parent_id,
+               coalesce(_values -> n::text, '{}'), date_trunc('milliseconds', _now), _actor, _actor,
+               c.priority, c.start_date, c.due_date, c.estimate, coalesce(c.blocked, false), coalesce(c.blocked_reason, '')
+        FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n), jsonb_populate_record(NULL::cards, with_blocked_implied(card)) c
+        RETURNING id
+    )
+    SELECT array_agg(id) INTO _ids FROM made;
+
+    IF _cards @? '$[*].keyvalue().key ? (@ != "column_id" && @ != "title" && @ != "description" && @ != "before_id" && @ != "after_id")' THEN
+        PERFORM record_first_values(_board_id, _ids), tag_new_cards(_board_id, _ids, _cards);
+    END IF;
+    -- Last, since each change that is recorded would write a card's membership again.
+    PERFORM place_new_cards(_actor, _board_id, _ids, _cards, _now);
+    IF _cards @? '$[*].share' THEN
+        PERFORM set_own_share(_actor, _ids[n], (card ->> 'share')::integer)
+        FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n) WHERE card ? 'share';
+    END IF;
+    RETURN _ids;
+END $$;
+
+CREATE OR REPLACE FUNCTION tag_new_cards(_board_id bigint, _ids bigint[], _cards jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF _cards @? '$[*].label_ids[*]' THEN
+        INSERT INTO card_labels (board_id, card_id, label_id)
+        SELECT DISTINCT _board_id, _ids[n], id::bigint
+        FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n), jsonb_array_elements(card -> 'label_ids') AS id;
+    END IF;
+    IF _cards @? '$[*].assignee_ids[*]' THEN
+        INSERT INTO card_assignees (board_id, card_id, user_id)
+        SELECT DISTINCT _board_id, _ids[n], id::bigint
+        FROM jsonb_array_elements(_cards) WITH ORDINALITY AS asked (card, n), jsonb_array_elements(card -> 'assignee_ids') AS id;
+    END IF;
+END $$;
+
+-- The cards that go to the end of one column are placed together, and one with an anchor by itself.
+CREATE OR REPLACE FUNCTION place_new_cards(_actor bigint, _board_id bigint, _ids bigint[], _cards jsonb, _at timestamptz)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _gap      constant bigint := 1 << 20;
+    _run      record;
+    _position bigint;
+BEGIN
+    FOR _run IN
+        SELECT column_id, before_id, after_id, array_agg(_ids[n] ORDER BY n) AS ids
+        FROM ROWS FROM (jsonb_to_recordset(_cards) AS (column_id bigint, before_id bigint, after_id bigint))
+            WITH ORDINALITY AS asked (column_id, before_id, after_id, n)
+        GROUP BY column_id, before_id, after_id, CASE WHEN coalesce(before_id, after_id) IS NOT NULL THEN n END
+        ORDER BY min(n)
+    LOOP
+        _position := find_position(_run.column_id, NULL, _run.before_id, _run.after_id);
+        INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by)
+        SELECT _board_id, _run.column_id, id, _position + (n - 1) * _gap, _at, _actor FROM unnest(_run.ids) WITH ORDINALITY AS card (id, n);
+    END LOOP;
+END $$;
+
 CREATE OR REPLACE FUNCTION create_card(
     _actor bigint, _column_id bigint, _title text, _description text DEFAULT '',
     _before_id bigint DEFAULT NULL, _after_id bigint DEFAULT NULL
-) RETURNS bigint LANGUAGE plpgsql AS $$
-DECLARE
-    _board_id bigint := authorize_column(_actor, _column_id, 'editor');
-    _position bigint := find_position(_column_id, NULL, _before_id, _after_id);
-    _card_id  bigint;
-BEGIN
-    INSERT INTO cards (board_id, number, title, description, saved_by, created_by)
-    VALUES (_board_id, next_card_number(_board_id), _title, _description, _actor, _actor)
-    RETURNING id INTO _card_id;
-
-    INSERT INTO memberships (board_id, column_id, card_id, position, moved_by)
-    VALUES (_board_id, _column_id, _card_id, _position, _actor);
-    RETURN _card_id;
-END $$;
-
-CREATE OR REPLACE FUNCTION next_card_number(_board_id bigint) RETURNS bigint LANGUAGE sql AS $$
-    UPDATE boards SET last_card_number = last_card_number + 1 WHERE id = _board_id RETURNING last_card_number
+) RETURNS bigint LANGUAGE sql AS $$
+    SELECT (create_cards(_actor, jsonb_build_array(jsonb_build_object(
+        'column_id', _column_id, 'title', _title, 'description', _description, 'before_id', _before_id, 'after_id', _after_id))))[1]
 $$;
 
 -- source: db/functions/accounts/credentials.sql
@@ -3264,7 +3408,7 @@ END $$;
 CREATE OR REPLACE FUNCTION notify_assignees() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM new_rows) THEN
-        PERFORM start_watching(card_id, array_agg(user_id)) FROM new_rows GROUP BY card_id;
+        PERFORM start_watching_each(array_agg(card_id), array_agg(user_id)) FROM new_rows;
         PERFORM add_to_inboxes(merge_batches(ARRAY(SELECT new_inbox_item(user_id, board_id, 'assignment', card_id) FROM new_rows)))
         WHERE acting_for_member() AND NOT importing();
     END IF;
@@ -3296,7 +3440,8 @@ END $$;
 
 -- A sync has no actor, and the handles in its texts are another system's. A taken card's copy begins as an archived card.
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF description ON cards
-    FOR EACH ROW WHEN (acting_for_member() AND NOT importing() AND NEW.archived_at IS NULL) EXECUTE FUNCTION notify_of_text();
+    FOR EACH ROW WHEN (strpos(NEW.description, '@') > 0 AND acting_for_member() AND NOT importing() AND NEW.archived_at IS NULL)
+    EXECUTE FUNCTION notify_of_text();
 CREATE OR REPLACE TRIGGER notify AFTER INSERT OR UPDATE OF body ON notes
     FOR EACH ROW WHEN (current_actor() IS NOT NULL AND NOT importing()) EXECUTE FUNCTION notify_of_text();
 
@@ -3357,6 +3502,10 @@ BEGIN
     IF _patch ? 'fields' THEN
         PERFORM set_field_values(_card_id, _patch -> 'fields');
     END IF;
+    IF _patch ?| '{add_label_ids,remove_label_ids,add_assignee_ids,remove_assignee_ids}' THEN
+        PERFORM tag_cards(_actor, ARRAY[_card_id], add_label_ids, remove_label_ids, add_assignee_ids, remove_assignee_ids)
+        FROM jsonb_to_record(_patch) AS tags (add_label_ids bigint[], remove_label_ids bigint[], add_assignee_ids bigint[], remove_assignee_ids bigint[]);
+    END IF;
     IF _patch ? 'parent_id' THEN
         PERFORM set_parent(_actor, _card_id, (_patch ->> 'parent_id')::bigint);
     END IF;
@@ -3380,12 +3529,7 @@ BEGIN
         RETURN false;
     END IF;
 
-    -- A reason blocks the card, and unblocking drops the reason, unless the patch says otherwise.
-    _new := jsonb_populate_record(NULL::cards, _before || CASE
-        WHEN _patch ->> 'blocked_reason' <> '' THEN '{"blocked": true}'
-        WHEN _patch -> 'blocked' = 'false' THEN '{"blocked_reason": ""}'
-        ELSE '{}'::jsonb
-    END || _patch);
+    _new := jsonb_populate_record(NULL::cards, _before || with_blocked_implied(_patch));
     _new.blocked_reason := coalesce(_new.blocked_reason, '');
     IF _patch ? 'description' THEN
         _new.description := coalesce(_new.description, '');
@@ -3403,6 +3547,15 @@ BEGIN
     WHERE id = _card_id AND (title <> _new.title OR description <> _new.description OR short_fields(_new) <> _before);
     RETURN true;
 END $$;
+
+-- A reason blocks the card, and unblocking drops the reason, unless the patch says otherwise.
+CREATE OR REPLACE FUNCTION with_blocked_implied(_patch jsonb) RETURNS jsonb LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN _patch ->> 'blocked_reason' <> '' THEN '{"blocked": true}' || _patch
+        WHEN _patch -> 'blocked' = 'false' THEN '{"blocked_reason": ""}' || _patch
+        ELSE _patch
+    END
+$$;
 
 -- source: db/functions/access/effective_access.sql
 -- A row of members is a person's effective access: its role is the stronger of direct_role and team_role.
@@ -3844,33 +3997,54 @@ BEGIN
 END $$;
 
 -- source: db/functions/fields/follow_field_values.sql
--- Checks, indexes and records a card's values, whoever writes them.
+-- Checks and indexes the values of new cards, whoever writes them. A field, and each of its values, is looked at once.
+CREATE OR REPLACE FUNCTION follow_first_values() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _given record;
+BEGIN
+    IF NOT EXISTS (SELECT FROM new_rows WHERE field_values <> '{}') THEN
+        RETURN NULL;
+    END IF;
+    FOR _given IN
+        SELECT field_on_board(board_id, key) AS field, array_agg(id) AS card_ids, array_agg(value) AS stored
+        FROM new_rows, jsonb_each(field_values) GROUP BY board_id, key
+    LOOP
+        PERFORM check_field_value(_given.field, value) FROM (SELECT DISTINCT unnest(_given.stored) AS value OFFSET 0) each;
+        PERFORM index_field_values(_given.field, _given.card_ids, _given.stored);
+    END LOOP;
+    RETURN NULL;
+END $$;
+
+-- Checks, indexes and records the values that change.
 CREATE OR REPLACE FUNCTION follow_field_values() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM check_field_values(NEW.board_id, NEW.field_values);
-    IF TG_OP = 'UPDATE' THEN
-        DELETE FROM field_entries
-        WHERE card_id = NEW.id AND OLD.field_values -> field_id::text IS DISTINCT FROM NEW.field_values -> field_id::text;
-        PERFORM record_field_values(OLD, NEW);
-    END IF;
+    DELETE FROM field_entries
+    WHERE card_id = NEW.id AND OLD.field_values -> field_id::text IS DISTINCT FROM NEW.field_values -> field_id::text;
+    PERFORM record_field_values(OLD, NEW);
+    PERFORM index_field_values(field_on_board(NEW.board_id, key), ARRAY[NEW.id], ARRAY[value])
+    FROM jsonb_each(NEW.field_values) WHERE value IS DISTINCT FROM OLD.field_values -> key;
+    RETURN NULL;
+END $$;
 
+-- Each card has the value in the same place of _values.
+CREATE OR REPLACE FUNCTION index_field_values(_field custom_fields, _card_ids bigint[], _values jsonb[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
     INSERT INTO field_entries (card_id, field_id, key, number)
-    SELECT NEW.id, v.key::bigint,
-           CASE (SELECT type FROM custom_fields WHERE id = v.key::bigint)
+    SELECT card_id, _field.id,
+           CASE _field.type
                WHEN 'number' THEN ''
                WHEN 'checkbox' THEN ''
                WHEN 'text' THEN left(fold_text(item), 500) -- at most 2,000 bytes, to fit an index entry
                WHEN 'url' THEN left(fold_text(item), 500)
                ELSE item
            END,
-           CASE jsonb_typeof(v.value) WHEN 'number' THEN item::numeric ELSE (v.value = 'true')::integer END
-    FROM jsonb_each(NEW.field_values) v, options_in(v.value) AS item
-    WHERE v.value IS DISTINCT FROM OLD.field_values -> v.key;
-    RETURN NULL;
+           CASE jsonb_typeof(value) WHEN 'number' THEN item::numeric ELSE (value = 'true')::integer END
+    FROM unnest(_card_ids, _values) AS given (card_id, value), options_in(value) AS item;
 END $$;
 
 CREATE OR REPLACE TRIGGER follow_values_insert AFTER INSERT ON cards
-    FOR EACH ROW WHEN (NEW.field_values <> '{}') EXECUTE FUNCTION follow_field_values();
+    REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION follow_first_values();
 CREATE OR REPLACE TRIGGER follow_values_update AFTER UPDATE OF field_values, board_id ON cards
     FOR EACH ROW WHEN (OLD.field_values <> '{}' OR NEW.field_values <> '{}') EXECUTE FUNCTION follow_field_values();
 
@@ -5748,7 +5922,7 @@ CREATE OR REPLACE FUNCTION record_changes(_changes new_change[]) RETURNS void LA
 BEGIN
     IF cardinality(_changes) > 0 AND NOT importing() THEN
         INSERT INTO changes (board_id, card_id, field, old_value, new_value, old_id, new_id, rev, command, actor_id, actor_name)
-        SELECT *, current_command(), current_actor(), current_actor_name()
+        SELECT *, current_command(), current_actor(), coalesce(current_token(), current_actor_name())
         FROM (SELECT c.*, announce(c.board_id, ARRAY[c.card_id]) AS rev FROM unnest(_changes) c) announced
         WHERE rev IS NOT NULL;
     END IF;
@@ -5822,6 +5996,24 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER erase_record AFTER DELETE ON boards FOR EACH ROW EXECUTE FUNCTION erase_record_of_board();
+
+-- What new cards were given is recorded as if it had been set afterwards, so that rules meet it.
+CREATE OR REPLACE FUNCTION record_first_values(_board_id bigint, _card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _blank constant jsonb := '{"blocked": false, "blocked_reason": "", "open_blockers": 0, "archived": false}';
+    _board boards := (SELECT b FROM boards b WHERE id = _board_id);
+    _names jsonb := (SELECT jsonb_object_agg(id, name) FROM custom_fields WHERE board_id = _board_id);
+BEGIN
+    PERFORM record_changes(ARRAY(
+        SELECT change FROM cards c CROSS JOIN LATERAL (
+            SELECT new_change(_board_id, c.id, key, nullif(_blank ->> key, ''), value)
+            FROM jsonb_each_text(tracked_fields(c) - '{number,version,title}'::text[]) WHERE value IS DISTINCT FROM _blank ->> key
+            UNION ALL
+            SELECT new_change(_board_id, c.id, 'field:' || (_names ->> key), NULL, value::text, _new_id => key::bigint)
+            FROM jsonb_each(shown_values(c.field_values, _board.amended_field_ids, _board.amended_options))
+        ) AS found (change)
+        WHERE c.id = ANY (_card_ids)));
+END $$;
 
 -- source: db/functions/history/record_children.sql
 -- For any table with a card_id. The arguments are the field to record, and the column that tells a card's rows apart.
@@ -6036,6 +6228,8 @@ BEGIN
     IF current_automation() IS NOT NULL THEN
         NEW.moved_by := NULL;
         NEW.moved_by_name := current_automation();
+    ELSIF current_token() IS NOT NULL THEN
+        NEW.moved_by_name := current_token();
     END IF;
     RETURN NEW;
 END $$;
@@ -7916,17 +8110,41 @@ END $$;
 -- Lays values in the API's form over stored ones.
 CREATE OR REPLACE FUNCTION patched_values(_board_id bigint, _values jsonb, _patch jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _asked record;
-    _field custom_fields;
+    _key   text;
+    _value jsonb;
 BEGIN
-    FOR _asked IN SELECT * FROM jsonb_each(_patch) LOOP
-        _field := field_on_board(_board_id, _asked.key);
-        IF _field.removed_at IS NOT NULL THEN
-            PERFORM refuse_field_value(_asked.key, format('The field “%s” has been removed.', _field.name));
-        END IF;
-        _values := jsonb_set_lax(_values, ARRAY[_asked.key], stored_value(_field, _asked.value, _values -> _asked.key), true, 'delete_key');
+    FOR _key, _value IN SELECT * FROM jsonb_each(_patch) LOOP
+        _values := jsonb_set_lax(_values, ARRAY[_key], stored_value(writable_field(_board_id, _key), _value, _values -> _key), true, 'delete_key');
     END LOOP;
     RETURN _values;
+END $$;
+
+-- The values to store for a list of new cards, by each card's place in it. A field, and each of its values, is looked up once.
+CREATE OR REPLACE FUNCTION first_values(_board_id bigint, _cards jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT jsonb_object_agg(n, stored) FROM (
+            SELECT n, jsonb_strip_nulls(jsonb_object_agg(key, stored)) AS stored
+            FROM (
+                SELECT key, writable_field(_board_id, key) AS field, array_agg(value) AS asked, array_agg(n) AS places
+                FROM jsonb_array_elements(_cards) WITH ORDINALITY AS card (card, n), jsonb_each(card -> 'fields') GROUP BY key OFFSET 0
+            ) fields
+            CROSS JOIN LATERAL (
+                SELECT stored_value(field, value, NULL) AS stored, array_agg(n) AS alike FROM unnest(asked, places) AS given (value, n) GROUP BY value OFFSET 0
+            ) distinct_values
+            CROSS JOIN unnest(alike) AS n
+            GROUP BY n
+        ) by_card);
+END $$;
+
+CREATE OR REPLACE FUNCTION writable_field(_board_id bigint, _key text) RETURNS custom_fields LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    _field custom_fields := field_on_board(_board_id, _key);
+BEGIN
+    IF _field.removed_at IS NOT NULL THEN
+        PERFORM refuse_field_value(_key, format('The field “%s” has been removed.', _field.name));
+    END IF;
+    RETURN _field;
 END $$;
 
 -- Null clears the field. A value of the wrong type passes, for the trigger to refuse.
@@ -9309,19 +9527,24 @@ BEGIN
 END $$;
 
 -- For people who have become involved with a card. Those who have stopped watching it stay so.
-CREATE OR REPLACE FUNCTION start_watching(_card_id bigint, _user_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION start_watching_each(_card_ids bigint[], _user_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO card_watches (card_id, user_id) SELECT _card_id, id FROM unnest(_user_ids) AS id WHERE id IS NOT NULL ON CONFLICT DO NOTHING;
+    INSERT INTO card_watches (card_id, user_id)
+    SELECT * FROM unnest(_card_ids, _user_ids) AS pair (card_id, user_id) WHERE user_id IS NOT NULL ON CONFLICT DO NOTHING;
 END $$;
+
+CREATE OR REPLACE FUNCTION start_watching(_card_id bigint, _user_ids bigint[]) RETURNS void LANGUAGE sql AS $$
+    SELECT start_watching_each(array_fill(_card_id, ARRAY[coalesce(cardinality(_user_ids), 0)]), _user_ids)
+$$;
 
 CREATE OR REPLACE FUNCTION watch_created_card() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM start_watching(NEW.id, ARRAY[NEW.created_by]);
+    PERFORM start_watching_each(array_agg(id), array_agg(created_by)) FROM new_rows;
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER watch_created AFTER INSERT ON cards
-    FOR EACH ROW WHEN (NEW.created_by IS NOT NULL AND NOT importing()) EXECUTE FUNCTION watch_created_card();
+    REFERENCING NEW TABLE AS new_rows WHEN (NOT importing()) EXECUTE FUNCTION watch_created_card();
 
 -- source: db/functions/webhooks/webhook_cursors.sql
 -- Each webhook follows its board's record after the commit, with a cursor.

@@ -485,6 +485,30 @@ func (e CardTemplatePatchPriority) Valid() bool {
 	}
 }
 
+// Defines values for CardUpdatePriority.
+const (
+	CardUpdatePriorityHigh   CardUpdatePriority = "high"
+	CardUpdatePriorityLow    CardUpdatePriority = "low"
+	CardUpdatePriorityMedium CardUpdatePriority = "medium"
+	CardUpdatePriorityUrgent CardUpdatePriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the CardUpdatePriority enum.
+func (e CardUpdatePriority) Valid() bool {
+	switch e {
+	case CardUpdatePriorityHigh:
+		return true
+	case CardUpdatePriorityLow:
+		return true
+	case CardUpdatePriorityMedium:
+		return true
+	case CardUpdatePriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ClashField.
 const (
 	ClashFieldBody  ClashField = "body"
@@ -1880,6 +1904,30 @@ func (e NewCardPriority) Valid() bool {
 	case NewCardPriorityMedium:
 		return true
 	case NewCardPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for NewCardInColumnPriority.
+const (
+	NewCardInColumnPriorityHigh   NewCardInColumnPriority = "high"
+	NewCardInColumnPriorityLow    NewCardInColumnPriority = "low"
+	NewCardInColumnPriorityMedium NewCardInColumnPriority = "medium"
+	NewCardInColumnPriorityUrgent NewCardInColumnPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the NewCardInColumnPriority enum.
+func (e NewCardInColumnPriority) Valid() bool {
+	switch e {
+	case NewCardInColumnPriorityHigh:
+		return true
+	case NewCardInColumnPriorityLow:
+		return true
+	case NewCardInColumnPriorityMedium:
+		return true
+	case NewCardInColumnPriorityUrgent:
 		return true
 	default:
 		return false
@@ -4481,6 +4529,11 @@ type ActivityEvent struct {
 	// Examples: 41
 	Rev  int64             `json:"rev"`
 	Type ActivityEventType `json:"type"`
+
+	// Via What the user acted through
+	//
+	// Examples: API token “Release bot”
+	Via *string `json:"via,omitempty"`
 }
 
 // ActivityEventType defines model for ActivityEvent.Type.
@@ -4665,6 +4718,12 @@ type AuditPage struct {
 	NextCursor nullable.Nullable[string] `json:"next_cursor"`
 }
 
+// BatchCreate defines model for BatchCreate.
+type BatchCreate struct {
+	// Cards Numbered and placed in this order
+	Cards []NewCardInColumn `json:"cards"`
+}
+
 // BatchEdit defines model for BatchEdit.
 type BatchEdit struct {
 	// Blocked False also drops the reason
@@ -4701,6 +4760,12 @@ type BatchTags struct {
 	CardIds           []int64  `json:"card_ids"`
 	RemoveAssigneeIds *[]int64 `json:"remove_assignee_ids,omitempty"`
 	RemoveLabelIds    *[]int64 `json:"remove_label_ids,omitempty"`
+}
+
+// BatchUpdate defines model for BatchUpdate.
+type BatchUpdate struct {
+	// Cards Made in order
+	Cards []CardUpdate `json:"cards"`
 }
 
 // BlockerLink defines model for BlockerLink.
@@ -5466,6 +5531,9 @@ type CardPage struct {
 
 // CardPatch defines model for CardPatch.
 type CardPatch struct {
+	AddAssigneeIds *[]int64 `json:"add_assignee_ids,omitempty"`
+	AddLabelIds    *[]int64 `json:"add_label_ids,omitempty"`
+
 	// Base What the edit started from, where that is not the text of version. Whoever typed on during a save that merged gives the text that they sent.
 	Base *Text `json:"base,omitempty"`
 
@@ -5487,8 +5555,10 @@ type CardPatch struct {
 	Merge *bool `json:"merge,omitempty"`
 
 	// ParentID A card on any board where the caller is an editor
-	ParentID nullable.Nullable[int64]             `json:"parent_id,omitempty"`
-	Priority nullable.Nullable[CardPatchPriority] `json:"priority,omitempty"`
+	ParentID          nullable.Nullable[int64]             `json:"parent_id,omitempty"`
+	Priority          nullable.Nullable[CardPatchPriority] `json:"priority,omitempty"`
+	RemoveAssigneeIds *[]int64                             `json:"remove_assignee_ids,omitempty"`
+	RemoveLabelIds    *[]int64                             `json:"remove_label_ids,omitempty"`
 
 	// SetAside Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen
 	SetAside *Text `json:"set_aside,omitempty"`
@@ -5538,14 +5608,16 @@ type CardSet struct {
 
 // CardSetWithLanes defines model for CardSetWithLanes.
 type CardSetWithLanes struct {
-	// Cards A card that is gone, archived or filtered out is absent
-	Cards []Card `json:"cards"`
+	Cards []ListedCard `json:"cards"`
 
 	// Counts By column id
 	Counts map[string]int64 `json:"counts"`
 
 	// LaneCounts With lanes: every lane and column that has cards
 	LaneCounts []LaneCount `json:"lane_counts"`
+
+	// NextCursor Null on the last page
+	NextCursor nullable.Nullable[string] `json:"next_cursor"`
 
 	// Rev Examples: 41
 	Rev int64 `json:"rev"`
@@ -5623,6 +5695,50 @@ type CardTemplatePatchPriority string
 type CardTemplates struct {
 	Templates []CardTemplate `json:"templates"`
 }
+
+// CardUpdate defines model for CardUpdate.
+type CardUpdate struct {
+	AddAssigneeIds *[]int64 `json:"add_assignee_ids,omitempty"`
+	AddLabelIds    *[]int64 `json:"add_label_ids,omitempty"`
+
+	// Blocked False also drops the reason
+	Blocked *bool `json:"blocked,omitempty"`
+
+	// BlockedReason Giving one blocks the card
+	BlockedReason nullable.Nullable[string] `json:"blocked_reason,omitempty"`
+
+	// Description GitHub-flavoured Markdown, up to 1 MB
+	Description nullable.Nullable[string]             `json:"description,omitempty"`
+	DueDate     nullable.Nullable[openapi_types.Date] `json:"due_date,omitempty"`
+	Estimate    nullable.Nullable[float64]            `json:"estimate,omitempty"`
+
+	// Fields Custom fields, by id. Null clears one, and those omitted stay. Options go by name.
+	Fields *map[string]any `json:"fields,omitempty"`
+
+	// ID Examples: 7
+	ID int64 `json:"id"`
+
+	// ParentID A card on any board where the caller is an editor
+	ParentID          nullable.Nullable[int64]              `json:"parent_id,omitempty"`
+	Priority          nullable.Nullable[CardUpdatePriority] `json:"priority,omitempty"`
+	RemoveAssigneeIds *[]int64                              `json:"remove_assignee_ids,omitempty"`
+	RemoveLabelIds    *[]int64                              `json:"remove_label_ids,omitempty"`
+
+	// Share Needs the editor role on the parent's board. Null returns it to the even split.
+	Share     nullable.Nullable[int32]              `json:"share,omitempty"`
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date,omitempty"`
+
+	// Title Examples: Renew the certificate
+	Title *string `json:"title,omitempty"`
+
+	// Version The version that the edit started from. Title and description need it, or If-Match.
+	//
+	// Examples: 1
+	Version *int64 `json:"version,omitempty"`
+}
+
+// CardUpdatePriority defines model for CardUpdate.Priority.
+type CardUpdatePriority string
 
 // ChangedCards defines model for ChangedCards.
 type ChangedCards struct {
@@ -6258,7 +6374,7 @@ type EventData struct {
 	// To For card.moved, unless the card left for another board
 	To *EventColumn `json:"to,omitempty"`
 
-	// Via The rule, schedule or sync that made the change
+	// Via The rule, schedule or sync that made the change, or the API token that the actor used
 	//
 	// Examples: Rule “Archive finished cards”
 	Via *string `json:"via,omitempty"`
@@ -6497,6 +6613,11 @@ type HistoryEvent struct {
 	//
 	// Examples: Doing
 	To nullable.Nullable[string] `json:"to"`
+
+	// Via What the user acted through
+	//
+	// Examples: API token “Release bot”
+	Via *string `json:"via,omitempty"`
 }
 
 // HistoryEventField A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won
@@ -7935,8 +8056,11 @@ type NewCard struct {
 	LabelIds *[]int64        `json:"label_ids,omitempty"`
 
 	// ParentID A card on any board where the caller is an editor
-	ParentID  *int64                                `json:"parent_id,omitempty"`
-	Priority  nullable.Nullable[NewCardPriority]    `json:"priority,omitempty"`
+	ParentID *int64                             `json:"parent_id,omitempty"`
+	Priority nullable.Nullable[NewCardPriority] `json:"priority,omitempty"`
+
+	// Share Of its parent's progress
+	Share     *int32                                `json:"share,omitempty"`
 	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date,omitempty"`
 
 	// TemplateID A card template of the board, which gives what is left out. Labels and assignees are added to its own, and {date} in the title becomes today.
@@ -7948,6 +8072,53 @@ type NewCard struct {
 
 // NewCardPriority defines model for NewCard.Priority.
 type NewCardPriority string
+
+// NewCardInColumn defines model for NewCardInColumn.
+type NewCardInColumn struct {
+	// AfterID Go just after this one
+	AfterID *int64 `json:"after_id,omitempty"`
+
+	// AssigneeIds Members of the board
+	AssigneeIds *[]int64 `json:"assignee_ids,omitempty"`
+
+	// BeforeID Go just before this one. With neither anchor, go to the end.
+	BeforeID *int64 `json:"before_id,omitempty"`
+
+	// Blocked False also drops the reason
+	Blocked *bool `json:"blocked,omitempty"`
+
+	// BlockedReason Giving one blocks the card
+	BlockedReason nullable.Nullable[string] `json:"blocked_reason,omitempty"`
+
+	// ColumnID Examples: 2
+	ColumnID int64 `json:"column_id"`
+
+	// Description GitHub-flavoured Markdown, up to 1 MB
+	Description *string                               `json:"description,omitempty"`
+	DueDate     nullable.Nullable[openapi_types.Date] `json:"due_date,omitempty"`
+	Estimate    nullable.Nullable[float64]            `json:"estimate,omitempty"`
+
+	// Fields Custom fields, by id. Null clears one, and those omitted stay. Options go by name.
+	Fields   *map[string]any `json:"fields,omitempty"`
+	LabelIds *[]int64        `json:"label_ids,omitempty"`
+
+	// ParentID A card on any board where the caller is an editor
+	ParentID *int64                                     `json:"parent_id,omitempty"`
+	Priority nullable.Nullable[NewCardInColumnPriority] `json:"priority,omitempty"`
+
+	// Share Of its parent's progress
+	Share     *int32                                `json:"share,omitempty"`
+	StartDate nullable.Nullable[openapi_types.Date] `json:"start_date,omitempty"`
+
+	// TemplateID A card template of the board, which gives what is left out. Labels and assignees are added to its own, and {date} in the title becomes today.
+	TemplateID *int64 `json:"template_id,omitempty"`
+
+	// Title Examples: Renew the certificate
+	Title string `json:"title"`
+}
+
+// NewCardInColumnPriority defines model for NewCardInColumn.Priority.
+type NewCardInColumnPriority string
 
 // NewCardTemplate defines model for NewCardTemplate.
 type NewCardTemplate struct {
@@ -8222,6 +8393,24 @@ type NewWebhook struct {
 	//
 	// Examples: https://example.com/hooks/laneway
 	URL string `json:"url"`
+}
+
+// NextCard defines model for NextCard.
+type NextCard struct {
+	// Card Absent if no card is waiting
+	Card *CardDetail `json:"card,omitempty"`
+}
+
+// NextCardChoice defines model for NextCardChoice.
+type NextCardChoice struct {
+	// FromColumnID By default the board's todo columns, last first
+	FromColumnID *int64 `json:"from_column_id,omitempty"`
+
+	// LabelIds Only a card with any of these labels
+	LabelIds *[]int64 `json:"label_ids,omitempty"`
+
+	// ToColumnID A column of the board, to move the card to as well
+	ToColumnID *int64 `json:"to_column_id,omitempty"`
 }
 
 // Note defines model for Note.
@@ -8502,7 +8691,7 @@ type Problem struct {
 	// Examples: Someone else changed this card first.
 	Detail string `json:"detail"`
 
-	// Errors Which parts of the request are invalid
+	// Errors Which parts of the request are invalid. For a batch, the item that was refused, such as body.cards[17].
 	Errors *[]FieldError `json:"errors,omitempty"`
 
 	// Holder With leased: who is editing
@@ -10076,6 +10265,12 @@ type ListArchivedCardsParams struct {
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
 }
 
+// CreateCardsParams defines parameters for CreateCards.
+type CreateCardsParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
 // ViewCalendarParams defines parameters for ViewCalendar.
 type ViewCalendarParams struct {
 	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
@@ -10203,14 +10398,23 @@ type GetCardsByIDParams struct {
 	// Lane One swimlane
 	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
-	// Sort manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way.
-	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
-
-	// Ids Leave out to get only the counts
+	// Ids Only these cards, in order of id and in one page
 	Ids *[]int64 `form:"ids,omitempty" json:"ids,omitempty"`
 
 	// Lanes Also count by swimlane
 	Lanes *string `form:"lanes,omitempty" json:"lanes,omitempty"`
+
+	// Sort Without ids: any sort of a column's cards but manual
+	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
+
+	// Limit Without ids. 0 gives only the counts.
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Descriptions Without ids: also give each card's description. A page then ends early once it holds 2 MiB of them.
+	Descriptions *bool `form:"descriptions,omitempty" json:"descriptions,omitempty"`
 }
 
 // GetCardsByIDParamsDue defines parameters for GetCardsByID.
@@ -10539,6 +10743,12 @@ type ListMembersParams struct {
 type RemoveMemberParams struct {
 	// HandTo A member who is assigned their open cards. It takes the editor role.
 	HandTo *int64 `form:"hand_to,omitempty" json:"hand_to,omitempty"`
+}
+
+// AssignNextCardParams defines parameters for AssignNextCard.
+type AssignNextCardParams struct {
+	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
 // CreateNoteParams defines parameters for CreateNote.
@@ -11248,6 +11458,9 @@ type MarkActivitySeenJSONRequestBody = ActivitySeen
 // ArchiveCardsJSONRequestBody defines body for ArchiveCards for application/json ContentType.
 type ArchiveCardsJSONRequestBody = Selection
 
+// CreateCardsJSONRequestBody defines body for CreateCards for application/json ContentType.
+type CreateCardsJSONRequestBody = BatchCreate
+
 // EditCardsJSONRequestBody defines body for EditCards for application/json ContentType.
 type EditCardsJSONRequestBody = BatchEdit
 
@@ -11259,6 +11472,9 @@ type RestoreCardsJSONRequestBody = Selection
 
 // TagCardsJSONRequestBody defines body for TagCards for application/json ContentType.
 type TagCardsJSONRequestBody = BatchTags
+
+// UpdateCardsJSONRequestBody defines body for UpdateCards for application/json ContentType.
+type UpdateCardsJSONRequestBody = BatchUpdate
 
 // CreateCanvasJSONRequestBody defines body for CreateCanvas for application/json ContentType.
 type CreateCanvasJSONRequestBody = NewCanvas
@@ -11283,6 +11499,9 @@ type CreateLabelJSONRequestBody = NewLabel
 
 // SetMemberJSONRequestBody defines body for SetMember for application/json ContentType.
 type SetMemberJSONRequestBody = RoleGrant
+
+// AssignNextCardJSONRequestBody defines body for AssignNextCard for application/json ContentType.
+type AssignNextCardJSONRequestBody = NextCardChoice
 
 // CreateNoteJSONRequestBody defines body for CreateNote for application/json ContentType.
 type CreateNoteJSONRequestBody = NewNote
@@ -11964,7 +12183,7 @@ type ClientInterface interface {
 
 	// ArchiveCardsWithBody Archive many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -11973,16 +12192,34 @@ type ClientInterface interface {
 
 	// ArchiveCards Archive many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /api/v1/boards/{id}/batch/archive (the `ArchiveCards` operationId).
 	ArchiveCards(ctx context.Context, id int64, body ArchiveCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// CreateCardsWithBody Add many cards
+	//
+	// One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/create (the `CreateCards` operationId).
+	CreateCardsWithBody(ctx context.Context, id int64, params *CreateCardsParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateCards Add many cards
+	//
+	// One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/create (the `CreateCards` operationId).
+	CreateCards(ctx context.Context, id int64, params *CreateCardsParams, body CreateCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// EditCardsWithBody Set short fields on many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -11991,7 +12228,7 @@ type ClientInterface interface {
 
 	// EditCards Set short fields on many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -12000,7 +12237,7 @@ type ClientInterface interface {
 
 	// MoveCardsWithBody Move many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -12009,7 +12246,7 @@ type ClientInterface interface {
 
 	// MoveCards Move many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -12018,7 +12255,7 @@ type ClientInterface interface {
 
 	// RestoreCardsWithBody Restore many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -12027,7 +12264,7 @@ type ClientInterface interface {
 
 	// RestoreCards Restore many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -12036,7 +12273,7 @@ type ClientInterface interface {
 
 	// TagCardsWithBody Label or assign many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -12045,12 +12282,30 @@ type ClientInterface interface {
 
 	// TagCards Label or assign many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /api/v1/boards/{id}/batch/tag (the `TagCards` operationId).
 	TagCards(ctx context.Context, id int64, body TagCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateCardsWithBody Change many cards, each in its own way
+	//
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/update (the `UpdateCards` operationId).
+	UpdateCardsWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateCards Change many cards, each in its own way
+	//
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/update (the `UpdateCards` operationId).
+	UpdateCards(ctx context.Context, id int64, body UpdateCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ViewCalendar List the cards that are due on each day of a range
 	//
@@ -12101,9 +12356,9 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
 	CreateCardTemplate(ctx context.Context, id int64, params *CreateCardTemplateParams, body CreateCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetCardsByID Get some of a board's cards, and its counts
+	// GetCardsByID Get a board's cards, and its counts
 	//
-	// For catching up after a `changed` frame. The cards come in order of id.
+	// A page, as listBoardCards gives it. With `ids` it is for catching up after a `changed` frame, and a card that is gone, archived or filtered out is absent.
 	//
 	// Corresponds with GET /api/v1/boards/{id}/cards (the `GetCardsByID` operationId).
 	GetCardsByID(ctx context.Context, id int64, params *GetCardsByIDParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -12303,6 +12558,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/mentionable-teams (the `ListMentionableTeams` operationId).
 	ListMentionableTeams(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AssignNextCardWithBody Assign the caller the next card that is waiting
+	//
+	// It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/next-card (the `AssignNextCard` operationId).
+	AssignNextCardWithBody(ctx context.Context, id int64, params *AssignNextCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AssignNextCard Assign the caller the next card that is waiting
+	//
+	// It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v1/boards/{id}/next-card (the `AssignNextCard` operationId).
+	AssignNextCard(ctx context.Context, id int64, params *AssignNextCardParams, body AssignNextCardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListNotes List a board's notes by title, archived ones included
 	//
@@ -15179,7 +15452,7 @@ func (c *Client) ArchiveBoard(ctx context.Context, id int64, reqEditors ...Reque
 
 // ArchiveCardsWithBody Archive many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes any type of body and a specified content type.
 //
@@ -15198,7 +15471,7 @@ func (c *Client) ArchiveCardsWithBody(ctx context.Context, id int64, contentType
 
 // ArchiveCards Archive many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -15215,9 +15488,47 @@ func (c *Client) ArchiveCards(ctx context.Context, id int64, body ArchiveCardsJS
 	return c.Client.Do(req)
 }
 
+// CreateCardsWithBody Add many cards
+//
+// One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/create (the `CreateCards` operationId).
+func (c *Client) CreateCardsWithBody(ctx context.Context, id int64, params *CreateCardsParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCardsRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateCards Add many cards
+//
+// One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/create (the `CreateCards` operationId).
+func (c *Client) CreateCards(ctx context.Context, id int64, params *CreateCardsParams, body CreateCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateCardsRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // EditCardsWithBody Set short fields on many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
 //
 // Takes any type of body and a specified content type.
 //
@@ -15236,7 +15547,7 @@ func (c *Client) EditCardsWithBody(ctx context.Context, id int64, contentType st
 
 // EditCards Set short fields on many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -15255,7 +15566,7 @@ func (c *Client) EditCards(ctx context.Context, id int64, body EditCardsJSONRequ
 
 // MoveCardsWithBody Move many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes any type of body and a specified content type.
 //
@@ -15274,7 +15585,7 @@ func (c *Client) MoveCardsWithBody(ctx context.Context, id int64, contentType st
 
 // MoveCards Move many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -15293,7 +15604,7 @@ func (c *Client) MoveCards(ctx context.Context, id int64, body MoveCardsJSONRequ
 
 // RestoreCardsWithBody Restore many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes any type of body and a specified content type.
 //
@@ -15312,7 +15623,7 @@ func (c *Client) RestoreCardsWithBody(ctx context.Context, id int64, contentType
 
 // RestoreCards Restore many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -15331,7 +15642,7 @@ func (c *Client) RestoreCards(ctx context.Context, id int64, body RestoreCardsJS
 
 // TagCardsWithBody Label or assign many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes any type of body and a specified content type.
 //
@@ -15350,13 +15661,51 @@ func (c *Client) TagCardsWithBody(ctx context.Context, id int64, contentType str
 
 // TagCards Label or assign many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with POST /api/v1/boards/{id}/batch/tag (the `TagCards` operationId).
 func (c *Client) TagCards(ctx context.Context, id int64, body TagCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewTagCardsRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateCardsWithBody Change many cards, each in its own way
+//
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/update (the `UpdateCards` operationId).
+func (c *Client) UpdateCardsWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateCardsRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateCards Change many cards, each in its own way
+//
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/update (the `UpdateCards` operationId).
+func (c *Client) UpdateCards(ctx context.Context, id int64, body UpdateCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateCardsRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -15486,9 +15835,9 @@ func (c *Client) CreateCardTemplate(ctx context.Context, id int64, params *Creat
 	return c.Client.Do(req)
 }
 
-// GetCardsByID Get some of a board's cards, and its counts
+// GetCardsByID Get a board's cards, and its counts
 //
-// For catching up after a `changed` frame. The cards come in order of id.
+// A page, as listBoardCards gives it. With `ids` it is for catching up after a `changed` frame, and a card that is gone, archived or filtered out is absent.
 //
 // Corresponds with GET /api/v1/boards/{id}/cards (the `GetCardsByID` operationId).
 func (c *Client) GetCardsByID(ctx context.Context, id int64, params *GetCardsByIDParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -15949,6 +16298,44 @@ func (c *Client) CountMemberCards(ctx context.Context, id int64, userID int64, r
 // Corresponds with GET /api/v1/boards/{id}/mentionable-teams (the `ListMentionableTeams` operationId).
 func (c *Client) ListMentionableTeams(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListMentionableTeamsRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AssignNextCardWithBody Assign the caller the next card that is waiting
+//
+// It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/next-card (the `AssignNextCard` operationId).
+func (c *Client) AssignNextCardWithBody(ctx context.Context, id int64, params *AssignNextCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAssignNextCardRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AssignNextCard Assign the caller the next card that is waiting
+//
+// It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v1/boards/{id}/next-card (the `AssignNextCard` operationId).
+func (c *Client) AssignNextCard(ctx context.Context, id int64, params *AssignNextCardParams, body AssignNextCardJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAssignNextCardRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -22690,6 +23077,68 @@ func NewArchiveCardsRequestWithBody(server string, id int64, contentType string,
 	return req, nil
 }
 
+// NewCreateCardsRequest calls the generic CreateCards builder with application/json body
+func NewCreateCardsRequest(server string, id int64, params *CreateCardsParams, body CreateCardsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateCardsRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewCreateCardsRequestWithBody constructs an http.Request for the CreateCards method, with any body, and a specified content type
+func NewCreateCardsRequestWithBody(server string, id int64, params *CreateCardsParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/batch/create"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewEditCardsRequest calls the generic EditCards builder with application/json body
 func NewEditCardsRequest(server string, id int64, body EditCardsJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -22859,6 +23308,53 @@ func NewTagCardsRequestWithBody(server string, id int64, contentType string, bod
 	}
 
 	operationPath := "/api/v1/boards/" + pathParam0 + "/batch/tag"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewUpdateCardsRequest calls the generic UpdateCards builder with application/json body
+func NewUpdateCardsRequest(server string, id int64, body UpdateCardsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUpdateCardsRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewUpdateCardsRequestWithBody constructs an http.Request for the UpdateCards method, with any body, and a specified content type
+func NewUpdateCardsRequestWithBody(server string, id int64, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/batch/update"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -23530,18 +24026,6 @@ func NewGetCardsByIDRequest(server string, id int64, params *GetCardsByIDParams)
 
 		}
 
-		if params.Sort != nil {
-
-			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "sort", *params.Sort, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
-				return nil, err
-			} else {
-				for _, qp := range strings.Split(queryFrag, "&") {
-					rawQueryFragments = append(rawQueryFragments, qp)
-				}
-			}
-
-		}
-
 		if params.Ids != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "ids", *params.Ids, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
@@ -23557,6 +24041,54 @@ func NewGetCardsByIDRequest(server string, id int64, params *GetCardsByIDParams)
 		if params.Lanes != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lanes", *params.Lanes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Sort != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "sort", *params.Sort, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Descriptions != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "descriptions", *params.Descriptions, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -25467,6 +25999,68 @@ func NewListMentionableTeamsRequest(server string, id int64) (*http.Request, err
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAssignNextCardRequest calls the generic AssignNextCard builder with application/json body
+func NewAssignNextCardRequest(server string, id int64, params *AssignNextCardParams, body AssignNextCardJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAssignNextCardRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewAssignNextCardRequestWithBody constructs an http.Request for the AssignNextCard method, with any body, and a specified content type
+func NewAssignNextCardRequestWithBody(server string, id int64, params *AssignNextCardParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/next-card"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
 	}
 
 	return req, nil
@@ -36006,7 +36600,7 @@ type ClientWithResponsesInterface interface {
 
 	// ArchiveCardsWithBodyWithResponse Archive many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -36015,16 +36609,34 @@ type ClientWithResponsesInterface interface {
 
 	// ArchiveCardsWithResponse Archive many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /api/v1/boards/{id}/batch/archive (the `ArchiveCards` operationId).
 	ArchiveCardsWithResponse(ctx context.Context, id int64, body ArchiveCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*ArchiveCardsResponse, error)
 
+	// CreateCardsWithBodyWithResponse Add many cards
+	//
+	// One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/create (the `CreateCards` operationId).
+	CreateCardsWithBodyWithResponse(ctx context.Context, id int64, params *CreateCardsParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCardsResponse, error)
+
+	// CreateCardsWithResponse Add many cards
+	//
+	// One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/create (the `CreateCards` operationId).
+	CreateCardsWithResponse(ctx context.Context, id int64, params *CreateCardsParams, body CreateCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCardsResponse, error)
+
 	// EditCardsWithBodyWithResponse Set short fields on many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -36033,7 +36645,7 @@ type ClientWithResponsesInterface interface {
 
 	// EditCardsWithResponse Set short fields on many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -36042,7 +36654,7 @@ type ClientWithResponsesInterface interface {
 
 	// MoveCardsWithBodyWithResponse Move many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -36051,7 +36663,7 @@ type ClientWithResponsesInterface interface {
 
 	// MoveCardsWithResponse Move many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -36060,7 +36672,7 @@ type ClientWithResponsesInterface interface {
 
 	// RestoreCardsWithBodyWithResponse Restore many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -36069,7 +36681,7 @@ type ClientWithResponsesInterface interface {
 
 	// RestoreCardsWithResponse Restore many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -36078,7 +36690,7 @@ type ClientWithResponsesInterface interface {
 
 	// TagCardsWithBodyWithResponse Label or assign many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -36087,12 +36699,30 @@ type ClientWithResponsesInterface interface {
 
 	// TagCardsWithResponse Label or assign many cards
 	//
-	// One transaction: if any card is refused, none changes. The cards must be on this board.
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /api/v1/boards/{id}/batch/tag (the `TagCards` operationId).
 	TagCardsWithResponse(ctx context.Context, id int64, body TagCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*TagCardsResponse, error)
+
+	// UpdateCardsWithBodyWithResponse Change many cards, each in its own way
+	//
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/update (the `UpdateCards` operationId).
+	UpdateCardsWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateCardsResponse, error)
+
+	// UpdateCardsWithResponse Change many cards, each in its own way
+	//
+	// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/batch/update (the `UpdateCards` operationId).
+	UpdateCardsWithResponse(ctx context.Context, id int64, body UpdateCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdateCardsResponse, error)
 
 	// ViewCalendarWithResponse List the cards that are due on each day of a range
 	//
@@ -36149,9 +36779,9 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/card-templates (the `CreateCardTemplate` operationId).
 	CreateCardTemplateWithResponse(ctx context.Context, id int64, params *CreateCardTemplateParams, body CreateCardTemplateJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCardTemplateResponse, error)
 
-	// GetCardsByIDWithResponse Get some of a board's cards, and its counts
+	// GetCardsByIDWithResponse Get a board's cards, and its counts
 	//
-	// For catching up after a `changed` frame. The cards come in order of id.
+	// A page, as listBoardCards gives it. With `ids` it is for catching up after a `changed` frame, and a card that is gone, archived or filtered out is absent.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -36375,6 +37005,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/mentionable-teams (the `ListMentionableTeams` operationId).
 	ListMentionableTeamsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListMentionableTeamsResponse, error)
+
+	// AssignNextCardWithBodyWithResponse Assign the caller the next card that is waiting
+	//
+	// It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/next-card (the `AssignNextCard` operationId).
+	AssignNextCardWithBodyWithResponse(ctx context.Context, id int64, params *AssignNextCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AssignNextCardResponse, error)
+
+	// AssignNextCardWithResponse Assign the caller the next card that is waiting
+	//
+	// It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/boards/{id}/next-card (the `AssignNextCard` operationId).
+	AssignNextCardWithResponse(ctx context.Context, id int64, params *AssignNextCardParams, body AssignNextCardJSONRequestBody, reqEditors ...RequestEditorFn) (*AssignNextCardResponse, error)
 
 	// ListNotesWithResponse List a board's notes by title, archived ones included
 	//
@@ -41952,6 +42600,103 @@ func (r ArchiveCardsResponse) ContentType() string {
 	return ""
 }
 
+type CreateCardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *CardSet
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CreateCardsResponse) GetJSON201() *CardSet {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CreateCardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CreateCardsResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CreateCardsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r CreateCardsResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CreateCardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r CreateCardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r CreateCardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r CreateCardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateCardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateCardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateCardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateCardsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type EditCardsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -42334,6 +43079,110 @@ func (r TagCardsResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r TagCardsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type UpdateCardsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardSet
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON428 the response for an HTTP 428 `application/problem+json` response
+	ApplicationProblemJSON428 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r UpdateCardsResponse) GetJSON200() *CardSet {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON428 returns the response for an HTTP 428 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON428() *Problem {
+	return r.ApplicationProblemJSON428
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r UpdateCardsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r UpdateCardsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UpdateCardsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UpdateCardsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UpdateCardsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -44716,6 +45565,103 @@ func (r ListMentionableTeamsResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ListMentionableTeamsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type AssignNextCardResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *NextCard
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AssignNextCardResponse) GetJSON200() *NextCard {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r AssignNextCardResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AssignNextCardResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r AssignNextCardResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r AssignNextCardResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r AssignNextCardResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r AssignNextCardResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r AssignNextCardResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r AssignNextCardResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r AssignNextCardResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AssignNextCardResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AssignNextCardResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AssignNextCardResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -64095,7 +65041,7 @@ func (c *ClientWithResponses) ArchiveBoardWithResponse(ctx context.Context, id i
 
 // ArchiveCardsWithBodyWithResponse Archive many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64110,7 +65056,7 @@ func (c *ClientWithResponses) ArchiveCardsWithBodyWithResponse(ctx context.Conte
 
 // ArchiveCardsWithResponse Archive many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64123,9 +65069,39 @@ func (c *ClientWithResponses) ArchiveCardsWithResponse(ctx context.Context, id i
 	return ParseArchiveCardsResponse(rsp)
 }
 
+// CreateCardsWithBodyWithResponse Add many cards
+//
+// One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/create (the `CreateCards` operationId).
+func (c *ClientWithResponses) CreateCardsWithBodyWithResponse(ctx context.Context, id int64, params *CreateCardsParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCardsResponse, error) {
+	rsp, err := c.CreateCardsWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCardsResponse(rsp)
+}
+
+// CreateCardsWithResponse Add many cards
+//
+// One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/create (the `CreateCards` operationId).
+func (c *ClientWithResponses) CreateCardsWithResponse(ctx context.Context, id int64, params *CreateCardsParams, body CreateCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCardsResponse, error) {
+	rsp, err := c.CreateCards(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateCardsResponse(rsp)
+}
+
 // EditCardsWithBodyWithResponse Set short fields on many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64140,7 +65116,7 @@ func (c *ClientWithResponses) EditCardsWithBodyWithResponse(ctx context.Context,
 
 // EditCardsWithResponse Set short fields on many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64155,7 +65131,7 @@ func (c *ClientWithResponses) EditCardsWithResponse(ctx context.Context, id int6
 
 // MoveCardsWithBodyWithResponse Move many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64170,7 +65146,7 @@ func (c *ClientWithResponses) MoveCardsWithBodyWithResponse(ctx context.Context,
 
 // MoveCardsWithResponse Move many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64185,7 +65161,7 @@ func (c *ClientWithResponses) MoveCardsWithResponse(ctx context.Context, id int6
 
 // RestoreCardsWithBodyWithResponse Restore many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64200,7 +65176,7 @@ func (c *ClientWithResponses) RestoreCardsWithBodyWithResponse(ctx context.Conte
 
 // RestoreCardsWithResponse Restore many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64215,7 +65191,7 @@ func (c *ClientWithResponses) RestoreCardsWithResponse(ctx context.Context, id i
 
 // TagCardsWithBodyWithResponse Label or assign many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64230,7 +65206,7 @@ func (c *ClientWithResponses) TagCardsWithBodyWithResponse(ctx context.Context, 
 
 // TagCardsWithResponse Label or assign many cards
 //
-// One transaction: if any card is refused, none changes. The cards must be on this board.
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -64241,6 +65217,36 @@ func (c *ClientWithResponses) TagCardsWithResponse(ctx context.Context, id int64
 		return nil, err
 	}
 	return ParseTagCardsResponse(rsp)
+}
+
+// UpdateCardsWithBodyWithResponse Change many cards, each in its own way
+//
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/update (the `UpdateCards` operationId).
+func (c *ClientWithResponses) UpdateCardsWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateCardsResponse, error) {
+	rsp, err := c.UpdateCardsWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdateCardsResponse(rsp)
+}
+
+// UpdateCardsWithResponse Change many cards, each in its own way
+//
+// One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/batch/update (the `UpdateCards` operationId).
+func (c *ClientWithResponses) UpdateCardsWithResponse(ctx context.Context, id int64, body UpdateCardsJSONRequestBody, reqEditors ...RequestEditorFn) (*UpdateCardsResponse, error) {
+	rsp, err := c.UpdateCards(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUpdateCardsResponse(rsp)
 }
 
 // ViewCalendarWithResponse List the cards that are due on each day of a range
@@ -64340,9 +65346,9 @@ func (c *ClientWithResponses) CreateCardTemplateWithResponse(ctx context.Context
 	return ParseCreateCardTemplateResponse(rsp)
 }
 
-// GetCardsByIDWithResponse Get some of a board's cards, and its counts
+// GetCardsByIDWithResponse Get a board's cards, and its counts
 //
-// For catching up after a `changed` frame. The cards come in order of id.
+// A page, as listBoardCards gives it. With `ids` it is for catching up after a `changed` frame, and a card that is gone, archived or filtered out is absent.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -64727,6 +65733,36 @@ func (c *ClientWithResponses) ListMentionableTeamsWithResponse(ctx context.Conte
 		return nil, err
 	}
 	return ParseListMentionableTeamsResponse(rsp)
+}
+
+// AssignNextCardWithBodyWithResponse Assign the caller the next card that is waiting
+//
+// It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/next-card (the `AssignNextCard` operationId).
+func (c *ClientWithResponses) AssignNextCardWithBodyWithResponse(ctx context.Context, id int64, params *AssignNextCardParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AssignNextCardResponse, error) {
+	rsp, err := c.AssignNextCardWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAssignNextCardResponse(rsp)
+}
+
+// AssignNextCardWithResponse Assign the caller the next card that is waiting
+//
+// It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/boards/{id}/next-card (the `AssignNextCard` operationId).
+func (c *ClientWithResponses) AssignNextCardWithResponse(ctx context.Context, id int64, params *AssignNextCardParams, body AssignNextCardJSONRequestBody, reqEditors ...RequestEditorFn) (*AssignNextCardResponse, error) {
+	rsp, err := c.AssignNextCard(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAssignNextCardResponse(rsp)
 }
 
 // ListNotesWithResponse List a board's notes by title, archived ones included
@@ -71348,6 +72384,88 @@ func ParseArchiveCardsResponse(rsp *http.Response) (*ArchiveCardsResponse, error
 	return response, nil
 }
 
+// ParseCreateCardsResponse parses an HTTP response from a CreateCardsWithResponse call
+func ParseCreateCardsResponse(rsp *http.Response) (*CreateCardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateCardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest CardSet
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseEditCardsResponse parses an HTTP response from a EditCardsWithResponse call
 func ParseEditCardsResponse(rsp *http.Response) (*EditCardsResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -71649,6 +72767,95 @@ func ParseTagCardsResponse(rsp *http.Response) (*TagCardsResponse, error) {
 			return nil, err
 		}
 		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseUpdateCardsResponse parses an HTTP response from a UpdateCardsWithResponse call
+func ParseUpdateCardsResponse(rsp *http.Response) (*UpdateCardsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UpdateCardsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardSet
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 428:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON428 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
 		var dest Problem
@@ -73646,6 +74853,88 @@ func ParseListMentionableTeamsResponse(rsp *http.Response) (*ListMentionableTeam
 			return nil, err
 		}
 		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseAssignNextCardResponse parses an HTTP response from a AssignNextCardWithResponse call
+func ParseAssignNextCardResponse(rsp *http.Response) (*AssignNextCardResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AssignNextCardResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest NextCard
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

@@ -672,9 +672,29 @@ export interface paths {
         put?: never;
         /**
          * Archive many cards
-         * @description One transaction: if any card is refused, none changes. The cards must be on this board.
+         * @description One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
          */
         post: operations["archiveCards"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/batch/create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add many cards
+         * @description One transaction: if any card is refused, none is made, and `errors` names it. The reply has them in the order given.
+         */
+        post: operations["createCards"];
         delete?: never;
         options?: never;
         head?: never;
@@ -692,7 +712,7 @@ export interface paths {
         put?: never;
         /**
          * Set short fields on many cards
-         * @description One transaction: if any card is refused, none changes. The cards must be on this board. Omitted fields are left alone, and null clears.
+         * @description One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Omitted fields are left alone, and null clears.
          */
         post: operations["editCards"];
         delete?: never;
@@ -712,7 +732,7 @@ export interface paths {
         put?: never;
         /**
          * Move many cards
-         * @description One transaction: if any card is refused, none changes. The cards must be on this board.
+         * @description One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
          */
         post: operations["moveCards"];
         delete?: never;
@@ -732,7 +752,7 @@ export interface paths {
         put?: never;
         /**
          * Restore many cards
-         * @description One transaction: if any card is refused, none changes. The cards must be on this board.
+         * @description One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
          */
         post: operations["restoreCards"];
         delete?: never;
@@ -752,9 +772,29 @@ export interface paths {
         put?: never;
         /**
          * Label or assign many cards
-         * @description One transaction: if any card is refused, none changes. The cards must be on this board.
+         * @description One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board.
          */
         post: operations["tagCards"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/batch/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change many cards, each in its own way
+         * @description One transaction: if any card is refused, none changes, and `errors` names it. The cards must be on this board. Each item is an edit as editCard takes it, but a stale one cannot be merged.
+         */
+        post: operations["updateCards"];
         delete?: never;
         options?: never;
         head?: never;
@@ -828,8 +868,8 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get some of a board's cards, and its counts
-         * @description For catching up after a `changed` frame. The cards come in order of id.
+         * Get a board's cards, and its counts
+         * @description A page, as listBoardCards gives it. With `ids` it is for catching up after a `changed` frame, and a card that is gone, archived or filtered out is absent.
          */
         get: operations["getCardsByID"];
         put?: never;
@@ -1203,6 +1243,26 @@ export interface paths {
         get: operations["listMentionableTeams"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/next-card": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Assign the caller the next card that is waiting
+         * @description It is the top card that has no assignee and is not blocked. Callers who ask at once never get the same one.
+         */
+        post: operations["assignNextCard"];
         delete?: never;
         options?: never;
         head?: never;
@@ -4273,6 +4333,11 @@ export interface components {
             rev: number;
             /** @enum {string} */
             type: "card.created" | "card.moved" | "card.updated" | "card.archived" | "card.restored" | "card.deleted" | "card.commented";
+            /**
+             * @description What the user acted through
+             * @example API token “Release bot”
+             */
+            via?: string;
         };
         ActivityPage: {
             events: components["schemas"]["ActivityEvent"][];
@@ -4456,6 +4521,10 @@ export interface components {
             entries: components["schemas"]["AuditEntry"][];
             next_cursor: string | null;
         };
+        BatchCreate: {
+            /** @description Numbered and placed in this order */
+            cards: components["schemas"]["NewCardInColumn"][];
+        };
         BatchEdit: {
             /** @description False also drops the reason */
             blocked?: boolean;
@@ -4487,6 +4556,10 @@ export interface components {
             card_ids: number[];
             remove_assignee_ids?: number[];
             remove_label_ids?: number[];
+        };
+        BatchUpdate: {
+            /** @description Made in order */
+            cards: components["schemas"]["CardUpdate"][];
         };
         BlockerLink: {
             /**
@@ -5300,6 +5373,8 @@ export interface components {
             rev: number;
         };
         CardPatch: {
+            add_assignee_ids?: number[];
+            add_label_ids?: number[];
             /** @description What the edit started from, where that is not the text of version. Whoever typed on during a save that merged gives the text that they sent. */
             base?: components["schemas"]["Text"];
             /** @description False also drops the reason */
@@ -5325,6 +5400,8 @@ export interface components {
             parent_id?: number | null;
             /** @enum {string|null} */
             priority?: "urgent" | "high" | "medium" | "low" | null;
+            remove_assignee_ids?: number[];
+            remove_label_ids?: number[];
             /** @description Text to keep as a version of its own, just before this save's: the side of a clash that was not chosen */
             set_aside?: components["schemas"]["Text"];
             /**
@@ -5373,14 +5450,15 @@ export interface components {
             rev: number;
         };
         CardSetWithLanes: {
-            /** @description A card that is gone, archived or filtered out is absent */
-            cards: components["schemas"]["Card"][];
+            cards: components["schemas"]["ListedCard"][];
             /** @description By column id */
             counts: {
                 [key: string]: number;
             };
             /** @description With lanes: every lane and column that has cards */
             lane_counts: components["schemas"]["LaneCount"][];
+            /** @description Null on the last page */
+            next_cursor: string | null;
             /**
              * Format: int64
              * @example 41
@@ -5461,6 +5539,53 @@ export interface components {
         };
         CardTemplates: {
             templates: components["schemas"]["CardTemplate"][];
+        };
+        CardUpdate: {
+            add_assignee_ids?: number[];
+            add_label_ids?: number[];
+            /** @description False also drops the reason */
+            blocked?: boolean;
+            /** @description Giving one blocks the card */
+            blocked_reason?: string | null;
+            /** @description GitHub-flavoured Markdown, up to 1 MB */
+            description?: string | null;
+            /** Format: date */
+            due_date?: string | null;
+            /** Format: double */
+            estimate?: number | null;
+            /** @description Custom fields, by id. Null clears one, and those omitted stay. Options go by name. */
+            fields?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: int64
+             * @example 7
+             */
+            id: number;
+            /**
+             * Format: int64
+             * @description A card on any board where the caller is an editor
+             */
+            parent_id?: number | null;
+            /** @enum {string|null} */
+            priority?: "urgent" | "high" | "medium" | "low" | null;
+            remove_assignee_ids?: number[];
+            remove_label_ids?: number[];
+            /**
+             * Format: int32
+             * @description Needs the editor role on the parent's board. Null returns it to the even split.
+             */
+            share?: number | null;
+            /** Format: date */
+            start_date?: string | null;
+            /** @example Renew the certificate */
+            title?: string;
+            /**
+             * Format: int64
+             * @description The version that the edit started from. Title and description need it, or If-Match.
+             * @example 1
+             */
+            version?: number;
         };
         ChangedCards: {
             /** @description As they are now, archived ones too */
@@ -6124,7 +6249,7 @@ export interface components {
             /** @description For card.moved, unless the card left for another board */
             to?: components["schemas"]["EventColumn"];
             /**
-             * @description The rule, schedule or sync that made the change
+             * @description The rule, schedule or sync that made the change, or the API token that the actor used
              * @example Rule “Archive finished cards”
              */
             via?: string;
@@ -6341,6 +6466,11 @@ export interface components {
              * @example Doing
              */
             to: string | null;
+            /**
+             * @description What the user acted through
+             * @example API token “Release bot”
+             */
+            via?: string;
         };
         HistoryPage: {
             events: components["schemas"]["HistoryEvent"][];
@@ -7843,6 +7973,66 @@ export interface components {
             parent_id?: number;
             /** @enum {string|null} */
             priority?: "urgent" | "high" | "medium" | "low" | null;
+            /**
+             * Format: int32
+             * @description Of its parent's progress
+             */
+            share?: number;
+            /** Format: date */
+            start_date?: string | null;
+            /**
+             * Format: int64
+             * @description A card template of the board, which gives what is left out. Labels and assignees are added to its own, and {date} in the title becomes today.
+             */
+            template_id?: number;
+            /** @example Renew the certificate */
+            title: string;
+        };
+        NewCardInColumn: {
+            /**
+             * Format: int64
+             * @description Go just after this one
+             */
+            after_id?: number;
+            /** @description Members of the board */
+            assignee_ids?: number[];
+            /**
+             * Format: int64
+             * @description Go just before this one. With neither anchor, go to the end.
+             */
+            before_id?: number;
+            /** @description False also drops the reason */
+            blocked?: boolean;
+            /** @description Giving one blocks the card */
+            blocked_reason?: string | null;
+            /**
+             * Format: int64
+             * @example 2
+             */
+            column_id: number;
+            /** @description GitHub-flavoured Markdown, up to 1 MB */
+            description?: string;
+            /** Format: date */
+            due_date?: string | null;
+            /** Format: double */
+            estimate?: number | null;
+            /** @description Custom fields, by id. Null clears one, and those omitted stay. Options go by name. */
+            fields?: {
+                [key: string]: unknown;
+            };
+            label_ids?: number[];
+            /**
+             * Format: int64
+             * @description A card on any board where the caller is an editor
+             */
+            parent_id?: number;
+            /** @enum {string|null} */
+            priority?: "urgent" | "high" | "medium" | "low" | null;
+            /**
+             * Format: int32
+             * @description Of its parent's progress
+             */
+            share?: number;
             /** Format: date */
             start_date?: string | null;
             /**
@@ -8108,6 +8298,24 @@ export interface components {
              * @example https://example.com/hooks/laneway
              */
             url: string;
+        };
+        NextCard: {
+            /** @description Absent if no card is waiting */
+            card?: components["schemas"]["CardDetail"];
+        };
+        NextCardChoice: {
+            /**
+             * Format: int64
+             * @description By default the board's todo columns, last first
+             */
+            from_column_id?: number;
+            /** @description Only a card with any of these labels */
+            label_ids?: number[];
+            /**
+             * Format: int64
+             * @description A column of the board, to move the card to as well
+             */
+            to_column_id?: number;
         };
         Note: {
             /** Format: date-time */
@@ -8378,7 +8586,7 @@ export interface components {
              * @example Someone else changed this card first.
              */
             detail: string;
-            /** @description Which parts of the request are invalid */
+            /** @description Which parts of the request are invalid. For a batch, the item that was refused, such as body.cards[17]. */
             errors?: components["schemas"]["FieldError"][];
             /** @description With leased: who is editing */
             holder?: components["schemas"]["Person"];
@@ -16064,6 +16272,231 @@ export interface operations {
             };
         };
     };
+    createCards: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a repeat with this key gets the first reply */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "cards": [
+                 *         {
+                 *           "column_id": 2,
+                 *           "title": "Renew the certificate"
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["BatchCreate"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "cards": [
+                     *         {
+                     *           "archived_at": null,
+                     *           "assignee_ids": [
+                     *             1
+                     *           ],
+                     *           "blocked": false,
+                     *           "blocked_reason": "",
+                     *           "board_id": 1,
+                     *           "child_count": 1,
+                     *           "children_done": 1,
+                     *           "children_total": 1,
+                     *           "column_id": 2,
+                     *           "comment_count": 1,
+                     *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
+                     *           "due_date": "2027-03-12",
+                     *           "estimate": 3,
+                     *           "estimate_total": 1,
+                     *           "fields": {},
+                     *           "has_description": false,
+                     *           "id": 7,
+                     *           "key": "WEB-12",
+                     *           "label_ids": [
+                     *             1
+                     *           ],
+                     *           "number": 12,
+                     *           "open_blockers": 1,
+                     *           "overdue": false,
+                     *           "parent_id": null,
+                     *           "position": 1048576,
+                     *           "priority": "high",
+                     *           "progress": 0,
+                     *           "rev": 41,
+                     *           "share": 34,
+                     *           "start_date": "2027-03-08",
+                     *           "tasks_done": 1,
+                     *           "tasks_total": 1,
+                     *           "title": "Renew the certificate",
+                     *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
+                     *           "version": 1
+                     *         }
+                     *       ],
+                     *       "counts": {},
+                     *       "rev": 41
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardSet"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     editCards: {
         parameters: {
             query?: never;
@@ -16885,6 +17318,246 @@ export interface operations {
                      *       "status": 422,
                      *       "code": "invalid",
                      *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateCards: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "cards": [
+                 *         {
+                 *           "id": 7,
+                 *           "title": "Renew the certificate",
+                 *           "version": 1
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["BatchUpdate"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "cards": [
+                     *         {
+                     *           "archived_at": null,
+                     *           "assignee_ids": [
+                     *             1
+                     *           ],
+                     *           "blocked": false,
+                     *           "blocked_reason": "",
+                     *           "board_id": 1,
+                     *           "child_count": 1,
+                     *           "children_done": 1,
+                     *           "children_total": 1,
+                     *           "column_id": 2,
+                     *           "comment_count": 1,
+                     *           "created_at": "2027-03-12T09:30:00Z",
+                     *           "created_by": 1,
+                     *           "due_date": "2027-03-12",
+                     *           "estimate": 3,
+                     *           "estimate_total": 1,
+                     *           "fields": {},
+                     *           "has_description": false,
+                     *           "id": 7,
+                     *           "key": "WEB-12",
+                     *           "label_ids": [
+                     *             1
+                     *           ],
+                     *           "number": 12,
+                     *           "open_blockers": 1,
+                     *           "overdue": false,
+                     *           "parent_id": null,
+                     *           "position": 1048576,
+                     *           "priority": "high",
+                     *           "progress": 0,
+                     *           "rev": 41,
+                     *           "share": 34,
+                     *           "start_date": "2027-03-08",
+                     *           "tasks_done": 1,
+                     *           "tasks_total": 1,
+                     *           "title": "Renew the certificate",
+                     *           "title_key": "renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
+                     *           "version": 1
+                     *         }
+                     *       ],
+                     *       "counts": {},
+                     *       "rev": 41
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardSet"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Precondition Required */
+            428: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Precondition Required",
+                     *       "status": 428,
+                     *       "code": "version_required",
+                     *       "detail": "Send the version that your edit started from."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -17858,12 +18531,18 @@ export interface operations {
                 not?: string[];
                 /** @description One swimlane */
                 lane?: string;
-                /** @description manual, due, start, created, updated, title, key, estimate, priority (urgent first) or field:ID. Ascending, with ties by id. A leading minus reverses both. Cards with no value go last either way. */
-                sort?: string;
-                /** @description Leave out to get only the counts */
+                /** @description Only these cards, in order of id and in one page */
                 ids?: number[];
                 /** @description Also count by swimlane */
                 lanes?: string;
+                /** @description Without ids: any sort of a column's cards but manual */
+                sort?: string;
+                /** @description Without ids. 0 gives only the counts. */
+                limit?: number;
+                /** @description The next_cursor of the page before */
+                cursor?: string;
+                /** @description Without ids: also give each card's description. A page then ends early once it holds 2 MiB of them. */
+                descriptions?: boolean;
             };
             header?: never;
             path: {
@@ -17934,6 +18613,7 @@ export interface operations {
                      *           "lane_id": null
                      *         }
                      *       ],
+                     *       "next_cursor": null,
                      *       "rev": 41
                      *     }
                      */
@@ -21575,6 +22255,173 @@ export interface operations {
                      *       "status": 404,
                      *       "code": "not_found",
                      *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unprocessable Entity",
+                     *       "status": 422,
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    assignNextCard: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a repeat with this key gets the first reply */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example {} */
+                "application/json": components["schemas"]["NextCardChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /** @example {} */
+                    "application/json": components["schemas"]["NextCard"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "code": "forbidden",
+                     *       "detail": "This needs the editor role on the board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board."
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "code": "archived",
+                     *       "detail": "The board is archived. Restore it first."
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
