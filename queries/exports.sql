@@ -7,7 +7,7 @@ SELECT b.name, b.time_zone, b.rollup, b.last_card_number, coalesce(p.description
 FROM boards b LEFT JOIN board_profiles p ON p.board_id = b.id WHERE b.id = @board_id;
 
 -- name: ExportColumns :many
-SELECT id, name, kind, progress, wip_limit, wip_mode, archived_at, deleted_at FROM columns WHERE board_id = @board_id ORDER BY position, id;
+SELECT id, name, kind, progress, wip_limit, wip_mode, waiting, archived_at, deleted_at FROM columns WHERE board_id = @board_id ORDER BY position, id;
 
 -- name: ExportLabels :many
 SELECT id, name, color FROM labels WHERE board_id = @board_id ORDER BY id;

@@ -1,8 +1,8 @@
 -- These fill a board that their own transaction has just created, so they check no role.
 
 -- name: ImportColumn :one
-INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at)
-VALUES (@board_id, @name, @kind, @position, @progress, @wip_limit, @wip_mode, @archived_at, @deleted_at)
+INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, waiting, archived_at, deleted_at)
+VALUES (@board_id, @name, @kind, @position, @progress, @wip_limit, @wip_mode, @waiting, @archived_at, @deleted_at)
 RETURNING id;
 
 -- name: ImportLabel :one

@@ -3,7 +3,14 @@ SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title:
        o.started_at::timestamptz AS started_at, o.finished_at::timestamptz AS finished_at, o.started_on, o.finished_on, o.cycle_days,
        date_part('epoch', o.finished_at - o.started_at)::double precision AS cycle_seconds,
        (o.finished_on - (least(o.created_at, o.started_at, o.finished_at) AT TIME ZONE o.time_zone)::date + 1)::integer AS lead_days,
-       o.created_at_estimated AS lead_estimated, o.never_started
+       o.created_at_estimated AS lead_estimated, o.never_started,
+       (SELECT coalesce(sum(date_part('epoch', least(ended_at, o.finished_at) - greatest(began_at, o.started_at))), 0)
+               / nullif(date_part('epoch', o.finished_at - o.started_at), 0)
+        FROM flow_work WHERE board_id = o.board_id AND card_id = o.card_id AND began_at < o.finished_at AND coalesce(ended_at > o.started_at, true)
+        HAVING NOT EXISTS (
+            SELECT FROM memberships
+            WHERE board_id = o.board_id AND card_id = o.card_id AND history_missing AND entered_at > o.started_at AND entered_at <= o.finished_at)
+       )::double precision AS flow_efficiency
 FROM flow_titled o
 WHERE o.finished_at IS NOT NULL;
 
@@ -22,3 +29,4 @@ COMMENT ON COLUMN analytics.cycle_times.cycle_seconds IS 'The exact time from st
 COMMENT ON COLUMN analytics.cycle_times.lead_days IS 'Like cycle_days, but from the day the card was created.';
 COMMENT ON COLUMN analytics.cycle_times.lead_estimated IS 'An import had to infer when the card was created.';
 COMMENT ON COLUMN analytics.cycle_times.never_started IS 'It finished without entering a doing column, so it has a lead time and no cycle time.';
+COMMENT ON COLUMN analytics.cycle_times.flow_efficiency IS 'The share of its cycle, from 0 to 1, spent unblocked in doing columns that are not marked as waiting. Null without a cycle, or if an import lacked part of it.';

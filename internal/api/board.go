@@ -47,6 +47,7 @@ type Column struct {
 	ProgressSet bool       `json:"progress_set" doc:"False while progress follows the kind: 100 for done, else 0"`
 	WIPLimit    *int32     `json:"wip_limit" example:"5"`
 	WIPMode     string     `json:"wip_mode" enum:"soft,hard" doc:"A soft limit is only shown; a hard one refuses cards"`
+	Waiting     bool       `json:"waiting" doc:"Time here counts as waiting, not as work, in flow efficiency"`
 	ArchivedAt  *time.Time `json:"archived_at"`
 }
 
@@ -129,7 +130,7 @@ func ReadBoardWithoutMembers(ctx context.Context, q *dbgen.Queries, boardID int6
 func NewColumn(row dbgen.CountedColumn) Column {
 	column := Column{
 		ID: row.ID, BoardID: row.BoardID, Name: row.Name, Kind: row.Kind, Count: int64(row.CardCount),
-		WIPLimit: row.WIPLimit, WIPMode: row.WIPMode, ArchivedAt: row.ArchivedAt,
+		WIPLimit: row.WIPLimit, WIPMode: row.WIPMode, Waiting: row.Waiting, ArchivedAt: row.ArchivedAt,
 	}
 	if row.Progress != nil {
 		column.Progress, column.ProgressSet = *row.Progress, true

@@ -22,6 +22,7 @@ type ColumnPatch struct {
 	Progress api.Clearable[int16] `json:"progress,omitzero" minimum:"0" maximum:"100" doc:"Null has it follow the kind: 100 for done, else 0"`
 	WIPLimit api.Clearable[int32] `json:"wip_limit,omitzero" minimum:"1" maximum:"1000000"`
 	WIPMode  api.Optional[string] `json:"wip_mode,omitzero" enum:"soft,hard" doc:"A soft limit is only shown; a hard one refuses cards"`
+	Waiting  api.Optional[bool]   `json:"waiting,omitzero" doc:"Only for a doing column. Time there counts as waiting, not as work, in flow efficiency."`
 }
 
 type createColumnInput struct {

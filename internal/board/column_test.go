@@ -62,6 +62,17 @@ func TestEditColumnLeavesOmittedFields(t *testing.T) {
 	owner.Do(edit, JSON{"wip_limit": 0}).Refused(http.StatusUnprocessableEntity, "invalid")
 }
 
+func TestOnlyADoingColumnCanBeWaiting(t *testing.T) {
+	_, owner, b := testkit.StartWithBoard(t)
+	edit := fmt.Sprintf("PATCH /columns/%d", b.Doing)
+
+	owner.Do(edit, JSON{"waiting": true}).OK()
+	owner.Do(edit, JSON{"waiting": true, "kind": "todo"}).Refused(http.StatusUnprocessableEntity, "invalid")
+	testkit.Equal(t, "renamed", testkit.Call[api.Column](owner, edit, JSON{"name": "Ready"}).Waiting, true)
+	testkit.Equal(t, "its copy", testkit.Call[api.Column](owner, fmt.Sprintf("POST /columns/%d/copy", b.Doing), JSON{}).Waiting, true)
+	testkit.Equal(t, "of another kind", testkit.Call[api.Column](owner, edit, JSON{"kind": "todo"}).Waiting, false)
+}
+
 func TestArchivedColumnKeepsItsCardsAndItsPlace(t *testing.T) {
 	_, owner, b := testkit.StartWithBoard(t)
 	owner.NewCard(b.Doing, "inside")

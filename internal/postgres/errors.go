@@ -81,6 +81,7 @@ var constraints = map[string]Refusal{
 	"credentials_name_valid":         invalidName,
 	"short_name_valid":               invalidName,
 	"board_keys_key_valid":           invalid("A key is 2 to 10 letters from A to Z and digits, and starts with a letter."),
+	"columns_waiting_valid":          invalid("Only a doing column can be marked as waiting."),
 	"cards_title_valid":              invalid("A title cannot be blank or longer than 1,000 characters."),
 	"cards_description_valid":        invalid("A description cannot be larger than 1 MB."),
 	"cards_start_date_valid":         invalid("A start date must be between the years 1900 and 9999."),

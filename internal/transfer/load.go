@@ -84,7 +84,8 @@ func (l *loader) columns(ctx context.Context) error {
 	for i, column := range l.board.Columns {
 		id, err := l.q.ImportColumn(ctx, dbgen.ImportColumnParams{
 			BoardID: l.boardID, Name: column.Name, Kind: column.Kind, Position: int32(i + 1), Progress: column.Progress,
-			WIPLimit: column.WIPLimit, WIPMode: cmp.Or(column.WIPMode, "soft"), ArchivedAt: column.ArchivedAt, DeletedAt: column.DeletedAt,
+			WIPLimit: column.WIPLimit, WIPMode: cmp.Or(column.WIPMode, "soft"), Waiting: column.Waiting && column.Kind == "doing",
+			ArchivedAt: column.ArchivedAt, DeletedAt: column.DeletedAt,
 		})
 		if err != nil {
 			return err

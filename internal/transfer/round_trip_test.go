@@ -44,7 +44,7 @@ const contents = `
 	        (SELECT number::text FROM cards WHERE board_id = $1 AND to_jsonb(id) = body::jsonb #> '{nodes,0,card_id}') END)::text
 	FROM all_revisions LEFT JOIN users u ON u.id = saved_by WHERE board_id = $1
 	UNION ALL
-	SELECT (name, kind, progress, card_count, wip_limit, wip_mode, archived_at, deleted_at)::text FROM counted_columns WHERE board_id = $1
+	SELECT (name, kind, progress, card_count, wip_limit, wip_mode, waiting, archived_at, deleted_at)::text FROM counted_columns WHERE board_id = $1
 	UNION ALL
 	SELECT (name, time_zone, rollup, last_card_number)::text FROM boards WHERE id = $1
 	ORDER BY 1`
@@ -113,6 +113,7 @@ func (w workshop) act(as *testkit.Client) (name string, reply testkit.Reply) {
 		action{"POST /boards/%d/labels", w.board.ID, JSON{"name": title, "color": "teal"}},
 		action{"POST /boards/%d/columns", w.board.ID, JSON{"name": title, "kind": pick(w, "doing", "dropped")}},
 		action{"PATCH /columns/%d", column, JSON{"progress": w.random.IntN(101), "wip_limit": 20, "wip_mode": pick(w, "soft", "hard")}},
+		action{"PATCH /columns/%d", column, JSON{"waiting": true}},
 		action{pick(w, "POST /columns/%d/move", "POST /columns/%d/archive", "POST /columns/%d/restore", "DELETE /columns/%d"), column, JSON{}},
 		action{"PATCH /boards/%d", w.board.ID, JSON{"rollup": pick(w, "shares", "count", "estimate"), "time_zone": "Asia/Tokyo"}},
 		action{"POST /boards/%d/notes", w.board.ID, JSON{"title": title, "body": text}},

@@ -10,13 +10,14 @@ BEGIN
     RETURN _column_id;
 END $$;
 
--- Applies the fields present in _patch, where null clears.
+-- Applies the fields present in _patch, where null clears. A column that changes its kind is no longer waiting.
 CREATE OR REPLACE FUNCTION edit_column(_actor bigint, _column_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_column(_actor, _column_id, 'editor');
     UPDATE columns c
-    SET (name, kind, progress, wip_limit, wip_mode) =
-        (SELECT name, kind, progress, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
+    SET (name, kind, progress, wip_limit, wip_mode, waiting) = (
+        SELECT name, kind, progress, wip_limit, wip_mode, waiting AND (kind = 'doing' OR _patch ? 'waiting')
+        FROM jsonb_populate_record(c, _patch))
     WHERE id = _column_id;
 END $$;
 

@@ -50,6 +50,7 @@ type Column struct {
 	Progress   *int16
 	WIPLimit   *int32
 	WIPMode    string // "soft" if empty
+	Waiting    bool
 	ArchivedAt *time.Time
 	DeletedAt  *time.Time // only history passes through it
 }

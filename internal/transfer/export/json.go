@@ -128,7 +128,8 @@ func (w *jsonWriter) save(version int64, by *int64, byName string, at *time.Time
 func (w *jsonWriter) writeColumns(context.Context) error {
 	for _, c := range w.columns {
 		err := w.add(native.Column{
-			Name: c.Name, Kind: c.Kind, Progress: c.Progress, WIPLimit: c.WIPLimit, WIPMode: c.WIPMode, ArchivedAt: c.ArchivedAt, DeletedAt: c.DeletedAt,
+			Name: c.Name, Kind: c.Kind, Progress: c.Progress, WIPLimit: c.WIPLimit, WIPMode: c.WIPMode, Waiting: c.Waiting,
+			ArchivedAt: c.ArchivedAt, DeletedAt: c.DeletedAt,
 		})
 		if err != nil {
 			return err

@@ -42,6 +42,7 @@ type Column struct {
 	Progress   *int16     `json:"progress,omitempty"`
 	WIPLimit   *int32     `json:"wip_limit,omitempty"`
 	WIPMode    string     `json:"wip_mode"`
+	Waiting    bool       `json:"waiting,omitempty"`
 	ArchivedAt *time.Time `json:"archived_at,omitempty"`
 	DeletedAt  *time.Time `json:"deleted_at,omitempty"`
 }

@@ -207,7 +207,7 @@ func (c *converter) addColumn(column Column) {
 	c.need(column.WIPLimit == nil || *column.WIPLimit > 0, "a “wip_limit” above 0")
 	c.draft.Columns = append(c.draft.Columns, draft.Column{
 		Name: column.Name, Kind: c.oneOf("kind", column.Kind, draft.Kinds...), Progress: column.Progress,
-		WIPLimit: column.WIPLimit, WIPMode: c.oneOf("wip_mode", column.WIPMode, "soft", "hard"),
+		WIPLimit: column.WIPLimit, WIPMode: c.oneOf("wip_mode", column.WIPMode, "soft", "hard"), Waiting: column.Waiting,
 		ArchivedAt: c.past(cmp.Or(column.ArchivedAt, column.DeletedAt)), DeletedAt: c.past(column.DeletedAt),
 	})
 }

@@ -11,15 +11,22 @@ const modes = [
   { value: "hard", name: "Hard", hint: "A full column refuses more cards." },
 ] as const;
 
+const times = [
+  { value: "work", name: "Work", hint: "Someone is working on the cards here." },
+  { value: "waiting", name: "Waiting", hint: "Cards queue here, which lowers their flow efficiency." },
+] as const;
+
 const numberOrNull = (text: string) => (text === "" ? null : Number(text));
 
 export function ColumnSettings({ column, onClose }: { column: Column; onClose(): void }) {
   const [mode, setMode] = useState(column.wip_mode);
+  const [time, setTime] = useState<"work" | "waiting">(column.waiting ? "waiting" : "work");
+  const inProgress = column.kind === "doing";
   const usualProgress = column.kind === "done" ? 100 : 0;
 
   async function save(field: (name: string) => string) {
     const [wip_limit, progress] = [numberOrNull(field("limit")), numberOrNull(field("progress"))];
-    await editColumn(column, { wip_limit, wip_mode: mode, progress });
+    await editColumn(column, { wip_limit, wip_mode: mode, progress, waiting: inProgress && time === "waiting" });
     onClose();
   }
 
@@ -48,6 +55,7 @@ export function ColumnSettings({ column, onClose }: { column: Column; onClose():
           placeholder={String(usualProgress)}
           defaultValue={column.progress_set ? column.progress : ""}
         />
+        {inProgress && <Radios label="Time here counts as" options={times} value={time} onChange={setTime} />}
       </Form>
     </Dialog>
   );

@@ -1,0 +1,5 @@
+-- When a card was marked as blocked, and when it had open blockers. The two may overlap.
+CREATE OR REPLACE VIEW flow_held AS
+SELECT card_id, during, (field = 'blocked')::boolean AS marked
+FROM flow_field_spans
+WHERE field IN ('blocked', 'open_blockers') AND value NOT IN ('false', '0');

@@ -1,0 +1,10 @@
+-- Spells of work: time spent unblocked in doing columns that are not marked as waiting. Flow efficiency
+-- is the share of a card's cycle that these cover. Look them up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_work AS
+SELECT active.board_id, active.card_id, lower(spell)::timestamptz AS began_at, upper(spell)::timestamptz AS ended_at
+FROM (
+    SELECT m.board_id, m.card_id, range_agg(tstzrange(m.entered_at, m.left_at)) AS during
+    FROM memberships m WHERE (SELECT kind = 'doing' AND NOT waiting FROM columns WHERE id = m.column_id)
+    GROUP BY m.board_id, m.card_id
+) active
+CROSS JOIN LATERAL unnest(active.during - (SELECT coalesce(range_agg(during), '{}') FROM flow_held WHERE card_id = active.card_id)) AS spell;
