@@ -226,3 +226,15 @@ CREATE TABLE bulk_archive_steps (
     membership_ids  bigint[] NOT NULL, -- once the step is done, only those that it ended
     PRIMARY KEY (bulk_archive_id, number)
 );
+
+--
+-- Analytics
+--
+
+-- Cards in such a column are in progress, but nobody works on them.
+ALTER TABLE columns
+    ADD waiting boolean NOT NULL DEFAULT false,
+    ADD CONSTRAINT columns_waiting_valid CHECK (NOT waiting OR kind = 'doing');
+
+COMMENT ON SCHEMA analytics IS 'Cards, their history and flow metrics. Join the views on board_id, and on card_id where both have it.';
+

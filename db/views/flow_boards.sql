@@ -10,7 +10,7 @@ CREATE OR REPLACE VIEW flow_boards AS
 SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
        b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids,
        stages.purging_ids
-FROM boards visible
+FROM flow_access visible
 CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id AND deleted_at IS NULL OFFSET 0) b
 CROSS JOIN LATERAL (
     -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
@@ -24,8 +24,4 @@ CROSS JOIN LATERAL (
            -- A restored copy has these cards' visits, which must not count twice.
            ARRAY(SELECT card_id FROM departures WHERE board_id = visible.id AND replaced)::bigint[] AS replaced_ids
     FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
-) stages
-WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
-   OR visible.id IN (
-       SELECT m.board_id FROM analysts a JOIN board_access m ON m.user_id = a.user_id WHERE a.login = current_user::text
-   );
+) stages;

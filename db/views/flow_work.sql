@@ -3,8 +3,8 @@
 CREATE OR REPLACE VIEW flow_work AS
 SELECT active.board_id, active.card_id, lower(spell)::timestamptz AS began_at, upper(spell)::timestamptz AS ended_at
 FROM (
-    SELECT m.board_id, m.card_id, range_agg(tstzrange(m.entered_at, m.left_at)) AS during
-    FROM memberships m WHERE (SELECT kind = 'doing' AND NOT waiting FROM columns WHERE id = m.column_id)
-    GROUP BY m.board_id, m.card_id
+    SELECT board_id, card_id, range_agg(tstzrange(entered_at, left_at)) AS during
+    FROM flow_active_visits WHERE kind = 'doing' AND NOT waiting GROUP BY board_id, card_id
 ) active
-CROSS JOIN LATERAL unnest(active.during - (SELECT coalesce(range_agg(during), '{}') FROM flow_held WHERE card_id = active.card_id)) AS spell;
+CROSS JOIN LATERAL unnest(active.during - (
+    SELECT coalesce(range_agg(during), '{}') FROM flow_held WHERE board_id = active.board_id AND card_id = active.card_id)) AS spell;

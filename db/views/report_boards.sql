@@ -1,7 +1,11 @@
-CREATE OR REPLACE VIEW analytics.boards WITH (security_barrier) AS
-SELECT b.board_id, b.board_name, b.time_zone,
+CREATE OR REPLACE VIEW report_boards WITH (security_barrier) AS
+SELECT b.board_id, b.time_zone,
        (SELECT min(day) FROM flow_days WHERE board_id = b.board_id)::date AS first_day, b.today, b.archived_at
 FROM flow_boards b;
+
+CREATE OR REPLACE VIEW analytics.boards AS
+SELECT b.board_id, b.board_name, r.time_zone, r.first_day, r.today, r.archived_at
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_boards WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.boards IS 'A board that this login may see.';
 COMMENT ON COLUMN analytics.boards.board_id IS 'The board. Filter by it, and only that board''s history is read.';

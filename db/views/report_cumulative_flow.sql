@@ -1,5 +1,5 @@
-CREATE OR REPLACE VIEW analytics.cumulative_flow WITH (security_barrier) AS
-SELECT b.board_id, b.board_name, f.day, f.column_id::bigint AS column_id,
+CREATE OR REPLACE VIEW report_cumulative_flow WITH (security_barrier) AS
+SELECT b.board_id, f.day, f.column_id::bigint AS column_id,
        (SELECT name FROM columns WHERE id = f.column_id)::text AS column_name,
        (SELECT kind FROM columns WHERE id = f.column_id)::text AS kind,
        array_position(b.stage_ids, f.column_id)::integer AS stage, f.arrived::bigint AS arrived
@@ -14,6 +14,10 @@ CROSS JOIN LATERAL (
     ) arrivals
     GROUP BY day, column_id
 ) f;
+
+CREATE OR REPLACE VIEW analytics.cumulative_flow AS
+SELECT b.board_id, b.board_name, r.day, r.column_id, r.column_name, r.kind, r.stage, r.arrived
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cumulative_flow WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cumulative_flow IS 'A day and a stage. Dropped and withdrawn cards are left out, or they would look in progress for ever.';
 COMMENT ON COLUMN analytics.cumulative_flow.board_id IS 'The board. Filter by it, and only that board''s history is read.';

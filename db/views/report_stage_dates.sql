@@ -1,10 +1,15 @@
-CREATE OR REPLACE VIEW analytics.stage_dates WITH (security_barrier) AS
-SELECT s.board_id, s.board_name, s.card_id,
+CREATE OR REPLACE VIEW report_stage_dates WITH (security_barrier) AS
+SELECT s.board_id, s.card_id,
        (SELECT CASE board_id WHEN s.board_id THEN title END FROM cards WHERE id = s.card_id)::text AS title,
        s.state::text AS state, s.column_id::bigint AS column_id,
        (SELECT name FROM columns WHERE id = s.column_id)::text AS column_name,
        s.stage, s.entered_on, s.entered_at, s.skipped, s.history_missing
 FROM flow_stages s;
+
+CREATE OR REPLACE VIEW analytics.stage_dates AS
+SELECT b.board_id, b.board_name, r.card_id, r.title, r.state, r.column_id, r.column_name, r.stage, r.entered_on, r.entered_at, r.skipped,
+       r.history_missing
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_stage_dates WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.stage_dates IS 'When a card reached a column. A move back erases the dates of later columns.';
 COMMENT ON COLUMN analytics.stage_dates.board_id IS 'The board. Filter by it, and only that board''s history is read.';

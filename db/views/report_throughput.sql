@@ -1,5 +1,5 @@
-CREATE OR REPLACE VIEW analytics.throughput WITH (security_barrier) AS
-SELECT b.board_id, b.board_name, t.day, t.finished::bigint AS finished
+CREATE OR REPLACE VIEW report_throughput WITH (security_barrier) AS
+SELECT b.board_id, t.day, t.finished::bigint AS finished
 FROM flow_boards b
 CROSS JOIN LATERAL (
     SELECT day, count(card_id) AS finished
@@ -10,6 +10,10 @@ CROSS JOIN LATERAL (
     ) finishes
     GROUP BY day
 ) t;
+
+CREATE OR REPLACE VIEW analytics.throughput AS
+SELECT b.board_id, b.board_name, r.day, r.finished
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_throughput WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.throughput IS 'A day from the board''s first card to today, days on which nothing finished included.';
 COMMENT ON COLUMN analytics.throughput.board_id IS 'The board. Filter by it, and only that board''s history is read.';

@@ -1,5 +1,5 @@
-CREATE OR REPLACE VIEW analytics.time_in_column WITH (security_barrier) AS
-SELECT b.board_id, b.board_name, t.column_id::bigint AS column_id,
+CREATE OR REPLACE VIEW report_time_in_column WITH (security_barrier) AS
+SELECT b.board_id, t.column_id::bigint AS column_id,
        (SELECT name FROM columns WHERE id = t.column_id)::text AS column_name,
        (SELECT kind FROM columns WHERE id = t.column_id)::text AS kind,
        array_position(b.stage_ids, t.column_id)::integer AS stage, t.cards::bigint AS cards,
@@ -17,6 +17,10 @@ CROSS JOIN LATERAL (
     ) stays
     GROUP BY column_id
 ) t;
+
+CREATE OR REPLACE VIEW analytics.time_in_column AS
+SELECT b.board_id, b.board_name, r.column_id, r.column_name, r.kind, r.stage, r.cards, r.p50_seconds, r.p85_seconds, r.p95_seconds
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_time_in_column WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.time_in_column IS 'How long cards stay in a column. A card''s time is the sum of its visits, one that goes on included.';
 COMMENT ON COLUMN analytics.time_in_column.board_id IS 'The board. Filter by it, and only that board''s history is read.';

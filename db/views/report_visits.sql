@@ -1,10 +1,14 @@
-CREATE OR REPLACE VIEW analytics.visits WITH (security_barrier) AS
-SELECT v.board_id, v.board_name, v.card_id,
+CREATE OR REPLACE VIEW report_visits WITH (security_barrier) AS
+SELECT v.board_id, v.card_id,
        (SELECT CASE board_id WHEN v.board_id THEN title END FROM cards WHERE id = v.card_id)::text AS title,
        v.column_id, (SELECT name FROM columns WHERE id = v.column_id)::text AS column_name,
        (SELECT kind FROM columns WHERE id = v.column_id)::text AS kind,
        v.entered_at, v.left_at, v.seconds, v.estimated::boolean AS estimated
 FROM flow_visits v;
+
+CREATE OR REPLACE VIEW analytics.visits AS
+SELECT b.board_id, b.board_name, r.card_id, r.title, r.column_id, r.column_name, r.kind, r.entered_at, r.left_at, r.seconds, r.estimated
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_visits WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.visits IS 'One stay of a card in a column.';
 COMMENT ON COLUMN analytics.visits.board_id IS 'The board. Filter by it, and only that board''s history is read.';

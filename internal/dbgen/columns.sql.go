@@ -62,7 +62,7 @@ func (q *Queries) ColumnEdit(ctx context.Context, arg ColumnEditParams) error {
 }
 
 const columnGet = `-- name: ColumnGet :one
-SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by, c.card_count, b.rev
+SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by, c.card_count, c.waiting, b.rev
 FROM counted_columns c JOIN boards b ON b.id = c.board_id JOIN board_access m ON m.board_id = c.board_id
 WHERE c.id = $1 AND c.deleted_at IS NULL AND m.user_id = $2
 `
@@ -93,13 +93,14 @@ func (q *Queries) ColumnGet(ctx context.Context, arg ColumnGetParams) (ColumnGet
 		&i.CountedColumn.DeletedAt,
 		&i.CountedColumn.DeletedBy,
 		&i.CountedColumn.CardCount,
+		&i.CountedColumn.Waiting,
 		&i.Rev,
 	)
 	return i, err
 }
 
 const columnList = `-- name: ColumnList :many
-SELECT id, board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at, deleted_by, card_count FROM counted_columns WHERE board_id = $1 AND deleted_at IS NULL ORDER BY position, id
+SELECT id, board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at, deleted_by, card_count, waiting FROM counted_columns WHERE board_id = $1 AND deleted_at IS NULL ORDER BY position, id
 `
 
 func (q *Queries) ColumnList(ctx context.Context, boardID int64) ([]CountedColumn, error) {
@@ -124,6 +125,7 @@ func (q *Queries) ColumnList(ctx context.Context, boardID int64) ([]CountedColum
 			&i.DeletedAt,
 			&i.DeletedBy,
 			&i.CardCount,
+			&i.Waiting,
 		); err != nil {
 			return nil, err
 		}

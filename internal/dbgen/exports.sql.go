@@ -226,7 +226,7 @@ func (q *Queries) ExportChanges(ctx context.Context, arg ExportChangesParams) ([
 }
 
 const exportColumns = `-- name: ExportColumns :many
-SELECT id, name, kind, progress, wip_limit, wip_mode, archived_at, deleted_at FROM columns WHERE board_id = $1 ORDER BY position, id
+SELECT id, name, kind, progress, wip_limit, wip_mode, waiting, archived_at, deleted_at FROM columns WHERE board_id = $1 ORDER BY position, id
 `
 
 type ExportColumnsRow struct {
@@ -236,6 +236,7 @@ type ExportColumnsRow struct {
 	Progress   *int16
 	WIPLimit   *int32
 	WIPMode    string
+	Waiting    bool
 	ArchivedAt *time.Time
 	DeletedAt  *time.Time
 }
@@ -256,6 +257,7 @@ func (q *Queries) ExportColumns(ctx context.Context, boardID int64) ([]ExportCol
 			&i.Progress,
 			&i.WIPLimit,
 			&i.WIPMode,
+			&i.Waiting,
 			&i.ArchivedAt,
 			&i.DeletedAt,
 		); err != nil {

@@ -137,8 +137,8 @@ type ImportChangesParams struct {
 
 const importColumn = `-- name: ImportColumn :one
 
-INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, waiting, archived_at, deleted_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 RETURNING id
 `
 
@@ -150,6 +150,7 @@ type ImportColumnParams struct {
 	Progress   *int16
 	WIPLimit   *int32
 	WIPMode    string
+	Waiting    bool
 	ArchivedAt *time.Time
 	DeletedAt  *time.Time
 }
@@ -164,6 +165,7 @@ func (q *Queries) ImportColumn(ctx context.Context, arg ImportColumnParams) (int
 		arg.Progress,
 		arg.WIPLimit,
 		arg.WIPMode,
+		arg.Waiting,
 		arg.ArchivedAt,
 		arg.DeletedAt,
 	)

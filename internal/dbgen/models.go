@@ -152,6 +152,7 @@ type CountedColumn struct {
 	DeletedAt  *time.Time
 	DeletedBy  *int64
 	CardCount  int32
+	Waiting    bool
 }
 
 type FieldSummary struct {

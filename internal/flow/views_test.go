@@ -2,6 +2,7 @@ package flow_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -162,11 +163,18 @@ func TestCardOnAnotherBoardLeavesItsVisitsButNotItsText(t *testing.T) {
 	next.expect("visits", "column_name", "ORDER BY entered_at", "Backlog", "Review")
 }
 
-func TestEveryViewIsABarrierAndDescribesItself(t *testing.T) {
+func TestEveryViewReadsOnlyBarriersAndDescribesItself(t *testing.T) {
 	t.Parallel()
-	testkit.Equal(t, "faults", testkit.Column[string](testkit.Connect(t, testkit.Database(t)), `
+	sql := testkit.Connect(t, testkit.Database(t))
+	testkit.Equal(t, "faults", testkit.Column[string](sql, `
 		SELECT relname || '.' || attname FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
 		WHERE relnamespace = 'analytics'::regnamespace
-		  AND (col_description(c.oid, attnum) IS NULL OR obj_description(c.oid) IS NULL
-		       OR reloptions IS DISTINCT FROM '{security_barrier=true}' OR (attnum = 1 AND attname <> 'board_id'))`), nil)
+		  AND (col_description(c.oid, attnum) IS NULL OR obj_description(c.oid) IS NULL OR (attnum = 1 AND attname <> 'board_id'))`), nil)
+	for _, view := range views(sql) {
+		testkit.Equal(t, "what "+view+" reads", testkit.Column[string](sql, `
+			SELECT DISTINCT concat(c.relname, c.reloptions) FROM pg_rewrite r
+			JOIN pg_depend d ON d.classid = r.tableoid AND d.objid = r.oid JOIN pg_class c ON c.tableoid = d.refclassid AND c.oid = d.refobjid
+			WHERE r.ev_class = $1::text::regclass AND c.oid <> r.ev_class ORDER BY 1`, view),
+			[]string{"flow_names{security_barrier=true}", strings.Replace(view, "analytics.", "report_", 1) + "{security_barrier=true}"})
+	}
 }
