@@ -2,7 +2,6 @@ package flow_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -99,9 +98,7 @@ func TestAFilterReachesTheViewsJoinedToIt(t *testing.T) {
 	const otherBoards, cardsOnEach = 10, 100
 	for range otherBoards {
 		other := newBoard(t, b.app, b.owner, usualColumns)
-		b.owner.Do(fmt.Sprintf("POST /boards/%d/batch/create", other.ID), JSON{
-			"cards": slices.Repeat([]JSON{{"column_id": other.columns["Done"], "title": "Other"}}, cardsOnEach),
-		}).OK()
+		b.app.SQL.Exec("SELECT create_card($1, $2, 'Other') FROM generate_series(1, $3)", b.owner.ID, other.columns["Done"], cardsOnEach)
 	}
 	b.app.SQL.Exec("ANALYZE")
 	// With so few rows, the planner would rather read a whole table than look one up.

@@ -55,6 +55,35 @@ func TestQueriesInTheManualGiveAnswers(t *testing.T) {
 	}
 }
 
+// These queries join views, so they could be wrong where the views are right.
+func (d *diary) checkManual() {
+	manual := readDoc(d.t, "analytics.md")
+	check := func(question, key, figure string, want map[string]int) {
+		d.t.Helper()
+		query := regexp.MustCompile("(?s)" + question + "[^\n]*\n\n```sql\n(.*?);\n```").FindStringSubmatch(manual)[1]
+		query = strings.Replace(query, "now() - interval '14 days'", fmt.Sprintf("to_timestamp(%d)", d.at(diaryTicks/2).Unix()), 1)
+		testkit.Equal(d.t, question, testkit.Value[map[string]int](d.app.SQL, fmt.Sprintf(`
+			SELECT jsonb_object_agg(key, figure)
+			FROM (SELECT concat_ws(' ', %s) AS key, sum(%s) AS figure FROM (%s) q GROUP BY 1) sums WHERE figure > 0`, key, figure, query)), want)
+	}
+
+	load, labelled, past := map[string]int{}, map[string]int{}, map[string]int{}
+	for card := range d.ids {
+		if l := d.looks[diaryTicks-1][card]; l.open() && l.assignee != "" {
+			load[l.assignee]++
+		}
+		if _, finished := d.cycle(card); finished != never && d.looks[finished][card].label != "" {
+			labelled[d.day(finished)[:8]+"01 "+d.looks[finished][card].label]++
+		}
+		if l := d.looks[diaryTicks/2][card]; l.exists && !l.archived {
+			past[fmt.Sprintf("Card %d %s {%s}", card, d.Columns[l.column].Name, l.assignee)]++
+		}
+	}
+	check("Who has how much", "name", "in_progress + waiting", load)
+	check("How is lead time changing", "month, label", "cards", labelled)
+	check("What was on the board", "title, column_name, assignees", "1", past)
+}
+
 func TestQueriesInTheGrafanaDashboardGiveAnswers(t *testing.T) {
 	b := busySample(t)
 	analyst := b.analyst("grafana", b.owner)

@@ -22,6 +22,7 @@ func TestViewsAgreeWithADiaryOfRandomChanges(t *testing.T) {
 			d.checkRework()
 			d.checkDays()
 			d.checkValues()
+			d.checkManual()
 		})
 	}
 }

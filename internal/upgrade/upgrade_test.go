@@ -34,7 +34,18 @@ func TestAReleasedDatabaseOpensWhole(t *testing.T) {
 		database := testkit.EmptyDatabase(t, "")
 		runPostgres(t, "pg_restore", "--no-owner", "--single-transaction", "--dbname", database, r.path("database.dump"))
 		testkit.Connect(t, database).Exec(fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD 'secret'", analystLogin))
+		// Someone's own views, built on each of ours, must not stop the upgrade or be dropped by it.
+		sql := testkit.Connect(t, database)
+		sql.Exec("CREATE SCHEMA own")
+		views := testkit.Column[string](sql, "SELECT viewname::text FROM pg_views WHERE schemaname = 'analytics'")
+		for _, view := range views {
+			sql.Exec(fmt.Sprintf("CREATE VIEW own.%[1]s AS TABLE analytics.%[1]s", view))
+		}
+
 		a := checkInstance(t, r, database, "secret")
+		for _, view := range views {
+			testkit.Equal(t, "rows in own."+view, testkit.Value[bool](sql, "SELECT count(*) > 0 FROM own."+view), true)
+		}
 		a.app.Anonymous().With("Cookie", r.Cookie).Do("POST /auth/refresh", nil).OK()
 	})
 }
