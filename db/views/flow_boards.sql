@@ -1,4 +1,4 @@
--- The boards that the current role may see. The flow_ views hold the definitions of the metrics,
+-- The boards that the current role may see, with their stages. The flow_ views hold the definitions of the metrics,
 -- and the report_ files publish them in the schema analytics. All of them start here, and reach
 -- other tables only by a lookup from these rows. So one board costs the same in a database of
 -- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.

@@ -6,7 +6,13 @@ SELECT e.board_id, e.card_id, s.field::text AS field, s.tag_id::bigint AS id, s.
 FROM flow_extents e
 CROSS JOIN LATERAL (
     -- Each removal ends a span, and so does being there today.
-    SELECT field, tag_id, name, ends, tstzrange(lag(at) OVER onward, at) AS during
+    SELECT field, tag_id, name, CASE
+        WHEN ends THEN tstzrange(lag(at) OVER onward, at)
+        -- The card took this assignee to another board, and came back without.
+        WHEN lead(ends) OVER onward IS NOT TRUE THEN (
+            SELECT tstzrange(events.at, gone.at) FROM changes gone
+            WHERE gone.card_id = e.card_id AND gone.board_id = e.board_id AND gone.field = 'left' AND gone.at >= events.at ORDER BY gone.at LIMIT 1)
+    END AS during
     FROM (
         SELECT c.field, coalesce(c.old_value, c.new_value) AS name, c.new_value IS NULL AND c.new_id IS NULL AS ends, c.at, c.id AS seq,
                -- Imported rows, and those of the first version, have only a name.
@@ -24,4 +30,4 @@ CROSS JOIN LATERAL (
     ) events
     WINDOW onward AS (PARTITION BY field, coalesce(tag_id::text, name), tag_id ORDER BY at, seq)
 ) s
-WHERE s.ends;
+WHERE s.during IS NOT NULL;

@@ -90,6 +90,10 @@ func TestPeriodsEndWhenACardLeavesTheBoard(t *testing.T) {
 	old.expect("blocked_periods", "reason, ended_at IS NULL", "", "Legal false")
 	next.expect("blocked_periods", "reason, ended_at IS NULL", "", "Secret true")
 	old.expect("changes", "field", "AND (field = 'title' OR new_value IN ('Secret', '2031-01-01'))")
+
+	old.owner.Do(fmt.Sprintf("DELETE /cards/%d/assignees/%d", card, old.owner.ID), nil).OK()
+	old.owner.Move(card, JSON{"column_id": old.columns["Doing"]})
+	old.expect("value_periods", periods, "AND field <> 'due_date' "+order, "Owner false", "Bug false")
 }
 
 func TestAFilterReachesTheViewsJoinedToIt(t *testing.T) {

@@ -89,9 +89,16 @@ func TestQueriesInTheGrafanaDashboardGiveAnswers(t *testing.T) {
 	analyst := b.analyst("grafana", b.owner)
 	var dashboard struct {
 		Templating struct {
-			List []struct{ Type, Query string }
-		}
-		Panels []struct{ Targets []struct{ RawSQL string } }
+			List []struct {
+				Type  string `json:"type"`
+				Query string `json:"query"`
+			} `json:"list"`
+		} `json:"templating"`
+		Panels []struct {
+			Targets []struct {
+				RawSQL string `json:"rawSql"`
+			} `json:"targets"`
+		} `json:"panels"`
 	}
 	testkit.Check(t, json.Unmarshal([]byte(readDoc(t, "deploy/grafana-dashboard.json")), &dashboard))
 

@@ -36,7 +36,11 @@ const contents = `
 	        c.open_blockers, ARRAY(SELECT (kind, o.number) FROM card_links JOIN cards o ON o.id = other_id WHERE card_id = c.id ORDER BY 1),
 	        (SELECT count(*) FROM card_notes WHERE card_id = c.id),
 	        ARRAY(SELECT (entered_at, left_at) FROM memberships WHERE card_id = c.id ORDER BY id),
-	        ARRAY(SELECT (field, at) FROM changes ch WHERE card_id = c.id AND in_history(field, change_type(ch)) ORDER BY at, id),
+	        ARRAY(SELECT (field, at) FROM changes ch WHERE card_id = c.id AND in_history(field, change_type(ch))
+	                -- A file cannot name a card that has been deleted.
+	                AND (field NOT IN ('parent_id', 'blocked_by', 'related', 'duplicate_of')
+	                     OR EXISTS (SELECT FROM card_summaries WHERE board_id = $1 AND id::text IN (old_value, new_value)))
+	              ORDER BY at, id),
 	        ARRAY(SELECT (body, created_at, edited_at) FROM comments WHERE card_id = c.id ORDER BY id))::text
 	FROM cards c JOIN card_summaries s USING (id) LEFT JOIN cards p ON p.id = c.parent_id WHERE c.board_id = $1
 	UNION ALL

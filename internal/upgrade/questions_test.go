@@ -6,7 +6,7 @@ import (
 	"example.com/laneway/internal/testkit"
 )
 
-// analystQuestions read every view, less what changes with the day of asking.
+// analystQuestions read every view of the first version, less what changes with the day of asking.
 var analystQuestions = []string{
 	"SELECT * FROM analytics.boards ORDER BY board_id",
 	"SELECT * FROM analytics.columns ORDER BY column_id",

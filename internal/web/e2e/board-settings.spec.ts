@@ -30,6 +30,26 @@ test("a soft limit shows when it is passed, even under a filter, and a hard one 
   await expect(screen.titles("To do")).toHaveText(["Beta"]);
 });
 
+test("a column in progress is marked as waiting, and no other kind can be", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": [], Doing: [] });
+  await unwrap(owner.api.PATCH("/api/v1/columns/{id}", { ...byId(board.columnId("Doing")), body: { kind: "doing" } }));
+  const [screen, other] = [await open(owner, board.path), await open(owner, board.path)];
+  const waiting = { name: /^Waiting/ };
+  await screen.choose("Menu of Doing", "Limit and progress");
+  await screen.page.getByRole("radio", waiting).check();
+  await screen.page.getByLabel("Work in progress limit").fill("3");
+  await screen.button("Save").click();
+  await expect(screen.page.getByRole("dialog")).toHaveCount(0);
+
+  await expect(other.page.getByRole("img", { name: /limit of 3/ })).toBeVisible();
+  await other.choose("Menu of Doing", "Limit and progress");
+  await expect(other.page.getByRole("radio", waiting)).toBeChecked();
+
+  await screen.choose("Menu of To do", "Limit and progress");
+  await expect(screen.button("Save")).toBeVisible();
+  await expect(screen.page.getByRole("radio", waiting)).toHaveCount(0);
+});
+
 test("an owner sets the time zone and the roll-up rule", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": [] });
   const screen = await open(owner, board.path);
