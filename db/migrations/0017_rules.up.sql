@@ -329,7 +329,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER announce
-    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at ON columns
+    AFTER INSERT OR DELETE OR UPDATE OF name, kind, position, progress, wip_limit, wip_mode, waiting, archived_at, deleted_at ON columns
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
 CREATE OR REPLACE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON labels
     FOR EACH ROW EXECUTE FUNCTION announce_board_of_row();
@@ -2718,13 +2718,14 @@ BEGIN
     RETURN _column_id;
 END $$;
 
--- Applies the fields present in _patch, where null clears.
+-- Applies the fields present in _patch, where null clears. A column that changes its kind is no longer waiting.
 CREATE OR REPLACE FUNCTION edit_column(_actor bigint, _column_id bigint, _patch jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_column(_actor, _column_id, 'editor');
     UPDATE columns c
-    SET (name, kind, progress, wip_limit, wip_mode) =
-        (SELECT name, kind, progress, wip_limit, wip_mode FROM jsonb_populate_record(c, _patch))
+    SET (name, kind, progress, wip_limit, wip_mode, waiting) = (
+        SELECT name, kind, progress, wip_limit, wip_mode, waiting AND (kind = 'doing' OR _patch ? 'waiting')
+        FROM jsonb_populate_record(c, _patch))
     WHERE id = _column_id;
 END $$;
 
@@ -9953,7 +9954,7 @@ LEFT JOIN board_watches b ON b.board_id = c.board_id AND b.user_id = a.user_id;
 -- Columns with the number of cards in them, this transaction's moves included.
 CREATE OR REPLACE VIEW counted_columns AS
 SELECT c.id, c.board_id, c.name, c.kind, c.position, c.progress, c.wip_limit, c.wip_mode, c.archived_at, c.deleted_at, c.deleted_by,
-       ((SELECT cards FROM column_counts WHERE column_id = c.id) + pending_count(c.id))::integer AS card_count
+       ((SELECT cards FROM column_counts WHERE column_id = c.id) + pending_count(c.id))::integer AS card_count, c.waiting
 FROM columns c;
 
 -- source: db/views/field_summaries.sql
@@ -9964,8 +9965,23 @@ SELECT f.id, f.board_id, f.name, f.type, f.on_face,
        ARRAY(SELECT o.name FROM field_options o WHERE o.field_id = f.id AND o.removed_at IS NULL ORDER BY o.id)::text[] AS option_names
 FROM custom_fields f WHERE f.removed_at IS NULL;
 
+-- source: db/views/flow_access.sql
+-- The ids of the boards that the current role may see: all of them for an owner, and its user's for an analyst.
+CREATE OR REPLACE VIEW flow_access AS
+SELECT id FROM boards
+WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
+   OR id IN (SELECT m.board_id FROM analysts a JOIN board_access m ON m.user_id = a.user_id WHERE a.login = current_user::text);
+
+-- source: db/views/flow_active_visits.sql
+-- Visits to todo and doing columns. Archiving a column ends those in it. Look them up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_active_visits AS
+SELECT m.board_id, m.card_id, c.kind, c.waiting, m.entered_at,
+       coalesce(m.left_at, CASE WHEN c.archived_at IS NOT NULL THEN greatest(c.archived_at, m.entered_at) END)::timestamptz AS left_at
+FROM memberships m CROSS JOIN LATERAL (SELECT kind, waiting, archived_at FROM columns WHERE id = m.column_id OFFSET 0) c
+WHERE c.kind IN ('todo', 'doing');
+
 -- source: db/views/flow_boards.sql
--- The boards that the current role may see. The flow_ views hold the definitions of the metrics,
+-- The boards that the current role may see, with their stages. The flow_ views hold the definitions of the metrics,
 -- and the report_ files publish them in the schema analytics. All of them start here, and reach
 -- other tables only by a lookup from these rows. So one board costs the same in a database of
 -- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
@@ -9977,7 +9993,7 @@ CREATE OR REPLACE VIEW flow_boards AS
 SELECT visible.id AS board_id, b.name AS board_name, b.time_zone, (now() AT TIME ZONE b.time_zone)::date AS today,
        b.archived_at, stages.stage_ids, stages.archived_ids, stages.first_doing, stages.first_done, stages.replaced_ids,
        stages.purging_ids
-FROM boards visible
+FROM flow_access visible
 CROSS JOIN LATERAL (SELECT name || '' AS name, time_zone, archived_at FROM boards WHERE id = visible.id AND deleted_at IS NULL OFFSET 0) b
 CROSS JOIN LATERAL (
     -- A stage is a place in stage_ids. Archived and deleted columns keep theirs, since history runs through them.
@@ -9991,11 +10007,74 @@ CROSS JOIN LATERAL (
            -- A restored copy has these cards' visits, which must not count twice.
            ARRAY(SELECT card_id FROM departures WHERE board_id = visible.id AND replaced)::bigint[] AS replaced_ids
     FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
-) stages
-WHERE has_table_privilege('memberships'::regclass, 'SELECT') OR pg_has_role('pg_database_owner', 'USAGE')
-   OR visible.id IN (
-       SELECT m.board_id FROM analysts a JOIN board_access m ON m.user_id = a.user_id WHERE a.login = current_user::text
-   );
+) stages;
+
+-- source: db/views/flow_extents.sql
+-- When a card first came to a board and, if it is no longer there, when it last left. Look it up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_extents AS
+SELECT m.board_id, m.card_id, min(m.entered_at)::timestamptz AS arrived_at,
+       (CASE WHEN (SELECT board_id FROM cards WHERE id = m.card_id) IS DISTINCT FROM m.board_id THEN max(m.left_at) END)::timestamptz AS left_at
+FROM memberships m
+GROUP BY m.board_id, m.card_id;
+
+-- source: db/views/flow_field_spans.sql
+-- The value that a card's field had, from each change to the next. The first span has no beginning, and the last
+-- no end. A board learns nothing of a card after it has left. Look them up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_field_spans AS
+SELECT e.board_id, e.card_id, s.field::text AS field, s.during::tstzrange AS during, s.value::text AS value
+FROM flow_extents e
+CROSS JOIN LATERAL (
+    -- Each change ends a span, and one more row for each field ends the last.
+    SELECT field, tstzrange(lag(at) OVER onward, at) AS during,
+           CASE WHEN at IS NULL AND e.left_at IS NOT NULL THEN lag(new_value) OVER onward ELSE old_value END AS value
+    FROM (
+        SELECT field, old_value, new_value, at, id FROM changes
+        WHERE card_id = e.card_id AND at <= coalesce(e.left_at, 'infinity')
+          AND field IN ('blocked', 'blocked_reason', 'open_blockers', 'priority', 'estimate', 'start_date', 'due_date')
+        UNION ALL
+        SELECT today.field, today.value, NULL, NULL, NULL
+        FROM (SELECT e.card_id AS id) wanted LEFT JOIN cards c ON c.id = wanted.id
+        CROSS JOIN LATERAL (VALUES
+            ('blocked', c.blocked::text), ('blocked_reason', nullif(c.blocked_reason, '')), ('open_blockers', c.open_blockers::text),
+            ('priority', c.priority::text), ('estimate', trim_scale(c.estimate)::text),
+            ('start_date', to_char(c.start_date, 'YYYY-MM-DD')), ('due_date', to_char(c.due_date, 'YYYY-MM-DD'))
+        ) AS today (field, value)
+    ) ends
+    WINDOW onward AS (PARTITION BY field ORDER BY at, id)
+) s;
+
+-- source: db/views/flow_held.sql
+-- When a card was marked as blocked, and when it had open blockers. The two may overlap. Look them up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_held AS
+SELECT board_id, card_id, during, (field = 'blocked')::boolean AS marked
+FROM flow_field_spans
+WHERE field IN ('blocked', 'open_blockers') AND value NOT IN ('false', '0');
+
+-- source: db/views/flow_holds.sql
+-- Blocked periods. Only time in a board's todo and doing columns counts, or a mark that nobody
+-- took off a finished card would run for ever. Look them up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_holds AS
+SELECT unfinished.board_id, unfinished.card_id, lower(period)::timestamptz AS began_at, upper(period)::timestamptz AS ended_at,
+       greatest(0, date_part('epoch', coalesce(upper(period), now()) - lower(period)))::double precision AS seconds,
+       (SELECT value FROM flow_field_spans
+        WHERE board_id = unfinished.board_id AND card_id = unfinished.card_id AND field = 'blocked_reason' AND value IS NOT NULL AND during && period
+        ORDER BY during DESC LIMIT 1)::text AS reason,
+       coalesce(held.marked && period, false)::boolean AS marked,
+       coalesce(held.by_blockers && period, false)::boolean AS had_blockers,
+       coalesce(held.undated && period, false)::boolean AS estimated
+FROM (SELECT board_id, card_id, range_agg(tstzrange(entered_at, left_at)) AS during FROM flow_active_visits GROUP BY board_id, card_id) unfinished
+CROSS JOIN LATERAL (
+    SELECT range_agg(during) AS during, range_agg(during) FILTER (WHERE marked) AS marked,
+           range_agg(during) FILTER (WHERE NOT marked) AS by_blockers, range_agg(during) FILTER (WHERE lower_inf(during)) AS undated
+    FROM flow_held WHERE board_id = unfinished.board_id AND card_id = unfinished.card_id
+) held
+CROSS JOIN LATERAL unnest(unfinished.during * held.during) AS period;
+
+-- source: db/views/flow_left.sql
+-- Departures, less those of cards that were brought back in psql.
+CREATE OR REPLACE VIEW flow_left AS
+SELECT d.board_id, d.card_id, d.label_ids, d.assignee_ids, d.old_assignees
+FROM departures d WHERE (SELECT board_id FROM cards WHERE id = d.card_id) IS DISTINCT FROM d.board_id;
 
 -- source: db/views/flow_moves.sql
 -- Each visit, judged by what the card did afterwards on the same board.
@@ -10030,6 +10109,14 @@ CROSS JOIN LATERAL (
     WINDOW since AS (PARTITION BY card_id ORDER BY entered_at DESC, id DESC ROWS UNBOUNDED PRECEDING)
 ) v;
 
+-- source: db/views/flow_names.sql
+-- Where each view in the schema analytics starts. Its report_ view is a barrier, which a join's condition cannot pass, so
+-- it is looked up for one of these rows at a time. The planner can then join these first, and skip the boards that
+-- a filter on another view rules out. ORDER BY keeps that a lookup, yet lets plain filters in, which OFFSET 0 would not.
+-- Both sides are barriers, so the public view must read nothing else.
+CREATE OR REPLACE VIEW flow_names WITH (security_barrier) AS
+SELECT board_id, board_name FROM flow_boards;
+
 -- source: db/views/flow_outcomes.sql
 -- When each card started and finished on each board that it has been on. Days are calendar days
 -- in the board's time zone, and both ends count.
@@ -10057,6 +10144,79 @@ CROSS JOIN LATERAL (
     FROM flow_moves WHERE board_id = b.board_id
     GROUP BY card_id, state
 ) o;
+
+-- source: db/views/flow_progress.sql
+-- A parent's progress. Analysts may not call rollup_progress, so this repeats it, and a test holds the two together.
+CREATE OR REPLACE VIEW flow_progress AS
+SELECT r.card_id, least(
+    coalesce(
+        CASE (SELECT rollup FROM boards WHERE id = (SELECT board_id FROM cards WHERE id = r.card_id))
+            WHEN 'shares' THEN (r.share_progress * greatest(r.evens, 1) + r.even_progress * (100 - r.shares))
+                / nullif(r.share_weight * greatest(r.evens, 1) + r.even_weight * (100 - r.shares), 0)
+            WHEN 'estimate' THEN div(r.size_progress, nullif(r.size_weight, 0))::bigint
+        END,
+        r.count_progress / r.counted
+    ),
+    CASE WHEN r.done < r.counted THEN 99 ELSE 100 END
+)::integer AS progress
+FROM rollups r WHERE r.counted > 0;
+
+-- source: db/views/flow_relatives.sql
+-- The cards that the current role may see, for naming a parent or a linked card. Look one up by card_id.
+CREATE OR REPLACE VIEW flow_relatives AS
+SELECT c.id AS card_id, c.board_id, (b.key || '-' || c.number)::text AS key, (c.title || '')::text AS title
+FROM cards c
+CROSS JOIN LATERAL (SELECT key FROM boards WHERE id = c.board_id AND deleted_at IS NULL OFFSET 0) b
+WHERE (SELECT true FROM flow_access WHERE id = c.board_id);
+
+-- source: db/views/flow_tags.sql
+-- A card's labels and assignees today, or those that it had when it left the board. An imported
+-- assignee with no account has no id, and a deleted label no name. Look them up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_tags AS
+SELECT board_id, card_id, 'label_ids'::text AS field, id::bigint AS id, (SELECT name FROM labels WHERE id = l.id)::text AS name
+FROM (SELECT board_id, card_id, label_id AS id FROM card_labels UNION ALL SELECT board_id, card_id, unnest(label_ids) FROM flow_left) l
+UNION ALL
+SELECT board_id, card_id, 'assignee_ids', id, (SELECT name FROM users WHERE id = a.id)
+FROM (SELECT board_id, card_id, user_id AS id FROM card_assignees UNION ALL SELECT board_id, card_id, unnest(assignee_ids) FROM flow_left) a
+UNION ALL
+SELECT board_id, id, 'assignee_ids', NULL, unnest(old_assignees) FROM cards
+UNION ALL
+SELECT board_id, card_id, 'assignee_ids', NULL, unnest(old_assignees) FROM flow_left;
+
+-- source: db/views/flow_tags_held.sql
+-- When a card had each label and assignee. A span has no beginning if the record lacks it. Look them up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_tags_held AS
+SELECT e.board_id, e.card_id, s.field::text AS field, s.tag_id::bigint AS id, s.during::tstzrange AS during,
+       coalesce(CASE s.field WHEN 'label_ids' THEN (SELECT name::text FROM labels WHERE id = s.tag_id)
+                             ELSE (SELECT name FROM users WHERE id = s.tag_id) END, s.name)::text AS name
+FROM flow_extents e
+CROSS JOIN LATERAL (
+    -- Each removal ends a span, and so does being there today.
+    SELECT field, tag_id, name, CASE
+        WHEN ends THEN tstzrange(lag(at) OVER onward, at)
+        -- The card took this assignee to another board, and came back without.
+        WHEN lead(ends) OVER onward IS NOT TRUE THEN (
+            SELECT tstzrange(events.at, gone.at) FROM changes gone
+            WHERE gone.card_id = e.card_id AND gone.board_id = e.board_id AND gone.field = 'left' AND gone.at >= events.at ORDER BY gone.at LIMIT 1)
+    END AS during
+    FROM (
+        SELECT c.field, coalesce(c.old_value, c.new_value) AS name, c.new_value IS NULL AND c.new_id IS NULL AS ends, c.at, c.id AS seq,
+               -- Imported rows, and those of the first version, have only a name.
+               coalesce(c.old_id, c.new_id, CASE c.field
+                   WHEN 'label_ids' THEN (SELECT min(id) FROM labels WHERE board_id = e.board_id AND name = coalesce(c.old_value, c.new_value))
+                   ELSE (SELECT min(user_id) FROM members m
+                         WHERE board_id = e.board_id AND (SELECT name FROM users WHERE id = m.user_id) = coalesce(c.old_value, c.new_value))
+               END) AS tag_id
+        FROM changes c
+        WHERE c.card_id = e.card_id AND c.board_id = e.board_id AND c.field IN ('label_ids', 'assignee_ids')
+          AND (c.old_id = c.new_id) IS NOT TRUE -- an assignee who came along from another board
+          AND c.at <= coalesce(e.left_at, 'infinity')
+        UNION ALL
+        SELECT field, name, true, NULL, NULL, id FROM flow_tags WHERE board_id = e.board_id AND card_id = e.card_id AND name IS NOT NULL
+    ) events
+    WINDOW onward AS (PARTITION BY field, coalesce(tag_id::text, name), tag_id ORDER BY at, seq)
+) s
+WHERE s.during IS NOT NULL;
 
 -- source: db/views/flow_titled.sql
 -- Outcomes, with the card's text where the card is still on the board. Of one that left, nothing
@@ -10088,6 +10248,18 @@ CROSS JOIN LATERAL (
            (SELECT column_id = ANY (b.purging_ids) FROM memberships WHERE card_id = m.card_id AND left_at IS NULL) IS NOT TRUE)
     OFFSET 0
 ) v;
+
+-- source: db/views/flow_work.sql
+-- Spells of work: time spent unblocked in doing columns that are not marked as waiting. Flow efficiency
+-- is the share of a card's cycle that these cover. Look them up by board_id and card_id.
+CREATE OR REPLACE VIEW flow_work AS
+SELECT active.board_id, active.card_id, lower(spell)::timestamptz AS began_at, upper(spell)::timestamptz AS ended_at
+FROM (
+    SELECT board_id, card_id, range_agg(tstzrange(entered_at, left_at)) AS during
+    FROM flow_active_visits WHERE kind = 'doing' AND NOT waiting GROUP BY board_id, card_id
+) active
+CROSS JOIN LATERAL unnest(active.during - (
+    SELECT coalesce(range_agg(during), '{}') FROM flow_held WHERE board_id = active.board_id AND card_id = active.card_id)) AS spell;
 
 -- source: db/views/inbox_entries.sql
 -- The inbox items that their owners may see, with what it takes to word them. An item follows its card
@@ -10185,26 +10357,155 @@ FROM attachments a JOIN board_access reader ON reader.board_id = a.board_id
 WHERE a.removed_at IS NULL AND a.taken_card_id IS NULL AND (a.drafted_at IS NULL OR a.created_by = reader.user_id)
   AND NOT card_is_deleted(a.card_id);
 
+-- source: db/views/report_aging.sql
+CREATE OR REPLACE VIEW report_aging WITH (security_barrier) AS
+SELECT o.board_id, o.card_id, o.number::bigint AS number, o.title::text AS title, o.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = o.column_id)::text AS column_name,
+       o.started_at::timestamptz AS started_at, o.started_on, o.age_days
+FROM flow_titled o
+WHERE o.state = 'in_progress';
+
+CREATE OR REPLACE VIEW analytics.aging AS
+SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.column_id, r.column_name, r.started_at, r.started_on, r.age_days
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_aging WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.aging IS 'A card in progress: in a doing column, with neither card nor column archived.';
+COMMENT ON COLUMN analytics.aging.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.aging.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.aging.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.aging.number IS 'The card''s number.';
+COMMENT ON COLUMN analytics.aging.title IS 'The card''s title.';
+COMMENT ON COLUMN analytics.aging.column_id IS 'The column it is in.';
+COMMENT ON COLUMN analytics.aging.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.aging.started_at IS 'Its stage date for the first doing column. Null if an import lacked it.';
+COMMENT ON COLUMN analytics.aging.started_on IS 'The day of started_at, in the board''s time zone.';
+COMMENT ON COLUMN analytics.aging.age_days IS 'Today - started_on + 1, which is its cycle time if it finishes today.';
+
+-- source: db/views/report_arrivals.sql
+CREATE OR REPLACE VIEW report_arrivals WITH (security_barrier) AS
+SELECT b.board_id, d.day::date AS day, d.arrived::bigint AS arrived, d.started::bigint AS started,
+       d.finished::bigint AS finished, d.abandoned::bigint AS abandoned
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT day, count(*) FILTER (WHERE event = 'arrived') AS arrived, count(*) FILTER (WHERE event = 'started') AS started,
+           count(*) FILTER (WHERE event = 'finished') AS finished, count(*) FILTER (WHERE event = 'abandoned') AS abandoned
+    FROM (
+        SELECT (happened.at AT TIME ZONE b.time_zone)::date AS day, happened.event::text AS event
+        FROM flow_outcomes o
+        CROSS JOIN LATERAL (SELECT arrived_at FROM flow_extents WHERE board_id = o.board_id AND card_id = o.card_id OFFSET 0) e
+        CROSS JOIN LATERAL (VALUES
+            ('arrived', e.arrived_at), ('started', o.started_at), ('finished', o.finished_at),
+            ('abandoned', CASE WHEN o.state IN ('dropped', 'withdrawn') THEN (
+                SELECT coalesce(max(left_at), e.arrived_at) FROM flow_active_visits WHERE board_id = o.board_id AND card_id = o.card_id) END)
+        ) AS happened (event, at)
+        WHERE o.board_id = b.board_id AND happened.at IS NOT NULL
+        UNION ALL
+        SELECT day, NULL FROM flow_days WHERE board_id = b.board_id
+    ) events
+    GROUP BY day
+) d;
+
+CREATE OR REPLACE VIEW analytics.arrivals AS
+SELECT b.board_id, b.board_name, r.day, r.arrived, r.started, r.finished, r.abandoned
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_arrivals WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.arrivals IS 'A day from the board''s first card to today, with the cards that came and went. A card counts at most once in each column.';
+COMMENT ON COLUMN analytics.arrivals.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.arrivals.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.arrivals.day IS 'A day in the board''s time zone.';
+COMMENT ON COLUMN analytics.arrivals.arrived IS 'Cards that first came to the board on that day, new or from another.';
+COMMENT ON COLUMN analytics.arrivals.started IS 'Cards that started on that day.';
+COMMENT ON COLUMN analytics.arrivals.finished IS 'Cards that finished on that day.';
+COMMENT ON COLUMN analytics.arrivals.abandoned IS 'Cards now dropped or withdrawn that last left a todo or doing column on that day.';
+
+-- source: db/views/report_blocked_periods.sql
+CREATE OR REPLACE VIEW report_blocked_periods WITH (security_barrier) AS
+SELECT o.board_id, o.card_id, o.title::text AS title, h.began_at, h.ended_at, h.seconds, h.reason, h.marked, h.had_blockers, h.estimated
+FROM flow_titled o
+CROSS JOIN LATERAL (SELECT * FROM flow_holds WHERE board_id = o.board_id AND card_id = o.card_id OFFSET 0) h;
+
+CREATE OR REPLACE VIEW analytics.blocked_periods AS
+SELECT b.board_id, b.board_name, r.card_id, r.title, r.began_at, r.ended_at, r.seconds, r.reason, r.marked, r.had_blockers, r.estimated
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_blocked_periods WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.blocked_periods IS 'An unbroken time in which a card in a todo or doing column was marked as blocked, or had an open blocker.';
+COMMENT ON COLUMN analytics.blocked_periods.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.blocked_periods.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.blocked_periods.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.blocked_periods.title IS 'The card''s title. Null if it has left the board.';
+COMMENT ON COLUMN analytics.blocked_periods.began_at IS 'When the period began.';
+COMMENT ON COLUMN analytics.blocked_periods.ended_at IS 'When the card was freed, finished, dropped or withdrawn. Null while it goes on.';
+COMMENT ON COLUMN analytics.blocked_periods.seconds IS 'The length of the period, up to now if it goes on.';
+COMMENT ON COLUMN analytics.blocked_periods.reason IS 'The last reason that the card''s mark had in the period. Null if it had none.';
+COMMENT ON COLUMN analytics.blocked_periods.marked IS 'The card was marked as blocked for some of the period.';
+COMMENT ON COLUMN analytics.blocked_periods.had_blockers IS 'Another card blocked it for some of the period.';
+COMMENT ON COLUMN analytics.blocked_periods.estimated IS 'The record lacks when it was blocked, so this counts from its arrival.';
+
+-- source: db/views/report_boards.sql
+CREATE OR REPLACE VIEW report_boards WITH (security_barrier) AS
+SELECT b.board_id, b.time_zone,
+       (SELECT min(day) FROM flow_days WHERE board_id = b.board_id)::date AS first_day, b.today, b.archived_at
+FROM flow_boards b;
+
+CREATE OR REPLACE VIEW analytics.boards AS
+SELECT b.board_id, b.board_name, r.time_zone, r.first_day, r.today, r.archived_at
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_boards WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.boards IS 'A board that this login may see.';
+COMMENT ON COLUMN analytics.boards.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.boards.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.boards.time_zone IS 'The time zone in which its days are counted.';
+COMMENT ON COLUMN analytics.boards.first_day IS 'The day its first card arrived, or today if none has.';
+COMMENT ON COLUMN analytics.boards.today IS 'Today, in its time zone.';
+COMMENT ON COLUMN analytics.boards.archived_at IS 'When it was archived, if it is.';
+
 -- source: db/views/report_cards.sql
-CREATE OR REPLACE VIEW analytics.cards WITH (security_barrier) AS
-SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title::text AS title,
+CREATE OR REPLACE VIEW report_cards WITH (security_barrier) AS
+SELECT o.board_id, o.card_id, o.number::bigint AS number, o.title::text AS title,
        o.state::text AS state, o.column_id::bigint AS column_id,
        (SELECT name FROM columns WHERE id = o.column_id)::text AS column_name, o.estimate::numeric AS estimate,
-       array_remove(ARRAY(SELECT (SELECT name FROM labels WHERE id = t.label_id) FROM (
-           SELECT label_id FROM card_labels WHERE card_id = o.card_id AND o.here
-           UNION ALL
-           SELECT unnest(label_ids) FROM departures WHERE board_id = o.board_id AND card_id = o.card_id AND NOT o.here
-       ) t ORDER BY 1)::text[], NULL)::text[] AS labels,
-       ARRAY(SELECT (SELECT name FROM users WHERE id = t.user_id) FROM (
-           SELECT user_id FROM card_assignees WHERE card_id = o.card_id AND o.here
-           UNION ALL
-           SELECT unnest(assignee_ids) FROM departures WHERE board_id = o.board_id AND card_id = o.card_id AND NOT o.here
-       ) t ORDER BY 1)::text[] AS assignees,
-       (SELECT priority FROM cards WHERE id = o.card_id AND o.here)::text AS priority,
-       ((SELECT key FROM boards WHERE id = o.board_id) || '-' || o.number)::text AS key
-FROM flow_titled o;
+       ARRAY(SELECT name FROM flow_tags WHERE board_id = o.board_id AND card_id = o.card_id
+             AND field = 'label_ids' AND name IS NOT NULL ORDER BY name, id)::text[] AS labels,
+       ARRAY(SELECT name FROM flow_tags WHERE board_id = o.board_id AND card_id = o.card_id
+             AND field = 'assignee_ids' AND id IS NOT NULL ORDER BY name, id)::text[] AS assignees,
+       c.priority::text AS priority, ((SELECT key FROM boards WHERE id = o.board_id) || '-' || o.number)::text AS key,
+       ARRAY(SELECT id FROM flow_tags WHERE board_id = o.board_id AND card_id = o.card_id
+             AND field = 'label_ids' AND name IS NOT NULL ORDER BY name, id)::bigint[] AS label_ids,
+       ARRAY(SELECT id FROM flow_tags WHERE board_id = o.board_id AND card_id = o.card_id
+             AND field = 'assignee_ids' AND id IS NOT NULL ORDER BY name, id)::bigint[] AS assignee_ids,
+       ARRAY(SELECT name FROM flow_tags WHERE board_id = o.board_id AND card_id = o.card_id
+             AND field = 'assignee_ids' AND id IS NULL ORDER BY name, id)::text[] AS old_assignees,
+       c.old_key::text AS old_key, c.description::text AS description, c.start_date, c.due_date,
+       coalesce(c.due_date < (now() AT TIME ZONE o.time_zone)::date AND o.state IN ('waiting', 'in_progress'), false)::boolean AS overdue,
+       c.blocked, c.blocked_reason::text AS blocked_reason, c.open_blockers,
+       (SELECT card_id FROM flow_relatives WHERE card_id = c.parent_id)::bigint AS parent_id,
+       (SELECT key FROM flow_relatives WHERE card_id = c.parent_id)::text AS parent_key,
+       (SELECT title FROM flow_relatives WHERE card_id = c.parent_id)::text AS parent_title,
+       (SELECT share FROM child_links WHERE card_id = c.id)::integer AS share,
+       coalesce((SELECT progress FROM flow_progress WHERE card_id = c.id),
+                (SELECT coalesce(progress, CASE kind WHEN 'done' THEN 100 ELSE 0 END) FROM columns WHERE id = o.column_id AND o.here))::integer AS progress,
+       c.tasks_done, c.tasks_total, c.comment_count, c.attachment_count,
+       o.created_at::timestamptz AS created_at, c.created_by, (SELECT name FROM users WHERE id = c.created_by)::text AS created_by_name,
+       (SELECT greatest(updated_at, date_trunc('milliseconds', c.archived_at)) FROM memberships
+        WHERE card_id = c.id ORDER BY left_at DESC, id DESC LIMIT 1)::timestamptz AS updated_at,
+       c.archived_at, o.started_at::timestamptz AS started_at, o.finished_at::timestamptz AS finished_at
+FROM flow_titled o
+LEFT JOIN LATERAL (
+    SELECT id, priority::text AS priority, old_key || '' AS old_key, description || '' AS description, start_date, due_date,
+           blocked, nullif(blocked_reason, '') AS blocked_reason, open_blockers, parent_id,
+           tasks_done, tasks_total, comment_count, attachment_count, created_by, archived_at
+    FROM cards WHERE id = o.card_id AND o.here OFFSET 0
+) c ON true;
 
-COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board.';
+CREATE OR REPLACE VIEW analytics.cards AS
+SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.state, r.column_id, r.column_name, r.estimate, r.labels, r.assignees,
+       r.priority, r.key, r.label_ids, r.assignee_ids, r.old_assignees, r.old_key, r.description, r.start_date, r.due_date, r.overdue,
+       r.blocked, r.blocked_reason, r.open_blockers, r.parent_id, r.parent_key, r.parent_title, r.share, r.progress, r.tasks_done,
+       r.tasks_total, r.comment_count, r.attachment_count, r.created_at, r.created_by, r.created_by_name, r.updated_at, r.archived_at,
+       r.started_at, r.finished_at
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cards WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.cards IS 'A card that is, or once was, on the board. Once it has left, only its history, labels and assignees remain, and the rest is null.';
 COMMENT ON COLUMN analytics.cards.board_id IS 'The board. Filter by it, and only that board''s history is read.';
 COMMENT ON COLUMN analytics.cards.board_name IS 'The board''s name.';
 COMMENT ON COLUMN analytics.cards.card_id IS 'The card. Its id stays the same when it moves to another board.';
@@ -10218,10 +10519,103 @@ COMMENT ON COLUMN analytics.cards.priority IS 'The card''s priority: urgent, hig
 COMMENT ON COLUMN analytics.cards.labels IS 'The names of its labels today, or of those that it had when it left the board.';
 COMMENT ON COLUMN analytics.cards.assignees IS 'The names of its assignees today, or of those that it had when it left the board.';
 COMMENT ON COLUMN analytics.cards.key IS 'The card''s key, such as WEB-12. Null if it has left the board.';
+COMMENT ON COLUMN analytics.cards.label_ids IS 'The ids of those labels, in the same order.';
+COMMENT ON COLUMN analytics.cards.assignee_ids IS 'The ids of those assignees, in the same order. They are user_id in people.';
+COMMENT ON COLUMN analytics.cards.old_assignees IS 'The names of imported assignees who have no account.';
+COMMENT ON COLUMN analytics.cards.old_key IS 'Its key in the tool that it was imported from.';
+COMMENT ON COLUMN analytics.cards.description IS 'Its description, in Markdown.';
+COMMENT ON COLUMN analytics.cards.start_date IS 'The day on which it is planned to start.';
+COMMENT ON COLUMN analytics.cards.due_date IS 'Its due date today.';
+COMMENT ON COLUMN analytics.cards.overdue IS 'It is waiting or in progress, and its due date has passed.';
+COMMENT ON COLUMN analytics.cards.blocked IS 'It is marked as blocked. See also open_blockers.';
+COMMENT ON COLUMN analytics.cards.blocked_reason IS 'The reason given with that mark.';
+COMMENT ON COLUMN analytics.cards.open_blockers IS 'How many unfinished cards block it.';
+COMMENT ON COLUMN analytics.cards.parent_id IS 'Its parent. Null if it has none, or that is on a board that this login may not see.';
+COMMENT ON COLUMN analytics.cards.parent_key IS 'That parent''s key.';
+COMMENT ON COLUMN analytics.cards.parent_title IS 'That parent''s title.';
+COMMENT ON COLUMN analytics.cards.share IS 'Its share of its parent, in percent. Null for an even part of what the others leave.';
+COMMENT ON COLUMN analytics.cards.progress IS 'From 0 to 100: its children''s by the board''s rule, or else its column''s.';
+COMMENT ON COLUMN analytics.cards.tasks_done IS 'The ticked tasks in its description.';
+COMMENT ON COLUMN analytics.cards.tasks_total IS 'All the tasks in its description.';
+COMMENT ON COLUMN analytics.cards.comment_count IS 'How many comments it has.';
+COMMENT ON COLUMN analytics.cards.attachment_count IS 'How many files it has.';
+COMMENT ON COLUMN analytics.cards.created_at IS 'When it was created, on whichever board.';
+COMMENT ON COLUMN analytics.cards.created_by IS 'The user who created it, if known.';
+COMMENT ON COLUMN analytics.cards.created_by_name IS 'That user''s name.';
+COMMENT ON COLUMN analytics.cards.updated_at IS 'When it was last changed.';
+COMMENT ON COLUMN analytics.cards.archived_at IS 'When it was archived, if it is.';
+COMMENT ON COLUMN analytics.cards.started_at IS 'When it started, as in cycle_times and aging.';
+COMMENT ON COLUMN analytics.cards.finished_at IS 'When it finished, as in cycle_times.';
+
+-- source: db/views/report_changes.sql
+-- Fields are listed by name, so that nothing new in the record is published by accident.
+CREATE OR REPLACE VIEW report_changes WITH (security_barrier) AS
+SELECT o.board_id, o.card_id, c.field::text AS field, c.old_value::text AS old_value, c.new_value::text AS new_value,
+       c.at AS changed_at, c.old_id::bigint AS old_id, c.new_id::bigint AS new_id, c.actor_id,
+       coalesce((SELECT name FROM users WHERE id = c.actor_id), c.actor_name)::text AS actor_name
+FROM flow_titled o
+CROSS JOIN LATERAL (
+    SELECT field || '' AS field, at, actor_id, actor_name || '' AS actor_name, names_card,
+           CASE WHEN names_card THEN old_card::text ELSE old_value END AS old_value,
+           CASE WHEN names_card THEN new_card::text ELSE new_value END AS new_value,
+           CASE WHEN names_card THEN old_card ELSE old_id END AS old_id,
+           CASE WHEN names_card THEN new_card ELSE new_id END AS new_id
+    FROM (
+        SELECT ch.*, ch.field IN ('parent_id', 'blocked_by', 'related', 'duplicate_of') AS names_card,
+               (SELECT card_id FROM flow_relatives WHERE card_id = substring(ch.old_value FROM '^[0-9]{1,18}$')::bigint) AS old_card,
+               (SELECT card_id FROM flow_relatives WHERE card_id = substring(ch.new_value FROM '^[0-9]{1,18}$')::bigint) AS new_card
+        FROM changes ch WHERE ch.card_id = o.card_id AND ch.board_id = o.board_id
+    ) recorded
+    WHERE names_card OR field LIKE 'field:%' OR field = 'title' AND o.here
+       OR field IN ('label_ids', 'assignee_ids') AND (old_id = new_id) IS NOT TRUE
+       OR field IN ('description', 'priority', 'start_date', 'due_date', 'estimate', 'blocked', 'blocked_reason', 'open_blockers', 'archived')
+    OFFSET 0
+) c
+WHERE NOT c.names_card OR coalesce(c.old_id, c.new_id) IS NOT NULL;
+
+CREATE OR REPLACE VIEW analytics.changes AS
+SELECT b.board_id, b.board_name, r.card_id, r.field, r.old_value, r.new_value, r.changed_at, r.old_id, r.new_id, r.actor_id, r.actor_name
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_changes WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.changes IS 'A change to a card''s field, made while it was on the board. Moves are in visits.';
+COMMENT ON COLUMN analytics.changes.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.changes.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.changes.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.changes.field IS 'The field, as in the API: due_date, label_ids and so on. A link is blocked_by, related or duplicate_of, and a custom field is field: and its name.';
+COMMENT ON COLUMN analytics.changes.old_value IS 'The value before: a name for a label or assignee that was removed, an id for a card, JSON for a custom field. Null for none, for a description, and for a card that this login may not see.';
+COMMENT ON COLUMN analytics.changes.new_value IS 'The value after, or what was added, in the same form.';
+COMMENT ON COLUMN analytics.changes.changed_at IS 'When it changed.';
+COMMENT ON COLUMN analytics.changes.old_id IS 'The id of the label, user or card in old_value, where the record has it.';
+COMMENT ON COLUMN analytics.changes.new_id IS 'The same for new_value. For a custom field, the field''s id.';
+COMMENT ON COLUMN analytics.changes.actor_id IS 'The user who made the change. Null for a rule, a sync, or an imported person with no account.';
+COMMENT ON COLUMN analytics.changes.actor_name IS 'The name of whoever or whatever made it.';
+
+-- source: db/views/report_columns.sql
+CREATE OR REPLACE VIEW report_columns WITH (security_barrier) AS
+SELECT b.board_id, c.id AS column_id, c.name::text AS column_name, c.kind::text AS kind,
+       array_position(b.stage_ids, c.id)::integer AS stage, c.archived_at, c.deleted_at, c.waiting, c.wip_limit::integer AS wip_limit
+FROM flow_boards b
+CROSS JOIN LATERAL (SELECT id, name || '' AS name, kind, archived_at, deleted_at, waiting, wip_limit FROM columns WHERE board_id = b.board_id OFFSET 0) c;
+
+CREATE OR REPLACE VIEW analytics.columns AS
+SELECT b.board_id, b.board_name, r.column_id, r.column_name, r.kind, r.stage, r.archived_at, r.deleted_at, r.waiting, r.wip_limit
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_columns WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.columns IS 'A column, including archived and deleted ones, since history runs through them.';
+COMMENT ON COLUMN analytics.columns.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.columns.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.columns.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.columns.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.columns.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.columns.stage IS 'Its place in the workflow, from 1: by kind, then by position. Null for a dropped column.';
+COMMENT ON COLUMN analytics.columns.archived_at IS 'When it was archived, if it is.';
+COMMENT ON COLUMN analytics.columns.deleted_at IS 'When it was deleted, if it was.';
+COMMENT ON COLUMN analytics.columns.waiting IS 'It is a doing column whose time counts as waiting, not as work.';
+COMMENT ON COLUMN analytics.columns.wip_limit IS 'The most cards that it should hold, if it has a limit.';
 
 -- source: db/views/report_cumulative_flow.sql
-CREATE OR REPLACE VIEW analytics.cumulative_flow WITH (security_barrier) AS
-SELECT b.board_id, b.board_name, f.day, f.column_id::bigint AS column_id,
+CREATE OR REPLACE VIEW report_cumulative_flow WITH (security_barrier) AS
+SELECT b.board_id, f.day, f.column_id::bigint AS column_id,
        (SELECT name FROM columns WHERE id = f.column_id)::text AS column_name,
        (SELECT kind FROM columns WHERE id = f.column_id)::text AS kind,
        array_position(b.stage_ids, f.column_id)::integer AS stage, f.arrived::bigint AS arrived
@@ -10237,6 +10631,10 @@ CROSS JOIN LATERAL (
     GROUP BY day, column_id
 ) f;
 
+CREATE OR REPLACE VIEW analytics.cumulative_flow AS
+SELECT b.board_id, b.board_name, r.day, r.column_id, r.column_name, r.kind, r.stage, r.arrived
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cumulative_flow WHERE board_id = b.board_id ORDER BY board_id) r;
+
 COMMENT ON VIEW analytics.cumulative_flow IS 'A day and a stage. Dropped and withdrawn cards are left out, or they would look in progress for ever.';
 COMMENT ON COLUMN analytics.cumulative_flow.board_id IS 'The board. Filter by it, and only that board''s history is read.';
 COMMENT ON COLUMN analytics.cumulative_flow.board_name IS 'The board''s name.';
@@ -10247,15 +10645,56 @@ COMMENT ON COLUMN analytics.cumulative_flow.kind IS 'The column''s kind today: t
 COMMENT ON COLUMN analytics.cumulative_flow.stage IS 'The column''s place in the workflow, from 1: by kind, then by position.';
 COMMENT ON COLUMN analytics.cumulative_flow.arrived IS 'Cards that had reached this stage by the end of the day. A card that has moved back since counts only as far as it stands now.';
 
+-- source: db/views/report_cycle_time_summary.sql
+CREATE OR REPLACE VIEW report_cycle_time_summary WITH (security_barrier) AS
+SELECT b.board_id, s.cards::bigint AS cards,
+       (s.days[1])::integer AS p50_days, (s.days[2])::integer AS p85_days, (s.days[3])::integer AS p95_days
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT count(cycle_days) AS cards,
+           CASE WHEN count(cycle_days) >= 5 THEN percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY cycle_days) END AS days
+    FROM flow_outcomes WHERE board_id = b.board_id AND finished_at IS NOT NULL
+) s;
+
+CREATE OR REPLACE VIEW analytics.cycle_time_summary AS
+SELECT b.board_id, b.board_name, r.cards, r.p50_days, r.p85_days, r.p95_days
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cycle_time_summary WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.cycle_time_summary IS 'A board''s cycle times, over its whole history.';
+COMMENT ON COLUMN analytics.cycle_time_summary.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.cycle_time_summary.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.cycle_time_summary.cards IS 'Finished cards whose cycle time is known.';
+COMMENT ON COLUMN analytics.cycle_time_summary.p50_days IS '50% of those cards took at most this many days (nearest rank). Null under 5 cards.';
+COMMENT ON COLUMN analytics.cycle_time_summary.p85_days IS '85% of those cards took at most this many days (nearest rank). Null under 5 cards.';
+COMMENT ON COLUMN analytics.cycle_time_summary.p95_days IS '95% of those cards took at most this many days (nearest rank). Null under 5 cards.';
+
 -- source: db/views/report_cycle_times.sql
-CREATE OR REPLACE VIEW analytics.cycle_times WITH (security_barrier) AS
-SELECT o.board_id, o.board_name, o.card_id, o.number::bigint AS number, o.title::text AS title,
+CREATE OR REPLACE VIEW report_cycle_times WITH (security_barrier) AS
+SELECT o.board_id, o.card_id, o.number::bigint AS number, o.title::text AS title,
        o.started_at::timestamptz AS started_at, o.finished_at::timestamptz AS finished_at, o.started_on, o.finished_on, o.cycle_days,
        date_part('epoch', o.finished_at - o.started_at)::double precision AS cycle_seconds,
        (o.finished_on - (least(o.created_at, o.started_at, o.finished_at) AT TIME ZONE o.time_zone)::date + 1)::integer AS lead_days,
-       o.created_at_estimated AS lead_estimated, o.never_started
-FROM flow_titled o
+       o.created_at_estimated AS lead_estimated, o.never_started,
+       (SELECT coalesce(date_part('epoch', sum(least(ended_at, o.finished_at) - greatest(began_at, o.started_at))), 0)
+               / nullif(date_part('epoch', o.finished_at - o.started_at), 0)
+        FROM flow_work WHERE board_id = o.board_id AND card_id = o.card_id AND began_at < o.finished_at AND coalesce(ended_at > o.started_at, true)
+        HAVING NOT EXISTS (
+            SELECT FROM memberships
+            WHERE board_id = o.board_id AND card_id = o.card_id AND history_missing AND entered_at > o.started_at AND entered_at <= o.finished_at)
+       )::double precision AS flow_efficiency,
+       o.due_date::date AS due_date, (o.finished_on <= o.due_date)::boolean AS met_due_date
+FROM (
+    SELECT t.*, (SELECT value::date FROM flow_field_spans
+                 WHERE board_id = t.board_id AND card_id = t.card_id AND field = 'due_date' AND during @> t.finished_at
+                   AND value ~ '^\d{4}-\d\d-\d\d$') AS due_date
+    FROM flow_titled t
+) o
 WHERE o.finished_at IS NOT NULL;
+
+CREATE OR REPLACE VIEW analytics.cycle_times AS
+SELECT b.board_id, b.board_name, r.card_id, r.number, r.title, r.started_at, r.finished_at, r.started_on, r.finished_on, r.cycle_days,
+       r.cycle_seconds, r.lead_days, r.lead_estimated, r.never_started, r.flow_efficiency, r.due_date, r.met_due_date
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_cycle_times WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.cycle_times IS 'A finished card, unless an import could not say when it finished. Archiving it changes nothing here.';
 COMMENT ON COLUMN analytics.cycle_times.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -10272,15 +10711,167 @@ COMMENT ON COLUMN analytics.cycle_times.cycle_seconds IS 'The exact time from st
 COMMENT ON COLUMN analytics.cycle_times.lead_days IS 'Like cycle_days, but from the day the card was created.';
 COMMENT ON COLUMN analytics.cycle_times.lead_estimated IS 'An import had to infer when the card was created.';
 COMMENT ON COLUMN analytics.cycle_times.never_started IS 'It finished without entering a doing column, so it has a lead time and no cycle time.';
+COMMENT ON COLUMN analytics.cycle_times.flow_efficiency IS 'The share of its cycle, from 0 to 1, spent unblocked in doing columns that are not marked as waiting. Null without a cycle, or if an import lacked part of it.';
+COMMENT ON COLUMN analytics.cycle_times.due_date IS 'The due date that it had at the moment it finished.';
+COMMENT ON COLUMN analytics.cycle_times.met_due_date IS 'It finished on or before that date. Null if it had none.';
+
+-- source: db/views/report_dependencies.sql
+CREATE OR REPLACE VIEW report_dependencies WITH (security_barrier) AS
+SELECT o.board_id, o.card_id, o.title::text AS title, l.kind::text AS kind, other.card_id AS other_id,
+       other.board_id AS other_board_id, other.key AS other_key, other.title AS other_title, l.blocking
+FROM flow_titled o
+CROSS JOIN LATERAL (SELECT kind, other_id, blocking FROM card_links WHERE card_id = o.card_id AND o.here OFFSET 0) l
+CROSS JOIN LATERAL (SELECT card_id, board_id, key, title FROM flow_relatives WHERE card_id = l.other_id OFFSET 0) other;
+
+CREATE OR REPLACE VIEW analytics.dependencies AS
+SELECT b.board_id, b.board_name, r.card_id, r.title, r.kind, r.other_id, r.other_board_id, r.other_key, r.other_title, r.blocking
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_dependencies WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.dependencies IS 'A link from a card to another that this login may see. Two related cards have one row, under either.';
+COMMENT ON COLUMN analytics.dependencies.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.dependencies.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.dependencies.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.dependencies.title IS 'The card''s title.';
+COMMENT ON COLUMN analytics.dependencies.kind IS 'The card is blocked_by, related to, or a duplicate_of the other.';
+COMMENT ON COLUMN analytics.dependencies.other_id IS 'The other card.';
+COMMENT ON COLUMN analytics.dependencies.other_board_id IS 'The board that the other card is on.';
+COMMENT ON COLUMN analytics.dependencies.other_key IS 'The other card''s key.';
+COMMENT ON COLUMN analytics.dependencies.other_title IS 'The other card''s title.';
+COMMENT ON COLUMN analytics.dependencies.blocking IS 'The other card is a blocker, and is still open.';
+
+-- source: db/views/report_field_values.sql
+CREATE OR REPLACE VIEW report_field_values WITH (security_barrier) AS
+SELECT o.board_id, o.card_id, v.field_id::bigint AS field_id, v.field_name::text AS field_name, v.type::text AS type,
+       v.value::text AS value,
+       (CASE v.type WHEN 'number' THEN v.value::numeric END)::numeric AS number_value,
+       (CASE v.type WHEN 'date' THEN v.value::date END)::date AS date_value
+FROM flow_titled o
+CROSS JOIN LATERAL (
+    SELECT f.id AS field_id, f.name || '' AS field_name, f.type::text AS type,
+           CASE WHEN f.type IN ('select', 'multi_select')
+                THEN (SELECT name::text FROM field_options WHERE field_id = f.id AND key = item AND removed_at IS NULL)
+                ELSE item END AS value
+    FROM cards c
+    CROSS JOIN LATERAL (SELECT id, name, type FROM custom_fields WHERE board_id = c.board_id AND removed_at IS NULL OFFSET 0) f
+    CROSS JOIN LATERAL jsonb_array_elements_text('[]'::jsonb || (c.field_values -> f.id::text)) AS item
+    WHERE c.id = o.card_id AND o.here
+    OFFSET 0
+) v
+WHERE v.value IS NOT NULL;
+
+CREATE OR REPLACE VIEW analytics.field_values AS
+SELECT b.board_id, b.board_name, r.card_id, r.field_id, r.field_name, r.type, r.value, r.number_value, r.date_value
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_field_values WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.field_values IS 'A card''s value of a custom field today. Each chosen option has a row of its own.';
+COMMENT ON COLUMN analytics.field_values.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.field_values.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.field_values.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.field_values.field_id IS 'The field.';
+COMMENT ON COLUMN analytics.field_values.field_name IS 'The field''s name.';
+COMMENT ON COLUMN analytics.field_values.type IS 'text, number, date, checkbox, select, multi_select or url.';
+COMMENT ON COLUMN analytics.field_values.value IS 'The value as text, or the option''s name.';
+COMMENT ON COLUMN analytics.field_values.number_value IS 'The value, for a number field.';
+COMMENT ON COLUMN analytics.field_values.date_value IS 'The value, for a date field.';
+
+-- source: db/views/report_people.sql
+CREATE OR REPLACE VIEW report_people WITH (security_barrier) AS
+SELECT b.board_id, m.user_id, u.name::text AS name, u.handle::text AS handle, m.role::text AS role, u.is_guest,
+       u.deactivated::boolean AS deactivated
+FROM flow_boards b
+CROSS JOIN LATERAL (SELECT user_id, role FROM members WHERE board_id = b.board_id OFFSET 0) m
+CROSS JOIN LATERAL (
+    SELECT name || '' AS name, handle || '' AS handle, is_guest, deactivated_at IS NOT NULL AS deactivated FROM users WHERE id = m.user_id OFFSET 0
+) u;
+
+CREATE OR REPLACE VIEW analytics.people AS
+SELECT b.board_id, b.board_name, r.user_id, r.name, r.handle, r.role, r.is_guest, r.deactivated
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_people WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.people IS 'A member of the board, directly or through a team.';
+COMMENT ON COLUMN analytics.people.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.people.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.people.user_id IS 'The user.';
+COMMENT ON COLUMN analytics.people.name IS 'The user''s name.';
+COMMENT ON COLUMN analytics.people.handle IS 'What follows the @ in a mention.';
+COMMENT ON COLUMN analytics.people.role IS 'The strongest role that they have on the board.';
+COMMENT ON COLUMN analytics.people.is_guest IS 'The account is a guest''s.';
+COMMENT ON COLUMN analytics.people.deactivated IS 'The account is deactivated.';
+
+-- source: db/views/report_progress.sql
+CREATE OR REPLACE VIEW report_progress WITH (security_barrier) AS
+SELECT c.board_id, c.card_id, c.key, c.title, c.state, c.parent_id, c.due_date, c.progress,
+       r.children AS child_count, r.counted AS children_total, r.done AS children_done, r.size_weight AS estimate_total
+FROM report_cards c
+CROSS JOIN LATERAL (SELECT children, counted, done, size_weight FROM rollups WHERE card_id = c.card_id AND children > 0 OFFSET 0) r
+WHERE c.number IS NOT NULL;
+
+CREATE OR REPLACE VIEW analytics.progress AS
+SELECT b.board_id, b.board_name, r.card_id, r.key, r.title, r.state, r.parent_id, r.due_date, r.progress, r.child_count, r.children_total,
+       r.children_done, r.estimate_total
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_progress WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.progress IS 'A card that has children, such as an epic. As in the app, its figures count children on every board.';
+COMMENT ON COLUMN analytics.progress.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.progress.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.progress.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.progress.key IS 'The card''s key.';
+COMMENT ON COLUMN analytics.progress.title IS 'The card''s title.';
+COMMENT ON COLUMN analytics.progress.state IS 'The card''s own state: waiting, in_progress, finished, dropped or withdrawn.';
+COMMENT ON COLUMN analytics.progress.parent_id IS 'Its own parent, if this login may see it.';
+COMMENT ON COLUMN analytics.progress.due_date IS 'Its due date.';
+COMMENT ON COLUMN analytics.progress.progress IS 'From 0 to 100, by the board''s roll-up rule.';
+COMMENT ON COLUMN analytics.progress.child_count IS 'All its children.';
+COMMENT ON COLUMN analytics.progress.children_total IS 'The children that count towards its progress.';
+COMMENT ON COLUMN analytics.progress.children_done IS 'Those of them that are done.';
+COMMENT ON COLUMN analytics.progress.estimate_total IS 'The sum of their estimates.';
+
+-- source: db/views/report_rework.sql
+CREATE OR REPLACE VIEW report_rework WITH (security_barrier) AS
+SELECT b.board_id, m.card_id,
+       (SELECT CASE board_id WHEN b.board_id THEN title END FROM cards WHERE id = m.card_id)::text AS title,
+       b.stage_ids[m.from_stage]::bigint AS from_column_id,
+       (SELECT name FROM columns WHERE id = b.stage_ids[m.from_stage])::text AS from_column_name,
+       m.column_id::bigint AS to_column_id, (SELECT name FROM columns WHERE id = m.column_id)::text AS to_column_name,
+       m.entered_at AS moved_at, (m.entered_at AT TIME ZONE b.time_zone)::date AS moved_on, (m.from_stage >= b.first_done)::boolean AS reopened
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT card_id, column_id, entered_at, stage, lag(stage) OVER (PARTITION BY card_id ORDER BY recency DESC) AS from_stage
+    FROM flow_moves WHERE board_id = b.board_id AND stage IS NOT NULL
+) m
+WHERE m.stage < m.from_stage AND m.from_stage >= b.first_doing AND m.stage < b.first_done;
+
+CREATE OR REPLACE VIEW analytics.rework AS
+SELECT b.board_id, b.board_name, r.card_id, r.title, r.from_column_id, r.from_column_name, r.to_column_id, r.to_column_name, r.moved_at,
+       r.moved_on, r.reopened
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_rework WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.rework IS 'A move back to an earlier stage. Moves among todo columns, or among done columns, are not rework.';
+COMMENT ON COLUMN analytics.rework.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.rework.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.rework.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.rework.title IS 'The card''s title. Null if it has left the board.';
+COMMENT ON COLUMN analytics.rework.from_column_id IS 'The doing or done column that it had reached.';
+COMMENT ON COLUMN analytics.rework.from_column_name IS 'That column''s name.';
+COMMENT ON COLUMN analytics.rework.to_column_id IS 'The column that it went back to.';
+COMMENT ON COLUMN analytics.rework.to_column_name IS 'That column''s name.';
+COMMENT ON COLUMN analytics.rework.moved_at IS 'When it went back.';
+COMMENT ON COLUMN analytics.rework.moved_on IS 'The day of moved_at, in the board''s time zone.';
+COMMENT ON COLUMN analytics.rework.reopened IS 'It came out of a done column.';
 
 -- source: db/views/report_stage_dates.sql
-CREATE OR REPLACE VIEW analytics.stage_dates WITH (security_barrier) AS
-SELECT s.board_id, s.board_name, s.card_id,
+CREATE OR REPLACE VIEW report_stage_dates WITH (security_barrier) AS
+SELECT s.board_id, s.card_id,
        (SELECT CASE board_id WHEN s.board_id THEN title END FROM cards WHERE id = s.card_id)::text AS title,
        s.state::text AS state, s.column_id::bigint AS column_id,
        (SELECT name FROM columns WHERE id = s.column_id)::text AS column_name,
        s.stage, s.entered_on, s.entered_at, s.skipped, s.history_missing
 FROM flow_stages s;
+
+CREATE OR REPLACE VIEW analytics.stage_dates AS
+SELECT b.board_id, b.board_name, r.card_id, r.title, r.state, r.column_id, r.column_name, r.stage, r.entered_on, r.entered_at, r.skipped,
+       r.history_missing
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_stage_dates WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.stage_dates IS 'When a card reached a column. A move back erases the dates of later columns.';
 COMMENT ON COLUMN analytics.stage_dates.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -10296,14 +10887,131 @@ COMMENT ON COLUMN analytics.stage_dates.entered_at IS 'The instant of that entry
 COMMENT ON COLUMN analytics.stage_dates.skipped IS 'The card passed over this column, which takes the date of the next one reached.';
 COMMENT ON COLUMN analytics.stage_dates.history_missing IS 'An import lacked the move, so this is only when the card is first known to have come this far.';
 
+-- source: db/views/report_teams.sql
+CREATE OR REPLACE VIEW report_teams WITH (security_barrier) AS
+SELECT b.board_id, g.team_id, (SELECT name FROM teams WHERE id = g.team_id)::text AS team_name, g.role::text AS role,
+       ARRAY(SELECT user_id FROM team_members WHERE team_id = g.team_id ORDER BY 1)::bigint[] AS user_ids
+FROM flow_boards b
+CROSS JOIN LATERAL (SELECT team_id, role FROM team_grants WHERE board_id = b.board_id OFFSET 0) g
+WHERE NOT EXISTS (SELECT FROM analysts a JOIN users u ON u.id = a.user_id WHERE a.login = current_user::text AND u.is_guest);
+
+CREATE OR REPLACE VIEW analytics.teams AS
+SELECT b.board_id, b.board_name, r.team_id, r.team_name, r.role, r.user_ids
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_teams WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.teams IS 'A team that has a role on the board. A guest''s login sees none.';
+COMMENT ON COLUMN analytics.teams.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.teams.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.teams.team_id IS 'The team.';
+COMMENT ON COLUMN analytics.teams.team_name IS 'The team''s name.';
+COMMENT ON COLUMN analytics.teams.role IS 'The role that it gives its people on the board.';
+COMMENT ON COLUMN analytics.teams.user_ids IS 'Its people. They are user_id in people.';
+
+-- source: db/views/report_throughput.sql
+CREATE OR REPLACE VIEW report_throughput WITH (security_barrier) AS
+SELECT b.board_id, t.day, t.finished::bigint AS finished
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT day, count(card_id) AS finished
+    FROM (
+        SELECT finished_on AS day, card_id FROM flow_outcomes WHERE board_id = b.board_id AND finished_at IS NOT NULL
+        UNION ALL
+        SELECT day, NULL FROM flow_days WHERE board_id = b.board_id
+    ) finishes
+    GROUP BY day
+) t;
+
+CREATE OR REPLACE VIEW analytics.throughput AS
+SELECT b.board_id, b.board_name, r.day, r.finished
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_throughput WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.throughput IS 'A day from the board''s first card to today, days on which nothing finished included.';
+COMMENT ON COLUMN analytics.throughput.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.throughput.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.throughput.day IS 'A day in the board''s time zone.';
+COMMENT ON COLUMN analytics.throughput.finished IS 'Cards that finished on that day.';
+
+-- source: db/views/report_time_in_column.sql
+CREATE OR REPLACE VIEW report_time_in_column WITH (security_barrier) AS
+SELECT b.board_id, t.column_id::bigint AS column_id,
+       (SELECT name FROM columns WHERE id = t.column_id)::text AS column_name,
+       (SELECT kind FROM columns WHERE id = t.column_id)::text AS kind,
+       array_position(b.stage_ids, t.column_id)::integer AS stage, t.cards::bigint AS cards,
+       (t.seconds[1])::double precision AS p50_seconds, (t.seconds[2])::double precision AS p85_seconds,
+       (t.seconds[3])::double precision AS p95_seconds
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT column_id, count(seconds) AS cards,
+           CASE WHEN count(seconds) >= 5 THEN percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY seconds) END AS seconds
+    FROM (
+        SELECT column_id, sum(seconds) AS seconds FROM flow_visits WHERE board_id = b.board_id
+        GROUP BY column_id, card_id HAVING NOT bool_or(estimated)
+        UNION ALL
+        SELECT id, NULL FROM columns WHERE board_id = b.board_id -- so that an unvisited column has a row
+    ) stays
+    GROUP BY column_id
+) t;
+
+CREATE OR REPLACE VIEW analytics.time_in_column AS
+SELECT b.board_id, b.board_name, r.column_id, r.column_name, r.kind, r.stage, r.cards, r.p50_seconds, r.p85_seconds, r.p95_seconds
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_time_in_column WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.time_in_column IS 'How long cards stay in a column. A card''s time is the sum of its visits, one that goes on included.';
+COMMENT ON COLUMN analytics.time_in_column.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.time_in_column.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.time_in_column.column_id IS 'The column.';
+COMMENT ON COLUMN analytics.time_in_column.column_name IS 'The column''s name.';
+COMMENT ON COLUMN analytics.time_in_column.kind IS 'The column''s kind today: todo, doing, done or dropped.';
+COMMENT ON COLUMN analytics.time_in_column.stage IS 'The column''s place in the workflow. Null for a dropped column.';
+COMMENT ON COLUMN analytics.time_in_column.cards IS 'Cards that have been in the column, less those with an estimated visit there.';
+COMMENT ON COLUMN analytics.time_in_column.p50_seconds IS '50% of those cards took at most this many seconds (nearest rank). Null under 5 cards.';
+COMMENT ON COLUMN analytics.time_in_column.p85_seconds IS '85% of those cards took at most this many seconds (nearest rank). Null under 5 cards.';
+COMMENT ON COLUMN analytics.time_in_column.p95_seconds IS '95% of those cards took at most this many seconds (nearest rank). Null under 5 cards.';
+
+-- source: db/views/report_value_periods.sql
+CREATE OR REPLACE VIEW report_value_periods WITH (security_barrier) AS
+SELECT o.board_id, o.card_id, p.field::text AS field, p.value::text AS value, p.id::bigint AS value_id,
+       lower(p.during)::timestamptz AS began_at, upper(p.during)::timestamptz AS ended_at
+FROM flow_outcomes o
+CROSS JOIN LATERAL (
+    SELECT held.field || '' AS field, held.value, held.id, unnest(range_agg(held.during * tstzrange(e.arrived_at, e.left_at))) AS during
+    FROM flow_extents e, (
+        SELECT field, value, NULL::bigint AS id, during FROM flow_field_spans
+        WHERE board_id = o.board_id AND card_id = o.card_id AND field IN ('priority', 'estimate', 'start_date', 'due_date') AND value IS NOT NULL
+        UNION ALL
+        SELECT field, name, id, during FROM flow_tags_held WHERE board_id = o.board_id AND card_id = o.card_id
+    ) held
+    WHERE e.board_id = o.board_id AND e.card_id = o.card_id
+    GROUP BY held.field, held.value, held.id
+    OFFSET 0
+) p;
+
+CREATE OR REPLACE VIEW analytics.value_periods AS
+SELECT b.board_id, b.board_name, r.card_id, r.field, r.value, r.value_id, r.began_at, r.ended_at
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_value_periods WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.value_periods IS 'A time in which a card had an assignee, a label, or one value of a field.';
+COMMENT ON COLUMN analytics.value_periods.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.value_periods.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.value_periods.card_id IS 'The card. Its id stays the same when it moves to another board.';
+COMMENT ON COLUMN analytics.value_periods.field IS 'assignee_ids, label_ids, due_date, start_date, priority or estimate.';
+COMMENT ON COLUMN analytics.value_periods.value IS 'The person''s or the label''s name, or the value as text.';
+COMMENT ON COLUMN analytics.value_periods.value_id IS 'The user''s or the label''s id. Null for other fields, and for an imported name that matches none.';
+COMMENT ON COLUMN analytics.value_periods.began_at IS 'When the card got it, or came to the board with it.';
+COMMENT ON COLUMN analytics.value_periods.ended_at IS 'When the card lost it, or left the board. Null while it has it.';
+
 -- source: db/views/report_visits.sql
-CREATE OR REPLACE VIEW analytics.visits WITH (security_barrier) AS
-SELECT v.board_id, v.board_name, v.card_id,
+CREATE OR REPLACE VIEW report_visits WITH (security_barrier) AS
+SELECT v.board_id, v.card_id,
        (SELECT CASE board_id WHEN v.board_id THEN title END FROM cards WHERE id = v.card_id)::text AS title,
        v.column_id, (SELECT name FROM columns WHERE id = v.column_id)::text AS column_name,
        (SELECT kind FROM columns WHERE id = v.column_id)::text AS kind,
        v.entered_at, v.left_at, v.seconds, v.estimated::boolean AS estimated
 FROM flow_visits v;
+
+CREATE OR REPLACE VIEW analytics.visits AS
+SELECT b.board_id, b.board_name, r.card_id, r.title, r.column_id, r.column_name, r.kind, r.entered_at, r.left_at, r.seconds, r.estimated
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_visits WHERE board_id = b.board_id ORDER BY board_id) r;
 
 COMMENT ON VIEW analytics.visits IS 'One stay of a card in a column.';
 COMMENT ON COLUMN analytics.visits.board_id IS 'The board. Filter by it, and only that board''s history is read.';
@@ -10317,6 +11025,38 @@ COMMENT ON COLUMN analytics.visits.entered_at IS 'When the card entered the colu
 COMMENT ON COLUMN analytics.visits.left_at IS 'When it moved on or was archived. Null while it is there.';
 COMMENT ON COLUMN analytics.visits.seconds IS 'The length of the stay, up to now if it goes on.';
 COMMENT ON COLUMN analytics.visits.estimated IS 'An import lacked the history just before or just after the stay, so its length is not known.';
+
+-- source: db/views/report_work_in_progress.sql
+CREATE OR REPLACE VIEW report_work_in_progress WITH (security_barrier) AS
+SELECT b.board_id, d.day::date AS day, d.cards::bigint AS cards, d.waiting::bigint AS waiting
+FROM flow_boards b
+CROSS JOIN LATERAL (
+    SELECT day, sum(sum(step)) OVER onward AS cards, sum(sum(step * waiting::integer)) OVER onward AS waiting
+    FROM (
+        SELECT (edge.at AT TIME ZONE b.time_zone)::date AS day, edge.step::integer AS step, v.waiting
+        FROM flow_outcomes o
+        CROSS JOIN LATERAL (
+            SELECT entered_at, left_at, waiting FROM flow_active_visits WHERE board_id = o.board_id AND card_id = o.card_id AND kind = 'doing' OFFSET 0
+        ) v
+        CROSS JOIN LATERAL (VALUES (v.entered_at, 1), (v.left_at, -1)) AS edge (at, step)
+        WHERE o.board_id = b.board_id AND edge.at IS NOT NULL
+        UNION ALL
+        SELECT day, 0, false FROM flow_days WHERE board_id = b.board_id
+    ) steps
+    GROUP BY day
+    WINDOW onward AS (ORDER BY day)
+) d;
+
+CREATE OR REPLACE VIEW analytics.work_in_progress AS
+SELECT b.board_id, b.board_name, r.day, r.cards, r.waiting
+FROM flow_names b CROSS JOIN LATERAL (SELECT * FROM report_work_in_progress WHERE board_id = b.board_id ORDER BY board_id) r;
+
+COMMENT ON VIEW analytics.work_in_progress IS 'A day from the board''s first card to today, with where cards really were, whatever became of them later.';
+COMMENT ON COLUMN analytics.work_in_progress.board_id IS 'The board. Filter by it, and only that board''s history is read.';
+COMMENT ON COLUMN analytics.work_in_progress.board_name IS 'The board''s name.';
+COMMENT ON COLUMN analytics.work_in_progress.day IS 'A day in the board''s time zone.';
+COMMENT ON COLUMN analytics.work_in_progress.cards IS 'Cards in doing columns at the end of that day, or now.';
+COMMENT ON COLUMN analytics.work_in_progress.waiting IS 'Those of them in columns that are marked as waiting.';
 
 -- source: db/views/rule_summaries.sql
 -- A board's rule as the API shows it.

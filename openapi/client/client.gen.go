@@ -5852,6 +5852,9 @@ type Column struct {
 	// ProgressSet False while progress follows the kind: 100 for done, else 0
 	ProgressSet bool `json:"progress_set"`
 
+	// Waiting Time here counts as waiting, not as work, in flow efficiency
+	Waiting bool `json:"waiting"`
+
 	// WipLimit Examples: 5
 	WipLimit nullable.Nullable[int32] `json:"wip_limit"`
 
@@ -5898,6 +5901,9 @@ type ColumnPatch struct {
 
 	// Progress Null has it follow the kind: 100 for done, else 0
 	Progress nullable.Nullable[int32] `json:"progress,omitempty"`
+
+	// Waiting Only for a doing column. Time there counts as waiting, not as work, in flow efficiency.
+	Waiting  *bool                    `json:"waiting,omitempty"`
 	WipLimit nullable.Nullable[int32] `json:"wip_limit,omitempty"`
 
 	// WipMode A soft limit is only shown; a hard one refuses cards
@@ -7966,6 +7972,9 @@ type MovedColumn struct {
 
 	// Undo With undoable. It gets 409 once someone has reordered the columns.
 	Undo *ColumnMove `json:"undo,omitempty"`
+
+	// Waiting Time here counts as waiting, not as work, in flow efficiency
+	Waiting bool `json:"waiting"`
 
 	// WipLimit Examples: 5
 	WipLimit nullable.Nullable[int32] `json:"wip_limit"`

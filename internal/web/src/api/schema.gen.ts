@@ -5697,6 +5697,8 @@ export interface components {
             progress: number;
             /** @description False while progress follows the kind: 100 for done, else 0 */
             progress_set: boolean;
+            /** @description Time here counts as waiting, not as work, in flow efficiency */
+            waiting: boolean;
             /**
              * Format: int32
              * @example 5
@@ -5742,6 +5744,8 @@ export interface components {
              * @description Null has it follow the kind: 100 for done, else 0
              */
             progress?: number | null;
+            /** @description Only for a doing column. Time there counts as waiting, not as work, in flow efficiency. */
+            waiting?: boolean;
             /** Format: int32 */
             wip_limit?: number | null;
             /**
@@ -7891,6 +7895,8 @@ export interface components {
             progress_set: boolean;
             /** @description With undoable. It gets 409 once someone has reordered the columns. */
             undo?: components["schemas"]["ColumnMove"];
+            /** @description Time here counts as waiting, not as work, in flow efficiency */
+            waiting: boolean;
             /**
              * Format: int32
              * @example 5
@@ -14096,6 +14102,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -14110,6 +14117,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -14305,6 +14313,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -14319,6 +14328,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -14543,6 +14553,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -14557,6 +14568,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -14741,6 +14753,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -14755,6 +14768,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -15107,6 +15121,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -15121,6 +15136,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -15851,6 +15867,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -15865,6 +15882,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -18966,6 +18984,7 @@ export interface operations {
                      *       "name": "Doing",
                      *       "progress": 0,
                      *       "progress_set": false,
+                     *       "waiting": false,
                      *       "wip_limit": 5,
                      *       "wip_mode": "soft"
                      *     }
@@ -23763,6 +23782,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -23777,6 +23797,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -27782,6 +27803,7 @@ export interface operations {
                      *             "name": "Doing",
                      *             "progress": 0,
                      *             "progress_set": false,
+                     *             "waiting": false,
                      *             "wip_limit": 5,
                      *             "wip_mode": "soft"
                      *           }
@@ -27796,6 +27818,7 @@ export interface operations {
                      *             "name": "Doing",
                      *             "progress": 0,
                      *             "progress_set": false,
+                     *             "waiting": false,
                      *             "wip_limit": 5,
                      *             "wip_mode": "soft"
                      *           }
@@ -39181,6 +39204,7 @@ export interface operations {
                      *       "name": "Doing",
                      *       "progress": 0,
                      *       "progress_set": false,
+                     *       "waiting": false,
                      *       "wip_limit": 5,
                      *       "wip_mode": "soft"
                      *     }
@@ -39353,6 +39377,7 @@ export interface operations {
                      *       "name": "Doing",
                      *       "progress": 0,
                      *       "progress_set": false,
+                     *       "waiting": false,
                      *       "wip_limit": 5,
                      *       "wip_mode": "soft"
                      *     }
@@ -40135,6 +40160,7 @@ export interface operations {
                      *       "name": "Doing",
                      *       "progress": 0,
                      *       "progress_set": false,
+                     *       "waiting": false,
                      *       "wip_limit": 5,
                      *       "wip_mode": "soft"
                      *     }
@@ -40312,6 +40338,7 @@ export interface operations {
                      *       "name": "Doing",
                      *       "progress": 0,
                      *       "progress_set": false,
+                     *       "waiting": false,
                      *       "wip_limit": 5,
                      *       "wip_mode": "soft"
                      *     }
@@ -40484,6 +40511,7 @@ export interface operations {
                      *       "name": "Doing",
                      *       "progress": 0,
                      *       "progress_set": false,
+                     *       "waiting": false,
                      *       "wip_limit": 5,
                      *       "wip_mode": "soft"
                      *     }
@@ -50622,6 +50650,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
@@ -50636,6 +50665,7 @@ export interface operations {
                      *           "name": "Doing",
                      *           "progress": 0,
                      *           "progress_set": false,
+                     *           "waiting": false,
                      *           "wip_limit": 5,
                      *           "wip_mode": "soft"
                      *         }
