@@ -29,6 +29,8 @@ test.each([
 test("a refusal that blames no field keeps the server's sentence, and only a passing trouble is worth a retry", () => {
   expect(new ApiError(422, problem)).toMatchObject({ message: problem.detail, fields: {}, retryable: false });
   expect(new ApiError(409, { ...problem, code: "email_taken" }).fields).toEqual({ email: problem.detail });
+  const errors = [{ location: "body.moves[3]", message: problem.detail }];
+  expect(new ApiError(409, { ...problem, errors })).toMatchObject({ message: problem.detail, fields: {} });
   const statuses = [0, 403, 404, 408, 409, 429, 500, 503];
   expect(statuses.filter((status) => new ApiError(status).retryable)).toEqual([0, 408, 429, 500, 503]);
 });

@@ -26,8 +26,10 @@ const fieldOfCode: Record<string, string> = {
 export function explainFields({ code, detail, errors = [] }: Problem): Record<string, string> {
   const blamed = fieldOfCode[code];
   if (blamed) return { [blamed]: detail };
+  // A refused batch says which item it was, and has its reason already worded.
+  const aboutFields = errors.filter(({ location, message }) => !(location.includes("[") && message === detail));
   return Object.fromEntries(
-    errors.map(({ location, message }) => {
+    aboutFields.map(({ location, message }) => {
       const field = location.replace(/\[\d*\]?/g, "").replace(/.*\./, "");
       // The server has worded what is wrong with a custom field, and knows its name.
       return [field, location.startsWith("body.fields.") ? message : sentence(field, message)];
