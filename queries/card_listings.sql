@@ -1,9 +1,8 @@
 -- The queries here that do not join board_access trust the caller to have checked access in the same snapshot.
 
--- name: CardListPages :many
+-- name: CardListPage :many
 SELECT s.*
-FROM unnest(@column_ids::bigint[]) AS col (id)
-CROSS JOIN unnest(page_card_ids(@board_id, col.id, @user_id, @filter, @sort, sqlc.narg(after_key), sqlc.narg(after_id), @page_size))
+FROM unnest(page_card_ids(@board_id, @column_id, @user_id, @filter, @sort, sqlc.narg(after_key), sqlc.narg(after_id), @page_size))
     WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n;

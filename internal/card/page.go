@@ -34,8 +34,8 @@ func (h handlers) page(ctx context.Context, in *pageInput) (*api.Reply[CardPage]
 		if err != nil {
 			return CardPage{}, api.OrNotFound(err, "column")
 		}
-		rows, err := q.CardListPages(ctx, dbgen.CardListPagesParams{
-			BoardID: column.CountedColumn.BoardID, ColumnIDs: []int64{in.ID}, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort),
+		rows, err := q.CardListPage(ctx, dbgen.CardListPageParams{
+			BoardID: column.CountedColumn.BoardID, ColumnID: in.ID, UserID: api.UserID(ctx), Filter: api.JSON(in.Filter), Sort: string(in.Sort),
 			AfterKey: after.Value, AfterID: after.ID, PageSize: in.FetchLimit(),
 		})
 		if err != nil {

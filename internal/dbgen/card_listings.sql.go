@@ -464,32 +464,31 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 	return items, nil
 }
 
-const cardListPages = `-- name: CardListPages :many
+const cardListPage = `-- name: CardListPage :many
 
 SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers
-FROM unnest($1::bigint[]) AS col (id)
-CROSS JOIN unnest(page_card_ids($2, col.id, $3, $4, $5, $6, $7, $8))
+FROM unnest(page_card_ids($1, $2, $3, $4, $5, $6, $7, $8))
     WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n
 `
 
-type CardListPagesParams struct {
-	ColumnIDs []int64
-	BoardID   int64
-	UserID    int64
-	Filter    []byte
-	Sort      string
-	AfterKey  *string
-	AfterID   *int64
-	PageSize  int32
+type CardListPageParams struct {
+	BoardID  int64
+	ColumnID int64
+	UserID   int64
+	Filter   []byte
+	Sort     string
+	AfterKey *string
+	AfterID  *int64
+	PageSize int32
 }
 
 // The queries here that do not join board_access trust the caller to have checked access in the same snapshot.
-func (q *Queries) CardListPages(ctx context.Context, arg CardListPagesParams) ([]CardSummary, error) {
-	rows, err := q.db.Query(ctx, cardListPages,
-		arg.ColumnIDs,
+func (q *Queries) CardListPage(ctx context.Context, arg CardListPageParams) ([]CardSummary, error) {
+	rows, err := q.db.Query(ctx, cardListPage,
 		arg.BoardID,
+		arg.ColumnID,
 		arg.UserID,
 		arg.Filter,
 		arg.Sort,
