@@ -2,7 +2,8 @@
 
 -- name: ImportColumn :one
 INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, waiting, archived_at, deleted_at)
-VALUES (@board_id, @name, @kind, @position, @progress, @wip_limit, @wip_mode, @waiting, @archived_at, @deleted_at)
+VALUES (@board_id, @name, @kind, (SELECT coalesce(max(c.position), 0) + 1 FROM columns c WHERE c.board_id = @board_id),
+        @progress, @wip_limit, @wip_mode, @waiting, @archived_at, @deleted_at)
 RETURNING id;
 
 -- name: ImportLabel :one

@@ -59,12 +59,6 @@ FROM imported_people WHERE board_id = @board_id;
 -- name: ReimportCompare :many
 SELECT cards_to_compare(@board_id, @card_ids::bigint[], @adopted_ids::bigint[])::jsonb;
 
--- name: ReimportAddColumn :one
-INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at)
-VALUES (@board_id, @name, @kind, (SELECT coalesce(max(c.position), 0) + 1 FROM columns c WHERE c.board_id = @board_id),
-        @progress, @wip_limit, @wip_mode, @archived_at, @deleted_at)
-RETURNING id;
-
 -- name: ReimportPlaceColumn :exec
 SELECT move_column(@actor, @column_id, nullif(@before_id::bigint, 0), nullif(@after_id::bigint, 0));
 

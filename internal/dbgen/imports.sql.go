@@ -138,7 +138,8 @@ type ImportChangesParams struct {
 const importColumn = `-- name: ImportColumn :one
 
 INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, waiting, archived_at, deleted_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+VALUES ($1, $2, $3, (SELECT coalesce(max(c.position), 0) + 1 FROM columns c WHERE c.board_id = $1),
+        $4, $5, $6, $7, $8, $9)
 RETURNING id
 `
 
@@ -146,7 +147,6 @@ type ImportColumnParams struct {
 	BoardID    int64
 	Name       string
 	Kind       string
-	Position   int32
 	Progress   *int16
 	WIPLimit   *int32
 	WIPMode    string
@@ -161,7 +161,6 @@ func (q *Queries) ImportColumn(ctx context.Context, arg ImportColumnParams) (int
 		arg.BoardID,
 		arg.Name,
 		arg.Kind,
-		arg.Position,
 		arg.Progress,
 		arg.WIPLimit,
 		arg.WIPMode,

@@ -10,40 +10,6 @@ import (
 	"time"
 )
 
-const reimportAddColumn = `-- name: ReimportAddColumn :one
-INSERT INTO columns (board_id, name, kind, position, progress, wip_limit, wip_mode, archived_at, deleted_at)
-VALUES ($1, $2, $3, (SELECT coalesce(max(c.position), 0) + 1 FROM columns c WHERE c.board_id = $1),
-        $4, $5, $6, $7, $8)
-RETURNING id
-`
-
-type ReimportAddColumnParams struct {
-	BoardID    int64
-	Name       string
-	Kind       string
-	Progress   *int16
-	WIPLimit   *int32
-	WIPMode    string
-	ArchivedAt *time.Time
-	DeletedAt  *time.Time
-}
-
-func (q *Queries) ReimportAddColumn(ctx context.Context, arg ReimportAddColumnParams) (int64, error) {
-	row := q.db.QueryRow(ctx, reimportAddColumn,
-		arg.BoardID,
-		arg.Name,
-		arg.Kind,
-		arg.Progress,
-		arg.WIPLimit,
-		arg.WIPMode,
-		arg.ArchivedAt,
-		arg.DeletedAt,
-	)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
-}
-
 const reimportAddOptions = `-- name: ReimportAddOptions :exec
 SELECT add_field_option($1, $2, unnest($3::text[]))
 `

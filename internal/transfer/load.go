@@ -81,18 +81,22 @@ type loader struct {
 }
 
 func (l *loader) columns(ctx context.Context) error {
-	for i, column := range l.board.Columns {
-		id, err := l.q.ImportColumn(ctx, dbgen.ImportColumnParams{
-			BoardID: l.boardID, Name: column.Name, Kind: column.Kind, Position: int32(i + 1), Progress: column.Progress,
-			WIPLimit: column.WIPLimit, WIPMode: cmp.Or(column.WIPMode, "soft"), Waiting: column.Waiting && column.Kind == "doing",
-			ArchivedAt: column.ArchivedAt, DeletedAt: column.DeletedAt,
-		})
+	for _, column := range l.board.Columns {
+		id, err := appendColumn(ctx, l.q, l.boardID, column)
 		if err != nil {
 			return err
 		}
 		l.columnIDs = append(l.columnIDs, id)
 	}
 	return nil
+}
+
+func appendColumn(ctx context.Context, q *dbgen.Queries, boardID int64, column draft.Column) (int64, error) {
+	return q.ImportColumn(ctx, dbgen.ImportColumnParams{
+		BoardID: boardID, Name: column.Name, Kind: column.Kind, Progress: column.Progress,
+		WIPLimit: column.WIPLimit, WIPMode: cmp.Or(column.WIPMode, "soft"), Waiting: column.Waiting && column.Kind == "doing",
+		ArchivedAt: column.ArchivedAt, DeletedAt: column.DeletedAt,
+	})
 }
 
 func (l *loader) labels(ctx context.Context) error {

@@ -163,10 +163,7 @@ func (u *update) addColumns(ctx context.Context, q *dbgen.Queries, p *parts) err
 		if isShown(i) {
 			place.BeforeID, place.AfterID = 0, p.ids[u.columnName(i)]
 		} else if u.lacksColumn(p, i) {
-			id, err := q.ReimportAddColumn(ctx, dbgen.ReimportAddColumnParams{
-				BoardID: u.boardID, Name: column.Name, Kind: column.Kind, Progress: column.Progress,
-				WIPLimit: column.WIPLimit, WIPMode: cmp.Or(column.WIPMode, "soft"), ArchivedAt: column.ArchivedAt, DeletedAt: column.DeletedAt,
-			})
+			id, err := appendColumn(ctx, q, u.boardID, column)
 			if p.ids[u.columnName(i)], place.ColumnID = id, id; err == nil && column.ArchivedAt == nil {
 				err = q.ReimportPlaceColumn(ctx, place)
 				place.BeforeID, place.AfterID = 0, id

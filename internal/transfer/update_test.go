@@ -207,6 +207,18 @@ func TestABoardsOwnExportAddsNothingToIt(t *testing.T) {
 	}
 }
 
+func TestANewColumnComesWithItsSettings(t *testing.T) {
+	app, owner := start(t)
+	board := owner.NewBoard("Source")
+	_, follower := importBoard(owner, "", exportBoard(owner, board.ID, "json"))
+	added := testkit.Call[api.Column](owner, fmt.Sprintf("POST /boards/%d/columns", board.ID), JSON{"name": "Queue", "kind": "doing"})
+	owner.Do(fmt.Sprintf("PATCH /columns/%d", added.ID), JSON{"waiting": true, "wip_limit": 3}).OK()
+
+	updateBoard(owner, follower.ID, exportBoard(owner, board.ID, "json"))
+	testkit.Equal(t, "settings", testkit.Value[string](app.SQL,
+		"SELECT (kind, waiting, wip_limit)::text FROM columns WHERE board_id = $1 AND name = 'Queue'", follower.ID), "(doing,t,3)")
+}
+
 func TestABoardThatFollowsItsExportsEndsAsAFreshImportDoes(t *testing.T) {
 	for _, format := range []string{"json", "csv"} {
 		t.Run(format, func(t *testing.T) {
