@@ -1,0 +1,3 @@
+--
+-- Flow figures
+--

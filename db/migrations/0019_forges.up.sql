@@ -1,0 +1,3 @@
+--
+-- Trackers and pull requests
+--
