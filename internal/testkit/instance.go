@@ -57,6 +57,7 @@ func StartOn(t testing.TB, databaseURL string, options ...Option) *Instance {
 		DatabaseURL: databaseURL, LazyPools: true, AccessTokenTTL: 15 * time.Minute, Version: "test",
 		Log: slog.New(failOnError{slog.NewTextHandler(t.Output(), nil), t}),
 	}
+	config.Requests.Deadline = 10 * time.Minute // the race detector and a busy machine can make a request a hundred times slower
 	config.PublicURL.Scheme, config.PublicURL.Host = "http", listener.Addr().String()
 	for _, option := range options {
 		option(&config)
