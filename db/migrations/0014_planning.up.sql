@@ -182,6 +182,26 @@ CREATE UNIQUE INDEX credentials_one_feed_per_view ON credentials (view_id, user_
 -- Search
 --
 
+-- A card's text as it is searched. It is apart from the card's row, since a new version of that would enter every index here
+-- again. Triggers keep one row for each card, in place of a foreign key, whose check would slow every import.
+CREATE TABLE card_texts (
+    id          bigint NOT NULL, -- the card's
+    board_id    bigint NOT NULL,
+    indexed     boolean NOT NULL, -- false until a job has reached a card that came with very many others
+    title_key   text COLLATE "C" NOT NULL,
+    search_text text COLLATE "C" NOT NULL,
+    named_cards text[] -- see card_names_in
+);
+INSERT INTO card_texts SELECT id, board_id, true, title_key, search_text FROM cards;
+DROP INDEX cards_title_trigrams;
+ALTER TABLE cards DROP search_text, ALTER title_key SET STATISTICS -1;
+ALTER TABLE card_texts ADD PRIMARY KEY (id), ALTER title_key SET STATISTICS 400, ALTER search_text SET STATISTICS 400;
+CREATE INDEX card_texts_by_board ON card_texts (board_id);
+CREATE INDEX card_texts_to_index ON card_texts (board_id) WHERE NOT indexed;
+CREATE INDEX card_texts_title_trigrams ON card_texts USING gin (title_key gin_trgm_ops) WHERE indexed;
+CREATE INDEX card_texts_trigrams ON card_texts USING gin (search_text gin_trgm_ops) WHERE indexed;
+CREATE INDEX card_texts_by_named_card ON card_texts USING gin (named_cards) WHERE named_cards IS NOT NULL;
+
 -- Stored, since checking a match must not fold the text again.
 ALTER TABLE comments ADD search_text text COLLATE "C" NOT NULL GENERATED ALWAYS AS (fold_text(body)) STORED;
 ALTER TABLE attachments ADD search_text text COLLATE "C" NOT NULL GENERATED ALWAYS AS (fold_text(name)) STORED;
@@ -194,7 +214,7 @@ CREATE INDEX attachments_name_trigrams ON attachments USING gin (search_text gin
 CREATE INDEX notes_text_trigrams ON notes USING gin (search_text gin_trgm_ops);
 ALTER TABLE comments ALTER search_text SET STATISTICS 400;
 
-DROP FUNCTION search_card_ids;
+DROP FUNCTION search_card_ids, words_condition, named_condition;
 
 --
 -- Archiving a whole column

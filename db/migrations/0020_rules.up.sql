@@ -1709,8 +1709,7 @@ BEGIN
                 ('blocked', true, CASE _asked.blocked WHEN 'true' THEN blocked_condition() WHEN 'false' THEN 'NOT ' || blocked_condition() END),
                 ('due', true, due_condition(_board_ids, nullif(_asked.due, ''))),
                 ('start', true, start_condition(_board_ids, nullif(_asked.start, ''))),
-                ('q', true, CASE WHEN _asked.q <> '' THEN
-                    format('(%s OR %s)', words_condition('search_text', _asked.q), named_condition(_board_ids, _asked.q)) END)
+                ('q', false, text_condition(_board_ids, 'm.card_id', nullif(_asked.q, '')))
             UNION ALL
             SELECT 'field:' || id, false, field_condition(listed_field(_board_ids, id::bigint), array_agg(substr(item, length(id) + 2)))
             FROM unnest(_asked.field) AS item, split_part(item, ':', 1) AS id GROUP BY id
@@ -1865,35 +1864,6 @@ CREATE OR REPLACE FUNCTION days_comparison(_days text, _today date) RETURNS text
         to_char(_today, 'YYYY-MM-DD'), to_char(_today + 6, 'YYYY-MM-DD'))
 $$;
 
--- True where the card's folded text holds every word. LIKE's wildcards are plain characters.
-CREATE OR REPLACE FUNCTION words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT has_words_condition('c.' || quote_ident(_column), _query)
-$$;
-
-CREATE OR REPLACE FUNCTION has_words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT '(' || coalesce(string_agg(format('%s LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
-    FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
-    WHERE word <> ''
-$$;
-
-CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
-$$;
-
--- True of the cards that the query names outright: by number, by key, or by the whole of an old key.
-CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RETURNS text LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
-BEGIN
-    _keyed := array_remove(_keyed || card_sought(_board_ids, _query), NULL);
-    RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
-END $$;
-
--- 12 for "12" and "#12", else null.
-CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
-    SELECT substring(_query FROM '^\s*#?([0-9]{1,15})\s*$')::bigint
-$$;
-
 -- source: db/functions/imports/card_imports.sql
 -- Puts a board's imported comments into its record, which COPY cannot do before they have ids.
 CREATE OR REPLACE FUNCTION import_comment_history(_board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -1983,9 +1953,7 @@ BEGIN
         RETURN QUERY
         SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
         WHERE c.id = ANY (ARRAY(
-                SELECT d.id FROM cards d -- as in the index cards_by_named_card
-                WHERE (card_names_in(d.title) || card_names_in(d.blocked_reason) || card_names_in(d.description)) && _names
-                  AND (d.description <> '' OR d.blocked_reason <> '' OR d.title ~ '-[1-9]|card=')
+                SELECT t.id FROM card_texts t WHERE t.named_cards && _names
                 UNION
                 SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
           AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index
@@ -2056,15 +2024,18 @@ BEGIN
         END) named (name));
 END $$;
 
--- They hold what the function returned, so they are made again whenever it changes.
-DROP INDEX IF EXISTS cards_by_named_card, comments_by_named_card, notes_by_named_card;
-CREATE INDEX cards_by_named_card ON cards USING gin ((card_names_in(title) || card_names_in(blocked_reason) || card_names_in(description)))
-    WHERE description <> '' OR blocked_reason <> '' OR title ~ '-[1-9]|card=';
+CREATE OR REPLACE FUNCTION cards_named_by(_title text, _description text, _blocked_reason text) RETURNS text[] LANGUAGE sql IMMUTABLE AS $$
+    SELECT card_names_in(_title) || card_names_in(nullif(_description, '')) || card_names_in(nullif(_blocked_reason, ''))
+$$;
+
+-- These hold what the function returned, so they are made again whenever it changes.
+UPDATE card_texts t SET named_cards = names FROM cards c, cards_named_by(c.title, c.description, c.blocked_reason) AS names
+WHERE c.id = t.id AND t.named_cards IS DISTINCT FROM names;
+DROP INDEX IF EXISTS comments_by_named_card, notes_by_named_card;
 CREATE INDEX comments_by_named_card ON comments USING gin (card_names_in(body));
 CREATE INDEX notes_by_named_card ON notes USING gin (card_names_in(body));
 
 -- Else every ANALYZE would parse its whole sample of texts.
-ALTER INDEX cards_by_named_card ALTER 1 SET STATISTICS 0;
 ALTER INDEX comments_by_named_card ALTER 1 SET STATISTICS 0;
 ALTER INDEX notes_by_named_card ALTER 1 SET STATISTICS 0;
 
@@ -2203,6 +2174,84 @@ BEGIN
     )
     SELECT head, min(words), substring(string_agg(line, E'\n' ORDER BY n) FROM '^[^\n]*(?:\n+[ \t]+[^\n]*)*')
     FROM lines WHERE head IS NOT NULL GROUP BY head;
+END $$;
+
+-- source: db/functions/cards/card_text.sql
+-- Keeps what derives from a card's text.
+CREATE OR REPLACE FUNCTION derive_from_card_text() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'UPDATE' AND (NEW.title, NEW.description) = (OLD.title, OLD.description) THEN
+        RETURN NEW;
+    END IF;
+    NEW.title_key := left(btrim(fold_text(NEW.title)), 500); -- at most 2,000 bytes, to fit an index entry
+    IF TG_OP = 'UPDATE' OR strpos(NEW.description, '[') > 0 THEN
+        SELECT * INTO NEW.tasks_done, NEW.tasks_total FROM count_tasks(NEW.description);
+    END IF;
+    RETURN NEW;
+END $$;
+
+CREATE OR REPLACE TRIGGER derive_from_text BEFORE INSERT OR UPDATE OF title, description ON cards
+    FOR EACH ROW EXECUTE FUNCTION derive_from_card_text();
+
+-- source: db/functions/listing/card_texts.sql
+-- Keeps a row of card_texts for each card.
+
+CREATE OR REPLACE FUNCTION card_search_text(_title text, _description text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT fold_text(_title || E'\n' || _description)
+$$;
+
+-- Indexing its text is most of the cost of a card. So when hundreds come at once, that is left to index_card_texts.
+CREATE OR REPLACE FUNCTION add_card_texts() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO card_texts (id, board_id, indexed, title_key, search_text, named_cards)
+    SELECT id, board_id, (SELECT count(*) < 500 FROM new_rows), title_key,
+           card_search_text(title, description), cards_named_by(title, description, blocked_reason)
+    FROM new_rows;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER add_texts AFTER INSERT ON cards REFERENCING NEW TABLE AS new_rows EXECUTE FUNCTION add_card_texts();
+
+CREATE OR REPLACE FUNCTION update_card_text() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF (NEW.title, NEW.description, NEW.blocked_reason, NEW.board_id) <> (OLD.title, OLD.description, OLD.blocked_reason, OLD.board_id) THEN
+        UPDATE card_texts SET board_id = NEW.board_id, title_key = NEW.title_key,
+            search_text = card_search_text(NEW.title, NEW.description), named_cards = cards_named_by(NEW.title, NEW.description, NEW.blocked_reason)
+        WHERE id = NEW.id;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER update_text AFTER UPDATE OF title, description, blocked_reason, board_id ON cards
+    FOR EACH ROW EXECUTE FUNCTION update_card_text();
+
+CREATE OR REPLACE FUNCTION delete_card_texts() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM card_texts WHERE id = ANY (ARRAY(SELECT id FROM old_rows));
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER delete_texts AFTER DELETE ON cards REFERENCING OLD TABLE AS old_rows EXECUTE FUNCTION delete_card_texts();
+
+-- Indexes a few texts that are waiting, and returns whether there were any. It is quick, since an edit of one of them waits for it.
+-- The indexes take new entries far faster in large, sorted lots than a few at a time.
+CREATE OR REPLACE FUNCTION index_card_texts() RETURNS boolean LANGUAGE plpgsql SET gin_pending_list_limit = '16MB' SET work_mem = '64MB' AS $$
+BEGIN
+    WITH waiting AS (
+        SELECT id, octet_length(search_text) AS bytes FROM card_texts WHERE NOT indexed ORDER BY board_id LIMIT 500 FOR UPDATE SKIP LOCKED
+    )
+    UPDATE card_texts SET indexed = true
+    WHERE id = ANY (ARRAY(
+        SELECT id FROM (SELECT id, sum(bytes) OVER (ORDER BY id) - bytes AS before FROM waiting) running WHERE before < 200000));
+    RETURN FOUND;
+END $$;
+
+-- Else every search would read the indexes' pending lists, and the next edit would have to empty them.
+CREATE OR REPLACE FUNCTION settle_text_indexes(_table regclass) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM gin_clean_pending_list(i.indexrelid) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
+    WHERE i.indrelid = _table AND c.relam = (SELECT oid FROM pg_am WHERE amname = 'gin');
+    EXECUTE format('ANALYZE (SKIP_LOCKED) %s', _table);
 END $$;
 
 -- source: db/functions/imports/cards_to_compare.sql
@@ -2644,7 +2693,9 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER count AFTER INSERT OR DELETE OR UPDATE OF column_id, left_at ON memberships
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
+    FOR EACH ROW WHEN (NEW.left_at IS NULL) EXECUTE FUNCTION count_membership();
+CREATE OR REPLACE TRIGGER count AFTER DELETE OR UPDATE OF column_id, left_at ON memberships
     FOR EACH ROW EXECUTE FUNCTION count_membership();
 
 -- Returns the board's revision. A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.
@@ -4270,9 +4321,9 @@ BEGIN
     END LOOP;
 
     FOR _prefix IN
-        SELECT prefix, bool_and(upper(old_key) = prefix || '-' || number) AND count(*) OVER () = 1 AS fits
-        FROM cards, upper(substring(old_key FROM '^([A-Za-z][A-Za-z0-9]{1,9})-[0-9]+$') COLLATE "C") AS prefix
-        WHERE board_id = _board_id AND old_key IS NOT NULL AND prefix IS NOT NULL
+        SELECT upper(split_part(old_key, '-', 1) COLLATE "C") AS prefix,
+               bool_and(split_part(old_key, '-', 2) = number::text) AND count(*) OVER () = 1 AS fits
+        FROM cards WHERE board_id = _board_id AND old_key ~ '^[A-Za-z][A-Za-z0-9]{1,9}-[0-9]+$'
         GROUP BY prefix ORDER BY count(*) DESC, prefix LIMIT 50
     LOOP
         _key := _prefix.prefix;
@@ -4306,13 +4357,13 @@ END $$;
 
 -- source: db/functions/imports/import_plans.sql
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
--- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
-CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
+-- first reader gets good plans. A small sample will do until autovacuum comes.
+-- A table that is locked is being analysed or vacuumed already.
+CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql SET default_statistics_target = 20 AS $$
 BEGIN
-    -- Else every search would read these lists, and the next edit of a card would have to empty them.
-    PERFORM gin_clean_pending_list(i.indexrelid) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
-    WHERE i.indrelid IN ('cards'::regclass, 'comments'::regclass) AND c.relam = (SELECT oid FROM pg_am WHERE amname = 'gin');
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, comments, changes, child_links, rollups;
+    PERFORM settle_text_indexes('comments');
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, changes, child_links, rollups;
+    ANALYZE (SKIP_LOCKED) card_texts (id, board_id, indexed);
 END $$;
 
 -- Run after each batch of cards. While that table is small, any index that starts with board_id
@@ -4745,14 +4796,14 @@ CREATE OR REPLACE FUNCTION letter_pairs_condition(_query text) RETURNS text LANG
 $$;
 
 -- They hold what the function returned, so they are made again whenever it changes.
-DROP INDEX IF EXISTS cards_by_letter_pair, comments_by_letter_pair, notes_by_letter_pair, attachments_by_letter_pair;
-CREATE INDEX cards_by_letter_pair ON cards USING gin (letter_pairs(search_text));
+DROP INDEX IF EXISTS card_texts_by_letter_pair, comments_by_letter_pair, notes_by_letter_pair, attachments_by_letter_pair;
+CREATE INDEX card_texts_by_letter_pair ON card_texts USING gin (letter_pairs(search_text)) WHERE indexed;
 CREATE INDEX comments_by_letter_pair ON comments USING gin (letter_pairs(search_text));
 CREATE INDEX notes_by_letter_pair ON notes USING gin (letter_pairs(search_text));
 CREATE INDEX attachments_by_letter_pair ON attachments USING gin (letter_pairs(search_text));
 
 -- Else every ANALYZE would split its whole sample of texts.
-ALTER INDEX cards_by_letter_pair ALTER 1 SET STATISTICS 0;
+ALTER INDEX card_texts_by_letter_pair ALTER 1 SET STATISTICS 0;
 ALTER INDEX comments_by_letter_pair ALTER 1 SET STATISTICS 0;
 ALTER INDEX notes_by_letter_pair ALTER 1 SET STATISTICS 0;
 ALTER INDEX attachments_by_letter_pair ALTER 1 SET STATISTICS 0;
@@ -5506,14 +5557,14 @@ END $$;
 -- Every move comes here, and one of a card that blocks nothing costs one index probe. record_membership has locked the board's row.
 CREATE OR REPLACE FUNCTION follow_moved_blocker() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF NEW.left_at IS NULL AND NOT importing() THEN
+    IF NOT importing() THEN
         PERFORM refresh_blockers(NEW.board_id, ARRAY[NEW.card_id]) FROM card_links WHERE other_id = NEW.card_id AND kind = 'blocked_by' LIMIT 1;
     END IF;
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER follow_blocker AFTER INSERT OR UPDATE OF card_id, column_id ON memberships
-    FOR EACH ROW EXECUTE FUNCTION follow_moved_blocker();
+    FOR EACH ROW WHEN (NEW.left_at IS NULL) EXECUTE FUNCTION follow_moved_blocker();
 
 -- For a card, a column or a board that is archived or restored, and a column that changes its kind.
 CREATE OR REPLACE FUNCTION follow_blockers_within() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -7784,42 +7835,54 @@ BEGIN
             _tier.kind, _board_ids,
             concat_ws(' AND ', _tier.condition, _tier.unseen, CASE WHEN _purging AND _tier.kind <> 'note'
                 THEN format('NOT card_is_deleted(c.%I)', CASE _tier.kind WHEN 'card' THEN 'id' ELSE 'card_id' END) END),
-            CASE WHEN _tier.by_words THEN letter_pairs_condition(_query) END,
-            CASE WHEN _tier.tier = _after_tier THEN _after_id END, _limit);
+            _tier.lookup, CASE WHEN _tier.tier = _after_tier THEN _after_id END, _limit);
         RETURN QUERY SELECT _tier.tier, _tier.kind, unnest(_ids);
         _limit := _limit - cardinality(_ids);
         EXIT WHEN _limit = 0;
     END LOOP;
 END $$;
 
--- The ranking, best first. Each condition is on a row c of that kind.
+-- The ranking, best first. Each condition is on a row c of that kind, which for a card is its row of card_texts.
+-- Where the planner cannot tell how many rows meet a condition, lookup is what an index needs to find them.
 CREATE OR REPLACE FUNCTION search_tiers(_board_ids bigint[], _query text)
-RETURNS TABLE (tier integer, kind text, by_words boolean, condition text) LANGUAGE plpgsql STABLE AS $$
+RETURNS TABLE (tier integer, kind text, condition text, lookup text) LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    _is_title text := format('c.title_key = %L AND c.archived_at IS NULL', btrim(fold_text(_query)));
-    _in_title text := words_condition('title_key', _query);
-    _in_text  text := words_condition('search_text', _query);
+    _is_title   text := format('c.title_key = %L AND c.archived_at IS NULL', btrim(fold_text(_query)));
+    _in_title   text := has_words_condition('c.title_key', _query);
+    _in_text    text := has_words_condition('c.search_text', _query);
+    _pairs      text := letter_pairs_condition(_query);
+    _on_boards  text := in_condition('c.board_id', _board_ids);
+    -- Always true, but it lets the planner join the indexes of words with that of the texts which are not in them yet.
+    _any_text   text := format(' AND (c.indexed OR NOT c.indexed AND %s)', _on_boards);
+    _card_pairs text := '(c.indexed AND ' || _pairs || ' OR NOT c.indexed AND ' || _on_boards || ')';
+    _old_key    text := format('lower(old_key) LIKE %L', substr(like_pattern(lower(_query)), 2));
+    _any_old_key boolean;
 BEGIN
     RETURN QUERY VALUES
-        (1, 'card', false, format('c.id = %L', card_sought(_board_ids, _query))),
-        (2, 'card', false, named_condition(_board_ids, _query)),
-        (3, 'card', false, _is_title || ' AND ' || (btrim(fold_text(_query)) <> '')),
-        (4, 'note', true, _is_title || ' AND ' || _in_text),
-        (5, 'card', true, _in_title),
-        (6, 'note', true, _in_title || ' AND ' || _in_text),
-        (7, 'file', true, _in_text),
-        (8, 'card', true, _in_text),
-        (9, 'note', true, _in_text),
-        (10, 'comment', true, _in_text),
-        (11, 'card', false, format('lower(c.old_key) LIKE %L', substr(like_pattern(lower(_query)), 2)));
+        (1, 'card', format('c.id = %L', card_sought(_board_ids, _query)), NULL),
+        (2, 'card', format('c.id = ANY (%L)', named_card_ids(_board_ids, _query)), NULL),
+        (3, 'card', format('c.id IN (SELECT id FROM cards c WHERE %s AND %s AND %L)', _on_boards, _is_title, btrim(fold_text(_query)) <> ''), NULL),
+        (4, 'note', _is_title || ' AND ' || _in_text, _pairs),
+        (5, 'card', _in_title || CASE WHEN _pairs IS NULL THEN _any_text ELSE '' END, _card_pairs),
+        (6, 'note', _in_title || ' AND ' || _in_text, _pairs),
+        (7, 'file', _in_text, _pairs),
+        (8, 'card', _in_text || CASE WHEN _pairs IS NULL THEN _any_text ELSE '' END, _card_pairs),
+        (9, 'note', _in_text, _pairs),
+        (10, 'comment', _in_text, _pairs);
+
+    EXECUTE format('SELECT EXISTS (SELECT FROM cards WHERE %s)', _old_key) INTO _any_old_key;
+    IF _any_old_key THEN
+        RETURN QUERY VALUES
+            (11, 'card', format('(SELECT %s FROM cards WHERE id = c.id)', _old_key), format('c.id IN (SELECT id FROM cards WHERE %s)', _old_key));
+    END IF;
 END $$;
 
 -- The ids of the newest rows of one kind, on these boards and below _before_id, that meet the condition.
-CREATE OR REPLACE FUNCTION newest_matches(_kind text, _board_ids bigint[], _condition text, _letter_pairs text, _before_id bigint, _limit integer)
+CREATE OR REPLACE FUNCTION newest_matches(_kind text, _board_ids bigint[], _condition text, _lookup text, _before_id bigint, _limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     _recent constant integer := 1000;
-    _table  text := CASE _kind WHEN 'file' THEN 'attachments' ELSE _kind || 's' END;
+    _table  text := CASE _kind WHEN 'card' THEN 'card_texts' WHEN 'file' THEN 'attachments' ELSE _kind || 's' END;
     _seen   text := CASE _kind
         WHEN 'comment' THEN 'EXISTS (SELECT FROM cards WHERE id = c.card_id AND board_id = ANY ($1))'
         WHEN 'file' THEN 'c.board_id = ANY ($1) AND c.shown AND c.taken_card_id IS NULL'
@@ -7831,13 +7894,12 @@ DECLARE
     _ids    bigint[];
     _older  bigint[];
 BEGIN
-    IF _letter_pairs IS NULL THEN
+    IF _lookup IS NULL THEN
         EXECUTE format(_select, _table, _where, 'c.id') INTO _ids USING _board_ids, _limit;
         RETURN _ids;
     END IF;
 
-    -- The planner cannot tell how common a pair of letters is. A common one fills the page from the latest rows,
-    -- and for the others the index has few entries.
+    -- What is common fills the page from the latest rows, and for the rest the index has few entries.
     IF _kind = 'card' THEN
         SELECT max((SELECT max(id) FROM cards WHERE board_id = b.id)) INTO _floor FROM unnest(_board_ids) AS b (id);
     ELSE
@@ -7846,7 +7908,7 @@ BEGIN
     _floor := greatest(least(_floor, _before_id), 0) - _recent;
     EXECUTE format(_select, _table, _where || ' AND c.id > $3', 'c.id') INTO _ids USING _board_ids, _limit, _floor;
     IF cardinality(_ids) < _limit AND _floor > 0 THEN
-        EXECUTE format(_select, _table, concat_ws(' AND ', _where, _letter_pairs, 'c.id + 0 <= $3'), 'c.id + 0') -- + 0 keeps off the primary key
+        EXECUTE format(_select, _table, concat_ws(' AND ', _where, _lookup, 'c.id + 0 <= $3'), 'c.id + 0') -- + 0 keeps off the primary key
         INTO _older USING _board_ids, _limit - cardinality(_ids), _floor;
     END IF;
     RETURN _ids || _older;
@@ -7875,9 +7937,9 @@ BEGIN
     EXECUTE format(
         'SELECT ARRAY(
             SELECT c.id FROM cards c
-            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND (%s OR %s)
+            WHERE c.board_id = $1 AND c.archived_at IS NOT NULL AND (c.archived_at, c.id) < ($2, $3) AND %s
             ORDER BY c.archived_at DESC, c.id DESC LIMIT $4
-        )', words_condition('search_text', _query), named_condition(ARRAY[_board_id], _query)
+        )', coalesce(text_condition(ARRAY[_board_id], 'c.id', nullif(_query, '')), 'true')
     ) INTO _ids USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit;
     RETURN _ids;
 END $$;
@@ -8650,9 +8712,9 @@ CREATE OR REPLACE FUNCTION list_taken_cards(
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
     RETURN QUERY EXECUTE format(
-        'SELECT t.* FROM taken_cards t CROSS JOIN LATERAL (SELECT fold_text(t.title || chr(10) || t.description) AS search_text) c
+        'SELECT t.* FROM taken_cards t CROSS JOIN LATERAL (SELECT card_search_text(t.title, t.description) AS search_text) c
         WHERE t.board_id = $1 AND (t.taken_at, t.card_id) < ($2, $3) AND (%s OR t.number = $5)
-        ORDER BY t.taken_at DESC, t.card_id DESC LIMIT $4', words_condition('search_text', _query)
+        ORDER BY t.taken_at DESC, t.card_id DESC LIMIT $4', has_words_condition('c.search_text', _query)
     ) USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit,
         coalesce(card_number_in(_query), (SELECT number FROM parse_card_key(_query) WHERE board_id = _board_id));
 END $$;
@@ -8920,6 +8982,45 @@ END $$;
 
 CREATE OR REPLACE TRIGGER signal_teams AFTER INSERT OR UPDATE OR DELETE ON teams FOR EACH ROW EXECUTE FUNCTION signal_teams();
 CREATE OR REPLACE TRIGGER signal_teams AFTER UPDATE OF maintainer ON team_members FOR EACH ROW EXECUTE FUNCTION signal_teams();
+
+-- source: db/functions/listing/text_filter.sql
+-- The conditions that find words in texts. See card_filter.sql.
+
+-- True of the card with this id if its text holds every word, or the query names it.
+CREATE OR REPLACE FUNCTION text_condition(_board_ids bigint[], _card_id text, _query text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _words text := has_words_condition('t.search_text', _query);
+BEGIN
+    RETURN format('EXISTS (SELECT FROM card_texts t WHERE t.id = %s AND %s AND %s)', _card_id, in_condition('t.board_id', _board_ids),
+        any_condition( -- an index serves each
+            't.indexed AND ' || _words, 'NOT t.indexed AND ' || _words, in_condition('t.id', nullif(named_card_ids(_board_ids, _query), '{}'))));
+END $$;
+
+-- True where a folded text holds every word. LIKE's wildcards are plain characters.
+CREATE OR REPLACE FUNCTION has_words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '(' || coalesce(string_agg(format('%s LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
+    FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
+    WHERE word <> ''
+$$;
+
+CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
+$$;
+
+-- The cards that the query names outright: by number, by key, or by the whole of an old key.
+CREATE OR REPLACE FUNCTION named_card_ids(_board_ids bigint[], _query text) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN array_remove(ARRAY(
+        SELECT id FROM cards WHERE board_id = ANY (_board_ids) AND number = card_number_in(_query)
+        UNION ALL
+        SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids) -- + 0 keeps to the key's index
+    ) || card_sought(_board_ids, _query), NULL);
+END $$;
+
+-- 12 for "12" and "#12", else null.
+CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+    SELECT substring(_query FROM '^\s*#?([0-9]{1,15})\s*$')::bigint
+$$;
 
 -- source: db/functions/boards/time_zone.sql
 CREATE OR REPLACE FUNCTION today_in(_time_zone text) RETURNS date LANGUAGE sql STABLE AS $$
@@ -9315,6 +9416,39 @@ BEGIN
     PERFORM set_config('laneway.actor', 'GitHub', true);
 END $$;
 
+-- source: db/functions/trees/tree_shape.sql
+-- Refuses a cycle, or a tree more than 8 levels deep, through these newly linked cards.
+CREATE OR REPLACE FUNCTION check_tree_shape(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+DECLARE
+    _max_levels constant integer := 8;
+    _above      bigint[] := _card_ids;
+    _cycle      boolean;
+    _levels     integer;
+BEGIN
+    -- Holding the ancestors still makes two links that race take turns, even outside SERIALIZABLE.
+    FOR _ IN 0.._max_levels LOOP
+        _above := array_remove(ARRAY(SELECT parent_id FROM cards WHERE id = ANY (_above) FOR SHARE), NULL);
+        EXIT WHEN _above = '{}';
+    END LOOP;
+
+    WITH RECURSIVE upward (card_id, next_id, level) AS (
+        SELECT id, parent_id, 1 FROM cards WHERE id = ANY (_card_ids) AND parent_id IS NOT NULL
+        UNION ALL
+        SELECT u.card_id, c.parent_id, u.level + 1 FROM upward u JOIN cards c ON c.id = u.next_id WHERE u.level <= _max_levels
+    ), downward (card_id, level) AS (
+        SELECT card_id, max(level) FROM upward GROUP BY card_id
+        UNION ALL -- UNION would make a hash table for as many rows as the planner fears
+        SELECT c.id, d.level + 1 FROM downward d JOIN cards c ON c.parent_id = d.card_id WHERE d.level <= _max_levels
+    )
+    SELECT EXISTS (SELECT FROM upward WHERE next_id = card_id), (SELECT max(level) FROM downward) INTO _cycle, _levels;
+
+    IF _cycle THEN
+        RAISE 'That would make a cycle: a card cannot go under itself or one of its descendants.' USING ERRCODE = 'LW011';
+    ELSIF _levels > _max_levels THEN
+        RAISE 'That would make the tree too deep: it can have at most % levels.', _max_levels USING ERRCODE = 'LW012';
+    END IF;
+END $$;
+
 -- source: db/functions/trees/tree_triggers.sql
 -- Everything that can move a parent's figures ends in roll_up. A trigger that has work to do
 -- announces first, which locks the board's row, so that writers outside SERIALIZABLE take turns.
@@ -9345,7 +9479,10 @@ BEGIN
     ELSE
         PERFORM announce(board_id, array_agg(id)) FROM new_rows GROUP BY board_id ORDER BY board_id;
     END IF;
-    IF _relinked <> '{}' THEN
+    IF TG_OP = 'INSERT' THEN -- new siblings are equally deep, and add nothing to their parent until they are in a column
+        PERFORM check_tree_shape(ARRAY(SELECT min(id) FROM new_rows WHERE parent_id IS NOT NULL GROUP BY parent_id));
+        _changed := relink(_relinked) || ARRAY(SELECT DISTINCT card_id FROM memberships WHERE card_id = ANY (_relinked));
+    ELSIF _relinked <> '{}' THEN
         PERFORM check_tree_shape(_relinked);
         _changed := _changed || _relinked || relink(_relinked);
     END IF;
@@ -9363,7 +9500,7 @@ CREATE OR REPLACE TRIGGER roll_up_delete AFTER DELETE ON cards
 CREATE OR REPLACE FUNCTION roll_up_moved_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN -- record_membership has announced these, before the insert
-        PERFORM roll_up(ARRAY(SELECT card_id FROM new_rows n WHERE (SELECT true FROM child_links WHERE card_id = n.card_id)));
+        PERFORM roll_up(ARRAY(SELECT card_id FROM child_links WHERE card_id = ANY (ARRAY(SELECT card_id FROM new_rows))));
     ELSE
         PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]), roll_up(ARRAY[NEW.card_id]);
     END IF;
@@ -9493,9 +9630,9 @@ CREATE OR REPLACE TRIGGER delete_visits AFTER DELETE ON cards
 
 CREATE OR REPLACE FUNCTION check_cards_of_visits() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM FROM new_rows m
+    PERFORM FROM (SELECT board_id, card_id, bool_or(left_at IS NULL) AS live FROM new_rows GROUP BY 1, 2 OFFSET 0) m
     WHERE (SELECT id FROM cards WHERE id = m.card_id) IS NULL
-      AND (m.left_at IS NULL OR (SELECT card_id FROM departures WHERE board_id = m.board_id AND card_id = m.card_id) IS NULL);
+      AND (m.live OR (SELECT card_id FROM departures WHERE board_id = m.board_id AND card_id = m.card_id) IS NULL);
     IF FOUND THEN
         RAISE 'a membership must be of a card, or be over and of one that has left the board' USING ERRCODE = 'foreign_key_violation';
     END IF;

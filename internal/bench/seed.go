@@ -73,6 +73,10 @@ func (env *environment) largeBoard(ctx context.Context) (*board, error) {
 }
 
 func (env *environment) analyze(ctx context.Context) error {
+	// Else a job would index the seeded cards while they are being measured.
+	if _, err := env.db.Exec(ctx, "SET LOCAL gin_pending_list_limit = '16MB'; UPDATE card_texts SET indexed = true WHERE NOT indexed"); err != nil {
+		return err
+	}
 	_, err := env.db.Exec(ctx, "VACUUM ANALYZE")
 	return err
 }

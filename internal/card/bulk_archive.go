@@ -84,7 +84,7 @@ type advanceBulkArchives struct{}
 
 func (advanceBulkArchives) Kind() string { return "advance_bulk_archives" }
 
-func RegisterJobs(runner *jobs.Runner, db *postgres.DB) {
+func registerBulkArchives(runner *jobs.Runner, db *postgres.DB) {
 	var running sync.Mutex // so that all of them together take one connection and one core at most
 	jobs.Handle(runner, func(ctx context.Context, _ advanceBulkArchives) error {
 		if !running.TryLock() {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
+	"example.com/laneway/internal/jobs"
 	"example.com/laneway/internal/postgres"
 )
 
@@ -104,4 +105,9 @@ func readCard(ctx context.Context, q *dbgen.Queries, id int64) (api.CardDetail, 
 
 func newDetail(row dbgen.CardGetEachRow) api.CardDetail {
 	return api.CardDetail{Card: api.NewCard(row.CardSummary), Description: row.Description}
+}
+
+func RegisterJobs(runner *jobs.Runner, db *postgres.DB) {
+	registerBulkArchives(runner, db)
+	registerIndexing(runner, db)
 }

@@ -74,22 +74,57 @@ func TestSearchFindsCommentsNotesAndFiles(t *testing.T) {
 	testkit.Equal(t, "deleted and removed", append(hitsFor(owner, "reworded"), hitsFor(owner, ".txt")...), nil)
 }
 
+// addFillers adds 4,000 cards, and indexes them.
+func addFillers(app *testkit.Instance, board testkit.Board) {
+	app.SQL.Exec(`WITH added AS (INSERT INTO cards (board_id, number, title) SELECT $1, 10 + n, 'filler ' || n FROM generate_series(1, 4000) n RETURNING id)
+		INSERT INTO memberships (board_id, column_id, card_id, position) SELECT $1, $2, id, id << 20 FROM added`, board.ID, board.Done)
+	app.SQL.Exec("UPDATE card_texts SET indexed = true WHERE NOT indexed")
+	app.SQL.Exec("VACUUM ANALYZE cards, card_texts")
+}
+
+func TestManyNewCardsAreFoundBeforeAndAfterTheyAreIndexed(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	app.SQL.Exec(`ALTER FUNCTION index_card_texts RENAME TO real_index_card_texts;
+		CREATE FUNCTION index_card_texts() RETURNS boolean LANGUAGE sql AS 'SELECT false'`)
+	cards := make([]JSON, 600)
+	for i := range cards {
+		cards[i] = JSON{"column_id": board.Todo, "title": fmt.Sprint("filler ", i)}
+	}
+	cards[1]["title"], cards[2]["description"] = "Zq needle", "the needle, zq"
+	owner.Do(fmt.Sprintf("POST /boards/%d/batch/create", board.ID), JSON{"cards": cards}).OK()
+	owner.Edit(4, JSON{"version": 1, "title": "edited needle zq"})
+	waiting := func() int { return testkit.Value[int](app.SQL, "SELECT count(*) FROM card_texts WHERE NOT indexed") }
+	check := func() {
+		t.Helper()
+		for _, query := range []string{"needle", "zq"} {
+			testkit.Equal(t, "found by "+query, search(owner, query), []string{"edited needle zq", "Zq needle", "filler 2"})
+			testkit.Equal(t, "filtered by "+query, len(owner.Cards(board.Todo, "q="+query)), 3)
+		}
+	}
+	testkit.Equal(t, "waiting", waiting(), 600)
+	check()
+
+	app.SQL.Exec("CREATE OR REPLACE FUNCTION index_card_texts() RETURNS boolean LANGUAGE sql AS 'SELECT real_index_card_texts()'")
+	app.SQL.Exec("SELECT enqueue_job('index_card_texts', '{}')")
+	testkit.Eventually(t, "all are indexed", func() bool { return waiting() == 0 })
+	check()
+}
+
 func TestShortSearchesDoNotReadEverything(t *testing.T) {
 	app, owner, board := testkit.StartWithBoard(t)
 	first := owner.NewCard(board.Todo, `the oldest: zq 請求 c++ '\`).ID
 	long := postTo(owner, "POST /columns/%d/cards", board.Todo, JSON{"title": "long", "description": strings.Repeat("a ", 11_000) + "zq"})
 	postTo(owner, "POST /cards/%d/comments", first, JSON{"body": "quiz zq"})
-	app.SQL.Exec(`WITH added AS (INSERT INTO cards (board_id, number, title) SELECT $1, 10 + n, 'filler ' || n FROM generate_series(1, 4000) n RETURNING id)
-		INSERT INTO memberships (board_id, column_id, card_id, position) SELECT $1, $2, id, id << 20 FROM added`, board.ID, board.Done)
+	addFillers(app, board)
 	app.SQL.Exec(`INSERT INTO comments (card_id, author_name, body) SELECT $1, 'Someone', 'filler ' || n FROM generate_series(1, 4000) n`, first)
-	app.SQL.Exec("VACUUM ANALYZE cards, comments")
+	app.SQL.Exec("VACUUM ANALYZE comments")
 
 	for query, want := range map[string][]int64{"zq": {first, long, 1}, "q": {first, long, 1}, "請求": {first}, "c++": {first}, `'\`: {first}, "qj": nil} {
 		found := testkit.Column[int64](app.SQL, "SELECT id FROM search_hits($1, $2, '{card,comment}', 0, 0, 10)", owner.ID, query)
 		testkit.Equal(t, "found by "+query, fmt.Sprint(found), fmt.Sprint(want))
 	}
 	for _, query := range []string{"zq", "q", "qj", "e", "quiz", "filler"} {
-		for kind, table := range map[string]string{"card": "cards", "comment": "comments"} {
+		for table, kind := range map[string]string{"cards": "card", "card_texts": "card", "comments": "comment"} {
 			read := app.SQL.RowsRead(fmt.Sprintf("SELECT count(*) FROM search_hits(%d, '%s', '{%s}', 0, 0, 51)", owner.ID, query, kind), table)
 			if read > 2200 {
 				t.Errorf("a search for %q read %d of 4,000 %s", query, read, table)

@@ -74,13 +74,14 @@ func TestSearchRanksAndStaysOnTheCallersBoards(t *testing.T) {
 }
 
 func TestSearchCanUseTheTrigramIndex(t *testing.T) {
-	app, _, _ := testkit.StartWithBoard(t)
+	app, _, board := testkit.StartWithBoard(t)
+	addFillers(app, board)
 	planner := testkit.Connect(t, app.DatabaseURL+"&enable_seqscan=off")
 
 	for _, query := range []string{"needle", "更新看板"} {
-		condition := testkit.Value[string](planner, "SELECT words_condition('search_text', $1)", query)
+		condition := testkit.Value[string](planner, "SELECT text_condition('{1, 2}', 'c.id', $1)", query)
 		plan := strings.Join(testkit.Column[string](planner, "EXPLAIN SELECT FROM cards c WHERE "+condition), "\n")
-		if !strings.Contains(plan, "cards_text_trigrams") || testkit.Value[int](planner, "SELECT cardinality(show_trgm($1))", query) == 0 {
+		if !strings.Contains(plan, "card_texts_trigrams") || testkit.Value[int](planner, "SELECT cardinality(show_trgm($1))", query) == 0 {
 			t.Errorf("%s is not served by the index:\n%s", query, plan)
 		}
 	}

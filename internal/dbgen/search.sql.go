@@ -15,7 +15,7 @@ SELECT hit.tier::integer AS tier, hit.kind::text AS kind, hit.id::bigint AS id, 
        coalesce((SELECT s.key FROM card_summaries s WHERE s.id = c.id), '')::text AS card_key,
        coalesce(c.title, n.title)::text AS title, (coalesce(c.archived_at, n.archived_at) IS NOT NULL)::boolean AS archived,
        (CASE hit.kind
-           WHEN 'card' THEN text_near_words(c.description, substr(c.search_text, length(fold_text(c.title)) + 2), $1::text)
+           WHEN 'card' THEN text_near_words(c.description, substr((SELECT t.search_text FROM card_texts t WHERE t.id = c.id), length(fold_text(c.title)) + 2), $1::text)
            WHEN 'note' THEN text_near_words(n.body, substr(n.search_text, length(fold_text(n.title)) + 2), $1::text)
            WHEN 'comment' THEN text_near_words(comment.body, comment.search_text, $1::text)
            ELSE file.name
@@ -89,4 +89,24 @@ func (q *Queries) Search(ctx context.Context, arg SearchParams) ([]SearchRow, er
 		return nil, err
 	}
 	return items, nil
+}
+
+const searchIndexCardTexts = `-- name: SearchIndexCardTexts :one
+SELECT index_card_texts()::boolean
+`
+
+func (q *Queries) SearchIndexCardTexts(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, searchIndexCardTexts)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const searchSettleCardTexts = `-- name: SearchSettleCardTexts :exec
+SELECT settle_text_indexes('card_texts')
+`
+
+func (q *Queries) SearchSettleCardTexts(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, searchSettleCardTexts)
+	return err
 }

@@ -144,7 +144,7 @@ func (l *loader) cardsBy(key func(card int) int64) []int {
 	return order
 }
 
-// cards writes parents first, so that no card is updated, which would index its text again.
+// cards writes parents first, so that no card is updated, which would enter it in every index again.
 func (l *loader) cards(ctx context.Context) error {
 	progress := ImportProgress{Total: len(l.board.Cards)}
 	l.tell(progress)

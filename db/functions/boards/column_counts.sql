@@ -18,7 +18,9 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE OR REPLACE TRIGGER count AFTER INSERT OR DELETE OR UPDATE OF column_id, left_at ON memberships
+CREATE OR REPLACE TRIGGER count_insert AFTER INSERT ON memberships
+    FOR EACH ROW WHEN (NEW.left_at IS NULL) EXECUTE FUNCTION count_membership();
+CREATE OR REPLACE TRIGGER count AFTER DELETE OR UPDATE OF column_id, left_at ON memberships
     FOR EACH ROW EXECUTE FUNCTION count_membership();
 
 -- Returns the board's revision. A hard WIP limit refuses arrivals only, so an over-full column can still be emptied.

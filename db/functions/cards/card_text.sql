@@ -5,7 +5,6 @@ BEGIN
         RETURN NEW;
     END IF;
     NEW.title_key := left(btrim(fold_text(NEW.title)), 500); -- at most 2,000 bytes, to fit an index entry
-    NEW.search_text := fold_text(NEW.title || E'\n' || NEW.description);
     IF TG_OP = 'UPDATE' OR strpos(NEW.description, '[') > 0 THEN
         SELECT * INTO NEW.tasks_done, NEW.tasks_total FROM count_tasks(NEW.description);
     END IF;

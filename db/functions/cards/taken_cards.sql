@@ -20,9 +20,9 @@ CREATE OR REPLACE FUNCTION list_taken_cards(
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner', _even_if_archived => true);
     RETURN QUERY EXECUTE format(
-        'SELECT t.* FROM taken_cards t CROSS JOIN LATERAL (SELECT fold_text(t.title || chr(10) || t.description) AS search_text) c
+        'SELECT t.* FROM taken_cards t CROSS JOIN LATERAL (SELECT card_search_text(t.title, t.description) AS search_text) c
         WHERE t.board_id = $1 AND (t.taken_at, t.card_id) < ($2, $3) AND (%s OR t.number = $5)
-        ORDER BY t.taken_at DESC, t.card_id DESC LIMIT $4', words_condition('search_text', _query)
+        ORDER BY t.taken_at DESC, t.card_id DESC LIMIT $4', has_words_condition('c.search_text', _query)
     ) USING _board_id, coalesce(_before_at, 'infinity'), _before_id, _limit,
         coalesce(card_number_in(_query), (SELECT number FROM parse_card_key(_query) WHERE board_id = _board_id));
 END $$;

@@ -17,9 +17,9 @@ CREATE OR REPLACE TRIGGER delete_visits AFTER DELETE ON cards
 
 CREATE OR REPLACE FUNCTION check_cards_of_visits() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM FROM new_rows m
+    PERFORM FROM (SELECT board_id, card_id, bool_or(left_at IS NULL) AS live FROM new_rows GROUP BY 1, 2 OFFSET 0) m
     WHERE (SELECT id FROM cards WHERE id = m.card_id) IS NULL
-      AND (m.left_at IS NULL OR (SELECT card_id FROM departures WHERE board_id = m.board_id AND card_id = m.card_id) IS NULL);
+      AND (m.live OR (SELECT card_id FROM departures WHERE board_id = m.board_id AND card_id = m.card_id) IS NULL);
     IF FOUND THEN
         RAISE 'a membership must be of a card, or be over and of one that has left the board' USING ERRCODE = 'foreign_key_violation';
     END IF;

@@ -15,9 +15,9 @@ BEGIN
     END LOOP;
 
     FOR _prefix IN
-        SELECT prefix, bool_and(upper(old_key) = prefix || '-' || number) AND count(*) OVER () = 1 AS fits
-        FROM cards, upper(substring(old_key FROM '^([A-Za-z][A-Za-z0-9]{1,9})-[0-9]+$') COLLATE "C") AS prefix
-        WHERE board_id = _board_id AND old_key IS NOT NULL AND prefix IS NOT NULL
+        SELECT upper(split_part(old_key, '-', 1) COLLATE "C") AS prefix,
+               bool_and(split_part(old_key, '-', 2) = number::text) AND count(*) OVER () = 1 AS fits
+        FROM cards WHERE board_id = _board_id AND old_key ~ '^[A-Za-z][A-Za-z0-9]{1,9}-[0-9]+$'
         GROUP BY prefix ORDER BY count(*) DESC, prefix LIMIT 50
     LOOP
         _key := _prefix.prefix;

@@ -1,11 +1,11 @@
 -- Run in the import's own transaction, so that the statistics commit with the rows and the
--- first reader gets good plans. A table that is locked is being analysed or vacuumed already.
-CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql AS $$
+-- first reader gets good plans. A small sample will do until autovacuum comes.
+-- A table that is locked is being analysed or vacuumed already.
+CREATE OR REPLACE FUNCTION import_analyze() RETURNS void LANGUAGE plpgsql SET default_statistics_target = 20 AS $$
 BEGIN
-    -- Else every search would read these lists, and the next edit of a card would have to empty them.
-    PERFORM gin_clean_pending_list(i.indexrelid) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
-    WHERE i.indrelid IN ('cards'::regclass, 'comments'::regclass) AND c.relam = (SELECT oid FROM pg_am WHERE amname = 'gin');
-    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, comments, changes, child_links, rollups;
+    PERFORM settle_text_indexes('comments');
+    ANALYZE (SKIP_LOCKED) cards, memberships, card_labels, card_assignees, field_entries, changes, child_links, rollups;
+    ANALYZE (SKIP_LOCKED) card_texts (id, board_id, indexed);
 END $$;
 
 -- Run after each batch of cards. While that table is small, any index that starts with board_id

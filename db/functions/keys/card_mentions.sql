@@ -10,9 +10,7 @@ BEGIN
         RETURN QUERY
         SELECT 'card', c.id, c.board_id, c.number, c.title FROM cards c
         WHERE c.id = ANY (ARRAY(
-                SELECT d.id FROM cards d -- as in the index cards_by_named_card
-                WHERE (card_names_in(d.title) || card_names_in(d.blocked_reason) || card_names_in(d.description)) && _names
-                  AND (d.description <> '' OR d.blocked_reason <> '' OR d.title ~ '-[1-9]|card=')
+                SELECT t.id FROM card_texts t WHERE t.named_cards && _names
                 UNION
                 SELECT m.card_id FROM comments m WHERE card_names_in(m.body) && _names))
           AND c.id <> _card_id AND c.board_id + 0 = ANY (_board_ids) AND NOT card_is_deleted(c.id) -- + 0 keeps to the other index

@@ -34,14 +34,17 @@ BEGIN
         END) named (name));
 END $$;
 
--- They hold what the function returned, so they are made again whenever it changes.
-DROP INDEX IF EXISTS cards_by_named_card, comments_by_named_card, notes_by_named_card;
-CREATE INDEX cards_by_named_card ON cards USING gin ((card_names_in(title) || card_names_in(blocked_reason) || card_names_in(description)))
-    WHERE description <> '' OR blocked_reason <> '' OR title ~ '-[1-9]|card=';
+CREATE OR REPLACE FUNCTION cards_named_by(_title text, _description text, _blocked_reason text) RETURNS text[] LANGUAGE sql IMMUTABLE AS $$
+    SELECT card_names_in(_title) || card_names_in(nullif(_description, '')) || card_names_in(nullif(_blocked_reason, ''))
+$$;
+
+-- These hold what the function returned, so they are made again whenever it changes.
+UPDATE card_texts t SET named_cards = names FROM cards c, cards_named_by(c.title, c.description, c.blocked_reason) AS names
+WHERE c.id = t.id AND t.named_cards IS DISTINCT FROM names;
+DROP INDEX IF EXISTS comments_by_named_card, notes_by_named_card;
 CREATE INDEX comments_by_named_card ON comments USING gin (card_names_in(body));
 CREATE INDEX notes_by_named_card ON notes USING gin (card_names_in(body));
 
 -- Else every ANALYZE would parse its whole sample of texts.
-ALTER INDEX cards_by_named_card ALTER 1 SET STATISTICS 0;
 ALTER INDEX comments_by_named_card ALTER 1 SET STATISTICS 0;
 ALTER INDEX notes_by_named_card ALTER 1 SET STATISTICS 0;

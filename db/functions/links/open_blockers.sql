@@ -47,14 +47,14 @@ END $$;
 -- Every move comes here, and one of a card that blocks nothing costs one index probe. record_membership has locked the board's row.
 CREATE OR REPLACE FUNCTION follow_moved_blocker() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF NEW.left_at IS NULL AND NOT importing() THEN
+    IF NOT importing() THEN
         PERFORM refresh_blockers(NEW.board_id, ARRAY[NEW.card_id]) FROM card_links WHERE other_id = NEW.card_id AND kind = 'blocked_by' LIMIT 1;
     END IF;
     RETURN NULL;
 END $$;
 
 CREATE OR REPLACE TRIGGER follow_blocker AFTER INSERT OR UPDATE OF card_id, column_id ON memberships
-    FOR EACH ROW EXECUTE FUNCTION follow_moved_blocker();
+    FOR EACH ROW WHEN (NEW.left_at IS NULL) EXECUTE FUNCTION follow_moved_blocker();
 
 -- For a card, a column or a board that is archived or restored, and a column that changes its kind.
 CREATE OR REPLACE FUNCTION follow_blockers_within() RETURNS trigger LANGUAGE plpgsql AS $$

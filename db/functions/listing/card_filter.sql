@@ -42,8 +42,7 @@ BEGIN
                 ('blocked', true, CASE _asked.blocked WHEN 'true' THEN blocked_condition() WHEN 'false' THEN 'NOT ' || blocked_condition() END),
                 ('due', true, due_condition(_board_ids, nullif(_asked.due, ''))),
                 ('start', true, start_condition(_board_ids, nullif(_asked.start, ''))),
-                ('q', true, CASE WHEN _asked.q <> '' THEN
-                    format('(%s OR %s)', words_condition('search_text', _asked.q), named_condition(_board_ids, _asked.q)) END)
+                ('q', false, text_condition(_board_ids, 'm.card_id', nullif(_asked.q, '')))
             UNION ALL
             SELECT 'field:' || id, false, field_condition(listed_field(_board_ids, id::bigint), array_agg(substr(item, length(id) + 2)))
             FROM unnest(_asked.field) AS item, split_part(item, ':', 1) AS id GROUP BY id
@@ -196,33 +195,4 @@ CREATE OR REPLACE FUNCTION days_comparison(_days text, _today date) RETURNS text
     SELECT format(
         CASE _days WHEN 'past' THEN '< %L' WHEN 'today' THEN '= %L' WHEN 'week' THEN 'BETWEEN %L AND %L' WHEN 'future' THEN '> %L' END,
         to_char(_today, 'YYYY-MM-DD'), to_char(_today + 6, 'YYYY-MM-DD'))
-$$;
-
--- True where the card's folded text holds every word. LIKE's wildcards are plain characters.
-CREATE OR REPLACE FUNCTION words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT has_words_condition('c.' || quote_ident(_column), _query)
-$$;
-
-CREATE OR REPLACE FUNCTION has_words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT '(' || coalesce(string_agg(format('%s LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
-    FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
-    WHERE word <> ''
-$$;
-
-CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
-$$;
-
--- True of the cards that the query names outright: by number, by key, or by the whole of an old key.
-CREATE OR REPLACE FUNCTION named_condition(_board_ids bigint[], _query text) RETURNS text LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    _keyed bigint[] := ARRAY(SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids)); -- + 0 keeps to the key's index
-BEGIN
-    _keyed := array_remove(_keyed || card_sought(_board_ids, _query), NULL);
-    RETURN format('(c.number = %L%s)', card_number_in(_query), CASE WHEN _keyed <> '{}' THEN format(' OR c.id = ANY (%L)', _keyed) END);
-END $$;
-
--- 12 for "12" and "#12", else null.
-CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
-    SELECT substring(_query FROM '^\s*#?([0-9]{1,15})\s*$')::bigint
 $$;

@@ -23,14 +23,14 @@ CREATE OR REPLACE FUNCTION letter_pairs_condition(_query text) RETURNS text LANG
 $$;
 
 -- They hold what the function returned, so they are made again whenever it changes.
-DROP INDEX IF EXISTS cards_by_letter_pair, comments_by_letter_pair, notes_by_letter_pair, attachments_by_letter_pair;
-CREATE INDEX cards_by_letter_pair ON cards USING gin (letter_pairs(search_text));
+DROP INDEX IF EXISTS card_texts_by_letter_pair, comments_by_letter_pair, notes_by_letter_pair, attachments_by_letter_pair;
+CREATE INDEX card_texts_by_letter_pair ON card_texts USING gin (letter_pairs(search_text)) WHERE indexed;
 CREATE INDEX comments_by_letter_pair ON comments USING gin (letter_pairs(search_text));
 CREATE INDEX notes_by_letter_pair ON notes USING gin (letter_pairs(search_text));
 CREATE INDEX attachments_by_letter_pair ON attachments USING gin (letter_pairs(search_text));
 
 -- Else every ANALYZE would split its whole sample of texts.
-ALTER INDEX cards_by_letter_pair ALTER 1 SET STATISTICS 0;
+ALTER INDEX card_texts_by_letter_pair ALTER 1 SET STATISTICS 0;
 ALTER INDEX comments_by_letter_pair ALTER 1 SET STATISTICS 0;
 ALTER INDEX notes_by_letter_pair ALTER 1 SET STATISTICS 0;
 ALTER INDEX attachments_by_letter_pair ALTER 1 SET STATISTICS 0;

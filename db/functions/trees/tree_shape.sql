@@ -1,5 +1,5 @@
 -- Refuses a cycle, or a tree more than 8 levels deep, through these newly linked cards.
-CREATE OR REPLACE FUNCTION check_tree_shape(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION check_tree_shape(_card_ids bigint[]) RETURNS void LANGUAGE plpgsql SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 DECLARE
     _max_levels constant integer := 8;
     _above      bigint[] := _card_ids;
@@ -18,7 +18,7 @@ BEGIN
         SELECT u.card_id, c.parent_id, u.level + 1 FROM upward u JOIN cards c ON c.id = u.next_id WHERE u.level <= _max_levels
     ), downward (card_id, level) AS (
         SELECT card_id, max(level) FROM upward GROUP BY card_id
-        UNION
+        UNION ALL -- UNION would make a hash table for as many rows as the planner fears
         SELECT c.id, d.level + 1 FROM downward d JOIN cards c ON c.parent_id = d.card_id WHERE d.level <= _max_levels
     )
     SELECT EXISTS (SELECT FROM upward WHERE next_id = card_id), (SELECT max(level) FROM downward) INTO _cycle, _levels;

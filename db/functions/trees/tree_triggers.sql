@@ -27,7 +27,10 @@ BEGIN
     ELSE
         PERFORM announce(board_id, array_agg(id)) FROM new_rows GROUP BY board_id ORDER BY board_id;
     END IF;
-    IF _relinked <> '{}' THEN
+    IF TG_OP = 'INSERT' THEN -- new siblings are equally deep, and add nothing to their parent until they are in a column
+        PERFORM check_tree_shape(ARRAY(SELECT min(id) FROM new_rows WHERE parent_id IS NOT NULL GROUP BY parent_id));
+        _changed := relink(_relinked) || ARRAY(SELECT DISTINCT card_id FROM memberships WHERE card_id = ANY (_relinked));
+    ELSIF _relinked <> '{}' THEN
         PERFORM check_tree_shape(_relinked);
         _changed := _changed || _relinked || relink(_relinked);
     END IF;
@@ -45,7 +48,7 @@ CREATE OR REPLACE TRIGGER roll_up_delete AFTER DELETE ON cards
 CREATE OR REPLACE FUNCTION roll_up_moved_cards() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN -- record_membership has announced these, before the insert
-        PERFORM roll_up(ARRAY(SELECT card_id FROM new_rows n WHERE (SELECT true FROM child_links WHERE card_id = n.card_id)));
+        PERFORM roll_up(ARRAY(SELECT card_id FROM child_links WHERE card_id = ANY (ARRAY(SELECT card_id FROM new_rows))));
     ELSE
         PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]), roll_up(ARRAY[NEW.card_id]);
     END IF;

@@ -1,0 +1,37 @@
+-- The conditions that find words in texts. See card_filter.sql.
+
+-- True of the card with this id if its text holds every word, or the query names it.
+CREATE OR REPLACE FUNCTION text_condition(_board_ids bigint[], _card_id text, _query text) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    _words text := has_words_condition('t.search_text', _query);
+BEGIN
+    RETURN format('EXISTS (SELECT FROM card_texts t WHERE t.id = %s AND %s AND %s)', _card_id, in_condition('t.board_id', _board_ids),
+        any_condition( -- an index serves each
+            't.indexed AND ' || _words, 'NOT t.indexed AND ' || _words, in_condition('t.id', nullif(named_card_ids(_board_ids, _query), '{}'))));
+END $$;
+
+-- True where a folded text holds every word. LIKE's wildcards are plain characters.
+CREATE OR REPLACE FUNCTION has_words_condition(_column text, _query text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '(' || coalesce(string_agg(format('%s LIKE %L', _column, like_pattern(word)), ' AND '), (_query = '')::text) || ')'
+    FROM regexp_split_to_table(fold_text(_query), '\s+') AS word
+    WHERE word <> ''
+$$;
+
+CREATE OR REPLACE FUNCTION like_pattern(_text text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '%' || regexp_replace(_text, '[\\%_]', '\\\&', 'g') || '%'
+$$;
+
+-- The cards that the query names outright: by number, by key, or by the whole of an old key.
+CREATE OR REPLACE FUNCTION named_card_ids(_board_ids bigint[], _query text) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN array_remove(ARRAY(
+        SELECT id FROM cards WHERE board_id = ANY (_board_ids) AND number = card_number_in(_query)
+        UNION ALL
+        SELECT id FROM cards WHERE lower(old_key) = lower(btrim(_query)) AND board_id + 0 = ANY (_board_ids) -- + 0 keeps to the key's index
+    ) || card_sought(_board_ids, _query), NULL);
+END $$;
+
+-- 12 for "12" and "#12", else null.
+CREATE OR REPLACE FUNCTION card_number_in(_query text) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
+    SELECT substring(_query FROM '^\s*#?([0-9]{1,15})\s*$')::bigint
+$$;
