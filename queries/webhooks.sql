@@ -1,5 +1,5 @@
 -- name: WebhookCreate :one
-SELECT * FROM create_webhook(@actor, @board_id, @url, @sealed_secret);
+SELECT * FROM create_webhook(@actor, @board_id, @url, @format, @events::text[], @sealed_secret);
 
 -- name: WebhookAuthorizeBoard :exec
 SELECT authorize(@actor, @board_id, 'owner', 'board', true);
@@ -14,7 +14,7 @@ SELECT * FROM webhooks WHERE board_id = @board_id ORDER BY id;
 SELECT * FROM webhooks WHERE id = @id;
 
 -- name: WebhookEdit :one
-SELECT * FROM edit_webhook(@actor, @webhook_id, sqlc.narg(url), sqlc.narg(paused));
+SELECT * FROM edit_webhook(@actor, @webhook_id, sqlc.narg(url), sqlc.narg(format), sqlc.narg(events)::text[], sqlc.narg(paused));
 
 -- name: WebhookDelete :exec
 SELECT delete_webhook(@actor, @webhook_id);
@@ -35,11 +35,14 @@ SELECT * FROM webhook_deliveries WHERE webhook_id = @webhook_id AND id < @before
 -- name: DeliveryRepeat :one
 SELECT * FROM redeliver(@actor, @delivery_id);
 
+-- name: DeliveryCreateTest :one
+SELECT * FROM test_webhook(@actor, @webhook_id);
+
 -- name: DeliveryClaim :one
-SELECT * FROM claim_delivery(@webhook_id);
+SELECT * FROM claim_delivery(@webhook_id, @public_url);
 
 -- name: DeliveryFinish :exec
-SELECT finish_delivery(@delivery_id, @attempt, sqlc.narg(status), sqlc.narg(error), @duration_ms);
+SELECT finish_delivery(@delivery_id, @attempt, @url, sqlc.narg(status), sqlc.narg(error), @retry_after::interval, @duration_ms);
 
 -- name: DeliveryDeleteOld :execrows
 DELETE FROM webhook_deliveries

@@ -54,9 +54,10 @@ func New(options Options) *API {
 		"as `Authorization: Bearer`. Errors are `application/problem+json` with a stable `code`. " +
 		"Send a write with an `Idempotency-Key` header, and for 24 hours a repeat gets the first reply. " +
 		"Changes arrive live on the WebSocket at `/api/v1/ws`."
+	config.Info.License = &huma.License{Name: "MIT", Identifier: "MIT"}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		"bearer":     {Type: "http", Scheme: "bearer"},
-		"publicLink": {Type: "http", Scheme: "bearer", Description: "What follows `#link=` in a board's public link"},
+		"linkSecret": {Type: "http", Scheme: "bearer", Description: "What follows `#link=` in a board's public link"},
 	}
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
 	config.CreateHooks = nil // they add $schema links, to a path that we do not serve
@@ -83,14 +84,6 @@ func unmarshalUTF8(data []byte, into any) error {
 		return errors.New(cmp.Or(mismatch.Field, "a field") + " cannot hold this value") // the original names Go types
 	}
 	return err
-}
-
-// Document describes the operations, for a server reached at serverURL.
-func (a *API) Document(serverURL string) ([]byte, error) {
-	document := *a.huma.OpenAPI()
-	addExamples(&document)
-	document.Servers = []*huma.Server{{URL: serverURL}}
-	return json.MarshalIndent(&document, "", "  ")
 }
 
 // ServeHTTP must stand behind Admission.

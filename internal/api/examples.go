@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -56,10 +57,14 @@ func exampleOf(registry huma.Registry, s *huma.Schema, request bool) any {
 			}
 		}
 		return object
+	case s.Type == huma.TypeString && s.MinLength != nil && *s.MinLength > 0:
+		return "example" + strings.Repeat("1", max(*s.MinLength-len("example"), 0))
 	case s.Type == huma.TypeString:
-		return map[string]string{"date": "2027-03-12", "date-time": "2027-03-12T09:30:00Z"}[s.Format]
+		return map[string]string{"date": "2027-03-12", "date-time": "2027-03-12T09:30:00Z", "email": "ann@example.com", "uri": "https://example.com"}[s.Format]
 	case s.Type == huma.TypeBoolean:
 		return false
+	case s.Minimum != nil:
+		return max(*s.Minimum, 1)
 	}
 	return 1
 }

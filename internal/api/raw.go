@@ -116,6 +116,13 @@ func AnyBytes() *huma.MediaType {
 	return &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
 }
 
+// LinesOf describes a stream with a T on each line. Generators take it as bytes, since few can read such lines.
+func LinesOf[T any](a *API) *huma.MediaType {
+	lines := AnyBytes()
+	lines.Schema.Extensions = map[string]any{"contentSchema": SchemaOf[T](a)}
+	return lines
+}
+
 // TakingFile completes the description of an operation whose body is a file.
 func (doc Doc) TakingFile() Doc {
 	doc.Streams = true

@@ -65,10 +65,11 @@ func Register[I, O any](a *API, route string, doc Doc, handle Handler[I, O]) {
 	}
 	switch {
 	case doc.Public:
+		op.Security = []map[string][]string{}
 		op.MaxBodyBytes, op.BodyReadTimeout = smallBytes, 10*time.Second
 		op.Middlewares = append(op.Middlewares, noteDevice)
 	case doc.ForVisitors:
-		op.Security = []map[string][]string{{"publicLink": {}}}
+		op.Security = []map[string][]string{{"linkSecret": {}}}
 		op.Errors = append(op.Errors, http.StatusForbidden)
 		op.Middlewares = append(huma.Middlewares{a.admitVisitor}, op.Middlewares...)
 	default:

@@ -44,7 +44,7 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
 	t.Cleanup(receiver.Close)
-	do(JSON{"url": receiver.URL}, "POST /boards/%d/webhooks", board.ID)
+	do(JSON{"url": receiver.URL, "format": "slack", "events": []string{"card.created", "card.moved"}}, "POST /boards/%d/webhooks", board.ID)
 
 	cards := owner.NewCards(board.Todo, "Crème brûlée", "Child", "Archived", "Deleted")
 	parent := cards[0]

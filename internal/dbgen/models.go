@@ -432,6 +432,10 @@ type Webhook struct {
 	VouchedBy    int64
 	CreatedAt    time.Time
 	PausedRev    *int64
+	Format       string
+	Events       []string
+	HeldUntil    *time.Time
+	Failure      string
 }
 
 type WebhookDelivery struct {

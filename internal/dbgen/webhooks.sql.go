@@ -7,14 +7,51 @@ package dbgen
 
 import (
 	"context"
+
+	"time"
 )
 
 const deliveryClaim = `-- name: DeliveryClaim :one
-SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms, event_seq FROM claim_delivery($1)
+SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms, event_seq FROM claim_delivery($1, $2)
 `
 
-func (q *Queries) DeliveryClaim(ctx context.Context, webhookID int64) (WebhookDelivery, error) {
-	row := q.db.QueryRow(ctx, deliveryClaim, webhookID)
+type DeliveryClaimParams struct {
+	WebhookID int64
+	PublicURL string
+}
+
+func (q *Queries) DeliveryClaim(ctx context.Context, arg DeliveryClaimParams) (WebhookDelivery, error) {
+	row := q.db.QueryRow(ctx, deliveryClaim, arg.WebhookID, arg.PublicURL)
+	var i WebhookDelivery
+	err := row.Scan(
+		&i.ID,
+		&i.WebhookID,
+		&i.MessageID,
+		&i.Event,
+		&i.CreatedAt,
+		&i.NextAttemptAt,
+		&i.ClaimedUntil,
+		&i.Attempts,
+		&i.AttemptedAt,
+		&i.Status,
+		&i.Error,
+		&i.DurationMs,
+		&i.EventSeq,
+	)
+	return i, err
+}
+
+const deliveryCreateTest = `-- name: DeliveryCreateTest :one
+SELECT id, webhook_id, message_id, event, created_at, next_attempt_at, claimed_until, attempts, attempted_at, status, error, duration_ms, event_seq FROM test_webhook($1, $2)
+`
+
+type DeliveryCreateTestParams struct {
+	Actor     int64
+	WebhookID int64
+}
+
+func (q *Queries) DeliveryCreateTest(ctx context.Context, arg DeliveryCreateTestParams) (WebhookDelivery, error) {
+	row := q.db.QueryRow(ctx, deliveryCreateTest, arg.Actor, arg.WebhookID)
 	var i WebhookDelivery
 	err := row.Scan(
 		&i.ID,
@@ -48,14 +85,16 @@ func (q *Queries) DeliveryDeleteOld(ctx context.Context) (int64, error) {
 }
 
 const deliveryFinish = `-- name: DeliveryFinish :exec
-SELECT finish_delivery($1, $2, $3, $4, $5)
+SELECT finish_delivery($1, $2, $3, $4, $5, $6::interval, $7)
 `
 
 type DeliveryFinishParams struct {
 	DeliveryID int64
 	Attempt    int32
+	URL        string
 	Status     *int32
 	Error      *string
+	RetryAfter time.Duration
 	DurationMs int32
 }
 
@@ -63,8 +102,10 @@ func (q *Queries) DeliveryFinish(ctx context.Context, arg DeliveryFinishParams) 
 	_, err := q.db.Exec(ctx, deliveryFinish,
 		arg.DeliveryID,
 		arg.Attempt,
+		arg.URL,
 		arg.Status,
 		arg.Error,
+		arg.RetryAfter,
 		arg.DurationMs,
 	)
 	return err
@@ -184,13 +225,15 @@ func (q *Queries) WebhookAuthorizeBoard(ctx context.Context, arg WebhookAuthoriz
 }
 
 const webhookCreate = `-- name: WebhookCreate :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev FROM create_webhook($1, $2, $3, $4)
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM create_webhook($1, $2, $3, $4, $5::text[], $6)
 `
 
 type WebhookCreateParams struct {
 	Actor        int64
 	BoardID      int64
 	URL          string
+	Format       string
+	Events       []string
 	SealedSecret []byte
 }
 
@@ -199,6 +242,8 @@ func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (W
 		arg.Actor,
 		arg.BoardID,
 		arg.URL,
+		arg.Format,
+		arg.Events,
 		arg.SealedSecret,
 	)
 	var i Webhook
@@ -212,6 +257,10 @@ func (q *Queries) WebhookCreate(ctx context.Context, arg WebhookCreateParams) (W
 		&i.VouchedBy,
 		&i.CreatedAt,
 		&i.PausedRev,
+		&i.Format,
+		&i.Events,
+		&i.HeldUntil,
+		&i.Failure,
 	)
 	return i, err
 }
@@ -231,13 +280,15 @@ func (q *Queries) WebhookDelete(ctx context.Context, arg WebhookDeleteParams) er
 }
 
 const webhookEdit = `-- name: WebhookEdit :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev FROM edit_webhook($1, $2, $3, $4)
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM edit_webhook($1, $2, $3, $4, $5::text[], $6)
 `
 
 type WebhookEditParams struct {
 	Actor     int64
 	WebhookID int64
 	URL       *string
+	Format    *string
+	Events    []string
 	Paused    *bool
 }
 
@@ -246,6 +297,8 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 		arg.Actor,
 		arg.WebhookID,
 		arg.URL,
+		arg.Format,
+		arg.Events,
 		arg.Paused,
 	)
 	var i Webhook
@@ -259,12 +312,16 @@ func (q *Queries) WebhookEdit(ctx context.Context, arg WebhookEditParams) (Webho
 		&i.VouchedBy,
 		&i.CreatedAt,
 		&i.PausedRev,
+		&i.Format,
+		&i.Events,
+		&i.HeldUntil,
+		&i.Failure,
 	)
 	return i, err
 }
 
 const webhookGet = `-- name: WebhookGet :one
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev FROM webhooks WHERE id = $1
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM webhooks WHERE id = $1
 `
 
 func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
@@ -280,12 +337,16 @@ func (q *Queries) WebhookGet(ctx context.Context, id int64) (Webhook, error) {
 		&i.VouchedBy,
 		&i.CreatedAt,
 		&i.PausedRev,
+		&i.Format,
+		&i.Events,
+		&i.HeldUntil,
+		&i.Failure,
 	)
 	return i, err
 }
 
 const webhookList = `-- name: WebhookList :many
-SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev FROM webhooks WHERE board_id = $1 ORDER BY id
+SELECT id, board_id, url, sealed_secret, paused, pause_reason, vouched_by, created_at, paused_rev, format, events, held_until, failure FROM webhooks WHERE board_id = $1 ORDER BY id
 `
 
 func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, error) {
@@ -307,6 +368,10 @@ func (q *Queries) WebhookList(ctx context.Context, boardID int64) ([]Webhook, er
 			&i.VouchedBy,
 			&i.CreatedAt,
 			&i.PausedRev,
+			&i.Format,
+			&i.Events,
+			&i.HeldUntil,
+			&i.Failure,
 		); err != nil {
 			return nil, err
 		}

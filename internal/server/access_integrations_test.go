@@ -9,6 +9,7 @@ func init() {
 			"listWebhooks":   {owner, "GET /boards/{board}/webhooks", ""},
 			"editWebhook":    {owner, "PATCH /webhooks/{webhook}", `{"paused":true}`},
 			"deleteWebhook":  {owner, "DELETE /webhooks/{webhook}", ""},
+			"testWebhook":    {owner, "POST /webhooks/{webhook}/test", ""},
 			"listDeliveries": {owner, "GET /webhooks/{webhook}/deliveries", ""},
 			"redeliver":      {owner, "POST /deliveries/{delivery}/redeliver", ""},
 

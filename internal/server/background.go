@@ -35,5 +35,5 @@ func (s *Server) registerJobs() {
 	routine.RegisterJobs(s.jobs, s.db)
 	s.mailer.RegisterJobs(s.jobs)
 	s.trackers.RegisterJobs(s.jobs)
-	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound)
+	webhook.RegisterJobs(s.jobs, s.db, s.vault, s.outbound, s.config.PublicURL.String())
 }

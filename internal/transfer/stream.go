@@ -33,7 +33,7 @@ func (h handlers) registerStream(to *api.API) {
 
 func eventLines(to *api.API) map[string]*huma.Response {
 	return map[string]*huma.Response{"200": {
-		Description: "One event on each line", Content: map[string]*huma.MediaType{linesType: {Schema: api.SchemaOf[ImportEvent](to)}},
+		Description: "One ImportEvent on each line", Content: map[string]*huma.MediaType{linesType: api.LinesOf[ImportEvent](to)},
 	}}
 }
 

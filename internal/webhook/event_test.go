@@ -56,10 +56,12 @@ func TestAnEventShowsWhatWasCommitted(t *testing.T) {
 
 	moved := w.owner.Move(card.ID, JSON{"column_id": w.board.Doing})
 	event := r.events()[0]
-	testkit.Equal(t, "board", event.Data.Board, webhook.EventBoard{ID: w.board.ID, Name: "Board", Rev: moved.Rev})
+	address := fmt.Sprintf("%s/boards/%d", w.app.URL, w.board.ID)
+	testkit.Equal(t, "board", event.Data.Board, webhook.EventBoard{ID: w.board.ID, Name: "Board", URL: address, Rev: moved.Rev})
 	testkit.Equal(t, "card", event.Data.Card, webhook.EventCard{
 		ID: card.ID, Number: 1, Key: card.Key, Title: "a", ColumnID: &w.board.Doing, Position: &moved.Position, Version: &moved.Version,
 		Blocked: new(false), BlockedReason: new(""), OpenBlockers: new(int32(0)),
+		URL: address + "?card=" + card.Key, Column: event.Data.To,
 	})
 	testkit.Equal(t, "the log's copy", r.attempted(1).Event, event)
 }

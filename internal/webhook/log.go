@@ -21,7 +21,7 @@ type Delivery struct {
 	NextAttemptAt *time.Time   `json:"next_attempt_at" doc:"Null unless pending"`
 	AttemptedAt   *time.Time   `json:"attempted_at" example:"2027-03-12T09:30:01Z" doc:"When the last attempt ended. The next three describe it."`
 	Status        *int32       `json:"status" example:"200" doc:"Null if the receiver did not answer"`
-	Error         *string      `json:"error" doc:"Why it failed, in plain words"`
+	Error         *string      `json:"error" doc:"Why it failed, in plain words, with how the receiver's reply began"`
 	DurationMs    *int32       `json:"duration_ms" example:"84"`
 }
 
@@ -46,6 +46,10 @@ func (h handlers) registerLog(to *api.API) {
 		ID: "redeliver", Tag: tag, Summary: "Send a delivery again",
 		Description: "It keeps its message id and its body. If the webhook is paused, it waits.",
 	}, h.redeliver)
+	api.Register(to, "POST /webhooks/{id}/test", api.Doc{
+		ID: "testWebhook", Tag: tag, Summary: "Send a test event", Status: http.StatusAccepted,
+		Description: "It is tried once, and the log shows how that went. If the webhook is paused, it waits.",
+	}, h.test)
 }
 
 func (h handlers) log(ctx context.Context, in *logInput) (*api.Reply[DeliveryPage], error) {
@@ -77,6 +81,16 @@ func (h handlers) redeliver(ctx context.Context, in *api.PathID) (*api.Reply[Del
 		row, err := q.DeliveryRepeat(ctx, dbgen.DeliveryRepeatParams{Actor: api.UserID(ctx), DeliveryID: in.ID})
 		if err != nil {
 			return Delivery{}, api.OrNotFound(err, "delivery")
+		}
+		return newDelivery(row)
+	}))
+}
+
+func (h handlers) test(ctx context.Context, in *api.PathID) (*api.Reply[Delivery], error) {
+	return api.Answer(postgres.Write(ctx, h.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Delivery, error) {
+		row, err := q.DeliveryCreateTest(ctx, dbgen.DeliveryCreateTestParams{Actor: api.UserID(ctx), WebhookID: in.ID})
+		if err != nil {
+			return Delivery{}, api.OrNotFound(err, "webhook")
 		}
 		return newDelivery(row)
 	}))

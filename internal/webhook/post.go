@@ -6,7 +6,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"strconv"
@@ -22,26 +21,30 @@ import (
 // postTimeout is well within the claim that claim_delivery gives.
 const postTimeout = 15 * time.Second
 
-func (s *sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.WebhookDelivery) (status int, err error) {
+func (s *sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.WebhookDelivery) (answer, error) {
+	body, err := render(hook.Format, delivery.Event)
+	if err != nil {
+		return answer{}, err
+	}
 	secret, err := openSecret(s.vault, hook)
 	if err != nil {
-		return 0, err
+		return answer{}, err
 	}
 	signer, err := standardwebhooks.NewWebhook(secret)
 	if err != nil {
-		return 0, err
+		return answer{}, err
 	}
 	now := time.Now()
-	signature, err := signer.Sign(delivery.MessageID, now, delivery.Event)
+	signature, err := signer.Sign(delivery.MessageID, now, body)
 	if err != nil {
-		return 0, err
+		return answer{}, err
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, postTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, hook.URL, bytes.NewReader(delivery.Event))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, hook.URL, bytes.NewReader(body))
 	if err != nil {
-		return 0, err
+		return answer{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "Laneway")
@@ -51,21 +54,22 @@ func (s *sender) post(ctx context.Context, hook dbgen.Webhook, delivery dbgen.We
 
 	reply, err := s.client.Do(request)
 	if err != nil {
-		return 0, err
+		return answer{}, err
 	}
 	defer reply.Body.Close()
-	_, _ = io.CopyN(io.Discard, reply.Body, 4<<10) // a reply read to its end leaves the connection fit for the next
-	return reply.StatusCode, nil
+	return readAnswer(reply), nil
 }
 
 // explain words a failure for the board's owners. The errors' own text would show them the server's network.
-func explain(status int, err error) string {
+func explain(got answer, err error) string {
 	netErr, _ := errors.AsType[net.Error](err)
 	switch {
-	case status/100 == 3:
-		return fmt.Sprintf("The receiver answered %d. Redirects are not followed, so give the final address.", status)
+	case got.status/100 == 3:
+		return fmt.Sprintf("The receiver answered %d. Redirects are not followed, so give the final address.", got.status)
+	case err == nil && got.text != "":
+		return fmt.Sprintf("The receiver answered %d: “%s”.", got.status, got.text)
 	case err == nil:
-		return fmt.Sprintf("The receiver answered %d.", status)
+		return fmt.Sprintf("The receiver answered %d.", got.status)
 	case errors.Is(err, errUnreadableSecret):
 		return err.Error()
 	case errors.Is(err, outbound.ErrNotPublic):

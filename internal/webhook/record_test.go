@@ -64,6 +64,12 @@ func TestALateReaderSeesEachCardAsItWasCommitted(t *testing.T) {
 	compared := map[string]int{}
 	for _, event := range r.events() {
 		if want, ok := committed[[2]int64{event.Data.Board.Rev, event.Data.Card.ID}]; ok {
+			got := event.Data.Card
+			tagID := func(tag webhook.EventTag) int64 { return tag.ID }
+			testkit.Equal(t, "what is named", [][]int64{{got.Column.ID}, api.Map(got.Labels, tagID), api.Map(got.Assignees, tagID)},
+				[][]int64{{*want.ColumnID}, want.LabelIDs, want.AssigneeIDs})
+			want.URL = fmt.Sprintf("%s/boards/%d?card=%s", w.app.URL, w.board.ID, want.Key)
+			want.Column, want.Labels, want.Assignees, want.ParentKey = got.Column, got.Labels, got.Assignees, got.ParentKey
 			testkit.Equal(t, fmt.Sprint(event.Type, " at revision ", event.Data.Board.Rev), event.Data.Card, want)
 			compared[event.Type]++
 		}
@@ -133,7 +139,7 @@ func TestADeletionDoesNotOvertakeEarlierEvents(t *testing.T) {
 
 	w.owner.NewCard(w.board.Todo, "b")
 	w.owner.Do(fmt.Sprintf("DELETE /cards/%d", id), nil).OK()
-	w.app.SQL.Exec("SELECT finish_delivery(id, attempts, 200, NULL, 0) FROM claim_delivery($1)", r.ID) // a sender that comes early
+	w.app.SQL.Exec("SELECT finish_delivery(id, attempts, '', 200, NULL, NULL, 0) FROM claim_delivery($1, '')", r.ID) // a sender that comes early
 	release()
 	r.expect("both", "card.created b by Owner", "card.deleted a by Owner")
 }

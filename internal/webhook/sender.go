@@ -30,13 +30,14 @@ type sweepJob struct{}
 func (sweepJob) Kind() string { return "sweep_webhooks" }
 
 type sender struct {
-	db     *postgres.DB
-	vault  vault.Vault
-	client http.Client
+	db        *postgres.DB
+	vault     vault.Vault
+	client    http.Client
+	publicURL string
 }
 
-func RegisterJobs(runner *jobs.Runner, db *postgres.DB, secrets vault.Vault, client *http.Client) {
-	s := &sender{db: db, vault: secrets, client: *client}
+func RegisterJobs(runner *jobs.Runner, db *postgres.DB, secrets vault.Vault, client *http.Client, publicURL string) {
+	s := &sender{db: db, vault: secrets, client: *client, publicURL: publicURL}
 	// Following a redirect would turn the POST into a GET, and count a page that ignored it as a success.
 	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	jobs.Handle(runner, s.sendDue)
@@ -62,7 +63,7 @@ func (s *sender) sendDue(ctx context.Context, job sendJob) error {
 }
 
 func (s *sender) sendNext(ctx context.Context, webhookID int64) error {
-	delivery, err := s.db.DeliveryClaim(ctx, webhookID)
+	delivery, err := s.db.DeliveryClaim(ctx, dbgen.DeliveryClaimParams{WebhookID: webhookID, PublicURL: s.publicURL})
 	if err != nil {
 		return err
 	}
@@ -71,15 +72,15 @@ func (s *sender) sendNext(ctx context.Context, webhookID int64) error {
 		return err
 	}
 
-	outcome := dbgen.DeliveryFinishParams{DeliveryID: delivery.ID, Attempt: delivery.Attempts}
+	outcome := dbgen.DeliveryFinishParams{DeliveryID: delivery.ID, Attempt: delivery.Attempts, URL: hook.URL}
 	start := time.Now()
-	status, err := s.post(ctx, hook, delivery)
+	got, err := s.post(ctx, hook, delivery)
 	outcome.DurationMs = int32(time.Since(start).Milliseconds())
 	if err == nil {
-		outcome.Status = new(int32(status))
+		outcome.Status = new(int32(got.status))
 	}
-	if err != nil || status/100 != 2 {
-		outcome.Error = new(explain(status, err))
+	if err != nil || got.status/100 != 2 {
+		outcome.Error, outcome.RetryAfter = new(explain(got, err)), got.retryAfter
 	}
 
 	// Even while stopping, so that another instance need not wait for the claim to run out.

@@ -92,7 +92,7 @@ func TestAnotherInstanceTakesOverFromOneThatDied(t *testing.T) {
 	w.app.SQL.Exec("SELECT create_card($1, $2, 'old'), create_card($1, $2, 'a')", w.owner.ID, w.board.Todo)
 	w.app.SQL.Exec("SELECT advance_webhook($1)", r.ID)
 	w.app.SQL.Exec(fmt.Sprintf(`UPDATE webhook_deliveries SET created_at = now() - interval '15 days', next_attempt_at = NULL WHERE id = 1;
-		SELECT claim_delivery(%d); UPDATE webhook_deliveries SET claimed_until = now() WHERE id = 2; DELETE FROM river.river_job`, r.ID))
+		SELECT claim_delivery(%d, ''); UPDATE webhook_deliveries SET claimed_until = now() WHERE id = 2; DELETE FROM river.river_job`, r.ID))
 	w.owner = w.owner.On(w.app.Sibling(w.wired))
 
 	testkit.Equal(t, "id", r.next().id, r.attempted(2).MessageID)

@@ -3,6 +3,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -16,22 +17,32 @@ import (
 
 const tag = "Webhooks"
 
+var allEvents = []string{"card.created", "card.moved", "card.updated", "card.archived", "card.restored", "card.deleted", "card.commented"}
+
 type NewWebhook struct {
-	URL string `json:"url" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Where events are posted, by http or https"`
+	URL    string   `json:"url" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Where events are posted, by http or https"`
+	Format string   `json:"format,omitempty" enum:"json,slack,mattermost,discord,teams" example:"json" doc:"By default json, which posts a WebhookEvent. The others post a message to that chat service."`
+	Events []string `json:"events,omitempty" minItems:"1" maxItems:"7" uniqueItems:"true" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented" example:"[\"card.moved\"]" doc:"By default, all of them"`
 }
 
 type WebhookPatch struct {
 	URL    api.Optional[string] `json:"url,omitzero" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Deliveries that are waiting go there too"`
+	Format api.Optional[string] `json:"format,omitzero" enum:"json,slack,mattermost,discord,teams" example:"json" doc:"Deliveries that are waiting take it too"`
+	Events []string             `json:"events,omitempty" minItems:"1" maxItems:"7" uniqueItems:"true" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented" example:"[\"card.moved\"]" doc:"For changes from now on"`
 	Paused api.Optional[bool]   `json:"paused,omitzero" example:"true" doc:"While paused, no event is recorded, and earlier ones wait"`
 }
 
 type Webhook struct {
-	ID          int64     `json:"id" example:"3"`
-	BoardID     int64     `json:"board_id" example:"1"`
-	URL         string    `json:"url" example:"https://example.com/hooks/laneway"`
-	Paused      bool      `json:"paused" example:"false"`
-	PauseReason string    `json:"pause_reason" example:"" doc:"Why it paused by itself, for people. Empty otherwise."`
-	CreatedAt   time.Time `json:"created_at" example:"2027-03-12T09:30:00Z"`
+	ID          int64      `json:"id" example:"3"`
+	BoardID     int64      `json:"board_id" example:"1"`
+	URL         string     `json:"url" example:"https://example.com/hooks/laneway"`
+	Format      string     `json:"format" enum:"json,slack,mattermost,discord,teams" example:"json"`
+	Events      []string   `json:"events" minItems:"1" maxItems:"7" uniqueItems:"true" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented" example:"[\"card.moved\"]"`
+	Paused      bool       `json:"paused" example:"false"`
+	PauseReason string     `json:"pause_reason" example:"" doc:"Why it paused by itself, for people. Empty otherwise."`
+	Failure     string     `json:"failure" example:"" doc:"Why the latest attempt failed, for people. Empty if it did not."`
+	HeldUntil   *time.Time `json:"held_until" doc:"Nothing is sent before then, as the receiver asked with Retry-After"`
+	CreatedAt   time.Time  `json:"created_at" example:"2027-03-12T09:30:00Z"`
 }
 
 type CreatedWebhook struct {
@@ -66,7 +77,7 @@ func Register(to *api.API, db *postgres.DB, secrets vault.Vault) {
 	h := handlers{db, secrets}
 	api.Register(to, "POST /boards/{id}/webhooks", api.Doc{
 		ID: "createWebhook", Tag: tag, Summary: "Add a webhook", Status: http.StatusCreated,
-		Description: "For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.",
+		Description: "For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.",
 	}, h.create)
 	api.Register(to, "GET /boards/{id}/webhooks", api.Doc{
 		ID: "listWebhooks", Tag: tag, Summary: "List a board's webhooks", Errors: []int{http.StatusForbidden},
@@ -82,10 +93,15 @@ func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[Creat
 	if err := checkURL(&in.Body.URL); err != nil {
 		return nil, err
 	}
+	events := in.Body.Events
+	if events == nil {
+		events = allEvents
+	}
 	// An Idempotency-Key stores what this returns, where a new vault key would not reach the secret, so that is read afterwards.
 	create := func(ctx context.Context, q *dbgen.Queries) (Webhook, error) {
 		row, err := q.WebhookCreate(ctx, dbgen.WebhookCreateParams{
-			Actor: api.UserID(ctx), BoardID: in.ID, URL: in.Body.URL, SealedSecret: newSecret(h.vault, in.ID),
+			Actor: api.UserID(ctx), BoardID: in.ID, URL: in.Body.URL, Format: cmp.Or(in.Body.Format, "json"), Events: events,
+			SealedSecret: newSecret(h.vault, in.ID),
 		})
 		return newWebhook(row), err
 	}
@@ -117,7 +133,8 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[Webhook],
 	}
 	hook, err := postgres.Write(ctx, h.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Webhook, error) {
 		row, err := q.WebhookEdit(ctx, dbgen.WebhookEditParams{
-			Actor: api.UserID(ctx), WebhookID: in.ID, URL: in.Body.URL.Value, Paused: in.Body.Paused.Value,
+			Actor: api.UserID(ctx), WebhookID: in.ID, URL: in.Body.URL.Value, Format: in.Body.Format.Value, Events: in.Body.Events,
+			Paused: in.Body.Paused.Value,
 		})
 		return newWebhook(row), err
 	})
@@ -142,5 +159,12 @@ func checkURL(text *string) error {
 }
 
 func newWebhook(row dbgen.Webhook) Webhook {
-	return Webhook{ID: row.ID, BoardID: row.BoardID, URL: row.URL, Paused: row.Paused, PauseReason: row.PauseReason, CreatedAt: row.CreatedAt}
+	hook := Webhook{
+		ID: row.ID, BoardID: row.BoardID, URL: row.URL, Format: row.Format, Events: row.Events,
+		Paused: row.Paused, PauseReason: row.PauseReason, Failure: row.Failure, CreatedAt: row.CreatedAt,
+	}
+	if row.HeldUntil != nil && row.HeldUntil.After(time.Now()) {
+		hook.HeldUntil = row.HeldUntil
+	}
+	return hook
 }

@@ -698,6 +698,66 @@ func (e CreatedTokenScope) Valid() bool {
 	}
 }
 
+// Defines values for CreatedWebhookEvents.
+const (
+	CreatedWebhookEventsCardArchived  CreatedWebhookEvents = "card.archived"
+	CreatedWebhookEventsCardCommented CreatedWebhookEvents = "card.commented"
+	CreatedWebhookEventsCardCreated   CreatedWebhookEvents = "card.created"
+	CreatedWebhookEventsCardDeleted   CreatedWebhookEvents = "card.deleted"
+	CreatedWebhookEventsCardMoved     CreatedWebhookEvents = "card.moved"
+	CreatedWebhookEventsCardRestored  CreatedWebhookEvents = "card.restored"
+	CreatedWebhookEventsCardUpdated   CreatedWebhookEvents = "card.updated"
+)
+
+// Valid indicates whether the value is a known member of the CreatedWebhookEvents enum.
+func (e CreatedWebhookEvents) Valid() bool {
+	switch e {
+	case CreatedWebhookEventsCardArchived:
+		return true
+	case CreatedWebhookEventsCardCommented:
+		return true
+	case CreatedWebhookEventsCardCreated:
+		return true
+	case CreatedWebhookEventsCardDeleted:
+		return true
+	case CreatedWebhookEventsCardMoved:
+		return true
+	case CreatedWebhookEventsCardRestored:
+		return true
+	case CreatedWebhookEventsCardUpdated:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CreatedWebhookFormat.
+const (
+	CreatedWebhookFormatDiscord    CreatedWebhookFormat = "discord"
+	CreatedWebhookFormatJSON       CreatedWebhookFormat = "json"
+	CreatedWebhookFormatMattermost CreatedWebhookFormat = "mattermost"
+	CreatedWebhookFormatSlack      CreatedWebhookFormat = "slack"
+	CreatedWebhookFormatTeams      CreatedWebhookFormat = "teams"
+)
+
+// Valid indicates whether the value is a known member of the CreatedWebhookFormat enum.
+func (e CreatedWebhookFormat) Valid() bool {
+	switch e {
+	case CreatedWebhookFormatDiscord:
+		return true
+	case CreatedWebhookFormatJSON:
+		return true
+	case CreatedWebhookFormatMattermost:
+		return true
+	case CreatedWebhookFormatSlack:
+		return true
+	case CreatedWebhookFormatTeams:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CustomFieldType.
 const (
 	CustomFieldTypeCheckbox    CustomFieldType = "checkbox"
@@ -2180,6 +2240,66 @@ func (e NewTokenScope) Valid() bool {
 	}
 }
 
+// Defines values for NewWebhookEvents.
+const (
+	NewWebhookEventsCardArchived  NewWebhookEvents = "card.archived"
+	NewWebhookEventsCardCommented NewWebhookEvents = "card.commented"
+	NewWebhookEventsCardCreated   NewWebhookEvents = "card.created"
+	NewWebhookEventsCardDeleted   NewWebhookEvents = "card.deleted"
+	NewWebhookEventsCardMoved     NewWebhookEvents = "card.moved"
+	NewWebhookEventsCardRestored  NewWebhookEvents = "card.restored"
+	NewWebhookEventsCardUpdated   NewWebhookEvents = "card.updated"
+)
+
+// Valid indicates whether the value is a known member of the NewWebhookEvents enum.
+func (e NewWebhookEvents) Valid() bool {
+	switch e {
+	case NewWebhookEventsCardArchived:
+		return true
+	case NewWebhookEventsCardCommented:
+		return true
+	case NewWebhookEventsCardCreated:
+		return true
+	case NewWebhookEventsCardDeleted:
+		return true
+	case NewWebhookEventsCardMoved:
+		return true
+	case NewWebhookEventsCardRestored:
+		return true
+	case NewWebhookEventsCardUpdated:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for NewWebhookFormat.
+const (
+	NewWebhookFormatDiscord    NewWebhookFormat = "discord"
+	NewWebhookFormatJSON       NewWebhookFormat = "json"
+	NewWebhookFormatMattermost NewWebhookFormat = "mattermost"
+	NewWebhookFormatSlack      NewWebhookFormat = "slack"
+	NewWebhookFormatTeams      NewWebhookFormat = "teams"
+)
+
+// Valid indicates whether the value is a known member of the NewWebhookFormat enum.
+func (e NewWebhookFormat) Valid() bool {
+	switch e {
+	case NewWebhookFormatDiscord:
+		return true
+	case NewWebhookFormatJSON:
+		return true
+	case NewWebhookFormatMattermost:
+		return true
+	case NewWebhookFormatSlack:
+		return true
+	case NewWebhookFormatTeams:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for OpenBoardColor.
 const (
 	OpenBoardColorBlue   OpenBoardColor = "blue"
@@ -2978,6 +3098,66 @@ func (e ViewSettingsZoom) Valid() bool {
 	}
 }
 
+// Defines values for WebhookEvents.
+const (
+	WebhookEventsCardArchived  WebhookEvents = "card.archived"
+	WebhookEventsCardCommented WebhookEvents = "card.commented"
+	WebhookEventsCardCreated   WebhookEvents = "card.created"
+	WebhookEventsCardDeleted   WebhookEvents = "card.deleted"
+	WebhookEventsCardMoved     WebhookEvents = "card.moved"
+	WebhookEventsCardRestored  WebhookEvents = "card.restored"
+	WebhookEventsCardUpdated   WebhookEvents = "card.updated"
+)
+
+// Valid indicates whether the value is a known member of the WebhookEvents enum.
+func (e WebhookEvents) Valid() bool {
+	switch e {
+	case WebhookEventsCardArchived:
+		return true
+	case WebhookEventsCardCommented:
+		return true
+	case WebhookEventsCardCreated:
+		return true
+	case WebhookEventsCardDeleted:
+		return true
+	case WebhookEventsCardMoved:
+		return true
+	case WebhookEventsCardRestored:
+		return true
+	case WebhookEventsCardUpdated:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for WebhookFormat.
+const (
+	WebhookFormatDiscord    WebhookFormat = "discord"
+	WebhookFormatJSON       WebhookFormat = "json"
+	WebhookFormatMattermost WebhookFormat = "mattermost"
+	WebhookFormatSlack      WebhookFormat = "slack"
+	WebhookFormatTeams      WebhookFormat = "teams"
+)
+
+// Valid indicates whether the value is a known member of the WebhookFormat enum.
+func (e WebhookFormat) Valid() bool {
+	switch e {
+	case WebhookFormatDiscord:
+		return true
+	case WebhookFormatJSON:
+		return true
+	case WebhookFormatMattermost:
+		return true
+	case WebhookFormatSlack:
+		return true
+	case WebhookFormatTeams:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for WebhookEventType.
 const (
 	WebhookEventTypeCardArchived  WebhookEventType = "card.archived"
@@ -2987,6 +3167,7 @@ const (
 	WebhookEventTypeCardMoved     WebhookEventType = "card.moved"
 	WebhookEventTypeCardRestored  WebhookEventType = "card.restored"
 	WebhookEventTypeCardUpdated   WebhookEventType = "card.updated"
+	WebhookEventTypeWebhookTest   WebhookEventType = "webhook.test"
 )
 
 // Valid indicates whether the value is a known member of the WebhookEventType enum.
@@ -3005,6 +3186,68 @@ func (e WebhookEventType) Valid() bool {
 	case WebhookEventTypeCardRestored:
 		return true
 	case WebhookEventTypeCardUpdated:
+		return true
+	case WebhookEventTypeWebhookTest:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for WebhookPatchEvents.
+const (
+	WebhookPatchEventsCardArchived  WebhookPatchEvents = "card.archived"
+	WebhookPatchEventsCardCommented WebhookPatchEvents = "card.commented"
+	WebhookPatchEventsCardCreated   WebhookPatchEvents = "card.created"
+	WebhookPatchEventsCardDeleted   WebhookPatchEvents = "card.deleted"
+	WebhookPatchEventsCardMoved     WebhookPatchEvents = "card.moved"
+	WebhookPatchEventsCardRestored  WebhookPatchEvents = "card.restored"
+	WebhookPatchEventsCardUpdated   WebhookPatchEvents = "card.updated"
+)
+
+// Valid indicates whether the value is a known member of the WebhookPatchEvents enum.
+func (e WebhookPatchEvents) Valid() bool {
+	switch e {
+	case WebhookPatchEventsCardArchived:
+		return true
+	case WebhookPatchEventsCardCommented:
+		return true
+	case WebhookPatchEventsCardCreated:
+		return true
+	case WebhookPatchEventsCardDeleted:
+		return true
+	case WebhookPatchEventsCardMoved:
+		return true
+	case WebhookPatchEventsCardRestored:
+		return true
+	case WebhookPatchEventsCardUpdated:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for WebhookPatchFormat.
+const (
+	WebhookPatchFormatDiscord    WebhookPatchFormat = "discord"
+	WebhookPatchFormatJSON       WebhookPatchFormat = "json"
+	WebhookPatchFormatMattermost WebhookPatchFormat = "mattermost"
+	WebhookPatchFormatSlack      WebhookPatchFormat = "slack"
+	WebhookPatchFormatTeams      WebhookPatchFormat = "teams"
+)
+
+// Valid indicates whether the value is a known member of the WebhookPatchFormat enum.
+func (e WebhookPatchFormat) Valid() bool {
+	switch e {
+	case WebhookPatchFormatDiscord:
+		return true
+	case WebhookPatchFormatJSON:
+		return true
+	case WebhookPatchFormatMattermost:
+		return true
+	case WebhookPatchFormatSlack:
+		return true
+	case WebhookPatchFormatTeams:
 		return true
 	default:
 		return false
@@ -6095,6 +6338,20 @@ type CreatedWebhook struct {
 	// CreatedAt Examples: 2027-03-12T09:30:00Z
 	CreatedAt time.Time `json:"created_at"`
 
+	// Events Examples: ["card.moved"]
+	Events []CreatedWebhookEvents `json:"events"`
+
+	// Failure Why the latest attempt failed, for people. Empty if it did not.
+	//
+	// Examples:
+	Failure string `json:"failure"`
+
+	// Format Examples: json
+	Format CreatedWebhookFormat `json:"format"`
+
+	// HeldUntil Nothing is sent before then, as the receiver asked with Retry-After
+	HeldUntil nullable.Nullable[time.Time] `json:"held_until"`
+
 	// ID Examples: 3
 	ID int64 `json:"id"`
 
@@ -6114,6 +6371,12 @@ type CreatedWebhook struct {
 	// URL Examples: https://example.com/hooks/laneway
 	URL string `json:"url"`
 }
+
+// CreatedWebhookEvents defines model for CreatedWebhook.Events.
+type CreatedWebhookEvents string
+
+// CreatedWebhookFormat Examples: json
+type CreatedWebhookFormat string
 
 // Credentials defines model for Credentials.
 type Credentials struct {
@@ -6194,7 +6457,7 @@ type Delivery struct {
 	// DurationMs Examples: 84
 	DurationMs nullable.Nullable[int32] `json:"duration_ms"`
 
-	// Error Why it failed, in plain words
+	// Error Why it failed, in plain words, with how the receiver's reply began
 	Error nullable.Nullable[string] `json:"error"`
 	Event WebhookEvent              `json:"event"`
 
@@ -6266,6 +6529,11 @@ type EventBoard struct {
 	//
 	// Examples: 41
 	Rev int64 `json:"rev"`
+
+	// URL Where it opens in the app. Added at the first attempt.
+	//
+	// Examples: https://boards.example.com/boards/1
+	URL *string `json:"url,omitempty"`
 }
 
 // EventCard defines model for EventCard.
@@ -6274,13 +6542,15 @@ type EventCard struct {
 	ArchivedAt *time.Time `json:"archived_at,omitempty"`
 
 	// AssigneeIds Examples: [1]
-	AssigneeIds *[]int64 `json:"assignee_ids,omitempty"`
+	AssigneeIds *[]int64    `json:"assignee_ids,omitempty"`
+	Assignees   *[]EventTag `json:"assignees,omitempty"`
 
 	// Blocked Examples: true
 	Blocked *bool `json:"blocked,omitempty"`
 
 	// BlockedReason Examples: Waiting for approval
-	BlockedReason *string `json:"blocked_reason,omitempty"`
+	BlockedReason *string      `json:"blocked_reason,omitempty"`
+	Column        *EventColumn `json:"column,omitempty"`
 
 	// ColumnID Examples: 2
 	ColumnID *int64 `json:"column_id,omitempty"`
@@ -6290,6 +6560,9 @@ type EventCard struct {
 
 	// Estimate Examples: 3
 	Estimate *float64 `json:"estimate,omitempty"`
+
+	// FieldNames The names of those fields, by id
+	FieldNames *map[string]string `json:"field_names,omitempty"`
 
 	// Fields Its custom fields, by id
 	Fields *map[string]any `json:"fields,omitempty"`
@@ -6303,7 +6576,8 @@ type EventCard struct {
 	Key *string `json:"key,omitempty"`
 
 	// LabelIds Examples: [4]
-	LabelIds *[]int64 `json:"label_ids,omitempty"`
+	LabelIds *[]int64    `json:"label_ids,omitempty"`
+	Labels   *[]EventTag `json:"labels,omitempty"`
 
 	// Number Examples: 12
 	Number int64 `json:"number"`
@@ -6313,6 +6587,11 @@ type EventCard struct {
 
 	// ParentID Examples: 5
 	ParentID *int64 `json:"parent_id,omitempty"`
+
+	// ParentKey Absent for a parent on another board
+	//
+	// Examples: WEB-3
+	ParentKey *string `json:"parent_key,omitempty"`
 
 	// Position Examples: 1048576
 	Position *int64 `json:"position,omitempty"`
@@ -6326,12 +6605,40 @@ type EventCard struct {
 	// Title Examples: Renew the certificate
 	Title string `json:"title"`
 
+	// URL Where it opens in the app. Added at the first attempt.
+	//
+	// Examples: https://boards.example.com/boards/1?card=WEB-12
+	URL *string `json:"url,omitempty"`
+
 	// Version Examples: 1
 	Version *int64 `json:"version,omitempty"`
 }
 
 // EventCardPriority Examples: high
 type EventCardPriority string
+
+// EventChange defines model for EventChange.
+type EventChange struct {
+	// Field As in fields. Each label, assignee, link or file is a change of its own.
+	//
+	// Examples: title
+	Field string `json:"field"`
+
+	// FieldName For a custom field
+	FieldName *string `json:"field_name,omitempty"`
+
+	// From The old value, a name, or the key of a card on this board. Absent if there was none, and for a description.
+	From any `json:"from,omitempty"`
+
+	// FromID The label, assignee, parent or linked card that was taken away
+	FromID *int64 `json:"from_id,omitempty"`
+
+	// To The new one, likewise
+	To any `json:"to,omitempty"`
+
+	// ToID The one that was given
+	ToID *int64 `json:"to_id,omitempty"`
+}
 
 // EventColumn defines model for EventColumn.
 type EventColumn struct {
@@ -6363,8 +6670,11 @@ type EventData struct {
 	Actor *EventActor `json:"actor,omitempty"`
 	Board EventBoard  `json:"board"`
 
-	// Card As it was committed. One that was deleted, or left for another board, has only id, number, key and title.
+	// Card As it was committed. One that was deleted, or left for another board, has only id, number, key and title. A test's is made up, and its id is 0.
 	Card EventCard `json:"card"`
+
+	// Changes For card.updated, the old and new values
+	Changes *[]EventChange `json:"changes,omitempty"`
 
 	// Comment For card.commented
 	Comment *EventComment `json:"comment,omitempty"`
@@ -6384,6 +6694,15 @@ type EventData struct {
 	//
 	// Examples: Rule “Archive finished cards”
 	Via *string `json:"via,omitempty"`
+}
+
+// EventTag defines model for EventTag.
+type EventTag struct {
+	// ID Examples: 4
+	ID int64 `json:"id"`
+
+	// Name Examples: Bug
+	Name string `json:"name"`
 }
 
 // FieldError defines model for FieldError.
@@ -8398,11 +8717,29 @@ type NewView struct {
 
 // NewWebhook defines model for NewWebhook.
 type NewWebhook struct {
+	// Events By default, all of them
+	//
+	// Examples: ["card.moved"]
+	Events *[]NewWebhookEvents `json:"events,omitempty"`
+
+	// Format By default json, which posts a WebhookEvent. The others post a message to that chat service.
+	//
+	// Examples: json
+	Format *NewWebhookFormat `json:"format,omitempty"`
+
 	// URL Where events are posted, by http or https
 	//
 	// Examples: https://example.com/hooks/laneway
 	URL string `json:"url"`
 }
+
+// NewWebhookEvents defines model for NewWebhook.Events.
+type NewWebhookEvents string
+
+// NewWebhookFormat By default json, which posts a WebhookEvent. The others post a message to that chat service.
+//
+// Examples: json
+type NewWebhookFormat string
 
 // NextCard defines model for NextCard.
 type NextCard struct {
@@ -10013,6 +10350,20 @@ type Webhook struct {
 	// CreatedAt Examples: 2027-03-12T09:30:00Z
 	CreatedAt time.Time `json:"created_at"`
 
+	// Events Examples: ["card.moved"]
+	Events []WebhookEvents `json:"events"`
+
+	// Failure Why the latest attempt failed, for people. Empty if it did not.
+	//
+	// Examples:
+	Failure string `json:"failure"`
+
+	// Format Examples: json
+	Format WebhookFormat `json:"format"`
+
+	// HeldUntil Nothing is sent before then, as the receiver asked with Retry-After
+	HeldUntil nullable.Nullable[time.Time] `json:"held_until"`
+
 	// ID Examples: 3
 	ID int64 `json:"id"`
 
@@ -10027,6 +10378,12 @@ type Webhook struct {
 	// URL Examples: https://example.com/hooks/laneway
 	URL string `json:"url"`
 }
+
+// WebhookEvents defines model for Webhook.Events.
+type WebhookEvents string
+
+// WebhookFormat Examples: json
+type WebhookFormat string
 
 // WebhookEvent defines model for WebhookEvent.
 type WebhookEvent struct {
@@ -10047,6 +10404,16 @@ type WebhookList struct {
 
 // WebhookPatch defines model for WebhookPatch.
 type WebhookPatch struct {
+	// Events For changes from now on
+	//
+	// Examples: ["card.moved"]
+	Events *[]WebhookPatchEvents `json:"events,omitempty"`
+
+	// Format Deliveries that are waiting take it too
+	//
+	// Examples: json
+	Format *WebhookPatchFormat `json:"format,omitempty"`
+
 	// Paused While paused, no event is recorded, and earlier ones wait
 	//
 	// Examples: true
@@ -10057,6 +10424,14 @@ type WebhookPatch struct {
 	// Examples: https://example.com/hooks/laneway
 	URL *string `json:"url,omitempty"`
 }
+
+// WebhookPatchEvents defines model for WebhookPatch.Events.
+type WebhookPatchEvents string
+
+// WebhookPatchFormat Deliveries that are waiting take it too
+//
+// Examples: json
+type WebhookPatchFormat string
 
 // WhenForecast defines model for WhenForecast.
 type WhenForecast struct {
@@ -12930,7 +13305,7 @@ type ClientInterface interface {
 
 	// CreateWebhookWithBody Add a webhook
 	//
-	// For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.
+	// For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -12939,7 +13314,7 @@ type ClientInterface interface {
 
 	// CreateWebhook Add a webhook
 	//
-	// For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.
+	// For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -14461,6 +14836,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/webhooks/{id}/deliveries (the `ListDeliveries` operationId).
 	ListDeliveries(ctx context.Context, id int64, params *ListDeliveriesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// TestWebhook Send a test event
+	//
+	// It is tried once, and the log shows how that went. If the webhook is paused, it waits.
+	//
+	// Corresponds with POST /api/v1/webhooks/{id}/test (the `TestWebhook` operationId).
+	TestWebhook(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // ListAccounts List everyone's accounts
@@ -17179,7 +17561,7 @@ func (c *Client) ListWebhooks(ctx context.Context, id int64, reqEditors ...Reque
 
 // CreateWebhookWithBody Add a webhook
 //
-// For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.
+// For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.
 //
 // Takes any type of body and a specified content type.
 //
@@ -17198,7 +17580,7 @@ func (c *Client) CreateWebhookWithBody(ctx context.Context, id int64, params *Cr
 
 // CreateWebhook Add a webhook
 //
-// For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.
+// For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -20841,6 +21223,23 @@ func (c *Client) EditWebhook(ctx context.Context, id int64, body EditWebhookJSON
 // Corresponds with GET /api/v1/webhooks/{id}/deliveries (the `ListDeliveries` operationId).
 func (c *Client) ListDeliveries(ctx context.Context, id int64, params *ListDeliveriesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListDeliveriesRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// TestWebhook Send a test event
+//
+// It is tried once, and the log shows how that went. If the webhook is paused, it waits.
+//
+// Corresponds with POST /api/v1/webhooks/{id}/test (the `TestWebhook` operationId).
+func (c *Client) TestWebhook(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewTestWebhookRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -36083,6 +36482,40 @@ func NewListDeliveriesRequest(server string, id int64, params *ListDeliveriesPar
 	return req, nil
 }
 
+// NewTestWebhookRequest constructs an http.Request for the TestWebhook method
+func NewTestWebhookRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/webhooks/" + pathParam0 + "/test"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 func (c *Client) applyEditors(ctx context.Context, req *http.Request, additionalEditors []RequestEditorFn) error {
 	for _, r := range c.RequestEditors {
 		if err := r(ctx, req); err != nil {
@@ -37433,7 +37866,7 @@ type ClientWithResponsesInterface interface {
 
 	// CreateWebhookWithBodyWithResponse Add a webhook
 	//
-	// For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.
+	// For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -37442,7 +37875,7 @@ type ClientWithResponsesInterface interface {
 
 	// CreateWebhookWithResponse Add a webhook
 	//
-	// For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.
+	// For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -39196,6 +39629,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/webhooks/{id}/deliveries (the `ListDeliveries` operationId).
 	ListDeliveriesWithResponse(ctx context.Context, id int64, params *ListDeliveriesParams, reqEditors ...RequestEditorFn) (*ListDeliveriesResponse, error)
+
+	// TestWebhookWithResponse Send a test event
+	//
+	// It is tried once, and the log shows how that went. If the webhook is paused, it waits.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/v1/webhooks/{id}/test (the `TestWebhook` operationId).
+	TestWebhookWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*TestWebhookResponse, error)
 }
 
 type ListAccountsResponse struct {
@@ -64232,6 +64674,103 @@ func (r ListDeliveriesResponse) ContentType() string {
 	return ""
 }
 
+type TestWebhookResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Delivery
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r TestWebhookResponse) GetJSON202() *Delivery {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r TestWebhookResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r TestWebhookResponse) GetApplicationProblemJSON403() *Problem {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r TestWebhookResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r TestWebhookResponse) GetApplicationProblemJSON409() *Problem {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r TestWebhookResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r TestWebhookResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r TestWebhookResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r TestWebhookResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r TestWebhookResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r TestWebhookResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r TestWebhookResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r TestWebhookResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListAccountsWithResponse List everyone's accounts
 //
 // For admins. By name, deactivated ones too.
@@ -66462,7 +67001,7 @@ func (c *ClientWithResponses) ListWebhooksWithResponse(ctx context.Context, id i
 
 // CreateWebhookWithBodyWithResponse Add a webhook
 //
-// For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.
+// For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -66477,7 +67016,7 @@ func (c *ClientWithResponses) CreateWebhookWithBodyWithResponse(ctx context.Cont
 
 // CreateWebhookWithResponse Add a webhook
 //
-// For owners, like all that concerns webhooks. From now on, each card event is posted to the URL as a WebhookEvent.
+// For owners, like all that concerns webhooks. From now on, the chosen card events are posted to the URL.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -69508,6 +70047,21 @@ func (c *ClientWithResponses) ListDeliveriesWithResponse(ctx context.Context, id
 		return nil, err
 	}
 	return ParseListDeliveriesResponse(rsp)
+}
+
+// TestWebhookWithResponse Send a test event
+//
+// It is tried once, and the log shows how that went. If the webhook is paused, it waits.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/v1/webhooks/{id}/test (the `TestWebhook` operationId).
+func (c *ClientWithResponses) TestWebhookWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*TestWebhookResponse, error) {
+	rsp, err := c.TestWebhook(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseTestWebhookResponse(rsp)
 }
 
 // ParseListAccountsResponse parses an HTTP response from a ListAccountsWithResponse call
@@ -90676,6 +91230,88 @@ func ParseListDeliveriesResponse(rsp *http.Response) (*ListDeliveriesResponse, e
 			return nil, err
 		}
 		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseTestWebhookResponse parses an HTTP response from a TestWebhookWithResponse call
+func ParseTestWebhookResponse(rsp *http.Response) (*TestWebhookResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &TestWebhookResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Delivery
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

@@ -12,25 +12,40 @@ CREATE OR REPLACE TRIGGER wake_webhooks AFTER UPDATE OF rev ON boards FOR EACH R
 -- Makes the next deliveries. Returns false if there was nothing to read, or another job is reading it.
 CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
-    _board_id bigint;
-    _places   record_place[];
+    _places record_place[];
 BEGIN
     PERFORM FROM webhooks WHERE id = _webhook_id FOR KEY SHARE; -- before its cursor, which is the order in which a deletion locks them
-    SELECT b.id, advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _board_id, _places
+    SELECT advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _places
     FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN record_cursors c ON c.webhook_id = w.id WHERE w.id = _webhook_id;
-    PERFORM make_deliveries(_webhook_id, _board_id, rev, command, card_id) FROM unnest(_places);
+    PERFORM make_deliveries(_webhook_id, rev, command, card_id) FROM unnest(_places);
     RETURN _places IS NOT NULL;
 END $$;
 
--- Safe to repeat.
-CREATE OR REPLACE FUNCTION make_deliveries(_webhook_id bigint, _board_id bigint, _rev bigint, _command bigint, _card_id bigint)
-RETURNS void LANGUAGE plpgsql AS $$
+-- Makes every delivery that is outstanding.
+CREATE OR REPLACE FUNCTION catch_up_webhook(_webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO webhook_deliveries (webhook_id, event_seq, event, next_attempt_at)
-    SELECT w.id, e.seq, e.body, least(e.at, now())
+    PERFORM FROM webhooks WHERE id = _webhook_id FOR NO KEY UPDATE;
+    PERFORM FROM record_cursors WHERE webhook_id = _webhook_id FOR NO KEY UPDATE;
+    LOOP
+        EXIT WHEN NOT advance_webhook(_webhook_id);
+    END LOOP;
+END $$;
+
+-- Safe to repeat.
+CREATE OR REPLACE FUNCTION make_deliveries(_webhook_id bigint, _rev bigint, _command bigint, _card_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _hook webhooks;
+BEGIN
     -- The lock passes over a webhook that is just being deleted.
-    FROM webhook_events(_board_id, _rev, _command, _card_id) e, (SELECT id FROM webhooks WHERE id = _webhook_id FOR KEY SHARE) w
-    ON CONFLICT DO NOTHING;
+    SELECT * INTO _hook FROM webhooks WHERE id = _webhook_id FOR KEY SHARE;
+    IF FOUND THEN
+        INSERT INTO webhook_deliveries (webhook_id, event_seq, event, next_attempt_at)
+        SELECT _webhook_id, e.seq, e.body, least(e.at, now())
+        -- Putting a column in order would flood a chat.
+        FROM webhook_events(_hook.board_id, _rev, _command, _card_id, _hook.events, _with_reordering => _hook.format = 'json') e
+        ON CONFLICT DO NOTHING;
+    END IF;
 END $$;
 
 -- An event shows its card and its comment as they were committed, and the record keeps neither once they
@@ -43,7 +58,7 @@ BEGIN
         SELECT w.paused_rev, c.* FROM webhooks w JOIN record_cursors c ON c.webhook_id = w.id
         WHERE w.board_id = ANY (ARRAY(SELECT board_id FROM cards WHERE id = _card_id UNION SELECT board_id FROM memberships WHERE card_id = _card_id))
     LOOP
-        PERFORM make_deliveries(_hook.webhook_id, _hook.board_id, rev, command, _card_id)
+        PERFORM make_deliveries(_hook.webhook_id, rev, command, _card_id)
         FROM (
             SELECT DISTINCT rev, command FROM card_events
             WHERE board_id = _hook.board_id AND card_id = _card_id AND (rev, command, card_id) > (_hook.rev, _hook.command, _hook.card_id)
@@ -74,10 +89,7 @@ BEGIN
     IF NEW.paused THEN
         UPDATE webhooks SET paused_rev = committed_revision(NEW.board_id) WHERE id = NEW.id;
     ELSIF OLD.paused THEN
-        PERFORM FROM record_cursors WHERE webhook_id = NEW.id FOR NO KEY UPDATE;
-        LOOP
-            EXIT WHEN NOT advance_webhook(NEW.id);
-        END LOOP;
+        PERFORM catch_up_webhook(NEW.id);
         UPDATE record_cursors SET (rev, command, card_id) = (committed_revision(NEW.board_id) + 1, 0, 0) WHERE webhook_id = NEW.id;
         UPDATE webhooks SET paused_rev = NULL WHERE id = NEW.id;
     END IF;

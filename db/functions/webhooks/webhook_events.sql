@@ -1,6 +1,8 @@
 -- The bodies of the deliveries for what one command did to one card. A board is told nothing of any other.
-CREATE OR REPLACE FUNCTION webhook_events(_board_id bigint, _rev bigint, _command bigint, _card_id bigint)
-RETURNS TABLE (seq bigint, at timestamptz, body jsonb) LANGUAGE plpgsql STABLE ROWS 1 AS $$
+-- Null _types means all.
+CREATE OR REPLACE FUNCTION webhook_events(
+    _board_id bigint, _rev bigint, _command bigint, _card_id bigint, _types text[] DEFAULT NULL, _with_reordering boolean DEFAULT true
+) RETURNS TABLE (seq bigint, at timestamptz, body jsonb) LANGUAGE plpgsql STABLE ROWS 1 AS $$
 DECLARE
     _event record;
     _first jsonb;
@@ -8,12 +10,16 @@ DECLARE
     _card  jsonb;
 BEGIN
     FOR _event IN SELECT * FROM command_events(_board_id, _rev, _command, _card_id) LOOP
+        CONTINUE WHEN _event.type <> ALL (_types);
+        CONTINUE WHEN NOT _with_reordering AND NOT _event.changes @? '$[*] ? (@.field != "position")';
         _first := _event.changes -> 0;
         _last := _event.changes -> -1;
         _card := card_as_of(_board_id, _card_id, _rev);
         CONTINUE WHEN _card IS NULL; -- its deliveries were made as it was deleted
         IF _last ->> 'field' IN ('left', 'deleted') THEN
             _card := jsonb_build_object('id', _card_id, 'number', _card -> 'number', 'title', _card -> 'title');
+        ELSE
+            _card := _card || webhook_card_names(_board_id, _card);
         END IF;
 
         SELECT _event.seq, _event.at, jsonb_strip_nulls(jsonb_build_object('type', _event.type, 'timestamp', _event.at, 'data',
@@ -31,6 +37,7 @@ BEGIN
                 WHEN 'card.moved' THEN jsonb_build_object(
                     'from', webhook_column(b.id, (_first ->> 'from_id')::bigint), 'to', webhook_column(b.id, (_last ->> 'to_id')::bigint))
                 WHEN 'card.updated' THEN jsonb_build_object(
+                    'changes', webhook_changes(_board_id, _card, _event.changes),
                     'fields', ARRAY(
                         SELECT DISTINCT CASE WHEN c.field LIKE 'field:%' THEN 'fields.' || c.to_id ELSE c.field END
                         FROM jsonb_to_recordset(_event.changes) AS c (field text, to_id bigint) ORDER BY 1))
@@ -44,9 +51,4 @@ BEGIN
             RETURN NEXT;
         END IF;
     END LOOP;
-END $$;
-
-CREATE OR REPLACE FUNCTION webhook_column(_board_id bigint, _column_id bigint) RETURNS jsonb LANGUAGE plpgsql STABLE STRICT AS $$
-BEGIN
-    RETURN (SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind) FROM columns WHERE board_id = _board_id AND id = _column_id);
 END $$;

@@ -1,10 +1,11 @@
-CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _sealed_secret bytea)
+CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _format text, _events text[], _sealed_secret bytea)
 RETURNS webhooks LANGUAGE plpgsql AS $$
 DECLARE
     _webhook webhooks;
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    INSERT INTO webhooks (board_id, url, sealed_secret, vouched_by) VALUES (_board_id, _url, _sealed_secret, _actor) RETURNING * INTO _webhook;
+    INSERT INTO webhooks (board_id, url, format, events, sealed_secret, vouched_by)
+    VALUES (_board_id, _url, _format, _events, _sealed_secret, _actor) RETURNING * INTO _webhook;
     RETURN _webhook;
 END $$;
 
@@ -20,15 +21,19 @@ END $$;
 
 -- Null leaves a field alone. The actor becomes responsible for the webhook on giving it a new address, or on resuming
 -- it when no owner is responsible for it.
-CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _paused boolean)
+CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _format text, _events text[], _paused boolean)
 RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_webhook(_actor, _webhook_id);
-    IF NOT _paused THEN
-        PERFORM wake_webhook(_webhook_id);
+    IF _events IS NOT NULL THEN
+        PERFORM catch_up_webhook(_webhook_id); -- what has happened so far goes by the earlier choice
     END IF;
+    PERFORM wake_webhook(_webhook_id);
     RETURN QUERY
-    UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused),
+    UPDATE webhooks SET url = coalesce(_url, url), format = coalesce(_format, format), events = coalesce(_events, events),
+        paused = coalesce(_paused, paused),
+        held_until = CASE WHEN _url <> url THEN NULL ELSE held_until END,
+        failure = CASE WHEN _url <> url THEN '' ELSE failure END,
         pause_reason = CASE WHEN NOT _paused THEN '' ELSE pause_reason END,
         vouched_by = CASE WHEN _url <> url OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
     WHERE id = _webhook_id RETURNING *;
@@ -72,4 +77,20 @@ BEGIN
     PERFORM authorize_webhook(_actor, _webhook_id, 'delivery');
     PERFORM wake_webhook(_webhook_id);
     RETURN QUERY UPDATE webhook_deliveries SET next_attempt_at = now() WHERE id = _delivery_id RETURNING *;
+END $$;
+
+-- The made-up card lets a receiver read a test as it reads any other event.
+CREATE OR REPLACE FUNCTION test_webhook(_actor bigint, _webhook_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_webhook(_actor, _webhook_id);
+    PERFORM wake_webhook(_webhook_id);
+    RETURN QUERY
+    INSERT INTO webhook_deliveries (webhook_id, event)
+    SELECT w.id, jsonb_build_object('type', 'webhook.test', 'timestamp', now(), 'data', jsonb_build_object(
+        'board', jsonb_build_object('id', b.id, 'name', b.name, 'rev', b.rev),
+        'actor', jsonb_build_object('id', u.id, 'name', u.name),
+        'card', jsonb_build_object('id', 0, 'number', 0, 'title', 'A test from Laneway')))
+    FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN users u ON u.id = _actor
+    WHERE w.id = _webhook_id FOR KEY SHARE OF w
+    RETURNING *;
 END $$;

@@ -1,4 +1,5 @@
 import { expect, test } from "./harness";
+import { expectReadableInBothThemes } from "./harness/axe";
 
 test("under a sub-path, sign-in, deep links, assets, the socket and the docs work", async ({
   owner,
@@ -31,6 +32,10 @@ test("under a sub-path, sign-in, deep links, assets, the socket and the docs wor
   test.slow();
   screen.page.setDefaultTimeout(60_000);
   await screen.page.goto(`${server.url}/docs`);
+  await expect(screen.button("Authorize")).toBeVisible();
+  await expectReadableInBothThemes(screen);
+  await screen.page.emulateMedia({ colorScheme: "dark" });
+  await expect(screen.page.locator("html")).toHaveCSS("color-scheme", "dark");
   await screen.page.locator('.opblock-tag[data-tag="Accounts"]').click();
   await screen.page
     .getByRole("button", { name: /^get \/api\/v1\/instance/i })

@@ -12,13 +12,15 @@ interface Receiver {
   requests: { headers: IncomingHttpHeaders; body: string }[];
 }
 
-/** It answers 503 at /down, and 204 elsewhere. */
+/** It answers 503 at /down, 400 to anything but a Slack message at /slack, and 204 elsewhere. */
 const test = base.extend<{ receiver: Receiver }>({
   async receiver({ playwright: _ }, use) {
     const requests: Receiver["requests"] = [];
     const server = createServer(async (request, reply) => {
-      requests.push({ headers: request.headers, body: await text(request) });
-      reply.writeHead(request.url === "/down" ? 503 : 204).end();
+      const body = await text(request);
+      requests.push({ headers: request.headers, body });
+      if (request.url === "/slack" && !body.includes('"blocks"')) reply.writeHead(400).end("no_text");
+      else reply.writeHead(request.url === "/down" ? 503 : 204).end();
     }).listen(0, "127.0.0.1");
     await once(server, "listening");
     await use({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests });
@@ -62,6 +64,40 @@ test("an owner adds a webhook, sees a move delivered, and redelivers it", async 
   }
 });
 
+test("an owner tests a chat webhook, reads its refusal, and mends it", async ({ owner, open, receiver }) => {
+  const board = await owner.createBoard({ "To do": [], Doing: [] });
+  const screen = await open(owner, board.path);
+  const { page } = screen;
+  await screen.choose("Board menu", "Webhooks");
+  await screen.button("Add webhook").click();
+  await screen.field("Address").fill("https://discord.com/api/webhooks/1/secret");
+  await expect(screen.button("Format: Discord")).toBeVisible();
+  await screen.field("Address").fill(`${receiver.url}/slack`);
+  for (const box of await page.getByRole("group", { name: "Events" }).getByRole("checkbox").all()) await box.uncheck();
+  await screen.button("Create webhook").click();
+  await expect(page.getByRole("alert")).toHaveText("Choose at least one event.");
+  await page.getByRole("checkbox", { name: "Moved" }).check();
+  await expectNoViolations(screen);
+  await screen.button("Create webhook").click();
+  await expect(screen.field("Signing secret")).toBeHidden();
+
+  await screen.choose(/^Menu of http/, "Send a test");
+  await expect(page.getByText("The receiver answered 400: “no_text”. Given up after 1 attempt.")).toBeVisible();
+  await screen.press("Escape");
+  await expect(page.getByText(/The last delivery to .* failed\. .*no_text/)).toBeVisible();
+  await screen.choose(/^Menu of http/, "Edit");
+  await screen.button("Format: Discord").click();
+  await page.getByRole("menuitemradio", { name: "Slack" }).click();
+  await screen.button("Save").click();
+  await expect(page.getByText("Slack · 1 event")).toBeVisible();
+
+  await board.addCard("To do", "Ship it");
+  await board.move("Ship it", "Doing");
+  await expect(page.getByText(/The last delivery/)).toBeHidden();
+  expect(receiver.requests).toHaveLength(2);
+  expect(receiver.requests[1]?.body).toContain("moved this card from To do to Doing");
+});
+
 test("on a phone, a failing webhook is mended, paused and deleted", async ({ owner, open, receiver }) => {
   const board = await owner.createBoard({ "To do": [] });
   const down = `${receiver.url}/down`;
@@ -76,7 +112,7 @@ test("on a phone, a failing webhook is mended, paused and deleted", async ({ own
   await expectNoViolations(screen);
   await screen.press("Escape");
 
-  await screen.choose(/^Menu of http/, "Change address");
+  await screen.choose(/^Menu of http/, "Edit");
   await screen.field("Address").fill(receiver.url);
   await screen.button("Save").click();
   await screen.button(`Deliveries to ${receiver.url}`).click();

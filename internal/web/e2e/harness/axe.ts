@@ -12,6 +12,14 @@ export async function expectNoViolationsInBothThemes({ page }: Screen) {
   await page.emulateMedia({ colorScheme: "light" });
 }
 
+/** For a page whose markup is not ours, though its colours are. */
+export async function expectReadableInBothThemes({ page }: Screen) {
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await check(page, { runOnly: ["color-contrast"] });
+  }
+}
+
 async function check(page: Page, options: axe.RunOptions) {
   // On a touch screen, a dialog that focuses a field stays transparent until the keyboard has had time to open.
   await page.waitForFunction(() =>

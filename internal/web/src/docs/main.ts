@@ -1,5 +1,15 @@
 import SwaggerUI from "swagger-ui-dist/swagger-ui-es-bundle.js";
 import "swagger-ui-dist/swagger-ui.css";
+import { useTheme } from "@/ui/theme";
+import "./docs.css";
+
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+function applyTheme() {
+  const { theme } = useTheme.getState();
+  document.documentElement.classList.toggle("dark-mode", theme === "system" ? systemIsDark.matches : theme === "dark");
+}
+applyTheme();
+systemIsDark.addEventListener("change", applyTheme);
 
 SwaggerUI({
   dom_id: "#docs",

@@ -10,7 +10,7 @@ import { ShowMore } from "@/ui/layout/ShowMore";
 import { EmptyState, Loaded } from "@/ui/layout/states";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { attempt } from "@/ui/overlays/toasts";
-import { deliveriesQuery, redeliver } from "./webhooks";
+import { deliveriesQuery, redeliver, sendTest } from "./webhooks";
 
 const marks = {
   delivered: { icon: CircleCheck, label: "Delivered", tone: "success" },
@@ -25,12 +25,26 @@ export function DeliveryLog({ webhook, onClose }: { webhook: Webhook; onClose():
       {webhook.paused && (
         <Notice tone="warning">This webhook is paused, so nothing is sent. {webhook.pause_reason}</Notice>
       )}
+      {webhook.held_until && !webhook.paused && (
+        <Notice tone="warning">
+          The receiver asked for a wait. Sending goes on: <Moment at={webhook.held_until} />.
+        </Notice>
+      )}
+      <div className="actions">
+        <Button
+          icon={Send}
+          isDisabled={webhook.paused}
+          onPress={() => attempt("The test was not sent", () => sendTest(webhook.id))}
+        >
+          Send a test
+        </Button>
+      </div>
       {log.data && log.error && <Notice tone="danger">{log.error.message}</Notice>}
       <Loaded query={log}>
         {(deliveries) =>
           deliveries.length === 0 ? (
             <EmptyState icon={Send} title="No deliveries">
-              Change a card, and its event shows here for 14 days.
+              Send a test or change a card, and its event shows here for 14 days.
             </EmptyState>
           ) : (
             <ul className="rows">
@@ -49,6 +63,7 @@ export function DeliveryLog({ webhook, onClose }: { webhook: Webhook; onClose():
 function DeliveryRow({ delivery }: { delivery: Delivery }) {
   const { id, event, state, message_id } = delivery;
   const { number, key = `#${number}`, title } = event.data.card;
+  const isTest = event.type === "webhook.test";
   return (
     <li className="delivery">
       <details>
@@ -56,7 +71,7 @@ function DeliveryRow({ delivery }: { delivery: Delivery }) {
           <Fact {...marks[state]} />
           <span className="row-text">
             <span className="truncate">
-              <code>{event.type}</code> {key} {title}
+              <code>{event.type}</code> {!isTest && key} {title}
             </span>
             <small>
               <Moment at={event.timestamp} /> · <Outcome delivery={delivery} />
@@ -68,7 +83,7 @@ function DeliveryRow({ delivery }: { delivery: Delivery }) {
       <Button
         variant="ghost"
         icon={RotateCw}
-        aria-label={`Redeliver ${event.type} of ${key}`}
+        aria-label={isTest ? "Redeliver the test" : `Redeliver ${event.type} of ${key}`}
         onPress={() => attempt("It was not sent again", () => redeliver(id))}
       >
         Redeliver

@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ellipsis, Pause, Pencil, Play, Plus, Trash2, Webhook as WebhookIcon } from "lucide-react";
+import { Ellipsis, Pause, Pencil, Play, Plus, Send, Trash2, Webhook as WebhookIcon } from "lucide-react";
 import { useState } from "react";
 import type { Board, Webhook } from "@/api/types";
 import { Button, IconButton } from "@/ui/controls/Button";
-import { formatDay } from "@/ui/display/format";
+import { counted, formatDay } from "@/ui/display/format";
+import { Moment } from "@/ui/display/Moment";
 import { Notice } from "@/ui/display/Notice";
 import { Row } from "@/ui/layout/Page";
 import { EmptyState, Loaded } from "@/ui/layout/states";
@@ -11,9 +12,10 @@ import { confirmThen } from "@/ui/overlays/confirm";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
-import { AddressDialog, NewWebhookDialog } from "./AddressDialogs";
+import { eventTypes, formats } from "./choices";
 import { DeliveryLog } from "./DeliveryLog";
-import { deleteWebhook, editWebhook, webhooksQuery } from "./webhooks";
+import { EditWebhookDialog, NewWebhookDialog } from "./WebhookDialogs";
+import { deleteWebhook, editWebhook, sendTest, webhooksQuery } from "./webhooks";
 import "./webhooks.css";
 
 export function WebhooksPanel({ board, onClose }: { board: Board; onClose(): void }) {
@@ -24,17 +26,14 @@ export function WebhooksPanel({ board, onClose }: { board: Board; onClose(): voi
         {(webhooks) =>
           webhooks.length === 0 ? (
             <EmptyState icon={WebhookIcon} title="No webhooks yet">
-              A webhook tells another program when a card on this board is created, moved, changed or commented on.
+              A webhook tells Slack, Mattermost, Discord, Teams or a program of yours when a card on this board is
+              created, moved, changed or commented on.
             </EmptyState>
           ) : (
             <>
-              {webhooks
-                .filter((webhook) => webhook.pause_reason)
-                .map(({ id, url, pause_reason }) => (
-                  <Notice key={id} tone="warning">
-                    {url} is paused. {pause_reason} Resume it if it should still hear of this board.
-                  </Notice>
-                ))}
+              {webhooks.map((webhook) => (
+                <Trouble key={webhook.id} webhook={webhook} />
+              ))}
               <ul className="rows">
                 {webhooks.map((webhook) => (
                   <WebhookRow key={webhook.id} webhook={webhook} />
@@ -52,12 +51,35 @@ export function WebhooksPanel({ board, onClose }: { board: Board; onClose(): voi
   );
 }
 
+function Trouble({ webhook: { url, paused, pause_reason, failure, held_until } }: { webhook: Webhook }) {
+  if (pause_reason) {
+    return (
+      <Notice tone="warning">
+        {url} is paused. {pause_reason} Resume it if it should still hear of this board.
+      </Notice>
+    );
+  }
+  if (paused || !failure) return null;
+  return (
+    <Notice tone="danger">
+      The last delivery to {url} failed. {failure}
+      {held_until && (
+        <>
+          {" "}
+          It asked for a wait, which ends: <Moment at={held_until} />.
+        </>
+      )}
+    </Notice>
+  );
+}
+
 function WebhookRow({ webhook }: { webhook: Webhook }) {
-  const { id, url, paused, created_at } = webhook;
-  const [open, setOpen] = useState<"log" | "address">();
+  const { id, url, format, events, paused, created_at } = webhook;
+  const [open, setOpen] = useState<"log" | "edit">();
   const close = () => setOpen(undefined);
   const toggle = () =>
     attempt(`The webhook was not ${paused ? "resumed" : "paused"}`, () => editWebhook(id, { paused: !paused }));
+  const test = () => attempt("The test was not sent", () => sendTest(id).then(() => setOpen("log")));
   const remove = () =>
     confirmThen({
       title: "Delete this webhook?",
@@ -69,7 +91,8 @@ function WebhookRow({ webhook }: { webhook: Webhook }) {
   return (
     <Row
       name={<span title={url}>{url}</span>}
-      detail={`${paused ? "Paused" : "Active"} · added ${formatDay(created_at)}`}
+      wraps
+      detail={`${paused ? "Paused" : "Active"} · added ${formatDay(created_at)} · ${formats[format].name} · ${events.length === eventTypes.length ? "all events" : counted(events.length, "event")}`}
     >
       <Button variant="ghost" aria-label={`Deliveries to ${url}`} onPress={() => setOpen("log")}>
         Deliveries
@@ -78,9 +101,14 @@ function WebhookRow({ webhook }: { webhook: Webhook }) {
         trigger={<IconButton icon={Ellipsis} label={`Menu of ${url}`} />}
         note="Changes made during a pause are never sent."
       >
-        <MenuItem icon={Pencil} onAction={() => setOpen("address")}>
-          Change address
+        <MenuItem icon={Pencil} onAction={() => setOpen("edit")}>
+          Edit
         </MenuItem>
+        {!paused && (
+          <MenuItem icon={Send} onAction={test}>
+            Send a test
+          </MenuItem>
+        )}
         <MenuItem icon={paused ? Play : Pause} onAction={toggle}>
           {paused ? "Resume" : "Pause"}
         </MenuItem>
@@ -89,7 +117,7 @@ function WebhookRow({ webhook }: { webhook: Webhook }) {
         </MenuItem>
       </Menu>
       {open === "log" && <DeliveryLog webhook={webhook} onClose={close} />}
-      {open === "address" && <AddressDialog webhook={webhook} onClose={close} />}
+      {open === "edit" && <EditWebhookDialog webhook={webhook} onClose={close} />}
     </Row>
   );
 }

@@ -3,7 +3,9 @@ import { api, byId } from "@/api/client";
 import { byCursor } from "@/api/paged";
 import { unwrap } from "@/api/problem";
 import { refresh } from "@/api/query-client";
-import type { Body } from "@/api/types";
+import type { Body, Webhook } from "@/api/types";
+
+export type Settings = Pick<Webhook, "url" | "format" | "events">;
 
 const everything = ["webhooks"];
 
@@ -28,8 +30,8 @@ export const deliveriesQuery = (id: number) =>
   });
 
 /** Returns the secret, which the server never shows again. */
-export async function createWebhook(id: number, url: string): Promise<string> {
-  const { secret } = await unwrap(api.POST("/api/v1/boards/{id}/webhooks", { ...byId(id), body: { url } }));
+export async function createWebhook(id: number, body: Settings): Promise<string> {
+  const { secret } = await unwrap(api.POST("/api/v1/boards/{id}/webhooks", { ...byId(id), body }));
   await refresh(everything);
   return secret;
 }
@@ -46,5 +48,10 @@ export async function deleteWebhook(id: number): Promise<void> {
 
 export async function redeliver(id: number): Promise<void> {
   await unwrap(api.POST("/api/v1/deliveries/{id}/redeliver", byId(id)));
+  await refresh(everything);
+}
+
+export async function sendTest(id: number): Promise<void> {
+  await unwrap(api.POST("/api/v1/webhooks/{id}/test", byId(id)));
   await refresh(everything);
 }
