@@ -8,16 +8,18 @@ WEB     := internal/web
 TOOLS   := internal/tools
 SETUP   := sh $(TOOLS)/setup.sh
 NPM     := cd $(WEB) && npm
+BIOME   := ../../$(WEB)/node_modules/.bin/biome
 COMPILE  = go build -buildvcs=false -ldflags "-X main.version=$(VERSION)"
 # A GOOS or GOARCH given to make as an argument does not reach $(shell).
 RELEASE  = laneway-$(VERSION)-$(or $(GOOS),$(shell go env GOOS))-$(or $(GOARCH),$(shell go env GOARCH))
 
 APP        := $(WEB)/dist/app/index.html
 PACKAGES   := $(WEB)/node_modules/.package-lock.json
+API_TOOLS  := openapi/node_modules/.package-lock.json
 # Folders are inputs too, so that deleting a file counts as a change.
 APP_INPUTS := $(shell find $(wildcard $(WEB)/src $(WEB)/public $(WEB)/*.html $(WEB)/*.json $(WEB)/vite.config.*))
 GO_INPUTS  := go.mod go.sum $(shell find cmd db internal -name node_modules -prune -o \( -name '*.go' -o -name '*.sql' \) -print)
-PEER_PACKAGES = $(sort $(dir $(shell find ./cmd ./internal -name node_modules -prune -o -name '*_peer_test.go' -print)))
+PEER_PACKAGES = $(sort $(dir $(shell find ./cmd ./internal ./openapi -name node_modules -prune -o -name '*_peer_test.go' -print)))
 
 # The set-up script puts Node here when the system has none new enough, and the peers that it lacks.
 export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin:$(CURDIR)/bin/tools/minio/bin
@@ -31,8 +33,8 @@ RACE      := -race $(foreach packages,$(UNWATCHED),-gcflags=$(packages)=-race=fa
 NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit minio)
 
 .NOTPARALLEL:
-.PHONY: help run build install dist bench soak test test-go test-web test-browser test-peers check check-go check-web \
-	check-generated generate migration fmt clean $(NEEDS)
+.PHONY: help run build install dist clients bench soak test test-go test-web test-browser test-peers check check-go check-web \
+	check-generated check-api generate migration fmt clean $(NEEDS)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -52,12 +54,16 @@ install: bin/laneway ## Copy it into PREFIX/bin
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/laneway "$(DESTDIR)$(PREFIX)/bin/laneway"
 
-dist: $(APP) ## Pack a release archive into dist/ (for GOOS and GOARCH, if set)
+dist: $(APP) clients ## Pack a release archive (for GOOS and GOARCH, if set) and the clients into dist/
 	rm -rf dist/$(RELEASE)
 	CGO_ENABLED=0 $(COMPILE) -trimpath -o dist/$(RELEASE)/laneway ./cmd/laneway
 	cp -R LICENSE docs $(wildcard README.md CHANGELOG.md) dist/$(RELEASE)
 	tar -czf dist/$(RELEASE).tar.gz --exclude .env -C dist $(RELEASE)
 	rm -r dist/$(RELEASE)
+
+clients: $(API_TOOLS) need-node ## ... only the Go module and the TypeScript package
+	sh openapi/pack.sh go $(VERSION) dist
+	sh openapi/pack.sh typescript $(VERSION) dist
 
 bench: build need-node need-postgres need-chromium ## Measure the server beside pgbench (ARGS go to the benchmark)
 	go run ./internal/bench $(ARGS)
@@ -79,11 +85,11 @@ test-web: $(PACKAGES) need-node ## ... only the web app's unit tests
 test-browser: build need-node need-postgres need-chromium ## ... only the browser tests
 	$(NPM) run e2e
 
-test-peers: build need-node need-postgres need-chromium need-firefox need-geckodriver need-webkit need-minio ## Test with other people's programs, such as MinIO, Firefox and WebKit
+test-peers: build $(API_TOOLS) need-node need-postgres need-chromium need-firefox need-geckodriver need-webkit need-minio ## Test with other people's programs, such as MinIO, Firefox and WebKit
 	go run ./internal/testkit/withcluster go test -tags peers -run '^TestPeer' $(PEER_PACKAGES)
 	$(NPM) run peers
 
-check: check-generated check-go check-web ## Lint, check types and look for stale generated files
+check: check-generated check-api check-go check-web ## Lint, check types and look for stale generated files
 
 check-go: bin/tools/golangci-lint
 	bin/tools/golangci-lint run
@@ -93,6 +99,10 @@ check-go: bin/tools/golangci-lint
 check-web: $(PACKAGES) need-node
 	$(NPM) run lint
 	$(NPM) run typecheck
+
+check-api: $(API_TOOLS) $(PACKAGES) need-node
+	cd openapi && npm run lint && npm run typecheck
+	cd openapi/typescript && $(BIOME) check --error-on-warnings
 
 check-generated: bin/tools/migration bin/tools/sqlc bin/tools/oapi-codegen $(PACKAGES) need-node
 	bin/tools/migration -check
@@ -112,9 +122,10 @@ migration: bin/tools/migration ## Copy changed SQL functions and views into a ne
 fmt: bin/tools/golangci-lint $(PACKAGES) need-node ## Format the Go and TypeScript code
 	bin/tools/golangci-lint fmt
 	$(NPM) run format
+	cd openapi/typescript && $(BIOME) check --write
 
 clean: ## Remove what was built or downloaded into this folder; never any data
-	rm -rf bin/laneway bin/tools dist $(WEB)/dist/app $(WEB)/node_modules
+	rm -rf bin/laneway bin/tools dist $(WEB)/dist/app $(WEB)/node_modules openapi/node_modules
 
 $(NEEDS):
 	@$(SETUP) $(@:need-%=%)
@@ -124,9 +135,9 @@ $(APP): $(PACKAGES) $(APP_INPUTS)
 	$(NPM) run build
 
 # `npm ci` would empty node_modules under a running editor or dev server.
-$(PACKAGES): $(WEB)/package.json $(WEB)/package-lock.json
+$(PACKAGES) $(API_TOOLS): %/node_modules/.package-lock.json: %/package.json %/package-lock.json
 	@$(SETUP) node
-	$(NPM) $(if $(wildcard $@),install --no-save,ci) --include=dev --no-audit --no-fund
+	cd $* && npm $(if $(wildcard $@),install --no-save,ci) --include=dev --no-audit --no-fund
 	@touch $@
 
 bin/tools/sqlc: $(TOOLS)/go.mod $(TOOLS)/go.sum

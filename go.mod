@@ -2,7 +2,10 @@ module example.com/laneway
 
 go 1.26.0
 
-ignore ./internal/web/node_modules
+ignore (
+	./internal/web/node_modules
+	./openapi/node_modules
+)
 
 require (
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2

@@ -9699,25 +9699,40 @@ CREATE OR REPLACE TRIGGER wake_webhooks AFTER UPDATE OF rev ON boards FOR EACH R
 -- Makes the next deliveries. Returns false if there was nothing to read, or another job is reading it.
 CREATE OR REPLACE FUNCTION advance_webhook(_webhook_id bigint) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
-    _board_id bigint;
-    _places   record_place[];
+    _places record_place[];
 BEGIN
     PERFORM FROM webhooks WHERE id = _webhook_id FOR KEY SHARE; -- before its cursor, which is the order in which a deletion locks them
-    SELECT b.id, advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _board_id, _places
+    SELECT advance_cursor(c.id, coalesce(w.paused_rev, b.rev), 500) INTO _places
     FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN record_cursors c ON c.webhook_id = w.id WHERE w.id = _webhook_id;
-    PERFORM make_deliveries(_webhook_id, _board_id, rev, command, card_id) FROM unnest(_places);
+    PERFORM make_deliveries(_webhook_id, rev, command, card_id) FROM unnest(_places);
     RETURN _places IS NOT NULL;
 END $$;
 
--- Safe to repeat.
-CREATE OR REPLACE FUNCTION make_deliveries(_webhook_id bigint, _board_id bigint, _rev bigint, _command bigint, _card_id bigint)
-RETURNS void LANGUAGE plpgsql AS $$
+-- Makes every delivery that is outstanding.
+CREATE OR REPLACE FUNCTION catch_up_webhook(_webhook_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO webhook_deliveries (webhook_id, event_seq, event, next_attempt_at)
-    SELECT w.id, e.seq, e.body, least(e.at, now())
+    PERFORM FROM webhooks WHERE id = _webhook_id FOR NO KEY UPDATE;
+    PERFORM FROM record_cursors WHERE webhook_id = _webhook_id FOR NO KEY UPDATE;
+    LOOP
+        EXIT WHEN NOT advance_webhook(_webhook_id);
+    END LOOP;
+END $$;
+
+-- Safe to repeat.
+CREATE OR REPLACE FUNCTION make_deliveries(_webhook_id bigint, _rev bigint, _command bigint, _card_id bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _hook webhooks;
+BEGIN
     -- The lock passes over a webhook that is just being deleted.
-    FROM webhook_events(_board_id, _rev, _command, _card_id) e, (SELECT id FROM webhooks WHERE id = _webhook_id FOR KEY SHARE) w
-    ON CONFLICT DO NOTHING;
+    SELECT * INTO _hook FROM webhooks WHERE id = _webhook_id FOR KEY SHARE;
+    IF FOUND THEN
+        INSERT INTO webhook_deliveries (webhook_id, event_seq, event, next_attempt_at)
+        SELECT _webhook_id, e.seq, e.body, least(e.at, now())
+        -- Putting a column in order would flood a chat.
+        FROM webhook_events(_hook.board_id, _rev, _command, _card_id, _hook.events, _with_reordering => _hook.format = 'json') e
+        ON CONFLICT DO NOTHING;
+    END IF;
 END $$;
 
 -- An event shows its card and its comment as they were committed, and the record keeps neither once they
@@ -9730,7 +9745,7 @@ BEGIN
         SELECT w.paused_rev, c.* FROM webhooks w JOIN record_cursors c ON c.webhook_id = w.id
         WHERE w.board_id = ANY (ARRAY(SELECT board_id FROM cards WHERE id = _card_id UNION SELECT board_id FROM memberships WHERE card_id = _card_id))
     LOOP
-        PERFORM make_deliveries(_hook.webhook_id, _hook.board_id, rev, command, _card_id)
+        PERFORM make_deliveries(_hook.webhook_id, rev, command, _card_id)
         FROM (
             SELECT DISTINCT rev, command FROM card_events
             WHERE board_id = _hook.board_id AND card_id = _card_id AND (rev, command, card_id) > (_hook.rev, _hook.command, _hook.card_id)
@@ -9761,10 +9776,7 @@ BEGIN
     IF NEW.paused THEN
         UPDATE webhooks SET paused_rev = committed_revision(NEW.board_id) WHERE id = NEW.id;
     ELSIF OLD.paused THEN
-        PERFORM FROM record_cursors WHERE webhook_id = NEW.id FOR NO KEY UPDATE;
-        LOOP
-            EXIT WHEN NOT advance_webhook(NEW.id);
-        END LOOP;
+        PERFORM catch_up_webhook(NEW.id);
         UPDATE record_cursors SET (rev, command, card_id) = (committed_revision(NEW.board_id) + 1, 0, 0) WHERE webhook_id = NEW.id;
         UPDATE webhooks SET paused_rev = NULL WHERE id = NEW.id;
     END IF;
@@ -9777,8 +9789,10 @@ CREATE OR REPLACE TRIGGER move_cursor AFTER UPDATE OF paused ON webhooks
 
 -- source: db/functions/webhooks/webhook_events.sql
 -- The bodies of the deliveries for what one command did to one card. A board is told nothing of any other.
-CREATE OR REPLACE FUNCTION webhook_events(_board_id bigint, _rev bigint, _command bigint, _card_id bigint)
-RETURNS TABLE (seq bigint, at timestamptz, body jsonb) LANGUAGE plpgsql STABLE ROWS 1 AS $$
+-- Null _types means all.
+CREATE OR REPLACE FUNCTION webhook_events(
+    _board_id bigint, _rev bigint, _command bigint, _card_id bigint, _types text[] DEFAULT NULL, _with_reordering boolean DEFAULT true
+) RETURNS TABLE (seq bigint, at timestamptz, body jsonb) LANGUAGE plpgsql STABLE ROWS 1 AS $$
 DECLARE
     _event record;
     _first jsonb;
@@ -9786,12 +9800,16 @@ DECLARE
     _card  jsonb;
 BEGIN
     FOR _event IN SELECT * FROM command_events(_board_id, _rev, _command, _card_id) LOOP
+        CONTINUE WHEN _event.type <> ALL (_types);
+        CONTINUE WHEN NOT _with_reordering AND NOT _event.changes @? '$[*] ? (@.field != "position")';
         _first := _event.changes -> 0;
         _last := _event.changes -> -1;
         _card := card_as_of(_board_id, _card_id, _rev);
         CONTINUE WHEN _card IS NULL; -- its deliveries were made as it was deleted
         IF _last ->> 'field' IN ('left', 'deleted') THEN
             _card := jsonb_build_object('id', _card_id, 'number', _card -> 'number', 'title', _card -> 'title');
+        ELSE
+            _card := _card || webhook_card_names(_board_id, _card);
         END IF;
 
         SELECT _event.seq, _event.at, jsonb_strip_nulls(jsonb_build_object('type', _event.type, 'timestamp', _event.at, 'data',
@@ -9809,6 +9827,7 @@ BEGIN
                 WHEN 'card.moved' THEN jsonb_build_object(
                     'from', webhook_column(b.id, (_first ->> 'from_id')::bigint), 'to', webhook_column(b.id, (_last ->> 'to_id')::bigint))
                 WHEN 'card.updated' THEN jsonb_build_object(
+                    'changes', webhook_changes(_board_id, _card, _event.changes),
                     'fields', ARRAY(
                         SELECT DISTINCT CASE WHEN c.field LIKE 'field:%' THEN 'fields.' || c.to_id ELSE c.field END
                         FROM jsonb_to_recordset(_event.changes) AS c (field text, to_id bigint) ORDER BY 1))
@@ -9824,9 +9843,68 @@ BEGIN
     END LOOP;
 END $$;
 
+-- source: db/functions/webhooks/webhook_names.sql
+-- The names beside an event's ids. A board is told nothing of any other, so a card elsewhere stays a bare id.
+
 CREATE OR REPLACE FUNCTION webhook_column(_board_id bigint, _column_id bigint) RETURNS jsonb LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
     RETURN (SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind) FROM columns WHERE board_id = _board_id AND id = _column_id);
+END $$;
+
+CREATE OR REPLACE FUNCTION webhook_card_key(_board_id bigint, _card_id bigint) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN (SELECT card_key(board_id, number) FROM cards WHERE id = _card_id AND board_id + 0 = _board_id);
+END $$;
+
+-- A card's labels or assignees. A label that has been deleted since still has its name in the record.
+CREATE OR REPLACE FUNCTION webhook_tags(_card jsonb, _field text) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT coalesce(jsonb_agg(jsonb_build_object('id', tag.id::bigint, 'name', coalesce(
+            child_name(_field, tag.id::bigint),
+            (SELECT max(old_value) FROM changes WHERE card_id = (_card ->> 'id')::bigint AND field = _field AND old_id = tag.id::bigint),
+            ''))), '[]')
+        FROM jsonb_array_elements_text(_card -> _field) AS tag (id));
+END $$;
+
+-- What to add to a card from card_as_of.
+CREATE OR REPLACE FUNCTION webhook_card_names(_board_id bigint, _card jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN jsonb_build_object(
+        'column', webhook_column(_board_id, (_card ->> 'column_id')::bigint),
+        'labels', webhook_tags(_card, 'label_ids'),
+        'assignees', webhook_tags(_card, 'assignee_ids'),
+        'parent_key', webhook_card_key(_board_id, (_card ->> 'parent_id')::bigint),
+        'field_names', (SELECT jsonb_object_agg(id, name) FROM custom_fields WHERE board_id = _board_id AND _card -> 'fields' ? id::text));
+END $$;
+
+-- An event's rows of the record, with their texts turned back into the types that the card's fields have.
+CREATE OR REPLACE FUNCTION webhook_changes(_board_id bigint, _card jsonb, _changes jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT jsonb_agg(jsonb_build_object('field', c.field) || CASE
+            WHEN c.field LIKE 'field:%' THEN jsonb_build_object(
+                'field', 'fields.' || c.to_id, 'field_name', substr(c.field, length('field:') + 1), 'from', c."from"::jsonb, 'to', c."to"::jsonb)
+            WHEN c.field = 'parent_id' OR c.field = ANY (enum_range(NULL::link_kind)::text[]) THEN jsonb_build_object(
+                'from_id', c."from"::bigint, 'from', webhook_card_key(_board_id, c."from"::bigint),
+                'to_id', c."to"::bigint, 'to', webhook_card_key(_board_id, c."to"::bigint))
+            WHEN _card ? c.field AND c.field NOT IN ('label_ids', 'assignee_ids') THEN jsonb_build_object(
+                'from', tracked_fields(jsonb_populate_record(NULL::cards, jsonb_build_object(c.field, c."from"))) -> c.field,
+                'to', tracked_fields(jsonb_populate_record(NULL::cards, jsonb_build_object(c.field, c."to"))) -> c.field)
+            ELSE jsonb_build_object('from', c."from", 'to', c."to", 'from_id', c.from_id, 'to_id', c.to_id)
+        END)
+        FROM jsonb_to_recordset(_changes) AS c (field text, "from" text, "to" text, from_id bigint, to_id bigint));
+END $$;
+
+-- Only the program knows its own address. A card that is gone from the board, or made up for a test, has none.
+CREATE OR REPLACE FUNCTION with_addresses(_event jsonb, _public_url text) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    _board_url constant text := _public_url || '/boards/' || (_event #>> '{data,board,id}');
+BEGIN
+    IF _event #> '{data,card}' ?& '{key,column_id}' THEN
+        _event := jsonb_set(_event, '{data,card,url}', to_jsonb(_board_url || '?card=' || (_event #>> '{data,card,key}')));
+    END IF;
+    RETURN jsonb_set(_event, '{data,board,url}', to_jsonb(_board_url));
 END $$;
 
 -- source: db/functions/webhooks/webhook_sending.sql
@@ -9838,16 +9916,17 @@ END $$;
 
 -- Takes the delivery that has been due longest, unless one is being sent: then its sender will come
 -- back for the rest. So a receiver, however slow, occupies one worker among all instances.
-CREATE OR REPLACE FUNCTION claim_delivery(_webhook_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION claim_delivery(_webhook_id bigint, _public_url text) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
 BEGIN
     -- pause_webhooks_of_former_owner cannot see a webhook that was being added or changed at that moment.
     PERFORM pause_if_unvouched(_webhook_id);
-    PERFORM FROM webhooks WHERE id = _webhook_id AND NOT paused FOR NO KEY UPDATE;
+    PERFORM FROM webhooks WHERE id = _webhook_id AND NOT paused AND (held_until > now()) IS NOT TRUE FOR NO KEY UPDATE;
     IF NOT FOUND OR EXISTS (SELECT FROM webhook_deliveries WHERE webhook_id = _webhook_id AND claimed_until > now()) THEN
         RETURN;
     END IF;
     RETURN QUERY
-    UPDATE webhook_deliveries SET claimed_until = now() + interval '30 seconds', attempts = attempts + 1
+    UPDATE webhook_deliveries SET claimed_until = now() + interval '30 seconds', attempts = attempts + 1,
+        event = CASE attempts WHEN 0 THEN with_addresses(event, _public_url) ELSE event END -- once, so that every attempt has the same body
     WHERE id = (
         SELECT id FROM webhook_deliveries WHERE webhook_id = _webhook_id AND next_attempt_at <= now()
           -- Deleting a card makes its deliveries ahead of the cursor. They wait for the earlier events of other cards.
@@ -9857,34 +9936,56 @@ BEGIN
     RETURNING *;
 END $$;
 
--- _error is null for a success. A sender that outlasted its claim and was replaced changes nothing.
-CREATE OR REPLACE FUNCTION finish_delivery(_delivery_id bigint, _attempt integer, _status integer, _error text, _duration_ms integer)
-RETURNS void LANGUAGE plpgsql AS $$
+-- _error is null for a success, and _retry_after is what the receiver at _url asked for, if anything.
+-- A sender that outlasted its claim and was replaced changes nothing.
+CREATE OR REPLACE FUNCTION finish_delivery(
+    _delivery_id bigint, _attempt integer, _url text, _status integer, _error text, _retry_after interval, _duration_ms integer
+) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _max_attempts constant integer := 12;
+    _hook         webhooks;
+    _held_until   timestamptz;
+    _gone         boolean := false;
     _retry_at     timestamptz;
-    _webhook_id   bigint;
 BEGIN
+    SELECT * INTO _hook FROM webhooks WHERE id = (SELECT webhook_id FROM webhook_deliveries WHERE id = _delivery_id) FOR NO KEY UPDATE;
+    -- What a former address answered says nothing of the present one.
+    IF _hook.url = _url THEN
+        _held_until := now() + nullif(_retry_after, '0');
+        _gone := _status IS NOT DISTINCT FROM 410;
+    END IF;
     IF _error IS NOT NULL AND _attempt < _max_attempts THEN
-        _retry_at := now() + least(interval '5 seconds' * 4 ^ (_attempt - 1), interval '6 hours') * (0.9 + random() / 5);
+        _retry_at := CASE WHEN _gone THEN now() ELSE
+            greatest(_held_until, now() + least(interval '5 seconds' * 4 ^ (_attempt - 1), interval '6 hours') * (0.9 + random() / 5)) END;
     END IF;
+
     UPDATE webhook_deliveries
-    SET (claimed_until, next_attempt_at, attempted_at, status, error, duration_ms) = (NULL, _retry_at, now(), _status, _error, _duration_ms)
+    SET (claimed_until, attempted_at, status, error, duration_ms) = (NULL, now(), _status, _error, _duration_ms),
+        next_attempt_at = CASE WHEN event ->> 'type' <> 'webhook.test' THEN _retry_at END
     WHERE id = _delivery_id AND attempts = _attempt
-    RETURNING webhook_id INTO _webhook_id;
-    IF FOUND AND _retry_at IS NOT NULL THEN
-        PERFORM wake_webhook(_webhook_id, _retry_at);
+    RETURNING next_attempt_at INTO _retry_at;
+    IF NOT FOUND THEN
+        RETURN;
     END IF;
+
+    UPDATE webhooks SET failure = coalesce(_error, ''), held_until = _held_until
+    WHERE id = _hook.id AND url = _url AND (failure, held_until) IS DISTINCT FROM (coalesce(_error, ''), _held_until);
+    IF _gone THEN
+        UPDATE webhooks SET paused = true, pause_reason = 'The receiver answered 410, which says that the address is gone for good.'
+        WHERE id = _hook.id AND NOT paused;
+    END IF;
+    PERFORM wake_webhook(_hook.id, at) FROM (SELECT _retry_at UNION SELECT _held_until) AS due (at) WHERE at IS NOT NULL;
 END $$;
 
 -- source: db/functions/webhooks/webhooks.sql
-CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _sealed_secret bytea)
+CREATE OR REPLACE FUNCTION create_webhook(_actor bigint, _board_id bigint, _url text, _format text, _events text[], _sealed_secret bytea)
 RETURNS webhooks LANGUAGE plpgsql AS $$
 DECLARE
     _webhook webhooks;
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    INSERT INTO webhooks (board_id, url, sealed_secret, vouched_by) VALUES (_board_id, _url, _sealed_secret, _actor) RETURNING * INTO _webhook;
+    INSERT INTO webhooks (board_id, url, format, events, sealed_secret, vouched_by)
+    VALUES (_board_id, _url, _format, _events, _sealed_secret, _actor) RETURNING * INTO _webhook;
     RETURN _webhook;
 END $$;
 
@@ -9900,15 +10001,19 @@ END $$;
 
 -- Null leaves a field alone. The actor becomes responsible for the webhook on giving it a new address, or on resuming
 -- it when no owner is responsible for it.
-CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _paused boolean)
+CREATE OR REPLACE FUNCTION edit_webhook(_actor bigint, _webhook_id bigint, _url text, _format text, _events text[], _paused boolean)
 RETURNS SETOF webhooks LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize_webhook(_actor, _webhook_id);
-    IF NOT _paused THEN
-        PERFORM wake_webhook(_webhook_id);
+    IF _events IS NOT NULL THEN
+        PERFORM catch_up_webhook(_webhook_id); -- what has happened so far goes by the earlier choice
     END IF;
+    PERFORM wake_webhook(_webhook_id);
     RETURN QUERY
-    UPDATE webhooks SET url = coalesce(_url, url), paused = coalesce(_paused, paused),
+    UPDATE webhooks SET url = coalesce(_url, url), format = coalesce(_format, format), events = coalesce(_events, events),
+        paused = coalesce(_paused, paused),
+        held_until = CASE WHEN _url <> url THEN NULL ELSE held_until END,
+        failure = CASE WHEN _url <> url THEN '' ELSE failure END,
         pause_reason = CASE WHEN NOT _paused THEN '' ELSE pause_reason END,
         vouched_by = CASE WHEN _url <> url OR NOT _paused AND NOT is_active_owner(vouched_by, board_id) THEN _actor ELSE vouched_by END
     WHERE id = _webhook_id RETURNING *;
@@ -9952,6 +10057,22 @@ BEGIN
     PERFORM authorize_webhook(_actor, _webhook_id, 'delivery');
     PERFORM wake_webhook(_webhook_id);
     RETURN QUERY UPDATE webhook_deliveries SET next_attempt_at = now() WHERE id = _delivery_id RETURNING *;
+END $$;
+
+-- The made-up card lets a receiver read a test as it reads any other event.
+CREATE OR REPLACE FUNCTION test_webhook(_actor bigint, _webhook_id bigint) RETURNS SETOF webhook_deliveries LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM authorize_webhook(_actor, _webhook_id);
+    PERFORM wake_webhook(_webhook_id);
+    RETURN QUERY
+    INSERT INTO webhook_deliveries (webhook_id, event)
+    SELECT w.id, jsonb_build_object('type', 'webhook.test', 'timestamp', now(), 'data', jsonb_build_object(
+        'board', jsonb_build_object('id', b.id, 'name', b.name, 'rev', b.rev),
+        'actor', jsonb_build_object('id', u.id, 'name', u.name),
+        'card', jsonb_build_object('id', 0, 'number', 0, 'title', 'A test from Laneway')))
+    FROM webhooks w JOIN boards b ON b.id = w.board_id JOIN users u ON u.id = _actor
+    WHERE w.id = _webhook_id FOR KEY SHARE OF w
+    RETURNING *;
 END $$;
 
 -- source: db/views/accounts.sql

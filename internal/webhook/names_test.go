@@ -71,6 +71,7 @@ func TestAWebhookGetsOnlyTheEventsThatItChose(t *testing.T) {
 		bad["url"] = r.URL
 		w.owner.Do(fmt.Sprintf("POST /boards/%d/webhooks", w.board.ID), bad).Refused(http.StatusUnprocessableEntity, "invalid")
 	}
+	r.edit(JSON{"events": nil}).Refused(http.StatusUnprocessableEntity, "invalid")
 
 	id := w.owner.NewCard(w.board.Todo, "before").ID
 	r.edit(JSON{"events": []string{"card.moved", "card.deleted"}}).OK()

@@ -26,10 +26,10 @@ type NewWebhook struct {
 }
 
 type WebhookPatch struct {
-	URL    api.Optional[string] `json:"url,omitzero" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Deliveries that are waiting go there too"`
-	Format api.Optional[string] `json:"format,omitzero" enum:"json,slack,mattermost,discord,teams" example:"json" doc:"Deliveries that are waiting take it too"`
-	Events []string             `json:"events,omitempty" minItems:"1" maxItems:"7" uniqueItems:"true" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented" example:"[\"card.moved\"]" doc:"For changes from now on"`
-	Paused api.Optional[bool]   `json:"paused,omitzero" example:"true" doc:"While paused, no event is recorded, and earlier ones wait"`
+	URL    api.Optional[string]   `json:"url,omitzero" maxLength:"2000" example:"https://example.com/hooks/laneway" doc:"Deliveries that are waiting go there too"`
+	Format api.Optional[string]   `json:"format,omitzero" enum:"json,slack,mattermost,discord,teams" example:"json" doc:"Deliveries that are waiting take it too"`
+	Events api.Optional[[]string] `json:"events,omitzero" minItems:"1" maxItems:"7" uniqueItems:"true" enum:"card.created,card.moved,card.updated,card.archived,card.restored,card.deleted,card.commented" example:"[\"card.moved\"]" doc:"For changes from now on"`
+	Paused api.Optional[bool]     `json:"paused,omitzero" example:"true" doc:"While paused, no event is recorded, and earlier ones wait"`
 }
 
 type Webhook struct {
@@ -131,9 +131,13 @@ func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[Webhook],
 	if err := checkURL(in.Body.URL.Value); err != nil {
 		return nil, err
 	}
+	var events []string
+	if in.Body.Events.Value != nil {
+		events = *in.Body.Events.Value
+	}
 	hook, err := postgres.Write(ctx, h.db, postgres.Touches{ReadCommitted: true}, func(ctx context.Context, q *dbgen.Queries) (Webhook, error) {
 		row, err := q.WebhookEdit(ctx, dbgen.WebhookEditParams{
-			Actor: api.UserID(ctx), WebhookID: in.ID, URL: in.Body.URL.Value, Format: in.Body.Format.Value, Events: in.Body.Events,
+			Actor: api.UserID(ctx), WebhookID: in.ID, URL: in.Body.URL.Value, Format: in.Body.Format.Value, Events: events,
 			Paused: in.Body.Paused.Value,
 		})
 		return newWebhook(row), err

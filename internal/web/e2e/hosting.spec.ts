@@ -32,7 +32,7 @@ test("under a sub-path, sign-in, deep links, assets, the socket and the docs wor
   test.slow();
   screen.page.setDefaultTimeout(60_000);
   await screen.page.goto(`${server.url}/docs`);
-  await expect(screen.button("Authorize")).toBeVisible();
+  await screen.page.locator(".btn.authorize").waitFor();
   await expectReadableInBothThemes(screen);
   await screen.page.emulateMedia({ colorScheme: "dark" });
   await expect(screen.page.locator("html")).toHaveCSS("color-scheme", "dark");

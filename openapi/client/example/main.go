@@ -1,4 +1,4 @@
-// Example adds a card to a board, and then prints every card that changes there.
+// Example adds a card to a board, lists the board's cards, and then prints its columns after each change.
 package main
 
 import (
@@ -8,50 +8,37 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
-
 	"example.com/laneway/openapi/client"
 )
 
 func main() {
-	ctx, server, token := context.Background(), os.Getenv("LANEWAY_URL"), os.Getenv("LANEWAY_TOKEN")
-	boardID := must(strconv.ParseInt(os.Args[1], 10, 64))
-	api := must(client.NewClientWithResponses(server, client.WithToken(token)))
+	ctx, id := context.Background(), must(strconv.ParseInt(os.Args[1], 10, 64))
+	api := must(client.New(os.Getenv("LANEWAY_URL"), os.Getenv("LANEWAY_TOKEN")))
 
-	board := must(api.GetBoardWithResponse(ctx, boardID))
-	if board.JSON200 == nil {
-		log.Fatalf("%s", board.Body)
-	}
-	must(api.CreateCardWithResponse(ctx, board.JSON200.Columns[0].ID, nil, client.NewCard{Title: "Hello from Go"}))
+	board := must(client.OK(api.GetBoardWithResponse(ctx, id)))
+	must(client.Created(api.CreateCardWithResponse(ctx, board.Columns[0].ID, nil, client.NewCard{Title: "Hello"})))
 
-	socket, _, err := websocket.Dial(ctx, server+"/api/v1/ws", nil)
-	check(err)
-	socket.SetReadLimit(-1)
-	check(wsjson.Write(ctx, socket, map[string]any{"type": "auth", "token": token}))
-	check(wsjson.Write(ctx, socket, map[string]any{"type": "subscribe", "board_id": boardID, "deltas": true}))
-	for {
-		var frame struct {
-			Type  string        `json:"type"`
-			Cards []client.Card `json:"cards"`
-		}
-		check(wsjson.Read(ctx, socket, &frame))
-		if frame.Type == "subscribed" {
-			fmt.Println("Following", board.JSON200.Name)
-		}
-		for _, card := range frame.Cards {
-			fmt.Printf("#%d %s is in column %d\n", card.Number, card.Title, card.ColumnID)
+	for page, err := range client.Pages(func(cursor *string) (*client.ListBoardCardsResponse, error) {
+		return api.ListBoardCardsWithResponse(ctx, id, &client.ListBoardCardsParams{Cursor: cursor})
+	}) {
+		for _, card := range must(page, err).Cards {
+			fmt.Println(card.Key, card.Title)
 		}
 	}
-}
 
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
+	for live, err := range api.FollowBoard(ctx, id) {
+		for _, column := range must(live, err).Columns {
+			if cards := live.Cards[column.ID]; len(cards) > 0 {
+				fmt.Printf("%s has %d, from %s. ", column.Name, column.Count, cards[0].Title)
+			}
+		}
+		fmt.Println()
 	}
 }
 
 func must[T any](value T, err error) T {
-	check(err)
+	if err != nil {
+		log.Fatal(err)
+	}
 	return value
 }

@@ -1,8 +1,6 @@
-package client_test
+package openapi_test
 
 import (
-	"bufio"
-	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -36,10 +34,18 @@ func read(t *testing.T, path string) string {
 	return string(text)
 }
 
-// guideBlock returns the guide's example in a language.
-func guideBlock(t *testing.T, language string) string {
+func run(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
-	_, rest, _ := strings.Cut(read(t, "../../docs/scripting.md"), "```"+language+"\n")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v: %s", cmd, err, output)
+	}
+}
+
+// guideBlock returns the guide's first example in a language after a heading.
+func guideBlock(t *testing.T, heading, language string) string {
+	t.Helper()
+	_, rest, _ := strings.Cut(read(t, "../docs/scripting.md"), heading+"\n")
+	_, rest, _ = strings.Cut(rest, "```"+language+"\n")
 	block, _, _ := strings.Cut(rest, "```\n")
 	return block
 }
@@ -67,34 +73,19 @@ func TestCurlExample(t *testing.T) {
 	app := testkit.Start(t)
 	owner := app.User("Owner")
 
-	testkit.Check(t, asScript(exec.CommandContext(t.Context(), "sh", "-ec", guideBlock(t, "sh")), app, owner).Run())
+	testkit.Check(t, asScript(exec.CommandContext(t.Context(), "sh", "-ec", guideBlock(t, "## curl", "sh")), app, owner).Run())
 	card := owner.Card(1)
 	testkit.Equal(t, "card", []any{card.ColumnID, card.Description, *card.DueDate}, []any{int64(2), "Before March.", "2027-02-26"})
 }
 
-func TestGoExampleFollowsABoard(t *testing.T) {
-	app, owner, board := testkit.StartWithBoard(t)
+func TestGoExample(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "example")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, "./example").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	cmd := asScript(exec.CommandContext(t.Context(), program, fmt.Sprint(board.ID)), app, owner)
-	stdout, err := cmd.StdoutPipe()
-	testkit.Check(t, err)
-	testkit.Check(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
-	lines := bufio.NewScanner(stdout)
-
-	lines.Scan()
-	testkit.Equal(t, "first line", lines.Text(), "Following Board")
-	owner.Move(1, testkit.JSON{"column_id": board.Done})
-	lines.Scan()
-	testkit.Equal(t, "second line", lines.Text(), fmt.Sprint("#1 Hello from Go is in column ", board.Done))
+	run(t, exec.CommandContext(t.Context(), "go", "build", "-o", program, "./client/example"))
+	checkExample(t, program)
 }
 
-// The browser tests run the TypeScript one.
-func TestGuideShowsTheExamplesThatAreRun(t *testing.T) {
+func TestGuideShowsTheExamplesThatAreChecked(t *testing.T) {
 	t.Parallel()
-	testkit.Equal(t, "Go", guideBlock(t, "go"), read(t, "example/main.go"))
-	testkit.Equal(t, "TypeScript", guideBlock(t, "ts"), read(t, "../../internal/web/e2e/sdk-example.ts"))
+	testkit.Equal(t, "Go", guideBlock(t, "## Go", "go"), read(t, "client/example/main.go"))
+	testkit.Equal(t, "TypeScript", guideBlock(t, "## TypeScript", "ts"), read(t, "typescript/example.ts"))
 }
