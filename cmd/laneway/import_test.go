@@ -52,3 +52,31 @@ func TestImportCommandTakesAnArchive(t *testing.T) {
 		testkit.Equal(t, "the file", string(content.OK().Body), "The plan")
 	}
 }
+
+func TestImportCommandMatchesPeopleAndUpdatesABoard(t *testing.T) {
+	t.Parallel()
+	app := testkit.Start(t)
+	owner, ann := app.User("Owner"), app.User("Ann")
+	importFile := func(file string, args ...string) {
+		t.Helper()
+		printed, succeeded := run(t, []string{"DATABASE_URL=" + app.DatabaseURL}, file, append([]string{"import", "-", "--owner", owner.Email}, args...)...)
+		if !succeeded {
+			t.Fatalf("%v printed %q", args, printed)
+		}
+	}
+	cards := func() []string {
+		return testkit.Column[string](app.SQL, "SELECT concat_ws(' ', board_id, title, assignee_ids) FROM card_summaries ORDER BY id")
+	}
+	const newer = "Key,Title,Status,Assignee\nA-1,Mow twice,To do,A. Lee\nA-2,Rake,To do,A. Lee\n"
+
+	importFile("Key,Title,Status,Assignee\nA-1,Mow,To do,A. Lee\n", "--person", "A. Lee="+ann.Email)
+	importFile(newer, "--into", "1", "--preview")
+	testkit.Equal(t, "after a preview", cards(), []string{"1 Mow {2}"})
+	importFile(newer, "--into", "1")
+	testkit.Equal(t, "updated", cards(), []string{"1 Mow twice {2}", "1 Rake {2}"})
+
+	printed, succeeded := run(t, []string{"DATABASE_URL=" + app.DatabaseURL}, newer, "import", "-", "--owner", ann.Email, "--into", "1")
+	if succeeded || !strings.Contains(printed, "owner") {
+		t.Errorf("an editor's import printed %q", printed)
+	}
+}

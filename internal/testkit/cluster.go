@@ -37,6 +37,9 @@ func StartCluster(ctx context.Context) (clusterURL string, stop func() error, er
 	if err == nil {
 		_, err = postgres.Migrate(ctx, urlOf(cluster.URL(), templateName))
 	}
+	if err == nil { // the migrations leave dead rows in the catalogs, which every test would copy
+		err = execute(ctx, asSuperuser(urlOf(cluster.URL(), templateName)), "VACUUM FULL")
+	}
 	if err != nil {
 		return "", nil, errors.Join(err, stop())
 	}

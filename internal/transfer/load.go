@@ -11,6 +11,7 @@ import (
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/postgres"
 	"example.com/laneway/internal/transfer/draft"
+	"example.com/laneway/internal/transfer/facts"
 )
 
 const (
@@ -39,6 +40,9 @@ func (h handlers) buildForCaller(ctx context.Context, board *draft.Board, files 
 // load writes a draft that has been fitted, and returns the new board's id. A sample or a copy has no file as its origin.
 func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board, files map[int]storedFile, origin *parsed, tell func(ImportProgress)) (id int64, err error) {
 	l := loader{q: q, owner: owner, board: board, files: files, tell: tell}
+	if origin != nil {
+		l.source = facts.NewSource(board, origin.present)
+	}
 	l.boardID, err = q.BoardCreate(ctx, dbgen.BoardCreateParams{Actor: owner, Name: board.Name, TimeZone: board.Zone.String()})
 	if err != nil {
 		return 0, err
@@ -70,6 +74,8 @@ type loader struct {
 	board *draft.Board
 	files map[int]storedFile // by index into the draft's attachments
 	tell  func(ImportProgress)
+	// source is nil unless the cards are to be remembered, for a newer export to be compared with.
+	source *facts.Source
 
 	boardID                                                         int64
 	columnIDs, labelIDs, cardIDs, positions, noteIDs, formerCardIDs []int64 // in the draft's order
@@ -142,26 +148,6 @@ func (l *loader) cardsBy(key func(card int) int64) []int {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
 	return order
-}
-
-// cards writes parents first, so that no card is updated, which would enter it in every index again.
-func (l *loader) cards(ctx context.Context) error {
-	progress := ImportProgress{Total: len(l.board.Cards)}
-	l.tell(progress)
-	for indexes := range slices.Chunk(l.cardsBy(func(i int) int64 { return int64(l.board.Depth(i)) }), cardsInBatch) {
-		var rows batch
-		for _, i := range indexes {
-			if err := l.board.WithTexts(&l.board.Cards[i], func() { l.addCard(&rows, i) }); err != nil {
-				return err
-			}
-		}
-		if err := rows.write(ctx, l.q, progress.Total >= largeBoard); err != nil {
-			return err
-		}
-		progress.Done += len(indexes)
-		l.tell(progress)
-	}
-	return nil
 }
 
 func (l *loader) keys(ctx context.Context) error {

@@ -7,11 +7,53 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/cardfield"
 	"example.com/laneway/internal/dbgen"
 	"example.com/laneway/internal/transfer/draft"
 )
+
+// cards writes parents first, so that no card is updated, which would enter it in every index again.
+// Each batch is made while the database is busy with the one before.
+func (l *loader) cards(ctx context.Context) error {
+	var writing errgroup.Group
+	defer writing.Wait() //nolint:errcheck // it has been checked, unless there was a panic
+	progress := ImportProgress{Total: len(l.board.Cards)}
+	for indexes := range slices.Chunk(l.cardsBy(func(i int) int64 { return int64(l.board.Depth(i)) }), cardsInBatch) {
+		rows, err := l.batchOf(indexes)
+		if err = cmp.Or(writing.Wait(), err); err != nil {
+			return err
+		}
+		l.tell(progress)
+		writing.Go(func() error { return rows.write(ctx, l.q, len(l.board.Cards) >= largeBoard) })
+		progress.Done += len(indexes)
+	}
+	if err := writing.Wait(); err != nil {
+		return err
+	}
+	l.tell(progress)
+	return nil
+}
+
+func (l *loader) batchOf(indexes []int) (*batch, error) {
+	rows := new(batch)
+	for _, i := range indexes {
+		err := l.board.WithTexts(&l.board.Cards[i], func() {
+			l.addCard(rows, i)
+			if l.source != nil {
+				rows.facts = append(rows.facts, dbgen.ReimportFirstFactsParams{
+					BoardID: l.boardID, Key: l.source.Keys[i], CardID: l.cardIDs[i], Facts: api.JSON(l.source.Of(i)),
+				})
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
 
 // A batch is the rows of some cards, in every table.
 type batch struct {
@@ -22,6 +64,7 @@ type batch struct {
 	comments    []dbgen.ImportCommentsParams
 	changes     []dbgen.ImportChangesParams
 	revisions   []dbgen.ImportRevisionsParams
+	facts       []dbgen.ReimportFirstFactsParams
 }
 
 func (b *batch) write(ctx context.Context, q *dbgen.Queries, replan bool) (err error) {
@@ -35,6 +78,7 @@ func (b *batch) write(ctx context.Context, q *dbgen.Queries, replan bool) (err e
 	copyRows(ctx, &err, q.ImportComments, b.comments)
 	copyRows(ctx, &err, q.ImportChanges, b.changes)
 	copyRows(ctx, &err, q.ImportRevisions, b.revisions)
+	copyRows(ctx, &err, q.ReimportFirstFacts, b.facts)
 	return err
 }
 

@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"example.com/laneway/internal/api"
@@ -55,10 +54,10 @@ func (file parsed) saveOrigin(ctx context.Context, q *dbgen.Queries, boardID int
 	})
 }
 
-// remember keeps what the file gave a new board, for a newer export to be compared with.
-func (l *loader) remember(ctx context.Context, file parsed) (err error) {
-	source, ids := facts.NewSource(l.board, file.present), map[string]int64{}
-	for i, key := range source.Columns {
+// remember keeps how the file was read, and what its columns, labels and fields became.
+func (l *loader) remember(ctx context.Context, file parsed) error {
+	ids := map[string]int64{}
+	for i, key := range l.source.Columns {
 		ids[facts.Name(facts.Column, key)] = l.columnIDs[i]
 	}
 	for i, label := range l.board.Labels {
@@ -67,18 +66,5 @@ func (l *loader) remember(ctx context.Context, file parsed) (err error) {
 	for name, id := range l.fieldIDs {
 		ids[facts.Named(facts.Field, name)], _ = strconv.ParseInt(id, 10, 64) // which made it
 	}
-	err = file.saveOrigin(ctx, l.q, l.boardID, ids)
-	for indexes := range slices.Chunk(l.cardsBy(func(i int) int64 { return int64(i) }), 4*cardsInBatch) {
-		rows := make([]dbgen.ReimportFirstFactsParams, 0, len(indexes))
-		for _, i := range indexes {
-			if err != nil {
-				return err
-			}
-			err = l.board.WithTexts(&l.board.Cards[i], func() {
-				rows = append(rows, dbgen.ReimportFirstFactsParams{BoardID: l.boardID, Key: source.Keys[i], CardID: l.cardIDs[i], Facts: api.JSON(source.Of(i))})
-			})
-		}
-		copyRows(ctx, &err, l.q.ReimportFirstFacts, rows)
-	}
-	return err
+	return file.saveOrigin(ctx, l.q, l.boardID, ids)
 }

@@ -243,3 +243,26 @@ func TestABoardThatFollowsItsExportsEndsAsAFreshImportDoes(t *testing.T) {
 		})
 	}
 }
+
+func TestANewerExportBringsItsNewFilesOnce(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	old := owner.NewCard(board.Todo, "Old").ID
+	owner.Attach(old, "first.txt", []byte("first"))
+	export := func() []byte {
+		return owner.Do(fmt.Sprintf("GET /boards/%d/export?format=zip", board.ID), nil).OK().Body
+	}
+	trial := testkit.Call[transfer.ImportReport](owner, "POST /imports", export()).BoardID
+
+	owner.Attach(old, "second.txt", []byte("second"))
+	owner.Attach(owner.NewCard(board.Todo, "New").ID, "third.txt", []byte("third"))
+	newer := export()
+	for range 2 {
+		updateBoard(owner, trial, newer)
+		var contents []string
+		for _, id := range testkit.Column[int64](app.SQL, "SELECT id FROM attachments WHERE board_id = $1 ORDER BY name", trial) {
+			contents = append(contents, string(owner.Do(fmt.Sprintf("GET /attachments/%d/content", id), nil).OK().Body))
+		}
+		testkit.Equal(t, "files", contents, []string{"first", "second", "third"})
+	}
+	testkit.Equal(t, "counts", testkit.Column[int](app.SQL, "SELECT attachment_count FROM cards WHERE board_id = $1 ORDER BY id", trial), []int{2, 1})
+}
