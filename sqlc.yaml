@@ -29,6 +29,7 @@ sql:
           team_ids: TeamIDs
           user_ids: UserIDs
           credential_ids: CredentialIDs
+          purged_column_ids: PurgedColumnIDs
           ids: IDs
         overrides:
           - { db_type: timestamptz, go_type: time.Time }

@@ -1,116 +1,137 @@
--- The server owns the tables, so the views show it every board: check the caller's membership first.
--- A null card_ids means every card. The views that sum up a whole board cannot be narrowed, so their
--- sums are taken again here from the views of single cards, and a test holds the two together.
+-- Check the caller's access to the board first. None of these reads a board's whole history: they find cards through
+-- memberships_by_time, and then look up each card's visits. OFFSET 0 keeps a lookup from becoming a join.
+-- That index serves only queries that have its expression for left_at, and compare entered_at, if only with -infinity.
 
--- name: FlowFirstDay :one
-SELECT first_day FROM analytics.boards WHERE board_id = @board_id::bigint;
+-- The part of a range that the board has existed for. The earliest visit is sought only if none is older than the range.
+-- name: FlowPeriod :one
+SELECT (began.at AT TIME ZONE @time_zone::text)::date AS first_day, began.at::timestamptz AS began_at,
+       ((began.at AT TIME ZONE @time_zone::text)::date::timestamp AT TIME ZONE @time_zone::text)::timestamptz AS since,
+       ((sqlc.arg(last_day)::date + 1)::timestamp AT TIME ZONE @time_zone::text)::timestamptz AS until, now()::timestamptz AS now
+FROM (SELECT sqlc.arg(first_day)::date::timestamp AT TIME ZONE @time_zone::text AS since) asked
+CROSS JOIN LATERAL (
+    SELECT CASE WHEN EXISTS (
+        SELECT FROM columns col WHERE col.board_id = @board_id AND asked.since > least(
+            (SELECT min(coalesce(m.left_at, 'infinity')) FROM memberships m WHERE m.column_id = col.id AND m.entered_at > '-infinity'),
+            (SELECT min(m.entered_at) FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > '-infinity')))
+    THEN asked.since
+    ELSE greatest(asked.since, least(now(), (SELECT min(m.entered_at) FROM memberships m WHERE m.board_id = @board_id)))
+    END AS at
+    OFFSET 0
+) began;
 
--- Refuses a label or member that the board lacks, as its listings do.
--- name: FlowCheckFilter :exec
-SELECT check_filter_ids(@board_id, 'label', (sqlc.narg(label_ids)::bigint[])::text[]),
-       check_filter_ids(@board_id, 'assignee', (sqlc.narg(assignee_ids)::bigint[])::text[]);
+-- In workflow order, which puts dropped columns last.
+-- name: FlowColumns :many
+SELECT c.id, c.name, c.kind, c.position, c.waiting, c.archived_at, (c.deleted_at IS NOT NULL)::boolean AS deleted,
+       (coalesce(c.archived_at, now()) AT TIME ZONE @time_zone::text)::date AS archived_on,
+       (SELECT n.cards FROM column_counts n WHERE n.column_id = c.id)::bigint AS cards,
+       (SELECT n.exits FROM column_counts n WHERE n.column_id = c.id)::bigint AS exits
+FROM columns c WHERE c.board_id = @board_id
+ORDER BY c.kind, c.position, c.id;
 
--- A card that has left the board counts with the labels and assignees that it had then.
--- name: FlowTaggedCards :one
-SELECT ARRAY(
-    SELECT c.id FROM cards c
-    WHERE c.board_id = @board_id
-      AND (sqlc.narg(label_ids)::bigint[] IS NULL OR c.id IN (
-          SELECT l.card_id FROM card_labels l WHERE l.board_id = @board_id AND l.label_id = ANY (sqlc.narg(label_ids)::bigint[])))
-      AND (sqlc.narg(assignee_ids)::bigint[] IS NULL OR c.id IN (
-          SELECT a.card_id FROM card_assignees a WHERE a.board_id = @board_id AND a.user_id = ANY (sqlc.narg(assignee_ids)::bigint[])))
-    UNION ALL
-    SELECT d.card_id FROM departures d
-    WHERE d.board_id = @board_id AND coalesce(d.label_ids && sqlc.narg(label_ids)::bigint[], true)
-      AND coalesce(d.assignee_ids && sqlc.narg(assignee_ids)::bigint[], true)
-)::bigint[];
-
--- name: FlowStages :many
-SELECT column_id, column_name, kind, (archived_at IS NOT NULL)::boolean AS archived
-FROM analytics.columns WHERE board_id = @board_id::bigint AND stage IS NOT NULL
-ORDER BY stage;
-
--- The totals on each row are of all the cards, not only of those within the limit. 0 days is not known.
--- name: FlowFinished :many
-WITH finished AS MATERIALIZED (
-    SELECT card_id, number, title, finished_at, finished_on, cycle_days, lead_days, never_started FROM analytics.cycle_times
-    WHERE board_id = @board_id::bigint AND finished_on BETWEEN sqlc.arg(first_day)::date AND sqlc.arg(last_day)::date
-      AND (sqlc.narg(card_ids)::bigint[] IS NULL OR card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
-)
-SELECT card_id::bigint, coalesce(number, 0)::bigint AS number, coalesce(title, '')::text AS title, finished_on::date,
-       coalesce(cycle_days, 0)::integer AS cycle_days, lead_days::integer,
-       (SELECT count(cycle_days) FROM finished) AS timed,
-       (SELECT count(*) FROM finished WHERE never_started) AS never_started,
-       (SELECT percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY cycle_days) FROM finished)::integer[] AS percentiles
-FROM finished
-ORDER BY finished_at DESC, card_id DESC
-LIMIT @most;
-
--- name: FlowAging :many
-SELECT card_id::bigint, number::bigint, title::text, column_id, coalesce(age_days, 0)::integer AS age_days, count(*) OVER () AS total
-FROM analytics.aging
-WHERE board_id = @board_id::bigint AND (sqlc.narg(card_ids)::bigint[] IS NULL OR card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
-ORDER BY 5 DESC, card_id
-LIMIT @most;
-
--- name: FlowFinishesByDay :many
-SELECT finished_on::date AS day, count(*) AS cards FROM analytics.cycle_times
-WHERE board_id = @board_id::bigint AND finished_on BETWEEN sqlc.arg(first_day)::date AND sqlc.arg(last_day)::date
-  AND (sqlc.narg(card_ids)::bigint[] IS NULL OR card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
-GROUP BY 1;
-
--- Earlier arrivals are counted on the first day.
--- name: FlowArrivalsByDay :many
-SELECT stage::integer, greatest(entered_on, sqlc.arg(first_day)::date)::date AS day, count(*) AS cards FROM analytics.stage_dates
-WHERE board_id = @board_id::bigint AND entered_on <= sqlc.arg(last_day)::date AND state NOT IN ('dropped', 'withdrawn')
-  AND (sqlc.narg(card_ids)::bigint[] IS NULL OR card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
+-- name: FlowMatches :many
+SELECT m.column_id::bigint AS column_id, m.live::boolean AS live, array_agg(m.card_id)::bigint[] AS card_ids
+FROM cards_ever_matching(@board_id, @user_id, @filter) AS m (card_id, column_id, live)
 GROUP BY 1, 2;
 
--- Only the part of a visit that falls within the days counts.
--- name: FlowTimeInColumn :many
-SELECT column_id::bigint, count(*) AS cards,
-       (percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY seconds))::double precision[] AS percentiles
+-- The cards that have entered or left any of the columns since a moment. One may come more than once.
+-- name: FlowCardsMovedSince :one
+SELECT ARRAY(
+    SELECT moved.card_id FROM unnest(@column_ids::bigint[]) AS col (id)
+    CROSS JOIN LATERAL (
+        SELECT m.card_id FROM memberships m
+        WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') >= @since::timestamptz AND coalesce(m.left_at, 'infinity') < 'infinity' AND m.entered_at > '-infinity'
+        UNION ALL
+        SELECT m.card_id FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at >= @since::timestamptz
+        OFFSET 0
+    ) moved
+)::bigint[];
+
+-- name: FlowCardsIn :one
+SELECT ARRAY(
+    SELECT there.card_id FROM unnest(@column_ids::bigint[]) AS col (id)
+    CROSS JOIN LATERAL (
+        SELECT m.card_id FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > '-infinity' OFFSET 0
+    ) there
+)::bigint[];
+
+-- The cards that are blocked now, or have been blocked or freed since a moment.
+-- name: FlowCardsBlockedSince :one
+SELECT ARRAY(
+    SELECT c.id FROM cards c WHERE c.board_id = @board_id AND (c.blocked OR c.open_blockers > 0) AND c.archived_at IS NULL
+      AND (SELECT m.column_id FROM memberships m WHERE m.card_id = c.id AND m.left_at IS NULL) = ANY (@column_ids::bigint[])
+    UNION ALL
+    SELECT ch.card_id FROM changes ch WHERE ch.board_id = @board_id AND ch.field IN ('blocked', 'open_blockers') AND ch.at >= @since::timestamptz
+)::bigint[];
+
+-- The cards that came to these columns last, from those that are there and those that left last.
+-- name: FlowLatestArrivals :one
+SELECT ARRAY(
+    SELECT latest.card_id FROM unnest(@column_ids::bigint[]) AS col (id)
+    CROSS JOIN LATERAL (
+        (SELECT m.card_id, m.entered_at FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') < 'infinity' AND m.entered_at > '-infinity'
+         ORDER BY coalesce(m.left_at, 'infinity') DESC, m.entered_at DESC, m.card_id DESC LIMIT sqlc.arg(most)::integer)
+        UNION ALL
+        (SELECT m.card_id, m.entered_at FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > '-infinity'
+         ORDER BY m.entered_at DESC, m.card_id DESC LIMIT sqlc.arg(most)::integer)
+    ) latest
+    GROUP BY latest.card_id ORDER BY max(latest.entered_at) DESC, latest.card_id DESC LIMIT sqlc.arg(most)::integer
+)::bigint[];
+
+-- A visit that goes on lasts until now. A restored copy has the visits of the card that it replaced.
+-- name: FlowVisits :many
+SELECT wanted.id::bigint AS card_id, v.column_id, v.entered_at, (v.entered_at AT TIME ZONE @time_zone::text)::date AS entered_on,
+       coalesce(v.left_at, now())::timestamptz AS left_at, (coalesce(v.left_at, now()) AT TIME ZONE @time_zone::text)::date AS left_on,
+       (v.left_at IS NULL)::boolean AS live, v.history_missing, v.entry_unknown
+FROM unnest(@card_ids::bigint[]) AS wanted (id)
+CROSS JOIN LATERAL (
+    SELECT m.id, m.column_id, m.entered_at, m.left_at, m.history_missing, m.entry_unknown FROM memberships m
+    WHERE m.board_id = @board_id AND m.card_id = wanted.id ORDER BY m.entered_at DESC, m.id DESC OFFSET 0
+) v
+WHERE wanted.id NOT IN (SELECT d.card_id FROM departures d WHERE d.board_id = @board_id AND d.replaced)
+ORDER BY wanted.id, v.entered_at, v.id;
+
+-- Blocked periods. Working them out costs far more than learning that a card was never blocked.
+-- name: FlowHolds :many
+SELECT blocked.id::bigint AS card_id, h.began_at::timestamptz AS began_at, coalesce(h.ended_at, now())::timestamptz AS ended_at,
+       (h.ended_at IS NULL)::boolean AS ongoing, coalesce(h.reason, '')::text AS reason, h.had_blockers::boolean AS had_blockers
 FROM (
-    SELECT v.column_id,
-           sum(greatest(0, date_part('epoch', least(coalesce(v.left_at, now()), days.until) - greatest(v.entered_at, days.since)))) AS seconds
-    FROM analytics.visits v, (
-        SELECT sqlc.arg(first_day)::date::timestamp AT TIME ZONE sqlc.arg(time_zone)::text AS since,
-               (sqlc.arg(last_day)::date + 1)::timestamp AT TIME ZONE sqlc.arg(time_zone)::text AS until
-    ) days
-    WHERE v.board_id = @board_id::bigint AND (sqlc.narg(card_ids)::bigint[] IS NULL OR v.card_id IN (SELECT unnest(sqlc.narg(card_ids)::bigint[])))
-      AND v.entered_at < days.until AND (v.entered_at >= days.since OR coalesce(v.left_at, 'infinity') > days.since)
-    GROUP BY v.column_id, v.card_id
-    HAVING NOT bool_or(v.estimated)
-) stays
-GROUP BY column_id;
+    SELECT wanted.id FROM unnest(@card_ids::bigint[]) AS wanted (id)
+    WHERE (SELECT true FROM changes ch WHERE ch.card_id = wanted.id AND ch.field IN ('blocked', 'open_blockers') LIMIT 1)
+       OR (SELECT c.blocked OR c.open_blockers > 0 FROM cards c WHERE c.id = wanted.id)
+    OFFSET 0
+) blocked
+CROSS JOIN LATERAL (
+    SELECT f.began_at, f.ended_at, f.reason, f.had_blockers FROM flow_holds f WHERE f.board_id = @board_id::bigint AND f.card_id = blocked.id OFFSET 0
+) h;
 
--- name: FlowBoardIsLarge :one
-SELECT (last_card_number >= sqlc.arg(cards)::bigint)::boolean FROM boards WHERE id = @board_id;
-
--- 0 while too few cards have finished.
--- name: FlowUsualDays :one
-SELECT coalesce(p85_days, 0)::integer FROM analytics.cycle_time_summary WHERE board_id = @board_id::bigint;
-
--- name: FlowDoingColumns :many
-SELECT column_id FROM analytics.columns WHERE board_id = @board_id::bigint AND kind = 'doing' ORDER BY stage;
-
--- name: FlowOldCards :many
-SELECT card_id::bigint, age_days::integer FROM analytics.aging
-WHERE board_id = @board_id::bigint AND age_days > sqlc.arg(days)::integer
-ORDER BY age_days DESC, card_id
-LIMIT @most;
+-- Of a card that has left the board, the number is 0 and the title is empty.
+-- name: FlowCardFacts :many
+SELECT wanted.id::bigint AS card_id, coalesce(c.number, 0)::bigint AS number, coalesce(c.title, '')::text AS title,
+       (coalesce(c.created_at, (SELECT d.created_at FROM departures d WHERE d.board_id = @board_id AND d.card_id = wanted.id), now())
+        AT TIME ZONE @time_zone::text)::date AS created_on
+FROM unnest(@card_ids::bigint[]) AS wanted (id)
+LEFT JOIN LATERAL (
+    SELECT here.number, here.title, here.created_at FROM cards here
+    WHERE here.id = wanted.id AND here.board_id + 0 = @board_id OFFSET 0 -- + 0 keeps to the card's index
+) c ON true;
 
 -- By board. What the roll-up leaves out is left out here too, with all that is under it.
--- name: FlowUnfinishedDescendants :many
+-- name: FlowDescendants :many
 WITH RECURSIVE descendants AS (
     SELECT l.card_id FROM child_links l WHERE l.parent_id = @card_id AND l.counted
     UNION ALL
     SELECT l.card_id FROM descendants d JOIN child_links l ON l.parent_id = d.card_id WHERE l.counted
 )
-SELECT col.board_id, count(*) AS cards,
+SELECT col.board_id, array_agg(d.card_id)::bigint[] AS card_ids,
+       count(*) FILTER (WHERE m.left_at IS NULL AND col.kind IN ('todo', 'doing') AND col.archived_at IS NULL) AS unfinished,
        EXISTS (SELECT FROM board_access a WHERE a.board_id = col.board_id AND a.user_id = @user_id) AS visible
 FROM descendants d
-JOIN memberships m ON m.card_id = d.card_id AND m.left_at IS NULL
-JOIN columns col ON col.id = m.column_id AND col.kind IN ('todo', 'doing') AND col.archived_at IS NULL
+CROSS JOIN LATERAL (
+    SELECT latest.column_id, latest.left_at FROM memberships latest WHERE latest.card_id = d.card_id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
+) m
+JOIN columns col ON col.id = m.column_id
 GROUP BY col.board_id
 ORDER BY col.board_id;
+
+-- name: FlowBoardOfCard :one
+SELECT board_id FROM cards WHERE id = @card_id;

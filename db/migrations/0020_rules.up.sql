@@ -1672,6 +1672,7 @@ END $$;
 -- The condition, on a live membership m and its card c, that a filter stands for when _user_id reads it.
 -- A filter is api.Filter as JSON, whose fields are the query parameters:
 --   {"q": "login", "label": ["4", "none"], "assignee": ["me"], "field": ["6:12"], "not": ["label"], "lane": "priority:high"}
+-- With the key archived_too, the condition also suits cards that have no live membership.
 CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _user_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF _filter = '{}' THEN
@@ -1681,7 +1682,9 @@ BEGIN
     FROM unnest('{label, assignee}'::text[]) AS kind;
     RETURN concat_ws(' AND ',
         boards_filter(ARRAY[_board_id], _user_id, _filter),
-        CASE WHEN _filter ->> 'lane' <> '' THEN card_filter(_board_id, _user_id, lane_filter(_filter ->> 'lane')) END);
+        CASE WHEN _filter ->> 'lane' <> '' THEN
+            card_filter(_board_id, _user_id, lane_filter(_filter ->> 'lane') || jsonb_strip_nulls(jsonb_build_object('archived_too', _filter -> 'archived_too')))
+        END);
 END $$;
 
 -- The same for the cards of several boards, each in its own time zone. It ignores the lane, takes anyone as an
@@ -1695,7 +1698,7 @@ BEGIN
         blocked text, "column" bigint[], state text, field text[], "not" text[]);
     RETURN (
         SELECT concat_ws(' AND ', 'true',
-            CASE WHEN bool_or(reads_card) THEN live_cards_condition(_board_ids) END,
+            CASE WHEN bool_or(reads_card) AND NOT _filter ? 'archived_too' THEN live_cards_condition(_board_ids) END,
             string_agg(CASE WHEN name = ANY (_asked."not") THEN negated(condition) ELSE condition END, ' AND '))
         FROM (
             VALUES
@@ -2252,6 +2255,31 @@ BEGIN
     PERFORM gin_clean_pending_list(i.indexrelid) FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
     WHERE i.indrelid = _table AND c.relam = (SELECT oid FROM pg_am WHERE amname = 'gin');
     EXECUTE format('ANALYZE (SKIP_LOCKED) %s', _table);
+END $$;
+
+-- source: db/functions/flow/cards_ever_matching.sql
+-- The cards that pass a filter, of all that are or were on a board, each with its last column there. An archived card is
+-- judged as it stands. One that has left has the labels and assignees that it had then, and no other field.
+CREATE OR REPLACE FUNCTION cards_ever_matching(_board_id bigint, _user_id bigint, _filter jsonb)
+RETURNS TABLE (card_id bigint, column_id bigint, live boolean) LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY EXECUTE format($query$
+        SELECT m.card_id, m.column_id, true FROM memberships m LEFT JOIN cards c ON c.id = m.card_id
+        WHERE m.column_id = ANY ($2) AND m.left_at IS NULL AND %1$s
+        UNION ALL
+        SELECT m.card_id, m.column_id, false FROM exits m JOIN cards c ON c.id = m.card_id
+        WHERE m.board_id = $1 AND c.board_id = $1 AND c.archived_at IS NOT NULL AND %2$s
+        UNION ALL (
+            -- These stand in for the tables that the condition names.
+            WITH card_labels AS NOT MATERIALIZED (SELECT board_id, card_id, label_id FROM departures, unnest(label_ids) AS label_id),
+                 card_assignees AS NOT MATERIALIZED (SELECT board_id, card_id, user_id FROM departures, unnest(assignee_ids) AS user_id)
+            SELECT m.card_id, m.column_id, false
+            FROM flow_left d JOIN exits m USING (board_id, card_id),
+                 jsonb_populate_record(NULL::cards, jsonb_build_object('old_assignees', d.old_assignees, 'blocked', false, 'open_blockers', 0)) c
+            WHERE d.board_id = $1 AND %2$s
+        )$query$,
+        card_filter(_board_id, _user_id, _filter), card_filter(_board_id, _user_id, _filter || '{"archived_too": true}')
+    ) USING _board_id, ARRAY(SELECT id FROM columns WHERE board_id = _board_id);
 END $$;
 
 -- source: db/functions/imports/cards_to_compare.sql
@@ -3754,6 +3782,93 @@ DECLARE
 BEGIN
     RETURN (SELECT count(*) FROM unnest(_silent) AS pid WHERE pg_terminate_backend(pid));
 END $$;
+
+-- source: db/functions/flow/exits.sql
+-- A card that was finished and then archived, or moved to another board, still counts in cumulative flow. Exits let
+-- Flow count years of those without reading them. They name a column and not a stage, so they hold when columns change
+-- kind or order. A move within a board fires none of these triggers.
+CREATE OR REPLACE FUNCTION note_exit(_board_id bigint, _card_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _noted  bigint := (SELECT column_id FROM exits WHERE board_id = _board_id AND card_id = _card_id);
+    _actual bigint;
+BEGIN
+    SELECT CASE WHEN left_at IS NOT NULL THEN column_id END INTO _actual FROM memberships
+    WHERE board_id = _board_id AND card_id = _card_id
+      AND (SELECT replaced FROM departures WHERE board_id = _board_id AND card_id = _card_id) IS NOT TRUE
+    ORDER BY entered_at DESC, id DESC LIMIT 1;
+    IF _noted IS NOT DISTINCT FROM _actual THEN
+        RETURN;
+    END IF;
+    IF _noted IS NOT NULL THEN
+        PERFORM add_to_exit_count(_noted, -1);
+        DELETE FROM exits WHERE board_id = _board_id AND card_id = _card_id;
+    END IF;
+    IF _actual IS NOT NULL THEN
+        PERFORM add_to_exit_count(_actual, 1);
+        INSERT INTO exits (board_id, card_id, column_id) VALUES (_board_id, _card_id, _actual);
+    END IF;
+END $$;
+
+-- It runs at the commit, since an import adds a card before its visits.
+CREATE OR REPLACE FUNCTION follow_exit() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _card_id bigint;
+BEGIN
+    IF TG_TABLE_NAME = 'cards' THEN
+        _card_id := NEW.id;
+    ELSE
+        _card_id := coalesce(NEW.card_id, OLD.card_id);
+    END IF;
+    PERFORM note_exit(coalesce(NEW.board_id, OLD.board_id), _card_id);
+    IF OLD.board_id <> NEW.board_id THEN
+        PERFORM note_exit(OLD.board_id, _card_id);
+    END IF;
+    RETURN NULL;
+END $$;
+
+DROP TRIGGER IF EXISTS follow_first_exit ON cards;
+CREATE CONSTRAINT TRIGGER follow_first_exit AFTER INSERT ON cards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NEW.archived_at IS NOT NULL) EXECUTE FUNCTION follow_exit();
+
+DROP TRIGGER IF EXISTS follow_exit ON cards;
+CREATE CONSTRAINT TRIGGER follow_exit AFTER UPDATE OF board_id, archived_at ON cards
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION follow_exit();
+
+DROP TRIGGER IF EXISTS follow_exit ON departures;
+CREATE CONSTRAINT TRIGGER follow_exit AFTER INSERT OR DELETE OR UPDATE OF replaced ON departures
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION follow_exit();
+
+DROP TRIGGER IF EXISTS follow_exit ON memberships;
+CREATE CONSTRAINT TRIGGER follow_exit AFTER DELETE OR UPDATE OF column_id ON memberships
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (OLD.left_at IS NOT NULL) EXECUTE FUNCTION follow_exit();
+
+-- Changes are summed in a setting and stored once, because each update of a row in one transaction is slower than the last.
+CREATE OR REPLACE FUNCTION pending_exits() RETURNS jsonb LANGUAGE sql STABLE AS $$
+    SELECT coalesce(nullif(current_setting('laneway.exits', true), ''), '{}')::jsonb
+$$;
+
+CREATE OR REPLACE FUNCTION add_to_exit_count(_column_id bigint, _change integer) RETURNS text LANGUAGE sql AS $$
+    SELECT set_config('laneway.exits', (so_far || jsonb_build_object(_column_id, coalesce((so_far ->> _column_id::text)::integer, 0) + _change))::text, true)
+    FROM pending_exits() AS so_far
+$$;
+
+CREATE OR REPLACE FUNCTION store_exit_counts() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    _column_id bigint;
+    _change    integer;
+BEGIN
+    IF pending_exits() <> '{}' THEN
+        FOR _column_id, _change IN SELECT key, value FROM jsonb_each_text(pending_exits()) LOOP
+            UPDATE column_counts SET exits = exits + _change WHERE column_id = _column_id;
+        END LOOP;
+        PERFORM set_config('laneway.exits', '', true);
+    END IF;
+    RETURN NULL;
+END $$;
+
+DROP TRIGGER IF EXISTS store_counts ON exits;
+CREATE CONSTRAINT TRIGGER store_counts AFTER INSERT OR DELETE ON exits
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION store_exit_counts();
 
 -- source: db/functions/listing/field_filter.sql
 -- The field that a filter, a sort or lanes name.
@@ -10239,7 +10354,7 @@ FROM memberships m CROSS JOIN LATERAL (SELECT kind, waiting, archived_at FROM co
 WHERE c.kind IN ('todo', 'doing');
 
 -- source: db/views/flow_boards.sql
--- The boards that the current role may see, with their stages. The flow_ views hold the definitions of the metrics,
+-- The boards that the current role may see, with their stages. The flow_ views define the metrics for analysts,
 -- and the report_ files publish them in the schema analytics. All of them start here, and reach
 -- other tables only by a lookup from these rows. So one board costs the same in a database of
 -- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
@@ -10265,7 +10380,9 @@ CROSS JOIN LATERAL (
            -- A restored copy has these cards' visits, which must not count twice.
            ARRAY(SELECT card_id FROM departures WHERE board_id = visible.id AND replaced)::bigint[] AS replaced_ids
     FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
-) stages;
+) stages
+-- A connection can narrow every view at once, which also reaches joins that a filter cannot pass.
+WHERE coalesce(visible.id = ANY (string_to_array(nullif(current_setting('laneway.boards', true), ''), ',')::bigint[]), true);
 
 -- source: db/views/flow_extents.sql
 -- When a card first came to a board and, if it is no longer there, when it last left. Look it up by board_id and card_id.
@@ -10335,7 +10452,7 @@ SELECT d.board_id, d.card_id, d.label_ids, d.assignee_ids, d.old_assignees
 FROM departures d WHERE (SELECT board_id FROM cards WHERE id = d.card_id) IS DISTINCT FROM d.board_id;
 
 -- source: db/views/flow_moves.sql
--- Each visit, judged by what the card did afterwards on the same board.
+-- Each visit, judged by what the card did afterwards on the same board. internal/flow/history.go does the same for the app.
 --   recency  1 for the card's latest visit.
 --   reached  The stage that the visit gives a date to. Null once a move back has erased it, and in a
 --            dropped column. A move between done columns, either way, erases no finish.

@@ -1,4 +1,4 @@
--- The boards that the current role may see, with their stages. The flow_ views hold the definitions of the metrics,
+-- The boards that the current role may see, with their stages. The flow_ views define the metrics for analysts,
 -- and the report_ files publish them in the schema analytics. All of them start here, and reach
 -- other tables only by a lookup from these rows. So one board costs the same in a database of
 -- any size, and no filter of a reader's meets a hidden row, even to be counted by EXPLAIN.
@@ -24,4 +24,6 @@ CROSS JOIN LATERAL (
            -- A restored copy has these cards' visits, which must not count twice.
            ARRAY(SELECT card_id FROM departures WHERE board_id = visible.id AND replaced)::bigint[] AS replaced_ids
     FROM columns WHERE board_id = visible.id AND kind <> 'dropped'
-) stages;
+) stages
+-- A connection can narrow every view at once, which also reaches joins that a filter cannot pass.
+WHERE coalesce(visible.id = ANY (string_to_array(nullif(current_setting('laneway.boards', true), ''), ',')::bigint[]), true);

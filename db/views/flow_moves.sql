@@ -1,4 +1,4 @@
--- Each visit, judged by what the card did afterwards on the same board.
+-- Each visit, judged by what the card did afterwards on the same board. internal/flow/history.go does the same for the app.
 --   recency  1 for the card's latest visit.
 --   reached  The stage that the visit gives a date to. Null once a move back has erased it, and in a
 --            dropped column. A move between done columns, either way, erases no finish.

@@ -40,6 +40,7 @@ var scenarios = []scenario{
 	{"merge", "merge", measureMerge},
 	{"fanout", "fanout", measureFanout},
 	{"analytics", "analytics", measureAnalytics},
+	{"flow", "flow", measureFlow},
 	{"memory", "memory", measureMemory},
 	{"overload", "overload", measureOverload},
 	{"import", "import", measureImport},

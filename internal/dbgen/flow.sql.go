@@ -10,45 +10,56 @@ import (
 	"time"
 )
 
-const flowAging = `-- name: FlowAging :many
-SELECT card_id::bigint, number::bigint, title::text, column_id, coalesce(age_days, 0)::integer AS age_days, count(*) OVER () AS total
-FROM analytics.aging
-WHERE board_id = $1::bigint AND ($2::bigint[] IS NULL OR card_id IN (SELECT unnest($2::bigint[])))
-ORDER BY 5 DESC, card_id
-LIMIT $3
+const flowBoardOfCard = `-- name: FlowBoardOfCard :one
+SELECT board_id FROM cards WHERE id = $1
 `
 
-type FlowAgingParams struct {
-	BoardID int64
-	CardIDs []int64
-	Most    int32
+func (q *Queries) FlowBoardOfCard(ctx context.Context, cardID int64) (int64, error) {
+	row := q.db.QueryRow(ctx, flowBoardOfCard, cardID)
+	var board_id int64
+	err := row.Scan(&board_id)
+	return board_id, err
 }
 
-type FlowAgingRow struct {
-	CardID   int64
-	Number   int64
-	Title    string
-	ColumnID int64
-	AgeDays  int32
-	Total    int64
+const flowCardFacts = `-- name: FlowCardFacts :many
+SELECT wanted.id::bigint AS card_id, coalesce(c.number, 0)::bigint AS number, coalesce(c.title, '')::text AS title,
+       (coalesce(c.created_at, (SELECT d.created_at FROM departures d WHERE d.board_id = $2 AND d.card_id = wanted.id), now())
+        AT TIME ZONE $1::text)::date AS created_on
+FROM unnest($3::bigint[]) AS wanted (id)
+LEFT JOIN LATERAL (
+    SELECT here.number, here.title, here.created_at FROM cards here
+    WHERE here.id = wanted.id AND here.board_id + 0 = $2 OFFSET 0 -- + 0 keeps to the card's index
+) c ON true
+`
+
+type FlowCardFactsParams struct {
+	TimeZone string
+	BoardID  int64
+	CardIDs  []int64
 }
 
-func (q *Queries) FlowAging(ctx context.Context, arg FlowAgingParams) ([]FlowAgingRow, error) {
-	rows, err := q.db.Query(ctx, flowAging, arg.BoardID, arg.CardIDs, arg.Most)
+type FlowCardFactsRow struct {
+	CardID    int64
+	Number    int64
+	Title     string
+	CreatedOn time.Time
+}
+
+// Of a card that has left the board, the number is 0 and the title is empty.
+func (q *Queries) FlowCardFacts(ctx context.Context, arg FlowCardFactsParams) ([]FlowCardFactsRow, error) {
+	rows, err := q.db.Query(ctx, flowCardFacts, arg.TimeZone, arg.BoardID, arg.CardIDs)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []FlowAgingRow{}
+	items := []FlowCardFactsRow{}
 	for rows.Next() {
-		var i FlowAgingRow
+		var i FlowCardFactsRow
 		if err := rows.Scan(
 			&i.CardID,
 			&i.Number,
 			&i.Title,
-			&i.ColumnID,
-			&i.AgeDays,
-			&i.Total,
+			&i.CreatedOn,
 		); err != nil {
 			return nil, err
 		}
@@ -60,395 +71,120 @@ func (q *Queries) FlowAging(ctx context.Context, arg FlowAgingParams) ([]FlowAgi
 	return items, nil
 }
 
-const flowArrivalsByDay = `-- name: FlowArrivalsByDay :many
-SELECT stage::integer, greatest(entered_on, $1::date)::date AS day, count(*) AS cards FROM analytics.stage_dates
-WHERE board_id = $2::bigint AND entered_on <= $3::date AND state NOT IN ('dropped', 'withdrawn')
-  AND ($4::bigint[] IS NULL OR card_id IN (SELECT unnest($4::bigint[])))
-GROUP BY 1, 2
-`
-
-type FlowArrivalsByDayParams struct {
-	FirstDay time.Time
-	BoardID  int64
-	LastDay  time.Time
-	CardIDs  []int64
-}
-
-type FlowArrivalsByDayRow struct {
-	Stage int32
-	Day   time.Time
-	Cards int64
-}
-
-// Earlier arrivals are counted on the first day.
-func (q *Queries) FlowArrivalsByDay(ctx context.Context, arg FlowArrivalsByDayParams) ([]FlowArrivalsByDayRow, error) {
-	rows, err := q.db.Query(ctx, flowArrivalsByDay,
-		arg.FirstDay,
-		arg.BoardID,
-		arg.LastDay,
-		arg.CardIDs,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []FlowArrivalsByDayRow{}
-	for rows.Next() {
-		var i FlowArrivalsByDayRow
-		if err := rows.Scan(&i.Stage, &i.Day, &i.Cards); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const flowBoardIsLarge = `-- name: FlowBoardIsLarge :one
-SELECT (last_card_number >= $1::bigint)::boolean FROM boards WHERE id = $2
-`
-
-type FlowBoardIsLargeParams struct {
-	Cards   int64
-	BoardID int64
-}
-
-func (q *Queries) FlowBoardIsLarge(ctx context.Context, arg FlowBoardIsLargeParams) (bool, error) {
-	row := q.db.QueryRow(ctx, flowBoardIsLarge, arg.Cards, arg.BoardID)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
-const flowCheckFilter = `-- name: FlowCheckFilter :exec
-SELECT check_filter_ids($1, 'label', ($2::bigint[])::text[]),
-       check_filter_ids($1, 'assignee', ($3::bigint[])::text[])
-`
-
-type FlowCheckFilterParams struct {
-	BoardID     int64
-	LabelIDs    []int64
-	AssigneeIDs []int64
-}
-
-// Refuses a label or member that the board lacks, as its listings do.
-func (q *Queries) FlowCheckFilter(ctx context.Context, arg FlowCheckFilterParams) error {
-	_, err := q.db.Exec(ctx, flowCheckFilter, arg.BoardID, arg.LabelIDs, arg.AssigneeIDs)
-	return err
-}
-
-const flowDoingColumns = `-- name: FlowDoingColumns :many
-SELECT column_id FROM analytics.columns WHERE board_id = $1::bigint AND kind = 'doing' ORDER BY stage
-`
-
-func (q *Queries) FlowDoingColumns(ctx context.Context, boardID int64) ([]int64, error) {
-	rows, err := q.db.Query(ctx, flowDoingColumns, boardID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []int64{}
-	for rows.Next() {
-		var column_id int64
-		if err := rows.Scan(&column_id); err != nil {
-			return nil, err
-		}
-		items = append(items, column_id)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const flowFinished = `-- name: FlowFinished :many
-WITH finished AS MATERIALIZED (
-    SELECT card_id, number, title, finished_at, finished_on, cycle_days, lead_days, never_started FROM analytics.cycle_times
-    WHERE board_id = $2::bigint AND finished_on BETWEEN $3::date AND $4::date
-      AND ($5::bigint[] IS NULL OR card_id IN (SELECT unnest($5::bigint[])))
-)
-SELECT card_id::bigint, coalesce(number, 0)::bigint AS number, coalesce(title, '')::text AS title, finished_on::date,
-       coalesce(cycle_days, 0)::integer AS cycle_days, lead_days::integer,
-       (SELECT count(cycle_days) FROM finished) AS timed,
-       (SELECT count(*) FROM finished WHERE never_started) AS never_started,
-       (SELECT percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY cycle_days) FROM finished)::integer[] AS percentiles
-FROM finished
-ORDER BY finished_at DESC, card_id DESC
-LIMIT $1
-`
-
-type FlowFinishedParams struct {
-	Most     int32
-	BoardID  int64
-	FirstDay time.Time
-	LastDay  time.Time
-	CardIDs  []int64
-}
-
-type FlowFinishedRow struct {
-	CardID       int64
-	Number       int64
-	Title        string
-	FinishedOn   time.Time
-	CycleDays    int32
-	LeadDays     int32
-	Timed        int64
-	NeverStarted int64
-	Percentiles  []int32
-}
-
-// The totals on each row are of all the cards, not only of those within the limit. 0 days is not known.
-func (q *Queries) FlowFinished(ctx context.Context, arg FlowFinishedParams) ([]FlowFinishedRow, error) {
-	rows, err := q.db.Query(ctx, flowFinished,
-		arg.Most,
-		arg.BoardID,
-		arg.FirstDay,
-		arg.LastDay,
-		arg.CardIDs,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []FlowFinishedRow{}
-	for rows.Next() {
-		var i FlowFinishedRow
-		if err := rows.Scan(
-			&i.CardID,
-			&i.Number,
-			&i.Title,
-			&i.FinishedOn,
-			&i.CycleDays,
-			&i.LeadDays,
-			&i.Timed,
-			&i.NeverStarted,
-			&i.Percentiles,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const flowFinishesByDay = `-- name: FlowFinishesByDay :many
-SELECT finished_on::date AS day, count(*) AS cards FROM analytics.cycle_times
-WHERE board_id = $1::bigint AND finished_on BETWEEN $2::date AND $3::date
-  AND ($4::bigint[] IS NULL OR card_id IN (SELECT unnest($4::bigint[])))
-GROUP BY 1
-`
-
-type FlowFinishesByDayParams struct {
-	BoardID  int64
-	FirstDay time.Time
-	LastDay  time.Time
-	CardIDs  []int64
-}
-
-type FlowFinishesByDayRow struct {
-	Day   time.Time
-	Cards int64
-}
-
-func (q *Queries) FlowFinishesByDay(ctx context.Context, arg FlowFinishesByDayParams) ([]FlowFinishesByDayRow, error) {
-	rows, err := q.db.Query(ctx, flowFinishesByDay,
-		arg.BoardID,
-		arg.FirstDay,
-		arg.LastDay,
-		arg.CardIDs,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []FlowFinishesByDayRow{}
-	for rows.Next() {
-		var i FlowFinishesByDayRow
-		if err := rows.Scan(&i.Day, &i.Cards); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const flowFirstDay = `-- name: FlowFirstDay :one
-
-SELECT first_day FROM analytics.boards WHERE board_id = $1::bigint
-`
-
-// The server owns the tables, so the views show it every board: check the caller's membership first.
-// A null card_ids means every card. The views that sum up a whole board cannot be narrowed, so their
-// sums are taken again here from the views of single cards, and a test holds the two together.
-func (q *Queries) FlowFirstDay(ctx context.Context, boardID int64) (time.Time, error) {
-	row := q.db.QueryRow(ctx, flowFirstDay, boardID)
-	var first_day time.Time
-	err := row.Scan(&first_day)
-	return first_day, err
-}
-
-const flowOldCards = `-- name: FlowOldCards :many
-SELECT card_id::bigint, age_days::integer FROM analytics.aging
-WHERE board_id = $1::bigint AND age_days > $2::integer
-ORDER BY age_days DESC, card_id
-LIMIT $3
-`
-
-type FlowOldCardsParams struct {
-	BoardID int64
-	Days    int32
-	Most    int32
-}
-
-type FlowOldCardsRow struct {
-	CardID  int64
-	AgeDays int32
-}
-
-func (q *Queries) FlowOldCards(ctx context.Context, arg FlowOldCardsParams) ([]FlowOldCardsRow, error) {
-	rows, err := q.db.Query(ctx, flowOldCards, arg.BoardID, arg.Days, arg.Most)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []FlowOldCardsRow{}
-	for rows.Next() {
-		var i FlowOldCardsRow
-		if err := rows.Scan(&i.CardID, &i.AgeDays); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const flowStages = `-- name: FlowStages :many
-SELECT column_id, column_name, kind, (archived_at IS NOT NULL)::boolean AS archived
-FROM analytics.columns WHERE board_id = $1::bigint AND stage IS NOT NULL
-ORDER BY stage
-`
-
-type FlowStagesRow struct {
-	ColumnID   int64
-	ColumnName string
-	Kind       string
-	Archived   bool
-}
-
-func (q *Queries) FlowStages(ctx context.Context, boardID int64) ([]FlowStagesRow, error) {
-	rows, err := q.db.Query(ctx, flowStages, boardID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []FlowStagesRow{}
-	for rows.Next() {
-		var i FlowStagesRow
-		if err := rows.Scan(
-			&i.ColumnID,
-			&i.ColumnName,
-			&i.Kind,
-			&i.Archived,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const flowTaggedCards = `-- name: FlowTaggedCards :one
+const flowCardsBlockedSince = `-- name: FlowCardsBlockedSince :one
 SELECT ARRAY(
-    SELECT c.id FROM cards c
-    WHERE c.board_id = $1
-      AND ($2::bigint[] IS NULL OR c.id IN (
-          SELECT l.card_id FROM card_labels l WHERE l.board_id = $1 AND l.label_id = ANY ($2::bigint[])))
-      AND ($3::bigint[] IS NULL OR c.id IN (
-          SELECT a.card_id FROM card_assignees a WHERE a.board_id = $1 AND a.user_id = ANY ($3::bigint[])))
+    SELECT c.id FROM cards c WHERE c.board_id = $1 AND (c.blocked OR c.open_blockers > 0) AND c.archived_at IS NULL
+      AND (SELECT m.column_id FROM memberships m WHERE m.card_id = c.id AND m.left_at IS NULL) = ANY ($2::bigint[])
     UNION ALL
-    SELECT d.card_id FROM departures d
-    WHERE d.board_id = $1 AND coalesce(d.label_ids && $2::bigint[], true)
-      AND coalesce(d.assignee_ids && $3::bigint[], true)
+    SELECT ch.card_id FROM changes ch WHERE ch.board_id = $1 AND ch.field IN ('blocked', 'open_blockers') AND ch.at >= $3::timestamptz
 )::bigint[]
 `
 
-type FlowTaggedCardsParams struct {
-	BoardID     int64
-	LabelIDs    []int64
-	AssigneeIDs []int64
+type FlowCardsBlockedSinceParams struct {
+	BoardID   int64
+	ColumnIDs []int64
+	Since     time.Time
 }
 
-// A card that has left the board counts with the labels and assignees that it had then.
-func (q *Queries) FlowTaggedCards(ctx context.Context, arg FlowTaggedCardsParams) ([]int64, error) {
-	row := q.db.QueryRow(ctx, flowTaggedCards, arg.BoardID, arg.LabelIDs, arg.AssigneeIDs)
+// The cards that are blocked now, or have been blocked or freed since a moment.
+func (q *Queries) FlowCardsBlockedSince(ctx context.Context, arg FlowCardsBlockedSinceParams) ([]int64, error) {
+	row := q.db.QueryRow(ctx, flowCardsBlockedSince, arg.BoardID, arg.ColumnIDs, arg.Since)
 	var column_1 []int64
 	err := row.Scan(&column_1)
 	return column_1, err
 }
 
-const flowTimeInColumn = `-- name: FlowTimeInColumn :many
-SELECT column_id::bigint, count(*) AS cards,
-       (percentile_disc(ARRAY[0.5, 0.85, 0.95]) WITHIN GROUP (ORDER BY seconds))::double precision[] AS percentiles
-FROM (
-    SELECT v.column_id,
-           sum(greatest(0, date_part('epoch', least(coalesce(v.left_at, now()), days.until) - greatest(v.entered_at, days.since)))) AS seconds
-    FROM analytics.visits v, (
-        SELECT $2::date::timestamp AT TIME ZONE $1::text AS since,
-               ($3::date + 1)::timestamp AT TIME ZONE $1::text AS until
-    ) days
-    WHERE v.board_id = $4::bigint AND ($5::bigint[] IS NULL OR v.card_id IN (SELECT unnest($5::bigint[])))
-      AND v.entered_at < days.until AND (v.entered_at >= days.since OR coalesce(v.left_at, 'infinity') > days.since)
-    GROUP BY v.column_id, v.card_id
-    HAVING NOT bool_or(v.estimated)
-) stays
-GROUP BY column_id
+const flowCardsIn = `-- name: FlowCardsIn :one
+SELECT ARRAY(
+    SELECT there.card_id FROM unnest($1::bigint[]) AS col (id)
+    CROSS JOIN LATERAL (
+        SELECT m.card_id FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > '-infinity' OFFSET 0
+    ) there
+)::bigint[]
 `
 
-type FlowTimeInColumnParams struct {
+func (q *Queries) FlowCardsIn(ctx context.Context, columnIds []int64) ([]int64, error) {
+	row := q.db.QueryRow(ctx, flowCardsIn, columnIds)
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const flowCardsMovedSince = `-- name: FlowCardsMovedSince :one
+SELECT ARRAY(
+    SELECT moved.card_id FROM unnest($1::bigint[]) AS col (id)
+    CROSS JOIN LATERAL (
+        SELECT m.card_id FROM memberships m
+        WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') >= $2::timestamptz AND coalesce(m.left_at, 'infinity') < 'infinity' AND m.entered_at > '-infinity'
+        UNION ALL
+        SELECT m.card_id FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at >= $2::timestamptz
+        OFFSET 0
+    ) moved
+)::bigint[]
+`
+
+type FlowCardsMovedSinceParams struct {
+	ColumnIDs []int64
+	Since     time.Time
+}
+
+// The cards that have entered or left any of the columns since a moment. One may come more than once.
+func (q *Queries) FlowCardsMovedSince(ctx context.Context, arg FlowCardsMovedSinceParams) ([]int64, error) {
+	row := q.db.QueryRow(ctx, flowCardsMovedSince, arg.ColumnIDs, arg.Since)
+	var column_1 []int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const flowColumns = `-- name: FlowColumns :many
+SELECT c.id, c.name, c.kind, c.position, c.waiting, c.archived_at, (c.deleted_at IS NOT NULL)::boolean AS deleted,
+       (coalesce(c.archived_at, now()) AT TIME ZONE $1::text)::date AS archived_on,
+       (SELECT n.cards FROM column_counts n WHERE n.column_id = c.id)::bigint AS cards,
+       (SELECT n.exits FROM column_counts n WHERE n.column_id = c.id)::bigint AS exits
+FROM columns c WHERE c.board_id = $2
+ORDER BY c.kind, c.position, c.id
+`
+
+type FlowColumnsParams struct {
 	TimeZone string
-	FirstDay time.Time
-	LastDay  time.Time
 	BoardID  int64
-	CardIDs  []int64
 }
 
-type FlowTimeInColumnRow struct {
-	ColumnID    int64
-	Cards       int64
-	Percentiles []float64
+type FlowColumnsRow struct {
+	ID         int64
+	Name       string
+	Kind       string
+	Position   int32
+	Waiting    bool
+	ArchivedAt *time.Time
+	Deleted    bool
+	ArchivedOn time.Time
+	Cards      int64
+	Exits      int64
 }
 
-// Only the part of a visit that falls within the days counts.
-func (q *Queries) FlowTimeInColumn(ctx context.Context, arg FlowTimeInColumnParams) ([]FlowTimeInColumnRow, error) {
-	rows, err := q.db.Query(ctx, flowTimeInColumn,
-		arg.TimeZone,
-		arg.FirstDay,
-		arg.LastDay,
-		arg.BoardID,
-		arg.CardIDs,
-	)
+// In workflow order, which puts dropped columns last.
+func (q *Queries) FlowColumns(ctx context.Context, arg FlowColumnsParams) ([]FlowColumnsRow, error) {
+	rows, err := q.db.Query(ctx, flowColumns, arg.TimeZone, arg.BoardID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []FlowTimeInColumnRow{}
+	items := []FlowColumnsRow{}
 	for rows.Next() {
-		var i FlowTimeInColumnRow
-		if err := rows.Scan(&i.ColumnID, &i.Cards, &i.Percentiles); err != nil {
+		var i FlowColumnsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Name,
+			&i.Kind,
+			&i.Position,
+			&i.Waiting,
+			&i.ArchivedAt,
+			&i.Deleted,
+			&i.ArchivedOn,
+			&i.Cards,
+			&i.Exits,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -459,43 +195,52 @@ func (q *Queries) FlowTimeInColumn(ctx context.Context, arg FlowTimeInColumnPara
 	return items, nil
 }
 
-const flowUnfinishedDescendants = `-- name: FlowUnfinishedDescendants :many
+const flowDescendants = `-- name: FlowDescendants :many
 WITH RECURSIVE descendants AS (
     SELECT l.card_id FROM child_links l WHERE l.parent_id = $2 AND l.counted
     UNION ALL
     SELECT l.card_id FROM descendants d JOIN child_links l ON l.parent_id = d.card_id WHERE l.counted
 )
-SELECT col.board_id, count(*) AS cards,
+SELECT col.board_id, array_agg(d.card_id)::bigint[] AS card_ids,
+       count(*) FILTER (WHERE m.left_at IS NULL AND col.kind IN ('todo', 'doing') AND col.archived_at IS NULL) AS unfinished,
        EXISTS (SELECT FROM board_access a WHERE a.board_id = col.board_id AND a.user_id = $1) AS visible
 FROM descendants d
-JOIN memberships m ON m.card_id = d.card_id AND m.left_at IS NULL
-JOIN columns col ON col.id = m.column_id AND col.kind IN ('todo', 'doing') AND col.archived_at IS NULL
+CROSS JOIN LATERAL (
+    SELECT latest.column_id, latest.left_at FROM memberships latest WHERE latest.card_id = d.card_id ORDER BY latest.left_at DESC, latest.id DESC LIMIT 1
+) m
+JOIN columns col ON col.id = m.column_id
 GROUP BY col.board_id
 ORDER BY col.board_id
 `
 
-type FlowUnfinishedDescendantsParams struct {
+type FlowDescendantsParams struct {
 	UserID int64
 	CardID int64
 }
 
-type FlowUnfinishedDescendantsRow struct {
-	BoardID int64
-	Cards   int64
-	Visible bool
+type FlowDescendantsRow struct {
+	BoardID    int64
+	CardIDs    []int64
+	Unfinished int64
+	Visible    bool
 }
 
 // By board. What the roll-up leaves out is left out here too, with all that is under it.
-func (q *Queries) FlowUnfinishedDescendants(ctx context.Context, arg FlowUnfinishedDescendantsParams) ([]FlowUnfinishedDescendantsRow, error) {
-	rows, err := q.db.Query(ctx, flowUnfinishedDescendants, arg.UserID, arg.CardID)
+func (q *Queries) FlowDescendants(ctx context.Context, arg FlowDescendantsParams) ([]FlowDescendantsRow, error) {
+	rows, err := q.db.Query(ctx, flowDescendants, arg.UserID, arg.CardID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []FlowUnfinishedDescendantsRow{}
+	items := []FlowDescendantsRow{}
 	for rows.Next() {
-		var i FlowUnfinishedDescendantsRow
-		if err := rows.Scan(&i.BoardID, &i.Cards, &i.Visible); err != nil {
+		var i FlowDescendantsRow
+		if err := rows.Scan(
+			&i.BoardID,
+			&i.CardIDs,
+			&i.Unfinished,
+			&i.Visible,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -506,14 +251,240 @@ func (q *Queries) FlowUnfinishedDescendants(ctx context.Context, arg FlowUnfinis
 	return items, nil
 }
 
-const flowUsualDays = `-- name: FlowUsualDays :one
-SELECT coalesce(p85_days, 0)::integer FROM analytics.cycle_time_summary WHERE board_id = $1::bigint
+const flowHolds = `-- name: FlowHolds :many
+SELECT blocked.id::bigint AS card_id, h.began_at::timestamptz AS began_at, coalesce(h.ended_at, now())::timestamptz AS ended_at,
+       (h.ended_at IS NULL)::boolean AS ongoing, coalesce(h.reason, '')::text AS reason, h.had_blockers::boolean AS had_blockers
+FROM (
+    SELECT wanted.id FROM unnest($1::bigint[]) AS wanted (id)
+    WHERE (SELECT true FROM changes ch WHERE ch.card_id = wanted.id AND ch.field IN ('blocked', 'open_blockers') LIMIT 1)
+       OR (SELECT c.blocked OR c.open_blockers > 0 FROM cards c WHERE c.id = wanted.id)
+    OFFSET 0
+) blocked
+CROSS JOIN LATERAL (
+    SELECT f.began_at, f.ended_at, f.reason, f.had_blockers FROM flow_holds f WHERE f.board_id = $2::bigint AND f.card_id = blocked.id OFFSET 0
+) h
 `
 
-// 0 while too few cards have finished.
-func (q *Queries) FlowUsualDays(ctx context.Context, boardID int64) (int32, error) {
-	row := q.db.QueryRow(ctx, flowUsualDays, boardID)
-	var column_1 int32
+type FlowHoldsParams struct {
+	CardIDs []int64
+	BoardID int64
+}
+
+type FlowHoldsRow struct {
+	CardID      int64
+	BeganAt     time.Time
+	EndedAt     time.Time
+	Ongoing     bool
+	Reason      string
+	HadBlockers bool
+}
+
+// Blocked periods. Working them out costs far more than learning that a card was never blocked.
+func (q *Queries) FlowHolds(ctx context.Context, arg FlowHoldsParams) ([]FlowHoldsRow, error) {
+	rows, err := q.db.Query(ctx, flowHolds, arg.CardIDs, arg.BoardID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []FlowHoldsRow{}
+	for rows.Next() {
+		var i FlowHoldsRow
+		if err := rows.Scan(
+			&i.CardID,
+			&i.BeganAt,
+			&i.EndedAt,
+			&i.Ongoing,
+			&i.Reason,
+			&i.HadBlockers,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const flowLatestArrivals = `-- name: FlowLatestArrivals :one
+SELECT ARRAY(
+    SELECT latest.card_id FROM unnest($1::bigint[]) AS col (id)
+    CROSS JOIN LATERAL (
+        (SELECT m.card_id, m.entered_at FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') < 'infinity' AND m.entered_at > '-infinity'
+         ORDER BY coalesce(m.left_at, 'infinity') DESC, m.entered_at DESC, m.card_id DESC LIMIT $2::integer)
+        UNION ALL
+        (SELECT m.card_id, m.entered_at FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > '-infinity'
+         ORDER BY m.entered_at DESC, m.card_id DESC LIMIT $2::integer)
+    ) latest
+    GROUP BY latest.card_id ORDER BY max(latest.entered_at) DESC, latest.card_id DESC LIMIT $2::integer
+)::bigint[]
+`
+
+type FlowLatestArrivalsParams struct {
+	ColumnIDs []int64
+	Most      int32
+}
+
+// The cards that came to these columns last, from those that are there and those that left last.
+func (q *Queries) FlowLatestArrivals(ctx context.Context, arg FlowLatestArrivalsParams) ([]int64, error) {
+	row := q.db.QueryRow(ctx, flowLatestArrivals, arg.ColumnIDs, arg.Most)
+	var column_1 []int64
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const flowMatches = `-- name: FlowMatches :many
+SELECT m.column_id::bigint AS column_id, m.live::boolean AS live, array_agg(m.card_id)::bigint[] AS card_ids
+FROM cards_ever_matching($1, $2, $3) AS m (card_id, column_id, live)
+GROUP BY 1, 2
+`
+
+type FlowMatchesParams struct {
+	BoardID int64
+	UserID  int64
+	Filter  []byte
+}
+
+type FlowMatchesRow struct {
+	ColumnID int64
+	Live     bool
+	CardIDs  []int64
+}
+
+func (q *Queries) FlowMatches(ctx context.Context, arg FlowMatchesParams) ([]FlowMatchesRow, error) {
+	rows, err := q.db.Query(ctx, flowMatches, arg.BoardID, arg.UserID, arg.Filter)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []FlowMatchesRow{}
+	for rows.Next() {
+		var i FlowMatchesRow
+		if err := rows.Scan(&i.ColumnID, &i.Live, &i.CardIDs); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const flowPeriod = `-- name: FlowPeriod :one
+
+SELECT (began.at AT TIME ZONE $1::text)::date AS first_day, began.at::timestamptz AS began_at,
+       ((began.at AT TIME ZONE $1::text)::date::timestamp AT TIME ZONE $1::text)::timestamptz AS since,
+       (($2::date + 1)::timestamp AT TIME ZONE $1::text)::timestamptz AS until, now()::timestamptz AS now
+FROM (SELECT $3::date::timestamp AT TIME ZONE $1::text AS since) asked
+CROSS JOIN LATERAL (
+    SELECT CASE WHEN EXISTS (
+        SELECT FROM columns col WHERE col.board_id = $4 AND asked.since > least(
+            (SELECT min(coalesce(m.left_at, 'infinity')) FROM memberships m WHERE m.column_id = col.id AND m.entered_at > '-infinity'),
+            (SELECT min(m.entered_at) FROM memberships m WHERE m.column_id = col.id AND coalesce(m.left_at, 'infinity') = 'infinity' AND m.entered_at > '-infinity')))
+    THEN asked.since
+    ELSE greatest(asked.since, least(now(), (SELECT min(m.entered_at) FROM memberships m WHERE m.board_id = $4)))
+    END AS at
+    OFFSET 0
+) began
+`
+
+type FlowPeriodParams struct {
+	TimeZone string
+	LastDay  time.Time
+	FirstDay time.Time
+	BoardID  int64
+}
+
+type FlowPeriodRow struct {
+	FirstDay time.Time
+	BeganAt  time.Time
+	Since    time.Time
+	Until    time.Time
+	Now      time.Time
+}
+
+// Check the caller's access to the board first. None of these reads a board's whole history: they find cards through
+// memberships_by_time, and then look up each card's visits. OFFSET 0 keeps a lookup from becoming a join.
+// That index serves only queries that have its expression for left_at, and compare entered_at, if only with -infinity.
+// The part of a range that the board has existed for. The earliest visit is sought only if none is older than the range.
+func (q *Queries) FlowPeriod(ctx context.Context, arg FlowPeriodParams) (FlowPeriodRow, error) {
+	row := q.db.QueryRow(ctx, flowPeriod,
+		arg.TimeZone,
+		arg.LastDay,
+		arg.FirstDay,
+		arg.BoardID,
+	)
+	var i FlowPeriodRow
+	err := row.Scan(
+		&i.FirstDay,
+		&i.BeganAt,
+		&i.Since,
+		&i.Until,
+		&i.Now,
+	)
+	return i, err
+}
+
+const flowVisits = `-- name: FlowVisits :many
+SELECT wanted.id::bigint AS card_id, v.column_id, v.entered_at, (v.entered_at AT TIME ZONE $1::text)::date AS entered_on,
+       coalesce(v.left_at, now())::timestamptz AS left_at, (coalesce(v.left_at, now()) AT TIME ZONE $1::text)::date AS left_on,
+       (v.left_at IS NULL)::boolean AS live, v.history_missing, v.entry_unknown
+FROM unnest($2::bigint[]) AS wanted (id)
+CROSS JOIN LATERAL (
+    SELECT m.id, m.column_id, m.entered_at, m.left_at, m.history_missing, m.entry_unknown FROM memberships m
+    WHERE m.board_id = $3 AND m.card_id = wanted.id ORDER BY m.entered_at DESC, m.id DESC OFFSET 0
+) v
+WHERE wanted.id NOT IN (SELECT d.card_id FROM departures d WHERE d.board_id = $3 AND d.replaced)
+ORDER BY wanted.id, v.entered_at, v.id
+`
+
+type FlowVisitsParams struct {
+	TimeZone string
+	CardIDs  []int64
+	BoardID  int64
+}
+
+type FlowVisitsRow struct {
+	CardID         int64
+	ColumnID       int64
+	EnteredAt      time.Time
+	EnteredOn      time.Time
+	LeftAt         time.Time
+	LeftOn         time.Time
+	Live           bool
+	HistoryMissing bool
+	EntryUnknown   bool
+}
+
+// A visit that goes on lasts until now. A restored copy has the visits of the card that it replaced.
+func (q *Queries) FlowVisits(ctx context.Context, arg FlowVisitsParams) ([]FlowVisitsRow, error) {
+	rows, err := q.db.Query(ctx, flowVisits, arg.TimeZone, arg.CardIDs, arg.BoardID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []FlowVisitsRow{}
+	for rows.Next() {
+		var i FlowVisitsRow
+		if err := rows.Scan(
+			&i.CardID,
+			&i.ColumnID,
+			&i.EnteredAt,
+			&i.EnteredOn,
+			&i.LeftAt,
+			&i.LeftOn,
+			&i.Live,
+			&i.HistoryMissing,
+			&i.EntryUnknown,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

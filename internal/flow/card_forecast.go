@@ -14,7 +14,7 @@ type CardForecast struct {
 	Odds        []DateOdds `json:"odds" doc:"At 50, 85 and 95%. Empty with no cards, or if one of their boards has too little history."`
 }
 
-// remaining is one board's part of a tree.
+// remaining is some unfinished cards of one board.
 type remaining struct {
 	sample
 
@@ -29,37 +29,70 @@ func (h handlers) registerCardForecast(to *api.API) {
 }
 
 func (h handlers) cardForecast(ctx context.Context, in *api.PathID) (*api.Reply[CardForecast], error) {
-	forecast := CardForecast{Odds: []DateOdds{}}
-	parts, err := readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (parts []remaining, err error) {
+	under, err := readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (tree, error) {
 		if err := api.RequireCard(ctx, q, in.ID); err != nil {
-			return nil, err
+			return tree{}, err
 		}
-		boards, err := q.FlowUnfinishedDescendants(ctx, dbgen.FlowUnfinishedDescendantsParams{CardID: in.ID, UserID: api.UserID(ctx)})
-		for _, board := range boards {
-			if !board.Visible {
-				forecast.HiddenCards += board.Cards
-				continue
-			}
-			past, err := Filter{}.sample(ctx, q, board.BoardID)
-			if err != nil {
-				return nil, err
-			}
-			forecast.Cards += board.Cards
-			parts = append(parts, remaining{past, board.Cards})
-		}
-		return parts, err
+		return readTree(ctx, q, in.ID, paces{})
 	})
-	if err == nil && len(parts) > 0 {
-		forecast.Odds = oddsOfAll(parts)
+	if err != nil {
+		return nil, err
 	}
-	return api.Answer(forecast, err)
+	return api.Answer(under.forecast(), nil)
+}
+
+// A tree is a card's descendants on the caller's boards.
+type tree struct {
+	boards             []dbgen.FlowDescendantsRow
+	parts              []remaining
+	unfinished, hidden int64
+}
+
+// paces are the last 90 days of the boards that have been read, by id.
+type paces map[int64]sample
+
+func (known paces) of(ctx context.Context, q *dbgen.Queries, boardID int64) (sample, error) {
+	if pace, ok := known[boardID]; ok {
+		return pace, nil
+	}
+	s, err := readScope(ctx, q, boardID, api.Filter{})
+	if err == nil {
+		known[boardID], err = s.sample(ctx, q, Range{})
+	}
+	return known[boardID], err
+}
+
+func readTree(ctx context.Context, q *dbgen.Queries, cardID int64, known paces) (t tree, _ error) {
+	boards, err := q.FlowDescendants(ctx, dbgen.FlowDescendantsParams{CardID: cardID, UserID: api.UserID(ctx)})
+	for _, board := range boards {
+		if !board.Visible {
+			t.hidden += board.Unfinished
+			continue
+		}
+		if t.boards = append(t.boards, board); board.Unfinished == 0 {
+			continue
+		}
+		pace, err := known.of(ctx, q, board.BoardID)
+		if err != nil {
+			return t, err
+		}
+		t.parts, t.unfinished = append(t.parts, remaining{pace, board.Unfinished}), t.unfinished+board.Unfinished
+	}
+	return t, err
+}
+
+func (t tree) forecast() CardForecast {
+	return CardForecast{Cards: t.unfinished, HiddenCards: t.hidden, Odds: oddsOfAll(t.parts)}
 }
 
 func oddsOfAll(parts []remaining) []DateOdds {
+	if len(parts) == 0 {
+		return []DateOdds{}
+	}
 	var today time.Time // the latest of the boards', whose time zones may differ
 	slowest := make([]int64, trials)
 	for stream, part := range parts {
-		if !part.isEnough() {
+		if part.cards == 0 || !part.isEnough() {
 			return []DateOdds{}
 		}
 		if part.today.After(today) {

@@ -123,4 +123,24 @@ func TestAFilterReachesTheViewsJoinedToIt(t *testing.T) {
 			}
 		}
 	}
+
+	sql.Exec("SET laneway.boards = '1'")
+	for _, from := range []string{
+		"analytics.cards c JOIN analytics.cycle_times v USING (card_id)",
+		"analytics.boards b LEFT JOIN analytics.visits v USING (board_id) WHERE b.board_name = 'Wanted'",
+	} {
+		if rows := reads(from); rows == 0 || rows >= otherBoards*cardsOnEach/2 {
+			t.Errorf("with the setting, %d visits were read for %s", rows, from)
+		}
+	}
+}
+
+func TestAConnectionCanChooseAmongItsBoards(t *testing.T) {
+	b := startBoard(t)
+	second, hidden := b.owner.NewBoard("Second"), b.app.User("Stranger").NewBoard("Hidden")
+	url := b.analyst("chooser", b.owner).Pool.Config().ConnString()
+	for chosen, want := range map[string][]int64{"": {b.ID, second.ID}, fmt.Sprint(second.ID, ",", hidden.ID): {second.ID}} {
+		analyst := testkit.Connect(t, url+"&options=-c%20laneway.boards%3D"+chosen)
+		testkit.Equal(t, "boards with "+chosen, testkit.Column[int64](analyst, "SELECT board_id FROM analytics.boards ORDER BY 1"), want)
+	}
 }

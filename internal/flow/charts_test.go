@@ -113,18 +113,20 @@ func TestOldCardsAreThoseBeyondThe85thPercentile(t *testing.T) {
 	})
 }
 
-func TestLargeBoardsOldCardsAreKeptButStillGuarded(t *testing.T) {
+func TestOldCardsFollowTheLatestThousandToFinish(t *testing.T) {
 	b := startBoard(t).endingToday()
-	b.finishIn(-1, 1, 1, 1, 1, 1)
 	b.card("Doing -5")
-	b.app.SQL.Exec("UPDATE boards SET last_card_number = 10000")
 	route := fmt.Sprintf("GET /boards/%d/old-cards", b.ID)
-	count := func(c *testkit.Client) int { return len(testkit.Call[flow.OldCards](c, route, nil).Cards) }
-	testkit.Equal(t, "at first", count(b.owner), 1)
-
+	found := func() string {
+		got := testkit.Call[flow.OldCards](b.owner, route, nil)
+		return fmt.Sprint(*got.P85Days, " days, ", len(got.Cards), " old")
+	}
+	b.finishMany(b.app.SQL, 200, -900, 30)
+	testkit.Equal(t, "however long ago they finished", found(), "30 days, 0 old")
+	b.finishMany(b.app.SQL, 900, -400, 2)
+	testkit.Equal(t, "once a tenth of the latest are slow", found(), "2 days, 1 old")
 	b.card("Doing -6")
-	testkit.Equal(t, "here, and on an instance that has kept nothing", []int{count(b.owner), count(b.owner.On(b.app.Sibling()))}, []int{1, 2})
-	b.app.User("Stranger").Do(route, nil).Refused(http.StatusNotFound, "not_found")
+	testkit.Equal(t, "at once after a change", found(), "2 days, 2 old")
 }
 
 func TestCardsThatSkipTheDoingColumnsAreCountedApart(t *testing.T) {

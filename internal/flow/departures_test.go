@@ -14,9 +14,10 @@ func (b *pastBoard) everything(labelID int64) (said []string) {
 	for _, view := range views(b.app.SQL) {
 		said = append(said, testkit.Column[string](b.app.SQL, fmt.Sprintf("SELECT v::text FROM %s v WHERE board_id = %d ORDER BY 1", view, b.ID))...)
 	}
-	for _, query := range []string{"", fmt.Sprint("label=", labelID)} {
+	for _, query := range []string{"", fmt.Sprint("label=", labelID), "q=secret", "assignee=none", "priority=none&not=priority"} {
 		said = append(said, string(api.JSON(b.flow(query))))
 	}
+	said = append(said, string(api.JSON(b.replay(b.dayZero.AddDate(0, 0, -4), "").Columns)))
 	for _, route := range []string{"export", "activity", "taken-cards"} {
 		said = append(said, string(b.owner.Do(fmt.Sprintf("GET /boards/%d/%s", b.ID, route), nil).OK().Body))
 	}
@@ -37,7 +38,7 @@ func TestABoardsHistoryIsUntouchedByWhatHappensToACardThatLeft(t *testing.T) {
 		"its board deleted":  func(own testkit.Board, _ int64) { remove("boards", own.ID) },
 		"deleted in psql":    func(_ testkit.Board, card int64) { b.app.SQL.Exec("DELETE FROM cards WHERE id = $1", card) },
 		"changed": func(own testkit.Board, card int64) {
-			editor.Edit(card, JSON{"title": "Secret", "version": 1, "estimate": 3})
+			editor.Edit(card, JSON{"title": "Secret", "version": 1, "estimate": 3, "priority": "high"})
 			editor.Do(fmt.Sprintf("PUT /cards/%d/labels/%d", card, editor.NewLabel(own, "Secret")), nil).OK()
 			editor.Do(fmt.Sprintf("PUT /cards/%d/assignees/%d", card, editor.ID), nil).OK()
 			editor.Move(card, JSON{"column_id": editor.NewBoard("Secret").Done})
@@ -75,6 +76,9 @@ func TestARestoredCopyCountsInPlaceOfTheCard(t *testing.T) {
 	b.expect("cycle_times", "number, cycle_days, lead_days", "", "2 3 7")
 	b.expect("aging", "number, age_days", "", "4 5")
 	b.expect("visits", "count(*)", "AND column_name = 'Backlog'", "1")
+	testkit.Equal(t, "replayed", shown(b.replay(b.dayZero.AddDate(0, 0, -4), "")), []string{"Doing 2: Doing -4 | Backlog -9, Doing -5, Done -3"})
+	b.agreesWithViews(-1, 0)
+	b.agreesWithViews(-9, 0)
 }
 
 func TestDeletingACardErasesItsHistoryOnThatBoardAlone(t *testing.T) {

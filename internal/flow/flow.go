@@ -1,10 +1,9 @@
-// Package flow is flow metrics: a board's charts and forecasts, and the database logins of
-// analysts. The definitions are in db/views, which analysts and this package both read.
+// Package flow is flow metrics: a board's charts, forecasts and replay, the overview of several boards, and the database
+// logins of analysts. Analysts read the views in db/views, which go through a board's whole history. This package applies
+// the same definitions to only the cards that a range touches, and tests hold the two together.
 package flow
 
 import (
-	"sync"
-
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/limit"
 	"example.com/laneway/internal/postgres"
@@ -19,15 +18,17 @@ const (
 )
 
 type handlers struct {
-	db            *postgres.DB
-	reads         *limit.Semaphore
-	oldCardsCache *sync.Map // cachedOldCards, by board id
+	db    *postgres.DB
+	reads *limit.Semaphore
 }
 
 func Register(to *api.API, db *postgres.DB) {
-	h := handlers{db: db, reads: limit.NewSemaphore(historyReads), oldCardsCache: new(sync.Map)}
+	h := handlers{db: db, reads: limit.NewSemaphore(historyReads)}
 	h.registerCharts(to)
 	h.registerForecast(to)
 	h.registerCardForecast(to)
+	h.registerCardBurnUp(to)
 	h.registerOldCards(to)
+	h.registerReplay(to)
+	h.registerOverview(to)
 }

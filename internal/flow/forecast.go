@@ -49,7 +49,8 @@ type CountOutcome struct {
 
 type forecastInput struct {
 	api.PathID
-	Filter
+	Range
+	api.Filter
 
 	Cards int64  `query:"cards" minimum:"1" maximum:"1000000" doc:"Asks when this many cards will be done"`
 	By    string `query:"by" format:"date" doc:"Asks how many cards will be done from tomorrow to the end of this day"`
@@ -66,7 +67,13 @@ func (h handlers) forecast(ctx context.Context, in *forecastInput) (*api.Reply[F
 	if in.Cards == 0 && in.By == "" {
 		return nil, api.Invalid("Give cards, by, or both.")
 	}
-	past, err := readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (sample, error) { return in.sample(ctx, q, in.ID) })
+	past, err := readHistory(ctx, h, func(ctx context.Context, q *dbgen.Queries) (sample, error) {
+		s, err := readScope(ctx, q, in.ID, in.Filter)
+		if err != nil {
+			return sample{}, err
+		}
+		return s.sample(ctx, q, in.Range)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -93,13 +100,17 @@ type sample struct {
 	today time.Time
 }
 
-func (f Filter) sample(ctx context.Context, q *dbgen.Queries, boardID int64) (sample, error) {
-	s, err := f.scope(ctx, q, boardID)
+func (s scope) sample(ctx context.Context, q *dbgen.Queries, days Range) (sample, error) {
+	p, err := days.period(ctx, q, s.board)
+	if err != nil || p.days() == 0 {
+		return sample{today: s.board.Today}, err
+	}
+	ids, err := s.movedSince(ctx, q, p.since, ofKind(done))
 	if err != nil {
 		return sample{}, err
 	}
-	finished, err := s.throughput(ctx, q)
-	return sample{dailyThroughput: finished, today: s.board.Today}, err
+	finished, err := s.finishes(ctx, q, ids)
+	return sample{dailyThroughput: finished.throughput(p), today: s.board.Today}, err
 }
 
 func newWhenForecast(today time.Time, days []int64) *WhenForecast {

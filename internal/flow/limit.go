@@ -9,7 +9,7 @@ import (
 	"example.com/laneway/internal/postgres"
 )
 
-// A very large board's history takes seconds to read. Few such reads run at once,
+// Years of a very large board's history take seconds to read. Few such reads run at once,
 // so that connections are always left for people who are opening boards.
 var historyReads = limit.Bounds{
 	Total: 2, PerClient: 1, Wait: 30 * time.Second, Busy: api.Busy("Too many charts are being worked out. Try again in a moment."),

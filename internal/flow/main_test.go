@@ -109,6 +109,20 @@ func (b *pastBoard) finishIn(day int, cycleDays ...int) []int64 {
 	return api.Map(cycleDays, func(days int) int64 { return b.card(fmt.Sprintf("Doing %d, Done %d", day-days+1, day)) })
 }
 
+// finishMany adds cards with one cycle time, all finished on the same day. Every other one was archived a day later.
+func (b *pastBoard) finishMany(sql testkit.SQL, cards, day, cycleDays int) {
+	sql.Exec(`
+		WITH added AS (
+			INSERT INTO cards (board_id, number, title, created_at, archived_at)
+			SELECT $1, next_card_number($1), 'Card', $3, CASE WHEN n % 2 = 0 THEN $4::timestamptz + interval '1 day' END FROM generate_series(1, $2) AS n
+			RETURNING id, archived_at
+		)
+		INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, command, updated_at)
+		SELECT $1, column_id, id, id << 20, entered_at, left_at, 0, entered_at
+		FROM added, LATERAL (VALUES ($5::bigint, $3::timestamptz, $4::timestamptz), ($6, $4, archived_at)) AS v (column_id, entered_at, left_at)`,
+		b.ID, cards, b.dayZero.AddDate(0, 0, day-cycleDays+1), b.dayZero.AddDate(0, 0, day), b.columns["Doing"], b.columns["Done"])
+}
+
 // rows returns the board's rows of a view, each with its values between spaces, and - for null.
 func (b *pastBoard) rows(view, values, rest string) []string {
 	b.t.Helper()

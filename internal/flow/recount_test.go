@@ -23,6 +23,9 @@ func TestViewsAgreeWithADiaryOfRandomChanges(t *testing.T) {
 			d.checkDays()
 			d.checkValues()
 			d.checkManual()
+			d.checkFlow()
+			d.checkReplay()
+			d.checkOverview()
 		})
 	}
 }

@@ -1,90 +1,128 @@
 package flow
 
 import (
-	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
 )
 
-const (
-	defaultDays = 90
-	maxDays     = 3660
-)
+// historiesPerQuery bounds the memory that a long range takes.
+const historiesPerQuery = 2000
 
-// Filter is the query parameters that the charts and the forecast share.
-type Filter struct {
-	From      string  `query:"from" format:"date" doc:"The first day; by default, 89 days before the last. At most ten years are read."`
-	To        string  `query:"to" format:"date" doc:"The last day; by default, today"`
-	Labels    []int64 `query:"label" maxItems:"100" doc:"Cards with any of these label ids"`
-	Assignees []int64 `query:"assignee" maxItems:"100" doc:"Cards assigned to any of these user ids"`
-}
-
-// A scope is the days and the cards that a filter selects on a board that the caller may see.
+// A scope is the cards that a filter selects, of all that are or were on a board.
 type scope struct {
-	board       dbgen.BoardGetRow
-	first, last time.Time
-	cardIDs     []int64 // nil for every card
+	workflow
+
+	matches map[int64]bool  // nil for every card
+	counts  map[place]int64 // of those cards
 }
 
-func (f Filter) scope(ctx context.Context, q *dbgen.Queries, boardID int64) (s scope, err error) {
-	if s.board, err = requireBoard(ctx, q, boardID); err != nil {
+func readScope(ctx context.Context, q *dbgen.Queries, boardID int64, filter api.Filter) (s scope, err error) {
+	if s.workflow, err = readWorkflow(ctx, q, boardID); err != nil {
 		return s, err
 	}
-	if f.From != "" && f.To != "" && f.From > f.To {
-		return s, api.Invalid("The range ends before it starts.")
-	}
-	began, err := q.FlowFirstDay(ctx, boardID)
-	if err != nil {
-		return s, err
-	}
-	// Days before the first card, and future days, are cut from the range, or they would count as days of zero
-	// throughput.
-	if s.last = parseDay(f.To, s.board.Today); s.last.After(s.board.Today) {
-		s.last = s.board.Today
-	}
-	if s.first = parseDay(f.From, s.last.AddDate(0, 0, 1-defaultDays)); s.first.Before(began) {
-		s.first = began
-	}
-	if s.days() > maxDays {
-		return s, api.Invalid("The range cannot be longer than ten years.")
-	}
-	if len(f.Labels)+len(f.Assignees) > 0 {
-		if err := q.FlowCheckFilter(ctx, dbgen.FlowCheckFilterParams{BoardID: boardID, LabelIDs: f.Labels, AssigneeIDs: f.Assignees}); err != nil {
-			return s, err
+	s.counts = map[place]int64{}
+	asked := api.JSON(filter)
+	if string(asked) == "{}" {
+		for _, c := range s.columns {
+			s.counts[place{c, true}], s.counts[place{c, false}] = c.Cards, c.Exits
 		}
-		s.cardIDs, err = q.FlowTaggedCards(ctx, dbgen.FlowTaggedCardsParams{BoardID: boardID, LabelIDs: f.Labels, AssigneeIDs: f.Assignees})
+		return s, nil
+	}
+	rows, err := q.FlowMatches(ctx, dbgen.FlowMatchesParams{BoardID: boardID, UserID: api.UserID(ctx), Filter: asked})
+	s.matches = map[int64]bool{}
+	for _, row := range rows {
+		s.counts[place{s.byID[row.ColumnID], row.Live}] = int64(len(row.CardIDs))
+		for _, id := range row.CardIDs {
+			s.matches[id] = true
+		}
 	}
 	return s, err
 }
 
-func requireBoard(ctx context.Context, q *dbgen.Queries, id int64) (dbgen.BoardGetRow, error) {
-	board, err := q.BoardGet(ctx, dbgen.BoardGetParams{BoardID: id, UserID: api.UserID(ctx)})
-	return board, api.OrNotFound(err, "board")
-}
-
-// days is 0 for a range that lies wholly outside the board's history.
-func (s scope) days() int { return max(0, daysBetween(s.first, s.last)+1) }
-
-// throughput has one count for each day.
-func (s scope) throughput(ctx context.Context, q *dbgen.Queries) ([]int64, error) {
-	rows, err := q.FlowFinishesByDay(ctx, dbgen.FlowFinishesByDayParams{BoardID: s.board.ID, FirstDay: s.first, LastDay: s.last, CardIDs: s.cardIDs})
-	finished := make([]int64, s.days())
-	for _, row := range rows {
-		finished[daysBetween(s.first, row.Day)] = row.Cards
+// count is of the cards whose place is chosen.
+func (s scope) count(chosen func(place) bool) (cards int64) {
+	for place, there := range s.counts {
+		if chosen(place) {
+			cards += there
+		}
 	}
-	return finished, err
+	return cards
 }
 
-// parseDay reads a date that has been validated, unless it was left out.
-func parseDay(text string, otherwise time.Time) time.Time {
-	day, _ := time.Parse(time.DateOnly, cmp.Or(text, otherwise.Format(time.DateOnly)))
-	return day
+func (s scope) movedSince(ctx context.Context, q *dbgen.Queries, since time.Time, columns func(*column) bool) ([]int64, error) {
+	return q.FlowCardsMovedSince(ctx, dbgen.FlowCardsMovedSinceParams{ColumnIDs: s.columnIDs(columns), Since: since})
 }
 
-// daysBetween takes dates, which are midnights in UTC. A Duration would overflow at 292 years.
-func daysBetween(from, to time.Time) int { return int((to.Unix() - from.Unix()) / (24 * 60 * 60)) }
+func (s scope) blockedSince(ctx context.Context, q *dbgen.Queries, since time.Time) ([]int64, error) {
+	return q.FlowCardsBlockedSince(ctx, dbgen.FlowCardsBlockedSinceParams{BoardID: s.board.ID, ColumnIDs: s.columnIDs(inSight(todo, doing)), Since: since})
+}
 
-func dayAfter(day time.Time, days int) string { return day.AddDate(0, 0, days).Format(time.DateOnly) }
+// A detail says how much of a history is read.
+type detail int
+
+const (
+	visitsOnly detail = iota
+	withHolds
+)
+
+// eachHistory gives each of the cards that is in the scope once, in order of id.
+func (s scope) eachHistory(ctx context.Context, q *dbgen.Queries, cardIDs []int64, wanted detail, use func(history)) error {
+	cardIDs = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(cardIDs))), func(id int64) bool { return s.matches != nil && !s.matches[id] })
+	hasDoing := slices.ContainsFunc(s.columns, ofKind(doing))
+	for some := range slices.Chunk(cardIDs, historiesPerQuery) {
+		rows, err := q.FlowVisits(ctx, dbgen.FlowVisitsParams{BoardID: s.board.ID, TimeZone: s.board.TimeZone, CardIDs: some})
+		if err != nil {
+			return err
+		}
+		var holds map[int64][]dbgen.FlowHoldsRow
+		if wanted == withHolds {
+			if holds, err = s.holds(ctx, q, some); err != nil {
+				return err
+			}
+		}
+		visits, begin := make([]visit, len(rows)), 0
+		for i := range rows {
+			visits[i] = visit{FlowVisitsRow: &rows[i], column: s.byID[rows[i].ColumnID]}
+			if i+1 < len(rows) && rows[i+1].CardID == rows[i].CardID {
+				continue
+			}
+			h := newHistory(visits[begin : i+1])
+			h.holds, h.neverStarted, begin = holds[h.cardID], h.neverStarted || !hasDoing, i+1
+			if !h.isPurged() {
+				use(h)
+			}
+		}
+	}
+	return nil
+}
+
+func (w workflow) holds(ctx context.Context, q *dbgen.Queries, cardIDs []int64) (map[int64][]dbgen.FlowHoldsRow, error) {
+	rows, err := q.FlowHolds(ctx, dbgen.FlowHoldsParams{BoardID: w.board.ID, CardIDs: cardIDs})
+	byCard := map[int64][]dbgen.FlowHoldsRow{}
+	for _, row := range rows {
+		byCard[row.CardID] = append(byCard[row.CardID], row)
+	}
+	return byCard, err
+}
+
+func (w workflow) facts(ctx context.Context, q *dbgen.Queries, cardIDs []int64) (map[int64]dbgen.FlowCardFactsRow, error) {
+	rows, err := q.FlowCardFacts(ctx, dbgen.FlowCardFactsParams{BoardID: w.board.ID, TimeZone: w.board.TimeZone, CardIDs: cardIDs})
+	byCard := map[int64]dbgen.FlowCardFactsRow{}
+	for _, row := range rows {
+		byCard[row.CardID] = row
+	}
+	return byCard, err
+}
+
+// keyOf is empty for a card that has left the board, and so has no number.
+func (w workflow) keyOf(number int64) string {
+	if number == 0 {
+		return ""
+	}
+	return fmt.Sprint(w.board.Key, "-", number)
+}

@@ -10,7 +10,10 @@ func init() {
 			"getFlow":         {viewer, "GET /boards/{board}/flow", ""},
 			"getForecast":     {viewer, "GET /boards/{board}/forecast?cards=5", ""},
 			"listOldCards":    {viewer, "GET /boards/{board}/old-cards", ""},
+			"getReplay":       {viewer, "GET /boards/{board}/replay", ""},
+			"getCardBurnUp":   {viewer, "GET /cards/{card}/burn-up", ""},
 			"getCardForecast": {viewer, "GET /cards/{card}/forecast", ""},
+			"getOverview":     {signedIn, "GET /overview", ""},
 		},
 		keyless: []string{"markActivitySeen"},
 	})

@@ -61,6 +61,16 @@ func (s SQL) BrokenInvariants() []string {
 		FROM counted_columns c LEFT JOIN memberships m ON m.column_id = c.id AND m.left_at IS NULL
 		GROUP BY c.id, c.card_count HAVING count(m.id) IS DISTINCT FROM c.card_count
 		UNION ALL
+		SELECT format('column %s counts %s exits but has %s', n.column_id, n.exits, count(e.card_id))
+		FROM column_counts n LEFT JOIN exits e USING (column_id) GROUP BY n.column_id HAVING count(e.card_id) <> n.exits
+		UNION ALL
+		SELECT format('card %s has the wrong exit from board %s', card_id, board_id)
+		FROM exits e FULL JOIN (
+			SELECT board_id, card_id, (array_agg(column_id ORDER BY left_at DESC, id DESC))[1] AS column_id FROM memberships
+			WHERE (board_id, card_id) NOT IN (SELECT board_id, card_id FROM departures WHERE replaced)
+			GROUP BY board_id, card_id HAVING bool_and(left_at IS NOT NULL)
+		) ended USING (board_id, card_id) WHERE e.column_id IS DISTINCT FROM ended.column_id
+		UNION ALL
 		SELECT format('card %s was in two columns at once', card_id)
 		FROM (SELECT card_id, left_at, lead(entered_at) OVER (PARTITION BY card_id ORDER BY entered_at, id) AS next FROM memberships) visits
 		WHERE next < coalesce(left_at, 'infinity')

@@ -2510,6 +2510,30 @@ func (e RenewedInvitationRole) Valid() bool {
 	}
 }
 
+// Defines values for ReplayColumnKind.
+const (
+	ReplayColumnKindDoing   ReplayColumnKind = "doing"
+	ReplayColumnKindDone    ReplayColumnKind = "done"
+	ReplayColumnKindDropped ReplayColumnKind = "dropped"
+	ReplayColumnKindTodo    ReplayColumnKind = "todo"
+)
+
+// Valid indicates whether the value is a known member of the ReplayColumnKind enum.
+func (e ReplayColumnKind) Valid() bool {
+	switch e {
+	case ReplayColumnKindDoing:
+		return true
+	case ReplayColumnKindDone:
+		return true
+	case ReplayColumnKindDropped:
+		return true
+	case ReplayColumnKindTodo:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for RoleGrantRole.
 const (
 	RoleGrantRoleCommenter RoleGrantRole = "commenter"
@@ -3851,6 +3875,246 @@ func (e ExportBoardParamsFormat) Valid() bool {
 	}
 }
 
+// Defines values for GetFlowParamsDue.
+const (
+	GetFlowParamsDueAny     GetFlowParamsDue = "any"
+	GetFlowParamsDueNone    GetFlowParamsDue = "none"
+	GetFlowParamsDueOverdue GetFlowParamsDue = "overdue"
+	GetFlowParamsDueToday   GetFlowParamsDue = "today"
+	GetFlowParamsDueWeek    GetFlowParamsDue = "week"
+)
+
+// Valid indicates whether the value is a known member of the GetFlowParamsDue enum.
+func (e GetFlowParamsDue) Valid() bool {
+	switch e {
+	case GetFlowParamsDueAny:
+		return true
+	case GetFlowParamsDueNone:
+		return true
+	case GetFlowParamsDueOverdue:
+		return true
+	case GetFlowParamsDueToday:
+		return true
+	case GetFlowParamsDueWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetFlowParamsStart.
+const (
+	GetFlowParamsStartAny    GetFlowParamsStart = "any"
+	GetFlowParamsStartFuture GetFlowParamsStart = "future"
+	GetFlowParamsStartNone   GetFlowParamsStart = "none"
+	GetFlowParamsStartPast   GetFlowParamsStart = "past"
+	GetFlowParamsStartToday  GetFlowParamsStart = "today"
+	GetFlowParamsStartWeek   GetFlowParamsStart = "week"
+)
+
+// Valid indicates whether the value is a known member of the GetFlowParamsStart enum.
+func (e GetFlowParamsStart) Valid() bool {
+	switch e {
+	case GetFlowParamsStartAny:
+		return true
+	case GetFlowParamsStartFuture:
+		return true
+	case GetFlowParamsStartNone:
+		return true
+	case GetFlowParamsStartPast:
+		return true
+	case GetFlowParamsStartToday:
+		return true
+	case GetFlowParamsStartWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetFlowParamsPriority.
+const (
+	GetFlowParamsPriorityHigh   GetFlowParamsPriority = "high"
+	GetFlowParamsPriorityLow    GetFlowParamsPriority = "low"
+	GetFlowParamsPriorityMedium GetFlowParamsPriority = "medium"
+	GetFlowParamsPriorityNone   GetFlowParamsPriority = "none"
+	GetFlowParamsPriorityUrgent GetFlowParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the GetFlowParamsPriority enum.
+func (e GetFlowParamsPriority) Valid() bool {
+	switch e {
+	case GetFlowParamsPriorityHigh:
+		return true
+	case GetFlowParamsPriorityLow:
+		return true
+	case GetFlowParamsPriorityMedium:
+		return true
+	case GetFlowParamsPriorityNone:
+		return true
+	case GetFlowParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetFlowParamsBlocked.
+const (
+	GetFlowParamsBlockedFalse GetFlowParamsBlocked = "false"
+	GetFlowParamsBlockedTrue  GetFlowParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the GetFlowParamsBlocked enum.
+func (e GetFlowParamsBlocked) Valid() bool {
+	switch e {
+	case GetFlowParamsBlockedFalse:
+		return true
+	case GetFlowParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetFlowParamsState.
+const (
+	GetFlowParamsStateFinished GetFlowParamsState = "finished"
+	GetFlowParamsStateOpen     GetFlowParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the GetFlowParamsState enum.
+func (e GetFlowParamsState) Valid() bool {
+	switch e {
+	case GetFlowParamsStateFinished:
+		return true
+	case GetFlowParamsStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetForecastParamsDue.
+const (
+	GetForecastParamsDueAny     GetForecastParamsDue = "any"
+	GetForecastParamsDueNone    GetForecastParamsDue = "none"
+	GetForecastParamsDueOverdue GetForecastParamsDue = "overdue"
+	GetForecastParamsDueToday   GetForecastParamsDue = "today"
+	GetForecastParamsDueWeek    GetForecastParamsDue = "week"
+)
+
+// Valid indicates whether the value is a known member of the GetForecastParamsDue enum.
+func (e GetForecastParamsDue) Valid() bool {
+	switch e {
+	case GetForecastParamsDueAny:
+		return true
+	case GetForecastParamsDueNone:
+		return true
+	case GetForecastParamsDueOverdue:
+		return true
+	case GetForecastParamsDueToday:
+		return true
+	case GetForecastParamsDueWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetForecastParamsStart.
+const (
+	GetForecastParamsStartAny    GetForecastParamsStart = "any"
+	GetForecastParamsStartFuture GetForecastParamsStart = "future"
+	GetForecastParamsStartNone   GetForecastParamsStart = "none"
+	GetForecastParamsStartPast   GetForecastParamsStart = "past"
+	GetForecastParamsStartToday  GetForecastParamsStart = "today"
+	GetForecastParamsStartWeek   GetForecastParamsStart = "week"
+)
+
+// Valid indicates whether the value is a known member of the GetForecastParamsStart enum.
+func (e GetForecastParamsStart) Valid() bool {
+	switch e {
+	case GetForecastParamsStartAny:
+		return true
+	case GetForecastParamsStartFuture:
+		return true
+	case GetForecastParamsStartNone:
+		return true
+	case GetForecastParamsStartPast:
+		return true
+	case GetForecastParamsStartToday:
+		return true
+	case GetForecastParamsStartWeek:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetForecastParamsPriority.
+const (
+	GetForecastParamsPriorityHigh   GetForecastParamsPriority = "high"
+	GetForecastParamsPriorityLow    GetForecastParamsPriority = "low"
+	GetForecastParamsPriorityMedium GetForecastParamsPriority = "medium"
+	GetForecastParamsPriorityNone   GetForecastParamsPriority = "none"
+	GetForecastParamsPriorityUrgent GetForecastParamsPriority = "urgent"
+)
+
+// Valid indicates whether the value is a known member of the GetForecastParamsPriority enum.
+func (e GetForecastParamsPriority) Valid() bool {
+	switch e {
+	case GetForecastParamsPriorityHigh:
+		return true
+	case GetForecastParamsPriorityLow:
+		return true
+	case GetForecastParamsPriorityMedium:
+		return true
+	case GetForecastParamsPriorityNone:
+		return true
+	case GetForecastParamsPriorityUrgent:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetForecastParamsBlocked.
+const (
+	GetForecastParamsBlockedFalse GetForecastParamsBlocked = "false"
+	GetForecastParamsBlockedTrue  GetForecastParamsBlocked = "true"
+)
+
+// Valid indicates whether the value is a known member of the GetForecastParamsBlocked enum.
+func (e GetForecastParamsBlocked) Valid() bool {
+	switch e {
+	case GetForecastParamsBlockedFalse:
+		return true
+	case GetForecastParamsBlockedTrue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GetForecastParamsState.
+const (
+	GetForecastParamsStateFinished GetForecastParamsState = "finished"
+	GetForecastParamsStateOpen     GetForecastParamsState = "open"
+)
+
+// Valid indicates whether the value is a known member of the GetForecastParamsState enum.
+func (e GetForecastParamsState) Valid() bool {
+	switch e {
+	case GetForecastParamsStateFinished:
+		return true
+	case GetForecastParamsStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for UpdateBoardFromFileParamsDateOrder.
 const (
 	UpdateBoardFromFileParamsDateOrderDmy UpdateBoardFromFileParamsDateOrder = "dmy"
@@ -5011,6 +5275,31 @@ type BatchUpdate struct {
 	Cards []CardUpdate `json:"cards"`
 }
 
+// BlockedCause defines model for BlockedCause.
+type BlockedCause struct {
+	// ByCard No reason was given, and another card was the blocker
+	ByCard bool `json:"by_card"`
+
+	// Reason Null if none was given
+	//
+	// Examples: Waiting for the supplier
+	Reason  nullable.Nullable[string] `json:"reason"`
+	Seconds float64                   `json:"seconds"`
+	Times   int64                     `json:"times"`
+}
+
+// BlockedTime defines model for BlockedTime.
+type BlockedTime struct {
+	// Cards Cards that were blocked during the days
+	Cards int64 `json:"cards"`
+
+	// Causes Longest first; at most 100
+	Causes []BlockedCause `json:"causes"`
+
+	// Seconds Their time blocked within the days
+	Seconds float64 `json:"seconds"`
+}
+
 // BlockerLink defines model for BlockerLink.
 type BlockerLink struct {
 	// BlockerID Examples: 8
@@ -5308,6 +5597,21 @@ type BulkArchive struct {
 // BulkArchiveState defines model for BulkArchive.State.
 type BulkArchiveState string
 
+// BurnUp defines model for BurnUp.
+type BurnUp struct {
+	// Done Those of them that had finished
+	Done []int64 `json:"done"`
+
+	// Odds When those will be done, at 50, 85 and 95%. Empty with none, or with too little history.
+	Odds []DateOdds `json:"odds"`
+
+	// Remaining Cards unfinished now, whatever the days
+	Remaining int64 `json:"remaining"`
+
+	// Scope Cards that had arrived by the end of each of the days, less those since dropped or withdrawn
+	Scope []int64 `json:"scope"`
+}
+
 // Calendar defines model for Calendar.
 type Calendar struct {
 	// Days Every day of the range, in order
@@ -5550,6 +5854,27 @@ type Card struct {
 	//
 	// Examples: 1
 	Version int64 `json:"version"`
+}
+
+// CardBurnUp defines model for CardBurnUp.
+type CardBurnUp struct {
+	// Days The dates asked for, less any before the first card of the card's board or after today
+	Days []string `json:"days"`
+
+	// Done Those of them that had finished
+	Done []int64 `json:"done"`
+
+	// HiddenCards Unfinished descendants on boards that the caller cannot see. Those boards are left out.
+	HiddenCards int64 `json:"hidden_cards"`
+
+	// Odds When those will be done, at 50, 85 and 95%. Empty with none, or with too little history.
+	Odds []DateOdds `json:"odds"`
+
+	// Remaining Cards unfinished now, whatever the days
+	Remaining int64 `json:"remaining"`
+
+	// Scope Cards that had arrived by the end of each of the days, less those since dropped or withdrawn
+	Scope []int64 `json:"scope"`
 }
 
 // CardCopy defines model for CardCopy.
@@ -6809,6 +7134,9 @@ type FinishedCard struct {
 	CycleDays  nullable.Nullable[int32] `json:"cycle_days"`
 	FinishedOn openapi_types.Date       `json:"finished_on"`
 
+	// FlowEfficiency From 0 to 1. Null if some of its time from start to finish is not known.
+	FlowEfficiency nullable.Nullable[float64] `json:"flow_efficiency"`
+
 	// Key Examples: WEB-12
 	Key      nullable.Nullable[string] `json:"key"`
 	LeadDays int32                     `json:"lead_days"`
@@ -6820,18 +7148,32 @@ type FinishedCard struct {
 
 // Flow defines model for Flow.
 type Flow struct {
+	// Abandoned Cards that were dropped, or left unfinished, on each of the days
+	Abandoned []int64 `json:"abandoned"`
+
 	// Aging Those cards, oldest first; at most 2,000
-	Aging     []AgingCard `json:"aging"`
-	CycleTime CycleTime   `json:"cycle_time"`
+	Aging []AgingCard `json:"aging"`
+
+	// Arrived Cards that first came to the board on each of the days
+	Arrived []int64     `json:"arrived"`
+	Blocked BlockedTime `json:"blocked"`
+
+	// BurnUp Its forecast draws from the throughput of the days
+	BurnUp    BurnUp    `json:"burn_up"`
+	CycleTime CycleTime `json:"cycle_time"`
 
 	// Days The dates asked for, less any before the board's first card or after today
-	Days []string `json:"days"`
+	Days       []string       `json:"days"`
+	Efficiency FlowEfficiency `json:"efficiency"`
 
 	// Finished Cards finished on the days, latest first; at most 2,000
 	Finished []FinishedCard `json:"finished"`
 
 	// InProgress Cards in progress now, whatever the days
 	InProgress int64 `json:"in_progress"`
+
+	// Previous With compare, for as many days just before. Absent if the board had no cards yet.
+	Previous *FlowFigures `json:"previous,omitempty"`
 
 	// Rev The board's revision when this was read
 	//
@@ -6840,6 +7182,49 @@ type Flow struct {
 
 	// Stages In workflow order
 	Stages []Stage `json:"stages"`
+
+	// Started Cards started on each of the days
+	Started []int64 `json:"started"`
+
+	// Throughput Cards finished on each of the days
+	Throughput []int64 `json:"throughput"`
+}
+
+// FlowEfficiency defines model for FlowEfficiency.
+type FlowEfficiency struct {
+	BlockedSeconds float64 `json:"blocked_seconds"`
+
+	// Cards Cards finished on the days whose time from start to finish is wholly known
+	Cards int64 `json:"cards"`
+
+	// Share The part of that time that was work, from 0 to 1. Null with no cards.
+	//
+	// Examples: 0.42
+	Share nullable.Nullable[float64] `json:"share"`
+
+	// WaitingSeconds The rest
+	WaitingSeconds float64 `json:"waiting_seconds"`
+
+	// WorkingSeconds Unblocked, in doing columns that are not marked as waiting
+	WorkingSeconds float64 `json:"working_seconds"`
+}
+
+// FlowFigures defines model for FlowFigures.
+type FlowFigures struct {
+	// Abandoned Cards that were dropped, or left unfinished, on each of the days
+	Abandoned []int64 `json:"abandoned"`
+
+	// Arrived Cards that first came to the board on each of the days
+	Arrived   []int64     `json:"arrived"`
+	Blocked   BlockedTime `json:"blocked"`
+	CycleTime CycleTime   `json:"cycle_time"`
+
+	// Days The dates asked for, less any before the board's first card or after today
+	Days       []string       `json:"days"`
+	Efficiency FlowEfficiency `json:"efficiency"`
+
+	// Started Cards started on each of the days
+	Started []int64 `json:"started"`
 
 	// Throughput Cards finished on each of the days
 	Throughput []int64 `json:"throughput"`
@@ -8850,7 +9235,7 @@ type OldCards struct {
 	// ColumnIds The doing columns. A card that moves out of them is no longer old.
 	ColumnIds []int64 `json:"column_ids"`
 
-	// P85Days Of the board's whole history. Null, with no cards, until 5 have a cycle time.
+	// P85Days Of the latest 1,000 cards to finish. Null, with no cards, until 5 of those have a cycle time.
 	//
 	// Examples: 13
 	P85Days nullable.Nullable[int32] `json:"p85_days"`
@@ -8931,6 +9316,117 @@ type OpenBoardPage struct {
 // OptionName defines model for OptionName.
 type OptionName struct {
 	// Name Examples: Minor
+	Name string `json:"name"`
+}
+
+// Overview defines model for Overview.
+type Overview struct {
+	// Aging Cards in progress that are older than is usual on their board, oldest first; at most 100
+	Aging []OverviewAging `json:"aging"`
+
+	// Blocked Cards that are blocked now, longest first; at most 100
+	Blocked []OverviewHeld `json:"blocked"`
+
+	// Boards By name; at most 50
+	Boards []OverviewBoard `json:"boards"`
+
+	// Days The last 90 days, less any before the first card
+	Days []string `json:"days"`
+
+	// Epics Unfinished cards with children, less those under another, whoever is assigned. The soonest due come first; at most 30.
+	Epics []OverviewEpic `json:"epics"`
+
+	// MoreBoards Boards that were chosen beyond those. No figure counts them.
+	MoreBoards int64 `json:"more_boards"`
+	MoreEpics  int64 `json:"more_epics"`
+
+	// People The assignees that were asked for, if they are members of these boards
+	People []OverviewPerson `json:"people"`
+
+	// Throughput Cards finished on each of the days, each in its board's time zone
+	Throughput []int64 `json:"throughput"`
+}
+
+// OverviewAging defines model for OverviewAging.
+type OverviewAging struct {
+	AgeDays int32 `json:"age_days"`
+	BoardID int64 `json:"board_id"`
+	CardID  int64 `json:"card_id"`
+
+	// Column Examples: Review
+	Column string `json:"column"`
+
+	// Key Examples: WEB-12
+	Key   string `json:"key"`
+	Title string `json:"title"`
+}
+
+// OverviewBoard defines model for OverviewBoard.
+type OverviewBoard struct {
+	// Aging Cards in progress that are older than p85_days
+	Aging   int64 `json:"aging"`
+	Blocked int64 `json:"blocked"`
+	BoardID int64 `json:"board_id"`
+
+	// Finished In its last 90 days
+	Finished   int64  `json:"finished"`
+	InProgress int64  `json:"in_progress"`
+	Name       string `json:"name"`
+
+	// P85Days As for the board's old cards
+	P85Days nullable.Nullable[int32] `json:"p85_days"`
+
+	// Waiting Cards in todo columns
+	Waiting int64 `json:"waiting"`
+}
+
+// OverviewEpic defines model for OverviewEpic.
+type OverviewEpic struct {
+	BoardID int64 `json:"board_id"`
+	CardID  int64 `json:"card_id"`
+
+	// Cards Unfinished descendants on the caller's boards
+	//
+	// Examples: 7
+	Cards         int64                                 `json:"cards"`
+	ChildrenDone  int32                                 `json:"children_done"`
+	ChildrenTotal int32                                 `json:"children_total"`
+	DueDate       nullable.Nullable[openapi_types.Date] `json:"due_date"`
+
+	// HiddenCards Those on other boards. They are left out, since a forecast would show those boards' pace.
+	HiddenCards int64 `json:"hidden_cards"`
+
+	// Key Examples: WEB-12
+	Key string `json:"key"`
+
+	// Odds At 50, 85 and 95%. Empty with no cards, or if one of their boards has too little history.
+	Odds []DateOdds `json:"odds"`
+
+	// Progress From 0 to 100
+	Progress int32  `json:"progress"`
+	Title    string `json:"title"`
+}
+
+// OverviewHeld defines model for OverviewHeld.
+type OverviewHeld struct {
+	BoardID int64 `json:"board_id"`
+
+	// ByCard No reason was given, and another card was the blocker
+	ByCard bool  `json:"by_card"`
+	CardID int64 `json:"card_id"`
+
+	// Key Examples: WEB-12
+	Key string `json:"key"`
+
+	// Reason Null if none was given
+	Reason nullable.Nullable[string] `json:"reason"`
+	Since  time.Time                 `json:"since"`
+	Title  string                    `json:"title"`
+}
+
+// OverviewPerson defines model for OverviewPerson.
+type OverviewPerson struct {
+	ID   int64  `json:"id"`
 	Name string `json:"name"`
 }
 
@@ -9304,6 +9800,58 @@ type RenewedInvitationMail string
 
 // RenewedInvitationRole defines model for RenewedInvitation.Role.
 type RenewedInvitationRole string
+
+// Replay defines model for Replay.
+type Replay struct {
+	// At The moment shown
+	At time.Time `json:"at"`
+
+	// Columns With today's names and order, less those that had been archived by then
+	Columns []ReplayColumn `json:"columns"`
+
+	// FirstAt The start of the range, or the arrival of the board's first card if that is later
+	FirstAt time.Time `json:"first_at"`
+
+	// LastAt The end of the range, or now
+	LastAt time.Time `json:"last_at"`
+}
+
+// ReplayCard defines model for ReplayCard.
+type ReplayCard struct {
+	Blocked bool  `json:"blocked"`
+	CardID  int64 `json:"card_id"`
+
+	// EnteredAt When it came to the column. Null if an import lacked that.
+	EnteredAt nullable.Nullable[time.Time] `json:"entered_at"`
+
+	// Key Null, like the title, if the card has since left the board
+	//
+	// Examples: WEB-12
+	Key nullable.Nullable[string] `json:"key"`
+
+	// Title As it was then
+	Title nullable.Nullable[string] `json:"title"`
+
+	// Uncertain An import lacked its next moves, so it may already have been elsewhere
+	Uncertain bool `json:"uncertain"`
+}
+
+// ReplayColumn defines model for ReplayColumn.
+type ReplayColumn struct {
+	// Cards The latest to arrive come first. Their order on the board is not recorded.
+	Cards    []ReplayCard `json:"cards"`
+	ColumnID int64        `json:"column_id"`
+
+	// Count All the cards that were in it
+	Count int64            `json:"count"`
+	Kind  ReplayColumnKind `json:"kind"`
+
+	// Name Examples: Review
+	Name string `json:"name"`
+}
+
+// ReplayColumnKind defines model for ReplayColumn.Kind.
+type ReplayColumnKind string
 
 // ResetLink defines model for ResetLink.
 type ResetLink struct {
@@ -9863,6 +10411,9 @@ type Stage struct {
 	P50Seconds nullable.Nullable[float64] `json:"p50_seconds"`
 	P85Seconds nullable.Nullable[float64] `json:"p85_seconds"`
 	P95Seconds nullable.Nullable[float64] `json:"p95_seconds"`
+
+	// Waiting Time in it is not work
+	Waiting bool `json:"waiting"`
 }
 
 // StageKind defines model for Stage.Kind.
@@ -10917,12 +11468,66 @@ type GetFlowParams struct {
 	// To The last day; by default, today
 	To *openapi_types.Date `form:"to,omitempty" json:"to,omitempty"`
 
-	// Label Cards with any of these label ids
-	Label *[]int64 `form:"label,omitempty" json:"label,omitempty"`
+	// Q Words that must all be in the title or description, or a card's number
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
 
-	// Assignee Cards assigned to any of these user ids
-	Assignee *[]int64 `form:"assignee,omitempty" json:"assignee,omitempty"`
+	// Label Cards with any of these label ids; none stands for no label
+	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
+
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
+	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Parent Children of any of these card ids; also none
+	Parent *[]string `form:"parent,omitempty" json:"parent,omitempty"`
+
+	// Due In the board's time zone; week is today and the next six days
+	Due *GetFlowParamsDue `form:"due,omitempty" json:"due,omitempty"`
+
+	// Start The start date, counted as for due
+	Start *GetFlowParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]GetFlowParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *GetFlowParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *GetFlowParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
+	// Lane One swimlane
+	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
+
+	// Compare Also count the previous period
+	Compare *bool `form:"compare,omitempty" json:"compare,omitempty"`
 }
+
+// GetFlowParamsDue defines parameters for GetFlow.
+type GetFlowParamsDue string
+
+// GetFlowParamsStart defines parameters for GetFlow.
+type GetFlowParamsStart string
+
+// GetFlowParamsPriority defines parameters for GetFlow.
+type GetFlowParamsPriority string
+
+// GetFlowParamsBlocked defines parameters for GetFlow.
+type GetFlowParamsBlocked string
+
+// GetFlowParamsState defines parameters for GetFlow.
+type GetFlowParamsState string
 
 // GetForecastParams defines parameters for GetForecast.
 type GetForecastParams struct {
@@ -10932,11 +11537,47 @@ type GetForecastParams struct {
 	// To The last day; by default, today
 	To *openapi_types.Date `form:"to,omitempty" json:"to,omitempty"`
 
-	// Label Cards with any of these label ids
-	Label *[]int64 `form:"label,omitempty" json:"label,omitempty"`
+	// Q Words that must all be in the title or description, or a card's number
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
 
-	// Assignee Cards assigned to any of these user ids
-	Assignee *[]int64 `form:"assignee,omitempty" json:"assignee,omitempty"`
+	// Label Cards with any of these label ids; none stands for no label
+	Label *[]string `form:"label,omitempty" json:"label,omitempty"`
+
+	// Assignee Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma
+	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Parent Children of any of these card ids; also none
+	Parent *[]string `form:"parent,omitempty" json:"parent,omitempty"`
+
+	// Due In the board's time zone; week is today and the next six days
+	Due *GetForecastParamsDue `form:"due,omitempty" json:"due,omitempty"`
+
+	// Start The start date, counted as for due
+	Start *GetForecastParamsStart `form:"start,omitempty" json:"start,omitempty"`
+
+	// Priority Cards with any of these priorities; also none
+	Priority *[]GetForecastParamsPriority `form:"priority,omitempty" json:"priority,omitempty"`
+
+	// Blocked Marked as blocked, or waiting for an open blocker
+	Blocked *GetForecastParamsBlocked `form:"blocked,omitempty" json:"blocked,omitempty"`
+
+	// Column Cards in any of these columns
+	Column *[]string `form:"column,omitempty" json:"column,omitempty"`
+
+	// State Finished cards are those in done and dropped columns
+	State *GetForecastParamsState `form:"state,omitempty" json:"state,omitempty"`
+
+	// LabelName Cards with a label of any of these names, in any letter case. Write a space for a comma.
+	LabelName *[]string `form:"label_name,omitempty" json:"label_name,omitempty"`
+
+	// Field Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future.
+	Field *[]string `form:"field,omitempty" json:"field,omitempty"`
+
+	// Not The filters that a card must fail instead, such as label or field:6
+	Not *[]string `form:"not,omitempty" json:"not,omitempty"`
+
+	// Lane One swimlane
+	Lane *string `form:"lane,omitempty" json:"lane,omitempty"`
 
 	// Cards Asks when this many cards will be done
 	Cards *int64 `form:"cards,omitempty" json:"cards,omitempty"`
@@ -10944,6 +11585,21 @@ type GetForecastParams struct {
 	// By Asks how many cards will be done from tomorrow to the end of this day
 	By *openapi_types.Date `form:"by,omitempty" json:"by,omitempty"`
 }
+
+// GetForecastParamsDue defines parameters for GetForecast.
+type GetForecastParamsDue string
+
+// GetForecastParamsStart defines parameters for GetForecast.
+type GetForecastParamsStart string
+
+// GetForecastParamsPriority defines parameters for GetForecast.
+type GetForecastParamsPriority string
+
+// GetForecastParamsBlocked defines parameters for GetForecast.
+type GetForecastParamsBlocked string
+
+// GetForecastParamsState defines parameters for GetForecast.
+type GetForecastParamsState string
 
 // UpdateBoardFromFileParams defines parameters for UpdateBoardFromFile.
 type UpdateBoardFromFileParams struct {
@@ -11139,6 +11795,24 @@ type AssignNextCardParams struct {
 type CreateNoteParams struct {
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
+// GetReplayParams defines parameters for GetReplay.
+type GetReplayParams struct {
+	// From The first day; by default, 89 days before the last. At most ten years are read.
+	From *openapi_types.Date `form:"from,omitempty" json:"from,omitempty"`
+
+	// To The last day; by default, today
+	To *openapi_types.Date `form:"to,omitempty" json:"to,omitempty"`
+
+	// At Any moment, in the range or not; by default, the end of the range. One in the future stands for now.
+	At *time.Time `form:"at,omitempty" json:"at,omitempty"`
+
+	// Limit The most cards to list in each column
+	Limit *int32 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Offset How many to pass over in each column
+	Offset *int32 `form:"offset,omitempty" json:"offset,omitempty"`
 }
 
 // CreateRuleParams defines parameters for CreateRule.
@@ -11363,6 +12037,15 @@ type AttachToCardParams struct {
 
 	// IdempotencyKey For 24 hours, a repeat with this key gets the first reply
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
+}
+
+// GetCardBurnUpParams defines parameters for GetCardBurnUp.
+type GetCardBurnUpParams struct {
+	// From The first day; by default, 89 days before the last. At most ten years are read.
+	From *openapi_types.Date `form:"from,omitempty" json:"from,omitempty"`
+
+	// To The last day; by default, today
+	To *openapi_types.Date `form:"to,omitempty" json:"to,omitempty"`
 }
 
 // ListChildrenParams defines parameters for ListChildren.
@@ -11699,6 +12382,18 @@ type ListOpenBoardsParams struct {
 
 	// Q Words that must all be in the name or the description
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
+}
+
+// GetOverviewParams defines parameters for GetOverview.
+type GetOverviewParams struct {
+	// Board These boards, and those of team. With neither, all of the caller's.
+	Board *[]string `form:"board,omitempty" json:"board,omitempty"`
+
+	// Team The boards on which these teams have a role; mine stands for the caller's teams
+	Team *[]string `form:"team,omitempty" json:"team,omitempty"`
+
+	// Assignee Only the boards of these user ids, and only their cards; also me and none
+	Assignee *[]string `form:"assignee,omitempty" json:"assignee,omitempty"`
 }
 
 // ListPublicCardsParams defines parameters for ListPublicCards.
@@ -12789,7 +13484,9 @@ type ClientInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
 	CreateField(ctx context.Context, id int64, params *CreateFieldParams, body CreateFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetFlow Get a board's cycle times, aging, cumulative flow, throughput and time in each column
+	// GetFlow Get a board's cycle times, aging, cumulative flow, throughput, blocked time, efficiency and burn-up
+	//
+	// Filters judge cards as they are today, archived ones included. A card that has left the board has only the labels and assignees that it had then.
 	//
 	// Corresponds with GET /api/v1/boards/{id}/flow (the `GetFlow` operationId).
 	GetFlow(ctx context.Context, id int64, params *GetFlowParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -12982,8 +13679,6 @@ type ClientInterface interface {
 
 	// ListOldCards List the cards in progress that are older than 85% of cycle times
 	//
-	// For a board that has had 10,000 cards, the answer may be ten minutes old.
-	//
 	// Corresponds with GET /api/v1/boards/{id}/old-cards (the `ListOldCards` operationId).
 	ListOldCards(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
@@ -13030,6 +13725,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/removed-fields (the `ListRemovedFields` operationId).
 	ListRemovedFields(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetReplay Get a board as it stood at a past moment
+	//
+	// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+	//
+	// Corresponds with GET /api/v1/boards/{id}/replay (the `GetReplay` operationId).
+	GetReplay(ctx context.Context, id int64, params *GetReplayParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RestoreBoard Restore an archived board
 	//
@@ -13545,6 +14247,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with PUT /api/v1/cards/{id}/blockers/{blocker_id} (the `AddBlocker` operationId).
 	AddBlocker(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetCardBurnUp Get how many of a card's descendants there were, and were done, on each day
+	//
+	// A descendant counts from when it came to the board where it is. The odds are those of the card's forecast.
+	//
+	// Corresponds with GET /api/v1/cards/{id}/burn-up (the `GetCardBurnUp` operationId).
+	GetCardBurnUp(ctx context.Context, id int64, params *GetCardBurnUpParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListChildren List a card's children, oldest first
 	//
@@ -14501,6 +15210,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /api/v1/open-boards/{id}/join (the `JoinOpenBoard` operationId).
 	JoinOpenBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetOverview Get work in progress, aging and blocked cards, throughput and epics across boards
+	//
+	// Only boards that the caller is a member of count, and not archived ones.
+	//
+	// Corresponds with GET /api/v1/overview (the `GetOverview` operationId).
+	GetOverview(ctx context.Context, params *GetOverviewParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetPicture Get a person's picture
 	//
@@ -16345,7 +17061,9 @@ func (c *Client) CreateField(ctx context.Context, id int64, params *CreateFieldP
 	return c.Client.Do(req)
 }
 
-// GetFlow Get a board's cycle times, aging, cumulative flow, throughput and time in each column
+// GetFlow Get a board's cycle times, aging, cumulative flow, throughput, blocked time, efficiency and burn-up
+//
+// Filters judge cards as they are today, archived ones included. A card that has left the board has only the labels and assignees that it had then.
 //
 // Corresponds with GET /api/v1/boards/{id}/flow (the `GetFlow` operationId).
 func (c *Client) GetFlow(ctx context.Context, id int64, params *GetFlowParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -16788,8 +17506,6 @@ func (c *Client) CreateNote(ctx context.Context, id int64, params *CreateNotePar
 
 // ListOldCards List the cards in progress that are older than 85% of cycle times
 //
-// For a board that has had 10,000 cards, the answer may be ten minutes old.
-//
 // Corresponds with GET /api/v1/boards/{id}/old-cards (the `ListOldCards` operationId).
 func (c *Client) ListOldCards(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListOldCardsRequest(c.Server, id)
@@ -16897,6 +17613,23 @@ func (c *Client) CreatePublicLink(ctx context.Context, id int64, body CreatePubl
 // Corresponds with GET /api/v1/boards/{id}/removed-fields (the `ListRemovedFields` operationId).
 func (c *Client) ListRemovedFields(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListRemovedFieldsRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetReplay Get a board as it stood at a past moment
+//
+// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+//
+// Corresponds with GET /api/v1/boards/{id}/replay (the `GetReplay` operationId).
+func (c *Client) GetReplay(ctx context.Context, id int64, params *GetReplayParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetReplayRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -18142,6 +18875,23 @@ func (c *Client) RemoveBlocker(ctx context.Context, id int64, blockerID int64, r
 // Corresponds with PUT /api/v1/cards/{id}/blockers/{blocker_id} (the `AddBlocker` operationId).
 func (c *Client) AddBlocker(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewAddBlockerRequest(c.Server, id, blockerID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetCardBurnUp Get how many of a card's descendants there were, and were done, on each day
+//
+// A descendant counts from when it came to the board where it is. The odds are those of the card's forecast.
+//
+// Corresponds with GET /api/v1/cards/{id}/burn-up (the `GetCardBurnUp` operationId).
+func (c *Client) GetCardBurnUp(ctx context.Context, id int64, params *GetCardBurnUpParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCardBurnUpRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -20438,6 +21188,23 @@ func (c *Client) GetOpenBoard(ctx context.Context, id int64, reqEditors ...Reque
 // Corresponds with POST /api/v1/open-boards/{id}/join (the `JoinOpenBoard` operationId).
 func (c *Client) JoinOpenBoard(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewJoinOpenBoardRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetOverview Get work in progress, aging and blocked cards, throughput and epics across boards
+//
+// Only boards that the caller is a member of count, and not archived ones.
+//
+// Corresponds with GET /api/v1/overview (the `GetOverview` operationId).
+func (c *Client) GetOverview(ctx context.Context, params *GetOverviewParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetOverviewRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -25041,6 +25808,18 @@ func NewGetFlowRequest(server string, id int64, params *GetFlowParams) (*http.Re
 
 		}
 
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Label != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
@@ -25056,6 +25835,150 @@ func NewGetFlowRequest(server string, id int64, params *GetFlowParams) (*http.Re
 		if params.Assignee != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "assignee", *params.Assignee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Parent != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "parent", *params.Parent, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Due != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Lane != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lane", *params.Lane, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Compare != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "compare", *params.Compare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -25138,6 +26061,18 @@ func NewGetForecastRequest(server string, id int64, params *GetForecastParams) (
 
 		}
 
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Label != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
@@ -25153,6 +26088,138 @@ func NewGetForecastRequest(server string, id int64, params *GetForecastParams) (
 		if params.Assignee != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "assignee", *params.Assignee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Parent != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "parent", *params.Parent, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Due != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "due", *params.Due, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Start != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "start", *params.Start, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Priority != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "priority", *params.Priority, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Blocked != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "blocked", *params.Blocked, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Column != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "column", *params.Column, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "label_name", *params.LabelName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Field != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "field", *params.Field, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Not != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "not", *params.Not, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Lane != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "lane", *params.Lane, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -26777,6 +27844,115 @@ func NewListRemovedFieldsRequest(server string, id int64) (*http.Request, error)
 	queryURL, err := serverURL.Parse(operationPath)
 	if err != nil {
 		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetReplayRequest constructs an http.Request for the GetReplay method
+func NewGetReplayRequest(server string, id int64, params *GetReplayParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/boards/" + pathParam0 + "/replay"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.From != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "from", *params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.To != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.At != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "at", *params.At, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Offset != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "offset", *params.Offset, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int32"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
@@ -29778,6 +30954,79 @@ func NewAddBlockerRequest(server string, id int64, blockerID int64) (*http.Reque
 	}
 
 	req, err := http.NewRequest(http.MethodPut, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetCardBurnUpRequest constructs an http.Request for the GetCardBurnUp method
+func NewGetCardBurnUpRequest(server string, id int64, params *GetCardBurnUpParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/burn-up"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.From != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "from", *params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.To != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -34866,6 +36115,84 @@ func NewJoinOpenBoardRequest(server string, id int64) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetOverviewRequest constructs an http.Request for the GetOverview method
+func NewGetOverviewRequest(server string, params *GetOverviewParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/overview"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Board != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "board", *params.Board, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Team != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "team", *params.Team, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Assignee != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", false, "assignee", *params.Assignee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetPictureRequest constructs an http.Request for the GetPicture method
 func NewGetPictureRequest(server string, id int64) (*http.Request, error) {
 	var err error
@@ -37276,7 +38603,9 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/v1/boards/{id}/fields (the `CreateField` operationId).
 	CreateFieldWithResponse(ctx context.Context, id int64, params *CreateFieldParams, body CreateFieldJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateFieldResponse, error)
 
-	// GetFlowWithResponse Get a board's cycle times, aging, cumulative flow, throughput and time in each column
+	// GetFlowWithResponse Get a board's cycle times, aging, cumulative flow, throughput, blocked time, efficiency and burn-up
+	//
+	// Filters judge cards as they are today, archived ones included. A card that has left the board has only the labels and assignees that it had then.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -37489,8 +38818,6 @@ type ClientWithResponsesInterface interface {
 
 	// ListOldCardsWithResponse List the cards in progress that are older than 85% of cycle times
 	//
-	// For a board that has had 10,000 cards, the answer may be ten minutes old.
-	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /api/v1/boards/{id}/old-cards (the `ListOldCards` operationId).
@@ -37547,6 +38874,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/boards/{id}/removed-fields (the `ListRemovedFields` operationId).
 	ListRemovedFieldsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListRemovedFieldsResponse, error)
+
+	// GetReplayWithResponse Get a board as it stood at a past moment
+	//
+	// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/boards/{id}/replay (the `GetReplay` operationId).
+	GetReplayWithResponse(ctx context.Context, id int64, params *GetReplayParams, reqEditors ...RequestEditorFn) (*GetReplayResponse, error)
 
 	// RestoreBoardWithResponse Restore an archived board
 	//
@@ -38150,6 +39486,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PUT /api/v1/cards/{id}/blockers/{blocker_id} (the `AddBlocker` operationId).
 	AddBlockerWithResponse(ctx context.Context, id int64, blockerID int64, reqEditors ...RequestEditorFn) (*AddBlockerResponse, error)
+
+	// GetCardBurnUpWithResponse Get how many of a card's descendants there were, and were done, on each day
+	//
+	// A descendant counts from when it came to the board where it is. The odds are those of the card's forecast.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/cards/{id}/burn-up (the `GetCardBurnUp` operationId).
+	GetCardBurnUpWithResponse(ctx context.Context, id int64, params *GetCardBurnUpParams, reqEditors ...RequestEditorFn) (*GetCardBurnUpResponse, error)
 
 	// ListChildrenWithResponse List a card's children, oldest first
 	//
@@ -39244,6 +40589,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /api/v1/open-boards/{id}/join (the `JoinOpenBoard` operationId).
 	JoinOpenBoardWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*JoinOpenBoardResponse, error)
+
+	// GetOverviewWithResponse Get work in progress, aging and blocked cards, throughput and epics across boards
+	//
+	// Only boards that the caller is a member of count, and not archived ones.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/overview (the `GetOverview` operationId).
+	GetOverviewWithResponse(ctx context.Context, params *GetOverviewParams, reqEditors ...RequestEditorFn) (*GetOverviewResponse, error)
 
 	// GetPictureWithResponse Get a person's picture
 	//
@@ -46832,6 +48186,89 @@ func (r ListRemovedFieldsResponse) ContentType() string {
 	return ""
 }
 
+type GetReplayResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Replay
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetReplayResponse) GetJSON200() *Replay {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetReplayResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetReplayResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetReplayResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetReplayResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetReplayResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetReplayResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetReplayResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetReplayResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetReplayResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetReplayResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type RestoreBoardResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -52312,6 +53749,89 @@ func (r AddBlockerResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r AddBlockerResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetCardBurnUpResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardBurnUp
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetCardBurnUpResponse) GetJSON200() *CardBurnUp {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetCardBurnUpResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetCardBurnUpResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetCardBurnUpResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetCardBurnUpResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetCardBurnUpResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetCardBurnUpResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetCardBurnUpResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCardBurnUpResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCardBurnUpResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCardBurnUpResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -61664,6 +63184,82 @@ func (r JoinOpenBoardResponse) ContentType() string {
 	return ""
 }
 
+type GetOverviewResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Overview
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetOverviewResponse) GetJSON200() *Overview {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetOverviewResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetOverviewResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r GetOverviewResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetOverviewResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetOverviewResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetOverviewResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetOverviewResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetOverviewResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetOverviewResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type GetPictureResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -65991,7 +67587,9 @@ func (c *ClientWithResponses) CreateFieldWithResponse(ctx context.Context, id in
 	return ParseCreateFieldResponse(rsp)
 }
 
-// GetFlowWithResponse Get a board's cycle times, aging, cumulative flow, throughput and time in each column
+// GetFlowWithResponse Get a board's cycle times, aging, cumulative flow, throughput, blocked time, efficiency and burn-up
+//
+// Filters judge cards as they are today, archived ones included. A card that has left the board has only the labels and assignees that it had then.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -66354,8 +67952,6 @@ func (c *ClientWithResponses) CreateNoteWithResponse(ctx context.Context, id int
 
 // ListOldCardsWithResponse List the cards in progress that are older than 85% of cycle times
 //
-// For a board that has had 10,000 cards, the answer may be ten minutes old.
-//
 // Returns a wrapper object for the known response body format(s).
 //
 // Corresponds with GET /api/v1/boards/{id}/old-cards (the `ListOldCards` operationId).
@@ -66453,6 +68049,21 @@ func (c *ClientWithResponses) ListRemovedFieldsWithResponse(ctx context.Context,
 		return nil, err
 	}
 	return ParseListRemovedFieldsResponse(rsp)
+}
+
+// GetReplayWithResponse Get a board as it stood at a past moment
+//
+// Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/boards/{id}/replay (the `GetReplay` operationId).
+func (c *ClientWithResponses) GetReplayWithResponse(ctx context.Context, id int64, params *GetReplayParams, reqEditors ...RequestEditorFn) (*GetReplayResponse, error) {
+	rsp, err := c.GetReplay(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetReplayResponse(rsp)
 }
 
 // RestoreBoardWithResponse Restore an archived board
@@ -67494,6 +69105,21 @@ func (c *ClientWithResponses) AddBlockerWithResponse(ctx context.Context, id int
 		return nil, err
 	}
 	return ParseAddBlockerResponse(rsp)
+}
+
+// GetCardBurnUpWithResponse Get how many of a card's descendants there were, and were done, on each day
+//
+// A descendant counts from when it came to the board where it is. The odds are those of the card's forecast.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/cards/{id}/burn-up (the `GetCardBurnUp` operationId).
+func (c *ClientWithResponses) GetCardBurnUpWithResponse(ctx context.Context, id int64, params *GetCardBurnUpParams, reqEditors ...RequestEditorFn) (*GetCardBurnUpResponse, error) {
+	rsp, err := c.GetCardBurnUp(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCardBurnUpResponse(rsp)
 }
 
 // ListChildrenWithResponse List a card's children, oldest first
@@ -69392,6 +71018,21 @@ func (c *ClientWithResponses) JoinOpenBoardWithResponse(ctx context.Context, id 
 		return nil, err
 	}
 	return ParseJoinOpenBoardResponse(rsp)
+}
+
+// GetOverviewWithResponse Get work in progress, aging and blocked cards, throughput and epics across boards
+//
+// Only boards that the caller is a member of count, and not archived ones.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/overview (the `GetOverview` operationId).
+func (c *ClientWithResponses) GetOverviewWithResponse(ctx context.Context, params *GetOverviewParams, reqEditors ...RequestEditorFn) (*GetOverviewResponse, error) {
+	rsp, err := c.GetOverview(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetOverviewResponse(rsp)
 }
 
 // GetPictureWithResponse Get a person's picture
@@ -76131,6 +77772,74 @@ func ParseListRemovedFieldsResponse(rsp *http.Response) (*ListRemovedFieldsRespo
 	return response, nil
 }
 
+// ParseGetReplayResponse parses an HTTP response from a GetReplayWithResponse call
+func ParseGetReplayResponse(rsp *http.Response) (*GetReplayResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetReplayResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Replay
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseRestoreBoardResponse parses an HTTP response from a RestoreBoardWithResponse call
 func ParseRestoreBoardResponse(rsp *http.Response) (*RestoreBoardResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -80820,6 +82529,74 @@ func ParseAddBlockerResponse(rsp *http.Response) (*AddBlockerResponse, error) {
 			headers.ETag = &value
 		}
 		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetCardBurnUpResponse parses an HTTP response from a GetCardBurnUpWithResponse call
+func ParseGetCardBurnUpResponse(rsp *http.Response) (*GetCardBurnUpResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCardBurnUpResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardBurnUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
 	}
 
 	return response, nil
@@ -88712,6 +90489,67 @@ func ParseJoinOpenBoardResponse(rsp *http.Response) (*JoinOpenBoardResponse, err
 			return nil, err
 		}
 		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetOverviewResponse parses an HTTP response from a GetOverviewWithResponse call
+func ParseGetOverviewResponse(rsp *http.Response) (*GetOverviewResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetOverviewResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Overview
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Problem

@@ -5,6 +5,7 @@
 -- The condition, on a live membership m and its card c, that a filter stands for when _user_id reads it.
 -- A filter is api.Filter as JSON, whose fields are the query parameters:
 --   {"q": "login", "label": ["4", "none"], "assignee": ["me"], "field": ["6:12"], "not": ["label"], "lane": "priority:high"}
+-- With the key archived_too, the condition also suits cards that have no live membership.
 CREATE OR REPLACE FUNCTION card_filter(_board_id bigint, _user_id bigint, _filter jsonb) RETURNS text LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF _filter = '{}' THEN
@@ -14,7 +15,9 @@ BEGIN
     FROM unnest('{label, assignee}'::text[]) AS kind;
     RETURN concat_ws(' AND ',
         boards_filter(ARRAY[_board_id], _user_id, _filter),
-        CASE WHEN _filter ->> 'lane' <> '' THEN card_filter(_board_id, _user_id, lane_filter(_filter ->> 'lane')) END);
+        CASE WHEN _filter ->> 'lane' <> '' THEN
+            card_filter(_board_id, _user_id, lane_filter(_filter ->> 'lane') || jsonb_strip_nulls(jsonb_build_object('archived_too', _filter -> 'archived_too')))
+        END);
 END $$;
 
 -- The same for the cards of several boards, each in its own time zone. It ignores the lane, takes anyone as an
@@ -28,7 +31,7 @@ BEGIN
         blocked text, "column" bigint[], state text, field text[], "not" text[]);
     RETURN (
         SELECT concat_ws(' AND ', 'true',
-            CASE WHEN bool_or(reads_card) THEN live_cards_condition(_board_ids) END,
+            CASE WHEN bool_or(reads_card) AND NOT _filter ? 'archived_too' THEN live_cards_condition(_board_ids) END,
             string_agg(CASE WHEN name = ANY (_asked."not") THEN negated(condition) ELSE condition END, ' AND '))
         FROM (
             VALUES

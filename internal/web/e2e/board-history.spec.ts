@@ -58,11 +58,12 @@ test("an editor is told what a move loses, and the owner restores what was taken
   await expect(theirs.card("Fix login")).toContainText("Urgent");
   await expect(ours.page.getByText(/was not restored/)).toHaveCount(0);
 
-  await ours.page.goto(`${ours.page.url().split("?")[0]}/flow?labelled=${bug}`);
+  await ours.page.goto(`${ours.page.url().split("?")[0]}/flow?label=${bug}`);
   await expect(ours.button("Label: Bug")).toBeVisible();
   await unwrap(editor.api.DELETE("/api/v1/labels/{id}", byId(bug)));
-  await expect(ours.page.getByRole("alert")).toContainText("The label in this filter has been deleted");
-  await expect(ours.button("Label: Any label")).toBeVisible();
+  await expect(ours.page.getByText("The filter has changed")).toBeVisible();
+  await expect(ours.button("Label")).toBeVisible();
+  await expect(ours.page.getByRole("region", { name: "Summary" })).toBeVisible();
 });
 
 test("removing a member counts their cards and hands them on", async ({ owner, account, open }) => {

@@ -31,10 +31,11 @@ test("the charts show the server's figures, follow the filters, and open cards",
   await page.keyboard.press("Escape");
 
   const [label] = labels;
-  const query = { label: [label?.id ?? 0] };
+  const query = { label: [String(label?.id)] };
   const labelled = await unwrap(owner.api.GET("/api/v1/boards/{id}/flow", { params: { path: { id }, query } }));
-  await page.getByRole("button", { name: "Label: Any label" }).click();
-  await page.getByRole("menuitemradio", { name: label?.name }).click();
+  await page.getByRole("button", { name: "Label", exact: true }).click();
+  await page.getByRole("option", { name: label?.name }).click();
+  await expect(dots).toHaveCount(labelled.finished.length);
   await page.reload();
   await expect(dots).toHaveCount(labelled.finished.length);
 
@@ -82,6 +83,20 @@ test("the charts follow other people's moves, and a chosen range", async ({ owne
   await expect(page.getByRole("dialog")).toContainText(`› ${flow.aging[0]?.key}`);
 });
 
+test("blocked time is listed by its cause, and a period is compared with the one before", async ({ owner, open }) => {
+  const { flow, path } = await sampleBoard(owner);
+  const { page } = await open(owner, `${path}/flow?days=14`);
+  const body = { blocked: true, blocked_reason: "<b>Legal</b>" };
+  await unwrap(owner.api.PATCH("/api/v1/cards/{id}", { ...byId(flow.aging[0]?.card_id ?? 0), body }));
+  await expect(region(page, "Blocked time")).toContainText("<b>Legal</b>");
+
+  await page.getByLabel("Compare with the previous period").click();
+  const finished = (from: number, to?: number) => flow.throughput.slice(from, to).reduce((sum, cards) => sum + cards);
+  const [now, before] = [finished(-14), finished(-28, -14)];
+  const change = now === before ? "No change" : `${now > before ? "Up" : "Down"} from ${before} cards`;
+  await expect(region(page, "Summary")).toContainText(`Finished in this range${now} cards${change}`);
+});
+
 test("a board with too few cards shows no number", async ({ owner, open }) => {
   const board = await owner.createBoard({ "To do": ["Alpha"] });
   const { page } = await open(owner, `${board.path}/flow`);
@@ -109,6 +124,13 @@ test("an old card is marked until it is finished, and a parent has a forecast", 
   await page.getByRole("button", { name: old?.title }).click();
   await unwrap(owner.api.PATCH("/api/v1/cards/{id}", { ...byId(childId), body: { parent_id: id } }));
   await expect(region(page, "Forecast")).toContainText(/85% sureby .+For \d+ unfinished card/);
+
+  const { remaining } = await unwrap(owner.api.GET("/api/v1/cards/{id}/burn-up", byId(id)));
+  await page.getByRole("link", { name: "Show its burn-up" }).click();
+  await expect(region(page, "Burn-up")).toContainText(
+    new RegExp(`under this parent.+85% sure by.+${remaining} cards? to go`),
+  );
+  await expect(region(page, "Burn-up")).toBeInViewport();
 });
 
 for (const [name, options] of Object.entries({
@@ -118,10 +140,64 @@ for (const [name, options] of Object.entries({
   test(`the page fits and has no axe violations ${name}`, async ({ owner, open }) => {
     const screen = await open(owner, `${(await sampleBoard(owner)).path}/flow`, options);
     const { page } = screen;
-    await expect(page.locator(".flow-chart svg")).toHaveCount(7);
+    await expect(page.locator(".flow-chart svg")).toHaveCount(9);
     await region(page, "Cycle time").getByRole("button", { name: "Show table" }).click();
 
     expect(await page.locator(".flow-page").evaluate((page) => page.scrollWidth - page.clientWidth)).toBe(0);
     await expectNoViolations(screen);
   });
 }
+
+test("replay goes back by the slider, keeps its moment, and plays up to now", async ({ owner, open }) => {
+  const { id, flow, path } = await sampleBoard(owner);
+  const screen = await open(owner, path);
+  const { page } = screen;
+  await page.getByRole("link", { name: "Replay" }).click();
+  const [slider, past] = [page.getByRole("slider", { name: "Moment" }), region(page, "The board as it stood")];
+  async function expectBoardAt(at?: string) {
+    const { columns } = await unwrap(
+      owner.api.GET("/api/v1/boards/{id}/replay", { params: { path: { id }, query: { at } } }),
+    );
+    await expect(past.getByRole("heading")).toHaveText(columns.map(({ name, count }) => `${name}${count}`));
+  }
+  await expectBoardAt();
+
+  await slider.fill("100");
+  await expect(page).toHaveURL(/moment=/);
+  const moment = new URL(page.url()).searchParams.get("moment") ?? "";
+  await expectBoardAt(moment);
+  await page.reload();
+  await expect(slider).toHaveValue("100");
+  await expectBoardAt(moment);
+  await expectNoViolations(screen);
+
+  await slider.fill("236");
+  await page.getByRole("button", { name: "Play", exact: true }).click();
+  await expect(slider).toHaveValue("240");
+  await expect(page.getByRole("button", { name: "Play", exact: true })).toBeVisible();
+  await expect(page).not.toHaveURL(/moment=/);
+  await past.getByRole("button", { name: flow.aging[0]?.title }).click();
+  await expect(page.getByRole("dialog")).toContainText(`› ${flow.aging[0]?.key}`);
+});
+
+test("the overview sums the chosen boards, and opens their cards", async ({ owner, open }) => {
+  const { flow, name } = await sampleBoard(owner);
+  const small = await owner.createBoard({ "To do": ["Alpha"] });
+  await unwrap(owner.api.PATCH("/api/v1/cards/{id}", { ...byId(small.cardId("Alpha")), body: { blocked: true } }));
+  const screen = await open(owner, "/");
+  const { page } = screen;
+  await page.getByRole("link", { name: "Overview" }).click();
+  await expect(region(page, "Summary")).toContainText(`In progress${flow.in_progress} cards`);
+  await expect(region(page, "Epics").getByRole("row").nth(1)).toContainText(/\d+%.+\d{4}/);
+  await expectNoViolations(screen);
+
+  await region(page, "Blocked cards").getByRole("button", { name: "Alpha" }).click();
+  await expect(page.getByRole("dialog")).toContainText("Alpha");
+  await page.keyboard.press("Escape");
+
+  await page.getByRole("button", { name: "Boards", exact: true }).click();
+  await page.getByRole("option", { name }).click();
+  await page.keyboard.press("Escape");
+  await expect(region(page, "Work in progress").getByRole("link")).toHaveText([name]);
+  await expect(region(page, "Blocked cards")).not.toContainText("Alpha");
+});

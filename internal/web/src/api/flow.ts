@@ -3,19 +3,20 @@ import type { ShownView } from "./cache/pending";
 import { api, byId } from "./client";
 import { unwrap } from "./problem";
 import { keys } from "./query-client";
-import type { components, paths } from "./schema.gen";
-import type { Card } from "./types";
+import type { components } from "./schema.gen";
+import type { Card, Filters } from "./types";
 
 export type Flow = components["schemas"]["Flow"];
 export type Forecast = components["schemas"]["Forecast"];
-export type FlowFilter = NonNullable<paths["/api/v1/boards/{id}/flow"]["get"]["parameters"]["query"]>;
+export type FlowFigures = components["schemas"]["FlowFigures"];
+export type FlowFilter = Filters & { from: string; to?: string };
 
 const minute = 60_000;
 
 /** The charts' figures, with the filter that they were read through. */
 export type FilteredFlow = Flow & { filter: FlowFilter };
 
-/** Reading costs as much as the board has history, so the larger it is, the longer a change waits to be shown. */
+/** A large board tends to be a busy one, which costs more to read. So the larger it is, the longer a change waits to be shown. */
 function pauseBeforeReading(flow: Flow | undefined, { board, counts }: ShownView): number {
   if (!flow || flow.rev >= counts.rev) return 15 * minute;
   return Math.max(
@@ -24,11 +25,11 @@ function pauseBeforeReading(flow: Flow | undefined, { board, counts }: ShownView
   );
 }
 
-export const flowQuery = (view: ShownView, filter: FlowFilter) =>
+export const flowQuery = (view: ShownView, filter: FlowFilter, compare?: boolean) =>
   queryOptions({
-    queryKey: [...keys.board(view.board.id), "flow", filter],
+    queryKey: [...keys.board(view.board.id), "flow", filter, compare],
     async queryFn({ signal }): Promise<FilteredFlow> {
-      const params = { path: { id: view.board.id }, query: filter };
+      const params = { path: { id: view.board.id }, query: { ...filter, compare } };
       return { ...(await unwrap(api.GET("/api/v1/boards/{id}/flow", { params, signal }))), filter };
     },
     placeholderData: keepPreviousData,

@@ -961,7 +961,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a board's cycle times, aging, cumulative flow, throughput and time in each column */
+        /**
+         * Get a board's cycle times, aging, cumulative flow, throughput, blocked time, efficiency and burn-up
+         * @description Filters judge cards as they are today, archived ones included. A card that has left the board has only the labels and assignees that it had then.
+         */
         get: operations["getFlow"];
         put?: never;
         post?: never;
@@ -1294,10 +1297,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /**
-         * List the cards in progress that are older than 85% of cycle times
-         * @description For a board that has had 10,000 cards, the answer may be ten minutes old.
-         */
+        /** List the cards in progress that are older than 85% of cycle times */
         get: operations["listOldCards"];
         put?: never;
         post?: never;
@@ -1364,6 +1364,26 @@ export interface paths {
         };
         /** List the 100 fields and options that were removed last */
         get: operations["listRemovedFields"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/boards/{id}/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a board as it stood at a past moment
+         * @description Deleted cards are missing, since their history went with them. The range only sets first_at and last_at, for stepping through it.
+         */
+        get: operations["getReplay"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2139,6 +2159,26 @@ export interface paths {
          * @description For editors of the card's board, even if they cannot see the other card.
          */
         delete: operations["removeBlocker"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cards/{id}/burn-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get how many of a card's descendants there were, and were done, on each day
+         * @description A descendant counts from when it came to the board where it is. The odds are those of the card's forecast.
+         */
+        get: operations["getCardBurnUp"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -3695,6 +3735,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get work in progress, aging and blocked cards, throughput and epics across boards
+         * @description Only boards that the caller is a member of count, and not archived ones.
+         */
+        get: operations["getOverview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pictures/{id}": {
         parameters: {
             query?: never;
@@ -4581,6 +4641,33 @@ export interface components {
             /** @description Made in order */
             cards: components["schemas"]["CardUpdate"][];
         };
+        BlockedCause: {
+            /** @description No reason was given, and another card was the blocker */
+            by_card: boolean;
+            /**
+             * @description Null if none was given
+             * @example Waiting for the supplier
+             */
+            reason: string | null;
+            /** Format: double */
+            seconds: number;
+            /** Format: int64 */
+            times: number;
+        };
+        BlockedTime: {
+            /**
+             * Format: int64
+             * @description Cards that were blocked during the days
+             */
+            cards: number;
+            /** @description Longest first; at most 100 */
+            causes: components["schemas"]["BlockedCause"][];
+            /**
+             * Format: double
+             * @description Their time blocked within the days
+             */
+            seconds: number;
+        };
         BlockerLink: {
             /**
              * Format: int64
@@ -4857,6 +4944,19 @@ export interface components {
              * @description The cards that matched at the start
              */
             total: number;
+        };
+        BurnUp: {
+            /** @description Those of them that had finished */
+            done: number[];
+            /** @description When those will be done, at 50, 85 and 95%. Empty with none, or with too little history. */
+            odds: components["schemas"]["DateOdds"][];
+            /**
+             * Format: int64
+             * @description Cards unfinished now, whatever the days
+             */
+            remaining: number;
+            /** @description Cards that had arrived by the end of each of the days, less those since dropped or withdrawn */
+            scope: number[];
         };
         Calendar: {
             /** @description Every day of the range, in order */
@@ -5142,6 +5242,26 @@ export interface components {
              * @example 1
              */
             version: number;
+        };
+        CardBurnUp: {
+            /** @description The dates asked for, less any before the first card of the card's board or after today */
+            days: string[];
+            /** @description Those of them that had finished */
+            done: number[];
+            /**
+             * Format: int64
+             * @description Unfinished descendants on boards that the caller cannot see. Those boards are left out.
+             */
+            hidden_cards: number;
+            /** @description When those will be done, at 50, 85 and 95%. Empty with none, or with too little history. */
+            odds: components["schemas"]["DateOdds"][];
+            /**
+             * Format: int64
+             * @description Cards unfinished now, whatever the days
+             */
+            remaining: number;
+            /** @description Cards that had arrived by the end of each of the days, less those since dropped or withdrawn */
+            scope: number[];
         };
         CardCopy: {
             /**
@@ -6437,6 +6557,11 @@ export interface components {
             cycle_days: number | null;
             /** Format: date */
             finished_on: string;
+            /**
+             * Format: double
+             * @description From 0 to 1. Null if some of its time from start to finish is not known.
+             */
+            flow_efficiency: number | null;
             /** @example WEB-12 */
             key: string | null;
             /** Format: int32 */
@@ -6449,11 +6574,19 @@ export interface components {
             title: string | null;
         };
         Flow: {
+            /** @description Cards that were dropped, or left unfinished, on each of the days */
+            abandoned: number[];
             /** @description Those cards, oldest first; at most 2,000 */
             aging: components["schemas"]["AgingCard"][];
+            /** @description Cards that first came to the board on each of the days */
+            arrived: number[];
+            blocked: components["schemas"]["BlockedTime"];
+            /** @description Its forecast draws from the throughput of the days */
+            burn_up: components["schemas"]["BurnUp"];
             cycle_time: components["schemas"]["CycleTime"];
             /** @description The dates asked for, less any before the board's first card or after today */
             days: string[];
+            efficiency: components["schemas"]["FlowEfficiency"];
             /** @description Cards finished on the days, latest first; at most 2,000 */
             finished: components["schemas"]["FinishedCard"][];
             /**
@@ -6461,6 +6594,8 @@ export interface components {
              * @description Cards in progress now, whatever the days
              */
             in_progress: number;
+            /** @description With compare, for as many days just before. Absent if the board had no cards yet. */
+            previous?: components["schemas"]["FlowFigures"];
             /**
              * Format: int64
              * @description The board's revision when this was read
@@ -6469,6 +6604,48 @@ export interface components {
             rev: number;
             /** @description In workflow order */
             stages: components["schemas"]["Stage"][];
+            /** @description Cards started on each of the days */
+            started: number[];
+            /** @description Cards finished on each of the days */
+            throughput: number[];
+        };
+        FlowEfficiency: {
+            /** Format: double */
+            blocked_seconds: number;
+            /**
+             * Format: int64
+             * @description Cards finished on the days whose time from start to finish is wholly known
+             */
+            cards: number;
+            /**
+             * Format: double
+             * @description The part of that time that was work, from 0 to 1. Null with no cards.
+             * @example 0.42
+             */
+            share: number | null;
+            /**
+             * Format: double
+             * @description The rest
+             */
+            waiting_seconds: number;
+            /**
+             * Format: double
+             * @description Unblocked, in doing columns that are not marked as waiting
+             */
+            working_seconds: number;
+        };
+        FlowFigures: {
+            /** @description Cards that were dropped, or left unfinished, on each of the days */
+            abandoned: number[];
+            /** @description Cards that first came to the board on each of the days */
+            arrived: number[];
+            blocked: components["schemas"]["BlockedTime"];
+            cycle_time: components["schemas"]["CycleTime"];
+            /** @description The dates asked for, less any before the board's first card or after today */
+            days: string[];
+            efficiency: components["schemas"]["FlowEfficiency"];
+            /** @description Cards started on each of the days */
+            started: number[];
             /** @description Cards finished on each of the days */
             throughput: number[];
         };
@@ -8524,7 +8701,7 @@ export interface components {
             column_ids: number[];
             /**
              * Format: int32
-             * @description Of the board's whole history. Null, with no cards, until 5 have a cycle time.
+             * @description Of the latest 1,000 cards to finish. Null, with no cards, until 5 of those have a cycle time.
              * @example 13
              */
             p85_days: number | null;
@@ -8607,6 +8784,124 @@ export interface components {
         };
         OptionName: {
             /** @example Minor */
+            name: string;
+        };
+        Overview: {
+            /** @description Cards in progress that are older than is usual on their board, oldest first; at most 100 */
+            aging: components["schemas"]["OverviewAging"][];
+            /** @description Cards that are blocked now, longest first; at most 100 */
+            blocked: components["schemas"]["OverviewHeld"][];
+            /** @description By name; at most 50 */
+            boards: components["schemas"]["OverviewBoard"][];
+            /** @description The last 90 days, less any before the first card */
+            days: string[];
+            /** @description Unfinished cards with children, less those under another, whoever is assigned. The soonest due come first; at most 30. */
+            epics: components["schemas"]["OverviewEpic"][];
+            /**
+             * Format: int64
+             * @description Boards that were chosen beyond those. No figure counts them.
+             */
+            more_boards: number;
+            /** Format: int64 */
+            more_epics: number;
+            /** @description The assignees that were asked for, if they are members of these boards */
+            people: components["schemas"]["OverviewPerson"][];
+            /** @description Cards finished on each of the days, each in its board's time zone */
+            throughput: number[];
+        };
+        OverviewAging: {
+            /** Format: int32 */
+            age_days: number;
+            /** Format: int64 */
+            board_id: number;
+            /** Format: int64 */
+            card_id: number;
+            /** @example Review */
+            column: string;
+            /** @example WEB-12 */
+            key: string;
+            title: string;
+        };
+        OverviewBoard: {
+            /**
+             * Format: int64
+             * @description Cards in progress that are older than p85_days
+             */
+            aging: number;
+            /** Format: int64 */
+            blocked: number;
+            /** Format: int64 */
+            board_id: number;
+            /**
+             * Format: int64
+             * @description In its last 90 days
+             */
+            finished: number;
+            /** Format: int64 */
+            in_progress: number;
+            name: string;
+            /**
+             * Format: int32
+             * @description As for the board's old cards
+             */
+            p85_days: number | null;
+            /**
+             * Format: int64
+             * @description Cards in todo columns
+             */
+            waiting: number;
+        };
+        OverviewEpic: {
+            /** Format: int64 */
+            board_id: number;
+            /** Format: int64 */
+            card_id: number;
+            /**
+             * Format: int64
+             * @description Unfinished descendants on the caller's boards
+             * @example 7
+             */
+            cards: number;
+            /** Format: int32 */
+            children_done: number;
+            /** Format: int32 */
+            children_total: number;
+            /** Format: date */
+            due_date: string | null;
+            /**
+             * Format: int64
+             * @description Those on other boards. They are left out, since a forecast would show those boards' pace.
+             */
+            hidden_cards: number;
+            /** @example WEB-12 */
+            key: string;
+            /** @description At 50, 85 and 95%. Empty with no cards, or if one of their boards has too little history. */
+            odds: components["schemas"]["DateOdds"][];
+            /**
+             * Format: int32
+             * @description From 0 to 100
+             */
+            progress: number;
+            title: string;
+        };
+        OverviewHeld: {
+            /** Format: int64 */
+            board_id: number;
+            /** @description No reason was given, and another card was the blocker */
+            by_card: boolean;
+            /** Format: int64 */
+            card_id: number;
+            /** @example WEB-12 */
+            key: string;
+            /** @description Null if none was given */
+            reason: string | null;
+            /** Format: date-time */
+            since: string;
+            title: string;
+        };
+        OverviewPerson: {
+            /** Format: int64 */
+            id: number;
             name: string;
         };
         PasswordChange: {
@@ -8972,6 +9267,59 @@ export interface components {
             team_name: string | null;
             /** @description The link to pass on, unless it is mailed. Shown only now. */
             url?: string;
+        };
+        Replay: {
+            /**
+             * Format: date-time
+             * @description The moment shown
+             */
+            at: string;
+            /** @description With today's names and order, less those that had been archived by then */
+            columns: components["schemas"]["ReplayColumn"][];
+            /**
+             * Format: date-time
+             * @description The start of the range, or the arrival of the board's first card if that is later
+             */
+            first_at: string;
+            /**
+             * Format: date-time
+             * @description The end of the range, or now
+             */
+            last_at: string;
+        };
+        ReplayCard: {
+            blocked: boolean;
+            /** Format: int64 */
+            card_id: number;
+            /**
+             * Format: date-time
+             * @description When it came to the column. Null if an import lacked that.
+             */
+            entered_at: string | null;
+            /**
+             * @description Null, like the title, if the card has since left the board
+             * @example WEB-12
+             */
+            key: string | null;
+            /** @description As it was then */
+            title: string | null;
+            /** @description An import lacked its next moves, so it may already have been elsewhere */
+            uncertain: boolean;
+        };
+        ReplayColumn: {
+            /** @description The latest to arrive come first. Their order on the board is not recorded. */
+            cards: components["schemas"]["ReplayCard"][];
+            /** Format: int64 */
+            column_id: number;
+            /**
+             * Format: int64
+             * @description All the cards that were in it
+             */
+            count: number;
+            /** @enum {string} */
+            kind: "todo" | "doing" | "done" | "dropped";
+            /** @example Review */
+            name: string;
         };
         ResetLink: {
             /** Format: date-time */
@@ -9514,6 +9862,8 @@ export interface components {
             p85_seconds: number | null;
             /** Format: double */
             p95_seconds: number | null;
+            /** @description Time in it is not work */
+            waiting: boolean;
         };
         TakenCard: {
             /**
@@ -19647,10 +19997,36 @@ export interface operations {
                 from?: string;
                 /** @description The last day; by default, today */
                 to?: string;
-                /** @description Cards with any of these label ids */
-                label?: number[];
-                /** @description Cards assigned to any of these user ids */
-                assignee?: number[];
+                /** @description Words that must all be in the title or description, or a card's number */
+                q?: string;
+                /** @description Cards with any of these label ids; none stands for no label */
+                label?: string[];
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
+                assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
+                /** @description In the board's time zone; week is today and the next six days */
+                due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
+                /** @description One swimlane */
+                lane?: string;
+                /** @description Also count the previous period */
+                compare?: boolean;
             };
             header?: never;
             path: {
@@ -19668,6 +20044,9 @@ export interface operations {
                 content: {
                     /**
                      * @example {
+                     *       "abandoned": [
+                     *         1
+                     *       ],
                      *       "aging": [
                      *         {
                      *           "age_days": null,
@@ -19678,6 +20057,36 @@ export interface operations {
                      *           "title": ""
                      *         }
                      *       ],
+                     *       "arrived": [
+                     *         1
+                     *       ],
+                     *       "blocked": {
+                     *         "cards": 1,
+                     *         "causes": [
+                     *           {
+                     *             "by_card": false,
+                     *             "reason": "Waiting for the supplier",
+                     *             "seconds": 1,
+                     *             "times": 1
+                     *           }
+                     *         ],
+                     *         "seconds": 1
+                     *       },
+                     *       "burn_up": {
+                     *         "done": [
+                     *           1
+                     *         ],
+                     *         "odds": [
+                     *           {
+                     *             "confidence": 85,
+                     *             "date": null
+                     *           }
+                     *         ],
+                     *         "remaining": 1,
+                     *         "scope": [
+                     *           1
+                     *         ]
+                     *       },
                      *       "cycle_time": {
                      *         "cards": 1,
                      *         "never_started": 1,
@@ -19688,11 +20097,19 @@ export interface operations {
                      *       "days": [
                      *         ""
                      *       ],
+                     *       "efficiency": {
+                     *         "blocked_seconds": 1,
+                     *         "cards": 1,
+                     *         "share": 0.42,
+                     *         "waiting_seconds": 1,
+                     *         "working_seconds": 1
+                     *       },
                      *       "finished": [
                      *         {
                      *           "card_id": 1,
                      *           "cycle_days": null,
                      *           "finished_on": "2027-03-12",
+                     *           "flow_efficiency": null,
                      *           "key": "WEB-12",
                      *           "lead_days": 1,
                      *           "number": null,
@@ -19713,8 +20130,12 @@ export interface operations {
                      *           "name": "Review",
                      *           "p50_seconds": null,
                      *           "p85_seconds": null,
-                     *           "p95_seconds": null
+                     *           "p95_seconds": null,
+                     *           "waiting": false
                      *         }
+                     *       ],
+                     *       "started": [
+                     *         1
                      *       ],
                      *       "throughput": [
                      *         1
@@ -19835,10 +20256,34 @@ export interface operations {
                 from?: string;
                 /** @description The last day; by default, today */
                 to?: string;
-                /** @description Cards with any of these label ids */
-                label?: number[];
-                /** @description Cards assigned to any of these user ids */
-                assignee?: number[];
+                /** @description Words that must all be in the title or description, or a card's number */
+                q?: string;
+                /** @description Cards with any of these label ids; none stands for no label */
+                label?: string[];
+                /** @description Cards assigned to any of these user ids; also me, none, and name:Ann Lee for an imported name, with a space for a comma */
+                assignee?: string[];
+                /** @description Children of any of these card ids; also none */
+                parent?: string[];
+                /** @description In the board's time zone; week is today and the next six days */
+                due?: "overdue" | "today" | "week" | "none" | "any";
+                /** @description The start date, counted as for due */
+                start?: "past" | "today" | "week" | "future" | "none" | "any";
+                /** @description Cards with any of these priorities; also none */
+                priority?: ("urgent" | "high" | "medium" | "low" | "none")[];
+                /** @description Marked as blocked, or waiting for an open blocker */
+                blocked?: "true" | "false";
+                /** @description Cards in any of these columns */
+                column?: string[];
+                /** @description Finished cards are those in done and dropped columns */
+                state?: "open" | "finished";
+                /** @description Cards with a label of any of these names, in any letter case. Write a space for a comma. */
+                label_name?: string[];
+                /** @description Each is FIELD_ID:VALUE, and a card must match one value for each field named. A value is none, any, an option's id, true or false, ~words, a number or a date, a range such as 1..5 or ..2027-03-12, or past, today, week or future. */
+                field?: string[];
+                /** @description The filters that a card must fail instead, such as label or field:6 */
+                not?: string[];
+                /** @description One swimlane */
+                lane?: string;
                 /** @description Asks when this many cards will be done */
                 cards?: number;
                 /** @description Asks how many cards will be done from tomorrow to the end of this day */
@@ -23790,6 +24235,166 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["RemovedFields"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked.",
+                     *       "status": 401,
+                     *       "title": "Unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board.",
+                     *       "status": 404,
+                     *       "title": "Not Found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid.",
+                     *       "status": 422,
+                     *       "title": "Unprocessable Entity"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down.",
+                     *       "status": 429,
+                     *       "title": "Too Many Requests"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846.",
+                     *       "status": 500,
+                     *       "title": "Internal Server Error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment.",
+                     *       "status": 503,
+                     *       "title": "Service Unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getReplay: {
+        parameters: {
+            query?: {
+                /** @description The first day; by default, 89 days before the last. At most ten years are read. */
+                from?: string;
+                /** @description The last day; by default, today */
+                to?: string;
+                /** @description Any moment, in the range or not; by default, the end of the range. One in the future stands for now. */
+                at?: string;
+                /** @description The most cards to list in each column */
+                limit?: number;
+                /** @description How many to pass over in each column */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "at": "2027-03-12T09:30:00Z",
+                     *       "columns": [
+                     *         {
+                     *           "cards": [
+                     *             {
+                     *               "blocked": false,
+                     *               "card_id": 1,
+                     *               "entered_at": null,
+                     *               "key": "WEB-12",
+                     *               "title": null,
+                     *               "uncertain": false
+                     *             }
+                     *           ],
+                     *           "column_id": 1,
+                     *           "count": 1,
+                     *           "kind": "todo",
+                     *           "name": "Review"
+                     *         }
+                     *       ],
+                     *       "first_at": "2027-03-12T09:30:00Z",
+                     *       "last_at": "2027-03-12T09:30:00Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Replay"];
                 };
             };
             /** @description Unauthorized */
@@ -34095,6 +34700,156 @@ export interface operations {
                      *       "detail": "Someone else changed this card first.",
                      *       "status": 412,
                      *       "title": "Precondition Failed"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid.",
+                     *       "status": 422,
+                     *       "title": "Unprocessable Entity"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down.",
+                     *       "status": 429,
+                     *       "title": "Too Many Requests"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846.",
+                     *       "status": 500,
+                     *       "title": "Internal Server Error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment.",
+                     *       "status": 503,
+                     *       "title": "Service Unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCardBurnUp: {
+        parameters: {
+            query?: {
+                /** @description The first day; by default, 89 days before the last. At most ten years are read. */
+                from?: string;
+                /** @description The last day; by default, today */
+                to?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "days": [
+                     *         ""
+                     *       ],
+                     *       "done": [
+                     *         1
+                     *       ],
+                     *       "hidden_cards": 1,
+                     *       "odds": [
+                     *         {
+                     *           "confidence": 85,
+                     *           "date": null
+                     *         }
+                     *       ],
+                     *       "remaining": 1,
+                     *       "scope": [
+                     *         1
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardBurnUp"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked.",
+                     *       "status": 401,
+                     *       "title": "Unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board.",
+                     *       "status": 404,
+                     *       "title": "Not Found"
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -50939,6 +51694,189 @@ export interface operations {
                      *       "detail": "The board is archived. Restore it first.",
                      *       "status": 409,
                      *       "title": "Conflict"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid.",
+                     *       "status": 422,
+                     *       "title": "Unprocessable Entity"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down.",
+                     *       "status": 429,
+                     *       "title": "Too Many Requests"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846.",
+                     *       "status": 500,
+                     *       "title": "Internal Server Error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment.",
+                     *       "status": 503,
+                     *       "title": "Service Unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getOverview: {
+        parameters: {
+            query?: {
+                /** @description These boards, and those of team. With neither, all of the caller's. */
+                board?: string[];
+                /** @description The boards on which these teams have a role; mine stands for the caller's teams */
+                team?: string[];
+                /** @description Only the boards of these user ids, and only their cards; also me and none */
+                assignee?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "aging": [
+                     *         {
+                     *           "age_days": 1,
+                     *           "board_id": 1,
+                     *           "card_id": 1,
+                     *           "column": "Review",
+                     *           "key": "WEB-12",
+                     *           "title": ""
+                     *         }
+                     *       ],
+                     *       "blocked": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "by_card": false,
+                     *           "card_id": 1,
+                     *           "key": "WEB-12",
+                     *           "reason": null,
+                     *           "since": "2027-03-12T09:30:00Z",
+                     *           "title": ""
+                     *         }
+                     *       ],
+                     *       "boards": [
+                     *         {
+                     *           "aging": 1,
+                     *           "blocked": 1,
+                     *           "board_id": 1,
+                     *           "finished": 1,
+                     *           "in_progress": 1,
+                     *           "name": "",
+                     *           "p85_days": null,
+                     *           "waiting": 1
+                     *         }
+                     *       ],
+                     *       "days": [
+                     *         ""
+                     *       ],
+                     *       "epics": [
+                     *         {
+                     *           "board_id": 1,
+                     *           "card_id": 1,
+                     *           "cards": 7,
+                     *           "children_done": 1,
+                     *           "children_total": 1,
+                     *           "due_date": null,
+                     *           "hidden_cards": 1,
+                     *           "key": "WEB-12",
+                     *           "odds": [
+                     *             {
+                     *               "confidence": 85,
+                     *               "date": null
+                     *             }
+                     *           ],
+                     *           "progress": 1,
+                     *           "title": ""
+                     *         }
+                     *       ],
+                     *       "more_boards": 1,
+                     *       "more_epics": 1,
+                     *       "people": [
+                     *         {
+                     *           "id": 1,
+                     *           "name": ""
+                     *         }
+                     *       ],
+                     *       "throughput": [
+                     *         1
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked.",
+                     *       "status": 401,
+                     *       "title": "Unauthorized"
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];

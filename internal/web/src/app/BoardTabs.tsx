@@ -19,6 +19,9 @@ export function BoardTabs({ boardId }: { boardId: number }) {
       <Link to="/boards/$boardId/canvases" params={params}>
         Canvases
       </Link>
+      <Link to="/boards/$boardId/replay" params={params}>
+        Replay
+      </Link>
     </nav>
   );
 }

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { CircleUserRound, Inbox, Keyboard, LayoutGrid, Search, ShieldCheck, Users } from "lucide-react";
+import { CircleUserRound, Gauge, Inbox, Keyboard, LayoutGrid, Search, ShieldCheck, Users } from "lucide-react";
 import { useUser } from "@/api/session";
 import { AccountMenu } from "@/features/account/AccountMenu";
 import { BoardLinks } from "@/features/boards/BoardLinks";
@@ -32,6 +32,10 @@ export function Navigation() {
         <Link to="/my-cards" className="nav-link">
           <CircleUserRound />
           My cards
+        </Link>
+        <Link to="/overview" className="nav-link">
+          <Gauge />
+          Overview
         </Link>
         <ViewLinks />
         <Link to="/" className="nav-link">

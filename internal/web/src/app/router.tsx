@@ -1,6 +1,6 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
 import { parseAuditSearch } from "@/features/admin/audit-search";
-import { parseFlowSearch } from "@/features/flow/search";
+import { parseFlowSearch, parseReplaySearch } from "@/features/flow/search";
 import { parseSearchParams } from "@/features/palette/search-params";
 import { notFetched } from "@/ui/layout/on-demand";
 import { ErrorState } from "@/ui/layout/states";
@@ -89,6 +89,13 @@ const flow = createRoute({
   component: lazyRouteComponent(() => import("./FlowRoute").catch(stayHere), "FlowRoute"),
 });
 
+const replay = createRoute({
+  getParentRoute: () => board,
+  path: "replay",
+  validateSearch: parseReplaySearch,
+  component: lazyRouteComponent(() => import("./ReplayRoute").catch(stayHere), "ReplayRoute"),
+});
+
 const notes = createRoute({
   getParentRoute: () => board,
   path: "notes",
@@ -115,7 +122,7 @@ const canvas = createRoute({
   component: lazyRouteComponent(() => import("./CanvasPage").catch(stayHere), "CanvasPage"),
 });
 
-const boardPages = board.addChildren([boardCards, flow, notes, note, canvases, canvas]);
+const boardPages = board.addChildren([boardCards, flow, replay, notes, note, canvases, canvas]);
 
 const inbox = createRoute({
   getParentRoute: () => signedIn,
@@ -134,6 +141,13 @@ const allCards = createRoute({
   path: "/all-cards",
   validateSearch: parseAllCardsSearch,
   component: lazyRouteComponent(() => import("./AllCardsRoute").catch(stayHere), "AllCardsRoute"),
+});
+
+const overview = createRoute({
+  getParentRoute: () => signedIn,
+  path: "/overview",
+  validateSearch: parseAllCardsSearch,
+  component: lazyRouteComponent(() => import("./OverviewRoute").catch(stayHere), "OverviewRoute"),
 });
 
 const feeds = createRoute({
@@ -203,6 +217,7 @@ export const router = createRouter({
       inbox,
       myCards,
       allCards,
+      overview,
       feeds,
       teams,
       team,

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
 import { cardForecastQuery } from "@/api/flow";
 import type { Card } from "@/api/types";
 import { counted } from "@/ui/display/format";
@@ -23,6 +24,14 @@ export function Forecast({ card }: { card: Card }) {
         </dl>
       ) : null}
       <p>{data ? explain(data.cards, data.hidden_cards, data.odds.length > 0) : error?.message}</p>
+      <Link
+        to="/boards/$boardId/flow"
+        params={{ boardId: card.board_id }}
+        search={{ parent: [String(card.id)] }}
+        hash="burn-up"
+      >
+        Show its burn-up
+      </Link>
     </section>
   );
 }

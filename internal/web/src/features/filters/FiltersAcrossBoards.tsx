@@ -92,7 +92,7 @@ export function PeopleFilter({
   reversed,
   known,
   onChange,
-}: Ticks<string> & { known: Map<number, Person> }) {
+}: Ticks<string> & { known: Map<number, Pick<Person, "name">> }) {
   const nameOf = (value: string) => nameInAssignee(value) ?? known.get(Number(value))?.name ?? "Someone";
   const chosen = summaryOf(values, withChosen(anyone, values, nameOf));
   return (

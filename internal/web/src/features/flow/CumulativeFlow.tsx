@@ -3,7 +3,8 @@ import type { Flow } from "@/api/flow";
 import { formatCount } from "@/ui/display/format";
 import { formatDate, instantOf } from "@/ui/display/plain-date";
 import { Chart } from "./Chart";
-import { countScale, dayScale, tip } from "./marks";
+import { Legend } from "./Legend";
+import { baseUnder, countScale, dayScale, tip } from "./marks";
 import { Panel } from "./Panel";
 
 const shades = { todo: 2, doing: 5, done: 2 };
@@ -24,10 +25,8 @@ function bandsOf({ stages }: Flow) {
 
 function draw(flow: Flow, width: number): Plot.PlotOptions {
   const bands = bandsOf(flow);
-  // Years of cards finished earlier would flatten everything else.
   const top = bands[0]?.arrived.at(-1) ?? 0;
-  const earlier = bands.at(-1)?.arrived[0] ?? 0;
-  const base = Math.max(0, earlier - Math.max(5, (top - earlier) / 5));
+  const base = baseUnder(bands.at(-1)?.arrived[0] ?? 0, top);
   const days = flow.days.map((date, day) => ({ date, day, at: instantOf(date, 0.5) }));
   const edges = [
     { day: 0, at: instantOf(flow.days[0] ?? "") },
@@ -66,14 +65,7 @@ export function CumulativeFlow({ flow }: { flow: Flow }) {
       }}
     >
       <Chart label="Cards by the column they had reached, day by day" data={flow} draw={draw} />
-      <ul className="flow-legend">
-        {bands.map((band) => (
-          <li key={band.column_id}>
-            <span style={{ background: band.color }} />
-            <span className="truncate">{band.name}</span>
-          </li>
-        ))}
-      </ul>
+      <Legend entries={bands} />
     </Panel>
   );
 }

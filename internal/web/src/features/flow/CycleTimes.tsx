@@ -4,8 +4,8 @@ import { counted, formatCount } from "@/ui/display/format";
 import { formatDate, instantOf } from "@/ui/display/plain-date";
 import { Chart } from "./Chart";
 import { accent, countScale, dayScale, percentileLines, percentileMargin, spread, tip } from "./marks";
+import { total } from "./numbers";
 import { Panel } from "./Panel";
-import { finishedCount } from "./Summary";
 
 const elsewhere = "A card that has left this board";
 
@@ -35,7 +35,7 @@ function draw(flow: Flow, width: number): Plot.PlotOptions {
 
 function noteOn(flow: Flow): string {
   const { cards: timed, never_started: neverStarted } = flow.cycle_time;
-  const finished = finishedCount(flow);
+  const finished = total(flow.throughput);
   const unknown = finished - timed - neverStarted;
   return [
     timed > 0 && flow.cycle_time.p85_days === null && "Percentiles need 5 cards with a cycle time.",

@@ -10,7 +10,7 @@ import { Skeleton } from "@/ui/layout/states";
 import { Chart } from "./Chart";
 import { accent, dayScale, tip, wholeNumbers } from "./marks";
 import { Panel } from "./Panel";
-import { Stats } from "./Summary";
+import { DateOdds, mainConfidence, Stats } from "./Stats";
 
 type When = NonNullable<Forecast["when"]>;
 type HowMany = NonNullable<Forecast["how_many"]>;
@@ -20,7 +20,6 @@ interface Props {
   flow: FilteredFlow;
 }
 
-const mainConfidence = 85;
 const mostCards = 1_000_000;
 const histogram = { height: 150, marginTop: 8, marginLeft: 16, marginRight: 16, y: { axis: null } };
 
@@ -86,17 +85,7 @@ export function WhenForecast({ board, flow }: Props) {
         rows: when?.outcomes.map(({ date, trials }) => ({ cells: [date, trials] })) ?? [],
       }}
     >
-      {when ? (
-        <Stats
-          stats={when.odds.map(({ confidence, date }) => ({
-            name: `${confidence}% sure by`,
-            value: date ? formatDate(date) : "Over 5 years",
-            main: confidence === mainConfidence,
-          }))}
-        />
-      ) : (
-        <Skeleton />
-      )}
+      {when ? <DateOdds odds={when.odds} /> : <Skeleton />}
       {when && when.outcomes.length > 0 && (
         <Chart label="Trials by the day they finished" data={when} draw={drawWhen} />
       )}

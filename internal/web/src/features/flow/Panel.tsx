@@ -1,5 +1,5 @@
 import { ChartScatter, Download, Table2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, type Ref, useState } from "react";
 import { useUser } from "@/api/session";
 import { IconButton } from "@/ui/controls/Button";
 import { formatCount } from "@/ui/display/format";
@@ -7,11 +7,12 @@ import { type Cell, downloadCsv } from "./csv";
 
 export interface Table {
   headings: string[];
-  /** A row with a card has its title in the second cell. */
-  rows: { cells: Cell[]; cardId?: number }[];
+  /** A row with a card has its title in the second cell. `lead` is drawn in place of the first. */
+  rows: { cells: Cell[]; cardId?: number; lead?: ReactNode }[];
 }
 
 interface Props {
+  ref?: Ref<HTMLElement>;
   title: string;
   /** A sentence on how to read it. */
   reading: string;
@@ -24,11 +25,12 @@ interface Props {
   note?: string | false;
   table: Table;
   onOpenCard?(id: number): void;
-  children: ReactNode;
+  /** The chart. Without one, the table is always shown. */
+  children?: ReactNode;
 }
 
 /** A chart, with the same figures as a table and as a CSV file. */
-export function Panel({ title, reading, wide, controls, lacking, note, table, onOpenCard, children }: Props) {
+export function Panel({ ref, title, reading, wide, controls, lacking, note, table, onOpenCard, children }: Props) {
   const [asTable, setAsTable] = useState(false);
   const { is_guest } = useUser();
   const download = () =>
@@ -38,16 +40,18 @@ export function Panel({ title, reading, wide, controls, lacking, note, table, on
     ]);
 
   return (
-    <section className="flow-panel" aria-label={title} data-wide={wide}>
+    <section ref={ref} className="flow-panel" aria-label={title} data-wide={wide}>
       <header>
         <h2>{title}</h2>
         {!lacking && (
           <>
-            <IconButton
-              icon={asTable ? ChartScatter : Table2}
-              label={asTable ? "Show chart" : "Show table"}
-              onPress={() => setAsTable(!asTable)}
-            />
+            {children && (
+              <IconButton
+                icon={asTable ? ChartScatter : Table2}
+                label={asTable ? "Show chart" : "Show table"}
+                onPress={() => setAsTable(!asTable)}
+              />
+            )}
             {!is_guest && <IconButton icon={Download} label="Download CSV" onPress={download} />}
           </>
         )}
@@ -55,7 +59,7 @@ export function Panel({ title, reading, wide, controls, lacking, note, table, on
       <p className="flow-reading">{reading}</p>
       {controls}
       {lacking && <p className="flow-lacking">{lacking}</p>}
-      {!lacking && (asTable ? <Figures title={title} table={table} onOpenCard={onOpenCard} /> : children)}
+      {!lacking && (asTable || !children ? <Figures title={title} table={table} onOpenCard={onOpenCard} /> : children)}
       {note && <p className="flow-note">{note}</p>}
     </section>
   );
@@ -75,7 +79,7 @@ function Figures({ title, table, onOpenCard }: Pick<Props, "title" | "table" | "
           </tr>
         </thead>
         <tbody>
-          {[...table.rows.entries()].map(([line, { cells, cardId }]) => (
+          {[...table.rows.entries()].map(([line, { cells, cardId, lead }]) => (
             <tr key={line}>
               {[...cells.entries()].map(([place, cell]) => (
                 <td key={place}>
@@ -84,7 +88,7 @@ function Figures({ title, table, onOpenCard }: Pick<Props, "title" | "table" | "
                       {cell}
                     </button>
                   ) : (
-                    show(cell)
+                    (place === 0 && lead) || show(cell)
                   )}
                 </td>
               ))}

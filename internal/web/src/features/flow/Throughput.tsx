@@ -4,10 +4,12 @@ import { counted } from "@/ui/display/format";
 import { formatDate, instantOf } from "@/ui/display/plain-date";
 import { Chart } from "./Chart";
 import { accent, countScale, dayScale, tip } from "./marks";
+import { total } from "./numbers";
 import { Panel } from "./Panel";
-import { finishedCount } from "./Summary";
 
-function draw(flow: Flow, width: number): Plot.PlotOptions {
+type Daily = Pick<Flow, "days" | "throughput">;
+
+function draw(flow: Daily, width: number): Plot.PlotOptions {
   const days = flow.days.map((date, day) => ({ date, cards: flow.throughput[day] ?? 0 }));
   const bar = { x1: ({ date }: Day) => instantOf(date, 0.1), x2: ({ date }: Day) => instantOf(date, 0.9) };
   type Day = (typeof days)[number];
@@ -25,13 +27,13 @@ function draw(flow: Flow, width: number): Plot.PlotOptions {
   };
 }
 
-export function Throughput({ flow }: { flow: Flow }) {
+export function Throughput({ flow, reading }: { flow: Daily; reading: string }) {
   return (
     <Panel
       title="Throughput"
-      reading="Each bar is the cards finished on one day. The forecasts draw from these days, empty ones included."
+      reading={reading}
       wide
-      lacking={finishedCount(flow) === 0 && "No cards finished on these days."}
+      lacking={total(flow.throughput) === 0 && "No cards finished on these days."}
       table={{
         headings: ["Day", "Finished"],
         rows: flow.days.map((date, day) => ({ cells: [date, flow.throughput[day] ?? 0] })),

@@ -4,6 +4,7 @@ import { counted } from "@/ui/display/format";
 import { Chart } from "./Chart";
 import { formatDuration } from "./dates";
 import { accent } from "./marks";
+import { hours } from "./numbers";
 import { Panel } from "./Panel";
 
 type Stage = Flow["stages"][number];
@@ -11,8 +12,6 @@ type Stage = Flow["stages"][number];
 /** Done columns are left out, since time there is only the time since the card was finished. */
 const stagesOf = (flow: Flow) =>
   flow.stages.filter((stage) => stage.kind !== "done" && (!stage.archived || stage.cards > 0));
-
-const hours = (seconds: number | null) => seconds && Math.round(seconds / 360) / 10;
 
 function figures({ p50_seconds, p85_seconds, cards }: Stage): string {
   if (p50_seconds === null || p85_seconds === null) return `Too few: ${counted(cards, "card")}`;

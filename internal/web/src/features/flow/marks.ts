@@ -46,6 +46,9 @@ export function countScale(label: string): Plot.ScaleOptions {
   };
 }
 
+/** Where the axis of a running total starts. Years of cards finished earlier would flatten everything else. */
+export const baseUnder = (earlier: number, top: number) => Math.max(0, earlier - Math.max(5, (top - earlier) / 5));
+
 /** Room for the labels of percentileLines. */
 export const percentileMargin = 76;
 

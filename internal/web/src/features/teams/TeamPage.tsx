@@ -26,6 +26,11 @@ export function TeamPage({ invitations }: { invitations(team: Team): ReactNode }
   return (
     <>
       <PageHeader title={team?.name ?? "Team"}>
+        {team && (
+          <Link to="/overview" search={{ team: [String(team.id)] }} className="button" data-variant="ghost">
+            Team overview
+          </Link>
+        )}
         {team?.can_manage && <AddPeople team={team} />}
         {team && (team.can_manage || team.is_member) && <TeamMenu team={team} />}
       </PageHeader>

@@ -2,18 +2,18 @@ import type { Board } from "@/api/types";
 import { Select } from "@/ui/controls/Select";
 import { addDays } from "@/ui/display/plain-date";
 import { DateBox } from "./DateBox";
-import { type FlowSearch, firstDayOf, ranges, usualRange } from "./search";
+import { type RangeSearch, rangeOf, ranges, usualRange } from "./search";
 
 interface Props {
   board: Board;
-  search: FlowSearch;
-  onChange(change: FlowSearch): void;
+  search: RangeSearch;
+  onChange(change: RangeSearch): void;
 }
 
-/** The value of the choices "any" and "custom". No id or range is 0. */
+/** The value of the choice "Custom". */
 const none = 0;
 
-export function Filters({ board, search, onChange }: Props) {
+export function RangePicker({ board, search, onChange }: Props) {
   const custom = Boolean(search.from ?? search.to);
   const days = search.days ?? usualRange;
   const chooseRange = (range: number) =>
@@ -22,13 +22,9 @@ export function Filters({ board, search, onChange }: Props) {
         ? { days: undefined, from: addDays(board.today, 1 - days), to: board.today }
         : { days: range, from: undefined, to: undefined },
     );
-  const anyOf = (name: string, things: { id: number; name: string }[]) => [
-    { value: none, name },
-    ...things.map((thing) => ({ value: thing.id, name: thing.name })),
-  ];
 
   return (
-    <div className="flow-filters">
+    <>
       <Select
         label="Range"
         variant="secondary"
@@ -43,7 +39,7 @@ export function Filters({ board, search, onChange }: Props) {
         <div className="flow-dates">
           <DateBox
             label="First day"
-            value={firstDayOf(search, board.today)}
+            value={rangeOf(search, board.today).from}
             max={board.today}
             onChange={(from) => onChange({ from })}
           />
@@ -55,21 +51,6 @@ export function Filters({ board, search, onChange }: Props) {
           />
         </div>
       )}
-      <Select
-        label="Label"
-        variant="secondary"
-        value={search.labelled ?? none}
-        options={anyOf("Any label", board.labels)}
-        onChange={(label) => onChange({ labelled: label || undefined })}
-      />
-      <Select
-        label="Assignee"
-        variant="secondary"
-        value={search.assigned ?? none}
-        options={anyOf("Anyone", board.members)}
-        onChange={(assignee) => onChange({ assigned: assignee || undefined })}
-      />
-      <span className="faint wide-only">Days in {board.time_zone.replaceAll("_", " ")}</span>
-    </div>
+    </>
   );
 }

@@ -1,0 +1,104 @@
+import { Pause, Play } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
+import type { Board } from "@/api/types";
+import { RangePicker } from "@/features/flow/RangePicker";
+import { type RangeSearch, type ReplaySearch, rangeOf } from "@/features/flow/search";
+import { Button } from "@/ui/controls/Button";
+import { useDebounced } from "@/ui/controls/use-debounced";
+import { formatMoment } from "@/ui/display/format";
+import { ErrorState, Loaded } from "@/ui/layout/states";
+import { ReplayColumns } from "./ReplayColumns";
+import { momentOf, stepOf, steps, useFrames, useReplay } from "./use-replay";
+import "@/features/flow/flow.css";
+import "./replay.css";
+
+interface Props {
+  board: Board;
+  search: ReplaySearch;
+  onChange(change: ReplaySearch): void;
+  onOpenCard(id: number): void;
+}
+
+const limits = { usual: 50, most: 500 };
+
+export function ReplayPage({ board, search, onChange, onOpenCard }: Props) {
+  const [moment, setMoment] = useState(search.moment);
+  const [playing, setPlaying] = useState(false);
+  const [limit, setLimit] = useState(limits.usual);
+  const { query, isBehind } = useReplay(board.id, { ...rangeOf(search, board.today), at: moment, limit });
+  const replay = query.data;
+  const step = replay ? stepOf(replay, moment) : steps;
+  const goTo = (step: number) => replay && setMoment(momentOf(replay, step));
+
+  // A range of under a second has steps that fall on the same millisecond, so playing counts them itself.
+  const [frame, setFrame] = useState(0);
+  useFrames(playing && !isBehind && !query.error, replay && frame + 1, () => {
+    goTo(frame + 1);
+    setFrame(frame + 1);
+    setPlaying(frame + 1 < steps);
+  });
+  function play() {
+    const first = step === steps ? 0 : step;
+    if (first === 0) goTo(first);
+    setFrame(first);
+    setPlaying(true);
+  }
+
+  // Browsers limit how often the address may change, so it gets only the moments at which the slider rests.
+  const resting = useDebounced(playing ? search.moment : moment);
+  const keepInAddress = useEffectEvent((moment?: string) => moment !== search.moment && onChange({ moment }));
+  useEffect(() => void keepInAddress(resting), [resting]);
+
+  function chooseRange(range: RangeSearch) {
+    setPlaying(false);
+    setMoment(undefined);
+    onChange({ ...range, moment: undefined });
+  }
+  function open(id: number) {
+    setPlaying(false);
+    onOpenCard(id);
+  }
+
+  const shownAt = moment ?? replay?.at;
+  return (
+    <div className="replay-page">
+      <div className="flow-filters">
+        <RangePicker board={board} search={search} onChange={chooseRange} />
+        <Button icon={playing ? Pause : Play} isDisabled={!replay} onPress={playing ? () => setPlaying(false) : play}>
+          {playing ? "Pause" : "Play"}
+        </Button>
+        <input
+          type="range"
+          aria-label="Moment"
+          aria-valuetext={shownAt && formatMoment(shownAt)}
+          max={steps}
+          value={step}
+          disabled={!replay}
+          onChange={({ target }) => {
+            setPlaying(false);
+            goTo(target.valueAsNumber);
+          }}
+        />
+        <time dateTime={shownAt}>{shownAt && formatMoment(shownAt)}</time>
+      </div>
+      <p className="flow-note">
+        This is read-only. The order within a column is not recorded, so the latest arrivals come first. Columns have
+        today's names and order, and deleted cards are missing.
+      </p>
+      {query.error ? (
+        <ErrorState error={query.error} onRetry={() => query.refetch()} />
+      ) : (
+        <Loaded query={query}>
+          {(replay) => (
+            <ReplayColumns
+              replay={replay}
+              busy={isBehind}
+              onShowMore={limit < limits.most ? () => setLimit(limits.most) : undefined}
+              onOpenCard={open}
+            />
+          )}
+        </Loaded>
+      )}
+    </div>
+  );
+}
