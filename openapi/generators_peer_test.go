@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"example.com/laneway/internal/server"
@@ -29,7 +30,7 @@ func checkGenerated(t *testing.T, program ...string) {
 	bug, chore := owner.NewLabel(board, "Bug"), owner.NewLabel(board, "Chore")
 	owner.Do(fmt.Sprintf("PUT /cards/%d/labels/%d", owner.NewCards(board.Todo, "Chore", "Plain")[0], chore), nil).OK()
 
-	arguments := append(program[1:], fmt.Sprint(board.ID), fmt.Sprint(bug), fmt.Sprint(chore))
+	arguments := slices.Concat(program[1:], []string{fmt.Sprint(board.ID), fmt.Sprint(bug), fmt.Sprint(chore)})
 	output, err := asScript(exec.CommandContext(t.Context(), program[0], arguments...), app, owner).Output()
 	testkit.Check(t, err)
 	testkit.Equal(t, "output", string(output), "Chore\nGenerated\nnot_found\n")

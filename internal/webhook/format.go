@@ -64,14 +64,14 @@ func discordBody(m message) object {
 }
 
 func (m message) markdown(lessThan string) string {
-	text := "**" + escapeMarkdown(m.title, lessThan) + "**"
+	lines := []string{"**" + escapeMarkdown(m.title, lessThan) + "**"}
 	for _, line := range m.lines {
-		text += "\n" + escapeMarkdown(line, lessThan)
+		lines = append(lines, escapeMarkdown(line, lessThan))
 	}
 	if m.url != "" {
-		text += fmt.Sprintf("\n[%s](%s)", linkText, m.url)
+		lines = append(lines, fmt.Sprintf("[%s](%s)", linkText, m.url))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // teamsBody is an Adaptive Card. A TextRun, unlike a TextBlock, is not read as Markdown.
