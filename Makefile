@@ -22,7 +22,7 @@ GO_INPUTS  := go.mod go.sum $(shell find cmd db internal -name node_modules -pru
 PEER_PACKAGES = $(sort $(dir $(shell find ./cmd ./internal ./openapi -name node_modules -prune -o -name '*_peer_test.go' -print)))
 
 # The set-up script puts Node here when the system has none new enough, and the peers that it lacks.
-export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin:$(CURDIR)/bin/tools/minio/bin
+export PATH := $(CURDIR)/bin/tools/node/bin:$(PATH):$(CURDIR)/bin/tools/geckodriver/bin:$(CURDIR)/bin/tools/minio/bin:$(CURDIR)/bin/tools/gitea/bin
 
 # These libraries only compute, and the race detector would make them ten times slower. It still watches all other code.
 # None may use sync.Map or atomics, or guard a map with sync.Once: the detector would miss that, and report false races.
@@ -30,7 +30,7 @@ UNWATCHED := golang.org/x/crypto/argon2 regexp compress/flate image/png image/jp
 	$(addprefix crypto/internal/fips140/,bigmod sha256 sha3 hmac pbkdf2 nistec/fiat edwards25519/field)
 RACE      := -race $(foreach packages,$(UNWATCHED),-gcflags=$(packages)=-race=false)
 
-NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit minio)
+NEEDS := $(addprefix need-,node postgres compiler curl chromium nginx pgbouncer firefox geckodriver webkit minio gitea)
 
 .NOTPARALLEL:
 .PHONY: help run build install dist clients bench soak test test-go test-web test-browser test-peers check check-go check-web \
@@ -85,7 +85,7 @@ test-web: $(PACKAGES) need-node ## ... only the web app's unit tests
 test-browser: build need-node need-postgres need-chromium ## ... only the browser tests
 	$(NPM) run e2e
 
-test-peers: build $(API_TOOLS) need-node need-postgres need-chromium need-firefox need-geckodriver need-webkit need-minio ## Test with other people's programs, such as MinIO, Firefox and WebKit
+test-peers: build $(API_TOOLS) need-node need-postgres need-chromium need-firefox need-geckodriver need-webkit need-minio need-gitea ## Test with other people's programs, such as MinIO, Gitea, Firefox and WebKit
 	go run ./internal/testkit/withcluster go test -tags peers -run '^TestPeer' $(PEER_PACKAGES)
 	$(NPM) run peers
 

@@ -2,15 +2,15 @@
 SELECT signing_key, sealing_key, channel FROM secrets WHERE only_row;
 
 -- name: SealedList :many
-SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed FROM webhooks
+SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed, ''::text AS server_url FROM webhooks
 UNION ALL
-SELECT 'tracker', board_id, sealed_token FROM trackers
+SELECT 'tracker', board_id, sealed_token, server_url FROM trackers
 UNION ALL
-SELECT 'public link', board_id, sealed_secret FROM public_links
+SELECT 'public link', board_id, sealed_secret, '' FROM public_links
 UNION ALL
-SELECT 'second factor', user_id, sealed_key FROM second_factors
+SELECT 'second factor', user_id, sealed_key, '' FROM second_factors
 UNION ALL
-SELECT 'refresh token', user_id, sealed_refresh_token FROM identities WHERE sealed_refresh_token IS NOT NULL;
+SELECT 'refresh token', user_id, sealed_refresh_token, '' FROM identities WHERE sealed_refresh_token IS NOT NULL;
 
 -- name: SealedReplace :exec
 -- A sealed value has a random nonce in it, so it names one row of one table.

@@ -33,7 +33,7 @@ type serveCommand struct {
 	TrustedProxies   []netip.Prefix `placeholder:"CIDR" help:"Networks whose X-Forwarded-For header is believed."`
 	AllowOutbound    []netip.Prefix `placeholder:"CIDR" help:"Private networks that webhooks and sync may call. By default, only public addresses."`
 	GitHubURL        *url.URL       `name:"github-url" default:"https://api.github.com" placeholder:"URL" help:"The GitHub API that boards sync with. For Enterprise Server, https://HOST/api/v3."`
-	EncryptionKey    string         `placeholder:"KEY" help:"At least 32 random characters, the same on every instance. Without it, a copy of the database reveals the GitHub tokens and webhook secrets in it."`
+	EncryptionKey    string         `placeholder:"KEY" help:"At least 32 random characters, the same on every instance. Without it, a copy of the database reveals repositories' tokens and webhook secrets in it."`
 	OldEncryptionKey string         `placeholder:"KEY" help:"The key that --encryption-key replaces. What it sealed is sealed again at start."`
 	StorageRetention time.Duration  `default:"720h" help:"How long a removed file stays in S3, where a restored backup can still find it."`
 	AnalystListen    netip.AddrPort `placeholder:"IP:PORT" help:"Let analysts into the embedded database over TCP, by password. Off by default."`

@@ -2411,8 +2411,9 @@ BEGIN
     UNION ALL
     SELECT 'issue', t.repository || '#' || l.issue_number
     FROM cards c JOIN trackers t ON t.board_id = c.board_id
-    JOIN issue_links l ON (l.card_id, l.repository_id, l.board_id) = (c.id, t.repository_id, t.board_id)
-    WHERE c.id = _card_id AND l.issue_number IS NOT NULL
+    JOIN issue_links l ON (l.card_id, l.host, l.repository_id, l.board_id) = (c.id, t.host, t.repository_id, t.board_id)
+    WHERE c.id = _card_id AND l.issue_number IS NOT NULL AND t.sync_issues
+      AND NOT EXISTS (SELECT FROM trackers WHERE (board_id, host, repository_id) = (_board_id, t.host, t.repository_id) AND sync_issues)
     ORDER BY 1, 2;
 END $$;
 
@@ -4490,6 +4491,39 @@ BEGIN
     DISCARD PLANS;
 END $$;
 
+-- source: db/functions/trackers/import_repository_links.sql
+-- What an export says of its cards' issues, pull requests and synced comments. Each of _rows is {card_id, place, item}.
+
+CREATE OR REPLACE FUNCTION import_issue_links(_rows jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO issue_links (board_id, host, repository_id, marker, card_id, issue_number, issue_url, bases)
+    SELECT c.board_id, i.host, i.repository_id, gen_random_uuid(), c.id, i.number, i.url,
+           jsonb_build_object('card', same || (i.agreed -> 'card'), 'issue', same || (i.agreed -> 'issue'))
+    FROM jsonb_to_recordset(_rows) AS r (card_id bigint, item jsonb) JOIN cards c ON c.id = r.card_id,
+         jsonb_to_record(r.item) AS i (host text, repository_id bigint, number bigint, url text, agreed jsonb),
+         jsonb_build_object('body', c.description) AS same
+    ON CONFLICT DO NOTHING;
+END $$;
+
+CREATE OR REPLACE FUNCTION import_pull_requests(_rows jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO pull_requests
+    SELECT p.* FROM jsonb_to_recordset(_rows) AS r (card_id bigint, item jsonb),
+         jsonb_populate_record(NULL::pull_requests, jsonb_build_object('card_id', r.card_id, 'from_fork', false, 'problem', '') || r.item) AS p
+    ON CONFLICT DO NOTHING;
+END $$;
+
+-- A file could claim anyone's comment as a copy of its own. So these links keep comments from coming back, and send nothing.
+CREATE OR REPLACE FUNCTION import_comment_links(_rows jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO comment_links (card_id, host, repository_id, comment_id, remote_id, outgoing, detached)
+    SELECT r.card_id, i.host, i.repository_id, (SELECT id FROM comments WHERE card_id = r.card_id ORDER BY id OFFSET r.place - 1 LIMIT 1),
+           i.id, i.outgoing IS TRUE, true
+    FROM jsonb_to_recordset(_rows) AS r (card_id bigint, place integer, item jsonb),
+         jsonb_to_record(r.item) AS i (host text, repository_id bigint, id bigint, outgoing boolean)
+    ON CONFLICT DO NOTHING;
+END $$;
+
 -- source: db/functions/inbox/inbox_groups.sql
 -- The subjects in a person's inbox, by their latest item, which must come before _before_id. The settings keep
 -- the planner to walking the person's items in order, so that it stops when the page is full.
@@ -5886,6 +5920,111 @@ END $$;
 
 CREATE OR REPLACE TRIGGER end_public_links AFTER UPDATE OF public_links ON instance_settings
     FOR EACH ROW WHEN (NOT NEW.public_links) EXECUTE FUNCTION end_public_links();
+
+-- source: db/functions/trackers/pull_requests.sql
+-- A sync run's writes about pull requests and branches. Keys are looked up on the tracker's own board only.
+
+-- Shows a pull request on the cards that it names, and on no others. _pull has the columns of pull_requests, and
+-- changed_at, keys and branch_keys.
+CREATE OR REPLACE FUNCTION merge_pull_request(_board_id bigint, _pull jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _tracker  trackers := (SELECT t FROM trackers t WHERE board_id = _board_id);
+    _new      pull_requests := jsonb_populate_record(NULL::pull_requests, _pull);
+    _old      pull_requests;
+    _card_ids bigint[] := array_remove(ARRAY(
+        SELECT card_with_key(ARRAY[_board_id], key) FROM jsonb_array_elements_text(_pull -> 'keys') AS key
+        UNION SELECT card_of_branch(_board_id, _pull -> 'branch_keys')), NULL);
+    _card_id  bigint;
+BEGIN
+    _new.host := _tracker.host;
+    _new.repository_id := _tracker.repository_id;
+    _new.repository := _tracker.repository;
+
+    FOR _old IN
+        DELETE FROM pull_requests p
+        WHERE (host, repository_id, number) = (_new.host, _new.repository_id, _new.number) AND updated_at <= _new.updated_at
+          AND card_id <> ALL (_card_ids) AND (SELECT board_id FROM cards WHERE id = p.card_id) = _board_id
+        RETURNING *
+    LOOP
+        PERFORM record_changes(ARRAY[new_change(_board_id, _old.card_id, 'pull_request', pull_request_words(_old))]);
+    END LOOP;
+
+    FOREACH _card_id IN ARRAY _card_ids LOOP
+        SELECT * INTO _old FROM pull_requests WHERE (card_id, host, repository_id, number) = (_card_id, _new.host, _new.repository_id, _new.number);
+        _new.card_id := _card_id;
+        _new.problem := CASE WHEN _old.state = _new.state THEN _old.problem ELSE '' END;
+        CONTINUE WHEN _old.updated_at > _new.updated_at OR _old IS NOT DISTINCT FROM _new;
+
+        DELETE FROM pull_requests WHERE (card_id, host, repository_id, number) = (_card_id, _new.host, _new.repository_id, _new.number);
+        INSERT INTO pull_requests SELECT (_new).*;
+        IF _old.state = _new.state THEN
+            PERFORM announce(_board_id, ARRAY[_card_id]);
+            CONTINUE;
+        END IF;
+        PERFORM record_changes(ARRAY[new_change(_board_id, _card_id, 'pull_request', pull_request_words(_old), pull_request_words(_new))]);
+        IF (_pull ->> 'changed_at')::timestamptz >= date_trunc('second', _tracker.pull_requests_since) THEN
+            PERFORM move_for_pull_request(_tracker, _new);
+        END IF;
+    END LOOP;
+END $$;
+
+-- As history has it: "acme/website#12 merged".
+CREATE OR REPLACE FUNCTION pull_request_words(_pull pull_requests) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT (_pull).repository || '#' || (_pull).number || ' ' || (_pull).state
+$$;
+
+-- Only unfinished cards move. Anyone can open a pull request from a fork, so until it is merged, that moves and holds back nothing.
+CREATE OR REPLACE FUNCTION move_for_pull_request(_tracker trackers, _pull pull_requests) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _column_id bigint := CASE
+        WHEN _pull.state = 'open' AND NOT _pull.from_fork THEN _tracker.review_column_id
+        WHEN _pull.state = 'merged' AND NOT EXISTS (
+            SELECT FROM pull_requests
+            WHERE (card_id, host, repository_id) = (_pull.card_id, _pull.host, _pull.repository_id) AND state IN ('open', 'draft') AND NOT from_fork
+        ) THEN _tracker.merged_column_id
+    END;
+BEGIN
+    IF _column_id IS NULL OR NOT card_is_open(_pull.card_id) THEN
+        RETURN;
+    ELSIF EXISTS (SELECT FROM columns WHERE id = _column_id AND archived_at IS NOT NULL) THEN
+        RAISE 'The column that was chosen for this is archived.' USING ERRCODE = 'LW004';
+    END IF;
+    PERFORM move_synced_card(_pull.card_id, _column_id);
+EXCEPTION WHEN OTHERS THEN
+    IF NOT is_refusal(SQLSTATE) THEN
+        RAISE;
+    END IF;
+    UPDATE pull_requests SET problem = 'The card was not moved. ' || SQLERRM
+    WHERE (card_id, host, repository_id, number) = (_pull.card_id, _pull.host, _pull.repository_id, _pull.number);
+END $$;
+
+-- A branch names one card. Later words, as in web-12-web-3-launch, are taken to be its title.
+CREATE OR REPLACE FUNCTION card_of_branch(_board_id bigint, _keys jsonb) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT card_id FROM jsonb_array_elements_text(_keys) WITH ORDINALITY AS keys (key, n), card_with_key(ARRAY[_board_id], key) AS card_id
+    WHERE card_id IS NOT NULL ORDER BY n LIMIT 1
+$$;
+
+-- _branches is all that the repository has with something like a key in their names, as {name, url, keys}.
+CREATE OR REPLACE FUNCTION replace_branches(_board_id bigint, _branches jsonb, _etag text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _card_ids bigint[];
+BEGIN
+    WITH named AS MATERIALIZED (
+        SELECT DISTINCT ON (name) name, url, card_id
+        FROM jsonb_to_recordset(_branches) AS listed (name text, url text, keys jsonb), card_of_branch(_board_id, keys) AS card_id
+        WHERE card_id IS NOT NULL
+    ), gone AS (
+        DELETE FROM branches WHERE board_id = _board_id AND name NOT IN (SELECT name FROM named) RETURNING card_id
+    ), added AS (
+        INSERT INTO branches (board_id, name, url, card_id)
+        SELECT _board_id, * FROM (SELECT * FROM named EXCEPT SELECT name, url, card_id FROM branches WHERE board_id = _board_id) changed
+        ON CONFLICT (board_id, name) DO UPDATE SET url = excluded.url, card_id = excluded.card_id
+        RETURNING card_id
+    )
+    SELECT array_agg(card_id) INTO _card_ids FROM (TABLE gone UNION TABLE added) changed;
+    PERFORM announce(_board_id, _card_ids) WHERE _card_ids IS NOT NULL;
+    UPDATE trackers SET branches_etag = _etag WHERE board_id = _board_id;
+END $$;
 
 -- source: db/functions/boards/purge.sql
 -- Deleting a board or a column only hides it. A job then calls purge_step until the rows are gone,
@@ -9360,7 +9499,7 @@ CREATE OR REPLACE FUNCTION tracked_fields(c cards) RETURNS jsonb LANGUAGE sql ST
 $$;
 
 -- source: db/functions/trackers/tracker_cards.sql
--- A sync run's writes to cards, each after renew_tracker_lease. _fields is {title, body, closed, labels},
+-- A sync run's writes to cards, each after renew_tracker_lease. _fields is {title, body, closed, dropped, labels},
 -- and _colors gives the colour for each label that the board may lack.
 
 CREATE OR REPLACE FUNCTION add_synced_card(_board_id bigint, _fields jsonb, _colors jsonb, _created_at timestamptz, _closed_at timestamptz)
@@ -9371,14 +9510,15 @@ DECLARE
     _card_id bigint;
 BEGIN
     INSERT INTO cards (board_id, number, title, description, saved_by_name, created_at)
-    VALUES (_board_id, next_card_number(_board_id), _fields ->> 'title', _fields ->> 'body', 'GitHub',
+    VALUES (_board_id, next_card_number(_board_id), _fields ->> 'title', _fields ->> 'body', current_actor_name(),
             date_trunc('milliseconds', least(_created_at, _started)))
     RETURNING id INTO _card_id;
     -- An issue that arrives closed was not finished just now, and must not count as if it was.
-    PERFORM place_synced_card(_board_id, _card_id, _closed, least(_closed_at, _started), _history_missing => _closed);
+    PERFORM place_synced_card(_card_id, column_for_issue(_board_id, _fields), least(_closed_at, _started), _history_missing => _closed);
     IF _fields -> 'labels' -> 0 IS NOT NULL THEN
         PERFORM label_synced_card(_board_id, _card_id, _fields -> 'labels', _colors);
     END IF;
+    PERFORM reread_comments(_board_id, _created_at);
     RETURN _card_id;
 END $$;
 
@@ -9387,7 +9527,8 @@ CREATE OR REPLACE FUNCTION edit_synced_card(_board_id bigint, _card_id bigint, _
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _closed  boolean := _fields -> 'closed';
-    _left_at timestamptz;
+    _dropped boolean := coalesce(_fields ->> 'dropped', 'false');
+    _kind    column_kind := (SELECT col.kind FROM memberships m JOIN columns col ON col.id = m.column_id WHERE card_id = _card_id AND left_at IS NULL);
 BEGIN
     PERFORM record_changes(ARRAY(
         SELECT new_change(_board_id, _card_id, field || '_clash', lost, won)
@@ -9396,28 +9537,52 @@ BEGIN
     UPDATE cards SET title = _fields ->> 'title', description = _fields ->> 'body'
     WHERE id = _card_id AND (title, description) <> (_fields ->> 'title', _fields ->> 'body');
     IF FOUND THEN
-        UPDATE cards SET saved_by_name = 'GitHub' WHERE id = _card_id; -- keep_revision cleared it
+        UPDATE cards SET saved_by_name = current_actor_name() WHERE id = _card_id; -- keep_revision cleared it
     END IF;
 
-    UPDATE memberships m SET left_at = greatest(clock_timestamp(), entered_at)
-    WHERE card_id = _card_id AND left_at IS NULL
-      AND _closed <> (SELECT kind IN ('done', 'dropped') FROM columns WHERE id = m.column_id)
-    RETURNING left_at INTO _left_at;
-    IF FOUND THEN
-        PERFORM place_synced_card(_board_id, _card_id, _closed, _left_at, _history_missing => false);
+    IF _closed <> (_kind IN ('done', 'dropped')) OR _dropped <> (_kind = 'dropped') THEN -- null for an archived card
+        PERFORM move_synced_card(_card_id, column_for_issue(_board_id, _fields));
     END IF;
-
     PERFORM label_synced_card(_board_id, _card_id, _fields -> 'labels', _colors);
 END $$;
 
-CREATE OR REPLACE FUNCTION place_synced_card(_board_id bigint, _card_id bigint, _closed boolean, _at timestamptz, _history_missing boolean)
+-- An issue that was closed as not planned must not count as finished, so a board with no column for it gets one.
+CREATE OR REPLACE FUNCTION column_for_issue(_board_id bigint, _fields jsonb) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    _column_id bigint := (
+        SELECT CASE WHEN (_fields -> 'closed')::boolean THEN closed_column_id ELSE open_column_id END FROM trackers WHERE board_id = _board_id);
+BEGIN
+    IF _fields -> 'dropped' = 'true' THEN
+        SELECT id INTO _column_id FROM columns
+        WHERE board_id = _board_id AND kind = 'dropped' AND archived_at IS NULL ORDER BY id <> _column_id, position LIMIT 1;
+        IF NOT FOUND THEN
+            INSERT INTO columns (board_id, name, kind, position)
+            SELECT _board_id, 'Not planned', 'dropped', max(position) + 1 FROM columns WHERE board_id = _board_id
+            RETURNING id INTO _column_id;
+        END IF;
+    END IF;
+    RETURN _column_id;
+END $$;
+
+CREATE OR REPLACE FUNCTION move_synced_card(_card_id bigint, _column_id bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _left_at timestamptz;
+BEGIN
+    UPDATE memberships SET left_at = greatest(clock_timestamp(), entered_at)
+    WHERE card_id = _card_id AND left_at IS NULL AND column_id <> _column_id
+    RETURNING left_at INTO _left_at;
+    IF FOUND THEN
+        PERFORM place_synced_card(_card_id, _column_id, _left_at, _history_missing => false);
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION place_synced_card(_card_id bigint, _column_id bigint, _at timestamptz, _history_missing boolean)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    _column_id bigint := (SELECT CASE WHEN _closed THEN closed_column_id ELSE open_column_id END FROM trackers WHERE board_id = _board_id);
-    _position  bigint := find_position(_column_id, _card_id, NULL, NULL);
+    _position bigint := find_position(_column_id, _card_id, NULL, NULL);
 BEGIN
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, moved_by_name, history_missing)
-    VALUES (_board_id, _column_id, _card_id, _position, _at, 'GitHub', _history_missing);
+    SELECT board_id, id, _card_id, _position, _at, current_actor_name(), _history_missing FROM columns WHERE id = _column_id;
 END $$;
 
 CREATE OR REPLACE FUNCTION label_synced_card(_board_id bigint, _card_id bigint, _names jsonb, _colors jsonb)
@@ -9439,7 +9604,39 @@ BEGIN
     INSERT INTO card_labels (board_id, card_id, label_id) SELECT _board_id, _card_id, unnest(_label_ids) ON CONFLICT DO NOTHING;
 END $$;
 
--- A card's dialog shows its issue, and any problem with it.
+-- A card that comes from another board on the same repository keeps its issue. If this board
+-- had made a card of its own for that issue, that one is archived as a duplicate.
+CREATE OR REPLACE FUNCTION adopt_issue_link(_board_id bigint, _card_id bigint, _marker text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _link    issue_links;
+    _twin_id bigint;
+BEGIN
+    SELECT l.* INTO _link FROM issue_links l JOIN trackers t USING (host, repository_id) JOIN cards c ON c.id = l.card_id
+    WHERE l.card_id = _card_id AND l.issue_number IS NOT NULL AND t.board_id = _board_id AND c.board_id = _board_id
+    ORDER BY l.updated_at DESC LIMIT 1;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+
+    UPDATE issue_links SET issue_number = NULL, superseded = true, problem = ''
+    WHERE (board_id, host, repository_id, issue_number) = (_board_id, _link.host, _link.repository_id, _link.issue_number)
+    RETURNING card_id INTO _twin_id;
+    WITH ended AS (
+        UPDATE memberships SET left_at = greatest(clock_timestamp(), entered_at)
+        WHERE card_id = _twin_id AND board_id = _board_id AND left_at IS NULL RETURNING left_at)
+    UPDATE cards SET archived_at = ended.left_at FROM ended WHERE id = _twin_id;
+    IF FOUND AND NOT EXISTS (SELECT FROM card_links WHERE card_id IN (_twin_id, _card_id) AND kind = 'duplicate_of') THEN
+        INSERT INTO card_links (card_id, kind, other_id) VALUES (_twin_id, 'duplicate_of', _card_id);
+    END IF;
+
+    -- The move dropped the labels that this board lacked. With none agreed, they come back instead of leaving the issue.
+    INSERT INTO issue_links (board_id, host, repository_id, marker, card_id, issue_number, issue_url, bases, unread)
+    VALUES (_board_id, _link.host, _link.repository_id, _marker, _card_id, _link.issue_number, _link.issue_url,
+            _link.bases #- '{card,labels}' #- '{issue,labels}' #- '{sent}', true);
+    PERFORM announce(_board_id, ARRAY[_card_id]), reread_comments(_board_id, 'epoch');
+END $$;
+
+-- A card's dialog shows its issue with its state, and any problem with it.
 CREATE OR REPLACE FUNCTION announce_issue_link() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM announce(NEW.board_id, ARRAY[NEW.card_id]);
@@ -9447,44 +9644,138 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE TRIGGER announce AFTER UPDATE ON issue_links FOR EACH ROW
-    WHEN (NEW.card_id IS NOT NULL AND (OLD.issue_url, OLD.problem) <> (NEW.issue_url, NEW.problem))
+    WHEN (NEW.card_id IS NOT NULL AND (OLD.issue_url, OLD.problem, OLD.bases #> '{issue,closed}') <> (NEW.issue_url, NEW.problem, NEW.bases #> '{issue,closed}'))
     EXECUTE FUNCTION announce_issue_link();
+
+-- source: db/functions/trackers/tracker_comments.sql
+-- Takes in an issue's comment: {id, issue, marker, author, body, created_at, updated_at}.
+-- A copy that we made only confirms its link. Whatever is done to it there never changes a member's words.
+CREATE OR REPLACE FUNCTION merge_synced_comment(_board_id bigint, _comment jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _remote_id  bigint := _comment ->> 'id';
+    _body       text := _comment ->> 'body';
+    _written_at timestamptz := _comment ->> 'updated_at';
+    _issue      record;
+    _link       comment_links;
+BEGIN
+    SELECT card_id, host, repository_id INTO _issue FROM card_issues WHERE board_id = _board_id AND issue_number = (_comment ->> 'issue')::bigint;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+    SELECT * INTO _link FROM comment_links
+    WHERE (card_id, host, repository_id) = (_issue.card_id, _issue.host, _issue.repository_id)
+      AND (remote_id = _remote_id OR remote_id IS NULL AND marker = _comment ->> 'marker')
+    ORDER BY remote_id LIMIT 1;
+
+    IF _link.outgoing THEN
+        IF _link.remote_id IS NULL THEN
+            PERFORM settle_comment_link(_link.id, _remote_id, _link.written_at, false);
+        END IF;
+    ELSIF _body !~ '\S' THEN
+        RETURN;
+    ELSIF _link.id IS NULL THEN
+        WITH added AS (
+            INSERT INTO comments (card_id, author_name, body, created_at)
+            VALUES (_issue.card_id, _comment ->> 'author', _body, least((_comment ->> 'created_at')::timestamptz, clock_timestamp())) RETURNING id)
+        INSERT INTO comment_links (card_id, host, repository_id, comment_id, remote_id, outgoing, written_at)
+        SELECT _issue.card_id, _issue.host, _issue.repository_id, id, _remote_id, false, _written_at FROM added;
+    ELSIF _written_at >= _link.written_at AND EXISTS (SELECT FROM comments WHERE id = _link.comment_id AND author_id IS NULL AND body <> _body) THEN
+        UPDATE comments SET body = _body, edited_at = greatest(created_at, least(_written_at, clock_timestamp())) WHERE id = _link.comment_id;
+        UPDATE comment_links SET written_at = _written_at WHERE id = _link.id;
+    END IF;
+END $$;
+
+-- Notes that the copy has the text that was written at that time, or with _detached that it is gone.
+CREATE OR REPLACE FUNCTION settle_comment_link(_id bigint, _remote_id bigint, _written_at timestamptz, _detached boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE comment_links SET remote_id = _remote_id, written_at = _written_at, detached = _detached,
+        create_sent_at = NULL, problem = '', failed_text_at = NULL, retry_at = 'epoch'
+    WHERE id = _id;
+END $$;
+
+-- Comments on an issue that had no card were passed over, so the next reading goes back that far.
+CREATE OR REPLACE FUNCTION reread_comments(_board_id bigint, _since timestamptz) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE trackers SET comment_bookmark = comment_bookmark - '{etag,next_page,pending}'::text[]
+        || jsonb_build_object('latest', least(_since, coalesce((comment_bookmark ->> 'latest')::timestamptz, 'epoch')))
+    WHERE board_id = _board_id AND comment_bookmark <> '{}'
+      AND (comment_bookmark ? 'pending' OR (comment_bookmark ->> 'latest')::timestamptz > _since);
+END $$;
+
+CREATE OR REPLACE FUNCTION announce_comment_link() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(board_id, ARRAY[id]) FROM cards WHERE id = NEW.card_id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce AFTER UPDATE OF problem ON comment_links
+    FOR EACH ROW WHEN (OLD.problem <> NEW.problem) EXECUTE FUNCTION announce_comment_link();
 
 -- source: db/functions/trackers/trackers.sql
 -- Connects the board, in place of any connection that it had. A sync in progress loses its lease.
-CREATE OR REPLACE FUNCTION connect_tracker(
-    _actor bigint, _board_id bigint, _repository_id bigint, _repository text, _sealed_token bytea,
-    _open_column_id bigint, _closed_column_id bigint, _publish boolean
-) RETURNS void LANGUAGE plpgsql AS $$
+-- _repository is {provider, server_url, host, id, name}, and _settings is as for set_tracker_settings.
+CREATE OR REPLACE FUNCTION connect_tracker(_actor bigint, _board_id bigint, _repository jsonb, _sealed_token bytea, _settings jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
-    PERFORM check_tracker_columns(_board_id, _open_column_id, _closed_column_id);
     DELETE FROM trackers WHERE board_id = _board_id;
-    INSERT INTO trackers (board_id, repository_id, repository, sealed_token, connected_by, open_column_id, closed_column_id, publish_after)
-    SELECT id, _repository_id, _repository, _sealed_token, _actor, _open_column_id, _closed_column_id,
-           CASE WHEN _publish THEN last_card_number END
-    FROM boards WHERE id = _board_id;
+    INSERT INTO trackers (board_id, provider, server_url, host, repository_id, repository, sealed_token, connected_by)
+    SELECT _board_id, provider, server_url, host, id, name, _sealed_token, _actor
+    FROM jsonb_to_record(_repository) AS given (provider text, server_url text, host text, id bigint, name text);
+    PERFORM set_tracker_settings(_board_id, _settings);
 END $$;
 
--- Null leaves a setting alone.
-CREATE OR REPLACE FUNCTION edit_tracker(
-    _actor bigint, _board_id bigint, _sealed_token bytea, _open_column_id bigint, _closed_column_id bigint, _publish boolean
-) RETURNS void LANGUAGE plpgsql AS $$
+-- A null token leaves the one in use.
+CREATE OR REPLACE FUNCTION edit_tracker(_actor bigint, _board_id bigint, _sealed_token bytea, _settings jsonb)
+RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM request_tracker_sync(_actor, _board_id);
-    PERFORM check_tracker_columns(board_id, coalesce(_open_column_id, open_column_id), coalesce(_closed_column_id, closed_column_id))
-    FROM trackers WHERE board_id = _board_id;
-    UPDATE trackers t SET
-        sealed_token = coalesce(_sealed_token, sealed_token),
-        connected_by = CASE WHEN _sealed_token IS NULL THEN connected_by ELSE _actor END,
-        paused_until = CASE WHEN _sealed_token IS NULL THEN paused_until ELSE '-infinity' END,
-        open_column_id = coalesce(_open_column_id, open_column_id),
-        closed_column_id = coalesce(_closed_column_id, closed_column_id),
-        publish_after = CASE WHEN coalesce(_publish, publish_after IS NOT NULL) THEN coalesce(publish_after, b.last_card_number) END
-    FROM boards b WHERE t.board_id = _board_id AND b.id = _board_id;
+    UPDATE trackers SET sealed_token = _sealed_token, connected_by = _actor, paused_until = '-infinity'
+    WHERE board_id = _board_id AND _sealed_token IS NOT NULL;
+    PERFORM set_tracker_settings(_board_id, _settings);
 END $$;
 
--- Asks for a sync run, which also retries the changes that GitHub refused.
+-- Applies the settings that are present, named as in the API. Turning one on covers what happens from then on.
+CREATE OR REPLACE FUNCTION set_tracker_settings(_board_id bigint, _settings jsonb) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    _tracker trackers;
+BEGIN
+    IF EXISTS (
+        SELECT FROM unnest(ARRAY['open_column_id', 'closed_column_id', 'review_column_id', 'merged_column_id']) AS setting
+        WHERE _settings ->> setting IS NOT NULL
+          AND NOT EXISTS (SELECT FROM columns WHERE (board_id, id) = (_board_id, (_settings ->> setting)::bigint) AND archived_at IS NULL)
+    ) THEN
+        RAISE 'Choose columns of this board that are not archived.' USING ERRCODE = 'LW003';
+    END IF;
+
+    UPDATE trackers t SET
+        (sync_issues, open_column_id, closed_column_id, review_column_id, merged_column_id) = (
+            SELECT sync_issues, open_column_id, closed_column_id, review_column_id, merged_column_id FROM jsonb_populate_record(t, _settings)),
+        publish_after = CASE WHEN coalesce((_settings ->> 'sync_issues')::boolean, sync_issues)
+                              AND coalesce((_settings ->> 'create_issues')::boolean, publish_after IS NOT NULL)
+            THEN coalesce(publish_after, (SELECT last_card_number FROM boards WHERE id = _board_id)) END,
+        comments_since = CASE WHEN coalesce((_settings ->> 'sync_issues')::boolean, sync_issues)
+                               AND coalesce((_settings ->> 'sync_comments')::boolean, comments_since IS NOT NULL)
+            THEN coalesce(comments_since, clock_timestamp()) END,
+        pull_requests_since = CASE WHEN coalesce((_settings ->> 'pull_requests')::boolean, pull_requests_since IS NOT NULL)
+            THEN coalesce(pull_requests_since, clock_timestamp()) END
+    WHERE board_id = _board_id RETURNING * INTO _tracker;
+
+    IF NOT _tracker.sync_issues AND _tracker.pull_requests_since IS NULL THEN
+        RAISE 'Choose issues, pull requests or both.' USING ERRCODE = 'LW003';
+    ELSIF NOT _tracker.sync_issues AND 'true' IN (_settings ->> 'create_issues', _settings ->> 'sync_comments') THEN
+        RAISE 'Creating issues and syncing comments need issues to sync.' USING ERRCODE = 'LW003';
+    END IF;
+    PERFORM check_tracker_columns(_tracker);
+
+    IF _tracker.pull_requests_since IS NULL THEN
+        DELETE FROM branches WHERE board_id = _board_id;
+        UPDATE trackers SET branches_etag = '' WHERE board_id = _board_id;
+    END IF;
+END $$;
+
+-- Asks for a sync run, which also retries the changes that the provider refused.
 CREATE OR REPLACE FUNCTION request_tracker_sync(_actor bigint, _board_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM authorize(_actor, _board_id, 'owner');
@@ -9493,6 +9784,7 @@ BEGIN
         RAISE 'The board is not connected to a repository.' USING ERRCODE = 'LW001';
     END IF;
     UPDATE issue_links SET settled_fingerprint = NULL, retry_at = 'epoch' WHERE board_id = _board_id AND problem <> '';
+    UPDATE comment_links SET retry_at = 'epoch' WHERE problem <> '' AND card_id IN (SELECT card_id FROM issue_links WHERE board_id = _board_id);
 END $$;
 
 -- Safe to repeat.
@@ -9504,18 +9796,23 @@ END $$;
 
 -- A card's state is its column's kind. So a column of the wrong kind would undo each
 -- change that arrives, and one whose kind is changed would close or reopen all its issues.
-CREATE OR REPLACE FUNCTION check_tracker_columns(_board_id bigint, _open_column_id bigint, _closed_column_id bigint)
-RETURNS void LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION check_tracker_columns(_tracker trackers) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    IF NOT EXISTS (SELECT FROM columns WHERE (board_id, id) = (_board_id, _open_column_id) AND archived_at IS NULL AND kind IN ('todo', 'doing')) THEN
+    IF NOT _tracker.sync_issues THEN
+        RETURN;
+    ELSIF NOT EXISTS (SELECT FROM columns WHERE id = _tracker.open_column_id AND archived_at IS NULL AND kind IN ('todo', 'doing')) THEN
         RAISE 'Open issues need a column of this board that is for unfinished work, and is not archived.' USING ERRCODE = 'LW003';
-    ELSIF NOT EXISTS (SELECT FROM columns WHERE (board_id, id) = (_board_id, _closed_column_id) AND archived_at IS NULL AND kind IN ('done', 'dropped')) THEN
+    ELSIF NOT EXISTS (SELECT FROM columns WHERE id = _tracker.closed_column_id AND archived_at IS NULL AND kind IN ('done', 'dropped')) THEN
         RAISE 'Closed issues need a column of this board that is for done or dropped work, and is not archived.' USING ERRCODE = 'LW003';
     END IF;
 END $$;
 
+CREATE OR REPLACE FUNCTION provider_name(_provider text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE _provider WHEN 'github' THEN 'GitHub' ELSE initcap(_provider) END
+$$;
+
 -- Every write of a sync run starts here. It renews the lease, and raises if the run has lost it or the
--- connection is no longer valid. The rest of the transaction's changes are attributed to GitHub.
+-- connection is no longer valid. The rest of the transaction's changes are attributed to the provider.
 CREATE OR REPLACE FUNCTION renew_tracker_lease(_board_id bigint, _lease text, _ttl interval) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     _tracker trackers;
@@ -9527,9 +9824,21 @@ BEGIN
         RAISE 'Whoever gave the token is no longer an owner of the board. Enter a new token.' USING ERRCODE = 'LW002';
     END IF;
     PERFORM authorize(_tracker.connected_by, _board_id, 'owner');
-    PERFORM check_tracker_columns(_board_id, _tracker.open_column_id, _tracker.closed_column_id);
-    PERFORM set_config('laneway.actor', 'GitHub', true);
+    PERFORM check_tracker_columns(_tracker);
+    PERFORM set_config('laneway.actor', provider_name(_tracker.provider), true);
 END $$;
+
+-- A board shows its members that syncing has stopped.
+CREATE OR REPLACE FUNCTION announce_tracker_problem() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM announce(OLD.board_id, NULL);
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce_update AFTER UPDATE OF problem ON trackers
+    FOR EACH ROW WHEN (OLD.problem <> NEW.problem) EXECUTE FUNCTION announce_tracker_problem();
+CREATE OR REPLACE TRIGGER announce_delete AFTER DELETE ON trackers
+    FOR EACH ROW WHEN (OLD.problem <> '') EXECUTE FUNCTION announce_tracker_problem();
 
 -- source: db/functions/trees/tree_shape.sql
 -- Refuses a cycle, or a tree more than 8 levels deep, through these newly linked cards.
@@ -10271,6 +10580,22 @@ JOIN board_access reader
     ON reader.board_id = CASE WHEN belongs_to_board(e.field) THEN e.board_id ELSE c.board_id END
 WHERE in_history(e.field, e.type);
 
+-- source: db/views/card_issues.sql
+-- The links that are in use: those of cards on a board that syncs the issues of that repository.
+-- The problem is the link's own or, failing that, one of its comments'.
+CREATE OR REPLACE VIEW card_issues AS
+SELECT c.id AS card_id, l.board_id, l.host, l.repository_id, l.issue_number, l.issue_url,
+       (l.bases -> 'issue' -> 'closed')::boolean AS closed,
+       coalesce(nullif(l.problem, ''), (
+           SELECT min(m.problem) FROM comment_links m
+           WHERE (m.card_id, m.host, m.repository_id) = (l.card_id, l.host, l.repository_id) AND m.problem <> '' AND t.comments_since IS NOT NULL
+             AND (m.comment_id IS NOT NULL OR m.remote_id IS NOT NULL)
+       ), '')::text AS problem
+FROM trackers t
+JOIN issue_links l ON (l.board_id, l.host, l.repository_id) = (t.board_id, t.host, t.repository_id)
+JOIN cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
+WHERE t.sync_issues;
+
 -- source: db/views/card_summaries.sql
 -- A card as the API shows it, which is the same for every member of its board.
 -- An archived card shows the place that it last had.
@@ -10294,7 +10619,9 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at,
        c.attachment_count, c.cover_id,
        c.priority, c.start_date, shown_values(c.field_values, b.amended_field_ids, b.amended_options)::jsonb AS field_values,
-       (b.key || '-' || c.number)::text AS key, c.open_blockers
+       (b.key || '-' || c.number)::text AS key, c.open_blockers,
+       coalesce((SELECT p.state FROM pull_requests p WHERE p.card_id = c.id
+                 ORDER BY array_position('{open,draft,merged,closed}', p.state) LIMIT 1), '')::text AS pull_request_state
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (

@@ -20,7 +20,9 @@ SELECT c.id, c.board_id, m.column_id, c.number, c.title, c.title_key, m.position
        greatest(m.updated_at, date_trunc('milliseconds', c.archived_at))::timestamptz AS updated_at,
        c.attachment_count, c.cover_id,
        c.priority, c.start_date, shown_values(c.field_values, b.amended_field_ids, b.amended_options)::jsonb AS field_values,
-       (b.key || '-' || c.number)::text AS key, c.open_blockers
+       (b.key || '-' || c.number)::text AS key, c.open_blockers,
+       coalesce((SELECT p.state FROM pull_requests p WHERE p.card_id = c.id
+                 ORDER BY array_position('{open,draft,merged,closed}', p.state) LIMIT 1), '')::text AS pull_request_state
 FROM cards c
 JOIN boards b ON b.id = c.board_id
 CROSS JOIN LATERAL (

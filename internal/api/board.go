@@ -21,6 +21,7 @@ type Board struct {
 	Role            string        `json:"role" enum:"owner,editor,commenter,viewer" doc:"The caller's"`
 	ArchivedAt      *time.Time    `json:"archived_at"`
 	HasPublicLink   bool          `json:"has_public_link" doc:"Whether people with no account can read its cards"`
+	SyncProblem     string        `json:"sync_problem,omitempty" doc:"Why syncing with its repository has stopped, for people"`
 	IsTemplate      bool          `json:"is_template,omitempty" doc:"Whether it is offered as a start for new boards"`
 	HasTemplates    bool          `json:"has_card_templates,omitempty"`
 	Columns         []Column      `json:"columns"`
@@ -114,7 +115,7 @@ func ReadBoardWithoutMembers(ctx context.Context, q *dbgen.Queries, boardID int6
 		BoardProfile: BoardProfile{Description: row.Description, Color: row.Color, JoinRole: row.JoinRole},
 		ID:           row.ID, Name: row.Name, Key: row.Key, TimeZone: row.TimeZone, Today: row.Today.Format(time.DateOnly),
 		Rollup: row.Rollup, Rev: row.Rev, Role: row.Role, ArchivedAt: row.ArchivedAt, HasPublicLink: row.HasPublicLink,
-		IsTemplate: row.IsTemplate, HasTemplates: row.HasCardTemplates,
+		IsTemplate: row.IsTemplate, HasTemplates: row.HasCardTemplates, SyncProblem: row.SyncProblem,
 		Columns: []Column{}, ArchivedColumns: []Column{}, Labels: Map(labels, NewLabel), Fields: Map(fields, NewCustomField),
 	}
 	for _, column := range columns {

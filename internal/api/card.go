@@ -41,6 +41,7 @@ type Card struct {
 	ChildrenDone    int32       `json:"children_done" doc:"Its counted children at 100"`
 	EstimateTotal   float64     `json:"estimate_total" doc:"The sum of its counted children's estimates. A child with none gives its own estimate_total."`
 	OpenBlockers    int32       `json:"open_blockers" doc:"How many of the cards that block it are unfinished and not archived, on any board"`
+	PullRequest     string      `json:"pull_request_state,omitempty" enum:"open,draft,merged,closed" doc:"The first of these states that any of its pull requests has"`
 	CreatedAt       time.Time   `json:"created_at"`
 	CreatedBy       *int64      `json:"created_by" example:"1" doc:"The user who made it. Null if it came from a sync, or from someone with no account."`
 	UpdatedAt       time.Time   `json:"updated_at" doc:"When it was last edited, commented on, archived, or moved to another column"`
@@ -75,6 +76,6 @@ func NewCard(row dbgen.CardSummary) Card {
 		ParentID: row.ParentID, Share: row.Share, Progress: row.Progress, ChildCount: row.ChildCount,
 		ChildrenTotal: row.ChildrenTotal, ChildrenDone: row.ChildrenDone, EstimateTotal: row.EstimateTotal, OpenBlockers: row.OpenBlockers,
 		CreatedAt: row.CreatedAt, CreatedBy: row.CreatedBy, UpdatedAt: row.UpdatedAt,
-		ArchivedAt: row.ArchivedAt, OldKey: row.OldKey, OldAssignees: row.OldAssignees,
+		ArchivedAt: row.ArchivedAt, OldKey: row.OldKey, OldAssignees: row.OldAssignees, PullRequest: row.PullRequestState,
 	}
 }

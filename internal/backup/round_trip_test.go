@@ -98,8 +98,15 @@ func fill(t *testing.T, app *testkit.Instance, github *fakegithub.GitHub) world 
 
 	synced := owner.NewBoard("Synced")
 	github.Add(fakegithub.Issue{Title: "From GitHub"})
-	do(JSON{"repository": fakegithub.Repository, "token": fakegithub.Token, "open_column_id": synced.Todo, "closed_column_id": synced.Done},
-		"PUT /boards/%d/tracker", synced.ID)
+	github.AddComment(1, "visitor", "From GitHub")
+	do(JSON{"key": "SYNC"}, "PATCH /boards/%d", synced.ID)
+	github.Add(fakegithub.Issue{Title: "SYNC-1", PullRequest: true})
+	github.SetBranches("sync-1")
+	do(JSON{
+		"repository": fakegithub.Repository, "token": fakegithub.Token, "open_column_id": synced.Todo, "closed_column_id": synced.Done,
+		"sync_comments": true, "pull_requests": true,
+	}, "PUT /boards/%d/tracker", synced.ID)
+	app.SQL.Exec("INSERT INTO token_paces VALUES (sha256('token'), now())")
 	testkit.Eventually(t, "syncing is at rest", func() bool {
 		return testkit.Value[bool](app.SQL, "SELECT synced_rev = rev AND lease IS NULL AND NOT asked FROM trackers JOIN boards ON id = board_id")
 	})

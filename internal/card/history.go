@@ -15,7 +15,7 @@ import (
 type HistoryEvent struct {
 	ID             int64     `json:"id"`
 	At             time.Time `json:"at"`
-	Field          string    `json:"field" doc:"A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won"`
+	Field          string    `json:"field" doc:"A clash is a text changed both here and on its issue: from is the side that lost, and to the side that won"`
 	FieldName      string    `json:"field_name,omitempty" doc:"For custom: the name that the field had then"`
 	From           *string   `json:"from" example:"To do" doc:"Null if there was no value, or it is a column on a board that the caller cannot see"`
 	To             *string   `json:"to" example:"Doing" doc:"Columns, labels and assignees are given by name, and parents and linked cards by id"`

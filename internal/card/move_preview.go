@@ -13,7 +13,7 @@ type MovePreview struct {
 }
 
 type MoveLoss struct {
-	Kind string `json:"kind" enum:"assignee,field,issue,label,note" example:"label" doc:"Of a note or a GitHub issue, only the link is lost"`
+	Kind string `json:"kind" enum:"assignee,field,issue,label,note" example:"label" doc:"Of a note or an issue, only the link is lost"`
 	Name string `json:"name" example:"Bug" doc:"For a custom field, its name and what is lost of its value"`
 }
 

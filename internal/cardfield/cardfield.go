@@ -47,7 +47,7 @@ var LinkKinds = []string{"blocked_by", "related", "duplicate_of"}
 var InHistory = slices.Concat(
 	[]string{"title", "description"}, Names(),
 	[]string{"parent", "archived", "label", "assignee", "attachment", "cover", "title_clash", "description_clash"},
-	LinkKinds, []string{"open_blockers"},
+	LinkKinds, []string{"open_blockers", "pull_request"},
 )
 
 // NamesCard tells whether a field's values in history stand for other cards.

@@ -161,7 +161,7 @@ func (q *Queries) ActivityMarkSeen(ctx context.Context, arg ActivityMarkSeenPara
 }
 
 const changesGetCards = `-- name: ChangesGetCards :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, n)
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, n)
 JOIN card_summaries s ON s.id = wanted.id AND s.board_id + 0 = $2::bigint -- + 0 keeps to the card's index
 ORDER BY wanted.n
 `
@@ -222,6 +222,7 @@ func (q *Queries) ChangesGetCards(ctx context.Context, arg ChangesGetCardsParams
 			&i.FieldValues,
 			&i.Key,
 			&i.OpenBlockers,
+			&i.PullRequestState,
 		); err != nil {
 			return nil, err
 		}

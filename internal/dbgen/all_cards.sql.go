@@ -71,7 +71,7 @@ func (q *Queries) AllCardsLabels(ctx context.Context, arg AllCardsLabelsParams) 
 }
 
 const allCardsPage = `-- name: AllCardsPage :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, b.name AS board_name, today_in(b.time_zone)::date AS board_today, col.name AS column_name, false AS column_archived
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, b.name AS board_name, today_in(b.time_zone)::date AS board_today, col.name AS column_name, false AS column_archived
 FROM unnest(all_card_ids($1::bigint[], $2, $3, $4, $5, $6, $7))
     WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
@@ -157,6 +157,7 @@ func (q *Queries) AllCardsPage(ctx context.Context, arg AllCardsPageParams) ([]A
 			&i.CardSummary.FieldValues,
 			&i.CardSummary.Key,
 			&i.CardSummary.OpenBlockers,
+			&i.CardSummary.PullRequestState,
 			&i.BoardName,
 			&i.BoardToday,
 			&i.ColumnName,

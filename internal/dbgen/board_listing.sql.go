@@ -11,7 +11,7 @@ import (
 
 const cardListBoard = `-- name: CardListBoard :many
 
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state
 FROM unnest(board_card_ids($1, $2, $3, $4, $5, $6, $7))
     WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
@@ -88,6 +88,7 @@ func (q *Queries) CardListBoard(ctx context.Context, arg CardListBoardParams) ([
 			&i.FieldValues,
 			&i.Key,
 			&i.OpenBlockers,
+			&i.PullRequestState,
 		); err != nil {
 			return nil, err
 		}

@@ -59,6 +59,7 @@ func (q *Queries) BoardEdit(ctx context.Context, arg BoardEditParams) error {
 const boardGet = `-- name: BoardGet :one
 SELECT b.id, b.name, b.key, b.time_zone, b.rollup, today_in(b.time_zone)::date AS today, b.rev, b.archived_at, m.role,
        EXISTS (SELECT FROM public_links l WHERE l.board_id = b.id) AS has_public_link,
+       coalesce((SELECT t.problem FROM trackers t WHERE t.board_id = b.id), '')::text AS sync_problem,
        EXISTS (SELECT FROM card_templates t WHERE t.board_id = b.id) AS has_card_templates, (p.is_template IS TRUE)::boolean AS is_template,
        coalesce(p.description, '')::text AS description, coalesce(p.color::text, '')::text AS color, coalesce(p.join_role::text, '')::text AS join_role
 FROM boards b JOIN board_access m ON m.board_id = b.id LEFT JOIN board_profiles p ON p.board_id = b.id
@@ -81,6 +82,7 @@ type BoardGetRow struct {
 	ArchivedAt       *time.Time
 	Role             string
 	HasPublicLink    bool
+	SyncProblem      string
 	HasCardTemplates bool
 	IsTemplate       bool
 	Description      string
@@ -103,6 +105,7 @@ func (q *Queries) BoardGet(ctx context.Context, arg BoardGetParams) (BoardGetRow
 		&i.ArchivedAt,
 		&i.Role,
 		&i.HasPublicLink,
+		&i.SyncProblem,
 		&i.HasCardTemplates,
 		&i.IsTemplate,
 		&i.Description,

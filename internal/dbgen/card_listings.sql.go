@@ -104,7 +104,7 @@ func (q *Queries) CardFieldSortKey(ctx context.Context, arg CardFieldSortKeyPara
 }
 
 const cardListArchived = `-- name: CardListArchived :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state
 FROM unnest(archived_card_ids($1, $2, $3, $4, $5)) WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
 ORDER BY page.n
@@ -175,6 +175,7 @@ func (q *Queries) CardListArchived(ctx context.Context, arg CardListArchivedPara
 			&i.FieldValues,
 			&i.Key,
 			&i.OpenBlockers,
+			&i.PullRequestState,
 		); err != nil {
 			return nil, err
 		}
@@ -202,7 +203,7 @@ WITH page AS (
     ORDER BY closed, due, c.id
     LIMIT $5
 )
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, page.board_name, today_in(page.time_zone)::date AS board_today, page.column_name, false AS column_archived
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, page.board_name, today_in(page.time_zone)::date AS board_today, page.column_name, false AS column_archived
 FROM page JOIN card_summaries s ON s.id = page.id
 ORDER BY page.closed, page.due, page.id
 `
@@ -281,6 +282,7 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 			&i.CardSummary.FieldValues,
 			&i.CardSummary.Key,
 			&i.CardSummary.OpenBlockers,
+			&i.CardSummary.PullRequestState,
 			&i.BoardName,
 			&i.BoardToday,
 			&i.ColumnName,
@@ -297,7 +299,7 @@ func (q *Queries) CardListAssigned(ctx context.Context, arg CardListAssignedPara
 }
 
 const cardListFirstPages = `-- name: CardListFirstPages :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state
 FROM unnest(first_page_ids($1, $2::bigint[], $3::bigint[], $4, $5, $6, $7))
     WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
@@ -373,6 +375,7 @@ func (q *Queries) CardListFirstPages(ctx context.Context, arg CardListFirstPages
 			&i.FieldValues,
 			&i.Key,
 			&i.OpenBlockers,
+			&i.PullRequestState,
 		); err != nil {
 			return nil, err
 		}
@@ -385,7 +388,7 @@ func (q *Queries) CardListFirstPages(ctx context.Context, arg CardListFirstPages
 }
 
 const cardListMatching = `-- name: CardListMatching :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers FROM unnest(matching_card_ids($1, $2::bigint[], $3, $4)) AS matching (id)
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state FROM unnest(matching_card_ids($1, $2::bigint[], $3, $4)) AS matching (id)
 JOIN card_summaries s ON s.id = matching.id
 ORDER BY s.id
 `
@@ -453,6 +456,7 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 			&i.FieldValues,
 			&i.Key,
 			&i.OpenBlockers,
+			&i.PullRequestState,
 		); err != nil {
 			return nil, err
 		}
@@ -466,7 +470,7 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 
 const cardListPage = `-- name: CardListPage :many
 
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state
 FROM unnest(page_card_ids($1, $2, $3, $4, $5, $6, $7, $8))
     WITH ORDINALITY AS page (id, n)
 JOIN card_summaries s ON s.id = page.id
@@ -545,6 +549,7 @@ func (q *Queries) CardListPage(ctx context.Context, arg CardListPageParams) ([]C
 			&i.FieldValues,
 			&i.Key,
 			&i.OpenBlockers,
+			&i.PullRequestState,
 		); err != nil {
 			return nil, err
 		}
@@ -557,7 +562,7 @@ func (q *Queries) CardListPage(ctx context.Context, arg CardListPageParams) ([]C
 }
 
 const cardLookUp = `-- name: CardLookUp :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, b.name AS board_name, today_in(b.time_zone)::date AS board_today,
        col.name AS column_name, (col.archived_at IS NOT NULL)::boolean AS column_archived
 FROM card_summaries s
 JOIN board_access m ON m.board_id = s.board_id AND m.user_id = $1
@@ -631,6 +636,7 @@ func (q *Queries) CardLookUp(ctx context.Context, arg CardLookUpParams) ([]CardL
 			&i.CardSummary.FieldValues,
 			&i.CardSummary.Key,
 			&i.CardSummary.OpenBlockers,
+			&i.CardSummary.PullRequestState,
 			&i.BoardName,
 			&i.BoardToday,
 			&i.ColumnName,

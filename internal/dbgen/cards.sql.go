@@ -188,7 +188,7 @@ func (q *Queries) CardEditMany(ctx context.Context, arg CardEditManyParams) erro
 }
 
 const cardGetEach = `-- name: CardGetEach :many
-SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
+SELECT s.id, s.board_id, s.column_id, s.number, s.title, s.title_key, s.position, s.version, s.rev, s.has_description, s.due_date, s.overdue, s.estimate, s.blocked, s.blocked_reason, s.comment_count, s.tasks_done, s.tasks_total, s.label_ids, s.assignee_ids, s.created_at, s.archived_at, s.column_kind, s.parent_id, s.share, s.progress, s.child_count, s.children_total, s.children_done, s.estimate_total, s.old_key, s.old_assignees, s.created_by, s.updated_at, s.attachment_count, s.cover_id, s.priority, s.start_date, s.field_values, s.key, s.open_blockers, s.pull_request_state, (SELECT c.description FROM cards c WHERE c.id = s.id)::text AS description
 FROM card_summaries s
 WHERE s.id = ANY ($1::bigint[]) AND (
     SELECT true FROM board_access m
@@ -257,6 +257,7 @@ func (q *Queries) CardGetEach(ctx context.Context, arg CardGetEachParams) ([]Car
 			&i.CardSummary.FieldValues,
 			&i.CardSummary.Key,
 			&i.CardSummary.OpenBlockers,
+			&i.CardSummary.PullRequestState,
 			&i.Description,
 		); err != nil {
 			return nil, err

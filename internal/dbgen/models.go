@@ -71,47 +71,48 @@ type CanvasSummary struct {
 }
 
 type CardSummary struct {
-	ID              int64
-	BoardID         int64
-	ColumnID        int64
-	Number          int64
-	Title           string
-	TitleKey        string
-	Position        int64
-	Version         int64
-	Rev             int64
-	HasDescription  bool
-	DueDate         *time.Time
-	Overdue         bool
-	Estimate        *float64
-	Blocked         bool
-	BlockedReason   string
-	CommentCount    int32
-	TasksDone       int32
-	TasksTotal      int32
-	LabelIDs        []int64
-	AssigneeIDs     []int64
-	CreatedAt       time.Time
-	ArchivedAt      *time.Time
-	ColumnKind      string
-	ParentID        *int64
-	Share           *int16
-	Progress        int32
-	ChildCount      int32
-	ChildrenTotal   int32
-	ChildrenDone    int32
-	EstimateTotal   float64
-	OldKey          *string
-	OldAssignees    []string
-	CreatedBy       *int64
-	UpdatedAt       time.Time
-	AttachmentCount int32
-	CoverID         *int64
-	Priority        *string
-	StartDate       *time.Time
-	FieldValues     []byte
-	Key             string
-	OpenBlockers    int32
+	ID               int64
+	BoardID          int64
+	ColumnID         int64
+	Number           int64
+	Title            string
+	TitleKey         string
+	Position         int64
+	Version          int64
+	Rev              int64
+	HasDescription   bool
+	DueDate          *time.Time
+	Overdue          bool
+	Estimate         *float64
+	Blocked          bool
+	BlockedReason    string
+	CommentCount     int32
+	TasksDone        int32
+	TasksTotal       int32
+	LabelIDs         []int64
+	AssigneeIDs      []int64
+	CreatedAt        time.Time
+	ArchivedAt       *time.Time
+	ColumnKind       string
+	ParentID         *int64
+	Share            *int16
+	Progress         int32
+	ChildCount       int32
+	ChildrenTotal    int32
+	ChildrenDone     int32
+	EstimateTotal    float64
+	OldKey           *string
+	OldAssignees     []string
+	CreatedBy        *int64
+	UpdatedAt        time.Time
+	AttachmentCount  int32
+	CoverID          *int64
+	Priority         *string
+	StartDate        *time.Time
+	FieldValues      []byte
+	Key              string
+	OpenBlockers     int32
+	PullRequestState string
 }
 
 type CardTemplateSummary struct {
@@ -222,6 +223,8 @@ type IssueLink struct {
 	Problem            string
 	Failures           int32
 	RetryAt            time.Time
+	Host               string
+	Superseded         bool
 }
 
 type Label struct {
@@ -324,6 +327,21 @@ type PublicImage struct {
 	BoardID   int64
 	FileID    int64
 	MediaType string
+}
+
+type PullRequest struct {
+	CardID       int64
+	Host         string
+	RepositoryID int64
+	Number       int64
+	Repository   string
+	Title        string
+	URL          string
+	Branch       string
+	State        string
+	FromFork     bool
+	UpdatedAt    time.Time
+	Problem      string
 }
 
 type ReadableAttachment struct {

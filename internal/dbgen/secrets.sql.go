@@ -10,21 +10,22 @@ import (
 )
 
 const sealedList = `-- name: SealedList :many
-SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed FROM webhooks
+SELECT 'webhook'::text AS kind, board_id AS owner_id, sealed_secret AS sealed, ''::text AS server_url FROM webhooks
 UNION ALL
-SELECT 'tracker', board_id, sealed_token FROM trackers
+SELECT 'tracker', board_id, sealed_token, server_url FROM trackers
 UNION ALL
-SELECT 'public link', board_id, sealed_secret FROM public_links
+SELECT 'public link', board_id, sealed_secret, '' FROM public_links
 UNION ALL
-SELECT 'second factor', user_id, sealed_key FROM second_factors
+SELECT 'second factor', user_id, sealed_key, '' FROM second_factors
 UNION ALL
-SELECT 'refresh token', user_id, sealed_refresh_token FROM identities WHERE sealed_refresh_token IS NOT NULL
+SELECT 'refresh token', user_id, sealed_refresh_token, '' FROM identities WHERE sealed_refresh_token IS NOT NULL
 `
 
 type SealedListRow struct {
-	Kind    string
-	OwnerID int64
-	Sealed  []byte
+	Kind      string
+	OwnerID   int64
+	Sealed    []byte
+	ServerURL string
 }
 
 func (q *Queries) SealedList(ctx context.Context) ([]SealedListRow, error) {
@@ -36,7 +37,12 @@ func (q *Queries) SealedList(ctx context.Context) ([]SealedListRow, error) {
 	items := []SealedListRow{}
 	for rows.Next() {
 		var i SealedListRow
-		if err := rows.Scan(&i.Kind, &i.OwnerID, &i.Sealed); err != nil {
+		if err := rows.Scan(
+			&i.Kind,
+			&i.OwnerID,
+			&i.Sealed,
+			&i.ServerURL,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -10,15 +10,31 @@ import (
 	"time"
 )
 
+const issueLinkAdopt = `-- name: IssueLinkAdopt :exec
+SELECT adopt_issue_link($1, $2, $3)
+`
+
+type IssueLinkAdoptParams struct {
+	BoardID int64
+	CardID  int64
+	Marker  string
+}
+
+func (q *Queries) IssueLinkAdopt(ctx context.Context, arg IssueLinkAdoptParams) error {
+	_, err := q.db.Exec(ctx, issueLinkAdopt, arg.BoardID, arg.CardID, arg.Marker)
+	return err
+}
+
 const issueLinkFind = `-- name: IssueLinkFind :one
-SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.issue_number = $3::bigint
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at, host, superseded FROM issue_links l WHERE l.board_id = $1 AND l.host = $2 AND l.repository_id = $3 AND l.issue_number = $4::bigint
 UNION ALL
-SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at FROM issue_links l WHERE l.board_id = $1 AND l.repository_id = $2 AND l.marker = $4 AND l.issue_number IS NULL
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at, host, superseded FROM issue_links l WHERE l.board_id = $1 AND l.host = $2 AND l.repository_id = $3 AND l.marker = $5 AND l.issue_number IS NULL AND NOT l.superseded
 LIMIT 1
 `
 
 type IssueLinkFindParams struct {
 	BoardID      int64
+	Host         string
 	RepositoryID int64
 	IssueNumber  int64
 	Marker       string
@@ -28,6 +44,7 @@ type IssueLinkFindParams struct {
 func (q *Queries) IssueLinkFind(ctx context.Context, arg IssueLinkFindParams) (IssueLink, error) {
 	row := q.db.QueryRow(ctx, issueLinkFind,
 		arg.BoardID,
+		arg.Host,
 		arg.RepositoryID,
 		arg.IssueNumber,
 		arg.Marker,
@@ -48,22 +65,59 @@ func (q *Queries) IssueLinkFind(ctx context.Context, arg IssueLinkFindParams) (I
 		&i.Problem,
 		&i.Failures,
 		&i.RetryAt,
+		&i.Host,
+		&i.Superseded,
 	)
 	return i, err
 }
 
+const issueLinkListArrivals = `-- name: IssueLinkListArrivals :many
+SELECT DISTINCT c.id FROM trackers t
+JOIN cards c ON c.board_id = t.board_id
+JOIN issue_links l ON (l.card_id, l.host, l.repository_id) = (c.id, t.host, t.repository_id) AND l.board_id <> t.board_id
+WHERE t.board_id = $1 AND l.issue_number IS NOT NULL AND c.archived_at IS NULL AND NOT EXISTS (
+    SELECT FROM issue_links own WHERE (own.card_id, own.host, own.repository_id, own.board_id) = (c.id, t.host, t.repository_id, t.board_id))
+`
+
+// The board's cards that have an issue of its repository, but only from another board.
+func (q *Queries) IssueLinkListArrivals(ctx context.Context, boardID int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, issueLinkListArrivals, boardID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []int64{}
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const issueLinkOfCard = `-- name: IssueLinkOfCard :one
-SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at FROM issue_links WHERE card_id = $1::bigint AND repository_id = $2 AND board_id = $3
+SELECT board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread, settled_fingerprint, create_sent_at, problem, failures, retry_at, host, superseded FROM issue_links WHERE card_id = $1::bigint AND host = $2 AND repository_id = $3 AND board_id = $4
 `
 
 type IssueLinkOfCardParams struct {
 	CardID       int64
+	Host         string
 	RepositoryID int64
 	BoardID      int64
 }
 
 func (q *Queries) IssueLinkOfCard(ctx context.Context, arg IssueLinkOfCardParams) (IssueLink, error) {
-	row := q.db.QueryRow(ctx, issueLinkOfCard, arg.CardID, arg.RepositoryID, arg.BoardID)
+	row := q.db.QueryRow(ctx, issueLinkOfCard,
+		arg.CardID,
+		arg.Host,
+		arg.RepositoryID,
+		arg.BoardID,
+	)
 	var i IssueLink
 	err := row.Scan(
 		&i.BoardID,
@@ -80,6 +134,8 @@ func (q *Queries) IssueLinkOfCard(ctx context.Context, arg IssueLinkOfCardParams
 		&i.Problem,
 		&i.Failures,
 		&i.RetryAt,
+		&i.Host,
+		&i.Superseded,
 	)
 	return i, err
 }
@@ -87,7 +143,7 @@ func (q *Queries) IssueLinkOfCard(ctx context.Context, arg IssueLinkOfCardParams
 const issueLinkPostpone = `-- name: IssueLinkPostpone :exec
 UPDATE issue_links SET problem = $1, failures = failures + 1,
     retry_at = now() + least($2::interval * 2 ^ least(failures, 10), $3::interval)
-WHERE card_id = $4::bigint AND repository_id = $5 AND board_id = $6
+WHERE card_id = $4::bigint AND host = $5 AND repository_id = $6 AND board_id = $7
 `
 
 type IssueLinkPostponeParams struct {
@@ -95,6 +151,7 @@ type IssueLinkPostponeParams struct {
 	ShortestWait time.Duration
 	LongestWait  time.Duration
 	CardID       int64
+	Host         string
 	RepositoryID int64
 	BoardID      int64
 }
@@ -105,6 +162,7 @@ func (q *Queries) IssueLinkPostpone(ctx context.Context, arg IssueLinkPostponePa
 		arg.ShortestWait,
 		arg.LongestWait,
 		arg.CardID,
+		arg.Host,
 		arg.RepositoryID,
 		arg.BoardID,
 	)
@@ -112,12 +170,12 @@ func (q *Queries) IssueLinkPostpone(ctx context.Context, arg IssueLinkPostponePa
 }
 
 const issueLinkSave = `-- name: IssueLinkSave :exec
-INSERT INTO issue_links (board_id, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread,
+INSERT INTO issue_links (board_id, host, repository_id, marker, card_id, issue_number, issue_url, updated_at, bases, unread,
                          problem, create_sent_at, settled_fingerprint)
-VALUES ($1, $2, $3, (SELECT id FROM cards WHERE cards.id = $4), $5, $6, $7, $8, $9,
-        $10, CASE WHEN $11::boolean THEN clock_timestamp() END,
-        (SELECT fingerprint FROM synced_cards WHERE synced_cards.id = $4 AND $12::boolean))
-ON CONFLICT (board_id, repository_id, marker) DO UPDATE
+VALUES ($1, $2, $3, $4, (SELECT id FROM cards WHERE cards.id = $5), $6, $7, $8, $9, $10,
+        $11, CASE WHEN $12::boolean THEN clock_timestamp() END,
+        (SELECT fingerprint FROM synced_cards WHERE synced_cards.id = $5 AND $13::boolean))
+ON CONFLICT (board_id, host, repository_id, marker) DO UPDATE
 SET (issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at, settled_fingerprint) =
     (excluded.issue_number, excluded.issue_url, excluded.updated_at, excluded.bases, excluded.unread,
      excluded.problem, excluded.create_sent_at, excluded.settled_fingerprint),
@@ -126,6 +184,7 @@ SET (issue_number, issue_url, updated_at, bases, unread, problem, create_sent_at
 
 type IssueLinkSaveParams struct {
 	BoardID      int64
+	Host         string
 	RepositoryID int64
 	Marker       string
 	CardID       *int64
@@ -142,6 +201,7 @@ type IssueLinkSaveParams struct {
 func (q *Queries) IssueLinkSave(ctx context.Context, arg IssueLinkSaveParams) error {
 	_, err := q.db.Exec(ctx, issueLinkSave,
 		arg.BoardID,
+		arg.Host,
 		arg.RepositoryID,
 		arg.Marker,
 		arg.CardID,
@@ -158,32 +218,63 @@ func (q *Queries) IssueLinkSave(ctx context.Context, arg IssueLinkSaveParams) er
 }
 
 const issueLinkShow = `-- name: IssueLinkShow :one
-SELECT t.repository, l.issue_number, l.issue_url, coalesce(w.problem, l.problem)::text AS problem, (l.bases -> 'issue' -> 'closed')::boolean AS closed
-FROM cards c JOIN trackers t ON t.board_id = c.board_id
-JOIN issue_links l ON (l.card_id, l.repository_id, l.board_id) = (c.id, t.repository_id, t.board_id)
-LEFT JOIN waiting_issues w ON (w.board_id, w.issue_number) = (l.board_id, l.issue_number)
-WHERE c.id = $1
+SELECT t.provider, t.repository, t.problem AS sync_problem, i.issue_number, i.issue_url, i.closed, coalesce(w.problem, i.problem)::text AS problem
+FROM card_issues i JOIN trackers t ON t.board_id = i.board_id
+LEFT JOIN waiting_issues w ON (w.board_id, w.issue_number) = (i.board_id, i.issue_number)
+WHERE i.card_id = $1
 `
 
 type IssueLinkShowRow struct {
+	Provider    string
 	Repository  string
+	SyncProblem string
 	IssueNumber *int64
 	IssueURL    string
-	Problem     string
 	Closed      bool
+	Problem     string
 }
 
 func (q *Queries) IssueLinkShow(ctx context.Context, cardID int64) (IssueLinkShowRow, error) {
 	row := q.db.QueryRow(ctx, issueLinkShow, cardID)
 	var i IssueLinkShowRow
 	err := row.Scan(
+		&i.Provider,
 		&i.Repository,
+		&i.SyncProblem,
 		&i.IssueNumber,
 		&i.IssueURL,
-		&i.Problem,
 		&i.Closed,
+		&i.Problem,
 	)
 	return i, err
+}
+
+const tokenPaceDebt = `-- name: TokenPaceDebt :one
+SELECT coalesce((SELECT extract(epoch FROM paid_until - now()) FROM token_paces WHERE token_hash = $1), 0)::float8
+`
+
+// In seconds.
+func (q *Queries) TokenPaceDebt(ctx context.Context, tokenHash []byte) (float64, error) {
+	row := q.db.QueryRow(ctx, tokenPaceDebt, tokenHash)
+	var column_1 float64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const tokenPaceSpend = `-- name: TokenPaceSpend :exec
+WITH forgotten AS (DELETE FROM token_paces p WHERE p.paid_until < now() - interval '1 day' AND p.token_hash <> $1)
+INSERT INTO token_paces (token_hash, paid_until) VALUES ($1, now() + $2::interval)
+ON CONFLICT (token_hash) DO UPDATE SET paid_until = greatest(token_paces.paid_until, now()) + $2::interval
+`
+
+type TokenPaceSpendParams struct {
+	TokenHash []byte
+	Cost      time.Duration
+}
+
+func (q *Queries) TokenPaceSpend(ctx context.Context, arg TokenPaceSpendParams) error {
+	_, err := q.db.Exec(ctx, tokenPaceSpend, arg.TokenHash, arg.Cost)
+	return err
 }
 
 const trackerAddCard = `-- name: TrackerAddCard :one
@@ -232,8 +323,9 @@ WITH before AS (
 )
 UPDATE trackers t SET asked = false, poll_at = CASE WHEN before.polls THEN now() + $1::interval ELSE t.poll_at END
 FROM before WHERE t.board_id = before.board_id AND t.lease = $2::text
-RETURNING t.repository_id, t.repository, t.sealed_token, t.connected_by, t.bookmark, t.failures,
-          before.polls::boolean AS polls, now()::timestamptz AS started_at
+RETURNING t.provider, t.server_url, t.host, t.repository_id, t.repository, t.sealed_token, t.connected_by, t.failures, t.problem,
+          t.sync_issues, (t.comments_since IS NOT NULL)::boolean AS sync_comments, (t.pull_requests_since IS NOT NULL)::boolean AS pull_requests,
+          t.bookmark, t.comment_bookmark, t.pull_bookmark, t.branches_etag, before.polls::boolean AS polls, now()::timestamptz AS started_at
 `
 
 type TrackerBeginParams struct {
@@ -243,26 +335,46 @@ type TrackerBeginParams struct {
 }
 
 type TrackerBeginRow struct {
-	RepositoryID int64
-	Repository   string
-	SealedToken  []byte
-	ConnectedBy  int64
-	Bookmark     []byte
-	Failures     int32
-	Polls        bool
-	StartedAt    time.Time
+	Provider        string
+	ServerURL       string
+	Host            string
+	RepositoryID    int64
+	Repository      string
+	SealedToken     []byte
+	ConnectedBy     int64
+	Failures        int32
+	Problem         string
+	SyncIssues      bool
+	SyncComments    bool
+	PullRequests    bool
+	Bookmark        []byte
+	CommentBookmark []byte
+	PullBookmark    []byte
+	BranchesEtag    string
+	Polls           bool
+	StartedAt       time.Time
 }
 
 func (q *Queries) TrackerBegin(ctx context.Context, arg TrackerBeginParams) (TrackerBeginRow, error) {
 	row := q.db.QueryRow(ctx, trackerBegin, arg.PollEvery, arg.Lease, arg.BoardID)
 	var i TrackerBeginRow
 	err := row.Scan(
+		&i.Provider,
+		&i.ServerURL,
+		&i.Host,
 		&i.RepositoryID,
 		&i.Repository,
 		&i.SealedToken,
 		&i.ConnectedBy,
-		&i.Bookmark,
 		&i.Failures,
+		&i.Problem,
+		&i.SyncIssues,
+		&i.SyncComments,
+		&i.PullRequests,
+		&i.Bookmark,
+		&i.CommentBookmark,
+		&i.PullBookmark,
+		&i.BranchesEtag,
 		&i.Polls,
 		&i.StartedAt,
 	)
@@ -285,7 +397,7 @@ UPDATE trackers SET lease = gen_random_uuid()::text, leased_until = now() + $1::
 WHERE board_id IN (
     SELECT t.board_id FROM trackers t JOIN boards b ON b.id = t.board_id
     WHERE b.archived_at IS NULL AND t.leased_until <= now() AND t.paused_until <= now()
-      AND (t.asked OR t.poll_at <= now() OR t.failures = 0 AND t.synced_rev <> b.rev)
+      AND (t.asked OR t.poll_at <= now() OR t.sync_issues AND t.failures = 0 AND t.synced_rev <> b.rev)
     FOR NO KEY UPDATE OF t SKIP LOCKED
 )
 RETURNING board_id, lease::text AS lease
@@ -318,30 +430,24 @@ func (q *Queries) TrackerClaimDue(ctx context.Context, ttl time.Duration) ([]Tra
 }
 
 const trackerConnect = `-- name: TrackerConnect :exec
-SELECT connect_tracker($1, $2, $3, $4, $5, $6, $7, $8)
+SELECT connect_tracker($1, $2, $3, $4, $5)
 `
 
 type TrackerConnectParams struct {
-	Actor          int64
-	BoardID        int64
-	RepositoryID   int64
-	Repository     string
-	SealedToken    []byte
-	OpenColumnID   int64
-	ClosedColumnID int64
-	Publish        bool
+	Actor       int64
+	BoardID     int64
+	Repository  []byte
+	SealedToken []byte
+	Settings    []byte
 }
 
 func (q *Queries) TrackerConnect(ctx context.Context, arg TrackerConnectParams) error {
 	_, err := q.db.Exec(ctx, trackerConnect,
 		arg.Actor,
 		arg.BoardID,
-		arg.RepositoryID,
 		arg.Repository,
 		arg.SealedToken,
-		arg.OpenColumnID,
-		arg.ClosedColumnID,
-		arg.Publish,
+		arg.Settings,
 	)
 	return err
 }
@@ -361,16 +467,14 @@ func (q *Queries) TrackerDisconnect(ctx context.Context, arg TrackerDisconnectPa
 }
 
 const trackerEdit = `-- name: TrackerEdit :exec
-SELECT edit_tracker($1, $2, $3, $4, $5, $6)
+SELECT edit_tracker($1, $2, $3, $4)
 `
 
 type TrackerEditParams struct {
-	Actor          int64
-	BoardID        int64
-	SealedToken    []byte
-	OpenColumnID   *int64
-	ClosedColumnID *int64
-	Publish        *bool
+	Actor       int64
+	BoardID     int64
+	SealedToken []byte
+	Settings    []byte
 }
 
 func (q *Queries) TrackerEdit(ctx context.Context, arg TrackerEditParams) error {
@@ -378,9 +482,7 @@ func (q *Queries) TrackerEdit(ctx context.Context, arg TrackerEditParams) error 
 		arg.Actor,
 		arg.BoardID,
 		arg.SealedToken,
-		arg.OpenColumnID,
-		arg.ClosedColumnID,
-		arg.Publish,
+		arg.Settings,
 	)
 	return err
 }
@@ -434,24 +536,34 @@ func (q *Queries) TrackerFail(ctx context.Context, arg TrackerFailParams) error 
 }
 
 const trackerGet = `-- name: TrackerGet :one
-SELECT t.repository, t.repository_id, t.webhook_secret, t.open_column_id, t.closed_column_id, t.synced_at, t.problem,
+SELECT t.provider, t.server_url, t.repository, t.repository_id, t.sealed_token, t.webhook_secret, t.synced_at, t.problem,
+       t.sync_issues, t.open_column_id, t.closed_column_id, t.review_column_id, t.merged_column_id,
        (t.publish_after IS NOT NULL)::boolean AS publishes,
+       (t.comments_since IS NOT NULL)::boolean AS sync_comments,
+       (t.pull_requests_since IS NOT NULL)::boolean AS pull_requests,
        (t.leased_until > now() OR t.asked AND t.paused_until <= now())::boolean AS syncing,
        greatest(t.poll_at, t.paused_until)::timestamptz AS poll_at,
-       (SELECT count(*) FROM issue_links l
-        WHERE (l.board_id, l.repository_id) = (t.board_id, t.repository_id) AND l.issue_number IS NOT NULL AND l.card_id IS NOT NULL) AS linked
+       (SELECT count(*) FROM card_issues i WHERE i.board_id = t.board_id AND i.issue_number IS NOT NULL) AS linked
 FROM trackers t WHERE t.board_id = $1
 `
 
 type TrackerGetRow struct {
+	Provider       string
+	ServerURL      string
 	Repository     string
 	RepositoryID   int64
+	SealedToken    []byte
 	WebhookSecret  string
-	OpenColumnID   int64
-	ClosedColumnID int64
 	SyncedAt       *time.Time
 	Problem        string
+	SyncIssues     bool
+	OpenColumnID   *int64
+	ClosedColumnID *int64
+	ReviewColumnID *int64
+	MergedColumnID *int64
 	Publishes      bool
+	SyncComments   bool
+	PullRequests   bool
 	Syncing        bool
 	PollAt         time.Time
 	Linked         int64
@@ -461,14 +573,22 @@ func (q *Queries) TrackerGet(ctx context.Context, boardID int64) (TrackerGetRow,
 	row := q.db.QueryRow(ctx, trackerGet, boardID)
 	var i TrackerGetRow
 	err := row.Scan(
+		&i.Provider,
+		&i.ServerURL,
 		&i.Repository,
 		&i.RepositoryID,
+		&i.SealedToken,
 		&i.WebhookSecret,
-		&i.OpenColumnID,
-		&i.ClosedColumnID,
 		&i.SyncedAt,
 		&i.Problem,
+		&i.SyncIssues,
+		&i.OpenColumnID,
+		&i.ClosedColumnID,
+		&i.ReviewColumnID,
+		&i.MergedColumnID,
 		&i.Publishes,
+		&i.SyncComments,
+		&i.PullRequests,
 		&i.Syncing,
 		&i.PollAt,
 		&i.Linked,
@@ -481,7 +601,7 @@ SELECT c.title, c.description, c.kind, c.labels, c.archived,
        coalesce(edits.title_at, 'epoch')::timestamptz AS title_at, coalesce(edits.description_at, 'epoch')::timestamptz AS description_at
 FROM synced_cards c CROSS JOIN LATERAL (
     SELECT max(at) FILTER (WHERE field = 'title') AS title_at, max(at) FILTER (WHERE field = 'description') AS description_at
-    FROM changes WHERE card_id = c.id AND actor_name IS DISTINCT FROM 'GitHub'
+    FROM changes WHERE card_id = c.id AND actor_name IS DISTINCT FROM current_actor_name()
 ) edits
 WHERE c.id = $1 AND c.board_id = $2
 `
@@ -517,16 +637,9 @@ func (q *Queries) TrackerGetCard(ctx context.Context, arg TrackerGetCardParams) 
 }
 
 const trackerListProblems = `-- name: TrackerListProblems :many
-SELECT c.id, c.number, c.title, l.problem
-FROM issue_links l JOIN cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
-WHERE l.board_id = $1 AND l.repository_id = $2 AND l.problem <> ''
-ORDER BY c.number LIMIT 20
+SELECT c.id, c.number, c.title, i.problem FROM card_issues i JOIN cards c ON c.id = i.card_id
+WHERE i.board_id = $1 AND i.problem <> '' ORDER BY c.number LIMIT 20
 `
-
-type TrackerListProblemsParams struct {
-	BoardID      int64
-	RepositoryID int64
-}
 
 type TrackerListProblemsRow struct {
 	ID      int64
@@ -535,8 +648,8 @@ type TrackerListProblemsRow struct {
 	Problem string
 }
 
-func (q *Queries) TrackerListProblems(ctx context.Context, arg TrackerListProblemsParams) ([]TrackerListProblemsRow, error) {
-	rows, err := q.db.Query(ctx, trackerListProblems, arg.BoardID, arg.RepositoryID)
+func (q *Queries) TrackerListProblems(ctx context.Context, boardID int64) ([]TrackerListProblemsRow, error) {
+	rows, err := q.db.Query(ctx, trackerListProblems, boardID)
 	if err != nil {
 		return nil, err
 	}
@@ -562,14 +675,14 @@ func (q *Queries) TrackerListProblems(ctx context.Context, arg TrackerListProble
 
 const trackerListUnsettled = `-- name: TrackerListUnsettled :many
 SELECT c.id FROM issue_links l JOIN synced_cards c ON (c.board_id, c.id) = (l.board_id, l.card_id)
-WHERE l.board_id = $2 AND l.repository_id = $3 AND l.issue_number IS NOT NULL
+WHERE l.board_id = $2 AND l.host = $3 AND l.repository_id = $4 AND l.issue_number IS NOT NULL
   AND l.settled_fingerprint IS DISTINCT FROM c.fingerprint AND l.retry_at <= now()
 UNION ALL
 (SELECT c.id FROM trackers t JOIN synced_cards c ON c.board_id = t.board_id AND c.number > t.publish_after
  WHERE t.board_id = $2 AND NOT c.archived AND NOT EXISTS (
     SELECT FROM issue_links l
-    WHERE l.card_id = c.id AND l.repository_id = t.repository_id
-      AND (l.issue_number IS NOT NULL OR l.board_id <> t.board_id OR l.settled_fingerprint = c.fingerprint OR l.create_sent_at > $4::timestamptz
+    WHERE l.card_id = c.id AND l.host = t.host AND l.repository_id = t.repository_id
+      AND (l.issue_number IS NOT NULL OR l.superseded OR l.board_id <> t.board_id OR l.settled_fingerprint = c.fingerprint OR l.create_sent_at > $5::timestamptz
            OR l.retry_at > now() OR l.marker IN (SELECT w.marker FROM waiting_issues w WHERE w.board_id = $2))
  ) ORDER BY c.number)
 LIMIT $1
@@ -578,6 +691,7 @@ LIMIT $1
 type TrackerListUnsettledParams struct {
 	Most         int32
 	BoardID      int64
+	Host         string
 	RepositoryID int64
 	MissingSince time.Time
 }
@@ -588,6 +702,7 @@ func (q *Queries) TrackerListUnsettled(ctx context.Context, arg TrackerListUnset
 	rows, err := q.db.Query(ctx, trackerListUnsettled,
 		arg.Most,
 		arg.BoardID,
+		arg.Host,
 		arg.RepositoryID,
 		arg.MissingSince,
 	)
@@ -620,6 +735,21 @@ type TrackerReleaseParams struct {
 
 func (q *Queries) TrackerRelease(ctx context.Context, arg TrackerReleaseParams) error {
 	_, err := q.db.Exec(ctx, trackerRelease, arg.BoardID, arg.Lease)
+	return err
+}
+
+const trackerRename = `-- name: TrackerRename :exec
+UPDATE trackers SET repository = $1, bookmark = '{}', pull_bookmark = '{}', branches_etag = '' WHERE board_id = $2
+`
+
+type TrackerRenameParams struct {
+	Repository string
+	BoardID    int64
+}
+
+// Everything is read again, since it all has a new address.
+func (q *Queries) TrackerRename(ctx context.Context, arg TrackerRenameParams) error {
+	_, err := q.db.Exec(ctx, trackerRename, arg.Repository, arg.BoardID)
 	return err
 }
 
@@ -661,30 +791,31 @@ func (q *Queries) TrackerRequestSync(ctx context.Context, arg TrackerRequestSync
 	return err
 }
 
-const trackerSaveProgress = `-- name: TrackerSaveProgress :exec
-UPDATE trackers SET bookmark = $1, repository = $2 WHERE board_id = $3
+const trackerSaveBookmark = `-- name: TrackerSaveBookmark :exec
+UPDATE trackers SET bookmark = $1 WHERE board_id = $2
 `
 
-type TrackerSaveProgressParams struct {
-	Bookmark   []byte
-	Repository string
-	BoardID    int64
+type TrackerSaveBookmarkParams struct {
+	Bookmark []byte
+	BoardID  int64
 }
 
-func (q *Queries) TrackerSaveProgress(ctx context.Context, arg TrackerSaveProgressParams) error {
-	_, err := q.db.Exec(ctx, trackerSaveProgress, arg.Bookmark, arg.Repository, arg.BoardID)
+func (q *Queries) TrackerSaveBookmark(ctx context.Context, arg TrackerSaveBookmarkParams) error {
+	_, err := q.db.Exec(ctx, trackerSaveBookmark, arg.Bookmark, arg.BoardID)
 	return err
 }
 
 const trackerSucceed = `-- name: TrackerSucceed :exec
 UPDATE trackers SET lease = NULL, leased_until = '-infinity', problem = '', failures = 0, synced_rev = $1,
-    synced_at = CASE WHEN $2::boolean THEN now() ELSE synced_at END
-WHERE board_id = $3 AND lease = $4::text
+    synced_at = CASE WHEN $2::boolean THEN now() ELSE synced_at END,
+    paused_until = CASE WHEN $3::interval > '0' THEN now() + $3::interval ELSE paused_until END
+WHERE board_id = $4 AND lease = $5::text
 `
 
 type TrackerSucceedParams struct {
 	SyncedRev int64
 	Polled    bool
+	Pause     time.Duration
 	BoardID   int64
 	Lease     string
 }
@@ -693,6 +824,7 @@ func (q *Queries) TrackerSucceed(ctx context.Context, arg TrackerSucceedParams) 
 	_, err := q.db.Exec(ctx, trackerSucceed,
 		arg.SyncedRev,
 		arg.Polled,
+		arg.Pause,
 		arg.BoardID,
 		arg.Lease,
 	)

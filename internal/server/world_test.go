@@ -60,7 +60,8 @@ func newWorld(app *testkit.Instance, maker *testkit.Client, userID int64, role r
 		UPDATE cards SET parent_id = {card} WHERE id = {child};
 		UPDATE comments SET author_id = {user} WHERE id = {ownComment};
 		INSERT INTO inbox_items (user_id, board_id, card_id, kind) VALUES ({user}, {board}, {card}, 'assignment');
-		SELECT connect_tracker({member}, {board}, 1, 'Secret/Secret', '', {column}, {doneColumn}, false);
+		SELECT connect_tracker({member}, {board}, jsonb_build_object('provider', 'github', 'server_url', '', 'host', 'github', 'id', 1, 'name', 'Secret/Secret'), '',
+		                       jsonb_build_object('open_column_id', {column}, 'closed_column_id', {doneColumn}));
 		UPDATE trackers SET paused_until = now() + interval '1 day' WHERE board_id = {board};
 		INSERT INTO leases VALUES ({canvas}, 'held', {user}, now() + interval '1 hour');
 		SELECT set_note_archived({member}, {archivedNote}, true), set_canvas_archived({member}, {archivedCanvas}, true);

@@ -39,7 +39,7 @@ type Daemon struct {
 
 // StartDaemon returns once the program has printed ready. A port that the kernel gave us
 // may be taken before the program binds it, so a program that ends early gets another.
-func StartDaemon(t testing.TB, name, ready string, args func(port int) []string) Daemon {
+func StartDaemon(t testing.TB, name, ready string, args func(port int) []string, adjustments ...func(*exec.Cmd)) Daemon {
 	t.Helper()
 	program, err := exec.LookPath(name)
 	if err != nil {
@@ -52,6 +52,9 @@ func StartDaemon(t testing.TB, name, ready string, args func(port int) []string)
 		port, log, ended := freePort(t), new(Log), make(chan struct{})
 		cmd := exec.Command(program, args(port)...)
 		cmd.Stderr, cmd.WaitDelay = io.MultiWriter(log, t.Output()), time.Second
+		for _, adjust := range adjustments {
+			adjust(cmd)
+		}
 		Check(t, cmd.Start())
 		go func() {
 			defer close(ended)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium|nginx|pgbouncer|firefox|geckodriver|webkit|minio
+# Usage, from the Makefile: setup.sh postgres|node|compiler|curl|chromium|nginx|pgbouncer|firefox|geckodriver|webkit|minio|gitea
 #
 # Silent when the program is there. Otherwise installs it, saying how, or prints
 # the command that would.
@@ -204,6 +204,20 @@ get_minio() {
 }
 
 explain_minio() { fail "Put minio (https://github.com/minio/minio) on PATH, or install micromamba. Then run:" "make test-peers"; }
+
+# Gitea
+
+have_gitea() { have gitea; }
+
+get_gitea() {
+	say "The peer tests sync with a real Gitea."
+	case $manager in
+	brew) install_packages gitea ;;
+	*) conda_install bin/tools/gitea gitea || true ;;
+	esac
+}
+
+explain_gitea() { fail "Put gitea (https://about.gitea.com/products/gitea/) on PATH, or install micromamba. Then run:" "make test-peers"; }
 
 # nginx and PgBouncer
 

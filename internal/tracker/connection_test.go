@@ -136,3 +136,36 @@ func TestOnlyASignedEventPromptsAPoll(t *testing.T) {
 	r.deliver(r.status().WebhookSecret, "{}").OK()
 	testkit.Equal(t, "due", r.syncOnce(t.Context()), true)
 }
+
+func TestSettingsThatCannotWorkAreRefused(t *testing.T) {
+	r := connected(t)
+	for _, mistake := range []JSON{
+		{"sync_issues": false},
+		{"sync_issues": false, "pull_requests": true, "sync_comments": true},
+		{"review_column_id": r.owner.NewBoard("Other").Todo},
+		{"server_url": "https://git.example.com"},
+		{"provider": "gitea"},
+		{"provider": "gitea", "server_url": "ftp://git.example.com"},
+		{"provider": "forgejo", "server_url": "https://user@git.example.com"},
+		{"provider": "forgejo", "server_url": "https://git.example.com/?"},
+	} {
+		r.connect(mistake).Refused(http.StatusUnprocessableEntity, "invalid")
+	}
+	r.owner.Do(r.route("PUT", ""), JSON{"repository": fakegithub.Repository, "token": fakegithub.Token}).Refused(http.StatusUnprocessableEntity, "invalid")
+}
+
+func TestAGiteaAddressGoesThroughTheGuard(t *testing.T) {
+	r := newFixture(t, func(c *server.Config) { c.Outbound.Allow = nil })
+	problem := r.connect(JSON{"provider": "gitea", "server_url": r.github.URL}).Refused(http.StatusBadGateway, "tracker_unavailable")
+	testkit.Equal(t, "problem", problem.Detail, "Gitea's address is not public. The server's operator must list it in --allow-outbound.")
+	testkit.Equal(t, "requests", r.github.TakeRequests(), nil)
+}
+
+func TestAGiteaCannotRedirectTheToken(t *testing.T) {
+	r, elsewhere := newFixture(t), fakegithub.Start(t)
+	r.github.SetFault(func(w http.ResponseWriter, request *http.Request, _ func(http.ResponseWriter)) {
+		http.Redirect(w, request, elsewhere.URL, http.StatusFound)
+	})
+	r.connect(JSON{"provider": "forgejo", "server_url": r.github.URL}).Refused(http.StatusUnprocessableEntity, "tracker_refused")
+	testkit.Equal(t, "requests elsewhere", elsewhere.TakeRequests(), nil)
+}

@@ -12,7 +12,7 @@ import (
 	"example.com/laneway/internal/api"
 )
 
-// EventsRoute is where GitHub's webhook calls. It is not part of the documented API, since only GitHub calls it.
+// EventsRoute is where a repository's webhook calls. It is not part of the documented API, since only providers call it.
 const EventsRoute = "POST " + api.Prefix + "/boards/{id}/tracker/events"
 
 const maxEventBytes = 2 << 20
@@ -36,6 +36,7 @@ func (t *Trackers) ServeEvents(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusAccepted)
 }
 
+// signed checks GitHub's header, which Gitea and Forgejo send too.
 func signed(r *http.Request, secret string) bool {
 	r.Header.Del(github.SHA1SignatureHeader) // or it would be accepted in place of the SHA-256 signature
 	_, err := github.ValidatePayload(r, []byte(secret))

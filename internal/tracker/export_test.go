@@ -2,7 +2,12 @@ package tracker
 
 import "context"
 
-var NearestColor = nearestColor
+var (
+	NearestColor      = nearestColor
+	BranchName        = branchName
+	KeysIn            = keysIn
+	KeysOfPullRequest = keysOfPullRequest
+)
 
 // SyncDue does at once what Watch and the jobs would, and reports whether anything was due.
 // If ctx ends, the sync run stops dead, as in a killed process: it keeps its lease.

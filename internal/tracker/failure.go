@@ -5,71 +5,67 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/google/go-github/v93/github"
 
 	"example.com/laneway/internal/outbound"
 )
 
-const (
-	unreachable   = "GitHub could not be reached, or did not answer properly."
-	issueNotFound = "GitHub cannot find the issue. It may be deleted, or the token may have lost access."
-)
-
-// A failure says in our own words what went wrong. It never repeats what GitHub sent.
+// A failure says in our own words what went wrong. It never repeats what the provider sent.
 type failure struct {
 	message string
-	status  int           // GitHub's; 0 if it did not answer
+	status  int           // the provider's; 0 if it did not answer
 	limited bool          // a rate limit was reached
-	wait    time.Duration // as long as GitHub asked, if it did
+	wait    time.Duration // as long as the provider asked, if it did
 	cause   error         // of a request that got no answer, for the operator's log
 }
 
 func (f *failure) Error() string { return f.message }
 
-func explain(err error) *failure {
+var errIssuesOff = &failure{status: http.StatusGone, message: "Issues are turned off in this repository's settings."}
+
+// statusOf is 0 for an error that is not a provider's answer.
+func statusOf(err error) int {
+	if f, ok := errors.AsType[*failure](err); ok && !f.limited {
+		return f.status
+	}
+	return 0
+}
+
+// explain words a failed request. The reply is nil if there was none.
+func (r *repository) explain(reply *http.Response, err error) *failure {
+	name := r.providerName()
 	if errors.Is(err, outbound.ErrNotPublic) {
-		return &failure{message: "GitHub's address is not public. The server's operator must list it in --allow-outbound."}
+		return &failure{message: name + "'s address is not public. The server's operator must list it in --allow-outbound."}
 	}
-	if _, ok := errors.AsType[*github.RedirectionError](err); ok {
-		return &failure{status: http.StatusMovedPermanently, message: "The repository has been renamed or moved. Use its new name."}
-	}
-	if e, ok := errors.AsType[*github.RateLimitError](err); ok {
-		return rateLimit(e.Response)
-	}
-	if e, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
-		return rateLimit(e.Response)
-	}
-	e, ok := errors.AsType[*github.ErrorResponse](err)
-	if !ok {
-		return &failure{message: unreachable, cause: err}
+	f := &failure{message: name + " could not be reached, or did not answer properly."}
+	if reply == nil || reply.StatusCode < http.StatusMultipleChoices {
+		f.cause = err
+		return f
 	}
 
-	f := &failure{status: e.Response.StatusCode, message: unreachable}
-	switch f.status {
-	case http.StatusTooManyRequests:
-		return rateLimit(e.Response)
-	case http.StatusForbidden:
-		if e.Response.Header.Get("Retry-After") != "" || strings.Contains(e.Message, "rate limit") {
-			return rateLimit(e.Response)
-		}
+	switch f.status = reply.StatusCode; {
+	case f.status/100 == 3:
+		f.message = "The repository has been renamed or moved. Use its new name and address."
+	case f.status == http.StatusTooManyRequests, f.status == http.StatusForbidden && reply.Header.Get("Retry-After") != "":
+		return r.rateLimit(reply)
+	case f.status == http.StatusForbidden:
 		f.message = "The token is not allowed to do this. It needs read and write access to the repository's issues."
-	case http.StatusUnauthorized:
-		f.message = "GitHub does not accept the token. It may have expired or been revoked."
-	case http.StatusNotFound:
-		f.message = "GitHub cannot find the repository, or the token has no access to it."
-	case http.StatusGone:
-		f.message = "Issues are turned off in this repository's settings."
-	case http.StatusUnprocessableEntity:
-		f.message = "GitHub refused the title, the description or a label as invalid."
+	case f.status == http.StatusUnauthorized:
+		f.message = name + " does not accept the token. It may have expired or been revoked."
+	case f.status == http.StatusNotFound:
+		f.message = name + " cannot find the repository, or the token has no access to it."
+	case f.status == http.StatusGone:
+		return errIssuesOff
+	case f.status == http.StatusPreconditionFailed:
+		f.message = name + " does not close an issue that depends on an open one."
+	case f.status == http.StatusUnprocessableEntity:
+		f.message = name + " refused the title, the description or a label as invalid."
 	}
 	return f
 }
 
-func rateLimit(reply *http.Response) *failure {
-	f := &failure{status: reply.StatusCode, limited: true, message: "GitHub's rate limit has been reached. Syncing will go on by itself."}
+func (r *repository) rateLimit(reply *http.Response) *failure {
+	f := &failure{status: reply.StatusCode, limited: true, message: r.providerName() + "'s rate limit has been reached. Syncing will go on by itself."}
 	if seconds, err := strconv.Atoi(reply.Header.Get("Retry-After")); err == nil {
 		f.wait = time.Duration(seconds) * time.Second
 	} else if reset, err := strconv.ParseInt(reply.Header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && reply.Header.Get("X-Ratelimit-Remaining") == "0" {
@@ -78,19 +74,27 @@ func rateLimit(reply *http.Response) *failure {
 	return f
 }
 
-// permanentProblem returns the message to show on a card if the failure is final, or "" if a retry may succeed.
-func (f *failure) permanentProblem() string {
-	switch {
-	case f.status/100 == 3:
-		return "The issue was transferred to another repository, so it is no longer kept in step."
-	case f.status == http.StatusGone:
+// final reports whether the same request would be refused again.
+func (f *failure) final() bool {
+	return f.status/100 == 3 || f.status/100 == 4 && f.status != http.StatusRequestTimeout
+}
+
+func (r *repository) issueNotFound() string {
+	return r.providerName() + " cannot find the issue. It may be deleted, or the token may have lost access."
+}
+
+// cardProblem is what a card says of a final failure.
+func (r *repository) cardProblem(f *failure) string {
+	switch f.status {
+	case http.StatusGone:
 		return "The issue was deleted, or issues were turned off. The card stays."
-	case f.status == http.StatusNotFound:
-		return issueNotFound
-	case f.status == http.StatusForbidden, f.status == http.StatusUnprocessableEntity:
+	case http.StatusNotFound:
+		return r.issueNotFound()
+	case http.StatusForbidden, http.StatusPreconditionFailed, http.StatusUnprocessableEntity:
 		return f.message
-	case f.status/100 == 4 && f.status != http.StatusRequestTimeout:
-		return fmt.Sprintf("GitHub refused the change, with status %d.", f.status)
 	}
-	return ""
+	if f.status/100 == 3 {
+		return "The issue was transferred to another repository, so it is no longer kept in step."
+	}
+	return fmt.Sprintf("%s refused the change, with status %d.", r.providerName(), f.status)
 }

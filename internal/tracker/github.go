@@ -2,147 +2,160 @@ package tracker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/google/go-github/v93/github"
-
-	"example.com/laneway/internal/tracker/reconcile"
 )
 
-// A repository is a GitHub client for one repository. It uses the id, since another repository can take over the name.
-// Every error from its methods is a *failure.
-type repository struct {
+// Versions of GitHub's API. We use nothing in which they differ. The older ends in March 2028, and Enterprise Servers may lack the newer.
+const (
+	newerAPI = "2026-03-10"
+	olderAPI = "2022-11-28"
+)
+
+// gitHubClient sends every request to /repositories/{id}, once the id is known.
+type gitHubClient struct {
+	*repository
+
 	client   *github.Client
-	id       int64
-	fullName string // owner/name
+	useOlder *atomic.Bool // shared by every board, since they have one GitHub
 }
 
-func (t *Trackers) repository(token string, id int64, fullName string) (*repository, error) {
-	// A redirect means that something has moved, and following it could edit another repository's issue.
-	direct := *t.options.Outbound
-	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	client, err := github.NewClient(github.WithHTTPClient(&direct), github.WithAuthToken(token), github.WithUserAgent("Laneway"),
+func openGitHub(t *Trackers, r *repository, token string) (provider, error) {
+	client, err := github.NewClient(github.WithHTTPClient(t.directClient()), github.WithAuthToken(token), github.WithUserAgent("Laneway"),
 		github.WithURLs(new(strings.TrimRight(t.options.GitHubURL.String(), "/")+"/"), nil), github.WithDisableRateLimitCheck())
-	return &repository{client: client, id: id, fullName: fullName}, err
+	return &gitHubClient{repository: r, client: client, useOlder: &t.olderGitHubAPI}, err
 }
 
-func (r *repository) issues() string { return fmt.Sprintf("repositories/%d/issues", r.id) }
+func (g *gitHubClient) path(parts ...any) string {
+	return fmt.Sprint("repositories/", g.ID) + fmt.Sprint(parts...)
+}
 
-// identify learns the repository's id from its name or, once the id is known, the name that it has now.
-func (r *repository) identify(ctx context.Context) error {
-	var found *github.Repository
-	var err error
-	if r.id == 0 {
-		owner, name, _ := strings.Cut(r.fullName, "/")
-		found, _, err = r.client.Repositories.Get(ctx, owner, name)
-	} else {
-		found, _, err = r.client.Repositories.GetByID(ctx, r.id)
+func (g *gitHubClient) identify(ctx context.Context) error {
+	address := g.path()
+	if g.ID == 0 {
+		address = "repos/" + g.Name
 	}
-	if err != nil {
-		return explain(err)
+	var found github.Repository
+	switch err := g.call(ctx, http.MethodGet, address, nil, &found); {
+	case statusOf(err) == http.StatusGone: // a repository is never gone, even if its issues are
+		return &failure{status: http.StatusGone, message: "GitHub has retired the version of its API that Laneway uses. The server's operator must upgrade Laneway."}
+	case err != nil:
+		return err
 	}
-	if !found.GetHasIssues() {
-		return &failure{status: http.StatusGone, message: "Issues are turned off in this repository's settings."}
-	}
-	r.id, r.fullName = found.GetID(), found.GetFullName()
+	g.ID, g.Name, g.issuesOff = found.GetID(), found.GetFullName(), !found.GetHasIssues()
 	return nil
 }
 
-// detectRename reports whether a listed issue's URL shows that the repository was renamed, and fetches the new name.
-func (r *repository) detectRename(ctx context.Context, listed []*github.Issue) (bool, error) {
-	before := r.fullName
-	if len(listed) == 0 || strings.Contains(listed[0].GetHTMLURL(), "/"+before+"/") {
-		return false, nil
+type gitHubRequest struct {
+	method, address, etag string
+	body                  any
+}
+
+// send tries the other version of the API if the answer may mean that this one is unknown or retired.
+func (g *gitHubClient) send(ctx context.Context, request gitHubRequest, into any) (*github.Response, error) {
+	version, other, unsupported := newerAPI, olderAPI, http.StatusBadRequest
+	if g.useOlder.Load() {
+		version, other, unsupported = olderAPI, newerAPI, http.StatusGone
 	}
-	err := r.identify(ctx)
-	return r.fullName != before, err
+	reply, err := g.sendAs(ctx, version, request, into)
+	if statusOf(err) != unsupported {
+		return reply, err
+	}
+	second, secondErr := g.sendAs(ctx, other, request, into)
+	if statusOf(secondErr) == http.StatusBadRequest {
+		return reply, err
+	}
+	if secondErr == nil {
+		g.useOlder.Store(other == olderAPI)
+	}
+	return second, secondErr
 }
 
-type page struct {
-	issues     []*github.Issue // with pull requests among them
-	etag, next string
-	unchanged  bool
+func (g *gitHubClient) call(ctx context.Context, method, address string, body, into any) error {
+	_, err := g.send(ctx, gitHubRequest{method: method, address: address, body: body}, into)
+	return err
 }
 
-// firstPage is always the same address, so its ETag stays good until something changes.
-// With the latest first, an issue that changes while we page through the list pushes others back, to be read twice.
-// The other way round it would pull them forward, and one would be missed.
-func (r *repository) firstPage() string {
-	return r.issues() + "?state=all&sort=updated&direction=desc&per_page=100"
+func (g *gitHubClient) sendAs(ctx context.Context, version string, r gitHubRequest, into any) (*github.Response, error) {
+	request, err := g.client.NewRequest(ctx, r.method, r.address, r.body, github.WithVersion(version))
+	if err != nil || !strings.HasPrefix(request.URL.String(), g.client.BaseURL()) {
+		return nil, &failure{message: "GitHub's list leads away from the server's --github-url."}
+	}
+	if r.etag != "" {
+		request.Header.Set("If-None-Match", r.etag)
+	}
+	reply, err := g.client.Do(request, into)
+	switch {
+	case reply == nil:
+		return nil, g.explain(nil, err)
+	case err == nil, reply.StatusCode == http.StatusNotModified:
+		return reply, nil
+	case isRateLimit(err):
+		return nil, g.rateLimit(reply.Response)
+	}
+	return nil, g.explain(reply.Response, err)
+}
+
+func isRateLimit(err error) bool {
+	_, primary := errors.AsType[*github.RateLimitError](err)
+	_, secondary := errors.AsType[*github.AbuseRateLimitError](err)
+	refusal, refused := errors.AsType[*github.ErrorResponse](err)
+	return primary || secondary || refused && refusal.Response.StatusCode == http.StatusForbidden && strings.Contains(refusal.Message, "rate limit")
 }
 
 var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
 
-func (r *repository) list(ctx context.Context, address, etag string) (p page, err error) {
-	request, err := r.client.NewRequest(ctx, http.MethodGet, address, nil)
-	if err != nil || !strings.HasPrefix(request.URL.String(), r.client.BaseURL()) {
-		return p, &failure{message: "GitHub's list of issues leads away from the server's --github-url."}
-	}
-	if etag != "" {
-		request.Header.Set("If-None-Match", etag)
-	}
-	reply, err := r.client.Do(request, &p.issues)
-	if reply != nil && reply.StatusCode == http.StatusNotModified {
-		return page{unchanged: true}, nil
+func gitHubPage[T any](ctx context.Context, g *gitHubClient, address, etag string) (p page[T], err error) {
+	reply, err := g.send(ctx, gitHubRequest{method: http.MethodGet, address: address, etag: etag}, &p.items)
+	if statusOf(err) == http.StatusGone {
+		if cause := g.identify(ctx); cause != nil {
+			return p, cause
+		}
 	}
 	if err != nil {
-		return p, explain(err)
+		return p, err
 	}
-	p.etag = reply.Header.Get("ETag")
+	p.etag, p.unchanged = reply.Header.Get("ETag"), reply.StatusCode == http.StatusNotModified
 	if link := nextLink.FindStringSubmatch(reply.Header.Get("Link")); link != nil {
 		p.next = link[1]
 	}
 	return p, nil
 }
 
-func (r *repository) get(ctx context.Context, number int64) (issue, error) {
-	return r.send(ctx, http.MethodGet, fmt.Sprint(r.issues(), "/", number), nil)
+type gitHubItem interface {
+	GetUpdatedAt() github.Timestamp
+	GetHTMLURL() string
 }
 
-func (r *repository) create(ctx context.Context, wanted reconcile.Fields, marker string) (issue, error) {
-	return r.send(ctx, http.MethodPost, r.issues(), github.CreateIssueRequest{
-		Title: wanted.Title, Body: new(withMarker(wanted.Body, marker)), Labels: wanted.Labels,
-	})
-}
-
-// update sends only the fields that differ.
-func (r *repository) update(ctx context.Context, current issue, wanted reconcile.Fields, dropped bool) (issue, error) {
-	var change github.UpdateIssueRequest
-	if wanted.Title != current.Title {
-		change.Title = &wanted.Title
+// gitHubChanges reads a list with the latest change first. Its first page is always the same address, so the ETag stays good until
+// something changes. An item that changes while we page pushes others back, to be read twice. The other way round, one would be missed.
+func gitHubChanges[From gitHubItem, To any](ctx context.Context, g *gitHubClient, list string, from listing, convert func(From) (To, bool)) (page[To], error) {
+	address := from.cursor
+	if address == "" {
+		address = g.path(list, "sort=updated&direction=desc&per_page=100")
 	}
-	if wanted.Body != current.Body {
-		change.Body = new(withMarker(wanted.Body, current.marker))
+	read, err := gitHubPage[From](ctx, g, address, from.etag)
+	p := page[To]{next: read.next, etag: read.etag, unchanged: read.unchanged}
+	if err != nil || len(read.items) == 0 {
+		return p, err
 	}
-	if !wanted.Labels.Equal(current.Labels) {
-		change.Labels = wanted.Labels
+	if p.latest = read.items[0].GetUpdatedAt().Time; read.items[len(read.items)-1].GetUpdatedAt().Before(from.since) {
+		p.next = ""
 	}
-	switch {
-	case wanted.Closed == current.Closed:
-	case !wanted.Closed:
-		change.State = new("open")
-	case dropped:
-		change.State, change.StateReason = new("closed"), new("not_planned")
-	default:
-		change.State, change.StateReason = new("closed"), new("completed")
+	for _, item := range slices.Backward(read.items) {
+		if converted, ok := convert(item); ok {
+			p.items = append(p.items, converted)
+		}
 	}
-	return r.send(ctx, http.MethodPatch, fmt.Sprint(r.issues(), "/", current.number), change)
-}
-
-func (r *repository) send(ctx context.Context, method, address string, body any) (issue, error) {
-	var from *github.Issue
-	request, err := r.client.NewRequest(ctx, method, address, body)
-	if err == nil {
-		_, err = r.client.Do(request, &from)
+	if from.cursor == "" && !strings.Contains(read.items[0].GetHTMLURL(), "/"+g.Name+"/") {
+		err = g.identify(ctx) // it may have been renamed
 	}
-	if err != nil {
-		return issue{}, explain(err)
-	}
-	if from.GetNumber() == 0 {
-		return issue{}, &failure{message: unreachable}
-	}
-	return readIssue(from), nil
+	return p, err
 }

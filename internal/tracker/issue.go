@@ -3,17 +3,16 @@ package tracker
 import (
 	"crypto/rand"
 	"math"
+	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/google/go-github/v93/github"
-
 	"example.com/laneway/internal/tracker/reconcile"
 )
 
-// An issue is what GitHub said, with the marker taken out of its body.
+// An issue is what a provider said, with the marker taken out of its body.
 type issue struct {
 	reconcile.Issue
 
@@ -21,28 +20,26 @@ type issue struct {
 	url, marker         string
 	colors              map[string]string // by label
 	createdAt, closedAt *time.Time
+	source              any // in the provider's own shape
 }
 
-func readIssue(from *github.Issue) issue {
-	i := issue{
-		number: int64(from.GetNumber()), url: from.GetHTMLURL(),
-		colors: map[string]string{}, createdAt: from.CreatedAt.GetTime(),
-	}
-	i.Title, i.Closed, i.UpdatedAt = reconcile.Normalize(from.GetTitle()), from.GetState() == "closed", from.GetUpdatedAt().Time
-	i.Body, i.marker = cutMarker(reconcile.Normalize(from.GetBody()))
-	if i.Closed {
-		i.closedAt = from.ClosedAt.GetTime()
-	}
-	i.Labels = reconcile.Labels{}
-	for _, label := range from.Labels {
-		i.Labels = append(i.Labels, label.Name)
-		i.colors[label.Name] = nearestColor(label.Color)
-	}
+// errNotAnIssue guards pull requests, which providers serve among the issues, from a link that an imported file made up.
+var errNotAnIssue = &failure{status: http.StatusNotFound, message: "That number is a pull request's."}
+
+func newIssue(number int64, url, title, body string) issue {
+	i := issue{number: number, url: url, colors: map[string]string{}}
+	i.Title, i.Labels = reconcile.Normalize(title), reconcile.Labels{}
+	i.Body, i.marker = cutMarker(reconcile.Normalize(body))
 	return i
 }
 
-// GitHub has no idempotency key for creating an issue. So each one that we create carries a marker,
-// an HTML comment that its page does not show, by which we recognise it if the reply is lost.
+func (i *issue) addLabel(name, color string) {
+	name = reconcile.Normalize(name)
+	i.Labels, i.colors[name] = append(i.Labels, name), nearestColor(color)
+}
+
+// No provider has an idempotency key for creating an issue or a comment. So each one that we create carries
+// a marker, an HTML comment that its page does not show, by which we recognise it if the reply is lost.
 var markerPattern = regexp.MustCompile(`\n{0,2}<!-- laneway:(\w{26}) -->`)
 
 func newMarker() string { return rand.Text()[:26] }

@@ -95,7 +95,7 @@ func (r *fixture) syncOnce(ctx context.Context) bool {
 // settle syncs until none is due.
 func (r *fixture) settle() {
 	r.t.Helper()
-	for range 10 {
+	for range 20 {
 		if !r.syncOnce(r.t.Context()) {
 			return
 		}
@@ -107,7 +107,10 @@ func (r *fixture) settle() {
 func (r *fixture) wait() {
 	r.app.SQL.Exec(`UPDATE trackers SET poll_at = now(), paused_until = '-infinity', leased_until = '-infinity';
 		UPDATE issue_links SET create_sent_at = create_sent_at - interval '1 hour' WHERE create_sent_at IS NOT NULL;
-		UPDATE issue_links SET retry_at = 'epoch' WHERE retry_at > now()`)
+		UPDATE issue_links SET retry_at = 'epoch' WHERE retry_at > now();
+		UPDATE comment_links SET create_sent_at = create_sent_at - interval '1 hour' WHERE create_sent_at IS NOT NULL;
+		UPDATE comment_links SET retry_at = 'epoch' WHERE retry_at > now() AND isfinite(retry_at);
+		DELETE FROM token_paces`)
 }
 
 func (r *fixture) poll() {
@@ -117,7 +120,7 @@ func (r *fixture) poll() {
 }
 
 func (r *fixture) cardOf(number int) api.CardDetail {
-	return r.owner.Card(testkit.Value[int64](r.app.SQL, "SELECT card_id FROM issue_links WHERE issue_number = $1", number))
+	return r.owner.Card(testkit.Value[int64](r.app.SQL, "SELECT card_id FROM issue_links WHERE issue_number = $1 AND board_id = $2", number, r.board.ID))
 }
 
 func (r *fixture) edit(id int64, field, value string) {
@@ -148,6 +151,31 @@ func (r *fixture) deliver(secret, event string) testkit.Reply {
 	return r.app.Anonymous().With("X-Hub-Signature-256", fmt.Sprintf("sha256=%x", signature.Sum(nil))).Do(r.route("POST", "/events"), []byte(event))
 }
 
+// comments lists a card's, as "author: body".
+func (r *fixture) comments(id int64) []string {
+	page := testkit.Call[card.CommentPage](r.owner, fmt.Sprintf("GET /cards/%d/comments", id), nil)
+	return api.Map(page.Comments, func(c card.Comment) string { return c.AuthorName + ": " + c.Body })
+}
+
+func (r *fixture) comment(id int64, body string) int64 {
+	return testkit.Call[card.Comment](r.owner, fmt.Sprintf("POST /cards/%d/comments", id), JSON{"body": body}).ID
+}
+
+func (r *fixture) label(id int64, name string) {
+	r.owner.Do(fmt.Sprintf("PUT /cards/%d/labels/%d", id, r.owner.NewLabel(r.board, name)), nil).OK()
+}
+
+func (r *fixture) rev() int64 {
+	return testkit.Value[int64](r.app.SQL, "SELECT rev FROM boards WHERE id = $1", r.board.ID)
+}
+
+// on gives the same fixture for another board.
+func (r *fixture) on(board testkit.Board) *fixture {
+	other := *r
+	other.board = board
+	return &other
+}
+
 func (r *fixture) count(table string) int {
 	return testkit.Value[int](r.app.SQL, "SELECT count(*) FROM "+table)
 }
@@ -155,12 +183,17 @@ func (r *fixture) count(table string) int {
 // expectRest checks that a further round makes one conditional request, and writes nothing on either side.
 func (r *fixture) expectRest() {
 	r.t.Helper()
+	r.expectRestWith(r.github.TakeRequests, "GET 304")
+}
+
+func (r *fixture) expectRestWith(takeRequests func() []string, want ...string) {
+	r.t.Helper()
 	r.settle()
 	r.poll() // to see our own last writes in the list
-	r.github.TakeRequests()
+	takeRequests()
 	const everything = "SELECT concat((SELECT sum(rev) FROM boards), ' ', (SELECT sum(xmin::text::bigint) FROM issue_links))"
 	before := testkit.Value[string](r.app.SQL, everything)
 	r.poll()
-	testkit.Equal(r.t, "requests at rest", r.github.TakeRequests(), []string{"GET 304"})
+	testkit.Equal(r.t, "requests at rest", takeRequests(), want)
 	testkit.Equal(r.t, "the board at rest", testkit.Value[string](r.app.SQL, everything), before)
 }

@@ -16,27 +16,30 @@ const (
 	requestLag  = 30 * time.Second // how long a request can be under way before we give up on it
 )
 
-// push writes the cards' changes to GitHub, one at a time. No lock is held during a request.
+// push writes the board's changes to the provider, one at a time. No lock is held during a request.
 func (s *syncRun) push(ctx context.Context) (err error) {
-	// The revision comes first, so that a change that the list misses makes the tracker due again.
-	if s.syncedRev, err = s.db.TrackerBoardRev(ctx, s.BoardID); err != nil {
-		return err
+	// Comments go first, since there may be hours of cards to publish.
+	moreComments := false
+	if s.row.SyncComments {
+		if moreComments, err = s.pushComments(ctx); err != nil {
+			return err
+		}
 	}
 	cardIDs, err := s.db.TrackerListUnsettled(ctx, dbgen.TrackerListUnsettledParams{
-		BoardID: s.BoardID, RepositoryID: s.github.id, MissingSince: s.bookmark.ReadAt.Add(-requestLag - listLag), Most: cardsPerRun,
+		BoardID: s.BoardID, Host: s.repository.Host, RepositoryID: s.repository.ID, MissingSince: s.issues.missingSince(), Most: cardsPerRun,
 	})
 	if err != nil {
 		return err
 	}
 	for _, cardID := range cardIDs {
-		if s.outOfTime() {
-			return errUnfinished
+		if err := s.mayGoOn(ctx); err != nil {
+			return err
 		}
 		if err := s.pushCard(ctx, cardID); err != nil {
 			return err
 		}
 	}
-	if len(cardIDs) == cardsPerRun {
+	if moreComments || len(cardIDs) == cardsPerRun {
 		return errUnfinished
 	}
 	return nil
@@ -45,7 +48,7 @@ func (s *syncRun) push(ctx context.Context) (err error) {
 // A pushPlan is the request that a card needs: its issue is to be created, or read and perhaps updated.
 type pushPlan struct {
 	link   *link
-	card   *card
+	card   *reconcile.Card
 	create *reconcile.Fields
 }
 
@@ -67,7 +70,7 @@ func (s *syncRun) pushCard(ctx context.Context, cardID int64) error {
 	return err
 }
 
-// planPush returns nil if the card can be settled without GitHub.
+// planPush returns nil if the card can be settled without a request.
 func (s *syncRun) planPush(ctx context.Context, q *dbgen.Queries, cardID int64) (*pushPlan, error) {
 	l, err := s.linkOf(ctx, q, cardID)
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -83,7 +86,7 @@ func (s *syncRun) planPush(ctx context.Context, q *dbgen.Queries, cardID int64) 
 		return nil, err
 	case l.IssueNumber == nil:
 		// The marker is committed before the request is sent, so the issue is recognised even if the reply is lost.
-		bases, wanted := reconcile.FromCard(c.Fields)
+		bases, wanted := reconcile.FromCard(s.repository.kind().limits, c.Fields)
 		l.bases, l.creating = bases, true
 		return &pushPlan{link: l, card: c, create: &wanted}, l.save(ctx, q, false)
 	case l.Unread || l.Problem != "" || l.bases.Sent != nil || l.bases.MustWrite(c.Fields):
@@ -94,8 +97,11 @@ func (s *syncRun) planPush(ctx context.Context, q *dbgen.Queries, cardID int64) 
 }
 
 func (s *syncRun) createIssue(ctx context.Context, plan *pushPlan) error {
-	defer s.pause(ctx)
-	created, err := s.github.create(ctx, *plan.create, plan.link.Marker)
+	var created issue
+	err := s.paced(ctx, func() (err error) {
+		created, err = s.provider.createIssue(ctx, *plan.create, plan.link.Marker)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -103,9 +109,9 @@ func (s *syncRun) createIssue(ctx context.Context, plan *pushPlan) error {
 	return s.recordReply(ctx, plan, created)
 }
 
-// updateIssue reads the issue just before writing, which is as near as GitHub comes to a conditional write.
+// updateIssue reads the issue just before writing, which is as near as providers come to a conditional write.
 func (s *syncRun) updateIssue(ctx context.Context, plan *pushPlan) error {
-	current, err := s.github.get(ctx, *plan.link.IssueNumber)
+	current, err := s.provider.getIssue(ctx, *plan.link.IssueNumber)
 	if err != nil {
 		return err
 	}
@@ -130,8 +136,11 @@ func (s *syncRun) updateIssue(ctx context.Context, plan *pushPlan) error {
 	}
 
 	*plan = *next
-	defer s.pause(ctx)
-	reply, err := s.github.update(ctx, current, plan.link.bases.Wanted(plan.card.Fields), plan.card.dropped)
+	var reply issue
+	err = s.paced(ctx, func() (err error) {
+		reply, err = s.provider.updateIssue(ctx, current, plan.link.bases.Wanted(plan.card.Fields))
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -139,7 +148,7 @@ func (s *syncRun) updateIssue(ctx context.Context, plan *pushPlan) error {
 }
 
 // recordReply settles the link, unless the card now differs from what was sent. What
-// GitHub ignored is not sent again, or it would be resent for ever.
+// the provider ignored is not sent again, or it would be resent for ever.
 func (s *syncRun) recordReply(ctx context.Context, plan *pushPlan, reply issue) error {
 	return s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
 		l := *plan.link // nobody else changes it while this sync run has the lease
@@ -165,11 +174,4 @@ func ignoreMissing(err error) error {
 		return nil
 	}
 	return err
-}
-
-func (s *syncRun) pause(ctx context.Context) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(s.options.WriteGap):
-	}
 }

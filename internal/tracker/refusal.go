@@ -2,10 +2,7 @@ package tracker
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
-
-	"github.com/google/go-github/v93/github"
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/dbgen"
@@ -18,16 +15,25 @@ const refusalsPerPoll = 20
 // recordFailure notes on a card that its request failed, so that the other cards can still be pushed.
 // It returns an error if they would fail too.
 func (s *syncRun) recordFailure(ctx context.Context, plan *pushPlan, f *failure) error {
+	if err := s.checkRepository(ctx, f); err != nil {
+		return err
+	}
+	if f.final() {
+		return s.recordRefusal(ctx, plan, s.repository.cardProblem(f))
+	}
+	return s.postpone(ctx, *plan.link.CardID, s.repository.providerName()+" did not answer properly when this card was sent. It will be tried again.")
+}
+
+// checkRepository returns an error if a request failed for a cause that any other would meet too.
+func (s *syncRun) checkRepository(ctx context.Context, f *failure) error {
 	if f.limited || f.status == http.StatusUnauthorized {
 		return f
 	}
-	if err := s.github.identify(ctx); err != nil {
-		return err
+	err := s.provider.identify(ctx)
+	if err == nil && s.repository.issuesOff {
+		return errIssuesOff
 	}
-	if why := f.permanentProblem(); why != "" {
-		return s.recordRefusal(ctx, plan, why)
-	}
-	return s.postpone(ctx, *plan.link.CardID, "GitHub did not answer properly when this card was sent. It will be tried again.")
+	return err
 }
 
 // recordRefusal notes why, and leaves the card alone until it changes or an owner asks.
@@ -50,7 +56,8 @@ func (s *syncRun) recordRefusal(ctx context.Context, plan *pushPlan, why string)
 func (s *syncRun) postpone(ctx context.Context, cardID int64, why string) error {
 	return s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.IssueLinkPostpone(ctx, dbgen.IssueLinkPostponeParams{
-			BoardID: s.BoardID, RepositoryID: s.github.id, CardID: cardID, Problem: why, ShortestWait: pollEvery, LongestWait: maxBackoff,
+			BoardID: s.BoardID, Host: s.repository.Host, RepositoryID: s.repository.ID, CardID: cardID,
+			Problem: why, ShortestWait: pollEvery, LongestWait: maxBackoff,
 		})
 	})
 }
@@ -65,21 +72,20 @@ func refusedByBoard(err error) string {
 }
 
 // mergeOrQueue merges one issue or, if the board refuses it, stores it in waiting_issues for a retry.
-func (s *syncRun) mergeOrQueue(ctx context.Context, listed *github.Issue) (queued bool, err error) {
-	err = s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error { return s.mergeAll(ctx, q, listed) })
+func (s *syncRun) mergeOrQueue(ctx context.Context, i issue) (queued bool, err error) {
+	err = s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error { return s.mergeAll(ctx, q, i) })
 	why := refusedByBoard(err)
 	if why == "" {
 		return false, err
 	}
-	i := readIssue(listed)
 	return true, s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.WaitingIssueKeep(ctx, dbgen.WaitingIssueKeepParams{
-			BoardID: s.BoardID, IssueNumber: i.number, Marker: i.marker, Title: i.Title, Listed: api.JSON(listed), Problem: why,
+			BoardID: s.BoardID, IssueNumber: i.number, Marker: i.marker, Title: i.Title, Listed: api.JSON(i.source), Problem: why,
 		})
 	})
 }
 
-// retryWaiting retries the issues that the board refused before. They are stored, so GitHub is not asked.
+// retryWaiting retries the issues that the board refused before. They are stored, so the provider is not asked.
 func (s *syncRun) retryWaiting(ctx context.Context) error {
 	for refusals := 0; refusals < refusalsPerPoll; {
 		if s.outOfTime() {
@@ -89,11 +95,11 @@ func (s *syncRun) retryWaiting(ctx context.Context) error {
 		if err != nil {
 			return ignoreMissing(err)
 		}
-		var listed github.Issue
-		if err := json.Unmarshal(stored, &listed); err != nil {
+		i, err := s.provider.decodeIssue(stored)
+		if err != nil {
 			return err
 		}
-		queued, err := s.mergeOrQueue(ctx, &listed)
+		queued, err := s.mergeOrQueue(ctx, i)
 		if err != nil {
 			return err
 		}

@@ -27,7 +27,8 @@ func TestRequestsForFiveThousandIssues(t *testing.T) {
 		t.Log("the first sync needs another sync run")
 	}
 	requests := testkit.Tally(r.github.TakeRequests())
-	testkit.Equal(t, "pages", requests["GET 200"], 50)
+	testkit.Equal(t, "the latest changes, and then each page", requests["GET 200"], 51)
+	testkit.Equal(t, "cards out of order", r.count("cards JOIN issue_links ON card_id = id WHERE number <> issue_number"), 0)
 	testkit.Equal(t, "cards", r.count("cards"), 5000)
 	testkit.Equal(t, "finished today", r.count("memberships WHERE history_missing AND entered_at > now() - interval '1 day'"), 0)
 
@@ -56,9 +57,10 @@ func TestAnInterruptedReadingGoesOnAndMissesNothing(t *testing.T) {
 
 	r.github.SetFault(nil)
 	r.github.TakeRequests()
-	r.github.Edit(1, func(i *Issue) { i.Title = "Now on the first page" })
+	r.github.Edit(1, func(i *Issue) { i.Title = "Changed after it was read" })
 	r.poll()
 	testkit.Equal(t, "cards", r.count("cards"), 250)
+	testkit.Equal(t, "title", r.cardOf(1).Title, "Changed after it was read")
 	testkit.Equal(t, "two pages, and the first again", len(r.github.TakeRequests()), 3)
 }
 
@@ -104,6 +106,6 @@ func TestTheListCannotLeadElsewhere(t *testing.T) {
 		fmt.Fprint(w, "[]")
 	})
 	r.poll()
-	testkit.Equal(t, "problem", r.status().Problem, "GitHub's list of issues leads away from the server's --github-url.")
+	testkit.Equal(t, "problem", r.status().Problem, "GitHub's list leads away from the server's --github-url.")
 	testkit.Equal(t, "requests elsewhere", elsewhere.TakeRequests(), nil)
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/laneway/internal/jobs"
 )
 
-// leaseTTL outlasts any one request to GitHub, and a sync run renews its lease before each write.
+// leaseTTL outlasts any one request to a provider, and a sync run renews its lease before each write.
 const leaseTTL = 2 * time.Minute
 
 // A claim is the arguments of a sync job: the board, and the lease that lets this job alone sync it.

@@ -18,11 +18,24 @@ import (
 
 var seeds = flag.Uint64("seeds", 3, "how many simulations to run")
 
+// A remote is a repository as its people use it, with a gate in front for Laneway's requests.
+type remote interface {
+	Add(issue Issue) int
+	Edit(number int, change func(*Issue))
+	Issues() []Issue
+	AddComment(issue int, author, body string) int
+	EditComment(id int, change func(*fakegithub.Comment))
+	Comments() []fakegithub.Comment
+	SetFault(fault fakegithub.Fault)
+	TakeRequests() []string
+}
+
 // Each thing is a card, an issue or both. Its name begins its title and body, and no edit changes that.
 // Every edit writes a word that is used only once, so each can be traced.
 type simulation struct {
 	*fixture
 
+	remote      remote
 	random      *rand.Rand
 	secret      string
 	things      int
@@ -32,6 +45,7 @@ type simulation struct {
 	keptLabels  map[string]string // the thing, by label
 	overwritten []string          // words that our writes replaced on GitHub
 	troubles    map[string]int
+	said        map[string]string // the word that each comment has now, or "" once deleted, by its side and id
 }
 
 var (
@@ -43,36 +57,49 @@ func TestSimulation(t *testing.T) {
 	t.Parallel()
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			s := &simulation{
-				fixture: connected(t), random: rand.New(rand.NewPCG(seed, 0)),
-				lastWord: map[string]string{}, keptLabels: map[string]string{}, troubles: map[string]int{},
-			}
-			s.secret = s.status().WebhookSecret
-			for range 50 {
-				for range s.random.IntN(7) {
-					s.act()
-				}
-				s.syncWithFaults()
-			}
-			s.github.SetFault(s.watchingWrites)
-			s.poll()
-			t.Log(s.things, "things;", s.troubles, ";", s.count("changes WHERE field LIKE '%clash'"), "clashes")
-
-			testkit.Equal(t, "problem", s.status().Problem, "")
-			s.checkConverged()
-			s.checkNothingLost()
-			s.expectRest()
+			r := newFixture(t)
+			r.connect(JSON{"create_issues": true, "sync_comments": true}).OK()
+			simulate(r, r.github, seed, 50)
+			r.expectRestWith(r.github.TakeRequests, "GET 304", "GET 304")
 		})
 	}
 }
 
+func simulate(r *fixture, repository remote, seed uint64, rounds int) {
+	r.poll()
+	s := &simulation{
+		fixture: r, remote: repository, random: rand.New(rand.NewPCG(seed, 0)), secret: r.status().WebhookSecret,
+		lastWord: map[string]string{}, keptLabels: map[string]string{}, troubles: map[string]int{}, said: map[string]string{},
+	}
+	for range rounds {
+		for range s.random.IntN(7) {
+			s.act()
+		}
+		s.act()
+		s.syncWithFaults()
+	}
+	s.remote.SetFault(s.watchingWrites)
+	s.poll()
+	s.remote.SetFault(nil)
+	s.t.Log(s.things, "things;", len(s.said), "comments;", s.troubles, ";", s.count("changes WHERE field LIKE '%clash'"), "clashes")
+
+	testkit.Equal(s.t, "problems", []any{s.status().Problem, len(s.status().CardProblems)}, []any{"", 0})
+	s.checkConverged()
+	s.checkNothingLost()
+	s.checkComments()
+}
+
 func (s *simulation) act() {
-	switch roll := s.random.IntN(20); {
+	switch roll := s.random.IntN(24); {
+	case roll >= 22:
+		s.commentOnCard()
+	case roll >= 20:
+		s.commentOnIssue()
 	case roll == 0:
 		s.owner.Do(fmt.Sprintf("POST /columns/%d/cards", s.board.Todo), s.newThing()).OK()
 	case roll == 1:
 		thing := s.newThing()
-		s.github.Add(Issue{Title: fmt.Sprint(thing["title"]), Body: fmt.Sprint(thing["description"])})
+		s.remote.Add(Issue{Title: fmt.Sprint(thing["title"]), Body: fmt.Sprint(thing["description"])})
 	case roll == 2:
 		s.github.Advance(time.Duration(s.random.IntN(2)) * time.Second)
 	case roll < 12:
@@ -133,11 +160,11 @@ func (s *simulation) editCard() {
 }
 
 func (s *simulation) editIssue() {
-	count := len(s.github.Issues())
+	count := len(s.remote.Issues())
 	if count == 0 {
 		return
 	}
-	s.github.Edit(s.recent(count)+1, func(i *Issue) {
+	s.remote.Edit(s.recent(count)+1, func(i *Issue) {
 		switch roll := s.random.IntN(8); {
 		case roll == 0:
 			i.Closed = !i.Closed
@@ -159,7 +186,7 @@ func (s *simulation) editIssue() {
 func (s *simulation) syncWithFaults() {
 	ctx, kill := context.WithCancel(s.t.Context())
 	defer kill()
-	s.github.SetFault(func(w http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) {
+	s.remote.SetFault(func(w http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) {
 		watched := func(w http.ResponseWriter) { s.watchingWrites(w, r, serve) }
 		odds := 30
 		if r.Method != http.MethodGet {
@@ -195,7 +222,11 @@ func (s *simulation) syncWithFaults() {
 	s.syncOnce(ctx)
 }
 
-func (s *simulation) watchingWrites(w http.ResponseWriter, _ *http.Request, serve func(http.ResponseWriter)) {
+func (s *simulation) watchingWrites(w http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) {
+	if r.Method != http.MethodPatch {
+		serve(w)
+		return
+	}
 	before := word.FindAllString(fmt.Sprint(s.texts()), -1)
 	serve(w)
 	after := fmt.Sprint(s.texts())
@@ -203,14 +234,14 @@ func (s *simulation) watchingWrites(w http.ResponseWriter, _ *http.Request, serv
 }
 
 func (s *simulation) texts() (texts []string) {
-	for _, i := range s.github.Issues() {
+	for _, i := range s.remote.Issues() {
 		texts = append(texts, i.Title, i.Body)
 	}
 	return texts
 }
 
 func (s *simulation) checkConverged() {
-	issues := s.github.Issues()
+	issues := s.remote.Issues()
 	testkit.Equal(s.t, "issues and cards", []int{len(issues), s.count("cards")}, []int{s.things, s.things})
 	seen := map[string]bool{}
 	for _, i := range issues {

@@ -1,10 +1,12 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,14 +18,21 @@ import (
 
 // Tracker is a board's connection as its owners see it, which is without the token.
 type Tracker struct {
+	Provider       string         `json:"provider" enum:"github,gitea,forgejo" example:"github"`
+	ServerURL      string         `json:"server_url,omitempty" doc:"Absent for GitHub"`
 	Repository     string         `json:"repository" example:"acme/website"`
-	OpenColumnID   int64          `json:"open_column_id" example:"1"`
-	ClosedColumnID int64          `json:"closed_column_id" example:"3"`
+	SyncIssues     bool           `json:"sync_issues" example:"true"`
+	OpenColumnID   *int64         `json:"open_column_id" example:"1" doc:"Null only if issues do not sync"`
+	ClosedColumnID *int64         `json:"closed_column_id" example:"3" doc:"Null only if issues do not sync"`
 	CreateIssues   bool           `json:"create_issues" example:"false"`
+	SyncComments   bool           `json:"sync_comments" example:"false"`
+	PullRequests   bool           `json:"pull_requests" example:"true"`
+	ReviewColumnID *int64         `json:"review_column_id" example:"2"`
+	MergedColumnID *int64         `json:"merged_column_id" example:"3"`
 	WebhookURL     string         `json:"webhook_url" example:"https://laneway.example.com/api/v1/boards/1/tracker/events" doc:"For the repository's webhook, which is optional"`
 	WebhookSecret  string         `json:"webhook_secret" example:"5f0c1e7a9b2d4c68"`
 	Syncing        bool           `json:"syncing" example:"false" doc:"A sync is running, or about to"`
-	SyncedAt       *time.Time     `json:"synced_at" example:"2027-03-12T09:30:00Z" doc:"When a sync that read GitHub last went through"`
+	SyncedAt       *time.Time     `json:"synced_at" example:"2027-03-12T09:30:00Z" doc:"When a sync that read the repository last went through"`
 	NextSyncAt     time.Time      `json:"next_sync_at" example:"2027-03-12T09:31:00Z" doc:"At the latest"`
 	Problem        string         `json:"problem" example:"GitHub does not accept the token. It may have expired or been revoked." doc:"Why the last sync stopped, for people. Empty if it did not."`
 	LinkedCards    int64          `json:"linked_cards" example:"120" doc:"How many cards have an issue"`
@@ -49,6 +58,8 @@ type BoardTracker struct {
 }
 
 type Issue struct {
+	Provider   string `json:"provider" enum:"github,gitea,forgejo" example:"github"`
+	Host       string `json:"host" example:"github.com"`
 	Repository string `json:"repository" example:"acme/website"`
 	Number     int64  `json:"number" example:"1347"`
 	URL        string `json:"url" example:"https://github.com/acme/website/issues/1347"`
@@ -62,10 +73,10 @@ type CardIssue struct {
 
 func (t *Trackers) registerStatus(to *api.API) {
 	api.Register(to, "GET /boards/{id}/tracker", api.Doc{
-		ID: "getTracker", Tag: tag, Summary: "Get a board's connection to GitHub, and how syncing is going",
+		ID: "getTracker", Tag: tag, Summary: "Get a board's connection to its repository, and how syncing is going",
 		Description: "For owners.", Errors: []int{http.StatusForbidden},
 	}, t.get)
-	api.Register(to, "GET /cards/{id}/issue", api.Doc{ID: "getCardIssue", Tag: tag, Summary: "Get a card's GitHub issue"}, t.getIssue)
+	api.Register(to, "GET /cards/{id}/issue", api.Doc{ID: "getCardIssue", Tag: tag, Summary: "Get a card's issue"}, t.getIssue)
 }
 
 func (t *Trackers) get(ctx context.Context, in *api.PathID) (*api.Reply[BoardTracker], error) {
@@ -86,12 +97,14 @@ func (t *Trackers) read(ctx context.Context, q *dbgen.Queries, boardID int64) (T
 	if err != nil {
 		return Tracker{}, err
 	}
-	problems, err := q.TrackerListProblems(ctx, dbgen.TrackerListProblemsParams{BoardID: boardID, RepositoryID: row.RepositoryID})
+	problems, err := q.TrackerListProblems(ctx, boardID)
 	if err != nil {
 		return Tracker{}, err
 	}
 	waiting, err := q.WaitingIssueList(ctx, boardID)
 	return Tracker{
+		Provider: row.Provider, ServerURL: row.ServerURL, SyncIssues: row.SyncIssues, SyncComments: row.SyncComments,
+		PullRequests: row.PullRequests, ReviewColumnID: row.ReviewColumnID, MergedColumnID: row.MergedColumnID,
 		Repository: row.Repository, OpenColumnID: row.OpenColumnID, ClosedColumnID: row.ClosedColumnID, CreateIssues: row.Publishes,
 		WebhookURL: fmt.Sprintf("%s%s/boards/%d/tracker/events", &t.options.PublicURL, api.Prefix, boardID), WebhookSecret: row.WebhookSecret,
 		Syncing: row.Syncing, SyncedAt: row.SyncedAt, NextSyncAt: row.PollAt, Problem: row.Problem, LinkedCards: row.Linked,
@@ -108,13 +121,25 @@ func (t *Trackers) getIssue(ctx context.Context, in *api.PathID) (*api.Reply[Car
 			return CardIssue{}, err
 		}
 		row, err := q.IssueLinkShow(ctx, in.ID)
+		problem := cmp.Or(stopped(row.SyncProblem), row.Problem)
 		if err != nil || row.IssueNumber == nil {
-			return CardIssue{Problem: row.Problem}, ignoreMissing(err)
+			return CardIssue{Problem: problem}, ignoreMissing(err)
 		}
-		found := Issue{Repository: row.Repository, Number: *row.IssueNumber, URL: row.IssueURL, State: "open"}
+		found := Issue{Provider: row.Provider, Repository: row.Repository, Number: *row.IssueNumber, URL: row.IssueURL, State: "open"}
+		if address, err := url.Parse(row.IssueURL); err == nil {
+			found.Host = address.Host
+		}
 		if row.Closed {
 			found.State = "closed"
 		}
-		return CardIssue{Issue: &found, Problem: row.Problem}, nil
+		return CardIssue{Issue: &found, Problem: problem}, nil
 	}))
+}
+
+// stopped is what a card says of its board's problem, if there is one.
+func stopped(problem string) string {
+	if problem == "" {
+		return ""
+	}
+	return "Syncing has stopped. " + problem
 }

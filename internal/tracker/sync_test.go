@@ -21,7 +21,10 @@ func TestIssuesBecomeCardsAndChangesGoBothWays(t *testing.T) {
 	c := r.cardOf(1)
 	testkit.Equal(t, "description", c.Description, "One\n\nTwo")
 	testkit.Equal(t, "issue", r.issueOf(c.ID).Issue,
-		&tracker.Issue{Repository: fakegithub.Repository, Number: 1, URL: r.github.URL + "/acme/website/issues/1", State: "open"})
+		&tracker.Issue{
+			Provider: "github", Host: strings.TrimPrefix(r.github.URL, "http://"),
+			Repository: fakegithub.Repository, Number: 1, URL: r.github.URL + "/acme/website/issues/1", State: "open",
+		})
 
 	r.owner.Move(c.ID, JSON{"column_id": r.board.Doing})
 	r.settle()

@@ -1,5 +1,5 @@
-// Package tracker keeps boards in step with GitHub Issues. docs/github.md has the rules,
-// and the package reconcile decides what each side must change.
+// Package tracker keeps boards in step with repositories on GitHub, Gitea and Forgejo. docs/github.md and
+// docs/pull-requests.md have the rules, and the package reconcile decides what each side must change.
 package tracker
 
 import (
@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"example.com/laneway/internal/api"
@@ -14,9 +15,9 @@ import (
 	"example.com/laneway/internal/vault"
 )
 
-const tag = "GitHub"
+const tag = "Repositories"
 
-// Settings are the operator's. No board's owner can change where a token is sent.
+// Settings are the operator's. No board's owner can change where a GitHub token is sent.
 type Settings struct {
 	// GitHubURL is the root of the REST API.
 	GitHubURL url.URL
@@ -39,6 +40,8 @@ type Options struct {
 type Trackers struct {
 	options Options
 	db      *postgres.DB
+
+	olderGitHubAPI atomic.Bool // the server has been found to lack the newer
 }
 
 func New(db *postgres.DB, options Options) *Trackers {
@@ -50,4 +53,5 @@ func New(db *postgres.DB, options Options) *Trackers {
 func (t *Trackers) Register(to *api.API) {
 	t.registerConnection(to)
 	t.registerStatus(to)
+	t.registerPullRequests(to)
 }

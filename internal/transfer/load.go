@@ -49,7 +49,7 @@ func load(ctx context.Context, q *dbgen.Queries, owner int64, board *draft.Board
 	}
 	steps := []func(context.Context) error{
 		l.people, l.columns, l.labels, l.fields, l.assignIDs, l.drawAttachmentIDs, l.cards, l.keys, l.commentHistory, l.reactions,
-		l.shares, l.links, l.notes, l.canvases, l.formerCards, l.attachments, l.templates, l.schedules, l.views,
+		l.shares, l.links, l.repositoryLinks, l.notes, l.canvases, l.formerCards, l.attachments, l.templates, l.schedules, l.views,
 	}
 	if len(board.Rules) > 0 {
 		steps = append(steps, l.rules)

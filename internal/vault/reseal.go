@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 
@@ -16,7 +17,6 @@ func (v Vault) Reseal(ctx context.Context, q *dbgen.Queries, githubHost string, 
 	}
 	scopes := map[string]func(ownerID int64) string{
 		"webhook":       WebhookScope,
-		"tracker":       func(boardID int64) string { return TokenScope(boardID, githubHost) },
 		"public link":   PublicLinkScope,
 		"second factor": SecondFactorScope,
 		"refresh token": RefreshTokenScope,
@@ -24,7 +24,10 @@ func (v Vault) Reseal(ctx context.Context, q *dbgen.Queries, githubHost string, 
 	var due []dbgen.SealedReplaceParams
 	unreadable, proven := 0, false
 	for _, row := range stored {
-		scope := scopes[row.Kind](row.OwnerID)
+		scope := TokenScope(row.OwnerID, cmp.Or(row.ServerURL, githubHost))
+		if row.Kind != "tracker" {
+			scope = scopes[row.Kind](row.OwnerID)
+		}
 		secret, which := v.open(scope, row.Sealed)
 		if which < 0 {
 			unreadable++

@@ -33,9 +33,9 @@ func WebhookScope(boardID int64) string { return fmt.Sprint("webhook of board ",
 
 func PublicLinkScope(boardID int64) string { return fmt.Sprint("public link of board ", boardID) }
 
-// TokenScope lets a token open only while the server is set to the GitHub that it was given for.
-func TokenScope(boardID int64, githubHost string) string {
-	return fmt.Sprintf("token of board %d at %s", boardID, githubHost)
+// TokenScope lets a token open only for the server that it was given for: GitHub's host, or another provider's address.
+func TokenScope(boardID int64, server string) string {
+	return fmt.Sprintf("token of board %d at %s", boardID, server)
 }
 
 func SecondFactorScope(userID int64) string { return fmt.Sprint("second factor of user ", userID) }

@@ -410,6 +410,54 @@ func (e BulkArchiveState) Valid() bool {
 	}
 }
 
+// Defines values for CardPullRequestState.
+const (
+	CardPullRequestStateClosed CardPullRequestState = "closed"
+	CardPullRequestStateDraft  CardPullRequestState = "draft"
+	CardPullRequestStateMerged CardPullRequestState = "merged"
+	CardPullRequestStateOpen   CardPullRequestState = "open"
+)
+
+// Valid indicates whether the value is a known member of the CardPullRequestState enum.
+func (e CardPullRequestState) Valid() bool {
+	switch e {
+	case CardPullRequestStateClosed:
+		return true
+	case CardPullRequestStateDraft:
+		return true
+	case CardPullRequestStateMerged:
+		return true
+	case CardPullRequestStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CardDetailPullRequestState.
+const (
+	CardDetailPullRequestStateClosed CardDetailPullRequestState = "closed"
+	CardDetailPullRequestStateDraft  CardDetailPullRequestState = "draft"
+	CardDetailPullRequestStateMerged CardDetailPullRequestState = "merged"
+	CardDetailPullRequestStateOpen   CardDetailPullRequestState = "open"
+)
+
+// Valid indicates whether the value is a known member of the CardDetailPullRequestState enum.
+func (e CardDetailPullRequestState) Valid() bool {
+	switch e {
+	case CardDetailPullRequestStateClosed:
+		return true
+	case CardDetailPullRequestStateDraft:
+		return true
+	case CardDetailPullRequestStateMerged:
+		return true
+	case CardDetailPullRequestStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CardLinkKind.
 const (
 	CardLinkKindBlockedBy    CardLinkKind = "blocked_by"
@@ -1049,6 +1097,7 @@ const (
 	HistoryEventFieldOpenBlockers     HistoryEventField = "open_blockers"
 	HistoryEventFieldParent           HistoryEventField = "parent"
 	HistoryEventFieldPriority         HistoryEventField = "priority"
+	HistoryEventFieldPullRequest      HistoryEventField = "pull_request"
 	HistoryEventFieldRelated          HistoryEventField = "related"
 	HistoryEventFieldStartDate        HistoryEventField = "start_date"
 	HistoryEventFieldTitle            HistoryEventField = "title"
@@ -1095,6 +1144,8 @@ func (e HistoryEventField) Valid() bool {
 	case HistoryEventFieldParent:
 		return true
 	case HistoryEventFieldPriority:
+		return true
+	case HistoryEventFieldPullRequest:
 		return true
 	case HistoryEventFieldRelated:
 		return true
@@ -1616,6 +1667,27 @@ func (e InviteeOutcome) Valid() bool {
 	}
 }
 
+// Defines values for IssueProvider.
+const (
+	IssueProviderForgejo IssueProvider = "forgejo"
+	IssueProviderGitea   IssueProvider = "gitea"
+	IssueProviderGithub  IssueProvider = "github"
+)
+
+// Valid indicates whether the value is a known member of the IssueProvider enum.
+func (e IssueProvider) Valid() bool {
+	switch e {
+	case IssueProviderForgejo:
+		return true
+	case IssueProviderGitea:
+		return true
+	case IssueProviderGithub:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for IssueState.
 const (
 	IssueStateClosed IssueState = "closed"
@@ -1742,6 +1814,30 @@ func (e LaneChangeValue) Valid() bool {
 	}
 }
 
+// Defines values for ListedCardPullRequestState.
+const (
+	ListedCardPullRequestStateClosed ListedCardPullRequestState = "closed"
+	ListedCardPullRequestStateDraft  ListedCardPullRequestState = "draft"
+	ListedCardPullRequestStateMerged ListedCardPullRequestState = "merged"
+	ListedCardPullRequestStateOpen   ListedCardPullRequestState = "open"
+)
+
+// Valid indicates whether the value is a known member of the ListedCardPullRequestState enum.
+func (e ListedCardPullRequestState) Valid() bool {
+	switch e {
+	case ListedCardPullRequestStateClosed:
+		return true
+	case ListedCardPullRequestStateDraft:
+		return true
+	case ListedCardPullRequestStateMerged:
+		return true
+	case ListedCardPullRequestStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for LocatedCardColumnKind.
 const (
 	LocatedCardColumnKindDoing   LocatedCardColumnKind = "doing"
@@ -1760,6 +1856,30 @@ func (e LocatedCardColumnKind) Valid() bool {
 	case LocatedCardColumnKindDropped:
 		return true
 	case LocatedCardColumnKindTodo:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for LocatedCardPullRequestState.
+const (
+	LocatedCardPullRequestStateClosed LocatedCardPullRequestState = "closed"
+	LocatedCardPullRequestStateDraft  LocatedCardPullRequestState = "draft"
+	LocatedCardPullRequestStateMerged LocatedCardPullRequestState = "merged"
+	LocatedCardPullRequestStateOpen   LocatedCardPullRequestState = "open"
+)
+
+// Valid indicates whether the value is a known member of the LocatedCardPullRequestState enum.
+func (e LocatedCardPullRequestState) Valid() bool {
+	switch e {
+	case LocatedCardPullRequestStateClosed:
+		return true
+	case LocatedCardPullRequestStateDraft:
+		return true
+	case LocatedCardPullRequestStateMerged:
+		return true
+	case LocatedCardPullRequestStateOpen:
 		return true
 	default:
 		return false
@@ -1898,6 +2018,30 @@ func (e MoveLossKind) Valid() bool {
 	case MoveLossKindLabel:
 		return true
 	case MoveLossKindNote:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for MovedCardPullRequestState.
+const (
+	MovedCardPullRequestStateClosed MovedCardPullRequestState = "closed"
+	MovedCardPullRequestStateDraft  MovedCardPullRequestState = "draft"
+	MovedCardPullRequestStateMerged MovedCardPullRequestState = "merged"
+	MovedCardPullRequestStateOpen   MovedCardPullRequestState = "open"
+)
+
+// Valid indicates whether the value is a known member of the MovedCardPullRequestState enum.
+func (e MovedCardPullRequestState) Valid() bool {
+	switch e {
+	case MovedCardPullRequestStateClosed:
+		return true
+	case MovedCardPullRequestStateDraft:
+		return true
+	case MovedCardPullRequestStateMerged:
+		return true
+	case MovedCardPullRequestStateOpen:
 		return true
 	default:
 		return false
@@ -2240,6 +2384,27 @@ func (e NewTokenScope) Valid() bool {
 	}
 }
 
+// Defines values for NewTrackerProvider.
+const (
+	NewTrackerProviderForgejo NewTrackerProvider = "forgejo"
+	NewTrackerProviderGitea   NewTrackerProvider = "gitea"
+	NewTrackerProviderGithub  NewTrackerProvider = "github"
+)
+
+// Valid indicates whether the value is a known member of the NewTrackerProvider enum.
+func (e NewTrackerProvider) Valid() bool {
+	switch e {
+	case NewTrackerProviderForgejo:
+		return true
+	case NewTrackerProviderGitea:
+		return true
+	case NewTrackerProviderGithub:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for NewWebhookEvents.
 const (
 	NewWebhookEventsCardArchived  NewWebhookEvents = "card.archived"
@@ -2417,6 +2582,30 @@ func (e PublicLabelColor) Valid() bool {
 	case PublicLabelColorTeal:
 		return true
 	case PublicLabelColorYellow:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for PullRequestState.
+const (
+	PullRequestStateClosed PullRequestState = "closed"
+	PullRequestStateDraft  PullRequestState = "draft"
+	PullRequestStateMerged PullRequestState = "merged"
+	PullRequestStateOpen   PullRequestState = "open"
+)
+
+// Valid indicates whether the value is a known member of the PullRequestState enum.
+func (e PullRequestState) Valid() bool {
+	switch e {
+	case PullRequestStateClosed:
+		return true
+	case PullRequestStateDraft:
+		return true
+	case PullRequestStateMerged:
+		return true
+	case PullRequestStateOpen:
 		return true
 	default:
 		return false
@@ -2954,6 +3143,27 @@ func (e TokenScope) Valid() bool {
 	case TokenScopeRead:
 		return true
 	case TokenScopeWrite:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TrackerProvider.
+const (
+	TrackerProviderForgejo TrackerProvider = "forgejo"
+	TrackerProviderGitea   TrackerProvider = "gitea"
+	TrackerProviderGithub  TrackerProvider = "github"
+)
+
+// Valid indicates whether the value is a known member of the TrackerProvider enum.
+func (e TrackerProvider) Valid() bool {
+	switch e {
+	case TrackerProviderForgejo:
+		return true
+	case TrackerProviderGitea:
+		return true
+	case TrackerProviderGithub:
 		return true
 	default:
 		return false
@@ -5369,6 +5579,9 @@ type Board struct {
 	// Rollup How the parents on this board weigh their children
 	Rollup BoardRollup `json:"rollup"`
 
+	// SyncProblem Why syncing with its repository has stopped, for people
+	SyncProblem *string `json:"sync_problem,omitempty"`
+
 	// TimeZone Examples: Europe/Berlin
 	TimeZone string `json:"time_zone"`
 
@@ -5574,6 +5787,15 @@ type BoardView struct {
 
 	// Rev Examples: 41
 	Rev int64 `json:"rev"`
+}
+
+// Branch defines model for Branch.
+type Branch struct {
+	// Name Examples: web-12-renew-the-certificate
+	Name string `json:"name"`
+
+	// URL Examples: https://github.com/acme/website/tree/web-12-renew-the-certificate
+	URL string `json:"url"`
 }
 
 // BulkArchive defines model for BulkArchive.
@@ -5822,6 +6044,9 @@ type Card struct {
 	// Examples: 0
 	Progress int32 `json:"progress"`
 
+	// PullRequestState The first of these states that any of its pull requests has
+	PullRequestState *CardPullRequestState `json:"pull_request_state,omitempty"`
+
 	// Rev The board's revision when this was read
 	//
 	// Examples: 41
@@ -5855,6 +6080,9 @@ type Card struct {
 	// Examples: 1
 	Version int64 `json:"version"`
 }
+
+// CardPullRequestState The first of these states that any of its pull requests has
+type CardPullRequestState string
 
 // CardBurnUp defines model for CardBurnUp.
 type CardBurnUp struct {
@@ -5990,6 +6218,9 @@ type CardDetail struct {
 	// Examples: 0
 	Progress int32 `json:"progress"`
 
+	// PullRequestState The first of these states that any of its pull requests has
+	PullRequestState *CardDetailPullRequestState `json:"pull_request_state,omitempty"`
+
 	// Rev The board's revision when this was read
 	//
 	// Examples: 41
@@ -6023,6 +6254,9 @@ type CardDetail struct {
 	// Examples: 1
 	Version int64 `json:"version"`
 }
+
+// CardDetailPullRequestState The first of these states that any of its pull requests has
+type CardDetailPullRequestState string
 
 // CardForecast defines model for CardForecast.
 type CardForecast struct {
@@ -6160,6 +6394,23 @@ type CardProblem struct {
 
 	// Title Examples: Renew the certificate
 	Title string `json:"title"`
+}
+
+// CardPullRequests defines model for CardPullRequests.
+type CardPullRequests struct {
+	// BranchName For a new branch that names the card
+	//
+	// Examples: web-12-renew-the-certificate
+	BranchName string `json:"branch_name"`
+
+	// Branches The first 50 by name
+	Branches []Branch `json:"branches"`
+
+	// Problem Why these may be out of date, for people. Usually empty.
+	Problem string `json:"problem"`
+
+	// PullRequests The latest 50
+	PullRequests []PullRequest `json:"pull_requests"`
 }
 
 // CardSet defines model for CardSet.
@@ -7304,7 +7555,7 @@ type HistoryEvent struct {
 	ActorName string    `json:"actor_name"`
 	At        time.Time `json:"at"`
 
-	// Field A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won
+	// Field A clash is a text changed both here and on its issue: from is the side that lost, and to the side that won
 	Field HistoryEventField `json:"field"`
 
 	// FieldName For custom: the name that the field had then
@@ -7330,7 +7581,7 @@ type HistoryEvent struct {
 	Via *string `json:"via,omitempty"`
 }
 
-// HistoryEventField A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won
+// HistoryEventField A clash is a text changed both here and on its issue: from is the side that lost, and to the side that won
 type HistoryEventField string
 
 // HistoryPage defines model for HistoryPage.
@@ -7860,8 +8111,14 @@ type InviteeList struct {
 
 // Issue defines model for Issue.
 type Issue struct {
+	// Host Examples: github.com
+	Host string `json:"host"`
+
 	// Number Examples: 1347
 	Number int64 `json:"number"`
+
+	// Provider Examples: github
+	Provider IssueProvider `json:"provider"`
 
 	// Repository Examples: acme/website
 	Repository string `json:"repository"`
@@ -7874,6 +8131,9 @@ type Issue struct {
 	// URL Examples: https://github.com/acme/website/issues/1347
 	URL string `json:"url"`
 }
+
+// IssueProvider Examples: github
+type IssueProvider string
 
 // IssueState When it was last read
 //
@@ -8098,6 +8358,9 @@ type ListedCard struct {
 	// Examples: 0
 	Progress int32 `json:"progress"`
 
+	// PullRequestState The first of these states that any of its pull requests has
+	PullRequestState *ListedCardPullRequestState `json:"pull_request_state,omitempty"`
+
 	// Rev The board's revision when this was read
 	//
 	// Examples: 41
@@ -8131,6 +8394,9 @@ type ListedCard struct {
 	// Examples: 1
 	Version int64 `json:"version"`
 }
+
+// ListedCardPullRequestState The first of these states that any of its pull requests has
+type ListedCardPullRequestState string
 
 // ListedSession defines model for ListedSession.
 type ListedSession struct {
@@ -8269,6 +8535,9 @@ type LocatedCard struct {
 	// Examples: 0
 	Progress int32 `json:"progress"`
 
+	// PullRequestState The first of these states that any of its pull requests has
+	PullRequestState *LocatedCardPullRequestState `json:"pull_request_state,omitempty"`
+
 	// Rev The board's revision when this was read
 	//
 	// Examples: 41
@@ -8305,6 +8574,9 @@ type LocatedCard struct {
 
 // LocatedCardColumnKind defines model for LocatedCard.ColumnKind.
 type LocatedCardColumnKind string
+
+// LocatedCardPullRequestState The first of these states that any of its pull requests has
+type LocatedCardPullRequestState string
 
 // LoggedMail defines model for LoggedMail.
 type LoggedMail struct {
@@ -8477,7 +8749,7 @@ type Move struct {
 
 // MoveLoss defines model for MoveLoss.
 type MoveLoss struct {
-	// Kind Of a note or a GitHub issue, only the link is lost
+	// Kind Of a note or an issue, only the link is lost
 	//
 	// Examples: label
 	Kind MoveLossKind `json:"kind"`
@@ -8488,7 +8760,7 @@ type MoveLoss struct {
 	Name string `json:"name"`
 }
 
-// MoveLossKind Of a note or a GitHub issue, only the link is lost
+// MoveLossKind Of a note or an issue, only the link is lost
 //
 // Examples: label
 type MoveLossKind string
@@ -8597,6 +8869,9 @@ type MovedCard struct {
 	// Examples: 0
 	Progress int32 `json:"progress"`
 
+	// PullRequestState The first of these states that any of its pull requests has
+	PullRequestState *MovedCardPullRequestState `json:"pull_request_state,omitempty"`
+
 	// Rev The board's revision when this was read
 	//
 	// Examples: 41
@@ -8633,6 +8908,9 @@ type MovedCard struct {
 	// Examples: 1
 	Version int64 `json:"version"`
 }
+
+// MovedCardPullRequestState The first of these states that any of its pull requests has
+type MovedCardPullRequestState string
 
 // MovedCards defines model for MovedCards.
 type MovedCards struct {
@@ -9069,26 +9347,64 @@ type NewTracker struct {
 	// ClosedColumnID Where closed issues go: a done or dropped column
 	//
 	// Examples: 3
-	ClosedColumnID int64 `json:"closed_column_id"`
+	ClosedColumnID *int64 `json:"closed_column_id,omitempty"`
 
 	// CreateIssues Whether cards added from now on become issues
 	//
 	// Examples: false
 	CreateIssues *bool `json:"create_issues,omitempty"`
 
+	// MergedColumnID Where a card goes when its last open pull request is merged. With null, it stays.
+	//
+	// Examples: 3
+	MergedColumnID nullable.Nullable[int64] `json:"merged_column_id,omitempty"`
+
 	// OpenColumnID Where new and reopened issues go: a todo or doing column
 	//
 	// Examples: 1
-	OpenColumnID int64 `json:"open_column_id"`
+	OpenColumnID *int64 `json:"open_column_id,omitempty"`
+
+	// Provider GitHub, if left out
+	//
+	// Examples: github
+	Provider *NewTrackerProvider `json:"provider,omitempty"`
+
+	// PullRequests Whether branches and pull requests show on the cards that they name
+	//
+	// Examples: false
+	PullRequests *bool `json:"pull_requests,omitempty"`
 
 	// Repository Examples: acme/website
 	Repository string `json:"repository"`
 
-	// Token With read and write access to the repository's issues. It is never shown again.
+	// ReviewColumnID Where a card goes when its pull request is opened. With null, it stays.
+	//
+	// Examples: 2
+	ReviewColumnID nullable.Nullable[int64] `json:"review_column_id,omitempty"`
+
+	// ServerURL For Gitea and Forgejo only, such as https://codeberg.org
+	ServerURL *string `json:"server_url,omitempty"`
+
+	// SyncComments Whether issues' comments come to their cards, and members' comments from now on go to the issues
+	//
+	// Examples: false
+	SyncComments *bool `json:"sync_comments,omitempty"`
+
+	// SyncIssues On, unless it is turned off. It needs the next two columns.
+	//
+	// Examples: true
+	SyncIssues *bool `json:"sync_issues,omitempty"`
+
+	// Token It must read and write the repository's issues to sync them, and read its pull requests and contents to follow those. It is never shown again.
 	//
 	// Examples: github_pat_example
 	Token string `json:"token"`
 }
+
+// NewTrackerProvider GitHub, if left out
+//
+// Examples: github
+type NewTrackerProvider string
 
 // NewView defines model for NewView.
 type NewView struct {
@@ -9706,6 +10022,40 @@ type PublicLink struct {
 	// Examples: https://example.com/public#link=SECRET
 	URL nullable.Nullable[string] `json:"url"`
 }
+
+// PullRequest defines model for PullRequest.
+type PullRequest struct {
+	// Branch Examples: web-12-renew-the-certificate
+	Branch string `json:"branch"`
+
+	// Number Examples: 1348
+	Number int64 `json:"number"`
+
+	// Problem For people. Usually empty.
+	//
+	// Examples: The card was not moved. “Review” is full: its limit is 3.
+	Problem string `json:"problem"`
+
+	// Repository Examples: acme/website
+	Repository string `json:"repository"`
+
+	// State When it was last read
+	//
+	// Examples: open
+	State PullRequestState `json:"state"`
+
+	// Title Examples: Renew the certificate
+	Title     string    `json:"title"`
+	UpdatedAt time.Time `json:"updated_at"`
+
+	// URL Examples: https://github.com/acme/website/pull/1348
+	URL string `json:"url"`
+}
+
+// PullRequestState When it was last read
+//
+// Examples: open
+type PullRequestState string
 
 // Reaction defines model for Reaction.
 type Reaction struct {
@@ -10659,8 +11009,10 @@ type Tracker struct {
 	// CardProblems The first 20 cards that are not in step
 	CardProblems []CardProblem `json:"card_problems"`
 
-	// ClosedColumnID Examples: 3
-	ClosedColumnID int64 `json:"closed_column_id"`
+	// ClosedColumnID Null only if issues do not sync
+	//
+	// Examples: 3
+	ClosedColumnID nullable.Nullable[int64] `json:"closed_column_id"`
 
 	// CreateIssues Examples: false
 	CreateIssues bool `json:"create_issues"`
@@ -10673,23 +11025,46 @@ type Tracker struct {
 	// Examples: 120
 	LinkedCards int64 `json:"linked_cards"`
 
+	// MergedColumnID Examples: 3
+	MergedColumnID nullable.Nullable[int64] `json:"merged_column_id"`
+
 	// NextSyncAt At the latest
 	//
 	// Examples: 2027-03-12T09:31:00Z
 	NextSyncAt time.Time `json:"next_sync_at"`
 
-	// OpenColumnID Examples: 1
-	OpenColumnID int64 `json:"open_column_id"`
+	// OpenColumnID Null only if issues do not sync
+	//
+	// Examples: 1
+	OpenColumnID nullable.Nullable[int64] `json:"open_column_id"`
 
 	// Problem Why the last sync stopped, for people. Empty if it did not.
 	//
 	// Examples: GitHub does not accept the token. It may have expired or been revoked.
 	Problem string `json:"problem"`
 
+	// Provider Examples: github
+	Provider TrackerProvider `json:"provider"`
+
+	// PullRequests Examples: true
+	PullRequests bool `json:"pull_requests"`
+
 	// Repository Examples: acme/website
 	Repository string `json:"repository"`
 
-	// SyncedAt When a sync that read GitHub last went through
+	// ReviewColumnID Examples: 2
+	ReviewColumnID nullable.Nullable[int64] `json:"review_column_id"`
+
+	// ServerURL Absent for GitHub
+	ServerURL *string `json:"server_url,omitempty"`
+
+	// SyncComments Examples: false
+	SyncComments bool `json:"sync_comments"`
+
+	// SyncIssues Examples: true
+	SyncIssues bool `json:"sync_issues"`
+
+	// SyncedAt When a sync that read the repository last went through
 	//
 	// Examples: 2027-03-12T09:30:00Z
 	SyncedAt nullable.Nullable[time.Time] `json:"synced_at"`
@@ -10708,18 +11083,50 @@ type Tracker struct {
 	WebhookURL string `json:"webhook_url"`
 }
 
+// TrackerProvider Examples: github
+type TrackerProvider string
+
 // TrackerPatch defines model for TrackerPatch.
 type TrackerPatch struct {
-	// ClosedColumnID Examples: 3
+	// ClosedColumnID Where closed issues go: a done or dropped column
+	//
+	// Examples: 3
 	ClosedColumnID *int64 `json:"closed_column_id,omitempty"`
 
-	// CreateIssues Turning it on covers cards added from then on
+	// CreateIssues Whether cards added from now on become issues
 	//
-	// Examples: true
+	// Examples: false
 	CreateIssues *bool `json:"create_issues,omitempty"`
 
-	// OpenColumnID Examples: 1
+	// MergedColumnID Where a card goes when its last open pull request is merged. With null, it stays.
+	//
+	// Examples: 3
+	MergedColumnID nullable.Nullable[int64] `json:"merged_column_id,omitempty"`
+
+	// OpenColumnID Where new and reopened issues go: a todo or doing column
+	//
+	// Examples: 1
 	OpenColumnID *int64 `json:"open_column_id,omitempty"`
+
+	// PullRequests Whether branches and pull requests show on the cards that they name
+	//
+	// Examples: false
+	PullRequests *bool `json:"pull_requests,omitempty"`
+
+	// ReviewColumnID Where a card goes when its pull request is opened. With null, it stays.
+	//
+	// Examples: 2
+	ReviewColumnID nullable.Nullable[int64] `json:"review_column_id,omitempty"`
+
+	// SyncComments Whether issues' comments come to their cards, and members' comments from now on go to the issues
+	//
+	// Examples: false
+	SyncComments *bool `json:"sync_comments,omitempty"`
+
+	// SyncIssues On, unless it is turned off. It needs the next two columns.
+	//
+	// Examples: true
+	SyncIssues *bool `json:"sync_issues,omitempty"`
 
 	// Token Examples: github_pat_example
 	Token *string `json:"token,omitempty"`
@@ -13884,55 +14291,55 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/boards/{id}/timeline (the `ListTimelineCards` operationId).
 	ListTimelineCards(ctx context.Context, id int64, params *ListTimelineCardsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// DisconnectTracker Disconnect a board from GitHub
+	// DisconnectTracker Disconnect a board from its repository
 	//
 	// The token is erased. Cards and issues stay, and are paired as before if the repository is connected again.
 	//
 	// Corresponds with DELETE /api/v1/boards/{id}/tracker (the `DisconnectTracker` operationId).
 	DisconnectTracker(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetTracker Get a board's connection to GitHub, and how syncing is going
+	// GetTracker Get a board's connection to its repository, and how syncing is going
 	//
 	// For owners.
 	//
 	// Corresponds with GET /api/v1/boards/{id}/tracker (the `GetTracker` operationId).
 	GetTracker(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// EditTrackerWithBody Change a connection's token, columns or creating of issues
+	// EditTrackerWithBody Change a connection's token or settings
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with PATCH /api/v1/boards/{id}/tracker (the `EditTracker` operationId).
 	EditTrackerWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// EditTracker Change a connection's token, columns or creating of issues
+	// EditTracker Change a connection's token or settings
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with PATCH /api/v1/boards/{id}/tracker (the `EditTracker` operationId).
 	EditTracker(ctx context.Context, id int64, body EditTrackerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// ConnectTrackerWithBody Connect a board to a GitHub repository
+	// ConnectTrackerWithBody Connect a board to a repository on GitHub, Gitea or Forgejo
 	//
-	// For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+	// For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with PUT /api/v1/boards/{id}/tracker (the `ConnectTracker` operationId).
 	ConnectTrackerWithBody(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// ConnectTracker Connect a board to a GitHub repository
+	// ConnectTracker Connect a board to a repository on GitHub, Gitea or Forgejo
 	//
-	// For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+	// For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with PUT /api/v1/boards/{id}/tracker (the `ConnectTracker` operationId).
 	ConnectTracker(ctx context.Context, id int64, body ConnectTrackerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// SyncTracker Sync with GitHub now
+	// SyncTracker Sync with the repository now
 	//
-	// Syncing starts within seconds, unless a rate limit holds it back. Changes that GitHub refused are tried again.
+	// Syncing starts within seconds, unless a rate limit holds it back. Changes that the provider refused are tried again.
 	//
 	// Corresponds with POST /api/v1/boards/{id}/tracker/sync (the `SyncTracker` operationId).
 	SyncTracker(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -14371,7 +14778,7 @@ type ClientInterface interface {
 	// Corresponds with GET /api/v1/cards/{id}/history (the `ListCardHistory` operationId).
 	ListCardHistory(ctx context.Context, id int64, params *ListCardHistoryParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetCardIssue Get a card's GitHub issue
+	// GetCardIssue Get a card's issue
 	//
 	// Corresponds with GET /api/v1/cards/{id}/issue (the `GetCardIssue` operationId).
 	GetCardIssue(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -14427,6 +14834,11 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/v1/cards/{id}/notes (the `ListCardNotes` operationId).
 	ListCardNotes(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListCardPullRequests List the pull requests and branches that name a card
+	//
+	// Corresponds with GET /api/v1/cards/{id}/pull-requests (the `ListCardPullRequests` operationId).
+	ListCardPullRequests(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RemoveRelated Remove a related card
 	//
@@ -18001,7 +18413,7 @@ func (c *Client) ListTimelineCards(ctx context.Context, id int64, params *ListTi
 	return c.Client.Do(req)
 }
 
-// DisconnectTracker Disconnect a board from GitHub
+// DisconnectTracker Disconnect a board from its repository
 //
 // The token is erased. Cards and issues stay, and are paired as before if the repository is connected again.
 //
@@ -18018,7 +18430,7 @@ func (c *Client) DisconnectTracker(ctx context.Context, id int64, reqEditors ...
 	return c.Client.Do(req)
 }
 
-// GetTracker Get a board's connection to GitHub, and how syncing is going
+// GetTracker Get a board's connection to its repository, and how syncing is going
 //
 // For owners.
 //
@@ -18035,7 +18447,7 @@ func (c *Client) GetTracker(ctx context.Context, id int64, reqEditors ...Request
 	return c.Client.Do(req)
 }
 
-// EditTrackerWithBody Change a connection's token, columns or creating of issues
+// EditTrackerWithBody Change a connection's token or settings
 //
 // Takes any type of body and a specified content type.
 //
@@ -18052,7 +18464,7 @@ func (c *Client) EditTrackerWithBody(ctx context.Context, id int64, contentType 
 	return c.Client.Do(req)
 }
 
-// EditTracker Change a connection's token, columns or creating of issues
+// EditTracker Change a connection's token or settings
 //
 // Takes a body of the `application/json` content type.
 //
@@ -18069,9 +18481,9 @@ func (c *Client) EditTracker(ctx context.Context, id int64, body EditTrackerJSON
 	return c.Client.Do(req)
 }
 
-// ConnectTrackerWithBody Connect a board to a GitHub repository
+// ConnectTrackerWithBody Connect a board to a repository on GitHub, Gitea or Forgejo
 //
-// For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+// For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
 //
 // Takes any type of body and a specified content type.
 //
@@ -18088,9 +18500,9 @@ func (c *Client) ConnectTrackerWithBody(ctx context.Context, id int64, contentTy
 	return c.Client.Do(req)
 }
 
-// ConnectTracker Connect a board to a GitHub repository
+// ConnectTracker Connect a board to a repository on GitHub, Gitea or Forgejo
 //
-// For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+// For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -18107,9 +18519,9 @@ func (c *Client) ConnectTracker(ctx context.Context, id int64, body ConnectTrack
 	return c.Client.Do(req)
 }
 
-// SyncTracker Sync with GitHub now
+// SyncTracker Sync with the repository now
 //
-// Syncing starts within seconds, unless a rate limit holds it back. Changes that GitHub refused are tried again.
+// Syncing starts within seconds, unless a rate limit holds it back. Changes that the provider refused are tried again.
 //
 // Corresponds with POST /api/v1/boards/{id}/tracker/sync (the `SyncTracker` operationId).
 func (c *Client) SyncTracker(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -19178,7 +19590,7 @@ func (c *Client) ListCardHistory(ctx context.Context, id int64, params *ListCard
 	return c.Client.Do(req)
 }
 
-// GetCardIssue Get a card's GitHub issue
+// GetCardIssue Get a card's issue
 //
 // Corresponds with GET /api/v1/cards/{id}/issue (the `GetCardIssue` operationId).
 func (c *Client) GetCardIssue(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -19315,6 +19727,21 @@ func (c *Client) PreviewMove(ctx context.Context, id int64, params *PreviewMoveP
 // Corresponds with GET /api/v1/cards/{id}/notes (the `ListCardNotes` operationId).
 func (c *Client) ListCardNotes(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListCardNotesRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListCardPullRequests List the pull requests and branches that name a card
+//
+// Corresponds with GET /api/v1/cards/{id}/pull-requests (the `ListCardPullRequests` operationId).
+func (c *Client) ListCardPullRequests(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCardPullRequestsRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -32042,6 +32469,40 @@ func NewListCardNotesRequest(server string, id int64) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListCardPullRequestsRequest constructs an http.Request for the ListCardPullRequests method
+func NewListCardPullRequestsRequest(server string, id int64) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v1/cards/" + pathParam0 + "/pull-requests"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewRemoveRelatedRequest constructs an http.Request for the RemoveRelated method
 func NewRemoveRelatedRequest(server string, id int64, otherID int64) (*http.Request, error) {
 	var err error
@@ -39061,7 +39522,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/boards/{id}/timeline (the `ListTimelineCards` operationId).
 	ListTimelineCardsWithResponse(ctx context.Context, id int64, params *ListTimelineCardsParams, reqEditors ...RequestEditorFn) (*ListTimelineCardsResponse, error)
 
-	// DisconnectTrackerWithResponse Disconnect a board from GitHub
+	// DisconnectTrackerWithResponse Disconnect a board from its repository
 	//
 	// The token is erased. Cards and issues stay, and are paired as before if the repository is connected again.
 	//
@@ -39070,7 +39531,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with DELETE /api/v1/boards/{id}/tracker (the `DisconnectTracker` operationId).
 	DisconnectTrackerWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*DisconnectTrackerResponse, error)
 
-	// GetTrackerWithResponse Get a board's connection to GitHub, and how syncing is going
+	// GetTrackerWithResponse Get a board's connection to its repository, and how syncing is going
 	//
 	// For owners.
 	//
@@ -39079,41 +39540,41 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/boards/{id}/tracker (the `GetTracker` operationId).
 	GetTrackerWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*GetTrackerResponse, error)
 
-	// EditTrackerWithBodyWithResponse Change a connection's token, columns or creating of issues
+	// EditTrackerWithBodyWithResponse Change a connection's token or settings
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PATCH /api/v1/boards/{id}/tracker (the `EditTracker` operationId).
 	EditTrackerWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EditTrackerResponse, error)
 
-	// EditTrackerWithResponse Change a connection's token, columns or creating of issues
+	// EditTrackerWithResponse Change a connection's token or settings
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PATCH /api/v1/boards/{id}/tracker (the `EditTracker` operationId).
 	EditTrackerWithResponse(ctx context.Context, id int64, body EditTrackerJSONRequestBody, reqEditors ...RequestEditorFn) (*EditTrackerResponse, error)
 
-	// ConnectTrackerWithBodyWithResponse Connect a board to a GitHub repository
+	// ConnectTrackerWithBodyWithResponse Connect a board to a repository on GitHub, Gitea or Forgejo
 	//
-	// For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+	// For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PUT /api/v1/boards/{id}/tracker (the `ConnectTracker` operationId).
 	ConnectTrackerWithBodyWithResponse(ctx context.Context, id int64, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ConnectTrackerResponse, error)
 
-	// ConnectTrackerWithResponse Connect a board to a GitHub repository
+	// ConnectTrackerWithResponse Connect a board to a repository on GitHub, Gitea or Forgejo
 	//
-	// For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+	// For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PUT /api/v1/boards/{id}/tracker (the `ConnectTracker` operationId).
 	ConnectTrackerWithResponse(ctx context.Context, id int64, body ConnectTrackerJSONRequestBody, reqEditors ...RequestEditorFn) (*ConnectTrackerResponse, error)
 
-	// SyncTrackerWithResponse Sync with GitHub now
+	// SyncTrackerWithResponse Sync with the repository now
 	//
-	// Syncing starts within seconds, unless a rate limit holds it back. Changes that GitHub refused are tried again.
+	// Syncing starts within seconds, unless a rate limit holds it back. Changes that the provider refused are tried again.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -39628,7 +40089,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /api/v1/cards/{id}/history (the `ListCardHistory` operationId).
 	ListCardHistoryWithResponse(ctx context.Context, id int64, params *ListCardHistoryParams, reqEditors ...RequestEditorFn) (*ListCardHistoryResponse, error)
 
-	// GetCardIssueWithResponse Get a card's GitHub issue
+	// GetCardIssueWithResponse Get a card's issue
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -39698,6 +40159,13 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /api/v1/cards/{id}/notes (the `ListCardNotes` operationId).
 	ListCardNotesWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListCardNotesResponse, error)
+
+	// ListCardPullRequestsWithResponse List the pull requests and branches that name a card
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/v1/cards/{id}/pull-requests (the `ListCardPullRequests` operationId).
+	ListCardPullRequestsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListCardPullRequestsResponse, error)
 
 	// RemoveRelatedWithResponse Remove a related card
 	//
@@ -55764,6 +56232,89 @@ func (r ListCardNotesResponse) ContentType() string {
 	return ""
 }
 
+type ListCardPullRequestsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CardPullRequests
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Problem
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *Problem
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Problem
+	// ApplicationProblemJSON429 the response for an HTTP 429 `application/problem+json` response
+	ApplicationProblemJSON429 *Problem
+	// ApplicationProblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationProblemJSON500 *Problem
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListCardPullRequestsResponse) GetJSON200() *CardPullRequests {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListCardPullRequestsResponse) GetApplicationProblemJSON401() *Problem {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListCardPullRequestsResponse) GetApplicationProblemJSON404() *Problem {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ListCardPullRequestsResponse) GetApplicationProblemJSON422() *Problem {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSON429 returns the response for an HTTP 429 `application/problem+json` response
+func (r ListCardPullRequestsResponse) GetApplicationProblemJSON429() *Problem {
+	return r.ApplicationProblemJSON429
+}
+
+// GetApplicationProblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ListCardPullRequestsResponse) GetApplicationProblemJSON500() *Problem {
+	return r.ApplicationProblemJSON500
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ListCardPullRequestsResponse) GetApplicationProblemJSON503() *Problem {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ListCardPullRequestsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListCardPullRequestsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListCardPullRequestsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListCardPullRequestsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // RemoveRelatedResponse200Headers the declared response headers of an HTTP 200 response for RemoveRelated
 type RemoveRelatedResponse200Headers struct {
 	ETag *string
@@ -68369,7 +68920,7 @@ func (c *ClientWithResponses) ListTimelineCardsWithResponse(ctx context.Context,
 	return ParseListTimelineCardsResponse(rsp)
 }
 
-// DisconnectTrackerWithResponse Disconnect a board from GitHub
+// DisconnectTrackerWithResponse Disconnect a board from its repository
 //
 // The token is erased. Cards and issues stay, and are paired as before if the repository is connected again.
 //
@@ -68384,7 +68935,7 @@ func (c *ClientWithResponses) DisconnectTrackerWithResponse(ctx context.Context,
 	return ParseDisconnectTrackerResponse(rsp)
 }
 
-// GetTrackerWithResponse Get a board's connection to GitHub, and how syncing is going
+// GetTrackerWithResponse Get a board's connection to its repository, and how syncing is going
 //
 // For owners.
 //
@@ -68399,7 +68950,7 @@ func (c *ClientWithResponses) GetTrackerWithResponse(ctx context.Context, id int
 	return ParseGetTrackerResponse(rsp)
 }
 
-// EditTrackerWithBodyWithResponse Change a connection's token, columns or creating of issues
+// EditTrackerWithBodyWithResponse Change a connection's token or settings
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -68412,7 +68963,7 @@ func (c *ClientWithResponses) EditTrackerWithBodyWithResponse(ctx context.Contex
 	return ParseEditTrackerResponse(rsp)
 }
 
-// EditTrackerWithResponse Change a connection's token, columns or creating of issues
+// EditTrackerWithResponse Change a connection's token or settings
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -68425,9 +68976,9 @@ func (c *ClientWithResponses) EditTrackerWithResponse(ctx context.Context, id in
 	return ParseEditTrackerResponse(rsp)
 }
 
-// ConnectTrackerWithBodyWithResponse Connect a board to a GitHub repository
+// ConnectTrackerWithBodyWithResponse Connect a board to a repository on GitHub, Gitea or Forgejo
 //
-// For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+// For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -68440,9 +68991,9 @@ func (c *ClientWithResponses) ConnectTrackerWithBodyWithResponse(ctx context.Con
 	return ParseConnectTrackerResponse(rsp)
 }
 
-// ConnectTrackerWithResponse Connect a board to a GitHub repository
+// ConnectTrackerWithResponse Connect a board to a repository on GitHub, Gitea or Forgejo
 //
-// For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+// For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -68455,9 +69006,9 @@ func (c *ClientWithResponses) ConnectTrackerWithResponse(ctx context.Context, id
 	return ParseConnectTrackerResponse(rsp)
 }
 
-// SyncTrackerWithResponse Sync with GitHub now
+// SyncTrackerWithResponse Sync with the repository now
 //
-// Syncing starts within seconds, unless a rate limit holds it back. Changes that GitHub refused are tried again.
+// Syncing starts within seconds, unless a rate limit holds it back. Changes that the provider refused are tried again.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -69350,7 +69901,7 @@ func (c *ClientWithResponses) ListCardHistoryWithResponse(ctx context.Context, i
 	return ParseListCardHistoryResponse(rsp)
 }
 
-// GetCardIssueWithResponse Get a card's GitHub issue
+// GetCardIssueWithResponse Get a card's issue
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -69473,6 +70024,19 @@ func (c *ClientWithResponses) ListCardNotesWithResponse(ctx context.Context, id 
 		return nil, err
 	}
 	return ParseListCardNotesResponse(rsp)
+}
+
+// ListCardPullRequestsWithResponse List the pull requests and branches that name a card
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/v1/cards/{id}/pull-requests (the `ListCardPullRequests` operationId).
+func (c *ClientWithResponses) ListCardPullRequestsWithResponse(ctx context.Context, id int64, reqEditors ...RequestEditorFn) (*ListCardPullRequestsResponse, error) {
+	rsp, err := c.ListCardPullRequests(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListCardPullRequestsResponse(rsp)
 }
 
 // RemoveRelatedWithResponse Remove a related card
@@ -84230,6 +84794,74 @@ func ParseListCardNotesResponse(rsp *http.Response) (*ListCardNotesResponse, err
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
 		var dest NoteList
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 429:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON429 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListCardPullRequestsResponse parses an HTTP response from a ListCardPullRequestsWithResponse call
+func ParseListCardPullRequestsResponse(rsp *http.Response) (*ListCardPullRequestsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListCardPullRequestsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CardPullRequests
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}

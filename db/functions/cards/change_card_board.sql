@@ -61,7 +61,8 @@ BEGIN
     UNION ALL
     SELECT 'issue', t.repository || '#' || l.issue_number
     FROM cards c JOIN trackers t ON t.board_id = c.board_id
-    JOIN issue_links l ON (l.card_id, l.repository_id, l.board_id) = (c.id, t.repository_id, t.board_id)
-    WHERE c.id = _card_id AND l.issue_number IS NOT NULL
+    JOIN issue_links l ON (l.card_id, l.host, l.repository_id, l.board_id) = (c.id, t.host, t.repository_id, t.board_id)
+    WHERE c.id = _card_id AND l.issue_number IS NOT NULL AND t.sync_issues
+      AND NOT EXISTS (SELECT FROM trackers WHERE (board_id, host, repository_id) = (_board_id, t.host, t.repository_id) AND sync_issues)
     ORDER BY 1, 2;
 END $$;

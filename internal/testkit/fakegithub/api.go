@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -20,6 +21,9 @@ func (g *GitHub) routes() http.Handler {
 	for route, handle := range map[string]http.HandlerFunc{
 		"GET ": g.getRepository, "GET /issues": g.list, "POST /issues": g.create,
 		"GET /issues/{number}": g.get, "PATCH /issues/{number}": g.update,
+		"GET /issues/comments": g.listComments, "POST /issues/{number}/comments": g.createComment,
+		"PATCH /issues/comments/{id}": g.changeComment, "DELETE /issues/comments/{id}": g.changeComment,
+		"GET /pulls": g.listPulls, "GET /git/matching-refs/heads/": g.listBranches,
 	} {
 		method, path, _ := strings.Cut(route, " ")
 		mux.HandleFunc(fmt.Sprintf("%s /repositories/%d%s", method, repositoryID, path), handle)
@@ -28,6 +32,10 @@ func (g *GitHub) routes() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if token := tokenOf(r); token != Token && token != TriageToken {
 			refuse(w, http.StatusUnauthorized, "Bad credentials")
+			return
+		}
+		if status := g.versions[r.Header.Get("X-Github-Api-Version")]; status != 0 {
+			refuse(w, status, http.StatusText(status))
 			return
 		}
 		mux.ServeHTTP(w, r)
@@ -69,14 +77,21 @@ func (g *GitHub) getRepository(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (g *GitHub) list(w http.ResponseWriter, r *http.Request) {
+	answerPage(g, w, r, g.listed(r), issueUpdatedAt, g.show)
+}
+
+func (g *GitHub) listed(r *http.Request) []*Issue {
+	state := cmp.Or(r.URL.Query().Get("state"), "open")
+	return slices.DeleteFunc(slices.Clone(g.issues), func(i *Issue) bool { return i.Gone != 0 || state != "all" && state != i.state() })
+}
+
+func issueUpdatedAt(i *Issue) time.Time { return i.UpdatedAt }
+
+// answerPage takes a list in order of creation.
+func answerPage[T any](g *GitHub, w http.ResponseWriter, r *http.Request, listed []T, updatedAt func(T) time.Time, show func(T) object) {
 	query := r.URL.Query()
-	state := cmp.Or(query.Get("state"), "open")
-	since, _ := time.Parse(time.RFC3339, query.Get("since"))
-	listed := slices.DeleteFunc(slices.Clone(g.issues), func(i *Issue) bool {
-		return i.Gone != 0 || state != "all" && state != i.state() || !i.UpdatedAt.After(since)
-	})
 	if query.Get("sort") == "updated" {
-		slices.SortStableFunc(listed, func(a, b *Issue) int { return a.UpdatedAt.Compare(b.UpdatedAt) })
+		slices.SortStableFunc(listed, func(a, b T) int { return updatedAt(a).Compare(updatedAt(b)) })
 	}
 	if query.Get("direction") != "asc" {
 		slices.Reverse(listed)
@@ -88,12 +103,16 @@ func (g *GitHub) list(w http.ResponseWriter, r *http.Request) {
 	end := min(start+min(cmp.Or(size, 30), 100), len(listed))
 	if end < len(listed) {
 		query.Set("after", strconv.Itoa(end))
-		w.Header().Set("Link", fmt.Sprintf(`<%s/repositories/%d/issues?%s>; rel="next"`, g.URL, repositoryID, query.Encode()))
+		w.Header().Set("Link", fmt.Sprintf(`<%s%s?%s>; rel="next"`, g.URL, r.URL.Path, query.Encode()))
 	}
 	shown := []object{}
-	for _, issue := range listed[min(start, end):end] {
-		shown = append(shown, g.show(issue))
+	for _, item := range listed[min(start, end):end] {
+		shown = append(shown, show(item))
 	}
+	answerIfChanged(w, r, shown)
+}
+
+func answerIfChanged(w http.ResponseWriter, r *http.Request, shown []object) {
 	etag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(fmt.Append(nil, shown)))
 	w.Header().Set("ETag", etag)
 	if r.Header.Get("If-None-Match") == etag {
@@ -160,6 +179,10 @@ func changed(w http.ResponseWriter, r *http.Request, issue Issue) (Issue, bool) 
 		refuse(w, http.StatusUnprocessableEntity, "Validation Failed")
 		return issue, false
 	}
+	if change.Labels != nil && slices.ContainsFunc(*change.Labels, onlyEmoji) {
+		refuse(w, http.StatusUnprocessableEntity, "Validation Failed")
+		return issue, false
+	}
 	if change.State != "" && change.State != issue.state() {
 		issue.Closed, issue.Reason = change.State == "closed", change.Reason
 	}
@@ -167,6 +190,10 @@ func changed(w http.ResponseWriter, r *http.Request, issue Issue) (Issue, bool) 
 		issue.Labels = *change.Labels
 	}
 	return issue, true
+}
+
+func onlyEmoji(label string) bool {
+	return !strings.ContainsFunc(label, func(r rune) bool { return r < '\u2000' || unicode.IsLetter(r) })
 }
 
 func (i *Issue) state() string {
@@ -183,14 +210,14 @@ func (g *GitHub) show(issue *Issue) object {
 	}
 	shown := object{
 		"id": 1<<32 + issue.Number, "number": issue.Number, "title": issue.Title, "body": nil, "user": nil,
-		"state": issue.state(), "labels": labels, "updated_at": issue.UpdatedAt,
+		"state": issue.state(), "labels": labels, "created_at": issue.CreatedAt, "updated_at": issue.UpdatedAt,
 		"html_url": fmt.Sprint(g.URL, "/", g.name, "/issues/", issue.Number),
 	}
 	if issue.Body != "" {
 		shown["body"] = strings.Replace(issue.Body, "\n", "\r\n", 1)
 	}
 	if issue.Closed {
-		shown["closed_at"] = issue.UpdatedAt
+		shown["closed_at"], shown["state_reason"] = issue.UpdatedAt, cmp.Or(issue.Reason, "completed")
 	}
 	if issue.PullRequest {
 		shown["pull_request"] = object{}

@@ -1,4 +1,4 @@
-// Package fakegithub plays GitHub's issues API on loopback, for tests, with the habits that make
+// Package fakegithub plays GitHub's API for issues, comments and pull requests on loopback, for tests, with the habits that make
 // syncing hard: whole seconds, CRLF, pull requests among the issues, and labels dropped in silence.
 package fakegithub
 
@@ -26,6 +26,8 @@ const (
 )
 
 type Issue struct {
+	Pull
+
 	Number      int
 	Title, Body string
 	Closed      bool
@@ -33,8 +35,8 @@ type Issue struct {
 	Labels      []string
 	PullRequest bool
 	// Gone is the status that a request for it gets, once it is deleted, transferred or hidden.
-	Gone      int
-	UpdatedAt time.Time
+	Gone                 int
+	CreatedAt, UpdatedAt time.Time
 }
 
 // A Fault stands between a request and the API. Calling serve lets the request take effect.
@@ -49,6 +51,9 @@ type GitHub struct {
 	name     string
 	usurper  http.Handler
 	issues   []*Issue
+	comments []*Comment
+	branches []string
+	versions map[string]int // the status that refuses a version of the API
 	offset   time.Duration
 	fault    Fault
 	requests []string
@@ -115,6 +120,9 @@ func (g *GitHub) add(issue Issue) *Issue {
 	if issue.UpdatedAt.IsZero() {
 		issue.UpdatedAt = g.now()
 	}
+	if issue.CreatedAt.IsZero() {
+		issue.CreatedAt = issue.UpdatedAt
+	}
 	g.issues = append(g.issues, &issue)
 	return &issue
 }
@@ -138,6 +146,9 @@ func (g *GitHub) Issues() (issues []Issue) {
 }
 
 func (g *GitHub) Issue(number int) Issue { return g.Issues()[number-1] }
+
+// RefuseVersions gives the status for each version of the API that is unknown (400) or retired (410).
+func (g *GitHub) RefuseVersions(statuses map[string]int) { g.locked(func() { g.versions = statuses }) }
 
 func (g *GitHub) Rename(name string) { g.locked(func() { g.name = name }) }
 

@@ -15,7 +15,7 @@ type Card struct {
 	Archived        bool
 }
 
-// Issue is an issue now. GitHub has one time for all its fields, in whole seconds.
+// Issue is an issue now. A provider has one time for all its fields, in whole seconds.
 type Issue struct {
 	Fields
 
@@ -37,7 +37,7 @@ func (b Bases) Merge(card Card, issue Issue) (Bases, Fields, []Clash) {
 	var clashes []Clash
 
 	switch theirs := cardTitle(issue.Title); {
-	case issueTitle(card.Title) == issue.Title:
+	case b.Limits.issueTitle(card.Title) == issue.Title:
 		b.Card.Title = card.Title
 	case issue.Title == b.Issue.Title:
 	case card.Title == b.Card.Title || card.Title == theirs:
@@ -52,10 +52,10 @@ func (b Bases) Merge(card Card, issue Issue) (Bases, Fields, []Clash) {
 		b.Card.Body = card.Body
 	case issue.Body == b.Issue.Body:
 	case card.Body == b.Card.Body:
-		next.Body = cardBody(issue.Body)
+		next.Body = CardBody(issue.Body)
 		b.Card.Body = next.Body
 	default:
-		theirs, cardWins := cardBody(issue.Body), issue.before(card.BodyAt)
+		theirs, cardWins := CardBody(issue.Body), issue.before(card.BodyAt)
 		merged, clashed := mergeBodies(b.Card.Body, card.Body, theirs, cardWins)
 		if clashed {
 			clashes = append(clashes, newClash("description", card.Body, theirs, cardWins))
@@ -67,8 +67,11 @@ func (b Bases) Merge(card Card, issue Issue) (Bases, Fields, []Clash) {
 	// so its base lags behind the issue's until it is restored.
 	if card.Closed == issue.Closed {
 		b.Card.Closed = card.Closed
+		if b.Issue.Closed && issue.Closed && issue.Dropped != b.Issue.Dropped { // only its reason has changed
+			next.Dropped = issue.Dropped
+		}
 	} else if !card.Archived && (issue.Closed != b.Issue.Closed || card.Closed == b.Card.Closed) {
-		next.Closed, b.Card.Closed = issue.Closed, issue.Closed
+		next.Closed, next.Dropped, b.Card.Closed = issue.Closed, issue.Dropped, issue.Closed
 	}
 
 	next.Labels = card.Labels.withDiff(b.Issue.Labels, issue.Labels)

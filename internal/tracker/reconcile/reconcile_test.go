@@ -24,7 +24,7 @@ func fields(texts ...string) *rapid.Generator[reconcile.Fields] {
 // Whatever both sides did, and whether or not the reply arrives, one write is enough.
 func TestOneWriteSettlesBothSides(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		bases := reconcile.FromIssue(fields().Draw(t, "base"))
+		bases := reconcile.FromIssue(reconcile.GitHub, fields().Draw(t, "base"))
 		at := time.Unix(rapid.Int64Range(0, 2).Draw(t, "card's time"), 0)
 		card := reconcile.Card{Fields: fields("Spaced  \r\n", strings.Repeat("long", 100)).Draw(t, "card"), TitleAt: at, BodyAt: at}
 		issue := reconcile.Issue{Fields: fields().Draw(t, "issue"), UpdatedAt: time.Unix(1, 0)}
@@ -46,7 +46,7 @@ func TestOneWriteSettlesBothSides(t *testing.T) {
 }
 
 func TestAnUnansweredBodyIsKnownAmongLaterEdits(t *testing.T) {
-	bases := reconcile.FromIssue(reconcile.Fields{Body: "A\n\nB"})
+	bases := reconcile.FromIssue(reconcile.GitHub, reconcile.Fields{Body: "A\n\nB"})
 	bases.Sent = &reconcile.Fields{Body: "A sent\n\nB"}
 	card := reconcile.Card{Fields: reconcile.Fields{Body: "A again\n\nB"}}
 	_, next, clashes := bases.Merge(card, reconcile.Issue{Fields: reconcile.Fields{Body: "A sent\n\nB there"}})
@@ -56,7 +56,7 @@ func TestAnUnansweredBodyIsKnownAmongLaterEdits(t *testing.T) {
 }
 
 func TestLabelsMergeAsSets(t *testing.T) {
-	bases := reconcile.FromIssue(reconcile.Fields{Labels: reconcile.Labels{"kept", "removed here", "removed there"}})
+	bases := reconcile.FromIssue(reconcile.GitHub, reconcile.Fields{Labels: reconcile.Labels{"kept", "removed here", "removed there"}})
 	card := reconcile.Card{Fields: reconcile.Fields{Labels: reconcile.Labels{"kept", "removed there", "added here", "both"}}}
 	issue := reconcile.Issue{Fields: reconcile.Fields{Labels: reconcile.Labels{"KEPT", "removed here", "added there", "Both"}}}
 	_, next, _ := bases.Merge(card, issue)

@@ -67,21 +67,23 @@ type Field struct {
 type Card struct {
 	cardfield.Values
 
-	Number      int64  // zero takes the next free one
-	Key         string // in the tool that it comes from
-	SourceID    string // by which a newer export knows it, if not by its key
-	Title       string
-	Description string
-	Parent      *int           // an index into Board.Cards
-	Share       *int16         // if someone set it
-	Labels      []int          // indexes into Board.Labels
-	Fields      map[string]any // by name
-	Links       []Link
-	Assignees   []Person
-	Comments    []Comment
-	Changes     []Change
-	Saved       Save // of the title and description
-	Revisions   []Revision
+	Number       int64  // zero takes the next free one
+	Key          string // in the tool that it comes from
+	SourceID     string // by which a newer export knows it, if not by its key
+	Title        string
+	Description  string
+	Parent       *int           // an index into Board.Cards
+	Share        *int16         // if someone set it
+	Labels       []int          // indexes into Board.Labels
+	Fields       map[string]any // by name
+	Links        []Link
+	Issues       []Issue
+	PullRequests []PullRequest
+	Assignees    []Person
+	Comments     []Comment
+	Changes      []Change
+	Saved        Save // of the title and description
+	Revisions    []Revision
 	// Visits is the card's history, oldest first, and is never empty. The last one
 	// says where the card is. If that has ended, the card is archived.
 	Visits             []Visit
@@ -116,6 +118,7 @@ type Comment struct {
 	CreatedAt time.Time
 	EditedAt  *time.Time
 	Reactions []Reaction
+	OnIssues  []IssueComment
 }
 
 type Reaction struct {

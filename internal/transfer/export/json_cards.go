@@ -31,8 +31,10 @@ func (w *jsonWriter) fetchCards(ctx context.Context, ids []int64) ([]native.Card
 	if err := w.addLinks(ctx, ids, byID); err != nil || w.isCopy() {
 		return cards, err
 	}
-	if err := w.addVisits(ctx, ids, byID); err != nil {
-		return nil, err
+	for _, add := range []func(context.Context, []int64, map[int64]*native.Card) error{w.addVisits, w.addIssues, w.addPullRequests} {
+		if err := add(ctx, ids, byID); err != nil {
+			return nil, err
+		}
 	}
 
 	changes, err := w.q.ExportChanges(ctx, dbgen.ExportChangesParams{IDs: ids, BoardID: w.id})

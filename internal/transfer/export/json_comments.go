@@ -28,12 +28,17 @@ func (w *jsonWriter) fetchComments(ctx context.Context, ids []int64) ([]native.C
 		reactions[r.CommentID] = append(reactions[r.CommentID], native.Reaction{Emoji: api.Emoji(r.Emoji), By: w.person(r.UserID, r.Name)})
 	}
 
+	onIssues, err := w.issueComments(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+
 	rows, err := w.q.ExportComments(ctx, ids)
 	comments := make([]native.Comment, len(rows))
 	for i, c := range rows {
 		comments[i] = native.Comment{
 			Card: w.numbers[c.CardID], Body: w.withPlaces(c.Body), By: w.person(c.AuthorID, c.AuthorName),
-			CreatedAt: c.CreatedAt, EditedAt: c.EditedAt, Reactions: reactions[c.ID],
+			CreatedAt: c.CreatedAt, EditedAt: c.EditedAt, Reactions: reactions[c.ID], OnIssues: onIssues[c.ID],
 		}
 	}
 	return comments, err

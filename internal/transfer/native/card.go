@@ -12,7 +12,7 @@ import (
 )
 
 func (c Card) items() int {
-	return len(c.Visits) + len(c.Changes) + len(c.Labels) + len(c.Assignees) + len(c.Fields) + len(c.Links)
+	return len(c.Visits) + len(c.Changes) + len(c.Labels) + len(c.Assignees) + len(c.Fields) + len(c.Links) + len(c.Issues) + len(c.PullRequests)
 }
 
 func (c *converter) addCard(source Card) {
@@ -49,6 +49,7 @@ func (c *converter) convertCard(source Card) draft.Card {
 		Values: c.shortFields(cardfield.Values(source.Sparse)), Fields: c.fieldValues(source.Fields),
 		CreatedAt: *c.past(&source.CreatedAt), CreatedAtEstimated: source.CreatedAtEstimated,
 		Visits: c.visits(source.Visits), SourceID: fmt.Sprint(source.Number, source.CreatedAt.UnixMilli()),
+		Issues: c.issues(source.Issues), PullRequests: c.pullRequests(source.PullRequests),
 	}
 	if source.Parent != 0 {
 		card.Parent, card.Share = new(c.card(source.Parent)), source.Share
@@ -135,6 +136,7 @@ func (c *converter) change(source Change) draft.Change {
 
 func (c *converter) addComment(source Comment) {
 	comment := draft.Comment{Body: source.Body, By: c.person(source.By), CreatedAt: *c.past(&source.CreatedAt), EditedAt: c.past(source.EditedAt)}
+	comment.OnIssues = c.issueComments(source.OnIssues)
 	for _, reaction := range source.Reactions {
 		c.need(reaction.Emoji.IsKnown(), "reactions with a known “emoji”")
 		comment.Reactions = append(comment.Reactions, draft.Reaction{Emoji: string(reaction.Emoji), By: c.person(reaction.By)})

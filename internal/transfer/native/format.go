@@ -10,6 +10,7 @@ import (
 
 	"example.com/laneway/internal/api"
 	"example.com/laneway/internal/cardfield"
+	"example.com/laneway/internal/transfer/draft"
 )
 
 const (
@@ -78,6 +79,9 @@ type Card struct {
 	CreatedAtEstimated bool           `json:"created_at_estimated,omitempty"`
 	Visits             []Visit        `json:"visits"`
 	Changes            []Change       `json:"changes,omitempty"`
+
+	Issues       []draft.Issue       `json:"issues,omitempty"`
+	PullRequests []draft.PullRequest `json:"pull_requests,omitempty"`
 }
 
 // A Link says that its card is blocked by, related to, or a duplicate of the card with a number.
@@ -126,6 +130,8 @@ type Comment struct {
 	CreatedAt time.Time  `json:"created_at"`
 	EditedAt  *time.Time `json:"edited_at,omitempty"`
 	Reactions []Reaction `json:"reactions,omitempty"`
+
+	OnIssues []draft.IssueComment `json:"on_issues,omitempty"`
 }
 
 type Reaction struct {

@@ -17,7 +17,12 @@ test("a member is added, lowered to viewer and removed, all while watching", asy
   await expect(theirs.page.getByRole("button", { name: /^(Add|Menu of|Board menu)/ })).toHaveCount(0);
   await theirs.card("Alpha").click();
   await expect(theirs.dialog(/-1$/)).toContainText("No description.");
-  await expect(theirs.dialog(/-1$/).getByRole("button")).toHaveText(["Copy link", "Close", "Watch"]);
+  await expect(theirs.dialog(/-1$/).getByRole("button")).toHaveText([
+    "Copy branch name",
+    "Copy link",
+    "Close",
+    "Watch",
+  ]);
 
   await ours.button("Remove Second Editor").click();
   await ours.button("Remove member").click();

@@ -105,7 +105,13 @@ test("a guest who is a commenter can comment, and is offered nothing else", asyn
   await theirs.card("Alpha").click();
   const card = theirs.dialog(/-1$/);
   await expect(card.getByRole("checkbox", { name: "A task" })).toBeDisabled();
-  await expect(card.getByRole("button")).toHaveText(["Copy link", "Close", "Watch", "Write a comment…"]);
+  await expect(card.getByRole("button")).toHaveText([
+    "Copy branch name",
+    "Copy link",
+    "Close",
+    "Watch",
+    "Write a comment…",
+  ]);
   await theirs.button("Write a comment…").click();
   await theirs.field("New comment").pressSequentially("@");
   await expect(theirs.page.getByRole("option")).toHaveText([/^Contractor/, /^Owner/]);

@@ -1658,24 +1658,24 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get a board's connection to GitHub, and how syncing is going
+         * Get a board's connection to its repository, and how syncing is going
          * @description For owners.
          */
         get: operations["getTracker"];
         /**
-         * Connect a board to a GitHub repository
-         * @description For owners. The token is tried first, and every issue then becomes a card. This replaces any connection that the board had.
+         * Connect a board to a repository on GitHub, Gitea or Forgejo
+         * @description For owners. The token is tried first, and every issue then becomes a card, unless sync_issues is false. This replaces any connection that the board had.
          */
         put: operations["connectTracker"];
         post?: never;
         /**
-         * Disconnect a board from GitHub
+         * Disconnect a board from its repository
          * @description The token is erased. Cards and issues stay, and are paired as before if the repository is connected again.
          */
         delete: operations["disconnectTracker"];
         options?: never;
         head?: never;
-        /** Change a connection's token, columns or creating of issues */
+        /** Change a connection's token or settings */
         patch: operations["editTracker"];
         trace?: never;
     };
@@ -1689,8 +1689,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Sync with GitHub now
-         * @description Syncing starts within seconds, unless a rate limit holds it back. Changes that GitHub refused are tried again.
+         * Sync with the repository now
+         * @description Syncing starts within seconds, unless a rate limit holds it back. Changes that the provider refused are tried again.
          */
         post: operations["syncTracker"];
         delete?: never;
@@ -2355,7 +2355,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a card's GitHub issue */
+        /** Get a card's issue */
         get: operations["getCardIssue"];
         put?: never;
         post?: never;
@@ -2469,6 +2469,23 @@ export interface paths {
         };
         /** List the notes linked to a card */
         get: operations["listCardNotes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cards/{id}/pull-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the pull requests and branches that name a card */
+        get: operations["listCardPullRequests"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4741,6 +4758,8 @@ export interface components {
              * @enum {string}
              */
             rollup: "shares" | "count" | "estimate";
+            /** @description Why syncing with its repository has stopped, for people */
+            sync_problem?: string;
             /** @example Europe/Berlin */
             time_zone: string;
             /**
@@ -4919,6 +4938,12 @@ export interface components {
              * @example 41
              */
             rev: number;
+        };
+        Branch: {
+            /** @example web-12-renew-the-certificate */
+            name: string;
+            /** @example https://github.com/acme/website/tree/web-12-renew-the-certificate */
+            url: string;
         };
         BulkArchive: {
             /**
@@ -5201,6 +5226,11 @@ export interface components {
              */
             progress: number;
             /**
+             * @description The first of these states that any of its pull requests has
+             * @enum {string}
+             */
+            pull_request_state?: "open" | "draft" | "merged" | "closed";
+            /**
              * Format: int64
              * @description The board's revision when this was read
              * @example 41
@@ -5405,6 +5435,11 @@ export interface components {
              */
             progress: number;
             /**
+             * @description The first of these states that any of its pull requests has
+             * @enum {string}
+             */
+            pull_request_state?: "open" | "draft" | "merged" | "closed";
+            /**
              * Format: int64
              * @description The board's revision when this was read
              * @example 41
@@ -5575,6 +5610,19 @@ export interface components {
             problem: string;
             /** @example Renew the certificate */
             title: string;
+        };
+        CardPullRequests: {
+            /**
+             * @description For a new branch that names the card
+             * @example web-12-renew-the-certificate
+             */
+            branch_name: string;
+            /** @description The first 50 by name */
+            branches: components["schemas"]["Branch"][];
+            /** @description Why these may be out of date, for people. Usually empty. */
+            problem: string;
+            /** @description The latest 50 */
+            pull_requests: components["schemas"]["PullRequest"][];
         };
         CardSet: {
             /** @description A card that is gone, archived or filtered out is absent */
@@ -6724,10 +6772,10 @@ export interface components {
             /** Format: date-time */
             at: string;
             /**
-             * @description A clash is a text changed both here and on GitHub: from is the side that lost, and to the side that won
+             * @description A clash is a text changed both here and on its issue: from is the side that lost, and to the side that won
              * @enum {string}
              */
-            field: "created" | "column" | "custom" | "title" | "description" | "priority" | "start_date" | "due_date" | "estimate" | "blocked" | "blocked_reason" | "parent" | "archived" | "label" | "assignee" | "attachment" | "cover" | "title_clash" | "description_clash" | "blocked_by" | "related" | "duplicate_of" | "open_blockers";
+            field: "created" | "column" | "custom" | "title" | "description" | "priority" | "start_date" | "due_date" | "estimate" | "blocked" | "blocked_reason" | "parent" | "archived" | "label" | "assignee" | "attachment" | "cover" | "title_clash" | "description_clash" | "blocked_by" | "related" | "duplicate_of" | "open_blockers" | "pull_request";
             /** @description For custom: the name that the field had then */
             field_name?: string;
             /**
@@ -7256,11 +7304,18 @@ export interface components {
             invitees: components["schemas"]["Invitee"][];
         };
         Issue: {
+            /** @example github.com */
+            host: string;
             /**
              * Format: int64
              * @example 1347
              */
             number: number;
+            /**
+             * @example github
+             * @enum {string}
+             */
+            provider: "github" | "gitea" | "forgejo";
             /** @example acme/website */
             repository: string;
             /**
@@ -7520,6 +7575,11 @@ export interface components {
              */
             progress: number;
             /**
+             * @description The first of these states that any of its pull requests has
+             * @enum {string}
+             */
+            pull_request_state?: "open" | "draft" | "merged" | "closed";
+            /**
              * Format: int64
              * @description The board's revision when this was read
              * @example 41
@@ -7730,6 +7790,11 @@ export interface components {
              */
             progress: number;
             /**
+             * @description The first of these states that any of its pull requests has
+             * @enum {string}
+             */
+            pull_request_state?: "open" | "draft" | "merged" | "closed";
+            /**
              * Format: int64
              * @description The board's revision when this was read
              * @example 41
@@ -7936,7 +8001,7 @@ export interface components {
         };
         MoveLoss: {
             /**
-             * @description Of a note or a GitHub issue, only the link is lost
+             * @description Of a note or an issue, only the link is lost
              * @example label
              * @enum {string}
              */
@@ -8077,6 +8142,11 @@ export interface components {
              * @example 0
              */
             progress: number;
+            /**
+             * @description The first of these states that any of its pull requests has
+             * @enum {string}
+             */
+            pull_request_state?: "open" | "draft" | "merged" | "closed";
             /**
              * Format: int64
              * @description The board's revision when this was read
@@ -8542,7 +8612,7 @@ export interface components {
              * @description Where closed issues go: a done or dropped column
              * @example 3
              */
-            closed_column_id: number;
+            closed_column_id?: number;
             /**
              * @description Whether cards added from now on become issues
              * @example false
@@ -8550,14 +8620,49 @@ export interface components {
             create_issues?: boolean;
             /**
              * Format: int64
+             * @description Where a card goes when its last open pull request is merged. With null, it stays.
+             * @example 3
+             */
+            merged_column_id?: number | null;
+            /**
+             * Format: int64
              * @description Where new and reopened issues go: a todo or doing column
              * @example 1
              */
-            open_column_id: number;
+            open_column_id?: number;
+            /**
+             * @description GitHub, if left out
+             * @example github
+             * @enum {string}
+             */
+            provider?: "github" | "gitea" | "forgejo";
+            /**
+             * @description Whether branches and pull requests show on the cards that they name
+             * @example false
+             */
+            pull_requests?: boolean;
             /** @example acme/website */
             repository: string;
             /**
-             * @description With read and write access to the repository's issues. It is never shown again.
+             * Format: int64
+             * @description Where a card goes when its pull request is opened. With null, it stays.
+             * @example 2
+             */
+            review_column_id?: number | null;
+            /** @description For Gitea and Forgejo only, such as https://codeberg.org */
+            server_url?: string;
+            /**
+             * @description Whether issues' comments come to their cards, and members' comments from now on go to the issues
+             * @example false
+             */
+            sync_comments?: boolean;
+            /**
+             * @description On, unless it is turned off. It needs the next two columns.
+             * @example true
+             */
+            sync_issues?: boolean;
+            /**
+             * @description It must read and write the repository's issues to sync them, and read its pull requests and contents to follow those. It is never shown again.
              * @example github_pat_example
              */
             token: string;
@@ -9180,6 +9285,34 @@ export interface components {
              * @example https://example.com/public#link=SECRET
              */
             url: string | null;
+        };
+        PullRequest: {
+            /** @example web-12-renew-the-certificate */
+            branch: string;
+            /**
+             * Format: int64
+             * @example 1348
+             */
+            number: number;
+            /**
+             * @description For people. Usually empty.
+             * @example The card was not moved. “Review” is full: its limit is 3.
+             */
+            problem: string;
+            /** @example acme/website */
+            repository: string;
+            /**
+             * @description When it was last read
+             * @example open
+             * @enum {string}
+             */
+            state: "open" | "draft" | "merged" | "closed";
+            /** @example Renew the certificate */
+            title: string;
+            /** Format: date-time */
+            updated_at: string;
+            /** @example https://github.com/acme/website/pull/1348 */
+            url: string;
         };
         Reaction: {
             /**
@@ -10083,9 +10216,10 @@ export interface components {
             card_problems: components["schemas"]["CardProblem"][];
             /**
              * Format: int64
+             * @description Null only if issues do not sync
              * @example 3
              */
-            closed_column_id: number;
+            closed_column_id: number | null;
             /** @example false */
             create_issues: boolean;
             /** @description The first 20 issues that the board has refused. They wait, and are tried again. */
@@ -10097,6 +10231,11 @@ export interface components {
              */
             linked_cards: number;
             /**
+             * Format: int64
+             * @example 3
+             */
+            merged_column_id: number | null;
+            /**
              * Format: date-time
              * @description At the latest
              * @example 2027-03-12T09:31:00Z
@@ -10104,19 +10243,38 @@ export interface components {
             next_sync_at: string;
             /**
              * Format: int64
+             * @description Null only if issues do not sync
              * @example 1
              */
-            open_column_id: number;
+            open_column_id: number | null;
             /**
              * @description Why the last sync stopped, for people. Empty if it did not.
              * @example GitHub does not accept the token. It may have expired or been revoked.
              */
             problem: string;
+            /**
+             * @example github
+             * @enum {string}
+             */
+            provider: "github" | "gitea" | "forgejo";
+            /** @example true */
+            pull_requests: boolean;
             /** @example acme/website */
             repository: string;
             /**
+             * Format: int64
+             * @example 2
+             */
+            review_column_id: number | null;
+            /** @description Absent for GitHub */
+            server_url?: string;
+            /** @example false */
+            sync_comments: boolean;
+            /** @example true */
+            sync_issues: boolean;
+            /**
              * Format: date-time
-             * @description When a sync that read GitHub last went through
+             * @description When a sync that read the repository last went through
              * @example 2027-03-12T09:30:00Z
              */
             synced_at: string | null;
@@ -10136,19 +10294,48 @@ export interface components {
         TrackerPatch: {
             /**
              * Format: int64
+             * @description Where closed issues go: a done or dropped column
              * @example 3
              */
             closed_column_id?: number;
             /**
-             * @description Turning it on covers cards added from then on
-             * @example true
+             * @description Whether cards added from now on become issues
+             * @example false
              */
             create_issues?: boolean;
             /**
              * Format: int64
+             * @description Where a card goes when its last open pull request is merged. With null, it stays.
+             * @example 3
+             */
+            merged_column_id?: number | null;
+            /**
+             * Format: int64
+             * @description Where new and reopened issues go: a todo or doing column
              * @example 1
              */
             open_column_id?: number;
+            /**
+             * @description Whether branches and pull requests show on the cards that they name
+             * @example false
+             */
+            pull_requests?: boolean;
+            /**
+             * Format: int64
+             * @description Where a card goes when its pull request is opened. With null, it stays.
+             * @example 2
+             */
+            review_column_id?: number | null;
+            /**
+             * @description Whether issues' comments come to their cards, and members' comments from now on go to the issues
+             * @example false
+             */
+            sync_comments?: boolean;
+            /**
+             * @description On, unless it is turned off. It needs the next two columns.
+             * @example true
+             */
+            sync_issues?: boolean;
             /** @example github_pat_example */
             token?: string;
         };
@@ -27545,8 +27732,14 @@ export interface operations {
                  * @example {
                  *       "closed_column_id": 3,
                  *       "create_issues": false,
+                 *       "merged_column_id": 3,
                  *       "open_column_id": 1,
+                 *       "provider": "github",
+                 *       "pull_requests": false,
                  *       "repository": "acme/website",
+                 *       "review_column_id": 2,
+                 *       "sync_comments": false,
+                 *       "sync_issues": true,
                  *       "token": "github_pat_example"
                  *     }
                  */
@@ -27580,10 +27773,16 @@ export interface operations {
                      *         }
                      *       ],
                      *       "linked_cards": 120,
+                     *       "merged_column_id": 3,
                      *       "next_sync_at": "2027-03-12T09:31:00Z",
                      *       "open_column_id": 1,
                      *       "problem": "GitHub does not accept the token. It may have expired or been revoked.",
+                     *       "provider": "github",
+                     *       "pull_requests": true,
                      *       "repository": "acme/website",
+                     *       "review_column_id": 2,
+                     *       "sync_comments": false,
+                     *       "sync_issues": true,
                      *       "synced_at": "2027-03-12T09:30:00Z",
                      *       "syncing": false,
                      *       "webhook_secret": "5f0c1e7a9b2d4c68",
@@ -27918,8 +28117,13 @@ export interface operations {
                 /**
                  * @example {
                  *       "closed_column_id": 3,
-                 *       "create_issues": true,
+                 *       "create_issues": false,
+                 *       "merged_column_id": 3,
                  *       "open_column_id": 1,
+                 *       "pull_requests": false,
+                 *       "review_column_id": 2,
+                 *       "sync_comments": false,
+                 *       "sync_issues": true,
                  *       "token": "github_pat_example"
                  *     }
                  */
@@ -27953,10 +28157,16 @@ export interface operations {
                      *         }
                      *       ],
                      *       "linked_cards": 120,
+                     *       "merged_column_id": 3,
                      *       "next_sync_at": "2027-03-12T09:31:00Z",
                      *       "open_column_id": 1,
                      *       "problem": "GitHub does not accept the token. It may have expired or been revoked.",
+                     *       "provider": "github",
+                     *       "pull_requests": true,
                      *       "repository": "acme/website",
+                     *       "review_column_id": 2,
+                     *       "sync_comments": false,
+                     *       "sync_issues": true,
                      *       "synced_at": "2027-03-12T09:30:00Z",
                      *       "syncing": false,
                      *       "webhook_secret": "5f0c1e7a9b2d4c68",
@@ -28158,10 +28368,16 @@ export interface operations {
                      *         }
                      *       ],
                      *       "linked_cards": 120,
+                     *       "merged_column_id": 3,
                      *       "next_sync_at": "2027-03-12T09:31:00Z",
                      *       "open_column_id": 1,
                      *       "problem": "GitHub does not accept the token. It may have expired or been revoked.",
+                     *       "provider": "github",
+                     *       "pull_requests": true,
                      *       "repository": "acme/website",
+                     *       "review_column_id": 2,
+                     *       "sync_comments": false,
+                     *       "sync_issues": true,
                      *       "synced_at": "2027-03-12T09:30:00Z",
                      *       "syncing": false,
                      *       "webhook_secret": "5f0c1e7a9b2d4c68",
@@ -38436,6 +38652,154 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["NoteList"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "unauthenticated",
+                     *       "detail": "Sign in: the token is missing, expired or revoked.",
+                     *       "status": 401,
+                     *       "title": "Unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "not_found",
+                     *       "detail": "There is no such board.",
+                     *       "status": 404,
+                     *       "title": "Not Found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "invalid",
+                     *       "detail": "The request is not valid.",
+                     *       "status": 422,
+                     *       "title": "Unprocessable Entity"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "rate_limited",
+                     *       "detail": "Too many requests. Slow down.",
+                     *       "status": 429,
+                     *       "title": "Too Many Requests"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "internal",
+                     *       "detail": "Something went wrong on the server. The cause is in its log, under request 5f1c09ab73e2d846.",
+                     *       "status": 500,
+                     *       "title": "Internal Server Error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "busy",
+                     *       "detail": "The database is busy or out of reach. Try again in a moment.",
+                     *       "status": 503,
+                     *       "title": "Service Unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listCardPullRequests: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "branch_name": "web-12-renew-the-certificate",
+                     *       "branches": [
+                     *         {
+                     *           "name": "web-12-renew-the-certificate",
+                     *           "url": "https://github.com/acme/website/tree/web-12-renew-the-certificate"
+                     *         }
+                     *       ],
+                     *       "problem": "",
+                     *       "pull_requests": [
+                     *         {
+                     *           "branch": "web-12-renew-the-certificate",
+                     *           "number": 1348,
+                     *           "problem": "The card was not moved. “Review” is full: its limit is 3.",
+                     *           "repository": "acme/website",
+                     *           "state": "open",
+                     *           "title": "Renew the certificate",
+                     *           "updated_at": "2027-03-12T09:30:00Z",
+                     *           "url": "https://github.com/acme/website/pull/1348"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CardPullRequests"];
                 };
             };
             /** @description Unauthorized */

@@ -65,6 +65,7 @@ export type Session = Schemas["Session"];
 export type Team = Schemas["Team"];
 export type TeamMember = Schemas["TeamMember"];
 export type Token = Schemas["Token"];
+export type PullRequest = Schemas["PullRequest"];
 export type Tracker = Schemas["Tracker"];
 export type TrelloFetched = Schemas["TrelloFetched"];
 export type User = Schemas["User"];

@@ -156,7 +156,7 @@ function deactivate({ id, name, boards_owned_alone }: Account) {
       : "";
   confirmThen({
     title: `Deactivate ${name}?`,
-    consequence: `They are signed out at once, and their API tokens, webhooks and GitHub connections stop. What they wrote stays.${boards}`,
+    consequence: `They are signed out at once, and their API tokens, webhooks and connections to repositories stop. What they wrote stays.${boards}`,
     label: "Deactivate",
     action: () => editAccount(id, { active: false }),
   });

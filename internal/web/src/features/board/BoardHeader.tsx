@@ -93,7 +93,7 @@ export function BoardHeader({ board, star, tabs, onOpen, onOpenAutomation, child
                 Public link
               </MenuItem>
               <MenuItem icon={GitBranch} onAction={() => onOpen("github")}>
-                GitHub
+                GitHub, Gitea or Forgejo
               </MenuItem>
               <MenuItem icon={Webhook} onAction={() => onOpen("webhooks")}>
                 Webhooks
@@ -120,6 +120,12 @@ export function BoardHeader({ board, star, tabs, onOpen, onOpenAutomation, child
         <div className="banner">
           This board is archived, so nothing on it can change.
           {board.role === "owner" && <Button onPress={restore}>Restore board</Button>}
+        </div>
+      )}
+      {board.sync_problem && !board.archived_at && (
+        <div className="banner" role="status">
+          Syncing with the repository has stopped. {board.sync_problem}
+          {board.role === "owner" && <Button onPress={() => onOpen("github")}>Open settings</Button>}
         </div>
       )}
     </>

@@ -15,6 +15,7 @@ import { BlockedBanner } from "./Blocked";
 import { CardActions } from "./CardActions";
 import { CardFileArea, CardFiles } from "./CardFiles";
 import { Children } from "./Children";
+import { CopyBranchButton } from "./CopyBranchButton";
 import { CopyLinkButton } from "./CopyLinkButton";
 import { Description } from "./Description";
 import { Forecast } from "./Forecast";
@@ -23,6 +24,7 @@ import { Links } from "./Links";
 import { Mentions } from "./Mentions";
 import { NamedCards } from "./NamedCards";
 import { Properties } from "./Properties";
+import { PullRequests } from "./PullRequests";
 import { Title } from "./Title";
 import { useUnsavedCardText } from "./use-unsaved-text";
 import "./card.css";
@@ -36,7 +38,19 @@ export function CardDialog({ board, cardId, onClose }: { board: Board; cardId: n
     </>
   );
   return (
-    <Dialog title={title} shape="wide" actions={here && <CopyLinkButton card={here} />} onClose={onClose}>
+    <Dialog
+      title={title}
+      shape="wide"
+      actions={
+        here && (
+          <>
+            <CopyBranchButton cardId={here.id} />
+            <CopyLinkButton card={here} />
+          </>
+        )
+      }
+      onClose={onClose}
+    >
       {hasStatus(query.error, 404) ? (
         <Missing cardId={cardId} />
       ) : (
@@ -71,6 +85,7 @@ function Details({ board, card, onClose }: { board: Board; card: CardDetail; onC
         <CardFiles board={board} card={card} editable={editable} />
         <LinkedNotes card={card} editable={editable} />
         <Links board={board} card={card} editable={editable} />
+        <PullRequests cardId={card.id} />
         <Children board={board} card={card} editable={editable} />
         <Mentions card={card} />
       </div>

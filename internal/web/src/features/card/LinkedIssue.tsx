@@ -6,7 +6,7 @@ import { keys } from "@/api/query-client";
 import { Property } from "./Property";
 import "./linked-issue.css";
 
-/** The card's GitHub issue, and why the two are out of step. Most cards have neither, and show nothing. */
+/** The card's issue, and why the two are out of step. Most cards have neither, and show nothing. */
 export function LinkedIssue({ cardId: id }: { cardId: number }) {
   const { data } = useQuery({
     queryKey: [...keys.card(id), "issue"],
@@ -16,7 +16,7 @@ export function LinkedIssue({ cardId: id }: { cardId: number }) {
   const { issue, problem } = data;
   const Icon = issue?.state === "closed" ? CircleCheck : CircleDot;
   return (
-    <Property name="GitHub">
+    <Property name="Issue">
       <div className="linked-issue">
         {issue && (
           <a
@@ -25,7 +25,7 @@ export function LinkedIssue({ cardId: id }: { cardId: number }) {
             target="_blank"
             rel="noreferrer"
             aria-label={`${issue.repository}#${issue.number}, ${issue.state}`}
-            title={`${issue.repository}#${issue.number}`}
+            title={`${issue.host}/${issue.repository}#${issue.number}`}
           >
             <Icon />
             <span className="truncate">{issue.repository.split("/")[1]}</span>#{issue.number}

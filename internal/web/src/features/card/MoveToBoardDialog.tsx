@@ -29,7 +29,7 @@ const lossNames = {
   label: (name: string) => `the label “${name}”`,
   assignee: (name: string) => `the assignee ${name}, who is not a member there`,
   note: (name: string) => `its link to the note “${name}”`,
-  issue: (name: string) => `its link to the GitHub issue ${name}`,
+  issue: (name: string) => `its link to the issue ${name}`,
 };
 
 const lossesQuery = (id: number, board_id: number) =>

@@ -1,7 +1,7 @@
 import type { HistoryEvent } from "@/api/types";
 import "./sync-clash.css";
 
-/** Both sides of a description that was changed here and on GitHub, so that the overwritten one can be copied back. */
+/** Both sides of a description that was changed here and on its issue, so that the overwritten one can be copied back. */
 export function SyncClash({ event: { from, to } }: { event: HistoryEvent }) {
   return (
     <details className="sync-clash">

@@ -2,13 +2,14 @@ import { cardAddress } from "@/api/card-keys";
 import type { Card } from "@/api/types";
 import { toast } from "@/ui/overlays/toasts";
 
-export async function copyLink(card: Card): Promise<void> {
-  const address = cardAddress(card);
+export const copyLink = (card: Card) => copyOrShow(cardAddress(card), "link", `Copied the link to ${card.key}`);
+
+export async function copyOrShow(text: string, noun: string, done: string): Promise<void> {
   try {
-    await navigator.clipboard.writeText(address);
-    toast({ title: `Copied the link to ${card.key}` });
+    await navigator.clipboard.writeText(text);
+    toast({ title: done });
   } catch {
     // Browsers offer no clipboard over plain HTTP.
-    toast({ tone: "danger", title: "The browser did not allow copying. This is the link:", detail: address });
+    toast({ tone: "danger", title: `The browser did not allow copying. This is the ${noun}:`, detail: text });
   }
 }

@@ -1,43 +1,55 @@
 import { useState } from "react";
-import type { Board } from "@/api/types";
+import type { Board, Tracker } from "@/api/types";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
-import { Notice } from "@/ui/display/Notice";
-import { type Choices, isFinished, Settings, TokenField } from "./Settings";
-import { connect, repositoryName } from "./tracker";
+import { Select } from "@/ui/controls/Select";
+import { type Choices, consistent, isFinished, Settings, TokenField } from "./Settings";
+import { connect, providerNames, repositoryName } from "./tracker";
+
+type Provider = Tracker["provider"];
+
+const providers = (["github", "gitea", "forgejo"] as const).map((value) => ({ value, name: providerNames[value] }));
 
 export function ConnectForm({ board, onCancel }: { board: Board; onCancel(): void }) {
-  const [changes, setChanges] = useState<Partial<Choices>>({});
+  const [provider, setProvider] = useState<Provider>("github");
+  const [changes, setChanges] = useState<Choices>({});
   const choices = {
-    open_column_id: board.columns.find((column) => !isFinished(column))?.id ?? 0,
-    closed_column_id: board.columns.find(isFinished)?.id ?? 0,
-    create_issues: false,
+    sync_issues: true,
+    open_column_id: board.columns.find((column) => !isFinished(column))?.id,
+    closed_column_id: board.columns.find(isFinished)?.id,
     ...changes,
   };
 
   async function submit(field: (name: string) => string) {
-    const repository = repositoryName(field("repository"));
-    if (!/^[\w-]+\/[\w.-]+$/.test(repository))
+    const server_url = provider === "github" ? undefined : field("server_url").trim();
+    const repository = repositoryName(field("repository"), server_url);
+    if (!/^[\w.-]+\/[\w.-]+$/.test(repository))
       throw new Error("Give the repository as owner/name, or paste its address.");
-    await connect(board.id, { ...choices, repository, token: field("token").trim() });
+    await connect(board.id, { ...consistent(choices), provider, server_url, repository, token: field("token").trim() });
   }
 
   return (
     <Form submitLabel="Connect" onSubmit={submit} onCancel={onCancel}>
-      <p className="faint">
-        Each issue of a repository becomes a card. Titles, descriptions, labels and closing then go both ways, and
-        nothing is ever deleted.
-      </p>
-      <Field label="Repository" name="repository" placeholder="owner/name" required autoComplete="off" />
-      <TokenField
-        label="Access token"
-        required
-        hint="A fine-grained token for this repository, with read and write access to issues. GitHub will show this board's changes as yours."
-      />
-      {!choices.closed_column_id && (
-        <Notice tone="warning">Closed issues need a column. Set one's kind to Done in its settings first.</Notice>
+      <fieldset className="field">
+        <legend>Provider</legend>
+        <Select variant="secondary" label="Provider" options={providers} value={provider} onChange={setProvider} />
+      </fieldset>
+      {provider !== "github" && (
+        <Field label="Server address" name="server_url" type="url" placeholder="https://git.example.com" required />
       )}
+      <Field label="Repository" name="repository" placeholder="owner/name" required autoComplete="off" />
       <Settings board={board} choices={choices} onChange={(change) => setChanges({ ...changes, ...change })} />
+      <TokenField label="Access token" required hint={tokenHint(provider, choices)} />
     </Form>
   );
+}
+
+function tokenHint(provider: Provider, { sync_issues, pull_requests }: Choices): string {
+  const yours = sync_issues ? ` ${providerNames[provider]} will show this board's changes as yours.` : "";
+  if (provider !== "github") return `With read:repository${sync_issues ? " and write:issue" : ""}.${yours}`;
+  const needs = [
+    sync_issues && "read and write access to issues",
+    (pull_requests || !sync_issues) && "read access to pull requests and contents",
+  ];
+  return `A fine-grained token for this repository, with ${needs.filter(Boolean).join(", and ")}.${yours}`;
 }

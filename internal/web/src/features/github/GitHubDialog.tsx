@@ -10,7 +10,7 @@ import "./github.css";
 export function GitHubDialog({ board, onClose }: { board: Board; onClose(): void }) {
   const query = useQuery(trackerQuery(board.id));
   return (
-    <Dialog title="GitHub" onClose={onClose}>
+    <Dialog title="Repository" onClose={onClose}>
       <Loaded query={query}>
         {(tracker) =>
           tracker ? (

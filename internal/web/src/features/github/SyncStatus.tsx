@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { RefreshCw } from "lucide-react";
 import type { Board, Tracker } from "@/api/types";
 import { Button } from "@/ui/controls/Button";
+import { counted } from "@/ui/display/format";
 import { Moment } from "@/ui/display/Moment";
 import { Notice } from "@/ui/display/Notice";
 import { attempt } from "@/ui/overlays/toasts";
@@ -15,7 +16,8 @@ export function SyncStatus({ board, tracker, onOpenCard }: { board: Board; track
         <div>
           <b>{repository}</b>
           <p className="faint">
-            {linked_cards.toLocaleString()} {linked_cards === 1 ? "card" : "cards"} ·{" "}
+            {tracker.server_url?.replace(/^https?:\/\//, "") ?? "GitHub"} ·{" "}
+            {tracker.sync_issues && `${counted(linked_cards, "card")} · `}
             {synced_at ? <>Last synced {<Moment at={synced_at} />}</> : "Not synced yet"}
           </p>
         </div>

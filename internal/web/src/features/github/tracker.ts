@@ -7,7 +7,13 @@ import type { Body, Tracker } from "@/api/types";
 const path = "/api/v1/boards/{id}/tracker";
 const of = (id: number) => ({ params: { path: { id } } });
 
-/** The sync's status is not a change to the board, so no frame reports it and it is polled. */
+export const providerNames: Record<Tracker["provider"], string> = {
+  github: "GitHub",
+  gitea: "Gitea",
+  forgejo: "Forgejo",
+};
+
+/** Most of the sync's status is not a change to the board, so no frame reports it and it is polled. */
 export const trackerQuery = (id: number) =>
   queryOptions({
     queryKey: ["tracker", id],
@@ -33,8 +39,13 @@ export const syncNow = async (id: number) => cacheTracker(id, await unwrap(api.P
 export const disconnect = (id: number) => unwrap(api.DELETE(path, of(id))).then(() => cacheTracker(id, null));
 
 /** People paste a repository's address as often as its name. */
-export function repositoryName(typed: string): string {
-  const text = typed.trim().replace(/^(https?:\/\/[^/]+\/|git@[^:]+:|github\.com\/)/, "");
+export function repositoryName(typed: string, serverUrl = ""): string {
+  const server = `${serverUrl.replace(/\/+$/, "")}/`; // which may have a path of its own
+  const given = typed.trim();
+  const text = (given.startsWith(server) ? given.slice(server.length) : given).replace(
+    /^(https?:\/\/[^/]+\/|git@[^:]+:|github\.com\/)/,
+    "",
+  );
   return text
     .split(/[/?#]/, 2)
     .join("/")

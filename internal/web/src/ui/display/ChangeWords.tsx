@@ -71,6 +71,20 @@ export function ChangeWords({ change: { field, field_name, from, to, history_mis
       return after ? <>marked it as a duplicate of {after}</> : <>unmarked it as a duplicate of {before}</>;
     case "open_blockers":
       return to === "0" ? "cleared its last blocker" : "left it waiting for a blocker";
+    case "pull_request": {
+      const [name, state] = (to ?? from ?? "").split(" ");
+      if (!to)
+        return (
+          <>
+            unlinked the pull request <b>{name}</b>
+          </>
+        );
+      return (
+        <>
+          {from ? "marked" : "linked"} the pull request <b>{name}</b> as {state}
+        </>
+      );
+    }
     case "archived":
       return to === "true" ? "archived it" : "restored it";
     case "label":

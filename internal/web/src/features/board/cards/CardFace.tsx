@@ -10,6 +10,7 @@ import { counted, formatCount } from "@/ui/display/format";
 import { LabelChip } from "@/ui/display/LabelChip";
 import { PriorityMark } from "@/ui/display/Priority";
 import { ProgressBar } from "@/ui/display/ProgressBar";
+import { PullRequestMark } from "@/ui/display/PullRequestMark";
 import { formatDate } from "@/ui/display/plain-date";
 import { Thumbnail } from "@/ui/files/Thumbnail";
 import { AgeMark } from "./AgeMark";
@@ -89,6 +90,7 @@ function Facts({ card, board }: { card: Card; board: Board }) {
         </Fact>
       )}
       <DescriptionFact card={card} />
+      {card.pull_request_state && <PullRequestMark state={card.pull_request_state} />}
       {attachment_count > 0 && (
         <Fact icon={Paperclip} label={counted(attachment_count, "file")}>
           {formatCount(attachment_count)}
