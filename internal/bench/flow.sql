@@ -14,13 +14,13 @@ BEGIN
            CASE WHEN n % 2 = 0 AND created_at + 4 * stay + interval '240 hours' < _end THEN created_at + 4 * stay + interval '240 hours' END AS archived_at
     FROM generate_series(_cards, 1, -1) AS n, LATERAL (SELECT _end - n * _apart AS created_at, (1 + n % 3) * interval '24 hours' AS stay) times;
 
-    -- Triggers would make this take minutes, so what they keep is filled in here.
+    -- Triggers would make this take minutes, so what they keep for Flow is filled in here.
     ALTER TABLE cards DISABLE TRIGGER USER;
     ALTER TABLE memberships DISABLE TRIGGER USER;
     ALTER TABLE changes DISABLE TRIGGER USER;
     ALTER TABLE exits DISABLE TRIGGER USER;
-    INSERT INTO cards (id, board_id, number, title, title_key, search_text, created_at, archived_at) OVERRIDING SYSTEM VALUE
-    SELECT id, _board_id, _cards + 1 - n, 'A', 'a', 'a', created_at, archived_at FROM seeded;
+    INSERT INTO cards (id, board_id, number, title, title_key, created_at, archived_at) OVERRIDING SYSTEM VALUE
+    SELECT id, _board_id, _cards + 1 - n, 'A', 'a', created_at, archived_at FROM seeded;
 
     INSERT INTO memberships (board_id, column_id, card_id, position, entered_at, left_at, command, updated_at)
     SELECT _board_id, col.id, s.id, s.id << 20, v.entered_at, CASE WHEN col.kind = 'done' THEN s.archived_at WHEN v.next_at < _end THEN v.next_at END, 0, v.entered_at
