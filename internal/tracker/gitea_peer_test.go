@@ -27,7 +27,7 @@ func TestPeerGitea(t *testing.T) {
 		r, g := newFixture(t), newGiteaRemote(t, gitea, "simulation", false)
 		g.call("POST", "/admin/users", JSON{"username": visitor, "email": "visitor@example.com", "password": g.Token, "must_change_password": false}, nil)
 		r.connect(g.settings(JSON{"create_issues": true, "sync_comments": true, "pull_requests": true})).OK()
-		simulate(r, g, *seeds, 30)
+		simulate(r, g, *seeds, 30) // one run, so here -seeds only chooses which
 		r.expectRestWith(g.TakeRequests, "GET")
 	})
 	t.Run("issues", func(t *testing.T) { checkGiteaIssues(t, newGiteaRemote(t, gitea, "issues", false)) })

@@ -2,7 +2,9 @@ package tracker_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
@@ -152,5 +154,18 @@ func FuzzBranchName(f *testing.F) {
 		name := tracker.BranchName("WEB-12", title)
 		testkit.Equal(t, name, safe.MatchString(name) && len(name) <= 60 && slices.Index(tracker.KeysIn(name), "WEB-12") == 0, true)
 		testkit.Equal(t, "keys are bounded", len(tracker.KeysOfPullRequest(title, title)) <= 20, true)
+	})
+}
+
+func TestAPullRequestReachesWebhooks(t *testing.T) {
+	r, id, _ := following(t)
+	received := new(testkit.Log)
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) { _, _ = io.Copy(received, request.Body) }))
+	t.Cleanup(receiver.Close)
+	r.owner.Do(fmt.Sprintf("POST /boards/%d/webhooks", r.board.ID), JSON{"url": receiver.URL}).OK()
+	r.github.Add(Issue{Title: "WEB-1", PullRequest: true})
+	r.expectCard("when it is opened", id, r.board.Doing, "open")
+	testkit.Eventually(t, "both events arrive", func() bool {
+		return strings.Contains(received.String(), "acme/website#1 open") && strings.Contains(received.String(), "card.moved")
 	})
 }
