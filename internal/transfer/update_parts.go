@@ -226,9 +226,11 @@ func (u *update) newOptions(name string, field fieldHere) (names []string) {
 // convert fits a file's value to the field's type, which a table's values may have suggested differently last time.
 func (f fieldHere) convert(value any) (converted any, fits bool) {
 	text := facts.Text(value)
-	switch _, isList := value.([]string); {
+	switch list, isList := value.([]string); {
 	case value == nil:
 		return nil, true
+	case f.fieldType == "select" && len(list) > 1:
+		return nil, false
 	case f.fieldType == "number":
 		number, err := strconv.ParseFloat(text, 64)
 		if value = number; err != nil {

@@ -89,6 +89,12 @@ func (u *update) count(m *merge) {
 			r.Files++
 		}
 	}
+	for _, name := range m.kept {
+		if kind, _ := facts.Split(name); kind == facts.Field && !u.parts.isDeleted(name) && !u.canTake(m, name) {
+			u.board.Warnings.AddFor("card", card.Title, "Values that the type of their field cannot hold were left out, and are listed as conflicts.")
+			break
+		}
+	}
 	r.Conflicts += len(m.kept)
 	u.list(&r.Changes, mostChangesListed, m, m.taken)
 	u.list(&r.Kept, mostKeptListed, m, m.kept)

@@ -266,3 +266,16 @@ func TestANewerExportBringsItsNewFilesOnce(t *testing.T) {
 	}
 	testkit.Equal(t, "counts", testkit.Column[int](app.SQL, "SELECT attachment_count FROM cards WHERE board_id = $1 ORDER BY id", trial), []int{2, 1})
 }
+
+func TestANewerExportNeverJoinsSeveralValuesIntoOneOption(t *testing.T) {
+	app, owner := start(t)
+	const header = "Summary,Issue key,Status,Sprint,Sprint,Team,Team\n"
+	_, board := importBoard(owner, "", []byte(header+"Mow,AB-1,To Do,S1,,Red,\n"))
+	report := updateBoard(owner, board.ID, []byte(header+"Mow,AB-1,To Do,S1,S2,Red,Blue\n"))
+	testkit.Equal(t, "made", describeChanges(report.Update.Changes), []string{"AB-1 fieldSprint: S1 → S1, S2"})
+	testkit.Equal(t, "kept", describeChanges(report.Update.Kept), []string{"AB-1 fieldTeam: Red → Blue, Red"})
+	testkit.Equal(t, "warnings", report.Warnings, []string{
+		"Values that the type of their field cannot hold were left out, and are listed as conflicts. (1 card: “Mow”)",
+	})
+	testkit.Equal(t, "options", testkit.Column[string](app.SQL, "SELECT name FROM field_options ORDER BY 1"), []string{"Red", "S1", "S2"})
+}

@@ -21,9 +21,10 @@ var kindsByName = []struct {
 		`definition of|ready|next|upcoming|ideas?|icebox|feedback|plan|planning|planned|triage|open|unstarted|[àa] faire|non (démarrée?|commencée?)|` +
 		`ouverte?|por hacer|no iniciad[oa]|abiert[oa]|a fazer|pendentes?|não iniciad[oa]|abert[oa]|zu erledigen|nicht (begonnen|gestartet)|offen|` +
 		`te doen|da (fare|completare)|do zrobienia|к выполнению|сделать|未着手|待办|해야 할 일|할 일`)},
-	{"done", anyWord(`done|completed?|finished|closed|resolved|shipped|released?|deployed|published|live|erledigt|fertig|abgeschlossen|geschlossen|` +
+	{"done", anyWord(`done|completed?|finished|closed|resolved|shipped|released|deployed|published|erledigt|fertig|abgeschlossen|geschlossen|` +
 		`terminée?s?|fait|résolue?|fermée?|hecho|terminado|completad[oa]|finalizad[oa]|resuelt[oa]|cerrad[oa]|listo|concluíd[oa]s?|feito|resolvido|fechado|` +
 		`gereed|klaar|fatto|completat[oa]|chius[oa]|gotowe|zrobione|zamknięte|готово|выполнено|закрыт[оа]?|完了|完成|已完成|已关闭|완료|해결됨`)},
+	{"done", regexp.MustCompile(`\d\PL*release\PL*$|^\PL*(now )?(release|live)[^\pL\d]*$`)}, // but not "Release prep", "Release 2.0" or "Live bugs"
 	{"doing", anyWord(`doing|(in)?progress|ongoing|reviewing|stuck|wip|started|active|working|design|dev|development|review|testing|test|qa|staging|` +
 		`blocked|waiting|on hold|in arbeit|in bearbeitung|en cours|revue|en curso|en progreso|revisión|em andamento|em análise|bezig|actief|in corso|` +
 		`w toku|w trakcie|в работе|進行中|处理中|正在进行|진행 ?중|검토 ?중`)},

@@ -14,7 +14,7 @@ import (
 // Fields with these names hold a choice, however few rows there are to show it.
 var choiceHeaders = meanings(map[string]string{"choice": "type, issue type, work type, work item type, story type, task type, sprint, iteration, " +
 	"iteration path, area path, cycle name, milestone, project, team, category, component, components, component/s, fix versions, fix version/s, " +
-	"affects versions, severity, size, swimlane, group, color, list name, reporter, type de ticket, tipo de incidencia, tipo de item, vorgangstyp, " +
+	"affects versions, severity, priority, size, swimlane, group, color, list name, reporter, type de ticket, tipo de incidencia, tipo de item, vorgangstyp, " +
 	"typ zgłoszenia, тип задачи, 課題タイプ, 问题类型, 이슈 유형, 스프린트"})
 
 // A valueCensus is what the cells under one header have in common.
@@ -43,6 +43,7 @@ func (l *Layout) typeCustomFields(t *table) error {
 		census := byName[matchKey(field.name)]
 		if census == nil && len(all) < 4*draft.MaxFields {
 			census = &valueCensus{dateOrders: l.dateOrders, cells: map[string]bool{}, items: map[string]bool{}}
+			census.several = slices.Contains(l.tool.lists, plain(field.name)) // a newer export may have two, and a field keeps its type
 			all, byName[matchKey(field.name)] = append(all, census), census
 		}
 		if l.Fields[i].Role = Text; census != nil {

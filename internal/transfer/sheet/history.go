@@ -22,7 +22,7 @@ type step struct {
 // followStatuses gives each card the history that its dates support, and marks the gaps.
 func (c *converter) followStatuses() {
 	c.countCards()
-	waiting, found := c.statuses.only("todo"), map[[2]string]int{}
+	waiting, found := c.entryStatus(), map[[2]string]int{}
 	statusOfKind := func(kind, name string) int {
 		if _, known := found[[2]string{kind, name}]; !known && len(c.statuses.all) <= draft.MaxColumns {
 			found[[2]string{kind, name}] = c.statusOfKind(kind, name)

@@ -40,6 +40,7 @@ type Field struct {
 
 	// Of the first values, how many are of each sort.
 	values, dates, numbers, flags int
+	priorities                    int
 	serials                       int // numbers that could be dates, as a spreadsheet counts days
 	alone                         int // those in a row where the field before is empty
 }
@@ -58,14 +59,14 @@ func survey(t *table) (*Layout, error) {
 		}
 		for i := range min(len(r.cells), len(layout.Fields)) {
 			if cell := r.cell(i); !layout.isBlank(cell) {
-				layout.Fields[i].note(cell, r.cell(i-1) == "")
+				layout.Fields[i].note(t.tool, cell, r.cell(i-1) == "")
 			}
 		}
 		return nil
 	})
 }
 
-func (f *Field) note(cell string, alone bool) {
+func (f *Field) note(tool *profile, cell string, alone bool) {
 	const sampled = 200
 	if f.Example == "" {
 		f.Example = strings.Clone(draft.Shorten(unescape(cell), 80))
@@ -88,6 +89,9 @@ func (f *Field) note(cell string, alone bool) {
 	}
 	if _, ok := parseFlag(cell); ok {
 		f.flags++
+	}
+	if _, known := tool.priority(draft.Shorten(cell, draft.MaxName)); known {
+		f.priorities++
 	}
 }
 
@@ -178,7 +182,7 @@ func (f Field) roleByValues() Role {
 	case f.values == 0:
 	case f.flags == f.values && (f.Role == Text || f.Role == Finished) && f.namesFinish():
 		return Outcome
-	case f.numbers == f.values && f.Role == Comment, f.varies && f.Role == Board:
+	case f.numbers == f.values && f.Role == Comment, f.varies && f.Role == Board, f.priorities == 0 && f.Role == Priority:
 		return Text
 	case f.Role == Text && !f.varies && f.Example == "0":
 		return Ignore

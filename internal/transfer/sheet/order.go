@@ -46,6 +46,8 @@ func (c *converter) sortByRank() {
 		ranks[i] = rank{card: i, text: r.rank}
 		if number, ok := parseNumber(r.rank); ok {
 			ranks[i] = rank{card: i, number: number}
+		} else if long, err := strconv.ParseInt(r.rank, 10, 64); err == nil { // as TickTick's are
+			ranks[i] = rank{card: i, number: float64(long)}
 		} else if r.rank == "" {
 			ranks[i].missing = 1
 		}

@@ -38,7 +38,7 @@ var (
 // In Todoist's CSV a row is a section, a task, or a note on the task above. Labels are words of the title.
 var todoistOutline = &outline{adding("Section", "Labels", "Comments"), func(t *table, visit func(row) error) error {
 	kind, content, section := t.header.find("type"), t.header.find("content"), ""
-	author, responsible := t.header.find("author"), t.header.find("responsible")
+	author, responsible, date := t.header.find("author"), t.header.find("responsible"), t.header.find("date")
 	return t.eachPlainRow(func(r row) error {
 		text, labels := r.cell(content), []string{}
 		switch strings.ToLower(r.cell(kind)) {
@@ -48,7 +48,7 @@ var todoistOutline = &outline{adding("Section", "Labels", "Comments"), func(t *t
 		case "meta":
 			return nil
 		case "note":
-			comment := JoinComments(ExportedComment{By: todoistPerson.ReplaceAllString(r.cell(author), ""), Text: text})
+			comment := JoinComments(ExportedComment{By: todoistPerson.ReplaceAllString(r.cell(author), ""), Date: r.cell(date), Text: text})
 			return visit(t.widened(row{line: r.line}, "", "", comment))
 		}
 		for _, label := range todoistLabel.FindAllStringSubmatch(text, -1) {

@@ -12,6 +12,8 @@ import (
 var (
 	accountID = regexp.MustCompile(`^(\d+:[0-9a-f-]{9,}|[0-9a-f]{24}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(qm|ug):[0-9a-f:-]+|JIRAUSER\d+)$`)
 	idHeader  = regexp.MustCompile(`(^|[^a-z])id($|[^a-z])|^идентификатор`)
+	nobody    = regexp.MustCompile(`(?i)^([-–—?]|#?n/a|null|none|tbd|nobody|unassigned|not assigned|non attribué|sin asignar|não atribuído|nicht zugewiesen)$`)
+	fullNames = regexp.MustCompile(`^[^\s,<]+[ @][^,<]+(, ?[^\s,<]+[ @][^,<]+)+$`) // or addresses
 	withEmail = regexp.MustCompile(`^(.*\S)\s*<([^<>\s]+)>$`)
 )
 
@@ -50,16 +52,21 @@ func (c *converter) nameOf(id string) string {
 	return cmp.Or(c.people[id], id)
 }
 
-// splitPeople keeps "Surname, Name" whole, unless commas are how the field lists people.
+// splitPeople keeps "Surname, Name" whole, unless commas are how the field lists people, or each part is a full name.
 func (c *converter) splitPeople(field *Field, cell string) []string {
 	switch {
 	case c.isExport() || c.isBracketed(cell):
+	case nobody.MatchString(cell):
+		return nil
+	case len(cell) > 2 && cell[0] == '[' && strings.IndexByte(cell, ']') == len(cell)-1: // a list of one
+		return splitList(cell[1 : len(cell)-1])
 	case strings.Contains(cell, ";"):
 		names := strings.Split(cell, ";")
 		for i := range names {
 			names[i] = strings.TrimSpace(names[i])
 		}
 		return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	case c.tool == spreadsheet && fullNames.MatchString(cell):
 	case !c.tool.manyAssignees && !strings.HasSuffix(strings.ToLower(field.Header), "s"):
 		return []string{cell}
 	}

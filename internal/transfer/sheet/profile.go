@@ -23,6 +23,7 @@ type profile struct {
 
 	values   map[Role]map[string]string // what a priority or an outcome means, by the cell in lower case
 	workflow []fixedStatus              // in order, for a tool with statuses of its own
+	lists    []string                   // headers, in plain form, that come once for each of a card's values
 	blanks   []string                   // cells that stand for nothing
 	noise    *regexp.Regexp             // is cut from cells, other than texts
 	label    *regexp.Regexp             // splits a label into "name" and "color"
@@ -37,6 +38,8 @@ type profile struct {
 	inOrder       bool   // rows come in the order of their columns
 	nested        bool   // subtasks come below their parent, and are in its column
 	statusDecides bool   // a date or an outcome cannot finish a card that its status leaves open
+	datesDecide   bool   // a status whose cards all have a finish date is done, whatever its name
+	unquoted      bool   // cells between tabs are written as they are, so one can start with a quote
 	accountIDs    bool   // fields of people are followed by fields of their ids
 
 	index func() map[string]guess

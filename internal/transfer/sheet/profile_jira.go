@@ -14,7 +14,10 @@ var jira = compiled(profile{
 		{Related, issueLink(inward+"|"+outward, "")},
 		{Ignore, regexp.MustCompile(`^σ |(^|[^a-z])id($|[^a-z])|^идентификатор`)},
 	},
-	values:  map[Role]map[string]string{Outcome: {"fixed": "done", "unresolved": "todo"}},
+	values: map[Role]map[string]string{Outcome: {
+		"fixed": "done", "unresolved": "todo", "incomplete": "dropped", "works as designed": "dropped", "not a problem": "dropped", "out of scope": "dropped",
+	}},
+	lists:   []string{"sprint", "components", "component s", "fix versions", "fix version s", "affects versions", "affects version s"},
 	comment: regexp.MustCompile(`(?s)^(?P<date>[^;]{5,60});(?P<by>[^;]{0,200});(?P<text>.*)$`),
 	markup:  fromWiki, statusDecides: true, accountIDs: true,
 })

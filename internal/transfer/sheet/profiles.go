@@ -15,13 +15,14 @@ var tools = []*profile{
 			Board: "team", Custom: "project", Related: "related to",
 			Ignore: "cycle number, cycle start, cycle end, project id, project milestone id, uuid, triaged, time in status minutes, sla status",
 		}},
-		statusDecides: true,
+		statusDecides: true, datesDecide: true,
 	}),
 	compiled(profile{
 		format: "trello", signs: "card name + list name",
 		headers: []headerWords{{
 			Status: "list name", Outcome: "due complete", Board: "board name", Link: "attachment links", Updated: "last activity date",
-			Ignore: "card url, list id, board id, attachment count, comment count, vote count, due reminder, last activity",
+			Ignore: "card url, list id, board id, attachment count, comment count, vote count, due reminder, last activity, " +
+				"checklist item total count, checklist item completed count",
 		}},
 		label:    regexp.MustCompile(`^(?P<name>.*?)\s*\((?P<color>[a-z]+(?:_dark|_light)?)\)$`),
 		instants: true, inOrder: true,
@@ -84,6 +85,7 @@ var tools = []*profile{
 		headers: []headerWords{{
 			Key: "url", Link: "linked pull requests", Due: "target date, end date", Ignore: "sub issues progress",
 		}},
+		unquoted: true,
 	}),
 	compiled(profile{
 		format: "azure",
@@ -204,7 +206,7 @@ var commonHeaders = []headerWords{{
 	Created: "created, created at, created on, created date, date created, creation date, created time, opened",
 	Started: "started, started at, started on, date started",
 	Finished: "completed, completed at, completed on, completed date, completion date, date completed, finished, finished at, closed at, " +
-		"closed date, done date, canceled, cancelled",
+		"closed date, date closed, done date, date done, canceled, cancelled",
 	Updated:  "status category changed, updated, updated at, last modified",
 	Archived: "archived, archived at",
 	Gaps:     "history missing before",

@@ -180,6 +180,35 @@ Bell,Open,3,2026-04-03,no,,Brass`, []string{
 		"2 | Bell | in Open/todo | Cost=4200 | Unclear=2 | Weight=0.125",
 		"3 | Hub | in Open/todo | Cost=1.125 | Unclear=3 | Weight=2.125",
 	}},
+	{"jira", `Summary,Issue key,Status,Resolution,Assignee,Priority,Sprint
+Weld,AB-1,In Production,Fixed,Unassigned,P1,S1
+Paint,AB-2,Verified,Done,Painter,P2,
+Gild,AB-3,Verified,Incomplete,,,
+Bell,AB-4,Parked,,,,
+Hub,AB-5,Parked,Won't Fix,,,
+Seat,AB-6,Reopened,Fixed,,,`, []string{
+		"1 | Weld | in In Production/done | Priority=P1 | Sprint=[S1]",
+		"2 | Paint | in Verified/done | @Painter | Priority=P2",
+		"3 | Gild | in Incomplete/dropped", "4 | Bell | in Parked/todo", "5 | Hub | in Won't Fix/dropped", "6 | Seat | in Reopened/todo",
+	}},
+	{"linear", `ID,Team,Title,Status,Started,Completed,Canceled
+BIK-1,Bikes,Weld,Dev Complete,,2026-04-03T09:00:00Z,
+BIK-2,Bikes,Gild,Out of scope,,,2026-04-03T09:00:00Z
+BIK-3,Bikes,Bell,Duplicate,,,2026-04-03T09:00:00Z`, []string{
+		"1 | Weld | in Dev Complete/done | on 04-03", "2 | Gild | in Out of scope/dropped", "3 | Bell | in Duplicate/dropped",
+	}},
+	{"github", "Title\tURL\tAssignees\tStatus\n\"Save\" is grey\t\t\tTodo\nBell\t\t\tTodo\n\"Open\t\ta\tTodo", []string{
+		`1 | "Save" is grey | in Todo/todo`, "2 | Bell | in Todo/todo", `3 | "Open | in Todo/todo | @a`,
+	}},
+	{"notion", "Name,Status,Assign,Due\nFit,Not started,,\"April 2, 2026 9:00 AM (GMT+2) → 10:00 AM\"", []string{"1 | Fit | in Not started/todo | due 2026-04-02"}},
+	{"ticktick", "List Name,Title,Status,Order,Is All Day\nBikes,Bell,0,-1099511627776,\nBikes,Hub,0,-4611686018427387904,", []string{
+		"2 | Hub | in To do/todo", "1 | Bell | in To do/todo",
+	}},
+	{"spreadsheet", "Task Name,Status,Assignee,Date Done\nWeld,Complete,[Welder],2026-04-05\nBell,To do,N/A,\n" +
+		"Hub,To do,\"Head Welder, Night Painter\",\nSeat,To do,\"Welder, Head of Shop\",", []string{
+		"1 | Weld | in Complete/done | on 04-05 | @Welder", "2 | Bell | in To do/todo",
+		"3 | Hub | in To do/todo | @Head Welder | @Night Painter", "4 | Seat | in To do/todo | @Welder, Head of Shop",
+	}},
 	{"stages", "ID,Name,Backlog,Build,Done,Version\nA-1,Weld,2026-04-01,2026-04-02,2026-04-04,2026-05-17", []string{
 		"1 | Weld | in Done/done | on 04-04 | Version=2026-05-17",
 	}},
@@ -206,5 +235,20 @@ func TestNoCardGainsAVisitToAWaitingColumn(t *testing.T) {
 	got := histories("Title,Status,Created,Completed\nA,Backlog,2026-03-01,\nB,Ready,2026-03-01,\nC,Done,2026-03-01,2026-03-05")
 	if want := "A >Backlog 03-01; B >Ready 03-01; C >?Done 03-05"; got != want {
 		t.Errorf("got %s", got)
+	}
+	for _, status := range []string{"Reopened", "No status"} {
+		got := histories("Title,Status,Created,Completed\nA," + status + ",2026-03-01,\nC,Done,2026-03-01,2026-03-05")
+		if want := "A >" + status + " 03-01; C >?Done 03-05"; got != want {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestTodoistsNotesKeepTheirDates(t *testing.T) {
+	board, _, err := Read(strings.NewReader("TYPE,CONTENT,INDENT,DATE\ntask,Weld,1,\nnote,Hot,,2026-03-02T09:00:00Z"), choices)
+	if err != nil {
+		t.Fatal(err)
+	} else if at := board.Cards[0].Comments[0].CreatedAt; !at.Equal(time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)) {
+		t.Errorf("it is dated %v", at)
 	}
 }

@@ -27,7 +27,11 @@ func (c *converter) takeDate(in *parsedRow, field *Field, cell string) bool {
 	if from, to, isRange := strings.Cut(cell, " → "); isRange && field.Role == Due {
 		first, begins := parseDate(from)
 		last, ends := parseDate(to)
-		return begins && ends && c.setDay(in, &in.card.StartDate, first) && c.setDay(in, &in.card.DueDate, last)
+		if begins && ends {
+			return c.setDay(in, &in.card.StartDate, first) && c.setDay(in, &in.card.DueDate, last)
+		} else if at := clockInDate.FindStringIndex(to); begins && at != nil && at[0] == 0 { // it ends on the same day
+			return c.setDay(in, &in.card.DueDate, first)
+		}
 	}
 	d, ok := parseDate(cell)
 	if !ok {

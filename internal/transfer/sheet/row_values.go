@@ -3,21 +3,26 @@ package sheet
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"example.com/laneway/internal/transfer/draft"
 )
 
 // meaning looks a cell up among the tool's own words for a role.
-func (c *converter) meaning(role Role, cell string) (meaning string, known bool) {
-	meaning, known = c.tool.values[role][strings.ToLower(cell)]
+func (p *profile) meaning(role Role, cell string) (meaning string, known bool) {
+	meaning, known = p.values[role][strings.ToLower(cell)]
 	return meaning, known
 }
 
-func (c *converter) takePriority(in *parsedRow, cell string) bool {
-	priority, known := c.meaning(Priority, cell)
-	if !known {
+func (p *profile) priority(cell string) (priority string, known bool) {
+	if priority, known = p.meaning(Priority, cell); !known {
 		priority, known = priorities[squeezed(cell)]
 	}
+	return priority, known
+}
+
+func (c *converter) takePriority(in *parsedRow, cell string) bool {
+	priority, known := c.tool.priority(cell)
 	switch {
 	case isPlaceholder(cell) || known && priority == "":
 		return true
@@ -42,13 +47,14 @@ func (c *converter) takeEstimate(in *parsedRow, cell string) bool {
 }
 
 func (c *converter) takeOutcome(in *parsedRow, cell string) bool {
-	kind, known := c.meaning(Outcome, cell)
+	kind, known := c.tool.meaning(Outcome, cell)
 	if yes, isFlag := parseFlag(cell); !known && isFlag {
 		kind = map[bool]string{true: "done", false: "todo"}[yes]
 	} else if !known {
-		if kind = draft.KindInName(cell); kind == "dropped" {
-			in.record.reason = cell
-		}
+		kind = draft.KindInName(cell)
+	}
+	if kind == "dropped" && strings.ContainsFunc(cell, unicode.IsLetter) {
+		in.record.reason = cell
 	}
 	in.record.outcome = cmp.Or(kind, in.record.outcome)
 	return kind != "" || isPlaceholder(cell)

@@ -18,6 +18,7 @@ type statuses struct {
 type status struct {
 	name, category           string
 	cards, started, finished int
+	dropped                  int  // of those that are finished
 	passed                   bool // cards were created or started in it
 
 	kind string // once all rows have been read
@@ -52,10 +53,15 @@ func (s *statuses) named(name string) int {
 	return i
 }
 
-// only is the one status of a kind, or -1 if there are none or several.
-func (s *statuses) only(kind string) int {
-	is := func(one status) bool { return one.kind == kind && one.isUsed() }
-	if first := slices.IndexFunc(s.all, is); first >= 0 && !slices.ContainsFunc(s.all[first+1:], is) {
+// entryStatus is the one status for waiting work. It is -1 if there are none or several,
+// or if its name, such as "Reopened" or "No status", does not say that new cards begin there.
+func (c *converter) entryStatus() int {
+	all, waits := c.statuses.all, func(s status) bool { return s.kind == "todo" && s.isUsed() }
+	first := slices.IndexFunc(all, waits)
+	if first < 0 || slices.ContainsFunc(all[first+1:], waits) {
+		return -1
+	}
+	if name := all[first].name; draft.KindInName(name) == "todo" || c.placeInWorkflow(name) >= 0 || plain(name) == "new" || plain(name) == "inbox" {
 		return first
 	}
 	return -1
@@ -75,8 +81,11 @@ func (c *converter) countCards() {
 		if !r.started.IsZero() {
 			all[r.status].started++
 		}
-		if !r.finished.IsZero() {
+		if !r.finished.IsZero() || c.tool.statusDecides && (r.outcome == "done" || r.outcome == "dropped") {
 			all[r.status].finished++
+		}
+		if r.canceled {
+			all[r.status].dropped++
 		}
 	}
 	if len(all) == 1 && all[0].name == noStatus { // a plain list
@@ -99,9 +108,13 @@ func (c *converter) guessKind(s status) string {
 		return c.tool.workflow[place].kind
 	case named == "dropped" || plain(s.name) == "backlog": // Jira puts dropped work under Done, and teams often miscategorise Backlog
 		return named
+	case c.tool.datesDecide && s.cards > 0 && s.finished == s.cards && s.dropped == 0:
+		return "done"
 	case cmp.Or(category, named) != "":
 		return cmp.Or(category, named)
-	case s.cards == 0 || s.name == noStatus:
+	case s.cards == 0 || s.name == noStatus || plain(s.name) == "reopened":
+	case s.dropped == s.cards:
+		return "dropped"
 	case s.finished == s.cards:
 		return "done"
 	case s.started == s.cards:
@@ -120,11 +133,22 @@ func (c *converter) markedKind(r *record) string {
 	if marked == "" && !r.finished.IsZero() && !r.finished.After(c.choices.Now) {
 		marked = map[bool]string{false: "done", true: "dropped"}[r.canceled]
 	}
-	decides := c.tool.statusDecides || c.statuses.all[r.status].category != ""
-	if slices.Index(draft.Kinds, marked) <= slices.Index(draft.Kinds, kind) || decides && kind != "done" {
+	if slices.Index(draft.Kinds, marked) <= slices.Index(draft.Kinds, kind) {
+		return ""
+	}
+	if kind != "done" && c.overrulesMarks(c.statuses.all[r.status]) {
+		if r.outcome != "" && r.finished.IsZero() { // a date has a warning of its own
+			c.warn(r.line, "Resolutions were left out where the card's status says that it is still open.")
+		}
 		return ""
 	}
 	return marked
+}
+
+// overrulesMarks is true where a status is known to be open, so that a row's marks are left from before it was reopened.
+func (c *converter) overrulesMarks(s status) bool {
+	isKnown := draft.KindInName(s.name) != "" || c.placeInWorkflow(s.name) >= 0 || c.choices.Kinds[s.name] != "" || plain(s.name) == "reopened"
+	return s.category != "" || c.tool.statusDecides && isKnown
 }
 
 var addedColumns = map[string]string{"doing": "In Progress", "done": "Done", "dropped": "Dropped"}

@@ -193,6 +193,13 @@ func (t *table) scan(visit func(row) error) error {
 				err = csv.ErrQuote
 			}
 		}
+		length := int(reader.InputOffset()) - dropped
+		if errors.Is(err, csv.ErrQuote) && t.delimiter == '\t' && t.tool != nil && t.tool.unquoted {
+			text, _, ends := bytes.Cut(window.text, []byte{'\n'})
+			if cells = strings.SplitN(string(text), "\t", len(t.header.cells)+1); len(cells) == len(t.header.cells) && (ends || errors.Is(window.err, io.EOF)) {
+				length, reader, err = min(len(text)+1, len(window.text)), nil, nil
+			}
+		}
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -203,7 +210,6 @@ func (t *table) scan(visit func(row) error) error {
 				return err
 			}
 		}
-		length := int(reader.InputOffset()) - dropped
 		if dropped += length; t.isWorkbook {
 			line++
 		} else {

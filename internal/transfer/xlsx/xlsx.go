@@ -77,14 +77,16 @@ func explainPanic(err *error) {
 }
 
 const (
-	noFormat   = -1
-	dateFormat = "yyyy-mm-dd hh:mm:ss"
-	clockOnly  = 21 // h:mm:ss
+	noFormat      = -1
+	dateFormat    = "yyyy-mm-dd hh:mm:ss"
+	percentFormat = "0.00000000%"
+	clockOnly     = 21 // h:mm:ss
 )
 
 var (
-	literal = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|\\.`)
-	isoTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d) 00:00:00$`)
+	literal    = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|\\.`)
+	isoTime    = regexp.MustCompile(`^(\d{4}-\d\d-\d\d) 00:00:00$`)
+	percentage = regexp.MustCompile(`^-?\d+\.\d{8}%$`)
 )
 
 // plainFormats shows every date year first and every number in full, since a cell's own format can be ambiguous, or round it.
@@ -93,11 +95,15 @@ func (w Workbook) plainFormats() error {
 	if err != nil {
 		return errDamaged
 	}
+	percent, err := w.file.NewStyle(&excelize.Style{CustomNumFmt: new(percentFormat)})
+	if err != nil {
+		return errDamaged
+	}
 	styles, codes := w.file.Styles.CellXfs.Xf, map[int]string{}
 	for _, format := range w.file.Styles.NumFmts.NumFmt {
 		codes[format.NumFmtID] = strings.ToLower(literal.ReplaceAllString(format.FormatCode, ""))
 	}
-	date := *styles[dated].NumFmtID
+	date, share := *styles[dated].NumFmtID, *styles[percent].NumFmtID
 	for i, style := range styles {
 		id := 0
 		if style.NumFmtID != nil {
@@ -108,7 +114,9 @@ func (w Workbook) plainFormats() error {
 			id = date
 		case strings.Contains(code, "h:m") || !isCustom && id >= 18 && id <= 21:
 			id = clockOnly
-		case id != 9 && id != 10: // percentages keep their sign
+		case id == 9 || id == 10 || strings.Contains(code, "%"):
+			id = share
+		default:
 			id = noFormat
 		}
 		styles[i].NumFmtID = &id
@@ -140,6 +148,9 @@ func (w Workbook) Rows(sheet string, visit func(cells []string) error) (err erro
 		for i, cell := range cells {
 			if len(cell) == len(dateFormat) {
 				cells[i] = isoTime.ReplaceAllString(cell, "$1")
+			}
+			if strings.HasSuffix(cell, "%") && percentage.MatchString(cell) {
+				cells[i] = strings.TrimSuffix(strings.TrimRight(cell[:len(cell)-1], "0"), ".") + "%"
 			}
 		}
 		if err := visit(cells); err != nil {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -33,6 +34,31 @@ func FuzzRows(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestPercentagesAreNotRounded(t *testing.T) {
+	made := excelize.NewFile()
+	whole, _ := made.NewStyle(&excelize.Style{NumFmt: 9})
+	if err := errors.Join(made.SetSheetRow("Sheet1", "A1", &[]any{0.125, 1, 0, "2.50%"}), made.SetCellStyle("Sheet1", "A1", "C1", whole)); err != nil {
+		t.Fatal(err)
+	}
+	file, err := made.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	book, err := xlsx.Open(io.NewSectionReader(bytes.NewReader(file.Bytes()), 0, int64(file.Len())), entriesOf(t, file.Bytes()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer book.Close()
+	var got string
+	err = book.Rows("Sheet1", func(cells []string) error {
+		got += strings.Join(cells, " ")
+		return nil
+	})
+	if got != "12.5% 100% 0% 2.50%" || err != nil {
+		t.Errorf("got %s, %v", got, err)
+	}
 }
 
 func entriesOf(t *testing.T, file []byte) []*zip.File {

@@ -151,11 +151,13 @@ test("a newer export updates the board that someone has open, and spares their e
   await expect(section("What will change")).toContainText(/Column: from “To do” to “Done”.*New card in To do/);
   await expect(screen.field("Board name")).toHaveCount(0);
   await expectNoViolations(screen);
+  await screen.page.route(/imports\/stream/, (route) => route.abort(), { times: 1 });
   await screen.button("Update board").dblclick();
 
   await expect(theirs.titles("To do")).toHaveText(["Rake well", "Sow"]);
   await expect(theirs.titles("Done")).toHaveText(["Mow"]);
   await expect(screen.dialog("Board updated")).toContainText(/New cards1Updated1Unchanged1Conflicts1/);
+  await expect(screen.dialog("Board updated")).toContainText("the update was sent again");
   await screen.dialog("Board updated").getByRole("button", { name: "Done" }).click();
   await expect(screen.titles("Done")).toHaveText(["Mow"]);
 });

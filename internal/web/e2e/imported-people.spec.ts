@@ -21,6 +21,9 @@ Sow,To do,cy@example.org,,
   await page.getByRole("button", { name: /^Account for cy@/ }).click();
   await page.getByRole("option", { name: "Invite cy@example.org" }).click();
   await expect(screen.dialog("Import garden.csv")).toContainText(/shown by name.*1 card/);
+  // The matches outlast a change to a field that names nobody.
+  await page.getByRole("button", { name: /Created becomes/ }).click();
+  await page.getByRole("option", { name: "Start date" }).click();
   await expectNoViolations(screen);
   await expect(screen.button("Import board")).toBeEnabled();
   await screen.button("Import board").click();

@@ -13,7 +13,7 @@ const roles = optionsOf(fieldRoleNames);
 interface Props {
   fields: ImportField[];
   chosen: Choices["fields"];
-  onChoose(header: string, role: ImportField["role"]): void;
+  onChoose(field: ImportField, role: ImportField["role"]): void;
 }
 
 export function FieldRoles({ fields, chosen = {}, onChoose }: Props) {
@@ -36,7 +36,7 @@ export function FieldRoles({ fields, chosen = {}, onChoose }: Props) {
             label={`${header} becomes`}
             options={roles}
             value={rolesByHeader.get(header) ?? role}
-            onChange={(role) => onChoose(header, role)}
+            onChange={(next) => onChoose({ header, role, example }, next)}
           />
         </Mapping>
       ))}

@@ -8,7 +8,7 @@ import { Notice } from "@/ui/display/Notice";
 import { ProgressBar } from "@/ui/display/ProgressBar";
 import { Skeleton } from "@/ui/layout/states";
 import { useRisk } from "@/ui/overlays/leave-guard";
-import { type Choices, formatNames } from "./choices";
+import { type Choices, formatNames, withRole } from "./choices";
 import { FieldRoles } from "./FieldRoles";
 import { NewColumns } from "./NewColumns";
 import { People } from "./People";
@@ -39,7 +39,7 @@ export function Review({ file, first, into, onBack, onImported }: Props) {
   const name = into ? undefined : (typedName ?? (preview?.name || file.name.replace(/\.\w+$/, "").slice(0, 200)));
   const obstacle = query.error?.message ?? preview?.obstacle;
   const ready = preview && !obstacle && !query.isFetching;
-  // Kinds and people go by names, which other fields or another encoding can change.
+  // Kinds and people go by names, which another board or encoding can change.
   const reread = (change: Choices) => setChoices({ ...choices, kinds: undefined, people: undefined, ...change });
 
   return (
@@ -75,7 +75,7 @@ export function Review({ file, first, into, onBack, onImported }: Props) {
           <FieldRoles
             fields={preview.fields}
             chosen={choices.fields}
-            onChoose={(header, role) => reread({ fields: { ...choices.fields, [header]: role } })}
+            onChoose={(field, role) => setChoices(withRole(choices, field, role))}
           />
         )}
         {preview && <Warnings title="What will not come in as it is" warnings={preview.warnings} />}

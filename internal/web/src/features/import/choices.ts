@@ -22,6 +22,35 @@ export function toQuery({ fields, kinds, people, ...plain }: Choices) {
   return { ...plain, fields: JSON.stringify(fields), kinds: JSON.stringify(kinds), people: JSON.stringify(matches) };
 }
 
+type Role = ImportField["role"];
+
+const keepingRows: Role[] = ["title", "key", "description"];
+const shapingPeople: Role[] = [...keepingRows, "assignee", "account", "creator", "comment"];
+const shapingColumns: Role[] = [
+  ...keepingRows,
+  "status",
+  "kind",
+  "outcome",
+  "stage",
+  "started",
+  "finished",
+  "created_in",
+  "started_in",
+  "parent",
+  "level",
+];
+
+/** Kinds and people go by names, so they are dropped if the field's old or new role can change those. */
+export function withRole(choices: Choices, { header, role: guessed }: ImportField, role: Role): Choices {
+  const touches = (roles: Role[]) => roles.includes(guessed) || roles.includes(role);
+  return {
+    ...choices,
+    fields: { ...choices.fields, [header]: role },
+    kinds: touches(shapingColumns) ? undefined : choices.kinds,
+    people: touches(shapingPeople) ? undefined : choices.people,
+  };
+}
+
 /** A board with its files. The server tells by the bytes, and allows a larger upload if it is told beforehand. */
 export const isArchive = (file: File) => /\.zip$/i.test(file.name);
 

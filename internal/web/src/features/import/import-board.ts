@@ -45,8 +45,10 @@ export async function importBoard(
 ): Promise<ImportReport> {
   const query = toQuery(choices);
   const header = { "Idempotency-Key": newIdempotencyKey() };
+  let attempts = 0;
   // The outcome is the stream's last line, so the whole of it is one attempt.
   const report = await untilAnswered(async () => {
+    attempts++;
     const request = { parseAs: "stream", signal, ...sending(file) } as const;
     // An update takes no key, since a repeat only does what is left.
     const stream = await unwrap(
@@ -62,8 +64,11 @@ export async function importBoard(
     throw new ApiError(0);
   }, signal);
   await refresh(keys.mine);
-  return report;
+  return boardId && attempts > 1 ? { ...report, warnings: [resumed, ...report.warnings] } : report;
 }
+
+const resumed =
+  "The connection broke, and the update was sent again. Cards that it had finished by then count here as unchanged.";
 
 /** Ends early if the connection breaks. */
 async function* eventsIn(stream: Response["body"]): AsyncGenerator<ImportEvent> {
