@@ -27,7 +27,7 @@ const choices = [
   {
     format: "csv",
     name: "Cards (CSV)",
-    detail: "Has fields and comments. Leaves out files, notes, most history and the columns’ settings.",
+    detail: "Has fields and comments. Leaves out files, notes, most history, limits, and which columns are archived.",
     ending: ".csv",
     icon: Sheet,
   },

@@ -29,7 +29,7 @@ export function Update({ update, done }: { update: ImportUpdate; done?: boolean 
     <>
       <Figures figures={figures.filter(([, count], place) => count > 0 || place < 3)} />
       {notes.length > 0 && <p className="faint">{notes.join(" ")}</p>}
-      <Changes title="Changed on both sides, and kept as it is here" changes={update.kept} describe={describeKept} />
+      <Changes title="In conflict, and kept as it is here" changes={update.kept} describe={describeKept} />
       <Changes title={done ? "What changed" : "What will change"} changes={update.changes} describe={describeMade} />
     </>
   );
