@@ -75,6 +75,11 @@ func checkExample(t *testing.T, program ...string) {
 	cmd := asScript(exec.CommandContext(ctx, program[0], append(program[1:], fmt.Sprint(board.ID))...), app, owner)
 	var stderr bytes.Buffer
 	cmd.Env, cmd.Stderr = append(cmd.Env, "LANEWAY_URL="+front.URL+"/todo/"), &stderr
+	for i, variable := range cmd.Env {
+		if strings.HasPrefix(variable, "LANEWAY_TOKEN=") {
+			cmd.Env[i] += "\n" // as when it is read from a file
+		}
+	}
 	stdout, err := cmd.StdoutPipe()
 	testkit.Check(t, err)
 	testkit.Check(t, cmd.Start())

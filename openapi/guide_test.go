@@ -68,6 +68,17 @@ func TestPatchTellsUnsetFromNull(t *testing.T) {
 	testkit.Equal(t, "the card in the refusal", stale.ApplicationProblemJSON409.Current.Title, "a")
 }
 
+func TestAnErrorNamesTheItemOfABatch(t *testing.T) {
+	app, owner, board := testkit.StartWithBoard(t)
+	api, err := client.New(app.URL, newToken(owner), client.WithHTTPClient(&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}))
+	testkit.Check(t, err)
+	for _, title := range []string{" ", ""} { // only the second has the item in its detail
+		cards := []client.NewCardInColumn{{ColumnID: board.Todo, Title: "a"}, {ColumnID: board.Todo, Title: title}}
+		_, err = client.Created(api.CreateCardsWithResponse(t.Context(), board.ID, nil, client.BatchCreate{Cards: cards}))
+		testkit.Equal(t, "times named in "+err.Error(), strings.Count(err.Error(), "body.cards[1]"), 1)
+	}
+}
+
 func TestCurlExample(t *testing.T) {
 	t.Parallel()
 	app := testkit.Start(t)

@@ -40,4 +40,12 @@ func TestPeerTypeScriptPackageInstallsAsDocumented(t *testing.T) {
 	folder := project(t, "typescript", "example.ts", guideBlock(t, "## TypeScript", "ts"))
 	runIn(t, folder, guideBlock(t, "## TypeScript", "sh"))
 	checkExample(t, "node", filepath.Join(folder, "example.js"))
+
+	const mistakes = `
+		import assert from "node:assert";
+		import { connect, LanewayError } from "@laneway/client";
+		assert.throws(() => connect("localhost:8080", "token"), /must start with https/);
+		const problem = { status: 422, code: "invalid", detail: "Blank.", errors: [{ location: "body.cards[7]" }] };
+		assert.equal(new LanewayError(problem).message, "body.cards[7]: Blank. (422 invalid)");`
+	runIn(t, folder, "node --input-type=module -e '"+mistakes+"'")
 }

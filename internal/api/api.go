@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
@@ -77,6 +78,10 @@ func New(options Options) *API {
 // unmarshalUTF8 refuses bytes that are not text, where encoding/json would quietly replace it.
 func unmarshalUTF8(data []byte, into any) error {
 	if err := jsoncheck.Text(data); err != nil {
+		const toAnItemsField = 3
+		if path := jsoncheck.Locate(data, toAnItemsField); path != "" {
+			return fmt.Errorf("in body%s, %w", path, err)
+		}
 		return err
 	}
 	err := json.Unmarshal(data, into)

@@ -114,6 +114,10 @@ func TestARefusedBatchNamesItsFirstWrongItem(t *testing.T) {
 	testkit.Equal(t, "current", stale.Current.Title, "b")
 
 	route := fmt.Sprintf("POST /boards/%d/batch/create", board.ID)
+	for _, cutInHalf := range []string{`\ud83d`, "\xc3"} {
+		detail := owner.Do(route, []byte(`{"cards": [{"title": "a"}, {"column_id": 1, "title": "b`+cutInHalf+`"}]}`)).Refused(400, "malformed").Detail
+		testkit.Equal(t, "the item named in "+detail, strings.Contains(detail, "body.cards[1].title"), true)
+	}
 	heavy := JSON{"column_id": board.Todo, "title": "a", "label_ids": make([]int64, 1000)}
 	testkit.Equal(t, "items blamed for the size", owner.Do(route, JSON{"cards": slices.Repeat([]JSON{heavy}, 21)}).Refused(422, "invalid").Errors, nil)
 	viewer := owner.Add(board, app.User("Viewer"), "viewer")

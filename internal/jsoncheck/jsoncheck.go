@@ -35,6 +35,30 @@ func Text(data []byte) error {
 	}
 }
 
+// Locate gives the path, such as .cards[7].title, to the first value that Text refuses. It goes at most depth steps in.
+func Locate(data []byte, depth int) string {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	opening, _ := decoder.Token()
+	if depth == 0 || opening != json.Delim('{') && opening != json.Delim('[') {
+		return ""
+	}
+	for i := 0; decoder.More(); i++ {
+		step := fmt.Sprintf("[%d]", i)
+		if opening == json.Delim('{') {
+			key, _ := decoder.Token()
+			step = fmt.Sprintf(".%.50v", key)
+		}
+		var value json.RawMessage
+		if decoder.Decode(&value) != nil {
+			break
+		}
+		if Text(value) != nil {
+			return step + Locate(value, depth-1)
+		}
+	}
+	return ""
+}
+
 // escaped is the value of the \u escape that data starts with, or 0.
 func escaped(data []byte) rune {
 	if len(data) < 6 || data[0] != '\\' || data[1] != 'u' {

@@ -9,11 +9,14 @@ import (
 )
 
 func FuzzText(f *testing.F) {
-	for _, seed := range []string{`"\ud83d"`, `"\ud83d\ude00"`, `"\ude00\ud83d"`, `"\\ud83d"`, `"\\\ud83d\n"`, `"\ud83d\u0041"`, `"\`, `"\ud8`, "\"\xff\""} {
+	for _, seed := range []string{`"\ud83d"`, `"\ud83d\ude00"`, `"\ude00\ud83d"`, `"\\ud83d"`, `"\\\ud83d\n"`, `"\ud83d\u0041"`, `"\`, `"\ud8`, `{"a":[1,"b"],2`, "\"\xff\""} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		refusal := Text(data)
+		if path := Locate(data, 3); path != "" && refusal == nil {
+			t.Fatalf("%q is taken, but is blamed at %s", data, path)
+		}
 		var text string
 		if json.Unmarshal(data, &text) != nil || bytes.Contains(data, []byte("\ufffd")) || bytes.Contains(bytes.ToLower(data), []byte("fffd")) {
 			return

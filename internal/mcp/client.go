@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -27,9 +28,12 @@ func newClient(options Options, authorization string) *client {
 	return &client{Options: options, header: header, boards: map[int64]*board{}}
 }
 
-// once gives the client's write a key, unless that is empty.
+// once gives the client's write a key, unless that is empty. The API's keys are a user's, and models think of the same
+// ones. So the token is mixed in, or two agents of one person would be told that they took the same card.
 func (c *client) once(r repeatable) *client {
-	c.header.Set("Idempotency-Key", r.IdempotencyKey)
+	if r.IdempotencyKey != "" {
+		c.header.Set("Idempotency-Key", fmt.Sprintf("%x", sha256.Sum256([]byte(c.header.Get("Authorization")+" "+r.IdempotencyKey))))
+	}
 	return c
 }
 
@@ -104,7 +108,7 @@ type refusalError struct {
 func (e *refusalError) Error() string {
 	lines := []string{e.problem.Code + ": " + e.problem.Detail}
 	if len(e.problem.Clashes) > 0 {
-		lines = append(lines, "Read the card again, and redo the edit from its new version. These parts clash: "+string(api.JSON(e.problem.Clashes)))
+		lines = append(lines, "Read the card again, and redo the edit from its new version. These parts clash: "+readableJSON(e.problem.Clashes))
 	}
 	if e.retryAfter != "" {
 		lines = append(lines, "Try again in "+e.retryAfter+" s.")

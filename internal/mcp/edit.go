@@ -3,8 +3,10 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 )
 
 var clearableFields = []string{"priority", "start_date", "due_date", "estimate", "parent"}
@@ -23,8 +25,8 @@ type editInput struct {
 }
 
 func (t toolbox) addEdit() {
-	addTool(t, "edit_card", changes, "Change a card's fields, labels or assignees, all at once. What you leave out stays. Send a description whole, "+
-		"with the version that you read: what others have saved since is merged in, and if you both changed the same paragraph nothing is saved.", editCard)
+	addTool(t, "edit_card", changes, "Change a card's fields, labels or assignees, all at once. What you leave out stays, and clear empties a field. "+
+		"Send a description whole, with the version that you read: what others have saved since is merged in, and if you both changed the same paragraph nothing is saved.", editCard)
 }
 
 func editCard(ctx context.Context, c *client, in editInput) (cardDetail, error) {
@@ -39,14 +41,20 @@ func editCard(ctx context.Context, c *client, in editInput) (cardDetail, error) 
 	if in.Title != "" {
 		body["title"] = in.Title
 	}
-	if in.Version != 0 {
-		body["version"], body["merge"] = in.Version, true
-	}
 	for _, field := range in.Clear {
 		if field == "parent" {
 			field = "parent_id"
 		}
+		if body[string(field)] != nil {
+			return cardDetail{}, fmt.Errorf("%s is both given a value and cleared", strings.TrimSuffix(string(field), "_id"))
+		}
 		body[string(field)] = nil
+	}
+	if len(body)+len(in.AddLabels)+len(in.RemoveLabels)+len(in.AddAssignees)+len(in.RemoveAssignees) == 0 {
+		return cardDetail{}, errors.New("nothing to change was given; to empty a field, name it in clear")
+	}
+	if in.Version != 0 {
+		body["version"], body["merge"] = in.Version, true
 	}
 	var errs [4]error
 	body["add_label_ids"], errs[0] = b.labelIDs(in.AddLabels)

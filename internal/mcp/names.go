@@ -129,7 +129,7 @@ func (c *client) memberIDs(ctx context.Context, b *board, names []string) ([]int
 }
 
 func (c *client) memberID(ctx context.Context, b *board, name string) (int64, error) {
-	if name == "me" {
+	if strings.EqualFold(name, "me") {
 		me, err := get[api.Person](ctx, c, "/me", nil)
 		return me.ID, err
 	}

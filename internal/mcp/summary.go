@@ -16,13 +16,13 @@ type cardSummary struct {
 	Title string `json:"title"`
 	cardfield.Sparse
 
-	Column       string                     `json:"column"`
-	Labels       []string                   `json:"labels,omitempty"`
-	Assignees    []string                   `json:"assignees,omitempty"`
-	Fields       map[string]json.RawMessage `json:"fields,omitempty"`
-	OpenBlockers int32                      `json:"open_blockers,omitempty"`
-	Overdue      bool                       `json:"overdue,omitempty"`
-	Archived     bool                       `json:"archived,omitempty"`
+	Column       string         `json:"column"`
+	Labels       []string       `json:"labels,omitempty"`
+	Assignees    []string       `json:"assignees,omitempty"`
+	Fields       map[string]any `json:"fields,omitempty"`
+	OpenBlockers int32          `json:"open_blockers,omitempty"`
+	Overdue      bool           `json:"overdue,omitempty"`
+	Archived     bool           `json:"archived,omitempty"`
 }
 
 // A cardDetail has the version beside the texts, so that an edit names the version that it really started from.
@@ -37,7 +37,7 @@ type cardDetail struct {
 func (b *board) summarize(card api.Card) cardSummary {
 	summary := cardSummary{
 		Key: card.Key, Title: card.Title, Sparse: cardfield.Sparse(card.Values), Column: b.columnName(card.ColumnID),
-		Fields: map[string]json.RawMessage{}, OpenBlockers: card.OpenBlockers, Overdue: card.Overdue, Archived: card.ArchivedAt != nil,
+		Fields: map[string]any{}, OpenBlockers: card.OpenBlockers, Overdue: card.Overdue, Archived: card.ArchivedAt != nil,
 	}
 	for _, label := range b.Labels {
 		if slices.Contains(card.LabelIDs, label.ID) {
@@ -49,7 +49,7 @@ func (b *board) summarize(card api.Card) cardSummary {
 			summary.Assignees = append(summary.Assignees, member.Handle)
 		}
 	}
-	var values map[string]json.RawMessage
+	var values map[string]any
 	_ = json.Unmarshal(card.Fields.RawMessage, &values) // the API always gives an object
 	for _, field := range b.Fields {
 		if value, ok := values[strconv.FormatInt(field.ID, 10)]; ok {

@@ -2,8 +2,10 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"reflect"
 	"runtime/debug"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -48,6 +50,12 @@ func addTool[In, Out any](t toolbox, name string, effect sdk.ToolAnnotations, de
 	if err != nil {
 		panic(err) // a mistake in In, which any start of the server finds
 	}
+	for _, argument := range schema.Properties {
+		// Lists and pointers come as ["null", "array"], for which some models refuse the whole server. And a null would be quietly ignored.
+		if len(argument.Types) > 0 {
+			argument.Type, argument.Types = argument.Types[len(argument.Types)-1], nil
+		}
+	}
 	effect.OpenWorldHint = new(false)
 	tool := &sdk.Tool{Name: name, Description: description, Annotations: &effect, InputSchema: schema}
 
@@ -60,8 +68,22 @@ func addTool[In, Out any](t toolbox, name string, effect sdk.ToolAnnotations, de
 			}
 		}()
 		out, err = run(ctx, newClient(t.Options, request.Extra.Header.Get("Authorization")), in)
-		return nil, out, err
+		if err != nil {
+			return nil, nil, err
+		}
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: readableJSON(out)}}}, out, nil
 	})
+}
+
+// readableJSON leaves <, > and & as they are. A model reads this as text, and would copy their escapes into its edits.
+func readableJSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // as api.JSON does
+	}
+	return strings.TrimSpace(text.String())
 }
 
 // paging is in the arguments of each tool that lists.
@@ -74,5 +96,5 @@ func (p paging) query() query { return query{"limit": p.Limit, "cursor": p.Curso
 
 // repeatable is in the arguments of each tool that would otherwise do its work twice when called again.
 type repeatable struct {
-	IdempotencyKey string `json:"idempotency_key,omitempty" jsonschema:"Any unique text. For 24 hours, the same call with the same key gets the first result and does nothing more."`
+	IdempotencyKey string `json:"idempotency_key,omitempty" jsonschema:"Random text that no other agent would choose, such as a UUID. For 24 hours, the same call with the same key gets the first result and does nothing more."`
 }

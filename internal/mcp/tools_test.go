@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -135,6 +136,16 @@ func TestTwoAgentsNeverTakeTheSameCard(t *testing.T) {
 	testkit.Equal(t, "times taken", testkit.Tally(taken), want)
 }
 
+func TestOnePersonsAgentsMayChooseTheSameKey(t *testing.T) {
+	app, owner, board := startWithWeb(t)
+	owner.NewCards(board.Todo, "a", "b", "c")
+	one, two := newAgent(t, owner, writer("One"), app), newAgent(t, owner, writer("Two"), app)
+	taken := api.Map([]*agent{one, two, one}, func(bot *agent) any {
+		return bot.call("take_next_card", JSON{"board": "WEB", "idempotency_key": "take-1"})["card"].(JSON)["key"]
+	})
+	testkit.Equal(t, "taken", taken, []any{"WEB-1", "WEB-2", "WEB-1"})
+}
+
 func TestMistakesAreExplained(t *testing.T) {
 	app, owner, board := startWithWeb(t)
 	owner.NewCard(board.Todo, "a")
@@ -151,10 +162,38 @@ func TestMistakesAreExplained(t *testing.T) {
 	bot.refused("edit_card", JSON{"card": "WEB-1", "title": "b"}, "version_required")
 	bot.refused("edit_card", JSON{"card": "WEB-1", "priority": "high", "add_labels": []string{"Nope"}}, `no label "Nope"`)
 	bot.refused("edit_card", JSON{"card": "WEB-1", "colour": "red"}, "colour")
+	bot.refused("edit_card", JSON{"card": "WEB-1", "priority": "low", "estimate": nil}, "estimate")
+	bot.refused("edit_card", JSON{"card": "WEB-1", "version": 1, "due_date": ""}, "name it in clear")
+	bot.refused("edit_card", JSON{"card": "WEB-1", "priority": "low", "clear": []string{"priority"}}, "both given a value and cleared")
 	bot.refused("create_card", JSON{"board": "WEB", "title": "b", "due_date": "Friday"}, "due_date")
 	bot.refused("find_cards", JSON{"column": "Doing"}, "give a board")
 	bot.refused("read_activity", JSON{}, "either a board or a card")
 	testkit.Equal(t, "revision", owner.View(board.ID, "").Rev, before)
+}
+
+func TestAModelReadsTextAsItWasWritten(t *testing.T) {
+	app, owner, board := startWithWeb(t)
+	owner.NewField(board, "Team", "text")
+	text, _ := newAgent(t, owner, writer("Bot"), app).try("create_card", JSON{
+		"board": "WEB", "title": "a", "description": "> if a < b && c", "fields": JSON{"team": "R&D"}, "assignees": []string{"Me"},
+	})
+	for _, want := range []string{`"> if a < b && c"`, `"R&D"`, `"assignees":["owner"]`} {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %s in %s", want, text)
+		}
+	}
+}
+
+// Gemini refuses every request while any tool has an argument with a list of types.
+func TestEachArgumentHasOneType(t *testing.T) {
+	app, owner, _ := startWithWeb(t)
+	list, err := newAgent(t, owner, writer("Bot"), app).session.ListTools(t.Context(), nil)
+	testkit.Check(t, err)
+	for _, tool := range list.Tools {
+		if schema := string(api.JSON(tool.InputSchema)); strings.Contains(schema, `"type":[`) || strings.Contains(schema, `"null"`) {
+			t.Errorf("%s takes %s", tool.Name, schema)
+		}
+	}
 }
 
 func TestTheManualListsEveryTool(t *testing.T) {

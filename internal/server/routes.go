@@ -86,6 +86,8 @@ func (s *Server) routes() (http.Handler, error) {
 	app.Handle(mail.OneClickRoute, named("unsubscribe", s.admission.AdmitAnonymous(http.HandlerFunc(s.mailer.ServeOneClick))))
 	app.Handle("GET /openapi.json", named("openapi", s.admission.AdmitAnonymous(serveDocument(rest, cmp.Or(public.Path, "/")))))
 	app.Handle("/metrics", http.NotFoundHandler()) // or a scraper with the wrong port would get the app's page
+	// An agent whose token is refused looks here for an OAuth server, and would report only that the app's page is not JSON.
+	app.Handle("/.well-known/", http.NotFoundHandler())
 	app.Handle("/", named("web", s.admission.AdmitAnonymous(web.Handler(public.Path))))
 	s.addHealthChecks(app)
 	if public.Path == "" {

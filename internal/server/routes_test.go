@@ -32,6 +32,13 @@ func TestMetricsAreNotOnThePublicPort(t *testing.T) {
 	testkit.Equal(t, "status", owner.DoAtRoot("GET /metrics", nil).Status, http.StatusNotFound)
 }
 
+func TestAnAgentFindsNoOAuthServer(t *testing.T) {
+	_, owner, _ := testkit.StartWithBoard(t)
+	for _, path := range []string{"oauth-protected-resource/mcp", "oauth-authorization-server"} {
+		testkit.Equal(t, path, owner.DoAtRoot("GET /.well-known/"+path, nil).Status, http.StatusNotFound)
+	}
+}
+
 func TestPublicURL(t *testing.T) {
 	t.Parallel()
 	everywhere := &net.TCPAddr{IP: net.IPv6unspecified, Port: 8080}

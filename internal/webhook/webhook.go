@@ -7,6 +7,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"example.com/laneway/internal/api"
@@ -90,7 +91,7 @@ func Register(to *api.API, db *postgres.DB, secrets vault.Vault) {
 }
 
 func (h handlers) create(ctx context.Context, in *createInput) (*api.Reply[CreatedWebhook], error) {
-	if err := checkURL(&in.Body.URL); err != nil {
+	if err := tidyURL(&in.Body.URL); err != nil {
 		return nil, err
 	}
 	events := in.Body.Events
@@ -128,7 +129,7 @@ func (h handlers) list(ctx context.Context, in *api.PathID) (*api.Reply[WebhookL
 }
 
 func (h handlers) edit(ctx context.Context, in *editInput) (*api.Reply[Webhook], error) {
-	if err := checkURL(in.Body.URL.Value); err != nil {
+	if err := tidyURL(in.Body.URL.Value); err != nil {
 		return nil, err
 	}
 	var events []string
@@ -151,11 +152,12 @@ func (h handlers) delete(ctx context.Context, in *api.PathID) (*api.Nothing, err
 	}))
 }
 
-// checkURL looks only at the form. Where the name leads is checked on each connection, since that can change.
-func checkURL(text *string) error {
+// tidyURL trims a pasted address, and looks only at its form. Where the name leads is checked on each connection, since that can change.
+func tidyURL(text *string) error {
 	if text == nil {
 		return nil
 	}
+	*text = strings.TrimSpace(*text)
 	if u, err := url.Parse(*text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		return api.Invalid("Give a whole address that starts with https:// or http://.")
 	}

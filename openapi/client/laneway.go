@@ -5,7 +5,9 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 )
 
@@ -20,6 +22,11 @@ type Laneway struct {
 // New returns a client that sends the token, and retries as WithRetries describes.
 // The server is where people reach it, such as https://boards.example.com.
 func New(server, token string, options ...ClientOption) (*Laneway, error) {
+	// A token that was read from a file ends in a newline. That, or a wrong address, would be retried like a lost connection.
+	server, token = strings.TrimSpace(server), strings.TrimSpace(token)
+	if u, err := url.Parse(server); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return nil, fmt.Errorf("the server's address must start with https:// or http://, and is %q", server)
+	}
 	l := &Laneway{server: strings.TrimRight(server, "/"), token: token}
 	shareWithSocket := func(c *Client) error {
 		l.socketClient, _ = c.Client.(*http.Client)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
+	"strings"
 )
 
 // AnyReply is what an operation whose name ends in WithResponse returns.
@@ -25,7 +26,16 @@ type CreatedReply[T any] interface {
 	GetJSON201() *T
 }
 
-func (p *Problem) Error() string { return fmt.Sprintf("%s (%d %s)", p.Detail, p.Status, p.Code) }
+// Error names the item of a batch too, which the detail alone may not.
+func (p *Problem) Error() string {
+	text := fmt.Sprintf("%s (%d %s)", p.Detail, p.Status, p.Code)
+	if p.Errors != nil && len(*p.Errors) > 0 {
+		if location := (*p.Errors)[0].Location; !strings.Contains(p.Detail, location) {
+			return location + ": " + text
+		}
+	}
+	return text
+}
 
 // CheckReply turns a refusal into a *Problem.
 func CheckReply(reply AnyReply, err error) error {

@@ -58,3 +58,11 @@ func TestWhatIsRetriedAndForHowLong(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAddressWithoutASchemeIsRefusedAtOnce(t *testing.T) {
+	for _, server := range []string{"", "localhost:8080", "127.0.0.1:8080", "https://"} {
+		if _, err := client.New(server, "token"); err == nil || !strings.Contains(err.Error(), "must start with https://") {
+			t.Errorf("%q: %v", server, err)
+		}
+	}
+}

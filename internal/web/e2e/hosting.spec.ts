@@ -36,6 +36,10 @@ test("under a sub-path, sign-in, deep links, assets, the socket and the docs wor
   await expectReadableInBothThemes(screen);
   await screen.page.emulateMedia({ colorScheme: "dark" });
   await expect(screen.page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await expect(screen.page.locator(".opblock-tag").first()).toHaveText("Accounts");
+  await screen.page.locator(".btn.authorize").click();
+  await expect(screen.page.locator(".auth-container input").first()).toBeFocused();
+  await screen.page.locator(".close-modal").click();
   await screen.page.locator('.opblock-tag[data-tag="Accounts"]').click();
   await screen.page
     .getByRole("button", { name: /^get \/api\/v1\/instance/i })

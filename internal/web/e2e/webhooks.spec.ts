@@ -12,7 +12,7 @@ interface Receiver {
   requests: { headers: IncomingHttpHeaders; body: string }[];
 }
 
-/** It answers 503 at /down, 400 to anything but a Slack message at /slack, and 204 elsewhere. */
+/** It answers 503 at /down, 429 at /busy, 400 to anything but a Slack message at /slack, and 204 elsewhere. */
 const test = base.extend<{ receiver: Receiver }>({
   async receiver({ playwright: _ }, use) {
     const requests: Receiver["requests"] = [];
@@ -20,6 +20,7 @@ const test = base.extend<{ receiver: Receiver }>({
       const body = await text(request);
       requests.push({ headers: request.headers, body });
       if (request.url === "/slack" && !body.includes('"blocks"')) reply.writeHead(400).end("no_text");
+      else if (request.url === "/busy") reply.writeHead(429, { "Retry-After": "3600" }).end();
       else reply.writeHead(request.url === "/down" ? 503 : 204).end();
     }).listen(0, "127.0.0.1");
     await once(server, "listening");
@@ -70,9 +71,9 @@ test("an owner tests a chat webhook, reads its refusal, and mends it", async ({ 
   const { page } = screen;
   await screen.choose("Board menu", "Webhooks");
   await screen.button("Add webhook").click();
-  await screen.field("Address").fill("https://discord.com/api/webhooks/1/secret");
+  await screen.field("Address").fill(" https://discord.com/api/webhooks/1/secret");
   await expect(screen.button("Format: Discord")).toBeVisible();
-  await screen.field("Address").fill(`${receiver.url}/slack`);
+  await screen.field("Address").fill(` ${receiver.url}/slack `);
   for (const box of await page.getByRole("group", { name: "Events" }).getByRole("checkbox").all()) await box.uncheck();
   await screen.button("Create webhook").click();
   await expect(page.getByRole("alert")).toHaveText("Choose at least one event.");
@@ -90,6 +91,8 @@ test("an owner tests a chat webhook, reads its refusal, and mends it", async ({ 
   await page.getByRole("menuitemradio", { name: "Slack" }).click();
   await screen.button("Save").click();
   await expect(page.getByText("Slack · 1 event")).toBeVisible();
+  await expect(screen.button(`Deliveries to ${receiver.url}/…lack`)).toBeVisible();
+  await expect(page.getByText("/slack")).toHaveCount(0);
 
   await board.addCard("To do", "Ship it");
   await board.move("Ship it", "Doing");
@@ -126,6 +129,19 @@ test("on a phone, a failing webhook is mended, paused and deleted", async ({ own
   await screen.choose(/^Menu of http/, "Delete");
   await screen.button("Delete webhook").click();
   await expect(page.getByText("No webhooks yet")).toBeVisible();
+});
+
+test("a receiver's request for a wait reads as one sentence", async ({ owner, open, receiver }) => {
+  const board = await owner.createBoard({ "To do": [] });
+  await owner.api.POST("/api/v1/boards/{id}/webhooks", { ...byId(board.id), body: { url: `${receiver.url}/busy` } });
+  const screen = await open(owner, board.path);
+  await screen.choose("Board menu", "Webhooks");
+  await screen.choose(/^Menu of http/, "Send a test");
+
+  for (const words of ["Sending goes on", "which ends"]) {
+    const notice = screen.page.locator(".notice", { hasText: words });
+    expect(await notice.innerText()).toMatch(new RegExp(`${words}: [^\\n]+\\.$`));
+  }
 });
 
 test("a webhook says that it paused because its owner left", async ({ owner, account, open, receiver }) => {

@@ -21,6 +21,11 @@ export interface Laneway extends Client<paths> {
  * out of reach, and waits at least as long as Retry-After says. Each write gets an Idempotency-Key unless it has one.
  */
 export function connect(url: string, token: string, options: { fetch?: typeof fetch } = {}): Laneway {
+  // Or "localhost:8080" would be retried like a lost connection.
+  if (!/^\s*https?:\/\//i.test(url)) {
+    throw new TypeError(`The server's address must start with https:// or http://, and is "${url}".`);
+  }
+  token = token.trim(); // one that was read from a file ends in a newline, which the socket would refuse
   const baseUrl = new URL(url).href.replace(/\/+$/, "");
   const api = createClient<paths>({
     baseUrl,

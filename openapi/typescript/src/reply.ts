@@ -7,7 +7,10 @@ export class LanewayError extends Error {
   override readonly name = "LanewayError";
 
   constructor(readonly problem: Schemas["Problem"]) {
-    super(`${problem.detail} (${problem.status} ${problem.code})`);
+    // The detail alone may not say which item of a batch was refused.
+    const location = problem.errors?.[0]?.location ?? "";
+    const where = problem.detail.includes(location) ? "" : `${location}: `;
+    super(`${where}${problem.detail} (${problem.status} ${problem.code})`);
   }
 }
 

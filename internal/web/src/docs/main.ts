@@ -17,6 +17,14 @@ SwaggerUI({
   deepLinking: false,
   // Drawing every operation at once takes seconds.
   docExpansion: "none",
+  tagsSorter: "alpha",
   // The default sends the document's address to an outside validator.
   validatorUrl: null,
+});
+
+// Authorize opens with the focus in its last field, which is for a public link, so a pasted token would do nothing.
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest(".auth-wrapper > .authorize")) {
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(".auth-container input")?.focus());
+  }
 });

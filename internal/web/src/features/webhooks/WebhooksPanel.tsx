@@ -12,7 +12,7 @@ import { confirmThen } from "@/ui/overlays/confirm";
 import { Dialog } from "@/ui/overlays/Dialog";
 import { Menu, MenuItem } from "@/ui/overlays/Menu";
 import { attempt } from "@/ui/overlays/toasts";
-import { eventTypes, formats } from "./choices";
+import { eventTypes, formats, shownAddress } from "./choices";
 import { DeliveryLog } from "./DeliveryLog";
 import { EditWebhookDialog, NewWebhookDialog } from "./WebhookDialogs";
 import { deleteWebhook, editWebhook, sendTest, webhooksQuery } from "./webhooks";
@@ -51,7 +51,9 @@ export function WebhooksPanel({ board, onClose }: { board: Board; onClose(): voi
   );
 }
 
-function Trouble({ webhook: { url, paused, pause_reason, failure, held_until } }: { webhook: Webhook }) {
+function Trouble({ webhook }: { webhook: Webhook }) {
+  const { paused, pause_reason, failure, held_until } = webhook;
+  const url = shownAddress(webhook);
   if (pause_reason) {
     return (
       <Notice tone="warning">
@@ -62,19 +64,22 @@ function Trouble({ webhook: { url, paused, pause_reason, failure, held_until } }
   if (paused || !failure) return null;
   return (
     <Notice tone="danger">
-      The last delivery to {url} failed. {failure}
-      {held_until && (
-        <>
-          {" "}
-          It asked for a wait, which ends: <Moment at={held_until} />.
-        </>
-      )}
+      <span>
+        The last delivery to {url} failed. {failure}
+        {held_until && (
+          <>
+            {" "}
+            It asked for a wait, which ends: <Moment at={held_until} />.
+          </>
+        )}
+      </span>
     </Notice>
   );
 }
 
 function WebhookRow({ webhook }: { webhook: Webhook }) {
-  const { id, url, format, events, paused, created_at } = webhook;
+  const { id, format, events, paused, created_at } = webhook;
+  const url = shownAddress(webhook);
   const [open, setOpen] = useState<"log" | "edit">();
   const close = () => setOpen(undefined);
   const toggle = () =>

@@ -15,7 +15,7 @@ export const formats: Record<Format, { name: string; hint: string; address?: Reg
   discord: {
     name: "Discord",
     hint: "In the channel's settings, add one under Integrations, Webhooks.",
-    address: /^https:\/\/discord(app)?\.com\/api\/webhooks\//,
+    address: /^https:\/\/(canary\.|ptb\.)?discord(app)?\.com\/api\/webhooks\//,
   },
   teams: {
     name: "Teams",
@@ -26,7 +26,12 @@ export const formats: Record<Format, { name: string; hint: string; address?: Reg
 
 export const formatOptions = (Object.keys(formats) as Format[]).map((value) => ({ value, name: formats[value].name }));
 
-export const formatOf = (url: string) => formatOptions.find(({ value }) => formats[value].address?.test(url))?.value;
+export const formatOf = (url: string) =>
+  formatOptions.find(({ value }) => formats[value].address?.test(url.trim()))?.value;
+
+/** Whoever sees a chat's whole address can post to the channel, so only the form for editing shows it. */
+export const shownAddress = ({ url, format }: Webhook) =>
+  format === "json" ? url : url.replace(/^(\w+:\/\/[^/?]+).+(.{4})$/, "$1/…$2");
 
 export const eventNames: Record<EventType, string> = {
   "card.created": "Created",
