@@ -116,6 +116,8 @@ func TestAFilterReachesTheViewsJoinedToIt(t *testing.T) {
 			"analytics.cards c LEFT JOIN VIEW v USING (board_id) WHERE c.board_id = 1",
 			"analytics.boards b JOIN VIEW v USING (board_id) WHERE b.board_name = 'Wanted'",
 			"VIEW v LEFT JOIN analytics.boards b USING (board_id) WHERE b.board_name LIKE 'Want%'",
+			"analytics.cards c JOIN VIEW v USING (board_id) WHERE c.board_id IN (0, 1) AND v.board_id IN (0, 1)",
+			"analytics.cards c JOIN VIEW v USING (board_id) WHERE c.board_name = 'Wanted' AND v.board_name = 'Wanted'",
 		} {
 			from := strings.Replace(join, "VIEW", view, 1)
 			if rows := reads(from); rows >= otherBoards*cardsOnEach/2 {
@@ -127,6 +129,7 @@ func TestAFilterReachesTheViewsJoinedToIt(t *testing.T) {
 	sql.Exec("SET laneway.boards = '1'")
 	for _, from := range []string{
 		"analytics.cards c JOIN analytics.cycle_times v USING (card_id)",
+		"analytics.cards c JOIN analytics.cycle_times v USING (board_id, card_id) WHERE c.board_id IN (0, 1)",
 		"analytics.boards b LEFT JOIN analytics.visits v USING (board_id) WHERE b.board_name = 'Wanted'",
 	} {
 		if rows := reads(from); rows == 0 || rows >= otherBoards*cardsOnEach/2 {

@@ -133,6 +133,18 @@ test("an old card is marked until it is finished, and a parent has a forecast", 
   await expect(region(page, "Burn-up")).toBeInViewport();
 });
 
+test("a hidden parent's burn-up is that of its children on this board", async ({ owner, account, open }) => {
+  const [board, hidden] = [
+    await owner.createBoard({ "To do": ["Child", "Other"] }),
+    await owner.createBoard({ "To do": ["Epic"] }),
+  ];
+  await board.edit("Child", { parent_id: hidden.cardId("Epic") });
+  const viewer = await account("Viewer");
+  await board.addMember(viewer, "viewer");
+  const { page } = await open(viewer, `${board.path}/flow?parent=${hidden.cardId("Epic")}`);
+  await expect(region(page, "Burn-up")).toContainText(/The cards that the filters choose.+1 card to go/);
+});
+
 for (const [name, options] of Object.entries({
   "in the light theme": { colorScheme: "light" },
   "in the dark theme, on a phone": { colorScheme: "dark", ...phone },
@@ -178,6 +190,43 @@ test("replay goes back by the slider, keeps its moment, and plays up to now", as
   await expect(page).not.toHaveURL(/moment=/);
   await past.getByRole("button", { name: flow.aging[0]?.title }).click();
   await expect(page.getByRole("dialog")).toContainText(`› ${flow.aging[0]?.key}`);
+});
+
+test("replay's slider and address agree after a link, Back, and a card opened in play", async ({ owner, open }) => {
+  const { page } = await open(owner, `${(await sampleBoard(owner)).path}/replay`);
+  const slider = page.getByRole("slider", { name: "Moment" });
+  await slider.fill("100");
+  await expect(page).toHaveURL(/moment=/);
+  await page.getByRole("link", { name: "Replay" }).click();
+  await expect(slider).toHaveValue("240");
+  await page.goBack();
+  await expect(slider).toHaveValue("100");
+
+  await page.getByRole("button", { name: "Play", exact: true }).click();
+  await expect(slider).not.toHaveValue("100");
+  await region(page, "The board as it stood").getByRole("button").first().dispatchEvent("click");
+  await expect(page.getByRole("dialog")).toContainText("›");
+  const moment = await page.locator(".replay-page time").getAttribute("datetime");
+  await page.keyboard.press("Escape");
+  await expect(page).not.toHaveURL(/card=/);
+  expect(new URL(page.url()).searchParams.get("moment")).toBe(moment);
+});
+
+test("a board's name and all its tabs show on a small screen", async ({ owner, open }) => {
+  const { page } = await open(owner, (await owner.createBoard({ "To do": [] })).path, phone);
+  for (const width of [390, 320, 768, 1024]) {
+    await page.setViewportSize({ width, height: 700 });
+    await expect(page.getByRole("link", { name: "Replay" })).toBeInViewport({ ratio: 0.99 });
+    await expect(page.locator(".page-header").getByText("Roadmap")).toBeVisible();
+  }
+});
+
+test("the overview follows other people's changes", async ({ owner, open }) => {
+  const board = await owner.createBoard({ "To do": ["Alpha"] });
+  const { page } = await open(owner, "/overview");
+  await expect(region(page, "Blocked cards")).toContainText("No cards are blocked.");
+  await board.edit("Alpha", { blocked: true });
+  await expect(region(page, "Blocked cards")).toContainText("Alpha", { timeout: 50_000 }); // before the minute's own read
 });
 
 test("the overview sums the chosen boards, and opens their cards", async ({ owner, open }) => {

@@ -1,9 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { getRouteApi } from "@tanstack/react-router";
 import type { ViewSettings } from "@/api/types";
 import { BoardsFilter, PeopleFilter } from "@/features/filters/FiltersAcrossBoards";
 import { OverviewPanels } from "@/features/flow/overview/OverviewPanels";
-import { overviewQuery } from "@/features/flow/overview/overview";
+import { useOverview } from "@/features/flow/overview/overview";
 import { PageHeader } from "@/ui/layout/Page";
 import { Loaded } from "@/ui/layout/states";
 import { useOverlayParam } from "@/ui/overlays/use-overlay-param";
@@ -15,7 +14,7 @@ const route = getRouteApi("/signed-in/overview");
 
 export function OverviewRoute() {
   const [{ board, team, assignee, card }, navigate] = [route.useSearch(), route.useNavigate()];
-  const query = useQuery(overviewQuery({ board, team, assignee }));
+  const query = useOverview({ board, team, assignee });
   const showCard = useOverlayParam("card");
   const change = (part: ViewSettings) =>
     void navigate({ replace: true, search: (rest) => parseAllCardsSearch({ ...rest, ...part }) });

@@ -1,5 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useMemo } from "react";
+import { readBoardsRevision } from "@/api/boards-revision";
 import { api } from "@/api/client";
 import { whileOnScreen } from "@/api/live/mine";
 import { byCursor } from "@/api/paged";
@@ -9,7 +10,7 @@ import type { ViewSettings } from "@/api/types";
 
 export type AllCards = ReturnType<typeof useAllCards>;
 
-/** A socket hears one board, so the list asks for its boards' revision, and is read again when that differs. */
+/** The list is read again when its boards' revision differs. */
 export function useAllCards(settings: ViewSettings) {
   const query = useInfiniteQuery({
     queryKey: [...keys.myCards, "all", settings],
@@ -23,9 +24,8 @@ export function useAllCards(settings: ViewSettings) {
 
   const check = useEffectEvent(async () => {
     if (document.hidden || query.isFetching || !pages) return;
-    const { board, team } = settings;
-    const now = await unwrap(api.GET("/api/v1/all-cards/revision", { params: { query: { board, team } } }));
-    if (now.revision !== pages[0]?.revision || query.error) await query.refetch({ cancelRefetch: false });
+    const revision = await readBoardsRevision(settings);
+    if (revision !== pages[0]?.revision || query.error) await query.refetch({ cancelRefetch: false });
   });
   useEffect(() => {
     const timer = setInterval(() => check().catch(() => {}), whileOnScreen.refetchInterval);

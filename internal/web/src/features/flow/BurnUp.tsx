@@ -5,8 +5,9 @@ import { useEffect, useMemo, useRef } from "react";
 import { api } from "@/api/client";
 import { namesInUse } from "@/api/filter";
 import type { FilteredFlow, Flow, FlowFilter } from "@/api/flow";
-import { unwrap } from "@/api/problem";
+import { hasStatus, unwrap } from "@/api/problem";
 import { keys } from "@/api/query-client";
+import type { components } from "@/api/schema.gen";
 import type { Board } from "@/api/types";
 import { counted, formatCount } from "@/ui/display/format";
 import { daysBetween, formatDate, instantOf } from "@/ui/display/plain-date";
@@ -82,11 +83,14 @@ function noteOn({ remaining, odds, hidden_cards }: Figures): string {
     .join(" ");
 }
 
+/** Null if the reader cannot see the parent. */
 function useTreeBurnUp(id: number | undefined, { filter: { from, to }, rev }: FilteredFlow) {
-  return useQuery({
+  return useQuery<components["schemas"]["CardBurnUp"] | null>({
     queryKey: [...keys.card(id ?? 0), "burn-up", from, to, rev],
     queryFn: ({ signal }) =>
-      unwrap(api.GET("/api/v1/cards/{id}/burn-up", { params: { path: { id: id ?? 0 }, query: { from, to } }, signal })),
+      unwrap(
+        api.GET("/api/v1/cards/{id}/burn-up", { params: { path: { id: id ?? 0 }, query: { from, to } }, signal }),
+      ).catch((error) => (hasStatus(error, 404) ? null : Promise.reject(error))),
     enabled: id !== undefined,
     placeholderData: keepPreviousData,
   });
@@ -95,9 +99,10 @@ function useTreeBurnUp(id: number | undefined, { filter: { from, to }, rev }: Fi
 export function BurnUp({ board: { today }, flow }: { board: Board; flow: FilteredFlow }) {
   const parentId = onlyParent(flow.filter);
   const { data: tree, error } = useTreeBurnUp(parentId, flow);
+  const isTree = parentId !== undefined && tree !== null;
   const figures = useMemo<Figures | undefined>(
-    () => (parentId ? tree && { ...tree, today } : { ...flow.burn_up, days: flow.days, today }),
-    [parentId, tree, flow, today],
+    () => (isTree ? tree && { ...tree, today } : { ...flow.burn_up, days: flow.days, today }),
+    [isTree, tree, flow, today],
   );
 
   const frame = useRef<HTMLElement>(null);
@@ -111,7 +116,7 @@ export function BurnUp({ board: { today }, flow }: { board: Board; flow: Filtere
       ref={frame}
       title="Burn-up"
       reading={
-        parentId
+        isTree
           ? "All the cards under this parent, at any depth and on any of your boards. The forecast supposes that they are done next, at each board's pace."
           : "The cards that the filters choose, and those of them that are done. The forecast draws from their throughput on these days."
       }

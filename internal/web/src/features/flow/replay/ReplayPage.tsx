@@ -1,5 +1,5 @@
 import { Pause, Play } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Board } from "@/api/types";
 import { RangePicker } from "@/features/flow/RangePicker";
 import { type RangeSearch, type ReplaySearch, rangeOf } from "@/features/flow/search";
@@ -15,7 +15,7 @@ import "./replay.css";
 interface Props {
   board: Board;
   search: ReplaySearch;
-  onChange(change: ReplaySearch): void;
+  onChange(change: ReplaySearch): Promise<void>;
   onOpenCard(id: number): void;
 }
 
@@ -46,16 +46,30 @@ export function ReplayPage({ board, search, onChange, onOpenCard }: Props) {
 
   // Browsers limit how often the address may change, so it gets only the moments at which the slider rests.
   const resting = useDebounced(playing ? search.moment : moment);
-  const keepInAddress = useEffectEvent((moment?: string) => moment !== search.moment && onChange({ moment }));
-  useEffect(() => void keepInAddress(resting), [resting]);
+  const written = useRef(search.moment);
+  async function keepInAddress(moment?: string) {
+    written.current = moment;
+    if (moment !== search.moment) await onChange({ moment });
+  }
+  const onRest = useEffectEvent(keepInAddress);
+  useEffect(() => void onRest(resting), [resting]);
+
+  // Any other change of the address, such as by Back, moves the slider.
+  useEffect(() => {
+    if (search.moment === written.current) return;
+    written.current = search.moment;
+    setPlaying(false);
+    setMoment(search.moment);
+  }, [search.moment]);
 
   function chooseRange(range: RangeSearch) {
     setPlaying(false);
     setMoment(undefined);
-    onChange({ ...range, moment: undefined });
+    void onChange({ ...range, moment: undefined });
   }
-  function open(id: number) {
+  async function open(id: number) {
     setPlaying(false);
+    await keepInAddress(moment); // closing the card goes back to this address
     onOpenCard(id);
   }
 
