@@ -13,7 +13,7 @@ SELECT card_key(c.board_id, c.number)::text AS key, c.title,
 FROM cards c WHERE c.id = @card_id;
 
 -- name: PullRequestList :many
-SELECT repository, number, title, url, branch, state, updated_at, problem FROM pull_requests
+SELECT repository, number, title, url, branch, state, from_fork, updated_at, problem FROM pull_requests
 WHERE card_id = @card_id ORDER BY number DESC LIMIT 50;
 
 -- name: BranchList :many

@@ -60,7 +60,7 @@ func (q *Queries) PullRequestCardGet(ctx context.Context, cardID int64) (PullReq
 }
 
 const pullRequestList = `-- name: PullRequestList :many
-SELECT repository, number, title, url, branch, state, updated_at, problem FROM pull_requests
+SELECT repository, number, title, url, branch, state, from_fork, updated_at, problem FROM pull_requests
 WHERE card_id = $1 ORDER BY number DESC LIMIT 50
 `
 
@@ -71,6 +71,7 @@ type PullRequestListRow struct {
 	URL        string
 	Branch     string
 	State      string
+	FromFork   bool
 	UpdatedAt  time.Time
 	Problem    string
 }
@@ -91,6 +92,7 @@ func (q *Queries) PullRequestList(ctx context.Context, cardID int64) ([]PullRequ
 			&i.URL,
 			&i.Branch,
 			&i.State,
+			&i.FromFork,
 			&i.UpdatedAt,
 			&i.Problem,
 		); err != nil {

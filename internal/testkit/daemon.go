@@ -30,6 +30,9 @@ func (l *Log) String() string {
 	return l.text.String()
 }
 
+// startPatience allows for a program that first builds its database.
+const startPatience = 3 * time.Minute
+
 // Daemon is another project's server, listening on loopback until the test ends.
 type Daemon struct {
 	*os.Process
@@ -66,7 +69,7 @@ func StartDaemon(t testing.TB, name, ready string, args func(port int) []string,
 		})
 
 		isReady := func() bool { return strings.Contains(log.String(), ready) }
-		Eventually(t, name+" is ready, or has ended", func() bool {
+		Within(t, startPatience, name+" is ready, or has ended", func() bool {
 			select {
 			case <-ended:
 				return true

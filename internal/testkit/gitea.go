@@ -10,7 +10,11 @@ import (
 	"strconv"
 	"syscall"
 	"testing"
+	"time"
 )
+
+// GiteaPatience is for what Gitea does in its queues, where it starts itself and Git several times.
+const GiteaPatience = 3 * time.Minute
 
 // Its lists have pages of three, so that a few issues fill several.
 const giteaSettings = `
@@ -32,6 +36,7 @@ INSTALL_LOCK = true
 MAX_RESPONSE_ITEMS = 3
 [webhook]
 ALLOWED_HOST_LIST = loopback
+DELIVER_TIMEOUT = 120
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [actions]
@@ -57,7 +62,9 @@ func StartGitea(t testing.TB, admin string) Gitea {
 	t.Helper()
 	home, err := os.MkdirTemp("", "gitea") //nolint:usetesting // another user could not enter t.TempDir
 	Check(t, err)
-	t.Cleanup(func() { Check(t, os.RemoveAll(home)) })
+	t.Cleanup(func() {
+		Eventually(t, "the programs that Gitea started have stopped writing", func() bool { return os.RemoveAll(home) == nil })
+	})
 	account, adjust := giteaAccount(t, home)
 
 	settings := filepath.Join(home, "app.ini")

@@ -127,8 +127,10 @@ func (s *syncRun) recordCommentFailure(ctx context.Context, linkID int64, c dbge
 		what = "the deletion of a comment"
 	}
 	problem := fmt.Sprintf("%s did not answer properly when %s was sent. It will be tried again.", s.repository.providerName(), what)
-	if f.final() {
-		problem = fmt.Sprintf("%s refused %s, with status %d. The issue may be locked or gone, or the text too long.", s.repository.providerName(), what, f.status)
+	if f.status == http.StatusLocked {
+		problem = fmt.Sprintf("%s refused %s. %s", s.repository.providerName(), what, f.message)
+	} else if f.final() {
+		problem = fmt.Sprintf("%s refused %s, with status %d. The token may be unable to write, the issue locked or gone, or the text too long.", s.repository.providerName(), what, f.status)
 	}
 	return s.exec(ctx, func(ctx context.Context, q *dbgen.Queries) error {
 		return q.CommentLinkFail(ctx, dbgen.CommentLinkFailParams{ID: linkID, Problem: problem, FailedTextAt: &c.WrittenAt, Refused: f.final(), Wait: commentRetry})

@@ -168,6 +168,9 @@ func (t *Trackers) tryToken(ctx context.Context, r *repository, token string, is
 	if err == nil && issues && r.issuesOff {
 		err = errIssuesOff
 	}
+	if err == nil && issues {
+		_, err = p.listIssues(ctx, listing{since: time.Now()})
+	}
 	if err == nil && pulls {
 		if _, err = p.listPullRequests(ctx, listing{since: time.Now()}); err == nil {
 			_, err = p.listBranches(ctx, "")

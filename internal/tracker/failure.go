@@ -58,6 +58,8 @@ func (r *repository) explain(reply *http.Response, err error) *failure {
 		return errIssuesOff
 	case f.status == http.StatusPreconditionFailed:
 		f.message = name + " does not close an issue that depends on an open one."
+	case f.status == http.StatusLocked:
+		f.message = "The repository is archived, so " + name + " takes no changes."
 	case f.status == http.StatusUnprocessableEntity:
 		f.message = name + " refused the title, the description or a label as invalid."
 	}
@@ -90,7 +92,7 @@ func (r *repository) cardProblem(f *failure) string {
 		return "The issue was deleted, or issues were turned off. The card stays."
 	case http.StatusNotFound:
 		return r.issueNotFound()
-	case http.StatusForbidden, http.StatusPreconditionFailed, http.StatusUnprocessableEntity:
+	case http.StatusForbidden, http.StatusPreconditionFailed, http.StatusLocked, http.StatusUnprocessableEntity:
 		return f.message
 	}
 	if f.status/100 == 3 {

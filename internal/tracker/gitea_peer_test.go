@@ -73,13 +73,19 @@ func checkGiteaIssues(t *testing.T, g *giteaRemote) {
 	r.poll()
 	testkit.Equal(t, "after a renaming and a new key", []any{r.status().Repository, len(g.Issues()), len(usurper.Issues())}, []any{g.name, 9, 0})
 
+	g.call("PATCH", g.at(), JSON{"archived": true}, nil)
+	late := r.owner.NewCard(r.board.Doing, "Too late")
+	r.settle()
+	testkit.Equal(t, "archived", r.issueOf(late.ID).Problem, "The repository is archived, so Forgejo takes no changes.")
+	g.call("PATCH", g.at(), JSON{"archived": false}, nil)
+
 	g.call("PATCH", g.at(), JSON{"has_issues": false}, nil)
 	r.poll()
 	testkit.Equal(t, "the board says", r.readBoard().SyncProblem, "Issues are turned off in this repository's settings.")
 }
 
 func checkGiteaPullRequests(t *testing.T, g *giteaRemote) {
-	r, id, _ := following(t)
+	r, id, other := following(t)
 	r.connect(g.settings(JSON{"sync_issues": false, "pull_requests": true, "review_column_id": r.board.Doing, "merged_column_id": r.board.Done})).OK()
 	r.settle()
 	g.call("POST", g.at("/hooks"), JSON{"type": "gitea", "active": true, "events": []string{"create"}, "config": JSON{
@@ -88,24 +94,22 @@ func checkGiteaPullRequests(t *testing.T, g *giteaRemote) {
 
 	name := r.pullRequests(id).BranchName
 	g.call("POST", g.at("/contents/certificate"), JSON{"content": "bmV3", "new_branch": name}, nil)
-	testkit.Eventually(t, "Gitea's webhook prompts a poll that finds the branch", func() bool {
-		r.settle()
-		return len(r.pullRequests(id).Branches) == 1
-	})
+	testkit.Within(t, testkit.GiteaPatience, "Gitea's webhook asks for a poll", func() bool { return r.status().Syncing })
+	r.settle()
+	testkit.Equal(t, "branches", len(r.pullRequests(id).Branches), 1)
 
 	g.call("POST", g.at("/pulls"), JSON{"head": name, "base": "main", "title": "WIP: Renew"}, nil)
 	r.expectCard("as a draft", id, r.board.Todo, "draft")
 	g.call("PATCH", g.at("/pulls/1"), JSON{"title": "Renew"}, nil)
 	r.expectCard("when it is ready", id, r.board.Doing, "open")
-	testkit.Eventually(t, "Gitea finds it mergeable", func() bool {
-		var pull struct {
-			Mergeable bool `json:"mergeable"`
-		}
-		g.call("GET", g.at("/pulls/1"), nil, &pull)
-		return pull.Mergeable
+	testkit.Within(t, testkit.GiteaPatience, "Gitea has checked it, and merges it", func() bool {
+		status, _ := g.send("POST", g.at("/pulls/1/merge"), JSON{"Do": "merge", "delete_branch_after_merge": true})
+		return status != http.StatusMethodNotAllowed
 	})
-	g.call("POST", g.at("/pulls/1/merge"), JSON{"Do": "merge", "delete_branch_after_merge": true}, nil)
 	r.expectCard("when it is merged", id, r.board.Done, "merged")
 	shown := r.pullRequests(id)
 	testkit.Equal(t, "branches", []any{len(shown.Branches), shown.PullRequests[0].Branch}, []any{0, name})
+
+	g.pushForReview("WEB-2 from a passer-by")
+	r.expectCard("one that any reader could have pushed", other, r.board.Todo, "open")
 }

@@ -31,8 +31,9 @@ func (g *giteaClient) listPullRequests(ctx context.Context, from listing) (p pag
 		}
 		pull := pullRequest{
 			number: item.Index, title: item.Title, body: item.Body, url: g.webURL("/pulls/", item.Index),
-			branch:   item.Head.Name, // which, unlike Ref, outlasts the branch
-			fromFork: item.Head.RepoID != g.ID, draft: item.Draft, closed: item.State == gitea.StateClosed, updatedAt: *item.Updated,
+			branch:   item.Head.Name,                                   // which, unlike Ref, outlasts the branch
+			fromFork: item.Head.RepoID != g.ID || item.Head.Name == "", // any reader can push to refs/for/main, which opens one with no branch
+			draft:    item.Draft, closed: item.State == gitea.StateClosed, updatedAt: *item.Updated,
 		}
 		if item.HasMerged && item.Merged != nil {
 			pull.mergedAt = *item.Merged

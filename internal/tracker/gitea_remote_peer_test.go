@@ -13,9 +13,12 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -63,7 +66,7 @@ func newGiteaRemote(t *testing.T, gitea testkit.Gitea, name string, withCommit b
 	return g
 }
 
-func (g *giteaRemote) call(method, route string, body, into any) {
+func (g *giteaRemote) send(method, route string, body any) (status int, text []byte) {
 	g.t.Helper()
 	sent, err := json.Marshal(body)
 	testkit.Check(g.t, err)
@@ -73,10 +76,16 @@ func (g *giteaRemote) call(method, route string, body, into any) {
 	reply, err := http.DefaultClient.Do(request)
 	testkit.Check(g.t, err)
 	defer reply.Body.Close()
-	text, err := io.ReadAll(reply.Body)
+	text, err = io.ReadAll(reply.Body)
 	testkit.Check(g.t, err)
-	if reply.StatusCode >= http.StatusMultipleChoices {
-		g.t.Fatal(method, route, reply.Status, string(text))
+	return reply.StatusCode, text
+}
+
+func (g *giteaRemote) call(method, route string, body, into any) {
+	g.t.Helper()
+	status, text := g.send(method, route, body)
+	if status >= http.StatusMultipleChoices {
+		g.t.Fatal(method, route, status, string(text))
 	}
 	if into != nil {
 		testkit.Check(g.t, json.Unmarshal(text, into))
@@ -84,6 +93,22 @@ func (g *giteaRemote) call(method, route string, body, into any) {
 }
 
 func (g *giteaRemote) at(parts ...any) string { return "/repos/" + g.name + fmt.Sprint(parts...) }
+
+// pushForReview opens a pull request with neither a branch nor a fork.
+func (g *giteaRemote) pushForReview(title string) {
+	folder := g.t.TempDir()
+	for _, args := range [][]string{
+		{"clone", strings.Replace(g.URL, "://", "://"+fakegithub.TokenHolder+":"+g.AdminToken+"@", 1) + "/" + g.name + ".git", "."},
+		{"-c", "user.name=Ann", "-c", "user.email=ann@example.com", "commit", "--allow-empty", "--message", title},
+		{"push", "origin", "HEAD:refs/for/main/topic"},
+	} {
+		git := exec.CommandContext(g.t.Context(), "git", args...)
+		git.Dir, git.Env = folder, []string{"HOME=" + folder, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+		if output, err := git.CombinedOutput(); err != nil {
+			g.t.Fatal(args, err, string(output))
+		}
+	}
+}
 
 type giteaItem struct {
 	ID       int         `json:"id"`

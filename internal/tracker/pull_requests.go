@@ -16,6 +16,7 @@ type PullRequest struct {
 	URL        string    `json:"url" example:"https://github.com/acme/website/pull/1348"`
 	Branch     string    `json:"branch" example:"web-12-renew-the-certificate"`
 	State      string    `json:"state" enum:"open,draft,merged,closed" example:"open" doc:"When it was last read"`
+	FromFork   bool      `json:"from_fork" example:"false" doc:"Anyone could have opened it, so it moves no card until it is merged"`
 	UpdatedAt  time.Time `json:"updated_at"`
 	Problem    string    `json:"problem" example:"The card was not moved. “Review” is full: its limit is 3." doc:"For people. Usually empty."`
 }

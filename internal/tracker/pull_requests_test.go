@@ -105,6 +105,22 @@ func TestWhatDoesNotMoveACard(t *testing.T) {
 	testkit.Equal(t, "left on the card that it no longer names", len(r.pullRequests(id).PullRequests), 4)
 }
 
+func TestEditingAMergedPullRequestFromAForkMovesNoCard(t *testing.T) {
+	r, id, other := following(t)
+	named := r.github.Add(Issue{Title: "WEB-1", PullRequest: true, Pull: Pull{FromFork: true}})
+	unnamed := r.github.Add(Issue{Title: "A typo", PullRequest: true, Pull: Pull{FromFork: true}})
+	r.github.Merge(named)
+	r.github.Merge(unnamed)
+	r.expectCard("the card that it named", id, r.board.Done, "merged")
+	testkit.Equal(t, "from a fork", r.pullRequests(id).PullRequests[0].FromFork, true)
+
+	r.github.Edit(named, func(i *Issue) { i.Title = "WEB-2" })
+	r.expectCard("one that it names instead", other, r.board.Todo, "merged")
+	r.github.Advance(time.Minute)
+	r.github.Edit(unnamed, func(i *Issue) { i.Body = "Fixes WEB-2" })
+	r.expectCard("one that is the first it names", other, r.board.Todo, "merged")
+}
+
 func TestACardThatCannotMoveSaysWhy(t *testing.T) {
 	r, id, other := following(t)
 	r.limit(r.board.Doing, 1)
@@ -131,6 +147,19 @@ func TestATokenThatCannotReadPullRequestsIsExplained(t *testing.T) {
 
 	r.connect(nil).OK()
 	testkit.Equal(t, "turning it on", r.owner.Do(r.route("PATCH", ""), JSON{"pull_requests": true}).Refused(http.StatusUnprocessableEntity, "github_refused").Detail, why)
+}
+
+func TestATokenThatCannotReadIssuesIsRefusedAtOnce(t *testing.T) {
+	r := newFixture(t)
+	r.github.SetFault(func(w http.ResponseWriter, request *http.Request, serve func(http.ResponseWriter)) {
+		if strings.HasSuffix(request.URL.Path, "/issues") {
+			w.WriteHeader(http.StatusForbidden)
+		} else {
+			serve(w)
+		}
+	})
+	r.connect(nil).Refused(http.StatusUnprocessableEntity, "github_refused")
+	r.connect(JSON{"sync_issues": false, "pull_requests": true}).OK()
 }
 
 func TestWhatNamesACard(t *testing.T) {

@@ -10028,6 +10028,11 @@ type PullRequest struct {
 	// Branch Examples: web-12-renew-the-certificate
 	Branch string `json:"branch"`
 
+	// FromFork Anyone could have opened it, so it moves no card until it is merged
+	//
+	// Examples: false
+	FromFork bool `json:"from_fork"`
+
 	// Number Examples: 1348
 	Number int64 `json:"number"`
 

@@ -11,10 +11,16 @@ DECLARE
         SELECT card_with_key(ARRAY[_board_id], key) FROM jsonb_array_elements_text(_pull -> 'keys') AS key
         UNION SELECT card_of_branch(_board_id, _pull -> 'branch_keys')), NULL);
     _card_id  bigint;
+    _edited_since_merge boolean;
 BEGIN
     _new.host := _tracker.host;
     _new.repository_id := _tracker.repository_id;
     _new.repository := _tracker.repository;
+    -- Merging itself can update a pull request for a few seconds.
+    _edited_since_merge := _new.state = 'merged' AND (
+        _new.updated_at > (_pull ->> 'changed_at')::timestamptz + interval '5 seconds' OR EXISTS (
+            SELECT FROM pull_requests p JOIN cards c ON c.id = p.card_id
+            WHERE (p.host, p.repository_id, p.number, p.state, c.board_id) = (_new.host, _new.repository_id, _new.number, 'merged', _board_id)));
 
     FOR _old IN
         DELETE FROM pull_requests p
@@ -38,6 +44,8 @@ BEGIN
             CONTINUE;
         END IF;
         PERFORM record_changes(ARRAY[new_change(_board_id, _card_id, 'pull_request', pull_request_words(_old), pull_request_words(_new))]);
+        -- A fork's author can still edit a merged pull request, to name a card that whoever merged it never saw.
+        CONTINUE WHEN _new.from_fork AND _edited_since_merge AND _old.card_id IS NULL;
         IF (_pull ->> 'changed_at')::timestamptz >= date_trunc('second', _tracker.pull_requests_since) THEN
             PERFORM move_for_pull_request(_tracker, _new);
         END IF;

@@ -160,9 +160,10 @@ test("Gitea asks for its address, and a refusal names it", async ({ github, owne
   const screen = await open(owner, (await boardWithKinds(owner, [])).path, { ...phone, colorScheme: "dark" });
   const dialog = screen.dialog("Repository");
   await screen.choose("Board menu", "GitHub, Gitea or Forgejo");
+  await dialog.getByRole("textbox", { name: "Repository" }).fill(`${github.url}/acme/website/pulls`);
+  await expect(dialog).toContainText("or the token goes to GitHub");
   await screen.choose("Provider: GitHub", "Gitea");
   await screen.field("Server address").fill(github.url);
-  await dialog.getByRole("textbox", { name: "Repository" }).fill(`${github.url}/acme/website/pulls`);
   await dialog.getByLabel("Access token").fill("wrong");
   await screen.button("Connect").click();
   await expect(dialog.getByRole("alert")).toContainText("Gitea does not accept the token.");

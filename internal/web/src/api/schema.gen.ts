@@ -9290,6 +9290,11 @@ export interface components {
             /** @example web-12-renew-the-certificate */
             branch: string;
             /**
+             * @description Anyone could have opened it, so it moves no card until it is merged
+             * @example false
+             */
+            from_fork: boolean;
+            /**
              * Format: int64
              * @example 1348
              */
@@ -38788,6 +38793,7 @@ export interface operations {
                      *       "pull_requests": [
                      *         {
                      *           "branch": "web-12-renew-the-certificate",
+                     *           "from_fork": false,
                      *           "number": 1348,
                      *           "problem": "The card was not moved. “Review” is full: its limit is 3.",
                      *           "repository": "acme/website",

@@ -18,7 +18,7 @@ export function PullRequests({ cardId }: { cardId: number }) {
           <PullRequestRow key={pull.url} pull={pull} />
         ))}
         {branches
-          .filter(({ name }) => !pulls.some(({ branch }) => branch === name))
+          .filter(({ name }) => !pulls.some(({ branch, from_fork }) => branch === name && !from_fork))
           .map(({ name, url }) => (
             <Row key={name} mark={<GitBranch className="faint" />} name={<OutsideLink url={url} text={name} />} />
           ))}
@@ -34,7 +34,9 @@ function PullRequestRow({ pull }: { pull: PullRequest }) {
     <Row
       mark={<Icon className="faint" />}
       name={<OutsideLink url={pull.url} text={pull.title} />}
-      detail={[name, `${pull.repository}#${pull.number}`, pull.problem].filter(Boolean).join(" · ")}
+      detail={[name, `${pull.repository}#${pull.number}`, pull.from_fork && "From a fork", pull.problem]
+        .filter(Boolean)
+        .join(" · ")}
       wraps
     />
   );

@@ -3,8 +3,10 @@ import type { Board, Tracker } from "@/api/types";
 import { Field } from "@/ui/controls/Field";
 import { Form } from "@/ui/controls/Form";
 import { Select } from "@/ui/controls/Select";
+import { Notice } from "@/ui/display/Notice";
+import { isRepositoryName, mayNotBeGitHub, repositoryName, serverAddress } from "./addresses";
 import { type Choices, consistent, isFinished, Settings, TokenField } from "./Settings";
-import { connect, providerNames, repositoryName } from "./tracker";
+import { connect, providerNames } from "./tracker";
 
 type Provider = Tracker["provider"];
 
@@ -13,6 +15,7 @@ const providers = (["github", "gitea", "forgejo"] as const).map((value) => ({ va
 export function ConnectForm({ board, onCancel }: { board: Board; onCancel(): void }) {
   const [provider, setProvider] = useState<Provider>("github");
   const [changes, setChanges] = useState<Choices>({});
+  const [elsewhere, setElsewhere] = useState(false);
   const choices = {
     sync_issues: true,
     open_column_id: board.columns.find((column) => !isFinished(column))?.id,
@@ -21,10 +24,9 @@ export function ConnectForm({ board, onCancel }: { board: Board; onCancel(): voi
   };
 
   async function submit(field: (name: string) => string) {
-    const server_url = provider === "github" ? undefined : field("server_url").trim();
-    const repository = repositoryName(field("repository"), server_url);
-    if (!/^[\w.-]+\/[\w.-]+$/.test(repository))
-      throw new Error("Give the repository as owner/name, or paste its address.");
+    const repository = repositoryName(field("repository"), field("server_url"));
+    if (!isRepositoryName(repository)) throw new Error("Give the repository as owner/name, or paste its address.");
+    const server_url = provider === "github" ? undefined : serverAddress(field("server_url"), repository);
     await connect(board.id, { ...consistent(choices), provider, server_url, repository, token: field("token").trim() });
   }
 
@@ -37,7 +39,19 @@ export function ConnectForm({ board, onCancel }: { board: Board; onCancel(): voi
       {provider !== "github" && (
         <Field label="Server address" name="server_url" type="url" placeholder="https://git.example.com" required />
       )}
-      <Field label="Repository" name="repository" placeholder="owner/name" required autoComplete="off" />
+      <Field
+        label="Repository"
+        name="repository"
+        placeholder="owner/name"
+        required
+        autoComplete="off"
+        onInput={(event) => setElsewhere(mayNotBeGitHub(event.currentTarget.value))}
+      />
+      {provider === "github" && elsewhere && (
+        <Notice tone="warning">
+          If this address is on Gitea or Forgejo, choose that provider, or the token goes to GitHub.
+        </Notice>
+      )}
       <Settings board={board} choices={choices} onChange={(change) => setChanges({ ...changes, ...change })} />
       <TokenField label="Access token" required hint={tokenHint(provider, choices)} />
     </Form>

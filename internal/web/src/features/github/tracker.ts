@@ -37,17 +37,3 @@ export const editTracker = async (id: number, body: Body<typeof path, "patch">) 
 export const syncNow = async (id: number) => cacheTracker(id, await unwrap(api.POST(`${path}/sync`, of(id))));
 
 export const disconnect = (id: number) => unwrap(api.DELETE(path, of(id))).then(() => cacheTracker(id, null));
-
-/** People paste a repository's address as often as its name. */
-export function repositoryName(typed: string, serverUrl = ""): string {
-  const server = `${serverUrl.replace(/\/+$/, "")}/`; // which may have a path of its own
-  const given = typed.trim();
-  const text = (given.startsWith(server) ? given.slice(server.length) : given).replace(
-    /^(https?:\/\/[^/]+\/|git@[^:]+:|github\.com\/)/,
-    "",
-  );
-  return text
-    .split(/[/?#]/, 2)
-    .join("/")
-    .replace(/\.git$/, "");
-}

@@ -1,5 +1,6 @@
 import { type CSSProperties, createContext, type ReactNode, use, useMemo } from "react";
 import { pictureUrl } from "@/ui/files/addresses";
+import { initialsOf } from "./initials";
 
 /** Steps of the golden angle keep the colours of neighbouring ids far apart. */
 const hueStep = 137.5;
@@ -27,8 +28,7 @@ interface Props {
 export function Avatar({ id, name, picture, square, large }: Props) {
   const known = use(Pictures);
   const shown = square || id === undefined ? undefined : (picture ?? known.get(id));
-  const words = name.split(/\s+/, square ? 1 : 2);
-  const initials = shown ? "" : words.map((word) => [...word.replace(/^“/, "")][0]?.toUpperCase()).join("");
+  const initials = shown ? "" : initialsOf(name, square ? 1 : 2);
   const style = {
     "--hue": (140 + (id ?? 0) * hueStep) % 360,
     backgroundImage: shown && `url("${pictureUrl(shown)}")`,
